@@ -1,0 +1,1 @@
+//! Window loop, renderer, input and sound. Knows no game.

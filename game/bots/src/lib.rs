@@ -1,0 +1,1 @@
+//! Turns a player's view into inputs and choices.

@@ -1,0 +1,1 @@
+//! Screens, HUD, art and sound.

@@ -1,0 +1,1 @@
+//! Runs the server for real: socket, database and admin channel.

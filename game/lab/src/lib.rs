@@ -1,0 +1,1 @@
+//! Network tests, the bot swarm, the proxy and their reports.

@@ -1,0 +1,1 @@
+//! Messages, and what each player may see.

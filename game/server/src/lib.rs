@@ -1,0 +1,1 @@
+//! Queue, rooms and ticks, as a state machine.

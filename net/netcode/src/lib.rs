@@ -1,0 +1,3 @@
+//! Inputs, clocks, prediction, snapshots and the link model. No socket, clock or game.
+
+pub mod transport;
