@@ -1,1 +1,22 @@
 //! The rules of the game. Pure and seeded.
+//!
+//! All state is in integers, so the same inputs give the same bits on every platform. That is
+//! what lets a client predict the server, and a test replay a round from its seed.
+
+pub mod biome;
+pub mod chance;
+pub mod geometry;
+pub mod input;
+pub mod map;
+pub mod movement;
+pub mod tuning;
+pub mod units;
+
+pub use biome::Biome;
+pub use chance::{SeededRng, seeded};
+pub use geometry::{Angle, Tile, Vec2};
+pub use input::{Input, MAX_SEATS, Seat};
+pub use map::Map;
+pub use movement::Body;
+pub use tuning::{Tuning, TuningError};
+pub use units::TICK_HZ;

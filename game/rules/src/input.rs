@@ -1,0 +1,64 @@
+//! Who is playing, and what they do in one tick.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::Angle;
+
+/// The most players in a room.
+pub const MAX_SEATS: usize = 16;
+
+/// A player's place in a room, below [`MAX_SEATS`].
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct Seat(pub u8);
+
+impl Seat {
+    pub const fn index(self) -> usize {
+        self.0 as usize
+    }
+}
+
+/// A player's controls for one tick. Every value is legal.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Input {
+    /// Where to walk, or `None` to stand.
+    pub heading: Option<Angle>,
+    pub sprint: bool,
+    pub aim: Angle,
+    /// Presses of the throw button since the round began, wrapping. Unlike a flag, a count
+    /// survives a lost or repeated input.
+    pub primary_presses: u8,
+    /// How far behind this input's tick the player's screen showed other things.
+    pub view_lag_quarter_ticks: u8,
+}
+
+impl Input {
+    /// This input with every button let go, for a player who has fallen silent.
+    pub fn released(self) -> Self {
+        Self { heading: None, sprint: false, ..self }
+    }
+}
+
+/// Brings `seen` up to a press counter, and tells whether the counter had moved forward.
+///
+/// A counter that moved back is a client starting afresh, not some 200 presses in a tick.
+pub fn take_press(seen: &mut u8, counter: u8) -> bool {
+    let ahead = counter.wrapping_sub(*seen) as i8;
+    *seen = counter;
+    ahead > 0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_press_counts_once_even_across_the_wrap() {
+        let mut seen = 255;
+        assert!(take_press(&mut seen, 0));
+        assert!(!take_press(&mut seen, 0));
+        assert!(!take_press(&mut seen, 250));
+        assert!(take_press(&mut seen, 251));
+    }
+}

@@ -1,0 +1,135 @@
+//! The ground that a round is played on.
+
+mod cave;
+mod grid;
+#[cfg(test)]
+mod tests;
+
+use rand::RngExt;
+use rand::seq::SliceRandom;
+
+pub use self::grid::Grid;
+use crate::biome::Biome;
+use crate::chance::{SeededRng, seeded};
+use crate::geometry::{Tile, Vec2};
+use crate::tuning::{MapTuning, Tuning};
+use crate::units::TILE_SUBPIXELS;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Terrain {
+    Rock,
+    Floor,
+    /// Stops feet, but not what flies. Caves have none.
+    Chasm,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map {
+    terrain: Grid<Terrain>,
+    biomes: Grid<Biome>,
+}
+
+impl Map {
+    /// Grows the cave of a seed. All of its floor is connected, and rock surrounds it.
+    pub fn generate(terrain_seed: u64, tuning: &Tuning) -> Self {
+        let mut rng = seeded(terrain_seed);
+        let terrain = cave::grow(&tuning.map, &mut rng);
+        Self { terrain, biomes: voronoi_biomes(&tuning.map, &mut rng) }
+    }
+
+    /// A map that is drawn, not grown.
+    pub fn from_fn(width: i32, height: i32, ground: impl Fn(Tile) -> (Terrain, Biome)) -> Self {
+        Self {
+            terrain: Grid::from_fn(width, height, |tile| ground(tile).0),
+            biomes: Grid::from_fn(width, height, |tile| ground(tile).1),
+        }
+    }
+
+    pub fn width_tiles(&self) -> i32 {
+        self.terrain.width()
+    }
+
+    pub fn height_tiles(&self) -> i32 {
+        self.terrain.height()
+    }
+
+    pub fn middle(&self) -> Vec2 {
+        Vec2::new(self.width_tiles(), self.height_tiles()) * (TILE_SUBPIXELS / 2)
+    }
+
+    /// All is rock outside the map.
+    #[inline]
+    pub fn terrain(&self, tile: Tile) -> Terrain {
+        self.terrain.get(tile).copied().unwrap_or(Terrain::Rock)
+    }
+
+    /// The one test of where a body may be, for movement and for placing things alike. A body
+    /// always fits at the centre of a walkable tile.
+    #[inline]
+    pub fn is_walkable(&self, tile: Tile) -> bool {
+        self.terrain(tile) == Terrain::Floor
+    }
+
+    /// Rock has a biome too. Outside the map, that of the nearest edge goes on.
+    pub fn biome(&self, tile: Tile) -> Biome {
+        let x = tile.x.clamp(0, self.width_tiles() - 1);
+        let y = tile.y.clamp(0, self.height_tiles() - 1);
+        self.biomes.get(Tile::new(x, y)).copied().unwrap_or(Biome::Stone)
+    }
+
+    /// Every walkable tile, row by row.
+    pub fn floor(&self) -> impl Iterator<Item = Tile> {
+        self.terrain.tiles().filter(|&tile| self.is_walkable(tile))
+    }
+
+    /// The walkable tile whose centre is closest to a point. Looks at the whole map.
+    pub fn nearest_floor(&self, point: Vec2) -> Option<Tile> {
+        self.floor().min_by_key(|tile| tile.centre().distance_squared(point))
+    }
+
+    /// The last point that something flying from `start` to `end` reaches before it meets rock.
+    /// It is `end` if the way is clear.
+    pub fn flight_end(&self, start: Vec2, end: Vec2) -> Vec2 {
+        const PROBE_SUBPIXELS: i32 = TILE_SUBPIXELS / 10;
+        let is_rock = |tile| self.terrain(tile) == Terrain::Rock;
+        let probes = start.distance(end) / PROBE_SUBPIXELS + 1;
+        let mut reached = start;
+        for probe in 1..=probes {
+            let next = start + (end - start).scaled(probe, probes);
+            let (from, to) = (reached.tile(), next.tile());
+            // Two rocks that touch at a corner leave no gap.
+            let pinched = is_rock(Tile::new(from.x, to.y)) && is_rock(Tile::new(to.x, from.y));
+            if is_rock(to) || pinched {
+                break;
+            }
+            reached = next;
+        }
+        reached
+    }
+
+    /// Whether no rock lies between two points.
+    pub fn is_clear_between(&self, start: Vec2, end: Vec2) -> bool {
+        self.flight_end(start, end) == end
+    }
+}
+
+/// Gives each tile the biome of the nearest of a few random sites.
+fn voronoi_biomes(tuning: &MapTuning, rng: &mut SeededRng) -> Grid<Biome> {
+    let side = tuning.side_tiles;
+    let mut biomes = Biome::ALL;
+    biomes.shuffle(rng);
+    let sites: Vec<(Tile, Biome)> = biomes[..tuning.biome_cells.into()]
+        .iter()
+        .map(|&biome| (Tile::new(rng.random_range(0..side), rng.random_range(0..side)), biome))
+        .collect();
+    Grid::from_fn(side, side, |tile| {
+        let mut nearest = (i32::MAX, biomes[0]);
+        for &(site, biome) in &sites {
+            let (dx, dy) = (site.x - tile.x, site.y - tile.y);
+            if dx * dx + dy * dy < nearest.0 {
+                nearest = (dx * dx + dy * dy, biome);
+            }
+        }
+        nearest.1
+    })
+}

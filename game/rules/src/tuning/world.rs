@@ -1,0 +1,106 @@
+//! The numbers of the cave and of an Extraction round.
+
+use std::ops::RangeInclusive;
+
+use super::tunables;
+use crate::units::secs;
+
+/// Any span of time, up to the longest round.
+const TICKS: RangeInclusive<i64> = 0..=secs(3600) as i64;
+const SOME_TICKS: RangeInclusive<i64> = 1..=*TICKS.end();
+
+tunables! {
+    /// How a cave is grown.
+    pub struct MapTuning in "map" {
+        side_tiles: i32 = 256, 32..=1024;
+        /// The share of the map that aggregation turns to floor, before smoothing.
+        grown_floor_pct: i32 = 35, 25..=50;
+        smoothing_passes: u8 = 3, 0..=8;
+        biome_cells: u8 = 10, 1..=12;
+    }
+}
+
+tunables! {
+    /// How a body moves, in either mode.
+    pub struct MovementTuning in "movement" {
+        body_radius_px: i32 = 13, 4..=30;
+        walk_px_per_s: i32 = 200, 1..=1000;
+        sprint_px_per_s: i32 = 320, 1..=1000;
+        stamina_points: u16 = 100, 1..=1000;
+        sprint_cost_points_per_s: u16 = 26, 0..=1000;
+        recovery_points_per_s: u16 = 28, 0..=1000;
+        /// A sprint starts only with more stamina than this.
+        sprint_start_points: u16 = 16, 0..=1000;
+    }
+}
+
+tunables! {
+    /// What a player is shown, and how far the server trusts it.
+    pub struct ViewTuning in "view" {
+        radius_px: i32 = 900, 100..=2000;
+        /// Hits are judged against a view at most this old.
+        max_rewind_ms: u32 = 400, 0..=500;
+        /// The minimap fills in this far around the path walked.
+        minimap_reveal_tiles: i32 = 6, 1..=32;
+    }
+}
+
+tunables! {
+    /// The clock, the zone and the portals.
+    pub struct RoundTuning in "round" {
+        length_ticks: u32 = secs(600), SOME_TICKS;
+        spawn_spacing_tiles: i32 = 24, 1..=96;
+        zone_start_ticks: u32 = secs(300), TICKS;
+        /// From empty to full, outside the circle.
+        danger_fill_ticks: u32 = secs(30), 1..=secs(600).into();
+        /// From full to empty, inside the circle.
+        danger_drain_ticks: u32 = secs(10), 1..=secs(600).into();
+        last_stretch_ticks: u32 = secs(450), TICKS;
+        /// The first portal opens as the zone starts to close.
+        portal_interval_ticks: u32 = secs(30), SOME_TICKS;
+        portal_nearest_radius_pct: i32 = 30, 0..=100;
+        portal_farthest_radius_pct: i32 = 85, 0..=100;
+        portal_reach_px: i32 = 48, 1..=200;
+        chests: u16 = 16, 0..=256;
+        chest_reach_px: i32 = 40, 1..=200;
+    }
+}
+
+tunables! {
+    /// The monsters that live in the cave.
+    pub struct WildTuning in "wild" {
+        monsters: u16 = 400, 0..=16_000;
+        /// No monster starts this close to a spawn.
+        spawn_clearance_px: i32 = 900, 0..=2000;
+        rim_highest_level: u8 = 5, 1..=50;
+        middle_highest_level: u8 = 22, 1..=50;
+        /// The outer share of the floor that counts as the rim.
+        rim_floor_pct: u32 = 45, 10..=90;
+        encounter_px: i32 = 44, 1..=200;
+        hidden_pct: u32 = 35, 0..=100;
+        ambush_px: i32 = 220, 0..=900;
+        lunge_ticks: u32 = secs(1), 1..=secs(10).into();
+        lunge_px_per_s: i32 = 260, 1..=1000;
+        /// The share of the visible monsters that chase.
+        chaser_pct: u32 = 30, 0..=100;
+        chase_px: i32 = 700, 0..=2000;
+        chase_px_per_s: i32 = 70, 1..=1000;
+        /// Time free of encounters after a fight.
+        grace_ticks: u32 = secs(4), SOME_TICKS;
+    }
+}
+
+tunables! {
+    /// Thrown chains, and the duels that they start.
+    pub struct ThrowTuning in "throw" {
+        hit_px: i32 = 36, 1..=200;
+        cooldown_ticks: u8 = 15, 1..=255;
+        /// Without duels, chains pass through players.
+        duels: bool = true, 0..=1;
+        first_duel_ticks: u32 = secs(60), TICKS;
+        /// No duel starts this close to a portal.
+        portal_truce_px: i32 = 300, 0..=2000;
+        /// Time free of duels after one.
+        duel_truce_ticks: u32 = secs(30), SOME_TICKS;
+    }
+}

@@ -1,0 +1,19 @@
+//! The units of time and distance.
+//!
+//! A pixel has as many sub-pixels as a second has ticks, so a speed in pixels a second is the
+//! same number in sub-pixels a tick, with nothing lost to rounding.
+
+pub const TICK_HZ: u32 = 30;
+pub const SUBPIXELS_PER_PX: i32 = TICK_HZ as i32;
+pub const TILE_PX: i32 = 80;
+pub const TILE_SUBPIXELS: i32 = px(TILE_PX);
+
+/// Pixels as sub-pixels.
+pub const fn px(pixels: i32) -> i32 {
+    pixels * SUBPIXELS_PER_PX
+}
+
+/// Seconds as ticks.
+pub const fn secs(seconds: u32) -> u32 {
+    seconds * TICK_HZ
+}
