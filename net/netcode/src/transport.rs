@@ -41,7 +41,9 @@ pub enum Outgoing {
     Message(Vec<u8>),
     Datagram(Vec<u8>),
     /// Ends the connection at once, and tells the other end why.
-    Close { reason: String },
+    Close {
+        reason: String,
+    },
 }
 
 /// The game's end of one connection to a server.

@@ -1,0 +1,56 @@
+//! A seeded model of a bad network link. It does no I/O: packets and the time go in, and packets
+//! come out later, or twice, or never.
+
+mod path;
+mod spec;
+#[cfg(test)]
+mod tests;
+mod text;
+
+use std::time::Duration;
+
+use rand::{Rng, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+pub use path::{MAX_IN_FLIGHT_BYTES, Path, PathStats};
+pub use spec::{LinkSpec, Outage, PRESETS, PathSpec};
+pub use text::SpecError;
+
+/// Both directions between one client and its server.
+#[derive(Debug)]
+pub struct Link {
+    /// From the client to the server.
+    pub up: Path,
+    /// From the server to the client.
+    pub down: Path,
+    seed: Option<u64>,
+}
+
+impl Link {
+    /// `default_seed` serves when the spec names no seed. Links that share a seed but differ in
+    /// `index` lose different packets.
+    pub fn new(spec: LinkSpec, default_seed: u64, index: u64) -> Self {
+        let family = Pcg64Mcg::seed_from_u64(spec.seed.unwrap_or(default_seed)).next_u64();
+        let mut seeds = Pcg64Mcg::seed_from_u64(family.wrapping_add(index));
+        Self {
+            up: Path::new(spec.up, seeds.next_u64()),
+            down: Path::new(spec.down, seeds.next_u64()),
+            seed: spec.seed,
+        }
+    }
+
+    pub fn spec(&self) -> LinkSpec {
+        LinkSpec { up: self.up.spec, down: self.down.spec, seed: self.seed }
+    }
+
+    /// Applies to packets sent from now on. The dice are not seeded again.
+    pub fn set_spec(&mut self, spec: LinkSpec) {
+        self.up.spec = spec.up;
+        self.down.spec = spec.down;
+    }
+
+    /// When the next packet comes out, in either direction.
+    pub fn next_arrival(&self) -> Option<Duration> {
+        [self.up.next_arrival(), self.down.next_arrival()].into_iter().flatten().min()
+    }
+}

@@ -1,0 +1,147 @@
+//! One direction of a link.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use super::spec::{PathSpec, milliseconds};
+
+/// The most that one direction holds, headers included. Packets past it are dropped.
+pub const MAX_IN_FLIGHT_BYTES: usize = 4 * 1024 * 1024;
+/// A packet that would wait longer than this for the bottleneck is dropped.
+pub(super) const MAX_QUEUE_WAIT: Duration = Duration::from_millis(250);
+/// How long a reordered packet waits for a later one to pass it.
+pub(super) const MAX_HOLD: Duration = Duration::from_millis(100);
+/// The IPv4 and UDP headers.
+pub(super) const HEADER_BYTES: usize = 28;
+
+/// Totals since the path was made. Bytes are UDP payload.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct PathStats {
+    pub sent_packets: u64,
+    pub sent_bytes: u64,
+    /// To loss, an outage or a full queue.
+    pub dropped_packets: u64,
+    pub delivered_packets: u64,
+    pub delivered_bytes: u64,
+}
+
+#[derive(Debug)]
+struct Packet {
+    arrival: Duration,
+    payload: Vec<u8>,
+}
+
+/// Packets on their way in one direction.
+#[derive(Debug)]
+pub struct Path {
+    pub(super) spec: PathSpec,
+    dice: Pcg64Mcg,
+    last_was_lost: bool,
+    bottleneck_free_at: Duration,
+    /// Leaves in order, so a packet waits for those before it.
+    in_flight: VecDeque<Packet>,
+    /// Reordered packets, each with the time at which it stops waiting to be passed.
+    held: VecDeque<Packet>,
+    stored_bytes: usize,
+    stats: PathStats,
+}
+
+impl Path {
+    pub(super) fn new(spec: PathSpec, seed: u64) -> Self {
+        Self {
+            spec,
+            dice: Pcg64Mcg::seed_from_u64(seed),
+            last_was_lost: false,
+            bottleneck_free_at: Duration::ZERO,
+            in_flight: VecDeque::new(),
+            held: VecDeque::new(),
+            stored_bytes: 0,
+            stats: PathStats::default(),
+        }
+    }
+
+    pub fn send(&mut self, now: Duration, payload: &[u8]) {
+        self.stats.sent_packets += 1;
+        self.stats.sent_bytes += payload.len() as u64;
+        let blacked_out = self.spec.outage.is_some_and(|outage| outage.covers(now));
+        if self.roll_loss() || blacked_out {
+            self.stats.dropped_packets += 1;
+            return;
+        }
+        if !self.enqueue(now, payload) {
+            self.stats.dropped_packets += 1;
+        } else if self.roll(self.spec.dup_pct / 100.0) {
+            self.enqueue(now, payload);
+        }
+    }
+
+    /// The next packet that has arrived by `now`.
+    pub fn receive(&mut self, now: Duration) -> Option<Vec<u8>> {
+        let queue = if self.in_flight.is_empty() { &mut self.held } else { &mut self.in_flight };
+        let packet = queue.pop_front_if(|packet| packet.arrival <= now)?;
+        self.stored_bytes -= packet.payload.len() + HEADER_BYTES;
+        self.stats.delivered_packets += 1;
+        self.stats.delivered_bytes += packet.payload.len() as u64;
+        Some(packet.payload)
+    }
+
+    pub fn next_arrival(&self) -> Option<Duration> {
+        self.in_flight.front().or(self.held.front()).map(|packet| packet.arrival)
+    }
+
+    pub fn stats(&self) -> PathStats {
+        self.stats
+    }
+
+    fn roll(&mut self, chance: f64) -> bool {
+        self.dice.random::<f64>() < chance
+    }
+
+    /// Gilbert's two-state model, with the odds that give the spec's share and mean run.
+    fn roll_loss(&mut self) -> bool {
+        let share = self.spec.loss_pct / 100.0;
+        let run_goes_on = (1.0 - 1.0 / self.spec.burst).max(share);
+        let run_starts = share * (1.0 - run_goes_on) / (1.0 - share);
+        let chance = if self.last_was_lost { run_goes_on } else { run_starts };
+        self.last_was_lost = share >= 1.0 || (share > 0.0 && self.roll(chance));
+        self.last_was_lost
+    }
+
+    /// Says whether there was room.
+    fn enqueue(&mut self, now: Duration, payload: &[u8]) -> bool {
+        let wire_bytes = payload.len() + HEADER_BYTES;
+        if self.stored_bytes + wire_bytes > MAX_IN_FLIGHT_BYTES {
+            return false;
+        }
+        let Some(departure) = self.pass_bottleneck(now, wire_bytes) else { return false };
+        self.stored_bytes += wire_bytes;
+
+        let spread_ms = (self.dice.random::<f64>() - 0.5) * self.spec.jitter_ms;
+        let arrival = departure + milliseconds(self.spec.rtt_ms / 2.0 + spread_ms);
+        let payload = payload.to_vec();
+        if self.roll(self.spec.reorder_pct / 100.0) {
+            self.held.push_back(Packet { arrival: arrival + MAX_HOLD, payload });
+            return true;
+        }
+        while let Some(expired) = self.held.pop_front_if(|held| held.arrival < arrival) {
+            self.in_flight.push_back(expired);
+        }
+        self.in_flight.push_back(Packet { arrival, payload });
+        self.in_flight.extend(self.held.drain(..).map(|passed| Packet { arrival, ..passed }));
+        true
+    }
+
+    /// When the packet's last bit leaves the bottleneck, unless its queue is full.
+    fn pass_bottleneck(&mut self, now: Duration, wire_bytes: usize) -> Option<Duration> {
+        let Some(rate_kbit) = self.spec.rate_kbit else { return Some(now) };
+        let start = self.bottleneck_free_at.max(now);
+        if start - now > MAX_QUEUE_WAIT {
+            return None;
+        }
+        self.bottleneck_free_at = start + milliseconds(wire_bytes as f64 * 8.0 / rate_kbit);
+        Some(self.bottleneck_free_at)
+    }
+}
