@@ -1,0 +1,64 @@
+//! The server's end of one player's netcode: inputs in, snapshots out.
+
+use std::time::Duration;
+
+use crate::bits::Malformed;
+use crate::game::Input;
+use crate::input::{InputBuffer, InputPacket};
+use crate::pacer::Pacer;
+use crate::snapshot::Encoder;
+use crate::tick::Tick;
+use crate::view::View;
+
+pub struct Authority<I> {
+    inputs: InputBuffer<I>,
+    snapshots: Encoder,
+    pacer: Pacer,
+    snapshot_due: bool,
+}
+
+impl<I: Input> Authority<I> {
+    /// For a player whose first tick follows `start`.
+    pub fn new(start: Tick, round_trip: Duration) -> Self {
+        Self {
+            inputs: InputBuffer::new(start),
+            snapshots: Encoder::default(),
+            pacer: Pacer::new(round_trip),
+            snapshot_due: false,
+        }
+    }
+
+    pub fn set_round_trip(&mut self, round_trip: Duration) {
+        self.pacer.set_round_trip(round_trip);
+    }
+
+    /// Takes a datagram that came `ticks_since_tick` after the last tick was due.
+    pub fn receive(&mut self, datagram: &[u8], ticks_since_tick: f32) -> Result<(), Malformed> {
+        let packet = InputPacket::decode(datagram, self.inputs.tick())?;
+        self.inputs.receive(&packet, ticks_since_tick);
+        self.snapshots.acknowledge(packet.acked_snapshot);
+        Ok(())
+    }
+
+    /// Moves on a tick, and gives the input to run it with.
+    pub fn next_input(&mut self) -> I {
+        self.snapshot_due |= self.pacer.tick();
+        self.inputs.take()
+    }
+
+    /// Whether this tick should be sent. On a congested link some are not.
+    pub fn snapshot_due(&self) -> bool {
+        self.snapshot_due
+    }
+
+    /// Codes the view after this tick. `focus` is the viewer's position in the entities' units.
+    pub fn snapshot(&mut self, view: View, focus: [i32; 2]) -> Vec<u8> {
+        self.snapshot_due = false;
+        self.snapshots.encode(self.inputs.tick(), self.inputs.take_receipt(), view, focus)
+    }
+
+    /// The last view sent, as the client will decode it.
+    pub fn last_sent(&self) -> Option<&View> {
+        self.snapshots.last_sent()
+    }
+}

@@ -1,0 +1,105 @@
+//! Sends less often while our own packets are queueing.
+//!
+//! The transport's congestion window has a floor, so that random loss cannot stall the game. In
+//! exchange we back off by ourselves, on the one sign that means congestion: a growing round trip.
+
+use std::time::Duration;
+
+const REVIEW_EVERY_TICKS: u32 = 8;
+/// Above this much queueing the rate falls, and below half of it the rate recovers.
+const MAX_QUEUEING: Duration = Duration::from_millis(120);
+const MAX_INTERVAL_TICKS: u32 = 6;
+/// A delay that this many reviews at the lowest rate did not shorten is the path's own.
+const PATIENCE_REVIEWS: u32 = 4;
+
+pub(crate) struct Pacer {
+    round_trip: Duration,
+    /// The round trip with nothing queued.
+    floor: Duration,
+    at_last_review: Duration,
+    futile_reviews: u32,
+    interval_ticks: u32,
+    ticks_since_send: u32,
+    ticks_since_review: u32,
+}
+
+impl Pacer {
+    pub fn new(round_trip: Duration) -> Self {
+        Self {
+            round_trip,
+            floor: round_trip,
+            at_last_review: round_trip,
+            futile_reviews: 0,
+            interval_ticks: 1,
+            ticks_since_send: 0,
+            ticks_since_review: 0,
+        }
+    }
+
+    pub fn round_trip(&self) -> Duration {
+        self.round_trip
+    }
+
+    pub fn set_round_trip(&mut self, round_trip: Duration) {
+        self.round_trip = round_trip;
+        self.floor = self.floor.min(round_trip);
+    }
+
+    /// Counts a tick, and says whether to send on it.
+    pub fn tick(&mut self) -> bool {
+        self.ticks_since_review = (self.ticks_since_review + 1) % REVIEW_EVERY_TICKS;
+        if self.ticks_since_review == 0 {
+            self.review();
+        }
+        self.ticks_since_send += 1;
+        let due = self.ticks_since_send >= self.interval_ticks;
+        if due {
+            self.ticks_since_send = 0;
+        }
+        due
+    }
+
+    fn review(&mut self) {
+        let queueing = self.round_trip - self.floor;
+        let draining = self.round_trip < self.at_last_review;
+        self.at_last_review = self.round_trip;
+        if queueing < MAX_QUEUEING / 2 {
+            self.interval_ticks = (self.interval_ticks * 2 / 3).max(1);
+            self.futile_reviews = 0;
+        } else if self.interval_ticks == MAX_INTERVAL_TICKS || queueing <= MAX_QUEUEING {
+            self.futile_reviews += u32::from(!draining);
+        } else if !draining {
+            self.interval_ticks += 1;
+        }
+        if self.futile_reviews >= PATIENCE_REVIEWS {
+            self.floor = self.round_trip;
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn sends_in_a_second(pacer: &mut Pacer, round_trip_ms: u64) -> usize {
+        pacer.set_round_trip(Duration::from_millis(round_trip_ms));
+        (0..30).filter(|_| pacer.tick()).count()
+    }
+
+    #[test]
+    fn queueing_thins_the_sends_until_it_ends() {
+        let mut pacer = Pacer::new(Duration::from_millis(50));
+        assert_eq!(sends_in_a_second(&mut pacer, 100), 30);
+        sends_in_a_second(&mut pacer, 300);
+        assert!(sends_in_a_second(&mut pacer, 500) <= 8);
+        sends_in_a_second(&mut pacer, 50);
+        assert_eq!(sends_in_a_second(&mut pacer, 50), 30);
+    }
+
+    #[test]
+    fn a_longer_path_is_not_thinned_for_ever() {
+        let mut pacer = Pacer::new(Duration::from_millis(30));
+        let rates: Vec<_> = (0..5).map(|_| sends_in_a_second(&mut pacer, 400)).collect();
+        assert_eq!(rates.last(), Some(&30), "{rates:?}");
+    }
+}

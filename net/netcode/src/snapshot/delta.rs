@@ -1,0 +1,189 @@
+//! Codes a view as its difference from a baseline. What did not change costs nothing.
+
+use super::BitCounts;
+use super::motion::MotionCode;
+use crate::bits::{Code, Malformed, Reader, Writer};
+use crate::view::{Entity, MAX_ENTITIES, Motion, View};
+
+const NUMBERS_SKIPPED: Code = Code { order: 0 };
+const NUMBER_CHANGE: Code = Code { order: 5 };
+const CHANGED_COUNT: Code = Code { order: 2 };
+const THINGS_SKIPPED: Code = Code { order: 1 };
+const NEW_COUNT: Code = Code { order: 0 };
+const IDS_SKIPPED: Code = Code { order: 4 };
+
+/// A view that both ends have, and how long before the new one it was taken.
+#[derive(Clone, Copy)]
+pub(super) struct Baseline<'a> {
+    pub view: &'a View,
+    pub age_ticks: i32,
+}
+
+impl Baseline<'_> {
+    /// A whole state is a delta against nothing.
+    pub const NONE: Baseline<'static> = Baseline { view: &View::EMPTY, age_ticks: 1 };
+
+    /// What the client will believe of a thing unless told otherwise.
+    pub fn expected(self, id: u32) -> Option<Entity> {
+        self.view.entity(id).map(|entity| entity.after(self.age_ticks))
+    }
+
+    pub fn write(self, writer: &mut Writer, view: &View) {
+        let expected_own = self.view.own.after(self.age_ticks);
+        writer.flag(view.own != expected_own);
+        if view.own != expected_own {
+            MotionCode::EXACT.write(writer, expected_own, self.age_ticks, view.own);
+        }
+        write_numbers(writer, &self.view.values, &view.values);
+
+        let (mut changed, mut new) = (Vec::new(), Vec::new());
+        let mut current = view.entities.iter().peekable();
+        for (index, old) in (0..).zip(&self.view.entities) {
+            new.extend(std::iter::from_fn(|| current.next_if(|entity| entity.id < old.id)));
+            let expected = old.after(self.age_ticks);
+            let actual = current.next_if(|entity| entity.id == old.id);
+            if actual != Some(&expected) {
+                changed.push((index, expected, actual));
+            }
+        }
+        new.extend(current);
+
+        writer.unsigned(CHANGED_COUNT, changed.len() as u32);
+        let mut next_index = 0;
+        for (index, expected, actual) in changed {
+            writer.unsigned(THINGS_SKIPPED, index - next_index);
+            self.write_change(writer, &expected, actual);
+            next_index = index + 1;
+        }
+        writer.unsigned(NEW_COUNT, new.len() as u32);
+        let mut neighbour = &Entity::default();
+        for entity in new {
+            write_new(writer, neighbour, entity);
+            neighbour = entity;
+        }
+    }
+
+    pub fn read(self, reader: &mut Reader, counts: &mut BitCounts) -> Result<View, Malformed> {
+        let mut own = self.view.own.after(self.age_ticks);
+        if reader.flag()? {
+            own = MotionCode::EXACT.read(reader, own, self.age_ticks)?;
+        }
+        counts.own_motion = reader.take_bit_count();
+        let values = read_numbers(reader, self.view.values)?;
+        counts.values = reader.take_bit_count();
+
+        let mut entities = Vec::with_capacity(self.view.entities.len());
+        let mut known = self.view.entities.iter().map(|entity| entity.after(self.age_ticks));
+        for _ in 0..reader.unsigned(CHANGED_COUNT)? {
+            entities.extend(known.by_ref().take(reader.unsigned(THINGS_SKIPPED)? as usize));
+            let expected = known.next().ok_or(Malformed::OutOfRange("changed thing"))?;
+            entities.extend(self.read_change(reader, expected)?);
+        }
+        entities.extend(known);
+        counts.changed_things = reader.take_bit_count();
+
+        let room = (MAX_ENTITIES - entities.len()) as u32;
+        let mut neighbour = Entity::default();
+        for _ in 0..reader.at_most(NEW_COUNT, room, "count of things")? {
+            neighbour = read_new(reader, &neighbour)?;
+            entities.push(neighbour);
+        }
+        counts.new_things = reader.take_bit_count();
+        entities.sort_by_key(|entity| entity.id);
+        if !entities.is_sorted_by(|a, b| a.id < b.id) {
+            return Err(Malformed::OutOfRange("new thing's id"));
+        }
+        Ok(View { own, values, entities })
+    }
+
+    /// About what it costs to bring the client up to date on `entity`.
+    pub fn cost_bits(self, entity: &Entity) -> u32 {
+        let mut writer = Writer::new();
+        match self.expected(entity.id) {
+            Some(expected) => self.write_change(&mut writer, &expected, Some(entity)),
+            None => write_new(&mut writer, &Entity { fields: [0; _], ..*entity }, entity),
+        }
+        writer.bits()
+    }
+
+    fn write_change(self, writer: &mut Writer, expected: &Entity, actual: Option<&Entity>) {
+        let only_turned = actual.is_some_and(|actual| actual.fields == expected.fields);
+        writer.flag(only_turned);
+        if !only_turned {
+            writer.flag(actual.is_some());
+        }
+        let Some(actual) = actual else { return };
+        if !only_turned {
+            write_numbers(writer, &expected.fields, &actual.fields);
+            writer.flag(actual.motion != expected.motion);
+        }
+        if actual.motion != expected.motion {
+            MotionCode::ROUNDED.write(writer, expected.motion, self.age_ticks, actual.motion);
+        }
+    }
+
+    fn read_change(
+        self,
+        reader: &mut Reader,
+        mut entity: Entity,
+    ) -> Result<Option<Entity>, Malformed> {
+        let only_turned = reader.flag()?;
+        if !only_turned {
+            if !reader.flag()? {
+                return Ok(None);
+            }
+            entity.fields = read_numbers(reader, entity.fields)?;
+        }
+        if only_turned || reader.flag()? {
+            entity.motion = MotionCode::ROUNDED.read(reader, entity.motion, self.age_ticks)?;
+        }
+        Ok(Some(entity))
+    }
+}
+
+fn write_new(writer: &mut Writer, neighbour: &Entity, entity: &Entity) {
+    writer.unsigned(IDS_SKIPPED, entity.id - neighbour.id);
+    MotionCode::FIRST_SIGHT.write(writer, at_rest(neighbour), 1, entity.motion);
+    write_numbers(writer, &[0; crate::view::FIELDS], &entity.fields);
+}
+
+fn read_new(reader: &mut Reader, neighbour: &Entity) -> Result<Entity, Malformed> {
+    Ok(Entity {
+        id: neighbour.id
+            + reader.at_most(IDS_SKIPPED, u32::MAX - neighbour.id, "new thing's id")?,
+        motion: MotionCode::FIRST_SIGHT.read(reader, at_rest(neighbour), 1)?,
+        fields: read_numbers(reader, [0; _])?,
+    })
+}
+
+fn at_rest(entity: &Entity) -> Motion {
+    Motion { velocity: [0; 2], ..entity.motion }
+}
+
+/// Each change is a flag, the count of numbers skipped, and the difference.
+fn write_numbers(writer: &mut Writer, before: &[i32], after: &[i32]) {
+    let mut skipped = 0;
+    for (before, after) in before.iter().zip(after) {
+        if before == after {
+            skipped += 1;
+        } else {
+            writer.flag(true);
+            writer.unsigned(NUMBERS_SKIPPED, std::mem::take(&mut skipped));
+            writer.signed(NUMBER_CHANGE, after.wrapping_sub(*before));
+        }
+    }
+    writer.flag(false);
+}
+
+fn read_numbers<const N: usize>(
+    reader: &mut Reader,
+    mut numbers: [i32; N],
+) -> Result<[i32; N], Malformed> {
+    let mut rest = numbers.iter_mut();
+    while reader.flag()? {
+        let skipped = reader.unsigned(NUMBERS_SKIPPED)? as usize;
+        let number = rest.nth(skipped).ok_or(Malformed::OutOfRange("changed number"))?;
+        *number = number.wrapping_add(reader.signed(NUMBER_CHANGE)?);
+    }
+    Ok(numbers)
+}

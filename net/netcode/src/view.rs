@@ -1,0 +1,66 @@
+//! What one player may know at one tick, as plain numbers. The game gives them their meaning.
+
+/// Loose numbers in a view. Those that change most often should come first.
+pub const VALUES: usize = 48;
+/// Numbers that describe an entity, besides its motion.
+pub const FIELDS: usize = 4;
+/// The most entities in a view. Past it, the farthest are left out.
+pub const MAX_ENTITIES: usize = 512;
+
+/// Where a thing is, and how far it moves in a tick.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Motion {
+    pub position: [i32; 2],
+    pub velocity: [i32; 2],
+}
+
+impl Motion {
+    /// The same motion, `ticks` later.
+    pub fn after(self, ticks: i32) -> Self {
+        let position = [0, 1]
+            .map(|axis| self.position[axis].wrapping_add(self.velocity[axis].wrapping_mul(ticks)));
+        Self { position, ..self }
+    }
+
+    /// The larger of the distances to `point` along each axis.
+    pub fn distance_to(self, point: [i32; 2]) -> u32 {
+        self.position[0].abs_diff(point[0]).max(self.position[1].abs_diff(point[1]))
+    }
+}
+
+/// Anything in the world but the viewer.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Entity {
+    pub id: u32,
+    pub motion: Motion,
+    /// The first says what the entity is: when it changes, the id has passed to another thing.
+    pub fields: [i32; FIELDS],
+}
+
+impl Entity {
+    pub(crate) fn after(self, ticks: i32) -> Self {
+        Self { motion: self.motion.after(ticks), ..self }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct View {
+    /// The viewer's motion, exact, since prediction is checked against it.
+    pub own: Motion,
+    pub values: [i32; VALUES],
+    /// In rising order of id, each id once.
+    pub entities: Vec<Entity>,
+}
+
+impl View {
+    pub const EMPTY: Self = Self {
+        own: Motion { position: [0; 2], velocity: [0; 2] },
+        values: [0; VALUES],
+        entities: Vec::new(),
+    };
+
+    pub fn entity(&self, id: u32) -> Option<&Entity> {
+        let index = self.entities.binary_search_by_key(&id, |entity| entity.id).ok()?;
+        Some(&self.entities[index])
+    }
+}
