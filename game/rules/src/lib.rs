@@ -5,6 +5,7 @@
 
 pub mod biome;
 pub mod chance;
+pub mod extraction;
 pub mod geometry;
 pub mod input;
 pub mod map;

@@ -5,8 +5,7 @@ mod grid;
 #[cfg(test)]
 mod tests;
 
-use rand::RngExt;
-use rand::seq::SliceRandom;
+use rand::seq::{SliceRandom, index};
 
 pub use self::grid::Grid;
 use crate::biome::Biome;
@@ -27,6 +26,7 @@ pub enum Terrain {
 pub struct Map {
     terrain: Grid<Terrain>,
     biomes: Grid<Biome>,
+    terrain_seed: u64,
 }
 
 impl Map {
@@ -34,7 +34,7 @@ impl Map {
     pub fn generate(terrain_seed: u64, tuning: &Tuning) -> Self {
         let mut rng = seeded(terrain_seed);
         let terrain = cave::grow(&tuning.map, &mut rng);
-        Self { terrain, biomes: voronoi_biomes(&tuning.map, &mut rng) }
+        Self { terrain, biomes: voronoi_biomes(&tuning.map, &mut rng), terrain_seed }
     }
 
     /// A map that is drawn, not grown.
@@ -42,7 +42,13 @@ impl Map {
         Self {
             terrain: Grid::from_fn(width, height, |tile| ground(tile).0),
             biomes: Grid::from_fn(width, height, |tile| ground(tile).1),
+            terrain_seed: 0,
         }
+    }
+
+    /// The seed that a generated map grew from.
+    pub fn terrain_seed(&self) -> u64 {
+        self.terrain_seed
     }
 
     pub fn width_tiles(&self) -> i32 {
@@ -118,10 +124,9 @@ fn voronoi_biomes(tuning: &MapTuning, rng: &mut SeededRng) -> Grid<Biome> {
     let side = tuning.side_tiles;
     let mut biomes = Biome::ALL;
     biomes.shuffle(rng);
-    let sites: Vec<(Tile, Biome)> = biomes[..tuning.biome_cells.into()]
-        .iter()
-        .map(|&biome| (Tile::new(rng.random_range(0..side), rng.random_range(0..side)), biome))
-        .collect();
+    let places = index::sample(rng, (side * side) as usize, tuning.biome_cells.into());
+    let places = places.into_iter().map(|at| Tile::new(at as i32 % side, at as i32 / side));
+    let sites: Vec<(Tile, Biome)> = places.zip(biomes).collect();
     Grid::from_fn(side, side, |tile| {
         let mut nearest = (i32::MAX, biomes[0]);
         for &(site, biome) in &sites {

@@ -1,0 +1,73 @@
+//! The part of a player that their own client predicts.
+
+use serde::{Deserialize, Serialize};
+
+use crate::geometry::{Angle, Vec2};
+use crate::input::{Input, take_press};
+use crate::map::Map;
+use crate::movement::Body;
+use crate::tuning::Tuning;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Runner {
+    pub body: Body,
+    /// Held still by a fight, or because the run is over.
+    pub held: bool,
+    /// The value of [`Input::primary_presses`] in the last step.
+    pub presses_seen: u8,
+    pub throw_cooldown_ticks: u8,
+    /// Of the chain in hand, or [`Runner::ENDLESS_THROWS`].
+    pub throws_left: u8,
+    /// The kind of the chain in hand, as an index into the content's chains.
+    pub chain_kind: u8,
+    /// Counts, wrapping, the changes that the round made for reasons the client could not know.
+    pub interruptions: u8,
+}
+
+/// A chain leaving a player's hand.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Throw {
+    pub origin: Vec2,
+    pub aim: Angle,
+    pub chain_kind: u8,
+}
+
+impl Runner {
+    pub const ENDLESS_THROWS: u8 = u8::MAX;
+
+    /// Advances one tick. A press that cannot throw is dropped, not kept for later.
+    pub fn step(&mut self, input: &Input, map: &Map, tuning: &Tuning) -> Option<Throw> {
+        let pressed = take_press(&mut self.presses_seen, input.primary_presses);
+        self.throw_cooldown_ticks = self.throw_cooldown_ticks.saturating_sub(1);
+        self.body.step(&if self.held { input.released() } else { *input }, map, tuning);
+
+        if !pressed || !self.can_throw() {
+            return None;
+        }
+        self.throw_cooldown_ticks = tuning.throw.cooldown_ticks;
+        if self.throws_left != Self::ENDLESS_THROWS {
+            self.throws_left -= 1;
+        }
+        Some(Throw { origin: self.body.position, aim: input.aim, chain_kind: self.chain_kind })
+    }
+
+    pub fn can_throw(&self) -> bool {
+        !self.held && self.throw_cooldown_ticks == 0 && self.throws_left > 0
+    }
+
+    /// The only way that the round changes a runner outside [`Runner::step`].
+    pub(super) fn interrupt(&mut self, change: impl FnOnce(&mut Self)) {
+        let before = *self;
+        change(self);
+        if *self != before {
+            self.interruptions = self.interruptions.wrapping_add(1);
+        }
+    }
+
+    pub(super) fn set_held(&mut self, held: bool) {
+        self.interrupt(|runner| {
+            runner.held = held;
+            runner.body.velocity = Vec2::ZERO;
+        });
+    }
+}

@@ -1,0 +1,91 @@
+//! All that one player may know of a round.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Compass, Runner, Zone};
+use crate::geometry::Vec2;
+use crate::input::Seat;
+
+/// The facts that hold for a whole round, sent once as it starts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Briefing {
+    pub seat: Seat,
+    pub terrain_seed: u64,
+    pub zone: Zone,
+}
+
+/// What a player sees at one tick.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Sight {
+    pub elapsed_ticks: u32,
+    pub runner: Runner,
+    /// At 1,000 the run is lost.
+    pub danger_permille: u16,
+    pub zone_radius_px: i32,
+    /// Every open portal, oldest first. Each is at the centre of a tile.
+    pub portals: Vec<Vec2>,
+    /// What lies within the view's radius, but for the player, in order of id.
+    pub things: Vec<Thing>,
+}
+
+impl Sight {
+    pub fn is_inside_zone(&self, zone: &Zone) -> bool {
+        zone.contains(self.zone_radius_px, self.runner.body.position)
+    }
+
+    /// `None` until a portal opens.
+    pub fn compass(&self, zone: &Zone) -> Option<Compass> {
+        Compass::read(self.runner.body.position, &self.portals, zone, self.zone_radius_px)
+    }
+}
+
+/// Names one thing for a whole round. A player's is their seat's number.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ThingId(pub u32);
+
+impl From<Seat> for ThingId {
+    fn from(seat: Seat) -> Self {
+        Self(seat.0.into())
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Thing {
+    pub id: ThingId,
+    pub position: Vec2,
+    /// The displacement of the last tick.
+    pub velocity: Vec2,
+    pub kind: ThingKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum ThingKind {
+    /// Another player, who is `busy` while in a fight or a duel.
+    Player {
+        seat: Seat,
+        busy: bool,
+    },
+    /// `species` is an index into the content's species.
+    Monster {
+        species: u16,
+        level: u8,
+        mood: Mood,
+    },
+    Chest,
+    /// A chain in flight. `kind` is an index into the content's chains.
+    Chain {
+        thrower: Seat,
+        kind: u8,
+    },
+}
+
+/// What a monster is seen to be doing.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Mood {
+    Resting,
+    /// Hidden, and seen only through the sensing upgrade.
+    Lurking,
+    Chasing,
+    Lunging,
+    Fighting,
+}
