@@ -11,6 +11,7 @@ pub use self::table::Tunable;
 pub(crate) use self::table::{check_range, tunables};
 pub use self::world::*;
 use crate::biome::{Biome, Biomes};
+use crate::taming::TamingTuning;
 use crate::units::secs;
 
 /// The most portals that a round may open. Every snapshot has room for them all.
@@ -28,6 +29,7 @@ pub struct Tuning {
     pub round: RoundTuning,
     pub wild: WildTuning,
     pub throw: ThrowTuning,
+    pub taming: TamingTuning,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -51,6 +53,7 @@ impl Tuning {
             self.round.tunables(),
             self.wild.tunables(),
             self.throw.tunables(),
+            self.taming.tunables(),
         ];
         sections.concat()
     }

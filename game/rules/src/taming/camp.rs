@@ -1,0 +1,237 @@
+//! What a player can do to their profile between runs.
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Chain, ChainId, ChainKind, Key, Monster, MonsterId, Name, NameError, Profile, Rules, Shelter,
+    Upgrade,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum CampAction {
+    /// Heals the team and the vault.
+    Heal,
+    Buy {
+        kind: Key,
+    },
+    /// Lifts a chain by one tier, with the new tier's charges.
+    Craft {
+        chain: ChainId,
+    },
+    Improve {
+        upgrade: Upgrade,
+    },
+    /// A blank name restores the species' own.
+    Rename {
+        monster: MonsterId,
+        name: String,
+    },
+    /// Reorders, or moves between team and vault. A place past the end means last.
+    Move {
+        monster: MonsterId,
+        to: Shelter,
+        place: u16,
+    },
+    /// Two monsters change places, which works even when team and vault are both full.
+    Exchange {
+        first: MonsterId,
+        second: MonsterId,
+    },
+    Release {
+        monster: MonsterId,
+    },
+    /// Makes room in the bag. It pays nothing.
+    Discard {
+        chain: ChainId,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum CampRefusal {
+    #[error("That monster is no longer yours.")]
+    NoSuchMonster,
+    #[error("That chain is no longer yours.")]
+    NoSuchChain,
+    #[error("The shop does not sell that chain.")]
+    NotForSale,
+    #[error("You need {missing} more gold. Win fights and extract to earn it.")]
+    NotEnoughGold { missing: u32 },
+    #[error("You need {missing} more essence. Each fight that you win gives some.")]
+    NotEnoughEssence { missing: u32 },
+    #[error("That chain cannot be lifted any higher.")]
+    NotCraftable,
+    #[error("That upgrade is at its highest level.")]
+    FullyUpgraded,
+    #[error("Your team is full. Exchange two monsters, or move one to the vault first.")]
+    TeamFull,
+    #[error("Your vault is full. Release a monster first.")]
+    VaultFull,
+    #[error("You cannot carry more chains. Discard one first.")]
+    BagFull,
+    #[error("You cannot release your last monster.")]
+    LastMonster,
+    #[error("Your team needs at least one monster. Bring another from the vault first.")]
+    LastOfTeam,
+    #[error("You cannot discard your last chain.")]
+    LastChain,
+    #[error("No monster in your team can fight. Visit the Healer, who is free.")]
+    NoneCanFight,
+    #[error("That name cannot be used: {0}.")]
+    BadName(#[from] NameError),
+}
+
+impl CampAction {
+    /// The profile after this action. A screen can call it to learn what a button would do.
+    pub fn apply(&self, profile: &Profile, rules: Rules) -> Result<Profile, CampRefusal> {
+        let mut profile = profile.clone();
+        match self {
+            Self::Heal => profile.heal(),
+            Self::Buy { kind } => profile.buy(kind, rules)?,
+            Self::Craft { chain } => profile.craft(*chain, rules)?,
+            Self::Improve { upgrade } => profile.improve(*upgrade, rules)?,
+            Self::Rename { monster, name } => profile.rename(*monster, name)?,
+            Self::Move { monster, to, place } => profile.relocate(*monster, *to, *place, rules)?,
+            Self::Exchange { first, second } => profile.exchange(*first, *second)?,
+            Self::Release { monster } => profile.release(*monster)?,
+            Self::Discard { chain } => profile.discard(*chain)?,
+        }
+        Ok(profile)
+    }
+}
+
+impl Chain {
+    /// What crafting would make of this chain, and for how much essence.
+    pub fn crafting<'a>(&self, rules: Rules<'a>) -> Option<(&'a ChainKind, u32)> {
+        let kind = rules.content.chain_of(&self.kind);
+        if kind.special.is_some() || kind.key != self.kind {
+            return None;
+        }
+        let lifted = rules.content.chain_of_tier(kind.tier + 1)?;
+        Some((lifted, u32::from(rules.tuning.camp.craft_essence_per_tier) * u32::from(kind.tier)))
+    }
+}
+
+impl Profile {
+    fn heal(&mut self) {
+        for monster in self.team.iter_mut().chain(&mut self.vault) {
+            monster.wounds = 0;
+        }
+    }
+
+    fn buy(&mut self, key: &Key, rules: Rules) -> Result<(), CampRefusal> {
+        let kind = rules.content.chain_of(key);
+        let price = kind.gold.filter(|_| kind.key == *key).ok_or(CampRefusal::NotForSale)?;
+        if !rules.tuning.camp.has_room_for_chain(self.chains.len()) {
+            return Err(CampRefusal::BagFull);
+        }
+        self.pay_gold(price)?;
+        let id = ChainId(self.new_id());
+        self.chains.push(Chain::new(id, kind));
+        Ok(())
+    }
+
+    fn craft(&mut self, id: ChainId, rules: Rules) -> Result<(), CampRefusal> {
+        let place = self.chain_place(id)?;
+        let (lifted, price) =
+            self.chains[place].crafting(rules).ok_or(CampRefusal::NotCraftable)?;
+        if price > self.purse.essence {
+            return Err(CampRefusal::NotEnoughEssence { missing: price - self.purse.essence });
+        }
+        self.purse.essence -= price;
+        self.chains[place] = Chain::new(id, lifted);
+        Ok(())
+    }
+
+    fn improve(&mut self, upgrade: Upgrade, rules: Rules) -> Result<(), CampRefusal> {
+        let price = rules.tuning.camp.upgrade_price_gold(self.upgrades.level(upgrade));
+        self.pay_gold(price.ok_or(CampRefusal::FullyUpgraded)?)?;
+        *self.upgrades.level_mut(upgrade) += 1;
+        Ok(())
+    }
+
+    fn rename(&mut self, id: MonsterId, typed: &str) -> Result<(), CampRefusal> {
+        let nickname = if typed.trim().is_empty() { None } else { Some(Name::new(typed)?) };
+        let (shelter, place) = self.locate(id)?;
+        self.shelter(shelter)[place].nickname = nickname;
+        Ok(())
+    }
+
+    fn relocate(
+        &mut self,
+        id: MonsterId,
+        to: Shelter,
+        place: u16,
+        rules: Rules,
+    ) -> Result<(), CampRefusal> {
+        let (from, old_place) = self.locate(id)?;
+        if from != to && !rules.tuning.camp.has_room(to, self.shelter(to).len()) {
+            return Err(match to {
+                Shelter::Team => CampRefusal::TeamFull,
+                Shelter::Vault => CampRefusal::VaultFull,
+            });
+        }
+        let monster = self.shelter(from).remove(old_place);
+        let shelter = self.shelter(to);
+        shelter.insert(usize::from(place).min(shelter.len()), monster);
+        if self.team.is_empty() {
+            return Err(CampRefusal::LastOfTeam);
+        }
+        Ok(())
+    }
+
+    fn exchange(&mut self, first: MonsterId, second: MonsterId) -> Result<(), CampRefusal> {
+        let (first_shelter, first_place) = self.locate(first)?;
+        let (second_shelter, second_place) = self.locate(second)?;
+        let first = self.shelter(first_shelter)[first_place].clone();
+        let second = std::mem::replace(&mut self.shelter(second_shelter)[second_place], first);
+        self.shelter(first_shelter)[first_place] = second;
+        Ok(())
+    }
+
+    fn release(&mut self, id: MonsterId) -> Result<(), CampRefusal> {
+        let (shelter, place) = self.locate(id)?;
+        if self.monsters().count() == 1 {
+            return Err(CampRefusal::LastMonster);
+        }
+        self.shelter(shelter).remove(place);
+        if self.team.is_empty() {
+            self.team.push(self.vault.remove(0));
+        }
+        Ok(())
+    }
+
+    fn discard(&mut self, id: ChainId) -> Result<(), CampRefusal> {
+        self.chains.remove(self.chain_place(id)?);
+        if self.chains.is_empty() {
+            return Err(CampRefusal::LastChain);
+        }
+        Ok(())
+    }
+
+    fn pay_gold(&mut self, price: u32) -> Result<(), CampRefusal> {
+        if price > self.purse.gold {
+            return Err(CampRefusal::NotEnoughGold { missing: price - self.purse.gold });
+        }
+        self.purse.gold -= price;
+        Ok(())
+    }
+
+    fn shelter(&mut self, shelter: Shelter) -> &mut Vec<Monster> {
+        match shelter {
+            Shelter::Team => &mut self.team,
+            Shelter::Vault => &mut self.vault,
+        }
+    }
+
+    fn locate(&self, id: MonsterId) -> Result<(Shelter, usize), CampRefusal> {
+        let place_in = |monsters: &[Monster]| monsters.iter().position(|monster| monster.id == id);
+        let in_team = place_in(&self.team).map(|place| (Shelter::Team, place));
+        in_team
+            .or_else(|| place_in(&self.vault).map(|place| (Shelter::Vault, place)))
+            .ok_or(CampRefusal::NoSuchMonster)
+    }
+
+    fn chain_place(&self, id: ChainId) -> Result<usize, CampRefusal> {
+        self.chains.iter().position(|chain| chain.id == id).ok_or(CampRefusal::NoSuchChain)
+    }
+}

@@ -1,0 +1,38 @@
+//! Kinds of spirit chain.
+
+use serde::{Deserialize, Serialize};
+
+use super::Key;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct ChainKind {
+    pub key: Key,
+    pub name: String,
+    pub description: String,
+    pub tier: u8,
+    pub special: Option<Special>,
+    /// Multiplies the chance of a catch.
+    pub catch_pct: u16,
+    pub max_rarity: u8,
+    pub range_px: u16,
+    pub speed_px_per_s: u16,
+    /// Catches that it can make before it is gone.
+    pub charges: u8,
+    /// Throws that it can make in one run.
+    pub throws: u8,
+    /// The shop's price. A chain without one is only found.
+    pub gold: Option<u32>,
+    pub chest_weight: u16,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Special {
+    /// Never runs out of throws.
+    Endless,
+    /// Never fails on a monster in the lowest band of health.
+    Sure,
+    /// Draws nearby monsters into the same fight.
+    Gather,
+}

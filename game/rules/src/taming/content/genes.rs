@@ -1,0 +1,123 @@
+//! What a species looks like. The rules only carry these; the frontend draws them.
+
+use serde::{Deserialize, Serialize};
+
+/// Proportions are percentages, from 50 to 150, of what is usual for the body plan.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Genes {
+    pub body: BodyPlan,
+    pub size_pct: u8,
+    pub girth_pct: u8,
+    pub head_pct: u8,
+    pub limbs: Limbs,
+    pub limb_pct: u8,
+    pub crest: Crest,
+    pub tail: Tail,
+    pub wings: Wings,
+    pub eyes: Eyes,
+    /// From 1 to 6.
+    pub eye_count: u8,
+    pub markings: Markings,
+    /// Turns the element's palette, by -40 to 40 degrees.
+    pub hue_shift_deg: i8,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum BodyPlan {
+    /// On four legs.
+    Beast,
+    Biped,
+    Bird,
+    Serpent,
+    Insect,
+    Fish,
+    Blob,
+    /// Under a dome, like a tortoise, crab or snail.
+    Shell,
+    /// Floats, and tapers to nothing.
+    Wisp,
+    /// A bell with strands below.
+    Jelly,
+    /// A cap on a stalk.
+    Fungus,
+    /// Stacked blocks.
+    Golem,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Limbs {
+    None,
+    Paws,
+    Claws,
+    Hooves,
+    Stilts,
+    Fins,
+    Pincers,
+    Tendrils,
+}
+
+/// What grows on the head.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Crest {
+    None,
+    Ears,
+    Horns,
+    Antlers,
+    Antennae,
+    Frill,
+    Spike,
+    Plume,
+    /// A light on a stalk.
+    Lure,
+    Crown,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tail {
+    None,
+    Stub,
+    Whip,
+    Bushy,
+    Fan,
+    Club,
+    Stinger,
+    Flame,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Wings {
+    None,
+    Feathered,
+    Leathery,
+    Moth,
+    /// Narrow and clear, like a dragonfly's.
+    Gauze,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Eyes {
+    Round,
+    Slit,
+    Sleepy,
+    Fierce,
+    /// Glowing, with no pupil.
+    Hollow,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Markings {
+    None,
+    Spots,
+    Stripes,
+    Belly,
+    Runes,
+    Cracks,
+}

@@ -1,0 +1,121 @@
+//! Species, moves and chains: the data in `game/content/`.
+
+mod chain;
+mod genes;
+mod load;
+mod moves;
+mod species;
+mod stats;
+mod validate;
+
+use std::{fmt, ops::Index};
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+pub use chain::{ChainKind, Special};
+pub use genes::{BodyPlan, Crest, Eyes, Genes, Limbs, Markings, Tail, Wings};
+pub use load::{ContentError, ContentFiles};
+pub use moves::{Affliction, Element, Move, MoveKind, Status};
+pub use species::{Species, SpeciesId};
+pub use stats::{Curve, Hundredths, StatSet, Stats};
+
+use crate::SeededRng;
+
+/// The lasting name of a species, move or kind of chain. Saves refer to content by key alone.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(transparent)]
+pub struct Key(pub String);
+
+impl Key {
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl From<&str> for Key {
+    fn from(key: &str) -> Self {
+        Self(key.to_owned())
+    }
+}
+
+impl fmt::Display for Key {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// Everything that the rules know only as data. The look-ups rely on [`Content::validate`].
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Content {
+    pub species: Vec<Species>,
+    /// Plays the part of a saved monster whose own species is not in this content.
+    pub stand_in: Species,
+    pub moves: Vec<Move>,
+    pub last_resort: Move,
+    pub chains: Vec<ChainKind>,
+}
+
+impl Content {
+    pub fn get_species(&self, id: SpeciesId) -> Option<&Species> {
+        self.species.get(usize::from(id.0))
+    }
+
+    pub fn species_id(&self, key: &Key) -> Option<SpeciesId> {
+        self.all_species().find(|(_, species)| species.key == *key).map(|(id, _)| id)
+    }
+
+    pub fn all_species(&self) -> impl Iterator<Item = (SpeciesId, &Species)> {
+        (0..=u16::MAX).map(SpeciesId).zip(&self.species)
+    }
+
+    /// The species with this key, or the stand-in if it has been removed.
+    pub fn species_of(&self, key: &Key) -> &Species {
+        self.species_id(key).map_or(&self.stand_in, |id| &self[id])
+    }
+
+    pub fn starters(&self) -> impl Iterator<Item = &Species> {
+        self.species.iter().filter(|species| species.starter)
+    }
+
+    pub fn move_of(&self, key: &Key) -> &Move {
+        self.moves.iter().find(|known| known.key == *key).unwrap_or(&self.last_resort)
+    }
+
+    /// The kind of chain with this key, or the basic one if it has been removed.
+    pub fn chain_of(&self, key: &Key) -> &ChainKind {
+        self.chains.iter().find(|kind| kind.key == *key).unwrap_or_else(|| self.basic_chain())
+    }
+
+    /// The ordinary chain of a tier.
+    pub fn chain_of_tier(&self, tier: u8) -> Option<&ChainKind> {
+        self.chains.iter().find(|kind| kind.tier == tier && kind.special.is_none())
+    }
+
+    /// The chain that is given to a player who has none.
+    pub fn basic_chain(&self) -> &ChainKind {
+        self.chain_of_tier(1).expect("valid content has a tier 1 chain")
+    }
+
+    /// What a chest holds, by the chains' weights.
+    pub fn roll_chest(&self, rng: &mut SeededRng) -> &ChainKind {
+        let total: u32 = self.chains.iter().map(|kind| u32::from(kind.chest_weight)).sum();
+        let mut roll = rng.random_range(0..total);
+        for kind in &self.chains {
+            match roll.checked_sub(kind.chest_weight.into()) {
+                Some(rest) => roll = rest,
+                None => return kind,
+            }
+        }
+        self.basic_chain()
+    }
+}
+
+impl Index<SpeciesId> for Content {
+    type Output = Species;
+
+    /// An id that names no species gives the stand-in, so that none from a peer can panic.
+    fn index(&self, id: SpeciesId) -> &Species {
+        self.get_species(id).unwrap_or(&self.stand_in)
+    }
+}

@@ -1,0 +1,34 @@
+//! Species of monster.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Curve, Element, Genes, Key, StatSet};
+use crate::Biome;
+
+/// A place in one server's list of species. Small enough for snapshots, and never saved.
+#[derive(
+    Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
+)]
+pub struct SpeciesId(pub u16);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Species {
+    pub key: Key,
+    pub name: String,
+    pub lore: String,
+    pub element: Element,
+    /// From 1 to [`Species::MAX_RARITY`].
+    pub rarity: u8,
+    /// Whether it is given to new characters, and to those who have lost everything.
+    #[serde(default)]
+    pub starter: bool,
+    pub biomes: Vec<Biome>,
+    pub moves: [Key; 4],
+    pub stats: StatSet<Curve>,
+    pub genes: Genes,
+}
+
+impl Species {
+    pub const MAX_RARITY: u8 = 5;
+}

@@ -1,0 +1,123 @@
+//! What a player may do on a turn, and why they may not.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Corner, Fight, Odds, odds};
+use crate::taming::{ChainId, Content, Fighter, Move, Rules};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FightAction {
+    Attack(MoveChoice),
+    Catch(ChainId),
+    /// Sends out the monster at this place in the team.
+    Swap(u8),
+    Flee,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MoveChoice {
+    /// One of the species' four, from 0.
+    Known(u8),
+    /// The free, weak move of a monster that can afford no other.
+    LastResort,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum FightRefusal {
+    #[error("The fight is over.")]
+    Over,
+    #[error("That choice was for another turn.")]
+    WrongTurn,
+    #[error("You have already chosen for this turn.")]
+    AlreadyChosen,
+    #[error("Your monster does not have that move now.")]
+    NoSuchMove,
+    #[error("Your monster has too little energy for that move.")]
+    NotEnoughEnergy,
+    #[error("That monster is already out, or cannot fight.")]
+    CannotSwap,
+    #[error("You do not carry that chain.")]
+    NoSuchChain,
+    #[error("This monster is too rare for that chain.")]
+    TooRare,
+    #[error("Your team and vault are both full. Release a monster in camp to make room.")]
+    NoRoom,
+    #[error("Another tamer's monster cannot be caught.")]
+    NotWild,
+}
+
+impl Fighter {
+    /// The moves on its menu, whether or not it can afford each.
+    pub(super) fn moves<'a>(&self, content: &'a Content) -> Vec<(MoveChoice, &'a Move)> {
+        let known = content.species_of(&self.monster.species).moves.iter();
+        let mut moves: Vec<_> =
+            (0..).map(MoveChoice::Known).zip(known.map(|key| content.move_of(key))).collect();
+        if !moves.iter().any(|(_, known)| self.can_afford(known)) {
+            moves.push((MoveChoice::LastResort, &content.last_resort));
+        }
+        moves
+    }
+
+    pub(super) fn can_afford(&self, known: &Move) -> bool {
+        self.energy >= known.energy.into()
+    }
+
+    pub(super) fn usable_move<'a>(
+        &self,
+        choice: MoveChoice,
+        content: &'a Content,
+    ) -> Result<&'a Move, FightRefusal> {
+        match self.moves(content).into_iter().find(|(offered, _)| *offered == choice) {
+            Some((_, known)) if self.can_afford(known) => Ok(known),
+            Some(_) => Err(FightRefusal::NotEnoughEnergy),
+            None => Err(FightRefusal::NoSuchMove),
+        }
+    }
+}
+
+impl Fight {
+    pub(super) fn check(
+        &self,
+        corner: Corner,
+        action: FightAction,
+        rules: Rules,
+    ) -> Result<(), FightRefusal> {
+        let side = self.side(corner);
+        match action {
+            FightAction::Attack(choice) => {
+                side.fighter().usable_move(choice, rules.content).map(drop)
+            }
+            FightAction::Catch(chain) => self.catch_odds(corner, chain, rules).map(drop),
+            FightAction::Swap(place) => {
+                let place = usize::from(place);
+                let ready = side.team().get(place).is_some_and(Fighter::can_fight);
+                if ready && place != side.active { Ok(()) } else { Err(FightRefusal::CannotSwap) }
+            }
+            FightAction::Flee => Ok(()),
+        }
+    }
+
+    pub(super) fn catch_odds(
+        &self,
+        corner: Corner,
+        chain: ChainId,
+        rules: Rules,
+    ) -> Result<Odds, FightRefusal> {
+        let expedition = self.expedition(corner).filter(|_| !self.is_duel());
+        let expedition = expedition.ok_or(FightRefusal::NotWild)?;
+        let carried = expedition.chains.iter().find(|carried| carried.chain.id == chain);
+        let kind = rules.content.chain_of(&carried.ok_or(FightRefusal::NoSuchChain)?.chain.kind);
+        let wild = self.side(corner.other()).fighter();
+        if rules.content.species_of(&wild.monster.species).rarity > kind.max_rarity {
+            return Err(FightRefusal::TooRare);
+        }
+        expedition.shelter_for_catch(rules).ok_or(FightRefusal::NoRoom)?;
+        Ok(odds::catch(wild, kind, &rules.tuning.catch))
+    }
+
+    pub(super) fn flee_odds(&self, corner: Corner, rules: Rules) -> Odds {
+        let (side, foe) = (self.side(corner), self.side(corner.other()));
+        let (speed, foe_speed) = (side.fighter().stats.speed, foe.fighter().stats.speed);
+        odds::flee(speed, foe_speed, side.flee_tries, &rules.tuning.combat)
+    }
+}

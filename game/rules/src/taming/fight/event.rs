@@ -1,0 +1,129 @@
+//! The log of a fight: typed for animation, and printable as plain text.
+
+use std::{cmp::Ordering, fmt};
+
+use serde::{Deserialize, Serialize};
+
+use crate::taming::{Element, Key, Purse, Shelter, Status};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Who {
+    You,
+    Foe,
+}
+
+impl Who {
+    pub fn other(self) -> Self {
+        match self {
+            Self::You => Self::Foe,
+            Self::Foe => Self::You,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Event {
+    /// Counts from 0 in each fight, so a screen can tell which events are new.
+    pub number: u32,
+    pub turn: u16,
+    /// The side that did or suffered this.
+    pub who: Who,
+    /// The name of the monster that this side had out.
+    pub monster: String,
+    pub happening: Happening,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Happening {
+    Entered {
+        species: Key,
+        level: u8,
+    },
+    Used {
+        name: String,
+        element: Element,
+    },
+    Missed,
+    /// Was hit.
+    Hit {
+        damage: u16,
+        hp_left: u16,
+        critical: bool,
+        element_pct: u16,
+    },
+    Afflicted(Status),
+    Suffered {
+        status: Status,
+        damage: u16,
+        hp_left: u16,
+    },
+    LostTurn(Status),
+    Recovered(Status),
+    Fainted,
+    Caught(Shelter),
+    BrokeFree,
+    Earned {
+        xp: u32,
+        loot: Purse,
+    },
+    LevelledUp(u8),
+    Fled,
+    CouldNotFlee,
+    TookChains(u16),
+    Forfeited,
+    Stalemate,
+    Narration(String),
+}
+
+impl fmt::Display for Event {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let (it, tamer) = match self.who {
+            Who::You => (format!("Your {}", self.monster), "You"),
+            Who::Foe => (format!("The foe {}", self.monster), "Your rival"),
+        };
+        match &self.happening {
+            Happening::Entered { level, .. } => write!(f, "{it} (level {level}) steps up."),
+            Happening::Used { name, .. } => write!(f, "{it} uses {name}."),
+            Happening::Missed => write!(f, "{it} misses."),
+            Happening::Hit { damage, critical, element_pct, .. } => {
+                let critical = if *critical { " A critical hit!" } else { "" };
+                let element = match element_pct.cmp(&100) {
+                    Ordering::Greater => " It is weak to that.",
+                    Ordering::Less => " It resists that.",
+                    Ordering::Equal => "",
+                };
+                write!(f, "{it} loses {damage} HP.{critical}{element}")
+            }
+            Happening::Afflicted(status) => write!(f, "{it} is {}.", status.adjective()),
+            Happening::Suffered { status, damage, .. } => {
+                write!(f, "{it} is {} and loses {damage} HP.", status.adjective())
+            }
+            Happening::LostTurn(status) => {
+                write!(f, "{it} is {} and cannot attack.", status.adjective())
+            }
+            Happening::Recovered(status) => write!(f, "{it} is no longer {}.", status.adjective()),
+            Happening::Fainted => write!(f, "{it} faints."),
+            Happening::Caught(Shelter::Team) => {
+                write!(f, "{} is caught, and joins your team!", self.monster)
+            }
+            Happening::Caught(Shelter::Vault) => {
+                write!(f, "{} is caught, and goes to your vault!", self.monster)
+            }
+            Happening::BrokeFree => write!(f, "{it} slips the chain."),
+            Happening::Earned { xp, loot } if *loot == Purse::default() => {
+                write!(f, "{it} gains {xp} XP.")
+            }
+            Happening::Earned { xp, loot: Purse { gold, essence } } => {
+                write!(f, "{it} gains {xp} XP. {tamer} found {gold} gold and {essence} essence.")
+            }
+            Happening::LevelledUp(level) => write!(f, "{it} reaches level {level}!"),
+            Happening::Fled => write!(f, "{tamer} got away."),
+            Happening::CouldNotFlee => write!(f, "{tamer} could not get away."),
+            Happening::TookChains(1) => write!(f, "{tamer} took 1 chain as spoils."),
+            Happening::TookChains(count) => write!(f, "{tamer} took {count} chains as spoils."),
+            Happening::Forfeited => write!(f, "{tamer} left the fight."),
+            Happening::Stalemate => write!(f, "Both sides are worn out, and part."),
+            Happening::Narration(text) => f.write_str(text),
+        }
+    }
+}

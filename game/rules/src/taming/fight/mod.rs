@@ -1,0 +1,307 @@
+//! A turn-based fight, against wild monsters or another player.
+//!
+//! Players [`choose`](Fight::choose), and [`tick`](Fight::tick) does the rest: it runs the
+//! timer, puts each turn to a [`Resolver`] and applies the answer.
+
+mod action;
+mod event;
+mod odds;
+mod resolver;
+mod side;
+mod turn;
+mod view;
+
+use std::collections::VecDeque;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+pub use action::{FightAction, FightRefusal, MoveChoice};
+pub use event::{Event, Happening, Who};
+pub use odds::Odds;
+pub use resolver::{Blow, BuiltIn, Combatant, Question, Resolver, Ruling, Strike};
+pub use view::{CatchOption, FightView, FoeView, MoveOption};
+
+use self::side::{Party, Side};
+use super::{Expedition, Fighter, Monster, MonsterId, Rules, SpeciesId};
+use crate::{SeededRng, seeded};
+
+/// The most wild monsters in one fight.
+pub const MAX_WILDS: usize = 3;
+/// A view holds this many of the newest events, which is more than a turn can make.
+const LOG_LENGTH: usize = 24;
+
+/// The player in a wild fight, and the thrower in a duel, is `First`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Corner {
+    First,
+    Second,
+}
+
+impl Corner {
+    pub const BOTH: [Self; 2] = [Self::First, Self::Second];
+
+    pub fn other(self) -> Self {
+        match self {
+            Self::First => Self::Second,
+            Self::Second => Self::First,
+        }
+    }
+
+    pub fn index(self) -> usize {
+        self as usize
+    }
+}
+
+/// A monster of the cave, as a fight takes it and gives it back.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Wild {
+    pub species: SpeciesId,
+    pub level: u8,
+    pub wounds: u16,
+}
+
+impl Wild {
+    pub fn new(species: SpeciesId, level: u8) -> Self {
+        Self { species, level, wounds: 0 }
+    }
+
+    fn fighter(self, rules: Rules) -> Fighter {
+        // It gets a real id when it is caught.
+        let monster =
+            Monster::new(MonsterId(0), rules.content[self.species].key.clone(), self.level);
+        Fighter::new(Monster { wounds: self.wounds, ..monster }, rules.content)
+    }
+}
+
+/// How a wild fight began, which decides who acts first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Opening {
+    Thrown,
+    WalkedInto,
+}
+
+/// How a fight ended for one player.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum FightOutcome {
+    /// Every foe was beaten or caught, or the rival forfeited.
+    Won,
+    Wiped,
+    Fled,
+    FoeFled,
+    /// The turn limit was reached.
+    Stalemate,
+    /// The player's run ended during the fight.
+    Forfeited,
+}
+
+#[derive(Clone, Debug)]
+enum Phase {
+    Choosing { deadline_tick: u32 },
+    Resolving { question: Box<Question>, deadline_tick: u32 },
+    Over([FightOutcome; 2]),
+}
+
+#[derive(Clone, Debug)]
+pub struct Fight {
+    id: u64,
+    rng: SeededRng,
+    sides: [Side; 2],
+    /// Empty in a duel.
+    wilds: Vec<Wild>,
+    /// Counts from 1.
+    turn: u16,
+    /// Who acts first in this turn.
+    leader: Corner,
+    phase: Phase,
+    /// As the first corner sees it.
+    log: VecDeque<Event>,
+    /// Rises with each change that both sides can see.
+    revision: u32,
+}
+
+impl Fight {
+    /// A fight against up to [`MAX_WILDS`] monsters, which come one after another.
+    pub fn wild(
+        player: Expedition,
+        wilds: &[Wild],
+        opening: Opening,
+        seed: u64,
+        now_tick: u32,
+        rules: Rules,
+    ) -> Self {
+        let wilds = &wilds[..wilds.len().min(MAX_WILDS)];
+        let pack = Party::Wild(wilds.iter().map(|wild| wild.fighter(rules)).collect());
+        let leader = match opening {
+            Opening::Thrown => Corner::First,
+            Opening::WalkedInto => Corner::Second,
+        };
+        let fight = Self::new([Party::Tamer(player), pack], leader, seed, now_tick, rules);
+        Self { wilds: wilds.to_vec(), ..fight }
+    }
+
+    pub fn duel(
+        thrower: Expedition,
+        target: Expedition,
+        seed: u64,
+        now_tick: u32,
+        rules: Rules,
+    ) -> Self {
+        let parties = [Party::Tamer(thrower), Party::Tamer(target)];
+        Self::new(parties, Corner::First, seed, now_tick, rules)
+    }
+
+    fn new(parties: [Party; 2], leader: Corner, seed: u64, now_tick: u32, rules: Rules) -> Self {
+        let mut rng = seeded(seed);
+        let mut fight = Self {
+            id: rng.random(),
+            rng,
+            sides: parties.map(|party| Side::new(party, rules)),
+            wilds: Vec::new(),
+            turn: 1,
+            leader,
+            phase: Phase::Choosing { deadline_tick: now_tick + rules.tuning.combat.turn_ticks },
+            log: VecDeque::new(),
+            revision: 0,
+        };
+        for corner in [Corner::Second, Corner::First] {
+            if !fight.is_over() {
+                fight.send_out_next(corner, rules);
+            }
+        }
+        fight
+    }
+
+    /// Takes a player's choice for `turn`. Only the first legal choice of a turn counts.
+    pub fn choose(
+        &mut self,
+        corner: Corner,
+        turn: u16,
+        action: FightAction,
+        rules: Rules,
+    ) -> Result<(), FightRefusal> {
+        if self.is_over() {
+            return Err(FightRefusal::Over);
+        }
+        if turn != self.turn {
+            return Err(FightRefusal::WrongTurn);
+        }
+        if !self.awaits(corner) {
+            return Err(FightRefusal::AlreadyChosen);
+        }
+        self.check(corner, action, rules)?;
+        self.side_mut(corner).commit(action);
+        Ok(())
+    }
+
+    /// Call once a tick. A turn is settled in the tick that the resolver answers.
+    pub fn tick(&mut self, now_tick: u32, rules: Rules, resolver: &mut dyn Resolver) {
+        if let Phase::Choosing { deadline_tick } = self.phase {
+            if now_tick < deadline_tick && Corner::BOTH.iter().any(|&corner| self.awaits(corner)) {
+                return;
+            }
+            self.choose_for_the_silent(rules);
+            self.phase = Phase::Resolving {
+                question: Box::new(self.pose_question(rules)),
+                deadline_tick: now_tick + rules.tuning.combat.resolver_wait_ticks,
+            };
+            self.revision += 1;
+        }
+        let Phase::Resolving { question, deadline_tick } = &self.phase else { return };
+        let answer = resolver.rule(question);
+        if answer.is_none() && now_tick < *deadline_tick {
+            return;
+        }
+        let ruling = answer.filter(|ruling| question.allows(ruling, &rules.tuning.combat));
+        let ruling = ruling.unwrap_or_else(|| question.built_in.clone());
+        let strikes = question.strikes.clone();
+        self.phase = Phase::Choosing { deadline_tick: now_tick + rules.tuning.combat.turn_ticks };
+        self.play_turn(&strikes, ruling, rules);
+    }
+
+    /// Ends the fight because this player's run has ended. A rival wins the duel.
+    pub fn forfeit(&mut self, corner: Corner, rules: Rules) {
+        if !self.is_over() {
+            self.lose(corner, FightOutcome::Forfeited, rules);
+        }
+    }
+
+    pub fn is_over(&self) -> bool {
+        matches!(self.phase, Phase::Over(_))
+    }
+
+    pub fn is_duel(&self) -> bool {
+        self.expedition(Corner::Second).is_some()
+    }
+
+    pub fn turn(&self) -> u16 {
+        self.turn
+    }
+
+    pub fn outcome(&self, corner: Corner) -> Option<FightOutcome> {
+        match self.phase {
+            Phase::Over(outcomes) => Some(outcomes[corner.index()]),
+            _ => None,
+        }
+    }
+
+    /// What this player carries, with all that the fight has done to it so far.
+    pub fn expedition(&self, corner: Corner) -> Option<&Expedition> {
+        self.side(corner).expedition()
+    }
+
+    /// The wild monsters in the order given, with `None` for each that was beaten or caught.
+    pub fn survivors(&self) -> Vec<Option<Wild>> {
+        let survivor = |(wild, fighter): (&Wild, &Fighter)| {
+            fighter.can_fight().then_some(Wild { wounds: fighter.monster.wounds, ..*wild })
+        };
+        self.wilds.iter().zip(self.side(Corner::Second).team()).map(survivor).collect()
+    }
+
+    /// Rises when this player's view changes, and so not when the rival makes a choice.
+    pub fn revision(&self, corner: Corner) -> u32 {
+        self.revision + self.side(corner).choices_made
+    }
+
+    fn awaits(&self, corner: Corner) -> bool {
+        let side = self.side(corner);
+        let choosing = matches!(self.phase, Phase::Choosing { .. });
+        choosing && side.expedition().is_some() && side.choice.is_none()
+    }
+
+    /// Wild monsters and players who ran out of time attack with the move of the most worth.
+    fn choose_for_the_silent(&mut self, rules: Rules) {
+        for corner in Corner::BOTH {
+            if self.side(corner).choice.is_none() {
+                let best = view::best_move(&self.move_options(corner, rules));
+                self.side_mut(corner).choice = Some(FightAction::Attack(best));
+            }
+        }
+    }
+
+    fn side(&self, corner: Corner) -> &Side {
+        &self.sides[corner.index()]
+    }
+
+    fn side_mut(&mut self, corner: Corner) -> &mut Side {
+        &mut self.sides[corner.index()]
+    }
+
+    /// Logs what the monster or tamer in `corner` did or suffered.
+    fn record(&mut self, corner: Corner, happening: Happening, rules: Rules) {
+        let number = self.log.back().map_or(0, |last| last.number + 1);
+        let side = self.side(corner);
+        let monster = side.team().get(side.active).map(|active| active.monster.name(rules.content));
+        let event = Event {
+            number,
+            turn: self.turn,
+            who: if corner == Corner::First { Who::You } else { Who::Foe },
+            monster: monster.unwrap_or_default().to_owned(),
+            happening,
+        };
+        if self.log.len() == LOG_LENGTH {
+            self.log.pop_front();
+        }
+        self.log.push_back(event);
+    }
+}

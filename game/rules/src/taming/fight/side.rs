@@ -1,0 +1,74 @@
+//! One side of a fight.
+
+use super::FightAction;
+use crate::taming::{Expedition, Fighter, Rules, percent_of};
+
+#[derive(Clone, Debug)]
+pub(super) enum Party {
+    Tamer(Expedition),
+    Wild(Vec<Fighter>),
+}
+
+#[derive(Clone, Debug)]
+pub(super) struct Side {
+    party: Party,
+    /// The place in the team of the monster that is out.
+    pub active: usize,
+    pub choice: Option<FightAction>,
+    pub choices_made: u32,
+    pub flee_tries: u16,
+}
+
+impl Side {
+    pub fn new(party: Party, rules: Rules) -> Self {
+        let mut side = Self { party, active: 0, choice: None, choices_made: 0, flee_tries: 0 };
+        let restored_pct = rules.tuning.combat.energy_restored_pct.into();
+        for fighter in side.team_mut() {
+            let restored = percent_of(fighter.stats.energy.into(), restored_pct) as u16;
+            fighter.energy = fighter.energy.saturating_add(restored).min(fighter.stats.energy);
+        }
+        side
+    }
+
+    pub fn commit(&mut self, action: FightAction) {
+        self.choice = Some(action);
+        self.choices_made += 1;
+    }
+
+    pub fn expedition(&self) -> Option<&Expedition> {
+        match &self.party {
+            Party::Tamer(expedition) => Some(expedition),
+            Party::Wild(_) => None,
+        }
+    }
+
+    pub fn expedition_mut(&mut self) -> Option<&mut Expedition> {
+        match &mut self.party {
+            Party::Tamer(expedition) => Some(expedition),
+            Party::Wild(_) => None,
+        }
+    }
+
+    pub fn team(&self) -> &[Fighter] {
+        match &self.party {
+            Party::Tamer(expedition) => &expedition.team,
+            Party::Wild(pack) => pack,
+        }
+    }
+
+    pub fn team_mut(&mut self) -> &mut [Fighter] {
+        match &mut self.party {
+            Party::Tamer(expedition) => &mut expedition.team,
+            Party::Wild(pack) => pack,
+        }
+    }
+
+    pub fn fighter(&self) -> &Fighter {
+        &self.team()[self.active]
+    }
+
+    pub fn fighter_mut(&mut self) -> &mut Fighter {
+        let active = self.active;
+        &mut self.team_mut()[active]
+    }
+}

@@ -1,0 +1,252 @@
+//! Plays out one turn. Catches, rewards and defeats are decided here, never by a resolver.
+
+use super::{
+    Blow, Corner, Fight, FightAction, FightOutcome, Happening, Odds, Phase, Ruling, Strike, odds,
+};
+use crate::taming::{ChainId, Fighter, Purse, Rules, Status, percent_of};
+
+impl Fight {
+    pub(super) fn play_turn(
+        &mut self,
+        strikes: &[Option<Strike>; 2],
+        ruling: Ruling,
+        rules: Rules,
+    ) {
+        self.revision += 1;
+        // Rolled before anyone acts, so that the chance is the one the player was shown.
+        let succeeds = Corner::BOTH.map(|corner| self.roll_attempt(corner, rules));
+        let order = [self.leader, self.leader.other()];
+        for corner in order {
+            let index = corner.index();
+            match (self.side_mut(corner).choice.take(), &strikes[index]) {
+                _ if self.is_over() => {}
+                (Some(FightAction::Attack(_)), Some(strike)) => {
+                    self.attack(corner, strike, ruling.blows[index], rules);
+                }
+                (Some(FightAction::Catch(chain)), _) => {
+                    self.try_catch(corner, chain, succeeds[index], rules);
+                }
+                (Some(FightAction::Swap(place)), _) => self.swap(corner, place.into(), rules),
+                (Some(FightAction::Flee), _) => self.try_flee(corner, succeeds[index], rules),
+                _ => {}
+            }
+        }
+        if let Some(narration) = ruling.narration {
+            self.record(self.leader, Happening::Narration(narration), rules);
+        }
+        for corner in order {
+            if !self.is_over() {
+                self.suffer_status(corner, rules);
+            }
+        }
+        if !self.is_over() {
+            self.begin_next_turn(rules);
+        }
+        if let Some(planned) = ruling.wild_next_move.map(FightAction::Attack)
+            && !self.is_duel()
+            && !self.is_over()
+            && self.check(Corner::Second, planned, rules).is_ok()
+        {
+            self.side_mut(Corner::Second).choice = Some(planned);
+        }
+    }
+
+    fn roll_attempt(&mut self, corner: Corner, rules: Rules) -> bool {
+        let odds = match self.side(corner).choice {
+            Some(FightAction::Catch(chain)) => self.catch_odds(corner, chain, rules).ok(),
+            Some(FightAction::Flee) => Some(self.flee_odds(corner, rules)),
+            _ => None,
+        };
+        odds.is_some_and(|odds| odds.roll(&mut self.rng))
+    }
+
+    fn begin_next_turn(&mut self, rules: Rules) {
+        if self.turn >= rules.tuning.combat.max_turns {
+            self.record(Corner::First, Happening::Stalemate, rules);
+            return self.end(Corner::First, FightOutcome::Stalemate, FightOutcome::Stalemate);
+        }
+        self.turn += 1;
+        let [first, second] = Corner::BOTH.map(|corner| self.side(corner).fighter().stats.speed);
+        let first_leads =
+            first > second || (first == second && Odds::from_pct(50u8).roll(&mut self.rng));
+        self.leader = if first_leads { Corner::First } else { Corner::Second };
+    }
+
+    fn attack(&mut self, corner: Corner, strike: &Strike, blow: Option<Blow>, rules: Rules) {
+        if let Some(status) = self.hindrance(corner, rules) {
+            return self.record(corner, Happening::LostTurn(status), rules);
+        }
+        let used = &strike.used;
+        self.side_mut(corner).fighter_mut().energy -= u16::from(used.energy);
+        let attacked = Happening::Used { name: used.name.clone(), element: used.element };
+        self.record(corner, attacked, rules);
+        let Some(blow) = blow else { return self.record(corner, Happening::Missed, rules) };
+
+        let foe = corner.other();
+        let target = self.side_mut(foe).fighter_mut();
+        let hit = Happening::Hit {
+            damage: target.wound(blow.damage),
+            hp_left: target.hp(),
+            critical: strike.critical,
+            element_pct: odds::element_pct(used, target, rules),
+        };
+        let inflicted = blow.inflicts.filter(|_| target.can_fight() && target.status.is_none());
+        target.status = target.status.or(inflicted);
+        self.record(foe, hit, rules);
+        if let Some(status) = inflicted {
+            self.record(foe, Happening::Afflicted(status), rules);
+        }
+        self.faint_if_spent(foe, rules);
+    }
+
+    /// The status that costs this monster its attack, if one does.
+    fn hindrance(&mut self, corner: Corner, rules: Rules) -> Option<Status> {
+        let frozen_fast = Odds::from_pct(rules.tuning.combat.freeze_loses_turn_pct);
+        match self.side(corner).fighter().status? {
+            Status::Stun => self.side_mut(corner).fighter_mut().status.take(),
+            Status::Freeze => frozen_fast.roll(&mut self.rng).then_some(Status::Freeze),
+            Status::Burn | Status::Poison => None,
+        }
+    }
+
+    fn suffer_status(&mut self, corner: Corner, rules: Rules) {
+        let combat = &rules.tuning.combat;
+        let fighter = self.side_mut(corner).fighter_mut();
+        let (status, hp_pct) = match fighter.status {
+            Some(Status::Burn) => (Status::Burn, combat.burn_hp_pct),
+            Some(Status::Poison) => (Status::Poison, combat.poison_hp_pct),
+            Some(Status::Freeze) => (Status::Freeze, 0),
+            Some(Status::Stun) | None => return,
+        };
+        if hp_pct > 0 {
+            let toll = percent_of(fighter.stats.health.into(), hp_pct.into()).max(1);
+            let damage = fighter.wound(toll as u16);
+            let suffered = Happening::Suffered { status, damage, hp_left: fighter.hp() };
+            self.record(corner, suffered, rules);
+        }
+        let survives = self.side(corner).fighter().can_fight();
+        if survives && Odds::from_pct(combat.wear_off_pct).roll(&mut self.rng) {
+            self.side_mut(corner).fighter_mut().status = None;
+            self.record(corner, Happening::Recovered(status), rules);
+        }
+        self.faint_if_spent(corner, rules);
+    }
+
+    fn faint_if_spent(&mut self, corner: Corner, rules: Rules) {
+        let fighter = self.side_mut(corner).fighter_mut();
+        if fighter.can_fight() {
+            return;
+        }
+        fighter.status = None;
+        let level = fighter.monster.level;
+        self.record(corner, Happening::Fainted, rules);
+        if self.expedition(corner).is_none() {
+            let rewards = &rules.tuning.rewards;
+            let xp = by_level(rewards.win_xp, rewards.win_xp_per_level, level);
+            let gold = by_level(rewards.win_gold, rewards.win_gold_per_level, level);
+            let loot = Purse { gold, essence: rewards.win_essence.into() };
+            self.reward(corner.other(), xp, loot, rules);
+        }
+        self.send_out_next(corner, rules);
+    }
+
+    fn try_catch(&mut self, corner: Corner, chain: ChainId, succeeds: bool, rules: Rules) {
+        let foe = corner.other();
+        let wild = self.side(foe).fighter().clone();
+        let Some(expedition) = self.side_mut(corner).expedition_mut() else { return };
+        let Some(shelter) = expedition.shelter_for_catch(rules).filter(|_| succeeds) else {
+            return self.record(foe, Happening::BrokeFree, rules);
+        };
+        expedition.tame(&wild, chain, shelter);
+        // With no health left it is out of the fight, and does not go back to the cave.
+        self.side_mut(foe).fighter_mut().wound(u16::MAX);
+        self.record(foe, Happening::Caught(shelter), rules);
+        let rewards = &rules.tuning.rewards;
+        let xp = by_level(rewards.catch_xp, rewards.catch_xp_per_level, wild.monster.level);
+        self.reward(corner, xp, Purse::default(), rules);
+        self.send_out_next(foe, rules);
+    }
+
+    fn reward(&mut self, corner: Corner, xp: u32, loot: Purse, rules: Rules) {
+        let side = self.side_mut(corner);
+        if let Some(expedition) = side.expedition_mut() {
+            expedition.loot = expedition.loot.plus(loot);
+        }
+        let Fighter { monster, stats, .. } = side.fighter_mut();
+        let old_level = monster.level;
+        monster.gain_xp(xp, &rules.tuning.rewards);
+        *stats = monster.stats(rules.content);
+        let level = monster.level;
+        self.record(corner, Happening::Earned { xp, loot }, rules);
+        if level > old_level {
+            self.record(corner, Happening::LevelledUp(level), rules);
+        }
+    }
+
+    fn try_flee(&mut self, corner: Corner, succeeds: bool, rules: Rules) {
+        self.side_mut(corner).flee_tries += 1;
+        if succeeds {
+            self.record(corner, Happening::Fled, rules);
+            self.end(corner, FightOutcome::Fled, FightOutcome::FoeFled);
+        } else {
+            self.record(corner, Happening::CouldNotFlee, rules);
+        }
+    }
+
+    fn swap(&mut self, corner: Corner, place: usize, rules: Rules) {
+        // It may be out already, in place of one that fainted earlier in this turn.
+        if self.side(corner).active != place {
+            self.send_out(corner, place, rules);
+        }
+    }
+
+    /// Sends out the first monster that can fight, or loses for want of one.
+    pub(super) fn send_out_next(&mut self, corner: Corner, rules: Rules) {
+        let side = self.side_mut(corner);
+        side.choice.take_if(|choice| matches!(choice, FightAction::Attack(_)));
+        match side.team().iter().position(Fighter::can_fight) {
+            Some(place) => self.send_out(corner, place, rules),
+            None => self.lose(corner, FightOutcome::Wiped, rules),
+        }
+    }
+
+    fn send_out(&mut self, corner: Corner, place: usize, rules: Rules) {
+        self.side_mut(corner).active = place;
+        let monster = &self.side(corner).fighter().monster;
+        let (species, level) = (monster.species.clone(), monster.level);
+        if let Some(watcher) = self.side_mut(corner.other()).expedition_mut() {
+            watcher.seen.insert(species.clone());
+        }
+        self.record(corner, Happening::Entered { species, level }, rules);
+    }
+
+    pub(super) fn lose(&mut self, loser: Corner, outcome: FightOutcome, rules: Rules) {
+        if outcome == FightOutcome::Forfeited {
+            self.record(loser, Happening::Forfeited, rules);
+        }
+        let [first, second] = &mut self.sides;
+        let (losing, winning) =
+            if loser == Corner::First { (first, second) } else { (second, first) };
+        if let (Some(losing), Some(winning)) = (losing.expedition_mut(), winning.expedition_mut()) {
+            let count = winning.take_finds(losing, rules);
+            if count > 0 {
+                self.record(loser.other(), Happening::TookChains(count as u16), rules);
+            }
+        }
+        self.end(loser, outcome, FightOutcome::Won);
+    }
+
+    fn end(&mut self, corner: Corner, outcome: FightOutcome, other_outcome: FightOutcome) {
+        let mut outcomes = [other_outcome; 2];
+        outcomes[corner.index()] = outcome;
+        self.phase = Phase::Over(outcomes);
+        self.revision += 1;
+        for fighter in self.sides.iter_mut().flat_map(|side| side.team_mut()) {
+            fighter.status = None;
+        }
+    }
+}
+
+fn by_level(base: u16, per_level: u16, level: u8) -> u32 {
+    u32::from(base) + u32::from(per_level) * u32::from(level)
+}

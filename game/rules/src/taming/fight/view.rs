@@ -1,0 +1,194 @@
+//! What one player may know of a fight, and the choices that follow sensibly from it.
+
+use std::cmp::Reverse;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Corner, Event, Fight, FightAction, FightOutcome, FightRefusal, MoveChoice, Odds, Phase, odds,
+};
+use crate::taming::{Chain, Fighter, Key, Move, Rules, Status};
+
+/// A status is reckoned as worth this share of its victim's full health.
+const STATUS_WORTH_PCT: u32 = 15;
+/// A point of energy is reckoned as worth this many hundredths of a point of damage.
+const ENERGY_WORTH: u32 = 20;
+/// Below these odds, weakening a monster further beats trying the chain.
+const WORTHWHILE_CATCH: Odds = Odds(3000);
+/// A monster that outranks every member of the team by more than this is fled from.
+const DAUNTING_LEVELS: u8 = 6;
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FightView {
+    pub duel: bool,
+    /// A choice must name this turn.
+    pub turn: u16,
+    /// The round's tick at which a choice is made for a silent player. It is `None` while the
+    /// resolver thinks, and once the fight is over.
+    pub deadline_tick: Option<u32>,
+    /// This player's own choice, while the turn waits for the rival or the resolver.
+    pub chosen: Option<FightAction>,
+    pub you_act_first: bool,
+    pub team: Vec<Fighter>,
+    /// The place in `team` of the monster that is out.
+    pub active: u8,
+    pub foe: FoeView,
+    /// The four moves, and after them the last resort when none of them is affordable.
+    pub moves: Vec<MoveOption>,
+    /// One for each chain carried. Empty in a duel.
+    pub catches: Vec<CatchOption>,
+    pub flee_odds: Odds,
+    /// The newest events, oldest first.
+    pub log: Vec<Event>,
+    pub outcome: Option<FightOutcome>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FoeView {
+    pub name: String,
+    pub species: Key,
+    pub level: u8,
+    pub hp: u16,
+    pub max_hp: u16,
+    pub status: Option<Status>,
+    /// How many more can fight after this one. What they are stays secret.
+    pub reserves: u8,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MoveOption {
+    pub choice: MoveChoice,
+    /// For [`Content::move_of`](crate::taming::Content::move_of).
+    pub key: Key,
+    pub energy: u8,
+    pub affordable: bool,
+    /// Above 100 when the foe is weak to it, and below when the foe resists it.
+    pub element_pct: u16,
+    /// Of an ordinary hit.
+    pub damage: u16,
+    /// What it can be expected to achieve, in hundredths of a point of damage.
+    pub worth: u32,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CatchOption {
+    pub chain: Chain,
+    pub odds: Result<Odds, FightRefusal>,
+}
+
+impl Fight {
+    /// `None` for the wild side.
+    pub fn view(&self, corner: Corner, rules: Rules) -> Option<FightView> {
+        let (side, foe_side) = (self.side(corner), self.side(corner.other()));
+        let expedition = side.expedition().filter(|it| !it.team.is_empty())?;
+        let foe = foe_side.team().get(foe_side.active)?;
+        let able = foe_side.team().iter().filter(|fighter| fighter.can_fight()).count();
+        let chains = expedition.chains.iter().filter(|_| !self.is_duel());
+        let catches = chains.map(|carried| CatchOption {
+            chain: carried.chain.clone(),
+            odds: self.catch_odds(corner, carried.chain.id, rules),
+        });
+        let log = self.log.iter().cloned().map(|event| match corner {
+            Corner::First => event,
+            Corner::Second => Event { who: event.who.other(), ..event },
+        });
+        Some(FightView {
+            duel: self.is_duel(),
+            turn: self.turn,
+            deadline_tick: match self.phase {
+                Phase::Choosing { deadline_tick } => Some(deadline_tick),
+                Phase::Resolving { .. } | Phase::Over(_) => None,
+            },
+            chosen: side.choice,
+            you_act_first: self.leader == corner,
+            team: expedition.team.clone(),
+            active: side.active as u8,
+            foe: FoeView {
+                name: foe.monster.name(rules.content).to_owned(),
+                species: foe.monster.species.clone(),
+                level: foe.monster.level,
+                hp: foe.hp(),
+                max_hp: foe.stats.health,
+                status: foe.status,
+                reserves: able.saturating_sub(1) as u8,
+            },
+            moves: self.move_options(corner, rules),
+            catches: catches.collect(),
+            flee_odds: self.flee_odds(corner, rules),
+            log: log.collect(),
+            outcome: self.outcome(corner),
+        })
+    }
+
+    pub(super) fn move_options(&self, corner: Corner, rules: Rules) -> Vec<MoveOption> {
+        let (attacker, target) = (self.side(corner).fighter(), self.side(corner.other()).fighter());
+        let option = |(choice, known): (MoveChoice, &Move)| {
+            let damage = odds::damage(known, attacker, target, false, rules);
+            MoveOption {
+                choice,
+                key: known.key.clone(),
+                energy: known.energy,
+                affordable: attacker.can_afford(known),
+                element_pct: odds::element_pct(known, target, rules),
+                damage,
+                worth: worth(known, damage, target),
+            }
+        };
+        attacker.moves(rules.content).into_iter().map(option).collect()
+    }
+}
+
+fn worth(used: &Move, damage: u16, target: &Fighter) -> u32 {
+    let can_afflict = target.status.is_none() && damage < target.hp();
+    let afflicts_pct = used.inflicts.filter(|_| can_afflict).map_or(0, |it| it.chance_pct);
+    let by_status =
+        u32::from(target.stats.health) * STATUS_WORTH_PCT * u32::from(afflicts_pct) / 100;
+    let on_a_hit = u32::from(damage.min(target.hp())) * 100 + by_status;
+    let expected = on_a_hit * u32::from(used.accuracy_pct) / 100;
+    expected.saturating_sub(u32::from(used.energy) * ENERGY_WORTH)
+}
+
+pub(super) fn best_move(options: &[MoveOption]) -> MoveChoice {
+    let affordable = options.iter().filter(|option| option.affordable);
+    let best = affordable.max_by_key(|option| (option.worth, Reverse(option.energy)));
+    best.map_or(MoveChoice::LastResort, |option| option.choice)
+}
+
+impl FightView {
+    /// Whether the fight is waiting for this player.
+    pub fn awaits_choice(&self) -> bool {
+        self.deadline_tick.is_some() && self.chosen.is_none()
+    }
+
+    pub fn fighter(&self) -> Option<&Fighter> {
+        self.team.get(usize::from(self.active))
+    }
+
+    /// The attack that the timer would choose.
+    pub fn sensible_attack(&self) -> FightAction {
+        FightAction::Attack(best_move(&self.moves))
+    }
+
+    /// What a careful player would do: run from a losing fight, catch a weakened monster, and
+    /// otherwise attack.
+    pub fn sensible_action(&self) -> FightAction {
+        if self.is_losing() {
+            return FightAction::Flee;
+        }
+        let options = self.catches.iter();
+        let best = options.filter_map(|option| Some((option.odds.ok()?, option.chain.id))).max();
+        match best {
+            Some((odds, chain)) if odds >= WORTHWHILE_CATCH => FightAction::Catch(chain),
+            _ => self.sensible_attack(),
+        }
+    }
+
+    fn is_losing(&self) -> bool {
+        let able = || self.team.iter().filter(|fighter| fighter.can_fight());
+        let best_level = able().map(|fighter| fighter.monster.level).max().unwrap_or(0);
+        let team_hp: u32 = able().map(|fighter| u32::from(fighter.hp())).sum();
+        let foe_hp =
+            u32::from(self.foe.hp) + u32::from(self.foe.reserves) * u32::from(self.foe.max_hp);
+        self.foe.level > best_level.saturating_add(DAUNTING_LEVELS) || team_hp * 2 < foe_hp * 3
+    }
+}

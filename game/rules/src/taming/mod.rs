@@ -1,0 +1,46 @@
+//! Monsters and their tamers: content, fights, what a run gains or loses, and the camp.
+
+pub mod balance;
+mod camp;
+mod content;
+mod expedition;
+mod fight;
+mod monster;
+mod name;
+mod profile;
+mod run_end;
+#[cfg(test)]
+mod tests;
+mod tuning;
+
+pub use camp::{CampAction, CampRefusal};
+pub use content::*;
+pub use expedition::{CarriedChain, Expedition, Fighter};
+pub use fight::*;
+pub use monster::{Monster, MonsterId};
+pub use name::{Name, NameError};
+pub use profile::{
+    Chain, ChainId, Familiarity, Profile, Purse, Readiness, Shelter, Upgrade, Upgrades,
+};
+pub use run_end::{Growth, RunEnd, RunReport, end_run};
+pub use tuning::{CampTuning, CatchTuning, CombatTuning, RewardTuning, TamingTuning};
+
+use crate::Tuning;
+
+/// The numbers and the content that a rule is applied under.
+#[derive(Clone, Copy, Debug)]
+pub struct Rules<'a> {
+    pub tuning: &'a TamingTuning,
+    pub content: &'a Content,
+}
+
+impl<'a> Rules<'a> {
+    pub fn new(tuning: &'a Tuning, content: &'a Content) -> Self {
+        Self { tuning: &tuning.taming, content }
+    }
+}
+
+/// `pct` percent of `amount`, rounded down.
+fn percent_of(amount: u32, pct: u32) -> u32 {
+    u32::try_from(u64::from(amount) * u64::from(pct) / 100).unwrap_or(u32::MAX)
+}

@@ -1,0 +1,94 @@
+//! Names that players give to characters and monsters.
+
+use std::{fmt, str::FromStr};
+
+use serde::{Deserialize, Serialize};
+use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
+
+/// A name in any script: in NFC, with single spaces between words and nothing that could
+/// disturb the text around it.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(String);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum NameError {
+    #[error("a name needs at least one visible character")]
+    Empty,
+    #[error("a name can have at most {} characters", Name::MAX_CHARS)]
+    TooLong,
+    #[error("a name cannot hold the control character U+{0:04X}; type it again without that")]
+    Control(u32),
+}
+
+impl Name {
+    /// In code points, after normalising.
+    pub const MAX_CHARS: usize = 32;
+    /// Longer input is refused before any work is done on it.
+    const MAX_TYPED_BYTES: usize = 1024;
+
+    pub fn new(typed: &str) -> Result<Self, NameError> {
+        if typed.len() > Self::MAX_TYPED_BYTES {
+            return Err(NameError::TooLong);
+        }
+        if let Some(control) = typed.trim().chars().find(|&c| disturbs_text(c)) {
+            return Err(NameError::Control(control.into()));
+        }
+        let words: Vec<&str> = typed.split_whitespace().collect();
+        let name: String = words.join(" ").nfc().collect();
+        if name.chars().count() > Self::MAX_CHARS {
+            return Err(NameError::TooLong);
+        }
+        if !name.chars().any(is_visible) {
+            return Err(NameError::Empty);
+        }
+        Ok(Self(name))
+    }
+
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// The form in which names are compared, so that letter case does not make a second name.
+    pub fn folded(&self) -> String {
+        self.0.to_lowercase()
+    }
+}
+
+/// Control characters, line separators, and the marks that override the direction of text.
+pub(super) fn disturbs_text(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')
+        || matches!(c, '\u{2066}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}')
+}
+
+/// Joiners and marks are allowed, since many scripts need them, but do not make a name alone.
+fn is_visible(c: char) -> bool {
+    let joiner =
+        matches!(c, '\u{AD}' | '\u{180E}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}');
+    let filler = matches!(c, '\u{115F}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}');
+    let tag = matches!(c, '\u{E0000}'..='\u{E007F}');
+    !(c == ' ' || joiner || filler || tag || is_combining_mark(c))
+}
+
+impl TryFrom<String> for Name {
+    type Error = NameError;
+
+    fn try_from(typed: String) -> Result<Self, NameError> {
+        Self::new(&typed)
+    }
+}
+
+impl FromStr for Name {
+    type Err = NameError;
+
+    fn from_str(typed: &str) -> Result<Self, NameError> {
+        Self::new(typed)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}

@@ -1,0 +1,186 @@
+//! All that a character owns.
+
+use std::collections::BTreeMap;
+
+use rand::RngExt;
+use serde::{Deserialize, Serialize};
+
+use super::{CampRefusal, CampTuning, ChainKind, Key, Monster, MonsterId, Rules, Species};
+use crate::SeededRng;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Profile {
+    /// In fighting order.
+    pub team: Vec<Monster>,
+    /// In the order in which they refill a lost team.
+    pub vault: Vec<Monster>,
+    pub chains: Vec<Chain>,
+    pub purse: Purse,
+    pub upgrades: Upgrades,
+    /// By species. One that is absent has never been met.
+    pub bestiary: BTreeMap<Key, Familiarity>,
+    /// The newest id given to a monster or chain. None is ever given twice.
+    pub last_id: u32,
+}
+
+/// Unique among all that a character has ever owned.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct ChainId(pub u32);
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Chain {
+    pub id: ChainId,
+    pub kind: Key,
+    pub charges: u8,
+}
+
+impl Chain {
+    pub fn new(id: ChainId, kind: &ChainKind) -> Self {
+        Self { id, kind: kind.key.clone(), charges: kind.charges }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Purse {
+    pub gold: u32,
+    pub essence: u32,
+}
+
+impl Purse {
+    pub fn plus(self, other: Self) -> Self {
+        Self {
+            gold: self.gold.saturating_add(other.gold),
+            essence: self.essence.saturating_add(other.essence),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Upgrade {
+    Gold,
+    Essence,
+    /// Hidden monsters are sensed from farther away.
+    Sense,
+}
+
+impl Upgrade {
+    pub const ALL: [Self; 3] = [Self::Gold, Self::Essence, Self::Sense];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Gold => "Prospector's Eye",
+            Self::Essence => "Essence Flask",
+            Self::Sense => "Keen Lantern",
+        }
+    }
+
+    /// What the upgrade does at a level.
+    pub fn effect(self, level: u8, camp: &CampTuning) -> String {
+        let amount = camp.upgrade_amount(self, level);
+        match self {
+            Self::Gold => format!("{amount}% more gold from each run"),
+            Self::Essence => format!("{amount}% more essence from each run"),
+            Self::Sense => format!("Hidden monsters show from {amount} px farther away"),
+        }
+    }
+}
+
+/// The level of each upgrade.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Upgrades {
+    pub gold: u8,
+    pub essence: u8,
+    pub sense: u8,
+}
+
+impl Upgrades {
+    pub fn level(mut self, upgrade: Upgrade) -> u8 {
+        *self.level_mut(upgrade)
+    }
+
+    pub(super) fn level_mut(&mut self, upgrade: Upgrade) -> &mut u8 {
+        match upgrade {
+            Upgrade::Gold => &mut self.gold,
+            Upgrade::Essence => &mut self.essence,
+            Upgrade::Sense => &mut self.sense,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub enum Familiarity {
+    Seen,
+    Caught,
+}
+
+/// The two places where a tamed monster can be.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Shelter {
+    Team,
+    Vault,
+}
+
+/// The state of a team that may queue.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Readiness {
+    Fit,
+    /// The player should be warned.
+    Hurt,
+}
+
+impl Profile {
+    /// A new character: a team of starters, a basic chain and an empty purse.
+    pub fn new(rules: Rules, rng: &mut SeededRng) -> Self {
+        let mut profile = Self::default();
+        profile.fill_team_with_starters(rules, rng);
+        profile.give_chain_if_none(rules);
+        profile
+    }
+
+    /// The team, then the vault.
+    pub fn monsters(&self) -> impl Iterator<Item = &Monster> {
+        self.team.iter().chain(&self.vault)
+    }
+
+    pub fn readiness(&self, rules: Rules) -> Result<Readiness, CampRefusal> {
+        if self.team.iter().all(|monster| monster.hp(rules.content) == 0) {
+            return Err(CampRefusal::NoneCanFight);
+        }
+        let hurt = self.team.iter().any(|monster| monster.wounds > 0);
+        Ok(if hurt { Readiness::Hurt } else { Readiness::Fit })
+    }
+
+    pub(super) fn new_id(&mut self) -> u32 {
+        self.last_id += 1;
+        self.last_id
+    }
+
+    pub(super) fn record(&mut self, species: &Key, familiarity: Familiarity) {
+        let known = self.bestiary.entry(species.clone()).or_insert(familiarity);
+        *known = familiarity.max(*known);
+    }
+
+    /// Draws starters at random, repeating none until all have been drawn.
+    pub(super) fn fill_team_with_starters(&mut self, rules: Rules, rng: &mut SeededRng) {
+        let mut undrawn: Vec<&Species> = Vec::new();
+        while rules.tuning.camp.has_room(Shelter::Team, self.team.len()) {
+            if undrawn.is_empty() {
+                undrawn.extend(rules.content.starters());
+            }
+            let species = undrawn.remove(rng.random_range(0..undrawn.len()));
+            let id = MonsterId(self.new_id());
+            self.team.push(Monster::new(id, species.key.clone(), 1));
+            self.record(&species.key, Familiarity::Caught);
+        }
+    }
+
+    /// Returns the chain, if one was given.
+    pub(super) fn give_chain_if_none(&mut self, rules: Rules) -> Option<Chain> {
+        if !self.chains.is_empty() {
+            return None;
+        }
+        let chain = Chain::new(ChainId(self.new_id()), rules.content.basic_chain());
+        self.chains.push(chain.clone());
+        Some(chain)
+    }
+}

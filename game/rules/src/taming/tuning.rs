@@ -1,0 +1,150 @@
+//! The numbers of fights, rewards and the camp.
+
+use serde::{Deserialize, Serialize};
+
+use super::{Shelter, Upgrade};
+use crate::tuning::{Tunable, tunables};
+use crate::units::secs;
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct TamingTuning {
+    pub combat: CombatTuning,
+    pub catch: CatchTuning,
+    pub rewards: RewardTuning,
+    pub camp: CampTuning,
+}
+
+impl TamingTuning {
+    pub(crate) fn tunables(&self) -> Vec<Tunable> {
+        let Self { combat, catch, rewards, camp } = self;
+        [combat.tunables(), catch.tunables(), rewards.tunables(), camp.tunables()].concat()
+    }
+}
+
+tunables! {
+    /// Turns, damage, statuses and fleeing.
+    pub struct CombatTuning in "taming.combat" {
+        /// After this a sensible attack is chosen for the player.
+        turn_ticks: u32 = secs(15), 1..=secs(600).into();
+        /// A fight that lasts this long ends with no result.
+        max_turns: u16 = 60, 1..=1000;
+        /// How long a slow resolver may think before the built-in result stands.
+        resolver_wait_ticks: u32 = secs(10), 0..=secs(60).into();
+        /// How far a resolver's damage may stray from the built-in result.
+        resolver_band_pct: u16 = 25, 0..=100;
+        advantage_pct: u16 = 130, 1..=1000;
+        disadvantage_pct: u16 = 70, 1..=1000;
+        /// Dark against Light, and Light against Dark.
+        opposites_pct: u16 = 120, 1..=1000;
+        critical_damage_pct: u16 = 150, 100..=1000;
+        /// The luck that gives one percent's chance of a critical hit.
+        luck_per_critical_pct: u16 = 2, 1..=100;
+        max_critical_pct: u16 = 25, 0..=100;
+        /// The share of full energy that the start of a fight restores.
+        energy_restored_pct: u16 = 50, 0..=100;
+        burn_hp_pct: u16 = 5, 0..=100;
+        poison_hp_pct: u16 = 3, 0..=100;
+        freeze_loses_turn_pct: u16 = 30, 0..=100;
+        wear_off_pct: u16 = 25, 0..=100;
+        /// The chance to flee from a foe of the same speed. It scales with the ratio of speeds.
+        flee_even_pct: u16 = 60, 0..=100;
+        flee_lowest_pct: u16 = 40, 0..=100;
+        flee_highest_pct: u16 = 90, 0..=100;
+        flee_retry_pct: u16 = 10, 0..=100;
+    }
+}
+
+tunables! {
+    /// The chance of a catch by the health left, before the chain's factor.
+    pub struct CatchTuning in "taming.catch" {
+        under_quarter_pct: u16 = 70, 0..=100;
+        under_half_pct: u16 = 40, 0..=100;
+        under_three_quarters_pct: u16 = 20, 0..=100;
+        healthy_pct: u16 = 5, 0..=100;
+        status_bonus_pct: u16 = 15, 0..=100;
+        highest_pct: u16 = 95, 0..=100;
+    }
+}
+
+tunables! {
+    /// Experience, gold and essence. "Per level" is by the wild monster's level.
+    pub struct RewardTuning in "taming.rewards" {
+        max_level: u8 = 50, 1..=100;
+        first_level_xp: u16 = 100, 1..=10_000;
+        level_xp_growth_pct: u16 = 115, 100..=200;
+        win_xp: u16 = 20, 0..=10_000;
+        win_xp_per_level: u16 = 10, 0..=10_000;
+        win_gold: u16 = 4, 0..=10_000;
+        win_gold_per_level: u16 = 2, 0..=10_000;
+        win_essence: u16 = 2, 0..=10_000;
+        catch_xp: u16 = 30, 0..=10_000;
+        catch_xp_per_level: u16 = 15, 0..=10_000;
+        extraction_gold: u16 = 30, 0..=10_000;
+        /// An extraction adds this share of the gold and essence found.
+        extraction_bonus_pct: u16 = 50, 0..=1000;
+    }
+}
+
+impl RewardTuning {
+    /// `round(first × growth^(level − 1))`, or `None` at the highest level.
+    pub fn xp_for_next_level(&self, level: u8) -> Option<u32> {
+        const PLACES: u32 = 64;
+        const CEILING: u128 = (u32::MAX as u128) << PLACES;
+        if level >= self.max_level {
+            return None;
+        }
+        let mut xp = u128::from(self.first_level_xp) << PLACES;
+        for _ in 1..level {
+            xp = (xp * u128::from(self.level_xp_growth_pct) / 100).min(CEILING);
+        }
+        Some(((xp + (1 << (PLACES - 1))) >> PLACES) as u32)
+    }
+}
+
+tunables! {
+    /// What a character can keep, and what it costs.
+    pub struct CampTuning in "taming.camp" {
+        team_size: u8 = 4, 1..=4;
+        vault_size: u16 = 100, 0..=1000;
+        max_chains: u16 = 100, 1..=200;
+        /// Lifting a chain from tier `n` costs `n` times this.
+        craft_essence_per_tier: u16 = 40, 0..=10_000;
+        upgrade_levels: u8 = 5, 0..=10;
+        /// Level `n` of an upgrade costs `n` times this.
+        upgrade_gold_per_level: u16 = 120, 0..=10_000;
+        gold_pct_per_level: u16 = 10, 0..=100;
+        essence_pct_per_level: u16 = 10, 0..=100;
+        sense_px_per_level: u16 = 60, 0..=200;
+    }
+}
+
+impl CampTuning {
+    /// The one limit on team and vault, whichever way a monster enters.
+    pub fn has_room(&self, shelter: Shelter, occupants: usize) -> bool {
+        match shelter {
+            Shelter::Team => occupants < self.team_size.into(),
+            Shelter::Vault => occupants < self.vault_size.into(),
+        }
+    }
+
+    pub fn has_room_for_chain(&self, carried: usize) -> bool {
+        carried < self.max_chains.into()
+    }
+
+    /// The price of the level after `level`, if there is one.
+    pub fn upgrade_price_gold(&self, level: u8) -> Option<u32> {
+        let price = u32::from(self.upgrade_gold_per_level) * (u32::from(level) + 1);
+        (level < self.upgrade_levels).then_some(price)
+    }
+
+    /// What an upgrade adds at a level: a percentage, or pixels for [`Upgrade::Sense`].
+    pub fn upgrade_amount(&self, upgrade: Upgrade, level: u8) -> u32 {
+        let per_level = match upgrade {
+            Upgrade::Gold => self.gold_pct_per_level,
+            Upgrade::Essence => self.essence_pct_per_level,
+            Upgrade::Sense => self.sense_px_per_level,
+        };
+        u32::from(per_level) * u32::from(level)
+    }
+}
