@@ -1,1 +1,24 @@
 //! QUIC endpoints, certificates and the lagged socket.
+//!
+//! [`ServerEnd`] and [`ClientEnd`] drive quinn's core directly and do no I/O. [`udp`] runs them on
+//! real sockets, and [`VirtualNetwork`] runs the same code in virtual time.
+
+mod address;
+mod channel;
+mod client;
+mod framing;
+mod server;
+mod settings;
+#[cfg(test)]
+mod tests;
+mod timers;
+mod trust;
+pub mod udp;
+mod virtual_network;
+
+pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
+pub use client::{ClientEnd, Dial, LinkStats};
+pub use server::{Route, ServerEnd, ServerLimits};
+pub use settings::transport_config;
+pub use trust::{Credentials, Fingerprint, ServerTrust, TrustError};
+pub use virtual_network::{ClientId, VirtualNetwork};

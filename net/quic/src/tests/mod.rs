@@ -1,0 +1,5 @@
+mod address;
+mod games;
+mod in_virtual_time;
+mod on_sockets;
+mod stored;

@@ -1,0 +1,162 @@
+//! Real sockets on loopback. Each wait ends on a condition, so a slow machine only slows these.
+
+use std::net::{SocketAddr, UdpSocket};
+use std::path::Path;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_netcode::transport::Outgoing;
+use tempfile::tempdir;
+
+use super::games::{Echo, Probe, assert_says};
+use crate::udp::{ClientHandle, ClientPool, ConnectOptions, ServerSocket, UdpServer};
+use crate::{ClientEnd, Credentials, Dial, ServerAddress, ServerEnd, ServerLimits, ServerTrust};
+
+const STEP: Duration = Duration::from_millis(1);
+
+struct Host {
+    server: UdpServer<Echo>,
+    socket: SocketAddr,
+}
+
+impl Host {
+    fn start(credentials: &Credentials) -> Self {
+        let socket = ServerSocket::bind("127.0.0.1:0".parse().unwrap()).unwrap();
+        Self { socket: socket.address(), server: UdpServer::new(socket, end(credentials)) }
+    }
+
+    fn serve_until(&mut self, mut done: impl FnMut(&Echo) -> bool) {
+        let deadline = Instant::now() + Duration::from_secs(60);
+        while !done(&self.server.end.app) {
+            assert!(Instant::now() < deadline, "it never happened");
+            self.server.turn(STEP).unwrap();
+        }
+    }
+
+    /// Connects, and returns the reason if that fails.
+    fn visit(&mut self, address: &ServerAddress, data_dir: &Path) -> Option<String> {
+        let client = spawn(address, data_dir);
+        self.serve_until(|_| {
+            let probe = client.lock();
+            probe.server.is_some() || probe.closed.is_some()
+        });
+        client.lock().closed.clone()
+    }
+}
+
+fn end(credentials: &Credentials) -> ServerEnd<Echo> {
+    ServerEnd::new(Echo::default(), credentials, ServerLimits::default(), None)
+}
+
+fn spawn(address: &ServerAddress, data_dir: &Path) -> ClientHandle<Probe> {
+    let (address, data_dir) = (address.clone(), data_dir.to_owned());
+    let options =
+        ConnectOptions { address, data_dir, remember_server: true, link: LinkSpec::PERFECT };
+    ClientHandle::spawn(Probe::default(), options).unwrap()
+}
+
+fn dial(addresses: Vec<SocketAddr>) -> Dial {
+    let trust = Arc::new(ServerTrust::in_memory(&ServerAddress::new(addresses[0], None)));
+    Dial { credentials: Credentials::random(), trust, addresses, seed: None }
+}
+
+fn perfect() -> Link {
+    Link::new(LinkSpec::PERFECT, 0, 0)
+}
+
+#[test]
+fn a_handle_trades_messages_and_says_goodbye_when_dropped() {
+    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
+    client.lock().outbox.push_back(Outgoing::Message(b"hello".into()));
+    host.serve_until(|_| client.lock().messages == [b"hello"]);
+    drop(client);
+    host.serve_until(|echo| !echo.left.is_empty());
+
+    let echo = &host.server.end.app;
+    assert_eq!(echo.left[0].1, "the player left");
+    assert_eq!(echo.joined[0].1, Credentials::player(folder.path()).unwrap().fingerprint().0);
+}
+
+#[test]
+fn a_server_is_remembered_and_a_changed_one_is_refused_until_its_fingerprint_is_given() {
+    let [first, second] = [(); 2].map(|()| Credentials::random());
+    let (mut host, folder) = (Host::start(&first), tempdir().unwrap());
+    let mut address = ServerAddress::new(host.socket, None);
+    assert_eq!(host.visit(&address, folder.path()), None);
+    assert_eq!(host.visit(&address, folder.path()), None);
+    let list = std::fs::read_to_string(folder.path().join("known_servers")).unwrap();
+    assert_eq!(list, format!("{} {}\n", host.socket, first.fingerprint()));
+
+    host.server.end = end(&second);
+    assert_says(host.visit(&address, folder.path()).as_ref(), "has changed");
+    address.fingerprint = Some(first.fingerprint());
+    assert_says(host.visit(&address, folder.path()).as_ref(), "does not match the fingerprint");
+    assert_eq!(host.server.end.app.joined, []);
+
+    address.fingerprint = Some(second.fingerprint());
+    assert_eq!(host.visit(&address, folder.path()), None);
+    address.fingerprint = None;
+    assert_eq!(host.visit(&address, folder.path()), None);
+}
+
+#[test]
+fn a_server_that_cannot_prove_its_certificate_is_refused_and_not_remembered() {
+    let real = Credentials::random();
+    let (mut host, folder) =
+        (Host::start(&Credentials::random().posing_as(&real)), tempdir().unwrap());
+    for fingerprint in [None, Some(real.fingerprint())] {
+        assert!(host.visit(&ServerAddress::new(host.socket, fingerprint), folder.path()).is_some());
+    }
+    assert!(!folder.path().join("known_servers").exists());
+}
+
+#[test]
+fn a_client_moves_on_from_a_silent_address_and_hears_the_server_stop() {
+    let mut host = Host::start(&Credentials::random());
+    let silent = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let mut pool = ClientPool::new().unwrap();
+    pool.add(Probe::default(), perfect(), dial(vec![silent.local_addr().unwrap(), host.socket]));
+    host.serve_until(|echo| pool.turn(STEP).is_ok() && !echo.joined.is_empty());
+
+    host.server.shut_down("closing time").unwrap();
+    host.serve_until(|_| pool.turn(STEP).is_ok() && pool.clients().all(ClientEnd::has_ended));
+    assert_says(pool.clients().next().unwrap().app.closed.as_ref(), "closing time");
+}
+
+#[test]
+fn junk_packets_do_not_disturb_a_player() {
+    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
+    host.serve_until(|echo| !echo.joined.is_empty());
+    let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();
+    for length in (0..1500).chain([60_000]) {
+        let junk: Vec<u8> = (0..length).map(|index| (index * 31 + length * 7) as u8).collect();
+        stranger.send_to(&junk, host.socket).unwrap();
+        host.server.turn(Duration::ZERO).unwrap();
+    }
+    client.lock().outbox.push_back(Outgoing::Message(b"still here".into()));
+    host.serve_until(|_| client.lock().messages == [b"still here"]);
+}
+
+#[test]
+fn a_port_in_use_is_named() {
+    let host = Host::start(&Credentials::random());
+    let error = ServerSocket::bind(host.socket).err().unwrap().to_string();
+    assert!(error.contains(&host.socket.to_string()) && error.contains("--listen"), "{error}");
+}
+
+#[test]
+fn a_peer_that_is_not_gloamrun_is_named_as_such() {
+    let mut client = ClientEnd::new(Probe::default(), perfect());
+    client.connect(Duration::ZERO, dial(vec!["127.0.0.1:7733".parse().unwrap()]));
+    // A mock with no socket, which answers every packet as another protocol would.
+    while let Some(now) = client.next_wake().filter(|_| !client.has_ended()) {
+        client.update(now);
+        while client.transmit(now).is_some() {
+            client.receive(now, b"400 Bad Request");
+        }
+    }
+    assert_says(client.app.closed.as_ref(), "is not a Gloamrun server");
+}

@@ -1,0 +1,90 @@
+//! The files that a release must always be able to open.
+
+use std::fs;
+
+use tempfile::tempdir;
+
+use crate::{Credentials, Fingerprint, ServerTrust};
+
+/// Of the key whose seed is 32 sevens, as OpenSSL computes it.
+const FINGERPRINT: &str = "324be2dea8bc44461b0233e51fa48902ed6b1cc671e7739af2551e0bfe68f54e";
+
+/// A key file in the documented format. No private key is committed, so this spells one out.
+fn key_file() -> String {
+    let (prefix, sevens) = ("MC4CAQAwBQYDK2VwBCIEIAcH", "BwcH".repeat(10));
+    let (label, certificate) = ("PRIVATE KEY", include_str!("fixtures/certificate.pem"));
+    format!("-----BEGIN {label}-----\n{prefix}{sevens}\n-----END {label}-----\n{certificate}")
+}
+
+fn fingerprint(digits: &str) -> Fingerprint {
+    digits.parse().unwrap()
+}
+
+#[test]
+fn a_stored_key_opens_however_an_editor_saved_it() {
+    let folder = tempdir().unwrap();
+    fs::create_dir(folder.path().join("certs")).unwrap();
+    for text in [key_file(), format!("\u{feff}{}\r\n", key_file().replace('\n', "\r\n"))] {
+        fs::write(folder.path().join("identity.pem"), &text).unwrap();
+        fs::write(folder.path().join("certs/server.pem"), &text).unwrap();
+        for open in [Credentials::player, Credentials::server] {
+            assert_eq!(open(folder.path()).unwrap().fingerprint(), fingerprint(FINGERPRINT));
+        }
+    }
+    assert_eq!(Credentials::from_seed([7; 32]).fingerprint(), fingerprint(FINGERPRINT));
+}
+
+#[test]
+fn a_key_is_made_once_even_by_racing_programs_and_only_its_owner_reads_it() {
+    let folder = tempdir().unwrap();
+    let data_dir = folder.path().join("new/folder");
+    let made = std::thread::scope(|scope| {
+        let racers = [(); 8].map(|()| scope.spawn(|| Credentials::server(&data_dir).unwrap()));
+        racers.map(|racer| racer.join().unwrap().fingerprint())
+    });
+    assert_eq!(made, [Credentials::server(&data_dir).unwrap().fingerprint(); 8]);
+    assert_eq!(fs::read_dir(data_dir.join("certs")).unwrap().count(), 1);
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(fs::metadata(data_dir.join("certs/server.pem")).unwrap().mode() & 0o777, 0o600);
+    }
+}
+
+#[test]
+fn a_damaged_key_is_refused_by_name_and_left_alone() {
+    let folder = tempdir().unwrap();
+    let path = folder.path().join("identity.pem");
+    let other_key = key_file().replacen("BwcH", "AAAA", 1);
+    for text in ["", "junk", &key_file()[..150], &other_key] {
+        fs::write(&path, text).unwrap();
+        let error = Credentials::player(folder.path()).err().unwrap().to_string();
+        assert!(error.contains("identity.pem is damaged"), "{error}");
+        assert_eq!(fs::read_to_string(&path).unwrap(), text);
+    }
+}
+
+#[test]
+fn the_list_of_known_servers_opens_and_grows() {
+    let folder = tempdir().unwrap();
+    let list = include_bytes!("fixtures/known_servers");
+    fs::write(folder.path().join("known_servers"), list).unwrap();
+    let accepts = |address: &str, digits: &str| {
+        let trust = ServerTrust::load(&address.parse().unwrap(), folder.path()).unwrap();
+        trust.confirm(fingerprint(digits)).is_ok()
+    };
+    assert!(accepts("new.example", &"3".repeat(64)));
+    assert!(!accepts("new.example", &"4".repeat(64)));
+    assert!(accepts("CAVE.example", FINGERPRINT));
+    assert!(!accepts("cave.example", &"1".repeat(64)));
+    assert!(!accepts("[0::1]:7000", FINGERPRINT));
+    assert!(fs::read(folder.path().join("known_servers")).unwrap().starts_with(list));
+}
+
+#[test]
+fn a_damaged_list_is_refused_by_line() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("known_servers"), "\ncave.example:7733 1234\n").unwrap();
+    let error = ServerTrust::load(&"cave.example".parse().unwrap(), folder.path()).unwrap_err();
+    assert!(error.to_string().starts_with("line 2 of "), "{error}");
+}

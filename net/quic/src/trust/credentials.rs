@@ -1,0 +1,126 @@
+//! A key pair with its self-signed certificate, kept together in one PEM file.
+
+use std::fs::{DirBuilder, File};
+use std::io::{self, Read, Write};
+use std::path::Path;
+use std::sync::Arc;
+
+use rcgen::{CertificateParams, DistinguishedName, DnType, KeyPair};
+use ring::hmac;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
+use rustls::sign::CertifiedKey;
+
+use super::{Fingerprint, TrustError, tls};
+
+const MAX_FILE_BYTES: u64 = 64 * 1024;
+/// An Ed25519 private key in PKCS #8 is these bytes and then its 32-byte seed (RFC 8410).
+const ED25519_PKCS8_PREFIX: &[u8] =
+    b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
+
+/// What one end proves itself with.
+#[derive(Clone)]
+pub struct Credentials {
+    pub(super) certified_key: Arc<CertifiedKey>,
+    fingerprint: Fingerprint,
+    secrets: hmac::Key,
+}
+
+impl Credentials {
+    /// A server's credentials, made on first use.
+    pub fn server(data_dir: &Path) -> Result<Self, TrustError> {
+        Self::load_or_create(&data_dir.join("certs").join("server.pem"))
+    }
+
+    /// A player's credentials, made on first use.
+    pub fn player(data_dir: &Path) -> Result<Self, TrustError> {
+        Self::load_or_create(&data_dir.join("identity.pem"))
+    }
+
+    /// New credentials that are stored nowhere.
+    pub fn random() -> Self {
+        Self::from_seed(rand::random())
+    }
+
+    pub fn from_seed(seed: [u8; 32]) -> Self {
+        Self::from_pem(&generate_pem(seed)).expect("generated credentials are well formed")
+    }
+
+    pub fn load_or_create(path: &Path) -> Result<Self, TrustError> {
+        if !path.try_exists().map_err(TrustError::file(path))? {
+            create_once(path, &generate_pem(rand::random())).map_err(TrustError::file(path))?;
+        }
+        let pem = read_text(path, MAX_FILE_BYTES)?.unwrap_or_default();
+        Self::from_pem(&pem).map_err(|cause| TrustError::DamagedKey { path: path.into(), cause })
+    }
+
+    pub fn fingerprint(&self) -> Fingerprint {
+        self.fingerprint
+    }
+
+    /// Up to 32 secret bytes that last as long as the private key, and differ for each purpose.
+    pub(crate) fn secret<const N: usize>(&self, purpose: &str) -> [u8; N] {
+        let tag = hmac::sign(&self.secrets, purpose.as_bytes());
+        std::array::from_fn(|index| tag.as_ref()[index])
+    }
+
+    fn from_pem(pem: &str) -> Result<Self, String> {
+        let key = PrivateKeyDer::from_pem_slice(pem.as_bytes())
+            .map_err(|error| format!("it holds no private key ({error})"))?;
+        let certificate = CertificateDer::from_pem_slice(pem.as_bytes())
+            .map_err(|error| format!("it holds no certificate ({error})"))?;
+        let fingerprint = Fingerprint::of(&certificate).map_err(|error| error.to_string())?;
+        let secrets = hmac::Key::new(hmac::HMAC_SHA256, key.secret_der());
+        let certified_key = CertifiedKey::from_der(vec![certificate], key, &tls::PROVIDER)
+            .map_err(|error| error.to_string())?;
+        Ok(Self { certified_key: Arc::new(certified_key), fingerprint, secrets })
+    }
+}
+
+/// Ed25519, whose signatures have one length, so that every handshake has the same size.
+fn generate_pem(seed: [u8; 32]) -> String {
+    let key = KeyPair::try_from([ED25519_PKCS8_PREFIX, &seed].concat())
+        .expect("any 32 bytes are an Ed25519 seed");
+    let mut params = CertificateParams::default();
+    params.serial_number = Some(1.into());
+    params.distinguished_name = DistinguishedName::new();
+    params.distinguished_name.push(DnType::CommonName, tls::NAME);
+    let certificate = params.self_signed(&key).expect("the parameters are fixed and valid");
+    key.serialize_pem() + &certificate.pem()
+}
+
+/// Writes a file that only its owner can read, whole or not at all. If another process has just
+/// made it, that one stays.
+fn create_once(path: &Path, text: &str) -> io::Result<()> {
+    let mut file = tempfile::NamedTempFile::new_in(create_private_folder(path)?)?;
+    file.write_all(text.as_bytes())?;
+    file.as_file().sync_all()?;
+    match file.persist_noclobber(path) {
+        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
+        _ => Ok(()),
+    }
+}
+
+/// Makes the folder that `file` belongs in, and returns it.
+pub(super) fn create_private_folder(file: &Path) -> io::Result<&Path> {
+    let folder = file.parent().unwrap_or(Path::new(""));
+    let mut builder = DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder.recursive(true).create(folder)?;
+    Ok(folder)
+}
+
+/// A file's text without the byte order mark that some editors add, or `None` if it is not there.
+pub(super) fn read_text(path: &Path, max_bytes: u64) -> Result<Option<String>, TrustError> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)) {
+        Ok(length) if length as u64 > max_bytes => {
+            let cause = io::Error::other(format!("it is larger than {max_bytes} bytes"));
+            Err(TrustError::file(path)(cause))
+        }
+        Ok(_) => Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(TrustError::file(path)(error)),
+    }
+}

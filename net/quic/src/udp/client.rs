@@ -1,0 +1,164 @@
+//! Client ends on UDP sockets.
+
+use std::io;
+use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::{Duration, Instant};
+
+use gloam_netcode::link::Link;
+use gloam_netcode::transport::ClientApp;
+use mio::net::UdpSocket;
+use mio::{Interest, Registry, Token};
+
+use super::{MAX_PACKET_BYTES, Poller, time_until};
+use crate::client::{ClientEnd, Dial};
+use crate::timers::Timers;
+
+/// How long a leaving client waits for its goodbye to clear the link model.
+pub(super) const LINGER: Duration = Duration::from_secs(1);
+/// So that a flood cannot keep the game from running.
+const MAX_PACKETS_PER_TURN: usize = 1024;
+
+/// A socket that hears from one address only, and is told when nothing listens there.
+pub fn connect(remote: SocketAddr, registry: &Registry, token: usize) -> io::Result<UdpSocket> {
+    let mut socket = UdpSocket::bind(match remote {
+        SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
+        SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
+    })?;
+    socket.connect(remote)?;
+    registry.register(&mut socket, Token(token), Interest::READABLE)?;
+    Ok(socket)
+}
+
+/// One client's socket, which follows it from address to address.
+pub(super) struct ClientSocket {
+    token: usize,
+    current: Option<(SocketAddr, UdpSocket)>,
+    /// mio reports a socket again only after it has been emptied.
+    pub readable: bool,
+}
+
+impl ClientSocket {
+    pub fn new(token: usize) -> Self {
+        Self { token, current: None, readable: false }
+    }
+
+    /// Moves packets both ways and runs the client. Returns when to call again.
+    pub fn serve<A: ClientApp>(
+        &mut self,
+        now: Duration,
+        end: &mut ClientEnd<A>,
+        registry: &Registry,
+    ) -> Option<Duration> {
+        if let Err(error) = self.receive(now, end) {
+            end.unreachable(now, &error.to_string());
+        }
+        end.update(now);
+        if let Err(error) = self.send(now, end, registry) {
+            end.unreachable(now, &error.to_string());
+        }
+        if self.readable { Some(now) } else { end.next_wake() }
+    }
+
+    fn receive<A: ClientApp>(&mut self, now: Duration, end: &mut ClientEnd<A>) -> io::Result<()> {
+        let Some((_, socket)) = self.current.as_ref().filter(|_| self.readable) else {
+            self.readable = false;
+            return Ok(());
+        };
+        let mut packet = [0; MAX_PACKET_BYTES];
+        for _ in 0..MAX_PACKETS_PER_TURN {
+            match socket.recv(&mut packet) {
+                Ok(length) => end.receive(now, &packet[..length]),
+                Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
+                    self.readable = false;
+                    break;
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(())
+    }
+
+    fn send<A: ClientApp>(
+        &mut self,
+        now: Duration,
+        end: &mut ClientEnd<A>,
+        registry: &Registry,
+    ) -> io::Result<()> {
+        self.current.take_if(|(remote, _)| Some(*remote) != end.remote());
+        while let Some(packet) = end.transmit(now) {
+            let Some(remote) = end.remote() else { continue };
+            let (_, socket) = match &self.current {
+                Some(current) => current,
+                None => self.current.insert((remote, connect(remote, registry, self.token)?)),
+            };
+            match socket.send(&packet) {
+                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
+                _ => {}
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Runs many clients on the calling thread, each with a socket of its own.
+pub struct ClientPool<A> {
+    clients: Vec<(ClientEnd<A>, ClientSocket)>,
+    poller: Poller,
+    timers: Timers,
+    start: Instant,
+}
+
+impl<A: ClientApp> ClientPool<A> {
+    pub fn new() -> io::Result<Self> {
+        let poller = Poller::new()?;
+        Ok(Self { clients: Vec::new(), poller, timers: Timers::default(), start: Instant::now() })
+    }
+
+    /// The clock that the games are given.
+    pub fn now(&self) -> Duration {
+        self.start.elapsed()
+    }
+
+    pub fn add(&mut self, app: A, link: Link, dial: Dial) {
+        let (index, now) = (self.clients.len(), self.now());
+        let mut end = ClientEnd::new(app, link);
+        end.connect(now, dial);
+        self.clients.push((end, ClientSocket::new(index)));
+        self.timers.set(index, Some(now));
+    }
+
+    /// In the order in which they were added.
+    pub fn clients(&self) -> impl ExactSizeIterator<Item = &ClientEnd<A>> {
+        self.clients.iter().map(|(end, _)| end)
+    }
+
+    /// Waits until there is work, for at most `max_wait`, and does it.
+    pub fn turn(&mut self, max_wait: Duration) -> io::Result<()> {
+        let timeout = time_until(self.now(), self.timers.next(), max_wait);
+        for index in self.poller.wait(timeout)? {
+            self.clients[index].1.readable = true;
+            self.timers.set(index, Some(Duration::ZERO));
+        }
+        let now = self.now();
+        let due: Vec<_> = std::iter::from_fn(|| self.timers.pop_due(now)).collect();
+        for index in due {
+            let (end, socket) = &mut self.clients[index];
+            self.timers.set(index, socket.serve(self.start.elapsed(), end, self.poller.registry()));
+        }
+        Ok(())
+    }
+
+    /// Tells the server that every client is leaving, and why.
+    pub fn shut_down(&mut self, reason: &str) -> io::Result<()> {
+        for (index, (end, _)) in self.clients.iter_mut().enumerate() {
+            end.close(reason);
+            self.timers.set(index, Some(Duration::ZERO));
+        }
+        let deadline = self.now() + LINGER;
+        self.turn(Duration::ZERO)?;
+        while self.now() < deadline && !self.clients().all(ClientEnd::is_finished) {
+            self.turn(deadline.saturating_sub(self.now()))?;
+        }
+        Ok(())
+    }
+}

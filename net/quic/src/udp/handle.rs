@@ -1,0 +1,168 @@
+//! One client on a thread of its own, for a program that also draws.
+
+use std::error::Error;
+use std::io;
+use std::ops::{Deref, DerefMut};
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::thread::{self, JoinHandle};
+use std::time::{Duration, Instant};
+
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_netcode::transport::ClientApp;
+use parking_lot::{Mutex, MutexGuard};
+
+use super::client::{ClientSocket, LINGER};
+use super::{Poller, Waker, time_until};
+use crate::address::ServerAddress;
+use crate::client::{ClientEnd, Dial, LinkStats};
+use crate::trust::{Credentials, ServerTrust};
+
+#[derive(Clone, Debug)]
+pub struct ConnectOptions {
+    pub address: ServerAddress,
+    /// Holds the player's key and the known servers.
+    pub data_dir: PathBuf,
+    /// False for a server whose key is new each time, and whose fingerprint is in the address.
+    pub remember_server: bool,
+    pub link: LinkSpec,
+}
+
+struct Shared<A> {
+    end: Mutex<ClientEnd<A>>,
+    start: Instant,
+}
+
+/// A running client. No call waits for DNS, a file or the server. Whatever goes wrong reaches the
+/// game as `Incoming::Closed`. Dropping the handle says goodbye to the server.
+pub struct ClientHandle<A: ClientApp> {
+    shared: Arc<Shared<A>>,
+    waker: Waker,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl<A: ClientApp + Send + 'static> ClientHandle<A> {
+    pub fn spawn(app: A, options: ConnectOptions) -> io::Result<Self> {
+        let end = ClientEnd::new(app, Link::new(options.link, rand::random(), 0));
+        let shared = Arc::new(Shared { end: Mutex::new(end), start: Instant::now() });
+        let poller = Poller::new()?;
+        let waker = poller.waker();
+        let thread = thread::Builder::new().name("client".to_owned()).spawn({
+            let shared = shared.clone();
+            move || {
+                if let Err(error) = shared.run(&options, poller) {
+                    let mut end = shared.end.lock();
+                    end.fail(shared.start.elapsed(), &error.to_string());
+                }
+            }
+        })?;
+        Ok(Self { shared, waker, thread: Some(thread) })
+    }
+}
+
+impl<A: ClientApp> ClientHandle<A> {
+    /// The game. The network waits while it is held, so copy out what a frame needs and let go.
+    pub fn lock(&self) -> AppGuard<'_, A> {
+        let end = self.shared.end.lock();
+        AppGuard { end, now: self.shared.start.elapsed(), waker: &self.waker, changed: false }
+    }
+
+    pub fn stats(&self) -> LinkStats {
+        self.shared.end.lock().stats()
+    }
+
+    pub fn link(&self) -> LinkSpec {
+        self.shared.end.lock().link()
+    }
+
+    pub fn set_link(&self, spec: LinkSpec) {
+        self.shared.end.lock().set_link(spec);
+    }
+}
+
+impl<A: ClientApp> Drop for ClientHandle<A> {
+    fn drop(&mut self) {
+        let mut end = self.shared.end.lock();
+        let was_connected = end.is_connected();
+        end.close("the player left");
+        // The goodbye skips the simulated lag, which the caller would otherwise wait for.
+        end.set_link(LinkSpec::PERFECT);
+        drop(end);
+        self.waker.wake();
+        // A thread that is not connected has nothing to say, and may be waiting for DNS.
+        if let Some(thread) = self.thread.take().filter(|_| was_connected) {
+            _ = thread.join();
+        }
+    }
+}
+
+impl<A: ClientApp> Shared<A> {
+    fn run(&self, options: &ConnectOptions, mut poller: Poller) -> Result<(), Box<dyn Error>> {
+        let ConnectOptions { address, data_dir, .. } = options;
+        let trust = match options.remember_server {
+            true => ServerTrust::load(address, data_dir)?,
+            false => ServerTrust::in_memory(address),
+        };
+        let dial = Dial {
+            credentials: Credentials::player(data_dir)?,
+            trust: Arc::new(trust),
+            addresses: address.resolve()?,
+            seed: None,
+        };
+        self.end.lock().connect(self.start.elapsed(), dial);
+
+        let mut socket = ClientSocket::new(0);
+        let mut ended_at = None;
+        loop {
+            // The clock is read under the lock, so the game never sees it go back.
+            let mut end = self.end.lock();
+            let now = self.start.elapsed();
+            let wake = socket.serve(now, &mut end, poller.registry());
+            if end.has_ended() && (end.is_finished() || now > *ended_at.get_or_insert(now) + LINGER)
+            {
+                return Ok(());
+            }
+            drop(end);
+            let timeout = time_until(self.start.elapsed(), wake, LINGER);
+            socket.readable |= poller.wait(timeout)?.count() > 0;
+        }
+    }
+}
+
+/// The locked game. Letting go of it wakes the network thread to send what the game has queued.
+pub struct AppGuard<'a, A> {
+    end: MutexGuard<'a, ClientEnd<A>>,
+    now: Duration,
+    waker: &'a Waker,
+    changed: bool,
+}
+
+impl<A> AppGuard<'_, A> {
+    /// The time to give the game's own methods.
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+}
+
+impl<A> Deref for AppGuard<'_, A> {
+    type Target = A;
+
+    fn deref(&self) -> &A {
+        &self.end.app
+    }
+}
+
+impl<A> DerefMut for AppGuard<'_, A> {
+    fn deref_mut(&mut self) -> &mut A {
+        self.changed = true;
+        &mut self.end.app
+    }
+}
+
+impl<A> Drop for AppGuard<'_, A> {
+    fn drop(&mut self) {
+        if self.changed {
+            self.waker.wake();
+        }
+    }
+}

@@ -1,0 +1,305 @@
+//! One server and its clients, joined by real QUIC on the link model, in virtual time.
+
+use std::net::{Ipv6Addr, SocketAddr};
+use std::sync::Arc;
+use std::time::Duration;
+
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_netcode::transport::{ClientApp, Incoming, Outgoing, ServerApp};
+use rand::{RngExt, SeedableRng};
+use rand_pcg::Pcg64Mcg;
+
+use crate::address::{DEFAULT_PORT, ServerAddress};
+use crate::client::{ClientEnd, Dial, LinkStats};
+use crate::server::{Route, ServerEnd, ServerLimits};
+use crate::timers::{Timers, earliest};
+use crate::trust::{Credentials, ServerTrust};
+
+/// Hosts are numbered in IPv6's range for documentation. No packet leaves the process.
+const NETWORK: u128 = 0x2001_0db8 << 96;
+const SERVER: SocketAddr =
+    SocketAddr::new(std::net::IpAddr::V6(Ipv6Addr::from_bits(NETWORK | 1 << 64)), DEFAULT_PORT);
+/// What a stalled server's socket holds.
+const MAX_WAITING_PACKETS: usize = 8192;
+/// The least time between two wakes, so that a game that is always due cannot stop the clock.
+const MIN_STEP: Duration = Duration::from_micros(10);
+
+/// Clients are numbered from 0, in the order in which they were added.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct ClientId(pub usize);
+
+struct Host<C> {
+    end: ClientEnd<Skewed<C>>,
+    stalled_until: Duration,
+}
+
+/// The same seed and the same calls give the same packets at the same times.
+pub struct VirtualNetwork<S, C> {
+    now: Duration,
+    seed: u64,
+    dice: Pcg64Mcg,
+    server: ServerEnd<S>,
+    server_credentials: Credentials,
+    server_limits: ServerLimits,
+    server_wake: Option<Duration>,
+    server_stalled_until: Duration,
+    server_inbox: Vec<(usize, Vec<u8>)>,
+    clients: Vec<Option<Host<C>>>,
+    client_wakes: Timers,
+}
+
+impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
+    pub fn new(server: S, seed: u64) -> Self {
+        Self::with_limits(server, seed, ServerLimits::default())
+    }
+
+    pub fn with_limits(server: S, seed: u64, limits: ServerLimits) -> Self {
+        let mut dice = Pcg64Mcg::seed_from_u64(seed);
+        let credentials = Credentials::from_seed(dice.random());
+        Self {
+            now: Duration::ZERO,
+            seed,
+            server: ServerEnd::new(server, &credentials, limits, Some(dice.random())),
+            dice,
+            server_credentials: credentials,
+            server_limits: limits,
+            server_wake: Some(Duration::ZERO),
+            server_stalled_until: Duration::ZERO,
+            server_inbox: Vec::new(),
+            clients: Vec::new(),
+            client_wakes: Timers::default(),
+        }
+    }
+
+    pub fn now(&self) -> Duration {
+        self.now
+    }
+
+    pub fn server(&self) -> &S {
+        &self.server.app
+    }
+
+    pub fn server_mut(&mut self) -> &mut S {
+        self.server_wake = Some(self.now);
+        &mut self.server.app
+    }
+
+    /// Connections that the server holds, in any state.
+    pub fn server_connections(&self) -> usize {
+        self.server.connections()
+    }
+
+    /// Freezes the server, whose packets wait in its socket.
+    pub fn stall_server(&mut self, length: Duration) {
+        self.server_stalled_until = self.now + length;
+    }
+
+    /// Kills the server without a word and starts another with its keys. Returns the old game.
+    pub fn restart_server(&mut self, server: S) -> S {
+        let seed = Some(self.dice.random());
+        let end = ServerEnd::new(server, &self.server_credentials, self.server_limits, seed);
+        self.server_wake = Some(self.now);
+        std::mem::replace(&mut self.server, end).app
+    }
+
+    /// Connects a client with an identity of its own.
+    pub fn add_client(&mut self, app: C, link: LinkSpec) -> ClientId {
+        let credentials = Credentials::from_seed(self.dice.random());
+        self.add_client_as(app, link, credentials)
+    }
+
+    pub fn add_client_as(&mut self, app: C, link: LinkSpec, credentials: Credentials) -> ClientId {
+        let index = self.clients.len();
+        let address = ServerAddress::new(SERVER, Some(self.server_credentials.fingerprint()));
+        let dial = Dial {
+            credentials,
+            trust: Arc::new(ServerTrust::in_memory(&address)),
+            addresses: vec![SERVER],
+            seed: Some(self.dice.random()),
+        };
+        let app = Skewed { app, clock: Clock::TRUE };
+        let mut end = ClientEnd::new(app, Link::new(link, self.seed, index as u64));
+        end.connect(self.now, dial);
+        self.clients.push(Some(Host { end, stalled_until: Duration::ZERO }));
+        self.client_wakes.set(index, Some(self.now));
+        ClientId(index)
+    }
+
+    /// Removes a client without a word to the server, as a crash would.
+    pub fn drop_client(&mut self, id: ClientId) -> C {
+        self.clients[id.0].take().expect("the client was dropped").end.app.app
+    }
+
+    /// Has a client tell the server that it is leaving.
+    pub fn close_client(&mut self, id: ClientId, reason: &str) {
+        self.host_mut(id).end.close(reason);
+    }
+
+    /// The clients that have not been dropped.
+    pub fn client_ids(&self) -> impl Iterator<Item = ClientId> {
+        (0..self.clients.len()).filter(|index| self.clients[*index].is_some()).map(ClientId)
+    }
+
+    pub fn client(&self, id: ClientId) -> &C {
+        &self.host(id).end.app.app
+    }
+
+    pub fn client_mut(&mut self, id: ClientId) -> &mut C {
+        &mut self.host_mut(id).end.app.app
+    }
+
+    /// The time by the client's own clock.
+    pub fn client_now(&self, id: ClientId) -> Duration {
+        self.host(id).end.app.clock.local(self.now)
+    }
+
+    pub fn is_connected(&self, id: ClientId) -> bool {
+        self.host(id).end.is_connected()
+    }
+
+    pub fn stats(&self, id: ClientId) -> LinkStats {
+        self.host(id).end.stats()
+    }
+
+    pub fn set_link(&mut self, id: ClientId, link: LinkSpec) {
+        self.host_mut(id).end.set_link(link);
+    }
+
+    /// Freezes a client. Packets that it has already sent still arrive.
+    pub fn stall_client(&mut self, id: ClientId, length: Duration) {
+        self.host_mut(id).stalled_until = self.now + length;
+    }
+
+    /// From now on the game's clock runs at `rate` times true time: 1.01 is 1% fast.
+    pub fn skew_clock(&mut self, id: ClientId, rate: f64) {
+        assert!(rate > 0.0, "a clock must run forwards");
+        let clock = Clock { true_start: self.now, local_start: self.client_now(id), rate };
+        self.host_mut(id).end.app.clock = clock;
+    }
+
+    pub fn run(&mut self, length: Duration) {
+        let end = self.now + length;
+        while self.step(end) {}
+    }
+
+    /// Runs until `done`, for at most `limit`. Says whether it came true.
+    pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) -> bool {
+        let end = self.now + limit;
+        while !done(self) {
+            if !self.step(end) {
+                return done(self);
+            }
+        }
+        true
+    }
+
+    /// Moves to the next moment at which anything happens, unless that is after `end`.
+    fn step(&mut self, end: Duration) -> bool {
+        let server_wake = self.server_wake.map(|wake| wake.max(self.server_stalled_until));
+        let next = earliest([server_wake, self.client_wakes.next()]).filter(|next| *next <= end);
+        self.now = self.now.max(next.unwrap_or(end));
+        while let Some(index) = self.client_wakes.pop_due(self.now) {
+            self.run_client(index);
+        }
+        if self.server_wake.is_some_and(|wake| wake.max(self.server_stalled_until) <= self.now) {
+            self.run_server();
+        }
+        next.is_some()
+    }
+
+    fn run_client(&mut self, index: usize) {
+        let Some(Host { end, stalled_until }) = &mut self.clients[index] else { return };
+        let stalled = self.now < *stalled_until;
+        if !stalled {
+            end.update(self.now);
+        }
+        while let Some(packet) = end.transmit(self.now) {
+            if self.server_inbox.len() < MAX_WAITING_PACKETS {
+                self.server_inbox.push((index, packet));
+                self.server_wake = Some(self.now);
+            }
+        }
+        let wake = match stalled {
+            true => earliest([end.next_transmit(), Some(*stalled_until)]),
+            false => end.next_wake(),
+        };
+        self.client_wakes.set(index, wake.map(|wake| after(self.now, wake)));
+    }
+
+    fn run_server(&mut self) {
+        let now = self.now;
+        let mut send = |route: Route, packet: &[u8]| {
+            let SocketAddr::V6(remote) = route.remote else { return };
+            let index = (remote.ip().to_bits() - NETWORK) as usize;
+            if let Some(host) = &mut self.clients[index] {
+                host.end.receive(now, packet);
+                self.client_wakes.advance(index, host.end.next_delivery());
+            }
+        };
+        for (index, packet) in self.server_inbox.drain(..) {
+            let remote = (Ipv6Addr::from_bits(NETWORK + index as u128), DEFAULT_PORT).into();
+            self.server.receive(now, Route { remote, local_ip: None }, &packet, &mut send);
+        }
+        self.server.update(now, send);
+        self.server_wake = self.server.next_wake().map(|wake| after(now, wake));
+    }
+
+    fn host(&self, id: ClientId) -> &Host<C> {
+        self.clients[id.0].as_ref().expect("the client was dropped")
+    }
+
+    fn host_mut(&mut self, id: ClientId) -> &mut Host<C> {
+        self.client_wakes.set(id.0, Some(self.now));
+        self.clients[id.0].as_mut().expect("the client was dropped")
+    }
+}
+
+fn after(now: Duration, wake: Duration) -> Duration {
+    if wake > now { wake } else { now + MIN_STEP }
+}
+
+/// A clock that has run at a steady rate since some moment.
+#[derive(Clone, Copy)]
+struct Clock {
+    true_start: Duration,
+    local_start: Duration,
+    rate: f64,
+}
+
+impl Clock {
+    const TRUE: Self = Self { true_start: Duration::ZERO, local_start: Duration::ZERO, rate: 1.0 };
+
+    fn local(&self, now: Duration) -> Duration {
+        let elapsed_ns = (now - self.true_start).as_nanos() as f64 * self.rate;
+        self.local_start + Duration::from_nanos(elapsed_ns as u64)
+    }
+
+    fn true_time(&self, local: Duration) -> Duration {
+        let elapsed_ns = local.saturating_sub(self.local_start).as_nanos() as f64 / self.rate;
+        self.true_start + Duration::from_nanos(elapsed_ns.ceil() as u64)
+    }
+}
+
+/// A game that tells the time by its own clock.
+struct Skewed<C> {
+    app: C,
+    clock: Clock,
+}
+
+impl<C: ClientApp> ClientApp for Skewed<C> {
+    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+        self.app.handle(self.clock.local(now), event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.app.update(self.clock.local(now));
+    }
+
+    fn poll(&mut self) -> Option<Outgoing> {
+        self.app.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.app.next_wake().map(|wake| self.clock.true_time(wake))
+    }
+}
