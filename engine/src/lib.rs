@@ -1,1 +1,39 @@
-//! Window loop, renderer, input and sound. Knows no game.
+//! A window, a 2D renderer, input and sound. Knows no game.
+//!
+//! A game implements [`Game`] and hands itself to [`run`]. Each frame it records what to draw in
+//! a [`Frame`]: its own full-target [`Shader`] passes, and batches of shapes, sprites and text
+//! painted on a [`Canvas`]. Its egui menus go on top. [`Offscreen`] draws the same without a window.
+
+mod atlas;
+mod canvas;
+mod colour;
+mod error;
+mod fonts;
+mod frame;
+mod gpu;
+mod image;
+mod input;
+mod menus;
+mod offscreen;
+mod quad;
+mod shader;
+mod surface;
+#[cfg(test)]
+mod tests;
+mod window;
+
+pub use atlas::Sprite;
+pub use canvas::{Canvas, TextStyle, View};
+pub use colour::Colour;
+pub use error::Error;
+pub use fonts::Face;
+pub use frame::{Frame, Layer, Pass};
+pub use gpu::{Gpu, Texture};
+pub use image::Image;
+pub use input::{Button, Input};
+pub use offscreen::Offscreen;
+pub use quad::Quad;
+pub use shader::Shader;
+pub use window::{Game, run};
+pub use winit::event::MouseButton;
+pub use winit::keyboard::KeyCode;

@@ -1,0 +1,97 @@
+use std::hash::Hash;
+
+use glam::Vec2;
+
+use crate::atlas::Atlas;
+use crate::fonts::Fonts;
+use crate::{Colour, Face, Gpu, Image, Quad, Sprite};
+
+/// Maps a layer's own units to the target's pixels.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct View {
+    /// The point at the target's top left.
+    pub origin: Vec2,
+    pub pixels_per_unit: f32,
+}
+
+impl View {
+    pub fn to_pixels(self, point: Vec2) -> Vec2 {
+        (point - self.origin) * self.pixels_per_unit
+    }
+
+    pub fn from_pixels(self, pixels: Vec2) -> Vec2 {
+        self.origin + pixels / self.pixels_per_unit
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct TextStyle {
+    pub face: Face,
+    pub size: f32,
+    pub colour: Colour,
+    /// Which part of the line lies at the given point: 0 is its left end and 1 its right.
+    pub anchor: f32,
+}
+
+impl TextStyle {
+    pub const fn centred(face: Face, size: f32, colour: Colour) -> Self {
+        Self { face, size, colour, anchor: 0.5 }
+    }
+
+    pub const fn left(self) -> Self {
+        Self { anchor: 0.0, ..self }
+    }
+
+    pub const fn right(self) -> Self {
+        Self { anchor: 1.0, ..self }
+    }
+
+    pub const fn coloured(self, colour: Colour) -> Self {
+        Self { colour, ..self }
+    }
+}
+
+/// Collects one batch of quads, which are drawn in order.
+pub struct Canvas<'a> {
+    pub(crate) gpu: &'a Gpu,
+    pub(crate) atlas: &'a mut Atlas,
+    pub(crate) fonts: &'a Fonts,
+    pub(crate) view: View,
+    pub(crate) quads: Vec<Quad>,
+}
+
+impl Canvas<'_> {
+    pub fn pixels_per_unit(&self) -> f32 {
+        self.view.pixels_per_unit
+    }
+
+    pub fn add(&mut self, quad: Quad) {
+        self.quads.push(quad);
+    }
+
+    /// The picture named by `key`. `draw` runs only if the atlas does not hold it.
+    pub fn sprite(&mut self, key: impl Hash, draw: impl FnOnce() -> Image) -> Sprite {
+        self.atlas.sprite(self.gpu, key, draw)
+    }
+
+    /// Draws one line, edged in black and centred on `at` from top to bottom. Returns its width.
+    pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
+        let sprite = self.line(text, style);
+        // On whole pixels the glyphs stay sharp.
+        let corner = (self.view.to_pixels(at) - sprite.size * Vec2::new(style.anchor, 0.5)).round();
+        let centre = self.view.from_pixels(corner + sprite.size / 2.0);
+        let size = sprite.size / self.view.pixels_per_unit;
+        self.add(Quad::sprite(sprite, centre, size).tinted(style.colour));
+        size.x
+    }
+
+    pub fn text_width(&mut self, text: &str, style: TextStyle) -> f32 {
+        self.line(text, style).size.x / self.view.pixels_per_unit
+    }
+
+    fn line(&mut self, text: &str, style: TextStyle) -> Sprite {
+        let size_px = (style.size * self.view.pixels_per_unit).round().max(1.0) as u32;
+        let fonts = self.fonts;
+        self.sprite((text, style.face, size_px), || fonts.draw_line(text, style.face, size_px))
+    }
+}

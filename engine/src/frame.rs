@@ -1,0 +1,208 @@
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{UVec2, Vec2};
+use wgpu::util::DeviceExt;
+
+use crate::atlas::Atlas;
+use crate::fonts::Fonts;
+use crate::menus::Menus;
+use crate::{Canvas, Error, Gpu, Quad, Shader, Texture, View};
+
+const QUAD_WGSL: &str = include_str!("../../shaders/quad.wgsl");
+
+/// Where a [`Shader`] draws and what it reads.
+#[derive(Clone, Copy, Default)]
+pub struct Pass<'a> {
+    /// The screen, if none.
+    pub target: Option<&'a Texture>,
+    /// The top left corner and the size of the texels to cover; all of them, if none.
+    pub region: Option<(UVec2, UVec2)>,
+    pub textures: &'a [&'a Texture],
+}
+
+/// Where and how a batch of quads is drawn.
+#[derive(Clone, Copy)]
+pub struct Layer<'a> {
+    /// The screen, if none.
+    pub target: Option<&'a Texture>,
+    pub view: View,
+    /// Stretched over the target, it shades [`Quad::lit`] quads. Mid-grey leaves them as they are.
+    pub light_map: Option<&'a Texture>,
+    /// From 0 for grey to 1 for full colour.
+    pub saturation: f32,
+}
+
+impl Layer<'_> {
+    pub fn on_screen(view: View) -> Self {
+        Self { target: None, view, light_map: None, saturation: 1.0 }
+    }
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct LayerUniforms {
+    origin: Vec2,
+    target_size: Vec2,
+    pixels_per_unit: f32,
+    saturation: f32,
+    padding: Vec2,
+}
+
+struct Draw {
+    target: Texture,
+    region: (UVec2, UVec2),
+    pipeline: wgpu::RenderPipeline,
+    bindings: wgpu::BindGroup,
+    quads: Option<wgpu::Buffer>,
+}
+
+/// What outlives a frame. A window and an offscreen picture each have one.
+pub(crate) struct Renderer {
+    pub gpu: Gpu,
+    pub menus: Menus,
+    atlas: Atlas,
+    fonts: Arc<Fonts>,
+    quad_shader: Shader,
+}
+
+impl Renderer {
+    pub fn new(gpu: Gpu) -> Self {
+        let fonts = Arc::new(Fonts::new());
+        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+        Self {
+            menus: Menus::new(&gpu, Arc::clone(&fonts)),
+            atlas: Atlas::new(&gpu),
+            quad_shader: Shader::new(&gpu, QUAD_WGSL, 2, blend, &[Some(Quad::LAYOUT)]),
+            fonts,
+            gpu,
+        }
+    }
+
+    /// Clears the screen, then draws what `record` asks for, then the menus.
+    pub fn render(
+        &mut self,
+        screen: &Texture,
+        record: impl FnOnce(&mut Frame<'_>),
+    ) -> Result<(), Error> {
+        let mut frame = Frame { renderer: self, screen, draws: Vec::new() };
+        record(&mut frame);
+        let draws = frame.draws;
+
+        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let (on_screen, on_textures): (Vec<_>, Vec<_>) =
+            draws.into_iter().partition(|draw| draw.target == *screen);
+        for run in on_textures.chunk_by(|a, b| a.target == b.target) {
+            encode(&mut begin_pass(&mut encoder, &run[0].target, wgpu::LoadOp::Load), run);
+        }
+        self.menus.upload(&self.gpu, &mut encoder, screen.size());
+        let mut pass = begin_pass(&mut encoder, screen, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
+        encode(&mut pass, &on_screen);
+        self.menus.draw(&mut pass, screen.size());
+        drop(pass);
+        self.gpu.queue.submit([encoder.finish()]);
+        self.atlas.end_frame();
+        self.gpu.check()
+    }
+}
+
+/// Records one frame. Everything aimed at a texture is drawn, in order, before the screen is.
+pub struct Frame<'a> {
+    renderer: &'a mut Renderer,
+    screen: &'a Texture,
+    draws: Vec<Draw>,
+}
+
+impl Frame<'_> {
+    pub fn gpu(&self) -> &Gpu {
+        &self.renderer.gpu
+    }
+
+    /// The screen's size in pixels, never zero.
+    pub fn size(&self) -> UVec2 {
+        self.screen.size()
+    }
+
+    /// How many draw calls have been recorded.
+    pub fn draw_calls(&self) -> usize {
+        self.draws.len()
+    }
+
+    /// Runs a shader on every texel of the pass.
+    pub fn fill(&mut self, shader: &Shader, uniforms: &impl Pod, pass: Pass<'_>) {
+        let draw = self.prepare(shader, uniforms, pass);
+        self.draws.push(draw);
+    }
+
+    /// Draws all that `paint` puts on the canvas, in one call.
+    pub fn paint(&mut self, layer: Layer<'_>, paint: impl FnOnce(&mut Canvas<'_>)) {
+        let Renderer { gpu, atlas, fonts, .. } = &mut *self.renderer;
+        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, quads: Vec::new() };
+        paint(&mut canvas);
+        let quads = canvas.quads;
+        if quads.is_empty() {
+            return;
+        }
+        let uniforms = LayerUniforms {
+            origin: layer.view.origin,
+            target_size: layer.target.unwrap_or(self.screen).size().as_vec2(),
+            pixels_per_unit: layer.view.pixels_per_unit,
+            saturation: layer.saturation,
+            padding: Vec2::ZERO,
+        };
+        let atlas = &self.renderer.atlas.texture;
+        let textures = &[atlas, layer.light_map.unwrap_or(atlas)];
+        let pass = Pass { target: layer.target, region: None, textures };
+        let mut draw = self.prepare(&self.renderer.quad_shader, &uniforms, pass);
+        draw.quads = Some(self.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX));
+        self.draws.push(draw);
+    }
+
+    fn prepare(&self, shader: &Shader, uniforms: &impl Pod, pass: Pass<'_>) -> Draw {
+        let target = pass.target.unwrap_or(self.screen).clone();
+        let uniforms = self.buffer(bytemuck::bytes_of(uniforms), wgpu::BufferUsages::UNIFORM);
+        Draw {
+            region: pass.region.unwrap_or((UVec2::ZERO, target.size())),
+            target,
+            pipeline: shader.pipeline.clone(),
+            bindings: shader.bind(self.gpu(), &uniforms, pass.textures),
+            quads: None,
+        }
+    }
+
+    fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
+        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
+        self.gpu().device.create_buffer_init(&descriptor)
+    }
+}
+
+fn begin_pass(
+    encoder: &mut wgpu::CommandEncoder,
+    target: &Texture,
+    load: wgpu::LoadOp<wgpu::Color>,
+) -> wgpu::RenderPass<'static> {
+    let attachment = wgpu::RenderPassColorAttachment {
+        view: &target.view,
+        depth_slice: None,
+        resolve_target: None,
+        ops: wgpu::Operations { load, store: wgpu::StoreOp::Store },
+    };
+    let descriptor =
+        wgpu::RenderPassDescriptor { color_attachments: &[Some(attachment)], ..Default::default() };
+    encoder.begin_render_pass(&descriptor).forget_lifetime()
+}
+
+fn encode(pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
+    for draw in draws {
+        let (corner, size) = (draw.region.0.as_vec2(), draw.region.1.as_vec2());
+        pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
+        pass.set_pipeline(&draw.pipeline);
+        pass.set_bind_group(0, &draw.bindings, &[]);
+        let mut instances = 1;
+        if let Some(quads) = &draw.quads {
+            pass.set_vertex_buffer(0, quads.slice(..));
+            instances = (quads.size() / Quad::LAYOUT.array_stride) as u32;
+        }
+        pass.draw(0..4, 0..instances);
+    }
+}

@@ -1,0 +1,144 @@
+use std::sync::Arc;
+
+use glam::UVec2;
+use parking_lot::Mutex;
+
+use crate::{Error, Image};
+
+/// The graphics device.
+pub struct Gpu {
+    pub(crate) adapter: wgpu::Adapter,
+    pub(crate) device: wgpu::Device,
+    pub(crate) queue: wgpu::Queue,
+    /// The format of the screen and of every target, so that one pipeline draws on them all.
+    pub(crate) format: wgpu::TextureFormat,
+    failure: Arc<Mutex<Option<String>>>,
+}
+
+/// A picture on the GPU. Clones share it.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Texture {
+    pub(crate) view: wgpu::TextureView,
+}
+
+impl Texture {
+    pub(crate) fn new(texture: &wgpu::Texture) -> Self {
+        Self { view: texture.create_view(&Default::default()) }
+    }
+
+    pub fn size(&self) -> UVec2 {
+        UVec2::new(self.view.texture().width(), self.view.texture().height())
+    }
+}
+
+impl Gpu {
+    pub(crate) fn new(
+        instance: &wgpu::Instance,
+        surface: Option<&wgpu::Surface<'_>>,
+    ) -> Result<Self, Error> {
+        let options =
+            wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
+        let adapter = pollster::block_on(instance.request_adapter(&options))
+            .map_err(|error| Error::NoGpu(error.to_string()))?;
+        let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::NoGpu(error.to_string()))?;
+        tracing::info!("drawing with {}", adapter.get_info().name);
+
+        let format = match surface {
+            Some(surface) => gamma_format(&surface.get_capabilities(&adapter))?,
+            None => wgpu::TextureFormat::Rgba8Unorm,
+        };
+        let failure = watch_for_failure(&device);
+        Ok(Self { adapter, device, queue, format, failure })
+    }
+
+    /// Whether the CPU does the drawing, so that every pixel is dear.
+    pub fn is_software(&self) -> bool {
+        self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
+    }
+
+    /// A texture for passes and layers to draw on.
+    pub fn target(&self, size: UVec2) -> Texture {
+        let usage = wgpu::TextureUsages::RENDER_ATTACHMENT | wgpu::TextureUsages::COPY_SRC;
+        self.create(size, self.format, usage)
+    }
+
+    /// A clear texture for [`Self::write`] to fill.
+    pub fn blank(&self, size: UVec2) -> Texture {
+        self.create(size, wgpu::TextureFormat::Rgba8Unorm, wgpu::TextureUsages::COPY_DST)
+    }
+
+    pub fn upload(&self, image: &Image) -> Texture {
+        let texture = self.blank(image.size());
+        self.write(&texture, UVec2::ZERO, image);
+        texture
+    }
+
+    /// Takes effect before anything in the current frame is drawn.
+    pub fn write(&self, texture: &Texture, corner: UVec2, image: &Image) {
+        let destination = wgpu::TexelCopyTextureInfo {
+            origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
+            ..texture.view.texture().as_image_copy()
+        };
+        let layout = wgpu::TexelCopyBufferLayout {
+            bytes_per_row: Some(image.width * 4),
+            ..Default::default()
+        };
+        self.queue.write_texture(destination, &image.pixels, layout, extent(image.size()));
+    }
+
+    pub(crate) fn max_texture_side(&self) -> u32 {
+        self.device.limits().max_texture_dimension_2d
+    }
+
+    /// The first error since the last call.
+    pub(crate) fn check(&self) -> Result<(), Error> {
+        self.failure.lock().take().map_or(Ok(()), |cause| Err(Error::GpuLost(cause)))
+    }
+
+    fn create(
+        &self,
+        size: UVec2,
+        format: wgpu::TextureFormat,
+        usage: wgpu::TextureUsages,
+    ) -> Texture {
+        Texture::new(&self.device.create_texture(&wgpu::TextureDescriptor {
+            label: None,
+            size: extent(size.max(UVec2::ONE)),
+            mip_level_count: 1,
+            sample_count: 1,
+            dimension: wgpu::TextureDimension::D2,
+            format,
+            usage: usage | wgpu::TextureUsages::TEXTURE_BINDING,
+            view_formats: &[],
+        }))
+    }
+}
+
+fn extent(size: UVec2) -> wgpu::Extent3d {
+    wgpu::Extent3d { width: size.x, height: size.y, depth_or_array_layers: 1 }
+}
+
+/// Colours stay gamma-encoded throughout, which egui prefers and a CPU blends much faster.
+fn gamma_format(capabilities: &wgpu::SurfaceCapabilities) -> Result<wgpu::TextureFormat, Error> {
+    [wgpu::TextureFormat::Bgra8Unorm, wgpu::TextureFormat::Rgba8Unorm]
+        .into_iter()
+        .find(|format| capabilities.formats.contains(format))
+        .ok_or_else(|| Error::NoGpu("the driver cannot show 8-bit colour in this window".into()))
+}
+
+/// Keeps the device's first error, on which wgpu would otherwise panic.
+fn watch_for_failure(device: &wgpu::Device) -> Arc<Mutex<Option<String>>> {
+    let failure = Arc::new(Mutex::new(None));
+    let on_error = Arc::clone(&failure);
+    device.on_uncaptured_error(Arc::new(move |error: wgpu::Error| {
+        on_error.lock().get_or_insert(error.to_string());
+    }));
+    let on_loss = Arc::clone(&failure);
+    device.set_device_lost_callback(move |_, cause| {
+        on_loss.lock().get_or_insert(cause);
+    });
+    failure
+}

@@ -1,0 +1,85 @@
+use glam::UVec2;
+
+use crate::frame::Renderer;
+use crate::{Error, Frame, Gpu, Image, Texture};
+
+/// Draws without a window, for tests and pictures.
+pub struct Offscreen {
+    renderer: Renderer,
+    screen: Texture,
+    menu_seconds: f64,
+}
+
+impl Offscreen {
+    pub fn new(width: u32, height: u32) -> Result<Self, Error> {
+        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let gpu = Gpu::new(&wgpu::Instance::new(descriptor), None)?;
+        let screen = gpu.target(UVec2::new(width, height));
+        Ok(Self { renderer: Renderer::new(gpu), screen, menu_seconds: 0.0 })
+    }
+
+    pub fn gpu(&self) -> &Gpu {
+        &self.renderer.gpu
+    }
+
+    pub fn egui(&self) -> &egui::Context {
+        &self.renderer.menus.context
+    }
+
+    /// Draws a frame, under the menus that were last laid out, and reads it back.
+    pub fn draw(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Image, Error> {
+        self.renderer.render(&self.screen, record)?;
+        self.read_back()
+    }
+
+    /// Draws menus over black, once their layout and animations have settled.
+    pub fn menus(&mut self, mut build: impl FnMut(&mut egui::Ui)) -> Result<Image, Error> {
+        for _ in 0..4 {
+            self.run_menus(Vec::new(), &mut build);
+        }
+        self.draw(|_| {})
+    }
+
+    /// Lays the menus out once, a quarter of a second after the last time.
+    pub fn run_menus(&mut self, events: Vec<egui::Event>, build: impl FnMut(&mut egui::Ui)) {
+        self.menu_seconds += 0.25;
+        let size = self.screen.size().as_vec2() / self.egui().zoom_factor();
+        let input = egui::RawInput {
+            screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size.to_array().into())),
+            time: Some(self.menu_seconds),
+            events,
+            ..Default::default()
+        };
+        self.renderer.menus.run(&self.renderer.gpu, input, build);
+    }
+
+    fn read_back(&self) -> Result<Image, Error> {
+        let Gpu { device, queue, .. } = self.gpu();
+        let texture = self.screen.view.texture();
+        let (width, height) = (texture.width(), texture.height());
+        let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
+        let buffer = device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: u64::from(stride) * u64::from(height),
+            usage: wgpu::BufferUsages::COPY_DST | wgpu::BufferUsages::MAP_READ,
+            mapped_at_creation: false,
+        });
+        let layout =
+            wgpu::TexelCopyBufferLayout { bytes_per_row: Some(stride), ..Default::default() };
+        let destination = wgpu::TexelCopyBufferInfo { buffer: &buffer, layout };
+        let mut encoder = device.create_command_encoder(&Default::default());
+        encoder.copy_texture_to_buffer(texture.as_image_copy(), destination, texture.size());
+        queue.submit([encoder.finish()]);
+
+        // A failure to map shows up in `get_mapped_range`.
+        buffer.map_async(wgpu::MapMode::Read, .., |_| {});
+        device
+            .poll(wgpu::PollType::wait_indefinitely())
+            .map_err(|error| Error::GpuLost(error.to_string()))?;
+        let rows =
+            buffer.get_mapped_range(..).map_err(|error| Error::GpuLost(error.to_string()))?;
+        let rows: Vec<_> =
+            rows.chunks(stride as usize).map(|row| &row[..width as usize * 4]).collect();
+        Ok(Image { width, height, pixels: rows.concat() })
+    }
+}

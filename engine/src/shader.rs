@@ -1,0 +1,134 @@
+use crate::{Gpu, Texture};
+
+/// Declares the samplers, the vertex stage and its `Fragment` for every [`Shader`].
+const PRELUDE: &str = include_str!("../../shaders/pass.wgsl");
+const FIRST_TEXTURE_BINDING: u32 = 3;
+
+/// A game's own fragment shader, run over a whole target or a part of it.
+///
+/// Its WGSL follows `shaders/pass.wgsl`. It has an entry point `fragment`, a uniform at binding 0
+/// and its textures from binding 3 on.
+pub struct Shader {
+    pub(crate) pipeline: wgpu::RenderPipeline,
+    layout: wgpu::BindGroupLayout,
+    samplers: [wgpu::Sampler; 2],
+}
+
+impl Shader {
+    /// A shader whose colour replaces the target's.
+    pub fn opaque(gpu: &Gpu, wgsl: &str, textures: u32) -> Self {
+        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, None, &[])
+    }
+
+    /// A shader whose premultiplied colour goes over the target's.
+    pub fn blended(gpu: &Gpu, wgsl: &str, textures: u32) -> Self {
+        let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
+        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, Some(blend), &[])
+    }
+
+    pub(crate) fn new(
+        gpu: &Gpu,
+        wgsl: &str,
+        textures: u32,
+        blend: Option<wgpu::BlendState>,
+        buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+    ) -> Self {
+        let device = &gpu.device;
+        let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
+            label: None,
+            source: wgpu::ShaderSource::Wgsl(wgsl.into()),
+        });
+        let layout = bind_group_layout(device, textures);
+        let pipeline_layout = device.create_pipeline_layout(&wgpu::PipelineLayoutDescriptor {
+            label: None,
+            bind_group_layouts: &[Some(&layout)],
+            immediate_size: 0,
+        });
+        let target =
+            wgpu::ColorTargetState { format: gpu.format, blend, write_mask: Default::default() };
+        let pipeline = device.create_render_pipeline(&wgpu::RenderPipelineDescriptor {
+            label: None,
+            layout: Some(&pipeline_layout),
+            vertex: wgpu::VertexState {
+                module: &module,
+                entry_point: Some("vertex"),
+                buffers,
+                compilation_options: Default::default(),
+            },
+            fragment: Some(wgpu::FragmentState {
+                module: &module,
+                entry_point: Some("fragment"),
+                targets: &[Some(target)],
+                compilation_options: Default::default(),
+            }),
+            primitive: wgpu::PrimitiveState {
+                topology: wgpu::PrimitiveTopology::TriangleStrip,
+                ..Default::default()
+            },
+            depth_stencil: None,
+            multisample: Default::default(),
+            multiview_mask: None,
+            cache: None,
+        });
+        let samplers = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat]
+            .map(|address_mode| sampler(device, address_mode));
+        Self { pipeline, layout, samplers }
+    }
+
+    pub(crate) fn bind(
+        &self,
+        gpu: &Gpu,
+        uniforms: &wgpu::Buffer,
+        textures: &[&Texture],
+    ) -> wgpu::BindGroup {
+        let entries: Vec<_> = std::iter::once(uniforms.as_entire_binding())
+            .chain(self.samplers.iter().map(wgpu::BindingResource::Sampler))
+            .chain(textures.iter().map(|texture| wgpu::BindingResource::TextureView(&texture.view)))
+            .zip(0..)
+            .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
+            .collect();
+        gpu.device.create_bind_group(&wgpu::BindGroupDescriptor {
+            label: None,
+            layout: &self.layout,
+            entries: &entries,
+        })
+    }
+}
+
+fn bind_group_layout(device: &wgpu::Device, textures: u32) -> wgpu::BindGroupLayout {
+    let entry = |binding| wgpu::BindGroupLayoutEntry {
+        binding,
+        visibility: wgpu::ShaderStages::VERTEX_FRAGMENT,
+        ty: match binding {
+            0 => wgpu::BindingType::Buffer {
+                ty: wgpu::BufferBindingType::Uniform,
+                has_dynamic_offset: false,
+                min_binding_size: None,
+            },
+            1..FIRST_TEXTURE_BINDING => {
+                wgpu::BindingType::Sampler(wgpu::SamplerBindingType::Filtering)
+            }
+            _ => wgpu::BindingType::Texture {
+                sample_type: wgpu::TextureSampleType::Float { filterable: true },
+                view_dimension: wgpu::TextureViewDimension::D2,
+                multisampled: false,
+            },
+        },
+        count: None,
+    };
+    let entries: Vec<_> = (0..FIRST_TEXTURE_BINDING + textures).map(entry).collect();
+    device.create_bind_group_layout(&wgpu::BindGroupLayoutDescriptor {
+        label: None,
+        entries: &entries,
+    })
+}
+
+fn sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+    device.create_sampler(&wgpu::SamplerDescriptor {
+        address_mode_u: address_mode,
+        address_mode_v: address_mode,
+        mag_filter: wgpu::FilterMode::Linear,
+        min_filter: wgpu::FilterMode::Linear,
+        ..Default::default()
+    })
+}

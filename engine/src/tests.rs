@@ -1,0 +1,124 @@
+use std::f32::consts::PI;
+use std::fs;
+
+use glam::{Vec2, Vec4, vec2};
+use wgpu::naga;
+use winit::event::WindowEvent;
+
+use crate::fonts::Fonts;
+use crate::*;
+
+const PIXELS: View = View { origin: Vec2::ZERO, pixels_per_unit: 1.0 };
+const RED: Colour = Colour::hex(0xff0000);
+
+fn validate(wgsl: &str) -> Result<(), String> {
+    let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
+    let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
+    validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(wgsl))
+}
+
+#[test]
+fn every_shader_is_valid() {
+    let prelude = include_str!("../../shaders/pass.wgsl");
+    let folder = fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/../shaders")).unwrap();
+    for path in folder.map(|entry| entry.unwrap().path()) {
+        let source = fs::read_to_string(&path).unwrap();
+        let whole = if source.contains("@vertex") { source } else { [prelude, &source].concat() };
+        validate(&whole).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+    }
+    assert!(validate("fn wrong() -> f32 { return vec2(1.0); }").is_err());
+}
+
+#[test]
+fn a_tap_between_frames_shows_for_one_frame() {
+    let mut input = Input::default();
+    for down in [true, false, true, false] {
+        input.set(KeyCode::KeyW, down);
+    }
+    assert!(input.is_down(KeyCode::KeyW));
+    assert_eq!(input.presses(KeyCode::KeyW), 2);
+    input.end_frame();
+    assert!(!input.is_down(KeyCode::KeyW));
+}
+
+#[test]
+fn a_repeating_key_is_one_press() {
+    let mut input = Input::default();
+    input.set(KeyCode::KeyW, true);
+    input.end_frame();
+    input.set(KeyCode::KeyW, true);
+    assert!(input.is_down(KeyCode::KeyW) && !input.was_pressed(KeyCode::KeyW));
+}
+
+#[test]
+fn losing_focus_releases_everything() {
+    let mut input = Input::default();
+    input.set(KeyCode::KeyW, true);
+    input.set(MouseButton::Left, true);
+    input.end_frame();
+    input.handle(&WindowEvent::Focused(false));
+    assert!(!input.is_down(KeyCode::KeyW) && !input.is_down(MouseButton::Left));
+}
+
+#[test]
+fn shapes_cover_what_they_should() {
+    let paint = |canvas: &mut Canvas<'_>| {
+        canvas.add(Quad::circle(vec2(20.0, 20.0), 16.0, RED));
+        canvas.add(Quad::circle(vec2(60.0, 20.0), 16.0, RED).outline(6.0).arc(0.0, PI));
+        canvas.add(Quad::rect(vec2(20.0, 20.0), vec2(8.0, 8.0), Colour::hex(0x00ff00).additive()));
+    };
+    let mut offscreen = Offscreen::new(81, 40).unwrap();
+    let image = offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap();
+    assert_eq!(image.get(10, 20), [255, 0, 0, 255]);
+    assert_eq!(image.get(20, 20), [255, 255, 0, 255], "added light");
+    assert_eq!(image.get(6, 6), [0, 0, 0, 255], "outside the circle");
+    assert_eq!(image.get(60, 33), [255, 0, 0, 255], "the arc is the lower half");
+    assert_eq!(image.get(60, 7), [0, 0, 0, 255]);
+    assert_eq!(image.get(60, 24), [0, 0, 0, 255], "inside the outline");
+}
+
+#[test]
+fn a_full_atlas_makes_room_for_new_pictures() {
+    let mut offscreen = Offscreen::new(8, 8).unwrap();
+    // Four of these fill it.
+    for shade in 1..=9 {
+        let paint = |canvas: &mut Canvas<'_>| {
+            let draw = || Image { width: 1500, height: 1500, pixels: vec![shade; 9_000_000] };
+            let sprite = canvas.sprite(shade, draw);
+            canvas.add(Quad::sprite(sprite, Vec2::splat(4.0), Vec2::splat(8.0)));
+        };
+        let image = offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap();
+        assert_eq!(image.get(4, 4)[0], shade);
+    }
+}
+
+#[test]
+fn a_game_shader_reads_its_uniform() {
+    let wgsl = "@group(0) @binding(0) var<uniform> colour: vec4f;
+        @fragment fn fragment(in: Fragment) -> @location(0) vec4f { return colour * step(0.5, in.uv.y); }";
+    let mut offscreen = Offscreen::new(8, 8).unwrap();
+    let shader = Shader::opaque(offscreen.gpu(), wgsl, 0);
+    let image = offscreen.draw(|frame| frame.fill(&shader, &Vec4::ONE, Pass::default())).unwrap();
+    assert_eq!((image.get(4, 1), image.get(4, 6)), ([0; 4], [255; 4]));
+}
+
+#[test]
+fn any_text_is_one_bounded_line() {
+    let fonts = Fonts::new();
+    let plain = fonts.draw_line("Wren", Face::Bold, 20);
+    assert!(plain.pixels.chunks(4).any(|pixel| pixel == [255; 4]));
+    for text in ["", "a\nb\0", "Ждан 灯 نور", &"wide".repeat(500)] {
+        let line = fonts.draw_line(text, Face::Bold, 20);
+        assert!(line.height == plain.height && line.width < 4096, "{text}");
+    }
+}
+
+#[test]
+fn menus_have_every_face() {
+    let mut offscreen = Offscreen::new(100, 40).unwrap();
+    let pictures = [Face::Body, Face::Bold, Face::Display].map(|face| {
+        let text = egui::RichText::new("Gloam").family(face.family()).size(24.0);
+        offscreen.menus(|ui| drop(ui.label(text.clone()))).unwrap()
+    });
+    assert!(pictures[0] != pictures[1] && pictures[1] != pictures[2]);
+}

@@ -1,0 +1,188 @@
+use std::ops::ControlFlow::{self, Break, Continue};
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use winit::application::ApplicationHandler;
+use winit::dpi::LogicalSize;
+use winit::event::WindowEvent;
+use winit::event_loop::{self, ActiveEventLoop, EventLoop};
+use winit::window::{Window, WindowId};
+
+use crate::frame::Renderer;
+use crate::surface::Surface;
+use crate::{Error, Frame, Gpu, Input, Texture};
+
+const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
+/// Bounds the frame rate where vertical sync does not.
+const SHORTEST_FRAME: Duration = Duration::from_millis(2);
+/// A software renderer leaves the rest of the CPU to the game.
+const SHORTEST_SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
+/// The game goes on at this pace while nothing can be shown.
+const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+
+/// What the window runs. It is dropped when the window closes.
+pub trait Game {
+    fn title(&self) -> String;
+    /// Starts each frame, also while the window is hidden. Break closes the window.
+    fn update(&mut self, input: &Input) -> ControlFlow<()>;
+    /// Lays out the menus, which may take more than one call in a frame.
+    fn menus(&mut self, ui: &mut egui::Ui);
+    fn draw(&mut self, frame: &mut Frame<'_>);
+}
+
+/// Opens a window and runs the game that `start` makes, until either of them ends.
+pub fn run<G: Game>(
+    title: &str,
+    start: impl FnOnce(&Gpu, &egui::Context) -> G,
+) -> Result<(), Error> {
+    let no_display = |error: winit::error::EventLoopError| Error::NoDisplay(cause_of(&error));
+    let mut app = App { title, start: Some(start), open: None, result: Ok(()) };
+    EventLoop::new().map_err(no_display)?.run_app(&mut app).map_err(no_display)?;
+    app.result
+}
+
+/// winit starts its messages with a place in its own source, which tells a player nothing.
+fn cause_of(error: &impl std::fmt::Display) -> String {
+    let message = error.to_string();
+    let cause = message.strip_prefix("os error at ").and_then(|rest| rest.split_once(": "));
+    cause.map_or(&*message, |(_, cause)| cause).trim_end_matches('.').to_owned()
+}
+
+struct App<'a, G, F> {
+    title: &'a str,
+    start: Option<F>,
+    open: Option<OpenWindow<G>>,
+    result: Result<(), Error>,
+}
+
+impl<G: Game, F: FnOnce(&Gpu, &egui::Context) -> G> ApplicationHandler for App<'_, G, F> {
+    fn resumed(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(start) = self.start.take() else { return };
+        match OpenWindow::new(event_loop, self.title, start) {
+            Ok(open) => self.open = Some(open),
+            Err(error) => {
+                self.result = Err(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
+        let Some(open) = &mut self.open else { return };
+        open.input.handle(&event);
+        let _ = open.egui_input.on_window_event(&open.window, &event);
+        match event {
+            WindowEvent::CloseRequested | WindowEvent::Destroyed => event_loop.exit(),
+            WindowEvent::Occluded(occluded) => open.occluded = occluded,
+            // While a window is being resized, some systems send nothing else.
+            WindowEvent::RedrawRequested => self.about_to_wait(event_loop),
+            _ => {}
+        }
+    }
+
+    fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
+        let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
+        match open.run_frame_if_due() {
+            Ok(Continue(())) => {
+                event_loop.set_control_flow(event_loop::ControlFlow::WaitUntil(open.next_frame));
+            }
+            Ok(Break(())) => event_loop.exit(),
+            Err(error) => {
+                self.result = Err(error);
+                event_loop.exit();
+            }
+        }
+    }
+
+    fn exiting(&mut self, _: &ActiveEventLoop) {
+        // The surface and the clipboard must go while the display is still connected.
+        self.open = None;
+    }
+}
+
+struct OpenWindow<G> {
+    game: G,
+    renderer: Renderer,
+    surface: Surface,
+    egui_input: egui_winit::State,
+    window: Arc<Window>,
+    input: Input,
+    title: String,
+    occluded: bool,
+    next_frame: Instant,
+}
+
+impl<G: Game> OpenWindow<G> {
+    fn new(
+        event_loop: &ActiveEventLoop,
+        title: &str,
+        start: impl FnOnce(&Gpu, &egui::Context) -> G,
+    ) -> Result<Self, Error> {
+        let attributes = Window::default_attributes().with_title(title).with_inner_size(FIRST_SIZE);
+        let window = event_loop.create_window(attributes);
+        let window = Arc::new(window.map_err(|error| Error::NoDisplay(cause_of(&error)))?);
+        let (surface, gpu) = Surface::open(Arc::clone(&window))?;
+        let renderer = Renderer::new(gpu);
+        let egui_input = egui_winit::State::new(
+            renderer.menus.context.clone(),
+            egui::ViewportId::ROOT,
+            &window,
+            Some(window.scale_factor() as f32),
+            None,
+            Some(renderer.gpu.max_texture_side() as usize),
+        );
+        Ok(Self {
+            game: start(&renderer.gpu, &renderer.menus.context),
+            renderer,
+            surface,
+            egui_input,
+            window,
+            input: Input::default(),
+            title: title.to_owned(),
+            occluded: false,
+            next_frame: Instant::now(),
+        })
+    }
+
+    fn run_frame_if_due(&mut self) -> Result<ControlFlow<()>, Error> {
+        let started = Instant::now();
+        if started < self.next_frame {
+            return Ok(Continue(()));
+        }
+        // Waiting for the display comes first, so that what is then drawn is fresh.
+        let picture =
+            if self.occluded { None } else { self.surface.acquire(&self.renderer.gpu)? };
+        let flow = self.game.update(&self.input);
+        self.input.end_frame();
+        self.update_title();
+        let pause = match picture {
+            None => HIDDEN_FRAME,
+            Some(_) if self.renderer.gpu.is_software() => SHORTEST_SOFTWARE_FRAME,
+            Some(_) => SHORTEST_FRAME,
+        };
+        self.next_frame = started + pause;
+        match picture {
+            Some(picture) => self.show(picture)?,
+            None => self.renderer.gpu.check()?,
+        }
+        Ok(flow)
+    }
+
+    fn show(&mut self, picture: wgpu::SurfaceTexture) -> Result<(), Error> {
+        let Self { game, renderer, .. } = self;
+        let menu_input = self.egui_input.take_egui_input(&self.window);
+        let output = renderer.menus.run(&renderer.gpu, menu_input, |ui| game.menus(ui));
+        self.egui_input.handle_platform_output(&self.window, output);
+        renderer.render(&Texture::new(&picture.texture), |frame| game.draw(frame))?;
+        renderer.gpu.queue.present(picture);
+        Ok(())
+    }
+
+    fn update_title(&mut self) {
+        let title = self.game.title();
+        if title != self.title {
+            self.window.set_title(&title);
+            self.title = title;
+        }
+    }
+}
