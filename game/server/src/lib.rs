@@ -1,1 +1,3 @@
 //! Queue, rooms and ticks, as a state machine.
+
+pub mod storage;

@@ -20,7 +20,8 @@ pub use fight::*;
 pub use monster::{Monster, MonsterId};
 pub use name::{Name, NameError};
 pub use profile::{
-    Chain, ChainId, Familiarity, Profile, Purse, Readiness, Shelter, Upgrade, Upgrades,
+    Chain, ChainId, CharacterSummary, Familiarity, Profile, Purse, Readiness, Shelter, Upgrade,
+    Upgrades,
 };
 pub use run_end::{Growth, RunEnd, RunReport, end_run};
 pub use tuning::{CampTuning, CatchTuning, CombatTuning, RewardTuning, TamingTuning};

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{CampRefusal, CampTuning, ChainKind, Key, Monster, MonsterId, Rules, Species};
+use super::{CampRefusal, CampTuning, ChainKind, Key, Monster, MonsterId, Name, Rules, Species};
 use crate::SeededRng;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -21,6 +21,14 @@ pub struct Profile {
     pub bestiary: BTreeMap<Key, Familiarity>,
     /// The newest id given to a monster or chain. None is ever given twice.
     pub last_id: u32,
+}
+
+/// One line of a player's list of characters.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct CharacterSummary {
+    pub name: Name,
+    pub team: Vec<Monster>,
+    pub purse: Purse,
 }
 
 /// Unique among all that a character has ever owned.

@@ -1,0 +1,132 @@
+//! What the server asks of a store, and what it hears back.
+//!
+//! A store knows no rules: it keeps whole characters, and changes each only from the revision
+//! that the server last saw. Requests are served in order, each gets one reply, and each is safe
+//! to send again.
+
+mod memory;
+
+use gloam_netcode::transport::Identity;
+use gloam_rules::taming::{CharacterSummary, Name, Profile, RunEnd, RunReport};
+
+pub use self::memory::MemoryStore;
+
+/// The most characters that one identity may have.
+pub const MAX_CHARACTERS: usize = 32;
+
+/// Chosen by the server, and echoed in the reply.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct RequestId(pub u64);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct CharacterId(pub u32);
+
+/// Random for each change, and the same in every retry of it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct OperationId(pub u64);
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoreRequest {
+    pub id: RequestId,
+    pub query: Query,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Query {
+    /// Gives [`Answer::Characters`], oldest first.
+    List { owner: Identity },
+    /// Gives [`Answer::Character`]: the owner's of this name, in any letter case. If there is
+    /// none, it is first created with the `fresh` profile.
+    Open { owner: Identity, name: Name, fresh: Box<Profile> },
+    /// Gives [`Answer::Saved`] once the change is durable.
+    Save(Box<Save>),
+    /// Gives [`Answer::Totals`].
+    Count,
+}
+
+/// Stores `state` as revision `from_revision + 1`, if the stored one is `from_revision`.
+/// A retry of the newest save changes nothing, and succeeds.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Save {
+    pub character: CharacterId,
+    pub from_revision: u32,
+    pub operation: OperationId,
+    pub state: CharacterState,
+    /// Joins the history of runs, in the same transaction.
+    pub finished_run: Option<RunRecord>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Character {
+    pub id: CharacterId,
+    pub name: Name,
+    /// Counts saves, from 0.
+    pub revision: u32,
+    pub state: CharacterState,
+}
+
+/// All that a save replaces.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct CharacterState {
+    pub profile: Profile,
+    /// Still set on opening if the last server stopped in the middle of a run.
+    pub in_run: bool,
+    /// The result of the last run, until the player has seen it.
+    pub unseen_report: Option<RunReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RunRecord {
+    pub end: RunEnd,
+    pub gold: u32,
+    pub essence: u32,
+    pub monsters_caught: u16,
+    pub monsters_lost: u16,
+}
+
+impl From<&RunReport> for RunRecord {
+    fn from(report: &RunReport) -> Self {
+        let earned = report.earned();
+        Self {
+            end: report.end,
+            gold: earned.gold,
+            essence: earned.essence,
+            monsters_caught: report.caught.len() as u16,
+            monsters_lost: report.monsters_lost.len() as u16,
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoreReply {
+    pub id: RequestId,
+    pub result: Result<Answer, StoreError>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Answer {
+    Characters(Vec<CharacterSummary>),
+    Character(Box<Character>),
+    Saved { revision: u32 },
+    Totals(Totals),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Totals {
+    pub characters: u64,
+    pub monsters: u64,
+    pub runs_recorded: u64,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum StoreError {
+    #[error("You already have {MAX_CHARACTERS} characters here. Play one of those.")]
+    TooManyCharacters,
+    /// Nothing was saved. Open the character again before another change.
+    #[error("This character was changed somewhere else. Choose it again.")]
+    Conflict,
+    /// The request may or may not have been applied. Send the same one again later. The cause is
+    /// for the host's log.
+    #[error("The server cannot reach its database. Try again in a moment.")]
+    Unavailable { cause: String },
+}
