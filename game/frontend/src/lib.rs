@@ -1,1 +1,3 @@
 //! Screens, HUD, art and sound.
+
+pub mod creature;

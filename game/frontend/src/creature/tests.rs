@@ -1,0 +1,84 @@
+use gloam_rules::taming::{Content, Crest, Tail};
+
+use super::*;
+
+const SIDE_PX: u32 = 64;
+
+fn silhouette(species: &Species) -> Vec<bool> {
+    let image = picture(species, SIDE_PX, Pose::Stand);
+    image.pixels.chunks(4).map(|pixel| pixel[3] > 200).collect()
+}
+
+/// The share of the two silhouettes' joint area that only one of them covers.
+fn difference(first: &[bool], second: &[bool]) -> f32 {
+    let count = |test: fn(bool, bool) -> bool| {
+        first.iter().zip(second).filter(|&(&a, &b)| test(a, b)).count() as f32
+    };
+    count(|a, b| a != b) / count(|a, b| a || b)
+}
+
+#[test]
+fn every_species_has_its_own_outline() {
+    let species = Content::built_in().species;
+    let outlines: Vec<_> = species.iter().map(silhouette).collect();
+    for first in 0..species.len() {
+        for second in 0..first {
+            let difference = difference(&outlines[first], &outlines[second]);
+            let names = (&species[first].name, &species[second].name);
+            assert!(difference > 0.2, "{names:?} differ by only {difference}");
+        }
+    }
+}
+
+#[test]
+fn a_change_of_colour_alone_does_not_count_as_an_outline() {
+    let original = Content::built_in().species.remove(0);
+    let mut recoloured = original.clone();
+    recoloured.genes.hue_shift_deg = 40;
+    assert!(difference(&silhouette(&original), &silhouette(&recoloured)) < 0.01);
+}
+
+#[test]
+fn every_pose_differs_from_standing_and_stays_inside_the_picture() {
+    for species in &Content::built_in().species {
+        let poses = [Pose::Stand, Pose::Stride, Pose::Blink];
+        let [stand, stride, blink] = poses.map(|pose| picture(species, SIDE_PX, pose));
+        assert!(stand != stride && stand != blink, "{} does not move", species.name);
+        for image in [stand, stride] {
+            let last = SIDE_PX - 1;
+            let mut border = (0..SIDE_PX).flat_map(|at| [(at, 0), (at, last), (0, at), (last, at)]);
+            assert!(border.all(|(x, y)| image.get(x, y)[3] < 64), "{} is cut off", species.name);
+        }
+    }
+}
+
+/// A host's own content may combine genes in ways that ours does not.
+#[test]
+fn any_body_takes_any_parts_at_any_size() {
+    let content = Content::built_in();
+    let donors = content.species.iter().cycle().skip(7);
+    for (index, (species, donor)) in content.species.iter().zip(donors).enumerate() {
+        let mut mixed = donor.clone();
+        mixed.genes.body = species.genes.body;
+        mixed.genes.girth_pct = [0, 255][index % 2];
+        mixed.genes.eye_count = index as u8;
+        assert!(silhouette(&mixed).iter().filter(|&&covered| covered).count() > 100);
+        (mixed.genes.crest, mixed.genes.tail) = (Crest::None, Tail::None);
+        assert_eq!(picture(&mixed, 0, Pose::Stride).width, 1);
+    }
+}
+
+#[test]
+#[ignore = "writes a picture to look at"]
+fn contact_sheet() {
+    const CELL_PX: u32 = 240;
+    const COLUMNS: u32 = 6;
+    let species = Content::built_in().species;
+    let pictures: Vec<_> = species.iter().map(|kind| picture(kind, CELL_PX, Pose::Stand)).collect();
+    let rows = (pictures.len() as u32).div_ceil(COLUMNS);
+    let sheet = Image::from_fn(COLUMNS * CELL_PX, rows * CELL_PX, |x, y| {
+        let cell = pictures.get((y / CELL_PX * COLUMNS + x / CELL_PX) as usize);
+        cell.map_or([0; 4], |picture| picture.get(x % CELL_PX, y % CELL_PX))
+    });
+    sheet.save_png(std::env::temp_dir().join("gloamrun-species.png")).unwrap();
+}
