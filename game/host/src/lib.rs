@@ -1,1 +1,4 @@
 //! Runs the server for real: socket, database and admin channel.
+
+pub mod admin;
+pub mod store;

@@ -1,0 +1,89 @@
+//! What the server relies on, checked on both stores.
+
+use super::*;
+
+fn on_both_stores(test: impl Fn(&mut dyn Ask)) {
+    test(&mut MemoryStore::default());
+    let folder = tempfile::tempdir().unwrap();
+    test(&mut open_store(folder.path()));
+}
+
+#[test]
+fn a_save_comes_back_whole_and_replaces_the_last() {
+    on_both_stores(|store| {
+        let new = store.open_character(OWNER, "Wren");
+        assert_eq!((new.revision, new.state.profile.team.len()), (0, 1));
+        assert_eq!(store.save(&veteran_save(&new)), Ok(Answer::Saved { revision: 1 }));
+        let saved = store.open_character(OWNER, "Wren");
+        assert_eq!((saved.id, saved.revision, &saved.state), (new.id, 1, &veteran()));
+
+        store.save(&Save { state: new.state.clone(), ..veteran_save(&saved) }).unwrap();
+        assert_eq!(store.open_character(OWNER, "Wren").state, new.state);
+    });
+}
+
+#[test]
+fn a_retry_applies_once_and_succeeds() {
+    on_both_stores(|store| {
+        let save = veteran_save(&store.open_character(OWNER, "Wren"));
+        for _ in 0..3 {
+            assert_eq!(store.save(&save), Ok(Answer::Saved { revision: 1 }));
+        }
+        assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
+    });
+}
+
+#[test]
+fn a_save_from_any_other_revision_changes_nothing() {
+    on_both_stores(|store| {
+        let first = veteran_save(&store.open_character(OWNER, "Wren"));
+        store.save(&first).unwrap();
+        let rival = Save { operation: OperationId(1), state: CharacterState::default(), ..first };
+        let early = Save { from_revision: 2, ..rival.clone() };
+        let stray = Save { character: CharacterId(99), ..rival.clone() };
+        for save in [rival, early, stray] {
+            assert_eq!(store.save(&save), Err(StoreError::Conflict));
+        }
+        assert_eq!(store.open_character(OWNER, "Wren").state, veteran());
+        assert_eq!(store.totals().runs_recorded, 1);
+    });
+}
+
+#[test]
+fn characters_belong_to_one_identity_and_letter_case_makes_no_second_one() {
+    on_both_stores(|store| {
+        let zoe = store.open_character(OWNER, "Zoë");
+        store.open_character(OWNER, "Ash");
+        store.save(&veteran_save(&zoe)).unwrap();
+        assert_eq!(store.open_character(OWNER, " ZOE\u{308} ").name, zoe.name);
+        assert_ne!(store.open_character(Identity([8; 32]), "Zoë").id, zoe.id);
+
+        let Ok(Answer::Characters(list)) = store.ask(Query::List { owner: OWNER }) else {
+            panic!()
+        };
+        let Profile { team, purse, .. } = veteran().profile;
+        assert_eq!(list[0], CharacterSummary { name: zoe.name, team, purse });
+        assert_eq!((list.len(), list[1].name.as_str()), (2, "Ash"));
+    });
+}
+
+#[test]
+fn an_identity_has_a_limited_number_of_characters() {
+    on_both_stores(|store| {
+        for number in 0..MAX_CHARACTERS {
+            store.open_character(OWNER, &number.to_string());
+        }
+        assert_eq!(store.ask(open_query(OWNER, "More")), Err(StoreError::TooManyCharacters));
+        assert_eq!(store.open_character(OWNER, "0").name.as_str(), "0");
+    });
+}
+
+#[test]
+fn the_largest_profile_that_tuning_allows_is_kept() {
+    on_both_stores(|store| {
+        let mut save = veteran_save(&store.open_character(OWNER, "Wren"));
+        save.state.profile.vault = (10..1010).map(|id| monster(id, "tinmite")).collect();
+        store.save(&save).unwrap();
+        assert_eq!(store.open_character(OWNER, "Wren").state, save.state);
+    });
+}

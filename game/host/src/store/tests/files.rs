@@ -1,0 +1,161 @@
+//! The database on disk, and the thread in front of it.
+
+use std::{fs, sync::mpsc};
+
+use tempfile::{TempDir, tempdir};
+
+use super::*;
+use crate::store::{MAX_QUEUED_REQUESTS, OpenError};
+
+const FORMAT_1: &[u8] = include_bytes!("format-1.db");
+
+fn folder_with(database: &[u8]) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join(DATABASE_FILE), database).unwrap();
+    folder
+}
+
+/// Also checks that the error names the file, and that it and its log are as they were.
+fn refusal(folder: &Path) -> OpenError {
+    let contents = || ["gloamrun.db", "gloamrun.db-wal"].map(|it| fs::read(folder.join(it)).ok());
+    let before = contents();
+    let error = Store::open(folder, || ()).err().expect("the database was accepted");
+    assert!(error.to_string().contains(folder.join(DATABASE_FILE).to_str().unwrap()), "{error}");
+    assert!(before == contents(), "the database was changed");
+    error
+}
+
+/// The files of a running store, as a crash would leave them.
+fn crash_copy(running: &Path) -> TempDir {
+    let copy = tempdir().unwrap();
+    for file in ["gloamrun.db", "gloamrun.db-wal"] {
+        fs::copy(running.join(file), copy.path().join(file)).unwrap();
+    }
+    copy
+}
+
+#[test]
+fn a_database_of_format_1_opens_whole() {
+    let folder = folder_with(FORMAT_1);
+    let mut store = open_store(folder.path());
+    let wren = store.open_character(OWNER, "Wren");
+    assert_eq!((wren.revision, &wren.state), (1, &veteran()));
+    assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
+    assert_eq!(store.save(&veteran_save(&wren)), Ok(Answer::Saved { revision: 2 }));
+}
+
+#[test]
+fn a_damaged_database_is_refused_untouched() {
+    let mut scribbled = FORMAT_1.to_vec();
+    let half = scribbled.len() / 2;
+    scribbled[half..].fill(0xA5);
+    for bytes in [&b""[..], b"not a database, but somebody's notes", &FORMAT_1[..half], &scribbled]
+    {
+        assert!(matches!(refusal(folder_with(bytes).path()), OpenError::Damaged { .. }));
+    }
+}
+
+#[test]
+fn another_program_s_database_is_refused_untouched() {
+    let folder = tempdir().unwrap();
+    tamper(folder.path(), "CREATE TABLE recipes (name TEXT)");
+    assert!(matches!(refusal(folder.path()), OpenError::Damaged { .. }));
+}
+
+#[test]
+fn a_newer_database_is_refused_untouched_even_after_a_crash() {
+    let folder = folder_with(FORMAT_1);
+    let mut running = open_store(folder.path());
+    running.totals();
+    tamper(
+        folder.path(),
+        "INSERT INTO _sqlx_migrations (version, description, success, checksum, execution_time)
+         VALUES (99, 'future', TRUE, x'00', 0)",
+    );
+    let crashed = crash_copy(folder.path());
+    drop(running);
+    for folder in [folder, crashed] {
+        assert!(matches!(refusal(folder.path()), OpenError::Newer { format: 99, .. }));
+    }
+}
+
+#[test]
+fn a_log_without_its_database_is_refused() {
+    let folder = tempdir().unwrap();
+    let mut running = open_store(folder.path());
+    running.open_character(OWNER, "Wren");
+    let crashed = crash_copy(folder.path());
+    fs::remove_file(crashed.path().join(DATABASE_FILE)).unwrap();
+    assert!(matches!(refusal(crashed.path()), OpenError::Damaged { .. }));
+}
+
+#[test]
+fn a_creation_that_stopped_halfway_starts_again() {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join("gloamrun.new"), &FORMAT_1[..5000]).unwrap();
+    assert_eq!(open_store(folder.path()).totals(), Totals::default());
+}
+
+#[test]
+fn a_folder_serves_one_store_at_a_time_whatever_its_name() {
+    let parent = tempdir().unwrap();
+    let folder = parent.path().join("100% mine? #1 é");
+    let mut first = open_store(&folder);
+    first.open_character(OWNER, "Wren");
+    assert!(matches!(Store::open(&folder, || ()), Err(OpenError::InUse { .. })));
+    drop(first);
+    assert_eq!(open_store(&folder).totals().characters, 1);
+}
+
+#[test]
+fn a_save_that_fails_halfway_leaves_nothing_and_can_be_retried() {
+    let folder = tempdir().unwrap();
+    let mut store = open_store(folder.path());
+    let before = store.open_character(OWNER, "Wren");
+    let save = veteran_save(&before);
+    let mut twins = save.clone();
+    twins.state.profile.vault.push(twins.state.profile.team[0].clone());
+    assert!(matches!(store.save(&twins), Err(StoreError::Unavailable { .. })));
+    assert_eq!(store.open_character(OWNER, "Wren"), before);
+    assert_eq!(store.save(&save), Ok(Answer::Saved { revision: 1 }));
+}
+
+#[test]
+fn a_bad_row_fails_only_its_own_character() {
+    let folder = folder_with(FORMAT_1);
+    tamper(folder.path(), "UPDATE monsters SET level = 4000");
+    let mut store = open_store(folder.path());
+    let Err(StoreError::Unavailable { cause }) = store.ask(open_query(OWNER, "Wren")) else {
+        panic!()
+    };
+    assert!(cause.contains("level holds 4000"), "{cause}");
+    assert_eq!(store.open_character(OWNER, "Ash").revision, 0);
+}
+
+#[test]
+fn a_stalled_database_never_holds_up_the_caller() {
+    let folder = tempdir().unwrap();
+    let (woke, wakes) = mpsc::channel();
+    let (release, stall) = mpsc::channel::<()>();
+    let stalling_wake = move || {
+        let _ = woke.send(());
+        let _ = stall.recv();
+    };
+    let mut store = Store::open(folder.path(), stalling_wake).unwrap();
+    store.submit(StoreRequest { id: RequestId(0), query: Query::Count });
+    wakes.recv_timeout(PATIENCE).unwrap();
+    assert_eq!(store.poll().unwrap().id, RequestId(0));
+
+    let last = MAX_QUEUED_REQUESTS as u64;
+    for id in 1..=last + 1 {
+        let query = if id == last { open_query(OWNER, "Wren") } else { Query::Count };
+        store.submit(StoreRequest { id: RequestId(id), query });
+    }
+    let refused = store.poll().unwrap();
+    drop(release);
+    assert_eq!(refused.id, RequestId(last + 1));
+    assert!(matches!(refused.result, Err(StoreError::Unavailable { .. })));
+
+    drop(store);
+    assert_eq!(open_store(folder.path()).totals().characters, 1, "the queue was not finished");
+}

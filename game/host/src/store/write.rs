@@ -1,0 +1,147 @@
+//! Characters into rows.
+
+use std::time::UNIX_EPOCH;
+
+use gloam_rules::taming::{Familiarity, Monster, Name, Profile, Shelter};
+use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
+use sqlx::{QueryBuilder, Result, query, query_scalar};
+
+use super::file::{Backend, Connection};
+
+/// Adds a character that owns nothing yet.
+pub async fn add_character(db: &mut Connection, owner: &str, name: &Name) -> Result<CharacterId> {
+    let sql = "INSERT INTO characters (id, owner, name, folded_name)
+               VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM characters), $1, $2, $3)
+               RETURNING id";
+    let insert = query_scalar::<_, i64>(sql).bind(owner).bind(name.as_str()).bind(name.folded());
+    let id = u32::try_from(insert.fetch_one(db).await?);
+    id.map(CharacterId).map_err(|error| sqlx::Error::Decode(error.into()))
+}
+
+/// Returns false, having changed nothing, if the stored revision is not the one expected.
+pub async fn advance_revision(db: &mut Connection, save: &Save) -> Result<bool> {
+    let sql = "UPDATE characters SET revision = revision + 1, last_operation = $3
+               WHERE id = $1 AND revision = $2";
+    let update = query(sql)
+        .bind(i64::from(save.character.0))
+        .bind(i64::from(save.from_revision))
+        .bind(save.operation.0.cast_signed());
+    Ok(update.execute(db).await?.rows_affected() == 1)
+}
+
+pub async fn replace_state(
+    db: &mut Connection,
+    id: CharacterId,
+    state: &CharacterState,
+) -> Result<()> {
+    let (id, profile) = (i64::from(id.0), &state.profile);
+    let report = state.unseen_report.as_ref().map(serde_json::to_string).transpose();
+    let sql = "UPDATE characters
+               SET in_run = $2, unseen_report = $3, gold = $4, essence = $5, gold_upgrade = $6,
+                   essence_upgrade = $7, sense_upgrade = $8, last_id = $9
+               WHERE id = $1";
+    query(sql)
+        .bind(id)
+        .bind(i64::from(state.in_run))
+        .bind(report.map_err(|error| sqlx::Error::Encode(error.into()))?)
+        .bind(i64::from(profile.purse.gold))
+        .bind(i64::from(profile.purse.essence))
+        .bind(i64::from(profile.upgrades.gold))
+        .bind(i64::from(profile.upgrades.essence))
+        .bind(i64::from(profile.upgrades.sense))
+        .bind(i64::from(profile.last_id))
+        .execute(&mut *db)
+        .await?;
+
+    for sql in [
+        "DELETE FROM monsters WHERE character_id = $1",
+        "DELETE FROM chains WHERE character_id = $1",
+        "DELETE FROM bestiary WHERE character_id = $1",
+    ] {
+        query(sql).bind(id).execute(&mut *db).await?;
+    }
+    add_monsters(db, id, Shelter::Team, &profile.team).await?;
+    add_monsters(db, id, Shelter::Vault, &profile.vault).await?;
+    add_chains(db, id, profile).await?;
+    add_bestiary(db, id, profile).await
+}
+
+async fn add_monsters(
+    db: &mut Connection,
+    id: i64,
+    shelter: Shelter,
+    monsters: &[Monster],
+) -> Result<()> {
+    if monsters.is_empty() {
+        return Ok(());
+    }
+    let mut insert = QueryBuilder::<Backend>::new(
+        "INSERT INTO monsters
+         (character_id, id, in_vault, place, species, nickname, level, xp, wounds) ",
+    );
+    insert.push_values(monsters.iter().zip(0i64..), |mut row, (monster, place)| {
+        row.push_bind(id)
+            .push_bind(i64::from(monster.id.0))
+            .push_bind(i64::from(shelter == Shelter::Vault))
+            .push_bind(place)
+            .push_bind(monster.species.as_str())
+            .push_bind(monster.nickname.as_ref().map(Name::as_str))
+            .push_bind(i64::from(monster.level))
+            .push_bind(i64::from(monster.xp))
+            .push_bind(i64::from(monster.wounds));
+    });
+    insert.build().execute(db).await.map(drop)
+}
+
+async fn add_chains(db: &mut Connection, id: i64, profile: &Profile) -> Result<()> {
+    if profile.chains.is_empty() {
+        return Ok(());
+    }
+    let mut insert = QueryBuilder::<Backend>::new(
+        "INSERT INTO chains (character_id, id, place, kind, charges) ",
+    );
+    insert.push_values(profile.chains.iter().zip(0i64..), |mut row, (chain, place)| {
+        row.push_bind(id)
+            .push_bind(i64::from(chain.id.0))
+            .push_bind(place)
+            .push_bind(chain.kind.as_str())
+            .push_bind(i64::from(chain.charges));
+    });
+    insert.build().execute(db).await.map(drop)
+}
+
+async fn add_bestiary(db: &mut Connection, id: i64, profile: &Profile) -> Result<()> {
+    if profile.bestiary.is_empty() {
+        return Ok(());
+    }
+    let mut insert =
+        QueryBuilder::<Backend>::new("INSERT INTO bestiary (character_id, species, caught) ");
+    insert.push_values(&profile.bestiary, |mut row, (species, familiarity)| {
+        let caught = *familiarity == Familiarity::Caught;
+        row.push_bind(id).push_bind(species.as_str()).push_bind(i64::from(caught));
+    });
+    insert.build().execute(db).await.map(drop)
+}
+
+pub async fn add_run(
+    db: &mut Connection,
+    id: CharacterId,
+    revision: u32,
+    run: &RunRecord,
+) -> Result<()> {
+    let sql = "INSERT INTO runs (character_id, revision, ended_unix_s, outcome, gold, essence,
+                                 monsters_caught, monsters_lost)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8)";
+    query(sql)
+        .bind(i64::from(id.0))
+        .bind(i64::from(revision))
+        .bind(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed())
+        .bind(run.end.key())
+        .bind(i64::from(run.gold))
+        .bind(i64::from(run.essence))
+        .bind(i64::from(run.monsters_caught))
+        .bind(i64::from(run.monsters_lost))
+        .execute(db)
+        .await
+        .map(drop)
+}
