@@ -1,0 +1,91 @@
+use super::*;
+
+/// Beats one monster, catches another with the banked chain, finds a chain and takes a wound.
+fn eventful_run(table: &Table, profile: &Profile) -> Expedition {
+    let rules = table.rules();
+    let wilds = [table.wild("dripfin", 99), table.wild(THEIRS, 99), table.wild("puffcap", 0)];
+    let mut bout = table.fight(Expedition::begin(profile, rules), &wilds, 1);
+    for action in [ATTACK, FightAction::Catch(CHAIN), ATTACK] {
+        bout.play(action);
+    }
+    let mut expedition = bout.expedition().clone();
+    expedition.find_chain(rules.content.chain_of(&"silver".into()), rules);
+    assert!(expedition.team[0].monster.wounds > 0);
+    expedition
+}
+
+fn ended(table: &Table, before: &Profile, end: RunEnd) -> (Profile, RunReport) {
+    let mut after = before.clone();
+    let report =
+        end_run(&mut after, &eventful_run(table, before), end, table.rules(), &mut seeded(1));
+    (after, report)
+}
+
+#[test]
+fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
+    let table = Table::plain();
+    let (after, report) = ended(&table, &table.profile(3, 0, "oath"), RunEnd::Extracted);
+    assert_eq!(after.purse, Purse { gold: 6 + 3 + 30, essence: 2 + 1 });
+    assert!(after.team.iter().all(|monster| monster.wounds == 0));
+    assert_eq!((after.team[0].xp, &report.grown[0].monster), (30 + 45, &after.team[0]));
+    assert_eq!(report.caught, after.team[3..]);
+    assert_eq!((after.chains[0].kind.as_str(), &report.chains_banked), ("silver", &after.chains));
+    assert_eq!(after.bestiary[&THEIRS.into()], Familiarity::Caught);
+    assert_eq!(after.bestiary[&"dripfin".into()], Familiarity::Seen);
+}
+
+#[test]
+fn upgrades_raise_all_that_a_run_earns() {
+    let table = Table::plain();
+    let upgrades = Upgrades { gold: 2, essence: 5, sense: 0 };
+    let (after, report) =
+        ended(&table, &Profile { upgrades, ..table.profile(4, 0, "oath") }, RunEnd::Extracted);
+    assert_eq!(report.upgrade_bonus, Purse { gold: 7, essence: 1 });
+    assert_eq!(after.purse, Purse { gold: 46, essence: 4 });
+}
+
+#[test]
+fn every_defeat_loses_team_and_finds_and_keeps_vault_bank_and_loot() {
+    let table = Table::plain();
+    let mut before = table.profile(4, 5, "oath");
+    before.chains[0].charges = 2;
+    for end in &RunEnd::ALL[1..] {
+        let (after, report) = ended(&table, &before, *end);
+        assert_eq!(after.team, before.vault[..4]);
+        assert_eq!(after.vault, [before.vault[4].clone(), report.caught[0].clone()]);
+        assert_eq!(after.chains, [Chain { charges: 1, ..before.chains[0].clone() }]);
+        assert_eq!(after.purse, Purse { gold: 6, essence: 2 });
+        assert_eq!((report.monsters_lost.len(), report.chains_lost.len()), (4, 1));
+    }
+}
+
+#[test]
+fn a_catch_in_the_vault_refills_the_team_as_hurt_as_it_was() {
+    let table = Table::plain();
+    let (after, report) = ended(&table, &table.profile(4, 0, "oath"), RunEnd::Wipe);
+    assert_eq!((&after.team, report.starters.len()), (&report.caught, 0));
+    assert_eq!(after.readiness(table.rules()), Ok(Readiness::Hurt));
+}
+
+#[test]
+fn with_nothing_left_come_new_starters_and_a_free_chain() {
+    let table = Table::plain();
+    let (after, report) = ended(&table, &table.profile(3, 0, "oath"), RunEnd::Timeout);
+    assert_eq!((report.monsters_lost.len(), report.caught.len()), (4, 0));
+    assert_eq!((after.team.len(), &after.team), (4, &report.starters));
+    assert!(after.team.iter().all(|new| report.monsters_lost.iter().all(|old| new.id > old.id)));
+    assert_eq!(after.chains, Vec::from_iter(report.free_chain));
+}
+
+#[test]
+fn a_defeat_itself_earns_nothing() {
+    let table = Table::plain();
+    let mut profile = table.profile(4, 0, "twine");
+    profile.upgrades = Upgrades { gold: 5, essence: 5, sense: 5 };
+    let idle = Expedition::begin(&profile, table.rules());
+    end_run(&mut profile, &idle, RunEnd::Disconnect, table.rules(), &mut seeded(1));
+    assert_eq!(
+        (profile.purse, profile.monsters().count(), profile.chains.len()),
+        (Purse::default(), 4, 1)
+    );
+}
