@@ -10,6 +10,7 @@ pub mod geometry;
 pub mod input;
 pub mod map;
 pub mod movement;
+mod rewind;
 pub mod taming;
 pub mod tuning;
 pub mod units;

@@ -44,7 +44,7 @@ impl Body {
         };
 
         let pace = if self.sprinting { rules.sprint_px_per_s } else { rules.walk_px_per_s };
-        let speed = pace * tuning.biomes[map.biome(self.position.tile())].speed_pct / 100;
+        let speed = speed_at(self.position, pace, map, tuning);
         let stride = input.heading.map_or(Vec2::ZERO, |heading| heading.vector(speed));
         let reached = walk(self.position, stride, map, tuning);
         self.velocity = reached - self.position;
@@ -55,6 +55,11 @@ impl Body {
         let needed_points = if self.sprinting { 0 } else { rules.sprint_start_points };
         self.stamina > needed_points * STAMINA_PARTS_PER_POINT
     }
+}
+
+/// What the biome underfoot makes of a pace, in sub-pixels a tick.
+pub fn speed_at(position: Vec2, pace_px_per_s: i32, map: &Map, tuning: &Tuning) -> i32 {
+    pace_px_per_s * tuning.biomes[map.biome(position.tile())].speed_pct / 100
 }
 
 /// Where a body on foot ends up when it tries to move by `stride`.

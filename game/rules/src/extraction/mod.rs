@@ -1,6 +1,11 @@
 //! A round of Extraction: the cave, what lives in it, the closing zone and the ways out.
 
+mod chest;
+mod encounter;
+mod flight;
 mod layout;
+mod message;
+mod player;
 mod portal;
 mod round;
 mod runner;
@@ -8,11 +13,17 @@ mod sight;
 mod stage;
 #[cfg(test)]
 mod tests;
+mod throwing;
+mod wilds;
 mod zone;
 
+pub use self::flight::Flight;
+pub use self::message::{Action, Event, Kit, Notice, Refusal};
 pub use self::portal::Compass;
-pub use self::round::{Event, Outcome, Round};
+pub use self::round::Round;
+use self::round::Setting;
 pub use self::runner::{Runner, Throw};
 pub use self::sight::{Briefing, Mood, Sight, Thing, ThingId, ThingKind};
 pub use self::stage::Stage;
+pub use self::wilds::Temper;
 pub use self::zone::{Phase, Zone};

@@ -3,77 +3,99 @@
 use std::sync::Arc;
 
 use rand::RngExt;
-use serde::{Deserialize, Serialize};
 
+use super::chest::Chest;
+use super::encounter::Encounter;
 use super::layout::Layout;
+use super::player::{Activity, Player};
 use super::portal::Portals;
-use super::zone::Danger;
-use super::{Briefing, Runner, Sight, Thing, ThingKind, Zone};
-use crate::chance::seeded;
+use super::sight::ThingIds;
+use super::throwing::FlyingChain;
+use super::wilds::Wilds;
+use super::{Action, Briefing, Event, Kit, Notice, Refusal, Zone};
+use crate::chance::{SeededRng, seeded};
+use crate::geometry::Vec2;
 use crate::input::{Input, MAX_SEATS, Seat};
 use crate::map::Map;
-use crate::movement::Body;
+use crate::rewind::ViewLag;
+use crate::taming::{Content, Expedition, Rules, RunEnd};
 use crate::tuning::Tuning;
-use crate::units::px;
 
-/// How a run ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Outcome {
-    Extracted,
-    Wipe,
-    Zone,
-    Timeout,
-    Disconnect,
+/// What a round reads and never changes.
+pub(super) struct Setting {
+    pub map: Arc<Map>,
+    pub tuning: Arc<Tuning>,
+    pub content: Arc<Content>,
 }
 
-/// Something that must reach a player or the store.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Event {
-    /// Comes exactly once for each seat.
-    RunEnded { seat: Seat, outcome: Outcome },
-}
-
-pub(super) struct Player {
-    pub(super) runner: Runner,
-    pub(super) danger: Danger,
-    pub(super) outcome: Option<Outcome>,
+impl Setting {
+    pub fn rules(&self) -> Rules<'_> {
+        Rules::new(&self.tuning, &self.content)
+    }
 }
 
 pub struct Round {
-    pub(super) map: Arc<Map>,
-    pub(super) tuning: Arc<Tuning>,
+    pub(super) setting: Setting,
     pub(super) layout: Layout,
     pub(super) zone: Zone,
     pub(super) portals: Portals,
     pub(super) players: Vec<Player>,
+    pub(super) wilds: Wilds,
+    pub(super) chests: Vec<Chest>,
+    pub(super) chains: Vec<FlyingChain>,
+    pub(super) encounters: Vec<Encounter>,
     pub(super) elapsed_ticks: u32,
+    pub(super) ids: ThingIds,
+    pub(super) rng: SeededRng,
+    /// Set by a staged scenario: no fight starts, and no chest opens.
+    pub(super) peaceful: bool,
     events: Vec<Event>,
 }
 
 impl Round {
-    /// Seats `entrants` players, from seat 0 up.
+    /// Seats the entrants in order, from seat 0.
     ///
     /// # Panics
     ///
     /// With more than [`MAX_SEATS`] entrants, or a map without floor.
-    pub fn new(map: Arc<Map>, tuning: Arc<Tuning>, secret_seed: u64, entrants: usize) -> Self {
-        assert!(entrants <= MAX_SEATS, "a round seats at most {MAX_SEATS}");
-        let mut rng = seeded(secret_seed);
-        let layout = Layout::survey(&map, &tuning, &mut rng);
-        let zone = Zone::place(&map, layout.floor(), &mut rng);
-        let portals = Portals::new(rng.random());
-        let players = (layout.spawns(entrants, &tuning).into_iter())
-            .map(|spawn| Player {
-                runner: Runner { body: Body::at(spawn, &tuning), ..Runner::default() },
-                danger: Danger::default(),
-                outcome: None,
-            })
+    pub fn new(
+        map: Arc<Map>,
+        tuning: Arc<Tuning>,
+        content: Arc<Content>,
+        secret_seed: u64,
+        entrants: Vec<Expedition>,
+    ) -> Self {
+        assert!(entrants.len() <= MAX_SEATS, "a round seats at most {MAX_SEATS}");
+        let setting = Setting { map, tuning, content };
+        let (mut rng, mut ids) = (seeded(secret_seed), ThingIds::default());
+        let layout = Layout::survey(&setting.map, &setting.tuning, &mut rng);
+        let spawns = layout.spawns(entrants.len(), &setting.tuning);
+        let players = ((0..).map(Seat).zip(&spawns).zip(entrants))
+            .map(|((seat, &spawn), entrant)| Player::new(seat, spawn, entrant, &setting.tuning))
             .collect();
-        Self { map, tuning, layout, zone, portals, players, elapsed_ticks: 0, events: Vec::new() }
+        let mut round = Self {
+            zone: Zone::place(&setting.map, layout.floor(), &mut rng),
+            portals: Portals::new(rng.random()),
+            wilds: Wilds::populate(&setting, &layout, &spawns, &mut ids, &mut rng),
+            setting,
+            layout,
+            players,
+            chests: Vec::new(),
+            chains: Vec::new(),
+            encounters: Vec::new(),
+            elapsed_ticks: 0,
+            ids,
+            rng,
+            peaceful: false,
+            events: Vec::new(),
+        };
+        round.scatter_chests();
+        round.seats().for_each(|seat| round.announce_kit(seat));
+        round
     }
 
     pub fn map(&self) -> &Arc<Map> {
-        &self.map
+        &self.setting.map
     }
 
     pub fn elapsed_ticks(&self) -> u32 {
@@ -85,16 +107,16 @@ impl Round {
     }
 
     pub fn briefing(&self, seat: Seat) -> Briefing {
-        Briefing { seat, terrain_seed: self.map.terrain_seed(), zone: self.zone }
+        Briefing { seat, terrain_seed: self.setting.map.terrain_seed(), zone: self.zone }
     }
 
     /// `None` while the run goes on.
-    pub fn outcome(&self, seat: Seat) -> Option<Outcome> {
-        self.players.get(seat.index())?.outcome
+    pub fn outcome(&self, seat: Seat) -> Option<RunEnd> {
+        self.players.get(seat.index())?.run_end()
     }
 
     pub fn is_over(&self) -> bool {
-        self.players.iter().all(|player| player.outcome.is_some())
+        self.players.iter().all(|player| player.run_end().is_some())
     }
 
     pub fn drain_events(&mut self) -> impl Iterator<Item = Event> {
@@ -104,75 +126,119 @@ impl Round {
     /// Advances one tick. `inputs` is indexed by seat, and a seat beyond it stands still.
     pub fn tick(&mut self, inputs: &[Input]) {
         self.elapsed_ticks += 1;
-        self.portals.open_due(self.elapsed_ticks, &self.zone, self.layout.floor(), &self.tuning);
-        for (index, player) in self.players.iter_mut().enumerate() {
-            let idle = Input { primary_presses: player.runner.presses_seen, ..Input::default() };
-            player.runner.step(inputs.get(index).unwrap_or(&idle), &self.map, &self.tuning);
+        self.open_due_portals();
+        for seat in self.seats() {
+            self.move_player(seat, inputs.get(seat.index()));
         }
+        self.move_monsters();
+        self.play_fights();
+        // Runs end before fights start, so that a monster cannot bar a portal that was reached.
         for seat in self.seats() {
             self.judge_run(seat);
         }
+        self.fly_chains();
+        for seat in self.seats() {
+            if self.players[seat.index()].is_roaming() && !self.peaceful {
+                self.open_chest_in_reach(seat);
+                self.meet_monster_in_reach(seat);
+            }
+        }
+    }
+
+    /// Carries out a player's choice. One that is refused changes nothing.
+    pub fn act(&mut self, seat: Seat, action: Action) -> Result<(), Refusal> {
+        let player = self.players.get_mut(seat.index()).ok_or(Refusal::RunOver)?;
+        match (player.activity(), action) {
+            (Activity::Done(_), _) => return Err(Refusal::RunOver),
+            (_, Action::Fight { turn, action }) => return self.choose_in_fight(seat, turn, action),
+            (Activity::Fighting, _) => return Err(Refusal::Fighting),
+            (Activity::Roaming, Action::NextChain) => player.expedition.next_chain(),
+            (Activity::Roaming, Action::HoldChain(id)) => {
+                if !player.expedition.chains.iter().any(|carried| carried.chain.id == id) {
+                    return Err(Refusal::NoSuchChain);
+                }
+                player.expedition.hold_chain(id);
+            }
+        }
+        self.announce_kit(seat);
+        Ok(())
     }
 
     /// Ends a run as a disconnect, unless it has already ended.
     pub fn leave(&mut self, seat: Seat) {
-        self.end_run(seat, Outcome::Disconnect);
+        if seat.index() < self.players.len() {
+            self.end_run(seat, RunEnd::Disconnect);
+        }
+    }
+
+    pub(super) fn open_due_portals(&mut self) {
+        let (floor, tuning) = (self.layout.floor(), &self.setting.tuning);
+        self.portals.open_due(self.elapsed_ticks, &self.zone, floor, tuning);
+    }
+
+    fn move_player(&mut self, seat: Seat, input: Option<&Input>) {
+        let (player, Setting { map, tuning, .. }) =
+            (&mut self.players[seat.index()], &self.setting);
+        let idle = Input { primary_presses: player.runner.presses_seen, ..Input::default() };
+        let input = input.unwrap_or(&idle);
+        let throw = player.runner.step(input, map, tuning);
+        player.trail.record(self.elapsed_ticks, player.position());
+        if let Some(throw) = throw {
+            self.launch_chain(seat, throw, ViewLag::claimed_by(input, tuning));
+        }
+    }
+
+    fn move_monsters(&mut self) {
+        let now = self.elapsed_ticks;
+        let open_to_attack = self.players.iter().filter(|player| player.can_be_attacked(now));
+        let prey: Vec<Vec2> = open_to_attack.map(Player::position).collect();
+        self.wilds.tick(&prey, now, &self.setting.map, &self.setting.tuning);
     }
 
     fn judge_run(&mut self, seat: Seat) {
-        let (rules, radius_px) = (&self.tuning.round, self.zone_radius_px());
+        let (rules, radius_px) = (&self.setting.tuning.round, self.zone_radius_px());
         let player = &mut self.players[seat.index()];
-        if player.outcome.is_some() {
+        if player.run_end().is_some() {
             return;
         }
-        let position = player.runner.body.position;
-        player.danger.tick(self.zone.contains(radius_px, position), rules);
-        if self.portals.any_within(rules.portal_reach_px, position) {
-            self.end_run(seat, Outcome::Extracted);
+        player.danger.tick(self.zone.contains(radius_px, player.position()), rules);
+        let at_portal = self.portals.any_within(rules.portal_reach_px, player.position());
+        if player.expedition.is_wiped() {
+            self.end_run(seat, RunEnd::Wipe);
+        } else if at_portal && player.is_roaming() {
+            self.end_run(seat, RunEnd::Extracted);
         } else if player.danger.is_full(rules) {
-            self.end_run(seat, Outcome::Zone);
+            self.end_run(seat, RunEnd::Zone);
         } else if self.elapsed_ticks >= rules.length_ticks {
-            self.end_run(seat, Outcome::Timeout);
+            self.end_run(seat, RunEnd::Timeout);
         }
     }
 
     /// The one function that ends a run.
-    fn end_run(&mut self, seat: Seat, outcome: Outcome) {
-        let Some(player) = self.players.get_mut(seat.index()) else { return };
-        if player.outcome.is_none() {
-            player.outcome = Some(outcome);
-            player.runner.set_held(true);
-            self.events.push(Event::RunEnded { seat, outcome });
+    fn end_run(&mut self, seat: Seat, end: RunEnd) {
+        if self.outcome(seat).is_some() {
+            return;
         }
+        self.forfeit_fight(seat);
+        let player = &mut self.players[seat.index()];
+        player.set_activity(Activity::Done(end));
+        let expedition = Box::new(player.expedition.clone());
+        self.events.push(Event::RunEnded { seat, end, expedition });
     }
 
     pub(super) fn zone_radius_px(&self) -> i32 {
-        self.zone.radius_px(self.elapsed_ticks, &self.tuning)
+        self.zone.radius_px(self.elapsed_ticks, &self.setting.tuning)
     }
 
-    pub fn sight(&self, seat: Seat) -> Sight {
-        let mut sight = Sight::default();
-        self.fill_sight(seat, &mut sight);
-        sight
+    pub(super) fn notify(&mut self, seat: Seat, notice: Notice) {
+        self.events.push(Event::Notice { seat, notice });
     }
 
-    /// As [`Round::sight`], into a buffer that is used again.
-    pub fn fill_sight(&self, seat: Seat, sight: &mut Sight) {
-        let viewer = &self.players[seat.index()];
-        sight.elapsed_ticks = self.elapsed_ticks;
-        sight.runner = viewer.runner;
-        sight.danger_permille = viewer.danger.permille(&self.tuning.round);
-        sight.zone_radius_px = self.zone_radius_px();
-        self.portals.positions().clone_into(&mut sight.portals);
-
-        let (eye, reach) = (viewer.runner.body.position, px(self.tuning.view.radius_px));
-        sight.things.clear();
-        for (other, player) in self.seats().zip(&self.players) {
-            let Body { position, velocity, .. } = player.runner.body;
-            if other != seat && player.outcome.is_none() && eye.is_within(reach, position) {
-                let kind = ThingKind::Player { seat: other, busy: player.runner.held };
-                sight.things.push(Thing { id: other.into(), position, velocity, kind });
-            }
-        }
+    /// Follows every change to what a player carries.
+    pub(super) fn announce_kit(&mut self, seat: Seat) {
+        let player = &mut self.players[seat.index()];
+        player.update_hand(&self.setting.content);
+        let kit = Kit::from(&player.expedition);
+        self.notify(seat, Notice::Kit(kit));
     }
 }

@@ -63,11 +63,4 @@ impl Runner {
             self.interruptions = self.interruptions.wrapping_add(1);
         }
     }
-
-    pub(super) fn set_held(&mut self, held: bool) {
-        self.interrupt(|runner| {
-            runner.held = held;
-            runner.body.velocity = Vec2::ZERO;
-        });
-    }
 }

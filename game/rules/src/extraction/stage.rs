@@ -1,8 +1,12 @@
 //! Arranges a round by hand, for tests and for the network lab's scenarios.
 
-use super::Round;
-use crate::geometry::Vec2;
+use super::wilds::{Creature, Wilds};
+use super::{Round, Temper, ThingId};
+use crate::geometry::{Angle, Tile, Vec2};
 use crate::input::Seat;
+use crate::rewind::Trail;
+use crate::taming::{Expedition, Key, SpeciesId, Wild};
+use crate::units::px;
 
 pub struct Stage<'a> {
     round: &'a mut Round,
@@ -16,21 +20,92 @@ impl Round {
 
 impl Stage<'_> {
     pub fn place(&mut self, seat: Seat, position: Vec2) -> &mut Self {
-        let runner = &mut self.round.players[seat.index()].runner;
-        runner.interrupt(|runner| runner.body.position = position);
+        let player = &mut self.round.players[seat.index()];
+        player.runner.interrupt(|runner| runner.body.position = position);
+        player.trail = Trail::new(position);
+        self
+    }
+
+    /// Changes what a roaming player carries.
+    pub fn equip(&mut self, seat: Seat, change: impl FnOnce(&mut Expedition)) -> &mut Self {
+        change(&mut self.round.players[seat.index()].expedition);
+        self.round.announce_kit(seat);
         self
     }
 
     /// Moves the clock on, and opens the portals that are due by then.
     pub fn skip_to(&mut self, elapsed_ticks: u32) -> &mut Self {
-        let round = &mut *self.round;
-        round.elapsed_ticks = round.elapsed_ticks.max(elapsed_ticks);
-        round.portals.open_due(
-            round.elapsed_ticks,
-            &round.zone,
-            round.layout.floor(),
-            &round.tuning,
-        );
+        self.round.elapsed_ticks = self.round.elapsed_ticks.max(elapsed_ticks);
+        self.round.open_due_portals();
         self
+    }
+
+    /// Takes every monster and chest out of the cave.
+    ///
+    /// # Panics
+    ///
+    /// During a fight.
+    pub fn clear(&mut self) -> &mut Self {
+        assert!(self.round.encounters.is_empty(), "the cave cannot be cleared during a fight");
+        self.round.wilds = Wilds::none(&self.round.setting.map);
+        self.round.chests.clear();
+        self
+    }
+
+    pub fn add_monster(&mut self, wild: Wild, temper: Temper, position: Vec2) -> ThingId {
+        let id = self.round.ids.fresh();
+        self.round.wilds.add(Creature::new(id, wild, temper, position));
+        id
+    }
+
+    pub fn add_chest(&mut self, chain: Key, position: Vec2) -> &mut Self {
+        self.round.add_chest(position, chain);
+        self
+    }
+
+    /// From now on no fight starts, and no chest opens.
+    pub fn keep_peace(&mut self) -> &mut Self {
+        self.round.peaceful = true;
+        self
+    }
+
+    /// The `roam` scenario: an empty cave.
+    pub fn roam(&mut self) -> &mut Self {
+        self.clear().keep_peace()
+    }
+
+    /// The `crowd` scenario: every player in the cave's widest hall with four chasers, four
+    /// resting monsters and four chests, and no fights. Returns the middle of the hall.
+    pub fn crowd(&mut self) -> Vec2 {
+        self.clear().keep_peace();
+        let hall = self.widest_hall();
+        for seat in self.round.seats() {
+            self.place(seat, self.spot_near(hall, Angle(seat.0 * 16), 160));
+        }
+        let chain = self.round.setting.content.basic_chain().key.clone();
+        for quarter in 0..4 {
+            let (wild, side) = (Wild::new(SpeciesId(quarter.into()), 3), Angle(quarter * 64));
+            self.add_monster(wild, Temper::Chaser, self.spot_near(hall, side, 280));
+            self.add_monster(wild, Temper::Placid, self.spot_near(hall, side.turned(21), 240));
+            self.add_chest(chain.clone(), self.spot_near(hall, side.turned(42), 240));
+        }
+        hall
+    }
+
+    fn widest_hall(&self) -> Vec2 {
+        const REACH_TILES: i32 = 4;
+        let map = &self.round.setting.map;
+        let floor_around = |tile: &Tile| {
+            let span = || -REACH_TILES..=REACH_TILES;
+            let around = span().flat_map(|dy| span().map(move |dx| tile.offset(dx, dy)));
+            around.filter(|&other| map.is_walkable(other)).count()
+        };
+        map.floor().max_by_key(floor_around).map_or(map.middle(), Tile::centre)
+    }
+
+    /// A place toward `side` of `centre`, short of any wall.
+    fn spot_near(&self, centre: Vec2, side: Angle, distance_px: i32) -> Vec2 {
+        let wanted = centre + side.vector(px(distance_px));
+        self.round.setting.map.flight_end(centre, wanted).tile().centre()
     }
 }

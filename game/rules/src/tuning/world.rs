@@ -95,6 +95,8 @@ tunables! {
     pub struct ThrowTuning in "throw" {
         hit_px: i32 = 36, 1..=200;
         cooldown_ticks: u8 = 15, 1..=255;
+        /// A gathering chain draws in monsters this close to the one it hits.
+        gather_px: i32 = 320, 0..=900;
         /// Without duels, chains pass through players.
         duels: bool = true, 0..=1;
         first_duel_ticks: u32 = secs(60), TICKS;

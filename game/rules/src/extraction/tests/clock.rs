@@ -7,7 +7,7 @@ fn a_second_is_thirty_ticks_and_the_round_ends_at_600_s() {
     let mut scene = Scene::at(17_998);
     let centre = scene.centre();
     assert_eq!(scene.place(PLAYER, centre).run(1).outcome(), None);
-    assert_eq!(scene.run(1).outcome(), Some(Outcome::Timeout));
+    assert_eq!(scene.run(1).outcome(), Some(RunEnd::Timeout));
     assert!(scene.round.is_over());
 }
 
@@ -43,7 +43,7 @@ fn thirty_seconds_outside_lose_the_run() {
     let mut scene = Scene::at(secs(420));
     let outside = scene.outside();
     assert_eq!(scene.place(PLAYER, outside).run(secs(30) - 1).outcome(), None);
-    assert_eq!(scene.run(1).outcome(), Some(Outcome::Zone));
+    assert_eq!(scene.run(1).outcome(), Some(RunEnd::Zone));
     assert_eq!(scene.sight().danger_permille, 1000);
 }
 
@@ -74,8 +74,8 @@ fn a_portal_reaches_48_px_and_serves_everyone() {
     let portal = scene.sight().portals[3];
     assert_eq!(scene.place(PLAYER, portal + east(px(48) + 1)).run(1).outcome(), None);
     scene.place(PLAYER, portal + east(px(48))).place(RIVAL, portal).run(1);
-    assert_eq!(scene.outcome(), Some(Outcome::Extracted));
-    assert_eq!(scene.round.outcome(RIVAL), Some(Outcome::Extracted));
+    assert_eq!(scene.outcome(), Some(RunEnd::Extracted));
+    assert_eq!(scene.round.outcome(RIVAL), Some(RunEnd::Extracted));
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn extraction_wins_over_the_zone_and_the_clock_on_the_same_tick() {
     let (outside, passed_portal) = (scene.outside(), scene.sight().portals[0]);
     scene.place(PLAYER, outside).run(secs(30) - 1).place(PLAYER, passed_portal).run(1);
     assert_eq!(scene.sight().danger_permille, 1000);
-    assert_eq!(scene.outcome(), Some(Outcome::Extracted));
+    assert_eq!(scene.outcome(), Some(RunEnd::Extracted));
 }
 
 #[test]
@@ -109,7 +109,7 @@ fn leaving_ends_a_run_once_and_takes_the_player_out_of_sight() {
     for seat in [RIVAL, RIVAL, Seat(200)] {
         scene.round.leave(seat);
     }
-    assert_eq!(scene.round.outcome(RIVAL), Some(Outcome::Disconnect));
+    assert_eq!(scene.round.outcome(RIVAL), Some(RunEnd::Disconnect));
     let ends = scene.round.drain_events().filter(|event| matches!(event, Event::RunEnded { .. }));
     assert_eq!(ends.count(), 1);
     assert_eq!(scene.sight().things, []);

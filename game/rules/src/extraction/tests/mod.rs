@@ -1,30 +1,59 @@
 mod clock;
+mod duels;
+mod invariants;
+mod monsters;
 mod placement;
+mod throws;
 
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 
+use super::Event;
+use super::Phase;
 use super::*;
 use crate::map::Terrain;
+use crate::taming::*;
 use crate::units::{px, secs};
-use crate::{Biome, Input, Map, Seat, Tile, Tuning, Vec2};
+use crate::{Angle, Biome, Input, Map, Seat, Tile, Tuning, Vec2, seeded};
+
+static CONTENT: LazyLock<Arc<Content>> = LazyLock::new(|| Arc::new(Content::built_in()));
 
 const PLAYER: Seat = Seat(0);
 const RIVAL: Seat = Seat(1);
+const THIRD: Seat = Seat(2);
 
 /// A round on open, level ground, with nothing in it but the players.
 struct Scene {
     round: Round,
-    inputs: [Input; 2],
+    inputs: [Input; 3],
+    /// The newest view that each player was sent.
+    fights: [Option<FightView>; 3],
+    events: Vec<Event>,
 }
 
 impl Scene {
     fn new() -> Self {
-        let map = Map::from_fn(128, 128, |_| (Terrain::Floor, Biome::Stone));
-        Self { round: Self::round_on(map, Arc::default(), 7, 2), inputs: Default::default() }
+        Self::with(Tuning::default(), |_| Terrain::Floor)
+    }
+
+    fn with(tuning: Tuning, terrain: impl Fn(Tile) -> Terrain) -> Self {
+        let map = Map::from_fn(128, 128, |tile| (terrain(tile), Biome::Stone));
+        let mut round = Self::round_on(map, Arc::new(tuning), 7, 3);
+        round.stage().clear();
+        Self { round, inputs: Default::default(), fights: Default::default(), events: Vec::new() }
     }
 
     fn round_on(map: Map, tuning: Arc<Tuning>, secret_seed: u64, players: usize) -> Round {
-        Round::new(Arc::new(map), tuning, secret_seed, players)
+        let (rules, mut rng) = (Rules::new(&tuning, &CONTENT), seeded(secret_seed));
+        let newcomer = |_| Expedition::begin(&Profile::new(rules, &mut rng), rules);
+        let entrants = (0..players).map(newcomer).collect();
+        Round::new(Arc::new(map), tuning, CONTENT.clone(), secret_seed, entrants)
+    }
+
+    /// With the player at the zone's centre, where [`Scene::monster`] measures from.
+    fn centred() -> Self {
+        let mut scene = Self::new();
+        scene.place(PLAYER, scene.centre());
+        scene
     }
 
     fn at(elapsed_ticks: u32) -> Self {
@@ -39,7 +68,7 @@ impl Scene {
 
     /// The corner that the zone leaves first.
     fn outside(&self) -> Vec2 {
-        let floor = self.round.map.floor().map(Tile::centre);
+        let floor = self.round.map().floor().map(Tile::centre);
         floor.max_by_key(|place| place.distance_squared(self.centre())).unwrap()
     }
 
@@ -48,20 +77,88 @@ impl Scene {
         self
     }
 
-    fn run(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| self.round.tick(&self.inputs));
+    /// Adds a level 1 starter, `distance` sub-pixels east of the zone's centre.
+    fn monster(&mut self, temper: Temper, distance: i32) -> ThingId {
+        let (starter, _) = CONTENT.all_species().find(|(_, species)| species.starter).unwrap();
+        let position = self.centre() + east(distance);
+        self.round.stage().add_monster(Wild::new(starter, 1), temper, position)
+    }
+
+    /// Leaves a player with one chain, found in this run.
+    fn arm(&mut self, seat: Seat, kind: &ChainKind) -> &mut Self {
+        let tuning = self.round.setting.tuning.clone();
+        self.round.stage().equip(seat, |expedition| {
+            expedition.chains.clear();
+            expedition.find_chain(kind, Rules::new(&tuning, &CONTENT));
+        });
         self
+    }
+
+    fn run(&mut self, ticks: u32) -> &mut Self {
+        for _ in 0..ticks {
+            self.round.tick(&self.inputs);
+            for event in self.round.drain_events() {
+                if let Event::Notice { seat, notice: Notice::Fight(view) } = &event {
+                    self.fights[seat.index()] = Some(*view.clone());
+                }
+                self.events.push(event);
+            }
+        }
+        self
+    }
+
+    /// Throws, and waits a second for the chain to land.
+    fn throw(&mut self, seat: Seat, aim: Angle) -> &mut Self {
+        self.inputs[seat.index()].aim = aim;
+        self.inputs[seat.index()].primary_presses += 1;
+        self.run(secs(1))
+    }
+
+    /// Plays these players' fight to its end, a turn a tick.
+    fn fight_out(&mut self, seats: &[Seat], choose: fn(&FightView) -> FightAction) -> &mut Self {
+        while self.fight(seats[0]).is_some() {
+            for &seat in seats {
+                let view = self.fight(seat).unwrap();
+                let action = Action::Fight { turn: view.turn, action: choose(view) };
+                self.round.act(seat, action).unwrap();
+            }
+            self.run(1);
+        }
+        self
+    }
+
+    fn fight(&self, seat: Seat) -> Option<&FightView> {
+        self.fights[seat.index()].as_ref().filter(|view| view.outcome.is_none())
+    }
+
+    fn is_fighting(&self) -> bool {
+        self.fight(PLAYER).is_some()
+    }
+
+    fn seen(&self, id: ThingId) -> Option<Thing> {
+        self.sight().things.into_iter().find(|thing| thing.id == id)
+    }
+
+    fn mood(&self, id: ThingId) -> Option<Mood> {
+        match self.seen(id)?.kind {
+            ThingKind::Monster { mood, .. } => Some(mood),
+            _ => None,
+        }
     }
 
     fn sight(&self) -> Sight {
         self.round.sight(PLAYER)
     }
 
-    fn outcome(&self) -> Option<Outcome> {
+    fn outcome(&self) -> Option<RunEnd> {
         self.round.outcome(PLAYER)
     }
 }
 
 fn east(subpixels: i32) -> Vec2 {
     Vec2::new(subpixels, 0)
+}
+
+fn special_chain(special: Special) -> &'static ChainKind {
+    CONTENT.chains.iter().find(|kind| kind.special == Some(special)).unwrap()
 }

@@ -15,7 +15,7 @@ fn two_hundred_caves_are_sound() {
         floor_tiles += round.layout.floor().len();
         let mut has_biome = [false; Biome::ALL.len()];
         for tile in Grid::filled(256, 256, ()).tiles() {
-            has_biome[round.map.biome(tile) as usize] = true;
+            has_biome[round.map().biome(tile) as usize] = true;
         }
         assert_eq!(has_biome.iter().filter(|&&has| has).count(), 10, "seed {seed}");
     }
@@ -38,7 +38,7 @@ fn portals_open_in_rotating_quadrants_at_30_to_85_pct_of_the_radius() {
     let offsets: Vec<Vec2> = scene.sight().portals.iter().map(|&at| at - zone.centre).collect();
     for (index, offset) in offsets.iter().enumerate() {
         assert_eq!(quadrant(*offset), (quadrant(offsets[0]) + index) % 4);
-        let radius = px(zone.radius_px(secs(300 + 30 * index as u32), &scene.round.tuning));
+        let radius = px(zone.radius_px(secs(300 + 30 * index as u32), &scene.round.setting.tuning));
         assert!((radius * 30 / 100..=radius * 85 / 100).contains(&offset.length()));
     }
 }
@@ -61,7 +61,7 @@ fn the_flood_fill_notices_an_island() {
 
 fn check_round(seed: u64, tuning: &Arc<Tuning>) -> Round {
     let mut round = Scene::round_on(Map::generate(seed, tuning), tuning.clone(), !seed, MAX_SEATS);
-    let (map, zone) = (round.map.clone(), round.zone);
+    let (map, zone) = (round.map().clone(), round.zone);
     assert!(is_connected(&map), "seed {seed}");
 
     let side = tuning.map.side_tiles * TILE_SUBPIXELS;
@@ -79,6 +79,14 @@ fn check_round(seed: u64, tuning: &Arc<Tuning>) -> Round {
         assert_eq!(round.layout.depth_pct(spawn), 0, "seed {seed}");
         assert!(spawns[..index].iter().all(|at| at.distance(spawn) >= spacing), "seed {seed}");
     }
+
+    for (_, creature) in round.wilds.near(map.middle(), side) {
+        let clearance = px(900 * tuning.map.side_tiles / 256);
+        assert!(map.is_walkable(creature.position.tile()), "seed {seed}");
+        assert!(spawns.iter().all(|at| !at.is_within(clearance, creature.position)), "seed {seed}");
+    }
+    assert_eq!(round.chests.len(), 16);
+    assert!(round.chests.iter().all(|chest| map.is_walkable(chest.as_thing().position.tile())));
 
     round.stage().skip_to(secs(600));
     for (index, &portal) in round.portals.positions().iter().enumerate() {

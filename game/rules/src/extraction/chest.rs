@@ -1,0 +1,53 @@
+//! Chests, each with a chain inside.
+
+use super::{Notice, Round, Thing, ThingId, ThingKind};
+use crate::geometry::Vec2;
+use crate::input::Seat;
+use crate::taming::Key;
+use crate::units::px;
+
+pub(super) struct Chest {
+    id: ThingId,
+    position: Vec2,
+    chain: Key,
+}
+
+impl Chest {
+    pub(super) fn as_thing(&self) -> Thing {
+        Thing { id: self.id, position: self.position, velocity: Vec2::ZERO, kind: ThingKind::Chest }
+    }
+}
+
+impl Round {
+    /// Spawns and lairs come from the start of the shuffled floor, so chests take its end.
+    pub(super) fn scatter_chests(&mut self) {
+        let tiles = self.layout.floor().iter().rev().take(self.setting.tuning.round.chests.into());
+        for position in tiles.map(|tile| tile.centre()).collect::<Vec<_>>() {
+            let chain = self.setting.content.roll_chest(&mut self.rng).key.clone();
+            self.add_chest(position, chain);
+        }
+    }
+
+    pub(super) fn add_chest(&mut self, position: Vec2, chain: Key) {
+        self.chests.push(Chest { id: self.ids.fresh(), position, chain });
+    }
+
+    pub(super) fn open_chest_in_reach(&mut self, seat: Seat) {
+        let (player, rules) = (&mut self.players[seat.index()], self.setting.rules());
+        let reach = px(self.setting.tuning.round.chest_reach_px);
+        let in_reach = |chest: &Chest| chest.position.is_within(reach, player.position());
+        let Some(index) = self.chests.iter().position(in_reach) else {
+            player.declined_chest = None;
+            return;
+        };
+        let chest = &self.chests[index];
+        let taken = player.expedition.find_chain(rules.content.chain_of(&chest.chain), rules);
+        if taken {
+            let chain = self.chests.remove(index).chain;
+            self.notify(seat, Notice::Chest { chain, taken });
+            self.announce_kit(seat);
+        } else if player.declined_chest.replace(chest.id) != Some(chest.id) {
+            self.notify(seat, Notice::Chest { chain: chest.chain.clone(), taken });
+        }
+    }
+}

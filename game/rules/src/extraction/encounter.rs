@@ -1,0 +1,145 @@
+//! Fights and duels, as the cave sees them: who is in one, and what it gives back.
+
+use rand::RngExt;
+
+use super::player::Activity;
+use super::{Mood, Notice, Refusal, Round};
+use crate::input::Seat;
+use crate::taming::{BuiltIn, Corner, Fight, FightAction, Opening, Wild};
+use crate::units::px;
+
+pub(super) struct Encounter {
+    fight: Fight,
+    /// One in a wild fight, and two in a duel.
+    tamers: Vec<Tamer>,
+    /// The wild monsters, by their index in the cave and in the fight's order.
+    pub(super) foes: Vec<usize>,
+}
+
+struct Tamer {
+    seat: Seat,
+    corner: Corner,
+    revision_shown: Option<u32>,
+}
+
+impl Encounter {
+    pub(super) fn corner_of(&self, seat: Seat) -> Option<Corner> {
+        self.tamers.iter().find(|tamer| tamer.seat == seat).map(|tamer| tamer.corner)
+    }
+}
+
+impl Round {
+    pub(super) fn meet_monster_in_reach(&mut self, seat: Seat) {
+        let player = &self.players[seat.index()];
+        if !player.can_be_attacked(self.elapsed_ticks) {
+            return;
+        }
+        let nearest =
+            (self.wilds.near(player.position(), px(self.setting.tuning.wild.encounter_px)))
+                .filter(|(_, creature)| creature.mood != Mood::Fighting)
+                .min_by_key(|(_, creature)| creature.position.distance_squared(player.position()));
+        if let Some((index, _)) = nearest {
+            self.start_fight(seat, vec![index], Opening::WalkedInto);
+        }
+    }
+
+    pub(super) fn start_fight(&mut self, seat: Seat, foes: Vec<usize>, opening: Opening) {
+        let wilds: Vec<Wild> = foes.iter().map(|&index| self.wilds.enter_fight(index)).collect();
+        let expedition = self.players[seat.index()].expedition.clone();
+        let (seed, now, rules) = (self.rng.random(), self.elapsed_ticks, self.setting.rules());
+        self.open_encounter(
+            Fight::wild(expedition, &wilds, opening, seed, now, rules),
+            &[seat],
+            foes,
+        );
+    }
+
+    pub(super) fn start_duel(&mut self, thrower: Seat, rival: Seat) {
+        let [first, second] = [(thrower, rival), (rival, thrower)].map(|(seat, opponent)| {
+            let player = &mut self.players[seat.index()];
+            player.has_duelled[opponent.index()] = true;
+            player.expedition.clone()
+        });
+        let (seed, now, rules) = (self.rng.random(), self.elapsed_ticks, self.setting.rules());
+        let fight = Fight::duel(first, second, seed, now, rules);
+        self.open_encounter(fight, &[thrower, rival], Vec::new());
+    }
+
+    fn open_encounter(&mut self, fight: Fight, seats: &[Seat], foes: Vec<usize>) {
+        let mut tamers = Vec::new();
+        for (&seat, corner) in seats.iter().zip(Corner::BOTH) {
+            self.players[seat.index()].set_activity(Activity::Fighting);
+            tamers.push(Tamer { seat, corner, revision_shown: None });
+        }
+        self.follow_up(Encounter { fight, tamers, foes });
+    }
+
+    pub(super) fn play_fights(&mut self) {
+        for mut encounter in std::mem::take(&mut self.encounters) {
+            encounter.fight.tick(self.elapsed_ticks, self.setting.rules(), &mut BuiltIn);
+            self.follow_up(encounter);
+        }
+    }
+
+    /// The choice shows in the player's view on the next tick.
+    pub(super) fn choose_in_fight(
+        &mut self,
+        seat: Seat,
+        turn: u16,
+        action: FightAction,
+    ) -> Result<(), Refusal> {
+        let (index, corner) = self.encounter_of(seat).ok_or(Refusal::NotFighting)?;
+        Ok(self.encounters[index].fight.choose(corner, turn, action, self.setting.rules())?)
+    }
+
+    /// Takes a player out of their fight, if they are in one.
+    pub(super) fn forfeit_fight(&mut self, seat: Seat) {
+        if let Some((index, corner)) = self.encounter_of(seat) {
+            let mut encounter = self.encounters.remove(index);
+            encounter.fight.forfeit(corner, self.setting.rules());
+            self.follow_up(encounter);
+        }
+    }
+
+    fn encounter_of(&self, seat: Seat) -> Option<(usize, Corner)> {
+        let mut encounters = self.encounters.iter().enumerate();
+        encounters.find_map(|(index, encounter)| Some((index, encounter.corner_of(seat)?)))
+    }
+
+    /// Shows the tamers what has changed, then keeps the encounter or, if it is over, settles it.
+    fn follow_up(&mut self, mut encounter: Encounter) {
+        for tamer in &mut encounter.tamers {
+            let revision = encounter.fight.revision(tamer.corner);
+            if tamer.revision_shown.replace(revision) != Some(revision)
+                && let Some(view) = encounter.fight.view(tamer.corner, self.setting.rules())
+            {
+                self.notify(tamer.seat, Notice::Fight(Box::new(view)));
+            }
+        }
+        if encounter.fight.is_over() {
+            self.settle(encounter);
+        } else {
+            self.encounters.push(encounter);
+        }
+    }
+
+    /// Gives everyone back to the cave. The run of a wiped team is ended later in the same tick.
+    fn settle(&mut self, Encounter { fight, tamers, foes }: Encounter) {
+        for (&index, survivor) in foes.iter().zip(fight.survivors()) {
+            self.wilds.leave_fight(index, survivor);
+        }
+        for Tamer { seat, corner, .. } in tamers {
+            let (player, tuning) = (&mut self.players[seat.index()], &self.setting.tuning);
+            if let Some(expedition) = fight.expedition(corner) {
+                player.expedition.clone_from(expedition);
+            }
+            player.set_activity(Activity::Roaming);
+            player.grace_until = self.elapsed_ticks + tuning.wild.grace_ticks;
+            player.last_foes.clone_from(&foes);
+            if fight.is_duel() {
+                player.truce_until = self.elapsed_ticks + tuning.throw.duel_truce_ticks;
+            }
+            self.announce_kit(seat);
+        }
+    }
+}

@@ -1,0 +1,72 @@
+//! What passes in and out of a round besides inputs and sights. Unlike those, it must arrive.
+
+use serde::{Deserialize, Serialize};
+
+use crate::input::Seat;
+use crate::taming::{
+    CarriedChain, ChainId, Expedition, FightAction, FightRefusal, FightView, Fighter, Key, Purse,
+    RunEnd,
+};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// For one player's eyes.
+    Notice { seat: Seat, notice: Notice },
+    /// The last event of each seat. [`end_run`](crate::taming::end_run) applies it to a profile.
+    RunEnded { seat: Seat, end: RunEnd, expedition: Box<Expedition> },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Notice {
+    /// Sent as the round starts, and after each change outside a fight.
+    Kit(Kit),
+    /// Sent on each change. The last view of a fight has its outcome.
+    Fight(Box<FightView>),
+    /// A chain that does not fit in the bag is not `taken`, and stays in its chest.
+    Chest { chain: Key, taken: bool },
+}
+
+/// What a player carries.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Kit {
+    pub team: Vec<Fighter>,
+    pub chains: Vec<CarriedChain>,
+    pub in_hand: Option<ChainId>,
+    pub loot: Purse,
+}
+
+impl From<&Expedition> for Kit {
+    fn from(expedition: &Expedition) -> Self {
+        Self {
+            team: expedition.team.clone(),
+            chains: expedition.chains.clone(),
+            in_hand: expedition.chain_in_hand().map(|carried| carried.chain.id),
+            loot: expedition.loot,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Action {
+    /// `turn` is that of the view being answered, so that a late or repeated choice is refused.
+    Fight {
+        turn: u16,
+        action: FightAction,
+    },
+    HoldChain(ChainId),
+    NextChain,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
+pub enum Refusal {
+    #[error("Your run is over.")]
+    RunOver,
+    #[error("You are not in a fight.")]
+    NotFighting,
+    #[error("Finish the fight first.")]
+    Fighting,
+    #[error("You do not carry that chain.")]
+    NoSuchChain,
+    #[error(transparent)]
+    Fight(#[from] FightRefusal),
+}

@@ -1,0 +1,107 @@
+//! One player's state in a round.
+
+use super::zone::Danger;
+use super::{Runner, Thing, ThingId, ThingKind};
+use crate::geometry::Vec2;
+use crate::input::{MAX_SEATS, Seat};
+use crate::movement::Body;
+use crate::rewind::Trail;
+use crate::taming::{Content, Expedition, RunEnd, Special};
+use crate::tuning::Tuning;
+
+/// A player does one thing at a time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Activity {
+    Roaming,
+    Fighting,
+    Done(RunEnd),
+}
+
+pub(super) struct Player {
+    pub seat: Seat,
+    pub runner: Runner,
+    pub trail: Trail,
+    pub danger: Danger,
+    /// During a fight the current one is the fight's copy.
+    pub expedition: Expedition,
+    /// The last tick on which nothing may attack this player.
+    pub grace_until: u32,
+    /// The last tick on which this player may not duel.
+    pub truce_until: u32,
+    /// The monsters of the last fight, which chains pass through until the grace ends.
+    pub last_foes: Vec<usize>,
+    /// By seat. Two players duel once in a round.
+    pub has_duelled: [bool; MAX_SEATS],
+    /// The chest that this player stands at with a full bag, and has been told of.
+    pub declined_chest: Option<ThingId>,
+    activity: Activity,
+}
+
+impl Player {
+    pub fn new(seat: Seat, spawn: Vec2, expedition: Expedition, tuning: &Tuning) -> Self {
+        Self {
+            seat,
+            runner: Runner { body: Body::at(spawn, tuning), ..Runner::default() },
+            trail: Trail::new(spawn),
+            danger: Danger::default(),
+            expedition,
+            grace_until: 0,
+            truce_until: 0,
+            last_foes: Vec::new(),
+            has_duelled: [false; MAX_SEATS],
+            declined_chest: None,
+            activity: Activity::Roaming,
+        }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.runner.body.position
+    }
+
+    pub fn as_thing(&self) -> Thing {
+        let Body { position, velocity, .. } = self.runner.body;
+        let kind = ThingKind::Player { seat: self.seat, busy: !self.is_roaming() };
+        Thing { id: self.seat.into(), position, velocity, kind }
+    }
+
+    pub fn activity(&self) -> Activity {
+        self.activity
+    }
+
+    pub fn set_activity(&mut self, activity: Activity) {
+        self.activity = activity;
+        self.runner.interrupt(|runner| {
+            runner.held = activity != Activity::Roaming;
+            runner.body.velocity = Vec2::ZERO;
+        });
+    }
+
+    pub fn is_roaming(&self) -> bool {
+        self.activity == Activity::Roaming
+    }
+
+    pub fn run_end(&self) -> Option<RunEnd> {
+        match self.activity {
+            Activity::Done(end) => Some(end),
+            Activity::Roaming | Activity::Fighting => None,
+        }
+    }
+
+    pub fn can_be_attacked(&self, now: u32) -> bool {
+        self.is_roaming() && now > self.grace_until
+    }
+
+    /// Tells the runner which chain is in hand. After an ordinary throw it already knows.
+    pub fn update_hand(&mut self, content: &Content) {
+        let (chain_kind, throws_left) = self.expedition.chain_in_hand().map_or((0, 0), |carried| {
+            let kind = content.chain_of(&carried.chain.kind);
+            let index = content.chains.iter().position(|other| other.key == kind.key);
+            let throws = match kind.special {
+                Some(Special::Endless) => Runner::ENDLESS_THROWS,
+                _ => carried.throws.min(Runner::ENDLESS_THROWS - 1),
+            };
+            (index.unwrap_or(0) as u8, throws)
+        });
+        self.runner.interrupt(|runner| *runner = Runner { chain_kind, throws_left, ..*runner });
+    }
+}

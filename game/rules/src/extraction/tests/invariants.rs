@@ -1,0 +1,221 @@
+//! What must always hold, over whole rounds of players who do anything at all.
+
+use std::collections::BTreeSet;
+
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use rand::RngExt;
+
+use super::player::Activity;
+use super::*;
+use crate::{MAX_SEATS, SeededRng};
+
+/// A short round in a small, crowded cave, so that everything meets everything.
+struct Brawl {
+    round: Round,
+    rng: SeededRng,
+    inputs: [Input; MAX_SEATS],
+    /// Each is taken when its run ends.
+    profiles: Vec<Option<Profile>>,
+    fights: Vec<Option<FightView>>,
+    duellists: BTreeSet<Vec<Seat>>,
+    /// Every monster that is gone from the cave was beaten or caught.
+    catches: usize,
+    ends: BTreeSet<RunEnd>,
+}
+
+impl Brawl {
+    const MONSTERS: u16 = 60;
+
+    fn new(seed: u64) -> Self {
+        let mut tuning =
+            Tuning::default().with_round_seconds(60).unwrap().with_map_tiles(32).unwrap();
+        tuning.wild.monsters = Self::MONSTERS;
+        tuning.wild.middle_highest_level = 8;
+        tuning.round.portal_interval_ticks = secs(10);
+        tuning.taming.camp.vault_size = 2;
+        let (rules, mut rng) = (Rules::new(&tuning, &CONTENT), seeded(seed));
+        let profiles: Vec<Profile> = (0..MAX_SEATS).map(|_| veteran(rules, &mut rng)).collect();
+        let entrants = profiles.iter().map(|profile| Expedition::begin(profile, rules)).collect();
+        let map = Arc::new(Map::generate(seed, &tuning));
+        Self {
+            round: Round::new(map, Arc::new(tuning), CONTENT.clone(), seed, entrants),
+            rng,
+            inputs: Default::default(),
+            profiles: profiles.into_iter().map(Some).collect(),
+            fights: vec![None; MAX_SEATS],
+            duellists: BTreeSet::new(),
+            catches: 0,
+            ends: BTreeSet::new(),
+        }
+    }
+
+    fn play(mut self) -> Self {
+        for _ in 0..self.round.setting.tuning.round.length_ticks {
+            self.round.seats().for_each(|seat| self.misbehave(seat));
+            self.round.tick(&self.inputs);
+            for event in self.round.drain_events().collect::<Vec<_>>() {
+                self.receive(event);
+            }
+            check_state(&self.round);
+        }
+        assert!(self.profiles.iter().all(Option::is_none), "every run ends");
+        assert!(self.round.encounters.is_empty(), "every fight ends");
+        let survivors = self.round.wilds.near(Vec2::ZERO, px(9000)).count();
+        assert!(survivors + self.catches <= Self::MONSTERS.into(), "no monster is duplicated");
+        self
+    }
+
+    fn misbehave(&mut self, seat: Seat) {
+        let rng = &mut self.rng;
+        if rng.random_ratio(1, 15) {
+            self.inputs[seat.index()] = Input {
+                heading: rng.random::<bool>().then_some(Angle(rng.random())),
+                sprint: rng.random(),
+                aim: Angle(rng.random()),
+                primary_presses: rng.random(),
+                view_lag_quarter_ticks: rng.random(),
+            };
+        }
+        if rng.random_ratio(1, 8000) {
+            self.round.leave(seat);
+        }
+        if rng.random_ratio(1, 4) {
+            let action = any_action(self.fights[seat.index()].as_ref(), rng);
+            let verdict = self.round.act(seat, action);
+            assert!(verdict.is_err() || self.round.outcome(seat).is_none());
+            let repeated = self.round.act(seat, action);
+            assert!(repeated.is_err() || !matches!(action, Action::Fight { .. }));
+        }
+    }
+
+    fn receive(&mut self, event: Event) {
+        match event {
+            Event::Notice { seat, notice } => {
+                assert!(self.profiles[seat.index()].is_some(), "nothing follows a run's end");
+                if let Notice::Fight(view) = notice {
+                    self.receive_view(seat, *view);
+                }
+            }
+            Event::RunEnded { seat, end, expedition } => {
+                let before = self.profiles[seat.index()].take().expect("a run ends once");
+                assert_eq!(end == RunEnd::Wipe, expedition.is_wiped());
+                assert!(self.fights[seat.index()].is_none(), "a fight's last view has its outcome");
+                check_result(&before, &expedition, end, self.round.setting.rules());
+                self.catches += expedition.team.len() + expedition.sent_to_vault.len();
+                self.catches -= before.team.len();
+                self.ends.insert(end);
+            }
+        }
+    }
+
+    fn receive_view(&mut self, seat: Seat, view: FightView) {
+        let is_new = self.fights[seat.index()].is_none();
+        let mut encounters = self.round.encounters.iter();
+        if let Some(duel) = encounters.find(|it| it.corner_of(seat) == Some(Corner::First))
+            && is_new
+            && view.duel
+        {
+            let pair = self.round.seats().filter(|&it| duel.corner_of(it).is_some()).collect();
+            assert!(self.duellists.insert(pair), "two players duel once");
+        }
+        self.fights[seat.index()] = view.outcome.is_none().then_some(view);
+    }
+}
+
+/// A character with any size of team, some wounds and a good chain.
+fn veteran(rules: Rules, rng: &mut SeededRng) -> Profile {
+    let mut profile = Profile::new(rules, rng);
+    profile.vault = profile.team.split_off(rng.random_range(2..=4));
+    profile.team[0].wounds = rng.random_range(0..10);
+    profile.chains[0] = Chain::new(profile.chains[0].id, rules.content.chain_of_tier(5).unwrap());
+    profile
+}
+
+/// Mostly illegal or out of turn, and sensible just often enough for fights to get somewhere.
+fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
+    let (turn, chain) = (rng.random_range(0..6), ChainId(rng.random_range(0..10)));
+    match (rng.random_range(0..8), fight) {
+        (0, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_action() },
+        (1, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_attack() },
+        (2, _) => Action::Fight { turn, action: FightAction::Catch(chain) },
+        (3, _) => Action::Fight { turn, action: FightAction::Swap(rng.random_range(0..9)) },
+        (4, _) => Action::Fight { turn, action: FightAction::Attack(MoveChoice::LastResort) },
+        (5, _) => Action::Fight { turn, action: FightAction::Flee },
+        (6, _) => Action::HoldChain(chain),
+        _ => Action::NextChain,
+    }
+}
+
+fn check_state(round: &Round) {
+    for player in &round.players {
+        let fights = round.encounters.iter().filter(|it| it.corner_of(player.seat).is_some());
+        let expected = usize::from(player.activity() == Activity::Fighting);
+        assert_eq!(fights.count(), expected, "a player does one thing at a time");
+        assert_eq!(player.runner.held, !player.is_roaming());
+        assert!(round.map().is_walkable(player.position().tile()));
+    }
+    for (index, creature) in round.wilds.near(Vec2::ZERO, px(9000)) {
+        let fights = round.encounters.iter().flat_map(|it| &it.foes).filter(|&&foe| foe == index);
+        let expected = usize::from(creature.mood == Mood::Fighting);
+        assert_eq!(fights.count(), expected, "a monster is in one fight, or in the cave");
+        assert!(round.map().is_walkable(creature.position.tile()));
+    }
+    let things = round.sight(Seat((round.elapsed_ticks() % 16) as u8)).things;
+    assert!(things.is_sorted_by(|first, second| first.id < second.id), "ids are unique");
+    let is_hidden = |it: &Thing| matches!(it.kind, ThingKind::Monster { mood: Mood::Lurking, .. });
+    assert!(!things.iter().any(is_hidden), "hidden monsters stay hidden");
+}
+
+fn check_result(before: &Profile, expedition: &Expedition, end: RunEnd, rules: Rules) {
+    let mut after = before.clone();
+    end_run(&mut after, expedition, end, rules, &mut seeded(0));
+    let ids: BTreeSet<MonsterId> = after.monsters().map(|monster| monster.id).collect();
+    assert_eq!(ids.len(), after.monsters().count(), "a monster has one id and one place");
+    assert!(after.vault.len() <= rules.tuning.camp.vault_size.into(), "the vault has its limit");
+    if end != RunEnd::Extracted {
+        assert_eq!(after.purse, before.purse.plus(expedition.loot), "a defeat earns nothing");
+    }
+    let healed = CampAction::Heal.apply(&after, rules).unwrap();
+    assert_eq!(healed.readiness(rules), Ok(Readiness::Fit), "a character can queue again");
+    assert!(!healed.chains.is_empty());
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 40,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn nothing_that_players_do_breaks_a_round(seed in any::<u64>().no_shrink()) {
+        Brawl::new(seed).play();
+    }
+}
+
+#[test]
+fn brawls_reach_duels_catches_and_every_end() {
+    let brawls: Vec<Brawl> = (0..12).map(|seed| Brawl::new(seed).play()).collect();
+    assert!(brawls.iter().any(|brawl| !brawl.duellists.is_empty()));
+    assert!(brawls.iter().any(|brawl| brawl.catches > 0));
+    let ends: BTreeSet<RunEnd> = brawls.into_iter().flat_map(|brawl| brawl.ends).collect();
+    assert_eq!(ends, RunEnd::ALL.into());
+}
+
+#[test]
+fn a_seed_replays_the_same_round() {
+    let sights = |seed| Brawl::new(seed).play().round.sight(PLAYER);
+    assert_eq!(sights(3), sights(3));
+    assert_ne!(sights(3), sights(4));
+}
+
+#[test]
+#[should_panic(expected = "a monster is in one fight")]
+fn the_checker_notices_a_monster_in_two_fights() {
+    let mut round = Brawl::new(1).round;
+    round.start_fight(PLAYER, vec![0], Opening::Thrown);
+    round.start_fight(RIVAL, vec![0], Opening::Thrown);
+    check_state(&round);
+}

@@ -1,0 +1,133 @@
+//! Chains in flight, and what they hit.
+
+use super::player::Player;
+use super::{Flight, Mood, Round, Thing, ThingId, ThingKind, Throw};
+use crate::geometry::Vec2;
+use crate::input::Seat;
+use crate::rewind::ViewLag;
+use crate::taming::{Opening, Special};
+use crate::units::px;
+
+/// The most monsters that a gathering chain brings into one fight, the one it hit included.
+const MAX_GATHERED: usize = 3;
+
+pub(super) struct FlyingChain {
+    id: ThingId,
+    thrower: Seat,
+    throw: Throw,
+    flight: Flight,
+    thrown_at: u32,
+    /// For the whole flight, the thrower sees the chain in the present and targets in the past.
+    lag: ViewLag,
+}
+
+impl FlyingChain {
+    pub(super) fn as_thing(&self, now: u32) -> Thing {
+        Thing {
+            id: self.id,
+            position: self.flight.position(now - self.thrown_at),
+            velocity: self.flight.velocity(),
+            kind: ThingKind::Chain { thrower: self.thrower, kind: self.throw.chain_kind },
+        }
+    }
+}
+
+enum Target {
+    Monster(usize),
+    Rival(Seat),
+}
+
+impl Round {
+    pub(super) fn launch_chain(&mut self, thrower: Seat, throw: Throw, lag: ViewLag) {
+        self.players[thrower.index()].expedition.spend_throw(self.setting.rules());
+        self.announce_kit(thrower);
+        let flight = Flight::launch(throw, &self.setting.map, &self.setting.content);
+        let (id, thrown_at) = (self.ids.fresh(), self.elapsed_ticks);
+        self.chains.push(FlyingChain { id, thrower, throw, flight, thrown_at, lag });
+    }
+
+    pub(super) fn fly_chains(&mut self) {
+        let mut chains = std::mem::take(&mut self.chains);
+        chains.retain(|chain| self.fly(chain));
+        self.chains = chains;
+    }
+
+    /// Returns whether the chain flies on.
+    fn fly(&mut self, chain: &FlyingChain) -> bool {
+        if !self.players[chain.thrower.index()].is_roaming() {
+            return false;
+        }
+        let age_ticks = self.elapsed_ticks - chain.thrown_at;
+        let from = chain.flight.position(age_ticks.saturating_sub(1));
+        match self.first_hit(chain, from, chain.flight.position(age_ticks)) {
+            None => return age_ticks < chain.flight.duration_ticks(),
+            Some(Target::Rival(rival)) => self.start_duel(chain.thrower, rival),
+            Some(Target::Monster(index)) => {
+                let foes = self.foes_drawn_by(chain, index);
+                self.start_fight(chain.thrower, foes, Opening::Thrown);
+            }
+        }
+        false
+    }
+
+    fn first_hit(&self, chain: &FlyingChain, from: Vec2, to: Vec2) -> Option<Target> {
+        if self.peaceful {
+            return None;
+        }
+        let (tuning, now) = (&self.setting.tuning, self.elapsed_ticks);
+        let thrower = &self.players[chain.thrower.index()];
+        let monsters = (self.wilds.near(to, px(tuning.view.radius_px)))
+            .filter(|&(index, _)| self.may_engage(thrower, index))
+            .map(|(index, creature)| (Target::Monster(index), &creature.trail));
+        let rivals = (self.players.iter())
+            .filter(|rival| self.may_duel(thrower, rival))
+            .map(|rival| (Target::Rival(rival.seat), &rival.trail));
+        let reach = px(tuning.throw.hit_px);
+        (monsters.chain(rivals))
+            .map(|(target, trail)| (target, trail.seen(now, chain.lag)))
+            .filter(|(_, seen)| seen.closest_on_segment(from, to).is_within(reach, *seen))
+            .min_by_key(|(_, seen)| seen.distance_squared(from))
+            .map(|(target, _)| target)
+    }
+
+    fn foes_drawn_by(&self, chain: &FlyingChain, hit: usize) -> Vec<usize> {
+        if chain.throw.kind(&self.setting.content).special != Some(Special::Gather) {
+            return vec![hit];
+        }
+        let (thrower, centre) = (&self.players[chain.thrower.index()], self.wilds[hit].position);
+        let mut foes: Vec<usize> =
+            (self.wilds.near(centre, px(self.setting.tuning.throw.gather_px)))
+                .map(|(index, _)| index)
+                .filter(|&index| self.may_engage(thrower, index))
+                .collect();
+        foes.sort_by_key(|&foe| (foe != hit, self.wilds[foe].position.distance_squared(centre)));
+        foes.truncate(MAX_GATHERED);
+        foes
+    }
+
+    fn may_engage(&self, thrower: &Player, index: usize) -> bool {
+        let creature = &self.wilds[index];
+        let just_left =
+            self.elapsed_ticks <= thrower.grace_until && thrower.last_foes.contains(&index);
+        let (eye, sense_px) = (thrower.position(), thrower.expedition.sense_px);
+        creature.mood != Mood::Fighting
+            && !just_left
+            && creature.shows_to(eye, sense_px, &self.setting.tuning)
+    }
+
+    fn may_duel(&self, thrower: &Player, rival: &Player) -> bool {
+        let (rules, now) = (&self.setting.tuning.throw, self.elapsed_ticks);
+        let is_fair_game = |player: &Player| {
+            now > player.truce_until
+                && self.zone.contains(self.zone_radius_px(), player.position())
+                && !self.portals.any_within(rules.portal_truce_px, player.position())
+        };
+        rules.duels
+            && now >= rules.first_duel_ticks
+            && rival.seat != thrower.seat
+            && rival.can_be_attacked(now)
+            && !thrower.has_duelled[rival.seat.index()]
+            && is_fair_game(thrower)
+            && is_fair_game(rival)
+    }
+}

@@ -1,0 +1,91 @@
+//! Where things were a moment ago, so that a hit is judged against what the attacker saw.
+
+use crate::geometry::Vec2;
+use crate::input::Input;
+use crate::tuning::Tuning;
+use crate::units::TICK_HZ;
+
+/// Enough for the longest rewind that a tuning may allow.
+const REMEMBERED_TICKS: u32 = 16;
+
+/// How far behind an attacker's screen was, never more than the tuning allows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) struct ViewLag {
+    quarter_ticks: u32,
+}
+
+impl ViewLag {
+    pub(crate) fn claimed_by(input: &Input, tuning: &Tuning) -> Self {
+        let limit = tuning.view.max_rewind_ms * TICK_HZ * 4 / 1000;
+        Self { quarter_ticks: u32::from(input.view_lag_quarter_ticks).min(limit) }
+    }
+}
+
+/// One thing's recent positions. A thing that stands still need not record.
+#[derive(Clone, Debug)]
+pub(crate) struct Trail {
+    points: [Vec2; REMEMBERED_TICKS as usize],
+    newest_tick: u32,
+}
+
+impl Trail {
+    /// The trail of something that has always been at `position`.
+    pub(crate) fn new(position: Vec2) -> Self {
+        Self { points: [position; REMEMBERED_TICKS as usize], newest_tick: 0 }
+    }
+
+    pub(crate) fn record(&mut self, now: u32, position: Vec2) {
+        let resting_place = self.at(self.newest_tick);
+        for tick in (self.newest_tick + 1..now).take(REMEMBERED_TICKS as usize) {
+            self.points[slot(tick)] = resting_place;
+        }
+        self.points[slot(now)] = position;
+        self.newest_tick = now;
+    }
+
+    /// Where a screen with this lag showed the thing.
+    pub(crate) fn seen(&self, now: u32, lag: ViewLag) -> Vec2 {
+        let later_tick = now.saturating_sub(lag.quarter_ticks / 4);
+        let (later, earlier) = (self.at(later_tick), self.at(later_tick.saturating_sub(1)));
+        later + (earlier - later).scaled((lag.quarter_ticks % 4) as i32, 4)
+    }
+
+    fn at(&self, tick: u32) -> Vec2 {
+        self.points[slot(tick.min(self.newest_tick))]
+    }
+}
+
+fn slot(tick: u32) -> usize {
+    (tick % REMEMBERED_TICKS) as usize
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn lag(view_lag_quarter_ticks: u8) -> ViewLag {
+        let input = Input { view_lag_quarter_ticks, ..Input::default() };
+        ViewLag::claimed_by(&input, &Tuning::default())
+    }
+
+    #[test]
+    fn a_view_is_rewound_by_quarter_ticks_up_to_400_ms() {
+        let mut trail = Trail::new(Vec2::ZERO);
+        (1..=100).for_each(|tick| trail.record(tick, Vec2::new(4 * tick as i32, 0)));
+        for (claimed, rewound) in [(0, 0), (1, 1), (47, 47), (48, 48), (49, 48), (255, 48)] {
+            assert_eq!(trail.seen(100, lag(claimed)).x, 400 - rewound);
+        }
+    }
+
+    #[test]
+    fn ticks_that_were_not_recorded_were_spent_standing() {
+        let (first, second) = (Vec2::new(10, 0), Vec2::new(20, 0));
+        let mut trail = Trail::new(Vec2::ZERO);
+        trail.record(5, first);
+        assert_eq!(trail.seen(900, lag(48)), first);
+        trail.record(1000, second);
+        assert_eq!(trail.seen(1000, lag(4)), first);
+        assert_eq!(trail.seen(1000, lag(48)), first);
+        assert_eq!(trail.seen(1001, lag(4)), second);
+    }
+}
