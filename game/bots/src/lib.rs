@@ -1,1 +1,14 @@
 //! Turns a player's view into inputs and choices.
+//!
+//! A bot knows only what a client is sent, so the same one fills a server's room and plays over a
+//! laggy link.
+
+mod camp;
+mod explorer;
+mod roamer;
+mod route;
+pub mod trial;
+
+pub use camp::camp_action;
+pub use explorer::{Bot, Percept};
+pub use roamer::Roamer;

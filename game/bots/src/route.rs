@@ -1,0 +1,178 @@
+//! Finds a way through the map, and follows it.
+
+use std::cmp::Reverse;
+use std::collections::BinaryHeap;
+
+use gloam_rules::map::Grid;
+use gloam_rules::units::{TILE_SUBPIXELS, px, secs};
+use gloam_rules::{Angle, Map, Tile, Vec2};
+
+/// A search gives up after this many tiles, which is more floor than a default cave has.
+const MAX_SEARCHED_TILES: usize = 36_000;
+/// How many tiles of a path may be cut short by one straight line.
+const LOOK_AHEAD_TILES: usize = 6;
+const ARRIVAL_SUBPIXELS: i32 = px(45);
+/// A walker that gets no nearer to its waypoint for this long searches again.
+const PATIENCE_TICKS: u32 = secs(2);
+
+const STEPS: [(i32, i32); 8] =
+    [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1)];
+const STRAIGHT_COST: i32 = 10;
+const DIAGONAL_COST: i32 = 14;
+
+/// Leads a walker to a goal, searching again only when it has to.
+#[derive(Default)]
+pub(crate) struct Route {
+    goal: Option<Tile>,
+    /// The tiles still to cross, the last first.
+    ahead: Vec<Tile>,
+    closest_approach: i32,
+    stalled_ticks: u32,
+}
+
+impl Route {
+    /// The way to walk on this tick.
+    pub(crate) fn heading(&mut self, position: Vec2, goal: Vec2, map: &Map) -> Angle {
+        if position.is_within(3 * TILE_SUBPIXELS, goal) && is_open_road(map, position, goal) {
+            self.goal = None;
+            return (goal - position).angle();
+        }
+        if self.goal != Some(goal.tile()) || self.stalled_ticks > PATIENCE_TICKS {
+            self.goal = Some(goal.tile());
+            self.ahead = search(map, position.tile(), goal.tile());
+            self.look_ahead(position, map);
+        }
+        if self.ahead.last().is_some_and(|at| at.centre().is_within(ARRIVAL_SUBPIXELS, position)) {
+            self.ahead.pop();
+            self.look_ahead(position, map);
+        }
+
+        let to_waypoint = self.ahead.last().map_or(goal, |tile| tile.centre()) - position;
+        if to_waypoint.length() < self.closest_approach {
+            self.closest_approach = to_waypoint.length();
+            self.stalled_ticks = 0;
+        } else {
+            self.stalled_ticks += 1;
+        }
+        to_waypoint.angle()
+    }
+
+    /// Drops the waypoints that a straight line makes needless.
+    fn look_ahead(&mut self, position: Vec2, map: &Map) {
+        let beyond = self.ahead.iter().rev().skip(1).take(LOOK_AHEAD_TILES);
+        let needless = beyond.take_while(|at| is_open_road(map, position, at.centre())).count();
+        self.ahead.truncate(self.ahead.len() - needless);
+        self.closest_approach = i32::MAX;
+        self.stalled_ticks = 0;
+    }
+}
+
+/// Whether a body can walk straight from `start` to `end`, at most brushing a corner.
+pub(crate) fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
+    let shoulder = (end - start).angle().turned(64).vector(px(11));
+    let probes = start.distance(end) / px(16) + 1;
+    (1..=probes).all(|probe| {
+        let point = start + (end - start).scaled(probe, probes);
+        map.is_walkable((point + shoulder).tile()) && map.is_walkable((point - shoulder).tile())
+    })
+}
+
+/// Weighted A*. Returns the tiles after `start`, the last first. If the goal is out of reach,
+/// they lead to the closest tile that was found.
+fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
+    let mut arrived_by = Grid::filled(map.width_tiles(), map.height_tiles(), None);
+    let mut frontier = BinaryHeap::from([(Reverse(0), 0, start, 0)]);
+    let (mut closest, mut searched) = (start, 0);
+    while let Some((_, cost, tile, step)) = frontier.pop() {
+        let Some(arrival @ None) = arrived_by.get_mut(tile) else { continue };
+        *arrival = Some(step);
+        if estimate(tile, goal) < estimate(closest, goal) {
+            closest = tile;
+        }
+        searched += 1;
+        if tile == goal || searched == MAX_SEARCHED_TILES {
+            break;
+        }
+        for (step, (dx, dy)) in (0_u8..).zip(STEPS) {
+            let next = tile.offset(dx, dy);
+            let crossed = [next, tile.offset(dx, 0), tile.offset(0, dy)];
+            if arrived_by.get(next) == Some(&None) && crossed.iter().all(|&at| map.is_walkable(at))
+            {
+                let cost = cost + if dx != 0 && dy != 0 { DIAGONAL_COST } else { STRAIGHT_COST };
+                frontier.push((Reverse(cost + estimate(next, goal) * 3 / 2), cost, next, step));
+            }
+        }
+    }
+
+    let mut path = Vec::new();
+    let mut tile = closest;
+    while tile != start
+        && let Some(&Some(step)) = arrived_by.get(tile)
+    {
+        path.push(tile);
+        let (dx, dy) = STEPS[usize::from(step)];
+        tile = tile.offset(-dx, -dy);
+    }
+    path
+}
+
+/// The cost of the way between two tiles if nothing stood in it.
+fn estimate(from: Tile, to: Tile) -> i32 {
+    let (dx, dy) = ((from.x - to.x).abs(), (from.y - to.y).abs());
+    dx.min(dy) * DIAGONAL_COST + (dx - dy).abs() * STRAIGHT_COST
+}
+
+/// The heading closest to `wanted` that gives each obstacle a berth of `clearance`, or `wanted`
+/// itself if there is no room.
+pub(crate) fn swerve(
+    position: Vec2,
+    wanted: Angle,
+    obstacles: &[Vec2],
+    clearance: i32,
+    map: &Map,
+) -> Angle {
+    let is_free = |heading: &Angle| {
+        let end = position + heading.vector(clearance);
+        let keeps_off = |obstacle: &Vec2| {
+            let berth = obstacle.distance(position).min(clearance);
+            obstacle.closest_on_segment(position, end).distance(*obstacle) >= berth
+        };
+        let has_floor = || map.is_walkable((position + heading.vector(px(24))).tile());
+        obstacles.iter().all(keeps_off) && (*heading == wanted || has_floor())
+    };
+    let turns = [0, 12, -12, 24, -24, 36, -36, 48, -48, 64, -64];
+    turns.into_iter().map(|turn| wanted.turned(turn)).find(is_free).unwrap_or(wanted)
+}
+
+#[cfg(test)]
+mod tests {
+    use gloam_rules::map::Terrain;
+    use gloam_rules::{Biome, Body, Input, Tuning};
+
+    use super::*;
+
+    #[test]
+    fn a_walker_crosses_any_cave_from_end_to_end() {
+        let tuning = Tuning::default().with_map_tiles(96).unwrap();
+        for seed in 0..20 {
+            let map = Map::generate(seed, &tuning);
+            let goal = map.floor().last().unwrap().centre();
+            let mut body = Body::at(map.floor().next().unwrap().centre(), &tuning);
+            let mut route = Route::default();
+            let arrives = (0..secs(120)).any(|_| {
+                let heading = Some(route.heading(body.position, goal, &map));
+                body.step(&Input { heading, ..Input::default() }, &map, &tuning);
+                body.position.is_within(px(10), goal)
+            });
+            assert!(arrives, "seed {seed}");
+        }
+    }
+
+    #[test]
+    fn a_goal_out_of_reach_leads_to_the_closest_floor() {
+        let ground = |tile: Tile| if tile.x == 4 { Terrain::Rock } else { Terrain::Floor };
+        let map = Map::from_fn(8, 8, |tile| (ground(tile), Biome::Stone));
+        assert_eq!(search(&map, Tile::new(0, 0), Tile::new(7, 5))[0], Tile::new(3, 5));
+        assert_eq!(search(&map, Tile::new(-9, 0), Tile::new(7, 5)), []);
+    }
+}

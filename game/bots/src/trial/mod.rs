@@ -1,0 +1,5 @@
+//! Whole games between bots, straight on the rules, for judging their balance.
+
+mod extraction;
+
+pub use extraction::RoundTally;
