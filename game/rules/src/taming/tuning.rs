@@ -39,7 +39,7 @@ tunables! {
         opposites_pct: u16 = 120, 1..=1000;
         critical_damage_pct: u16 = 150, 100..=1000;
         /// The luck that gives one percent's chance of a critical hit.
-        luck_per_critical_pct: u16 = 2, 1..=100;
+        critical_luck_points: u16 = 2, 1..=100;
         max_critical_pct: u16 = 25, 0..=100;
         /// The share of full energy that the start of a fight restores.
         energy_restored_pct: u16 = 50, 0..=100;

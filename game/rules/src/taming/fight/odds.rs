@@ -71,7 +71,7 @@ pub(super) fn damage(
 }
 
 pub(super) fn critical(luck: u16, combat: &CombatTuning) -> Odds {
-    Odds::from_pct((luck / combat.luck_per_critical_pct).min(combat.max_critical_pct))
+    Odds::from_pct((luck / combat.critical_luck_points).min(combat.max_critical_pct))
 }
 
 pub(super) fn flee(speed: u16, foe_speed: u16, earlier_tries: u16, combat: &CombatTuning) -> Odds {

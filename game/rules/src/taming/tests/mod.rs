@@ -5,6 +5,7 @@ mod content;
 mod duel;
 mod names;
 mod properties;
+mod reference;
 mod resolver;
 mod run_end;
 

@@ -1,0 +1,128 @@
+//! Holds `docs/rules.md` to the tuning table and the content.
+
+use super::*;
+use crate::tuning::Tunable;
+use crate::{Biome, TICK_HZ};
+
+const PAGE: &str = include_str!("../../../../../docs/rules.md");
+
+/// The rows that the page should have but lacks, and the settings that it has but the game lacks.
+fn disagreements(table: &Table) -> Vec<String> {
+    let mut tunables = table.tuning.tunables();
+    // The other mode has a page of its own.
+    tunables.retain(|tunable| !tunable.name.starts_with("robots."));
+    let settings: Vec<String> = tunables.iter().map(setting_cells).collect();
+    let stale = PAGE.lines().filter(|line| {
+        line.ends_with("` |") && !settings.iter().any(|cells| line.ends_with(cells))
+    });
+    let stale: Vec<String> = stale.map(|line| format!("wrong: {line}")).collect();
+
+    let rows =
+        [settings, biome_rows(table), chain_rows(table), species_rows(table), move_rows(table)];
+    let missing = rows.concat().into_iter().filter(|row| !PAGE.contains(row));
+    missing.map(|row| format!("missing: {row}")).chain(stale).collect()
+}
+
+fn setting_cells(Tunable { name, value, .. }: &Tunable) -> String {
+    const UNITS: [(&str, &str); 5] = [
+        ("_px_per_s", " px/s"),
+        ("_px", " px"),
+        ("_pct", "%"),
+        ("_ms", " ms"),
+        ("_tiles", " tiles"),
+    ];
+    if name.ends_with("_ticks") {
+        let seconds = (*value as f64 / f64::from(TICK_HZ) * 100.0).round() / 100.0;
+        return format!("| {seconds} s | `{name}` |");
+    }
+    let quantity = name.trim_end_matches("_per_level");
+    let unit = UNITS.iter().find(|(suffix, _)| quantity.ends_with(suffix)).map_or("", |it| it.1);
+    format!("| {value}{unit} | `{name}` |")
+}
+
+fn row(cells: &[&dyn ToString]) -> String {
+    format!("| {} |", cells.iter().map(|cell| cell.to_string()).collect::<Vec<_>>().join(" | "))
+}
+
+fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
+    items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
+}
+
+fn biome_rows(table: &Table) -> Vec<String> {
+    let biomes = Biome::ALL.iter().map(|&biome| &table.tuning.biomes[biome]);
+    biomes.map(|biome| row(&[&biome.name, &format!("{}%", biome.speed_pct)])).collect()
+}
+
+fn chain_rows(table: &Table) -> Vec<String> {
+    let chain_row = |kind: &ChainKind| {
+        let endless = kind.special == Some(Special::Endless);
+        row(&[
+            &kind.name,
+            &kind.tier,
+            &format!("{}%", kind.catch_pct),
+            &kind.max_rarity,
+            &format!("{} px", kind.range_px),
+            &format!("{} px/s", kind.speed_px_per_s),
+            &kind.charges,
+            if endless { &"endless" } else { &kind.throws },
+            &kind.gold.map_or("not sold".into(), |gold| gold.to_string()),
+            &kind.chest_weight,
+        ])
+    };
+    table.content.chains.iter().map(chain_row).collect()
+}
+
+fn species_rows(table: &Table) -> Vec<String> {
+    let species_row = |species: &Species| {
+        row(&[
+            &format!("{}{}", species.name, if species.starter { " (starter)" } else { "" }),
+            &species.element.name(),
+            &species.rarity,
+            &list(species.biomes.iter().map(|&biome| &table.tuning.biomes[biome].name)),
+            &list(species.stats.at(1).named().map(|(_, stat)| stat)),
+            &list(species.moves.iter().map(|key| &table.content.move_of(key).name)),
+        ])
+    };
+    table.content.species.iter().map(species_row).collect()
+}
+
+fn move_rows(table: &Table) -> Vec<String> {
+    let move_row = |known: &Move| {
+        row(&[
+            &known.name,
+            &known.element.name(),
+            &format!("{:?}", known.kind),
+            &known.force,
+            &format!("{}%", known.accuracy_pct),
+            &known.energy,
+            &known
+                .inflicts
+                .map_or("none".into(), |it| format!("{:?} {}%", it.status, it.chance_pct)),
+        ])
+    };
+    table.content.moves.iter().chain([&table.content.last_resort]).map(move_row).collect()
+}
+
+#[test]
+fn the_rules_reference_agrees_with_the_game() {
+    let disagreements = disagreements(&Table::built_in());
+    assert!(disagreements.is_empty(), "update docs/rules.md:\n{}", disagreements.join("\n"));
+    assert!(PAGE.contains(&format!("1 to {} characters", Name::MAX_CHARS)));
+}
+
+#[test]
+fn the_check_notices_a_changed_number() {
+    let changes: [fn(&mut Table); 5] = [
+        |table| table.tuning.round.danger_fill_ticks += 1,
+        |table| table.tuning.taming.catch.under_half_pct += 1,
+        |table| table.content.chains[2].range_px += 1,
+        |table| table.content.moves[4].energy += 1,
+        |table| table.species(OURS).stats.luck.base += 1,
+    ];
+    let unchanged = disagreements(&Table::built_in());
+    for change in changes {
+        let mut table = Table::built_in();
+        change(&mut table);
+        assert_ne!(disagreements(&table), unchanged);
+    }
+}
