@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::bits::Malformed;
+use crate::course::Rounding;
 use crate::game::Input;
 use crate::input::{InputBuffer, InputPacket};
 use crate::pacer::Pacer;
@@ -51,14 +52,18 @@ impl<I: Input> Authority<I> {
         self.snapshot_due
     }
 
-    /// Codes the view after this tick. `focus` is the viewer's position in the entities' units.
-    pub fn snapshot(&mut self, view: View, focus: [i32; 2]) -> Vec<u8> {
+    /// Codes the view after this tick. Its entities come in exact units, and are rounded here.
+    pub fn snapshot(&mut self, mut view: View, rounding: Rounding) -> Vec<u8> {
         self.snapshot_due = false;
-        self.snapshots.encode(self.inputs.tick(), self.inputs.take_receipt(), view, focus)
-    }
-
-    /// The last view sent, as the client will decode it.
-    pub fn last_sent(&self) -> Option<&View> {
-        self.snapshots.last_sent()
+        let tick = self.inputs.tick();
+        let (last_tick, last_view) = self.snapshots.last_sent().unzip();
+        let skipped_ticks = last_tick.map_or(0, |last_tick| tick - last_tick - 1);
+        for entity in &mut view.entities {
+            let sent = last_view.and_then(|last_view| last_view.entity(entity.id));
+            let previous = sent.map(|sent| sent.motion.after(skipped_ticks));
+            entity.motion = rounding.follow(previous, entity.motion);
+        }
+        let focus = view.own.position.map(|exact| exact / rounding.grain);
+        self.snapshots.encode(tick, self.inputs.take_receipt(), view, focus)
     }
 }

@@ -19,24 +19,28 @@ pub struct Rounding {
 
 impl Rounding {
     /// The motion to send, in grains, for a thing that was sent as `previous` a tick ago.
-    pub fn follow(self, previous: Option<Motion>, truth: Motion) -> Motion {
-        let rounded = Motion {
-            position: truth.position.map(|exact| self.grains(exact, 1)),
-            velocity: truth.velocity.map(|exact| self.grains(exact, 1)),
+    pub(crate) fn follow(self, previous: Option<Motion>, truth: Motion) -> Motion {
+        let fits = |course: &Motion| {
+            let creeps = truth.velocity == [0; 2] && course.velocity != [0; 2];
+            !creeps && self.exact(*course).distance_to(truth.position) <= self.tolerance
         };
-        let Some(previous) = previous else { return rounded };
-        let stopped = truth.velocity == [0; 2];
-        let steered = [0, 1].map(|axis| {
+        (previous.map(|previous| previous.after(1)).filter(fits))
+            .or_else(|| previous.map(|previous| self.steer(previous, truth)).filter(fits))
+            .unwrap_or_else(|| Motion {
+                position: truth.position.map(|exact| self.grains(exact, 1)),
+                velocity: truth.velocity.map(|exact| self.grains(exact, 1)),
+            })
+    }
+
+    /// Turns without a jump, so that the change can be coded as a turn alone.
+    fn steer(self, previous: Motion, truth: Motion) -> Motion {
+        let velocity = [0, 1].map(|axis| {
             let was_at = truth.position[axis] - truth.velocity[axis];
-            let drift = if stopped { 0 } else { was_at - previous.position[axis] * self.grain };
+            let drift = was_at - previous.position[axis] * self.grain;
             self.grains(truth.velocity[axis] * STEER_TICKS + drift, STEER_TICKS)
         });
-        [previous.velocity, steered]
-            .into_iter()
-            .filter(|&velocity| !stopped || velocity == [0; 2])
-            .map(|velocity| Motion { velocity, ..previous }.after(1))
-            .find(|course| self.exact(*course).distance_to(truth.position) <= self.tolerance)
-            .unwrap_or(rounded)
+        let velocity = if truth.velocity == [0; 2] { [0; 2] } else { velocity };
+        Motion { velocity, ..previous }.after(1)
     }
 
     /// A sent motion, back in exact units.

@@ -43,4 +43,8 @@ pub trait Game {
 
     /// A count that the server raises when it changes the state in a way no client could foresee.
     fn interruptions(state: &Self::State) -> u8;
+
+    fn in_px(exact: [i32; 2]) -> [f32; 2] {
+        exact.map(|units| units as f32 / Self::UNITS_PER_PX as f32)
+    }
 }

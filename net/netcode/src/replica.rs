@@ -118,10 +118,6 @@ impl<G: Game> Replica<G> {
         Ok(Some(replica))
     }
 
-    pub fn game(&self) -> &G {
-        &self.game
-    }
-
     pub fn set_round_trip(&mut self, round_trip: Duration) {
         self.pacer.set_round_trip(round_trip);
     }
@@ -342,7 +338,7 @@ fn from_ticks<G: Game>(ticks: f64) -> Duration {
 }
 
 fn position_px<G: Game>(state: &G::State) -> [f32; 2] {
-    G::position(state).map(|units| units as f32 / G::UNITS_PER_PX as f32)
+    G::in_px(G::position(state))
 }
 
 fn frames_between(from: Duration, to: Duration) -> u32 {

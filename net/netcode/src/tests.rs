@@ -85,7 +85,7 @@ fn shown(views: impl IntoIterator<Item = View>) -> (Replica<Bead>, Option<Readin
     for view in views {
         now += Duration::from_millis(100);
         authority.next_input();
-        let snapshot = authority.snapshot(view, [0, 0]);
+        let snapshot = authority.snapshot(view, Bead::ROUNDING);
         match &mut replica {
             Some(replica) => reading = replica.receive(now, &snapshot).unwrap(),
             None => replica = Replica::join(Bead, START, Duration::ZERO, now, &snapshot).unwrap(),

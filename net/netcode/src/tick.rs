@@ -38,7 +38,7 @@ impl Sub<i32> for Tick {
     type Output = Self;
 
     fn sub(self, ticks: i32) -> Self {
-        self + ticks.wrapping_neg()
+        Self(self.0.wrapping_sub_signed(ticks))
     }
 }
 

@@ -84,7 +84,7 @@ impl Encoder {
     }
 
     /// The last view coded, as the client will decode it.
-    pub fn last_sent(&self) -> Option<&View> {
-        self.sent.back().map(|sent| &sent.view)
+    pub fn last_sent(&self) -> Option<(Tick, &View)> {
+        self.sent.back().map(|sent| (sent.tick, &sent.view))
     }
 }

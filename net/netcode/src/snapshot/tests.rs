@@ -72,7 +72,7 @@ fn exchange((encoder, decoder): &mut (Encoder, Decoder), tick: u32, view: View) 
     let receipt = Receipt { newest: Tick(tick), ..Receipt::default() };
     let bytes = encoder.encode(Tick(tick), receipt, view, [0, 0]);
     let decoded = decoder.decode(&bytes).unwrap().unwrap().view.clone();
-    assert_eq!(encoder.last_sent(), Some(&decoded));
+    assert_eq!(encoder.last_sent(), Some((Tick(tick), &decoded)));
     encoder.acknowledge(Some(Tick(tick)));
     (bytes.len(), decoded)
 }
