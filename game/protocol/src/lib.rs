@@ -1,1 +1,23 @@
 //! Messages, and what each player may see.
+//!
+//! The wire protocol is internal and changes between releases: see [`VERSION`].
+
+mod controls;
+mod extraction;
+mod hello;
+mod message;
+mod mode;
+mod synced;
+
+pub use controls::Controls;
+pub use extraction::Extraction;
+pub use hello::{HelloError, VERSION, check_hello, hello};
+pub use message::*;
+pub use mode::{Mode, UnknownMode};
+pub use synced::{ROUNDING, Synced};
+
+#[cfg(test)]
+fn seeded_cases() -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}

@@ -1,0 +1,138 @@
+//! What travels on the stream, after the hello.
+
+use std::sync::Arc;
+
+use gloam_rules::Tuning;
+use gloam_rules::extraction::{Action, Briefing, Notice};
+use gloam_rules::taming::{CampAction, CharacterSummary, Content, Name, Profile, RunReport};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use crate::Mode;
+
+/// Each is answered by [`Reply::Done`] or [`Reply::Refused`], after all that it caused.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Request {
+    /// Enters camp as this character, which is created if it is new.
+    PlayAs {
+        name: String,
+    },
+    LeaveCharacter,
+    /// Applies only to the profile at `revision`, so a repeat does nothing.
+    Camp {
+        revision: u32,
+        action: CampAction,
+    },
+    /// The player has seen the last run's report.
+    DismissResults,
+    Queue(Mode),
+    LeaveQueue,
+    Act(Action),
+    LeaveRun,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Reply {
+    /// The server's numbers and content, so that a host's changes reach every client.
+    Welcome {
+        tuning: Arc<Tuning>,
+        content: Arc<Content>,
+    },
+    Done,
+    Refused {
+        reason: String,
+    },
+    /// The player is choosing among these.
+    Characters(Vec<CharacterSummary>),
+    /// The player is in camp. All of this is saved.
+    Camp(Box<Camp>),
+    Queued(QueueStatus),
+    /// Snapshots of ticks after `start_tick` follow.
+    ExtractionBegins {
+        start_tick: u32,
+        briefing: Briefing,
+        roster: Vec<Player>,
+    },
+    Notice(Notice),
+    /// The run is over, and its result is being saved.
+    RunOver,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Camp {
+    pub name: Name,
+    pub revision: u32,
+    pub profile: Profile,
+    pub unseen_report: Option<RunReport>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct QueueStatus {
+    pub mode: Mode,
+    pub waiting: u8,
+    pub capacity: u8,
+    /// `None` while there are too few players, or no free room.
+    pub starts_in_s: Option<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Player {
+    pub name: String,
+    pub is_bot: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("A message could not be read: it is cut short, or not part of Gloamrun's protocol.")]
+pub struct Unreadable;
+
+pub trait Message: Serialize + DeserializeOwned {
+    fn encode(&self) -> Vec<u8> {
+        bitcode::serialize(self).expect("messages use only what bitcode can write")
+    }
+
+    fn decode(bytes: &[u8]) -> Result<Self, Unreadable> {
+        bitcode::deserialize(bytes).map_err(|_| Unreadable)
+    }
+}
+
+impl Message for Request {}
+impl Message for Reply {}
+
+#[cfg(test)]
+mod tests {
+    use gloam_netcode::transport::MAX_REPLY_BYTES;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn the_welcome_survives_the_wire_with_room_to_spare() {
+        let welcome =
+            Reply::Welcome { tuning: Arc::default(), content: Arc::new(Content::built_in()) };
+        let bytes = welcome.encode();
+        assert!(bytes.len() < MAX_REPLY_BYTES / 10);
+        assert_eq!(Reply::decode(&bytes), Ok(welcome));
+    }
+
+    #[test]
+    fn no_part_of_a_request_passes_for_one() {
+        let bytes = Request::PlayAs { name: "Ísafold".into() }.encode();
+        for length in 0..bytes.len() {
+            assert_eq!(Request::decode(&bytes[..length]), Err(Unreadable));
+        }
+    }
+
+    proptest! {
+        #![proptest_config(crate::seeded_cases())]
+
+        #[test]
+        fn random_bytes_are_refused_or_are_a_request(
+            variant in 0..10u8,
+            rest in prop::collection::vec(any::<u8>(), 0..12),
+        ) {
+            if let Ok(request) = Request::decode(&[&[variant], &rest[..]].concat()) {
+                prop_assert_eq!(Request::decode(&request.encode()), Ok(request));
+            }
+        }
+    }
+}
