@@ -1,0 +1,112 @@
+//! The real-time half of a round, for any mode.
+
+use std::time::Duration;
+
+use gloam_netcode::{Malformed, Moment, Reading, Replica, Switches, Tick, View};
+use gloam_protocol::{Controls, Synced};
+use gloam_rules::Input;
+
+/// Another thing, as it should be drawn.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct SceneThing<T> {
+    pub thing: T,
+    pub position_px: [f32; 2],
+    pub velocity_px_per_s: [f32; 2],
+    /// Where the newest snapshot has it.
+    pub newest_px: [f32; 2],
+}
+
+/// What the client does with a round whatever its mode.
+pub(crate) trait AnyLive {
+    fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<Option<Reading>, Malformed>;
+    fn set_controls(&mut self, now: Duration, input: Input);
+    fn configure(&mut self, round_trip: Duration, switches: Switches);
+    fn update(&mut self, now: Duration);
+    fn poll_datagram(&mut self) -> Option<Vec<u8>>;
+    /// This and the rest are `None` until the first snapshot.
+    fn next_wake(&self) -> Option<Duration>;
+    fn predicted_tick(&self) -> Option<Tick>;
+    fn newest_view(&self) -> Option<(Tick, &View)>;
+}
+
+pub(crate) struct Live<G: Synced> {
+    pub game: G,
+    start: Tick,
+    round_trip: Duration,
+    /// From the first snapshot on.
+    pub replica: Option<Replica<G>>,
+}
+
+impl<G: Synced> Live<G> {
+    pub fn new(game: G, start: Tick) -> Self {
+        Self { game, start, round_trip: Duration::ZERO, replica: None }
+    }
+
+    /// The newest snapshot, with the player as predicted.
+    pub fn sight(&self) -> Option<G::Sight> {
+        let replica = self.replica.as_ref()?;
+        let (tick, view) = replica.newest();
+        Some(self.game.sight_in(view, tick, *replica.predicted().1))
+    }
+
+    pub fn things(&self, moment: &Moment, newest: &View) -> Vec<SceneThing<G::Thing>> {
+        (moment.entities::<G>())
+            .filter_map(|placed| {
+                let latest = newest.entity(placed.entity.id).unwrap_or(&placed.entity);
+                Some(SceneThing {
+                    thing: self.game.thing(&placed.entity)?,
+                    position_px: placed.position_px,
+                    velocity_px_per_s: placed.velocity_px_per_s,
+                    newest_px: G::in_px(G::ROUNDING.exact(latest.motion).position),
+                })
+            })
+            .collect()
+    }
+}
+
+impl<G: Synced> AnyLive for Live<G> {
+    fn receive(&mut self, now: Duration, datagram: &[u8]) -> Result<Option<Reading>, Malformed> {
+        if let Some(replica) = &mut self.replica {
+            return replica.receive(now, datagram);
+        }
+        self.replica =
+            Replica::join(self.game.clone(), self.start, self.round_trip, now, datagram)?;
+        Ok(None)
+    }
+
+    fn set_controls(&mut self, now: Duration, input: Input) {
+        let Some(replica) = &mut self.replica else { return };
+        let view_lag_quarter_ticks = (replica.view_lag_ticks(now) * 4.0).round() as u8;
+        replica.set_controls(now, Controls(Input { view_lag_quarter_ticks, ..input }));
+    }
+
+    fn configure(&mut self, round_trip: Duration, switches: Switches) {
+        self.round_trip = round_trip;
+        if let Some(replica) = &mut self.replica {
+            replica.set_round_trip(round_trip);
+            replica.switches = switches;
+        }
+    }
+
+    fn update(&mut self, now: Duration) {
+        if let Some(replica) = &mut self.replica {
+            replica.update(now);
+        }
+    }
+
+    fn poll_datagram(&mut self) -> Option<Vec<u8>> {
+        self.replica.as_mut()?.poll_datagram()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        Some(self.replica.as_ref()?.next_wake())
+    }
+
+    fn predicted_tick(&self) -> Option<Tick> {
+        Some(self.replica.as_ref()?.predicted().0)
+    }
+
+    fn newest_view(&self) -> Option<(Tick, &View)> {
+        Some(self.replica.as_ref()?.newest())
+    }
+}

@@ -1,0 +1,54 @@
+//! What a player can ask of the server. Each request is sent at the next `poll`.
+
+use gloam_protocol::{Mode, Request};
+use gloam_rules::extraction::Action;
+use gloam_rules::taming::{CampAction, Name, NameError};
+
+use crate::{Client, Stage};
+
+impl Client {
+    /// Enters camp as this character, which is created if it is new.
+    pub fn play_as(&mut self, name: &str) {
+        match name.parse::<Name>() {
+            Ok(_) => self.request(&Request::PlayAs { name: name.to_owned() }),
+            Err(error) => self.refuse_name(error),
+        }
+    }
+
+    pub fn leave_character(&mut self) {
+        self.request(&Request::LeaveCharacter);
+    }
+
+    pub fn camp(&mut self, action: CampAction) {
+        let revision = self.camp.as_ref().map_or(0, |camp| camp.revision);
+        self.request(&Request::Camp { revision, action });
+    }
+
+    pub fn dismiss_results(&mut self) {
+        if matches!(self.stage, Stage::Results(_)) {
+            self.stage = Stage::Camp;
+            self.request(&Request::DismissResults);
+        }
+    }
+
+    pub fn queue(&mut self, mode: Mode) {
+        self.request(&Request::Queue(mode));
+    }
+
+    pub fn leave_queue(&mut self) {
+        self.request(&Request::LeaveQueue);
+    }
+
+    pub fn act(&mut self, action: Action) {
+        self.request(&Request::Act(action));
+    }
+
+    /// Gives the run up, which is a defeat.
+    pub fn leave_run(&mut self) {
+        self.request(&Request::LeaveRun);
+    }
+
+    fn refuse_name(&mut self, error: NameError) {
+        self.refusal = Some(gloam_rules::taming::CampRefusal::BadName(error).to_string());
+    }
+}

@@ -1,0 +1,121 @@
+//! A round of Extraction, as one player has it.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use gloam_netcode::{Game, Tick};
+use gloam_protocol::{Extraction, Player, Synced};
+use gloam_rules::extraction::{
+    Briefing, Flight, Kit, Notice, Sight, Thing, ThingId, ThingKind, Throw,
+};
+use gloam_rules::taming::FightView;
+use gloam_rules::{Map, TICK_HZ, Vec2};
+
+use crate::live::{Live, SceneThing};
+
+/// All that is drawn of a round at one moment.
+pub struct Scene {
+    /// The newest snapshot, with the player as predicted.
+    pub sight: Sight,
+    pub position_px: [f32; 2],
+    /// Where the newest snapshot has the player.
+    pub server_position_px: [f32; 2],
+    pub elapsed_s: f32,
+    pub zone_radius_px: f32,
+    /// Others a little in the past, and the player's own chains in the present.
+    pub things: Vec<SceneThing<Thing>>,
+}
+
+pub struct Run {
+    pub map: Arc<Map>,
+    pub briefing: Briefing,
+    /// By seat.
+    pub roster: Vec<Player>,
+    /// The team and the chains. It follows the round's start at once.
+    pub kit: Option<Kit>,
+    /// The fight in progress, or the last one, which then has its outcome.
+    pub fight: Option<FightView>,
+    pub(crate) live: Live<Extraction>,
+    /// The player's own chains in the air, and the tick of each throw.
+    throws: Vec<(Tick, Throw)>,
+}
+
+impl Run {
+    pub(crate) fn new(
+        game: Extraction,
+        start: Tick,
+        briefing: Briefing,
+        roster: Vec<Player>,
+    ) -> Self {
+        let (map, live) = (game.map.clone(), Live::new(game, start));
+        Self { map, briefing, roster, kit: None, fight: None, live, throws: Vec::new() }
+    }
+
+    pub(crate) fn note(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Kit(kit) => self.kit = Some(kit.clone()),
+            Notice::Fight(fight) => self.fight = Some(FightView::clone(fight)),
+            Notice::Chest { .. } => {}
+        }
+    }
+
+    pub(crate) fn scene(&mut self, now: Duration) -> Option<Scene> {
+        let replica = self.live.replica.as_mut()?;
+        replica.update(now);
+        self.throws.extend(std::iter::from_fn(|| replica.poll_effect()));
+
+        let (game, replica) = (&self.live.game, self.live.replica.as_ref()?);
+        let (own, others) = (replica.own(now), replica.others(now));
+        let (newest_tick, newest) = replica.newest();
+        let mut things = self.live.things(&others, newest);
+        things.retain(|seen| {
+            !matches!(seen.thing.kind, ThingKind::Chain { thrower, .. } if thrower == self.briefing.seat)
+        });
+
+        let last_tick = replica.predicted().0;
+        let in_flight = |(tick, throw): (Tick, Throw)| {
+            let age_ticks = ((last_tick - tick) as f32 + own.progress).max(0.0);
+            own_chain(game, &self.briefing, tick, throw, age_ticks).filter(|_| !own.state.held)
+        };
+        self.throws.retain(|&throw| in_flight(throw).map(|chain| things.push(chain)).is_some());
+        things.extend(own.effect.and_then(|throw| in_flight((last_tick + 1, throw))));
+
+        let sight = game.sight_in(newest, newest_tick, own.state);
+        Some(Scene {
+            position_px: own.position_px,
+            server_position_px: Extraction::in_px(newest.own.position),
+            elapsed_s: sight.elapsed_ticks as f32 / TICK_HZ as f32,
+            zone_radius_px: others.blend(|view| Extraction::zone_radius_px(view) as f32),
+            sight,
+            things,
+        })
+    }
+}
+
+/// `None` once it has landed.
+fn own_chain(
+    game: &Extraction,
+    briefing: &Briefing,
+    tick: Tick,
+    throw: Throw,
+    age_ticks: f32,
+) -> Option<SceneThing<Thing>> {
+    let flight = Flight::launch(throw, &game.map, &game.content);
+    let whole_ticks = age_ticks as u32;
+    if whole_ticks >= flight.duration_ticks() {
+        return None;
+    }
+    let position = flight.position(whole_ticks);
+    let velocity = flight.position(whole_ticks + 1) - position;
+    let px = |exact: Vec2| Extraction::in_px([exact.x, exact.y]);
+    let position_px =
+        [0, 1].map(|axis| px(position)[axis] + px(velocity)[axis] * age_ticks.fract());
+    let kind = ThingKind::Chain { thrower: briefing.seat, kind: throw.chain_kind };
+    Some(SceneThing {
+        // The server's ids count up from zero, and never get this high.
+        thing: Thing { id: ThingId(tick.0 | 1 << 31), position, velocity, kind },
+        position_px,
+        velocity_px_per_s: px(velocity * TICK_HZ as i32),
+        newest_px: position_px,
+    })
+}
