@@ -1,0 +1,48 @@
+//! What a host can set.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use gloam_netcode::Tick;
+use gloam_rules::Tuning;
+use gloam_rules::taming::{Content, Rules};
+
+#[derive(Clone)]
+pub struct Config {
+    pub tuning: Arc<Tuning>,
+    pub content: Arc<Content>,
+    /// Decides every round. Whoever knows it knows where the monsters hide.
+    pub seed: u64,
+    /// How long the queue waits for more players, once it has `min_players`.
+    pub countdown: Duration,
+    pub min_players: u8,
+    /// Bots fill each room to this many players.
+    pub fill: u8,
+    /// The server lives in the player's own process, so a run that it left unfinished is a
+    /// disconnect. A dedicated server's is void.
+    pub solo: bool,
+    /// Past this, players wait in the queue.
+    pub max_rooms: usize,
+    /// Where the tick counter starts. Tests put it just short of its wrap.
+    pub first_tick: Tick,
+}
+
+impl Config {
+    pub fn new(seed: u64) -> Self {
+        Self {
+            tuning: Arc::default(),
+            content: Arc::new(Content::built_in()),
+            seed,
+            countdown: Duration::from_secs(5),
+            min_players: 1,
+            fill: 0,
+            solo: false,
+            max_rooms: 256,
+            first_tick: Tick(0),
+        }
+    }
+
+    pub(crate) fn rules(&self) -> Rules<'_> {
+        Rules::new(&self.tuning, &self.content)
+    }
+}

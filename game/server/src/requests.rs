@@ -1,0 +1,240 @@
+//! Runs an account's jobs: what a player asks for outside a round, and the saving of runs.
+//!
+//! Each change is a pure rule applied to a copy. The player hears of it only once the store has it.
+
+use std::time::Duration;
+
+use gloam_netcode::transport::{Identity, PeerId};
+use gloam_protocol::{Camp, Mode, Reply, Request};
+use gloam_rules::taming::{CampRefusal, Expedition, Name, Profile, RunEnd, end_run};
+use rand::RngExt;
+
+use crate::Server;
+use crate::account::{Account, Job, Pending, Place};
+use crate::storage::{
+    Answer, Character, CharacterState, OperationId, Query, RequestId, RunRecord, Save, StoreError,
+    StoreReply, StoreRequest,
+};
+
+const STORE_RETRY_DELAY: Duration = Duration::from_secs(1);
+
+/// What a job needs of the store before it is done, or why it is refused.
+type Step = Result<Option<Query>, String>;
+
+impl Server {
+    /// The next request for the store. Drain these after every other call.
+    pub fn poll_store(&mut self) -> Option<StoreRequest> {
+        self.store_requests.pop_front()
+    }
+
+    pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
+        let Some(&owner) = self.awaiting_store.get(&reply.id) else { return };
+        if let Err(StoreError::Unavailable { cause }) = &reply.result {
+            tracing::warn!(?cause, "the database is unavailable; trying again");
+            return self.store_retries.push_back((now + STORE_RETRY_DELAY, owner));
+        }
+        self.awaiting_store.remove(&reply.id);
+        let Some(Pending { request, asker }) = self.account(owner).pending.take() else { return };
+        let step = match reply.result {
+            Ok(answer) => Ok(self.on_answer(owner, request.query, answer)),
+            Err(StoreError::Conflict) => return self.on_conflict(now, owner),
+            Err(error) => Err(error.to_string()),
+        };
+        self.take_step(owner, asker, step);
+        self.run_jobs(now, owner);
+    }
+
+    pub(crate) fn retry_store(&mut self, now: Duration) {
+        while let Some((_, owner)) = self.store_retries.pop_front_if(|(at, _)| *at <= now) {
+            let request =
+                self.account(owner).pending.as_ref().map(|pending| pending.request.clone());
+            self.store_requests.extend(request);
+        }
+    }
+
+    pub(crate) fn add_job(&mut self, now: Duration, owner: Identity, job: Job) {
+        self.account(owner).jobs.push_back(job);
+        self.run_jobs(now, owner);
+    }
+
+    /// Runs jobs until one has to wait for the store.
+    pub(crate) fn run_jobs(&mut self, now: Duration, owner: Identity) {
+        loop {
+            let account = self.account(owner);
+            if account.pending.is_some() {
+                return;
+            }
+            let Some(job) = account.jobs.pop_front() else { break };
+            let asker = account.peer.filter(|_| matches!(job, Job::Request(_)));
+            let step = match job {
+                Job::Greet => Ok(Some(Query::List { owner })),
+                Job::Request(request) => self.on_request(now, owner, request),
+                Job::BeginRun => Ok(self.begin_run(owner)),
+                Job::EndRun { end, expedition } => Ok(self.finish_run(owner, end, &expedition)),
+            };
+            self.take_step(owner, asker, step);
+        }
+        if self.account(owner).is_unused() {
+            self.accounts.remove(&owner);
+        }
+    }
+
+    pub(crate) fn account(&mut self, owner: Identity) -> &mut Account {
+        self.accounts.entry(owner).or_default()
+    }
+
+    fn take_step(&mut self, owner: Identity, asker: Option<PeerId>, step: Step) {
+        if let Ok(Some(query)) = step {
+            self.last_request = RequestId(self.last_request.0 + 1);
+            let request = StoreRequest { id: self.last_request, query };
+            self.awaiting_store.insert(request.id, owner);
+            self.store_requests.push_back(request.clone());
+            self.account(owner).pending = Some(Pending { request, asker });
+        } else if let Some(peer) = asker.filter(|peer| self.sessions.contains_key(peer)) {
+            self.outbox.answer(peer, step.map(drop));
+        }
+    }
+
+    fn on_request(&mut self, now: Duration, owner: Identity, request: Request) -> Step {
+        match (request, self.account(owner).place) {
+            (Request::PlayAs { name }, Place::Idle) => {
+                let name =
+                    Name::new(&name).map_err(|error| CampRefusal::from(error).to_string())?;
+                let fresh = Box::new(Profile::new(self.config.rules(), &mut self.dice));
+                Ok(Some(Query::Open { owner, name, fresh }))
+            }
+            (Request::LeaveCharacter, Place::Idle) => Ok(Some(Query::List { owner })),
+            (Request::Camp { revision, action }, Place::Idle) => {
+                let character = self.character(owner)?;
+                if character.revision != revision {
+                    return Err("Your camp has changed since then. Look again.".to_owned());
+                }
+                let profile = (action.apply(&character.state.profile, self.config.rules()))
+                    .map_err(|refusal| refusal.to_string())?;
+                Ok(self.save(owner, CharacterState { profile, ..CharacterState::default() }, None))
+            }
+            (Request::DismissResults, Place::Idle) => {
+                let profile = self.character(owner)?.state.profile.clone();
+                Ok(self.save(owner, CharacterState { profile, ..CharacterState::default() }, None))
+            }
+            (Request::Queue(mode), Place::Idle) => self.join_queue(now, owner, mode),
+            (Request::LeaveQueue, Place::Queued(mode)) => {
+                self.queues[mode as usize].leave(owner, now, &self.config);
+                self.account(owner).place = Place::Idle;
+                self.show_camp(owner);
+                Ok(None)
+            }
+            (_, Place::Idle) => Err("You are not in a queue or a round.".to_owned()),
+            (_, Place::Queued(_)) => Err("You are in the queue. Leave it first.".to_owned()),
+            (_, Place::Playing(_) | Place::Returning) => Err("You are in a round.".to_owned()),
+        }
+    }
+
+    fn on_answer(&mut self, owner: Identity, query: Query, answer: Answer) -> Option<Query> {
+        match (query, answer) {
+            (_, Answer::Characters(characters)) => {
+                self.account(owner).character = None;
+                self.tell(owner, &Reply::Characters(characters));
+            }
+            (_, Answer::Character(character)) => {
+                let abandoned = (character.state.in_run && self.config.solo)
+                    .then(|| Expedition::begin(&character.state.profile, self.config.rules()));
+                self.account(owner).character = Some(*character);
+                if let Some(expedition) = abandoned {
+                    return self.finish_run(owner, RunEnd::Disconnect, &expedition);
+                }
+                self.show_camp(owner);
+            }
+            (Query::Save(save), Answer::Saved { revision }) => {
+                let began_run = save.state.in_run;
+                let character = self.account(owner).character.as_mut()?;
+                (character.revision, character.state) = (revision, save.state);
+                if !began_run {
+                    self.show_camp(owner);
+                }
+            }
+            (query, answer) => tracing::error!(?query, ?answer, "the store's answer does not fit"),
+        }
+        None
+    }
+
+    /// What we hold is out of date, so nothing more may be saved from it.
+    fn on_conflict(&mut self, now: Duration, owner: Identity) {
+        let account = self.account(owner);
+        account.character = None;
+        if let Some(peer) = account.peer {
+            self.kick(now, peer, StoreError::Conflict.to_string());
+        }
+        self.run_jobs(now, owner);
+    }
+
+    fn join_queue(&mut self, now: Duration, owner: Identity, mode: Mode) -> Step {
+        let profile = &self.character(owner)?.state.profile;
+        profile.readiness(self.config.rules()).map_err(|refusal| refusal.to_string())?;
+        self.account(owner).place = Place::Queued(mode);
+        let status = self.queues[mode as usize].join(owner, now, &self.config);
+        self.tell(owner, &Reply::Queued(status));
+        Ok(None)
+    }
+
+    fn begin_run(&mut self, owner: Identity) -> Option<Query> {
+        let profile = self.character(owner).ok()?.state.profile.clone();
+        self.save(owner, CharacterState { profile, in_run: true, unseen_report: None }, None)
+    }
+
+    fn finish_run(
+        &mut self,
+        owner: Identity,
+        end: RunEnd,
+        expedition: &Expedition,
+    ) -> Option<Query> {
+        self.account(owner).place = Place::Idle;
+        let mut profile = self.character(owner).ok()?.state.profile.clone();
+        let report = end_run(&mut profile, expedition, end, self.config.rules(), &mut self.dice);
+        let record = RunRecord::from(&report);
+        let state = CharacterState { profile, in_run: false, unseen_report: Some(report) };
+        self.save(owner, state, Some(record))
+    }
+
+    fn save(
+        &mut self,
+        owner: Identity,
+        state: CharacterState,
+        finished_run: Option<RunRecord>,
+    ) -> Option<Query> {
+        let &Character { id: character, revision: from_revision, .. } =
+            self.character(owner).ok()?;
+        let operation = OperationId(self.dice.random());
+        Some(Query::Save(Box::new(Save {
+            character,
+            from_revision,
+            operation,
+            state,
+            finished_run,
+        })))
+    }
+
+    pub(crate) fn character(&self, owner: Identity) -> Result<&Character, String> {
+        let character = self.accounts.get(&owner).and_then(|account| account.character.as_ref());
+        character.ok_or_else(|| "Choose a character first.".to_owned())
+    }
+
+    fn show_camp(&mut self, owner: Identity) {
+        // A connection that has yet to see its characters did not choose this one.
+        if self.account(owner).jobs.iter().any(|job| matches!(job, Job::Greet)) {
+            return;
+        }
+        let Ok(Character { name, revision, state, .. }) = self.character(owner).cloned() else {
+            return;
+        };
+        let camp =
+            Camp { name, revision, profile: state.profile, unseen_report: state.unseen_report };
+        self.tell(owner, &Reply::Camp(Box::new(camp)));
+    }
+
+    pub(crate) fn tell(&mut self, owner: Identity, reply: &Reply) {
+        if let Some(peer) = self.account(owner).peer {
+            self.outbox.reply(peer, reply);
+        }
+    }
+}
