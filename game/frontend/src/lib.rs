@@ -1,3 +1,6 @@
 //! Screens, HUD, art and sound.
 
 pub mod creature;
+pub mod netgraph;
+pub mod screens;
+pub mod theme;

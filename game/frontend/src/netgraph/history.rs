@@ -1,0 +1,173 @@
+//! The last few seconds of a connection, in slices of equal length.
+
+use std::collections::VecDeque;
+use std::time::Duration;
+
+use gloam_netcode::{Mismatch, Reading};
+use gloam_quic::LinkStats;
+use gloam_rules::TICK_HZ;
+
+const SLICE: Duration = Duration::from_millis(200);
+pub const SLICES: usize = 50;
+
+/// A mean, kept as its two sums so that slices can be pooled.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Mean {
+    total: f32,
+    weight: f32,
+}
+
+impl Mean {
+    fn add(&mut self, total: f32, weight: f32) {
+        self.total += total;
+        self.weight += weight;
+    }
+
+    pub fn value(self) -> Option<f32> {
+        (self.weight > 0.0).then(|| self.total / self.weight)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Figure {
+    RoundTripMs,
+    JitterMs,
+    LossUpPct,
+    LossDownPct,
+    UpBytesPerS,
+    DownBytesPerS,
+    BufferTicks,
+    ViewDelayMs,
+    LateInputsPct,
+    CorrectionsPerMin,
+    CorrectionPx,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Slice([Mean; Figure::CorrectionPx as usize + 1]);
+
+impl Slice {
+    fn add(&mut self, figure: Figure, total: f32, weight: f32) {
+        self.0[figure as usize].add(total, weight);
+    }
+}
+
+#[derive(Default)]
+pub struct History {
+    /// Oldest first.
+    slices: VecDeque<Slice>,
+    filling: Slice,
+    /// When the slice being filled began, and the totals then.
+    start: Option<(Duration, LinkStats)>,
+}
+
+impl History {
+    pub fn note_snapshot(&mut self, reading: &Reading) {
+        let (slice, ticks) = (&mut self.filling, reading.ticks as f32);
+        if !reading.gap.is_zero() {
+            let due_ms = ticks * 1000.0 / TICK_HZ as f32;
+            slice.add(Figure::JitterMs, (ms(reading.gap) - due_ms).abs(), 1.0);
+            slice.add(Figure::LossDownPct, (ticks - 1.0).max(0.0) * 100.0, ticks);
+        }
+        slice.add(Figure::BufferTicks, reading.buffer_depth_ticks as f32, 1.0);
+        slice.add(Figure::ViewDelayMs, ms(reading.view_delay), 1.0);
+        slice.add(Figure::LateInputsPct, reading.late_inputs as f32 * 100.0, ticks);
+        slice.add(Figure::CorrectionsPerMin, 0.0, ticks / (60 * TICK_HZ) as f32);
+        if let Some(Mismatch::Correction { px }) = reading.mismatch {
+            slice.add(Figure::CorrectionsPerMin, 1.0, 0.0);
+            slice.add(Figure::CorrectionPx, px, 1.0);
+        }
+    }
+
+    /// Takes the connection's running totals, and ends a slice when it is due.
+    pub fn note_totals(&mut self, now: Duration, totals: LinkStats) {
+        let (began, before) = *self.start.get_or_insert((now, totals));
+        if now < began || totals.up.sent_packets < before.up.sent_packets {
+            // This is a new connection.
+            *self = Self::default();
+            return;
+        }
+        if now - began < SLICE {
+            return;
+        }
+        let seconds = (now - began).as_secs_f32();
+        let since =
+            |count: fn(&LinkStats) -> u64| count(&totals).saturating_sub(count(&before)) as f32;
+        let mut slice = std::mem::take(&mut self.filling);
+        slice.add(Figure::RoundTripMs, ms(totals.rtt), 1.0);
+        slice.add(
+            Figure::LossUpPct,
+            since(|all| all.lost_packets) * 100.0,
+            since(|all| all.up.sent_packets),
+        );
+        slice.add(Figure::UpBytesPerS, since(|all| all.up.sent_bytes), seconds);
+        slice.add(Figure::DownBytesPerS, since(|all| all.down.delivered_bytes), seconds);
+        if self.slices.len() == SLICES {
+            self.slices.pop_front();
+        }
+        self.slices.push_back(slice);
+        self.start = Some((now, totals));
+    }
+
+    /// One value for each slice, newest first.
+    pub fn series(&self, figure: Figure) -> impl Iterator<Item = Option<f32>> + Clone {
+        self.slices.iter().rev().map(move |slice| slice.0[figure as usize].value())
+    }
+
+    /// The mean over the newest `slices`.
+    pub fn mean(&self, figure: Figure, slices: usize) -> Option<f32> {
+        let mut pooled = Mean::default();
+        for Mean { total, weight } in
+            self.slices.iter().rev().take(slices).map(|slice| slice.0[figure as usize])
+        {
+            pooled.add(total, weight);
+        }
+        pooled.value()
+    }
+}
+
+fn ms(duration: Duration) -> f32 {
+    duration.as_secs_f32() * 1000.0
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn figures_follow_from_snapshots_and_totals() {
+        let (mut history, mut totals) = (History::default(), LinkStats::default());
+        history.note_totals(Duration::ZERO, totals);
+        let on_time =
+            Reading { gap: Duration::from_secs(1) / TICK_HZ, ticks: 1, ..Reading::default() };
+        let mismatch = Some(Mismatch::Correction { px: 6.0 });
+        let after_a_loss = Reading {
+            gap: on_time.gap * 2 + Duration::from_millis(9),
+            ticks: 2,
+            mismatch,
+            late_inputs: 1,
+            ..on_time
+        };
+        let interrupted = Reading { mismatch: Some(Mismatch::Interruption), ..on_time };
+        for reading in [on_time, after_a_loss, interrupted] {
+            history.note_snapshot(&reading);
+        }
+        (totals.up.sent_packets, totals.lost_packets, totals.down.delivered_bytes) = (10, 1, 400);
+        history.note_totals(SLICE, totals);
+
+        let expected = [
+            (Figure::JitterMs, 3.0),
+            (Figure::LossUpPct, 10.0),
+            (Figure::LossDownPct, 25.0),
+            (Figure::DownBytesPerS, 2000.0),
+            (Figure::LateInputsPct, 25.0),
+            (Figure::CorrectionsPerMin, 450.0),
+            (Figure::CorrectionPx, 6.0),
+        ];
+        for (figure, value) in expected {
+            assert_eq!(history.mean(figure, SLICES).map(f32::round), Some(value), "{figure:?}");
+        }
+        history.note_totals(SLICE * 2, LinkStats::default());
+        assert_eq!(history.mean(Figure::JitterMs, SLICES), None, "a new connection starts afresh");
+    }
+}

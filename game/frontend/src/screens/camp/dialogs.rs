@@ -1,0 +1,138 @@
+//! The questions that the camp asks before it acts.
+
+use egui::{Key, Ui, vec2};
+use gloam_protocol::Mode;
+use gloam_rules::taming::{CampAction, MonsterId};
+
+use super::{CampView, Order, column_width};
+use crate::screens::{characters, pieces};
+use crate::theme::{self, Button, Card};
+
+const BUTTON_WIDTH: f32 = 300.0;
+
+pub enum Dialog {
+    Confirm {
+        verb: &'static str,
+        question: String,
+        action: CampAction,
+    },
+    Rename {
+        monster: MonsterId,
+        typed: String,
+    },
+    /// Who in a full team gives way to this monster from the vault?
+    Exchange(MonsterId),
+    HurtTeam(Mode),
+}
+
+impl CampView<'_> {
+    pub(super) fn open(&mut self, ui: &Ui, dialog: Dialog) {
+        // The key that opened it must not also answer it, or be typed into it.
+        ui.input_mut(|input| input.events.clear());
+        ui.memory_mut(|memory| memory.stop_text_input());
+        self.camp.dialog = Some(dialog);
+    }
+
+    /// Like `offer`, but asks first.
+    pub(super) fn offer_to_confirm(
+        &mut self,
+        ui: &mut Ui,
+        button: Button,
+        verb: &'static str,
+        question: String,
+        action: CampAction,
+    ) {
+        if !self.allows(&action) {
+            self.offer(ui, button, action);
+        } else if button.show(ui) {
+            self.open(ui, Dialog::Confirm { verb, question, action });
+        }
+    }
+
+    pub(super) fn dialog(&mut self, ui: &Ui) {
+        let Some(mut dialog) = self.camp.dialog.take() else { return };
+        let cancelled = match &mut dialog {
+            Dialog::Confirm { verb, question, action } => {
+                theme::dialog(ui, &format!("{verb} it?"), |ui| {
+                    ui.label(question.as_str());
+                    let keep =
+                        Button::primary("Keep it").key(Key::Escape).width(BUTTON_WIDTH).show(ui);
+                    self.offer(ui, Button::dangerous(verb).width(BUTTON_WIDTH), action.clone());
+                    keep
+                })
+            }
+            Dialog::Rename { monster, typed } => {
+                theme::dialog(ui, "Rename", |ui| self.rename(ui, *monster, typed))
+            }
+            Dialog::Exchange(monster) => {
+                theme::dialog(ui, "Your team is full", |ui| self.exchange(ui, *monster))
+            }
+            Dialog::HurtTeam(mode) => {
+                theme::dialog(ui, "Your team is hurt", |ui| self.hurt_team(ui, *mode))
+            }
+        };
+        if cancelled == Some(false) && self.order.is_none() {
+            self.camp.dialog = Some(dialog);
+        }
+    }
+
+    fn rename(&mut self, ui: &mut Ui, monster: MonsterId, typed: &mut String) -> bool {
+        let (field, submitted) =
+            theme::text_field(ui, typed, "Leave empty for the species’ name", BUTTON_WIDTH);
+        theme::focus_if_free(ui, &field);
+        characters::name_rules(ui, typed);
+        let action = CampAction::Rename { monster, name: typed.clone() };
+        let allowed = self.allows(&action);
+        let save = Button::primary("Save").default(false).dimmed(!allowed).width(BUTTON_WIDTH);
+        if (save.show(ui) || submitted) && allowed {
+            self.order = Some(Order::Act(action));
+        }
+        cancel(ui)
+    }
+
+    fn exchange(&mut self, ui: &mut Ui, newcomer: MonsterId) -> bool {
+        let (team, content) = (&self.profile.team, self.rules.content);
+        ui.label("Who goes to the vault instead?");
+        let size = vec2(column_width(ui, team.len()), 132.0);
+        ui.horizontal(|ui| {
+            for monster in team {
+                let card = Card::new(monster.name(content)).default(true).show(ui, size);
+                let caption = format!("Level {}", monster.level);
+                pieces::monster_tile(
+                    &card.painter,
+                    self.portraits,
+                    content,
+                    monster,
+                    card.rect,
+                    &caption,
+                );
+                if card.pressed {
+                    self.order = Some(Order::Act(CampAction::Exchange {
+                        first: newcomer,
+                        second: monster.id,
+                    }));
+                }
+            }
+        });
+        cancel(ui)
+    }
+
+    fn hurt_team(&mut self, ui: &mut Ui, mode: Mode) -> bool {
+        let readiness = self.profile.readiness(self.rules);
+        ui.label(match &readiness {
+            Ok(_) => "Its wounds go into the cave with it. The Healer is free.".to_owned(),
+            Err(refusal) => refusal.to_string(),
+        });
+        if Button::primary("Heal, then go").width(BUTTON_WIDTH).show(ui) {
+            self.order = Some(Order::HealAndQueue(mode));
+        }
+        if readiness.is_ok() && Button::dangerous("Go hurt").width(BUTTON_WIDTH).show(ui) {
+            self.order = Some(Order::Queue(mode));
+        }
+        cancel(ui)
+    }
+}
+
+fn cancel(ui: &mut Ui) -> bool {
+    Button::new("Cancel").key(Key::Escape).width(BUTTON_WIDTH).show(ui)
+}

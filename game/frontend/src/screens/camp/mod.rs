@@ -1,0 +1,202 @@
+//! The camp: everything that a character does between runs.
+
+mod bestiary;
+mod details;
+mod dialogs;
+mod modes;
+mod monsters;
+mod traders;
+
+use egui::{Align, Key, Layout, Rect, ScrollArea, Ui, Vec2, vec2};
+use gloam_client::Client;
+use gloam_protocol::Mode;
+use gloam_rules::Tuning;
+use gloam_rules::taming::{CampAction, MonsterId, Profile, Readiness, Rules, Shelter, SpeciesId};
+
+use super::pieces;
+use super::portraits::Portraits;
+use crate::theme::{self, AMBER, Button, DANGER, GAP, MUTED, Pen, body, display};
+use dialogs::Dialog;
+pub use modes::describe;
+
+const LARGEST: Vec2 = vec2(1160.0, 668.0);
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+enum Tab {
+    #[default]
+    Team,
+    Vault,
+    Healer,
+    Shop,
+    Crafting,
+    Upgrades,
+    Bestiary,
+}
+
+const TABS: [(Tab, &str, Key); 7] = [
+    (Tab::Team, "Team", Key::Num1),
+    (Tab::Vault, "Vault", Key::Num2),
+    (Tab::Healer, "Healer", Key::Num3),
+    (Tab::Shop, "Shop", Key::Num4),
+    (Tab::Crafting, "Crafting", Key::Num5),
+    (Tab::Upgrades, "Upgrades", Key::Num6),
+    (Tab::Bestiary, "Bestiary", Key::Num7),
+];
+
+#[derive(Default)]
+pub struct Camp {
+    tab: Tab,
+    monster: Option<MonsterId>,
+    species: Option<SpeciesId>,
+    dialog: Option<Dialog>,
+}
+
+enum Order {
+    Act(CampAction),
+    Queue(Mode),
+    HealAndQueue(Mode),
+    Leave,
+}
+
+/// One frame of the camp: what it shows, and the order that the player gave.
+struct CampView<'a> {
+    camp: &'a mut Camp,
+    portraits: &'a mut Portraits,
+    profile: &'a Profile,
+    rules: Rules<'a>,
+    tuning: &'a Tuning,
+    order: Option<Order>,
+}
+
+impl Camp {
+    pub fn show(&mut self, ui: &mut Ui, portraits: &mut Portraits, client: &mut Client) {
+        let (Some(profile), Some(rules), Some(tuning)) =
+            (client.profile(), client.rules(), client.tuning())
+        else {
+            return;
+        };
+        let mut view = CampView { camp: self, portraits, profile, rules, tuning, order: None };
+        view.show(ui, client.character_name().unwrap_or_default(), client.is_waiting());
+        match view.order {
+            Some(Order::Leave) => client.leave_character(),
+            // An action applies to the profile on the screen, which is about to change.
+            _ if client.is_waiting() => {}
+            Some(Order::Act(action)) => client.camp(action),
+            Some(Order::Queue(mode)) => client.queue(mode),
+            Some(Order::HealAndQueue(mode)) => {
+                client.camp(CampAction::Heal);
+                client.queue(mode);
+            }
+            None => {}
+        }
+    }
+}
+
+impl CampView<'_> {
+    fn show(&mut self, ui: &mut Ui, name: &str, is_waiting: bool) {
+        let window = ui.ctx().content_rect();
+        let outer =
+            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(16.0)));
+        ui.painter().add(theme::panel().inner_margin(0).paint(outer));
+        let inner = outer.shrink2(vec2(20.0, 14.0));
+        let (header, rest) = inner.split_top_bottom_at_y(inner.top() + 50.0);
+        let (tabs, rest) = rest.split_top_bottom_at_y(rest.top() + 52.0);
+        let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - 62.0);
+
+        self.header(ui, header.with_max_y(header.bottom() - GAP), name);
+        self.tabs(&mut theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min)));
+        let mut page =
+            theme::region(ui, TABS[self.camp.tab as usize].1, page, Layout::top_down(Align::Min));
+        match self.camp.tab {
+            Tab::Team => self.shelter(&mut page, Shelter::Team),
+            Tab::Vault => self.shelter(&mut page, Shelter::Vault),
+            Tab::Healer => self.healer(&mut page),
+            Tab::Shop => self.shop(&mut page),
+            Tab::Crafting => self.crafting(&mut page),
+            Tab::Upgrades => self.upgrades(&mut page),
+            Tab::Bestiary => self.bestiary(&mut page),
+        }
+        self.footer(ui, footer.with_min_y(footer.top() + 12.0), is_waiting);
+        self.dialog(ui);
+    }
+
+    fn header(&mut self, ui: &mut Ui, rect: Rect, name: &str) {
+        let pen = Pen::new(display(30.0), AMBER).within(rect.width() - 480.0);
+        pen.write(ui.painter(), rect.left_center(), format!("{name}’s camp"));
+        let mut ui = theme::region(ui, "header", rect, Layout::right_to_left(Align::Center));
+        if Button::new("Characters").key(Key::Escape).height(34.0).show(&mut ui) {
+            self.order = Some(Order::Leave);
+        }
+        pieces::purse(
+            ui.painter(),
+            ui.min_rect().left_center() - vec2(24.0, 0.0),
+            self.profile.purse,
+        );
+    }
+
+    fn tabs(&mut self, ui: &mut Ui) {
+        let width = column_width(ui, TABS.len());
+        for (tab, name, key) in TABS {
+            if Button::new(name).key(key).selected(tab == self.camp.tab).width(width).show(ui) {
+                self.camp.tab = tab;
+            }
+        }
+    }
+
+    fn footer(&mut self, ui: &mut Ui, rect: Rect, is_waiting: bool) {
+        let readiness = self.profile.readiness(self.rules);
+        let mut ui = theme::region(ui, "footer", rect, Layout::right_to_left(Align::Center));
+        for mode in Mode::ALL {
+            let about = describe(mode);
+            let button = if mode == Mode::default() { Button::primary } else { Button::new };
+            if button(about.invitation).key(about.key).height(50.0).width(250.0).show(&mut ui) {
+                if about.risks_the_team && readiness != Ok(Readiness::Fit) {
+                    self.open(&ui, Dialog::HurtTeam(mode));
+                } else {
+                    self.order = Some(Order::Queue(mode));
+                }
+            }
+        }
+        let (text, colour) = match readiness {
+            _ if is_waiting => ("Waiting for the server to save…".to_owned(), MUTED),
+            Ok(Readiness::Fit) => {
+                ("Your team is fit. If you fail to extract, you lose it.".to_owned(), MUTED)
+            }
+            Ok(Readiness::Hurt) => ("Your team is hurt. The Healer is free.".to_owned(), AMBER),
+            Err(refusal) => (refusal.to_string(), DANGER),
+        };
+        let room = ui.min_rect().left() - rect.left() - GAP;
+        Pen::new(body(16.0), colour).within(room).write(ui.painter(), rect.left_center(), text);
+    }
+
+    /// A button for an action. It is dimmed if the rules would refuse, and a press then says why.
+    fn offer(&mut self, ui: &mut Ui, button: Button, action: CampAction) {
+        if button.dimmed(!self.allows(&action)).show(ui) {
+            self.order = Some(Order::Act(action));
+        }
+    }
+
+    fn allows(&self, action: &CampAction) -> bool {
+        action.apply(self.profile, self.rules).is_ok()
+    }
+}
+
+/// The width of each of `count` equal columns.
+fn column_width(ui: &Ui, count: usize) -> f32 {
+    ((ui.available_width() + GAP) / count as f32 - GAP).floor()
+}
+
+/// Fills the rest of `ui` with a scrolling list, with room around it for the ring of the focus.
+fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
+}
+
+/// Splits a page into a list, and a pane about what is chosen in it.
+fn list_and_pane(ui: &mut Ui) -> (Ui, Ui) {
+    let page = ui.max_rect();
+    let (list, pane) = page.split_left_right_at_x(page.right() - 350.0);
+    ui.painter().rect_filled(pane, 12.0, theme::SLATE.gamma_multiply(0.6));
+    let down = Layout::top_down(Align::Min);
+    let list = theme::region(ui, "list", list.with_max_x(list.right() - GAP), down);
+    (list, theme::region(ui, "pane", pane.shrink(10.0), down))
+}

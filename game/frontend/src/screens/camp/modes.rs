@@ -1,0 +1,27 @@
+//! What the menus say about each mode.
+
+use egui::Key;
+use gloam_protocol::Mode;
+
+pub struct ModeText {
+    /// On the button that queues for it.
+    pub invitation: &'static str,
+    pub key: Key,
+    pub goal: &'static str,
+    pub controls: &'static str,
+    pub cost_of_leaving: &'static str,
+    pub risks_the_team: bool,
+}
+
+pub fn describe(mode: Mode) -> ModeText {
+    match mode {
+        Mode::Extraction => ModeText {
+            invitation: "Enter the cave",
+            key: Key::G,
+            goal: "Weaken monsters and catch them, then reach a portal before the storm takes you.",
+            controls: "WASD moves, Shift sprints, and a click throws a chain. F3 shows the net graph.",
+            cost_of_leaving: "Leaving is a defeat. You lose your team, and the chains found in this run.",
+            risks_the_team: true,
+        },
+    }
+}

@@ -1,0 +1,195 @@
+//! The team and the vault.
+
+use egui::{Align, Key, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
+use gloam_rules::taming::{CampAction, Monster, Shelter};
+
+use super::{CampView, Dialog, Order, column_width, list_and_pane, scrolling};
+use crate::screens::pieces;
+use crate::screens::portraits::Look;
+use crate::theme::{self, Button, Card, EDGE, GAP, MUTED, PARCHMENT, Pen, body, bold, icons};
+
+const VAULT_COLUMNS: usize = 6;
+
+impl CampView<'_> {
+    pub(super) fn shelter(&mut self, ui: &mut Ui, shelter: Shelter) {
+        let monsters = match shelter {
+            Shelter::Team => &self.profile.team,
+            Shelter::Vault => &self.profile.vault,
+        };
+        let place =
+            monsters.iter().position(|monster| Some(monster.id) == self.camp.monster).unwrap_or(0);
+        let Some(chosen) = monsters.get(place) else { return empty_vault(ui) };
+        self.camp.monster = Some(chosen.id);
+
+        let (mut list, mut pane) = list_and_pane(ui);
+        let (cards, actions) =
+            list.max_rect().split_top_bottom_at_y(list.max_rect().bottom() - 40.0 - GAP);
+        let mut cards = theme::region(&mut list, "cards", cards, Layout::top_down(Align::Min));
+        match shelter {
+            Shelter::Team => self.team_cards(&mut cards),
+            Shelter::Vault => self.vault_cards(&mut cards),
+        }
+        let mut actions =
+            theme::region(&mut list, "actions", actions, Layout::left_to_right(Align::Max));
+        self.actions(&mut actions, chosen, shelter, place as u16, place + 1 == monsters.len());
+        self.monster_details(&mut pane, chosen);
+    }
+
+    fn team_cards(&mut self, ui: &mut Ui) {
+        theme::note(ui, "They fight in this order.");
+        let places = usize::from(self.rules.tuning.camp.team_size).max(self.profile.team.len());
+        let size = vec2(column_width(ui, places), ui.available_height());
+        ui.horizontal(|ui| {
+            for monster in &self.profile.team {
+                let name = monster.name(self.rules.content);
+                let card =
+                    Card::new(name).selected(self.camp.monster == Some(monster.id)).show(ui, size);
+                self.standing_monster(&card.painter, card.rect, monster);
+                if card.pressed {
+                    self.camp.monster = Some(monster.id);
+                }
+            }
+            for _ in self.profile.team.len()..places {
+                let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+                ui.painter().rect_stroke(rect, 9.0, (1.0, EDGE), StrokeKind::Inside);
+                Pen::new(body(15.0), MUTED).centred().write(
+                    ui.painter(),
+                    rect.center(),
+                    "Room for a catch",
+                );
+            }
+        });
+    }
+
+    /// A large picture, with the name, level and health under it.
+    pub(super) fn standing_monster(
+        &mut self,
+        painter: &egui::Painter,
+        rect: Rect,
+        monster: &Monster,
+    ) {
+        let content = self.rules.content;
+        let species = content.species_of(&monster.species);
+        let side = (rect.width() * 1.08).min(rect.height() - 110.0);
+        let picture = Rect::from_center_size(rect.center() - vec2(0.0, 58.0), Vec2::splat(side));
+        pieces::light_pool(painter, species, picture);
+        self.portraits.living(painter, species, picture, Look::PLAIN);
+        let line = |down: f32| picture.center_bottom() + vec2(0.0, down);
+        Pen::new(bold(19.0), PARCHMENT).centred().within(rect.width() - 12.0).write(
+            painter,
+            line(16.0),
+            monster.name(content),
+        );
+        let kind = format!("{}, level {}", species.element.name(), monster.level);
+        let pen = Pen::new(body(15.0), theme::element_colour(species.element)).centred();
+        let kind = pen.write(painter, line(40.0) + vec2(9.0, 0.0), kind);
+        icons::at(painter, kind.left_center() - vec2(11.0, 0.0), 7.0).element(species.element);
+        let (hp, max_hp) = (monster.hp(content), monster.max_hp(content));
+        pieces::health_bar(
+            painter,
+            Rect::from_center_size(line(66.0), vec2(rect.width() - 36.0, 8.0)),
+            hp,
+            max_hp,
+        );
+        Pen::new(body(14.0), MUTED).centred().write(
+            painter,
+            line(84.0),
+            format!("{hp} / {max_hp} HP"),
+        );
+    }
+
+    fn vault_cards(&mut self, ui: &mut Ui) {
+        let (vault, content) = (&self.profile.vault, self.rules.content);
+        let room = self.rules.tuning.camp.vault_size;
+        theme::note(
+            ui,
+            format!(
+                "{} of {room}. They are safe here, and refill a lost team in this order.",
+                vault.len()
+            ),
+        );
+        scrolling(ui, |ui| {
+            let size = vec2(column_width(ui, VAULT_COLUMNS), 132.0);
+            ui.horizontal_wrapped(|ui| {
+                for monster in vault {
+                    let card = Card::new(monster.name(content))
+                        .selected(self.camp.monster == Some(monster.id))
+                        .show(ui, size);
+                    if ui.is_rect_visible(card.rect) {
+                        let hurt = if monster.wounds > 0 { ", hurt" } else { "" };
+                        let caption = format!("Level {}{hurt}", monster.level);
+                        pieces::monster_tile(
+                            &card.painter,
+                            self.portraits,
+                            content,
+                            monster,
+                            card.rect,
+                            &caption,
+                        );
+                    }
+                    if card.pressed {
+                        self.camp.monster = Some(monster.id);
+                    }
+                }
+            });
+        });
+    }
+
+    fn actions(
+        &mut self,
+        ui: &mut Ui,
+        chosen: &Monster,
+        shelter: Shelter,
+        place: u16,
+        is_last: bool,
+    ) {
+        let (monster, width) = (chosen.id, column_width(ui, 5));
+        let button = |label, key| Button::new(label).key(key).width(width);
+        let steps = [
+            ("Earlier", Key::A, place.checked_sub(1)),
+            ("Later", Key::D, (!is_last).then_some(place + 1)),
+        ];
+        for (label, key, new_place) in steps {
+            if button(label, key).dimmed(new_place.is_none()).show(ui) {
+                self.order = new_place
+                    .map(|place| Order::Act(CampAction::Move { monster, to: shelter, place }));
+            }
+        }
+
+        let (label, to, occupants) = match shelter {
+            Shelter::Team => ("To vault", Shelter::Vault, self.profile.vault.len()),
+            Shelter::Vault => ("To team", Shelter::Team, self.profile.team.len()),
+        };
+        if to == Shelter::Vault || self.rules.tuning.camp.has_room(to, occupants) {
+            self.offer(
+                ui,
+                button(label, Key::V),
+                CampAction::Move { monster, to, place: u16::MAX },
+            );
+        } else if button(label, Key::V).show(ui) {
+            self.open(ui, Dialog::Exchange(monster));
+        }
+
+        if button("Rename", Key::R).show(ui) {
+            let typed = chosen.nickname.as_ref().map(ToString::to_string).unwrap_or_default();
+            self.open(ui, Dialog::Rename { monster, typed });
+        }
+        let release = Button::dangerous("Release").key(Key::X).width(width);
+        let question = format!(
+            "{} leaves for good, and you get nothing for it.",
+            chosen.name(self.rules.content)
+        );
+        self.offer_to_confirm(ui, release, "Release", question, CampAction::Release { monster });
+    }
+}
+
+fn empty_vault(ui: &mut Ui) {
+    ui.vertical_centered(|ui| {
+        ui.add_space(ui.available_height() * 0.3);
+        theme::title(ui, "The vault is empty");
+        ui.label(
+            "When your team is full, a catch comes here, and stays safe even if the run is lost.",
+        );
+        theme::note(ui, "You can also move a monster here from the team.");
+    });
+}

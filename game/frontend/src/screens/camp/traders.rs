@@ -1,0 +1,150 @@
+//! The Healer, the shop, crafting and upgrades.
+
+use std::collections::BTreeMap;
+
+use egui::{Align, Key, Layout, Rect, Sense, Ui, vec2};
+use gloam_rules::taming::{CampAction, Chain, ChainKind, Species, Upgrade};
+
+use super::{CampView, Order, column_width, scrolling};
+use crate::screens::pieces::counted;
+use crate::theme::{self, AMBER, Button, MUTED, PARCHMENT, Pen, SLATE, body, bold, icons};
+
+impl CampView<'_> {
+    pub(super) fn healer(&mut self, ui: &mut Ui) {
+        let hurt = self.profile.monsters().filter(|monster| monster.wounds > 0).count() as u32;
+        theme::note(ui, "The Healer asks for nothing, and tends the vault as well as the team.");
+        let size = vec2(column_width(ui, self.profile.team.len()), ui.available_height() - 56.0);
+        ui.horizontal(|ui| {
+            for monster in &self.profile.team {
+                let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
+                self.standing_monster(ui.painter(), rect, monster);
+            }
+        });
+        ui.vertical_centered(|ui| {
+            let label = if hurt == 0 {
+                "Everyone is well".to_owned()
+            } else {
+                format!("Heal {}", counted(hurt, "monster"))
+            };
+            if Button::new(&label).key(Key::H).dimmed(hurt == 0).width(300.0).show(ui) && hurt > 0 {
+                self.order = Some(Order::Act(CampAction::Heal));
+            }
+        });
+    }
+
+    pub(super) fn shop(&mut self, ui: &mut Ui) {
+        theme::note(
+            ui,
+            "A throw starts a fight in your favour. A catch spends a charge, and a chain with none left is gone.",
+        );
+        scrolling(ui, |ui| {
+            for kind in &self.rules.content.chains {
+                let Some(price) = kind.gold else { continue };
+                let owned =
+                    self.profile.chains.iter().filter(|chain| chain.kind == kind.key).count();
+                let aside = if owned > 0 { format!("You have {owned}") } else { String::new() };
+                let mut buttons =
+                    row(ui, &kind.name, &aside, &abilities(kind), |icon| icon.chain(kind));
+                let buy = CampAction::Buy { kind: kind.key.clone() };
+                self.offer(
+                    &mut buttons,
+                    Button::new(&format!("Buy for {price} gold")).width(190.0),
+                    buy,
+                );
+            }
+        });
+    }
+
+    pub(super) fn crafting(&mut self, ui: &mut Ui) {
+        theme::note(ui, "Essence lifts one of your chains to the next tier, fully charged.");
+        let mut alike: BTreeMap<_, (&Chain, usize)> = BTreeMap::new();
+        for chain in &self.profile.chains {
+            let tier = self.rules.content.chain_of(&chain.kind).tier;
+            alike.entry((tier, &chain.kind, chain.charges)).or_insert((chain, 0)).1 += 1;
+        }
+        scrolling(ui, |ui| {
+            for (chain, count) in alike.into_values() {
+                self.chain_row(ui, chain, count);
+            }
+        });
+    }
+
+    fn chain_row(&mut self, ui: &mut Ui, chain: &Chain, count: usize) {
+        let (kind, crafting) =
+            (self.rules.content.chain_of(&chain.kind), chain.crafting(self.rules));
+        let aside = format!("You have {count}, with {} left", counted(chain.charges, "charge"));
+        let text = match crafting {
+            Some((lifted, _)) => format!("Becomes {}. {}", lifted.name, abilities(lifted)),
+            None => kind.description.clone(),
+        };
+        let mut buttons = row(ui, &kind.name, &aside, &text, |icon| icon.chain(kind));
+        let question = format!("One {} is thrown away, and you get nothing for it.", kind.name);
+        let discard = CampAction::Discard { chain: chain.id };
+        self.offer_to_confirm(
+            &mut buttons,
+            Button::dangerous("Discard"),
+            "Discard",
+            question,
+            discard,
+        );
+        if let Some((_, price)) = crafting {
+            let label = format!("Lift for {price} essence");
+            self.offer(
+                &mut buttons,
+                Button::new(&label).width(190.0),
+                CampAction::Craft { chain: chain.id },
+            );
+        }
+    }
+
+    pub(super) fn upgrades(&mut self, ui: &mut Ui) {
+        let camp = &self.rules.tuning.camp;
+        theme::note(ui, "Upgrades last for good. No defeat takes them away.");
+        scrolling(ui, |ui| {
+            for upgrade in Upgrade::ALL {
+                let level = self.profile.upgrades.level(upgrade);
+                let price = camp.upgrade_price_gold(level);
+                let now = (level > 0).then(|| format!("Now: {}.", upgrade.effect(level, camp)));
+                let next = price.map(|_| format!("Next: {}.", upgrade.effect(level + 1, camp)));
+                let text = [now, next].into_iter().flatten().collect::<Vec<_>>().join("   ");
+                let aside = format!("Level {level} of {}", camp.upgrade_levels);
+                let mut buttons = row(ui, upgrade.name(), &aside, &text, |icon| match upgrade {
+                    Upgrade::Gold => icon.gold(),
+                    Upgrade::Essence => icon.essence(),
+                    Upgrade::Sense => icon.lantern(),
+                });
+                let label = price
+                    .map_or("Complete".to_owned(), |price| format!("Improve for {price} gold"));
+                self.offer(
+                    &mut buttons,
+                    Button::new(&label).width(210.0),
+                    CampAction::Improve { upgrade },
+                );
+            }
+        });
+    }
+}
+
+fn abilities(kind: &ChainKind) -> String {
+    let (charges, throws) = (counted(kind.charges, "charge"), counted(kind.throws, "throw"));
+    let factor = f32::from(kind.catch_pct) / 100.0;
+    let rarity = format!("rarity up to {} of {}", kind.max_rarity, Species::MAX_RARITY);
+    format!("Catch chance ×{factor}, {rarity}, {charges}, {throws}, range {}.", kind.range_px)
+}
+
+/// One line of goods. Returns the place for its buttons, which fill it from the right.
+fn row(ui: &mut Ui, name: &str, aside: &str, text: &str, icon: impl FnOnce(icons::Icon)) -> Ui {
+    const BUTTONS_WIDTH: f32 = 310.0;
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 68.0));
+    let (painter, left) = (ui.painter(), rect.left_center());
+    painter.rect_filled(rect, 10.0, SLATE.gamma_multiply(0.6));
+    icon(icons::at(painter, left + vec2(38.0, 0.0), 20.0));
+    let name = Pen::new(bold(19.0), PARCHMENT).write(painter, left + vec2(76.0, -12.0), name);
+    Pen::new(body(14.0), AMBER).write(painter, name.right_center() + vec2(14.0, 1.0), aside);
+    let room = rect.width() - 76.0 - BUTTONS_WIDTH;
+    Pen::new(body(14.0), MUTED).within(room).write(painter, left + vec2(76.0, 14.0), text);
+    let buttons: Rect = rect.shrink(14.0);
+    ui.new_child(
+        egui::UiBuilder::new().max_rect(buttons).layout(Layout::right_to_left(Align::Center)),
+    )
+}

@@ -1,0 +1,116 @@
+//! Picking a character, or making one.
+
+use egui::{Color32, Key, Rect, RichText, ScrollArea, Ui, Vec2, vec2};
+use gloam_client::Client;
+use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
+
+use super::Wish;
+use super::portraits::Portraits;
+use crate::theme::{self, Button, Card, DANGER, GAP, MUTED, PARCHMENT, Pen, body, bold};
+
+const ROW_HEIGHT: f32 = 68.0;
+
+#[derive(Default)]
+pub struct Characters {
+    new_name: String,
+}
+
+impl Characters {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        portraits: &mut Portraits,
+        client: &mut Client,
+        server: Option<&str>,
+    ) -> Option<Wish> {
+        let (content, known) = (client.rules()?.content, client.characters());
+        let mut chosen = None;
+        let back = theme::centred_panel(ui, "characters", 560.0, |ui| {
+            theme::title(
+                ui,
+                if known.is_empty() { "Name your tamer" } else { "Who carries the lantern?" },
+            );
+            theme::note(
+                ui,
+                server.map_or("Solo play, saved on this computer".to_owned(), |server| {
+                    format!("Saved on {server}")
+                }),
+            );
+            ScrollArea::vertical()
+                .max_height(ROW_HEIGHT * 3.9)
+                .min_scrolled_height(0.0)
+                .content_margin(4)
+                .show(ui, |ui| {
+                    for (place, character) in known.iter().enumerate() {
+                        if row(ui, portraits, content, character, place == 0) {
+                            chosen = Some(character.name.to_string());
+                        }
+                    }
+                });
+            chosen = self.name_form(ui, known.is_empty()).or(chosen.take());
+            if client.is_waiting() {
+                theme::note(ui, "Waiting for the server to open the camp…");
+            }
+            Button::new("Back to the title").key(Key::Escape).show(ui)
+        });
+        if let Some(name) = chosen.filter(|_| !client.is_waiting()) {
+            client.play_as(&name);
+        }
+        back.then_some(Wish::Disconnect)
+    }
+
+    fn name_form(&mut self, ui: &mut Ui, is_first: bool) -> Option<String> {
+        let form = ui.horizontal(|ui| {
+            let width = ui.available_width() - 110.0 - GAP;
+            let (field, submitted) =
+                theme::text_field(ui, &mut self.new_name, "A new tamer's name", width);
+            if is_first {
+                theme::focus_if_free(ui, &field);
+            }
+            let create = if is_first { Button::primary("Create") } else { Button::new("Create") };
+            create.default(false).width(110.0).show(ui) || submitted
+        });
+        name_rules(ui, &self.new_name);
+        form.inner.then(|| self.new_name.clone())
+    }
+}
+
+/// States the rules for names, or else the one that `typed` breaks.
+pub fn name_rules(ui: &mut Ui, typed: &str) {
+    match Name::new(typed) {
+        Err(error) if !typed.trim().is_empty() => {
+            let problem = CampRefusal::BadName(error).to_string();
+            ui.label(RichText::new(problem).font(body(15.0)).color(DANGER));
+        }
+        _ => theme::note(
+            ui,
+            format!(
+                "Up to {} characters in any script, and no control characters.",
+                Name::MAX_CHARS
+            ),
+        ),
+    }
+}
+
+fn row(
+    ui: &mut Ui,
+    portraits: &mut Portraits,
+    content: &Content,
+    character: &CharacterSummary,
+    is_first: bool,
+) -> bool {
+    let CharacterSummary { name, team, purse } = character;
+    let card =
+        Card::new(name.as_str()).default(is_first).show(ui, vec2(ui.available_width(), ROW_HEIGHT));
+    let (painter, left) = (&card.painter, card.rect.left_center());
+    let room = card.rect.width() - 24.0 - 60.0 * team.len() as f32;
+    Pen::new(bold(20.0), PARCHMENT).within(room).write(painter, left + vec2(16.0, -11.0), name);
+    let wealth = format!("{} gold, {} essence", purse.gold, purse.essence);
+    Pen::new(body(14.0), MUTED).write(painter, left + vec2(16.0, 14.0), wealth);
+    for (from_right, monster) in team.iter().rev().enumerate() {
+        let centre = card.rect.right_center() - vec2(38.0 + 60.0 * from_right as f32, 2.0);
+        let picture = Rect::from_center_size(centre, Vec2::splat(64.0));
+        portraits.still(painter, content.species_of(&monster.species), picture, Color32::WHITE);
+    }
+    card.pressed
+}

@@ -1,0 +1,259 @@
+//! The buttons of a fight: moves, chains, the team, and flight.
+
+use std::cmp::{Ordering, Reverse};
+
+use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, vec2};
+use gloam_rules::taming::{CatchOption, Content, FightAction, FightView, MoveChoice, MoveOption};
+
+use crate::screens::pieces::{self, counted};
+use crate::screens::portraits::Portraits;
+use crate::theme::{
+    self, Button, Card, DANGER, GAP, GOOD, MUTED, PARCHMENT, Pen, SKY, TEAL, body, bold, icons,
+};
+
+const NUMBERS: [Key; 8] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+const SIDE_WIDTH: f32 = 250.0;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Page {
+    #[default]
+    Moves,
+    Chains,
+    Team,
+}
+
+pub struct Choices<'a> {
+    pub page: &'a mut Page,
+    pub view: &'a FightView,
+    pub content: &'a Content,
+    pub portraits: &'a mut Portraits,
+    pub chosen: Option<FightAction>,
+}
+
+impl Choices<'_> {
+    pub fn show(&mut self, ui: &mut Ui, rect: Rect) {
+        let (main, side) = rect.split_left_right_at_x(rect.right() - SIDE_WIDTH);
+        let rows = Layout::left_to_right(Align::Min).with_main_wrap(true);
+        let mut main = theme::region(
+            ui,
+            &format!("{:?}", self.page),
+            main.with_max_x(main.right() - GAP),
+            rows,
+        );
+        match self.page {
+            Page::Moves => self.moves(&mut main),
+            Page::Chains => self.chains(&mut main),
+            Page::Team => self.team(&mut main),
+        }
+        self.other_actions(&mut theme::region(ui, "others", side, Layout::top_down(Align::Min)));
+    }
+
+    fn moves(&mut self, ui: &mut Ui) {
+        let last_resort =
+            self.view.moves.iter().find(|option| option.choice == MoveChoice::LastResort);
+        let (options, size) =
+            (last_resort.map_or(&self.view.moves[..], std::slice::from_ref), cell(ui, 2));
+        for (option, key) in options.iter().zip(NUMBERS) {
+            self.move_card(ui, option, key, size);
+        }
+        if last_resort.is_some() {
+            theme::note(ui, "There is too little energy for any other move.");
+        }
+    }
+
+    fn move_card(&mut self, ui: &mut Ui, option: &MoveOption, key: Key, size: Vec2) {
+        let (known, action) =
+            (self.content.move_of(&option.key), FightAction::Attack(option.choice));
+        let card = self.card(&known.name, action, option.affordable).key(key);
+        let card = card.default(action == self.view.sensible_attack()).show(ui, size);
+        let (painter, left, right) =
+            (&card.painter, card.rect.left_center(), card.rect.right_center());
+        icons::at(painter, left + vec2(50.0, 0.0), 11.0).element(known.element);
+        Pen::new(bold(18.0), PARCHMENT).within(size.x - 160.0).write(
+            painter,
+            left + vec2(72.0, -11.0),
+            &known.name,
+        );
+        let cost = Pen::new(bold(14.0), if option.affordable { SKY } else { DANGER }).leftward();
+        cost.write(painter, right + vec2(-12.0, -11.0), format!("{} energy", option.energy));
+
+        let mut room = size.x - 84.0;
+        if let Some((word, colour)) = advantage(option.element_pct) {
+            let text = format!("{word} ×{}", f32::from(option.element_pct) / 100.0);
+            let text = Pen::new(bold(14.0), colour).leftward().write(
+                painter,
+                right + vec2(-12.0, 12.0),
+                text,
+            );
+            icons::at(painter, text.left_center() - vec2(9.0, 0.0), 5.5)
+                .arrow(option.element_pct > 100, colour);
+            room -= text.width() + 20.0;
+        }
+        let status =
+            known.inflicts.map(|it| format!(", {}% {}", it.chance_pct, it.status.adjective()));
+        let effect = format!(
+            "{} damage, {}% hit{}",
+            option.damage,
+            known.accuracy_pct,
+            status.unwrap_or_default()
+        );
+        Pen::new(body(14.0), MUTED).within(room).write(painter, left + vec2(72.0, 12.0), effect);
+        self.choose_if(card.pressed, action);
+    }
+
+    /// One chain of each kind, likeliest first. Of a kind, the most worn is spent first.
+    fn chain_options(&self) -> Vec<(&CatchOption, u32)> {
+        let mut options: Vec<_> = self.view.catches.iter().collect();
+        options.sort_by_key(|option| {
+            (Reverse(option.odds.ok()), &option.chain.kind, option.chain.charges)
+        });
+        let kinds = options.chunk_by(|a, b| a.chain.kind == b.chain.kind);
+        kinds
+            .map(|kind| (kind[0], kind.iter().map(|option| u32::from(option.chain.charges)).sum()))
+            .collect()
+    }
+
+    fn chains(&mut self, ui: &mut Ui) {
+        let options = self.chain_options();
+        let size = cell(ui, options.len().min(NUMBERS.len()).div_ceil(2).max(2));
+        let mut pressed = None;
+        for ((option, charges), key) in options.into_iter().zip(NUMBERS) {
+            let (kind, action) =
+                (self.content.chain_of(&option.chain.kind), FightAction::Catch(option.chain.id));
+            let card = self
+                .card(&kind.name, action, option.odds.is_ok())
+                .key(key)
+                .default(true)
+                .show(ui, size);
+            let (painter, left) = (&card.painter, card.rect.left_center());
+            let indent = if size.x > 220.0 { 76.0 } else { 38.0 };
+            if size.x > 220.0 {
+                icons::at(painter, left + vec2(52.0, 0.0), 14.0).chain(kind);
+            }
+            Pen::new(bold(17.0), PARCHMENT).within(size.x - indent).write(
+                painter,
+                left + vec2(indent, -11.0),
+                &kind.name,
+            );
+            let (text, colour) = match option.odds {
+                Ok(odds) => (format!("{odds} chance, {}", counted(charges, "charge")), TEAL),
+                Err(refusal) => (refusal.to_string(), DANGER),
+            };
+            Pen::new(body(14.0), colour).within(size.x - indent).write(
+                painter,
+                left + vec2(indent, 12.0),
+                text,
+            );
+            pressed = pressed.or(card.pressed.then_some(action));
+        }
+        self.chosen = self.chosen.or(pressed);
+    }
+
+    fn team(&mut self, ui: &mut Ui) {
+        let size = cell(ui, 2);
+        for ((place, fighter), key) in (0..).zip(&self.view.team).zip(NUMBERS) {
+            let (name, species) = (
+                fighter.monster.name(self.content),
+                self.content.species_of(&fighter.monster.species),
+            );
+            let (action, able) =
+                (FightAction::Swap(place), fighter.can_fight() && place != self.view.active);
+            let card = self.card(name, action, able).key(key).default(able).show(ui, size);
+            let (painter, left, right) =
+                (&card.painter, card.rect.left_center(), card.rect.right_center());
+            let picture = Rect::from_center_size(left + vec2(62.0, -2.0), Vec2::splat(size.y));
+            self.portraits.still(painter, species, picture, Color32::WHITE);
+            Pen::new(bold(17.0), PARCHMENT).within(size.x - 220.0).write(
+                painter,
+                left + vec2(98.0, -11.0),
+                name,
+            );
+            let kind = format!("{}, level {}", species.element.name(), fighter.monster.level);
+            Pen::new(body(14.0), theme::element_colour(species.element)).leftward().write(
+                painter,
+                right + vec2(-12.0, -11.0),
+                kind,
+            );
+            let bar = Rect::from_min_max(left + vec2(98.0, 9.0), right + vec2(-76.0, 16.0));
+            pieces::health_bar(painter, bar, fighter.hp(), fighter.stats.health);
+            Pen::new(body(14.0), MUTED).leftward().write(
+                painter,
+                right + vec2(-12.0, 12.0),
+                format!("{} HP", fighter.hp()),
+            );
+            self.choose_if(card.pressed, action);
+        }
+    }
+
+    fn other_actions(&mut self, ui: &mut Ui) {
+        let height = ((ui.available_height() + GAP) / 3.0 - GAP).floor();
+        let idle = !self.view.awaits_choice();
+        let button = |label: &str, key, able: bool, selected, ui: &mut Ui| {
+            Button::new(label)
+                .key(key)
+                .dimmed(idle || !able)
+                .selected(selected)
+                .width(SIDE_WIDTH)
+                .height(height)
+                .show(ui)
+        };
+
+        let chains = self.chain_options();
+        let (kinds, best) =
+            (chains.len(), chains.first().map(|(best, _)| (best.chain.id, best.odds)));
+        let label = match best {
+            None if self.view.duel => "No catching in a duel".to_owned(),
+            None => "No chain left".to_owned(),
+            Some((_, Err(_))) => "Cannot catch it".to_owned(),
+            Some((_, Ok(odds))) if kinds == 1 => format!("Catch: {odds}"),
+            Some((_, Ok(odds))) => format!("Catch: up to {odds}"),
+        };
+        if button(&label, Key::C, matches!(best, Some((_, Ok(_)))), *self.page == Page::Chains, ui)
+        {
+            match best {
+                Some((chain, _)) if kinds == 1 => self.chosen = Some(FightAction::Catch(chain)),
+                Some(_) => self.toggle(Page::Chains),
+                None => {}
+            }
+        }
+        if button("Swap", Key::X, self.view.team.len() > 1, *self.page == Page::Team, ui) {
+            self.toggle(Page::Team);
+        }
+        let fleeing = self.view.chosen == Some(FightAction::Flee);
+        let flee = button(&format!("Flee: {}", self.view.flee_odds), Key::F, true, fleeing, ui);
+        self.choose_if(flee, FightAction::Flee);
+        if *self.page != Page::Moves && theme::pressed(ui, Key::Escape) {
+            *self.page = Page::Moves;
+        }
+    }
+
+    fn card<'n>(&self, name: &'n str, action: FightAction, able: bool) -> Card<'n> {
+        let chosen = self.view.chosen == Some(action);
+        Card::new(name).selected(chosen).dimmed(!chosen && !(able && self.view.awaits_choice()))
+    }
+
+    fn toggle(&mut self, page: Page) {
+        *self.page = if *self.page == page { Page::Moves } else { page };
+    }
+
+    fn choose_if(&mut self, pressed: bool, action: FightAction) {
+        if pressed {
+            self.chosen = Some(action);
+        }
+    }
+}
+
+/// The size of each card in two rows of `columns`.
+fn cell(ui: &Ui, columns: usize) -> Vec2 {
+    ((ui.max_rect().size() + Vec2::splat(GAP)) / vec2(columns as f32, 2.0) - Vec2::splat(GAP))
+        .floor()
+}
+
+fn advantage(element_pct: u16) -> Option<(&'static str, Color32)> {
+    match element_pct.cmp(&100) {
+        Ordering::Greater => Some(("Strong", GOOD)),
+        Ordering::Less => Some(("Weak", DANGER)),
+        Ordering::Equal => None,
+    }
+}

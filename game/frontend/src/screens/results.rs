@@ -1,0 +1,162 @@
+//! What a run gained and lost.
+
+use egui::{Align, Color32, Key, Layout, RichText, Sense, Ui, vec2};
+use gloam_client::Client;
+use gloam_protocol::Mode;
+use gloam_rules::taming::{Chain, Content, Growth, Monster, Purse, RunEnd, RunReport};
+
+use super::pieces;
+use super::portraits::Portraits;
+use crate::theme::{self, AMBER, Button, DANGER, GOOD, MUTED, TEAL, bold, display};
+
+const WIDTH: f32 = 900.0;
+
+pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &RunReport) {
+    let Some(rules) = client.rules() else { return };
+    let (to_camp, again) = theme::centred_panel(ui, "results", WIDTH, |ui| {
+        let (headline, story) = tell(report.end);
+        let colour = if report.end == RunEnd::Extracted { TEAL } else { DANGER };
+        ui.label(RichText::new(headline).font(display(44.0)).color(colour));
+        ui.label(story);
+        ui.separator();
+        let mut lists = Lists { portraits, content: rules.content };
+        ui.columns_const(|[left, right]| {
+            lists.gained(left, report);
+            match report.end {
+                RunEnd::Extracted => lists.brought_home(right, report),
+                _ => lists.lost(right, report),
+            }
+        });
+        ui.separator();
+        let row = Layout::left_to_right(Align::Center);
+        let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
+            let to_camp =
+                Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
+            (to_camp, Button::new("Queue again").key(Key::G).width(240.0).height(48.0).show(ui))
+        });
+        buttons.inner
+    });
+    if to_camp || again {
+        client.dismiss_results();
+    }
+    if again {
+        client.queue(Mode::Extraction);
+    }
+}
+
+fn tell(end: RunEnd) -> (&'static str, &'static str) {
+    match end {
+        RunEnd::Extracted => {
+            ("Extracted", "You made it out. Your team is healed, and all that you found is yours.")
+        }
+        RunEnd::Wipe => (
+            "Defeated",
+            "Every monster in your team fainted. Flee sooner from a fight that goes badly.",
+        ),
+        RunEnd::Zone => {
+            ("Taken by the storm", "You stayed outside the circle until the danger meter filled.")
+        }
+        RunEnd::Timeout => ("Out of time", "The round ended before you reached a portal."),
+        RunEnd::Disconnect => (
+            "Run abandoned",
+            "You left the round, or lost the connection, before reaching a portal.",
+        ),
+    }
+}
+
+struct Lists<'a> {
+    portraits: &'a mut Portraits,
+    content: &'a Content,
+}
+
+impl Lists<'_> {
+    fn gained(&mut self, ui: &mut Ui, report: &RunReport) {
+        heading(ui, "Gained", GOOD);
+        purse_line(ui, "Found in the cave", report.loot);
+        let bonuses =
+            [("For extracting", report.extraction_bonus), ("From upgrades", report.upgrade_bonus)];
+        for (source, bonus) in bonuses.into_iter().filter(|(_, bonus)| *bonus != Purse::default()) {
+            purse_line(ui, source, bonus);
+        }
+        self.chains(ui, "Chains banked", &report.chains_banked);
+        self.chains(ui, "A free chain waits in camp", report.free_chain.as_slice());
+        self.monsters(ui, "Caught", report.caught.iter().map(with_level));
+    }
+
+    fn brought_home(&mut self, ui: &mut Ui, report: &RunReport) {
+        heading(ui, "Lost", MUTED);
+        ui.label("Nothing.");
+        let grown = report.grown.iter().map(|Growth { monster, old_level }| match monster.level {
+            level if level > *old_level => (monster, format!("Level {old_level} to {level}")),
+            _ => (monster, "Gained XP".to_owned()),
+        });
+        self.monsters(ui, "Grew stronger", grown);
+    }
+
+    fn lost(&mut self, ui: &mut Ui, report: &RunReport) {
+        heading(ui, "Lost", DANGER);
+        self.monsters(ui, "Your team", report.monsters_lost.iter().map(with_level));
+        self.chains(ui, "Chains found in this run", &report.chains_lost);
+        self.monsters(
+            ui,
+            "Your new team, from the vault",
+            report.from_vault.iter().map(with_level),
+        );
+        self.monsters(
+            ui,
+            "The vault was empty, so these starters join you",
+            report.starters.iter().map(with_level),
+        );
+    }
+
+    fn monsters<'m>(
+        &mut self,
+        ui: &mut Ui,
+        label: &str,
+        list: impl ExactSizeIterator<Item = (&'m Monster, String)>,
+    ) {
+        if list.len() == 0 {
+            return;
+        }
+        theme::note(ui, label);
+        ui.horizontal_wrapped(|ui| {
+            for (monster, caption) in list {
+                let (rect, _) = ui.allocate_exact_size(vec2(98.0, 116.0), Sense::hover());
+                ui.painter().rect_filled(rect, 9.0, theme::SLATE);
+                pieces::monster_tile(
+                    ui.painter(),
+                    self.portraits,
+                    self.content,
+                    monster,
+                    rect,
+                    &caption,
+                );
+            }
+        });
+    }
+
+    fn chains(&self, ui: &mut Ui, label: &str, chains: &[Chain]) {
+        let names: Vec<&str> =
+            chains.iter().map(|chain| self.content.chain_of(&chain.kind).name.as_str()).collect();
+        if !names.is_empty() {
+            ui.horizontal_wrapped(|ui| {
+                ui.label(format!("{label}:"));
+                ui.label(RichText::new(names.join(", ")).color(AMBER));
+            });
+        }
+    }
+}
+
+fn with_level(monster: &Monster) -> (&Monster, String) {
+    (monster, format!("Level {}", monster.level))
+}
+
+fn heading(ui: &mut Ui, text: &str, colour: Color32) {
+    ui.label(RichText::new(text).font(bold(22.0)).color(colour));
+}
+
+fn purse_line(ui: &mut Ui, source: &str, purse: Purse) {
+    let right = ui.max_rect().right() - 30.0;
+    let label = ui.horizontal(|ui| ui.label(source)).inner;
+    pieces::purse(ui.painter(), egui::pos2(right, label.rect.center().y), purse);
+}

@@ -1,0 +1,122 @@
+//! The first screen: play alone, or choose a server.
+
+use egui::{Align, Color32, Layout, Rect, RichText, Ui, Vec2, pos2, vec2};
+use gloam_quic::ServerAddress;
+use gloam_rules::taming::{Content, Species};
+
+use super::portraits::{Look, Portraits};
+use super::{Wish, pieces};
+use crate::theme::{self, AMBER, Button, DANGER, GAP, INK, PARCHMENT, Pen, body, display};
+
+const WIDTH: f32 = 400.0;
+const RECENT_SHOWN: usize = 3;
+const MASCOTS: [&str; 4] = ["flarefox", "cindermouse", "prismowl", "dripfin"];
+
+pub struct Title {
+    address: String,
+    problem: Option<String>,
+    mascots: Vec<Species>,
+}
+
+impl Default for Title {
+    fn default() -> Self {
+        let content = Content::built_in();
+        let mascots = MASCOTS.map(|key| content.species_of(&key.into()).clone()).into();
+        Self { address: String::new(), problem: None, mascots }
+    }
+}
+
+impl Title {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        portraits: &mut Portraits,
+        recent: &[String],
+    ) -> Option<Wish> {
+        let window = ui.ctx().content_rect();
+        let recent = &recent[..recent.len().min(RECENT_SHOWN)];
+        let height = 410.0 + 44.0 * recent.len() as f32;
+        let (middle, top) = (window.center().x, window.center().y - height / 2.0);
+
+        let painter = ui.painter();
+        pieces::glow(painter, pos2(middle, top + 60.0), vec2(520.0, 170.0), INK);
+        pieces::glow(
+            painter,
+            pos2(middle, top + 46.0),
+            vec2(340.0, 90.0),
+            AMBER.gamma_multiply(0.2),
+        );
+        let name = |colour| Pen::new(display(104.0), colour).centred();
+        name(Color32::from_rgb(0x6b, 0x2d, 0x1a)).write(
+            painter,
+            pos2(middle, top + 51.0),
+            "Gloamrun",
+        );
+        name(AMBER).write(painter, pos2(middle, top + 46.0), "Gloamrun");
+        let motto = "Tame what glows. Get out before the storm closes in.";
+        Pen::new(body(20.0), PARCHMENT).centred().write(painter, pos2(middle, top + 116.0), motto);
+        let places = [
+            (-400.0, 330.0, 240.0),
+            (-300.0, 400.0, 170.0),
+            (400.0, 320.0, 240.0),
+            (305.0, 405.0, 160.0),
+        ];
+        for (species, (x, feet, side)) in self.mascots.iter().zip(places) {
+            let picture = Rect::from_center_size(
+                pos2(middle + x, top + feet - side / 2.0),
+                Vec2::splat(side),
+            );
+            pieces::light_pool(painter, species, picture);
+            portraits.living(
+                painter,
+                species,
+                picture,
+                Look { faces_left: x > 0.0, ..Look::PLAIN },
+            );
+        }
+
+        let column = Rect::from_x_y_ranges(
+            middle - WIDTH / 2.0..=middle + WIDTH / 2.0,
+            top + 152.0..=window.bottom(),
+        );
+        let mut ui = theme::region(ui, "title", column, Layout::top_down(Align::Center));
+        theme::panel().inner_margin(20).show(&mut ui, |ui| self.menu(ui, recent)).inner
+    }
+
+    fn menu(&mut self, ui: &mut Ui, recent: &[String]) -> Option<Wish> {
+        let width = ui.available_width();
+        let mut wish = Button::primary("Play solo")
+            .width(width)
+            .height(52.0)
+            .show(ui)
+            .then_some(Wish::PlaySolo);
+        theme::note(ui, "or join a server");
+        ui.horizontal(|ui| {
+            let (field, submitted) =
+                theme::text_field(ui, &mut self.address, "host or host:port", width - 90.0 - GAP);
+            if field.changed() {
+                self.problem = None;
+            }
+            if Button::new("Join").width(90.0).show(ui) || submitted {
+                match self.address.parse::<ServerAddress>() {
+                    Ok(address) => wish = Some(Wish::Connect(address.to_string())),
+                    Err(error) => {
+                        self.problem = Some(error.to_string());
+                        field.request_focus();
+                    }
+                }
+            }
+        });
+        if let Some(problem) = &self.problem {
+            ui.label(RichText::new(problem).font(body(15.0)).color(DANGER));
+        }
+        for address in recent {
+            let without_fingerprint = address.split('#').next().unwrap_or(address);
+            if Button::new(without_fingerprint).width(width).height(34.0).show(ui) {
+                wish = Some(Wish::Connect(address.clone()));
+            }
+        }
+        ui.separator();
+        Button::new("Quit").width(width).show(ui).then_some(Wish::Quit).or(wish)
+    }
+}

@@ -1,0 +1,33 @@
+//! A passing message, for a request that was refused.
+
+use egui::{Align2, Area, Id, Margin, Order, Ui, vec2};
+
+use crate::theme::{self, DANGER, INK};
+
+const SHOWN_S: f64 = 5.0;
+
+#[derive(Default)]
+pub struct Toast {
+    text: String,
+    until_s: f64,
+}
+
+impl Toast {
+    pub fn say(&mut self, ui: &Ui, text: String) {
+        *self = Self { text, until_s: ui.input(|input| input.time) + SHOWN_S };
+    }
+
+    pub fn show(&self, ui: &Ui) {
+        let left_s = self.until_s - ui.input(|input| input.time);
+        if left_s <= 0.0 {
+            return;
+        }
+        let area = Area::new(Id::unique(&self.text)).order(Order::Tooltip).interactable(false);
+        area.anchor(Align2::CENTER_TOP, vec2(0.0, 22.0)).show(ui.ctx(), |ui| {
+            ui.set_max_width(640.0);
+            ui.multiply_opacity((left_s as f32 * 3.0).min(1.0));
+            let frame = theme::panel().fill(INK.lerp_to_gamma(DANGER, 0.15)).stroke((1.5, DANGER));
+            frame.inner_margin(Margin::symmetric(20, 12)).show(ui, |ui| ui.label(&self.text));
+        });
+    }
+}

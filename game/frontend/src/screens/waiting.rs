@@ -1,0 +1,70 @@
+//! Waiting, which always says what for and can be given up, and failure.
+
+use egui::{Key, Rect, Sense, Ui, Vec2, vec2};
+use gloam_client::Client;
+use gloam_protocol::QueueStatus;
+
+use super::portraits::{Look, Portraits};
+use super::{Wish, pieces};
+use crate::theme::{self, AMBER, Button, icons};
+
+const WIDTH: f32 = 520.0;
+
+/// Returns whether the player gave up.
+pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
+    theme::centred_panel(ui, what, WIDTH, |ui| {
+        let (rect, _) = ui.allocate_exact_size(Vec2::splat(64.0), Sense::hover());
+        icons::at(ui.painter(), rect.center(), 28.0).waiting();
+        ui.label(format!("{what}…"));
+        // Not the default, since an Enter meant for the screen before could land here.
+        Button::new(give_up).key(Key::Escape).show(ui)
+    })
+}
+
+pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<Wish> {
+    theme::centred_panel(ui, "failure", WIDTH, |ui| {
+        theme::title(ui, heading);
+        ui.label(reason);
+        ui.add_space(6.0);
+        let retry = Button::primary("Try again").width(300.0).show(ui).then_some(Wish::Retry);
+        let back = Button::new("Back to the title").key(Key::Escape).width(300.0).show(ui);
+        back.then_some(Wish::Disconnect).or(retry)
+    })
+}
+
+pub fn queue(ui: &Ui, portraits: &mut Portraits, client: &mut Client, status: QueueStatus) {
+    let leave = theme::centred_panel(ui, "queue", WIDTH, |ui| {
+        match status.starts_in_s {
+            Some(seconds) => theme::title(ui, &format!("Starting in {seconds}")),
+            None => theme::title(ui, "Waiting for players or a free room"),
+        }
+        team_row(ui, portraits, client);
+        let (rect, _) =
+            ui.allocate_exact_size(vec2(f32::from(status.capacity) * 15.4, 18.0), Sense::hover());
+        icons::at(ui.painter(), rect.left_center() + vec2(7.7, 0.0), 7.0).pips(
+            status.waiting,
+            status.capacity,
+            AMBER,
+        );
+        ui.label(format!("{} of {} players are waiting", status.waiting, status.capacity));
+        theme::note(ui, super::camp::describe(status.mode).goal);
+        Button::new("Back to camp").key(Key::Escape).show(ui)
+    });
+    if leave {
+        client.leave_queue();
+    }
+}
+
+fn team_row(ui: &mut Ui, portraits: &mut Portraits, client: &Client) {
+    const SIDE: f32 = 120.0;
+    let (Some(profile), Some(rules)) = (client.profile(), client.rules()) else { return };
+    let (row, _) =
+        ui.allocate_exact_size(vec2(SIDE * profile.team.len() as f32, SIDE), Sense::hover());
+    for (place, monster) in profile.team.iter().enumerate() {
+        let species = rules.content.species_of(&monster.species);
+        let picture =
+            Rect::from_min_size(row.min + vec2(SIDE * place as f32, 0.0), Vec2::splat(SIDE));
+        pieces::light_pool(ui.painter(), species, picture);
+        portraits.living(ui.painter(), species, picture, Look::PLAIN);
+    }
+}
