@@ -1,7 +1,7 @@
 //! The address that a player types: `host[:port][#fingerprint]`.
 
 use std::fmt;
-use std::net::{IpAddr, Ipv6Addr, SocketAddr, SocketAddrV6, ToSocketAddrs};
+use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
 use crate::trust::Fingerprint;
@@ -33,8 +33,10 @@ pub enum AddressError {
 }
 
 impl ServerAddress {
+    /// A socket that listens on every address is called `localhost`.
     pub fn new(socket: SocketAddr, fingerprint: Option<Fingerprint>) -> Self {
         let host = match socket {
+            _ if socket.ip().is_unspecified() => "localhost".to_owned(),
             SocketAddr::V4(socket) => socket.ip().to_string(),
             SocketAddr::V6(socket) if socket.scope_id() == 0 => format!("[{}]", socket.ip()),
             SocketAddr::V6(socket) => format!("[{}%{}]", socket.ip(), socket.scope_id()),
@@ -50,18 +52,8 @@ impl ServerAddress {
     /// Asks the system for every address of the host, which may block for seconds.
     pub fn resolve(&self) -> Result<Vec<SocketAddr>, AddressError> {
         let unresolved = |cause| AddressError::Unresolved { host: self.host.clone(), cause };
-        Ok(self.name().to_socket_addrs().map_err(unresolved)?.map(reachable).collect())
+        Ok(self.name().to_socket_addrs().map_err(unresolved)?.collect())
     }
-}
-
-/// A server says that it listens on `[::]` or `0.0.0.0`. To a client those mean this machine.
-fn reachable(mut socket: SocketAddr) -> SocketAddr {
-    match socket.ip() {
-        IpAddr::V4(ip) if ip.is_unspecified() => socket.set_ip([127, 0, 0, 1].into()),
-        IpAddr::V6(ip) if ip.is_unspecified() => socket.set_ip(Ipv6Addr::LOCALHOST.into()),
-        _ => {}
-    }
-    socket
 }
 
 impl FromStr for ServerAddress {
@@ -86,8 +78,8 @@ impl FromStr for ServerAddress {
         if host.is_empty() {
             return Err(AddressError::NoHost);
         }
-        if let Ok(socket) = format!("{host}:{port}").parse::<SocketAddrV6>() {
-            return Ok(Self::new(socket.into(), fingerprint));
+        if let Ok(socket) = format!("{host}:{port}").parse() {
+            return Ok(Self::new(socket, fingerprint));
         }
         let is_name_byte = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
         if host.len() > MAX_HOST_BYTES || !host.bytes().all(is_name_byte) {

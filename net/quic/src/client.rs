@@ -120,6 +120,13 @@ impl<A: ClientApp> ClientEnd<A> {
         self.apply(Outgoing::Close { reason: reason.to_owned() });
     }
 
+    /// The same, for a program that is about to exit. The goodbye skips the simulated lag and
+    /// loss, since nobody would be left to repeat it.
+    pub(crate) fn leave(&mut self, reason: &str) {
+        self.close(reason);
+        self.set_link(LinkSpec::PERFECT);
+    }
+
     /// Whether the handshake ended, and the connection has not.
     pub fn is_connected(&self) -> bool {
         self.connected && !self.ended

@@ -20,5 +20,6 @@ pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
 pub use client::{ClientEnd, Dial, LinkStats};
 pub use server::{Route, ServerEnd, ServerLimits};
 pub use settings::transport_config;
+pub use timers::Timers;
 pub use trust::{Credentials, Fingerprint, ServerTrust, TrustError};
 pub use virtual_network::{ClientId, VirtualNetwork};

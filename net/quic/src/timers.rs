@@ -5,7 +5,7 @@ use std::time::Duration;
 
 /// Deadlines by a small index, such as a slot in a `Vec`.
 #[derive(Default)]
-pub(crate) struct Timers {
+pub struct Timers {
     by_time: BTreeSet<(Duration, usize)>,
     by_index: Vec<Option<Duration>>,
 }

@@ -8,6 +8,8 @@ fn addresses_have_one_spelling() {
         ("Example.ORG", "example.org:7733"),
         (" localhost:80 \r\n", "localhost:80"),
         ("127.0.0.1", "127.0.0.1:7733"),
+        ("0.0.0.0:9", "localhost:9"),
+        ("[::]:9", "localhost:9"),
         ("[::1]", "[::1]:7733"),
         ("::1", "[::1]:7733"),
         ("[2001:DB8:0::1]:9", "[2001:db8::1]:9"),
@@ -40,13 +42,5 @@ fn a_bad_address_names_the_part_at_fault() {
     ] {
         let error = typed.parse::<ServerAddress>().unwrap_err().to_string();
         assert!(error.contains(words), "{typed:?}: {error}");
-    }
-}
-
-#[test]
-fn the_address_that_a_server_listens_on_reaches_this_machine() {
-    for (typed, reached) in [("0.0.0.0:9", "127.0.0.1:9"), ("[::]:9", "[::1]:9")] {
-        let sockets = typed.parse::<ServerAddress>().unwrap().resolve().unwrap();
-        assert_eq!(sockets, [reached.parse().unwrap()]);
     }
 }

@@ -132,6 +132,10 @@ impl<A: ClientApp> ClientPool<A> {
         self.clients.iter().map(|(end, _)| end)
     }
 
+    pub fn clients_mut(&mut self) -> impl ExactSizeIterator<Item = &mut ClientEnd<A>> {
+        self.clients.iter_mut().map(|(end, _)| end)
+    }
+
     /// Waits until there is work, for at most `max_wait`, and does it.
     pub fn turn(&mut self, max_wait: Duration) -> io::Result<()> {
         let timeout = time_until(self.now(), self.timers.next(), max_wait);
@@ -148,10 +152,10 @@ impl<A: ClientApp> ClientPool<A> {
         Ok(())
     }
 
-    /// Tells the server that every client is leaving, and why.
-    pub fn shut_down(&mut self, reason: &str) -> io::Result<()> {
+    /// Tells the server that every client is leaving, and why. Returns the games.
+    pub fn shut_down(mut self, reason: &str) -> io::Result<Vec<A>> {
         for (index, (end, _)) in self.clients.iter_mut().enumerate() {
-            end.close(reason);
+            end.leave(reason);
             self.timers.set(index, Some(Duration::ZERO));
         }
         let deadline = self.now() + LINGER;
@@ -159,6 +163,6 @@ impl<A: ClientApp> ClientPool<A> {
         while self.now() < deadline && !self.clients().all(ClientEnd::is_finished) {
             self.turn(deadline.saturating_sub(self.now()))?;
         }
-        Ok(())
+        Ok(self.clients.into_iter().map(|(end, _)| end.app).collect())
     }
 }

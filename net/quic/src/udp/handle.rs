@@ -84,9 +84,7 @@ impl<A: ClientApp> Drop for ClientHandle<A> {
     fn drop(&mut self) {
         let mut end = self.shared.end.lock();
         let was_connected = end.is_connected();
-        end.close("the player left");
-        // The goodbye skips the simulated lag, which the caller would otherwise wait for.
-        end.set_link(LinkSpec::PERFECT);
+        end.leave("the player left");
         drop(end);
         self.waker.wake();
         // A thread that is not connected has nothing to say, and may be waiting for DNS.

@@ -1,0 +1,56 @@
+//! Solo play: the real server on a thread of the player's own process.
+
+use std::net::Ipv4Addr;
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread::{self, JoinHandle};
+use std::time::Duration;
+
+use gloam_quic::ServerAddress;
+use gloam_rules::MAX_SEATS;
+use gloam_server::Config;
+
+use crate::serve::{Host, HostError};
+
+/// Nobody else is coming, so the queue is only a breath before the round.
+const COUNTDOWN: Duration = Duration::from_secs(1);
+
+/// Dropping it stops the server, and waits until its saves are on disk.
+pub struct SoloHost {
+    address: ServerAddress,
+    stop: Arc<AtomicBool>,
+    thread: Option<JoinHandle<()>>,
+}
+
+impl SoloHost {
+    /// Listens on a free loopback port, and keeps its saves in `solo` under `data_dir`.
+    pub fn start(data_dir: &Path, seed: u64) -> Result<Self, HostError> {
+        let config =
+            Config { solo: true, fill: MAX_SEATS as u8, countdown: COUNTDOWN, ..Config::new(seed) };
+        let host = Host::open((Ipv4Addr::LOCALHOST, 0).into(), &data_dir.join("solo"), config)?;
+        let (address, stop) = (host.address().clone(), Arc::new(AtomicBool::new(false)));
+        let thread = thread::Builder::new().name("solo server".to_owned()).spawn({
+            let stop = stop.clone();
+            move || {
+                if let Err(error) = host.run(&stop) {
+                    tracing::error!("{error}");
+                }
+            }
+        })?;
+        Ok(Self { address, stop, thread: Some(thread) })
+    }
+
+    pub fn address(&self) -> &ServerAddress {
+        &self.address
+    }
+}
+
+impl Drop for SoloHost {
+    fn drop(&mut self) {
+        self.stop.store(true, Ordering::Relaxed);
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
+    }
+}
