@@ -1,1 +1,27 @@
 //! Network tests, the bot swarm, the proxy and their reports.
+
+mod condition;
+mod histogram;
+mod html;
+mod meter;
+mod nettest;
+mod player;
+mod proxy;
+mod report;
+mod sim;
+mod swarm;
+mod tally;
+#[cfg(test)]
+mod tests;
+
+pub use condition::{Condition, ConditionError};
+pub use gloam_quic::ClientId;
+pub use histogram::Histogram;
+pub use html::html_page;
+pub use nettest::{Nettest, Scenario, Sweep, SweepError, Trial};
+pub use player::Player;
+pub use proxy::{Proxy, ProxyError};
+pub use report::{Outcomes, Percentiles, Report, table};
+pub use sim::{MemoryServer, Sim};
+pub use swarm::{Swarm, SwarmError, SwarmResult};
+pub use tally::Tally;

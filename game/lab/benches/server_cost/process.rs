@@ -1,0 +1,62 @@
+//! A server in a process of its own, and what the kernel has counted for it.
+
+use std::fs;
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::time::Duration;
+
+use gloam_quic::ServerAddress;
+use tempfile::TempDir;
+
+use crate::Result;
+
+/// Linux reports CPU time in hundredths of a second.
+const CLOCK_TICK: Duration = Duration::from_millis(10);
+
+pub struct ServerProcess {
+    pub address: ServerAddress,
+    child: Child,
+    folder: TempDir,
+}
+
+impl ServerProcess {
+    /// Runs this program with `role` and a new folder. Its first line must be its address.
+    pub fn start(role: &[&str]) -> Result<Self> {
+        let folder = tempfile::tempdir()?;
+        let mut command = Command::new(std::env::current_exe()?);
+        let mut child = command.args(role).arg(folder.path()).stdout(Stdio::piped()).spawn()?;
+        let mut line = String::new();
+        BufReader::new(child.stdout.take().ok_or("no output")?).read_line(&mut line)?;
+        Ok(Self { address: line.parse()?, child, folder })
+    }
+
+    pub fn folder(&self) -> &Path {
+        self.folder.path()
+    }
+
+    /// User and system time, over all threads.
+    pub fn cpu_time(&self) -> Result<Duration> {
+        let stat = self.read("stat")?;
+        let (_, after_name) = stat.rsplit_once(')').ok_or("no name in stat")?;
+        let times = after_name.split_whitespace().skip(11).take(2);
+        times.map(|ticks| Ok(CLOCK_TICK * ticks.parse()?)).sum()
+    }
+
+    pub fn resident_mb(&self) -> Result<f64> {
+        let status = self.read("status")?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
+        Ok(line.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
+    }
+
+    fn read(&self, file: &str) -> Result<String> {
+        Ok(fs::read_to_string(format!("/proc/{}/{file}", self.child.id()))?)
+    }
+}
+
+impl Drop for ServerProcess {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
+}

@@ -1,0 +1,100 @@
+//! Reads the output of gloam-lab's `record_views` example, sends the same views through
+//! bevy_replicon, and prints how many bytes a tick each of the two needed.
+
+mod layout;
+
+use std::collections::VecDeque;
+use std::error::Error;
+use std::io;
+
+use bevy::prelude::*;
+use bevy::state::app::StatesPlugin;
+use bevy_replicon::prelude::*;
+use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
+use serde::Deserialize;
+
+use layout::{Layout, Writer};
+
+/// The recording's round trip of 100 ms.
+const ROUND_TRIP_TICKS: usize = 3;
+/// The first views create every entity. Gloamrun's figure leaves its start out too.
+const UNCOUNTED_TICKS: usize = 10;
+
+#[derive(Deserialize)]
+struct Recording {
+    snapshot_bytes: f64,
+    /// For each client, the view that it decoded at each tick.
+    clients: Vec<Vec<View>>,
+}
+
+#[derive(Deserialize)]
+struct View {
+    own: Motion,
+    values: Vec<i32>,
+    things: Vec<Thing>,
+}
+
+#[derive(Deserialize)]
+struct Thing {
+    id: u32,
+    motion: Motion,
+    fields: [i32; 4],
+}
+
+#[derive(Clone, Copy, Deserialize)]
+struct Motion {
+    position: [i32; 2],
+    velocity: [i32; 2],
+}
+
+fn main() -> Result<(), Box<dyn Error>> {
+    let recording: Recording = serde_json::from_reader(io::stdin().lock())?;
+    let ours = recording.snapshot_bytes;
+    println!("{:<52}{ours:>7.1} bytes a tick", "Gloamrun");
+    for layout in Layout::ALL {
+        let total: f64 = recording.clients.iter().map(|views| bytes_a_tick(layout, views)).sum();
+        let theirs = total / recording.clients.len() as f64;
+        let (name, ratio) = (layout.name(), theirs / ours);
+        println!("bevy_replicon, {name:<37}{theirs:>7.1} bytes a tick, {ratio:.1} times as many");
+    }
+    Ok(())
+}
+
+fn new_app() -> App {
+    let mut app = App::new();
+    let replicon = RepliconPlugins.set(ServerPlugin::new(PostUpdate));
+    app.add_plugins((MinimalPlugins, StatesPlugin, replicon));
+    layout::register(&mut app);
+    app.finish();
+    app
+}
+
+/// Counts replicon's messages alone, with nothing for a transport's framing or channel numbers.
+fn bytes_a_tick(layout: Layout, views: &[View]) -> f64 {
+    let (mut server, mut client) = (new_app(), new_app());
+    server.connect_client(&mut client);
+    let peer = **client.world().resource::<TestClientEntity>();
+
+    let (mut writer, mut acks, mut bytes) = (Writer::new(layout), VecDeque::new(), 0);
+    for (tick, view) in views.iter().enumerate() {
+        writer.write(server.world_mut(), tick as u16, view);
+        server.update();
+        let mut outbox = server.world_mut().resource_mut::<ServerMessages>();
+        let mut inbox = client.world_mut().resource_mut::<ClientMessages>();
+        for (_, channel, message) in outbox.drain_sent() {
+            bytes += if tick < UNCOUNTED_TICKS { 0 } else { message.len() };
+            inbox.insert_received(channel, message);
+        }
+        client.update();
+        layout::assert_received(layout, client.world_mut(), tick as u16, view);
+
+        let mut replies = client.world_mut().resource_mut::<ClientMessages>();
+        acks.push_back(replies.drain_sent().collect::<Vec<_>>());
+        if acks.len() == ROUND_TRIP_TICKS {
+            for (channel, message) in acks.pop_front().unwrap_or_default() {
+                outbox.insert_received(peer, channel, message);
+            }
+        }
+    }
+    bytes as f64 / (views.len() - UNCOUNTED_TICKS) as f64
+}

@@ -1,0 +1,186 @@
+//! The scenarios of `nettest`.
+
+use std::fmt;
+use std::str::FromStr;
+use std::time::Duration;
+
+use gloam_netcode::link::{LinkSpec, SpecError};
+use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning, seeded};
+use gloam_server::Config;
+use rand::Rng;
+
+use crate::player::Player;
+use crate::report::Report;
+use crate::sim::Sim;
+use crate::tally::Tally;
+
+/// How long the queue waits for a client that is slow to connect.
+const COUNTDOWN: Duration = Duration::from_secs(20);
+/// After a round's clock runs out, its results still have to arrive.
+const RESULTS_GRACE_S: u32 = 30;
+const DEFAULT_SECONDS: u32 = 60;
+/// Longer runs put several seconds in each point of a plot.
+const MAX_POINTS: u32 = 240;
+const MAX_SWEEP_VALUES: usize = 32;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scenario {
+    /// One player who walks, sprints and turns in an empty cave.
+    Roam,
+    /// 16 such players in one hall, with 4 chasers and 8 still things.
+    Crowd,
+    /// 16 bots in a whole round of Extraction.
+    Round,
+}
+
+impl Scenario {
+    pub const ALL: [Self; 3] = [Self::Roam, Self::Crowd, Self::Round];
+
+    pub fn key(self) -> &'static str {
+        match self {
+            Self::Roam => "roam",
+            Self::Crowd => "crowd",
+            Self::Round => "round",
+        }
+    }
+
+    /// The server and its clients, about to connect.
+    pub fn sim(self, link: LinkSpec, seed: u64) -> Sim {
+        let countdown = if self == Self::Roam { Duration::ZERO } else { COUNTDOWN };
+        let mut sim =
+            Sim::new(Config { countdown, ..Config::new(seed) }).staged(move |round| match self {
+                Self::Roam => _ = round.stage().roam(),
+                Self::Crowd => _ = round.stage().crowd(),
+                Self::Round => {}
+            });
+        let mut seeds = seeded(seed);
+        for number in 1..=if self == Self::Roam { 1 } else { MAX_SEATS } {
+            let (name, seed) = (format!("Bot {number}"), seeds.next_u64());
+            let player = match self {
+                Self::Roam => Player::roamer(&name, seed),
+                Self::Crowd => Player::crowder(&name, seed),
+                Self::Round => Player::bot(&name, seed).for_rounds(1),
+            };
+            sim.add(player, link);
+        }
+        sim
+    }
+}
+
+impl FromStr for Scenario {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let known =
+            Self::ALL.into_iter().find(|known| known.key().eq_ignore_ascii_case(typed.trim()));
+        let names = Self::ALL.map(Self::key).join(", ");
+        known.ok_or_else(|| format!("there is no scenario {typed:?}: choose one of {names}"))
+    }
+}
+
+/// Everything that decides a run. It prints as the command that repeats it.
+#[derive(Clone, Copy, Debug)]
+pub struct Nettest {
+    pub scenario: Scenario,
+    pub link: LinkSpec,
+    /// Counted from the start of the round. Without it, a minute, or for `round` all of it.
+    pub seconds: Option<u32>,
+    pub seed: u64,
+}
+
+/// A run that has ended.
+pub struct Trial {
+    pub test: Nettest,
+    pub report: Report,
+    pub total: Tally,
+    /// Consecutive stretches of the run, each with the second at which it ends.
+    pub timeline: Vec<(u32, Tally)>,
+    /// Why the figures do not cover every client, if they do not.
+    pub failure: Option<String>,
+}
+
+impl Nettest {
+    pub fn run(self) -> Trial {
+        let mut sim = self.scenario.sim(self.link, self.seed);
+        let failure = (!sim.join_round()).then(|| {
+            let reason = sim.players().find_map(Player::close_reason);
+            format!("not every client got into the round: {}", reason.unwrap_or("it took too long"))
+        });
+
+        let seconds = self.seconds.unwrap_or(match self.scenario {
+            Scenario::Round => Tuning::default().round.length_ticks / TICK_HZ + RESULTS_GRACE_S,
+            Scenario::Roam | Scenario::Crowd => DEFAULT_SECONDS,
+        });
+        let is_done = |player: &Player| {
+            let finished = self.scenario == Scenario::Round && !player.run_ends().is_empty();
+            finished || player.close_reason().is_some()
+        };
+        let (mut total, mut timeline) = (Tally::default(), Vec::new());
+        let (mut elapsed_s, mut over) = (0, false);
+        while !over {
+            let step_s = seconds.div_ceil(MAX_POINTS).min(seconds - elapsed_s);
+            elapsed_s += step_s;
+            let step = Duration::from_secs(step_s.into());
+            over = sim.run_until(step, |sim| sim.players().all(is_done)) || elapsed_s == seconds;
+            if over {
+                sim.finish();
+            }
+            let tally = sim.take_tally();
+            total.add(&tally);
+            timeline.push((elapsed_s, tally));
+        }
+        Trial { test: self, report: Report::new(&total, sim.players()), total, timeline, failure }
+    }
+}
+
+impl fmt::Display for Nettest {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { scenario, link, seconds, seed } = self;
+        write!(formatter, "gloamrun nettest --scenario {} --lag {link}", scenario.key())?;
+        seconds.map_or(Ok(()), |seconds| write!(formatter, " --seconds {seconds}"))?;
+        write!(formatter, " --seed {seed}")
+    }
+}
+
+/// One setting of the link and the values to try, such as `loss=0%,5%,10%`.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Sweep {
+    setting: String,
+    values: Vec<String>,
+}
+
+#[derive(Debug, PartialEq, Eq, thiserror::Error)]
+pub enum SweepError {
+    #[error("give one setting and 1 to {MAX_SWEEP_VALUES} values for it, such as loss=0%,5%,10%")]
+    Shape,
+    #[error(transparent)]
+    Setting(#[from] SpecError),
+}
+
+impl FromStr for Sweep {
+    type Err = SweepError;
+
+    fn from_str(text: &str) -> Result<Self, SweepError> {
+        let (setting, values) = text.split_once('=').ok_or(SweepError::Shape)?;
+        let values = values.split(',').map(str::trim).filter(|value| !value.is_empty());
+        let sweep =
+            Self { setting: setting.trim().into(), values: values.map(Into::into).collect() };
+        if !(1..=MAX_SWEEP_VALUES).contains(&sweep.values.len()) {
+            return Err(SweepError::Shape);
+        }
+        sweep.links(LinkSpec::PERFECT)?;
+        Ok(sweep)
+    }
+}
+
+impl Sweep {
+    /// `base` with each value in turn, under a title such as `loss=5%`.
+    pub fn links(&self, base: LinkSpec) -> Result<Vec<(String, LinkSpec)>, SpecError> {
+        let with_value = |value: &String| {
+            let mut link = base;
+            link.set(&self.setting, value)?;
+            Ok((format!("{}={value}", self.setting), link))
+        };
+        self.values.iter().map(with_value).collect()
+    }
+}

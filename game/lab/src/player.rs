@@ -1,0 +1,226 @@
+//! The real client, with a bot or a script in place of a person.
+
+use std::time::Duration;
+
+use gloam_bots::{Bot, Percept, Roamer, camp_action};
+use gloam_client::{Client, Stage};
+use gloam_netcode::Tick;
+use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_protocol::Mode;
+use gloam_rules::extraction::{Sight, ThingKind};
+use gloam_rules::taming::RunEnd;
+use gloam_rules::{SeededRng, Vec2, seeded};
+use rand::Rng;
+
+/// The pause after a refusal, so that a player never spins against the server.
+const RETRY: Duration = Duration::from_secs(1);
+
+/// What a player does by itself.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Style {
+    Manual,
+    Still,
+    Roaming,
+    Crowding,
+    Playing,
+}
+
+/// Steers through one round.
+enum Pilot {
+    Roamer(Roamer),
+    Bot(Box<Bot>),
+}
+
+pub struct Player {
+    pub client: Client,
+    style: Style,
+    name: String,
+    mode: Mode,
+    rounds_wanted: usize,
+    dice: SeededRng,
+    pilot: Option<Pilot>,
+    steered_at: Option<Tick>,
+    resting_until: Option<Duration>,
+    in_run: bool,
+    run_ends: Vec<RunEnd>,
+}
+
+impl Player {
+    /// Does nothing but what a test tells its client to.
+    pub fn manual() -> Self {
+        Self::new(Style::Manual, "", 0)
+    }
+
+    /// Gets itself into a round, and leaves the controls to a test.
+    pub fn still(name: &str) -> Self {
+        Self::new(Style::Still, name, 0)
+    }
+
+    /// Walks, sprints and turns about twice a second.
+    pub fn roamer(name: &str, seed: u64) -> Self {
+        Self::new(Style::Roaming, name, seed)
+    }
+
+    /// Roams, but keeps near the middle of the players that it first sees.
+    pub fn crowder(name: &str, seed: u64) -> Self {
+        Self::new(Style::Crowding, name, seed)
+    }
+
+    /// Plays the whole game: heals, buys, queues, fights, extracts and queues again.
+    pub fn bot(name: &str, seed: u64) -> Self {
+        Self::new(Style::Playing, name, seed)
+    }
+
+    fn new(style: Style, name: &str, seed: u64) -> Self {
+        Self {
+            client: Client::new(),
+            style,
+            name: name.to_owned(),
+            mode: Mode::default(),
+            rounds_wanted: usize::MAX,
+            dice: seeded(seed),
+            pilot: None,
+            steered_at: None,
+            resting_until: None,
+            in_run: false,
+            run_ends: Vec::new(),
+        }
+    }
+
+    pub fn in_mode(self, mode: Mode) -> Self {
+        Self { mode, ..self }
+    }
+
+    /// Stays on the results of its last round instead of queueing again.
+    pub fn for_rounds(self, rounds_wanted: usize) -> Self {
+        Self { rounds_wanted, ..self }
+    }
+
+    /// How each of its runs on this connection ended.
+    pub fn run_ends(&self) -> &[RunEnd] {
+        &self.run_ends
+    }
+
+    pub fn was_welcomed(&self) -> bool {
+        self.client.rules().is_some()
+    }
+
+    pub fn close_reason(&self) -> Option<&str> {
+        match self.client.stage() {
+            Stage::Closed(reason) => Some(reason),
+            _ => None,
+        }
+    }
+
+    fn note_run_end(&mut self) {
+        let end = match self.client.stage() {
+            Stage::Loading | Stage::Round => return self.in_run = true,
+            Stage::Results(report) => report.end,
+            Stage::Closed(_) => RunEnd::Disconnect,
+            _ => return,
+        };
+        if std::mem::take(&mut self.in_run) {
+            self.run_ends.push(end);
+            self.pilot = None;
+        }
+    }
+
+    /// Takes the next step toward a round.
+    fn use_menus(&mut self, now: Duration) {
+        if let Some(refusal) = self.client.take_refusal() {
+            tracing::debug!(self.name, refusal, "a request was refused");
+            self.resting_until = Some(now + RETRY);
+        }
+        self.resting_until.take_if(|until| *until <= now);
+        let satisfied = self.run_ends.len() >= self.rounds_wanted;
+        if satisfied || self.client.is_waiting() || self.resting_until.is_some() {
+            return;
+        }
+        match self.client.stage() {
+            Stage::Characters => self.client.play_as(&self.name),
+            Stage::Results(_) => self.client.dismiss_results(),
+            Stage::Camp => {
+                let known = self.client.profile().zip(self.client.rules());
+                match known.and_then(|(profile, rules)| camp_action(profile, rules)) {
+                    Some(action) => self.client.camp(action),
+                    None => self.client.queue(self.mode),
+                }
+            }
+            _ => {}
+        }
+    }
+
+    /// Sets the controls, once a tick.
+    fn steer(&mut self, now: Duration) -> Option<()> {
+        let tick = self.client.predicted_tick()?;
+        if self.steered_at.replace(tick) == Some(tick) {
+            return None;
+        }
+        let sight = self.client.sight()?;
+        if self.pilot.is_none() {
+            self.pilot = self.new_pilot(&sight);
+        }
+        let (input, action) = match self.pilot.as_mut()? {
+            Pilot::Roamer(roamer) => (roamer.steer(sight.runner.body.position), None),
+            Pilot::Bot(bot) => {
+                while let Some(notice) = self.client.take_notice() {
+                    bot.notice(&notice);
+                }
+                let run = self.client.run()?;
+                let percept = Percept {
+                    map: &run.map,
+                    tuning: self.client.tuning()?,
+                    content: self.client.content()?,
+                    briefing: &run.briefing,
+                    sight: &sight,
+                };
+                (bot.steer(&percept), bot.act(&percept))
+            }
+        };
+        self.client.set_controls(now, input);
+        self.client.act(action?);
+        Some(())
+    }
+
+    fn new_pilot(&mut self, sight: &Sight) -> Option<Pilot> {
+        let seed = self.dice.next_u64();
+        match self.style {
+            Style::Manual | Style::Still => None,
+            Style::Roaming => Some(Pilot::Roamer(Roamer::new(seed))),
+            Style::Crowding => Some(Pilot::Roamer(Roamer::new(seed).leashed_to(middle(sight)))),
+            Style::Playing => Some(Pilot::Bot(Box::new(Bot::new(seed)))),
+        }
+    }
+}
+
+/// The mean position of the players in sight, this one included.
+fn middle(sight: &Sight) -> Vec2 {
+    let others = sight.things.iter().filter(|thing| matches!(thing.kind, ThingKind::Player { .. }));
+    let (sum, count) = others.fold((sight.runner.body.position, 1), |(sum, count), other| {
+        (sum + other.position, count + 1)
+    });
+    Vec2::new(sum.x / count, sum.y / count)
+}
+
+impl ClientApp for Player {
+    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+        self.client.handle(now, event);
+        self.note_run_end();
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.client.update(now);
+        if self.style != Style::Manual {
+            self.use_menus(now);
+            self.steer(now);
+        }
+    }
+
+    fn poll(&mut self) -> Option<Outgoing> {
+        self.client.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        [self.client.next_wake(), self.resting_until].into_iter().flatten().min()
+    }
+}

@@ -1,0 +1,178 @@
+//! The link model as a UDP relay, for any program's traffic.
+
+use std::collections::HashMap;
+use std::io;
+use std::net::SocketAddr;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::{Duration, Instant};
+
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_quic::Timers;
+use gloam_quic::udp::{self, BindError, Poller};
+use mio::net::UdpSocket;
+use mio::{Interest, Token};
+
+/// Packets from further senders are dropped until a flow expires.
+const MAX_FLOWS: usize = 1000;
+/// A flow with no packet in either direction for this long is forgotten.
+const FLOW_IDLE: Duration = Duration::from_secs(120);
+/// So that one flood cannot starve the other flows.
+const MAX_PACKETS_PER_TURN: usize = 256;
+/// The token of the listening socket. A flow's token is its slot.
+const LISTENER: usize = MAX_FLOWS;
+const STOP_CHECK_PERIOD: Duration = Duration::from_millis(100);
+const MAX_UDP_BYTES: usize = 65_536;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ProxyError {
+    #[error(transparent)]
+    Bind(#[from] BindError),
+    #[error("{0} is the proxy itself: give --to the address of the server")]
+    Loop(SocketAddr),
+    #[error("the proxy's socket failed: {0}")]
+    System(#[from] io::Error),
+}
+
+/// One sender's traffic, with a link and a socket of its own.
+struct Flow {
+    sender: SocketAddr,
+    upstream: UdpSocket,
+    link: Link,
+    expires: Duration,
+}
+
+pub struct Proxy {
+    listener: UdpSocket,
+    address: SocketAddr,
+    target: SocketAddr,
+    spec: LinkSpec,
+    seed: u64,
+    poller: Poller,
+    flows: Vec<Option<Flow>>,
+    slots: HashMap<SocketAddr, usize>,
+    flows_opened: u64,
+    timers: Timers,
+    /// Tokens of sockets that may still hold packets.
+    readable: Vec<usize>,
+    start: Instant,
+}
+
+impl Proxy {
+    pub fn bind(
+        listen: SocketAddr,
+        target: SocketAddr,
+        spec: LinkSpec,
+    ) -> Result<Self, ProxyError> {
+        let mut listener = udp::bind(listen)?;
+        let address = listener.local_addr()?;
+        let is_local = target.ip().is_loopback() || target.ip().is_unspecified();
+        let same_host = target.ip() == address.ip() || (address.ip().is_unspecified() && is_local);
+        if same_host && target.port() == address.port() {
+            return Err(ProxyError::Loop(target));
+        }
+        let poller = Poller::new()?;
+        poller.registry().register(&mut listener, Token(LISTENER), Interest::READABLE)?;
+        Ok(Self {
+            listener,
+            address,
+            target,
+            spec,
+            seed: rand::random(),
+            poller,
+            flows: (0..MAX_FLOWS).map(|_| None).collect(),
+            slots: HashMap::new(),
+            flows_opened: 0,
+            timers: Timers::default(),
+            readable: Vec::new(),
+            start: Instant::now(),
+        })
+    }
+
+    pub fn address(&self) -> SocketAddr {
+        self.address
+    }
+
+    /// Relays until `stop` is set.
+    pub fn run(&mut self, stop: &AtomicBool) -> Result<(), ProxyError> {
+        let mut buffer = vec![0; MAX_UDP_BYTES];
+        while !stop.load(Ordering::Relaxed) {
+            let limit = if self.readable.is_empty() { STOP_CHECK_PERIOD } else { Duration::ZERO };
+            let timeout = udp::time_until(self.start.elapsed(), self.timers.next(), limit);
+            let mut readable = std::mem::take(&mut self.readable);
+            readable.extend(self.poller.wait(timeout)?);
+            readable.sort_unstable();
+            readable.dedup();
+            readable
+                .retain(|token| (0..MAX_PACKETS_PER_TURN).all(|_| self.take(*token, &mut buffer)));
+            self.readable = readable;
+
+            let now = self.start.elapsed();
+            while let Some(slot) = self.timers.pop_due(now) {
+                self.forward(now, slot);
+            }
+        }
+        Ok(())
+    }
+
+    /// Moves one packet from a socket into a link. Says whether the socket may hold more.
+    fn take(&mut self, token: usize, buffer: &mut [u8]) -> bool {
+        let socket = match self.flows.get(token) {
+            Some(Some(flow)) => &flow.upstream,
+            Some(None) => return false,
+            None => &self.listener,
+        };
+        let (length, from) = match socket.recv_from(buffer) {
+            Ok(received) => received,
+            // Any other error is about one packet, such as one sent while the target was down.
+            Err(error) => return error.kind() != io::ErrorKind::WouldBlock,
+        };
+        let slot = if token == LISTENER { self.slot_for(from) } else { Some(token) };
+        if let Some((slot, flow)) = slot.and_then(|slot| Some((slot, self.flows[slot].as_mut()?))) {
+            let now = self.start.elapsed();
+            let path = if token == LISTENER { &mut flow.link.up } else { &mut flow.link.down };
+            path.send(now, &buffer[..length]);
+            flow.expires = now + FLOW_IDLE;
+            self.timers.set(slot, flow.link.next_arrival().or(Some(flow.expires)));
+        }
+        true
+    }
+
+    fn slot_for(&mut self, sender: SocketAddr) -> Option<usize> {
+        if let Some(slot) = self.slots.get(&sender) {
+            return Some(*slot);
+        }
+        let slot = self.flows.iter().position(Option::is_none)?;
+        let upstream = udp::connect(self.target, self.poller.registry(), slot)
+            .inspect_err(|error| tracing::warn!("cannot relay to {}: {error}", self.target))
+            .ok()?;
+        let link = Link::new(self.spec, self.seed, self.flows_opened);
+        self.flows_opened += 1;
+        self.flows[slot] = Some(Flow { sender, upstream, link, expires: Duration::MAX });
+        self.slots.insert(sender, slot);
+        tracing::info!("relaying for {sender}");
+        if self.slots.len() == MAX_FLOWS {
+            tracing::warn!(
+                "{MAX_FLOWS} senders is the limit: more are ignored until one goes quiet"
+            );
+        }
+        Some(slot)
+    }
+
+    /// Sends what has come out of a flow's link. A packet that the system refuses is lost.
+    fn forward(&mut self, now: Duration, slot: usize) {
+        let Some(flow) = &mut self.flows[slot] else { return };
+        while let Some(packet) = flow.link.up.receive(now) {
+            _ = flow.upstream.send(&packet);
+        }
+        while let Some(packet) = flow.link.down.receive(now) {
+            _ = self.listener.send_to(&packet, flow.sender);
+        }
+        let wake = flow.link.next_arrival().unwrap_or(flow.expires);
+        if wake > now {
+            self.timers.set(slot, Some(wake));
+        } else {
+            self.slots.remove(&flow.sender);
+            self.flows[slot] = None;
+        }
+    }
+}

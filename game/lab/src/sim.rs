@@ -1,0 +1,176 @@
+//! The real server and real clients, over real QUIC in virtual time, driven like a script.
+
+use std::time::Duration;
+
+use gloam_client::{Client, Stage};
+use gloam_netcode::link::LinkSpec;
+use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_quic::{ClientId, VirtualNetwork};
+use gloam_rules::Input;
+use gloam_rules::extraction::Round;
+use gloam_server::storage::MemoryStore;
+use gloam_server::{Config, Server};
+
+use crate::meter::{METER_PERIOD, Meter, WARM_UP};
+use crate::player::Player;
+use crate::tally::Tally;
+
+/// Long enough to connect, log in and sit out the queue on any link that works.
+const JOIN_LIMIT: Duration = Duration::from_secs(60);
+
+/// A server whose store answers at once, from memory.
+pub struct MemoryServer {
+    pub server: Server,
+    pub store: MemoryStore,
+}
+
+impl ServerApp for MemoryServer {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+        self.server.handle(now, peer, event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.server.update(now);
+        while let Some(request) = self.server.poll_store() {
+            self.server.handle_store(now, self.store.serve(request));
+        }
+    }
+
+    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+        self.server.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.server.next_wake()
+    }
+}
+
+/// A network test. Everything in it follows from the server's seed.
+pub struct Sim {
+    /// For stalls, skewed clocks, crashes and link totals. Let time pass through [`Self::run`].
+    pub net: VirtualNetwork<MemoryServer, Player>,
+    /// By client.
+    meters: Vec<(Meter, Tally)>,
+}
+
+impl Sim {
+    pub fn new(config: Config) -> Self {
+        let seed = config.seed;
+        let server = MemoryServer { server: Server::new(config), store: MemoryStore::default() };
+        Self { net: VirtualNetwork::new(server, seed), meters: Vec::new() }
+    }
+
+    /// Arranges each new round before its first tick.
+    pub fn staged(mut self, stage: impl FnMut(&mut Round) + Send + 'static) -> Self {
+        self.server().set_staging(Box::new(stage));
+        self
+    }
+
+    pub fn add(&mut self, player: Player, link: LinkSpec) -> ClientId {
+        self.net.add_client(player, link)
+    }
+
+    pub fn server(&mut self) -> &mut Server {
+        &mut self.net.server_mut().server
+    }
+
+    pub fn player(&self, id: ClientId) -> &Player {
+        self.net.client(id)
+    }
+
+    pub fn players(&self) -> impl Iterator<Item = &Player> {
+        self.net.client_ids().map(|id| self.player(id))
+    }
+
+    pub fn client(&mut self, id: ClientId) -> &mut Client {
+        &mut self.net.client_mut(id).client
+    }
+
+    /// Holds these controls from now on.
+    pub fn hold(&mut self, id: ClientId, controls: Input) -> &mut Self {
+        let now = self.net.client_now(id);
+        self.client(id).set_controls(now, controls);
+        self
+    }
+
+    /// Changes the link of every client.
+    pub fn set_link(&mut self, link: LinkSpec) -> &mut Self {
+        for id in self.net.client_ids().collect::<Vec<_>>() {
+            self.net.set_link(id, link);
+        }
+        self
+    }
+
+    pub fn run(&mut self, length: Duration) -> &mut Self {
+        self.run_until(length, |_| false);
+        self
+    }
+
+    /// Runs until `done`, which is asked 20 times a second, for at most `limit`.
+    pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) -> bool {
+        let end = self.net.now() + limit;
+        while !done(self) {
+            if self.net.now() == end {
+                return false;
+            }
+            self.net.run(METER_PERIOD.min(end - self.net.now()));
+            self.read_meters();
+        }
+        true
+    }
+
+    /// Runs until every client is in a round or has lost its connection. Says whether all got in.
+    pub fn join_round(&mut self) -> bool {
+        let in_round = |player: &Player| *player.client.stage() == Stage::Round;
+        self.run_until(JOIN_LIMIT, |sim| {
+            sim.players().all(|player| in_round(player) || player.close_reason().is_some())
+        });
+        self.players().all(in_round)
+    }
+
+    /// Runs until every client is in a round and its figures have begun to count.
+    ///
+    /// # Panics
+    ///
+    /// If one does not get in.
+    pub fn warm_up(&mut self) -> &mut Self {
+        assert!(self.join_round(), "a client did not get into a round");
+        self.run(WARM_UP + 2 * METER_PERIOD)
+    }
+
+    /// Runs for `length`, and counts that time alone, over all clients.
+    pub fn measure(&mut self, length: Duration) -> Tally {
+        self.take_tally();
+        self.run(length).take_tally()
+    }
+
+    /// One client's counts since they were last taken.
+    pub fn tally_of(&self, id: ClientId) -> &Tally {
+        &self.meters[id.0].1
+    }
+
+    /// The counts of all clients since they were last taken.
+    pub fn take_tally(&mut self) -> Tally {
+        let mut total = Tally::default();
+        for (_, tally) in &mut self.meters {
+            total.add(&std::mem::take(tally));
+        }
+        total
+    }
+
+    /// Counts the waits for a snapshot that are still open. Call it when the test is over.
+    pub(crate) fn finish(&mut self) {
+        for (meter, tally) in &mut self.meters {
+            meter.finish(tally);
+        }
+    }
+
+    fn read_meters(&mut self) {
+        for id in self.net.client_ids().collect::<Vec<_>>() {
+            self.meters.resize_with(self.meters.len().max(id.0 + 1), Default::default);
+            let (meter, tally) = &mut self.meters[id.0];
+            let (now, link) = (self.net.now(), self.net.stats(id));
+            meter.read(now, self.net.client_mut(id), link, tally);
+        }
+    }
+}

@@ -1,0 +1,138 @@
+//! Many bots against a real server, each with its own socket and identity.
+
+use std::io;
+use std::num::NonZero;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_protocol::Mode;
+use gloam_quic::udp::ClientPool;
+use gloam_quic::{AddressError, Credentials, Dial, ServerAddress, ServerTrust, TrustError};
+
+use crate::meter::{METER_PERIOD, Meter};
+use crate::player::Player;
+use crate::report::Report;
+use crate::tally::Tally;
+
+#[derive(Clone, Debug)]
+pub struct Swarm {
+    pub address: ServerAddress,
+    pub count: usize,
+    /// Without it, the swarm plays until it is stopped.
+    pub length: Option<Duration>,
+    pub mode: Mode,
+    pub link: LinkSpec,
+    pub seed: u64,
+    /// Keeps the bots' identities and the server's fingerprint between runs.
+    pub data_dir: Option<PathBuf>,
+}
+
+pub struct SwarmResult {
+    pub report: Report,
+    /// For each bot that never connected, why.
+    pub failures: Vec<String>,
+    /// For each bot that lost its connection, why.
+    pub losses: Vec<String>,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum SwarmError {
+    #[error(transparent)]
+    Address(#[from] AddressError),
+    #[error(transparent)]
+    Trust(#[from] TrustError),
+    #[error("cannot run the bots: {0}")]
+    System(#[from] io::Error),
+}
+
+impl Swarm {
+    /// Plays until the time is up, `stop` is set or no bot has a connection left.
+    pub fn run(&self, stop: &AtomicBool) -> Result<SwarmResult, SwarmError> {
+        let dials = self.dials()?;
+        let threads = thread::available_parallelism().map_or(1, NonZero::get).min(self.count);
+        let groups = thread::scope(|scope| {
+            let spawn = |first: usize| {
+                let dials = dials.iter().cloned().enumerate().skip(first).step_by(threads);
+                scope.spawn(|| self.play(dials, stop))
+            };
+            let running: Vec<_> = (0..threads).map(spawn).collect();
+            let ended = running.into_iter().map(|thread| thread.join());
+            ended
+                .map(|group| group.unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+                .collect::<io::Result<Vec<_>>>()
+        })?;
+
+        let (mut total, mut players) = (Tally::default(), Vec::new());
+        for (tally, group) in groups {
+            total.add(&tally);
+            players.extend(group);
+        }
+        let (welcomed, failed): (Vec<_>, Vec<_>) =
+            players.iter().partition(|bot| bot.was_welcomed());
+        let unanswered = format!("{} had not answered when the run ended", self.address.name());
+        Ok(SwarmResult {
+            report: Report::new(&total, &players),
+            failures: failed
+                .iter()
+                .map(|bot| bot.close_reason().unwrap_or(&unanswered).into())
+                .collect(),
+            losses: welcomed.iter().filter_map(|bot| bot.close_reason().map(Into::into)).collect(),
+        })
+    }
+
+    fn dials(&self) -> Result<Vec<Dial>, SwarmError> {
+        let addresses = self.address.resolve()?;
+        let trust = Arc::new(match &self.data_dir {
+            Some(folder) => ServerTrust::load(&self.address, folder)?,
+            None => ServerTrust::in_memory(&self.address),
+        });
+        let dial = |number: usize| {
+            let credentials = match &self.data_dir {
+                Some(folder) => {
+                    Credentials::load_or_create(&folder.join("bots").join(format!("{number}.pem")))?
+                }
+                None => Credentials::random(),
+            };
+            Ok(Dial { credentials, trust: trust.clone(), addresses: addresses.clone(), seed: None })
+        };
+        (1..=self.count).map(dial).collect()
+    }
+
+    /// Runs one thread's share of the bots.
+    fn play(
+        &self,
+        dials: impl Iterator<Item = (usize, Dial)>,
+        stop: &AtomicBool,
+    ) -> io::Result<(Tally, Vec<Player>)> {
+        let (mut pool, mut meters) = (ClientPool::new()?, Vec::new());
+        for (index, dial) in dials {
+            let seed = self.seed.rotate_left(32) ^ index as u64;
+            let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
+            pool.add(bot, Link::new(self.link, self.seed, index as u64), dial);
+            meters.push(Meter::default());
+        }
+
+        let mut tally = Tally::default();
+        while !stop.load(Ordering::Relaxed)
+            && self.length.is_none_or(|length| pool.now() < length)
+            && !pool.clients().all(|end| end.has_ended())
+        {
+            let next_look = pool.now() + METER_PERIOD;
+            while let Some(wait) = next_look.checked_sub(pool.now()) {
+                pool.turn(wait)?;
+            }
+            let now = pool.now();
+            for (end, meter) in pool.clients_mut().zip(&mut meters) {
+                let link = end.stats();
+                meter.read(now, &mut end.app, link, &mut tally);
+            }
+        }
+        meters.iter_mut().for_each(|meter| meter.finish(&mut tally));
+        // The bots hear nothing of their own goodbye, so it counts as no disconnect.
+        Ok((tally, pool.shut_down("the bots have finished")?))
+    }
+}

@@ -1,0 +1,15 @@
+mod figures;
+mod proxy;
+mod scenarios;
+
+use std::time::Duration;
+
+use gloam_netcode::link::LinkSpec;
+
+fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+fn link(text: &str) -> LinkSpec {
+    text.parse().unwrap()
+}
