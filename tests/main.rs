@@ -1,1 +1,7 @@
 //! End-to-end tests of the real binary, linked as one program.
+
+mod command_line;
+mod harness;
+mod lab;
+#[cfg(unix)]
+mod serving;

@@ -1,0 +1,83 @@
+//! `gloamrun bots`.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use anyhow::{Result, ensure};
+use clap::Args;
+use gloam_lab::{Swarm, table};
+use gloam_netcode::link::LinkSpec;
+use gloam_protocol::Mode;
+use gloam_quic::ServerAddress;
+
+use crate::shared::{LAG_HELP, print, stop_signal, within};
+
+/// Run headless clients against a server, and report what they measured
+#[derive(Args)]
+#[command(after_help = "Example:
+  gloamrun bots localhost --count 15 --seconds 60 --lag rough --json")]
+pub struct Bots {
+    /// The server, as host[:port][#fingerprint]
+    #[arg(value_name = "ADDR")]
+    address: ServerAddress,
+    /// How many bots. Each needs a socket, so thousands need a higher `ulimit -n`
+    #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=4096))]
+    count: u32,
+    /// Stop after this long [default: at Ctrl-C]
+    #[arg(long, value_name = "N", value_parser = within(1..=u32::MAX))]
+    seconds: Option<u32>,
+    /// The mode to queue for
+    #[arg(long, default_value_t)]
+    mode: Mode,
+    #[arg(long, value_name = "SPEC", help = LAG_HELP)]
+    lag: Option<LinkSpec>,
+    /// Seed the bots' choices and the simulated link
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Keep the bots' identities and the server's fingerprint here, between runs
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+    /// Print the report as one JSON object
+    #[arg(long)]
+    json: bool,
+}
+
+impl Bots {
+    pub fn run(self) -> Result<()> {
+        let swarm = Swarm {
+            address: self.address,
+            count: self.count as usize,
+            length: self.seconds.map(|seconds| Duration::from_secs(seconds.into())),
+            mode: self.mode,
+            link: self.lag.unwrap_or_default(),
+            seed: self.seed.unwrap_or_else(rand::random),
+            data_dir: self.data_dir,
+        };
+        if swarm.length.is_none() {
+            tracing::info!("playing until Ctrl-C, which prints the report");
+        }
+        let result = swarm.run(&*stop_signal()?)?;
+        print(match self.json {
+            true => serde_json::to_string(&result.report)?,
+            false => table(&[("value".to_owned(), &result.report)]),
+        })?;
+
+        for loss in summary(&result.losses, self.count, "lost the connection") {
+            tracing::warn!("{loss}");
+        }
+        let failures = summary(&result.failures, self.count, "never connected");
+        ensure!(failures.is_empty(), failures.join("\n"));
+        Ok(())
+    }
+}
+
+/// One line for each distinct reason.
+fn summary(reasons: &[String], bots: u32, what_happened: &str) -> Vec<String> {
+    let mut counts = BTreeMap::<_, u32>::new();
+    for reason in reasons {
+        *counts.entry(reason).or_default() += 1;
+    }
+    let line = |(reason, count)| format!("{count} of {bots} bots {what_happened}: {reason}");
+    counts.into_iter().map(line).collect()
+}

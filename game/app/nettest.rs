@@ -1,0 +1,104 @@
+//! `gloamrun nettest`.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, ensure};
+use clap::Args;
+use gloam_lab::{Condition, Report, Scenario, Sweep, Trial, html_page, table};
+use gloam_netcode::link::LinkSpec;
+use indicatif::{ProgressFinish, ProgressIterator};
+use serde::Serialize;
+
+use crate::shared::{LAG_HELP, print, within};
+
+/// Measure the netcode: a server and its clients over real QUIC, in virtual time
+#[derive(Args)]
+#[command(after_help = "Examples:
+  gloamrun nettest --scenario crowd --lag rough --fail-if 'corrections_per_min>1'
+  gloamrun nettest --lag rtt=100ms --sweep loss=0%,5%,10% --html loss.html")]
+pub struct Nettest {
+    /// Who plays: roam (one player), crowd (16 in sight of each other) or round (16 bots, a whole
+    /// round)
+    #[arg(long, default_value = "crowd")]
+    scenario: Scenario,
+    #[arg(long, value_name = "SPEC", help = LAG_HELP, default_value = "none")]
+    lag: LinkSpec,
+    /// Virtual seconds to play [default: 60, or the whole of a round]
+    #[arg(long, value_name = "N", value_parser = within(1..=86_400))]
+    seconds: Option<u32>,
+    /// The same seed gives the same play, losses and report
+    #[arg(long, value_name = "N", default_value_t = 1)]
+    seed: u64,
+    /// Run once for each value of one link setting, such as loss=0%,5%,10%
+    #[arg(long, value_name = "SETTING=VALUES")]
+    sweep: Option<Sweep>,
+    /// Exit with status 1 if a figure meets a condition, such as 'rtt_ms.p99>260'. Repeatable
+    #[arg(long, value_name = "CONDITION", value_delimiter = ',')]
+    fail_if: Vec<Condition>,
+    /// Print the report as one JSON object, or a sweep as an array
+    #[arg(long)]
+    json: bool,
+    /// Also write a page with plots over time
+    #[arg(long, value_name = "FILE")]
+    html: Option<PathBuf>,
+}
+
+/// One entry in the JSON of a sweep.
+#[derive(Serialize)]
+struct SweepEntry<'a> {
+    lag: String,
+    #[serde(flatten)]
+    report: &'a Report,
+}
+
+impl Nettest {
+    pub fn run(self) -> Result<()> {
+        let links = match &self.sweep {
+            Some(sweep) => sweep.links(self.lag)?,
+            None => vec![(self.lag.to_string(), self.lag)],
+        };
+        let Self { scenario, seconds, seed, .. } = self;
+        let trials: Vec<_> = (links.into_iter().progress().with_finish(ProgressFinish::AndClear))
+            .map(|(title, link)| {
+                (title, gloam_lab::Nettest { scenario, link, seconds, seed }.run())
+            })
+            .collect();
+
+        print(self.render(&trials)?)?;
+        if let Some(path) = &self.html {
+            fs::write(path, html_page(&trials)).map_err(|cause| {
+                anyhow!("cannot write {}: {cause}. Give --html another path", path.display())
+            })?;
+        }
+        let failures: Vec<_> = trials.iter().flat_map(|(_, trial)| self.failures(trial)).collect();
+        ensure!(failures.is_empty(), failures.join("\n"));
+        Ok(())
+    }
+
+    fn render(&self, trials: &[(String, Trial)]) -> serde_json::Result<String> {
+        if !self.json {
+            let columns = trials.iter().map(|(title, trial)| (title.clone(), &trial.report));
+            return Ok(table(&columns.collect::<Vec<_>>()));
+        }
+        if self.sweep.is_none() {
+            return serde_json::to_string(&trials[0].1.report);
+        }
+        let entries = (trials.iter()).map(|(_, trial)| SweepEntry {
+            lag: trial.test.link.to_string(),
+            report: &trial.report,
+        });
+        serde_json::to_string(&entries.collect::<Vec<_>>())
+    }
+
+    fn failures(&self, trial: &Trial) -> Vec<String> {
+        let mut failures: Vec<_> = trial.failure.iter().cloned().collect();
+        failures
+            .extend(self.fail_if.iter().filter_map(|condition| condition.met_by(&trial.report)));
+        // Every figure of an empty run is zero, which would pass any upper limit.
+        if !self.fail_if.is_empty() && trial.total.snapshots == 0 {
+            failures.push("nothing was measured, since the first 3 s do not count".to_owned());
+        }
+        failures.iter().map(|failure| format!("{failure}, in: {}", trial.test)).collect()
+    }
+}

@@ -1,0 +1,59 @@
+//! `gloamrun play`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use gloam_netcode::link::LinkSpec;
+use gloam_protocol::Mode;
+use gloam_quic::ServerAddress;
+use gloam_rules::taming::Name;
+
+use crate::shared::LAG_HELP;
+
+/// Open the game
+#[derive(Args)]
+#[command(after_help = "Examples:
+  gloamrun play
+  gloamrun play cave.example.org --name Ash --mode extraction --lag wifi")]
+pub struct Play {
+    /// The server, as host[:port][#fingerprint]. Without it you play solo, with bots
+    #[arg(value_name = "ADDR")]
+    address: Option<ServerAddress>,
+    #[command(flatten)]
+    options: Options,
+}
+
+/// The flags that also work with no command.
+#[derive(Args)]
+pub struct Options {
+    /// Play this character, creating it if needed
+    #[arg(long, value_parser = Name::new)]
+    name: Option<Name>,
+    /// Skip the menus and queue at once for this mode: extraction
+    #[arg(long)]
+    mode: Option<Mode>,
+    #[arg(long, value_name = "SPEC", help = LAG_HELP)]
+    lag: Option<LinkSpec>,
+    /// Make solo rounds repeatable
+    #[arg(long, value_name = "N")]
+    seed: Option<u64>,
+    /// Where your identity, known servers and solo saves are kept
+    #[arg(long, value_name = "DIR")]
+    data_dir: Option<PathBuf>,
+}
+
+impl From<Options> for Play {
+    fn from(options: Options) -> Self {
+        Self { address: None, options }
+    }
+}
+
+impl Play {
+    pub fn run(self) -> Result<()> {
+        anyhow::bail!(
+            "this build has no window: build it with the default features to play, or see \
+             `gloamrun --help` for the commands that need none"
+        )
+    }
+}

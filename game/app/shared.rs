@@ -1,0 +1,55 @@
+//! What several commands have in common.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::net::{SocketAddr, ToSocketAddrs};
+use std::ops::RangeInclusive;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+
+use anyhow::{Context, Result, anyhow};
+use clap::builder::RangedI64ValueParser;
+use directories::ProjectDirs;
+use signal_hook::consts::{SIGINT, SIGTERM};
+
+pub const LAG_HELP: &str = "Simulate a link: a preset (lan, broadband, wifi, rough, mobile, \
+    satellite), settings such as rtt=150ms,jitter=20ms,loss=5%, or a preset and then settings";
+
+/// The folder that was given, or else the platform's own place.
+pub fn data_dir(given: Option<PathBuf>) -> Result<PathBuf> {
+    let usual = || Some(ProjectDirs::from("", "", "Gloamrun")?.data_dir().to_owned());
+    given.or_else(usual).context("this user has no home folder: name a folder with --data-dir")
+}
+
+/// A parser for a whole number in `range`.
+pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
+    clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
+}
+
+/// A parser for `host:port`. A name stands for its first address.
+pub fn socket(typed: &str) -> Result<SocketAddr, String> {
+    let advice = "give an address and a port, such as 127.0.0.1:7733 or [::]:7733";
+    let mut found = typed.trim().to_socket_addrs().map_err(|cause| format!("{cause}: {advice}"))?;
+    found.next().ok_or_else(|| advice.to_owned())
+}
+
+/// A flag that Ctrl-C or SIGTERM sets. A second signal ends the program at once.
+pub fn stop_signal() -> Result<Arc<AtomicBool>> {
+    let stop = Arc::new(AtomicBool::new(false));
+    for signal in [SIGINT, SIGTERM] {
+        signal_hook::flag::register_conditional_default(signal, stop.clone())?;
+        signal_hook::flag::register(signal, stop.clone())?;
+    }
+    Ok(stop)
+}
+
+/// Prints a result. A reader that has seen enough, such as `head`, is no failure.
+pub fn print(text: impl Display) -> Result<()> {
+    match writeln!(io::stdout(), "{text}") {
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            Err(anyhow!("cannot write the output: {error}"))
+        }
+        _ => Ok(()),
+    }
+}
