@@ -125,6 +125,9 @@ pub enum StoreError {
     /// Nothing was saved. Open the character again before another change.
     #[error("This character was changed somewhere else. Choose it again.")]
     Conflict,
+    /// Asking again will not help.
+    #[error("This character's save is damaged. The host's log says how, and a backup can mend it.")]
+    Unreadable,
     /// The request may or may not have been applied. Send the same one again later. The cause is
     /// for the host's log.
     #[error("The server cannot reach its database. Try again in a moment.")]

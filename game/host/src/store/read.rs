@@ -48,13 +48,27 @@ pub async fn summaries(db: &mut Connection, owner: &str) -> Result<Vec<Character
     let sql = "SELECT id, name, gold, essence FROM characters WHERE owner = $1 ORDER BY id";
     let mut summaries = Vec::new();
     for row in query(sql).bind(owner).fetch_all(&mut *db).await? {
-        summaries.push(CharacterSummary {
-            name: name(row.try_get("name")?)?,
-            team: monsters(db, CharacterId(number(&row, "id")?), Shelter::Team).await?,
-            purse: purse(&row)?,
-        });
+        match summary(db, &row).await {
+            Err(error) if is_bad_row(&error) => {
+                tracing::error!(%error, owner, "left a damaged character off its owner's list");
+            }
+            summary => summaries.push(summary?),
+        }
     }
     Ok(summaries)
+}
+
+async fn summary(db: &mut Connection, row: &Row) -> Result<CharacterSummary> {
+    Ok(CharacterSummary {
+        name: name(row.try_get("name")?)?,
+        team: monsters(db, CharacterId(number(row, "id")?), Shelter::Team).await?,
+        purse: purse(row)?,
+    })
+}
+
+/// Whether the database works, but holds a value that makes no sense.
+pub fn is_bad_row(error: &sqlx::Error) -> bool {
+    matches!(error, sqlx::Error::Decode(_) | sqlx::Error::ColumnDecode { .. })
 }
 
 pub async fn character(db: &mut Connection, id: CharacterId) -> Result<Character> {

@@ -15,6 +15,10 @@ impl Database {
     pub async fn serve(&mut self, query: Query) -> Result<Answer, StoreError> {
         match self.transact(query).await {
             Ok(result) => result,
+            Err(error) if read::is_bad_row(&error) => {
+                tracing::error!(%error, "a saved character is damaged");
+                Err(StoreError::Unreadable)
+            }
             Err(error) => {
                 tracing::error!(%error, "a database request failed");
                 // A new connection holds nothing over from the failed transaction.

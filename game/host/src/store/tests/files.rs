@@ -125,11 +125,10 @@ fn a_bad_row_fails_only_its_own_character() {
     let folder = folder_with(FORMAT_1);
     tamper(folder.path(), "UPDATE monsters SET level = 4000");
     let mut store = open_store(folder.path());
-    let Err(StoreError::Unavailable { cause }) = store.ask(open_query(OWNER, "Wren")) else {
-        panic!()
-    };
-    assert!(cause.contains("level holds 4000"), "{cause}");
+    assert_eq!(store.ask(open_query(OWNER, "Wren")), Err(StoreError::Unreadable));
     assert_eq!(store.open_character(OWNER, "Ash").revision, 0);
+    let listed = store.ask(Query::List { owner: OWNER });
+    assert!(matches!(listed, Ok(Answer::Characters(list)) if list.len() == 1));
 }
 
 #[test]
