@@ -5,6 +5,7 @@
 //! painted on a [`Canvas`]. Its egui menus go on top. [`Offscreen`] draws the same without a window.
 
 mod atlas;
+mod audio;
 mod canvas;
 mod colour;
 mod error;
@@ -23,6 +24,7 @@ mod tests;
 mod window;
 
 pub use atlas::Sprite;
+pub use audio::{Audio, Clip, Note, Wave};
 pub use canvas::{Canvas, TextStyle, View};
 pub use colour::Colour;
 pub use error::Error;

@@ -1,0 +1,211 @@
+//! A round of Extraction on screen.
+
+mod cast;
+mod hud;
+mod news;
+mod things;
+
+use std::sync::Arc;
+
+use glam::Vec2;
+use gloam_client::{Client, Run, Scene, Stage};
+use gloam_engine::{Colour, Frame};
+use gloam_protocol::Player;
+use gloam_rules::extraction::{Action, Briefing, Kit, Phase, ThingKind};
+use gloam_rules::taming::{ChainKind, Content, RunEnd};
+use gloam_rules::{MAX_SEATS, Map, Tuning};
+
+use crate::hud::Banner;
+use crate::hud::minimap::Minimap;
+use crate::palette::{DANGER, STORM};
+use crate::round::Beat;
+use crate::sound::Sounds;
+use crate::world::camera::{Camera, direction_of, in_pixels, tile_at};
+use crate::world::effects::Effects;
+use crate::world::{Shot, Weather, World};
+
+pub struct ExtractionView {
+    map: Arc<Map>,
+    tuning: Arc<Tuning>,
+    content: Arc<Content>,
+    briefing: Briefing,
+    roster: Vec<Player>,
+
+    scene: Scene,
+    kit: Kit,
+    in_fight: bool,
+    is_over: bool,
+    end: Option<RunEnd>,
+    aim: Vec2,
+    /// Where each player last walked, by seat.
+    headings: [Vec2; MAX_SEATS],
+    shows_map: bool,
+
+    minimap: Minimap,
+    effects: Effects,
+    banner: Banner,
+    seconds: f32,
+    began_seconds: f32,
+}
+
+impl ExtractionView {
+    /// None unless the client is in a round of Extraction.
+    pub fn new(client: &mut Client, beat: &Beat<'_>) -> Option<Self> {
+        let scene = client.scene(beat.now)?;
+        let (run, tuning) = (client.run()?, client.tuning()?);
+        tracing::debug!(terrain_seed = run.briefing.terrain_seed, "round begins");
+        Some(Self {
+            map: Arc::clone(&run.map),
+            tuning: Arc::clone(tuning),
+            content: Arc::clone(client.content()?),
+            briefing: run.briefing,
+            roster: run.roster.clone(),
+            scene,
+            kit: Kit::default(),
+            in_fight: false,
+            is_over: false,
+            end: None,
+            aim: Vec2::X,
+            headings: [Vec2::X; MAX_SEATS],
+            shows_map: false,
+            minimap: Minimap::new(&run.map),
+            effects: Effects::default(),
+            banner: news::opening(beat.seconds),
+            seconds: beat.seconds,
+            began_seconds: beat.seconds,
+        })
+    }
+
+    pub fn is_of(&self, run: &Run) -> bool {
+        Arc::ptr_eq(&self.map, &run.map)
+    }
+
+    pub fn update(&mut self, client: &mut Client, beat: &Beat<'_>, sounds: &mut Sounds) {
+        self.seconds = beat.seconds;
+        self.effects.advance(beat.frame_seconds);
+        let Some(scene) = client.scene(beat.now) else {
+            self.is_over = true;
+            if let Stage::Results(report) = client.stage() {
+                self.announce_end(report.end, sounds);
+            }
+            return;
+        };
+        let before = std::mem::replace(&mut self.scene, scene);
+        self.announce_changes(&before, beat, sounds);
+        while let Some(notice) = client.take_notice() {
+            self.announce_notice(&notice, sounds);
+        }
+        if let Some(run) = client.run() {
+            self.note_run(run, sounds);
+        }
+        self.change_chain(client, beat.controls.chain_steps);
+        self.aim = direction_of(beat.controls.input.aim);
+        self.shows_map = beat.controls.shows_map;
+        self.note_headings();
+        let tile = tile_at(self.position());
+        self.minimap.reveal(&self.map, tile, self.tuning.view.minimap_reveal_tiles);
+        tracing::debug!(
+            position_px = ?self.scene.position_px,
+            portals_px = ?self.portals().map(<[f32; 2]>::from).collect::<Vec<_>>(),
+            danger_permille = self.scene.sight.danger_permille,
+            "frame"
+        );
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, shows_ghosts: bool) {
+        let camera = Camera::looking_at(self.position(), frame.size());
+        let weather = self.weather();
+        let shot = Shot {
+            map: &self.map,
+            camera,
+            seconds: self.seconds,
+            lantern: self.position(),
+            weather,
+        };
+        world.draw(frame, &shot, |stage| self.cast(stage, shows_ghosts));
+        if !self.is_over {
+            self.draw_hud(frame, &camera);
+        }
+    }
+
+    fn note_run(&mut self, run: &Run, sounds: &mut Sounds) {
+        if let Some(kit) = run.kit.as_ref().filter(|&kit| *kit != self.kit) {
+            self.announce_loot(kit);
+            self.kit = kit.clone();
+        }
+        let in_fight = run.fight.as_ref().is_some_and(|fight| fight.outcome.is_none());
+        if in_fight && !self.in_fight {
+            sounds.play(crate::sound::Cue::Encounter);
+        }
+        self.in_fight = in_fight;
+    }
+
+    fn change_chain(&self, client: &mut Client, steps: i32) {
+        let chains = &self.kit.chains;
+        let held = chains.iter().position(|carried| Some(carried.chain.id) == self.kit.in_hand);
+        if let Some(held) = held.filter(|_| steps != 0 && !self.in_fight) {
+            let wanted = (held as i32 + steps).rem_euclid(chains.len() as i32);
+            client.act(Action::HoldChain(chains[wanted as usize].chain.id));
+        }
+    }
+
+    fn note_headings(&mut self) {
+        let others = self.scene.things.iter().filter_map(|seen| match seen.thing.kind {
+            ThingKind::Player { seat, .. } => Some((seat, Vec2::from(seen.velocity_px_per_s))),
+            _ => None,
+        });
+        let own = (self.briefing.seat, in_pixels(self.scene.sight.runner.body.velocity));
+        for (seat, velocity) in others.chain([own]).filter(|(_, velocity)| velocity.length() > 1.0)
+        {
+            if let Some(heading) = self.headings.get_mut(seat.index()) {
+                *heading = velocity.normalize();
+            }
+        }
+    }
+
+    fn position(&self) -> Vec2 {
+        self.scene.position_px.into()
+    }
+
+    fn portals(&self) -> impl Iterator<Item = Vec2> {
+        self.scene.sight.portals.iter().copied().map(in_pixels)
+    }
+
+    fn phase(&self) -> Phase {
+        Phase::at(self.scene.sight.elapsed_ticks, &self.tuning)
+    }
+
+    fn danger(&self) -> f32 {
+        f32::from(self.scene.sight.danger_permille) / 1000.0
+    }
+
+    fn is_in_storm(&self) -> bool {
+        !self.scene.sight.is_inside_zone(&self.briefing.zone)
+    }
+
+    /// The circle that the storm has not reached, once it has begun to close.
+    fn calm(&self) -> Option<(Vec2, f32)> {
+        let circle = (in_pixels(self.briefing.zone.centre), self.scene.zone_radius_px);
+        (self.phase() > Phase::Exploring).then_some(circle)
+    }
+
+    fn chain_kind(&self, index: u8) -> &ChainKind {
+        self.content.chains.get(usize::from(index)).unwrap_or(self.content.basic_chain())
+    }
+
+    fn weather(&self) -> Weather {
+        let danger = self.danger();
+        let mut weather = Weather {
+            calm: self.calm(),
+            saturation: (1.0 - danger * 1.6).max(0.0),
+            dread: STORM.mix(DANGER, danger).shaded(0.14),
+            dread_reach: danger.sqrt() * 0.85,
+            ..Weather::FAIR
+        };
+        if self.phase() == Phase::LastStretch {
+            let throb = 0.5 + 0.5 * (self.seconds * 3.0).sin();
+            weather.dusk_tint = Colour([1.25 + 0.25 * throb, 0.82, 0.8, 1.0]);
+        }
+        weather
+    }
+}

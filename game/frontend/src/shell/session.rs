@@ -1,0 +1,109 @@
+//! The way from the title screen to a server, and the menus that flags skip.
+
+use std::path::PathBuf;
+use std::task::Poll;
+
+use gloam_client::{Client, Stage};
+use gloam_netcode::link::LinkSpec;
+use gloam_protocol::Mode;
+use gloam_quic::ServerAddress;
+use gloam_quic::udp::{ClientHandle, ConnectOptions};
+
+use super::solo::Solo;
+use crate::Options;
+
+/// Plays when `--mode` skips the menus and there is no character yet.
+const DEFAULT_NAME: &str = "Wanderer";
+
+pub enum Link {
+    None,
+    StartingSolo,
+    Failed(String),
+    Open(ClientHandle<Client>),
+}
+
+pub struct Session {
+    /// Before `solo`, so that the goodbye is sent while that server still runs.
+    pub link: Link,
+    /// As the player typed it; none for solo play.
+    pub server: Option<String>,
+    pub lag: LinkSpec,
+    solo: Solo,
+    data_dir: PathBuf,
+    /// From the flags. Each is used once.
+    skips_characters: bool,
+    wanted_name: Option<String>,
+    wanted_mode: Option<Mode>,
+}
+
+impl Session {
+    pub fn new(options: Options) -> Self {
+        let skips_characters = options.name.is_some() || options.mode.is_some();
+        let mut session = Self {
+            link: Link::None,
+            server: options.address,
+            lag: options.lag.unwrap_or(LinkSpec::PERFECT),
+            solo: Solo::new(options.start_solo),
+            data_dir: options.data_dir,
+            skips_characters,
+            wanted_name: options.name,
+            wanted_mode: options.mode,
+        };
+        if skips_characters || session.server.is_some() {
+            session.connect();
+        }
+        session
+    }
+
+    pub fn join(&mut self, server: Option<String>) {
+        self.server = server;
+        self.connect();
+    }
+
+    /// Leaves any server, and joins the one in `self.server`.
+    pub fn connect(&mut self) {
+        self.link = Link::None;
+        self.link = self.server.as_ref().map_or(Link::StartingSolo, |address| self.open(address));
+    }
+
+    pub fn disconnect(&mut self) {
+        (self.link, self.skips_characters, self.wanted_mode) = (Link::None, false, None);
+    }
+
+    pub fn update(&mut self) {
+        if let Link::StartingSolo = self.link
+            && let Poll::Ready(address) = self.solo.poll_address()
+        {
+            self.link = address.map_or_else(Link::Failed, |address| self.open(&address));
+        }
+        let Link::Open(handle) = &self.link else { return };
+        let mut client = handle.lock();
+        match client.stage() {
+            _ if client.is_waiting() => {}
+            Stage::Characters if std::mem::take(&mut self.skips_characters) => {
+                let known = client.characters().first().map(|character| character.name.to_string());
+                client
+                    .play_as(self.wanted_name.take().or(known).as_deref().unwrap_or(DEFAULT_NAME));
+            }
+            Stage::Camp => self.wanted_mode.take().into_iter().for_each(|mode| client.queue(mode)),
+            _ => {}
+        }
+    }
+
+    fn open(&self, address: &str) -> Link {
+        let address = match address.parse::<ServerAddress>() {
+            Ok(address) => address,
+            Err(error) => return Link::Failed(error.to_string()),
+        };
+        let options = ConnectOptions {
+            address,
+            data_dir: self.data_dir.clone(),
+            remember_server: self.server.is_some(),
+            link: self.lag,
+        };
+        match ClientHandle::spawn(Client::new(), options) {
+            Ok(handle) => Link::Open(handle),
+            Err(error) => Link::Failed(format!("Cannot start the network: {error}.")),
+        }
+    }
+}

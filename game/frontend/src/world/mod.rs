@@ -1,0 +1,238 @@
+//! Draws a map and whatever is on it, for either mode.
+//!
+//! Terrain is baked once. Light and storm are worked out at a fraction of the window's size. That
+//! leaves one cheap pass over every pixel, and one batch of sprites.
+
+mod biomes;
+pub mod camera;
+pub mod dice;
+pub mod effects;
+pub mod figure;
+mod props;
+mod relief;
+mod scenery;
+mod stage;
+mod terrain;
+
+use std::sync::Arc;
+
+use bytemuck::{Pod, Zeroable};
+use glam::{Vec2, Vec4};
+use gloam_engine::{Colour, Frame, Gpu, Layer, Pass, Quad, Shader, Texture, View};
+use gloam_rules::{Biome, Map};
+
+use self::biomes::look_of;
+use self::camera::{Camera, tile_at};
+pub use self::stage::Stage;
+use self::terrain::{CACHE_PX, Terrain};
+
+const FADE_IN_SECONDS: f32 = 0.4;
+const LANTERN_REACH_PX: f32 = 560.0;
+const LANTERN_LIGHT: Colour = Colour([1.02, 0.8, 0.42, 1.0]);
+
+/// One frame's look at a map.
+pub struct Shot<'a> {
+    pub map: &'a Arc<Map>,
+    pub camera: Camera,
+    pub seconds: f32,
+    /// The one light that casts shadows.
+    pub lantern: Vec2,
+    pub weather: Weather,
+}
+
+#[derive(Clone, Copy)]
+pub struct Weather {
+    /// The centre and radius of the circle that the storm has not reached.
+    pub calm: Option<(Vec2, f32)>,
+    /// Multiplies the biome's own dusk.
+    pub dusk_tint: Colour,
+    pub saturation: f32,
+    /// The colour that closes in from the window's edge.
+    pub dread: Colour,
+    /// How far it has come, from 0 to 1.
+    pub dread_reach: f32,
+}
+
+impl Weather {
+    pub const FAIR: Self = Self {
+        calm: None,
+        dusk_tint: Colour::WHITE,
+        saturation: 1.0,
+        dread: Colour::BLACK,
+        dread_reach: 0.0,
+    };
+}
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct Circle {
+    view_origin: Vec2,
+    view_size: Vec2,
+    centre: Vec2,
+    radius: f32,
+    seconds: f32,
+}
+
+/// The uniforms of both the lantern and the storm: a circle in the view, and its colours.
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct CircleUniforms(Circle, [Colour; 2]);
+
+pub struct World {
+    terrain: Terrain,
+    /// The map that the terrain was baked from.
+    map: Option<Arc<Map>>,
+    /// When the terrain was last not ready to show.
+    dark_until_seconds: f32,
+    light_map: Texture,
+    storm_map: Texture,
+    lantern: Shader,
+    ground: Shader,
+    storm: Shader,
+    stretch: Shader,
+}
+
+impl World {
+    pub fn new(gpu: &Gpu) -> Self {
+        Self {
+            terrain: Terrain::new(gpu),
+            map: None,
+            dark_until_seconds: 0.0,
+            light_map: gpu.target(Default::default()),
+            storm_map: gpu.target(Default::default()),
+            lantern: Shader::opaque(gpu, include_str!("../../../../shaders/lantern.wgsl"), 1),
+            ground: Shader::opaque(gpu, include_str!("../../../../shaders/ground.wgsl"), 2),
+            storm: Shader::opaque(gpu, include_str!("../../../../shaders/storm.wgsl"), 0),
+            stretch: Shader::blended(gpu, include_str!("../../../../shaders/stretch.wgsl"), 1),
+        }
+    }
+
+    /// Draws the map with what `cast` puts on it.
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame<'_>,
+        shot: &Shot<'_>,
+        cast: impl FnOnce(&mut Stage<'_, '_>),
+    ) {
+        if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, shot.map)) {
+            self.terrain.forget();
+            self.map = Some(Arc::clone(shot.map));
+        }
+        if !self.terrain.prepare(frame, shot.map, &shot.camera) {
+            self.dark_until_seconds = shot.seconds;
+            return;
+        }
+        self.fit_maps(frame.gpu(), &shot.camera);
+        self.draw_lantern(frame, shot);
+        self.draw_ground(frame, shot);
+        self.draw_stage(frame, shot, cast);
+        self.draw_storm(frame, shot);
+        self.fade_in(frame, shot.seconds);
+    }
+
+    fn fade_in(&self, frame: &mut Frame<'_>, seconds: f32) {
+        let darkness = 1.0 - (seconds - self.dark_until_seconds) / FADE_IN_SECONDS;
+        if darkness > 0.0 {
+            let size = frame.size().as_vec2();
+            let veil = Quad::rect(size / 2.0, size, Colour::BLACK.faded(darkness));
+            let pixels = View { origin: Vec2::ZERO, pixels_per_unit: 1.0 };
+            frame.paint(Layer::on_screen(pixels), |canvas| canvas.add(veil));
+        }
+    }
+
+    fn fit_maps(&mut self, gpu: &Gpu, camera: &Camera) {
+        let px_per_texel = if gpu.is_software() { 5.0 } else { 2.0 };
+        let size = (camera.size / px_per_texel).ceil().as_uvec2();
+        if self.light_map.size() != size {
+            self.light_map = gpu.target(size);
+            self.storm_map = gpu.target(size);
+        }
+    }
+
+    fn draw_lantern(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
+        let flicker = 1.0 + 0.012 * ((shot.seconds * 9.0).sin() + (shot.seconds * 14.3).sin());
+        let circle = shot.circle(shot.lantern, LANTERN_REACH_PX * flicker);
+        let pass =
+            Pass { target: Some(&self.light_map), region: None, textures: &[&self.terrain.relief] };
+        frame.fill(&self.lantern, &CircleUniforms(circle, [LANTERN_LIGHT, shot.dusk()]), pass);
+    }
+
+    fn draw_ground(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
+        let origin = shot.camera.view.origin.rem_euclid(Vec2::splat(CACHE_PX));
+        let view = Vec4::from((origin, shot.camera.size)) / CACHE_PX;
+        let pass = Pass { textures: &[&self.terrain.colours, &self.light_map], ..Pass::default() };
+        frame.fill(&self.ground, &[view, Vec4::splat(shot.weather.saturation)], pass);
+    }
+
+    fn draw_stage(
+        &self,
+        frame: &mut Frame<'_>,
+        shot: &Shot<'_>,
+        cast: impl FnOnce(&mut Stage<'_, '_>),
+    ) {
+        let view = shot.camera.view;
+        let saturation = shot.weather.saturation;
+        let mut lights = Vec::new();
+        frame.paint(
+            Layer { target: None, view, light_map: Some(&self.light_map), saturation },
+            |canvas| {
+                let mut stage = Stage::new(canvas, shot.camera, shot.seconds);
+                cast(&mut stage);
+                self.terrain.props().for_each(|prop| prop.draw(&mut stage));
+                scenery::draw_motes(&mut stage, shot.map);
+                lights = stage.finish();
+            },
+        );
+        let pixels_per_unit = self.light_map.size().x as f32 / shot.camera.size.x;
+        let layer = Layer {
+            target: Some(&self.light_map),
+            ..Layer::on_screen(View { pixels_per_unit, ..view })
+        };
+        frame.paint(layer, |canvas| lights.into_iter().for_each(|light| canvas.add(light)));
+    }
+
+    fn draw_storm(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
+        const GLOW_REACH_PX: f32 = 150.0;
+        let Weather { calm, mut dread, dread_reach, .. } = shot.weather;
+        let (centre, radius) = calm.unwrap_or((shot.camera.centre(), CACHE_PX));
+        let farthest = ((shot.camera.centre() - centre).abs() + shot.camera.size / 2.0).length();
+        if farthest + GLOW_REACH_PX < radius && dread_reach <= 0.0 {
+            return;
+        }
+        dread.0[3] = dread_reach;
+        let uniforms = CircleUniforms(shot.circle(centre, radius), [dread; 2]);
+        frame.fill(
+            &self.storm,
+            &uniforms,
+            Pass { target: Some(&self.storm_map), ..Pass::default() },
+        );
+        frame.fill(
+            &self.stretch,
+            &Colour::WHITE,
+            Pass { textures: &[&self.storm_map], ..Pass::default() },
+        );
+    }
+}
+
+impl Shot<'_> {
+    fn circle(&self, centre: Vec2, radius: f32) -> Circle {
+        let Camera { view, size } = self.camera;
+        Circle { view_origin: view.origin, view_size: size, centre, radius, seconds: self.seconds }
+    }
+
+    /// The mean over a wide spiral, so that it changes gently between biomes.
+    fn dusk(&self) -> Colour {
+        let mut dusk = Colour::CLEAR;
+        for sample in (1..=32u8).map(f32::from) {
+            let point =
+                self.camera.centre() + Vec2::from_angle(sample * 2.4) * sample.sqrt() * 80.0;
+            dusk = dusk.mix(look_of(self.map.biome(tile_at(point))).dusk, 1.0 / sample);
+        }
+        Colour(std::array::from_fn(|i| dusk.0[i] * self.weather.dusk_tint.0[i]))
+    }
+}
+
+/// The colour that stands for a biome on a chart.
+pub fn chart_colour(biome: Biome) -> Colour {
+    look_of(biome).paint.ground_high.mix(Colour::WHITE, 0.15)
+}

@@ -1,0 +1,88 @@
+//! Gathers what is in view, and puts it in drawing order.
+
+use std::hash::Hash;
+
+use glam::{Vec2, vec2};
+use gloam_engine::{Canvas, Colour, Image, Quad, Sprite, TextStyle};
+
+use super::camera::Camera;
+
+pub struct Stage<'a, 'frame> {
+    pub camera: Camera,
+    pub seconds: f32,
+    canvas: &'a mut Canvas<'frame>,
+    standing: Vec<(f32, Quad)>,
+    above: Vec<Quad>,
+    labels: Vec<(String, Vec2, TextStyle)>,
+    lights: Vec<Quad>,
+}
+
+impl<'a, 'frame> Stage<'a, 'frame> {
+    pub(super) fn new(canvas: &'a mut Canvas<'frame>, camera: Camera, seconds: f32) -> Self {
+        let (standing, above, labels, lights) = Default::default();
+        Self { camera, seconds, canvas, standing, above, labels, lights }
+    }
+
+    /// A cached picture. `draw` is told how many texels to spend on a pixel of the world.
+    pub fn picture(&mut self, key: impl Hash, draw: impl FnOnce(f32) -> Image) -> Sprite {
+        crate::sketch::picture(self.canvas, key, draw)
+    }
+
+    /// Lies on the ground, under all that stands.
+    pub fn lay(&mut self, quad: Quad) {
+        self.canvas.add(quad);
+    }
+
+    /// Hides what stands north of `foot`. Parts with the same foot keep their order.
+    pub fn stand(&mut self, foot: Vec2, quad: Quad) {
+        self.standing.push((foot.y, quad));
+    }
+
+    /// Floats over all that stands.
+    pub fn float(&mut self, quad: Quad) {
+        self.above.push(quad);
+    }
+
+    pub fn label(&mut self, text: impl Into<String>, at: Vec2, style: TextStyle) {
+        self.labels.push((text.into(), at, style));
+    }
+
+    pub fn text_width(&mut self, text: &str, style: TextStyle) -> f32 {
+        self.canvas.text_width(text, style)
+    }
+
+    /// Lights the ground and what stands on it. It casts no shadows.
+    pub fn light(&mut self, centre: Vec2, reach: f32, colour: Colour) {
+        let [red, green, blue, _] = colour.0;
+        let strength = red.max(green).max(blue).clamp(0.01, 1.0);
+        // Lights cover each other and do not add up, so that a crowd of them is not blinding.
+        let shine = |channel: f32| 0.12 + 0.6 * channel / strength;
+        let pool = Colour([shine(red), shine(green), shine(blue), 1.0]).faded(strength);
+        self.lights.push(Quad::circle(centre, reach, pool).soft(reach));
+    }
+
+    pub fn shadow(&mut self, foot: Vec2, width: f32) {
+        let size = vec2(width * 1.3, width * 0.62);
+        self.lay(
+            Quad::rect(foot, size, Colour::BLACK.faded(0.55)).rounded(width).soft(width * 0.22),
+        );
+    }
+
+    /// A bright point with a halo.
+    pub fn spark(&mut self, centre: Vec2, radius: f32, colour: Colour) {
+        self.float(Quad::glow(centre, radius * 5.0, colour.faded(0.55)));
+        self.float(Quad::circle(centre, radius, colour.additive()));
+    }
+
+    /// Paints the rest, and returns the lights.
+    pub(super) fn finish(mut self) -> Vec<Quad> {
+        self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
+        for quad in self.standing.into_iter().map(|(_, quad)| quad).chain(self.above) {
+            self.canvas.add(quad);
+        }
+        for (text, at, style) in &self.labels {
+            self.canvas.text(text, *at, *style);
+        }
+        self.lights
+    }
+}

@@ -1,0 +1,130 @@
+//! Bakes the terrain near the camera into a texture that wraps around, a chunk at a time.
+//!
+//! A frame's cost therefore depends on the camera's speed and not on the map's size.
+
+use bytemuck::{Pod, Zeroable};
+use glam::{IVec2, UVec2, Vec2};
+use gloam_engine::{Frame, Gpu, Image, Pass, Shader, Texture};
+use gloam_rules::Map;
+
+use super::biomes::{Paint, look_of};
+use super::camera::{Camera, MAX_VIEW_PX, tile_at};
+use super::relief::Relief;
+use super::scenery::{self, Prop};
+
+const CHUNK_PX: f32 = 256.0;
+const SLOTS_A_SIDE: i32 = 8;
+/// How much of the world the cache spans. `lantern.wgsl` knows this too.
+pub const CACHE_PX: f32 = CHUNK_PX * SLOTS_A_SIDE as f32;
+/// Chunks this close to the window are baked ahead, one a frame.
+const LOOKAHEAD_PX: f32 = 128.0;
+const _: () = assert!(MAX_VIEW_PX.x + 2.0 * LOOKAHEAD_PX + CHUNK_PX <= CACHE_PX);
+/// A new row and a new column. More than this are missing only after a jump.
+const MAX_CHUNKS_A_FRAME: usize = 10;
+const JUMP_CHUNKS_A_FRAME: usize = 4;
+
+const RELIEF_CELLS: u32 = 32;
+const CELL_PX: f32 = CHUNK_PX / RELIEF_CELLS as f32;
+/// Painting a cliff's face looks this far past the chunk.
+const MARGIN_CELLS: u32 = 6;
+
+#[repr(C)]
+#[derive(Clone, Copy, Pod, Zeroable)]
+struct ChunkUniforms {
+    origin: Vec2,
+    side: f32,
+    margin: f32,
+    corners: [Paint; 4],
+}
+
+struct Chunk {
+    place: IVec2,
+    props: Vec<Prop>,
+}
+
+pub struct Terrain {
+    pub colours: Texture,
+    pub relief: Texture,
+    shader: Shader,
+    slots: Vec<Option<Chunk>>,
+}
+
+impl Terrain {
+    pub fn new(gpu: &Gpu) -> Self {
+        let texels_per_px = if gpu.is_software() { 1 } else { 2 };
+        Self {
+            colours: gpu.target(UVec2::splat(CACHE_PX as u32 * texels_per_px)),
+            relief: gpu.blank(UVec2::splat(RELIEF_CELLS * SLOTS_A_SIDE as u32)),
+            shader: Shader::opaque(gpu, include_str!("../../../../shaders/terrain.wgsl"), 1),
+            slots: (0..SLOTS_A_SIDE * SLOTS_A_SIDE).map(|_| None).collect(),
+        }
+    }
+
+    pub fn forget(&mut self) {
+        self.slots.fill_with(|| None);
+    }
+
+    pub fn props(&self) -> impl Iterator<Item = &Prop> {
+        self.slots.iter().flatten().flat_map(|chunk| &chunk.props)
+    }
+
+    /// Bakes what the camera shows, and a little of what it soon may. After a jump that takes a
+    /// few frames, and until then this returns false.
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, map: &Map, camera: &Camera) -> bool {
+        let missing: Vec<_> =
+            chunks_near(camera, 0.0).filter(|&place| !self.holds(place)).collect();
+        if missing.len() > MAX_CHUNKS_A_FRAME {
+            missing[..JUMP_CHUNKS_A_FRAME].iter().for_each(|&place| self.bake(frame, map, place));
+            return false;
+        }
+        missing.iter().for_each(|&place| self.bake(frame, map, place));
+        if let Some(place) = chunks_near(camera, LOOKAHEAD_PX).find(|&place| !self.holds(place)) {
+            self.bake(frame, map, place);
+        }
+        true
+    }
+
+    fn holds(&self, place: IVec2) -> bool {
+        self.slots[slot_index(place)].as_ref().is_some_and(|chunk| chunk.place == place)
+    }
+
+    fn bake(&mut self, frame: &mut Frame<'_>, map: &Map, place: IVec2) {
+        let origin = place.as_vec2() * CHUNK_PX;
+        let margin = MARGIN_CELLS as f32 * CELL_PX;
+        let cells = RELIEF_CELLS + 2 * MARGIN_CELLS;
+        let relief = Image::from_fn(cells, cells, |x, y| {
+            Relief::at(map, origin - margin + (UVec2::new(x, y).as_vec2() + 0.5) * CELL_PX).texel()
+        });
+        let inner = Image::from_fn(RELIEF_CELLS, RELIEF_CELLS, |x, y| {
+            relief.get(x + MARGIN_CELLS, y + MARGIN_CELLS)
+        });
+        frame.gpu().write(&self.relief, slot_of(place) * RELIEF_CELLS, &inner);
+
+        let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
+            .map(|corner| look_of(map.biome(tile_at(origin + corner * CHUNK_PX))).paint);
+        let slot_size = self.colours.size() / SLOTS_A_SIDE as u32;
+        let pass = Pass {
+            target: Some(&self.colours),
+            region: Some((slot_of(place) * slot_size, slot_size)),
+            textures: &[&frame.gpu().upload(&relief)],
+        };
+        frame.fill(&self.shader, &ChunkUniforms { origin, side: CHUNK_PX, margin, corners }, pass);
+        let props = scenery::scatter(map, origin, CHUNK_PX);
+        self.slots[slot_index(place)] = Some(Chunk { place, props });
+    }
+}
+
+fn chunks_near(camera: &Camera, margin: f32) -> impl Iterator<Item = IVec2> + use<> {
+    let first = ((camera.view.origin - margin) / CHUNK_PX).floor().as_ivec2();
+    let last = ((camera.view.origin + camera.size + margin) / CHUNK_PX).floor().as_ivec2();
+    (first.y..=last.y).flat_map(move |y| (first.x..=last.x).map(move |x| IVec2::new(x, y)))
+}
+
+fn slot_of(place: IVec2) -> UVec2 {
+    place.rem_euclid(IVec2::splat(SLOTS_A_SIDE)).as_uvec2()
+}
+
+fn slot_index(place: IVec2) -> usize {
+    let slot = slot_of(place);
+    (slot.y * SLOTS_A_SIDE as u32 + slot.x) as usize
+}

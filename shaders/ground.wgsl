@@ -1,0 +1,23 @@
+// Lights the baked terrain. It runs on every pixel of every frame, so it does little.
+
+struct Ground {
+    // The view, as shares of the terrain cache.
+    origin: vec2f,
+    size: vec2f,
+    // Only x is used.
+    saturation: vec4f,
+}
+
+@group(0) @binding(0) var<uniform> ground: Ground;
+@group(0) @binding(3) var terrain_cache: texture_2d<f32>;
+@group(0) @binding(4) var light_map: texture_2d<f32>;
+
+@fragment
+fn fragment(in: Fragment) -> @location(0) vec4f {
+    let terrain = look_up(terrain_cache, repeating, ground.origin + in.uv * ground.size);
+    let light = look_up(light_map, clamped, in.uv);
+    let haze = light.rgb * light.rgb * 0.16;
+    let colour = terrain.rgb * max(light.rgb * 2.0, vec3(terrain.a * light.a)) + haze;
+    let grey = dot(colour, vec3(0.3, 0.55, 0.15));
+    return vec4(mix(vec3(grey), colour, ground.saturation.x), 1.0);
+}
