@@ -50,6 +50,32 @@ impl From<Options> for Play {
 }
 
 impl Play {
+    #[cfg(feature = "gui")]
+    pub fn run(self) -> Result<()> {
+        let Options { name, mode, lag, seed, data_dir } = self.options;
+        let data_dir = crate::shared::data_dir(data_dir)?;
+        let start_solo = {
+            let data_dir = data_dir.clone();
+            move || {
+                let host =
+                    gloam_host::SoloHost::start(&data_dir, seed.unwrap_or_else(rand::random))
+                        .map_err(|error| error.to_string())?;
+                let address = host.address().to_string();
+                Ok(gloam_frontend::SoloServer { address, keep_alive: Box::new(host) })
+            }
+        };
+        let options = gloam_frontend::Options {
+            address: self.address.map(|address| address.to_string()),
+            name: name.map(|name| name.to_string()),
+            mode,
+            lag,
+            data_dir,
+            start_solo: std::sync::Arc::new(start_solo),
+        };
+        gloam_frontend::run(options).map_err(|error| anyhow::anyhow!("{error}"))
+    }
+
+    #[cfg(not(feature = "gui"))]
     pub fn run(self) -> Result<()> {
         anyhow::bail!(
             "this build has no window: build it with the default features to play, or see \
