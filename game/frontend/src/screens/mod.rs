@@ -128,10 +128,10 @@ impl Screens {
                 waiting::queue(ui, portraits, client, status);
             }
             Stage::Loading => {
-                if waiting::wait(ui, "Waiting for the first sight of the round", "Abandon the run")
-                {
-                    client.leave_run();
+                if waiting::wait(ui, "Waiting for the round's first snapshot", "Leave the round") {
+                    visit.pause = pause::Pause::Confirming;
                 }
+                visit.pause.show(ui, client, self.mode);
             }
             Stage::Round => {
                 visit.fight.show(ui, portraits, client);

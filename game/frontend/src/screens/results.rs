@@ -3,7 +3,9 @@
 use egui::{Align, Color32, Key, Layout, RichText, Sense, Ui, vec2};
 use gloam_client::Client;
 use gloam_protocol::Mode;
-use gloam_rules::taming::{Chain, Content, Growth, Monster, Purse, RunEnd, RunReport};
+use gloam_rules::taming::{
+    CampAction, Chain, Content, Growth, Monster, Purse, Readiness, RunEnd, RunReport,
+};
 
 use super::pieces;
 use super::portraits::Portraits;
@@ -12,7 +14,9 @@ use crate::theme::{self, AMBER, Button, DANGER, GOOD, MUTED, TEAL, bold, display
 const WIDTH: f32 = 900.0;
 
 pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &RunReport) {
-    let Some(rules) = client.rules() else { return };
+    let (Some(rules), Some(profile)) = (client.rules(), client.profile()) else { return };
+    // A team that was refilled from the vault may carry old wounds.
+    let is_hurt = profile.readiness(rules) != Ok(Readiness::Fit);
     let (to_camp, again) = theme::centred_panel(ui, "results", WIDTH, |ui| {
         let (headline, story) = tell(report.end);
         let colour = if report.end == RunEnd::Extracted { TEAL } else { DANGER };
@@ -23,7 +27,7 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
         ui.columns_const(|[left, right]| {
             lists.gained(left, report);
             match report.end {
-                RunEnd::Extracted => lists.brought_home(right, report),
+                RunEnd::Extracted => lists.grown(right, report),
                 _ => lists.lost(right, report),
             }
         });
@@ -32,12 +36,16 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
         let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
             let to_camp =
                 Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
-            (to_camp, Button::new("Queue again").key(Key::G).width(240.0).height(48.0).show(ui))
+            let again = if is_hurt { "Heal, queue again" } else { "Queue again" };
+            (to_camp, Button::new(again).key(Key::G).width(240.0).height(48.0).show(ui))
         });
         buttons.inner
     });
     if to_camp || again {
         client.dismiss_results();
+    }
+    if again && is_hurt {
+        client.camp(CampAction::Heal);
     }
     if again {
         client.queue(Mode::Extraction);
@@ -72,20 +80,28 @@ struct Lists<'a> {
 impl Lists<'_> {
     fn gained(&mut self, ui: &mut Ui, report: &RunReport) {
         heading(ui, "Gained", GOOD);
-        purse_line(ui, "Found in the cave", report.loot);
-        let bonuses =
-            [("For extracting", report.extraction_bonus), ("From upgrades", report.upgrade_bonus)];
-        for (source, bonus) in bonuses.into_iter().filter(|(_, bonus)| *bonus != Purse::default()) {
-            purse_line(ui, source, bonus);
+        let sources = [
+            ("Found in the cave", report.loot),
+            ("For extracting", report.extraction_bonus),
+            ("From upgrades", report.upgrade_bonus),
+        ];
+        for (source, purse) in sources.into_iter().filter(|(_, purse)| *purse != Purse::default()) {
+            purse_line(ui, source, purse);
         }
         self.chains(ui, "Chains banked", &report.chains_banked);
         self.chains(ui, "A free chain waits in camp", report.free_chain.as_slice());
         self.monsters(ui, "Caught", report.caught.iter().map(with_level));
+        let (heirs, starters) = (report.from_vault.iter(), report.starters.iter());
+        self.monsters(ui, "Your new team, from the vault", heirs.map(with_level));
+        self.monsters(
+            ui,
+            "Your new team: starters, as the vault was empty",
+            starters.map(with_level),
+        );
     }
 
-    fn brought_home(&mut self, ui: &mut Ui, report: &RunReport) {
-        heading(ui, "Lost", MUTED);
-        ui.label("Nothing.");
+    fn grown(&mut self, ui: &mut Ui, report: &RunReport) {
+        heading(ui, "Nothing lost", MUTED);
         let grown = report.grown.iter().map(|Growth { monster, old_level }| match monster.level {
             level if level > *old_level => (monster, format!("Level {old_level} to {level}")),
             _ => (monster, "Gained XP".to_owned()),
@@ -97,16 +113,7 @@ impl Lists<'_> {
         heading(ui, "Lost", DANGER);
         self.monsters(ui, "Your team", report.monsters_lost.iter().map(with_level));
         self.chains(ui, "Chains found in this run", &report.chains_lost);
-        self.monsters(
-            ui,
-            "Your new team, from the vault",
-            report.from_vault.iter().map(with_level),
-        );
-        self.monsters(
-            ui,
-            "The vault was empty, so these starters join you",
-            report.starters.iter().map(with_level),
-        );
+        theme::note(ui, "Your vault, your purse and the chains that you brought are safe.");
     }
 
     fn monsters<'m>(

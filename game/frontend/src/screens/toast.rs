@@ -4,7 +4,9 @@ use egui::{Align2, Area, Id, Margin, Order, Ui, vec2};
 
 use crate::theme::{self, DANGER, INK};
 
-const SHOWN_S: f64 = 5.0;
+const SHOWN_S: f64 = 4.0;
+/// Below the round's clock and the camp's tabs.
+const TOP: f32 = 136.0;
 
 #[derive(Default)]
 pub struct Toast {
@@ -23,7 +25,7 @@ impl Toast {
             return;
         }
         let area = Area::new(Id::unique(&self.text)).order(Order::Tooltip).interactable(false);
-        area.anchor(Align2::CENTER_TOP, vec2(0.0, 22.0)).show(ui.ctx(), |ui| {
+        area.anchor(Align2::CENTER_TOP, vec2(0.0, TOP)).show(ui.ctx(), |ui| {
             ui.set_max_width(640.0);
             ui.multiply_opacity((left_s as f32 * 3.0).min(1.0));
             let frame = theme::panel().fill(INK.lerp_to_gamma(DANGER, 0.15)).stroke((1.5, DANGER));

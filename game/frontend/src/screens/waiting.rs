@@ -46,7 +46,7 @@ pub fn queue(ui: &Ui, portraits: &mut Portraits, client: &mut Client, status: Qu
             status.capacity,
             AMBER,
         );
-        ui.label(format!("{} of {} players are waiting", status.waiting, status.capacity));
+        ui.label(format!("{} of {} places taken", status.waiting, status.capacity));
         theme::note(ui, super::camp::describe(status.mode).goal);
         Button::new("Back to camp").key(Key::Escape).show(ui)
     });

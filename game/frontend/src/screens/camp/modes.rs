@@ -18,8 +18,8 @@ pub fn describe(mode: Mode) -> ModeText {
         Mode::Extraction => ModeText {
             invitation: "Enter the cave",
             key: Key::G,
-            goal: "Weaken monsters and catch them, then reach a portal before the storm takes you.",
-            controls: "WASD moves, Shift sprints, and a click throws a chain. F3 shows the net graph.",
+            goal: "Catch what you can, then reach a portal before the storm takes you.",
+            controls: "WASD moves and Shift sprints. A click or Space throws, Q changes the chain, M shows the map and F3 the net graph.",
             cost_of_leaving: "Leaving is a defeat. You lose your team, and the chains found in this run.",
             risks_the_team: true,
         },

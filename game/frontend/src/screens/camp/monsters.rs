@@ -72,6 +72,8 @@ impl CampView<'_> {
         let species = content.species_of(&monster.species);
         let side = (rect.width() * 1.08).min(rect.height() - 110.0);
         let picture = Rect::from_center_size(rect.center() - vec2(0.0, 58.0), Vec2::splat(side));
+        let haze = theme::element_colour(species.element).gamma_multiply(0.22);
+        pieces::glow(painter, picture.center(), rect.size() * vec2(0.5, 0.36), haze);
         pieces::light_pool(painter, species, picture);
         self.portraits.living(painter, species, picture, Look::PLAIN);
         let line = |down: f32| picture.center_bottom() + vec2(0.0, down);

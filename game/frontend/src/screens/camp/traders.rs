@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Key, Layout, Rect, Sense, Ui, vec2};
-use gloam_rules::taming::{CampAction, Chain, ChainKind, Species, Upgrade};
+use gloam_rules::taming::{CampAction, Chain, ChainKind, Upgrade};
 
 use super::{CampView, Order, column_width, scrolling};
 use crate::screens::pieces::counted;
@@ -74,7 +74,9 @@ impl CampView<'_> {
             (self.rules.content.chain_of(&chain.kind), chain.crafting(self.rules));
         let aside = format!("You have {count}, with {} left", counted(chain.charges, "charge"));
         let text = match crafting {
-            Some((lifted, _)) => format!("Becomes {}. {}", lifted.name, abilities(lifted)),
+            Some((lifted, _)) => {
+                format!("As {}: {}", lifted.name, abilities(lifted).to_lowercase())
+            }
             None => kind.description.clone(),
         };
         let mut buttons = row(ui, &kind.name, &aside, &text, |icon| icon.chain(kind));
@@ -128,7 +130,7 @@ impl CampView<'_> {
 fn abilities(kind: &ChainKind) -> String {
     let (charges, throws) = (counted(kind.charges, "charge"), counted(kind.throws, "throw"));
     let factor = f32::from(kind.catch_pct) / 100.0;
-    let rarity = format!("rarity up to {} of {}", kind.max_rarity, Species::MAX_RARITY);
+    let rarity = format!("up to rarity {}", kind.max_rarity);
     format!("Catch chance ×{factor}, {rarity}, {charges}, {throws}, range {}.", kind.range_px)
 }
 

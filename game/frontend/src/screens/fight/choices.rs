@@ -70,35 +70,25 @@ impl Choices<'_> {
         let (painter, left, right) =
             (&card.painter, card.rect.left_center(), card.rect.right_center());
         icons::at(painter, left + vec2(50.0, 0.0), 11.0).element(known.element);
-        Pen::new(bold(18.0), PARCHMENT).within(size.x - 160.0).write(
-            painter,
-            left + vec2(72.0, -11.0),
-            &known.name,
-        );
         let cost = Pen::new(bold(14.0), if option.affordable { SKY } else { DANGER }).leftward();
-        cost.write(painter, right + vec2(-12.0, -11.0), format!("{} energy", option.energy));
-
-        let mut room = size.x - 84.0;
+        let mut taken =
+            cost.write(painter, right + vec2(-12.0, -11.0), format!("{} energy", option.energy));
         if let Some((word, colour)) = advantage(option.element_pct) {
             let text = format!("{word} ×{}", f32::from(option.element_pct) / 100.0);
-            let text = Pen::new(bold(14.0), colour).leftward().write(
-                painter,
-                right + vec2(-12.0, 12.0),
-                text,
-            );
-            icons::at(painter, text.left_center() - vec2(9.0, 0.0), 5.5)
-                .arrow(option.element_pct > 100, colour);
-            room -= text.width() + 20.0;
+            let pen = Pen::new(bold(14.0), colour).leftward();
+            taken = pen.write(painter, taken.left_center() - vec2(10.0, 0.0), text);
+            let arrow = icons::at(painter, taken.left_center() - vec2(9.0, 0.0), 5.5);
+            arrow.arrow(option.element_pct > 100, colour);
         }
-        let status =
-            known.inflicts.map(|it| format!(", {}% {}", it.chance_pct, it.status.adjective()));
-        let effect = format!(
-            "{} damage, {}% hit{}",
-            option.damage,
-            known.accuracy_pct,
-            status.unwrap_or_default()
-        );
-        Pen::new(body(14.0), MUTED).within(room).write(painter, left + vec2(72.0, 12.0), effect);
+        let name = Pen::new(bold(18.0), PARCHMENT).within(taken.left() - left.x - 88.0);
+        name.write(painter, left + vec2(72.0, -11.0), &known.name);
+
+        let mut effect = format!("{} damage, {}% to hit", option.damage, known.accuracy_pct);
+        if let Some(affliction) = known.inflicts {
+            effect += &format!(", {}% {}", affliction.chance_pct, affliction.status.adjective());
+        }
+        let pen = Pen::new(body(14.0), MUTED).within(size.x - 80.0);
+        pen.write(painter, left + vec2(72.0, 12.0), effect);
         self.choose_if(card.pressed, action);
     }
 

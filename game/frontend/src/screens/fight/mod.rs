@@ -23,12 +23,15 @@ const PANEL_HEIGHT: f32 = 196.0;
 const HUD_HEIGHT: f32 = 100.0;
 /// How long the end of a fight stays up. The cave has moved on, so any key closes it sooner.
 const FAREWELL_S: f64 = 0.9;
+/// A click or key meant as one more throw must not choose a move.
+const OPENING_S: f64 = 0.3;
 const HURRY_S: f32 = 4.0;
 
 #[derive(Default)]
 pub struct FightScreen {
     playback: Option<Playback>,
     page: Page,
+    opened_at_s: f64,
     dismissed: bool,
 }
 
@@ -40,11 +43,13 @@ impl FightScreen {
     pub fn show(&mut self, ui: &mut Ui, portraits: &mut Portraits, client: &mut Client) {
         let (Some(run), Some(rules)) = (client.run(), client.rules()) else { return };
         let Some(view) = &run.fight else { return };
+        let now_s = ui.input(|input| input.time);
         if !self.playback.as_ref().is_some_and(|playback| playback.continues(view)) {
-            *self = Self { playback: Playback::new(view, rules.content), ..Self::default() };
+            let playback = Playback::new(view, rules.content);
+            *self = Self { playback, opened_at_s: now_s, ..Self::default() };
         }
         let Some(playback) = self.playback.as_mut().filter(|_| !self.dismissed) else { return };
-        let now_s = ui.input(|input| input.time);
+
         playback.advance(view, rules.content, now_s);
 
         let window = ui.ctx().content_rect();
@@ -82,9 +87,9 @@ impl FightScreen {
         let mut choices =
             Choices { page: &mut self.page, view, content: rules.content, portraits, chosen: None };
         choices.show(ui, buttons);
-        if let Some(action) =
-            choices.chosen.filter(|_| view.awaits_choice() && !client.is_waiting())
-        {
+        let may_choose =
+            view.awaits_choice() && !client.is_waiting() && now_s > self.opened_at_s + OPENING_S;
+        if let Some(action) = choices.chosen.filter(|_| may_choose) {
             self.page = Page::Moves;
             client.act(Action::Fight { turn: view.turn, action });
         }

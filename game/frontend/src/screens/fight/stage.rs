@@ -177,7 +177,7 @@ impl Stage<'_> {
                 (format!("-{damage} critical!"), AMBER)
             }
             Happening::Hit { damage, element_pct: 101.., .. } => {
-                (format!("-{damage} weak spot"), AMBER)
+                (format!("-{damage} strong!"), AMBER)
             }
             Happening::Hit { damage, .. } => (format!("-{damage}"), PARCHMENT),
             Happening::Suffered { status, damage, .. } => {

@@ -132,6 +132,18 @@ fn a_catch_in_the_vault_outlives_an_abandoned_run() {
 }
 
 #[test]
+fn queueing_again_says_when_it_will_heal() {
+    let mut seat = seat().in_camp(|profile| {
+        healed(profile);
+        profile.vault[0].wounds = 5;
+    });
+    seat.enter_empty_cave().press(Key::Escape).click("Leave the round").click("Leave");
+    seat.wait_for(is_results).click("Heal, queue again");
+    assert!(matches!(seat.client().stage(), Stage::Queue(_)));
+    assert_eq!(seat.profile().team[0].wounds, 0);
+}
+
+#[test]
 fn number_keys_attack_and_swap() {
     let mut seat = seat().in_camp(healed);
     meet_flarefox(seat.enter_empty_cave(), u16::MAX);
