@@ -271,7 +271,8 @@ impl ClientApp for Client {
                 self.configure_round();
                 Ok(())
             }
-            Incoming::Closed { reason } => return self.end(reason.to_owned()),
+            Incoming::Address(_) => Ok(()),
+            Incoming::Closed { reason, .. } => return self.end(reason.to_owned()),
         };
         if let Err(reason) = handled {
             self.end(reason.clone());

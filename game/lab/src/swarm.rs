@@ -119,7 +119,7 @@ impl Swarm {
         let mut tally = Tally::default();
         while !stop.load(Ordering::Relaxed)
             && self.length.is_none_or(|length| pool.now() < length)
-            && !pool.clients().all(|end| end.has_ended())
+            && !pool.clients().all(|end| end.app.close_reason().is_some())
         {
             let next_look = pool.now() + METER_PERIOD;
             while let Some(wait) = next_look.checked_sub(pool.now()) {

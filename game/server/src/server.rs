@@ -276,6 +276,7 @@ impl ServerApp for Server {
                     session.round_trip = round_trip;
                 }
             }
+            Incoming::Address(_) => {}
             Incoming::Connected(identity) => {
                 self.sessions.insert(peer, Session::new(identity));
                 self.hello_deadlines.push_back((now + HELLO_TIMEOUT, peer));

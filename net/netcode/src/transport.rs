@@ -3,6 +3,7 @@
 //! A game is a state machine: `handle` feeds it, `poll` drains it. Every `now` is the time since
 //! an arbitrary start and never goes back, so the same game runs on a socket or in virtual time.
 
+use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
 /// The largest datagram that a game may send.
@@ -20,9 +21,22 @@ pub struct PeerId(pub u64);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity(pub [u8; 32]);
 
+/// What limits and bans count by: an IPv4 address, or the /64 that an IPv6 subscriber is given.
+/// Loopback has none, and is exempt.
+pub fn household(address: IpAddr) -> Option<IpAddr> {
+    match address.to_canonical() {
+        address if address.is_loopback() => None,
+        IpAddr::V6(address) => Some(Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into()),
+        address => Some(address),
+    }
+}
+
 /// What happened on a connection.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Incoming<'a> {
+    /// Where a client is, with mapped IPv4 as IPv4. A server hears it just before `Connected`,
+    /// and again after each move.
+    Address(IpAddr),
     /// The handshake ended. Comes before any message or datagram.
     Connected(Identity),
     /// Arrives whole, once and in order.
@@ -31,8 +45,13 @@ pub enum Incoming<'a> {
     Datagram(&'a [u8]),
     /// The transport's smoothed estimate. Comes before `Connected`, then about once a packet.
     RoundTrip(Duration),
-    /// The last event, unless this end asked for the close. The reason is for people to read.
-    Closed { reason: &'a str },
+    /// The last event of a connection or a dial, unless this end asked for its end.
+    Closed {
+        /// For people to read.
+        reason: &'a str,
+        /// Nobody chose it: the other end fell silent, restarted or never answered.
+        lost: bool,
+    },
 }
 
 /// What a game wants done on a connection.
@@ -44,9 +63,12 @@ pub enum Outgoing {
     Close {
         reason: String,
     },
+    /// From a client: drops the connection, if there is one, without a word, and dials the same
+    /// server again. Later messages wait for the new connection.
+    Redial,
 }
 
-/// The game's end of one connection to a server.
+/// The game's end of a connection to a server. It is also run while it has none.
 pub trait ClientApp {
     fn handle(&mut self, now: Duration, event: Incoming<'_>);
     /// Does the work that is due. Harmless to call early or often.

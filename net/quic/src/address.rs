@@ -4,6 +4,8 @@ use std::fmt;
 use std::net::{Ipv6Addr, SocketAddr, ToSocketAddrs};
 use std::str::FromStr;
 
+use rustls::pki_types::ServerName;
+
 use crate::trust::Fingerprint;
 
 pub const DEFAULT_PORT: u16 = 7733;
@@ -47,6 +49,11 @@ impl ServerAddress {
     /// `host:port`, the name under which a server is remembered.
     pub fn name(&self) -> String {
         format!("{}:{}", self.host, self.port)
+    }
+
+    /// The host as a certificate would name it.
+    pub(crate) fn tls_name(&self) -> Option<ServerName<'_>> {
+        ServerName::try_from(self.host.trim_matches(['[', ']'])).ok()
     }
 
     /// Asks the system for every address of the host, which may block for seconds.

@@ -11,20 +11,13 @@ use quinn_proto::{
 };
 use rustls::pki_types::CertificateDer;
 
+use crate::ending::{Ending, Fault, readable};
 use crate::framing::{Deframer, frame};
 use crate::settings::TIMEOUT;
 use crate::trust::Fingerprint;
 
-/// Longer close reasons are cut, so that they fit one packet.
-const MAX_REASON_BYTES: usize = 600;
-const STREAM_ENDED: &str = "the stream of messages was ended early";
-
-/// Why a connection ended, when the game did not ask for it.
-pub(crate) enum Ending {
-    Lost(ConnectionError),
-    /// This end closed it, because the peer broke a limit.
-    Fault(String),
-}
+/// How much may wait behind the message that is being sent.
+const MAX_BACKLOG_BYTES: usize = 128 * 1024;
 
 enum State {
     Handshaking {
@@ -40,6 +33,8 @@ enum State {
 
 pub(crate) struct Channel {
     pub connection: Connection,
+    /// False only to test what a server does about a client that leaves its messages unread.
+    pub reading: bool,
     handle: ConnectionHandle,
     state: State,
     ending: Option<Ending>,
@@ -49,18 +44,15 @@ pub(crate) struct Channel {
     /// Framed messages that QUIC's windows have no room for yet.
     outbox: VecDeque<Bytes>,
     outbox_bytes: usize,
-    outbox_limit_bytes: usize,
 }
 
 impl Channel {
     pub fn new(now: Instant, handle: ConnectionHandle, connection: Connection) -> Self {
-        let (message_limit_bytes, outbox_limit_bytes) = if connection.side().is_server() {
-            (MAX_REQUEST_BYTES, 2 * MAX_REPLY_BYTES)
-        } else {
-            (MAX_REPLY_BYTES, 256 * MAX_REQUEST_BYTES)
-        };
+        let is_server = connection.side().is_server();
+        let message_limit_bytes = if is_server { MAX_REQUEST_BYTES } else { MAX_REPLY_BYTES };
         Self {
             connection,
+            reading: true,
             handle,
             state: State::Handshaking { deadline: now + TIMEOUT },
             ending: None,
@@ -69,7 +61,6 @@ impl Channel {
             deframer: Deframer::new(message_limit_bytes),
             outbox: VecDeque::new(),
             outbox_bytes: 0,
-            outbox_limit_bytes,
         }
     }
 
@@ -77,27 +68,47 @@ impl Channel {
         matches!(self.state, State::Open)
     }
 
+    pub fn lost_packets(&self) -> u64 {
+        self.connection.stats().path.lost_packets
+    }
+
+    /// Gives the key that the peer proved, once, when the handshake ends.
+    pub fn finish_handshake(&mut self) -> Option<Fingerprint> {
+        while matches!(self.state, State::Handshaking { .. }) {
+            match self.connection.poll()? {
+                Event::Connected => {
+                    let fingerprint = self.peer_fingerprint();
+                    match fingerprint {
+                        Some(_) => self.state = State::Open,
+                        None => self.fail(Fault::Other("the peer showed no certificate".into())),
+                    }
+                    return fingerprint;
+                }
+                Event::ConnectionLost { reason } => self.lose(reason),
+                _ => {}
+            }
+        }
+        None
+    }
+
     /// Gives the game everything that has arrived, except the end: see [`Self::take_ending`].
     pub fn deliver(&mut self, mut game: impl FnMut(Incoming<'_>)) {
         if self.is_open() {
             game(Incoming::RoundTrip(self.connection.rtt()));
         }
-        while let Some(event) = self.connection.poll() {
-            match (event, &self.state) {
-                (Event::Connected, State::Handshaking { .. }) => self.open(&mut game),
-                (Event::ConnectionLost { reason }, State::Handshaking { .. } | State::Open) => {
-                    self.state = State::Closed;
-                    self.ending = Some(Ending::Lost(reason));
-                }
-                (Event::DatagramReceived, State::Open) => {
+        while self.is_open()
+            && let Some(event) = self.connection.poll()
+        {
+            match event {
+                Event::ConnectionLost { reason } => self.lose(reason),
+                Event::DatagramReceived => {
                     while let Some(datagram) = self.connection.datagrams().recv() {
                         game(Incoming::Datagram(&datagram));
                     }
                 }
-                (
-                    Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. }),
-                    State::Open,
-                ) => {
+                Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. })
+                    if self.reading =>
+                {
                     if let Err(fault) = self.read_messages(&mut game) {
                         self.fail(fault);
                     }
@@ -111,13 +122,9 @@ impl Channel {
         self.ending.take()
     }
 
-    fn open(&mut self, game: &mut impl FnMut(Incoming<'_>)) {
-        let Some(fingerprint) = self.peer_fingerprint() else {
-            return self.fail("the peer showed no certificate".to_owned());
-        };
-        self.state = State::Open;
-        game(Incoming::RoundTrip(self.connection.rtt()));
-        game(Incoming::Connected(fingerprint.0));
+    fn lose(&mut self, error: ConnectionError) {
+        self.state = State::Closed;
+        self.ending = Some(Ending::Quic(error));
     }
 
     fn peer_fingerprint(&self) -> Option<Fingerprint> {
@@ -125,19 +132,18 @@ impl Channel {
         Fingerprint::of(chain.downcast_ref::<Vec<CertificateDer>>()?.first()?).ok()
     }
 
-    fn read_messages(&mut self, game: &mut impl FnMut(Incoming<'_>)) -> Result<(), String> {
+    fn read_messages(&mut self, game: &mut impl FnMut(Incoming<'_>)) -> Result<(), Fault> {
         self.reader = self.reader.or_else(|| self.connection.streams().accept(Dir::Uni));
         let Some(id) = self.reader else { return Ok(()) };
         let mut stream = self.connection.recv_stream(id);
-        let mut chunks = stream.read(true).map_err(|_| STREAM_ENDED)?;
+        let mut chunks = stream.read(true).map_err(|_| Fault::BrokenStream)?;
         loop {
             match chunks.next(usize::MAX) {
-                Ok(Some(chunk)) => self
-                    .deframer
-                    .feed(&chunk.bytes, |message| game(Incoming::Message(message)))
-                    .map_err(|too_long| too_long.to_string())?,
+                Ok(Some(chunk)) => {
+                    self.deframer.feed(&chunk.bytes, |message| game(Incoming::Message(message)))?
+                }
                 Err(ReadError::Blocked) => return Ok(()),
-                Ok(None) | Err(ReadError::Reset(_)) => return Err(STREAM_ENDED.to_owned()),
+                Ok(None) | Err(ReadError::Reset(_)) => return Err(Fault::BrokenStream),
             }
         }
     }
@@ -145,36 +151,33 @@ impl Channel {
     /// Does what the game asks. Messages may be queued before the handshake ends.
     pub fn apply(&mut self, request: Outgoing) {
         match (request, &self.state) {
-            (_, State::Closing { .. } | State::Closed) => {}
+            (_, State::Closing { .. } | State::Closed) | (Outgoing::Redial, _) => {}
             (Outgoing::Datagram(_), State::Handshaking { .. }) => {}
             (Outgoing::Datagram(datagram), State::Open) => {
                 if let Err(error) = self.connection.datagrams().send(datagram.into(), true) {
-                    self.fail(format!("cannot send a datagram: {error}"));
+                    self.fail(Fault::Other(format!("cannot send a datagram: {error}")));
                 }
             }
             (Outgoing::Message(message), _) => {
                 let framed = frame(&message);
                 self.outbox_bytes += framed.len();
                 self.outbox.push_back(framed.into());
-                if self.outbox_bytes > self.outbox_limit_bytes {
-                    self.fail("too many messages are waiting to be read".to_owned());
-                }
             }
             (Outgoing::Close { reason }, _) => self.state = State::Closing { reason },
         }
     }
 
     /// Closes, and tells both the peer and the game why.
-    pub fn fail(&mut self, reason: String) {
-        self.ending = Some(Ending::Fault(reason.clone()));
-        self.state = State::Closing { reason };
+    pub fn fail(&mut self, fault: Fault) {
+        self.state = State::Closing { reason: fault.to_string() };
+        self.ending = Some(Ending::Fault(fault));
     }
 
     pub fn handle_timeout(&mut self, now: Instant) {
         self.connection.handle_timeout(now);
         // QUIC's idle timer alone would let a peer drag a handshake out for ever.
         if matches!(self.state, State::Handshaking { deadline } if deadline <= now) {
-            self.ending = Some(Ending::Lost(ConnectionError::TimedOut));
+            self.ending = Some(Ending::Quic(ConnectionError::TimedOut));
             self.state = State::Closing { reason: "the handshake took too long".to_owned() };
         }
     }
@@ -201,6 +204,10 @@ impl Channel {
             }
         }
         self.write_messages();
+        let backlog_bytes = self.outbox_bytes - self.outbox.front().map_or(0, Bytes::len);
+        if backlog_bytes > MAX_BACKLOG_BYTES && self.is_open() {
+            self.fail(Fault::NotReading);
+        }
         loop {
             buffer.clear();
             if let Some(transmit) = self.connection.poll_transmit(now, 1, buffer) {
@@ -209,7 +216,7 @@ impl Channel {
                 let reason = Bytes::from(readable(reason.as_bytes()));
                 self.connection.close(now, VarInt::from_u32(0), reason);
                 self.state = State::Closed;
-                self.outbox.clear();
+                (self.outbox, self.outbox_bytes) = (VecDeque::new(), 0);
             } else {
                 return;
             }
@@ -226,40 +233,11 @@ impl Channel {
             match self.connection.send_stream(id).write_chunks(std::slice::from_mut(message)) {
                 Ok(written) => self.outbox_bytes -= written.bytes,
                 Err(WriteError::Stopped(_)) if matches!(self.state, State::Open) => {
-                    return self.fail(STREAM_ENDED.to_owned());
+                    return self.fail(Fault::BrokenStream);
                 }
                 Err(_) => return,
             }
             self.outbox.pop_front_if(|rest| rest.is_empty());
         }
     }
-}
-
-impl Ending {
-    /// In words, for an established connection. `peer` is "the server" or "the client".
-    pub fn describe(&self, peer: &str) -> String {
-        match self {
-            Self::Fault(reason) => reason.clone(),
-            Self::Lost(ConnectionError::ApplicationClosed(close)) if close.reason.is_empty() => {
-                format!("{peer} closed the connection")
-            }
-            Self::Lost(ConnectionError::ApplicationClosed(close)) => readable(&close.reason),
-            Self::Lost(ConnectionError::TimedOut) => {
-                format!("nothing was heard from {peer} for {} s", TIMEOUT.as_secs())
-            }
-            Self::Lost(ConnectionError::Reset) => {
-                format!("{peer} has restarted, or has ended this connection")
-            }
-            Self::Lost(error) => {
-                format!("the connection failed: {}", readable(error.to_string().as_bytes()))
-            }
-        }
-    }
-}
-
-/// A peer's words go to logs and terminals, so they are cut short and lose control characters.
-fn readable(reason: &[u8]) -> String {
-    let mut text = String::from_utf8_lossy(reason).replace(char::is_control, " ");
-    text.truncate(text.floor_char_boundary(MAX_REASON_BYTES));
-    text
 }

@@ -6,9 +6,11 @@
 mod address;
 mod channel;
 mod client;
+mod ending;
 mod framing;
 mod server;
 mod settings;
+mod skew;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -18,8 +20,8 @@ mod virtual_network;
 
 pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
 pub use client::{ClientEnd, Dial, LinkStats};
-pub use server::{Route, ServerEnd, ServerLimits};
+pub use server::{Route, ServerEnd, ServerLimits, ServerStats};
 pub use settings::transport_config;
 pub use timers::Timers;
-pub use trust::{Credentials, Fingerprint, ServerTrust, TrustError};
+pub use trust::{Certificate, CertificateFiles, Credentials, Fingerprint, ServerTrust, TrustError};
 pub use virtual_network::{ClientId, VirtualNetwork};

@@ -44,7 +44,7 @@ pub fn transport_config(side: Side) -> TransportConfig {
         .max_concurrent_uni_streams(1u32.into())
         .stream_receive_window(receive_window_bytes.into())
         .receive_window(receive_window_bytes.into())
-        .send_window(256 * 1024)
+        .send_window(128 * 1024)
         .crypto_buffer_size(16 * 1024);
     config
 }

@@ -1,24 +1,26 @@
 //! One server and its clients, joined by real QUIC on the link model, in virtual time.
 
-use std::net::{Ipv6Addr, SocketAddr};
+use std::collections::BTreeMap;
+use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::link::{Link, LinkSpec};
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing, ServerApp};
+use gloam_netcode::transport::{ClientApp, ServerApp};
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
 use crate::address::{DEFAULT_PORT, ServerAddress};
 use crate::client::{ClientEnd, Dial, LinkStats};
-use crate::server::{Route, ServerEnd, ServerLimits};
+use crate::server::{Route, ServerEnd, ServerLimits, ServerStats};
+use crate::skew::{Clock, Skewed};
 use crate::timers::{Timers, earliest};
 use crate::trust::{Credentials, ServerTrust};
 
 /// Hosts are numbered in IPv6's range for documentation. No packet leaves the process.
 const NETWORK: u128 = 0x2001_0db8 << 96;
 const SERVER: SocketAddr =
-    SocketAddr::new(std::net::IpAddr::V6(Ipv6Addr::from_bits(NETWORK | 1 << 64)), DEFAULT_PORT);
+    SocketAddr::new(IpAddr::V6(Ipv6Addr::from_bits(NETWORK | 1 << 64)), DEFAULT_PORT);
 /// What a stalled server's socket holds.
 const MAX_WAITING_PACKETS: usize = 8192;
 /// The least time between two wakes, so that a game that is always due cannot stop the clock.
@@ -31,6 +33,9 @@ pub struct ClientId(pub usize);
 struct Host<C> {
     end: ClientEnd<Skewed<C>>,
     stalled_until: Duration,
+    socket: SocketAddr,
+    /// The attempt that `socket` serves.
+    attempt: u64,
 }
 
 /// The same seed and the same calls give the same packets at the same times.
@@ -43,9 +48,12 @@ pub struct VirtualNetwork<S, C> {
     server_limits: ServerLimits,
     server_wake: Option<Duration>,
     server_stalled_until: Duration,
-    server_inbox: Vec<(usize, Vec<u8>)>,
+    server_inbox: Vec<(SocketAddr, Vec<u8>)>,
     clients: Vec<Option<Host<C>>>,
     client_wakes: Timers,
+    /// The client behind each open socket.
+    sockets: BTreeMap<SocketAddr, usize>,
+    last_port: u16,
 }
 
 impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
@@ -68,6 +76,8 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
             server_inbox: Vec::new(),
             clients: Vec::new(),
             client_wakes: Timers::default(),
+            sockets: BTreeMap::new(),
+            last_port: 0,
         }
     }
 
@@ -89,20 +99,34 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         self.server.connections()
     }
 
+    pub fn server_stats(&self) -> ServerStats {
+        self.server.stats()
+    }
+
+    /// Hands the server a packet that no client sent.
+    pub fn inject(&mut self, source: SocketAddr, packet: Vec<u8>) {
+        if self.server_inbox.len() < MAX_WAITING_PACKETS {
+            self.server_inbox.push((source, packet));
+            self.server_wake = Some(self.now);
+        }
+    }
+
     /// Freezes the server, whose packets wait in its socket.
     pub fn stall_server(&mut self, length: Duration) {
         self.server_stalled_until = self.now + length;
     }
 
     /// Kills the server without a word and starts another with its keys. Returns the old game.
+    /// Stall it first, for a time in which nothing answers.
     pub fn restart_server(&mut self, server: S) -> S {
         let seed = Some(self.dice.random());
         let end = ServerEnd::new(server, &self.server_credentials, self.server_limits, seed);
-        self.server_wake = Some(self.now);
+        (self.server_wake, self.server_stalled_until) = (Some(self.now), self.now);
+        self.server_inbox.clear();
         std::mem::replace(&mut self.server, end).app
     }
 
-    /// Connects a client with an identity of its own.
+    /// Connects a client with an identity and a /64 of its own.
     pub fn add_client(&mut self, app: C, link: LinkSpec) -> ClientId {
         let credentials = Credentials::from_seed(self.dice.random());
         self.add_client_as(app, link, credentials)
@@ -120,13 +144,28 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         let app = Skewed { app, clock: Clock::TRUE };
         let mut end = ClientEnd::new(app, Link::new(link, self.seed, index as u64));
         end.connect(self.now, dial);
-        self.clients.push(Some(Host { end, stalled_until: Duration::ZERO }));
+        let socket = self
+            .open_socket(index, Ipv6Addr::from_bits(NETWORK | (index as u128 + 2) << 64).into());
+        let attempt = end.attempts();
+        self.clients.push(Some(Host { end, stalled_until: Duration::ZERO, socket, attempt }));
         self.client_wakes.set(index, Some(self.now));
         ClientId(index)
     }
 
+    /// Gives a client another address and port without its knowing, as a NAT would.
+    pub fn set_address(&mut self, id: ClientId, address: IpAddr) {
+        self.sockets.remove(&self.host(id).socket.clone());
+        self.host_mut(id).socket = self.open_socket(id.0, address);
+    }
+
+    /// See [`ClientEnd::stop_reading`].
+    pub fn stop_reading(&mut self, id: ClientId) {
+        self.host_mut(id).end.stop_reading();
+    }
+
     /// Removes a client without a word to the server, as a crash would.
     pub fn drop_client(&mut self, id: ClientId) -> C {
+        self.sockets.remove(&self.host(id).socket.clone());
         self.clients[id.0].take().expect("the client was dropped").end.app.app
     }
 
@@ -207,37 +246,46 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         next.is_some()
     }
 
+    fn open_socket(&mut self, index: usize, address: IpAddr) -> SocketAddr {
+        self.last_port = self.last_port.checked_add(1).unwrap_or(1);
+        let socket = SocketAddr::new(address, self.last_port);
+        self.sockets.insert(socket, index);
+        socket
+    }
+
     fn run_client(&mut self, index: usize) {
-        let Some(Host { end, stalled_until }) = &mut self.clients[index] else { return };
-        let stalled = self.now < *stalled_until;
+        let now = self.now;
+        let Some(Host { end, stalled_until, socket, attempt }) = &mut self.clients[index] else {
+            return;
+        };
+        let stalled = now < *stalled_until;
         if !stalled {
-            end.update(self.now);
+            end.update(now);
         }
-        while let Some(packet) = end.transmit(self.now) {
-            if self.server_inbox.len() < MAX_WAITING_PACKETS {
-                self.server_inbox.push((index, packet));
-                self.server_wake = Some(self.now);
-            }
+        if std::mem::replace(attempt, end.attempts()) != *attempt {
+            let address = socket.ip();
+            return self.set_address(ClientId(index), address);
         }
+        let (socket, packets) = (*socket, Vec::from_iter(std::iter::from_fn(|| end.transmit(now))));
         let wake = match stalled {
             true => earliest([end.next_transmit(), Some(*stalled_until)]),
             false => end.next_wake(),
         };
-        self.client_wakes.set(index, wake.map(|wake| after(self.now, wake)));
+        self.client_wakes.set(index, wake.map(|wake| after(now, wake)));
+        packets.into_iter().for_each(|packet| self.inject(socket, packet));
     }
 
     fn run_server(&mut self) {
         let now = self.now;
         let mut send = |route: Route, packet: &[u8]| {
-            let SocketAddr::V6(remote) = route.remote else { return };
-            let index = (remote.ip().to_bits() - NETWORK) as usize;
-            if let Some(host) = &mut self.clients[index] {
+            if let Some(&index) = self.sockets.get(&route.remote)
+                && let Some(host) = &mut self.clients[index]
+            {
                 host.end.receive(now, packet);
                 self.client_wakes.advance(index, host.end.next_delivery());
             }
         };
-        for (index, packet) in self.server_inbox.drain(..) {
-            let remote = (Ipv6Addr::from_bits(NETWORK + index as u128), DEFAULT_PORT).into();
+        for (remote, packet) in self.server_inbox.drain(..) {
             self.server.receive(now, Route { remote, local_ip: None }, &packet, &mut send);
         }
         self.server.update(now, send);
@@ -256,50 +304,4 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
 
 fn after(now: Duration, wake: Duration) -> Duration {
     if wake > now { wake } else { now + MIN_STEP }
-}
-
-/// A clock that has run at a steady rate since some moment.
-#[derive(Clone, Copy)]
-struct Clock {
-    true_start: Duration,
-    local_start: Duration,
-    rate: f64,
-}
-
-impl Clock {
-    const TRUE: Self = Self { true_start: Duration::ZERO, local_start: Duration::ZERO, rate: 1.0 };
-
-    fn local(&self, now: Duration) -> Duration {
-        let elapsed_ns = (now - self.true_start).as_nanos() as f64 * self.rate;
-        self.local_start + Duration::from_nanos(elapsed_ns as u64)
-    }
-
-    fn true_time(&self, local: Duration) -> Duration {
-        let elapsed_ns = local.saturating_sub(self.local_start).as_nanos() as f64 / self.rate;
-        self.true_start + Duration::from_nanos(elapsed_ns.ceil() as u64)
-    }
-}
-
-/// A game that tells the time by its own clock.
-struct Skewed<C> {
-    app: C,
-    clock: Clock,
-}
-
-impl<C: ClientApp> ClientApp for Skewed<C> {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
-        self.app.handle(self.clock.local(now), event);
-    }
-
-    fn update(&mut self, now: Duration) {
-        self.app.update(self.clock.local(now));
-    }
-
-    fn poll(&mut self) -> Option<Outgoing> {
-        self.app.poll()
-    }
-
-    fn next_wake(&self) -> Option<Duration> {
-        self.app.next_wake().map(|wake| self.clock.true_time(wake))
-    }
 }

@@ -1,9 +1,15 @@
 //! The smallest games that exercise a transport.
 
 use std::collections::VecDeque;
+use std::net::IpAddr;
 use std::time::Duration;
 
+use gloam_netcode::link::LinkSpec;
 use gloam_netcode::transport::{ClientApp, Identity, Incoming, Outgoing, PeerId, ServerApp};
+
+use crate::{ClientId, VirtualNetwork};
+
+pub type Network = VirtualNetwork<Echo, Probe>;
 
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
@@ -11,15 +17,24 @@ pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 #[derive(Default)]
 pub struct Echo {
     pub joined: Vec<(PeerId, Identity)>,
+    pub addresses: Vec<IpAddr>,
     pub left: Vec<(PeerId, String)>,
+    pub losses: usize,
     pub outbox: VecDeque<(PeerId, Outgoing)>,
 }
 
 impl ServerApp for Echo {
     fn handle(&mut self, _now: Duration, peer: PeerId, event: Incoming<'_>) {
         match event {
-            Incoming::Connected(identity) => self.joined.push((peer, identity)),
-            Incoming::Closed { reason } => self.left.push((peer, reason.to_owned())),
+            Incoming::Address(address) => self.addresses.push(address),
+            Incoming::Connected(identity) => {
+                assert!(self.addresses.len() > self.joined.len(), "the address comes first");
+                self.joined.push((peer, identity));
+            }
+            Incoming::Closed { reason, lost } => {
+                self.left.push((peer, reason.to_owned()));
+                self.losses += usize::from(lost);
+            }
             Incoming::Message(body) => {
                 self.outbox.push_back((peer, Outgoing::Message(body.into())))
             }
@@ -46,6 +61,9 @@ impl ServerApp for Echo {
 pub struct Probe {
     pub server: Option<Identity>,
     pub closed: Option<String>,
+    pub losses: usize,
+    /// Whether it answers each loss by dialling again.
+    pub redials: bool,
     pub messages: Vec<Vec<u8>>,
     /// Each echoed datagram's send time and round trip.
     pub echoes: Vec<(Duration, Duration)>,
@@ -67,7 +85,12 @@ impl ClientApp for Probe {
                 self.server = Some(identity);
                 self.next_tick = (self.datagram_bytes > 0).then_some(now);
             }
-            Incoming::Closed { reason } => {
+            Incoming::Closed { lost: true, .. } if self.redials => {
+                self.losses += 1;
+                self.outbox.push_back(Outgoing::Redial);
+            }
+            Incoming::Closed { reason, lost } => {
+                self.losses += usize::from(lost);
                 assert_eq!(self.closed.replace(reason.to_owned()), None, "closed twice");
             }
             Incoming::Message(body) => self.messages.push(body.into()),
@@ -75,6 +98,7 @@ impl ClientApp for Probe {
                 let sent = Duration::from_nanos(u64::from_le_bytes(*body.first_chunk().unwrap()));
                 self.echoes.push((sent, now - sent));
             }
+            Incoming::Address(_) => panic!("only a server is told addresses"),
             Incoming::RoundTrip(_) => {}
         }
     }
@@ -100,4 +124,23 @@ impl ClientApp for Probe {
 #[track_caller]
 pub fn assert_says(reason: Option<&String>, words: &str) {
     assert!(reason.is_some_and(|reason| reason.contains(words)), "{reason:?} lacks {words:?}");
+}
+
+pub fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+pub fn link(text: &str) -> LinkSpec {
+    text.parse().unwrap()
+}
+
+pub fn connected(probe: Probe, spec: &str) -> (Network, ClientId) {
+    let mut network = Network::new(Echo::default(), 1);
+    let client = network.add_client(probe, link(spec));
+    assert!(network.run_until(secs(10), |network| network.server().joined.len() == 1));
+    (network, client)
+}
+
+pub fn last_goodbye(network: &Network) -> Option<&String> {
+    network.server().left.last().map(|(_, reason)| reason)
 }

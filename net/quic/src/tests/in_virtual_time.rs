@@ -1,34 +1,12 @@
 use std::time::Duration;
 
-use gloam_netcode::link::LinkSpec;
 use gloam_netcode::transport::{
     MAX_DATAGRAM_BYTES, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Outgoing, PeerId,
 };
 
-use super::games::{Echo, Probe, assert_says};
+use super::games::{Echo, Network, Probe, assert_says, connected, last_goodbye, link, secs};
+use crate::Credentials;
 use crate::framing::{Deframer, TooLong, frame};
-use crate::{ClientId, Credentials, ServerLimits, VirtualNetwork};
-
-type Network = VirtualNetwork<Echo, Probe>;
-
-fn secs(seconds: u64) -> Duration {
-    Duration::from_secs(seconds)
-}
-
-fn link(text: &str) -> LinkSpec {
-    text.parse().unwrap()
-}
-
-fn connected(probe: Probe, spec: &str) -> (Network, ClientId) {
-    let mut network = Network::new(Echo::default(), 1);
-    let client = network.add_client(probe, link(spec));
-    assert!(network.run_until(secs(10), |network| network.server().joined.len() == 1));
-    (network, client)
-}
-
-fn last_goodbye(network: &Network) -> Option<&String> {
-    network.server().left.last().map(|(_, reason)| reason)
-}
 
 #[test]
 fn messages_arrive_whole_once_and_in_order_on_a_terrible_link() {
@@ -81,17 +59,6 @@ fn messages_survive_any_split() {
 }
 
 #[test]
-fn a_client_that_does_not_read_is_dropped_when_its_queue_fills() {
-    let (mut network, client) = connected(Probe::default(), "lan");
-    network.stall_client(client, secs(5));
-    for _ in 0..30 {
-        network.server_mut().outbox.push_back((PeerId(0), Outgoing::Message(vec![0; 100_000])));
-        network.run(Duration::from_millis(10));
-    }
-    assert_says(last_goodbye(&network), "waiting to be read");
-}
-
-#[test]
 fn a_close_reason_reaches_the_peer_as_plain_text_after_the_last_message() {
     let (mut network, client) = connected(Probe::default(), "rtt=100ms");
     let reason = format!("kicked\x1b[2J\n{}", "é".repeat(2000));
@@ -124,47 +91,6 @@ fn a_quiet_connection_lives_and_a_dead_one_ends_after_ten_seconds() {
     network.run(secs(4));
     assert_says(last_goodbye(&network), "nothing was heard from the client for 10 s");
     assert_eq!(network.server_connections(), 0);
-}
-
-#[test]
-fn clients_of_a_restarted_server_learn_it_within_a_round_trip() {
-    let (mut network, client) = connected(Probe::ticking(30), "rtt=100ms");
-    network.run(secs(1));
-    network.restart_server(Echo::default());
-    network.run(Duration::from_millis(100));
-    assert_says(network.client(client).closed.as_ref(), "restarted");
-}
-
-#[test]
-fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
-    let limits = ServerLimits { connections: 2, ..ServerLimits::default() };
-    let mut network = Network::with_limits(Echo::default(), 1, limits);
-    let [first, _, third] = [(); 3].map(|()| network.add_client(Probe::default(), link("lan")));
-    network.run(secs(1));
-    assert_says(network.client(third).closed.as_ref(), "is full");
-
-    network.close_client(first, "done");
-    network.run(secs(1));
-    let fourth = network.add_client(Probe::default(), link("lan"));
-    network.run(secs(1));
-    assert!(network.is_connected(fourth));
-}
-
-#[test]
-fn under_load_a_client_must_prove_its_address_first() {
-    let limits = ServerLimits { handshakes_before_retry: 4, ..ServerLimits::default() };
-    let mut network = Network::with_limits(Echo::default(), 1, limits);
-    for _ in 0..20 {
-        network.add_client(Probe::default(), link("down.loss=100%"));
-    }
-    let real = network.add_client(Probe::default(), link("rtt=100ms"));
-    network.run(secs(1));
-    assert!(network.is_connected(real));
-    assert_eq!(network.server_connections(), 4 + 1);
-
-    network.run(secs(20));
-    assert_eq!(network.server_connections(), 1);
-    assert_says(network.client(ClientId(0)).closed.as_ref(), "there was no answer");
 }
 
 #[test]

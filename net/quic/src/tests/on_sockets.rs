@@ -1,6 +1,6 @@
 //! Real sockets on loopback. Each wait ends on a condition, so a slow machine only slows these.
 
-use std::net::{SocketAddr, UdpSocket};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::path::Path;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -13,20 +13,24 @@ use super::games::{Echo, Probe, assert_says};
 use crate::udp::{ClientHandle, ClientPool, ConnectOptions, ServerSocket, UdpServer};
 use crate::{ClientEnd, Credentials, Dial, ServerAddress, ServerEnd, ServerLimits, ServerTrust};
 
-const STEP: Duration = Duration::from_millis(1);
+pub const STEP: Duration = Duration::from_millis(1);
 
-struct Host {
-    server: UdpServer<Echo>,
-    socket: SocketAddr,
+pub struct Host {
+    pub server: UdpServer<Echo>,
+    pub socket: SocketAddr,
 }
 
 impl Host {
-    fn start(credentials: &Credentials) -> Self {
-        let socket = ServerSocket::bind("127.0.0.1:0".parse().unwrap()).unwrap();
+    pub fn start(credentials: &Credentials) -> Self {
+        Self::start_on("127.0.0.1:0".parse().unwrap(), credentials)
+    }
+
+    fn start_on(address: SocketAddr, credentials: &Credentials) -> Self {
+        let socket = ServerSocket::bind(address).unwrap();
         Self { socket: socket.address(), server: UdpServer::new(socket, end(credentials)) }
     }
 
-    fn serve_until(&mut self, mut done: impl FnMut(&Echo) -> bool) {
+    pub fn serve_until(&mut self, mut done: impl FnMut(&Echo) -> bool) {
         let deadline = Instant::now() + Duration::from_secs(60);
         while !done(&self.server.end.app) {
             assert!(Instant::now() < deadline, "it never happened");
@@ -56,12 +60,12 @@ fn spawn(address: &ServerAddress, data_dir: &Path) -> ClientHandle<Probe> {
     ClientHandle::spawn(Probe::default(), options).unwrap()
 }
 
-fn dial(addresses: Vec<SocketAddr>) -> Dial {
+pub fn dial(addresses: Vec<SocketAddr>) -> Dial {
     let trust = Arc::new(ServerTrust::in_memory(&ServerAddress::new(addresses[0], None)));
     Dial { credentials: Credentials::random(), trust, addresses, seed: None }
 }
 
-fn perfect() -> Link {
+pub fn perfect() -> Link {
     Link::new(LinkSpec::PERFECT, 0, 0)
 }
 
@@ -123,6 +127,51 @@ fn a_client_moves_on_from_a_silent_address_and_hears_the_server_stop() {
     host.server.shut_down("closing time").unwrap();
     host.serve_until(|_| pool.turn(STEP).is_ok() && pool.clients().all(ClientEnd::has_ended));
     assert_says(pool.clients().next().unwrap().app.closed.as_ref(), "closing time");
+}
+
+#[test]
+fn a_handle_redials_through_a_restart_as_the_same_player() {
+    let (credentials, folder) = (Credentials::random(), tempdir().unwrap());
+    let mut host = Host::start(&credentials);
+    let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
+    client.lock().redials = true;
+    host.serve_until(|echo| !echo.joined.is_empty());
+
+    let before = std::mem::replace(&mut host.server.end, end(&credentials)).app;
+    host.serve_until(|echo| !echo.joined.is_empty());
+    assert_eq!(host.server.end.app.joined, before.joined);
+    assert_eq!(client.lock().losses, 1);
+}
+
+#[test]
+fn a_handle_whose_key_was_damaged_reads_it_again_when_it_redials() {
+    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    std::fs::write(folder.path().join("identity.pem"), "junk").unwrap();
+    let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
+    host.serve_until(|_| client.lock().closed.is_some());
+    assert_eq!(client.lock().losses, 0);
+
+    std::fs::remove_file(folder.path().join("identity.pem")).unwrap();
+    client.lock().outbox.push_back(Outgoing::Redial);
+    host.serve_until(|echo| !echo.joined.is_empty());
+}
+
+#[test]
+fn one_port_serves_both_ip_versions() {
+    let mut host = Host::start_on("[::]:0".parse().unwrap(), &Credentials::random());
+    // Some containers have no IPv6 loopback.
+    let loopbacks: Vec<IpAddr> = [Ipv4Addr::LOCALHOST.into(), Ipv6Addr::LOCALHOST.into()]
+        .into_iter()
+        .filter(|address| UdpSocket::bind((*address, 0)).is_ok())
+        .collect();
+    for loopback in &loopbacks {
+        let address = ServerAddress::new((*loopback, host.socket.port()).into(), None);
+        let joined = host.server.end.app.joined.len();
+        let folder = tempdir().unwrap();
+        let _client = spawn(&address, folder.path());
+        host.serve_until(|echo| echo.joined.len() > joined);
+    }
+    assert_eq!(host.server.end.app.addresses, loopbacks);
 }
 
 #[test]

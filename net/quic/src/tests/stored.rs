@@ -4,6 +4,7 @@ use std::fs;
 
 use tempfile::tempdir;
 
+use crate::trust::Proof;
 use crate::{Credentials, Fingerprint, ServerTrust};
 
 /// Of the key whose seed is 32 sevens, as OpenSSL computes it.
@@ -71,13 +72,14 @@ fn the_list_of_known_servers_opens_and_grows() {
     fs::write(folder.path().join("known_servers"), list).unwrap();
     let accepts = |address: &str, digits: &str| {
         let trust = ServerTrust::load(&address.parse().unwrap(), folder.path()).unwrap();
-        trust.confirm(fingerprint(digits)).is_ok()
+        trust.confirm(Proof::Key(fingerprint(digits))).is_ok()
     };
     assert!(accepts("new.example", &"3".repeat(64)));
     assert!(!accepts("new.example", &"4".repeat(64)));
     assert!(accepts("CAVE.example", FINGERPRINT));
     assert!(!accepts("cave.example", &"1".repeat(64)));
     assert!(!accepts("[0::1]:7000", FINGERPRINT));
+    assert!(!accepts("signed.example", FINGERPRINT));
     assert!(fs::read(folder.path().join("known_servers")).unwrap().starts_with(list));
 }
 

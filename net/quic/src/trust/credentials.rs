@@ -13,7 +13,7 @@ use rustls::sign::CertifiedKey;
 
 use super::{Fingerprint, TrustError, tls};
 
-const MAX_FILE_BYTES: u64 = 64 * 1024;
+pub(super) const MAX_PEM_BYTES: u64 = 64 * 1024;
 /// An Ed25519 private key in PKCS #8 is these bytes and then its 32-byte seed (RFC 8410).
 const ED25519_PKCS8_PREFIX: &[u8] =
     b"\x30\x2e\x02\x01\x00\x30\x05\x06\x03\x2b\x65\x70\x04\x22\x04\x20";
@@ -50,7 +50,8 @@ impl Credentials {
         if !path.try_exists().map_err(TrustError::file(path))? {
             create_once(path, &generate_pem(rand::random())).map_err(TrustError::file(path))?;
         }
-        let pem = read_text(path, MAX_FILE_BYTES)?.unwrap_or_default();
+        let pem =
+            read_text(path, MAX_PEM_BYTES).map_err(TrustError::file(path))?.unwrap_or_default();
         Self::from_pem(&pem).map_err(|cause| TrustError::DamagedKey { path: path.into(), cause })
     }
 
@@ -81,7 +82,7 @@ impl Credentials {
 fn generate_pem(seed: [u8; 32]) -> String {
     let key = KeyPair::try_from([ED25519_PKCS8_PREFIX, &seed].concat())
         .expect("any 32 bytes are an Ed25519 seed");
-    let mut params = CertificateParams::default();
+    let mut params = CertificateParams::new([tls::OWN_KEY_NAME.into()]).expect("the name is valid");
     params.serial_number = Some(1.into());
     params.distinguished_name = DistinguishedName::new();
     params.distinguished_name.push(DnType::CommonName, tls::NAME);
@@ -112,15 +113,14 @@ pub(super) fn create_private_folder(file: &Path) -> io::Result<&Path> {
 }
 
 /// A file's text without the byte order mark that some editors add, or `None` if it is not there.
-pub(super) fn read_text(path: &Path, max_bytes: u64) -> Result<Option<String>, TrustError> {
+pub(super) fn read_text(path: &Path, max_bytes: u64) -> io::Result<Option<String>> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(max_bytes + 1).read_to_end(&mut bytes)) {
         Ok(length) if length as u64 > max_bytes => {
-            let cause = io::Error::other(format!("it is larger than {max_bytes} bytes"));
-            Err(TrustError::file(path)(cause))
+            Err(io::Error::other(format!("it is larger than {max_bytes} bytes")))
         }
         Ok(_) => Ok(Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').into())),
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
-        Err(error) => Err(TrustError::file(path)(error)),
+        Err(error) => Err(error),
     }
 }

@@ -1,22 +1,26 @@
-//! Who is at the other end: key pairs, fingerprints and trust on first use.
+//! Who is at the other end: key pairs, fingerprints, trust on first use, and authorities.
 
+mod certificate;
 mod credentials;
-mod known_servers;
+pub(crate) mod known_servers;
+mod server_trust;
 pub(crate) mod tls;
 
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::{Once, OnceLock};
 
 use gloam_netcode::transport::Identity;
 use ring::digest;
 use rustls::pki_types::CertificateDer;
 use rustls::server::ParsedCertificate;
 
+pub use certificate::{Certificate, CertificateFiles};
 pub use credentials::Credentials;
+pub(crate) use server_trust::Proof;
+pub use server_trust::ServerTrust;
 
-use crate::address::{AddressError, ServerAddress};
+use crate::address::AddressError;
 
 /// A stored key or list that cannot be used. The file is left as it is.
 #[derive(Debug, thiserror::Error)]
@@ -33,6 +37,8 @@ pub enum TrustError {
         "line {line} of {path} is damaged: correct it to \"host:port fingerprint\", or delete it"
     )]
     DamagedLine { path: PathBuf, line: usize },
+    #[error("cannot use {path} for the server's certificate: {cause}")]
+    Certificate { path: PathBuf, cause: String },
 }
 
 impl TrustError {
@@ -70,85 +76,5 @@ impl FromStr for Fingerprint {
 impl fmt::Display for Fingerprint {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         formatter.write_str(&hex::encode(self.0.0))
-    }
-}
-
-/// Which key one server must prove. Clients that share it hold each other to the first key seen.
-#[derive(Debug)]
-pub struct ServerTrust {
-    address: ServerAddress,
-    server_name: String,
-    expected: OnceLock<Fingerprint>,
-    /// The list of known servers, and what it held for this one.
-    list: Option<(PathBuf, Option<Fingerprint>)>,
-    remembered: Once,
-}
-
-impl ServerTrust {
-    /// Expects the fingerprint in the address, or else the one remembered in `data_dir`.
-    pub fn load(address: &ServerAddress, data_dir: &Path) -> Result<Self, TrustError> {
-        let path = data_dir.join(known_servers::FILE_NAME);
-        let known = known_servers::find(&path, &address.name())?;
-        let trust = Self { list: Some((path, known)), ..Self::in_memory(address) };
-        if let Some(known) = known {
-            trust.expected.get_or_init(|| known);
-        }
-        Ok(trust)
-    }
-
-    /// Expects the fingerprint in the address, or else the first one proved. Stores nothing.
-    pub fn in_memory(address: &ServerAddress) -> Self {
-        Self {
-            address: address.clone(),
-            server_name: address.name(),
-            expected: address.fingerprint.map_or_else(OnceLock::new, OnceLock::from),
-            list: None,
-            remembered: Once::new(),
-        }
-    }
-
-    pub(crate) fn server_name(&self) -> &str {
-        &self.server_name
-    }
-
-    /// Refuses, in words for the player, a key that is not the expected one.
-    fn check(&self, shown: Fingerprint) -> Result<(), String> {
-        let Some(expected) = self.expected.get().filter(|expected| **expected != shown) else {
-            return Ok(());
-        };
-        let server = &self.server_name;
-        if self.address.fingerprint.is_some() {
-            return Err(format!(
-                "the certificate of {server} does not match the fingerprint in the address: it \
-                 shows {shown}. Ask its host for the right address"
-            ));
-        }
-        let or_forget = self
-            .list
-            .as_ref()
-            .map(|(path, _)| format!(", or delete the server from {}", path.display()));
-        Err(format!(
-            "the certificate of {server} has changed, so someone may be posing as it: its \
-             fingerprint was {expected} and is now {shown}. If its host confirms the new one, add \
-             it to the address after a #{}",
-            or_forget.unwrap_or_default()
-        ))
-    }
-
-    /// Remembers a key. Call it only once the handshake has proved that the server holds it.
-    pub(crate) fn confirm(&self, proved: Fingerprint) -> Result<(), String> {
-        self.expected.get_or_init(|| proved);
-        self.check(proved)?;
-        if let Some((path, known)) = &self.list
-            && *known != Some(proved)
-        {
-            self.remembered.call_once(|| {
-                match known_servers::append(path, &self.server_name, proved) {
-                    Ok(()) => tracing::info!("remembered {} as {proved}", self.server_name),
-                    Err(error) => tracing::warn!("cannot remember this server: {error}"),
-                }
-            });
-        }
-        Ok(())
     }
 }

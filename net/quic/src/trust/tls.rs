@@ -1,24 +1,28 @@
-//! TLS in which each end is known by its public key, with no authority and no names.
+//! TLS in which each end is known by its public key, or a server by an authority's certificate.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
-use rustls::client::Resumption;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
+use rustls::client::{Resumption, verify_server_name};
 use rustls::crypto::{CryptoProvider, verify_tls13_signature};
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
-use rustls::sign::SingleCertAndKey;
+use rustls::server::{ClientHello, ParsedCertificate, ResolvesServerCert};
+use rustls::sign::{CertifiedKey, SingleCertAndKey};
 use rustls::version::TLS13;
 use rustls::{
     CertificateError, DigitallySignedStruct, DistinguishedName, Error, KeyLogFile,
     PeerIncompatible, SignatureScheme,
 };
 
-use super::{Credentials, Fingerprint, ServerTrust};
+use super::{Certificate, Credentials, Fingerprint, Proof, ServerTrust};
 
 /// The ALPN protocol. It has no version, so that two versions can meet and say that they differ.
 pub(crate) const NAME: &str = "gloamrun";
+/// The name in every self-made certificate, which no authority may sign. A client that knows a
+/// server's own key asks for this name, so a fingerprint outlives any renewal.
+pub(crate) const OWN_KEY_NAME: &str = "gloamrun.invalid";
 const RING_SUITS_QUIC: &str = "ring has TLS 1.3 and QUIC's initial cipher";
 
 #[allow(deprecated, reason = "ring has no post-quantum key exchange, which a game can do without")]
@@ -27,12 +31,16 @@ pub(super) static PROVIDER: LazyLock<Arc<CryptoProvider>> =
 /// Writes to `SSLKEYLOGFILE`, if that is set.
 static KEY_LOG: LazyLock<Arc<KeyLogFile>> = LazyLock::new(|| Arc::new(KeyLogFile::new()));
 
-pub(crate) fn server_config(credentials: &Credentials) -> Arc<QuicServerConfig> {
+pub(crate) fn server_config(
+    credentials: &Credentials,
+    signed: Option<Certificate>,
+) -> Arc<QuicServerConfig> {
+    let certificates = ServerCertificates { own: credentials.certified_key.clone(), signed };
     let mut config = rustls::ServerConfig::builder_with_provider(PROVIDER.clone())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_SUITS_QUIC)
         .with_client_cert_verifier(Arc::new(AnyProvenKey))
-        .with_cert_resolver(Arc::new(SingleCertAndKey::from(credentials.certified_key.clone())));
+        .with_cert_resolver(Arc::new(certificates));
     config.alpn_protocols = vec![NAME.into()];
     config.send_tls13_tickets = 0;
     config.key_log = KEY_LOG.clone();
@@ -48,13 +56,35 @@ pub(crate) fn client_config(
         .with_protocol_versions(&[&TLS13])
         .expect(RING_SUITS_QUIC)
         .dangerous()
-        .with_custom_certificate_verifier(verifier)
+        .with_custom_certificate_verifier(verifier.clone())
         .with_client_cert_resolver(Arc::new(certificate));
     config.alpn_protocols = vec![NAME.into()];
-    config.enable_sni = false;
+    config.enable_sni = verifier.trust.expects_a_key();
     config.resumption = Resumption::disabled();
     config.key_log = KEY_LOG.clone();
     Arc::new(config.try_into().expect(RING_SUITS_QUIC))
+}
+
+pub(super) fn is_for(certificate: &CertificateDer<'_>, name: &ServerName<'_>) -> bool {
+    ParsedCertificate::try_from(certificate)
+        .is_ok_and(|parsed| verify_server_name(&parsed, name).is_ok())
+}
+
+pub(super) fn is_self_made(certificate: &CertificateDer<'_>) -> bool {
+    ServerName::try_from(OWN_KEY_NAME).is_ok_and(|name| is_for(certificate, &name))
+}
+
+#[derive(Debug)]
+struct ServerCertificates {
+    own: Arc<CertifiedKey>,
+    signed: Option<Certificate>,
+}
+
+impl ResolvesServerCert for ServerCertificates {
+    fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
+        let signed = self.signed.as_ref().filter(|_| hello.server_name() != Some(OWN_KEY_NAME));
+        Some(signed.map_or(&self.own, |signed| &signed.0).clone())
+    }
 }
 
 /// The half of a verifier that makes the peer prove it holds the key in its certificate.
@@ -85,21 +115,22 @@ macro_rules! verify_signatures {
     };
 }
 
-/// Holds a server to the fingerprint that is expected of it.
+/// Holds a server to the proof that is expected of it.
 #[derive(Debug)]
 pub(crate) struct ServerVerifier {
     trust: Arc<ServerTrust>,
-    /// Kept out of the TLS error, whose text is sent to the server.
-    refusal: OnceLock<String>,
+    /// A refusal is kept out of the TLS error, whose text is sent to the server.
+    finding: OnceLock<Result<Proof, String>>,
 }
 
 impl ServerVerifier {
     pub fn new(trust: Arc<ServerTrust>) -> Self {
-        Self { trust, refusal: OnceLock::new() }
+        Self { trust, finding: OnceLock::new() }
     }
 
-    pub fn refusal(&self) -> Option<&str> {
-        self.refusal.get().map(String::as_str)
+    /// What the server's certificate claims, or why it was refused, once it has been shown.
+    pub fn finding(&self) -> Option<Result<Proof, String>> {
+        self.finding.get().cloned()
     }
 }
 
@@ -107,16 +138,15 @@ impl ServerCertVerifier for ServerVerifier {
     fn verify_server_cert(
         &self,
         certificate: &CertificateDer<'_>,
-        _intermediates: &[CertificateDer<'_>],
+        intermediates: &[CertificateDer<'_>],
         _name: &ServerName<'_>,
         _ocsp: &[u8],
-        _now: UnixTime,
+        now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        if let Err(refusal) = self.trust.check(Fingerprint::of(certificate)?) {
-            self.refusal.get_or_init(|| refusal);
-            return Err(CertificateError::ApplicationVerificationFailure.into());
+        match self.finding.get_or_init(|| self.trust.examine(certificate, intermediates, now)) {
+            Ok(_) => Ok(ServerCertVerified::assertion()),
+            Err(_) => Err(CertificateError::ApplicationVerificationFailure.into()),
         }
-        Ok(ServerCertVerified::assertion())
     }
 
     verify_signatures!();

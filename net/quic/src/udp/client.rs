@@ -17,6 +17,8 @@ use crate::timers::Timers;
 pub(super) const LINGER: Duration = Duration::from_secs(1);
 /// So that a flood cannot keep the game from running.
 const MAX_PACKETS_PER_TURN: usize = 1024;
+/// After this long a silence, a client checks that the machine still has the same address.
+const ROUTE_CHECK: Duration = Duration::from_millis(500);
 
 /// A socket that hears from one address only, and is told when nothing listens there.
 pub fn connect(remote: SocketAddr, registry: &Registry, token: usize) -> io::Result<UdpSocket> {
@@ -29,17 +31,20 @@ pub fn connect(remote: SocketAddr, registry: &Registry, token: usize) -> io::Res
     Ok(socket)
 }
 
-/// One client's socket, which follows it from address to address.
+/// One client's socket. Each dial gets a new one, and so does a machine that has changed networks.
 pub(super) struct ClientSocket {
     token: usize,
-    current: Option<(SocketAddr, UdpSocket)>,
+    /// With the number of the attempt that it serves.
+    current: Option<(u64, UdpSocket)>,
+    /// When a packet last came, or the route was last checked.
+    confirmed_at: Duration,
     /// mio reports a socket again only after it has been emptied.
     pub readable: bool,
 }
 
 impl ClientSocket {
     pub fn new(token: usize) -> Self {
-        Self { token, current: None, readable: false }
+        Self { token, current: None, confirmed_at: Duration::ZERO, readable: false }
     }
 
     /// Moves packets both ways and runs the client. Returns when to call again.
@@ -67,7 +72,10 @@ impl ClientSocket {
         let mut packet = [0; MAX_PACKET_BYTES];
         for _ in 0..MAX_PACKETS_PER_TURN {
             match socket.recv(&mut packet) {
-                Ok(length) => end.receive(now, &packet[..length]),
+                Ok(length) => {
+                    self.confirmed_at = now;
+                    end.receive(now, &packet[..length]);
+                }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     self.readable = false;
                     break;
@@ -84,17 +92,40 @@ impl ClientSocket {
         end: &mut ClientEnd<A>,
         registry: &Registry,
     ) -> io::Result<()> {
-        self.current.take_if(|(remote, _)| Some(*remote) != end.remote());
+        self.current.take_if(|(attempt, _)| *attempt != end.attempts() || end.remote().is_none());
         while let Some(packet) = end.transmit(now) {
             let Some(remote) = end.remote() else { continue };
+            if end.is_connected() && now > self.confirmed_at + ROUTE_CHECK {
+                self.confirmed_at = now;
+                self.follow_route(end, remote, registry)?;
+            }
             let (_, socket) = match &self.current {
                 Some(current) => current,
-                None => self.current.insert((remote, connect(remote, registry, self.token)?)),
+                None => {
+                    self.current.insert((end.attempts(), connect(remote, registry, self.token)?))
+                }
             };
             match socket.send(&packet) {
                 Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
                 _ => {}
             }
+        }
+        Ok(())
+    }
+
+    /// A connected socket keeps its first source address, so a new network needs a new socket.
+    fn follow_route<A: ClientApp>(
+        &mut self,
+        end: &mut ClientEnd<A>,
+        remote: SocketAddr,
+        registry: &Registry,
+    ) -> io::Result<()> {
+        let fresh = connect(remote, registry, self.token)?;
+        if let Some((_, socket)) = &mut self.current
+            && socket.local_addr()?.ip() != fresh.local_addr()?.ip()
+        {
+            *socket = fresh;
+            end.moved();
         }
         Ok(())
     }

@@ -28,6 +28,18 @@ pub struct ConnectOptions {
     pub link: LinkSpec,
 }
 
+impl ConnectOptions {
+    fn dial(&self) -> Result<Dial, Box<dyn Error>> {
+        let Self { address, data_dir, .. } = self;
+        let trust = Arc::new(match self.remember_server {
+            true => ServerTrust::load(address, data_dir)?,
+            false => ServerTrust::in_memory(address),
+        });
+        let credentials = Credentials::player(data_dir)?;
+        Ok(Dial { credentials, trust, addresses: address.resolve()?, seed: None })
+    }
+}
+
 struct Shared<A> {
     end: Mutex<ClientEnd<A>>,
     start: Instant,
@@ -52,7 +64,7 @@ impl<A: ClientApp + Send + 'static> ClientHandle<A> {
             move || {
                 if let Err(error) = shared.run(&options, poller) {
                     let mut end = shared.end.lock();
-                    end.fail(shared.start.elapsed(), &error.to_string());
+                    end.fail(shared.start.elapsed(), &error.to_string(), false);
                 }
             }
         })?;
@@ -95,29 +107,23 @@ impl<A: ClientApp> Drop for ClientHandle<A> {
 }
 
 impl<A: ClientApp> Shared<A> {
-    fn run(&self, options: &ConnectOptions, mut poller: Poller) -> Result<(), Box<dyn Error>> {
-        let ConnectOptions { address, data_dir, .. } = options;
-        let trust = match options.remember_server {
-            true => ServerTrust::load(address, data_dir)?,
-            false => ServerTrust::in_memory(address),
-        };
-        let dial = Dial {
-            credentials: Credentials::player(data_dir)?,
-            trust: Arc::new(trust),
-            addresses: address.resolve()?,
-            seed: None,
-        };
-        self.end.lock().connect(self.start.elapsed(), dial);
-
+    fn run(&self, options: &ConnectOptions, mut poller: Poller) -> io::Result<()> {
         let mut socket = ClientSocket::new(0);
-        let mut ended_at = None;
+        let mut left_at = None;
         loop {
+            // Files and DNS may be slow, so the game is not locked meanwhile.
+            let needs_dial = self.end.lock().needs_dial();
+            let dial = needs_dial.then(|| options.dial());
             // The clock is read under the lock, so the game never sees it go back.
             let mut end = self.end.lock();
             let now = self.start.elapsed();
+            match dial {
+                Some(Ok(dial)) => end.connect(now, dial),
+                Some(Err(error)) => end.fail(now, &error.to_string(), false),
+                None => {}
+            }
             let wake = socket.serve(now, &mut end, poller.registry());
-            if end.has_ended() && (end.is_finished() || now > *ended_at.get_or_insert(now) + LINGER)
-            {
+            if end.has_left() && (end.is_finished() || now > *left_at.get_or_insert(now) + LINGER) {
                 return Ok(());
             }
             drop(end);

@@ -16,7 +16,7 @@ use crate::server::{Route, ServerEnd};
 /// Holds the inputs of a full server while it ticks. The system may grant less.
 const SOCKET_BUFFER_BYTES: usize = 4 * 1024 * 1024;
 /// So that a flood cannot keep the game from ticking.
-const MAX_BATCHES_PER_TURN: usize = 64;
+const RECEIVE_LIMIT: Duration = Duration::from_millis(10);
 /// How long a stopping server stays to repeat its goodbye to clients that missed it.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -123,10 +123,9 @@ impl<A: ServerApp> UdpServer<A> {
             let timeout = time_until(self.now(), self.end.next_wake(), max_wait);
             self.readable = self.socket.poller.wait(timeout)?.count() > 0;
         }
-        for _ in 0..MAX_BATCHES_PER_TURN {
-            if self.readable {
-                self.receive_batch();
-            }
+        let deadline = self.now() + RECEIVE_LIMIT;
+        while self.readable && self.now() < deadline {
+            self.receive_batch();
         }
         self.end.update(self.now(), |route, packet| self.socket.send(route, packet));
         Ok(())

@@ -1,5 +1,8 @@
 //! The server's end of every connection, with no I/O.
 
+mod gate;
+mod stats;
+
 use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -12,24 +15,16 @@ use quinn_proto::{
 };
 use ring::hmac;
 
+pub use gate::ServerLimits;
+use gate::{Gate, Pass, Verdict};
+use stats::Refusal;
+pub use stats::ServerStats;
+
 use crate::channel::Channel;
+use crate::ending::{Ending, Fault};
 use crate::settings::connection_config;
 use crate::timers::{Timers, earliest};
-use crate::trust::{Credentials, tls};
-
-#[derive(Clone, Copy, Debug)]
-pub struct ServerLimits {
-    /// Clients past this many are refused before any cryptography is done for them.
-    pub connections: usize,
-    /// With this many handshakes under way, a client must first prove its address by a Retry.
-    pub handshakes_before_retry: usize,
-}
-
-impl Default for ServerLimits {
-    fn default() -> Self {
-        Self { connections: 4096, handshakes_before_retry: 64 }
-    }
-}
+use crate::trust::{Certificate, Credentials, tls};
 
 /// The two ends of a packet. A host with several addresses must answer from the one it was asked at.
 #[derive(Clone, Copy, Debug)]
@@ -47,15 +42,18 @@ impl From<&Transmit> for Route {
 struct Peer {
     id: PeerId,
     channel: Channel,
-    /// Whether the game has heard of it.
-    connected: bool,
+    /// The game hears only of a peer that has been admitted.
+    pass: Pass,
+    remote: SocketAddr,
     needs_flush: bool,
 }
 
 /// Joins a [`ServerApp`] to UDP packets.
 pub struct ServerEnd<A> {
     pub app: A,
-    limits: ServerLimits,
+    gate: Gate,
+    stats: ServerStats,
+    credentials: Credentials,
     /// quinn counts in `Instant`s. This one stands for time zero, real or virtual.
     epoch: Instant,
     endpoint: Endpoint,
@@ -64,7 +62,6 @@ pub struct ServerEnd<A> {
     peers: Vec<Option<Box<Peer>>>,
     slots: BTreeMap<PeerId, usize>,
     next_id: u64,
-    handshakes: usize,
     timers: Timers,
     to_flush: Vec<usize>,
     buffer: Vec<u8>,
@@ -84,23 +81,42 @@ impl<A: ServerApp> ServerEnd<A> {
         let mut endpoint_config = EndpointConfig::new(Arc::new(reset_key));
         endpoint_config
             .cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)))
-            .min_reset_interval(Duration::from_millis(1))
+            // A reset is shorter than the packet that it answers, and each old client needs one.
+            .min_reset_interval(Duration::ZERO)
             .rng_seed(seed);
-        let config = ServerConfig::with_crypto(tls::server_config(credentials));
+        let config = ServerConfig::with_crypto(tls::server_config(credentials, None));
         let listening = Some(Arc::new(config.clone()));
         Self {
             app,
-            limits,
+            gate: Gate::new(limits),
+            stats: ServerStats::default(),
+            credentials: credentials.clone(),
             epoch: Instant::now(),
             endpoint: Endpoint::new(Arc::new(endpoint_config), listening, false, None),
             config,
             peers: Vec::new(),
             slots: BTreeMap::new(),
             next_id: 0,
-            handshakes: 0,
             timers: Timers::default(),
             to_flush: Vec::new(),
             buffer: Vec::new(),
+        }
+    }
+
+    /// Shown from now on to clients that do not know the server's own key. Nobody is dropped.
+    pub fn set_certificate(&mut self, certificate: Certificate) {
+        self.config.crypto = tls::server_config(&self.credentials, Some(certificate));
+    }
+
+    /// Visits every connection.
+    pub fn stats(&self) -> ServerStats {
+        let lost_on_open: u64 =
+            self.peers.iter().flatten().map(|peer| peer.channel.lost_packets()).sum();
+        ServerStats {
+            connections: self.gate.connections,
+            handshakes: self.gate.handshakes,
+            lost_packets: self.stats.lost_packets + lost_on_open,
+            ..self.stats
         }
     }
 
@@ -117,6 +133,8 @@ impl<A: ServerApp> ServerEnd<A> {
         packet: &[u8],
         mut send: impl FnMut(Route, &[u8]),
     ) {
+        self.stats.received_packets += 1;
+        self.stats.received_bytes += packet.len() as u64;
         self.buffer.clear();
         let Route { remote, local_ip } = route;
         let instant = self.epoch + now;
@@ -130,12 +148,14 @@ impl<A: ServerApp> ServerEnd<A> {
                 }
                 None
             }
-            Some(DatagramEvent::NewConnection(request)) => self.admit(instant, request),
-            Some(DatagramEvent::Response(response)) => Some(response),
-            None => None,
+            Some(DatagramEvent::NewConnection(request)) => self.answer(now, request),
+            Some(DatagramEvent::Response(response)) => self.refuse(Refusal::Junk, Some(response)),
+            None => self.refuse(Refusal::Junk, None),
         };
         if let Some(response) = response {
-            send(Route::from(&response), &self.buffer[..response.size]);
+            let packet = &self.buffer[..response.size];
+            self.stats.count_sent(packet);
+            send(Route::from(&response), packet);
         }
     }
 
@@ -170,38 +190,62 @@ impl<A: ServerApp> ServerEnd<A> {
 
     /// Tells every client why the server is going, at the next update, and admits no more.
     pub fn close_all(&mut self, reason: &str) {
-        self.limits.connections = 0;
+        self.gate.stopping = true;
         for id in self.slots.keys().copied().collect::<Vec<_>>() {
             self.apply(id, Outgoing::Close { reason: reason.to_owned() });
         }
     }
 
-    /// Returns the packet to answer with, if the client is turned away.
-    fn admit(&mut self, now: Instant, request: quinn_proto::Incoming) -> Option<Transmit> {
-        if self.connections() >= self.limits.connections {
-            return Some(self.endpoint.refuse(request, &mut self.buffer));
+    /// Takes a client's first packet. Returns the answer, if the client is turned away.
+    fn answer(&mut self, now: Duration, request: quinn_proto::Incoming) -> Option<Transmit> {
+        let proved = request.remote_address_validated();
+        match self.gate.judge(now, request.remote_address().ip(), proved) {
+            Verdict::Begin(pass) => self.begin_handshake(self.epoch + now, request, pass),
+            Verdict::Retry => {
+                self.stats.retries += 1;
+                let retry = self.endpoint.retry(request, &mut self.buffer);
+                retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok()
+            }
+            Verdict::Refuse(cause) => {
+                let response = self.endpoint.refuse(request, &mut self.buffer);
+                self.refuse(cause, Some(response))
+            }
+            Verdict::Ignore => {
+                self.endpoint.ignore(request);
+                self.refuse(Refusal::Busy, None)
+            }
         }
-        let busy = self.handshakes >= self.limits.handshakes_before_retry;
-        if busy && !request.remote_address_validated() {
-            let retry = self.endpoint.retry(request, &mut self.buffer);
-            return retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok();
-        }
-        let mut config = self.config.clone();
+    }
+
+    fn refuse(&mut self, cause: Refusal, response: Option<Transmit>) -> Option<Transmit> {
+        self.stats.count_refusal(cause);
+        response
+    }
+
+    fn begin_handshake(
+        &mut self,
+        now: Instant,
+        request: quinn_proto::Incoming,
+        pass: Pass,
+    ) -> Option<Transmit> {
+        let (mut config, remote) = (self.config.clone(), request.remote_address());
         config.transport_config(connection_config(Side::Server, now));
+        self.stats.handshakes_started += 1;
         let accepted = self.endpoint.accept(request, now, &mut self.buffer, Some(Arc::new(config)));
         let (handle, connection) = match accepted {
             Ok(accepted) => accepted,
-            Err(error) => return error.response,
+            Err(error) => {
+                self.gate.release(pass);
+                return self.refuse(Refusal::HandshakeFailed, error.response);
+            }
         };
 
         let (id, slot) = (PeerId(self.next_id), handle.0);
         self.next_id += 1;
-        self.handshakes += 1;
         self.slots.insert(id, slot);
         self.peers.resize_with(self.peers.len().max(slot + 1), || None);
         let channel = Channel::new(now, handle, connection);
-        self.peers[slot] =
-            Some(Box::new(Peer { id, channel, connected: false, needs_flush: false }));
+        self.peers[slot] = Some(Box::new(Peer { id, channel, pass, remote, needs_flush: false }));
         self.touch(slot);
         None
     }
@@ -222,43 +266,64 @@ impl<A: ServerApp> ServerEnd<A> {
     }
 
     fn deliver(&mut self, now: Duration, slot: usize) {
-        let Some(peer) = &mut self.peers[slot] else { return };
-        peer.channel.deliver(|event| {
-            if let Incoming::Connected(_) = event {
-                peer.connected = true;
-                self.handshakes -= 1;
+        let Some(peer) = self.peers[slot].as_deref_mut() else { return };
+        let Peer { id, channel, pass, remote, .. } = peer;
+        let mut tell = |event: Incoming<'_>| self.app.handle(now, *id, event);
+        let previous = std::mem::replace(remote, channel.connection.remote_address());
+        if let Some(fingerprint) = channel.finish_handshake() {
+            self.stats.handshakes_completed += 1;
+            if let Err(cause) = self.gate.admit(pass) {
+                self.stats.count_refusal(cause);
+                return channel.apply(Outgoing::Close { reason: self.gate.explain(cause) });
             }
-            self.app.handle(now, peer.id, event);
-        });
+            tell(Incoming::RoundTrip(channel.connection.rtt()));
+            tell(Incoming::Address(remote.ip().to_canonical()));
+            tell(Incoming::Connected(fingerprint.0));
+        } else if previous != *remote && channel.is_open() {
+            self.stats.migrations += 1;
+            if previous.ip() != remote.ip() {
+                tell(Incoming::Address(remote.ip().to_canonical()));
+            }
+        }
+        channel.deliver(tell);
     }
 
     fn flush(&mut self, now: Duration, slot: usize, send: &mut impl FnMut(Route, &[u8])) {
-        let Some(peer) = &mut self.peers[slot] else { return };
-        peer.needs_flush = false;
-        let channel = &mut peer.channel;
-        channel.flush(
-            self.epoch + now,
-            &mut self.endpoint,
-            &mut self.buffer,
-            |transmit, packet| {
-                send(transmit.into(), packet);
-            },
-        );
+        let Some(peer) = self.peers[slot].as_deref_mut() else { return };
+        let Peer { id, channel, pass, remote, needs_flush } = peer;
+        *needs_flush = false;
+        let instant = self.epoch + now;
+        channel.flush(instant, &mut self.endpoint, &mut self.buffer, |transmit, packet| {
+            self.stats.count_sent(packet);
+            send(transmit.into(), packet);
+        });
         if let Some(ending) = channel.take_ending() {
-            let reason = ending.describe("the client");
-            let remote = channel.connection.remote_address();
+            let (reason, lost) = (ending.describe("the client"), ending.is_loss());
             tracing::debug!(%remote, reason, "a connection ended");
-            if peer.connected {
-                self.app.handle(now, peer.id, Incoming::Closed { reason: &reason });
+            if let Some(cause) = refusal_in(&ending, pass) {
+                self.stats.count_refusal(cause);
+            }
+            if pass.is_admitted() {
+                self.app.handle(now, *id, Incoming::Closed { reason: &reason, lost });
             }
         }
-        if channel.connection.is_drained() {
-            self.handshakes -= usize::from(!peer.connected);
+        let drained = channel.connection.is_drained();
+        let timeout = channel.next_timeout().filter(|_| !drained);
+        self.timers.set(slot, timeout.map(|timeout| timeout - self.epoch));
+        if let Some(peer) = self.peers[slot].take_if(|_| drained) {
+            self.stats.lost_packets += peer.channel.lost_packets();
             self.slots.remove(&peer.id);
-            self.peers[slot] = None;
-            self.timers.set(slot, None);
-        } else {
-            self.timers.set(slot, channel.next_timeout().map(|timeout| timeout - self.epoch));
+            self.gate.release(peer.pass);
         }
+    }
+}
+
+fn refusal_in(ending: &Ending, pass: &Pass) -> Option<Refusal> {
+    match ending {
+        _ if !pass.is_admitted() => Some(Refusal::HandshakeFailed),
+        Ending::Fault(Fault::TooLong(_)) => Some(Refusal::TooLong),
+        Ending::Fault(Fault::NotReading) => Some(Refusal::NotReading),
+        Ending::Fault(Fault::BrokenStream) => Some(Refusal::BrokenStream),
+        _ => None,
     }
 }

@@ -1,0 +1,116 @@
+//! A connection to one of a server's addresses, and why it failed.
+
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use quinn_proto::{
+    ClientConfig, ConnectionError, DatagramEvent, Endpoint, EndpointConfig,
+    RandomConnectionIdGenerator, Side, TransportErrorCode,
+};
+use rustls::AlertDescription;
+
+use super::Dial;
+use crate::channel::Channel;
+use crate::ending::Ending;
+use crate::settings::connection_config;
+use crate::trust::tls;
+
+/// The most telling packet that has come, apart from the server's answer.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Heard {
+    Nothing,
+    Something,
+    Retry,
+}
+
+pub(super) struct Attempt {
+    pub remote: SocketAddr,
+    pub endpoint: Endpoint,
+    pub channel: Channel,
+    pub verifier: Arc<tls::ServerVerifier>,
+    /// It neither sends nor hears anything before this.
+    pub start: Duration,
+    pub timeout: Option<Duration>,
+    heard: Heard,
+}
+
+impl Attempt {
+    /// Fails only for an address that nothing can have, such as port 0.
+    pub fn new(epoch: Instant, start: Duration, dial: &Dial, remote: SocketAddr) -> Option<Self> {
+        // Each client has a socket of its own, so the server need not name it in every packet.
+        let mut endpoint_config = EndpointConfig::default();
+        endpoint_config
+            .cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)))
+            .rng_seed(dial.seed);
+        let mut endpoint = Endpoint::new(Arc::new(endpoint_config), None, false, None);
+
+        let verifier = Arc::new(tls::ServerVerifier::new(dial.trust.clone()));
+        let mut config = ClientConfig::new(tls::client_config(&dial.credentials, verifier.clone()));
+        config.transport_config(connection_config(Side::Client, epoch + start));
+        let (handle, connection) =
+            endpoint.connect(epoch + start, config, remote, tls::OWN_KEY_NAME).ok()?;
+        let channel = Channel::new(epoch + start, handle, connection);
+        let (timeout, heard) = (Some(start), Heard::Nothing);
+        Some(Self { remote, endpoint, channel, verifier, start, timeout, heard })
+    }
+
+    pub fn receive(&mut self, now: Instant, packet: &[u8], buffer: &mut Vec<u8>) {
+        // A long header of type 3, then version 1 (RFC 9000, section 17.2.5).
+        let is_retry = matches!(packet, [first, 0, 0, 0, 1, ..] if first & 0xb0 == 0xb0);
+        self.heard = self.heard.max(if is_retry { Heard::Retry } else { Heard::Something });
+        let event = self.endpoint.handle(now, self.remote, None, None, packet.into(), buffer);
+        if let Some(DatagramEvent::ConnectionEvent(_, event)) = event {
+            self.channel.connection.handle_event(event);
+        }
+    }
+
+    pub fn answered(&self) -> bool {
+        let frames = self.channel.connection.stats().frame_rx;
+        frames.crypto + frames.connection_close > 0
+    }
+
+    /// Why the handshake did not end well, and what to do about it.
+    pub fn explain_failure(&self, ending: &Ending, server: &str) -> String {
+        let stranger =
+            format!("what answers at {server} is not a Gloamrun server: check the host and port");
+        let other_protocol =
+            TransportErrorCode::crypto(AlertDescription::NoApplicationProtocol.into());
+        if let Some(Err(refusal)) = self.verifier.finding() {
+            return refusal;
+        }
+        match ending {
+            Ending::Quic(ConnectionError::TimedOut) if self.answered() => {
+                format!("the handshake with {server} timed out: the link is too poor, so try again")
+            }
+            Ending::Quic(ConnectionError::TimedOut) if self.heard == Heard::Retry => {
+                format!("the server at {server} is too busy to answer: try again later")
+            }
+            Ending::Quic(ConnectionError::TimedOut) if self.heard == Heard::Nothing => {
+                not_there(server, "there was no answer")
+            }
+            Ending::Quic(ConnectionError::TimedOut | ConnectionError::VersionMismatch) => stranger,
+            Ending::Quic(ConnectionError::TransportError(error))
+                if error.code == other_protocol =>
+            {
+                stranger
+            }
+            Ending::Quic(ConnectionError::ConnectionClosed(close)) => match close.error_code {
+                TransportErrorCode::CONNECTION_REFUSED => format!(
+                    "the server at {server} is full, is stopping, or has too many connections \
+                     from your address: try again later"
+                ),
+                code if code == other_protocol => stranger,
+                _ => ending.describe("the server"),
+            },
+            _ => ending.describe("the server"),
+        }
+    }
+}
+
+pub(super) fn not_there(server: &str, cause: &str) -> String {
+    format!(
+        "cannot reach a server at {server} ({cause}): check the address, that the server is \
+         running, and that no firewall blocks its UDP port"
+    )
+}

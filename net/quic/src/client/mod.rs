@@ -1,0 +1,336 @@
+//! The client's end of a connection, above the link model, with no I/O.
+
+mod attempt;
+
+use std::collections::VecDeque;
+use std::net::SocketAddr;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use gloam_netcode::link::{Link, LinkSpec, PathStats};
+use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+
+use crate::ending::Fault;
+use crate::settings::TIMEOUT;
+use crate::timers::earliest;
+use crate::trust::{Credentials, ServerTrust};
+use attempt::{Attempt, not_there};
+
+/// How long one of several addresses may stay silent before the next gets its turn.
+const TURN: Duration = Duration::from_millis(1500);
+/// The least time between two dials, so that a game which redials at each failure does not spin.
+const DIAL_SPACING: Duration = Duration::from_millis(500);
+
+/// Who calls whom.
+#[derive(Clone)]
+pub struct Dial {
+    pub credentials: Credentials,
+    pub trust: Arc<ServerTrust>,
+    /// The addresses of the server, in the order to try them.
+    pub addresses: Vec<SocketAddr>,
+    /// Fixes QUIC's own dice, for tests.
+    pub seed: Option<[u8; 32]>,
+}
+
+/// Totals since the client started.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct LinkStats {
+    /// Wire packets and bytes to the server, and what the link model did to them.
+    pub up: PathStats,
+    /// The same from the server. `sent` counts what reached this machine.
+    pub down: PathStats,
+    /// QUIC's smoothed estimate.
+    pub rtt: Duration,
+    /// Packets to the server that QUIC found to be lost, in the model or on the real network.
+    pub lost_packets: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Phase {
+    /// For [`ClientEnd::connect`].
+    Waiting,
+    Dialling,
+    Connected,
+    /// Until the game redials.
+    Ended,
+    /// For good.
+    Left,
+}
+
+/// Joins a [`ClientApp`] to UDP packets.
+pub struct ClientEnd<A> {
+    pub app: A,
+    link: Link,
+    /// quinn counts in `Instant`s. This one stands for time zero, real or virtual.
+    epoch: Instant,
+    phase: Phase,
+    dial: Option<Dial>,
+    dialled_at: Duration,
+    /// The addresses that are waiting for a turn.
+    untried: VecDeque<SocketAddr>,
+    attempt: Option<Attempt>,
+    attempts: u64,
+    /// On earlier connections.
+    lost_packets: u64,
+    /// The game has heard of a failure, and may have an answer to it.
+    update_due: bool,
+    buffer: Vec<u8>,
+}
+
+impl<A: ClientApp> ClientEnd<A> {
+    /// Sends nothing until [`Self::connect`].
+    pub fn new(app: A, link: Link) -> Self {
+        Self {
+            app,
+            link,
+            epoch: Instant::now(),
+            phase: Phase::Waiting,
+            dial: None,
+            dialled_at: Duration::ZERO,
+            untried: VecDeque::new(),
+            attempt: None,
+            attempts: 0,
+            lost_packets: 0,
+            update_due: false,
+            buffer: Vec::new(),
+        }
+    }
+
+    pub fn connect(&mut self, now: Duration, dial: Dial) {
+        self.dial = Some(dial);
+        self.start_dial(now, now);
+    }
+
+    /// Whether it has yet to be told whom to call.
+    pub(crate) fn needs_dial(&self) -> bool {
+        self.phase == Phase::Waiting
+    }
+
+    /// The address that packets should go to, and come from.
+    pub fn remote(&self) -> Option<SocketAddr> {
+        self.attempt.as_ref().map(|attempt| attempt.remote)
+    }
+
+    /// Counts the connections begun. Each should have a socket of its own.
+    pub(crate) fn attempts(&self) -> u64 {
+        self.attempts
+    }
+
+    /// The system says that [`Self::remote`] cannot be reached. Anyone can forge that, so it counts
+    /// only until the server has answered.
+    pub fn unreachable(&mut self, now: Duration, cause: &str) {
+        if self.phase == Phase::Dialling && !self.attempt.as_ref().is_some_and(Attempt::answered) {
+            self.try_next_address(now, cause);
+        }
+    }
+
+    /// Packets leave from another address from now on.
+    pub(crate) fn moved(&mut self) {
+        if let Some(attempt) = self.attempt.as_mut().filter(|attempt| attempt.channel.is_open()) {
+            attempt.channel.connection.local_address_changed();
+            self.update_due = true;
+        }
+    }
+
+    /// Tells the game that the connection is over, or that there will be none.
+    pub(crate) fn fail(&mut self, now: Duration, reason: &str, lost: bool) {
+        if !self.has_ended() {
+            (self.phase, self.update_due) = (Phase::Ended, true);
+            self.app.handle(now, Incoming::Closed { reason, lost });
+        }
+    }
+
+    /// Says goodbye at the next update, and dials no more.
+    pub fn close(&mut self, reason: &str) {
+        self.phase = Phase::Left;
+        if let Some(attempt) = &mut self.attempt {
+            attempt.channel.apply(Outgoing::Close { reason: reason.to_owned() });
+        }
+    }
+
+    /// The same, for a program that is about to exit. The goodbye skips the simulated lag and
+    /// loss, since nobody would be left to repeat it.
+    pub(crate) fn leave(&mut self, reason: &str) {
+        self.close(reason);
+        self.set_link(LinkSpec::PERFECT);
+    }
+
+    /// A fault for tests: this connection goes on acknowledging packets, but reads no message.
+    pub fn stop_reading(&mut self) {
+        if let Some(attempt) = &mut self.attempt {
+            attempt.channel.reading = false;
+        }
+    }
+
+    /// Whether the handshake ended, and the connection has not.
+    pub fn is_connected(&self) -> bool {
+        self.phase == Phase::Connected
+    }
+
+    /// Whether there is no connection, and none on the way.
+    pub fn has_ended(&self) -> bool {
+        matches!(self.phase, Phase::Ended | Phase::Left)
+    }
+
+    pub(crate) fn has_left(&self) -> bool {
+        self.phase == Phase::Left
+    }
+
+    /// Whether the connection is over and its last packet has left the link model.
+    pub fn is_finished(&self) -> bool {
+        self.has_ended() && self.link.up.next_arrival().is_none()
+    }
+
+    pub fn link(&self) -> LinkSpec {
+        self.link.spec()
+    }
+
+    pub fn set_link(&mut self, spec: LinkSpec) {
+        self.link.set_spec(spec);
+    }
+
+    pub fn stats(&self) -> LinkStats {
+        let path = self.attempt.as_ref().map(|attempt| attempt.channel.connection.stats().path);
+        LinkStats {
+            up: self.link.up.stats(),
+            down: self.link.down.stats(),
+            rtt: path.map_or(Duration::ZERO, |path| path.rtt),
+            lost_packets: self.lost_packets + path.map_or(0, |path| path.lost_packets),
+        }
+    }
+
+    /// Takes one packet from the network into the link model.
+    pub fn receive(&mut self, now: Duration, packet: &[u8]) {
+        self.link.down.send(now, packet);
+    }
+
+    /// The next packet to come out of the link model for the network.
+    pub fn transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
+        self.link.up.receive(now)
+    }
+
+    pub(crate) fn next_transmit(&self) -> Option<Duration> {
+        self.link.up.next_arrival()
+    }
+
+    pub(crate) fn next_delivery(&self) -> Option<Duration> {
+        self.link.down.next_arrival()
+    }
+
+    /// Runs QUIC and the game. Call [`Self::transmit`] afterwards.
+    pub fn update(&mut self, now: Duration) {
+        while let Some(packet) = self.link.down.receive(now) {
+            if let Some(attempt) = self.attempt.as_mut().filter(|attempt| attempt.start <= now) {
+                attempt.receive(self.epoch + now, &packet, &mut self.buffer);
+                self.deliver(now);
+            }
+        }
+        if self.turn_ends().is_some_and(|end| end <= now) {
+            self.untried.extend(self.remote());
+            self.try_next_address(now, "there was no answer");
+        }
+        if let Some(attempt) = &mut self.attempt
+            && attempt.timeout.is_some_and(|timeout| timeout <= now)
+        {
+            attempt.channel.handle_timeout(self.epoch + now);
+            self.deliver(now);
+        }
+        self.update_due = false;
+        self.app.update(now);
+        while self.phase != Phase::Waiting
+            && let Some(request) = self.app.poll()
+        {
+            self.apply(now, request);
+        }
+        self.flush(now);
+    }
+
+    pub fn next_wake(&self) -> Option<Duration> {
+        if self.update_due {
+            return Some(Duration::ZERO);
+        }
+        let timeout = self.attempt.as_ref().and_then(|attempt| attempt.timeout);
+        earliest([timeout, self.turn_ends(), self.link.next_arrival(), self.app.next_wake()])
+    }
+
+    fn turn_ends(&self) -> Option<Duration> {
+        let may_move_on = self.phase == Phase::Dialling && !self.untried.is_empty();
+        let attempt = self.attempt.as_ref().filter(|_| may_move_on)?;
+        (!attempt.answered()).then_some(attempt.start + TURN)
+    }
+
+    fn start_dial(&mut self, now: Duration, start: Duration) {
+        match &self.dial {
+            _ if self.has_left() => {}
+            None => self.phase = Phase::Waiting,
+            Some(dial) => {
+                self.untried = dial.addresses.iter().copied().collect();
+                (self.phase, self.dialled_at) = (Phase::Dialling, start);
+                self.try_next_address(now, "it has no address");
+            }
+        }
+    }
+
+    /// `cause` says why the last address failed.
+    fn try_next_address(&mut self, now: Duration, cause: &str) {
+        self.lost_packets += self.attempt.take().map_or(0, |last| last.channel.lost_packets());
+        let Some(dial) = &self.dial else { return };
+        while now < self.dialled_at + TIMEOUT
+            && let Some(remote) = self.untried.pop_front()
+        {
+            self.attempt = Attempt::new(self.epoch, now.max(self.dialled_at), dial, remote);
+            if self.attempt.is_some() {
+                return self.attempts += 1;
+            }
+        }
+        self.fail(now, &not_there(dial.trust.server_name(), cause), true);
+    }
+
+    fn deliver(&mut self, now: Duration) {
+        let (Some(attempt), Some(dial)) = (&mut self.attempt, &mut self.dial) else { return };
+        if let Some(fingerprint) = attempt.channel.finish_handshake() {
+            let finding = attempt.verifier.finding();
+            let finding = finding.unwrap_or_else(|| Err("the server showed no certificate".into()));
+            if let Err(refusal) = finding.and_then(|proof| dial.trust.confirm(proof)) {
+                attempt.channel.fail(Fault::Other("the certificate was refused".to_owned()));
+                return self.fail(now, &refusal, false);
+            }
+            // A redial begins with the address that worked.
+            dial.addresses.sort_by_key(|address| *address != attempt.remote);
+            self.phase = Phase::Connected;
+            self.app.handle(now, Incoming::RoundTrip(attempt.channel.connection.rtt()));
+            self.app.handle(now, Incoming::Connected(fingerprint.0));
+        }
+        attempt.channel.deliver(|event| self.app.handle(now, event));
+    }
+
+    fn apply(&mut self, now: Duration, request: Outgoing) {
+        match request {
+            Outgoing::Redial if self.dialled_at > now && self.phase == Phase::Dialling => return,
+            Outgoing::Redial => {
+                return self.start_dial(now, now.max(self.dialled_at + DIAL_SPACING));
+            }
+            Outgoing::Close { .. } if !self.has_left() => self.phase = Phase::Ended,
+            _ => {}
+        }
+        if let Some(attempt) = &mut self.attempt {
+            attempt.channel.apply(request);
+        }
+    }
+
+    fn flush(&mut self, now: Duration) {
+        let attempt = self.attempt.as_mut().filter(|attempt| attempt.start <= now);
+        let (Some(attempt), Some(dial)) = (attempt, &self.dial) else { return };
+        let Attempt { channel, endpoint, .. } = attempt;
+        channel.flush(self.epoch + now, endpoint, &mut self.buffer, |_, packet| {
+            self.link.up.send(now, packet);
+        });
+        attempt.timeout = channel.next_timeout().map(|timeout| timeout - self.epoch);
+        let Some(ending) = channel.take_ending() else { return };
+        let reason = match self.phase {
+            Phase::Connected => ending.describe("the server"),
+            _ => attempt.explain_failure(&ending, dial.trust.server_name()),
+        };
+        self.fail(now, &reason, ending.is_loss());
+    }
+}

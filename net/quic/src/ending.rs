@@ -1,0 +1,61 @@
+//! Why a connection ended, when the game did not ask for it.
+
+use quinn_proto::ConnectionError;
+
+use crate::framing::TooLong;
+use crate::settings::TIMEOUT;
+
+/// Longer close reasons are cut, so that they fit one packet.
+const MAX_REASON_BYTES: usize = 600;
+
+pub(crate) enum Ending {
+    Quic(ConnectionError),
+    Fault(Fault),
+}
+
+/// Why this end closed a connection.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Fault {
+    #[error(transparent)]
+    TooLong(#[from] TooLong),
+    #[error("too many messages are waiting to be read")]
+    NotReading,
+    #[error("the stream of messages was ended early")]
+    BrokenStream,
+    #[error("{0}")]
+    Other(String),
+}
+
+impl Ending {
+    /// Whether nobody chose it.
+    pub fn is_loss(&self) -> bool {
+        matches!(self, Self::Quic(ConnectionError::TimedOut | ConnectionError::Reset))
+    }
+
+    /// In words, for an established connection. `peer` is "the server" or "the client".
+    pub fn describe(&self, peer: &str) -> String {
+        match self {
+            Self::Fault(fault) => fault.to_string(),
+            Self::Quic(ConnectionError::ApplicationClosed(close)) if close.reason.is_empty() => {
+                format!("{peer} closed the connection")
+            }
+            Self::Quic(ConnectionError::ApplicationClosed(close)) => readable(&close.reason),
+            Self::Quic(ConnectionError::TimedOut) => {
+                format!("nothing was heard from {peer} for {} s", TIMEOUT.as_secs())
+            }
+            Self::Quic(ConnectionError::Reset) => {
+                format!("{peer} has restarted, or has ended this connection")
+            }
+            Self::Quic(error) => {
+                format!("the connection failed: {}", readable(error.to_string().as_bytes()))
+            }
+        }
+    }
+}
+
+/// A peer's words go to logs and terminals, so they are cut short and lose control characters.
+pub(crate) fn readable(reason: &[u8]) -> String {
+    let mut text = String::from_utf8_lossy(reason).replace(char::is_control, " ");
+    text.truncate(text.floor_char_boundary(MAX_REASON_BYTES));
+    text
+}
