@@ -5,10 +5,12 @@
 
 mod camp;
 mod explorer;
+mod raider;
 mod roamer;
 mod route;
 pub mod trial;
 
 pub use camp::camp_action;
 pub use explorer::{Bot, Percept};
+pub use raider::{RaidBot, RaidPercept, Task};
 pub use roamer::Roamer;

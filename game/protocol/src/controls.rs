@@ -5,27 +5,41 @@ use gloam_rules::{Angle, Input};
 
 const WALKING: u8 = 1;
 const SPRINTING: u8 = 2;
+const FIRING: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Controls(pub Input);
 
 impl gloam_netcode::Input for Controls {
     fn pack(self) -> PackedInput {
-        let Input { heading, sprint, aim, primary_presses, view_lag_quarter_ticks } = self.0;
+        let input = self.0;
         let flag = |bit: u8, set: bool| if set { bit } else { 0 };
-        let flags = flag(WALKING, heading.is_some()) | flag(SPRINTING, sprint);
-        let heading = heading.unwrap_or_default();
-        [flags, heading.0, aim.0, primary_presses, view_lag_quarter_ticks, 0, 0, 0]
+        [
+            flag(WALKING, input.heading.is_some())
+                | flag(SPRINTING, input.sprint)
+                | flag(FIRING, input.primary_held),
+            input.heading.unwrap_or_default().0,
+            input.aim.0,
+            input.primary_presses,
+            input.view_lag_quarter_ticks,
+            input.ability_presses,
+            input.drop_presses,
+            0,
+        ]
     }
 
     fn unpack(packed: PackedInput) -> Self {
-        let [flags, heading, aim, primary_presses, view_lag_quarter_ticks, ..] = packed;
+        let [flags, heading, aim, primary_presses, view_lag, ability_presses, drop_presses, _] =
+            packed;
         Self(Input {
             heading: (flags & WALKING != 0).then_some(Angle(heading)),
             sprint: flags & SPRINTING != 0,
             aim: Angle(aim),
             primary_presses,
-            view_lag_quarter_ticks,
+            primary_held: flags & FIRING != 0,
+            ability_presses,
+            drop_presses,
+            view_lag_quarter_ticks: view_lag,
         })
     }
 

@@ -26,9 +26,13 @@ pub struct Input {
     pub heading: Option<Angle>,
     pub sprint: bool,
     pub aim: Angle,
-    /// Presses of the throw button since the round began, wrapping. Unlike a flag, a count
-    /// survives a lost or repeated input.
+    /// Presses of the throw or fire button since the round began, wrapping. Unlike a flag, a
+    /// count survives a lost or repeated input.
     pub primary_presses: u8,
+    /// Keeps firing. It throws no chain.
+    pub primary_held: bool,
+    pub ability_presses: u8,
+    pub drop_presses: u8,
     /// How far behind this input's tick the player's screen showed other things.
     pub view_lag_quarter_ticks: u8,
 }
@@ -36,7 +40,7 @@ pub struct Input {
 impl Input {
     /// This input with every button let go, for a player who has fallen silent.
     pub fn released(self) -> Self {
-        Self { heading: None, sprint: false, ..self }
+        Self { heading: None, sprint: false, primary_held: false, ..self }
     }
 }
 

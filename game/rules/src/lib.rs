@@ -6,20 +6,25 @@
 pub mod biome;
 pub mod chance;
 pub mod extraction;
+pub mod flight;
 pub mod geometry;
 pub mod input;
 pub mod map;
 pub mod movement;
 mod rewind;
+pub mod robots;
 pub mod taming;
+pub mod thing;
 pub mod tuning;
 pub mod units;
 
 pub use biome::Biome;
 pub use chance::{SeededRng, seeded};
+pub use flight::Flight;
 pub use geometry::{Angle, Tile, Vec2};
 pub use input::{Input, MAX_SEATS, Seat};
 pub use map::Map;
 pub use movement::Body;
+pub use thing::ThingId;
 pub use tuning::{Tuning, TuningError};
 pub use units::TICK_HZ;

@@ -2,7 +2,6 @@
 
 mod chest;
 mod encounter;
-mod flight;
 mod layout;
 mod message;
 mod player;
@@ -17,13 +16,14 @@ mod throwing;
 mod wilds;
 mod zone;
 
-pub use self::flight::Flight;
 pub use self::message::{Action, Event, Kit, Notice, Refusal};
 pub use self::portal::Compass;
 pub use self::round::Round;
 use self::round::Setting;
 pub use self::runner::{Runner, Throw};
-pub use self::sight::{Briefing, Mood, Sight, Thing, ThingId, ThingKind};
+pub use self::sight::{Briefing, Mood, Sight, Thing, ThingKind};
 pub use self::stage::Stage;
 pub use self::wilds::Temper;
 pub use self::zone::{Phase, Zone};
+pub use crate::flight::Flight;
+pub use crate::thing::ThingId;

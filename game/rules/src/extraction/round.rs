@@ -9,7 +9,6 @@ use super::encounter::Encounter;
 use super::layout::Layout;
 use super::player::{Activity, Player};
 use super::portal::Portals;
-use super::sight::ThingIds;
 use super::throwing::FlyingChain;
 use super::wilds::Wilds;
 use super::{Action, Briefing, Event, Kit, Notice, Refusal, Zone};
@@ -19,6 +18,7 @@ use crate::input::{Input, MAX_SEATS, Seat};
 use crate::map::Map;
 use crate::rewind::ViewLag;
 use crate::taming::{Content, Expedition, Rules, RunEnd};
+use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 
 /// What a round reads and never changes.

@@ -2,10 +2,12 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::flight::Flight;
 use crate::geometry::{Angle, Vec2};
 use crate::input::{Input, take_press};
 use crate::map::Map;
 use crate::movement::Body;
+use crate::taming::{ChainKind, Content};
 use crate::tuning::Tuning;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -30,6 +32,20 @@ pub struct Throw {
     pub origin: Vec2,
     pub aim: Angle,
     pub chain_kind: u8,
+}
+
+impl Throw {
+    /// An index that names no kind gives the basic chain.
+    pub fn kind<'a>(&self, content: &'a Content) -> &'a ChainKind {
+        content.chains.get(usize::from(self.chain_kind)).unwrap_or_else(|| content.basic_chain())
+    }
+}
+
+impl Flight {
+    pub fn launch(throw: Throw, map: &Map, content: &Content) -> Self {
+        let kind = throw.kind(content);
+        Self::new(throw.origin, throw.aim, kind.range_px.into(), kind.speed_px_per_s.into(), map)
+    }
 }
 
 impl Runner {

@@ -6,7 +6,7 @@ use super::chest::Chest;
 use super::player::Player;
 use super::{Compass, Round, Runner, Zone};
 use crate::geometry::Vec2;
-use crate::input::{MAX_SEATS, Seat};
+use crate::input::Seat;
 use crate::taming::SpeciesId;
 use crate::units::px;
 
@@ -43,38 +43,7 @@ impl Sight {
     }
 }
 
-/// Names one thing for a whole round. A player's is their seat's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct ThingId(pub u32);
-
-impl From<Seat> for ThingId {
-    fn from(seat: Seat) -> Self {
-        Self(seat.0.into())
-    }
-}
-
-/// Hands out the ids above the seats'.
-#[derive(Default)]
-pub(super) struct ThingIds {
-    given: u32,
-}
-
-impl ThingIds {
-    pub(super) fn fresh(&mut self) -> ThingId {
-        let id = ThingId(MAX_SEATS as u32 + self.given);
-        self.given += 1;
-        id
-    }
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Thing {
-    pub id: ThingId,
-    pub position: Vec2,
-    /// The displacement of the last tick.
-    pub velocity: Vec2,
-    pub kind: ThingKind,
-}
+pub type Thing = crate::thing::Thing<ThingKind>;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ThingKind {

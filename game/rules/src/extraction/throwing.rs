@@ -2,7 +2,6 @@
 
 use super::player::Player;
 use super::{Flight, Mood, Round, Thing, ThingId, ThingKind, Throw};
-use crate::geometry::Vec2;
 use crate::input::Seat;
 use crate::rewind::ViewLag;
 use crate::taming::{Opening, Special};
@@ -58,8 +57,7 @@ impl Round {
             return false;
         }
         let age_ticks = self.elapsed_ticks - chain.thrown_at;
-        let from = chain.flight.position(age_ticks.saturating_sub(1));
-        match self.first_hit(chain, from, chain.flight.position(age_ticks)) {
+        match self.first_hit(chain, age_ticks) {
             None => return age_ticks < chain.flight.duration_ticks(),
             Some(Target::Rival(rival)) => self.start_duel(chain.thrower, rival),
             Some(Target::Monster(index)) => {
@@ -70,24 +68,21 @@ impl Round {
         false
     }
 
-    fn first_hit(&self, chain: &FlyingChain, from: Vec2, to: Vec2) -> Option<Target> {
+    fn first_hit(&self, chain: &FlyingChain, age_ticks: u32) -> Option<Target> {
         if self.peaceful {
             return None;
         }
         let (tuning, now) = (&self.setting.tuning, self.elapsed_ticks);
         let thrower = &self.players[chain.thrower.index()];
-        let monsters = (self.wilds.near(to, px(tuning.view.radius_px)))
-            .filter(|&(index, _)| self.may_engage(thrower, index))
-            .map(|(index, creature)| (Target::Monster(index), &creature.trail));
+        let monsters =
+            (self.wilds.near(chain.flight.position(age_ticks), px(tuning.view.radius_px)))
+                .filter(|&(index, _)| self.may_engage(thrower, index))
+                .map(|(index, creature)| (Target::Monster(index), &creature.trail));
         let rivals = (self.players.iter())
             .filter(|rival| self.may_duel(thrower, rival))
             .map(|rival| (Target::Rival(rival.seat), &rival.trail));
-        let reach = px(tuning.throw.hit_px);
-        (monsters.chain(rivals))
-            .map(|(target, trail)| (target, trail.seen(now, chain.lag)))
-            .filter(|(_, seen)| seen.closest_on_segment(from, to).is_within(reach, *seen))
-            .min_by_key(|(_, seen)| seen.distance_squared(from))
-            .map(|(target, _)| target)
+        let seen = monsters.chain(rivals).map(|(it, trail)| (it, trail.seen(now, chain.lag)));
+        chain.flight.first_hit(age_ticks, tuning.throw.hit_px, seen)
     }
 
     fn foes_drawn_by(&self, chain: &FlyingChain, hit: usize) -> Vec<usize> {

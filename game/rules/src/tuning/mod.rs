@@ -1,5 +1,6 @@
 //! Every tunable number, with its unit in its name.
 
+mod robots;
 mod table;
 mod world;
 
@@ -7,6 +8,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::robots::*;
 pub use self::table::Tunable;
 pub(crate) use self::table::{check_range, tunables};
 pub use self::world::*;
@@ -29,6 +31,9 @@ pub struct Tuning {
     pub round: RoundTuning,
     pub wild: WildTuning,
     pub throw: ThrowTuning,
+    pub raider: RaiderTuning,
+    pub robot: RobotTuning,
+    pub reactor: ReactorTuning,
     pub taming: TamingTuning,
 }
 
@@ -53,6 +58,9 @@ impl Tuning {
             self.round.tunables(),
             self.wild.tunables(),
             self.throw.tunables(),
+            self.raider.tunables(),
+            self.robot.tunables(),
+            self.reactor.tunables(),
             self.taming.tunables(),
         ];
         sections.concat()

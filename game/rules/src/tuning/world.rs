@@ -38,7 +38,7 @@ tunables! {
     /// What a player is shown, and how far the server trusts it.
     pub struct ViewTuning in "view" {
         radius_px: i32 = 900, 100..=2000;
-        /// Hits are judged against a view at most this old.
+        /// Hits are judged against a view at most this old. At 0 there is no lag compensation.
         max_rewind_ms: u32 = 400, 0..=500;
         /// The minimap fills in this far around the path walked.
         minimap_reveal_tiles: i32 = 6, 1..=32;

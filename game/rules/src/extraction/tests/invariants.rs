@@ -75,6 +75,7 @@ impl Brawl {
                 aim: Angle(rng.random()),
                 primary_presses: rng.random(),
                 view_lag_quarter_ticks: rng.random(),
+                ..Input::default()
             };
         }
         if rng.random_ratio(1, 8000) {

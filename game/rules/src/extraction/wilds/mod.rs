@@ -10,12 +10,12 @@ use self::buckets::Buckets;
 pub(super) use self::creature::Creature;
 pub use self::creature::Temper;
 use super::layout::Layout;
-use super::sight::ThingIds;
 use super::{Mood, Setting};
 use crate::chance::SeededRng;
 use crate::geometry::Vec2;
 use crate::map::Map;
 use crate::taming::Wild;
+use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 use crate::units::px;
 

@@ -8,10 +8,7 @@ const PAGE: &str = include_str!("../../../../../docs/rules.md");
 
 /// The rows that the page should have but lacks, and the settings that it has but the game lacks.
 fn disagreements(table: &Table) -> Vec<String> {
-    let mut tunables = table.tuning.tunables();
-    // The other mode has a page of its own.
-    tunables.retain(|tunable| !tunable.name.starts_with("robots."));
-    let settings: Vec<String> = tunables.iter().map(setting_cells).collect();
+    let settings: Vec<String> = table.tuning.tunables().iter().map(setting_cells).collect();
     let stale = PAGE.lines().filter(|line| {
         line.ends_with("` |") && !settings.iter().any(|cells| line.ends_with(cells))
     });

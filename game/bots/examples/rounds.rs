@@ -1,4 +1,4 @@
-//! Prints the figures of docs/balance.md: `cargo bench -p gloam-bots --bench balance`.
+//! Prints how bots fare in Extraction: `cargo run --release -p gloam-bots --example rounds`.
 
 use gloam_bots::trial::RoundTally;
 use gloam_rules::taming::RunEnd;
@@ -7,10 +7,6 @@ use gloam_rules::{TICK_HZ, Tuning};
 const ROUNDS: u64 = 100;
 
 fn main() {
-    report_extraction();
-}
-
-fn report_extraction() {
     let tally = RoundTally::of(0..ROUNDS, Tuning::default());
     let per_run = |total: u32| f64::from(total) / f64::from(tally.runs());
     println!("Extraction: {ROUNDS} rounds, {} runs by bots with starters", tally.runs());

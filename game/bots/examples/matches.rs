@@ -1,0 +1,74 @@
+//! Prints how bots fare in Robot Destruction, and fails if the matches miss a target.
+//!
+//! `cargo run --release -p gloam-bots --example matches [COUNT]` plays 100 unless told.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use gloam_bots::Task;
+use gloam_bots::trial::MatchRecord;
+use gloam_rules::robots::{Arena, Group, Kit, Team};
+use gloam_rules::units::secs;
+
+fn main() -> ExitCode {
+    let Ok(count @ 1..) = std::env::args().nth(1).map_or(Ok(100), |count| count.parse()) else {
+        eprintln!("error: give the number of matches, such as 100");
+        return ExitCode::from(2);
+    };
+    let (arena, tuning) = (Arc::new(Arena::built_in()), Arc::default());
+    let mut records: Vec<_> =
+        (0..count).map(|seed| MatchRecord::play(seed, &arena, &tuning)).collect();
+    records.sort_by_key(|record| record.ticks);
+    println!("{count} matches of 16 bots");
+    let meets_targets = print_shares(&records);
+    print_means(&records);
+    if meets_targets { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+}
+
+/// Returns whether every share meets its target.
+fn print_shares(records: &[MatchRecord]) -> bool {
+    let pct = |holds: &dyn Fn(&MatchRecord) -> bool| {
+        records.iter().filter(|record| holds(record)).count() * 100 / records.len()
+    };
+    let shares = [
+        ("ended", pct(&|it| it.winner.is_some()), 100..=100),
+        ("in 5 to 20 minutes", pct(&|it| (secs(300)..=secs(1200)).contains(&it.ticks)), 51..=100),
+        ("with a core stolen", pct(&|it| it.thefts > 0), 51..=100),
+        ("with a core captured", pct(&|it| it.captures > 0), 51..=100),
+        ("won by Ember", pct(&|it| it.winner == Some(Team::Ember)), 0..=65),
+        ("won by Frost", pct(&|it| it.winner == Some(Team::Frost)), 0..=65),
+    ];
+    for (name, pct, target) in &shares {
+        println!("  {name:<26}{pct:6}%{}", if target.contains(pct) { "" } else { "  MISSED" });
+    }
+    let minutes = |index: usize| f64::from(records[index].ticks) / f64::from(secs(60));
+    let [shortest, median, longest] = [0, records.len() / 2, records.len() - 1].map(minutes);
+    println!("  minutes: shortest {shortest:.1}, median {median:.1}, longest {longest:.1}");
+    shares.iter().all(|(_, pct, target)| target.contains(pct))
+}
+
+fn print_means(records: &[MatchRecord]) {
+    let mean = |count: &dyn Fn(&MatchRecord) -> u32| {
+        records.iter().map(|record| f64::from(count(record))).sum::<f64>() / records.len() as f64
+    };
+    let print = |name: &str, mean: f64| println!("  {name:<26}{mean:7.1}");
+    println!("In a mean match");
+    for group in Group::ALL {
+        let destroyed = mean(&|it| it.robots_destroyed[group.index()]);
+        print(&format!("{group:?} robots destroyed"), destroyed);
+    }
+    print("Power Cores dropped", mean(&|it| it.power_cores_dropped));
+    print("Power Cores collected", mean(&|it| it.power_cores_collected));
+    print("Reactor Cores stolen", mean(&|it| it.thefts));
+    print("Reactor Cores captured", mean(&|it| it.captures));
+    print("points captured", mean(&|it| it.points_captured));
+    print("deaths", mean(&|it| it.deaths));
+    for kit in Kit::ALL {
+        print(&format!("{kit:?} abilities used"), mean(&|it| it.abilities_used[kit as usize]));
+    }
+    println!("Share of a living bot's time, in percent");
+    let alive_ticks = mean(&|it| it.task_ticks.iter().sum());
+    for task in Task::ALL {
+        print(&format!("{task:?}"), 100.0 * mean(&|it| it.task_ticks[task as usize]) / alive_ticks);
+    }
+}

@@ -1,0 +1,100 @@
+use std::sync::Arc;
+
+use gloam_rules::robots::{
+    Arena, Cause, CoreState, Group, Kit, Match, ScoreChange, Standing, Team,
+};
+use gloam_rules::units::secs;
+use gloam_rules::{Input, MAX_SEATS, Seat, Tuning, seeded};
+use rand::RngExt;
+
+use crate::{RaidBot, RaidPercept, Task};
+
+/// A match that lasts longer counts as one that never ends.
+const LONGEST_MATCH_TICKS: u32 = secs(3600);
+
+/// What happened in one match of 16 bots.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct MatchRecord {
+    pub winner: Option<Team>,
+    pub ticks: u32,
+    /// By group.
+    pub robots_destroyed: [u32; 3],
+    pub power_cores_dropped: u32,
+    pub power_cores_collected: u32,
+    /// Times that a Reactor Core left its capture point.
+    pub thefts: u32,
+    pub captures: u32,
+    pub points_captured: u32,
+    pub deaths: u32,
+    /// By kit.
+    pub abilities_used: [u32; Kit::ALL.len()],
+    /// By task, summed over the bots.
+    pub task_ticks: [u32; Task::ALL.len()],
+}
+
+impl MatchRecord {
+    pub fn play(seed: u64, arena: &Arc<Arena>, tuning: &Arc<Tuning>) -> Self {
+        let mut rng = seeded(seed);
+        let mut game = Match::new(arena.clone(), tuning.clone(), rng.random());
+        let mut bots = [(); MAX_SEATS].map(|()| RaidBot::new(rng.random()));
+        bots.iter().for_each(|bot| _ = game.join(bot.kit()));
+
+        let (mut record, mut inputs) = (Self::default(), [Input::default(); MAX_SEATS]);
+        let mut cooldowns = [0; MAX_SEATS];
+        while game.winner().is_none() && game.elapsed_ticks() < LONGEST_MATCH_TICKS {
+            for (seat, bot) in (0..).map(Seat).zip(&mut bots) {
+                let Some(sight) = &game.sight(seat) else { continue };
+                let (raider, cooldown) = (&sight.raider, &mut cooldowns[seat.index()]);
+                record.deaths += u32::from(bot.task().is_some() && !raider.alive);
+                record.abilities_used[raider.kit as usize] +=
+                    u32::from(raider.ability_cooldown_ticks > *cooldown);
+                *cooldown = raider.ability_cooldown_ticks;
+                inputs[seat.index()] = bot.steer(&RaidPercept { arena, tuning, sight });
+                if let Some(task) = bot.task() {
+                    record.task_ticks[task as usize] += 1;
+                }
+            }
+            let before = game.standings();
+            game.tick(&inputs);
+            record.count(&before, &game.standings(), tuning);
+        }
+        Self { winner: game.winner(), ticks: game.elapsed_ticks(), ..record }
+    }
+
+    fn count(&mut self, before: &[Standing; 2], after: &[Standing; 2], tuning: &Tuning) {
+        for (before, after) in before.iter().zip(after) {
+            let is_away = matches!(after.core, CoreState::Carried | CoreState::Dropped);
+            self.thefts += u32::from(before.core == CoreState::Charging && is_away);
+            for group in Group::ALL {
+                let [before, after] = [before, after].map(|it| it.robots_living[group.index()]);
+                let destroyed = u32::from(before.saturating_sub(after));
+                self.robots_destroyed[group.index()] += destroyed;
+                self.power_cores_dropped += destroyed * u32::from(group.power_cores(tuning));
+            }
+        }
+        for ScoreChange { points, cause, .. } in ScoreChange::between(before, after) {
+            match cause {
+                Cause::Collected => self.power_cores_collected += points.unsigned_abs(),
+                Cause::Captured => {
+                    self.captures += 1;
+                    self.points_captured += points.unsigned_abs();
+                }
+                Cause::Stolen | Cause::Returned => {}
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn bots_play_the_whole_objective_and_finish_a_match() {
+        let record = MatchRecord::play(1, &Arc::new(Arena::built_in()), &Arc::default());
+        assert!(record.winner.is_some() && record.thefts > 0, "{record:?}");
+        assert!(record.power_cores_collected * 4 > record.power_cores_dropped * 3, "{record:?}");
+        let counts = [&record.robots_destroyed[..], &record.abilities_used, &record.task_ticks];
+        assert!(!counts.concat().contains(&0), "{record:?}");
+    }
+}

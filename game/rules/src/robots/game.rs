@@ -1,0 +1,219 @@
+//! The state of a match, who is in it, and the order of its tick.
+
+use std::sync::Arc;
+
+use rand::seq::IndexedRandom;
+
+use super::herd::Herd;
+use super::member::Member;
+use super::pickup::Pickup;
+use super::reactor::Reactor;
+use super::score::Score;
+use super::shooting::Bolt;
+use super::{Arena, Kit, Team};
+use crate::chance::{SeededRng, seeded};
+use crate::input::{Input, MAX_SEATS, Seat, take_press};
+use crate::rewind::ViewLag;
+use crate::thing::{ThingId, ThingIds};
+use crate::tuning::Tuning;
+
+/// For the server alone. All that a player needs is in their sight.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Event {
+    /// The bolt with this [number](super::Shot::number) struck something, shielded or not.
+    Hit {
+        shooter: Seat,
+        shot: u8,
+        /// As the shooter knows it, or `None` for someone whom they cannot see.
+        target: Option<ThingId>,
+    },
+    Won(Team),
+}
+
+pub struct Match {
+    pub(super) arena: Arc<Arena>,
+    pub(super) tuning: Arc<Tuning>,
+    pub(super) seats: [Option<Member>; MAX_SEATS],
+    pub(super) scores: [Score; 2],
+    pub(super) herds: [Herd; 2],
+    pub(super) reactors: [Reactor; 2],
+    pub(super) bolts: Vec<Bolt>,
+    pub(super) pickups: Vec<Pickup>,
+    pub(super) elapsed_ticks: u32,
+    pub(super) winner: Option<Team>,
+    pub(super) ids: ThingIds,
+    pub(super) rng: SeededRng,
+    pub(super) events: Vec<Event>,
+}
+
+impl Match {
+    /// A match with nobody in it yet.
+    pub fn new(arena: Arc<Arena>, tuning: Arc<Tuning>, seed: u64) -> Self {
+        let mut ids = ThingIds::default();
+        Self {
+            seats: Default::default(),
+            scores: Default::default(),
+            herds: Team::BOTH.map(|team| Herd::new(team, &arena, &mut ids, &tuning)),
+            reactors: Team::BOTH.map(|it| Reactor::new(ids.fresh(), arena.base(it).capture_point)),
+            arena,
+            tuning,
+            bolts: Vec::new(),
+            pickups: Vec::new(),
+            elapsed_ticks: 0,
+            winner: None,
+            ids,
+            rng: seeded(seed),
+            events: Vec::new(),
+        }
+    }
+
+    pub fn arena(&self) -> &Arc<Arena> {
+        &self.arena
+    }
+
+    pub fn elapsed_ticks(&self) -> u32 {
+        self.elapsed_ticks
+    }
+
+    pub fn winner(&self) -> Option<Team> {
+        self.winner
+    }
+
+    /// `None` for an empty seat.
+    pub fn team_of(&self, seat: Seat) -> Option<Team> {
+        self.member(seat).map(|member| member.raider.team)
+    }
+
+    /// The events of the last tick.
+    pub fn events(&self) -> &[Event] {
+        &self.events
+    }
+
+    /// Seats a player on the smaller team, or returns `None` if every seat is taken.
+    pub fn join(&mut self, kit: Kit) -> Option<Seat> {
+        let seat = all_seats().find(|&seat| self.member(seat).is_none())?;
+        let (team, _) = self.smaller_team();
+        self.seats[seat.index()] = Some(Member::new(seat, kit, self.elapsed_ticks, &self.tuning));
+        self.spawn(seat, team);
+        Some(seat)
+    }
+
+    /// Frees a seat. A carrier drops the core, and the player's bolts vanish.
+    pub fn leave(&mut self, seat: Seat) {
+        self.let_go_of_core(seat);
+        self.bolts.retain(|bolt| bolt.shooter != seat);
+        if let Some(place) = self.seats.get_mut(seat.index()) {
+            *place = None;
+        }
+    }
+
+    /// The change takes effect when the player is next in their spawn room.
+    pub fn choose_kit(&mut self, seat: Seat, kit: Kit) {
+        if let Some(member) = self.member_mut(seat) {
+            member.wanted_kit = kit;
+        }
+    }
+
+    /// Advances one tick. `inputs` is indexed by seat, and a seat beyond it stands still.
+    ///
+    /// After the win players still move, as their clients predict, but nothing else does.
+    pub fn tick(&mut self, inputs: &[Input]) {
+        self.elapsed_ticks += 1;
+        self.events.clear();
+        all_seats().for_each(|seat| self.move_member(seat, inputs.get(seat.index())));
+        if self.winner.is_none() {
+            self.play();
+        }
+        for seat in all_seats() {
+            self.update_blockers(seat);
+            self.update_disguise(seat);
+            self.update_aliases(seat);
+        }
+    }
+
+    fn play(&mut self) {
+        self.even_teams();
+        Team::BOTH.into_iter().for_each(|team| self.move_robots(team));
+        self.heal_near_robots();
+        self.fly_bolts();
+        Team::BOTH.into_iter().for_each(|team| self.tend_wrecks(team));
+        self.collect_pickups();
+        Team::BOTH.into_iter().for_each(|team| self.run_reactor(team));
+        self.check_for_winner();
+    }
+
+    fn move_member(&mut self, seat: Seat, input: Option<&Input>) {
+        let Some(member) = &mut self.seats[seat.index()] else { return };
+        let input = input.copied().unwrap_or(member.input.released());
+        member.drops = take_press(&mut member.input.drop_presses, input.drop_presses);
+        member.input = input;
+        let shot = member.raider.step(&input, &self.arena, &self.tuning);
+        member.trail.record(self.elapsed_ticks, member.position());
+
+        let team = member.raider.team;
+        if member.respawn_tick.is_some_and(|tick| self.elapsed_ticks >= tick) {
+            self.spawn(seat, team);
+        } else if member.raider.alive && member.raider.is_in_spawn_room(&self.arena) {
+            member.resupply(&self.tuning);
+        }
+        if let Some(shot) = shot.filter(|_| self.winner.is_none()) {
+            self.launch_bolt(seat, shot, ViewLag::claimed_by(&input, &self.tuning));
+        }
+    }
+
+    fn spawn(&mut self, seat: Seat, team: Team) {
+        let tile = self.arena.base(team).spawn_room.choose(&mut self.rng);
+        if let (Some(member), Some(tile)) = (&mut self.seats[seat.index()], tile) {
+            member.spawn(team, tile.centre(), &self.tuning);
+        }
+    }
+
+    /// When a team is two players short, the other's newest who is not carrying changes sides.
+    fn even_teams(&mut self) {
+        let (smaller, shortfall) = self.smaller_team();
+        if shortfall < 2 {
+            return;
+        }
+        let movable = self.members().filter(|it| it.raider.team != smaller && !it.raider.carrying);
+        if let Some(seat) = movable.max_by_key(|member| member.joined_tick).map(|it| it.seat) {
+            self.let_go_of_core(seat);
+            self.spawn(seat, smaller);
+        }
+    }
+
+    /// The team with fewer players, and how many fewer.
+    fn smaller_team(&self) -> (Team, usize) {
+        let [ember, frost] =
+            Team::BOTH.map(|team| self.members().filter(|it| it.raider.team == team).count());
+        (if frost < ember { Team::Frost } else { Team::Ember }, ember.abs_diff(frost))
+    }
+
+    /// If both teams reach the target with equal scores, the next point decides.
+    fn check_for_winner(&mut self) {
+        let points = |team: Team| self.scores[team.index()].points;
+        self.winner = Team::BOTH.into_iter().find(|&team| {
+            points(team) >= self.tuning.reactor.target_points && points(team) > points(team.other())
+        });
+        if let Some(team) = self.winner {
+            self.bolts.clear();
+            self.herds.iter_mut().for_each(Herd::halt);
+            self.events.push(Event::Won(team));
+        }
+    }
+
+    pub(super) fn member(&self, seat: Seat) -> Option<&Member> {
+        self.seats.get(seat.index())?.as_ref()
+    }
+
+    pub(super) fn member_mut(&mut self, seat: Seat) -> Option<&mut Member> {
+        self.seats.get_mut(seat.index())?.as_mut()
+    }
+
+    pub(super) fn members(&self) -> impl Iterator<Item = &Member> {
+        self.seats.iter().flatten()
+    }
+}
+
+fn all_seats() -> impl Iterator<Item = Seat> {
+    (0..MAX_SEATS as u8).map(Seat)
+}

@@ -1,0 +1,100 @@
+//! One player's state in a match.
+
+use super::disguise::{Aliases, Disguise};
+use super::health::Health;
+use super::{Kit, Raider, Team};
+use crate::geometry::{Angle, Vec2};
+use crate::input::{Input, Seat};
+use crate::movement::Body;
+use crate::rewind::Trail;
+use crate::tuning::Tuning;
+
+pub(super) struct Member {
+    pub seat: Seat,
+    pub raider: Raider,
+    pub health: Health,
+    pub trail: Trail,
+    /// The last input, for its aim and its counts of presses.
+    pub input: Input,
+    /// Whether that input pressed the drop button.
+    pub drops: bool,
+    /// Taken up in the spawn room.
+    pub wanted_kit: Kit,
+    /// Set while dead.
+    pub respawn_tick: Option<u32>,
+    pub joined_tick: u32,
+    pub hits_landed: u8,
+    pub disguise: Option<Disguise>,
+    pub aliases: Aliases,
+}
+
+impl Member {
+    /// A member who has yet to [`spawn`](Member::spawn).
+    pub fn new(seat: Seat, kit: Kit, now: u32, tuning: &Tuning) -> Self {
+        Self {
+            seat,
+            raider: Raider::default(),
+            health: Health::full(tuning.raider.health_points),
+            trail: Trail::new(Vec2::ZERO),
+            input: Input::default(),
+            drops: false,
+            wanted_kit: kit,
+            respawn_tick: None,
+            joined_tick: now,
+            hits_landed: 0,
+            disguise: None,
+            aliases: Aliases::default(),
+        }
+    }
+
+    pub fn position(&self) -> Vec2 {
+        self.raider.body.position
+    }
+
+    /// The aim to the nearest 16th of a turn, which is all that a picture needs.
+    pub fn facing(&self) -> Angle {
+        Angle(self.input.aim.turned(8).0 & 0xf0)
+    }
+
+    pub fn spawn(&mut self, team: Team, position: Vec2, tuning: &Tuning) {
+        self.raider.interrupt(|raider| {
+            *raider = Raider {
+                body: Body::at(position, tuning),
+                team,
+                kit: self.wanted_kit,
+                alive: true,
+                ammo: tuning.raider.ammo_bolts,
+                shots_fired: raider.shots_fired,
+                primary_presses_seen: raider.primary_presses_seen,
+                ability_presses_seen: raider.ability_presses_seen,
+                ..Raider::default()
+            };
+        });
+        self.health = Health::full(tuning.raider.health_points);
+        self.trail = Trail::new(position);
+        self.respawn_tick = None;
+    }
+
+    /// What the spawn room does besides refilling ammo, which the raider predicts.
+    pub fn resupply(&mut self, tuning: &Tuning) {
+        self.health = Health::full(tuning.raider.health_points);
+        if self.raider.kit != self.wanted_kit && !self.raider.carrying && self.raider.is_solid() {
+            self.raider.interrupt(|raider| {
+                raider.kit = self.wanted_kit;
+                raider.end_stance();
+            });
+        }
+    }
+
+    pub fn hurt(&mut self, points: u16, now: u32, tuning: &Tuning) {
+        self.health.hurt(points);
+        if self.health.is_spent() {
+            self.respawn_tick = Some(now + tuning.raider.respawn_ticks);
+            self.raider.interrupt(|raider| {
+                raider.alive = false;
+                raider.body.velocity = Vec2::ZERO;
+                raider.end_stance();
+            });
+        }
+    }
+}

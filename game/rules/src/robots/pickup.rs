@@ -1,0 +1,79 @@
+//! Power Cores and scrap, from their drop until they are collected or vanish.
+
+use rand::RngExt;
+
+use super::{Match, Raider, Team, Thing, ThingKind};
+use crate::geometry::{Angle, Vec2};
+use crate::movement::walk;
+use crate::thing::ThingId;
+use crate::tuning::Tuning;
+use crate::units::px;
+
+const SCATTER_PX: std::ops::RangeInclusive<i32> = 20..=90;
+
+pub(super) struct Pickup {
+    id: ThingId,
+    position: Vec2,
+    /// The team that may collect a Power Core, or `None` for scrap.
+    team: Option<Team>,
+    vanish_tick: u32,
+}
+
+impl Pickup {
+    pub(super) fn as_thing(&self, now: u32, tuning: &Tuning) -> Thing {
+        let flashing = now + tuning.robot.power_core_flashing_ticks >= self.vanish_tick;
+        let kind =
+            self.team.map_or(ThingKind::Scrap, |team| ThingKind::PowerCore { team, flashing });
+        Thing { id: self.id, position: self.position, velocity: Vec2::ZERO, kind }
+    }
+}
+
+impl Match {
+    pub(super) fn drop_scrap(&mut self, position: Vec2) {
+        let vanish_tick = self.elapsed_ticks + self.tuning.robot.scrap_ticks;
+        self.pickups.push(Pickup { id: self.ids.fresh(), position, team: None, vanish_tick });
+    }
+
+    /// It lands near `source`, where `team` can walk.
+    pub(super) fn drop_power_core(&mut self, team: Team, source: Vec2) {
+        let toss = Angle(self.rng.random()).vector(px(self.rng.random_range(SCATTER_PX)));
+        let position = walk(source, toss, self.arena.map_for(team), &self.tuning);
+        let rules = &self.tuning.robot;
+        let vanish_tick =
+            self.elapsed_ticks + rules.power_core_steady_ticks + rules.power_core_flashing_ticks;
+        self.pickups.push(Pickup { id: self.ids.fresh(), position, team: Some(team), vanish_tick });
+    }
+
+    pub(super) fn collect_pickups(&mut self) {
+        let reach = px(self.tuning.robot.pickup_px);
+        self.pickups.retain(|pickup| {
+            if self.elapsed_ticks >= pickup.vanish_tick {
+                return false;
+            }
+            let collector = (self.seats.iter_mut().flatten())
+                .filter(|it| {
+                    it.raider.alive && pickup.team.is_none_or(|team| team == it.raider.team)
+                })
+                .filter(|member| member.position().is_within(reach, pickup.position))
+                .min_by_key(|member| member.position().distance_squared(pickup.position));
+            match (collector, pickup.team) {
+                (None, _) => return true,
+                (Some(member), None) => member.raider.interrupt(|it| use_scrap(it, &self.tuning)),
+                (Some(_), Some(team)) => self.scores[team.index()].collect(1),
+            }
+            false
+        });
+    }
+}
+
+/// Scrap is metal for a raider whose ability is recharging and who has over half their ammo.
+/// For any other it is ammo.
+fn use_scrap(raider: &mut Raider, tuning: &Tuning) {
+    let (rules, full_ammo) = (&tuning.robot, tuning.raider.ammo_bolts);
+    if raider.ability_cooldown_ticks > 0 && raider.ammo > full_ammo / 2 {
+        raider.ability_cooldown_ticks =
+            raider.ability_cooldown_ticks.saturating_sub(rules.scrap_metal_ticks);
+    } else {
+        raider.ammo = raider.ammo.saturating_add(rules.scrap_ammo_bolts).min(full_ammo);
+    }
+}

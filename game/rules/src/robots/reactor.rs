@@ -1,0 +1,194 @@
+//! A team's Reactor Core: charged from its score, carried off, dropped, captured or returned.
+//!
+//! Points only ever move between a score and a core, so none is made or lost here.
+
+use super::member::Member;
+use super::{CoreState, Match, Team, Thing, ThingKind};
+use crate::geometry::Vec2;
+use crate::input::Seat;
+use crate::thing::ThingId;
+use crate::units::{TICK_HZ, px};
+
+/// Above any target score, and low enough that no score can overflow.
+const MAX_CORE_POINTS: u16 = 20_000;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+enum Custody {
+    Home,
+    Charging {
+        thief: Seat,
+        ticks: u32,
+    },
+    Carried {
+        thief: Seat,
+    },
+    /// Whoever let go of it must step away before they can pick it up again.
+    Dropped {
+        let_go_by: Option<Seat>,
+    },
+}
+
+pub(super) struct Reactor {
+    id: ThingId,
+    custody: Custody,
+    return_ticks: u32,
+    pub position: Vec2,
+    pub points: u16,
+}
+
+impl Reactor {
+    pub fn new(id: ThingId, capture_point: Vec2) -> Self {
+        Self { id, custody: Custody::Home, return_ticks: 0, position: capture_point, points: 0 }
+    }
+
+    pub fn state(&self, owners_score: u16) -> CoreState {
+        match self.custody {
+            Custody::Home if owners_score == 0 => CoreState::Absent,
+            Custody::Home => CoreState::Home,
+            Custody::Charging { .. } => CoreState::Charging,
+            Custody::Carried { .. } => CoreState::Carried,
+            Custody::Dropped { .. } => CoreState::Dropped,
+        }
+    }
+
+    pub fn return_seconds(&self) -> u16 {
+        self.return_ticks.div_ceil(TICK_HZ) as u16
+    }
+
+    fn thief(&self) -> Option<Seat> {
+        match self.custody {
+            Custody::Charging { thief, .. } | Custody::Carried { thief } => Some(thief),
+            Custody::Home | Custody::Dropped { .. } => None,
+        }
+    }
+}
+
+impl Match {
+    pub(super) fn core_as_thing(&self, team: Team) -> Option<Thing> {
+        let reactor = &self.reactors[team.index()];
+        let state = reactor.state(self.scores[team.index()].points);
+        let (id, position, kind) = (reactor.id, reactor.position, ThingKind::ReactorCore { team });
+        let thing = Thing { id, position, velocity: Vec2::ZERO, kind };
+        (!matches!(state, CoreState::Absent | CoreState::Carried)).then_some(thing)
+    }
+
+    pub(super) fn run_reactor(&mut self, owner: Team) {
+        if let Some(thief) = self.reactors[owner.index()].thief()
+            && self.member(thief).is_none_or(|it| it.drops || !it.raider.may_take_core())
+        {
+            return self.let_go_of_core(thief);
+        }
+        match self.reactors[owner.index()].custody {
+            Custody::Home => self.await_thief(owner),
+            Custody::Charging { thief, ticks } => self.charge(owner, thief, ticks + 1),
+            Custody::Carried { thief } => self.carry(owner, thief),
+            Custody::Dropped { let_go_by } => self.lie(owner, let_go_by),
+        }
+    }
+
+    /// A core with enough points to leave falls where it is. Any other gives its points back.
+    pub(super) fn let_go_of_core(&mut self, thief: Seat) {
+        let is_robbed = |team: &Team| self.reactors[team.index()].thief() == Some(thief);
+        let Some(owner) = Team::BOTH.into_iter().find(is_robbed) else { return };
+        self.set_carrying(thief, false);
+        let reactor = &mut self.reactors[owner.index()];
+        if reactor.points < self.tuning.reactor.least_points {
+            return self.empty_core_into(owner, owner);
+        }
+        if matches!(reactor.custody, Custody::Charging { .. }) {
+            reactor.return_ticks = self.tuning.reactor.return_ticks;
+        }
+        reactor.custody = Custody::Dropped { let_go_by: Some(thief) };
+    }
+
+    fn await_thief(&mut self, owner: Team) {
+        let is_on_point = |member: &&Member| self.is_on_point_of(owner, member.seat);
+        let thief = self.able_thieves(owner).find(is_on_point).map(|member| member.seat);
+        if let Some(thief) = thief.filter(|_| self.scores[owner.index()].points > 0) {
+            self.reactors[owner.index()].custody = Custody::Charging { thief, ticks: 0 };
+        }
+    }
+
+    fn charge(&mut self, owner: Team, thief: Seat, ticks: u32) {
+        let stays = self.is_on_point_of(owner, thief);
+        let (reactor, rules) = (&mut self.reactors[owner.index()], &self.tuning.reactor);
+        let score = &mut self.scores[owner.index()].points;
+        let can_flow = *score > 0 && reactor.points < MAX_CORE_POINTS;
+        if stays && can_flow && ticks.is_multiple_of(rules.charge_interval_ticks) {
+            *score -= 1;
+            reactor.points += 1;
+        }
+        reactor.custody = Custody::Charging { thief, ticks };
+        match (stays, reactor.points >= rules.least_points) {
+            (true, can_leave) => self.set_carrying(thief, can_leave),
+            (false, false) => self.let_go_of_core(thief),
+            (false, true) => {
+                reactor.custody = Custody::Carried { thief };
+                reactor.return_ticks = rules.return_ticks;
+            }
+        }
+    }
+
+    fn carry(&mut self, owner: Team, thief: Seat) {
+        if self.is_on_point_of(owner.other(), thief) {
+            self.set_carrying(thief, false);
+            let captured = &mut self.scores[owner.other().index()].captured;
+            *captured = captured.wrapping_add(self.reactors[owner.index()].points);
+            self.empty_core_into(owner, owner.other());
+        } else if let Some(position) = self.member(thief).map(Member::position) {
+            let reactor = &mut self.reactors[owner.index()];
+            reactor.return_ticks = (reactor.return_ticks + 1).min(self.tuning.reactor.return_ticks);
+            reactor.position = position;
+        }
+    }
+
+    fn lie(&mut self, owner: Team, let_go_by: Option<Seat>) {
+        let (place, reach) =
+            (self.reactors[owner.index()].position, px(self.tuning.robot.pickup_px));
+        let touching = || {
+            let thieves = self.able_thieves(owner);
+            thieves.filter(|it| it.position().is_within(reach, place)).map(|member| member.seat)
+        };
+        let taker = touching().find(|&seat| Some(seat) != let_go_by);
+        let let_go_by = touching().find(|&seat| Some(seat) == let_go_by);
+
+        let reactor = &mut self.reactors[owner.index()];
+        reactor.return_ticks -= 1;
+        if reactor.return_ticks == 0 {
+            self.empty_core_into(owner, owner);
+        } else if let Some(thief) = taker {
+            reactor.custody = Custody::Carried { thief };
+            self.set_carrying(thief, true);
+        } else {
+            reactor.custody = Custody::Dropped { let_go_by };
+        }
+    }
+
+    /// Sends a core home, and its points to a team's score.
+    fn empty_core_into(&mut self, owner: Team, gainer: Team) {
+        let reactor = &mut self.reactors[owner.index()];
+        self.scores[gainer.index()].points += reactor.points;
+        *reactor = Reactor::new(self.ids.fresh(), self.arena.base(owner).capture_point);
+    }
+
+    fn able_thieves(&self, owner: Team) -> impl Iterator<Item = &Member> {
+        self.members().filter(move |it| it.raider.team != owner && it.raider.may_take_core())
+    }
+
+    fn is_on_point_of(&self, team: Team, seat: Seat) -> bool {
+        let (point, reach) =
+            (self.arena.base(team).capture_point, self.tuning.reactor.capture_point_px);
+        self.member(seat).is_some_and(|member| member.position().is_within(px(reach), point))
+    }
+
+    /// Taking up a core ends a disguise.
+    fn set_carrying(&mut self, seat: Seat, carrying: bool) {
+        let Some(member) = self.member_mut(seat) else { return };
+        member.raider.interrupt(|raider| {
+            raider.carrying = carrying;
+            if carrying {
+                raider.end_stance();
+            }
+        });
+    }
+}

@@ -1,0 +1,122 @@
+//! What holds at every tick, whatever the players do.
+
+use rand::RngExt;
+use rand::seq::IndexedRandom;
+
+use super::*;
+use crate::{SeededRng, seeded};
+
+/// Players who mash buttons, join, leave, and turn up wherever there is something to do.
+struct Brawl {
+    game: Match,
+    inputs: [Input; MAX_SEATS],
+    rng: SeededRng,
+}
+
+impl Brawl {
+    fn new(seed: u64) -> Self {
+        let mut tuning = Tuning::default();
+        // Frail robots and short timers fit many thefts and returns into a few minutes.
+        let robot = &mut tuning.robot;
+        (robot.a_health_points, robot.b_health_points, robot.c_health_points) = (20, 20, 20);
+        (robot.first_reset_ticks, robot.later_reset_ticks) = (secs(15), secs(15));
+        (tuning.reactor.return_ticks, tuning.reactor.charge_interval_ticks) = (secs(3), 1);
+        let game = Match::new(Arc::new(Arena::built_in()), Arc::new(tuning), seed);
+        Self { game, inputs: Default::default(), rng: seeded(seed) }
+    }
+
+    fn meddle(&mut self) {
+        let Self { game, inputs, rng } = self;
+        let (seat, team) = (Seat(rng.random_range(0..16)), *Team::BOTH.choose(rng).unwrap());
+        let (kit, robots) = (*Kit::ALL.choose(rng).unwrap(), &game.herds[team.index()].robots);
+        let place = match rng.random_range(0..100) {
+            0..2 => return game.leave(seat),
+            2..6 => return game.join(kit).map_or((), drop),
+            6..8 => return game.choose_kit(seat, kit),
+            8..12 => game.arena.base(team).capture_point,
+            12..14 => game.reactors[team.index()].position.tile().centre(),
+            14..24 => robots.choose(rng).unwrap().position,
+            24..60 => {
+                let input = &mut inputs[seat.index()];
+                input.heading = rng.random_ratio(1, 3).then(|| Angle(rng.random()));
+                (input.aim, input.sprint, input.primary_held) =
+                    (Angle(rng.random()), rng.random(), rng.random());
+                input.view_lag_quarter_ticks = rng.random();
+                input.ability_presses = input.ability_presses.wrapping_add(rng.random_range(0..2));
+                input.drop_presses = input.drop_presses.wrapping_add(rng.random_ratio(1, 9).into());
+                return;
+            }
+            _ => return,
+        };
+        if game.arena.spawn_room_at(place.tile()).is_none()
+            && game.member(seat).is_some_and(|it| it.raider.is_solid())
+        {
+            game.stage().place(seat, place);
+        }
+    }
+}
+
+fn points_are_conserved(standings: &[Standing; 2]) -> bool {
+    let sum = |part: fn(&Standing) -> u16| standings.iter().map(part).sum::<u16>();
+    sum(|it| it.score) + sum(|it| it.core_points) == sum(|it| it.collected)
+}
+
+fn check_players(game: &Match) {
+    for team in Team::BOTH {
+        let raiders = || game.members().map(|it| it.raider).filter(|it| it.team == team);
+        let robbed = game.standings()[team.other().index()];
+        let is_held = matches!(robbed.core, CoreState::Charging | CoreState::Carried);
+        let carriers = raiders().filter(|it| it.carrying).count();
+        assert_eq!(carriers, usize::from(is_held && robbed.core_points >= 25));
+        for raider in raiders() {
+            assert!(!raider.carrying || (raider.may_take_core() && raider.stance == Stance::Plain));
+            let is_on_floor = game.arena.map_for(team).is_walkable(raider.body.position.tile());
+            assert!(is_on_floor || !raider.alive || raider.stance == Stance::Leaping, "{raider:?}");
+        }
+    }
+}
+
+#[test]
+fn points_are_conserved_at_every_tick_while_players_come_and_go() {
+    let mut causes = [0; 4];
+    for seed in 0..24 {
+        let mut brawl = Brawl::new(seed);
+        while brawl.game.winner().is_none() && brawl.game.elapsed_ticks() < secs(180) {
+            let before = brawl.game.standings();
+            brawl.meddle();
+            assert!(points_are_conserved(&brawl.game.standings()), "seed {seed}");
+            brawl.game.tick(&brawl.inputs);
+            let after = brawl.game.standings();
+            assert!(points_are_conserved(&after), "seed {seed}: {before:?} became {after:?}");
+            check_players(&brawl.game);
+            ScoreChange::between(&before, &after)
+                .iter()
+                .for_each(|it| causes[it.cause as usize] += 1);
+        }
+    }
+    assert!(causes.iter().all(|&count| count >= 20), "too little happened: {causes:?}");
+}
+
+#[test]
+fn the_check_notices_a_point_from_nowhere() {
+    let mut scene = Scene::new();
+    scene.game.reactors[0].points += 1;
+    assert!(!points_are_conserved(&scene.game.standings()));
+}
+
+#[test]
+fn a_client_predicts_its_raider_exactly_unless_the_match_marks_an_interruption() {
+    let (mut brawl, mut exact) = (Brawl::new(1), 0);
+    for _ in 0..secs(120) {
+        brawl.meddle();
+        let mut predicted = Vec::from_iter(brawl.game.members().map(|it| (it.seat, it.raider)));
+        brawl.game.tick(&brawl.inputs);
+        for (seat, raider) in &mut predicted {
+            raider.step(&brawl.inputs[seat.index()], &brawl.game.arena, &brawl.game.tuning);
+            let actual = brawl.game.member(*seat).unwrap().raider;
+            assert!(*raider == actual || raider.interruptions != actual.interruptions);
+            exact += u32::from(*raider == actual);
+        }
+    }
+    assert!(exact > secs(120) * 5, "{exact}");
+}
