@@ -53,8 +53,14 @@ impl Face {
 }
 
 /// Shapes and draws text for the canvas, and gives egui the same fonts.
-pub(crate) struct Fonts {
+pub struct Fonts {
     system: Mutex<FontSystem>,
+}
+
+impl Default for Fonts {
+    fn default() -> Self {
+        Self::new()
+    }
 }
 
 impl Fonts {

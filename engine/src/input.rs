@@ -1,36 +1,37 @@
+use std::collections::HashMap;
+
 use glam::Vec2;
-use winit::event::{MouseButton, MouseScrollDelta, WindowEvent};
-use winit::keyboard::{KeyCode, PhysicalKey};
+use winit::event::{MouseScrollDelta, WindowEvent};
+use winit::keyboard::{Key, KeyCode, PhysicalKey};
+
+use crate::{Button, PadEvent, Stick};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 60.0;
+/// A stick nearer than this to its centre is at rest. Worn ones do not return all the way.
+const DEAD_ZONE: f32 = 0.3;
 
-/// A key, by its position on the keyboard, or a mouse button.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Button {
-    Key(KeyCode),
-    Mouse(MouseButton),
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// The keyboard and the mouse.
+    #[default]
+    Keys,
+    Pad,
 }
 
-impl From<KeyCode> for Button {
-    fn from(key: KeyCode) -> Self {
-        Self::Key(key)
-    }
-}
-
-impl From<MouseButton> for Button {
-    fn from(button: MouseButton) -> Self {
-        Self::Mouse(button)
-    }
-}
-
-/// The keyboard and mouse, and what they did since the last frame.
-#[derive(Debug, Default)]
+/// The keyboard, the mouse and the gamepad, and what they did since the last frame.
+#[derive(Clone, Debug, Default)]
 pub struct Input {
     held: Vec<Button>,
     pressed: Vec<Button>,
     pointer: Option<Vec2>,
     wheel_notches: f32,
+    sticks: [Vec2; 2],
+    device: Device,
+    /// Pads report to every program, also while another has the focus.
+    ignores_pad: bool,
+    /// The letter that each key typed when it was last pressed.
+    letters: HashMap<KeyCode, String>,
 }
 
 impl Input {
@@ -50,6 +51,29 @@ impl Input {
         self.presses(button) > 0
     }
 
+    /// All that went down since the last frame, in order.
+    pub fn pressed(&self) -> &[Button] {
+        &self.pressed
+    }
+
+    /// Zero while it is at rest.
+    pub fn stick(&self, stick: Stick) -> Vec2 {
+        self.sticks[stick as usize]
+    }
+
+    /// What the player touched last.
+    pub fn device(&self) -> Device {
+        self.device
+    }
+
+    /// What is printed on a button. A layout's own letters are learned as its keys are pressed.
+    pub fn label(&self, button: Button) -> String {
+        match button {
+            Button::Key(key) if self.letters.contains_key(&key) => self.letters[&key].clone(),
+            _ => button.label(),
+        }
+    }
+
     /// Where the pointer was last seen, in pixels from the window's top left.
     pub fn pointer(&self) -> Option<Vec2> {
         self.pointer
@@ -67,6 +91,23 @@ impl Input {
         } else if !self.held.contains(&button) {
             self.held.push(button);
             self.pressed.push(button);
+            self.device = if matches!(button, Button::Pad(_)) { Device::Pad } else { Device::Keys };
+        }
+    }
+
+    pub fn handle_pad(&mut self, event: PadEvent) {
+        match event {
+            _ if self.ignores_pad => {}
+            PadEvent::Pressed(button) => self.set(button, true),
+            PadEvent::Released(button) => self.set(button, false),
+            PadEvent::Tilted(stick, tilt) if tilt.length() > DEAD_ZONE => {
+                (self.sticks[stick as usize], self.device) = (tilt, Device::Pad);
+            }
+            PadEvent::Tilted(stick, _) => self.sticks[stick as usize] = Vec2::ZERO,
+            PadEvent::Unplugged => {
+                self.held.retain(|button| !matches!(button, Button::Pad(_)));
+                (self.sticks, self.device) = Default::default();
+            }
         }
     }
 
@@ -81,11 +122,17 @@ impl Input {
             WindowEvent::KeyboardInput { event, is_synthetic: false, .. } => {
                 if let PhysicalKey::Code(key) = event.physical_key {
                     self.set(key, event.state.is_pressed());
+                    if let Key::Character(typed) = &event.logical_key
+                        && typed.chars().all(char::is_alphabetic)
+                    {
+                        self.letters.insert(key, typed.to_uppercase());
+                    }
                 }
             }
             WindowEvent::MouseInput { state, button, .. } => self.set(*button, state.is_pressed()),
             WindowEvent::CursorMoved { position, .. } => {
                 self.pointer = Some(Vec2::new(position.x as f32, position.y as f32));
+                self.device = Device::Keys;
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 self.wheel_notches += match delta {
@@ -94,8 +141,53 @@ impl Input {
                 };
             }
             // The releases will go to another window.
-            WindowEvent::Focused(false) => self.held.clear(),
+            WindowEvent::Focused(false) => {
+                self.held.clear();
+                (self.sticks, self.ignores_pad) = (Default::default(), true);
+            }
+            WindowEvent::Focused(true) => self.ignores_pad = false,
             _ => {}
         }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::PadButton;
+
+    fn busy() -> Input {
+        let mut input = Input::default();
+        input.set(KeyCode::KeyW, true);
+        input.handle_pad(PadEvent::Pressed(PadButton::LeftTrigger));
+        input.handle_pad(PadEvent::Tilted(Stick::Left, Vec2::X));
+        input.end_frame();
+        input
+    }
+
+    #[test]
+    fn unplugging_releases_the_pad_and_not_the_keys() {
+        let mut input = busy();
+        input.handle_pad(PadEvent::Unplugged);
+        assert!(input.is_down(KeyCode::KeyW) && !input.is_down(PadButton::LeftTrigger));
+        assert_eq!((input.stick(Stick::Left), input.device()), (Vec2::ZERO, Device::Keys));
+    }
+
+    #[test]
+    fn nothing_is_held_while_another_window_has_the_focus() {
+        let mut input = busy();
+        input.handle(&WindowEvent::Focused(false));
+        input.handle_pad(PadEvent::Pressed(PadButton::South));
+        assert_eq!((input.held.len(), input.stick(Stick::Left)), (0, Vec2::ZERO));
+        input.handle(&WindowEvent::Focused(true));
+        input.handle_pad(PadEvent::Pressed(PadButton::South));
+        assert!(input.was_pressed(PadButton::South));
+    }
+
+    #[test]
+    fn a_drifting_stick_is_at_rest() {
+        let mut input = Input::default();
+        input.handle_pad(PadEvent::Tilted(Stick::Right, Vec2::splat(0.15)));
+        assert_eq!((input.stick(Stick::Right), input.device()), (Vec2::ZERO, Device::Keys));
     }
 }

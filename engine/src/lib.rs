@@ -6,6 +6,7 @@
 
 mod atlas;
 mod audio;
+mod button;
 mod canvas;
 mod colour;
 mod error;
@@ -16,6 +17,7 @@ mod image;
 mod input;
 mod menus;
 mod offscreen;
+mod pads;
 mod quad;
 mod shader;
 mod surface;
@@ -25,15 +27,17 @@ mod window;
 
 pub use atlas::Sprite;
 pub use audio::{Audio, Clip, Note, Wave};
+pub use button::Button;
 pub use canvas::{Canvas, TextStyle, View};
 pub use colour::Colour;
 pub use error::Error;
-pub use fonts::Face;
+pub use fonts::{Face, Fonts};
 pub use frame::{Frame, Layer, Pass};
 pub use gpu::{Gpu, Texture};
 pub use image::Image;
-pub use input::{Button, Input};
+pub use input::{Device, Input};
 pub use offscreen::Offscreen;
+pub use pads::{PadButton, PadEvent, Stick};
 pub use quad::Quad;
 pub use shader::Shader;
 pub use window::{Game, run};

@@ -9,6 +9,7 @@ use winit::event_loop::{self, ActiveEventLoop, EventLoop};
 use winit::window::{Window, WindowId};
 
 use crate::frame::Renderer;
+use crate::pads::Pads;
 use crate::surface::Surface;
 use crate::{Error, Frame, Gpu, Input, Texture};
 
@@ -107,6 +108,7 @@ struct OpenWindow<G> {
     egui_input: egui_winit::State,
     window: Arc<Window>,
     input: Input,
+    pads: Pads,
     title: String,
     occluded: bool,
     next_frame: Instant,
@@ -138,6 +140,7 @@ impl<G: Game> OpenWindow<G> {
             egui_input,
             window,
             input: Input::default(),
+            pads: Pads::open(),
             title: title.to_owned(),
             occluded: false,
             next_frame: Instant::now(),
@@ -152,6 +155,9 @@ impl<G: Game> OpenWindow<G> {
         // Waiting for the display comes first, so that what is then drawn is fresh.
         let picture =
             if self.occluded { None } else { self.surface.acquire(&self.renderer.gpu)? };
+        while let Some(event) = self.pads.poll() {
+            self.input.handle_pad(event);
+        }
         let flow = self.game.update(&self.input);
         self.input.end_frame();
         self.update_title();

@@ -9,6 +9,7 @@ mod netgraph;
 mod palette;
 mod round;
 mod screens;
+mod settings;
 mod shell;
 mod sketch;
 mod sound;
@@ -23,6 +24,7 @@ pub use gloam_engine::Error;
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 
+pub use self::creature::contact_sheet;
 use self::shell::Shell;
 pub use self::shell::{SoloServer, StartSolo};
 

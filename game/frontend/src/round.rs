@@ -7,6 +7,7 @@ use gloam_engine::Frame;
 
 use crate::controls::Controls;
 use crate::extraction::ExtractionView;
+use crate::settings::Settings;
 use crate::sound::Sounds;
 use crate::world::World;
 
@@ -19,6 +20,7 @@ pub struct Beat<'a> {
     /// Since the last frame.
     pub frame_seconds: f32,
     pub controls: &'a Controls,
+    pub settings: &'a Settings,
 }
 
 pub enum RoundView {

@@ -13,6 +13,7 @@ mod markings;
 mod paint;
 mod palette;
 mod shape;
+mod sheet;
 mod tails;
 #[cfg(test)]
 mod tests;
@@ -24,6 +25,7 @@ use gloam_rules::taming::{BodyPlan, Limbs, Species, Wings};
 
 use figure::Figure;
 use palette::{Palette, Tone};
+pub use sheet::contact_sheet;
 
 /// Where the feet are, as a share of the picture's side from its top.
 pub const GROUND: f32 = 0.92;

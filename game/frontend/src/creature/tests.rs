@@ -69,16 +69,12 @@ fn any_body_takes_any_parts_at_any_size() {
 }
 
 #[test]
-#[ignore = "writes a picture to look at"]
-fn contact_sheet() {
-    const CELL_PX: u32 = 240;
-    const COLUMNS: u32 = 6;
-    let species = Content::built_in().species;
-    let pictures: Vec<_> = species.iter().map(|kind| picture(kind, CELL_PX, Pose::Stand)).collect();
-    let rows = (pictures.len() as u32).div_ceil(COLUMNS);
-    let sheet = Image::from_fn(COLUMNS * CELL_PX, rows * CELL_PX, |x, y| {
-        let cell = pictures.get((y / CELL_PX * COLUMNS + x / CELL_PX) as usize);
-        cell.map_or([0; 4], |picture| picture.get(x % CELL_PX, y % CELL_PX))
-    });
-    sheet.save_png(std::env::temp_dir().join("gloamrun-species.png")).unwrap();
+fn a_contact_sheet_has_a_labelled_cell_for_each_species() {
+    let mut species = Content::built_in().species;
+    species.truncate(2);
+    let sheet = contact_sheet(&species);
+    assert_eq!(sheet.width, 2 * contact_sheet(&species[..1]).width);
+    species[1].name = "Another".to_owned();
+    assert_ne!(contact_sheet(&species), sheet);
+    assert!(contact_sheet(&[]).width > 0);
 }

@@ -60,6 +60,16 @@ const PLOTS: [Plot; 11] = [
     rare(Figure::CorrectionPx, "Correction size", " px", 20.0),
 ];
 
+/// The link under a client, as of this frame.
+pub struct Wire<'a> {
+    /// On the client's clock.
+    pub now: Duration,
+    /// What is simulated on top of the real link.
+    pub lag: &'a mut LinkSpec,
+    pub totals: LinkStats,
+}
+
+#[derive(Default)]
 pub struct NetGraph {
     open: bool,
     /// Only its title shows. It folds by itself when a menu comes up, so as not to cover it.
@@ -71,7 +81,7 @@ pub struct NetGraph {
 
 impl NetGraph {
     pub fn new(open: bool) -> Self {
-        Self { open, folded: false, menu_is_up: false, ghosts: false, history: History::default() }
+        Self { open, ..Self::default() }
     }
 
     pub fn shows_ghosts(&self) -> bool {
@@ -79,18 +89,11 @@ impl NetGraph {
     }
 
     /// Call in every frame: it keeps measuring while it is closed.
-    pub fn show(
-        &mut self,
-        ui: &mut Ui,
-        client: &mut Client,
-        now: Duration,
-        link: &mut LinkSpec,
-        totals: LinkStats,
-    ) {
+    pub fn show(&mut self, ui: &mut Ui, client: &mut Client, wire: Wire<'_>) {
         for reading in client.take_readings() {
             self.history.note_snapshot(&reading);
         }
-        self.history.note_totals(now, totals);
+        self.history.note_totals(wire.now, wire.totals);
         let fighting = client
             .run()
             .and_then(|run| run.fight.as_ref())
@@ -123,7 +126,7 @@ impl NetGraph {
                         |ui| {
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
                             ui.separator();
-                            link_controls(ui, link);
+                            link_controls(ui, wire.lag);
                             ui.separator();
                             self.switches(ui, client);
                         },

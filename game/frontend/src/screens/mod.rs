@@ -22,6 +22,7 @@ use egui::Ui;
 use gloam_client::{Client, Stage};
 use gloam_protocol::Mode;
 
+use crate::netgraph::{NetGraph, Wire};
 use crate::theme;
 use portraits::Portraits;
 
@@ -39,6 +40,7 @@ pub enum Situation<'a> {
         client: &'a mut Client,
         /// `None` in solo play.
         server: Option<&'a str>,
+        wire: Wire<'a>,
     },
 }
 
@@ -55,6 +57,7 @@ pub enum Wish {
 
 #[derive(Default)]
 pub struct Screens {
+    pub net_graph: NetGraph,
     portraits: Portraits,
     toast: toast::Toast,
     title: title::Title,
@@ -93,10 +96,19 @@ impl Screens {
                 waiting::wait(ui, what, "Cancel").then_some(Wish::Disconnect)
             }
             Situation::Failed(reason) => waiting::failure(ui, "Could not start", reason),
-            Situation::Playing { client, server } => self.show_stage(ui, client, server),
+            Situation::Playing { client, server, wire } => {
+                let wish = self.show_stage(ui, client, server);
+                self.net_graph.show(ui, client, wire);
+                wish
+            }
         };
         self.toast.show(ui);
         wish
+    }
+
+    /// Shows a problem for as long as it takes to read.
+    pub fn warn(&mut self, problem: String) {
+        self.toast.say(problem);
     }
 
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
@@ -111,7 +123,7 @@ impl Screens {
         server: Option<&str>,
     ) -> Option<Wish> {
         if let Some(refusal) = client.take_refusal() {
-            self.toast.say(ui, refusal);
+            self.warn(refusal);
         }
         let Self { portraits, visit, .. } = self;
         match client.stage().clone() {

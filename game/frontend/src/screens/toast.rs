@@ -11,17 +11,19 @@ const TOP: f32 = 136.0;
 #[derive(Default)]
 pub struct Toast {
     text: String,
-    until_s: f64,
+    until_s: Option<f64>,
 }
 
 impl Toast {
-    pub fn say(&mut self, ui: &Ui, text: String) {
-        *self = Self { text, until_s: ui.input(|input| input.time) + SHOWN_S };
+    pub fn say(&mut self, text: String) {
+        *self = Self { text, until_s: None };
     }
 
-    pub fn show(&self, ui: &Ui) {
-        let left_s = self.until_s - ui.input(|input| input.time);
-        if left_s <= 0.0 {
+    pub fn show(&mut self, ui: &Ui) {
+        let now_s = ui.input(|input| input.time);
+        let shown_s = SHOWN_S + self.text.len() as f64 / 20.0;
+        let left_s = *self.until_s.get_or_insert(now_s + shown_s) - now_s;
+        if left_s <= 0.0 || self.text.is_empty() {
             return;
         }
         let area = Area::new(Id::unique(&self.text)).order(Order::Tooltip).interactable(false);

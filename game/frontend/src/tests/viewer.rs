@@ -13,6 +13,7 @@ use gloam_server::{Config, Server};
 
 use crate::controls::{Controls, Taken};
 use crate::round::{Beat, RoundView};
+use crate::settings::Settings;
 use crate::sound::Sounds;
 use crate::world::World;
 
@@ -21,6 +22,7 @@ const FRAME: Duration = Duration::from_millis(20);
 pub struct Viewer {
     pub net: VirtualNetwork<Server, Client>,
     pub keys: Input,
+    pub settings: Settings,
     pub draw_calls: usize,
     id: ClientId,
     store: MemoryStore,
@@ -41,6 +43,7 @@ impl Viewer {
             id: net.add_client(Client::new(), link.parse::<LinkSpec>().unwrap()),
             net,
             keys: Input::default(),
+            settings: Settings::default(),
             draw_calls: 0,
             store: MemoryStore::default(),
             world: World::new(window.gpu()),
@@ -75,11 +78,17 @@ impl Viewer {
             while let Some(request) = self.net.server_mut().poll_store() {
                 self.net.server_mut().handle_store(now, self.store.serve(request));
             }
-            self.controls.read(&self.keys, Vec2::ZERO, Taken::default());
+            self.controls.read(&self.keys, &self.settings.bindings, Vec2::ZERO, Taken::default());
             self.keys.end_frame();
             let now = self.now();
             let (seconds, frame_seconds) = (now.as_secs_f32(), FRAME.as_secs_f32());
-            let beat = Beat { now, seconds, frame_seconds, controls: &self.controls };
+            let beat = Beat {
+                now,
+                seconds,
+                frame_seconds,
+                controls: &self.controls,
+                settings: &self.settings,
+            };
             RoundView::follow(
                 &mut self.view,
                 self.net.client_mut(self.id),

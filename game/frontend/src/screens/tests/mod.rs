@@ -160,7 +160,7 @@ fn the_net_graph_changes_the_link_and_never_takes_the_keyboard() {
     let mut seat = seat().in_camp(healed);
     seat.enter_empty_cave().press(Key::F3).click("rough").click("Prediction").click("Ghosts");
     assert_eq!(seat.link, PRESETS[4].1);
-    assert!(!seat.client().switches().prediction && seat.graph.shows_ghosts());
+    assert!(!seat.client().switches().prediction && seat.screens.net_graph.shows_ghosts());
     seat.click_at(seat.place_of("Add loss down") + vec2(130.0, 0.0));
     assert!(seat.link.down.loss_pct > 10.0 && seat.link.up.loss_pct == 5.0);
 

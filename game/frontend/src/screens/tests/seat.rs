@@ -12,7 +12,7 @@ use gloam_rules::taming::Profile;
 use gloam_server::storage::{MemoryStore, Query};
 use gloam_server::{Config, Server};
 
-use crate::netgraph::NetGraph;
+use crate::netgraph::Wire;
 use crate::screens::{Screens, Situation, Wish};
 use crate::theme;
 
@@ -21,7 +21,6 @@ const FRAME: Duration = Duration::from_millis(100);
 pub struct Seat {
     pub net: VirtualNetwork<Server, Client>,
     pub screens: Screens,
-    pub graph: NetGraph,
     pub link: LinkSpec,
     /// Shown in place of the client's screens while it is `Some`.
     pub recent_servers: Option<Vec<String>>,
@@ -45,7 +44,6 @@ impl Seat {
             id: net.add_client(Client::new(), LinkSpec::PERFECT),
             net,
             screens: Screens::default(),
-            graph: NetGraph::new(false),
             link: LinkSpec::PERFECT,
             recent_servers: None,
             endow: |_| {},
@@ -157,10 +155,13 @@ impl Seat {
         self.window.run_menus(events, |ui| {
             let situation = match &self.recent_servers {
                 Some(recent_servers) => Situation::Title { recent_servers },
-                None => Situation::Playing { client, server: None },
+                None => Situation::Playing {
+                    client,
+                    server: None,
+                    wire: Wire { now, lag: &mut self.link, totals },
+                },
             };
             self.wish = self.screens.show(ui, situation).or(self.wish.take());
-            self.graph.show(ui, client, now, &mut self.link, totals);
             self.texts = painted_texts(ui.ctx());
         });
         self.net.set_link(self.id, self.link);

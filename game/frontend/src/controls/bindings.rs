@@ -1,0 +1,159 @@
+//! Which buttons do what in a round.
+
+use std::collections::BTreeMap;
+
+use gloam_engine::{Button, KeyCode, MouseButton, PadButton};
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Action {
+    Up,
+    Down,
+    Left,
+    Right,
+    Sprint,
+    /// Throws a chain, or fires.
+    Primary,
+    /// Also steps through the kits.
+    NextChain,
+    Map,
+    /// A cloaked Shade presses it again for the disguise.
+    Ability,
+    Drop,
+}
+
+impl Action {
+    pub const ALL: [Self; 10] = {
+        use Action::*;
+        [Up, Down, Left, Right, Sprint, Primary, NextChain, Map, Ability, Drop]
+    };
+
+    pub fn describe(self) -> &'static str {
+        match self {
+            Self::Up => "Move up",
+            Self::Down => "Move down",
+            Self::Left => "Move left",
+            Self::Right => "Move right",
+            Self::Sprint => "Sprint",
+            Self::Primary => "Throw or fire",
+            Self::NextChain => "Next chain or kit",
+            Self::Map => "Large map",
+            Self::Ability => "Kit’s ability",
+            Self::Drop => "Drop the core",
+        }
+    }
+
+    fn usual_buttons(self) -> Buttons {
+        use KeyCode::*;
+        let (first, second, pad): (Button, Option<Button>, _) = match self {
+            Self::Up => (KeyW.into(), Some(ArrowUp.into()), PadButton::Up),
+            Self::Down => (KeyS.into(), Some(ArrowDown.into()), PadButton::Down),
+            Self::Left => (KeyA.into(), Some(ArrowLeft.into()), PadButton::Left),
+            Self::Right => (KeyD.into(), Some(ArrowRight.into()), PadButton::Right),
+            Self::Sprint => (ShiftLeft.into(), Some(ShiftRight.into()), PadButton::LeftTrigger),
+            Self::Primary => {
+                (MouseButton::Left.into(), Some(Space.into()), PadButton::RightTrigger)
+            }
+            Self::NextChain => (KeyQ.into(), None, PadButton::RightBumper),
+            Self::Map => (KeyM.into(), None, PadButton::North),
+            Self::Ability => (KeyE.into(), Some(MouseButton::Right.into()), PadButton::LeftBumper),
+            Self::Drop => (KeyG.into(), None, PadButton::West),
+        };
+        [Some(first), second, Some(pad.into())]
+    }
+}
+
+/// An action has two places for keys or mouse buttons, and one for the pad.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Slot {
+    First,
+    Second,
+    Pad,
+}
+
+impl Slot {
+    pub const ALL: [Self; 3] = [Self::First, Self::Second, Self::Pad];
+
+    pub fn fits(self, button: Button) -> bool {
+        (self == Self::Pad) == matches!(button, Button::Pad(_))
+    }
+}
+
+type Buttons = [Option<Button>; Slot::ALL.len()];
+type Names = BTreeMap<Action, Vec<String>>;
+
+/// These choose a kit, by its place.
+pub const SLOT_KEYS: [KeyCode; 4] =
+    [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(try_from = "Names", into = "Names")]
+pub struct Bindings([Buttons; Action::ALL.len()]);
+
+impl Default for Bindings {
+    fn default() -> Self {
+        Self(Action::ALL.map(Action::usual_buttons))
+    }
+}
+
+impl Bindings {
+    /// False for a button that has a fixed job, or that a settings file could not name.
+    pub fn can_bind(button: Button) -> bool {
+        let has_a_job = match button {
+            Button::Key(key) => {
+                matches!(key, KeyCode::Escape | KeyCode::F3 | KeyCode::F11)
+                    || SLOT_KEYS.contains(&key)
+            }
+            Button::Mouse(_) => false,
+            Button::Pad(button) => button == PadButton::Start,
+        };
+        !has_a_job && Button::named(&button.name()).is_some()
+    }
+
+    pub fn get(&self, action: Action, slot: Slot) -> Option<Button> {
+        self.0[action as usize][slot as usize]
+    }
+
+    pub fn of(&self, action: Action) -> impl Iterator<Item = Button> {
+        self.0[action as usize].into_iter().flatten()
+    }
+
+    /// A button does one thing, so the place that had it gets what this one had.
+    pub fn bind(&mut self, action: Action, slot: Slot, button: Button) {
+        let displaced = self.get(action, slot);
+        for place in self.0.as_flattened_mut().iter_mut().filter(|place| **place == Some(button)) {
+            *place = displaced;
+        }
+        self.0[action as usize][slot as usize] = Some(button);
+    }
+}
+
+impl From<Bindings> for Names {
+    fn from(bindings: Bindings) -> Self {
+        Action::ALL.map(|action| (action, bindings.of(action).map(Button::name).collect())).into()
+    }
+}
+
+/// An action that is left out keeps those of its usual buttons that no other has taken.
+impl TryFrom<Names> for Bindings {
+    type Error = String;
+
+    fn try_from(listed: Names) -> Result<Self, String> {
+        let mut bindings = Self::default();
+        listed.keys().for_each(|&action| bindings.0[action as usize] = Buttons::default());
+        for (&action, names) in &listed {
+            for name in names {
+                let button = Button::named(name).filter(|&button| Self::can_bind(button));
+                let button = button.ok_or_else(|| format!("{name:?} cannot be bound"))?;
+                let is_free =
+                    |&slot: &Slot| slot.fits(button) && bindings.get(action, slot).is_none();
+                let slot = Slot::ALL.into_iter().find(is_free).ok_or_else(|| {
+                    format!("{name:?} is too many: an action has two keys and one pad button")
+                })?;
+                bindings.bind(action, slot, button);
+            }
+        }
+        Ok(bindings)
+    }
+}

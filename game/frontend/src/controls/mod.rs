@@ -1,0 +1,96 @@
+//! What the keys, the mouse and the gamepad mean in a round.
+
+mod bindings;
+#[cfg(test)]
+mod tests;
+
+use glam::Vec2;
+use gloam_engine::{Button, Device, Input, Stick};
+
+use self::bindings::SLOT_KEYS;
+pub use self::bindings::{Action, Bindings, Slot};
+use crate::world::camera::angle_of;
+
+const DIRECTIONS: [(Vec2, Action); 4] = [
+    (Vec2::NEG_Y, Action::Up),
+    (Vec2::NEG_X, Action::Left),
+    (Vec2::Y, Action::Down),
+    (Vec2::X, Action::Right),
+];
+
+/// Which devices the menus have taken for themselves.
+#[derive(Clone, Copy, Default)]
+pub struct Taken {
+    /// All of them.
+    pub keys: bool,
+    pub pointer: bool,
+}
+
+#[derive(Default)]
+pub struct Controls {
+    pub input: gloam_rules::Input,
+    /// Places to move on through the chains carried, or the kits; negative is back.
+    pub chain_steps: i32,
+    /// From 0, if one of the keys 1 to 4 was pressed in this frame.
+    pub slot: Option<usize>,
+    pub shows_map: bool,
+    pub device: Device,
+    labels: [String; Action::ALL.len()],
+}
+
+impl Controls {
+    /// The player is drawn at `player_on_screen`, in the window's pixels.
+    pub fn read(
+        &mut self,
+        devices: &Input,
+        bindings: &Bindings,
+        player_on_screen: Vec2,
+        taken: Taken,
+    ) {
+        self.device = devices.device();
+        self.labels = Action::ALL.map(|action| label(devices, bindings, action));
+
+        let untouched = Input::default();
+        let free = if taken.keys { &untouched } else { devices };
+        let is_free = |button: &Button| !(taken.pointer && matches!(button, Button::Mouse(_)));
+        let buttons = |action| bindings.of(action).filter(is_free);
+        let is_down = |action| buttons(action).any(|button| free.is_down(button));
+        let presses = |action| buttons(action).map(|button| free.presses(button) as u8).sum::<u8>();
+
+        let held = DIRECTIONS.iter().filter(|(_, action)| is_down(*action));
+        let input = &mut self.input;
+        input.heading = angle_of(free.stick(Stick::Left))
+            .or_else(|| angle_of(held.map(|(direction, _)| direction).sum()));
+        input.sprint = is_down(Action::Sprint);
+        let pointed = match self.device {
+            Device::Keys => devices.pointer().map(|pointer| pointer - player_on_screen),
+            Device::Pad => Some(free.stick(Stick::Right)),
+        };
+        // A player who points nowhere aims where they walk.
+        input.aim = pointed.and_then(angle_of).or(input.heading).unwrap_or(input.aim);
+        input.primary_held = is_down(Action::Primary);
+        for (count, action) in [
+            (&mut input.primary_presses, Action::Primary),
+            (&mut input.ability_presses, Action::Ability),
+            (&mut input.drop_presses, Action::Drop),
+        ] {
+            *count = count.wrapping_add(presses(action));
+        }
+
+        let wheel = if taken.pointer { 0 } else { free.wheel() };
+        self.chain_steps = i32::from(presses(Action::NextChain)) - wheel;
+        self.slot = SLOT_KEYS.iter().position(|&key| free.was_pressed(key));
+        self.shows_map = is_down(Action::Map);
+    }
+
+    /// The button for an action on the device in use, as in "Shift" or "LT".
+    pub fn label(&self, action: Action) -> &str {
+        &self.labels[action as usize]
+    }
+}
+
+fn label(devices: &Input, bindings: &Bindings, action: Action) -> String {
+    let slot = if devices.device() == Device::Pad { Slot::Pad } else { Slot::First };
+    let button = bindings.of(action).find(|&button| slot.fits(button));
+    button.map_or("No button".to_owned(), |button| devices.label(button))
+}

@@ -1,0 +1,100 @@
+//! What the player has chosen about picture, sound and controls.
+
+mod file;
+#[cfg(test)]
+mod tests;
+
+use std::collections::BTreeSet;
+use std::ops::RangeInclusive;
+
+use serde::{Deserialize, Serialize};
+
+pub use self::file::SettingsFile;
+use crate::controls::Bindings;
+
+pub const VOLUME_PCT: RangeInclusive<u8> = 0..=100;
+/// The largest still fits every screen in the window.
+pub const TEXT_SCALE_PCT: RangeInclusive<u8> = 80..=130;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Quality {
+    /// Low on a software renderer, and otherwise high.
+    #[default]
+    Auto,
+    Low,
+    High,
+}
+
+/// Something that a first run teaches.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Lesson {
+    Move,
+    Throw,
+    Weaken,
+    Catch,
+    Zone,
+    Portal,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub quality: Quality,
+    pub vsync: bool,
+    pub full_screen: bool,
+    pub master_volume_pct: u8,
+    pub effects_volume_pct: u8,
+    pub music_volume_pct: u8,
+    pub ambience_volume_pct: u8,
+    pub text_scale_pct: u8,
+    pub shake: bool,
+    pub flashes: bool,
+    pub hints: bool,
+    /// No hint is given for these.
+    pub learned: BTreeSet<Lesson>,
+    pub bindings: Bindings,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            quality: Quality::Auto,
+            vsync: true,
+            full_screen: false,
+            master_volume_pct: 80,
+            effects_volume_pct: 100,
+            music_volume_pct: 70,
+            ambience_volume_pct: 70,
+            text_scale_pct: 100,
+            shake: true,
+            flashes: true,
+            hints: true,
+            learned: BTreeSet::new(),
+            bindings: Bindings::default(),
+        }
+    }
+}
+
+impl Settings {
+    pub fn text_scale(&self) -> f32 {
+        f32::from(self.text_scale_pct) / 100.0
+    }
+
+    fn check_ranges(&self) -> Result<(), String> {
+        let ranged = [
+            ("master_volume_pct", self.master_volume_pct, VOLUME_PCT),
+            ("effects_volume_pct", self.effects_volume_pct, VOLUME_PCT),
+            ("music_volume_pct", self.music_volume_pct, VOLUME_PCT),
+            ("ambience_volume_pct", self.ambience_volume_pct, VOLUME_PCT),
+            ("text_scale_pct", self.text_scale_pct, TEXT_SCALE_PCT),
+        ];
+        match ranged.into_iter().find(|(_, value, range)| !range.contains(value)) {
+            Some((key, _, range)) => {
+                Err(format!("{key} must be from {} to {}", range.start(), range.end()))
+            }
+            None => Ok(()),
+        }
+    }
+}

@@ -1,0 +1,83 @@
+//! All that the window does with a client, however that client reaches its server.
+
+use std::time::Duration;
+
+use glam::Vec2;
+use gloam_client::Client;
+use gloam_engine::{Audio, Frame, Gpu, Input, KeyCode};
+use gloam_rules::Biome;
+
+use crate::backdrop::Backdrop;
+use crate::controls::{Controls, Taken};
+use crate::round::{Beat, RoundView};
+use crate::screens::{Screens, Situation, Wish};
+use crate::settings::Settings;
+use crate::sound::Sounds;
+use crate::theme;
+use crate::world::World;
+
+pub struct Presenter {
+    pub settings: Settings,
+    pub screens: Screens,
+
+    controls: Controls,
+    taken: Taken,
+    window_centre: Vec2,
+
+    world: World,
+    backdrop: Backdrop,
+    round: Option<RoundView>,
+    sounds: Sounds,
+    seconds: f32,
+}
+
+impl Presenter {
+    pub fn new(gpu: &Gpu, egui: &egui::Context, audio: Audio, settings: Settings) -> Self {
+        theme::install(egui);
+        Self {
+            settings,
+            screens: Screens::default(),
+            controls: Controls::default(),
+            taken: Taken::default(),
+            window_centre: Vec2::ZERO,
+            world: World::new(gpu),
+            backdrop: Backdrop::new([Biome::Forest, Biome::Crystal]),
+            round: None,
+            sounds: Sounds::new(audio),
+            seconds: 0.0,
+        }
+    }
+
+    /// `seconds` counts from the window's opening, and the client comes with its own clock's time.
+    pub fn update(&mut self, input: &Input, seconds: f32, client: Option<(&mut Client, Duration)>) {
+        let frame_seconds = seconds - std::mem::replace(&mut self.seconds, seconds);
+        self.settings.full_screen ^= input.was_pressed(KeyCode::F11);
+        self.controls.read(input, &self.settings.bindings, self.window_centre, self.taken);
+        match client {
+            Some((client, now)) => {
+                let (controls, settings) = (&self.controls, &self.settings);
+                let beat = Beat { now, seconds, frame_seconds, controls, settings };
+                RoundView::follow(&mut self.round, client, &beat, &mut self.sounds);
+            }
+            None => self.round = None,
+        }
+    }
+
+    pub fn menus(&mut self, ui: &mut egui::Ui, situation: Situation<'_>) -> Option<Wish> {
+        let wish = self.screens.show(ui, situation);
+        self.taken = Taken {
+            keys: self.screens.holds_controls(),
+            pointer: ui.ctx().egui_wants_pointer_input(),
+        };
+        wish
+    }
+
+    pub fn draw(&mut self, frame: &mut Frame<'_>) {
+        self.window_centre = frame.size().as_vec2() / 2.0;
+        let shows_ghosts = self.screens.net_graph.shows_ghosts();
+        match &mut self.round {
+            Some(round) => round.draw(frame, &mut self.world, shows_ghosts),
+            None => self.backdrop.draw(frame, &mut self.world, self.seconds),
+        }
+    }
+}
