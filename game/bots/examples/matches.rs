@@ -71,4 +71,5 @@ fn print_means(records: &[MatchRecord]) {
     for task in Task::ALL {
         print(&format!("{task:?}"), 100.0 * mean(&|it| it.task_ticks[task as usize]) / alive_ticks);
     }
+    print("stuck at a wall", 100.0 * mean(&|it| it.stuck_ticks) / alive_ticks);
 }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use gloam_rules::robots::{
     Arena, Cause, CoreState, Group, Kit, Match, ScoreChange, Standing, Team,
 };
-use gloam_rules::units::secs;
+use gloam_rules::units::{px, secs};
 use gloam_rules::{Input, MAX_SEATS, Seat, Tuning, seeded};
 use rand::RngExt;
 
@@ -26,6 +26,8 @@ pub struct MatchRecord {
     pub captures: u32,
     pub points_captured: u32,
     pub deaths: u32,
+    /// Summed over the bots: ticks spent walking against a wall, with no enemy in the way.
+    pub stuck_ticks: u32,
     /// By kit.
     pub abilities_used: [u32; Kit::ALL.len()],
     /// By task, summed over the bots.
@@ -49,6 +51,10 @@ impl MatchRecord {
                 record.abilities_used[raider.kit as usize] +=
                     u32::from(raider.ability_cooldown_ticks > *cooldown);
                 *cooldown = raider.ability_cooldown_ticks;
+                let is_free = raider.alive && raider.blockers.iter().all(Option::is_none);
+                let is_stopped = raider.body.velocity.length() < px(1);
+                record.stuck_ticks +=
+                    u32::from(is_free && is_stopped && inputs[seat.index()].heading.is_some());
                 inputs[seat.index()] = bot.steer(&RaidPercept { arena, tuning, sight });
                 if let Some(task) = bot.task() {
                     record.task_ticks[task as usize] += 1;
@@ -94,6 +100,7 @@ mod tests {
         let record = MatchRecord::play(1, &Arc::new(Arena::built_in()), &Arc::default());
         assert!(record.winner.is_some() && record.thefts > 0, "{record:?}");
         assert!(record.power_cores_collected * 4 > record.power_cores_dropped * 3, "{record:?}");
+        assert!(record.stuck_ticks * 100 < record.task_ticks.iter().sum(), "{record:?}");
         let counts = [&record.robots_destroyed[..], &record.abilities_used, &record.task_ticks];
         assert!(!counts.concat().contains(&0), "{record:?}");
     }

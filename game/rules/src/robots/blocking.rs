@@ -49,10 +49,13 @@ impl Blocker {
         if !self.stops(start, end, spacing) {
             return end;
         }
-        let outward = end - self.position;
-        // Two sub-pixels make up for rounding toward the blocker.
-        let distance = self.closest_allowed(start, spacing) + 2;
-        self.position + outward.scaled(distance, outward.length().max(1))
+        let (outward, distance) = (end - self.position, self.closest_allowed(start, spacing));
+        // Rounding is toward the blocker, and is made up for only as far as it must be, or a
+        // raider who leans on an enemy would creep backward.
+        (distance..=distance + 2)
+            .map(|distance| self.position + outward.scaled(distance, outward.length().max(1)))
+            .find(|&slid| !self.stops(start, slid, spacing))
+            .unwrap_or(start)
     }
 
     fn closest_allowed(&self, start: Vec2, spacing: i32) -> i32 {

@@ -63,7 +63,7 @@ fn a_fault_is_named_with_its_place() {
         (".\n", "#\n", "line 1, column 12: the enemy team cannot walk to this A"),
         ("R", ".", "line 1, column 1: the drawing has 0 of R"),
         ("R....C..", ".....C.R", "line 2, column 8: this R is no farther from the enemy than C"),
-        (".....CC", "...C#.C", "line 1, column 4: robots cannot walk straight from this C"),
+        (".....CC", "...C#.C", "line 2, column 6: robots cannot walk straight from this C"),
     ] {
         let source = SMALL.replace(from, to);
         assert!(refusal(&source).starts_with(expected), "{}", refusal(&source));

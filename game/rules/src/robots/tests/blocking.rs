@@ -87,6 +87,23 @@ fn two_who_walk_into_each_other_come_to_rest_without_a_shake() {
 }
 
 #[test]
+fn two_who_brush_past_each_other_are_never_drawn_swaying() {
+    for aside_px in [2, 8, 20, 35] {
+        let mut scene = approaching([Kit::Striker; 3], FOE);
+        scene.place(FOE, FIELD + Vec2::from_px(400, aside_px)).walk(FOE, Some(Angle::WEST));
+        let path = predicted_path(scene.walk(PLAYER, Some(Angle::EAST)), secs(4));
+        let steps = Vec::from_iter(path.windows(2).map(|pair| pair[1] - pair[0]));
+        assert!(steps.iter().all(|step| step.x > -px(1)), "{aside_px} px aside: {path:?}");
+        // Out of the way once, and at most once back.
+        let mut sideways = Vec::from_iter(steps.iter().map(|step| (step.y / px(1)).signum()));
+        sideways.retain(|&side| side != 0);
+        sideways.dedup();
+        assert!(sideways.len() <= 2, "{aside_px} px aside: {path:?}");
+        assert!(scene.position(PLAYER).x > scene.position(FOE).x);
+    }
+}
+
+#[test]
 fn enemies_who_overlap_stand_still_and_can_walk_apart() {
     let mut scene = Scene::new();
     scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 5)).run(secs(1));
