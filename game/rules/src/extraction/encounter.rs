@@ -5,7 +5,7 @@ use rand::RngExt;
 use super::player::Activity;
 use super::{Mood, Notice, Refusal, Round};
 use crate::input::Seat;
-use crate::taming::{BuiltIn, Corner, Fight, FightAction, Opening, Wild};
+use crate::taming::{BuiltIn, Corner, Fight, FightAction, Opening, Resolver, Wild};
 use crate::units::px;
 
 pub(super) struct Encounter {
@@ -74,11 +74,26 @@ impl Round {
         self.follow_up(Encounter { fight, tamers, foes });
     }
 
-    pub(super) fn play_fights(&mut self) {
+    pub(super) fn play_fights(
+        &mut self,
+        judge: &mut dyn Resolver,
+        is_person: impl Fn(Seat) -> bool,
+    ) {
         for mut encounter in std::mem::take(&mut self.encounters) {
-            encounter.fight.tick(self.elapsed_ticks, self.setting.rules(), &mut BuiltIn);
+            let seats = || encounter.tamers.iter().map(|tamer| tamer.seat);
+            let judged = seats().any(&is_person) && seats().all(|seat| self.can_wait(seat));
+            let resolver: &mut dyn Resolver = if judged { judge } else { &mut BuiltIn };
+            encounter.fight.tick(self.elapsed_ticks, self.setting.rules(), resolver);
             self.follow_up(encounter);
         }
+    }
+
+    /// Outside the circle and in the last minute, waiting for a judge could cost the run.
+    fn can_wait(&self, seat: Seat) -> bool {
+        let tuning = &self.setting.tuning;
+        let hurry_ticks = tuning.round.length_ticks * tuning.taming.combat.resolver_hurry_pct / 100;
+        self.elapsed_ticks < tuning.round.length_ticks - hurry_ticks
+            && self.zone.contains(self.zone_radius_px(), self.players[seat.index()].position())
     }
 
     /// The choice shows in the player's view on the next tick.

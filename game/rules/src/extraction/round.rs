@@ -17,7 +17,7 @@ use crate::geometry::Vec2;
 use crate::input::{Input, MAX_SEATS, Seat};
 use crate::map::Map;
 use crate::rewind::ViewLag;
-use crate::taming::{Content, Expedition, Rules, RunEnd};
+use crate::taming::{BuiltIn, Content, Expedition, Resolver, Rules, RunEnd};
 use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 
@@ -125,13 +125,23 @@ impl Round {
 
     /// Advances one tick. `inputs` is indexed by seat, and a seat beyond it stands still.
     pub fn tick(&mut self, inputs: &[Input]) {
+        self.tick_judged(inputs, &mut BuiltIn, |_| false);
+    }
+
+    /// The same, with `judge` settling the fights that a person takes part in.
+    pub fn tick_judged(
+        &mut self,
+        inputs: &[Input],
+        judge: &mut dyn Resolver,
+        is_person: impl Fn(Seat) -> bool,
+    ) {
         self.elapsed_ticks += 1;
         self.open_due_portals();
         for seat in self.seats() {
             self.move_player(seat, inputs.get(seat.index()));
         }
         self.move_monsters();
-        self.play_fights();
+        self.play_fights(judge, is_person);
         // Runs end before fights start, so that a monster cannot bar a portal that was reached.
         for seat in self.seats() {
             self.judge_run(seat);

@@ -8,7 +8,7 @@ use super::{
     BuiltIn, Corner, Expedition, Fight, FightOutcome, Monster, MonsterId, Opening, Profile, Rules,
     Species, SpeciesId, Wild,
 };
-use crate::seeded;
+use crate::{SeededRng, seeded};
 
 /// The levels at which even fights are staged.
 pub const LEVELS: [u8; 3] = [1, 10, 20];
@@ -51,27 +51,27 @@ pub struct Report(pub Vec<Record>);
 /// opening: one against one, at full health, both always using the move of the most worth.
 pub fn simulate(rules: Rules, rounds: u32, seed: u64) -> Report {
     let mut rng = seeded(seed);
-    let mut records = Vec::new();
-    for species in &rules.content.species {
-        let mut record = empty_record(species);
-        let peers = rules.content.all_species();
-        let peers =
-            peers.filter(|(_, peer)| peer.rarity == species.rarity && peer.key != species.key);
-        for (peer, _) in peers {
-            for level in LEVELS {
-                for opening in [Opening::Thrown, Opening::WalkedInto].repeat(rounds as usize) {
-                    let fight = even_fight(species, peer, level, opening, rng.random(), rules);
-                    record.fights += 1;
-                    record.wins +=
-                        u32::from(fight.outcome(Corner::First) == Some(FightOutcome::Won));
-                    record.turns += u32::from(fight.turn());
-                    record.usual_fights += u32::from((3..=6).contains(&fight.turn()));
-                }
+    let species = rules.content.species.iter();
+    Report(species.map(|species| try_species(species, rules, rounds, &mut rng)).collect())
+}
+
+/// The fights of one species of the content, as in [`simulate`].
+pub fn try_species(species: &Species, rules: Rules, rounds: u32, rng: &mut SeededRng) -> Record {
+    let mut record = empty_record(species);
+    let peers = rules.content.all_species();
+    let peers = peers.filter(|(_, peer)| peer.rarity == species.rarity && peer.key != species.key);
+    for (peer, _) in peers {
+        for level in LEVELS {
+            for opening in [Opening::Thrown, Opening::WalkedInto].repeat(rounds as usize) {
+                let fight = even_fight(species, peer, level, opening, rng.random(), rules);
+                record.fights += 1;
+                record.wins += u32::from(fight.outcome(Corner::First) == Some(FightOutcome::Won));
+                record.turns += u32::from(fight.turn());
+                record.usual_fights += u32::from((3..=6).contains(&fight.turn()));
             }
         }
-        records.push(record);
     }
-    Report(records)
+    record
 }
 
 fn empty_record(species: &Species) -> Record {

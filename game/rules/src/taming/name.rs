@@ -56,7 +56,7 @@ impl Name {
 }
 
 /// Control characters, line separators, and the marks that override the direction of text.
-pub(super) fn disturbs_text(c: char) -> bool {
+pub fn disturbs_text(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')
         || matches!(c, '\u{2066}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}')

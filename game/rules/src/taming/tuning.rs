@@ -30,7 +30,9 @@ tunables! {
         /// A fight that lasts this long ends with no result.
         max_turns: u16 = 60, 1..=1000;
         /// How long a slow resolver may think before the built-in result stands.
-        resolver_wait_ticks: u32 = secs(10), 0..=secs(60).into();
+        resolver_wait_ticks: u32 = secs(10), 0..=secs(10).into();
+        /// No turn waits for a resolver in this last share of a round: a minute of the usual ten.
+        resolver_hurry_pct: u32 = 10, 0..=100;
         /// How far a resolver's damage may stray from the built-in result.
         resolver_band_pct: u16 = 25, 0..=100;
         advantage_pct: u16 = 130, 1..=1000;

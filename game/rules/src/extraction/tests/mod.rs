@@ -1,6 +1,7 @@
 mod clock;
 mod duels;
 mod invariants;
+mod judge;
 mod monsters;
 mod placement;
 mod throws;

@@ -1,8 +1,10 @@
 //! What a species looks like. The rules only carry these; the frontend draws them.
 
+use std::ops::RangeInclusive;
+
 use serde::{Deserialize, Serialize};
 
-/// Proportions are percentages, from 50 to 150, of what is usual for the body plan.
+/// Proportions are percentages of what is usual for the body plan.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Genes {
@@ -16,11 +18,16 @@ pub struct Genes {
     pub tail: Tail,
     pub wings: Wings,
     pub eyes: Eyes,
-    /// From 1 to 6.
     pub eye_count: u8,
     pub markings: Markings,
-    /// Turns the element's palette, by -40 to 40 degrees.
+    /// Turns the element's palette.
     pub hue_shift_deg: i8,
+}
+
+impl Genes {
+    pub const PROPORTION_PCT: RangeInclusive<u8> = 50..=150;
+    pub const EYE_COUNT: RangeInclusive<u8> = 1..=6;
+    pub const HUE_SHIFT_DEG: RangeInclusive<i8> = -40..=40;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

@@ -1,17 +1,9 @@
 //! Reads content from TOML.
 
-use serde::{Deserialize, de::DeserializeOwned};
+use serde::Deserialize;
 
-use super::{ChainKind, Content, Move, Species};
-
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{file}, {entry}: {cause}")]
-pub struct ContentError {
-    pub file: &'static str,
-    /// The entry's key, or the line where the file could not be read as far as that.
-    pub entry: String,
-    pub cause: String,
-}
+use super::source::Source;
+use super::{ChainKind, Content, ContentError, Move, Species};
 
 /// The text of the three content files.
 #[derive(Clone, Copy, Debug)]
@@ -61,19 +53,18 @@ impl Content {
 
     /// Reads and validates content.
     pub fn parse(files: ContentFiles) -> Result<Self, ContentError> {
-        let SpeciesFile { species, stand_in } = parse_file(ContentFiles::SPECIES, files.species)?;
-        let MovesFile { moves, last_resort } = parse_file(ContentFiles::MOVES, files.moves)?;
-        let ChainsFile { chains } = parse_file(ContentFiles::CHAINS, files.chains)?;
+        let species_file = Source::parse(ContentFiles::SPECIES, files.species)?;
+        let moves_file = Source::parse(ContentFiles::MOVES, files.moves)?;
+        let chains_file = Source::parse(ContentFiles::CHAINS, files.chains)?;
+        let SpeciesFile { species, stand_in } = species_file.read()?;
+        let MovesFile { moves, last_resort } = moves_file.read()?;
+        let ChainsFile { chains } = chains_file.read()?;
         let content = Self { species, stand_in, moves, last_resort, chains };
-        content.validate()?;
-        Ok(content)
+        let Err(fault) = content.check() else { return Ok(content) };
+        Err(match fault.section.file() {
+            ContentFiles::SPECIES => species_file.blame(fault),
+            ContentFiles::MOVES => moves_file.blame(fault),
+            _ => chains_file.blame(fault),
+        })
     }
-}
-
-fn parse_file<T: DeserializeOwned>(file: &'static str, text: &str) -> Result<T, ContentError> {
-    toml::from_str(text).map_err(|error| {
-        let offset = error.span().map_or(0, |span| span.start);
-        let line = 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
-        ContentError { file, entry: format!("line {line}"), cause: error.message().to_owned() }
-    })
 }

@@ -1,9 +1,12 @@
 //! Species, moves and chains: the data in `game/content/`.
 
 mod chain;
+mod fault;
 mod genes;
 mod load;
 mod moves;
+mod pack;
+mod source;
 mod species;
 mod stats;
 mod validate;
@@ -14,9 +17,11 @@ use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
 pub use chain::{ChainKind, Special};
+pub use fault::ContentError;
 pub use genes::{BodyPlan, Crest, Eyes, Genes, Limbs, Markings, Tail, Wings};
-pub use load::{ContentError, ContentFiles};
+pub use load::ContentFiles;
 pub use moves::{Affliction, Element, Move, MoveKind, Status};
+pub use pack::Pack;
 pub use species::{Species, SpeciesId};
 pub use stats::{Curve, Hundredths, StatSet, Stats};
 

@@ -1,6 +1,6 @@
 //! Species of monster.
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 
 use super::{Curve, Element, Genes, Key, StatSet};
 use crate::Biome;
@@ -24,6 +24,7 @@ pub struct Species {
     #[serde(default)]
     pub starter: bool,
     pub biomes: Vec<Biome>,
+    #[serde(serialize_with = "as_list", deserialize_with = "exactly_four")]
     pub moves: [Key; 4],
     pub stats: StatSet<Curve>,
     pub genes: Genes,
@@ -31,4 +32,15 @@ pub struct Species {
 
 impl Species {
     pub const MAX_RARITY: u8 = 5;
+}
+
+fn as_list<S: Serializer>(moves: &[Key; 4], serializer: S) -> Result<S::Ok, S::Error> {
+    serializer.collect_seq(moves)
+}
+
+/// Read as an array, a fifth move in a file would be dropped without a word.
+fn exactly_four<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Key; 4], D::Error> {
+    Vec::deserialize(deserializer)?.try_into().map_err(|moves: Vec<Key>| {
+        D::Error::custom(format!("a species has four moves, not {}", moves.len()))
+    })
 }

@@ -1,84 +1,138 @@
 //! What content must satisfy, whether it came from a file or from a server.
 
-use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive};
+use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive, slice};
 
-use super::{
-    ChainKind, Content, ContentError, ContentFiles, Curve, Genes, Hundredths, Key, Move, Species,
-};
+use super::fault::{Fault, Section};
+use super::{ChainKind, Content, ContentError, Curve, Genes, Hundredths, Key, Move, Species};
+use crate::Biome;
 use crate::taming::name::disturbs_text;
 
-const MAX_SPECIES: usize = 1024;
-const MAX_MOVES: usize = 4096;
 const MAX_CHAIN_KINDS: usize = 64;
 const MAX_KEY_BYTES: usize = 40;
 const MAX_NAME_CHARS: usize = 32;
 const MAX_SENTENCE_CHARS: usize = 200;
 
-/// `Err` holds the cause.
-type Verdict = Result<(), String>;
+/// A fault within an entry.
+struct Flaw {
+    field: String,
+    cause: String,
+}
+
+type Verdict = Result<(), Flaw>;
 
 impl Content {
+    pub const MAX_SPECIES: usize = 1024;
+    pub const MAX_MOVES: usize = 4096;
+    /// With the limits on entries, this keeps all content within one message to a client.
+    pub const MAX_TEXT_BYTES: usize = 768 * 1024;
+
     pub fn validate(&self) -> Result<(), ContentError> {
-        let moves = self.moves.iter().chain([&self.last_resort]);
-        whole_file(ContentFiles::MOVES, within("moves", self.moves.len(), 1..=MAX_MOVES))?;
-        let move_keys = each_entry(ContentFiles::MOVES, moves, |known| &known.key, check_move)?;
-        whole_file(ContentFiles::MOVES, self.check_last_resort())?;
+        self.check().map_err(|Fault { section, cause, .. }| ContentError {
+            file: section.file().to_owned(),
+            line: None,
+            cause,
+        })
+    }
 
-        let species = self.species.iter().chain([&self.stand_in]);
-        whole_file(ContentFiles::SPECIES, within("species", self.species.len(), 1..=MAX_SPECIES))?;
-        let check = |species: &Species| check_species(species, &move_keys);
-        each_entry(ContentFiles::SPECIES, species, |species| &species.key, check)?;
+    pub(super) fn check(&self) -> Result<(), Fault> {
+        let mut moves = BTreeSet::new();
+        let last_resort = slice::from_ref(&self.last_resort);
+        each_entry(
+            Section::LastResort,
+            last_resort,
+            1,
+            &mut moves,
+            |it| &it.key,
+            check_last_resort,
+        )?;
+        each_entry(
+            Section::Moves,
+            &self.moves,
+            Self::MAX_MOVES,
+            &mut moves,
+            |it| &it.key,
+            check_move,
+        )?;
+
+        let check = |species: &Species| check_species(species, &moves);
+        let (keys, stand_in) = (&mut BTreeSet::new(), slice::from_ref(&self.stand_in));
+        each_entry(Section::StandIn, stand_in, 1, keys, |it| &it.key, check)?;
+        each_entry(Section::Species, &self.species, Self::MAX_SPECIES, keys, |it| &it.key, check)?;
         let has_starter = self.starters().next().is_some();
-        whole_file(ContentFiles::SPECIES, require(has_starter, "one must have starter = true"))?;
+        whole(Section::Species, has_starter, "one species must have starter = true")?;
 
-        whole_file(ContentFiles::CHAINS, within("chains", self.chains.len(), 1..=MAX_CHAIN_KINDS))?;
-        each_entry(ContentFiles::CHAINS, self.chains.iter(), |kind| &kind.key, check_chain)?;
-        whole_file(ContentFiles::CHAINS, self.check_chain_set())
-    }
-
-    fn check_last_resort(&self) -> Verdict {
-        require(self.last_resort.energy == 0, "last_resort must have energy = 0")
-    }
-
-    fn check_chain_set(&self) -> Verdict {
-        require(self.chain_of_tier(1).is_some(), "one must have tier = 1 and no special")?;
+        let keys = &mut BTreeSet::new();
+        each_entry(
+            Section::Chains,
+            &self.chains,
+            MAX_CHAIN_KINDS,
+            keys,
+            |it| &it.key,
+            check_chain,
+        )?;
+        let has_basic = self.chain_of_tier(1).is_some();
+        whole(Section::Chains, has_basic, "one chain must have tier = 1 and no special")?;
         let in_chests = self.chains.iter().any(|kind| kind.chest_weight > 0);
-        require(in_chests, "one must have a chest_weight above 0")
+        whole(Section::Chains, in_chests, "one chain must have a chest_weight above 0")?;
+
+        let (bytes, most) = (self.text_bytes(), Self::MAX_TEXT_BYTES);
+        let cause = format!("all content together has {bytes} bytes of text; the limit is {most}");
+        whole(Section::Species, bytes <= most, &cause)
+    }
+
+    fn text_bytes(&self) -> usize {
+        let bytes = |key: &Key, name: &str, prose: &str| key.0.len() + name.len() + prose.len();
+        let species = self.species.iter().chain([&self.stand_in]);
+        let move_keys = species.clone().flat_map(|it| &it.moves).map(|key| key.0.len());
+        let species = species.map(|it| bytes(&it.key, &it.name, &it.lore));
+        let moves = self.moves.iter().chain([&self.last_resort]);
+        let moves = moves.map(|it| bytes(&it.key, &it.name, &it.description));
+        let chains = self.chains.iter().map(|it| bytes(&it.key, &it.name, &it.description));
+        species.chain(move_keys).chain(moves).chain(chains).sum()
     }
 }
 
-fn whole_file(file: &'static str, verdict: Verdict) -> Result<(), ContentError> {
-    verdict.map_err(|cause| ContentError { file, entry: "all entries".to_owned(), cause })
+fn whole(section: Section, holds: bool, cause: &str) -> Result<(), Fault> {
+    require("", holds, cause).map_err(|Flaw { field, cause }| Fault {
+        section,
+        entry: None,
+        field,
+        cause,
+    })
 }
 
-/// Checks each entry and its key, and returns the keys.
+/// Checks each entry, and adds its key to `keys`.
 fn each_entry<'a, T>(
-    file: &'static str,
-    entries: impl Iterator<Item = &'a T>,
-    key_of: impl Fn(&T) -> &Key,
+    section: Section,
+    entries: &'a [T],
+    most: usize,
+    keys: &mut BTreeSet<&'a Key>,
+    key_of: fn(&T) -> &Key,
     check: impl Fn(&T) -> Verdict,
-) -> Result<BTreeSet<&'a Key>, ContentError>
-where
-    T: 'a,
-{
-    let mut keys = BTreeSet::new();
-    for entry in entries {
+) -> Result<(), Fault> {
+    let too_many = format!("with this entry there are more than the {most} that a server can hold");
+    for (index, entry) in entries.iter().enumerate() {
         let key = key_of(entry);
-        check_key(key)
-            .and_then(|()| require(keys.insert(key), "this key is used twice; change one"))
+        require("key", index < most, &too_many)
+            .and_then(|()| check_key(key))
+            .and_then(|()| require("key", keys.insert(key), "this key is used twice; change one"))
             .and_then(|()| check(entry))
-            .map_err(|cause| ContentError { file, entry: quoted(key), cause })?;
+            .map_err(|Flaw { field, cause }| {
+                let cause = format!("{}: {cause}", quoted(key));
+                Fault { section, entry: Some(index), field, cause }
+            })?;
     }
-    Ok(keys)
+    Ok(())
 }
 
 fn check_species(species: &Species, move_keys: &BTreeSet<&Key>) -> Verdict {
     check_text("name", &species.name, MAX_NAME_CHARS)?;
     check_text("lore", &species.lore, MAX_SENTENCE_CHARS)?;
     within("rarity", species.rarity, 1..=Species::MAX_RARITY)?;
-    within("the number of biomes", species.biomes.len(), 1..=crate::Biome::ALL.len())?;
-    if let Some(unknown) = species.moves.iter().find(|key| !move_keys.contains(key)) {
-        return Err(format!("the move {} is not in {}", quoted(unknown), ContentFiles::MOVES));
+    measure("biomes", "the number of biomes", species.biomes.len(), 1..=Biome::ALL.len())?;
+    if let Some(index) = species.moves.iter().position(|key| !move_keys.contains(key)) {
+        let cause = format!("no move has the key {}", quoted(&species.moves[index]));
+        return Err(Flaw { field: format!("moves.{index}"), cause });
     }
     for (stat, curve) in species.stats.named() {
         within(&format!("stats.{stat}.base"), curve.base, 1..=1000)?;
@@ -89,12 +143,12 @@ fn check_species(species: &Species, move_keys: &BTreeSet<&Key>) -> Verdict {
 }
 
 fn check_genes(genes: &Genes) -> Verdict {
-    within("genes.size_pct", genes.size_pct, 50..=150)?;
-    within("genes.girth_pct", genes.girth_pct, 50..=150)?;
-    within("genes.head_pct", genes.head_pct, 50..=150)?;
-    within("genes.limb_pct", genes.limb_pct, 50..=150)?;
-    within("genes.eye_count", genes.eye_count, 1..=6)?;
-    within("genes.hue_shift_deg", genes.hue_shift_deg, -40..=40)
+    within("genes.size_pct", genes.size_pct, Genes::PROPORTION_PCT)?;
+    within("genes.girth_pct", genes.girth_pct, Genes::PROPORTION_PCT)?;
+    within("genes.head_pct", genes.head_pct, Genes::PROPORTION_PCT)?;
+    within("genes.limb_pct", genes.limb_pct, Genes::PROPORTION_PCT)?;
+    within("genes.eye_count", genes.eye_count, Genes::EYE_COUNT)?;
+    within("genes.hue_shift_deg", genes.hue_shift_deg, Genes::HUE_SHIFT_DEG)
 }
 
 fn check_move(known: &Move) -> Verdict {
@@ -106,6 +160,11 @@ fn check_move(known: &Move) -> Verdict {
         Some(affliction) => within("inflicts.chance_pct", affliction.chance_pct, 1..=100),
         None => Ok(()),
     }
+}
+
+fn check_last_resort(known: &Move) -> Verdict {
+    check_move(known)?;
+    require("energy", known.energy == 0, "last_resort must have energy = 0")
 }
 
 fn check_chain(kind: &ChainKind) -> Verdict {
@@ -121,26 +180,35 @@ fn check_chain(kind: &ChainKind) -> Verdict {
 }
 
 fn check_key(key: &Key) -> Verdict {
-    within("the key's length", key.0.len(), 1..=MAX_KEY_BYTES)?;
+    measure("key", "the key's length", key.0.len(), 1..=MAX_KEY_BYTES)?;
     let plain = key.0.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
-    require(plain, "a key holds only a to z, 0 to 9 and hyphens")
+    require("key", plain, "a key holds only a to z, 0 to 9 and hyphens")
 }
 
 fn check_text(field: &str, text: &str, max_chars: usize) -> Verdict {
-    require(!text.trim().is_empty(), &format!("{field} is blank"))?;
-    within(&format!("the length of {field}"), text.chars().count(), 1..=max_chars)?;
-    require(!text.chars().any(disturbs_text), &format!("{field} must be one line of plain text"))
+    require(field, !text.trim().is_empty(), &format!("{field} is blank"))?;
+    measure(field, &format!("the length of {field}"), text.chars().count(), 1..=max_chars)?;
+    let plain = !text.chars().any(disturbs_text);
+    require(field, plain, &format!("{field} must be one line of plain text"))
 }
 
 fn within<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<T>) -> Verdict {
+    measure(field, field, value, range)
+}
+
+fn measure<T>(field: &str, what: &str, value: T, range: RangeInclusive<T>) -> Verdict
+where
+    T: PartialOrd + Display,
+{
     if range.contains(&value) {
         return Ok(());
     }
-    Err(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()))
+    let cause = format!("{what} must be from {} to {}, not {value}", range.start(), range.end());
+    Err(Flaw { field: field.to_owned(), cause })
 }
 
-fn require(holds: bool, cause: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(cause.to_owned()) }
+fn require(field: &str, holds: bool, cause: &str) -> Verdict {
+    if holds { Ok(()) } else { Err(Flaw { field: field.to_owned(), cause: cause.to_owned() }) }
 }
 
 /// A key that may itself be at fault, made safe to print.

@@ -8,6 +8,7 @@ mod event;
 mod odds;
 mod resolver;
 mod side;
+mod strike;
 mod turn;
 mod view;
 
@@ -19,10 +20,12 @@ use serde::{Deserialize, Serialize};
 pub use action::{FightAction, FightRefusal, MoveChoice};
 pub use event::{Event, Happening, Who};
 pub use odds::Odds;
-pub use resolver::{Blow, BuiltIn, Combatant, Question, Resolver, Ruling, Strike};
+pub use resolver::{Attack, BuiltIn, Combatant, Foul, Leeway, Question, Resolver, Ruling};
+pub use strike::Blow;
 pub use view::{CatchOption, FightView, FoeView, MoveOption};
 
 use self::side::{Party, Side};
+use self::strike::Strike;
 use super::{Expedition, Fighter, Monster, MonsterId, Rules, SpeciesId};
 use crate::{SeededRng, seeded};
 
@@ -50,6 +53,13 @@ impl Corner {
 
     pub fn index(self) -> usize {
         self as usize
+    }
+}
+
+/// As the first corner sees it.
+impl From<Corner> for Who {
+    fn from(corner: Corner) -> Self {
+        if corner == Corner::First { Self::You } else { Self::Foe }
     }
 }
 
@@ -98,7 +108,7 @@ pub enum FightOutcome {
 #[derive(Clone, Debug)]
 enum Phase {
     Choosing { deadline_tick: u32 },
-    Resolving { question: Box<Question>, deadline_tick: u32 },
+    Resolving { strikes: Box<[Option<Strike>; 2]>, question: Box<Question>, deadline_tick: u32 },
     Over([FightOutcome; 2]),
 }
 
@@ -201,22 +211,23 @@ impl Fight {
                 return;
             }
             self.choose_for_the_silent(rules);
+            let strikes = Corner::BOTH.map(|corner| self.roll_strike(corner, rules));
+            if !resolver.takes_questions() {
+                return self.play_turn(strikes, Ruling::default(), now_tick, rules);
+            }
             self.phase = Phase::Resolving {
-                question: Box::new(self.pose_question(rules)),
+                question: Box::new(self.pose_question(&strikes, rules)),
+                strikes: Box::new(strikes),
                 deadline_tick: now_tick + rules.tuning.combat.resolver_wait_ticks,
             };
             self.revision += 1;
         }
-        let Phase::Resolving { question, deadline_tick } = &self.phase else { return };
+        let Phase::Resolving { strikes, question, deadline_tick } = &self.phase else { return };
         let answer = resolver.rule(question);
-        if answer.is_none() && now_tick < *deadline_tick {
-            return;
+        if answer.is_some() || now_tick >= *deadline_tick {
+            let ruling = answer.filter(|ruling| question.check(ruling).is_ok());
+            self.play_turn(*strikes.clone(), ruling.unwrap_or_default(), now_tick, rules);
         }
-        let ruling = answer.filter(|ruling| question.allows(ruling, &rules.tuning.combat));
-        let ruling = ruling.unwrap_or_else(|| question.built_in.clone());
-        let strikes = question.strikes.clone();
-        self.phase = Phase::Choosing { deadline_tick: now_tick + rules.tuning.combat.turn_ticks };
-        self.play_turn(&strikes, ruling, rules);
     }
 
     /// Ends the fight because this player's run has ended. A rival wins the duel.
@@ -295,7 +306,7 @@ impl Fight {
         let event = Event {
             number,
             turn: self.turn,
-            who: if corner == Corner::First { Who::You } else { Who::Foe },
+            who: corner.into(),
             monster: monster.unwrap_or_default().to_owned(),
             happening,
         };

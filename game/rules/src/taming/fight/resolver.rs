@@ -1,14 +1,21 @@
-//! Who settles a turn's attacks. The built-in result is always worked out first, so that any
-//! other resolver can be late, absent or wrong without harm.
+//! Who settles a turn. The built-in result is always worked out first, so that any other resolver
+//! can be late, absent or wrong without harm.
 
-use super::{Corner, Fight, FightAction, MoveChoice, Odds, odds};
+use std::ops::RangeInclusive;
+
+use super::{Blow, Corner, Event, Fight, Happening, MoveChoice, Strike, Who};
 use crate::taming::name::disturbs_text;
-use crate::taming::{CombatTuning, Fighter, Key, Move, Rules, Status, percent_of};
+use crate::taming::{Element, Fighter, Move, Rules, Status, percent_of};
 
 pub trait Resolver {
     /// Is asked the same question on every tick until it answers or its time is up, and must not
-    /// block. An answer that breaks the rules is ignored.
+    /// block. An answer that the question does not allow is ignored.
     fn rule(&mut self, question: &Question) -> Option<Ruling>;
+
+    /// If not, the turn is spared the work of posing a question.
+    fn takes_questions(&self) -> bool {
+        true
+    }
 }
 
 /// Lets the built-in result stand, at once.
@@ -16,59 +23,63 @@ pub trait Resolver {
 pub struct BuiltIn;
 
 impl Resolver for BuiltIn {
-    fn rule(&mut self, question: &Question) -> Option<Ruling> {
-        Some(question.built_in.clone())
+    fn rule(&mut self, _: &Question) -> Option<Ruling> {
+        Some(Ruling::default())
+    }
+
+    fn takes_questions(&self) -> bool {
+        false
     }
 }
 
-/// One turn, after both sides have chosen. It holds nothing that a player typed.
+/// One turn, after both sides have chosen. It holds nothing that a player typed. In a duel it holds
+/// only what both players are about to see, so no answer can give a secret away.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
     /// With `turn`, this tells one question from another.
     pub fight: u64,
     pub turn: u16,
-    pub leader: Corner,
-    /// By corner, and `None` for a side that does not attack.
-    pub strikes: [Option<Strike>; 2],
-    pub built_in: Ruling,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Strike {
-    pub attacker: Combatant,
-    pub target: Combatant,
-    pub used: Move,
-    pub critical: bool,
+    pub duel: bool,
+    /// By corner, as the turn begins.
+    pub monsters: [Combatant; 2],
+    /// The built-in result, as the first corner sees it, with monsters named by their species.
+    pub story: Vec<Event>,
+    /// By corner, and `None` for a side that does not get to attack.
+    pub attacks: [Option<Attack>; 2],
+    /// What the wild monster can afford next. Empty in a duel, and if the story ends the fight.
+    pub wild_moves: Vec<(MoveChoice, Move)>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Combatant {
-    pub species: Key,
+    pub species_name: String,
+    pub element: Element,
     pub level: u8,
     pub hp: u16,
     pub max_hp: u16,
-    pub energy: u16,
     pub status: Option<Status>,
 }
 
-impl From<&Fighter> for Combatant {
-    fn from(fighter: &Fighter) -> Self {
-        Self {
-            species: fighter.monster.species.clone(),
-            level: fighter.monster.level,
-            hp: fighter.hp(),
-            max_hp: fighter.stats.health,
-            energy: fighter.energy,
-            status: fighter.status,
-        }
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Attack {
+    pub used: Move,
+    /// `None` for a miss and for a finishing blow, which no ruling changes.
+    pub leeway: Option<Leeway>,
 }
 
+/// What a ruling may make of a hit. It never changes who gets to act, or whom a blow fells.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Leeway {
+    pub damage: RangeInclusive<u16>,
+    /// The built-in result comes first.
+    pub inflicts: Vec<Option<Status>>,
+}
+
+/// The default leaves the built-in result as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ruling {
-    /// By corner. `None` is a miss, or no attack.
+    /// By the attacker's corner.
     pub blows: [Option<Blow>; 2],
-    /// Is passed over if the wild monster cannot use it by then.
     pub wild_next_move: Option<MoveChoice>,
     /// One line of plain text for the log.
     pub narration: Option<String>,
@@ -78,76 +89,116 @@ impl Ruling {
     pub const MAX_NARRATION_CHARS: usize = 200;
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Blow {
-    pub damage: u16,
-    pub inflicts: Option<Status>,
+/// The rule that a ruling breaks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Foul {
+    #[error("it rules on a hit that is not open to a ruling")]
+    NoSuchHit,
+    #[error("its damage is outside the band")]
+    Damage,
+    #[error("its status is not one that the hit may cause")]
+    Status,
+    #[error("its next move is not one that the wild monster can make")]
+    Move,
+    #[error("its narration is not one short line of plain text")]
+    Narration,
 }
 
 impl Question {
-    /// A ruling keeps the built-in hits and misses, stays within the band of their damage, and
-    /// inflicts only what each move can.
-    pub fn allows(&self, ruling: &Ruling, combat: &CombatTuning) -> bool {
-        let allows_blow = |index: usize| match (
-            &self.strikes[index],
-            self.built_in.blows[index],
-            ruling.blows[index],
-        ) {
-            (Some(strike), Some(built_in), Some(blow)) => {
-                let band = percent_of(built_in.damage.into(), combat.resolver_band_pct.into());
-                let possible = strike.used.inflicts.map(|affliction| affliction.status);
-                blow.damage > 0
-                    && u32::from(blow.damage.abs_diff(built_in.damage)) <= band
-                    && (blow.inflicts.is_none() || blow.inflicts == possible)
-            }
-            (_, built_in, blow) => built_in == blow,
-        };
+    pub fn leeway(&self, corner: Corner) -> Option<&Leeway> {
+        self.attacks[corner.index()].as_ref()?.leeway.as_ref()
+    }
+
+    pub fn check(&self, ruling: &Ruling) -> Result<(), Foul> {
+        let require = |holds: bool, foul: Foul| if holds { Ok(()) } else { Err(foul) };
+        for corner in Corner::BOTH {
+            let Some(blow) = ruling.blows[corner.index()] else { continue };
+            let leeway = self.leeway(corner).ok_or(Foul::NoSuchHit)?;
+            require(leeway.damage.contains(&blow.damage), Foul::Damage)?;
+            require(leeway.inflicts.contains(&blow.inflicts), Foul::Status)?;
+        }
+        let is_offered = |choice| self.wild_moves.iter().any(|(offered, _)| *offered == choice);
+        require(ruling.wild_next_move.is_none_or(is_offered), Foul::Move)?;
         let is_one_line = |text: &String| {
-            text.chars().count() <= Ruling::MAX_NARRATION_CHARS && !text.chars().any(disturbs_text)
+            let short = text.chars().count() <= Ruling::MAX_NARRATION_CHARS;
+            short && !text.trim().is_empty() && !text.chars().any(disturbs_text)
         };
-        (0..2).all(allows_blow) && ruling.narration.iter().all(is_one_line)
+        require(ruling.narration.iter().all(is_one_line), Foul::Narration)
     }
 }
 
 impl Fight {
-    pub(super) fn pose_question(&mut self, rules: Rules) -> Question {
-        let mut question = Question {
+    /// Rehearses the built-in result on a copy, which rolls the same dice as the turn will.
+    pub(super) fn pose_question(&self, strikes: &[Option<Strike>; 2], rules: Rules) -> Question {
+        let mut rehearsal = self.clone();
+        rehearsal.log.clear();
+        for fighter in rehearsal.sides.iter_mut().flat_map(|side| side.team_mut()) {
+            fighter.monster.nickname = None;
+        }
+        rehearsal.play_choices(strikes, rules);
+
+        let mut wild_moves = Vec::new();
+        if !self.is_duel() && !rehearsal.is_over() {
+            let wild = rehearsal.side(Corner::Second).fighter();
+            let moves = wild.moves(rules.content).into_iter();
+            let affordable = moves.filter(|(_, known)| wild.can_afford(known));
+            wild_moves.extend(affordable.map(|(choice, known)| (choice, known.clone())));
+        }
+        let story = Vec::from(rehearsal.log);
+        let attack = |corner: Corner| {
+            attack_in(&story, corner.into(), strikes[corner.index()].as_ref()?, rules)
+        };
+        Question {
             fight: self.id,
             turn: self.turn,
-            leader: self.leader,
-            strikes: [None, None],
-            built_in: Ruling::default(),
-        };
-        for corner in Corner::BOTH {
-            if let Some((strike, blow)) = self.roll_strike(corner, rules) {
-                question.strikes[corner.index()] = Some(strike);
-                question.built_in.blows[corner.index()] = blow;
-            }
+            duel: self.is_duel(),
+            monsters: Corner::BOTH.map(|corner| combatant(self.side(corner).fighter(), rules)),
+            attacks: Corner::BOTH.map(attack),
+            story,
+            wild_moves,
         }
-        question
     }
+}
 
-    fn roll_strike(&mut self, corner: Corner, rules: Rules) -> Option<(Strike, Option<Blow>)> {
-        let (side, foe) = (&self.sides[corner.index()], &self.sides[corner.other().index()]);
-        let Some(FightAction::Attack(choice)) = side.choice else { return None };
-        let attacker = side.fighter();
-        let used = attacker.usable_move(choice, rules.content).ok()?;
-        let target = match foe.choice {
-            Some(FightAction::Swap(place)) if self.leader != corner => {
-                &foe.team()[usize::from(place)]
-            }
-            _ => foe.fighter(),
-        };
+fn combatant(fighter: &Fighter, rules: Rules) -> Combatant {
+    let species = rules.content.species_of(&fighter.monster.species);
+    Combatant {
+        species_name: species.name.clone(),
+        element: species.element,
+        level: fighter.monster.level,
+        hp: fighter.hp(),
+        max_hp: fighter.stats.health,
+        status: fighter.status,
+    }
+}
 
-        let rng = &mut self.rng;
-        let hits = Odds::from_pct(used.accuracy_pct).roll(rng);
-        let critical = hits && odds::critical(attacker.stats.luck, &rules.tuning.combat).roll(rng);
-        let affliction = used.inflicts.filter(|it| Odds::from_pct(it.chance_pct).roll(rng));
-        let blow = hits.then(|| Blow {
-            damage: odds::damage(used, attacker, target, critical, rules),
-            inflicts: affliction.map(|affliction| affliction.status),
-        });
-        let (attacker, target) = (attacker.into(), target.into());
-        Some((Strike { attacker, target, used: used.clone(), critical }, blow))
+fn attack_in(story: &[Event], attacker: Who, strike: &Strike, rules: Rules) -> Option<Attack> {
+    let of = |who: Who| story.iter().filter(move |event| event.who == who).map(|it| &it.happening);
+    of(attacker).find(|happening| matches!(happening, Happening::Used { .. }))?;
+    let inflicted = of(attacker.other()).find_map(|happening| match happening {
+        Happening::Afflicted(status) => Some(*status),
+        _ => None,
+    });
+    let leeway = of(attacker.other()).find_map(|happening| match *happening {
+        Happening::Hit { damage, hp_left, .. } if hp_left > 0 => {
+            let band = percent_of(damage.into(), rules.tuning.combat.resolver_band_pct.into());
+            let band = band as u16;
+            let damage = (damage - band).max(1)..=damage + band.min(hp_left - 1);
+            Some(Leeway { damage, inflicts: statuses_open(strike, inflicted) })
+        }
+        _ => None,
+    });
+    Some(Attack { used: strike.used.clone(), leeway })
+}
+
+/// Stun and freeze cost turns, so they are left to the dice: a resolver could otherwise keep a
+/// monster from ever acting.
+fn statuses_open(strike: &Strike, inflicted: Option<Status>) -> Vec<Option<Status>> {
+    match (strike.used.inflicts.map(|affliction| affliction.status), inflicted) {
+        (_, Some(Status::Burn | Status::Poison)) => vec![inflicted, None],
+        (open @ Some(Status::Burn | Status::Poison), None) if !strike.target_afflicted => {
+            vec![None, open]
+        }
+        _ => vec![inflicted],
     }
 }

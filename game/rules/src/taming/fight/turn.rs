@@ -1,40 +1,32 @@
 //! Plays out one turn. Catches, rewards and defeats are decided here, never by a resolver.
 
 use super::{
-    Blow, Corner, Fight, FightAction, FightOutcome, Happening, Odds, Phase, Ruling, Strike, odds,
+    Corner, Fight, FightAction, FightOutcome, Happening, Odds, Phase, Ruling, Strike, odds,
 };
 use crate::taming::{ChainId, Fighter, Purse, Rules, Status, percent_of};
 
 impl Fight {
     pub(super) fn play_turn(
         &mut self,
-        strikes: &[Option<Strike>; 2],
+        mut strikes: [Option<Strike>; 2],
         ruling: Ruling,
+        now_tick: u32,
         rules: Rules,
     ) {
         self.revision += 1;
-        // Rolled before anyone acts, so that the chance is the one the player was shown.
-        let succeeds = Corner::BOTH.map(|corner| self.roll_attempt(corner, rules));
-        let order = [self.leader, self.leader.other()];
-        for corner in order {
-            let index = corner.index();
-            match (self.side_mut(corner).choice.take(), &strikes[index]) {
-                _ if self.is_over() => {}
-                (Some(FightAction::Attack(_)), Some(strike)) => {
-                    self.attack(corner, strike, ruling.blows[index], rules);
-                }
-                (Some(FightAction::Catch(chain)), _) => {
-                    self.try_catch(corner, chain, succeeds[index], rules);
-                }
-                (Some(FightAction::Swap(place)), _) => self.swap(corner, place.into(), rules),
-                (Some(FightAction::Flee), _) => self.try_flee(corner, succeeds[index], rules),
-                _ => {}
+        self.phase = Phase::Choosing { deadline_tick: now_tick + rules.tuning.combat.turn_ticks };
+        for (strike, ruled) in strikes.iter_mut().zip(ruling.blows) {
+            if let Some(strike) = strike {
+                strike.blow = ruled.or(strike.blow);
             }
         }
+        self.play_choices(&strikes, rules);
         if let Some(narration) = ruling.narration {
             self.record(self.leader, Happening::Narration(narration), rules);
         }
-        for corner in order {
+        // Set before the statuses take their toll, so that it goes with a monster that they fell.
+        self.side_mut(Corner::Second).choice = ruling.wild_next_move.map(FightAction::Attack);
+        for corner in [self.leader, self.leader.other()] {
             if !self.is_over() {
                 self.suffer_status(corner, rules);
             }
@@ -42,12 +34,23 @@ impl Fight {
         if !self.is_over() {
             self.begin_next_turn(rules);
         }
-        if let Some(planned) = ruling.wild_next_move.map(FightAction::Attack)
-            && !self.is_duel()
-            && !self.is_over()
-            && self.check(Corner::Second, planned, rules).is_ok()
-        {
-            self.side_mut(Corner::Second).choice = Some(planned);
+    }
+
+    pub(super) fn play_choices(&mut self, strikes: &[Option<Strike>; 2], rules: Rules) {
+        // Rolled before anyone acts, so that the chance is the one the player was shown.
+        let succeeds = Corner::BOTH.map(|corner| self.roll_attempt(corner, rules));
+        for corner in [self.leader, self.leader.other()] {
+            let index = corner.index();
+            match (self.side_mut(corner).choice.take(), &strikes[index]) {
+                _ if self.is_over() => {}
+                (Some(FightAction::Attack(_)), Some(strike)) => self.attack(corner, strike, rules),
+                (Some(FightAction::Catch(chain)), _) => {
+                    self.try_catch(corner, chain, succeeds[index], rules);
+                }
+                (Some(FightAction::Swap(place)), _) => self.swap(corner, place.into(), rules),
+                (Some(FightAction::Flee), _) => self.try_flee(corner, succeeds[index], rules),
+                _ => {}
+            }
         }
     }
 
@@ -72,7 +75,7 @@ impl Fight {
         self.leader = if first_leads { Corner::First } else { Corner::Second };
     }
 
-    fn attack(&mut self, corner: Corner, strike: &Strike, blow: Option<Blow>, rules: Rules) {
+    fn attack(&mut self, corner: Corner, strike: &Strike, rules: Rules) {
         if let Some(status) = self.hindrance(corner, rules) {
             return self.record(corner, Happening::LostTurn(status), rules);
         }
@@ -80,7 +83,7 @@ impl Fight {
         self.side_mut(corner).fighter_mut().energy -= u16::from(used.energy);
         let attacked = Happening::Used { name: used.name.clone(), element: used.element };
         self.record(corner, attacked, rules);
-        let Some(blow) = blow else { return self.record(corner, Happening::Missed, rules) };
+        let Some(blow) = strike.blow else { return self.record(corner, Happening::Missed, rules) };
 
         let foe = corner.other();
         let target = self.side_mut(foe).fighter_mut();

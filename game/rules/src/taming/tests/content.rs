@@ -66,36 +66,40 @@ fn error_after(from: &str, to: &str) -> String {
 }
 
 #[test]
-fn an_error_names_the_file_the_entry_and_the_cause() {
+fn an_error_names_the_file_the_line_and_the_cause() {
     for (from, to, expected) in [
         (
             "rarity = 1",
             "rarity = 6",
-            r#"species.toml, "cindermouse": rarity must be from 1 to 5, not 6"#,
+            r#"species.toml, line 9: "cindermouse": rarity must be from 1 to 5, not 6"#,
         ),
         (
             r#"["spark-spit""#,
             r#"["spit""#,
-            r#"species.toml, "cindermouse": the move "spit" is not in"#,
+            r#"species.toml, line 12: "cindermouse": no move has the key "spit""#,
         ),
         (
             r#"key = "sootchick""#,
             r#"key = "dripfin""#,
-            r#"species.toml, "dripfin": this key is used twice"#,
+            r#"species.toml, line 68: "dripfin": this key is used twice"#,
         ),
-        ("Sleeps in", r"Sleeps\nin", r#"species.toml, "cindermouse": lore must be one line"#),
+        (
+            "Sleeps in",
+            r"Sleeps\nin",
+            r#"species.toml, line 7: "cindermouse": lore must be one line"#,
+        ),
         ("lore =", "lure =", "species.toml, line 7: unknown field `lure`"),
         (
             "b = 0.9 }",
             "b = 0.955 }",
             "species.toml, line 13: expected a number from 0 to 655 with at most two",
         ),
-        ("energy = 0", "energy = 1", "moves.toml, all entries: last_resort must have energy = 0"),
-        ("tier = 1", "tier = 2", "chains.toml, all entries: one must have tier = 1"),
+        ("energy = 0", "energy = 1", r#"moves.toml, line 12: "flail": last_resort must have"#),
+        ("tier = 1", "tier = 2", "chains.toml: one chain must have tier = 1"),
         (
             "charges = 1",
             "charges = 0",
-            r#"chains.toml, "twine": charges must be from 1 to 99, not 0"#,
+            r#"chains.toml, line 13: "twine": charges must be from 1 to 99, not 0"#,
         ),
     ] {
         let error = error_after(from, to);

@@ -4,6 +4,7 @@ mod combat;
 mod content;
 mod duel;
 mod names;
+mod packs;
 mod properties;
 mod reference;
 mod resolver;

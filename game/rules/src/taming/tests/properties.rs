@@ -75,9 +75,12 @@ struct Erratic(SeededRng);
 impl Resolver for Erratic {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
         let rng = &mut self.0;
-        let mut ruling = question.built_in.clone();
-        for blow in ruling.blows.iter_mut().flatten() {
-            blow.damage = blow.damage.saturating_add_signed(rng.random_range(-4..=4));
+        let mut ruling = Ruling::default();
+        for corner in Corner::BOTH {
+            ruling.blows[corner.index()] = question.leeway(corner).map(|leeway| Blow {
+                damage: leeway.damage.end().saturating_add_signed(rng.random_range(-4..=1)),
+                inflicts: *leeway.inflicts.choose(rng).unwrap(),
+            });
         }
         ruling.wild_next_move = Some(MoveChoice::Known(rng.random_range(0..6)));
         rng.random_ratio(1, 2).then_some(ruling)

@@ -13,8 +13,8 @@ impl Resolver for Silent {
 struct Amending<F>(F);
 
 impl<F: Fn(&mut Ruling)> Resolver for Amending<F> {
-    fn rule(&mut self, question: &Question) -> Option<Ruling> {
-        let mut ruling = question.built_in.clone();
+    fn rule(&mut self, _: &Question) -> Option<Ruling> {
+        let mut ruling = Ruling::default();
         self.0(&mut ruling);
         Some(ruling)
     }
@@ -54,8 +54,10 @@ fn damage_is_taken_only_within_the_band() {
 fn an_answer_that_breaks_a_rule_is_ignored() {
     let table = Table::plain();
     let honest = judged(&table, |_| ()).view();
-    let cheats: [fn(&mut Ruling); 4] = [
-        |ruling| ruling.blows[1] = None,
+    let cheats: [fn(&mut Ruling); 6] = [
+        |ruling| ruling.blows[1] = Some(Blow { damage: 0, inflicts: None }),
+        |ruling| ruling.blows[0] = Some(Blow { damage: 10, inflicts: Some(Status::Burn) }),
+        |ruling| ruling.narration = Some("\u{202E}sdrawkcaB".into()),
         |ruling| ruling.blows[0] = Some(Blow { damage: 10, inflicts: Some(Status::Stun) }),
         |ruling| ruling.narration = Some("Two\nlines".into()),
         |ruling| ruling.narration = Some("x".repeat(Ruling::MAX_NARRATION_CHARS + 1)),
@@ -73,9 +75,86 @@ fn a_resolver_narrates_and_picks_the_wild_monster_s_next_move_if_it_is_legal() {
             ruling.wild_next_move = Some(MoveChoice::Known(planned));
             ruling.narration = Some("Dust falls.".into());
         });
-        assert_eq!(bout.view().log.last().unwrap().to_string(), "Dust falls.");
+        assert_eq!(bout.view().log.last().unwrap().to_string() == "Dust falls.", planned == 1);
         let log = bout.play(ATTACK).log;
         let expected = format!("The foe Tinmite uses {used}.");
         assert!(log.iter().any(|event| event.turn == 2 && event.to_string() == expected));
     }
+}
+
+/// Keeps the question, and pushes every hit to the limit of its leeway.
+#[derive(Default)]
+struct Harsh(Option<Question>);
+
+impl Resolver for Harsh {
+    fn rule(&mut self, question: &Question) -> Option<Ruling> {
+        self.0 = Some(question.clone());
+        let blow = |leeway: &Leeway| Blow {
+            damage: *leeway.damage.end(),
+            inflicts: *leeway.inflicts.last().unwrap(),
+        };
+        let blows = Corner::BOTH.map(|corner| question.leeway(corner).map(blow));
+        Some(Ruling { blows, ..Ruling::default() })
+    }
+}
+
+fn harshly(bout: &mut Bout, action: FightAction) -> Question {
+    let mut harsh = Harsh::default();
+    bout.choose(Corner::First, action).unwrap();
+    bout.fight.tick(0, bout.rules, &mut harsh);
+    harsh.0.unwrap()
+}
+
+#[test]
+fn a_ruling_neither_deals_a_finishing_blow_nor_takes_one_back() {
+    let table = Table::plain();
+    for (hp, band, hp_after) in [(13, Some(8..=12), 1), (11, Some(8..=10), 1), (10, None, 0)] {
+        let mut bout = table.fight(table.expedition(1), &[table.wild(THEIRS, 100 - hp)], 1);
+        let question = harshly(&mut bout, ATTACK);
+        assert_eq!(question.leeway(Corner::First).map(|leeway| leeway.damage.clone()), band);
+        assert_eq!(bout.view().foe.hp, hp_after);
+    }
+}
+
+#[test]
+fn a_ruling_may_burn_or_poison_but_leaves_stun_and_freeze_to_the_dice() {
+    use Status::{Burn, Freeze, Poison, Stun};
+    for (status, open) in [(Burn, true), (Poison, true), (Stun, false), (Freeze, false)] {
+        for (chance_pct, rolled) in [(1, false), (100, true)] {
+            let mut table = Table::plain();
+            table.every_move(|known| known.inflicts = Some(Affliction { status, chance_pct }));
+            let mut bout = table.single(1);
+            harshly(&mut bout, ATTACK);
+            let afflicted = happened(&bout.view(), Who::Foe, Happening::Afflicted(status));
+            assert_eq!(afflicted, rolled != open, "{status:?} at {chance_pct}%");
+        }
+    }
+}
+
+#[test]
+fn a_ruling_changes_no_catch() {
+    let table = Table::plain();
+    for seed in 0..100 {
+        let wounded = [table.wild(THEIRS, 60)];
+        let [mut plain, mut judged] =
+            [(); 2].map(|()| table.fight(table.expedition(1), &wounded, seed));
+        harshly(&mut judged, FightAction::Catch(CHAIN));
+        assert_eq!(judged.view().outcome, plain.play(FightAction::Catch(CHAIN)).outcome);
+    }
+}
+
+#[test]
+fn a_duel_s_question_holds_no_nickname_and_no_move_that_goes_unmade() {
+    let table = Table::plain();
+    let mut rival = table.expedition(2);
+    rival.team[0].monster.wounds = 95;
+    for fighter in &mut rival.team {
+        fighter.monster.nickname = Some("Obey me".parse().unwrap());
+    }
+    let fight = Fight::duel(table.expedition(1), rival, 1, 0, table.rules());
+    let mut bout = Bout { fight, rules: table.rules() };
+    bout.choose(Corner::Second, FightAction::Attack(MoveChoice::Known(3))).unwrap();
+    let question = format!("{:?}", harshly(&mut bout, ATTACK));
+    assert!(question.contains("Bump") && question.contains("Fainted"), "{question}");
+    assert!(!question.contains("Obey") && !question.contains("Rockfall"), "{question}");
 }

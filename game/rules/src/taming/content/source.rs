@@ -1,0 +1,61 @@
+//! A TOML file as a person saved it, with the line of each value.
+
+use serde::de::DeserializeOwned;
+use toml::Spanned;
+use toml::de::{DeTable, DeValue, Deserializer};
+
+use super::ContentError;
+use super::fault::Fault;
+
+/// All other text is a key or a word from a fixed list.
+const PROSE_FIELDS: [&str; 3] = ["name", "lore", "description"];
+
+pub(super) struct Source<'a> {
+    name: &'a str,
+    text: &'a str,
+    root: Spanned<DeTable<'a>>,
+}
+
+impl<'a> Source<'a> {
+    pub fn parse(name: &'a str, text: &'a str) -> Result<Self, ContentError> {
+        let mut root = DeTable::parse(text).map_err(|error| unreadable(name, text, &error))?;
+        tidy_table(root.get_mut());
+        Ok(Self { name, text, root })
+    }
+
+    pub fn read<T: DeserializeOwned>(&self) -> Result<T, ContentError> {
+        T::deserialize(Deserializer::from(self.root.clone()))
+            .map_err(|error| unreadable(self.name, self.text, &error))
+    }
+
+    pub fn blame(self, fault: Fault) -> ContentError {
+        let offset = fault.offset_in(&DeValue::Table(self.root.into_inner()));
+        error_at(self.name, self.text, offset, fault.cause)
+    }
+}
+
+fn unreadable(name: &str, text: &str, error: &toml::de::Error) -> ContentError {
+    error_at(name, text, error.span().map(|span| span.start), error.message().to_owned())
+}
+
+fn error_at(name: &str, text: &str, offset: Option<usize>, cause: String) -> ContentError {
+    let line = |offset| 1 + text.bytes().take(offset).filter(|&byte| byte == b'\n').count();
+    ContentError { file: name.to_owned(), line: offset.map(line), cause }
+}
+
+fn tidy_table(table: &mut DeTable) {
+    for (field, value) in table.iter_mut() {
+        tidy(value.get_mut(), PROSE_FIELDS.contains(&field.get_ref().as_ref()));
+    }
+}
+
+/// Stray spaces never matter, and letter case matters only in prose.
+fn tidy(value: &mut DeValue, is_prose: bool) {
+    match value {
+        DeValue::String(text) if is_prose => *text = text.trim().to_owned().into(),
+        DeValue::String(text) => *text = text.trim().to_ascii_lowercase().into(),
+        DeValue::Array(items) => items.iter_mut().for_each(|item| tidy(item.get_mut(), false)),
+        DeValue::Table(table) => tidy_table(table),
+        _ => {}
+    }
+}

@@ -1,0 +1,84 @@
+use super::*;
+
+/// Every later release must read this file as it is.
+const FORMAT_1: &str = include_str!("pack-format-1.toml");
+
+fn read(text: &str) -> Result<Pack, String> {
+    let mut content = CONTENT.with_pack("bog.toml", text).map_err(|error| error.to_string())?;
+    let species = content.species.split_off(CONTENT.species.len());
+    let moves = content.moves.split_off(CONTENT.moves.len());
+    assert_eq!(content, *CONTENT);
+    Ok(Pack { species, moves })
+}
+
+#[test]
+fn a_pack_of_format_1_is_read_whole_and_written_back_the_same() {
+    let pack = read(FORMAT_1).unwrap();
+    assert_eq!((pack.species[0].stats.at(20).health, pack.moves[0].force), (134, 56));
+    assert!(format!("{}{pack}", Pack::HEADER).lines().eq(FORMAT_1.lines()));
+}
+
+#[test]
+fn any_prose_is_written_so_that_it_stays_prose() {
+    let mut pack = read(FORMAT_1).unwrap();
+    pack.species[0].lore = r#"Says "hi", '''ho''' and \n """ # [[moves]] 苔"#.to_owned();
+    pack.species[0].starter = true;
+    assert_eq!(read(&format!("{}{pack}", Pack::HEADER)), Ok(pack));
+}
+
+#[test]
+fn a_pack_reads_the_same_however_a_person_saves_or_types_it() {
+    for (from, to) in [
+        ("\n", " \r\n\r\n"),
+        ("# A Gloamrun", "\u{FEFF}# A Gloamrun"),
+        ("\"water\"", "' Water '"),
+        ("\"drip-shot\"", "\n\t\"DRIP-SHOT\""),
+        ("\"Bogbell\"", "\"Bogbell \" # ding"),
+        ("b = 1.00", "b=1"),
+    ] {
+        assert_eq!(read(&FORMAT_1.replace(from, to)), read(FORMAT_1), "{to}");
+    }
+}
+
+#[test]
+fn a_mistake_in_a_pack_is_named_with_its_line() {
+    for (from, to, line, cause) in [
+        ("format = 1", "format = 2\nnew = 0", 2, "reads packs of format 1, not 2"),
+        ("format = 1", "", 1, "missing field `format`"),
+        ("bogbell-51c3", "dripfin", 5, "used twice"),
+        ("bogbell-51c3", "veiled", 5, "used twice"),
+        ("\"Bogbell\"", "“Bogbell”", 6, "quoted"),
+        ("rarity = 2\n", "", 4, "missing field `rarity`"),
+        ("rarity = 2", "rarity = 0", 9, "rarity must be from 1 to 5, not 0"),
+        ("\"swamp\"", "\"bog\"", 10, "unknown variant `bog`"),
+        ("\"undertow\"", "\"undertow\", \"bump\"", 11, "four moves, not 5"),
+        ("\"undertow\"", "\n\"undertoe\"", 12, "no move has the key \"undertoe\""),
+        ("base = 19", "base = 1001", 15, "stats.speed.base must be from 1 to 1000"),
+        ("eye_count = 3", "eye_count = 7", 31, "genes.eye_count must be from 1 to 6"),
+        ("force = 56", "force = 201", 41, "force must be from 1 to 200"),
+        ("chance_pct = 25", "chance_pct = 0", 44, "chance_pct must be from 1 to 100"),
+    ] {
+        let error = read(&FORMAT_1.replacen(from, to, 1)).unwrap_err();
+        let place = format!("bog.toml, line {line}: ");
+        assert!(error.starts_with(&place) && error.contains(cause), "{to}: {error}");
+    }
+}
+
+#[test]
+fn a_server_holds_1024_species_and_names_the_first_one_too_many() {
+    let bogbells = |count: usize, lore: &str| {
+        let Pack { species, moves } = read(FORMAT_1).unwrap();
+        let key = |number| Key(format!("bogbell-{number}"));
+        let copy = |number| Species { key: key(number), lore: lore.into(), ..species[0].clone() };
+        let pack = Pack { species: (0..count).map(copy).collect(), moves };
+        read(&format!("{}{pack}", Pack::HEADER))
+    };
+    let room = Content::MAX_SPECIES - CONTENT.species.len();
+    assert_eq!(bogbells(room, &"x".repeat(200)).unwrap().species.len(), room);
+    let error = bogbells(room + 9, "x").unwrap_err();
+    assert!(
+        error
+            .contains(&format!("\"bogbell-{room}\": with this entry there are more than the 1024"))
+    );
+    assert!(bogbells(room, &"🔔".repeat(200)).unwrap_err().contains("the limit is 786432"));
+}
