@@ -1,0 +1,128 @@
+//! Where the model is, and the key to it.
+
+use std::net::IpAddr;
+use std::str::FromStr;
+use std::{env, fmt, io};
+
+use gloam_rules::taming::disturbs_text;
+use reqwest::Url;
+use serde::Deserialize;
+
+const CHAT_PATH: &str = "/chat/completions";
+const MAX_LOGGED_CHARS: usize = 200;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error("{} must hold the key alone, in visible ASCII with no spaces", ApiKey::VARIABLE)]
+    Key,
+    #[error("cannot set up the connection to the model: {0}")]
+    Http(String),
+    #[error("cannot start the work for the model: {0}")]
+    System(#[from] io::Error),
+}
+
+/// The address of a chat endpoint.
+#[derive(Clone, PartialEq, Eq, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Endpoint(Url);
+
+impl Endpoint {
+    pub(crate) fn url(&self) -> &Url {
+        &self.0
+    }
+
+    pub(crate) fn is_encrypted(&self) -> bool {
+        self.0.scheme() == "https"
+    }
+
+    pub(crate) fn is_loopback(&self) -> bool {
+        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
+        host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+    }
+}
+
+/// Takes a server's address, its API's base, or the endpoint in full.
+impl FromStr for Endpoint {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        let advice = "give the model's address as in http://127.0.0.1:8080/v1";
+        if !typed.contains("://") {
+            return Err(format!("the URL lacks http:// or https://; {advice}"));
+        }
+        let mut url = Url::parse(typed.trim()).map_err(|cause| format!("{cause}; {advice}"))?;
+        if !matches!(url.scheme(), "http" | "https") {
+            return Err(format!("the URL must be http or https; {advice}"));
+        }
+        if !url.username().is_empty() || url.password().is_some() {
+            return Err(format!("the URL cannot hold a password; set {}", ApiKey::VARIABLE));
+        }
+        let path = match url.path().trim_end_matches('/') {
+            "" => format!("/v1{CHAT_PATH}"),
+            path => format!("{}{CHAT_PATH}", path.strip_suffix(CHAT_PATH).unwrap_or(path)),
+        };
+        url.set_path(&path);
+        Ok(Self(url))
+    }
+}
+
+impl TryFrom<String> for Endpoint {
+    type Error = String;
+
+    fn try_from(typed: String) -> Result<Self, String> {
+        typed.parse()
+    }
+}
+
+/// Leaves out the query, where some services put a secret.
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}{}", self.0.origin().ascii_serialization(), self.0.path())
+    }
+}
+
+impl fmt::Debug for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        fmt::Display::fmt(self, f)
+    }
+}
+
+/// The key, or none. It cannot be printed.
+#[derive(Clone, Default)]
+pub struct ApiKey(String);
+
+impl ApiKey {
+    pub const VARIABLE: &str = "GLOAMRUN_MODEL_KEY";
+    /// Local servers are often given a word such as `none`, which any honest answer may hold.
+    const SHORTEST_SECRET_BYTES: usize = 8;
+
+    pub fn from_env() -> Result<Self, ModelError> {
+        Self::new(&env::var_os(Self::VARIABLE).unwrap_or_default().to_string_lossy())
+    }
+
+    pub fn new(typed: &str) -> Result<Self, ModelError> {
+        let key = typed.trim();
+        let plain = key.bytes().all(|byte| byte.is_ascii_graphic());
+        if plain { Ok(Self(key.to_owned())) } else { Err(ModelError::Key) }
+    }
+
+    pub(crate) fn token(&self) -> Option<&str> {
+        (!self.0.is_empty()).then_some(&self.0)
+    }
+
+    pub(crate) fn is_in(&self, text: &str) -> bool {
+        self.0.len() >= Self::SHORTEST_SECRET_BYTES && text.contains(&self.0)
+    }
+
+    /// Makes the endpoint's words short, one line, and free of the key.
+    pub(crate) fn fit_for_log(&self, words: impl fmt::Display) -> String {
+        let mut text = words.to_string();
+        if self.is_in(&text) {
+            text = text.replace(&self.0, "[key]");
+        }
+        text.chars()
+            .take(MAX_LOGGED_CHARS)
+            .map(|c| if disturbs_text(c) { ' ' } else { c })
+            .collect()
+    }
+}

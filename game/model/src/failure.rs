@@ -1,0 +1,77 @@
+//! Why a call gave no usable answer, and how long to leave the endpoint alone after that.
+
+use std::time::Duration;
+
+use gloam_rules::taming::Foul;
+use reqwest::StatusCode;
+
+/// After this many failures in a row an endpoint counts as dead.
+pub(crate) const DEAD_AFTER_FAILURES: u32 = 5;
+const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
+const FIRST_REST: Duration = Duration::from_secs(60);
+const LONGEST_PAUSE: Duration = Duration::from_secs(600);
+
+/// Its text is safe to log: short, on one line, and without the key.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Failure {
+    #[error("the endpoint cannot be reached ({0}); check its URL, and that its server runs")]
+    Unreachable(String),
+    #[error("the model did not answer in time")]
+    Late,
+    #[error("the endpoint answered {status}: {message}")]
+    Busy { status: StatusCode, message: String, retry_after: Option<Duration> },
+    #[error("the endpoint answered {status}: {message}; {}", advice(*status))]
+    Rejected { status: StatusCode, message: String },
+    #[error("the endpoint did not send a chat completion: {0}")]
+    Garbled(String),
+    #[error("the model declined to answer")]
+    Refused,
+    #[error("the model ran out of tokens before it finished")]
+    Truncated,
+    #[error("the answer cannot be used: {0}")]
+    Invalid(String),
+}
+
+impl From<Foul> for Failure {
+    fn from(foul: Foul) -> Self {
+        Self::Invalid(foul.to_string())
+    }
+}
+
+fn advice(status: StatusCode) -> &'static str {
+    match status {
+        StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "check GLOAMRUN_MODEL_KEY",
+        _ => "check the URL and the model's name",
+    }
+}
+
+impl Failure {
+    /// Otherwise the endpoint works, and only this answer was bad.
+    pub(crate) fn is_the_endpoint_s(&self) -> bool {
+        !matches!(self, Self::Refused | Self::Truncated | Self::Invalid(_))
+    }
+
+    /// Whether the model may have done work that is charged for.
+    pub(crate) fn may_cost_tokens(&self) -> bool {
+        !matches!(self, Self::Unreachable(_) | Self::Busy { .. } | Self::Rejected { .. })
+    }
+
+    /// Whether to try again when someone is watching, and would rather hear of a wrong setting.
+    pub(crate) fn is_worth_waiting_out(&self, in_a_row: u32) -> bool {
+        in_a_row < DEAD_AFTER_FAILURES
+            && !matches!(self, Self::Unreachable(_) | Self::Rejected { .. })
+    }
+
+    /// The pause after this failure, if it is the last of `in_a_row`. It doubles with each.
+    pub(crate) fn pause(&self, in_a_row: u32) -> Duration {
+        let (first, doublings) = match in_a_row.checked_sub(DEAD_AFTER_FAILURES) {
+            None => (FIRST_BACK_OFF, in_a_row.saturating_sub(1)),
+            Some(beyond) => (FIRST_REST, beyond),
+        };
+        let asked = match self {
+            Self::Busy { retry_after, .. } => retry_after.unwrap_or_default(),
+            _ => Duration::ZERO,
+        };
+        first.saturating_mul(2u32.saturating_pow(doublings)).max(asked).min(LONGEST_PAUSE)
+    }
+}

@@ -1,0 +1,216 @@
+//! What the model is asked for, and how its answer becomes a species and a move.
+
+use std::ops::RangeInclusive;
+
+use gloam_rules::Biome;
+use gloam_rules::taming::{
+    Affliction, BodyPlan, Content, Crest, Element, Eyes, Genes, Key, Limbs, Markings, Move,
+    MoveKind, Pack, Species, StatSet, Status, Tail, Wings,
+};
+use serde::Deserialize;
+
+use super::fit::{self, TALENT};
+use crate::chat::Prompt;
+use crate::schema::Schema;
+
+const SYSTEM: &str = "You invent monsters for a game about taming creatures in a dark cave. Give \
+    each a new, made-up name, one sentence of lore, a move of its own, and a body that suits it. \
+    Answer in JSON only.";
+const MAX_ANSWER_TOKENS: u32 = 1000;
+const NAME_PATTERN: &str = "^[A-Z][a-z]{2,13}( [A-Z][a-z]{2,11})?$";
+/// The newest names are shown to the model, so that it does not repeat them.
+const NAMES_SHOWN: usize = 12;
+const MAX_SLUG_BYTES: usize = 30;
+const RARITIES: [&str; Species::MAX_RARITY as usize] =
+    ["common", "uncommon", "rare", "very rare", "legendary"];
+/// A species gets one known move of each cost, so that it always has a cheap one and a strong one.
+const MOVE_SLOTS: [(&str, RangeInclusive<u8>); 3] =
+    [("light_move", 0..=5), ("medium_move", 6..=9), ("heavy_move", 10..=u8::MAX)];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Design {
+    name: String,
+    lore: String,
+    element: Element,
+    own_move: OwnMove,
+    light_move: String,
+    medium_move: String,
+    heavy_move: String,
+    biomes: Vec<Biome>,
+    pub talents: StatSet<u8>,
+    genes: Genes,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct OwnMove {
+    name: String,
+    description: String,
+    kind: MoveKind,
+    effect: Effect,
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Effect {
+    None,
+    Burn,
+    Poison,
+    Freeze,
+    Stun,
+}
+
+pub(super) struct Brief<'a> {
+    pub theme: &'a str,
+    pub rarity: u8,
+    /// What the pack holds so far.
+    pub made: &'a [Species],
+    /// Why the last try failed.
+    pub complaint: Option<&'a str>,
+}
+
+pub(super) fn prompt(brief: &Brief, built_in: &Content) -> Prompt {
+    let schema = schema(built_in);
+    // What never changes comes first, where a server can cache it.
+    let mut lines = vec![format!("Answer as {schema}")];
+    let newest = brief.made.iter().rev().take(NAMES_SHOWN).map(|species| species.name.as_str());
+    if !brief.made.is_empty() {
+        lines.push(format!("These names are taken: {}.", newest.collect::<Vec<_>>().join(", ")));
+    }
+    lines.extend(brief.complaint.map(|complaint| format!("Your last try failed: {complaint}.")));
+    let rarity = RARITIES[usize::from(brief.rarity) - 1];
+    lines.push(format!("Invent one {rarity} monster. Its theme is: {}", brief.theme));
+    Prompt { system: SYSTEM, user: lines.join("\n"), schema, max_answer_tokens: MAX_ANSWER_TOKENS }
+}
+
+fn schema(built_in: &Content) -> Schema {
+    let name = || Schema::Text { hint: "one or two words", pattern: NAME_PATTERN };
+    let own_move = vec![
+        ("name", name()),
+        ("description", Schema::sentence("one sentence")),
+        ("kind", Schema::variants::<MoveKind>()),
+        ("effect", Schema::variants::<Effect>()),
+    ];
+    let mut fields = vec![
+        ("name", name()),
+        ("lore", Schema::sentence("one sentence")),
+        ("element", Schema::variants::<Element>()),
+        ("own_move", Schema::Object(own_move)),
+    ];
+    for (slot, energy) in &MOVE_SLOTS {
+        fields.push((slot, Schema::one_of(moves_costing(energy, built_in).map(|it| &it.name))));
+    }
+    let talent = Schema::Integer((*TALENT.start()).into()..=(*TALENT.end()).into());
+    let talents = StatSet::<u8>::default().named().map(|(stat, _)| (stat, talent.clone()));
+    fields.extend([
+        ("biomes", Schema::List(Box::new(Schema::variants::<Biome>()), 1..=3)),
+        ("talents", Schema::Object(talents.into())),
+        ("genes", genes_schema()),
+    ]);
+    Schema::Object(fields)
+}
+
+fn genes_schema() -> Schema {
+    fn integer<T: Copy + Into<i32>>(range: RangeInclusive<T>) -> Schema {
+        Schema::Integer((*range.start()).into()..=(*range.end()).into())
+    }
+    Schema::Object(vec![
+        ("body", Schema::variants::<BodyPlan>()),
+        ("limbs", Schema::variants::<Limbs>()),
+        ("crest", Schema::variants::<Crest>()),
+        ("tail", Schema::variants::<Tail>()),
+        ("wings", Schema::variants::<Wings>()),
+        ("eyes", Schema::variants::<Eyes>()),
+        ("markings", Schema::variants::<Markings>()),
+        ("eye_count", integer(Genes::EYE_COUNT)),
+        ("size_pct", integer(Genes::PROPORTION_PCT)),
+        ("girth_pct", integer(Genes::PROPORTION_PCT)),
+        ("head_pct", integer(Genes::PROPORTION_PCT)),
+        ("limb_pct", integer(Genes::PROPORTION_PCT)),
+        ("hue_shift_deg", integer(Genes::HUE_SHIFT_DEG)),
+    ])
+}
+
+fn moves_costing<'a>(
+    energy: &'a RangeInclusive<u8>,
+    built_in: &'a Content,
+) -> impl Iterator<Item = &'a Move> {
+    built_in.moves.iter().filter(|known| energy.contains(&known.energy))
+}
+
+impl Design {
+    /// One valid species, with the middle of its stat budget, and its own move. `Err` is a complaint.
+    pub fn build(&self, rarity: u8, built_in: &Content) -> Result<Pack, String> {
+        if self.talents.named().iter().any(|(_, talent)| !TALENT.contains(talent)) {
+            return Err(format!("each talent must be from {} to {}", TALENT.start(), TALENT.end()));
+        }
+        let known = |slot: usize, name: &str| {
+            let (field, energy) = &MOVE_SLOTS[slot];
+            let mut offered = moves_costing(energy, built_in);
+            let named = offered.find(|known| known.name.eq_ignore_ascii_case(name.trim()));
+            named
+                .map(|known| known.key.clone())
+                .ok_or(format!("{field} is not one of those offered"))
+        };
+        let own_move = self.own_move();
+        let mut biomes = self.biomes.clone();
+        biomes.sort_unstable();
+        biomes.dedup();
+        let species = Species {
+            key: self.key_for(&self.name),
+            name: self.name.trim().to_owned(),
+            lore: self.lore.trim().to_owned(),
+            element: self.element,
+            rarity,
+            starter: false,
+            biomes,
+            moves: [
+                own_move.key.clone(),
+                known(0, &self.light_move)?,
+                known(1, &self.medium_move)?,
+                known(2, &self.heavy_move)?,
+            ],
+            stats: fit::stats(self.talents, rarity, 100, built_in),
+            genes: self.genes,
+        };
+        let pack = Pack { species: vec![species], moves: vec![own_move] };
+        built_in.joined(&pack).validate().map_err(|error| error.cause)?;
+        Ok(pack)
+    }
+
+    /// The model names the move and picks its effect. Its numbers are those of a middling move.
+    fn own_move(&self) -> Move {
+        let OwnMove { name, description, kind, effect } = &self.own_move;
+        let afflicts = |status, chance_pct| Some(Affliction { status, chance_pct });
+        let (force, inflicts) = match effect {
+            Effect::None => (72, None),
+            Effect::Burn => (62, afflicts(Status::Burn, 30)),
+            Effect::Poison => (62, afflicts(Status::Poison, 45)),
+            Effect::Freeze => (62, afflicts(Status::Freeze, 25)),
+            Effect::Stun => (58, afflicts(Status::Stun, 20)),
+        };
+        Move {
+            key: self.key_for(name),
+            name: name.trim().to_owned(),
+            description: description.trim().to_owned(),
+            element: self.element,
+            kind: *kind,
+            force,
+            accuracy_pct: 95,
+            energy: 8,
+            inflicts,
+        }
+    }
+
+    /// Saves hold keys for ever, so each has a mark that sets it apart from any namesake in another
+    /// pack or a later release.
+    fn key_for(&self, name: &str) -> Key {
+        let text = self.name.bytes().chain(self.lore.bytes());
+        let mark = text.fold(0u32, |mark, byte| mark.wrapping_mul(31).wrapping_add(byte.into()));
+        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let mut slug: String = words.map(|word| word.to_ascii_lowercase() + "-").collect();
+        slug.truncate(MAX_SLUG_BYTES);
+        Key(format!("{slug}{:06x}", mark % (1 << 24)))
+    }
+}

@@ -1,0 +1,74 @@
+//! Fits a species to its rarity: first to the stat budget, then by simulated fights.
+
+use std::ops::RangeInclusive;
+
+use gloam_rules::taming::balance::{self, Record};
+use gloam_rules::taming::{Content, Curve, Hundredths, Pack, Rules, StatSet};
+use gloam_rules::{Tuning, seeded};
+
+/// How good the model may make a species at each stat. Only the differences count.
+pub(super) const TALENT: RangeInclusive<u8> = 1..=5;
+/// How far the sum of the stats may be from the mean of the rarity, to make up for the moves.
+pub(crate) const BUDGET_PCT: RangeInclusive<u32> = 88..=112;
+/// A talent's share of the budget is the talent plus this, so 5 is worth half as much again as 1.
+const BASE_SHARE: u32 = 7;
+/// Each level adds this many ten-thousandths of the base, which doubles a stat by level 20.
+const GROWTH: u32 = 575;
+/// Narrower than the game's target, to leave room for the luck of a small sample.
+const WINS_PCT: RangeInclusive<u32> = 41..=59;
+const FITTING_ROUNDS: u32 = 6;
+const TRIAL_ROUNDS: u32 = 16;
+
+/// Each stat is measured against its mean among the built-in species of the rarity, and those
+/// seven ratios average `budget_pct`.
+pub(super) fn stats(
+    talents: StatSet<u8>,
+    rarity: u8,
+    budget_pct: u32,
+    built_in: &Content,
+) -> StatSet<Curve> {
+    let peers = built_in.species.iter().filter(|species| species.rarity == rarity);
+    let shares = talents.named().map(|(_, talent)| BASE_SHARE + u32::from(talent));
+    let mean_share = f64::from(shares.iter().sum::<u32>()) / shares.len() as f64;
+    let [health, strength, defence, speed, power, energy, luck] = std::array::from_fn(|stat| {
+        let total: f64 = peers.clone().map(|it| f64::from(it.stats.named()[stat].1.base)).sum();
+        let mean = total / peers.clone().count() as f64;
+        let ratio = f64::from(shares[stat]) / mean_share * f64::from(budget_pct) / 100.0;
+        let base = (mean * ratio).round() as u16;
+        Curve { base, a: Hundredths((u32::from(base) * GROWTH / 100) as u16), b: Hundredths(100) }
+    });
+    StatSet { health, strength, defence, speed, power, energy, luck }
+}
+
+/// Moves the pack's one species within its budget toward winning half of its fights against the
+/// built-in species of its rarity, then tries it in fresh fights. `Err` is a complaint.
+pub(super) fn balance(
+    pack: &mut Pack,
+    talents: StatSet<u8>,
+    built_in: &Content,
+) -> Result<Record, String> {
+    let tuning = Tuning::default();
+    let mut try_budget = |budget_pct: u32, rounds: u32| {
+        let species = &mut pack.species[0];
+        species.stats = stats(talents, species.rarity, budget_pct, built_in);
+        let content = built_in.joined(pack);
+        let rng = &mut seeded(rounds.into());
+        balance::try_species(&pack.species[0], Rules::new(&tuning, &content), rounds, rng)
+    };
+    let (mut weak, mut strong) = BUDGET_PCT.into_inner();
+    while weak < strong {
+        let middle = weak.midpoint(strong);
+        let record = try_budget(middle, FITTING_ROUNDS);
+        if record.wins * 2 < record.fights { weak = middle + 1 } else { strong = middle }
+    }
+    let record = try_budget(weak, TRIAL_ROUNDS);
+    let wins_pct = record.wins * 100 / record.fights;
+    if !WINS_PCT.contains(&wins_pct) {
+        return Err(format!("it won {wins_pct}% of its even fights, which is too far from half"));
+    }
+    if !record.meets_targets() {
+        let turns = f64::from(record.turns) / f64::from(record.fights);
+        return Err(format!("its even fights took {turns:.1} turns, and should take 3 to 6"));
+    }
+    Ok(record)
+}

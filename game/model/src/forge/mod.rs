@@ -1,0 +1,174 @@
+//! The forge: asks the model for species, and keeps those that the rules accept.
+
+mod design;
+pub(crate) mod fit;
+
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use gloam_rules::taming::balance::Record;
+use gloam_rules::taming::{Content, Genes, Pack, Species};
+use tokio::{runtime, time};
+
+use self::design::{Brief, Design};
+use crate::chat::Chat;
+use crate::completion::Completion;
+use crate::{ApiKey, Endpoint, Failure, ModelError, PackError, PackFile};
+
+/// A small model on a slow machine needs minutes for a species.
+const TIMEOUT: Duration = Duration::from_secs(300);
+const STOP_CHECK_PERIOD: Duration = Duration::from_millis(50);
+/// Species take these in turn, so that a pack of any size has more common ones than rare.
+const RARITIES: [u8; 10] = [1, 2, 3, 1, 4, 2, 5, 1, 3, 2];
+
+#[derive(Debug, thiserror::Error)]
+pub enum ForgeError {
+    #[error(transparent)]
+    Start(#[from] ModelError),
+    #[error(transparent)]
+    Pack(#[from] PackError),
+    #[error(transparent)]
+    Endpoint(#[from] Failure),
+    #[error("no usable species came of {tries} tries; in the last, {0}", tries = Forge::TRIES)]
+    GaveUp(String),
+    #[error("the forge was interrupted")]
+    Interrupted,
+}
+
+/// A try that failed, and is made again.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Setback {
+    /// Counts from 1.
+    pub tries: u32,
+    pub cause: String,
+}
+
+pub struct Forge {
+    chat: Chat,
+    theme: String,
+    file: PackFile,
+    built_in: Content,
+    /// The built-in content with the pack so far.
+    content: Content,
+    tokens: u64,
+}
+
+impl Forge {
+    /// For each species.
+    pub const TRIES: u32 = 8;
+
+    /// Creates the pack, or checks the one that is there, before a token is spent.
+    pub fn open(
+        endpoint: &Endpoint,
+        model: &str,
+        key: ApiKey,
+        theme: &str,
+        file: PackFile,
+    ) -> Result<Self, ForgeError> {
+        Ok(Self {
+            chat: Chat::new(endpoint, model, key, TIMEOUT)?,
+            theme: theme.to_owned(),
+            content: file.append(&Pack::default())?,
+            file,
+            built_in: Content::built_in(),
+            tokens: 0,
+        })
+    }
+
+    /// All that the pack holds, also from before.
+    pub fn species(&self) -> &[Species] {
+        &self.content.species[self.built_in.species.len()..]
+    }
+
+    /// How many more species a server could hold.
+    pub fn room(&self) -> usize {
+        Content::MAX_SPECIES - self.content.species.len()
+    }
+
+    pub fn tokens(&self) -> u64 {
+        self.tokens
+    }
+
+    /// Adds one species to the pack, on disk, and gives its record in simulated fights.
+    pub fn add_species(
+        &mut self,
+        stop: &AtomicBool,
+        on_setback: impl FnMut(Setback),
+    ) -> Result<Record, ForgeError> {
+        let stopped = async {
+            while !stop.load(Ordering::Relaxed) {
+                time::sleep(STOP_CHECK_PERIOD).await;
+            }
+        };
+        let runtime = runtime::Builder::new_current_thread().enable_all().build();
+        runtime.map_err(ModelError::from)?.block_on(async {
+            tokio::select! {
+                biased;
+                () = stopped => Err(ForgeError::Interrupted),
+                result = self.keep_trying(on_setback) => result,
+            }
+        })
+    }
+
+    async fn keep_trying(
+        &mut self,
+        mut on_setback: impl FnMut(Setback),
+    ) -> Result<Record, ForgeError> {
+        let rarity = RARITIES[self.species().len() % RARITIES.len()];
+        let (mut complaint, mut outages) = (None, 0);
+        for tries in 1..=Self::TRIES {
+            let (theme, made) = (&self.theme, self.species());
+            let brief = Brief { theme, rarity, made, complaint: complaint.as_deref() };
+            let request = self.chat.request(&design::prompt(&brief, &self.built_in));
+            let reply = self.chat.send::<Design>(request).await;
+            self.tokens += reply.tokens;
+            let cause = match reply.answer.map(|design| self.assay(&design, rarity)) {
+                Ok(Ok((pack, record))) => {
+                    self.content = self.file.append(&pack)?;
+                    return Ok(record);
+                }
+                Ok(Err(cause)) => cause,
+                Err(failure) if !failure.is_the_endpoint_s() => failure.to_string(),
+                Err(failure) => {
+                    outages += 1;
+                    if tries == Self::TRIES || !failure.is_worth_waiting_out(outages) {
+                        return Err(failure.into());
+                    }
+                    let pause = failure.pause(outages);
+                    let cause = format!("{failure}; waiting {} s", pause.as_secs());
+                    on_setback(Setback { tries, cause });
+                    time::sleep(pause).await;
+                    continue;
+                }
+            };
+            on_setback(Setback { tries, cause: cause.clone() });
+            complaint = Some(cause);
+        }
+        Err(ForgeError::GaveUp(complaint.unwrap_or_default()))
+    }
+
+    /// `Err` is a complaint, for the host and for the model.
+    fn assay(&self, design: &Design, rarity: u8) -> Result<(Pack, Record), String> {
+        let mut pack = design.build(rarity, &self.built_in)?;
+        let new = &pack.species[0];
+        let outline =
+            |Genes { body, limbs, crest, tail, wings, .. }| (body, limbs, crest, tail, wings);
+        for known in &self.content.species {
+            if known.name.to_lowercase() == new.name.to_lowercase() {
+                return Err(format!("the name {} is taken", known.name));
+            }
+            if outline(known.genes) == outline(new.genes) {
+                return Err(format!("it has the same body parts as {}", known.name));
+            }
+        }
+        let record = fit::balance(&mut pack, design.talents, &self.built_in)?;
+        Ok((pack, record))
+    }
+}
+
+/// What the forge makes of a response's body, without the call or the fights: for fuzzing.
+pub fn species_in(body: &[u8], built_in: &Content) -> Result<Pack, Failure> {
+    let key = &ApiKey::default();
+    let design: Design = Completion::parse(body, key)?.answer(key)?;
+    design.build(1, built_in).map_err(Failure::Invalid)
+}

@@ -1,0 +1,135 @@
+//! Puts a turn into words for the model, and its answer into a ruling.
+
+use gloam_rules::taming::{
+    Blow, Combatant, Corner, Event, Foul, Happening, Leeway, Question, Ruling, Status, Who,
+};
+use serde::Deserialize;
+
+use crate::chat::Prompt;
+use crate::schema::Schema;
+
+const SYSTEM: &str = "You judge one turn of a fight between two monsters in a dark cave. Keep to \
+    the result that you are given. You may make each hit a little weaker or stronger, as the moves \
+    deserve. Narrate the turn in one short, vivid sentence that names the monsters, without \
+    numbers. Answer in JSON only.";
+const MAX_ANSWER_TOKENS: u32 = 200;
+const HIT_FIELDS: [&str; 2] = ["first_hit", "second_hit"];
+const NO_STATUS: &str = "none";
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Answer {
+    narration: String,
+    first_hit: Option<Hit>,
+    second_hit: Option<Hit>,
+    wild_next_move: Option<String>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Hit {
+    damage: u16,
+    status: String,
+}
+
+pub(super) fn prompt(question: &Question) -> Prompt {
+    let mut lines = vec!["Monsters:".to_owned()];
+    for (who, monster) in [Who::You, Who::Foe].into_iter().zip(&question.monsters) {
+        let Combatant { species_name, element, level, hp, max_hp, status } = monster;
+        let (role, element) = (role(question, who), element.name());
+        let status = status.map(|it| format!(", {}", it.adjective())).unwrap_or_default();
+        lines.push(format!(
+            "The {role} {species_name}: {element}, level {level}, {hp} of {max_hp} HP{status}."
+        ));
+    }
+    let mut fields = vec![("narration", Schema::sentence("one sentence"))];
+    let hits = HIT_FIELDS.into_iter().zip(open_hits(question));
+    fields.extend(hits.map(|(field, (_, leeway))| (field, hit_schema(leeway))));
+    if !question.wild_moves.is_empty() {
+        let moves = question.wild_moves.iter().map(|(_, known)| known);
+        lines.push("Moves that the wild monster could use in the next turn:".to_owned());
+        lines.extend(moves.clone().map(|it| format!("{}: {}", it.name, it.description)));
+        fields.push(("wild_next_move", Schema::one_of(moves.map(|known| &known.name))));
+    }
+    let schema = Schema::Object(fields);
+    lines.push(format!("Answer as {schema}"));
+    lines.push("The result of this turn:".to_owned());
+    lines.extend(question.story.iter().filter_map(|event| retell(question, event)));
+    Prompt { system: SYSTEM, user: lines.join("\n"), schema, max_answer_tokens: MAX_ANSWER_TOKENS }
+}
+
+pub(super) fn ruling(question: &Question, answer: Answer) -> Result<Ruling, Foul> {
+    let narration = Some(answer.narration.trim().to_owned());
+    let mut ruling = Ruling { narration, ..Ruling::default() };
+    let mut open = open_hits(question);
+    for hit in [answer.first_hit, answer.second_hit] {
+        let target = open.next();
+        let Some(Hit { damage, status }) = hit else { continue };
+        let (corner, leeway) = target.ok_or(Foul::NoSuchHit)?;
+        let inflicts =
+            leeway.inflicts.iter().find(|&&it| status.eq_ignore_ascii_case(word_for(it)));
+        let inflicts = *inflicts.ok_or(Foul::Status)?;
+        ruling.blows[corner.index()] = Some(Blow { damage, inflicts });
+    }
+    if let Some(name) = answer.wild_next_move {
+        let named = question.wild_moves.iter().find(|(_, it)| it.name.eq_ignore_ascii_case(&name));
+        ruling.wild_next_move = Some(named.ok_or(Foul::Move)?.0);
+    }
+    question.check(&ruling).map(|()| ruling)
+}
+
+/// The hits that a ruling may change, by their attackers, in the order that they land.
+fn open_hits(question: &Question) -> impl Iterator<Item = (Corner, &Leeway)> {
+    let hits = question.story.iter().filter(|it| matches!(it.happening, Happening::Hit { .. }));
+    let attackers = hits.map(|hit| corner_of(hit.who.other()));
+    attackers.filter_map(|corner| Some((corner, question.leeway(corner)?)))
+}
+
+fn hit_schema(Leeway { damage, inflicts }: &Leeway) -> Schema {
+    Schema::Object(vec![
+        ("damage", Schema::Integer((*damage.start()).into()..=(*damage.end()).into())),
+        ("status", Schema::one_of(inflicts.iter().copied().map(word_for))),
+    ])
+}
+
+fn word_for(status: Option<Status>) -> &'static str {
+    status.map_or(NO_STATUS, Status::adjective)
+}
+
+fn corner_of(who: Who) -> Corner {
+    if who == Who::You { Corner::First } else { Corner::Second }
+}
+
+/// Both players of a duel read the same narration, so neither monster can be "yours".
+fn role(question: &Question, who: Who) -> &'static str {
+    match (question.duel, who) {
+        (false, Who::You) => "tame",
+        (false, Who::Foe) => "wild",
+        (true, Who::You) => "challenging",
+        (true, Who::Foe) => "defending",
+    }
+}
+
+fn retell(question: &Question, event: &Event) -> Option<String> {
+    let what = match &event.happening {
+        Happening::Used { .. } => {
+            let used = &question.attacks[corner_of(event.who).index()].as_ref()?.used;
+            format!("uses {}. {}", used.name, used.description)
+        }
+        Happening::Hit { damage, critical: true, .. } => {
+            format!("loses {damage} HP to a critical hit.")
+        }
+        Happening::Hit { damage, .. } => format!("loses {damage} HP."),
+        Happening::Afflicted(status) => format!("is now {}.", status.adjective()),
+        Happening::LostTurn(status) => format!("is {} and cannot attack.", status.adjective()),
+        Happening::Missed => "misses.".to_owned(),
+        Happening::Fainted => "faints.".to_owned(),
+        Happening::Entered { .. } => "enters the fight.".to_owned(),
+        Happening::Caught(_) => "is caught by a spirit chain.".to_owned(),
+        Happening::BrokeFree => "slips out of a spirit chain.".to_owned(),
+        Happening::Fled => "gets away with its tamer.".to_owned(),
+        Happening::CouldNotFlee => "tries to get away, and fails.".to_owned(),
+        _ => return None,
+    };
+    Some(format!("The {} {} {what}", role(question, event.who), event.monster))
+}

@@ -1,0 +1,110 @@
+//! What the judge tells Prometheus.
+
+use std::fmt;
+use std::sync::Arc;
+
+use prometheus_client::collector::Collector;
+use prometheus_client::encoding::{DescriptorEncoder, EncodeMetric};
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::Histogram;
+use prometheus_client::registry::Registry;
+
+use super::{Bench, Lapse, Skip};
+use crate::Failure;
+
+const DELAY_BUCKETS_S: [f64; 9] = [0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 7.5, 10.0];
+const RESULTS: [&str; 12] = [
+    "valid",
+    "invalid",
+    "truncated",
+    "refused",
+    "late",
+    "rate_limited",
+    "server_error",
+    "failed",
+    "crowded",
+    "over_budget",
+    "backing_off",
+    "dead",
+];
+
+pub(super) struct Metrics {
+    turns: Family<[(&'static str, &'static str); 1], Counter>,
+    pub tokens: Counter,
+    pub delay_s: Histogram,
+}
+
+impl Metrics {
+    pub fn new() -> Self {
+        let turns = Family::default();
+        // A series that first appears at 1 hides that first event from `rate`.
+        for result in RESULTS {
+            drop(turns.get_or_create(&[("result", result)]));
+        }
+        Self { turns, tokens: Counter::default(), delay_s: Histogram::new(DELAY_BUCKETS_S) }
+    }
+
+    pub fn count_turn(&self, lapse: Option<&Lapse>) {
+        self.turns.get_or_create(&[("result", lapse.map_or("valid", Lapse::label))]).inc();
+    }
+}
+
+impl Lapse {
+    /// As in the metrics.
+    pub fn label(&self) -> &'static str {
+        match self {
+            Self::Failed(Failure::Invalid(_)) => "invalid",
+            Self::Failed(Failure::Truncated) => "truncated",
+            Self::Failed(Failure::Refused) => "refused",
+            Self::Failed(Failure::Late) => "late",
+            Self::Failed(Failure::Busy { status, .. }) if status.is_server_error() => {
+                "server_error"
+            }
+            Self::Failed(Failure::Busy { .. }) => "rate_limited",
+            Self::Failed(_) => "failed",
+            Self::Skipped(Skip::Crowded) => "crowded",
+            Self::Skipped(Skip::OverBudget) => "over_budget",
+            Self::Skipped(Skip::BackingOff) => "backing_off",
+            Self::Skipped(Skip::Dead) => "dead",
+        }
+    }
+}
+
+pub(super) fn register(bench: &Arc<Bench>, registry: &mut Registry) {
+    let registry = registry.sub_registry_with_prefix("judge");
+    let Metrics { turns, tokens, delay_s } = &bench.metrics;
+    registry.register("turns", "Turns put to the judge, by result", turns.clone());
+    registry.register("tokens", "Tokens spent", tokens.clone());
+    registry.register("delay_seconds", "How long a call took", delay_s.clone());
+    registry.register_collector(Box::new(GateGauges(bench.clone())));
+}
+
+/// These change with time alone, so they are read when they are scraped.
+struct GateGauges(Arc<Bench>);
+
+impl Collector for GateGauges {
+    fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
+        let gauges = {
+            let (now, gate) = (self.0.started.elapsed(), self.0.gate.lock());
+            [
+                ("calls", "Calls in flight.", f64::from(gate.calls())),
+                ("tokens_left", "Tokens left of the hourly limit.", gate.tokens_left(now) as f64),
+                ("pause_seconds", "Time until calls resume.", gate.pause_left(now).as_secs_f64()),
+                ("dead", "1 while the endpoint counts as dead.", f64::from(gate.is_dead())),
+            ]
+        };
+        for (name, help, value) in gauges {
+            let gauge = ConstGauge::new(value);
+            gauge.encode(encoder.encode_descriptor(name, help, None, gauge.metric_type())?)?;
+        }
+        Ok(())
+    }
+}
+
+impl fmt::Debug for GateGauges {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str("GateGauges")
+    }
+}

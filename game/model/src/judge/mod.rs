@@ -1,0 +1,159 @@
+//! The judge: a resolver that asks the model from a thread of its own.
+
+mod case;
+mod config;
+pub(crate) mod gate;
+mod metrics;
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::task::Poll;
+use std::thread;
+use std::time::{Duration, Instant};
+
+use gloam_rules::taming::{Question, Resolver, Ruling};
+use parking_lot::Mutex;
+use prometheus_client::registry::Registry;
+use tokio::runtime;
+use tokio::sync::oneshot::{self, error::TryRecvError};
+
+pub use config::JudgeConfig;
+pub use gate::Skip;
+
+use self::gate::{Gate, Permit};
+use self::metrics::Metrics;
+use crate::chat::{Chat, Request};
+use crate::completion::Completion;
+use crate::{ApiKey, Failure, ModelError};
+
+/// A fight stops asking when it ends or must hurry, and never says so.
+const FORGET_AFTER: Duration = Duration::from_secs(60);
+
+/// Why the built-in result stands.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub enum Lapse {
+    #[error(transparent)]
+    Skipped(#[from] Skip),
+    #[error(transparent)]
+    Failed(#[from] Failure),
+}
+
+/// Dropping it ends its thread, and its calls with it.
+pub struct Judge {
+    bench: Arc<Bench>,
+    /// By fight and turn.
+    pending: HashMap<(u64, u16), Pending>,
+    runtime: runtime::Handle,
+    _running: oneshot::Sender<()>,
+}
+
+struct Pending {
+    asked: Instant,
+    result: oneshot::Receiver<Result<Ruling, Lapse>>,
+}
+
+/// What the tick, the calls and the metrics share.
+struct Bench {
+    chat: Chat,
+    gate: Mutex<Gate>,
+    metrics: Metrics,
+    started: Instant,
+}
+
+impl Judge {
+    /// Makes no call yet, so a server starts whether or not its model is up.
+    pub fn start(config: &JudgeConfig, key: ApiKey) -> Result<Self, ModelError> {
+        let timeout = Duration::from_secs(config.timeout_seconds.into());
+        let bench = Arc::new(Bench {
+            chat: Chat::new(&config.url, &config.model, key, timeout)?,
+            gate: Mutex::new(Gate::new(config)),
+            metrics: Metrics::new(),
+            started: Instant::now(),
+        });
+        let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
+        let (handle, (running, stopped)) = (runtime.handle().clone(), oneshot::channel());
+        thread::Builder::new().name("judge".to_owned()).spawn(move || runtime.block_on(stopped))?;
+        tracing::info!("fights are judged by {:?} at {}", config.model, config.url);
+        Ok(Self { bench, pending: HashMap::new(), runtime: handle, _running: running })
+    }
+
+    /// Adds the metrics whose names begin with `judge_`.
+    pub fn register(&self, registry: &mut Registry) {
+        metrics::register(&self.bench, registry);
+    }
+
+    /// Starts a call on the first sight of a question, and gives its result once.
+    pub fn consider(&mut self, question: &Question) -> Poll<Result<Ruling, Lapse>> {
+        let id = (question.fight, question.turn);
+        let Some(pending) = self.pending.get_mut(&id) else {
+            self.pending.retain(|_, pending| pending.asked.elapsed() < FORGET_AFTER);
+            let pending = self.ask(question)?;
+            self.pending.insert(id, pending);
+            return Poll::Pending;
+        };
+        let result = match pending.result.try_recv() {
+            Ok(result) => result,
+            Err(TryRecvError::Empty) => return Poll::Pending,
+            Err(TryRecvError::Closed) => Err(Skip::Dead.into()),
+        };
+        self.pending.remove(&id);
+        Poll::Ready(result)
+    }
+
+    fn ask(&self, question: &Question) -> Result<Pending, Lapse> {
+        let bench = self.bench.clone();
+        let request = bench.chat.request(&case::prompt(question));
+        let permit = bench.gate.lock().admit(bench.started.elapsed(), request.most_tokens);
+        let permit =
+            permit.map_err(Lapse::from).inspect_err(|it| bench.metrics.count_turn(Some(it)))?;
+        let (question, (answer, result)) = (question.clone(), oneshot::channel());
+        self.runtime
+            .spawn(async move { answer.send(bench.call(&question, request, permit).await) });
+        Ok(Pending { asked: Instant::now(), result })
+    }
+}
+
+/// What the judge makes of a response's body, without the call: for fuzzing.
+pub fn ruling_in(body: &[u8], question: &Question) -> Result<Ruling, Failure> {
+    let key = &ApiKey::default();
+    Ok(case::ruling(question, Completion::parse(body, key)?.answer(key)?)?)
+}
+
+impl Resolver for Judge {
+    fn rule(&mut self, question: &Question) -> Option<Ruling> {
+        match self.consider(question) {
+            Poll::Ready(result) => Some(result.unwrap_or_default()),
+            Poll::Pending => None,
+        }
+    }
+}
+
+impl Bench {
+    async fn call(
+        &self,
+        question: &Question,
+        request: Request,
+        permit: Permit,
+    ) -> Result<Ruling, Lapse> {
+        let began = Instant::now();
+        let reply = self.chat.send(request).await;
+        let result = reply.answer.and_then(|answer| Ok(case::ruling(question, answer)?));
+        let pause = {
+            let (mut gate, now) = (self.gate.lock(), self.started.elapsed());
+            gate.settle(now, permit, reply.tokens, result.as_ref().err());
+            gate.pause_left(now)
+        };
+        match &result {
+            Err(failure) if failure.is_the_endpoint_s() => {
+                tracing::warn!("the judge pauses for {} s: {failure}", pause.as_secs());
+            }
+            Err(failure) => tracing::debug!("the built-in result stands: {failure}"),
+            Ok(_) => {}
+        }
+        let result = result.map_err(Lapse::from);
+        self.metrics.tokens.inc_by(reply.tokens);
+        self.metrics.delay_s.observe(began.elapsed().as_secs_f64());
+        self.metrics.count_turn(result.as_ref().err());
+        result
+    }
+}

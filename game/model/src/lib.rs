@@ -1,0 +1,21 @@
+//! A language model as combat judge and monster maker, through an OpenAI-compatible chat endpoint.
+//!
+//! The model is never trusted: the rules check each of its answers, and the game is whole without
+//! it.
+
+mod chat;
+mod completion;
+mod endpoint;
+mod failure;
+mod forge;
+mod judge;
+mod packs;
+mod schema;
+#[cfg(test)]
+mod tests;
+
+pub use endpoint::{ApiKey, Endpoint, ModelError};
+pub use failure::Failure;
+pub use forge::{Forge, ForgeError, Setback, species_in};
+pub use judge::{Judge, JudgeConfig, Lapse, Skip, ruling_in};
+pub use packs::{PackError, PackFile, load_packs};
