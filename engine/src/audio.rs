@@ -1,102 +1,167 @@
-use std::f32::consts::TAU;
+//! Mixes clips for the speakers, or for a recording.
 
-use kira::sound::static_sound::StaticSoundData;
-use kira::{AudioManager, Decibels, Panning};
+use std::convert::Infallible;
+use std::path::Path;
+use std::time::Duration;
 
-const SAMPLE_RATE: u32 = 32_000;
-/// Long enough that a note does not start with a click.
-const ATTACK_SECONDS: f32 = 0.004;
+use kira::backend::{Backend, Renderer};
+use kira::effect::Effect;
+use kira::effect::reverb::ReverbBuilder;
+use kira::sound::static_sound::StaticSoundHandle;
+use kira::track::{TrackBuilder, TrackHandle};
+use kira::{AudioManager, Decibels, Frame, Mix, Panning, Tween};
 
-#[derive(Clone, Copy, Debug)]
-pub enum Wave {
-    Sine,
-    /// A sine with odd overtones, like an old games console.
-    Reed,
-    /// Hiss, which takes a new value at the note's pitch.
-    Noise,
+use crate::Clip;
+use crate::synth::SAMPLE_RATE;
+
+/// However much plays at once, no sample is louder.
+const CEILING: f32 = 0.9;
+const LIMITER_RELEASE_SECONDS: f32 = 0.3;
+/// Past this many at once, a new sound is left out.
+const MAX_SOUNDS: usize = 96;
+
+/// The speakers, a recording, or silence.
+pub struct Audio {
+    track: Option<TrackHandle>,
+    _speakers: Option<AudioManager>,
+    tape: Option<AudioManager<Tape>>,
 }
-
-/// A tone that glides from one pitch to another as it dies away.
-#[derive(Clone, Copy, Debug)]
-pub struct Note {
-    pub wave: Wave,
-    pub start_seconds: f32,
-    pub seconds: f32,
-    pub from_hz: f32,
-    pub to_hz: f32,
-    pub gain: f32,
-}
-
-/// A sound, ready to play.
-pub struct Clip(StaticSoundData);
-
-impl Clip {
-    pub fn synthesise(notes: &[Note]) -> Self {
-        let index = |seconds: f32| (seconds * SAMPLE_RATE as f32) as usize;
-        let ends = notes.iter().map(|note| index(note.start_seconds) + index(note.seconds));
-        let mut samples = vec![0.0; ends.max().unwrap_or(0)];
-        for note in notes {
-            note.add_to(&mut samples[index(note.start_seconds)..][..index(note.seconds)]);
-        }
-        Self(StaticSoundData {
-            sample_rate: SAMPLE_RATE,
-            frames: samples.into_iter().map(kira::Frame::from_mono).collect(),
-            settings: Default::default(),
-            slice: None,
-        })
-    }
-
-    pub fn samples(&self) -> impl Iterator<Item = f32> {
-        self.0.frames.iter().map(|frame| frame.left)
-    }
-}
-
-impl Note {
-    fn add_to(&self, samples: &mut [f32]) {
-        let mut cycles = 0.0;
-        for (index, sample) in samples.iter_mut().enumerate() {
-            let seconds = index as f32 / SAMPLE_RATE as f32;
-            let progress = seconds / self.seconds;
-            cycles +=
-                self.from_hz * (self.to_hz / self.from_hz).powf(progress) / SAMPLE_RATE as f32;
-            let envelope = (seconds / ATTACK_SECONDS).min(1.0) * (1.0 - progress).powi(2);
-            *sample += self.wave.at(cycles) * envelope * self.gain;
-        }
-    }
-}
-
-impl Wave {
-    fn at(self, cycles: f32) -> f32 {
-        let overtone = |number: f32| (cycles.fract() * number * TAU).sin() / number;
-        match self {
-            Self::Sine => overtone(1.0),
-            Self::Reed => overtone(1.0) + overtone(3.0) + overtone(5.0),
-            Self::Noise => {
-                let bits = (cycles as u32).wrapping_mul(0x9e37_79b1);
-                (bits ^ bits >> 15).wrapping_mul(0x85eb_ca77) as i32 as f32 / i32::MAX as f32
-            }
-        }
-    }
-}
-
-/// The speakers, or silence where there are none.
-pub struct Audio(Option<AudioManager>);
 
 impl Audio {
+    /// Silent where there is no sound device.
     pub fn open() -> Self {
-        let manager = AudioManager::new(Default::default());
-        Self(manager.inspect_err(|error| tracing::info!("playing without sound: {error}")).ok())
+        let speakers = AudioManager::new(Default::default());
+        let mut speakers =
+            speakers.inspect_err(|error| tracing::info!("playing without sound: {error}")).ok();
+        Self { track: speakers.as_mut().and_then(cave_track), _speakers: speakers, tape: None }
     }
 
     pub fn silent() -> Self {
-        Self(None)
+        Self { track: None, _speakers: None, tape: None }
     }
 
-    /// `gain` scales the samples, and `pan` runs from -1 at the left to 1 at the right.
-    pub fn play(&mut self, clip: &Clip, gain: f32, pan: f32) {
-        if let Some(manager) = self.0.as_mut().filter(|_| gain > 0.0) {
-            // This fails only when the mixer is full, and then one more sound is not missed.
-            _ = manager.play(clip.0.volume(Decibels(20.0 * gain.log10())).panning(Panning(pan)));
+    /// Plays only as [`Self::record`] asks.
+    pub fn on_tape() -> Self {
+        let Ok(mut tape) = AudioManager::new(Default::default());
+        Self { track: cave_track(&mut tape), _speakers: None, tape: Some(tape) }
+    }
+
+    pub fn is_silent(&self) -> bool {
+        self.track.is_none()
+    }
+
+    /// `pan` runs from -1 at the left to 1 at the right, and `pitch` multiplies every frequency.
+    pub fn play(&mut self, clip: &Clip, gain: f32, pan: f32, pitch: f32) {
+        if let Some(track) = self.track.as_mut().filter(|_| gain > 0.0) {
+            let sound = clip.0.volume(decibels(gain)).panning(Panning(pan));
+            _ = track.play(sound.playback_rate(f64::from(pitch)));
         }
+    }
+
+    /// It starts unheard.
+    pub fn repeat(&mut self, clip: &Clip) -> Option<Loop> {
+        let sound = clip.0.loop_region(..).volume(Decibels::SILENCE);
+        Some(Loop { handle: self.track.as_mut()?.play(sound).ok()?, gain: 0.0 })
+    }
+
+    /// Adds the next stretch of what is on tape to a recording.
+    pub fn record(&mut self, length: Duration, recording: &mut Recording) {
+        let Some(Tape(Some(renderer))) = self.tape.as_mut().map(AudioManager::backend_mut) else {
+            return;
+        };
+        let first = recording.samples.len();
+        let frames = (length.as_secs_f32() * SAMPLE_RATE as f32) as usize;
+        recording.samples.resize(first + 2 * frames, 0.0);
+        renderer.on_start_processing();
+        renderer.process(&mut recording.samples[first..], 2);
+    }
+}
+
+fn cave_track<B: Backend>(manager: &mut AudioManager<B>) -> Option<TrackHandle> {
+    let echo = ReverbBuilder::new().feedback(0.82).damping(0.5).mix(Mix(0.06));
+    let track = TrackBuilder::new().sound_capacity(MAX_SOUNDS).with_effect(echo);
+    manager.add_sub_track(track.with_built_effect(Box::new(Limiter { peak: 0.0 }))).ok()
+}
+
+fn decibels(gain: f32) -> Decibels {
+    Decibels((20.0 * gain.log10()).max(Decibels::SILENCE.0))
+}
+
+/// A clip that repeats until this is dropped.
+pub struct Loop {
+    handle: StaticSoundHandle,
+    gain: f32,
+}
+
+impl Loop {
+    /// Glides there in a twentieth of a second.
+    pub fn set_gain(&mut self, gain: f32) {
+        if std::mem::replace(&mut self.gain, gain) != gain {
+            let glide = Tween { duration: Duration::from_millis(50), ..Tween::default() };
+            self.handle.set_volume(decibels(gain), glide);
+        }
+    }
+}
+
+impl Drop for Loop {
+    fn drop(&mut self) {
+        self.handle.stop(Tween::default());
+    }
+}
+
+/// Turns everything down at once when it would pass the ceiling, and slowly back up.
+struct Limiter {
+    peak: f32,
+}
+
+impl Effect for Limiter {
+    fn process(&mut self, frames: &mut [Frame], frame_seconds: f64, _: &kira::info::Info<'_>) {
+        let release = 1.0 - frame_seconds as f32 / LIMITER_RELEASE_SECONDS;
+        for frame in frames {
+            let loudest = frame.left.abs().max(frame.right.abs());
+            self.peak = (self.peak * release).max(loudest).max(CEILING);
+            *frame *= CEILING / self.peak;
+        }
+    }
+}
+
+struct Tape(Option<Renderer>);
+
+impl Backend for Tape {
+    type Settings = ();
+    type Error = Infallible;
+
+    fn setup((): (), _: usize) -> Result<(Self, u32), Infallible> {
+        Ok((Self(None), SAMPLE_RATE))
+    }
+
+    fn start(&mut self, renderer: Renderer) -> Result<(), Infallible> {
+        self.0 = Some(renderer);
+        Ok(())
+    }
+}
+
+#[derive(Default)]
+pub struct Recording {
+    /// Left and right in turn, from -1 to 1.
+    pub samples: Vec<f32>,
+}
+
+impl Recording {
+    pub fn save_wav(&self, path: impl AsRef<Path>) -> std::io::Result<()> {
+        let format = hound::WavSpec {
+            channels: 2,
+            sample_rate: SAMPLE_RATE,
+            bits_per_sample: 16,
+            sample_format: hound::SampleFormat::Int,
+        };
+        let write = || {
+            let mut file = hound::WavWriter::create(path, format)?;
+            for sample in &self.samples {
+                file.write_sample((sample * f32::from(i16::MAX)) as i16)?;
+            }
+            file.finalize()
+        };
+        write().map_err(std::io::Error::other)
     }
 }

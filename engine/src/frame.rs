@@ -2,7 +2,6 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
-use wgpu::util::DeviceExt;
 
 use crate::atlas::Atlas;
 use crate::fonts::Fonts;
@@ -69,14 +68,20 @@ pub(crate) struct Renderer {
 impl Renderer {
     pub fn new(gpu: Gpu) -> Self {
         let fonts = Arc::new(Fonts::new());
-        let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
         Self {
             menus: Menus::new(&gpu, Arc::clone(&fonts)),
             atlas: Atlas::new(&gpu),
-            quad_shader: Shader::new(&gpu, QUAD_WGSL, 2, blend, &[Some(Quad::LAYOUT)]),
+            quad_shader: quad_shader(&gpu),
             fonts,
             gpu,
         }
+    }
+
+    /// Goes on with another device, after the last was lost.
+    pub fn move_to(&mut self, gpu: Gpu) {
+        self.menus.move_to(&gpu);
+        (self.atlas, self.quad_shader) = (Atlas::new(&gpu), quad_shader(&gpu));
+        self.gpu = gpu;
     }
 
     /// Clears the screen, then draws what `record` asks for, then the menus.
@@ -95,6 +100,8 @@ impl Renderer {
         for run in on_textures.chunk_by(|a, b| a.target == b.target) {
             encode(&mut begin_pass(&mut encoder, &run[0].target, wgpu::LoadOp::Load), run);
         }
+        // egui panics when it uploads to a lost device.
+        self.gpu.check()?;
         self.menus.upload(&self.gpu, &mut encoder, screen.size());
         let mut pass = begin_pass(&mut encoder, screen, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         encode(&mut pass, &on_screen);
@@ -104,6 +111,11 @@ impl Renderer {
         self.atlas.end_frame();
         self.gpu.check()
     }
+}
+
+fn quad_shader(gpu: &Gpu) -> Shader {
+    let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
+    Shader::new(gpu, QUAD_WGSL, 2, blend, &[Some(Quad::LAYOUT)])
 }
 
 /// Records one frame. Everything aimed at a texture is drawn, in order, before the screen is.
@@ -171,8 +183,15 @@ impl Frame<'_> {
     }
 
     fn buffer(&self, contents: &[u8], usage: wgpu::BufferUsages) -> wgpu::Buffer {
-        let descriptor = wgpu::util::BufferInitDescriptor { label: None, contents, usage };
-        self.gpu().device.create_buffer_init(&descriptor)
+        // Mapping a new buffer would panic if the device had just been lost.
+        let buffer = self.gpu().device.create_buffer(&wgpu::BufferDescriptor {
+            label: None,
+            size: contents.len() as u64,
+            usage: usage | wgpu::BufferUsages::COPY_DST,
+            mapped_at_creation: false,
+        });
+        self.gpu().queue.write_buffer(&buffer, 0, contents);
+        buffer
     }
 }
 

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::UVec2;
 use parking_lot::Mutex;
@@ -13,6 +14,7 @@ pub struct Gpu {
     /// The format of the screen and of every target, so that one pipeline draws on them all.
     pub(crate) format: wgpu::TextureFormat,
     failure: Arc<Mutex<Option<String>>>,
+    id: u32,
 }
 
 /// A picture on the GPU. Clones share it.
@@ -51,7 +53,20 @@ impl Gpu {
             None => wgpu::TextureFormat::Rgba8Unorm,
         };
         let failure = watch_for_failure(&device);
-        Ok(Self { adapter, device, queue, format, failure })
+        static OPENED: AtomicU32 = AtomicU32::new(0);
+        let id = OPENED.fetch_add(1, Ordering::Relaxed);
+        Ok(Self { adapter, device, queue, format, failure, id })
+    }
+
+    /// Changes when a lost device is replaced. Textures and shaders must then be made again.
+    pub fn id(&self) -> u32 {
+        self.id
+    }
+
+    /// Loses the device as a driver's reset would, to test what follows.
+    pub fn lose(&self) {
+        self.device.destroy();
+        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
     }
 
     /// Whether the CPU does the drawing, so that every pixel is dear.
@@ -93,9 +108,9 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// The first error since the last call.
+    /// The device's first error, after which it is of no more use.
     pub(crate) fn check(&self) -> Result<(), Error> {
-        self.failure.lock().take().map_or(Ok(()), |cause| Err(Error::GpuLost(cause)))
+        self.failure.lock().clone().map_or(Ok(()), |cause| Err(Error::GpuLost(cause)))
     }
 
     fn create(

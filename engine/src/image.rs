@@ -1,5 +1,5 @@
 use std::fs::File;
-use std::io::{self, BufWriter};
+use std::io::{self, BufReader, BufWriter};
 use std::path::Path;
 
 use glam::UVec2;
@@ -42,6 +42,18 @@ impl Image {
 
     fn index(&self, x: u32, y: u32) -> usize {
         y as usize * self.width as usize + x as usize
+    }
+
+    /// Reads what [`Self::save_png`] wrote.
+    pub fn load_png(path: impl AsRef<Path>) -> io::Result<Self> {
+        let mut reader = png::Decoder::new(BufReader::new(File::open(path)?)).read_info()?;
+        let mut rgb = vec![0; reader.output_buffer_size().unwrap_or(0)];
+        let png::OutputInfo { width, height, .. } = reader.next_frame(&mut rgb)?;
+        if rgb.len() != width as usize * height as usize * 3 {
+            return Err(io::Error::other("the picture is not 8-bit RGB"));
+        }
+        let pixels = rgb.chunks(3).flat_map(|pixel| [pixel[0], pixel[1], pixel[2], 255]).collect();
+        Ok(Self { width, height, pixels })
     }
 
     /// Saves the picture as it looks over black.

@@ -21,12 +21,13 @@ mod pads;
 mod quad;
 mod shader;
 mod surface;
+mod synth;
 #[cfg(test)]
 mod tests;
 mod window;
 
 pub use atlas::Sprite;
-pub use audio::{Audio, Clip, Note, Wave};
+pub use audio::{Audio, Loop, Recording};
 pub use button::Button;
 pub use canvas::{Canvas, TextStyle, View};
 pub use colour::Colour;
@@ -40,6 +41,7 @@ pub use offscreen::Offscreen;
 pub use pads::{PadButton, PadEvent, Stick};
 pub use quad::Quad;
 pub use shader::Shader;
-pub use window::{Game, run};
+pub use synth::{Clip, Note, Wave};
+pub use window::{Display, Game, run};
 pub use winit::event::MouseButton;
 pub use winit::keyboard::KeyCode;

@@ -1,5 +1,7 @@
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use egui::epaint::ImageDelta;
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
 use glam::UVec2;
 
@@ -13,20 +15,36 @@ pub(crate) struct Menus {
     meshes: Vec<egui::ClippedPrimitive>,
     /// Freed by the last run, whose meshes may still use them.
     stale_textures: Vec<egui::TextureId>,
+    /// What each texture is made of, to make it again on a new device.
+    uploads: HashMap<egui::TextureId, Vec<ImageDelta>>,
     pixels_per_point: f32,
+}
+
+fn renderer_on(gpu: &Gpu) -> egui_wgpu::Renderer {
+    let options = RendererOptions { dithering: false, ..Default::default() };
+    egui_wgpu::Renderer::new(&gpu.device, gpu.format, options)
 }
 
 impl Menus {
     pub fn new(gpu: &Gpu, fonts: Arc<Fonts>) -> Self {
         let context = egui::Context::default();
         context.add_font_provider(fonts);
-        let options = RendererOptions { dithering: false, ..Default::default() };
         Self {
             context,
-            renderer: egui_wgpu::Renderer::new(&gpu.device, gpu.format, options),
+            renderer: renderer_on(gpu),
+            uploads: HashMap::new(),
             meshes: Vec::new(),
             stale_textures: Vec::new(),
             pixels_per_point: 1.0,
+        }
+    }
+
+    pub fn move_to(&mut self, gpu: &Gpu) {
+        self.renderer = renderer_on(gpu);
+        for (&id, changes) in &self.uploads {
+            for change in changes {
+                self.renderer.update_texture(&gpu.device, &gpu.queue, id, change);
+            }
         }
     }
 
@@ -38,11 +56,17 @@ impl Menus {
     ) -> egui::PlatformOutput {
         for id in self.stale_textures.drain(..) {
             self.renderer.free_texture(&id);
+            self.uploads.remove(&id);
         }
         let mut output = self.context.run_ui(input, build);
         for (id, changes) in output.textures_delta.set.drain() {
             for change in changes {
                 self.renderer.update_texture(&gpu.device, &gpu.queue, id, &change);
+                let uploads = self.uploads.entry(id).or_default();
+                if change.is_whole() {
+                    uploads.clear();
+                }
+                uploads.push(change);
             }
         }
         self.stale_textures.extend(output.textures_delta.free.drain());

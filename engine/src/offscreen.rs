@@ -8,14 +8,24 @@ pub struct Offscreen {
     renderer: Renderer,
     screen: Texture,
     menu_seconds: f64,
+    density: f32,
+}
+
+fn open_gpu() -> Result<Gpu, Error> {
+    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+    Gpu::new(&wgpu::Instance::new(descriptor), None)
 }
 
 impl Offscreen {
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
-        let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-        let gpu = Gpu::new(&wgpu::Instance::new(descriptor), None)?;
+        let gpu = open_gpu()?;
         let screen = gpu.target(UVec2::new(width, height));
-        Ok(Self { renderer: Renderer::new(gpu), screen, menu_seconds: 0.0 })
+        Ok(Self { renderer: Renderer::new(gpu), screen, menu_seconds: 0.0, density: 1.0 })
+    }
+
+    /// As on a display with this many pixels to a point.
+    pub fn with_density(self, density: f32) -> Self {
+        Self { density, ..self }
     }
 
     pub fn gpu(&self) -> &Gpu {
@@ -28,6 +38,10 @@ impl Offscreen {
 
     /// Draws a frame, under the menus that were last laid out, and reads it back.
     pub fn draw(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Image, Error> {
+        if self.gpu().check().is_err() {
+            self.renderer.move_to(open_gpu()?);
+            self.screen = self.gpu().target(self.screen.size());
+        }
         self.renderer.render(&self.screen, record)?;
         self.read_back()
     }
@@ -43,13 +57,15 @@ impl Offscreen {
     /// Lays the menus out once, a quarter of a second after the last time.
     pub fn run_menus(&mut self, events: Vec<egui::Event>, build: impl FnMut(&mut egui::Ui)) {
         self.menu_seconds += 0.25;
-        let size = self.screen.size().as_vec2() / self.egui().zoom_factor();
-        let input = egui::RawInput {
+        let size = self.screen.size().as_vec2() / (self.egui().zoom_factor() * self.density);
+        let mut input = egui::RawInput {
             screen_rect: Some(egui::Rect::from_min_size(egui::Pos2::ZERO, size.to_array().into())),
             time: Some(self.menu_seconds),
             events,
             ..Default::default()
         };
+        let viewport = input.viewports.entry(egui::ViewportId::ROOT).or_default();
+        viewport.native_pixels_per_point = Some(self.density);
         self.renderer.menus.run(&self.renderer.gpu, input, build);
     }
 

@@ -1,6 +1,7 @@
 use std::sync::Arc;
 
 use glam::UVec2;
+use wgpu::PresentMode::{AutoNoVsync, AutoVsync};
 use winit::window::Window;
 
 use crate::{Error, Gpu};
@@ -12,6 +13,7 @@ pub(crate) struct Surface {
     surface: wgpu::Surface<'static>,
     /// None when the swap chain must be made anew.
     configured_size: Option<UVec2>,
+    vsync: bool,
 }
 
 impl Surface {
@@ -22,7 +24,25 @@ impl Surface {
         );
         let surface = create(&instance, &window)?;
         let gpu = Gpu::new(&instance, Some(&surface))?;
-        Ok((Self { instance, window, surface, configured_size: None }, gpu))
+        Ok((Self { instance, window, surface, configured_size: None, vsync: true }, gpu))
+    }
+
+    /// Opens a device in place of a lost one.
+    pub fn reopen(&mut self) -> Result<Gpu, Error> {
+        self.renew()?;
+        Gpu::new(&self.instance, Some(&self.surface))
+    }
+
+    pub fn set_vsync(&mut self, vsync: bool) {
+        if std::mem::replace(&mut self.vsync, vsync) != vsync {
+            self.configured_size = None;
+        }
+    }
+
+    fn renew(&mut self) -> Result<(), Error> {
+        self.configured_size = None;
+        self.surface = create(&self.instance, &self.window)?;
+        Ok(())
     }
 
     /// The next picture to draw on, or none if this frame cannot be shown.
@@ -40,10 +60,7 @@ impl Surface {
             Success(texture) | Suboptimal(texture) => return Ok(Some(texture)),
             Timeout | Occluded => {}
             Outdated | Validation => self.configured_size = None,
-            Lost => {
-                self.surface = create(&self.instance, &self.window)?;
-                self.configured_size = None;
-            }
+            Lost => self.renew()?,
         }
         Ok(None)
     }
@@ -55,7 +72,7 @@ impl Surface {
         };
         let config = wgpu::SurfaceConfiguration {
             format: gpu.format,
-            present_mode: wgpu::PresentMode::AutoVsync,
+            present_mode: if self.vsync { AutoVsync } else { AutoNoVsync },
             // A queued frame is a frame of input lag.
             desired_maximum_frame_latency: 1,
             ..defaults

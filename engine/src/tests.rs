@@ -103,6 +103,24 @@ fn a_game_shader_reads_its_uniform() {
 }
 
 #[test]
+fn a_new_device_draws_what_a_lost_one_did() {
+    let mut offscreen = Offscreen::new(100, 40).unwrap();
+    let draw = |offscreen: &mut Offscreen| {
+        offscreen.menus(|ui| drop(ui.label("Gloam"))).unwrap();
+        let style = TextStyle::centred(Face::Bold, 20.0, RED);
+        let paint = |canvas: &mut Canvas<'_>| _ = canvas.text("run", vec2(70.0, 20.0), style);
+        offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap()
+    };
+    let (before, first_gpu) = (draw(&mut offscreen), offscreen.gpu().id());
+    let in_mid_frame = offscreen.draw(|frame| {
+        frame.gpu().lose();
+        frame.paint(Layer::on_screen(PIXELS), |it| it.add(Quad::circle(Vec2::ZERO, 9.0, RED)));
+    });
+    assert!(matches!(in_mid_frame, Err(Error::GpuLost(_))));
+    assert!(draw(&mut offscreen) == before && offscreen.gpu().id() != first_gpu);
+}
+
+#[test]
 fn any_text_is_one_bounded_line() {
     let fonts = Fonts::new();
     let plain = fonts.draw_line("Wren", Face::Bold, 20);

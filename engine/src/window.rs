@@ -6,7 +6,7 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
-use winit::window::{Window, WindowId};
+use winit::window::{Fullscreen, Window, WindowId};
 
 use crate::frame::Renderer;
 use crate::pads::Pads;
@@ -16,14 +16,33 @@ use crate::{Error, Frame, Gpu, Input, Texture};
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// Bounds the frame rate where vertical sync does not.
 const SHORTEST_FRAME: Duration = Duration::from_millis(2);
-/// A software renderer leaves the rest of the CPU to the game.
+/// Stands in for vertical sync, which a software renderer often lacks.
 const SHORTEST_SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
 /// The game goes on at this pace while nothing can be shown.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+/// A driver that resets takes a while to come back.
+const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
+/// The game gives up on a GPU that has shown nothing after this many tries.
+const MAX_REOPENINGS: u32 = 20;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Display {
+    pub vsync: bool,
+    pub full_screen: bool,
+}
+
+impl Default for Display {
+    fn default() -> Self {
+        Self { vsync: true, full_screen: false }
+    }
+}
 
 /// What the window runs. It is dropped when the window closes.
 pub trait Game {
     fn title(&self) -> String;
+    fn display(&self) -> Display {
+        Display::default()
+    }
     /// Starts each frame, also while the window is hidden. Break closes the window.
     fn update(&mut self, input: &Input) -> ControlFlow<()>;
     /// Lays out the menus, which may take more than one call in a frame.
@@ -110,8 +129,11 @@ struct OpenWindow<G> {
     input: Input,
     pads: Pads,
     title: String,
+    display: Display,
     occluded: bool,
     next_frame: Instant,
+    /// Since a frame was last shown.
+    reopenings: u32,
 }
 
 impl<G: Game> OpenWindow<G> {
@@ -142,6 +164,8 @@ impl<G: Game> OpenWindow<G> {
             input: Input::default(),
             pads: Pads::open(),
             title: title.to_owned(),
+            display: Display::default(),
+            reopenings: 0,
             occluded: false,
             next_frame: Instant::now(),
         })
@@ -152,26 +176,55 @@ impl<G: Game> OpenWindow<G> {
         if started < self.next_frame {
             return Ok(Continue(()));
         }
+        if let Err(loss) = self.renderer.gpu.check() {
+            self.next_frame = started + REOPEN_INTERVAL;
+            self.reopen_gpu(loss)?;
+        }
+        let is_visible = !self.occluded && self.renderer.gpu.check().is_ok();
         // Waiting for the display comes first, so that what is then drawn is fresh.
-        let picture =
-            if self.occluded { None } else { self.surface.acquire(&self.renderer.gpu)? };
+        let picture = if is_visible { self.surface.acquire(&self.renderer.gpu)? } else { None };
         while let Some(event) = self.pads.poll() {
             self.input.handle_pad(event);
         }
         let flow = self.game.update(&self.input);
         self.input.end_frame();
-        self.update_title();
         let pause = match picture {
             None => HIDDEN_FRAME,
-            Some(_) if self.renderer.gpu.is_software() => SHORTEST_SOFTWARE_FRAME,
+            Some(_) if self.display.vsync && self.renderer.gpu.is_software() => {
+                SHORTEST_SOFTWARE_FRAME
+            }
             Some(_) => SHORTEST_FRAME,
         };
-        self.next_frame = started + pause;
-        match picture {
-            Some(picture) => self.show(picture)?,
-            None => self.renderer.gpu.check()?,
+        self.next_frame = self.next_frame.max(started + pause);
+        // A failure is the device's, and the next frame deals with it.
+        if picture.is_some_and(|picture| self.show(picture).is_ok()) {
+            (self.reopenings, self.next_frame) = (0, started + pause);
         }
+        self.update_title();
+        self.update_display();
         Ok(flow)
+    }
+
+    fn reopen_gpu(&mut self, loss: Error) -> Result<(), Error> {
+        self.reopenings += 1;
+        if self.reopenings > MAX_REOPENINGS {
+            return Err(loss);
+        }
+        tracing::warn!("opening the GPU again, after {loss:?}");
+        match self.surface.reopen() {
+            Ok(gpu) => self.renderer.move_to(gpu),
+            Err(error) => tracing::debug!("the GPU is not back yet: {error}"),
+        }
+        Ok(())
+    }
+
+    fn update_display(&mut self) {
+        let display = self.game.display();
+        if display.full_screen != self.display.full_screen {
+            self.window.set_fullscreen(display.full_screen.then_some(Fullscreen::Borderless(None)));
+        }
+        self.surface.set_vsync(display.vsync);
+        self.display = display;
     }
 
     fn show(&mut self, picture: wgpu::SurfaceTexture) -> Result<(), Error> {

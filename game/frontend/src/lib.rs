@@ -12,7 +12,7 @@ mod screens;
 mod settings;
 mod shell;
 mod sketch;
-mod sound;
+pub mod sound;
 #[cfg(test)]
 mod tests;
 mod theme;

@@ -8,7 +8,7 @@ use gloam_engine::Frame;
 use crate::controls::Controls;
 use crate::extraction::ExtractionView;
 use crate::settings::Settings;
-use crate::sound::Sounds;
+use crate::sound::{Sounds, Soundscape};
 use crate::world::World;
 
 /// The time and the controls of one frame.
@@ -50,6 +50,12 @@ impl RoundView {
         match view {
             Some(Self::Extraction(view)) => view.update(client, beat, sounds),
             None => {}
+        }
+    }
+
+    pub fn soundscape(&self) -> Soundscape {
+        match self {
+            Self::Extraction(view) => view.soundscape(),
         }
     }
 

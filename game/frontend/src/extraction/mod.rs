@@ -19,7 +19,7 @@ use crate::hud::Banner;
 use crate::hud::minimap::Minimap;
 use crate::palette::{DANGER, STORM};
 use crate::round::Beat;
-use crate::sound::Sounds;
+use crate::sound::{Sounds, Soundscape};
 use crate::world::camera::{Camera, direction_of, in_pixels, tile_at};
 use crate::world::effects::Effects;
 use crate::world::{Shot, Weather, World};
@@ -125,6 +125,25 @@ impl ExtractionView {
         world.draw(frame, &shot, |stage| self.cast(stage, shows_ghosts));
         if !self.is_over {
             self.draw_hud(frame, &camera);
+        }
+    }
+
+    pub fn soundscape(&self) -> Soundscape {
+        const STORM_EARSHOT_PX: f32 = 700.0;
+        if self.is_over {
+            return Soundscape::MENUS;
+        }
+        let tension: f32 = match self.phase() {
+            Phase::Exploring => 0.0,
+            Phase::Closing => 0.5,
+            Phase::LastStretch => 1.0,
+        };
+        let shelter_px = |(centre, radius)| radius - self.position().distance(centre);
+        let storm = self.calm().map_or(0.0, |calm| 1.0 - shelter_px(calm) / STORM_EARSHOT_PX);
+        Soundscape {
+            biome: Some(self.map.biome(tile_at(self.position()))),
+            tension: tension.max(if self.in_fight { 0.7 } else { 0.0 }),
+            storm: storm.clamp(0.0, 1.0),
         }
     }
 

@@ -9,7 +9,7 @@ use std::ops::ControlFlow;
 use std::time::Instant;
 
 use gloam_client::{Client, Stage};
-use gloam_engine::{Audio, Frame, Game, Gpu, Input};
+use gloam_engine::{Audio, Display, Frame, Game, Gpu, Input};
 
 pub use self::presenter::Presenter;
 use self::recent::RecentServers;
@@ -63,6 +63,11 @@ impl Shell {
 impl Game for Shell {
     fn title(&self) -> String {
         format!("{TITLE} - {}", self.screen_name)
+    }
+
+    fn display(&self) -> Display {
+        let settings = &self.presenter.settings;
+        Display { vsync: settings.vsync, full_screen: settings.full_screen }
     }
 
     fn update(&mut self, input: &Input) -> ControlFlow<()> {

@@ -12,7 +12,7 @@ use crate::controls::{Controls, Taken};
 use crate::round::{Beat, RoundView};
 use crate::screens::{Screens, Situation, Wish};
 use crate::settings::Settings;
-use crate::sound::Sounds;
+use crate::sound::{Sounds, Soundscape, Volumes};
 use crate::theme;
 use crate::world::World;
 
@@ -61,6 +61,9 @@ impl Presenter {
             }
             None => self.round = None,
         }
+        let scape = self.round.as_ref().map_or(Soundscape::MENUS, RoundView::soundscape);
+        self.sounds.set_volumes(Volumes::from(&self.settings));
+        self.sounds.advance(frame_seconds, scape);
     }
 
     pub fn menus(&mut self, ui: &mut egui::Ui, situation: Situation<'_>) -> Option<Wish> {
