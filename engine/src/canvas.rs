@@ -76,13 +76,19 @@ impl Canvas<'_> {
 
     /// Draws one line, edged in black and centred on `at` from top to bottom. Returns its width.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
+        let quad = self.text_quad(text, at, style);
+        self.add(quad);
+        quad.size().x
+    }
+
+    /// What [`Self::text`] would draw.
+    pub fn text_quad(&mut self, text: &str, at: Vec2, style: TextStyle) -> Quad {
         let sprite = self.line(text, style);
         // On whole pixels the glyphs stay sharp.
         let corner = (self.view.to_pixels(at) - sprite.size * Vec2::new(style.anchor, 0.5)).round();
         let centre = self.view.from_pixels(corner + sprite.size / 2.0);
         let size = sprite.size / self.view.pixels_per_unit;
-        self.add(Quad::sprite(sprite, centre, size).tinted(style.colour));
-        size.x
+        Quad::sprite(sprite, centre, size).tinted(style.colour)
     }
 
     pub fn text_width(&mut self, text: &str, style: TextStyle) -> f32 {

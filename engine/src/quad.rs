@@ -77,6 +77,10 @@ impl Quad {
         }
     }
 
+    pub fn size(&self) -> Vec2 {
+        self.half_size * 2.0
+    }
+
     pub fn tinted(self, colour: Colour) -> Self {
         Self { top: colour, bottom: colour, ..self }
     }

@@ -1,6 +1,8 @@
 //! The `gloamrun` binary: parses flags and wires the parts.
 
 mod bots;
+#[cfg(feature = "gui")]
+mod gallery;
 mod nettest;
 mod play;
 mod proxy;
@@ -39,6 +41,8 @@ enum Command {
     Bots(bots::Bots),
     Nettest(nettest::Nettest),
     Proxy(proxy::Proxy),
+    #[cfg(feature = "gui")]
+    Gallery(gallery::Gallery),
 }
 
 fn main() -> ExitCode {
@@ -50,6 +54,8 @@ fn main() -> ExitCode {
         Command::Bots(bots) => bots.run(),
         Command::Nettest(nettest) => nettest.run(),
         Command::Proxy(proxy) => proxy.run(),
+        #[cfg(feature = "gui")]
+        Command::Gallery(gallery) => gallery.run(),
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     _ = writeln!(io::stderr(), "error: {error}");

@@ -10,7 +10,7 @@ use gloam_rules::{Biome, Map, Tile};
 
 use crate::world::camera::Camera;
 use crate::world::figure::Figure;
-use crate::world::{Shot, Weather, World};
+use crate::world::{Land, Shot, Weather, World};
 
 const PLAN: [&str; 13] = [
     "######################",
@@ -30,7 +30,7 @@ const PLAN: [&str; 13] = [
 const MIDDLE_PX: Vec2 = vec2(11.0 * TILE_PX as f32, 6.3 * TILE_PX as f32);
 
 pub struct Backdrop {
-    map: Arc<Map>,
+    land: Land,
 }
 
 impl Backdrop {
@@ -40,7 +40,8 @@ impl Backdrop {
             let is_rock = PLAN[tile.y as usize].as_bytes()[tile.x as usize] == b'#';
             (if is_rock { Terrain::Rock } else { Terrain::Floor }, biomes[usize::from(tile.x > 11)])
         };
-        Self { map: Arc::new(Map::from_fn(PLAN[0].len() as i32, PLAN.len() as i32, ground)) }
+        let map = Map::from_fn(PLAN[0].len() as i32, PLAN.len() as i32, ground);
+        Self { land: Land::cave(Arc::new(map)) }
     }
 
     pub fn draw(&self, frame: &mut Frame<'_>, world: &mut World, seconds: f32) {
@@ -50,11 +51,12 @@ impl Backdrop {
             velocity_px_per_s: Vec2::ZERO,
             facing: Vec2::X,
             cloak_rgb: Figure::VIEWER_CLOAK_RGB,
+            kit: None,
             opacity: 1.0,
         };
         let camera = Camera::looking_at(MIDDLE_PX + drift, frame.size());
         let shot = Shot {
-            map: &self.map,
+            land: &self.land,
             camera,
             seconds,
             lantern: traveller.position,

@@ -4,6 +4,7 @@ mod backdrop;
 mod controls;
 mod creature;
 mod extraction;
+pub mod gallery;
 mod hud;
 mod netgraph;
 mod palette;
@@ -11,8 +12,9 @@ mod round;
 mod screens;
 mod settings;
 mod shell;
+mod show;
 mod sketch;
-pub mod sound;
+mod sound;
 #[cfg(test)]
 mod tests;
 mod theme;

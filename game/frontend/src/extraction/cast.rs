@@ -10,7 +10,7 @@ use super::things::{self, Monster, chain_colour};
 use crate::palette::PARCHMENT;
 use crate::world::Stage;
 use crate::world::camera::{angle_of, in_pixels};
-use crate::world::figure::{Figure, NAME_ABOVE_PX, draw_ghost};
+use crate::world::figure::{Figure, NAME_ABOVE_PX, draw_ghosts};
 
 /// Other players' cloaks, by seat. None is the viewer's own red.
 const CLOAKS_RGB: [u32; 8] =
@@ -29,14 +29,8 @@ impl ExtractionView {
         if !self.is_over {
             self.cast_viewer(stage);
         }
-        self.effects.draw(stage);
         if shows_ghosts {
-            let others = self.scene.things.iter().map(|seen| (seen.position_px, seen.newest_px));
-            for (drawn, newest) in
-                others.chain([(self.scene.position_px, self.scene.server_position_px)])
-            {
-                draw_ghost(stage, drawn.into(), newest.into());
-            }
+            draw_ghosts(stage, &self.scene.things, self.position(), self.scene.server_position_px);
         }
     }
 
@@ -79,7 +73,8 @@ impl ExtractionView {
             return;
         };
         let cloak_rgb = CLOAKS_RGB[seat.index() % CLOAKS_RGB.len()];
-        let figure = Figure { position, velocity_px_per_s, facing, cloak_rgb, opacity: 1.0 };
+        let figure =
+            Figure { position, velocity_px_per_s, facing, cloak_rgb, kit: None, opacity: 1.0 };
         figure.draw(stage);
         figure.draw_lantern(stage, false);
         figure.draw_name(stage, &player.name, player.is_bot, PARCHMENT);
@@ -95,13 +90,14 @@ impl ExtractionView {
             velocity_px_per_s: in_pixels(runner.body.velocity) * TICK_HZ as f32,
             facing: self.own_heading(),
             cloak_rgb: Figure::VIEWER_CLOAK_RGB,
+            kit: None,
             opacity: 1.0,
         };
         figure.draw(stage);
         figure.draw_lantern(stage, true);
-        if let Some(aim) = angle_of(self.aim).filter(|_| runner.can_throw()) {
+        if let Some(aim) = angle_of(self.show.aim).filter(|_| runner.can_throw()) {
             let throw = Throw { origin: runner.body.position, aim, chain_kind: runner.chain_kind };
-            let flight = Flight::launch(throw, &self.map, &self.content);
+            let flight = Flight::launch(throw, &self.show.land.map, &self.content);
             let reach = in_pixels(flight.position(flight.duration_ticks()) - throw.origin);
             let colour = chain_colour(self.chain_kind(runner.chain_kind));
             things::draw_aim(stage, figure.position, figure.position + reach, colour);

@@ -11,30 +11,23 @@ use super::ExtractionView;
 use super::things::{chain_colour, chain_links, glow_of};
 use crate::creature::{self, Pose};
 use crate::hud::minimap::Chart;
-use crate::hud::{Hud, LABEL, MARGIN, SMALL, clock_text};
-use crate::palette::{AMBER, DANGER, GOOD, INK, MUTED, PARCHMENT, PORTAL, STORM};
+use crate::hud::{Hud, LABEL, MARGIN, SMALL, clock_text, health_colour};
+use crate::palette::{AMBER, DANGER, INK, MUTED, PARCHMENT, PORTAL, STORM};
 use crate::sketch;
-use crate::world::camera::{Camera, in_pixels, tile_at};
+use crate::world::camera::{Camera, in_pixels};
 
 const TILE: f32 = TILE_PX as f32;
 const MINIMAP_RADIUS_TILES: f32 = 17.0;
-const HINT_SECONDS: f32 = 20.0;
-const HINTS: [(&str, &str); 4] =
-    [("WASD", "move"), ("Shift", "sprint"), ("Click", "throw"), ("M", "map")];
 
 impl ExtractionView {
     pub(super) fn draw_hud(&mut self, frame: &mut Frame<'_>, camera: &Camera) {
-        let chart = if self.shows_map {
-            let middle = in_pixels(self.map.middle());
-            Chart::spread(frame.size(), middle, middle.length() * 0.92)
-        } else {
-            Chart::corner(frame.size(), self.position(), MINIMAP_RADIUS_TILES * TILE)
-        };
+        let layout = self.show.layout(frame);
+        let chart = self.show.chart(&layout, MINIMAP_RADIUS_TILES * TILE);
         if !self.in_fight {
             let calm = self.calm();
-            self.minimap.draw(frame, &chart, calm);
+            self.show.minimap.draw(frame, &chart, calm);
         }
-        Hud::paint(frame, self.seconds, |hud| {
+        layout.paint(frame, |hud| {
             self.draw_clock(hud);
             self.draw_danger(hud);
             // The fight's own screen takes the rest of the window.
@@ -48,16 +41,12 @@ impl ExtractionView {
             let stamina = self.scene.sight.runner.body.stamina;
             hud.stamina(
                 bottom - vec2(0.0, 8.0),
+                200.0,
                 f32::from(stamina) / f32::from(Body::full_stamina(&self.tuning)),
             );
-            if !self.shows_map {
-                hud.key_hints(
-                    bottom - vec2(0.0, 38.0),
-                    &HINTS,
-                    self.began_seconds + HINT_SECONDS - self.seconds,
-                );
+            if !self.show.shows_map {
                 self.draw_compass(hud, camera);
-                self.banner.draw(hud);
+                self.show.banner.draw(hud);
             }
         });
     }
@@ -80,6 +69,9 @@ impl ExtractionView {
             hud.add(Quad::rect(centre, vec2(220.0, 126.0), glow).rounded(50.0).soft(50.0));
         }
         hud.panel(centre, vec2(150.0, 60.0), colour);
+        for side in [-75.0, 75.0] {
+            hud.gem(centre + vec2(side, 0.0), 8.0, colour);
+        }
         let digits =
             TextStyle::centred(Face::Bold, 32.0, if is_urgent { colour } else { PARCHMENT });
         hud.text(&until(self.tuning.round.length_ticks), centre - vec2(0.0, 8.0), digits);
@@ -143,8 +135,8 @@ impl ExtractionView {
             hud.add(Quad::circle(portal, 5.0 + hud.pulse(1.0), PORTAL).outline(2.5));
         }
         chart.draw_viewer(hud, self.position(), self.own_heading());
-        let biome = &self.tuning.biomes[self.map.biome(tile_at(self.position()))].name;
-        let below = chart.centre + vec2(0.0, chart.radius + 18.0);
+        let biome = &self.tuning.biomes[self.show.biome()].name;
+        let below = chart.centre + vec2(0.0, chart.radius + 24.0);
         hud.text(biome, below, TextStyle::centred(Face::Display, 17.0, PARCHMENT));
     }
 
@@ -171,7 +163,7 @@ impl ExtractionView {
         let portrait = sketch::picture(hud.canvas, ("portrait", &species.key), |detail| {
             creature::picture(species, (PORTRAIT * detail) as u32, Pose::Stand)
         });
-        hud.add(Quad::circle(left + vec2(25.0, 0.0), 17.0, glow_of(species).faded(0.2 * opacity)));
+        hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(species));
         let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));
         hud.add(picture.tinted(Colour::WHITE.faded(opacity)));
 
@@ -181,11 +173,7 @@ impl ExtractionView {
             TextStyle { size: 14.0, ..LABEL.left().coloured(PARCHMENT.faded(opacity)) };
         hud.text(&name, left + vec2(48.0, -8.0), name_style);
         hud.text(&format!("Lv {}", fighter.monster.level), left + vec2(188.0, -8.0), SMALL.right());
-        let colour = match health {
-            ..0.25 => DANGER,
-            ..0.5 => AMBER,
-            _ => GOOD,
-        };
+        let colour = health_colour(health);
         hud.bar(left + vec2(103.0, 9.0), vec2(104.0, 6.0), health, colour);
         hud.text(
             &fighter.hp().to_string(),
@@ -210,8 +198,8 @@ impl ExtractionView {
         let colour = if runner.throws_left > 0 { chain_colour(kind) } else { MUTED.shaded(0.6) };
         hud.panel(centre, SIZE, colour);
         let icon = left + vec2(32.0, 0.0);
-        hud.add(Quad::glow(icon, 30.0, colour.faded(0.4)));
-        chain_links(icon + vec2(-11.0, 11.0), icon + vec2(11.0, -11.0), 3, colour)
+        hud.dial(icon, 22.0, f32::from(runner.throws_left) / f32::from(kind.throws.max(1)), colour);
+        chain_links(icon + vec2(-8.0, 8.0), icon + vec2(8.0, -8.0), 3, colour)
             .for_each(|link| hud.add(link));
         hud.text(&kind.name, left + vec2(60.0, -11.0), TextStyle { size: 17.0, ..LABEL.left() });
         let throws = match runner.throws_left {
@@ -226,7 +214,8 @@ impl ExtractionView {
         );
         if self.kit.chains.len() > 1 {
             let action = format!("next of {} chains", self.kit.chains.len());
-            hud.key_hints(centre - vec2(0.0, SIZE.y / 2.0 + 16.0), &[("Q", &action)], 1.0);
+            let above = centre - vec2(0.0, SIZE.y / 2.0 + 16.0);
+            hud.centred_key_hint(above, &self.next_chain_key, &action);
         }
     }
 }

@@ -13,19 +13,18 @@ use gloam_engine::{Colour, Frame};
 use gloam_protocol::Player;
 use gloam_rules::extraction::{Action, Briefing, Kit, Phase, ThingKind};
 use gloam_rules::taming::{ChainKind, Content, RunEnd};
-use gloam_rules::{MAX_SEATS, Map, Tuning};
+use gloam_rules::{MAX_SEATS, Tuning};
 
-use crate::hud::Banner;
-use crate::hud::minimap::Minimap;
+use crate::controls::Action::NextChain;
 use crate::palette::{DANGER, STORM};
 use crate::round::Beat;
+use crate::show::Show;
 use crate::sound::{Sounds, Soundscape};
-use crate::world::camera::{Camera, direction_of, in_pixels, tile_at};
-use crate::world::effects::Effects;
-use crate::world::{Shot, Weather, World};
+use crate::world::camera::{in_pixels, tile_at};
+use crate::world::{Land, Weather, World};
 
 pub struct ExtractionView {
-    map: Arc<Map>,
+    show: Show,
     tuning: Arc<Tuning>,
     content: Arc<Content>,
     briefing: Briefing,
@@ -36,16 +35,9 @@ pub struct ExtractionView {
     in_fight: bool,
     is_over: bool,
     end: Option<RunEnd>,
-    aim: Vec2,
     /// Where each player last walked, by seat.
     headings: [Vec2; MAX_SEATS],
-    shows_map: bool,
-
-    minimap: Minimap,
-    effects: Effects,
-    banner: Banner,
-    seconds: f32,
-    began_seconds: f32,
+    next_chain_key: String,
 }
 
 impl ExtractionView {
@@ -55,7 +47,11 @@ impl ExtractionView {
         let (run, tuning) = (client.run()?, client.tuning()?);
         tracing::debug!(terrain_seed = run.briefing.terrain_seed, "round begins");
         Some(Self {
-            map: Arc::clone(&run.map),
+            show: Show::new(
+                Land::cave(Arc::clone(&run.map)),
+                scene.position_px.into(),
+                news::opening(),
+            ),
             tuning: Arc::clone(tuning),
             content: Arc::clone(client.content()?),
             briefing: run.briefing,
@@ -65,24 +61,18 @@ impl ExtractionView {
             in_fight: false,
             is_over: false,
             end: None,
-            aim: Vec2::X,
             headings: [Vec2::X; MAX_SEATS],
-            shows_map: false,
-            minimap: Minimap::new(&run.map),
-            effects: Effects::default(),
-            banner: news::opening(beat.seconds),
-            seconds: beat.seconds,
-            began_seconds: beat.seconds,
+            next_chain_key: String::new(),
         })
     }
 
     pub fn is_of(&self, run: &Run) -> bool {
-        Arc::ptr_eq(&self.map, &run.map)
+        Arc::ptr_eq(&self.show.land.map, &run.map)
     }
 
     pub fn update(&mut self, client: &mut Client, beat: &Beat<'_>, sounds: &mut Sounds) {
-        self.seconds = beat.seconds;
-        self.effects.advance(beat.frame_seconds);
+        self.show.advance(beat);
+        beat.controls.label(NextChain).clone_into(&mut self.next_chain_key);
         let Some(scene) = client.scene(beat.now) else {
             self.is_over = true;
             if let Stage::Results(report) = client.stage() {
@@ -91,6 +81,7 @@ impl ExtractionView {
             return;
         };
         let before = std::mem::replace(&mut self.scene, scene);
+        self.show.walk_to(self.scene.position_px.into(), sounds);
         self.announce_changes(&before, beat, sounds);
         while let Some(notice) = client.take_notice() {
             self.announce_notice(&notice, sounds);
@@ -99,11 +90,9 @@ impl ExtractionView {
             self.note_run(run, sounds);
         }
         self.change_chain(client, beat.controls.chain_steps);
-        self.aim = direction_of(beat.controls.input.aim);
-        self.shows_map = beat.controls.shows_map;
         self.note_headings();
         let tile = tile_at(self.position());
-        self.minimap.reveal(&self.map, tile, self.tuning.view.minimap_reveal_tiles);
+        self.show.minimap.reveal(&self.show.land, tile, self.tuning.view.minimap_reveal_tiles);
         tracing::debug!(
             position_px = ?self.scene.position_px,
             portals_px = ?self.portals().map(<[f32; 2]>::from).collect::<Vec<_>>(),
@@ -113,16 +102,8 @@ impl ExtractionView {
     }
 
     pub fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, shows_ghosts: bool) {
-        let camera = Camera::looking_at(self.position(), frame.size());
-        let weather = self.weather();
-        let shot = Shot {
-            map: &self.map,
-            camera,
-            seconds: self.seconds,
-            lantern: self.position(),
-            weather,
-        };
-        world.draw(frame, &shot, |stage| self.cast(stage, shows_ghosts));
+        let cast = |stage: &mut crate::world::Stage<'_, '_>| self.cast(stage, shows_ghosts);
+        let camera = self.show.draw_world(frame, world, self.weather(), cast);
         if !self.is_over {
             self.draw_hud(frame, &camera);
         }
@@ -141,7 +122,7 @@ impl ExtractionView {
         let shelter_px = |(centre, radius)| radius - self.position().distance(centre);
         let storm = self.calm().map_or(0.0, |calm| 1.0 - shelter_px(calm) / STORM_EARSHOT_PX);
         Soundscape {
-            biome: Some(self.map.biome(tile_at(self.position()))),
+            biome: Some(self.show.biome()),
             tension: tension.max(if self.in_fight { 0.7 } else { 0.0 }),
             storm: storm.clamp(0.0, 1.0),
         }
@@ -154,7 +135,7 @@ impl ExtractionView {
         }
         let in_fight = run.fight.as_ref().is_some_and(|fight| fight.outcome.is_none());
         if in_fight && !self.in_fight {
-            sounds.play(crate::sound::Cue::Encounter);
+            self.announce_encounter(sounds);
         }
         self.in_fight = in_fight;
     }
@@ -183,7 +164,7 @@ impl ExtractionView {
     }
 
     fn position(&self) -> Vec2 {
-        self.scene.position_px.into()
+        self.show.position
     }
 
     fn portals(&self) -> impl Iterator<Item = Vec2> {
@@ -222,7 +203,7 @@ impl ExtractionView {
             ..Weather::FAIR
         };
         if self.phase() == Phase::LastStretch {
-            let throb = 0.5 + 0.5 * (self.seconds * 3.0).sin();
+            let throb = 0.5 + 0.5 * (self.show.seconds * 3.0).sin() * f32::from(self.show.flashes);
             weather.dusk_tint = Colour([1.25 + 0.25 * throb, 0.82, 0.8, 1.0]);
         }
         weather

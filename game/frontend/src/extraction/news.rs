@@ -13,9 +13,9 @@ use crate::round::Beat;
 use crate::sound::{Cue, Sounds};
 use crate::world::camera::in_pixels;
 
-pub fn opening(seconds: f32) -> Banner {
+pub fn opening() -> Banner {
     let goal = "Tame what you find. When the storm comes, leave through a portal.";
-    Banner::new("Into the gloam", goal, AMBER, seconds)
+    Banner::new("Into the gloam", goal, AMBER)
 }
 
 impl ExtractionView {
@@ -35,7 +35,7 @@ impl ExtractionView {
 
     fn announce_clock(&mut self, before: &Scene, sounds: &mut Sounds) {
         if let Some(&portal) = self.scene.sight.portals.get(before.sight.portals.len()) {
-            self.effects.burst(in_pixels(portal), 160.0, PORTAL);
+            self.show.effects.burst(in_pixels(portal), 160.0, PORTAL);
             sounds.play(Cue::PortalOpens);
         }
         if self.phase() == Phase::at(before.sight.elapsed_ticks, &self.tuning) {
@@ -50,7 +50,9 @@ impl ExtractionView {
                 ("The last stretch", "Reach a portal, or lose your team.", DANGER)
             }
         };
-        self.banner = Banner::new(headline, detail, colour, self.seconds);
+        self.show.banner = Banner::new(headline, detail, colour);
+        self.show.effects.shake(8.0);
+        self.show.effects.flash(colour.faded(0.6));
         sounds.play(Cue::Warning);
     }
 
@@ -65,7 +67,8 @@ impl ExtractionView {
             if matches!(seen.thing.kind, ThingKind::Chain { .. }) && was.is_none() {
                 sounds.play_from(Cue::Throw, at - self.position());
             } else if is_lunging(Some(seen.thing.kind)) && !is_lunging(was) {
-                self.effects.burst(at, 60.0, DANGER);
+                self.show.effects.burst(at, 60.0, DANGER);
+                self.show.effects.shake(5.0);
                 sounds.play_from(Cue::Ambush, at - self.position());
             }
         }
@@ -82,30 +85,44 @@ impl ExtractionView {
             if self.position().distance(gone.position_px.into())
                 < self.tuning.view.radius_px as f32 * 0.8
             {
-                self.effects.burst(gone.position_px.into(), radius, colour);
+                self.show.effects.burst(gone.position_px.into(), radius, colour);
             }
         }
+    }
+
+    pub(super) fn announce_encounter(&mut self, sounds: &mut Sounds) {
+        self.show.effects.burst(self.position(), 120.0, AMBER);
+        self.show.effects.shake(6.0);
+        sounds.play(Cue::Encounter);
     }
 
     pub(super) fn announce_notice(&mut self, notice: &Notice, sounds: &mut Sounds) {
         let Notice::Chest { chain, taken } = notice else { return };
         let kind = self.content.chain_of(chain);
         if *taken {
-            self.effects.words(
+            self.show.effects.words(
                 self.position(),
                 format!("Found: {}", kind.name),
                 chain_colour(kind),
             );
             sounds.play(Cue::Chest);
         } else {
-            self.effects.words(self.position(), format!("No room for the {}", kind.name), MUTED);
+            self.show.effects.words(
+                self.position(),
+                format!("No room for the {}", kind.name),
+                MUTED,
+            );
         }
     }
 
     pub(super) fn announce_loot(&mut self, kit: &Kit) {
         let gold = kit.loot.gold.saturating_sub(self.kit.loot.gold);
         if gold > 0 {
-            self.effects.words(self.position() - vec2(0.0, 20.0), format!("+{gold} gold"), AMBER);
+            self.show.effects.words(
+                self.position() - vec2(0.0, 20.0),
+                format!("+{gold} gold"),
+                AMBER,
+            );
         }
     }
 
@@ -116,7 +133,8 @@ impl ExtractionView {
             } else {
                 (Cue::Defeat, DANGER)
             };
-            self.effects.burst(self.position(), 220.0, colour);
+            self.show.effects.burst(self.position(), 220.0, colour);
+            self.show.effects.flash(colour);
             sounds.play(cue);
         }
     }

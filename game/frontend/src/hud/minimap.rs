@@ -5,9 +5,9 @@ use gloam_engine::{Frame, Gpu, Image, Pass, Quad, Shader, Texture};
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Map, Tile};
 
-use super::{Hud, MARGIN, pixels_per_unit};
+use super::{Hud, Layout, MARGIN};
 use crate::palette::{AMBER, INK, PARCHMENT};
-use crate::world::chart_colour;
+use crate::world::Land;
 
 const ROCK: [u8; 4] = [0, 0, 0, 128];
 
@@ -16,23 +16,28 @@ const ROCK: [u8; 4] = [0, 0, 0, 128];
 pub struct Chart {
     pub centre: Vec2,
     pub radius: f32,
+    pixels_per_unit: f32,
     shown_centre_px: Vec2,
     shown_radius_px: f32,
 }
 
 impl Chart {
     /// In the top right corner.
-    pub fn corner(window: UVec2, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
-        let radius = 88.0;
-        let width = window.x as f32 / pixels_per_unit(window);
-        let centre = vec2(width - MARGIN - radius, MARGIN + radius);
-        Self { centre, radius, shown_centre_px, shown_radius_px }
+    pub fn corner(layout: &Layout, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
+        let radius = 82.0;
+        let centre = vec2(layout.size.x - MARGIN - radius - 6.0, MARGIN + radius + 6.0);
+        Self { centre, radius, ..Self::spread(layout, shown_centre_px, shown_radius_px) }
     }
 
     /// Large, in the middle of the window.
-    pub fn spread(window: UVec2, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
-        let centre = window.as_vec2() / pixels_per_unit(window) / 2.0 + vec2(0.0, 14.0);
-        Self { centre, radius: 266.0, shown_centre_px, shown_radius_px }
+    pub fn spread(layout: &Layout, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
+        let Layout { size, pixels_per_unit, .. } = *layout;
+        let radius = size.min_element() / 2.0 - 110.0;
+        Self { centre: size / 2.0, radius, pixels_per_unit, shown_centre_px, shown_radius_px }
+    }
+
+    pub fn shows(&self, point: Vec2) -> bool {
+        point.distance(self.shown_centre_px) < self.shown_radius_px
     }
 
     /// Where a point of the world is on the chart, or on its rim if it lies beyond.
@@ -42,9 +47,14 @@ impl Chart {
     }
 
     pub fn draw_rim(&self, hud: &mut Hud<'_, '_>) {
-        hud.add(Quad::circle(self.centre, self.radius + 4.0, INK).outline(6.0));
-        let brass = Quad::circle(self.centre, self.radius + 2.0, AMBER.faded(0.7));
-        hud.add(brass.down_to(AMBER.faded(0.3)).outline(1.6));
+        let ring = |beyond: f32, colour| Quad::circle(self.centre, self.radius + beyond, colour);
+        hud.add(ring(8.0, INK).outline(10.0));
+        hud.add(ring(6.0, AMBER.shaded(0.9)).down_to(AMBER.shaded(0.36)).outline(2.6));
+        hud.add(ring(0.5, AMBER.faded(0.3)).outline(1.0));
+        for point in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+            let side = if point == Vec2::NEG_Y { 9.0 } else { 5.0 };
+            hud.gem(self.centre + point * (self.radius + 4.5), side, AMBER);
+        }
     }
 
     pub fn draw_viewer(&self, hud: &mut Hud<'_, '_>, position: Vec2, heading: Vec2) {
@@ -57,7 +67,8 @@ pub struct Minimap {
     revealed_around: Option<Tile>,
     /// The corners of what has changed since it was last drawn.
     changed: Option<(UVec2, UVec2)>,
-    on_gpu: Option<(Texture, Shader)>,
+    /// With the id of their device.
+    on_gpu: Option<(u32, Texture, Shader)>,
 }
 
 impl Minimap {
@@ -66,7 +77,7 @@ impl Minimap {
         Self { explored, revealed_around: None, changed: None, on_gpu: None }
     }
 
-    pub fn reveal(&mut self, map: &Map, around: Tile, reach_tiles: i32) {
+    pub fn reveal(&mut self, land: &Land, around: Tile, reach_tiles: i32) {
         if self.revealed_around.replace(around) == Some(around) {
             return;
         }
@@ -77,7 +88,7 @@ impl Minimap {
             for x in first.x..=last.x {
                 let place = UVec2::new(x, y).as_ivec2();
                 if place.distance_squared(middle) <= reach_tiles * reach_tiles {
-                    self.explored.set(x, y, texel(map, Tile::new(place.x, place.y)));
+                    self.explored.set(x, y, texel(land, Tile::new(place.x, place.y)));
                 }
             }
         }
@@ -87,8 +98,9 @@ impl Minimap {
 
     /// `calm` is the centre and radius of the circle that the storm has not reached.
     pub fn draw(&mut self, frame: &mut Frame<'_>, chart: &Chart, calm: Option<(Vec2, f32)>) {
-        let (texture, shader) =
-            self.on_gpu.get_or_insert_with(|| prepare(frame.gpu(), self.explored.size()));
+        self.on_gpu.take_if(|(gpu_id, ..)| *gpu_id != frame.gpu().id());
+        let (_, texture, shader) =
+            self.on_gpu.get_or_insert_with(|| prepare(frame.gpu(), &self.explored));
         if let Some((first, last)) = self.changed.take() {
             let size = last - first + 1;
             let patch =
@@ -103,7 +115,7 @@ impl Minimap {
             self.explored.size().as_vec2(),
             vec2(chart.shown_radius_px, zone_radius) / tile,
         ];
-        let scale = pixels_per_unit(frame.size());
+        let scale = chart.pixels_per_unit;
         let corner = ((chart.centre - chart.radius) * scale).round().as_uvec2();
         let size = UVec2::splat((chart.radius * 2.0 * scale).ceil() as u32);
         frame.fill(
@@ -114,15 +126,16 @@ impl Minimap {
     }
 }
 
-fn prepare(gpu: &Gpu, size: UVec2) -> (Texture, Shader) {
-    (gpu.blank(size), Shader::blended(gpu, include_str!("../../../../shaders/minimap.wgsl"), 1))
+fn prepare(gpu: &Gpu, explored: &Image) -> (u32, Texture, Shader) {
+    let shader = Shader::blended(gpu, include_str!("../../../../shaders/minimap.wgsl"), 1);
+    (gpu.id(), gpu.upload(explored), shader)
 }
 
-fn texel(map: &Map, tile: Tile) -> [u8; 4] {
-    if !map.is_walkable(tile) {
+fn texel(land: &Land, tile: Tile) -> [u8; 4] {
+    if !land.map.is_walkable(tile) {
         return ROCK;
     }
-    chart_colour(map.biome(tile)).0.map(|channel| (channel * 255.0).round() as u8)
+    land.chart_colour(tile).0.map(|channel| (channel * 255.0).round() as u8)
 }
 
 #[cfg(test)]
@@ -136,8 +149,9 @@ mod tests {
     fn it_fills_in_six_tiles_around_the_path() {
         let map = Map::from_fn(40, 40, |_| (Terrain::Floor, Biome::Stone));
         let mut minimap = Minimap::new(&map);
+        let land = Land::cave(map.into());
         for x in 0..=10 {
-            minimap.reveal(&map, Tile::new(x, 20), Tuning::default().view.minimap_reveal_tiles);
+            minimap.reveal(&land, Tile::new(x, 20), Tuning::default().view.minimap_reveal_tiles);
         }
         let is_known = |x, y| minimap.explored.get(x, y)[3] > 0;
         assert!(is_known(0, 14) && is_known(5, 26) && is_known(16, 20));

@@ -1,4 +1,4 @@
-//! The parts that both modes' HUDs are made of. A HUD is about 720 units high in any window.
+//! The parts that both modes' HUDs are made of.
 
 mod banner;
 pub mod minimap;
@@ -7,18 +7,40 @@ use glam::{UVec2, Vec2, vec2};
 use gloam_engine::{Canvas, Colour, Face, Frame, Layer, Quad, TextStyle, View};
 
 pub use self::banner::Banner;
-use crate::palette::{AMBER, INK, MUTED, PARCHMENT};
+use crate::palette::{AMBER, DANGER, GOOD, INK, MUTED, PARCHMENT};
 use crate::sketch::{self, Sketch};
 use crate::world::camera::Camera;
 
-/// The least room that the layout needs.
-const LEAST_SIZE: Vec2 = vec2(1060.0, 720.0);
+/// A HUD is designed for the first size, and still fits the second.
+const ROOMY: Vec2 = vec2(1280.0, 720.0);
+const TIGHTEST: Vec2 = vec2(980.0, 550.0);
 pub const MARGIN: f32 = 16.0;
 pub const LABEL: TextStyle = TextStyle::centred(Face::Bold, 15.0, PARCHMENT);
 pub const SMALL: TextStyle = TextStyle::centred(Face::Bold, 12.0, MUTED);
 
-pub fn pixels_per_unit(window: UVec2) -> f32 {
-    (window.as_vec2() / LEAST_SIZE).min_element()
+/// The HUD's place in the window, and its clock.
+#[derive(Clone, Copy)]
+pub struct Layout {
+    pub size: Vec2,
+    pixels_per_unit: f32,
+    seconds: f32,
+    flashes: bool,
+}
+
+impl Layout {
+    /// Grows with the window and the text scale. It shrinks only where it would not fit.
+    pub fn new(window: UVec2, text_scale: f32, seconds: f32, flashes: bool) -> Self {
+        let window = window.as_vec2();
+        let wanted = (window / ROOMY).min_element().max(1.0) * text_scale;
+        let pixels_per_unit = wanted.min((window / TIGHTEST).min_element());
+        Self { size: window / pixels_per_unit, pixels_per_unit, seconds, flashes }
+    }
+
+    pub fn paint(&self, frame: &mut Frame<'_>, paint: impl FnOnce(&mut Hud<'_, '_>)) {
+        let Self { size, pixels_per_unit, seconds, flashes } = *self;
+        let layer = Layer::on_screen(View { origin: Vec2::ZERO, pixels_per_unit });
+        frame.paint(layer, |canvas| paint(&mut Hud { canvas, size, seconds, flashes }));
+    }
 }
 
 /// Minutes and seconds, rounded up so that 0:00 is the end.
@@ -31,15 +53,10 @@ pub struct Hud<'a, 'frame> {
     pub canvas: &'a mut Canvas<'frame>,
     pub size: Vec2,
     pub seconds: f32,
+    flashes: bool,
 }
 
 impl Hud<'_, '_> {
-    pub fn paint(frame: &mut Frame<'_>, seconds: f32, paint: impl FnOnce(&mut Hud<'_, '_>)) {
-        let view = View { origin: Vec2::ZERO, pixels_per_unit: pixels_per_unit(frame.size()) };
-        let size = view.from_pixels(frame.size().as_vec2());
-        frame.paint(Layer::on_screen(view), |canvas| paint(&mut Hud { canvas, size, seconds }));
-    }
-
     pub fn add(&mut self, quad: Quad) {
         self.canvas.add(quad);
     }
@@ -49,20 +66,41 @@ impl Hud<'_, '_> {
         self.canvas.text(text, at, style)
     }
 
-    /// Swings from 0 to 1 and back, `hertz` times a second.
+    /// Swings from 0 to 1 and back, `hertz` times a second. With flashes off it rests halfway.
     pub fn pulse(&self, hertz: f32) -> f32 {
-        0.5 + 0.5 * (self.seconds * hertz * std::f32::consts::TAU).sin()
+        let swing = (self.seconds * hertz * std::f32::consts::TAU).sin();
+        0.5 + if self.flashes { 0.5 * swing } else { 0.0 }
     }
 
+    /// Dark glass in a metal rim.
     pub fn panel(&mut self, centre: Vec2, size: Vec2, edge: Colour) {
-        let top = INK.mix(Colour::hex(0x3a3060), 0.35).faded(0.86);
-        self.add(Quad::rect(centre, size, top).down_to(INK.faded(0.86)).rounded(12.0));
-        self.add(
-            Quad::rect(centre, size, edge.faded(0.5))
-                .down_to(edge.faded(0.18))
-                .rounded(12.0)
-                .outline(1.3),
-        );
+        const RADIUS: f32 = 13.0;
+        let shadow = Quad::rect(centre + vec2(0.0, 3.0), size + 14.0, Colour::BLACK.faded(0.45));
+        self.add(shadow.rounded(RADIUS + 7.0).soft(11.0));
+        let top = INK.mix(Colour::hex(0x3a3060), 0.5).mix(edge, 0.06).faded(0.9);
+        self.add(Quad::rect(centre, size, top).down_to(INK.faded(0.9)).rounded(RADIUS));
+        let rim = Quad::rect(centre, size, edge.shaded(0.85)).down_to(edge.shaded(0.36));
+        self.add(rim.rounded(RADIUS).outline(1.8));
+        let inlay = Quad::rect(centre, size - 8.0, edge.faded(0.2)).down_to(edge.faded(0.03));
+        self.add(inlay.rounded(RADIUS - 4.0).outline(1.0));
+    }
+
+    /// A small diamond.
+    pub fn gem(&mut self, centre: Vec2, side: f32, colour: Colour) {
+        let turned = |side, colour| {
+            Quad::rect(centre, Vec2::splat(side), colour).rotated(std::f32::consts::FRAC_PI_4)
+        };
+        self.add(turned(side + 3.0, INK.faded(colour.0[3])));
+        self.add(turned(side, colour).down_to(colour.shaded(0.6)));
+    }
+
+    /// A round socket, with a ring that is `share` full.
+    pub fn dial(&mut self, centre: Vec2, radius: f32, share: f32, colour: Colour) {
+        self.add(Quad::circle(centre, radius + 2.0, INK));
+        self.add(Quad::circle(centre, radius, colour.shaded(0.26)).down_to(colour.shaded(0.1)));
+        self.add(Quad::circle(centre, radius, colour.shaded(0.3)).outline(3.5));
+        let ring = Quad::circle(centre, radius, colour).outline(3.5);
+        self.add(ring.arc(-std::f32::consts::FRAC_PI_2, share * std::f32::consts::TAU));
     }
 
     pub fn bar(&mut self, centre: Vec2, size: Vec2, share: f32, colour: Colour) {
@@ -87,26 +125,19 @@ impl Hud<'_, '_> {
             )
     }
 
-    /// A centred row of keys and what they do.
-    pub fn key_hints(&mut self, centre: Vec2, hints: &[(&str, &str)], opacity: f32) {
-        const GAP: f32 = 16.0;
-        if opacity <= 0.0 {
-            return;
-        }
-        let width: f32 = hints
-            .iter()
-            .map(|(key, action)| self.key_hint(Vec2::splat(-1e3), key, action, 0.0) + GAP)
-            .sum();
-        let mut left = centre - vec2((width - GAP) / 2.0, 0.0);
-        for (key, action) in hints {
-            left.x += self.key_hint(left, key, action, opacity.min(1.0)) + GAP;
-        }
+    /// A key and what it does, centred.
+    pub fn centred_key_hint(&mut self, centre: Vec2, key: &str, action: &str) {
+        let width = self.key_hint(Vec2::splat(-1e3), key, action, 0.0);
+        self.key_hint(centre - vec2(width / 2.0, 0.0), key, action, 1.0);
     }
 
-    pub fn stamina(&mut self, centre: Vec2, share: f32) {
-        let colour = if share < 1.0 { AMBER } else { AMBER.shaded(0.6) };
-        self.bar(centre, vec2(180.0, 6.0), share, colour);
-        self.text("STAMINA", centre - vec2(96.0, 0.0), TextStyle { size: 10.0, ..SMALL.right() });
+    pub fn stamina(&mut self, centre: Vec2, width: f32, share: f32) {
+        let colour = if share < 1.0 { AMBER } else { AMBER.shaded(0.7) };
+        self.bar(centre + vec2(9.0, 0.0), vec2(width - 18.0, 6.0), share, colour);
+        let icon = centre - vec2(width / 2.0 - 5.0, 0.0);
+        for x in [-3.0, 3.0] {
+            self.arrow(icon + vec2(x, 0.0), Vec2::X, 13.0, colour);
+        }
     }
 
     pub fn arrow(&mut self, centre: Vec2, direction: Vec2, size: f32, colour: Colour) {
@@ -144,6 +175,14 @@ impl Hud<'_, '_> {
     }
 }
 
+pub fn health_colour(share: f32) -> Colour {
+    match share {
+        ..0.25 => DANGER,
+        ..0.5 => AMBER,
+        _ => GOOD,
+    }
+}
+
 pub fn bar_track(centre: Vec2, size: Vec2) -> Quad {
     Quad::rect(centre, size + 3.0, Colour::BLACK.faded(0.7)).rounded(size.y)
 }
@@ -151,5 +190,6 @@ pub fn bar_track(centre: Vec2, size: Vec2) -> Quad {
 pub fn bar_fill(centre: Vec2, size: Vec2, share: f32, colour: Colour) -> Quad {
     let width = size.x * share.clamp(0.0, 1.0);
     let centre = centre - vec2((size.x - width) / 2.0, 0.0);
-    Quad::rect(centre, vec2(width, size.y), colour).down_to(colour.shaded(0.72)).rounded(size.y)
+    let shine = colour.mix(Colour::WHITE, 0.3);
+    Quad::rect(centre, vec2(width, size.y), shine).down_to(colour.shaded(0.7)).rounded(size.y)
 }

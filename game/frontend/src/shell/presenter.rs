@@ -77,6 +77,7 @@ impl Presenter {
 
     pub fn draw(&mut self, frame: &mut Frame<'_>) {
         self.window_centre = frame.size().as_vec2() / 2.0;
+        self.world.quality = self.settings.quality;
         let shows_ghosts = self.screens.net_graph.shows_ghosts();
         match &mut self.round {
             Some(round) => round.draw(frame, &mut self.world, shows_ghosts),

@@ -1,72 +1,49 @@
 //! Draws real rounds offscreen, and checks the pictures.
 
-mod viewer;
-
-use glam::Vec2;
-use gloam_engine::{Image, KeyCode, Offscreen};
+use glam::{UVec2, Vec3, uvec2};
+use gloam_engine::{Image, KeyCode};
 use gloam_protocol::Mode;
-use gloam_rules::extraction::Stage;
 use gloam_rules::units::secs;
-use gloam_rules::{Biome, Seat};
 
-use self::viewer::Viewer;
-use crate::backdrop::Backdrop;
-use crate::world::World;
+use crate::gallery::{Subject, Viewer};
 
-const SMALL: (u32, u32) = (320, 180);
+const SMALL: UVec2 = uvec2(320, 180);
 
-fn mean_colour(image: &Image) -> glam::Vec3 {
-    let colours = image
-        .pixels
-        .chunks(4)
-        .map(|pixel| glam::Vec3::from_array([0, 1, 2].map(|i| pixel[i].into())));
-    colours.sum::<glam::Vec3>() / (image.width * image.height) as f32
+fn viewer(mode: Mode, link: &str, size: UVec2) -> Viewer {
+    Viewer::new(mode, link.parse().unwrap(), size).unwrap()
 }
 
-fn biome_pictures((width, height): (u32, u32)) -> [(Biome, Image); 12] {
-    let mut window = Offscreen::new(width, height).unwrap();
-    let mut world = World::new(window.gpu());
-    Biome::ALL.map(|biome| {
-        let backdrop = Backdrop::new([biome; 2]);
-        let mut draw =
-            |seconds| window.draw(|frame| backdrop.draw(frame, &mut world, seconds)).unwrap();
-        (0..6).for_each(|_| drop(draw(0.0)));
-        (biome, draw(1.0))
-    })
+fn look(viewer: &mut Viewer) -> Image {
+    viewer.settle().unwrap().draw().unwrap()
 }
 
-impl Viewer {
-    fn stage(&mut self) -> Stage<'_> {
-        self.net.server_mut().rounds_mut().next().unwrap().stage()
-    }
-
-    fn seat(&mut self) -> Seat {
-        self.client().run().unwrap().briefing.seat
-    }
-
-    fn position(&mut self) -> Vec2 {
-        let now = self.now();
-        self.client().scene(now).unwrap().position_px.into()
-    }
+fn mean_colour(image: &Image) -> Vec3 {
+    let colours =
+        image.pixels.chunks(4).map(|pixel| Vec3::from_array([0, 1, 2].map(|i| pixel[i].into())));
+    colours.sum::<Vec3>() / (image.width * image.height) as f32
 }
 
 #[test]
 fn no_two_biomes_have_the_same_colour() {
-    let colours = biome_pictures(SMALL).map(|(biome, picture)| (biome, mean_colour(&picture)));
-    for (index, (biome, colour)) in colours.iter().enumerate() {
-        for (other, other_colour) in &colours[..index] {
-            assert!(colour.distance(*other_colour) > 5.0, "{biome:?} looks like {other:?}");
+    let mut colours: Vec<(String, Vec3)> = Vec::new();
+    let mut compare = |biome: &str, picture| {
+        let colour = mean_colour(&picture);
+        for (other, other_colour) in colours.iter().filter(|_| biome != "border") {
+            assert!(colour.distance(*other_colour) > 5.0, "{biome} looks like {other}");
         }
-    }
+        colours.push((biome.to_owned(), colour));
+    };
+    Subject::Biomes.draw(SMALL, &mut compare).unwrap();
+    assert_eq!(colours.len(), 13);
 }
 
 #[test]
 fn a_key_moves_the_player_in_the_next_frame_at_any_lag() {
     for link in ["lan", "satellite"] {
-        let mut viewer = Viewer::new(Mode::Extraction, link, SMALL);
-        let before = viewer.frames(150).position();
-        viewer.keys.set(KeyCode::KeyD, true);
-        assert!(viewer.frames(2).position().x > before.x, "on {link}");
+        let mut game = viewer(Mode::Extraction, link, SMALL).game;
+        let before = game.play(150).position().unwrap();
+        game.input.set(KeyCode::KeyD, true);
+        assert!(game.play(2).position().unwrap().x > before.x, "on {link}");
     }
 }
 
@@ -77,49 +54,32 @@ fn danger_drains_the_colour() {
         let ground = mean_colour(&Image::from_fn(16, 16, |x, y| image.get(152 + x, 92 + y)));
         (ground.max_element() - ground.min_element()) / ground.max_element()
     };
-    let mut viewer = Viewer::new(Mode::Extraction, "lan", SMALL);
-    viewer.stage().clear();
-    let safe = viewer.look();
-    viewer.stage().skip_to(secs(540));
-    let in_danger = viewer.frames(50 * 22).look();
-    assert!(viewer.client().sight().unwrap().danger_permille > 700);
-    assert!(colourfulness(in_danger) < colourfulness(safe));
+    let mut viewer = viewer(Mode::Extraction, "lan", SMALL);
+    viewer.game.stage_round(|mut stage, _| _ = stage.clear());
+    let safe = look(&mut viewer);
+    viewer.game.stage_round(|mut stage, _| _ = stage.skip_to(secs(540)));
+    viewer.game.play_until(|client| client.sight().unwrap().danger_permille > 700);
+    assert!(colourfulness(look(&mut viewer)) < colourfulness(safe));
 }
 
 #[test]
 fn a_crowd_takes_few_draw_calls_in_any_window() {
-    for size in [(1, 1), (90, 400), (504, 216)] {
-        let mut viewer = Viewer::new(Mode::Extraction, "lan", size);
-        viewer.stage().skip_to(secs(460)).crowd();
-        viewer.keys.set(KeyCode::KeyM, size.0 == 90);
-        viewer.frames(20).look();
+    for size in [uvec2(1, 1), uvec2(90, 400), uvec2(504, 216)] {
+        let mut viewer = viewer(Mode::Extraction, "lan", size);
+        viewer.game.stage_round(|mut stage, _| stage.skip_to(secs(460)).crowd());
+        viewer.game.input.set(KeyCode::KeyM, size.x == 90);
+        viewer.game.play(20);
+        look(&mut viewer);
         assert!((5..=12).contains(&viewer.draw_calls), "{} draw calls", viewer.draw_calls);
     }
 }
 
 #[test]
-#[ignore = "writes pictures to look at"]
-fn gallery() {
-    let save = |name: &str, picture: Image| {
-        picture.save_png(std::env::temp_dir().join(format!("gloamrun-{name}.png"))).unwrap();
-    };
-    for (biome, picture) in biome_pictures((1280, 720)) {
-        save(&format!("biome-{biome:?}"), picture);
-    }
-    let mut viewer = Viewer::new(Mode::Extraction, "lan", (1280, 720));
-    viewer.stage().crowd();
-    save("crowd", viewer.frames(40).look());
-
-    viewer.stage().skip_to(secs(449));
-    let portal = *viewer.frames(10).client().sight().unwrap().portals.last().unwrap();
-    let map = viewer.client().run().unwrap().map.clone();
-    let beside = map.nearest_floor(portal + gloam_rules::Vec2::from_px(-240, 80)).unwrap();
-    let seat = viewer.seat();
-    viewer.stage().place(seat, beside.centre());
-    save("portal", viewer.frames(40).look());
-
-    viewer.stage().place(seat, map.floor().next().unwrap().centre());
-    save("storm", viewer.frames(600).look());
-    viewer.keys.set(KeyCode::KeyM, true);
-    save("map", viewer.frames(1).draw());
+fn the_round_goes_on_after_the_device_is_lost() {
+    let mut viewer = viewer(Mode::Extraction, "lan", SMALL);
+    let before = mean_colour(&look(&mut viewer));
+    viewer.window.gpu().lose();
+    let after = mean_colour(&look(&mut viewer));
+    assert!(before.length() > 30.0 && before.distance(after) < 8.0, "{before} then {after}");
+    assert_eq!(viewer.game.client().stage(), &gloam_client::Stage::Round);
 }

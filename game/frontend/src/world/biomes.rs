@@ -290,3 +290,43 @@ static CRYSTAL: Look = Look {
     landmarks: [glowing(Crystals, 0x58e8ff, 92.0), glowing(Crystals, 0xd080ff, 78.0)],
     motes: motes(0xb8f8ff, -5.0, -8.0),
 };
+
+pub static EMBER_BASE: Look = Look {
+    paint: Paint { plates: 1.0, ..paint([0x4a383c, 0x80605a, 0xff8a3c, 0x6c5454, 0xa85838], 0.0) },
+    dusk: Colour::hex(0x8c7084),
+    undergrowth: [
+        plain(Pebbles, 0x705860, 24.0),
+        plain(Grass, 0xa87848, 24.0),
+        plain(Pebbles, 0x886858, 18.0),
+    ],
+    landmarks: [glowing(Vent, 0xff8a38, 68.0), plain(Pipes, 0xb0784c, 76.0)],
+    motes: motes(0xff9440, 8.0, -36.0),
+};
+
+pub static FROST_BASE: Look = Look {
+    paint: Paint { plates: 1.0, ..paint([0x364458, 0x64788e, 0x68d8ff, 0x566684, 0xc0d8f0], 0.0) },
+    dusk: Colour::hex(0x6878a4),
+    undergrowth: [
+        plain(Pebbles, 0x8498b4, 24.0),
+        plain(Grass, 0x88a8b8, 22.0),
+        plain(Pebbles, 0xa8bcd8, 18.0),
+    ],
+    landmarks: [glowing(Lamp, 0x68d8ff, 84.0), plain(Pipes, 0x8098b8, 76.0)],
+    motes: motes(0xffffff, -12.0, 30.0),
+};
+
+pub static MIDFIELD: Look = Look {
+    paint: Paint {
+        cobbles: 0.8,
+        blades: 0.5,
+        ..paint([0x344a44, 0x68806c, 0xa8e0c0, 0x6c7080, 0x4c8858], 0.0)
+    },
+    dusk: Colour::hex(0x6870a0),
+    undergrowth: [
+        plain(Fern, 0x4f985a, 36.0),
+        plain(Grass, 0x6ca65a, 26.0),
+        plain(Pebbles, 0x8c9098, 24.0),
+    ],
+    landmarks: [plain(Tree, 0x3c8456, 96.0), glowing(Obelisk, 0xc8a0ff, 76.0)],
+    motes: motes(0xd6ff7a, 5.0, -7.0),
+};

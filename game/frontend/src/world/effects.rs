@@ -1,4 +1,4 @@
-//! Short moments: bursts of sparks and rising words.
+//! Short moments: sparks, smoke, rising words, a jolt of the camera and a flash of light.
 
 use std::collections::VecDeque;
 
@@ -9,87 +9,170 @@ use super::Stage;
 use super::dice::Dice;
 
 /// Past this many, the oldest ends early.
-const MAX_EFFECTS: usize = 96;
-const BURST_SECONDS: f32 = 0.55;
-const WORDS_SECONDS: f32 = 1.4;
+const MAX_EFFECTS: usize = 128;
+const MAX_SHAKE_PX: f32 = 12.0;
+const SHAKE_HALF_LIFE_SECONDS: f32 = 0.07;
+const FLASH_HALF_LIFE_SECONDS: f32 = 0.09;
 
 enum Kind {
     Burst { radius: f32 },
-    Words(String),
+    Blast { radius: f32 },
+    Dust,
+    Ripple,
+    Words { text: String, size: f32 },
 }
 
 struct Effect {
     kind: Kind,
     at: Vec2,
     colour: Colour,
+    seed: u64,
     age_seconds: f32,
 }
 
 #[derive(Default)]
-pub struct Effects(VecDeque<Effect>);
+pub struct Effects {
+    live: VecDeque<Effect>,
+    added: u64,
+    shake_px: f32,
+    flash: Colour,
+}
 
 impl Effects {
+    /// A ring and sparks.
     pub fn burst(&mut self, at: Vec2, radius: f32, colour: Colour) {
         self.add(Kind::Burst { radius }, at, colour);
     }
 
+    /// A burst with fire, smoke and a scorch mark.
+    pub fn blast(&mut self, at: Vec2, radius: f32, colour: Colour) {
+        self.add(Kind::Blast { radius }, at, colour);
+        self.burst(at, radius, colour);
+    }
+
+    pub fn dust(&mut self, at: Vec2, colour: Colour) {
+        self.add(Kind::Dust, at, colour);
+    }
+
+    pub fn ripple(&mut self, at: Vec2, colour: Colour) {
+        self.add(Kind::Ripple, at, colour);
+    }
+
     pub fn words(&mut self, at: Vec2, words: impl Into<String>, colour: Colour) {
-        self.add(Kind::Words(words.into()), at, colour);
+        self.add(Kind::Words { text: words.into(), size: 19.0 }, at, colour);
+    }
+
+    pub fn number(&mut self, at: Vec2, number: i32, colour: Colour) {
+        let aside = vec2(Dice::new(self.added).spread(22.0), 0.0);
+        self.add(Kind::Words { text: format!("{number:+}"), size: 22.0 }, at + aside, colour);
+    }
+
+    pub fn shake(&mut self, px: f32) {
+        self.shake_px = (self.shake_px + px).min(MAX_SHAKE_PX);
+    }
+
+    /// Adds this light to the whole view.
+    pub fn flash(&mut self, colour: Colour) {
+        self.flash = colour;
+    }
+
+    pub fn jolt_px(&self, seconds: f32) -> Vec2 {
+        vec2((seconds * 83.0).sin(), (seconds * 61.0).cos()) * self.shake_px
+    }
+
+    pub fn flash_light(&self) -> Colour {
+        self.flash
     }
 
     fn add(&mut self, kind: Kind, at: Vec2, colour: Colour) {
-        if self.0.len() == MAX_EFFECTS {
-            self.0.pop_front();
+        if self.live.len() == MAX_EFFECTS {
+            self.live.pop_front();
         }
-        self.0.push_back(Effect { kind, at, colour, age_seconds: 0.0 });
+        self.added += 1;
+        self.live.push_back(Effect { kind, at, colour, seed: self.added, age_seconds: 0.0 });
     }
 
     pub fn advance(&mut self, seconds: f32) {
-        self.0.iter_mut().for_each(|effect| effect.age_seconds += seconds);
-        self.0.retain(|effect| effect.progress() < 1.0);
+        self.shake_px *= (-seconds / SHAKE_HALF_LIFE_SECONDS).exp2();
+        self.flash = self.flash.faded((-seconds / FLASH_HALF_LIFE_SECONDS).exp2());
+        self.live.iter_mut().for_each(|effect| effect.age_seconds += seconds);
+        self.live.retain(|effect| effect.progress() < 1.0);
     }
 
     pub fn draw(&self, stage: &mut Stage<'_, '_>) {
-        self.0.iter().for_each(|effect| effect.draw(stage));
+        for effect in &self.live {
+            if stage.camera.shows(effect.at, 240.0) {
+                effect.draw(stage);
+            }
+        }
     }
 }
 
 impl Effect {
     fn progress(&self) -> f32 {
-        match self.kind {
-            Kind::Burst { .. } => self.age_seconds / BURST_SECONDS,
-            Kind::Words(_) => self.age_seconds / WORDS_SECONDS,
-        }
+        let life_seconds = match self.kind {
+            Kind::Burst { radius } => 0.25 + radius / 300.0,
+            Kind::Blast { .. } => 1.6,
+            Kind::Dust => 0.5,
+            Kind::Ripple => 0.9,
+            Kind::Words { .. } => 1.2,
+        };
+        self.age_seconds / life_seconds
     }
 
     fn draw(&self, stage: &mut Stage<'_, '_>) {
         let left = 1.0 - self.progress();
         let eased = 1.0 - left.powi(3);
         match &self.kind {
-            Kind::Burst { radius } => {
-                let ring = Quad::circle(
-                    self.at,
-                    radius * eased,
-                    self.colour.faded(left * left).additive(),
-                );
-                stage.float(ring.outline(1.0 + 5.0 * left));
-                stage.light(self.at, radius * 3.0, self.colour.faded(left));
-                let mut dice = Dice::at(self.at.as_ivec2(), 3);
-                for _ in 0..(radius / 5.0) as u32 {
-                    let flight =
-                        Vec2::from_angle(dice.spread(3.2)) * radius * dice.between(0.4, 1.4);
-                    stage.spark(
-                        self.at + flight * eased,
-                        0.5 + 2.2 * left,
-                        self.colour.faded(left),
-                    );
-                }
+            Kind::Burst { radius } => self.draw_burst(stage, *radius, left, eased),
+            Kind::Blast { radius } => self.draw_blast(stage, *radius, left),
+            Kind::Dust => {
+                let (at, radius) = (self.at - vec2(0.0, 7.0 * eased), 4.0 + 8.0 * eased);
+                let puff = Quad::circle(at, radius, self.colour.faded(0.5 * left));
+                stage.lay(puff.soft(radius * 0.6).lit(0.8));
             }
-            Kind::Words(words) => {
-                let style =
-                    TextStyle::centred(Face::Bold, 19.0, self.colour.faded((left * 3.0).min(1.0)));
-                stage.label(words, self.at - vec2(0.0, 30.0 + 40.0 * eased), style);
+            Kind::Ripple => {
+                let size = vec2(54.0, 30.0) * (0.25 + 0.75 * eased);
+                let ring = Quad::rect(self.at, size, self.colour.faded(0.6 * left));
+                stage.lay(ring.rounded(size.y).outline(1.6));
             }
+            Kind::Words { text, size } => {
+                let colour = self.colour.faded((left * 3.0).min(1.0));
+                let at = self.at - vec2(0.0, 44.0 + 40.0 * eased);
+                stage.label(text, at, TextStyle::centred(Face::Bold, *size, colour));
+            }
+        }
+    }
+
+    fn draw_burst(&self, stage: &mut Stage<'_, '_>, radius: f32, left: f32, eased: f32) {
+        let ring = Quad::circle(self.at, radius * eased, self.colour.faded(left * left).additive());
+        stage.float(ring.outline(1.0 + 5.0 * left));
+        stage.light(self.at, radius * 3.0, self.colour.faded(left));
+        let hot = self.colour.mix(Colour::WHITE, 0.6 * left);
+        if left > 0.6 {
+            stage.float(Quad::glow(self.at, radius.min(70.0), hot.faded(left * 2.5 - 1.5)));
+        }
+        let mut dice = Dice::new(self.seed);
+        for _ in 0..4 + (radius / 7.0) as u32 {
+            let flight = Vec2::from_angle(dice.spread(3.2)) * radius * dice.between(0.5, 1.4);
+            let [tail, head] = [eased * (1.0 - 0.45 * left), eased].map(|it| self.at + flight * it);
+            stage.float(Quad::line(tail, head, 1.0 + 2.5 * left, hot.faded(left).additive()));
+        }
+    }
+
+    fn draw_blast(&self, stage: &mut Stage<'_, '_>, radius: f32, left: f32) {
+        const SMOKE: Colour = Colour::hex(0x2c2634);
+        let scorch = Quad::circle(self.at, radius * 0.6, Colour::BLACK.faded(0.6 * left));
+        stage.lay(scorch.soft(radius * 0.4));
+        let (spread, heat) = (1.0 - left.powi(9), left.powi(7));
+        let mut dice = Dice::new(self.seed);
+        for _ in 0..9 {
+            let out = Vec2::from_angle(dice.spread(3.2)) * radius * dice.between(0.1, 0.5);
+            let at = self.at + out * spread - vec2(0.0, (1.0 - left) * dice.between(20.0, 70.0));
+            let size = radius * dice.between(0.14, 0.26) * (0.5 + spread) * left.sqrt();
+            let fire = self.colour.mix(Colour::hex(0xfff2c0), heat);
+            let cloud = SMOKE.faded(0.75 * left).mix(fire, (heat * 2.0).min(1.0));
+            stage.float(Quad::circle(at, size, cloud).down_to(cloud.shaded(0.7)).soft(size * 0.4));
         }
     }
 }

@@ -1,7 +1,9 @@
 //! A player: a hooded traveller with a lantern.
 
 use glam::{Vec2, vec2};
+use gloam_client::SceneThing;
 use gloam_engine::{Colour, Face, Image, Quad, TextStyle};
+use gloam_rules::robots::Kit;
 
 use super::Stage;
 use crate::palette::{AMBER, INK, MUTED, PARCHMENT};
@@ -19,6 +21,8 @@ pub struct Figure {
     pub velocity_px_per_s: Vec2,
     pub facing: Vec2,
     pub cloak_rgb: u32,
+    /// Shows in what they wear on their head.
+    pub kit: Option<Kit>,
     pub opacity: f32,
 }
 
@@ -30,7 +34,13 @@ impl Figure {
     }
 
     pub fn draw(&self, stage: &mut Stage<'_, '_>) {
+        self.draw_posed(stage, 0.0, 0.0);
+    }
+
+    /// `lift_px` above the ground, and whitened by `flash`, from 0 to 1.
+    pub fn draw_posed(&self, stage: &mut Stage<'_, '_>, lift_px: f32, flash: f32) {
         let foot = self.foot();
+        let sole = foot - vec2(0.0, lift_px);
         let pace = (self.velocity_px_per_s.length() / 200.0).min(1.0);
         let stride = (stage.seconds * 15.0).sin() * pace;
         let tint = Colour::WHITE.faded(self.opacity);
@@ -38,7 +48,7 @@ impl Figure {
         for side in [-1.0, 1.0] {
             let step = self.velocity_px_per_s.normalize_or_zero() * vec2(6.0, 3.0) * stride * side;
             let boot = Quad::rect(
-                foot + vec2(side * 5.0, -3.0) + step,
+                sole + vec2(side * 5.0, -3.0) + step,
                 vec2(8.0, 8.0),
                 INK.faded(self.opacity),
             );
@@ -47,15 +57,17 @@ impl Figure {
 
         let from_behind = self.facing.normalize_or_zero().y < -0.75;
         let cloak = Colour::hex(self.cloak_rgb);
-        let sprite = stage.picture(("traveller", self.cloak_rgb, from_behind), |detail| {
-            traveller(cloak, from_behind, HEIGHT_PX * detail)
-        });
+        let sprite = stage.picture(
+            ("traveller", self.cloak_rgb, self.kit.map(Kit::name), from_behind),
+            |detail| traveller(cloak, self.kit, from_behind, HEIGHT_PX * detail),
+        );
         let breath = (stage.seconds * 2.4).sin() * 0.015;
         let size = vec2(1.0 - breath, 1.0 + breath) * HEIGHT_PX;
-        let centre = foot - vec2(0.0, size.y * 0.47 + stride.abs() * 2.5);
+        let centre = sole - vec2(0.0, size.y * 0.47 + stride.abs() * 2.5);
         let lean = self.velocity_px_per_s.x.clamp(-320.0, 320.0) / 2200.0;
         let body = Quad::sprite(sprite, centre, size).rotated(lean).mirrored(self.facing.x < 0.0);
         stage.stand(foot, body.tinted(tint).lit(0.35));
+        stage.flash(foot, body, flash);
     }
 
     /// Only the viewer's lantern casts shadows; the others' make a plain pool of light.
@@ -89,7 +101,7 @@ impl Figure {
 }
 
 /// Faces right.
-fn traveller(cloak: Colour, from_behind: bool, side_texels: f32) -> Image {
+pub fn traveller(cloak: Colour, kit: Option<Kit>, from_behind: bool, side_texels: f32) -> Image {
     let leather = Colour::hex(0x8a5c3c);
     let mut sketch = Sketch::new(side_texels);
     sketch.ink(2.2);
@@ -135,7 +147,53 @@ fn traveller(cloak: Colour, from_behind: bool, side_texels: f32) -> Image {
         }
         sketch.curve([(54.0, 62.0), (57.0, 74.0), (55.0, 87.0)], 1.6, cloak.shaded(0.35));
     }
+    if let Some(kit) = kit {
+        headgear(&mut sketch, kit, cloak, from_behind);
+    }
     sketch.finish()
+}
+
+/// Gives each kit its own outline.
+fn headgear(sketch: &mut Sketch, kit: Kit, cloak: Colour, from_behind: bool) {
+    const STEEL: Colour = Colour::hex(0xb8c0d0);
+    sketch.ink(2.0);
+    match kit {
+        Kit::Striker => {
+            sketch.leaf([(34.0, 22.0), (14.0, 22.0), (14.0, 3.0)], 10.0, PARCHMENT);
+            sketch.leaf([(68.0, 22.0), (88.0, 22.0), (86.0, 3.0)], 10.0, PARCHMENT);
+            let helm = [(23.0, 30.0), (23.0, 30.0), (26.0, 4.0), (76.0, 4.0), (79.0, 28.0)];
+            sketch.blob(&[&helm[..], &[(79.0, 28.0)]].concat(), Fill::shaded(STEEL));
+            sketch.oval((32.0, 57.0), (12.0, 8.0), Fill::shaded(STEEL));
+        }
+        Kit::Leaper => {
+            for (bend, tip) in [((12.0, 40.0), (3.0, 22.0)), ((14.0, 54.0), (3.0, 44.0))] {
+                sketch.leaf([(34.0, 58.0), bend, tip], 11.0, Fill::shaded(PARCHMENT));
+            }
+            sketch.line((28.0, 21.0), (72.0, 19.0), 4.0, Colour::hex(0x5c3c28));
+            for x in [49.0, 66.0].into_iter().filter(|_| !from_behind) {
+                sketch.dot((x, 18.0), 7.0, Fill(Colour::WHITE, Colour::hex(0x70e0c0)));
+            }
+        }
+        Kit::Phaser => {
+            let brim = [(8.0, 28.0), (8.0, 28.0), (50.0, -2.0), (50.0, -2.0), (94.0, 27.0)];
+            let hat = [&brim[..], &[(94.0, 27.0), (50.0, 33.0)]].concat();
+            sketch.blob(&hat, Fill(cloak.mix(Colour::WHITE, 0.7), cloak.shaded(0.8)));
+            sketch.star((52.0, 17.0), 4, (8.0, 4.0), Colour::hex(0xd8b0ff));
+        }
+        Kit::Shade => {
+            for x in [36.0, 66.0] {
+                let ear = [(x - 9.0, 20.0), (x + (x - 50.0) * 0.4, 2.0), (x + 9.0, 20.0)];
+                sketch.polygon(&ear, cloak.shaded(0.55));
+            }
+            if !from_behind {
+                let mask = [(38.0, 22.0), (76.0, 22.0), (74.0, 44.0), (59.0, 56.0), (40.0, 44.0)];
+                sketch.blob(&mask, Fill(Colour::WHITE, PARCHMENT.shaded(0.8)));
+                sketch.ink(0.0);
+                sketch.line((46.0, 33.0), (53.0, 37.0), 3.5, INK);
+                sketch.line((69.0, 33.0), (62.0, 37.0), 3.5, INK);
+            }
+        }
+    }
 }
 
 fn lantern(side_texels: f32) -> Image {
@@ -154,8 +212,16 @@ fn lantern(side_texels: f32) -> Image {
     sketch.finish()
 }
 
-/// For testers: a ring where the newest snapshot has something, tied to where it is drawn.
-pub fn draw_ghost(stage: &mut Stage<'_, '_>, drawn: Vec2, newest: Vec2) {
-    stage.float(Quad::line(drawn, newest, 1.5, Colour::WHITE.faded(0.6)));
-    stage.float(Quad::circle(newest, 13.0, Colour::WHITE.faded(0.8)).outline(2.0));
+/// For testers: a ring where the newest snapshot has each thing, tied to where it is drawn.
+pub fn draw_ghosts<T>(
+    stage: &mut Stage<'_, '_>,
+    things: &[SceneThing<T>],
+    viewer: Vec2,
+    viewer_on_server_px: [f32; 2],
+) {
+    let others = things.iter().map(|seen| (seen.position_px.into(), seen.newest_px));
+    for (drawn, newest) in others.chain([(viewer, viewer_on_server_px)]) {
+        stage.float(Quad::line(drawn, newest.into(), 1.5, Colour::WHITE.faded(0.6)));
+        stage.float(Quad::circle(newest.into(), 13.0, Colour::WHITE.faded(0.8)).outline(2.0));
+    }
 }

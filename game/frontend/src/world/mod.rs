@@ -8,6 +8,7 @@ pub mod camera;
 pub mod dice;
 pub mod effects;
 pub mod figure;
+mod land;
 mod props;
 mod relief;
 mod scenery;
@@ -19,12 +20,13 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 use gloam_engine::{Colour, Frame, Gpu, Layer, Pass, Quad, Shader, Texture, View};
-use gloam_rules::{Biome, Map};
+use gloam_rules::Map;
 
-use self::biomes::look_of;
 use self::camera::{Camera, tile_at};
+pub use self::land::Land;
 pub use self::stage::Stage;
 use self::terrain::{CACHE_PX, Terrain};
+use crate::settings::Quality;
 
 const FADE_IN_SECONDS: f32 = 0.4;
 const LANTERN_REACH_PX: f32 = 560.0;
@@ -32,7 +34,7 @@ const LANTERN_LIGHT: Colour = Colour([1.02, 0.8, 0.42, 1.0]);
 
 /// One frame's look at a map.
 pub struct Shot<'a> {
-    pub map: &'a Arc<Map>,
+    pub land: &'a Land,
     pub camera: Camera,
     pub seconds: f32,
     /// The one light that casts shadows.
@@ -46,6 +48,8 @@ pub struct Weather {
     pub calm: Option<(Vec2, f32)>,
     /// Multiplies the biome's own dusk.
     pub dusk_tint: Colour,
+    /// Adds to it.
+    pub flash: Colour,
     pub saturation: f32,
     /// The colour that closes in from the window's edge.
     pub dread: Colour,
@@ -57,6 +61,7 @@ impl Weather {
     pub const FAIR: Self = Self {
         calm: None,
         dusk_tint: Colour::WHITE,
+        flash: Colour::CLEAR,
         saturation: 1.0,
         dread: Colour::BLACK,
         dread_reach: 0.0,
@@ -79,6 +84,9 @@ struct Circle {
 struct CircleUniforms(Circle, [Colour; 2]);
 
 pub struct World {
+    pub quality: Quality,
+    /// The device that all below is on, and whether it is of the low preset.
+    made_for: (u32, bool),
     terrain: Terrain,
     /// The map that the terrain was baked from.
     map: Option<Arc<Map>>,
@@ -94,8 +102,14 @@ pub struct World {
 
 impl World {
     pub fn new(gpu: &Gpu) -> Self {
+        Self::with_quality(gpu, Quality::Auto)
+    }
+
+    fn with_quality(gpu: &Gpu, quality: Quality) -> Self {
         Self {
-            terrain: Terrain::new(gpu),
+            quality,
+            made_for: (gpu.id(), is_low(quality, gpu)),
+            terrain: Terrain::new(gpu, if is_low(quality, gpu) { 1 } else { 2 }),
             map: None,
             dark_until_seconds: 0.0,
             light_map: gpu.target(Default::default()),
@@ -114,11 +128,14 @@ impl World {
         shot: &Shot<'_>,
         cast: impl FnOnce(&mut Stage<'_, '_>),
     ) {
-        if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, shot.map)) {
-            self.terrain.forget();
-            self.map = Some(Arc::clone(shot.map));
+        if self.made_for != (frame.gpu().id(), is_low(self.quality, frame.gpu())) {
+            *self = Self::with_quality(frame.gpu(), self.quality);
         }
-        if !self.terrain.prepare(frame, shot.map, &shot.camera) {
+        if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, &shot.land.map)) {
+            self.terrain.forget();
+            self.map = Some(Arc::clone(&shot.land.map));
+        }
+        if !self.terrain.prepare(frame, shot.land, &shot.camera) {
             self.dark_until_seconds = shot.seconds;
             return;
         }
@@ -141,7 +158,7 @@ impl World {
     }
 
     fn fit_maps(&mut self, gpu: &Gpu, camera: &Camera) {
-        let px_per_texel = if gpu.is_software() { 5.0 } else { 2.0 };
+        let px_per_texel = if is_low(self.quality, gpu) { 5.0 } else { 2.0 };
         let size = (camera.size / px_per_texel).ceil().as_uvec2();
         if self.light_map.size() != size {
             self.light_map = gpu.target(size);
@@ -179,7 +196,7 @@ impl World {
                 let mut stage = Stage::new(canvas, shot.camera, shot.seconds);
                 cast(&mut stage);
                 self.terrain.props().for_each(|prop| prop.draw(&mut stage));
-                scenery::draw_motes(&mut stage, shot.map);
+                scenery::draw_motes(&mut stage, shot.land);
                 lights = stage.finish();
             },
         );
@@ -226,13 +243,13 @@ impl Shot<'_> {
         for sample in (1..=32u8).map(f32::from) {
             let point =
                 self.camera.centre() + Vec2::from_angle(sample * 2.4) * sample.sqrt() * 80.0;
-            dusk = dusk.mix(look_of(self.map.biome(tile_at(point))).dusk, 1.0 / sample);
+            dusk = dusk.mix(self.land.look(tile_at(point)).dusk, 1.0 / sample);
         }
-        Colour(std::array::from_fn(|i| dusk.0[i] * self.weather.dusk_tint.0[i]))
+        let Weather { dusk_tint, flash, .. } = self.weather;
+        Colour(std::array::from_fn(|i| dusk.0[i] * dusk_tint.0[i] + flash.0[i]))
     }
 }
 
-/// The colour that stands for a biome on a chart.
-pub fn chart_colour(biome: Biome) -> Colour {
-    look_of(biome).paint.ground_high.mix(Colour::WHITE, 0.15)
+fn is_low(quality: Quality, gpu: &Gpu) -> bool {
+    quality == Quality::Low || quality == Quality::Auto && gpu.is_software()
 }

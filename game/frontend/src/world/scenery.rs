@@ -2,9 +2,9 @@
 
 use glam::{IVec2, Vec2, vec2};
 use gloam_engine::{Colour, Quad};
-use gloam_rules::Map;
 
-use super::biomes::{Growth, look_of};
+use super::Land;
+use super::biomes::Growth;
 use super::camera::tile_at;
 use super::dice::{Dice, noise};
 use super::props;
@@ -26,19 +26,19 @@ pub struct Prop {
 }
 
 /// The props of a square of the map.
-pub fn scatter(map: &Map, origin: Vec2, side_px: f32) -> Vec<Prop> {
+pub fn scatter(land: &Land, origin: Vec2, side_px: f32) -> Vec<Prop> {
     let first = (origin / PLOT_PX).as_ivec2();
     let plots = (side_px / PLOT_PX) as i32;
     (0..plots * plots)
-        .filter_map(|i| prop_in(map, first + IVec2::new(i % plots, i / plots)))
+        .filter_map(|i| prop_in(land, first + IVec2::new(i % plots, i / plots)))
         .collect()
 }
 
-fn prop_in(map: &Map, plot: IVec2) -> Option<Prop> {
+fn prop_in(land: &Land, plot: IVec2) -> Option<Prop> {
     let mut dice = Dice::at(plot, 1);
     let foot = (plot.as_vec2() + dice.in_unit_square()) * PLOT_PX;
-    let relief = Relief::at(map, foot);
-    let look = look_of(map.biome(tile_at(foot)));
+    let relief = Relief::at(&land.map, foot);
+    let look = land.look(tile_at(foot));
     let in_rubble = relief.rock_tiles > 5.0 && relief.cliff < 3.0;
     let (choices, chance): (&[Growth], f32) = if in_rubble {
         (&look.landmarks, 0.12 + noise(foot / 120.0) * 0.42)
@@ -83,7 +83,7 @@ impl Prop {
 }
 
 /// Spores, embers or snow. Each mote fades in, drifts and fades out, and nothing is remembered.
-pub fn draw_motes(stage: &mut Stage<'_, '_>, map: &Map) {
+pub fn draw_motes(stage: &mut Stage<'_, '_>, land: &Land) {
     const LIFE_SECONDS: f32 = 4.0;
     let first = (stage.camera.view.origin / MOTE_PLOT_PX).floor().as_ivec2() - 1;
     let plots = (stage.camera.size / MOTE_PLOT_PX).as_ivec2() + 4;
@@ -91,7 +91,7 @@ pub fn draw_motes(stage: &mut Stage<'_, '_>, map: &Map) {
         let plot = first + IVec2::new(i % plots.x, i / plots.x);
         let mut dice = Dice::at(plot, 2);
         let home = (plot.as_vec2() + dice.in_unit_square()) * MOTE_PLOT_PX;
-        let motes = look_of(map.biome(tile_at(home))).motes;
+        let motes = land.look(tile_at(home)).motes;
         let age = (stage.seconds / LIFE_SECONDS + dice.unit()).fract();
         let drift = Vec2::from(motes.drift_px_per_s) * (age - 0.5) * LIFE_SECONDS;
         let wobble = Vec2::from_angle(age * 7.0 + dice.spread(3.0)) * 9.0;

@@ -38,6 +38,24 @@ impl<'a, 'frame> Stage<'a, 'frame> {
         self.standing.push((foot.y, quad));
     }
 
+    /// Text that is painted on the ground.
+    pub fn stencil(&mut self, text: &str, at: Vec2, style: TextStyle) {
+        self.canvas.text(text, at, style);
+    }
+
+    /// Text that is part of a standing picture.
+    pub fn stand_text(&mut self, foot: Vec2, text: &str, at: Vec2, style: TextStyle) {
+        let quad = self.canvas.text_quad(text, at, style);
+        self.stand(foot, quad);
+    }
+
+    /// Whitens a standing picture by `strength`, from 0 to 1.
+    pub fn flash(&mut self, foot: Vec2, picture: Quad, strength: f32) {
+        if strength > 0.0 {
+            self.stand(foot, picture.tinted(Colour::WHITE.shaded(3.0 * strength).additive()));
+        }
+    }
+
     /// Floats over all that stands.
     pub fn float(&mut self, quad: Quad) {
         self.above.push(quad);

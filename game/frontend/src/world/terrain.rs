@@ -5,9 +5,9 @@
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
 use gloam_engine::{Frame, Gpu, Image, Pass, Shader, Texture};
-use gloam_rules::Map;
 
-use super::biomes::{Paint, look_of};
+use super::Land;
+use super::biomes::Paint;
 use super::camera::{Camera, MAX_VIEW_PX, tile_at};
 use super::relief::Relief;
 use super::scenery::{self, Prop};
@@ -50,8 +50,7 @@ pub struct Terrain {
 }
 
 impl Terrain {
-    pub fn new(gpu: &Gpu) -> Self {
-        let texels_per_px = if gpu.is_software() { 1 } else { 2 };
+    pub fn new(gpu: &Gpu, texels_per_px: u32) -> Self {
         Self {
             colours: gpu.target(UVec2::splat(CACHE_PX as u32 * texels_per_px)),
             relief: gpu.blank(UVec2::splat(RELIEF_CELLS * SLOTS_A_SIDE as u32)),
@@ -70,16 +69,16 @@ impl Terrain {
 
     /// Bakes what the camera shows, and a little of what it soon may. After a jump that takes a
     /// few frames, and until then this returns false.
-    pub fn prepare(&mut self, frame: &mut Frame<'_>, map: &Map, camera: &Camera) -> bool {
+    pub fn prepare(&mut self, frame: &mut Frame<'_>, land: &Land, camera: &Camera) -> bool {
         let missing: Vec<_> =
             chunks_near(camera, 0.0).filter(|&place| !self.holds(place)).collect();
         if missing.len() > MAX_CHUNKS_A_FRAME {
-            missing[..JUMP_CHUNKS_A_FRAME].iter().for_each(|&place| self.bake(frame, map, place));
+            missing[..JUMP_CHUNKS_A_FRAME].iter().for_each(|&place| self.bake(frame, land, place));
             return false;
         }
-        missing.iter().for_each(|&place| self.bake(frame, map, place));
+        missing.iter().for_each(|&place| self.bake(frame, land, place));
         if let Some(place) = chunks_near(camera, LOOKAHEAD_PX).find(|&place| !self.holds(place)) {
-            self.bake(frame, map, place);
+            self.bake(frame, land, place);
         }
         true
     }
@@ -88,12 +87,13 @@ impl Terrain {
         self.slots[slot_index(place)].as_ref().is_some_and(|chunk| chunk.place == place)
     }
 
-    fn bake(&mut self, frame: &mut Frame<'_>, map: &Map, place: IVec2) {
+    fn bake(&mut self, frame: &mut Frame<'_>, land: &Land, place: IVec2) {
         let origin = place.as_vec2() * CHUNK_PX;
         let margin = MARGIN_CELLS as f32 * CELL_PX;
         let cells = RELIEF_CELLS + 2 * MARGIN_CELLS;
         let relief = Image::from_fn(cells, cells, |x, y| {
-            Relief::at(map, origin - margin + (UVec2::new(x, y).as_vec2() + 0.5) * CELL_PX).texel()
+            Relief::at(&land.map, origin - margin + (UVec2::new(x, y).as_vec2() + 0.5) * CELL_PX)
+                .texel()
         });
         let inner = Image::from_fn(RELIEF_CELLS, RELIEF_CELLS, |x, y| {
             relief.get(x + MARGIN_CELLS, y + MARGIN_CELLS)
@@ -101,7 +101,7 @@ impl Terrain {
         frame.gpu().write(&self.relief, slot_of(place) * RELIEF_CELLS, &inner);
 
         let corners = [Vec2::ZERO, Vec2::X, Vec2::Y, Vec2::ONE]
-            .map(|corner| look_of(map.biome(tile_at(origin + corner * CHUNK_PX))).paint);
+            .map(|corner| land.look(tile_at(origin + corner * CHUNK_PX)).paint);
         let slot_size = self.colours.size() / SLOTS_A_SIDE as u32;
         let pass = Pass {
             target: Some(&self.colours),
@@ -109,7 +109,7 @@ impl Terrain {
             textures: &[&frame.gpu().upload(&relief)],
         };
         frame.fill(&self.shader, &ChunkUniforms { origin, side: CHUNK_PX, margin, corners }, pass);
-        let props = scenery::scatter(map, origin, CHUNK_PX);
+        let props = scenery::scatter(land, origin, CHUNK_PX);
         self.slots[slot_index(place)] = Some(Chunk { place, props });
     }
 }

@@ -1,0 +1,117 @@
+//! What the views of both modes have in common: the camera, effects, footsteps and the chart.
+
+use glam::{Vec2, vec2};
+use gloam_engine::{Colour, Frame};
+use gloam_rules::Biome;
+
+use crate::hud::minimap::{Chart, Minimap};
+use crate::hud::{Banner, Layout};
+use crate::round::Beat;
+use crate::sound::{Cue, Sounds};
+use crate::world::camera::{Camera, direction_of, in_pixels, tile_at};
+use crate::world::effects::Effects;
+use crate::world::{Land, Shot, Stage, Weather, World};
+
+const STRIDE_PX: f32 = 52.0;
+
+pub struct Show {
+    pub land: Land,
+    pub effects: Effects,
+    pub banner: Banner,
+    pub minimap: Minimap,
+    /// Where the player is drawn.
+    pub position: Vec2,
+    pub aim: Vec2,
+    pub seconds: f32,
+    pub shows_map: bool,
+    /// Whether things may blink and flash.
+    pub flashes: bool,
+    shakes: bool,
+    text_scale: f32,
+    last_footfall: Vec2,
+}
+
+impl Show {
+    pub fn new(land: Land, position: Vec2, banner: Banner) -> Self {
+        Self {
+            minimap: Minimap::new(&land.map),
+            land,
+            effects: Effects::default(),
+            banner,
+            position,
+            aim: Vec2::X,
+            seconds: 0.0,
+            shows_map: false,
+            flashes: false,
+            shakes: false,
+            text_scale: 1.0,
+            last_footfall: position,
+        }
+    }
+
+    pub fn advance(&mut self, beat: &Beat<'_>) {
+        self.seconds = beat.seconds;
+        self.effects.advance(beat.frame_seconds);
+        self.banner.advance(beat.frame_seconds);
+        self.aim = direction_of(beat.controls.input.aim);
+        self.shows_map = beat.controls.shows_map;
+        (self.flashes, self.shakes) = (beat.settings.flashes, beat.settings.shake);
+        self.text_scale = beat.settings.text_scale();
+    }
+
+    /// Moves the player, with a footfall at each stride.
+    pub fn walk_to(&mut self, position: Vec2, sounds: &mut Sounds) {
+        self.position = position;
+        if position.distance(self.last_footfall) < STRIDE_PX {
+            return;
+        }
+        self.last_footfall = position;
+        let (foot, pitch) = (position + vec2(0.0, 7.0), 1.0 + 0.15 * (self.seconds * 37.0).sin());
+        if matches!(self.biome(), Biome::Shallows | Biome::Swamp) {
+            self.effects.ripple(foot, Colour::hex(0xd0f4ff));
+            sounds.play_pitched(Cue::Splash, Vec2::ZERO, pitch);
+        } else {
+            self.effects.dust(foot, self.land.chart_colour(tile_at(position)));
+            sounds.play_pitched(Cue::Footstep, Vec2::ZERO, pitch);
+        }
+    }
+
+    pub fn biome(&self) -> Biome {
+        self.land.map.biome(tile_at(self.position))
+    }
+
+    /// Draws the land around the player, with what `cast` puts on it.
+    pub fn draw_world(
+        &self,
+        frame: &mut Frame<'_>,
+        world: &mut World,
+        mut weather: Weather,
+        cast: impl FnOnce(&mut Stage<'_, '_>),
+    ) -> Camera {
+        let jolt = if self.shakes { self.effects.jolt_px(self.seconds) } else { Vec2::ZERO };
+        let camera = Camera::looking_at(self.position + jolt, frame.size());
+        if self.flashes {
+            weather.flash = self.effects.flash_light();
+        }
+        let (seconds, lantern) = (self.seconds, self.position);
+        world.draw(frame, &Shot { land: &self.land, camera, seconds, lantern, weather }, |stage| {
+            cast(stage);
+            self.effects.draw(stage);
+        });
+        camera
+    }
+
+    pub fn layout(&self, frame: &Frame<'_>) -> Layout {
+        Layout::new(frame.size(), self.text_scale, self.seconds, self.flashes)
+    }
+
+    /// The whole map while the player asks for it, and otherwise `reach_px` around them.
+    pub fn chart(&self, layout: &Layout, reach_px: f32) -> Chart {
+        if self.shows_map {
+            let middle = in_pixels(self.land.map.middle());
+            Chart::spread(layout, middle, middle.length() * 0.96)
+        } else {
+            Chart::corner(layout, self.position, reach_px)
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! A map, and how each part of it is dressed.
+
+use std::sync::Arc;
+
+use gloam_engine::Colour;
+use gloam_rules::{Biome, Map, Tile};
+
+use super::biomes::{EMBER_BASE, FROST_BASE, Look, MIDFIELD, look_of};
+
+#[derive(Clone)]
+pub struct Land {
+    pub map: Arc<Map>,
+    is_arena: bool,
+}
+
+impl Land {
+    pub fn cave(map: Arc<Map>) -> Self {
+        Self { map, is_arena: false }
+    }
+
+    /// Each team's works have their own look, so that a player knows whose half they are in.
+    pub fn arena(map: Arc<Map>) -> Self {
+        Self { map, is_arena: true }
+    }
+
+    pub(super) fn look(&self, tile: Tile) -> &'static Look {
+        match self.map.biome(tile) {
+            biome if !self.is_arena => look_of(biome),
+            Biome::Metal if tile.x < self.map.width_tiles() / 2 => &EMBER_BASE,
+            Biome::Metal => &FROST_BASE,
+            _ => &MIDFIELD,
+        }
+    }
+
+    /// The colour that stands for a tile's ground.
+    pub fn chart_colour(&self, tile: Tile) -> Colour {
+        self.look(tile).paint.ground_high.mix(Colour::WHITE, 0.15)
+    }
+}
