@@ -1,4 +1,4 @@
-//! The client's state, and how the server's replies change it.
+//! The client's state, and its place on the transport.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
@@ -6,15 +6,16 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{ClientApp, Incoming, MAX_REQUEST_BYTES, Outgoing};
 use gloam_netcode::{Reading, Switches, Tick, View};
-use gloam_protocol::{Camp, Extraction, Message, QueueStatus, Reply, Request, VERSION, hello};
+use gloam_protocol::{Camp, MatchResult, Message, Mode, QueueStatus, Reply, Request};
 use gloam_rules::extraction::{Notice, Sight};
 use gloam_rules::taming::{CharacterSummary, Content, Profile, Rules, RunReport};
-use gloam_rules::{Input, Map, Tuning};
+use gloam_rules::{Input, Tuning, robots};
 
+use crate::link::Outage;
 use crate::live::AnyLive;
-use crate::run::{Run, Scene};
+use crate::{Raid, RaidScene, Run, Scene};
 
-/// Readings and notices that nobody collects are dropped, oldest first, past this.
+/// Readings, notices and announcements that nobody collects are dropped, oldest first, past this.
 const MAX_UNCOLLECTED: usize = 1024;
 
 /// Where the player is.
@@ -22,40 +23,71 @@ const MAX_UNCOLLECTED: usize = 1024;
 pub enum Stage {
     #[default]
     Connecting,
+    /// The server wants its password, which may have been given wrongly.
+    Password {
+        wrong: bool,
+    },
     Characters,
     Camp,
     Queue(QueueStatus),
     /// A round was announced, and its first snapshot is on the way.
     Loading,
+    /// Playing, in either mode.
     Round,
     /// The run is over, and the server has not confirmed its result yet.
     Saving,
     Results(Box<RunReport>),
+    MatchOver(MatchResult),
     /// The connection is over, for this reason.
     Closed(String),
+}
+
+/// What the server says of itself.
+#[derive(Clone)]
+pub(crate) struct Welcome {
+    pub tuning: Arc<Tuning>,
+    pub content: Arc<Content>,
+    pub modes: Vec<Mode>,
+    pub grace: Duration,
+}
+
+pub(crate) enum Playing {
+    Extraction(Box<Run>),
+    Robots(Box<Raid>),
 }
 
 #[derive(Default)]
 pub struct Client {
     pub(crate) stage: Stage,
+    pub(crate) password: Option<String>,
+    pub(crate) welcome: Option<Welcome>,
+    pub(crate) characters: Vec<CharacterSummary>,
     pub(crate) camp: Option<Box<Camp>>,
-    pub(crate) refusal: Option<String>,
-    rulebook: Option<(Arc<Tuning>, Arc<Content>)>,
-    characters: Vec<CharacterSummary>,
-    run: Option<Run>,
+    pub(crate) playing: Option<Playing>,
     /// The controls when the round began, since presses are counted from there.
     first_controls: Option<Input>,
-    unanswered_requests: u32,
-    round_trip: Duration,
+    pub(crate) unanswered_requests: u32,
+    pub(crate) refusal: Option<String>,
+    pub(crate) outage: Option<Outage>,
+    pub(crate) reconnects: u32,
+    /// When the newest snapshot came.
+    pub(crate) heard_at: Duration,
+    pub(crate) round_trip: Duration,
     switches: Switches,
     readings: VecDeque<Reading>,
-    notices: VecDeque<Notice>,
-    outbox: VecDeque<Outgoing>,
+    pub(crate) notices: VecDeque<Notice>,
+    announcements: VecDeque<String>,
+    pub(crate) outbox: VecDeque<Outgoing>,
 }
 
 impl Client {
     pub fn new() -> Self {
         Self::default()
+    }
+
+    /// Has this password ready, should the server ask for one.
+    pub fn with_password(self, password: Option<String>) -> Self {
+        Self { password, ..self }
     }
 
     pub fn stage(&self) -> &Stage {
@@ -64,15 +96,20 @@ impl Client {
 
     /// The server's numbers. These and the content are known from the welcome on.
     pub fn tuning(&self) -> Option<&Arc<Tuning>> {
-        self.rulebook.as_ref().map(|(tuning, _)| tuning)
+        self.welcome.as_ref().map(|welcome| &welcome.tuning)
     }
 
     pub fn content(&self) -> Option<&Arc<Content>> {
-        self.rulebook.as_ref().map(|(_, content)| content)
+        self.welcome.as_ref().map(|welcome| &welcome.content)
     }
 
     pub fn rules(&self) -> Option<Rules<'_>> {
-        self.rulebook.as_ref().map(|(tuning, content)| Rules::new(tuning, content))
+        self.welcome.as_ref().map(|welcome| Rules::new(&welcome.tuning, &welcome.content))
+    }
+
+    /// The modes that the server offers.
+    pub fn modes(&self) -> &[Mode] {
+        self.welcome.as_ref().map_or(&[], |welcome| &welcome.modes)
     }
 
     pub fn characters(&self) -> &[CharacterSummary] {
@@ -89,17 +126,32 @@ impl Client {
     }
 
     pub fn run(&self) -> Option<&Run> {
-        self.run.as_ref()
+        match &self.playing {
+            Some(Playing::Extraction(run)) => Some(run),
+            _ => None,
+        }
+    }
+
+    pub fn raid(&self) -> Option<&Raid> {
+        match &self.playing {
+            Some(Playing::Robots(raid)) => Some(raid),
+            _ => None,
+        }
     }
 
     /// Whether the server has yet to answer a request.
     pub fn is_waiting(&self) -> bool {
-        self.unanswered_requests > 0
+        self.unanswered_requests > 0 || self.outage.is_some()
     }
 
     /// Why a request was refused, in plain words.
     pub fn take_refusal(&mut self) -> Option<String> {
         self.refusal.take()
+    }
+
+    /// Plain text from the host or the server.
+    pub fn take_announcement(&mut self) -> Option<String> {
+        self.announcements.pop_front()
     }
 
     pub fn take_notice(&mut self) -> Option<Notice> {
@@ -125,21 +177,31 @@ impl Client {
     pub fn set_controls(&mut self, now: Duration, input: Input) {
         if self.stage == Stage::Round {
             let first = *self.first_controls.get_or_insert(input);
-            let primary_presses = input.primary_presses.wrapping_sub(first.primary_presses);
-            if let Some(live) = self.live_mut() {
-                live.set_controls(now, Input { primary_presses, ..input });
+            if let Some(live) = self.connected_live() {
+                live.set_controls(now, presses_since(first, input));
             }
         }
     }
 
     /// What to draw at `now`, in a round of Extraction.
     pub fn scene(&mut self, now: Duration) -> Option<Scene> {
-        self.run.as_mut()?.scene(now)
+        let Playing::Extraction(run) = self.playing.as_mut()? else { return None };
+        run.scene(now)
+    }
+
+    /// What to draw at `now`, in a match of Robot Destruction.
+    pub fn raid_scene(&mut self, now: Duration) -> Option<RaidScene> {
+        let Playing::Robots(raid) = self.playing.as_mut()? else { return None };
+        raid.scene(now)
     }
 
     /// The newest snapshot of a round of Extraction, with the player as predicted.
     pub fn sight(&self) -> Option<Sight> {
-        self.run.as_ref()?.live.sight()
+        self.run()?.live.sight()
+    }
+
+    pub fn raid_sight(&self) -> Option<robots::Sight> {
+        self.raid()?.live.sight()
     }
 
     pub fn predicted_tick(&self) -> Option<Tick> {
@@ -152,90 +214,73 @@ impl Client {
     }
 
     pub fn request(&mut self, request: &Request) {
+        match self.stage {
+            Stage::Connecting | Stage::Closed(_) => {}
+            _ if self.outage.is_some() => {}
+            _ => self.send(request),
+        }
+    }
+
+    pub(crate) fn send(&mut self, request: &Request) {
         let message = request.encode();
         if message.len() > MAX_REQUEST_BYTES {
             self.refusal = Some("That text is too long to send.".to_owned());
-        } else if self.rulebook.is_some() && !matches!(self.stage, Stage::Closed(_)) {
+        } else {
             self.unanswered_requests += 1;
             self.outbox.push_back(Outgoing::Message(message));
         }
     }
 
+    /// Requests on a connection that has ended will never be answered.
+    pub(crate) fn forget_requests(&mut self) {
+        self.unanswered_requests = 0;
+        self.outbox.clear();
+    }
+
+    pub(crate) fn announce(&mut self, text: String) {
+        push_uncollected(&mut self.announcements, text);
+    }
+
     fn live(&self) -> Option<&dyn AnyLive> {
-        Some(&self.run.as_ref()?.live)
+        Some(match self.playing.as_ref()? {
+            Playing::Extraction(run) => &run.live,
+            Playing::Robots(raid) => &raid.live,
+        })
     }
 
-    fn live_mut(&mut self) -> Option<&mut dyn AnyLive> {
-        Some(&mut self.run.as_mut()?.live)
+    pub(crate) fn live_mut(&mut self) -> Option<&mut dyn AnyLive> {
+        Some(match self.playing.as_mut()? {
+            Playing::Extraction(run) => &mut run.live,
+            Playing::Robots(raid) => &mut raid.live,
+        })
     }
 
-    fn configure_round(&mut self) {
+    /// The round, unless it belongs to a connection that was lost.
+    fn connected_live(&mut self) -> Option<&mut dyn AnyLive> {
+        let is_connected = self.outage.is_none();
+        self.live_mut().filter(|_| is_connected)
+    }
+
+    pub(crate) fn configure_round(&mut self) {
         let (round_trip, switches) = (self.round_trip, self.switches);
         if let Some(live) = self.live_mut() {
             live.configure(round_trip, switches);
         }
     }
 
-    fn enter(&mut self, stage: Stage) {
+    pub(crate) fn enter(&mut self, stage: Stage) {
         self.stage = stage;
-        self.run = None;
+        self.playing = None;
         self.first_controls = None;
-    }
-
-    /// An error is a reason to close the connection.
-    fn on_reply(&mut self, reply: Reply) -> Result<(), String> {
-        match reply {
-            Reply::Welcome { tuning, content } => {
-                tuning
-                    .validate()
-                    .map_err(|error| format!("The server's tuning is invalid: {error}"))?;
-                content
-                    .validate()
-                    .map_err(|error| format!("The server's content is invalid: {error}"))?;
-                self.rulebook = Some((tuning, content));
-            }
-            Reply::Done => self.unanswered_requests = self.unanswered_requests.saturating_sub(1),
-            Reply::Refused { reason } => {
-                self.refusal = Some(reason);
-                return self.on_reply(Reply::Done);
-            }
-            Reply::Characters(characters) => {
-                (self.characters, self.camp) = (characters, None);
-                self.enter(Stage::Characters);
-            }
-            Reply::Camp(camp) => {
-                self.enter(
-                    camp.unseen_report.clone().map(Box::new).map_or(Stage::Camp, Stage::Results),
-                );
-                self.camp = Some(camp);
-            }
-            Reply::Queued(status) => self.enter(Stage::Queue(status)),
-            Reply::ExtractionBegins { start_tick, briefing, roster } => {
-                let (tuning, content) =
-                    self.rulebook.clone().ok_or("The server began a round before its welcome.")?;
-                let map = Arc::new(Map::generate(briefing.terrain_seed, &tuning));
-                let game = Extraction { map, tuning, content };
-                self.enter(Stage::Loading);
-                self.notices.clear();
-                self.run = Some(Run::new(game, Tick(start_tick), briefing, roster));
-                self.configure_round();
-            }
-            Reply::Notice(notice) => {
-                if let Some(run) = &mut self.run {
-                    run.note(&notice);
-                    push_uncollected(&mut self.notices, notice);
-                }
-            }
-            Reply::RunOver => self.enter(Stage::Saving),
-        }
-        Ok(())
+        self.end_outage();
     }
 
     fn on_snapshot(&mut self, now: Duration, datagram: &[u8]) -> Result<(), String> {
-        let Some(live) = self.live_mut() else { return Ok(()) };
+        let Some(live) = self.connected_live() else { return Ok(()) };
         let reading = (live.receive(now, datagram))
             .map_err(|error| format!("The server sent a snapshot that cannot be read: {error}."))?;
         let joined = live.predicted_tick().is_some();
+        self.heard_at = now;
         if let Some(reading) = reading {
             push_uncollected(&mut self.readings, reading);
         }
@@ -246,9 +291,15 @@ impl Client {
         Ok(())
     }
 
-    fn end(&mut self, reason: String) {
+    pub(crate) fn end(&mut self, reason: String) {
+        self.outage = None;
         self.enter(Stage::Closed(reason));
-        self.unanswered_requests = 0;
+        self.forget_requests();
+    }
+
+    pub(crate) fn close(&mut self, reason: String) {
+        self.end(reason.clone());
+        self.outbox.push_back(Outgoing::Close { reason });
     }
 }
 
@@ -258,10 +309,7 @@ impl ClientApp for Client {
             return;
         }
         let handled = match event {
-            Incoming::Connected(_) => {
-                self.outbox.push_back(Outgoing::Message(hello(VERSION)));
-                Ok(())
-            }
+            Incoming::Connected(_) => return self.on_connected(),
             Incoming::Message(bytes) => Reply::decode(bytes)
                 .map_err(|error| error.to_string())
                 .and_then(|reply| self.on_reply(reply)),
@@ -272,30 +320,40 @@ impl ClientApp for Client {
                 Ok(())
             }
             Incoming::Address(_) => Ok(()),
-            Incoming::Closed { reason, .. } => return self.end(reason.to_owned()),
+            Incoming::Closed { reason, lost } => return self.on_closed(now, reason, lost),
         };
         if let Err(reason) = handled {
-            self.end(reason.clone());
-            self.outbox.push_back(Outgoing::Close { reason });
+            self.close(reason);
         }
     }
 
     fn update(&mut self, now: Duration) {
+        self.redial_if_due(now);
         if let Some(live) = self.live_mut() {
             live.update(now);
         }
     }
 
     fn poll(&mut self) -> Option<Outgoing> {
-        self.outbox.pop_front().or_else(|| self.live_mut()?.poll_datagram().map(Outgoing::Datagram))
+        (self.outbox.pop_front())
+            .or_else(|| self.connected_live()?.poll_datagram().map(Outgoing::Datagram))
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        self.live()?.next_wake()
+        self.outage.as_ref().map(Outage::next_wake).or_else(|| self.live()?.next_wake())
     }
 }
 
-fn push_uncollected<T>(queue: &mut VecDeque<T>, item: T) {
+fn presses_since(first: Input, input: Input) -> Input {
+    Input {
+        primary_presses: input.primary_presses.wrapping_sub(first.primary_presses),
+        ability_presses: input.ability_presses.wrapping_sub(first.ability_presses),
+        drop_presses: input.drop_presses.wrapping_sub(first.drop_presses),
+        ..input
+    }
+}
+
+pub(crate) fn push_uncollected<T>(queue: &mut VecDeque<T>, item: T) {
     if queue.len() == MAX_UNCOLLECTED {
         queue.pop_front();
     }

@@ -3,10 +3,14 @@
 //! The game's window, the bot swarm and the tests all drive this one [`Client`].
 
 mod client;
+mod link;
 mod live;
+mod raid;
+mod replies;
 mod requests;
 mod run;
 
 pub use client::{Client, Stage};
 pub use live::SceneThing;
+pub use raid::{Impact, Raid, RaidScene};
 pub use run::{Run, Scene};

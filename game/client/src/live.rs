@@ -4,7 +4,9 @@ use std::time::Duration;
 
 use gloam_netcode::{Malformed, Moment, Reading, Replica, Switches, Tick, View};
 use gloam_protocol::{Controls, Synced};
-use gloam_rules::Input;
+use gloam_rules::thing::Thing;
+use gloam_rules::units::SUBPIXELS_PER_PX;
+use gloam_rules::{Flight, Input, TICK_HZ, ThingId, Vec2};
 
 /// Another thing, as it should be drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -14,6 +16,28 @@ pub struct SceneThing<T> {
     pub velocity_px_per_s: [f32; 2],
     /// Where the newest snapshot has it.
     pub newest_px: [f32; 2],
+}
+
+impl<Kind> SceneThing<Thing<Kind>> {
+    /// The player's own chain or bolt, launched at `tick` and drawn in the present.
+    pub(crate) fn in_flight(kind: Kind, tick: Tick, flight: &Flight, age_ticks: f32) -> Self {
+        let whole_ticks = age_ticks as u32;
+        let position = flight.position(whole_ticks);
+        let velocity = flight.position(whole_ticks + 1) - position;
+        let position_px =
+            [0, 1].map(|axis| in_px(position)[axis] + in_px(velocity)[axis] * age_ticks.fract());
+        Self {
+            // The server's ids count up from zero, and never get this high.
+            thing: Thing { id: ThingId(tick.0 | 1 << 31), position, velocity, kind },
+            position_px,
+            velocity_px_per_s: in_px(velocity * TICK_HZ as i32),
+            newest_px: position_px,
+        }
+    }
+}
+
+pub(crate) fn in_px(exact: Vec2) -> [f32; 2] {
+    [exact.x, exact.y].map(|subpixels| subpixels as f32 / SUBPIXELS_PER_PX as f32)
 }
 
 /// What the client does with a round whatever its mode.

@@ -2,11 +2,20 @@
 
 use gloam_protocol::{Mode, Request};
 use gloam_rules::extraction::Action;
+use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, Name, NameError};
 
 use crate::{Client, Stage};
 
 impl Client {
+    /// Answers the server's demand for a password. It is kept, for a reconnect.
+    pub fn give_password(&mut self, password: &str) {
+        self.password = Some(password.to_owned());
+        if matches!(self.stage, Stage::Password { .. }) {
+            self.request(&Request::Password(password.to_owned()));
+        }
+    }
+
     /// Enters camp as this character, which is created if it is new.
     pub fn play_as(&mut self, name: &str) {
         match name.parse::<Name>() {
@@ -25,10 +34,12 @@ impl Client {
     }
 
     pub fn dismiss_results(&mut self) {
-        if matches!(self.stage, Stage::Results(_)) {
-            self.stage = Stage::Camp;
-            self.request(&Request::DismissResults);
+        match self.stage {
+            Stage::Results(_) => self.request(&Request::DismissResults),
+            Stage::MatchOver(_) => {}
+            _ => return,
         }
+        self.stage = Stage::Camp;
     }
 
     pub fn queue(&mut self, mode: Mode) {
@@ -43,7 +54,12 @@ impl Client {
         self.request(&Request::Act(action));
     }
 
-    /// Gives the run up, which is a defeat.
+    /// Takes effect when the player is next in their spawn room.
+    pub fn choose_kit(&mut self, kit: Kit) {
+        self.request(&Request::ChooseKit(kit));
+    }
+
+    /// Gives a run up, which is a defeat, or leaves a match.
     pub fn leave_run(&mut self) {
         self.request(&Request::LeaveRun);
     }

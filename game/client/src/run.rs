@@ -101,21 +101,7 @@ fn own_chain(
     age_ticks: f32,
 ) -> Option<SceneThing<Thing>> {
     let flight = Flight::launch(throw, &game.map, &game.content);
-    let whole_ticks = age_ticks as u32;
-    if whole_ticks >= flight.duration_ticks() {
-        return None;
-    }
-    let position = flight.position(whole_ticks);
-    let velocity = flight.position(whole_ticks + 1) - position;
-    let px = |exact: Vec2| Extraction::in_px([exact.x, exact.y]);
-    let position_px =
-        [0, 1].map(|axis| px(position)[axis] + px(velocity)[axis] * age_ticks.fract());
     let kind = ThingKind::Chain { thrower: briefing.seat, kind: throw.chain_kind };
-    Some(SceneThing {
-        // The server's ids count up from zero, and never get this high.
-        thing: Thing { id: ThingId(tick.0 | 1 << 31), position, velocity, kind },
-        position_px,
-        velocity_px_per_s: px(velocity * TICK_HZ as i32),
-        newest_px: position_px,
-    })
+    ((age_ticks as u32) < flight.duration_ticks())
+        .then(|| SceneThing::in_flight(kind, tick, &flight, age_ticks))
 }

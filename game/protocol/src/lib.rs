@@ -7,6 +7,8 @@ mod extraction;
 mod hello;
 mod message;
 mod mode;
+mod numbers;
+mod robots;
 mod synced;
 
 pub use controls::Controls;
@@ -14,6 +16,7 @@ pub use extraction::Extraction;
 pub use hello::{HelloError, VERSION, check_hello, hello};
 pub use message::*;
 pub use mode::{Mode, UnknownMode};
+pub use robots::Robots;
 pub use synced::{ROUNDING, Synced};
 
 #[cfg(test)]

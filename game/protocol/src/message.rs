@@ -1,18 +1,28 @@
 //! What travels on the stream, after the hello.
 
 use std::sync::Arc;
+use std::time::Duration;
 
-use gloam_rules::Tuning;
 use gloam_rules::extraction::{Action, Briefing, Notice};
+use gloam_rules::robots::{Kit, Team};
 use gloam_rules::taming::{CampAction, CharacterSummary, Content, Name, Profile, RunReport};
+use gloam_rules::{Seat, Tuning};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::Mode;
 
+/// The reason for a close after which a client dials again, since the server may be restarting.
+pub const STOPPING: &str = "The server is shutting down.";
+
+/// The longest that a host may keep a seat for a player whose link drops.
+pub const MAX_GRACE: Duration = Duration::from_secs(3600);
+
 /// Each is answered by [`Reply::Done`] or [`Reply::Refused`], after all that it caused.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Request {
+    /// The only request before the welcome.
+    Password(String),
     /// Enters camp as this character, which is created if it is new.
     PlayAs {
         name: String,
@@ -28,15 +38,24 @@ pub enum Request {
     Queue(Mode),
     LeaveQueue,
     Act(Action),
+    ChooseKit(Kit),
+    /// Leaves a round or a match.
     LeaveRun,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Reply {
+    /// Comes in place of the welcome.
+    PasswordNeeded {
+        wrong: bool,
+    },
     /// The server's numbers and content, so that a host's changes reach every client.
     Welcome {
         tuning: Arc<Tuning>,
         content: Arc<Content>,
+        modes: Vec<Mode>,
+        /// How long a seat is kept for a player whose link drops.
+        grace: Duration,
     },
     Done,
     Refused {
@@ -47,6 +66,8 @@ pub enum Reply {
     /// The player is in camp. All of this is saved.
     Camp(Box<Camp>),
     Queued(QueueStatus),
+    /// This character is still in a round or a match, which is announced again next.
+    Resuming(Box<Camp>),
     /// Snapshots of ticks after `start_tick` follow.
     ExtractionBegins {
         start_tick: u32,
@@ -56,6 +77,26 @@ pub enum Reply {
     Notice(Notice),
     /// The run is over, and its result is being saved.
     RunOver,
+    RobotsBegins {
+        start_tick: u32,
+        /// The text of the arena file.
+        arena: String,
+        seat: Seat,
+    },
+    /// Who is in the match, by seat. Sent on each change.
+    Roster(Vec<Option<Player>>),
+    MatchOver(MatchResult),
+    /// From the host or the server, to be shown as plain text.
+    Announcement(String),
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct MatchResult {
+    pub winner: Team,
+    pub own_team: Team,
+    /// By team.
+    pub scores: [u16; 2],
+    pub length_ticks: u32,
 }
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -107,8 +148,12 @@ mod tests {
 
     #[test]
     fn the_welcome_survives_the_wire_with_room_to_spare() {
-        let welcome =
-            Reply::Welcome { tuning: Arc::default(), content: Arc::new(Content::built_in()) };
+        let welcome = Reply::Welcome {
+            tuning: Arc::default(),
+            content: Arc::new(Content::built_in()),
+            modes: Mode::ALL.into(),
+            grace: Duration::from_secs(120),
+        };
         let bytes = welcome.encode();
         assert!(bytes.len() < MAX_REPLY_BYTES / 10);
         assert_eq!(Reply::decode(&bytes), Ok(welcome));
@@ -127,7 +172,7 @@ mod tests {
 
         #[test]
         fn random_bytes_are_refused_or_are_a_request(
-            variant in 0..10u8,
+            variant in 0..12u8,
             rest in prop::collection::vec(any::<u8>(), 0..12),
         ) {
             if let Ok(request) = Request::decode(&[&[variant], &rest[..]].concat()) {

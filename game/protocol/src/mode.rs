@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 pub enum Mode {
     #[default]
     Extraction,
+    Robots,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -16,12 +17,13 @@ pub enum Mode {
 pub struct UnknownMode(String);
 
 impl Mode {
-    pub const ALL: [Self; 1] = [Self::Extraction];
+    pub const ALL: [Self; 2] = [Self::Extraction, Self::Robots];
 
     /// Its name on the command line.
     pub fn key(self) -> &'static str {
         match self {
             Self::Extraction => "extraction",
+            Self::Robots => "robots",
         }
     }
 }

@@ -4,6 +4,7 @@
 //! its connection until its jobs are done, so a player who returns finds every result in place.
 
 use std::collections::VecDeque;
+use std::time::Duration;
 
 use gloam_netcode::transport::PeerId;
 use gloam_protocol::{Mode, Request};
@@ -21,7 +22,11 @@ pub(crate) struct Account {
     pub peer: Option<PeerId>,
     /// As the store last confirmed it.
     pub character: Option<Character>,
+    /// Has no character yet.
+    pub is_new: bool,
     pub place: Place,
+    /// Set when the link drops in a room.
+    pub seat_kept_until: Option<Duration>,
     pub jobs: VecDeque<Job>,
     /// The job that waits for the store.
     pub pending: Option<Pending>,
@@ -48,6 +53,8 @@ pub(crate) enum Job {
         end: RunEnd,
         expedition: Box<Expedition>,
     },
+    /// Ends a run, if one was begun, with the profile as it was before.
+    VoidRun,
 }
 
 pub(crate) struct Pending {
@@ -61,7 +68,7 @@ impl Account {
     /// Forgets the jobs that only a connection now gone was waiting for.
     pub fn detach(&mut self) {
         self.peer = None;
-        self.jobs.retain(|job| matches!(job, Job::BeginRun | Job::EndRun { .. }));
+        self.jobs.retain(|job| !matches!(job, Job::Greet | Job::Request(_)));
     }
 
     pub fn is_unused(&self) -> bool {

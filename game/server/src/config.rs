@@ -4,13 +4,22 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::Tick;
+use gloam_protocol::Mode;
 use gloam_rules::Tuning;
+use gloam_rules::robots::Arena;
 use gloam_rules::taming::{Content, Rules};
 
 #[derive(Clone)]
 pub struct Config {
     pub tuning: Arc<Tuning>,
     pub content: Arc<Content>,
+    pub arena: Arc<Arena>,
+    pub modes: Vec<Mode>,
+    pub password: Option<String>,
+    /// How long a seat is kept for a player whose link drops. At most [`crate::MAX_GRACE`].
+    pub grace: Duration,
+    /// How many identities from one household may make their first character.
+    pub new_identities_per_hour: u32,
     /// Decides every round. Whoever knows it knows where the monsters hide.
     pub seed: u64,
     /// How long the queue waits for more players, once it has `min_players`.
@@ -32,6 +41,11 @@ impl Config {
         Self {
             tuning: Arc::default(),
             content: Arc::new(Content::built_in()),
+            arena: Arc::new(Arena::built_in()),
+            modes: Mode::ALL.into(),
+            password: None,
+            grace: Duration::from_secs(120),
+            new_identities_per_hour: 100,
             seed,
             countdown: Duration::from_secs(5),
             min_players: 1,

@@ -5,14 +5,22 @@
 
 mod account;
 mod config;
+mod counters;
+mod login;
 mod metronome;
+mod operation;
 mod outbox;
 mod queue;
+mod rate;
 mod requests;
 mod room;
+mod rooms;
 mod server;
 mod session;
 pub mod storage;
 
 pub use config::Config;
-pub use server::{Server, Status};
+pub use counters::Counters;
+pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
+pub use operation::{Bans, PlayerInfo, Status};
+pub use server::Server;

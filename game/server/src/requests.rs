@@ -11,6 +11,8 @@ use rand::RngExt;
 
 use crate::Server;
 use crate::account::{Account, Job, Pending, Place};
+use crate::counters::Refusal;
+use crate::operation::DRAINING;
 use crate::storage::{
     Answer, Character, CharacterState, OperationId, Query, RequestId, RunRecord, Save, StoreError,
     StoreReply, StoreRequest,
@@ -30,14 +32,16 @@ impl Server {
     pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
         let Some(&owner) = self.awaiting_store.get(&reply.id) else { return };
         if let Err(StoreError::Unavailable { cause }) = &reply.result {
-            tracing::warn!(?cause, "the database is unavailable; trying again");
+            tracing::debug!(?cause, "the database is unavailable; trying again");
             return self.store_retries.push_back((now + STORE_RETRY_DELAY, owner));
         }
         self.awaiting_store.remove(&reply.id);
         let Some(Pending { request, asker }) = self.account(owner).pending.take() else { return };
         let step = match reply.result {
             Ok(answer) => Ok(self.on_answer(owner, request.query, answer)),
-            Err(StoreError::Conflict) => return self.on_conflict(now, owner),
+            Err(error) if matches!(request.query, Query::Save(_)) => {
+                return self.on_failed_save(now, owner, &error);
+            }
             Err(error) => Err(error.to_string()),
         };
         self.take_step(owner, asker, step);
@@ -71,6 +75,7 @@ impl Server {
                 Job::Request(request) => self.on_request(now, owner, request),
                 Job::BeginRun => Ok(self.begin_run(owner)),
                 Job::EndRun { end, expedition } => Ok(self.finish_run(owner, end, &expedition)),
+                Job::VoidRun => Ok(self.void_run(owner)),
             };
             self.take_step(owner, asker, step);
         }
@@ -100,6 +105,7 @@ impl Server {
             (Request::PlayAs { name }, Place::Idle) => {
                 let name =
                     Name::new(&name).map_err(|error| CampRefusal::from(error).to_string())?;
+                self.count_new_identity(now, owner)?;
                 let fresh = Box::new(Profile::new(self.config.rules(), &mut self.dice));
                 Ok(Some(Query::Open { owner, name, fresh }))
             }
@@ -114,8 +120,8 @@ impl Server {
                 Ok(self.save(owner, CharacterState { profile, ..CharacterState::default() }, None))
             }
             (Request::DismissResults, Place::Idle) => {
-                let profile = self.character(owner)?.state.profile.clone();
-                Ok(self.save(owner, CharacterState { profile, ..CharacterState::default() }, None))
+                let mut state = self.character(owner)?.state.clone();
+                Ok(state.unseen_report.take().and_then(|_| self.save(owner, state, None)))
             }
             (Request::Queue(mode), Place::Idle) => self.join_queue(now, owner, mode),
             (Request::LeaveQueue, Place::Queued(mode)) => {
@@ -133,12 +139,14 @@ impl Server {
     fn on_answer(&mut self, owner: Identity, query: Query, answer: Answer) -> Option<Query> {
         match (query, answer) {
             (_, Answer::Characters(characters)) => {
-                self.account(owner).character = None;
+                let account = self.account(owner);
+                (account.character, account.is_new) = (None, characters.is_empty());
                 self.tell(owner, &Reply::Characters(characters));
             }
             (_, Answer::Character(character)) => {
                 let abandoned = (character.state.in_run && self.config.solo)
                     .then(|| Expedition::begin(&character.state.profile, self.config.rules()));
+                tracing::info!(identity = %owner, name = character.name.as_str(), "character chosen");
                 self.account(owner).character = Some(*character);
                 if let Some(expedition) = abandoned {
                     return self.finish_run(owner, RunEnd::Disconnect, &expedition);
@@ -159,18 +167,42 @@ impl Server {
     }
 
     /// What we hold is out of date, so nothing more may be saved from it.
-    fn on_conflict(&mut self, now: Duration, owner: Identity) {
-        let account = self.account(owner);
-        account.character = None;
-        if let Some(peer) = account.peer {
-            self.kick(now, peer, StoreError::Conflict.to_string());
+    fn on_failed_save(&mut self, now: Duration, owner: Identity, error: &StoreError) {
+        self.account(owner).character = None;
+        self.expel(now, owner, &error.to_string());
+        self.run_jobs(now, owner);
+    }
+
+    fn count_new_identity(&mut self, now: Duration, owner: Identity) -> Result<(), String> {
+        let Account { is_new: true, peer: Some(peer), .. } = *self.account(owner) else {
+            return Ok(());
+        };
+        if !self.door.new_identities.allows(now, self.sessions[&peer].address) {
+            self.counters.refuse(Refusal::NewIdentities);
+            return Err("Too many new players came from your address. Try again later.".to_owned());
         }
+        self.account(owner).is_new = false;
+        Ok(())
+    }
+
+    /// For a player who was in a queue or a match, where there is nothing to save.
+    pub(crate) fn send_to_camp(&mut self, now: Duration, owner: Identity) {
+        self.account(owner).place = Place::Idle;
+        self.show_camp(owner);
         self.run_jobs(now, owner);
     }
 
     fn join_queue(&mut self, now: Duration, owner: Identity, mode: Mode) -> Step {
         let profile = &self.character(owner)?.state.profile;
-        profile.readiness(self.config.rules()).map_err(|refusal| refusal.to_string())?;
+        if self.is_draining() {
+            return Err(DRAINING.to_owned());
+        }
+        if !self.config.modes.contains(&mode) {
+            return Err(format!("This server does not offer the mode {mode}."));
+        }
+        if mode == Mode::Extraction {
+            profile.readiness(self.config.rules()).map_err(|refusal| refusal.to_string())?;
+        }
         self.account(owner).place = Place::Queued(mode);
         let status = self.queues[mode as usize].join(owner, now, &self.config);
         self.tell(owner, &Reply::Queued(status));
@@ -180,6 +212,12 @@ impl Server {
     fn begin_run(&mut self, owner: Identity) -> Option<Query> {
         let profile = self.character(owner).ok()?.state.profile.clone();
         self.save(owner, CharacterState { profile, in_run: true, unseen_report: None }, None)
+    }
+
+    fn void_run(&mut self, owner: Identity) -> Option<Query> {
+        self.account(owner).place = Place::Idle;
+        let state = self.character(owner).ok()?.state.clone();
+        self.save(owner, CharacterState { in_run: false, ..state }, None)
     }
 
     fn finish_run(
@@ -224,12 +262,15 @@ impl Server {
         if self.account(owner).jobs.iter().any(|job| matches!(job, Job::Greet)) {
             return;
         }
-        let Ok(Character { name, revision, state, .. }) = self.character(owner).cloned() else {
-            return;
-        };
-        let camp =
-            Camp { name, revision, profile: state.profile, unseen_report: state.unseen_report };
-        self.tell(owner, &Reply::Camp(Box::new(camp)));
+        if let Some(camp) = self.camp_of(owner) {
+            self.tell(owner, &Reply::Camp(camp));
+        }
+    }
+
+    pub(crate) fn camp_of(&self, owner: Identity) -> Option<Box<Camp>> {
+        let Character { name, revision, state, .. } = self.character(owner).ok()?.clone();
+        let CharacterState { profile, unseen_report, .. } = state;
+        Some(Box::new(Camp { name, revision, profile, unseen_report }))
     }
 
     pub(crate) fn tell(&mut self, owner: Identity, reply: &Reply) {

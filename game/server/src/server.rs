@@ -1,47 +1,54 @@
-//! Connections come and go, and the tick drives queues and rooms.
+//! The server's state, and its place on the transport.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::time::Duration;
 
 use gloam_netcode::transport::{Identity, Incoming, Outgoing, PeerId, ServerApp};
-use gloam_protocol::{Message, Mode, Reply, Request, check_hello};
+use gloam_protocol::{Message, Mode, Reply, Request};
 use gloam_rules::extraction::Round;
+use gloam_rules::robots::Match;
+use gloam_rules::taming::{BuiltIn, Resolver};
 use gloam_rules::{SeededRng, seeded};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 use crate::Config;
 use crate::account::{Account, Job, MAX_WAITING_JOBS, Place};
+use crate::counters::{Counters, Refusal};
+use crate::login::Doorkeeper;
 use crate::metronome::Metronome;
 use crate::outbox::Outbox;
 use crate::queue::Queue;
-use crate::room::{Entrant, Room, RoomId};
-use crate::session::{HELLO_TIMEOUT, Session};
+use crate::room::{Room, RoomId};
+use crate::rooms::Staging;
+use crate::session::{Login, Session};
 use crate::storage::{RequestId, StoreRequest};
 
-type Staging = Box<dyn FnMut(&mut Round) + Send>;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Status {
-    pub players: usize,
-    pub rooms: usize,
-}
+/// Why a connection must be closed: the cause to count, and the reason to tell.
+pub(crate) type Offence = (Refusal, String);
 
 pub struct Server {
     pub(crate) config: Config,
     /// Encoded once, since it is the same for all.
-    welcome: Vec<u8>,
-    metronome: Metronome,
+    pub(crate) welcome: Vec<u8>,
+    pub(crate) metronome: Metronome,
     /// A cipher, so that the terrain seeds that clients see tell nothing of the secret ones.
-    round_seeds: StdRng,
+    pub(crate) round_seeds: StdRng,
     pub(crate) dice: SeededRng,
+    pub(crate) door: Doorkeeper,
     pub(crate) sessions: BTreeMap<PeerId, Session>,
-    hello_deadlines: VecDeque<(Duration, PeerId)>,
     pub(crate) accounts: BTreeMap<Identity, Account>,
+    /// When each seat that is kept for a dropped link is given up.
+    pub(crate) kept_seats: BTreeSet<(Duration, Identity)>,
     pub(crate) queues: [Queue; Mode::ALL.len()],
-    rooms: BTreeMap<RoomId, Room>,
-    last_room: RoomId,
-    staging: Option<Staging>,
+    pub(crate) rooms: BTreeMap<RoomId, Room>,
+    pub(crate) last_room: RoomId,
+    pub(crate) staging: Option<Staging<Round>>,
+    pub(crate) raid_staging: Option<Staging<Match>>,
+    pub(crate) judge: Box<dyn Resolver + Send>,
+    /// Set once the server drains: when the rooms still open are voided.
+    pub(crate) drain_deadline: Option<Duration>,
+    pub(crate) counters: Counters,
     pub(crate) outbox: Outbox,
     pub(crate) last_request: RequestId,
     pub(crate) store_requests: VecDeque<StoreRequest>,
@@ -51,21 +58,26 @@ pub struct Server {
 
 impl Server {
     pub fn new(config: Config) -> Self {
-        let (tuning, content) = (config.tuning.clone(), config.content.clone());
+        let Config { tuning, content, modes, grace, .. } = config.clone();
         let mut round_seeds = StdRng::seed_from_u64(config.seed);
         Self {
-            welcome: Reply::Welcome { tuning, content }.encode(),
+            welcome: Reply::Welcome { tuning, content, modes, grace }.encode(),
             metronome: Metronome::new(config.first_tick),
             dice: seeded(round_seeds.random()),
             round_seeds,
+            door: Doorkeeper::new(&config),
             config,
             sessions: BTreeMap::new(),
-            hello_deadlines: VecDeque::new(),
             accounts: BTreeMap::new(),
+            kept_seats: BTreeSet::new(),
             queues: Mode::ALL.map(Queue::new),
             rooms: BTreeMap::new(),
             last_room: RoomId(0),
             staging: None,
+            raid_staging: None,
+            judge: Box::new(BuiltIn),
+            drain_deadline: None,
+            counters: Counters::default(),
             outbox: Outbox::default(),
             last_request: RequestId(0),
             store_requests: VecDeque::new(),
@@ -74,45 +86,24 @@ impl Server {
         }
     }
 
-    pub fn status(&self) -> Status {
-        let players = self.sessions.values().filter(|session| session.greeted).count();
-        Status { players, rooms: self.rooms.len() }
+    /// Settles the turns of people's fights, in every room.
+    pub fn set_judge(&mut self, judge: Box<dyn Resolver + Send>) {
+        self.judge = judge;
     }
 
-    /// Whether the store has yet to answer a request.
-    pub fn is_saving(&self) -> bool {
-        !self.awaiting_store.is_empty()
-    }
-
-    /// Closes every connection. Runs in progress are left unfinished, as if the server had died.
-    pub fn shut_down(&mut self, reason: &str) {
-        self.rooms.clear();
-        self.queues = Mode::ALL.map(Queue::new);
-        self.accounts.values_mut().for_each(Account::detach);
-        for peer in std::mem::take(&mut self.sessions).into_keys() {
-            self.outbox.push(peer, Outgoing::Close { reason: reason.to_owned() });
-        }
-    }
-
-    /// For tests and the lab, which arrange rounds by hand.
-    pub fn rounds_mut(&mut self) -> impl Iterator<Item = &mut Round> {
-        self.rooms.values_mut().map(Room::round_mut)
-    }
-
-    /// Arranges each new round before its first tick.
-    pub fn set_staging(&mut self, staging: Staging) {
-        self.staging = Some(staging);
-    }
-
+    /// Closes a connection, which counts as leaving on purpose.
     pub(crate) fn kick(&mut self, now: Duration, peer: PeerId, reason: String) {
-        tracing::info!(peer = peer.0, reason, "closing a connection");
+        tracing::debug!(peer = peer.0, reason, "closing a connection");
         self.outbox.push(peer, Outgoing::Close { reason });
-        self.on_closed(now, peer);
+        self.on_closed(now, peer, Duration::ZERO);
     }
 
-    fn on_closed(&mut self, now: Duration, peer: PeerId) {
-        let session = self.sessions.remove(&peer).filter(|session| session.greeted);
-        let Some(owner) = session.map(|session| session.identity) else { return };
+    /// A seat in a room is kept for `grace`.
+    pub(crate) fn on_closed(&mut self, now: Duration, peer: PeerId, grace: Duration) {
+        let session = self.sessions.remove(&peer).filter(Session::is_welcomed);
+        let Some(Session { identity: owner, address, .. }) = session else { return };
+        let name = self.character(owner).ok().map(|character| character.name.as_str());
+        tracing::info!(identity = %owner, name, %address, "player left");
         let account = self.account(owner);
         account.detach();
         match account.place {
@@ -120,38 +111,53 @@ impl Server {
                 account.place = Place::Idle;
                 self.queues[mode as usize].leave(owner, now, &self.config);
             }
-            Place::Playing(room) => self.leave_room(now, owner, room),
+            Place::Playing(_) if grace.is_zero() => self.leave_room(now, owner),
+            Place::Playing(_) => {
+                account.seat_kept_until = Some(now + grace);
+                self.kept_seats.insert((now + grace, owner));
+                self.in_room_of(now, owner, |room, _| room.disconnect(owner));
+            }
             Place::Idle | Place::Returning => {}
         }
         self.run_jobs(now, owner);
     }
 
-    /// An error is a reason to close the connection.
-    fn on_message(&mut self, now: Duration, peer: PeerId, message: &[u8]) -> Result<(), String> {
+    fn give_up_kept_seats(&mut self, now: Duration) {
+        while let Some(&(until, owner)) = self.kept_seats.first().filter(|it| it.0 <= now) {
+            self.kept_seats.pop_first();
+            if self.accounts.get(&owner).is_some_and(|it| it.seat_kept_until == Some(until)) {
+                self.leave_room(now, owner);
+            }
+        }
+    }
+
+    fn on_message(&mut self, now: Duration, peer: PeerId, message: &[u8]) -> Result<(), Offence> {
         let Some(session) = self.sessions.get_mut(&peer) else { return Ok(()) };
-        let owner = session.identity;
-        if !session.messages.allows(now) {
-            return Err("Your game sent too many messages at once.".to_owned());
+        let (owner, login) = (session.identity, session.login);
+        if !session.allows_message(now) {
+            let reason = "Your game sent too many messages at once.";
+            return Err((Refusal::MessageRate, reason.to_owned()));
         }
-        if !session.greeted {
-            check_hello(message).map_err(|error| error.to_string())?;
-            session.greeted = true;
-            self.greet(now, peer, owner);
-            return Ok(());
+        if login == Login::AwaitingHello {
+            return self.on_hello(now, peer, message);
         }
-        let request = Request::decode(message).map_err(|error| error.to_string())?;
+        let request =
+            Request::decode(message).map_err(|error| (Refusal::Unreadable, error.to_string()))?;
+        if login == Login::AwaitingPassword {
+            return self.on_password(now, peer, &request);
+        }
         let account = self.account(owner);
         match (request, account.place) {
-            (Request::Act(action), Place::Playing(id)) => {
-                let result = self.rooms.get_mut(&id).map_or(Ok(()), |room| room.act(owner, action));
-                self.report_room(now, id);
-                self.outbox.answer(peer, result);
+            (request @ (Request::Act(_) | Request::ChooseKit(_)), Place::Playing(_)) => {
+                let result = self.in_room_of(now, owner, |room, _| room.request(owner, request));
+                self.outbox.answer(peer, result.unwrap_or(Ok(())));
             }
-            (Request::LeaveRun, Place::Playing(id)) => {
-                self.leave_room(now, owner, id);
+            (Request::LeaveRun, Place::Playing(_)) => {
+                self.leave_room(now, owner);
                 self.outbox.answer(peer, Ok(()));
             }
             _ if account.jobs.len() >= MAX_WAITING_JOBS => {
+                self.counters.refuse(Refusal::StillSaving);
                 let reason = "The server is still saving your last changes. Try again in a moment.";
                 self.outbox.answer(peer, Err(reason.to_owned()));
             }
@@ -160,110 +166,26 @@ impl Server {
         Ok(())
     }
 
-    fn greet(&mut self, now: Duration, peer: PeerId, owner: Identity) {
-        if let Some(older) = self.account(owner).peer {
-            self.kick(now, older, "You connected again from another window or machine.".to_owned());
-        }
-        self.account(owner).peer = Some(peer);
-        self.outbox.push(peer, Outgoing::Message(self.welcome.clone()));
-        self.add_job(now, owner, Job::Greet);
-    }
-
-    fn on_datagram(&mut self, now: Duration, peer: PeerId, datagram: &[u8]) -> Result<(), String> {
+    fn on_datagram(&mut self, now: Duration, peer: PeerId, datagram: &[u8]) -> Result<(), Offence> {
         let Some(session) = self.sessions.get_mut(&peer) else { return Ok(()) };
+        if !session.allows_datagram(now) {
+            self.counters.refuse(Refusal::DatagramRate);
+            return Ok(());
+        }
         let owner = session.identity;
         // Inputs still arrive for a while after a run has ended.
-        if session.greeted
-            && session.datagrams.allows(now)
+        if session.is_welcomed()
             && let Some(Account { place: Place::Playing(id), .. }) = self.accounts.get(&owner)
             && let Some(room) = self.rooms.get_mut(id)
             && let Some(link) = room.link_mut(owner)
         {
             link.set_round_trip(session.round_trip);
             link.receive(datagram, self.metronome.ticks_since_last(now)).map_err(|error| {
-                format!("Your game sent an input that cannot be read: {error}.")
+                let reason = format!("Your game sent an input that cannot be read: {error}.");
+                (Refusal::Unreadable, reason)
             })?;
         }
         Ok(())
-    }
-
-    fn leave_room(&mut self, now: Duration, owner: Identity, id: RoomId) {
-        if let Some(room) = self.rooms.get_mut(&id) {
-            room.leave(owner);
-        }
-        self.report_room(now, id);
-    }
-
-    /// Passes on what happened in a room, and closes it once only bots are left.
-    fn report_room(&mut self, now: Duration, id: RoomId) {
-        let Some(room) = self.rooms.get_mut(&id) else { return };
-        let ended = room.report(&mut self.outbox);
-        if room.is_deserted() {
-            tracing::info!(room = id.0, "round over");
-            self.rooms.remove(&id);
-        }
-        for (owner, job) in ended {
-            self.account(owner).place = Place::Returning;
-            self.add_job(now, owner, job);
-        }
-    }
-
-    fn tick(&mut self, now: Duration) {
-        // Snapshots of ticks that are being made up for would be stale before they left.
-        let is_current = now < self.metronome.next_due();
-        let ids: Vec<RoomId> = self.rooms.keys().copied().collect();
-        for id in ids {
-            if let Some(room) = self.rooms.get_mut(&id) {
-                room.tick();
-                if is_current {
-                    room.send_snapshots(self.metronome.tick(), &mut self.outbox);
-                }
-            }
-            self.report_room(now, id);
-        }
-        if is_current {
-            Mode::ALL.into_iter().for_each(|mode| self.serve_queue(now, mode));
-        }
-    }
-
-    /// Starts at most one round, since making a cave takes a good part of a tick.
-    fn serve_queue(&mut self, now: Duration, mode: Mode) {
-        if self.rooms.len() < self.config.max_rooms
-            && let Some(party) = self.queues[mode as usize].take_party(now, &self.config)
-        {
-            self.open_room(now, &party);
-        }
-        let queue = &mut self.queues[mode as usize];
-        if let Some(status) = queue.take_news(now) {
-            for peer in queue.waiting().iter().filter_map(|owner| self.accounts.get(owner)?.peer) {
-                self.outbox.reply(peer, &Reply::Queued(status));
-            }
-        }
-    }
-
-    fn open_room(&mut self, now: Duration, party: &[Identity]) {
-        let seed = self.round_seeds.random();
-        let entrants: Vec<_> = party.iter().filter_map(|&owner| self.entrant(owner)).collect();
-        let mut room = Room::open(&self.config, seed, self.metronome.tick(), &entrants);
-        if let Some(staging) = &mut self.staging {
-            staging(room.round_mut());
-        }
-        room.announce(self.metronome.tick(), &mut self.outbox);
-
-        let id = RoomId(self.last_room.0 + 1);
-        tracing::info!(room = id.0, players = party.len(), "round begins");
-        self.last_room = id;
-        self.rooms.insert(id, room);
-        for &owner in party {
-            self.account(owner).place = Place::Playing(id);
-            self.add_job(now, owner, Job::BeginRun);
-        }
-    }
-
-    fn entrant(&self, owner: Identity) -> Option<Entrant<'_>> {
-        let peer = self.accounts.get(&owner)?.peer?;
-        let round_trip = self.sessions.get(&peer)?.round_trip;
-        Some(Entrant { owner, peer, round_trip, character: self.character(owner).ok()? })
     }
 }
 
@@ -276,16 +198,15 @@ impl ServerApp for Server {
                     session.round_trip = round_trip;
                 }
             }
-            Incoming::Address(_) => {}
-            Incoming::Connected(identity) => {
-                self.sessions.insert(peer, Session::new(identity));
-                self.hello_deadlines.push_back((now + HELLO_TIMEOUT, peer));
-            }
+            Incoming::Address(address) => handled = self.on_address(peer, address),
+            Incoming::Connected(identity) => handled = self.on_connected(now, peer, identity),
             Incoming::Message(message) => handled = self.on_message(now, peer, message),
             Incoming::Datagram(datagram) => handled = self.on_datagram(now, peer, datagram),
-            Incoming::Closed { .. } => self.on_closed(now, peer),
+            Incoming::Closed { lost: true, .. } => self.on_closed(now, peer, self.config.grace),
+            Incoming::Closed { lost: false, .. } => self.on_closed(now, peer, Duration::ZERO),
         }
-        if let Err(reason) = handled {
+        if let Err((cause, reason)) = handled {
+            self.counters.refuse(cause);
             self.kick(now, peer, reason);
         }
     }
@@ -295,11 +216,9 @@ impl ServerApp for Server {
             self.tick(now);
         }
         self.retry_store(now);
-        while let Some((_, peer)) = self.hello_deadlines.pop_front_if(|(at, _)| *at <= now) {
-            if self.sessions.get(&peer).is_some_and(|session| !session.greeted) {
-                self.kick(now, peer, "Your game did not greet the server in time.".to_owned());
-            }
-        }
+        self.close_slow_logins(now);
+        self.give_up_kept_seats(now);
+        self.void_rooms_past_the_drain(now);
     }
 
     fn poll(&mut self) -> Option<(PeerId, Outgoing)> {

@@ -1,55 +1,50 @@
 //! One connection, and the limits on what it may send.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 
-pub(crate) const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
+use crate::rate::{Debt, Rate};
+
+/// A player who clicks as fast as they can sends ten a second, and this allows 30.
+const MESSAGES: Rate = Rate::new(120, Duration::from_secs(4));
+/// A client sends 30 a second, and a healed link may deliver many seconds' worth at once.
+const DATAGRAMS: Rate = Rate::new(600, Duration::from_secs(5));
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Login {
+    AwaitingHello,
+    AwaitingPassword,
+    Welcomed,
+}
 
 pub(crate) struct Session {
     pub identity: Identity,
-    pub greeted: bool,
+    pub address: IpAddr,
+    pub login: Login,
+    pub login_deadline: Duration,
     pub round_trip: Duration,
-    /// A player who clicks as fast as they can sends ten a second.
-    pub messages: RateLimit<30, 120>,
-    /// A client sends 30 a second, and a healed link may deliver many seconds' worth at once.
-    pub datagrams: RateLimit<120, 600>,
+    messages: Debt,
+    datagrams: Debt,
 }
 
 impl Session {
-    pub fn new(identity: Identity) -> Self {
-        let (messages, datagrams) = Default::default();
-        Self { identity, greeted: false, round_trip: Duration::ZERO, messages, datagrams }
+    pub fn new(identity: Identity, address: IpAddr) -> Self {
+        let (login_deadline, round_trip, messages, datagrams) = Default::default();
+        let login = Login::AwaitingHello;
+        Self { identity, address, login, login_deadline, round_trip, messages, datagrams }
     }
-}
 
-/// Allows `PER_S` events a second, and up to `BURST` at once.
-#[derive(Default)]
-pub(crate) struct RateLimit<const PER_S: u32, const BURST: u32> {
-    /// When the events so far will have been paid for.
-    paid_at: Duration,
-}
-
-impl<const PER_S: u32, const BURST: u32> RateLimit<PER_S, BURST> {
-    pub fn allows(&mut self, now: Duration) -> bool {
-        let price = Duration::from_secs(1) / PER_S;
-        let paid_at = self.paid_at.max(now) + price;
-        let allowed = paid_at <= now + price * BURST;
-        if allowed {
-            self.paid_at = paid_at;
-        }
-        allowed
+    pub fn is_welcomed(&self) -> bool {
+        self.login == Login::Welcomed
     }
-}
 
-#[cfg(test)]
-mod tests {
-    use super::*;
+    pub fn allows_message(&mut self, now: Duration) -> bool {
+        self.messages.allows(MESSAGES, now)
+    }
 
-    #[test]
-    fn a_limit_allows_its_burst_and_then_its_rate() {
-        let mut limit = RateLimit::<10, 25>::default();
-        let mut allowed_at = |s| (0..100).filter(|_| limit.allows(Duration::from_secs(s))).count();
-        assert_eq!([allowed_at(5), allowed_at(6), allowed_at(60)], [25, 10, 25]);
+    pub fn allows_datagram(&mut self, now: Duration) -> bool {
+        self.datagrams.allows(DATAGRAMS, now)
     }
 }

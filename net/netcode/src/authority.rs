@@ -15,6 +15,7 @@ pub struct Authority<I> {
     inputs: InputBuffer<I>,
     snapshots: Encoder,
     pacer: Pacer,
+    last_acked: Option<Tick>,
     snapshot_due: bool,
 }
 
@@ -25,6 +26,7 @@ impl<I: Input> Authority<I> {
             inputs: InputBuffer::new(start),
             snapshots: Encoder::default(),
             pacer: Pacer::new(round_trip),
+            last_acked: None,
             snapshot_due: false,
         }
     }
@@ -38,6 +40,9 @@ impl<I: Input> Authority<I> {
         let packet = InputPacket::decode(datagram, self.inputs.tick())?;
         self.inputs.receive(&packet, ticks_since_tick);
         self.snapshots.acknowledge(packet.acked_snapshot);
+        if std::mem::replace(&mut self.last_acked, packet.acked_snapshot) != packet.acked_snapshot {
+            self.pacer.note_delivery();
+        }
         Ok(())
     }
 

@@ -187,6 +187,9 @@ impl<G: Game> Replica<G> {
         let actual = self.game.state_in(view);
         let (last_tick, last_receipt, last_at) =
             std::mem::replace(&mut self.newest, (tick, receipt, now));
+        if receipt.newest != last_receipt.newest {
+            self.pacer.note_delivery();
+        }
 
         // This snapshot was needed from the moment that the view reached the one before.
         let (local, last_server) = (in_ticks::<G>(now), f64::from(last_tick - self.start));

@@ -3,6 +3,7 @@
 //! A game is a state machine: `handle` feeds it, `poll` drains it. Every `now` is the time since
 //! an arbitrary start and never goes back, so the same game runs on a socket or in virtual time.
 
+use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
@@ -20,6 +21,12 @@ pub struct PeerId(pub u64);
 /// SHA-256 of the public key that the other end proved in the handshake.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Identity(pub [u8; 32]);
+
+impl fmt::Display for Identity {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.iter().try_for_each(|byte| write!(f, "{byte:02x}"))
+    }
+}
 
 /// What limits and bans count by: an IPv4 address, or the /64 that an IPv6 subscriber is given.
 /// Loopback has none, and is exempt.

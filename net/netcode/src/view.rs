@@ -1,7 +1,7 @@
 //! What one player may know at one tick, as plain numbers. The game gives them their meaning.
 
 /// Loose numbers in a view. Those that change most often should come first.
-pub const VALUES: usize = 48;
+pub const VALUES: usize = 64;
 /// Numbers that describe an entity, besides its motion.
 pub const FIELDS: usize = 4;
 /// The most entities in a view. Past it, the farthest are left out.

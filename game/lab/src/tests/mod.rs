@@ -1,4 +1,5 @@
 mod figures;
+mod play;
 mod proxy;
 mod scenarios;
 

@@ -174,6 +174,13 @@ impl Round {
         Ok(())
     }
 
+    /// For a new connection, which counts its presses from zero.
+    pub fn restart_presses(&mut self, seat: Seat) {
+        if let Some(player) = self.players.get_mut(seat.index()) {
+            player.runner.presses_seen = 0;
+        }
+    }
+
     /// Ends a run as a disconnect, unless it has already ended.
     pub fn leave(&mut self, seat: Seat) {
         if seat.index() < self.players.len() {

@@ -69,6 +69,11 @@ impl Stage<'_> {
         self
     }
 
+    pub fn allow_fights(&mut self) -> &mut Self {
+        self.round.peaceful = false;
+        self
+    }
+
     /// The `roam` scenario: an empty cave.
     pub fn roam(&mut self) -> &mut Self {
         self.clear().keep_peace()

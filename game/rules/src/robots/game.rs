@@ -107,6 +107,14 @@ impl Match {
         }
     }
 
+    /// For a new connection, which counts its presses from zero.
+    pub fn restart_presses(&mut self, seat: Seat) {
+        if let Some(member) = self.member_mut(seat) {
+            member.input = Input::default();
+            (member.raider.primary_presses_seen, member.raider.ability_presses_seen) = (0, 0);
+        }
+    }
+
     /// The change takes effect when the player is next in their spawn room.
     pub fn choose_kit(&mut self, seat: Seat, kit: Kit) {
         if let Some(member) = self.member_mut(seat) {

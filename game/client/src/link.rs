@@ -1,0 +1,95 @@
+//! Gets back to the server after the link drops.
+
+use std::time::Duration;
+
+use gloam_netcode::transport::Outgoing;
+use gloam_protocol::{MAX_GRACE, STOPPING, VERSION, hello};
+use gloam_rules::Input;
+
+use crate::{Client, Stage};
+
+/// QUIC backs off within one dial, so a new one finds a healed link sooner. Four round trips are
+/// added, which is time for a handshake.
+const REDIAL_PERIOD: Duration = Duration::from_secs(3);
+/// A client keeps dialling for at least this long, which outlasts a server's restart.
+const LEAST_PATIENCE: Duration = Duration::from_secs(120);
+/// After this long without a snapshot, the player is told that the link is down.
+const NOTICEABLE_SILENCE: Duration = Duration::from_millis(1500);
+
+/// Lasts from the loss of the link until the player is back where they were.
+pub(crate) struct Outage {
+    reason: String,
+    give_up_at: Duration,
+    redial_at: Option<Duration>,
+}
+
+impl Client {
+    /// While the link is down, how long the client will go on trying. The stage stays as it was.
+    pub fn reconnecting(&self, now: Duration) -> Option<Duration> {
+        if let Some(outage) = &self.outage {
+            return Some(outage.give_up_at.saturating_sub(now));
+        }
+        let is_silent = self.stage == Stage::Round && now > self.heard_at + NOTICEABLE_SILENCE;
+        is_silent.then(|| self.patience())
+    }
+
+    /// Whether the link has dropped and the client is dialling again.
+    pub fn is_cut_off(&self) -> bool {
+        self.outage.is_some()
+    }
+
+    /// How often the client has come back by itself.
+    pub fn reconnects(&self) -> u32 {
+        self.reconnects
+    }
+
+    pub(crate) fn on_connected(&mut self) {
+        if let Some(outage) = &mut self.outage {
+            outage.redial_at = None;
+        }
+        self.outbox.push_back(Outgoing::Message(hello(VERSION)));
+    }
+
+    pub(crate) fn on_closed(&mut self, now: Duration, reason: &str, lost: bool) {
+        let may_return = lost || reason == STOPPING;
+        if !may_return || self.welcome.is_none() {
+            return self.end(reason.to_owned());
+        }
+        if self.outage.is_none() && !lost {
+            self.announce(reason.to_owned());
+        }
+        let give_up_at = now + self.patience();
+        let first = Outage { reason: reason.to_owned(), give_up_at, redial_at: None };
+        self.outage.get_or_insert(first).redial_at = Some(now);
+        self.forget_requests();
+        if let Some(live) = self.live_mut() {
+            live.set_controls(now, Input::default());
+        }
+    }
+
+    pub(crate) fn redial_if_due(&mut self, now: Duration) {
+        let Some(outage) = &mut self.outage else { return };
+        if now >= outage.give_up_at {
+            let reason = std::mem::take(&mut outage.reason);
+            self.close(reason);
+        } else if outage.redial_at.is_some_and(|at| at <= now) {
+            outage.redial_at = Some(now + REDIAL_PERIOD + 4 * self.round_trip);
+            self.outbox.push_back(Outgoing::Redial);
+        }
+    }
+
+    pub(crate) fn end_outage(&mut self) {
+        self.reconnects += u32::from(self.outage.take().is_some());
+    }
+
+    fn patience(&self) -> Duration {
+        let grace = self.welcome.as_ref().map(|welcome| welcome.grace).unwrap_or_default();
+        grace.clamp(LEAST_PATIENCE, MAX_GRACE)
+    }
+}
+
+impl Outage {
+    pub fn next_wake(&self) -> Duration {
+        self.redial_at.map_or(self.give_up_at, |at| at.min(self.give_up_at))
+    }
+}

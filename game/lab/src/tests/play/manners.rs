@@ -1,0 +1,120 @@
+//! A client that breaks the protocol is told why it is closed, and disturbs nobody.
+
+use std::collections::VecDeque;
+
+use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_protocol::{Message, Mode, Request, VERSION, hello};
+use gloam_quic::VirtualNetwork;
+use gloam_server::Server;
+use gloam_server::storage::MemoryStore;
+
+use super::*;
+use crate::MemoryServer;
+
+/// A real player, with packets slipped in or put in place of its own.
+pub(super) struct Tampered {
+    pub player: Player,
+    pub extra: VecDeque<Outgoing>,
+    pub muted: bool,
+    /// Every message and datagram from the server.
+    pub received: Vec<Vec<u8>>,
+}
+
+impl From<Player> for Tampered {
+    fn from(player: Player) -> Self {
+        Self { player, extra: VecDeque::new(), muted: false, received: Vec::new() }
+    }
+}
+
+impl ClientApp for Tampered {
+    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+        if let Incoming::Message(bytes) | Incoming::Datagram(bytes) = event {
+            self.received.push(bytes.to_vec());
+        }
+        self.player.handle(now, event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.player.update(now);
+    }
+
+    fn poll(&mut self) -> Option<Outgoing> {
+        let own = self.player.poll().filter(|_| !self.muted);
+        own.or_else(|| self.extra.pop_front())
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.player.next_wake()
+    }
+}
+
+pub(super) type Network = VirtualNetwork<MemoryServer, Tampered>;
+
+pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + 'static) -> Network {
+    let (seed, mut server) = (config.seed, Server::new(config));
+    server.set_staging(Box::new(staging));
+    VirtualNetwork::new(MemoryServer { server, store: MemoryStore::default() }, seed)
+}
+
+/// Why the culprit was closed, after checking that a bystander played on untouched.
+fn close_reason(culprit: Tampered, in_round: Vec<Outgoing>) -> String {
+    let mut net = network(config(1), |round| _ = round.stage().roam());
+    let bystander = net.add_client(Player::roamer("Bystander", 1).into(), link("rtt=50ms"));
+    let culprit = net.add_client(culprit, link("rtt=50ms"));
+    net.run(secs(7));
+    net.client_mut(culprit).extra.extend(in_round);
+    net.run(secs(5));
+
+    let readings: Vec<_> = net.client_mut(bystander).player.client.take_readings().collect();
+    assert!(readings.len() > 180);
+    assert!(readings.iter().all(|reading| reading.ticks == 1 && reading.mismatch.is_none()));
+    net.client(culprit).player.close_reason().expect("the culprit is still connected").to_owned()
+}
+
+fn greeting_with(messages: &[&[u8]]) -> String {
+    let extra = messages.iter().map(|message| Outgoing::Message(message.to_vec())).collect();
+    close_reason(Tampered { extra, muted: true, ..Player::manual().into() }, Vec::new())
+}
+
+fn sending_in_a_round(packets: Vec<Outgoing>) -> String {
+    close_reason(Player::still("Culprit").into(), packets)
+}
+
+#[test]
+fn a_wrong_greeting_is_named() {
+    assert!(greeting_with(&[&hello(VERSION + 1)]).contains("Update the server"));
+    assert!(greeting_with(&[b"GET / HTTP/1.1"]).contains("not a Gloamrun greeting"));
+    assert!(greeting_with(&[]).contains("did not greet the server in time"));
+}
+
+#[test]
+fn a_truncated_or_random_message_is_named() {
+    let whole = Request::PlayAs { name: "Culprit".into() }.encode();
+    for message in [&whole[..whole.len() - 1], &[0xC7, 0x01, 0x9E, 0xFF], &[]] {
+        let reason = sending_in_a_round(vec![Outgoing::Message(message.to_vec())]);
+        assert!(reason.contains("could not be read"), "{reason}");
+    }
+}
+
+#[test]
+fn a_truncated_or_random_input_is_named() {
+    for datagram in [vec![0x12], vec![0; 40], vec![0xFF; 900]] {
+        let reason = sending_in_a_round(vec![Outgoing::Datagram(datagram)]);
+        assert!(reason.contains("an input that cannot be read"), "{reason}");
+    }
+}
+
+#[test]
+fn a_flood_of_requests_is_named() {
+    let flood = vec![Outgoing::Message(Request::Queue(Mode::Extraction).encode()); 200];
+    assert!(sending_in_a_round(flood).contains("too many messages"));
+}
+
+#[test]
+fn a_client_closes_on_a_reply_that_it_cannot_read() {
+    let mut sim = standing(1, "lan");
+    let now = sim.net.client_now(FIRST);
+    sim.client(FIRST).handle(now, Incoming::Message(&[0xFF; 3]));
+    assert!(sim.player(FIRST).close_reason().unwrap().contains("could not be read"));
+    assert_eq!(sim.run(secs(1)).server().status().players, 0);
+}

@@ -1,0 +1,101 @@
+//! People come into matches of Robot Destruction, play, and go.
+
+use gloam_client::Stage;
+use gloam_protocol::Mode;
+use gloam_rules::robots::{Kit, Match, Team, ThingKind};
+
+use super::*;
+
+fn raider(sim: &mut Sim, spec: &str) -> ClientId {
+    let id = sim.add(Player::manual(), link(spec));
+    sim.run(secs(1)).client(id).play_as(&format!("Raider {}", id.0));
+    sim.client(id).queue(Mode::Robots);
+    assert!(sim.run_until(secs(10), |sim| *sim.player(id).client.stage() == Stage::Round));
+    id
+}
+
+fn game(sim: &mut Sim) -> &mut Match {
+    sim.server().matches_mut().next().unwrap()
+}
+
+/// By team, how many people and how many bots the first player is told of.
+fn line_up(sim: &mut Sim) -> [[usize; 2]; 2] {
+    let mut counts = [[0; 2]; 2];
+    let roster = sim.run(millis(100)).client(FIRST).raid().unwrap().roster.clone();
+    for (seat, player) in (0..).map(Seat).zip(roster) {
+        if let Some(player) = player {
+            counts[game(sim).team_of(seat).unwrap().index()][usize::from(player.is_bot)] += 1;
+        }
+    }
+    counts
+}
+
+#[test]
+fn bots_give_their_places_up_and_take_them_back() {
+    let mut sim = Sim::new(Config { fill: 16, ..config(1) });
+    raider(&mut sim, "lan");
+    assert_eq!(line_up(&mut sim), [[1, 7], [0, 8]]);
+    raider(&mut sim, "lan");
+    assert_eq!(line_up(&mut sim), [[1, 7], [1, 7]]);
+    sim.client(SECOND).leave_run();
+    assert_eq!(line_up(&mut sim), [[1, 7], [0, 8]]);
+    assert_eq!(sim.client(SECOND).stage(), &Stage::Camp);
+    sim.client(FIRST).leave_run();
+    assert_eq!(sim.run(secs(1)).server().status().rooms, 0);
+}
+
+#[test]
+fn one_server_runs_rooms_of_both_modes() {
+    let mut sim = Sim::new(config(1));
+    for index in 0..17 {
+        sim.add(Player::still(&format!("P{index}")).in_mode(Mode::Robots), link("lan"));
+    }
+    sim.add(Player::still("Tamer"), link("lan"));
+    assert!(sim.join_round());
+    let rooms = (sim.server().matches_mut().count(), sim.server().rounds_mut().count());
+    assert_eq!(rooms, (2, 1));
+}
+
+#[test]
+fn a_shot_and_an_ability_show_on_the_next_frame_at_any_lag() {
+    let mut sim = Sim::new(config(1));
+    raider(&mut sim, "rtt=300ms");
+    sim.client(FIRST).choose_kit(Kit::Phaser);
+    let mut press = |input| {
+        let now = sim.run(secs(2)).net.client_now(FIRST);
+        sim.hold(FIRST, input).client(FIRST).raid_scene(now).unwrap()
+    };
+    press(Input::default());
+    let fired = Input { primary_presses: 1, ..Input::default() };
+    let bolts = press(fired).things.into_iter().map(|seen| seen.thing.kind);
+    assert_eq!(bolts.filter(|kind| matches!(kind, ThingKind::Bolt { .. })).count(), 1);
+    assert!(!press(Input { ability_presses: 1, ..fired }).sight.raider.can_be_hurt());
+    assert_eq!(sim.measure(secs(2)).corrections, 0);
+}
+
+#[test]
+fn a_match_ends_with_its_result_and_leaves_the_profile_alone() {
+    let mut sim = Sim::new(config(1));
+    raider(&mut sim, "wifi");
+    let profile = sim.client(FIRST).profile().cloned();
+    game(&mut sim).stage().award(Team::Frost, 300);
+    assert_eq!(sim.run(secs(1)).client(FIRST).raid_sight().unwrap().winner, Some(Team::Frost));
+
+    let Stage::MatchOver(result) = *sim.run(secs(6)).client(FIRST).stage() else { panic!() };
+    assert_eq!((result.own_team, result.scores), (Team::Ember, [0, 300]));
+    sim.client(FIRST).dismiss_results();
+    sim.client(FIRST).queue(Mode::Robots);
+    assert!(sim.join_round());
+    assert_eq!(sim.client(FIRST).profile(), profile.as_ref());
+    assert!(sim.net.server().store.runs().is_empty());
+}
+
+#[test]
+fn a_dropped_raider_comes_back_into_the_match() {
+    let mut sim = Sim::new(config(1));
+    raider(&mut sim, "lan");
+    game(&mut sim).stage().award(Team::Ember, 100);
+    sim.set_link(link("loss=100%")).run(secs(15)).set_link(link("lan")).run(secs(4));
+    assert_eq!(sim.client(FIRST).reconnects(), 1);
+    assert!(sim.client(FIRST).raid_sight().unwrap().ours().collected >= 100);
+}

@@ -1,0 +1,133 @@
+//! A link that drops, an address that changes, and a server that restarts.
+
+use gloam_client::Stage;
+use gloam_protocol::{Mode, STOPPING};
+use gloam_quic::Credentials;
+use gloam_rules::extraction::{Action, Temper};
+use gloam_rules::taming::{FightAction, MoveChoice, RunEnd, SpeciesId, Wild};
+use gloam_server::Server;
+
+use super::*;
+use crate::MemoryServer;
+
+const LINK: &str = "rtt=60ms";
+const DEAD: &str = "rtt=60ms,loss=100%";
+/// How long either end takes to call a silent link lost.
+const TIMEOUT: Duration = Duration::from_secs(10);
+
+fn cut_off(sim: &mut Sim, length: Duration) {
+    sim.set_link(link(DEAD)).run(length).set_link(link(LINK));
+}
+
+fn is_back(sim: &Sim) -> bool {
+    let client = &sim.player(FIRST).client;
+    !client.is_cut_off() && *client.stage() != Stage::Loading
+}
+
+fn restart(sim: &mut Sim) {
+    let store = std::mem::take(&mut sim.net.server_mut().store);
+    sim.net.restart_server(MemoryServer { server: Server::new(Config::new(2)), store });
+}
+
+/// A player who has joined a round by hand, and so does not queue again.
+fn in_a_run() -> Sim {
+    let mut sim = Sim::new(config(1)).staged(|round| _ = round.stage().roam());
+    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed([7; 32]));
+    sim.run(secs(1)).client(FIRST).play_as("Wanderer");
+    sim.run(secs(1)).client(FIRST).queue(Mode::Extraction);
+    sim.warm_up();
+    sim
+}
+
+#[test]
+fn a_dropped_player_comes_back_into_the_same_body() {
+    let mut sim = standing(1, LINK);
+    // The count of presses starts again, which from here would look like one more.
+    for primary_presses in [0, 100, 200] {
+        sim.hold(FIRST, Input { primary_presses, ..Input::default() }).run(secs(2));
+    }
+    let before = sim.round().sight(Seat(0)).runner;
+    sim.set_link(link(DEAD)).run(secs(2));
+    let now = sim.net.client_now(FIRST);
+    assert!(sim.client(FIRST).reconnecting(now).is_some(), "no banner");
+    cut_off(&mut sim, secs(60));
+    assert!(sim.run_until(secs(4), is_back));
+
+    let now = sim.net.client_now(FIRST);
+    assert_eq!((sim.client(FIRST).reconnecting(now), sim.client(FIRST).reconnects()), (None, 1));
+    assert!(sim.run(secs(1)).client(FIRST).run().unwrap().kit.is_some());
+    let after = sim.scene(FIRST).sight.runner;
+    assert_eq!((after.body, after.throws_left), (before.body, before.throws_left));
+    let tally = sim.run(secs(3)).hold(FIRST, walking(Angle::EAST)).measure(secs(1));
+    assert_eq!(tally.corrections, 0);
+    assert!(sim.position(FIRST).x > before.body.position.x);
+}
+
+#[test]
+fn a_dropped_player_comes_back_into_the_same_fight() {
+    let mut sim = standing(1, LINK);
+    let (at, wild) = (sim.position(FIRST), Wild::new(SpeciesId(0), 5));
+    sim.round().stage().allow_fights().add_monster(wild, Temper::Calm, at);
+    assert!(sim.run(secs(1)).client(FIRST).run().unwrap().fight.is_some());
+    cut_off(&mut sim, secs(15));
+    assert!(sim.run_until(secs(4), is_back));
+
+    let client = sim.client(FIRST);
+    let turn = client.run().unwrap().fight.as_ref().expect("the fight was not shown").turn;
+    client.act(Action::Fight { turn, action: FightAction::Attack(MoveChoice::Known(0)) });
+    let client = sim.run(secs(1)).client(FIRST);
+    assert_eq!((client.reconnects(), client.take_refusal()), (1, None));
+    let fight = client.run().unwrap().fight.as_ref().unwrap();
+    assert!(fight.turn > turn || fight.outcome.is_some());
+}
+
+#[test]
+fn a_seat_is_kept_for_120_seconds_and_then_it_is_a_disconnect() {
+    let mut sim = in_a_run();
+    sim.net.drop_client(FIRST);
+    assert!(sim.run_until(2 * TIMEOUT, |sim| sim.net.server().server.status().players == 0));
+    assert_eq!(sim.run(millis(119_900)).round().outcome(Seat(0)), None);
+    sim.run(millis(200));
+    let ends: Vec<_> = sim.net.server().store.runs().iter().map(|run| run.1.end).collect();
+    assert_eq!(ends, [RunEnd::Disconnect]);
+}
+
+#[test]
+fn a_client_gives_up_with_the_reason() {
+    let mut sim = in_a_run();
+    sim.set_link(link(DEAD)).run(TIMEOUT + secs(115));
+    assert!(sim.client(FIRST).is_cut_off());
+    assert!(sim.run(secs(10)).player(FIRST).close_reason().is_some());
+}
+
+#[test]
+fn the_newest_connection_takes_over_the_run() {
+    let mut sim = in_a_run();
+    let at = sim.position(FIRST);
+    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed([7; 32]));
+    sim.run(secs(5));
+    assert!(sim.player(FIRST).close_reason().unwrap().contains("connected again"));
+    assert_eq!(sim.client(SECOND).character_name(), Some("Wanderer"));
+    assert_eq!(sim.scene(SECOND).sight.runner.body.position, at);
+    assert!(sim.net.server().store.runs().is_empty());
+}
+
+#[test]
+fn after_a_restart_a_client_is_in_camp_within_three_seconds_with_the_run_void() {
+    let mut sim = in_a_run();
+    let profile = sim.client(FIRST).profile().cloned();
+    restart(&mut sim);
+    let client = sim.run(secs(3)).client(FIRST);
+    assert_eq!((client.stage(), client.profile()), (&Stage::Camp, profile.as_ref()));
+    assert!(client.take_announcement().unwrap().contains("void"));
+}
+
+#[test]
+fn a_client_waits_for_a_server_that_said_it_was_stopping() {
+    let mut sim = in_a_run();
+    sim.server().shut_down(STOPPING);
+    sim.run(millis(40)).net.stall_server(secs(3600));
+    assert_eq!(sim.run(secs(30)).client(FIRST).take_announcement().as_deref(), Some(STOPPING));
+    restart(&mut sim);
+    assert_eq!(sim.run(secs(5)).client(FIRST).stage(), &Stage::Camp);
+}

@@ -1,0 +1,44 @@
+//! Totals since the server began, for its metrics.
+
+#[derive(Clone, Copy)]
+pub(crate) enum Refusal {
+    Banned,
+    Greeting,
+    Password,
+    LoginTime,
+    NewIdentities,
+    MessageRate,
+    DatagramRate,
+    Unreadable,
+    StillSaving,
+}
+
+/// In the order of [`Refusal`]. They are metric labels, and so never change.
+const REFUSAL_KEYS: [&str; 9] = [
+    "banned",
+    "greeting",
+    "password",
+    "login_time",
+    "new_identities",
+    "message_rate",
+    "datagram_rate",
+    "unreadable",
+    "still_saving",
+];
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Counters {
+    pub ticks: u64,
+    pub rooms_voided: u64,
+    refusals: [u64; REFUSAL_KEYS.len()],
+}
+
+impl Counters {
+    pub fn refusals(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
+        REFUSAL_KEYS.into_iter().zip(self.refusals)
+    }
+
+    pub(crate) fn refuse(&mut self, cause: Refusal) {
+        self.refusals[cause as usize] += 1;
+    }
+}

@@ -1,0 +1,144 @@
+//! A round of Extraction, with its bots.
+
+use std::sync::Arc;
+
+use gloam_bots::{Bot, Percept};
+use gloam_netcode::{Tick, View};
+use gloam_protocol::{Extraction, Player, Reply, Request, Synced};
+use gloam_rules::extraction::{Event, Notice, Round, Sight};
+use gloam_rules::taming::{Expedition, Profile, Resolver};
+use gloam_rules::{Input, MAX_SEATS, Map, Seat, seeded};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::{BOT_NAMES, Exit, Game, News, WRONG_MODE, seated};
+use crate::Config;
+use crate::storage::Character;
+
+pub(super) struct ExtractionGame {
+    setting: Extraction,
+    round: Round,
+    /// These three are by seat.
+    roster: Vec<Player>,
+    bots: [Option<Box<Bot>>; MAX_SEATS],
+    last_notices: [LastNotices; MAX_SEATS],
+    /// Reused for each seat in turn.
+    sight: Sight,
+}
+
+/// What a person who reconnects has to be told again.
+#[derive(Default)]
+struct LastNotices {
+    kit: Option<Notice>,
+    unfinished_fight: Option<Notice>,
+}
+
+impl ExtractionGame {
+    pub fn new(config: &Config, seed: [u8; 32], party: &[&Character]) -> Self {
+        let mut seeds = StdRng::from_seed(seed);
+        let (terrain_seed, secret_seed) = seeds.random();
+        let (mut roster, mut expeditions) = (Vec::new(), Vec::new());
+        for character in party {
+            roster.push(Player { name: character.name.to_string(), is_bot: false });
+            expeditions.push(Expedition::begin(&character.state.profile, config.rules()));
+        }
+        let mut bots: [_; MAX_SEATS] = Default::default();
+        for (bot, name) in bots.iter_mut().zip(BOT_NAMES).take(config.fill.into()).skip(party.len())
+        {
+            let profile = Profile::new(config.rules(), &mut seeded(seeds.random()));
+            *bot = Some(Box::new(Bot::new(seeds.random())));
+            roster.push(Player { name: name.to_owned(), is_bot: true });
+            expeditions.push(Expedition::begin(&profile, config.rules()));
+        }
+        let map = Arc::new(Map::generate(terrain_seed, &config.tuning));
+        let setting =
+            Extraction { map, tuning: config.tuning.clone(), content: config.content.clone() };
+        let Extraction { map, tuning, content } = setting.clone();
+        let round = Round::new(map, tuning, content, secret_seed, expeditions);
+        let (last_notices, sight) = Default::default();
+        Self { setting, round, roster, bots, last_notices, sight }
+    }
+
+    pub fn round_mut(&mut self) -> &mut Round {
+        &mut self.round
+    }
+}
+
+impl Game for ExtractionGame {
+    fn has_place(&self) -> bool {
+        false
+    }
+
+    fn admit(&mut self, _: &Character) -> Option<Seat> {
+        None
+    }
+
+    fn brief(&mut self, seat: Seat, start: Tick) -> Vec<Reply> {
+        self.round.restart_presses(seat);
+        let (briefing, roster) = (self.round.briefing(seat), self.roster.clone());
+        let LastNotices { kit, unfinished_fight } = &self.last_notices[seat.index()];
+        let mut replies = vec![Reply::ExtractionBegins { start_tick: start.0, briefing, roster }];
+        replies.extend(kit.iter().chain(unfinished_fight).cloned().map(Reply::Notice));
+        replies
+    }
+
+    fn request(&mut self, seat: Seat, request: Request) -> Result<(), String> {
+        let Request::Act(action) = request else { return Err(WRONG_MODE.to_owned()) };
+        self.round.act(seat, action).map_err(|refusal| refusal.to_string())
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        self.round.leave(seat);
+    }
+
+    fn tick(&mut self, mut inputs: [Input; MAX_SEATS], judge: &mut dyn Resolver) {
+        for (seat, bot) in seated(&mut self.bots) {
+            self.round.fill_sight(seat, &mut self.sight);
+            let Extraction { map, tuning, content } = &self.setting;
+            let (briefing, sight) = (&self.round.briefing(seat), &self.sight);
+            let percept = Percept { map, tuning, content, briefing, sight };
+            inputs[seat.index()] = bot.steer(&percept);
+            if let Some(Err(refusal)) = bot.act(&percept).map(|act| self.round.act(seat, act)) {
+                tracing::debug!(%refusal, "a bot's action was refused");
+            }
+        }
+        self.round.tick_judged(&inputs, judge, |seat| !self.roster[seat.index()].is_bot);
+    }
+
+    fn view(&mut self, seat: Seat, tick: Tick) -> Option<View> {
+        self.round.fill_sight(seat, &mut self.sight);
+        Some(Extraction::view_of(&self.sight, tick))
+    }
+
+    fn take_news(&mut self) -> Vec<(Seat, News)> {
+        let mut news = Vec::new();
+        for event in self.round.drain_events() {
+            match event {
+                Event::Notice { seat, notice } => match &mut self.bots[seat.index()] {
+                    Some(bot) => bot.notice(&notice),
+                    None => {
+                        self.last_notices[seat.index()].note(&notice);
+                        news.push((seat, News::Reply(Reply::Notice(notice))));
+                    }
+                },
+                Event::RunEnded { seat, end, expedition } => {
+                    self.bots[seat.index()] = None;
+                    news.push((seat, News::Exit(Exit::RunEnded { end, expedition })));
+                }
+            }
+        }
+        news
+    }
+}
+
+impl LastNotices {
+    fn note(&mut self, notice: &Notice) {
+        match notice {
+            Notice::Kit(_) => self.kit = Some(notice.clone()),
+            Notice::Fight(fight) => {
+                self.unfinished_fight = fight.outcome.is_none().then(|| notice.clone());
+            }
+            Notice::Chest { .. } => {}
+        }
+    }
+}

@@ -1,0 +1,200 @@
+//! A match of Robot Destruction, whose bots give their places up to people.
+
+use std::sync::Arc;
+
+use gloam_bots::{RaidBot, RaidPercept};
+use gloam_netcode::{Tick, View};
+use gloam_protocol::{MatchResult, Player, Reply, Request, Robots, Synced};
+use gloam_rules::robots::{Kit, Match, Team};
+use gloam_rules::taming::Resolver;
+use gloam_rules::{Input, MAX_SEATS, Seat, TICK_HZ, Tuning};
+use rand::rngs::StdRng;
+use rand::{RngExt, SeedableRng};
+
+use super::{BOT_NAMES, Exit, Game, News, WRONG_MODE, seated};
+use crate::Config;
+use crate::storage::Character;
+
+/// How long everyone stays in the arena after the win.
+const CELEBRATION_TICKS: u32 = 6 * TICK_HZ;
+
+enum Occupant {
+    Person { name: String },
+    Bot(Box<RaidBot>),
+}
+
+pub(super) struct RobotsGame {
+    game: Match,
+    tuning: Arc<Tuning>,
+    fill: usize,
+    seeds: StdRng,
+    /// By seat.
+    occupants: [Option<Occupant>; MAX_SEATS],
+    won_at_tick: Option<u32>,
+    news: Vec<(Seat, News)>,
+}
+
+impl RobotsGame {
+    pub fn new(config: &Config, seed: [u8; 32], party: &[&Character]) -> Self {
+        let mut seeds = StdRng::from_seed(seed);
+        let mut game = Self {
+            game: Match::new(config.arena.clone(), config.tuning.clone(), seeds.random()),
+            tuning: config.tuning.clone(),
+            fill: config.fill.into(),
+            seeds,
+            occupants: Default::default(),
+            won_at_tick: None,
+            news: Vec::new(),
+        };
+        for character in party {
+            game.seat_person(character);
+        }
+        game.adjust_bots();
+        game
+    }
+
+    pub fn match_mut(&mut self) -> &mut Match {
+        &mut self.game
+    }
+
+    fn seats(&self, of_bots: bool) -> impl Iterator<Item = Seat> {
+        let fits = move |it: &Occupant| matches!(it, Occupant::Bot(_)) == of_bots;
+        (0..)
+            .map(Seat)
+            .zip(&self.occupants)
+            .filter_map(move |(seat, occupant)| occupant.as_ref().is_some_and(fits).then_some(seat))
+    }
+
+    fn people(&self) -> Vec<Seat> {
+        self.seats(false).collect()
+    }
+
+    fn count(&self, team: Team, of_bots: bool) -> usize {
+        self.seats(of_bots).filter(|&seat| self.game.team_of(seat) == Some(team)).count()
+    }
+
+    fn seat_person(&mut self, character: &Character) -> Option<Seat> {
+        let seat = self.game.join(Kit::default())?;
+        self.occupants[seat.index()] = Some(Occupant::Person { name: character.name.to_string() });
+        Some(seat)
+    }
+
+    fn vacate(&mut self, seat: Seat) {
+        self.game.leave(seat);
+        self.occupants[seat.index()] = None;
+    }
+
+    /// Takes one from the larger team, or else from the one with fewer people, and spares a
+    /// carrier.
+    fn dismiss_bot(&mut self) {
+        let keenness = |&seat: &Seat| {
+            let raider = self.game.sight(seat)?.raider;
+            let [people, bots] = [false, true].map(|of_bots| self.count(raider.team, of_bots));
+            Some((people + bots, bots, !raider.carrying))
+        };
+        if let Some(seat) = self.seats(true).max_by_key(keenness) {
+            self.vacate(seat);
+        }
+    }
+
+    /// Bots fill the match to the host's number, and to an even one.
+    fn adjust_bots(&mut self) {
+        let people = self.people().len();
+        let wanted = self.fill.max(people).next_multiple_of(2).min(MAX_SEATS) - people;
+        while self.seats(true).count() > wanted {
+            self.dismiss_bot();
+        }
+        for _ in self.seats(true).count()..wanted {
+            let bot = RaidBot::new(self.seeds.random());
+            let Some(seat) = self.game.join(bot.kit()) else { break };
+            self.occupants[seat.index()] = Some(Occupant::Bot(Box::new(bot)));
+        }
+    }
+
+    fn roster(&self) -> Reply {
+        let player = |(occupant, bot_name): (&Option<Occupant>, &str)| match occupant.as_ref()? {
+            Occupant::Person { name } => Some(Player { name: name.clone(), is_bot: false }),
+            Occupant::Bot(_) => Some(Player { name: bot_name.to_owned(), is_bot: true }),
+        };
+        Reply::Roster(self.occupants.iter().zip(BOT_NAMES).map(player).collect())
+    }
+
+    fn on_people_changed(&mut self) {
+        self.adjust_bots();
+        for seat in self.people() {
+            self.news.push((seat, News::Reply(self.roster())));
+        }
+    }
+
+    /// How a seat comes out of the match now.
+    fn exit(&self, seat: Seat) -> Exit {
+        let result = || {
+            Some(MatchResult {
+                winner: self.game.winner()?,
+                own_team: self.game.team_of(seat)?,
+                scores: self.game.standings().map(|standing| standing.score),
+                length_ticks: self.won_at_tick?,
+            })
+        };
+        result().map_or(Exit::LeftMatch, Exit::MatchEnded)
+    }
+}
+
+impl Game for RobotsGame {
+    fn has_place(&self) -> bool {
+        self.won_at_tick.is_none() && self.seats(false).count() < MAX_SEATS
+    }
+
+    fn admit(&mut self, character: &Character) -> Option<Seat> {
+        self.dismiss_bot();
+        let seat = self.seat_person(character)?;
+        self.on_people_changed();
+        Some(seat)
+    }
+
+    fn brief(&mut self, seat: Seat, start: Tick) -> Vec<Reply> {
+        self.game.restart_presses(seat);
+        let arena = self.game.arena().source().to_owned();
+        vec![Reply::RobotsBegins { start_tick: start.0, arena, seat }, self.roster()]
+    }
+
+    fn request(&mut self, seat: Seat, request: Request) -> Result<(), String> {
+        let Request::ChooseKit(kit) = request else { return Err(WRONG_MODE.to_owned()) };
+        self.game.choose_kit(seat, kit);
+        Ok(())
+    }
+
+    fn leave(&mut self, seat: Seat) {
+        self.news.push((seat, News::Exit(self.exit(seat))));
+        self.vacate(seat);
+        self.on_people_changed();
+    }
+
+    fn tick(&mut self, mut inputs: [Input; MAX_SEATS], _: &mut dyn Resolver) {
+        for (seat, occupant) in seated(&mut self.occupants) {
+            if let Occupant::Bot(bot) = occupant
+                && let Some(sight) = self.game.sight(seat)
+            {
+                let (arena, tuning) = (&**self.game.arena(), &*self.tuning);
+                inputs[seat.index()] = bot.steer(&RaidPercept { arena, tuning, sight: &sight });
+            }
+        }
+        self.game.tick(&inputs);
+
+        let now = self.game.elapsed_ticks();
+        self.won_at_tick = self.won_at_tick.or(self.game.winner().map(|_| now));
+        if self.won_at_tick.is_some_and(|won| now == won + CELEBRATION_TICKS) {
+            for seat in self.people() {
+                self.news.push((seat, News::Exit(self.exit(seat))));
+            }
+        }
+    }
+
+    fn view(&mut self, seat: Seat, tick: Tick) -> Option<View> {
+        Some(Robots::view_of(&self.game.sight(seat)?, tick))
+    }
+
+    fn take_news(&mut self) -> Vec<(Seat, News)> {
+        std::mem::take(&mut self.news)
+    }
+}
