@@ -7,6 +7,7 @@ mod percept;
 mod task;
 
 use gloam_rules::robots::{Kit, Stance, Thing};
+use gloam_rules::units::secs;
 use gloam_rules::{Body, Input, SeededRng, ThingId, Vec2, seeded};
 use rand::RngExt;
 
@@ -18,6 +19,8 @@ pub use self::task::Task;
 
 /// A bot looks around this often, which is also how long it takes to react.
 const THINKING_TICKS: u32 = 8;
+/// Defenders outlive attackers, so a team that kept its roles until death would end up at home.
+const INTENT_TICKS: u32 = secs(40);
 
 /// Plays one match: raids, collects, steals, escorts, defends and blocks.
 pub struct RaidBot {
@@ -32,6 +35,7 @@ pub struct RaidBot {
 
 struct Life {
     intent: Intent,
+    intent_tick: u32,
     footwork: Footwork,
     plan: (Task, Vec2),
     target: Option<ThingId>,
@@ -67,10 +71,7 @@ impl RaidBot {
         let mut life = self.life.take().unwrap_or_else(|| self.new_life(percept));
         let thinks = life.ticks_to_thought == 0;
         if thinks {
-            life.plan = life.intent.plan(percept);
-            life.target = aim::choose_target(life.plan.0, percept).map(|target| target.id);
-            life.aim_error = self.rng.random_range(-self.unsteadiness..=self.unsteadiness);
-            life.ticks_to_thought = THINKING_TICKS;
+            self.think(&mut life, percept);
         }
         life.ticks_to_thought -= 1;
 
@@ -88,12 +89,24 @@ impl RaidBot {
         let intent = Intent::draw(percept.me().kit, &mut self.rng);
         Life {
             intent,
+            intent_tick: percept.sight.elapsed_ticks,
             footwork: Footwork::setting_out(percept, &mut self.rng),
             plan: intent.plan(percept),
             target: None,
             aim_error: 0,
             ticks_to_thought: self.rng.random_range(0..THINKING_TICKS),
         }
+    }
+
+    fn think(&mut self, life: &mut Life, percept: &RaidPercept) {
+        let now = percept.sight.elapsed_ticks;
+        if now.abs_diff(life.intent_tick) >= INTENT_TICKS && life.plan.0 != Task::Steal {
+            (life.intent, life.intent_tick) = (Intent::draw(percept.me().kit, &mut self.rng), now);
+        }
+        life.plan = life.intent.plan(percept);
+        life.target = aim::choose_target(life.plan.0, percept).map(|target| target.id);
+        life.aim_error = self.rng.random_range(-self.unsteadiness..=self.unsteadiness);
+        life.ticks_to_thought = THINKING_TICKS;
     }
 
     fn walk(&mut self, life: &mut Life, target: Option<&Thing>, percept: &RaidPercept) {

@@ -8,7 +8,9 @@ use super::percept::{RaidPercept, is_carrier};
 
 /// Anyone this close to a stolen core drops what they are doing for it.
 const CALL_TO_ARMS_PX: i32 = 1700;
-const ESCORT_PX: i32 = 1200;
+/// How many keep to one core, so that the rest of the team goes on raiding.
+const SQUAD_SIZE: usize = 4;
+const RESUPPLY_DETOUR_PX: i32 = 1200;
 const PICKUP_DETOUR_PX: i32 = 600;
 /// A thief who is hurt worse than this runs with what the core holds.
 const BOLTING_HEALTH_PCT: u32 = 60;
@@ -56,7 +58,7 @@ enum Role {
     Defender,
 }
 
-/// What a raider sets out to do with one life.
+/// What a raider means to do for a while.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
     role: Role,
@@ -111,15 +113,20 @@ impl Intent {
     fn stop_thief(self, percept: &RaidPercept) -> Option<Plan> {
         let core = percept.core_of(percept.me().team);
         let is_called = self.role == Role::Defender || percept.is_near(CALL_TO_ARMS_PX, core);
-        let place = match percept.sight.ours().core {
-            CoreState::Absent | CoreState::Home => return None,
-            CoreState::Charging | CoreState::Dropped => core,
-            CoreState::Carried => {
+        match percept.sight.ours().core {
+            CoreState::Charging if is_called => Some((Task::Defend, core)),
+            CoreState::Carried if is_called => {
                 let ahead = |it: &Thing| it.position + it.velocity * CUT_OFF_TICKS;
-                percept.enemies().find(|enemy| is_carrier(enemy)).map_or(core, ahead)
+                let carrier = percept.enemies().find(|enemy| is_carrier(enemy));
+                Some((Task::Block, carrier.map_or(core, ahead)))
             }
-        };
-        is_called.then_some((Task::Block, place))
+            // The nearest stands on it, and the next few keep watch.
+            CoreState::Dropped => match rank_in_squad(core, percept)? {
+                0 => Some((Task::Block, core)),
+                _ => Some((Task::Defend, core)),
+            },
+            _ => None,
+        }
     }
 
     fn steal(self, percept: &RaidPercept) -> Option<Plan> {
@@ -157,7 +164,8 @@ fn resupply(percept: &RaidPercept) -> Option<Plan> {
     let place = room[room.len() / 2].centre();
     let is_low = me.ammo < LOW_AMMO_BOLTS.min(percept.tuning.raider.ammo_bolts);
     let is_robbing = percept.is_near(PICKUP_DETOUR_PX, percept.their_point());
-    let must_go = (me.ammo == 0 && !is_robbing) || (is_low && percept.is_near(ESCORT_PX, place));
+    let must_go =
+        (me.ammo == 0 && !is_robbing) || (is_low && percept.is_near(RESUPPLY_DETOUR_PX, place));
     must_go.then_some((Task::Resupply, place))
 }
 
@@ -165,8 +173,16 @@ fn escort(percept: &RaidPercept) -> Option<Plan> {
     let theirs = percept.sight.theirs();
     let carrier = percept.raiders_of(percept.me().team).find(|friend| is_carrier(friend));
     let place = carrier.map_or(theirs.core_position, |it| it.position);
-    let is_needed = theirs.core == CoreState::Carried && percept.is_near(ESCORT_PX, place);
+    let is_needed = theirs.core == CoreState::Carried && rank_in_squad(place, percept).is_some();
     is_needed.then_some((Task::Escort, place))
+}
+
+/// How many teammates are nearer to a place in sight, or `None` if they are enough without us.
+fn rank_in_squad(place: Vec2, percept: &RaidPercept) -> Option<usize> {
+    let distance = percept.position().distance_squared(place);
+    let friends = percept.raiders_of(percept.me().team);
+    let nearer = friends.filter(|it| it.position.distance_squared(place) < distance).count();
+    (nearer < SQUAD_SIZE && percept.is_near(percept.tuning.view.radius_px, place)).then_some(nearer)
 }
 
 fn raid(percept: &RaidPercept) -> Option<Plan> {

@@ -96,6 +96,21 @@ mod tests {
     use super::*;
 
     #[test]
+    fn a_lone_bot_of_any_kit_goes_from_group_to_group_in_order() {
+        let (arena, tuning) = (&Arc::new(Arena::built_in()), &Arc::<Tuning>::default());
+        for kit in Kit::ALL {
+            let mut game = Match::new(arena.clone(), tuning.clone(), 1);
+            let (seat, mut bot) = (game.join(kit).unwrap(), RaidBot::new(1));
+            let reaches_b = (0..secs(300)).any(|_| {
+                let sight = &game.sight(seat).unwrap();
+                game.tick(&[bot.steer(&RaidPercept { arena, tuning, sight })]);
+                sight.ours().score >= 25 && sight.theirs().robots_living[..2] == [0, 2]
+            });
+            assert!(reaches_b, "{kit:?}: {:?}", game.standings());
+        }
+    }
+
+    #[test]
     fn bots_play_the_whole_objective_and_finish_a_match() {
         let record = MatchRecord::play(1, &Arc::new(Arena::built_in()), &Arc::default());
         assert!(record.winner.is_some() && record.thefts > 0, "{record:?}");
