@@ -1,7 +1,7 @@
 //! The forge: asks the model for species, and keeps those that the rules accept.
 
 mod design;
-pub(crate) mod fit;
+mod fit;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

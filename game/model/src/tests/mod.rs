@@ -1,1 +1,25 @@
+mod forge;
+mod gate;
+mod judge;
+mod mock;
+mod settings;
 
+use std::sync::LazyLock;
+
+use gloam_rules::taming::*;
+use serde_json::{Value, json};
+
+use self::mock::{Call, Mock, Response};
+use crate::*;
+
+const KEY: &str = "sk-test-0123456789";
+
+static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
+
+fn config(url: &str, more: &str) -> JudgeConfig {
+    toml::from_str(&format!("url = '{url}'\nmodel = 'mock'\n{more}")).unwrap()
+}
+
+fn key() -> ApiKey {
+    ApiKey::new(KEY).unwrap()
+}

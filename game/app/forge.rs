@@ -1,0 +1,116 @@
+//! `gloamrun forge`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+use clap::Args;
+use gloam_host::Settings;
+use gloam_model::{ApiKey, Endpoint, ForgeError, PackFile, Setback};
+use gloam_rules::taming::{Content, Species, disturbs_text};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::shared::{print, stop_signal, within};
+
+const MAX_THEME_CHARS: usize = 500;
+
+/// Ask a language model for new species, and write a content pack
+#[derive(Args)]
+#[command(after_help = "The key, if the endpoint needs one, is read from GLOAMRUN_MODEL_KEY.
+
+Examples:
+  gloamrun forge --count 6 --theme \"drowned bells\" --url http://127.0.0.1:8080/v1 --model local
+  gloamrun forge --count 6 --theme \"glass insects\" --config server.toml --out glass.toml")]
+pub struct Forge {
+    /// How many species to add
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    #[arg(value_parser = within(1..=Content::MAX_SPECIES as u32))]
+    count: u32,
+    /// What they have in common
+    #[arg(long, value_name = "TEXT", value_parser = theme, default_value = "life in a deep cave")]
+    theme: String,
+    /// The pack, which is added to if it exists. Its contact sheet goes beside it, as a PNG
+    #[arg(long, value_name = "FILE", default_value = "pack.toml")]
+    out: PathBuf,
+    /// An OpenAI-compatible endpoint
+    #[arg(long, env = "GLOAMRUN_MODEL_URL", value_name = "URL", hide_env_values = true)]
+    #[arg(required_unless_present = "config")]
+    url: Option<Endpoint>,
+    /// The model's name at that endpoint
+    #[arg(long, env = "GLOAMRUN_MODEL", value_name = "NAME", required_unless_present = "config")]
+    model: Option<String>,
+    /// A server's config, whose [judge] table gives the URL and the model
+    #[arg(long, env = "GLOAMRUN_CONFIG", value_name = "FILE")]
+    config: Option<PathBuf>,
+}
+
+impl Forge {
+    pub fn run(self) -> Result<()> {
+        let sheet = self.out.with_extension("png");
+        ensure!(sheet != self.out, "--out names the pack, so end it in .toml");
+        let ((url, model), stop) = (self.endpoint()?, stop_signal()?);
+        let file = PackFile::new(self.out.clone());
+        let mut forge = gloam_model::Forge::open(&url, &model, ApiKey::from_env()?, &self.theme, file)?;
+        let (room, most) = (forge.room(), Content::MAX_SPECIES);
+        ensure!(
+            self.count as usize <= room,
+            "a server holds {most} species, so this pack has room for {room} more; lower --count"
+        );
+
+        let style = ProgressStyle::with_template("{bar:30} {pos}/{len} species, {elapsed}")?;
+        let bar = ProgressBar::new(self.count.into()).with_style(style);
+        bar.enable_steady_tick(std::time::Duration::from_secs(1));
+        let result = (1..=self.count).try_for_each(|number| {
+            let place = format!("{number} of {}", self.count);
+            let record = forge.add_species(&stop, |Setback { tries, cause }| {
+                bar.suspend(|| tracing::info!("{place}: try {tries} failed: {cause}"));
+            })?;
+            let (name, rarity, fights) = (&record.name, record.rarity, record.fights);
+            let wins_pct = record.wins * 100 / fights;
+            bar.suspend(|| {
+                tracing::info!("{place}: {name}, rarity {rarity}, won {wins_pct}% of {fights} fights");
+            });
+            bar.inc(1);
+            Ok(())
+        });
+        let made = bar.position();
+        bar.finish_and_clear();
+
+        if !forge.species().is_empty() {
+            let (pack, total, tokens) = (self.out.display(), forge.species().len(), forge.tokens());
+            print(format_args!("{pack} holds {total} species: {made} new, for {tokens} tokens"))?;
+            write_sheet(forge.species(), &sheet)?;
+        }
+        result.map_err(|error: ForgeError| match made {
+            0 => error.into(),
+            _ => anyhow!("{error}. For the rest, run again with --count {}", u64::from(self.count) - made),
+        })
+    }
+
+    fn endpoint(&self) -> Result<(Endpoint, String)> {
+        let settings = self.config.as_deref().map(Settings::load).transpose()?;
+        let judge = settings.and_then(|settings| settings.judge);
+        let (url, model) = judge.map(|judge| (judge.url, judge.model)).unzip();
+        (self.url.clone().or(url).zip(self.model.clone().or(model)))
+            .context("the config has no [judge] table; add one, or give --url and --model")
+    }
+}
+
+fn theme(typed: &str) -> Result<String, String> {
+    let theme = typed.split_whitespace().collect::<Vec<_>>().join(" ");
+    let fits = (1..=MAX_THEME_CHARS).contains(&theme.chars().count());
+    (fits && !theme.chars().any(disturbs_text))
+        .then_some(theme)
+        .ok_or(format!("give 1 to {MAX_THEME_CHARS} characters of plain text"))
+}
+
+#[cfg(feature = "gui")]
+fn write_sheet(species: &[Species], path: &Path) -> Result<()> {
+    (gloam_frontend::contact_sheet(species).save_png(path))
+        .map_err(|cause| anyhow!("the pack is saved, but not its contact sheet: {cause}"))?;
+    print(format_args!("{} shows them", path.display()))
+}
+
+#[cfg(not(feature = "gui"))]
+fn write_sheet(_: &[Species], _: &Path) -> Result<()> {
+    print("no contact sheet was written: this build has no graphics (the gui feature)")
+}

@@ -1,0 +1,144 @@
+use std::fs;
+use std::path::PathBuf;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use gloam_rules::{Tuning, seeded};
+use tempfile::TempDir;
+
+use super::*;
+
+struct Smithy {
+    mock: Mock,
+    folder: TempDir,
+    stop: Arc<AtomicBool>,
+    setbacks: Vec<String>,
+}
+
+impl Smithy {
+    fn new(respond: impl Fn(&Call, &AtomicBool) -> Response + Send + Sync + 'static) -> Self {
+        let stop = Arc::<AtomicBool>::default();
+        let flag = stop.clone();
+        let mock = Mock::start(move |call| respond(call, &flag));
+        Self { mock, folder: tempfile::tempdir().unwrap(), stop, setbacks: Vec::new() }
+    }
+
+    fn path(&self) -> PathBuf {
+        self.folder.path().join("bells.toml")
+    }
+
+    fn forge(&mut self, count: usize) -> Result<(), ForgeError> {
+        let (url, file) = (self.mock.url.parse().unwrap(), PackFile::new(self.path()));
+        let mut forge = Forge::open(&url, "mock", key(), "drowned bells", file)?;
+        for _ in 0..count {
+            forge.add_species(&self.stop, |setback| self.setbacks.push(setback.cause))?;
+        }
+        Ok(())
+    }
+
+    fn content(&self) -> Content {
+        load_packs(&[self.path()]).unwrap()
+    }
+
+    fn names(&self) -> Vec<String> {
+        self.content().species.drain(CONTENT.species.len()..).map(|it| it.name).collect()
+    }
+}
+
+/// The mean of its stats, each as a percentage of what is usual for its rarity.
+fn budget_pct(species: &Species) -> f64 {
+    let peers: Vec<_> = CONTENT.species.iter().filter(|it| it.rarity == species.rarity).collect();
+    let base = |species: &Species, stat: usize| f64::from(species.stats.named()[stat].1.base);
+    let usual = |stat| peers.iter().map(|peer| base(peer, stat)).sum::<f64>() / peers.len() as f64;
+    (0..7).map(|stat| base(species, stat) / usual(stat)).sum::<f64>() * 100.0 / 7.0
+}
+
+#[test]
+fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_half() {
+    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
+    smithy.forge(3).unwrap();
+    assert!(smithy.mock.calls()[0].body.to_string().contains("drowned bells"));
+    let (content, tuning) = (smithy.content(), Tuning::default());
+    let forged = &content.species[CONTENT.species.len()..];
+    assert_eq!(forged.iter().map(|it| it.rarity).collect::<Vec<_>>(), [1, 2, 3]);
+    for species in forged {
+        let record =
+            balance::try_species(species, Rules::new(&tuning, &content), 10, &mut seeded(99));
+        assert!(record.meets_targets(), "{record:?}");
+        assert!((86.0..=114.0).contains(&budget_pct(species)), "{species:?}");
+        assert_eq!(content.move_of(&species.moves[0]).name, "Mire Peal");
+    }
+}
+
+#[test]
+fn a_design_that_fails_is_asked_for_again_with_the_reason() {
+    let flaws: [(&str, fn(&mut Value)); 7] = [
+        ("the name Dripfin is taken", |it| it["name"] = json!("dripfin")),
+        ("genes.eye_count must be from 1 to 6", |it| it["genes"]["eye_count"] = json!(9)),
+        ("light_move is not one", |it| it["light_move"] = json!("Noonbreak")),
+        ("each talent must be", |it| it["talents"]["health"] = json!(200)),
+        ("unknown field `starter`", |it| it["starter"] = json!(true)),
+        ("lore must be one line", |it| it["lore"] = json!("Hi\"\n[[species]]")),
+        ("too far from half", |it| {
+            it["talents"] = json!({
+                "health": 1, "strength": 1, "defence": 1, "speed": 1, "power": 1, "energy": 5, "luck": 5,
+            });
+            it["medium_move"] = json!("Smoulder");
+            it["own_move"]["effect"] = json!("freeze");
+        }),
+    ];
+    let mut smithy = Smithy::new(move |call, _| {
+        let mut design = call.design();
+        if let Some((_, spoil)) = flaws.get(call.number) {
+            spoil(&mut design);
+        }
+        Response::answer(design)
+    });
+    smithy.forge(1).unwrap();
+    assert_eq!(smithy.names(), ["Bogbellh"], "{:#?}", smithy.setbacks);
+    for ((cause, _), next_call) in flaws.iter().zip(&smithy.mock.calls()[1..]) {
+        assert!(next_call.body.to_string().contains(cause), "{cause}: {:#?}", smithy.setbacks);
+    }
+}
+
+#[test]
+fn the_forge_waits_out_a_rate_limit_but_not_a_wrong_key_or_a_hopeless_model() {
+    let mut smithy = Smithy::new(|call, _| match call.number {
+        0 => Response::error(429, "", "Slow down."),
+        1 => Response::answer(call.design()),
+        2 => Response::error(401, "", "Incorrect API key."),
+        _ => Response::completion(json!("{"), Value::Null, "length"),
+    });
+    assert!(smithy.forge(2).unwrap_err().to_string().contains("check GLOAMRUN_MODEL_KEY"));
+    assert!(matches!(smithy.forge(1), Err(ForgeError::GaveUp(_))));
+    assert_eq!(smithy.mock.calls().len(), 3 + Forge::TRIES as usize);
+    assert_eq!(smithy.names(), ["Bogbellb"]);
+}
+
+#[test]
+fn an_interrupted_pack_keeps_its_species_and_a_person_s_edits_and_can_be_added_to() {
+    let mut smithy = Smithy::new(|call, stop| {
+        stop.store(call.number == 1, Ordering::Relaxed);
+        if call.number == 1 {
+            Response::Stall(String::new())
+        } else {
+            Response::answer(call.design())
+        }
+    });
+    assert!(matches!(smithy.forge(5), Err(ForgeError::Interrupted)));
+    let edited = fs::read_to_string(smithy.path()).unwrap().replace("Bogbella", "Ding") + "# mine";
+    fs::write(smithy.path(), &edited).unwrap();
+    smithy.stop.store(false, Ordering::Relaxed);
+    smithy.forge(1).unwrap();
+    assert_eq!(smithy.names(), ["Ding", "Bogbellc"]);
+    assert!(fs::read_to_string(smithy.path()).unwrap().starts_with(&edited));
+}
+
+#[test]
+fn a_file_that_is_not_a_pack_is_left_alone_and_costs_no_call() {
+    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
+    fs::write(smithy.path(), "fill = 16\n").unwrap();
+    assert!(smithy.forge(1).unwrap_err().to_string().contains("missing field `format`"));
+    assert_eq!(fs::read_to_string(smithy.path()).unwrap(), "fill = 16\n");
+    assert!(smithy.mock.calls().is_empty());
+}

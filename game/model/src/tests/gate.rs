@@ -1,0 +1,88 @@
+use std::time::Duration;
+
+use reqwest::StatusCode;
+
+use super::*;
+use crate::judge::gate::Gate;
+
+fn gate(settings: &str) -> Gate {
+    Gate::new(&config("http://127.0.0.1", settings))
+}
+
+fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+fn busy(retry_after_s: Option<u64>) -> Failure {
+    let (status, retry_after) = (StatusCode::TOO_MANY_REQUESTS, retry_after_s.map(secs));
+    Failure::Busy { status, message: String::new(), retry_after }
+}
+
+/// A whole call at one moment. Gives the pause that follows.
+fn call(gate: &mut Gate, now_s: u64, failure: Option<Failure>) -> u64 {
+    let permit = gate.admit(secs(now_s), 1).unwrap();
+    gate.settle(secs(now_s), permit, 1, failure.as_ref());
+    gate.pause_left(secs(now_s)).as_secs()
+}
+
+#[test]
+fn no_hour_costs_more_than_the_limit() {
+    let mut gate = gate("tokens_per_hour = 10_000");
+    let mut calls_s = Vec::new();
+    for now_s in (59..4 * 3600).step_by(7) {
+        match gate.admit(secs(now_s), 1000) {
+            Ok(permit) => {
+                gate.settle(secs(now_s), permit, 500, None);
+                calls_s.push(now_s);
+            }
+            Err(skip) => assert_eq!(skip, Skip::OverBudget),
+        }
+    }
+    let in_hour_from =
+        |start: &u64| calls_s.iter().filter(|at| (*start..start + 3600).contains(at)).count();
+    assert_eq!(calls_s.iter().map(in_hour_from).max(), Some(19));
+    assert_eq!(calls_s.len(), 4 * 19);
+}
+
+#[test]
+fn calls_in_flight_count_against_both_limits() {
+    let mut gate = gate("max_calls = 2\ntokens_per_hour = 2000");
+    let first = gate.admit(secs(0), 1500).unwrap();
+    assert_eq!(gate.admit(secs(0), 501).unwrap_err(), Skip::OverBudget);
+    gate.admit(secs(0), 500).unwrap();
+    assert_eq!(gate.admit(secs(0), 0).unwrap_err(), Skip::Crowded);
+    gate.settle(secs(1), first, 100, None);
+    gate.admit(secs(1), 1400).unwrap();
+}
+
+#[test]
+fn pauses_double_until_the_endpoint_is_dead_and_one_call_brings_it_back() {
+    let (mut gate, mut now_s) = (gate(""), 0);
+    for pause_s in [1, 2, 4, 8, 60, 120, 240, 480, 600, 600] {
+        assert_eq!(call(&mut gate, now_s, Some(Failure::Late)), pause_s);
+        now_s += pause_s;
+        let skip = gate.admit(secs(now_s) - Duration::from_millis(1), 1).unwrap_err();
+        assert_eq!(skip, if pause_s < 60 { Skip::BackingOff } else { Skip::Dead });
+    }
+    let probe = gate.admit(secs(now_s), 1).unwrap();
+    assert_eq!(gate.admit(secs(now_s), 1).unwrap_err(), Skip::Dead);
+    gate.settle(secs(now_s), probe, 1, None);
+    assert_eq!(call(&mut gate, now_s, Some(busy(None))), 1);
+}
+
+#[test]
+fn retry_after_is_honoured_up_to_ten_minutes_and_a_bad_answer_causes_no_pause() {
+    let mut gate = gate("");
+    assert_eq!(call(&mut gate, 0, Some(Failure::Refused)), 0);
+    assert_eq!(call(&mut gate, 0, Some(busy(Some(20)))), 20);
+    assert_eq!(call(&mut gate, 20, Some(busy(Some(u64::MAX)))), 600);
+}
+
+#[test]
+fn calls_that_fail_together_count_as_one_failure() {
+    let mut gate = gate("max_calls = 8");
+    for permit in [(); 8].map(|()| gate.admit(secs(0), 1).unwrap()) {
+        gate.settle(secs(1), permit, 0, Some(&busy(None)));
+    }
+    assert_eq!(call(&mut gate, 2, Some(busy(None))), 2);
+}

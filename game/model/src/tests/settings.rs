@@ -1,0 +1,47 @@
+use std::fs;
+
+use super::*;
+
+#[test]
+fn an_address_works_as_people_type_it() {
+    for (typed, endpoint) in [
+        ("http://127.0.0.1:8080", "http://127.0.0.1:8080/v1/chat/completions"),
+        (" HTTP://LocalHost:8080/v1/ ", "http://localhost:8080/v1/chat/completions"),
+        ("http://[::1]/v1/chat/completions/", "http://[::1]/v1/chat/completions"),
+        ("https://a.example/ai/v2?version=1", "https://a.example/ai/v2/chat/completions?version=1"),
+    ] {
+        assert_eq!(typed.parse::<Endpoint>().unwrap().url().as_str(), endpoint);
+    }
+    let with_secret: Endpoint = "https://a.example/v1?key=hush".parse().unwrap();
+    assert!(!format!("{with_secret} {with_secret:?}").contains("hush"));
+}
+
+#[test]
+fn a_wrong_setting_is_refused_with_its_cause() {
+    for (setting, cause) in [
+        ("url = 'localhost:8080'", "lacks http://"),
+        ("url = 'ftp://localhost'", "must be http or https"),
+        ("url = 'http://me:hush@localhost'", "set GLOAMRUN_MODEL_KEY"),
+        ("timeout_seconds = 11", "expected 1 to 10, not 11"),
+        ("max_calls = 0", "expected 1 to 256, not 0"),
+        ("tokens_per_hour = -1", "not -1"),
+        ("key = 'hush'", "unknown field `key`"),
+    ] {
+        let error = toml::from_str::<JudgeConfig>(setting).unwrap_err();
+        assert!(error.message().contains(cause) && !error.message().contains("hush"), "{error}");
+    }
+    assert_eq!(ApiKey::new(" sk-1\r\n").unwrap().token(), Some("sk-1"));
+    assert!(ApiKey::new("sk-1\r\nx-injected: 1").is_err());
+}
+
+#[test]
+fn a_pack_that_cannot_be_read_is_named_with_the_cause() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("moss.toml");
+    let error = || load_packs(std::slice::from_ref(&path)).unwrap_err().to_string();
+    assert!(error().starts_with(&format!("cannot use the pack {}", path.display())));
+    fs::write(&path, b"format = 1\n# caf\xE9\n").unwrap();
+    assert!(error().contains("moss.toml, line 2: this text is not UTF-8"));
+    fs::write(&path, vec![b' '; 4 * 1024 * 1024 + 1]).unwrap();
+    assert!(error().contains("at most 4 MiB"));
+}
