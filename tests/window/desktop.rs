@@ -1,0 +1,199 @@
+//! A virtual display with the game on it, worked by real key presses.
+
+use std::io::{BufRead, BufReader};
+use std::path::Path;
+use std::process::{Child, Command, Stdio};
+use std::sync::{Arc, Mutex};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use gloam_rules::map::Grid;
+use gloam_rules::{Map, Tile, Vec2};
+use serde::de::DeserializeOwned;
+use tempfile::TempDir;
+
+use crate::harness::gloamrun;
+
+/// Only a failing test waits this long.
+const PATIENCE: Duration = Duration::from_secs(1200);
+const POLL: Duration = Duration::from_millis(40);
+/// A key is let go this close to where the player is heading.
+const DEAD_ZONE_PX: i32 = 16;
+
+struct Killed(Child);
+
+impl Drop for Killed {
+    fn drop(&mut self) {
+        _ = self.0.kill();
+        _ = self.0.wait();
+    }
+}
+
+#[derive(Default)]
+struct Log {
+    frames: u64,
+    last_frame: String,
+    other_lines: String,
+}
+
+pub struct Desktop {
+    game: Killed,
+    _xvfb: Killed,
+    _data_dir: TempDir,
+    display: String,
+    window: String,
+    log: Arc<Mutex<Log>>,
+    held: Vec<&'static str>,
+}
+
+impl Desktop {
+    /// Runs `gloamrun play` with these words, and gives its window the keys.
+    pub fn play(words: &str) -> Self {
+        let mut xvfb = Command::new("Xvfb")
+            .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' '))
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null())
+            .spawn()
+            .map(Killed)
+            .expect("window tests need Xvfb and xdotool, which ./x test installs");
+        let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next();
+        let display = format!(":{}", number.unwrap().unwrap());
+
+        let data_dir = TempDir::new().unwrap();
+        let mut command = gloamrun(&format!("play {words}"));
+        command.arg("--data-dir").arg(data_dir.path()).stderr(Stdio::piped());
+        command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
+        let mut game = Killed(command.env("GLOAMRUN_LOG", "gloam_frontend=debug").spawn().unwrap());
+        let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
+
+        let (window, held) = Default::default();
+        let mut it = Self { game, _xvfb: xvfb, _data_dir: data_dir, display, window, log, held };
+        it.until(|it| {
+            it.window = it.xdotool("search --onlyvisible --name ^Gloamrun");
+            !it.window.is_empty()
+        });
+        it.on_window("windowfocus --sync", "");
+        it
+    }
+
+    pub fn xdotool(&self, words: &str) -> String {
+        let mut xdotool = Command::new("xdotool");
+        let output = xdotool.args(words.split_whitespace()).env("DISPLAY", &self.display).output();
+        String::from_utf8_lossy(&output.unwrap().stdout).trim().to_owned()
+    }
+
+    pub fn on_window(&self, verb: &str, rest: &str) -> String {
+        self.xdotool(&format!("{verb} {} {rest}", self.window))
+    }
+
+    /// The window's title, after the game's name.
+    pub fn screen(&self) -> String {
+        self.on_window("getwindowname", "").trim_start_matches("Gloamrun - ").to_owned()
+    }
+
+    #[track_caller]
+    pub fn until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while !is_done(self) {
+            let is_running = self.game.0.try_wait().unwrap().is_none();
+            let log = self.log.lock().unwrap();
+            let is_hopeful = is_running && Instant::now() < deadline;
+            assert!(is_hopeful, "{}\n{}", log.other_lines, log.last_frame);
+            drop(log);
+            thread::sleep(POLL);
+        }
+    }
+
+    pub fn wait_frames(&mut self, count: u64) {
+        let last = self.log.lock().unwrap().frames + count;
+        self.until(|it| it.log.lock().unwrap().frames >= last);
+    }
+
+    /// A value that the game logged, of its newest frame or else of its round.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> T {
+        let (log, key) = (self.log.lock().unwrap(), format!(" {name}="));
+        let found = log.last_frame.split_once(&key).or(log.other_lines.rsplit_once(&key));
+        let value = serde_json::Deserializer::from_str(found.expect(name).1).into_iter().next();
+        value.unwrap().unwrap()
+    }
+
+    pub fn position(&self) -> Vec2 {
+        from_px(self.read("position_px"))
+    }
+
+    pub fn nearest(&self, name: &str) -> Option<Vec2> {
+        let places = self.read::<Vec<[f32; 2]>>(name).into_iter().map(from_px);
+        let position = self.position();
+        places.min_by_key(|place| place.distance_squared(position))
+    }
+
+    /// Holds these keys, and lets go of all others.
+    pub fn hold(&mut self, keys: &[&'static str]) {
+        let released = self.held.iter().filter(|key| !keys.contains(key));
+        let pressed = keys.iter().filter(|key| !self.held.contains(key));
+        let words: String = (released.map(|key| format!("keyup {key} ")))
+            .chain(pressed.map(|key| format!("keydown {key} ")))
+            .collect();
+        if !words.is_empty() {
+            self.xdotool(&words);
+        }
+        self.held = keys.to_vec();
+    }
+
+    /// Holds the keys that lead toward `goal` from here, and `also`.
+    pub fn steer(&mut self, map: &Map, goal: Vec2, also: &[&'static str]) {
+        let position = self.position();
+        let way = next_tile(map, position.tile(), goal.tile()).map_or(goal, Tile::centre) - position;
+        let slack = Vec2::from_px(DEAD_ZONE_PX, 0).x;
+        let keys = [("d", way.x), ("a", -way.x), ("s", way.y), ("w", -way.y)];
+        let keys = keys.into_iter().filter(|&(_, ahead)| ahead > slack).map(|(key, _)| key);
+        self.hold(&keys.chain(also.iter().copied()).collect::<Vec<_>>());
+    }
+
+    /// Needs ImageMagick. It does nothing unless `GLOAMRUN_SCREENSHOTS` names a folder.
+    pub fn screenshot(&self, name: &str) {
+        if let Some(folder) = std::env::var_os("GLOAMRUN_SCREENSHOTS") {
+            let path = Path::new(&folder).join(format!("{name}.png"));
+            let mut import = Command::new("import");
+            import.args(["-display", &self.display, "-window", "root"]).arg(path);
+            assert!(import.status().unwrap().success());
+        }
+    }
+}
+
+fn from_px([x, y]: [f32; 2]) -> Vec2 {
+    Vec2::from_px(x as i32, y as i32)
+}
+
+fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
+    let log = Arc::new(Mutex::new(Log::default()));
+    let shared = Arc::clone(&log);
+    thread::spawn(move || {
+        for line in stderr.lines().map_while(Result::ok) {
+            let mut log = shared.lock().unwrap();
+            if line.contains(" frame ") {
+                (log.frames, log.last_frame) = (log.frames + 1, line);
+            } else {
+                log.other_lines += &(line + "\n");
+            }
+        }
+    });
+    log
+}
+
+/// The first step of the shortest walk, or none once there.
+fn next_tile(map: &Map, from: Tile, goal: Tile) -> Option<Tile> {
+    let mut is_reached = Grid::from_fn(map.width_tiles(), map.height_tiles(), |tile| tile == goal);
+    let mut frontier = std::collections::VecDeque::from([goal]);
+    while let Some(tile) = frontier.pop_front().filter(|_| from != goal) {
+        for next in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy)) {
+            if next == from {
+                return Some(tile);
+            }
+            if map.is_walkable(next) && !std::mem::replace(&mut is_reached[next], true) {
+                frontier.push_back(next);
+            }
+        }
+    }
+    None
+}

@@ -1,0 +1,129 @@
+//! The game in a real window under Xvfb, against a separate server.
+
+mod desktop;
+mod robots;
+
+use gloam_rules::{Map, Tuning, Vec2};
+use tempfile::TempDir;
+
+use self::desktop::Desktop;
+use crate::harness::{Server, gloamrun, run};
+
+/// A server with 15 bots and this config file.
+fn serve(flags: &str, config: &str) -> (Server, TempDir) {
+    let folder = TempDir::new().unwrap();
+    let path = folder.path().join("server.toml");
+    std::fs::write(&path, config).unwrap();
+    let flags = format!("--fill 16 --seed 3 --config {} {flags}", path.display());
+    (Server::start(folder.path(), &flags), folder)
+}
+
+fn join(server: &Server, mode: &str) -> Desktop {
+    Desktop::play(&format!("{} --name Wren --mode {mode} --lag rough", server.address))
+}
+
+/// A software renderer keeps up in a small window, however busy the machine is.
+fn shrink(desktop: &Desktop) {
+    desktop.on_window("windowsize", "320 180");
+}
+
+fn is_in_round(desktop: &Desktop) -> bool {
+    !["Extracted", "Lost to the storm", "Defeated", "Disconnected"].contains(&&*desktop.screen())
+}
+
+fn cave_of(desktop: &Desktop, tiles: u32) -> Map {
+    Map::generate(desktop.read("terrain_seed"), &Tuning::default().with_map_tiles(tiles).unwrap())
+}
+
+/// Waits at the zone's centre for a portal, and attacks whatever starts a fight.
+fn walk_to_a_portal(desktop: &mut Desktop, map: &Map, mut on_the_way: impl FnMut(&mut Desktop)) {
+    let [x, y] = desktop.read::<[f32; 2]>("zone_centre_px");
+    desktop.until(|desktop| {
+        let goal = desktop.nearest("portals_px").unwrap_or(Vec2::from_px(x as i32, y as i32));
+        desktop.steer(map, goal, &[]);
+        if desktop.screen() == "Fight" {
+            desktop.xdotool("key 1");
+        }
+        on_the_way(desktop);
+        !is_in_round(desktop)
+    });
+}
+
+#[test]
+fn a_player_is_resized_hidden_and_unfocused_and_still_extracts() {
+    let config = "[tuning.round]\nzone_start_ticks = 30\nportal_interval_ticks = 1800\n\
+                  [tuning.wild]\nmonsters = 0";
+    let (server, _folder) = serve("--countdown 0 --map-tiles 32 --no-duels", config);
+    let mut desktop = join(&server, "extraction");
+    for size in ["1 1", "500 90"] {
+        desktop.on_window("windowsize", size);
+        desktop.wait_frames(3);
+    }
+    shrink(&desktop);
+    desktop.on_window("windowunmap --sync", "");
+    desktop.wait_frames(3);
+    desktop.on_window("windowmap --sync", "");
+    desktop.on_window("windowfocus --sync", "");
+
+    let map = cave_of(&desktop, 32);
+    walk_to_a_portal(&mut desktop, &map, |_| {});
+    assert_eq!(desktop.screen(), "Extracted");
+}
+
+#[test]
+fn a_player_who_stays_outside_dies_to_the_zone() {
+    let flags = "--countdown 0 --map-tiles 64 --round-seconds 10 --no-duels";
+    let (server, _folder) = serve(flags, "[tuning.wild]\nmonsters = 0");
+    let mut desktop = join(&server, "extraction");
+    shrink(&desktop);
+    desktop.until(|desktop| !is_in_round(desktop));
+    assert_eq!(desktop.screen(), "Lost to the storm");
+}
+
+#[test]
+#[ignore = "plays for two minutes"]
+fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
+    let (server, _folder) = serve("--countdown 20 --map-tiles 64 --round-seconds 180", "");
+    let [mut walker, mut idler] = [(); 2].map(|()| join(&server, "extraction"));
+    shrink(&idler);
+    shrink(&walker);
+    walker.wait_frames(1);
+    let (map, mut is_pictured) = (cave_of(&walker, 64), false);
+    assert_eq!(map.terrain_seed(), { idler.wait_frames(1); idler.read::<u64>("terrain_seed") });
+    walk_to_a_portal(&mut walker, &map, |walker| {
+        let reach = Vec2::from_px(300, 0).x;
+        let is_near = |portal: Vec2| portal.is_within(reach, walker.position());
+        if walker.nearest("portals_px").is_some_and(is_near) && !is_pictured {
+            walker.portrait("round");
+            is_pictured = true;
+        }
+    });
+    assert_eq!(walker.screen(), "Extracted");
+    idler.until(|idler| !is_in_round(idler));
+    assert_eq!(idler.screen(), "Lost to the storm");
+}
+
+impl Desktop {
+    /// Stands still for a screenshot at full size, without the net graph.
+    fn portrait(&mut self, name: &str) {
+        self.hold(&[]);
+        self.xdotool("key F3");
+        self.on_window("windowsize", "1280 720");
+        self.wait_frames(14);
+        self.screenshot(name);
+        self.xdotool("key F3");
+        shrink(self);
+    }
+}
+
+#[test]
+fn without_a_display_or_a_gpu_the_message_says_what_to_install() {
+    let folder = TempDir::new().unwrap();
+    let mut play = gloamrun("play --data-dir");
+    play.arg(folder.path()).env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    run(&mut play).assert_fails(1, "apt install xvfb");
+
+    let mut gallery = gloamrun("gallery --only biomes");
+    gallery.arg(folder.path()).env("VK_DRIVER_FILES", folder.path().join("none.json"));
+    run(&mut gallery).assert_fails(1, "apt install mesa-vulkan-drivers");
+}
