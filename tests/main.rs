@@ -1,6 +1,7 @@
 //! End-to-end tests of the real binary, linked as one program.
 
 mod command_line;
+mod decoders;
 mod harness;
 mod lab;
 #[cfg(unix)]

@@ -24,6 +24,12 @@ pub struct MemoryServer {
     pub store: MemoryStore,
 }
 
+impl MemoryServer {
+    pub fn new(server: Server) -> Self {
+        Self { server, store: MemoryStore::default() }
+    }
+}
+
 impl ServerApp for MemoryServer {
     fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
         self.server.handle(now, peer, event);
@@ -56,7 +62,7 @@ pub struct Sim {
 impl Sim {
     pub fn new(config: Config) -> Self {
         let seed = config.seed;
-        let server = MemoryServer { server: Server::new(config), store: MemoryStore::default() };
+        let server = MemoryServer::new(Server::new(config));
         Self { net: VirtualNetwork::new(server, seed), meters: Vec::new() }
     }
 

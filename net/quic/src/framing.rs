@@ -9,14 +9,14 @@ pub(crate) fn frame(message: &[u8]) -> Vec<u8> {
 
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 #[error("a message of {length} bytes is over the limit of {limit}")]
-pub(crate) struct TooLong {
+pub struct TooLong {
     pub length: usize,
     pub limit: usize,
 }
 
 /// Puts messages back together. It holds only bytes that have arrived, and never more than one
 /// message of an allowed length.
-pub(crate) struct Deframer {
+pub struct Deframer {
     limit: usize,
     partial: Vec<u8>,
 }

@@ -20,8 +20,10 @@ mod virtual_network;
 
 pub use address::{AddressError, DEFAULT_PORT, ServerAddress};
 pub use client::{ClientEnd, Dial, LinkStats};
+pub use framing::Deframer;
 pub use server::{Route, ServerEnd, ServerLimits, ServerStats};
 pub use settings::transport_config;
 pub use timers::Timers;
+pub use trust::known_servers::search as search_known_servers;
 pub use trust::{Certificate, CertificateFiles, Credentials, Fingerprint, ServerTrust, TrustError};
 pub use virtual_network::{ClientId, VirtualNetwork};

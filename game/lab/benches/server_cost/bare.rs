@@ -29,10 +29,15 @@ const INPUT: &[u8] = &[0; 12];
 pub async fn serve(folder: &Path) -> Result<()> {
     let key_file = folder.join("bare.pem");
     let fingerprint = Credentials::load_or_create(&key_file)?.fingerprint();
-    let mut tls = quinn::rustls::ServerConfig::builder().with_no_client_auth().with_single_cert(
-        vec![CertificateDer::from_pem_file(&key_file)?],
-        PrivateKeyDer::from_pem_file(&key_file)?,
-    )?;
+    #[allow(deprecated, reason = "Gloamrun's own server uses ring too")]
+    let provider = Arc::new(quinn::rustls::crypto::ring::default_provider());
+    let mut tls = quinn::rustls::ServerConfig::builder_with_provider(provider)
+        .with_safe_default_protocol_versions()?
+        .with_no_client_auth()
+        .with_single_cert(
+            vec![CertificateDer::from_pem_file(&key_file)?],
+            PrivateKeyDer::from_pem_file(&key_file)?,
+        )?;
     tls.alpn_protocols = vec![b"gloamrun".to_vec()];
     let mut config = ServerConfig::with_crypto(Arc::new(QuicServerConfig::try_from(tls)?));
     config.transport_config(Arc::new(transport_config(Side::Server)));

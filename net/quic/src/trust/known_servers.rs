@@ -24,7 +24,7 @@ pub(super) fn find(path: &Path, server_name: &str) -> Result<Option<Proof>, Trus
 }
 
 /// An error is the number of a damaged line.
-pub(crate) fn search(text: &str, server_name: &str) -> Result<Option<Proof>, usize> {
+pub fn search(text: &str, server_name: &str) -> Result<Option<Proof>, usize> {
     let mut found = None;
     for (index, line) in text.lines().map(str::trim).enumerate() {
         if line.is_empty() || line.starts_with('#') {

@@ -13,7 +13,7 @@ use crate::address::ServerAddress;
 
 /// How a server showed who it is.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Proof {
+pub enum Proof {
     /// It holds this key of its own.
     Key(Fingerprint),
     /// An authority vouches for its name, so its key may change at each renewal.

@@ -1,0 +1,165 @@
+//! The real server and two real clients in play, while one of the two links is tampered with.
+//!
+//! Most random bytes stop at a decoder. Bytes that differ a little from real ones pass it, and
+//! reach the code that has to live with what they say.
+
+use std::collections::{BTreeSet, VecDeque};
+use std::net::Ipv4Addr;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use gloam_lab::{MemoryServer, Player};
+use gloam_netcode::transport::{ClientApp, Identity, Incoming, Outgoing, PeerId, ServerApp};
+use gloam_protocol::Mode;
+use gloam_rules::{TICK_HZ, Tuning};
+use gloam_server::{Config, Server};
+
+use super::{joined, pieces};
+
+pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
+/// Enough for a whole round and its results.
+const MAX_TICKS: u32 = 12 * TICK_HZ;
+const TAMPERED: usize = 0;
+const BYSTANDER: usize = 1;
+
+pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
+    let tuning = Tuning::default().with_round_seconds(10).unwrap().with_map_tiles(32).unwrap();
+    Config { tuning: Arc::new(tuning), countdown: Duration::ZERO, ..Config::new(1) }
+});
+
+/// The kinds of traffic, by their number in a step.
+const REQUEST: usize = 0;
+const INPUT: usize = 1;
+const REPLY: usize = 2;
+const SNAPSHOT: usize = 3;
+const KINDS: usize = 4;
+
+/// The first byte of an input chooses the mode. Each piece after it is a step.
+pub fn run(input: &[u8]) -> bool {
+    let Some((mode, steps)) = input.split_first() else { return false };
+    let mut session = Session::new(Mode::ALL[usize::from(*mode) % Mode::ALL.len()]);
+    for step in pieces(steps) {
+        let [verb, ticks, bytes @ ..] = step else { continue };
+        let kind = usize::from(*verb) % KINDS;
+        match (usize::from(*verb) / KINDS % 2, bytes) {
+            (0, [low, high, mask @ ..]) => {
+                let offset = u16::from_le_bytes([*low, *high]).into();
+                session.edits[kind].push_back((offset, mask.to_vec()));
+            }
+            _ => session.deliver(TAMPERED, kind, bytes),
+        }
+        session.play((*ticks).into());
+    }
+    assert_eq!(session.players[BYSTANDER].close_reason(), None);
+    session.players[TAMPERED].close_reason().is_none()
+}
+
+/// Edits that change nothing, at each moment of logging in and well into a round.
+pub fn seeds() -> Vec<Vec<u8>> {
+    let mut seeds = Vec::new();
+    for mode in 0..Mode::ALL.len() as u8 {
+        for (kind, delay) in (0..KINDS as u8).flat_map(|kind| [0, 2, 4, 12].map(|at| (kind, at))) {
+            let edit = |ticks| vec![kind, ticks, 0, 0, 0, 0];
+            seeds.push([vec![mode], joined([edit(delay), edit(0), edit(8)])].concat());
+        }
+    }
+    seeds
+}
+
+/// One of each length among the messages of a whole round of each mode that `wanted` accepts.
+pub fn messages(wanted: fn(&[u8]) -> bool) -> Vec<Vec<u8>> {
+    static HEARD: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
+        let hear = |mode| {
+            let mut session = Session::new(mode);
+            session.play(MAX_TICKS);
+            session.messages
+        };
+        Mode::ALL.into_iter().flat_map(hear).collect()
+    });
+    let mut lengths = BTreeSet::new();
+    HEARD.iter().filter(|bytes| wanted(bytes) && lengths.insert(bytes.len())).cloned().collect()
+}
+
+struct Session {
+    ticks: u32,
+    server: MemoryServer,
+    players: [Player; 2],
+    open: [bool; 2],
+    /// By kind, for the next that pass: an offset, and the bits to flip from there on.
+    edits: [VecDeque<(usize, Vec<u8>)>; KINDS],
+    messages: Vec<Vec<u8>>,
+}
+
+impl Session {
+    fn new(mode: Mode) -> Self {
+        let mut server = MemoryServer::new(Server::new(CONFIG.clone()));
+        let players = [TAMPERED, BYSTANDER].map(|index| {
+            let (peer, identity) = (PeerId(index as u64), Identity([index as u8; 32]));
+            server.handle(Duration::ZERO, peer, Incoming::Address(Ipv4Addr::LOCALHOST.into()));
+            server.handle(Duration::ZERO, peer, Incoming::Connected(identity));
+            let mut player = Player::bot("Bot", index as u64).in_mode(mode);
+            player.handle(Duration::ZERO, Incoming::Connected(identity));
+            player
+        });
+        let edits = Default::default();
+        Self { ticks: 0, server, players, open: [true; 2], edits, messages: Vec::new() }
+    }
+
+    fn now(&self) -> Duration {
+        TICK * self.ticks
+    }
+
+    fn play(&mut self, ticks: u32) {
+        for _ in 0..ticks.min(MAX_TICKS - self.ticks) {
+            self.ticks += 1;
+            let now = self.now();
+            for index in [TAMPERED, BYSTANDER] {
+                self.players[index].update(now);
+                self.players[index].client.scene(now);
+                while let Some(request) = self.players[index].poll() {
+                    self.carry(index, request, [REQUEST, INPUT]);
+                }
+            }
+            self.server.update(now);
+            while let Some((peer, request)) = self.server.poll() {
+                self.carry(peer.0 as usize, request, [REPLY, SNAPSHOT]);
+            }
+        }
+    }
+
+    fn carry(&mut self, index: usize, request: Outgoing, [message, datagram]: [usize; 2]) {
+        let (kind, mut bytes) = match request {
+            Outgoing::Message(bytes) => {
+                self.messages.push(bytes.clone());
+                (message, bytes)
+            }
+            Outgoing::Datagram(bytes) => (datagram, bytes),
+            Outgoing::Close { reason } => return self.close(index, &reason),
+            Outgoing::Redial => return self.close(index, "it dialled again"),
+        };
+        if let Some((offset, mask)) = self.edits[kind].pop_front_if(|_| index == TAMPERED) {
+            let offset = offset % bytes.len().max(1);
+            bytes[offset..].iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
+        }
+        self.deliver(index, kind, &bytes);
+    }
+
+    fn deliver(&mut self, index: usize, kind: usize, bytes: &[u8]) {
+        let (now, peer) = (self.now(), PeerId(index as u64));
+        match kind {
+            _ if !self.open[index] => {}
+            REQUEST => self.server.handle(now, peer, Incoming::Message(bytes)),
+            INPUT => self.server.handle(now, peer, Incoming::Datagram(bytes)),
+            REPLY => self.players[index].handle(now, Incoming::Message(bytes)),
+            _ => self.players[index].handle(now, Incoming::Datagram(bytes)),
+        }
+    }
+
+    fn close(&mut self, index: usize, reason: &str) {
+        if std::mem::take(&mut self.open[index]) {
+            let (now, closed) = (self.now(), Incoming::Closed { reason, lost: false });
+            self.server.handle(now, PeerId(index as u64), closed);
+            self.players[index].handle(now, closed);
+        }
+    }
+}

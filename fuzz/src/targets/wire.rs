@@ -1,0 +1,137 @@
+//! Each decoder of the network by itself, which is quick.
+
+use std::fmt::Debug;
+use std::sync::{Arc, LazyLock};
+use std::time::Duration;
+
+use gloam_netcode::transport::MAX_DATAGRAM_BYTES;
+use gloam_netcode::{Authority, Entity, Motion, Replica, Tick, View};
+use gloam_protocol::{
+    Controls, Extraction, Message, ROUNDING, Reply, Request, Synced, check_hello,
+};
+use gloam_quic::Deframer;
+use gloam_rules::{Angle, Input, Map};
+
+use super::session::{self, CONFIG, TICK};
+use super::{Decoder, accepted, choose, joined, pieces, seeds_of};
+
+/// Just short of the counter's wrap.
+const START: Tick = Tick(u32::MAX - 3);
+const FRAME_LIMIT_BYTES: usize = 300;
+
+const DECODERS: &[Decoder<[u8]>] = &[
+    Decoder { run: framing, seeds: || vec![joined([vec![2, 0], vec![0, 0, 7, 7, 0, 0, 0, 0]])] },
+    Decoder {
+        run: |bytes| accepted(check_hello(bytes)).is_some(),
+        seeds: || session::messages(|bytes| check_hello(bytes).is_ok()),
+    },
+    Decoder { run: message::<Request>, seeds: || session::messages(message::<Request>) },
+    Decoder { run: message::<Reply>, seeds: || session::messages(message::<Reply>) },
+    Decoder { run: inputs, seeds: || vec![exchange().0] },
+    Decoder { run: |bytes| snapshots(&*EXTRACTION, bytes), seeds: || vec![exchange().1] },
+];
+
+static EXTRACTION: LazyLock<Extraction> = LazyLock::new(|| Extraction {
+    map: Arc::new(Map::generate(1, &CONFIG.tuning)),
+    tuning: CONFIG.tuning.clone(),
+    content: CONFIG.content.clone(),
+});
+
+pub fn run(input: &[u8]) -> bool {
+    choose(DECODERS, input).is_some_and(|(decoder, rest)| (decoder.run)(rest))
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    seeds_of(DECODERS)
+}
+
+/// A stream gives the same messages however it is split.
+fn framing(input: &[u8]) -> bool {
+    let read = |chunks: &[&[u8]]| {
+        let (mut deframer, mut found) = (Deframer::new(FRAME_LIMIT_BYTES), Vec::new());
+        let feed = |chunk: &&[u8]| deframer.feed(chunk, |message| found.push(message.to_vec()));
+        (chunks.iter().try_for_each(feed), found)
+    };
+    let chunks = Vec::from_iter(pieces(input));
+    let split = read(&chunks);
+    assert_eq!(split, read(&[&chunks.concat()]));
+    assert!(split.1.iter().all(|message| message.len() <= FRAME_LIMIT_BYTES));
+    split.0.is_ok()
+}
+
+fn message<M: Message + PartialEq + Debug>(bytes: &[u8]) -> bool {
+    let Some(message) = accepted(M::decode(bytes)) else { return false };
+    assert_eq!(M::decode(&message.encode()), Ok(message));
+    true
+}
+
+/// One datagram from a client for each tick.
+fn inputs(input: &[u8]) -> bool {
+    let mut authority = Authority::<Controls>::new(START, TICK);
+    pieces(input).zip(0..).all(|(datagram, tick)| {
+        let result = authority.receive(datagram, 0.5);
+        authority.next_input();
+        assert!(authority.snapshot(view_at(tick), ROUNDING).len() <= MAX_DATAGRAM_BYTES);
+        accepted(result).is_some()
+    })
+}
+
+/// One datagram from a server for each tick, and all that a frame makes of it.
+fn snapshots<G: Synced>(game: &G, input: &[u8]) -> bool {
+    let mut datagrams = pieces(input);
+    let first = datagrams.next().unwrap_or_default();
+    let replica = Replica::join(game.clone(), START, TICK, Duration::ZERO, first);
+    let Some(mut replica) = accepted(replica).flatten() else { return false };
+    datagrams.zip(1..).all(|(datagram, tick)| {
+        let now = TICK * tick;
+        replica.set_controls(now, walking(tick));
+        let result = replica.receive(now, datagram);
+        let (newest_tick, newest) = replica.newest();
+        let own = replica.own(now);
+        game.sight_in(newest, newest_tick, own.state);
+        assert!(own.position_px.iter().all(|axis| axis.is_finite()));
+        for placed in replica.others(now).entities::<G>() {
+            assert!(placed.position_px.iter().all(|axis| axis.is_finite()));
+        }
+        assert!(replica.poll_datagram().is_none_or(|sent| sent.len() <= MAX_DATAGRAM_BYTES));
+        accepted(result).is_some()
+    })
+}
+
+fn walking(tick: u32) -> Controls {
+    Controls(Input { heading: Some(Angle((tick / 2 * 40) as u8)), ..Input::default() })
+}
+
+/// Things that come, turn and go.
+fn view_at(tick: u32) -> View {
+    let motion = |seed: u32| Motion {
+        position: [20_000 + 300 * seed as i32, 30_000],
+        velocity: [300, 100 * (seed / 3) as i32],
+    };
+    let entity =
+        |id: u32| Entity { id, motion: motion(id + tick), fields: [id as i32 % 4, 1, 1, 0] };
+    let mut view = View { own: motion(tick), ..View::EMPTY };
+    view.values[tick as usize % 12] = 5;
+    view.entities.extend((tick / 3..).take(4).map(entity));
+    view
+}
+
+/// The datagrams of a few ticks: those of the client, and those of the server.
+fn exchange() -> (Vec<u8>, Vec<u8>) {
+    let mut authority = Authority::<Controls>::new(START, TICK);
+    authority.next_input();
+    let (mut up, mut down) = (Vec::new(), vec![authority.snapshot(view_at(0), ROUNDING)]);
+    let replica = Replica::join(EXTRACTION.clone(), START, TICK, Duration::ZERO, &down[0]);
+    let mut replica = replica.unwrap().unwrap();
+    for tick in 1..10 {
+        replica.set_controls(TICK * tick, walking(tick));
+        if let Some(datagram) = replica.poll_datagram() {
+            authority.receive(&datagram, 0.5).unwrap();
+            up.push(datagram);
+        }
+        authority.next_input();
+        down.push(authority.snapshot(view_at(tick), ROUNDING));
+        replica.receive(TICK * tick, &down[tick as usize]).unwrap();
+    }
+    (joined(up), joined(down))
+}

@@ -1,0 +1,69 @@
+//! What people type: flags, addresses and names.
+
+use std::fmt::{Debug, Display};
+use std::str::FromStr;
+use std::time::Duration;
+
+use gloam_lab::{Condition, Sweep};
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_quic::ServerAddress;
+use gloam_rules::taming::Name;
+
+use super::{Decoder, accepted, run_on_text, seeds_of, texts};
+
+const DECODERS: &[Decoder<str>] = &[
+    Decoder {
+        run: link_spec,
+        seeds: || {
+            texts(&[
+                "mobile,down.loss=20%,seed=7",
+                "rtt=0.15s, jitter=20ms,burst=3,dup=1%,up.reorder=2%,rate=256kbit,outage=2s/30s",
+            ])
+        },
+    },
+    Decoder {
+        run: |text| survives_printing::<ServerAddress>(text).is_some(),
+        seeds: || texts(&["Cave.Example", "192.0.2.1:9", &format!("[fe80::1%2]:1#{:064}", 7)]),
+    },
+    Decoder {
+        run: |text| survives_printing::<Name>(text).is_some(),
+        seeds: || texts(&["  I\u{301}safold  of 洞窟 🦎"]),
+    },
+    Decoder {
+        run: |text| accepted(text.parse::<Condition>()).is_some(),
+        seeds: || texts(&["rtt_ms.p99 >= 260.5"]),
+    },
+    Decoder {
+        run: |text| accepted(text.parse::<Sweep>()).is_some(),
+        seeds: || texts(&["down.loss=0%,5%, 10%"]),
+    },
+];
+
+pub fn run(input: &[u8]) -> bool {
+    run_on_text(DECODERS, input)
+}
+
+pub fn seeds() -> Vec<Vec<u8>> {
+    seeds_of(DECODERS)
+}
+
+fn survives_printing<T>(text: &str) -> Option<T>
+where
+    T: FromStr<Err: Display> + Display + Debug + PartialEq,
+{
+    let value = accepted(text.parse::<T>())?;
+    assert_eq!(accepted(value.to_string().parse()).as_ref(), Some(&value), "{value}");
+    Some(value)
+}
+
+fn link_spec(text: &str) -> bool {
+    let Some(spec) = survives_printing::<LinkSpec>(text) else { return false };
+    let mut link = Link::new(spec, 0, 0);
+    for now in (0..4).map(Duration::from_secs) {
+        for path in [&mut link.up, &mut link.down] {
+            path.send(now, &[0; 100]);
+            assert!(path.receive(now).is_none_or(|packet| packet == [0; 100]));
+        }
+    }
+    true
+}
