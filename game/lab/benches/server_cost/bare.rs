@@ -11,7 +11,7 @@ use std::time::Duration;
 use gloam_netcode::link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
 use gloam_quic::udp::{self, ClientPool};
-use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust, transport_config};
+use gloam_quic::{Credentials, Dial, ServerAddress, transport_config};
 use quinn::crypto::rustls::QuicServerConfig;
 use quinn::rustls::pki_types::pem::PemObject;
 use quinn::rustls::pki_types::{CertificateDer, PrivateKeyDer};
@@ -68,13 +68,7 @@ pub async fn serve(folder: &Path) -> Result<()> {
 }
 
 /// Runs `count` clients until `stop`. Returns the datagrams that each received in a second.
-pub fn trade(address: &ServerAddress, count: usize, stop: &AtomicBool) -> Result<f64> {
-    let dial = Dial {
-        credentials: Credentials::random(),
-        trust: Arc::new(ServerTrust::in_memory(address)),
-        addresses: address.resolve()?,
-        seed: None,
-    };
+pub fn trade(dial: &Dial, count: usize, stop: &AtomicBool) -> Result<f64> {
     let mut pool = ClientPool::new()?;
     for index in 0..count as u32 {
         // Players' inputs do not arrive in step.

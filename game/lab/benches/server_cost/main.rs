@@ -1,8 +1,9 @@
 //! What the real server costs in CPU and memory, on real sockets, beside a bare quinn server.
 //!
-//! `cargo bench -p gloam-lab --bench server_cost -- [PLAYERS... | rounds]`. Linux only, since it
+//! `cargo bench -p gloam-lab --bench server_cost -- [PLAYERS... | rounds | abuse]`. Linux only, since it
 //! reads `/proc`. Each server is this program again, in a process of its own.
 
+mod abuse;
 mod bare;
 mod process;
 
@@ -34,6 +35,7 @@ fn main() -> Result<()> {
     match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["serve", round_seconds, folder] => serve(round_seconds.parse()?, folder.as_ref()),
         ["serve-bare", folder] => bare::serve(folder.as_ref()),
+        ["abuse"] => abuse::run(),
         ["rounds"] => memory_over_rounds(),
         [] => [32, 320, 960].into_iter().try_for_each(compare).and_then(|()| memory_over_rounds()),
         ref counts => counts.iter().try_for_each(|players| compare(players.parse()?)),
@@ -50,7 +52,7 @@ fn serve(round_seconds: u32, folder: &Path) -> Result<()> {
 fn compare(players: usize) -> Result<()> {
     let bare = ServerProcess::start(&["serve-bare"])?;
     let (bare_cores, bare_rate) =
-        under_load(|stop| bare::trade(&bare.address, players, stop), || cores_used(&bare))?;
+        under_load(|stop| bare::trade(&bare.dial()?, players, stop), || cores_used(&bare))?;
     drop(bare);
 
     let server = ServerProcess::start(&["serve", "600"])?;

@@ -4,9 +4,10 @@ use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
+use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_quic::ServerAddress;
+use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
 use tempfile::TempDir;
 
 use crate::Result;
@@ -29,6 +30,15 @@ impl ServerProcess {
         let mut line = String::new();
         BufReader::new(child.stdout.take().ok_or("no output")?).read_line(&mut line)?;
         Ok(Self { address: line.parse()?, child, folder })
+    }
+
+    pub fn dial(&self) -> Result<Dial> {
+        Ok(Dial {
+            credentials: Credentials::random(),
+            trust: Arc::new(ServerTrust::in_memory(&self.address)),
+            addresses: self.address.resolve()?,
+            seed: None,
+        })
     }
 
     pub fn folder(&self) -> &Path {

@@ -1,3 +1,4 @@
+mod abuse;
 mod figures;
 mod play;
 mod proxy;

@@ -65,6 +65,10 @@ impl Attempt {
         }
     }
 
+    pub fn has_sent(&self) -> bool {
+        self.channel.connection.stats().udp_tx.datagrams > 0
+    }
+
     pub fn answered(&self) -> bool {
         let frames = self.channel.connection.stats().frame_rx;
         frames.crypto + frames.connection_close > 0

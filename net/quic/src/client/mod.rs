@@ -259,6 +259,10 @@ impl<A: ClientApp> ClientEnd<A> {
         (!attempt.answered()).then_some(attempt.start + TURN)
     }
 
+    fn is_about_to_dial(&self) -> bool {
+        self.phase == Phase::Dialling && !self.attempt.as_ref().is_some_and(Attempt::has_sent)
+    }
+
     fn start_dial(&mut self, now: Duration, start: Duration) {
         match &self.dial {
             _ if self.has_left() => {}
@@ -306,7 +310,7 @@ impl<A: ClientApp> ClientEnd<A> {
 
     fn apply(&mut self, now: Duration, request: Outgoing) {
         match request {
-            Outgoing::Redial if self.dialled_at > now && self.phase == Phase::Dialling => return,
+            Outgoing::Redial if self.is_about_to_dial() => return,
             Outgoing::Redial => {
                 return self.start_dial(now, now.max(self.dialled_at + DIAL_SPACING));
             }

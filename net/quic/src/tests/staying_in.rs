@@ -89,12 +89,14 @@ fn a_client_that_redials_outlasts_a_long_blackout() {
 
 #[test]
 fn dials_are_spaced_however_often_a_game_asks() {
-    let (mut network, client) = connected(Probe::default(), "lan");
-    for _ in 0..500 {
-        network.client_mut(client).outbox.push_back(Outgoing::Redial);
-        network.run(Duration::from_millis(10));
+    for period_ms in [10, 500] {
+        let (mut network, client) = connected(Probe::default(), "lan");
+        for _ in 0..5000 / period_ms {
+            network.client_mut(client).outbox.push_back(Outgoing::Redial);
+            network.run(Duration::from_millis(period_ms));
+        }
+        network.run(secs(1));
+        assert!(network.is_connected(client));
+        assert!((10..=12).contains(&network.server_stats().handshakes_started));
     }
-    network.run(secs(1));
-    assert!(network.is_connected(client));
-    assert!((10..=12).contains(&network.server_stats().handshakes_started));
 }

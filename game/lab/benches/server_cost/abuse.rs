@@ -1,0 +1,86 @@
+//! Players on a server of the benchmark's own, while clients on loopback break every rule.
+
+use std::collections::BTreeMap;
+use std::net::UdpSocket;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::thread;
+use std::time::Duration;
+
+use gloam_lab::{Offence, Rude, junk_packet};
+use gloam_netcode::link::Link;
+use gloam_quic::udp::ClientPool;
+use gloam_quic::{Credentials, Dial};
+use gloam_rules::seeded;
+
+use crate::process::ServerProcess;
+use crate::{LISTEN, Result, play, under_load};
+
+const PLAYERS: usize = 32;
+/// Time for the players to get into a round.
+const CALM: Duration = Duration::from_secs(8);
+/// Long enough for a client that never reads to fill its queue.
+const SECONDS: u32 = 120;
+const JUNK_PER_S: f64 = 10_000.0;
+
+pub fn run() -> Result<()> {
+    let server = ServerProcess::start(&["serve", "600"])?;
+    let abuse = || {
+        thread::sleep(CALM);
+        println!("{PLAYERS} players, abused for {SECONDS} s");
+        println!("  before       {:5.1} MB", server.resident_mb()?);
+        under_load(|stop| offend(&server, stop), || watch(&server))
+    };
+    let (((), rude), report) = under_load(|stop| play(&server, PLAYERS, stop), abuse)?;
+
+    println!("  {JUNK_PER_S} junk packets a second");
+    let mut totals = BTreeMap::<String, u32>::new();
+    for Rude { offence, dials, expulsions, .. } in rude {
+        *totals.entry(format!("{offence:?} dialled")).or_default() += dials;
+        for reason in expulsions {
+            *totals.entry(format!("{offence:?} was told \"{reason}\"")).or_default() += 1;
+        }
+    }
+    totals.iter().for_each(|(what, times)| println!("  {what} {times} times"));
+    println!(
+        "  players had {} snapshots a second, {} disconnects and a longest gap of {} ms",
+        report.snapshots_per_s, report.disconnects, report.longest_gap_ms
+    );
+    Ok(())
+}
+
+fn watch(server: &ServerProcess) -> Result<()> {
+    let (before, mut peak_mb) = (server.cpu_time()?, 0.0_f64);
+    for second in 1..=SECONDS {
+        thread::sleep(Duration::from_secs(1));
+        peak_mb = peak_mb.max(server.resident_mb()?);
+        if second % 30 == 0 {
+            println!("  by {second:3} s     {peak_mb:5.1} MB at most");
+        }
+    }
+    let cores = (server.cpu_time()? - before).as_secs_f64() / f64::from(SECONDS);
+    println!("  {:.1}% of a core", 100.0 * cores);
+    Ok(())
+}
+
+fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<Rude>> {
+    let (dial, mut pool) = (server.dial()?, ClientPool::new()?);
+    for offence in Offence::ALL {
+        let half_open = matches!(offence, Offence::HalfOpen | Offence::ProvedHalfOpen);
+        for _ in 0..if half_open { 60 } else { 16 } {
+            let dial = Dial { credentials: Credentials::random(), ..dial.clone() };
+            pool.add(Rude::new(offence), Link::new(offence.link(), 0, 0), dial);
+        }
+    }
+    let (socket, mut dice, mut junk_sent) = (UdpSocket::bind(LISTEN)?, seeded(1), 0.0);
+    while !stop.load(Ordering::Relaxed) {
+        for end in pool.clients_mut().filter(|end| end.app.offence == Offence::NeverReads) {
+            end.stop_reading();
+        }
+        while junk_sent < pool.now().as_secs_f64() * JUNK_PER_S {
+            socket.send_to(&junk_packet(&mut dice), dial.addresses[0])?;
+            junk_sent += 1.0;
+        }
+        pool.turn(Duration::from_millis(2))?;
+    }
+    Ok(pool.shut_down("done")?)
+}

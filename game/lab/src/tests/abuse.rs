@@ -1,0 +1,115 @@
+//! Players beside clients that break every rule. The `abuse` benchmark does this on real sockets.
+
+use std::net::Ipv6Addr;
+use std::time::Duration;
+
+use gloam_client::Stage;
+use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_quic::{ClientId, ServerLimits, VirtualNetwork};
+use gloam_rules::seeded;
+use gloam_server::{Config, Server};
+
+use super::{link, secs};
+use crate::{MemoryServer, Offence, Player, Rude, junk_packet};
+
+const PLAYERS: usize = 32;
+const RUDE_OF_EACH_KIND: usize = 2;
+const SECONDS: usize = 8;
+
+enum Guest {
+    Player(Box<Player>),
+    Rude(Box<Rude>),
+}
+
+impl Guest {
+    fn app(&mut self) -> &mut dyn ClientApp {
+        match self {
+            Self::Player(player) => &mut **player,
+            Self::Rude(rude) => &mut **rude,
+        }
+    }
+
+    fn is_in_round(&self) -> bool {
+        matches!(self, Self::Player(player) if *player.client.stage() == Stage::Round)
+    }
+
+    fn take_snapshot_count(&mut self) -> usize {
+        let Self::Player(player) = self else { return 0 };
+        player.client.take_readings().count()
+    }
+}
+
+impl ClientApp for Guest {
+    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+        self.app().handle(now, event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.app().update(now);
+    }
+
+    fn poll(&mut self) -> Option<Outgoing> {
+        self.app().poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        match self {
+            Self::Player(player) => player.next_wake(),
+            Self::Rude(rude) => rude.next_wake(),
+        }
+    }
+}
+
+#[test]
+fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
+    // Low enough that a few rude clients reach them.
+    let limits = ServerLimits { handshakes: 40, handshakes_before_retry: 8, ..Default::default() };
+    let server = MemoryServer::new(Server::new(Config::new(1)));
+    let mut net = VirtualNetwork::with_limits(server, 1, limits);
+    let add = |net: &mut VirtualNetwork<_, _>, guest, link| {
+        let id = net.add_client(guest, link);
+        net.set_address(id, Ipv6Addr::LOCALHOST.into());
+        id
+    };
+    let players: [ClientId; PLAYERS] = std::array::from_fn(|seed| {
+        add(&mut net, Guest::Player(Player::bot("Bot", seed as u64).into()), link("lan"))
+    });
+    assert!(net.run_until(secs(30), |net| players.iter().all(|id| net.client(*id).is_in_round())));
+    players.iter().for_each(|id| _ = net.client_mut(*id).take_snapshot_count());
+
+    let mut rude = Vec::new();
+    for offence in
+        [Offence::ALL.repeat(RUDE_OF_EACH_KIND), vec![Offence::ProvedHalfOpen; 16]].concat()
+    {
+        rude.push(add(&mut net, Guest::Rude(Rude::new(offence).into()), offence.link()));
+        if offence == Offence::NeverReads {
+            net.stop_reading(rude[rude.len() - 1]);
+        }
+    }
+    let (mut dice, mut most_handshakes) = (seeded(1), 0);
+    for port in 1..=500 * SECONDS as u16 {
+        net.inject((Ipv6Addr::LOCALHOST, u16::MAX - port).into(), junk_packet(&mut dice));
+        net.run(Duration::from_millis(2));
+        let stats = net.server_stats();
+        most_handshakes = most_handshakes.max(stats.handshakes);
+        assert!(stats.connections <= PLAYERS + rude.len());
+    }
+
+    for id in players {
+        assert!(net.client_mut(id).take_snapshot_count() >= 29 * SECONDS);
+    }
+    assert_eq!(most_handshakes, limits.handshakes);
+    let stats = net.server_stats();
+    for cause in ["busy", "junk", "too_long", "handshake_failed"] {
+        assert!(stats.refusals().any(|(label, total)| label == cause && total > 0), "{cause}");
+    }
+    for id in rude {
+        let Guest::Rude(rude) = net.client(id) else { continue };
+        let words = match rude.offence {
+            Offence::Oversized => "over the limit",
+            Offence::MessageFlood => "too many messages",
+            _ => continue,
+        };
+        assert!(rude.expulsions.iter().any(|why| why.contains(words)), "{:?}", rude.expulsions);
+    }
+}
