@@ -1,16 +1,17 @@
 #!/usr/bin/env bash
-# Plays or tests Gloamrun, first installing the Debian packages that this machine lacks.
+# Plays, tests or packs Gloamrun, first installing the Debian packages that this machine lacks.
 set -euo pipefail
 cd "$(dirname "$0")"
 
 BUILD_PACKAGES=(build-essential pkg-config libasound2-dev libudev-dev)
 WINDOW_PACKAGES=(libvulkan1 mesa-vulkan-drivers libxkbcommon-x11-0 libxcursor1 libxi6 libx11-xcb1)
-TEST_PACKAGES=(xvfb xdotool)
+TEST_PACKAGES=(xvfb xdotool postgresql)
 
 usage() {
     cat <<'TEXT'
 Usage: ./x play [ADDR] [FLAGS]   build the game and start it
        ./x test                  check formatting, lints and types, and run every test
+       ./x dist                  pack the game and the headless server into target/dist
 TEXT
 }
 
@@ -48,6 +49,26 @@ check_headless_build() {
     cargo clippy --locked -p gloamrun --no-default-features -- -D warnings
 }
 
+make_archive() {
+    local target=${CARGO_TARGET_DIR:-target} version name folder
+    version=$(cargo pkgid -p gloamrun)
+    name=gloamrun-${version##*[#@]}-$(rustc --print host-tuple)
+    folder=$target/dist/$name
+    rm -rf "$folder"
+    mkdir -p "$folder/certs" "$folder/licenses"
+    # Both builds write one file, so each is copied before the next.
+    cargo build --locked --release -p gloamrun --no-default-features
+    cp "$target/release/gloamrun" "$folder/gloamrun-server"
+    cargo build --locked --release -p gloamrun
+    cp "$target/release/gloamrun" "$folder/gloamrun"
+    cp -R README.md LICENSE docs deploy "$folder"
+    cp certs/README.md "$folder/certs"
+    cp engine/fonts/*-OFL.txt "$folder/licenses"
+    tar -C "$target/dist" -czf "$folder.tar.gz" "$name"
+    rm -rf "$folder"
+    echo "$folder.tar.gz"
+}
+
 case ${1:-} in
 play)
     install_packages "${BUILD_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}"
@@ -61,6 +82,10 @@ test)
     cargo clippy --locked --all-targets -- -D warnings
     check_headless_build
     cargo test --locked --no-fail-fast
+    ;;
+dist)
+    install_packages "${BUILD_PACKAGES[@]}"
+    make_archive
     ;;
 -h | --help) usage ;;
 *)

@@ -4,7 +4,9 @@ use crate::harness::{gloamrun, run};
 
 #[test]
 fn every_command_has_help_with_an_example() {
-    for command in ["", "play", "serve", "bots", "nettest", "proxy"] {
+    for command in
+        ["", "play", "serve", "admin", "admin ban", "copy-database", "bots", "nettest", "proxy"]
+    {
         let help = run(&mut gloamrun(&format!("{command} --help")));
         assert_eq!(help.status, Some(0));
         let (_, examples) = help.stdout.split_once("Example").unwrap();

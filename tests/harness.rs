@@ -3,6 +3,8 @@
 use std::io::{BufRead, BufReader, Lines};
 use std::path::Path;
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
@@ -13,7 +15,7 @@ pub fn gloamrun(words: &str) -> Command {
     for name in names.filter(|name| name.to_string_lossy().starts_with("GLOAMRUN_")) {
         command.env_remove(name);
     }
-    command.args(words.split_whitespace()).stdin(Stdio::null());
+    command.env_remove("AGONES_SDK_HTTP_PORT").args(words.split_whitespace()).stdin(Stdio::null());
     command
 }
 
@@ -40,6 +42,32 @@ pub fn run(command: &mut Command) -> Ended {
     command.output().unwrap().into()
 }
 
+pub fn admin(data_dir: &Path, words: &str) -> Ended {
+    run(gloamrun("admin --data-dir").arg(data_dir).args(words.split_whitespace()))
+}
+
+/// Listens on a free loopback port, unless `flags` has `--listen`.
+pub fn serve(data_dir: &Path, flags: &str) -> Command {
+    let mut command = gloamrun(&format!("serve {flags}"));
+    command.env("GLOAMRUN_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir);
+    command
+}
+
+#[cfg(unix)]
+pub fn signal(child: &Child, name: &str) {
+    let kill = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+#[track_caller]
+pub fn eventually(mut done: impl FnMut() -> bool) {
+    let deadline = Instant::now() + Duration::from_secs(100);
+    while !done() {
+        assert!(Instant::now() < deadline, "it never happened");
+        thread::sleep(Duration::from_millis(20));
+    }
+}
+
 impl Ended {
     #[track_caller]
     pub fn assert_fails(&self, status: i32, words: &str) {
@@ -64,14 +92,18 @@ pub struct Listener {
 impl Listener {
     /// Waits until the command says where it listens.
     pub fn start(command: &mut Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::null()).spawn().unwrap();
+        Self::start_logging(command, Stdio::null())
+    }
+
+    fn start_logging(command: &mut Command, log: Stdio) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(log).spawn().unwrap();
         let lines = BufReader::new(child.stdout.take().unwrap()).lines();
         let mut listener = Self { child, socket: String::new(), lines };
         listener.socket = listener.line_after("listening on ");
         listener
     }
 
-    fn line_after(&mut self, prefix: &str) -> String {
+    pub fn line_after(&mut self, prefix: &str) -> String {
         let line = self.lines.next().expect("the command ended early").unwrap();
         line.strip_prefix(prefix).unwrap_or_else(|| panic!("it printed {line:?}")).to_owned()
     }
@@ -91,11 +123,12 @@ pub struct Server {
 }
 
 impl Server {
-    /// Listens on a free loopback port, unless `flags` has `--listen`.
     pub fn start(data_dir: &Path, flags: &str) -> Self {
-        let mut command = gloamrun(&format!("serve {flags}"));
-        command.env("GLOAMRUN_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir);
-        let mut process = Listener::start(&mut command);
+        Self::spawn(&mut serve(data_dir, flags), Stdio::null())
+    }
+
+    pub fn spawn(command: &mut Command, log: impl Into<Stdio>) -> Self {
+        let mut process = Listener::start_logging(command, log.into());
         Self { address: process.line_after("players join at "), process }
     }
 }

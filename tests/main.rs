@@ -2,7 +2,16 @@
 
 mod command_line;
 mod decoders;
+#[cfg(unix)]
+mod crashes;
+mod defeats;
 mod harness;
 mod lab;
 #[cfg(unix)]
+mod operating;
+#[cfg(unix)]
+mod party;
+#[cfg(unix)]
 mod serving;
+#[cfg(unix)]
+mod storage;

@@ -1,4 +1,4 @@
-//! `serve`, `bots` and `proxy` on loopback: errors, trust and stopping.
+//! `serve`, `bots` and `proxy` on loopback: errors and trust.
 //!
 //! Nothing here depends on speed. A swarm plays until the test has seen what it waits for.
 
@@ -6,13 +6,11 @@ use std::fs;
 use std::net::UdpSocket;
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
-use std::thread;
-use std::time::{Duration, Instant};
 
 use gloam_host::admin;
 use tempfile::tempdir;
 
-use crate::harness::{Ended, Listener, Server, gloamrun, run};
+use crate::harness::{Ended, Listener, Server, eventually, gloamrun, run, signal};
 
 fn bots(address: &str, flags: &str) -> Command {
     gloamrun(&format!("bots {address} --json --seconds 120 {flags}"))
@@ -23,16 +21,7 @@ fn spawn(command: &mut Command) -> Child {
 }
 
 fn wait_until(server_dir: &Path, done: impl Fn(admin::Status) -> bool) {
-    let deadline = Instant::now() + Duration::from_secs(100);
-    while !done(admin::status(server_dir).unwrap()) {
-        assert!(Instant::now() < deadline, "it never happened");
-        thread::sleep(Duration::from_millis(50));
-    }
-}
-
-fn signal(child: &Child, name: &str) {
-    let kill = format!("kill -{name} {}", child.id());
-    assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+    eventually(|| done(admin::status(server_dir).unwrap()));
 }
 
 fn interrupt(child: Child) -> Ended {
@@ -89,22 +78,6 @@ fn a_server_keeps_its_certificate_and_a_changed_one_is_refused() {
     run(&mut remembering(&socket)).assert_fails(1, "has changed");
     run(&mut bots(&first_address, "")).assert_fails(1, "does not match the fingerprint");
     visit(second_dir.path(), &mut remembering(&server.address));
-}
-
-#[test]
-fn a_stopped_server_tells_its_players_and_exits_cleanly() {
-    for name in ["INT", "TERM"] {
-        let folder = tempdir().unwrap();
-        let mut server = Server::start(folder.path(), QUICK);
-        let swarm = spawn(&mut bots(&server.address, ""));
-        wait_until(folder.path(), |status| status.rooms == 1);
-        signal(&server.process.child, name);
-        assert!(server.process.child.wait().unwrap().success());
-
-        let ended = Ended::from(swarm.wait_with_output().unwrap());
-        assert!(ended.stderr.contains("The server is shutting down."), "{ended:#?}");
-        assert_eq!(ended.json()["disconnects"], 1);
-    }
 }
 
 #[test]

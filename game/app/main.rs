@@ -1,19 +1,21 @@
 //! The `gloamrun` binary: parses flags and wires the parts.
 
+mod admin;
 mod bots;
 #[cfg(feature = "gui")]
 mod gallery;
+mod copy_database;
+mod logging;
 mod nettest;
 mod play;
 mod proxy;
 mod serve;
 mod shared;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, Write};
 use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
-use tracing_subscriber::EnvFilter;
 
 /// Tame monsters in a cave and get out before the zone closes.
 ///
@@ -37,7 +39,9 @@ struct Cli {
 #[derive(Subcommand)]
 enum Command {
     Play(play::Play),
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
+    Admin(admin::Admin),
+    CopyDatabase(copy_database::CopyDatabase),
     Bots(bots::Bots),
     Nettest(nettest::Nettest),
     Proxy(proxy::Proxy),
@@ -47,10 +51,15 @@ enum Command {
 
 fn main() -> ExitCode {
     let cli = Cli::parse();
-    start_logging();
+    logging::start(match &cli.command {
+        Some(Command::Serve(serve)) => serve.log_format,
+        _ => logging::LogFormat::default(),
+    });
     let result = match cli.command.unwrap_or(Command::Play(cli.play.into())) {
         Command::Play(play) => play.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Admin(admin) => admin.run(),
+        Command::CopyDatabase(copy) => copy.run(),
         Command::Bots(bots) => bots.run(),
         Command::Nettest(nettest) => nettest.run(),
         Command::Proxy(proxy) => proxy.run(),
@@ -60,16 +69,4 @@ fn main() -> ExitCode {
     let Err(error) = result else { return ExitCode::SUCCESS };
     _ = writeln!(io::stderr(), "error: {error}");
     ExitCode::FAILURE
-}
-
-fn start_logging() {
-    let filter = EnvFilter::try_from_env("GLOAMRUN_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("error,gloam=info"));
-    tracing_subscriber::fmt()
-        .with_env_filter(filter)
-        .with_writer(io::stderr)
-        .with_ansi(io::stderr().is_terminal())
-        .with_target(false)
-        .log_internal_errors(false)
-        .init();
 }

@@ -1,15 +1,20 @@
 //! What several commands have in common.
 
+use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, Write};
+use std::marker::PhantomData;
 use std::net::{SocketAddr, ToSocketAddrs};
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
 
 use anyhow::{Context, Result, anyhow};
-use clap::builder::RangedI64ValueParser;
+use clap::builder::{RangedI64ValueParser, TypedValueParser};
+use clap::error::ErrorKind;
+use clap::{Arg, Command};
 use directories::ProjectDirs;
 use signal_hook::consts::{SIGINT, SIGTERM};
 
@@ -34,14 +39,41 @@ pub fn socket(typed: &str) -> Result<SocketAddr, String> {
     found.next().ok_or_else(|| advice.to_owned())
 }
 
-/// A flag that Ctrl-C or SIGTERM sets. A second signal ends the program at once.
+/// A parser for a value that may hold a password. clap's own error would quote it.
+#[derive(Clone)]
+pub struct Unquoted<T>(PhantomData<T>);
+
+impl<T> Default for Unquoted<T> {
+    fn default() -> Self {
+        Self(PhantomData)
+    }
+}
+
+impl<T: FromStr<Err: Display> + Clone + Send + Sync + 'static> TypedValueParser for Unquoted<T> {
+    type Value = T;
+
+    fn parse_ref(&self, _: &Command, flag: Option<&Arg>, typed: &OsStr) -> Result<T, clap::Error> {
+        typed.to_string_lossy().parse().map_err(|cause| {
+            let flag = flag.map(Arg::to_string).unwrap_or_default();
+            clap::Error::raw(
+                ErrorKind::InvalidValue,
+                format!("invalid value for '{flag}': {cause}\n"),
+            )
+        })
+    }
+}
+
+/// A flag that Ctrl-C or SIGTERM sets.
 pub fn stop_signal() -> Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
-    for signal in [SIGINT, SIGTERM] {
-        signal_hook::flag::register_conditional_default(signal, stop.clone())?;
-        signal_hook::flag::register(signal, stop.clone())?;
-    }
-    Ok(stop)
+    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| stop_on(signal, &stop)).map(|()| stop)
+}
+
+/// A second signal ends the program at once.
+pub fn stop_on(signal: i32, stop: &Arc<AtomicBool>) -> Result<()> {
+    signal_hook::flag::register_conditional_default(signal, stop.clone())?;
+    signal_hook::flag::register(signal, stop.clone())?;
+    Ok(())
 }
 
 /// Prints a result. A reader that has seen enough, such as `head`, is no failure.

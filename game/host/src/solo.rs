@@ -2,8 +2,7 @@
 
 use std::net::Ipv4Addr;
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
@@ -11,7 +10,8 @@ use gloam_quic::ServerAddress;
 use gloam_rules::MAX_SEATS;
 use gloam_server::Config;
 
-use crate::serve::{Host, HostError};
+use crate::serve::{Host, HostError, Signals};
+use crate::settings::{Settings, Socket, Text};
 
 /// Nobody else is coming, so the queue is only a breath before the round.
 const COUNTDOWN: Duration = Duration::from_secs(1);
@@ -19,7 +19,7 @@ const COUNTDOWN: Duration = Duration::from_secs(1);
 /// Dropping it stops the server, and waits until its saves are on disk.
 pub struct SoloHost {
     address: ServerAddress,
-    stop: Arc<AtomicBool>,
+    signals: Signals,
     thread: Option<JoinHandle<()>>,
 }
 
@@ -28,17 +28,19 @@ impl SoloHost {
     pub fn start(data_dir: &Path, seed: u64) -> Result<Self, HostError> {
         let config =
             Config { solo: true, fill: MAX_SEATS as u8, countdown: COUNTDOWN, ..Config::new(seed) };
-        let host = Host::open((Ipv4Addr::LOCALHOST, 0).into(), &data_dir.join("solo"), config)?;
-        let (address, stop) = (host.address().clone(), Arc::new(AtomicBool::new(false)));
+        let listen = Some(Text(Socket((Ipv4Addr::LOCALHOST, 0).into())));
+        let settings = Settings { listen, ..Settings::default() };
+        let host = Host::open_with(&settings, &data_dir.join("solo"), config)?;
+        let (address, signals) = (host.address().clone(), Signals::default());
         let thread = thread::Builder::new().name("solo server".to_owned()).spawn({
-            let stop = stop.clone();
+            let signals = signals.clone();
             move || {
-                if let Err(error) = host.run(&stop) {
+                if let Err(error) = host.run(&signals) {
                     tracing::error!("{error}");
                 }
             }
         })?;
-        Ok(Self { address, stop, thread: Some(thread) })
+        Ok(Self { address, signals, thread: Some(thread) })
     }
 
     pub fn address(&self) -> &ServerAddress {
@@ -48,7 +50,7 @@ impl SoloHost {
 
 impl Drop for SoloHost {
     fn drop(&mut self) {
-        self.stop.store(true, Ordering::Relaxed);
+        self.signals.stop.store(true, Ordering::Relaxed);
         if let Some(thread) = self.thread.take() {
             _ = thread.join();
         }

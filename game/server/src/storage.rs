@@ -125,6 +125,12 @@ pub enum StoreError {
     /// Nothing was saved. Open the character again before another change.
     #[error("This character was changed somewhere else. Choose it again.")]
     Conflict,
+    /// Nothing was opened or saved. Only servers that share a database meet this.
+    #[error(
+        "This character is in a run on another server. Try again when that run has ended, or half \
+         a minute after that server has stopped."
+    )]
+    InRunElsewhere,
     /// Asking again will not help.
     #[error("This character's save is damaged. The host's log says how, and a backup can mend it.")]
     Unreadable,

@@ -1,28 +1,15 @@
 use std::fs;
 use std::os::unix::{fs::PermissionsExt, net::UnixListener};
 
-use gloam_netcode::transport::Identity;
+use gloam_quic::udp::Poller;
 use tempfile::tempdir;
 
 use super::*;
 
+/// With no loop behind it, so it answers only from the database.
 fn serve(data_dir: &Path) -> (Admin, Store) {
-    let store = Store::open(data_dir, || ()).unwrap();
-    (Admin::listen(data_dir, &store).unwrap(), store)
-}
-
-#[test]
-fn status_joins_the_loop_s_figures_to_the_database_s() {
-    let folder = tempdir().unwrap();
-    let (admin, store) = serve(folder.path());
-    let name = "Wren".parse().unwrap();
-    let open = Query::Open { owner: Identity([1; 32]), name, fresh: Box::default() };
-    store.inquirer().ask(open, CALLER_PATIENCE).unwrap();
-    admin.publish(3, 2);
-    assert_eq!(
-        serde_json::to_string(&status(folder.path()).unwrap()).unwrap(),
-        r#"{"players":3,"rooms":2,"characters":1,"monsters":0,"runs_recorded":0}"#
-    );
+    let (store, url) = (Store::open(data_dir, || ()).unwrap(), DatabaseUrl::in_folder(data_dir));
+    (Admin::listen(data_dir, &store, url, Poller::new().unwrap().waker()).unwrap(), store)
 }
 
 #[test]
@@ -38,7 +25,7 @@ fn only_the_owner_can_reach_the_socket() {
 #[test]
 fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     let folder = tempdir().unwrap();
-    let has_no_server = || matches!(status(folder.path()), Err(AdminError::NoServer(_)));
+    let has_no_server = || matches!(bans(folder.path()), Err(AdminError::NoServer(_)));
     assert!(has_no_server());
     drop(serve(folder.path()));
     assert!(has_no_server());
@@ -46,7 +33,7 @@ fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     assert!(has_no_server());
 
     let _server = serve(folder.path());
-    assert_eq!(status(folder.path()).unwrap().players, 0);
+    assert_eq!(bans(folder.path()).unwrap(), []);
 }
 
 #[cfg(target_os = "linux")]
@@ -55,18 +42,27 @@ fn a_folder_too_deep_for_a_socket_s_path_works() {
     let folder = tempdir().unwrap();
     let deep = folder.path().join("très profond ".repeat(15));
     let _server = serve(&deep);
-    assert_eq!(status(&deep).unwrap().rooms, 0);
+    assert_eq!(bans(&deep).unwrap(), []);
 }
 
 #[test]
 fn an_unknown_or_endless_command_is_refused_and_the_next_is_answered() {
     let folder = tempdir().unwrap();
     let _server = serve(folder.path());
-    for command in ["\"dance\"\n".to_owned(), "x".repeat(MAX_LINE_BYTES as usize)] {
-        let mut stream = socket::connect(folder.path(), CALLER_PATIENCE).unwrap();
+    for command in ["\"dance\"\n".to_owned(), "x".repeat(MAX_COMMAND_BYTES as usize)] {
+        let mut stream = socket::connect(folder.path(), SERVER_PATIENCE).unwrap();
         stream.write_all(command.as_bytes()).unwrap();
-        let reply: Result<Status, String> = receive(stream).unwrap();
+        let reply: Result<Status, String> = receive(stream, 4096).unwrap();
         assert!(reply.unwrap_err().contains("did not understand"));
     }
-    assert!(status(folder.path()).is_ok());
+    assert!(bans(folder.path()).is_ok());
+}
+
+#[test]
+fn a_line_is_one_short_line_of_plain_text() {
+    assert_eq!(" back\r\nin  五分 ".parse::<Line>().unwrap().0, "back in 五分");
+    assert!("é".repeat(200).parse::<Line>().is_ok());
+    for typed in ["", " ", "\u{1b}[2J", &"é".repeat(201)] {
+        assert!(typed.parse::<Line>().is_err());
+    }
 }

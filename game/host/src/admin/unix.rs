@@ -11,7 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-const FOLDER: &str = "admin";
+use super::FOLDER;
+
 const SOCKET: &str = "socket";
 const OWNER_ONLY: u32 = 0o700;
 /// Keeps a failure that lasts, such as having no descriptor left, from filling the log.
@@ -27,11 +28,12 @@ pub struct Listener {
 }
 
 impl Listener {
-    /// Replaces any socket in `data_dir`, and hands each connection in turn to `answer`.
+    /// Replaces any socket in `data_dir`, and hands each connection to `answer` on a thread of
+    /// its own, so that a backup holds up no other command.
     pub fn spawn(
         data_dir: &Path,
         patience: Duration,
-        answer: impl Fn(UnixStream) -> io::Result<()> + Send + 'static,
+        answer: impl Fn(UnixStream) -> io::Result<()> + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let folder = data_dir.join(FOLDER);
         DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&folder)?;
@@ -42,10 +44,16 @@ impl Listener {
 
         let stopping = Arc::new(AtomicBool::new(false));
         let stop = stopping.clone();
+        let answer = Arc::new(answer);
+        let start = move |stream| {
+            let answer = answer.clone();
+            // It fails only if the caller has gone.
+            thread::Builder::new().name("admin".into()).spawn(move || _ = answer(stream))
+        };
         thread::Builder::new().name("admin".into()).spawn(move || {
             for stream in listener.incoming().take_while(|_| !stop.load(Ordering::Acquire)) {
                 if let Err(error) =
-                    stream.and_then(|it| with_patience(it, patience)).and_then(&answer)
+                    stream.and_then(|it| with_patience(it, patience)).and_then(&start)
                 {
                     tracing::warn!(%error, "an admin connection failed");
                     thread::sleep(PAUSE_AFTER_FAILURE);

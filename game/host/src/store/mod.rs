@@ -1,81 +1,122 @@
-//! Saved characters, in a SQLite database that a thread of its own reads and writes.
+//! Saved characters, in SQLite or PostgreSQL, which a thread of its own reads and writes.
 
-mod file;
+pub(crate) mod bans;
+mod copy;
+mod database;
+mod error;
+mod lock;
+mod postgres;
 mod read;
+mod rows;
+mod schema;
 mod serve;
+mod sqlite;
 #[cfg(test)]
 mod tests;
+mod url;
+mod worker;
 mod write;
 
 use std::collections::VecDeque;
+use std::io;
 use std::path::Path;
+use std::sync::Arc;
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use gloam_server::storage::{Answer, Query, StoreError, StoreReply, StoreRequest};
-use tokio::runtime;
+use parking_lot::Mutex;
+use prometheus_client::registry::Registry;
+use sqlx::AnyConnection;
+use tokio::runtime::{Builder, Runtime};
 
-use self::file::Database;
-pub use self::file::{DATABASE_FILE, OpenError};
+use self::bans::Ban;
+pub(crate) use self::copy::back_up;
+pub use self::copy::{CopyError, copy};
+use self::database::{Database, Health};
+pub use self::error::OpenError;
+use self::lock::Lock;
+use self::postgres::Lease;
+pub use self::url::{DATABASE_FILE, DatabaseUrl, UrlError};
+use self::worker::{Job, Worker};
 
 /// Requests that may wait for the database. One more is refused at once.
 pub const MAX_QUEUED_REQUESTS: usize = 4096;
-
-enum Job {
-    /// From the server's loop, which is woken for the reply.
-    Request(StoreRequest),
-    /// From a thread that waits for the result.
-    Inquiry(Query, SyncSender<Result<Answer, StoreError>>),
-    Stop,
-}
+const LOCK_FILE: &str = "server.lock";
 
 /// While it lives, no other store can open the same folder. Dropping it finishes the queue.
 pub struct Store {
-    jobs: SyncSender<Job>,
+    inquirer: Inquirer,
+    reply: Arc<dyn Fn(StoreReply) + Send + Sync>,
     replies: Receiver<StoreReply>,
     refusals: VecDeque<StoreReply>,
+    fresh_bans: Arc<Mutex<Option<Vec<Ban>>>>,
+    health: Health,
     worker: Option<JoinHandle<()>>,
+    _folder: Lock,
 }
 
 impl Store {
-    /// Opens or creates the database in `data_dir`. `wake` is called, from another thread,
-    /// whenever [`Store::poll`] has a new reply.
-    pub fn open(data_dir: &Path, wake: impl Fn() + Send + 'static) -> Result<Self, OpenError> {
-        let cannot_start = |source| OpenError::Folder { path: data_dir.to_owned(), source };
-        let runtime = runtime::Builder::new_current_thread().enable_time().build();
-        let runtime = runtime.map_err(cannot_start)?;
-        let mut database = runtime.block_on(Database::open(data_dir))?;
-        let (jobs, queue) = mpsc::sync_channel(MAX_QUEUED_REQUESTS);
-        let (reply, replies) = mpsc::channel();
+    /// Opens or creates the SQLite database in `data_dir`.
+    pub fn open(
+        data_dir: &Path,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self, OpenError> {
+        Self::open_at(data_dir, &DatabaseUrl::in_folder(data_dir), wake)
+    }
 
-        let work = move || {
-            // A send fails only when nobody wants the answer any more.
-            for job in queue {
-                match job {
-                    Job::Request(StoreRequest { id, query }) => {
-                        let result = runtime.block_on(database.serve(query));
-                        let _ = reply.send(StoreReply { id, result });
-                        wake();
-                    }
-                    Job::Inquiry(query, asker) => {
-                        let _ = asker.send(runtime.block_on(database.serve(query)));
-                    }
-                    Job::Stop => break,
-                }
-            }
-            runtime.block_on(database.disconnect());
-        };
-        let worker =
-            thread::Builder::new().name("store".into()).spawn(work).map_err(cannot_start)?;
-        Ok(Self { jobs, replies, refusals: VecDeque::new(), worker: Some(worker) })
+    /// `wake` is called, from another thread, whenever [`Store::poll`] has a new reply.
+    pub fn open_at(
+        data_dir: &Path,
+        url: &DatabaseUrl,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self, OpenError> {
+        let cannot_start = |source| OpenError::Folder { path: data_dir.to_owned(), source };
+        let folder = Lock::take(&data_dir.join(LOCK_FILE)).map_err(cannot_start)?;
+        let mut folder = folder.ok_or_else(|| OpenError::InUse { path: data_dir.to_owned() })?;
+        let runtime = runtime().map_err(cannot_start)?;
+        let database = runtime.block_on(Database::open(url))?;
+        let (health, fresh_bans) = (database.health.clone(), Arc::default());
+        let lease = matches!(url, DatabaseUrl::Postgres(_)).then(|| Lease(rand::random()));
+        let mut worker = Worker { runtime, database, lease, fresh_bans: Arc::clone(&fresh_bans) };
+
+        // The last server in this folder is gone, so its players need not wait out its lease.
+        let last_lease = lease.map(|lease| folder.swap_note(lease.0)).transpose();
+        if let Some(last) = last_lease.map_err(cannot_start)?.flatten() {
+            let _ = worker.transact(async |db| Lease(last).release(db).await);
+        }
+        worker.keep_up().map_err(|error| OpenError::Unreachable {
+            database: url.to_string(),
+            cause: cause_of(&error),
+        })?;
+
+        let (jobs, queue) = mpsc::sync_channel(MAX_QUEUED_REQUESTS);
+        let (sender, replies) = mpsc::channel();
+        let worker = thread::Builder::new().name("store".into()).spawn(move || worker.run(&queue));
+        Ok(Self {
+            inquirer: Inquirer(jobs),
+            reply: Arc::new(move |reply| {
+                // It fails only when nobody wants the answer any more.
+                let _ = sender.send(reply);
+                wake();
+            }),
+            replies,
+            refusals: VecDeque::new(),
+            fresh_bans,
+            health,
+            worker: Some(worker.map_err(cannot_start)?),
+            _folder: folder,
+        })
     }
 
     /// Never waits.
-    pub fn submit(&mut self, request: StoreRequest) {
-        let id = request.id;
-        if let Err(error) = self.jobs.try_send(Job::Request(request)) {
-            self.refusals.push_back(StoreReply { id, result: Err(unavailable(error)) });
+    pub fn submit(&mut self, StoreRequest { id, query }: StoreRequest) {
+        let reply = self.reply.clone();
+        let job =
+            move |worker: &mut Worker| reply(StoreReply { id, result: worker.answer(&query) });
+        if let Err(error) = self.inquirer.send(job) {
+            self.refusals.push_back(StoreReply { id, result: Err(error) });
         }
     }
 
@@ -85,14 +126,25 @@ impl Store {
     }
 
     pub fn inquirer(&self) -> Inquirer {
-        Inquirer(self.jobs.clone())
+        self.inquirer.clone()
+    }
+
+    /// All bans, if they have been read since the last call.
+    pub fn take_bans(&self) -> Option<Vec<Ban>> {
+        self.fresh_bans.lock().take()
+    }
+
+    pub fn register_metrics(&self, registry: &mut Registry) {
+        let Health { transaction_seconds, up } = self.health.clone();
+        registry.register("database_seconds", "Time of one transaction", transaction_seconds);
+        registry.register("database_up", "Whether the last transaction succeeded", up);
     }
 }
 
 impl Drop for Store {
     fn drop(&mut self) {
         // Both fail only if the worker has panicked, which it has reported itself.
-        let _ = self.jobs.send(Job::Stop);
+        let _ = self.inquirer.0.send(None);
         let _ = self.worker.take().map(JoinHandle::join);
     }
 }
@@ -103,10 +155,46 @@ pub struct Inquirer(SyncSender<Job>);
 
 impl Inquirer {
     pub fn ask(&self, query: Query, patience: Duration) -> Result<Answer, StoreError> {
+        self.wait_for(patience, move |worker| worker.answer(&query))
+    }
+
+    /// Runs one transaction. [`Store::take_bans`] has any change to the bans once it returns.
+    pub(crate) fn transact<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.wait_for(patience, |worker| {
+            let value = worker.transact(work)?;
+            worker.keep_up().map(|()| value)
+        })
+    }
+
+    fn wait_for<T: Send + 'static>(
+        &self,
+        patience: Duration,
+        job: impl FnOnce(&mut Worker) -> Result<T, StoreError> + Send + 'static,
+    ) -> Result<T, StoreError> {
         let (asker, answer) = mpsc::sync_channel(1);
-        self.0.try_send(Job::Inquiry(query, asker)).map_err(unavailable)?;
+        self.send(move |worker| _ = asker.send(job(worker)))?;
         answer.recv_timeout(patience).map_err(unavailable)?
     }
+
+    fn send(&self, job: impl FnOnce(&mut Worker) + Send + 'static) -> Result<(), StoreError> {
+        self.0.try_send(Some(Box::new(job))).map_err(unavailable)
+    }
+}
+
+/// What to tell a host. The error's own text is for players.
+pub(crate) fn cause_of(error: &StoreError) -> String {
+    match error {
+        StoreError::Unavailable { cause } => cause.clone(),
+        other => other.to_string(),
+    }
+}
+
+pub(crate) fn runtime() -> io::Result<Runtime> {
+    Builder::new_current_thread().enable_all().build()
 }
 
 fn unavailable(cause: impl ToString) -> StoreError {

@@ -7,9 +7,8 @@ use gloam_rules::taming::{
     RunReport, Shelter, Upgrades,
 };
 use gloam_server::storage::{Character, CharacterId, CharacterState, Save, Totals};
-use sqlx::{Result, Row as _, query, query_scalar};
-
-use super::file::{Connection, Row};
+use sqlx::any::AnyRow as Row;
+use sqlx::{AnyConnection as Connection, Result, Row as _, query, query_scalar};
 
 pub async fn find(db: &mut Connection, owner: &str, name: &Name) -> Result<Option<CharacterId>> {
     let sql = "SELECT id FROM characters WHERE owner = $1 AND folded_name = $2";
@@ -22,13 +21,15 @@ pub async fn count_owned(db: &mut Connection, owner: &str) -> Result<usize> {
     number(&query(sql).bind(owner).fetch_one(db).await?, "owned")
 }
 
-pub async fn was_applied(db: &mut Connection, save: &Save) -> Result<bool> {
-    let sql =
-        "SELECT id FROM characters WHERE id = $1 AND revision = $2 + 1 AND last_operation = $3";
+/// The lease counts too, since servers with one seed draw the same operation ids.
+pub async fn was_applied(db: &mut Connection, save: &Save, lease_id: i64) -> Result<bool> {
+    let sql = "SELECT id FROM characters
+               WHERE id = $1 AND revision = $2 + 1 AND last_operation = $3 AND lease_id = $4";
     let found = query_scalar::<_, i64>(sql)
         .bind(i64::from(save.character.0))
         .bind(i64::from(save.from_revision))
-        .bind(save.operation.0.cast_signed());
+        .bind(save.operation.0.cast_signed())
+        .bind(lease_id);
     Ok(found.fetch_optional(db).await?.is_some())
 }
 

@@ -1,58 +1,48 @@
-//! Answers each query in one transaction.
+//! Answers a query, inside a transaction.
 
 use gloam_netcode::transport::Identity;
 use gloam_rules::taming::{Name, Profile};
-use gloam_server::storage::{Answer, CharacterState, MAX_CHARACTERS, Query, Save, StoreError};
-use sqlx::Connection as _;
+use gloam_server::storage::{
+    Answer, CharacterId, CharacterState, MAX_CHARACTERS, Query, Save, StoreError,
+};
+use sqlx::AnyConnection;
 
-use super::file::{Connection, Database};
-use super::{read, unavailable, write};
+use super::postgres::Lease;
+use super::{read, write};
 
 /// The outer error is the database's own; the inner one is a refusal of the query.
 type Outcome = sqlx::Result<Result<Answer, StoreError>>;
 
-impl Database {
-    pub async fn serve(&mut self, query: Query) -> Result<Answer, StoreError> {
-        match self.transact(query).await {
-            Ok(result) => result,
-            Err(error) if read::is_bad_row(&error) => {
-                tracing::error!(%error, "a saved character is damaged");
-                Err(StoreError::Unreadable)
-            }
-            Err(error) => {
-                tracing::error!(%error, "a database request failed");
-                // A new connection holds nothing over from the failed transaction.
-                self.disconnect().await;
-                Err(unavailable(error))
-            }
+/// A server has a lease if others may share its database.
+pub async fn answer(db: &mut AnyConnection, lease: Option<Lease>, query: &Query) -> Outcome {
+    match query {
+        Query::List { owner } => {
+            Ok(Ok(Answer::Characters(read::summaries(db, &hex(owner)).await?)))
         }
-    }
-
-    async fn transact(&mut self, query: Query) -> Outcome {
-        let mut transaction = self.connection().await?.begin().await?;
-        let db = &mut *transaction;
-        let result = match query {
-            Query::List { owner } => {
-                Ok(Answer::Characters(read::summaries(db, &hex(owner)).await?))
-            }
-            Query::Open { owner, name, fresh } => open(db, &hex(owner), &name, *fresh).await?,
-            Query::Save(change) => save(db, &change).await?,
-            Query::Count => Ok(Answer::Totals(read::totals(db).await?)),
-        };
-        transaction.commit().await?;
-        Ok(result)
+        Query::Open { owner, name, fresh } => open(db, lease, &hex(owner), name, fresh).await,
+        Query::Save(change) => save(db, lease, change).await,
+        Query::Count => Ok(Ok(Answer::Totals(read::totals(db).await?))),
     }
 }
 
-async fn open(db: &mut Connection, owner: &str, name: &Name, fresh: Profile) -> Outcome {
+async fn open(
+    db: &mut AnyConnection,
+    lease: Option<Lease>,
+    owner: &str,
+    name: &Name,
+    fresh: &Profile,
+) -> Outcome {
     let id = match read::find(db, owner, name).await? {
+        Some(id) if is_elsewhere(db, lease, id).await? => {
+            return Ok(Err(StoreError::InRunElsewhere));
+        }
         Some(id) => id,
         None if read::count_owned(db, owner).await? >= MAX_CHARACTERS => {
             return Ok(Err(StoreError::TooManyCharacters));
         }
         None => {
             let id = write::add_character(db, owner, name).await?;
-            let state = CharacterState { profile: fresh, ..CharacterState::default() };
+            let state = CharacterState { profile: fresh.clone(), ..CharacterState::default() };
             write::replace_state(db, id, &state).await?;
             id
         }
@@ -60,19 +50,33 @@ async fn open(db: &mut Connection, owner: &str, name: &Name, fresh: Profile) -> 
     Ok(Ok(Answer::Character(Box::new(read::character(db, id).await?))))
 }
 
-async fn save(db: &mut Connection, save: &Save) -> Outcome {
-    let revision = save.from_revision + 1;
-    if write::advance_revision(db, save).await? {
+async fn save(db: &mut AnyConnection, lease: Option<Lease>, save: &Save) -> Outcome {
+    if is_elsewhere(db, lease, save.character).await? {
+        return Ok(Err(StoreError::InRunElsewhere));
+    }
+    let (revision, lease_id) = (save.from_revision + 1, lease.map_or(0, |lease| lease.0));
+    if write::advance_revision(db, save, lease_id).await? {
         write::replace_state(db, save.character, &save.state).await?;
         if let Some(run) = &save.finished_run {
             write::add_run(db, save.character, revision, run).await?;
         }
-    } else if !read::was_applied(db, save).await? {
+    } else if !read::was_applied(db, save, lease_id).await? {
         return Ok(Err(StoreError::Conflict));
     }
     Ok(Ok(Answer::Saved { revision }))
 }
 
-fn hex(identity: Identity) -> String {
+async fn is_elsewhere(
+    db: &mut AnyConnection,
+    lease: Option<Lease>,
+    id: CharacterId,
+) -> sqlx::Result<bool> {
+    match lease {
+        Some(lease) => lease.is_shut_out_of(db, id).await,
+        None => Ok(false),
+    }
+}
+
+fn hex(identity: &Identity) -> String {
     hex::encode(identity.0)
 }

@@ -4,11 +4,11 @@ use std::time::UNIX_EPOCH;
 
 use gloam_rules::taming::{Familiarity, Monster, Name, Profile, Shelter};
 use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
-use sqlx::{QueryBuilder, Result, query, query_scalar};
+use sqlx::{AnyConnection as Connection, Result, query, query_scalar};
 
-use super::file::{Backend, Connection};
+use super::rows::{Cell, insert, number, text};
 
-/// Adds a character that owns nothing yet.
+/// Adds a character that owns nothing yet. Of two servers that take one id, one tries again.
 pub async fn add_character(db: &mut Connection, owner: &str, name: &Name) -> Result<CharacterId> {
     let sql = "INSERT INTO characters (id, owner, name, folded_name)
                VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM characters), $1, $2, $3)
@@ -19,13 +19,14 @@ pub async fn add_character(db: &mut Connection, owner: &str, name: &Name) -> Res
 }
 
 /// Returns false, having changed nothing, if the stored revision is not the one expected.
-pub async fn advance_revision(db: &mut Connection, save: &Save) -> Result<bool> {
-    let sql = "UPDATE characters SET revision = revision + 1, last_operation = $3
+pub async fn advance_revision(db: &mut Connection, save: &Save, lease_id: i64) -> Result<bool> {
+    let sql = "UPDATE characters SET revision = revision + 1, last_operation = $3, lease_id = $4
                WHERE id = $1 AND revision = $2";
     let update = query(sql)
         .bind(i64::from(save.character.0))
         .bind(i64::from(save.from_revision))
-        .bind(save.operation.0.cast_signed());
+        .bind(save.operation.0.cast_signed())
+        .bind(lease_id);
     Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
@@ -72,55 +73,37 @@ async fn add_monsters(
     shelter: Shelter,
     monsters: &[Monster],
 ) -> Result<()> {
-    if monsters.is_empty() {
-        return Ok(());
-    }
-    let mut insert = QueryBuilder::<Backend>::new(
-        "INSERT INTO monsters
-         (character_id, id, in_vault, place, species, nickname, level, xp, wounds) ",
-    );
-    insert.push_values(monsters.iter().zip(0i64..), |mut row, (monster, place)| {
-        row.push_bind(id)
-            .push_bind(i64::from(monster.id.0))
-            .push_bind(i64::from(shelter == Shelter::Vault))
-            .push_bind(place)
-            .push_bind(monster.species.as_str())
-            .push_bind(monster.nickname.as_ref().map(Name::as_str))
-            .push_bind(i64::from(monster.level))
-            .push_bind(i64::from(monster.xp))
-            .push_bind(i64::from(monster.wounds));
+    let target =
+        "monsters (character_id, id, in_vault, place, species, nickname, level, xp, wounds)";
+    let rows = monsters.iter().zip(0i64..).map(|(monster, place)| {
+        vec![
+            number(id),
+            number(monster.id.0),
+            number(shelter == Shelter::Vault),
+            number(place),
+            text(monster.species.as_str()),
+            Cell::Text(monster.nickname.as_ref().map(Name::as_str)),
+            number(monster.level),
+            number(monster.xp),
+            number(monster.wounds),
+        ]
     });
-    insert.build().execute(db).await.map(drop)
+    insert(db, target, rows).await
 }
 
 async fn add_chains(db: &mut Connection, id: i64, profile: &Profile) -> Result<()> {
-    if profile.chains.is_empty() {
-        return Ok(());
-    }
-    let mut insert = QueryBuilder::<Backend>::new(
-        "INSERT INTO chains (character_id, id, place, kind, charges) ",
-    );
-    insert.push_values(profile.chains.iter().zip(0i64..), |mut row, (chain, place)| {
-        row.push_bind(id)
-            .push_bind(i64::from(chain.id.0))
-            .push_bind(place)
-            .push_bind(chain.kind.as_str())
-            .push_bind(i64::from(chain.charges));
+    let rows = profile.chains.iter().zip(0i64..).map(|(chain, place)| {
+        let kind = text(chain.kind.as_str());
+        vec![number(id), number(chain.id.0), number(place), kind, number(chain.charges)]
     });
-    insert.build().execute(db).await.map(drop)
+    insert(db, "chains (character_id, id, place, kind, charges)", rows).await
 }
 
 async fn add_bestiary(db: &mut Connection, id: i64, profile: &Profile) -> Result<()> {
-    if profile.bestiary.is_empty() {
-        return Ok(());
-    }
-    let mut insert =
-        QueryBuilder::<Backend>::new("INSERT INTO bestiary (character_id, species, caught) ");
-    insert.push_values(&profile.bestiary, |mut row, (species, familiarity)| {
-        let caught = *familiarity == Familiarity::Caught;
-        row.push_bind(id).push_bind(species.as_str()).push_bind(i64::from(caught));
+    let rows = profile.bestiary.iter().map(|(species, familiarity)| {
+        vec![number(id), text(species.as_str()), number(*familiarity == Familiarity::Caught)]
     });
-    insert.build().execute(db).await.map(drop)
+    insert(db, "bestiary (character_id, species, caught)", rows).await
 }
 
 pub async fn add_run(

@@ -1,16 +1,18 @@
-//! What the server relies on, checked on both stores.
+//! What the server relies on, checked on every kind of store.
 
 use super::*;
 
-fn on_both_stores(test: impl Fn(&mut dyn Ask)) {
+fn on_every_store(test: impl Fn(&mut dyn Ask)) {
     test(&mut MemoryStore::default());
     let folder = tempfile::tempdir().unwrap();
     test(&mut open_store(folder.path()));
+    #[cfg(unix)]
+    test(&mut postgres::Shared::new().open(folder.path()));
 }
 
 #[test]
 fn a_save_comes_back_whole_and_replaces_the_last() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         let new = store.open_character(OWNER, "Wren");
         assert_eq!((new.revision, new.state.profile.team.len()), (0, 1));
         assert_eq!(store.save(&veteran_save(&new)), Ok(Answer::Saved { revision: 1 }));
@@ -24,7 +26,7 @@ fn a_save_comes_back_whole_and_replaces_the_last() {
 
 #[test]
 fn a_retry_applies_once_and_succeeds() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         let save = veteran_save(&store.open_character(OWNER, "Wren"));
         for _ in 0..3 {
             assert_eq!(store.save(&save), Ok(Answer::Saved { revision: 1 }));
@@ -35,7 +37,7 @@ fn a_retry_applies_once_and_succeeds() {
 
 #[test]
 fn a_save_from_any_other_revision_changes_nothing() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         let first = veteran_save(&store.open_character(OWNER, "Wren"));
         store.save(&first).unwrap();
         let rival = Save { operation: OperationId(1), state: CharacterState::default(), ..first };
@@ -51,7 +53,7 @@ fn a_save_from_any_other_revision_changes_nothing() {
 
 #[test]
 fn characters_belong_to_one_identity_and_letter_case_makes_no_second_one() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         let zoe = store.open_character(OWNER, "Zoë");
         store.open_character(OWNER, "Ash");
         store.save(&veteran_save(&zoe)).unwrap();
@@ -69,7 +71,7 @@ fn characters_belong_to_one_identity_and_letter_case_makes_no_second_one() {
 
 #[test]
 fn an_identity_has_a_limited_number_of_characters() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         for number in 0..MAX_CHARACTERS {
             store.open_character(OWNER, &number.to_string());
         }
@@ -80,7 +82,7 @@ fn an_identity_has_a_limited_number_of_characters() {
 
 #[test]
 fn the_largest_profile_that_tuning_allows_is_kept() {
-    on_both_stores(|store| {
+    on_every_store(|store| {
         let mut save = veteran_save(&store.open_character(OWNER, "Wren"));
         save.state.profile.vault = (10..1010).map(|id| monster(id, "tinmite")).collect();
         store.save(&save).unwrap();

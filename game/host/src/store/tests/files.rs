@@ -2,18 +2,10 @@
 
 use std::{fs, sync::mpsc};
 
-use tempfile::{TempDir, tempdir};
+use parking_lot::Mutex;
 
 use super::*;
 use crate::store::{MAX_QUEUED_REQUESTS, OpenError};
-
-const FORMAT_1: &[u8] = include_bytes!("format-1.db");
-
-fn folder_with(database: &[u8]) -> TempDir {
-    let folder = tempdir().unwrap();
-    fs::write(folder.path().join(DATABASE_FILE), database).unwrap();
-    folder
-}
 
 /// Also checks that the error names the file, and that it and its log are as they were.
 fn refusal(folder: &Path) -> OpenError {
@@ -35,13 +27,11 @@ fn crash_copy(running: &Path) -> TempDir {
 }
 
 #[test]
-fn a_database_of_format_1_opens_whole() {
-    let folder = folder_with(FORMAT_1);
-    let mut store = open_store(folder.path());
-    let wren = store.open_character(OWNER, "Wren");
-    assert_eq!((wren.revision, &wren.state), (1, &veteran()));
-    assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
-    assert_eq!(store.save(&veteran_save(&wren)), Ok(Answer::Saved { revision: 2 }));
+fn a_database_of_each_format_opens_whole() {
+    for (database, bans) in [(FORMAT_1, vec![]), (FORMAT_2, vec![fixture_ban()])] {
+        let folder = folder_with(database);
+        assert_holds_the_fixture(&mut open_store(folder.path()), &bans);
+    }
 }
 
 #[test]
@@ -92,17 +82,19 @@ fn a_log_without_its_database_is_refused() {
 #[test]
 fn a_creation_that_stopped_halfway_starts_again() {
     let folder = tempdir().unwrap();
-    fs::write(folder.path().join("gloamrun.new"), &FORMAT_1[..5000]).unwrap();
+    fs::write(folder.path().join("gloamrun.db.new"), &FORMAT_1[..5000]).unwrap();
     assert_eq!(open_store(folder.path()).totals(), Totals::default());
 }
 
 #[test]
 fn a_folder_serves_one_store_at_a_time_whatever_its_name() {
     let parent = tempdir().unwrap();
-    let folder = parent.path().join("100% mine? #1 é");
+    let folder = parent.path().join("100%41 mine? #1 é");
     let mut first = open_store(&folder);
     first.open_character(OWNER, "Wren");
     assert!(matches!(Store::open(&folder, || ()), Err(OpenError::InUse { .. })));
+    let (elsewhere, url) = (parent.path(), DatabaseUrl::in_folder(&folder));
+    assert!(matches!(Store::open_at(elsewhere, &url, || ()), Err(OpenError::Shared { .. })));
     drop(first);
     assert_eq!(open_store(&folder).totals().characters, 1);
 }
@@ -136,9 +128,10 @@ fn a_stalled_database_never_holds_up_the_caller() {
     let folder = tempdir().unwrap();
     let (woke, wakes) = mpsc::channel();
     let (release, stall) = mpsc::channel::<()>();
+    let stall = Mutex::new(stall);
     let stalling_wake = move || {
         let _ = woke.send(());
-        let _ = stall.recv();
+        let _ = stall.lock().recv();
     };
     let mut store = Store::open(folder.path(), stalling_wake).unwrap();
     store.submit(StoreRequest { id: RequestId(0), query: Query::Count });

@@ -1,6 +1,11 @@
+#[cfg(unix)]
+mod cluster;
 mod contract;
 mod files;
+#[cfg(unix)]
+mod postgres;
 
+use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
@@ -8,13 +13,17 @@ use gloam_netcode::transport::Identity;
 use gloam_rules::taming::*;
 use gloam_server::storage::*;
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
+use tempfile::{TempDir, tempdir};
 
-use super::{DATABASE_FILE, Store};
+use super::bans::Ban;
+use super::{DATABASE_FILE, DatabaseUrl, Store};
 
 const OWNER: Identity = Identity([7; 32]);
 const PATIENCE: Duration = Duration::from_secs(60);
+const FORMAT_1: &[u8] = include_bytes!("format-1.db");
+const FORMAT_2: &[u8] = include_bytes!("format-2.db");
 
-/// Either store, asked one thing at a time.
+/// Any store, asked one thing at a time.
 trait Ask {
     fn ask(&mut self, query: Query) -> Result<Answer, StoreError>;
 
@@ -53,6 +62,25 @@ fn open_store(data_dir: &Path) -> Store {
     Store::open(data_dir, || ()).unwrap()
 }
 
+fn folder_with(database: &[u8]) -> TempDir {
+    let folder = tempdir().unwrap();
+    fs::write(folder.path().join(DATABASE_FILE), database).unwrap();
+    folder
+}
+
+fn fixture_ban() -> Ban {
+    Ban { target: "08".repeat(32), name: "Zoë".into(), reason: "it's \"rude\"".into() }
+}
+
+fn assert_holds_the_fixture(store: &mut Store, bans: &[Ban]) {
+    let wren = store.open_character(OWNER, "Wren");
+    assert_eq!((wren.revision, &wren.state), (1, &veteran()));
+    assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
+    assert_eq!(store.take_bans().unwrap(), bans);
+    assert_eq!(store.save(&veteran_save(&wren)), Ok(Answer::Saved { revision: 2 }));
+    assert_ne!(store.open_character(OWNER, "Ash").id, wren.id);
+}
+
 fn open_query(owner: Identity, name: &str) -> Query {
     let fresh = Profile { team: vec![monster(1, "dripfin")], last_id: 1, ..Profile::default() };
     Query::Open { owner, name: name.parse().unwrap(), fresh: Box::new(fresh) }
@@ -62,7 +90,7 @@ fn monster(id: u32, species: &str) -> Monster {
     Monster::new(MonsterId(id), species.into(), 1)
 }
 
-/// Has something in every column. The fixture of format 1 holds exactly this.
+/// Has something in every column. Each format's fixture holds exactly this.
 fn veteran() -> CharacterState {
     let chain = |id, kind: &str, charges| Chain { id: ChainId(id), kind: kind.into(), charges };
     let nickname = Some("火花'); --".parse().unwrap());

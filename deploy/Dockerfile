@@ -1,0 +1,20 @@
+# From the repository's root: docker build -f deploy/Dockerfile -t gloamrun .
+FROM rust:1.95-bookworm AS build
+WORKDIR /source
+COPY . .
+RUN cargo build --locked --release -p gloamrun --no-default-features
+
+FROM debian:bookworm-slim
+# The roots are for TLS to PostgreSQL and to a language model.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -rf /var/lib/apt/lists/* \
+    && useradd --uid 7733 --user-group gloamrun \
+    && install -d -o gloamrun -g gloamrun -m 700 /var/lib/gloamrun
+COPY --from=build /source/target/release/gloamrun /usr/local/bin/gloamrun
+USER 7733:7733
+ENV GLOAMRUN_DATA_DIR=/var/lib/gloamrun
+VOLUME /var/lib/gloamrun
+EXPOSE 7733/udp
+ENTRYPOINT ["gloamrun"]
+CMD ["serve"]

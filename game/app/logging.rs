@@ -1,0 +1,70 @@
+//! Logs on stderr, one line for each event, whatever text the event holds.
+
+use std::fmt::{self, Debug};
+use std::io::{self, IsTerminal};
+
+use clap::ValueEnum;
+use tracing::field::{Field, Visit};
+use tracing_subscriber::EnvFilter;
+use tracing_subscriber::field::RecordFields;
+use tracing_subscriber::fmt::format::{FormatFields, Writer};
+
+/// This part of sqlx logs the URL parameters that it does not know, such as a misspelt password.
+const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
+
+#[derive(Clone, Copy, Default, ValueEnum)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
+}
+
+pub fn start(format: LogFormat) {
+    let filter = EnvFilter::try_from_env("GLOAMRUN_LOG")
+        .unwrap_or_else(|_| EnvFilter::new("error,gloam=info"))
+        .add_directive(KEEP_SECRETS.parse().expect("the directive is well formed"));
+    let logs = tracing_subscriber::fmt()
+        .with_env_filter(filter)
+        .with_writer(io::stderr)
+        .with_target(false)
+        .log_internal_errors(false);
+    match format {
+        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).fmt_fields(Fields).init(),
+        LogFormat::Json => logs.json().flatten_event(true).init(),
+    }
+}
+
+/// `message key=value key="any other value"`.
+struct Fields;
+
+impl<'writer> FormatFields<'writer> for Fields {
+    fn format_fields<R: RecordFields>(&self, mut to: Writer<'writer>, fields: R) -> fmt::Result {
+        let mut words = Words(Vec::new());
+        fields.record(&mut words);
+        to.write_str(&words.0.join(" "))
+    }
+}
+
+struct Words(Vec<String>);
+
+impl Visit for Words {
+    fn record_str(&mut self, field: &Field, value: &str) {
+        let is_bare = |letter: char| letter.is_alphanumeric() || "-_.:/[]".contains(letter);
+        self.0.push(match field.name() {
+            "message" => value.chars().map(on_one_line).collect(),
+            key if value.chars().all(is_bare) => format!("{key}={value}"),
+            key => format!("{key}={value:?}"),
+        });
+    }
+
+    fn record_debug(&mut self, field: &Field, value: &dyn Debug) {
+        self.record_str(field, &format!("{value:?}"));
+    }
+}
+
+fn on_one_line(letter: char) -> String {
+    match letter {
+        '"' | '\'' | '\\' => letter.to_string(),
+        _ => letter.escape_debug().to_string(),
+    }
+}

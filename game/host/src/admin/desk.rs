@@ -1,0 +1,238 @@
+//! Carries out admin commands. It waits for the loop and the database; neither waits for it.
+
+use std::fs;
+use std::net::IpAddr;
+use std::path::PathBuf;
+use std::sync::mpsc::{self, Sender};
+use std::time::Duration;
+
+use gloam_quic::Fingerprint;
+use gloam_quic::udp::Waker;
+use gloam_rules::taming::Name;
+use gloam_server::PlayerInfo;
+use gloam_server::storage::{Answer, Query, StoreError};
+use serde_json::{Value, json};
+use sqlx::AnyConnection;
+
+use super::command::{Command, Line, Order, Player, Status};
+use super::{Ban, SERVER_PATIENCE};
+use crate::game::Game;
+use crate::store::bans::{self, MAX_BANS};
+use crate::store::{self, DatabaseUrl, Inquirer};
+
+const BACKUP_PREFIX: &str = "backup-";
+
+pub type Errand = Box<dyn FnOnce(&mut Game, Duration) + Send>;
+type Result<T> = std::result::Result<T, String>;
+
+pub struct Desk {
+    pub game: Sender<Errand>,
+    pub waker: Waker,
+    pub store: Inquirer,
+    pub url: DatabaseUrl,
+    pub folder: PathBuf,
+}
+
+impl Desk {
+    pub fn answer(&self, command: Command) -> Result<Value> {
+        Ok(match command {
+            Command::Status => json!(self.status()?),
+            Command::Players => json!(self.players()?),
+            Command::Bans => json!(self.bans()?),
+            Command::Backup => json!(self.back_up()?),
+            Command::Order(order) => {
+                let outcome = self.obey(order)?;
+                tracing::info!(outcome, "admin order");
+                json!(outcome)
+            }
+        })
+    }
+
+    fn obey(&self, order: Order) -> Result<String> {
+        match order {
+            Order::Kick { target, reason } => self.kick(&target.0, reason),
+            Order::Ban { target, reason } => self.ban(&target.0, reason),
+            Order::Unban { target } => self.unban(&target.0),
+            Order::Say { text: Line(text) } => self.on_loop(move |game, _| {
+                game.server.say(&text);
+                format!("told {} players: {text}", game.server.status().players)
+            }),
+            Order::Drain { seconds } => self.on_loop(move |game, now| {
+                let limit = game.drain(now, seconds.map(|it| Duration::from_secs(it.into())));
+                let (rooms, seconds) = (game.server.status().rooms, limit.as_secs());
+                format!(
+                    "draining: the server stops once its {rooms} rooms close, or in {seconds} s"
+                )
+            }),
+        }
+    }
+
+    fn status(&self) -> Result<Status> {
+        let live = self.on_loop(|game, _| game.server.status())?;
+        match self.store.ask(Query::Count, SERVER_PATIENCE).map_err(database_failed)? {
+            Answer::Totals(totals) => Ok(Status {
+                players: live.players,
+                rooms: live.rooms,
+                characters: totals.characters,
+                monsters: totals.monsters,
+                runs_recorded: totals.runs_recorded,
+            }),
+            other => Err(format!("the server's database answered {other:?}")),
+        }
+    }
+
+    fn players(&self) -> Result<Vec<Player>> {
+        let player = |info: PlayerInfo| Player {
+            identity: Fingerprint(info.identity).to_string(),
+            address: info.address,
+            place: info.place.to_owned(),
+            rtt_ms: info.round_trip.as_millis() as u64,
+            name: info.name,
+        };
+        Ok(self.on_loop(|game, _| game.server.players())?.into_iter().map(player).collect())
+    }
+
+    fn bans(&self) -> Result<Vec<Ban>> {
+        self.in_database(bans::list)
+    }
+
+    fn kick(&self, typed: &str, reason: Option<Line>) -> Result<String> {
+        let mut players = self.players()?;
+        match literal(typed) {
+            Some(target) => {
+                players.retain(|it| it.identity == target || it.address.to_string() == target);
+            }
+            None => {
+                players.retain(|player| is_named(player, typed));
+                only(typed, players.iter().map(|player| player.identity.clone()).collect())?;
+            }
+        }
+        if players.is_empty() {
+            return Err(format!("no player here is {typed:?}; `admin players` lists them"));
+        }
+        let reason = reason.map_or(".".to_owned(), |Line(reason)| format!(": {reason}"));
+        let reason = format!("The host removed you{reason}");
+        let identities = Vec::from_iter(players.into_iter().map(|player| player.identity));
+        let outcome = format!("kicked {}", identities.join(", "));
+        self.on_loop(move |game, now| {
+            for Fingerprint(identity) in identities.iter().flat_map(|it| it.parse()) {
+                game.server.expel(now, identity, &reason);
+            }
+        })?;
+        Ok(outcome)
+    }
+
+    fn ban(&self, typed: &str, reason: Option<Line>) -> Result<String> {
+        let (target, name) = match literal(typed) {
+            Some(target) => (target, String::new()),
+            None => (self.owner_of(typed)?, typed.to_owned()),
+        };
+        if self.bans()?.iter().filter(|ban| ban.target != target).count() >= MAX_BANS {
+            return Err(format!("there are {MAX_BANS} bans already; lift some first"));
+        }
+        let ban = Ban {
+            target: target.clone(),
+            name,
+            reason: reason.map_or_else(String::new, |it| it.0),
+        };
+        self.in_database(async move |db| bans::add(db, &ban).await)?;
+        self.on_loop(Game::apply_bans)?;
+        Ok(format!("banned {target}"))
+    }
+
+    fn unban(&self, typed: &str) -> Result<String> {
+        let given = literal(typed);
+        let fits = |ban: &Ban| match &given {
+            Some(target) => ban.target == *target,
+            None => is_same_name(&ban.name, typed),
+        };
+        let targets = self.bans()?.into_iter().filter(fits).map(|ban| ban.target).collect();
+        let target = only(typed, targets)?
+            .ok_or_else(|| format!("{typed:?} is not banned; `admin bans` lists who is"))?;
+        let outcome = format!("unbanned {target}");
+        self.in_database(async move |db| bans::remove(db, &target).await)?;
+        self.on_loop(Game::apply_bans)?;
+        Ok(outcome)
+    }
+
+    /// The identity of the player here with this name, or else of the one who has it saved.
+    fn owner_of(&self, typed: &str) -> Result<String> {
+        let here = self.players()?.into_iter().filter(|player| is_named(player, typed));
+        let mut owners = Vec::from_iter(here.map(|player| player.identity));
+        if let (true, Ok(name)) = (owners.is_empty(), Name::new(typed)) {
+            owners = self.in_database(async move |db| bans::owners(db, &name).await)?;
+        }
+        only(typed, owners)?.ok_or_else(|| {
+            format!("no character is called {typed:?}; give a name, an identity or an IP address")
+        })
+    }
+
+    fn back_up(&self) -> Result<String> {
+        let name = format!("{BACKUP_PREFIX}{:016x}.db", rand::random::<u64>());
+        let totals = store::back_up(&self.url, &self.folder.join(&name)).map_err(|error| {
+            self.remove_files(&name);
+            format!("the server cannot make a backup in {}: {error}", self.folder.display())
+        })?;
+        tracing::info!(characters = totals.characters, "made a backup");
+        Ok(name)
+    }
+
+    pub fn remove_stale_backups(&self) {
+        self.remove_files(BACKUP_PREFIX);
+    }
+
+    fn remove_files(&self, prefix: &str) {
+        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if file.file_name().to_string_lossy().starts_with(prefix) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+
+    fn on_loop<T: Send + 'static>(
+        &self,
+        errand: impl FnOnce(&mut Game, Duration) -> T + Send + 'static,
+    ) -> Result<T> {
+        let (asker, answer) = mpsc::sync_channel(1);
+        // If the loop has ended, the errand is dropped and the wait ends at once.
+        let _ = self.game.send(Box::new(move |game, now| _ = asker.send(errand(game, now))));
+        self.waker.wake();
+        answer.recv_timeout(SERVER_PATIENCE).map_err(|_| "the server is stopping or stuck".into())
+    }
+
+    fn in_database<T: Send + 'static>(
+        &self,
+        work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
+    ) -> Result<T> {
+        self.store.transact(SERVER_PATIENCE, work).map_err(database_failed)
+    }
+}
+
+fn database_failed(error: StoreError) -> String {
+    format!("the server's database failed: {}", store::cause_of(&error))
+}
+
+/// An IP address or an identity, in its one spelling.
+fn literal(typed: &str) -> Option<String> {
+    match typed.trim_matches(['[', ']']).parse::<IpAddr>() {
+        Ok(address) => Some(address.to_canonical().to_string()),
+        Err(_) => Some(typed.parse::<Fingerprint>().ok()?.to_string()),
+    }
+}
+
+fn is_named(player: &Player, typed: &str) -> bool {
+    player.name.as_ref().is_some_and(|name| is_same_name(name, typed))
+}
+
+fn is_same_name(known: &str, typed: &str) -> bool {
+    matches!((Name::new(known), Name::new(typed)), (Ok(a), Ok(b)) if a.folded() == b.folded())
+}
+
+/// Names are not unique, and a guess could punish the wrong player.
+fn only(typed: &str, mut identities: Vec<String>) -> Result<Option<String>> {
+    if identities.len() > 1 {
+        let identities = identities.join("\n");
+        return Err(format!("several are called {typed:?}; give one's identity:\n{identities}"));
+    }
+    Ok(identities.pop())
+}

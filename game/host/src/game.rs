@@ -1,0 +1,74 @@
+//! The server, joined to the store that works on a thread of its own.
+
+use std::time::{Duration, Instant};
+
+use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_quic::Fingerprint;
+use gloam_server::{Bans, Server};
+use prometheus_client::metrics::histogram::Histogram;
+
+use crate::store::Store;
+
+pub struct Game {
+    pub server: Server,
+    pub store: Store,
+    pub tick_seconds: Histogram,
+    /// How long a drain may take, unless its command says otherwise.
+    pub drain_limit: Duration,
+}
+
+impl Game {
+    /// Gives the server the bans, if the store has read them again.
+    pub fn apply_bans(&mut self, now: Duration) {
+        let Some(stored) = self.store.take_bans() else { return };
+        let targets = || stored.iter().map(|ban| &ban.target);
+        let identities = targets().filter_map(|target| target.parse::<Fingerprint>().ok());
+        let bans = Bans {
+            identities: identities.map(|fingerprint| fingerprint.0).collect(),
+            addresses: targets().filter_map(|target| target.parse().ok()).collect(),
+        };
+        self.server.set_bans(now, bans);
+    }
+
+    pub fn drain(&mut self, now: Duration, limit: Option<Duration>) -> Duration {
+        let limit = limit.unwrap_or(self.drain_limit);
+        tracing::info!(rooms = self.server.status().rooms, limit_s = limit.as_secs(), "draining");
+        self.server.drain(now, limit);
+        limit
+    }
+
+    fn submit_requests(&mut self) {
+        while let Some(request) = self.server.poll_store() {
+            self.store.submit(request);
+        }
+    }
+}
+
+impl ServerApp for Game {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+        self.server.handle(now, peer, event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        while let Some(reply) = self.store.poll() {
+            self.server.handle_store(now, reply);
+        }
+        let (start, ticks_before) = (Instant::now(), self.server.counters().ticks);
+        self.server.update(now);
+        let ticks = self.server.counters().ticks - ticks_before;
+        if ticks > 0 && self.server.status().rooms > 0 {
+            self.tick_seconds.observe(start.elapsed().as_secs_f64() / ticks as f64);
+        }
+        self.submit_requests();
+    }
+
+    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+        // The transport polls after it reports a closed connection, which may end a run.
+        self.submit_requests();
+        self.server.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.server.next_wake()
+    }
+}

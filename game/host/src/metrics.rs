@@ -1,0 +1,111 @@
+//! What the server's loop says of itself, for Prometheus and for health checks.
+
+use std::sync::Arc;
+use std::sync::atomic::Ordering;
+use std::time::{Duration, Instant};
+
+use gloam_quic::ServerStats;
+use gloam_server::Server;
+use parking_lot::Mutex;
+use prometheus_client::metrics::counter::Counter;
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::Gauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Metric, Registry};
+
+/// A loop that has been silent for this long is stuck.
+const STALL: Duration = Duration::from_secs(10);
+
+/// A clone shares its figures with the original.
+#[derive(Clone)]
+pub struct Metrics {
+    pub tick_seconds: Histogram,
+    round_trip_seconds: Histogram,
+    players: Gauge,
+    rooms: Gauge,
+    connections: Gauge,
+    draining: Gauge,
+    received_bytes: Counter,
+    sent_bytes: Counter,
+    sent_packets: Counter,
+    lost_packets: Counter,
+    voided_rooms: Counter,
+    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    sampled_at: Arc<Mutex<Instant>>,
+}
+
+impl Metrics {
+    pub fn register(registry: &mut Registry) -> Self {
+        let tick_seconds = Histogram::new(exponential_buckets(1.0 / 30.0 / 512.0, 2.0, 13));
+        let round_trip_seconds = Histogram::new(exponential_buckets(0.005, 2.0, 9));
+        registry.register("tick_seconds", "Time of one tick of all rooms", tick_seconds.clone());
+        let help = "Each player's round trip, sampled once a second";
+        registry.register("round_trip_seconds", help, round_trip_seconds.clone());
+        Self {
+            tick_seconds,
+            round_trip_seconds,
+            players: add(registry, "players", "Players connected"),
+            rooms: add(registry, "rooms", "Rounds and matches in play"),
+            connections: add(registry, "connections", "Connections, logged in or not"),
+            draining: add(registry, "draining", "Whether the server is about to stop"),
+            received_bytes: add(registry, "received_bytes", "UDP payload received"),
+            sent_bytes: add(registry, "sent_bytes", "UDP payload sent"),
+            sent_packets: add(registry, "sent_packets", "Packets sent"),
+            lost_packets: add(registry, "lost_packets", "Packets sent that never arrived"),
+            voided_rooms: add(registry, "voided_rooms", "Rooms closed with no result"),
+            refusals: add(registry, "refusals", "Packets, messages and clients turned away"),
+            sampled_at: Arc::new(Mutex::new(Instant::now())),
+        }
+    }
+
+    /// To be called once a second.
+    pub fn sample(&self, server: &Server, transport: &ServerStats) {
+        let (status, counters) = (server.status(), server.counters());
+        self.players.set(status.players as i64);
+        self.rooms.set(status.rooms as i64);
+        self.connections.set(transport.connections as i64);
+        self.draining.set(server.is_draining().into());
+        set(&self.received_bytes, transport.received_bytes);
+        set(&self.sent_bytes, transport.sent_bytes);
+        set(&self.sent_packets, transport.sent_packets);
+        set(&self.lost_packets, transport.lost_packets);
+        set(&self.voided_rooms, counters.rooms_voided);
+        for (cause, total) in transport.refusals().chain(counters.refusals()) {
+            set(&self.refusals.get_or_create(&[("cause", cause)]), total);
+        }
+        for player in server.players() {
+            self.round_trip_seconds.observe(player.round_trip.as_secs_f64());
+        }
+        self.beat();
+    }
+
+    pub fn beat(&self) {
+        *self.sampled_at.lock() = Instant::now();
+    }
+
+    /// The database has no say, since a restart would void runs that can outlast an outage.
+    pub fn is_healthy(&self) -> bool {
+        self.sampled_at.lock().elapsed() < STALL
+    }
+
+    /// A room counts even with nobody connected, since its players may be on their way back.
+    pub fn is_in_use(&self) -> bool {
+        self.players.get() + self.rooms.get() > 0
+    }
+
+    #[cfg(test)]
+    pub fn pretend(&self, players: i64, is_stuck: bool) {
+        self.players.set(players);
+        *self.sampled_at.lock() = Instant::now() - STALL * u32::from(is_stuck);
+    }
+}
+
+fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
+    let metric = M::default();
+    registry.register(name, help, metric.clone());
+    metric
+}
+
+fn set(counter: &Counter, total: u64) {
+    counter.inner().store(total, Ordering::Relaxed);
+}

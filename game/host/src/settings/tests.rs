@@ -1,0 +1,123 @@
+use std::fs;
+use std::time::Duration;
+
+use gloam_rules::Biome;
+
+use super::*;
+
+fn parse(text: &str) -> Settings {
+    file::parse("a.toml".as_ref(), text).unwrap()
+}
+
+fn complaint(text: &str) -> String {
+    file::parse("a.toml".as_ref(), text).err().expect("it was accepted").to_string()
+}
+
+#[test]
+fn a_file_from_windows_with_comments_and_any_script_is_read() {
+    let text = "\u{feff}# Höhle 🦇\r\n\r\npassword = ' пароль ' # secret\r\nfill = 7\r\n\
+                duels = false\r\ncountdown = 0\r\nmodes = ['Robots']\r\n[limits]\r\nrooms = 3\r\n\
+                [tuning.movement]\r\nwalk_px_per_s = 250\r\n\
+                [tuning.biomes.swamp]\r\nname = \"沼\"\r\n";
+    let settings = parse(text);
+    assert_eq!(settings.password.as_ref().unwrap().0.0, "пароль");
+    let config = settings.server_config().unwrap();
+    assert_eq!((config.fill, config.max_rooms, config.countdown), (7, 3, Duration::ZERO));
+    assert_eq!(config.modes, [gloam_server::Mode::Robots]);
+
+    let swamp = &config.tuning.biomes[Biome::Swamp];
+    assert_eq!((swamp.name.as_str(), swamp.speed_pct), ("沼", 72));
+    let mut expected = Tuning { biomes: config.tuning.biomes.clone(), ..Tuning::default() };
+    (expected.movement.walk_px_per_s, expected.throw.duels) = (250, false);
+    assert_eq!(*config.tuning, expected);
+}
+
+#[test]
+fn every_tunable_is_set_by_its_name_and_refused_on_its_line() {
+    for tunable in Tuning::default().tunables().into_iter().filter(|it| it.bounds != (0..=1)) {
+        let file = |value| format!("fill = 1\n\ntuning.{} = {value}", tunable.name);
+        assert_eq!(parse(&file(tunable.value)).tuning, Tuning::default());
+        let complaint = complaint(&file(tunable.bounds.end() + 1));
+        assert!(complaint.starts_with("a.toml, line 3: "), "{complaint}");
+    }
+}
+
+#[test]
+fn a_mistake_is_refused_with_its_line_and_a_suggestion() {
+    for (text, expected) in [
+        ("# é\r\nfil = 3", "line 2: \"fil\" is not known here; did you mean \"fill\"?"),
+        ("Round-Seconds = 60", "did you mean \"round_seconds\"?"),
+        ("[limit]\nrooms = 1", "line 1: \"limit\" is not known here; did you mean \"limits\"?"),
+        ("[limits]\n\nfill = 3", "line 3: \"fill\" is not known here; move it above the first"),
+        ("[limits]\nzebra = 3", "choose from connections, connections_per_address, "),
+        ("[tuning.movement]\nwalk_px = 3", "did you mean \"walk_px_per_s\"?"),
+        ("[tuning.biomes.swmap]\nspeed_pct = 80", "did you mean \"swamp\"?"),
+        ("\nfill = 17", "line 2: choose a whole number from 0 to 16"),
+        ("fill = \"3\"", "from 0 to 16, with no quotes"),
+        ("fill = 1\nfill = 2", "line 2: this is not TOML: duplicate key"),
+        ("\nlisten = 7733", "line 2: write this value as text, in quotes"),
+        ("listen = \"7733\"", "such as 127.0.0.1:7733"),
+        ("\n\nduels = \"no\"", "line 3: invalid type: string \"no\", expected a boolean"),
+        ("modes = []", "list at least one of"),
+        ("\nmodes = ['robot']", "line 2: there is no mode \"robot\"; choose extraction or robots"),
+        ("password = ''", "leave it out to let anyone join"),
+        ("[tuning.map]\n\nside_tiles = 5", "line 3: map.side_tiles is 5; choose a value from 32"),
+        ("\n[tuning.biomes.swamp]\nspeed_pct = 1", "line 3: biomes.swamp.speed_pct is 1"),
+        ("\n[tuning.round]\nlength_ticks = 900", "line 2: round.zone_start_ticks is 9000"),
+    ] {
+        assert!(complaint(text).contains(expected), "{text:?} gave {}", complaint(text));
+    }
+}
+
+#[test]
+fn no_complaint_holds_a_password() {
+    for text in [
+        "password = 31337",
+        "password = x31337",
+        "password = \"31337",
+        "pasword = \"31337\"",
+        "database = \"postgres://ann:1/31337@db/saves\"",
+        "database = postgres://ann:31337@db/saves",
+    ] {
+        assert!(!complaint(text).contains("31337"), "{}", complaint(text));
+    }
+}
+
+#[test]
+fn paths_are_relative_to_the_file_and_an_unfit_file_is_named() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("a.toml");
+    let refusal = || Settings::load(&path).err().unwrap().to_string();
+    assert!(refusal().contains("a.toml"));
+    fs::write(&path, b"fill = 1\n# H\xf6hle").unwrap();
+    assert!(refusal().contains("line 2 is not UTF-8"));
+    fs::write(&path, "#".repeat(1024 * 1024 + 1)).unwrap();
+    assert!(refusal().contains("larger than 1 MiB"));
+
+    fs::write(&path, "data_dir = 'saves'\ndatabase = 'sqlite:a.db'").unwrap();
+    let settings = Settings::load(&path).unwrap();
+    assert_eq!(settings.data_dir.unwrap(), folder.path().join("saves"));
+    let database = settings.database.unwrap().0.to_string();
+    assert_eq!(Path::new(&database), folder.path().join("a.db"));
+}
+
+#[test]
+fn an_arena_file_replaces_the_built_in_one_or_is_refused_by_its_line() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("arena.txt");
+    let settings = Settings { arena: Some(path.clone()), ..Settings::default() };
+    let drawing = Arena::built_in().source().to_owned() + "\n";
+    fs::write(&path, &drawing).unwrap();
+    assert_eq!(settings.server_config().unwrap().arena.source(), drawing);
+    fs::write(&path, "##?#").unwrap();
+    assert!(settings.server_config().err().unwrap().to_string().contains("arena.txt, line 1"));
+}
+
+#[test]
+fn the_example_file_is_valid_as_it_stands_and_with_every_line_in_use() {
+    let example = include_str!("../../../../deploy/gloamrun.toml");
+    assert_eq!(parse(example).server_config().unwrap().fill, 8);
+    let enable = |line: &'static str| line.strip_prefix('#').filter(|it| !it.starts_with(' '));
+    let lines = Vec::from_iter(example.lines().map(|line| enable(line).unwrap_or(line)));
+    assert!(parse(&lines.join("\n")).server_config().unwrap().password.is_some());
+}

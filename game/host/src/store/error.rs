@@ -1,0 +1,43 @@
+//! Why a database cannot be used.
+
+use std::io;
+use std::path::PathBuf;
+
+use super::schema::FORMAT;
+
+/// A database is named by its path, or by its URL without the password.
+#[derive(Debug, thiserror::Error)]
+pub enum OpenError {
+    #[error("cannot use the data folder {path}: {source}; choose another with --data-dir")]
+    Folder { path: PathBuf, source: io::Error },
+    #[error(
+        "another Gloamrun is using the data folder {path}; stop it, or choose another folder with \
+         --data-dir"
+    )]
+    InUse { path: PathBuf },
+    #[error(
+        "another Gloamrun is using the database {path}; stop it first. Servers can share only \
+         PostgreSQL"
+    )]
+    Shared { path: PathBuf },
+    #[error(
+        "the database {database} is damaged ({cause}) and was left untouched; restore a backup, \
+         or start afresh with another --data-dir or --database"
+    )]
+    Damaged { database: String, cause: String },
+    #[error(
+        "the database {database} is from a newer Gloamrun (format {format}, and this one reads up \
+         to {FORMAT}) and was left untouched; update Gloamrun"
+    )]
+    Newer { database: String, format: i64 },
+    #[error(
+        "cannot open the database {path}: {cause}; check that you may write there and that the \
+         disk has room"
+    )]
+    Unusable { path: PathBuf, cause: String },
+    #[error(
+        "cannot open the database {database}: {cause}; check that PostgreSQL is running, that the \
+         database exists and that the user and password are right"
+    )]
+    Unreachable { database: String, cause: String },
+}

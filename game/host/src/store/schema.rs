@@ -1,0 +1,45 @@
+//! The tables, which are the same in SQLite and PostgreSQL.
+
+use sqlx::migrate::{MigrateError, Migration, MigrationType, Migrator};
+use sqlx::{AnyConnection, SqlSafeStr};
+
+use super::OpenError;
+
+const MIGRATIONS: [(&str, &str); 2] = [
+    ("characters", include_str!("migrations/0001_characters.sql")),
+    ("hosting", include_str!("migrations/0002_hosting.sql")),
+];
+pub const FORMAT: usize = MIGRATIONS.len();
+
+fn migrator() -> Migrator {
+    let migration = |(format, (name, sql)): (i64, (&'static str, &'static str))| {
+        Migration::new(format, name.into(), MigrationType::Simple, sql.into_sql_str(), false)
+    };
+    Migrator::with_migrations((1..).zip(MIGRATIONS).map(migration).collect())
+}
+
+pub async fn migrate(db: &mut AnyConnection) -> Result<(), MigrateError> {
+    migrator().run(db).await
+}
+
+/// The stored format, which is 0 for a database without our tables. Changes nothing.
+pub async fn stored_format(db: &mut AnyConnection, name: &str) -> Result<usize, OpenError> {
+    let applied = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");
+    let applied: Vec<(i64, Vec<u8>)> = applied.fetch_all(db).await.unwrap_or_default();
+    let is_ours =
+        |((_, checksum), known): (&(i64, Vec<u8>), &Migration)| *checksum == *known.checksum;
+    if !applied.iter().zip(migrator().iter()).all(is_ours) {
+        return Err(foreign(name));
+    }
+    match applied.last() {
+        Some(&(format, _)) if applied.len() > FORMAT => {
+            Err(OpenError::Newer { database: name.to_owned(), format })
+        }
+        _ => Ok(applied.len()),
+    }
+}
+
+pub fn foreign(name: &str) -> OpenError {
+    let cause = "it does not hold Gloamrun's tables".to_owned();
+    OpenError::Damaged { database: name.to_owned(), cause }
+}

@@ -1,0 +1,204 @@
+//! Breaks real servers and databases while real clients change their characters.
+
+#[path = "../../game/host/src/store/tests/cluster.rs"]
+mod cluster;
+mod ledger;
+mod table;
+mod write_ahead_log;
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use gloam_client::Stage;
+use gloam_rules::seeded;
+use rand::RngExt;
+use tempfile::tempdir;
+
+use self::cluster::Cluster;
+use self::ledger::Ledger;
+use self::table::{QUICK, Table, create_characters, runs};
+use self::write_ahead_log::WriteAheadLog;
+use crate::harness::{Server, admin, gloamrun, run, serve};
+use crate::party::Party;
+
+const KILLS: u32 = 100;
+/// Aiming at a commit is a race, so the test goes on past [`KILLS`] until it has this many hits.
+const KILLS_IN_MID_COMMIT: u32 = 5;
+const MAX_KILLS: u32 = 1000;
+
+fn runs_recorded(data_dir: &Path) -> u64 {
+    gloam_host::admin::status(data_dir).unwrap().runs_recorded
+}
+
+/// Starts a server on the folder's own database, and checks it against the ledgers.
+fn audit(data_dir: &Path, ledgers: Vec<Ledger>, seed: u32) -> Table {
+    let table = Table::sit(Server::start(data_dir, &format!("{QUICK} --seed {seed}")), ledgers);
+    assert_eq!(runs_recorded(data_dir), runs(&table.ledgers));
+    table
+}
+
+#[test]
+fn killing_the_server_loses_nothing_confirmed_and_duplicates_nothing() {
+    // On the build's disk, since the system's temporary folder may never flush at all.
+    let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let mut ledgers = create_characters(folder.path(), 2);
+    let (mut kills, mut in_mid_commit) = (0, 0);
+    while kills < KILLS || in_mid_commit < KILLS_IN_MID_COMMIT {
+        assert!(kills < MAX_KILLS, "only {in_mid_commit} of {kills} kills came in mid-commit");
+        let rng = &mut seeded(kills.into());
+        let mut table = audit(folder.path(), ledgers, kills);
+        table.play(rng.random_range(0..3), rng);
+
+        let log = WriteAheadLog::watch(folder.path());
+        table.send_requests(rng);
+        if kills % 2 == 0 {
+            let deadline = Instant::now() + Duration::from_millis(50);
+            while !log.is_in_mid_commit() && Instant::now() < deadline {
+                thread::yield_now();
+            }
+        } else {
+            thread::sleep(Duration::from_micros(rng.random_range(0..10_000)));
+        }
+        ledgers = table.kill();
+        kills += 1;
+        in_mid_commit += u32::from(log.is_in_mid_commit());
+    }
+
+    let runs = runs(&audit(folder.path(), ledgers, 0).ledgers);
+    println!("{kills} kills, {in_mid_commit} in mid-commit; {runs} runs recorded");
+    assert!(runs > 0);
+}
+
+#[test]
+fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database() {
+    let (mut cluster, folders) = (Cluster::new(), [(); 2].map(|()| tempdir().unwrap()));
+    let (url, rng) = (cluster.url("postgres"), &mut seeded(1));
+    let start = |server: usize| {
+        let mut command = serve(folders[server].path(), &format!("{QUICK} --seed 1"));
+        Server::spawn(command.env("GLOAMRUN_DATABASE", &url), Stdio::null())
+    };
+    let mut ledgers = create_characters(folders[0].path(), 8);
+    let mut copy = gloamrun(&format!("copy-database --from sqlite:gloamrun.db --to {url}"));
+    assert!(run(copy.current_dir(&folders[0])).stdout.contains("copied 8 characters"));
+
+    for _ in 0..2 {
+        // The players change servers each time.
+        let (one, two) = (start(0), start(1));
+        let mut second = Table::sit(two, ledgers.split_off(4));
+        let mut first = Table::sit(one, ledgers);
+        for _ in 0..4 {
+            second.send_requests(rng);
+            first.play(1, rng);
+        }
+        first.send_requests(rng);
+        second.send_requests(rng);
+        thread::sleep(Duration::from_millis(rng.random_range(0..20)));
+        let survivors = first.kill();
+        second.play(2, rng);
+        first = Table::sit(start(0), survivors);
+        first.play(2, rng);
+
+        let mut onlooker = Party::log_in(&second.server, [100], "Ash");
+        first.send_requests(rng);
+        second.send_requests(rng);
+        thread::sleep(Duration::from_millis(rng.random_range(0..20)));
+        cluster.crash();
+        assert_plays_on(&mut onlooker);
+        first.play_into_outage(rng);
+        second.play_into_outage(rng);
+        cluster.start();
+        first.play(3, rng);
+        second.play(3, rng);
+        ledgers = [second, first].into_iter().flat_map(Table::kill).collect();
+    }
+
+    let _releases_its_last_lease = start(1);
+    let table = Table::sit(start(0), ledgers);
+    assert!(runs(&table.ledgers) > 0);
+    assert_eq!(runs_recorded(folders[0].path()), runs(&table.ledgers));
+}
+
+#[test]
+fn a_character_in_a_run_on_one_server_is_refused_by_another() {
+    let (cluster, folders) = (Cluster::new(), [(); 2].map(|()| tempdir().unwrap()));
+    let flags = format!("{QUICK} --database {}", cluster.url("postgres"));
+    let [one, two] = folders.each_ref().map(|folder| Server::start(folder.path(), &flags));
+    let [mut here, mut there] = [&one, &two].map(|server| Party::log_in(server, [1], "Wren"));
+    here.enter_cave();
+    // The store answers in order, so the run's beginning is saved by then.
+    runs_recorded(folders[0].path());
+
+    there.first().queue(gloam_protocol::Mode::Extraction);
+    there.wait_for_close("in a run on another server");
+    let refusal = Party::log_in(&two, [1], "Wren").first().take_refusal();
+    assert!(refusal.unwrap().contains("in a run on another server"));
+}
+
+/// Begins a round, and sees it tick.
+fn assert_plays_on(party: &mut Party) {
+    party.enter_cave();
+    let began = party.first().newest_view().unwrap().0;
+    party.wait_for_all(|client| client.newest_view().unwrap().0 != began);
+    assert_eq!(*party.first().stage(), Stage::Round);
+}
+
+/// A limit of 0 on the size of its files fails every write, as a full disk does.
+#[cfg(target_os = "linux")]
+#[test]
+fn with_a_full_disk_play_goes_on_and_results_wait() {
+    let (folder, rng) = (tempdir().unwrap(), &mut seeded(2));
+    let ledgers = create_characters(folder.path(), 4);
+    let (plain, mut command) = (serve(folder.path(), QUICK), Command::new("env"));
+    command.arg("--ignore-signal=XFSZ").arg(plain.get_program()).args(plain.get_args());
+    let server = Server::spawn(command.arg("--listen=127.0.0.1:0"), Stdio::null());
+    let pid = server.process.child.id().to_string();
+    let limit = |bytes: &str| {
+        let mut prlimit = Command::new("prlimit");
+        assert!(
+            prlimit.args(["--pid", &pid, &format!("--fsize={bytes}:")]).status().unwrap().success()
+        );
+    };
+    let mut onlooker = Party::log_in(&server, [100], "Ash");
+    let mut table = Table::sit(server, ledgers);
+    table.play(3, rng);
+
+    limit("0");
+    assert_plays_on(&mut onlooker);
+    table.play_into_outage(rng);
+    admin(folder.path(), &format!("backup {}/b.db", folder.path().display()))
+        .assert_fails(1, "backup");
+    limit("unlimited");
+    table.settle();
+    audit(folder.path(), table.kill(), 0);
+}
+
+#[test]
+fn a_backup_taken_under_load_restores() {
+    let (folder, restored, rng) = (tempdir().unwrap(), tempdir().unwrap(), &mut seeded(3));
+    let mut table = audit(folder.path(), create_characters(folder.path(), 6), 0);
+    table.play(4, rng);
+    let words = format!("backup {}/gloamrun.db", restored.path().display());
+    // Every state that each player was in while the backup ran.
+    let mut states = Vec::new();
+    thread::scope(|scope| {
+        let mut note = |table: &Table| {
+            states.extend(table.ledgers.iter().map(|it| (it.player, it.confirmed().clone())));
+        };
+        note(&table);
+        let backup = scope.spawn(|| admin(folder.path(), &words));
+        while !backup.is_finished() {
+            table.play(1, rng);
+            note(&table);
+        }
+        assert_eq!(backup.join().unwrap().status, Some(0));
+    });
+    admin(folder.path(), &words).assert_fails(1, "already exists");
+    assert_eq!(std::fs::read_dir(folder.path().join("admin")).unwrap().count(), 1);
+
+    let server = Server::start(restored.path(), QUICK);
+    for (player, client) in (0..).zip(Party::log_in(&server, 0..6, "Wren").clients()) {
+        assert!(states.contains(&(player, client.profile().unwrap().clone())));
+    }
+}

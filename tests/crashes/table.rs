@@ -1,0 +1,112 @@
+//! Players on one life of a server, each with a ledger.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use gloam_client::{Client, Stage};
+use gloam_host::store::Store;
+use gloam_rules::SeededRng;
+use gloam_server::storage::Query;
+
+use super::ledger::Ledger;
+use crate::harness::Server;
+use crate::party::{Party, credentials};
+
+pub const QUICK: &str = "--countdown 0 --map-tiles 32";
+const NAME: &str = "Wren";
+
+/// Stores a rich character for each player, in the folder's SQLite database.
+pub fn create_characters(data_dir: &Path, players: u8) -> Vec<Ledger> {
+    let store = Store::open(data_dir, || ()).unwrap();
+    let create = |player| {
+        let ledger = Ledger::wealthy(player);
+        let (owner, name) = (credentials(player).fingerprint().0, NAME.parse().unwrap());
+        let query = Query::Open { owner, name, fresh: Box::new(ledger.confirmed().clone()) };
+        store.inquirer().ask(query, Duration::from_secs(60)).unwrap();
+        ledger
+    };
+    (0..players).map(create).collect()
+}
+
+pub fn runs(ledgers: &[Ledger]) -> u64 {
+    ledgers.iter().map(Ledger::runs).sum()
+}
+
+pub struct Table {
+    pub server: Server,
+    pub ledgers: Vec<Ledger>,
+    party: Party,
+}
+
+impl Table {
+    /// Logs everyone in, and audits what they find.
+    pub fn sit(server: Server, ledgers: Vec<Ledger>) -> Self {
+        let party = Party::log_in(&server, ledgers.iter().map(|ledger| ledger.player), NAME);
+        let mut table = Self { server, ledgers, party };
+        table.each_player(|client, ledger| {
+            assert_eq!(client.take_refusal(), None);
+            ledger.reconcile(client.profile().unwrap());
+        });
+        table
+    }
+
+    /// Has every player who is free send a request, without waiting for the answers.
+    pub fn send_requests(&mut self, rng: &mut SeededRng) {
+        self.each_player(|client, ledger| _ = step(client, ledger, rng));
+        self.party.turn();
+    }
+
+    pub fn settle(&mut self) {
+        self.party.wait_for_all(|client| is_settled(client));
+        self.each_player(|client, ledger| ledger.confirm(client));
+    }
+
+    pub fn play(&mut self, steps: u32, rng: &mut SeededRng) {
+        for _ in 0..steps {
+            self.send_requests(rng);
+            self.settle();
+        }
+    }
+
+    /// While nothing can be saved, everyone who is free asks for a change, and none is confirmed.
+    pub fn play_into_outage(&mut self, rng: &mut SeededRng) {
+        let mut doomed = Vec::new();
+        self.each_player(|client, ledger| doomed.push(step(client, ledger, rng)));
+        let retried_at = Instant::now() + Duration::from_millis(1200);
+        self.party.wait_for_all(|_| Instant::now() > retried_at);
+        for (client, is_doomed) in self.party.clients().zip(doomed) {
+            assert!(!(is_doomed && is_settled(client)), "a save was confirmed in the outage");
+        }
+    }
+
+    /// Sends SIGKILL. Whatever the server had said by then counts as confirmed.
+    pub fn kill(mut self) -> Vec<Ledger> {
+        self.server.process.child.kill().unwrap();
+        self.server.process.child.wait().unwrap();
+        self.party.turn();
+        self.each_player(|client, ledger| {
+            if is_settled(client) {
+                ledger.confirm(client);
+            }
+        });
+        self.ledgers
+    }
+
+    fn each_player(&mut self, mut visit: impl FnMut(&mut Client, &mut Ledger)) {
+        self.party.clients().zip(&mut self.ledgers).for_each(|(client, it)| visit(client, it));
+    }
+}
+
+/// Returns whether the player asked for something that must be saved.
+fn step(client: &mut Client, ledger: &mut Ledger, rng: &mut SeededRng) -> bool {
+    is_settled(client) && {
+        ledger.confirm(client);
+        ledger.send_next(client, rng);
+        ledger.awaits_a_save()
+    }
+}
+
+fn is_settled(client: &Client) -> bool {
+    let is_somewhere = matches!(client.stage(), Stage::Camp | Stage::Round | Stage::Results(_));
+    is_somewhere && !client.is_waiting() && !client.is_cut_off()
+}

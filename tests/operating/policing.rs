@@ -1,0 +1,57 @@
+//! `admin players`, `say`, `kick`, `ban` and `unban`.
+
+use tempfile::tempdir;
+
+use super::QUICK;
+use crate::harness::{Server, admin, eventually};
+use crate::party::{Party, credentials};
+
+#[test]
+fn a_player_hears_the_host_and_may_return_after_a_kick() {
+    let folder = tempdir().unwrap();
+    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let [mut zoe, mut ash] =
+        [(1, "Zoë"), (2, "Ash")].map(|it| Party::log_in(&server, [it.0], it.1));
+    zoe.enter_cave();
+    let players = admin(dir, "players --json").json();
+    let listed = players.as_array().unwrap().iter().find(|it| it["name"] == "Zoë").unwrap();
+    assert_eq!([&listed["place"], &listed["address"]], ["extraction", "127.0.0.1"]);
+
+    assert!(admin(dir, "say Back in 五分").stdout.contains("told 2 players"));
+    zoe.wait_for_announcement("Back in 五分");
+    admin(dir, "kick Nobody").assert_fails(1, "no player here is \"Nobody\"");
+    assert_eq!(admin(dir, "kick ZOË --reason manners").status, Some(0));
+    zoe.wait_for_close("The host removed you: manners");
+    eventually(|| admin(dir, "status --json").json()["runs_recorded"] == 1);
+    ash.enter_cave();
+    Party::log_in(&server, [1], "Zoë");
+}
+
+#[test]
+fn a_ban_outlasts_a_restart_until_it_is_lifted() {
+    let folder = tempdir().unwrap();
+    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let identity = credentials(1).fingerprint().to_string();
+    let [mut first, _namesake] = [1, 2].map(|player| Party::log_in(&server, [player], "Wren"));
+    let _absent_later = Party::log_in(&server, [3], "Ash");
+    admin(dir, "ban Wren").assert_fails(1, &identity);
+    admin(dir, "kick Wren").assert_fails(1, "several are called");
+    admin(dir, &format!("ban {identity} --reason cheats"));
+    first.wait_for_close("banned");
+    assert_eq!(admin(dir, "status --json").json()["players"], 2);
+
+    drop(server);
+    let server = Server::start(dir, QUICK);
+    assert_eq!(admin(dir, "bans --json").json()[0]["reason"], "cheats");
+    admin(dir, "ban ash");
+    Party::dial(&server, [1, 3]).wait_for_close("banned");
+    admin(dir, "unban Wren").assert_fails(1, "is not banned");
+    admin(dir, &format!("unban {}", identity.to_uppercase()));
+    admin(dir, "unban ASH");
+    let mut pardoned = Party::log_in(&server, [1, 3], "Wren");
+
+    admin(dir, "ban [::ffff:127.0.0.1]");
+    pardoned.wait_for_close("banned");
+    admin(dir, "unban 127.0.0.1");
+    Party::log_in(&server, [1], "Wren");
+}

@@ -1,0 +1,91 @@
+//! Real clients on real sockets, which a test steers step by step.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use gloam_client::{Client, Stage};
+use gloam_netcode::link::{Link, LinkSpec};
+use gloam_protocol::Mode;
+use gloam_quic::udp::ClientPool;
+use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
+
+use crate::harness::Server;
+
+const PATIENCE: Duration = Duration::from_secs(100);
+
+pub fn credentials(player: u8) -> Credentials {
+    Credentials::from_seed([player; 32])
+}
+
+pub struct Party(ClientPool<Client>);
+
+impl Party {
+    /// Dials with the identity of each of `players`, and waits for nothing.
+    pub fn dial(server: &Server, players: impl IntoIterator<Item = u8>) -> Self {
+        let address: ServerAddress = server.address.parse().unwrap();
+        let mut pool = ClientPool::new().unwrap();
+        for player in players {
+            let dial = Dial {
+                credentials: credentials(player),
+                trust: Arc::new(ServerTrust::in_memory(&address)),
+                addresses: vec![server.process.socket.parse().unwrap()],
+                seed: None,
+            };
+            pool.add(Client::new(), Link::new(LinkSpec::PERFECT, 0, 0), dial);
+        }
+        Self(pool)
+    }
+
+    /// Each plays a character called `name`.
+    pub fn log_in(server: &Server, players: impl IntoIterator<Item = u8>, name: &str) -> Self {
+        let mut party = Self::dial(server, players);
+        party.wait_for_all(|client| *client.stage() == Stage::Characters);
+        party.clients().for_each(|client| client.play_as(name));
+        party.wait_for_all(|client| !client.is_waiting());
+        party
+    }
+
+    pub fn clients(&mut self) -> impl Iterator<Item = &mut Client> {
+        self.0.clients_mut().map(|end| &mut end.app)
+    }
+
+    pub fn first(&mut self) -> &mut Client {
+        self.clients().next().unwrap()
+    }
+
+    /// Sends what is queued, and takes what has arrived.
+    pub fn turn(&mut self) {
+        self.0.turn(Duration::ZERO).unwrap();
+    }
+
+    /// `done` is asked again of those that have already said yes.
+    #[track_caller]
+    pub fn wait_for_all(&mut self, mut done: impl FnMut(&mut Client) -> bool) {
+        let deadline = Instant::now() + PATIENCE;
+        while let Some(stage) = self.first_not(&mut done) {
+            let is_stuck = Instant::now() > deadline || matches!(stage, Stage::Closed(_));
+            assert!(!is_stuck, "a player is at {stage:?}");
+            self.0.turn(Duration::from_millis(10)).unwrap();
+        }
+    }
+
+    #[track_caller]
+    pub fn wait_for_close(&mut self, words: &str) {
+        self.wait_for_all(|it| matches!(it.stage(), Stage::Closed(why) if why.contains(words)));
+    }
+
+    /// For a party of one.
+    #[track_caller]
+    pub fn wait_for_announcement(&mut self, words: &str) {
+        self.wait_for_all(|it| it.take_announcement().is_some_and(|text| text.contains(words)));
+    }
+
+    pub fn enter_cave(&mut self) {
+        self.clients().for_each(|client| client.queue(Mode::Extraction));
+        self.wait_for_all(|client| *client.stage() == Stage::Round);
+    }
+
+    fn first_not(&mut self, done: &mut impl FnMut(&mut Client) -> bool) -> Option<Stage> {
+        self.clients().find_map(|client| (!done(client)).then(|| client.stage().clone()))
+    }
+}
