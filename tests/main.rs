@@ -1,9 +1,9 @@
 //! End-to-end tests of the real binary, linked as one program.
 
 mod command_line;
-mod decoders;
 #[cfg(unix)]
 mod crashes;
+mod decoders;
 mod defeats;
 mod harness;
 mod lab;

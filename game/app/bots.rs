@@ -30,6 +30,9 @@ pub struct Bots {
     /// The mode to queue for
     #[arg(long, default_value_t)]
     mode: Mode,
+    /// The server's password, if it has one
+    #[arg(long, env = "GLOAMRUN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
+    password: Option<String>,
     #[arg(long, value_name = "SPEC", help = LAG_HELP)]
     lag: Option<LinkSpec>,
     /// Seed the bots' choices and the simulated link
@@ -50,6 +53,7 @@ impl Bots {
             count: self.count as usize,
             length: self.seconds.map(|seconds| Duration::from_secs(seconds.into())),
             mode: self.mode,
+            password: self.password,
             link: self.lag.unwrap_or_default(),
             seed: self.seed.unwrap_or_else(rand::random),
             data_dir: self.data_dir,

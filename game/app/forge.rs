@@ -49,7 +49,8 @@ impl Forge {
         ensure!(sheet != self.out, "--out names the pack, so end it in .toml");
         let ((url, model), stop) = (self.endpoint()?, stop_signal()?);
         let file = PackFile::new(self.out.clone());
-        let mut forge = gloam_model::Forge::open(&url, &model, ApiKey::from_env()?, &self.theme, file)?;
+        let mut forge =
+            gloam_model::Forge::open(&url, &model, ApiKey::from_env()?, &self.theme, file)?;
         let (room, most) = (forge.room(), Content::MAX_SPECIES);
         ensure!(
             self.count as usize <= room,
@@ -67,7 +68,9 @@ impl Forge {
             let (name, rarity, fights) = (&record.name, record.rarity, record.fights);
             let wins_pct = record.wins * 100 / fights;
             bar.suspend(|| {
-                tracing::info!("{place}: {name}, rarity {rarity}, won {wins_pct}% of {fights} fights");
+                tracing::info!(
+                    "{place}: {name}, rarity {rarity}, won {wins_pct}% of {fights} fights"
+                );
             });
             bar.inc(1);
             Ok(())
@@ -82,7 +85,10 @@ impl Forge {
         }
         result.map_err(|error: ForgeError| match made {
             0 => error.into(),
-            _ => anyhow!("{error}. For the rest, run again with --count {}", u64::from(self.count) - made),
+            _ => anyhow!(
+                "{error}. For the rest, run again with --count {}",
+                u64::from(self.count) - made
+            ),
         })
     }
 

@@ -2,9 +2,10 @@
 
 mod admin;
 mod bots;
+mod copy_database;
+mod forge;
 #[cfg(feature = "gui")]
 mod gallery;
-mod copy_database;
 mod logging;
 mod nettest;
 mod play;
@@ -45,6 +46,7 @@ enum Command {
     Bots(bots::Bots),
     Nettest(nettest::Nettest),
     Proxy(proxy::Proxy),
+    Forge(forge::Forge),
     #[cfg(feature = "gui")]
     Gallery(gallery::Gallery),
 }
@@ -63,6 +65,7 @@ fn main() -> ExitCode {
         Command::Bots(bots) => bots.run(),
         Command::Nettest(nettest) => nettest.run(),
         Command::Proxy(proxy) => proxy.run(),
+        Command::Forge(forge) => forge.run(),
         #[cfg(feature = "gui")]
         Command::Gallery(gallery) => gallery.run(),
     };

@@ -18,8 +18,8 @@ use crate::shared::{LAG_HELP, print, within};
   gloamrun nettest --scenario crowd --lag rough --fail-if 'corrections_per_min>1'
   gloamrun nettest --lag rtt=100ms --sweep loss=0%,5%,10% --html loss.html")]
 pub struct Nettest {
-    /// Who plays: roam (one player), crowd (16 in sight of each other) or round (16 bots, a whole
-    /// round)
+    /// Who plays: roam (one player), crowd (16 in sight of each other), round (16 bots, a whole
+    /// round) or robots (16 bots in Robot Destruction)
     #[arg(long, default_value = "crowd")]
     scenario: Scenario,
     #[arg(long, value_name = "SPEC", help = LAG_HELP, default_value = "none")]
@@ -30,6 +30,9 @@ pub struct Nettest {
     /// The same seed gives the same play, losses and report
     #[arg(long, value_name = "N", default_value_t = 1)]
     seed: u64,
+    /// Judge hits by where things are on the server, not by what the attacker saw
+    #[arg(long)]
+    no_lag_compensation: bool,
     /// Run once for each value of one link setting, such as loss=0%,5%,10%
     #[arg(long, value_name = "SETTING=VALUES")]
     sweep: Option<Sweep>,
@@ -59,9 +62,10 @@ impl Nettest {
             None => vec![(self.lag.to_string(), self.lag)],
         };
         let Self { scenario, seconds, seed, .. } = self;
+        let compensates_lag = !self.no_lag_compensation;
         let trials: Vec<_> = (links.into_iter().progress().with_finish(ProgressFinish::AndClear))
             .map(|(title, link)| {
-                (title, gloam_lab::Nettest { scenario, link, seconds, seed }.run())
+                (title, gloam_lab::Nettest { scenario, link, seconds, seed, compensates_lag }.run())
             })
             .collect();
 

@@ -18,6 +18,14 @@ pub struct SceneThing<T> {
     pub newest_px: [f32; 2],
 }
 
+impl<T> SceneThing<T> {
+    /// Where it is drawn, in the rules' units.
+    pub fn position(&self) -> Vec2 {
+        let [x, y] = self.position_px.map(|px| (px * SUBPIXELS_PER_PX as f32) as i32);
+        Vec2::new(x, y)
+    }
+}
+
 impl<Kind> SceneThing<Thing<Kind>> {
     /// The player's own chain or bolt, launched at `tick` and drawn in the present.
     pub(crate) fn in_flight(kind: Kind, tick: Tick, flight: &Flight, age_ticks: f32) -> Self {

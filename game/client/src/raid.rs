@@ -6,8 +6,7 @@ use std::time::Duration;
 use gloam_netcode::{Game, Tick};
 use gloam_protocol::{Player, Robots, Synced};
 use gloam_rules::robots::{Arena, Shot, Sight, Thing, ThingKind};
-use gloam_rules::units::SUBPIXELS_PER_PX;
-use gloam_rules::{Flight, Seat, TICK_HZ, ThingId, Vec2};
+use gloam_rules::{Flight, Seat, TICK_HZ, ThingId};
 
 use crate::live::{Live, SceneThing, in_px};
 
@@ -102,10 +101,7 @@ impl OwnBolt {
     /// Checks its path up to `age_ticks` against things as they are drawn, as the server will.
     fn fly(&mut self, age_ticks: f32, drawn: &[SceneThing<Thing>], hit_px: i32) -> Option<Impact> {
         let targets = drawn.iter().filter(|it| it.thing.kind.stops_bolts_of(self.shot.team));
-        let targets = targets.map(|it| {
-            let [x, y] = it.position_px.map(|px| (px * SUBPIXELS_PER_PX as f32) as i32);
-            (it.thing.id, Vec2::new(x, y))
-        });
+        let targets = targets.map(|it| (it.thing.id, it.position()));
         while self.unchecked_ticks <= age_ticks as u32 {
             let age_ticks = self.unchecked_ticks;
             let target = self.flight.first_hit(age_ticks, hit_px, targets.clone());

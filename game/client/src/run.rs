@@ -9,7 +9,7 @@ use gloam_rules::extraction::{
     Briefing, Flight, Kit, Notice, Sight, Thing, ThingId, ThingKind, Throw,
 };
 use gloam_rules::taming::FightView;
-use gloam_rules::{Map, TICK_HZ, Vec2};
+use gloam_rules::{Map, TICK_HZ};
 
 use crate::live::{Live, SceneThing};
 

@@ -2,11 +2,13 @@
 
 mod condition;
 mod histogram;
+mod hits;
 mod html;
 mod meter;
 mod nettest;
 mod player;
 mod proxy;
+mod raider;
 mod report;
 mod rude;
 mod sim;

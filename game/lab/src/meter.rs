@@ -20,6 +20,7 @@ pub(crate) struct Meter {
     last: Option<(Duration, LinkStats)>,
     /// How long no snapshot has come, to the nearest look.
     silence: Duration,
+    reconnects: u32,
 }
 
 impl Meter {
@@ -32,6 +33,12 @@ impl Meter {
             tally.up_bytes += link.up.sent_bytes - before.up.sent_bytes;
             self.silence += now - then;
         }
+        // A new connection's readings know nothing of the wait that came before it.
+        let reconnects = player.client.reconnects();
+        let has_reconnected = std::mem::replace(&mut self.reconnects, reconnects) != reconnects;
+        if has_reconnected || matches!(player.client.stage(), Stage::Closed(_)) {
+            self.finish(tally);
+        }
         let mut counting = self.last.is_some();
         for reading in player.client.take_readings() {
             counting = reading.in_round >= WARM_UP;
@@ -39,9 +46,6 @@ impl Meter {
             if counting && self.last.is_some() {
                 tally.record(&reading);
             }
-        }
-        if matches!(player.client.stage(), Stage::Closed(_)) {
-            self.finish(tally);
         }
         self.last = (counting && *player.client.stage() == Stage::Round).then_some((now, link));
         if self.last.is_none() {

@@ -5,6 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use gloam_netcode::link::{LinkSpec, SpecError};
+use gloam_protocol::Mode;
 use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning, seeded};
 use gloam_server::Config;
 use rand::Rng;
@@ -31,28 +32,35 @@ pub enum Scenario {
     Crowd,
     /// 16 bots in a whole round of Extraction.
     Round,
+    /// 16 bots in Robot Destruction.
+    Robots,
 }
 
 impl Scenario {
-    pub const ALL: [Self; 3] = [Self::Roam, Self::Crowd, Self::Round];
+    pub const ALL: [Self; 4] = [Self::Roam, Self::Crowd, Self::Round, Self::Robots];
 
     pub fn key(self) -> &'static str {
         match self {
             Self::Roam => "roam",
             Self::Crowd => "crowd",
             Self::Round => "round",
+            Self::Robots => "robots",
         }
     }
 
     /// The server and its clients, about to connect.
     pub fn sim(self, link: LinkSpec, seed: u64) -> Sim {
+        self.tuned_sim(link, seed, Tuning::default())
+    }
+
+    fn tuned_sim(self, link: LinkSpec, seed: u64, tuning: Tuning) -> Sim {
         let countdown = if self == Self::Roam { Duration::ZERO } else { COUNTDOWN };
-        let mut sim =
-            Sim::new(Config { countdown, ..Config::new(seed) }).staged(move |round| match self {
-                Self::Roam => _ = round.stage().roam(),
-                Self::Crowd => _ = round.stage().crowd(),
-                Self::Round => {}
-            });
+        let config = Config { countdown, tuning: tuning.into(), ..Config::new(seed) };
+        let mut sim = Sim::new(config).staged(move |round| match self {
+            Self::Roam => _ = round.stage().roam(),
+            Self::Crowd => _ = round.stage().crowd(),
+            Self::Round | Self::Robots => {}
+        });
         let mut seeds = seeded(seed);
         for number in 1..=if self == Self::Roam { 1 } else { MAX_SEATS } {
             let (name, seed) = (format!("Bot {number}"), seeds.next_u64());
@@ -60,6 +68,7 @@ impl Scenario {
                 Self::Roam => Player::roamer(&name, seed),
                 Self::Crowd => Player::crowder(&name, seed),
                 Self::Round => Player::bot(&name, seed).for_rounds(1),
+                Self::Robots => Player::bot(&name, seed).in_mode(Mode::Robots).for_rounds(1),
             };
             sim.add(player, link);
         }
@@ -86,6 +95,8 @@ pub struct Nettest {
     /// Counted from the start of the round. Without it, a minute, or for `round` all of it.
     pub seconds: Option<u32>,
     pub seed: u64,
+    /// Whether the server judges a hit against what the attacker saw.
+    pub compensates_lag: bool,
 }
 
 /// A run that has ended.
@@ -101,7 +112,11 @@ pub struct Trial {
 
 impl Nettest {
     pub fn run(self) -> Trial {
-        let mut sim = self.scenario.sim(self.link, self.seed);
+        let mut tuning = Tuning::default();
+        if !self.compensates_lag {
+            tuning.view.max_rewind_ms = 0;
+        }
+        let mut sim = self.scenario.tuned_sim(self.link, self.seed, tuning);
         let failure = (!sim.join_round()).then(|| {
             let reason = sim.players().find_map(Player::close_reason);
             format!("not every client got into the round: {}", reason.unwrap_or("it took too long"))
@@ -109,10 +124,11 @@ impl Nettest {
 
         let seconds = self.seconds.unwrap_or(match self.scenario {
             Scenario::Round => Tuning::default().round.length_ticks / TICK_HZ + RESULTS_GRACE_S,
-            Scenario::Roam | Scenario::Crowd => DEFAULT_SECONDS,
+            Scenario::Roam | Scenario::Crowd | Scenario::Robots => DEFAULT_SECONDS,
         });
         let is_done = |player: &Player| {
-            let finished = self.scenario == Scenario::Round && !player.run_ends().is_empty();
+            let finished = matches!(self.scenario, Scenario::Round | Scenario::Robots)
+                && player.rounds_played() > 0;
             finished || player.close_reason().is_some()
         };
         let (mut total, mut timeline) = (Tally::default(), Vec::new());
@@ -135,10 +151,11 @@ impl Nettest {
 
 impl fmt::Display for Nettest {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { scenario, link, seconds, seed } = self;
+        let Self { scenario, link, seconds, seed, compensates_lag } = self;
         write!(formatter, "gloamrun nettest --scenario {} --lag {link}", scenario.key())?;
         seconds.map_or(Ok(()), |seconds| write!(formatter, " --seconds {seconds}"))?;
-        write!(formatter, " --seed {seed}")
+        let flag = if *compensates_lag { "" } else { " --no-lag-compensation" };
+        write!(formatter, " --seed {seed}{flag}")
     }
 }
 

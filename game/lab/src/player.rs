@@ -6,11 +6,14 @@ use gloam_bots::{Bot, Percept, Roamer, camp_action};
 use gloam_client::{Client, Stage};
 use gloam_netcode::Tick;
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
-use gloam_protocol::Mode;
+use gloam_protocol::{MatchResult, Mode};
 use gloam_rules::extraction::{Sight, ThingKind};
 use gloam_rules::taming::RunEnd;
 use gloam_rules::{SeededRng, Vec2, seeded};
 use rand::Rng;
+
+use crate::hits::Hit;
+use crate::raider::Raider;
 
 /// The pause after a refusal, so that a player never spins against the server.
 const RETRY: Duration = Duration::from_secs(1);
@@ -39,10 +42,12 @@ pub struct Player {
     rounds_wanted: usize,
     dice: SeededRng,
     pilot: Option<Pilot>,
+    raider: Option<Box<Raider>>,
     steered_at: Option<Tick>,
     resting_until: Option<Duration>,
     in_run: bool,
     run_ends: Vec<RunEnd>,
+    match_results: Vec<MatchResult>,
 }
 
 impl Player {
@@ -80,15 +85,21 @@ impl Player {
             rounds_wanted: usize::MAX,
             dice: seeded(seed),
             pilot: None,
+            raider: None,
             steered_at: None,
             resting_until: None,
             in_run: false,
             run_ends: Vec::new(),
+            match_results: Vec::new(),
         }
     }
 
     pub fn in_mode(self, mode: Mode) -> Self {
         Self { mode, ..self }
+    }
+
+    pub fn with_password(self, password: Option<String>) -> Self {
+        Self { client: self.client.with_password(password), ..self }
     }
 
     /// Stays on the results of its last round instead of queueing again.
@@ -101,28 +112,47 @@ impl Player {
         &self.run_ends
     }
 
+    pub fn match_results(&self) -> &[MatchResult] {
+        &self.match_results
+    }
+
+    /// Runs and matches that have ended.
+    pub fn rounds_played(&self) -> usize {
+        self.run_ends.len() + self.match_results.len()
+    }
+
+    /// The bolts that have hit another player on this one's screen since the last call.
+    pub(crate) fn take_screen_hits(&mut self) -> Vec<Hit> {
+        self.raider.as_mut().map(|raider| raider.take_hits()).unwrap_or_default()
+    }
+
     pub fn was_welcomed(&self) -> bool {
         self.client.rules().is_some()
     }
 
+    /// Why it can play no more.
     pub fn close_reason(&self) -> Option<&str> {
         match self.client.stage() {
             Stage::Closed(reason) => Some(reason),
+            Stage::Password { .. } if self.style == Style::Manual => None,
+            Stage::Password { wrong: true } => Some("the password is wrong"),
+            Stage::Password { wrong: false } => Some("the server needs a password"),
             _ => None,
         }
     }
 
     fn note_run_end(&mut self) {
-        let end = match self.client.stage() {
+        match *self.client.stage() {
             Stage::Loading | Stage::Round => return self.in_run = true,
-            Stage::Results(report) => report.end,
-            Stage::Closed(_) => RunEnd::Disconnect,
-            _ => return,
-        };
-        if std::mem::take(&mut self.in_run) {
-            self.run_ends.push(end);
-            self.pilot = None;
+            Stage::Saving => return,
+            _ if !self.in_run => return,
+            Stage::Results(ref report) => self.run_ends.push(report.end),
+            Stage::MatchOver(result) => self.match_results.push(result),
+            Stage::Closed(_) => self.run_ends.push(RunEnd::Disconnect),
+            // The round was void.
+            _ => {}
         }
+        (self.in_run, self.pilot, self.raider) = (false, None, None);
     }
 
     /// Takes the next step toward a round.
@@ -132,13 +162,13 @@ impl Player {
             self.resting_until = Some(now + RETRY);
         }
         self.resting_until.take_if(|until| *until <= now);
-        let satisfied = self.run_ends.len() >= self.rounds_wanted;
+        let satisfied = self.rounds_played() >= self.rounds_wanted;
         if satisfied || self.client.is_waiting() || self.resting_until.is_some() {
             return;
         }
         match self.client.stage() {
             Stage::Characters => self.client.play_as(&self.name),
-            Stage::Results(_) => self.client.dismiss_results(),
+            Stage::Results(_) | Stage::MatchOver(_) => self.client.dismiss_results(),
             Stage::Camp => {
                 let known = self.client.profile().zip(self.client.rules());
                 match known.and_then(|(profile, rules)| camp_action(profile, rules)) {
@@ -150,7 +180,14 @@ impl Player {
         }
     }
 
-    /// Sets the controls, once a tick.
+    fn raid(&mut self, now: Duration) {
+        let raider = self.raider.get_or_insert_with(|| {
+            Box::new(Raider::joining(&mut self.client, self.dice.next_u64()))
+        });
+        raider.update(now, &mut self.client);
+    }
+
+    /// Sets the controls in Extraction, once a tick.
     fn steer(&mut self, now: Duration) -> Option<()> {
         let tick = self.client.predicted_tick()?;
         if self.steered_at.replace(tick) == Some(tick) {
@@ -214,6 +251,9 @@ impl ClientApp for Player {
             self.use_menus(now);
             self.steer(now);
         }
+        if self.style == Style::Playing && self.client.raid().is_some() {
+            self.raid(now);
+        }
     }
 
     fn poll(&mut self) -> Option<Outgoing> {
@@ -221,6 +261,7 @@ impl ClientApp for Player {
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        [self.client.next_wake(), self.resting_until].into_iter().flatten().min()
+        let next_frame = self.raider.as_ref().map(|raider| raider.next_frame);
+        [self.client.next_wake(), self.resting_until, next_frame].into_iter().flatten().min()
     }
 }

@@ -14,7 +14,6 @@ pub struct Report {
     pub clients: u32,
     pub connected: u32,
     pub disconnects: u32,
-    /// A client that loses its connection does not yet try again.
     pub reconnects: u32,
     pub snapshots_per_s: f64,
     pub snapshot_bytes: f64,
@@ -28,6 +27,8 @@ pub struct Report {
     pub view_delay_ms: Percentiles,
     pub correction_px: Percentiles,
     pub longest_gap_ms: f64,
+    pub screen_hits: u32,
+    pub hits_confirmed_pct: f64,
     pub outcomes: Outcomes,
 }
 
@@ -45,7 +46,7 @@ pub struct Outcomes {
     pub timeout: u32,
     pub wipe: u32,
     pub disconnect: u32,
-    /// No run of Extraction ends in this or the next.
+    /// This and the next count matches of Robot Destruction.
     pub won: u32,
     pub lost: u32,
 }
@@ -83,17 +84,24 @@ impl Report {
             view_delay_ms: (&tally.view_delay_ms).into(),
             correction_px: (&tally.correction_px).into(),
             longest_gap_ms: rounded(in_ms(tally.longest_gap)),
+            screen_hits: tally.screen_hits as u32,
+            hits_confirmed_pct: rounded(tally.hits_confirmed_pct()),
             ..Self::default()
         };
         for player in players {
             report.clients += 1;
             if player.was_welcomed() {
-                let closed = player.close_reason().is_some();
-                report.connected += u32::from(!closed);
-                report.disconnects += u32::from(closed);
+                let is_gone = player.close_reason().is_some() || player.client.is_cut_off();
+                report.connected += u32::from(!is_gone);
+                report.reconnects += player.client.reconnects();
+                report.disconnects += player.client.reconnects() + u32::from(is_gone);
             }
             for end in player.run_ends() {
                 report.outcomes.count(*end);
+            }
+            for result in player.match_results() {
+                report.outcomes.won += u32::from(result.winner == result.own_team);
+                report.outcomes.lost += u32::from(result.winner != result.own_team);
             }
         }
         report
@@ -121,6 +129,8 @@ impl Report {
             ("correction_px.p50", self.correction_px.p50),
             ("correction_px.p99", self.correction_px.p99),
             ("longest_gap_ms", self.longest_gap_ms),
+            ("screen_hits", self.screen_hits.into()),
+            ("hits_confirmed_pct", self.hits_confirmed_pct),
             ("outcomes.extracted", self.outcomes.extracted.into()),
             ("outcomes.zone", self.outcomes.zone.into()),
             ("outcomes.timeout", self.outcomes.timeout.into()),

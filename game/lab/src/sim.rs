@@ -8,9 +8,11 @@ use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
 use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_rules::Input;
 use gloam_rules::extraction::Round;
+use gloam_rules::robots::Event;
 use gloam_server::storage::MemoryStore;
 use gloam_server::{Config, Server};
 
+use crate::hits::{Hit, HitLedger};
 use crate::meter::{METER_PERIOD, Meter, WARM_UP};
 use crate::player::Player;
 use crate::tally::Tally;
@@ -22,11 +24,21 @@ const JOIN_LIMIT: Duration = Duration::from_secs(60);
 pub struct MemoryServer {
     pub server: Server,
     pub store: MemoryStore,
+    hits: HitLedger,
 }
 
 impl MemoryServer {
     pub fn new(server: Server) -> Self {
-        Self { server, store: MemoryStore::default() }
+        Self { server, store: MemoryStore::default(), hits: HitLedger::default() }
+    }
+
+    /// Seats are taken to be those of one match, as they are in a test.
+    fn note_hits(&mut self, now: Duration) {
+        for event in self.server.matches_mut().flat_map(|game| game.events()) {
+            if let Event::Hit { shooter, shot, target: Some(target) } = *event {
+                self.hits.note_judged(now, Hit { shooter, shot, target });
+            }
+        }
     }
 }
 
@@ -36,7 +48,11 @@ impl ServerApp for MemoryServer {
     }
 
     fn update(&mut self, now: Duration) {
+        let ticks = self.server.counters().ticks;
         self.server.update(now);
+        if self.server.counters().ticks > ticks {
+            self.note_hits(now);
+        }
         while let Some(request) = self.server.poll_store() {
             self.server.handle_store(now, self.store.serve(request));
         }
@@ -177,6 +193,13 @@ impl Sim {
             let (meter, tally) = &mut self.meters[id.0];
             let (now, link) = (self.net.now(), self.net.stats(id));
             meter.read(now, self.net.client_mut(id), link, tally);
+            let seen = self.net.client_mut(id).take_screen_hits();
+            let ledger = &mut self.net.server_mut().hits;
+            seen.into_iter().for_each(|hit| ledger.note_seen(now, hit));
+            while let Some(is_confirmed) = ledger.settle(now) {
+                tally.screen_hits += 1;
+                tally.confirmed_hits += u64::from(is_confirmed);
+            }
         }
     }
 }

@@ -25,6 +25,7 @@ pub struct Swarm {
     /// Without it, the swarm plays until it is stopped.
     pub length: Option<Duration>,
     pub mode: Mode,
+    pub password: Option<String>,
     pub link: LinkSpec,
     pub seed: u64,
     /// Keeps the bots' identities and the server's fingerprint between runs.
@@ -112,6 +113,7 @@ impl Swarm {
         for (index, dial) in dials {
             let seed = self.seed.rotate_left(32) ^ index as u64;
             let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
+            let bot = bot.with_password(self.password.clone());
             pool.add(bot, Link::new(self.link, self.seed, index as u64), dial);
             meters.push(Meter::default());
         }

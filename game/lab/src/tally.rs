@@ -33,6 +33,9 @@ pub struct Tally {
     pub starved_frames: u64,
     pub corrections: u64,
     pub interruptions: u64,
+    /// Bolts that hit a player on the shooter's screen, and those that did so on the server too.
+    pub screen_hits: u64,
+    pub confirmed_hits: u64,
     pub rtt_ms: Histogram,
     pub view_delay_ms: Histogram,
     pub correction_px: Histogram,
@@ -79,6 +82,8 @@ impl Tally {
         self.starved_frames += other.starved_frames;
         self.corrections += other.corrections;
         self.interruptions += other.interruptions;
+        self.screen_hits += other.screen_hits;
+        self.confirmed_hits += other.confirmed_hits;
         self.rtt_ms.add(&other.rtt_ms);
         self.view_delay_ms.add(&other.view_delay_ms);
         self.correction_px.add(&other.correction_px);
@@ -102,6 +107,10 @@ impl Tally {
 
     pub fn late_inputs_pct(&self) -> f64 {
         100.0 * ratio(self.late_inputs as f64, self.ticks as f64).min(1.0)
+    }
+
+    pub fn hits_confirmed_pct(&self) -> f64 {
+        100.0 * ratio(self.confirmed_hits as f64, self.screen_hits as f64)
     }
 
     pub fn starved_frames_pct(&self) -> f64 {

@@ -10,7 +10,8 @@ use super::{link, secs};
 use crate::{Nettest, Player, Report, Scenario, Sim, Trial, html_page};
 
 fn trial(scenario: Scenario, spec: &str, seconds: u32, seed: u64) -> Trial {
-    Nettest { scenario, link: link(spec), seconds: Some(seconds), seed }.run()
+    Nettest { scenario, link: link(spec), seconds: Some(seconds), seed, compensates_lag: true }
+        .run()
 }
 
 fn minute_of(scenario: Scenario, spec: &str) -> Report {
@@ -58,6 +59,17 @@ fn a_crowd_fits_its_budget_of_bytes() {
 }
 
 #[test]
+fn on_a_rough_link_a_bolt_that_hits_on_screen_hits_on_the_server() {
+    let trial = trial(Scenario::Robots, "rough", 60, 1);
+    let report = &trial.report;
+    assert!(report.screen_hits >= 200 && report.hits_confirmed_pct >= 95.0, "{report:#?}");
+    assert!(report.corrections_per_min <= 1.0 && report.down_bytes_per_s <= 3500.0, "{report:#?}");
+
+    let without = Nettest { compensates_lag: false, seconds: Some(30), ..trial.test }.run().report;
+    assert!(without.screen_hits >= 50 && without.hits_confirmed_pct < 80.0, "{without:#?}");
+}
+
+#[test]
 fn everyone_in_a_crowd_sees_15_players_4_chasers_and_8_still_things() {
     let mut sim = Scenario::Crowd.sim(link("lan"), 1);
     sim.warm_up();
@@ -76,9 +88,16 @@ fn the_same_seed_gives_the_same_run() {
 
 #[test]
 fn a_link_that_dies_shows_in_the_report() {
-    let report = trial(Scenario::Roam, "outage=40s/50s", 60, 1).report;
+    let report = trial(Scenario::Roam, "outage=190s/200s", 180, 1).report;
     assert_eq!((report.connected, report.disconnects, report.outcomes.disconnect), (0, 1, 1));
     assert!(report.longest_gap_ms > 9000.0 && report.starved_frames_pct > 40.0, "{report:#?}");
+}
+
+#[test]
+fn a_link_that_comes_back_shows_in_the_report() {
+    let report = trial(Scenario::Roam, "outage=20s/50s", 70, 1).report;
+    assert_eq!((report.connected, report.disconnects, report.reconnects), (1, 1, 1));
+    assert!(report.longest_gap_ms > 19_000.0 && report.starved_frames_pct > 25.0, "{report:#?}");
 }
 
 #[test]

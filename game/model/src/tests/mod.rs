@@ -1,7 +1,9 @@
+mod fights;
 mod forge;
 mod gate;
 mod judge;
 mod mock;
+mod real;
 mod settings;
 
 use std::sync::LazyLock;
