@@ -5,9 +5,7 @@ use std::time::Duration;
 
 use gloam_netcode::{Game, Tick};
 use gloam_protocol::{Extraction, Player, Synced};
-use gloam_rules::extraction::{
-    Briefing, Flight, Kit, Notice, Sight, Thing, ThingId, ThingKind, Throw,
-};
+use gloam_rules::extraction::{Briefing, Flight, Kit, Notice, Sight, Thing, ThingKind, Throw};
 use gloam_rules::taming::FightView;
 use gloam_rules::{Map, TICK_HZ};
 

@@ -9,15 +9,13 @@ mod process;
 
 use std::error::Error;
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use gloam_host::{Host, admin};
+use gloam_host::{Host, Settings, Signals, admin};
 use gloam_lab::{Report, Swarm};
-use gloam_rules::{MAX_SEATS, Tuning};
-use gloam_server::Config;
+use gloam_rules::MAX_SEATS;
 
 use process::ServerProcess;
 
@@ -43,10 +41,10 @@ fn main() -> Result<()> {
 }
 
 fn serve(round_seconds: u32, folder: &Path) -> Result<()> {
-    let tuning = Arc::new(Tuning::default().with_round_seconds(round_seconds)?);
-    let host = Host::open(LISTEN.parse()?, folder, Config { tuning, ..Config::new(1) })?;
+    let text = format!("listen = '{LISTEN}'\nseed = 1\nround_seconds = {round_seconds}");
+    let host = Host::open(&Settings::parse(folder, &text)?, folder)?;
     println!("{}", host.address());
-    Ok(host.run(&AtomicBool::new(false))?)
+    Ok(host.run(&Signals::default())?)
 }
 
 fn compare(players: usize) -> Result<()> {
@@ -134,6 +132,7 @@ fn play(server: &ServerProcess, count: usize, stop: &AtomicBool) -> Result<Repor
         count,
         length: None,
         mode: Default::default(),
+        password: None,
         link: Default::default(),
         seed: 1,
         data_dir: None,

@@ -72,7 +72,7 @@ fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_ha
 
 #[test]
 fn a_design_that_fails_is_asked_for_again_with_the_reason() {
-    let flaws: [(&str, fn(&mut Value)); 7] = [
+    let flaws: [(&str, Edit); 7] = [
         ("the name Dripfin is taken", |it| it["name"] = json!("dripfin")),
         ("genes.eye_count must be from 1 to 6", |it| it["genes"]["eye_count"] = json!(9)),
         ("light_move is not one", |it| it["light_move"] = json!("Noonbreak")),

@@ -60,7 +60,7 @@ fn every_answer_in_the_schema_is_valid_and_no_prompt_holds_a_player_s_text() {
 
 #[test]
 fn a_cheating_answer_changes_nothing() {
-    let cheats: [(&str, fn(&mut Value)); 10] = [
+    let cheats: [(&str, Edit); 10] = [
         ("outside the band", |it| {
             it["first_hit"]["damage"] = json!(it["first_hit"]["damage"].as_u64().unwrap_or(0) + 1)
         }),
@@ -92,7 +92,7 @@ fn a_cheating_answer_changes_nothing() {
 #[test]
 fn a_broken_answer_changes_nothing_and_is_counted_by_its_cause() {
     const HEAD: &str = "HTTP/1.1 200 OK\r\ncontent-length: 900\r\n\r\n{\"choices\": [";
-    let faults: [(&str, fn(&Call) -> Response); 14] = [
+    let faults: [(&str, Respond); 14] = [
         ("truncated", |_| {
             Response::completion(json!("{\"narration\": \"Du"), Value::Null, "length")
         }),

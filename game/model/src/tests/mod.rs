@@ -16,6 +16,9 @@ use crate::*;
 
 const KEY: &str = "sk-test-0123456789";
 
+type Edit = fn(&mut Value);
+type Respond = fn(&Call) -> Response;
+
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
 
 fn config(url: &str, more: &str) -> JudgeConfig {

@@ -99,7 +99,8 @@ fn a_client_with_a_wrong_speed_is_corrected() {
         let mut tuning = gloam_rules::Tuning::clone(client.tuning().unwrap());
         tuning.movement.walk_px_per_s = walk_px_per_s;
         let content = client.content().unwrap().clone();
-        let welcome = Reply::Welcome { tuning: Arc::new(tuning), content };
+        let (modes, grace) = (client.modes().to_vec(), secs(120));
+        let welcome = Reply::Welcome { tuning: Arc::new(tuning), content, modes, grace };
         client.handle(secs(1), Incoming::Message(&welcome.encode()));
         sim.warm_up().measure(secs(10)).corrections
     };

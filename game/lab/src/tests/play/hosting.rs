@@ -112,7 +112,7 @@ fn a_panic_in_one_room_voids_its_runs_and_no_others() {
     sim.warm_up().take_tally();
 
     let (at, profile) = (sim.position(FIRST), sim.client(FIRST).profile().cloned());
-    sim.round().stage().allow_fights().add_monster(Wild::new(SpeciesId(0), 1), Temper::Calm, at);
+    sim.round().stage().allow_fights().add_monster(Wild::new(SpeciesId(0), 1), Temper::Placid, at);
     assert!(sim.run_until(secs(60), |sim| sim.net.server().server.counters().rooms_voided == 1));
     sim.run(secs(1));
     assert!(announcements(&mut sim, FIRST).contains("void"));

@@ -6,7 +6,6 @@ use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
 use gloam_protocol::{Message, Mode, Request, VERSION, hello};
 use gloam_quic::VirtualNetwork;
 use gloam_server::Server;
-use gloam_server::storage::MemoryStore;
 
 use super::*;
 use crate::MemoryServer;
@@ -53,7 +52,7 @@ pub(super) type Network = VirtualNetwork<MemoryServer, Tampered>;
 pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + 'static) -> Network {
     let (seed, mut server) = (config.seed, Server::new(config));
     server.set_staging(Box::new(staging));
-    VirtualNetwork::new(MemoryServer { server, store: MemoryStore::default() }, seed)
+    VirtualNetwork::new(MemoryServer::new(server), seed)
 }
 
 /// Why the culprit was closed, after checking that a bystander played on untouched.

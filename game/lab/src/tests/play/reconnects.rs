@@ -25,8 +25,9 @@ fn is_back(sim: &Sim) -> bool {
 }
 
 fn restart(sim: &mut Sim) {
-    let store = std::mem::take(&mut sim.net.server_mut().store);
-    sim.net.restart_server(MemoryServer { server: Server::new(Config::new(2)), store });
+    let mut restarted = MemoryServer::new(Server::new(Config::new(2)));
+    restarted.store = std::mem::take(&mut sim.net.server_mut().store);
+    sim.net.restart_server(restarted);
 }
 
 /// A player who has joined a round by hand, and so does not queue again.
@@ -67,7 +68,7 @@ fn a_dropped_player_comes_back_into_the_same_body() {
 fn a_dropped_player_comes_back_into_the_same_fight() {
     let mut sim = standing(1, LINK);
     let (at, wild) = (sim.position(FIRST), Wild::new(SpeciesId(0), 5));
-    sim.round().stage().allow_fights().add_monster(wild, Temper::Calm, at);
+    sim.round().stage().allow_fights().add_monster(wild, Temper::Placid, at);
     assert!(sim.run(secs(1)).client(FIRST).run().unwrap().fight.is_some());
     cut_off(&mut sim, secs(15));
     assert!(sim.run_until(secs(4), is_back));
