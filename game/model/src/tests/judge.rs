@@ -1,7 +1,4 @@
 use std::net::TcpListener;
-use std::task::Poll;
-use std::thread;
-use std::time::Duration;
 
 use super::fights::*;
 use super::mock::{NARRATION, is_valid_request};
