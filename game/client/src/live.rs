@@ -19,9 +19,12 @@ pub struct SceneThing<T> {
 }
 
 impl<T> SceneThing<T> {
-    /// Where it is drawn, in the rules' units.
-    pub fn position(&self) -> Vec2 {
-        let [x, y] = self.position_px.map(|px| (px * SUBPIXELS_PER_PX as f32) as i32);
+    /// Where it was drawn a moment ago, in the rules' units.
+    pub fn position_before(&self, moment_s: f32) -> Vec2 {
+        let [x, y] = [0, 1].map(|axis| {
+            let px = self.position_px[axis] - self.velocity_px_per_s[axis] * moment_s;
+            (px * SUBPIXELS_PER_PX as f32) as i32
+        });
         Vec2::new(x, y)
     }
 }

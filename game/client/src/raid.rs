@@ -101,10 +101,12 @@ impl OwnBolt {
     /// Checks its path up to `age_ticks` against things as they are drawn, as the server will.
     fn fly(&mut self, age_ticks: f32, drawn: &[SceneThing<Thing>], hit_px: i32) -> Option<Impact> {
         let targets = drawn.iter().filter(|it| it.thing.kind.stops_bolts_of(self.shot.team));
-        let targets = targets.map(|it| (it.thing.id, it.position()));
         while self.unchecked_ticks <= age_ticks as u32 {
+            // A frame comes a little after the tick at which the server looks.
+            let since_tick_s = (age_ticks - self.unchecked_ticks as f32) / TICK_HZ as f32;
+            let targets = targets.clone().map(|it| (it.thing.id, it.position_before(since_tick_s)));
             let age_ticks = self.unchecked_ticks;
-            let target = self.flight.first_hit(age_ticks, hit_px, targets.clone());
+            let target = self.flight.first_hit(age_ticks, hit_px, targets);
             if target.is_some() || age_ticks >= self.flight.duration_ticks() {
                 let position_px = in_px(self.flight.position(age_ticks));
                 return Some(Impact { shot: self.shot, target, position_px });

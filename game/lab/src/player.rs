@@ -247,6 +247,7 @@ impl ClientApp for Player {
 
     fn update(&mut self, now: Duration) {
         self.client.update(now);
+        self.note_run_end();
         if self.style != Style::Manual {
             self.use_menus(now);
             self.steer(now);

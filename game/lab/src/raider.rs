@@ -39,19 +39,19 @@ impl Raider {
         let RaidScene { sight, things, impacts, .. } = client.raid_scene(now)?;
         let (raid, tick) = (client.raid()?, client.predicted_tick()?);
 
-        let is_player = |id| {
-            things
-                .iter()
-                .any(|it| it.thing.id == id && matches!(it.thing.kind, ThingKind::Raider { .. }))
-        };
         let hits = impacts.iter().filter_map(|impact| {
-            let target = impact.target.filter(|&id| is_player(id))?;
-            Some(Hit { shooter: raid.seat, shot: impact.shot.number, target })
+            match things.iter().find(|it| Some(it.thing.id) == impact.target)?.thing.kind {
+                ThingKind::Raider { seat, .. } => {
+                    Some(Hit { shooter: raid.seat, shot: impact.shot.number, victim: seat })
+                }
+                _ => None,
+            }
         });
         self.hits.extend(hits.take(MAX_HITS - self.hits.len()));
 
         if self.steered_at.replace(tick) != Some(tick) {
-            let as_drawn = |it: &SceneThing<Thing>| Thing { position: it.position(), ..it.thing };
+            let as_drawn =
+                |it: &SceneThing<Thing>| Thing { position: it.position_before(0.0), ..it.thing };
             let sight = Sight { things: things.iter().map(as_drawn).collect(), ..sight };
             let percept =
                 RaidPercept { arena: &raid.arena, tuning: client.tuning()?, sight: &sight };

@@ -29,6 +29,7 @@ pub struct Report {
     pub longest_gap_ms: f64,
     pub screen_hits: u32,
     pub hits_confirmed_pct: f64,
+    pub hits_too_late_pct: f64,
     pub outcomes: Outcomes,
 }
 
@@ -85,7 +86,8 @@ impl Report {
             correction_px: (&tally.correction_px).into(),
             longest_gap_ms: rounded(in_ms(tally.longest_gap)),
             screen_hits: tally.screen_hits as u32,
-            hits_confirmed_pct: rounded(tally.hits_confirmed_pct()),
+            hits_confirmed_pct: rounded(tally.pct_of_screen_hits(tally.confirmed_hits)),
+            hits_too_late_pct: rounded(tally.pct_of_screen_hits(tally.too_late_hits)),
             ..Self::default()
         };
         for player in players {
@@ -131,6 +133,7 @@ impl Report {
             ("longest_gap_ms", self.longest_gap_ms),
             ("screen_hits", self.screen_hits.into()),
             ("hits_confirmed_pct", self.hits_confirmed_pct),
+            ("hits_too_late_pct", self.hits_too_late_pct),
             ("outcomes.extracted", self.outcomes.extracted.into()),
             ("outcomes.zone", self.outcomes.zone.into()),
             ("outcomes.timeout", self.outcomes.timeout.into()),

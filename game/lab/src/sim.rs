@@ -12,7 +12,7 @@ use gloam_rules::robots::Event;
 use gloam_server::storage::MemoryStore;
 use gloam_server::{Config, Server};
 
-use crate::hits::{Hit, HitLedger};
+use crate::hits::{Hit, HitLedger, Verdict};
 use crate::meter::{METER_PERIOD, Meter, WARM_UP};
 use crate::player::Player;
 use crate::tally::Tally;
@@ -35,8 +35,9 @@ impl MemoryServer {
     /// Seats are taken to be those of one match, as they are in a test.
     fn note_hits(&mut self, now: Duration) {
         for event in self.server.matches_mut().flat_map(|game| game.events()) {
-            if let Event::Hit { shooter, shot, target: Some(target) } = *event {
-                self.hits.note_judged(now, Hit { shooter, shot, target });
+            if let Event::Hit { shooter, shot, victim, too_late } = *event {
+                let verdict = if too_late { Verdict::TooLate } else { Verdict::Hurt };
+                self.hits.note_judged(now, Hit { shooter, shot, victim }, verdict);
             }
         }
     }
@@ -196,9 +197,10 @@ impl Sim {
             let seen = self.net.client_mut(id).take_screen_hits();
             let ledger = &mut self.net.server_mut().hits;
             seen.into_iter().for_each(|hit| ledger.note_seen(now, hit));
-            while let Some(is_confirmed) = ledger.settle(now) {
+            while let Some(verdict) = ledger.settle(now) {
                 tally.screen_hits += 1;
-                tally.confirmed_hits += u64::from(is_confirmed);
+                tally.confirmed_hits += u64::from(verdict != Verdict::Missed);
+                tally.too_late_hits += u64::from(verdict == Verdict::TooLate);
             }
         }
     }

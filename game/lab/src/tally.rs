@@ -36,6 +36,8 @@ pub struct Tally {
     /// Bolts that hit a player on the shooter's screen, and those that did so on the server too.
     pub screen_hits: u64,
     pub confirmed_hits: u64,
+    /// Confirmed hits that did no harm, since the victim was dead or safe by then.
+    pub too_late_hits: u64,
     pub rtt_ms: Histogram,
     pub view_delay_ms: Histogram,
     pub correction_px: Histogram,
@@ -84,6 +86,7 @@ impl Tally {
         self.interruptions += other.interruptions;
         self.screen_hits += other.screen_hits;
         self.confirmed_hits += other.confirmed_hits;
+        self.too_late_hits += other.too_late_hits;
         self.rtt_ms.add(&other.rtt_ms);
         self.view_delay_ms.add(&other.view_delay_ms);
         self.correction_px.add(&other.correction_px);
@@ -109,8 +112,8 @@ impl Tally {
         100.0 * ratio(self.late_inputs as f64, self.ticks as f64).min(1.0)
     }
 
-    pub fn hits_confirmed_pct(&self) -> f64 {
-        100.0 * ratio(self.confirmed_hits as f64, self.screen_hits as f64)
+    pub fn pct_of_screen_hits(&self, hits: u64) -> f64 {
+        100.0 * ratio(hits as f64, self.screen_hits as f64)
     }
 
     pub fn starved_frames_pct(&self) -> f64 {

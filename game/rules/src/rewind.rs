@@ -19,6 +19,11 @@ impl ViewLag {
         let limit = tuning.view.max_rewind_ms * TICK_HZ * 4 / 1000;
         Self { quarter_ticks: u32::from(input.view_lag_quarter_ticks).min(limit) }
     }
+
+    /// The age of the snapshot that such a screen showed things' states from.
+    pub(crate) fn whole_ticks(self) -> u32 {
+        self.quarter_ticks.div_ceil(4)
+    }
 }
 
 /// One thing's recent positions. A thing that stands still need not record.

@@ -15,7 +15,7 @@ fn the_json_has_the_fields_that_scripts_rely_on() {
         "corrections_per_min": 0.0, "interruptions_per_min": 0.0,
         "late_inputs_pct": 0.0, "starved_frames_pct": 0.0,
         "rtt_ms": pair, "view_delay_ms": pair, "correction_px": pair, "longest_gap_ms": 0.0,
-        "screen_hits": 0, "hits_confirmed_pct": 0.0,
+        "screen_hits": 0, "hits_confirmed_pct": 0.0, "hits_too_late_pct": 0.0,
         "outcomes": {
             "extracted": 0, "zone": 0, "timeout": 0, "wipe": 0, "disconnect": 0, "won": 0, "lost": 0,
         },

@@ -14,18 +14,19 @@ use super::{Arena, Kit, Team};
 use crate::chance::{SeededRng, seeded};
 use crate::input::{Input, MAX_SEATS, Seat, take_press};
 use crate::rewind::ViewLag;
-use crate::thing::{ThingId, ThingIds};
+use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 
 /// For the server alone. All that a player needs is in their sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// The bolt with this [number](super::Shot::number) struck something, shielded or not.
+    /// The bolt with this [number](super::Shot::number) struck a player.
     Hit {
         shooter: Seat,
         shot: u8,
-        /// As the shooter knows it, or `None` for someone whom they cannot see.
-        target: Option<ThingId>,
+        victim: Seat,
+        /// Since the shooter saw them, they had died, phased or reached their spawn room.
+        too_late: bool,
     },
     Won(Team),
 }
@@ -137,6 +138,7 @@ impl Match {
             self.update_disguise(seat);
             self.update_aliases(seat);
         }
+        self.seats.iter_mut().flatten().for_each(Member::record_exposure);
     }
 
     fn play(&mut self) {

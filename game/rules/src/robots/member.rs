@@ -6,7 +6,7 @@ use super::{Kit, Raider, Team};
 use crate::geometry::{Angle, Vec2};
 use crate::input::{Input, Seat};
 use crate::movement::Body;
-use crate::rewind::Trail;
+use crate::rewind::{Trail, ViewLag};
 use crate::tuning::Tuning;
 
 pub(super) struct Member {
@@ -14,6 +14,8 @@ pub(super) struct Member {
     pub raider: Raider,
     pub health: Health,
     pub trail: Trail,
+    /// Bit `n` says whether bolts stopped at them as tick `n + 1` before this one ended.
+    exposure: u32,
     /// The last input, for its aim and its counts of presses.
     pub input: Input,
     /// Whether that input pressed the drop button.
@@ -36,6 +38,7 @@ impl Member {
             raider: Raider::default(),
             health: Health::full(tuning.raider.health_points),
             trail: Trail::new(Vec2::ZERO),
+            exposure: 0,
             input: Input::default(),
             drops: false,
             wanted_kit: kit,
@@ -49,6 +52,18 @@ impl Member {
 
     pub fn position(&self) -> Vec2 {
         self.raider.body.position
+    }
+
+    /// Whether a screen with this lag showed them as something that a bolt stops at.
+    pub fn looked_exposed(&self, lag: ViewLag) -> bool {
+        match lag.whole_ticks().checked_sub(1) {
+            Some(bit) => self.exposure >> bit & 1 == 1,
+            None => self.raider.can_be_hurt(),
+        }
+    }
+
+    pub fn record_exposure(&mut self) {
+        self.exposure = self.exposure << 1 | u32::from(self.raider.can_be_hurt());
     }
 
     /// The aim to the nearest 16th of a turn, which is all that a picture needs.

@@ -64,6 +64,10 @@ impl Match {
             (Vec::from_iter(struck), rules.bolt_damage_points)
         };
 
+        if let Some(Target::Raider(victim)) = struck {
+            let (shooter, shot, too_late) = (bolt.shooter, bolt.shot.number, self.is_safe(victim));
+            self.events.push(Event::Hit { shooter, shot, victim, too_late });
+        }
         let mut did_damage = false;
         for victim in victims {
             did_damage |= self.hurt(victim, points, bolt.shot.origin);
@@ -71,21 +75,15 @@ impl Match {
         if let Some(shooter) = self.member_mut(bolt.shooter) {
             shooter.hits_landed = shooter.hits_landed.wrapping_add(did_damage.into());
         }
-        if let Some(target) = struck {
-            let (shooter, shot, target) =
-                (bolt.shooter, bolt.shot.number, self.id_of(target, bolt));
-            self.events.push(Event::Hit { shooter, shot, target });
-        }
         false
     }
 
-    /// What the bolt could hit, each where its shooter saw it. Someone who has since reached
-    /// their spawn room is safe.
+    /// What the bolt could hit, each as its shooter saw it. So it never flies on through someone
+    /// who has just died, to hit another whom the shooter never had a line to.
     fn targets_of(&self, bolt: &Bolt) -> impl Iterator<Item = (Target, Vec2)> {
         let (enemy, now, lag) = (bolt.shot.team.other(), self.elapsed_ticks, bolt.lag);
         let raiders = (self.members())
-            .filter(move |member| member.raider.team == enemy && member.raider.can_be_hurt())
-            .filter(|member| !member.raider.is_in_spawn_room(&self.arena))
+            .filter(move |member| member.raider.team == enemy && member.looked_exposed(lag))
             .map(|member| (Target::Raider(member.seat), &member.trail));
         let robots = (self.herds[enemy.index()].robots.iter().enumerate())
             .filter(|(_, robot)| robot.is_living())
@@ -107,6 +105,7 @@ impl Match {
     fn hurt(&mut self, target: Target, points: u16, from: Vec2) -> bool {
         match target {
             Target::Robot(team, index) => self.hurt_robot(team, index, points, from),
+            Target::Raider(seat) if self.is_safe(seat) => false,
             Target::Raider(seat) => {
                 if let Some(member) = &mut self.seats[seat.index()] {
                     member.hurt(points, self.elapsed_ticks, &self.tuning);
@@ -116,10 +115,8 @@ impl Match {
         }
     }
 
-    fn id_of(&self, target: Target, bolt: &Bolt) -> Option<ThingId> {
-        match target {
-            Target::Raider(seat) => self.member(bolt.shooter)?.aliases.of(seat),
-            Target::Robot(team, index) => Some(self.herds[team.index()].robots[index].id),
-        }
+    fn is_safe(&self, seat: Seat) -> bool {
+        (self.member(seat))
+            .is_none_or(|it| !it.raider.can_be_hurt() || it.raider.is_in_spawn_room(&self.arena))
     }
 }

@@ -77,3 +77,17 @@ fn nothing_is_fired_without_the_ammo_for_it_or_by_the_dead() {
     scene.kill(FOE).fire(FOE, Angle::WEST).use_ability(FOE).run(secs(1));
     assert_eq!(scene.health(PLAYER), 120);
 }
+
+#[test]
+fn a_bolt_stops_at_an_enemy_who_has_died_since_the_shooter_saw_them() {
+    for (lag_quarter_ticks, health_behind) in [(48, 120), (0, 100)] {
+        let mut scene = Scene::new();
+        scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 100));
+        scene.place(OTHER_FOE, east_of(FIELD, 200)).run(secs(1));
+        scene.input(PLAYER).view_lag_quarter_ticks = lag_quarter_ticks;
+        let respawn_tick = scene.kill(FOE).sight(FOE).respawn_tick;
+        scene.fire(PLAYER, Angle::EAST).run(secs(1));
+        assert_eq!(scene.health(OTHER_FOE), health_behind);
+        assert_eq!(scene.sight(FOE).respawn_tick, respawn_tick);
+    }
+}
