@@ -20,6 +20,9 @@ pub struct Play {
     /// The server, as host[:port][#fingerprint]. Without it you play solo, with bots
     #[arg(value_name = "ADDR")]
     address: Option<ServerAddress>,
+    /// The server's join password. Without it the game asks, if the server has one
+    #[arg(long, env = "GLOAMRUN_PASSWORD", value_name = "TEXT", hide_env_values = true)]
+    password: Option<String>,
     #[command(flatten)]
     options: Options,
 }
@@ -30,7 +33,7 @@ pub struct Options {
     /// Play this character, creating it if needed
     #[arg(long, value_parser = Name::new)]
     name: Option<Name>,
-    /// Skip the menus and queue at once for this mode: extraction
+    /// Skip the menus and queue at once for this mode: extraction or robots
     #[arg(long)]
     mode: Option<Mode>,
     #[arg(long, value_name = "SPEC", help = LAG_HELP)]
@@ -38,14 +41,14 @@ pub struct Options {
     /// Make solo rounds repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
-    /// Where your identity, known servers and solo saves are kept
+    /// Where your identity, settings, known servers and solo saves are kept
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
 }
 
 impl From<Options> for Play {
     fn from(options: Options) -> Self {
-        Self { address: None, options }
+        Self { address: None, password: None, options }
     }
 }
 
@@ -66,6 +69,8 @@ impl Play {
         };
         let options = gloam_frontend::Options {
             address: self.address.map(|address| address.to_string()),
+            password: (self.password.map(|password| password.trim().to_owned()))
+                .filter(|password| !password.is_empty()),
             name: name.map(|name| name.to_string()),
             mode,
             lag,

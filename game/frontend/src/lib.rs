@@ -35,6 +35,8 @@ const TITLE: &str = "Gloamrun";
 pub struct Options {
     /// The server to join. Without one, a name or a mode starts solo play.
     pub address: Option<String>,
+    /// For that server alone, should it ask for one.
+    pub password: Option<String>,
     /// Play this character, creating it if needed.
     pub name: Option<String>,
     /// Skip the menus and queue at once.

@@ -1,12 +1,12 @@
 //! Picking a character, or making one.
 
-use egui::{Color32, Key, Rect, RichText, ScrollArea, Ui, Vec2, vec2};
+use egui::{Color32, Key, Rect, ScrollArea, Ui, Vec2, vec2};
 use gloam_client::Client;
 use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
 
 use super::Wish;
 use super::portraits::Portraits;
-use crate::theme::{self, Button, Card, DANGER, GAP, MUTED, PARCHMENT, Pen, body, bold};
+use crate::theme::{self, Button, Card, GAP, MUTED, PARCHMENT, Pen, TextField, body, bold};
 
 const ROW_HEIGHT: f32 = 68.0;
 
@@ -62,11 +62,8 @@ impl Characters {
     fn name_form(&mut self, ui: &mut Ui, is_first: bool) -> Option<String> {
         let form = ui.horizontal(|ui| {
             let width = ui.available_width() - 110.0 - GAP;
-            let (field, submitted) =
-                theme::text_field(ui, &mut self.new_name, "A new tamer's name", width);
-            if is_first {
-                theme::focus_if_free(ui, &field);
-            }
+            let field = TextField::new("A new tamer’s name", width).default(is_first);
+            let submitted = field.show(ui, &mut self.new_name).submitted;
             let create = if is_first { Button::primary("Create") } else { Button::new("Create") };
             create.default(false).width(110.0).show(ui) || submitted
         });
@@ -79,8 +76,7 @@ impl Characters {
 pub fn name_rules(ui: &mut Ui, typed: &str) {
     match Name::new(typed) {
         Err(error) if !typed.trim().is_empty() => {
-            let problem = CampRefusal::BadName(error).to_string();
-            ui.label(RichText::new(problem).font(body(15.0)).color(DANGER));
+            theme::problem(ui, CampRefusal::BadName(error).to_string());
         }
         _ => theme::note(
             ui,

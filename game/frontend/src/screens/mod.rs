@@ -6,6 +6,8 @@
 mod camp;
 mod characters;
 mod fight;
+mod match_over;
+mod password;
 mod pause;
 mod pieces;
 mod portraits;
@@ -20,7 +22,6 @@ use std::mem::{Discriminant, discriminant};
 
 use egui::Ui;
 use gloam_client::{Client, Stage};
-use gloam_protocol::Mode;
 
 use crate::netgraph::{NetGraph, Wire};
 use crate::theme;
@@ -61,8 +62,6 @@ pub struct Screens {
     portraits: Portraits,
     toast: toast::Toast,
     title: title::Title,
-    /// The mode that was last queued for.
-    mode: Mode,
     stage: Option<Discriminant<Stage>>,
     visit: Visit,
 }
@@ -70,6 +69,7 @@ pub struct Screens {
 /// What is forgotten when the stage changes.
 #[derive(Default)]
 struct Visit {
+    password: password::Password,
     characters: characters::Characters,
     camp: camp::Camp,
     fight: fight::FightScreen,
@@ -133,27 +133,26 @@ impl Screens {
                 });
                 return waiting::wait(ui, &what, "Cancel").then_some(Wish::Disconnect);
             }
+            Stage::Password { wrong } => return visit.password.show(ui, client, wrong),
             Stage::Characters => return visit.characters.show(ui, portraits, client, server),
             Stage::Camp => visit.camp.show(ui, portraits, client),
-            Stage::Queue(status) => {
-                self.mode = status.mode;
-                waiting::queue(ui, portraits, client, status);
-            }
+            Stage::Queue(status) => waiting::queue(ui, portraits, client, status),
             Stage::Loading => {
                 if waiting::wait(ui, "Waiting for the round's first snapshot", "Leave the round") {
                     visit.pause = pause::Pause::Confirming;
                 }
-                visit.pause.show(ui, client, self.mode);
+                visit.pause.show(ui, client);
             }
             Stage::Round => {
                 visit.fight.show(ui, portraits, client);
-                visit.pause.show(ui, client, self.mode);
+                visit.pause.show(ui, client);
             }
             Stage::Saving => {
                 let what = "Waiting for the server to save your run";
                 return waiting::wait(ui, what, "Disconnect").then_some(Wish::Disconnect);
             }
             Stage::Results(report) => results::show(ui, portraits, client, &report),
+            Stage::MatchOver(result) => match_over::show(ui, client, result),
             Stage::Closed(reason) => return waiting::failure(ui, "Not connected", &reason),
         }
         None

@@ -19,7 +19,8 @@ impl Pause {
         self != Self::Closed
     }
 
-    pub fn show(&mut self, ui: &Ui, client: &mut Client, mode: Mode) {
+    pub fn show(&mut self, ui: &Ui, client: &mut Client) {
+        let mode = if client.raid().is_some() { Mode::Robots } else { Mode::Extraction };
         let mode = super::camp::describe(mode);
         let next = match *self {
             Self::Closed => theme::pressed(ui, Key::Escape).then_some(Self::Open),

@@ -32,14 +32,7 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
             }
         });
         ui.separator();
-        let row = Layout::left_to_right(Align::Center);
-        let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
-            let to_camp =
-                Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
-            let again = if is_hurt { "Heal, queue again" } else { "Queue again" };
-            (to_camp, Button::new(again).key(Key::G).width(240.0).height(48.0).show(ui))
-        });
-        buttons.inner
+        ways_on(ui, if is_hurt { "Heal, queue again" } else { "Queue again" })
     });
     if to_camp || again {
         client.dismiss_results();
@@ -50,6 +43,17 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
     if again {
         client.queue(Mode::Extraction);
     }
+}
+
+/// Returns whether the player chose the camp, and whether another round.
+pub fn ways_on(ui: &mut Ui, again: &str) -> (bool, bool) {
+    let row = Layout::left_to_right(Align::Center);
+    let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
+        let to_camp =
+            Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
+        (to_camp, Button::new(again).key(Key::G).width(240.0).height(48.0).show(ui))
+    });
+    buttons.inner
 }
 
 fn tell(end: RunEnd) -> (&'static str, &'static str) {

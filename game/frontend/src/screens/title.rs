@@ -1,12 +1,12 @@
 //! The first screen: play alone, or choose a server.
 
-use egui::{Align, Color32, Layout, Rect, RichText, Ui, Vec2, pos2, vec2};
+use egui::{Align, Color32, Layout, Rect, Ui, Vec2, pos2, vec2};
 use gloam_quic::ServerAddress;
 use gloam_rules::taming::{Content, Species};
 
 use super::portraits::{Look, Portraits};
 use super::{Wish, pieces};
-use crate::theme::{self, AMBER, Button, DANGER, GAP, INK, PARCHMENT, Pen, body, display};
+use crate::theme::{self, AMBER, Button, GAP, INK, PARCHMENT, Pen, TextField, body, display};
 
 const WIDTH: f32 = 400.0;
 const RECENT_SHOWN: usize = 3;
@@ -92,23 +92,20 @@ impl Title {
             .then_some(Wish::PlaySolo);
         theme::note(ui, "or join a server");
         ui.horizontal(|ui| {
-            let (field, submitted) =
-                theme::text_field(ui, &mut self.address, "host or host:port", width - 90.0 - GAP);
-            if field.changed() {
+            let field = TextField::new("host or host:port", width - 90.0 - GAP);
+            let typing = field.show(ui, &mut self.address);
+            if typing.changed {
                 self.problem = None;
             }
-            if Button::new("Join").width(90.0).show(ui) || submitted {
+            if Button::new("Join").width(90.0).show(ui) || typing.submitted {
                 match self.address.parse::<ServerAddress>() {
                     Ok(address) => wish = Some(Wish::Connect(address.to_string())),
-                    Err(error) => {
-                        self.problem = Some(error.to_string());
-                        field.request_focus();
-                    }
+                    Err(error) => self.problem = Some(error.to_string()),
                 }
             }
         });
         if let Some(problem) = &self.problem {
-            ui.label(RichText::new(problem).font(body(15.0)).color(DANGER));
+            theme::problem(ui, problem);
         }
         for address in recent {
             let without_fingerprint = address.split('#').next().unwrap_or(address);

@@ -135,6 +135,7 @@ fn screen_name(client: &Client) -> &'static str {
     let fight = client.run().and_then(|run| run.fight.as_ref());
     match client.stage() {
         Stage::Connecting => "Connecting",
+        Stage::Password { .. } => "Password",
         Stage::Characters => "Characters",
         Stage::Camp => "Camp",
         Stage::Queue(_) => "Queue",
@@ -147,6 +148,8 @@ fn screen_name(client: &Client) -> &'static str {
             gloam_rules::taming::RunEnd::Zone => "Lost to the storm",
             _ => "Defeated",
         },
+        Stage::MatchOver(result) if result.winner == result.own_team => "Victory",
+        Stage::MatchOver(_) => "Defeat",
         Stage::Closed(_) => "Disconnected",
     }
 }

@@ -27,6 +27,8 @@ pub struct Session {
     pub link: Link,
     /// As the player typed it; none for solo play.
     pub server: Option<String>,
+    /// From the flags, and never sent to another server than theirs.
+    password: Option<String>,
     pub lag: LinkSpec,
     solo: Solo,
     data_dir: PathBuf,
@@ -42,6 +44,7 @@ impl Session {
         let mut session = Self {
             link: Link::None,
             server: options.address,
+            password: options.password,
             lag: options.lag.unwrap_or(LinkSpec::PERFECT),
             solo: Solo::new(options.start_solo),
             data_dir: options.data_dir,
@@ -56,6 +59,7 @@ impl Session {
     }
 
     pub fn join(&mut self, server: Option<String>) {
+        self.password.take_if(|_| server != self.server);
         self.server = server;
         self.connect();
     }
@@ -101,7 +105,7 @@ impl Session {
             remember_server: self.server.is_some(),
             link: self.lag,
         };
-        match ClientHandle::spawn(Client::new(), options) {
+        match ClientHandle::spawn(Client::new().with_password(self.password.clone()), options) {
             Ok(handle) => Link::Open(handle),
             Err(error) => Link::Failed(format!("Cannot start the network: {error}.")),
         }

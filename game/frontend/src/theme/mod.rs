@@ -3,6 +3,7 @@
 mod button;
 pub(crate) mod icons;
 mod keys;
+mod text_field;
 mod widgets;
 
 use egui::style::{HandleShape, ScrollStyle};
@@ -12,7 +13,8 @@ use gloam_rules::taming::Element;
 
 pub(crate) use button::{Button, Card, focus_if_free};
 pub(crate) use keys::{ignore_held_keys, pressed};
-pub(crate) use widgets::{Pen, bar, centred_panel, dialog, note, panel, region, text_field, title};
+pub(crate) use text_field::TextField;
+pub(crate) use widgets::{Pen, bar, centred_panel, dialog, note, panel, problem, region, title};
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x0e, 0x0b, 0x1a);
 pub(crate) const SLATE: Color32 = Color32::from_rgb(0x22, 0x1c, 0x3a);

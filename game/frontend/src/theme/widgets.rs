@@ -2,14 +2,11 @@
 
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Area, Color32, FontId, Frame, Id, Key, Layout, Margin, Modal, Painter, Pos2, Rect,
-    Response, RichText, ScrollArea, Shadow, TextEdit, Ui, UiBuilder, Vec2, vec2,
+    Align2, Area, Color32, FontId, Frame, Id, Key, Layout, Modal, Painter, Pos2, Rect, RichText,
+    ScrollArea, Shadow, Ui, UiBuilder, Vec2,
 };
 
-use super::{AMBER, EDGE, INK, MUTED, body, display, pressed};
-
-/// More than any address or name, so that the rules get to say what is wrong with a long one.
-const MAX_TYPED_CHARS: usize = 400;
+use super::{AMBER, DANGER, EDGE, INK, MUTED, body, display, pressed};
 
 /// Writes one line of plain text, cut short with an ellipsis where it would not fit.
 #[derive(Clone)]
@@ -107,23 +104,8 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
     ui.label(RichText::new(text).font(body(15.0)).color(MUTED));
 }
 
-/// Also returns whether Enter was pressed in it.
-pub fn text_field(
-    ui: &mut Ui,
-    text: &mut String,
-    hint: &'static str,
-    width: f32,
-) -> (Response, bool) {
-    let edit = TextEdit::singleline(text)
-        .hint_text(hint)
-        .char_limit(MAX_TYPED_CHARS)
-        .margin(Margin::symmetric(12, 9))
-        .align(Align2::LEFT_CENTER)
-        .desired_width(width);
-    let response = ui.add_sized(vec2(width, 40.0), edit).accessible_name(hint);
-    let submitted = response.lost_focus()
-        && ui.input_mut(|input| input.consume_key(Default::default(), Key::Enter));
-    (response, submitted)
+pub fn problem(ui: &mut Ui, text: impl Into<String>) {
+    ui.label(RichText::new(text).font(body(15.0)).color(DANGER));
 }
 
 pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {

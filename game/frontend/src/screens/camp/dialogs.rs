@@ -6,7 +6,7 @@ use gloam_rules::taming::{CampAction, MonsterId};
 
 use super::{CampView, Order, column_width};
 use crate::screens::{characters, pieces};
-use crate::theme::{self, Button, Card};
+use crate::theme::{self, Button, Card, TextField};
 
 const BUTTON_WIDTH: f32 = 300.0;
 
@@ -77,9 +77,8 @@ impl CampView<'_> {
     }
 
     fn rename(&mut self, ui: &mut Ui, monster: MonsterId, typed: &mut String) -> bool {
-        let (field, submitted) =
-            theme::text_field(ui, typed, "Leave empty for the species’ name", BUTTON_WIDTH);
-        theme::focus_if_free(ui, &field);
+        let field = TextField::new("Leave empty for the species’ name", BUTTON_WIDTH);
+        let submitted = field.default(true).show(ui, typed).submitted;
         characters::name_rules(ui, typed);
         let action = CampAction::Rename { monster, name: typed.clone() };
         let allowed = self.allows(&action);

@@ -65,6 +65,7 @@ struct CampView<'a> {
     profile: &'a Profile,
     rules: Rules<'a>,
     tuning: &'a Tuning,
+    modes: &'a [Mode],
     order: Option<Order>,
 }
 
@@ -75,7 +76,9 @@ impl Camp {
         else {
             return;
         };
-        let mut view = CampView { camp: self, portraits, profile, rules, tuning, order: None };
+        let modes = client.modes();
+        let mut view =
+            CampView { camp: self, portraits, profile, rules, tuning, modes, order: None };
         view.show(ui, client.character_name().unwrap_or_default(), client.is_waiting());
         match view.order {
             Some(Order::Leave) => client.leave_character(),
@@ -146,9 +149,9 @@ impl CampView<'_> {
     fn footer(&mut self, ui: &mut Ui, rect: Rect, is_waiting: bool) {
         let readiness = self.profile.readiness(self.rules);
         let mut ui = theme::region(ui, "footer", rect, Layout::right_to_left(Align::Center));
-        for mode in Mode::ALL {
+        for (place, &mode) in self.modes.iter().enumerate() {
             let about = describe(mode);
-            let button = if mode == Mode::default() { Button::primary } else { Button::new };
+            let button = if place == 0 { Button::primary } else { Button::new };
             if button(about.invitation).key(about.key).height(50.0).width(250.0).show(&mut ui) {
                 if about.risks_the_team && readiness != Ok(Readiness::Fit) {
                     self.open(&ui, Dialog::HurtTeam(mode));

@@ -23,5 +23,13 @@ pub fn describe(mode: Mode) -> ModeText {
             cost_of_leaving: "Leaving is a defeat. You lose your team, and the chains found in this run.",
             risks_the_team: true,
         },
+        Mode::Robots => ModeText {
+            invitation: "Robot Destruction",
+            key: Key::B,
+            goal: "Destroy the enemy’s robots for points, and steal what they have stored.",
+            controls: "WASD moves and Shift sprints. A click or Space fires, E uses the kit’s ability and G drops the core.",
+            cost_of_leaving: "The match goes on without you. Your monsters are not at stake.",
+            risks_the_team: false,
+        },
     }
 }

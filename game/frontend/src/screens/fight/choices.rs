@@ -220,7 +220,7 @@ impl Choices<'_> {
 
     fn card<'n>(&self, name: &'n str, action: FightAction, able: bool) -> Card<'n> {
         let chosen = self.view.chosen == Some(action);
-        Card::new(name).selected(chosen).dimmed(!chosen && !(able && self.view.awaits_choice()))
+        Card::new(name).selected(chosen).dimmed(!(chosen || able && self.view.awaits_choice()))
     }
 
     fn toggle(&mut self, page: Page) {
