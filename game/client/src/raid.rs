@@ -10,6 +10,9 @@ use gloam_rules::{Flight, Seat, TICK_HZ, ThingId};
 
 use crate::live::{Live, SceneThing, in_px};
 
+/// Others are drawn up to this far from where they were, so a closer call is left to the server.
+const GRAZE_PX: i32 = 3;
+
 /// All that is drawn of a match at one moment.
 pub struct RaidScene {
     /// The newest snapshot, with the player as predicted.
@@ -69,9 +72,12 @@ impl Raid {
         let mut things = self.live.things(&replica.others(now), newest);
 
         let age_ticks = |bolt: &OwnBolt| ((last_tick - bolt.fired) as f32 + own.progress).max(0.0);
-        let mut impacts = Vec::new();
+        // A correction can undo shots, such as those fired before the news of one's own death.
+        let shots_fired = replica.predicted().1.shots_fired;
+        self.bolts.retain(|bolt| shots_fired.wrapping_sub(bolt.shot.number) as i8 >= 0);
+        let (mut impacts, hit_px) = (Vec::new(), game.tuning.raider.bolt_hit_px - GRAZE_PX);
         self.bolts.retain_mut(|bolt| {
-            let impact = bolt.fly(age_ticks(bolt), &things, game.tuning.raider.bolt_hit_px);
+            let impact = bolt.fly(age_ticks(bolt), &things, hit_px.max(0));
             impacts.extend(impact);
             impact.is_none()
         });

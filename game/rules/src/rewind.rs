@@ -6,7 +6,7 @@ use crate::tuning::Tuning;
 use crate::units::TICK_HZ;
 
 /// Enough for the longest rewind that a tuning may allow.
-const REMEMBERED_TICKS: u32 = 16;
+pub(crate) const REMEMBERED_TICKS: u32 = 16;
 
 /// How far behind an attacker's screen was, never more than the tuning allows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -6,16 +6,28 @@ use super::{Kit, Raider, Team};
 use crate::geometry::{Angle, Vec2};
 use crate::input::{Input, Seat};
 use crate::movement::Body;
-use crate::rewind::{Trail, ViewLag};
+use crate::rewind::{REMEMBERED_TICKS, Trail, ViewLag};
 use crate::tuning::Tuning;
+
+/// What an enemy's bolt does when it meets a player.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(super) enum Exposure {
+    /// It flies on.
+    #[default]
+    Safe,
+    /// It hurts them and flies on, since one that stopped would give a Shade away.
+    Hidden,
+    /// It hurts them and stops.
+    Open,
+}
 
 pub(super) struct Member {
     pub seat: Seat,
     pub raider: Raider,
     pub health: Health,
     pub trail: Trail,
-    /// Bit `n` says whether bolts stopped at them as tick `n + 1` before this one ended.
-    exposure: u32,
+    /// As each of the last ticks ended, newest first.
+    exposures: [Exposure; REMEMBERED_TICKS as usize],
     /// The last input, for its aim and its counts of presses.
     pub input: Input,
     /// Whether that input pressed the drop button.
@@ -38,7 +50,7 @@ impl Member {
             raider: Raider::default(),
             health: Health::full(tuning.raider.health_points),
             trail: Trail::new(Vec2::ZERO),
-            exposure: 0,
+            exposures: Default::default(),
             input: Input::default(),
             drops: false,
             wanted_kit: kit,
@@ -54,16 +66,19 @@ impl Member {
         self.raider.body.position
     }
 
-    /// Whether a screen with this lag showed them as something that a bolt stops at.
-    pub fn looked_exposed(&self, lag: ViewLag) -> bool {
+    /// How they were at the time that a screen with this lag showed.
+    pub fn exposure(&self, lag: ViewLag) -> Exposure {
         match lag.whole_ticks().checked_sub(1) {
-            Some(bit) => self.exposure >> bit & 1 == 1,
-            None => self.raider.can_be_hurt(),
+            Some(age) => self.exposures[age as usize],
+            None if !self.raider.can_be_hurt() => Exposure::Safe,
+            None if !self.raider.is_solid() => Exposure::Hidden,
+            None => Exposure::Open,
         }
     }
 
     pub fn record_exposure(&mut self) {
-        self.exposure = self.exposure << 1 | u32::from(self.raider.can_be_hurt());
+        self.exposures.rotate_right(1);
+        self.exposures[0] = self.exposure(ViewLag::default());
     }
 
     /// The aim to the nearest 16th of a turn, which is all that a picture needs.

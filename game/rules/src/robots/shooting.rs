@@ -1,5 +1,6 @@
 //! Bolts in flight, and what they hit.
 
+use super::member::Exposure;
 use super::{Event, Match, Shot, Team, Thing, ThingKind};
 use crate::flight::Flight;
 use crate::geometry::Vec2;
@@ -16,6 +17,8 @@ pub(super) struct Bolt {
     fired_tick: u32,
     /// For the whole flight, the shooter sees the bolt in the present and targets in the past.
     lag: ViewLag,
+    /// Hidden Shades that it has passed through.
+    pierced: Vec<Target>,
 }
 
 impl Bolt {
@@ -39,31 +42,34 @@ enum Target {
 impl Match {
     pub(super) fn launch_bolt(&mut self, shooter: Seat, shot: Shot, lag: ViewLag) {
         let (id, flight) = (self.ids.fresh(), shot.flight(&self.arena, &self.tuning));
-        self.bolts.push(Bolt { id, shooter, shot, flight, fired_tick: self.elapsed_ticks, lag });
+        let (fired_tick, pierced) = (self.elapsed_ticks, Vec::new());
+        self.bolts.push(Bolt { id, shooter, shot, flight, fired_tick, lag, pierced });
     }
 
     pub(super) fn fly_bolts(&mut self) {
         let mut bolts = std::mem::take(&mut self.bolts);
-        bolts.retain(|bolt| self.fly(bolt));
+        bolts.retain_mut(|bolt| self.fly(bolt));
         self.bolts = bolts;
     }
 
     /// Returns whether the bolt flies on.
-    fn fly(&mut self, bolt: &Bolt) -> bool {
+    fn fly(&mut self, bolt: &mut Bolt) -> bool {
         let (age_ticks, rules) = (self.elapsed_ticks - bolt.fired_tick, &self.tuning.raider);
-        let struck = bolt.flight.first_hit(age_ticks, rules.bolt_hit_px, self.targets_of(bolt));
-        if struck.is_none() && age_ticks < bolt.flight.duration_ticks() {
-            return true;
-        }
-        let (victims, points) = if bolt.shot.heavy {
-            (
-                self.in_splash(bolt, bolt.flight.position(age_ticks), struck),
-                rules.heavy_damage_points,
-            )
-        } else {
-            (Vec::from_iter(struck), rules.bolt_damage_points)
+        let first_hit = |exposure| {
+            bolt.flight.first_hit(age_ticks, rules.bolt_hit_px, self.targets_of(bolt, exposure))
         };
+        let (struck, pierced) = (first_hit(Exposure::Open), first_hit(Exposure::Hidden));
+        bolt.pierced.extend(pierced);
+        let flies_on = struck.is_none() && age_ticks < bolt.flight.duration_ticks();
 
+        let mut victims = Vec::from_iter(pierced);
+        if bolt.shot.heavy && !flies_on {
+            victims.extend(self.in_splash(bolt, bolt.flight.position(age_ticks), struck));
+        } else {
+            victims.extend(struck);
+        }
+        let points =
+            if bolt.shot.heavy { rules.heavy_damage_points } else { rules.bolt_damage_points };
         if let Some(Target::Raider(victim)) = struck {
             let (shooter, shot, too_late) = (bolt.shooter, bolt.shot.number, self.is_safe(victim));
             self.events.push(Event::Hit { shooter, shot, victim, too_late });
@@ -75,20 +81,23 @@ impl Match {
         if let Some(shooter) = self.member_mut(bolt.shooter) {
             shooter.hits_landed = shooter.hits_landed.wrapping_add(did_damage.into());
         }
-        false
+        flies_on
     }
 
     /// What the bolt could hit, each as its shooter saw it. So it never flies on through someone
     /// who has just died, to hit another whom the shooter never had a line to.
-    fn targets_of(&self, bolt: &Bolt) -> impl Iterator<Item = (Target, Vec2)> {
+    fn targets_of(&self, bolt: &Bolt, exposure: Exposure) -> impl Iterator<Item = (Target, Vec2)> {
         let (enemy, now, lag) = (bolt.shot.team.other(), self.elapsed_ticks, bolt.lag);
         let raiders = (self.members())
-            .filter(move |member| member.raider.team == enemy && member.looked_exposed(lag))
+            .filter(move |member| member.raider.team == enemy && member.exposure(lag) == exposure)
             .map(|member| (Target::Raider(member.seat), &member.trail));
         let robots = (self.herds[enemy.index()].robots.iter().enumerate())
-            .filter(|(_, robot)| robot.is_living())
+            .filter(move |(_, robot)| robot.is_living() && exposure == Exposure::Open)
             .map(move |(index, robot)| (Target::Robot(enemy, index), &robot.trail));
-        raiders.chain(robots).map(move |(target, trail)| (target, trail.seen(now, lag)))
+        raiders
+            .chain(robots)
+            .filter(|(target, _)| !bolt.pierced.contains(target))
+            .map(move |(target, trail)| (target, trail.seen(now, lag)))
     }
 
     fn in_splash(&self, bolt: &Bolt, burst: Vec2, struck: Option<Target>) -> Vec<Target> {
@@ -98,7 +107,8 @@ impl Match {
             Some(target) == struck
                 || (at.is_within(reach, burst) && map.is_clear_between(burst, at))
         };
-        self.targets_of(bolt).filter(is_caught).map(|(target, _)| target).collect()
+        let targets = [Exposure::Open, Exposure::Hidden].map(|it| self.targets_of(bolt, it));
+        targets.into_iter().flatten().filter(is_caught).map(|(target, _)| target).collect()
     }
 
     /// Returns whether it did damage.

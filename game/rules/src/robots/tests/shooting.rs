@@ -91,3 +91,17 @@ fn a_bolt_stops_at_an_enemy_who_has_died_since_the_shooter_saw_them() {
         assert_eq!(scene.sight(FOE).respawn_tick, respawn_tick);
     }
 }
+
+#[test]
+fn a_bolt_hurts_a_hidden_shade_once_and_flies_on() {
+    for stance in [Stance::Cloaked, Stance::Disguised] {
+        let mut scene = Scene::new();
+        scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 100));
+        scene.place(OTHER_FOE, east_of(FIELD, 200));
+        let shade = &mut scene.game.member_mut(FOE).unwrap().raider;
+        (shade.kit, shade.stance, shade.stance_ticks) = (Kit::Shade, stance, 100);
+        scene.game.choose_kit(FOE, Kit::Shade);
+        scene.fire(PLAYER, Angle::EAST).run(secs(1));
+        assert_eq!([FOE, OTHER_FOE].map(|seat| scene.health(seat)), [100, 100]);
+    }
+}
