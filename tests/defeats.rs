@@ -70,7 +70,7 @@ impl Career {
             ..Config::new(hosting as u64)
         });
         server.set_staging(Box::new(|round| _ = round.stage().clear()));
-        MemoryServer { server, store }
+        MemoryServer::with_store(server, store)
     }
 
     fn log_in(&mut self) {

@@ -29,7 +29,11 @@ pub struct MemoryServer {
 
 impl MemoryServer {
     pub fn new(server: Server) -> Self {
-        Self { server, store: MemoryStore::default(), hits: HitLedger::default() }
+        Self::with_store(server, MemoryStore::default())
+    }
+
+    pub fn with_store(server: Server, store: MemoryStore) -> Self {
+        Self { server, store, hits: HitLedger::default() }
     }
 
     /// Seats are taken to be those of one match, as they are in a test.

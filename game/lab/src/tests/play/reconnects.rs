@@ -25,9 +25,8 @@ fn is_back(sim: &Sim) -> bool {
 }
 
 fn restart(sim: &mut Sim) {
-    let mut restarted = MemoryServer::new(Server::new(Config::new(2)));
-    restarted.store = std::mem::take(&mut sim.net.server_mut().store);
-    sim.net.restart_server(restarted);
+    let store = std::mem::take(&mut sim.net.server_mut().store);
+    sim.net.restart_server(MemoryServer::with_store(Server::new(Config::new(2)), store));
 }
 
 /// A player who has joined a round by hand, and so does not queue again.
