@@ -7,7 +7,7 @@ use std::time::Duration;
 use gloam_netcode::transport::MAX_DATAGRAM_BYTES;
 use gloam_netcode::{Authority, Entity, Motion, Replica, Tick, View};
 use gloam_protocol::{
-    Controls, Extraction, Message, ROUNDING, Reply, Request, Synced, check_hello,
+    Controls, Extraction, Message, ROUNDING, Reply, Request, Robots, Synced, check_hello,
 };
 use gloam_quic::Deframer;
 use gloam_rules::{Angle, Input, Map};
@@ -29,6 +29,7 @@ const DECODERS: &[Decoder<[u8]>] = &[
     Decoder { run: message::<Reply>, seeds: || session::messages(message::<Reply>) },
     Decoder { run: inputs, seeds: || vec![exchange().0] },
     Decoder { run: |bytes| snapshots(&*EXTRACTION, bytes), seeds: || vec![exchange().1] },
+    Decoder { run: |bytes| snapshots(&*ROBOTS, bytes), seeds: || vec![exchange().1] },
 ];
 
 static EXTRACTION: LazyLock<Extraction> = LazyLock::new(|| Extraction {
@@ -36,6 +37,9 @@ static EXTRACTION: LazyLock<Extraction> = LazyLock::new(|| Extraction {
     tuning: CONFIG.tuning.clone(),
     content: CONFIG.content.clone(),
 });
+
+static ROBOTS: LazyLock<Robots> =
+    LazyLock::new(|| Robots { arena: CONFIG.arena.clone(), tuning: CONFIG.tuning.clone() });
 
 pub fn run(input: &[u8]) -> bool {
     choose(DECODERS, input).is_some_and(|(decoder, rest)| (decoder.run)(rest))

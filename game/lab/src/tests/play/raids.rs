@@ -1,6 +1,7 @@
 //! People come into matches of Robot Destruction, play, and go.
 
 use gloam_client::Stage;
+use gloam_netcode::View;
 use gloam_protocol::Mode;
 use gloam_rules::robots::{Kit, Match, Team, ThingKind};
 
@@ -98,4 +99,28 @@ fn a_dropped_raider_comes_back_into_the_match() {
     sim.set_link(link("loss=100%")).run(secs(15)).set_link(link("lan")).run(secs(4));
     assert_eq!(sim.client(FIRST).reconnects(), 1);
     assert!(sim.client(FIRST).raid_sight().unwrap().ours().collected >= 100);
+}
+
+/// All that the first player decodes while an enemy Shade walks beside them, or far away.
+fn traffic_with_a_shade(is_near: bool, is_cloaked: bool) -> (Vec<View>, u64) {
+    let mut sim = Sim::new(config(1));
+    raider(&mut sim, "none");
+    raider(&mut sim, "none");
+    sim.client(SECOND).choose_kit(Kit::Shade);
+    let input = Input { ability_presses: is_cloaked.into(), ..walking(Angle::EAST) };
+    sim.hold(SECOND, Input::default()).run(secs(4)).hold(SECOND, input).run(secs(1));
+    let [watcher, shade] = [FIRST, SECOND].map(|id| sim.client(id).raid().unwrap().seat);
+    let open = game(&mut sim).arena().base(Team::Ember).circuits[0][0];
+    game(&mut sim).stage().place(watcher, open);
+    if is_near {
+        game(&mut sim).stage().place(shade, open);
+    }
+    let views = (0..90).map(|_| sim.run(millis(33)).client(FIRST).newest_view().unwrap().1.clone());
+    (views.collect(), sim.tally_of(FIRST).snapshot_bytes)
+}
+
+#[test]
+fn a_cloaked_shade_changes_nothing_in_an_enemys_traffic() {
+    assert!(traffic_with_a_shade(true, true) == traffic_with_a_shade(false, true));
+    assert!(traffic_with_a_shade(true, false) != traffic_with_a_shade(false, false));
 }
