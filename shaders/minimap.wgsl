@@ -9,7 +9,7 @@ struct Chart {
 }
 
 @group(0) @binding(0) var<uniform> chart: Chart;
-// Each explored tile's colour, with an alpha of 1 for floor and a half for rock.
+// Each explored tile's colour, with an alpha of 1 for floor and a half for a wall.
 @group(0) @binding(3) var explored: texture_2d<f32>;
 
 const UNKNOWN = vec3(0.045, 0.037, 0.085);
@@ -31,5 +31,5 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let hatching = step(0.6, fract((point.x + point.y) / pixel / 8.0));
     colour = mix(colour, STORM * 0.6, saturate(beyond) * (0.36 + hatching * 0.14));
     colour = mix(colour, STORM + 0.2, saturate(1.6 - abs(beyond)));
-    return vec4(colour, 1.0) * 0.94 * saturate((chart.radius - length(offset)) / pixel);
+    return vec4(colour, 1.0) * 0.97 * saturate((chart.radius - length(offset)) / pixel);
 }

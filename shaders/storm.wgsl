@@ -24,15 +24,19 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let wisps = noise(point / 28.0 + billow * 2.0 + vec2(time * 1.9, time * 1.1));
     let cloud = swirl * 0.4 + billow * 0.42 + wisps * 0.18;
 
-    // The bright line is the true edge. The clouds boil only outside it.
+    // The bright line writhes about the true edge. The clouds boil outside it.
     let beyond = distance(point, storm.centre) - storm.radius;
-    let outside = smoothstep(-4.0, 26.0, beyond);
+    let writhing = beyond + (wisps - 0.5) * 16.0 + (billow - 0.5) * 26.0;
+    let outside = smoothstep(-6.0, 20.0, writhing);
     let wall = outside * (1.0 - smoothstep(30.0, 330.0, beyond + (0.5 - cloud) * 260.0));
-    let cover = outside * (0.1 + cloud * 0.34) + wall * 0.42;
-    let line = 1.0 / (1.0 + beyond * beyond / (30.0 + billow * 120.0));
-    let fork = saturate(1.0 - abs(billow + wisps * 0.3 - 0.65) * 20.0) * smoothstep(0.55, 0.8, swirl);
-    let shine = line * 0.8 + wall * (cloud * cloud * 1.1 + fork * 0.6) + outside * cloud * cloud * 0.16;
-    let clouds = vec4(CLOUD * cover + GLOW * shine + line * line * 0.25, cover);
+    let cover = outside * (0.1 + cloud * 0.34) + wall * 0.5;
+    let line = 1.0 / (1.0 + writhing * writhing / (10.0 + swirl * 50.0));
+    let arcing = beyond - billow * billow * 150.0 + wisps * 36.0;
+    let arc = smoothstep(0.35, 0.6, swirl) / (1.0 + arcing * arcing / 22.0);
+    let crests = smoothstep(0.42, 0.62, cloud) * (1.0 - smoothstep(0.6, 0.9, cloud) * 0.6);
+    let spill = (1.0 - outside) * smoothstep(-150.0, 0.0, beyond) * cloud * cloud * 0.6;
+    let shine = line * 0.8 + arc * 0.7 + wall * (crests * 0.42 + wisps * 0.1) + outside * crests * 0.08 + spill;
+    let clouds = vec4(CLOUD * cover + GLOW * shine + line * line * 0.3 + arc * arc * 0.35, cover);
 
     let from_middle = length(in.uv - 0.5) * 1.42 + (cloud - 0.5) * 0.2;
     let closed = smoothstep(1.1, 1.55, from_middle + storm.dread.a) * 0.92;

@@ -32,7 +32,7 @@ const CLIFF_STEPS = 5;
 const ROCK_SHINE = 0.36;
 const SUN = vec2(-0.5, -0.85);
 
-// Pixels inside the cliff, inside the rock's tiles, and inside a chasm; negative outside.
+// Pixels inside the cliff, inside the rock's tiles, and inside a chasm's lip; negative outside.
 fn relief(point: vec2f) -> vec3f {
     let uv = (point - chunk.origin + chunk.margin) / (chunk.side + 2.0 * chunk.margin);
     return (look_up(relief_map, clamped, uv).xyz - 0.5) * 128.0;
@@ -96,15 +96,30 @@ struct Grit {
     fine: f32,
 }
 
-fn plate_shade(point: vec2f) -> f32 {
-    let rows = point.y / 46.0;
-    let place = vec2(point.x / 108.0 + roll(vec2(floor(rows), 7.0)).x, rows);
-    let inset = (0.5 - abs(fract(place) - 0.5)) * vec2(108.0, 46.0);
-    let seam = 1.0 - smoothstep(0.5, 2.0, min(inset.x, inset.y));
-    let rivet = 1.0 - smoothstep(1.2, 2.4, distance(inset, vec2(7.0)));
-    let tread = sin((point.x + point.y) * 0.7) * sin((point.x - point.y) * 0.7);
-    let dice = roll(floor(place));
-    return dice.x * 0.26 - 0.13 - seam * 0.5 + rivet * 0.35 + tread * step(0.72, dice.y) * 0.12;
+// Six-sided plates, some of them missing. Gives their shade, and how much of a lamp or a live seam
+// is here.
+fn plating(point: vec2f, grit: Grit) -> vec2f {
+    const PERIOD = vec2(1.0, 1.732);
+    const SIZE = vec2(78.0, 64.0);
+    let place = point / SIZE;
+    let even = (fract(place / PERIOD) - 0.5) * PERIOD;
+    let odd = (fract(place / PERIOD + 0.5) - 0.5) * PERIOD;
+    let offset = select(odd, even, dot(even, even) < dot(odd, odd));
+    let dice = roll(round((place - offset) * 2.0 / PERIOD));
+    let inset = (0.5 - max(abs(offset.x), dot(abs(offset), PERIOD * 0.5))) * SIZE.y;
+    let sunward = dot(normalize(offset + 1e-4), SUN);
+
+    let seam = 1.0 - smoothstep(0.6, 1.8, inset);
+    let bevel = (1.0 - smoothstep(2.5, 4.5, inset)) * sunward;
+    let grille = step(0.93, dice.y) * saturate(inset - 12.0) * smoothstep(-0.3, 0.3, sin(offset.y * 62.0));
+    let panel = step(dice.y, 0.3) * saturate(1.2 - abs(inset - 11.0));
+    let shade = dice.x * 0.16 - 0.05 + bevel * 0.2 - offset.y * 0.12 - seam * 0.42 - grille * 0.4 - panel * 0.13;
+    let bare = grit.lumps * 0.3 - 0.32 - (1.0 - smoothstep(0.0, 7.0, inset)) * (0.14 + sunward * 0.14);
+
+    let is_missing = dice.z < 0.75 - grit.broad * 2.2;
+    let live = smoothstep(0.075, 0.02, abs(grit.broad - 0.56)) * (1.0 - smoothstep(0.4, 3.0, inset));
+    let lamp = step(0.97, dice.z) * saturate(2.0 - abs(inset - 26.0));
+    return select(vec2(shade, max(live * 0.85, lamp * 0.7)), vec2(bare, 0.0), is_missing);
 }
 
 fn ground(point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {
@@ -121,7 +136,8 @@ fn ground(point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {
     let blade = noise(vec2(point.x / 2.2 + grit.lumps * 3.0, point.y / 8.0));
     let blades = (smoothstep(0.55, 0.8, blade) - smoothstep(0.55, 0.85, 1.0 - blade) * 0.6) * 0.24;
     let facets = (cell.dice.z - 0.5) * 0.3 + dot(cell.offset, cell.dice.xy - 0.5) * 0.7 + joint * 0.22;
-    let grain = vec4(cobbles, ripples, blades, plate_shade(point));
+    let plates = plating(point, grit);
+    let grain = vec4(cobbles, ripples, blades, plates.x);
     colour *= 0.96 + grit.fine * 0.08 + dot(grain, look.grain) + facets * look.features.w;
 
     let depth = (look.features.x * 0.72 - tone) * smoothstep(0.0, 0.2, look.features.x);
@@ -136,7 +152,7 @@ fn ground(point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {
     let star_dice = roll(floor(point / 19.0));
     let to_star = length((fract(point / 19.0) - 0.2 - 0.6 * star_dice.xy) * 19.0);
     let star = saturate((star_dice.z - 0.72) * 8.0 - to_star);
-    let bright = max(vein * look.features.y * (1.0 - pool), star * look.features.z);
+    let bright = max(max(vein * look.features.y * (1.0 - pool), star * look.features.z), plates.y * look.grain.w * look.grain.w);
     colour = mix(colour, look.accent.rgb + bright * bright * 0.22, bright);
     return vec4(colour, max(pool * look.accent.a, bright));
 }
@@ -179,13 +195,32 @@ fn summit(inset: f32, look: Look, grit: Grit, cell: Cell) -> vec3f {
     return colour * mix(0.95, 0.3 + grit.patches * 0.22, smoothstep(2.0, 44.0, ledge)) * (1.0 + rim * 0.3);
 }
 
-fn with_chasm(below: vec4f, point: vec2f, look: Look, grit: Grit) -> vec4f {
-    let inside = relief(point).z - grit.lumps * 7.0;
-    let far_wall = saturate(1.0 - relief(point - vec2(0.0, 26.0)).z / 18.0) * saturate(1.0 - inside / 38.0);
-    let streaks = 0.55 + 0.45 * noise(vec2(point.x / 5.0, point.y / 60.0));
-    let pit = vec3(0.012, 0.012, 0.035) + look.rock.rgb * far_wall * streaks * 0.7;
-    let lip = 1.0 + 0.35 * smoothstep(-4.0, -1.0, inside);
-    return mix(vec4(below.rgb * lip, below.a), vec4(pit, 0.0), saturate(inside + 0.5));
+// Gems glint in clusters, deep in the rock.
+fn with_ore(rock: vec4f, inset: f32, look: Look, grit: Grit, cell: Cell) -> vec4f {
+    let offset = cell.offset * vec2(46.0, 37.0);
+    let slanted = vec2(offset.x + offset.y * (cell.dice.y - 0.5), offset.y * 0.6);
+    let beyond = abs(slanted.x) + abs(slanted.y) - 2.0 - cell.dice.x * 4.0;
+    let present = step(0.6, cell.dice.z) * smoothstep(0.55, 0.7, grit.broad) * smoothstep(20.0, 40.0, inset);
+    let gem = look.accent.rgb * (0.62 - sign(slanted.x) * 0.16 - sign(slanted.y) * 0.1);
+    let cover = saturate(0.5 - beyond) + 0.1 * smoothstep(11.0, 0.0, beyond);
+    return mix(rock, vec4(gem, 0.95), saturate(cover) * present);
+}
+
+// The ground cracks toward the lip. Below the far wall, a mist glows.
+fn with_chasm(below: vec4f, point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {
+    const WALL_HEIGHT = 44.0;
+    const MIST = vec3(0.24, 0.15, 0.52);
+    let inside = relief(point).z - grit.lumps * 3.0 + (cell.dice.y - 0.7) * 14.0;
+    let above = relief(point - vec2(0.0, WALL_HEIGHT)).z;
+    let drop = inside / max(inside - above, 0.01);
+    let streaks = 0.7 + cell.dice.z * 0.4 - cell.offset.x * 0.5 - 0.5 * smoothstep(0.1, 0.02, cell.edge);
+    let wall = saturate(1.0 - drop);
+    let billows = grit.patches * 0.7 + grit.lumps * 0.12 + grit.broad * 0.4;
+    let mist = MIST * (0.14 + billows * billows * smoothstep(0.0, 50.0, min(inside + 14.0, above + 10.0)));
+    let pit = mix(vec4(mist, 1.0), vec4(look.rock.rgb * streaks * 0.7, ROCK_SHINE), wall);
+    let cracks = (1.0 - smoothstep(0.02, 0.12, cell.edge)) * smoothstep(-42.0, -12.0, inside);
+    let lip = 1.0 + 0.4 * smoothstep(-4.0, -1.5, inside) - cracks * 0.6;
+    return mix(vec4(below.rgb * lip, below.a), pit, saturate(inside + 0.5));
 }
 
 @fragment
@@ -212,10 +247,10 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
         inset = min(inset, below);
     }
 
-    var colour = with_chasm(ground(point, look, grit, cell), point, look, grit);
+    var colour = with_chasm(ground(point, look, grit, cell), point, look, grit, cell);
     colour *= 1.0 - 0.5 * smoothstep(-34.0, 4.0, cliff);
     colour = with_rubble(colour, point, look, grit);
     colour *= 1.0 - 0.55 * smoothstep(-6.0, 0.0, cliff);
     let rock = mix(face(point, rise, look, grit), summit(inset, look, grit, cell), saturate(inset + 0.5));
-    return mix(colour, vec4(rock, ROCK_SHINE), saturate(cliff + 0.5));
+    return mix(colour, with_ore(vec4(rock, ROCK_SHINE), inset, look, grit, cell), saturate(cliff + 0.5));
 }

@@ -15,3 +15,5 @@ mod party;
 mod serving;
 #[cfg(unix)]
 mod storage;
+#[cfg(all(target_os = "linux", feature = "gui"))]
+mod window;

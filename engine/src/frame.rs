@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
@@ -56,6 +57,14 @@ struct Draw {
     quads: Option<wgpu::Buffer>,
 }
 
+/// What a frame took, menus included.
+#[derive(Clone, Copy, Debug)]
+pub struct Cost {
+    pub draw_calls: usize,
+    /// The CPU's time to record and encode it, until it is handed to the GPU.
+    pub preparation: Duration,
+}
+
 /// What outlives a frame. A window and an offscreen picture each have one.
 pub(crate) struct Renderer {
     pub gpu: Gpu,
@@ -89,10 +98,12 @@ impl Renderer {
         &mut self,
         screen: &Texture,
         record: impl FnOnce(&mut Frame<'_>),
-    ) -> Result<(), Error> {
+    ) -> Result<Cost, Error> {
+        let started = Instant::now();
         let mut frame = Frame { renderer: self, screen, draws: Vec::new() };
         record(&mut frame);
         let draws = frame.draws;
+        let draw_calls = draws.len() + self.menus.draw_calls();
 
         let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
         let (on_screen, on_textures): (Vec<_>, Vec<_>) =
@@ -107,9 +118,11 @@ impl Renderer {
         encode(&mut pass, &on_screen);
         self.menus.draw(&mut pass, screen.size());
         drop(pass);
-        self.gpu.queue.submit([encoder.finish()]);
+        let commands = encoder.finish();
+        let cost = Cost { draw_calls, preparation: started.elapsed() };
+        self.gpu.queue.submit([commands]);
         self.atlas.end_frame();
-        self.gpu.check()
+        self.gpu.check().map(|()| cost)
     }
 }
 
@@ -135,9 +148,9 @@ impl Frame<'_> {
         self.screen.size()
     }
 
-    /// How many draw calls have been recorded.
-    pub fn draw_calls(&self) -> usize {
-        self.draws.len()
+    /// How many pixels the display has to a point.
+    pub fn density(&self) -> f32 {
+        self.renderer.menus.context.native_pixels_per_point().unwrap_or(1.0)
     }
 
     /// Runs a shader on every texel of the pass.

@@ -66,7 +66,13 @@ impl Gpu {
     /// Loses the device as a driver's reset would, to test what follows.
     pub fn lose(&self) {
         self.device.destroy();
-        _ = self.device.poll(wgpu::PollType::wait_indefinitely());
+        _ = self.finish();
+    }
+
+    /// Waits for all the work that it was given.
+    pub(crate) fn finish(&self) -> Result<(), Error> {
+        let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
+        waited.map(drop).map_err(|error| Error::GpuLost(error.to_string()))
     }
 
     /// Whether the CPU does the drawing, so that every pixel is dear.

@@ -33,7 +33,7 @@ pub use canvas::{Canvas, TextStyle, View};
 pub use colour::Colour;
 pub use error::Error;
 pub use fonts::{Face, Fonts};
-pub use frame::{Frame, Layer, Pass};
+pub use frame::{Cost, Frame, Layer, Pass};
 pub use gpu::{Gpu, Texture};
 pub use image::Image;
 pub use input::{Device, Input};

@@ -85,6 +85,10 @@ impl Menus {
         self.renderer.render(pass, &self.meshes, &self.screen(size));
     }
 
+    pub fn draw_calls(&self) -> usize {
+        self.meshes.len()
+    }
+
     fn screen(&self, size: UVec2) -> ScreenDescriptor {
         ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: self.pixels_per_point }
     }

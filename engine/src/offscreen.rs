@@ -1,7 +1,7 @@
 use glam::UVec2;
 
 use crate::frame::Renderer;
-use crate::{Error, Frame, Gpu, Image, Texture};
+use crate::{Cost, Error, Frame, Gpu, Image, Texture};
 
 /// Draws without a window, for tests and pictures.
 pub struct Offscreen {
@@ -38,12 +38,18 @@ impl Offscreen {
 
     /// Draws a frame, under the menus that were last laid out, and reads it back.
     pub fn draw(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Image, Error> {
+        self.render(record)?;
+        self.read_back()
+    }
+
+    /// Draws a frame that nobody looks at, and waits until the GPU has finished it.
+    pub fn render(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Cost, Error> {
         if self.gpu().check().is_err() {
             self.renderer.move_to(open_gpu()?);
             self.screen = self.gpu().target(self.screen.size());
         }
-        self.renderer.render(&self.screen, record)?;
-        self.read_back()
+        let cost = self.renderer.render(&self.screen, record)?;
+        self.gpu().finish().map(|()| cost)
     }
 
     /// Draws menus over black, once their layout and animations have settled.
@@ -89,9 +95,7 @@ impl Offscreen {
 
         // A failure to map shows up in `get_mapped_range`.
         buffer.map_async(wgpu::MapMode::Read, .., |_| {});
-        device
-            .poll(wgpu::PollType::wait_indefinitely())
-            .map_err(|error| Error::GpuLost(error.to_string()))?;
+        self.gpu().finish()?;
         let rows =
             buffer.get_mapped_range(..).map_err(|error| Error::GpuLost(error.to_string()))?;
         let rows: Vec<_> =

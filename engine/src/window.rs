@@ -232,8 +232,9 @@ impl<G: Game> OpenWindow<G> {
         let menu_input = self.egui_input.take_egui_input(&self.window);
         let output = renderer.menus.run(&renderer.gpu, menu_input, |ui| game.menus(ui));
         self.egui_input.handle_platform_output(&self.window, output);
-        renderer.render(&Texture::new(&picture.texture), |frame| game.draw(frame))?;
+        let cost = renderer.render(&Texture::new(&picture.texture), |frame| game.draw(frame))?;
         renderer.gpu.queue.present(picture);
+        tracing::trace!(cost.draw_calls, ?cost.preparation, "shown");
         Ok(())
     }
 

@@ -1,5 +1,6 @@
 //! A virtual display with the game on it, worked by real key presses.
 
+use std::collections::{HashSet, VecDeque};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -7,15 +8,16 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gloam_rules::map::Grid;
+use gloam_rules::units::px;
 use gloam_rules::{Map, Tile, Vec2};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 use crate::harness::gloamrun;
 
-/// Only a failing test waits this long.
-const PATIENCE: Duration = Duration::from_secs(1200);
+/// The window's titles once a round or a match is over.
+const ENDINGS: [&str; 6] =
+    ["Extracted", "Lost to the storm", "Defeated", "Victory", "Defeat", "Disconnected"];
 const POLL: Duration = Duration::from_millis(40);
 /// A key is let go this close to where the player is heading.
 const DEAD_ZONE_PX: i32 = 16;
@@ -37,6 +39,8 @@ struct Log {
 }
 
 pub struct Desktop {
+    /// Only a failing test waits this long for anything.
+    pub patience: Duration,
     game: Killed,
     _xvfb: Killed,
     _data_dir: TempDir,
@@ -67,7 +71,9 @@ impl Desktop {
         let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
 
         let (window, held) = Default::default();
-        let mut it = Self { game, _xvfb: xvfb, _data_dir: data_dir, display, window, log, held };
+        let patience = Duration::from_secs(300);
+        let mut it =
+            Self { patience, game, _xvfb: xvfb, _data_dir: data_dir, display, window, log, held };
         it.until(|it| {
             it.window = it.xdotool("search --onlyvisible --name ^Gloamrun");
             !it.window.is_empty()
@@ -93,7 +99,7 @@ impl Desktop {
 
     #[track_caller]
     pub fn until(&mut self, mut is_done: impl FnMut(&mut Self) -> bool) {
-        let deadline = Instant::now() + PATIENCE;
+        let deadline = Instant::now() + self.patience;
         while !is_done(self) {
             let is_running = self.game.0.try_wait().unwrap().is_none();
             let log = self.log.lock().unwrap();
@@ -104,21 +110,34 @@ impl Desktop {
         }
     }
 
+    pub fn is_over(&self) -> bool {
+        ENDINGS.contains(&&*self.screen())
+    }
+
+    /// Waits for frames of play, unless the play is over first.
     pub fn wait_frames(&mut self, count: u64) {
         let last = self.log.lock().unwrap().frames + count;
-        self.until(|it| it.log.lock().unwrap().frames >= last);
+        self.until(|it| it.log.lock().unwrap().frames >= last || it.is_over());
     }
 
     /// A value that the game logged, of its newest frame or else of its round.
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> T {
         let (log, key) = (self.log.lock().unwrap(), format!(" {name}="));
         let found = log.last_frame.split_once(&key).or(log.other_lines.rsplit_once(&key));
-        let value = serde_json::Deserializer::from_str(found.expect(name).1).into_iter().next();
-        value.unwrap().unwrap()
+        let rest = found.expect(name).1;
+        let value = match rest.strip_prefix('"') {
+            Some(quoted) => quoted.split('"').next(),
+            None => rest.split_whitespace().next(),
+        };
+        serde_json::from_str(value.unwrap()).unwrap()
+    }
+
+    pub fn place(&self, name: &str) -> Vec2 {
+        from_px(self.read(name))
     }
 
     pub fn position(&self) -> Vec2 {
-        from_px(self.read("position_px"))
+        self.place("position_px")
     }
 
     pub fn nearest(&self, name: &str) -> Option<Vec2> {
@@ -143,21 +162,34 @@ impl Desktop {
     /// Holds the keys that lead toward `goal` from here, and `also`.
     pub fn steer(&mut self, map: &Map, goal: Vec2, also: &[&'static str]) {
         let position = self.position();
-        let way = next_tile(map, position.tile(), goal.tile()).map_or(goal, Tile::centre) - position;
-        let slack = Vec2::from_px(DEAD_ZONE_PX, 0).x;
+        let way =
+            next_tile(map, position.tile(), goal.tile()).map_or(goal, Tile::centre) - position;
+        let slack = px(DEAD_ZONE_PX);
         let keys = [("d", way.x), ("a", -way.x), ("s", way.y), ("w", -way.y)];
         let keys = keys.into_iter().filter(|&(_, ahead)| ahead > slack).map(|(key, _)| key);
         self.hold(&keys.chain(also.iter().copied()).collect::<Vec<_>>());
     }
 
-    /// Needs ImageMagick. It does nothing unless `GLOAMRUN_SCREENSHOTS` names a folder.
-    pub fn screenshot(&self, name: &str) {
-        if let Some(folder) = std::env::var_os("GLOAMRUN_SCREENSHOTS") {
-            let path = Path::new(&folder).join(format!("{name}.png"));
-            let mut import = Command::new("import");
-            import.args(["-display", &self.display, "-window", "root"]).arg(path);
-            assert!(import.status().unwrap().success());
-        }
+    /// A software renderer keeps up in a small window, however busy the machine is.
+    pub fn shrink(&self) {
+        self.on_window("windowsize", "320 180");
+    }
+
+    /// Stands still for a picture at full size, without the net graph. It needs ImageMagick, and
+    /// does nothing unless `GLOAMRUN_SCREENSHOTS` names a folder.
+    pub fn screenshot(&mut self, name: &str) {
+        let Some(folder) = std::env::var_os("GLOAMRUN_SCREENSHOTS") else { return };
+        self.hold(&[]);
+        self.xdotool("key F3");
+        self.on_window("windowsize", "1280 720");
+        thread::sleep(Duration::from_millis(1200));
+        let mut import = Command::new("import");
+        import.args(["-display", &self.display, "-window", "root"]);
+        assert!(
+            import.arg(Path::new(&folder).join(format!("{name}.png"))).status().unwrap().success()
+        );
+        self.xdotool("key F3");
+        self.shrink();
     }
 }
 
@@ -183,14 +215,14 @@ fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
 
 /// The first step of the shortest walk, or none once there.
 fn next_tile(map: &Map, from: Tile, goal: Tile) -> Option<Tile> {
-    let mut is_reached = Grid::from_fn(map.width_tiles(), map.height_tiles(), |tile| tile == goal);
-    let mut frontier = std::collections::VecDeque::from([goal]);
+    let mut reached = HashSet::from([(goal.x, goal.y)]);
+    let mut frontier = VecDeque::from([goal]);
     while let Some(tile) = frontier.pop_front().filter(|_| from != goal) {
         for next in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy)) {
             if next == from {
                 return Some(tile);
             }
-            if map.is_walkable(next) && !std::mem::replace(&mut is_reached[next], true) {
+            if map.is_walkable(next) && reached.insert((next.x, next.y)) {
                 frontier.push_back(next);
             }
         }

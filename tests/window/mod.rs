@@ -3,6 +3,7 @@
 mod desktop;
 mod robots;
 
+use gloam_rules::units::px;
 use gloam_rules::{Map, Tuning, Vec2};
 use tempfile::TempDir;
 
@@ -19,16 +20,10 @@ fn serve(flags: &str, config: &str) -> (Server, TempDir) {
 }
 
 fn join(server: &Server, mode: &str) -> Desktop {
-    Desktop::play(&format!("{} --name Wren --mode {mode} --lag rough", server.address))
-}
-
-/// A software renderer keeps up in a small window, however busy the machine is.
-fn shrink(desktop: &Desktop) {
-    desktop.on_window("windowsize", "320 180");
-}
-
-fn is_in_round(desktop: &Desktop) -> bool {
-    !["Extracted", "Lost to the storm", "Defeated", "Disconnected"].contains(&&*desktop.screen())
+    let desktop =
+        Desktop::play(&format!("{} --name Wren --mode {mode} --lag rough", server.address));
+    desktop.shrink();
+    desktop
 }
 
 fn cave_of(desktop: &Desktop, tiles: u32) -> Map {
@@ -37,29 +32,30 @@ fn cave_of(desktop: &Desktop, tiles: u32) -> Map {
 
 /// Waits at the zone's centre for a portal, and attacks whatever starts a fight.
 fn walk_to_a_portal(desktop: &mut Desktop, map: &Map, mut on_the_way: impl FnMut(&mut Desktop)) {
-    let [x, y] = desktop.read::<[f32; 2]>("zone_centre_px");
+    let zone_centre = desktop.place("zone_centre_px");
     desktop.until(|desktop| {
-        let goal = desktop.nearest("portals_px").unwrap_or(Vec2::from_px(x as i32, y as i32));
+        let goal = desktop.nearest("portals_px").unwrap_or(zone_centre);
         desktop.steer(map, goal, &[]);
         if desktop.screen() == "Fight" {
             desktop.xdotool("key 1");
         }
         on_the_way(desktop);
-        !is_in_round(desktop)
+        desktop.is_over()
     });
 }
 
 #[test]
 fn a_player_is_resized_hidden_and_unfocused_and_still_extracts() {
-    let config = "[tuning.round]\nzone_start_ticks = 30\nportal_interval_ticks = 1800\n\
+    let config = "[tuning.round]\nzone_start_ticks = 90\nportal_interval_ticks = 1800\n\
+                  portal_reach_px = 90\n\
                   [tuning.wild]\nmonsters = 0";
     let (server, _folder) = serve("--countdown 0 --map-tiles 32 --no-duels", config);
     let mut desktop = join(&server, "extraction");
-    for size in ["1 1", "500 90"] {
+    for size in ["300 400", "600 200"] {
         desktop.on_window("windowsize", size);
         desktop.wait_frames(3);
     }
-    shrink(&desktop);
+    desktop.shrink();
     desktop.on_window("windowunmap --sync", "");
     desktop.wait_frames(3);
     desktop.on_window("windowmap --sync", "");
@@ -75,8 +71,7 @@ fn a_player_who_stays_outside_dies_to_the_zone() {
     let flags = "--countdown 0 --map-tiles 64 --round-seconds 10 --no-duels";
     let (server, _folder) = serve(flags, "[tuning.wild]\nmonsters = 0");
     let mut desktop = join(&server, "extraction");
-    shrink(&desktop);
-    desktop.until(|desktop| !is_in_round(desktop));
+    desktop.until(|desktop| desktop.is_over());
     assert_eq!(desktop.screen(), "Lost to the storm");
 }
 
@@ -85,35 +80,21 @@ fn a_player_who_stays_outside_dies_to_the_zone() {
 fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
     let (server, _folder) = serve("--countdown 20 --map-tiles 64 --round-seconds 180", "");
     let [mut walker, mut idler] = [(); 2].map(|()| join(&server, "extraction"));
-    shrink(&idler);
-    shrink(&walker);
     walker.wait_frames(1);
+    idler.wait_frames(1);
     let (map, mut is_pictured) = (cave_of(&walker, 64), false);
-    assert_eq!(map.terrain_seed(), { idler.wait_frames(1); idler.read::<u64>("terrain_seed") });
+    assert_eq!(map.terrain_seed(), idler.read::<u64>("terrain_seed"));
     walk_to_a_portal(&mut walker, &map, |walker| {
-        let reach = Vec2::from_px(300, 0).x;
+        let reach = px(300);
         let is_near = |portal: Vec2| portal.is_within(reach, walker.position());
         if walker.nearest("portals_px").is_some_and(is_near) && !is_pictured {
-            walker.portrait("round");
+            walker.screenshot("round");
             is_pictured = true;
         }
     });
     assert_eq!(walker.screen(), "Extracted");
-    idler.until(|idler| !is_in_round(idler));
+    idler.until(|idler| idler.is_over());
     assert_eq!(idler.screen(), "Lost to the storm");
-}
-
-impl Desktop {
-    /// Stands still for a screenshot at full size, without the net graph.
-    fn portrait(&mut self, name: &str) {
-        self.hold(&[]);
-        self.xdotool("key F3");
-        self.on_window("windowsize", "1280 720");
-        self.wait_frames(14);
-        self.screenshot(name);
-        self.xdotool("key F3");
-        shrink(self);
-    }
 }
 
 #[test]

@@ -8,6 +8,7 @@ pub mod gallery;
 mod hud;
 mod netgraph;
 mod palette;
+mod robots;
 mod round;
 mod screens;
 mod settings;

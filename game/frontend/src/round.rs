@@ -7,6 +7,7 @@ use gloam_engine::Frame;
 
 use crate::controls::Controls;
 use crate::extraction::ExtractionView;
+use crate::robots::RobotsView;
 use crate::settings::Settings;
 use crate::sound::{Sounds, Soundscape};
 use crate::world::World;
@@ -25,6 +26,7 @@ pub struct Beat<'a> {
 
 pub enum RoundView {
     Extraction(Box<ExtractionView>),
+    Robots(Box<RobotsView>),
 }
 
 impl RoundView {
@@ -41,27 +43,38 @@ impl RoundView {
             (Stage::Round, Some(Self::Extraction(shown))) => {
                 client.run().is_some_and(|run| shown.is_of(run))
             }
-            (Stage::Saving | Stage::Results(_), _) => true,
+            (Stage::Round, Some(Self::Robots(shown))) => {
+                client.raid().is_some_and(|raid| shown.is_of(raid))
+            }
+            (Stage::Saving | Stage::Results(_) | Stage::MatchOver(_), _) => true,
             _ => false,
         };
         if !is_current {
-            *view = ExtractionView::new(client, beat).map(|view| Self::Extraction(Box::new(view)));
+            *view = Self::new(client, beat);
         }
         match view {
             Some(Self::Extraction(view)) => view.update(client, beat, sounds),
+            Some(Self::Robots(view)) => view.update(client, beat, sounds),
             None => {}
         }
+    }
+
+    fn new(client: &mut Client, beat: &Beat<'_>) -> Option<Self> {
+        (ExtractionView::new(client, beat).map(Box::new).map(Self::Extraction))
+            .or_else(|| RobotsView::new(client, beat).map(Box::new).map(Self::Robots))
     }
 
     pub fn soundscape(&self) -> Soundscape {
         match self {
             Self::Extraction(view) => view.soundscape(),
+            Self::Robots(view) => view.soundscape(),
         }
     }
 
     pub fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, shows_ghosts: bool) {
         match self {
             Self::Extraction(view) => view.draw(frame, world, shows_ghosts),
+            Self::Robots(view) => view.draw(frame, world, shows_ghosts),
         }
     }
 }

@@ -102,7 +102,7 @@ impl Show {
     }
 
     pub fn layout(&self, frame: &Frame<'_>) -> Layout {
-        Layout::new(frame.size(), self.text_scale, self.seconds, self.flashes)
+        Layout::new(frame, self.text_scale, self.seconds, self.flashes)
     }
 
     /// The whole map while the player asks for it, and otherwise `reach_px` around them.

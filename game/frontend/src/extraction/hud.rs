@@ -45,8 +45,8 @@ impl ExtractionView {
                 f32::from(stamina) / f32::from(Body::full_stamina(&self.tuning)),
             );
             if !self.show.shows_map {
-                self.draw_compass(hud, camera);
                 self.show.banner.draw(hud);
+                self.draw_compass(hud, camera);
             }
         });
     }

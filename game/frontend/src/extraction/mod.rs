@@ -45,7 +45,11 @@ impl ExtractionView {
     pub fn new(client: &mut Client, beat: &Beat<'_>) -> Option<Self> {
         let scene = client.scene(beat.now)?;
         let (run, tuning) = (client.run()?, client.tuning()?);
-        tracing::debug!(terrain_seed = run.briefing.terrain_seed, "round begins");
+        tracing::debug!(
+            terrain_seed = run.briefing.terrain_seed,
+            zone_centre_px = ?in_pixels(run.briefing.zone.centre).to_array(),
+            "round begins"
+        );
         Some(Self {
             show: Show::new(
                 Land::cave(Arc::clone(&run.map)),

@@ -121,7 +121,11 @@ impl Monster<'_> {
             format!("Lv {}", self.level)
         };
         let colour = glow_of(self.species).mix(Colour::WHITE, 0.6);
-        stage.label(tag, foot + vec2(0.0, 15.0), TextStyle::centred(Face::Bold, 13.0, colour));
+        let (at, style) = (foot + vec2(0.0, 15.0), TextStyle::centred(Face::Bold, 13.0, colour));
+        let size = vec2(stage.text_width(&tag, style), style.size);
+        if stage.claim_tag(at, size) {
+            stage.label(tag, at, style);
+        }
         let above = foot - vec2(0.0, MONSTER_PX * 0.92);
         match self.mood {
             Mood::Chasing | Mood::Lunging => {

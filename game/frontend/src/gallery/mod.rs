@@ -1,5 +1,8 @@
 //! Pictures of every biome, species and screen, made without a window.
 
+mod autopilot;
+mod busy;
+mod raids;
 mod rehearsal;
 mod scenes;
 mod viewer;
@@ -11,6 +14,7 @@ use gloam_engine::{Image, Offscreen};
 use gloam_rules::Biome;
 use gloam_rules::taming::Content;
 
+pub use self::busy::Busy;
 pub use self::rehearsal::Rehearsal;
 pub use self::viewer::Viewer;
 use crate::backdrop::Backdrop;
@@ -55,7 +59,7 @@ impl Subject {
                 Ok(())
             }
             Self::Extraction => scenes::extraction(size, keep),
-            Self::Robots => Ok(()),
+            Self::Robots => raids::draw(size, keep),
             Self::Screens => Ok(()),
         }
     }

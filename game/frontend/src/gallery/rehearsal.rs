@@ -8,10 +8,11 @@ use gloam_engine::{Audio, Frame, Gpu, Input};
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, VirtualNetwork};
-use gloam_rules::{Seat, extraction};
+use gloam_rules::{Seat, extraction, robots};
 use gloam_server::storage::MemoryStore;
 use gloam_server::{Config, Server};
 
+use super::autopilot::Autopilot;
 use crate::netgraph::Wire;
 use crate::screens::Situation;
 use crate::settings::Settings;
@@ -22,6 +23,7 @@ const SEED: u64 = 7;
 /// One player in a round with 15 bots, for pictures, tests and benchmarks.
 pub struct Rehearsal {
     pub input: Input,
+    pub(super) autopilot: Option<Autopilot>,
     pub(crate) presenter: Presenter,
     net: VirtualNetwork<Server, Client>,
     id: ClientId,
@@ -32,11 +34,26 @@ impl Rehearsal {
     pub const FRAME: Duration = Duration::from_millis(20);
 
     pub fn new(mode: Mode, link: LinkSpec, gpu: &Gpu, egui: &egui::Context) -> Self {
-        let config = Config { countdown: Duration::ZERO, fill: 16, ..Config::new(SEED) };
+        Self::on_server(Self::config(), mode, link, gpu, egui)
+    }
+
+    /// The server's usual settings.
+    pub fn config() -> Config {
+        Config { countdown: Duration::ZERO, fill: 16, ..Config::new(SEED) }
+    }
+
+    pub fn on_server(
+        config: Config,
+        mode: Mode,
+        link: LinkSpec,
+        gpu: &Gpu,
+        egui: &egui::Context,
+    ) -> Self {
         let mut net = VirtualNetwork::new(Server::new(config), SEED);
         let settings = Settings { hints: false, ..Settings::default() };
         let mut it = Self {
             input: Input::default(),
+            autopilot: None,
             presenter: Presenter::new(gpu, egui, Audio::silent(), settings),
             id: net.add_client(Client::new(), link),
             net,
@@ -78,6 +95,9 @@ impl Rehearsal {
         while let Some(request) = self.net.server_mut().poll_store() {
             self.net.server_mut().handle_store(now, self.store.serve(request));
         }
+        if let Some(autopilot) = &mut self.autopilot {
+            autopilot.steer(self.net.client_mut(self.id), &mut self.input);
+        }
     }
 
     /// What a window does at the start of a frame.
@@ -104,6 +124,13 @@ impl Rehearsal {
         let seat = self.client().run().expect("the mode is Extraction").briefing.seat;
         let round = self.net.server_mut().rounds_mut().next().expect("the round has begun");
         arrange(round.stage(), seat)
+    }
+
+    /// Arranges the match of Robot Destruction, given the player's seat.
+    pub fn stage_match<R>(&mut self, arrange: impl FnOnce(robots::Stage<'_>, Seat) -> R) -> R {
+        let seat = self.client().raid().expect("the mode is Robot Destruction").seat;
+        let game = self.net.server_mut().matches_mut().next().expect("the match has begun");
+        arrange(game.stage(), seat)
     }
 
     /// Where the player of Extraction is drawn.

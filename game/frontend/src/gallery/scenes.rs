@@ -1,4 +1,4 @@
-//! Staged moments of both modes.
+//! Staged moments of Extraction.
 
 use glam::UVec2;
 use gloam_engine::{Error, KeyCode};
@@ -7,20 +7,15 @@ use gloam_protocol::Mode;
 use gloam_rules::Vec2;
 use gloam_rules::units::secs;
 
-use super::{Keep, Viewer, quality_for};
-
-fn viewer(mode: Mode, size: UVec2) -> Result<Viewer, Error> {
-    let mut viewer = Viewer::new(mode, LinkSpec::PERFECT, size)?;
-    viewer.game.settings().quality = quality_for(size);
-    Ok(viewer)
-}
+use super::{Keep, Viewer};
 
 pub fn extraction(size: UVec2, keep: Keep<'_>) -> Result<(), Error> {
-    let mut viewer = viewer(Mode::Extraction, size)?;
+    let mut viewer = Viewer::new(Mode::Extraction, LinkSpec::PERFECT, size)?;
+    viewer.game.stage_round(|mut stage, _| _ = stage.keep_peace());
     keep("start", viewer.settle()?.draw()?);
 
     viewer.game.play(250).stage_round(|mut stage, _| stage.crowd());
-    viewer.game.play(60);
+    viewer.game.play(3);
     keep("crowd", viewer.settle()?.draw()?);
 
     viewer.game.stage_round(|mut stage, _| _ = stage.skip_to(secs(440)));
@@ -35,7 +30,7 @@ pub fn extraction(size: UVec2, keep: Keep<'_>) -> Result<(), Error> {
     };
     let portal = sight.portals.last().copied().unwrap_or(zone.centre);
     visit("portal", portal + Vec2::from_px(-240, 80), 250)?;
-    let edge = zone.centre + Vec2::from_px(sight.zone_radius_px as i32 - 560, 0);
+    let edge = zone.centre + Vec2::from_px(sight.zone_radius_px - 560, 0);
     visit("storm-wall", edge, 20)?;
     visit("in-the-storm", Vec2::ZERO, 450)?;
     viewer.game.input.set(KeyCode::KeyM, true);

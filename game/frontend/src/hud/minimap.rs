@@ -9,7 +9,8 @@ use super::{Hud, Layout, MARGIN};
 use crate::palette::{AMBER, INK, PARCHMENT};
 use crate::world::Land;
 
-const ROCK: [u8; 4] = [0, 0, 0, 128];
+/// Rock with floor beside it. Deeper rock stays blank.
+const WALL: [u8; 4] = [0, 0, 0, 128];
 
 /// Where a chart lies on the HUD, and what it shows.
 #[derive(Clone, Copy)]
@@ -133,7 +134,8 @@ fn prepare(gpu: &Gpu, explored: &Image) -> (u32, Texture, Shader) {
 
 fn texel(land: &Land, tile: Tile) -> [u8; 4] {
     if !land.map.is_walkable(tile) {
-        return ROCK;
+        let mut around = (0..9).map(|i| tile.offset(i % 3 - 1, i / 3 - 1));
+        return if around.any(|tile| land.map.is_walkable(tile)) { WALL } else { [0; 4] };
     }
     land.chart_colour(tile).0.map(|channel| (channel * 255.0).round() as u8)
 }

@@ -3,7 +3,7 @@
 mod banner;
 pub mod minimap;
 
-use glam::{UVec2, Vec2, vec2};
+use glam::{Vec2, vec2};
 use gloam_engine::{Canvas, Colour, Face, Frame, Layer, Quad, TextStyle, View};
 
 pub use self::banner::Banner;
@@ -28,10 +28,11 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Grows with the window and the text scale. It shrinks only where it would not fit.
-    pub fn new(window: UVec2, text_scale: f32, seconds: f32, flashes: bool) -> Self {
-        let window = window.as_vec2();
-        let wanted = (window / ROOMY).min_element().max(1.0) * text_scale;
+    /// Grows with the window, the display's density and the text scale. It shrinks only where it
+    /// would not fit.
+    pub fn new(frame: &Frame<'_>, text_scale: f32, seconds: f32, flashes: bool) -> Self {
+        let window = frame.size().as_vec2();
+        let wanted = (window / ROOMY).min_element().max(frame.density()) * text_scale;
         let pixels_per_unit = wanted.min((window / TIGHTEST).min_element());
         Self { size: window / pixels_per_unit, pixels_per_unit, seconds, flashes }
     }

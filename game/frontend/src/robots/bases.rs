@@ -31,9 +31,10 @@ fn draw_spawn_room(stage: &mut Stage<'_, '_>, base: &Base, colour: Colour) {
             continue;
         }
         if (tile.x + tile.y) % 2 == 0 {
-            stage.light(centre, 150.0, colour.faded(0.55));
+            stage.light(centre, 150.0, colour.mix(Colour::WHITE, 0.5).faded(0.55));
             for arm in [vec2(9.0, 0.0), vec2(0.0, 9.0)] {
-                stage.lay(Quad::line(centre - arm, centre + arm, 6.0, colour.shaded(0.62)).lit(0.5));
+                stage
+                    .lay(Quad::line(centre - arm, centre + arm, 6.0, colour.shaded(0.62)).lit(0.5));
             }
         }
         for (dx, dy) in [(1, 0), (-1, 0), (0, 1), (0, -1)] {
@@ -74,7 +75,11 @@ fn draw_track(stage: &mut Stage<'_, '_>, base: &Base, group: Group, colour: Colo
         stage.light(middle, 300.0, colour.mix(Colour::WHITE, 0.6).faded(0.5));
         stage.lay(Quad::circle(middle, 50.0, INK.faded(0.3)));
         stage.lay(Quad::circle(middle, 50.0, paint).outline(4.0).lit(0.7));
-        stage.stencil(&group.letter().to_string(), middle, TextStyle::centred(Face::Display, 64.0, paint));
+        stage.stencil(
+            &group.letter().to_string(),
+            middle,
+            TextStyle::centred(Face::Display, 64.0, paint),
+        );
     }
 }
 
@@ -94,8 +99,17 @@ fn draw_reactor(stage: &mut Stage<'_, '_>, centre: Vec2, radius: f32, colour: Co
     for spoke in (0..12u8).map(f32::from) {
         let out = Vec2::from_angle(spoke * TAU / 12.0) * radius;
         let surge = 0.55 + 0.45 * (time * 3.0 - spoke * TAU / 6.0).sin();
-        stage.lay(Quad::line(centre + out * 0.4, centre + out * 0.74, 3.0, colour.faded(0.6 * surge)));
-        stage.lay(Quad::circle(centre + out * 0.89, 3.5, colour.mix(Colour::WHITE, 0.4).shaded(surge)));
+        stage.lay(Quad::line(
+            centre + out * 0.4,
+            centre + out * 0.74,
+            3.0,
+            colour.faded(0.6 * surge),
+        ));
+        stage.lay(Quad::circle(
+            centre + out * 0.89,
+            3.5,
+            colour.mix(Colour::WHITE, 0.4).shaded(surge),
+        ));
     }
     for (share, speed) in [(0.66, 0.5), (0.52, -0.8)] {
         for third in [0.0, 1.0, 2.0] {

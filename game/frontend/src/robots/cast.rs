@@ -48,12 +48,18 @@ impl RobotsView {
             self.cast_viewer(stage);
         }
         if shows_ghosts {
-            draw_ghosts(stage, &self.scene.things, self.show.position, self.scene.server_position_px);
+            draw_ghosts(
+                stage,
+                &self.scene.things,
+                self.show.position,
+                self.scene.server_position_px,
+            );
         }
     }
 
     fn cast_thing(&self, stage: &mut Stage<'_, '_>, seen: &SceneThing<Thing>) {
-        let (position, velocity_px_per_s) = (seen.position_px.into(), seen.velocity_px_per_s.into());
+        let (position, velocity_px_per_s) =
+            (seen.position_px.into(), seen.velocity_px_per_s.into());
         let memory = self.memory(seen.thing.id);
         let age_seconds = self.show.seconds - memory.appeared_seconds;
         let flash = self.hit_flash(memory.hurt_seconds);
@@ -61,12 +67,32 @@ impl RobotsView {
             ThingKind::Raider { seat, team, kit, stance, carrying, health_pct, facing } => {
                 let lift_px = if stance == Stance::Leaping { LEAP_HEIGHT_PX * 0.8 } else { 0.0 };
                 let aim = direction_of(facing);
-                let raider = Raider { position, velocity_px_per_s, aim, team, kit, stance, carrying, lift_px, flash };
+                let raider = Raider {
+                    position,
+                    velocity_px_per_s,
+                    aim,
+                    team,
+                    kit,
+                    stance,
+                    carrying,
+                    lift_px,
+                    flash,
+                };
                 self.cast_other(stage, &raider, seat, health_pct);
             }
             ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
-                let (faces_left, rhythm) = (memory.faces_left, (seen.thing.id.0 % 64) as f32 * 0.61);
-                let robot = Robot { team, group, state, position, velocity_px_per_s, faces_left, rhythm, flash };
+                let (faces_left, rhythm) =
+                    (memory.faces_left, (seen.thing.id.0 % 64) as f32 * 0.61);
+                let robot = Robot {
+                    team,
+                    group,
+                    state,
+                    position,
+                    velocity_px_per_s,
+                    faces_left,
+                    rhythm,
+                    flash,
+                };
                 robot.draw(stage);
                 if shielded {
                     robot.draw_shield(stage);
@@ -77,7 +103,12 @@ impl RobotsView {
                 }
                 if let Some(speech) = speech {
                     let line = memory.lines_said + seen.thing.id.0 as usize;
-                    robot.draw_speech(stage, speech, line, self.show.seconds - memory.spoke_seconds);
+                    robot.draw_speech(
+                        stage,
+                        speech,
+                        line,
+                        self.show.seconds - memory.spoke_seconds,
+                    );
                 }
             }
             ThingKind::Bolt { team, heavy } => {
@@ -85,7 +116,8 @@ impl RobotsView {
                 things::draw_bolt(stage, position, trail, team_colour(team), heavy);
             }
             ThingKind::PowerCore { team, flashing } => {
-                let is_dim = flashing && (!self.show.flashes || (stage.seconds * 2.5).fract() < 0.5);
+                let is_dim =
+                    flashing && (!self.show.flashes || (stage.seconds * 2.5).fract() < 0.5);
                 let opacity = if is_dim { 0.3 } else { 1.0 };
                 things::draw_power_core(stage, position, team_colour(team), age_seconds, opacity);
             }
@@ -160,13 +192,16 @@ impl RobotsView {
                 standing.core_points.to_string(),
             ),
             CoreState::Dropped => (
-                f32::from(standing.core_return_seconds) * TICK_HZ as f32 / rules.return_ticks as f32,
+                f32::from(standing.core_return_seconds) * TICK_HZ as f32
+                    / rules.return_ticks as f32,
                 46.0,
                 format!("{} · {} s", standing.core_points, standing.core_return_seconds),
             ),
             _ => return,
         };
-        stage.lay(Quad::circle(position, radius, PARCHMENT).outline(5.0).arc(-FRAC_PI_2, share * TAU));
+        stage.lay(
+            Quad::circle(position, radius, PARCHMENT).outline(5.0).arc(-FRAC_PI_2, share * TAU),
+        );
         let style = TextStyle::centred(Face::Bold, 20.0, PARCHMENT);
         stage.label(words, position - vec2(0.0, lift_px + 48.0), style);
     }
@@ -200,6 +235,10 @@ impl Raider {
         }
         if self.carrying {
             let colour = team_colour(self.team.other());
+            let tether =
+                Quad::rect(self.position - vec2(0.0, 60.0), vec2(34.0, 120.0), colour.additive());
+            stage
+                .stand(figure.foot() - 1.0, tether.down_to(Colour::CLEAR).rounded(17.0).soft(17.0));
             things::draw_reactor_core(stage, self.position, 104.0, 13.0, colour);
         }
         figure
@@ -218,7 +257,10 @@ impl Raider {
             (28.0, 30.0, width - 1.5, colour.mix(Colour::WHITE, 0.5)),
         ];
         for (from, to, width, colour) in parts {
-            stage.stand(foot, Quad::line(along(from), along(to), width, colour.faded(figure.opacity)));
+            stage.stand(
+                foot,
+                Quad::line(along(from), along(to), width, colour.faded(figure.opacity)),
+            );
         }
     }
 }

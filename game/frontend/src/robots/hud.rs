@@ -41,11 +41,11 @@ impl RobotsView {
             if self.show.shows_map {
                 return;
             }
+            self.show.banner.draw(hud);
             if self.sight().winner.is_none() {
                 self.draw_objective(hud, camera);
                 self.draw_kits(hud);
             }
-            self.show.banner.draw(hud);
         });
     }
 
@@ -81,13 +81,15 @@ impl RobotsView {
         let colour = team_colour(self.team());
         hud.dial(centre, 24.0, ring.0, ring.1);
         let key = ("kit", kit.name(), self.team().index());
-        let sprite =
-            sketch::picture(hud.canvas, key, |detail| traveller(colour, Some(kit), false, SIDE * detail));
+        let sprite = sketch::picture(hud.canvas, key, |detail| {
+            traveller(colour, Some(kit), false, SIDE * detail)
+        });
         hud.add(Quad::sprite(sprite, centre, Vec2::splat(SIDE)));
     }
 
     fn draw_health(&self, hud: &mut Hud<'_, '_>) {
-        let centre = vec2(MARGIN + CORNER_PANEL.x / 2.0, hud.size.y - MARGIN - CORNER_PANEL.y / 2.0);
+        let centre =
+            vec2(MARGIN + CORNER_PANEL.x / 2.0, hud.size.y - MARGIN - CORNER_PANEL.y / 2.0);
         let (own, points) = (self.raider(), self.sight().health_points);
         let share = f32::from(points) / f32::from(self.tuning.raider.health_points);
         let colour = health_colour(share);
@@ -129,7 +131,7 @@ impl RobotsView {
     }
 
     fn draw_kits(&self, hud: &mut Hud<'_, '_>) {
-        const CARD: Vec2 = vec2(330.0, 58.0);
+        const CARD: Vec2 = vec2(350.0, 58.0);
         const ROW: f32 = CARD.y + 7.0;
         if !self.may_choose_kit() {
             return;
@@ -142,9 +144,14 @@ impl RobotsView {
             let left = centre - vec2(CARD.x / 2.0, 0.0);
             hud.panel(centre, CARD, colour);
             self.draw_portrait(hud, left + vec2(31.0, 0.0), kit, (f32::from(is_chosen), colour));
-            let name = TextStyle::centred(Face::Display, 18.0, if is_chosen { AMBER } else { PARCHMENT });
+            let name =
+                TextStyle::centred(Face::Display, 18.0, if is_chosen { AMBER } else { PARCHMENT });
             hud.text(kit.name(), left + vec2(62.0, -10.0), name.left());
-            hud.text(kit.description(), left + vec2(62.0, 12.0), TextStyle { face: Face::Body, ..SMALL.left() });
+            hud.text(
+                kit.description(),
+                left + vec2(62.0, 12.0),
+                TextStyle { face: Face::Body, ..SMALL.left() },
+            );
             hud.key_hint(left + vec2(CARD.x - 30.0, -11.0), &(row + 1).to_string(), "", 1.0);
         }
         hud.centred_key_hint(first + vec2(0.0, ROW * 3.75), &self.keys.next_kit, "next kit");
@@ -154,11 +161,18 @@ impl RobotsView {
         chart.draw_rim(hud);
         for team in Team::BOTH {
             let (base, colour) = (self.arena.base(team), team_colour(team));
-            for group in Group::ALL.into_iter().filter(|&it| chart.shows(in_pixels(base.area(it)))) {
+            for group in Group::ALL.into_iter().filter(|&it| chart.shows(in_pixels(base.area(it))))
+            {
                 let at = chart.place(in_pixels(base.area(group)));
-                hud.text(&group.letter().to_string(), at, SMALL.coloured(colour.mix(Colour::WHITE, 0.6)));
+                hud.text(
+                    &group.letter().to_string(),
+                    at,
+                    SMALL.coloured(colour.mix(Colour::WHITE, 0.6)),
+                );
             }
-            hud.add(Quad::circle(chart.place(in_pixels(base.capture_point)), 7.0, colour).outline(2.0));
+            hud.add(
+                Quad::circle(chart.place(in_pixels(base.capture_point)), 7.0, colour).outline(2.0),
+            );
         }
         for seen in &self.scene.things {
             if let ThingKind::Raider { team, .. } = seen.thing.kind {
@@ -173,7 +187,8 @@ impl RobotsView {
         }
         for (team, standing) in Team::BOTH.into_iter().zip(&self.sight().standings) {
             if standing.core != CoreState::Absent {
-                let beat = if standing.core == CoreState::Home { 0.0 } else { 4.0 * hud.pulse(1.5) };
+                let beat =
+                    if standing.core == CoreState::Home { 0.0 } else { 4.0 * hud.pulse(1.5) };
                 let at = chart.place(in_pixels(standing.core_position));
                 hud.gem(at, 7.0 + beat, team_colour(team).mix(Colour::WHITE, 0.4));
             }

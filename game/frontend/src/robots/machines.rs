@@ -52,7 +52,8 @@ impl Robot {
 
     pub fn draw(&self, stage: &mut Stage<'_, '_>) {
         let Build { side_px, eyes, badge } = build_of(self.group);
-        let (time, foot, colour) = (stage.seconds + self.rhythm, self.foot(), team_colour(self.team));
+        let (time, foot, colour) =
+            (stage.seconds + self.rhythm, self.foot(), team_colour(self.team));
         let (wobble, hop_px, tone) = match self.state {
             RobotState::Patrolling => ((time * 4.0).sin() * 0.04, 1.5, 1.0),
             RobotState::Fleeing => ((time * 19.0).sin() * 0.14, 6.0, 1.0),
@@ -129,22 +130,30 @@ impl Robot {
     }
 
     /// `lines_said` picks among the things that it might say.
-    pub fn draw_speech(&self, stage: &mut Stage<'_, '_>, speech: Speech, lines_said: usize, age_seconds: f32) {
+    pub fn draw_speech(
+        &self,
+        stage: &mut Stage<'_, '_>,
+        speech: Speech,
+        lines_said: usize,
+        age_seconds: f32,
+    ) {
         let lines = lines_for(speech);
         let line = lines[lines_said % lines.len()];
         let style = TextStyle::centred(Face::Bold, 14.0, PARCHMENT);
         let growth = (age_seconds / 0.1).min(1.0);
         let size = vec2(stage.text_width(line, style) + 16.0, 25.0) * growth;
         let centre = self.crown() - vec2(0.0, 28.0);
-        let edge = if matches!(speech, Speech::Attacked | Speech::Death) { AMBER } else { PARCHMENT };
-        for (colour, grown) in [(edge, 3.0), (INK, 0.0)] {
+        let edge =
+            if matches!(speech, Speech::Attacked | Speech::Death) { AMBER } else { PARCHMENT };
+        let backing = [(edge, 3.0), (INK, 0.0)].map(|(colour, grown)| {
             let tail = Quad::rect(centre + vec2(0.0, 11.0), Vec2::splat(9.0 + grown), colour);
-            stage.float(tail.pointing(Vec2::ONE));
-            stage.float(Quad::rect(centre, size + grown, colour).rounded(10.0 + grown / 2.0));
-        }
-        if growth == 1.0 {
-            stage.label(line, centre, style);
-        }
+            [
+                tail.pointing(Vec2::ONE),
+                Quad::rect(centre, size + grown, colour).rounded(10.0 + grown / 2.0),
+            ]
+        });
+        let lettering = style.coloured(PARCHMENT.faded(growth.floor()));
+        stage.bubble(backing.as_flattened(), line, centre, lettering);
     }
 }
 
@@ -170,21 +179,33 @@ fn body(group: Group, colour: Colour, is_striding: bool, side_texels: f32) -> Im
             sketch.curve([(46.0, 24.0), (44.0, 14.0), (38.0 + swing, 9.0)], 2.5, IRON);
             sketch.dot((38.0 + swing, 9.0), 5.0, paint);
             sketch.dot((50.0, 50.0), 29.0, shell);
-            sketch.blob(&[(20.0, 54.0), (50.0, 60.0), (80.0, 54.0), (72.0, 80.0), (28.0, 80.0)], paint);
+            sketch.blob(
+                &[(20.0, 54.0), (50.0, 60.0), (80.0, 54.0), (72.0, 80.0), (28.0, 80.0)],
+                paint,
+            );
             sketch.line((45.0, 44.0), (64.0, 44.0), 21.0, GLASS);
             sketch.oval((20.0, 54.0 + swing), (6.0, 9.0), iron);
         }
         Group::B => {
             sketch.line((26.0, 84.0), (74.0, 84.0), 19.0, iron);
             for x in [27.0, 42.0, 58.0, 73.0] {
-                sketch.star((x, 84.0), if is_striding { 5 } else { 6 }, (5.5, 4.0), SHELL.shaded(0.6));
+                sketch.star(
+                    (x, 84.0),
+                    if is_striding { 5 } else { 6 },
+                    (5.5, 4.0),
+                    SHELL.shaded(0.6),
+                );
             }
             sketch.line((30.0, 20.0), (26.0, 6.0), 2.5, IRON);
             sketch.polygon(&[(25.0, 45.0), (75.0, 45.0), (79.0, 74.0), (21.0, 74.0)], paint);
             sketch.line((37.0, 29.0), (65.0, 29.0), 28.0, shell);
             sketch.line((45.0, 30.0), (63.0, 30.0), 17.0, GLASS);
             for (x, swing) in [(15.0, swing), (85.0, -swing)] {
-                sketch.curve([(50.0 + (x - 50.0) * 0.7, 50.0), (x, 48.0), (x, 62.0 + swing)], 6.0, iron);
+                sketch.curve(
+                    [(50.0 + (x - 50.0) * 0.7, 50.0), (x, 48.0), (x, 62.0 + swing)],
+                    6.0,
+                    iron,
+                );
                 sketch.dot((x, 66.0 + swing), 6.5, shell);
             }
         }
@@ -192,7 +213,11 @@ fn body(group: Group, colour: Colour, is_striding: bool, side_texels: f32) -> Im
             sketch.polygon(&[(40.0, 76.0), (60.0, 76.0), (56.0, 89.0), (44.0, 89.0)], iron);
             for side in [-1.0, 1.0] {
                 let x = |out: f32| 50.0 + side * out;
-                sketch.leaf([(x(28.0), 42.0), (x(42.0), 52.0), (x(36.0 + swing), 78.0)], 11.0, shell);
+                sketch.leaf(
+                    [(x(28.0), 42.0), (x(42.0), 52.0), (x(36.0 + swing), 78.0)],
+                    11.0,
+                    shell,
+                );
                 sketch.line((x(12.0), 16.0), (x(19.0), 6.0), 3.0, paint);
             }
             sketch.blob(&[(16.0, 38.0), (84.0, 38.0), (66.0, 84.0), (34.0, 84.0)], paint);

@@ -12,7 +12,6 @@ mod things;
 use std::collections::HashMap;
 use std::sync::Arc;
 
-use glam::Vec2;
 use gloam_client::{Client, Raid, RaidScene};
 use gloam_engine::{Colour, Frame};
 use gloam_protocol::Player;
@@ -23,7 +22,7 @@ use self::scoreboard::Scoreboard;
 use crate::controls::Action;
 use crate::round::Beat;
 use crate::show::Show;
-use crate::sound::{Sounds, Soundscape};
+use crate::sound::{Cue, Sounds, Soundscape};
 use crate::world::{Land, Stage, Weather, World};
 
 const HIT_FLASH_SECONDS: f32 = 0.14;
@@ -73,7 +72,7 @@ impl Memory {
     };
 }
 
-fn team_rgb(team: Team) -> u32 {
+pub fn team_rgb(team: Team) -> u32 {
     match team {
         Team::Ember => 0xff7a38,
         Team::Frost => 0x4cb4ff,
@@ -130,6 +129,9 @@ impl RobotsView {
             self.show.walk_to(self.scene.position_px.into(), sounds);
         }
         self.announce(&before, sounds);
+        if self.raider().kit != before.sight.raider.kit {
+            self.wanted_kit = self.raider().kit;
+        }
         self.choose_kit(client, beat, sounds);
         let [ability, drop, next_kit] = [Action::Ability, Action::Drop, Action::NextChain]
             .map(|action| beat.controls.label(action).to_owned());
@@ -164,7 +166,7 @@ impl RobotsView {
         if self.may_choose_kit() && chosen != self.wanted_kit {
             self.wanted_kit = chosen;
             client.choose_kit(chosen);
-            sounds.play(crate::sound::Cue::MenuConfirm);
+            sounds.play(Cue::MenuConfirm);
         }
     }
 
@@ -216,13 +218,12 @@ impl RobotsView {
         };
         tracing::debug!(
             position_px = ?self.scene.position_px,
-            team = self.team().name(),
+            team = self.team().index(),
             alive = self.raider().alive,
-            ammo = self.raider().ammo,
+            hits_landed = self.sight().hits_landed,
             carrying = self.raider().carrying,
-            scores = ?[self.sight().ours().score, self.sight().theirs().score],
+            collected = self.sight().ours().collected,
             captured = self.sight().ours().captured,
-            their_core = ?self.sight().theirs().core,
             targets_px = ?places(&|kind| kind.stops_bolts_of(self.team())
                 && matches!(kind, ThingKind::Robot { shielded: false, .. })),
             cores_px = ?places(&|kind| matches!(kind, ThingKind::PowerCore { team, .. } if team == self.team())),

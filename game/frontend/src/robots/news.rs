@@ -99,14 +99,22 @@ impl RobotsView {
                 (Some(capture), ..) => {
                     let point = in_pixels(self.arena.base(team.other()).capture_point);
                     self.show.effects.burst(point, 240.0, team_colour(team));
-                    (format!("{thief} captured the core"), format!("{:+} points", capture.points), false)
+                    (
+                        format!("{thief} captured the core"),
+                        format!("{:+} points", capture.points),
+                        false,
+                    )
                 }
-                (_, CoreState::Charging, CoreState::Carried) => {
-                    (format!("{name}'s core is stolen"), format!("It holds {} points.", is.core_points), false)
-                }
-                (_, CoreState::Dropped, CoreState::Home | CoreState::Charging) => {
-                    (format!("{name}'s core is back"), format!("{:+} points", was.core_points), true)
-                }
+                (_, CoreState::Charging, CoreState::Carried) => (
+                    format!("{name}'s core is stolen"),
+                    format!("It holds {} points.", is.core_points),
+                    false,
+                ),
+                (_, CoreState::Dropped, CoreState::Home | CoreState::Charging) => (
+                    format!("{name}'s core is back"),
+                    format!("{:+} points", was.core_points),
+                    true,
+                ),
                 _ => continue,
             };
             let (headline, detail, is_good_for_owner) = news;
@@ -155,7 +163,12 @@ impl RobotsView {
         distance < self.tuning.view.radius_px as f32 * SURELY_IN_SIGHT
     }
 
-    fn announce_arrival(&mut self, seen: &SceneThing<Thing>, memory: &mut Memory, sounds: &mut Sounds) {
+    fn announce_arrival(
+        &mut self,
+        seen: &SceneThing<Thing>,
+        memory: &mut Memory,
+        sounds: &mut Sounds,
+    ) {
         if !self.is_in_sight(seen) {
             return;
         }
@@ -170,7 +183,13 @@ impl RobotsView {
         }
     }
 
-    fn announce_change(&mut self, seen: &SceneThing<Thing>, was: ThingKind, memory: &mut Memory, sounds: &mut Sounds) {
+    fn announce_change(
+        &mut self,
+        seen: &SceneThing<Thing>,
+        was: ThingKind,
+        memory: &mut Memory,
+        sounds: &mut Sounds,
+    ) {
         let at = Vec2::from(seen.position_px);
         let lost_pct = health_pct(was).saturating_sub(health_pct(seen.thing.kind));
         if lost_pct > 0 {
@@ -183,7 +202,9 @@ impl RobotsView {
                 }
             }
             (
-                ThingKind::Robot { state: old_state, speech: old_speech, shielded: had_shield, .. },
+                ThingKind::Robot {
+                    state: old_state, speech: old_speech, shielded: had_shield, ..
+                },
                 ThingKind::Robot { group, state, speech, shielded, .. },
             ) => {
                 if state == RobotState::Dying && old_state != state {
@@ -206,10 +227,19 @@ impl RobotsView {
         let at = Vec2::from(gone.position_px);
         match gone.thing.kind {
             ThingKind::Bolt { team, heavy: true } => {
-                self.explode(at, self.tuning.raider.heavy_splash_px as f32, team_colour(team), sounds);
+                self.explode(
+                    at,
+                    self.tuning.raider.heavy_splash_px as f32,
+                    team_colour(team),
+                    sounds,
+                );
             }
-            ThingKind::Bolt { team, .. } => self.show.effects.burst(at + HAND, 20.0, team_colour(team)),
-            ThingKind::PowerCore { team, .. } => self.show.effects.burst(at, 26.0, team_colour(team)),
+            ThingKind::Bolt { team, .. } => {
+                self.show.effects.burst(at + HAND, 20.0, team_colour(team))
+            }
+            ThingKind::PowerCore { team, .. } => {
+                self.show.effects.burst(at, 26.0, team_colour(team))
+            }
             ThingKind::Robot { .. } => self.show.effects.blast(at, 60.0, AMBER),
             ThingKind::Raider { team, .. } => {
                 self.show.effects.burst(at, 70.0, team_colour(team));
@@ -237,7 +267,8 @@ impl RobotsView {
                 self.sound_at(sounds, Cue::Deflected, at);
             } else {
                 let is_heavy = impact.shot.heavy;
-                let points = if is_heavy { rules.heavy_damage_points } else { rules.bolt_damage_points };
+                let points =
+                    if is_heavy { rules.heavy_damage_points } else { rules.bolt_damage_points };
                 self.show.effects.number(at, -i32::from(points), AMBER);
             }
         }
@@ -276,7 +307,8 @@ mod tests {
 
     #[test]
     fn scoring_and_stealing_by_each_side_have_their_own_sounds() {
-        let heard_by_ember = |team, points, cause| score_cue(&ScoreChange { team, points, cause }, Team::Ember);
+        let heard_by_ember =
+            |team, points, cause| score_cue(&ScoreChange { team, points, cause }, Team::Ember);
         assert_eq!(heard_by_ember(Team::Ember, 1, Cause::Collected), Cue::WeScore);
         assert_eq!(heard_by_ember(Team::Frost, 30, Cause::Captured), Cue::TheyScore);
         assert_eq!(heard_by_ember(Team::Frost, -1, Cause::Stolen), Cue::WeSteal);

@@ -71,7 +71,11 @@ impl RobotsView {
     pub(super) fn draw_scoreboard(&self, hud: &mut Hud<'_, '_>) {
         let middle = vec2(hud.size.x / 2.0, hud.size.y - MARGIN - PANEL.y / 2.0);
         for team in Team::BOTH {
-            self.draw_standing(hud, team, middle + vec2(side_of(team) * (PANEL.x / 2.0 + 8.0), 0.0));
+            self.draw_standing(
+                hud,
+                team,
+                middle + vec2(side_of(team) * (PANEL.x / 2.0 + 8.0), 0.0),
+            );
         }
         hud.dial(middle, 24.0, 1.0, AMBER.shaded(0.85));
         hud.text("TO", middle - vec2(0.0, 9.0), TextStyle { size: 10.0, ..SMALL });
@@ -112,14 +116,22 @@ impl RobotsView {
 }
 
 /// A shielded group is ringed, and a destroyed one is struck out.
-fn draw_group(hud: &mut Hud<'_, '_>, centre: Vec2, standing: &Standing, group: Group, colour: Colour) {
+fn draw_group(
+    hud: &mut Hud<'_, '_>,
+    centre: Vec2,
+    standing: &Standing,
+    group: Group,
+    colour: Colour,
+) {
     let living = usize::from(standing.robots_living[group.index()]);
     let is_shielded = standing.is_shielded(group);
     let ink = if living == 0 { MUTED.shaded(0.6) } else { PARCHMENT };
     if is_shielded {
         hud.dial(centre, 13.0, 1.0, super::machines::SHIELD);
     } else if living > 0 {
-        hud.add(Quad::rect(centre, Vec2::splat(23.0), colour).down_to(colour.shaded(0.55)).rounded(6.0));
+        hud.add(
+            Quad::rect(centre, Vec2::splat(23.0), colour).down_to(colour.shaded(0.55)).rounded(6.0),
+        );
     }
     hud.text(&group.letter().to_string(), centre, LABEL.coloured(ink));
     if living == 0 {

@@ -12,7 +12,13 @@ use crate::world::Stage;
 /// Bolts fly at the height of a hand.
 pub const HAND: Vec2 = vec2(0.0, -14.0);
 
-pub fn draw_bolt(stage: &mut Stage<'_, '_>, position: Vec2, trail: Vec2, colour: Colour, heavy: bool) {
+pub fn draw_bolt(
+    stage: &mut Stage<'_, '_>,
+    position: Vec2,
+    trail: Vec2,
+    colour: Colour,
+    heavy: bool,
+) {
     let (head, width) = (position + HAND, if heavy { 15.0 } else { 6.5 });
     stage.light(position, width * 8.0 + 70.0, colour);
     let haze = Quad::line(head - trail, head, width * 4.0, colour.faded(0.8).additive());
@@ -23,7 +29,13 @@ pub fn draw_bolt(stage: &mut Stage<'_, '_>, position: Vec2, trail: Vec2, colour:
 }
 
 /// It hops as it lands, for the first half second of its age.
-pub fn draw_power_core(stage: &mut Stage<'_, '_>, position: Vec2, colour: Colour, age_seconds: f32, opacity: f32) {
+pub fn draw_power_core(
+    stage: &mut Stage<'_, '_>,
+    position: Vec2,
+    colour: Colour,
+    age_seconds: f32,
+    opacity: f32,
+) {
     let landing = (age_seconds * 2.0).min(1.0);
     let phase = stage.seconds * 3.0 + position.x;
     let lift = 12.0 + 3.0 * phase.sin() + (landing * 2.0 * PI).sin().abs() * 46.0 * (1.0 - landing);
@@ -31,8 +43,9 @@ pub fn draw_power_core(stage: &mut Stage<'_, '_>, position: Vec2, colour: Colour
     stage.shadow(position, 14.0);
     stage.light(position, 80.0, colour.faded(0.7 * opacity));
     stage.stand(position, Quad::glow(centre, 27.0, colour.faded(opacity)));
-    let sprite = stage.picture("power core", |detail| cell(28.0 * detail));
-    let picture = Quad::sprite(sprite, centre, Vec2::splat(28.0)).rotated(0.25 * (phase * 0.7).sin());
+    let sprite = stage.picture("power core", |detail| cell(34.0 * detail));
+    let picture =
+        Quad::sprite(sprite, centre, Vec2::splat(34.0)).rotated(0.25 * (phase * 0.7).sin());
     stage.stand(position, picture.tinted(colour.mix(Colour::WHITE, 0.45).faded(opacity)));
 }
 
@@ -44,7 +57,8 @@ fn cell(side_texels: f32) -> Image {
         sketch.line((36.0, y), (64.0, y), 13.0, Fill::shaded(Colour::hex(0x9098a8)));
     }
     sketch.ink(0.0);
-    let spark = [(57.0, 30.0), (38.0, 54.0), (48.0, 54.0), (43.0, 71.0), (62.0, 46.0), (52.0, 46.0)];
+    let spark =
+        [(57.0, 30.0), (38.0, 54.0), (48.0, 54.0), (43.0, 71.0), (62.0, 46.0), (52.0, 46.0)];
     sketch.polygon(&spark, INK);
     sketch.finish()
 }
@@ -54,7 +68,10 @@ pub fn draw_scrap(stage: &mut Stage<'_, '_>, position: Vec2) {
     let sprite = stage.picture("scrap", |detail| scrap(46.0 * detail));
     stage.shadow(position + vec2(0.0, 8.0), 34.0);
     stage.lay(Quad::circle(position, 25.0, GLINT.faded(0.3)).outline(1.5));
-    stage.stand(position, Quad::sprite(sprite, position - vec2(0.0, 4.0), Vec2::splat(46.0)).lit(0.3));
+    stage.stand(
+        position,
+        Quad::sprite(sprite, position - vec2(0.0, 4.0), Vec2::splat(46.0)).lit(0.3),
+    );
     let twinkle = (stage.seconds * 2.5 + position.y).sin().max(0.0);
     stage.spark(position + vec2(8.0, -14.0), 2.0, GLINT.faded(twinkle));
 }
@@ -72,7 +89,13 @@ fn scrap(side_texels: f32) -> Image {
 }
 
 /// An orb in three turning rings, hanging `lift_px` over `foot`.
-pub fn draw_reactor_core(stage: &mut Stage<'_, '_>, foot: Vec2, lift_px: f32, radius: f32, colour: Colour) {
+pub fn draw_reactor_core(
+    stage: &mut Stage<'_, '_>,
+    foot: Vec2,
+    lift_px: f32,
+    radius: f32,
+    colour: Colour,
+) {
     let time = stage.seconds;
     let centre = foot - vec2(0.0, lift_px + 4.0 * (time * 2.0).sin());
     let pale = colour.mix(Colour::WHITE, 0.7);
@@ -85,7 +108,9 @@ pub fn draw_reactor_core(stage: &mut Stage<'_, '_>, foot: Vec2, lift_px: f32, ra
     for third in [0.0, 1.0, 2.0] {
         let turn = time * 1.7 + third * PI / 3.0;
         let size = vec2(1.0, 0.15 + 0.6 * turn.sin().abs()) * radius * 3.7;
-        stage.float(Quad::sprite(ring, centre, size).rotated(third * PI / 3.0 + time * 0.6).tinted(pale));
+        stage.float(
+            Quad::sprite(ring, centre, size).rotated(third * PI / 3.0 + time * 0.6).tinted(pale),
+        );
     }
 }
 

@@ -1,11 +1,14 @@
 //! Draws real rounds offscreen, and checks the pictures.
 
+pub mod reference;
+mod robots;
+
 use glam::{UVec2, Vec3, uvec2};
 use gloam_engine::{Image, KeyCode};
 use gloam_protocol::Mode;
 use gloam_rules::units::secs;
 
-use crate::gallery::{Subject, Viewer};
+use crate::gallery::{Busy, Subject, Viewer};
 
 const SMALL: UVec2 = uvec2(320, 180);
 
@@ -63,14 +66,14 @@ fn danger_drains_the_colour() {
 }
 
 #[test]
-fn a_crowd_takes_few_draw_calls_in_any_window() {
+fn a_busy_scene_takes_few_draw_calls_in_any_window() {
     for size in [uvec2(1, 1), uvec2(90, 400), uvec2(504, 216)] {
-        let mut viewer = viewer(Mode::Extraction, "lan", size);
-        viewer.game.stage_round(|mut stage, _| stage.skip_to(secs(460)).crowd());
-        viewer.game.input.set(KeyCode::KeyM, size.x == 90);
-        viewer.game.play(20);
-        look(&mut viewer);
-        assert!((5..=12).contains(&viewer.draw_calls), "{} draw calls", viewer.draw_calls);
+        for scene in [Busy::Crowd, Busy::Brawl] {
+            let mut viewer = Viewer::of(size, |gpu, egui| scene.start(gpu, egui)).unwrap();
+            viewer.game.input.set(KeyCode::KeyM, size.x == 90);
+            let draw_calls = viewer.settle().unwrap().render().unwrap().draw_calls;
+            assert!((5..=20).contains(&draw_calls), "{draw_calls} draw calls in {scene:?}");
+        }
     }
 }
 
@@ -82,4 +85,22 @@ fn the_round_goes_on_after_the_device_is_lost() {
     let after = mean_colour(&look(&mut viewer));
     assert!(before.length() > 30.0 && before.distance(after) < 8.0, "{before} then {after}");
     assert_eq!(viewer.game.client().stage(), &gloam_client::Stage::Round);
+}
+
+#[test]
+fn shake_and_flashes_show_only_when_they_are_on() {
+    let mut viewer = viewer(Mode::Extraction, "lan", SMALL);
+    viewer.settle().unwrap().game.stage_round(|mut stage, _| _ = stage.roam().skip_to(secs(300)));
+    // The storm's warning shakes and flashes.
+    viewer.game.play_until(|client| !client.sight().unwrap().portals.is_empty());
+    let mut picture_with = |shake, flashes| {
+        let settings = viewer.game.settings();
+        (settings.shake, settings.flashes) = (shake, flashes);
+        viewer.game.update();
+        viewer.draw().unwrap()
+    };
+    let (calm, shaken) = (picture_with(false, false), picture_with(true, false));
+    let brightness = |picture: &Image| mean_colour(picture).length();
+    assert!(brightness(&picture_with(false, true)) > brightness(&calm) * 1.2);
+    assert!(shaken != calm && picture_with(false, false) == calm);
 }

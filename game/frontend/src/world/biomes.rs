@@ -48,6 +48,8 @@ pub struct Look {
     pub dusk: Colour,
     /// Low things that players walk through.
     pub undergrowth: [Growth; 3],
+    /// The share of the ground that they cover where they are thickest.
+    pub lushness: f32,
     /// Tall things at the foot of cliffs, out of everyone's way.
     pub landmarks: [Growth; 2],
     pub motes: Motes,
@@ -115,6 +117,7 @@ static FOREST: Look = Look {
         plain(Grass, 0x6cb65a, 30.0),
         glowing(Flowers, 0x8fe8ff, 30.0),
     ],
+    lushness: 1.0,
     landmarks: [plain(Tree, 0x3c9456, 112.0), glowing(Toadstool, 0x7dffc0, 50.0)],
     motes: motes(0xd6ff7a, 5.0, -7.0),
 };
@@ -123,7 +126,7 @@ static PLAINS: Look = Look {
     paint: Paint {
         blades: 0.9,
         ripples: 0.25,
-        ..paint([0x6a7a38, 0xb0ac58, 0xffe08a, 0x8c8272, 0x96a648], 0.0)
+        ..paint([0x54703c, 0x94a054, 0xffe08a, 0x8c8272, 0x96a648], 0.0)
     },
     dusk: Colour::hex(0x565c8c),
     undergrowth: [
@@ -131,6 +134,7 @@ static PLAINS: Look = Look {
         plain(Flowers, 0xff8fa0, 32.0),
         plain(Wheat, 0xe8c868, 42.0),
     ],
+    lushness: 1.0,
     landmarks: [plain(Tree, 0xe89440, 100.0), glowing(Flowers, 0xffe27a, 58.0)],
     motes: motes(0xfff2c0, 26.0, -5.0),
 };
@@ -147,6 +151,7 @@ static DESERT: Look = Look {
         plain(Pebbles, 0xb88460, 28.0),
         plain(Grass, 0xa88c50, 24.0),
     ],
+    lushness: 0.35,
     landmarks: [plain(Cactus, 0x5c9c5c, 84.0), glowing(Crystals, 0xffa845, 52.0)],
     motes: motes(0xf0c890, 70.0, 8.0),
 };
@@ -164,6 +169,7 @@ static TUNDRA: Look = Look {
         plain(Grass, 0x9cb0b8, 24.0),
         plain(Crystals, 0xb0e4ff, 26.0),
     ],
+    lushness: 0.45,
     landmarks: [plain(Pine, 0x3c7480, 108.0), glowing(Crystals, 0x8cd8ff, 64.0)],
     motes: motes(0xffffff, -16.0, 38.0),
 };
@@ -181,6 +187,7 @@ static VOLCANO: Look = Look {
         glowing(Crystals, 0xff7a30, 22.0),
         plain(Bones, 0x988880, 28.0),
     ],
+    lushness: 0.4,
     landmarks: [glowing(Vent, 0xff7a28, 76.0), plain(Snag, 0x403038, 88.0)],
     motes: motes(0xff9440, 8.0, -42.0),
 };
@@ -197,18 +204,20 @@ static SWAMP: Look = Look {
         plain(LilyPad, 0x62a850, 34.0),
         glowing(Toadstool, 0xc8f050, 24.0),
     ],
+    lushness: 0.9,
     landmarks: [plain(Snag, 0x5c5440, 104.0), glowing(Reeds, 0xc4ff70, 70.0)],
     motes: motes(0xb0ff60, -6.0, -9.0),
 };
 
 static METAL: Look = Look {
-    paint: Paint { plates: 1.0, ..paint([0x4c5866, 0x808c98, 0x58e0ff, 0x606c7c, 0xa8683c], 0.0) },
+    paint: Paint { plates: 1.0, ..paint([0x44505c, 0x707c88, 0x58e0ff, 0x606c7c, 0xa8683c], 0.0) },
     dusk: Colour::hex(0x4c5c84),
     undergrowth: [
         plain(Gear, 0xb88048, 28.0),
         plain(Pebbles, 0x788490, 22.0),
         plain(Gear, 0x8c9cac, 20.0),
     ],
+    lushness: 0.3,
     landmarks: [glowing(Lamp, 0x68e4ff, 84.0), plain(Pipes, 0xb0784c, 76.0)],
     motes: motes(0xffd070, 3.0, 30.0),
 };
@@ -221,6 +230,7 @@ static STONE: Look = Look {
         plain(Spires, 0x8c8898, 26.0),
         glowing(Toadstool, 0x9cc4ff, 22.0),
     ],
+    lushness: 0.55,
     landmarks: [plain(Spires, 0x948ea0, 88.0), glowing(Obelisk, 0xffc870, 70.0)],
     motes: motes(0xc0c8e0, 4.0, 9.0),
 };
@@ -238,6 +248,7 @@ static MUSHROOM: Look = Look {
         plain(Toadstool, 0xe8a070, 24.0),
         plain(Fern, 0x9868c0, 36.0),
     ],
+    lushness: 0.8,
     landmarks: [glowing(Toadstool, 0xff62b8, 100.0), glowing(Toadstool, 0x58e0e8, 76.0)],
     motes: motes(0xff9ce0, 7.0, -14.0),
 };
@@ -255,6 +266,7 @@ static ASTRAL: Look = Look {
         plain(Pebbles, 0x6860b0, 24.0),
         plain(Grass, 0x8078e0, 26.0),
     ],
+    lushness: 0.5,
     landmarks: [glowing(Obelisk, 0xa898ff, 92.0), glowing(Star, 0xc8d8ff, 60.0)],
     motes: motes(0xd8d0ff, 0.0, -20.0),
 };
@@ -271,6 +283,7 @@ static SHALLOWS: Look = Look {
         plain(Coral, 0xff9078, 30.0),
         plain(Reeds, 0x48b098, 32.0),
     ],
+    lushness: 0.6,
     landmarks: [glowing(Coral, 0xff7c9c, 76.0), plain(Coral, 0xffb860, 64.0)],
     motes: motes(0xa8f0ff, 3.0, -24.0),
 };
@@ -287,30 +300,33 @@ static CRYSTAL: Look = Look {
         plain(Crystals, 0xc090ff, 28.0),
         plain(Pebbles, 0x7888c0, 24.0),
     ],
+    lushness: 0.6,
     landmarks: [glowing(Crystals, 0x58e8ff, 92.0), glowing(Crystals, 0xd080ff, 78.0)],
     motes: motes(0xb8f8ff, -5.0, -8.0),
 };
 
 pub static EMBER_BASE: Look = Look {
-    paint: Paint { plates: 1.0, ..paint([0x4a383c, 0x80605a, 0xff8a3c, 0x6c5454, 0xa85838], 0.0) },
-    dusk: Colour::hex(0x8c7084),
+    paint: Paint { plates: 1.0, ..paint([0x444450, 0x686870, 0xff8a3c, 0x5c4c50, 0xa05430], 0.0) },
+    dusk: Colour::hex(0x847c9c),
     undergrowth: [
         plain(Pebbles, 0x705860, 24.0),
         plain(Grass, 0xa87848, 24.0),
         plain(Pebbles, 0x886858, 18.0),
     ],
+    lushness: 0.1,
     landmarks: [glowing(Vent, 0xff8a38, 68.0), plain(Pipes, 0xb0784c, 76.0)],
     motes: motes(0xff9440, 8.0, -36.0),
 };
 
 pub static FROST_BASE: Look = Look {
-    paint: Paint { plates: 1.0, ..paint([0x364458, 0x64788e, 0x68d8ff, 0x566684, 0xc0d8f0], 0.0) },
-    dusk: Colour::hex(0x6878a4),
+    paint: Paint { plates: 1.0, ..paint([0x303648, 0x50586e, 0x68d8ff, 0x566080, 0x90acd0], 0.0) },
+    dusk: Colour::hex(0x7880a8),
     undergrowth: [
         plain(Pebbles, 0x8498b4, 24.0),
         plain(Grass, 0x88a8b8, 22.0),
         plain(Pebbles, 0xa8bcd8, 18.0),
     ],
+    lushness: 0.1,
     landmarks: [glowing(Lamp, 0x68d8ff, 84.0), plain(Pipes, 0x8098b8, 76.0)],
     motes: motes(0xffffff, -12.0, 30.0),
 };
@@ -327,6 +343,7 @@ pub static MIDFIELD: Look = Look {
         plain(Grass, 0x6ca65a, 26.0),
         plain(Pebbles, 0x8c9098, 24.0),
     ],
+    lushness: 0.6,
     landmarks: [plain(Tree, 0x3c8456, 96.0), glowing(Obelisk, 0xc8a0ff, 76.0)],
     motes: motes(0xd6ff7a, 5.0, -7.0),
 };

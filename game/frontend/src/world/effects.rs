@@ -161,18 +161,21 @@ impl Effect {
     }
 
     fn draw_blast(&self, stage: &mut Stage<'_, '_>, radius: f32, left: f32) {
-        const SMOKE: Colour = Colour::hex(0x2c2634);
+        const SMOKE: Colour = Colour::hex(0x787084);
         let scorch = Quad::circle(self.at, radius * 0.6, Colour::BLACK.faded(0.6 * left));
         stage.lay(scorch.soft(radius * 0.4));
-        let (spread, heat) = (1.0 - left.powi(9), left.powi(7));
+        let (spread, heat) = (1.0 - left.powi(9), left.powi(8));
         let mut dice = Dice::new(self.seed);
         for _ in 0..9 {
             let out = Vec2::from_angle(dice.spread(3.2)) * radius * dice.between(0.1, 0.5);
             let at = self.at + out * spread - vec2(0.0, (1.0 - left) * dice.between(20.0, 70.0));
             let size = radius * dice.between(0.14, 0.26) * (0.5 + spread) * left.sqrt();
             let fire = self.colour.mix(Colour::hex(0xfff2c0), heat);
-            let cloud = SMOKE.faded(0.75 * left).mix(fire, (heat * 2.0).min(1.0));
-            stage.float(Quad::circle(at, size, cloud).down_to(cloud.shaded(0.7)).soft(size * 0.4));
+            let smoke = SMOKE.faded(0.5 * left * left * (1.0 - heat));
+            let cloud = Colour(std::array::from_fn(|i| smoke.0[i] + fire.additive().0[i] * heat));
+            stage.float(
+                Quad::circle(at, size * 1.3, cloud).down_to(cloud.shaded(0.7)).soft(size * 0.7),
+            );
         }
     }
 }

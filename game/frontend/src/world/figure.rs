@@ -90,9 +90,13 @@ impl Figure {
         const TAG_SIZE: Vec2 = vec2(27.0, 13.0);
         let style = TextStyle::centred(Face::Bold, 14.0, colour);
         let mut at = self.position - vec2(0.0, NAME_ABOVE_PX);
+        let width = stage.text_width(name, style);
+        if !stage.claim_tag(at, vec2(width + TAG_SIZE.x * f32::from(is_bot), TAG_SIZE.y)) {
+            return;
+        }
         if is_bot {
             at.x -= TAG_SIZE.x / 2.0;
-            let tag = at + vec2((stage.text_width(name, style) + TAG_SIZE.x) / 2.0 + 1.0, 0.0);
+            let tag = at + vec2((width + TAG_SIZE.x) / 2.0 + 1.0, 0.0);
             stage.float(Quad::rect(tag, TAG_SIZE, INK.faded(0.75)).rounded(4.0));
             stage.label("BOT", tag, TextStyle::centred(Face::Bold, 10.0, MUTED));
         }

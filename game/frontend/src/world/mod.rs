@@ -30,7 +30,7 @@ use crate::settings::Quality;
 
 const FADE_IN_SECONDS: f32 = 0.4;
 const LANTERN_REACH_PX: f32 = 560.0;
-const LANTERN_LIGHT: Colour = Colour([1.02, 0.8, 0.42, 1.0]);
+const LANTERN_LIGHT: Colour = Colour([0.94, 0.74, 0.42, 1.0]);
 
 /// One frame's look at a map.
 pub struct Shot<'a> {

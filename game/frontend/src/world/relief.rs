@@ -16,13 +16,15 @@ const TILE: f32 = TILE_PX as f32;
 const RANGE_PX: f32 = 64.0;
 /// On average a straight cliff retreats by half of this, which lets it curve through a corner.
 const RETREAT_PX: f32 = 44.0;
+/// A chasm's lip wanders by this much.
+const CRUMBLE_PX: f32 = 20.0;
 
 /// How many pixels a point lies inside each thing. Negative is outside.
 #[derive(Clone, Copy, Debug)]
 pub struct Relief {
     pub cliff: f32,
     pub rock_tiles: f32,
-    pub chasm_tiles: f32,
+    pub chasm: f32,
 }
 
 impl Relief {
@@ -38,13 +40,18 @@ impl Relief {
             let core = rock_tiles - 14.0 - wander * 20.0;
             cliff = curve.max(core).min(rock_tiles - 1.0);
         }
-        Self { cliff, rock_tiles, chasm_tiles: around.depth_in(Terrain::Chasm) }
+        let mut chasm = around.depth_in(Terrain::Chasm);
+        if chasm > -RANGE_PX {
+            let rounded = (around.blurred(Terrain::Chasm) - 0.5) * TILE * 1.3;
+            chasm = chasm.min(rounded + 8.0) + 4.0 - noise(point / 37.0) * CRUMBLE_PX;
+        }
+        Self { cliff, rock_tiles, chasm }
     }
 
     /// As the shaders read it.
     pub fn texel(self) -> [u8; 4] {
         let byte = |depth: f32| ((depth / RANGE_PX * 0.5 + 0.5) * 255.0).round() as u8;
-        [byte(self.cliff), byte(self.rock_tiles), byte(self.chasm_tiles), 255]
+        [byte(self.cliff), byte(self.rock_tiles), byte(self.chasm), 255]
     }
 }
 

@@ -42,10 +42,10 @@ fn prop_in(land: &Land, plot: IVec2) -> Option<Prop> {
     let in_rubble = relief.rock_tiles > 5.0 && relief.cliff < 3.0;
     let (choices, chance): (&[Growth], f32) = if in_rubble {
         (&look.landmarks, 0.12 + noise(foot / 120.0) * 0.42)
-    } else if relief.cliff < -4.0 && relief.chasm_tiles < -12.0 {
+    } else if relief.cliff < -4.0 && relief.chasm < -12.0 {
         // Things grow in clumps, and along the walls.
         let shelter = if relief.rock_tiles > -20.0 { 0.2 } else { 0.0 };
-        (&look.undergrowth, noise(foot / 140.0).powi(3) * 0.42 + shelter)
+        (&look.undergrowth, noise(foot / 140.0).powi(3) * look.lushness + shelter)
     } else {
         return None;
     };

@@ -13,14 +13,17 @@ pub struct Stage<'a, 'frame> {
     canvas: &'a mut Canvas<'frame>,
     standing: Vec<(f32, Quad)>,
     above: Vec<Quad>,
-    labels: Vec<(String, Vec2, TextStyle)>,
+    labels: Vec<Quad>,
+    bubbles: Vec<Quad>,
     lights: Vec<Quad>,
+    /// The centre and size of each name so far.
+    tags: Vec<(Vec2, Vec2)>,
 }
 
 impl<'a, 'frame> Stage<'a, 'frame> {
     pub(super) fn new(canvas: &'a mut Canvas<'frame>, camera: Camera, seconds: f32) -> Self {
-        let (standing, above, labels, lights) = Default::default();
-        Self { camera, seconds, canvas, standing, above, labels, lights }
+        let (standing, above, labels, bubbles, lights, tags) = Default::default();
+        Self { camera, seconds, canvas, standing, above, labels, bubbles, lights, tags }
     }
 
     /// A cached picture. `draw` is told how many texels to spend on a pixel of the world.
@@ -61,8 +64,24 @@ impl<'a, 'frame> Stage<'a, 'frame> {
         self.above.push(quad);
     }
 
-    pub fn label(&mut self, text: impl Into<String>, at: Vec2, style: TextStyle) {
-        self.labels.push((text.into(), at, style));
+    pub fn label(&mut self, text: impl AsRef<str>, at: Vec2, style: TextStyle) {
+        self.labels.push(self.canvas.text_quad(text.as_ref(), at, style));
+    }
+
+    /// Takes the room for a name, unless an earlier one has it: two in one place cannot be read.
+    pub fn claim_tag(&mut self, centre: Vec2, size: Vec2) -> bool {
+        let is_in_the_way = |&(other, other_size): &(Vec2, Vec2)| {
+            (centre - other).abs().cmplt((size + other_size) / 2.0).all()
+        };
+        let is_free = !self.tags.iter().any(is_in_the_way);
+        self.tags.extend(is_free.then_some((centre, size)));
+        is_free
+    }
+
+    /// Words on a backing of their own, which covers even labels.
+    pub fn bubble(&mut self, backing: &[Quad], text: &str, at: Vec2, style: TextStyle) {
+        self.bubbles.extend(backing);
+        self.bubbles.push(self.canvas.text_quad(text, at, style));
     }
 
     pub fn text_width(&mut self, text: &str, style: TextStyle) -> f32 {
@@ -95,11 +114,9 @@ impl<'a, 'frame> Stage<'a, 'frame> {
     /// Paints the rest, and returns the lights.
     pub(super) fn finish(mut self) -> Vec<Quad> {
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
-        for quad in self.standing.into_iter().map(|(_, quad)| quad).chain(self.above) {
+        let standing = self.standing.into_iter().map(|(_, quad)| quad);
+        for quad in standing.chain(self.above).chain(self.labels).chain(self.bubbles) {
             self.canvas.add(quad);
-        }
-        for (text, at, style) in &self.labels {
-            self.canvas.text(text, *at, *style);
         }
         self.lights
     }

@@ -1,0 +1,88 @@
+//! The scenes that are dearest to draw, which play by themselves.
+
+use std::sync::Arc;
+
+use gloam_bots::{Bot, RaidBot, Roamer};
+use gloam_engine::Gpu;
+use gloam_netcode::link::LinkSpec;
+use gloam_protocol::Mode;
+use gloam_rules::robots::{Group, Team};
+use gloam_rules::units::{px, secs};
+use gloam_rules::{Angle, MAX_SEATS, Seat, Tuning};
+
+use super::Rehearsal;
+use super::autopilot::{Autopilot, Pilot};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Busy {
+    /// Sixteen players, eight monsters and four chests in one hall, at the wall of the storm.
+    Crowd,
+    /// A walk through new ground, in a cave of this side.
+    Trek { map_tiles: u32 },
+    /// Sixteen players fight among one group of robots.
+    Brawl,
+}
+
+impl Busy {
+    pub fn start(self, gpu: &Gpu, egui: &egui::Context) -> Rehearsal {
+        let mode = if self == Self::Brawl { Mode::Robots } else { Mode::Extraction };
+        let mut config = Rehearsal::config();
+        config.tuning = Arc::new(self.tuning());
+        let mut game = Rehearsal::on_server(config, mode, LinkSpec::PERFECT, gpu, egui);
+        let pilot = match self {
+            Self::Crowd => crowd(&mut game),
+            Self::Trek { .. } => {
+                game.stage_round(|mut stage, _| _ = stage.keep_peace());
+                Pilot::Explorer(Box::new(Bot::new(1)))
+            }
+            Self::Brawl => brawl(&mut game),
+        };
+        game.autopilot = Some(Autopilot::new(pilot));
+        game.play(20);
+        game
+    }
+
+    /// Nobody in the scene dies or leaves while it is watched.
+    fn tuning(self) -> Tuning {
+        let mut tuning = Tuning::default();
+        match self {
+            Self::Crowd => {
+                tuning.round.length_ticks = secs(3600);
+                tuning.round.danger_fill_ticks = secs(600);
+                tuning.round.portal_interval_ticks = secs(3600);
+            }
+            Self::Trek { map_tiles } => {
+                tuning = tuning.with_map_tiles(map_tiles).unwrap_or_default();
+            }
+            Self::Brawl => (tuning.raider.health_points, tuning.raider.ammo_bolts) = (2000, 255),
+        }
+        tuning
+    }
+}
+
+fn crowd(game: &mut Rehearsal) -> Pilot {
+    const TO_THE_STORM_PX: i32 = 420;
+    let hall = game.stage_round(|mut stage, _| stage.crowd());
+    let client = game.client();
+    if let Some((run, tuning)) = client.run().zip(client.tuning()) {
+        let zone = run.briefing.zone;
+        let wanted = zone.centre.distance(hall) + px(TO_THE_STORM_PX);
+        let is_due = |&tick: &u32| px(zone.radius_px(tick, tuning)) <= wanted;
+        let tick = (tuning.round.zone_start_ticks..).find(is_due).unwrap_or_default();
+        game.stage_round(|mut stage, _| _ = stage.skip_to(tick));
+    }
+    Pilot::Roamer(Roamer::new(1).leashed_to(hall))
+}
+
+fn brawl(game: &mut Rehearsal) -> Pilot {
+    if let Some(arena) = game.client().raid().map(|raid| Arc::clone(&raid.arena)) {
+        let middle = arena.base(Team::Frost).area(Group::A);
+        game.stage_match(|mut stage, _| {
+            for seat in (0..MAX_SEATS as u8).map(Seat) {
+                let wanted = middle + Angle(seat.0 * 16).vector(px(210));
+                stage.place(seat, arena.map().flight_end(middle, wanted).tile().centre());
+            }
+        });
+    }
+    Pilot::Raider(Box::new(RaidBot::new(1)))
+}

@@ -1,0 +1,27 @@
+//! Robot Destruction, from the keys to the picture.
+
+use gloam_client::Stage;
+use gloam_engine::KeyCode;
+use gloam_protocol::Mode;
+use gloam_rules::robots::{Kit, Team};
+
+use super::{SMALL, look, mean_colour, viewer};
+
+#[test]
+fn a_kit_is_chosen_by_its_number_or_by_stepping() {
+    let mut game = viewer(Mode::Robots, "lan", SMALL).game;
+    for (key, kit) in [(KeyCode::Digit4, Kit::Shade), (KeyCode::KeyQ, Kit::Striker)] {
+        game.input.set(key, true);
+        assert_eq!(game.play(15).client().raid_sight().unwrap().raider.kit, kit);
+    }
+}
+
+#[test]
+fn the_arena_stays_behind_the_result() {
+    let mut viewer = viewer(Mode::Robots, "lan", SMALL);
+    let during = mean_colour(&look(&mut viewer));
+    viewer.game.stage_match(|mut stage, _| _ = stage.award(Team::Ember, 300));
+    viewer.game.play_until(|client| matches!(client.stage(), Stage::MatchOver(_)));
+    let after = mean_colour(&look(&mut viewer));
+    assert!(during.distance(after) < 15.0, "{during} then {after}");
+}
