@@ -16,7 +16,7 @@ use crate::room::{Exit, Room, RoomId};
 
 const ROOM_FAILED: &str = "The server failed in that round. It is void, and you have lost nothing.";
 
-pub(crate) type Staging<T> = Box<dyn FnMut(&mut T) + Send>;
+pub(crate) type Staging = Box<dyn FnMut(&mut Round) + Send>;
 
 impl Server {
     /// For tests and the lab, which arrange rounds by hand.
@@ -29,13 +29,8 @@ impl Server {
     }
 
     /// Arranges each new round of Extraction before its first tick.
-    pub fn set_staging(&mut self, staging: Staging<Round>) {
+    pub fn set_staging(&mut self, staging: Staging) {
         self.staging = Some(staging);
-    }
-
-    /// Visits each match of Robot Destruction before every tick.
-    pub fn set_raid_staging(&mut self, staging: Staging<Match>) {
-        self.raid_staging = Some(staging);
     }
 
     pub(crate) fn tick(&mut self, now: Duration) {
@@ -44,9 +39,6 @@ impl Server {
         for id in self.rooms.keys().copied().collect::<Vec<_>>() {
             self.guard_room(now, id, |server| {
                 let room = server.rooms.get_mut(&id)?;
-                if let Some((staging, game)) = server.raid_staging.as_mut().zip(room.match_mut()) {
-                    staging(game);
-                }
                 room.tick(&mut *server.judge);
                 if is_current {
                     room.send_snapshots(tick, &mut server.outbox);

@@ -5,8 +5,6 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{Identity, Incoming, Outgoing, PeerId, ServerApp};
 use gloam_protocol::{Message, Mode, Reply, Request};
-use gloam_rules::extraction::Round;
-use gloam_rules::robots::Match;
 use gloam_rules::taming::{BuiltIn, Resolver};
 use gloam_rules::{SeededRng, seeded};
 use rand::rngs::StdRng;
@@ -43,8 +41,7 @@ pub struct Server {
     pub(crate) queues: [Queue; Mode::ALL.len()],
     pub(crate) rooms: BTreeMap<RoomId, Room>,
     pub(crate) last_room: RoomId,
-    pub(crate) staging: Option<Staging<Round>>,
-    pub(crate) raid_staging: Option<Staging<Match>>,
+    pub(crate) staging: Option<Staging>,
     pub(crate) judge: Box<dyn Resolver + Send>,
     /// Set once the server drains: when the rooms still open are voided.
     pub(crate) drain_deadline: Option<Duration>,
@@ -74,7 +71,6 @@ impl Server {
             rooms: BTreeMap::new(),
             last_room: RoomId(0),
             staging: None,
-            raid_staging: None,
             judge: Box::new(BuiltIn),
             drain_deadline: None,
             counters: Counters::default(),
