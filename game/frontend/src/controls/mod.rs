@@ -83,6 +83,18 @@ impl Controls {
         self.shows_map = is_down(Action::Map);
     }
 
+    /// What moves the player, as in "W A S D".
+    pub fn movement_label(&self) -> String {
+        match self.device {
+            Device::Keys => DIRECTIONS.map(|(_, action)| self.label(action)).join(" "),
+            Device::Pad => "Left stick".to_owned(),
+        }
+    }
+
+    pub fn aim_label(&self) -> &'static str {
+        if self.device == Device::Pad { "Right stick" } else { "Mouse" }
+    }
+
     /// The button for an action on the device in use, as in "Shift" or "LT".
     pub fn label(&self, action: Action) -> &str {
         &self.labels[action as usize]

@@ -5,6 +5,8 @@ mod busy;
 mod raids;
 mod rehearsal;
 mod scenes;
+pub(crate) mod screens;
+pub(crate) mod seat;
 mod viewer;
 
 use std::path::{Path, PathBuf};
@@ -60,7 +62,7 @@ impl Subject {
             }
             Self::Extraction => scenes::extraction(size, keep),
             Self::Robots => raids::draw(size, keep),
-            Self::Screens => Ok(()),
+            Self::Screens => screens::draw(size, keep),
         }
     }
 }

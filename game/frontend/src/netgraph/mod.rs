@@ -10,7 +10,7 @@ use gloam_client::{Client, Stage};
 use gloam_netcode::link::{LinkSpec, PRESETS};
 use gloam_quic::LinkStats;
 
-use crate::theme::{self, AMBER, DANGER, MUTED, Pen, SKY, TEAL, VIOLET, body, bold};
+use crate::theme::{self, AMBER, DANGER, MUTED, Panel, Pen, SKY, TEAL, VIOLET, body, bold};
 use controls::{chip, labelled_row, slider, switch};
 use history::{Figure, History, SLICES};
 
@@ -110,13 +110,13 @@ impl NetGraph {
         }
 
         let corner = if self.folded { pos2(2.0, 2.0) } else { pos2(10.0, TOP) };
-        let tallest = ui.ctx().content_rect().height() - TOP - 56.0;
+        let tallest = theme::window(ui).height() - TOP - 56.0;
         let area = Area::new(Id::unique(("net graph", self.folded)))
             .order(Order::Foreground)
             .sense(Sense::CLICK);
         area.fixed_pos(corner).show(ui.ctx(), |ui| {
             let margin = egui::Margin::symmetric(10, if self.folded { 1 } else { 8 });
-            theme::panel().corner_radius(10).inner_margin(margin).show(ui, |ui| {
+            Panel::SMALL.margin(margin).show(ui, |ui| {
                 ui.set_width(WIDTH);
                 ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
                 self.title(ui);
@@ -125,9 +125,9 @@ impl NetGraph {
                         ui,
                         |ui| {
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
-                            ui.separator();
+                            theme::rule(ui);
                             link_controls(ui, wire.lag);
-                            ui.separator();
+                            theme::rule(ui);
                             self.switches(ui, client);
                         },
                     );

@@ -1,26 +1,72 @@
 //! How a match of Robot Destruction ended.
 
-use egui::{RichText, Ui};
+use egui::{Rect, Ui, Vec2, vec2};
 use gloam_client::Client;
-use gloam_protocol::{MatchResult, Mode};
+use gloam_protocol::MatchResult;
+use gloam_rules::TICK_HZ;
+use gloam_rules::robots::{Kit, Team};
 
-use super::results;
-use crate::theme::{self, DANGER, TEAL, display};
+use super::modes::{self, Loadout};
+use super::portraits::Portraits;
+use super::{pieces, results};
+use crate::hud::clock_text;
+use crate::robots::team_rgb;
+use crate::theme::{self, AMBER, DANGER, MUTED, PARCHMENT, Pen, TEAL, body, bold, display};
 
-pub fn show(ui: &Ui, client: &mut Client, result: MatchResult) {
-    let MatchResult { winner, own_team, scores, .. } = result;
-    let (to_camp, again) = theme::centred_panel(ui, "match over", 560.0, |ui| {
-        let (headline, colour) =
-            if winner == own_team { ("Victory", TEAL) } else { ("Defeat", DANGER) };
-        ui.label(RichText::new(headline).font(display(44.0)).color(colour));
-        let [won, lost] = [winner, winner.other()].map(|team| scores[team.index()]);
-        ui.label(format!("{} wins, {won} to {lost}.", winner.name()));
+const WIDTH: f32 = 680.0;
+
+pub fn show(
+    ui: &Ui,
+    portraits: &mut Portraits,
+    client: &mut Client,
+    result: MatchResult,
+    loadout: &mut Loadout,
+) {
+    let (to_camp, again) = theme::centred_panel(ui, "match over", WIDTH, |ui| {
+        let is_won = result.winner == result.own_team;
+        let (headline, colour) = if is_won { ("Victory", TEAL) } else { ("Defeat", DANGER) };
+        results::verdict(ui, headline, colour);
+        let length = clock_text(result.length_ticks as f32 / TICK_HZ as f32);
+        ui.label(format!("{} reached the target first, after {length}.", result.winner.name()));
+        theme::rule(ui);
+        let (_, both) = ui.allocate_space(vec2(ui.available_width(), 240.0));
+        let (west, east) = both.split_left_right_at_fraction(0.5);
+        for (team, rect) in Team::BOTH.into_iter().zip([west, east]) {
+            side(ui, portraits, result, team, loadout.kit, rect);
+        }
+        theme::rule(ui);
         results::ways_on(ui, "Play again")
     });
     if to_camp || again {
         client.dismiss_results();
     }
     if again {
-        client.queue(Mode::Robots);
+        loadout.queue(client, loadout.kit);
     }
+}
+
+fn side(ui: &Ui, portraits: &mut Portraits, result: MatchResult, team: Team, kit: Kit, rect: Rect) {
+    let (painter, colour) = (ui.painter(), pieces::rgb(team_rgb(team)));
+    let line = |down: f32| rect.center_top() + vec2(0.0, down);
+    let kit = if team == result.own_team { kit } else { Kit::default() };
+    modes::raider(
+        painter,
+        portraits,
+        kit,
+        Some(team),
+        Rect::from_center_size(line(62.0), Vec2::splat(124.0)),
+    );
+    let name = Pen::new(display(26.0), colour).centred().write(painter, line(146.0), team.name());
+    if team == result.own_team {
+        Pen::new(body(15.0), MUTED).write(
+            painter,
+            name.right_center() + vec2(8.0, 1.0),
+            "your team",
+        );
+    }
+    let score = result.scores[team.index()];
+    let ink = if team == result.winner { AMBER } else { PARCHMENT };
+    Pen::new(bold(46.0), ink).centred().write(painter, line(188.0), score);
+    let share = pieces::share(score, result.scores[result.winner.index()]);
+    theme::bar(painter, Rect::from_center_size(line(226.0), vec2(230.0, 10.0)), share, colour);
 }

@@ -5,13 +5,18 @@
 
 mod camp;
 mod characters;
+mod effects;
 mod fight;
+mod hints;
 mod match_over;
+mod modes;
 mod password;
 mod pause;
 mod pieces;
 mod portraits;
+mod reconnecting;
 mod results;
+mod settings;
 #[cfg(test)]
 mod tests;
 mod title;
@@ -22,10 +27,15 @@ use std::mem::{Discriminant, discriminant};
 
 use egui::Ui;
 use gloam_client::{Client, Stage};
+use gloam_engine::Input;
 
+use crate::controls::Controls;
 use crate::netgraph::{NetGraph, Wire};
-use crate::theme;
+use crate::settings::Settings;
+use crate::theme::{self, MenuPad};
+use modes::Loadout;
 use portraits::Portraits;
+use toast::Tone;
 
 /// What there is to show.
 pub enum Situation<'a> {
@@ -56,12 +66,23 @@ pub enum Wish {
     Quit,
 }
 
+/// The person at the window, in this frame.
+pub struct User<'a> {
+    pub settings: &'a mut Settings,
+    pub input: &'a Input,
+    pub controls: &'a Controls,
+    /// Since the window opened.
+    pub now_s: f32,
+}
+
 #[derive(Default)]
 pub struct Screens {
     pub net_graph: NetGraph,
-    portraits: Portraits,
-    toast: toast::Toast,
+    pub portraits: Portraits,
+    pad: MenuPad,
+    toasts: toast::Toasts,
     title: title::Title,
+    loadout: Loadout,
     stage: Option<Discriminant<Stage>>,
     visit: Visit,
 }
@@ -69,18 +90,23 @@ pub struct Screens {
 /// What is forgotten when the stage changes.
 #[derive(Default)]
 struct Visit {
+    settings: settings::SettingsScreen,
     password: password::Password,
     characters: characters::Characters,
     camp: camp::Camp,
+    queue: waiting::Queue,
+    hints: hints::Hints,
     fight: fight::FightScreen,
     pause: pause::Pause,
 }
 
 impl Screens {
-    pub fn show(&mut self, ui: &mut Ui, situation: Situation<'_>) -> Option<Wish> {
-        theme::fit_window(ui.ctx());
-        theme::ignore_held_keys(ui);
-        self.portraits.collect(ui.ctx());
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        situation: Situation<'_>,
+        mut user: User<'_>,
+    ) -> Option<Wish> {
         let stage = match &situation {
             Situation::Playing { client, .. } => Some(discriminant(client.stage())),
             _ => None,
@@ -88,27 +114,40 @@ impl Screens {
         if stage != self.stage {
             (self.stage, self.visit) = (stage, Visit::default());
         }
+        let is_menu_up = stage != Some(discriminant(&Stage::Round)) || self.holds_controls();
+        self.pad.offer(ui.ctx(), user.input, user.now_s, is_menu_up);
+        theme::fit_window(ui.ctx(), user.settings.text_scale());
+        theme::ignore_held_keys(ui);
+        self.portraits.collect(ui.ctx());
+
+        let mut notices_top = toast::TOP;
         let wish = match situation {
+            Situation::Title { .. } if self.visit.settings.is_open() => {
+                self.visit.settings.show(ui, &mut user, None);
+                None
+            }
             Situation::Title { recent_servers } => {
-                self.title.show(ui, &mut self.portraits, recent_servers)
+                self.title.show(ui, &mut self.portraits, recent_servers, &mut self.visit.settings)
             }
             Situation::Waiting(what) => {
                 waiting::wait(ui, what, "Cancel").then_some(Wish::Disconnect)
             }
             Situation::Failed(reason) => waiting::failure(ui, "Could not start", reason),
             Situation::Playing { client, server, wire } => {
-                let wish = self.show_stage(ui, client, server);
+                self.listen_to(client);
+                let gave_up = reconnecting::show(ui, client, wire.now, &mut notices_top);
+                let wish = self.show_stage(ui, client, server, &mut user);
                 self.net_graph.show(ui, client, wire);
-                wish
+                gave_up.or(wish)
             }
         };
-        self.toast.show(ui);
+        self.toasts.show(ui, notices_top, user.now_s);
         wish
     }
 
     /// Shows a problem for as long as it takes to read.
     pub fn warn(&mut self, problem: String) {
-        self.toast.say(problem);
+        self.toasts.say(Tone::Problem, &problem);
     }
 
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
@@ -116,16 +155,29 @@ impl Screens {
         self.visit.pause.is_open() || self.visit.fight.is_showing()
     }
 
+    fn listen_to(&mut self, client: &mut Client) {
+        if let Some(refusal) = client.take_refusal() {
+            self.warn(refusal);
+        }
+        while let Some(announcement) = client.take_announcement() {
+            self.toasts.say(Tone::News, &announcement);
+        }
+        self.loadout.follow(client);
+    }
+
     fn show_stage(
         &mut self,
         ui: &mut Ui,
         client: &mut Client,
         server: Option<&str>,
+        user: &mut User<'_>,
     ) -> Option<Wish> {
-        if let Some(refusal) = client.take_refusal() {
-            self.warn(refusal);
+        let Self { portraits, visit, loadout, .. } = self;
+        if visit.settings.is_open() {
+            let reminder = visit.pause.is_open().then_some("The round goes on meanwhile.");
+            visit.settings.show(ui, user, reminder);
+            return None;
         }
-        let Self { portraits, visit, .. } = self;
         match client.stage().clone() {
             Stage::Connecting => {
                 let what = server.map_or("Opening your cave".to_owned(), |server| {
@@ -135,24 +187,29 @@ impl Screens {
             }
             Stage::Password { wrong } => return visit.password.show(ui, client, wrong),
             Stage::Characters => return visit.characters.show(ui, portraits, client, server),
-            Stage::Camp => visit.camp.show(ui, portraits, client),
-            Stage::Queue(status) => waiting::queue(ui, portraits, client, status),
+            Stage::Camp => visit.camp.show(ui, portraits, client, loadout, &mut visit.settings),
+            Stage::Queue(status) => visit.queue.show(ui, portraits, client, status, loadout.kit),
             Stage::Loading => {
-                if waiting::wait(ui, "Waiting for the round's first snapshot", "Leave the round") {
+                if waiting::wait(ui, "Waiting for the round’s first snapshot", "Leave the round")
+                {
                     visit.pause = pause::Pause::Confirming;
                 }
-                visit.pause.show(ui, client);
+                return visit.pause.show(ui, client, user.controls, &mut visit.settings);
             }
             Stage::Round => {
-                visit.fight.show(ui, portraits, client);
-                visit.pause.show(ui, client);
+                let hint = visit.hints.advise(client, user);
+                visit.fight.show(ui, portraits, client, user, hint.as_ref());
+                if let Some(hint) = hint.filter(|_| !visit.fight.is_showing()) {
+                    hint.show_in_cave(ui);
+                }
+                return visit.pause.show(ui, client, user.controls, &mut visit.settings);
             }
             Stage::Saving => {
                 let what = "Waiting for the server to save your run";
                 return waiting::wait(ui, what, "Disconnect").then_some(Wish::Disconnect);
             }
             Stage::Results(report) => results::show(ui, portraits, client, &report),
-            Stage::MatchOver(result) => match_over::show(ui, client, result),
+            Stage::MatchOver(result) => match_over::show(ui, portraits, client, result, loadout),
             Stage::Closed(reason) => return waiting::failure(ui, "Not connected", &reason),
         }
         None

@@ -1,10 +1,17 @@
 //! The menu that Escape opens in a round.
 
-use egui::{Key, Ui};
+use egui::{Key, Ui, vec2};
 use gloam_client::Client;
+use gloam_engine::PadButton;
 use gloam_protocol::Mode;
 
-use crate::theme::{self, Button};
+use super::Wish;
+use super::modes::{ModeText, describe};
+use super::settings::SettingsScreen;
+use crate::controls::Controls;
+use crate::theme::{self, Button, MUTED, Pen, body};
+
+const BUTTON_WIDTH: f32 = 280.0;
 
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 pub enum Pause {
@@ -19,31 +26,70 @@ impl Pause {
         self != Self::Closed
     }
 
-    pub fn show(&mut self, ui: &Ui, client: &mut Client) {
-        let mode = if client.raid().is_some() { Mode::Robots } else { Mode::Extraction };
-        let mode = super::camp::describe(mode);
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        client: &mut Client,
+        controls: &Controls,
+        settings: &mut SettingsScreen,
+    ) -> Option<Wish> {
+        let mode = describe(if client.raid().is_some() { Mode::Robots } else { Mode::Extraction });
+        let mut leaves = false;
         let next = match *self {
-            Self::Closed => theme::pressed(ui, Key::Escape).then_some(Self::Open),
-            Self::Open => theme::dialog(ui, "The round goes on", |ui| {
-                ui.label(mode.goal);
-                theme::note(ui, mode.controls);
-                let resume = Button::primary("Resume").key(Key::Escape).width(280.0).show(ui);
-                match Button::dangerous("Leave the round").width(280.0).show(ui) {
-                    true => Self::Confirming,
-                    false if resume => Self::Closed,
-                    false => Self::Open,
-                }
-            }),
+            Self::Closed => {
+                let opens =
+                    theme::pressed(ui, Key::Escape) || theme::pad_pressed(ui, PadButton::Start);
+                opens.then_some(Self::Open)
+            }
+            Self::Open => {
+                theme::dialog(ui, "The round goes on", |ui| menu(ui, &mode, controls, settings))
+            }
             Self::Confirming => theme::dialog(ui, "Leave the round?", |ui| {
                 ui.label(mode.cost_of_leaving);
-                let stay = Button::primary("Keep playing").key(Key::Escape).width(280.0).show(ui);
-                let leave = Button::dangerous("Leave").width(280.0).show(ui);
-                if leave {
-                    client.leave_run();
-                }
-                if stay || leave { Self::Closed } else { Self::Confirming }
+                let stay =
+                    Button::primary("Keep playing").key(Key::Escape).width(BUTTON_WIDTH).show(ui);
+                leaves = Button::dangerous("Leave").width(BUTTON_WIDTH).show(ui);
+                if stay || leaves { Self::Closed } else { Self::Confirming }
             }),
         };
         *self = next.unwrap_or_default();
+        if leaves {
+            client.leave_run();
+        }
+        // No request gets through a link that is down.
+        (leaves && client.is_cut_off()).then_some(Wish::Disconnect)
+    }
+}
+
+fn menu(ui: &mut Ui, mode: &ModeText, controls: &Controls, settings: &mut SettingsScreen) -> Pause {
+    ui.label(mode.goal);
+    theme::rule(ui);
+    list_controls(ui, mode, controls);
+    theme::rule(ui);
+    let resume = Button::primary("Resume").key(Key::Escape).pad(PadButton::Start);
+    let resumes = resume.width(BUTTON_WIDTH).show(ui);
+    settings.offer(ui, |button| button.width(BUTTON_WIDTH));
+    match Button::dangerous("Leave the round").width(BUTTON_WIDTH).show(ui) {
+        true => Pause::Confirming,
+        false if resumes => Pause::Closed,
+        false => Pause::Open,
+    }
+}
+
+/// As they are bound now, on the device in use.
+fn list_controls(ui: &mut Ui, mode: &ModeText, controls: &Controls) {
+    const ROW: f32 = 27.0;
+    let movement = controls.movement_label();
+    let bound = mode.actions.iter().map(|&(action, does)| (controls.label(action), does));
+    let all: Vec<_> =
+        [(&*movement, "Move"), (controls.aim_label(), "Aim")].into_iter().chain(bound).collect();
+    let (_, rect) =
+        ui.allocate_space(vec2(ui.available_width(), ROW * all.len().div_ceil(2) as f32));
+    let painter = ui.painter();
+    for (index, (button, does)) in all.into_iter().enumerate() {
+        let column = rect.width() / 2.0 * (index % 2) as f32;
+        let seam = rect.min + vec2(column + 104.0, ROW * ((index / 2) as f32 + 0.5));
+        theme::key_cap(painter, seam - vec2(theme::cap_width(painter, button), 0.0), button);
+        Pen::new(body(15.0), MUTED).write(painter, seam + vec2(9.0, 0.0), does);
     }
 }

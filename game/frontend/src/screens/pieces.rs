@@ -1,7 +1,7 @@
 //! Small displays that several screens share.
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
-use gloam_rules::taming::{Content, Monster, Purse, Species};
+use gloam_rules::taming::{Content, Monster, Purse, Species, disturbs_text};
 
 use super::portraits::Portraits;
 use crate::creature;
@@ -17,6 +17,19 @@ pub fn counted(count: impl Into<u32>, noun: &str) -> String {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+/// Someone else's words, as one line of plain text that ends after `max_chars`.
+pub fn plain(text: &str, max_chars: usize) -> String {
+    let mut letters = text.chars().map(|letter| if disturbs_text(letter) { ' ' } else { letter });
+    let mut line: String = letters.by_ref().take(max_chars).collect();
+    line.extend(letters.next().map(|_| '…'));
+    line
+}
+
+pub fn rgb(rgb: u32) -> Color32 {
+    let [_, red, green, blue] = rgb.to_be_bytes();
+    Color32::from_rgb(red, green, blue)
 }
 
 pub fn health_bar(painter: &Painter, rect: Rect, hp: u16, max_hp: u16) {

@@ -1,13 +1,18 @@
-//! Creature pictures as egui textures. They are drawn on a thread, so that no frame waits for one.
+//! Creatures and players as egui textures, drawn on a thread so that no frame waits for one.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
 
-use egui::{Color32, ColorImage, Context, Painter, Rect, TextureHandle, TextureOptions, pos2};
-use gloam_engine::Image;
+use egui::emath::Rot2;
+use egui::{
+    Color32, ColorImage, Context, Mesh, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2,
+};
+use gloam_engine::{Colour, Image};
+use gloam_rules::robots::Kit;
 use gloam_rules::taming::{Element, Genes, Species};
 
 use crate::creature::{self, Pose};
+use crate::world::figure::traveller;
 
 /// Sides are rounded up to this, so that similar sizes share a picture.
 const SIDE_STEP_PX: u32 = 64;
@@ -18,28 +23,29 @@ const BLINK_PERIOD_S: f64 = 4.3;
 const BLINK_S: f64 = 0.14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-struct Wanted {
-    looks: (Genes, Element, u8),
-    side_px: u32,
-    pose: Pose,
+enum Sitter {
+    Creature(Genes, Element, u8, Pose),
+    Raider { kit: u8, cloak_rgb: u32 },
 }
+
+/// A sitter, and the side of its picture in pixels.
+type Wanted = (Sitter, u32);
+type Order = (Wanted, Box<dyn FnOnce() -> Image + Send>);
 
 pub struct Portraits {
     /// `None` until it has been drawn.
     textures: HashMap<Wanted, Option<TextureHandle>>,
     cached_pixels: u32,
-    orders: Sender<(Wanted, Species)>,
+    orders: Sender<Order>,
     deliveries: Receiver<(Wanted, Image)>,
 }
 
 impl Default for Portraits {
     fn default() -> Self {
-        let (orders, ordered) = channel::<(Wanted, Species)>();
+        let (orders, ordered) = channel::<Order>();
         let (deliver, deliveries) = channel();
         std::thread::spawn(move || {
-            ordered.iter().try_for_each(|(wanted, species)| {
-                deliver.send((wanted, creature::picture(&species, wanted.side_px, wanted.pose)))
-            })
+            ordered.iter().try_for_each(|(wanted, draw)| deliver.send((wanted, draw())))
         });
         Self { textures: HashMap::new(), cached_pixels: 0, orders, deliveries }
     }
@@ -52,18 +58,36 @@ impl Portraits {
             self.textures.clear();
             self.cached_pixels = 0;
         }
-        for (wanted, image) in self.deliveries.try_iter() {
-            let image =
-                ColorImage::from_rgba_premultiplied([image.width as usize; 2], &image.pixels);
-            let texture = context.load_texture("creature", image, TextureOptions::LINEAR);
-            self.textures.insert(wanted, Some(texture));
-            self.cached_pixels += wanted.side_px.pow(2);
+        while let Ok(delivery) = self.deliveries.try_recv() {
+            self.keep(context, delivery);
         }
     }
 
-    #[cfg(test)]
-    pub fn is_drawing(&self) -> bool {
-        self.textures.values().any(Option::is_none)
+    /// Waits for every picture that has been asked for.
+    pub fn finish(&mut self, context: &Context) {
+        while self.textures.values().any(Option::is_none)
+            && let Ok(delivery) = self.deliveries.recv()
+        {
+            self.keep(context, delivery);
+        }
+    }
+
+    fn keep(&mut self, context: &Context, (wanted, image): (Wanted, Image)) {
+        self.cached_pixels += image.width * image.height;
+        let size = [image.width, image.height].map(|side| side as usize);
+        let image = ColorImage::from_rgba_premultiplied(size, &image.pixels);
+        let texture = context.load_texture("portrait", image, TextureOptions::LINEAR);
+        self.textures.insert(wanted, Some(texture));
+    }
+
+    /// A player of Robot Destruction.
+    pub fn raider(&mut self, painter: &Painter, kit: Kit, cloak_rgb: u32, rect: Rect, look: Look) {
+        let side_px = side_px(painter, rect.height());
+        let wanted = (Sitter::Raider { kit: kit as u8, cloak_rgb }, side_px);
+        let draw = move || traveller(Colour::hex(cloak_rgb), Some(kit), false, side_px as f32);
+        if let Some(texture) = self.fetch(wanted, || draw) {
+            painter.image(texture, rect, whole(look.faces_left), look.tint);
+        }
     }
 
     pub fn still(&mut self, painter: &Painter, species: &Species, rect: Rect, tint: Color32) {
@@ -88,10 +112,20 @@ impl Portraits {
         } else {
             rect.with_min_y(rect.top() - swell * 1.5).expand2(egui::vec2(-swell * 0.4, 0.0))
         };
-        painter.image(texture, breathing, whole(look.faces_left), look.tint);
+        let feet = rect.lerp_inside(egui::vec2(0.5, creature::GROUND));
+        let posed = |tint| {
+            let mut mesh = Mesh::with_texture(texture);
+            mesh.add_rect_with_uv(breathing, whole(look.faces_left), tint);
+            for vertex in &mut mesh.vertices {
+                vertex.pos =
+                    feet + Rot2::from_angle(look.lean) * ((vertex.pos - feet) * look.stretch);
+            }
+            mesh
+        };
+        painter.add(posed(look.tint));
         if look.flash > 0.0 {
             let light = Color32::WHITE.gamma_multiply(look.flash).additive();
-            painter.image(texture, breathing, whole(look.faces_left), light);
+            painter.add(posed(light));
         }
     }
 
@@ -102,16 +136,36 @@ impl Portraits {
         side: f32,
         pose: Pose,
     ) -> Option<egui::TextureId> {
-        let side_px = ((side * painter.pixels_per_point()) as u32).min(MAX_SIDE_PX);
-        let looks = (species.genes, species.element, species.rarity);
-        let wanted = Wanted { looks, side_px: side_px.next_multiple_of(SIDE_STEP_PX), pose };
+        let side_px = side_px(painter, side);
+        let sitter = Sitter::Creature(species.genes, species.element, species.rarity, pose);
+        self.fetch((sitter, side_px), || {
+            let species = species.clone();
+            move || creature::picture(&species, side_px, pose)
+        })
+    }
+
+    /// The first time that a picture is wanted, `prepare` makes the job that draws it.
+    fn fetch<Draw>(
+        &mut self,
+        wanted: Wanted,
+        prepare: impl FnOnce() -> Draw,
+    ) -> Option<egui::TextureId>
+    where
+        Draw: FnOnce() -> Image + Send + 'static,
+    {
         let texture = self.textures.entry(wanted).or_insert_with(|| {
             // The thread outlives this sender, so the order cannot fail.
-            let _ = self.orders.send((wanted, species.clone()));
+            let _ = self.orders.send((wanted, Box::new(prepare())));
             None
         });
         texture.as_ref().map(TextureHandle::id)
     }
+}
+
+fn side_px(painter: &Painter, side: f32) -> u32 {
+    ((side * painter.pixels_per_point()) as u32)
+        .clamp(1, MAX_SIDE_PX)
+        .next_multiple_of(SIDE_STEP_PX)
 }
 
 #[derive(Clone, Copy)]
@@ -120,10 +174,19 @@ pub struct Look {
     pub tint: Color32,
     /// From 0 to 1.
     pub flash: f32,
+    /// Clockwise about the feet, in radians.
+    pub lean: f32,
+    pub stretch: Vec2,
 }
 
 impl Look {
-    pub const PLAIN: Self = Self { faces_left: false, tint: Color32::WHITE, flash: 0.0 };
+    pub const PLAIN: Self = Self {
+        faces_left: false,
+        tint: Color32::WHITE,
+        flash: 0.0,
+        lean: 0.0,
+        stretch: Vec2::splat(1.0),
+    };
 }
 
 fn whole(mirrored: bool) -> Rect {

@@ -2,6 +2,7 @@
 
 use egui::{Align, Color32, Key, Layout, RichText, Sense, Ui, vec2};
 use gloam_client::Client;
+use gloam_engine::PadButton;
 use gloam_protocol::Mode;
 use gloam_rules::taming::{
     CampAction, Chain, Content, Growth, Monster, Purse, Readiness, RunEnd, RunReport,
@@ -9,7 +10,7 @@ use gloam_rules::taming::{
 
 use super::pieces;
 use super::portraits::Portraits;
-use crate::theme::{self, AMBER, Button, DANGER, GOOD, MUTED, TEAL, bold, display};
+use crate::theme::{self, AMBER, Button, DANGER, GOOD, MUTED, Pen, TEAL, bold, display};
 
 const WIDTH: f32 = 900.0;
 
@@ -20,9 +21,9 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
     let (to_camp, again) = theme::centred_panel(ui, "results", WIDTH, |ui| {
         let (headline, story) = tell(report.end);
         let colour = if report.end == RunEnd::Extracted { TEAL } else { DANGER };
-        ui.label(RichText::new(headline).font(display(44.0)).color(colour));
+        verdict(ui, headline, colour);
         ui.label(story);
-        ui.separator();
+        theme::rule(ui);
         let mut lists = Lists { portraits, content: rules.content };
         ui.columns_const(|[left, right]| {
             lists.gained(left, report);
@@ -31,17 +32,30 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
                 _ => lists.lost(right, report),
             }
         });
-        ui.separator();
+        theme::rule(ui);
         ways_on(ui, if is_hurt { "Heal, queue again" } else { "Queue again" })
     });
-    if to_camp || again {
-        client.dismiss_results();
-    }
+    // Dismissing changes the saved camp, so a request to heal that came after it would be stale.
     if again && is_hurt {
         client.camp(CampAction::Heal);
     }
+    if to_camp || again {
+        client.dismiss_results();
+    }
     if again {
         client.queue(Mode::Extraction);
+    }
+}
+
+pub fn verdict(ui: &mut Ui, headline: &str, colour: Color32) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 58.0));
+    let painter = ui.painter();
+    pieces::glow(painter, rect.center(), vec2(280.0, 34.0), colour.gamma_multiply(0.25));
+    let words = Pen::new(display(46.0), colour).centred().write(painter, rect.center(), headline);
+    for side in [-1.0, 1.0] {
+        let at = |beyond: f32| rect.center() + vec2(side * (words.width() / 2.0 + beyond), 0.0);
+        painter.line_segment([at(30.0), at(100.0)], (1.5, colour.gamma_multiply(0.6)));
+        painter.add(theme::gem(at(24.0), 6.0, colour));
     }
 }
 
@@ -51,7 +65,10 @@ pub fn ways_on(ui: &mut Ui, again: &str) -> (bool, bool) {
     let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
         let to_camp =
             Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
-        (to_camp, Button::new(again).key(Key::G).width(240.0).height(48.0).show(ui))
+        (
+            to_camp,
+            Button::new(again).key(Key::G).pad(PadButton::Start).width(240.0).height(48.0).show(ui),
+        )
     });
     buttons.inner
 }

@@ -5,8 +5,11 @@ use gloam_quic::ServerAddress;
 use gloam_rules::taming::{Content, Species};
 
 use super::portraits::{Look, Portraits};
+use super::settings::SettingsScreen;
 use super::{Wish, pieces};
-use crate::theme::{self, AMBER, Button, GAP, INK, PARCHMENT, Pen, TextField, body, display};
+use crate::theme::{
+    self, AMBER, Button, GAP, INK, PARCHMENT, Panel, Pen, TextField, body, display,
+};
 
 const WIDTH: f32 = 400.0;
 const RECENT_SHOWN: usize = 3;
@@ -32,8 +35,9 @@ impl Title {
         ui: &mut Ui,
         portraits: &mut Portraits,
         recent: &[String],
+        settings: &mut SettingsScreen,
     ) -> Option<Wish> {
-        let window = ui.ctx().content_rect();
+        let window = theme::window(ui);
         let recent = &recent[..recent.len().min(RECENT_SHOWN)];
         let height = 410.0 + 44.0 * recent.len() as f32;
         let (middle, top) = (window.center().x, window.center().y - height / 2.0);
@@ -80,10 +84,15 @@ impl Title {
             top + 152.0..=window.bottom(),
         );
         let mut ui = theme::region(ui, "title", column, Layout::top_down(Align::Center));
-        theme::panel().inner_margin(20).show(&mut ui, |ui| self.menu(ui, recent)).inner
+        Panel::LARGE.margin(20).show(&mut ui, |ui| self.menu(ui, recent, settings))
     }
 
-    fn menu(&mut self, ui: &mut Ui, recent: &[String]) -> Option<Wish> {
+    fn menu(
+        &mut self,
+        ui: &mut Ui,
+        recent: &[String],
+        settings: &mut SettingsScreen,
+    ) -> Option<Wish> {
         let width = ui.available_width();
         let mut wish = Button::primary("Play solo")
             .width(width)
@@ -92,7 +101,7 @@ impl Title {
             .then_some(Wish::PlaySolo);
         theme::note(ui, "or join a server");
         ui.horizontal(|ui| {
-            let field = TextField::new("host or host:port", width - 90.0 - GAP);
+            let field = TextField::new("A server’s address", width - 90.0 - GAP);
             let typing = field.show(ui, &mut self.address);
             if typing.changed {
                 self.problem = None;
@@ -113,7 +122,12 @@ impl Title {
                 wish = Some(Wish::Connect(address.clone()));
             }
         }
-        ui.separator();
-        Button::new("Quit").width(width).show(ui).then_some(Wish::Quit).or(wish)
+        theme::rule(ui);
+        let half = theme::column_width(ui, 2);
+        let quit = ui.horizontal(|ui| {
+            settings.offer(ui, |button| button.width(half));
+            Button::new("Quit").width(half).show(ui)
+        });
+        quit.inner.then_some(Wish::Quit).or(wish)
     }
 }

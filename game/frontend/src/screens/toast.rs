@@ -1,37 +1,77 @@
-//! A passing message, for a request that was refused.
+//! Passing messages: what was refused, and what the host announces.
 
-use egui::{Align2, Area, Id, Margin, Order, Ui, vec2};
+use std::collections::VecDeque;
 
-use crate::theme::{self, DANGER, INK};
+use egui::{Align2, Area, Id, Order, RichText, Ui, vec2};
 
-const SHOWN_S: f64 = 4.0;
+use super::pieces;
+use crate::sound::Cue;
+use crate::theme::{self, AMBER, DANGER, GAP, Panel, bold};
+
 /// Below the round's clock and the camp's tabs.
-const TOP: f32 = 136.0;
+pub const TOP: f32 = 136.0;
+const WIDTH: f32 = 640.0;
+const GLANCE_S: f32 = 4.0;
+const LETTERS_READ_A_SECOND: f32 = 20.0;
+const MAX_CHARS: usize = 600;
+/// A further one pushes the oldest out.
+const MAX_SHOWN: usize = 3;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tone {
+    Problem,
+    /// From the host or the server.
+    News,
+}
+
+struct Toast {
+    tone: Tone,
+    text: String,
+    /// From its first frame on.
+    until_s: Option<f32>,
+}
 
 #[derive(Default)]
-pub struct Toast {
-    text: String,
-    until_s: Option<f64>,
+pub struct Toasts(VecDeque<Toast>);
+
+impl Toasts {
+    /// A problem takes the place of the last one, which the player has since tried to put right.
+    pub fn say(&mut self, tone: Tone, text: &str) {
+        self.0.retain(|older| tone == Tone::News || older.tone == Tone::News);
+        if self.0.len() == MAX_SHOWN {
+            self.0.pop_front();
+        }
+        self.0.push_back(Toast { tone, text: pieces::plain(text, MAX_CHARS), until_s: None });
+    }
+
+    pub fn show(&mut self, ui: &Ui, mut top: f32, now_s: f32) {
+        self.0.retain(|toast| toast.until_s.is_none_or(|until_s| now_s < until_s));
+        for (place, toast) in self.0.iter_mut().enumerate() {
+            let area = Area::new(Id::unique((&toast.text, place))).order(Order::Tooltip);
+            let area = area.interactable(false).anchor(Align2::CENTER_TOP, vec2(0.0, top));
+            top = area.show(ui.ctx(), |ui| toast.show(ui, now_s)).response.rect.bottom() + GAP;
+        }
+    }
 }
 
 impl Toast {
-    pub fn say(&mut self, text: String) {
-        *self = Self { text, until_s: None };
-    }
-
-    pub fn show(&mut self, ui: &Ui) {
-        let now_s = ui.input(|input| input.time);
-        let shown_s = SHOWN_S + self.text.len() as f64 / 20.0;
-        let left_s = *self.until_s.get_or_insert(now_s + shown_s) - now_s;
-        if left_s <= 0.0 || self.text.is_empty() {
-            return;
-        }
-        let area = Area::new(Id::unique(&self.text)).order(Order::Tooltip).interactable(false);
-        area.anchor(Align2::CENTER_TOP, vec2(0.0, TOP)).show(ui.ctx(), |ui| {
-            ui.set_max_width(640.0);
-            ui.multiply_opacity((left_s as f32 * 3.0).min(1.0));
-            let frame = theme::panel().fill(INK.lerp_to_gamma(DANGER, 0.15)).stroke((1.5, DANGER));
-            frame.inner_margin(Margin::symmetric(20, 12)).show(ui, |ui| ui.label(&self.text));
+    fn show(&mut self, ui: &mut Ui, now_s: f32) {
+        let (rim, cue) = match self.tone {
+            Tone::Problem => (DANGER, Cue::Refused),
+            Tone::News => (AMBER, Cue::Countdown),
+        };
+        let until_s = *self.until_s.get_or_insert_with(|| {
+            theme::play(ui.ctx(), cue);
+            now_s + GLANCE_S + self.text.chars().count() as f32 / LETTERS_READ_A_SECOND
+        });
+        ui.set_max_width(WIDTH);
+        ui.multiply_opacity(((until_s - now_s) * 3.0).min(1.0));
+        Panel::SMALL.rim(rim).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 2.0;
+            if self.tone == Tone::News {
+                ui.label(RichText::new("From the server").font(bold(13.0)).color(rim));
+            }
+            ui.label(&self.text);
         });
     }
 }

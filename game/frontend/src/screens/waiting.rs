@@ -2,13 +2,18 @@
 
 use egui::{Key, Rect, Sense, Ui, Vec2, vec2};
 use gloam_client::Client;
-use gloam_protocol::QueueStatus;
+use gloam_protocol::{Mode, QueueStatus};
+use gloam_rules::robots::Kit;
 
 use super::portraits::{Look, Portraits};
-use super::{Wish, pieces};
+use super::{Wish, modes, pieces};
+use crate::sound::Cue;
 use crate::theme::{self, AMBER, Button, icons};
 
 const WIDTH: f32 = 520.0;
+const PICTURE_SIDE: f32 = 120.0;
+/// The countdown is heard from this second on.
+const SOUNDED_S: u32 = 5;
 
 /// Returns whether the player gave up.
 pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
@@ -32,38 +37,63 @@ pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<Wish> {
     })
 }
 
-pub fn queue(ui: &Ui, portraits: &mut Portraits, client: &mut Client, status: QueueStatus) {
-    let leave = theme::centred_panel(ui, "queue", WIDTH, |ui| {
-        match status.starts_in_s {
-            Some(seconds) => theme::title(ui, &format!("Starting in {seconds}")),
-            None => theme::title(ui, "Waiting for players or a free room"),
+#[derive(Default)]
+pub struct Queue {
+    /// The last second that was sounded.
+    starts_in_s: Option<u32>,
+}
+
+impl Queue {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        portraits: &mut Portraits,
+        client: &mut Client,
+        status: QueueStatus,
+        kit: Kit,
+    ) {
+        let is_new =
+            std::mem::replace(&mut self.starts_in_s, status.starts_in_s) != status.starts_in_s;
+        if is_new && status.starts_in_s.is_some_and(|seconds| seconds <= SOUNDED_S) {
+            theme::play(ui.ctx(), Cue::Countdown);
         }
-        team_row(ui, portraits, client);
-        let (rect, _) =
-            ui.allocate_exact_size(vec2(f32::from(status.capacity) * 15.4, 18.0), Sense::hover());
-        icons::at(ui.painter(), rect.left_center() + vec2(7.7, 0.0), 7.0).pips(
-            status.waiting,
-            status.capacity,
-            AMBER,
-        );
-        ui.label(format!("{} of {} places taken", status.waiting, status.capacity));
-        theme::note(ui, super::camp::describe(status.mode).goal);
-        Button::new("Back to camp").key(Key::Escape).show(ui)
-    });
-    if leave {
-        client.leave_queue();
+        let leave = theme::centred_panel(ui, "queue", WIDTH, |ui| {
+            match status.starts_in_s {
+                Some(seconds) => theme::title(ui, &format!("Starting in {seconds}")),
+                None => theme::title(ui, "Waiting for players or a free room"),
+            }
+            match status.mode {
+                Mode::Extraction => team_row(ui, portraits, client),
+                Mode::Robots => {
+                    let (_, picture) = ui.allocate_space(Vec2::splat(PICTURE_SIDE));
+                    modes::raider(ui.painter(), portraits, kit, None, picture);
+                }
+            }
+            let (_, rect) = ui.allocate_space(vec2(f32::from(status.capacity) * 15.4, 18.0));
+            let first = icons::at(ui.painter(), rect.left_center() + vec2(7.7, 0.0), 7.0);
+            first.pips(status.waiting, status.capacity, AMBER);
+            ui.label(format!("{} of {} places taken", status.waiting, status.capacity));
+            theme::note(ui, modes::describe(status.mode).goal);
+            Button::new("Back to camp").key(Key::Escape).show(ui)
+        });
+        if leave {
+            client.leave_queue();
+        }
     }
 }
 
 fn team_row(ui: &mut Ui, portraits: &mut Portraits, client: &Client) {
-    const SIDE: f32 = 120.0;
     let (Some(profile), Some(rules)) = (client.profile(), client.rules()) else { return };
-    let (row, _) =
-        ui.allocate_exact_size(vec2(SIDE * profile.team.len() as f32, SIDE), Sense::hover());
+    let (row, _) = ui.allocate_exact_size(
+        vec2(PICTURE_SIDE * profile.team.len() as f32, PICTURE_SIDE),
+        Sense::hover(),
+    );
     for (place, monster) in profile.team.iter().enumerate() {
         let species = rules.content.species_of(&monster.species);
-        let picture =
-            Rect::from_min_size(row.min + vec2(SIDE * place as f32, 0.0), Vec2::splat(SIDE));
+        let picture = Rect::from_min_size(
+            row.min + vec2(PICTURE_SIDE * place as f32, 0.0),
+            Vec2::splat(PICTURE_SIDE),
+        );
         pieces::light_pool(ui.painter(), species, picture);
         portraits.living(ui.painter(), species, picture, Look::PLAIN);
     }

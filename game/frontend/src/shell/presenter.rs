@@ -10,7 +10,7 @@ use gloam_rules::Biome;
 use crate::backdrop::Backdrop;
 use crate::controls::{Controls, Taken};
 use crate::round::{Beat, RoundView};
-use crate::screens::{Screens, Situation, Wish};
+use crate::screens::{Screens, Situation, User, Wish};
 use crate::settings::Settings;
 use crate::sound::{Sounds, Soundscape, Volumes};
 use crate::theme;
@@ -20,6 +20,8 @@ pub struct Presenter {
     pub settings: Settings,
     pub screens: Screens,
 
+    /// As the menus will find it.
+    input: Input,
     controls: Controls,
     taken: Taken,
     window_centre: Vec2,
@@ -37,6 +39,7 @@ impl Presenter {
         Self {
             settings,
             screens: Screens::default(),
+            input: Input::default(),
             controls: Controls::default(),
             taken: Taken::default(),
             window_centre: Vec2::ZERO,
@@ -51,6 +54,7 @@ impl Presenter {
     /// `seconds` counts from the window's opening, and the client comes with its own clock's time.
     pub fn update(&mut self, input: &Input, seconds: f32, client: Option<(&mut Client, Duration)>) {
         let frame_seconds = seconds - std::mem::replace(&mut self.seconds, seconds);
+        self.input.clone_from(input);
         self.settings.full_screen ^= input.was_pressed(KeyCode::F11);
         self.controls.read(input, &self.settings.bindings, self.window_centre, self.taken);
         match client {
@@ -67,7 +71,12 @@ impl Presenter {
     }
 
     pub fn menus(&mut self, ui: &mut egui::Ui, situation: Situation<'_>) -> Option<Wish> {
-        let wish = self.screens.show(ui, situation);
+        let Self { settings, input, controls, seconds, .. } = self;
+        let wish =
+            self.screens.show(ui, situation, User { settings, input, controls, now_s: *seconds });
+        // A second pass of the same frame must not see its presses again.
+        self.input.end_frame();
+        theme::take_cues(ui.ctx()).into_iter().for_each(|cue| self.sounds.play(cue));
         self.taken = Taken {
             keys: self.screens.holds_controls(),
             pointer: ui.ctx().egui_wants_pointer_input(),

@@ -1,6 +1,9 @@
 //! Keyboard shortcuts.
 
-use egui::{Event, Key, Ui};
+use egui::{Event, FocusDirection, Key, Ui};
+
+pub const NUMBER_KEYS: [Key; 8] =
+    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
 
 /// Takes a fresh press of the key at this position on the keyboard, so that other layouts work.
 /// Keys do not reach past a dialog, and only Escape gets out of a text field.
@@ -18,6 +21,12 @@ pub fn pressed(ui: &Ui, wanted: Key) -> bool {
         });
         place.map(|place| input.events.remove(place)).is_some()
     })
+}
+
+/// Keeps what was pressed in this pass from all widgets that are still to come.
+pub fn swallow_keys(ui: &Ui) {
+    ui.input_mut(|input| input.events.clear());
+    ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
 }
 
 /// Stops a key that is held down from clicking its way through one screen after another.

@@ -1,20 +1,33 @@
 //! The look of the menus: colours, type, and the widgets that screens are made of.
 
 mod button;
+mod cues;
 pub(crate) mod icons;
 mod keys;
+mod letters;
+mod options;
+mod pad;
+mod panel;
 mod text_field;
 mod widgets;
 
 use egui::style::{HandleShape, ScrollStyle};
-use egui::{Color32, Context, FontId, Stroke, SurrenderFocusOn, TextStyle, Theme, Vec2, vec2};
+use egui::{
+    Color32, Context, FontId, Rect, Stroke, SurrenderFocusOn, TextStyle, Theme, Ui, Vec2, vec2,
+};
 use gloam_engine::Face;
-use gloam_rules::taming::Element;
+use gloam_rules::taming::{Element, Status};
 
-pub(crate) use button::{Button, Card, focus_if_free};
-pub(crate) use keys::{ignore_held_keys, pressed};
+pub(crate) use button::{Button, Card, cap_width, focus_if_free, key_cap, tabs};
+pub(crate) use cues::{play, take_cues};
+pub(crate) use keys::{NUMBER_KEYS, ignore_held_keys, pressed, swallow_keys};
+pub(crate) use options::OptionRow;
+pub(crate) use pad::{MenuPad, pad_is_in_use, pad_pressed};
+pub(crate) use panel::{Panel, centred_panel, dialog, gem, shaded, wide_dialog};
 pub(crate) use text_field::TextField;
-pub(crate) use widgets::{Pen, bar, centred_panel, dialog, note, panel, problem, region, title};
+pub(crate) use widgets::{
+    Pen, bar, bar_fill, column_width, note, problem, region, rule, scrolling, title,
+};
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x0e, 0x0b, 0x1a);
 pub(crate) const SLATE: Color32 = Color32::from_rgb(0x22, 0x1c, 0x3a);
@@ -33,7 +46,7 @@ pub(crate) const GAP: f32 = 10.0;
 
 /// Screens are designed for the first size, in points, and still fit the second.
 const ROOMY: Vec2 = vec2(1280.0, 720.0);
-const TIGHTEST: Vec2 = vec2(1000.0, 600.0);
+const TIGHTEST: Vec2 = vec2(980.0, 550.0);
 
 pub fn install(context: &Context) {
     context.set_theme(Theme::Dark);
@@ -53,6 +66,8 @@ pub fn install(context: &Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = Vec2::splat(GAP);
         style.spacing.scroll = ScrollStyle::solid();
+        // The focus can outrun a list that glides.
+        style.scroll_animation = egui::style::ScrollAnimation::none();
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(PARCHMENT);
         visuals.weak_text_color = Some(MUTED.gamma_multiply(0.7));
@@ -73,13 +88,19 @@ pub fn install(context: &Context) {
     });
 }
 
-/// Scales the menus up in a large window, and down in one that they would not fit.
-pub(crate) fn fit_window(context: &Context) {
+/// Scales the menus up with the window and the player's text size, and down where they would not fit.
+pub(crate) fn fit_window(context: &Context, text_scale: f32) {
     let window = context.content_rect().size() * context.zoom_factor();
-    let enlarged = (window / ROOMY).min_elem().max(1.0);
+    let enlarged = (window / ROOMY).min_elem().max(1.0) * text_scale;
     let zoom = enlarged.min((window / TIGHTEST).min_elem());
     // Each new zoom redraws every glyph, so it moves in steps.
     context.set_zoom_factor(((zoom * 20.0 + 0.01).floor() / 20.0).max(0.25));
+}
+
+/// The room that screens are laid out in. A tiny window shows only a part of it.
+pub(crate) fn window(ui: &Ui) -> Rect {
+    let window = ui.ctx().content_rect();
+    Rect::from_min_size(window.min, window.size().max(TIGHTEST))
 }
 
 pub(crate) fn body(size: f32) -> FontId {
@@ -102,6 +123,15 @@ pub(crate) fn element_colour(element: Element) -> Color32 {
         Element::Nature => GOOD,
         Element::Dark => VIOLET,
         Element::Light => Color32::from_rgb(0xff, 0xe9, 0x8f),
+    }
+}
+
+pub(crate) fn status_colour(status: Status) -> Color32 {
+    match status {
+        Status::Burn => DANGER,
+        Status::Poison => VIOLET,
+        Status::Freeze => SKY,
+        Status::Stun => AMBER,
     }
 }
 

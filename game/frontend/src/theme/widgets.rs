@@ -1,12 +1,13 @@
-//! Panels, text and bars.
+//! Text, bars and layout.
 
+use egui::emath::TSTransform;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Area, Color32, FontId, Frame, Id, Key, Layout, Modal, Painter, Pos2, Rect, RichText,
-    ScrollArea, Shadow, Ui, UiBuilder, Vec2,
+    Align2, Color32, FontId, Layout, Mesh, Painter, Pos2, Rect, RichText, ScrollArea, Shape,
+    StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
-use super::{AMBER, DANGER, EDGE, INK, MUTED, body, display, pressed};
+use super::{AMBER, DANGER, EDGE, INK, MUTED, body, display, gem, shaded};
 
 /// Writes one line of plain text, cut short with an ellipsis where it would not fit.
 #[derive(Clone)]
@@ -47,47 +48,50 @@ impl Pen {
         painter.galley(rect.min, galley, self.colour);
         rect
     }
+
+    pub fn width_of(&self, painter: &Painter, text: &str) -> f32 {
+        painter.layout_no_wrap(text.to_owned(), self.font.clone(), self.colour).size().x
+    }
+
+    /// Centred, with a dark edge. It is scaled as a picture, so that no new glyphs are drawn.
+    pub fn shout(&self, painter: &Painter, at: Pos2, text: &str, scale: f32) {
+        let galley = painter.layout_no_wrap(text.to_owned(), self.font.clone(), self.colour);
+        let edge = (0..8).map(|step| Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4));
+        let edge = edge.map(|away| (away * 2.5 + vec2(0.0, 1.0), INK));
+        for (nudge, colour) in edge.chain([(Vec2::ZERO, self.colour)]) {
+            let corner = (nudge - galley.size() / 2.0).to_pos2();
+            let mut shape = Shape::galley_with_override_text_color(corner, galley.clone(), colour);
+            shape.transform(TSTransform::new(at.to_vec2(), scale));
+            painter.add(shape);
+        }
+    }
 }
 
-pub fn panel() -> Frame {
-    Frame::new()
-        .fill(INK.gamma_multiply(0.92))
-        .stroke((1.0, EDGE))
-        .corner_radius(16)
-        .inner_margin(24)
-        .shadow(Shadow {
-            offset: [0, 6],
-            blur: 24,
-            spread: 0,
-            color: Color32::from_black_alpha(120),
-        })
+/// The width of each of `count` equal columns.
+pub fn column_width(ui: &Ui, count: usize) -> f32 {
+    let gap = ui.spacing().item_spacing.x;
+    ((ui.available_width() + gap) / count as f32 - gap).floor()
 }
 
-/// A column in the middle of the window, which scrolls if it is taller.
-pub fn centred_panel<R>(ui: &Ui, name: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
-    let tallest = ui.ctx().content_rect().height() - 72.0;
-    let area = Area::new(Id::unique(name)).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
-    let column = |ui: &mut Ui| {
-        ui.set_width(width);
-        ui.set_max_height(tallest);
-        let scroll = ScrollArea::vertical().max_height(tallest).content_margin(4);
-        scroll.show(ui, |ui| ui.vertical_centered(add).inner).inner
-    };
-    area.show(ui.ctx(), |ui| panel().show(ui, column).inner).inner
+/// Fills the rest of `ui` with a scrolling list, with room around it for the ring of the focus.
+pub fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
 }
 
-/// Blocks the screen behind it. Returns `None` when the player backs out of it.
-pub fn dialog<R>(ui: &Ui, heading: &str, add: impl FnOnce(&mut Ui) -> R) -> Option<R> {
-    let modal = Modal::new(Id::unique(heading)).backdrop_color(INK.gamma_multiply(0.7));
-    let shown = modal.frame(panel().fill(INK)).show(ui.ctx(), |ui| {
-        ui.set_width(440.0);
-        let inner = ui.vertical_centered(|ui| {
-            title(ui, heading);
-            add(ui)
-        });
-        (!pressed(ui, Key::Escape)).then_some(inner.inner)
-    });
-    shown.inner.filter(|_| !shown.backdrop_response.clicked())
+/// A line across, which fades toward its ends.
+pub fn rule(ui: &mut Ui) {
+    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 8.0));
+    let mut mesh = Mesh::default();
+    for (along, colour) in [(0.0, Color32::TRANSPARENT), (0.5, MUTED), (1.0, Color32::TRANSPARENT)]
+    {
+        for down in [-0.6, 0.6] {
+            let point = rect.lerp_inside(vec2(along, 0.5)) + vec2(0.0, down);
+            mesh.colored_vertex(point, colour.gamma_multiply(0.5));
+        }
+    }
+    (0..4).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
+    ui.painter().add(mesh);
+    ui.painter().add(gem(rect.center(), 4.0, MUTED));
 }
 
 /// A child that lays its widgets out in `rect`, and takes no room from its parent.
@@ -109,10 +113,18 @@ pub fn problem(ui: &mut Ui, text: impl Into<String>) {
 }
 
 pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
-    let rounding = rect.height() / 2.0;
-    painter.rect_filled(rect.expand(1.0), rounding + 1.0, Color32::from_black_alpha(170));
+    let (track, edge) = (Color32::from_black_alpha(170), (1.0, EDGE.gamma_multiply(0.7)));
+    painter.rect(rect.expand(1.0), rect.height(), track, edge, StrokeKind::Outside);
+    bar_fill(painter, rect, share, colour);
+}
+
+/// Lies over a [`bar`].
+pub fn bar_fill(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     if share > 0.0 {
         let width = (rect.width() * share.min(1.0)).max(rect.height());
-        painter.rect_filled(rect.with_max_x(rect.left() + width), rounding, colour);
+        let (filled, rounding) = (rect.with_max_x(rect.left() + width), rect.height() / 2.0);
+        let shine = [colour.lerp_to_gamma(Color32::WHITE, 0.3), colour.lerp_to_gamma(INK, 0.25)];
+        painter.rect_filled(filled, rounding, shine[1]);
+        painter.add(shaded(filled.shrink(0.7), rounding, shine));
     }
 }

@@ -1,12 +1,15 @@
 //! The pane that describes one monster or species.
 
-use egui::{Color32, Rect, RichText, Sense, Ui, Vec2, vec2};
+use egui::{Color32, Rect, RichText, Ui, Vec2, vec2};
 use gloam_rules::taming::{Monster, Species, Stats};
 
 use super::{CampView, scrolling};
 use crate::screens::pieces;
 use crate::screens::portraits::Look;
 use crate::theme::{self, AMBER, MUTED, PARCHMENT, Pen, SKY, VIOLET, body, bold, display, icons};
+
+/// With less room than this, a list of moves leaves their descriptions out.
+const DESCRIBED_MOVES_HEIGHT: f32 = 170.0;
 
 impl CampView<'_> {
     pub(super) fn monster_details(&mut self, ui: &mut Ui, monster: &Monster) {
@@ -67,11 +70,11 @@ impl CampView<'_> {
     }
 
     pub(super) fn moves(&self, ui: &mut Ui, species: &Species) {
+        let has_room = ui.clip_rect().bottom() - ui.cursor().top() > DESCRIBED_MOVES_HEIGHT;
         ui.scope(|ui| {
-            ui.spacing_mut().item_spacing.y = 4.0;
+            ui.spacing_mut().item_spacing.y = if has_room { 2.0 } else { 4.0 };
             for known in species.moves.iter().map(|key| self.rules.content.move_of(key)) {
-                let (row, response) =
-                    ui.allocate_exact_size(vec2(ui.available_width(), 20.0), Sense::hover());
+                let row = take_row(ui, 20.0);
                 let painter = ui.painter();
                 icons::at(painter, row.left_center() + vec2(7.0, 0.0), 7.0).element(known.element);
                 let name = Pen::new(bold(15.0), PARCHMENT).within(row.width() - 170.0);
@@ -85,7 +88,15 @@ impl CampView<'_> {
                 };
                 figure(MUTED, 76.0, format!("force {}", known.force));
                 figure(SKY, 0.0, format!("{} energy", known.energy));
-                response.on_hover_text(&known.description);
+                if has_room {
+                    let below = take_row(ui, 17.0).shrink2(vec2(22.0, 0.0)).with_max_x(row.right());
+                    let pen = Pen::new(body(13.0), MUTED).within(below.width());
+                    pen.write(
+                        ui.painter(),
+                        below.left_center() - vec2(0.0, 2.0),
+                        &known.description,
+                    );
+                }
             }
         });
     }

@@ -1,14 +1,17 @@
 //! The questions that the camp asks before it acts.
 
-use egui::{Key, Ui, vec2};
+use egui::text::LayoutJob;
+use egui::{Align, Key, Rect, Ui, Vec2, vec2};
 use gloam_protocol::Mode;
+use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, MonsterId};
 
 use super::{CampView, Order, column_width};
-use crate::screens::{characters, pieces};
-use crate::theme::{self, Button, Card, TextField};
+use crate::screens::{characters, modes, pieces};
+use crate::theme::{self, Button, Card, MUTED, PARCHMENT, Pen, TextField, body, display};
 
 const BUTTON_WIDTH: f32 = 300.0;
+const KITS_WIDTH: f32 = 820.0;
 
 pub enum Dialog {
     Confirm {
@@ -23,12 +26,14 @@ pub enum Dialog {
     /// Who in a full team gives way to this monster from the vault?
     Exchange(MonsterId),
     HurtTeam(Mode),
+    /// With which kit does the player raid?
+    Kit,
 }
 
 impl CampView<'_> {
     pub(super) fn open(&mut self, ui: &Ui, dialog: Dialog) {
         // The key that opened it must not also answer it, or be typed into it.
-        ui.input_mut(|input| input.events.clear());
+        theme::swallow_keys(ui);
         ui.memory_mut(|memory| memory.stop_text_input());
         self.camp.dialog = Some(dialog);
     }
@@ -66,6 +71,9 @@ impl CampView<'_> {
             }
             Dialog::Exchange(monster) => {
                 theme::dialog(ui, "Your team is full", |ui| self.exchange(ui, *monster))
+            }
+            Dialog::Kit => {
+                theme::wide_dialog(ui, "Choose your kit", KITS_WIDTH, |ui| self.kits(ui))
             }
             Dialog::HurtTeam(mode) => {
                 theme::dialog(ui, "Your team is hurt", |ui| self.hurt_team(ui, *mode))
@@ -113,6 +121,37 @@ impl CampView<'_> {
                 }
             }
         });
+        cancel(ui)
+    }
+
+    fn kits(&mut self, ui: &mut Ui) -> bool {
+        ui.label(modes::describe(Mode::Robots).goal);
+        let size = vec2(column_width(ui, Kit::ALL.len()), 264.0);
+        ui.horizontal(|ui| {
+            for (kit, key) in Kit::ALL.into_iter().zip(theme::NUMBER_KEYS) {
+                let card = Card::new(kit.name()).key(key).default(kit == self.kit).show(ui, size);
+                let (painter, top) = (&card.painter, card.rect.center_top());
+                let picture = Rect::from_center_size(top + vec2(0.0, 84.0), Vec2::splat(144.0));
+                modes::raider(painter, self.portraits, kit, None, picture);
+                Pen::new(display(24.0), PARCHMENT).centred().write(
+                    painter,
+                    top + vec2(0.0, 176.0),
+                    kit.name(),
+                );
+                let mut job = LayoutJob::simple(
+                    kit.description().to_owned(),
+                    body(15.0),
+                    MUTED,
+                    size.x - 20.0,
+                );
+                job.halign = Align::Center;
+                painter.galley(top + vec2(0.0, 196.0), painter.layout_job(job), MUTED);
+                if card.pressed {
+                    self.order = Some(Order::Raid(kit));
+                }
+            }
+        });
+        theme::note(ui, "You can change it in your spawn room. Your monsters stay safe in camp.");
         cancel(ui)
     }
 

@@ -3,21 +3,25 @@
 mod bestiary;
 mod details;
 mod dialogs;
-mod modes;
 mod monsters;
 mod traders;
 
-use egui::{Align, Key, Layout, Rect, ScrollArea, Ui, Vec2, vec2};
+use egui::{Align, Key, Layout, Rect, Ui, Vec2, vec2};
 use gloam_client::Client;
 use gloam_protocol::Mode;
 use gloam_rules::Tuning;
+use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, MonsterId, Profile, Readiness, Rules, Shelter, SpeciesId};
 
+use super::modes::{Loadout, describe};
 use super::pieces;
 use super::portraits::Portraits;
-use crate::theme::{self, AMBER, Button, DANGER, GAP, MUTED, Pen, body, display};
+use super::settings::SettingsScreen;
+use crate::sound::Cue;
+use crate::theme::{
+    self, AMBER, Button, DANGER, GAP, MUTED, Panel, Pen, body, column_width, display, scrolling,
+};
 use dialogs::Dialog;
-pub use modes::describe;
 
 const LARGEST: Vec2 = vec2(1160.0, 668.0);
 
@@ -33,14 +37,14 @@ enum Tab {
     Bestiary,
 }
 
-const TABS: [(Tab, &str, Key); 7] = [
-    (Tab::Team, "Team", Key::Num1),
-    (Tab::Vault, "Vault", Key::Num2),
-    (Tab::Healer, "Healer", Key::Num3),
-    (Tab::Shop, "Shop", Key::Num4),
-    (Tab::Crafting, "Crafting", Key::Num5),
-    (Tab::Upgrades, "Upgrades", Key::Num6),
-    (Tab::Bestiary, "Bestiary", Key::Num7),
+const TABS: [(Tab, &str); 7] = [
+    (Tab::Team, "Team"),
+    (Tab::Vault, "Vault"),
+    (Tab::Healer, "Healer"),
+    (Tab::Shop, "Shop"),
+    (Tab::Crafting, "Crafting"),
+    (Tab::Upgrades, "Upgrades"),
+    (Tab::Bestiary, "Bestiary"),
 ];
 
 #[derive(Default)]
@@ -55,6 +59,7 @@ enum Order {
     Act(CampAction),
     Queue(Mode),
     HealAndQueue(Mode),
+    Raid(Kit),
     Leave,
 }
 
@@ -66,25 +71,51 @@ struct CampView<'a> {
     rules: Rules<'a>,
     tuning: &'a Tuning,
     modes: &'a [Mode],
+    /// The kit that was last played.
+    kit: Kit,
+    settings: &'a mut SettingsScreen,
     order: Option<Order>,
 }
 
 impl Camp {
-    pub fn show(&mut self, ui: &mut Ui, portraits: &mut Portraits, client: &mut Client) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        portraits: &mut Portraits,
+        client: &mut Client,
+        loadout: &mut Loadout,
+        settings: &mut SettingsScreen,
+    ) {
         let (Some(profile), Some(rules), Some(tuning)) =
             (client.profile(), client.rules(), client.tuning())
         else {
             return;
         };
-        let modes = client.modes();
-        let mut view =
-            CampView { camp: self, portraits, profile, rules, tuning, modes, order: None };
+        let (modes, kit) = (client.modes(), loadout.kit);
+        let mut view = CampView {
+            camp: self,
+            portraits,
+            profile,
+            rules,
+            tuning,
+            modes,
+            kit,
+            settings,
+            order: None,
+        };
         view.show(ui, client.character_name().unwrap_or_default(), client.is_waiting());
         match view.order {
             Some(Order::Leave) => client.leave_character(),
             // An action applies to the profile on the screen, which is about to change.
             _ if client.is_waiting() => {}
-            Some(Order::Act(action)) => client.camp(action),
+            Some(Order::Act(action)) => {
+                if let Some(cue) = cue_of(&action).filter(|_| action.apply(profile, rules).is_ok())
+                {
+                    theme::play(ui.ctx(), cue);
+                }
+                client.camp(action);
+            }
+            Some(Order::Raid(kit)) => loadout.queue(client, kit),
             Some(Order::Queue(mode)) => client.queue(mode),
             Some(Order::HealAndQueue(mode)) => {
                 client.camp(CampAction::Heal);
@@ -97,17 +128,18 @@ impl Camp {
 
 impl CampView<'_> {
     fn show(&mut self, ui: &mut Ui, name: &str, is_waiting: bool) {
-        let window = ui.ctx().content_rect();
+        let window = theme::window(ui);
         let outer =
-            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(16.0)));
-        ui.painter().add(theme::panel().inner_margin(0).paint(outer));
+            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(22.0)));
+        Panel::LARGE.paint(ui.painter(), outer);
         let inner = outer.shrink2(vec2(20.0, 14.0));
         let (header, rest) = inner.split_top_bottom_at_y(inner.top() + 50.0);
         let (tabs, rest) = rest.split_top_bottom_at_y(rest.top() + 52.0);
         let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - 62.0);
 
         self.header(ui, header.with_max_y(header.bottom() - GAP), name);
-        self.tabs(&mut theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min)));
+        let mut tabs = theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min));
+        theme::tabs(&mut tabs, &mut self.camp.tab, &TABS);
         let mut page =
             theme::region(ui, TABS[self.camp.tab as usize].1, page, Layout::top_down(Align::Min));
         match self.camp.tab {
@@ -124,26 +156,18 @@ impl CampView<'_> {
     }
 
     fn header(&mut self, ui: &mut Ui, rect: Rect, name: &str) {
-        let pen = Pen::new(display(30.0), AMBER).within(rect.width() - 480.0);
+        let pen = Pen::new(display(30.0), AMBER).within(rect.width() - 600.0);
         pen.write(ui.painter(), rect.left_center(), format!("{name}’s camp"));
         let mut ui = theme::region(ui, "header", rect, Layout::right_to_left(Align::Center));
         if Button::new("Characters").key(Key::Escape).height(34.0).show(&mut ui) {
             self.order = Some(Order::Leave);
         }
+        self.settings.offer(&mut ui, |button| button.height(34.0));
         pieces::purse(
             ui.painter(),
             ui.min_rect().left_center() - vec2(24.0, 0.0),
             self.profile.purse,
         );
-    }
-
-    fn tabs(&mut self, ui: &mut Ui) {
-        let width = column_width(ui, TABS.len());
-        for (tab, name, key) in TABS {
-            if Button::new(name).key(key).selected(tab == self.camp.tab).width(width).show(ui) {
-                self.camp.tab = tab;
-            }
-        }
     }
 
     fn footer(&mut self, ui: &mut Ui, rect: Rect, is_waiting: bool) {
@@ -152,11 +176,12 @@ impl CampView<'_> {
         for (place, &mode) in self.modes.iter().enumerate() {
             let about = describe(mode);
             let button = if place == 0 { Button::primary } else { Button::new };
-            if button(about.invitation).key(about.key).height(50.0).width(250.0).show(&mut ui) {
-                if about.risks_the_team && readiness != Ok(Readiness::Fit) {
-                    self.open(&ui, Dialog::HurtTeam(mode));
-                } else {
-                    self.order = Some(Order::Queue(mode));
+            let button = button(about.invitation).key(about.key).pad(about.pad);
+            if button.height(50.0).width(250.0).show(&mut ui) {
+                match mode {
+                    Mode::Robots => self.open(&ui, Dialog::Kit),
+                    _ if readiness == Ok(Readiness::Fit) => self.order = Some(Order::Queue(mode)),
+                    _ => self.open(&ui, Dialog::HurtTeam(mode)),
                 }
             }
         }
@@ -184,14 +209,14 @@ impl CampView<'_> {
     }
 }
 
-/// The width of each of `count` equal columns.
-fn column_width(ui: &Ui, count: usize) -> f32 {
-    ((ui.available_width() + GAP) / count as f32 - GAP).floor()
-}
-
-/// Fills the rest of `ui` with a scrolling list, with room around it for the ring of the focus.
-fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
+fn cue_of(action: &CampAction) -> Option<Cue> {
+    match action {
+        CampAction::Heal => Some(Cue::Heal),
+        CampAction::Buy { .. } | CampAction::Craft { .. } | CampAction::Improve { .. } => {
+            Some(Cue::Purchase)
+        }
+        _ => None,
+    }
 }
 
 /// Splits a page into a list, and a pane about what is chosen in it.

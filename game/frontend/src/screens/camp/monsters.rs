@@ -1,11 +1,13 @@
 //! The team and the vault.
 
 use egui::{Align, Key, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
+use gloam_engine::PadButton;
 use gloam_rules::taming::{CampAction, Monster, Shelter};
 
 use super::{CampView, Dialog, Order, column_width, list_and_pane, scrolling};
-use crate::screens::pieces;
+use crate::creature::GROUND;
 use crate::screens::portraits::Look;
+use crate::screens::{effects, pieces};
 use crate::theme::{self, Button, Card, EDGE, GAP, MUTED, PARCHMENT, Pen, body, bold, icons};
 
 const VAULT_COLUMNS: usize = 6;
@@ -40,11 +42,13 @@ impl CampView<'_> {
         let places = usize::from(self.rules.tuning.camp.team_size).max(self.profile.team.len());
         let size = vec2(column_width(ui, places), ui.available_height());
         ui.horizontal(|ui| {
-            for monster in &self.profile.team {
+            for (place, monster) in (1..).zip(&self.profile.team) {
                 let name = monster.name(self.rules.content);
                 let card =
                     Card::new(name).selected(self.camp.monster == Some(monster.id)).show(ui, size);
                 self.standing_monster(&card.painter, card.rect, monster);
+                let corner = card.rect.left_top() + vec2(14.0, 22.0);
+                Pen::new(bold(20.0), MUTED).write(&card.painter, corner, place);
                 if card.pressed {
                     self.camp.monster = Some(monster.id);
                 }
@@ -70,13 +74,17 @@ impl CampView<'_> {
     ) {
         let content = self.rules.content;
         let species = content.species_of(&monster.species);
-        let side = (rect.width() * 1.08).min(rect.height() - 110.0);
-        let picture = Rect::from_center_size(rect.center() - vec2(0.0, 58.0), Vec2::splat(side));
-        let haze = theme::element_colour(species.element).gamma_multiply(0.22);
-        pieces::glow(painter, picture.center(), rect.size() * vec2(0.5, 0.36), haze);
-        pieces::light_pool(painter, species, picture);
+        let side = (rect.width() * 1.08).min(rect.height() - 130.0);
+        let picture = Rect::from_center_size(rect.center() - vec2(0.0, 50.0), Vec2::splat(side));
+        let (colour, now_s) =
+            (theme::element_colour(species.element), painter.ctx().input(|it| it.time) as f32);
+        let feet = picture.lerp_inside(vec2(0.5, GROUND - 0.02));
+        let air = rect.shrink(10.0).with_max_y(feet.y);
+        effects::shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));
+        effects::dais(painter, feet, side * 0.72, colour, now_s);
+        effects::motes(painter, air, colour, now_s + rect.left());
         self.portraits.living(painter, species, picture, Look::PLAIN);
-        let line = |down: f32| picture.center_bottom() + vec2(0.0, down);
+        let line = |down: f32| picture.center_bottom() + vec2(0.0, 20.0 + down);
         Pen::new(bold(19.0), PARCHMENT).centred().within(rect.width() - 12.0).write(
             painter,
             line(16.0),
@@ -165,10 +173,10 @@ impl CampView<'_> {
         if to == Shelter::Vault || self.rules.tuning.camp.has_room(to, occupants) {
             self.offer(
                 ui,
-                button(label, Key::V),
+                button(label, Key::V).pad(PadButton::West),
                 CampAction::Move { monster, to, place: u16::MAX },
             );
-        } else if button(label, Key::V).show(ui) {
+        } else if button(label, Key::V).pad(PadButton::West).show(ui) {
             self.open(ui, Dialog::Exchange(monster));
         }
 

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use egui::{Align, Key, Layout, Rect, Sense, Ui, vec2};
+use gloam_engine::PadButton;
 use gloam_rules::taming::{CampAction, Chain, ChainKind, Upgrade};
 
 use super::{CampView, Order, column_width, scrolling};
@@ -26,7 +27,14 @@ impl CampView<'_> {
             } else {
                 format!("Heal {}", counted(hurt, "monster"))
             };
-            if Button::new(&label).key(Key::H).dimmed(hurt == 0).width(300.0).show(ui) && hurt > 0 {
+            if Button::new(&label)
+                .key(Key::H)
+                .pad(PadButton::West)
+                .dimmed(hurt == 0)
+                .width(300.0)
+                .show(ui)
+                && hurt > 0
+            {
                 self.order = Some(Order::Act(CampAction::Heal));
             }
         });

@@ -3,16 +3,18 @@
 use std::cmp::{Ordering, Reverse};
 
 use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, vec2};
+use gloam_engine::PadButton;
 use gloam_rules::taming::{CatchOption, Content, FightAction, FightView, MoveChoice, MoveOption};
 
 use crate::screens::pieces::{self, counted};
 use crate::screens::portraits::Portraits;
 use crate::theme::{
-    self, Button, Card, DANGER, GAP, GOOD, MUTED, PARCHMENT, Pen, SKY, TEAL, body, bold, icons,
+    self, Button, Card, DANGER, GAP, GOOD, MUTED, NUMBER_KEYS, PARCHMENT, Pen, SKY, TEAL, body,
+    bold, icons,
 };
 
-const NUMBERS: [Key; 8] =
-    [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
+pub const CATCH_KEY: Key = Key::C;
+pub const CATCH_PAD: PadButton = PadButton::West;
 const SIDE_WIDTH: f32 = 250.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -54,7 +56,7 @@ impl Choices<'_> {
             self.view.moves.iter().find(|option| option.choice == MoveChoice::LastResort);
         let (options, size) =
             (last_resort.map_or(&self.view.moves[..], std::slice::from_ref), cell(ui, 2));
-        for (option, key) in options.iter().zip(NUMBERS) {
+        for (option, key) in options.iter().zip(NUMBER_KEYS) {
             self.move_card(ui, option, key, size);
         }
         if last_resort.is_some() {
@@ -66,6 +68,7 @@ impl Choices<'_> {
         let (known, action) =
             (self.content.move_of(&option.key), FightAction::Attack(option.choice));
         let card = self.card(&known.name, action, option.affordable).key(key);
+        let card = card.tinted(theme::element_colour(known.element));
         let card = card.default(action == self.view.sensible_attack()).show(ui, size);
         let (painter, left, right) =
             (&card.painter, card.rect.left_center(), card.rect.right_center());
@@ -106,9 +109,9 @@ impl Choices<'_> {
 
     fn chains(&mut self, ui: &mut Ui) {
         let options = self.chain_options();
-        let size = cell(ui, options.len().min(NUMBERS.len()).div_ceil(2).max(2));
+        let size = cell(ui, options.len().min(NUMBER_KEYS.len()).div_ceil(2).max(2));
         let mut pressed = None;
-        for ((option, charges), key) in options.into_iter().zip(NUMBERS) {
+        for ((option, charges), key) in options.into_iter().zip(NUMBER_KEYS) {
             let (kind, action) =
                 (self.content.chain_of(&option.chain.kind), FightAction::Catch(option.chain.id));
             let card = self
@@ -142,7 +145,7 @@ impl Choices<'_> {
 
     fn team(&mut self, ui: &mut Ui) {
         let size = cell(ui, 2);
-        for ((place, fighter), key) in (0..).zip(&self.view.team).zip(NUMBERS) {
+        for ((place, fighter), key) in (0..).zip(&self.view.team).zip(NUMBER_KEYS) {
             let (name, species) = (
                 fighter.monster.name(self.content),
                 self.content.species_of(&fighter.monster.species),
@@ -179,15 +182,17 @@ impl Choices<'_> {
     fn other_actions(&mut self, ui: &mut Ui) {
         let height = ((ui.available_height() + GAP) / 3.0 - GAP).floor();
         let idle = !self.view.awaits_choice();
-        let button = |label: &str, key, able: bool, selected, ui: &mut Ui| {
-            Button::new(label)
-                .key(key)
-                .dimmed(idle || !able)
-                .selected(selected)
-                .width(SIDE_WIDTH)
-                .height(height)
-                .show(ui)
-        };
+        let button =
+            |label: &str, (key, pad): (Key, PadButton), able: bool, selected, ui: &mut Ui| {
+                Button::new(label)
+                    .key(key)
+                    .pad(pad)
+                    .dimmed(idle || !able)
+                    .selected(selected)
+                    .width(SIDE_WIDTH)
+                    .height(height)
+                    .show(ui)
+            };
 
         let chains = self.chain_options();
         let (kinds, best) =
@@ -199,19 +204,36 @@ impl Choices<'_> {
             Some((_, Ok(odds))) if kinds == 1 => format!("Catch: {odds}"),
             Some((_, Ok(odds))) => format!("Catch: up to {odds}"),
         };
-        if button(&label, Key::C, matches!(best, Some((_, Ok(_)))), *self.page == Page::Chains, ui)
-        {
+        if button(
+            &label,
+            (CATCH_KEY, CATCH_PAD),
+            matches!(best, Some((_, Ok(_)))),
+            *self.page == Page::Chains,
+            ui,
+        ) {
             match best {
                 Some((chain, _)) if kinds == 1 => self.chosen = Some(FightAction::Catch(chain)),
                 Some(_) => self.toggle(Page::Chains),
                 None => {}
             }
         }
-        if button("Swap", Key::X, self.view.team.len() > 1, *self.page == Page::Team, ui) {
+        if button(
+            "Swap",
+            (Key::X, PadButton::North),
+            self.view.team.len() > 1,
+            *self.page == Page::Team,
+            ui,
+        ) {
             self.toggle(Page::Team);
         }
         let fleeing = self.view.chosen == Some(FightAction::Flee);
-        let flee = button(&format!("Flee: {}", self.view.flee_odds), Key::F, true, fleeing, ui);
+        let flee = button(
+            &format!("Flee: {}", self.view.flee_odds),
+            (Key::F, PadButton::RightBumper),
+            true,
+            fleeing,
+            ui,
+        );
         self.choose_if(flee, FightAction::Flee);
         if *self.page != Page::Moves && theme::pressed(ui, Key::Escape) {
             *self.page = Page::Moves;

@@ -1,37 +1,45 @@
 //! The fight, drawn over the round and under its clock and danger meter.
 
+mod cavern;
 mod choices;
+mod plate;
 mod playback;
 mod stage;
 
-use egui::{Align, Color32, Direction, Event, Layout, Painter, Rect, Shape, Ui, Vec2, vec2};
+use egui::{Align, Event, Layout, Painter, Rect, RichText, Ui, Vec2, vec2};
 use gloam_client::Client;
 use gloam_rules::TICK_HZ;
 use gloam_rules::extraction::Action;
-use gloam_rules::taming::{FightOutcome, FightView, Who};
+use gloam_rules::taming::{FightOutcome, FightView, Happening, Purse, Shelter, Who};
 
-use super::pieces;
+use super::hints::Hint;
 use super::portraits::Portraits;
-use crate::theme::{self, AMBER, DANGER, INK, MUTED, PARCHMENT, Pen, TEAL, body, bold, display};
+use super::{User, pieces};
+use crate::theme::{
+    self, AMBER, DANGER, MUTED, PARCHMENT, Panel, Pen, TEAL, body, bold, display, icons,
+};
+pub use choices::{CATCH_KEY, CATCH_PAD};
 use choices::{Choices, Page};
 use playback::Playback;
 use stage::Stage;
 
 const LARGEST: Vec2 = vec2(1140.0, 740.0);
 const PANEL_HEIGHT: f32 = 196.0;
-/// The clock and the danger meter take this much of the window's top.
-const HUD_HEIGHT: f32 = 100.0;
+const LOG_LINES: usize = 6;
 /// How long the end of a fight stays up. The cave has moved on, so any key closes it sooner.
-const FAREWELL_S: f64 = 0.9;
+const FAREWELL_S: f32 = 0.9;
+/// It closes this long before monsters may attack again, whatever is left to show.
+const HEAD_START_S: f32 = 0.4;
 /// A click or key meant as one more throw must not choose a move.
-const OPENING_S: f64 = 0.3;
+const OPENING_S: f32 = 0.3;
 const HURRY_S: f32 = 4.0;
 
 #[derive(Default)]
 pub struct FightScreen {
     playback: Option<Playback>,
     page: Page,
-    opened_at_s: f64,
+    opened_at_s: f32,
+    ended_at_s: Option<f32>,
     dismissed: bool,
 }
 
@@ -40,38 +48,56 @@ impl FightScreen {
         self.playback.is_some() && !self.dismissed
     }
 
-    pub fn show(&mut self, ui: &mut Ui, portraits: &mut Portraits, client: &mut Client) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        portraits: &mut Portraits,
+        client: &mut Client,
+        user: &User<'_>,
+        hint: Option<&Hint>,
+    ) {
         let (Some(run), Some(rules)) = (client.run(), client.rules()) else { return };
         let Some(view) = &run.fight else { return };
-        let now_s = ui.input(|input| input.time);
+        let now_s = user.now_s;
         if !self.playback.as_ref().is_some_and(|playback| playback.continues(view)) {
             let playback = Playback::new(view, rules.content);
             *self = Self { playback, opened_at_s: now_s, ..Self::default() };
         }
         let Some(playback) = self.playback.as_mut().filter(|_| !self.dismissed) else { return };
 
-        playback.advance(view, rules.content, now_s);
+        if let Some(cue) = playback.advance(view, rules.content, now_s) {
+            theme::play(ui.ctx(), cue);
+        }
 
-        let window = ui.ctx().content_rect();
-        veil(ui.painter(), window);
+        let window = theme::window(ui);
         let whole =
             Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(28.0)));
         let (rect, panel) = whole.split_top_bottom_at_y(whole.bottom() - PANEL_HEIGHT);
-        let stage =
-            Stage { painter: ui.painter(), rect, playback, view, content: rules.content, now_s };
+        let (painter, settings) = (ui.painter().clone(), &*user.settings);
+        let stage = Stage { painter: &painter, rect, playback, view, rules, settings, now_s };
+        stage.paint_cavern(window);
+        let middle =
+            stage.middle().with_min_y(window.top() + cavern::HUD_SIZE.y + 4.0).shrink(12.0);
+        let mut above = theme::region(ui, "above", middle, Layout::top_down(Align::Center));
+        commentary(&mut above, playback, view, hint);
+        log(ui, playback, middle.with_min_y(above.cursor().top()));
         stage.paint(portraits);
-        let middle = stage.middle().with_min_y(window.top() + HUD_HEIGHT + 20.0).shrink(12.0);
-        log(ui, playback, middle);
-        ui.painter().add(theme::panel().inner_margin(0).paint(panel));
+        Panel::LARGE.paint(&painter, panel);
 
         if let Some(outcome) = view.outcome {
-            let idle_s = playback.idle_s(now_s);
-            farewell(ui.painter(), panel, outcome, view.duel);
-            self.dismissed =
-                idle_s > Some(FAREWELL_S) || ui.input(|input| input.events.iter().any(is_press));
-            return;
+            let grace_s =
+                client.tuning().map_or(0, |it| it.wild.grace_ticks) as f32 / TICK_HZ as f32;
+            let over_s = now_s - *self.ended_at_s.get_or_insert(now_s);
+            let has_lingered = playback.idle_s(now_s) > Some(FAREWELL_S)
+                || over_s > (grace_s - HEAD_START_S).max(FAREWELL_S);
+            let is_pressed = ui.input(|input| input.events.iter().any(is_press));
+            self.dismissed = has_lingered || is_pressed || !user.input.pressed().is_empty();
+            // The end is not told before it is seen.
+            if !playback.is_in_suspense() {
+                return farewell(&painter, panel, outcome, view);
+            }
         }
-        let (header, buttons) = panel.shrink(14.0).split_top_bottom_at_y(panel.top() + 44.0);
+        let (header, buttons) = panel.shrink(16.0).split_top_bottom_at_y(panel.top() + 46.0);
         let ticks_left = view
             .deadline_tick
             .zip(client.sight())
@@ -81,6 +107,7 @@ impl FightScreen {
             header.with_max_y(header.bottom() - 10.0),
             view,
             self.page,
+            playback.chained_at_s.is_some(),
             ticks_left,
             rules.tuning.combat.turn_ticks,
         );
@@ -104,21 +131,31 @@ fn is_press(event: &Event) -> bool {
     )
 }
 
-/// Darkens the cave, but not the clock.
-fn veil(painter: &Painter, window: Rect) {
-    let dusk = INK.gamma_multiply(0.8);
-    let (top, rest) = window.split_top_bottom_at_y(window.top() + HUD_HEIGHT * 2.0);
-    let fade = top.with_min_y(top.top() + HUD_HEIGHT * 0.7);
-    painter.add(Shape::gradient_rect(fade, Direction::TopDown, [Color32::TRANSPARENT, dusk]));
-    painter.add(Shape::gradient_rect(rest, Direction::TopDown, [dusk, dusk]));
+/// A hint for a newcomer, and what the judge is doing or has said.
+fn commentary(ui: &mut Ui, playback: &Playback, view: &FightView, hint: Option<&Hint>) {
+    if let Some(hint) = hint {
+        hint.show(ui);
+    }
+    if is_being_judged(view) {
+        let (_, rect) = ui.allocate_space(Vec2::splat(44.0));
+        icons::at(ui.painter(), rect.center(), 20.0).waiting();
+        ui.label(RichText::new("The judge is thinking…").font(display(18.0)).color(AMBER));
+    } else if let Some(narration) = &playback.narration {
+        ui.label(RichText::new(narration).font(display(17.0)).color(AMBER));
+        theme::rule(ui);
+    }
+}
+
+fn is_being_judged(view: &FightView) -> bool {
+    view.deadline_tick.is_none() && view.outcome.is_none()
 }
 
 /// The newest line is at the bottom, and the turns before are dimmer.
 fn log(ui: &mut Ui, playback: &Playback, rect: Rect) {
-    let newest_turn = playback.played.back().map(|(event, _)| event.turn);
+    let newest_turn = playback.played.back().map(|played| played.event.turn);
     let mut ui = theme::region(ui, "log", rect, Layout::bottom_up(Align::Center));
     ui.spacing_mut().item_spacing.y = 4.0;
-    for (event, _) in playback.played.iter().rev() {
+    for event in playback.played.iter().rev().take(LOG_LINES).map(|played| &played.event) {
         let colour =
             if event.who == Who::You { PARCHMENT } else { DANGER.lerp_to_gamma(PARCHMENT, 0.6) };
         let colour = colour.gamma_multiply(if Some(event.turn) == newest_turn { 1.0 } else { 0.5 });
@@ -135,14 +172,17 @@ fn prompt(
     rect: Rect,
     view: &FightView,
     page: Page,
+    is_chained: bool,
     ticks_left: Option<u32>,
     turn_ticks: u32,
 ) {
     let words = match page {
-        _ if view.deadline_tick.is_none() => "Waiting for the turn to be judged…",
+        _ if is_chained => "Will the chain hold?",
+        _ if view.outcome.is_some() => "",
+        _ if is_being_judged(view) => "Your timer waits for the judge.",
         _ if view.chosen.is_some() && view.duel => "Waiting for your rival to choose…",
-        Page::Chains => "Which chain? A weaker monster is easier to catch. Esc goes back.",
-        Page::Team => "Who steps up? It takes your turn. Esc goes back.",
+        Page::Chains => "Which chain? A weaker monster is easier to catch.",
+        Page::Team => "Who steps up? It takes your turn.",
         Page::Moves if view.you_act_first => "You act first.",
         Page::Moves => "The foe acts first.",
     };
@@ -169,23 +209,42 @@ fn prompt(
     }
 }
 
-fn farewell(painter: &Painter, panel: Rect, outcome: FightOutcome, duel: bool) {
+fn farewell(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightView) {
+    let shelter = view.log.iter().find_map(|event| match event.happening {
+        Happening::Caught(shelter) => Some(shelter),
+        _ => None,
+    });
     let (words, colour) = match outcome {
-        FightOutcome::Won if duel => ("You won the duel", TEAL),
+        FightOutcome::Won if view.duel => ("You won the duel", TEAL),
+        FightOutcome::Won if shelter.is_some() => ("It is yours now", TEAL),
         FightOutcome::Won => ("The fight is yours", TEAL),
         FightOutcome::Wiped | FightOutcome::Forfeited => ("Defeated", DANGER),
         FightOutcome::Fled => ("You got away", AMBER),
         FightOutcome::FoeFled => ("Your rival fled", AMBER),
         FightOutcome::Stalemate => ("Neither side gives way", AMBER),
     };
-    Pen::new(display(44.0), colour).centred().write(
-        painter,
-        panel.center() - vec2(0.0, 16.0),
-        words,
-    );
-    Pen::new(body(16.0), MUTED).centred().write(
-        painter,
-        panel.center() + vec2(0.0, 34.0),
-        "Press any key to go on",
-    );
+    let line = |down: f32| panel.center() + vec2(0.0, down);
+    pieces::glow(painter, line(-34.0), vec2(320.0, 44.0), colour.gamma_multiply(0.22));
+    Pen::new(display(44.0), colour).centred().write(painter, line(-34.0), words);
+    let mut last_turn = view
+        .log
+        .iter()
+        .rev()
+        .take_while(|event| Some(event.turn) == view.log.last().map(|it| it.turn));
+    let loot = last_turn.find_map(|event| match event.happening {
+        Happening::Earned { loot, .. } if event.who == Who::You && loot != Purse::default() => {
+            Some(loot)
+        }
+        _ => None,
+    });
+    if let Some(loot) = loot {
+        pieces::purse(painter, line(18.0) + vec2(102.0, 0.0), loot);
+    } else if let Some(shelter) = shelter {
+        let fate = match shelter {
+            Shelter::Team => "It joins your team, and shares its fate.",
+            Shelter::Vault => "It goes to your vault, and is safe whatever happens.",
+        };
+        Pen::new(body(18.0), PARCHMENT).centred().write(painter, line(18.0), fate);
+    }
+    Pen::new(body(15.0), MUTED).centred().write(painter, line(62.0), "Press anything to go on");
 }

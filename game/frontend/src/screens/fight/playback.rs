@@ -2,9 +2,19 @@
 
 use std::collections::VecDeque;
 
-use gloam_rules::taming::{Content, Event, FightView, Happening, Key, Status, Who};
+use gloam_rules::taming::{
+    Content, Element, Event, FightView, Happening, Key, Ruling, Status, Who,
+};
 
-const LOG_LINES: usize = 12;
+use crate::screens::pieces;
+use crate::sound::Cue;
+
+/// Enough for the log, and for all that is still moving.
+const MAX_PLAYED: usize = 12;
+/// From a move to its hit.
+pub const STRIKE_S: f32 = 0.3;
+/// From the throw of a chain until it holds or breaks.
+pub const STRUGGLE_S: f32 = 0.9;
 
 /// One side, as far as the events played so far have told.
 #[derive(Clone, Debug, PartialEq)]
@@ -19,14 +29,25 @@ pub struct Side {
     pub gone: bool,
 }
 
+pub struct Played {
+    pub event: Event,
+    pub at_s: f32,
+    /// Of the last move that was used.
+    pub element: Element,
+}
+
 pub struct Playback {
     /// Yours, then the foe's.
     sides: [Side; 2],
     pending: VecDeque<Event>,
-    /// With the time at which each was played, oldest first.
-    pub played: VecDeque<(Event, f64)>,
+    /// Oldest first.
+    pub played: VecDeque<Played>,
+    /// What the judge said of the newest turn.
+    pub narration: Option<String>,
+    /// While a chain is on the foe and its verdict is held back.
+    pub chained_at_s: Option<f32>,
     next_number: u32,
-    next_at_s: f64,
+    next_at_s: f32,
     turn: u16,
     was_over: bool,
 }
@@ -37,6 +58,8 @@ impl Playback {
             sides: sides_in(view, content)?.map(|side| Side { gone: true, ..side }),
             pending: VecDeque::new(),
             played: VecDeque::new(),
+            narration: None,
+            chained_at_s: None,
             next_number: 0,
             next_at_s: 0.0,
             turn: view.turn,
@@ -51,38 +74,65 @@ impl Playback {
         !reopened && view.turn >= self.turn && events >= self.next_number
     }
 
-    pub fn advance(&mut self, view: &FightView, content: &Content, now_s: f64) {
+    /// Returns the sound of what has just begun.
+    pub fn advance(&mut self, view: &FightView, content: &Content, now_s: f32) -> Option<Cue> {
         let fresh: Vec<_> =
             view.log.iter().filter(|event| event.number >= self.next_number).collect();
         if let Some(last) = fresh.last() {
             self.next_number = last.number + 1;
             // A player who chooses quickly is not kept watching the turn before.
             while !self.pending.is_empty() {
-                self.play_next(view, content, f64::NEG_INFINITY);
+                self.play_next(view, content, f32::NEG_INFINITY);
             }
-            self.pending.extend(fresh.into_iter().cloned());
+            self.narration = None;
+            for event in fresh {
+                match &event.happening {
+                    Happening::Narration(text) => {
+                        self.narration = Some(pieces::plain(text, Ruling::MAX_NARRATION_CHARS));
+                    }
+                    _ => self.pending.push_back(event.clone()),
+                }
+            }
         }
         (self.turn, self.was_over) = (view.turn, view.outcome.is_some());
         if now_s < self.next_at_s {
-            return;
+            return None;
         }
-        if !self.pending.is_empty() {
-            self.play_next(view, content, now_s);
-        } else if let Some(sides) = sides_in(view, content).filter(|_| !self.was_over) {
-            self.sides = sides;
+        let Some(next) = self.pending.front() else {
+            if let Some(sides) = sides_in(view, content).filter(|_| !self.was_over) {
+                self.sides = sides;
+            }
+            return None;
+        };
+        let is_catch = matches!(next.happening, Happening::Caught(_) | Happening::BrokeFree);
+        if is_catch && self.chained_at_s.is_none() {
+            (self.chained_at_s, self.next_at_s) = (Some(now_s), now_s + STRUGGLE_S);
+            return Some(Cue::ChainShake);
         }
+        let cue = cue_of(next);
+        self.play_next(view, content, now_s);
+        cue
     }
 
     pub fn side(&self, who: Who) -> &Side {
         &self.sides[who as usize]
     }
 
+    /// Whether more than rewards is still to be played.
+    pub fn is_in_suspense(&self) -> bool {
+        use Happening::{Earned, LevelledUp, TookChains};
+        let is_reward = |event: &Event| {
+            matches!(event.happening, Earned { .. } | LevelledUp(_) | TookChains(_))
+        };
+        !self.pending.iter().all(is_reward)
+    }
+
     /// How long ago the last event finished, once all have been played.
-    pub fn idle_s(&self, now_s: f64) -> Option<f64> {
+    pub fn idle_s(&self, now_s: f32) -> Option<f32> {
         self.pending.is_empty().then_some(now_s - self.next_at_s)
     }
 
-    fn play_next(&mut self, view: &FightView, content: &Content, now_s: f64) {
+    fn play_next(&mut self, view: &FightView, content: &Content, now_s: f32) {
         let Some(event) = self.pending.pop_front() else { return };
         let hp_on_entry = self.hp_before_pending(event.who, view, content);
         let side = &mut self.sides[event.who as usize];
@@ -104,10 +154,15 @@ impl Playback {
             _ => {}
         }
         self.next_at_s = now_s + pause_after_s(&event.happening);
-        if self.played.len() == LOG_LINES {
+        if self.played.len() == MAX_PLAYED {
             self.played.pop_front();
         }
-        self.played.push_back((event, now_s));
+        let element = match event.happening {
+            Happening::Used { element, .. } => element,
+            _ => self.played.back().map_or(Element::Neutral, |last| last.element),
+        };
+        self.chained_at_s = None;
+        self.played.push_back(Played { event, at_s: now_s, element });
     }
 
     /// The health of a side's monster before the blows that are still to be played.
@@ -147,10 +202,29 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 2]> {
     Some([own, foe])
 }
 
-fn pause_after_s(happening: &Happening) -> f64 {
+fn cue_of(event: &Event) -> Option<Cue> {
+    Some(match event.happening {
+        Happening::Entered { .. } if event.number > 1 => Cue::Swap,
+        Happening::Hit { critical: true, .. } => Cue::CriticalHit,
+        Happening::Hit { .. } | Happening::Suffered { .. } => Cue::Hit,
+        Happening::Missed => Cue::Miss,
+        Happening::Afflicted(_) | Happening::LostTurn(_) => Cue::Status,
+        Happening::Fainted => Cue::Faint,
+        Happening::Caught(_) => Cue::Caught,
+        Happening::BrokeFree => Cue::BrokeFree,
+        Happening::Earned { .. } if event.who == Who::You => Cue::FightWon,
+        Happening::LevelledUp(_) => Cue::LevelUp,
+        Happening::Fled => Cue::Fled,
+        Happening::CouldNotFlee => Cue::Refused,
+        _ => return None,
+    })
+}
+
+fn pause_after_s(happening: &Happening) -> f32 {
     match happening {
-        Happening::Entered { .. } | Happening::Used { .. } => 0.2,
-        Happening::Caught(_) | Happening::BrokeFree => 0.8,
+        Happening::Entered { .. } => 0.2,
+        Happening::Used { .. } => STRIKE_S,
+        Happening::Caught(_) | Happening::BrokeFree => 0.6,
         _ => 0.4,
     }
 }

@@ -1,29 +1,30 @@
 //! Drives the screens with keys and clicks, and checks what the server made of them.
 
-mod seat;
+mod hands;
+mod hints;
+mod link;
+mod pad;
+mod pictures;
+mod settings;
 
 use egui::{Key, vec2};
 use gloam_client::Stage;
 use gloam_netcode::link::PRESETS;
-use gloam_rules::extraction::Temper;
-use gloam_rules::taming::{
-    Chain, ChainId, Content, FightOutcome, Monster, MonsterId, Profile, Purse, RunEnd, Wild,
-};
+use gloam_protocol::Mode;
+use gloam_rules::robots::Kit;
+use gloam_rules::taming::{Content, FightOutcome, MonsterId, Profile, Purse, RunEnd};
+use gloam_server::Config;
 
 use super::Wish;
-use seat::Seat;
+use crate::gallery::screens::seasoned;
+use crate::gallery::seat::Seat;
 
 fn seat() -> Seat {
-    Seat::new(1280, 720)
+    seat_at(Seat::config())
 }
 
-/// A purse, a monster in the vault, a hurt team, and a chain that is sure to catch.
-fn seasoned(profile: &mut Profile) {
-    profile.purse = Purse { gold: 200, essence: 50 };
-    profile.vault.push(Monster::new(MonsterId(90), "pyrewyrm".into(), 9));
-    profile.chains.push(Chain::new(ChainId(91), Content::built_in().chain_of(&"oath".into())));
-    profile.team[1].wounds = 20;
-    profile.last_id = 91;
+fn seat_at(config: Config) -> Seat {
+    Seat::new(glam::uvec2(1280, 720), config).unwrap()
 }
 
 fn healed(profile: &mut Profile) {
@@ -31,14 +32,8 @@ fn healed(profile: &mut Profile) {
     profile.team[1].wounds = 0;
 }
 
-/// Walks into a Flarefox with this much health left.
-fn meet_flarefox(seat: &mut Seat, hp: u16) {
-    let content = Content::built_in();
-    let species = content.species_id(&"flarefox".into()).unwrap();
-    let wounds = content[species].stats.health.at(2).saturating_sub(hp);
-    let here = seat.client().sight().unwrap().runner.body.position;
-    seat.round().stage().add_monster(Wild { species, level: 2, wounds }, Temper::Placid, here);
-    seat.idle(8);
+fn is_round(stage: &Stage) -> bool {
+    *stage == Stage::Round
 }
 
 fn is_results(stage: &Stage) -> bool {
@@ -115,15 +110,15 @@ fn a_hurt_team_is_warned_and_healed_only_when_asked() {
 #[test]
 fn a_catch_in_the_vault_outlives_an_abandoned_run() {
     let mut seat = seat().in_camp(healed);
-    meet_flarefox(seat.enter_empty_cave(), 1);
-    assert!(seat.screens.holds_controls() && seat.sees("Catch: up to 100%"));
+    seat.enter_cave().meet("flarefox", 1);
+    assert!(seat.holds_controls() && seat.sees("Catch: up to 100%"));
     seat.press(Key::C).press(Key::Num1);
-    let fight = seat.client().run().unwrap().fight.as_ref().unwrap();
+    let fight = seat.fight();
     assert_eq!(fight.outcome, Some(FightOutcome::Won));
-    assert!(!seat.idle(20).screens.holds_controls());
+    assert!(!seat.idle(35).holds_controls());
 
     seat.press(Key::Escape).click("Leave the round").press(Key::ArrowDown).press(Key::Enter);
-    let Stage::Results(report) = seat.wait_for(is_results).client().stage() else { panic!() };
+    let Stage::Results(report) = seat.reach(is_results).client().stage() else { panic!() };
     assert_eq!(report.end, RunEnd::Disconnect);
     assert!(seat.sees("Your new team, from the vault"));
     assert_eq!(seat.press(Key::Enter).client().stage(), &Stage::Camp);
@@ -137,8 +132,8 @@ fn queueing_again_says_when_it_will_heal() {
         healed(profile);
         profile.vault[0].wounds = 5;
     });
-    seat.enter_empty_cave().press(Key::Escape).click("Leave the round").click("Leave");
-    seat.wait_for(is_results).click("Heal, queue again");
+    seat.enter_cave().press(Key::Escape).click("Leave the round").click("Leave");
+    seat.reach(is_results).click("Heal, queue again");
     assert!(matches!(seat.client().stage(), Stage::Queue(_)));
     assert_eq!(seat.profile().team[0].wounds, 0);
 }
@@ -146,72 +141,61 @@ fn queueing_again_says_when_it_will_heal() {
 #[test]
 fn number_keys_attack_and_swap() {
     let mut seat = seat().in_camp(healed);
-    meet_flarefox(seat.enter_empty_cave(), u16::MAX);
+    seat.enter_cave().meet("flarefox", u16::MAX);
     let content = Content::built_in();
     let lead = content.species_of(&seat.profile().team[0].species);
-    seat.press(Key::Num3).idle(8);
+    seat.press(Key::Num3).idle(20);
     assert!(seat.sees(&format!("{} uses {}", lead.name, content.move_of(&lead.moves[2]).name)));
     seat.press(Key::X).press(Key::Num4);
-    assert_eq!(seat.client().run().unwrap().fight.as_ref().unwrap().active, 3);
+    assert_eq!(seat.fight().active, 3);
 }
 
 #[test]
 fn the_net_graph_changes_the_link_and_never_takes_the_keyboard() {
     let mut seat = seat().in_camp(healed);
-    seat.enter_empty_cave().press(Key::F3).click("rough").click("Prediction").click("Ghosts");
+    seat.enter_cave().press(Key::F3).click("rough").click("Prediction").click("Ghosts");
     assert_eq!(seat.link, PRESETS[4].1);
-    assert!(!seat.client().switches().prediction && seat.screens.net_graph.shows_ghosts());
+    assert!(
+        !seat.client().switches().prediction && seat.presenter.screens.net_graph.shows_ghosts()
+    );
     seat.click_at(seat.place_of("Add loss down") + vec2(130.0, 0.0));
     assert!(seat.link.down.loss_pct > 10.0 && seat.link.up.loss_pct == 5.0);
 
     seat.press(Key::Tab).press(Key::ArrowDown);
-    assert!(!seat.window.egui().egui_wants_keyboard_input() && !seat.screens.holds_controls());
+    assert!(!seat.window.egui().egui_wants_keyboard_input() && !seat.holds_controls());
     assert!(!seat.press(Key::F3).sees("Net graph"));
 }
 
-/// Goes through every screen, and calls `look` on each.
-fn tour(mut seat: Seat, mut look: impl FnMut(&mut Seat, &str)) {
-    seat.recent_servers = Some(vec!["cave.example:7733".to_owned(), "[::1]:7733".to_owned()]);
-    look(seat.settle(), "title");
-    seat.recent_servers = None;
-    look(seat.settle(), "naming");
-    let mut seat = seat.in_camp(seasoned);
-    look(seat.press(Key::Escape), "characters");
-    seat.press(Key::Enter);
-    for key in [Key::Num7, Key::Num6, Key::Num5, Key::Num4, Key::Num3, Key::Num2, Key::Num1] {
-        look(seat.press(key), &format!("camp-{}", key.name()));
+#[test]
+fn a_kit_that_is_chosen_in_camp_is_played_in_this_match_and_the_next() {
+    let mut seat = seat().in_camp(seasoned);
+    seat.press(Key::B).click("Leaper");
+    for _ in 0..2 {
+        let raider = seat.reach(is_round).idle(5).client().raid_sight().unwrap().raider;
+        assert_eq!(raider.kit, Kit::Leaper);
+        let game = seat.net.server_mut().matches_mut().last().unwrap();
+        game.stage().award(raider.team.other(), 300);
+        assert!(seat.wait_to_see("Play again").settle().sees("Defeat"));
+        seat.click("Play again");
     }
-    look(seat.press(Key::G), "hurt");
-    seat.net.server_mut().set_staging(Box::new(|round| _ = round.stage().clear()));
-    look(seat.press(Key::Enter), "queue");
-    seat.wait_for(|stage| *stage == Stage::Round);
-    look(seat.press(Key::F3).click("wifi").idle(30), "net-graph");
-    meet_flarefox(seat.press(Key::F3), u16::MAX);
-    look(seat.press(Key::Num1), "fight");
-    look(seat.press(Key::C), "fight-chains");
-    look(seat.press(Key::X), "fight-team");
-    look(seat.press(Key::Escape).press(Key::Escape), "pause");
-    seat.click("Leave the round").click("Leave");
-    look(seat.wait_for(is_results), "results");
+    assert_eq!(seat.profile().team[1].wounds, 20, "a match leaves the monsters alone");
 }
 
 #[test]
-fn every_screen_fits_a_small_window() {
-    tour(Seat::new(640, 400), |seat, screen| assert_eq!(seat.overflow(), [""; 0], "on {screen}"));
+fn camp_offers_only_the_server_s_modes() {
+    let mut seat = seat_at(Config { modes: vec![Mode::Robots], ..Seat::config() }).in_camp(healed);
+    assert!(!seat.sees("Enter the cave"));
+    assert!(seat.press(Key::Enter).sees("Choose your kit"));
 }
 
 #[test]
-#[ignore = "writes pictures to look at"]
-fn gallery() {
-    for (width, height) in [(1280, 720), (800, 480)] {
-        tour(Seat::new(width, height), |seat, screen| {
-            while seat.screens.portraits.is_drawing() {
-                std::thread::yield_now();
-                seat.screens.portraits.collect(seat.window.egui());
-            }
-            let picture = seat.idle(1).window.draw(|_| {}).unwrap();
-            let path = std::env::temp_dir().join(format!("gloamrun-{width}-{screen}.png"));
-            picture.save_png(path).unwrap();
-        });
-    }
+fn a_catch_is_not_told_before_the_chain_has_held() {
+    let mut seat = seat().in_camp(healed);
+    seat.enter_cave().meet("flarefox", 1).press(Key::C).strike(Key::Num1);
+    let ended = seat.wait_until(|seat| seat.fight().outcome.is_some()).net.now();
+    assert!(!seat.idle(8).sees("is caught") && !seat.sees("It is yours"));
+    assert!(seat.wait_to_see("is caught").sees("It is yours"));
+    let closed = seat.wait_until(|seat| !seat.holds_controls()).net.now();
+    let grace_s = seat.client().tuning().unwrap().wild.grace_ticks / gloam_rules::TICK_HZ;
+    assert!((closed - ended).as_secs() < grace_s.into(), "it closes before monsters may attack");
 }

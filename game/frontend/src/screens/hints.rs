@@ -1,0 +1,168 @@
+//! Short hints for a first run. Each comes when it matters, and never again once it is learned.
+
+use egui::{Align2, Area, Id, RichText, Ui, vec2};
+use gloam_client::Client;
+use gloam_engine::Device;
+use gloam_rules::extraction::{Phase, Sight, ThingKind};
+use gloam_rules::taming::{FightView, Happening};
+use gloam_rules::units::px;
+use gloam_rules::{Tuning, Vec2};
+
+use super::User;
+use super::fight::{CATCH_KEY, CATCH_PAD};
+use crate::controls::{Action, Controls};
+use crate::settings::Lesson;
+use crate::theme::{self, MUTED, Panel, Pen, TEAL, body, bold};
+
+/// Moving is learned this far from the start.
+const STROLL_PX: i32 = 240;
+/// A monster this near is worth a throw.
+const NEARBY_PX: i32 = 480;
+/// A hint that asks for no deed is learned once it has been up for this long.
+const READING_S: f32 = 12.0;
+
+pub struct Hint {
+    button: Option<String>,
+    headline: &'static str,
+    detail: String,
+}
+
+#[derive(Default)]
+pub struct Hints {
+    start: Option<Vec2>,
+    /// The lesson on the screen, and since when.
+    showing: Option<(Lesson, f32)>,
+}
+
+impl Hints {
+    /// Notes in the settings what the player has learned, and gives the hint that is due.
+    pub fn advise(&mut self, client: &Client, user: &mut User<'_>) -> Option<Hint> {
+        let run = client.run().filter(|_| user.settings.hints)?;
+        let (sight, tuning) = (client.sight()?, client.tuning()?);
+        let learned = &mut user.settings.learned;
+        learned.extend(self.shown_by_deed(&sight, run.fight.as_ref()));
+
+        let timely = match run.fight.as_ref().filter(|fight| fight.outcome.is_none()) {
+            Some(fight) => timely_in_fight(fight).into_iter().collect(),
+            None => timely_in_cave(&sight, tuning),
+        };
+        let before = self.showing.take();
+        let lesson = timely.into_iter().find(|lesson| !learned.contains(lesson))?;
+        let since_s = before.filter(|(same, _)| *same == lesson).map_or(user.now_s, |it| it.1);
+        self.showing = Some((lesson, since_s));
+        if matches!(lesson, Lesson::Zone | Lesson::Portal) && user.now_s > since_s + READING_S {
+            learned.insert(lesson);
+        }
+        Some(Hint::of(lesson, user.controls))
+    }
+
+    fn shown_by_deed(
+        &mut self,
+        sight: &Sight,
+        fight: Option<&FightView>,
+    ) -> impl Iterator<Item = Lesson> + use<> {
+        let position = sight.runner.body.position;
+        let has_moved = !self.start.get_or_insert(position).is_within(px(STROLL_PX), position);
+        let mut log = fight.iter().flat_map(|fight| &fight.log);
+        let has_caught = log.any(|event| matches!(event.happening, Happening::Caught(_)));
+        let deeds = [
+            (Lesson::Move, has_moved),
+            (Lesson::Throw, sight.runner.throw_cooldown_ticks > 0),
+            (Lesson::Weaken, has_caught),
+            (Lesson::Catch, has_caught),
+        ];
+        deeds.into_iter().filter_map(|(lesson, is_done)| is_done.then_some(lesson))
+    }
+}
+
+/// The most urgent first.
+fn timely_in_cave(sight: &Sight, tuning: &Tuning) -> Vec<Lesson> {
+    let is_monster_near = sight.things.iter().any(|thing| {
+        matches!(thing.kind, ThingKind::Monster { .. })
+            && thing.position.is_within(px(NEARBY_PX), sight.runner.body.position)
+    });
+    let lessons = [
+        (Lesson::Move, true),
+        (Lesson::Zone, Phase::at(sight.elapsed_ticks, tuning) > Phase::Exploring),
+        (Lesson::Portal, !sight.portals.is_empty()),
+        (Lesson::Throw, is_monster_near && sight.runner.throws_left > 0),
+    ];
+    lessons.into_iter().filter_map(|(lesson, is_timely)| is_timely.then_some(lesson)).collect()
+}
+
+fn timely_in_fight(fight: &FightView) -> Option<Lesson> {
+    let foe = &fight.foe;
+    let would_faint = fight.moves.iter().any(|it| it.affordable && it.damage >= foe.hp);
+    let is_weak = foe.hp <= foe.max_hp / 4 || would_faint;
+    let can_catch = fight.catches.iter().any(|option| option.odds.is_ok());
+    can_catch.then_some(if is_weak { Lesson::Catch } else { Lesson::Weaken })
+}
+
+impl Hint {
+    fn of(lesson: Lesson, controls: &Controls) -> Self {
+        let by_device = |keys: &str, pad: &str| {
+            Some(if controls.device == Device::Pad { pad } else { keys }.to_owned())
+        };
+        let (button, headline, detail) = match lesson {
+            Lesson::Move => (
+                Some(controls.movement_label()),
+                "Explore the cave",
+                format!("Hold {} to sprint.", controls.label(Action::Sprint)),
+            ),
+            Lesson::Throw => (
+                Some(controls.label(Action::Primary).to_owned()),
+                "Throw your chain at the monster",
+                format!(
+                    "Aim with the {}. A hit lets you strike first.",
+                    controls.aim_label().to_lowercase()
+                ),
+            ),
+            Lesson::Weaken => (
+                by_device("1 to 4", "A"),
+                "Weaken it first",
+                "The lower its health, the likelier a catch. If it faints, you cannot catch it."
+                    .to_owned(),
+            ),
+            Lesson::Catch => (
+                by_device(CATCH_KEY.name(), CATCH_PAD.label()),
+                "Catch it now",
+                "Another blow may fell it. A failed try costs only the turn.".to_owned(),
+            ),
+            Lesson::Zone => (
+                None,
+                "Stay inside the circle",
+                "In the storm your danger rises, and at 100% the run is lost.".to_owned(),
+            ),
+            Lesson::Portal => (
+                None,
+                "Follow the arrow to a portal",
+                "Walk into it to get out with all that you have found.".to_owned(),
+            ),
+        };
+        Self { button, headline, detail }
+    }
+
+    pub fn show_in_cave(&self, ui: &Ui) {
+        let area = Area::new(Id::unique(self.headline)).interactable(false);
+        area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -52.0)).show(ui.ctx(), |ui| {
+            ui.set_max_width(480.0);
+            ui.vertical(|ui| self.show(ui));
+        });
+    }
+
+    pub fn show(&self, ui: &mut Ui) {
+        Panel::SMALL.rim(TEAL).show(ui, |ui| {
+            ui.spacing_mut().item_spacing.y = 3.0;
+            let pen = Pen::new(bold(19.0), TEAL);
+            let indent =
+                self.button.as_ref().map_or(0.0, |it| theme::cap_width(ui.painter(), it) + 9.0);
+            let (_, row) =
+                ui.allocate_space(vec2(indent + pen.width_of(ui.painter(), self.headline), 24.0));
+            if let Some(button) = &self.button {
+                theme::key_cap(ui.painter(), row.left_center(), button);
+            }
+            pen.write(ui.painter(), row.left_center() + vec2(indent, 0.0), self.headline);
+            ui.label(RichText::new(&self.detail).font(body(15.0)).color(MUTED));
+        });
+    }
+}

@@ -1,0 +1,98 @@
+//! What the menus say about each mode, and the kit that the player takes into a match.
+
+use egui::{Key, Painter, Rect, vec2};
+use gloam_client::Client;
+use gloam_engine::PadButton;
+use gloam_protocol::Mode;
+use gloam_rules::robots::{Kit, Team};
+
+use super::pieces;
+use super::portraits::{Look, Portraits};
+use crate::controls::Action;
+use crate::robots::team_rgb;
+use crate::world::figure::Figure;
+
+pub struct ModeText {
+    /// On the button that queues for it.
+    pub invitation: &'static str,
+    pub key: Key,
+    pub pad: PadButton,
+    pub goal: &'static str,
+    /// Besides moving and aiming.
+    pub actions: &'static [(Action, &'static str)],
+    pub cost_of_leaving: &'static str,
+}
+
+pub fn describe(mode: Mode) -> ModeText {
+    match mode {
+        Mode::Extraction => ModeText {
+            invitation: "Enter the cave",
+            key: Key::G,
+            pad: PadButton::Start,
+            goal: "Catch what you can, then reach a portal before the storm takes you.",
+            actions: &[
+                (Action::Sprint, "Sprint"),
+                (Action::Primary, "Throw"),
+                (Action::NextChain, "Next chain"),
+                (Action::Map, "Large map"),
+            ],
+            cost_of_leaving: "Leaving is a defeat. You lose your team, and the chains found in this run.",
+        },
+        Mode::Robots => ModeText {
+            invitation: "Robot Destruction",
+            key: Key::B,
+            pad: PadButton::North,
+            goal: "Destroy the enemy’s robots for points, and steal what they have stored.",
+            actions: &[
+                (Action::Sprint, "Sprint"),
+                (Action::Primary, "Fire"),
+                (Action::Ability, "Kit’s ability"),
+                (Action::Drop, "Drop the core"),
+                (Action::NextChain, "Next kit"),
+                (Action::Map, "Large map"),
+            ],
+            cost_of_leaving: "The match goes on without you. Your monsters are not at stake.",
+        },
+    }
+}
+
+#[derive(Default)]
+pub struct Loadout {
+    /// As it was last chosen or played.
+    pub kit: Kit,
+    /// The server takes a kit only once the match has begun.
+    is_due: bool,
+}
+
+impl Loadout {
+    /// Queues for Robot Destruction.
+    pub fn queue(&mut self, client: &mut Client, kit: Kit) {
+        *self = Self { kit, is_due: true };
+        client.queue(Mode::Robots);
+    }
+
+    pub fn follow(&mut self, client: &mut Client) {
+        if client.raid().is_some() && std::mem::take(&mut self.is_due) {
+            client.choose_kit(self.kit);
+        } else if let Some(sight) = client.raid_sight() {
+            self.kit = sight.raider.kit;
+        }
+    }
+}
+
+/// A player in a pool of their team's light, or in their own cloak before they have a team.
+pub fn raider(
+    painter: &Painter,
+    portraits: &mut Portraits,
+    kit: Kit,
+    team: Option<Team>,
+    rect: Rect,
+) {
+    let cloak_rgb = team.map_or(Figure::VIEWER_CLOAK_RGB, team_rgb);
+    let light = pieces::rgb(cloak_rgb);
+    pieces::glow(painter, rect.center(), rect.size() * 0.6, light.gamma_multiply(0.25));
+    let feet = rect.lerp_inside(vec2(0.5, 0.93));
+    pieces::glow(painter, feet, rect.size() * vec2(0.45, 0.1), light.gamma_multiply(0.5));
+    let look = Look { faces_left: team == Some(Team::Frost), ..Look::PLAIN };
+    portraits.raider(painter, kit, cloak_rgb, rect, look);
+}

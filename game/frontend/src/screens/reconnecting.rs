@@ -1,0 +1,37 @@
+//! The banner that shows while the link is down.
+
+use std::time::Duration;
+
+use egui::{Align, Align2, Area, Id, Key, Layout, Order, Ui, vec2};
+use gloam_client::{Client, Stage};
+
+use super::Wish;
+use crate::hud::clock_text;
+use crate::theme::{self, AMBER, Button, GAP, MUTED, Panel, Pen, body, bold, icons};
+
+/// Shows it at `top`, which is then moved below it.
+pub fn show(ui: &Ui, client: &Client, now: Duration, top: &mut f32) -> Option<Wish> {
+    let left = clock_text(client.reconnecting(now)?.as_secs_f32());
+    // In a round Escape opens the menu, which asks before it leaves.
+    let is_in_round = matches!(client.stage(), Stage::Round | Stage::Loading);
+    let advice = match is_in_round {
+        true => format!("The round goes on, and your place is kept. Trying for {left} more."),
+        false => format!("Trying for {left} more."),
+    };
+    let area = Area::new(Id::unique("reconnecting")).order(Order::Tooltip);
+    let area = area.interactable(!is_in_round).anchor(Align2::CENTER_TOP, vec2(0.0, *top));
+    let shown = area.show(ui.ctx(), |ui| {
+        Panel::SMALL.rim(AMBER).show(ui, |ui| {
+            let (_, row) = ui.allocate_space(vec2(500.0, 44.0));
+            let (painter, left) = (ui.painter(), row.left_center());
+            icons::at(painter, left + vec2(16.0, 0.0), 18.0).waiting();
+            let headline = "Connection lost. Reconnecting…";
+            Pen::new(bold(19.0), AMBER).write(painter, left + vec2(50.0, -11.0), headline);
+            Pen::new(body(15.0), MUTED).write(painter, left + vec2(50.0, 13.0), advice);
+            let mut end = theme::region(ui, "end", row, Layout::right_to_left(Align::Center));
+            !is_in_round && Button::new("Give up").key(Key::Escape).show(&mut end)
+        })
+    });
+    *top = shown.response.rect.bottom() + GAP;
+    shown.inner.then_some(Wish::Disconnect)
+}

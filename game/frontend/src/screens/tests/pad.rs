@@ -1,0 +1,177 @@
+//! Playing with nothing but a gamepad.
+
+use std::collections::{HashMap, HashSet, VecDeque};
+
+use egui::{Id, Rect};
+use glam::Vec2;
+use gloam_engine::PadButton::{self, *};
+use gloam_engine::{PadEvent, Stick};
+use gloam_rules::extraction::{Temper, ThingKind};
+use gloam_rules::taming::{SpeciesId, Wild};
+use gloam_rules::{Map, Tile};
+
+use super::*;
+use crate::gallery::screens::{self, tour};
+use crate::world::camera::in_pixels;
+
+impl Seat {
+    fn focus(&self) -> Option<(Id, Rect)> {
+        let id = self.window.egui().memory(|memory| memory.focused())?;
+        Some((id, self.window.egui().read_response(id)?.rect))
+    }
+
+    /// Moves the focus with the d-pad, as a player would, and presses.
+    #[track_caller]
+    fn choose(&mut self, label: &str) -> &mut Self {
+        for _ in 0..20 {
+            let found = self.texts.iter().rev().find(|(text, _)| text == label);
+            let (wanted, focus) = (found.expect(label).1.center(), self.focus().unwrap().1);
+            let step = match wanted {
+                _ if wanted.y < focus.top() => Up,
+                _ if wanted.y > focus.bottom() => Down,
+                _ if wanted.x < focus.left() => Left,
+                _ if wanted.x > focus.right() => Right,
+                _ => return self.tap(South).settle(),
+            };
+            self.tap(step);
+        }
+        panic!("the d-pad does not reach {label:?}");
+    }
+
+    fn tilt(&mut self, stick: Stick, toward: Vec2) -> &mut Self {
+        self.input.handle_pad(PadEvent::Tilted(stick, toward.normalize_or_zero()));
+        self.idle(1)
+    }
+
+    fn position(&self) -> gloam_rules::Vec2 {
+        self.client().sight().unwrap().runner.body.position
+    }
+}
+
+/// The tile to go to next, on a shortest way.
+fn next_tile(map: &Map, from: Tile, goal: Tile) -> Tile {
+    let (mut toward_goal, mut frontier) = (HashMap::from([(goal, goal)]), VecDeque::from([goal]));
+    while let Some(tile) = frontier.pop_front() {
+        for next in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy)) {
+            if map.is_walkable(next) && !toward_goal.contains_key(&next) {
+                toward_goal.insert(next, tile);
+                frontier.push_back(next);
+            }
+        }
+    }
+    toward_goal[&from]
+}
+
+#[test]
+fn a_whole_run_is_played_by_gamepad_alone() {
+    let config = Seat::config();
+    let tuning = (*config.tuning).clone().with_round_seconds(120).unwrap().into();
+    let mut seat = seat_at(Config { tuning, ..config });
+    seat.recent_servers = Some(Vec::new());
+    assert_eq!(seat.settle().tap(South).wish.take(), Some(Wish::PlaySolo));
+
+    seat.recent_servers = None;
+    seat.settle().tap(South).choose("K").choose("i").choose("x").tap(West).choose("t").tap(Start);
+    assert_eq!(seat.settle().client().character_name(), Some("Kit"));
+    assert!(
+        seat.tap(LeftBumper).sees("you have met") && seat.tap(RightBumper).sees("in this order")
+    );
+
+    seat.tap(Start).reach(is_round);
+    let map = seat.client().run().unwrap().map.clone();
+    let (here, middle) = (seat.position(), map.nearest_floor(map.middle()).unwrap());
+    let near = (0..3).scan(here.tile(), |tile, _| {
+        *tile = next_tile(&map, *tile, middle);
+        Some(tile.centre())
+    });
+    let near = near.filter(|&there| map.is_clear_between(here, there)).last().unwrap();
+    let wounds = Content::built_in()[SpeciesId(0)].stats.health.at(1) - 1;
+    let wild = Wild { wounds, ..Wild::new(SpeciesId(0), 1) };
+    seat.round().unwrap().stage().add_monster(wild, Temper::Placid, near);
+    let seen = seat.idle(2).client().sight().unwrap().things;
+    let target = seen.iter().find(|it| matches!(it.kind, ThingKind::Monster { .. })).unwrap();
+    seat.tilt(Stick::Right, in_pixels(target.position - here)).tap(RightTrigger);
+    assert!(seat.wait_to_see("Flee: ").settle().fight().you_act_first, "the throw hit");
+    while seat.fight().outcome.is_none() {
+        seat.tap(West).idle(10);
+    }
+    seat.tap(South).tilt(Stick::Right, Vec2::ZERO);
+
+    let centre = map.nearest_floor(seat.client().run().unwrap().briefing.zone.centre).unwrap();
+    while let Some(sight) = seat.client().sight() {
+        let (here, goal) = (seat.position(), sight.portals.first().map_or(centre, |it| it.tile()));
+        seat.tilt(Stick::Left, in_pixels(next_tile(&map, here.tile(), goal).centre() - here));
+    }
+    assert!(seat.tilt(Stick::Left, Vec2::ZERO).reach(is_results).sees("Extracted"));
+    assert_eq!(seat.tap(South).client().stage(), &Stage::Camp);
+    assert_eq!(seat.profile().vault.len(), 1, "the catch came home");
+}
+
+/// Everything that Tab visits can be reached with the d-pad too.
+#[test]
+fn the_d_pad_reaches_every_button_of_every_menu() {
+    let mut seat = screens::seat(glam::uvec2(1280, 720)).unwrap();
+    tour(&mut seat, &mut |seat, screen, _| {
+        // These would not stand still for it.
+        let is_passing =
+            ["queue", "fight-", "reconnecting"].iter().any(|it| screen.starts_with(it));
+        let Some((start, _)) = seat.focus().filter(|_| !is_passing) else { return };
+        let (settings, input) = (seat.presenter.settings.clone(), seat.input.clone());
+        seat.input.handle_pad(PadEvent::Tilted(Stick::Right, Vec2::X));
+        let mut step_from = |from: Id, button: Option<PadButton>| {
+            seat.window.egui().memory_mut(|memory| memory.request_focus(from));
+            for down in [true, false] {
+                button.into_iter().for_each(|button| seat.input.set(button, down));
+            }
+            let tab = button.is_none().then(|| Seat::key_events(Key::Tab));
+            seat.show(tab.unwrap_or_default()).show(Vec::new());
+            seat.focus().map(|(id, _)| id)
+        };
+        let mut reachable = |buttons: &[Option<PadButton>]| {
+            let (mut reached, mut frontier) = (HashSet::from([start]), vec![start]);
+            while let Some(from) = frontier.pop() {
+                let next = buttons.iter().filter_map(|&button| step_from(from, button));
+                frontier.extend(next.filter(|&id| reached.insert(id)));
+            }
+            reached
+        };
+        let (by_tab, by_pad) = (reachable(&[None]), reachable(&[Up, Down, Left, Right].map(Some)));
+        let missed: Vec<_> = by_tab
+            .difference(&by_pad)
+            .map(|&id| seat.window.egui().read_response(id).map(|it| it.rect))
+            .collect();
+        assert_eq!(missed, [], "on {screen}");
+        (seat.presenter.settings, seat.input) = (settings, input);
+        seat.window.egui().memory_mut(|memory| memory.request_focus(start));
+        seat.idle(2);
+    });
+}
+
+#[test]
+fn a_held_stick_repeats_in_a_menu_but_not_in_a_fight_that_it_ran_into() {
+    let mut seat = seat().in_camp(healed);
+    seat.tap(Select).tap(RightBumper).tilt(Stick::Left, Vec2::NEG_X).idle(2);
+    assert_eq!(seat.presenter.settings.master_volume_pct, 75);
+    assert_eq!(seat.idle(40).presenter.settings.master_volume_pct, 0);
+
+    seat.tilt(Stick::Left, Vec2::ZERO).tap(East).tap(Start).reach(is_round);
+    let focus = seat.tilt(Stick::Left, Vec2::X).meet("flarefox", u16::MAX).focus().unwrap();
+    assert!(focus.1.right() < seat.place_of("Flee: ").x, "the focus is still on a move");
+    assert!(seat.tap(Start).sees("The round goes on") && !seat.tap(East).sees("The round goes on"));
+}
+
+#[test]
+fn unplugging_stops_the_player_and_hands_a_half_typed_name_to_the_keyboard() {
+    let mut seat = seat();
+    seat.tap(South).choose("A").input.handle_pad(PadEvent::Unplugged);
+    seat.settle().type_text("sh").press(Key::Enter);
+    assert_eq!(seat.client().character_name(), Some("Ash"));
+
+    let start = seat.enter_cave().position();
+    seat.input.handle_pad(PadEvent::Pressed(LeftTrigger));
+    let inward = in_pixels(seat.client().run().unwrap().map.middle() - start);
+    seat.tilt(Stick::Left, inward).input.handle_pad(PadEvent::Unplugged);
+    let stopped = seat.settle().position();
+    assert!(stopped != start && seat.idle(10).position() == stopped);
+    assert!(seat.press(Key::Escape).sees("W A S D"));
+}

@@ -1,0 +1,115 @@
+//! How the screens look: in any window, and against reference pictures.
+
+use std::path::{Path, PathBuf};
+
+use glam::{UVec2, uvec2};
+use gloam_engine::Image;
+
+use crate::gallery::screens::{seat, tour};
+
+/// Set this to write the references anew, after a change that was meant.
+const RENEW: &str = "GLOAMRUN_RENEW_PICTURES";
+const GUARDED: [&str; 8] = [
+    "title",
+    "characters",
+    "settings-sound",
+    "camp-team",
+    "camp-shop",
+    "fight",
+    "extracted",
+    "victory",
+];
+const DRAWN: UVec2 = uvec2(1024, 576);
+/// Pictures are compared this many times smaller, which evens out how drivers draw edges.
+const SHRINK: u32 = 4;
+/// Of 255, in any channel.
+const NOTICEABLE: u8 = 24;
+const TOLERATED_SHARE: f32 = 0.005;
+
+fn reference(screen: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("references/{screen}.png"))
+}
+
+fn shrunk(image: &Image) -> Image {
+    Image::from_fn(image.width / SHRINK, image.height / SHRINK, |x, y| {
+        let block = (0..SHRINK.pow(2))
+            .map(|at| image.get(x * SHRINK + at % SHRINK, y * SHRINK + at / SHRINK));
+        let mean = |channel: usize| {
+            block.clone().map(|it| u32::from(it[channel])).sum::<u32>() / SHRINK.pow(2)
+        };
+        [mean(0) as u8, mean(1) as u8, mean(2) as u8, 255]
+    })
+}
+
+fn differing_share(a: &Image, b: &Image) -> f32 {
+    assert_eq!(a.size(), b.size());
+    let differs =
+        |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > NOTICEABLE);
+    a.pixels.chunks(4).zip(b.pixels.chunks(4)).filter(differs).count() as f32
+        / (a.width * a.height) as f32
+}
+
+#[test]
+fn the_main_screens_look_like_their_references() {
+    let mut compared = 0;
+    tour(&mut seat(DRAWN).unwrap(), &mut |seat, screen, _| {
+        if !GUARDED.contains(&screen) {
+            return;
+        }
+        let picture = seat.finish_portraits().window.draw(|_| {}).unwrap();
+        if std::env::var_os(RENEW).is_some() {
+            shrunk(&picture).save_png(reference(screen)).unwrap();
+        }
+        let share =
+            differing_share(&shrunk(&picture), &Image::load_png(reference(screen)).unwrap());
+        if share > TOLERATED_SHARE {
+            let path = std::env::temp_dir().join(format!("gloamrun-{screen}.png"));
+            picture.save_png(&path).unwrap();
+            panic!(
+                "{:.1}% of {} differs; if that was meant, set {RENEW}=1",
+                share * 100.0,
+                path.display()
+            );
+        }
+        compared += 1;
+    });
+    assert_eq!(compared, GUARDED.len());
+}
+
+#[test]
+fn the_tolerance_forgives_a_shade_and_not_a_missing_button() {
+    let camp = Image::load_png(reference("camp-team")).unwrap();
+    let changed = |change: &dyn Fn(u32, u32) -> [u8; 4]| {
+        differing_share(&camp, &Image::from_fn(camp.width, camp.height, change))
+    };
+    assert_eq!(changed(&|x, y| camp.get(x, y).map(|it| it.saturating_add(6))), 0.0);
+    let is_on_the_lit_button = |x, y| x > camp.width * 3 / 4 && y > camp.height * 7 / 8;
+    let without = |x, y| {
+        if is_on_the_lit_button(x, y) { camp.get(camp.width / 2, y) } else { camp.get(x, y) }
+    };
+    assert!(changed(&without) > TOLERATED_SHARE);
+}
+
+#[test]
+fn every_screen_shows_all_its_words_in_any_window() {
+    let windows = [(1280, 720, 130), (3840, 2160, 100), (2520, 1080, 100), (640, 400, 100)];
+    for (width, height, text_scale_pct) in windows {
+        let mut seat = seat(uvec2(width, height)).unwrap();
+        seat.presenter.settings.text_scale_pct = text_scale_pct;
+        tour(&mut seat, &mut |seat, screen, words| {
+            assert!(seat.sees(words), "no {words:?} on {screen} at {width}: {:?}", seat.texts);
+            assert_eq!(seat.overflow(), [""; 0], "on {screen} at {width}");
+        });
+    }
+}
+
+#[test]
+fn no_screen_fails_in_a_window_of_one_pixel() {
+    let mut last = String::new();
+    let mut seat = seat(uvec2(1, 1)).unwrap();
+    tour(&mut seat, &mut |seat, screen, _| {
+        seat.window.draw(|_| {}).unwrap();
+        last = format!("{screen} as {:?}", seat.client().character_name());
+    });
+    assert_eq!(last, "disconnected as Some(\"Wren\")");
+}
