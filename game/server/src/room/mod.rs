@@ -21,7 +21,7 @@ use crate::outbox::Outbox;
 use crate::storage::Character;
 
 const BOT_NAMES: [&str; MAX_SEATS] = [
-    "Tallow", "Wick", "Ewan", "Flint", "Soot", "Taper", "Cinder", "Moth", "Tinder", "Glim",
+    "Tallow", "Wick", "Wisp", "Flint", "Soot", "Taper", "Cinder", "Moth", "Tinder", "Glim",
     "Sconce", "Ash", "Spark", "Dusk", "Snuff", "Rush",
 ];
 const WRONG_MODE: &str = "That cannot be done in this mode.";
