@@ -22,6 +22,7 @@ fn a_condition_decides_the_exit_status() {
         |condition| run(&mut gloamrun(&format!("{SHORT} --lag rtt=100ms --fail-if {condition}")));
     let passed = with("rtt_ms.p50>101,corrections_per_min>0");
     assert!(passed.status == Some(0) && passed.stdout.contains("snapshot_bytes"), "{passed:#?}");
+    assert_eq!(passed.stderr, "");
     with("rtt_ms.p50>99").assert_fails(1, "gloamrun nettest --scenario roam --lag rtt=100ms");
     run(&mut gloamrun("nettest --scenario roam --seconds 2 --fail-if corrections_per_min>0"))
         .assert_fails(1, "nothing was measured");

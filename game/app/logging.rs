@@ -19,16 +19,19 @@ pub enum LogFormat {
     Json,
 }
 
-pub fn start(format: LogFormat) {
+/// Only a dedicated server, which has a `format`, tells of each player and room.
+pub fn start(format: Option<LogFormat>) {
+    let usual =
+        if format.is_some() { "error,gloam=info" } else { "error,gloam=info,gloam_server=warn" };
     let filter = EnvFilter::try_from_env("GLOAMRUN_LOG")
-        .unwrap_or_else(|_| EnvFilter::new("error,gloam=info"))
+        .unwrap_or_else(|_| EnvFilter::new(usual))
         .add_directive(KEEP_SECRETS.parse().expect("the directive is well formed"));
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(io::stderr)
         .with_target(false)
         .log_internal_errors(false);
-    match format {
+    match format.unwrap_or_default() {
         LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).fmt_fields(Fields).init(),
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }

@@ -54,8 +54,8 @@ enum Command {
 fn main() -> ExitCode {
     let cli = Cli::parse();
     logging::start(match &cli.command {
-        Some(Command::Serve(serve)) => serve.log_format,
-        _ => logging::LogFormat::default(),
+        Some(Command::Serve(serve)) => Some(serve.log_format),
+        _ => None,
     });
     let result = match cli.command.unwrap_or(Command::Play(cli.play.into())) {
         Command::Play(play) => play.run(),
