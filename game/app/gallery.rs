@@ -24,7 +24,7 @@ pub struct Gallery {
     /// The size of the window that is pictured, in pixels
     #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
     size: [u32; 2],
-    /// Draw one subject alone
+    /// Draw one subject alone. The film is drawn only on request
     #[arg(long, value_name = "SUBJECT")]
     #[arg(value_parser = PossibleValuesParser::new(Subject::ALL.map(Subject::name)))]
     only: Option<String>,
@@ -32,7 +32,10 @@ pub struct Gallery {
 
 impl Gallery {
     pub fn run(self) -> Result<()> {
-        let is_wanted = |it: &Subject| self.only.as_ref().is_none_or(|only| only == it.name());
+        let is_wanted = |it: &Subject| match &self.only {
+            Some(only) => only == it.name(),
+            None => *it != Subject::Film,
+        };
         for subject in Subject::ALL.into_iter().filter(is_wanted) {
             for path in gallery::write(subject, self.size, &self.folder)? {
                 print(format_args!("{}", path.display()))?;

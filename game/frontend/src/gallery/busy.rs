@@ -12,6 +12,7 @@ use gloam_rules::{Angle, MAX_SEATS, Seat, Tuning};
 
 use super::Rehearsal;
 use super::autopilot::{Autopilot, Pilot};
+use super::scenes::bring_storm_near;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Busy {
@@ -63,14 +64,7 @@ impl Busy {
 fn crowd(game: &mut Rehearsal) -> Pilot {
     const TO_THE_STORM_PX: i32 = 420;
     let hall = game.stage_round(|mut stage, _| stage.crowd());
-    let client = game.client();
-    if let Some((run, tuning)) = client.run().zip(client.tuning()) {
-        let zone = run.briefing.zone;
-        let wanted = zone.centre.distance(hall) + px(TO_THE_STORM_PX);
-        let is_due = |&tick: &u32| px(zone.radius_px(tick, tuning)) <= wanted;
-        let tick = (tuning.round.zone_start_ticks..).find(is_due).unwrap_or_default();
-        game.stage_round(|mut stage, _| _ = stage.skip_to(tick));
-    }
+    bring_storm_near(game, hall, TO_THE_STORM_PX);
     Pilot::Roamer(Roamer::new(1).leashed_to(hall))
 }
 

@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod busy;
+mod film;
 mod raids;
 mod rehearsal;
 mod scenes;
@@ -39,15 +40,17 @@ pub enum Subject {
     Extraction,
     Robots,
     Screens,
+    /// Over a hundred frames of play.
+    Film,
 }
 
 impl Subject {
-    pub const ALL: [Self; 5] =
-        [Self::Biomes, Self::Species, Self::Extraction, Self::Robots, Self::Screens];
+    pub const ALL: [Self; 6] =
+        [Self::Biomes, Self::Species, Self::Extraction, Self::Robots, Self::Screens, Self::Film];
 
     /// The names of its pictures start with this.
     pub fn name(self) -> &'static str {
-        ["biomes", "species", "extraction", "robots", "screens"][self as usize]
+        ["biomes", "species", "extraction", "robots", "screens", "film"][self as usize]
     }
 
     /// Hands `keep` each picture with its name.
@@ -60,6 +63,7 @@ impl Subject {
                 }
                 Ok(())
             }
+            Self::Film => film::draw(size, keep),
             Self::Extraction => scenes::extraction(size, keep),
             Self::Robots => raids::draw(size, keep),
             Self::Screens => screens::draw(size, keep),
