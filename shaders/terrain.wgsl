@@ -116,7 +116,7 @@ fn plating(point: vec2f, grit: Grit) -> vec2f {
     let shade = dice.x * 0.16 - 0.05 + bevel * 0.2 - offset.y * 0.12 - seam * 0.42 - grille * 0.4 - panel * 0.13;
     let bare = grit.lumps * 0.3 - 0.32 - (1.0 - smoothstep(0.0, 7.0, inset)) * (0.14 + sunward * 0.14);
 
-    let is_missing = dice.z < 0.75 - grit.broad * 2.2;
+    let is_missing = dice.z < 0.08;
     let live = smoothstep(0.075, 0.02, abs(grit.broad - 0.56)) * (1.0 - smoothstep(0.4, 3.0, inset));
     let lamp = step(0.97, dice.z) * saturate(2.0 - abs(inset - 26.0));
     return select(vec2(shade, max(live * 0.85, lamp * 0.7)), vec2(bare, 0.0), is_missing);

@@ -45,18 +45,18 @@ impl Busy {
 
     /// Nobody in the scene dies or leaves while it is watched.
     fn tuning(self) -> Tuning {
+        const CRAWL_PX_PER_S: i32 = 16;
         let mut tuning = Tuning::default();
-        match self {
-            Self::Crowd => {
-                tuning.round.length_ticks = secs(3600);
-                tuning.round.danger_fill_ticks = secs(600);
-                tuning.round.portal_interval_ticks = secs(3600);
-            }
-            Self::Trek { map_tiles } => {
-                tuning = tuning.with_map_tiles(map_tiles).unwrap_or_default();
-            }
-            Self::Brawl => (tuning.raider.health_points, tuning.raider.ammo_bolts) = (2000, 255),
+        if let Self::Trek { map_tiles } = self {
+            return tuning.with_map_tiles(map_tiles).unwrap_or_default();
         }
+        tuning.movement.walk_px_per_s = CRAWL_PX_PER_S;
+        tuning.movement.sprint_px_per_s = CRAWL_PX_PER_S;
+        tuning.round.length_ticks = secs(3600);
+        tuning.round.danger_fill_ticks = secs(600);
+        tuning.round.portal_interval_ticks = secs(3600);
+        (tuning.raider.health_points, tuning.raider.ammo_bolts) = (2000, 255);
+        tuning.robot.a_health_points = 2000;
         tuning
     }
 }

@@ -37,7 +37,7 @@ pub fn draw(size: UVec2, keep: Keep<'_>) -> Result<(), Error> {
     picture("map", &mut viewer)?;
 
     let mut viewer = Viewer::of(size, |gpu, egui| Busy::Brawl.start(gpu, egui))?;
-    viewer.game.play(270);
+    viewer.game.play(300);
     picture("brawl", &mut viewer)
 }
 

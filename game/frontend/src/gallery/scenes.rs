@@ -21,6 +21,7 @@ pub fn extraction(size: UVec2, keep: Keep<'_>) -> Result<(), Error> {
     picture("glade", &mut viewer)?;
     viewer.game.input.set(KeyCode::KeyD, false);
     viewer.game.stage_round(|mut stage, _| stage.crowd());
+    viewer.game.play(3);
     picture("crowd", &mut viewer)?;
     approach_portal(&mut viewer.game);
     picture("portal", &mut viewer)?;

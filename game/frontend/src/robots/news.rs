@@ -5,7 +5,8 @@ use gloam_client::{RaidScene, SceneThing};
 use gloam_engine::Colour;
 use gloam_rules::Tuning;
 use gloam_rules::robots::{
-    Cause, CoreState, Group, RobotState, ScoreChange, Sight, Speech, Stance, Team, Thing, ThingKind,
+    Cause, CoreState, Group, Kit, RobotState, ScoreChange, Sight, Speech, Stance, Team, Thing,
+    ThingKind,
 };
 
 use super::things::HAND;
@@ -241,6 +242,11 @@ impl RobotsView {
                 self.show.effects.burst(at, 26.0, team_colour(team))
             }
             ThingKind::Robot { .. } => self.show.effects.blast(at, 60.0, AMBER),
+            // Too healthy to have fallen, so it has cloaked.
+            ThingKind::Raider { kit: Kit::Shade, health_pct: 50.., .. } => {
+                self.show.effects.burst(at, 44.0, PARCHMENT);
+                self.sound_at(sounds, Cue::Cloak, at);
+            }
             ThingKind::Raider { team, .. } => {
                 self.show.effects.burst(at, 70.0, team_colour(team));
                 self.sound_at(sounds, Cue::Knockout, at);

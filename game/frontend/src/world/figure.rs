@@ -13,7 +13,7 @@ const HEIGHT_PX: f32 = 60.0;
 /// The feet are drawn this far south of the body's centre.
 const FOOT_PX: f32 = 8.0;
 /// Where a name goes, above the body's centre.
-pub const NAME_ABOVE_PX: f32 = 60.0;
+pub const NAME_ABOVE_PX: f32 = 63.0;
 
 #[derive(Clone, Copy)]
 pub struct Figure {
