@@ -51,7 +51,7 @@ fn a_player_is_resized_hidden_and_unfocused_and_still_extracts() {
                   [tuning.wild]\nmonsters = 0";
     let (server, _folder) = serve("--countdown 0 --map-tiles 32 --no-duels", config);
     let mut desktop = join(&server, "extraction");
-    for size in ["300 400", "600 200"] {
+    for size in ["1 1", "500 90"] {
         desktop.on_window("windowsize", size);
         desktop.wait_frames(3);
     }

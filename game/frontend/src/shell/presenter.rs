@@ -81,6 +81,10 @@ impl Presenter {
             keys: self.screens.holds_controls(),
             pointer: ui.ctx().egui_wants_pointer_input(),
         };
+        let is_aiming = self.round.is_some() && !self.taken.keys && !self.taken.pointer;
+        if is_aiming {
+            ui.ctx().set_cursor_icon(egui::CursorIcon::Crosshair);
+        }
         wish
     }
 

@@ -1,5 +1,6 @@
 //! Draws real rounds offscreen, and checks the pictures.
 
+mod pictures;
 pub mod reference;
 mod robots;
 

@@ -1,14 +1,11 @@
 //! How the screens look: in any window, and against reference pictures.
 
-use std::path::{Path, PathBuf};
-
 use glam::{UVec2, uvec2};
 use gloam_engine::Image;
 
 use crate::gallery::screens::{seat, tour};
+use crate::tests::reference::{TOLERATED_SHARE, assert_matches, differing_share, reference};
 
-/// Set this to write the references anew, after a change that was meant.
-const RENEW: &str = "GLOAMRUN_RENEW_PICTURES";
 const GUARDED: [&str; 8] = [
     "title",
     "characters",
@@ -20,35 +17,6 @@ const GUARDED: [&str; 8] = [
     "victory",
 ];
 const DRAWN: UVec2 = uvec2(1024, 576);
-/// Pictures are compared this many times smaller, which evens out how drivers draw edges.
-const SHRINK: u32 = 4;
-/// Of 255, in any channel.
-const NOTICEABLE: u8 = 24;
-const TOLERATED_SHARE: f32 = 0.005;
-
-fn reference(screen: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join(format!("references/{screen}.png"))
-}
-
-fn shrunk(image: &Image) -> Image {
-    Image::from_fn(image.width / SHRINK, image.height / SHRINK, |x, y| {
-        let block = (0..SHRINK.pow(2))
-            .map(|at| image.get(x * SHRINK + at % SHRINK, y * SHRINK + at / SHRINK));
-        let mean = |channel: usize| {
-            block.clone().map(|it| u32::from(it[channel])).sum::<u32>() / SHRINK.pow(2)
-        };
-        [mean(0) as u8, mean(1) as u8, mean(2) as u8, 255]
-    })
-}
-
-fn differing_share(a: &Image, b: &Image) -> f32 {
-    assert_eq!(a.size(), b.size());
-    let differs =
-        |(a, b): &(&[u8], &[u8])| a.iter().zip(*b).any(|(a, b)| a.abs_diff(*b) > NOTICEABLE);
-    a.pixels.chunks(4).zip(b.pixels.chunks(4)).filter(differs).count() as f32
-        / (a.width * a.height) as f32
-}
-
 #[test]
 fn the_main_screens_look_like_their_references() {
     let mut compared = 0;
@@ -57,20 +25,7 @@ fn the_main_screens_look_like_their_references() {
             return;
         }
         let picture = seat.finish_portraits().window.draw(|_| {}).unwrap();
-        if std::env::var_os(RENEW).is_some() {
-            shrunk(&picture).save_png(reference(screen)).unwrap();
-        }
-        let share =
-            differing_share(&shrunk(&picture), &Image::load_png(reference(screen)).unwrap());
-        if share > TOLERATED_SHARE {
-            let path = std::env::temp_dir().join(format!("gloamrun-{screen}.png"));
-            picture.save_png(&path).unwrap();
-            panic!(
-                "{:.1}% of {} differs; if that was meant, set {RENEW}=1",
-                share * 100.0,
-                path.display()
-            );
-        }
+        assert_matches(screen, &picture);
         compared += 1;
     });
     assert_eq!(compared, GUARDED.len());
