@@ -23,7 +23,7 @@ pub enum Face {
 }
 
 impl Face {
-    const ALL: [Self; 3] = [Self::Body, Self::Bold, Self::Display];
+    pub(crate) const ALL: [Self; 3] = [Self::Body, Self::Bold, Self::Display];
 
     /// The face's name in egui.
     pub fn family(self) -> egui::FontFamily {

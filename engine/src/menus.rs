@@ -6,7 +6,7 @@ use egui_wgpu::{RendererOptions, ScreenDescriptor};
 use glam::UVec2;
 
 use crate::Gpu;
-use crate::fonts::Fonts;
+use crate::fonts::{Face, Fonts};
 
 /// Runs egui and draws its output over the frame.
 pub(crate) struct Menus {
@@ -28,6 +28,11 @@ fn renderer_on(gpu: &Gpu) -> egui_wgpu::Renderer {
 impl Menus {
     pub fn new(gpu: &Gpu, fonts: Arc<Fonts>) -> Self {
         let context = egui::Context::default();
+        // egui warns of a family that only a provider knows.
+        let families = Face::ALL.map(|face| (face.family(), Vec::new()));
+        let mut definitions = egui::FontDefinitions::empty();
+        definitions.families.extend(families);
+        context.set_fonts(definitions);
         context.add_font_provider(fonts);
         Self {
             context,

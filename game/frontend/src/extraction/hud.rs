@@ -20,6 +20,14 @@ const TILE: f32 = TILE_PX as f32;
 const MINIMAP_RADIUS_TILES: f32 = 17.0;
 
 impl ExtractionView {
+    /// All that shows of the round while the fight's screen covers it.
+    pub fn draw_clock_and_danger(&self, frame: &mut Frame<'_>) {
+        self.show.layout(frame).paint(frame, |hud| {
+            self.draw_clock(hud);
+            self.draw_danger(hud);
+        });
+    }
+
     pub(super) fn draw_hud(&mut self, frame: &mut Frame<'_>, camera: &Camera) {
         let layout = self.show.layout(frame);
         let chart = self.show.chart(&layout, MINIMAP_RADIUS_TILES * TILE);

@@ -80,7 +80,11 @@ pub fn seasoned(profile: &mut Profile) {
 }
 
 fn way_in(seat: &mut Seat, look: Look<'_>) {
-    seat.recent_servers = Some(vec!["cave.example:7733".to_owned(), "[::1]:7733".to_owned()]);
+    seat.link.down.loss_pct = 100.0;
+    look(seat.settle(), "connecting", "Opening your cave");
+    seat.link = LinkSpec::PERFECT;
+    seat.wait_to_see("password").recent_servers =
+        Some(vec!["cave.example:7733".to_owned(), "[::1]:7733".to_owned()]);
     look(seat.settle(), "title", "Play solo");
     look(seat.press(Key::S), "settings-picture", "Vertical sync");
     look(seat.press(Key::Num2), "settings-sound", "Ambience");
@@ -109,7 +113,10 @@ fn camp(seat: &mut Seat, look: Look<'_>) {
     for (key, name, words) in tabs {
         look(seat.press(key), name, words);
     }
-    look(seat.press(Key::G), "hurt-team", "Heal, then go");
+    look(seat.press(Key::R), "rename", "Save");
+    look(seat.press(Key::Escape).press(Key::Num2).press(Key::V), "exchange", "Your team is full");
+    look(seat.press(Key::Escape).press(Key::X), "release", "leaves for good");
+    look(seat.press(Key::Escape).press(Key::Num1).press(Key::G), "hurt-team", "Heal, then go");
     look(seat.press(Key::Enter), "queue", "Starting in");
 }
 

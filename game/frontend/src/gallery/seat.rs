@@ -55,7 +55,7 @@ impl Seat {
         net.server_mut().set_staging(Box::new(|round| _ = round.stage().clear()));
         let density = if size.y > TALLEST_PLAIN_PX { 2.0 } else { 1.0 };
         let window = Offscreen::new(size.x, size.y)?.with_density(density);
-        let mut seat = Self {
+        Ok(Self {
             id: net.add_client(Client::new(), LinkSpec::PERFECT),
             net,
             presenter: Presenter::new(
@@ -72,9 +72,7 @@ impl Seat {
             window,
             texts: Vec::new(),
             store: MemoryStore::default(),
-        };
-        seat.settle();
-        Ok(seat)
+        })
     }
 
     pub fn client(&self) -> &Client {

@@ -37,6 +37,9 @@ use modes::Loadout;
 use portraits::Portraits;
 use toast::Tone;
 
+/// A round's last moment is seen for this long, and presses that were meant for it go nowhere.
+const LAST_MOMENT_S: f32 = 0.8;
+
 /// What there is to show.
 pub enum Situation<'a> {
     Title {
@@ -90,6 +93,7 @@ pub struct Screens {
 /// What is forgotten when the stage changes.
 #[derive(Default)]
 struct Visit {
+    began_s: f32,
     settings: settings::SettingsScreen,
     password: password::Password,
     characters: characters::Characters,
@@ -112,7 +116,7 @@ impl Screens {
             _ => None,
         };
         if stage != self.stage {
-            (self.stage, self.visit) = (stage, Visit::default());
+            (self.stage, self.visit) = (stage, Visit { began_s: user.now_s, ..Visit::default() });
         }
         let is_menu_up = stage != Some(discriminant(&Stage::Round)) || self.holds_controls();
         self.pad.offer(ui.ctx(), user.input, user.now_s, is_menu_up);
@@ -120,7 +124,7 @@ impl Screens {
         theme::ignore_held_keys(ui);
         self.portraits.collect(ui.ctx());
 
-        let mut notices_top = toast::TOP;
+        let mut notices_top = if stage.is_some() { toast::TOP } else { theme::GAP };
         let wish = match situation {
             Situation::Title { .. } if self.visit.settings.is_open() => {
                 self.visit.settings.show(ui, &mut user, None);
@@ -153,6 +157,11 @@ impl Screens {
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
     pub fn holds_controls(&self) -> bool {
         self.visit.pause.is_open() || self.visit.fight.is_showing()
+    }
+
+    /// Whether a fight fills the window, so that the cave need not be drawn.
+    pub fn covers_cave(&self) -> bool {
+        self.visit.fight.is_showing() && !self.visit.settings.is_open()
     }
 
     fn listen_to(&mut self, client: &mut Client) {
@@ -204,6 +213,8 @@ impl Screens {
                 }
                 return visit.pause.show(ui, client, user.controls, &mut visit.settings);
             }
+            Stage::Saving | Stage::Results(_) | Stage::MatchOver(_)
+                if user.now_s < visit.began_s + LAST_MOMENT_S => {}
             Stage::Saving => {
                 let what = "Waiting for the server to save your run";
                 return waiting::wait(ui, what, "Disconnect").then_some(Wish::Disconnect);

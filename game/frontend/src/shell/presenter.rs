@@ -93,6 +93,9 @@ impl Presenter {
         self.world.quality = self.settings.quality;
         let shows_ghosts = self.screens.net_graph.shows_ghosts();
         match &mut self.round {
+            Some(RoundView::Extraction(round)) if self.screens.covers_cave() => {
+                round.draw_clock_and_danger(frame)
+            }
             Some(round) => round.draw(frame, &mut self.world, shows_ghosts),
             None => self.backdrop.draw(frame, &mut self.world, self.seconds),
         }

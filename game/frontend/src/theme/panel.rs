@@ -4,7 +4,7 @@ use std::f32::consts::FRAC_PI_2;
 
 use egui::{
     Align2, Area, Color32, Frame, Id, Key, Margin, Mesh, Modal, Painter, Pos2, Rect, ScrollArea,
-    Shadow, Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
+    Shape, Stroke, StrokeKind, Ui, Vec2, vec2,
 };
 
 use super::{AMBER, EDGE, INK, pressed, title, window};
@@ -28,7 +28,7 @@ impl Panel {
         rim: BRASS,
         rounding: 18.0,
         margin: Margin::same(24),
-        opacity: 0.96,
+        opacity: 0.975,
         has_gems: true,
     };
     /// Holds a line or two.
@@ -36,7 +36,7 @@ impl Panel {
         rim: EDGE,
         rounding: 12.0,
         margin: Margin::symmetric(18, 11),
-        opacity: 0.94,
+        opacity: 0.95,
         has_gems: false,
     };
 
@@ -63,13 +63,11 @@ impl Panel {
     fn shape(self, rect: Rect) -> Shape {
         let Self { rim, rounding, .. } = self;
         let fill = [GLASS.lerp_to_gamma(rim, 0.06), INK].map(|it| it.gamma_multiply(self.opacity));
-        let shadow =
-            Shadow { offset: [0, 5], blur: 22, spread: 0, color: Color32::from_black_alpha(120) };
         let line = |inset: f32, stroke: (f32, Color32)| {
             Shape::rect_stroke(rect.shrink(inset), rounding - inset, stroke, StrokeKind::Middle)
         };
         let mut parts = vec![
-            shadow.as_shape(rect, rounding).into(),
+            shadow(rect, rounding),
             shaded(rect, rounding, fill),
             line(0.0, (1.8, rim)),
             line(4.0, (1.0, rim.gamma_multiply(0.22))),
@@ -88,21 +86,40 @@ impl Panel {
 
 /// A rounded rectangle whose colour changes from top to bottom. Its edge needs a stroke over it.
 pub fn shaded(rect: Rect, rounding: f32, [top, bottom]: [Color32; 2]) -> Shape {
+    let mut mesh = Mesh::default();
+    for (point, _) in outline(rect, rounding) {
+        let down = (point.y - rect.top()) / rect.height().max(1.0);
+        mesh.colored_vertex(point, top.lerp_to_gamma(bottom, down.clamp(0.0, 1.0)));
+    }
+    (2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
+    mesh.into()
+}
+
+/// Only a ring, so that a software renderer does not fill the whole panel twice.
+fn shadow(rect: Rect, rounding: f32) -> Shape {
+    let mut mesh = Mesh::default();
+    for (point, outward) in outline(rect, rounding) {
+        mesh.colored_vertex(point, Color32::from_black_alpha(110));
+        mesh.colored_vertex(point + outward * 12.0 + vec2(0.0, 4.0), Color32::TRANSPARENT);
+    }
+    let count = mesh.vertices.len() as u32;
+    (0..count).for_each(|first| mesh.add_triangle(first, (first + 1) % count, (first + 2) % count));
+    mesh.into()
+}
+
+/// Points around a rounded rectangle, each with the direction that leads out of it.
+fn outline(rect: Rect, rounding: f32) -> impl Iterator<Item = (Pos2, Vec2)> {
     const STEPS: u8 = 5;
     let rounding = rounding.min(rect.size().min_elem() / 2.0);
     let inner = rect.shrink(rounding);
     let corners = [inner.right_bottom(), inner.left_bottom(), inner.left_top(), inner.right_top()];
-    let mut mesh = Mesh::default();
-    for (quarter, corner) in (0u8..).zip(corners) {
-        for step in 0..=STEPS {
-            let turn = (f32::from(quarter) + f32::from(step) / f32::from(STEPS)) * FRAC_PI_2;
-            let point = corner + Vec2::angled(turn) * rounding;
-            let down = (point.y - rect.top()) / rect.height().max(1.0);
-            mesh.colored_vertex(point, top.lerp_to_gamma(bottom, down.clamp(0.0, 1.0)));
-        }
-    }
-    (2..mesh.vertices.len() as u32).for_each(|last| mesh.add_triangle(0, last - 1, last));
-    mesh.into()
+    (0u8..).zip(corners).flat_map(move |(quarter, corner)| {
+        (0..=STEPS).map(move |step| {
+            let outward =
+                Vec2::angled((f32::from(quarter) + f32::from(step) / f32::from(STEPS)) * FRAC_PI_2);
+            (corner + outward * rounding, outward)
+        })
+    })
 }
 
 pub fn gem(centre: Pos2, radius: f32, colour: Color32) -> Shape {

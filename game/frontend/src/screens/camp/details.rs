@@ -89,7 +89,7 @@ impl CampView<'_> {
                 figure(MUTED, 76.0, format!("force {}", known.force));
                 figure(SKY, 0.0, format!("{} energy", known.energy));
                 if has_room {
-                    let below = take_row(ui, 17.0).shrink2(vec2(22.0, 0.0)).with_max_x(row.right());
+                    let below = take_row(ui, 19.0);
                     let pen = Pen::new(body(13.0), MUTED).within(below.width());
                     pen.write(
                         ui.painter(),

@@ -1,20 +1,20 @@
-//! The dark hall in which a fight is staged. It hides the round, but for its clock and danger.
+//! The dark hall in which a fight is staged. Of the round, only the clock and danger show through.
 
-use egui::{Color32, Direction, Mesh, Painter, Rect, Shape, pos2, vec2};
+use egui::{Color32, Direction, Painter, Rect, Shape, pos2, vec2};
 
 use crate::screens::effects::scatter;
 use crate::screens::pieces::glow;
-use crate::theme::{INK, SLATE};
+use crate::theme::{DANGER, INK, SLATE, VIOLET};
 
 /// What the clock and the danger meter take, at the top of the window's middle.
 pub const HUD_SIZE: egui::Vec2 = vec2(300.0, 100.0);
-const FADE: f32 = 60.0;
 const SPIKE_SPACING: f32 = 74.0;
 
 /// `lights` are the colours of the monsters on the left and on the right.
 pub fn paint(painter: &Painter, window: Rect, horizon: f32, lights: [Color32; 2]) {
-    veil(painter, window);
     let (air, floor) = window.split_top_bottom_at_y(horizon);
+    let below_hud = air.with_min_y(air.top() + HUD_SIZE.y);
+    painter.add(Shape::gradient_rect(below_hud, Direction::TopDown, [Color32::TRANSPARENT, SLATE]));
     for (light, along) in lights.into_iter().zip([0.2, 0.8]) {
         let haze = light.lerp_to_gamma(SLATE, 0.45).gamma_multiply(0.55);
         glow(painter, air.lerp_inside(vec2(along, 0.95)), air.size() * vec2(0.45, 0.8), haze);
@@ -26,39 +26,24 @@ pub fn paint(painter: &Painter, window: Rect, horizon: f32, lights: [Color32; 2]
     for (layer, tallest, shade) in [(0, 0.5, 0.15), (90, 0.27, 0.55)] {
         spikes(painter, air, layer, -tallest * air.height(), |across| rock(across, shade));
     }
-    spikes(painter, air, 170, 0.42 * air.height(), |across| rock(across, 0.35));
+    spikes(painter, air, 170, 0.42 * air.height(), |across| rock(across, 0.62));
     painter.add(Shape::gradient_rect(floor, Direction::TopDown, [rock(0.5, 0.55), INK]));
 }
 
-fn veil(painter: &Painter, window: Rect) {
-    let (middle, half) = (window.center().x, HUD_SIZE.x / 2.0);
-    let xs = [
-        window.left(),
-        middle - half - FADE,
-        middle - half,
-        middle + half,
-        middle + half + FADE,
-        window.right(),
-    ];
-    let ys = [
-        window.top(),
-        window.top() + HUD_SIZE.y,
-        window.top() + HUD_SIZE.y + FADE,
-        window.bottom(),
-    ];
-    let mut mesh = Mesh::default();
-    for (row, y) in (0..).zip(ys) {
-        for (column, x) in (0..).zip(xs) {
-            let is_clear = row < 2 && (2..4).contains(&column);
-            mesh.colored_vertex(pos2(x, y), if is_clear { Color32::TRANSPARENT } else { INK });
-            if row > 0 && column > 0 {
-                let (corner, above) = (row * 6 + column, (row - 1) * 6 + column);
-                mesh.add_triangle(corner, corner - 1, above);
-                mesh.add_triangle(corner - 1, above, above - 1);
-            }
-        }
+/// The storm closes in from the sides as `danger` rises from 0 to 1.
+pub fn dread(painter: &Painter, window: Rect, danger: f32) {
+    if danger <= 0.0 {
+        return;
     }
-    painter.add(mesh);
+    let storm = VIOLET.lerp_to_gamma(DANGER, danger).gamma_multiply(0.3 + 0.4 * danger);
+    let reach = window.width() * (0.08 + 0.22 * danger);
+    let edges = [
+        (window.with_max_x(window.left() + reach), Direction::LeftToRight),
+        (window.with_min_x(window.right() - reach), Direction::RightToLeft),
+    ];
+    for (edge, inward) in edges {
+        painter.add(Shape::gradient_rect(edge, inward, [storm, Color32::TRANSPARENT]));
+    }
 }
 
 /// A row of rock that hangs from the top of `air`, or with a negative length stands on its bottom.
@@ -71,7 +56,7 @@ fn spikes(painter: &Painter, air: Rect, layer: u8, longest: f32, colour: impl Fn
             [1, 3, 7].map(|it: u8| scatter((layer + spike).wrapping_mul(it)));
         let across = ((f32::from(spike) + slip - 0.5) / f32::from(count)).clamp(0.0, 1.0);
         let x = air.left() + air.width() * across;
-        let outward = (x - air.center().x).abs() - HUD_SIZE.x / 2.0 - FADE;
+        let outward = (x - air.center().x).abs() - HUD_SIZE.x / 2.0 - SPIKE_SPACING;
         if longest > 0.0 && outward < 0.0 {
             continue;
         }

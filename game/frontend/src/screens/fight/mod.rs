@@ -10,7 +10,7 @@ use egui::{Align, Event, Layout, Painter, Rect, RichText, Ui, Vec2, vec2};
 use gloam_client::Client;
 use gloam_rules::TICK_HZ;
 use gloam_rules::extraction::Action;
-use gloam_rules::taming::{FightOutcome, FightView, Happening, Purse, Shelter, Who};
+use gloam_rules::taming::{FightAction, FightOutcome, FightView, Happening, Purse, Shelter, Who};
 
 use super::hints::Hint;
 use super::portraits::Portraits;
@@ -38,6 +38,8 @@ const HURRY_S: f32 = 4.0;
 pub struct FightScreen {
     playback: Option<Playback>,
     page: Page,
+    /// As it was when a chain was thrown. The newer one would give the verdict away.
+    view_at_throw: Option<FightView>,
     opened_at_s: f32,
     ended_at_s: Option<f32>,
     dismissed: bool,
@@ -74,12 +76,21 @@ impl FightScreen {
             Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(28.0)));
         let (rect, panel) = whole.split_top_bottom_at_y(whole.bottom() - PANEL_HEIGHT);
         let (painter, settings) = (ui.painter().clone(), &*user.settings);
-        let stage = Stage { painter: &painter, rect, playback, view, rules, settings, now_s };
+        let shown =
+            self.view_at_throw.as_ref().filter(|_| playback.holds_back_a_catch()).unwrap_or(view);
+        let stage =
+            Stage { painter: &painter, rect, playback, view: shown, rules, settings, now_s };
         stage.paint_cavern(window);
+        let sight = client.sight();
+        cavern::dread(
+            &painter,
+            window,
+            sight.as_ref().map_or(0.0, |it| f32::from(it.danger_permille) / 1000.0),
+        );
         let middle =
             stage.middle().with_min_y(window.top() + cavern::HUD_SIZE.y + 4.0).shrink(12.0);
         let mut above = theme::region(ui, "above", middle, Layout::top_down(Align::Center));
-        commentary(&mut above, playback, view, hint);
+        commentary(&mut above, playback, view, hint.filter(|_| !playback.holds_back_a_catch()));
         log(ui, playback, middle.with_min_y(above.cursor().top()));
         stage.paint(portraits);
         Panel::LARGE.paint(&painter, panel);
@@ -98,26 +109,34 @@ impl FightScreen {
             }
         }
         let (header, buttons) = panel.shrink(16.0).split_top_bottom_at_y(panel.top() + 46.0);
-        let ticks_left = view
+        let ticks_left = shown
             .deadline_tick
-            .zip(client.sight())
+            .filter(|_| !playback.holds_back_a_catch())
+            .zip(sight)
             .map(|(deadline, sight)| deadline.saturating_sub(sight.elapsed_ticks));
         prompt(
             ui.painter(),
             header.with_max_y(header.bottom() - 10.0),
-            view,
+            shown,
             self.page,
             playback.chained_at_s.is_some(),
             ticks_left,
             rules.tuning.combat.turn_ticks,
         );
-        let mut choices =
-            Choices { page: &mut self.page, view, content: rules.content, portraits, chosen: None };
+        let mut choices = Choices {
+            page: &mut self.page,
+            view: shown,
+            content: rules.content,
+            portraits,
+            chosen: None,
+        };
         choices.show(ui, buttons);
         let may_choose =
-            view.awaits_choice() && !client.is_waiting() && now_s > self.opened_at_s + OPENING_S;
+            shown.awaits_choice() && !client.is_waiting() && now_s > self.opened_at_s + OPENING_S;
         if let Some(action) = choices.chosen.filter(|_| may_choose) {
             self.page = Page::Moves;
+            self.view_at_throw = matches!(action, FightAction::Catch(_))
+                .then(|| FightView { chosen: Some(action), ..view.clone() });
             client.act(Action::Fight { turn: view.turn, action });
         }
     }

@@ -34,9 +34,9 @@ impl Stage<'_> {
         let name = Pen::new(display(21.0), PARCHMENT).within(kind.left() - top.left() - 32.0);
         name.write(painter, top.left_center() + vec2(26.0, 0.0), &side.name);
 
-        self.health(who, row(49.0, 12.0));
+        self.health(who, row(48.0, 12.0));
         match who {
-            Who::You => self.reserves_of_strength(row(69.0, 6.0), row(83.0, 3.0)),
+            Who::You => self.reserves_of_strength(row(67.0, 6.0), row(82.0, 4.0)),
             Who::Foe => self.provenance(species, row(74.0, 0.0)),
         }
         if let Some(status) = side.status.filter(|_| !side.gone) {
@@ -76,11 +76,7 @@ impl Stage<'_> {
                 pieces::share(fighter.monster.xp, needed),
                 VIOLET,
             );
-            Pen::new(body(11.0), VIOLET).leftward().write(
-                painter,
-                xp_row.right_center(),
-                "experience",
-            );
+            Pen::new(body(12.0), VIOLET).leftward().write(painter, xp_row.right_center(), "XP");
         }
     }
 

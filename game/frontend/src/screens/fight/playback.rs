@@ -104,8 +104,7 @@ impl Playback {
             }
             return None;
         };
-        let is_catch = matches!(next.happening, Happening::Caught(_) | Happening::BrokeFree);
-        if is_catch && self.chained_at_s.is_none() {
+        if is_verdict(next) && self.chained_at_s.is_none() {
             (self.chained_at_s, self.next_at_s) = (Some(now_s), now_s + STRUGGLE_S);
             return Some(Cue::ChainShake);
         }
@@ -116,6 +115,10 @@ impl Playback {
 
     pub fn side(&self, who: Who) -> &Side {
         &self.sides[who as usize]
+    }
+
+    pub fn holds_back_a_catch(&self) -> bool {
+        self.pending.iter().any(is_verdict)
     }
 
     /// Whether more than rewards is still to be played.
@@ -200,6 +203,10 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 2]> {
         gone: false,
     };
     Some([own, foe])
+}
+
+fn is_verdict(event: &Event) -> bool {
+    matches!(event.happening, Happening::Caught(_) | Happening::BrokeFree)
 }
 
 fn cue_of(event: &Event) -> Option<Cue> {

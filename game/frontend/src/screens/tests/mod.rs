@@ -24,7 +24,9 @@ fn seat() -> Seat {
 }
 
 fn seat_at(config: Config) -> Seat {
-    Seat::new(glam::uvec2(1280, 720), config).unwrap()
+    let mut seat = Seat::new(glam::uvec2(1280, 720), config).unwrap();
+    seat.settle();
+    seat
 }
 
 fn healed(profile: &mut Profile) {
@@ -120,7 +122,7 @@ fn a_catch_in_the_vault_outlives_an_abandoned_run() {
     seat.press(Key::Escape).click("Leave the round").press(Key::ArrowDown).press(Key::Enter);
     let Stage::Results(report) = seat.reach(is_results).client().stage() else { panic!() };
     assert_eq!(report.end, RunEnd::Disconnect);
-    assert!(seat.sees("Your new team, from the vault"));
+    assert!(seat.settle().sees("Your new team, from the vault"));
     assert_eq!(seat.press(Key::Enter).client().stage(), &Stage::Camp);
     let team: Vec<_> = seat.profile().team.iter().map(|it| it.species.as_str()).collect();
     assert_eq!(team, ["pyrewyrm", "flarefox"]);
@@ -132,8 +134,16 @@ fn queueing_again_says_when_it_will_heal() {
         healed(profile);
         profile.vault[0].wounds = 5;
     });
-    seat.enter_cave().press(Key::Escape).click("Leave the round").click("Leave");
-    seat.reach(is_results).click("Heal, queue again");
+    seat.enter_cave()
+        .press(Key::Escape)
+        .click("Leave the round")
+        .press(Key::ArrowDown)
+        .strike(Key::Enter);
+    assert!(
+        is_results(seat.reach(is_results).press(Key::Enter).client().stage()),
+        "too soon to count"
+    );
+    seat.click("Heal, queue again");
     assert!(matches!(seat.client().stage(), Stage::Queue(_)));
     assert_eq!(seat.profile().team[0].wounds, 0);
 }
@@ -194,6 +204,7 @@ fn a_catch_is_not_told_before_the_chain_has_held() {
     seat.enter_cave().meet("flarefox", 1).press(Key::C).strike(Key::Num1);
     let ended = seat.wait_until(|seat| seat.fight().outcome.is_some()).net.now();
     assert!(!seat.idle(8).sees("is caught") && !seat.sees("It is yours"));
+    assert!(seat.sees("Catch: up to 100%"), "the spent chain is still counted");
     assert!(seat.wait_to_see("is caught").sees("It is yours"));
     let closed = seat.wait_until(|seat| !seat.holds_controls()).net.now();
     let grace_s = seat.client().tuning().unwrap().wild.grace_ticks / gloam_rules::TICK_HZ;

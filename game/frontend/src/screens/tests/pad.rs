@@ -102,7 +102,7 @@ fn a_whole_run_is_played_by_gamepad_alone() {
         let (here, goal) = (seat.position(), sight.portals.first().map_or(centre, |it| it.tile()));
         seat.tilt(Stick::Left, in_pixels(next_tile(&map, here.tile(), goal).centre() - here));
     }
-    assert!(seat.tilt(Stick::Left, Vec2::ZERO).reach(is_results).sees("Extracted"));
+    assert!(seat.tilt(Stick::Left, Vec2::ZERO).reach(is_results).idle(8).sees("Extracted"));
     assert_eq!(seat.tap(South).client().stage(), &Stage::Camp);
     assert_eq!(seat.profile().vault.len(), 1, "the catch came home");
 }
