@@ -59,10 +59,11 @@ impl Title {
         name(AMBER).write(painter, pos2(middle, top + 46.0), "Gloamrun");
         let motto = "Tame what glows. Get out before the storm closes in.";
         Pen::new(body(20.0), PARCHMENT).centred().write(painter, pos2(middle, top + 116.0), motto);
+        // Clear of the traveller in the backdrop.
         let places = [
-            (-400.0, 330.0, 240.0),
-            (-300.0, 400.0, 170.0),
-            (400.0, 320.0, 240.0),
+            (-385.0, 205.0, 215.0),
+            (-290.0, 425.0, 160.0),
+            (380.0, 250.0, 220.0),
             (305.0, 405.0, 160.0),
         ];
         for (species, (x, feet, side)) in self.mascots.iter().zip(places) {

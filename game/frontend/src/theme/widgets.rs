@@ -81,10 +81,12 @@ pub fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
 /// A line across, which fades toward its ends.
 pub fn rule(ui: &mut Ui) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 8.0));
+    // A mesh has no soft edge, so one that is thinner than a pixel may vanish.
+    let half_width = 0.6 / ui.pixels_per_point().min(1.0);
     let mut mesh = Mesh::default();
     for (along, colour) in [(0.0, Color32::TRANSPARENT), (0.5, MUTED), (1.0, Color32::TRANSPARENT)]
     {
-        for down in [-0.6, 0.6] {
+        for down in [-half_width, half_width] {
             let point = rect.lerp_inside(vec2(along, 0.5)) + vec2(0.0, down);
             mesh.colored_vertex(point, colour.gamma_multiply(0.5));
         }

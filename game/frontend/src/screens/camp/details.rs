@@ -9,7 +9,7 @@ use crate::screens::portraits::Look;
 use crate::theme::{self, AMBER, MUTED, PARCHMENT, Pen, SKY, VIOLET, body, bold, display, icons};
 
 /// With less room than this, a list of moves leaves their descriptions out.
-const DESCRIBED_MOVES_HEIGHT: f32 = 170.0;
+const DESCRIBED_MOVES_HEIGHT: f32 = 220.0;
 
 impl CampView<'_> {
     pub(super) fn monster_details(&mut self, ui: &mut Ui, monster: &Monster) {

@@ -219,7 +219,7 @@ impl Stage<'_> {
         };
         let newer = self.recent(CALLOUT_S).filter(|(other, _)| is_newer_callout(other));
         let pushed_up: f32 = newer.map(|(_, age_s)| 34.0 * (age_s * 12.0).min(1.0)).sum();
-        let at = body.center_top() + vec2(0.0, 40.0 - 70.0 * progress.sqrt() - pushed_up);
+        let at = body.center_top() + vec2(0.0, 10.0 - 60.0 * progress.sqrt() - pushed_up);
         let pop = 1.0 + 0.5 * (1.0 - progress * 8.0).max(0.0);
         Pen::new(bold(size), colour).shout(&painter, at, &text, pop);
     }
