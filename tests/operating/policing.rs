@@ -17,7 +17,7 @@ fn a_player_hears_the_host_and_may_return_after_a_kick() {
     let listed = players.as_array().unwrap().iter().find(|it| it["name"] == "Zoë").unwrap();
     assert_eq!([&listed["place"], &listed["address"]], ["extraction", "127.0.0.1"]);
 
-    assert!(admin(dir, "say Back in 五分").stdout.contains("told 2 players"));
+    assert!(admin(dir, "say Back in 五分").stdout.contains("players told: 2"));
     zoe.wait_for_announcement("Back in 五分");
     admin(dir, "kick Nobody").assert_fails(1, "no player here is \"Nobody\"");
     assert_eq!(admin(dir, "kick ZOË --reason manners").status, Some(0));

@@ -55,7 +55,7 @@ impl Desk {
             Order::Unban { target } => self.unban(&target.0),
             Order::Say { text: Line(text) } => self.on_loop(move |game, _| {
                 game.server.say(&text);
-                format!("told {} players: {text}", game.server.status().players)
+                format!("players told: {}; text: {text}", game.server.status().players)
             }),
             Order::Drain { seconds } => self.on_loop(move |game, now| {
                 let limit = game.drain(now, seconds.map(|it| Duration::from_secs(it.into())));
