@@ -4,8 +4,10 @@ struct Ground {
     // The view, as shares of the terrain cache.
     origin: vec2f,
     size: vec2f,
+    // How far lookups in the light map are scattered.
+    grain: vec2f,
     // Only x is used.
-    saturation: vec4f,
+    saturation: vec2f,
 }
 
 @group(0) @binding(0) var<uniform> ground: Ground;
@@ -15,7 +17,7 @@ struct Ground {
 @fragment
 fn fragment(in: Fragment) -> @location(0) vec4f {
     let terrain = look_up(terrain_cache, repeating, ground.origin + in.uv * ground.size);
-    let light = look_up(light_map, clamped, in.uv);
+    let light = look_up(light_map, clamped, in.uv + scatter(in.pixel.xy) * ground.grain);
     let haze = light.rgb * light.rgb * 0.16;
     let colour = terrain.rgb * max(light.rgb * 2.0, vec3(terrain.a * light.a)) + haze;
     let grey = dot(colour, vec3(0.3, 0.55, 0.15));

@@ -20,6 +20,12 @@ fn look_up(picture: texture_2d<f32>, edges: sampler, uv: vec2f) -> vec4f {
     return textureSampleLevel(picture, edges, uv, 0.0);
 }
 
+// Up to half a unit each way, and unlike any neighbour's. Added to where a small picture is read
+// without filtering, it turns the picture's blocks into a fine grain.
+fn scatter(pixel: vec2f) -> vec2f {
+    return fract(pixel.x * vec2(0.7548777, 0.5698403) + pixel.y * vec2(0.4142136, 0.7320508)) - 0.5;
+}
+
 // Three numbers from 0 to 1 that depend only on a whole-numbered place.
 fn roll(place: vec2f) -> vec3f {
     let seed = bitcast<vec2u>(vec2i(place));

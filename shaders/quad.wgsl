@@ -12,6 +12,9 @@ struct Layer {
 @group(0) @binding(3) var atlas: texture_2d<f32>;
 @group(0) @binding(4) var light_map: texture_2d<f32>;
 
+// No quad of the batch has a picture.
+override is_plain = false;
+
 struct Quad {
     @location(0) centre_and_half_size: vec4f,
     @location(1) direction_and_wedge: vec4f,
@@ -66,7 +69,10 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let shape = saturate(min(min(depth, in.edge.y - depth) + 0.5, in_wedge));
     let fade = saturate((depth + 0.5) * in.edge.z);
 
-    let colour = textureSampleLevel(atlas, clamped, in.offset_and_uv.zw, 0.0) * in.colour;
+    var colour = in.colour;
+    if !is_plain {
+        colour *= textureSampleLevel(atlas, clamped, in.offset_and_uv.zw, 0.0);
+    }
     let grey = dot(colour.rgb, vec3(0.3, 0.55, 0.15));
     return vec4(mix(vec3(grey), colour.rgb, layer.saturation), colour.a) * (shape * fade * fade);
 }

@@ -57,6 +57,7 @@ pub struct Canvas<'a> {
     pub(crate) atlas: &'a mut Atlas,
     pub(crate) fonts: &'a Fonts,
     pub(crate) view: View,
+    pub(crate) behind: Vec<Quad>,
     pub(crate) quads: Vec<Quad>,
 }
 
@@ -67,6 +68,11 @@ impl Canvas<'_> {
 
     pub fn add(&mut self, quad: Quad) {
         self.quads.push(quad);
+    }
+
+    /// Under all that [`Self::add`] is given. Large shapes are cheapest when drawn together.
+    pub fn add_behind(&mut self, quad: Quad) {
+        self.behind.push(quad);
     }
 
     /// The picture named by `key`. `draw` runs only if the atlas does not hold it.

@@ -1,3 +1,4 @@
+use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -5,9 +6,10 @@ use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
 use crate::atlas::Atlas;
+use crate::batches;
 use crate::fonts::Fonts;
 use crate::menus::Menus;
-use crate::{Canvas, Error, Gpu, Quad, Shader, Texture, View};
+use crate::{Canvas, Error, Filter, Gpu, Quad, Shader, Texture, View};
 
 const QUAD_WGSL: &str = include_str!("../../shaders/quad.wgsl");
 
@@ -19,6 +21,7 @@ pub struct Pass<'a> {
     /// The top left corner and the size of the texels to cover; all of them, if none.
     pub region: Option<(UVec2, UVec2)>,
     pub textures: &'a [&'a Texture],
+    pub filter: Filter,
 }
 
 /// Where and how a batch of quads is drawn.
@@ -49,12 +52,13 @@ struct LayerUniforms {
     padding: Vec2,
 }
 
+#[derive(Clone)]
 struct Draw {
     target: Texture,
     region: (UVec2, UVec2),
     pipeline: wgpu::RenderPipeline,
     bindings: wgpu::BindGroup,
-    quads: Option<wgpu::Buffer>,
+    quads: Option<(wgpu::Buffer, Range<u32>)>,
 }
 
 /// What a frame took, menus included.
@@ -71,7 +75,8 @@ pub(crate) struct Renderer {
     pub menus: Menus,
     atlas: Atlas,
     fonts: Arc<Fonts>,
-    quad_shader: Shader,
+    /// For any quad, and for those without a picture.
+    quad_shaders: [Shader; 2],
 }
 
 impl Renderer {
@@ -80,7 +85,7 @@ impl Renderer {
         Self {
             menus: Menus::new(&gpu, Arc::clone(&fonts)),
             atlas: Atlas::new(&gpu),
-            quad_shader: quad_shader(&gpu),
+            quad_shaders: quad_shaders(&gpu),
             fonts,
             gpu,
         }
@@ -89,7 +94,7 @@ impl Renderer {
     /// Goes on with another device, after the last was lost.
     pub fn move_to(&mut self, gpu: Gpu) {
         self.menus.move_to(&gpu);
-        (self.atlas, self.quad_shader) = (Atlas::new(&gpu), quad_shader(&gpu));
+        (self.atlas, self.quad_shaders) = (Atlas::new(&gpu), quad_shaders(&gpu));
         self.gpu = gpu;
     }
 
@@ -126,9 +131,11 @@ impl Renderer {
     }
 }
 
-fn quad_shader(gpu: &Gpu) -> Shader {
+fn quad_shaders(gpu: &Gpu) -> [Shader; 2] {
     let blend = Some(wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING);
-    Shader::new(gpu, QUAD_WGSL, 2, blend, &[Some(Quad::LAYOUT)])
+    [0.0, 1.0].map(|is_plain| {
+        Shader::new(gpu, QUAD_WGSL, 2, blend, &[Some(Quad::LAYOUT)], &[("is_plain", is_plain)])
+    })
 }
 
 /// Records one frame. Everything aimed at a texture is drawn, in order, before the screen is.
@@ -159,12 +166,13 @@ impl Frame<'_> {
         self.draws.push(draw);
     }
 
-    /// Draws all that `paint` puts on the canvas, in one call.
+    /// Draws all that `paint` puts on the canvas, in at most five calls.
     pub fn paint(&mut self, layer: Layer<'_>, paint: impl FnOnce(&mut Canvas<'_>)) {
         let Renderer { gpu, atlas, fonts, .. } = &mut *self.renderer;
-        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, quads: Vec::new() };
+        let (behind, quads) = Default::default();
+        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, behind, quads };
         paint(&mut canvas);
-        let quads = canvas.quads;
+        let quads = [canvas.behind, canvas.quads].concat();
         if quads.is_empty() {
             return;
         }
@@ -177,10 +185,15 @@ impl Frame<'_> {
         };
         let atlas = &self.renderer.atlas.texture;
         let textures = &[atlas, layer.light_map.unwrap_or(atlas)];
-        let pass = Pass { target: layer.target, region: None, textures };
-        let mut draw = self.prepare(&self.renderer.quad_shader, &uniforms, pass);
-        draw.quads = Some(self.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX));
-        self.draws.push(draw);
+        let pass = Pass { target: layer.target, textures, ..Pass::default() };
+        let shaders = &self.renderer.quad_shaders;
+        let draw = self.prepare(&shaders[0], &uniforms, pass);
+        let buffer = self.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX);
+        self.draws.extend(batches::split(&quads).into_iter().map(|batch| Draw {
+            pipeline: shaders[usize::from(batch.is_plain)].pipeline.clone(),
+            quads: Some((buffer.clone(), batch.quads)),
+            ..draw.clone()
+        }));
     }
 
     fn prepare(&self, shader: &Shader, uniforms: &impl Pod, pass: Pass<'_>) -> Draw {
@@ -190,7 +203,7 @@ impl Frame<'_> {
             region: pass.region.unwrap_or((UVec2::ZERO, target.size())),
             target,
             pipeline: shader.pipeline.clone(),
-            bindings: shader.bind(self.gpu(), &uniforms, pass.textures),
+            bindings: shader.bind(self.gpu(), &uniforms, pass.textures, pass.filter),
             quads: None,
         }
     }
@@ -230,11 +243,11 @@ fn encode(pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
         pass.set_pipeline(&draw.pipeline);
         pass.set_bind_group(0, &draw.bindings, &[]);
-        let mut instances = 1;
-        if let Some(quads) = &draw.quads {
-            pass.set_vertex_buffer(0, quads.slice(..));
-            instances = (quads.size() / Quad::LAYOUT.array_stride) as u32;
+        let mut instances = 0..1;
+        if let Some((buffer, quads)) = &draw.quads {
+            pass.set_vertex_buffer(0, buffer.slice(..));
+            instances = quads.clone();
         }
-        pass.draw(0..4, 0..instances);
+        pass.draw(0..4, instances);
     }
 }

@@ -6,6 +6,7 @@
 
 mod atlas;
 mod audio;
+mod batches;
 mod button;
 mod canvas;
 mod colour;
@@ -40,7 +41,7 @@ pub use input::{Device, Input};
 pub use offscreen::Offscreen;
 pub use pads::{PadButton, PadEvent, Stick};
 pub use quad::Quad;
-pub use shader::Shader;
+pub use shader::{Filter, Shader};
 pub use synth::{Clip, Note, Wave};
 pub use window::{Display, Game, run};
 pub use winit::event::MouseButton;

@@ -81,6 +81,11 @@ impl Quad {
         self.half_size * 2.0
     }
 
+    /// Whether it is a shape without a picture.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.texture_corners == Sprite::WHITE.corners.to_array()
+    }
+
     pub fn tinted(self, colour: Colour) -> Self {
         Self { top: colour, bottom: colour, ..self }
     }

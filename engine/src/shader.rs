@@ -11,19 +11,29 @@ const FIRST_TEXTURE_BINDING: u32 = 3;
 pub struct Shader {
     pub(crate) pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
-    samplers: [wgpu::Sampler; 2],
+    /// By [`Filter`], clamped and then repeating.
+    samplers: [[wgpu::Sampler; 2]; 2],
+}
+
+/// How a pass reads between texels.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Filter {
+    #[default]
+    Smooth,
+    /// Reads one texel instead of four, which on a software renderer is most of a pass's cost.
+    Nearest,
 }
 
 impl Shader {
     /// A shader whose colour replaces the target's.
     pub fn opaque(gpu: &Gpu, wgsl: &str, textures: u32) -> Self {
-        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, None, &[])
+        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, None, &[], &[])
     }
 
     /// A shader whose premultiplied colour goes over the target's.
     pub fn blended(gpu: &Gpu, wgsl: &str, textures: u32) -> Self {
         let blend = wgpu::BlendState::PREMULTIPLIED_ALPHA_BLENDING;
-        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, Some(blend), &[])
+        Self::new(gpu, &[PRELUDE, wgsl].concat(), textures, Some(blend), &[], &[])
     }
 
     pub(crate) fn new(
@@ -32,6 +42,7 @@ impl Shader {
         textures: u32,
         blend: Option<wgpu::BlendState>,
         buffers: &[Option<wgpu::VertexBufferLayout<'_>>],
+        constants: &[(&str, f64)],
     ) -> Self {
         let device = &gpu.device;
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
@@ -59,7 +70,10 @@ impl Shader {
                 module: &module,
                 entry_point: Some("fragment"),
                 targets: &[Some(target)],
-                compilation_options: Default::default(),
+                compilation_options: wgpu::PipelineCompilationOptions {
+                    constants,
+                    ..Default::default()
+                },
             }),
             primitive: wgpu::PrimitiveState {
                 topology: wgpu::PrimitiveTopology::TriangleStrip,
@@ -70,8 +84,10 @@ impl Shader {
             multiview_mask: None,
             cache: None,
         });
-        let samplers = [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat]
-            .map(|address_mode| sampler(device, address_mode));
+        let samplers = [wgpu::FilterMode::Linear, wgpu::FilterMode::Nearest].map(|filter| {
+            [wgpu::AddressMode::ClampToEdge, wgpu::AddressMode::Repeat]
+                .map(|edges| sampler(device, filter, edges))
+        });
         Self { pipeline, layout, samplers }
     }
 
@@ -80,9 +96,10 @@ impl Shader {
         gpu: &Gpu,
         uniforms: &wgpu::Buffer,
         textures: &[&Texture],
+        filter: Filter,
     ) -> wgpu::BindGroup {
         let entries: Vec<_> = std::iter::once(uniforms.as_entire_binding())
-            .chain(self.samplers.iter().map(wgpu::BindingResource::Sampler))
+            .chain(self.samplers[filter as usize].iter().map(wgpu::BindingResource::Sampler))
             .chain(textures.iter().map(|texture| wgpu::BindingResource::TextureView(&texture.view)))
             .zip(0..)
             .map(|(resource, binding)| wgpu::BindGroupEntry { binding, resource })
@@ -123,12 +140,16 @@ fn bind_group_layout(device: &wgpu::Device, textures: u32) -> wgpu::BindGroupLay
     })
 }
 
-fn sampler(device: &wgpu::Device, address_mode: wgpu::AddressMode) -> wgpu::Sampler {
+fn sampler(
+    device: &wgpu::Device,
+    filter: wgpu::FilterMode,
+    address_mode: wgpu::AddressMode,
+) -> wgpu::Sampler {
     device.create_sampler(&wgpu::SamplerDescriptor {
         address_mode_u: address_mode,
         address_mode_v: address_mode,
-        mag_filter: wgpu::FilterMode::Linear,
-        min_filter: wgpu::FilterMode::Linear,
+        mag_filter: filter,
+        min_filter: filter,
         ..Default::default()
     })
 }

@@ -74,7 +74,8 @@ impl ExtractionView {
         let is_urgent = self.phase() == Phase::LastStretch;
         if is_urgent {
             let glow = DANGER.faded(0.2 + 0.4 * hud.pulse(1.0)).additive();
-            hud.add(Quad::rect(centre, vec2(220.0, 126.0), glow).rounded(50.0).soft(50.0));
+            hud.canvas
+                .add_behind(Quad::rect(centre, vec2(220.0, 126.0), glow).rounded(50.0).soft(50.0));
         }
         hud.panel(centre, vec2(150.0, 60.0), colour);
         for side in [-75.0, 75.0] {

@@ -49,9 +49,9 @@ impl Chart {
 
     pub fn draw_rim(&self, hud: &mut Hud<'_, '_>) {
         let ring = |beyond: f32, colour| Quad::circle(self.centre, self.radius + beyond, colour);
-        hud.add(ring(8.0, INK).outline(10.0));
-        hud.add(ring(6.0, AMBER.shaded(0.9)).down_to(AMBER.shaded(0.36)).outline(2.6));
-        hud.add(ring(0.5, AMBER.faded(0.3)).outline(1.0));
+        hud.canvas.add_behind(ring(8.0, INK).outline(10.0));
+        hud.canvas
+            .add_behind(ring(6.0, AMBER.shaded(0.9)).down_to(AMBER.shaded(0.36)).outline(2.6));
         for point in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
             let side = if point == Vec2::NEG_Y { 9.0 } else { 5.0 };
             hud.gem(self.centre + point * (self.radius + 4.5), side, AMBER);
@@ -122,7 +122,7 @@ impl Minimap {
         frame.fill(
             shader,
             &uniforms,
-            Pass { target: None, region: Some((corner, size)), textures: &[texture] },
+            Pass { region: Some((corner, size)), textures: &[texture], ..Pass::default() },
         );
     }
 }

@@ -77,13 +77,12 @@ impl Hud<'_, '_> {
     pub fn panel(&mut self, centre: Vec2, size: Vec2, edge: Colour) {
         const RADIUS: f32 = 13.0;
         let shadow = Quad::rect(centre + vec2(0.0, 3.0), size + 14.0, Colour::BLACK.faded(0.45));
-        self.add(shadow.rounded(RADIUS + 7.0).soft(11.0));
+        self.canvas.add_behind(shadow.rounded(RADIUS + 7.0).soft(11.0));
         let top = INK.mix(Colour::hex(0x3a3060), 0.5).mix(edge, 0.06).faded(0.9);
-        self.add(Quad::rect(centre, size, top).down_to(INK.faded(0.9)).rounded(RADIUS));
+        self.canvas
+            .add_behind(Quad::rect(centre, size, top).down_to(INK.faded(0.9)).rounded(RADIUS));
         let rim = Quad::rect(centre, size, edge.shaded(0.85)).down_to(edge.shaded(0.36));
-        self.add(rim.rounded(RADIUS).outline(1.8));
-        let inlay = Quad::rect(centre, size - 8.0, edge.faded(0.2)).down_to(edge.faded(0.03));
-        self.add(inlay.rounded(RADIUS - 4.0).outline(1.0));
+        self.canvas.add_behind(rim.rounded(RADIUS).outline(1.8));
     }
 
     /// A small diamond.

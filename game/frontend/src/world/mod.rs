@@ -19,7 +19,7 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use gloam_engine::{Colour, Frame, Gpu, Layer, Pass, Quad, Shader, Texture, View};
+use gloam_engine::{Colour, Filter, Frame, Gpu, Layer, Pass, Quad, Shader, Texture, View};
 use gloam_rules::Map;
 
 use self::camera::{Camera, tile_at};
@@ -169,16 +169,36 @@ impl World {
     fn draw_lantern(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
         let flicker = 1.0 + 0.012 * ((shot.seconds * 9.0).sin() + (shot.seconds * 14.3).sin());
         let circle = shot.circle(shot.lantern, LANTERN_REACH_PX * flicker);
-        let pass =
-            Pass { target: Some(&self.light_map), region: None, textures: &[&self.terrain.relief] };
+        let pass = Pass {
+            target: Some(&self.light_map),
+            textures: &[&self.terrain.relief],
+            ..Pass::default()
+        };
         frame.fill(&self.lantern, &CircleUniforms(circle, [LANTERN_LIGHT, shot.dusk()]), pass);
     }
 
     fn draw_ground(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
         let origin = shot.camera.view.origin.rem_euclid(Vec2::splat(CACHE_PX));
         let view = Vec4::from((origin, shot.camera.size)) / CACHE_PX;
-        let pass = Pass { textures: &[&self.terrain.colours, &self.light_map], ..Pass::default() };
-        frame.fill(&self.ground, &[view, Vec4::splat(shot.weather.saturation)], pass);
+        let (filter, grain) = self.stretching(&shot.camera);
+        let pass =
+            Pass { textures: &[&self.terrain.colours, &self.light_map], filter, ..Pass::default() };
+        frame.fill(
+            &self.ground,
+            &[view, Vec4::from((grain, Vec2::splat(shot.weather.saturation)))],
+            pass,
+        );
+    }
+
+    /// How a pass over the whole window reads the light or the storm, and how far it scatters its
+    /// lookups. The low preset does not filter, but in a window so small that it can afford to.
+    fn stretching(&self, camera: &Camera) -> (Filter, Vec2) {
+        let (_, is_low) = self.made_for;
+        if is_low && camera.view.pixels_per_unit >= 1.0 {
+            (Filter::Nearest, self.light_map.size().as_vec2().recip())
+        } else {
+            (Filter::Smooth, Vec2::ZERO)
+        }
     }
 
     fn draw_stage(
@@ -223,10 +243,11 @@ impl World {
             &uniforms,
             Pass { target: Some(&self.storm_map), ..Pass::default() },
         );
+        let (filter, grain) = self.stretching(&shot.camera);
         frame.fill(
             &self.stretch,
-            &Colour::WHITE,
-            Pass { textures: &[&self.storm_map], ..Pass::default() },
+            &[grain; 2],
+            Pass { textures: &[&self.storm_map], filter, ..Pass::default() },
         );
     }
 }

@@ -107,6 +107,7 @@ impl Terrain {
             target: Some(&self.colours),
             region: Some((slot_of(place) * slot_size, slot_size)),
             textures: &[&frame.gpu().upload(&relief)],
+            ..Pass::default()
         };
         frame.fill(&self.shader, &ChunkUniforms { origin, side: CHUNK_PX, margin, corners }, pass);
         let props = scenery::scatter(land, origin, CHUNK_PX);
