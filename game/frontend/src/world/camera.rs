@@ -1,6 +1,6 @@
 //! Which part of the world the window shows.
 
-use glam::{UVec2, Vec2};
+use glam::{UVec2, Vec2, Vec2Swizzles};
 use gloam_engine::View;
 use gloam_rules::units::{SUBPIXELS_PER_PX, TILE_PX};
 use gloam_rules::{Angle, Tile};
@@ -28,6 +28,29 @@ impl Camera {
         self.view.origin + self.size / 2.0
     }
 
+    /// The corner and size of a box of the window's pixels that holds all that lies outside a
+    /// circle, or none if nothing does.
+    pub fn pixels_beyond(
+        &self,
+        centre: Vec2,
+        radius: f32,
+        window: UVec2,
+    ) -> Option<(UVec2, UVec2)> {
+        let centre = self.view.to_pixels(centre);
+        let (radius, size) = (radius.max(0.0) * self.view.pixels_per_unit, window.as_vec2());
+        let farthest = centre.abs().max((size - centre).abs());
+        if farthest.length() < radius {
+            return None;
+        }
+        // Whole columns, and whole rows, are inside the circle within this of its centre.
+        let inside = (radius * radius - (farthest * farthest).yx()).max(Vec2::ZERO).map(f32::sqrt);
+        let (low, high) = (centre - inside, centre + inside);
+        let first =
+            Vec2::select(low.cmple(Vec2::ZERO), high, Vec2::ZERO).clamp(Vec2::ZERO, size - 1.0);
+        let last = Vec2::select(high.cmpge(size), low, size).max(first + 1.0).min(size);
+        Some((first.as_uvec2(), last.ceil().as_uvec2() - first.as_uvec2()))
+    }
+
     /// Whether a point is in the window, or at most `margin` outside it.
     pub fn shows(&self, point: Vec2, margin: f32) -> bool {
         (point - self.centre()).abs().cmple(self.size / 2.0 + margin).all()
@@ -52,4 +75,32 @@ pub fn direction_of(angle: Angle) -> Vec2 {
 pub fn angle_of(direction: Vec2) -> Option<Angle> {
     let steps = direction.try_normalize()?.to_angle() / std::f32::consts::TAU * 256.0;
     Some(Angle::EAST.turned(steps.round() as i32))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::world::dice::Dice;
+
+    #[test]
+    fn the_box_beyond_a_circle_misses_no_pixel_and_is_often_small() {
+        let (window, mut dice, mut small_boxes) = (UVec2::new(64, 36), Dice::new(1), 0);
+        let camera = Camera::looking_at(Vec2::ZERO, window);
+        for _ in 0..500 {
+            let centre = (dice.in_unit_square() - 0.5) * 5000.0;
+            let radius = centre.length() + dice.spread(900.0);
+            let (first, size) = camera.pixels_beyond(centre, radius, window).unwrap_or_default();
+            assert!((first + size).cmple(window).all());
+            small_boxes += u32::from((1..64 * 18).contains(&size.element_product()));
+            for pixel in (0..64 * 36).map(|i| UVec2::new(i % 64, i / 64)) {
+                let point = camera.view.from_pixels(pixel.as_vec2() + 0.5);
+                let is_boxed = pixel.cmpge(first).all() && pixel.cmplt(first + size).all();
+                assert!(
+                    is_boxed || point.distance(centre) <= radius,
+                    "{pixel} of {centre}, {radius}"
+                );
+            }
+        }
+        assert!(small_boxes > 50, "{small_boxes}");
+    }
 }

@@ -29,6 +29,8 @@ use self::terrain::{CACHE_PX, Terrain};
 use crate::settings::Quality;
 
 const FADE_IN_SECONDS: f32 = 0.4;
+/// How far inside its wall the storm shines. `storm.wgsl` knows this too.
+const STORM_GLOW_PX: f32 = 150.0;
 const LANTERN_REACH_PX: f32 = 560.0;
 const LANTERN_LIGHT: Colour = Colour([0.94, 0.74, 0.42, 1.0]);
 
@@ -229,11 +231,11 @@ impl World {
     }
 
     fn draw_storm(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
-        const GLOW_REACH_PX: f32 = 150.0;
         let Weather { calm, mut dread, dread_reach, .. } = shot.weather;
         let (centre, radius) = calm.unwrap_or((shot.camera.centre(), CACHE_PX));
-        let farthest = ((shot.camera.centre() - centre).abs() + shot.camera.size / 2.0).length();
-        if farthest + GLOW_REACH_PX < radius && dread_reach <= 0.0 {
+        let clear_radius = if dread_reach > 0.0 { 0.0 } else { radius - STORM_GLOW_PX };
+        let region = shot.camera.pixels_beyond(centre, clear_radius, frame.size());
+        if region.is_none() {
             return;
         }
         dread.0[3] = dread_reach;
@@ -244,11 +246,8 @@ impl World {
             Pass { target: Some(&self.storm_map), ..Pass::default() },
         );
         let (filter, grain) = self.stretching(&shot.camera);
-        frame.fill(
-            &self.stretch,
-            &[grain; 2],
-            Pass { textures: &[&self.storm_map], filter, ..Pass::default() },
-        );
+        let pass = Pass { region, textures: &[&self.storm_map], filter, ..Pass::default() };
+        frame.fill(&self.stretch, &[frame.size().as_vec2().recip(), grain], pass);
     }
 }
 
