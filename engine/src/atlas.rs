@@ -1,5 +1,6 @@
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
+use std::time::{Duration, Instant};
 
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, Vec2, Vec4};
@@ -36,6 +37,8 @@ pub(crate) struct Atlas {
     allocator: AtlasAllocator,
     entries: HashMap<u64, Entry>,
     frame: u64,
+    /// Spent on drawing new pictures in this frame.
+    drawing: Duration,
 }
 
 impl Atlas {
@@ -45,23 +48,36 @@ impl Atlas {
         // The first allocation is the top left corner.
         allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
         gpu.write(&texture, UVec2::ZERO, &Image::from_fn(WHITE_SIDE, WHITE_SIDE, |_, _| [255; 4]));
-        Self { texture, allocator, entries: HashMap::new(), frame: 0 }
+        Self { texture, allocator, entries: HashMap::new(), frame: 0, drawing: Duration::ZERO }
     }
 
     pub fn end_frame(&mut self) {
         self.frame += 1;
+        self.drawing = Duration::ZERO;
     }
 
-    /// The picture named by `key`, drawn now if it is not cached. A picture that does not fit
-    /// beside the rest of this frame's is left out: its sprite has no size.
-    pub fn sprite<K: Hash>(&mut self, gpu: &Gpu, key: K, draw: impl FnOnce() -> Image) -> Sprite {
+    /// The picture named by `key`, drawn now if it is not cached. A picture is left out, and its
+    /// sprite has no size, if it does not fit beside the rest of this frame's or if they have taken
+    /// longer than `patience` to draw.
+    pub fn sprite<K: Hash>(
+        &mut self,
+        gpu: &Gpu,
+        key: K,
+        patience: Duration,
+        draw: impl FnOnce() -> Image,
+    ) -> Sprite {
         // Keys of different types may hash alike, as the variants of two enums do.
         let key = self.entries.hasher().hash_one((std::any::type_name::<K>(), key));
         if let Some(entry) = self.entries.get_mut(&key) {
             entry.last_frame = self.frame;
             return entry.sprite;
         }
+        if self.drawing > patience {
+            return Sprite::default();
+        }
+        let started = Instant::now();
         let image = draw();
+        self.drawing += started.elapsed();
         let bordered = with_clear_border(&image);
         let Some(space) = self.allocate(bordered.size()) else {
             return Sprite::default();

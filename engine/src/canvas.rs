@@ -1,4 +1,5 @@
 use std::hash::Hash;
+use std::time::Duration;
 
 use glam::Vec2;
 
@@ -57,6 +58,7 @@ pub struct Canvas<'a> {
     pub(crate) atlas: &'a mut Atlas,
     pub(crate) fonts: &'a Fonts,
     pub(crate) view: View,
+    pub(crate) patience: Duration,
     pub(crate) behind: Vec<Quad>,
     pub(crate) quads: Vec<Quad>,
 }
@@ -75,9 +77,10 @@ impl Canvas<'_> {
         self.behind.push(quad);
     }
 
-    /// The picture named by `key`. `draw` runs only if the atlas does not hold it.
+    /// The picture named by `key`. `draw` runs only if the atlas does not hold it. In a window,
+    /// many new pictures are spread over several frames, and are blank until their turn.
     pub fn sprite(&mut self, key: impl Hash, draw: impl FnOnce() -> Image) -> Sprite {
-        self.atlas.sprite(self.gpu, key, draw)
+        self.atlas.sprite(self.gpu, key, self.patience, draw)
     }
 
     /// Draws one line, edged in black and centred on `at` from top to bottom. Returns its width.
@@ -104,6 +107,7 @@ impl Canvas<'_> {
     fn line(&mut self, text: &str, style: TextStyle) -> Sprite {
         let size_px = (style.size * self.view.pixels_per_unit).round().max(1.0) as u32;
         let fonts = self.fonts;
-        self.sprite((text, style.face, size_px), || fonts.draw_line(text, style.face, size_px))
+        let draw = || fonts.draw_line(text, style.face, size_px);
+        self.atlas.sprite(self.gpu, (text, style.face, size_px), Duration::MAX, draw)
     }
 }

@@ -73,6 +73,8 @@ pub struct Cost {
 pub(crate) struct Renderer {
     pub gpu: Gpu,
     pub menus: Menus,
+    /// How long a frame may draw new pictures before it leaves the rest for the next.
+    patience: Duration,
     atlas: Atlas,
     fonts: Arc<Fonts>,
     /// For any quad, and for those without a picture.
@@ -80,7 +82,7 @@ pub(crate) struct Renderer {
 }
 
 impl Renderer {
-    pub fn new(gpu: Gpu) -> Self {
+    pub fn new(gpu: Gpu, patience: Duration) -> Self {
         let fonts = Arc::new(Fonts::new());
         Self {
             menus: Menus::new(&gpu, Arc::clone(&fonts)),
@@ -88,6 +90,7 @@ impl Renderer {
             quad_shaders: quad_shaders(&gpu),
             fonts,
             gpu,
+            patience,
         }
     }
 
@@ -168,9 +171,10 @@ impl Frame<'_> {
 
     /// Draws all that `paint` puts on the canvas, in at most five calls.
     pub fn paint(&mut self, layer: Layer<'_>, paint: impl FnOnce(&mut Canvas<'_>)) {
+        let patience = self.renderer.patience;
         let Renderer { gpu, atlas, fonts, .. } = &mut *self.renderer;
         let (behind, quads) = Default::default();
-        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, behind, quads };
+        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, patience, behind, quads };
         paint(&mut canvas);
         let quads = [canvas.behind, canvas.quads].concat();
         if quads.is_empty() {

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use glam::UVec2;
 
 use crate::frame::Renderer;
@@ -20,7 +22,12 @@ impl Offscreen {
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         let gpu = open_gpu()?;
         let screen = gpu.target(UVec2::new(width, height));
-        Ok(Self { renderer: Renderer::new(gpu), screen, menu_seconds: 0.0, density: 1.0 })
+        Ok(Self {
+            renderer: Renderer::new(gpu, Duration::MAX),
+            screen,
+            menu_seconds: 0.0,
+            density: 1.0,
+        })
     }
 
     /// As on a display with this many pixels to a point.

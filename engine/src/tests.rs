@@ -1,10 +1,12 @@
 use std::f32::consts::PI;
 use std::fs;
+use std::time::Duration;
 
 use glam::{Vec2, Vec4, vec2};
 use wgpu::naga;
 use winit::event::WindowEvent;
 
+use crate::atlas::Atlas;
 use crate::fonts::Fonts;
 use crate::*;
 
@@ -89,6 +91,21 @@ fn a_full_atlas_makes_room_for_new_pictures() {
         };
         let image = offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap();
         assert_eq!(image.get(4, 4)[0], shade);
+    }
+}
+
+#[test]
+fn an_impatient_frame_leaves_new_pictures_for_the_next() {
+    let offscreen = Offscreen::new(8, 8).unwrap();
+    let mut atlas = Atlas::new(offscreen.gpu());
+    let slowly = || {
+        std::thread::sleep(Duration::from_millis(1));
+        Image::clear(2, 2)
+    };
+    for expected in [[true, false], [true, true]] {
+        let sprites = [0, 1].map(|key| atlas.sprite(offscreen.gpu(), key, Duration::ZERO, slowly));
+        assert_eq!(sprites.map(|sprite| sprite.size != Vec2::ZERO), expected);
+        atlas.end_frame();
     }
 }
 

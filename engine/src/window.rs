@@ -20,6 +20,8 @@ const SHORTEST_FRAME: Duration = Duration::from_millis(2);
 const SHORTEST_SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
 /// The game goes on at this pace while nothing can be shown.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
+/// A scene full of new pictures fills in over a few frames, instead of stopping the window.
+const NEW_PICTURES_A_FRAME: Duration = Duration::from_millis(4);
 /// A driver that resets takes a while to come back.
 const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 /// The game gives up on a GPU that has shown nothing after this many tries.
@@ -146,7 +148,7 @@ impl<G: Game> OpenWindow<G> {
         let window = event_loop.create_window(attributes);
         let window = Arc::new(window.map_err(|error| Error::NoDisplay(cause_of(&error)))?);
         let (surface, gpu) = Surface::open(Arc::clone(&window))?;
-        let renderer = Renderer::new(gpu);
+        let renderer = Renderer::new(gpu, NEW_PICTURES_A_FRAME);
         let egui_input = egui_winit::State::new(
             renderer.menus.context.clone(),
             egui::ViewportId::ROOT,

@@ -1,24 +1,22 @@
-//! How soon the real binary shows its title, and how long its window stands still on the way into
-//! a solo round. It needs a display.
+//! How soon the real binary shows its title, and how long its window stands still on the way from
+//! the queue into a round. It needs a display.
 
 use std::io::{BufRead, BufReader};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result};
+use tempfile::TempDir;
 
 const LAUNCHES: usize = 5;
-/// Counted from the first frame of play.
-const WATCHED: Duration = Duration::from_secs(3);
+/// Frames count from this long before the first frame of play until this long after it.
+const WATCHED: Duration = Duration::from_secs(2);
 
 fn main() -> Result<()> {
     println!("{:<44} {:>9} {:>9}", format!("Of {LAUNCHES} launches"), "median", "worst");
-    report("From launch to the title", || Ok(frames_shown(&[], "shown")?[0]))?;
+    report("From launch to the title", || Ok(watch("play", " shown ")?.0))?;
     for mode in ["extraction", "robots"] {
-        report(&format!("Longest frame on the way into {mode}"), || {
-            let shown = frames_shown(&["--name", "Wren", "--mode", mode], "position_px")?;
-            Ok(shown.windows(2).map(|pair| pair[1] - pair[0]).max().unwrap_or(WATCHED))
-        })?;
+        report(&format!("Longest frame on the way into {mode}"), || longest_frame(mode))?;
     }
     Ok(())
 }
@@ -31,27 +29,55 @@ fn report(name: &str, measure: impl Fn() -> Result<Duration>) -> Result<()> {
     Ok(())
 }
 
-/// When each frame was shown, from the launch until a while after `cue` is first logged.
-fn frames_shown(flags: &[&str], cue: &str) -> Result<Vec<Duration>> {
-    let folder = tempfile::tempdir()?;
-    let mut command = Command::new(env!("CARGO_BIN_EXE_gloamrun"));
-    command.args(["play", "--seed", "7"]).args(flags).arg("--data-dir").arg(folder.path());
-    command.env("GLOAMRUN_LOG", "gloam_engine=trace,gloam_frontend=debug").stderr(Stdio::piped());
+fn longest_frame(mode: &str) -> Result<Duration> {
+    let mut server = Running::start("serve --listen 127.0.0.1:0 --fill 16 --seed 7")?;
+    let mut lines = BufReader::new(server.child.stdout.as_mut().context("no output")?).lines();
+    let address =
+        lines.find_map(|line| Some(line.ok()?.strip_prefix("players join at ")?.to_owned()));
+    let address = address.context("the server did not start")?;
+    let (begun, shown) =
+        watch(&format!("play {address} --name Wren --mode {mode}"), "position_px")?;
+    let watched = shown.windows(2).filter(|pair| pair[1] + WATCHED > begun);
+    watched.map(|pair| pair[1] - pair[0]).max().context("no frame was shown")
+}
+
+/// When the game first logged `cue`, and when it showed each frame, from its launch.
+fn watch(words: &str, cue: &str) -> Result<(Duration, Vec<Duration>)> {
     let launched = Instant::now();
-    let mut game = command.spawn()?;
-    let (mut shown, mut cued, mut last_line) = (Vec::new(), None, String::new());
-    for line in game.stderr.take().into_iter().flat_map(|log| BufReader::new(log).lines()) {
-        last_line = line?;
-        if last_line.contains(" shown ") {
-            shown.push(launched.elapsed());
+    let mut game = Running::start(words)?;
+    let (mut cued, mut shown, mut log) = (None, Vec::new(), String::new());
+    for line in BufReader::new(game.child.stderr.as_mut().context("no log")?).lines() {
+        let (line, now) = (line?, launched.elapsed());
+        shown.extend(line.contains(" shown ").then_some(now));
+        cued = cued.or(line.contains(cue).then_some(now));
+        if let Some(cued) = cued.filter(|&cued| now > cued + WATCHED) {
+            return Ok((cued, shown));
         }
-        cued = cued.or(last_line.contains(cue).then(Instant::now));
-        if cued.is_some_and(|cued| cued.elapsed() > WATCHED) {
-            break;
-        }
+        log += &(line + "\n");
     }
-    game.kill()?;
-    game.wait()?;
-    ensure!(cued.is_some() && !shown.is_empty(), "the game ended early: {last_line}");
-    Ok(shown)
+    anyhow::bail!("the game ended early:\n{log}")
+}
+
+/// The binary with a data folder of its own, until this is dropped.
+struct Running {
+    child: Child,
+    _folder: TempDir,
+}
+
+impl Running {
+    fn start(words: &str) -> Result<Self> {
+        let folder = TempDir::new()?;
+        let mut command = Command::new(env!("CARGO_BIN_EXE_gloamrun"));
+        command.args(words.split(' ')).arg("--data-dir").arg(folder.path());
+        command.env("GLOAMRUN_LOG", "gloam_engine=trace,gloam_frontend=debug");
+        let child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
+        Ok(Self { child, _folder: folder })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
+    }
 }
