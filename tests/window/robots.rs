@@ -9,8 +9,17 @@ use gloam_rules::units::px;
 use super::desktop::Desktop;
 use super::{join, serve};
 
-/// A script that cannot dodge needs the health.
-const CONFIG: &str = "[tuning.raider]\nhealth_points = 2000";
+/// A script cannot dodge, so bolts barely hurt. Robots take as many hits as usual.
+const CONFIG: &str = "
+[tuning.raider]
+health_points = 2000
+bolt_damage_points = 2
+heavy_damage_points = 5
+[tuning.robot]
+a_health_points = 20
+b_health_points = 33
+c_health_points = 33
+mend_points_per_s = 1";
 
 #[test]
 #[ignore = "plays a whole match, for up to twenty minutes"]
@@ -72,9 +81,10 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
             Some(core) => desktop.steer(map, core, &[]),
             None => _ = hunt(desktop, map, away),
         }
-        // What the window shows of the core is older than where it shows the player.
-        core.is_some_and(|core| core.is_within(px(40), desktop.position())) && {
-            desktop.wait_frames(40);
+        // The score follows a round trip later.
+        core.is_some_and(|core| core.is_within(px(44), desktop.position())) && {
+            desktop.hold(&[]);
+            desktop.wait_frames(20);
             desktop.read::<u16>("collected") > collected
         }
     });

@@ -2,9 +2,11 @@
 
 use glam::UVec2;
 use gloam_bots::{Bot, RaidBot};
+use gloam_client::Client;
 use gloam_engine::{Error, KeyCode};
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
+use gloam_rules::Vec2;
 use gloam_rules::extraction::Action;
 use gloam_rules::robots::{RobotState, Thing, ThingKind};
 use gloam_rules::units::px;
@@ -45,7 +47,15 @@ fn hunt(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.stage_round(|mut stage, _| _ = stage.keep_peace());
     enter_glade(viewer.game.play(300));
     viewer.settle()?.game.input.set(KeyCode::KeyD, true);
-    reel.shoot(viewer, 19)?;
+    let is_in_range = |client: &mut Client| {
+        client.sight().is_none_or(|sight| {
+            let ahead = sight.runner.body.position + Vec2::from_px(100, 0);
+            sight.things.iter().any(|thing| thing.position.is_within(px(40), ahead))
+        })
+    };
+    while reel.pictures < 30 && !is_in_range(viewer.game.client()) {
+        reel.shoot(viewer, 1)?;
+    }
     viewer.game.stage_round(|mut stage, _| _ = stage.allow_fights());
     viewer.game.input.set(KeyCode::KeyD, false);
     viewer.game.input.set(KeyCode::Space, true);
@@ -60,9 +70,10 @@ fn hunt(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
 fn escape(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.stage_round(|mut stage, _| _ = stage.roam());
     approach_portal(&mut viewer.game);
-    reel.shoot(viewer.settle()?, 5)?;
+    viewer.game.play(130);
+    reel.shoot(viewer.settle()?, 4)?;
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Explorer(Box::new(Bot::new(1)))));
-    reel.shoot(viewer, 13)
+    reel.shoot(viewer, 15)
 }
 
 /// Starts once the player is near an enemy robot that is about to fall.
@@ -75,5 +86,7 @@ fn raid(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
             matches!(thing.kind, ThingKind::Robot { team, state: RobotState::Fleeing, .. } if team != sight.raider.team)
         })
     });
+    viewer.game.stage_match(|mut stage, seat| _ = stage.restore(seat));
+    viewer.game.play(60);
     reel.shoot(viewer.settle()?, 34)
 }

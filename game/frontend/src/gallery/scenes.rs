@@ -61,7 +61,7 @@ pub fn enter_glade(game: &mut Rehearsal) {
     let middle = map.floor().filter(is_hall).min_by_key(flaws).map_or(map.middle(), Tile::centre);
     let spot = |x, y| map.nearest_floor(middle + Vec2::from_px(x, y)).map_or(middle, Tile::centre);
     let monsters = [
-        ("flarefox", 240, 0),
+        ("flarefox", 160, 0),
         ("lampjelly", -400, 240),
         ("puffcap", 80, -160),
         ("prismowl", 400, 160),

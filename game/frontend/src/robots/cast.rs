@@ -74,7 +74,7 @@ impl RobotsView {
                     team,
                     kit,
                     stance,
-                    carrying,
+                    carrying: carrying && self.has_left_its_reactor(team.other()),
                     lift_px,
                     flash,
                 };
@@ -126,6 +126,11 @@ impl RobotsView {
         }
     }
 
+    /// A thief may carry a core that is still charging, and is then drawn over its Reactor.
+    fn has_left_its_reactor(&self, owner: Team) -> bool {
+        self.sight().standings[owner.index()].core != CoreState::Charging
+    }
+
     fn cast_other(&self, stage: &mut Stage<'_, '_>, raider: &Raider, seat: Seat, health_pct: u8) {
         let (colour, foot) = (team_colour(raider.team), raider.position + vec2(0.0, 6.0));
         // An enemy's ring has spikes, so that sides are not told by colour alone.
@@ -154,7 +159,7 @@ impl RobotsView {
             team: own.team,
             kit: own.kit,
             stance: own.stance,
-            carrying: own.carrying,
+            carrying: own.carrying && self.has_left_its_reactor(own.team.other()),
             lift_px: if is_leaping { (flight * PI).sin() * LEAP_HEIGHT_PX } else { 0.0 },
             flash: self.hit_flash(self.hurt_seconds),
         };

@@ -27,6 +27,9 @@ impl RobotsView {
         let is_on_point = (self.show.position).distance(in_pixels(away.capture_point))
             <= self.tuning.reactor.capture_point_px as f32;
         match (ours.core, theirs.core, theirs.front_group()) {
+            (_, CoreState::Charging, _) if own.carrying => {
+                aim("Stay for more, or carry the core home", "Home", home.capture_point)
+            }
             _ if own.carrying => aim("Carry the core to your Reactor", "Home", home.capture_point),
             (_, CoreState::Charging, _) if is_on_point => {
                 let advice = format!("Stay until the core holds {least_points}");
