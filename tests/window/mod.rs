@@ -76,9 +76,12 @@ fn a_player_who_stays_outside_dies_to_the_zone() {
 }
 
 #[test]
-#[ignore = "plays for two minutes"]
+#[ignore = "plays for three minutes"]
 fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
-    let (server, _folder) = serve("--countdown 20 --map-tiles 64 --round-seconds 180", "");
+    // The script knows one move, so it meets only the weakest monsters.
+    let config = "[tuning.wild]\nrim_highest_level = 1\nmiddle_highest_level = 1\nchaser_pct = 0";
+    let (server, _folder) =
+        serve("--countdown 20 --map-tiles 64 --round-seconds 180 --no-duels", config);
     let [mut walker, mut idler] = [(); 2].map(|()| join(&server, "extraction"));
     walker.wait_frames(1);
     idler.wait_frames(1);
