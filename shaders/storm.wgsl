@@ -35,7 +35,9 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let arc = smoothstep(0.35, 0.6, swirl) / (1.0 + arcing * arcing / 22.0);
     let crests = smoothstep(0.42, 0.62, cloud) * (1.0 - smoothstep(0.6, 0.9, cloud) * 0.6);
     let spill = (1.0 - outside) * smoothstep(-150.0, 0.0, beyond) * cloud * cloud * 0.6;
-    let shine = line * 0.8 + arc * 0.7 + wall * (crests * 0.42 + wisps * 0.1) + outside * crests * 0.08 + spill;
+    let gust = noise(turned(point) / vec2(300.0, 13.0) + vec2(time * 3.2, swirl * 3.0));
+    let wind = outside * smoothstep(0.74, 0.98, gust) * billow * 0.55;
+    let shine = line * 0.8 + arc * 0.7 + wall * (crests * 0.42 + wisps * 0.1) + outside * crests * 0.08 + spill + wind;
     let clouds = vec4(CLOUD * cover + GLOW * shine + line * line * 0.3 + arc * arc * 0.35, cover);
 
     let from_middle = length(in.uv - 0.5) * 1.42 + (cloud - 0.5) * 0.2;

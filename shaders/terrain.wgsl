@@ -96,7 +96,7 @@ struct Grit {
     fine: f32,
 }
 
-// Six-sided plates, some of them missing. Gives their shade, and how much of a lamp or a live seam
+// Six-sided plates, under drifts of dirt. Gives their shade, and how much of a lamp or a live seam
 // is here.
 fn plating(point: vec2f, grit: Grit) -> vec2f {
     const PERIOD = vec2(1.0, 1.732);
@@ -113,13 +113,13 @@ fn plating(point: vec2f, grit: Grit) -> vec2f {
     let bevel = (1.0 - smoothstep(2.5, 4.5, inset)) * sunward;
     let grille = step(0.93, dice.y) * saturate(inset - 12.0) * smoothstep(-0.3, 0.3, sin(offset.y * 62.0));
     let panel = step(dice.y, 0.3) * saturate(1.2 - abs(inset - 11.0));
-    let shade = dice.x * 0.16 - 0.05 + bevel * 0.2 - offset.y * 0.12 - seam * 0.42 - grille * 0.4 - panel * 0.13;
-    let bare = grit.lumps * 0.3 - 0.32 - (1.0 - smoothstep(0.0, 7.0, inset)) * (0.14 + sunward * 0.14);
+    let shade = dice.x * 0.16 - 0.05 + bevel * 0.11 - offset.y * 0.07 - seam * 0.24 - grille * 0.4 - panel * 0.13;
+    let drift = grit.patches * 0.55 + (1.0 - grit.broad) * 0.35 + grit.lumps * 0.1 - 0.55;
+    let dirt = grit.lumps * 0.16 + grit.fine * 0.14 - 0.24 + 0.12 * smoothstep(0.05, 0.0, drift);
 
-    let is_missing = dice.z < 0.08;
-    let live = smoothstep(0.075, 0.02, abs(grit.broad - 0.56)) * (1.0 - smoothstep(0.4, 3.0, inset));
+    let live = smoothstep(0.05, 0.015, abs(grit.broad - 0.56)) * (1.0 - smoothstep(0.4, 3.0, inset));
     let lamp = step(0.97, dice.z) * saturate(2.0 - abs(inset - 26.0));
-    return select(vec2(shade, max(live * 0.85, lamp * 0.7)), vec2(bare, 0.0), is_missing);
+    return mix(vec2(shade, max(live * 0.5, lamp * 0.6)), vec2(dirt, 0.0), smoothstep(-0.02, 0.02, drift));
 }
 
 fn ground(point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {

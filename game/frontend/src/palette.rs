@@ -1,6 +1,7 @@
 //! The colours of the HUD and of what is drawn on the map.
 
 use gloam_engine::Colour;
+use gloam_rules::taming::ChainKind;
 
 pub const INK: Colour = Colour::hex(0x0e0b1a);
 pub const PARCHMENT: Colour = Colour::hex(0xf3e9d2);
@@ -10,3 +11,15 @@ pub const PORTAL: Colour = Colour::hex(0x5ef2d6);
 pub const STORM: Colour = Colour::hex(0xa05cff);
 pub const DANGER: Colour = Colour::hex(0xff4d5e);
 pub const GOOD: Colour = Colour::hex(0x7be07b);
+
+/// The tiers are twine, copper, iron, silver and starmetal.
+pub fn chain_rgb(kind: &ChainKind) -> u32 {
+    match (kind.special, kind.tier) {
+        (Some(_), _) => 0xff8ad8,
+        (_, ..=1) => 0xe0cc98,
+        (_, 2) => 0xf09058,
+        (_, 3) => 0x94a4bc,
+        (_, 4) => 0xf0f6ff,
+        _ => 0xa8a0ff,
+    }
+}

@@ -50,6 +50,12 @@ impl Sketch {
         Self { pixmap, transform: Transform::from_scale(side / SIDE, side / SIDE), ink_width: 0.0 }
     }
 
+    /// Shrinks what follows toward the middle of the bottom edge, which leaves room around it.
+    pub fn shrink(&mut self, share: f32) {
+        let room = SIDE * (1.0 - share);
+        self.transform = self.transform.pre_translate(room / 2.0, room).pre_scale(share, share);
+    }
+
     /// Gives the following shapes a dark outline, or none at 0.
     pub fn ink(&mut self, width: f32) {
         self.ink_width = width;

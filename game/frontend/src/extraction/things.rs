@@ -8,7 +8,7 @@ use gloam_rules::extraction::Mood;
 use gloam_rules::taming::{ChainKind, Species};
 
 use crate::creature::{self, Pose};
-use crate::palette::{AMBER, DANGER, INK, PARCHMENT, PORTAL};
+use crate::palette::{AMBER, DANGER, INK, PARCHMENT, PORTAL, chain_rgb};
 use crate::sketch::{Fill, Sketch};
 use crate::world::Stage;
 use crate::world::dice::Dice;
@@ -18,14 +18,7 @@ const MONSTER_PX: f32 = 96.0;
 const NAMED_WITHIN_PX: f32 = 330.0;
 
 pub fn chain_colour(kind: &ChainKind) -> Colour {
-    Colour::hex(match (kind.special, kind.tier) {
-        (Some(_), _) => 0xff8ad8,
-        (_, ..=1) => 0xc8dcf0,
-        (_, 2) => 0x7be0a0,
-        (_, 3) => 0x62b8ff,
-        (_, 4) => 0xc08cff,
-        _ => 0xffd060,
-    })
+    Colour::hex(chain_rgb(kind))
 }
 
 pub fn glow_of(species: &Species) -> Colour {
@@ -126,7 +119,7 @@ impl Monster<'_> {
         if stage.claim_tag(at, size) {
             stage.label(tag, at, style);
         }
-        let above = foot - vec2(0.0, MONSTER_PX * 0.92);
+        let above = foot - vec2(0.0, MONSTER_PX * 0.8);
         match self.mood {
             Mood::Chasing | Mood::Lunging => {
                 stage.label("!", above, TextStyle::centred(Face::Display, 30.0, DANGER))

@@ -142,10 +142,21 @@ impl RobotsView {
         }
         stage.light(raider.position, 150.0, colour.mix(Colour::WHITE, 0.5).faded(0.6));
         let figure = raider.draw(stage);
-        if let Some(Some(player)) = self.roster.get(seat.index()) {
+        let mut health_above_px = NAME_ABOVE_PX - 2.0;
+        if let Some(Some(player)) = self.roster.get(seat.index())
+            && (!player.is_bot || self.is_aimed_at(raider.position))
+        {
+            health_above_px += 15.0;
             figure.draw_name(stage, &player.name, player.is_bot, colour.mix(Colour::WHITE, 0.55));
         }
-        draw_health(stage, raider.position - vec2(0.0, NAME_ABOVE_PX + 13.0), 38.0, health_pct);
+        draw_health(stage, raider.position - vec2(0.0, health_above_px), 38.0, health_pct);
+    }
+
+    /// Bots are named only then, to keep a melee legible.
+    fn is_aimed_at(&self, place: Vec2) -> bool {
+        const SLACK_PX: f32 = 36.0;
+        let way = place - self.show.position;
+        way.dot(self.show.aim) > SLACK_PX && way.perp_dot(self.show.aim).abs() < SLACK_PX
     }
 
     fn cast_viewer(&self, stage: &mut Stage<'_, '_>) {

@@ -95,11 +95,17 @@ pub fn impact(painter: &Painter, centre: Pos2, element: Element, power: f32, pro
     let (colour, reach) = (theme::element_colour(element), 130.0 * power);
     let (out, left) = (ease_out(progress), 1.0 - progress);
     glow(painter, centre, Vec2::splat(reach * 1.2), colour.gamma_multiply(0.6 * left * left));
-    painter.circle_stroke(
-        centre,
-        reach * 0.8 * out,
-        (9.0 * left * left, colour.gamma_multiply(left)),
-    );
+    let star = Color32::WHITE.lerp_to_gamma(colour, progress).gamma_multiply((2.0 * left).min(1.0));
+    for point in 0..10u8 {
+        let way = Vec2::angled(TAU * f32::from(point) / 10.0 + 0.2);
+        let tip = centre + way * reach * out * if point % 2 == 0 { 1.0 } else { 0.55 };
+        let side = way.rot90() * 15.0 * left * left;
+        painter.add(egui::Shape::convex_polygon(
+            vec![centre - side, tip, centre + side],
+            star,
+            egui::Stroke::NONE,
+        ));
+    }
     for shard in 0..12 {
         let way = Vec2::angled(TAU * scatter(shard)) * reach * (0.7 + 0.6 * scatter(shard * 5));
         let ends = [out * out, out].map(|share| centre + way * (0.2 + 0.8 * share));

@@ -79,11 +79,12 @@ pub fn monster_tile(
     monster: &Monster,
     rect: Rect,
     caption: &str,
+    tint: Color32,
 ) {
     let side = (rect.height() - 40.0).min(rect.width());
     let picture =
         Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
-    portraits.still(painter, content.species_of(&monster.species), picture, Color32::WHITE);
+    portraits.still(painter, content.species_of(&monster.species), picture, tint);
     let name = Pen::new(bold(14.0), PARCHMENT).centred().within(rect.width() - 8.0);
     name.write(painter, rect.center_bottom() - vec2(0.0, 32.0), monster.name(content));
     Pen::new(body(13.0), MUTED).centred().write(

@@ -10,7 +10,7 @@ use gloam_rules::taming::{
 
 use super::pieces;
 use super::portraits::Portraits;
-use crate::theme::{self, AMBER, Button, DANGER, GOOD, MUTED, Pen, TEAL, bold, display};
+use crate::theme::{self, AMBER, Button, DANGER, GOOD, Pen, TEAL, bold, display};
 
 const WIDTH: f32 = 900.0;
 
@@ -24,7 +24,7 @@ pub fn show(ui: &Ui, portraits: &mut Portraits, client: &mut Client, report: &Ru
         verdict(ui, headline, colour);
         ui.label(story);
         theme::rule(ui);
-        let mut lists = Lists { portraits, content: rules.content };
+        let mut lists = Lists { portraits, content: rules.content, tint: Color32::WHITE };
         ui.columns_const(|[left, right]| {
             lists.gained(left, report);
             match report.end {
@@ -96,6 +96,8 @@ fn tell(end: RunEnd) -> (&'static str, &'static str) {
 struct Lists<'a> {
     portraits: &'a mut Portraits,
     content: &'a Content,
+    /// Of the monsters' pictures.
+    tint: Color32,
 }
 
 impl Lists<'_> {
@@ -122,7 +124,7 @@ impl Lists<'_> {
     }
 
     fn grown(&mut self, ui: &mut Ui, report: &RunReport) {
-        heading(ui, "Nothing lost", MUTED);
+        heading(ui, "Your team came home", TEAL);
         let grown = report.grown.iter().map(|Growth { monster, old_level }| match monster.level {
             level if level > *old_level => (monster, format!("Level {old_level} to {level}")),
             _ => (monster, "Gained XP".to_owned()),
@@ -132,6 +134,7 @@ impl Lists<'_> {
 
     fn lost(&mut self, ui: &mut Ui, report: &RunReport) {
         heading(ui, "Lost", DANGER);
+        self.tint = Color32::from_gray(110);
         self.monsters(ui, "Your team", report.monsters_lost.iter().map(with_level));
         self.chains(ui, "Chains found in this run", &report.chains_lost);
         theme::note(ui, "Your vault, your purse and the chains that you brought are safe.");
@@ -147,9 +150,11 @@ impl Lists<'_> {
             return;
         }
         theme::note(ui, label);
+        let has_room = list.len() <= 2 && theme::window(ui).height() >= 700.0;
+        let size = if has_room { vec2(160.0, 184.0) } else { vec2(98.0, 116.0) };
         ui.horizontal_wrapped(|ui| {
             for (monster, caption) in list {
-                let (rect, _) = ui.allocate_exact_size(vec2(98.0, 116.0), Sense::hover());
+                let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
                 ui.painter().rect_filled(rect, 9.0, theme::SLATE);
                 pieces::monster_tile(
                     ui.painter(),
@@ -158,6 +163,7 @@ impl Lists<'_> {
                     monster,
                     rect,
                     &caption,
+                    self.tint,
                 );
             }
         });

@@ -5,7 +5,7 @@ use std::f32::consts::TAU;
 use egui::{Color32, Painter, Pos2, Shape, Stroke, Vec2, vec2};
 use gloam_rules::taming::{ChainKind, Element};
 
-use super::{AMBER, DANGER, EDGE, GOOD, INK, MUTED, SKY, TEAL, VIOLET, element_colour};
+use super::{AMBER, EDGE, INK, MUTED, VIOLET, element_colour};
 
 /// Paints within `radius` of a point, in units of that radius.
 pub struct Icon<'a> {
@@ -138,12 +138,6 @@ impl Icon<'_> {
 }
 
 fn chain_colour(kind: &ChainKind) -> Color32 {
-    match (kind.special, kind.tier) {
-        (Some(_), _) => DANGER,
-        (None, ..=1) => TEAL,
-        (None, 2) => GOOD,
-        (None, 3) => SKY,
-        (None, 4) => VIOLET,
-        (None, _) => AMBER,
-    }
+    let [_, red, green, blue] = crate::palette::chain_rgb(kind).to_be_bytes();
+    Color32::from_rgb(red, green, blue)
 }

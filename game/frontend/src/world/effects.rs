@@ -10,6 +10,9 @@ use super::dice::Dice;
 
 /// Past this many, the oldest ends early.
 const MAX_EFFECTS: usize = 128;
+/// Numbers this close in time and place are summed.
+const SUMMED_SECONDS: f32 = 0.4;
+const SUMMED_PX: f32 = 70.0;
 const MAX_SHAKE_PX: f32 = 12.0;
 const SHAKE_HALF_LIFE_SECONDS: f32 = 0.07;
 const FLASH_HALF_LIFE_SECONDS: f32 = 0.09;
@@ -19,7 +22,8 @@ enum Kind {
     Blast { radius: f32 },
     Dust,
     Ripple,
-    Words { text: String, size: f32 },
+    Words(String),
+    Number(i32),
 }
 
 struct Effect {
@@ -59,12 +63,23 @@ impl Effects {
     }
 
     pub fn words(&mut self, at: Vec2, words: impl Into<String>, colour: Colour) {
-        self.add(Kind::Words { text: words.into(), size: 19.0 }, at, colour);
+        self.add(Kind::Words(words.into()), at, colour);
     }
 
     pub fn number(&mut self, at: Vec2, number: i32, colour: Colour) {
-        let aside = vec2(Dice::new(self.added).spread(22.0), 0.0);
-        self.add(Kind::Words { text: format!("{number:+}"), size: 22.0 }, at + aside, colour);
+        let recent = self.live.iter_mut().filter(|effect| {
+            effect.age_seconds < SUMMED_SECONDS
+                && effect.colour == colour
+                && effect.at.distance(at) < SUMMED_PX
+        });
+        for effect in recent {
+            if let Kind::Number(sum) = &mut effect.kind {
+                *sum += number;
+                return;
+            }
+        }
+        // Beside the head, clear of the face and the name.
+        self.add(Kind::Number(number), at + vec2(40.0, 16.0), colour);
     }
 
     pub fn shake(&mut self, px: f32) {
@@ -115,7 +130,7 @@ impl Effect {
             Kind::Blast { .. } => 1.6,
             Kind::Dust => 0.5,
             Kind::Ripple => 0.9,
-            Kind::Words { .. } => 1.2,
+            Kind::Words(_) | Kind::Number(_) => 1.2,
         };
         self.age_seconds / life_seconds
     }
@@ -136,12 +151,15 @@ impl Effect {
                 let ring = Quad::rect(self.at, size, self.colour.faded(0.6 * left));
                 stage.lay(ring.rounded(size.y).outline(1.6));
             }
-            Kind::Words { text, size } => {
-                let colour = self.colour.faded((left * 3.0).min(1.0));
-                let at = self.at - vec2(0.0, 44.0 + 40.0 * eased);
-                stage.label(text, at, TextStyle::centred(Face::Bold, *size, colour));
-            }
+            Kind::Words(text) => self.draw_text(stage, text, 19.0, left, eased),
+            Kind::Number(sum) => self.draw_text(stage, &format!("{sum:+}"), 22.0, left, eased),
         }
+    }
+
+    fn draw_text(&self, stage: &mut Stage<'_, '_>, text: &str, size: f32, left: f32, eased: f32) {
+        let colour = self.colour.faded((left * 3.0).min(1.0));
+        let at = self.at - vec2(0.0, 44.0 + 40.0 * eased);
+        stage.label(text, at, TextStyle::centred(Face::Bold, size, colour));
     }
 
     fn draw_burst(&self, stage: &mut Stage<'_, '_>, radius: f32, left: f32, eased: f32) {

@@ -9,7 +9,7 @@ use super::Stage;
 use crate::palette::{AMBER, INK, MUTED, PARCHMENT};
 use crate::sketch::{Fill, Sketch};
 
-const HEIGHT_PX: f32 = 60.0;
+const HEIGHT_PX: f32 = 65.0;
 /// The feet are drawn this far south of the body's centre.
 const FOOT_PX: f32 = 8.0;
 /// Where a name goes, above the body's centre.
@@ -108,6 +108,7 @@ impl Figure {
 pub fn traveller(cloak: Colour, kit: Option<Kit>, from_behind: bool, side_texels: f32) -> Image {
     let leather = Colour::hex(0x8a5c3c);
     let mut sketch = Sketch::new(side_texels);
+    sketch.shrink(0.92);
     sketch.ink(2.2);
     if !from_behind {
         sketch
@@ -127,15 +128,9 @@ pub fn traveller(cloak: Colour, kit: Option<Kit>, from_behind: bool, side_texels
     sketch.curve([(60.0, 58.0), (70.0, 64.0), (78.0, 54.0)], 9.0, cloak.shaded(0.85));
     sketch.leaf([(44.0, 52.0), (28.0, 50.0), (14.0, 62.0)], 9.0, PARCHMENT.shaded(0.8));
     sketch.curve([(36.0, 49.0), (50.0, 60.0), (65.0, 49.0)], 8.0, PARCHMENT);
-    let hood = [
-        (27.0, 52.0),
-        (27.0, 24.0),
-        (20.0, 6.0),
-        (20.0, 6.0),
-        (56.0, 6.0),
-        (77.0, 26.0),
-        (74.0, 53.0),
-    ];
+    let is_under_a_hat = matches!(kit, Some(Kit::Striker | Kit::Phaser));
+    let tip = if is_under_a_hat { (40.0, 16.0) } else { (20.0, 6.0) };
+    let hood = [(27.0, 52.0), (27.0, 24.0), tip, tip, (56.0, 6.0), (77.0, 26.0), (74.0, 53.0)];
     sketch.blob(&hood, Fill(cloak.mix(Colour::WHITE, 0.25), cloak.shaded(0.8)));
     if from_behind {
         sketch

@@ -182,7 +182,7 @@ impl World {
     fn draw_ground(&self, frame: &mut Frame<'_>, shot: &Shot<'_>) {
         let origin = shot.camera.view.origin.rem_euclid(Vec2::splat(CACHE_PX));
         let view = Vec4::from((origin, shot.camera.size)) / CACHE_PX;
-        let (filter, grain) = self.stretching(&shot.camera);
+        let (filter, grain) = self.ground_filter(&shot.camera);
         let pass =
             Pass { textures: &[&self.terrain.colours, &self.light_map], filter, ..Pass::default() };
         frame.fill(
@@ -192,9 +192,9 @@ impl World {
         );
     }
 
-    /// How a pass over the whole window reads the light or the storm, and how far it scatters its
-    /// lookups. The low preset does not filter, but in a window so small that it can afford to.
-    fn stretching(&self, camera: &Camera) -> (Filter, Vec2) {
+    /// How the ground is read, and how far lookups of its light are scattered. The low preset
+    /// filters only in a window so small that it can afford to.
+    fn ground_filter(&self, camera: &Camera) -> (Filter, Vec2) {
         let (_, is_low) = self.made_for;
         if is_low && camera.view.pixels_per_unit >= 1.0 {
             (Filter::Nearest, self.light_map.size().as_vec2().recip())
@@ -245,9 +245,8 @@ impl World {
             &uniforms,
             Pass { target: Some(&self.storm_map), ..Pass::default() },
         );
-        let (filter, grain) = self.stretching(&shot.camera);
-        let pass = Pass { region, textures: &[&self.storm_map], filter, ..Pass::default() };
-        frame.fill(&self.stretch, &[frame.size().as_vec2().recip(), grain], pass);
+        let pass = Pass { region, textures: &[&self.storm_map], ..Pass::default() };
+        frame.fill(&self.stretch, &[frame.size().as_vec2().recip(); 2], pass);
     }
 }
 

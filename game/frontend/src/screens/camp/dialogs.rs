@@ -112,6 +112,7 @@ impl CampView<'_> {
                     monster,
                     card.rect,
                     &caption,
+                    egui::Color32::WHITE,
                 );
                 if card.pressed {
                     self.order = Some(Order::Act(CampAction::Exchange {

@@ -135,6 +135,7 @@ impl CampView<'_> {
                             monster,
                             card.rect,
                             &caption,
+                            egui::Color32::WHITE,
                         );
                     }
                     if card.pressed {

@@ -25,7 +25,7 @@ use stage::Stage;
 
 const LARGEST: Vec2 = vec2(1140.0, 740.0);
 const PANEL_HEIGHT: f32 = 196.0;
-const LOG_LINES: usize = 6;
+const LOG_LINES: usize = 4;
 /// How long the end of a fight stays up. The cave has moved on, so any key closes it sooner.
 const FAREWELL_S: f32 = 0.9;
 /// It closes this long before monsters may attack again, whatever is left to show.

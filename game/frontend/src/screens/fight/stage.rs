@@ -218,8 +218,11 @@ impl Stage<'_> {
                 && words_for(happening).is_some()
         };
         let newer = self.recent(CALLOUT_S).filter(|(other, _)| is_newer_callout(other));
-        let pushed_up: f32 = newer.map(|(_, age_s)| 34.0 * (age_s * 12.0).min(1.0)).sum();
-        let at = body.center_top() + vec2(0.0, 10.0 - 60.0 * progress.sqrt() - pushed_up);
+        let pushed_up: f32 = newer.map(|(_, age_s)| 48.0 * (age_s * 12.0).min(1.0)).sum();
+        // Toward the middle, clear of the face.
+        let aside =
+            facing(played.event.who) * (body.width() * 0.6 + text.len() as f32 * size * 0.22);
+        let at = body.center_top() + vec2(aside, 50.0 - 50.0 * progress.sqrt() - pushed_up);
         let pop = 1.0 + 0.5 * (1.0 - progress * 8.0).max(0.0);
         Pen::new(bold(size), colour).shout(&painter, at, &text, pop);
     }
@@ -323,7 +326,7 @@ fn words_for(happening: &Happening) -> Option<(String, Color32, f32)> {
         Happening::BrokeFree => ("Broke free".to_owned(), DANGER, 36.0),
         Happening::CouldNotFlee => ("No escape".to_owned(), DANGER, 36.0),
         Happening::Earned { xp, .. } => (format!("+{xp} XP"), VIOLET, 36.0),
-        Happening::LevelledUp(level) => (format!("Level {level}!"), GOOD, 54.0),
+        Happening::LevelledUp(level) => (format!("Level {level}!"), AMBER, 54.0),
         _ => return None,
     })
 }
