@@ -88,7 +88,7 @@ serve_model() {
         for file in config.json tokenizer.json tokenizer_config.json model.safetensors; do
             curl -fsSL --create-dirs -o "$folder/$file" "$hub/$file"
         done
-        cargo run --locked -p gloam-model --example gguf "$folder" "$folder/whole.gguf"
+        cargo run --locked --example gguf "$folder" "$folder/whole.gguf"
         llama-quantize "$folder/whole.gguf" "$folder/part.gguf" Q8_0 &>"$folder/log"
         mv "$folder/part.gguf" "$folder/model.gguf"
     fi
