@@ -44,6 +44,15 @@ impl Schema {
         _ = T::deserialize(VariantNames(&mut names));
         Self::one_of(names.iter().copied())
     }
+
+    /// The same choices, starting further along.
+    pub fn rotated(mut self, steps: usize) -> Self {
+        if let Self::OneOf(words) = &mut self {
+            let steps = steps.checked_rem(words.len()).unwrap_or(0);
+            words.rotate_left(steps);
+        }
+        self
+    }
 }
 
 impl Serialize for Schema {

@@ -66,13 +66,17 @@ pub(super) struct Brief<'a> {
     pub rarity: u8,
     /// What the pack holds so far.
     pub made: &'a [Species],
+    /// Counts from 1.
+    pub tries: u32,
     /// Why the last try failed.
     pub complaint: Option<&'a str>,
 }
 
 pub(super) fn prompt(brief: &Brief, built_in: &Content) -> Prompt {
-    let schema = schema(built_in);
-    // What never changes comes first, where a server can cache it.
+    // Coprime to the length of every list of genes.
+    const STEPS_PER_SPECIES: usize = 11;
+    let schema = schema(built_in, STEPS_PER_SPECIES * brief.made.len() + brief.tries as usize);
+    // What changes least comes first, where a server can cache it.
     let mut lines = vec![format!("Answer as {schema}")];
     let newest = brief.made.iter().rev().take(NAMES_SHOWN).map(|species| species.name.as_str());
     if !brief.made.is_empty() {
@@ -84,7 +88,7 @@ pub(super) fn prompt(brief: &Brief, built_in: &Content) -> Prompt {
     Prompt { system: SYSTEM, user: lines.join("\n"), schema, max_answer_tokens: MAX_ANSWER_TOKENS }
 }
 
-fn schema(built_in: &Content) -> Schema {
+fn schema(built_in: &Content, turn: usize) -> Schema {
     let name = || Schema::Text { hint: "one or two words", pattern: NAME_PATTERN };
     let own_move = vec![
         ("name", name()),
@@ -106,23 +110,24 @@ fn schema(built_in: &Content) -> Schema {
     fields.extend([
         ("biomes", Schema::List(Box::new(Schema::variants::<Biome>()), 1..=3)),
         ("talents", Schema::Object(talents.into())),
-        ("genes", genes_schema()),
+        ("genes", genes_schema(turn)),
     ]);
     Schema::Object(fields)
 }
 
-fn genes_schema() -> Schema {
+/// A small model takes the first choice of each list, so every turn starts them somewhere else.
+fn genes_schema(turn: usize) -> Schema {
     fn integer<T: Copy + Into<i32>>(range: RangeInclusive<T>) -> Schema {
         Schema::Integer((*range.start()).into()..=(*range.end()).into())
     }
     Schema::Object(vec![
-        ("body", Schema::variants::<BodyPlan>()),
-        ("limbs", Schema::variants::<Limbs>()),
-        ("crest", Schema::variants::<Crest>()),
-        ("tail", Schema::variants::<Tail>()),
-        ("wings", Schema::variants::<Wings>()),
-        ("eyes", Schema::variants::<Eyes>()),
-        ("markings", Schema::variants::<Markings>()),
+        ("body", Schema::variants::<BodyPlan>().rotated(turn)),
+        ("limbs", Schema::variants::<Limbs>().rotated(turn)),
+        ("crest", Schema::variants::<Crest>().rotated(turn)),
+        ("tail", Schema::variants::<Tail>().rotated(turn)),
+        ("wings", Schema::variants::<Wings>().rotated(turn)),
+        ("eyes", Schema::variants::<Eyes>().rotated(turn)),
+        ("markings", Schema::variants::<Markings>().rotated(turn)),
         ("eye_count", integer(Genes::EYE_COUNT)),
         ("size_pct", integer(Genes::PROPORTION_PCT)),
         ("girth_pct", integer(Genes::PROPORTION_PCT)),

@@ -118,7 +118,7 @@ impl Forge {
         let (mut complaint, mut outages) = (None, 0);
         for tries in 1..=Self::TRIES {
             let (theme, made) = (&self.theme, self.species());
-            let brief = Brief { theme, rarity, made, complaint: complaint.as_deref() };
+            let brief = Brief { theme, rarity, made, tries, complaint: complaint.as_deref() };
             let request = self.chat.request(&design::prompt(&brief, &self.built_in));
             let reply = self.chat.send::<Design>(request).await;
             self.tokens += reply.tokens;

@@ -142,3 +142,10 @@ fn a_file_that_is_not_a_pack_is_left_alone_and_costs_no_call() {
     assert_eq!(fs::read_to_string(smithy.path()).unwrap(), "fill = 16\n");
     assert!(smithy.mock.calls().is_empty());
 }
+
+#[test]
+fn a_model_that_always_picks_the_same_place_in_a_list_still_gives_new_outlines() {
+    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
+    smithy.forge(4).unwrap();
+    assert_eq!(smithy.names().len(), 4);
+}

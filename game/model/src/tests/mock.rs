@@ -37,10 +37,6 @@ impl Call {
         design["light_move"] = json!("Bump");
         design["medium_move"] = json!("Rake");
         design["heavy_move"] = json!("Rockfall");
-        let schema = &self.body["response_format"]["json_schema"]["schema"];
-        let bodies =
-            schema["properties"]["genes"]["properties"]["body"]["enum"].as_array().unwrap();
-        design["genes"]["body"] = bodies[self.number % bodies.len()].clone();
         design
     }
 }
