@@ -1,4 +1,4 @@
-//! Half an hour of bots that join and leave. `docs/hosting.md` has the command and its figures.
+//! Half an hour of bots that join and leave. `docs/performance.md` has the command and its figures.
 
 use std::collections::VecDeque;
 use std::fs;
