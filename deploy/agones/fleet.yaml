@@ -18,8 +18,8 @@ spec:
         failureThreshold: 3
       template:
         spec:
-          # SIGTERM lets a ten-minute round end, and then its results are saved.
-          terminationGracePeriodSeconds: 660
+          # SIGTERM lets the longest possible round end, and then its results are saved.
+          terminationGracePeriodSeconds: 3700
           securityContext:
             fsGroup: 7733
           containers:

@@ -38,6 +38,7 @@ fn a_ban_outlasts_a_restart_until_it_is_lifted() {
     admin(dir, "kick Wren").assert_fails(1, "several are called");
     admin(dir, &format!("ban {identity} --reason cheats"));
     first.wait_for_close("banned");
+    admin(dir, "ban Wren").assert_fails(1, "several are called");
     assert_eq!(admin(dir, "status --json").json()["players"], 2);
 
     drop(server);

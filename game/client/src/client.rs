@@ -340,7 +340,7 @@ impl ClientApp for Client {
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        self.outage.as_ref().map(Outage::next_wake).or_else(|| self.live()?.next_wake())
+        self.outage.as_ref().and_then(Outage::next_wake).or_else(|| self.live()?.next_wake())
     }
 }
 

@@ -69,10 +69,12 @@ impl Client {
 
     pub(crate) fn redial_if_due(&mut self, now: Duration) {
         let Some(outage) = &mut self.outage else { return };
+        // Once it is through, the client waits for the server's database like any other.
+        let Some(redial_at) = outage.redial_at else { return };
         if now >= outage.give_up_at {
             let reason = std::mem::take(&mut outage.reason);
             self.close(reason);
-        } else if outage.redial_at.is_some_and(|at| at <= now) {
+        } else if now >= redial_at {
             outage.redial_at = Some(now + REDIAL_PERIOD + 4 * self.round_trip);
             self.outbox.push_back(Outgoing::Redial);
         }
@@ -89,7 +91,7 @@ impl Client {
 }
 
 impl Outage {
-    pub fn next_wake(&self) -> Duration {
-        self.redial_at.map_or(self.give_up_at, |at| at.min(self.give_up_at))
+    pub fn next_wake(&self) -> Option<Duration> {
+        self.redial_at.map(|at| at.min(self.give_up_at))
     }
 }

@@ -31,9 +31,8 @@ impl Game {
     }
 
     pub fn drain(&mut self, now: Duration, limit: Option<Duration>) -> Duration {
-        let limit = limit.unwrap_or(self.drain_limit);
+        let limit = self.server.drain(now, limit.unwrap_or(self.drain_limit));
         tracing::info!(rooms = self.server.status().rooms, limit_s = limit.as_secs(), "draining");
-        self.server.drain(now, limit);
         limit
     }
 

@@ -9,7 +9,7 @@ use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_rules::Input;
 use gloam_rules::extraction::Round;
 use gloam_rules::robots::Event;
-use gloam_server::storage::MemoryStore;
+use gloam_server::storage::{MemoryStore, StoreError, StoreReply};
 use gloam_server::{Config, Server};
 
 use crate::hits::{Hit, HitLedger, Verdict};
@@ -24,6 +24,8 @@ const JOIN_LIMIT: Duration = Duration::from_secs(60);
 pub struct MemoryServer {
     pub server: Server,
     pub store: MemoryStore,
+    /// While set, the store answers every request with this.
+    pub store_error: Option<StoreError>,
     hits: HitLedger,
 }
 
@@ -33,7 +35,7 @@ impl MemoryServer {
     }
 
     pub fn with_store(server: Server, store: MemoryStore) -> Self {
-        Self { server, store, hits: HitLedger::default() }
+        Self { server, store, store_error: None, hits: HitLedger::default() }
     }
 
     /// Seats are taken to be those of one match, as they are in a test.
@@ -59,7 +61,11 @@ impl ServerApp for MemoryServer {
             self.note_hits(now);
         }
         while let Some(request) = self.server.poll_store() {
-            self.server.handle_store(now, self.store.serve(request));
+            let reply = match self.store_error.clone() {
+                Some(error) => StoreReply { id: request.id, result: Err(error) },
+                None => self.store.serve(request),
+            };
+            self.server.handle_store(now, reply);
         }
     }
 

@@ -104,17 +104,18 @@ impl Server {
     }
 
     /// Starts no more rounds, and gives those that are running `limit` to end. Then they are void.
-    /// A second call can only bring that moment nearer.
-    pub fn drain(&mut self, now: Duration, limit: Duration) {
+    /// A second call can only bring that moment nearer. Gives the time that is left.
+    pub fn drain(&mut self, now: Duration, limit: Duration) -> Duration {
         let deadline = now.saturating_add(limit);
-        if self.drain_deadline.is_some_and(|earlier| earlier <= deadline) {
-            return;
+        if let Some(earlier) = self.drain_deadline.filter(|&earlier| earlier <= deadline) {
+            return earlier.saturating_sub(now);
         }
         self.drain_deadline = Some(deadline);
         self.say(&format!("{DRAINING} Those in progress have {} s to end.", limit.as_secs()));
         for queue in std::mem::replace(&mut self.queues, Mode::ALL.map(Queue::new)) {
             queue.waiting().iter().for_each(|&owner| self.send_to_camp(now, owner));
         }
+        limit
     }
 
     pub fn is_draining(&self) -> bool {

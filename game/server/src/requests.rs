@@ -50,9 +50,16 @@ impl Server {
 
     pub(crate) fn retry_store(&mut self, now: Duration) {
         while let Some((_, owner)) = self.store_retries.pop_front_if(|(at, _)| *at <= now) {
-            let request =
-                self.account(owner).pending.as_ref().map(|pending| pending.request.clone());
-            self.store_requests.extend(request);
+            let account = self.account(owner);
+            // Only a save matters once its player has gone, so logins cannot pile up in an outage.
+            let is_gone = account.peer.is_none();
+            let is_save = |it: &Pending| matches!(it.request.query, Query::Save(_));
+            if let Some(abandoned) = account.pending.take_if(|it| is_gone && !is_save(it)) {
+                self.awaiting_store.remove(&abandoned.request.id);
+                self.run_jobs(now, owner);
+            } else if let Some(request) = account.pending.as_ref().map(|it| it.request.clone()) {
+                self.store_requests.push_back(request);
+            }
         }
     }
 

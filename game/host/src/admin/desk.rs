@@ -155,13 +155,12 @@ impl Desk {
         Ok(outcome)
     }
 
-    /// The identity of the player here with this name, or else of the one who has it saved.
+    /// The identity that has a character of this name, whether or not its player is here.
     fn owner_of(&self, typed: &str) -> Result<String> {
-        let here = self.players()?.into_iter().filter(|player| is_named(player, typed));
-        let mut owners = Vec::from_iter(here.map(|player| player.identity));
-        if let (true, Ok(name)) = (owners.is_empty(), Name::new(typed)) {
-            owners = self.in_database(async move |db| bans::owners(db, &name).await)?;
-        }
+        let owners = match Name::new(typed) {
+            Ok(name) => self.in_database(async move |db| bans::owners(db, &name).await)?,
+            Err(_) => Vec::new(),
+        };
         only(typed, owners)?.ok_or_else(|| {
             format!("no character is called {typed:?}; give a name, an identity or an IP address")
         })

@@ -86,6 +86,7 @@ fn a_drain_saves_the_runs_that_end_and_voids_the_rest() {
     let queued = add_at_home(&mut sim, Player::still("Latecomer"));
     let (now, profile) = (sim.net.now(), sim.client(SECOND).profile().cloned());
     sim.server().drain(now, secs(20));
+    assert_eq!(sim.server().drain(now, secs(600)), secs(20));
     sim.run(secs(1)).client(FIRST).leave_run();
     assert!(announcements(&mut sim, SECOND).contains("20 s"));
     assert!(!sim.run(secs(18)).server().is_drained());

@@ -6,6 +6,7 @@ use gloam_quic::Credentials;
 use gloam_rules::extraction::{Action, Temper};
 use gloam_rules::taming::{FightAction, MoveChoice, RunEnd, SpeciesId, Wild};
 use gloam_server::Server;
+use gloam_server::storage::StoreError;
 
 use super::*;
 use crate::MemoryServer;
@@ -130,4 +131,30 @@ fn a_client_waits_for_a_server_that_said_it_was_stopping() {
     assert_eq!(sim.run(secs(30)).client(FIRST).take_announcement().as_deref(), Some(STOPPING));
     restart(&mut sim);
     assert_eq!(sim.run(secs(5)).client(FIRST).stage(), &Stage::Camp);
+}
+
+fn break_database(sim: &mut Sim) {
+    sim.net.server_mut().store_error = Some(StoreError::Unavailable { cause: "down".into() });
+}
+
+#[test]
+fn a_client_that_is_back_outwaits_a_database_that_is_down() {
+    let mut sim = Sim::new(config(1));
+    sim.add(Player::manual(), link(LINK));
+    sim.run(secs(1)).client(FIRST).play_as("Wren");
+    break_database(sim.run(secs(1)));
+    cut_off(&mut sim, secs(15));
+    sim.run(secs(150)).net.server_mut().store_error = None;
+    let client = sim.run(secs(3)).client(FIRST);
+    assert_eq!((client.stage(), client.reconnects()), (&Stage::Camp, 1));
+}
+
+#[test]
+fn a_login_that_is_abandoned_while_the_database_is_down_is_forgotten() {
+    let mut sim = Sim::new(config(1));
+    break_database(&mut sim);
+    sim.add(Player::manual(), link(LINK));
+    assert!(sim.run(secs(3)).server().is_saving());
+    sim.net.drop_client(FIRST);
+    assert!(!sim.run(secs(15)).server().is_saving());
 }
