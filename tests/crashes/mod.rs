@@ -6,6 +6,7 @@ mod ledger;
 mod table;
 mod write_ahead_log;
 
+use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::thread;
@@ -20,13 +21,11 @@ use self::cluster::Cluster;
 use self::ledger::Ledger;
 use self::table::{QUICK, Table, create_characters, runs};
 use self::write_ahead_log::WriteAheadLog;
-use crate::harness::{Server, admin, gloamrun, run, serve};
+use crate::harness::{Server, admin, eventually, gloamrun, run, serve};
 use crate::party::Party;
 
 const KILLS: u32 = 100;
-/// Aiming at a commit is a race, so the test goes on past [`KILLS`] until it has this many hits.
-const KILLS_IN_MID_COMMIT: u32 = 5;
-const MAX_KILLS: u32 = 1000;
+const TORN_COMMITS: u32 = 20;
 
 fn runs_recorded(data_dir: &Path) -> u64 {
     gloam_host::admin::status(data_dir).unwrap().runs_recorded
@@ -39,21 +38,27 @@ fn audit(data_dir: &Path, ledgers: Vec<Ledger>, seed: u32) -> Table {
     table
 }
 
+fn limit_file_size(server: &Server, bytes: &str) {
+    let pid = server.process.child.id().to_string();
+    let limits = ["--pid", &pid, "--core=0:", &format!("--fsize={bytes}:")];
+    assert!(Command::new("prlimit").args(limits).status().unwrap().success());
+}
+
+/// Every other kill aims at a commit. How many hit depends on how slowly the disk flushes.
 #[test]
 fn killing_the_server_loses_nothing_confirmed_and_duplicates_nothing() {
     // On the build's disk, since the system's temporary folder may never flush at all.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let mut ledgers = create_characters(folder.path(), 2);
-    let (mut kills, mut in_mid_commit) = (0, 0);
-    while kills < KILLS || in_mid_commit < KILLS_IN_MID_COMMIT {
-        assert!(kills < MAX_KILLS, "only {in_mid_commit} of {kills} kills came in mid-commit");
-        let rng = &mut seeded(kills.into());
-        let mut table = audit(folder.path(), ledgers, kills);
+    let mut in_mid_commit = 0;
+    for kill in 0..KILLS {
+        let rng = &mut seeded(kill.into());
+        let mut table = audit(folder.path(), ledgers, kill);
         table.play(rng.random_range(0..3), rng);
 
         let log = WriteAheadLog::watch(folder.path());
         table.send_requests(rng);
-        if kills % 2 == 0 {
+        if kill % 2 == 0 {
             let deadline = Instant::now() + Duration::from_millis(50);
             while !log.is_in_mid_commit() && Instant::now() < deadline {
                 thread::yield_now();
@@ -62,13 +67,39 @@ fn killing_the_server_loses_nothing_confirmed_and_duplicates_nothing() {
             thread::sleep(Duration::from_micros(rng.random_range(0..10_000)));
         }
         ledgers = table.kill();
-        kills += 1;
         in_mid_commit += u32::from(log.is_in_mid_commit());
     }
 
     let runs = runs(&audit(folder.path(), ledgers, 0).ledgers);
-    println!("{kills} kills, {in_mid_commit} in mid-commit; {runs} runs recorded");
+    println!("{KILLS} kills, {in_mid_commit} in mid-commit; {runs} runs recorded");
     assert!(runs > 0);
+}
+
+/// The kernel ends a process that writes past its limit as abruptly as `kill -9`, at a chosen byte.
+#[cfg(target_os = "linux")]
+#[test]
+fn dying_in_mid_commit_loses_nothing_confirmed_and_duplicates_nothing() {
+    const SIGXFSZ: i32 = 25;
+    let folder = tempdir().unwrap();
+    let mut ledgers = create_characters(folder.path(), 2);
+    for death in 0..TORN_COMMITS {
+        let rng = &mut seeded(death.into());
+        let mut table = audit(folder.path(), ledgers, death);
+        table.play(3, rng);
+
+        let end = WriteAheadLog::watch(folder.path()).end();
+        let last_byte = end.offset_bytes + rng.random_range(1..4 * end.frame_bytes);
+        limit_file_size(&table.server, &last_byte.to_string());
+        eventually(|| {
+            table.send_requests(rng);
+            table.server.process.child.try_wait().unwrap().is_some()
+        });
+        assert_eq!(table.server.process.child.wait().unwrap().signal(), Some(SIGXFSZ));
+        let log = WriteAheadLog::watch(folder.path());
+        assert!(log.end().offset_bytes <= last_byte && last_byte <= log.length_bytes());
+        ledgers = table.kill();
+    }
+    assert!(runs(&audit(folder.path(), ledgers, 0).ledgers) > 0);
 }
 
 #[test]
@@ -153,23 +184,16 @@ fn with_a_full_disk_play_goes_on_and_results_wait() {
     let (plain, mut command) = (serve(folder.path(), QUICK), Command::new("env"));
     command.arg("--ignore-signal=XFSZ").arg(plain.get_program()).args(plain.get_args());
     let server = Server::spawn(command.arg("--listen=127.0.0.1:0"), Stdio::null());
-    let pid = server.process.child.id().to_string();
-    let limit = |bytes: &str| {
-        let mut prlimit = Command::new("prlimit");
-        assert!(
-            prlimit.args(["--pid", &pid, &format!("--fsize={bytes}:")]).status().unwrap().success()
-        );
-    };
     let mut onlooker = Party::log_in(&server, [100], "Ash");
     let mut table = Table::sit(server, ledgers);
     table.play(3, rng);
 
-    limit("0");
+    limit_file_size(&table.server, "0");
     assert_plays_on(&mut onlooker);
     table.play_into_outage(rng);
     admin(folder.path(), &format!("backup {}/b.db", folder.path().display()))
         .assert_fails(1, "backup");
-    limit("unlimited");
+    limit_file_size(&table.server, "unlimited");
     table.settle();
     audit(folder.path(), table.kill(), 0);
 }

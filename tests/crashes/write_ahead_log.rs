@@ -18,6 +18,13 @@ pub struct WriteAheadLog {
     log_at_first: Vec<u8>,
 }
 
+/// Where the finished commits end, and the next one begins.
+pub struct End {
+    pub offset_bytes: usize,
+    pub frame_bytes: usize,
+    salt: [u8; 8],
+}
+
 impl WriteAheadLog {
     pub fn watch(data_dir: &Path) -> Self {
         let log_path = data_dir.join("gloamrun.db-wal");
@@ -28,17 +35,25 @@ impl WriteAheadLog {
         }
     }
 
-    pub fn is_in_mid_commit(&self) -> bool {
+    pub fn length_bytes(&self) -> usize {
+        self.log.metadata().unwrap().len() as usize
+    }
+
+    pub fn end(&self) -> End {
         let mut index = [0; INDEX_HEADER_BYTES];
         self.index.read_exact_at(&mut index, 0).unwrap();
         let page_bytes = usize::from(u16::from_ne_bytes([index[14], index[15]]));
         let committed_frames = u32::from_ne_bytes(index[16..20].try_into().unwrap()) as usize;
-        let salt = &index[32..40];
+        let frame_bytes = FRAME_HEADER_BYTES + page_bytes;
+        let offset_bytes = LOG_HEADER_BYTES + committed_frames * frame_bytes;
+        End { offset_bytes, frame_bytes, salt: index[32..40].try_into().unwrap() }
+    }
 
-        let offset = LOG_HEADER_BYTES + committed_frames * (FRAME_HEADER_BYTES + page_bytes);
+    pub fn is_in_mid_commit(&self) -> bool {
+        let End { offset_bytes: offset, salt, .. } = self.end();
         let mut frame = [0; FRAME_HEADER_BYTES];
         self.log.read_exact_at(&mut frame, offset as u64).is_ok()
-            && frame[8..16] == *salt
+            && frame[8..16] == salt
             && self.log_at_first.get(offset..offset + FRAME_HEADER_BYTES) != Some(&frame)
     }
 }
