@@ -39,15 +39,29 @@ pub fn health_bar(painter: &Painter, rect: Rect, hp: u16, max_hp: u16) {
 
 /// Gold and essence, written leftward from `right`.
 pub fn purse(painter: &Painter, right: Pos2, purse: Purse) {
-    let pen = |colour| Pen::new(bold(17.0), colour).leftward();
-    let essence = pen(VIOLET).write(painter, right, format!("{} essence", purse.essence));
-    icons::at(painter, essence.left_center() - vec2(13.0, 0.0), 8.0).essence();
-    let gold = pen(AMBER).write(
-        painter,
-        essence.left_center() - vec2(40.0, 0.0),
-        format!("{} gold", purse.gold),
-    );
-    icons::at(painter, gold.left_center() - vec2(14.0, 0.0), 8.0).gold();
+    gold(painter, essence(painter, right, purse), purse);
+}
+
+/// Like [`purse`], but what there is none of is left out.
+pub fn earnings(painter: &Painter, right: Pos2, earned: Purse) {
+    let right = if earned.essence > 0 { essence(painter, right, earned) } else { right };
+    if earned.gold > 0 {
+        gold(painter, right, earned);
+    }
+}
+
+/// Returns where the gold beside it ends.
+fn essence(painter: &Painter, right: Pos2, purse: Purse) -> Pos2 {
+    let pen = Pen::new(bold(17.0), VIOLET).leftward();
+    let left = pen.write(painter, right, format!("{} essence", purse.essence)).left_center();
+    icons::at(painter, left - vec2(13.0, 0.0), 8.0).essence();
+    left - vec2(40.0, 0.0)
+}
+
+fn gold(painter: &Painter, right: Pos2, purse: Purse) {
+    let pen = Pen::new(bold(17.0), AMBER).leftward();
+    let left = pen.write(painter, right, format!("{} gold", purse.gold)).left_center();
+    icons::at(painter, left - vec2(14.0, 0.0), 8.0).gold();
 }
 
 /// A soft oval of light.

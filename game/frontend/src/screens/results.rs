@@ -192,5 +192,5 @@ fn heading(ui: &mut Ui, text: &str, colour: Color32) {
 fn purse_line(ui: &mut Ui, source: &str, purse: Purse) {
     let right = ui.max_rect().right() - 30.0;
     let label = ui.horizontal(|ui| ui.label(source)).inner;
-    pieces::purse(ui.painter(), egui::pos2(right, label.rect.center().y), purse);
+    pieces::earnings(ui.painter(), egui::pos2(right, label.rect.center().y), purse);
 }

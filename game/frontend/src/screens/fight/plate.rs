@@ -36,7 +36,7 @@ impl Stage<'_> {
 
         self.health(who, row(48.0, 12.0));
         match who {
-            Who::You => self.reserves_of_strength(row(67.0, 6.0), row(82.0, 4.0)),
+            Who::You => self.reserves_of_strength(row(66.0, 6.0), row(83.0, 4.0)),
             Who::Foe => self.provenance(species, row(74.0, 0.0)),
         }
         if let Some(status) = side.status.filter(|_| !side.gone) {
