@@ -1,5 +1,6 @@
 //! The gamepad in menus: it moves the focus, presses, goes back, and has shortcuts of its own.
 
+use egui::style::ScrollAnimation;
 use egui::{Context, Event, FocusDirection, Id, Key, Modifiers, Ui};
 use glam::Vec2;
 use gloam_engine::{Button, Device, Input, PadButton, Stick};
@@ -9,6 +10,7 @@ const FIRST_REPEAT_S: f32 = 0.4;
 const REPEAT_S: f32 = 0.11;
 /// How far along a direction the stick must be pushed. No diagonal counts as two.
 const LEAST_TILT: f32 = 0.72;
+const SCROLL_POINTS_PER_S: f32 = 600.0;
 
 const DIRECTIONS: [(PadButton, Vec2, Key, FocusDirection); 4] = [
     (PadButton::Up, Vec2::NEG_Y, Key::ArrowUp, FocusDirection::Up),
@@ -24,6 +26,8 @@ const AS_KEYS: [(PadButton, Key); 2] =
 struct Offered {
     is_in_use: bool,
     presses: Vec<PadButton>,
+    /// Of the right stick, from -1 (up) to 1.
+    scroll_tilt: f32,
 }
 
 fn offered<R>(context: &Context, read: impl FnOnce(&mut Offered) -> R) -> R {
@@ -44,7 +48,8 @@ impl MenuPad {
             _ => None,
         };
         let presses = input.pressed().iter().filter_map(of_pad).collect();
-        offered(context, |it| *it = Offered { is_in_use: input.device() == Device::Pad, presses });
+        let (is_in_use, scroll_tilt) = (input.device() == Device::Pad, input.stick(Stick::Right).y);
+        offered(context, |it| *it = Offered { is_in_use, presses, scroll_tilt });
 
         let step = self.step(input, now_s);
         if !is_menu_up {
@@ -97,6 +102,15 @@ pub fn pad_pressed(ui: &Ui, wanted: PadButton) -> bool {
             let place = it.presses.iter().position(|&button| button == wanted);
             place.map(|place| it.presses.remove(place)).is_some()
         })
+}
+
+/// Lets the right stick move the scroll area that `ui` lies in.
+pub fn scroll_by_pad(ui: &Ui) {
+    let tilt = offered(ui.ctx(), |it| it.scroll_tilt);
+    if tilt != 0.0 {
+        let points = tilt * SCROLL_POINTS_PER_S * ui.input(|input| input.stable_dt);
+        ui.scroll_with_delta_animation(egui::vec2(0.0, -points), ScrollAnimation::none());
+    }
 }
 
 /// The pad's button that acts as this key.

@@ -78,6 +78,14 @@ pub fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
 }
 
+/// Scrolls what holds no button, and so cannot follow the focus.
+pub fn scrolling_text(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
+    scrolling(ui, |ui| {
+        add(ui);
+        super::pad::scroll_by_pad(ui);
+    });
+}
+
 /// A line across, which fades toward its ends.
 pub fn rule(ui: &mut Ui) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 8.0));

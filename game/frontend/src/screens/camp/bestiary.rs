@@ -35,7 +35,7 @@ impl CampView<'_> {
                 }
             });
         });
-        scrolling(&mut pane, |ui| self.species_details(ui, &content[chosen]));
+        theme::scrolling_text(&mut pane, |ui| self.species_details(ui, &content[chosen]));
     }
 
     fn familiarity(&self, species: &Species) -> Option<Familiarity> {

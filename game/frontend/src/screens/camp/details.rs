@@ -3,7 +3,7 @@
 use egui::{Color32, Rect, RichText, Ui, Vec2, vec2};
 use gloam_rules::taming::{Monster, Species, Stats};
 
-use super::{CampView, scrolling};
+use super::CampView;
 use crate::screens::pieces;
 use crate::screens::portraits::Look;
 use crate::theme::{self, AMBER, MUTED, PARCHMENT, Pen, SKY, VIOLET, body, bold, display, icons};
@@ -15,7 +15,7 @@ impl CampView<'_> {
     pub(super) fn monster_details(&mut self, ui: &mut Ui, monster: &Monster) {
         let content = self.rules.content;
         let species = content.species_of(&monster.species);
-        scrolling(ui, |ui| {
+        theme::scrolling_text(ui, |ui| {
             self.species_header(ui, species, monster.name(content));
             let row = take_row(ui, 18.0);
             Pen::new(bold(15.0), PARCHMENT).write(
@@ -70,7 +70,9 @@ impl CampView<'_> {
     }
 
     pub(super) fn moves(&self, ui: &mut Ui, species: &Species) {
-        let has_room = ui.clip_rect().bottom() - ui.cursor().top() > DESCRIBED_MOVES_HEIGHT;
+        // From the top of the content, so that scrolling cannot change the layout.
+        let used_height = ui.cursor().top() - ui.max_rect().top();
+        let has_room = ui.clip_rect().height() - used_height > DESCRIBED_MOVES_HEIGHT;
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = if has_room { 2.0 } else { 4.0 };
             for known in species.moves.iter().map(|key| self.rules.content.move_of(key)) {

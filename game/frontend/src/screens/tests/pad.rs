@@ -148,6 +148,20 @@ fn the_d_pad_reaches_every_button_of_every_menu() {
 }
 
 #[test]
+fn the_right_stick_scrolls_a_monsters_details() {
+    let mut seat = seat();
+    seat.presenter.settings.text_scale_pct = 130;
+    let mut seat = seat.in_camp(healed);
+    let top = seat.settle().place_of("force ").y;
+    let mut push = |toward| {
+        seat.tilt(Stick::Right, toward).idle(30);
+        seat.tilt(Stick::Right, Vec2::ZERO).settle().place_of("force ").y
+    };
+    assert!(push(Vec2::Y) < top);
+    assert_eq!(push(Vec2::NEG_Y), top);
+}
+
+#[test]
 fn a_held_stick_repeats_in_a_menu_but_not_in_a_fight_that_it_ran_into() {
     let mut seat = seat().in_camp(healed);
     seat.tap(Select).tap(RightBumper).tilt(Stick::Left, Vec2::NEG_X).idle(2);
