@@ -36,6 +36,11 @@ const DECODERS: &[Decoder<str>] = &[
         run: |text| accepted(Settings::parse("gloamrun.toml".as_ref(), text)).is_some(),
         seeds: || texts(&[SETTINGS]),
     },
+    #[cfg(feature = "gui")]
+    Decoder {
+        run: |text| accepted(gloam_frontend::parse_settings(text)).is_some(),
+        seeds: || texts(&[include_str!("../../../game/frontend/src/settings/format-1.toml")]),
+    },
     Decoder {
         run: |body| accepted(ruling_in(body.as_bytes(), &QUESTION)).is_some(),
         seeds: || {

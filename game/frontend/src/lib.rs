@@ -28,6 +28,7 @@ use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 
 pub use self::creature::contact_sheet;
+pub use self::settings::parse_settings;
 use self::shell::Shell;
 pub use self::shell::{SoloServer, StartSolo};
 

@@ -57,11 +57,11 @@ fn read(path: &Path) -> Result<Settings, String> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Settings::default()),
         Err(error) => Err(error.to_string()),
         Ok(bytes) if bytes as u64 > MAX_BYTES => Err(format!("it is over {MAX_BYTES} bytes long")),
-        Ok(_) => parse(&text),
+        Ok(_) => parse_settings(&text),
     }
 }
 
-fn parse(text: &str) -> Result<Settings, String> {
+pub fn parse_settings(text: &str) -> Result<Settings, String> {
     let mut table: toml::Table = toml::from_str(text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
         format!("line {}: {}", 1 + before.filter(|&byte| byte == b'\n').count(), error.message())

@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::file::SettingsFile;
+pub use self::file::{SettingsFile, parse_settings};
 use crate::controls::Bindings;
 
 pub const VOLUME_PCT: RangeInclusive<u8> = 0..=100;
