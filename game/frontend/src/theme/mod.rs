@@ -26,7 +26,8 @@ pub(crate) use pad::{MenuPad, pad_is_in_use, pad_pressed};
 pub(crate) use panel::{Panel, centred_panel, dialog, gem, shaded, wide_dialog};
 pub(crate) use text_field::TextField;
 pub(crate) use widgets::{
-    Pen, bar, bar_fill, column_width, note, problem, region, rule, scrolling, scrolling_text, title,
+    Pen, bar, bar_fill, centred_lines, column_width, note, problem, region, rule, scrolling,
+    scrolling_text, title,
 };
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x0e, 0x0b, 0x1a);

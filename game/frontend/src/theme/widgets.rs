@@ -3,7 +3,7 @@
 use egui::emath::TSTransform;
 use egui::text::{LayoutJob, TextWrapping};
 use egui::{
-    Align2, Color32, FontId, Layout, Mesh, Painter, Pos2, Rect, RichText, ScrollArea, Shape,
+    Align, Align2, Color32, FontId, Layout, Mesh, Painter, Pos2, Rect, RichText, ScrollArea, Shape,
     StrokeKind, Ui, UiBuilder, Vec2, vec2,
 };
 
@@ -84,6 +84,11 @@ pub fn scrolling_text(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
         add(ui);
         super::pad::scroll_by_pad(ui);
     });
+}
+
+/// Text that wraps at `width`, with every line centred.
+pub fn centred_lines(text: impl ToString, font: FontId, colour: Color32, width: f32) -> LayoutJob {
+    LayoutJob { halign: Align::Center, ..LayoutJob::simple(text.to_string(), font, colour, width) }
 }
 
 /// A line across, which fades toward its ends.

@@ -1,7 +1,6 @@
 //! The questions that the camp asks before it acts.
 
-use egui::text::LayoutJob;
-use egui::{Align, Key, Rect, Ui, Vec2, vec2};
+use egui::{Key, Rect, Ui, Vec2, vec2};
 use gloam_protocol::Mode;
 use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, MonsterId};
@@ -139,13 +138,7 @@ impl CampView<'_> {
                     top + vec2(0.0, 176.0),
                     kit.name(),
                 );
-                let mut job = LayoutJob::simple(
-                    kit.description().to_owned(),
-                    body(15.0),
-                    MUTED,
-                    size.x - 20.0,
-                );
-                job.halign = Align::Center;
+                let job = theme::centred_lines(kit.description(), body(15.0), MUTED, size.x - 20.0);
                 painter.galley(top + vec2(0.0, 196.0), painter.layout_job(job), MUTED);
                 if card.pressed {
                     self.order = Some(Order::Raid(kit));

@@ -6,7 +6,6 @@ mod plate;
 mod playback;
 mod stage;
 
-use egui::text::LayoutJob;
 use egui::{Align, Event, Layout, Painter, Rect, RichText, Ui, Vec2, vec2};
 use gloam_client::Client;
 use gloam_rules::TICK_HZ;
@@ -179,8 +178,7 @@ fn log(ui: &mut Ui, playback: &Playback, rect: Rect) {
         let colour =
             if event.who == Who::You { PARCHMENT } else { DANGER.lerp_to_gamma(PARCHMENT, 0.6) };
         let colour = colour.gamma_multiply(if Some(event.turn) == newest_turn { 1.0 } else { 0.5 });
-        let mut job = LayoutJob::simple(event.to_string(), body(16.0), colour, rect.width());
-        job.halign = Align::Center;
+        let job = theme::centred_lines(event, body(16.0), colour, rect.width());
         let line = ui.painter().layout_job(job);
         if line.size().y > ui.available_height() {
             break;
