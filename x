@@ -33,6 +33,23 @@ install_packages() {
         apt-get install -y -qq --no-install-recommends "${missing[@]}"
 }
 
+# Debian's package would also start a Prometheus, so only this one program is taken out of it.
+fetch_promtool() {
+    local folder as_root=()
+    folder=$(realpath -m "${CARGO_TARGET_DIR:-target}/tools")
+    PATH=$PATH:$folder/usr/bin
+    if command -v promtool >/dev/null || ! command -v apt-get >/dev/null; then
+        return 0
+    fi
+    echo "Fetching promtool into $folder" >&2
+    ((EUID == 0)) || as_root=(sudo)
+    "${as_root[@]}" apt-get update -qq
+    mkdir -p "$folder"
+    (cd "$folder" && apt-get download -qq prometheus)
+    dpkg --fsys-tarfile "$folder"/prometheus_*.deb | tar -x -C "$folder" ./usr/bin/promtool
+    rm "$folder"/prometheus_*.deb
+}
+
 install_linters() {
     if ! cargo fmt --version >/dev/null 2>&1 || ! cargo clippy --version >/dev/null 2>&1; then
         echo "Installing Rust components: rustfmt clippy" >&2
@@ -115,6 +132,7 @@ play)
 test)
     install_packages "${BUILD_PACKAGES[@]}" "${WINDOW_PACKAGES[@]}" "${TEST_PACKAGES[@]}"
     install_linters
+    fetch_promtool
     cargo fmt --all --check
     # Clippy runs the compiler's type check too, here on tests and benchmarks as well.
     cargo clippy --locked --all-targets -- -D warnings

@@ -47,7 +47,7 @@ fn bots_play_whole_rounds_through_the_proxy() {
     let proxy = Listener::start(&mut gloamrun(&relay));
 
     let swarm = spawn(&mut bots(&proxy.socket, "--count 4 --lag rtt=40ms --seed 1"));
-    wait_until(folder.path(), |status| status.runs_recorded >= 4);
+    wait_until(folder.path(), |status| status.runs_recorded >= Some(4));
     let report = interrupt(swarm).json();
     assert_eq!([&report["clients"], &report["connected"], &report["disconnects"]], [4, 4, 0]);
     assert!(report["rtt_ms"]["p50"].as_f64().unwrap() >= 99.0, "{report}");
@@ -71,7 +71,11 @@ fn a_server_keeps_its_certificate_and_a_changed_one_is_refused() {
     let server = Server::start(first_dir.path(), &same_port);
     assert_eq!(server.address, first_address);
     visit(first_dir.path(), &mut remembering(&socket));
-    assert_eq!(admin::status(first_dir.path()).unwrap().characters, 1, "the bot kept its identity");
+    assert_eq!(
+        admin::status(first_dir.path()).unwrap().characters.unwrap(),
+        1,
+        "the bot kept its identity"
+    );
     drop(server);
 
     let server = Server::start(second_dir.path(), &same_port);

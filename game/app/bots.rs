@@ -31,6 +31,9 @@ pub struct BotsArgs {
     /// Stop after this long [default: at Ctrl-C]
     #[arg(long, value_name = "N", value_parser = within(1..=u32::MAX))]
     seconds: Option<u32>,
+    /// Have them join one by one over this many seconds
+    #[arg(long, value_name = "N", default_value_t = 0, value_parser = within(0..=86_400))]
+    ramp_seconds: u32,
     /// The mode to queue for
     #[arg(long, default_value_t)]
     mode: Mode,
@@ -73,6 +76,7 @@ impl BotsArgs {
             address: self.address,
             count: self.count as usize,
             length: self.seconds.map(|seconds| Duration::from_secs(seconds.into())),
+            spacing: Duration::from_secs(self.ramp_seconds.into()) / self.count,
             mode: self.mode,
             password: self.password,
             links: Links::new(

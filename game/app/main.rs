@@ -6,6 +6,7 @@ mod copy_database;
 mod forge;
 #[cfg(feature = "gui")]
 mod gallery;
+mod identity;
 mod logging;
 mod nettest;
 mod play;
@@ -45,6 +46,7 @@ enum Command {
     Query(query::QueryArgs),
     Admin(admin::AdminArgs),
     CopyDatabase(copy_database::CopyDatabaseArgs),
+    Identity(identity::IdentityArgs),
     Bots(bots::BotsArgs),
     Nettest(nettest::NettestArgs),
     Proxy(proxy::ProxyArgs),
@@ -66,6 +68,7 @@ fn main() -> ExitCode {
         Command::Query(query) => query.run(),
         Command::Admin(admin) => admin.run(),
         Command::CopyDatabase(copy) => copy.run(),
+        Command::Identity(identity) => identity.run(),
         Command::Bots(bots) => bots.run(),
         Command::Nettest(nettest) => nettest.run(),
         Command::Proxy(proxy) => proxy.run(),

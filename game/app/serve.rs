@@ -6,7 +6,7 @@ use anyhow::Result;
 use clap::Args;
 use clap::builder::BoolishValueParser;
 use gloam_host::settings::{
-    Fill, MapTiles, Motd, Password, PublicAddress, RoundSeconds, Seconds, Socket, Text,
+    Count, Fill, MapTiles, Motd, Password, PublicAddress, RoundSeconds, Seconds, Socket, Text,
 };
 use gloam_host::store::DatabaseUrl;
 use gloam_host::{Host, Settings, Signals};
@@ -68,6 +68,12 @@ pub struct ServeArgs {
     #[arg(long, env = "GLOAMRUN_DATABASE", value_name = "URL", hide_env_values = true)]
     #[arg(value_parser = Unquoted::<Text<DatabaseUrl>>::default())]
     database: Option<Text<DatabaseUrl>>,
+    /// Act as one with the servers of this name on the same PostgreSQL database
+    #[arg(long, env = "GLOAMRUN_FLEET", value_name = "NAME")]
+    fleet: Option<Text<Name>>,
+    /// How many may be here at once [default: as many as its core can carry]
+    #[arg(long, env = "GLOAMRUN_MAX_PLAYERS", value_name = "N")]
+    max_players: Option<Count>,
     /// Serve /metrics and /healthz over HTTP at this address
     #[arg(long, env = "GLOAMRUN_METRICS", value_name = "SOCKET")]
     metrics: Option<Text<Socket>>,
@@ -143,6 +149,8 @@ impl ServeArgs {
             map_tiles: self.map_tiles,
             countdown: self.countdown,
             fill: self.fill,
+            fleet: self.fleet,
+            max_players: self.max_players,
             duels: self.no_duels.map(|no_duels| !no_duels),
             packs: self.packs,
             record: self.record,

@@ -28,7 +28,7 @@ const KILLS: u32 = 100;
 const TORN_COMMITS: u32 = 20;
 
 fn runs_recorded(data_dir: &Path) -> u64 {
-    gloam_host::admin::status(data_dir).unwrap().runs_recorded
+    gloam_host::admin::status(data_dir).unwrap().runs_recorded.unwrap()
 }
 
 /// Starts a server on the folder's own database, and checks it against the ledgers.

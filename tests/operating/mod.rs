@@ -1,5 +1,7 @@
 //! What a host does to a running server: configures, watches, polices and stops it.
 
+mod community;
+mod fleet;
 mod policing;
 mod reloading;
 mod routines;

@@ -1,5 +1,5 @@
-//! The routines of `docs/hosting.md`, with the commands read from the page. Each is run twice in a
-//! row, with players connected.
+//! The routines of the hosts' pages, with the commands read from there. Each is run with players
+//! connected, and those that can be repeated are run twice.
 
 use std::fs;
 use std::path::PathBuf;
@@ -15,7 +15,11 @@ use crate::crashes::cluster::Cluster;
 use crate::harness::{Ended, Server, admin, gloamrun, run, serve, signal};
 use crate::puppets::Puppets;
 
-const PAGE: &str = include_str!("../../docs/hosting.md");
+const PAGE: &str = concat!(
+    include_str!("../../docs/hosting.md"),
+    include_str!("../../docs/fleet.md"),
+    include_str!("../../docs/community.md")
+);
 const UNIT: &str = include_str!("../../deploy/gloamrun.service");
 
 /// The lines of a block of commands under this heading.
@@ -135,6 +139,20 @@ fn trying_a_new_server() {
     for characters in [6, 10] {
         assert!(machine.follow(&lines).contains(&format!("characters     {characters}")));
     }
+}
+
+#[test]
+fn looking_after_a_community() {
+    let mut machine = Machine::new();
+    machine.players = Puppets::log_in(&machine.server, [3], "Robin");
+    machine.follow(&["admin character delete 2".to_owned(), "admin backup monday.db".to_owned()]);
+    let headings = ["Moderators", "One player, from a backup", "A player who has lost their key"];
+    let headings = headings.into_iter().chain(["A request for deletion", "Pruning"]);
+    let printed = String::from_iter(headings.map(|heading| machine.follow(&commands(heading, 0))));
+    assert!(
+        printed.contains("gave character 1") && machine.status()["characters"] == 1,
+        "{printed}"
+    );
 }
 
 #[test]
@@ -263,7 +281,7 @@ fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
 #[test]
 fn moving_to_postgres_and_restoring_there() {
     let (mut machine, cluster) = (Machine::new(), Cluster::new());
-    let (url, lines) = (cluster.url("postgres"), commands("Several servers", 0));
+    let (url, lines) = (cluster.url("postgres"), commands("The database", 0));
     let copy =
         lines.last().unwrap().replace("postgres://gloamrun:PASSWORD@localhost/gloamrun", &url);
     machine.shell("admin backup monday.db");

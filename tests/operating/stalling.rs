@@ -32,7 +32,7 @@ fn play_goes_on_while_the_log_is_not_read_and_dropped_lines_are_counted() {
         (metrics_socket(&mut server), Puppets::log_in(&server, [1], "Wren"));
     let dropped = || figure(&get(&metrics, "/metrics"), "dropped_log_lines_total");
     puppets.wait_for_all(|_| {
-        (0..50).for_each(|_| _ = channel::order(folder.path(), Order::Reload).unwrap());
+        (0..50).for_each(|_| _ = channel::order(folder.path(), Order::Reload, |_| ()).unwrap());
         dropped() > 0.0
     });
     puppets.enter_cave();
@@ -107,7 +107,7 @@ fn a_restore_that_dies_at_any_byte_leaves_a_whole_database() {
         restore.args(limits).arg(gloamrun("").get_program()).args(["admin", "--data-dir"]);
         let ended = run(restore.arg(dir).arg("restore").arg(&backup));
         server = Server::start(dir, QUICK);
-        characters = channel::status(dir).unwrap().characters;
+        characters = channel::status(dir).unwrap().characters.unwrap();
         assert_eq!(characters, if ended.status == Some(0) { 2 } else { 60 }, "{ended:#?}");
         deaths += 1;
     }

@@ -1,13 +1,16 @@
 //! Logs and metrics.
 
+use std::fs;
 use std::io::{self, Write};
 use std::net::TcpStream;
+use std::path::Path;
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::tempdir;
 
 use super::{QUICK, logged};
-use crate::harness::{Server, admin, eventually, serve};
+use crate::harness::{Ended, Server, admin, eventually, serve};
 use crate::puppets::Puppets;
 
 /// Where a server that was started with `--metrics` answers.
@@ -41,7 +44,7 @@ fn metrics_follow_the_game() {
     puppets.enter_cave();
     puppets.wait_for_all(|_| figure(&get(&socket, "/metrics"), "rooms") == 1.0);
     let page = get(&socket, "/metrics");
-    for name in ["players", "database_up", "refusals_total{cause=\"banned\"}"] {
+    for name in ["players", "joins_total", "database_up", "refusals_total{cause=\"banned\"}"] {
         assert_eq!(figure(&page, name), 1.0, "{name}");
     }
     for name in ["tick_seconds_sum", "round_trip_seconds_sum", "database_seconds_sum"] {
@@ -49,6 +52,38 @@ fn metrics_follow_the_game() {
     }
     assert!(figure(&page, "lost_packets_total") < figure(&page, "sent_packets_total"));
     assert!(figure(&page, "received_bytes_total").min(figure(&page, "sent_bytes_total")) > 1200.0);
+
+    puppets.first().leave_run();
+    puppets.wait_for_all(|_| {
+        figure(&get(&socket, "/metrics"), "finished_runs_total{mode=\"extraction\"}") == 1.0
+    });
+    admin(folder.path(), &format!("backup {}/backup.db", folder.path().display()));
+    assert!(figure(&get(&socket, "/metrics"), "last_backup_seconds") > 1e9);
+}
+
+#[test]
+fn the_alerts_pass_their_tests_and_they_and_the_dashboard_use_only_metrics_that_exist() {
+    let (folder, deploy) =
+        (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("deploy"));
+    let mut promtool = Command::new("promtool");
+    let tested =
+        promtool.args(["test", "rules"]).arg(deploy.join("prometheus/alerts.test.yaml")).output();
+    let tested = Ended::from(tested.expect("this test needs promtool, which `./x test` fetches"));
+    assert_eq!(tested.status, Some(0), "{}{}", tested.stdout, tested.stderr);
+
+    let mut server = Server::start(folder.path(), "--metrics 127.0.0.1:0");
+    let socket = metrics_socket(&mut server);
+    eventually(|| get(&socket, "/metrics").contains("queued{"));
+    let page = get(&socket, "/metrics");
+    let [alerts, dashboard] = ["prometheus/alerts.yaml", "grafana/gloamrun.json"]
+        .map(|it| fs::read_to_string(deploy.join(it)).unwrap());
+    assert!(serde_json::from_str::<Value>(&dashboard).unwrap()["panels"].is_array());
+    let words = [&alerts, &dashboard]
+        .into_iter()
+        .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+    for name in words.filter(|word| word.starts_with("gloamrun_") || word.starts_with("process_")) {
+        assert!([' ', '{'].iter().any(|end| page.contains(&format!("\n{name}{end}"))), "{name}");
+    }
 }
 
 #[test]

@@ -138,7 +138,9 @@ impl Session {
             }
             Outgoing::Datagram(bytes) => (datagram, bytes),
             Outgoing::Close { reason, .. } => return self.close(index, &reason),
-            Outgoing::Redial => return self.close(index, "it dialled again"),
+            Outgoing::Redial | Outgoing::DialElsewhere(_) => {
+                return self.close(index, "it dialled again");
+            }
         };
         if let Some((offset, mask)) = self.edits[kind].pop_front_if(|_| index == TAMPERED) {
             let offset = offset % bytes.len().max(1);

@@ -6,8 +6,8 @@ use std::time::Duration;
 
 use gloam_netcode::push_bounded;
 use gloam_protocol::{
-    ChatLine, Invitation, MAX_LISTED, MAX_PARTY, Online, PartyStatus, PlayerId, Presence, Records,
-    Utterance, plain_line,
+    ChatLine, Desk, Invitation, MAX_LISTED, MAX_ON_DESK, MAX_PARTY, Online, PartyStatus, PlayerId,
+    Presence, Records, Utterance, plain_line,
 };
 use gloam_rules::taming::{Likeness, Name};
 
@@ -37,6 +37,8 @@ pub struct Social {
     pub muted: Arc<BTreeMap<PlayerId, String>>,
     /// As they were when last asked for.
     pub records: Option<Arc<Records>>,
+    /// Only a moderator has one.
+    pub desk: Option<Arc<Desk>>,
     lines_heard: u64,
 }
 
@@ -59,6 +61,20 @@ impl Social {
             tag_look_alikes(party.members.iter_mut().map(|member| &mut member.presence));
             self.invitation.take_if(|invitation| invitation.code == party.code);
             party.into()
+        });
+    }
+
+    pub(crate) fn on_desk(&mut self, desk: Option<Desk>) {
+        self.desk = desk.map(|mut desk| {
+            desk.found.truncate(MAX_ON_DESK);
+            desk.reports.truncate(MAX_ON_DESK);
+            tag_look_alikes(desk.found.iter_mut());
+            for report in &mut desk.reports {
+                (report.name, report.by_name) =
+                    (tagged(&checked(&report.name), report.of), checked(&report.by_name));
+                report.lines = report.lines.iter().flat_map(|line| plain_line(line)).collect();
+            }
+            desk.into()
         });
     }
 

@@ -8,6 +8,7 @@ use gloam_protocol::{Camp, Mode, PackedContent, QueueStatus, Request, Roster};
 use gloam_rules::Tuning;
 use gloam_rules::taming::{CampAction, CharacterSummary, Content, Profile, Rules, RunReport};
 
+use crate::shared_maps::SharedMaps;
 use crate::social::{HeardLine, Social};
 
 /// Where the player is.
@@ -40,6 +41,7 @@ pub struct Welcome {
     pub content: Arc<Content>,
     pub packed_content: PackedContent,
     pub modes: Vec<Mode>,
+    pub maps: SharedMaps,
 }
 
 /// Read through a [`Client`](crate::Client) or a [`ClientFrame`](crate::ClientFrame). Every frame

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use egui::{Context, Event, Key, LayerId, Modifiers, Rect, Shape};
+use egui::{Context, Event, Key, LayerId, Modifiers, PointerButton, Pos2, Rect, Shape};
 use glam::UVec2;
 use gloam_client::{Client, ClientFrame, Run, Stage};
 use gloam_engine::{Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent};
@@ -48,7 +48,7 @@ pub struct ScreenDriver {
     pub window: Offscreen,
     /// All the text that the last frame painted, from back to front.
     pub texts: Vec<(String, Rect)>,
-    id: ClientId,
+    pub id: ClientId,
     store: MemoryStore,
 }
 
@@ -148,6 +148,25 @@ impl ScreenDriver {
     /// As the game's own controls see it, and not the menus.
     pub fn tap_key(&mut self, key: KeyCode) -> &mut Self {
         [true, false].into_iter().for_each(|is_down| self.input.set(key, is_down));
+        self.settle()
+    }
+
+    /// The middle of the frontmost text that begins with `label`.
+    pub fn find(&self, label: &str) -> Option<Pos2> {
+        self.texts.iter().rev().find(|(text, _)| text.starts_with(label)).map(|it| it.1.center())
+    }
+
+    pub fn click_if_shown(&mut self, label: &str) -> &mut Self {
+        self.find(label).into_iter().for_each(|place| _ = self.click_at(place));
+        self
+    }
+
+    pub fn click_at(&mut self, pos: Pos2) -> &mut Self {
+        self.frame(vec![Event::PointerMoved(pos)]);
+        for pressed in [true, false] {
+            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
+        }
         self.settle()
     }
 

@@ -46,7 +46,8 @@ impl EmbeddedHost {
     /// Listens everywhere, on the usual port if it is free, and announces itself on the LAN.
     pub fn for_friends(data_dir: &Path, settings: Settings) -> Result<Self, HostError> {
         let fill = MAX_SEATS.to_string().parse().ok();
-        let settings = Settings { lan: Some(true), fill, ..settings };
+        let settings =
+            Settings { lan: Some(true), idle_seconds: "0".parse().ok(), fill, ..settings };
         let open =
             |listen| Host::open(&Settings { listen, ..settings.clone() }, &data_dir.join(FOLDER));
         Self::run(match open(None) {

@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 
 use gloam_discovery::ServerStatus;
 use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
-use gloam_quic::Fingerprint;
+use gloam_quic::ServerAddress;
 use gloam_replay::HostRecorder;
 use gloam_rules::TICK_HZ;
-use gloam_server::{Bans, Config, Server};
+use gloam_server::{Config, Server};
 use prometheus_client::metrics::histogram::Histogram;
 
 use crate::store::Store;
@@ -44,16 +44,15 @@ impl HostedServer {
         self.server.is_saving() && !self.store.is_lost()
     }
 
-    /// Gives the server the bans, if the store has read them again.
+    /// Gives the server the bans, if they have changed.
     pub fn apply_bans(&mut self, now: Duration) {
-        let Some(stored) = self.store.take_bans() else { return };
-        let targets = || stored.iter().map(|ban| &ban.target);
-        let identities = targets().filter_map(|target| target.parse::<Fingerprint>().ok());
-        let bans = Bans {
-            identities: identities.map(|fingerprint| fingerprint.0).collect(),
-            addresses: targets().filter_map(|target| target.parse().ok()).collect(),
-        };
-        self.server.set_bans(now, bans);
+        if let Some(sanctions) = self.store.take_bans() {
+            self.server.set_sanctions(now, sanctions);
+        }
+    }
+
+    pub fn set_address(&mut self, address: &ServerAddress) {
+        self.server.set_address(address.to_string(), address.is_loopback());
     }
 
     pub fn drain(&mut self, now: Duration, limit: Option<Duration>) -> Duration {
@@ -113,7 +112,7 @@ impl ServerApp for HostedServer {
             name: config.name.clone(),
             motd: config.motd.clone(),
             players,
-            max_players: most_peers,
+            max_players: config.max_players.unwrap_or(most_peers),
             modes: config.modes.iter().map(ToString::to_string).collect(),
             password: config.password.is_some(),
             ..ServerStatus::of_this_release()

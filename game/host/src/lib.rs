@@ -1,6 +1,7 @@
 //! Runs the server for real: settings, socket, database, admin channel and metrics.
 
 pub mod admin;
+mod calendar;
 mod certificate;
 mod embedded;
 mod error;
@@ -9,6 +10,7 @@ mod http;
 mod loop_queue;
 mod metrics;
 mod outreach;
+mod process_metrics;
 mod reload;
 mod remote_call;
 mod serve;
@@ -16,6 +18,8 @@ pub mod settings;
 mod signals;
 pub mod stderr;
 pub mod store;
+mod target;
+mod workshop;
 
 pub use embedded::EmbeddedHost;
 pub use error::HostError;

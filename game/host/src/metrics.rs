@@ -1,20 +1,23 @@
 //! What the server's loop says of itself, for Prometheus and for health checks.
 
 use std::sync::Arc;
-use std::sync::atomic::Ordering;
+use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
 use gloam_quic::ServerStats;
-use gloam_server::Server;
+use gloam_server::{Mode, Server};
 use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::{Metric, Registry};
 
 /// A loop that has been silent for this long is stuck.
 const STALL: Duration = Duration::from_secs(10);
+
+type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
 
 /// A clone shares its figures with the original.
 #[derive(Clone)]
@@ -33,7 +36,15 @@ pub struct Metrics {
     voided_rooms: Counter,
     reports: Counter,
     dropped_log_lines: Counter,
-    refusals: Family<[(&'static str, &'static str); 1], Counter>,
+    pub load: Gauge<f64, AtomicU64>,
+    pending_saves: Gauge,
+    siblings: Gauge,
+    unlike_siblings: Gauge,
+    joins: Counter,
+    sent_on: Counter,
+    queued: Labelled<Gauge>,
+    finished_runs: Labelled<Counter>,
+    refusals: Labelled<Counter>,
     sampled_at: Arc<Mutex<Instant>>,
 }
 
@@ -44,7 +55,28 @@ impl Metrics {
         registry.register("tick_seconds", "Time of one tick of all rooms", tick_seconds.clone());
         let help = "Each player's round trip, sampled once a second";
         registry.register("round_trip_seconds", help, round_trip_seconds.clone());
+        let build = [
+            ("version", env!("CARGO_PKG_VERSION").to_owned()),
+            ("protocol", gloam_protocol::VERSION.to_string()),
+        ];
+        registry.register("build", "The release", Info::new(build.to_vec()));
         Self {
+            load: add(registry, "load", "Share of the time that the game's thread is at work"),
+            pending_saves: add(registry, "pending_saves", "Saves that wait for the database"),
+            siblings: add(registry, "siblings", "Other live servers of the fleet"),
+            unlike_siblings: add(
+                registry,
+                "unlike_siblings",
+                "Those with another release or other packs",
+            ),
+            joins: add(registry, "joins", "Players let in"),
+            sent_on: add(registry, "sent_on", "Players sent on to a sibling"),
+            queued: add(registry, "queued", "Players in a queue"),
+            finished_runs: add(
+                registry,
+                "finished_runs",
+                "Runs and matches with a result, one for each player",
+            ),
             tick_seconds,
             round_trip_seconds,
             certificate_expiry: add(registry, "certificate_expiry_seconds", "Unix time, or 0"),
@@ -65,12 +97,25 @@ impl Metrics {
     }
 
     /// To be called once a second.
-    pub fn sample(&self, server: &Server, transport: &ServerStats) {
+    pub fn sample(&self, now: Duration, server: &Server, transport: &ServerStats) {
         let (status, counters) = (server.status(), server.counters());
         self.players.set(status.players as i64);
         self.rooms.set(status.rooms as i64);
         self.connections.set(transport.connections as i64);
         self.draining.set(server.is_draining().into());
+        self.pending_saves.set(server.pending_saves() as i64);
+        let siblings = server.siblings(now);
+        self.siblings.set(siblings.len() as i64);
+        self.unlike_siblings
+            .set(siblings.iter().filter(|it| it.players.is_none() || it.has_other_packs).count()
+                as i64);
+        for mode in Mode::ALL {
+            let label = [("mode", mode.key())];
+            self.queued.get_or_create(&label).set(status.queued[mode as usize] as i64);
+            set(&self.finished_runs.get_or_create(&label), counters.finished[mode as usize]);
+        }
+        set(&self.joins, counters.joins);
+        set(&self.sent_on, counters.sent_on);
         set(&self.received_bytes, transport.received_bytes);
         set(&self.sent_bytes, transport.sent_bytes);
         set(&self.sent_packets, transport.sent_packets);

@@ -19,7 +19,8 @@ use crate::signals::SIGNAL_PERIOD;
 
 const CERTIFICATE_PERIOD: Duration = Duration::from_secs(1);
 /// Keys of the config that a running server cannot change.
-const FIXED_KEYS: [&str; 10] = [
+const FIXED_KEYS: [&str; 11] = [
+    "fleet",
     "listen",
     "lan",
     "open_port",
@@ -31,6 +32,17 @@ const FIXED_KEYS: [&str; 10] = [
     "record",
     "record_megabytes",
 ];
+
+pub fn log_packs(settings: &Settings, config: &Config) {
+    for pack in &settings.packs {
+        tracing::info!(file = %pack.display(), "loaded a pack");
+    }
+    tracing::info!(
+        packs = settings.packs.len(),
+        species = config.content.species.len(),
+        "content is ready"
+    );
+}
 
 /// What a server runs with now.
 pub struct Reloader {
@@ -84,6 +96,13 @@ impl Reloader {
         address
     }
 
+    /// `None` where Agones is to say it.
+    pub fn address_for_siblings(&self, settings: &Settings) -> Option<ServerAddress> {
+        let mut address = settings.address(self.socket);
+        address.fingerprint = Some(self.fingerprint);
+        (settings.agones_port.is_none() || settings.public_address.is_some()).then_some(address)
+    }
+
     pub fn certificate(&self) -> Option<Certificate> {
         self.certificate.as_ref().map(|shown| shown.certificate.clone())
     }
@@ -118,13 +137,17 @@ impl Reloader {
         fixed.retain(|key| FIXED_KEYS.contains(key));
 
         let (limits, drain_limit) = (settings.transport_limits(), settings.drain_limit());
-        let for_loop = config.clone();
+        let (for_loop, own_address) = (config.clone(), self.address_for_siblings(&settings));
         let applied = self.game.run(move |end, now| {
             end.set_limits(limits);
             end.set_certificate(certificate);
+            own_address.into_iter().for_each(|address| end.app.set_address(&address));
             end.app.reload(now, for_loop, drain_limit);
         });
         applied.map_err(HostError::Stuck)?;
+        if changed.contains(&"packs") {
+            log_packs(&settings, &config);
+        }
         (self.settings, self.config, self.certificate) = (settings, config, shown);
         Ok(self.report(&changed, &fixed, &overridden))
     }

@@ -11,11 +11,13 @@ use gloam_model::{ApiKey, Judge};
 use gloam_quic::udp::{ServerSocket, UdpServer};
 use gloam_quic::{CertificateFiles, Credentials, DEFAULT_PORT, ServerAddress, ServerEnd};
 use gloam_replay::{HostRecorder, ReplayFolder};
-use gloam_server::{Config, STOPPING, Server};
+use gloam_rules::taming::Name;
+use gloam_server::{Config, Membership, STOPPING, Server};
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 
 use crate::admin::Admin;
+use crate::calendar::now_s;
 use crate::certificate::ShownCertificate;
 use crate::error::HostError;
 use crate::hosted_server::{FAREWELL, HostedServer, round_length};
@@ -23,10 +25,13 @@ use crate::http::{Agones, Http};
 use crate::loop_queue::{self, LoopQueue};
 use crate::metrics::Metrics;
 use crate::outreach::Outreach;
-use crate::reload::Reloader;
-use crate::settings::{Settings, Within};
+use crate::process_metrics::ProcessMetrics;
+use crate::reload::{Reloader, log_packs};
+use crate::settings::{Settings, SettingsError, Text, Within};
 use crate::signals::{SIGNAL_PERIOD, Signals};
-use crate::store::{DatabaseUrl, Store};
+use crate::store::marks::Mark;
+use crate::store::{self, DatabaseUrl, Store};
+use crate::workshop;
 
 const SAMPLE_PERIOD: Duration = Duration::from_secs(1);
 /// How long a stopping server waits for the database to take the last results.
@@ -35,7 +40,7 @@ const SAVE_LIMIT: Duration = Duration::from_secs(15);
 /// A server that is ready for players: [`Host::open`], and then [`Host::run`].
 ///
 /// Each turn of the loop reads packets, ticks, sends, and then runs the calls that other threads
-/// have queued. The loop waits only for its socket: the database, the log, files and HTTP each have
+/// have queued. The loop waits only for its socket: the database, the log, files, caves and HTTP each have
 /// a thread.
 pub struct Host {
     _admin: Option<Admin>,
@@ -62,6 +67,11 @@ impl Host {
         data_dir: &Path,
         config: Config,
     ) -> Result<Self, HostError> {
+        if settings.fleet.is_some()
+            && !matches!(settings.database, Some(Text(DatabaseUrl::Postgres(_))))
+        {
+            return Err(SettingsError::FleetOnSqlite.into());
+        }
         let certificate = settings.certificate()?.map(|it| CertificateFiles::open(it.0, it.1));
         let certificate = certificate.transpose()?.map(ShownCertificate::new);
         let limit_mb = settings.record_megabytes.map(Within::get);
@@ -80,13 +90,16 @@ impl Host {
             true => Credentials::random(),
             false => {
                 tracing::info!(%database, "opened the database");
+                log_packs(settings, &config);
                 Credentials::server(data_dir)?.for_instance(data_dir, socket.address().port())?
             }
         };
 
-        let mut registry = Registry::with_prefix("gloamrun");
-        let metrics = Metrics::register(&mut registry);
-        store.register_metrics(&mut registry);
+        let mut all_metrics = Registry::default();
+        all_metrics.register_collector(Box::new(ProcessMetrics { started_unix_s: now_s() }));
+        let registry = all_metrics.sub_registry_with_prefix("gloamrun");
+        let metrics = Metrics::register(registry);
+        store.register_metrics(registry);
         let (loop_handle, calls) = loop_queue::channel(socket.waker());
         let reloader = Reloader {
             game: loop_handle.clone(),
@@ -99,32 +112,46 @@ impl Host {
             certificate,
         };
         let (address, certificate) = (reloader.address(), reloader.certificate());
+        let own_address = reloader.address_for_siblings(settings);
         let reloader = Arc::new(Mutex::new(reloader));
         let admin = (!config.solo).then(|| {
             let reloader = reloader.clone();
-            Admin::listen(data_dir, &store, loop_handle, move || reloader.lock().reload())
+            Admin::listen(data_dir, &store, loop_handle.clone(), move || reloader.lock().reload())
         });
 
         let (drain_limit, longest_round) = (settings.drain_limit(), round_length(&config));
         let recorder = replays.map(|folder| HostRecorder::start(folder, config.content.clone()));
         let recorder = recorder.transpose()?;
         let mut server = Server::new(Config { wants_stamps: recorder.is_some(), ..config });
+        server.set_workshop(workshop::start()?);
+        if let Some(Text(name)) = &settings.fleet {
+            server.join_fleet(enrol(&store, name, own_address.as_ref())?);
+        }
         if let Some(config) = &settings.judge {
             let judge = Judge::start(config, ApiKey::from_env()?)?;
-            judge.register(&mut registry);
+            judge.register(registry);
             server.set_judge(Box::new(judge));
         }
         let tick_seconds = metrics.tick_seconds.clone();
         let mut game =
             HostedServer { server, store, recorder, tick_seconds, drain_limit, longest_round };
         game.apply_bans(Duration::ZERO);
+        own_address.iter().for_each(|address| game.set_address(address));
         let mut end = ServerEnd::new(game, &credentials, settings.transport_limits(), None);
         end.set_certificate(certificate);
 
-        let agones = settings.agones_port.map(Agones::new).transpose().map_err(io::Error::other)?;
+        let mut agones =
+            settings.agones_port.map(Agones::new).transpose().map_err(io::Error::other)?;
+        if let Some(agones) = agones.as_mut().filter(|_| own_address.is_none()) {
+            let fingerprint = Some(credentials.fingerprint());
+            agones.on_address = Box::new(move |mut address| {
+                address.fingerprint = fingerprint;
+                loop_handle.post(move |end, _| end.app.set_address(&address));
+            });
+        }
         let metrics_socket = listener.as_ref().map(TcpListener::local_addr).transpose()?;
         let http = (listener.is_some() || agones.is_some())
-            .then(|| Http::start(listener, agones, registry, metrics.clone()));
+            .then(|| Http::start(listener, agones, all_metrics, metrics.clone()));
         Ok(Self {
             _admin: admin.and_then(|admin| tolerate(admin, data_dir)),
             calls,
@@ -160,13 +187,16 @@ impl Host {
             self.transport.turn(SIGNAL_PERIOD)?;
             let now = self.transport.now();
             self.calls.run(&mut self.transport.end, now);
+            let busy_share = self.transport.busy_share();
             let game = &mut self.transport.end.app;
+            game.server.set_load(busy_share);
+            game.apply_bans(now);
             if signals.drain.swap(false, Ordering::Relaxed) {
                 game.drain(now, None);
             }
             if game.server.is_drained() {
                 let waited = now - *drained_at.get_or_insert(now);
-                let has_told = waited >= FAREWELL || game.server.status().players == 0;
+                let has_told = waited >= FAREWELL || !game.server.has_connections();
                 if waited >= SAVE_LIMIT || (has_told && !game.is_saving()) {
                     break;
                 }
@@ -179,10 +209,10 @@ impl Host {
         self.stop()
     }
 
-    fn sample(&mut self, now: Duration) {
-        let end = &mut self.transport.end;
-        end.app.apply_bans(now);
-        self.metrics.sample(&end.app.server, &end.stats());
+    fn sample(&self, now: Duration) {
+        let end = &self.transport.end;
+        self.metrics.load.set(self.transport.busy_share().into());
+        self.metrics.sample(now, &end.app.server, &end.stats());
     }
 
     fn stop(mut self) -> Result<(), HostError> {
@@ -201,6 +231,23 @@ impl Host {
         }
         if self.transport.end.app.store.is_lost() { Err(HostError::DatabaseLost) } else { Ok(()) }
     }
+}
+
+fn enrol(
+    store: &Store,
+    name: &Name,
+    address: Option<&ServerAddress>,
+) -> Result<Membership, HostError> {
+    let number =
+        store.handle().transact(SAVE_LIMIT, async |db| Mark::ServersStarted.next(db).await);
+    let number = number.map_err(|error| {
+        HostError::Stuck(format!("cannot join the fleet: {}", store::cause_of(&error)))
+    })?;
+    tracing::info!(fleet = name.as_str(), number, "joined the fleet");
+    if address.is_some_and(ServerAddress::is_loopback) {
+        tracing::warn!("siblings can send only this machine's players here; set --public-address");
+    }
+    Ok(Membership { name: name.folded(), number: number.cast_unsigned() })
 }
 
 /// Some file systems cannot hold a socket, and that is no reason to turn players away.

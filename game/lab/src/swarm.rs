@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use gloam_client::SharedMaps;
 use gloam_netcode::link::Link;
 use gloam_protocol::Mode;
 use gloam_quic::udp::{ClientPool, DnsResolver};
@@ -28,6 +29,8 @@ pub struct Swarm {
     pub count: usize,
     /// Without it, the swarm plays until it is stopped.
     pub length: Option<Duration>,
+    /// Between one bot's first dial and the next one's.
+    pub spacing: Duration,
     pub mode: Mode,
     pub party: Option<PartyPlan>,
     pub password: Option<String>,
@@ -119,20 +122,27 @@ impl Swarm {
         recorder: Option<&Recorder>,
     ) -> io::Result<Vec<(usize, Tally, Player)>> {
         let (mut pool, mut meters) = (ClientPool::new()?, Vec::new());
-        for (index, dial) in dials {
-            let seed = self.seed.rotate_left(32) ^ index as u64;
-            let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
-            let mut bot = bot.with_password(self.password.clone()).in_party(self.party.clone());
-            recorder.into_iter().for_each(|it| bot.client.record_to(it.sink()));
-            pool.add(bot, Link::new(self.links.of(index), self.seed, index as u64), dial);
-            meters.push((index, Meter::default(), Tally::default()));
-        }
-
+        let (mut dials, maps) = (dials.peekable(), SharedMaps::default());
         let mut changes = self.links.changes.clone();
-        while !stop.load(Ordering::Relaxed)
-            && self.length.is_none_or(|length| pool.now() < length)
-            && !pool.clients().all(|end| end.app.close_reason().is_some())
-        {
+        loop {
+            while let Some((index, dial)) =
+                dials.next_if(|it| self.spacing * it.0 as u32 <= pool.now())
+            {
+                let seed = self.seed.rotate_left(32) ^ index as u64;
+                let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
+                let mut bot = bot.with_password(self.password.clone()).in_party(self.party.clone());
+                bot.client.share_maps(&maps);
+                recorder.into_iter().for_each(|it| bot.client.record_to(it.sink()));
+                pool.add(bot, Link::new(self.links.of(index), self.seed, index as u64), dial);
+                meters.push((index, Meter::default(), Tally::default()));
+            }
+            if stop.load(Ordering::Relaxed)
+                || self.length.is_some_and(|length| pool.now() >= length)
+                || (dials.peek().is_none()
+                    && pool.clients().all(|end| end.app.close_reason().is_some()))
+            {
+                break;
+            }
             let next_look = pool.now() + METER_PERIOD;
             while let Some(wait) = next_look.checked_sub(pool.now()) {
                 pool.turn(wait)?;

@@ -9,8 +9,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::modes::{Mode, ModeReply, ModeRequest, ModeSetup};
 use crate::{
-    ChatChannel, ChatLine, Invitation, Message, Online, PartyRequest, PartyStatus, PlayerId,
-    Records, SentContent, Utterance,
+    ChatChannel, ChatLine, Desk, Invitation, Message, ModeratorRequest, Online, PartyRequest,
+    PartyStatus, PlayerId, Records, SentContent, Ticket, Utterance,
 };
 
 /// What a server that stops tells its players.
@@ -46,8 +46,9 @@ pub enum Request {
     /// Watches the run of a member of the party.
     Follow(PlayerId),
     Say(ChatChannel, Utterance),
-    /// Puts a player's last lines in the host's log.
+    /// Puts a player's last lines before the moderators, and in the host's log.
     Report(PlayerId),
+    Moderate(ModeratorRequest),
     Records,
     /// Stops the round or lets it go on. Only a solo server heeds it.
     Pause(bool),
@@ -109,6 +110,11 @@ pub enum Reply {
     Online(Online),
     Chat(ChatLine),
     Records(Box<Records>),
+    /// `None` for one who is no longer a moderator.
+    Desk(Option<Desk>),
+    /// The player is to go to a sibling of this server, which heeds them no more. It may come in
+    /// place of the welcome.
+    SentOn(Ticket),
     /// The host records, and so needs [`Request::Stamps`] from now on.
     WantStamps,
     /// An encoded batch of the server's [`Stamps`](gloam_netcode::Stamps).

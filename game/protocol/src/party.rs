@@ -69,12 +69,23 @@ pub enum PartyRequest {
     Create,
     /// Makes the party if there is none, and leaves any other.
     Join(PartyCode),
+    /// The same, after a hand-over.
+    Rejoin(Reunion),
     /// Makes a party if the player has none.
     Invite(PlayerId),
     Remove(PlayerId),
     /// How many bots come along into the cave.
     SetBots(u8),
     Leave,
+}
+
+/// A party that forms again, and waits a moment for those who are still on their way.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Reunion {
+    pub code: PartyCode,
+    /// The first leads.
+    pub members: Vec<PlayerId>,
+    pub bots: u8,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -1,11 +1,14 @@
-//! The limits on what players say, and reports of it.
+//! The limits on what players say, and the last that each said.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_netcode::push_bounded;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{BadLine, ChatChannel, PlayerId, Rate, TokenBucket, Utterance, plain_line};
+
+use crate::access::AccessList;
 
 /// Lines, phrases and pings alike.
 const SPEAKING: Rate = Rate::new(8, Duration::from_secs(8));
@@ -38,6 +41,7 @@ pub(crate) struct Chat {
     /// Oldest first. Some may have come back.
     departed: VecDeque<Identity>,
     camp: TokenBucket,
+    pub muted: AccessList,
 }
 
 #[derive(Default)]
@@ -48,6 +52,8 @@ struct Talker {
     reporting: TokenBucket,
     /// Oldest first.
     last_lines: VecDeque<String>,
+    /// As they left.
+    name: String,
 }
 
 impl Chat {
@@ -87,24 +93,26 @@ impl Chat {
         }
     }
 
-    /// The only way that chat reaches the log, where it stands quoted and escaped.
-    pub fn report(
-        &mut self,
-        now: Duration,
-        by: Identity,
-        of: Identity,
-        name: &str,
-    ) -> Result<(), String> {
-        if !self.talkers.entry(by).or_default().reporting.take(REPORTING, now) {
-            return Err("You have made several reports already. Try again later.".to_owned());
-        }
-        let said = self.talkers.get(&of).into_iter().flat_map(|talker| &talker.last_lines);
-        let lines = Vec::from_iter(said.map(String::as_str)).join("\n");
-        tracing::warn!(identity = %of, name, %by, lines, "player reported");
-        Ok(())
+    pub fn check_voice(&self, player: Identity, address: IpAddr) -> Result<(), String> {
+        let muted = self.muted.find(player, address);
+        muted.map_or(Ok(()), |how_long| Err(format!("A moderator has muted you{how_long}.")))
     }
 
-    pub fn disconnect(&mut self, player: Identity) {
+    pub fn count_report(&mut self, now: Duration, by: Identity) -> Result<(), &'static str> {
+        let is_allowed = self.talkers.entry(by).or_default().reporting.take(REPORTING, now);
+        is_allowed.then_some(()).ok_or("You have made several reports already. Try again later.")
+    }
+
+    /// With the name that they had, if they have left.
+    pub fn last_lines(&self, player: Identity) -> Option<(String, Vec<String>)> {
+        let talker = self.talkers.get(&player)?;
+        Some((talker.name.clone(), talker.last_lines.clone().into()))
+    }
+
+    pub fn disconnect(&mut self, player: Identity, name: Option<&str>) {
+        if let Some(name) = name {
+            self.talkers.entry(player).or_default().name = name.to_owned();
+        }
         if self.talkers.contains_key(&player) {
             self.departed.retain(|&other| other != player);
             self.departed.push_back(player);
@@ -140,7 +148,7 @@ mod tests {
         let mut chat = Chat::default();
         let say_and_go = |chat: &mut Chat, player| {
             _ = chat.admit(NOW, player, ChatChannel::Room, Utterance::Text("x".into()), true);
-            chat.disconnect(player);
+            chat.disconnect(player, None);
         };
         say_and_go(&mut chat, ADA);
         (0..999).for_each(|_| say_and_go(&mut chat, Identity([0; 32])));

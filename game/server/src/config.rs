@@ -1,13 +1,17 @@
 //! What a host can set.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::Tick;
+use gloam_netcode::transport::Identity;
 use gloam_protocol::Mode;
 use gloam_rules::Tuning;
 use gloam_rules::robots::Arena;
-use gloam_rules::taming::{Content, Rules};
+use gloam_rules::taming::{Content, Likeness, Rules};
+
+use crate::access::AccessList;
 
 #[derive(Clone)]
 pub struct Config {
@@ -33,6 +37,17 @@ pub struct Config {
     /// How long the queue waits for more players, once it has `min_players`.
     pub countdown: Duration,
     pub min_players: u8,
+    /// How long a queue waits for `min_players`. Then bots make up the number.
+    pub queue_patience: Option<Duration>,
+    /// Moderators, and those who come back to a seat, are let in past it.
+    pub max_players: Option<usize>,
+    /// How long a player outside any room may ask for nothing.
+    pub idle_limit: Option<Duration>,
+    pub moderators: BTreeSet<Identity>,
+    /// If there is one, nobody else but moderators may join.
+    pub allowed: Option<AccessList>,
+    /// No new name may hold one.
+    pub forbidden_words: Vec<Likeness>,
     /// Bots fill each room to this many players.
     pub fill: u8,
     /// The server lives in the player's own process, so a run that it left unfinished is a
@@ -61,10 +76,24 @@ impl Config {
             seed,
             countdown: Duration::from_secs(5),
             min_players: 1,
+            queue_patience: Some(Duration::from_secs(60)),
+            max_players: None,
+            idle_limit: None,
+            moderators: BTreeSet::new(),
+            allowed: None,
+            forbidden_words: Vec::new(),
             fill: 0,
             solo: false,
             max_rooms: 256,
             first_tick: Tick(0),
+        }
+    }
+
+    pub fn check_name(&self, name: &str) -> Result<(), String> {
+        let likeness = Likeness::of(name).letters_only();
+        match self.forbidden_words.iter().any(|word| likeness.holds(word)) {
+            true => Err("That name holds a word that this server does not allow.".to_owned()),
+            false => Ok(()),
         }
     }
 

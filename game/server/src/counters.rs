@@ -1,5 +1,7 @@
 //! Totals since the server began, for its metrics.
 
+use gloam_protocol::Mode;
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Refusal {
     Banned,
@@ -13,10 +15,12 @@ pub(crate) enum Refusal {
     StillSaving,
     ChatRate,
     QueryRate,
+    NotAllowed,
+    NoPlace,
 }
 
 /// In the order of [`Refusal`]. They are metric labels, and so never change.
-const REFUSAL_KEYS: [&str; 11] = [
+const REFUSAL_KEYS: [&str; 13] = [
     "banned",
     "greeting",
     "password",
@@ -28,6 +32,8 @@ const REFUSAL_KEYS: [&str; 11] = [
     "still_saving",
     "chat_rate",
     "query_rate",
+    "not_allowed",
+    "no_place",
 ];
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -35,6 +41,10 @@ pub struct Counters {
     pub ticks: u64,
     pub rooms_voided: u64,
     pub reports: u64,
+    pub joins: u64,
+    pub sent_on: u64,
+    /// Runs and matches of one player each that had a result, by mode.
+    pub finished: [u64; Mode::ALL.len()],
     refusals: [u64; REFUSAL_KEYS.len()],
 }
 

@@ -1,27 +1,37 @@
-//! Connections, accounts, parties, chat, matchmaking and rooms, as a state machine.
+//! Connections, accounts, parties, chat, matchmaking, rooms and the fleet, as a state machine.
 //!
 //! [`Server`] takes bytes, store replies and the time, and gives back bytes and store requests.
 //! The dedicated server, solo play and the tests differ only in what carries those.
 
+mod access;
 mod accounts;
+mod bulletin;
+mod character_id;
 mod chat;
 mod config;
 mod connections;
 mod counters;
 mod entrant;
+mod fleet;
+mod idlers;
+mod load;
 mod lobby;
 mod matchmaker;
+mod moderation;
 mod rate_limiter;
 mod rooms;
 mod server;
 pub mod storage;
+mod store_client;
 mod tick_clock;
 mod vacancies;
 mod welcome;
 
+pub use access::{AccessList, Sanctions, Subject};
+pub use bulletin::{Bulletin, PlayerInfo, Posting, release};
 pub use config::Config;
-pub use connections::Bans;
 pub use counters::Counters;
+pub use fleet::{Membership, SiblingInfo};
 pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
-pub use rooms::RunningGames;
-pub use server::{Occupancy, PlayerInfo, Server};
+pub use rooms::{RunningGames, Workshop};
+pub use server::{Occupancy, Reach, Server};

@@ -7,10 +7,13 @@
 mod memory;
 
 use gloam_netcode::transport::Identity;
+use gloam_protocol::Measure;
 pub use gloam_protocol::{LEADERS, Leader, Record, Records};
 use gloam_rules::taming::{CharacterSummary, Name, Profile, RunEnd, RunReport};
 
 pub use self::memory::MemoryStore;
+use crate::bulletin::{PlayerInfo, Posting};
+pub use crate::character_id::CharacterId;
 
 /// The most characters that one identity may have.
 pub const MAX_CHARACTERS: usize = 32;
@@ -18,9 +21,6 @@ pub const MAX_CHARACTERS: usize = 32;
 /// Chosen by the server, and echoed in the reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RequestId(pub u64);
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CharacterId(pub u32);
 
 /// Random for each change, and the same in every retry of it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +45,23 @@ pub enum Query {
     Count,
     /// Gives [`Answer::Records`]. A leaderboard leaves out those who never played its mode.
     Records { character: CharacterId },
+    /// Gives [`Answer::Done`], once the act is on record and what it changes in the store is changed.
+    Act(Box<Act>),
+    /// Replaces the server's own posting, and gives [`Answer::Postings`]: those of its siblings.
+    Post { fleet: String, own: Box<Posting>, roll: Option<Vec<PlayerInfo>> },
+}
+
+/// What a moderator did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Act {
+    pub operation: OperationId,
+    pub by: Identity,
+    pub by_name: String,
+    pub target: Identity,
+    /// The one that they were playing, if the server still knew.
+    pub character: Option<(CharacterId, Name)>,
+    pub measure: Measure,
+    pub reason: String,
 }
 
 /// Stores `state` as revision `from_revision + 1`, if the stored one is `from_revision`.
@@ -148,6 +165,8 @@ pub enum Answer {
     Saved { revision: u32 },
     Totals(Totals),
     Records(Box<Records>),
+    Postings(Vec<Posting>),
+    Done,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -161,6 +180,8 @@ pub struct Totals {
 pub enum StoreError {
     #[error("You already have {MAX_CHARACTERS} characters here. Play one of those.")]
     TooManyCharacters,
+    #[error("That player has another character of that name.")]
+    NameTaken,
     /// Nothing was saved. Open the character again before another change.
     #[error("This character was changed somewhere else. Choose it again.")]
     Conflict,

@@ -33,6 +33,10 @@ impl Welcome {
         (revised.with_hash != self.with_hash).then_some(revised)
     }
 
+    pub fn content_hash(&self) -> ContentHash {
+        self.packed.hash()
+    }
+
     pub fn rules(&self) -> Rules<'_> {
         Rules::new(&self.tuning, &self.content)
     }

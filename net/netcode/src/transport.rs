@@ -7,6 +7,8 @@ use std::fmt;
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 /// The largest datagram that a game may send.
 pub const MAX_DATAGRAM_BYTES: usize = 1100;
 /// The largest message from a client. The transport refuses a longer one before it allocates.
@@ -19,7 +21,7 @@ pub const MAX_REPLY_BYTES: usize = 1024 * 1024;
 pub struct PeerId(pub u64);
 
 /// SHA-256 of the public key that the other end proved in the handshake.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct Identity(pub [u8; 32]);
 
 impl fmt::Display for Identity {
@@ -96,9 +98,11 @@ pub enum Outgoing {
         /// The other end hears [`CloseKind::Temporary`], and not [`CloseKind::Final`].
         may_return: bool,
     },
-    /// From a client: drops the connection, if there is one, without a word, and dials the same
-    /// server again. Later messages wait for the new connection.
+    /// From a client: drops the connection, if there is one, without a word, and dials the server
+    /// that it began with. Later messages wait for the new connection.
     Redial,
+    /// The same, for another server: `host:port#fingerprint`.
+    DialElsewhere(String),
 }
 
 /// The game's end of a connection to a server. It is also run while it has none.

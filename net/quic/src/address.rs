@@ -60,6 +60,12 @@ impl ServerAddress {
         self.port
     }
 
+    /// Whether only this machine can reach a server by it.
+    pub fn is_loopback(&self) -> bool {
+        self.host == "localhost"
+            || self.name().parse().is_ok_and(|it: SocketAddr| it.ip().is_loopback())
+    }
+
     /// `host:port`, the name under which a server is remembered.
     pub fn name(&self) -> String {
         format!("{}:{}", self.host, self.port)

@@ -172,7 +172,8 @@ impl Channel {
     /// Does what the game asks. Messages may be queued before the handshake ends.
     pub fn apply(&mut self, request: Outgoing) {
         match (request, &self.state) {
-            (_, State::Closing { .. } | State::Closed) | (Outgoing::Redial, _) => {}
+            (_, State::Closing { .. } | State::Closed)
+            | (Outgoing::Redial | Outgoing::DialElsewhere(_), _) => {}
             (Outgoing::Datagram(_), State::Handshaking { .. }) => {}
             (Outgoing::Datagram(datagram), State::Open) => {
                 self.coalescer.note_datagram();

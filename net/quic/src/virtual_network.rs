@@ -259,6 +259,12 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         self.host_mut(id).end.app.clock = clock;
     }
 
+    /// For a game that has come from another network, with the time that it had there.
+    pub fn set_clock(&mut self, id: ClientId, local_now: Duration) {
+        let clock = Clock { true_start: self.now, local_start: local_now, rate: 1.0 };
+        self.host_mut(id).end.app.clock = clock;
+    }
+
     pub fn run(&mut self, length: Duration) {
         let end = self.now + length;
         while self.step(end) {}

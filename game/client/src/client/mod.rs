@@ -10,7 +10,9 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing, PathState};
 use gloam_netcode::{FrameStatus, SnapshotStats, Stamps, Switches, Tick, View, push_bounded};
-use gloam_protocol::{Message, PackedContent, PartyCode, Reply, Synced, VERSION, hello};
+use gloam_protocol::{
+    Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION, hello,
+};
 use gloam_rules::{Angle, Input};
 
 use crate::MAX_UNCOLLECTED;
@@ -19,6 +21,7 @@ use crate::kept_content::KeptContent;
 use crate::modes::{AnyRound, DynRound, ListedMode, Viewer};
 use crate::reconnect::{Reconnector, Redial};
 use crate::request_queue::RequestQueue;
+use crate::shared_maps::SharedMaps;
 use crate::state::{ClientState, Stage};
 use crate::tape::Tape;
 
@@ -41,8 +44,11 @@ pub struct Client {
     round: Option<AnyRound>,
     password: Option<String>,
     /// Of the party that a lost connection was in, which a restarted server has forgotten.
-    party_to_rejoin: Option<PartyCode>,
+    party_to_rejoin: Option<PartyRequest>,
+    /// Of a hand-over, until the player is in camp on the other side.
+    purpose: Option<Purpose>,
     kept_content: KeptContent,
+    maps: SharedMaps,
     requests: RequestQueue,
     reconnector: Reconnector,
     /// When the player's movement last waited for the link.
@@ -74,6 +80,10 @@ impl Client {
     /// Has these from earlier visits, the last used first.
     pub fn with_kept_content(self, packed: Vec<PackedContent>) -> Self {
         Self { kept_content: KeptContent::new(packed), ..self }
+    }
+
+    pub fn share_maps(&mut self, maps: &SharedMaps) {
+        self.maps = maps.clone();
     }
 
     pub fn apply(&mut self, now: Duration, intents: Intents) {
@@ -226,8 +236,9 @@ impl Client {
     fn on_connected(&mut self) {
         self.reconnector.on_connected();
         if let Some(party) = self.state.social.party.take() {
-            self.party_to_rejoin = Some(party.code.clone());
+            self.party_to_rejoin.get_or_insert(PartyRequest::Join(party.code.clone()));
         }
+        self.state.social.desk = None;
         self.outbox.push_back(Outgoing::Message(hello(VERSION, &self.kept_content.hashes())));
     }
 
@@ -253,7 +264,7 @@ impl Client {
     }
 
     fn on_closed(&mut self, now: Duration, reason: &str, kind: CloseKind) {
-        if kind == CloseKind::Final || self.state.welcome.is_none() {
+        if kind == CloseKind::Final || (self.state.welcome.is_none() && !self.is_cut_off()) {
             return self.end(reason.to_owned());
         }
         if !self.is_cut_off() && kind != CloseKind::Lost {
@@ -320,7 +331,7 @@ impl ClientApp for Client {
     fn update(&mut self, now: Duration) {
         self.roll_tape(now);
         match self.reconnector.poll(now, self.path.round_trip) {
-            Some(Redial::Dial) => self.outbox.push_back(Outgoing::Redial),
+            Some(Redial::Dial(dial)) => self.outbox.push_back(dial),
             Some(Redial::GiveUp(reason)) => self.close(reason),
             None => {}
         }

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::Tick;
-use gloam_protocol::{Camp, PartyRequest, Reply, Request, Roster};
+use gloam_protocol::{
+    Camp, ModeratorRequest, PartyRequest, Purpose, Reply, Request, Roster, Ticket,
+};
 use gloam_rules::MAX_SEATS;
 use gloam_rules::taming::CharacterSummary;
 
@@ -24,8 +26,10 @@ impl Client {
             Reply::Welcome { tuning, content, modes, grace } => {
                 tuning.validate().map_err(|error| invalid("tuning", error))?;
                 let (content, packed_content) = self.kept_content.open(content)?;
-                self.state.welcome =
-                    Some(Welcome { tuning, content, packed_content, modes }.into());
+                self.state.welcome = Some(
+                    Welcome { tuning, content, packed_content, modes, maps: self.maps.clone() }
+                        .into(),
+                );
                 self.reconnector.on_welcome(grace);
             }
             Reply::Done => self.on_answer(),
@@ -41,13 +45,16 @@ impl Client {
             Reply::Announcement(text) => self.announce(text),
             Reply::Characters(characters) => self.on_characters(characters),
             Reply::Camp(camp) => self.on_camp(*camp),
-            Reply::Resuming(camp) => self.keep_camp(*camp),
+            Reply::Resuming(camp) => {
+                self.purpose = None;
+                self.keep_camp(*camp);
+            }
             Reply::Queued(status) => self.enter(Stage::Queue(status)),
             Reply::RoomBegins { start_tick, setup, roster, is_following } => {
                 let welcome = (self.state.welcome.as_ref())
                     .ok_or("The server began a round before its welcome.")?;
                 let entry = Entry { start: Tick(start_tick), is_following };
-                let round = AnyRound::begin(setup, entry, welcome, self.round.as_ref())?;
+                let round = AnyRound::begin(setup, entry, welcome)?;
                 self.enter(Stage::Loading);
                 (self.round, self.state.is_following) = (Some(round), is_following);
                 self.configure_round();
@@ -69,10 +76,19 @@ impl Client {
             Reply::Online(online) => self.state.social.on_online(online),
             Reply::Chat(line) => self.state.social.on_line(now, line),
             Reply::Records(records) => self.state.social.records = Some(records.into()),
+            Reply::Desk(desk) => self.state.social.on_desk(desk),
+            Reply::SentOn(ticket) => self.on_sent_on(now, ticket),
             Reply::WantStamps => self.host_wants_stamps = true,
             Reply::Stamps(encoded) => self.on_stamps(&encoded)?,
         }
         Ok(())
+    }
+
+    fn on_sent_on(&mut self, now: Duration, Ticket { address, party, purpose }: Ticket) {
+        self.reconnector.on_sent_on(now, address);
+        self.forget_requests();
+        self.party_to_rejoin = party.map(PartyRequest::Rejoin).or(self.party_to_rejoin.take());
+        self.purpose = purpose.or(self.purpose.take());
     }
 
     fn on_answer(&mut self) {
@@ -128,8 +144,15 @@ impl Client {
         };
         self.enter(stage);
         self.keep_camp(camp);
-        if let Some(code) = self.party_to_rejoin.take() {
-            self.send(Request::Party(PartyRequest::Join(code)));
+        if let Some(rejoin) = self.party_to_rejoin.take() {
+            self.send(Request::Party(rejoin));
+        }
+        match self.purpose.take() {
+            Some(Purpose::Queue(mode)) => self.send(Request::Queue(mode)),
+            Some(Purpose::Order(order)) => {
+                self.send(Request::Moderate(ModeratorRequest::Order(order)))
+            }
+            None => {}
         }
     }
 

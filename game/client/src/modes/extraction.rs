@@ -78,16 +78,9 @@ impl ClientMode for Run {
 
     fn begin(
         briefing: Briefing,
-        Welcome { tuning, content, .. }: &Welcome,
-        before: Option<&Self>,
+        Welcome { tuning, content, maps, .. }: &Welcome,
     ) -> Result<(Self, Extraction), String> {
-        let known = before
-            .filter(|run| {
-                run.briefing.terrain_seed == briefing.terrain_seed
-                    && run.briefing.zone == briefing.zone
-            })
-            .map(|run| run.map.clone());
-        let map = known.unwrap_or_else(|| Map::generate(briefing.terrain_seed, tuning).into());
+        let map = maps.get(briefing.terrain_seed, tuning);
         let game =
             Extraction { map: map.clone(), tuning: tuning.clone(), content: content.clone() };
         Ok((Self::new(map, briefing), game))

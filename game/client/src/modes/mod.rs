@@ -24,12 +24,8 @@ pub trait ClientMode: Clone + 'static {
     /// Something to show or sound once.
     type Event: Clone;
 
-    /// `before` is the round that a lost connection was in. An error is a reason to close.
-    fn begin(
-        setup: Self::Setup,
-        welcome: &Welcome,
-        before: Option<&Self>,
-    ) -> Result<(Self, Self::Game), String>;
+    /// An error is a reason to close.
+    fn begin(setup: Self::Setup, welcome: &Welcome) -> Result<(Self, Self::Game), String>;
 
     /// Gives the player's next stage, if the reply takes them out of the round.
     fn on_reply(&mut self, reply: Self::Reply, events: &mut Vec<Self::Event>) -> Option<Stage>;
@@ -75,12 +71,10 @@ macro_rules! modes {
                 setup: ModeSetup,
                 entry: Entry,
                 welcome: &Welcome,
-                before: Option<&Self>,
             ) -> Result<Self, String> {
                 Ok(match setup {
                     $(ModeSetup::$mode(setup) => {
-                        let before = before.and_then(<$client>::round);
-                        Self::$mode(ClientRound::begin(setup, entry, welcome, before)?.into())
+                        Self::$mode(ClientRound::begin(setup, entry, welcome)?.into())
                     })*
                 })
             }

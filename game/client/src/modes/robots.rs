@@ -124,11 +124,7 @@ impl ClientMode for Raid {
     type Scene = Scene;
     type Event = Impact;
 
-    fn begin(
-        setup: RoomSetup,
-        welcome: &Welcome,
-        _: Option<&Self>,
-    ) -> Result<(Self, Robots), String> {
+    fn begin(setup: RoomSetup, welcome: &Welcome) -> Result<(Self, Robots), String> {
         let arena = Arc::new(Arena::parse(&setup.arena).map_err(|error| invalid("arena", error))?);
         Ok((Self::new(arena.clone(), setup.seat), Robots { arena, tuning: welcome.tuning.clone() }))
     }

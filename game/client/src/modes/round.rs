@@ -49,13 +49,8 @@ pub struct RoundFrame<M: ClientMode> {
 }
 
 impl<M: ClientMode> ClientRound<M> {
-    pub(super) fn begin(
-        setup: M::Setup,
-        entry: Entry,
-        welcome: &Welcome,
-        before: Option<&Self>,
-    ) -> Result<Self, String> {
-        let (mode, game) = M::begin(setup, welcome, before.map(|round| &round.mode))?;
+    pub(super) fn begin(setup: M::Setup, entry: Entry, welcome: &Welcome) -> Result<Self, String> {
+        let (mode, game) = M::begin(setup, welcome)?;
         let (events, taped_events, path) = (Vec::new(), None, PathState::default());
         Ok(Self {
             mode,

@@ -71,6 +71,8 @@ pub fn view_of(
     match (client.stage(), shown) {
         (Stage::Saving | Stage::Results(_) | Stage::MatchOver(_), shown) => shown,
         (Stage::Round, Some(shown)) if shown.is_of(client) => Some(shown),
+        // After a reconnect, so that what was explored stays on the map.
+        (Stage::Loading, Some(shown)) if shown.is_of(client) && !client.is_replay() => Some(shown),
         _ => Some(match client.mode()? {
             Mode::Extraction => Box::new(ExtractionView::new(client)?),
             Mode::Robots => Box::new(RobotsView::new(client)?),

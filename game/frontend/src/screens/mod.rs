@@ -50,6 +50,7 @@ use modes::Loadout;
 use netgraph::{Knobs, NetGraph};
 use portraits::Portraits;
 pub use replays::playback::PlaybackControls;
+pub use settings::{IdentityPage, KeyErrand};
 use theme::MenuPad;
 use toast::ToastKind;
 
@@ -114,6 +115,7 @@ pub enum MenuCommand {
 /// The person at the window, in this frame.
 pub struct User<'a> {
     pub settings: &'a mut PlayerSettings,
+    pub identity: &'a mut IdentityPage,
     pub input: &'a InputState,
     pub controls: &'a LocalControls,
     /// Since the window opened.
@@ -344,14 +346,6 @@ impl Screens {
                 {
                     visit.pause = pause::Pause::Confirming;
                 }
-                return visit.pause.show(
-                    ui,
-                    client,
-                    requests,
-                    user.controls,
-                    &mut visit.settings,
-                    is_solo,
-                );
             }
             Stage::Round if client.is_replay() => {
                 visit.scoreboard.show(ui, client, requests, user);
@@ -369,14 +363,6 @@ impl Screens {
                 if let Some(hint) = hint.filter(|_| !fight.is_showing()) {
                     hint.show_in_cave(ui);
                 }
-                return visit.pause.show(
-                    ui,
-                    client,
-                    requests,
-                    user.controls,
-                    &mut visit.settings,
-                    is_solo,
-                );
             }
             Stage::Saving | Stage::Results(_) | Stage::MatchOver(_)
                 if user.now_s < visit.began_s + LAST_MOMENT_S => {}
@@ -390,6 +376,12 @@ impl Screens {
             }
             Stage::Closed(reason) => return waiting::failure(ui, "Not connected", &reason),
         }
-        None
+        let has_menu = match client.stage() {
+            Stage::Loading => true,
+            Stage::Round => !client.is_only_watching(),
+            _ => false,
+        };
+        let Visit { pause, settings, .. } = visit;
+        has_menu.then(|| pause.show(ui, client, requests, user.controls, settings, is_solo))?
     }
 }

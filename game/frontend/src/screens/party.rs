@@ -1,7 +1,7 @@
 //! A party, wherever it is shown: its members, an invitation, and following one of them.
 
 use egui::{Align, Align2, Area, Color32, Id, Key, Layout, Order, Ui, vec2};
-use gloam_client::{ClientFrame, Intents, Run, Stage};
+use gloam_client::{ClientFrame, Intents, Raid, Run, Stage};
 use gloam_engine::PadButton;
 use gloam_protocol::{Mode, PartyMember, PartyRequest, Request, RunSummary, Whereabouts};
 use gloam_rules::taming::RunEnd;
@@ -140,6 +140,7 @@ pub fn offer_invitation(ui: &Ui, client: &ClientFrame, intents: &mut Intents) ->
 
 pub fn following_banner(ui: &Ui, client: &ClientFrame, requests: &mut Vec<Request>) {
     let seat = client.round::<Run>().map(|run| run.briefing.seat);
+    let seat = seat.or(client.round::<Raid>().map(|raid| raid.seat));
     let Some(friend) = seat.and_then(|seat| client.roster().get(seat.index())?.as_ref()) else {
         return;
     };

@@ -1,6 +1,7 @@
 //! Joins the window to the network and the data folder.
 
 mod content_cache;
+mod key_errands;
 mod own_server;
 mod presenter;
 mod replays;
@@ -16,6 +17,7 @@ use gloam_discovery::Finder;
 use gloam_engine::{Audio, Display, Frame, Gpu, InputState, WindowApp};
 use gloam_replay::{Recorder, ReplayShelf};
 
+use self::key_errands::KeyErrands;
 pub use self::own_server::{OwnServer, StartServer};
 pub use self::presenter::Presenter;
 use self::replays::Replays;
@@ -42,6 +44,7 @@ pub struct Shell {
     /// A flag has asked for it, whatever the settings say.
     must_record: bool,
     settings_file: SettingsFile,
+    key_errands: KeyErrands,
     /// For the window's title.
     screen_name: &'static str,
     quitting: bool,
@@ -67,6 +70,7 @@ impl Shell {
             recent: ServerList::recent(&options.data_dir),
             favourites: ServerList::favourites(&options.data_dir),
             finder: None,
+            key_errands: KeyErrands::new(&options.data_dir, &mut presenter.identity),
             session: Session::new(options, recorder.ok()),
             presenter,
             client: None,
@@ -155,6 +159,7 @@ impl WindowApp for Shell {
             }
         };
         self.tend_recorder();
+        self.key_errands.tend(&mut self.presenter.identity);
         let is_welcomed = self.client.as_ref().is_some_and(|client| client.rules().is_some());
         if let Some(address) = self.session.server.as_ref().filter(|_| is_welcomed) {
             self.recent.note(address);

@@ -1,7 +1,7 @@
 //! All that the window shows and sounds, wherever its frames come from.
 
 use glam::Vec2;
-use gloam_client::{ClientFrame, Intents, frame_time};
+use gloam_client::{ClientFrame, Intents, Stage, frame_time};
 use gloam_engine::{Audio, Frame, Gpu, InputState, KeyCode};
 use gloam_rules::Biome;
 
@@ -9,7 +9,7 @@ use crate::art::sound::{Sounds, Soundscape, Volumes};
 use crate::controls::{CapturedInput, LocalControls};
 use crate::modes::{FrameContext, ModeView, Overlays, view_of};
 use crate::screens::theme;
-use crate::screens::{MenuCommand, MenuState, Screens, User};
+use crate::screens::{IdentityPage, MenuCommand, MenuState, Screens, User};
 use crate::settings::PlayerSettings;
 use crate::world::World;
 use crate::world::backdrop::Backdrop;
@@ -22,6 +22,7 @@ use crate::world::backdrop::Backdrop;
 pub struct Presenter {
     pub settings: PlayerSettings,
     pub screens: Screens,
+    pub(super) identity: IdentityPage,
 
     /// As the menus will find it.
     input: InputState,
@@ -45,6 +46,7 @@ impl Presenter {
         Self {
             settings,
             screens: Screens::default(),
+            identity: IdentityPage::default(),
             input: InputState::default(),
             controls: LocalControls::default(),
             captured: CapturedInput::default(),
@@ -87,7 +89,7 @@ impl Presenter {
         self.screens.listen_to(client).into_iter().for_each(|cue| self.sounds.play(cue));
         self.world.is_hurried = client.is_replay();
         self.round = view_of(client, self.round.take());
-        if let Some(round) = &mut self.round {
+        if let Some(round) = self.round.as_mut().filter(|_| *client.stage() != Stage::Loading) {
             let (controls, settings) = (&self.controls, &self.settings);
             let context = FrameContext { seconds, frame_seconds, controls, settings };
             round.update(client, &context, &mut self.sounds, &mut self.intents.requests);
@@ -112,11 +114,11 @@ impl Presenter {
 
     pub fn menus(&mut self, ui: &mut egui::Ui, state: MenuState<'_>) -> Option<MenuCommand> {
         let is_playing = matches!(state, MenuState::Playing { .. });
-        let Self { settings, input, controls, seconds, intents, .. } = self;
+        let Self { settings, identity, input, controls, seconds, intents, .. } = self;
         let command = self.screens.show(
             ui,
             state,
-            User { settings, input, controls, now_s: *seconds },
+            User { settings, identity, input, controls, now_s: *seconds },
             intents,
         );
         // A second pass of the same frame must not see its presses again.

@@ -17,6 +17,7 @@ use gloam_rules::taming::{
 use gloam_rules::units::secs;
 use gloam_rules::{TICK_HZ, Tuning};
 use gloam_server::Config;
+use gloam_server::Reach;
 
 use super::screen_driver::ScreenDriver;
 use super::viewer::BAKING_FRAMES;
@@ -66,7 +67,12 @@ pub fn tour(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     }
     party::with_a_friend(driver, on_screen);
     let (now, player) = (driver.net.now(), driver.net.server().players()[0].identity);
-    driver.net.server_mut().expel(now, player, "The server is closed for the night.");
+    driver.net.server_mut().expel(
+        now,
+        player,
+        "The server is closed for the night.",
+        Reach::ThisServer,
+    );
     on_screen(driver.wait_to_see("Not connected").settle(), "disconnected", "closed for the night");
 }
 
@@ -101,6 +107,7 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.press(Key::Num2), "settings-sound", "Ambience");
     on_screen(driver.press(Key::Num3), "settings-comfort", "Flashes");
     on_screen(driver.press(Key::Num4), "settings-controls", "Move up");
+    on_screen(driver.press(Key::Num5), "settings-identity", "another computer");
     driver.press(Key::Escape).recent_servers = None;
     on_screen(driver.settle().type_text(PASSWORD), "password", "has a password");
     on_screen(driver.press(Key::Enter), "naming", "Name your tamer");

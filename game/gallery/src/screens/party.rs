@@ -8,6 +8,7 @@ use gloam_frontend::HostedGame;
 use gloam_protocol::{ChatChannel, Mode, PartyRequest, Ping, PingMark, Request, Utterance};
 use gloam_quic::ClientId;
 use gloam_rules::Vec2;
+use gloam_server::Config;
 
 use super::{OnScreen, PASSWORD};
 use crate::screen_driver::ScreenDriver;
@@ -95,8 +96,31 @@ pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.wait_for(|stage| *stage == Stage::Round).idle(60).input.set(KeyCode::Tab, true);
     on_screen(driver.settle(), "party-scoreboard", "Captures");
     driver.input.set(KeyCode::Tab, false);
-    driver.net.close_client(friend, "goodbye");
-    driver.settle();
+    at_the_desk(driver, friend, on_screen);
+}
+
+/// It ends with the friend gone.
+fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {
+    let (now, players) = (driver.net.now(), driver.net.server().players());
+    let own = players.iter().filter(|it| it.name.as_deref() == Some("Wren")).map(|it| it.identity);
+    driver
+        .net
+        .server_mut()
+        .reload(now, Config { moderators: own.collect(), ..ScreenDriver::config() });
+    let pest = driver.net.client(friend).social().own_id;
+    driver.ask_as(
+        friend,
+        Request::Say(ChatChannel::Room, Utterance::Text("Buy gold, cheap!".into())),
+    );
+    pest.into_iter().for_each(|pest| _ = driver.ask_as(driver.id, Request::Report(pest)));
+    driver.tap_key(KeyCode::KeyT).settle().click_if_shown("Moderator’s desk · 1 report");
+    on_screen(driver.settle(), "moderator-desk", "Reported by Wren");
+    on_screen(
+        driver.click_if_shown("Moderate").settle().type_text("Advertising"),
+        "moderator-order",
+        "goes on record",
+    );
+    driver.click_if_shown("Kick").wait_to_see("on record: kick");
 }
 
 fn in_the_cave(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {

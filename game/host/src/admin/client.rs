@@ -1,15 +1,23 @@
 //! The admin channel, from the side of the command line.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind};
+use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde::de::DeserializeOwned;
+use serde_json::Value;
 use tempfile::NamedTempFile;
 
-use super::command::Command;
-use super::{Ban, FOLDER, Order, PlayerRow, StatusReport, receive, send, socket};
+use super::command::{Command, Response};
+use super::handler::export_of;
+use super::{
+    BanKind, BanRow, CharacterSheet, FOLDER, Line, MAX_COMMAND_BYTES, Order, PlayerRow,
+    StatusReport, receive, send, socket,
+};
+use crate::store::acts::ActRow;
+use crate::store::characters::CharacterRow;
+use crate::store::{RestoreError, read_backup};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 const BACKUP_TIMEOUT: Duration = Duration::from_secs(3600);
@@ -31,54 +39,135 @@ pub enum AdminError {
     Refused(String),
     #[error("{0} already exists and was left untouched; name a new file")]
     Exists(PathBuf),
-    #[error("cannot write the backup {0}: {1}")]
-    Backup(PathBuf, io::Error),
+    #[error("cannot write the {0} {1}: {2}")]
+    Write(&'static str, PathBuf, io::Error),
+    #[error("cannot read {0}: {1}")]
+    Read(PathBuf, String),
+    #[error(transparent)]
+    Backup(#[from] RestoreError),
 }
 
 pub fn status(data_dir: &Path) -> Result<StatusReport, AdminError> {
-    ask(data_dir, &Command::Status, TIMEOUT)
+    ask(data_dir, &Command::Status)
 }
 
-pub fn players(data_dir: &Path) -> Result<Vec<PlayerRow>, AdminError> {
-    ask(data_dir, &Command::Players, TIMEOUT)
+pub fn players(data_dir: &Path, in_fleet: bool) -> Result<Vec<PlayerRow>, AdminError> {
+    ask(data_dir, &Command::Players { in_fleet })
 }
 
-pub fn bans(data_dir: &Path) -> Result<Vec<Ban>, AdminError> {
-    ask(data_dir, &Command::Bans, TIMEOUT)
+pub fn bans(data_dir: &Path, kind: BanKind) -> Result<Vec<BanRow>, AdminError> {
+    ask(data_dir, &Command::Bans(kind))
 }
 
-/// Says what was done.
-pub fn order(data_dir: &Path, order: Order) -> Result<String, AdminError> {
-    ask(data_dir, &Command::Order(order), TIMEOUT)
+pub fn log(data_dir: &Path, count: u32) -> Result<Vec<ActRow>, AdminError> {
+    ask(data_dir, &Command::Log { count })
+}
+
+pub fn characters(data_dir: &Path) -> Result<Vec<CharacterRow>, AdminError> {
+    let mut all: Vec<CharacterRow> = Vec::new();
+    loop {
+        let first_id = all.last().map_or(i64::MIN, |last| last.id + 1);
+        match ask::<Vec<_>>(data_dir, &Command::Characters { first_id })? {
+            page if page.is_empty() => return Ok(all),
+            page => all.extend(page),
+        }
+    }
+}
+
+pub fn character(data_dir: &Path, character: Line) -> Result<CharacterSheet, AdminError> {
+    ask(data_dir, &Command::Show { character })
+}
+
+/// From a backup, it needs no server.
+pub fn export(
+    data_dir: &Path,
+    backup: Option<&Path>,
+    character: Line,
+    file: &Path,
+) -> Result<(), AdminError> {
+    write_new("export", file, |draft| {
+        let document: Value = match backup {
+            Some(backup) => read_backup(backup, async |db| export_of(db, &character.0).await)?
+                .map_err(AdminError::Refused)?,
+            None => ask(data_dir, &Command::Export { character })?,
+        };
+        Ok(draft.write_all(format!("{document:#}\n").as_bytes()))
+    })
+}
+
+pub fn import(data_dir: &Path, file: &Path, replaces: bool) -> Result<String, AdminError> {
+    let (mut text, most_bytes) = (String::new(), MAX_COMMAND_BYTES - 1024);
+    let unreadable = |cause: String| AdminError::Read(file.to_owned(), cause);
+    let read = File::open(file).and_then(|it| it.take(most_bytes).read_to_string(&mut text));
+    if read.map_err(|error| unreadable(error.to_string()))? as u64 == most_bytes {
+        return Err(unreadable("it is larger than 32 MiB".to_owned()));
+    }
+    let document = serde_json::from_str(text.trim_start_matches('\u{feff}'));
+    let document = document.map_err(|error| unreadable(format!("it is not JSON: {error}")))?;
+    order(data_dir, Order::Import { document, replaces }, |_| ())
+}
+
+/// Says what was done. `progress` is told the share of it that is.
+pub fn order(
+    data_dir: &Path,
+    order: Order,
+    progress: impl FnMut(f32),
+) -> Result<String, AdminError> {
+    ask_patiently(data_dir, &Command::Order(order), TIMEOUT, progress)
+}
+
+pub fn back_up(data_dir: &Path, file: &Path, progress: impl FnMut(f32)) -> Result<(), AdminError> {
+    write_new("backup", file, |draft| {
+        let name: String = ask_patiently(data_dir, &Command::Backup, BACKUP_TIMEOUT, progress)?;
+        let made = data_dir.join(FOLDER).join(name);
+        let copied = File::open(&made).and_then(|mut made| io::copy(&mut made, draft));
+        // Otherwise the server removes it when it next starts.
+        let _ = fs::remove_file(made);
+        Ok(copied.map(drop))
+    })?;
+    // The backup is good even if the database can no longer note that.
+    let _ = ask::<()>(data_dir, &Command::BackedUp);
+    Ok(())
 }
 
 /// Writes `file` whole or not at all. The caller writes it, since a hardened server can write
 /// only in its own folder.
-pub fn back_up(data_dir: &Path, file: &Path) -> Result<(), AdminError> {
+fn write_new(
+    what: &'static str,
+    file: &Path,
+    fill: impl FnOnce(&mut File) -> Result<io::Result<()>, AdminError>,
+) -> Result<(), AdminError> {
     if file.exists() {
         return Err(AdminError::Exists(file.to_owned()));
     }
-    let cannot_write = |error| AdminError::Backup(file.to_owned(), error);
+    let cannot_write = |error| AdminError::Write(what, file.to_owned(), error);
     let mut draft = NamedTempFile::new_in(file.parent().unwrap_or(file)).map_err(cannot_write)?;
-    let name: String = ask(data_dir, &Command::Backup, BACKUP_TIMEOUT)?;
-    let made = data_dir.join(FOLDER).join(name);
-    let copied = File::open(&made).and_then(|mut made| io::copy(&mut made, &mut draft));
-    // Otherwise the server removes it when it next starts.
-    let _ = fs::remove_file(made);
-    copied.and_then(|_| draft.as_file().sync_all()).map_err(cannot_write)?;
+    fill(draft.as_file_mut())?.and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
     draft.persist_noclobber(file).map_err(|failure| cannot_write(failure.error))?;
     gloam_quic::sync_folder_of(file).map_err(cannot_write)
 }
 
-fn ask<T: DeserializeOwned>(
+fn ask<T: DeserializeOwned>(data_dir: &Path, command: &Command) -> Result<T, AdminError> {
+    ask_patiently(data_dir, command, TIMEOUT, |_| ())
+}
+
+fn ask_patiently<T: DeserializeOwned>(
     data_dir: &Path,
     command: &Command,
     timeout: Duration,
+    mut progress: impl FnMut(f32),
 ) -> Result<T, AdminError> {
-    let exchange = || {
+    let mut exchange = || -> io::Result<_> {
         let mut stream = socket::connect(data_dir, timeout)?;
         send(&mut stream, command)?;
-        receive::<Result<T, String>>(stream, MAX_REPLY_BYTES)
+        let mut stream = BufReader::new(stream);
+        loop {
+            match receive(&mut stream, MAX_REPLY_BYTES)? {
+                Response::Progress(share) => progress(share.clamp(0.0, 1.0)),
+                Response::Ok(value) => return Ok(Ok(value)),
+                Response::Err(refusal) => return Ok(Err(refusal)),
+            }
+        }
     };
     let folder = data_dir.to_owned();
     let reply = exchange().map_err(|error| match error.kind() {

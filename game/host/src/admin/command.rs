@@ -1,35 +1,73 @@
 //! What passes over the admin channel.
 
-use std::fmt;
-use std::net::IpAddr;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use super::name_lookup::unmasked;
+use crate::calendar::Span;
+use crate::store::bans::BanKind;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Command {
     Status,
-    Players,
-    Bans,
+    Players {
+        in_fleet: bool,
+    },
+    Bans(BanKind),
+    Log {
+        count: u32,
+    },
+    /// Gives a page, which is empty after the last.
+    Characters {
+        first_id: i64,
+    },
+    Show {
+        character: Line,
+    },
+    Export {
+        character: Line,
+    },
     /// Gives the name of a file in the admin folder, which the caller takes away.
     Backup,
+    /// The caller has it safe.
+    BackedUp,
     /// Gives a sentence that says what was done.
     Order(Order),
 }
 
-/// A target is a character's name, an identity or an IP address.
+/// A target is a character's name, an identity, an IP address or a network. A character is an id or
+/// a name.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    Kick { target: Line, reason: Option<Line> },
-    Ban { target: Line, reason: Option<Line> },
-    Unban { target: Line },
-    Say { text: Line },
+    Kick { target: Line, reason: Option<Line>, in_fleet: bool },
+    Ban { kind: BanKind, target: Line, reason: Option<Line>, length: Option<Span> },
+    Unban { kind: BanKind, target: Line, reason: Option<Line> },
+    Say { text: Line, in_fleet: bool },
     Drain { seconds: Option<u32> },
     Reload,
+    Import { document: serde_json::Value, replaces: bool },
+    Change { character: Line, change: CharacterChange, reason: Option<Line> },
+    Prune { runs: Option<Span>, characters: Option<Span>, only_counts: bool },
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum CharacterChange {
+    Rename(gloam_rules::taming::Name),
+    /// To this identity, or to that of the character with this name.
+    Transfer(Line),
+    Delete,
+}
+
+/// Any number of the first kind, and then one of the others.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Response<T> {
+    /// The share that is done.
+    Progress(f32),
+    Ok(T),
+    Err(String),
 }
 
 /// A short line of plain text.
@@ -39,6 +77,10 @@ pub struct Line(pub(super) String);
 
 impl Line {
     const MAX_CHARS: usize = 200;
+
+    pub(super) fn or_empty(line: Option<Self>) -> String {
+        line.map(|line| line.0).unwrap_or_default()
+    }
 }
 
 impl FromStr for Line {
@@ -61,46 +103,5 @@ impl TryFrom<String> for Line {
 
     fn try_from(typed: String) -> Result<Self, String> {
         typed.parse()
-    }
-}
-
-/// Scripts read these fields from `admin status --json`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct StatusReport {
-    pub players: usize,
-    pub rooms: usize,
-    pub characters: u64,
-    pub monsters: u64,
-    pub runs_recorded: u64,
-}
-
-impl fmt::Display for StatusReport {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        writeln!(f, "players        {}", self.players)?;
-        writeln!(f, "rooms          {}", self.rooms)?;
-        writeln!(f, "characters     {}", self.characters)?;
-        writeln!(f, "monsters       {}", self.monsters)?;
-        write!(f, "runs recorded  {}", self.runs_recorded)
-    }
-}
-
-/// Scripts read these fields from `admin players --json`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct PlayerRow {
-    pub identity: String,
-    pub address: IpAddr,
-    pub place: String,
-    pub rtt_ms: u64,
-    pub name: Option<String>,
-    pub room: Option<u64>,
-    pub team: Option<String>,
-    pub party: Option<String>,
-}
-
-impl fmt::Display for PlayerRow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { identity, address, place, rtt_ms, name, .. } = self;
-        let name = unmasked(name.as_deref().unwrap_or_default());
-        write!(f, "{identity}  {address:15}  {place:10}  {rtt_ms:4} ms  {name}")
     }
 }

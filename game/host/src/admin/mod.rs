@@ -1,11 +1,12 @@
 //! `gloamrun admin`: commands to a running server, over a socket that only its user can open.
 //!
-//! A connection carries one command and one reply, each a line of JSON.
+//! A connection carries one command and its responses, each a line of JSON.
 
 mod client;
 mod command;
 mod handler;
 mod name_lookup;
+mod reports;
 #[cfg_attr(unix, path = "unix.rs")]
 #[cfg_attr(not(unix), path = "unsupported.rs")]
 mod socket;
@@ -18,16 +19,22 @@ use std::time::Duration;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-pub use self::client::{AdminError, back_up, bans, order, players, status};
-pub use self::command::{Line, Order, PlayerRow, StatusReport};
+pub use self::client::{
+    AdminError, back_up, bans, character, characters, export, import, log, order, players, status,
+};
+use self::command::Response;
+pub use self::command::{CharacterChange, Line, Order};
 use self::handler::CommandHandler;
+pub use self::reports::{BanRow, CharacterSheet, PlayerRow, StatusReport};
+pub use crate::calendar::Span;
 use crate::loop_queue::LoopHandle;
 use crate::store::Store;
-pub use crate::store::bans::Ban;
+pub use crate::store::bans::BanKind;
 
 /// In the data folder. It holds the socket, and a backup on its way to the caller.
 const FOLDER: &str = "admin";
-const MAX_COMMAND_BYTES: u64 = 4096;
+/// An import of a character with 200,000 runs fits.
+const MAX_COMMAND_BYTES: u64 = 32 * 1024 * 1024;
 /// How long the server waits for a command, and then for its turn at the database.
 const SERVER_TIMEOUT: Duration = Duration::from_secs(10);
 
@@ -48,12 +55,17 @@ impl Admin {
         let handler = CommandHandler { game, reload, store: store.handle(), folder };
         handler.remove_stale_backups();
         let listener = socket::Listener::spawn(data_dir, SERVER_TIMEOUT, move |mut stream| {
-            let reply = match receive(&mut stream, MAX_COMMAND_BYTES) {
-                // The blank cannot be sent to a caller who has given up, and been told of a failure.
-                Ok(command) => stream.write_all(b" ").map(|()| handler.answer(command))?,
+            let reply = match receive(&mut BufReader::new(&mut stream), MAX_COMMAND_BYTES) {
+                Ok(command) => {
+                    // This cannot be sent to a caller who has given up, and been told of a failure.
+                    send(&mut stream, &Response::<()>::Progress(0.0))?;
+                    handler.answer(command, |share| {
+                        _ = send(&mut stream, &Response::<()>::Progress(share))
+                    })
+                }
                 Err(error) => Err(format!("the server did not understand the command ({error})")),
             };
-            send(stream, &reply)
+            send(stream, &reply.map_or_else(Response::Err, Response::Ok))
         })?;
         Ok(Self { _listener: listener })
     }
@@ -64,8 +76,8 @@ fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
     stream.write_all(line.as_bytes())
 }
 
-fn receive<T: DeserializeOwned>(stream: impl Read, max_bytes: u64) -> io::Result<T> {
+fn receive<T: DeserializeOwned>(stream: &mut impl BufRead, max_bytes: u64) -> io::Result<T> {
     let mut line = String::new();
-    BufReader::new(stream.take(max_bytes)).read_line(&mut line)?;
+    stream.take(max_bytes).read_line(&mut line)?;
     Ok(serde_json::from_str(&line)?)
 }

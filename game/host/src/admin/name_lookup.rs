@@ -5,6 +5,8 @@ use std::collections::BTreeMap;
 
 use gloam_rules::taming::{Likeness, Name};
 
+use crate::store::characters::CharacterRow;
+
 const MAX_LISTED: usize = 20;
 
 pub(super) struct NameLookup<'a> {
@@ -51,6 +53,43 @@ impl<'a> NameLookup<'a> {
         let lines = lines.map(|(identity, (name, _))| format!("\n{identity}  {}", unmasked(name)));
         let more = if self.found.len() > MAX_LISTED { "\nand more" } else { "" };
         Err(format!("{problem}; give one's identity:{}{more}", String::from_iter(lines)))
+    }
+}
+
+/// The same, for one character.
+pub(super) struct CharacterLookup<'a> {
+    typed: &'a str,
+    likeness: Likeness,
+    found: Vec<CharacterRow>,
+}
+
+impl<'a> CharacterLookup<'a> {
+    pub fn of(typed: &'a str) -> Self {
+        Self { typed, likeness: Likeness::of(typed), found: Vec::new() }
+    }
+
+    pub fn consider(&mut self, row: CharacterRow) {
+        if self.found.len() < MAX_LISTED && self.likeness.resembles(&Likeness::of(&row.name)) {
+            self.found.push(row);
+        }
+    }
+
+    pub fn only(mut self) -> Result<CharacterRow, String> {
+        let (typed, folded) = (self.typed, |name| Name::new(name).map(|name| name.folded()));
+        match &self.found[..] {
+            [] => Err(format!(
+                "no character is called {typed:?} or has that id; `admin characters` lists them"
+            )),
+            [row] if folded(&row.name) == folded(typed) => Ok(self.found.remove(0)),
+            rows => {
+                let lines = String::from_iter(rows.iter().map(|row| {
+                    format!("\n{:7}  {}  {}", row.id, row.identity, unmasked(&row.name))
+                }));
+                Err(format!(
+                    "these are called {typed:?}, or look as if they were; give one's id:{lines}"
+                ))
+            }
+        }
     }
 }
 

@@ -26,7 +26,8 @@ fn only_the_owner_can_reach_the_socket() {
 #[test]
 fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     let folder = tempdir().unwrap();
-    let has_no_server = || matches!(bans(folder.path()), Err(AdminError::NoServer(_)));
+    let has_no_server =
+        || matches!(bans(folder.path(), BanKind::Playing), Err(AdminError::NoServer(_)));
     assert!(has_no_server());
     drop(serve(folder.path()));
     assert!(has_no_server());
@@ -34,7 +35,7 @@ fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     assert!(has_no_server());
 
     let _server = serve(folder.path());
-    assert_eq!(bans(folder.path()).unwrap(), []);
+    assert_eq!(bans(folder.path(), BanKind::Playing).unwrap(), []);
 }
 
 #[cfg(target_os = "linux")]
@@ -43,7 +44,7 @@ fn a_folder_too_deep_for_a_socket_s_path_works() {
     let folder = tempdir().unwrap();
     let deep = folder.path().join("très profond ".repeat(15));
     let _server = serve(&deep);
-    assert_eq!(bans(&deep).unwrap(), []);
+    assert_eq!(bans(&deep, BanKind::Playing).unwrap(), []);
 }
 
 #[test]
@@ -53,10 +54,11 @@ fn an_unknown_or_endless_command_is_refused_and_the_next_is_answered() {
     for command in ["\"dance\"\n".to_owned(), "x".repeat(MAX_COMMAND_BYTES as usize)] {
         let mut stream = socket::connect(folder.path(), SERVER_TIMEOUT).unwrap();
         stream.write_all(command.as_bytes()).unwrap();
-        let reply: Result<StatusReport, String> = receive(stream, 4096).unwrap();
+        let reply: Result<StatusReport, String> =
+            receive(&mut BufReader::new(stream), 4096).unwrap();
         assert!(reply.unwrap_err().contains("did not understand"));
     }
-    assert!(bans(folder.path()).is_ok());
+    assert!(bans(folder.path(), BanKind::Playing).is_ok());
 }
 
 #[test]

@@ -4,6 +4,7 @@
 
 use std::time::{Duration, Instant};
 
+use gloam_quic::ServerAddress;
 use reqwest::Client;
 use serde_json::{Value, json};
 use tokio::time::sleep;
@@ -19,6 +20,8 @@ pub struct Agones {
     pub(super) period: Duration,
     /// An allocated server that stays empty this long is given up, which lets the fleet shrink.
     pub(super) idle_limit: Duration,
+    /// Is told where players reach this server, each time that Agones says so.
+    pub on_address: Box<dyn Fn(ServerAddress) + Send + Sync>,
 }
 
 impl Agones {
@@ -28,7 +31,7 @@ impl Agones {
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder().no_proxy().tls_certs_only([]).timeout(TIMEOUT).build()?;
         let (period, idle_limit) = (Duration::from_secs(1), Duration::from_secs(300));
-        Ok(Self { client, port, period, idle_limit })
+        Ok(Self { client, port, period, idle_limit, on_address: Box::new(drop) })
     }
 
     /// Never returns.
@@ -57,6 +60,7 @@ impl Agones {
         }
         let found = self.client.get(self.url("gameserver")).send().await?.error_for_status()?;
         let found: Value = found.json().await?;
+        address_in(&found["status"]).into_iter().for_each(&self.on_address);
         let state = found["status"]["state"].as_str().unwrap_or_default();
         if state != "Allocated" {
             *idle_since = Instant::now();
@@ -89,4 +93,9 @@ impl Agones {
     fn url(&self, path: &str) -> String {
         format!("http://localhost:{}/{path}", self.port)
     }
+}
+
+fn address_in(status: &Value) -> Option<ServerAddress> {
+    let port = status["ports"][0]["port"].as_u64()?.try_into().ok()?;
+    ServerAddress::parse(status["address"].as_str()?, port).ok()
 }

@@ -83,7 +83,10 @@ fn serve(mut stream: &TcpStream, pod: &Mutex<Pod>) -> std::io::Result<()> {
             pod.failures_left -= 1;
             (503, "{}".to_owned())
         }
-        ["get", "/gameserver", _] => (200, format!(r#"{{"status":{{"state":"{}"}}}}"#, pod.state)),
+        ["get", "/gameserver", _] => {
+            let place = r#""address":"192.0.2.7","ports":[{"name":"game","port":7021}]"#;
+            (200, format!(r#"{{"status":{{"state":"{}",{place}}}}}"#, pod.state))
+        }
         ["post", path, _] if is_empty_json => (pod.post(path), "{}".to_owned()),
         _ => (400, "{}".to_owned()),
     };

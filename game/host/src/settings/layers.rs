@@ -50,7 +50,8 @@ impl Settings {
         let keys = compare! {
             listen public_address cert key password data_dir database metrics drain_seconds seed
             round_seconds map_tiles countdown min_players fill duels modes arena packs judge limits
-            tuning name motd lan open_port chat record record_megabytes
+            tuning name motd lan open_port chat record record_megabytes queue_seconds max_players
+            idle_seconds moderators allow forbidden_words fleet
         };
         keys.into_iter().flatten().collect()
     }
@@ -75,6 +76,8 @@ impl Settings {
             round_seconds: self.round_seconds.or(file.round_seconds),
             map_tiles: self.map_tiles.or(file.map_tiles),
             countdown: self.countdown.or(file.countdown),
+            max_players: self.max_players.or(file.max_players),
+            fleet: self.fleet.or(file.fleet),
             fill: self.fill.or(file.fill),
             duels: self.duels.or(file.duels),
             packs: if self.packs.is_empty() { file.packs } else { self.packs },

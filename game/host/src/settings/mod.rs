@@ -12,9 +12,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_model::{JudgeConfig, PackError, load_packs};
-use gloam_quic::{ServerAddress, ServerLimits};
+use gloam_quic::{Fingerprint, ServerAddress, ServerLimits};
 use gloam_rules::robots::{Arena, ArenaError};
-use gloam_rules::taming::Name;
+use gloam_rules::taming::{Likeness, Name};
 use gloam_rules::{MAX_SEATS, Tuning, TuningError};
 use gloam_server::{Config, MAX_GRACE};
 use serde::Deserialize;
@@ -22,13 +22,16 @@ use serde::Deserialize;
 pub use self::layers::Origin;
 pub use self::values::{Modes, Motd, Password, PublicAddress, Socket, Text, Within};
 use crate::store::DatabaseUrl;
+use crate::target::Target;
+
+const IDLE_LIMIT: Duration = Duration::from_secs(1800);
 
 pub type RoundSeconds =
     Within<{ *Tuning::ROUND_SECONDS.start() }, { *Tuning::ROUND_SECONDS.end() }>;
 pub type MapTiles = Within<{ *Tuning::MAP_TILES.start() }, { *Tuning::MAP_TILES.end() }>;
 pub type Seconds = Within<0, 3600>;
 pub type Fill = Within<0, { MAX_SEATS as u32 }>;
-type Count = Within<1, 1_000_000>;
+pub type Count = Within<1, 1_000_000>;
 
 /// What is left out has its default.
 #[derive(Clone, Default, Deserialize)]
@@ -54,6 +57,13 @@ pub struct Settings {
     pub map_tiles: Option<MapTiles>,
     pub countdown: Option<Seconds>,
     pub min_players: Option<Within<1, { MAX_SEATS as u32 }>>,
+    pub queue_seconds: Option<Seconds>,
+    pub max_players: Option<Count>,
+    pub idle_seconds: Option<Within<0, 86_400>>,
+    pub moderators: Vec<Text<Fingerprint>>,
+    pub allow: Option<Vec<Text<Target>>>,
+    pub forbidden_words: Vec<Text<Name>>,
+    pub fleet: Option<Text<Name>>,
     pub fill: Option<Fill>,
     pub duels: Option<bool>,
     pub chat: Option<bool>,
@@ -95,6 +105,8 @@ pub enum SettingsError {
     Scaled(#[from] TuningError),
     #[error("a certificate needs both --cert and --key, which may be one file")]
     HalfACertificate,
+    #[error("a fleet needs a database that its servers share: give --database a postgres:// URL")]
+    FleetOnSqlite,
 }
 
 impl Settings {
@@ -138,6 +150,16 @@ impl Settings {
             content: Arc::new(load_packs(&self.packs)?),
             countdown: self.countdown.map_or(defaults.countdown, Within::seconds),
             min_players: self.min_players.map_or(defaults.min_players, |it| it.get() as u8),
+            queue_patience: self.queue_seconds.map_or(defaults.queue_patience, Within::unless_zero),
+            max_players: Some(self.max_players()),
+            idle_limit: self.idle_seconds.map_or(Some(IDLE_LIMIT), Within::unless_zero),
+            moderators: self.moderators.iter().map(|it| it.0.0).collect(),
+            allowed: self.allow.as_ref().map(|list| list.iter().map(|it| it.0.0).collect()),
+            forbidden_words: self
+                .forbidden_words
+                .iter()
+                .map(|it| Likeness::of(it.0.as_str()).letters_only())
+                .collect(),
             fill: self.fill.map_or(defaults.fill, |it| it.get() as u8),
             modes: self.modes.clone().map_or(defaults.modes, |it| it.0),
             arena: self.arena.as_deref().map_or(Ok(defaults.arena), load_arena)?,
@@ -151,6 +173,10 @@ impl Settings {
             grace: self.limits.grace_seconds.map_or(defaults.grace, Within::seconds),
             ..defaults
         })
+    }
+
+    fn max_players(&self) -> usize {
+        self.max_players.map_or(usize::MAX, Within::count).min(self.transport_limits().connections)
     }
 
     pub(crate) fn transport_limits(&self) -> ServerLimits {

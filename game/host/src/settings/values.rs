@@ -28,6 +28,10 @@ impl<const LOWEST: u32, const HIGHEST: u32> Within<LOWEST, HIGHEST> {
         Duration::from_secs(self.0.into())
     }
 
+    pub fn unless_zero(self) -> Option<Duration> {
+        (self.0 > 0).then(|| self.seconds())
+    }
+
     fn new(number: Option<i64>) -> Result<Self, String> {
         let number = number.and_then(|number| u32::try_from(number).ok());
         let fitting = number.filter(|number| (LOWEST..=HIGHEST).contains(number));

@@ -1,28 +1,20 @@
 //! Copies everything from one database to another, as one snapshot in one transaction.
 
 use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use gloam_server::storage::Totals;
-use sqlx::any::{AnyRow, AnyTypeInfoKind};
+use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Connection, Row, query, query_scalar};
 
 use super::database::{self, Database};
-use super::rows::{self, Cell};
+use super::rows::{self, AnyColumn};
+use super::schema::{CHARACTER_TABLES, OTHER_TABLES};
 use super::{DatabaseUrl, OpenError, files, read, runtime, sqlite};
 
-type AnyColumn = <sqlx::Any as sqlx::Database>::Column;
-
-/// Each table that belongs to characters, and its column that says to which.
-const TABLES: [(&str, &str); 6] = [
-    ("characters", "id"),
-    ("monsters", "character_id"),
-    ("chains", "character_id"),
-    ("bestiary", "character_id"),
-    ("runs", "character_id"),
-    ("records", "character_id"),
-];
 /// How many characters are in memory at a time.
 const PAGE: i64 = 64;
+const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
 
 #[derive(Debug, thiserror::Error)]
 pub enum CopyError {
@@ -51,21 +43,42 @@ pub fn copy(from: &DatabaseUrl, to: &DatabaseUrl) -> Result<Totals, CopyError> {
         if read::totals(&mut connection).await?.characters > 0 {
             return Err(CopyError::NotEmpty(to.to_string()));
         }
-        Ok(copy_all(database::connect(from).await?, connection).await?)
+        Ok(copy_all(database::connect(from).await?, connection, |_| ()).await?)
     })
 }
 
-/// Writes a database that is in use to a new SQLite file. Saves go on meanwhile.
-pub fn back_up(from: &DatabaseUrl, file: &Path) -> sqlx::Result<Totals> {
-    files::start_draft(file)?;
+/// Writes a database that is in use to a new SQLite file. Saves go on meanwhile. `progress` is told
+/// the share that is done.
+pub fn back_up(from: &DatabaseUrl, file: &Path, mut progress: impl FnMut(f32)) -> sqlx::Result<()> {
     runtime()?.block_on(async {
-        copy_all(database::connect(from).await?, sqlite::migrated(file).await?).await
+        let mut source = database::connect(from).await?;
+        if let DatabaseUrl::Postgres(_) = from {
+            files::start_draft(file)?;
+            return copy_all(source, sqlite::migrated(file).await?, progress).await.map(drop);
+        }
+        let whole_bytes = sqlite::bytes_in_use(&mut source).await?;
+        let watch = async {
+            loop {
+                tokio::time::sleep(PROGRESS_PERIOD).await;
+                progress(file.metadata().map_or(0, |it| it.len()) as f32 / whole_bytes as f32);
+            }
+        };
+        tokio::select! {
+            copied = sqlite::copy_into(&mut source, file) => copied?,
+            never = watch => never,
+        }
+        source.close().await?;
+        sqlite::clear_stamp(file).await
     })
 }
 
-async fn copy_all(mut source: AnyConnection, mut target: AnyConnection) -> sqlx::Result<Totals> {
+async fn copy_all(
+    mut source: AnyConnection,
+    mut target: AnyConnection,
+    progress: impl FnMut(f32),
+) -> sqlx::Result<Totals> {
     let (mut from, mut to) = (source.begin().await?, target.begin().await?);
-    copy_rows(&mut from, &mut to).await?;
+    copy_rows(&mut from, &mut to, progress).await?;
     let totals = read::totals(&mut to).await?;
     from.rollback().await?;
     to.commit().await?;
@@ -73,22 +86,36 @@ async fn copy_all(mut source: AnyConnection, mut target: AnyConnection) -> sqlx:
     target.close().await.map(|()| totals)
 }
 
-pub async fn copy_rows(from: &mut AnyConnection, to: &mut AnyConnection) -> sqlx::Result<()> {
+pub async fn copy_rows(
+    from: &mut AnyConnection,
+    to: &mut AnyConnection,
+    mut progress: impl FnMut(f32),
+) -> sqlx::Result<()> {
+    let last: i64 =
+        query_scalar("SELECT COALESCE(MAX(id), 1) FROM characters").fetch_one(&mut *from).await?;
     let next = "SELECT MIN(id) FROM characters WHERE id >= $1";
     let mut start = i64::MIN;
     while let Some(first) = query_scalar(next).bind(start).fetch_one(&mut *from).await? {
+        progress(first as f32 / last as f32);
         start = i64::checked_add(first, PAGE).ok_or(sqlx::Error::RowNotFound)?;
-        for (table, key) in TABLES {
+        for (table, key) in CHARACTER_TABLES {
             let sql = format!("SELECT * FROM {table} WHERE {key} >= $1 AND {key} < $2");
             let page = query(AssertSqlSafe(sql)).bind(first).bind(start).fetch_all(&mut *from);
             insert(to, table, &page.await?).await?;
         }
     }
-    insert(to, "bans", &query("SELECT * FROM bans").fetch_all(from).await?).await
+    // A server that has only started on the target has left its marks there.
+    query("DELETE FROM marks").execute(&mut *to).await?;
+    for table in OTHER_TABLES {
+        let rows =
+            query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch_all(&mut *from).await?;
+        insert(to, table, &rows).await?;
+    }
+    Ok(())
 }
 
 pub async fn delete_rows(db: &mut AnyConnection) -> sqlx::Result<()> {
-    for table in TABLES.iter().rev().map(|(table, _)| *table).chain(["bans"]) {
+    for table in CHARACTER_TABLES.iter().rev().map(|(table, _)| *table).chain(OTHER_TABLES) {
         query(AssertSqlSafe(format!("DELETE FROM {table}"))).execute(&mut *db).await?;
     }
     Ok(())
@@ -98,14 +125,6 @@ async fn insert(db: &mut AnyConnection, table: &str, page: &[AnyRow]) -> sqlx::R
     let Some(first) = page.first() else { return Ok(()) };
     let quoted = |column: &AnyColumn| format!("\"{}\"", column.name().replace('"', "\"\""));
     let columns = Vec::from_iter(first.columns().iter().map(quoted)).join(",");
-    let rows = page.iter().map(cells).collect::<sqlx::Result<Vec<_>>>()?;
+    let rows = page.iter().map(rows::cells).collect::<sqlx::Result<Vec<_>>>()?;
     rows::insert(db, &format!("{table} ({columns})"), rows).await
-}
-
-fn cells(row: &AnyRow) -> sqlx::Result<Vec<Cell<'_>>> {
-    let cell = |column: &AnyColumn| match column.type_info().kind() {
-        AnyTypeInfoKind::Text => row.try_get(column.ordinal()).map(Cell::Text),
-        _ => row.try_get(column.ordinal()).map(Cell::Number),
-    };
-    row.columns().iter().map(cell).collect()
 }

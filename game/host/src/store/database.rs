@@ -25,6 +25,8 @@ const LOCK_WAIT: Duration = Duration::from_secs(2);
 /// Once a request has waited for a lock in vain, the next ones hardly wait, for the same reason.
 const BRIEF_LOCK_WAIT: Duration = Duration::from_millis(1);
 const BRIEF_WAIT_PERIOD: Duration = Duration::from_secs(3);
+/// Longer than a retry takes to come.
+const CALM: Duration = Duration::from_millis(1500);
 const TRIES_IN_A_RACE: usize = 5;
 
 #[derive(Clone)]
@@ -32,6 +34,8 @@ pub struct Health {
     pub transaction_seconds: Histogram,
     /// 1 if the last transaction succeeded.
     pub up: Gauge,
+    /// Unix time, or 0.
+    pub last_backup: Gauge,
     /// Set once the file is gone from under the server.
     pub is_lost: Arc<AtomicBool>,
 }
@@ -48,6 +52,8 @@ pub struct Database {
     brief_waits_until: Instant,
     /// So that a failure that lasts is not logged for each request.
     last_complaint: Option<Instant>,
+    down_since: Option<Instant>,
+    failed_at: Instant,
     watch: Option<FileWatch>,
     file_lock: Option<LockFile>,
 }
@@ -60,7 +66,12 @@ impl Database {
             DatabaseUrl::Postgres(_) => (open_postgres(url).await?, None),
         };
         let transaction_seconds = Histogram::new(exponential_buckets(0.001, 2.0, 14));
-        let health = Health { transaction_seconds, up: Gauge::default(), is_lost: Arc::default() };
+        let health = Health {
+            transaction_seconds,
+            up: Gauge::default(),
+            last_backup: Gauge::default(),
+            is_lost: Arc::default(),
+        };
         health.up.set(1);
         Ok(Self {
             url: url.clone(),
@@ -71,6 +82,8 @@ impl Database {
             resting_until: Instant::now(),
             brief_waits_until: Instant::now(),
             last_complaint: None,
+            down_since: None,
+            failed_at: Instant::now(),
             watch: None,
             file_lock,
         })
@@ -108,6 +121,12 @@ impl Database {
         match result {
             Ok(value) => {
                 self.health.up.set(1);
+                // Reads go on while a disk is full, and that is no end of it.
+                let is_quiet = |_: &mut _| self.failed_at.elapsed() >= CALM;
+                if let Some(since) = self.down_since.take_if(is_quiet) {
+                    let outage_s = (self.failed_at - since).as_secs() + 1;
+                    tracing::info!(outage_s, "the database answers again");
+                }
                 Ok(value)
             }
             Err(error) => Err(self.on_failure(error).await),
@@ -222,6 +241,8 @@ impl Database {
 
     fn complain(&mut self, error: &str) {
         self.health.up.set(0);
+        self.failed_at = Instant::now();
+        self.down_since.get_or_insert(self.failed_at);
         if self.last_complaint.is_none_or(|last| last.elapsed() >= TIMEOUT) {
             self.last_complaint = Some(Instant::now());
             tracing::error!(error, "the database failed; play goes on, and saves are retried");

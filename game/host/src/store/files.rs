@@ -3,9 +3,8 @@
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
-use std::time::UNIX_EPOCH;
 
-use time::OffsetDateTime;
+use crate::calendar::{date, now_s};
 
 pub const LOG: &str = "-wal";
 pub const LOG_INDEX: &str = "-shm";
@@ -49,9 +48,7 @@ pub fn set_log_aside(path: &Path) -> io::Result<()> {
 
 /// A free name beside `path`, such as `replaced-20270131-235959.db`. The time is UTC.
 pub fn dated_name(path: &Path, word: &str) -> PathBuf {
-    let now = OffsetDateTime::UNIX_EPOCH + UNIX_EPOCH.elapsed().unwrap_or_default();
-    let ((year, month, day), (hour, minute, second)) = (now.to_calendar_date(), now.to_hms());
-    let stem = format!("{word}-{year}{:02}{day:02}-{hour:02}{minute:02}{second:02}", month as u8);
+    let stem = format!("{word}-{}", date(now_s()).replace(['-', ':', 'Z'], "").replace('T', "-"));
     let name = |count: u64| match count {
         1 => path.with_file_name(format!("{stem}.db")),
         _ => path.with_file_name(format!("{stem}_{count}.db")),

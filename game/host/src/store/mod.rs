@@ -1,16 +1,21 @@
 //! Saved characters, in SQLite or PostgreSQL, which a thread of its own reads and writes.
 
+pub(crate) mod acts;
 pub(crate) mod bans;
+pub(crate) mod characters;
 mod copy;
 mod database;
 mod error;
+pub(crate) mod export;
 mod failure;
 mod files;
 mod folder;
 mod lock;
+pub(crate) mod marks;
 mod postgres;
-mod read;
-mod records;
+pub(crate) mod postings;
+pub(crate) mod read;
+pub(crate) mod records;
 mod restore;
 mod rows;
 mod schema;
@@ -32,22 +37,25 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use gloam_server::Sanctions;
 use gloam_server::storage::{Answer, Query, StoreError, StoreReply, StoreRequest};
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 use sqlx::AnyConnection;
 use tokio::runtime::{Builder, Runtime};
 
-use self::bans::Ban;
 pub(crate) use self::copy::back_up;
 pub use self::copy::{CopyError, copy};
 use self::database::{Database, Health};
 pub use self::error::OpenError;
 use self::folder::DataFolder;
+use self::marks::Mark;
 use self::postgres::Lease;
+pub(crate) use self::restore::read_backup;
 pub use self::restore::{RestoreError, Restored, restore};
 pub use self::url::{DATABASE_FILE, DatabaseUrl, UrlError};
 use self::worker::{Job, Worker};
+use crate::calendar::now_s;
 use crate::remote_call::remote_call;
 
 /// Requests that may wait for the database. One more is refused at once.
@@ -59,7 +67,7 @@ pub struct Store {
     reply: Arc<dyn Fn(StoreReply) + Send + Sync>,
     replies: Receiver<StoreReply>,
     refusals: VecDeque<StoreReply>,
-    fresh_bans: Arc<Mutex<Option<Vec<Ban>>>>,
+    fresh_bans: Arc<Mutex<Option<Sanctions>>>,
     health: Health,
     worker: Option<JoinHandle<()>>,
     _folder: DataFolder,
@@ -86,13 +94,24 @@ impl Store {
         let database = runtime.block_on(Database::open_watched(url))?;
         let (health, fresh_bans) = (database.health.clone(), Arc::default());
         let lease = matches!(url, DatabaseUrl::Postgres(_)).then(|| Lease(rand::random()));
-        let mut worker = Worker { runtime, database, lease, fresh_bans: Arc::clone(&fresh_bans) };
+        let mut worker = Worker {
+            runtime,
+            database,
+            lease,
+            bans: Default::default(),
+            fresh_bans: Arc::clone(&fresh_bans),
+        };
 
         // The last server in this folder is gone, so its players need not wait out its lease.
         folder.sign(lease, url)?;
         if let Some(last) = folder.last_lease.filter(|_| lease.is_some()) {
             let _ = worker.transact(async |db| last.release(db).await);
         }
+        // If this fails, the next start tries again.
+        let _ = worker.transact(async |db| match Mark::WatchedSince.read(db).await? {
+            0 => Mark::WatchedSince.raise_to(db, now_s()).await,
+            _ => Ok(()),
+        });
         worker.keep_up().map_err(|error| OpenError::Unreachable {
             database: url.to_string(),
             cause: cause_of(&error),
@@ -136,8 +155,8 @@ impl Store {
         self.handle.clone()
     }
 
-    /// All bans, if they have been read since the last call.
-    pub fn take_bans(&self) -> Option<Vec<Ban>> {
+    /// All bans and mutes, if they have changed since the last call.
+    pub fn take_bans(&self) -> Option<Sanctions> {
         self.fresh_bans.lock().take()
     }
 
@@ -147,7 +166,8 @@ impl Store {
     }
 
     pub fn register_metrics(&self, registry: &mut Registry) {
-        let Health { transaction_seconds, up, .. } = self.health.clone();
+        let Health { transaction_seconds, up, last_backup, .. } = self.health.clone();
+        registry.register("last_backup_seconds", "Unix time, or 0", last_backup);
         registry.register("database_seconds", "Time of one transaction", transaction_seconds);
         registry.register("database_up", "Whether the last transaction succeeded", up);
     }
@@ -172,12 +192,21 @@ impl StoreHandle {
     }
 
     /// Runs one transaction. [`Store::take_bans`] has any change to the bans once it returns.
-    pub(crate) fn transact<T: Send + 'static>(
+    pub(crate) fn transact_on_bans<T: Send + 'static>(
         &self,
         timeout: Duration,
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.wait_for(timeout, |worker| worker.transact_on_bans(work))
+    }
+
+    /// The same, for work that leaves the bans alone.
+    pub(crate) fn transact<T: Send + 'static>(
+        &self,
+        timeout: Duration,
+        work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
+    ) -> Result<T, StoreError> {
+        self.wait_for(timeout, |worker| worker.transact(work))
     }
 
     /// The database, or the file that was rescued from it.

@@ -96,16 +96,21 @@ pub async fn shut_out_servers(db: &mut AnyConnection) -> Result<bool> {
 pub struct Lease(pub i64);
 
 impl Lease {
-    /// Also forgets the leases that have expired.
+    /// Also forgets the leases that have expired, and their servers' postings.
     pub async fn renew(self, db: &mut AnyConnection) -> Result<()> {
         let sql = "INSERT INTO leases (id, renewed_s) VALUES ($1, EXTRACT(EPOCH FROM now()))
                    ON CONFLICT (id) DO UPDATE SET renewed_s = excluded.renewed_s";
         query(sql).bind(self.0).execute(&mut *db).await?;
         let sql = concat!("DELETE FROM leases WHERE ", age_s!(), " >= $1");
-        query(sql).bind(LEASE_SECONDS).execute(db).await.map(drop)
+        query(sql).bind(LEASE_SECONDS).execute(&mut *db).await?;
+        query("DELETE FROM postings WHERE lease_id NOT IN (SELECT id FROM leases)")
+            .execute(db)
+            .await
+            .map(drop)
     }
 
     pub async fn release(self, db: &mut AnyConnection) -> Result<()> {
+        query("DELETE FROM postings WHERE lease_id = $1").bind(self.0).execute(&mut *db).await?;
         query("DELETE FROM leases WHERE id = $1").bind(self.0).execute(db).await.map(drop)
     }
 

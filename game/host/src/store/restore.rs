@@ -96,6 +96,22 @@ async fn prepare(backup: &Path, draft: &Path) -> Result<Totals, RestoreError> {
     totals.map_err(|error| unfit(error.to_string()))
 }
 
+/// Runs `work` on a copy of a backup, which may be of an older format.
+pub fn read_backup<T>(
+    backup: &Path,
+    work: impl AsyncFnOnce(&mut sqlx::AnyConnection) -> sqlx::Result<T>,
+) -> Result<T, RestoreError> {
+    let folder = tempfile::tempdir()?;
+    runtime()?.block_on(async {
+        let draft = folder.path().join(DATABASE_FILE);
+        check(backup).await?;
+        prepare(backup, &draft).await?;
+        let mut copy = sqlite::connect(&draft).await?;
+        let value = work(&mut copy).await?;
+        Ok(copy.close().await.map(|()| value)?)
+    })
+}
+
 async fn replace_file(
     path: &Path,
     backup: &Path,
@@ -159,7 +175,7 @@ async fn replace_rows(
     files::start_draft(&draft)?;
     let mut copy = sqlite::migrated(&draft).await.map_err(sqlx::Error::from)?;
     let mut writing = copy.begin().await?;
-    copy::copy_rows(&mut transaction, &mut writing).await?;
+    copy::copy_rows(&mut transaction, &mut writing, |_| ()).await?;
     writing.commit().await?;
     copy.close().await?;
     files::hand_over(&draft, &own)?;
@@ -168,7 +184,7 @@ async fn replace_rows(
     let totals = prepare(backup, &draft).await?;
     let mut source = sqlite::connect(&draft).await?;
     copy::delete_rows(&mut transaction).await?;
-    copy::copy_rows(&mut source, &mut transaction).await?;
+    copy::copy_rows(&mut source, &mut transaction, |_| ()).await?;
     source.close().await?;
     fs::remove_file(draft)?;
     transaction.commit().await?;

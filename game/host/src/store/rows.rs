@@ -1,11 +1,15 @@
-//! Inserts many rows, with placeholders that both databases take.
+//! Rows as cells, and their insertion with placeholders that both databases take.
 
-use sqlx::{AnyConnection, AssertSqlSafe, Result, query};
+use sqlx::any::{AnyRow, AnyTypeInfoKind};
+use sqlx::{AnyConnection, AssertSqlSafe, Column, Result, Row, query};
+
+pub type AnyColumn = <sqlx::Any as sqlx::Database>::Column;
 
 /// Few enough that a connection keeps every size of statement prepared.
 const ROWS_PER_STATEMENT: usize = 16;
 
 /// The two types that the tables use.
+#[derive(Debug)]
 pub enum Cell<'a> {
     Number(Option<i64>),
     Text(Option<&'a str>),
@@ -39,4 +43,12 @@ pub async fn insert<'a>(
         insert.execute(&mut *db).await?;
     }
     Ok(())
+}
+
+pub fn cells(row: &AnyRow) -> Result<Vec<Cell<'_>>> {
+    let cell = |column: &AnyColumn| match column.type_info().kind() {
+        AnyTypeInfoKind::Text => row.try_get(column.ordinal()).map(Cell::Text),
+        _ => row.try_get(column.ordinal()).map(Cell::Number),
+    };
+    row.columns().iter().map(cell).collect()
 }

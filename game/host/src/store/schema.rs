@@ -5,13 +5,26 @@ use sqlx::{AnyConnection, SqlSafeStr};
 
 use super::OpenError;
 
-const MIGRATIONS: [(&str, &str); 4] = [
+const MIGRATIONS: [(&str, &str); 5] = [
     ("characters", include_str!("migrations/0001_characters.sql")),
     ("hosting", include_str!("migrations/0002_hosting.sql")),
     ("records", include_str!("migrations/0003_records.sql")),
     ("locks", include_str!("migrations/0004_locks.sql")),
+    ("community", include_str!("migrations/0005_community.sql")),
 ];
 pub const FORMAT: usize = MIGRATIONS.len();
+
+/// Each table that belongs to characters, and its column that says to which.
+pub const CHARACTER_TABLES: [(&str, &str); 6] = [
+    ("characters", "id"),
+    ("monsters", "character_id"),
+    ("chains", "character_id"),
+    ("bestiary", "character_id"),
+    ("runs", "character_id"),
+    ("records", "character_id"),
+];
+/// The others that last. Leases and postings belong to running servers.
+pub const OTHER_TABLES: [&str; 4] = ["bans", "mutes", "acts", "marks"];
 
 fn migrator() -> Migrator {
     let migration = |(format, (name, sql)): (i64, (&'static str, &'static str))| {

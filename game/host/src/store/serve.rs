@@ -8,7 +8,7 @@ use gloam_server::storage::{
 use sqlx::AnyConnection;
 
 use super::postgres::Lease;
-use super::{read, records, write};
+use super::{acts, postings, read, records, write};
 
 /// The outer error is the database's own; the inner one is a refusal of the query.
 type Outcome = sqlx::Result<Result<Answer, StoreError>>;
@@ -25,6 +25,11 @@ pub async fn answer(db: &mut AnyConnection, lease: Option<Lease>, query: &Query)
         Query::Records { character } => {
             Ok(Ok(Answer::Records(records::read(db, *character).await?.into())))
         }
+        Query::Act(act) => Ok(acts::carry_out(db, act).await?.map(|()| Answer::Done)),
+        Query::Post { fleet, own, roll } => {
+            let poster = (fleet.as_str(), lease.map_or(0, |lease| lease.0));
+            Ok(Ok(Answer::Postings(postings::post(db, poster, own, roll.as_ref()).await?)))
+        }
     }
 }
 
@@ -39,7 +44,7 @@ async fn open(
         Some(id) if is_elsewhere(db, lease, id).await? => {
             return Ok(Err(StoreError::InRunElsewhere));
         }
-        Some(id) => id,
+        Some(id) => write::note_visit(db, id).await.map(|()| id)?,
         None if read::count_owned(db, owner).await? >= MAX_CHARACTERS => {
             return Ok(Err(StoreError::TooManyCharacters));
         }

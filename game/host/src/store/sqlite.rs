@@ -75,6 +75,19 @@ pub async fn copy_into(db: &mut AnyConnection, draft: &Path) -> sqlx::Result<()>
     vacuum.execute(db).await.map(drop)
 }
 
+pub async fn bytes_in_use(db: &mut AnyConnection) -> sqlx::Result<i64> {
+    let sql = "SELECT (page_count - freelist_count) * page_size
+               FROM pragma_page_count, pragma_freelist_count, pragma_page_size";
+    sqlx::query_scalar(sql).fetch_one(db).await
+}
+
+/// A copy has its server's stamp, and so could be written over that server's file unnoticed.
+pub async fn clear_stamp(path: &Path) -> sqlx::Result<()> {
+    let mut copy = connect_with(path, "mode=rw").await?;
+    sqlx::raw_sql("PRAGMA user_version = 0").execute(&mut copy).await?;
+    copy.close().await
+}
+
 /// By SQLite's result code, whose low byte is its class.
 pub fn failure(code: &str) -> SqlFailure {
     const ERROR: u32 = 1;

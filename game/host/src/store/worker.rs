@@ -4,13 +4,15 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
+use gloam_server::Sanctions;
 use gloam_server::storage::{Answer, Query, StoreError};
 use parking_lot::Mutex;
 use sqlx::AnyConnection;
 use tokio::runtime::Runtime;
 
-use super::bans::{self, Ban};
+use super::bans::AllBans;
 use super::database::Database;
+use super::marks::Mark;
 use super::postgres::Lease;
 use super::serve;
 
@@ -27,19 +29,26 @@ pub struct Worker {
     pub database: Database,
     /// Only in a database that other servers may share.
     pub lease: Option<Lease>,
-    /// The bans as last read, until the server takes them.
-    pub fresh_bans: Arc<Mutex<Option<Vec<Ban>>>>,
+    pub bans: AllBans,
+    /// Set when they change, until the server takes them.
+    pub fresh_bans: Arc<Mutex<Option<Sanctions>>>,
 }
 
 impl Worker {
     pub fn run(mut self, jobs: &Receiver<Job>) {
-        let mut last_upkeep = Instant::now();
+        let (mut last_upkeep, mut last_expiry) = (Instant::now(), Instant::now());
         loop {
             match jobs.recv_timeout(WATCH_PERIOD) {
                 Ok(Some(job)) => job(&mut self),
                 Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
                 Err(RecvTimeoutError::Timeout) => {
                     _ = self.runtime.block_on(self.database.check_file())
+                }
+            }
+            if last_expiry.elapsed() >= WATCH_PERIOD {
+                last_expiry = Instant::now();
+                if self.bans.drop_ended() {
+                    self.publish_bans();
                 }
             }
             if last_upkeep.elapsed() >= UPKEEP_PERIOD {
@@ -64,7 +73,19 @@ impl Worker {
 
     pub fn answer(&mut self, query: &Query) -> Result<Answer, StoreError> {
         let lease = self.lease;
-        self.transact(async |db| serve::answer(db, lease, query).await)?
+        let work = async |db: &mut AnyConnection| serve::answer(db, lease, query).await;
+        if let Query::Act(_) = query {
+            let answer = self.transact_on_bans(work)?;
+            // The server has already acted on it, which a refusal must undo.
+            self.publish_bans();
+            return answer;
+        }
+        self.transact(work)?
+    }
+
+    fn publish_bans(&self) {
+        let sanctions = self.bans.sanctions();
+        *self.fresh_bans.lock() = Some(sanctions);
     }
 
     /// Renews the lease and reads the bans.
@@ -81,9 +102,14 @@ impl Worker {
         &mut self,
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T>,
     ) -> Result<T, StoreError> {
-        let (value, bans) =
-            self.transact(async |db| Ok((work(db).await?, bans::list(db).await?)))?;
-        *self.fresh_bans.lock() = Some(bans);
+        let (value, bans, last_backup_s) = self.transact(async |db| {
+            Ok((work(db).await?, AllBans::read(db).await?, Mark::LastBackup.read(db).await?))
+        })?;
+        self.database.health.last_backup.set(last_backup_s);
+        if bans != self.bans {
+            self.bans = bans;
+            self.publish_bans();
+        }
         Ok(value)
     }
 }

@@ -1,32 +1,51 @@
 //! Characters into rows.
 
-use std::time::UNIX_EPOCH;
-
 use gloam_rules::taming::{Familiarity, Monster, Name, Profile, Shelter};
 use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
 use sqlx::{AnyConnection as Connection, Result, query, query_scalar};
 
+use super::marks::Mark;
 use super::rows::{Cell, insert, number, text};
+use crate::calendar::now_s;
 
 /// Adds a character that owns nothing yet. Of two servers that take one id, one tries again.
 pub async fn add_character(db: &mut Connection, owner: &str, name: &Name) -> Result<CharacterId> {
-    let sql = "INSERT INTO characters (id, owner, name, folded_name)
-               VALUES ((SELECT COALESCE(MAX(id), 0) + 1 FROM characters), $1, $2, $3)
-               RETURNING id";
-    let insert = query_scalar::<_, i64>(sql).bind(owner).bind(name.as_str()).bind(name.folded());
-    let id = u32::try_from(insert.fetch_one(db).await?);
-    id.map(CharacterId).map_err(|error| sqlx::Error::Decode(error.into()))
+    let id =
+        u32::try_from(next_id(db).await?).map_err(|error| sqlx::Error::Decode(error.into()))?;
+    let sql = "INSERT INTO characters (id, owner, name, folded_name, last_seen_s) VALUES ($1, $2, $3, $4, $5)";
+    let insert = query(sql).bind(i64::from(id)).bind(owner).bind(name.as_str()).bind(name.folded());
+    insert.bind(now_s()).execute(db).await.map(|_| CharacterId(id))
+}
+
+/// A deleted character's id is not used again, or a late save of it would land on another.
+pub async fn next_id(db: &mut Connection) -> Result<i64> {
+    let highest: i64 =
+        query_scalar("SELECT COALESCE(MAX(id), 0) FROM characters").fetch_one(&mut *db).await?;
+    Ok(highest.max(Mark::HighestDeletedId.read(db).await?) + 1)
+}
+
+/// To the minute, so that most logins write nothing.
+pub async fn note_visit(db: &mut Connection, id: CharacterId) -> Result<()> {
+    let seen = query_scalar("SELECT COALESCE(last_seen_s, 0) FROM characters WHERE id = $1");
+    let seen_s: i64 = seen.bind(i64::from(id.0)).fetch_one(&mut *db).await?;
+    if seen_s.saturating_add(60) < now_s() {
+        let update = query("UPDATE characters SET last_seen_s = $2 WHERE id = $1");
+        update.bind(i64::from(id.0)).bind(now_s()).execute(db).await?;
+    }
+    Ok(())
 }
 
 /// Returns false, having changed nothing, if the stored revision is not the one expected.
 pub async fn advance_revision(db: &mut Connection, save: &Save, lease_id: i64) -> Result<bool> {
-    let sql = "UPDATE characters SET revision = revision + 1, last_operation = $3, lease_id = $4
+    let sql = "UPDATE characters SET revision = revision + 1, last_operation = $3, lease_id = $4,
+                   last_seen_s = $5
                WHERE id = $1 AND revision = $2";
     let update = query(sql)
         .bind(i64::from(save.character.0))
         .bind(i64::from(save.from_revision))
         .bind(save.operation.0.cast_signed())
-        .bind(lease_id);
+        .bind(lease_id)
+        .bind(now_s());
     Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
@@ -118,7 +137,7 @@ pub async fn add_run(
     query(sql)
         .bind(i64::from(id.0))
         .bind(i64::from(revision))
-        .bind(UNIX_EPOCH.elapsed().unwrap_or_default().as_secs().cast_signed())
+        .bind(now_s())
         .bind(run.end.key())
         .bind(i64::from(run.gold))
         .bind(i64::from(run.essence))

@@ -13,7 +13,7 @@ use gloam_quic::{Credentials, Dial};
 use gloam_rules::seeded;
 
 use crate::process::ServerProcess;
-use crate::{LISTEN, Result, play, under_load};
+use crate::{LISTEN, Result, play, swarm, under_load};
 
 const PLAYERS: usize = 32;
 /// Time for the players to get into a round.
@@ -23,14 +23,14 @@ const SECONDS: u32 = 120;
 const JUNK_PER_S: f64 = 10_000.0;
 
 pub fn run() -> Result<()> {
-    let server = ServerProcess::start(&["serve", "600"])?;
+    let server = ServerProcess::configured("")?;
     let abuse = || {
         thread::sleep(CALM);
         println!("{PLAYERS} players, abused for {SECONDS} s");
         println!("  before       {:5.1} MB", server.resident_mb()?);
         under_load(|stop| offend(&server, stop), || watch(&server))
     };
-    let (((), hostile), report) = under_load(|stop| play(&server, PLAYERS, stop), abuse)?;
+    let (((), hostile), report) = under_load(|stop| play(&swarm(&server, PLAYERS), stop), abuse)?;
 
     println!("  {JUNK_PER_S} junk packets a second");
     let mut totals = BTreeMap::<String, u32>::new();

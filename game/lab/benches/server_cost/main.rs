@@ -1,11 +1,14 @@
-//! What the real server costs in CPU and memory, on real sockets, beside a bare quinn server.
+//! What the real server costs, and what its players notice of load, on real sockets.
 //!
-//! `cargo bench -p gloam-lab --bench server_cost -- [PLAYERS... | rounds | abuse]`. Linux only, since it
-//! reads `/proc`. Each server is this program again, in a process of its own.
+//! `cargo bench -p gloam-lab --bench server_cost -- [PART...]`, where a part is a number of players,
+//! `filled`, `joins`, `maps`, `capacity`, `backup`, `rounds` or `abuse`. Linux only. Each server is
+//! this program again, in a process of its own on the first core, and all clients are on the second.
 
 mod abuse;
-mod bare;
+mod backup;
+mod plain;
 mod process;
+mod stalls;
 
 use std::error::Error;
 use std::path::Path;
@@ -15,7 +18,9 @@ use std::time::Duration;
 
 use gloam_host::{Host, Settings, Signals, admin};
 use gloam_lab::{Report, Swarm};
-use gloam_rules::MAX_SEATS;
+use gloam_protocol::Mode;
+use gloam_rules::{MAX_SEATS, TICK_HZ};
+use rustix::thread::{CpuSet, sched_setaffinity};
 
 use process::ServerProcess;
 
@@ -23,75 +28,103 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const LISTEN: &str = "127.0.0.1:0";
 /// Time for everyone to connect and get into a round.
-const SETTLE: Duration = Duration::from_secs(20);
-const WINDOW: Duration = Duration::from_secs(30);
-const ROOM_BUDGET_MB: f64 = 2.0;
-const PLAYER_BUDGET_MB: f64 = 0.1;
+const SETTLE: Duration = Duration::from_secs(15);
+const WINDOW: Duration = Duration::from_secs(20);
+const USUAL_PARTS: [&str; 8] =
+    ["32", "640", "filled", "joins", "maps", "capacity", "backup", "rounds"];
 
 fn main() -> Result<()> {
     let words: Vec<_> = std::env::args().skip(1).filter(|word| word != "--bench").collect();
-    match words.iter().map(String::as_str).collect::<Vec<_>>()[..] {
-        ["serve", round_seconds, folder] => serve(round_seconds.parse()?, folder.as_ref()),
-        ["serve-bare", folder] => bare::serve(folder.as_ref()),
-        ["abuse"] => abuse::run(),
-        ["rounds"] => memory_over_rounds(),
-        [] => [32, 320, 960].into_iter().try_for_each(compare).and_then(|()| memory_over_rounds()),
-        ref counts => counts.iter().try_for_each(|players| compare(players.parse()?)),
+    let words = Vec::from_iter(words.iter().map(String::as_str));
+    let mut cores = CpuSet::new();
+    cores.set(usize::from(!words.first().is_some_and(|it| it.starts_with("serve"))));
+    sched_setaffinity(None, &cores)?;
+    match words[..] {
+        ["serve", config, folder] => serve(config, folder.as_ref()),
+        ["serve-plain", packet_bytes, _] => plain::serve(packet_bytes.parse()?),
+        [] => USUAL_PARTS.into_iter().try_for_each(run_part),
+        _ => words.into_iter().try_for_each(run_part),
     }
 }
 
-fn serve(round_seconds: u32, folder: &Path) -> Result<()> {
-    let text = format!("listen = '{LISTEN}'\nseed = 1\nround_seconds = {round_seconds}");
-    let host = Host::open(&Settings::parse(folder, &text)?, folder)?;
+fn run_part(part: &str) -> Result<()> {
+    match part {
+        "filled" => Mode::ALL.into_iter().try_for_each(filled),
+        "joins" => stalls::joins(),
+        "maps" => stalls::maps(),
+        "capacity" => stalls::capacity(),
+        "backup" => backup::run(),
+        "rounds" => memory_over_rounds(),
+        "abuse" => abuse::run(),
+        players => Mode::ALL.into_iter().try_for_each(|mode| compare(players.parse()?, mode)),
+    }
+}
+
+fn serve(config: &str, folder: &Path) -> Result<()> {
+    let host = Host::open(
+        &Settings::parse(folder, &format!("listen = '{LISTEN}'\nseed = 1\n{config}"))?,
+        folder,
+    )?;
     println!("{}", host.address());
     Ok(host.run(&Signals::default())?)
 }
 
-fn compare(players: usize) -> Result<()> {
-    let bare = ServerProcess::start(&["serve-bare"])?;
-    let (bare_cores, bare_rate) =
-        under_load(|stop| bare::trade(&bare.dial()?, players, stop), || cores_used(&bare))?;
-    drop(bare);
+fn compare(players: usize, mode: Mode) -> Result<()> {
+    let server = ServerProcess::configured("")?;
+    let (cores, report) = cost(&server, Swarm { mode, ..swarm(&server, players) })?;
+    drop(server);
 
-    let server = ServerProcess::start(&["serve", "600"])?;
+    let [down, up] =
+        [report.down_bytes_per_s, report.up_bytes_per_s].map(|it| it as usize / TICK_HZ as usize);
+    let floor = ServerProcess::start(&["serve-plain", &down.to_string()], tempfile::tempdir()?)?;
+    let trade = |stop: &AtomicBool| plain::trade(floor.address.resolve()?[0], players, up, stop);
+    let (floor_cores, rate) = under_load(trade, || cores_used(&floor))?;
+    println!(
+        "  plain UDP   {:5.1}% of a core, {rate:.1} packets a second, of {down} B down and {up} B up",
+        100.0 * floor_cores
+    );
+    println!("  ratio       {:5.2}", cores / floor_cores);
+    Ok(())
+}
+
+/// In Robot Destruction a newcomer takes a bot's place, so all rooms but one are full of people.
+fn filled(mode: Mode) -> Result<()> {
+    let server = ServerProcess::configured("fill = 16\ncountdown = 0")?;
+    println!("With bots filling the rooms:");
+    let spacing = Duration::from_millis(100);
+    cost(&server, Swarm { mode, spacing, ..swarm(&server, 100) }).map(drop)
+}
+
+/// Prints it, and gives the server's share of a core.
+fn cost(server: &ServerProcess, swarm: Swarm) -> Result<(f64, Report)> {
     let idle_mb = server.resident_mb()?;
     let measure =
-        || Ok((cores_used(&server)?, server.resident_mb()?, admin::status(server.folder())?));
-    let ((cores, busy_mb, status), report) =
-        under_load(|stop| play(&server, players, stop), measure)?;
-
-    let budget_mb = ROOM_BUDGET_MB * status.rooms as f64 + PLAYER_BUDGET_MB * players as f64;
+        || Ok((cores_used(server)?, server.resident_mb()?, admin::status(server.folder())?));
+    let ((cores, busy_mb, status), report) = under_load(|stop| play(&swarm, stop), measure)?;
     println!(
-        "{players} players, {} of them connected, in {} rooms",
-        report.connected, status.rooms
-    );
-    println!(
-        "  bare quinn  {:5.1}% of a core, {bare_rate:.1} datagrams a second",
-        100.0 * bare_cores
+        "{} players of {}, {} of them connected, in {} rooms",
+        swarm.count, swarm.mode, report.connected, status.rooms
     );
     println!(
         "  Gloamrun    {:5.1}% of a core, {} snapshots a second",
         100.0 * cores,
         report.snapshots_per_s
     );
-    println!("  ratio       {:5.2}", cores / bare_cores);
-    println!(
-        "  memory      {:5.1} MB over {idle_mb:.1} MB idle, of {budget_mb:.1} MB allowed",
-        busy_mb - idle_mb
-    );
-    Ok(())
+    println!("  memory      {:5.1} MB over {idle_mb:.1} MB idle", busy_mb - idle_mb);
+    Ok((cores, report))
 }
 
 fn memory_over_rounds() -> Result<()> {
     const PLAYERS: usize = 8 * MAX_SEATS;
     const LONGEST_S: u32 = 600;
-    let server = ServerProcess::start(&["serve", "10"])?;
+    let server = ServerProcess::configured("round_seconds = 10")?;
     println!("{PLAYERS} players in rounds of 10 s, counting {MAX_SEATS} stored runs as a round");
     let watch = || {
         let mut next_mark = 20;
         for _ in 0..LONGEST_S {
             thread::sleep(Duration::from_secs(1));
-            let rounds = admin::status(server.folder())?.runs_recorded / MAX_SEATS as u64;
+            let rounds =
+                admin::status(server.folder())?.runs_recorded.unwrap_or(0) / MAX_SEATS as u64;
             if rounds >= next_mark {
                 println!("  after {rounds:3} rounds  {:5.1} MB", server.resident_mb()?);
                 next_mark += 20;
@@ -102,7 +135,7 @@ fn memory_over_rounds() -> Result<()> {
         }
         Err("the rounds took too long".into())
     };
-    under_load(|stop| play(&server, PLAYERS, stop), watch).map(|_| ())
+    under_load(|stop| play(&swarm(&server, PLAYERS), stop), watch).map(|_| ())
 }
 
 /// Runs `load` on another thread for as long as `measure` takes.
@@ -126,17 +159,22 @@ fn cores_used(server: &ServerProcess) -> Result<f64> {
     Ok((server.cpu_time()? - before).div_duration_f64(WINDOW))
 }
 
-fn play(server: &ServerProcess, count: usize, stop: &AtomicBool) -> Result<Report> {
-    let swarm = Swarm {
-        party: None,
+fn swarm(server: &ServerProcess, count: usize) -> Swarm {
+    let (party, length, spacing, mode, password, links, data_dir) = Default::default();
+    Swarm {
         address: server.address.clone(),
         count,
-        length: None,
-        mode: Default::default(),
-        password: None,
-        links: Default::default(),
         seed: 1,
-        data_dir: None,
-    };
+        party,
+        length,
+        spacing,
+        mode,
+        password,
+        links,
+        data_dir,
+    }
+}
+
+fn play(swarm: &Swarm, stop: &AtomicBool) -> Result<Report> {
     Ok(swarm.run(stop, None)?.report)
 }

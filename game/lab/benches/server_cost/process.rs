@@ -22,9 +22,13 @@ pub struct ServerProcess {
 }
 
 impl ServerProcess {
-    /// Runs this program with `role` and a new folder. Its first line must be its address.
-    pub fn start(role: &[&str]) -> Result<Self> {
-        let folder = tempfile::tempdir()?;
+    /// The real server, with these lines in its config.
+    pub fn configured(config: &str) -> Result<Self> {
+        Self::start(&["serve", config], tempfile::tempdir()?)
+    }
+
+    /// Runs this program with `role` and a folder. Its first line must be its address.
+    pub fn start(role: &[&str], folder: TempDir) -> Result<Self> {
         let mut command = Command::new(std::env::current_exe()?);
         let mut child = command.args(role).arg(folder.path()).stdout(Stdio::piped()).spawn()?;
         let mut line = String::new();

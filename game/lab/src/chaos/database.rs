@@ -22,6 +22,8 @@ pub(super) struct Database {
     pub health: Health,
     pub store: MemoryStore,
     pub ledger: Ledger,
+    /// How many have ever started, if they form one.
+    pub servers_in_fleet: Option<u64>,
 }
 
 impl Database {

@@ -33,6 +33,30 @@ impl World {
         }
     }
 
+    /// Now and then kills one end of a hand-over that is under way. `sent_on` is each server's count
+    /// as it was before the last step.
+    pub(super) fn cut_hand_over(&mut self, sent_on: &[u64]) -> Option<String> {
+        let sender =
+            self.machines.iter().zip(sent_on).position(|(it, before)| it.sent_on() > *before);
+        let receiver = self.people.iter().find_map(|person| person.ticket);
+        let (end, index) = match sender.or(receiver).map(|_| self.dice.random_range(0..6))? {
+            0 => ("sender", sender?),
+            1 => ("receiver", receiver?),
+            _ => return None,
+        };
+        let (downtime, (linger, moves, is_cramped)) =
+            (duration(0..8000, &mut self.dice), Default::default());
+        self.machines[index].restart(Restart {
+            stop: Stop::Kill,
+            linger,
+            downtime,
+            moves,
+            is_cramped,
+        });
+        self.cut_hand_overs += 1;
+        Some(format!("server {index}: is killed as the {end} of a hand-over, for {downtime:?}"))
+    }
+
     fn trouble_server(&mut self, index: usize) -> String {
         let (machine, dice) = (&mut self.machines[index], &mut self.dice);
         match dice.random_range(0..10) {

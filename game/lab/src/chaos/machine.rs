@@ -8,7 +8,7 @@ use std::time::Duration;
 use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
 use gloam_quic::{ServerLimits, VirtualNetwork};
 use gloam_server::storage::StoreRequest;
-use gloam_server::{Config, STOPPING, Server};
+use gloam_server::{Config, Membership, STOPPING, Server};
 
 use super::database::Database;
 use super::monkey::Monkey;
@@ -45,8 +45,19 @@ pub(super) struct Restart {
 enum Phase {
     Running,
     Draining(Restart),
-    Lingering { until: Duration, restart: Restart },
-    Down { until: Duration, restart: Restart },
+    /// Its rooms have closed, and it sends on whom it can.
+    Parting {
+        until: Duration,
+        restart: Restart,
+    },
+    Lingering {
+        until: Duration,
+        restart: Restart,
+    },
+    Down {
+        until: Duration,
+        restart: Restart,
+    },
 }
 
 pub(super) struct Machine {
@@ -54,13 +65,19 @@ pub(super) struct Machine {
     pub restarts: u64,
     pub is_cramped: bool,
     config: Config,
+    /// Among the machines, which is also its address.
+    place: usize,
     phase: Phase,
 }
 
 impl Machine {
-    pub fn new(config: Config, database: &Rc<RefCell<Database>>) -> Self {
-        let net = VirtualNetwork::new(Process::new(&config, database), config.seed);
-        Self { net, restarts: 0, is_cramped: false, config, phase: Phase::Running }
+    pub fn new(place: usize, config: Config, database: &Rc<RefCell<Database>>) -> Self {
+        let net = VirtualNetwork::new(Process::new(place, &config, database), config.seed);
+        Self { net, restarts: 0, is_cramped: false, config, place, phase: Phase::Running }
+    }
+
+    pub fn sent_on(&self) -> u64 {
+        self.net.server().server.counters().sent_on
     }
 
     pub fn is_running(&self) -> bool {
@@ -69,7 +86,8 @@ impl Machine {
 
     /// `None` unless it is running or draining.
     pub fn server(&mut self) -> Option<&mut Server> {
-        let is_serving = matches!(self.phase, Phase::Running | Phase::Draining(_));
+        let is_serving =
+            matches!(self.phase, Phase::Running | Phase::Draining(_) | Phase::Parting { .. });
         is_serving.then(|| &mut self.net.server_mut().server)
     }
 
@@ -103,7 +121,10 @@ impl Machine {
         self.check_refusals()?;
         let (now, server) = (self.net.now(), &self.net.server().server);
         match self.phase {
-            Phase::Draining(restart) if server.is_drained() => self.say_goodbye(restart),
+            Phase::Draining(restart) if server.is_drained() => {
+                self.phase = Phase::Parting { until: now + restart.linger, restart };
+            }
+            Phase::Parting { until, restart } if now >= until => self.say_goodbye(restart),
             Phase::Lingering { until, restart } if now >= until && !server.is_saving() => {
                 self.exit(restart);
             }
@@ -116,7 +137,7 @@ impl Machine {
     /// Whether the server holds nothing for anyone.
     pub fn is_empty(&self) -> bool {
         let server = &self.net.server().server;
-        server.next_wake().is_none() && server.status().rooms == 0 && !server.is_saving()
+        server.is_idle() && server.status().rooms == 0 && !server.is_saving()
     }
 
     pub fn describe(&self) -> String {
@@ -147,7 +168,7 @@ impl Machine {
         let connections = if restart.is_cramped { 1 } else { roomy.connections };
         self.net.set_limits(ServerLimits { connections, ..roomy });
         self.config.seed = self.config.seed.wrapping_add(1);
-        let process = Process::new(&self.config, &self.net.server().database);
+        let process = Process::new(self.place, &self.config, &self.net.server().database);
         self.net.restart_server(process);
         (self.phase, self.is_cramped) = (Phase::Running, restart.is_cramped);
         self.restarts += 1;
@@ -175,8 +196,13 @@ pub(super) struct Process {
 }
 
 impl Process {
-    fn new(config: &Config, database: &Rc<RefCell<Database>>) -> Self {
-        let (server, database) = (Server::new(config.clone()), database.clone());
+    fn new(place: usize, config: &Config, database: &Rc<RefCell<Database>>) -> Self {
+        let (mut server, database) = (Server::new(config.clone()), database.clone());
+        if let Some(number) = &mut database.borrow_mut().servers_in_fleet {
+            *number += 1;
+            server.join_fleet(Membership { name: "chaos".to_owned(), number: *number });
+            server.set_address(place.to_string(), false);
+        }
         Self { server, database, requests: VecDeque::new() }
     }
 

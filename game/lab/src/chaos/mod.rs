@@ -1,6 +1,6 @@
 //! The whole system under a seeded schedule of faults, over real QUIC in virtual time.
 //!
-//! One or two servers share a database, and a few people play on them. For a while anything may
+//! Up to three servers share a database, some as a fleet, and a few people play on them. For a while anything may
 //! break. Then all is healed, and everyone must play again. Throughout, nobody may be kicked or
 //! pass a limit, and no player may be told of a save that the database does not hold.
 
@@ -25,6 +25,9 @@ pub struct ChaosTotals {
     pub faults: u64,
     pub restarts: u64,
     pub reconnects: u64,
+    pub hand_overs: u64,
+    /// In the middle of which one end was killed.
+    pub cut_hand_overs: u64,
     pub saves: u64,
     pub results: u64,
 }
@@ -34,6 +37,8 @@ impl std::ops::AddAssign for ChaosTotals {
         self.faults += other.faults;
         self.restarts += other.restarts;
         self.reconnects += other.reconnects;
+        self.hand_overs += other.hand_overs;
+        self.cut_hand_overs += other.cut_hand_overs;
         self.saves += other.saves;
         self.results += other.results;
     }
@@ -83,6 +88,7 @@ mod tests {
             totals.restarts > 10 && totals.reconnects > 10 && totals.results > 10,
             "{totals:?}"
         );
+        assert!(totals.hand_overs > 10 && totals.cut_hand_overs > 2, "{totals:?}");
     }
 
     #[test]

@@ -44,6 +44,11 @@ pub(super) struct Monkey {
     pub camps: Vec<Camp>,
     /// Why the server sent them away for good.
     pub kick: Option<String>,
+    /// The machines of the server that they typed, and of the one that their game now dials.
+    pub home: usize,
+    pub dialled: usize,
+    /// Since it was last cleared, they have been given a ticket to this machine.
+    pub ticket: Option<usize>,
     player: Player,
     name: String,
     dice: SeededRng,
@@ -53,7 +58,7 @@ pub(super) struct Monkey {
 }
 
 impl Monkey {
-    pub fn new(name: &str, seed: u64) -> Self {
+    pub fn new(name: &str, home: usize, seed: u64) -> Self {
         let mut dice = seeded(seed);
         let player = match dice.random_range(0..3) {
             0 => Player::still(name).in_mode(Mode::Robots),
@@ -64,6 +69,9 @@ impl Monkey {
             password: String::new(),
             camps: Vec::new(),
             kick: None,
+            home,
+            dialled: home,
+            ticket: None,
             player,
             name: name.to_owned(),
             frame: Duration::from_secs(1) / pick(&FRAME_RATES, &mut dice),
@@ -159,11 +167,11 @@ impl Monkey {
 impl ClientApp for Monkey {
     fn handle(&mut self, now: Duration, event: Incoming<'_>) {
         match event {
-            Incoming::Message(bytes) => {
-                if let Ok(Reply::Camp(camp) | Reply::Resuming(camp)) = Reply::decode(bytes) {
-                    self.camps.push(*camp);
-                }
-            }
+            Incoming::Message(bytes) => match Reply::decode(bytes) {
+                Ok(Reply::Camp(camp) | Reply::Resuming(camp)) => self.camps.push(*camp),
+                Ok(Reply::SentOn(ticket)) => self.ticket = ticket.address.parse().ok(),
+                _ => {}
+            },
             Incoming::Closed { reason, kind: CloseKind::Final } => self.kick = Some(reason.into()),
             _ => {}
         }
@@ -183,7 +191,17 @@ impl ClientApp for Monkey {
     }
 
     fn poll(&mut self) -> Option<Outgoing> {
-        self.player.poll()
+        // Each machine has a network of its own, between which the world carries a game.
+        let outgoing = self.player.poll()?;
+        let machine = match &outgoing {
+            Outgoing::Redial => self.home,
+            Outgoing::DialElsewhere(address) => address.parse().expect("it is a machine's place"),
+            _ => return Some(outgoing),
+        };
+        Some(match std::mem::replace(&mut self.dialled, machine) == machine {
+            true => Outgoing::Redial,
+            false => Outgoing::Close { reason: "it has gone elsewhere".into(), may_return: true },
+        })
     }
 
     fn next_wake(&self) -> Option<Duration> {

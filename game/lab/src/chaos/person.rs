@@ -26,11 +26,15 @@ pub(super) struct Person {
     pub game: Option<ClientId>,
     /// Since this was last cleared, they have had a snapshot of a round.
     pub has_played: bool,
+    /// The machine that they were sent on to in the last step.
+    pub ticket: Option<usize>,
+    pub hand_overs: u64,
     reconnects: u64,
     credentials: Credentials,
     /// When they next start the game, and on which machine's server.
     launch: Option<(Duration, usize)>,
     has_changed_servers: bool,
+    has_quit: bool,
 }
 
 impl Person {
@@ -42,10 +46,13 @@ impl Person {
             machine,
             game: None,
             has_played: false,
+            ticket: None,
+            hand_overs: 0,
             reconnects: 0,
             credentials: Credentials::from_seed(dice.random()),
             launch: Some((Duration::ZERO, machine)),
             has_changed_servers: false,
+            has_quit: false,
         }
     }
 
@@ -57,7 +64,7 @@ impl Person {
     /// Says goodbye, and does not come back unless told to.
     pub fn quit(&mut self, machines: &mut [Machine]) {
         self.game.inspect(|&id| machines[self.machine].net.close_client(id, "the player left"));
-        self.launch = None;
+        (self.launch, self.has_quit) = (None, true);
     }
 
     pub fn crash(&mut self, machines: &mut [Machine]) {
@@ -96,16 +103,18 @@ impl Person {
         if let Some((_, machine)) = self.launch.take_if(|(at, _)| *at <= now) {
             self.crash(machines);
             let (monkey, net) =
-                (Monkey::new(&self.name, dice.random()), &mut machines[machine].net);
+                (Monkey::new(&self.name, machine, dice.random()), &mut machines[machine].net);
             self.game =
                 Some(net.add_client_as(monkey, self.link.clone(), self.credentials.clone()));
-            self.machine = machine;
+            (self.machine, self.has_quit) = (machine, false);
         }
+        self.travel(machines);
         let (Some(id), machine) = (self.game, &mut machines[self.machine]) else { return Ok(()) };
         let password = machine.password().cloned().unwrap_or_default();
         let monkey = machine.net.client_mut(id);
         (monkey.mood, monkey.password) = (self.mood, password);
         monkey.camps.drain(..).try_for_each(|camp| ledger.check_confirmed(&camp))?;
+        self.ticket = monkey.ticket.take();
         self.has_played |= monkey.take_has_heard() && self.launch.is_none();
 
         let Stage::Closed(reason) = monkey.client().stage() else { return Ok(()) };
@@ -118,6 +127,21 @@ impl Person {
         }
         self.launch.get_or_insert((now + RELAUNCH, self.machine));
         Ok(())
+    }
+
+    /// Takes the game to the network of the server that it dials.
+    fn travel(&mut self, machines: &mut [Machine]) {
+        let to = self.monkey(machines).map(|it| it.dialled).filter(|&to| to != self.machine);
+        let (Some(id), Some(to), false) = (self.game, to, self.has_quit) else { return };
+        let from = &mut machines[self.machine].net;
+        let (clock, monkey) = (from.client_now(id), from.drop_client(id));
+        // A game that gave up waiting for a server may have left a save behind there.
+        self.has_changed_servers |= monkey.ticket != Some(to);
+        self.hand_overs += u64::from(monkey.ticket == Some(to));
+        let net = &mut machines[to].net;
+        let id = net.add_client_as(monkey, self.link.clone(), self.credentials.clone());
+        net.set_clock(id, clock);
+        (self.game, self.machine) = (Some(id), to);
     }
 
     fn monkey<'a>(&self, machines: &'a [Machine]) -> Option<&'a Monkey> {

@@ -27,25 +27,43 @@ pub(super) struct World {
     pub machines: Vec<Machine>,
     pub people: Vec<Person>,
     pub history: Vec<String>,
+    pub cut_hand_overs: u64,
 }
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        let (mut dice, database) = (seeded(seed), Rc::default());
-        let servers = pick(&[1, 1, 2], &mut dice);
-        let machines =
-            (0..servers).map(|_| Machine::new(open_config(&mut dice), &database)).collect();
+        let mut dice = seeded(seed);
+        let (servers, is_fleet) =
+            pick(&[(1, false), (1, false), (2, false), (2, true), (3, true)], &mut dice);
+        let database = Database { servers_in_fleet: is_fleet.then_some(0), ..Database::default() };
+        let database = Rc::new(RefCell::new(database));
+        let machines = (0..servers)
+            .map(|place| Machine::new(place, open_config(&mut dice), &database))
+            .collect();
         let people = (0..dice.random_range(2..=6))
             .map(|index| Person::new(format!("P{index}"), good_link(), index % servers, &mut dice))
             .collect();
-        Self { now: Duration::ZERO, dice, database, machines, people, history: Vec::new() }
+        Self {
+            now: Duration::ZERO,
+            dice,
+            database,
+            machines,
+            people,
+            history: Vec::new(),
+            cut_hand_overs: 0,
+        }
     }
 
     pub fn run(&mut self) -> Result<ChaosTotals, String> {
         let longest_gap_ms = self.dice.random_range(400..2500);
         while self.now < TROUBLED_TIME {
             let next_fault = self.now + duration(0..longest_gap_ms, &mut self.dice);
-            self.run_until("time stopped", |world| world.now >= next_fault)?;
+            while self.now < next_fault {
+                let sent_on = Vec::from_iter(self.machines.iter().map(Machine::sent_on));
+                self.step()?;
+                let fault = self.cut_hand_over(&sent_on);
+                self.history.extend(fault.map(|fault| format!("{:.1?} {fault}", self.now)));
+            }
             let fault = self.inject_fault();
             self.history.push(format!("{:.1?} {fault}", self.now));
         }
@@ -69,6 +87,8 @@ impl World {
             faults: self.history.len() as u64,
             restarts: self.machines.iter().map(|machine| machine.restarts).sum(),
             reconnects: self.people.iter().map(|it| it.reconnects(&self.machines)).sum(),
+            hand_overs: self.people.iter().map(|it| it.hand_overs).sum(),
+            cut_hand_overs: self.cut_hand_overs,
             saves: ledger.saves(),
             results: store.runs().len() as u64,
         })

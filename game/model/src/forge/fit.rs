@@ -9,7 +9,7 @@ use gloam_rules::{Tuning, seeded};
 /// How good the model may make a species at each stat. Only the differences count.
 pub(super) const TALENT: RangeInclusive<u8> = 1..=5;
 /// How far the sum of the stats may be from the mean of the rarity, to make up for the moves.
-const BUDGET_PCT: RangeInclusive<u32> = 88..=112;
+const BUDGET_PCT: RangeInclusive<u32> = 80..=120;
 /// A talent's share of the budget is the talent plus this, so 5 is worth half as much again as 1.
 const BASE_SHARE: u32 = 7;
 /// Each level adds this many ten-thousandths of the base, which doubles a stat by level 20.

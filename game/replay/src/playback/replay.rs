@@ -140,7 +140,13 @@ fn read_opening(records: &[u8]) -> Result<(ReplaySummary, Cursor), ReplayError> 
     tuning.validate().map_err(ReplayError::damaged)?;
     content.validate().map_err(ReplayError::damaged)?;
     let packed_content = PackedContent::from_bytes([].into());
-    let welcome = Welcome { tuning, content, packed_content, modes: vec![summary.mode] };
+    let welcome = Welcome {
+        tuning,
+        content,
+        packed_content,
+        modes: vec![summary.mode],
+        maps: Default::default(),
+    };
     let mode = (format_of(summary.mode).open)(bytes.expect(RecordKind::Ground)?, &welcome)?;
     let cursor =
         Cursor::new(mode, welcome, summary.heading.first_frame, records.len() - bytes.0.len());

@@ -86,7 +86,9 @@ impl HostRecorder {
         let event = match outgoing {
             Outgoing::Message(bytes) => Overheard::Reply(self.keep(bytes)),
             Outgoing::Datagram(bytes) => Overheard::Snapshot(self.keep(bytes)),
-            Outgoing::Close { .. } | Outgoing::Redial => Overheard::Closed,
+            Outgoing::Close { .. } | Outgoing::Redial | Outgoing::DialElsewhere(_) => {
+                Overheard::Closed
+            }
         };
         self.batch.events.push((self.now, peer, event));
     }

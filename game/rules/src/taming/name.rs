@@ -80,6 +80,18 @@ impl Likeness {
             || (!name.is_ascii() && Self::of(name).forms[0].is_ascii())
     }
 
+    /// Without spaces, signs and accents, which are how a word is usually hidden.
+    pub fn letters_only(self) -> Self {
+        let is_kept = |c: char| c.is_alphanumeric() && !is_combining_mark(c);
+        Self { forms: self.forms.map(|form| form.replace(|c| !is_kept(c), "")) }
+    }
+
+    /// Whether any part of it could be taken for `word`.
+    pub fn holds(&self, word: &Self) -> bool {
+        let has = |word: &String| self.forms.iter().any(|form| form.contains(word));
+        word.forms.iter().any(|word| !word.is_empty() && has(word))
+    }
+
     /// Whether one name could be taken for the other, in any letter case.
     pub fn resembles(&self, other: &Self) -> bool {
         self.forms.iter().zip(&other.forms).any(|(own, other)| own == other)

@@ -121,9 +121,9 @@ tunables! {
         win_mends_hp_pct: u16 = 12, 0..=100;
         catch_xp: u16 = 30, 0..=10_000;
         catch_xp_per_level: u16 = 15, 0..=10_000;
-        extraction_gold: u16 = 10, 0..=10_000;
+        extraction_gold: u16 = 50, 0..=10_000;
         /// An extraction adds this share of the gold and essence found.
-        extraction_bonus_pct: u16 = 300, 0..=1000;
+        extraction_bonus_pct: u16 = 400, 0..=1000;
     }
 }
 
@@ -153,7 +153,7 @@ tunables! {
         craft_essence_per_tier: u16 = 40, 0..=10_000;
         upgrade_levels: u8 = 5, 0..=10;
         /// Level `n` of an upgrade costs `n` times this.
-        upgrade_gold_per_level: u16 = 450, 0..=10_000;
+        upgrade_gold_per_level: u16 = 650, 0..=10_000;
         gold_pct_per_level: u16 = 10, 0..=100;
         essence_pct_per_level: u16 = 10, 0..=100;
         sense_px_per_level: u16 = 60, 0..=200;

@@ -65,7 +65,7 @@ tunables! {
         portal_reach_px: i32 = 48, 1..=200;
         chests: u16 = 64, 0..=256;
         /// Beside its chain, on the rim. In the middle it is four times as much.
-        chest_gold: u16 = 15, 0..=10_000;
+        chest_gold: u16 = 25, 0..=10_000;
         chest_reach_px: i32 = 40, 1..=200;
     }
 }
@@ -86,7 +86,7 @@ tunables! {
         hoard_gold: u16 = 40, 0..=10_000;
         hoard_gold_per_level: u16 = 12, 0..=10_000;
         hoard_essence_per_level: u16 = 3, 0..=10_000;
-        geode_essence: u16 = 20, 0..=10_000;
+        geode_essence: u16 = 40, 0..=10_000;
         geode_monsters: u8 = 4, 0..=8;
         geode_chests: u8 = 2, 0..=8;
     }

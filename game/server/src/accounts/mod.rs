@@ -1,7 +1,6 @@
 //! Each player's character, where they are, and all that is asked of the store.
 
 mod account;
-mod store_client;
 #[cfg(test)]
 mod tests;
 
@@ -11,16 +10,19 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Mode, PlayerId, QueueStatus, Rate, Reply, Request, RunSummary, Whereabouts};
+use gloam_protocol::{
+    ContentHash, Mode, PlayerId, QueueStatus, Rate, Reply, Request, RunSummary, Whereabouts,
+};
 use gloam_rules::SeededRng;
+use gloam_rules::taming::Name;
 
 use self::account::Account;
-use self::store_client::StoreClient;
 use crate::Config;
 use crate::counters::Refusal;
 use crate::entrant::{Entrant, Exit};
 use crate::rate_limiter::RateLimiter;
-use crate::storage::{StoreReply, StoreRequest};
+use crate::storage::{CharacterId, Query, StoreReply, StoreRequest};
+use crate::store_client::{StoreClient, StoreUser};
 use crate::welcome::Welcome;
 
 #[derive(Debug, PartialEq)]
@@ -64,7 +66,8 @@ struct Context {
     newest_welcome: Arc<Welcome>,
     dice: SeededRng,
     new_identities: RateLimiter,
-    store: StoreClient,
+    /// Holds at most one request for each account.
+    store: StoreClient<Identity>,
     events: VecDeque<AccountEvent>,
 }
 
@@ -76,21 +79,18 @@ impl Accounts {
             new_identities: new_identity_limiter(&config),
             config,
             dice,
-            store: StoreClient::default(),
+            store: StoreClient::new(StoreUser::Accounts),
             events: VecDeque::new(),
         };
         Self { accounts: BTreeMap::new(), context }
     }
 
     pub fn connect(&mut self, now: Duration, player: Identity, address: IpAddr) {
-        tracing::info!(identity = %player, %address, "player joined");
         self.accounts.entry(player).or_insert_with(|| Account::new(player));
         self.change(now, player, |account, context| account.connect(address, context));
     }
 
-    pub fn disconnect(&mut self, now: Duration, player: Identity, address: IpAddr) {
-        let name = self.accounts.get(&player).and_then(Account::name);
-        tracing::info!(identity = %player, name, %address, "player left");
+    pub fn disconnect(&mut self, now: Duration, player: Identity) {
         self.change(now, player, |account, _| account.disconnect());
     }
 
@@ -174,6 +174,29 @@ impl Accounts {
     pub fn name_and_whereabouts(&self, player: Identity) -> Option<(Option<&str>, Whereabouts)> {
         let account = self.accounts.get(&player)?;
         Some((account.name(), account.whereabouts()))
+    }
+
+    pub fn character(&self, player: Identity) -> Option<(CharacterId, Name)> {
+        self.accounts.get(&player)?.character().map(|it| (it.id, it.name.clone()))
+    }
+
+    /// For a name that the store has already.
+    pub fn rename(&mut self, now: Duration, player: Identity, id: CharacterId, name: Name) {
+        self.change(now, player, |account, context| account.rename(id, name, context));
+    }
+
+    /// Whether the store has all that this server will ever save for them, so that they may go on
+    /// to another.
+    pub fn is_settled(&self, player: Identity) -> bool {
+        self.accounts.get(&player).is_none_or(Account::is_settled)
+    }
+
+    pub fn content_hash(&self) -> ContentHash {
+        self.context.newest_welcome.content_hash()
+    }
+
+    pub fn pending_saves(&self) -> usize {
+        self.context.store.waiting().filter(|query| matches!(query, Query::Save(_))).count()
     }
 
     pub fn is_saving(&self) -> bool {

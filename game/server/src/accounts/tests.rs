@@ -101,11 +101,11 @@ fn requests_behind_a_slow_store_are_bounded() {
 #[test]
 fn a_result_outlasts_its_player_and_an_outage_but_a_login_does_not() {
     let mut it = Fixture::in_run();
-    it.accounts.disconnect(NOW, ADA, HOME);
+    it.accounts.disconnect(NOW, ADA);
     let save = it.end_run().fail(outage());
     it.accounts.connect(NOW, Identity([2; 32]), HOME);
     it.fail(outage());
-    it.accounts.disconnect(NOW, Identity([2; 32]), HOME);
+    it.accounts.disconnect(NOW, Identity([2; 32]));
 
     it.accounts.update(SECOND);
     assert_eq!([it.accounts.poll_store(), it.accounts.poll_store()], [Some(save.clone()), None]);
@@ -117,7 +117,7 @@ fn a_result_outlasts_its_player_and_an_outage_but_a_login_does_not() {
 #[test]
 fn a_new_connection_gets_no_answer_that_the_old_one_was_owed() {
     let mut it = Fixture::in_camp(Config::new(0));
-    it.rename(0).accounts.disconnect(NOW, ADA, HOME);
+    it.rename(0).accounts.disconnect(NOW, ADA);
     it.accounts.connect(NOW, ADA, HOME);
     assert_eq!(it.serve().events(), ["Welcome", "Characters"]);
 }
@@ -150,7 +150,7 @@ fn a_player_in_a_run_resumes_it_and_gets_new_rules_only_after_it() {
     let mut it = Fixture::in_run();
     let tuning = Tuning::default().with_round_seconds(60).unwrap().into();
     it.accounts.reload(Config { tuning, ..Config::new(0) }.into());
-    it.accounts.disconnect(NOW, ADA, HOME);
+    it.accounts.disconnect(NOW, ADA);
     it.accounts.connect(NOW, ADA, HOME);
     assert_eq!(it.events(), ["WelcomeRevised", "Welcome", "Resuming", "Resume"]);
     assert_eq!(it.end_run().serve().events(), ["RunOver", "RunSaved", "Welcome", "Camp"]);

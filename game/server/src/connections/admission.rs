@@ -1,4 +1,4 @@
-//! Who gets in: bans, and the password. And who may ask for the server's status.
+//! Who gets in: bans, the allow-list and the password. And who may ask for the server's status.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -7,8 +7,9 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{Rate, Request, TokenBucket};
 use subtle::ConstantTimeEq;
 
-use super::bans::Bans;
 use super::violation::Violation;
+use crate::Config;
+use crate::access::AccessList;
 use crate::counters::Refusal;
 use crate::rate_limiter::RateLimiter;
 
@@ -18,7 +19,7 @@ const QUERIES_FROM_ONE_ADDRESS: Rate = Rate::new(20, Duration::from_secs(4));
 const QUERIES: Rate = Rate::new(200, Duration::from_secs(1));
 
 pub(super) struct Admission {
-    bans: Bans,
+    pub banned: AccessList,
     wrong_passwords: RateLimiter,
     queries_by_address: RateLimiter,
     queries: TokenBucket,
@@ -27,15 +28,11 @@ pub(super) struct Admission {
 impl Admission {
     pub fn new() -> Self {
         Self {
-            bans: Bans::default(),
+            banned: AccessList::default(),
             wrong_passwords: RateLimiter::new(WRONG_PASSWORDS),
             queries_by_address: RateLimiter::new(QUERIES_FROM_ONE_ADDRESS),
             queries: TokenBucket::default(),
         }
-    }
-
-    pub fn set_bans(&mut self, bans: Bans) {
-        self.bans = bans.normalised();
     }
 
     /// One address that floods uses up only its own share.
@@ -46,10 +43,28 @@ impl Admission {
     }
 
     pub fn check_bans(&self, identity: Identity, address: IpAddr) -> Result<(), Violation> {
-        match self.bans.cover(identity, address) {
-            true => Err(Violation::fatal(Refusal::Banned, "You are banned from this server.")),
-            false => Ok(()),
+        let Some(how_long) = self.banned.find(identity, address) else { return Ok(()) };
+        Err(Violation::fatal(
+            Refusal::Banned,
+            format!("You are banned from this server{how_long}."),
+        ))
+    }
+
+    pub fn check_allowed(
+        config: &Config,
+        identity: Identity,
+        address: IpAddr,
+    ) -> Result<(), Violation> {
+        let is_listed =
+            config.allowed.as_ref().is_none_or(|it| it.find(identity, address).is_some());
+        if is_listed || config.moderators.contains(&identity) {
+            return Ok(());
         }
+        let reason = format!(
+            "This server lets in only those on its list. Give its host your identity, which is \
+             also under Settings: {identity}"
+        );
+        Err(Violation::fatal(Refusal::NotAllowed, reason))
     }
 
     /// Whether `request` gives the password. A reload may have removed it since it was asked for,

@@ -12,9 +12,17 @@ const DATAGRAMS: Rate = Rate::new(600, Duration::from_secs(5));
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Login {
-    AwaitingHello { deadline: Duration },
-    AwaitingPassword { deadline: Duration },
+    AwaitingHello {
+        deadline: Duration,
+    },
+    AwaitingPassword {
+        deadline: Duration,
+    },
     Welcomed,
+    /// It has its ticket, and is kept only so that QUIC can repeat that.
+    SentOn {
+        deadline: Duration,
+    },
 }
 
 pub(super) struct Connection {

@@ -1,7 +1,6 @@
 //! Turns the transport's peers into players, and holds each to its limits.
 
 mod admission;
-mod bans;
 mod connection;
 #[cfg(test)]
 mod tests;
@@ -14,23 +13,25 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{CloseKind, Identity, Incoming, Outgoing, PathState, PeerId};
 use gloam_netcode::{Stamp, Stamps, Tick};
-use gloam_protocol::{Message, Reply, Request, check_hello};
+use gloam_protocol::{Message, Reply, Request, Ticket, check_hello};
 
 use self::admission::Admission;
-pub use self::bans::Bans;
 use self::connection::{Connection, Login};
 use self::violation::Violation;
 use crate::Config;
+use crate::access::AccessList;
 use crate::counters::Refusal;
 use crate::welcome::Welcome;
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
 /// Long enough to ask a friend for it.
 const PASSWORD_TIMEOUT: Duration = Duration::from_secs(120);
+const FULL: &str = "The server is full. Try again later.";
+const TICKET_TIMEOUT: Duration = Duration::from_secs(5);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum ConnectionEvent {
-    /// The player is owed a [welcome](Connections::welcome).
+    /// The player is owed a [welcome](Connections::welcome), or is to be turned away.
     Joined {
         player: Identity,
         address: IpAddr,
@@ -47,6 +48,7 @@ pub(crate) enum ConnectionEvent {
         player: Identity,
         address: IpAddr,
         grace: Duration,
+        reason: String,
     },
     Refused(Refusal),
 }
@@ -94,8 +96,10 @@ impl Connections {
             Incoming::Address(address) => handled = self.on_address(peer, address),
             Incoming::Connected(identity) => handled = self.on_connected(now, peer, identity),
             Incoming::Message(message) => handled = self.on_message(now, peer, message),
-            Incoming::Closed { kind: CloseKind::Final, .. } => self.forget(peer, Duration::ZERO),
-            Incoming::Closed { .. } => self.forget(peer, self.config.grace),
+            Incoming::Closed { kind: CloseKind::Final, reason } => {
+                self.forget(peer, Duration::ZERO, reason)
+            }
+            Incoming::Closed { reason, .. } => self.forget(peer, self.config.grace, reason),
         }
         if let Err(violation) = handled {
             self.refuse(peer, violation);
@@ -114,6 +118,10 @@ impl Connections {
                 }
                 Some(Login::AwaitingPassword { deadline }) if deadline == due => {
                     Violation::fatal(Refusal::LoginTime, "The password was not given in time.")
+                }
+                Some(Login::SentOn { deadline }) if deadline == due => {
+                    self.close(peer, "You were sent on to another server.".to_owned(), true);
+                    continue;
                 }
                 _ => continue,
             };
@@ -182,8 +190,33 @@ impl Connections {
         }
     }
 
-    pub fn set_bans(&mut self, bans: Bans) {
-        self.admission.set_bans(bans);
+    /// Heeds a player no more, and tells them where to go.
+    pub fn send_on(&mut self, now: Duration, player: Identity, ticket: Ticket) {
+        let Some(peer) = self.welcomed.remove(&player) else { return };
+        let Some(connection) = self.by_peer.get_mut(&peer) else { return };
+        let (deadline, address) = (now + TICKET_TIMEOUT, connection.address);
+        connection.login = Login::SentOn { deadline };
+        self.login_deadlines.insert((deadline, peer));
+        let reason = format!("sent on to {}", ticket.address);
+        self.events.push_back(ConnectionEvent::Left {
+            player,
+            address,
+            grace: Duration::ZERO,
+            reason,
+        });
+        self.reply(peer, &Reply::SentOn(ticket));
+    }
+
+    /// Their game may try again.
+    pub fn refuse_as_full(&mut self, player: Identity) {
+        if let Some(&peer) = self.welcomed.get(&player) {
+            self.refuse(peer, Violation::temporary(Refusal::NoPlace, FULL));
+        }
+    }
+
+    /// Changes the bans, and closes the connections that they cover.
+    pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) {
+        change(&mut self.admission.banned);
         let covered = self.by_peer.iter().filter_map(|(&peer, connection)| {
             Some((peer, self.admission.check_bans(connection.identity, connection.address).err()?))
         });
@@ -210,6 +243,10 @@ impl Connections {
 
     pub fn path(&self, player: Identity) -> Option<PathState> {
         Some(self.by_peer.get(self.welcomed.get(&player)?)?.path)
+    }
+
+    pub fn address(&self, player: Identity) -> Option<IpAddr> {
+        Some(self.by_peer.get(self.welcomed.get(&player)?)?.address)
     }
 
     pub fn players(&self) -> impl Iterator<Item = (Identity, IpAddr, PathState)> {
@@ -244,7 +281,8 @@ impl Connections {
         let login = Login::AwaitingHello { deadline };
         self.by_peer.insert(peer, Connection::new(identity, self.next_address, login));
         self.login_deadlines.insert((deadline, peer));
-        self.admission.check_bans(identity, self.next_address)
+        self.admission.check_bans(identity, self.next_address)?;
+        Admission::check_allowed(&self.config, identity, self.next_address)
     }
 
     fn on_datagram(&mut self, now: Duration, peer: PeerId) -> Option<(Identity, PathState)> {
@@ -290,6 +328,7 @@ impl Connections {
                     self.reply(peer, &Reply::Done);
                 }
             }
+            Login::SentOn { .. } => {}
             Login::Welcomed => match request()? {
                 Request::WantStamps(is_wanted) => {
                     connection.stamps = is_wanted.then(Stamps::default)
@@ -311,8 +350,8 @@ impl Connections {
         let (player, address) = (connection.identity, connection.address);
         if let Some(&older) = self.welcomed.get(&player) {
             let reason = "You connected again from another window or machine.".to_owned();
+            self.forget(older, HELLO_TIMEOUT, &reason);
             self.outbox.push_back((older, Outgoing::Close { reason, may_return: false }));
-            self.forget(older, HELLO_TIMEOUT);
         }
         self.welcomed.insert(player, peer);
         self.events.push_back(ConnectionEvent::Joined { player, address });
@@ -329,16 +368,17 @@ impl Connections {
 
     fn close(&mut self, peer: PeerId, reason: String, may_return: bool) {
         tracing::debug!(peer = peer.0, reason, "closing a connection");
+        self.forget(peer, if may_return { self.config.grace } else { Duration::ZERO }, &reason);
         self.outbox.push_back((peer, Outgoing::Close { reason, may_return }));
-        self.forget(peer, if may_return { self.config.grace } else { Duration::ZERO });
     }
 
-    fn forget(&mut self, peer: PeerId, grace: Duration) {
+    fn forget(&mut self, peer: PeerId, grace: Duration, reason: &str) {
         if let Some(Connection { identity: player, address, login: Login::Welcomed, .. }) =
             self.by_peer.remove(&peer)
         {
             self.welcomed.remove(&player);
-            self.events.push_back(ConnectionEvent::Left { player, address, grace });
+            let reason = reason.to_owned();
+            self.events.push_back(ConnectionEvent::Left { player, address, grace, reason });
         }
     }
 }

@@ -13,7 +13,7 @@ const FIRST: PeerId = PeerId(1);
 const SECOND: PeerId = PeerId(2);
 
 fn left(grace: Duration) -> ConnectionEvent {
-    Left { player: ADA, address: HOME, grace }
+    Left { player: ADA, address: HOME, grace, reason: String::new() }
 }
 
 impl Connections {
@@ -36,8 +36,10 @@ impl Connections {
         self.dial(peer).hear(peer, &hello(VERSION, &[]))
     }
 
+    /// Without the words for the log.
     fn events(&mut self) -> Vec<ConnectionEvent> {
-        self.events.drain(..).collect()
+        let plain = |event| if let Left { grace, .. } = event { left(grace) } else { event };
+        self.events.drain(..).map(plain).collect()
     }
 
     /// Each peer that was closed, and whether it may return.
@@ -118,8 +120,8 @@ fn a_flood_may_return_and_nonsense_may_not() {
 #[test]
 fn a_ban_on_a_neighbour_closes_the_whole_subnet_now_and_later() {
     let mut it = Connections::with_password(None);
-    let addresses = ["2001:db8::2".parse().unwrap()].into();
-    it.greet(FIRST).set_bans(Bans { addresses, ..Bans::default() });
+    let neighbour = crate::Subject::Address("2001:db8::2".parse().unwrap());
+    it.greet(FIRST).change_bans(|bans| bans.insert(neighbour, String::new()));
     assert_eq!(it.greet(SECOND).events(), [JOINED, left(NOW), Refused(Refusal::Banned)]);
     assert_eq!(it.closed(), [(FIRST, false), (SECOND, false)]);
 }

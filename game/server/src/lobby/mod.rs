@@ -9,7 +9,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Online, PartyCode, PartyStatus, PlayerId, Reply, RunSummary, TokenBucket};
+use gloam_protocol::{
+    Online, PartyCode, PartyStatus, PlayerId, Reply, Reunion, RunSummary, TokenBucket,
+};
 use rand::rngs::StdRng;
 
 use self::party::Party;
@@ -17,6 +19,9 @@ pub(crate) use self::publishing::Sighting;
 use crate::Config;
 use crate::entrant::PartyId;
 use crate::matchmaker::Muster;
+
+/// How long a party that has come from another server waits for the rest of itself.
+const REUNION_WAIT: Duration = Duration::from_secs(10);
 
 /// A visitor for each identity that is connected, or whose place in a party is kept.
 ///
@@ -36,6 +41,7 @@ pub(crate) struct Lobby {
     next_party: PartyId,
     /// When each place that is kept for a dropped link is given up.
     kept_places: BTreeSet<(Duration, Identity)>,
+    own_online: Online,
     online: Arc<Online>,
     replies: VecDeque<(Identity, Reply)>,
     departures: VecDeque<Identity>,
@@ -64,6 +70,7 @@ impl Lobby {
             codes,
             next_party,
             kept_places,
+            own_online: Online::default(),
             online,
             replies,
             departures,
@@ -101,6 +108,12 @@ impl Lobby {
         while let Some(&(_, player)) = self.kept_places.first().filter(|it| it.0 <= now) {
             self.kept_places.pop_first();
             self.forget(player);
+        }
+    }
+
+    pub fn end_reunions(&mut self, now: Duration) {
+        for party in self.parties.values_mut() {
+            party.reunion.take_if(|_| now >= party.formed_at + REUNION_WAIT);
         }
     }
 
@@ -142,7 +155,7 @@ impl Lobby {
         let party = self.parties.get(&id)?;
         let unseated = party.players().filter(|&member| !has_seat(member)).count();
         let (is_playing, bots) = (unseated < party.members.len(), party.bots);
-        Some(Muster { party: id, unseated, is_playing, bots })
+        Some(Muster { party: id, unseated: unseated + party.on_their_way(), is_playing, bots })
     }
 
     /// All of a player's party, themselves included.
@@ -152,6 +165,28 @@ impl Lobby {
 
     pub fn code_of(&self, player: Identity) -> Option<&PartyCode> {
         Some(&self.party(player)?.code)
+    }
+
+    /// In order, each with when it formed and who is in it.
+    pub fn parties(&self) -> impl Iterator<Item = (&PartyCode, Duration, Vec<Identity>)> {
+        let parties = self.codes.values().filter_map(|id| self.parties.get(id));
+        parties.map(|party| (&party.code, party.formed_at, party.players().collect()))
+    }
+
+    pub fn has_party(&self, code: &PartyCode) -> bool {
+        self.codes.contains_key(code)
+    }
+
+    /// For these members of one party, who leave for another server.
+    pub fn reunion(&self, travellers: &[Identity]) -> Option<Reunion> {
+        let party = self.party(*travellers.first()?)?;
+        let members = party.players().filter(|it| travellers.contains(it)).map(PlayerId::from);
+        Some(Reunion { code: party.code.clone(), members: members.collect(), bots: party.bots })
+    }
+
+    /// Of this server alone, as it was last published.
+    pub fn own_online(&self) -> &Online {
+        &self.own_online
     }
 
     pub fn find(&self, id: PlayerId) -> Option<Identity> {

@@ -53,17 +53,31 @@ impl Lobby {
         }
     }
 
-    /// To those who are in no room.
-    pub fn publish_online(&mut self, look: Look<'_>) {
+    /// To those who are in no room. It takes in who is on other servers.
+    pub fn publish_online<'a>(
+        &mut self,
+        look: Look<'_>,
+        elsewhere: impl Iterator<Item = &'a Online>,
+    ) {
         let connected = self.visitors.iter().filter(|(_, visitor)| visitor.kept_until.is_none());
         let sighted = connected.filter_map(|(&player, _)| Some((player, look(player)?.presence)));
         let (playing, in_camp): (Vec<_>, Vec<_>) = sighted.partition(|it| is_in_a_room(&it.1));
         let listed = in_camp.iter().chain(&playing).take(MAX_LISTED).map(|it| it.1.clone());
-        let online = Online {
+        self.own_online = Online {
             count: (in_camp.len() + playing.len()) as u32,
             listed: listed.collect(),
             offers_bots: self.config.fill > 0,
         };
+        let mut online = self.own_online.clone();
+        for sibling in elsewhere {
+            online.count += sibling.count;
+            // One who is being handed over is on two lists for a moment.
+            let is_new = |it: &&Presence| online.listed.iter().all(|known| known.id != it.id);
+            let more = Vec::from_iter(sibling.listed.iter().filter(is_new).cloned());
+            online.listed.extend(more);
+            online.listed.sort_by_key(is_in_a_room);
+            online.listed.truncate(MAX_LISTED);
+        }
         if online != *self.online {
             self.online = online.into();
         }

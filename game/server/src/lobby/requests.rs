@@ -4,7 +4,8 @@ use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{
-    Invitation, PartyCode, PartyRequest, PlayerId, Presence, Rate, Reply, Whereabouts,
+    Invitation, MAX_PARTY, PartyCode, PartyRequest, PlayerId, Presence, Rate, Reply, Reunion,
+    Whereabouts,
 };
 use rand::seq::IndexedRandom;
 
@@ -28,22 +29,26 @@ impl Lobby {
         request: PartyRequest,
     ) -> Result<(), String> {
         match request {
-            PartyRequest::Create => self.ensure_party(player, presence).map(drop),
+            PartyRequest::Create => self.ensure_party(now, player, presence).map(drop),
             PartyRequest::Join(code) if self.code_of(player) == Some(&code) => Ok(()),
             PartyRequest::Join(code) => {
                 self.count_approach(now, player)?;
-                self.join(player, presence, code)
+                self.join(now, player, presence, code, None)
+            }
+            PartyRequest::Rejoin(reunion) => {
+                self.count_approach(now, player)?;
+                self.join(now, player, presence, reunion.code.clone(), Some(reunion))
             }
             PartyRequest::Invite(guest) => {
                 self.count_approach(now, player)?;
-                self.invite(player, presence, guest)
+                self.invite(now, player, presence, guest)
             }
             PartyRequest::Remove(member) => self.remove(player, member),
             PartyRequest::SetBots(_) if self.config.fill == 0 => {
                 Err("This server plays no bots.".to_owned())
             }
             PartyRequest::SetBots(count) => {
-                let party = self.ensure_party(player, presence)?;
+                let party = self.ensure_party(now, player, presence)?;
                 party.bots = count.min(party.free_places());
                 Ok(())
             }
@@ -51,29 +56,37 @@ impl Lobby {
         }
     }
 
-    fn count_approach(&mut self, now: Duration, player: Identity) -> Result<(), String> {
+    pub fn count_approach(&mut self, now: Duration, player: Identity) -> Result<(), String> {
         let visitor = self.visitors.get_mut(&player);
         let is_allowed = visitor.is_some_and(|visitor| visitor.approaches.take(APPROACHES, now));
         is_allowed.then_some(()).ok_or_else(|| "That is too many tries. Wait a moment.".to_owned())
     }
 
-    fn ensure_party(&mut self, player: Identity, presence: Presence) -> Result<&mut Party, String> {
+    fn ensure_party(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        presence: Presence,
+    ) -> Result<&mut Party, String> {
         while self.party(player).is_none() {
             let letters = CODE_LETTERS.choose_iter(&mut self.dice).into_iter().flatten();
             let code = String::from_iter(letters.take(CODE_LENGTH).map(|&it| char::from(it)));
             if let Some(code) = code.parse().ok().filter(|code| !self.codes.contains_key(code)) {
-                self.join(player, presence.clone(), code)?;
+                self.join(now, player, presence.clone(), code, None)?;
             }
         }
         self.party_mut(player).ok_or_else(|| NO_PARTY.to_owned())
     }
 
-    /// Nobody joins from inside a room, so a party is never in two.
+    /// Nobody joins from inside a room, so a party is never in two. Only the first to come says
+    /// who else is coming.
     fn join(
         &mut self,
+        now: Duration,
         player: Identity,
         presence: Presence,
         code: PartyCode,
+        reunion: Option<Reunion>,
     ) -> Result<(), String> {
         if !matches!(presence.whereabouts, Whereabouts::Camp | Whereabouts::Ready(_)) {
             return Err("A party is formed in camp.".to_owned());
@@ -83,16 +96,29 @@ impl Lobby {
         self.leave_party(player);
         let id = *self.codes.entry(code.clone()).or_insert(self.next_party);
         self.next_party = PartyId(self.next_party.0 + 1);
-        self.parties.entry(id).or_insert_with(|| Party::new(code)).add(player, presence);
+        let party = self.parties.entry(id).or_insert_with(|| {
+            let mut party = Party::new(code, now);
+            party.reunion = reunion.filter(|it| it.members.len() <= MAX_PARTY);
+            party.bots =
+                party.reunion.as_ref().filter(|_| self.config.fill > 0).map_or(0, |it| it.bots);
+            party
+        });
+        party.add(player, presence);
         self.visitors.entry(player).or_default().party = Some(id);
         Ok(())
     }
 
     /// An invitation is only the party's code, so none has to be kept.
-    fn invite(&mut self, player: Identity, from: Presence, guest: PlayerId) -> Result<(), String> {
+    fn invite(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        from: Presence,
+        guest: PlayerId,
+    ) -> Result<(), String> {
         let guest =
             self.find(guest).filter(|&it| it != player).ok_or("They are no longer online.")?;
-        let party = self.ensure_party(player, from.clone())?;
+        let party = self.ensure_party(now, player, from.clone())?;
         if party.players().any(|member| member == guest) {
             return Err("They are in your party already.".to_owned());
         }
@@ -101,6 +127,18 @@ impl Lobby {
         let code = party.code.clone();
         self.replies.push_back((guest, Reply::Invited(Invitation { from, code })));
         Ok(())
+    }
+
+    /// For a guest who is on another server.
+    pub fn invite_from_afar(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        from: Presence,
+    ) -> Result<Invitation, String> {
+        self.count_approach(now, player)?;
+        let code = self.ensure_party(now, player, from.clone())?.code.clone();
+        Ok(Invitation { from, code })
     }
 
     /// Anyone may remove a member who is away, so that nobody has to wait for them.

@@ -11,6 +11,7 @@ use std::time::Duration;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{Mode, QueueStatus, Reply};
 
+pub(crate) use self::queue::Group;
 use self::queue::Queue;
 use crate::Config;
 use crate::entrant::{Entrant, PartyId};
@@ -86,8 +87,10 @@ impl Matchmaker {
         musters: Musters<'_>,
     ) -> QueueStatus {
         let queue = &mut self.queues[mode as usize];
-        queue.join(entrant);
-        queue.regroup(now, &self.config, musters);
+        queue.join(now, entrant);
+        if !queue.is_long() {
+            queue.regroup(now, &self.config, musters);
+        }
         queue.status_of_newest(now)
     }
 
@@ -95,7 +98,23 @@ impl Matchmaker {
         self.queues.iter_mut().for_each(|queue| queue.leave(player));
     }
 
-    /// Starts at most one room, since making a cave takes a good part of a tick.
+    /// Those who could go now.
+    pub fn groups(&mut self, now: Duration, mode: Mode, musters: Musters<'_>) -> &[Group] {
+        self.queues[mode as usize].regroup(now, &self.config, musters);
+        self.queues[mode as usize].groups()
+    }
+
+    pub fn waiting(&self, mode: Mode) -> usize {
+        self.queues[mode as usize].players().count()
+    }
+
+    /// No countdown ends before `until`. A full room still starts.
+    pub fn hold(&mut self, mode: Mode, until: Duration) {
+        let held_until = &mut self.queues[mode as usize].held_until;
+        *held_until = until.max(*held_until);
+    }
+
+    /// Starts at most one room, so that a tick has a bounded cost.
     pub fn serve(&mut self, now: Duration, mode: Mode, vacancies: Vacancies, musters: Musters<'_>) {
         let queue = &mut self.queues[mode as usize];
         queue.regroup(now, &self.config, musters);

@@ -49,10 +49,11 @@ fn sixteen_start_at_once_and_fewer_after_the_countdown() {
 }
 
 #[test]
-fn the_countdown_stops_below_the_minimum() {
+fn the_countdown_stops_below_the_minimum_until_the_queue_s_patience_ends() {
     let mut matchmaker = with_waiting(2, Config { min_players: 2, ..Config::new(0) });
     matchmaker.leave(Identity([0; 32]));
-    assert_eq!(served(&mut matchmaker, 60_000, new_room()), [[], []]);
+    let started = [0, 59_999, 60_000].map(|ms| served(&mut matchmaker, ms, new_room())[1].len());
+    assert_eq!(started, [0, 0, 1]);
 }
 
 #[test]

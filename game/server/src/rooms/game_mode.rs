@@ -1,5 +1,7 @@
 //! The server's seam for a mode.
 
+use std::sync::Arc;
+
 use gloam_netcode::{PlayerInput, Tick, View};
 use gloam_protocol::{ModeReply, ModeRequest, ModeSetup, Roster, WrongMode};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
@@ -10,7 +12,7 @@ use crate::entrant::{Entrant, Exit};
 use crate::vacancies::Side;
 
 /// One room's rules and bots. It knows connections only by their seats.
-pub(crate) trait GameMode: Send + 'static {
+pub(crate) trait GameMode: Sized + Send + 'static {
     type Input: PlayerInput + Send;
     type Request: TryFrom<ModeRequest, Error = WrongMode>;
     type Shared: SharedState;
@@ -30,7 +32,12 @@ pub(crate) trait GameMode: Send + 'static {
     }
 
     /// Seats the entrants in order, from seat 0.
-    fn open(config: &Config, seed: [u8; 32], entrants: &[Entrant], shared: &Self::Shared) -> Self;
+    fn open(
+        config: &Arc<Config>,
+        seed: [u8; 32],
+        entrants: &[Entrant],
+        shared: &Self::Shared,
+    ) -> Opening<Self>;
 
     /// Where people could join now, after the start.
     fn sides(&self) -> Vec<Side> {
@@ -70,6 +77,12 @@ pub(crate) trait GameMode: Send + 'static {
     fn view(&mut self, seat: Seat, tick: Tick) -> Option<View>;
 
     fn take_events(&mut self) -> Vec<GameEvent>;
+}
+
+pub(crate) enum Opening<G> {
+    Now(G),
+    /// Work that may take longer than a tick.
+    Slowly(Box<dyn FnOnce() -> G + Send>),
 }
 
 #[derive(Clone, Copy, Default)]

@@ -7,6 +7,7 @@ mod modes;
 mod participant;
 mod queries;
 mod room;
+mod site;
 #[cfg(test)]
 mod tests;
 
@@ -27,6 +28,7 @@ use self::mode_rooms::AnyModeRooms;
 use self::modes::Modes;
 pub use self::modes::RunningGames;
 use self::room::RoomCommand;
+pub use self::site::Workshop;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
 use crate::vacancies::RoomId;
@@ -44,7 +46,8 @@ pub(crate) enum RoomEvent {
         mode: Mode,
         is_run: bool,
     },
-    /// A follower now sees from another seat, and waits for [`Rooms::connect`].
+    /// A follower now sees from another seat, or a room is ready at last. Either waits for
+    /// [`Rooms::connect`].
     Redirected(Identity),
     Exited(Identity, Exit),
     BotSaid(Vec<Identity>, ChatLine),
@@ -67,6 +70,8 @@ pub(crate) struct Rooms<M = Modes> {
     config: Arc<Config>,
     seeds: StdRng,
     modes: M,
+    /// Without one, a game is made at once.
+    workshop: Option<Workshop>,
     running: BTreeMap<RoomId, Mode>,
     next_id: RoomId,
     /// Older rooms run by rules that players in camp no longer have.
@@ -91,6 +96,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
             config,
             seeds,
             modes: M::default(),
+            workshop: None,
             running: BTreeMap::new(),
             next_id: RoomId(1),
             first_to_backfill: RoomId(1),
@@ -101,18 +107,35 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
     }
 
+    pub fn set_workshop(&mut self, workshop: Workshop) {
+        self.workshop = Some(workshop);
+    }
+
+    /// For a server that has opened none.
+    pub fn number_from(&mut self, first: RoomId) {
+        self.next_id = first;
+    }
+
     /// Whether the mode takes this character, or the refusal that its player reads.
     pub fn check_entry(&self, mode: Mode, entrant: &Entrant) -> Result<(), String> {
         self.modes[mode].check_entry(entrant, &self.config)
     }
 
+    /// Bots make up for a queue that gave up waiting for the least number.
     pub fn open(&mut self, mode: Mode, entrants: &[Entrant]) {
-        let (id, seed, config) = (self.next_id, self.seeds.random(), self.config.clone());
+        let (id, seed, mut config) = (self.next_id, self.seeds.random(), self.config.clone());
+        if config.fill < config.min_players && entrants.len() < config.min_players.into() {
+            Arc::make_mut(&mut config).fill = config.min_players;
+        }
         tracing::info!(room = id.0, %mode, players = entrants.len(), "room opened");
         self.next_id = RoomId(id.0 + 1);
         self.running.insert(id, mode);
         entrants.iter().for_each(|entrant| self.seat(entrant.player, id, mode, false));
-        self.guard(id, |rooms, events| rooms.open(id, &config, seed, entrants, events));
+        let workshop = self.workshop.take();
+        self.guard(id, |rooms, events| {
+            rooms.open(id, &config, seed, entrants, workshop.as_ref(), events)
+        });
+        self.workshop = workshop;
     }
 
     /// If the room that had the vacancy has failed since, a new one takes its place.
@@ -126,10 +149,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
 
     /// For a player who is in no room. An error is the refusal that they read.
     pub fn follow(&mut self, player: Identity, friend: Identity) -> Result<(), &'static str> {
-        let room = self
-            .room_and_mode(friend)
-            .filter(|it| self.has_seat(friend) && self.modes[it.1].is_run());
-        let (id, mode) = room.ok_or("They are not in the cave.")?;
+        let room = self.room_and_mode(friend).filter(|_| self.seat_info(friend).is_some());
+        let (id, mode) = room.ok_or("They are not playing in a round.")?;
         if id < self.first_to_backfill {
             return Err(
                 "That round runs by the server's older settings, so it cannot be followed.",
@@ -151,6 +172,10 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     /// It lasts until the player says otherwise, or comes on a new connection.
     pub fn pause(&mut self, player: Identity, is_paused: bool) {
         _ = self.command_room_of(player, RoomCommand::Pause(is_paused));
+    }
+
+    pub fn rename(&mut self, player: Identity, name: &str) {
+        _ = self.command_room_of(player, RoomCommand::Rename(player, name));
     }
 
     pub fn ping(&mut self, player: Identity, place: Vec2) {

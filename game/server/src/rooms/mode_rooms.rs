@@ -1,24 +1,27 @@
 //! The rooms of one mode, behind a trait that hides which.
 
 use std::collections::{BTreeMap, VecDeque};
+use std::sync::Arc;
 
 use gloam_netcode::transport::Identity;
 
 use super::RoomEvent;
-use super::game_mode::{GameMode, SeatInfo, SharedState};
+use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
 use super::room::{Room, RoomCommand};
+use super::site::{Site, Workshop};
 use crate::Config;
 use crate::entrant::Entrant;
 use crate::vacancies::{RoomId, Side};
 
 pub(crate) struct ModeRooms<G: GameMode> {
     rooms: BTreeMap<RoomId, Room<G>>,
+    sites: BTreeMap<RoomId, Site<G>>,
     pub shared: G::Shared,
 }
 
 impl<G: GameMode> Default for ModeRooms<G> {
     fn default() -> Self {
-        Self { rooms: BTreeMap::new(), shared: G::Shared::default() }
+        Self { rooms: BTreeMap::new(), sites: BTreeMap::new(), shared: G::Shared::default() }
     }
 }
 
@@ -34,9 +37,10 @@ pub(crate) trait AnyModeRooms {
     fn open(
         &mut self,
         id: RoomId,
-        config: &Config,
+        config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
+        workshop: Option<&Workshop>,
         events: &mut VecDeque<RoomEvent>,
     );
     fn handle(
@@ -68,12 +72,20 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
     fn open(
         &mut self,
         id: RoomId,
-        config: &Config,
+        config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
+        workshop: Option<&Workshop>,
         events: &mut VecDeque<RoomEvent>,
     ) {
-        let game = G::open(config, seed, entrants, &self.shared);
+        let game = match (G::open(config, seed, entrants, &self.shared), workshop) {
+            (Opening::Now(game), _) => game,
+            (Opening::Slowly(make), None) => make(),
+            (Opening::Slowly(make), Some(workshop)) => {
+                self.sites.insert(id, Site::begin(make, entrants, workshop));
+                return;
+            }
+        };
         self.rooms.insert(id, Room::open(game, entrants, events));
     }
 
@@ -83,7 +95,14 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
         command: RoomCommand,
         events: &mut VecDeque<RoomEvent>,
     ) -> Result<(), String> {
-        let Some(room) = self.rooms.get_mut(&id) else { return Ok(()) };
+        let Some(room) = self.rooms.get_mut(&id) else {
+            let site = self.sites.get_mut(&id);
+            if let Some(room) = site.and_then(|it| it.handle(&command, &mut self.shared, events)) {
+                self.sites.remove(&id);
+                self.rooms.insert(id, room);
+            }
+            return Ok(());
+        };
         room.handle(command, &mut self.shared, events)
     }
 
@@ -108,11 +127,12 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
     }
 
     fn is_deserted(&self, id: RoomId) -> bool {
-        self.rooms.get(&id).is_none_or(Room::is_deserted)
+        self.rooms.get(&id).map_or_else(|| !self.sites.contains_key(&id), Room::is_deserted)
     }
 
     fn remove(&mut self, id: RoomId) {
         self.rooms.remove(&id);
+        self.sites.remove(&id);
     }
 
     fn tick_shared(&mut self) {

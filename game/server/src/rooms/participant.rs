@@ -12,6 +12,8 @@ pub(crate) struct Participant<I> {
     pub player: Identity,
     /// As they entered.
     pub party: Option<PartyId>,
+    /// If they were renamed since.
+    pub new_name: Option<String>,
     /// `None` while their link is down.
     pub link: Option<Box<Authority<I>>>,
     /// Ticks whose steps a link that has ended will never bring.
@@ -20,7 +22,7 @@ pub(crate) struct Participant<I> {
 
 impl<I: PlayerInput> Participant<I> {
     pub fn new(player: Identity) -> Self {
-        Self { player, party: None, link: None, abandoned_ticks: 0 }
+        Self { player, party: None, new_name: None, link: None, abandoned_ticks: 0 }
     }
 
     pub fn entering(entrant: &Entrant) -> Self {

@@ -12,7 +12,7 @@ use crate::vacancies::{RoomId, Vacancies};
 
 impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn vacancies(&self, mode: Mode) -> Vacancies {
-        let (rooms, may_open) = (&self.modes[mode], self.running.len() < self.config.max_rooms);
+        let (rooms, may_open) = (&self.modes[mode], self.may_open());
         let current = self.running.range(self.first_to_backfill..).filter(|it| *it.1 == mode);
         let running = current.map(|(&id, _)| (id, rooms.sides(id)));
         Vacancies {
@@ -30,6 +30,15 @@ impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
 
     pub fn has_seat(&self, player: Identity) -> bool {
         self.seats.get(&player).is_some_and(|seating| !seating.is_following)
+    }
+
+    /// In order.
+    pub fn seated(&self) -> impl Iterator<Item = Identity> {
+        self.seats.iter().filter(|it| !it.1.is_following).map(|(&player, _)| player)
+    }
+
+    pub fn may_open(&self) -> bool {
+        self.running.len() < self.config.max_rooms
     }
 
     pub fn room_of(&self, player: Identity) -> Option<RoomId> {

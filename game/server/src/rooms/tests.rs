@@ -7,7 +7,7 @@ use gloam_rules::robots::Kit;
 use gloam_rules::{MAX_SEATS, Seat};
 use rand::SeedableRng;
 
-use super::game_mode::{GameEvent, GameMode, SeatInfo, SharedState};
+use super::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
 use super::mode_rooms::ModeRooms;
 use super::participant::Participant;
 use super::*;
@@ -131,9 +131,9 @@ impl GameMode for Faulty {
 
     const IS_RUN: bool = false;
 
-    fn open(_: &Config, _: [u8; 32], entrants: &[Entrant], _: &()) -> Self {
+    fn open(_: &Arc<Config>, _: [u8; 32], entrants: &[Entrant], _: &()) -> Opening<Self> {
         assert_eq!(entrants.len(), 1, "a fault, on purpose");
-        Self { is_doomed: false }
+        Opening::Now(Self { is_doomed: false })
     }
 
     fn seat_info(&self, _: Seat) -> SeatInfo {
@@ -236,4 +236,26 @@ fn so_does_one_in_a_tick_a_request_an_admission_or_an_opening() {
     assert_voids(&[1], |rooms| rooms.ping(ADA, Vec2::ZERO));
     assert_voids(&[1, 3], |rooms| rooms.backfill(MODE, RoomId(1), &[Entrant::numbered(3)]));
     assert_voids(&[3, 4], |rooms| rooms.open(MODE, &[3, 4].map(Entrant::numbered)));
+}
+
+#[test]
+fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
+    let (mut rooms, (jobs, workshop)): (Rooms, _) =
+        (Rooms::running(&[3]), std::sync::mpsc::channel());
+    rooms.set_workshop(Box::new(move |job| jobs.send(job).unwrap()));
+    rooms.open(Mode::Extraction, &[1, 2].map(Entrant::numbered));
+    rooms.connect(ADA, PathState::default(), Tick(0));
+    rooms.leave(BEA);
+    assert_eq!(rooms.snapshots().len(), 1);
+
+    workshop.try_recv().unwrap()();
+    rooms.tick(Tick(2), false);
+    let events = rooms.events();
+    assert!(events.contains(&RoomEvent::Redirected(ADA)) && rooms.has_seat(ADA));
+    assert!(events.iter().any(|it| matches!(it, RoomEvent::Exited(BEA, Exit::RunEnded { .. }))));
+
+    rooms.open(Mode::Extraction, &[Entrant::numbered(2)]);
+    drop(workshop.try_recv());
+    rooms.tick(Tick(3), false);
+    assert!(rooms.events().contains(&RoomEvent::Exited(BEA, Exit::Void { reason: ROOM_FAILED })));
 }

@@ -5,37 +5,58 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Reply, Whereabouts};
+use gloam_protocol::{Mode, Reply, Whereabouts};
+use gloam_rules::taming::Name;
 
 use super::Server;
+use crate::access::Sanctions;
+use crate::bulletin::{Letter, PlayerInfo};
 use crate::counters::Refusal;
+use crate::fleet::{Membership, SiblingInfo};
 use crate::matchmaker::DRAINING;
-use crate::{Bans, Config, Counters};
+use crate::storage::CharacterId;
+use crate::{Config, Counters};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Occupancy {
     pub players: usize,
     pub rooms: usize,
+    /// By mode.
+    pub queued: [usize; Mode::ALL.len()],
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct PlayerInfo {
-    pub identity: Identity,
-    /// `None` until they have chosen a character.
-    pub name: Option<String>,
-    pub address: IpAddr,
-    /// `camp`, `queue` or a mode's key.
-    pub place: &'static str,
-    pub round_trip: Duration,
-    pub room: Option<u64>,
-    pub team: Option<&'static str>,
-    /// Its code.
-    pub party: Option<String>,
+/// Whom a host's command concerns.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    ThisServer,
+    Fleet,
 }
 
 impl Server {
     pub fn status(&self) -> Occupancy {
-        Occupancy { players: self.connections.player_count(), rooms: self.rooms.count() }
+        Occupancy {
+            players: self.connections.player_count(),
+            rooms: self.rooms.count(),
+            queued: Mode::ALL.map(|mode| self.matchmaker.waiting(mode)),
+        }
+    }
+
+    pub fn pending_saves(&self) -> usize {
+        self.accounts.pending_saves()
+    }
+
+    pub fn fleet(&self) -> Option<&Membership> {
+        self.fleet.membership()
+    }
+
+    /// Those that are alive.
+    pub fn siblings(&self, now: Duration) -> Vec<SiblingInfo> {
+        self.fleet.siblings(now)
+    }
+
+    /// Counts those who are logging in, or have been sent on.
+    pub fn has_connections(&self) -> bool {
+        !self.connections.is_idle()
     }
 
     pub fn counters(&self) -> &Counters {
@@ -54,10 +75,11 @@ impl Server {
                     Whereabouts::Playing(mode) => mode.key(),
                     Whereabouts::Ready(_) => "queue",
                     _ => "camp",
-                },
+                }
+                .to_owned(),
                 round_trip: path.round_trip,
                 room: self.rooms.room_of(identity).map(|room| room.0),
-                team: self.rooms.seat_info(identity).and_then(|seat| seat.team),
+                team: self.rooms.seat_info(identity).and_then(|seat| Some(seat.team?.to_owned())),
                 party: self.lobby.code_of(identity).map(ToString::to_string),
             })
         });
@@ -74,14 +96,36 @@ impl Server {
     }
 
     /// Closes an identity's connection and ends its run, as a disconnect.
-    pub fn expel(&mut self, now: Duration, identity: Identity, reason: &str) {
-        self.eject(identity, reason.to_owned());
+    pub fn expel(&mut self, now: Duration, identity: Identity, reason: &str, reach: Reach) {
+        self.order(now, Letter::Expel(identity, reason.to_owned()), reach);
+    }
+
+    pub fn announce(&mut self, now: Duration, text: &str, reach: Reach) {
+        self.order(now, Letter::Announcement(text.to_owned()), reach);
+    }
+
+    /// For a name that the store has already.
+    pub fn rename(&mut self, now: Duration, owner: Identity, id: CharacterId, name: Name) {
+        self.order(now, Letter::Renamed(owner, id, name), Reach::Fleet);
+    }
+
+    /// Disconnects whoever plays a character that has been changed in the store.
+    pub fn withdraw(&mut self, now: Duration, owner: Identity, id: CharacterId, reason: &str) {
+        self.order(now, Letter::Withdraw(owner, id, reason.to_owned()), Reach::Fleet);
+    }
+
+    fn order(&mut self, now: Duration, letter: Letter, reach: Reach) {
+        match reach {
+            Reach::ThisServer => self.read_letter(now, letter),
+            Reach::Fleet => self.circulate(now, letter),
+        }
         self.route(now);
     }
 
-    /// Replaces the bans, and closes the connections that they cover.
-    pub fn set_bans(&mut self, now: Duration, bans: Bans) {
-        self.connections.set_bans(bans);
+    /// Replaces the bans and mutes, and closes the connections that are banned.
+    pub fn set_sanctions(&mut self, now: Duration, Sanctions { banned, muted }: Sanctions) {
+        self.connections.change_bans(|bans| *bans = banned);
+        self.chat.muted = muted;
         self.route(now);
     }
 
@@ -100,6 +144,9 @@ impl Server {
         self.lobby.reload(self.config.clone());
         self.matchmaker.reload(self.config.clone());
         self.rooms.reload(self.config.clone());
+        for player in Vec::from_iter(self.connections.players().map(|it| it.0)) {
+            self.review_moderator(player);
+        }
         self.route(now);
     }
 
@@ -110,8 +157,14 @@ impl Server {
         if let Some(earlier) = self.rooms.deadline().filter(|&earlier| earlier <= deadline) {
             return earlier.saturating_sub(now);
         }
-        self.say(&format!("{DRAINING} Those in progress have {} s to end.", limit.as_secs()));
+        let onward =
+            if self.fleet.has_siblings(now) { " Then you go on to another server." } else { "" };
+        self.say(&format!(
+            "{DRAINING} Those in progress have {} s to end.{onward}",
+            limit.as_secs()
+        ));
         self.rooms.set_deadline(deadline);
+        self.hand_over_camp(now);
         self.matchmaker.close();
         self.route(now);
         limit
@@ -121,6 +174,10 @@ impl Server {
         self.rooms.deadline().is_some()
     }
 
+    pub fn drain_deadline(&self) -> Option<Duration> {
+        self.rooms.deadline()
+    }
+
     /// Whether a drain has left no room open. Results may still be [saving](Self::is_saving).
     pub fn is_drained(&self) -> bool {
         self.is_draining() && self.rooms.count() == 0
@@ -128,7 +185,7 @@ impl Server {
 
     /// Whether the store has yet to answer a request.
     pub fn is_saving(&self) -> bool {
-        self.accounts.is_saving()
+        self.accounts.is_saving() || self.moderation.is_saving()
     }
 
     /// Closes every connection, and their clients dial again. Runs in progress are left unfinished,
@@ -139,5 +196,7 @@ impl Server {
         self.lobby.shut_down();
         self.matchmaker.shut_down();
         self.rooms.shut_down();
+        self.fleet.shut_down();
+        self.idlers = Default::default();
     }
 }

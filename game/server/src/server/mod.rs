@@ -1,6 +1,9 @@
 //! Routes events between the server's parts.
 
 mod admin;
+mod handing_over;
+mod letters;
+mod moderating;
 mod social;
 
 use std::net::IpAddr;
@@ -9,24 +12,34 @@ use std::time::Duration;
 
 use gloam_netcode::Stamp;
 use gloam_netcode::transport::{Identity, Incoming, Outgoing, PeerId, ServerApp};
-use gloam_protocol::{Mode, Reply, Request};
+use gloam_protocol::{Mode, Reply, Request, Whereabouts};
 use gloam_rules::seeded;
 use gloam_rules::taming::Resolver;
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-pub use self::admin::{Occupancy, PlayerInfo};
+pub use self::admin::{Occupancy, Reach};
+use self::handing_over::Comings;
 use crate::accounts::{AccountEvent, Accounts};
 use crate::chat::Chat;
 use crate::connections::{ConnectionEvent, Connections};
+use crate::entrant::Exit;
+use crate::fleet::{Fleet, Membership};
+use crate::idlers::Idlers;
+use crate::load::Load;
 use crate::lobby::Lobby;
 use crate::matchmaker::{Matchmaker, MatchmakerEvent};
-use crate::rooms::{RoomEvent, Rooms};
+use crate::moderation::Moderation;
+use crate::rooms::{RoomEvent, Rooms, Workshop};
 use crate::storage::{StoreReply, StoreRequest};
 use crate::tick_clock::TickClock;
+use crate::vacancies::RoomId;
 use crate::{Config, Counters, RunningGames};
 
-/// The game's server. It holds six parts that know nothing of each other, and routes their events.
+/// Each server of a fleet numbers its rooms from its own multiple of this.
+const ROOMS_A_SERVER: u64 = 1_000_000_000;
+
+/// The game's server. It holds parts that know nothing of each other, and routes their events.
 ///
 /// Feed it with [`handle`](ServerApp::handle) and [`handle_store`](Self::handle_store), and call
 /// [`update`](ServerApp::update) by [`next_wake`](ServerApp::next_wake). After those, and after any
@@ -44,6 +57,11 @@ pub struct Server {
     chat: Chat,
     matchmaker: Matchmaker,
     rooms: Rooms,
+    moderation: Moderation,
+    idlers: Idlers,
+    load: Load,
+    fleet: Fleet,
+    comings: Comings,
 }
 
 impl Server {
@@ -60,6 +78,11 @@ impl Server {
             chat: Chat::default(),
             matchmaker: Matchmaker::new(config.clone()),
             rooms: Rooms::new(config.clone(), seeds),
+            moderation: Moderation::new(seeded(config.seed.rotate_left(1))),
+            idlers: Idlers::default(),
+            load: Load::default(),
+            fleet: Fleet::new(),
+            comings: Comings::default(),
             config,
         }
     }
@@ -69,18 +92,57 @@ impl Server {
         self.rooms.set_judge(judge);
     }
 
+    /// Caves are dug there, and no longer during a tick.
+    pub fn set_workshop(&mut self, workshop: Workshop) {
+        self.rooms.set_workshop(workshop);
+    }
+
+    /// For a server that has had no player yet. It takes effect once it [has an address](Self::set_address).
+    pub fn join_fleet(&mut self, membership: Membership) {
+        self.rooms.number_from(RoomId(membership.number * ROOMS_A_SERVER + 1));
+        self.fleet.join(membership);
+    }
+
+    /// Where its siblings are to send players: `host:port#fingerprint`.
+    pub fn set_address(&mut self, address: String, is_on_loopback: bool) {
+        self.fleet.set_address(address, is_on_loopback);
+    }
+
+    /// The share of the time that its thread has lately been at work. Near 1, it takes on no more.
+    pub fn set_load(&mut self, busy_share: f32) {
+        self.load.busy_share = busy_share;
+    }
+
     /// The one way in for tests, the lab and the gallery, which arrange games by hand.
     pub fn staging(&mut self) -> RunningGames<'_> {
         self.rooms.staging()
     }
 
     pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
-        self.accounts.handle_store(now, reply);
+        if self.fleet.awaits(&reply) {
+            self.fleet.handle_store(now, reply);
+        } else if !self.moderation.awaits(&reply) {
+            self.accounts.handle_store(now, reply);
+        } else if let Some((act, result)) = self.moderation.handle_store(now, reply) {
+            self.on_recorded(now, act, result);
+        }
         self.route(now);
     }
 
     pub fn poll_store(&mut self) -> Option<StoreRequest> {
-        self.accounts.poll_store()
+        self.accounts
+            .poll_store()
+            .or_else(|| self.moderation.poll_store())
+            .or_else(|| self.fleet.poll_store())
+    }
+
+    /// Whether it holds nothing for anyone.
+    pub fn is_idle(&self) -> bool {
+        self.connections.is_idle()
+            && self.accounts.is_idle()
+            && self.lobby.is_idle()
+            && self.rooms.is_idle()
+            && !self.moderation.is_saving()
     }
 
     fn tick(&mut self, now: Duration) {
@@ -91,11 +153,13 @@ impl Server {
         if is_current {
             for mode in Mode::ALL {
                 let musters = |player| social::muster(&self.lobby, &self.rooms, mode, player);
-                self.matchmaker.serve(now, mode, self.rooms.vacancies(mode), &musters);
+                let mut vacancies = self.rooms.vacancies(mode);
+                vacancies.new_room.take_if(|_| !self.load.allows_a_room(now));
+                self.matchmaker.serve(now, mode, vacancies, &musters);
                 self.route(now);
             }
         }
-        self.tend_lobby();
+        self.tend_lobby(now);
         self.counters.ticks += 1;
     }
 
@@ -115,6 +179,8 @@ impl Server {
                 self.rooms.leave_party(player);
             } else if let Some(event) = self.connections.poll_event() {
                 self.route_from_connections(now, event);
+            } else if let Some(letter) = self.fleet.poll_letter() {
+                self.read_letter(now, letter);
             } else {
                 return;
             }
@@ -124,6 +190,13 @@ impl Server {
     fn route_from_connections(&mut self, now: Duration, event: ConnectionEvent) {
         match event {
             ConnectionEvent::Joined { player, address } => {
+                tracing::info!(identity = %player, %address, "player joined");
+                if !self.find_place(now, player) {
+                    return;
+                }
+                self.counters.joins += 1;
+                self.idlers.note_activity(now, player);
+                self.review_moderator(player);
                 if self.config.wants_stamps {
                     self.connections.send(player, &Reply::WantStamps);
                 }
@@ -137,12 +210,17 @@ impl Server {
                 self.connections.send(player, &Reply::Done);
             }
             ConnectionEvent::Request { player, address, request } => {
+                self.idlers.note_activity(now, player);
                 self.route_request(now, player, address, request);
             }
-            ConnectionEvent::Left { player, address, grace } => {
-                self.accounts.disconnect(now, player, address);
+            ConnectionEvent::Left { player, address, grace, reason } => {
+                let name = self.accounts.name_and_whereabouts(player).and_then(|it| it.0);
+                tracing::info!(identity = %player, name, %address, reason, "player left");
+                self.chat.disconnect(player, name);
+                self.accounts.disconnect(now, player);
                 self.lobby.disconnect(now, player, grace);
-                self.chat.disconnect(player);
+                self.idlers.forget(player);
+                self.moderation.set_present(player, false);
                 self.matchmaker.leave(player);
                 self.rooms.disconnect(now, player, grace);
             }
@@ -171,6 +249,7 @@ impl Server {
             Request::Party(request) => self.party_request(now, player, request),
             Request::Say(channel, said) => self.speak(now, player, channel, said),
             Request::Report(of) => self.report(now, player, of),
+            Request::Moderate(request) => self.moderate(now, player, request),
             request => return self.accounts.request(now, player, address, request),
         };
         self.connections.send(player, &Reply::answer(result));
@@ -187,6 +266,7 @@ impl Server {
                 let answer = (self.matchmaker.check_open(mode))
                     .and_then(|()| self.rooms.check_entry(mode, &entrant))
                     .map(|()| self.matchmaker.join(now, mode, entrant, &musters));
+                self.note_queued(now, player, mode);
                 self.accounts.handle_queue_answer(now, player, answer);
             }
             AccountEvent::LeaveQueue(player) => self.matchmaker.leave(player),
@@ -204,7 +284,10 @@ impl Server {
     fn route_from_matchmaker(&mut self, now: Duration, event: MatchmakerEvent) {
         match event {
             MatchmakerEvent::Send(player, reply) => self.connections.send(player, &reply),
-            MatchmakerEvent::Start(mode, entrants) => self.rooms.open(mode, &entrants),
+            MatchmakerEvent::Start(mode, entrants) => {
+                self.load.note_room(now);
+                self.rooms.open(mode, &entrants);
+            }
             MatchmakerEvent::Backfill(mode, room, entrants) => {
                 self.rooms.backfill(mode, room, &entrants)
             }
@@ -226,7 +309,17 @@ impl Server {
                 self.connect_to_room(player);
             }
             RoomEvent::Redirected(player) => self.connect_to_room(player),
-            RoomEvent::Exited(player, exit) => self.accounts.exit_room(now, player, exit),
+            RoomEvent::Exited(player, exit) => {
+                if let (
+                    Exit::RunEnded { .. } | Exit::Finished(..),
+                    Some((_, Whereabouts::Playing(mode))),
+                ) = (&exit, self.accounts.name_and_whereabouts(player))
+                {
+                    self.counters.finished[mode as usize] += 1;
+                }
+                self.note_exit(now, player);
+                self.accounts.exit_room(now, player, exit);
+            }
             RoomEvent::BotSaid(audience, line) => self.deliver(now, audience, line),
             RoomEvent::BadInput(player, error) => self.connections.refuse_input(player, &error),
             RoomEvent::Voided => self.counters.rooms_voided += 1,
@@ -265,7 +358,11 @@ impl ServerApp for Server {
         self.connections.update(now);
         self.lobby.update(now);
         self.rooms.update(now);
+        self.moderation.update(now);
         self.route(now);
+        if self.fleet.is_due(now) {
+            self.tend_fleet(now);
+        }
     }
 
     fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
@@ -273,10 +370,7 @@ impl ServerApp for Server {
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        let is_idle = self.connections.is_idle()
-            && self.accounts.is_idle()
-            && self.lobby.is_idle()
-            && self.rooms.is_idle();
-        (!is_idle).then(|| self.clock.next_due())
+        let tick = (!self.is_idle()).then(|| self.clock.next_due());
+        tick.into_iter().chain(self.fleet.next_wake()).min()
     }
 }

@@ -1,4 +1,4 @@
-//! Routes what concerns several players: parties, chat, and following a friend.
+//! Routes what concerns several players: parties, chat, idlers, and following a friend.
 
 use std::time::Duration;
 
@@ -10,8 +10,10 @@ use gloam_rules::TICK_HZ;
 
 use super::Server;
 use crate::accounts::Accounts;
+use crate::bulletin::Letter;
 use crate::chat::ChatRefusal;
 use crate::counters::Refusal;
+use crate::idlers::{IDLE_FAREWELL, IDLE_WARNING, IdleStep};
 use crate::lobby::{Lobby, Sighting};
 use crate::matchmaker::Muster;
 use crate::rooms::Rooms;
@@ -20,13 +22,31 @@ use crate::rooms::Rooms;
 const PARTY_PERIOD_TICKS: u64 = 5;
 
 impl Server {
-    pub(super) fn tend_lobby(&mut self) {
+    pub(super) fn tend_lobby(&mut self, now: Duration) {
         if self.counters.ticks.is_multiple_of(PARTY_PERIOD_TICKS) {
+            self.lobby.end_reunions(now);
             self.lobby.leaders().into_iter().for_each(|leader| self.publish_party(leader));
             self.dismiss_strangers();
         }
         if self.counters.ticks.is_multiple_of(TICK_HZ.into()) {
-            self.lobby.publish_online(&|player| look(&self.accounts, &self.rooms, player));
+            self.publish_online(now);
+            self.dismiss_idlers(now);
+        }
+    }
+
+    fn publish_online(&mut self, now: Duration) {
+        let look = |player| look(&self.accounts, &self.rooms, player);
+        self.lobby.publish_online(&look, self.fleet.online(now));
+    }
+
+    fn dismiss_idlers(&mut self, now: Duration) {
+        let is_busy =
+            |player| self.rooms.is_inside(player) || self.config.moderators.contains(&player);
+        for (player, step) in self.idlers.review(now, self.config.idle_limit, is_busy) {
+            match step {
+                IdleStep::Warn => self.announce_to(player, IDLE_WARNING),
+                IdleStep::Dismiss => self.eject(player, IDLE_FAREWELL.to_owned()),
+            }
         }
     }
 
@@ -36,7 +56,21 @@ impl Server {
         player: Identity,
         request: PartyRequest,
     ) -> Result<(), String> {
-        let result = self.lobby.request(now, player, self.presence(player)?, request);
+        let presence = self.presence(player)?;
+        let result = match request {
+            PartyRequest::Join(ref code)
+                if let Some(result) = self.go_to_party(now, player, code) =>
+            {
+                result
+            }
+            PartyRequest::Invite(guest)
+                if self.lobby.find(guest).is_none() && self.fleet.has_siblings(now) =>
+            {
+                let invitation = self.lobby.invite_from_afar(now, player, presence);
+                invitation.map(|it| self.fleet.write(now, Letter::Invite(guest, it)))
+            }
+            request => self.lobby.request(now, player, presence, request),
+        };
         self.dismiss_strangers();
         self.publish_party(player);
         self.route(now);
@@ -51,7 +85,13 @@ impl Server {
     ) -> Result<(), String> {
         let mut members = self.lobby.members_with(player).into_iter();
         let friend = members.find(|&member| PlayerId::from(member) == friend);
-        self.rooms.follow(player, friend.ok_or("Only a member of your party can be followed.")?)?;
+        let friend = friend.ok_or("Only a member of your party can be followed.")?;
+        if !matches!(self.presence(friend)?.whereabouts, Whereabouts::Playing(mode) if self.rooms.is_run(mode))
+            || !self.rooms.has_seat(friend)
+        {
+            return Err("They are not in the cave.".to_owned());
+        }
+        self.rooms.follow(player, friend)?;
         self.route(now);
         Ok(())
     }
@@ -68,6 +108,7 @@ impl Server {
             return Err("A ping is for your own side.".to_owned());
         }
         let audience = self.audience(player, channel)?;
+        self.connections.address(player).map_or(Ok(()), |it| self.chat.check_voice(player, it))?;
         let said =
             self.chat.admit(now, player, channel, said, self.config.chat).map_err(|refusal| {
                 if matches!(refusal, ChatRefusal::TooFast | ChatRefusal::CampIsBusy) {
@@ -78,7 +119,11 @@ impl Server {
         if let Utterance::Ping(ping) = said {
             self.rooms.ping(player, ping.position);
         }
-        self.deliver(now, audience, ChatLine { speaker: Some(id), name, channel, said });
+        let line = ChatLine { speaker: Some(id), name, channel, said };
+        match channel {
+            ChatChannel::Camp => self.circulate(now, Letter::CampLine(line)),
+            _ => self.deliver(now, audience, line),
+        }
         Ok(())
     }
 
@@ -93,23 +138,13 @@ impl Server {
         }
     }
 
-    pub(super) fn report(
-        &mut self,
-        now: Duration,
-        player: Identity,
-        of: PlayerId,
-    ) -> Result<(), String> {
-        let of = self
-            .lobby
-            .find(of)
-            .or_else(|| self.chat.find_departed(of))
-            .ok_or("They have left the server.")?;
-        let name = self.presence(of).map(|presence| presence.name).unwrap_or_default();
-        self.chat.report(now, player, of, &name)?;
-        self.counters.reports += 1;
-        self.connections
-            .send(player, &Reply::Announcement("Your report is in the host’s log.".to_owned()));
-        Ok(())
+    pub(super) fn announce_to(&mut self, player: Identity, text: &str) {
+        self.connections.send(player, &Reply::Announcement(text.to_owned()));
+    }
+
+    pub(super) fn those_in_camp(&self) -> Vec<Identity> {
+        let everyone = self.connections.players().map(|(player, ..)| player);
+        everyone.filter(|&it| !self.rooms.is_inside(it)).collect()
     }
 
     fn audience(
@@ -123,18 +158,17 @@ impl Server {
                 self.rooms.audience(player, channel == ChatChannel::Team),
                 "You are not playing in a round.",
             ),
-            ChatChannel::Camp => {
-                let everyone = self.connections.players().map(|(player, ..)| player);
-                (everyone.filter(|&it| !self.rooms.is_inside(it)).collect(), "You are not in camp.")
-            }
+            ChatChannel::Camp => (self.those_in_camp(), "You are not in camp."),
         };
         if audience.contains(&player) { Ok(audience) } else { Err(refusal) }
     }
 
-    /// Whoever is no longer in the party of the one whom they follow stops following.
+    /// Whoever is no longer in the party of the one whom they follow stops, unless they moderate.
     fn dismiss_strangers(&mut self) {
         for (follower, followed) in self.rooms.followers() {
-            if !self.lobby.members_with(follower).contains(&followed) {
+            if !self.lobby.members_with(follower).contains(&followed)
+                && !self.config.moderators.contains(&follower)
+            {
                 self.rooms.leave(follower);
             }
         }
@@ -144,7 +178,7 @@ impl Server {
         self.lobby.publish_party(player, &|member| look(&self.accounts, &self.rooms, member));
     }
 
-    fn presence(&self, player: Identity) -> Result<Presence, &'static str> {
+    pub(super) fn presence(&self, player: Identity) -> Result<Presence, &'static str> {
         let sighting = look(&self.accounts, &self.rooms, player);
         Ok(sighting.ok_or("Choose a character first.")?.presence)
     }

@@ -4,13 +4,15 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use gloam_netcode::transport::Identity;
+use gloam_protocol::Measure;
 use gloam_rules::taming::{CharacterSummary, Name, Profile};
 
 use super::{
-    Answer, Character, CharacterId, CharacterState, Finished, LEADERS, Leader, MAX_CHARACTERS,
+    Act, Answer, Character, CharacterId, CharacterState, Finished, LEADERS, Leader, MAX_CHARACTERS,
     OperationId, Query, Record, Records, RunRecord, Save, StoreError, StoreReply, StoreRequest,
     Totals,
 };
+use crate::bulletin::Posting;
 
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStore {
@@ -18,6 +20,9 @@ pub struct MemoryStore {
     entries: Vec<Entry>,
     owned: BTreeMap<Identity, Vec<usize>>,
     runs: Vec<(CharacterId, RunRecord)>,
+    acts: Vec<Act>,
+    /// By fleet and server. Nothing removes one.
+    postings: BTreeMap<(String, u64), Posting>,
 }
 
 #[derive(Clone, Debug)]
@@ -35,6 +40,8 @@ impl MemoryStore {
             Query::Save(save) => self.save(*save),
             Query::Count => Ok(self.count()),
             Query::Records { character } => Ok(self.records(character)),
+            Query::Act(act) => self.act(*act),
+            Query::Post { fleet, own, .. } => Ok(self.post(fleet, *own)),
         };
         StoreReply { id: request.id, result }
     }
@@ -46,6 +53,36 @@ impl MemoryStore {
     /// Every finished run, oldest first.
     pub fn runs(&self) -> &[(CharacterId, RunRecord)] {
         &self.runs
+    }
+
+    /// Oldest first.
+    pub fn acts(&self) -> &[Act] {
+        &self.acts
+    }
+
+    fn act(&mut self, act: Act) -> Result<Answer, StoreError> {
+        if self.acts.iter().any(|known| known.operation == act.operation) {
+            return Ok(Answer::Done);
+        }
+        if let (Measure::Rename(name), Some((id, _))) = (&act.measure, &act.character) {
+            let name =
+                Name::new(name).map_err(|it| StoreError::Rejected { cause: it.to_string() })?;
+            if self.owned_by(act.target).any(|it| it.id != *id && it.name.folded() == name.folded())
+            {
+                return Err(StoreError::NameTaken);
+            }
+            self.entries.get_mut(id.0 as usize).ok_or(StoreError::Conflict)?.character.name = name;
+        }
+        self.acts.push(act);
+        Ok(Answer::Done)
+    }
+
+    fn post(&mut self, fleet: String, own: Posting) -> Answer {
+        let siblings =
+            self.postings.iter().filter(|(key, _)| key.0 == fleet && key.1 != own.number);
+        let siblings = siblings.map(|(_, posting)| posting.clone()).collect();
+        self.postings.insert((fleet, own.number), own);
+        Answer::Postings(siblings)
     }
 
     fn owned_by(&self, owner: Identity) -> impl Iterator<Item = &Character> {

@@ -9,6 +9,11 @@ pub trait Addresses: Send + Sync {
 
     /// Called at each redial. What it finds serves a later one.
     fn refresh(&self) {}
+
+    /// Whether the first lookup has yet to end.
+    fn is_pending(&self) -> bool {
+        false
+    }
 }
 
 /// Addresses that never change.

@@ -10,7 +10,7 @@ use quinn_proto::{
 };
 use rustls::AlertDescription;
 
-use super::Dial;
+use super::dial::Dial;
 use crate::channel::Channel;
 use crate::close_cause::CloseCause;
 use crate::settings::connection_config;

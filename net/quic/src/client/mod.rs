@@ -2,10 +2,11 @@
 
 mod addresses;
 mod attempt;
+mod dial;
+mod resolver;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
-use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gloam_netcode::link::{Link, LinkSpec, PathStats};
@@ -14,24 +15,16 @@ use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
 use crate::close_cause::LocalFault;
 use crate::settings::TIMEOUT;
 use crate::timers::earliest;
-use crate::trust::{Credentials, ServerTrust};
 pub use addresses::Addresses;
 use attempt::{Attempt, not_there};
+pub use dial::Dial;
+pub use resolver::DnsResolver;
 
 /// How long one of several addresses may stay silent before the next gets its turn.
 pub const ADDRESS_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The least time between two dials, so that a game which redials at each failure does not spin.
 const DIAL_SPACING: Duration = Duration::from_millis(500);
-
-/// Who calls whom.
-#[derive(Clone)]
-pub struct Dial {
-    pub credentials: Credentials,
-    pub trust: Arc<ServerTrust>,
-    pub addresses: Arc<dyn Addresses>,
-    /// Fixes QUIC's own dice, for tests.
-    pub seed: Option<[u8; 32]>,
-}
+const LOOKUP_POLL_PERIOD: Duration = Duration::from_millis(20);
 
 /// Totals since the client started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -50,6 +43,8 @@ pub struct LinkStats {
 enum Phase {
     /// For [`ClientEnd::connect`].
     Waiting,
+    /// A name, and looks again at this time.
+    LookingUp(Duration),
     Dialling,
     Connected,
     /// Until the game redials.
@@ -66,6 +61,10 @@ pub struct ClientEnd<A> {
     epoch: Instant,
     phase: Phase,
     dial: Option<Dial>,
+    /// The first, which a redial goes back to.
+    home: Option<Dial>,
+    /// What `dial` was made from, if it is not that one.
+    elsewhere: Option<String>,
     dialled_at: Duration,
     /// The addresses that are waiting for a turn.
     untried: VecDeque<SocketAddr>,
@@ -89,6 +88,8 @@ impl<A: ClientApp> ClientEnd<A> {
             epoch: Instant::now(),
             phase: Phase::Waiting,
             dial: None,
+            home: None,
+            elsewhere: None,
             dialled_at: Duration::ZERO,
             untried: VecDeque::new(),
             first_choice: None,
@@ -101,7 +102,7 @@ impl<A: ClientApp> ClientEnd<A> {
     }
 
     pub fn connect(&mut self, now: Duration, dial: Dial) {
-        self.dial = Some(dial);
+        (self.home, self.dial) = (Some(dial.clone()), Some(dial));
         self.start_dial(now, now);
     }
 
@@ -229,6 +230,9 @@ impl<A: ClientApp> ClientEnd<A> {
                 self.deliver(now);
             }
         }
+        if self.next_lookup().is_some_and(|at| at <= now) {
+            self.start_dial(now, now);
+        }
         if self.turn_ends().is_some_and(|end| end <= now) {
             self.untried.extend(self.remote());
             self.try_next_address(now, "there was no answer");
@@ -257,7 +261,12 @@ impl<A: ClientApp> ClientEnd<A> {
             return Some(Duration::ZERO);
         }
         let timeout = self.attempt.as_ref().and_then(|attempt| attempt.timeout);
-        earliest([timeout, self.turn_ends(), self.link.next_arrival(), self.app.next_wake()])
+        let dialling = self.turn_ends().or(self.next_lookup());
+        earliest([timeout, dialling, self.link.next_arrival(), self.app.next_wake()])
+    }
+
+    fn next_lookup(&self) -> Option<Duration> {
+        if let Phase::LookingUp(at) = self.phase { Some(at) } else { None }
     }
 
     fn turn_ends(&self) -> Option<Duration> {
@@ -274,6 +283,9 @@ impl<A: ClientApp> ClientEnd<A> {
         match &self.dial {
             _ if self.has_left() => {}
             None => self.phase = Phase::Waiting,
+            Some(dial) if dial.addresses.is_pending() => {
+                (self.phase, self.attempt) = (Phase::LookingUp(now + LOOKUP_POLL_PERIOD), None);
+            }
             Some(dial) => {
                 self.untried = dial.addresses.current().into();
                 let first = self.untried.iter().position(|it| Some(*it) == self.first_choice);
@@ -319,17 +331,31 @@ impl<A: ClientApp> ClientEnd<A> {
 
     fn apply(&mut self, now: Duration, request: Outgoing) {
         match request {
-            Outgoing::Redial if self.is_about_to_dial() => return,
-            Outgoing::Redial => {
-                self.dial.iter().for_each(|dial| dial.addresses.refresh());
-                return self.start_dial(now, now.max(self.dialled_at + DIAL_SPACING));
-            }
+            Outgoing::Redial => return self.redial(now, None),
+            Outgoing::DialElsewhere(address) => return self.redial(now, Some(address)),
             Outgoing::Close { .. } if !self.has_left() => self.phase = Phase::Ended,
             _ => {}
         }
         if let Some(attempt) = &mut self.attempt {
             attempt.channel.apply(request);
         }
+    }
+
+    fn redial(&mut self, now: Duration, elsewhere: Option<String>) {
+        if elsewhere != self.elsewhere
+            && let Some(home) = &self.home
+        {
+            let Some(dial) = elsewhere.as_ref().map_or(Some(home.clone()), |it| home.elsewhere(it))
+            else {
+                let reason = "the server sent you on to an address that cannot be read";
+                return self.fail(now, reason, CloseKind::Final);
+            };
+            (self.dial, self.elsewhere) = (Some(dial), elsewhere);
+        } else if self.is_about_to_dial() {
+            return;
+        }
+        self.dial.iter().for_each(|dial| dial.addresses.refresh());
+        self.start_dial(now, now.max(self.dialled_at + DIAL_SPACING));
     }
 
     fn flush(&mut self, now: Duration) {

@@ -95,7 +95,8 @@ impl AdmissionControl {
         if !proved && load >= self.limits.handshakes_before_retry {
             return Verdict::Retry;
         }
-        if proved && let Err(refusal) = self.check_room(&permit) {
+        // One who finds it full gets a handshake all the same, so as to be told that in words.
+        if proved && let Err(refusal) = self.check_address(&permit) {
             return Verdict::Refuse(refusal);
         }
         if load >= self.limits.handshakes {
@@ -116,7 +117,10 @@ impl AdmissionControl {
 
     /// Decides on a client whose handshake has ended, and who can therefore be told a reason.
     pub fn admit(&mut self, permit: &mut Permit) -> Result<(), Refusal> {
-        self.check_room(permit)?;
+        if self.connections >= self.limits.connections {
+            return Err(Refusal::Full);
+        }
+        self.check_address(permit)?;
         self.charge(permit);
         permit.admitted = true;
         self.handshakes -= 1;
@@ -145,10 +149,7 @@ impl AdmissionControl {
         }
     }
 
-    fn check_room(&self, permit: &Permit) -> Result<(), Refusal> {
-        if self.connections >= self.limits.connections {
-            return Err(Refusal::Full);
-        }
+    fn check_address(&self, permit: &Permit) -> Result<(), Refusal> {
         let Some(bucket) = permit.bucket.filter(|_| !permit.charged) else {
             return Ok(());
         };

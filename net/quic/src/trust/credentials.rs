@@ -1,6 +1,7 @@
 //! A key pair with its self-signed certificate, kept together in one PEM file.
 
-use std::path::Path;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use rcgen::{CertificateParams, DistinguishedName, DnType, KeyPair};
@@ -9,9 +10,11 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 
-use super::files::read_or_create;
+use super::files::{MAX_PEM_BYTES, create_new, read_or_create, read_text, replace};
 use super::{ALPN, OWN_KEY_NAME, PROVIDER, TrustError};
 use crate::fingerprint::Fingerprint;
+
+const IDENTITY_FILE: &str = "identity.pem";
 
 /// An Ed25519 private key in PKCS #8 is these bytes and then its 32-byte seed (RFC 8410).
 const ED25519_PKCS8_PREFIX: &[u8] =
@@ -43,7 +46,48 @@ impl Credentials {
 
     /// A player's credentials, made on first use.
     pub fn player(data_dir: &Path) -> Result<Self, TrustError> {
-        Self::load_or_create(&data_dir.join("identity.pem"))
+        Self::load_or_create(&data_dir.join(IDENTITY_FILE))
+    }
+
+    /// Copies a player's key to a new file that only its owner can read.
+    pub fn export_player(data_dir: &Path, file: &Path) -> Result<Fingerprint, TrustError> {
+        Self::player(data_dir)?;
+        let (pem, credentials) = Self::read(&data_dir.join(IDENTITY_FILE))?;
+        create_new(file, &pem).map(|()| credentials.fingerprint).map_err(|cause| {
+            match cause.kind() {
+                io::ErrorKind::AlreadyExists => TrustError::Exists(file.into()),
+                _ => TrustError::Transfer { path: file.into(), cause },
+            }
+        })
+    }
+
+    /// Makes the key in `file` the player's. Also gives where the one that it replaces is kept.
+    pub fn import_player(
+        data_dir: &Path,
+        file: &Path,
+    ) -> Result<(Fingerprint, Option<PathBuf>), TrustError> {
+        let ((pem, new), own) = (Self::read(file)?, data_dir.join(IDENTITY_FILE));
+        let old = read_text(&own, MAX_PEM_BYTES).map_err(TrustError::file(&own))?;
+        let mut kept = None;
+        if let Some(old) =
+            old.filter(|old| !Self::from_pem(old).is_ok_and(|it| it.fingerprint == new.fingerprint))
+        {
+            let digest = ring::digest::digest(&ring::digest::SHA256, old.as_bytes());
+            let path = data_dir
+                .join(format!("identity-replaced-{}.pem", hex::encode(&digest.as_ref()[..8])));
+            read_or_create(&path, || old)?;
+            kept = Some(path);
+        }
+        replace(&own, &pem).map_err(TrustError::file(&own)).map(|()| (new.fingerprint, kept))
+    }
+
+    fn read(path: &Path) -> Result<(String, Self), TrustError> {
+        let pem =
+            read_text(path, MAX_PEM_BYTES).and_then(|it| it.ok_or(io::ErrorKind::NotFound.into()));
+        let pem = pem.map_err(|cause| TrustError::Transfer { path: path.into(), cause })?;
+        let credentials = Self::from_pem(&pem)
+            .map_err(|cause| TrustError::NoIdentity { path: path.into(), cause })?;
+        Ok((pem, credentials))
     }
 
     /// New credentials that are stored nowhere.

@@ -18,16 +18,29 @@ pub(super) fn read_or_create(
     Ok(read_text(path, MAX_PEM_BYTES).map_err(TrustError::file(path))?.unwrap_or_default())
 }
 
-/// Writes a file that only its owner can read, whole or not at all. If another process has just
-/// made it, that one stays.
+/// If another process has just made it, that one stays.
 fn create_once(path: &Path, text: &str) -> io::Result<()> {
+    match create_new(path, text) {
+        Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
+        result => result,
+    }
+}
+
+/// This and the next write a file that only its owner can read, whole or not at all.
+pub(super) fn create_new(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text)?.persist_noclobber(path).map_err(|failure| failure.error)?;
+    sync_folder_of(path)
+}
+
+pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
+    draft(path, text)?.persist(path).map_err(|failure| failure.error)?;
+    sync_folder_of(path)
+}
+
+fn draft(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
     let mut file = tempfile::NamedTempFile::new_in(create_private_folder(path)?)?;
     file.write_all(text.as_bytes())?;
-    file.as_file().sync_all()?;
-    match file.persist_noclobber(path) {
-        Err(failure) if failure.error.kind() != io::ErrorKind::AlreadyExists => Err(failure.error),
-        _ => sync_folder_of(path),
-    }
+    file.as_file().sync_all().map(|()| file)
 }
 
 /// Makes a file's new name outlast a power cut.

@@ -60,6 +60,12 @@ pub enum TrustError {
         "{path} is damaged: {cause}. Restore it from a backup, or move it away to start again with a new key"
     )]
     DamagedKey { path: PathBuf, cause: String },
+    #[error("{path} is no identity: {cause}. Give a file that `gloamrun identity export` wrote")]
+    NoIdentity { path: PathBuf, cause: String },
+    #[error("{0} already exists and was left untouched. Name a new file")]
+    Exists(PathBuf),
+    #[error("cannot use {path}: {cause}")]
+    Transfer { path: PathBuf, cause: std::io::Error },
     #[error(
         "line {line} of {path} is damaged: correct it to \"host:port fingerprint\", or delete it"
     )]

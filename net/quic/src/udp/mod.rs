@@ -3,7 +3,6 @@
 mod asking;
 mod client;
 mod handle;
-mod resolver;
 mod server;
 
 use std::io;
@@ -12,10 +11,10 @@ use std::time::Duration;
 
 use mio::{Events, Poll, Registry, Token};
 
+pub use crate::client::DnsResolver;
 pub use asking::ask;
 pub use client::{ClientPool, connect};
 pub use handle::{ClientHandle, ConnectOptions};
-pub use resolver::DnsResolver;
 pub use server::{BindError, ServerSocket, UdpServer, bind};
 
 /// Larger than any packet that either end sends.

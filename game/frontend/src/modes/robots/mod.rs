@@ -157,7 +157,7 @@ impl ModeView for RobotsView {
             .round::<Raid>()
             .into_iter()
             .for_each(|it| self.feed.follow(it, &self.roster, context.seconds));
-        if context.controls.pings {
+        if context.controls.pings && !client.is_only_watching() {
             let enemies =
                 self.scene.things.iter().filter(|it| it.thing.kind.stops_bolts_of(self.team()));
             let enemies = enemies.map(|seen| (PingMark::Enemy, seen.position_px.into()));

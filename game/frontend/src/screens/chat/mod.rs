@@ -1,5 +1,6 @@
 //! Chat, on any screen from camp on.
 
+mod desk;
 mod lines;
 mod right_to_left;
 
@@ -10,6 +11,8 @@ use gloam_client::{ClientFrame, Intents, Raid, Stage};
 use gloam_engine::PadButton;
 use gloam_protocol::{ChatChannel, Phrase, Request, Utterance, plain_line};
 
+use self::desk::DeskDialog;
+use super::components::counted;
 use super::party::{acknowledging, person_row, row_button};
 use crate::art::sound::Cue;
 use crate::screens::theme::{self, Button, DANGER, GAP, MUTED, TextField};
@@ -26,11 +29,12 @@ pub struct Chat {
     typed: String,
     problem: Option<String>,
     last_sounded: u64,
+    desk: DeskDialog,
 }
 
 impl Chat {
     pub fn is_open(&self) -> bool {
-        self.is_open
+        self.is_open || self.desk.is_open
     }
 
     /// Call it before the screen's own widgets, which must not act on what is typed here.
@@ -41,8 +45,18 @@ impl Chat {
             theme::play(ui.ctx(), Cue::MenuMove);
         }
         let channels = channels(client);
+        let social = client.social();
+        self.desk.is_open &= social.desk.is_some();
+        if let Some(desk) = social.desk.as_ref().filter(|_| self.desk.is_open) {
+            self.is_open = false;
+            return self.desk.show(ui, desk, social.own_id, &mut intents.requests);
+        }
         if opens && !self.is_open && !ui.ctx().text_edit_focused() {
             (self.is_open, self.shows_people) = (true, false);
+            // One who follows a stranger has nobody to talk to.
+            if client.is_following() && channels.is_empty() && social.desk.is_some() {
+                self.desk.open(&mut intents.requests);
+            }
             theme::swallow_keys(ui);
         }
         self.is_open &= !channels.is_empty();
@@ -58,12 +72,20 @@ impl Chat {
                 .stick_to_bottom(!self.shows_people)
                 .show(ui, |ui| {
                     if self.shows_people {
-                        people(ui, client, intents)
+                        people(ui, client, intents, &mut self.desk)
                     } else {
                         history(ui, client)
                     }
                 });
-            self.entry(ui, &channels)
+            let said = self.entry(ui, &channels);
+            if let Some(desk) = &social.desk {
+                let label =
+                    format!("Moderator’s desk · {}", counted(desk.reports.len() as u32, "report"));
+                if row_button(&label).show(ui) {
+                    self.desk.open(&mut intents.requests);
+                }
+            }
+            said
         });
         // In a round, the controls are wanted back at once.
         let is_done = |said: &Option<_>| said.is_some() && *client.stage() == Stage::Round;
@@ -133,7 +155,7 @@ fn history(ui: &mut Ui, client: &ClientFrame) {
 }
 
 /// Everyone whom the player might want to mute or report.
-fn people(ui: &mut Ui, client: &ClientFrame, intents: &mut Intents) {
+fn people(ui: &mut Ui, client: &ClientFrame, intents: &mut Intents, desk: &mut DeskDialog) {
     let social = client.social();
     let online = social.online.listed.iter().map(|it| (it.id, &it.name));
     let speakers = social.lines.iter().filter_map(|it| Some((it.line.speaker?, &it.line.name)));
@@ -147,6 +169,9 @@ fn people(ui: &mut Ui, client: &ClientFrame, intents: &mut Intents) {
     for (id, name) in known {
         let is_muted = social.muted.contains_key(&id);
         person_row(ui, name, if is_muted { ("Muted", DANGER) } else { ("", MUTED) }, |ui| {
+            if social.desk.is_some() && row_button("Moderate").show(ui) {
+                desk.open_case(id, name);
+            }
             if acknowledging(ui, ["Report", "Reported"], None) {
                 intents.requests.push(Request::Report(id));
             }

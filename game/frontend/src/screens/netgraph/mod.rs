@@ -2,18 +2,19 @@
 
 mod controls;
 mod history;
+mod knobs;
 
-use egui::{Area, Color32, Id, Key, Order, Rect, RichText, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Area, Color32, Id, Key, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use gloam_client::{ClientFrame, Raid, Run, Stage};
-use gloam_netcode::Switches;
-use gloam_netcode::link::{LinkSpec, PRESETS};
 
 use crate::screens::theme::{
     self, AMBER, DANGER, MUTED, Panel, Pen, SKY, TEAL, VIOLET, body, bold,
 };
 pub(super) use controls::chip;
-use controls::{labelled_row, slider, switch};
+use controls::{labelled_row, switch};
 use history::{Figure, History, SLICES};
+pub use knobs::Knobs;
+use knobs::show_knobs;
 
 const WIDTH: f32 = 340.0;
 const SPACING: f32 = 3.0;
@@ -65,14 +66,6 @@ const PLOTS: [Plot; 15] = [
     rare(Figure::OthersErrorPx, "Others' error", " px", 20.0),
     rare(Figure::UnseenHitsPct, "Unseen hits", "%", 100.0),
 ];
-
-/// What a tester may change under a live client.
-pub struct Knobs<'a> {
-    /// What is simulated on top of the real link.
-    pub lag: &'a mut LinkSpec,
-    /// Is set if they were changed.
-    pub switches: &'a mut Option<Switches>,
-}
 
 #[derive(Default)]
 pub struct NetGraph {
@@ -144,18 +137,13 @@ impl NetGraph {
                         |ui| {
                             ui.spacing_mut().item_spacing.y = 1.0;
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
-                            theme::rule(ui);
-                            let Some(Knobs { lag, switches }) = knobs else {
-                                return switch(ui, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
-                            };
-                            link_controls(ui, lag);
-                            theme::rule(ui);
-                            *switches = self.switches(ui, client.switches).or(*switches);
+                            switch(ui, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
                         },
                     );
                 }
             });
         });
+        knobs.into_iter().filter(|_| !self.folded).for_each(|knobs| show_knobs(ui, client, knobs));
     }
 
     fn title(&self, ui: &mut Ui) {
@@ -190,53 +178,4 @@ impl NetGraph {
             ui.painter().rect_filled(Rect::from_min_size(corner, vec2(width, height)), 0.0, colour);
         }
     }
-
-    /// Gives them if they were changed.
-    fn switches(&mut self, ui: &mut Ui, before: Switches) -> Option<Switches> {
-        let mut switches = before;
-        let width = (ui.available_width() / 3.0 - SPACING).floor();
-        ui.horizontal_wrapped(|ui| {
-            switch(ui, "Prediction", &mut switches.prediction, width);
-            switch(ui, "Reconciliation", &mut switches.reconciliation, width);
-            switch(ui, "Interpolation", &mut switches.interpolation, width);
-            switch(ui, "Delta coding", &mut switches.delta_coding, width);
-            switch(ui, "Ghosts", &mut self.ghosts, width);
-        });
-        (switches != before).then_some(switches)
-    }
-}
-
-fn link_controls(ui: &mut Ui, link: &mut LinkSpec) {
-    let width = (ui.available_width() / 5.0 - SPACING).floor();
-    ui.horizontal_wrapped(|ui| {
-        for (name, preset) in PRESETS {
-            let preset = LinkSpec { seed: link.seed, ..preset };
-            if chip(ui, name, *link == preset, width) {
-                *link = preset;
-            }
-        }
-        if chip(ui, "copy flag", false, width) {
-            ui.ctx().copy_text(format!("--lag {link}"));
-        }
-    });
-    let LinkSpec { up, down, .. } = link;
-    if let Some(rtt_ms) =
-        slider(ui, "Add round trip", up.rtt_ms.midpoint(down.rtt_ms), 0.0..=800.0, " ms")
-    {
-        (up.rtt_ms, down.rtt_ms) = (rtt_ms, rtt_ms);
-    }
-    if let Some(jitter_ms) =
-        slider(ui, "Add jitter", up.jitter_ms.midpoint(down.jitter_ms), 0.0..=100.0, " ms")
-    {
-        (up.jitter_ms, down.jitter_ms) = (jitter_ms, jitter_ms);
-    }
-    for (label, path) in [("Add loss up", &mut *up), ("Add loss down", &mut *down)] {
-        path.loss_pct = slider(ui, label, path.loss_pct, 0.0..=50.0, "%").unwrap_or(path.loss_pct);
-    }
-    if let Some(burst) =
-        slider(ui, "Loss burst", up.burst.midpoint(down.burst), 1.0..=10.0, " in a row")
-    {
-        (up.burst, down.burst) = (burst, burst);
-    }
-    ui.label(RichText::new(format!("--lag {link}")).font(body(13.0)).color(MUTED));
 }

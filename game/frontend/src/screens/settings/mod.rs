@@ -1,5 +1,6 @@
 //! The settings screen. A change applies at once, and the shell saves it.
 
+mod identity;
 mod rebinding;
 
 use egui::{Align, Key, Layout, Rect, Ui, Vec2, vec2};
@@ -9,6 +10,7 @@ use super::User;
 use crate::controls::Bindings;
 use crate::screens::theme::{self, AMBER, Button, DANGER, OptionRow, Panel, Pen, body, display};
 use crate::settings::{PlayerSettings, Quality, TEXT_SCALE_PCT, VOLUME_PCT};
+pub use identity::{IdentityPage, KeyErrand};
 use rebinding::Rebinding;
 
 const LARGEST: Vec2 = vec2(820.0, 590.0);
@@ -21,13 +23,15 @@ enum Tab {
     Sound,
     Comfort,
     Controls,
+    Identity,
 }
 
-const TABS: [(Tab, &str); 4] = [
+const TABS: [(Tab, &str); 5] = [
     (Tab::Picture, "Picture"),
     (Tab::Sound, "Sound"),
     (Tab::Comfort, "Comfort"),
     (Tab::Controls, "Controls"),
+    (Tab::Identity, "Identity"),
 ];
 
 #[derive(Default)]
@@ -76,6 +80,7 @@ impl SettingsScreen {
                 Tab::Sound => sound(ui, user.settings),
                 Tab::Comfort => comfort(ui, user.settings),
                 Tab::Controls => self.rebinding.table(ui, user),
+                Tab::Identity => user.identity.show(ui),
             }
         });
 

@@ -1,6 +1,6 @@
 //! What a test does at the screens. Each of these fails where a picture would go on regardless.
 
-use egui::{Event, Key, Modifiers, PointerButton, Pos2};
+use egui::{Key, Pos2};
 use gloam_client::{Run, Stage};
 use gloam_rules::taming::{FightView, Profile};
 
@@ -47,21 +47,11 @@ impl ScreenDriver {
     /// Where the frontmost text that starts with `label` is.
     #[track_caller]
     pub fn place_of(&self, label: &str) -> Pos2 {
-        let found = self.texts.iter().rev().find(|(text, _)| text.starts_with(label));
-        found.unwrap_or_else(|| panic!("no {label:?} in {:?}", self.texts)).1.center()
+        self.find(label).unwrap_or_else(|| panic!("no {label:?} in {:?}", self.texts))
     }
 
     #[track_caller]
     pub fn click(&mut self, label: &str) -> &mut Self {
         self.click_at(self.place_of(label))
-    }
-
-    pub fn click_at(&mut self, pos: Pos2) -> &mut Self {
-        self.frame(vec![Event::PointerMoved(pos)]);
-        for pressed in [true, false] {
-            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
-            self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
-        }
-        self.settle()
     }
 }

@@ -1,5 +1,6 @@
 #[cfg(unix)]
 mod cluster;
+mod community;
 mod contract;
 mod files;
 #[cfg(unix)]
@@ -19,7 +20,7 @@ use gloam_server::storage::*;
 use sqlx::{ConnectOptions, Connection, sqlite::SqliteConnectOptions};
 use tempfile::{TempDir, tempdir};
 
-use super::bans::Ban;
+use super::bans::{AllBans, Ban, BanKind};
 use super::{DATABASE_FILE, DatabaseUrl, Store};
 
 const OWNER: Identity = Identity([7; 32]);
@@ -82,14 +83,19 @@ fn folder_with(database: &[u8]) -> TempDir {
 }
 
 fn fixture_ban() -> Ban {
-    Ban { target: "08".repeat(32), name: "Zoë".into(), reason: "it's \"rude\"".into() }
+    Ban {
+        target: "08".repeat(32),
+        name: "Zoë".into(),
+        reason: "it's \"rude\"".into(),
+        ends_s: None,
+    }
 }
 
 fn assert_holds_the_fixture(store: &mut Store, bans: &[Ban]) {
     let wren = store.open_character(OWNER, "Wren");
     assert_eq!((wren.revision, &wren.state), (1, &veteran()));
     assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
-    assert_eq!(store.take_bans().unwrap(), bans);
+    assert_eq!(store.handle.transact(PATIENCE, AllBans::read).unwrap().playing, bans);
     assert_eq!(
         store.records(&wren).own,
         Record { runs: 1, catches: 1, gold: 75, ..Record::default() }

@@ -9,7 +9,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::cluster::{Cluster, PASSWORD};
 use super::*;
-use crate::store::{CopyError, OpenError, RestoreError, back_up, bans, copy, restore, runtime};
+use crate::store::{CopyError, OpenError, RestoreError, back_up, copy, restore, runtime};
 
 /// An empty database, in a cluster that the tests running now have in common.
 pub struct Shared {
@@ -176,7 +176,7 @@ fn a_database_moves_whole_into_postgres_and_out_again_as_a_backup() {
     let (from, to) = (DatabaseUrl::in_folder(source.path()), shared.url.parse().unwrap());
     assert_eq!(copy(&from, &to).unwrap().monsters, 4);
     assert!(matches!(copy(&from, &to), Err(CopyError::NotEmpty(_))));
-    back_up(&to, &restored.path().join(DATABASE_FILE)).unwrap();
+    back_up(&to, &restored.path().join(DATABASE_FILE), |_| ()).unwrap();
 
     assert_holds_the_fixture(&mut shared.open(source.path()), &[fixture_ban()]);
     assert_holds_the_fixture(&mut open_store(restored.path()), &[fixture_ban()]);
@@ -197,11 +197,15 @@ fn a_copy_takes_every_page_of_characters() {
 fn a_ban_on_one_server_reaches_the_other() {
     let shared = Shared::new();
     let ([first, second], _folders) = shared.two_servers();
-    first.handle.transact(PATIENCE, async |db| bans::add(db, &fixture_ban()).await).unwrap();
+    first
+        .handle
+        .transact_on_bans(PATIENCE, async |db| BanKind::Playing.add(db, &fixture_ban()).await)
+        .unwrap();
     second.handle.wait_for(PATIENCE, |worker| worker.keep_up()).unwrap();
     assert_eq!(
         [first.take_bans(), second.take_bans()],
-        [(); 2].map(|()| Some(vec![fixture_ban()]))
+        [(); 2]
+            .map(|()| Some(AllBans { playing: vec![fixture_ban()], speaking: vec![] }.sanctions()))
     );
 }
 
@@ -233,11 +237,15 @@ fn a_locked_table_fails_its_own_requests_and_stores_none_of_them_later() {
     let mut holder = runtime.block_on(PgConnection::connect(&shared.url)).unwrap();
     let lock = sqlx::raw_sql("BEGIN; LOCK TABLE bans IN EXCLUSIVE MODE");
     runtime.block_on(lock.execute(&mut holder)).unwrap();
-    let ban = store.handle.transact(PATIENCE, async |db| bans::add(db, &fixture_ban()).await);
+    let ban =
+        store.handle.transact(PATIENCE, async |db| BanKind::Playing.add(db, &fixture_ban()).await);
     assert!(matches!(ban, Err(StoreError::Unavailable { cause }) if cause.contains("locked")));
     assert_eq!(store.open_character(OWNER, "Wren").revision, 0);
     runtime.block_on(holder.close()).unwrap();
-    assert_eq!(store.handle.transact(PATIENCE, bans::list), Ok(vec![]));
+    assert_eq!(
+        store.handle.transact(PATIENCE, async |db| BanKind::Playing.list(db).await),
+        Ok(vec![])
+    );
 }
 
 #[test]

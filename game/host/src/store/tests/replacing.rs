@@ -83,7 +83,7 @@ fn what_was_confirmed_outlives_any_removal() {
         // Even the rescue can be had again.
         fs::remove_file(&files_named(&folder, "rescued-")[0]).unwrap();
         let backup = parent.path().join("backup.db");
-        back_up(&store.handle().backup_source(PATIENCE).unwrap(), &backup).unwrap();
+        back_up(&store.handle().backup_source(PATIENCE).unwrap(), &backup, |_| ()).unwrap();
         drop(store);
 
         let survivors = [folder.join(DATABASE_FILE), folder.join("moved.db"), backup];

@@ -6,7 +6,7 @@ use gloam_client::Stage;
 use gloam_protocol::{Mode, Request};
 use gloam_rules::extraction::Temper;
 use gloam_rules::taming::{Question, Resolver, Ruling, SpeciesId, Wild};
-use gloam_server::Bans;
+use gloam_server::{Sanctions, Subject};
 
 use super::*;
 
@@ -73,7 +73,8 @@ fn an_address_makes_only_so_many_new_identities() {
 fn a_ban_closes_those_present_and_those_who_come() {
     let mut sim = standing(2, "lan");
     let (now, banned) = (sim.net.now(), sim.server().players()[0].identity);
-    sim.server().set_bans(now, Bans { identities: [banned].into(), addresses: [HOME].into() });
+    let listed = [Subject::Identity(banned), Subject::Address(HOME)].into_iter().collect();
+    sim.server().set_sanctions(now, Sanctions { banned: listed, ..Sanctions::default() });
     let late = add_at_home(&mut sim, Player::manual());
     assert!(sim.player(late).close_reason().unwrap().contains("banned"));
     assert_eq!(sim.players().filter(|player| player.close_reason().is_some()).count(), 2);

@@ -1,6 +1,7 @@
 //! The real client and server together, over real QUIC in virtual time.
 
 mod chat;
+mod community;
 mod downloads;
 mod faults;
 mod feel;

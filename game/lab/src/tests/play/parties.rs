@@ -22,10 +22,10 @@ fn whereabouts(sim: &mut Sim, id: ClientId) -> Vec<Whereabouts> {
     party.iter().flat_map(|it| &it.members).map(|it| it.presence.whereabouts).collect()
 }
 
-fn teams(sim: &mut Sim) -> Vec<Option<&'static str>> {
+fn teams(sim: &mut Sim) -> Vec<String> {
     let mut players = sim.server().players();
     players.sort_by_key(|player| player.name.clone());
-    players.iter().map(|player| player.team).collect()
+    players.into_iter().map(|player| player.team.unwrap_or_default()).collect()
 }
 
 #[test]
@@ -83,7 +83,7 @@ fn one_who_leaves_a_party_in_a_match_no_longer_moves_it() {
         .play(Mode::Robots, &PAIR)
         .ask(SECOND, Request::Party(PartyRequest::Leave))
         .ask(SECOND, Request::in_room(RoomRequest::ChangeTeam));
-    assert_eq!(teams(&mut sim), [Some("ember"), Some("frost")]);
+    assert_eq!(teams(&mut sim), ["ember", "frost"]);
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn bots_that_are_taken_to_the_cave_hold_no_seats_in_a_match() {
     let mut sim = in_camp(Config { fill: 16, ..config(1) }, 4);
     sim.ask(FIRST, Request::Party(PartyRequest::SetBots(3)))
         .play(Mode::Robots, &[0, 1, 2, 3].map(ClientId));
-    assert_eq!(teams(&mut sim).iter().filter(|&&team| team == Some("ember")).count(), 2);
+    assert_eq!(teams(&mut sim).iter().filter(|&team| team == "ember").count(), 2);
 }
 
 #[test]
@@ -128,9 +128,9 @@ fn a_party_plays_on_one_team_changes_it_as_one_and_takes_a_latecomer() {
         .play(Mode::Robots, &PAIR)
         .join_party("ours", &[THIRD])
         .play(Mode::Robots, &[THIRD]);
-    assert_eq!(teams(&mut sim), [Some("ember"); 3]);
+    assert_eq!(teams(&mut sim), ["ember"; 3]);
     sim.ask(SECOND, Request::in_room(RoomRequest::ChangeTeam)).run(secs(1));
-    assert_eq!(teams(&mut sim), [Some("frost"); 3]);
+    assert_eq!(teams(&mut sim), ["frost"; 3]);
     sim.ask(FIRST, Request::in_room(RoomRequest::ChangeTeam))
         .assert_refused(FIRST, "once a minute");
 
@@ -209,6 +209,7 @@ fn a_party_is_never_split_or_stuck_whoever_leaves_drops_or_is_kicked() {
                     now,
                     Credentials::from_seed([number; 32]).fingerprint().0,
                     "Out.",
+                    gloam_server::Reach::ThisServer,
                 ),
                 (_, 4..7, _) => sim.net.set_link(*id, link("loss=100%")),
                 (_, 7..10, _) => client.request(Request::Party(PartyRequest::Leave)),

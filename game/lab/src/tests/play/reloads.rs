@@ -18,7 +18,7 @@ fn faster() -> Config {
 }
 
 impl Sim {
-    fn reload(&mut self, config: Config) -> &mut Self {
+    pub(super) fn reload(&mut self, config: Config) -> &mut Self {
         let now = self.net.now();
         self.server().reload(now, config);
         self.run(secs(1))

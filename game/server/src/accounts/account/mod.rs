@@ -11,12 +11,12 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{
     Camp, MAX_UNANSWERED_REQUESTS, Mode, QueueStatus, Record, Reply, Request, Whereabouts,
 };
-use gloam_rules::taming::{Expedition, RunEnd};
+use gloam_rules::taming::{Expedition, Name, RunEnd};
 
 use super::{AccountEvent, Context};
 use crate::counters::Refusal;
 use crate::entrant::Exit;
-use crate::storage::{Answer, Character, CharacterState, Query, StoreError};
+use crate::storage::{Answer, Character, CharacterId, CharacterState, Query, StoreError};
 use crate::welcome::Welcome;
 
 /// Requests that may wait behind the database. Past it they are refused, which an honest client's
@@ -33,6 +33,8 @@ pub(super) struct Account {
     character: Option<Character>,
     /// Has no character yet.
     is_new: bool,
+    /// Of its characters, as they were last listed.
+    names: Vec<Name>,
     place: Place,
     jobs: VecDeque<Job>,
     /// Set while a job waits for the store, the matchmaker or a room.
@@ -85,12 +87,33 @@ enum Next {
 
 impl Account {
     pub fn new(owner: Identity) -> Self {
-        let (address, welcome, character, is_new, place, jobs, waiting) = Default::default();
-        Self { owner, address, welcome, character, is_new, place, jobs, waiting }
+        let (address, welcome, character, is_new, names, place, jobs, waiting) = Default::default();
+        Self { owner, address, welcome, character, is_new, names, place, jobs, waiting }
     }
 
     pub fn name(&self) -> Option<&str> {
         self.character.as_ref().map(|character| character.name.as_str())
+    }
+
+    pub fn character(&self) -> Option<&Character> {
+        self.character.as_ref()
+    }
+
+    pub fn rename(&mut self, id: CharacterId, name: Name, context: &mut Context) {
+        let Some(character) = self.character.as_mut().filter(|it| it.id == id) else { return };
+        let old = std::mem::replace(&mut character.name, name.clone());
+        self.names.retain(|known| *known != old);
+        self.tell(Reply::Announcement(format!("Your character is now called {name}.")), context);
+        if let Place::Queued(_) = self.place {
+            context.events.push_back(AccountEvent::LeaveQueue(self.owner));
+        }
+        if matches!(self.place, Place::Idle | Place::Queued(_)) {
+            self.return_to_camp(context);
+        }
+    }
+
+    pub fn is_settled(&self) -> bool {
+        self.waiting.is_none() && matches!(self.place, Place::Idle | Place::Queued(_))
     }
 
     pub fn whereabouts(&self) -> Whereabouts {

@@ -1,7 +1,7 @@
 //! What a player may ask for outside a room. Each change is a pure rule applied to a copy.
 
 use gloam_protocol::Request;
-use gloam_rules::taming::{CampRefusal, Name, Profile};
+use gloam_rules::taming::{CampAction, CampRefusal, Name, Profile};
 
 use super::{Account, AccountEvent, Context, Next, Place};
 use crate::counters::Refusal;
@@ -20,6 +20,9 @@ impl Account {
             (Request::PlayAs { name }, Place::Idle) => {
                 let name =
                     Name::new(&name).map_err(|error| CampRefusal::from(error).to_string())?;
+                if !self.names.iter().any(|known| known.folded() == name.folded()) {
+                    context.config.check_name(name.as_str())?;
+                }
                 self.count_new_identity(context)?;
                 let fresh = Box::new(Profile::new(context.config.rules(), &mut context.dice));
                 Ok(Next::Store(Query::Open { owner, name, fresh }))
@@ -29,6 +32,9 @@ impl Account {
                 let character = self.chosen_character()?;
                 if character.revision != revision {
                     return Err("Your camp has changed since then. Look again.".to_owned());
+                }
+                if let CampAction::Rename { name, .. } = &action {
+                    context.config.check_name(name)?;
                 }
                 let profile = (action.apply(&character.state.profile, context.config.rules()))
                     .map_err(|refusal| refusal.to_string())?;

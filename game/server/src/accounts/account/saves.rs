@@ -72,6 +72,7 @@ impl Account {
         match (query, answer) {
             (_, Answer::Characters(characters)) => {
                 (self.character, self.is_new) = (None, characters.is_empty());
+                self.names = characters.iter().map(|it| it.name.clone()).collect();
                 self.tell(Reply::Characters(characters), context);
             }
             (_, Answer::Character(character)) => {

@@ -14,7 +14,7 @@ use rand::{RngExt, SeedableRng};
 use super::BOT_NAMES;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
-use crate::rooms::game_mode::{GameEvent, GameMode, SeatInfo, SharedState};
+use crate::rooms::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
 use crate::rooms::participant::{Participant, SeatSteps, seated};
 
 /// Settles the turns of people's fights.
@@ -49,23 +49,7 @@ struct LastNotices {
 }
 
 impl ExtractionMode {
-    pub fn round_mut(&mut self) -> &mut Round {
-        &mut self.round
-    }
-}
-
-impl GameMode for ExtractionMode {
-    type Input = Controls;
-    type Request = Action;
-    type Shared = Judge;
-
-    const IS_RUN: bool = true;
-
-    fn check_entry(entrant: &Entrant, config: &Config) -> Result<(), String> {
-        entrant.profile.readiness(config.rules()).map(drop).map_err(|refusal| refusal.to_string())
-    }
-
-    fn open(config: &Config, seed: [u8; 32], entrants: &[Entrant], _: &Judge) -> Self {
+    fn dig(config: &Config, seed: [u8; 32], entrants: &[Entrant]) -> Self {
         let mut seeds = StdRng::from_seed(seed);
         let (terrain_seed, secret_seed) = seeds.random();
         let (mut roster, mut expeditions) = (Vec::new(), Vec::new());
@@ -90,6 +74,32 @@ impl GameMode for ExtractionMode {
         let round = Round::with_parties(map, tuning, content, secret_seed, expeditions);
         let (last_notices, sight) = Default::default();
         Self { setting, round, steps: SeatSteps::new(), roster, bots, last_notices, sight }
+    }
+
+    pub fn round_mut(&mut self) -> &mut Round {
+        &mut self.round
+    }
+}
+
+impl GameMode for ExtractionMode {
+    type Input = Controls;
+    type Request = Action;
+    type Shared = Judge;
+
+    const IS_RUN: bool = true;
+
+    fn check_entry(entrant: &Entrant, config: &Config) -> Result<(), String> {
+        entrant.profile.readiness(config.rules()).map(drop).map_err(|refusal| refusal.to_string())
+    }
+
+    fn open(
+        config: &Arc<Config>,
+        seed: [u8; 32],
+        entrants: &[Entrant],
+        _: &Judge,
+    ) -> Opening<Self> {
+        let (config, entrants) = (config.clone(), entrants.to_vec());
+        Opening::Slowly(Box::new(move || Self::dig(&config, seed, &entrants)))
     }
 
     fn roster(&self) -> Roster {

@@ -17,6 +17,7 @@ use super::{RoomEvent, look_alikes};
 use crate::entrant::{Entrant, Exit};
 use crate::vacancies::Side;
 
+#[derive(PartialEq)]
 pub(crate) enum RoomCommand<'a> {
     /// Only for a room that has free seats for them.
     Admit(&'a [Entrant]),
@@ -39,6 +40,7 @@ pub(crate) enum RoomCommand<'a> {
     },
     Request(Identity, ModeRequest),
     Ping(Identity, Vec2),
+    Rename(Identity, &'a str),
     Pause(bool),
     LeaveParty(Identity),
     Leave(Identity),
@@ -139,6 +141,11 @@ impl<G: GameMode> Room<G> {
                 let line = ChatLine { speaker: None, name, channel: ChatChannel::Team, said };
                 events.push_back(RoomEvent::BotSaid(self.audience(player, true), line));
             }
+            RoomCommand::Rename(player, name) => {
+                self.find(player)?.1.new_name = Some(name.to_owned());
+                let (viewers, roster) = (self.viewers(|_| true), Reply::Roster(self.roster()));
+                events.extend(viewers.into_iter().map(|it| RoomEvent::Send(it, roster.clone())));
+            }
             RoomCommand::Pause(is_paused) => self.pause.set(is_paused),
             RoomCommand::LeaveParty(player) => {
                 self.find(player)?.1.party = None;
@@ -220,6 +227,11 @@ impl<G: GameMode> Room<G> {
 
     fn roster(&self) -> Roster {
         let mut roster = self.game.roster();
+        for (entry, person) in roster.iter_mut().zip(&self.people) {
+            if let (Some(entry), Some(Participant { new_name: Some(name), .. })) = (entry, person) {
+                entry.name.clone_from(name);
+            }
+        }
         look_alikes::tag(&mut roster, self.people.iter().map(|it| Some(it.as_ref()?.player)));
         roster
     }

@@ -5,6 +5,8 @@ mod leavers;
 mod results;
 mod teams;
 
+use std::sync::Arc;
+
 use gloam_bots::{RaidBot, RaidPercept};
 use gloam_netcode::transport::Identity;
 use gloam_netcode::{Tick, View};
@@ -20,7 +22,7 @@ use self::leavers::Leavers;
 use super::BOT_NAMES;
 use crate::Config;
 use crate::entrant::{Entrant, Exit, PartyId};
-use crate::rooms::game_mode::{GameEvent, GameMode, SeatInfo};
+use crate::rooms::game_mode::{GameEvent, GameMode, Opening, SeatInfo};
 use crate::rooms::participant::{Participant, SeatSteps, seated};
 use crate::vacancies::Side;
 
@@ -90,7 +92,12 @@ impl GameMode for RobotsMode {
     const IS_RUN: bool = false;
     const SIDES: usize = Team::BOTH.len();
 
-    fn open(config: &Config, seed: [u8; 32], entrants: &[Entrant], leavers: &Leavers) -> Self {
+    fn open(
+        config: &Arc<Config>,
+        seed: [u8; 32],
+        entrants: &[Entrant],
+        leavers: &Leavers,
+    ) -> Opening<Self> {
         let mut seeds = StdRng::from_seed(seed);
         let mut game = Self {
             game: Match::new(config.arena.clone(), config.tuning.clone(), seeds.random()),
@@ -106,7 +113,7 @@ impl GameMode for RobotsMode {
             game.seat_person(entrant, leavers);
         }
         game.adjust_bots();
-        game
+        Opening::Now(game)
     }
 
     fn sides(&self) -> Vec<Side> {

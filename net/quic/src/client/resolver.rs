@@ -8,15 +8,16 @@ use std::time::Duration;
 
 use parking_lot::Mutex;
 
+use super::addresses::Addresses;
 use crate::address::{AddressError, ServerAddress};
-use crate::client::Addresses;
 
 /// The least time between two lookups, however many clients redial.
 const LOOKUP_SPACING: Duration = Duration::from_secs(1);
 
 /// The addresses behind a name. A lookup that fails leaves them as they were.
 pub struct DnsResolver {
-    known: Arc<Mutex<Vec<SocketAddr>>>,
+    /// `None` until a first lookup has ended.
+    known: Arc<Mutex<Option<Vec<SocketAddr>>>>,
     /// Holds one request, so that those which come during a lookup cause one more.
     requests: SyncSender<()>,
 }
@@ -31,24 +32,45 @@ impl DnsResolver {
     pub(crate) fn start_with(
         mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, AddressError> + Send + 'static,
     ) -> Result<Self, AddressError> {
-        let known = Arc::new(Mutex::new(look_up()?));
+        Ok(Self::spawn(Some(look_up()?), look_up))
+    }
+
+    /// Never blocks. Its addresses are [pending](Addresses::is_pending) at first.
+    pub(crate) fn begin(address: ServerAddress) -> Self {
+        let resolver = Self::spawn(None, move || address.resolve());
+        resolver.refresh();
+        resolver
+    }
+
+    fn spawn(
+        known: Option<Vec<SocketAddr>>,
+        mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, AddressError> + Send + 'static,
+    ) -> Self {
+        let known = Arc::new(Mutex::new(known));
         let ((requests, inbox), shared) = (mpsc::sync_channel(1), known.clone());
         thread::spawn(move || {
             for () in inbox {
                 match look_up() {
-                    Ok(found) => *shared.lock() = found,
-                    Err(error) => tracing::debug!(%error, "keeping the server's old addresses"),
+                    Ok(found) => *shared.lock() = Some(found),
+                    Err(error) => {
+                        tracing::debug!(%error, "keeping the server's old addresses");
+                        shared.lock().get_or_insert_default();
+                    }
                 }
                 thread::sleep(LOOKUP_SPACING);
             }
         });
-        Ok(Self { known, requests })
+        Self { known, requests }
     }
 }
 
 impl Addresses for DnsResolver {
     fn current(&self) -> Vec<SocketAddr> {
-        self.known.lock().clone()
+        self.known.lock().clone().unwrap_or_default()
+    }
+
+    fn is_pending(&self) -> bool {
+        self.known.lock().is_none()
     }
 
     fn refresh(&self) {

@@ -1,0 +1,170 @@
+//! A moderator's desk: the reports, a search, and what is to be done about one player.
+
+use egui::{Key, RichText, ScrollArea, Ui};
+use gloam_protocol::{
+    Desk, Measure, ModeratorOrder, ModeratorRequest, PlayerId, Request, plain_line,
+};
+
+use crate::screens::party::{describe, person_row, row_button};
+use crate::screens::theme::{self, Button, DANGER, GAP, TextField, body};
+
+const WIDTH: f32 = 720.0;
+const LIST_HEIGHT: f32 = 330.0;
+const LENGTHS: [(Option<u32>, &str); 5] = [
+    (Some(10), "10 minutes"),
+    (Some(60), "An hour"),
+    (Some(24 * 60), "A day"),
+    (Some(7 * 24 * 60), "A week"),
+    (None, "For good"),
+];
+/// A mute always has an end.
+const CENTURY_MINUTES: u32 = 100 * 365 * 24 * 60;
+
+#[derive(Default)]
+pub struct DeskDialog {
+    pub is_open: bool,
+    search: String,
+    case: Option<Case>,
+}
+
+struct Case {
+    target: PlayerId,
+    name: String,
+    reason: String,
+    new_name: String,
+    /// A place in [`LENGTHS`].
+    length: usize,
+    lacks_reason: bool,
+}
+
+impl DeskDialog {
+    pub fn open(&mut self, requests: &mut Vec<Request>) {
+        (self.is_open, self.case) = (true, None);
+        self.find(requests);
+    }
+
+    pub fn open_case(&mut self, target: PlayerId, name: &str) {
+        let (reason, new_name, length, lacks_reason) = Default::default();
+        self.case =
+            Some(Case { target, name: name.to_owned(), reason, new_name, length, lacks_reason });
+        self.is_open = true;
+    }
+
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        desk: &Desk,
+        own_id: Option<PlayerId>,
+        requests: &mut Vec<Request>,
+    ) {
+        let stays =
+            theme::wide_dialog(ui, "Moderator’s desk", WIDTH, |ui| match &mut self.case {
+                Some(case) => {
+                    let order = case.show(ui);
+                    let stays = order.is_none();
+                    requests.extend(order.map(|it| Request::Moderate(ModeratorRequest::Order(it))));
+                    stays
+                }
+                None => self.list(ui, desk, own_id, requests),
+            });
+        self.is_open = stays.unwrap_or(false) && self.is_open;
+    }
+
+    fn find(&self, requests: &mut Vec<Request>) {
+        let text = plain_line(&self.search).unwrap_or_default();
+        requests.push(Request::Moderate(ModeratorRequest::Find(text)));
+    }
+
+    fn list(
+        &mut self,
+        ui: &mut Ui,
+        desk: &Desk,
+        own_id: Option<PlayerId>,
+        requests: &mut Vec<Request>,
+    ) -> bool {
+        ui.horizontal(|ui| {
+            let typing = TextField::new("Part of a name", WIDTH - 100.0 - GAP)
+                .default(true)
+                .show(ui, &mut self.search);
+            if Button::new("Find").width(100.0).show(ui) || typing.submitted {
+                self.find(requests);
+            }
+        });
+        let area = ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
+        area.auto_shrink(false).show(ui, |ui| {
+            ui.vertical(|ui| {
+                let reports = desk.reports.iter().rev().map(|it| {
+                    (
+                        it.of,
+                        &it.name,
+                        (format!("Reported by {}", it.by_name), DANGER),
+                        &it.lines[..],
+                    )
+                });
+                let found = desk.found.iter().filter(|it| Some(it.id) != own_id).map(|it| {
+                    let (place, colour) = describe(it.whereabouts);
+                    (it.id, &it.name, (place.to_owned(), colour), &[][..])
+                });
+                let mut rows = reports.chain(found).peekable();
+                if rows.peek().is_none() {
+                    theme::note(ui, "There are no reports, and nobody else here has such a name.");
+                }
+                for (id, name, (about, colour), lines) in rows {
+                    person_row(ui, name, (&about, colour), |ui| {
+                        if row_button("Moderate").show(ui) {
+                            self.open_case(id, name);
+                        }
+                    });
+                    for line in lines {
+                        ui.label(RichText::new(format!("    “{line}”")).font(body(15.0)));
+                    }
+                }
+            });
+        });
+        !Button::new("Close").key(Key::Escape).width(200.0).show(ui)
+    }
+}
+
+impl Case {
+    fn show(&mut self, ui: &mut Ui) -> Option<ModeratorOrder> {
+        ui.label(format!("What you do about {} goes on record, with your reason.", self.name));
+        TextField::new("Why", WIDTH).default(true).show(ui, &mut self.reason);
+        let (width, mut measure) = (theme::column_width(ui, LENGTHS.len()), None);
+        ui.horizontal(|ui| {
+            for (place, (_, label)) in LENGTHS.iter().enumerate() {
+                if Button::new(label).selected(place == self.length).width(width).show(ui) {
+                    self.length = place;
+                }
+            }
+        });
+        let minutes = LENGTHS[self.length].0;
+        ui.horizontal(|ui| {
+            for (button, chosen) in [
+                (Button::new("Follow"), Measure::Follow),
+                (Button::new("Unmute"), Measure::Unmute),
+                (
+                    Button::dangerous("Mute"),
+                    Measure::Mute { minutes: minutes.unwrap_or(CENTURY_MINUTES) },
+                ),
+                (Button::dangerous("Kick"), Measure::Kick),
+                (Button::dangerous("Ban"), Measure::Ban { minutes }),
+            ] {
+                measure = button.width(width).show(ui).then_some(chosen).or(measure.take());
+            }
+        });
+        ui.horizontal(|ui| {
+            let typing = TextField::new("Another name for them", WIDTH - width - GAP)
+                .show(ui, &mut self.new_name);
+            if Button::dangerous("Rename").width(width).show(ui) || typing.submitted {
+                measure = Some(Measure::Rename(self.new_name.clone()));
+            }
+        });
+        let reason = plain_line(&self.reason);
+        self.lacks_reason = reason.is_err() && (self.lacks_reason || measure.is_some());
+        match self.lacks_reason {
+            true => theme::problem(ui, "Say why first, in at most 200 characters."),
+            false => theme::note(ui, "The length is for a mute or a ban. Esc closes this."),
+        }
+        Some(ModeratorOrder { target: self.target, measure: measure?, reason: reason.ok()? })
+    }
+}

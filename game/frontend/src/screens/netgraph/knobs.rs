@@ -1,0 +1,80 @@
+//! The panel that changes the link and the netcode during play.
+
+use egui::{Area, Id, Order, RichText, Sense, Ui, pos2, vec2};
+use gloam_client::ClientFrame;
+use gloam_netcode::Switches;
+use gloam_netcode::link::{LinkSpec, PRESETS};
+
+use super::controls::{chip, slider, switch};
+use super::{SPACING, WIDTH};
+use crate::screens::theme::{self, MUTED, Panel, body};
+
+/// What a tester may change under a live client.
+pub struct Knobs<'a> {
+    /// What is simulated on top of the real link.
+    pub lag: &'a mut LinkSpec,
+    /// Is set if they were changed.
+    pub switches: &'a mut Option<Switches>,
+}
+
+/// In the top left corner, so that both it and the plots fit a small window.
+pub(super) fn show_knobs(ui: &Ui, client: &ClientFrame, Knobs { lag, switches }: Knobs<'_>) {
+    let area = Area::new(Id::unique("net knobs")).order(Order::Foreground).sense(Sense::CLICK);
+    area.fixed_pos(pos2(10.0, 10.0)).show(ui.ctx(), |ui| {
+        Panel::SMALL.margin(egui::Margin::symmetric(10, 8)).show(ui, |ui| {
+            ui.set_width(WIDTH);
+            ui.spacing_mut().item_spacing = vec2(SPACING, 1.0);
+            link_controls(ui, lag);
+            theme::rule(ui);
+            *switches = netcode_switches(ui, client.switches).or(*switches);
+        });
+    });
+}
+
+/// Gives them if they were changed.
+fn netcode_switches(ui: &mut Ui, before: Switches) -> Option<Switches> {
+    let mut switches = before;
+    let width = (ui.available_width() / 2.0 - SPACING).floor();
+    ui.horizontal_wrapped(|ui| {
+        switch(ui, "Prediction", &mut switches.prediction, width);
+        switch(ui, "Reconciliation", &mut switches.reconciliation, width);
+        switch(ui, "Interpolation", &mut switches.interpolation, width);
+        switch(ui, "Delta coding", &mut switches.delta_coding, width);
+    });
+    (switches != before).then_some(switches)
+}
+
+fn link_controls(ui: &mut Ui, link: &mut LinkSpec) {
+    let width = (ui.available_width() / 5.0 - SPACING).floor();
+    ui.horizontal_wrapped(|ui| {
+        for (name, preset) in PRESETS {
+            let preset = LinkSpec { seed: link.seed, ..preset };
+            if chip(ui, name, *link == preset, width) {
+                *link = preset;
+            }
+        }
+        if chip(ui, "copy flag", false, width) {
+            ui.ctx().copy_text(format!("--lag {link}"));
+        }
+    });
+    let LinkSpec { up, down, .. } = link;
+    if let Some(rtt_ms) =
+        slider(ui, "Add round trip", up.rtt_ms.midpoint(down.rtt_ms), 0.0..=800.0, " ms")
+    {
+        (up.rtt_ms, down.rtt_ms) = (rtt_ms, rtt_ms);
+    }
+    if let Some(jitter_ms) =
+        slider(ui, "Add jitter", up.jitter_ms.midpoint(down.jitter_ms), 0.0..=100.0, " ms")
+    {
+        (up.jitter_ms, down.jitter_ms) = (jitter_ms, jitter_ms);
+    }
+    for (label, path) in [("Add loss up", &mut *up), ("Add loss down", &mut *down)] {
+        path.loss_pct = slider(ui, label, path.loss_pct, 0.0..=50.0, "%").unwrap_or(path.loss_pct);
+    }
+    if let Some(burst) =
+        slider(ui, "Loss burst", up.burst.midpoint(down.burst), 1.0..=10.0, " in a row")
+    {
+        (up.burst, down.burst) = (burst, burst);
+    }
+    ui.label(RichText::new(format!("--lag {link}")).font(body(13.0)).color(MUTED));
+}

@@ -1,0 +1,65 @@
+//! The player's identity, and taking its key to another computer. The shell does the work.
+
+use std::path::PathBuf;
+
+use egui::{RichText, Ui};
+
+use crate::screens::party::acknowledging;
+use crate::screens::theme::{self, Button, GAP, GOOD, TextField, body};
+
+const BUTTON_WIDTH: f32 = 130.0;
+
+pub enum KeyErrand {
+    Show,
+    Export(PathBuf),
+    Import(PathBuf),
+}
+
+#[derive(Default)]
+pub struct IdentityPage {
+    /// For the shell to take.
+    pub errand: Option<KeyErrand>,
+    /// This and the next are the shell's answers.
+    pub identity: Option<String>,
+    pub outcome: Option<Result<String, String>>,
+    pub file: String,
+    has_asked: bool,
+}
+
+impl IdentityPage {
+    pub(super) fn show(&mut self, ui: &mut Ui) {
+        if !std::mem::replace(&mut self.has_asked, true) {
+            self.errand = Some(KeyErrand::Show);
+        }
+        ui.label("Servers know you by this. Give it to a host who is to let you in, or to make you a moderator.");
+        ui.horizontal(|ui| {
+            let identity = self.identity.as_deref().unwrap_or("…");
+            if acknowledging(ui, ["Copy", "Copied"], None) {
+                ui.ctx().copy_text(identity.to_owned());
+            }
+            ui.label(RichText::new(identity).font(body(15.0)));
+        });
+        theme::rule(ui);
+        ui.label("To play your characters on another computer, export your key here and import it there. Whoever has that file can play them, so keep it to yourself.");
+        ui.horizontal(|ui| {
+            let width = ui.available_width() - 2.0 * (BUTTON_WIDTH + GAP);
+            TextField::new("The key’s file", width).show(ui, &mut self.file);
+            // A file manager copies a path with quotes around it.
+            let file = || PathBuf::from(self.file.trim().trim_matches('"'));
+            if Button::new("Export").width(BUTTON_WIDTH).show(ui) {
+                self.errand = Some(KeyErrand::Export(file()));
+            }
+            if Button::new("Import").width(BUTTON_WIDTH).show(ui) {
+                self.errand = Some(KeyErrand::Import(file()));
+            }
+        });
+        match &self.outcome {
+            Some(Ok(news)) => _ = ui.label(RichText::new(news).color(GOOD)),
+            Some(Err(problem)) => theme::problem(ui, problem),
+            None => theme::note(
+                ui,
+                "An import keeps the key that it replaces. Solo saves stay on their computer.",
+            ),
+        }
+    }
+}

@@ -1,0 +1,62 @@
+//! Reads and writes the player's key for the settings, on a thread so that no frame waits.
+
+use std::path::{Path, PathBuf};
+use std::thread::{self, JoinHandle};
+
+use gloam_quic::{Credentials, TrustError};
+
+use crate::screens::{IdentityPage, KeyErrand};
+
+const USUAL_FILE: &str = "gloamrun-identity.pem";
+
+/// The identity, and what was done.
+type Done = Result<(String, Option<String>), TrustError>;
+
+pub struct KeyErrands {
+    data_dir: PathBuf,
+    running: Option<JoinHandle<Done>>,
+}
+
+impl KeyErrands {
+    pub fn new(data_dir: &Path, page: &mut IdentityPage) -> Self {
+        page.file = std::env::home_dir().unwrap_or_default().join(USUAL_FILE).display().to_string();
+        Self { data_dir: data_dir.to_owned(), running: None }
+    }
+
+    pub fn tend(&mut self, page: &mut IdentityPage) {
+        match self.running.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()) {
+            Some(Ok((identity, news))) => {
+                (page.identity, page.outcome) = (Some(identity), news.map(Ok))
+            }
+            Some(Err(error)) => page.outcome = Some(Err(format!("{error}."))),
+            None => {}
+        }
+        if let Some(errand) = page.errand.take_if(|_| self.running.is_none()) {
+            let data_dir = self.data_dir.clone();
+            let thread =
+                thread::Builder::new().name("key".to_owned()).spawn(move || run(errand, &data_dir));
+            self.running = thread.map_err(|error| page.outcome = Some(Err(error.to_string()))).ok();
+        }
+    }
+}
+
+fn run(errand: KeyErrand, data_dir: &Path) -> Done {
+    let (identity, news) = match errand {
+        KeyErrand::Show => (Credentials::player(data_dir)?.fingerprint(), None),
+        KeyErrand::Export(file) => (
+            Credentials::export_player(data_dir, &file)?,
+            Some("Your key is in that file.".to_owned()),
+        ),
+        KeyErrand::Import(file) => {
+            let (identity, kept) = Credentials::import_player(data_dir, &file)?;
+            let kept = kept
+                .map(|it| format!(" The old one is kept as {}.", it.display()))
+                .unwrap_or_default();
+            (
+                identity,
+                Some(format!("You play with that key from the next time that you join.{kept}")),
+            )
+        }
+    };
+    Ok((identity.to_string(), news))
+}

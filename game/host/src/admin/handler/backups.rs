@@ -1,0 +1,40 @@
+//! Backups, which the server makes in its own folder.
+
+use std::fs;
+
+use super::{CommandHandler, Result, database_failed};
+use crate::admin::SERVER_TIMEOUT;
+use crate::calendar::now_s;
+use crate::store::{self, marks::Mark};
+
+const BACKUP_PREFIX: &str = "backup-";
+
+impl CommandHandler {
+    pub(super) fn back_up(&self, progress: impl FnMut(f32)) -> Result<String> {
+        let name = format!("{BACKUP_PREFIX}{:016x}.db", rand::random::<u64>());
+        let source = self.store.backup_source(SERVER_TIMEOUT).map_err(database_failed)?;
+        store::back_up(&source, &self.folder.join(&name), progress).map_err(|error| {
+            self.remove_files(&name);
+            format!("the server cannot make a backup in {}: {error}", self.folder.display())
+        })?;
+        Ok(name)
+    }
+
+    pub(super) fn note_backup(&self) -> Result<()> {
+        tracing::info!("made a backup");
+        let note = async |db: &mut _| Mark::LastBackup.raise_to(db, now_s()).await;
+        self.store.transact_on_bans(SERVER_TIMEOUT, note).map_err(database_failed)
+    }
+
+    pub fn remove_stale_backups(&self) {
+        self.remove_files(BACKUP_PREFIX);
+    }
+
+    fn remove_files(&self, prefix: &str) {
+        for file in fs::read_dir(&self.folder).into_iter().flatten().flatten() {
+            if file.file_name().to_string_lossy().starts_with(prefix) {
+                let _ = fs::remove_file(file.path());
+            }
+        }
+    }
+}

@@ -1,0 +1,248 @@
+//! Exports, deletion, pruning and moderators' acts, in both databases.
+
+use gloam_protocol::Measure;
+use serde_json::{Value, json};
+use sqlx::{AnyConnection, AssertSqlSafe};
+
+use super::*;
+use crate::calendar::now_s;
+use crate::store::characters::{self, Cutoffs};
+use crate::store::schema::{CHARACTER_TABLES, OTHER_TABLES};
+use crate::store::{acts, export, rows};
+
+const FORMAT_5: &[u8] = include_bytes!("format-5.db");
+const EXPORT_1: &str = include_str!("character-1.json");
+const MODERATOR: Identity = Identity([9; 32]);
+
+fn on_both_databases(test: impl Fn(&mut Store)) {
+    let folder = tempdir().unwrap();
+    test(&mut open_store(folder.path()));
+    #[cfg(unix)]
+    test(&mut postgres::Shared::new().open(folder.path()));
+}
+
+impl Store {
+    fn sql<T: Send + 'static>(
+        &self,
+        work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
+    ) -> T {
+        self.handle.transact(PATIENCE, work).unwrap()
+    }
+
+    fn with_veteran(&mut self) -> Character {
+        let new = self.open_character(OWNER, "Wren");
+        self.save(&veteran_save(&new)).unwrap();
+        self.save(&Save {
+            state: CharacterState { run: None, ..veteran() },
+            from_revision: 1,
+            ..veteran_save(&new)
+        })
+        .unwrap();
+        self.open_character(OWNER, "Wren")
+    }
+
+    /// Every row of these tables, in order.
+    fn dump(&self, tables: Vec<&'static str>) -> Vec<String> {
+        self.sql(async move |db| {
+            let mut lines = Vec::new();
+            for table in &tables {
+                for row in sqlx::query(AssertSqlSafe(format!("SELECT * FROM {table}")))
+                    .fetch_all(&mut *db)
+                    .await?
+                {
+                    lines.push(format!("{table} {:?}", rows::cells(&row)?));
+                }
+            }
+            lines.sort();
+            Ok(lines)
+        })
+    }
+
+    fn import(&self, document: &Value, replaces: bool) -> Result<i64, String> {
+        let document = document.clone();
+        self.sql(async move |db| export::import(db, &document, replaces).await)
+    }
+
+    fn act(
+        &mut self,
+        operation: u64,
+        character: &Character,
+        measure: Measure,
+    ) -> Result<Answer, StoreError> {
+        let (character, operation) =
+            (Some((character.id, character.name.clone())), OperationId(operation));
+        let (by_name, reason) = ("Ida".into(), "it's rude".into());
+        self.ask(Query::Act(
+            Act { operation, by: MODERATOR, by_name, target: OWNER, character, measure, reason }
+                .into(),
+        ))
+    }
+}
+
+fn own_tables() -> Vec<&'static str> {
+    CHARACTER_TABLES.map(|it| it.0).into()
+}
+
+#[test]
+fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
+    on_both_databases(|store| {
+        let wren = store.with_veteran();
+        store.act(1, &wren, Measure::Mute { minutes: 5 }).unwrap();
+        let (before, document) =
+            (store.dump(own_tables()), store.sql(async |db| export::export(db, 1).await));
+        assert!(own_tables().iter().all(|table| before.iter().any(|row| row.starts_with(table))));
+
+        store.sql(async |db| {
+            let row = characters::by_id(db, 1).await?.unwrap();
+            characters::delete(db, &row).await
+        });
+        assert_eq!(store.dump(own_tables()), [""; 0]);
+        assert!(!store.dump(OTHER_TABLES.into()).concat().contains("Wren"));
+        assert_eq!(store.save(&veteran_save(&wren)), Err(StoreError::Conflict));
+
+        assert_eq!(store.import(&document, false), Ok(1));
+        assert_eq!(store.dump(own_tables()), before);
+    });
+}
+
+#[test]
+fn an_id_is_not_used_again_and_a_replaced_character_refuses_a_late_save() {
+    on_both_databases(|store| {
+        let (wren, ash) = (store.with_veteran(), store.open_character(OWNER, "Ash"));
+        store.sql(async |db| {
+            let row = characters::by_id(db, 2).await?.unwrap();
+            characters::delete(db, &row).await
+        });
+        assert_ne!(store.open_character(MODERATOR, "Ida").id, ash.id);
+
+        let document = store.sql(async |db| export::export(db, 1).await);
+        assert!(store.import(&document, false).unwrap_err().contains("--replace"));
+        assert_eq!(store.import(&document, true), Ok(1));
+        assert_eq!(store.save(&veteran_save(&wren)), Err(StoreError::Conflict));
+    });
+}
+
+#[test]
+fn the_first_format_of_export_opens_whole_and_a_damaged_one_changes_nothing() {
+    on_both_databases(|store| {
+        let document: Value = serde_json::from_str(EXPORT_1).unwrap();
+        for (field, value, words) in [
+            ("/gloamrun_character", json!(2), "newer"),
+            ("/identity", json!("me"), "fingerprint"),
+            ("/gold", json!(-1), "damaged"),
+            ("/gold", json!("much"), "whole number"),
+            ("/last_id", json!(1), "last_id"),
+            ("/monsters", json!([]), "team"),
+            ("/monsters/0/level", json!(4000), "damaged"),
+            ("/monsters/1/id", document["monsters"][0]["id"].clone(), "damaged"),
+            ("/chains", json!([{"id) --": 1}]), "no field"),
+            ("/runs", json!(7), "cannot be read"),
+        ] {
+            let mut damaged = document.clone();
+            *damaged.pointer_mut(field).unwrap() = value;
+            let refusal = store.import(&damaged, false).unwrap_err();
+            assert!(
+                refusal.contains(words) && store.totals().characters == 0,
+                "{field}: {refusal}"
+            );
+        }
+        store.import(&document, false).unwrap();
+        assert_eq!(
+            store.open_character(OWNER, "Wren").state,
+            CharacterState { run: None, ..veteran() }
+        );
+        assert_eq!(store.totals().runs_recorded, 2);
+    });
+}
+
+#[test]
+fn an_act_is_recorded_once_and_a_ban_ends_on_time() {
+    on_both_databases(|store| {
+        let (wren, _) = (store.with_veteran(), store.open_character(OWNER, "Ash"));
+        assert_eq!(store.act(1, &wren, Measure::Rename("ASH".into())), Err(StoreError::NameTaken));
+        for _ in 0..2 {
+            store.act(2, &wren, Measure::Rename("Robin".into())).unwrap();
+            store.act(3, &wren, Measure::Ban { minutes: Some(1) }).unwrap();
+            store.act(4, &wren, Measure::Mute { minutes: 0 }).unwrap();
+        }
+        assert_eq!(store.open_character(OWNER, "robin").id, wren.id);
+        let log = store.sql(async |db| acts::newest(db, 9).await);
+        assert!(
+            log.len() == 3
+                && log.iter().all(|it| it.by == MODERATOR.to_string() && it.reason == "it's rude")
+        );
+
+        let (now, home) = (store.take_bans().unwrap(), [192, 0, 2, 1].into());
+        assert!(
+            now.banned.find(OWNER, home).unwrap().contains("until")
+                && now.muted.find(OWNER, home).is_none()
+        );
+        let mut bans = store.sql(AllBans::read);
+        assert!(!bans.drop_ended());
+        bans.playing[0].ends_s = Some(now_s());
+        assert!(bans.drop_ended() && bans.playing.is_empty());
+    });
+}
+
+#[test]
+fn pruning_takes_what_is_older_and_keeps_a_record_s_totals() {
+    on_both_databases(|store| {
+        let wren = store.with_veteran();
+        for name in ["Abandoned", "Not seen since the upgrade"] {
+            store.open_character(OWNER, name);
+        }
+        let age = "UPDATE runs SET ended_unix_s = 99 + revision - 1; UPDATE characters SET last_seen_s = 99 WHERE id = 2;
+                   UPDATE characters SET last_seen_s = NULL WHERE id = 3";
+        store.sql(async move |db| sqlx::raw_sql(age).execute(db).await.map(drop));
+        let pruned = [true, false, false].map(|only_counts| {
+            let cutoffs = Cutoffs { runs_s: Some(100), characters_s: Some(100), only_counts };
+            store.sql(async move |db| characters::prune(db, 0, cutoffs).await)
+        });
+        assert_eq!(pruned, [Some((1, 1, 4)), Some((1, 1, 4)), Some((0, 0, 4))]);
+        assert_eq!(
+            (
+                store.totals().characters,
+                store.totals().runs_recorded,
+                store.records(&wren).own.runs
+            ),
+            (2, 1, 2)
+        );
+    });
+}
+
+#[test]
+fn a_database_of_format_5_opens_with_its_mutes_acts_and_visits() {
+    let folder = folder_with(FORMAT_5);
+    let mut store = open_store(folder.path());
+    let seen = store.sql(async |db| characters::by_id(db, 1).await).unwrap().last_seen;
+    assert_eq!(seen.as_deref(), Some("2026-12-30T00:00:00Z"));
+    assert_eq!(
+        store.open_character(OWNER, "Wren").state,
+        CharacterState { run: None, ..veteran() }
+    );
+    assert!(store.take_bans().unwrap().muted.find(OWNER, [192, 0, 2, 1].into()).is_some());
+    assert_eq!(store.sql(async |db| acts::newest(db, 9).await)[0].by_name, "Ida");
+}
+
+#[test]
+fn make_fixtures() {
+    let folder = tempdir().unwrap();
+    let mut store = open_store(folder.path());
+    let wren = store.with_veteran();
+    store.act(1, &wren, Measure::Mute { minutes: 50_000_000 }).unwrap();
+    store.sql(async |db| {
+        sqlx::raw_sql("UPDATE characters SET last_seen_s = 1798588800").execute(db).await.map(drop)
+    });
+    let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/store/tests");
+    fs::write(
+        here.join("character-1.json"),
+        format!("{:#}\n", store.sql(async |db| export::export(db, 1).await)),
+    )
+    .unwrap();
+    crate::store::back_up(
+        &DatabaseUrl::in_folder(folder.path()),
+        &here.join("format-5.db"),
+        |_| (),
+    )
+    .unwrap();
+}

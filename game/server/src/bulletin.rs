@@ -1,0 +1,121 @@
+//! What the servers of a fleet tell each other, through their database.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use gloam_netcode::transport::Identity;
+use gloam_protocol::{
+    ChatLine, Invitation, Message, Mode, ModeratorOrder, Online, PartyCode, PlayerId, PlayerReport,
+    Presence, VERSION,
+};
+use gloam_rules::taming::Name;
+use serde::{Deserialize, Serialize};
+
+use crate::character_id::CharacterId;
+
+/// Servers read each other's bulletins only if they agree in this.
+pub fn release() -> String {
+    format!("{}, protocol {VERSION}", env!("CARGO_PKG_VERSION"))
+}
+
+/// A server's row. Only that server writes it, and every release can read all but its bulletin.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Posting {
+    /// Never used again, and higher for each server that starts.
+    pub number: u64,
+    /// Grows with each posting. A server whose beat stands still is taken for dead.
+    pub beat: u64,
+    pub release: String,
+    /// `host:port#fingerprint`.
+    pub address: String,
+    /// `None` for one of another release.
+    pub bulletin: Option<Bulletin>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Bulletin {
+    pub(crate) is_draining: bool,
+    /// Whether only its own machine can reach its address.
+    pub(crate) is_on_loopback: bool,
+    pub(crate) free_places: u32,
+    pub(crate) may_open_rooms: bool,
+    pub(crate) content_hash: [u8; 32],
+    /// For each mode that it offers.
+    pub(crate) openings: Vec<ModeOpening>,
+    pub(crate) online: Online,
+    /// This and the next are in order.
+    pub(crate) parties: Vec<PartyCode>,
+    pub(crate) seated: Vec<PlayerId>,
+    /// The last few seconds of them, each with its number.
+    pub(crate) letters: Vec<(u64, Letter)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct ModeOpening {
+    pub mode: Mode,
+    /// In its queue, ready for a new room.
+    pub seats_wanted: u32,
+    /// The most that one side of a running room has.
+    pub free_seats: u32,
+}
+
+/// Every sibling reads each once. One that concerns a player is for the server that has them.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Letter {
+    CampLine(ChatLine),
+    Announcement(String),
+    Tell(Identity, String),
+    Invite(PlayerId, Invitation),
+    /// Players are on their way to this server's queue.
+    Expect {
+        server: u64,
+        mode: Mode,
+    },
+    /// The server that knows what they said makes a report of it.
+    Complaint {
+        by: Identity,
+        by_name: String,
+        of: PlayerId,
+    },
+    Report(Identity, PlayerReport),
+    Find {
+        by: Identity,
+        text: String,
+    },
+    Found {
+        by: Identity,
+        players: Vec<Presence>,
+    },
+    Order {
+        operation: u64,
+        by: Identity,
+        by_name: String,
+        order: ModeratorOrder,
+    },
+    /// An order's effect where its target is, or comes next.
+    Sanction {
+        target: Identity,
+        order: ModeratorOrder,
+    },
+    Expel(Identity, String),
+    Renamed(Identity, CharacterId, Name),
+    /// The character was changed in the store, so its player must lose it.
+    Withdraw(Identity, CharacterId, String),
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PlayerInfo {
+    pub identity: Identity,
+    /// `None` until they have chosen a character.
+    pub name: Option<String>,
+    pub address: IpAddr,
+    /// `camp`, `queue` or a mode's key.
+    pub place: String,
+    pub round_trip: Duration,
+    pub room: Option<u64>,
+    pub team: Option<String>,
+    /// Its code.
+    pub party: Option<String>,
+}
+
+impl Message for Bulletin {}

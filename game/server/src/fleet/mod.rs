@@ -1,0 +1,257 @@
+//! What a server knows of its siblings, and the letters between them.
+
+mod choice;
+
+use std::collections::{BTreeMap, VecDeque};
+use std::time::Duration;
+
+use gloam_netcode::push_bounded;
+use gloam_protocol::Online;
+
+pub(crate) use self::choice::{Destination, Travellers};
+use crate::bulletin::{Bulletin, Letter, PlayerInfo, Posting, release};
+use crate::storage::{Answer, Query, StoreReply, StoreRequest};
+use crate::store_client::{StoreClient, StoreUser};
+
+const POST_PERIOD: Duration = Duration::from_millis(200);
+const POSTS_A_ROLL: u64 = 3;
+/// A sibling whose beat stands still for this long is sent nobody.
+const SILENCE: Duration = Duration::from_secs(2);
+const LETTER_LIFE: Duration = Duration::from_secs(5);
+const MAX_LETTERS: usize = 512;
+
+/// A server's place in a fleet.
+#[derive(Clone, Debug)]
+pub struct Membership {
+    pub name: String,
+    /// See [`Posting::number`].
+    pub number: u64,
+}
+
+/// For the host.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct SiblingInfo {
+    pub address: String,
+    pub release: String,
+    /// These three are unknown for one of another release.
+    pub players: Option<u32>,
+    pub is_draining: bool,
+    pub has_other_packs: bool,
+}
+
+/// Does nothing until the server [joins](Self::join) a fleet and has an [address](Self::set_address).
+///
+/// [`post`](Self::post) whenever it [is due](Self::is_due), and drain
+/// [`poll_store`](Self::poll_store). After [`handle_store`](Self::handle_store) drain
+/// [`poll_letter`](Self::poll_letter).
+///
+/// Nothing here is agreed on. What it knows may be stale, which costs a player a second hand-over
+/// at worst: only the store's revisions and leases guard a character.
+pub(crate) struct Fleet {
+    membership: Option<Membership>,
+    /// With whether it is on loopback.
+    address: Option<(String, bool)>,
+    content_hash: [u8; 32],
+    store: StoreClient<()>,
+    beat: u64,
+    next_post: Duration,
+    siblings: BTreeMap<u64, Sibling>,
+    has_read: bool,
+    outbox: VecDeque<(Duration, u64, Letter)>,
+    letters_written: u64,
+    /// Of them, those that a posting has carried.
+    letters_posted: u64,
+    inbox: VecDeque<Letter>,
+}
+
+struct Sibling {
+    posting: Posting,
+    /// When its beat was last seen to move.
+    beat_at: Option<Duration>,
+    letters_read: u64,
+    /// When each player was sent who may not be in its bulletin yet.
+    arrivals: VecDeque<Duration>,
+    /// What the log has said of it.
+    remark: &'static str,
+}
+
+impl Fleet {
+    pub fn new() -> Self {
+        Self {
+            membership: None,
+            address: None,
+            content_hash: [0; 32],
+            store: StoreClient::new(StoreUser::Fleet),
+            beat: 0,
+            next_post: Duration::ZERO,
+            siblings: BTreeMap::new(),
+            has_read: false,
+            outbox: VecDeque::new(),
+            letters_written: 0,
+            letters_posted: 0,
+            inbox: VecDeque::new(),
+        }
+    }
+
+    pub fn join(&mut self, membership: Membership) {
+        self.membership = Some(membership);
+    }
+
+    pub fn set_address(&mut self, address: String, is_on_loopback: bool) {
+        self.address = Some((address, is_on_loopback));
+    }
+
+    /// Posts no more, so that its siblings soon send it nobody.
+    pub fn shut_down(&mut self) {
+        self.address = None;
+    }
+
+    pub fn membership(&self) -> Option<&Membership> {
+        self.membership.as_ref()
+    }
+
+    pub fn write(&mut self, now: Duration, letter: Letter) {
+        if self.membership.is_some() {
+            self.letters_written += 1;
+            push_bounded(&mut self.outbox, MAX_LETTERS, (now, self.letters_written, letter));
+        }
+    }
+
+    pub fn next_wake(&self) -> Option<Duration> {
+        let is_listed = self.membership.is_some() && self.address.is_some();
+        is_listed.then_some(self.next_post)
+    }
+
+    /// A posting that failed is not repeated, since the next is newer.
+    pub fn is_due(&mut self, now: Duration) -> bool {
+        if self.next_wake().is_none_or(|at| now < at) {
+            return false;
+        }
+        self.next_post = now + POST_PERIOD;
+        self.store.retry(now, |()| true);
+        !self.store.is_waiting()
+    }
+
+    /// Whether this posting is to list every player, which only `admin` reads.
+    pub fn wants_roll(&self) -> bool {
+        self.beat.is_multiple_of(POSTS_A_ROLL)
+    }
+
+    pub fn post(&mut self, now: Duration, bulletin: Bulletin, roll: Option<Vec<PlayerInfo>>) {
+        let (Some(Membership { name, number }), Some((address, is_on_loopback))) =
+            (self.membership.clone(), self.address.clone())
+        else {
+            return;
+        };
+        let is_old =
+            |it: &mut (Duration, u64, _)| it.1 <= self.letters_posted && it.0 + LETTER_LIFE < now;
+        while self.outbox.pop_front_if(is_old).is_some() {}
+        (self.beat, self.letters_posted) = (self.beat + 1, self.letters_written);
+        self.content_hash = bulletin.content_hash;
+        let letters =
+            self.outbox.iter().map(|(_, number, letter)| (*number, letter.clone())).collect();
+        let bulletin = Some(Bulletin { is_on_loopback, letters, ..bulletin });
+        let own = Posting { number, beat: self.beat, release: release(), address, bulletin };
+        self.store.ask((), Query::Post { fleet: name, own: own.into(), roll });
+    }
+
+    pub fn poll_store(&mut self) -> Option<StoreRequest> {
+        self.store.poll()
+    }
+
+    pub fn awaits(&self, reply: &StoreReply) -> bool {
+        self.store.awaits(reply.id)
+    }
+
+    pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
+        let Some((.., Ok(Answer::Postings(postings)))) = self.store.handle(now, reply) else {
+            return;
+        };
+        let mut known = std::mem::take(&mut self.siblings);
+        for posting in postings {
+            let sibling = self.read(now, known.remove(&posting.number), posting);
+            self.siblings.insert(sibling.posting.number, sibling);
+        }
+        self.has_read = true;
+    }
+
+    pub fn poll_letter(&mut self) -> Option<Letter> {
+        self.inbox.pop_front()
+    }
+
+    pub fn has_siblings(&self, now: Duration) -> bool {
+        self.bulletins(now).next().is_some()
+    }
+
+    pub fn online(&self, now: Duration) -> impl Iterator<Item = &Online> {
+        self.bulletins(now).map(|(_, bulletin)| &bulletin.online)
+    }
+
+    pub fn siblings(&self, now: Duration) -> Vec<SiblingInfo> {
+        let info = |Sibling { posting, .. }: &Sibling| SiblingInfo {
+            address: posting.address.clone(),
+            release: posting.release.clone(),
+            players: posting.bulletin.as_ref().map(|it| it.online.count),
+            is_draining: posting.bulletin.as_ref().is_some_and(|it| it.is_draining),
+            has_other_packs: posting
+                .bulletin
+                .as_ref()
+                .is_some_and(|it| it.content_hash != self.content_hash),
+        };
+        self.alive(now).map(info).collect()
+    }
+
+    fn read(&mut self, now: Duration, known: Option<Sibling>, mut posting: Posting) -> Sibling {
+        let letters =
+            posting.bulletin.as_mut().map(|it| std::mem::take(&mut it.letters)).unwrap_or_default();
+        let newest = letters.last().map_or(0, |letter| letter.0);
+        let mut sibling = match known {
+            Some(known) if known.posting.beat == posting.beat => return known,
+            Some(known) => Sibling { posting, beat_at: Some(now), ..known },
+            None => {
+                // What was written before this server started is not for it.
+                let letters_read = if self.has_read { 0 } else { newest };
+                Sibling {
+                    posting,
+                    beat_at: None,
+                    letters_read,
+                    arrivals: VecDeque::new(),
+                    remark: "",
+                }
+            }
+        };
+        self.inbox
+            .extend(letters.into_iter().filter(|it| it.0 > sibling.letters_read).map(|it| it.1));
+        sibling.letters_read = sibling.letters_read.max(newest);
+        sibling.arrivals.retain(|&at| at + SILENCE > now);
+        self.remark_on(&mut sibling);
+        sibling
+    }
+
+    fn remark_on(&self, Sibling { posting, beat_at, remark, .. }: &mut Sibling) {
+        const FITS: &str = "found a sibling";
+        let new = match &posting.bulletin {
+            _ if beat_at.is_none() => return,
+            None => "a sibling is of another release, and is sent nobody",
+            Some(it) if it.content_hash != self.content_hash => {
+                "a sibling's packs differ from this server's, so their queues stay apart"
+            }
+            Some(_) => FITS,
+        };
+        let Posting { address, release, .. } = posting;
+        match std::mem::replace(remark, new) {
+            old if old == new => {}
+            _ if new == FITS => tracing::info!(address, "{new}"),
+            _ => tracing::warn!(address, release, "{new}"),
+        }
+    }
+
+    fn alive(&self, now: Duration) -> impl Iterator<Item = &Sibling> {
+        self.siblings.values().filter(move |it| it.beat_at.is_some_and(|at| now < at + SILENCE))
+    }
+
+    /// Of those that are alive and of this release, oldest first.
+    fn bulletins(&self, now: Duration) -> impl Iterator<Item = (&Sibling, &Bulletin)> {
+        self.alive(now).filter_map(|sibling| Some((sibling, sibling.posting.bulletin.as_ref()?)))
+    }
+}

@@ -1,0 +1,67 @@
+//! A room whose game is being made on another thread.
+
+use std::collections::VecDeque;
+use std::sync::mpsc::{self, Receiver, TryRecvError};
+
+use super::RoomEvent;
+use super::game_mode::GameMode;
+use super::room::{Room, RoomCommand};
+use crate::entrant::Entrant;
+
+/// Does a job away from the tick. One that it drops, or that panics, voids its room.
+pub type Workshop = Box<dyn Fn(Box<dyn FnOnce() + Send>) + Send>;
+
+pub(super) struct Site<G> {
+    game: Receiver<G>,
+    entrants: Vec<Entrant>,
+    /// At most one of each kind for each entrant.
+    deferred: Vec<RoomCommand<'static>>,
+}
+
+impl<G: GameMode> Site<G> {
+    pub fn begin(
+        make: Box<dyn FnOnce() -> G + Send>,
+        entrants: &[Entrant],
+        workshop: &Workshop,
+    ) -> Self {
+        let (done, game) = mpsc::channel();
+        workshop(Box::new(move || _ = done.send(make())));
+        Self { game, entrants: entrants.to_vec(), deferred: Vec::new() }
+    }
+
+    /// Keeps what will still matter, and gives the room once a tick finds its game made.
+    pub fn handle(
+        &mut self,
+        command: &RoomCommand,
+        shared: &mut G::Shared,
+        events: &mut VecDeque<RoomEvent>,
+    ) -> Option<Room<G>> {
+        let deferred = match *command {
+            RoomCommand::Tick { .. } => return self.finish(shared, events),
+            RoomCommand::Leave(player) => RoomCommand::Leave(player),
+            RoomCommand::LeaveParty(player) => RoomCommand::LeaveParty(player),
+            _ => return None,
+        };
+        if !self.deferred.contains(&deferred) {
+            self.deferred.push(deferred);
+        }
+        None
+    }
+
+    fn finish(
+        &mut self,
+        shared: &mut G::Shared,
+        events: &mut VecDeque<RoomEvent>,
+    ) -> Option<Room<G>> {
+        let game = match self.game.try_recv() {
+            Err(TryRecvError::Empty) => return None,
+            game => game.expect("the room's game was made"),
+        };
+        let mut room = Room::open(game, &self.entrants, events);
+        for command in self.deferred.drain(..) {
+            _ = room.handle(command, shared, events);
+        }
+        events.extend(self.entrants.iter().map(|entrant| RoomEvent::Redirected(entrant.player)));
+        Some(room)
+    }
+}
