@@ -115,9 +115,9 @@ fn plating(point: vec2f, grit: Grit) -> vec2f {
     let panel = step(dice.y, 0.3) * saturate(1.2 - abs(inset - 11.0));
     let shade = dice.x * 0.16 - 0.05 + bevel * 0.11 - offset.y * 0.07 - seam * 0.24 - grille * 0.4 - panel * 0.13;
     let drift = grit.patches * 0.55 + (1.0 - grit.broad) * 0.35 + grit.lumps * 0.1 - 0.55;
-    let dirt = grit.lumps * 0.16 + grit.fine * 0.14 - 0.24 + 0.12 * smoothstep(0.05, 0.0, drift);
+    let dirt = grit.lumps * 0.16 + grit.fine * 0.14 - 0.24 + 0.12 * (1.0 - smoothstep(0.0, 0.05, drift));
 
-    let live = smoothstep(0.05, 0.015, abs(grit.broad - 0.56)) * (1.0 - smoothstep(0.4, 3.0, inset));
+    let live = (1.0 - smoothstep(0.015, 0.05, abs(grit.broad - 0.56))) * (1.0 - smoothstep(0.4, 3.0, inset));
     let lamp = step(0.97, dice.z) * saturate(2.0 - abs(inset - 26.0));
     return mix(vec2(shade, max(live * 0.5, lamp * 0.6)), vec2(dirt, 0.0), smoothstep(-0.02, 0.02, drift));
 }
@@ -147,7 +147,7 @@ fn ground(point: vec2f, look: Look, grit: Grit, cell: Cell) -> vec4f {
     let liquid = look.accent.rgb * (0.95 - min(depth * 1.7, 0.42) + glints * 0.22 + shore * 0.3);
     colour = mix(colour * (1.0 - 0.25 * smoothstep(-0.04, 0.0, depth) * saturate(look.features.x * 5.0)), liquid, pool);
 
-    let vein_width = 0.16 * smoothstep(0.62, 0.25, tone);
+    let vein_width = 0.16 * (1.0 - smoothstep(0.25, 0.62, tone));
     let vein = (1.0 - smoothstep(0.0, vein_width + 1e-3, cell.edge)) * saturate(vein_width * 20.0);
     let star_dice = roll(floor(point / 19.0));
     let to_star = length((fract(point / 19.0) - 0.2 - 0.6 * star_dice.xy) * 19.0);
@@ -202,7 +202,7 @@ fn with_ore(rock: vec4f, inset: f32, look: Look, grit: Grit, cell: Cell) -> vec4
     let beyond = abs(slanted.x) + abs(slanted.y) - 2.0 - cell.dice.x * 4.0;
     let present = step(0.6, cell.dice.z) * smoothstep(0.55, 0.7, grit.broad) * smoothstep(20.0, 40.0, inset);
     let gem = look.accent.rgb * (0.62 - sign(slanted.x) * 0.16 - sign(slanted.y) * 0.1);
-    let cover = saturate(0.5 - beyond) + 0.1 * smoothstep(11.0, 0.0, beyond);
+    let cover = saturate(0.5 - beyond) + 0.1 * (1.0 - smoothstep(0.0, 11.0, beyond));
     return mix(rock, vec4(gem, 0.95), saturate(cover) * present);
 }
 
@@ -213,7 +213,7 @@ fn with_chasm(below: vec4f, point: vec2f, look: Look, grit: Grit, cell: Cell) ->
     let inside = relief(point).z - grit.lumps * 3.0 + (cell.dice.y - 0.7) * 14.0;
     let above = relief(point - vec2(0.0, WALL_HEIGHT)).z;
     let drop = inside / max(inside - above, 0.01);
-    let streaks = 0.7 + cell.dice.z * 0.4 - cell.offset.x * 0.5 - 0.5 * smoothstep(0.1, 0.02, cell.edge);
+    let streaks = 0.7 + cell.dice.z * 0.4 - cell.offset.x * 0.5 - 0.5 * (1.0 - smoothstep(0.02, 0.1, cell.edge));
     let wall = saturate(1.0 - drop);
     let billows = grit.patches * 0.7 + grit.lumps * 0.12 + grit.broad * 0.4;
     let mist = MIST * (0.14 + billows * billows * smoothstep(0.0, 50.0, min(inside + 14.0, above + 10.0)));

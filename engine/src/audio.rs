@@ -12,6 +12,7 @@ use kira::track::{TrackBuilder, TrackHandle};
 use kira::{AudioManager, Decibels, Frame, Mix, Panning, Tween};
 
 use crate::Clip;
+use crate::speakers::Speakers;
 use crate::synth::SAMPLE_RATE;
 
 /// However much plays at once, no sample is louder.
@@ -23,31 +24,32 @@ const MAX_SOUNDS: usize = 96;
 /// The speakers, a recording, or silence.
 pub struct Audio {
     track: Option<TrackHandle>,
-    _speakers: Option<AudioManager>,
+    speakers: Option<AudioManager<Speakers>>,
     tape: Option<AudioManager<Tape>>,
 }
 
 impl Audio {
-    /// Silent where there is no sound device.
+    /// Silent for as long as there is no sound device.
     pub fn open() -> Self {
         let speakers = AudioManager::new(Default::default());
         let mut speakers =
             speakers.inspect_err(|error| tracing::info!("playing without sound: {error}")).ok();
-        Self { track: speakers.as_mut().and_then(cave_track), _speakers: speakers, tape: None }
+        Self { track: speakers.as_mut().and_then(cave_track), speakers, tape: None }
     }
 
     pub fn silent() -> Self {
-        Self { track: None, _speakers: None, tape: None }
+        Self { track: None, speakers: None, tape: None }
     }
 
     /// Plays only as [`Self::record`] asks.
     pub fn on_tape() -> Self {
         let Ok(mut tape) = AudioManager::new(Default::default());
-        Self { track: cave_track(&mut tape), _speakers: None, tape: Some(tape) }
+        Self { track: cave_track(&mut tape), speakers: None, tape: Some(tape) }
     }
 
-    pub fn is_silent(&self) -> bool {
+    pub fn is_silent(&mut self) -> bool {
         self.track.is_none()
+            || self.speakers.as_mut().is_some_and(|it| !it.backend_mut().is_playing())
     }
 
     /// `pan` runs from -1 at the left to 1 at the right, and `pitch` multiplies every frequency.

@@ -8,9 +8,9 @@ pub enum Error {
     )]
     NoDisplay(String),
     #[error(
-        "found no usable GPU: {0}\nInstall a Vulkan driver (on Debian: sudo apt install \
-         mesa-vulkan-drivers libvulkan1, which also works without a graphics card). On Windows \
-         or macOS, update the graphics driver or the system."
+        "found no usable GPU: {0}\nInstall a Vulkan driver, or one for OpenGL 3.3 (on Debian: sudo \
+         apt install mesa-vulkan-drivers libvulkan1, which also works without a graphics card). On \
+         Windows or macOS, update the graphics driver or the system."
     )]
     NoGpu(String),
     #[error("the GPU stopped working: {0}\nStart the game again.")]

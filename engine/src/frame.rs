@@ -9,7 +9,7 @@ use crate::atlas::Atlas;
 use crate::batches;
 use crate::fonts::Fonts;
 use crate::menus::Menus;
-use crate::{Canvas, Error, Filter, Gpu, Quad, Shader, Texture, ViewTransform};
+use crate::{Canvas, Error, Filter, Gpu, OnGpu, Quad, Shader, Texture, ViewTransform};
 
 const QUAD_WGSL: &str = include_str!("../../shaders/quad.wgsl");
 
@@ -71,66 +71,61 @@ pub struct Cost {
 
 /// What outlives a frame. A window and an offscreen picture each have one.
 pub(crate) struct Renderer {
-    pub gpu: Gpu,
     pub menus: Menus,
     /// How long a frame may draw new pictures before it leaves the rest for the next.
     patience: Duration,
-    atlas: Atlas,
     fonts: Arc<Fonts>,
-    /// For any quad, and for those without a picture.
-    quad_shaders: [Shader; 2],
+    quads: OnGpu<(Atlas, [Shader; 2])>,
 }
 
 impl Renderer {
-    pub fn new(gpu: Gpu, patience: Duration) -> Self {
+    pub fn new(patience: Duration) -> Self {
         let fonts = Arc::new(Fonts::new());
-        Self {
-            menus: Menus::new(&gpu, Arc::clone(&fonts)),
-            atlas: Atlas::new(&gpu),
-            quad_shaders: quad_shaders(&gpu),
-            fonts,
-            gpu,
-            patience,
-        }
-    }
-
-    /// Goes on with another device, after the last was lost.
-    pub fn move_to(&mut self, gpu: Gpu) {
-        self.menus.move_to(&gpu);
-        (self.atlas, self.quad_shaders) = (Atlas::new(&gpu), quad_shaders(&gpu));
-        self.gpu = gpu;
+        Self { menus: Menus::new(Arc::clone(&fonts)), quads: OnGpu::default(), fonts, patience }
     }
 
     /// Clears the screen, then draws what `record` asks for, then the menus.
     pub fn render(
         &mut self,
+        gpu: &Gpu,
         screen: &Texture,
         record: impl FnOnce(&mut Frame<'_>),
     ) -> Result<Cost, Error> {
         let started = Instant::now();
-        let mut frame = Frame { renderer: self, screen, draws: Vec::new() };
+        let mut quads = self.quads.get_or_make(gpu, || (Atlas::new(gpu), quad_shaders(gpu)));
+        let (atlas, quad_shaders) = &mut *quads;
+        let mut frame = Frame {
+            gpu,
+            screen,
+            atlas,
+            quad_shaders,
+            fonts: &self.fonts,
+            patience: self.patience,
+            density: self.menus.context.native_pixels_per_point().unwrap_or(1.0),
+            draws: Vec::new(),
+        };
         record(&mut frame);
         let draws = frame.draws;
         let draw_calls = draws.len() + self.menus.draw_calls();
 
-        let mut encoder = self.gpu.device.create_command_encoder(&Default::default());
+        let mut encoder = gpu.device.create_command_encoder(&Default::default());
         let (on_screen, on_textures): (Vec<_>, Vec<_>) =
             draws.into_iter().partition(|draw| draw.target == *screen);
         for run in on_textures.chunk_by(|a, b| a.target == b.target) {
             encode(&mut begin_pass(&mut encoder, &run[0].target, wgpu::LoadOp::Load), run);
         }
         // egui panics when it uploads to a lost device.
-        self.gpu.check()?;
-        self.menus.upload(&self.gpu, &mut encoder, screen.size());
+        gpu.check()?;
+        self.menus.upload(gpu, &mut encoder, screen.size());
         let mut pass = begin_pass(&mut encoder, screen, wgpu::LoadOp::Clear(wgpu::Color::BLACK));
         encode(&mut pass, &on_screen);
-        self.menus.draw(&mut pass, screen.size());
+        self.menus.draw(gpu, &mut pass, screen.size());
         drop(pass);
         let commands = encoder.finish();
         let cost = Cost { draw_calls, preparation: started.elapsed() };
-        self.gpu.queue.submit([commands]);
-        self.atlas.end_frame();
-        self.gpu.check().map(|()| cost)
+        gpu.queue.submit([commands]);
+        atlas.end_frame();
+        gpu.check().map(|()| cost)
     }
 }
 
@@ -143,14 +138,20 @@ fn quad_shaders(gpu: &Gpu) -> [Shader; 2] {
 
 /// Records one frame. Everything aimed at a texture is drawn, in order, before the screen is.
 pub struct Frame<'a> {
-    renderer: &'a mut Renderer,
+    gpu: &'a Gpu,
     screen: &'a Texture,
+    atlas: &'a mut Atlas,
+    /// For any quad, and for those without a picture.
+    quad_shaders: &'a [Shader; 2],
+    fonts: &'a Fonts,
+    patience: Duration,
+    density: f32,
     draws: Vec<Draw>,
 }
 
-impl Frame<'_> {
-    pub fn gpu(&self) -> &Gpu {
-        &self.renderer.gpu
+impl<'a> Frame<'a> {
+    pub fn gpu(&self) -> &'a Gpu {
+        self.gpu
     }
 
     /// The screen's size in pixels, never zero.
@@ -160,7 +161,7 @@ impl Frame<'_> {
 
     /// How many pixels the display has to a point.
     pub fn density(&self) -> f32 {
-        self.renderer.menus.context.native_pixels_per_point().unwrap_or(1.0)
+        self.density
     }
 
     /// Runs a shader on every texel of the pass.
@@ -171,8 +172,7 @@ impl Frame<'_> {
 
     /// Draws all that `paint` puts on the canvas, in at most five calls.
     pub fn paint(&mut self, layer: Layer<'_>, paint: impl FnOnce(&mut Canvas<'_>)) {
-        let patience = self.renderer.patience;
-        let Renderer { gpu, atlas, fonts, .. } = &mut *self.renderer;
+        let (gpu, atlas, fonts, patience) = (self.gpu, &mut *self.atlas, self.fonts, self.patience);
         let (behind, quads) = Default::default();
         let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, patience, behind, quads };
         paint(&mut canvas);
@@ -187,10 +187,10 @@ impl Frame<'_> {
             saturation: layer.saturation,
             padding: Vec2::ZERO,
         };
-        let atlas = &self.renderer.atlas.texture;
+        let atlas = &self.atlas.texture;
         let textures = &[atlas, layer.light_map.unwrap_or(atlas)];
         let pass = Pass { target: layer.target, textures, ..Pass::default() };
-        let shaders = &self.renderer.quad_shaders;
+        let shaders = self.quad_shaders;
         let draw = self.prepare(&shaders[0], &uniforms, pass);
         let buffer = self.buffer(bytemuck::cast_slice(&quads), wgpu::BufferUsages::VERTEX);
         self.draws.extend(batches::split(&quads).into_iter().map(|batch| Draw {

@@ -1,10 +1,12 @@
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use glam::UVec2;
 use parking_lot::Mutex;
 
-use crate::{Error, Image};
+use crate::on_gpu::Holders;
+use crate::{Error, Image, adapters};
 
 /// The graphics device.
 pub struct Gpu {
@@ -13,11 +15,20 @@ pub struct Gpu {
     pub(crate) queue: wgpu::Queue,
     /// The format of the screen and of every target, so that one pipeline draws on them all.
     pub(crate) format: wgpu::TextureFormat,
-    failure: Arc<Mutex<Option<String>>>,
+    pub(crate) holders: Holders,
+    /// The device shares it for as long as it lives.
+    pub(crate) failure: Arc<Mutex<Option<String>>>,
+    choices: Vec<String>,
     id: u32,
 }
 
-/// A picture on the GPU. Clones share it.
+impl Drop for Gpu {
+    fn drop(&mut self) {
+        self.holders.release(self.id);
+    }
+}
+
+/// A picture on the GPU. Clones share it. One that outlives a frame belongs in a [`crate::OnGpu`].
 #[derive(Clone, Debug, PartialEq)]
 pub struct Texture {
     pub(crate) view: wgpu::TextureView,
@@ -34,31 +45,54 @@ impl Texture {
 }
 
 impl Gpu {
+    /// Opens the GPU of this name, or else the best that works.
     pub(crate) fn new(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
+        wanted: Option<&str>,
     ) -> Result<Self, Error> {
-        let options =
-            wgpu::RequestAdapterOptions { compatible_surface: surface, ..Default::default() };
-        let adapter = pollster::block_on(instance.request_adapter(&options))
-            .map_err(|error| Error::NoGpu(error.to_string()))?;
-        let required_limits = wgpu::Limits::downlevel_defaults().using_resolution(adapter.limits());
-        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
-        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
-            .map_err(|error| Error::NoGpu(error.to_string()))?;
-        tracing::info!("drawing with {}", adapter.get_info().name);
+        let adapters = adapters::ranked(instance, surface, wanted);
+        let choices = BTreeSet::from_iter(adapters.iter().map(adapters::name_of));
+        let mut failure = Error::NoGpu("no driver offers one".into());
+        for adapter in adapters {
+            match Self::open(adapter, surface, choices.iter().cloned().collect()) {
+                Ok(gpu) => return Ok(gpu),
+                Err(error) => failure = error,
+            }
+        }
+        Err(failure)
+    }
 
+    fn open(
+        adapter: wgpu::Adapter,
+        surface: Option<&wgpu::Surface<'_>>,
+        choices: Vec<String>,
+    ) -> Result<Self, Error> {
         let format = match surface {
             Some(surface) => gamma_format(&surface.get_capabilities(&adapter))?,
             None => wgpu::TextureFormat::Rgba8Unorm,
         };
+        // What OpenGL 3.3 has, which is no compute shaders.
+        let required_limits =
+            wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
+        let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
+        let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
+            .map_err(|error| Error::NoGpu(error.to_string()))?;
+        tracing::info!("drawing with {}", adapters::name_of(&adapter));
+
         let failure = watch_for_failure(&device);
         static OPENED: AtomicU32 = AtomicU32::new(0);
         let id = OPENED.fetch_add(1, Ordering::Relaxed);
-        Ok(Self { adapter, device, queue, format, failure, id })
+        let holders = Holders::default();
+        Ok(Self { adapter, device, queue, format, holders, failure, choices, id })
     }
 
-    /// Changes when a lost device is replaced. Textures and shaders must then be made again.
+    /// The names of all that the machine has, this one included.
+    pub fn choices(&self) -> &[String] {
+        &self.choices
+    }
+
+    /// Changes when a device is replaced.
     pub fn id(&self) -> u32 {
         self.id
     }

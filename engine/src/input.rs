@@ -61,11 +61,11 @@ impl InputState {
         self.sticks[stick as usize]
     }
 
-    /// What the player touched last.
     pub fn has_focus(&self) -> bool {
         !self.is_unfocused
     }
 
+    /// What the player touched last.
     pub fn device(&self) -> Device {
         self.device
     }

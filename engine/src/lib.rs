@@ -4,12 +4,14 @@
 //! a [`Frame`]: its own full-target [`Shader`] passes, and batches of shapes, sprites and text
 //! painted on a [`Canvas`]. Its egui menus go on top. [`Offscreen`] draws the same without a window.
 
+mod adapters;
 mod atlas;
 mod audio;
 mod batches;
 mod button;
 mod canvas;
 mod colour;
+mod display;
 mod error;
 mod fonts;
 mod frame;
@@ -18,9 +20,11 @@ mod image;
 mod input;
 mod menus;
 mod offscreen;
+mod on_gpu;
 mod pads;
 mod quad;
 mod shader;
+mod speakers;
 mod surface;
 mod synth;
 #[cfg(test)]
@@ -32,6 +36,7 @@ pub use audio::{Audio, Loop, Recording};
 pub use button::PhysicalButton;
 pub use canvas::{Canvas, TextStyle, ViewTransform};
 pub use colour::Colour;
+pub use display::Display;
 pub use error::Error;
 pub use fonts::{Face, Fonts};
 pub use frame::{Cost, Frame, Layer, Pass};
@@ -39,10 +44,11 @@ pub use gpu::{Gpu, Texture};
 pub use image::Image;
 pub use input::{Device, InputState};
 pub use offscreen::Offscreen;
+pub use on_gpu::OnGpu;
 pub use pads::{PadButton, PadEvent, Stick};
 pub use quad::Quad;
 pub use shader::{Filter, Shader};
 pub use synth::{Clip, Note, Wave};
-pub use window::{Display, WindowApp, run};
+pub use window::{WindowApp, run};
 pub use winit::event::MouseButton;
 pub use winit::keyboard::KeyCode;

@@ -4,34 +4,32 @@ use std::sync::Arc;
 use egui::epaint::ImageDelta;
 use egui_wgpu::{RendererOptions, ScreenDescriptor};
 use glam::UVec2;
+use parking_lot::MappedMutexGuard;
 
-use crate::Gpu;
 use crate::fonts::Fonts;
+use crate::{Gpu, OnGpu};
+
+type Uploads = HashMap<egui::TextureId, Vec<ImageDelta>>;
 
 /// Runs egui and draws its output over the frame.
 pub(crate) struct Menus {
     pub context: egui::Context,
-    renderer: egui_wgpu::Renderer,
+    renderer: OnGpu<egui_wgpu::Renderer>,
     meshes: Vec<egui::ClippedPrimitive>,
     /// Freed by the last run, whose meshes may still use them.
     stale_textures: Vec<egui::TextureId>,
     /// What each texture is made of, to make it again on a new device.
-    uploads: HashMap<egui::TextureId, Vec<ImageDelta>>,
+    uploads: Uploads,
     pixels_per_point: f32,
 }
 
-fn renderer_on(gpu: &Gpu) -> egui_wgpu::Renderer {
-    let options = RendererOptions { dithering: false, ..Default::default() };
-    egui_wgpu::Renderer::new(&gpu.device, gpu.format, options)
-}
-
 impl Menus {
-    pub fn new(gpu: &Gpu, fonts: Arc<Fonts>) -> Self {
+    pub fn new(fonts: Arc<Fonts>) -> Self {
         let context = egui::Context::default();
         fonts.install(&context);
         Self {
             context,
-            renderer: renderer_on(gpu),
+            renderer: OnGpu::default(),
             uploads: HashMap::new(),
             meshes: Vec::new(),
             stale_textures: Vec::new(),
@@ -39,13 +37,8 @@ impl Menus {
         }
     }
 
-    pub fn move_to(&mut self, gpu: &Gpu) {
-        self.renderer = renderer_on(gpu);
-        for (&id, changes) in &self.uploads {
-            for change in changes {
-                self.renderer.update_texture(&gpu.device, &gpu.queue, id, change);
-            }
-        }
+    fn renderer(&mut self, gpu: &Gpu) -> MappedMutexGuard<'_, egui_wgpu::Renderer> {
+        self.renderer.get_or_make(gpu, || renderer_with(gpu, &self.uploads))
     }
 
     pub fn run(
@@ -54,14 +47,14 @@ impl Menus {
         input: egui::RawInput,
         build: impl FnMut(&mut egui::Ui),
     ) -> egui::PlatformOutput {
-        for id in self.stale_textures.drain(..) {
-            self.renderer.free_texture(&id);
+        for id in std::mem::take(&mut self.stale_textures) {
+            self.renderer(gpu).free_texture(&id);
             self.uploads.remove(&id);
         }
         let mut output = self.context.run_ui(input, build);
         for (id, changes) in output.textures_delta.set.drain() {
             for change in changes {
-                self.renderer.update_texture(&gpu.device, &gpu.queue, id, &change);
+                self.renderer(gpu).update_texture(&gpu.device, &gpu.queue, id, &change);
                 let uploads = self.uploads.entry(id).or_default();
                 if change.is_whole() {
                     uploads.clear();
@@ -77,12 +70,15 @@ impl Menus {
 
     pub fn upload(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, size: UVec2) {
         let screen = self.screen(size);
+        let mut renderer = self.renderer.get_or_make(gpu, || renderer_with(gpu, &self.uploads));
         // Only paint callbacks return command buffers, and there are none.
-        self.renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.meshes, &screen);
+        renderer.update_buffers(&gpu.device, &gpu.queue, encoder, &self.meshes, &screen);
     }
 
-    pub fn draw(&self, pass: &mut wgpu::RenderPass<'static>, size: UVec2) {
-        self.renderer.render(pass, &self.meshes, &self.screen(size));
+    pub fn draw(&mut self, gpu: &Gpu, pass: &mut wgpu::RenderPass<'static>, size: UVec2) {
+        let screen = self.screen(size);
+        let renderer = self.renderer.get_or_make(gpu, || renderer_with(gpu, &self.uploads));
+        renderer.render(pass, &self.meshes, &screen);
     }
 
     pub fn draw_calls(&self) -> usize {
@@ -92,4 +88,15 @@ impl Menus {
     fn screen(&self, size: UVec2) -> ScreenDescriptor {
         ScreenDescriptor { size_in_pixels: size.into(), pixels_per_point: self.pixels_per_point }
     }
+}
+
+fn renderer_with(gpu: &Gpu, uploads: &Uploads) -> egui_wgpu::Renderer {
+    let options = RendererOptions { dithering: false, ..Default::default() };
+    let mut renderer = egui_wgpu::Renderer::new(&gpu.device, gpu.format, options);
+    for (&id, changes) in uploads {
+        for change in changes {
+            renderer.update_texture(&gpu.device, &gpu.queue, id, change);
+        }
+    }
+    renderer
 }

@@ -7,27 +7,29 @@ use crate::{Cost, Error, Frame, Gpu, Image, Texture};
 
 /// Draws without a window, for tests and pictures.
 pub struct Offscreen {
+    gpu: Gpu,
     renderer: Renderer,
     screen: Texture,
     menu_seconds: f64,
     density: f32,
 }
 
+/// OpenGL is not loaded unless it is needed.
 fn open_gpu() -> Result<Gpu, Error> {
-    let descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
-    Gpu::new(&wgpu::Instance::new(descriptor), None)
+    let among = |backends| {
+        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        descriptor.backends &= backends;
+        Gpu::new(&wgpu::Instance::new(descriptor), None, None)
+    };
+    among(wgpu::Backends::PRIMARY).or_else(|_| among(wgpu::Backends::GL))
 }
 
 impl Offscreen {
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         let gpu = open_gpu()?;
         let screen = gpu.target(UVec2::new(width, height));
-        Ok(Self {
-            renderer: Renderer::new(gpu, Duration::MAX),
-            screen,
-            menu_seconds: 0.0,
-            density: 1.0,
-        })
+        let renderer = Renderer::new(Duration::MAX);
+        Ok(Self { gpu, renderer, screen, menu_seconds: 0.0, density: 1.0 })
     }
 
     /// As on a display with this many pixels to a point.
@@ -36,7 +38,7 @@ impl Offscreen {
     }
 
     pub fn gpu(&self) -> &Gpu {
-        &self.renderer.gpu
+        &self.gpu
     }
 
     pub fn egui(&self) -> &egui::Context {
@@ -52,10 +54,10 @@ impl Offscreen {
     /// Draws a frame that nobody looks at, and waits until the GPU has finished it.
     pub fn render(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Cost, Error> {
         if self.gpu().check().is_err() {
-            self.renderer.move_to(open_gpu()?);
+            self.gpu = open_gpu()?;
             self.screen = self.gpu().target(self.screen.size());
         }
-        let cost = self.renderer.render(&self.screen, record)?;
+        let cost = self.renderer.render(&self.gpu, &self.screen, record)?;
         self.gpu().finish().map(|()| cost)
     }
 
@@ -79,7 +81,7 @@ impl Offscreen {
         };
         let viewport = input.viewports.entry(egui::ViewportId::ROOT).or_default();
         viewport.native_pixels_per_point = Some(self.density);
-        self.renderer.menus.run(&self.renderer.gpu, input, build);
+        self.renderer.menus.run(&self.gpu, input, build);
     }
 
     fn read_back(&self) -> Result<Image, Error> {

@@ -6,31 +6,30 @@ use winit::window::Window;
 
 use crate::{Error, Gpu};
 
-/// The window's swap chain, kept in step with the window.
+/// The window's swap chain, kept in step with the window, and the device that draws on it.
 pub(crate) struct Surface {
+    // The swap chain goes before its device.
+    surface: wgpu::Surface<'static>,
+    pub gpu: Gpu,
     instance: wgpu::Instance,
     window: Arc<Window>,
-    surface: wgpu::Surface<'static>,
     /// None when the swap chain must be made anew.
     configured_size: Option<UVec2>,
     vsync: bool,
+    /// In a row.
+    suboptimal_frames: u32,
 }
 
 impl Surface {
-    pub fn open(window: Arc<Window>) -> Result<(Self, Gpu), Error> {
+    pub fn open(window: Arc<Window>, gpu_name: Option<&str>) -> Result<Self, Error> {
         let display = Box::new(Arc::clone(&window));
         let instance = wgpu::Instance::new(
             wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
         );
         let surface = create(&instance, &window)?;
-        let gpu = Gpu::new(&instance, Some(&surface))?;
-        Ok((Self { instance, window, surface, configured_size: None, vsync: true }, gpu))
-    }
-
-    /// Opens a device in place of a lost one.
-    pub fn reopen(&mut self) -> Result<Gpu, Error> {
-        self.renew()?;
-        Gpu::new(&self.instance, Some(&self.surface))
+        let gpu = Gpu::new(&instance, Some(&surface), gpu_name)?;
+        let (configured_size, vsync, suboptimal_frames) = (None, true, 0);
+        Ok(Self { surface, gpu, instance, window, configured_size, vsync, suboptimal_frames })
     }
 
     pub fn set_vsync(&mut self, vsync: bool) {
@@ -46,18 +45,28 @@ impl Surface {
     }
 
     /// The next picture to draw on, or none if this frame cannot be shown.
-    pub fn acquire(&mut self, gpu: &Gpu) -> Result<Option<wgpu::SurfaceTexture>, Error> {
+    pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Error> {
         let size = self.window.inner_size();
-        let size = UVec2::new(size.width, size.height).min(UVec2::splat(gpu.max_texture_side()));
+        let size =
+            UVec2::new(size.width, size.height).min(UVec2::splat(self.gpu.max_texture_side()));
         if size.min_element() == 0 {
             return Ok(None);
         }
-        if self.configured_size != Some(size) && !self.configure(gpu, size) {
+        if self.configured_size != Some(size) && !self.configure(size) {
             return Ok(None);
         }
         use wgpu::CurrentSurfaceTexture::*;
         match self.surface.get_current_texture() {
-            Success(texture) | Suboptimal(texture) => return Ok(Some(texture)),
+            Success(texture) => {
+                self.suboptimal_frames = 0;
+                return Ok(Some(texture));
+            }
+            Suboptimal(texture) => {
+                // Some drivers never stop saying so, and are then believed less and less often.
+                self.suboptimal_frames = self.suboptimal_frames.saturating_add(1);
+                self.configured_size.take_if(|_| self.suboptimal_frames.is_power_of_two());
+                return Ok(Some(texture));
+            }
             Timeout | Occluded => {}
             Outdated | Validation => self.configured_size = None,
             Lost => self.renew()?,
@@ -66,7 +75,8 @@ impl Surface {
     }
 
     /// Fails if the window changes meanwhile; the next frame then tries again.
-    fn configure(&mut self, gpu: &Gpu, size: UVec2) -> bool {
+    fn configure(&mut self, size: UVec2) -> bool {
+        let gpu = &self.gpu;
         let Some(defaults) = self.surface.get_default_config(&gpu.adapter, size.x, size.y) else {
             return false;
         };

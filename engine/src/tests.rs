@@ -19,6 +19,16 @@ fn validate(wgsl: &str) -> Result<(), String> {
     validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(wgsl))
 }
 
+/// The calls of `smoothstep` with two plain edges, of which the first is not the lower. SPIR-V and
+/// Metal leave those undefined.
+fn reversed_steps(wgsl: &str) -> Vec<(f32, f32)> {
+    let edges = wgsl.split("smoothstep(").skip(1).filter_map(|call| {
+        let mut edges = call.split(',').map(|edge| edge.trim().parse().ok());
+        Some((edges.next()??, edges.next()??))
+    });
+    edges.filter(|(low, high)| low >= high).collect()
+}
+
 #[test]
 fn every_shader_is_valid() {
     let prelude = include_str!("../../shaders/pass.wgsl");
@@ -27,7 +37,9 @@ fn every_shader_is_valid() {
         let source = fs::read_to_string(&path).unwrap();
         let whole = if source.contains("@vertex") { source } else { [prelude, &source].concat() };
         validate(&whole).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        assert_eq!(reversed_steps(&whole), [], "{}", path.display());
     }
+    assert_eq!(reversed_steps("smoothstep(0.0, 1.0, x) + smoothstep(0.5, -1.0, x)"), [(0.5, -1.0)]);
     assert!(validate("fn wrong() -> f32 { return vec2(1.0); }").is_err());
 }
 
@@ -129,12 +141,16 @@ fn a_new_device_draws_what_a_lost_one_did() {
         offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap()
     };
     let (before, first_gpu) = (draw(&mut offscreen), offscreen.gpu().id());
+    let first_device = std::sync::Arc::downgrade(&offscreen.gpu().failure);
+    let (mut kept, size) = (OnGpu::default(), glam::UVec2::ONE);
+    drop(kept.get_or_make(offscreen.gpu(), || offscreen.gpu().target(size)));
     let in_mid_frame = offscreen.draw(|frame| {
         frame.gpu().lose();
         frame.paint(Layer::on_screen(PIXELS), |it| it.add(Quad::circle(Vec2::ZERO, 9.0, RED)));
     });
     assert!(matches!(in_mid_frame, Err(Error::GpuLost(_))));
     assert!(draw(&mut offscreen) == before && offscreen.gpu().id() != first_gpu);
+    assert_eq!(first_device.strong_count(), 0, "something still holds the lost device");
 }
 
 #[test]

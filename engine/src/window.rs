@@ -6,18 +6,15 @@ use winit::application::ApplicationHandler;
 use winit::dpi::LogicalSize;
 use winit::event::WindowEvent;
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
-use winit::window::{Fullscreen, Window, WindowId};
+use winit::window::{Fullscreen, Icon, Window, WindowId};
 
+use crate::display::{self, Display};
 use crate::frame::Renderer;
 use crate::pads::Pads;
 use crate::surface::Surface;
-use crate::{Error, Frame, Gpu, InputState, Texture};
+use crate::{Error, Frame, InputState, Texture};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
-/// Bounds the frame rate where vertical sync does not.
-const SHORTEST_FRAME: Duration = Duration::from_millis(2);
-/// Stands in for vertical sync, which a software renderer often lacks.
-const SHORTEST_SOFTWARE_FRAME: Duration = Duration::from_micros(16_667);
 /// The game goes on at this pace while nothing can be shown.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
 /// A scene full of new pictures fills in over a few frames, instead of stopping the window.
@@ -27,20 +24,11 @@ const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 /// The game gives up on a GPU that has shown nothing after this many tries.
 const MAX_REOPENINGS: u32 = 20;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Display {
-    pub vsync: bool,
-    pub full_screen: bool,
-}
-
-impl Default for Display {
-    fn default() -> Self {
-        Self { vsync: true, full_screen: false }
-    }
-}
-
 /// What the window runs. It is dropped when the window closes.
 pub trait WindowApp {
+    /// A PNG with 8 bits each of red, green, blue and alpha.
+    const ICON: Option<&'static [u8]> = None;
+
     fn title(&self) -> String;
     fn display(&self) -> Display {
         Display::default()
@@ -59,7 +47,7 @@ pub trait WindowApp {
 /// Opens a window and runs the game that `start` makes, until either of them ends.
 pub fn run<G: WindowApp>(
     title: &str,
-    start: impl FnOnce(&Gpu, &egui::Context) -> G,
+    start: impl FnOnce(&egui::Context) -> G,
 ) -> Result<(), Error> {
     let no_display = |error: winit::error::EventLoopError| Error::NoDisplay(cause_of(&error));
     let mut app = App { title, start: Some(start), open: None, result: Ok(()) };
@@ -81,15 +69,21 @@ struct App<'a, G, F> {
     result: Result<(), Error>,
 }
 
-impl<G: WindowApp, F: FnOnce(&Gpu, &egui::Context) -> G> ApplicationHandler for App<'_, G, F> {
+impl<G, F> App<'_, G, F> {
+    fn follow(&mut self, event_loop: &ActiveEventLoop, flow: Result<ControlFlow<()>, Error>) {
+        if !matches!(flow, Ok(Continue(()))) {
+            self.result = flow.map(drop);
+            event_loop.exit();
+        }
+    }
+}
+
+impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_, G, F> {
     fn resumed(&mut self, event_loop: &ActiveEventLoop) {
         let Some(start) = self.start.take() else { return };
         match OpenWindow::new(event_loop, self.title, start) {
             Ok(open) => self.open = Some(open),
-            Err(error) => {
-                self.result = Err(error);
-                event_loop.exit();
-            }
+            Err(error) => self.follow(event_loop, Err(error)),
         }
     }
 
@@ -101,24 +95,20 @@ impl<G: WindowApp, F: FnOnce(&Gpu, &egui::Context) -> G> ApplicationHandler for 
             WindowEvent::CloseRequested if open.game.may_close() => event_loop.exit(),
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
-            // While a window is being resized, some systems send nothing else.
-            WindowEvent::RedrawRequested => self.about_to_wait(event_loop),
+            WindowEvent::RedrawRequested if !event_loop.exiting() => {
+                let flow = open.run_frame_if_due();
+                self.follow(event_loop, flow);
+            }
             _ => {}
         }
     }
 
     fn about_to_wait(&mut self, event_loop: &ActiveEventLoop) {
         let Some(open) = self.open.as_mut().filter(|_| !event_loop.exiting()) else { return };
-        match open.run_frame_if_due() {
-            Ok(Continue(())) => {
-                event_loop.set_control_flow(event_loop::ControlFlow::WaitUntil(open.next_frame));
-            }
-            Ok(Break(())) => event_loop.exit(),
-            Err(error) => {
-                self.result = Err(error);
-                event_loop.exit();
-            }
-        }
+        let flow = open.ask_for_frame_if_due();
+        let wake = open.redraw_asked_at.map_or(open.next_frame, |at| at + HIDDEN_FRAME);
+        event_loop.set_control_flow(event_loop::ControlFlow::WaitUntil(wake));
+        self.follow(event_loop, Ok(flow));
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
@@ -130,7 +120,8 @@ impl<G: WindowApp, F: FnOnce(&Gpu, &egui::Context) -> G> ApplicationHandler for 
 struct OpenWindow<G> {
     game: G,
     renderer: Renderer,
-    surface: Surface,
+    /// None from the loss of a device until another is open.
+    surface: Option<Surface>,
     egui_input: egui_winit::State,
     window: Arc<Window>,
     input: InputState,
@@ -139,43 +130,70 @@ struct OpenWindow<G> {
     display: Display,
     occluded: bool,
     next_frame: Instant,
+    redraw_asked_at: Option<Instant>,
     /// Since a frame was last shown.
     reopenings: u32,
+    reopened_at: Instant,
+    /// Why there has been none.
+    loss: Option<Error>,
 }
 
 impl<G: WindowApp> OpenWindow<G> {
     fn new(
         event_loop: &ActiveEventLoop,
         title: &str,
-        start: impl FnOnce(&Gpu, &egui::Context) -> G,
+        start: impl FnOnce(&egui::Context) -> G,
     ) -> Result<Self, Error> {
         let attributes = Window::default_attributes().with_title(title).with_inner_size(FIRST_SIZE);
-        let window = event_loop.create_window(attributes);
+        // Desktops find a window's entry, and under Wayland its icon, by this name.
+        #[cfg(target_os = "linux")]
+        let attributes = winit::platform::wayland::WindowAttributesExtWayland::with_name(
+            attributes,
+            title.to_lowercase(),
+            title.to_lowercase(),
+        );
+        let window = event_loop.create_window(attributes.with_window_icon(G::ICON.and_then(icon)));
         let window = Arc::new(window.map_err(|error| Error::NoDisplay(cause_of(&error)))?);
-        let (surface, gpu) = Surface::open(Arc::clone(&window))?;
-        let renderer = Renderer::new(gpu, NEW_PICTURES_A_FRAME);
+        let renderer = Renderer::new(NEW_PICTURES_A_FRAME);
+        let game = start(&renderer.menus.context);
+        let display = Display { gpu: game.display().gpu, ..Display::default() };
+        let surface = Surface::open(Arc::clone(&window), display.gpu.as_deref())?;
         let egui_input = egui_winit::State::new(
             renderer.menus.context.clone(),
             egui::ViewportId::ROOT,
             &window,
             Some(window.scale_factor() as f32),
             None,
-            Some(renderer.gpu.max_texture_side() as usize),
+            Some(surface.gpu.max_texture_side() as usize),
         );
         Ok(Self {
-            game: start(&renderer.gpu, &renderer.menus.context),
+            game,
             renderer,
-            surface,
+            surface: Some(surface),
             egui_input,
             window,
             input: InputState::default(),
             pads: Pads::open(),
             title: title.to_owned(),
-            display: Display::default(),
+            display,
+            redraw_asked_at: None,
             reopenings: 0,
+            reopened_at: Instant::now(),
+            loss: None,
             occluded: false,
             next_frame: Instant::now(),
         })
+    }
+
+    /// Wayland never says that a window is hidden. It only leaves the request unanswered.
+    fn ask_for_frame_if_due(&mut self) -> ControlFlow<()> {
+        let now = Instant::now();
+        if now < self.redraw_asked_at.map_or(self.next_frame, |at| at + HIDDEN_FRAME) {
+            return Continue(());
+        }
+        self.window.request_redraw();
+        let is_unanswered = self.redraw_asked_at.replace(now).is_some();
+        if is_unanswered { self.update_game() } else { Continue(()) }
     }
 
     fn run_frame_if_due(&mut self) -> Result<ControlFlow<()>, Error> {
@@ -183,46 +201,45 @@ impl<G: WindowApp> OpenWindow<G> {
         if started < self.next_frame {
             return Ok(Continue(()));
         }
-        if let Err(loss) = self.renderer.gpu.check() {
-            self.next_frame = started + REOPEN_INTERVAL;
-            self.reopen_gpu(loss)?;
-        }
-        let is_visible = !self.occluded && self.renderer.gpu.check().is_ok();
+        self.redraw_asked_at = None;
+        self.update_display();
+        self.reopen_gpu_if_lost(started)?;
         // Waiting for the display comes first, so that what is then drawn is fresh.
-        let picture = if is_visible { self.surface.acquire(&self.renderer.gpu)? } else { None };
+        let visible = self.surface.as_mut().filter(|_| !self.occluded);
+        let picture = visible.map(Surface::acquire).transpose()?.flatten();
+        let flow = self.update_game();
+        // A failure is the device's, and the next frame deals with it.
+        let period = picture.and_then(|picture| self.show(picture)).unwrap_or(HIDDEN_FRAME);
+        self.next_frame = display::next_frame(self.next_frame, started, period);
+        Ok(flow)
+    }
+
+    fn update_game(&mut self) -> ControlFlow<()> {
         while let Some(event) = self.pads.poll() {
             self.input.handle_pad(event);
         }
         let flow = self.game.update(&self.input);
         self.input.end_frame();
-        let pause = match picture {
-            None => HIDDEN_FRAME,
-            Some(_) if self.display.vsync && self.renderer.gpu.is_software() => {
-                SHORTEST_SOFTWARE_FRAME
-            }
-            Some(_) => SHORTEST_FRAME,
-        };
-        self.next_frame = self.next_frame.max(started + pause);
-        // A failure is the device's, and the next frame deals with it.
-        if picture.is_some_and(|picture| self.show(picture).is_ok()) {
-            (self.reopenings, self.next_frame) = (0, started + pause);
-        }
         self.update_title();
-        self.update_display();
-        Ok(flow)
+        flow
     }
 
-    fn reopen_gpu(&mut self, loss: Error) -> Result<(), Error> {
-        self.reopenings += 1;
-        if self.reopenings > MAX_REOPENINGS {
-            return Err(loss);
+    fn reopen_gpu_if_lost(&mut self, now: Instant) -> Result<(), Error> {
+        if let Some(Err(loss)) = self.surface.as_ref().map(|surface| surface.gpu.check()) {
+            tracing::warn!("opening the GPU again, after {loss:?}");
+            // All of the old device must be gone before the new one is asked for.
+            (self.surface, self.loss) = (None, Some(loss));
         }
-        tracing::warn!("opening the GPU again, after {loss:?}");
-        match self.surface.reopen() {
-            Ok(gpu) => self.renderer.move_to(gpu),
-            Err(error) => tracing::debug!("the GPU is not back yet: {error}"),
+        let is_waiting = self.reopenings > 0 && now < self.reopened_at + REOPEN_INTERVAL;
+        if self.surface.is_some() || is_waiting {
+            return Ok(());
         }
-        Ok(())
+        (self.reopenings, self.reopened_at) = (self.reopenings + 1, now);
+        match Surface::open(Arc::clone(&self.window), self.display.gpu.as_deref()) {
+            Ok(surface) => self.surface = Some(surface),
+            Err(error) => self.loss = self.loss.take().or(Some(error)),
+        }
+        self.loss.take_if(|_| self.reopenings > MAX_REOPENINGS).map_or(Ok(()), Err)
     }
 
     fn update_display(&mut self) {
@@ -230,19 +247,25 @@ impl<G: WindowApp> OpenWindow<G> {
         if display.full_screen != self.display.full_screen {
             self.window.set_fullscreen(display.full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        self.surface.set_vsync(display.vsync);
+        self.surface.take_if(|_| display.gpu != self.display.gpu);
+        self.surface.iter_mut().for_each(|surface| surface.set_vsync(display.vsync));
         self.display = display;
     }
 
-    fn show(&mut self, picture: wgpu::SurfaceTexture) -> Result<(), Error> {
-        let Self { game, renderer, .. } = self;
+    /// Returns the time until the next frame, if this one was shown.
+    fn show(&mut self, picture: wgpu::SurfaceTexture) -> Option<Duration> {
+        let (game, renderer) = (&mut self.game, &mut self.renderer);
+        let gpu = &self.surface.as_ref()?.gpu;
         let menu_input = self.egui_input.take_egui_input(&self.window);
-        let output = renderer.menus.run(&renderer.gpu, menu_input, |ui| game.menus(ui));
+        let output = renderer.menus.run(gpu, menu_input, |ui| game.menus(ui));
         self.egui_input.handle_platform_output(&self.window, output);
-        let cost = renderer.render(&Texture::new(&picture.texture), |frame| game.draw(frame))?;
-        renderer.gpu.queue.present(picture);
+        let screen = Texture::new(&picture.texture);
+        let cost = renderer.render(gpu, &screen, |frame| game.draw(frame)).ok()?;
+        self.window.pre_present_notify();
+        gpu.queue.present(picture);
         tracing::trace!(cost.draw_calls, ?cost.preparation, "shown");
-        Ok(())
+        (self.reopenings, self.loss) = (0, None);
+        Some(self.display.frame_period(self.input.has_focus(), gpu.is_software()))
     }
 
     fn update_title(&mut self) {
@@ -252,4 +275,11 @@ impl<G: WindowApp> OpenWindow<G> {
             self.title = title;
         }
     }
+}
+
+fn icon(png: &[u8]) -> Option<Icon> {
+    let mut reader = png::Decoder::new(std::io::Cursor::new(png)).read_info().ok()?;
+    let mut pixels = vec![0; reader.output_buffer_size()?];
+    let size = reader.next_frame(&mut pixels).ok()?;
+    Icon::from_rgba(pixels, size.width, size.height).ok()
 }

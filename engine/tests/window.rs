@@ -41,7 +41,7 @@ impl WindowApp for Clumsy<'_> {
 fn main() {
     if std::env::args().any(|word| word == INSIDE_XVFB) {
         let mut devices = Vec::new();
-        gloam_engine::run("", |_, _| Clumsy(&mut devices)).unwrap();
+        gloam_engine::run("", |_| Clumsy(&mut devices)).unwrap();
         devices.dedup();
         assert_eq!(devices.len(), DEVICES);
     } else if cfg!(target_os = "linux") {

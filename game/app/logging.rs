@@ -8,10 +8,12 @@ use std::thread;
 
 use clap::ValueEnum;
 use gloam_host::stderr;
+use gloam_system::LogTail;
 use tracing::field::{Field, Visit};
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::field::RecordFields;
 use tracing_subscriber::fmt::format::{FormatFields, Writer};
+use tracing_subscriber::prelude::*;
 
 /// This part of sqlx logs the URL parameters that it does not know, such as a misspelt password.
 const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
@@ -53,7 +55,11 @@ pub fn start(format: Option<LogFormat>) -> Logs {
         .with_target(false)
         .log_internal_errors(false);
     match format.unwrap_or_default() {
-        LogFormat::Text => logs.with_ansi(io::stderr().is_terminal()).fmt_fields(Fields).init(),
+        LogFormat::Text => {
+            let tail = tracing_subscriber::fmt::layer().with_ansi(false).with_writer(|| LogTail);
+            let logs = logs.with_ansi(io::stderr().is_terminal()).fmt_fields(Fields).finish();
+            logs.with(format.is_none().then_some(tail)).init();
+        }
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
     panic::set_hook(Box::new(report_panic));

@@ -1,5 +1,8 @@
 //! The `gloamrun` binary: parses flags and wires the parts.
 
+// On Windows the game opens no console. The headless build is a console program.
+#![cfg_attr(feature = "gui", windows_subsystem = "windows")]
+
 mod admin;
 mod bots;
 mod copy_database;
@@ -20,12 +23,15 @@ use std::process::ExitCode;
 
 use clap::{Parser, Subcommand};
 
+const DIALOG_TITLE: &str = "Gloamrun cannot go on";
+
 /// Tame monsters in a cave and get out before the zone closes.
 ///
 /// With no command, opens the game.
 #[derive(Parser)]
 #[command(
     version,
+    long_version = shared::LONG_VERSION.as_str(),
     args_conflicts_with_subcommands = true,
     after_help = "Examples:
   gloamrun
@@ -57,7 +63,18 @@ enum Command {
 }
 
 fn main() -> ExitCode {
-    let cli = Cli::parse();
+    let has_stderr = gloam_system::attach_console();
+    let cli = Cli::try_parse().unwrap_or_else(|error| {
+        if !has_stderr {
+            gloam_system::show_error(DIALOG_TITLE, &error.to_string());
+        }
+        error.exit()
+    });
+    let is_game = matches!(cli.command, None | Some(Command::Play(_)));
+    if !has_stderr && matches!(cli.command, Some(Command::Serve(_))) {
+        gloam_system::open_console();
+    }
+    gloam_system::sharpen_timers();
     let logs = logging::start(match &cli.command {
         Some(Command::Serve(serve)) => Some(serve.log_format),
         _ => None,
@@ -79,5 +96,8 @@ fn main() -> ExitCode {
     };
     let Err(error) = result else { return ExitCode::SUCCESS };
     logs.end_with(format_args!("error: {error}"));
+    if is_game || !has_stderr {
+        gloam_system::show_error(DIALOG_TITLE, &error.to_string());
+    }
     ExitCode::FAILURE
 }

@@ -87,10 +87,15 @@ impl PlayArgs {
             lag,
             record: record.map(|it| gloam_replay::ReplayFolder::chosen(&it, None)).transpose()?,
             watch,
-            data_dir,
+            notice: gloam_system::take_unseen_report(&data_dir).map(|report| {
+                format!("The game crashed last time. Please send us {}", report.display())
+            }),
+            data_dir: data_dir.clone(),
             start_server: std::sync::Arc::new(start_server),
         };
-        gloam_frontend::run(options).map_err(|error| anyhow::anyhow!("{error}"))
+        let version = format!("gloamrun {}", *crate::shared::LONG_VERSION);
+        gloam_system::report_crashes(&data_dir, &version, || gloam_frontend::run(options))?
+            .map_err(|error| anyhow::anyhow!("{error}"))
     }
 
     #[cfg(not(feature = "gui"))]

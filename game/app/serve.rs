@@ -167,6 +167,7 @@ impl ServeArgs {
 fn listen_for_signals() -> Result<Signals> {
     let signals = Signals::default();
     stop_on(SIGINT, &signals.stop)?;
+    gloam_system::set_when_console_closes(signals.stop.clone())?;
     signal_hook::flag::register(SIGTERM, signals.drain.clone())?;
     #[cfg(unix)]
     {

@@ -7,8 +7,8 @@ use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
-use std::sync::Arc;
 use std::sync::atomic::AtomicBool;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
@@ -29,6 +29,11 @@ pub const RECORD_HELP: &str = "Write a replay of each player's round or match in
 
 pub const LAG_FOR_HELP: &str =
     "Give client N, from 1, this link in place of --lag, such as 1=mobile. Repeatable";
+
+pub static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
+    let (release, commit) = (env!("CARGO_PKG_VERSION"), env!("BUILT_FROM"));
+    format!("{release} (commit {commit}, protocol {})", gloam_protocol::VERSION)
+});
 
 /// A table's column for a report, and one for each client that has a link of its own.
 pub fn columns_of<'a>(

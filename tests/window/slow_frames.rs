@@ -64,11 +64,12 @@ fn inputs_leave_in_the_middle_of_a_slow_frame() {
         lag: None,
         record: None,
         watch: None,
+        notice: None,
         data_dir: folder.path().join("player"),
         party: None,
         start_server: Arc::new(|_| Err("there is a server".to_owned())),
     };
-    let mut shell = Shell::new(options, window.gpu(), window.egui());
+    let mut shell = Shell::new(options, window.egui());
     let frames = Arc::<AtomicUsize>::default();
     let slow = tracing_subscriber::registry().with(SlowFrames { sent, frames: frames.clone() });
     tracing::subscriber::with_default(slow, || {

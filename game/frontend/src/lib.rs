@@ -50,11 +50,13 @@ pub struct LaunchOptions {
     pub record: Option<ReplayFolder>,
     /// Begin with this, and not the title.
     pub watch: Option<Replay>,
+    /// Shown to the player at the start.
+    pub notice: Option<String>,
     pub data_dir: PathBuf,
     pub start_server: StartServer,
 }
 
 /// Opens the window and plays until it closes. Call it on the main thread.
 pub fn run(options: LaunchOptions) -> Result<(), Error> {
-    gloam_engine::run(TITLE, |gpu, egui| Shell::new(options, gpu, egui))
+    gloam_engine::run(TITLE, |egui| Shell::new(options, egui))
 }

@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
 use glam::{UVec2, uvec2};
-use gloam_engine::{Display, Error, Frame, Gpu, InputState, WindowApp};
+use gloam_engine::{Display, Error, Frame, InputState, WindowApp};
 use gloam_gallery::{BusyScene, OfflineGame, Viewer};
 
 const SCENES: [BusyScene; 4] = [
@@ -64,7 +64,7 @@ struct Timings {
 /// Offscreen, where no frame overlaps the next, so that a software renderer's threads do not count
 /// as the CPU's preparation.
 fn time(scene: BusyScene, size: UVec2) -> Result<Timings, Error> {
-    let mut viewer = Viewer::of(size, |gpu, egui| scene.start(gpu, egui))?;
+    let mut viewer = Viewer::of(size, |egui| scene.start(egui))?;
     viewer.settle()?;
     let mut timings = Timings::default();
     for _ in 0..PREPARED_FRAMES {
@@ -92,8 +92,8 @@ struct Race {
 }
 
 impl Race {
-    fn new(gpu: &Gpu, egui: &egui::Context) -> Self {
-        let laps = Vec::from(SCENES.map(|scene| (scene, scene.start(gpu, egui)))).into_iter();
+    fn new(egui: &egui::Context) -> Self {
+        let laps = Vec::from(SCENES.map(|scene| (scene, scene.start(egui)))).into_iter();
         let now = Instant::now();
         Self { laps, lap: None, lap_started: now, last_frame: now, frames: 0, clearing_per_s: None }
     }

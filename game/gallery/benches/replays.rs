@@ -119,7 +119,7 @@ fn costs(folder: &Path) -> Outcome {
 
 /// The CPU's part in the median frame of a brawl.
 fn frame_ms() -> Outcome<f64> {
-    let mut viewer = Viewer::of(uvec2(1280, 720), |gpu, egui| BusyScene::Brawl.start(gpu, egui))?;
+    let mut viewer = Viewer::of(uvec2(1280, 720), |egui| BusyScene::Brawl.start(egui))?;
     let mut times = Vec::new();
     for _ in 0..200 {
         viewer.game.run_network(OfflineGame::FRAME);

@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use gloam_bots::{Bot, RaidBot, Roamer};
 use gloam_client::Raid;
-use gloam_engine::Gpu;
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::robots::{Group, Team};
@@ -26,11 +25,11 @@ pub enum BusyScene {
 }
 
 impl BusyScene {
-    pub fn start(self, gpu: &Gpu, egui: &egui::Context) -> OfflineGame {
+    pub fn start(self, egui: &egui::Context) -> OfflineGame {
         let mode = if self == Self::Brawl { Mode::Robots } else { Mode::Extraction };
         let mut config = OfflineGame::config();
         config.tuning = Arc::new(self.tuning());
-        let mut game = OfflineGame::on_server(config, mode, LinkSpec::PERFECT, gpu, egui);
+        let mut game = OfflineGame::on_server(config, mode, LinkSpec::PERFECT, egui);
         let pilot = match self {
             Self::Crowd => crowd(&mut game),
             Self::Trek { .. } => {

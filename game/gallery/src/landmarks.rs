@@ -16,8 +16,8 @@ const BANNER_FRAMES: u32 = 330;
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let config = Config { fill: 0, ..OfflineGame::config() };
-    let mut viewer = Viewer::of(size, |gpu, egui| {
-        OfflineGame::on_server(config, Mode::Extraction, LinkSpec::PERFECT, gpu, egui)
+    let mut viewer = Viewer::of(size, |egui| {
+        OfflineGame::on_server(config, Mode::Extraction, LinkSpec::PERFECT, egui)
     })?;
     let hall = viewer.game.stage_round(|mut stage, _| stage.crowd());
     viewer.game.play(BANNER_FRAMES);

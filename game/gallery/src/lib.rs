@@ -113,7 +113,7 @@ pub fn write(
 
 fn biomes(size: UVec2, keep: PictureSink<'_>) -> Result<(), gloam_engine::Error> {
     let mut window = Offscreen::new(size.x, size.y)?;
-    let mut world = World::new(window.gpu());
+    let mut world = World::default();
     world.quality = quality_for(size);
     let blend = [Biome::Volcano, Biome::Tundra];
     for biomes in Biome::ALL.map(|biome| [biome; 2]).into_iter().chain([blend]) {

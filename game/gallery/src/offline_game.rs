@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use gloam_client::{Client, ClientFrame, Raid, Run, Stage};
-use gloam_engine::{Audio, Frame, Gpu, InputState};
+use gloam_engine::{Audio, Frame, InputState};
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, VirtualNetwork};
@@ -33,8 +33,8 @@ pub struct OfflineGame {
 impl OfflineGame {
     pub const FRAME: Duration = Duration::from_millis(20);
 
-    pub fn new(mode: Mode, link: LinkSpec, gpu: &Gpu, egui: &egui::Context) -> Self {
-        Self::on_server(Self::config(), mode, link, gpu, egui)
+    pub fn new(mode: Mode, link: LinkSpec, egui: &egui::Context) -> Self {
+        Self::on_server(Self::config(), mode, link, egui)
     }
 
     /// The server's usual settings.
@@ -42,23 +42,17 @@ impl OfflineGame {
         Config { countdown: Duration::ZERO, fill: 16, ..Config::new(SEED) }
     }
 
-    pub fn on_server(
-        config: Config,
-        mode: Mode,
-        link: LinkSpec,
-        gpu: &Gpu,
-        egui: &egui::Context,
-    ) -> Self {
-        Self::in_camp(config, link, gpu, egui).enter(mode)
+    pub fn on_server(config: Config, mode: Mode, link: LinkSpec, egui: &egui::Context) -> Self {
+        Self::in_camp(config, link, egui).enter(mode)
     }
 
-    pub fn in_camp(config: Config, link: LinkSpec, gpu: &Gpu, egui: &egui::Context) -> Self {
+    pub fn in_camp(config: Config, link: LinkSpec, egui: &egui::Context) -> Self {
         let mut net = VirtualNetwork::new(Server::new(config), SEED);
         let settings = PlayerSettings { hints: false, ..PlayerSettings::default() };
         let mut it = Self {
             input: InputState::default(),
             autopilot: None,
-            presenter: Presenter::new(gpu, egui, Audio::silent(), settings),
+            presenter: Presenter::new(egui, Audio::silent(), settings),
             id: net.add_client(Client::new(), link),
             net,
             frame: None,

@@ -36,7 +36,7 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     viewer.game.input.set(KeyCode::KeyM, true);
     picture("map", &mut viewer)?;
 
-    let mut viewer = Viewer::of(size, |gpu, egui| BusyScene::Brawl.start(gpu, egui))?;
+    let mut viewer = Viewer::of(size, |egui| BusyScene::Brawl.start(egui))?;
     viewer.game.play(300);
     picture("brawl", &mut viewer)
 }

@@ -20,7 +20,7 @@ impl ReplayViewer {
     pub fn new(replay: Arc<Replay>, size: UVec2) -> Result<Self, Error> {
         let window = Offscreen::new(size.x, size.y)?;
         let settings = PlayerSettings { quality: quality_for(size), ..PlayerSettings::default() };
-        let presenter = Presenter::new(window.gpu(), window.egui(), Audio::silent(), settings);
+        let presenter = Presenter::new(window.egui(), Audio::silent(), settings);
         Ok(Self { watching: Watching::new(replay), window, presenter, seconds: 0.0 })
     }
 

@@ -66,12 +66,7 @@ impl ScreenDriver {
         Ok(Self {
             id: net.add_client(Client::new(), LinkSpec::PERFECT),
             net,
-            presenter: Presenter::new(
-                window.gpu(),
-                window.egui(),
-                Audio::silent(),
-                PlayerSettings::default(),
-            ),
+            presenter: Presenter::new(window.egui(), Audio::silent(), PlayerSettings::default()),
             input: InputState::default(),
             link: LinkSpec::PERFECT,
             recent_servers: None,

@@ -1,7 +1,7 @@
 //! An offline game, drawn offscreen.
 
 use glam::UVec2;
-use gloam_engine::{Cost, Error, Gpu, Image, Offscreen};
+use gloam_engine::{Cost, Error, Image, Offscreen};
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 
@@ -17,15 +17,15 @@ pub struct Viewer {
 
 impl Viewer {
     pub fn new(mode: Mode, link: LinkSpec, size: UVec2) -> Result<Self, Error> {
-        Self::of(size, |gpu, egui| OfflineGame::new(mode, link, gpu, egui))
+        Self::of(size, |egui| OfflineGame::new(mode, link, egui))
     }
 
     pub fn of(
         size: UVec2,
-        start: impl FnOnce(&Gpu, &egui::Context) -> OfflineGame,
+        start: impl FnOnce(&egui::Context) -> OfflineGame,
     ) -> Result<Self, Error> {
         let window = Offscreen::new(size.x, size.y)?;
-        let mut game = start(window.gpu(), window.egui());
+        let mut game = start(window.egui());
         game.settings().quality = quality_for(size);
         Ok(Self { game, window })
     }

@@ -118,6 +118,8 @@ pub struct User<'a> {
     pub identity: &'a mut IdentityPage,
     pub input: &'a InputState,
     pub controls: &'a LocalControls,
+    /// The names of their machine's.
+    pub gpus: &'a [String],
     /// Since the window opened.
     pub now_s: f32,
 }

@@ -14,6 +14,7 @@ use serde::{Deserialize, Serialize};
 pub use self::file::{SettingsFile, parse_settings};
 use crate::controls::Bindings;
 
+const MIN_FPS: u16 = 10;
 pub const VOLUME_PCT: RangeInclusive<u8> = 0..=100;
 /// The largest still fits every screen in the window.
 pub const TEXT_SCALE_PCT: RangeInclusive<u8> = 80..=130;
@@ -50,6 +51,11 @@ pub struct PlayerSettings {
     pub quality: Quality,
     pub vsync: bool,
     pub full_screen: bool,
+    /// Zero sets no limit.
+    pub max_fps: u16,
+    pub slow_when_unfocused: bool,
+    /// Empty for the fastest.
+    pub gpu: String,
     pub master_volume_pct: u8,
     pub effects_volume_pct: u8,
     pub music_volume_pct: u8,
@@ -71,6 +77,9 @@ impl Default for PlayerSettings {
             quality: Quality::Auto,
             vsync: true,
             full_screen: false,
+            max_fps: 0,
+            slow_when_unfocused: true,
+            gpu: String::new(),
             master_volume_pct: 80,
             effects_volume_pct: 100,
             music_volume_pct: 70,
@@ -93,6 +102,9 @@ impl PlayerSettings {
     }
 
     fn check_ranges(&self) -> Result<(), String> {
+        if (1..MIN_FPS).contains(&self.max_fps) {
+            return Err(format!("max_fps must be 0 for no limit, or at least {MIN_FPS}"));
+        }
         let ranged = [
             ("master_volume_pct", self.master_volume_pct, VOLUME_PCT),
             ("effects_volume_pct", self.effects_volume_pct, VOLUME_PCT),

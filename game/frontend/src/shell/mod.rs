@@ -9,12 +9,13 @@ mod server_list;
 mod session;
 mod watching;
 
+use std::num::NonZeroU16;
 use std::ops::ControlFlow;
 use std::time::Instant;
 
 use gloam_client::{ClientFrame, Run, Stage};
 use gloam_discovery::Finder;
-use gloam_engine::{Audio, Display, Frame, Gpu, InputState, WindowApp};
+use gloam_engine::{Audio, Display, Frame, InputState, WindowApp};
 use gloam_replay::{Recorder, ReplayShelf};
 
 use self::key_errands::KeyErrands;
@@ -52,12 +53,12 @@ pub struct Shell {
 }
 
 impl Shell {
-    pub fn new(mut options: LaunchOptions, gpu: &Gpu, egui: &egui::Context) -> Self {
+    pub fn new(mut options: LaunchOptions, egui: &egui::Context) -> Self {
         let (settings_file, problem) = SettingsFile::open(&options.data_dir);
         let settings = settings_file.settings().clone();
-        let mut presenter = Presenter::new(gpu, egui, Audio::open(), settings);
+        let mut presenter = Presenter::new(egui, Audio::open(), settings);
         presenter.screens.net_graph = NetGraph::new(options.lag.is_some());
-        problem.into_iter().for_each(|problem| presenter.screens.warn(problem));
+        problem.into_iter().chain(options.notice.take()).for_each(|it| presenter.screens.warn(it));
         let (shelf, must_record) =
             (ReplayShelf::in_data_dir(&options.data_dir), options.record.is_some());
         let recorder = Recorder::start(options.record.take().unwrap_or_else(|| shelf.folder()));
@@ -139,13 +140,22 @@ impl Shell {
 }
 
 impl WindowApp for Shell {
+    const ICON: Option<&'static [u8]> =
+        Some(include_bytes!("../../../../deploy/desktop/gloamrun.png"));
+
     fn title(&self) -> String {
         format!("{TITLE} - {}", self.screen_name)
     }
 
     fn display(&self) -> Display {
         let settings = &self.presenter.settings;
-        Display { vsync: settings.vsync, full_screen: settings.full_screen }
+        Display {
+            vsync: settings.vsync,
+            full_screen: settings.full_screen,
+            max_fps: NonZeroU16::new(settings.max_fps),
+            slow_when_unfocused: settings.slow_when_unfocused,
+            gpu: Some(settings.gpu.clone()).filter(|name| !name.is_empty()),
+        }
     }
 
     fn update(&mut self, input: &InputState) -> ControlFlow<()> {

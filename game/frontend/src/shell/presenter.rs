@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use gloam_client::{ClientFrame, Intents, Stage, frame_time};
-use gloam_engine::{Audio, Frame, Gpu, InputState, KeyCode};
+use gloam_engine::{Audio, Frame, InputState, KeyCode};
 use gloam_rules::Biome;
 
 use crate::art::sound::{Sounds, Soundscape, Volumes};
@@ -32,6 +32,7 @@ pub struct Presenter {
     intents: Intents,
 
     world: World,
+    gpus: Vec<String>,
     backdrop: Backdrop,
     pub(super) round: Option<Box<dyn ModeView>>,
     pub(super) sounds: Sounds,
@@ -41,7 +42,7 @@ pub struct Presenter {
 }
 
 impl Presenter {
-    pub fn new(gpu: &Gpu, egui: &egui::Context, audio: Audio, settings: PlayerSettings) -> Self {
+    pub fn new(egui: &egui::Context, audio: Audio, settings: PlayerSettings) -> Self {
         theme::install(egui);
         Self {
             settings,
@@ -52,7 +53,8 @@ impl Presenter {
             captured: CapturedInput::default(),
             window_centre: Vec2::ZERO,
             intents: Intents::default(),
-            world: World::new(gpu),
+            world: World::default(),
+            gpus: Vec::new(),
             backdrop: Backdrop::new([Biome::Forest, Biome::Crystal]),
             round: None,
             sounds: Sounds::new(audio),
@@ -114,11 +116,11 @@ impl Presenter {
 
     pub fn menus(&mut self, ui: &mut egui::Ui, state: MenuState<'_>) -> Option<MenuCommand> {
         let is_playing = matches!(state, MenuState::Playing { .. });
-        let Self { settings, identity, input, controls, seconds, intents, .. } = self;
+        let Self { settings, identity, input, controls, gpus, seconds, intents, .. } = self;
         let command = self.screens.show(
             ui,
             state,
-            User { settings, identity, input, controls, now_s: *seconds },
+            User { settings, identity, input, controls, gpus, now_s: *seconds },
             intents,
         );
         // A second pass of the same frame must not see its presses again.
@@ -139,6 +141,7 @@ impl Presenter {
 
     pub fn draw(&mut self, frame: &mut Frame<'_>) {
         self.window_centre = frame.size().as_vec2() / 2.0;
+        frame.gpu().choices().clone_into(&mut self.gpus);
         (self.world.quality, self.world.now_s) = (self.settings.quality, self.seconds);
         let overlays = Overlays {
             ghosts: self.screens.net_graph.shows_ghosts(),

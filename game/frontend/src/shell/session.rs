@@ -125,9 +125,7 @@ impl Session {
         if !intents.is_empty() {
             handle.with(|client, now| client.apply(now, intents));
         }
-        if handle.link() != self.lag {
-            handle.set_link(self.lag.clone());
-        }
+        handle.set_link(&self.lag);
     }
 
     fn open_if_ready(&mut self) {

@@ -19,7 +19,9 @@ use std::sync::Arc;
 
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
-use gloam_engine::{Colour, Filter, Frame, Gpu, Layer, Pass, Quad, Shader, Texture, ViewTransform};
+use gloam_engine::{
+    Colour, Filter, Frame, Gpu, Layer, OnGpu, Pass, Quad, Shader, Texture, ViewTransform,
+};
 use gloam_rules::Map;
 
 use self::camera::Camera;
@@ -86,14 +88,18 @@ struct Circle {
 #[derive(Clone, Copy, Pod, Zeroable)]
 struct CircleUniforms(Circle, [Colour; 2]);
 
+#[derive(Default)]
 pub struct World {
     pub quality: Quality,
     /// The window's time, which goes on when a replay's does not.
     pub now_s: f32,
     /// Whether new ground is shown at once, at the cost of one slow frame.
     pub is_hurried: bool,
-    /// The device that all below is on, and whether it is of the low preset.
-    made_for: (u32, bool),
+    renderer: OnGpu<WorldRenderer>,
+}
+
+struct WorldRenderer {
+    is_low: bool,
     terrain: TerrainCache,
     /// The map that the terrain was baked from.
     map: Option<Arc<Map>>,
@@ -108,17 +114,37 @@ pub struct World {
 }
 
 impl World {
-    pub fn new(gpu: &Gpu) -> Self {
-        Self::with_quality(gpu, Quality::Auto)
+    /// Draws the map with what `draw_entities` puts on it.
+    pub fn draw(
+        &mut self,
+        frame: &mut Frame<'_>,
+        params: &WorldParams<'_>,
+        draw_entities: impl FnOnce(&mut WorldPainter<'_, '_>),
+    ) {
+        let (gpu, is_low) = (frame.gpu(), is_low(self.quality, frame.gpu()));
+        let mut renderer = self.renderer.get_or_make(gpu, || WorldRenderer::new(gpu, is_low));
+        if renderer.is_low != is_low {
+            *renderer = WorldRenderer::new(gpu, is_low);
+        }
+        if !renderer.prepare(frame, params, self.is_hurried) {
+            renderer.dark_until_seconds = self.now_s;
+            return;
+        }
+        renderer.draw_lantern(frame, params);
+        renderer.draw_ground(frame, params);
+        renderer.draw_stage(frame, params, draw_entities);
+        renderer.draw_storm(frame, params);
+        if !self.is_hurried {
+            renderer.fade_in(frame, self.now_s);
+        }
     }
+}
 
-    fn with_quality(gpu: &Gpu, quality: Quality) -> Self {
+impl WorldRenderer {
+    fn new(gpu: &Gpu, is_low: bool) -> Self {
         Self {
-            quality,
-            now_s: 0.0,
-            is_hurried: false,
-            made_for: (gpu.id(), is_low(quality, gpu)),
-            terrain: TerrainCache::new(gpu, if is_low(quality, gpu) { 1 } else { 2 }),
+            is_low,
+            terrain: TerrainCache::new(gpu, if is_low { 1 } else { 2 }),
             map: None,
             dark_until_seconds: 0.0,
             light_map: gpu.target(Default::default()),
@@ -130,36 +156,24 @@ impl World {
         }
     }
 
-    /// Draws the map with what `draw_entities` puts on it.
-    pub fn draw(
+    /// Returns whether the ground is ready to show.
+    fn prepare(
         &mut self,
         frame: &mut Frame<'_>,
         params: &WorldParams<'_>,
-        draw_entities: impl FnOnce(&mut WorldPainter<'_, '_>),
-    ) {
-        if self.made_for != (frame.gpu().id(), is_low(self.quality, frame.gpu())) {
-            let (now_s, is_hurried) = (self.now_s, self.is_hurried);
-            *self = Self { now_s, is_hurried, ..Self::with_quality(frame.gpu(), self.quality) };
-        }
+        is_hurried: bool,
+    ) -> bool {
         if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, &params.land.map)) {
             self.terrain.forget();
             self.map = Some(Arc::clone(&params.land.map));
         }
-        if !self.terrain.prepare(frame, params.land, &params.camera, self.is_hurried) {
-            self.dark_until_seconds = self.now_s;
-            return;
-        }
         self.fit_maps(frame.gpu(), &params.camera);
-        self.draw_lantern(frame, params);
-        self.draw_ground(frame, params);
-        self.draw_stage(frame, params, draw_entities);
-        self.draw_storm(frame, params);
-        self.fade_in(frame);
+        self.terrain.prepare(frame, params.land, &params.camera, is_hurried)
     }
 
-    fn fade_in(&self, frame: &mut Frame<'_>) {
-        let darkness = 1.0 - (self.now_s - self.dark_until_seconds) / FADE_IN_SECONDS;
-        if darkness > 0.0 && !self.is_hurried {
+    fn fade_in(&self, frame: &mut Frame<'_>, now_s: f32) {
+        let darkness = 1.0 - (now_s - self.dark_until_seconds) / FADE_IN_SECONDS;
+        if darkness > 0.0 {
             let size = frame.size().as_vec2();
             let veil = Quad::rect(size / 2.0, size, Colour::BLACK.faded(darkness));
             let pixels = ViewTransform { origin: Vec2::ZERO, pixels_per_unit: 1.0 };
@@ -168,7 +182,7 @@ impl World {
     }
 
     fn fit_maps(&mut self, gpu: &Gpu, camera: &Camera) {
-        let px_per_texel = if is_low(self.quality, gpu) { 5.0 } else { 2.0 };
+        let px_per_texel = if self.is_low { 5.0 } else { 2.0 };
         let size = (camera.size / px_per_texel).ceil().as_uvec2();
         if self.light_map.size() != size {
             self.light_map = gpu.target(size);
@@ -203,8 +217,7 @@ impl World {
     /// How the ground is read, and how far lookups of its light are scattered. The low preset
     /// filters only in a window so small that it can afford to.
     fn ground_filter(&self, camera: &Camera) -> (Filter, Vec2) {
-        let (_, is_low) = self.made_for;
-        if is_low && camera.view.pixels_per_unit >= 1.0 {
+        if self.is_low && camera.view.pixels_per_unit >= 1.0 {
             (Filter::Nearest, self.light_map.size().as_vec2().recip())
         } else {
             (Filter::Smooth, Vec2::ZERO)

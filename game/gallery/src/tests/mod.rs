@@ -86,7 +86,7 @@ fn danger_drains_the_colour() {
 fn a_busy_scene_takes_few_draw_calls_in_any_window() {
     for size in [uvec2(1, 1), uvec2(90, 400), uvec2(504, 216)] {
         for scene in [BusyScene::Crowd, BusyScene::Brawl] {
-            let mut viewer = Viewer::of(size, |gpu, egui| scene.start(gpu, egui)).unwrap();
+            let mut viewer = Viewer::of(size, |egui| scene.start(egui)).unwrap();
             viewer.game.input.set(KeyCode::KeyM, size.x == 90);
             let draw_calls = viewer.settle().unwrap().render().unwrap().draw_calls;
             assert!((5..=30).contains(&draw_calls), "{draw_calls} draw calls in {scene:?}");

@@ -20,8 +20,7 @@ const SIZE: UVec2 = uvec2(640, 360);
 /// Without bots, so that tuning them changes no picture.
 fn alone_in(mode: Mode) -> Viewer {
     let config = Config { fill: 0, ..OfflineGame::config() };
-    Viewer::of(SIZE, |gpu, egui| OfflineGame::on_server(config, mode, LinkSpec::PERFECT, gpu, egui))
-        .unwrap()
+    Viewer::of(SIZE, |egui| OfflineGame::on_server(config, mode, LinkSpec::PERFECT, egui)).unwrap()
 }
 
 #[test]

@@ -33,9 +33,9 @@ fn record(mode: Mode, stretches: &[Stretch]) -> (Arc<Replay>, Vec<(u32, Image)>)
     let folder = tempfile::tempdir().unwrap();
     let shelf = ReplayShelf::in_data_dir(folder.path());
     let recorder = Recorder::start(shelf.folder()).unwrap();
-    let mut viewer = Viewer::of(SIZE, |gpu, egui| {
+    let mut viewer = Viewer::of(SIZE, |egui| {
         let link = "rtt=80ms,jitter=20ms,loss=3%,stall=400ms/5s".parse().unwrap();
-        let mut game = OfflineGame::in_camp(OfflineGame::config(), link, gpu, egui);
+        let mut game = OfflineGame::in_camp(OfflineGame::config(), link, egui);
         game.client().record_to(recorder.patient_sink());
         game.enter(mode)
     })

@@ -5,13 +5,15 @@
 mod client;
 mod command;
 mod handler;
+mod listener;
+#[cfg(any(not(unix), test))]
+mod loopback;
 mod name_lookup;
 mod reports;
-#[cfg_attr(unix, path = "unix.rs")]
-#[cfg_attr(not(unix), path = "unsupported.rs")]
-mod socket;
 #[cfg(all(test, unix))]
 mod tests;
+#[cfg(unix)]
+mod unix;
 
 use std::io::{self, BufRead, BufReader, Read, Write};
 use std::path::Path;
@@ -25,7 +27,12 @@ pub use self::client::{
 use self::command::Response;
 pub use self::command::{CharacterChange, Line, Order};
 use self::handler::CommandHandler;
+use self::listener::Listener;
+#[cfg(not(unix))]
+use self::loopback as socket;
 pub use self::reports::{BanRow, CharacterSheet, PlayerRow, StatusReport};
+#[cfg(unix)]
+use self::unix as socket;
 pub use crate::calendar::Span;
 use crate::loop_queue::LoopHandle;
 use crate::store::Store;
@@ -40,7 +47,7 @@ const SERVER_TIMEOUT: Duration = Duration::from_secs(10);
 
 /// Answers commands on threads of its own, until it is dropped.
 pub(crate) struct Admin {
-    _listener: socket::Listener,
+    _listener: Listener,
 }
 
 impl Admin {
@@ -54,7 +61,7 @@ impl Admin {
         let (reload, folder) = (Box::new(reload), data_dir.join(FOLDER));
         let handler = CommandHandler { game, reload, store: store.handle(), folder };
         handler.remove_stale_backups();
-        let listener = socket::Listener::spawn(data_dir, SERVER_TIMEOUT, move |mut stream| {
+        let listener = Listener::spawn(data_dir, SERVER_TIMEOUT, move |mut stream| {
             let reply = match receive(&mut BufReader::new(&mut stream), MAX_COMMAND_BYTES) {
                 Ok(command) => {
                     // This cannot be sent to a caller who has given up, and been told of a failure.

@@ -5,70 +5,37 @@ use std::io::{self, ErrorKind};
 use std::os::fd::AsRawFd;
 use std::os::unix::fs::{DirBuilderExt, PermissionsExt};
 use std::os::unix::net::{SocketAddr, UnixListener, UnixStream};
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, Ordering};
-use std::thread;
+use std::path::Path;
 use std::time::Duration;
 
 use super::FOLDER;
 
 const SOCKET: &str = "socket";
 const OWNER_ONLY: u32 = 0o700;
-/// Keeps a failure that lasts, such as having no descriptor left, from filling the log.
-const PAUSE_AFTER_FAILURE: Duration = Duration::from_millis(100);
+
+pub type Stream = UnixStream;
 
 pub fn connect(data_dir: &Path, timeout: Duration) -> io::Result<UnixStream> {
     with_timeout(at_socket(data_dir, |path| UnixStream::connect(path))?, timeout)
 }
 
-pub struct Listener {
-    data_dir: PathBuf,
-    stopping: Arc<AtomicBool>,
+pub struct AdminSocket {
+    pub listener: UnixListener,
 }
 
-impl Listener {
-    /// Replaces any socket in `data_dir`, and hands each connection to `answer` on a thread of
-    /// its own, so that a backup holds up no other command.
-    pub fn spawn(
-        data_dir: &Path,
-        timeout: Duration,
-        answer: impl Fn(UnixStream) -> io::Result<()> + Send + Sync + 'static,
-    ) -> io::Result<Self> {
+impl AdminSocket {
+    pub fn bind(data_dir: &Path) -> io::Result<Self> {
         let folder = data_dir.join(FOLDER);
         DirBuilder::new().recursive(true).mode(OWNER_ONLY).create(&folder)?;
         // A folder that was copied or unpacked may have come back more open.
         fs::set_permissions(&folder, Permissions::from_mode(OWNER_ONLY))?;
-        remove_socket(data_dir)?;
-        let listener = at_socket(data_dir, |path| UnixListener::bind(path))?;
-
-        let stopping = Arc::new(AtomicBool::new(false));
-        let stop = stopping.clone();
-        let answer = Arc::new(answer);
-        let start = move |stream| {
-            let answer = answer.clone();
-            // It fails only if the caller has gone.
-            thread::Builder::new().name("admin".into()).spawn(move || _ = answer(stream))
-        };
-        thread::Builder::new().name("admin".into()).spawn(move || {
-            for stream in listener.incoming().take_while(|_| !stop.load(Ordering::Acquire)) {
-                if let Err(error) = stream.and_then(|it| with_timeout(it, timeout)).and_then(&start)
-                {
-                    tracing::warn!(%error, "an admin connection failed");
-                    thread::sleep(PAUSE_AFTER_FAILURE);
-                }
-            }
-        })?;
-        Ok(Self { data_dir: data_dir.to_owned(), stopping })
+        remove(data_dir)?;
+        Ok(Self { listener: at_socket(data_dir, |path| UnixListener::bind(path))? })
     }
-}
 
-impl Drop for Listener {
-    fn drop(&mut self) {
-        self.stopping.store(true, Ordering::Release);
-        // The connection wakes the thread. If the socket is gone, there is nothing to tidy.
-        let _ = at_socket(&self.data_dir, |path| UnixStream::connect(path));
-        let _ = remove_socket(&self.data_dir);
+    /// Whoever has come through the folder may give commands.
+    pub fn admit(&self, stream: Stream, timeout: Duration) -> io::Result<Stream> {
+        with_timeout(stream, timeout)
     }
 }
 
@@ -78,7 +45,7 @@ fn with_timeout(stream: UnixStream, timeout: Duration) -> io::Result<UnixStream>
     Ok(stream)
 }
 
-fn remove_socket(data_dir: &Path) -> io::Result<()> {
+pub fn remove(data_dir: &Path) -> io::Result<()> {
     match fs::remove_file(data_dir.join(FOLDER).join(SOCKET)) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result,

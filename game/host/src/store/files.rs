@@ -70,7 +70,8 @@ pub fn start_draft(draft: &Path) -> io::Result<File> {
     let mut options = File::options();
     #[cfg(unix)]
     std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create_new(true).open(draft)
+    let file = options.write(true).create_new(true).open(draft)?;
+    gloam_system::make_private(draft).map(|()| file)
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {

@@ -177,7 +177,7 @@ impl<A: ClientApp> ClientEnd<A> {
         matches!(self.phase, Phase::Ended | Phase::Left)
     }
 
-    pub(crate) fn has_left(&self) -> bool {
+    fn has_left(&self) -> bool {
         self.phase == Phase::Left
     }
 

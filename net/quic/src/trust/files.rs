@@ -39,6 +39,7 @@ pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
 
 fn draft(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
     let mut file = tempfile::NamedTempFile::new_in(create_private_folder(path)?)?;
+    gloam_system::make_private(file.path())?;
     file.write_all(text.as_bytes())?;
     file.as_file().sync_all().map(|()| file)
 }

@@ -8,13 +8,13 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use gloam_netcode::link::{Link, LinkSpec};
-use gloam_netcode::transport::{ClientApp, CloseKind};
+use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
 use parking_lot::Mutex;
 
 use super::client::{ClientSocket, LINGER};
 use super::{DnsResolver, Poller, Waker, time_until};
 use crate::address::ServerAddress;
-use crate::client::{ClientEnd, Dial, LinkStats};
+use crate::client::{ClientEnd, Dial};
 use crate::trust::{Credentials, ServerTrust};
 
 #[derive(Clone, Debug)]
@@ -40,66 +40,93 @@ impl ConnectOptions {
     }
 }
 
+/// What the frame and the network's thread both use.
+///
+/// QUIC is not in it, since checking a certificate may fetch a revocation list for seconds.
 struct Shared<A> {
-    end: Mutex<ClientEnd<A>>,
-    start: Instant,
+    app: A,
+    /// The latest time that the game was given, so that it never sees its clock go back.
+    now: Duration,
+    link: LinkSpec,
+    is_connected: bool,
+    is_leaving: bool,
+}
+
+/// The game as the network's thread sees it: locked for one call at a time.
+struct SharedApp<A>(Arc<Mutex<Shared<A>>>);
+
+impl<A> SharedApp<A> {
+    fn visit<R>(&self, now: Duration, visit: impl FnOnce(&mut A, Duration) -> R) -> R {
+        let shared = &mut *self.0.lock();
+        shared.now = shared.now.max(now);
+        visit(&mut shared.app, shared.now)
+    }
+}
+
+impl<A: ClientApp> ClientApp for SharedApp<A> {
+    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+        // The player may leave as soon as the game shows that it is connected.
+        self.0.lock().is_connected |= matches!(event, Incoming::Connected(_));
+        self.visit(now, |app, now| app.handle(now, event));
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.visit(now, A::update);
+    }
+
+    fn poll(&mut self) -> Option<Outgoing> {
+        self.0.lock().app.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.0.lock().app.next_wake()
+    }
 }
 
 /// A running client. No call waits for DNS, a file or the server. Whatever goes wrong reaches the
 /// game as `Incoming::Closed`. Dropping the handle says goodbye to the server.
-pub struct ClientHandle<A: ClientApp> {
-    shared: Arc<Shared<A>>,
+pub struct ClientHandle<A> {
+    shared: SharedApp<A>,
+    start: Instant,
     waker: Waker,
     thread: Option<JoinHandle<()>>,
 }
 
 impl<A: ClientApp + Send + 'static> ClientHandle<A> {
     pub fn spawn(app: A, options: ConnectOptions) -> io::Result<Self> {
-        let end = ClientEnd::new(app, Link::new(options.link.clone(), rand::random(), 0));
-        let shared = Arc::new(Shared { end: Mutex::new(end), start: Instant::now() });
-        let poller = Poller::new()?;
+        let (now, link) = (Duration::ZERO, options.link.clone());
+        let shared =
+            Shared { app, now, link: link.clone(), is_connected: false, is_leaving: false };
+        let shared = SharedApp(Arc::new(Mutex::new(shared)));
+        let end = ClientEnd::new(SharedApp(shared.0.clone()), Link::new(link, rand::random(), 0));
+        let (poller, start) = (Poller::new()?, Instant::now());
         let waker = poller.waker();
-        let thread = thread::Builder::new().name("client".to_owned()).spawn({
-            let shared = shared.clone();
-            move || {
-                if let Err(error) = shared.run(&options, poller) {
-                    let mut end = shared.end.lock();
-                    end.fail(shared.start.elapsed(), &error.to_string(), CloseKind::Final);
-                }
-            }
-        })?;
-        Ok(Self { shared, waker, thread: Some(thread) })
+        let network = move || run(end, &options, poller, start);
+        let thread = thread::Builder::new().name("client".to_owned()).spawn(network)?;
+        Ok(Self { shared, start, waker, thread: Some(thread) })
     }
 }
 
-impl<A: ClientApp> ClientHandle<A> {
+impl<A> ClientHandle<A> {
     /// Visits the game, with the time on its clock, and then has what it queued sent. The network
     /// waits meanwhile, so only copy things in and out.
     pub fn with<R>(&self, visit: impl FnOnce(&mut A, Duration) -> R) -> R {
-        let result = visit(&mut self.shared.end.lock().app, self.shared.start.elapsed());
+        let result = self.shared.visit(self.start.elapsed(), visit);
         self.waker.wake();
         result
     }
 
-    pub fn stats(&self) -> LinkStats {
-        self.shared.end.lock().stats()
-    }
-
-    pub fn link(&self) -> LinkSpec {
-        self.shared.end.lock().link()
-    }
-
-    pub fn set_link(&self, spec: LinkSpec) {
-        self.shared.end.lock().set_link(spec);
+    pub fn set_link(&self, spec: &LinkSpec) {
+        self.shared.0.lock().link.clone_from(spec);
     }
 }
 
-impl<A: ClientApp> Drop for ClientHandle<A> {
+impl<A> Drop for ClientHandle<A> {
     fn drop(&mut self) {
-        let mut end = self.shared.end.lock();
-        let was_connected = end.is_connected();
-        end.leave("the player left");
-        drop(end);
+        let mut shared = self.shared.0.lock();
+        shared.is_leaving = true;
+        let was_connected = shared.is_connected;
+        drop(shared);
         self.waker.wake();
         // A thread that is not connected has nothing to say, and may be waiting for DNS.
         if let Some(thread) = self.thread.take().filter(|_| was_connected) {
@@ -108,29 +135,40 @@ impl<A: ClientApp> Drop for ClientHandle<A> {
     }
 }
 
-impl<A: ClientApp> Shared<A> {
-    fn run(&self, options: &ConnectOptions, mut poller: Poller) -> io::Result<()> {
-        let mut socket = ClientSocket::new(0);
-        let mut left_at = None;
-        loop {
-            // Files and DNS may be slow, so the game is not locked meanwhile.
-            let needs_dial = self.end.lock().needs_dial();
-            let dial = needs_dial.then(|| options.dial());
-            // The clock is read under the lock, so the game never sees it go back.
-            let mut end = self.end.lock();
-            let now = self.start.elapsed();
-            match dial {
-                Some(Ok(dial)) => end.connect(now, dial),
-                Some(Err(error)) => end.fail(now, &error.to_string(), CloseKind::Final),
-                None => {}
-            }
-            let wake = socket.serve(now, &mut end, poller.registry());
-            if end.has_left() && (end.is_finished() || now > *left_at.get_or_insert(now) + LINGER) {
-                return Ok(());
-            }
-            drop(end);
-            let timeout = time_until(self.start.elapsed(), wake, LINGER);
-            socket.readable |= poller.wait(timeout)?.count() > 0;
+fn run<A: ClientApp>(
+    mut end: ClientEnd<SharedApp<A>>,
+    options: &ConnectOptions,
+    mut poller: Poller,
+    start: Instant,
+) {
+    let mut socket = ClientSocket::new(0);
+    let (mut link, mut left_at) = (options.link.clone(), None);
+    loop {
+        match end.needs_dial().then(|| options.dial()) {
+            Some(Ok(dial)) => end.connect(start.elapsed(), dial),
+            Some(Err(error)) => end.fail(start.elapsed(), &error.to_string(), CloseKind::Final),
+            None => {}
+        }
+        let (mut shared, now) = (end.app.0.lock(), start.elapsed());
+        shared.is_connected = end.is_connected();
+        let (new_link, is_leaving) =
+            ((shared.link != link).then(|| shared.link.clone()), shared.is_leaving);
+        drop(shared);
+        if let Some(new_link) = new_link {
+            link = new_link;
+            end.set_link(link.clone());
+        }
+        if is_leaving && left_at.is_none() {
+            end.leave("the player left");
+            left_at = Some(now);
+        }
+        let wake = socket.serve(now, &mut end, poller.registry());
+        if left_at.is_some_and(|left_at| end.is_finished() || now > left_at + LINGER) {
+            return;
+        }
+        match poller.wait(time_until(start.elapsed(), wake, LINGER)) {
+            Ok(ready) => socket.readable |= ready.count() > 0,
+            Err(error) => return end.fail(now, &error.to_string(), CloseKind::Final),
         }
     }
 }

@@ -1,6 +1,7 @@
 //! The two ends on real sockets, in real time.
 
 mod asking;
+mod batched;
 mod client;
 mod handle;
 mod server;

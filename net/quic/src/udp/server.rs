@@ -8,9 +8,10 @@ use std::time::{Duration, Instant};
 use gloam_netcode::transport::ServerApp;
 use mio::net::UdpSocket;
 use mio::{Interest, Token};
-use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
+use quinn_udp::{BATCH_SIZE, RecvMeta};
 use socket2::{Domain, Socket, Type};
 
+use super::batched::BatchedSocket;
 use super::{MAX_PACKET_BYTES, Poller, Waker, time_until};
 use crate::server::{Route, ServerEnd};
 
@@ -71,8 +72,7 @@ pub fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
 
 /// A bound socket that serves nothing yet.
 pub struct ServerSocket {
-    socket: UdpSocket,
-    state: UdpSocketState,
+    io: BatchedSocket,
     poller: Poller,
     address: SocketAddr,
 }
@@ -82,8 +82,7 @@ impl ServerSocket {
         let prepare = |mut socket: UdpSocket| {
             let poller = Poller::new()?;
             poller.registry().register(&mut socket, Token(0), Interest::READABLE)?;
-            let state = UdpSocketState::new((&socket).into())?;
-            Ok(Self { address: socket.local_addr()?, socket, state, poller })
+            Ok(Self { address: socket.local_addr()?, io: BatchedSocket::new(socket), poller })
         };
         prepare(bind(address)?).map_err(|cause| BindError { address, cause })
     }
@@ -94,15 +93,6 @@ impl ServerSocket {
 
     pub fn waker(&self) -> Waker {
         self.poller.waker()
-    }
-
-    /// A packet that the system will not take is lost, which QUIC and the game both expect.
-    fn send(&self, route: Route, contents: &[u8]) {
-        let Route { remote: destination, local_ip: src_ip } = route;
-        let transmit = Transmit { destination, src_ip, contents, ecn: None, segment_size: None };
-        if let Err(error) = self.state.try_send((&self.socket).into(), &transmit) {
-            tracing::debug!(%destination, "cannot send: {error}");
-        }
     }
 }
 
@@ -123,7 +113,7 @@ pub struct UdpServer<A> {
 
 impl<A: ServerApp> UdpServer<A> {
     pub fn new(socket: ServerSocket, end: ServerEnd<A>) -> Self {
-        let slots = vec![0; BATCH_SIZE * socket.state.gro_segments() * MAX_PACKET_BYTES];
+        let slots = vec![0; BATCH_SIZE * socket.io.packets_per_slot() * MAX_PACKET_BYTES];
         let (handshake_packets, busy_share, turned_at) = Default::default();
         Self {
             end,
@@ -175,7 +165,7 @@ impl<A: ServerApp> UdpServer<A> {
     }
 
     fn update(&mut self) {
-        self.end.update(self.now(), |route, packet| self.socket.send(route, packet));
+        self.end.update(self.now(), |route, packet| self.socket.io.send(route, packet));
     }
 
     fn note_work(&mut self, began_at: Duration) {
@@ -194,7 +184,7 @@ impl<A: ServerApp> UdpServer<A> {
             && let Some((route, packet)) = self.handshake_packets.pop_front()
         {
             self.end.receive(self.start.elapsed(), route, &packet, |route, packet| {
-                socket.send(route, packet)
+                socket.io.send(route, packet)
             });
         }
         self.update();
@@ -218,7 +208,7 @@ impl<A: ServerApp> UdpServer<A> {
             std::array::from_fn(|_| IoSliceMut::new(slots.next().unwrap_or_default()));
         let mut details = [RecvMeta::default(); BATCH_SIZE];
         let socket = &self.socket;
-        let count = match socket.state.recv((&socket.socket).into(), &mut slots, &mut details) {
+        let count = match socket.io.receive(&mut slots, &mut details) {
             Ok(count) => count,
             Err(error) => {
                 // Any other error is about one packet, such as an ICMP reply on Windows.
@@ -233,7 +223,7 @@ impl<A: ServerApp> UdpServer<A> {
                 // A long header (RFC 9000, section 17.2).
                 if !matches!(packet, [0x80..=0xff, ..]) || self.end.connections() < CROWD {
                     self.end
-                        .receive(now, route, packet, |route, packet| socket.send(route, packet));
+                        .receive(now, route, packet, |route, packet| socket.io.send(route, packet));
                 } else if self.handshake_packets.len() < MAX_WAITING_HANDSHAKE_PACKETS
                     && packet.len() <= MAX_PACKET_BYTES
                 {

@@ -1,7 +1,7 @@
 //! A round chart of the ground that the player has been near.
 
 use glam::{IVec2, UVec2, Vec2, vec2};
-use gloam_engine::{Colour, Frame, Gpu, Image, Pass, Quad, Shader, Texture};
+use gloam_engine::{Colour, Frame, Gpu, Image, OnGpu, Pass, Quad, Shader, Texture};
 use gloam_rules::map::Grid;
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Map, Tile};
@@ -75,15 +75,20 @@ pub struct Minimap {
     revealed_around: Option<Tile>,
     /// The corners of what has changed since it was last drawn.
     changed: Option<(UVec2, UVec2)>,
-    /// With the id of their device.
-    on_gpu: Option<(u32, Texture, Shader)>,
+    on_gpu: OnGpu<(Texture, Shader)>,
 }
 
 impl Minimap {
     pub fn new(map: &Map) -> Self {
         let explored = Image::clear(map.width_tiles() as u32, map.height_tiles() as u32);
         let is_revealed = Grid::filled(map.width_tiles(), map.height_tiles(), false);
-        Self { explored, is_revealed, revealed_around: None, changed: None, on_gpu: None }
+        Self {
+            explored,
+            is_revealed,
+            revealed_around: None,
+            changed: None,
+            on_gpu: OnGpu::default(),
+        }
     }
 
     /// Shows the outline of all the floor, in these colours until it is explored.
@@ -95,7 +100,7 @@ impl Minimap {
 
     /// Takes over what another chart of the same map has on the GPU.
     pub fn inherit(&mut self, older: &mut Self) {
-        self.on_gpu = older.on_gpu.take();
+        self.on_gpu = std::mem::take(&mut older.on_gpu);
         self.changed = Some((UVec2::ZERO, self.explored.size() - 1));
     }
 
@@ -124,9 +129,8 @@ impl Minimap {
 
     /// `calm` is the centre and radius of the circle that the storm has not reached.
     pub fn draw(&mut self, frame: &mut Frame<'_>, chart: &Chart, calm: Option<(Vec2, f32)>) {
-        self.on_gpu.take_if(|(gpu_id, ..)| *gpu_id != frame.gpu().id());
-        let (_, texture, shader) =
-            self.on_gpu.get_or_insert_with(|| prepare(frame.gpu(), &self.explored));
+        let on_gpu = self.on_gpu.get_or_make(frame.gpu(), || prepare(frame.gpu(), &self.explored));
+        let (texture, shader) = &*on_gpu;
         if let Some((first, last)) = self.changed.take() {
             let size = last - first + 1;
             let patch =
@@ -152,9 +156,9 @@ impl Minimap {
     }
 }
 
-fn prepare(gpu: &Gpu, explored: &Image) -> (u32, Texture, Shader) {
+fn prepare(gpu: &Gpu, explored: &Image) -> (Texture, Shader) {
     let shader = Shader::blended(gpu, include_str!("../../../../../shaders/minimap.wgsl"), 1);
-    (gpu.id(), gpu.upload(explored), shader)
+    (gpu.upload(explored), shader)
 }
 
 fn texel(land: &Land, tile: Tile) -> [u8; 4] {

@@ -14,6 +14,7 @@ pub use identity::{IdentityPage, KeyErrand};
 use rebinding::Rebinding;
 
 const LARGEST: Vec2 = vec2(820.0, 590.0);
+const FPS_LIMITS: [u16; 6] = [30, 60, 120, 144, 240, 0];
 const TEXT_SCALE_STEP_PCT: usize = 10;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -76,7 +77,7 @@ impl SettingsScreen {
         let (name, page) = (TABS[self.tab as usize].1, page.expand2(vec2(4.0, 0.0)));
         theme::scrolling(&mut theme::region(ui, name, page, Layout::top_down(Align::Min)), |ui| {
             match self.tab {
-                Tab::Picture => picture(ui, user.settings),
+                Tab::Picture => picture(ui, user.settings, user.gpus),
                 Tab::Sound => sound(ui, user.settings),
                 Tab::Comfort => comfort(ui, user.settings),
                 Tab::Controls => self.rebinding.table(ui, user),
@@ -101,7 +102,7 @@ fn row<'a>(name: &'a str, about: &'a str) -> OptionRow<'a> {
     OptionRow { name, about }
 }
 
-fn picture(ui: &mut Ui, settings: &mut PlayerSettings) {
+fn picture(ui: &mut Ui, settings: &mut PlayerSettings, gpus: &[String]) {
     row("Full screen", "F11 switches it too.").switch(ui, &mut settings.full_screen);
     row("Vertical sync", "Off answers a little sooner, and may tear.")
         .switch(ui, &mut settings.vsync);
@@ -119,6 +120,22 @@ fn picture(ui: &mut Ui, settings: &mut PlayerSettings) {
         &mut settings.text_scale_pct,
         &sizes,
     );
+    let limits =
+        FPS_LIMITS.map(|fps| (fps, if fps == 0 { "None".into() } else { fps.to_string() }));
+    row("Frame limit", "Fewer frames a second keep a laptop cool.").choice(
+        ui,
+        &mut settings.max_fps,
+        &limits,
+    );
+    row("Rest in the background", "Draw slowly while another window is in use.")
+        .switch(ui, &mut settings.slow_when_unfocused);
+    let names: Vec<_> =
+        ["The fastest"].into_iter().chain(gpus.iter().map(String::as_str)).collect();
+    let place = gpus.iter().position(|name| *name == settings.gpu).map_or(0, |place| place + 1);
+    if let Some(place) = row("Graphics card", "Which one draws the game.").cycle(ui, place, &names)
+    {
+        settings.gpu = place.checked_sub(1).map(|place| gpus[place].clone()).unwrap_or_default();
+    }
 }
 
 fn sound(ui: &mut Ui, settings: &mut PlayerSettings) {

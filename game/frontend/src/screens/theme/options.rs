@@ -81,6 +81,23 @@ impl OptionRow<'_> {
         }
     }
 
+    /// Shows one of several long names at a time. Returns the place of another, if one was chosen.
+    pub fn cycle(self, ui: &mut Ui, place: usize, names: &[&str]) -> Option<usize> {
+        let (card, control, steps) = self.show(ui);
+        card.painter.rect(control, 9.0, INK, (1.2, EDGE), StrokeKind::Inside);
+        let count = format!("{}/{}", place + 1, names.len());
+        let margin = vec2(12.0, 0.0);
+        Pen::new(body(14.0), MUTED).leftward().write(
+            &card.painter,
+            control.right_center() - margin,
+            count,
+        );
+        let pen = Pen::new(bold(15.0), AMBER).within(control.width() - 60.0);
+        pen.write(&card.painter, control.left_center() + margin, names[place]);
+        let steps = steps + isize::from(card.pressed);
+        (steps != 0).then(|| (place as isize + steps).rem_euclid(names.len() as isize) as usize)
+    }
+
     /// Also returns the place for the control, and how many steps to the right were asked for.
     fn show(&self, ui: &mut Ui) -> (ShownCard, Rect, isize) {
         let card = Card::new(self.name).default(true).show(ui, vec2(ui.available_width(), HEIGHT));

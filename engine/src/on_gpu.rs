@@ -1,0 +1,61 @@
+//! Textures and shaders that go when their device does.
+//!
+//! Direct3D 12 hands out the same lost device again for as long as anything made on it is held.
+
+use std::sync::{Arc, Weak};
+
+use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
+
+use crate::Gpu;
+
+/// With the id of its device.
+type Slot<T> = Mutex<Option<(u32, T)>>;
+
+/// A value that is made when it is first needed, and again on each new device.
+pub struct OnGpu<T>(Arc<Slot<T>>);
+
+impl<T> Default for OnGpu<T> {
+    fn default() -> Self {
+        Self(Arc::new(Mutex::new(None)))
+    }
+}
+
+impl<T: Send + 'static> OnGpu<T> {
+    pub fn get_or_make(&mut self, gpu: &Gpu, make: impl FnOnce() -> T) -> MappedMutexGuard<'_, T> {
+        let slot = Arc::downgrade(&self.0);
+        MutexGuard::map(self.0.lock(), |held| {
+            held.take_if(|(gpu_id, _)| *gpu_id != gpu.id());
+            let (_, value) = held.get_or_insert_with(|| {
+                gpu.holders.add(slot);
+                (gpu.id(), make())
+            });
+            value
+        })
+    }
+}
+
+trait Holder: Send + Sync {
+    fn release(&self, gpu_id: u32);
+}
+
+impl<T: Send> Holder for Slot<T> {
+    fn release(&self, gpu_id: u32) {
+        self.lock().take_if(|(held_id, _)| *held_id == gpu_id);
+    }
+}
+
+/// Every [`OnGpu`] that has a value on one device.
+#[derive(Default)]
+pub(crate) struct Holders(Mutex<Vec<Weak<dyn Holder>>>);
+
+impl Holders {
+    fn add(&self, holder: Weak<dyn Holder>) {
+        let mut holders = self.0.lock();
+        holders.retain(|holder| holder.strong_count() > 0);
+        holders.push(holder);
+    }
+
+    pub fn release(&mut self, gpu_id: u32) {
+        self.0.get_mut().iter().filter_map(Weak::upgrade).for_each(|it| it.release(gpu_id));
+    }
+}

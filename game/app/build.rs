@@ -1,0 +1,30 @@
+//! Names the commit for `--version`, and gives a Windows program its icon.
+
+use std::env;
+use std::process::Command;
+
+const ICON: &str = "deploy/desktop/gloamrun.ico";
+
+fn main() -> std::io::Result<()> {
+    println!("cargo::rerun-if-env-changed=GLOAMRUN_COMMIT");
+    let given = env::var("GLOAMRUN_COMMIT").ok().filter(|commit| !commit.is_empty());
+    let commit = given.or_else(checked_out_commit);
+    println!("cargo::rustc-env=BUILT_FROM={}", commit.as_deref().unwrap_or("unknown"));
+
+    if env::var_os("CARGO_CFG_WINDOWS").is_some() {
+        println!("cargo::rerun-if-changed={ICON}");
+        let mut resource = winresource::WindowsResource::new();
+        resource.set_icon(ICON).set("FileDescription", "Gloamrun").compile()?;
+    }
+    Ok(())
+}
+
+fn checked_out_commit() -> Option<String> {
+    let git = |question: &[&str]| {
+        let output = Command::new("git").arg("rev-parse").args(question).output().ok()?;
+        output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
+    };
+    // It grows with each commit and checkout.
+    println!("cargo::rerun-if-changed={}", git(&["--git-path", "logs/HEAD"])?);
+    git(&["--short", "HEAD"])
+}

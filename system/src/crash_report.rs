@@ -1,0 +1,84 @@
+//! Turns a panic into a file that a player can send.
+
+use std::backtrace::Backtrace;
+use std::collections::VecDeque;
+use std::env::consts::{ARCH, OS};
+use std::io::{self, Write};
+use std::panic::{self, AssertUnwindSafe, PanicHookInfo};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, OnceLock};
+use std::time::Duration;
+use std::{fs, thread};
+
+use parking_lot::Mutex;
+
+const REPORT: &str = "crash-report.txt";
+/// It exists from a crash until the next start, since few players see stderr.
+const UNSEEN: &str = "crash-report.unseen";
+const MAX_LOG_LINES: usize = 40;
+
+static LOG_TAIL: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
+
+/// Keeps the last lines of the log for a report, and never waits. Each write is one line.
+pub struct LogTail;
+
+impl Write for LogTail {
+    fn write(&mut self, line: &[u8]) -> io::Result<usize> {
+        if let Some(mut tail) = LOG_TAIL.try_lock() {
+            if tail.len() == MAX_LOG_LINES {
+                tail.pop_front();
+            }
+            tail.push_back(String::from_utf8_lossy(line).into_owned());
+        }
+        Ok(line.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum Crashed {
+    #[error("the game crashed. Please send this report to its makers: {}", .0.display())]
+    Reported(PathBuf),
+    #[error("the game crashed, and could not write a report: {0}")]
+    Unreported(String),
+}
+
+/// Runs a program. The first panic on any thread from now on is written down in `folder`.
+pub fn report_crashes<T>(
+    folder: &Path,
+    version: &str,
+    run: impl FnOnce() -> T,
+) -> Result<T, Crashed> {
+    let written = Arc::new(OnceLock::new());
+    let (usual_hook, report) = (panic::take_hook(), folder.join(REPORT));
+    let (folder, version, first) = (folder.to_owned(), version.to_owned(), written.clone());
+    panic::set_hook(Box::new(move |panic| {
+        usual_hook(panic);
+        first.get_or_init(|| write_report(&folder, &version, panic));
+    }));
+    panic::catch_unwind(AssertUnwindSafe(run)).map_err(|_| match written.get() {
+        Some(Err(error)) => Crashed::Unreported(error.to_string()),
+        _ => Crashed::Reported(report),
+    })
+}
+
+/// The report of a crash since this was last asked.
+pub fn take_unseen_report(folder: &Path) -> Option<PathBuf> {
+    fs::remove_file(folder.join(UNSEEN)).ok().map(|()| folder.join(REPORT))
+}
+
+fn write_report(folder: &Path, version: &str, panic: &PanicHookInfo<'_>) -> io::Result<()> {
+    let log = LOG_TAIL.try_lock_for(Duration::from_millis(100));
+    let log: String = log.iter().flat_map(|tail| tail.iter().map(String::as_str)).collect();
+    let (thread, backtrace) = (thread::current(), Backtrace::force_capture());
+    let thread = thread.name().unwrap_or_default();
+    let report = format!(
+        "{version} on {OS}, {ARCH}\n\nthread '{thread}' {panic}\n\n{backtrace}\nThe log's end:\n{log}"
+    );
+    fs::create_dir_all(folder)?;
+    fs::write(folder.join(REPORT), report)?;
+    fs::write(folder.join(UNSEEN), "")
+}

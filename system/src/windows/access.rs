@@ -1,0 +1,60 @@
+//! Who may open a file.
+
+use std::io;
+use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
+use std::path::Path;
+use std::ptr::{null, null_mut};
+
+use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_SUCCESS};
+use windows_sys::Win32::Security::Authorization::{SE_FILE_OBJECT, SetNamedSecurityInfoW};
+use windows_sys::Win32::Security::{
+    ACL_REVISION, AddAccessAllowedAceEx, CONTAINER_INHERIT_ACE, DACL_SECURITY_INFORMATION,
+    GetTokenInformation, InitializeAcl, OBJECT_INHERIT_ACE, PROTECTED_DACL_SECURITY_INFORMATION,
+    TOKEN_QUERY, TOKEN_USER, TokenUser,
+};
+use windows_sys::Win32::Storage::FileSystem::FILE_ALL_ACCESS;
+use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
+
+use super::{check, wide};
+
+/// Aligned room for a user's id, of at most 68 bytes, and the structure around it.
+type Buffer = [u64; 32];
+const BUFFER_BYTES: u32 = size_of::<Buffer>() as u32;
+
+/// Lets only this process's user open a file, or a folder and what is put in it.
+pub fn make_private(path: &Path) -> io::Result<()> {
+    let inheritance = if path.is_dir() { OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE } else { 0 };
+    let (mut user, mut list, path) = (Buffer::default(), Buffer::default(), wide(path));
+    let (user, list) = (user.as_mut_ptr(), list.as_mut_ptr().cast());
+    let replace_all = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
+    // SAFETY: each buffer is as large as is said, and outlives its uses. The id points into `user`.
+    let status = unsafe {
+        let mut token = null_mut();
+        check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &mut token))?;
+        let token = OwnedHandle::from_raw_handle(token);
+        check(GetTokenInformation(
+            token.as_raw_handle(),
+            TokenUser,
+            user.cast(),
+            BUFFER_BYTES,
+            &mut 0,
+        ))?;
+        let id = (*user.cast::<TOKEN_USER>()).User.Sid;
+        check(InitializeAcl(list, BUFFER_BYTES, ACL_REVISION))?;
+        check(AddAccessAllowedAceEx(list, ACL_REVISION, inheritance, FILE_ALL_ACCESS, id))?;
+        SetNamedSecurityInfoW(
+            path.as_ptr(),
+            SE_FILE_OBJECT,
+            replace_all,
+            null_mut(),
+            null_mut(),
+            list,
+            null(),
+        )
+    };
+    match status {
+        // FAT, as on a memory stick, knows no users.
+        ERROR_SUCCESS | ERROR_NOT_SUPPORTED | ERROR_INVALID_FUNCTION => Ok(()),
+        error => Err(io::Error::from_raw_os_error(error as i32)),
+    }
+}
