@@ -2,6 +2,8 @@
 FROM rust:1.95-bookworm AS build
 WORKDIR /source
 COPY . .
+# For --version: --build-arg GLOAMRUN_COMMIT=$(git rev-parse --short HEAD)
+ARG GLOAMRUN_COMMIT
 RUN cargo build --locked --release -p gloamrun --no-default-features
 
 FROM debian:bookworm-slim

@@ -12,6 +12,8 @@ mod lab;
 mod networks;
 #[cfg(unix)]
 mod operating;
+#[cfg(target_os = "linux")]
+mod ports;
 #[cfg(unix)]
 mod puppets;
 #[cfg(unix)]

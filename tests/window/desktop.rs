@@ -22,7 +22,7 @@ const POLL: Duration = Duration::from_millis(40);
 /// A key is let go this close to where the player is heading.
 const DEAD_ZONE_PX: i32 = 16;
 
-struct Killed(Child);
+pub struct Killed(pub Child);
 
 impl Drop for Killed {
     fn drop(&mut self) {
@@ -56,7 +56,12 @@ impl Desktop {
         Self::run(gloamrun(&format!("play {words}")))
     }
 
-    pub fn run(mut command: Command) -> Self {
+    pub fn run(command: Command) -> Self {
+        Self::run_after(command, |_| {})
+    }
+
+    /// `prepare` is given the display's name before the game starts.
+    pub fn run_after(mut command: Command, prepare: impl FnOnce(&str)) -> Self {
         let mut xvfb = Command::new("Xvfb")
             .args("-displayfd 1 -screen 0 1280x720x24 -nolisten tcp -noreset".split(' '))
             .stdout(Stdio::piped())
@@ -67,10 +72,13 @@ impl Desktop {
         let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next();
         let display = format!(":{}", number.unwrap().unwrap());
 
+        prepare(&display);
         let data_dir = TempDir::new().unwrap();
         command.arg("--data-dir").arg(data_dir.path()).stderr(Stdio::piped());
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
-        let mut game = Killed(command.env("GLOAMRUN_LOG", "gloam_frontend=debug").spawn().unwrap());
+        let mut game = Killed(
+            command.env("GLOAMRUN_LOG", "gloam_frontend=debug,gloam_engine=info").spawn().unwrap(),
+        );
         let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
 
         let (window, held) = Default::default();
@@ -111,6 +119,10 @@ impl Desktop {
             drop(log);
             thread::sleep(POLL);
         }
+    }
+
+    pub fn has_logged(&self, words: &str) -> bool {
+        self.log.lock().unwrap().other_lines.contains(words)
     }
 
     pub fn is_over(&self) -> bool {

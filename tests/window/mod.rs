@@ -1,6 +1,7 @@
 //! The game in a real window under Xvfb, against a separate server.
 
 mod desktop;
+mod desktops;
 mod friends;
 mod robots;
 mod slow_frames;
@@ -9,7 +10,7 @@ use gloam_rules::units::px;
 use gloam_rules::{Map, Tuning, Vec2};
 use tempfile::TempDir;
 
-use self::desktop::Desktop;
+pub use self::desktop::Desktop;
 use crate::harness::{Server, gloamrun, run};
 
 /// A server with 15 bots and this config file.
@@ -103,6 +104,20 @@ fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
 }
 
 #[test]
+fn without_vulkan_the_game_plays_on_opengl() {
+    let mut play = gloamrun("play --name Wren --mode robots");
+    play.env("VK_DRIVER_FILES", "none.json");
+    let mut desktop = Desktop::run(play);
+    desktop.shrink();
+    desktop.wait_frames(20);
+    assert_eq!(desktop.screen(), "Round");
+    assert!(
+        desktop.has_logged("drawing with OpenGL") && !desktop.has_logged("opening the GPU again")
+    );
+    desktop.screenshot_as_it_is("opengl");
+}
+
+#[test]
 fn without_a_display_or_a_gpu_the_message_says_what_to_install() {
     let folder = TempDir::new().unwrap();
     let mut play = gloamrun("play --data-dir");
@@ -111,5 +126,6 @@ fn without_a_display_or_a_gpu_the_message_says_what_to_install() {
 
     let mut gallery = gloamrun("gallery --only biomes");
     gallery.arg(folder.path()).env("VK_DRIVER_FILES", folder.path().join("none.json"));
+    gallery.env("__EGL_VENDOR_LIBRARY_FILENAMES", folder.path().join("none.json"));
     run(&mut gallery).assert_fails(1, "apt install mesa-vulkan-drivers");
 }
