@@ -34,6 +34,10 @@ impl TokenBucket {
         Some((self.full_at + rate.period.checked_div(rate.burst)?).saturating_sub(rate.period))
     }
 
+    pub fn is_full(self, now: Duration) -> bool {
+        self.full_at <= now
+    }
+
     /// Takes a token, if there is one.
     pub fn take(&mut self, rate: Rate, now: Duration) -> bool {
         let has_token = self.next_token(rate).is_some_and(|at| at <= now);

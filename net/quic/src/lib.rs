@@ -27,7 +27,6 @@ pub use client::{ADDRESS_TIMEOUT, Addresses, ClientEnd, Dial, LinkStats};
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use framing::Deframer;
 pub use server::{Route, ServerEnd, ServerLimits, ServerStats};
-pub use settings::transport_config;
 pub use timers::Timers;
 pub use trust::known_servers::search as search_known_servers;
 pub use trust::{

@@ -23,7 +23,7 @@ const INITIAL_RTT: Duration = Duration::from_millis(100);
 const DATAGRAM_OVERHEAD_BYTES: usize = 32;
 
 /// The settings of one end of a connection.
-pub fn transport_config(side: Side) -> TransportConfig {
+fn transport_config(side: Side) -> TransportConfig {
     let mut acks = AckFrequencyConfig::default();
     acks.ack_eliciting_threshold(10u32.into()).max_ack_delay(Some(MAX_ACK_DELAY));
 

@@ -41,6 +41,8 @@ pub(crate) struct Lobby {
     next_party: PartyId,
     /// When each place that is kept for a dropped link is given up.
     kept_places: BTreeSet<(Duration, Identity)>,
+    /// Not a visitor's own, or coming back would fill it.
+    approaches: BTreeMap<Identity, TokenBucket>,
     own_online: Online,
     online: Arc<Online>,
     replies: VecDeque<(Identity, Reply)>,
@@ -51,7 +53,6 @@ pub(crate) struct Lobby {
 struct Visitor {
     party: Option<PartyId>,
     kept_until: Option<Duration>,
-    approaches: TokenBucket,
     /// This and the next are what their connection was last told.
     told_party: Option<PartyStatus>,
     told_online: Option<Arc<Online>>,
@@ -70,6 +71,7 @@ impl Lobby {
             codes,
             next_party,
             kept_places,
+            approaches: BTreeMap::new(),
             own_online: Online::default(),
             online,
             replies,

@@ -57,9 +57,12 @@ impl Lobby {
     }
 
     pub fn count_approach(&mut self, now: Duration, player: Identity) -> Result<(), String> {
-        let visitor = self.visitors.get_mut(&player);
-        let is_allowed = visitor.is_some_and(|visitor| visitor.approaches.take(APPROACHES, now));
+        let is_allowed = self.approaches.entry(player).or_default().take(APPROACHES, now);
         is_allowed.then_some(()).ok_or_else(|| "That is too many tries. Wait a moment.".to_owned())
+    }
+
+    pub fn forget_old_approaches(&mut self, now: Duration) {
+        self.approaches.retain(|_, bucket| !bucket.is_full(now));
     }
 
     fn ensure_party(

@@ -31,6 +31,7 @@ impl Server {
         if self.counters.ticks.is_multiple_of(TICK_HZ.into()) {
             self.publish_online(now);
             self.dismiss_idlers(now);
+            self.lobby.forget_old_approaches(now);
         }
     }
 

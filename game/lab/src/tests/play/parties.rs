@@ -109,6 +109,24 @@ fn a_fifth_is_refused_and_one_who_was_removed_needs_an_invitation() {
 }
 
 #[test]
+fn tries_at_a_code_are_limited_however_often_one_comes_back() {
+    let (mut sim, credentials) = (in_camp(config(1), 0), Credentials::random());
+    let come = |sim: &mut Sim| {
+        let id = sim.net.add_client_as(Player::manual(), link("lan"), credentials.clone());
+        sim.run(secs(1)).client(id).play_as("Wren");
+        sim.run(secs(1));
+        id
+    };
+    let id = come(&mut sim);
+    (0..10).for_each(|guess| _ = sim.join_party(&format!("guess{guess}"), &[id]));
+    assert_eq!(sim.ask(id, Request::Party(PartyRequest::Leave)).client(id).take_refusal(), None);
+    sim.net.close_client(id, "gone");
+    let id = come(&mut sim);
+    sim.join_party("ours", &[id]).assert_refused(id, "too many tries");
+    assert_eq!(whereabouts(sim.run(secs(6)).join_party("ours", &[id]), id).len(), 1);
+}
+
+#[test]
 fn a_party_outlasts_a_dropped_link_and_a_restart() {
     let mut sim = in_camp(config(1), 2);
     sim.join_party("ours", &PAIR).net.set_link(SECOND, link("loss=100%"));
