@@ -198,7 +198,7 @@ fn each_defeat_gives_the_same_profile_in_solo_and_online_play() {
         team: vec![first_profile().vault.remove(0), catch],
         vault: Vec::new(),
         chains: vec![Chain { id: SURE_CHAIN, kind: "oath".into(), charges: 1 }],
-        purse: Purse { gold: 15 + 9, essence: 4 },
+        purse: Purse { gold: 25 + 9, essence: 4 },
         upgrades: Upgrades::default(),
         bestiary: ["pebblepup", "tinmite"].map(|key| (key.into(), Familiarity::Caught)).into(),
         last_id: 10,

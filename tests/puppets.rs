@@ -67,7 +67,10 @@ impl Puppets {
         let deadline = Instant::now() + PATIENCE;
         while let Some(stage) = self.first_not(&mut done) {
             let is_stuck = Instant::now() > deadline || matches!(stage, Stage::Closed(_));
-            assert!(!is_stuck, "a player is at {stage:?}");
+            if is_stuck {
+                let refusals = Vec::from_iter(self.clients().filter_map(Client::take_refusal));
+                panic!("a player is at {stage:?}, after the refusals {refusals:?}");
+            }
             self.0.turn(Duration::from_millis(10)).unwrap();
         }
     }

@@ -14,7 +14,11 @@ fn status_needs_a_running_server_and_prints_text_or_json() {
     let server = Server::start(folder.path(), "");
     assert_eq!(
         admin(folder.path(), "status --json").json(),
-        json!({"players": 0, "rooms": 0, "characters": 0, "monsters": 0, "runs_recorded": 0})
+        json!({
+            "players": 0, "rooms": 0, "characters": 0, "monsters": 0, "runs_recorded": 0,
+            "database_up": true, "database_problem": null, "pending_saves": 0, "queued": 0,
+            "draining": false, "drain_seconds_left": null, "fleet": null, "siblings": [],
+        })
     );
     assert!(admin(folder.path(), "status").stdout.contains("runs recorded  0"));
     drop(server);

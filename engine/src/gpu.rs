@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::UVec2;
 use parking_lot::Mutex;
 
-use crate::on_gpu::Holders;
+use crate::holders::Holders;
 use crate::{Error, Image, adapters};
 
 /// The graphics device.

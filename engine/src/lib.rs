@@ -16,6 +16,7 @@ mod error;
 mod fonts;
 mod frame;
 mod gpu;
+mod holders;
 mod image;
 mod input;
 mod menus;

@@ -2,11 +2,12 @@
 //!
 //! Direct3D 12 hands out the same lost device again for as long as anything made on it is held.
 
-use std::sync::{Arc, Weak};
+use std::sync::Arc;
 
 use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 
 use crate::Gpu;
+use crate::holders::Holder;
 
 /// With the id of its device.
 type Slot<T> = Mutex<Option<(u32, T)>>;
@@ -34,28 +35,8 @@ impl<T: Send + 'static> OnGpu<T> {
     }
 }
 
-trait Holder: Send + Sync {
-    fn release(&self, gpu_id: u32);
-}
-
 impl<T: Send> Holder for Slot<T> {
     fn release(&self, gpu_id: u32) {
         self.lock().take_if(|(held_id, _)| *held_id == gpu_id);
-    }
-}
-
-/// Every [`OnGpu`] that has a value on one device.
-#[derive(Default)]
-pub(crate) struct Holders(Mutex<Vec<Weak<dyn Holder>>>);
-
-impl Holders {
-    fn add(&self, holder: Weak<dyn Holder>) {
-        let mut holders = self.0.lock();
-        holders.retain(|holder| holder.strong_count() > 0);
-        holders.push(holder);
-    }
-
-    pub fn release(&mut self, gpu_id: u32) {
-        self.0.get_mut().iter().filter_map(Weak::upgrade).for_each(|it| it.release(gpu_id));
     }
 }

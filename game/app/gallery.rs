@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use clap::builder::PossibleValuesParser;
-use gloam_gallery::Subject;
+use gloam_gallery::GallerySubject;
 
 use crate::shared::print;
 
@@ -26,17 +26,17 @@ pub struct GalleryArgs {
     size: [u32; 2],
     /// Draw one subject alone. The film is drawn only on request
     #[arg(long, value_name = "SUBJECT")]
-    #[arg(value_parser = PossibleValuesParser::new(Subject::ALL.map(Subject::name)))]
+    #[arg(value_parser = PossibleValuesParser::new(GallerySubject::ALL.map(GallerySubject::name)))]
     only: Option<String>,
 }
 
 impl GalleryArgs {
     pub fn run(self) -> Result<()> {
-        let is_wanted = |it: &Subject| match &self.only {
+        let is_wanted = |it: &GallerySubject| match &self.only {
             Some(only) => only == it.name(),
-            None => *it != Subject::Film,
+            None => *it != GallerySubject::Film,
         };
-        for subject in Subject::ALL.into_iter().filter(is_wanted) {
+        for subject in GallerySubject::ALL.into_iter().filter(is_wanted) {
             for path in gloam_gallery::write(subject, self.size, &self.folder)? {
                 print(format_args!("{}", path.display()))?;
             }

@@ -166,7 +166,7 @@ fn a_character_in_a_run_on_one_server_is_refused_by_another() {
     there.first().queue(gloam_protocol::Mode::Extraction);
     there.wait_for_close("in a run on another server");
     let refusal = Puppets::log_in(&two, [1], "Wren").first().take_refusal();
-    assert!(refusal.unwrap().contains("in a run on another server"));
+    assert!(refusal.as_ref().unwrap().contains("in a run on another server"), "{refusal:?}");
 }
 
 /// Begins a round, and sees it tick.

@@ -12,7 +12,7 @@ use super::ledger::Ledger;
 use crate::harness::Server;
 use crate::puppets::{Puppets, credentials};
 
-pub const QUICK: &str = "--countdown 0 --map-tiles 32";
+pub const QUICK: &str = "--countdown 0 --map-tiles 32 --config tests/crashes/empty-cave.toml";
 const NAME: &str = "Wren";
 
 /// Stores a rich character for each player, in the folder's SQLite database.

@@ -261,7 +261,7 @@ fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
         }
         machine.players.clients().for_each(|client| client.leave_run());
         machine.players.wait_for_all(|client| *client.stage() == Stage::Saving);
-        let complaint = machine.shell("admin status").stderr;
+        let complaint = machine.shell("admin status").stdout;
         let rescued =
             complaint.split_once("confirmed is in ").unwrap().1.split_once(". ").unwrap().0;
         assert_eq!(machine.shell(&format!("admin backup {runs}.db")).status, Some(0));

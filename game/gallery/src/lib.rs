@@ -41,7 +41,7 @@ pub enum GalleryError {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
+pub enum GallerySubject {
     Biomes,
     Species,
     Extraction,
@@ -55,7 +55,7 @@ pub enum Subject {
     Film,
 }
 
-impl Subject {
+impl GallerySubject {
     pub const ALL: [Self; 8] = [
         Self::Biomes,
         Self::Species,
@@ -97,7 +97,7 @@ pub type PictureSink<'a> = &'a mut dyn FnMut(&str, Image);
 
 /// Writes a subject's pictures into `folder`, and returns their paths.
 pub fn write(
-    subject: Subject,
+    subject: GallerySubject,
     size: [u32; 2],
     folder: &Path,
 ) -> Result<Vec<PathBuf>, GalleryError> {

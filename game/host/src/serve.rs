@@ -29,7 +29,7 @@ use crate::process_metrics::ProcessMetrics;
 use crate::reload::{Reloader, log_packs};
 use crate::settings::{Settings, SettingsError, Text, Within};
 use crate::signals::{SIGNAL_PERIOD, Signals};
-use crate::store::marks::Mark;
+use crate::store::marks::Watermark;
 use crate::store::{self, DatabaseUrl, Store};
 use crate::workshop;
 
@@ -239,7 +239,7 @@ fn enrol(
     address: Option<&ServerAddress>,
 ) -> Result<Membership, HostError> {
     let number =
-        store.handle().transact(SAVE_LIMIT, async |db| Mark::ServersStarted.next(db).await);
+        store.handle().transact(SAVE_LIMIT, async |db| Watermark::ServersStarted.next(db).await);
     let number = number.map_err(|error| {
         HostError::Stuck(format!("cannot join the fleet: {}", store::cause_of(&error)))
     })?;

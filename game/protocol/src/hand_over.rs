@@ -2,7 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Mode, ModeratorOrder, Reunion};
+use crate::moderation::ModeratorOrder;
+use crate::modes::Mode;
+use crate::party::Reunion;
 
 /// It grants nothing: the client asks for all of it again, as any player might.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{PlayerId, Presence};
+use crate::party::{PlayerId, Presence};
 
 /// How many reports, and how many of those found, a desk holds.
 pub const MAX_ON_DESK: usize = 32;

@@ -7,7 +7,7 @@ use gloam_netcode::transport::Identity;
 use gloam_rules::taming::RunEnd;
 use serde::{Deserialize, Serialize};
 
-use crate::Mode;
+use crate::modes::Mode;
 
 /// Bots that are taken along count too.
 pub const MAX_PARTY: usize = 4;

@@ -12,7 +12,7 @@ use gloam_engine::{Image, KeyCode};
 use gloam_protocol::Mode;
 use gloam_rules::units::secs;
 
-use crate::{BusyScene, Subject, Viewer};
+use crate::{BusyScene, GallerySubject, Viewer};
 
 const SMALL: UVec2 = uvec2(320, 180);
 
@@ -40,7 +40,7 @@ fn no_two_biomes_have_the_same_colour() {
         }
         colours.push((biome.to_owned(), colour));
     };
-    Subject::Biomes.draw(SMALL, &mut compare).unwrap();
+    GallerySubject::Biomes.draw(SMALL, &mut compare).unwrap();
     assert_eq!(colours.len(), 13);
 }
 

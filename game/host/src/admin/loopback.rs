@@ -16,7 +16,7 @@ use super::FOLDER;
 
 const TICKET: &str = "ticket.json";
 
-pub type Stream = TcpStream;
+pub(super) type Stream = TcpStream;
 type Secret = [u8; 32];
 
 #[derive(Serialize, Deserialize)]
@@ -26,7 +26,7 @@ struct AdminTicket {
     server: Secret,
 }
 
-pub fn connect(data_dir: &Path, timeout: Duration) -> io::Result<Stream> {
+pub(super) fn connect(data_dir: &Path, timeout: Duration) -> io::Result<Stream> {
     let ticket: AdminTicket =
         serde_json::from_slice(&fs::read(data_dir.join(FOLDER).join(TICKET))?)?;
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, ticket.port))?;
@@ -34,7 +34,7 @@ pub fn connect(data_dir: &Path, timeout: Duration) -> io::Result<Stream> {
     expect(stream, &ticket.server, timeout)
 }
 
-pub struct AdminSocket {
+pub(super) struct AdminSocket {
     pub listener: TcpListener,
     ticket: AdminTicket,
 }

@@ -13,13 +13,13 @@ use super::FOLDER;
 const SOCKET: &str = "socket";
 const OWNER_ONLY: u32 = 0o700;
 
-pub type Stream = UnixStream;
+pub(super) type Stream = UnixStream;
 
-pub fn connect(data_dir: &Path, timeout: Duration) -> io::Result<UnixStream> {
+pub(super) fn connect(data_dir: &Path, timeout: Duration) -> io::Result<UnixStream> {
     with_timeout(at_socket(data_dir, |path| UnixStream::connect(path))?, timeout)
 }
 
-pub struct AdminSocket {
+pub(super) struct AdminSocket {
     pub listener: UnixListener,
 }
 

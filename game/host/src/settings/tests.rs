@@ -127,5 +127,6 @@ fn the_example_file_is_valid_as_it_stands_and_with_every_line_in_use() {
     assert_eq!(parse(example).server_config().unwrap().fill, 8);
     let enable = |line: &'static str| line.strip_prefix('#').filter(|it| !it.starts_with(' '));
     let lines = Vec::from_iter(example.lines().map(|line| enable(line).unwrap_or(line)));
-    assert!(parse(&lines.join("\n")).server_config().unwrap().password.is_some());
+    let text = lines.join("\n").replace("IDENTITY", &"ab".repeat(32));
+    assert!(parse(&text).server_config().unwrap().password.is_some());
 }

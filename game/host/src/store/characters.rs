@@ -7,7 +7,7 @@ use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Result, Row, query, query_scalar};
 
 use super::bans::BanKind;
-use super::marks::Mark;
+use super::marks::Watermark;
 use super::read;
 use super::schema::CHARACTER_TABLES;
 use crate::calendar::date;
@@ -86,7 +86,7 @@ pub async fn delete(db: &mut AnyConnection, character: &CharacterRow) -> Result<
         );
         query(AssertSqlSafe(sql)).bind(identity).bind(name).execute(&mut *db).await?;
     }
-    Mark::HighestDeletedId.raise_to(db, *id).await
+    Watermark::HighestDeletedId.raise_to(db, *id).await
 }
 
 pub(super) async fn delete_own_rows(db: &mut AnyConnection, id: i64) -> Result<()> {
@@ -117,7 +117,8 @@ pub async fn prune(
     // One who has not come since visits were first noted counts from then.
     let sql =
         "SELECT id FROM characters WHERE id BETWEEN $1 AND $2 AND COALESCE(last_seen_s, $3) < $4";
-    let since_s = Some(Mark::WatchedSince.read(db).await?).filter(|&it| it > 0).unwrap_or(i64::MAX);
+    let since_s =
+        Some(Watermark::WatchedSince.read(db).await?).filter(|&it| it > 0).unwrap_or(i64::MAX);
     let abandoned = query_scalar(sql).bind(first_id).bind(last_id).bind(since_s);
     let abandoned: Vec<i64> =
         abandoned.bind(cutoffs.characters_s.unwrap_or(i64::MIN)).fetch_all(&mut *db).await?;

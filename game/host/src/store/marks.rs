@@ -3,7 +3,7 @@
 use sqlx::{AnyConnection, Result, query, query_scalar};
 
 #[derive(Clone, Copy)]
-pub enum Mark {
+pub enum Watermark {
     HighestDeletedId,
     /// Unix time, from which characters' visits have been noted.
     WatchedSince,
@@ -12,7 +12,7 @@ pub enum Mark {
     ServersStarted,
 }
 
-impl Mark {
+impl Watermark {
     fn name(self) -> &'static str {
         match self {
             Self::HighestDeletedId => "highest_deleted_id",

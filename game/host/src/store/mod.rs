@@ -49,7 +49,7 @@ pub use self::copy::{CopyError, copy};
 use self::database::{Database, Health};
 pub use self::error::OpenError;
 use self::folder::DataFolder;
-use self::marks::Mark;
+use self::marks::Watermark;
 use self::postgres::Lease;
 pub(crate) use self::restore::read_backup;
 pub use self::restore::{RestoreError, Restored, restore};
@@ -108,8 +108,8 @@ impl Store {
             let _ = worker.transact(async |db| last.release(db).await);
         }
         // If this fails, the next start tries again.
-        let _ = worker.transact(async |db| match Mark::WatchedSince.read(db).await? {
-            0 => Mark::WatchedSince.raise_to(db, now_s()).await,
+        let _ = worker.transact(async |db| match Watermark::WatchedSince.read(db).await? {
+            0 => Watermark::WatchedSince.raise_to(db, now_s()).await,
             _ => Ok(()),
         });
         worker.keep_up().map_err(|error| OpenError::Unreachable {

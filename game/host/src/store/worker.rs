@@ -12,7 +12,7 @@ use tokio::runtime::Runtime;
 
 use super::bans::AllBans;
 use super::database::Database;
-use super::marks::Mark;
+use super::marks::Watermark;
 use super::postgres::Lease;
 use super::serve;
 
@@ -103,7 +103,7 @@ impl Worker {
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T>,
     ) -> Result<T, StoreError> {
         let (value, bans, last_backup_s) = self.transact(async |db| {
-            Ok((work(db).await?, AllBans::read(db).await?, Mark::LastBackup.read(db).await?))
+            Ok((work(db).await?, AllBans::read(db).await?, Watermark::LastBackup.read(db).await?))
         })?;
         self.database.health.last_backup.set(last_backup_s);
         if bans != self.bans {

@@ -4,7 +4,7 @@ use gloam_rules::taming::{Familiarity, Monster, Name, Profile, Shelter};
 use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
 use sqlx::{AnyConnection as Connection, Result, query, query_scalar};
 
-use super::marks::Mark;
+use super::marks::Watermark;
 use super::rows::{Cell, insert, number, text};
 use crate::calendar::now_s;
 
@@ -21,7 +21,7 @@ pub async fn add_character(db: &mut Connection, owner: &str, name: &Name) -> Res
 pub async fn next_id(db: &mut Connection) -> Result<i64> {
     let highest: i64 =
         query_scalar("SELECT COALESCE(MAX(id), 0) FROM characters").fetch_one(&mut *db).await?;
-    Ok(highest.max(Mark::HighestDeletedId.read(db).await?) + 1)
+    Ok(highest.max(Watermark::HighestDeletedId.read(db).await?) + 1)
 }
 
 /// To the minute, so that most logins write nothing.

@@ -14,10 +14,10 @@ use super::database::Database;
 use super::monkey::Monkey;
 
 const FOR_EVER: Duration = Duration::from_secs(86_400);
-/// Refusals that say nothing against a player's game: it was met at a bad time, or a packet or a
-/// password was stale.
-const BLAMELESS_REFUSALS: [&str; 6] =
-    ["full", "stopping", "junk", "handshake_failed", "login_time", "password"];
+/// Refusals that say nothing against a player's game: it was met at a bad time, a packet or a
+/// password was stale, or its player talks too fast.
+const BLAMELESS_REFUSALS: [&str; 7] =
+    ["full", "stopping", "junk", "handshake_failed", "login_time", "password", "chat_rate"];
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stop {

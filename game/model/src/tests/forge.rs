@@ -85,7 +85,7 @@ fn a_design_that_fails_is_asked_for_again_with_the_reason() {
                 "health": 1, "strength": 1, "defence": 1, "speed": 1, "power": 1, "energy": 5, "luck": 5,
             });
             it["medium_move"] = json!("Smoulder");
-            it["own_move"]["effect"] = json!("freeze");
+            it["own_move"]["effect"] = json!("guard");
         }),
     ];
     let mut smithy = Smithy::new(move |call, _| {

@@ -97,13 +97,13 @@ fn the_keyboard_alone_arranges_the_team() {
 fn the_mouse_alone_heals_and_trades() {
     let mut driver = driver().in_camp(|profile| {
         seasoned(profile);
-        profile.purse.gold = 530;
+        profile.purse.gold = 730;
     });
     driver.click("Healer").click("Heal 1 monster");
     assert_eq!(driver.profile().team[1].wounds, 0);
     driver.click("Shop").click("Buy for 850 gold");
-    assert!(driver.sees("You need 320 more gold"));
-    driver.click("Buy for 70 gold").click("Upgrades").click("Improve for 450 gold");
+    assert!(driver.sees("You need 120 more gold"));
+    driver.click("Buy for 70 gold").click("Upgrades").click("Improve for 650 gold");
     driver.click("Crafting").click("Lift for 40 essence");
     let kinds: Vec<_> = driver.profile().chains.iter().map(|chain| chain.kind.as_str()).collect();
     assert_eq!(kinds, ["copper", "oath", "copper"]);

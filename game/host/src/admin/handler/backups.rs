@@ -5,7 +5,7 @@ use std::fs;
 use super::{CommandHandler, Result, database_failed};
 use crate::admin::SERVER_TIMEOUT;
 use crate::calendar::now_s;
-use crate::store::{self, marks::Mark};
+use crate::store::{self, marks::Watermark};
 
 const BACKUP_PREFIX: &str = "backup-";
 
@@ -22,7 +22,7 @@ impl CommandHandler {
 
     pub(super) fn note_backup(&self) -> Result<()> {
         tracing::info!("made a backup");
-        let note = async |db: &mut _| Mark::LastBackup.raise_to(db, now_s()).await;
+        let note = async |db: &mut _| Watermark::LastBackup.raise_to(db, now_s()).await;
         self.store.transact_on_bans(SERVER_TIMEOUT, note).map_err(database_failed)
     }
 

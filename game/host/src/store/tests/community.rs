@@ -223,26 +223,3 @@ fn a_database_of_format_5_opens_with_its_mutes_acts_and_visits() {
     assert!(store.take_bans().unwrap().muted.find(OWNER, [192, 0, 2, 1].into()).is_some());
     assert_eq!(store.sql(async |db| acts::newest(db, 9).await)[0].by_name, "Ida");
 }
-
-#[test]
-fn make_fixtures() {
-    let folder = tempdir().unwrap();
-    let mut store = open_store(folder.path());
-    let wren = store.with_veteran();
-    store.act(1, &wren, Measure::Mute { minutes: 50_000_000 }).unwrap();
-    store.sql(async |db| {
-        sqlx::raw_sql("UPDATE characters SET last_seen_s = 1798588800").execute(db).await.map(drop)
-    });
-    let here = Path::new(env!("CARGO_MANIFEST_DIR")).join("src/store/tests");
-    fs::write(
-        here.join("character-1.json"),
-        format!("{:#}\n", store.sql(async |db| export::export(db, 1).await)),
-    )
-    .unwrap();
-    crate::store::back_up(
-        &DatabaseUrl::in_folder(folder.path()),
-        &here.join("format-5.db"),
-        |_| (),
-    )
-    .unwrap();
-}

@@ -82,7 +82,7 @@ fn crafting_lifts_a_chain_tier_by_tier() {
 fn each_upgrade_has_five_levels() {
     let table = Table::built_in();
     let mut profile = table.profile(1, 0, "twine");
-    profile.purse.gold = 3 * 15 * 450;
+    profile.purse.gold = 3 * 15 * 650;
     for upgrade in Upgrade::ALL {
         let improve =
             |profile: &Profile| CampAction::Improve { upgrade }.apply(profile, table.rules());

@@ -25,7 +25,7 @@ fn ended(table: &Table, before: &Profile, end: RunEnd) -> (Profile, RunReport) {
 fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
     let table = Table::plain();
     let (after, report) = ended(&table, &table.profile(3, 0, "oath"), RunEnd::Extracted);
-    assert_eq!(after.purse, Purse { gold: 9 * 4 + 10, essence: 4 * 4 });
+    assert_eq!(after.purse, Purse { gold: 9 * 5 + 50, essence: 4 * 5 });
     assert!(after.team.iter().all(|monster| monster.wounds == 0));
     assert_eq!((after.team[0].xp, &report.grown[0].monster), (47 + 45, &after.team[0]));
     assert_eq!(report.caught, after.team[3..]);
@@ -40,8 +40,8 @@ fn upgrades_raise_all_that_a_run_earns() {
     let upgrades = Upgrades { gold: 2, essence: 5, sense: 0 };
     let (after, report) =
         ended(&table, &Profile { upgrades, ..table.profile(4, 0, "oath") }, RunEnd::Extracted);
-    assert_eq!(report.upgrade_bonus, Purse { gold: 9, essence: 8 });
-    assert_eq!(after.purse, Purse { gold: 55, essence: 24 });
+    assert_eq!(report.upgrade_bonus, Purse { gold: 19, essence: 10 });
+    assert_eq!(after.purse, Purse { gold: 114, essence: 30 });
 }
 
 #[test]
