@@ -3,6 +3,7 @@
 //! `./x test-windows` and `./x test-arm` build it, and name it and what runs it.
 
 use std::env;
+use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
@@ -50,6 +51,9 @@ fn it_serves_bots_answers_admin_and_stops_when_told() {
     assert_eq!(admin(&["status", "--json"]).json()["characters"], 4);
     let backup = admin(&["backup", folder.path().join("copy.db").to_str().unwrap()]);
     assert_eq!(backup.status, Some(0), "{backup:#?}");
+    // Wine turns who may open a file into its mode.
+    let key = folder.path().join("certs/server.pem").metadata().unwrap();
+    assert_eq!(key.permissions().mode() & 0o007, 0);
     signal(&server.process.child, "INT");
     assert!(server.process.child.wait().unwrap().success());
     admin(&["status"]).assert_fails(1, "no server");

@@ -11,7 +11,7 @@ use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
 
 use crate::harness::Server;
 
-const PATIENCE: Duration = Duration::from_secs(100);
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub fn credentials(player: u8) -> Credentials {
     Credentials::from_seed([player; 32])

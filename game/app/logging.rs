@@ -57,7 +57,9 @@ pub fn start(format: Option<LogFormat>) -> Logs {
     match format.unwrap_or_default() {
         LogFormat::Text => {
             let tail = tracing_subscriber::fmt::layer().with_ansi(false).with_writer(|| LogTail);
-            let logs = logs.with_ansi(io::stderr().is_terminal()).fmt_fields(Fields).finish();
+            // A Windows console may print the codes of colours as they are.
+            let has_colours = cfg!(not(windows)) && io::stderr().is_terminal();
+            let logs = logs.with_ansi(has_colours).fmt_fields(Fields).finish();
             logs.with(format.is_none().then_some(tail)).init();
         }
         LogFormat::Json => logs.json().flatten_event(true).init(),

@@ -3,14 +3,13 @@
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
 use std::path::Path;
-use std::ptr::{null, null_mut};
+use std::ptr::null_mut;
 
-use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED, ERROR_SUCCESS};
-use windows_sys::Win32::Security::Authorization::{SE_FILE_OBJECT, SetNamedSecurityInfoW};
+use windows_sys::Win32::Foundation::{ERROR_INVALID_FUNCTION, ERROR_NOT_SUPPORTED};
 use windows_sys::Win32::Security::{
     ACL_REVISION, AddAccessAllowedAceEx, CONTAINER_INHERIT_ACE, DACL_SECURITY_INFORMATION,
-    GetTokenInformation, InitializeAcl, OBJECT_INHERIT_ACE, PROTECTED_DACL_SECURITY_INFORMATION,
-    TOKEN_QUERY, TOKEN_USER, TokenUser,
+    GetTokenInformation, InitializeAcl, OBJECT_INHERIT_ACE, SE_DACL_PRESENT, SE_DACL_PROTECTED,
+    SECURITY_DESCRIPTOR, SetFileSecurityW, TOKEN_QUERY, TOKEN_USER, TokenUser,
 };
 use windows_sys::Win32::Storage::FileSystem::FILE_ALL_ACCESS;
 use windows_sys::Win32::System::Threading::{GetCurrentProcess, OpenProcessToken};
@@ -26,9 +25,15 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     let inheritance = if path.is_dir() { OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE } else { 0 };
     let (mut user, mut list, path) = (Buffer::default(), Buffer::default(), wide(path));
     let (user, list) = (user.as_mut_ptr(), list.as_mut_ptr().cast());
-    let replace_all = DACL_SECURITY_INFORMATION | PROTECTED_DACL_SECURITY_INFORMATION;
+    // Protected, so that it takes nothing from the folder above.
+    let mut descriptor = SECURITY_DESCRIPTOR {
+        Revision: 1,
+        Control: SE_DACL_PRESENT | SE_DACL_PROTECTED,
+        Dacl: list,
+        ..Default::default()
+    };
     // SAFETY: each buffer is as large as is said, and outlives its uses. The id points into `user`.
-    let status = unsafe {
+    let result = unsafe {
         let mut token = null_mut();
         check(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &mut token))?;
         let token = OwnedHandle::from_raw_handle(token);
@@ -42,19 +47,12 @@ pub fn make_private(path: &Path) -> io::Result<()> {
         let id = (*user.cast::<TOKEN_USER>()).User.Sid;
         check(InitializeAcl(list, BUFFER_BYTES, ACL_REVISION))?;
         check(AddAccessAllowedAceEx(list, ACL_REVISION, inheritance, FILE_ALL_ACCESS, id))?;
-        SetNamedSecurityInfoW(
-            path.as_ptr(),
-            SE_FILE_OBJECT,
-            replace_all,
-            null_mut(),
-            null_mut(),
-            list,
-            null(),
-        )
+        let descriptor = (&raw mut descriptor).cast();
+        check(SetFileSecurityW(path.as_ptr(), DACL_SECURITY_INFORMATION, descriptor))
     };
-    match status {
+    match result.as_ref().map_err(|error| error.raw_os_error().map(i32::cast_unsigned)) {
         // FAT, as on a memory stick, knows no users.
-        ERROR_SUCCESS | ERROR_NOT_SUPPORTED | ERROR_INVALID_FUNCTION => Ok(()),
-        error => Err(io::Error::from_raw_os_error(error as i32)),
+        Err(Some(ERROR_NOT_SUPPORTED | ERROR_INVALID_FUNCTION)) => Ok(()),
+        _ => result,
     }
 }

@@ -144,7 +144,9 @@ impl Client {
         };
         self.enter(stage);
         self.keep_camp(camp);
-        if let Some(rejoin) = self.party_to_rejoin.take() {
+        // The party would draw a moderator back from the server that they were sent to.
+        let is_on_duty = matches!(self.purpose, Some(Purpose::Order(_)));
+        if let Some(rejoin) = self.party_to_rejoin.take_if(|_| !is_on_duty) {
             self.send(Request::Party(rejoin));
         }
         match self.purpose.take() {

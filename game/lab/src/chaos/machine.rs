@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::rc::Rc;
+use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
 use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
@@ -14,6 +15,8 @@ use super::database::Database;
 use super::monkey::Monkey;
 
 const FOR_EVER: Duration = Duration::from_secs(86_400);
+/// Caves are finished at these intervals, so that much can happen while one is made.
+const DIGGING: Duration = Duration::from_millis(400);
 /// Refusals that say nothing against a player's game: it was met at a bad time, a packet or a
 /// password was stale, or its player talks too fast.
 const BLAMELESS_REFUSALS: [&str; 7] =
@@ -193,6 +196,8 @@ pub(super) struct Process {
     database: Rc<RefCell<Database>>,
     /// Each with the time at which it is served.
     requests: VecDeque<(Duration, StoreRequest)>,
+    caves: Receiver<Box<dyn FnOnce() + Send>>,
+    dug_at: Duration,
 }
 
 impl Process {
@@ -203,7 +208,9 @@ impl Process {
             server.join_fleet(Membership { name: "chaos".to_owned(), number: *number });
             server.set_address(place.to_string(), false);
         }
-        Self { server, database, requests: VecDeque::new() }
+        let (workshop, caves) = mpsc::channel();
+        server.set_workshop(Box::new(move |job| _ = workshop.send(job)));
+        Self { server, database, requests: VecDeque::new(), caves, dug_at: Duration::ZERO }
     }
 
     /// The oldest request commits with nobody to hear of it, and the rest are lost.
@@ -223,6 +230,10 @@ impl ServerApp for Process {
         let mut database = self.database.borrow_mut();
         while let Some((_, request)) = self.requests.pop_front_if(|(due, _)| *due <= now) {
             self.server.handle_store(now, database.serve(request));
+        }
+        if now >= self.dug_at + DIGGING {
+            self.dug_at = now;
+            self.caves.try_iter().for_each(|dig| dig());
         }
         self.server.update(now);
         while let Some(request) = self.server.poll_store() {

@@ -102,6 +102,7 @@ impl Monkey {
             }
             (Mood::Mashing, _) => self.mash(now),
             (Mood::Wheeling, Stage::Round) => self.turn_wheel(),
+            (Mood::Playing, Stage::Characters) => {}
             // The bot in charge would wait for friends who have other plans.
             (Mood::Playing, _) if client.social().party.is_some() && !client.is_waiting() => {
                 client.request(Request::Party(PartyRequest::Leave));

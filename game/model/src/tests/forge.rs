@@ -82,9 +82,10 @@ fn a_design_that_fails_is_asked_for_again_with_the_reason() {
         ("lore must be one line", |it| it["lore"] = json!("Hi\"\n[[species]]")),
         ("too far from half", |it| {
             it["talents"] = json!({
-                "health": 1, "strength": 1, "defence": 1, "speed": 1, "power": 1, "energy": 5, "luck": 5,
+                "health": 1, "strength": 1, "defence": 1, "speed": 1, "power": 5, "energy": 5, "luck": 5,
             });
-            it["medium_move"] = json!("Smoulder");
+            it["medium_move"] = json!("Skull Knock");
+            it["heavy_move"] = json!("Rockfall");
             it["own_move"]["effect"] = json!("guard");
         }),
     ];

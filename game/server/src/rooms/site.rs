@@ -6,7 +6,9 @@ use std::sync::mpsc::{self, Receiver, TryRecvError};
 use super::RoomEvent;
 use super::game_mode::GameMode;
 use super::room::{Room, RoomCommand};
-use crate::entrant::Entrant;
+use crate::entrant::{Entrant, Exit};
+
+const LEFT_EARLY: &str = "You left before the round began, and have lost nothing.";
 
 /// Does a job away from the tick. One that it drops, or that panics, voids its room.
 pub type Workshop = Box<dyn Fn(Box<dyn FnOnce() + Send>) + Send>;
@@ -38,7 +40,11 @@ impl<G: GameMode> Site<G> {
     ) -> Option<Room<G>> {
         let deferred = match *command {
             RoomCommand::Tick { .. } => return self.finish(shared, events),
-            RoomCommand::Leave(player) => RoomCommand::Leave(player),
+            // At once, or one who comes straight back would still be found here.
+            RoomCommand::Leave(player) => {
+                events.push_back(RoomEvent::Exited(player, Exit::Void { reason: LEFT_EARLY }));
+                RoomCommand::Forget(player)
+            }
             RoomCommand::LeaveParty(player) => RoomCommand::LeaveParty(player),
             _ => return None,
         };
@@ -61,7 +67,9 @@ impl<G: GameMode> Site<G> {
         for command in self.deferred.drain(..) {
             _ = room.handle(command, shared, events);
         }
-        events.extend(self.entrants.iter().map(|entrant| RoomEvent::Redirected(entrant.player)));
+        let players = self.entrants.iter().map(|entrant| entrant.player);
+        events
+            .extend(players.filter(|&it| room.seat_info(it).is_some()).map(RoomEvent::Redirected));
         Some(room)
     }
 }

@@ -246,13 +246,17 @@ fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
     rooms.open(Mode::Extraction, &[1, 2].map(Entrant::numbered));
     rooms.connect(ADA, PathState::default(), Tick(0));
     rooms.leave(BEA);
+    let has_left = |it: &RoomEvent| matches!(it, RoomEvent::Exited(BEA, Exit::Void { .. }));
+    assert!(rooms.events().iter().any(has_left) && !rooms.has_seat(BEA));
     assert_eq!(rooms.snapshots().len(), 1);
 
     workshop.try_recv().unwrap()();
     rooms.tick(Tick(2), false);
     let events = rooms.events();
     assert!(events.contains(&RoomEvent::Redirected(ADA)) && rooms.has_seat(ADA));
-    assert!(events.iter().any(|it| matches!(it, RoomEvent::Exited(BEA, Exit::RunEnded { .. }))));
+    assert!(
+        !events.iter().any(|it| matches!(it, RoomEvent::Exited(..) | RoomEvent::Redirected(BEA)))
+    );
 
     rooms.open(Mode::Extraction, &[Entrant::numbered(2)]);
     drop(workshop.try_recv());

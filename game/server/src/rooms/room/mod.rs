@@ -44,6 +44,8 @@ pub(crate) enum RoomCommand<'a> {
     Pause(bool),
     LeaveParty(Identity),
     Leave(Identity),
+    /// Frees the seat of one whose exit has been told already.
+    Forget(Identity),
     Tick {
         tick: Tick,
         sends_snapshots: bool,
@@ -158,6 +160,11 @@ impl<G: GameMode> Room<G> {
                     events.push_back(RoomEvent::Exited(player, Exit::Left));
                 }
             },
+            RoomCommand::Forget(player) => {
+                let seat = self.seat_of(player)?;
+                self.people[seat.index()] = None;
+                self.game.leave(seat, shared);
+            }
             RoomCommand::Tick { tick, sends_snapshots } => {
                 if !self.pause.tick(&mut self.people) {
                     self.game.tick(&mut self.people, shared);
