@@ -164,17 +164,17 @@ impl Hint {
             Lesson::Weaken => (
                 by_device("1 to 4", "A"),
                 "Weaken it first",
-                "The lower its health, the likelier a catch. If it faints, you cannot catch it."
+                "Each quarter of its health that it loses makes a catch likelier. If it faints, it is gone."
                     .to_owned(),
             ),
             Lesson::Catch => (
                 by_device(CATCH_KEY.name(), CATCH_PAD.label()),
                 "Catch it now",
-                "Another blow may fell it. A failed try costs only the turn.".to_owned(),
+                "Another blow may fell it. A catch uses one charge of the chain, and a failed try none.".to_owned(),
             ),
             Lesson::Zone => (
                 None,
-                "Stay inside the circle",
+                "Stay inside the circle on the map",
                 "In the storm your danger rises, and at 100% the run is lost.".to_owned(),
             ),
             Lesson::Portal => (
@@ -200,8 +200,8 @@ impl Hint {
             ),
             Lesson::Threat => (
                 None,
-                "That one is too strong for now",
-                "Walk round it. Monsters grow stronger toward the middle of the cave.".to_owned(),
+                "A monster here is too strong for now",
+                "Its label says so. Walk round it. Monsters grow stronger toward the middle of the cave.".to_owned(),
             ),
         };
         Self { button, headline, detail, is_high: false }

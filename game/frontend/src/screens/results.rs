@@ -121,6 +121,9 @@ impl Lists<'_> {
         for (source, purse) in sources.into_iter().filter(|(_, purse)| *purse != Purse::default()) {
             purse_line(ui, source, purse);
         }
+        if report.end == RunEnd::Extracted && report.loot == Purse::default() {
+            theme::note(ui, "Extracting pays more the more that you find.");
+        }
         self.chains(ui, "Chains banked", &report.chains_banked);
         self.chains(ui, "A free chain waits in camp", report.free_chain.as_slice());
         // One that went to the vault may have been drafted at once, and is shown there.
@@ -146,12 +149,12 @@ impl Lists<'_> {
     }
 
     fn grown(&mut self, ui: &mut Ui, report: &RunReport) {
-        heading(ui, "Your team came home", TEAL);
+        heading(ui, "Your whole team came home", TEAL);
         let grown = report.grown.iter().map(|Growth { monster, old_level }| match monster.level {
             level if level > *old_level => (monster, format!("Level {old_level} to {level}")),
             _ => (monster, "Gained XP".to_owned()),
         });
-        self.monsters(ui, "Grew stronger", grown);
+        self.monsters(ui, "These of them grew stronger", grown);
     }
 
     fn lost(&mut self, ui: &mut Ui, report: &RunReport) {

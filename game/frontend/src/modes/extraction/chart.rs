@@ -66,7 +66,7 @@ impl ExtractionView {
         let biome = &self.tuning.biomes[self.round.biome()].name;
         let below = chart.centre + vec2(0.0, chart.radius + 24.0);
         hud.text(biome, below, TextStyle::centred(Face::Display, 17.0, PARCHMENT));
-        let players = format!("{} in the cave", self.scene.sight.players_left);
+        let players = format!("Tamers left: {}", self.scene.sight.players_left);
         hud.text(&players, below + vec2(0.0, 19.0), SMALL);
     }
 

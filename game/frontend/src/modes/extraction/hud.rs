@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Frame, Quad, TextStyle};
-use gloam_rules::extraction::{Phase, Runner};
+use gloam_rules::extraction::{LeadGoal, Phase, Runner};
 use gloam_rules::taming::Fighter;
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Body, TICK_HZ};
@@ -121,11 +121,13 @@ impl ExtractionView {
         if let Some(compass) = self.scene.sight.compass(&self.briefing.zone) {
             let portal = in_pixels(compass.portal);
             let label = format!("Portal · {:.0} m", tiles_to(portal));
-            if compass.outside_zone {
-                hud.compass(camera, portal, &[&label, "in the storm"], AMBER);
-            } else {
-                hud.compass(camera, portal, &[&label], PORTAL);
-            }
+            let here = self.scene.sight.runner.body.position;
+            let is_walled_off = !self.round.land.map.is_clear_between(here, compass.portal);
+            let is_led = self.lead().is_some_and(|(lead, _)| lead.goal == LeadGoal::Portal);
+            let mut lines = vec![label.as_str()];
+            lines.extend(compass.outside_zone.then_some("in the storm"));
+            lines.extend((is_walled_off && is_led).then_some("follow the trail"));
+            hud.compass(camera, portal, &lines, if compass.outside_zone { AMBER } else { PORTAL });
         }
         if let Some((centre, radius)) = self.calm().filter(|_| self.is_in_storm()) {
             let at = hud.size / 2.0 + vec2(0.0, 124.0);

@@ -5,7 +5,7 @@ use gloam_engine::{Colour, Quad};
 use gloam_rules::extraction::{Bearings, Lead, LeadGoal};
 
 use super::{ExtractionView, landmarks};
-use crate::art::palette::{AMBER, PARCHMENT, PORTAL};
+use crate::art::palette::{AMBER, INK, PARCHMENT, PORTAL};
 use crate::coordinates::{in_pixels, tile_at};
 use crate::modes::hud::Hud;
 use crate::world::WorldPainter;
@@ -48,6 +48,8 @@ impl ExtractionView {
                 let opacity = (dot.distance(self.position()) / CLEARING_PX - 0.3).clamp(0.0, 1.0);
                 let light = colour.faded(opacity * (0.5 + 0.5 * ripple));
                 painter.lay(Quad::glow(dot, 15.0, light.faded(0.45)));
+                // The rim is for sand, which is as bright as the dot.
+                painter.lay(Quad::circle(dot, 4.6 + 1.8 * ripple, INK.faded(0.55 * opacity)));
                 painter.lay(Quad::circle(dot, 2.6 + 1.8 * ripple, light));
             }
         }
@@ -66,7 +68,12 @@ impl ExtractionView {
         let way = self.wayfinder.way(tile_at(self.position())).map(|tile| in_pixels(tile.centre()));
         let mut unseen = way.skip_while(|&point| camera.shows(point, 0.0));
         if let Some(exit) = unseen.next().filter(|_| !camera.shows(in_pixels(lead.place), 0.0)) {
-            hud.compass(camera, exit, &[&format!("{name} · {metres} m")], colour_of(lead.goal));
+            let label = format!("{name} · {metres} m");
+            let mut lines = vec![label.as_str()];
+            if let LeadGoal::Landmark(kind) = lead.goal {
+                lines.push(landmarks::promise(kind));
+            }
+            hud.compass(camera, exit, &lines, colour_of(lead.goal));
         }
     }
 }

@@ -216,8 +216,11 @@ fn log(ui: &mut Ui, playback: &Playback, rect: Rect) {
     let mut ui = theme::region(ui, "log", rect, Layout::bottom_up(Align::Center));
     ui.spacing_mut().item_spacing.y = 4.0;
     for event in playback.played.iter().rev().take(LOG_LINES).map(|played| &played.event) {
-        let colour =
-            if event.who != Who::Foe { PARCHMENT } else { DANGER.lerp_to_gamma(PARCHMENT, 0.6) };
+        let colour = if event.who != Who::Foe || matches!(event.happening, Happening::Caught(_)) {
+            PARCHMENT
+        } else {
+            DANGER.lerp_to_gamma(PARCHMENT, 0.6)
+        };
         let colour = colour.gamma_multiply(if Some(event.turn) == newest_turn { 1.0 } else { 0.5 });
         let job = theme::centred_lines(event, body(16.0), colour, rect.width());
         let line = ui.painter().layout_job(job);
@@ -245,14 +248,17 @@ fn advice(
         _ if view.steps_up == Some(Who::You) => "Who steps up? It costs no turn.",
         _ if view.steps_up.is_some() => return format!("{other_name} chooses who steps up…"),
         ChoicePage::Chains => "Which chain? A weaker monster is easier to catch.",
-        ChoicePage::Team => "Who steps up? It takes your turn.",
+        ChoicePage::Team if view.you_act_first => "Who steps up? It takes your turn.",
+        ChoicePage::Team => "Who steps up? It takes your turn, and the foe acts before the swap.",
         ChoicePage::Moves if view.foe.footing.winding_up.is_some() => {
             "The foe is winding up! Guard, swap, or finish it first."
         }
         ChoicePage::Moves => {
             let order = if view.you_act_first { "You act first." } else { "The foe acts first." };
-            let innate =
-                view.foe.innate.map(|it| format!("  {}: {}.", view.foe.name, it.describe(traits)));
+            let innate = view
+                .foe
+                .innate
+                .map(|it| format!("  The foe is {}: {}.", it.name(), it.describe(traits)));
             return format!("{order}{}", innate.unwrap_or_default());
         }
     };

@@ -46,9 +46,11 @@ impl Trait {
         match self {
             Self::Stubborn => "Survives the first blow that would fell it".to_owned(),
             Self::Fierce => format!("Hits {}% harder under half health", numbers.fierce_pct),
-            Self::Thorny => format!("Returns {}% of a blow of strength", numbers.thorny_pct),
+            Self::Thorny => {
+                format!("Strength moves cost their user {}% of the damage", numbers.thorny_pct)
+            }
             Self::Mending => format!("Heals {}% each turn", numbers.mending_hp_pct),
-            Self::Hardy => "No status takes hold of it".to_owned(),
+            Self::Hardy => "It cannot be given a status".to_owned(),
             Self::Tireless => format!("Regains {} energy each turn", numbers.tireless_energy),
             Self::Keen => "Never misses".to_owned(),
             Self::Armoured => format!("Takes {}% less damage", numbers.armoured_pct),
@@ -57,7 +59,9 @@ impl Trait {
             Self::Barked => "Guards on every even turn, and attacks too".to_owned(),
             Self::Wrathful => "Its attack rises every second turn".to_owned(),
             Self::Sapping => format!("Its hits take {} energy", numbers.sapping_energy),
-            Self::Mirrored => format!("Returns {}% of a blow of power", numbers.mirrored_pct),
+            Self::Mirrored => {
+                format!("Power moves cost their user {}% of the damage", numbers.mirrored_pct)
+            }
         }
     }
 }

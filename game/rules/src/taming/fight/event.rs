@@ -158,7 +158,7 @@ impl fmt::Display for FightEvent {
             Happening::Showed(Trait::Barked) => write!(f, "{it} hardens its bark."),
             Happening::Showed(Trait::Sapping) => write!(f, "{it} saps its foe’s energy."),
             Happening::Showed(_) => write!(f, "{it} holds on!"),
-            Happening::Stung { damage, .. } => write!(f, "{it} gets {damage} of it back."),
+            Happening::Stung { damage, .. } => write!(f, "{it} takes {damage} damage in return."),
         }
     }
 }
