@@ -258,7 +258,7 @@ fn advice(
             let innate = view
                 .foe
                 .innate
-                .map(|it| format!("  The foe is {}: {}.", it.name(), it.describe(traits)));
+                .map(|it| format!("  It is {}: {}.", it.name(), it.describe(traits)));
             return format!("{order}{}", innate.unwrap_or_default());
         }
     };
