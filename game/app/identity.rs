@@ -15,7 +15,7 @@ use crate::shared::{data_dir, print};
   gloamrun identity export wren.pem")]
 pub struct IdentityArgs {
     /// The game's data folder
-    #[arg(long, global = true, env = "GLOAMRUN_DATA_DIR", value_name = "DIR")]
+    #[arg(long, global = true, value_name = "DIR")]
     data_dir: Option<PathBuf>,
     #[command(subcommand)]
     command: Command,

@@ -34,6 +34,8 @@ pub struct Config {
     pub new_identities_per_hour: u32,
     /// Decides every round. Whoever knows it knows where the monsters hide.
     pub seed: u64,
+    /// Differs between processes that share a seed, so that their party codes and acts' ids do.
+    pub nonce: u64,
     /// How long the queue waits for more players, once it has `min_players`.
     pub countdown: Duration,
     pub min_players: u8,
@@ -74,6 +76,7 @@ impl Config {
             grace: Duration::from_secs(120),
             new_identities_per_hour: 100,
             seed,
+            nonce: 0,
             countdown: Duration::from_secs(5),
             min_players: 1,
             queue_patience: Some(Duration::from_secs(60)),

@@ -146,6 +146,7 @@ impl Settings {
 
         let defaults = Config::new(self.seed.unwrap_or_else(rand::random));
         Ok(Config {
+            nonce: rand::random(),
             tuning: Arc::new(tuning),
             content: Arc::new(load_packs(&self.packs)?),
             countdown: self.countdown.map_or(defaults.countdown, Within::seconds),

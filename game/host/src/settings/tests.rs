@@ -130,3 +130,9 @@ fn the_example_file_is_valid_as_it_stands_and_with_every_line_in_use() {
     let text = lines.join("\n").replace("IDENTITY", &"ab".repeat(32));
     assert!(parse(&text).server_config().unwrap().password.is_some());
 }
+
+#[test]
+fn servers_that_share_a_seed_do_not_share_a_nonce() {
+    let [first, second] = [(); 2].map(|()| parse("seed = 1").server_config().unwrap());
+    assert!(first.seed == second.seed && first.nonce != second.nonce);
+}

@@ -72,19 +72,20 @@ pub async fn relabel(
         .map(|_| Ok(()))
 }
 
-/// Leaves nothing that names it. A ban of its owner stays, without the name.
+/// Leaves nothing that names it. What concerns its owner stays, but without any name, since that
+/// may be an earlier one of this character, or as the host spelled it.
 pub async fn delete(db: &mut AnyConnection, character: &CharacterRow) -> Result<()> {
-    let CharacterRow { id, name, identity, .. } = character;
+    let CharacterRow { id, identity, .. } = character;
     delete_own_rows(db, *id).await?;
     query("DELETE FROM acts WHERE character_id = $1").bind(id).execute(&mut *db).await?;
-    let others = [BanKind::Playing, BanKind::Speaking].map(|kind| (kind.table(), "target", "name"));
-    for (table, owner, column) in
-        others.into_iter().chain([("acts", "target", "name"), ("acts", "actor", "actor_name")])
-    {
-        let sql = format!(
-            "UPDATE {table} SET {column} = '' WHERE {owner} = $1 AND LOWER({column}) = LOWER($2)"
-        );
-        query(AssertSqlSafe(sql)).bind(identity).bind(name).execute(&mut *db).await?;
+    let bans = [BanKind::Playing, BanKind::Speaking]
+        .map(|kind| format!("UPDATE {} SET name = '' WHERE target = $1", kind.table()));
+    let acts = [
+        "UPDATE acts SET name = '' WHERE target = $1 AND character_id IS NULL",
+        "UPDATE acts SET actor_name = '' WHERE actor = $1",
+    ];
+    for sql in bans.into_iter().chain(acts.map(String::from)) {
+        query(AssertSqlSafe(sql)).bind(identity).execute(&mut *db).await?;
     }
     Watermark::HighestDeletedId.raise_to(db, *id).await
 }

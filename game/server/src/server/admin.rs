@@ -137,8 +137,8 @@ impl Server {
     /// Takes all of `config` but its `seed`, `solo` and `first_tick`. Nobody is disconnected, and a
     /// room keeps the tuning and content that it began with.
     pub fn reload(&mut self, now: Duration, config: Config) {
-        let Config { seed, solo, first_tick, .. } = *self.config;
-        self.config = Arc::new(Config { seed, solo, first_tick, ..config });
+        let Config { seed, nonce, solo, first_tick, .. } = *self.config;
+        self.config = Arc::new(Config { seed, nonce, solo, first_tick, ..config });
         self.connections.reload(self.config.clone());
         self.accounts.reload(self.config.clone());
         self.lobby.reload(self.config.clone());

@@ -69,16 +69,17 @@ impl Server {
         let config = Arc::new(config);
         // A cipher, so that the terrain seeds that clients see tell nothing of the secret ones.
         let mut seeds = StdRng::seed_from_u64(config.seed);
+        let own_seed = config.seed ^ config.nonce;
         Self {
             clock: TickClock::new(config.first_tick),
             counters: Counters::default(),
             connections: Connections::new(config.clone()),
             accounts: Accounts::new(config.clone(), seeded(seeds.random())),
-            lobby: Lobby::new(config.clone(), StdRng::seed_from_u64(!config.seed)),
+            lobby: Lobby::new(config.clone(), StdRng::seed_from_u64(!own_seed)),
             chat: Chat::default(),
             matchmaker: Matchmaker::new(config.clone()),
             rooms: Rooms::new(config.clone(), seeds),
-            moderation: Moderation::new(seeded(config.seed.rotate_left(1))),
+            moderation: Moderation::new(seeded(own_seed.rotate_left(1))),
             idlers: Idlers::default(),
             load: Load::default(),
             fleet: Fleet::new(),

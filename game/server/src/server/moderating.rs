@@ -35,9 +35,12 @@ impl Server {
             return Err(GONE.to_owned());
         }
         self.chat.count_report(now, by)?;
-        match known {
-            Some(of) => self.make_report(now, by, by_name, of),
-            None => self.fleet.write(now, Letter::Complaint { by, by_name, of }),
+        // One who has left may be on a sibling, which has their latest lines.
+        if self.lobby.find(of).is_none() {
+            self.fleet.write(now, Letter::Complaint { by, by_name: by_name.clone(), of });
+        }
+        if let Some(of) = known {
+            self.make_report(now, by, by_name, of);
         }
         self.announce_to(by, "Your report has gone to the host’s log, and to any moderators.");
         Ok(())

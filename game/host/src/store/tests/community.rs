@@ -88,6 +88,10 @@ fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
     on_both_databases(|store| {
         let wren = store.with_veteran();
         store.act(1, &wren, Measure::Mute { minutes: 5 }).unwrap();
+        store.sql(async |db| {
+            let (target, name) = (OWNER.to_string(), "Wren #3fa9".to_owned());
+            acts::ActRow { target, name, ..acts::ActRow::by_host("ban") }.record(db).await
+        });
         let (before, document) =
             (store.dump(own_tables()), store.sql(async |db| export::export(db, 1).await));
         assert!(own_tables().iter().all(|table| before.iter().any(|row| row.starts_with(table))));
