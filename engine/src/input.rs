@@ -102,6 +102,15 @@ impl InputState {
         }
     }
 
+    pub fn set_focus(&mut self, has_focus: bool) {
+        self.is_unfocused = !has_focus;
+        if !has_focus {
+            // The releases will go to another window.
+            self.held.clear();
+            self.sticks = Default::default();
+        }
+    }
+
     pub fn handle_pad(&mut self, event: PadEvent) {
         match event {
             _ if self.is_unfocused => {}
@@ -147,12 +156,7 @@ impl InputState {
                     MouseScrollDelta::PixelDelta(pixels) => pixels.y as f32 / PIXELS_PER_NOTCH,
                 };
             }
-            // The releases will go to another window.
-            WindowEvent::Focused(false) => {
-                self.held.clear();
-                (self.sticks, self.is_unfocused) = (Default::default(), true);
-            }
-            WindowEvent::Focused(true) => self.is_unfocused = false,
+            WindowEvent::Focused(has_focus) => self.set_focus(*has_focus),
             _ => {}
         }
     }

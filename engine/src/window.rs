@@ -93,6 +93,11 @@ impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_
         let _ = open.egui_input.on_window_event(&open.window, &event);
         match event {
             WindowEvent::CloseRequested if open.game.may_close() => event_loop.exit(),
+            WindowEvent::CloseRequested => {
+                // The game has a question to ask.
+                open.window.set_minimized(false);
+                open.window.focus_window();
+            }
             WindowEvent::Destroyed => event_loop.exit(),
             WindowEvent::Occluded(occluded) => open.occluded = occluded,
             WindowEvent::RedrawRequested if !event_loop.exiting() => {

@@ -136,6 +136,7 @@ pub struct Screens {
     fight: fight::FightScreen,
     /// Whether a host has been shown the address to share.
     has_shown_address: bool,
+    is_solo: bool,
     stage: Option<Discriminant<Stage>>,
     visit: Visit,
 }
@@ -172,9 +173,7 @@ impl Screens {
             }
             _ => None,
         };
-        if stage != self.stage {
-            (self.stage, self.visit) = (stage, Visit { began_s: user.now_s, ..Visit::default() });
-        }
+        self.enter(stage, user.now_s);
         if stage.is_none() {
             (self.chat, self.fight, self.has_shown_address) = Default::default();
         }
@@ -280,6 +279,34 @@ impl Screens {
         self.fight.follow(client)
     }
 
+    /// Stops a solo run behind its menu, which opens when the window loses the focus. It is not part
+    /// of [`show`](Self::show), which a hidden window never calls.
+    pub fn tend_pause(
+        &mut self,
+        client: &ClientFrame,
+        has_focus: bool,
+        now_s: f32,
+    ) -> Option<Request> {
+        if !self.is_solo || *client.stage() != Stage::Round {
+            return None;
+        }
+        self.enter(Some(discriminant(client.stage())), now_s);
+        let Visit { pause, has_paused, .. } = &mut self.visit;
+        if !has_focus && !pause.is_open() {
+            *pause = pause::Pause::Open;
+        }
+        // A new connection starts the game again, so it is told again.
+        let wants_pause = pause.is_open() && client.reconnecting.is_none();
+        (std::mem::replace(has_paused, wants_pause) != wants_pause)
+            .then_some(Request::Pause(wants_pause))
+    }
+
+    fn enter(&mut self, stage: Option<Discriminant<Stage>>, now_s: f32) {
+        if stage != self.stage {
+            (self.stage, self.visit) = (stage, Visit { began_s: now_s, ..Visit::default() });
+        }
+    }
+
     fn show_stage(
         &mut self,
         ui: &mut Ui,
@@ -288,18 +315,9 @@ impl Screens {
         (server, hosted): (Option<&str>, Option<&HostedGame>),
         user: &mut User<'_>,
     ) -> Option<MenuCommand> {
-        let Self { portraits, visit, loadout, chat, fight, .. } = self;
         let is_solo = server.is_none() && hosted.is_none() && !client.is_only_watching();
-        if is_solo && *client.stage() == Stage::Round {
-            if !user.input.has_focus() && !visit.pause.is_open() {
-                visit.pause = pause::Pause::Open;
-            }
-            // A new connection starts the game again, so it is told again.
-            let wants_pause = visit.pause.is_open() && client.reconnecting.is_none();
-            if std::mem::replace(&mut visit.has_paused, wants_pause) != wants_pause {
-                intents.requests.push(Request::Pause(wants_pause));
-            }
-        }
+        self.is_solo = is_solo;
+        let Self { portraits, visit, loadout, chat, fight, .. } = self;
         if visit.settings.is_open() {
             let reminder =
                 (visit.pause.is_open() && !is_solo).then_some("The round goes on meanwhile.");

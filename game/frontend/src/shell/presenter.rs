@@ -82,7 +82,11 @@ impl Presenter {
     /// `seconds` counts from the window's opening.
     pub fn update(&mut self, seconds: f32, client: Option<&ClientFrame>) {
         match client {
-            Some(client) => self.follow(client),
+            Some(client) => {
+                self.follow(client);
+                let pause = self.screens.tend_pause(client, self.input.has_focus(), seconds);
+                self.intents.requests.extend(pause);
+            }
             None => self.round = None,
         }
         self.pass_time(seconds);

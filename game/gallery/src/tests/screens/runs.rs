@@ -15,6 +15,21 @@ fn a_solo_run_stands_still_behind_its_menu() {
 }
 
 #[test]
+fn a_solo_run_stands_still_in_a_hidden_window_which_runs_no_menus() {
+    let mut driver = driver_at(Config { solo: true, ..ScreenDriver::config() }).in_camp(healed);
+    driver.enter_cave().input.set_focus(false);
+    let mut clock_after_a_second = || {
+        let (now, id) = (driver.net.client_now(driver.id), driver.id);
+        let client = driver.net.client_mut(id);
+        crate::window_frame::begin_frame(&mut driver.presenter, &mut driver.input, client, now);
+        driver.net.run(std::time::Duration::from_secs(1));
+        driver.client().sight::<Run>().unwrap().elapsed_ticks
+    };
+    assert_eq!(clock_after_a_second(), clock_after_a_second());
+    assert!(driver.settle().sees("Paused"));
+}
+
+#[test]
 fn closing_the_window_asks_first_in_a_run_alone() {
     let may_quit = |driver: &mut ScreenDriver| {
         let client = gloam_quic::ClientId(0);

@@ -238,7 +238,16 @@ impl Round {
 
     fn open_due_portals(&mut self) {
         let (floor, tuning) = (self.layout.floor(), &self.setting.tuning);
+        let had_none = self.portals.positions().is_empty();
         self.portals.open_due(self.elapsed_ticks, &self.zone, floor, tuning);
+        if had_none && !self.portals.positions().is_empty() {
+            // A forgotten mark would keep the trail from the way out.
+            for seat in self.seats() {
+                if self.players[seat.index()].mark.take().is_some() {
+                    self.announce_survey(seat);
+                }
+            }
+        }
     }
 
     /// Judges the present, or a step that is `late_ticks` old.

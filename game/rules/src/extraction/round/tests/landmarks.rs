@@ -134,7 +134,10 @@ fn the_trail_is_walkable_and_leads_to_a_landmark_then_a_mark_then_a_portal() {
         assert_eq!(goal(scene.hurt(PLAYER)), LeadGoal::Landmark(LandmarkKind::Spring));
         assert_eq!(scene.round.act(PLAYER, Action::Mark(Some(Vec2::ZERO))), Err(Refusal::NoWay));
         scene.round.act(PLAYER, Action::Mark(Some(scene.centre()))).unwrap();
+        assert_eq!(goal(&mut scene), LeadGoal::Mark);
         scene.round.stage().keep_peace().skip_to(secs(300));
+        assert_eq!(goal(&mut scene), LeadGoal::Portal);
+        scene.round.act(PLAYER, Action::Mark(Some(scene.centre()))).unwrap();
         assert_eq!(goal(&mut scene), LeadGoal::Mark);
         let centre = scene.centre();
         assert_eq!(goal(scene.place(PLAYER, centre)), LeadGoal::Portal);
