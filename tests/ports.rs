@@ -8,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
 
-use crate::harness::{Server, gloamrun, run, signal};
+use crate::harness::{Server, eventually, gloamrun, run};
 
 fn ported(words: &str) -> Command {
     let named = |variable| env::var_os(variable).expect("run ./x test-windows or ./x test-arm");
@@ -54,7 +54,9 @@ fn it_serves_bots_answers_admin_and_stops_when_told() {
     // Wine turns who may open a file into its mode.
     let key = folder.path().join("certs/server.pem").metadata().unwrap();
     assert_eq!(key.permissions().mode() & 0o007, 0);
-    signal(&server.process.child, "INT");
+    // Wine gives no Ctrl-C to a program that has no console.
+    assert_eq!(admin(&["drain"]).status, Some(0));
+    eventually(|| server.process.child.try_wait().unwrap().is_some());
     assert!(server.process.child.wait().unwrap().success());
     admin(&["status"]).assert_fails(1, "no server");
 }
