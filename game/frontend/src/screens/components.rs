@@ -1,7 +1,7 @@
 //! Small displays that several screens share.
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
-use gloam_rules::taming::{Content, Monster, Move, Purse, Rules, Species, disturbs_text};
+use gloam_rules::taming::{Content, Monster, Move, Purse, Rules, Species, Trait, disturbs_text};
 
 use super::portraits::Portraits;
 use crate::art::creature;
@@ -109,12 +109,12 @@ pub fn monster_tile(
 }
 
 /// `strength` is its damage or its force, in words.
-pub fn move_summary(known: &Move, strength: &str, rules: Rules) -> String {
+pub fn move_summary(known: &Move, strength: &str, innate: Option<Trait>, rules: Rules) -> String {
+    let hit_pct = known.hit_pct(innate);
     let parts = [
         known.strikes().then(|| strength.to_owned()),
         known.effect.map(|effect| effect.describe(&rules.tuning.combat)),
-        (known.accuracy_pct < 100 || known.effect.is_none())
-            .then(|| format!("{}% to hit", known.accuracy_pct)),
+        (hit_pct < 100 || known.effect.is_none()).then(|| format!("{hit_pct}% to hit")),
         known.inflicts.map(|it| format!("{}% {}", it.chance_pct, it.status.adjective())),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")

@@ -96,16 +96,18 @@ pub fn impact(painter: &Painter, centre: Pos2, element: Element, power: f32, pro
     let (out, left) = (ease_out(progress), 1.0 - progress);
     glow(painter, centre, Vec2::splat(reach * 1.2), colour.gamma_multiply(0.6 * left * left));
     let star = Color32::WHITE.lerp_to_gamma(colour, progress).gamma_multiply((2.0 * left).min(1.0));
-    for point in 0..10u8 {
-        let way = Vec2::angled(TAU * f32::from(point) / 10.0 + 0.2);
+    // Not polygons, whose soft edges reach without limit when a point is this sharp or this flat.
+    let mut points = Mesh::default();
+    for point in 0..10 {
+        let way = Vec2::angled(TAU * point as f32 / 10.0 + 0.2);
         let tip = centre + way * reach * out * if point % 2 == 0 { 1.0 } else { 0.55 };
         let side = way.rot90() * 15.0 * left * left;
-        painter.add(egui::Shape::convex_polygon(
-            vec![centre - side, tip, centre + side],
-            star,
-            egui::Stroke::NONE,
-        ));
+        for corner in [centre - side, tip, centre + side] {
+            points.colored_vertex(corner, star);
+        }
+        points.add_triangle(3 * point, 3 * point + 1, 3 * point + 2);
     }
+    painter.add(points);
     for shard in 0..12 {
         let way = Vec2::angled(TAU * scatter(shard)) * reach * (0.7 + 0.6 * scatter(shard * 5));
         let ends = [out * out, out].map(|share| centre + way * (0.2 + 0.8 * share));
@@ -222,6 +224,32 @@ pub fn affliction(painter: &Painter, body: Rect, status: Status, now_s: f32) {
                 let round = Vec2::angled(now_s * 3.0 + TAU * f32::from(index) / 7.0);
                 painter.add(theme::gem(body.center_top() + round * vec2(56.0, 14.0), 7.0, colour));
             }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use egui::epaint::{TessellationOptions, Tessellator};
+    use egui::{Context, LayerId, pos2};
+
+    use super::*;
+
+    #[test]
+    fn an_impact_stays_near_its_victim_at_every_moment() {
+        let (centre, layer) = (pos2(900.0, 300.0), LayerId::background());
+        for (element, step) in
+            Element::ALL.into_iter().flat_map(|it| (0..500).map(move |n| (it, n)))
+        {
+            let context = Context::default();
+            let painter = Painter::new(context.clone(), layer, Rect::EVERYTHING);
+            impact(&painter, centre, element, 1.0, step as f32 / 500.0);
+            let mut tessellator =
+                Tessellator::new(1.0, TessellationOptions::default(), [1, 1], Vec::new());
+            let mut mesh = Mesh::default();
+            painter.for_each_shape(|it| tessellator.tessellate_shape(it.shape.clone(), &mut mesh));
+            let is_near = |vertex: &egui::epaint::Vertex| vertex.pos.distance(centre) < 300.0;
+            assert!(!mesh.is_empty() && mesh.vertices.iter().all(is_near), "{element:?} at {step}");
         }
     }
 }

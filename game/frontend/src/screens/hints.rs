@@ -70,7 +70,8 @@ impl Hints {
         }
         let below =
             nearby_monsters(run, sight).any(|it| it.0.position.y > sight.runner.body.position.y);
-        Some(Hint { is_high: below, ..Hint::of(lesson, user.controls) })
+        let is_high = below && matches!(lesson, Lesson::Throw | Lesson::Threat);
+        Some(Hint { is_high, ..Hint::of(lesson, user.controls) })
     }
 
     fn shown_by_deed(

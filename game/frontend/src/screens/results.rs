@@ -90,7 +90,7 @@ fn tell(end: RunEnd) -> (&'static str, &'static str) {
         }
         RunEnd::Wipe => (
             "Defeated",
-            "Every monster in your team fainted. Flee sooner from a fight that goes badly.",
+            "Every monster in your team fainted. Flee early, and beware of rare monsters.",
         ),
         RunEnd::Zone => {
             ("Taken by the storm", "You stayed outside the circle until the danger meter filled.")

@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Frame, Quad, TextStyle};
-use gloam_rules::extraction::{LeadGoal, Phase, Runner};
+use gloam_rules::extraction::{Lead, LeadGoal, Phase, Runner};
 use gloam_rules::taming::Fighter;
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Body, TICK_HZ};
@@ -18,6 +18,9 @@ use crate::world::camera::Camera;
 
 const TILE: f32 = TILE_PX as f32;
 const MINIMAP_RADIUS_TILES: f32 = 17.0;
+
+/// In the storm, a portal that is no farther than this beyond safety is the way out to show.
+const PORTAL_DETOUR_M: f32 = 20.0;
 
 impl ExtractionView {
     /// All that shows of the round while the fight's screen covers it.
@@ -123,22 +126,26 @@ impl ExtractionView {
             let label = format!("Portal · {:.0} m", tiles_to(portal));
             let here = self.scene.sight.runner.body.position;
             let is_walled_off = !self.round.land.map.is_clear_between(here, compass.portal);
-            let is_led = self.lead().is_some_and(|(lead, _)| lead.goal == LeadGoal::Portal);
             let mut lines = vec![label.as_str()];
             lines.extend(compass.outside_zone.then_some("in the storm"));
-            lines.extend((is_walled_off && is_led).then_some("follow the trail"));
+            lines.extend(is_walled_off.then_some("behind rock"));
             hud.compass(camera, portal, &lines, if compass.outside_zone { AMBER } else { PORTAL });
         }
         if let Some((centre, radius)) = self.calm().filter(|_| self.is_in_storm()) {
             let at = hud.size / 2.0 + vec2(0.0, 124.0);
-            let warning = format!(
-                "In the storm! Safety is {:.0} m away",
-                (tiles_to(centre) - radius / TILE).max(1.0)
-            );
+            let safety_m = (tiles_to(centre) - radius / TILE).max(1.0);
             let colour = DANGER.mix(Colour::WHITE, 0.3 + 0.4 * hud.pulse(1.5));
+            let is_better = |&(lead, metres): &(Lead, usize)| {
+                lead.goal == LeadGoal::Portal && metres as f32 <= safety_m + PORTAL_DETOUR_M
+            };
+            let warning = if let Some((_, metres)) = self.lead().filter(is_better) {
+                format!("In the storm! A portal is {metres} m along the trail")
+            } else {
+                let way_out = (centre - self.position()).normalize_or_zero();
+                hud.arrow(hud.size / 2.0 + way_out * 84.0, way_out, 26.0, colour);
+                format!("In the storm! Safety is {safety_m:.0} m away")
+            };
             hud.text(&warning, at, TextStyle::centred(Face::Bold, 20.0, colour));
-            let way_out = (centre - self.position()).normalize_or_zero();
-            hud.arrow(hud.size / 2.0 + way_out * 84.0, way_out, 26.0, colour);
         }
     }
 

@@ -66,7 +66,9 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
         LandmarkKind::Spring => painter.lay(body),
         _ => {
             painter.shadow(centre + vec2(0.0, 12.0), 100.0);
-            painter.stand(centre, body);
+            // A player who stands behind it shows through.
+            let cover = viewer.distance(centre - vec2(0.0, 45.0)) / 45.0;
+            painter.stand(centre, body.tinted(Colour::WHITE.faded((cover - 0.5).clamp(0.5, 1.0))));
         }
     }
     if is_bright {

@@ -13,6 +13,8 @@ use crate::art::place_rng::PlaceRng;
 use crate::art::sketch::{Gradient, Sketch};
 use crate::world::WorldPainter;
 
+/// From this rarity on, a monster is stronger than its level says, and a first chain cannot hold it.
+const RARE: u8 = 4;
 const MONSTER_PX: f32 = 96.0;
 const GUARDIAN_PX: f32 = 190.0;
 /// A monster's name shows within this distance of the player.
@@ -152,6 +154,9 @@ impl MonsterSprite<'_> {
         } else if viewer.distance(self.position) < NAMED_WITHIN_PX {
             tag = format!("{} · {tag}", self.species.name);
         }
+        if self.species.rarity >= RARE && self.guardian.is_none() {
+            tag += " · rare";
+        }
         // In words too, for one who cannot tell the colours apart.
         tag += ["", " · hard", " · deadly"][self.threat as usize];
         draw_tag(painter, tag, at, colour);
@@ -170,6 +175,8 @@ pub fn draw_tag(painter: &mut WorldPainter<'_, '_>, tag: String, at: Vec2, colou
     let style = TextStyle::centred(Face::Bold, 13.0, colour);
     let size = vec2(painter.text_width(&tag, style), style.size);
     if painter.claim_tag(at, size) {
+        // For snow and sand.
+        painter.float(Quad::rect(at, size + vec2(12.0, 5.0), INK.faded(0.55)).rounded(9.0));
         painter.label(tag, at, style);
     }
 }

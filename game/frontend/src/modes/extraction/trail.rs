@@ -7,12 +7,13 @@ use gloam_rules::extraction::{Bearings, Lead, LeadGoal};
 use super::{ExtractionView, landmarks};
 use crate::art::palette::{AMBER, INK, PARCHMENT, PORTAL};
 use crate::coordinates::{in_pixels, tile_at};
-use crate::modes::hud::Hud;
+use crate::modes::hud::{Banner, Hud};
 use crate::world::WorldPainter;
 use crate::world::camera::Camera;
 
 /// Enough to leave any window.
 const DRAWN_TILES: usize = 16;
+const OUT_OF_SIGHT_TILES: usize = 6;
 const DOTS_A_TILE: u8 = 3;
 /// It fades in over this distance from the player, whom it would otherwise hide.
 const CLEARING_PX: f32 = 110.0;
@@ -24,6 +25,15 @@ impl ExtractionView {
         let bearings =
             Bearings { sight, survey, team, briefing: &self.briefing, tuning: &self.tuning };
         let (map, here) = (&self.round.land.map, tile_at(self.round.position));
+        if let Some((lead, steps)) = self.wayfinder.lead_from(here)
+            && lead.goal == LeadGoal::Chest
+            && steps > OUT_OF_SIGHT_TILES
+            && !survey.sightings.iter().any(|it| it.position == lead.place)
+            && !self.round.banner.is_showing()
+        {
+            let detail = "Another tamer got to that chest first.";
+            self.round.banner = Banner::new("The trail turns", detail, AMBER);
+        }
         self.wayfinder.aim_at(bearings.leads(), map);
         while !self.wayfinder.search(here, map, &self.briefing.depth) && waits {}
     }
@@ -72,6 +82,10 @@ impl ExtractionView {
             let mut lines = vec![label.as_str()];
             if let LeadGoal::Landmark(kind) = lead.goal {
                 lines.push(landmarks::promise(kind));
+            }
+            // Above the player, the words would cross the banner's.
+            if self.round.banner.is_showing() && exit.y < self.position().y {
+                lines.clear();
             }
             hud.compass(camera, exit, &lines, colour_of(lead.goal));
         }

@@ -27,9 +27,16 @@ impl Banner {
         self.age_seconds += seconds;
     }
 
+    pub fn is_showing(&self) -> bool {
+        self.age_seconds < self.life_seconds()
+    }
+
+    fn life_seconds(&self) -> f32 {
+        GLANCE_SECONDS + self.detail.len() as f32 / LETTERS_READ_A_SECOND
+    }
+
     pub fn draw(&self, hud: &mut Hud<'_, '_>) {
-        let life_seconds = GLANCE_SECONDS + self.detail.len() as f32 / LETTERS_READ_A_SECOND;
-        let opacity = self.age_seconds.min(life_seconds - self.age_seconds) / FADE_SECONDS;
+        let opacity = self.age_seconds.min(self.life_seconds() - self.age_seconds) / FADE_SECONDS;
         let opacity = opacity.min(1.0);
         if opacity <= 0.0 {
             return;

@@ -165,7 +165,7 @@ impl Hud<'_, '_> {
         let tip = self.size / 2.0 + direction / (direction / reach).length();
         self.add(Quad::glow(tip, 44.0, colour.faded(0.45)));
         self.arrow(tip + direction * 4.0 * self.pulse(1.2), direction, 36.0, colour);
-        let half_height = 8.0 * (lines.len() - 1) as f32;
+        let half_height = 8.0 * (lines.len() as f32 - 1.0);
         let first = tip - direction * vec2(110.0, 42.0 + half_height) - vec2(0.0, half_height);
         for (row, line) in (0u8..).zip(lines) {
             self.text(

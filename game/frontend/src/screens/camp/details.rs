@@ -92,8 +92,12 @@ impl CampView<'_> {
                 ui.painter().add(theme::gem(row.left_center() + vec2(7.0, 0.0), 6.0, AMBER));
             }
             for known in species.moves.iter().map(|key| self.rules.content.move_of(key)) {
-                let summary =
-                    components::move_summary(known, &format!("force {}", known.force), self.rules);
+                let summary = components::move_summary(
+                    known,
+                    &format!("force {}", known.force),
+                    species.innate,
+                    self.rules,
+                );
                 let row = entry(ui, &known.name, format!("{} energy", known.energy), summary);
                 icons::at(ui.painter(), row.left_center() + vec2(7.0, 0.0), 7.0)
                     .element(known.element);

@@ -199,8 +199,7 @@ impl CampView<'_> {
     fn header(&mut self, ui: &mut Ui, rect: Rect, client: &ClientFrame) {
         let name = client.character_name().unwrap_or_default();
         let mut ui = theme::region(ui, "header", rect, Layout::right_to_left(Align::Center));
-        let (online, shows_friends) =
-            (client.social().online.count.max(1), self.camp.shows_friends);
+        let (online, shows_friends) = (client.social().online.count, self.camp.shows_friends);
         if Button::new("Characters")
             .key((!shows_friends).then_some(Key::Escape))
             .height(34.0)
@@ -209,7 +208,7 @@ impl CampView<'_> {
             self.order = Some(Order::Leave);
         }
         self.settings.offer(&mut ui, |button| button.height(34.0));
-        let label = format!("Friends · {online}");
+        let label = if online > 1 { format!("Friends · {online}") } else { "Friends".to_owned() };
         let friends =
             Button::new(&label).key(Key::F).pad(PadButton::RightTrigger).selected(shows_friends);
         let backs_out = shows_friends && theme::pressed(&ui, Key::Escape);

@@ -35,7 +35,7 @@ fn lines_of(own: &Record) -> [(&'static str, String); 8] {
         ("Gold earned", own.gold.to_string()),
         ("Matches won", format!("{} of {}", own.wins, own.matches)),
         ("Cores collected", own.cores.to_string()),
-        ("Captures", own.captures.to_string()),
+        ("Reactor Cores captured", own.captures.to_string()),
         ("Robots destroyed", own.robots.to_string()),
         ("Kills to deaths", format!("{} to {}", own.kills, own.deaths)),
     ]

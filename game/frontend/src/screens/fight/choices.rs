@@ -4,7 +4,10 @@ use std::cmp::{Ordering, Reverse};
 
 use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, vec2};
 use gloam_engine::PadButton;
-use gloam_rules::taming::{CatchOption, FightAction, FightView, MoveChoice, MoveOption, Rules};
+use gloam_rules::taming::{
+    CatchOption, FightAction, FightRefusal, FightView, MoveChoice, MoveKind, MoveOption, Rules,
+    Trait,
+};
 
 use crate::screens::components::{self, counted};
 use crate::screens::portraits::Portraits;
@@ -89,7 +92,16 @@ impl Choices<'_> {
         let effect = match is_wound_up {
             true => format!("{} damage. It is wound up: let it go!", option.damage),
             false => {
-                components::move_summary(known, &format!("{} damage", option.damage), self.rules)
+                let is_thorny = self.view.foe.innate == Some(Trait::Thorny);
+                let kind =
+                    if is_thorny && known.kind == MoveKind::Strength { " by strength" } else { "" };
+                let innate = self.view.fighter().and_then(|it| it.innate);
+                components::move_summary(
+                    known,
+                    &format!("{} damage{kind}", option.damage),
+                    innate,
+                    self.rules,
+                )
             }
         };
         let pen = Pen::new(body(14.0), MUTED).within(size.x - 80.0);
@@ -204,6 +216,8 @@ impl Choices<'_> {
         let label = match best {
             None if self.view.duel => "No catching in a duel".to_owned(),
             None => "No chain left".to_owned(),
+            Some((_, Err(FightRefusal::TooRare))) => "Needs a better chain".to_owned(),
+            Some((_, Err(FightRefusal::NoRoom))) => "No room for it".to_owned(),
             Some((_, Err(_))) => "Cannot catch it".to_owned(),
             Some((_, Ok(odds))) if kinds == 1 => format!("Catch: {odds}"),
             Some((_, Ok(odds))) => format!("Catch: up to {odds}"),

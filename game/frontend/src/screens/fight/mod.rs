@@ -138,13 +138,16 @@ impl FightScreen {
             .filter(|_| !playback.holds_back_a_catch())
             .zip(sight)
             .map(|(deadline, sight)| deadline.saturating_sub(sight.elapsed_ticks));
+        // Not before the faint has been seen, or a hurried press would choose.
+        let steps_up = shown.steps_up == Some(Who::You);
+        let is_early = steps_up && playback.is_in_suspense();
         prompt(
             ui.painter(),
             header.with_max_y(header.bottom() - 10.0),
             shown,
             &advice(
                 shown,
-                self.page,
+                if steps_up && !is_early { ChoicePage::Team } else { self.page },
                 playback.chained_at_s.is_some(),
                 other_name,
                 &rules.tuning.traits,
@@ -158,9 +161,6 @@ impl FightScreen {
             ui.disable();
             ui.set_opacity(1.0);
         }
-        // Not before the faint has been seen, or a hurried press would choose.
-        let steps_up = shown.steps_up == Some(Who::You);
-        let is_early = steps_up && playback.is_in_suspense();
         let mut team_page = ChoicePage::Team;
         let mut choices = Choices {
             page: if steps_up && !is_early { &mut team_page } else { &mut self.page },
@@ -245,7 +245,8 @@ fn advice(
         _ if view.chosen.is_some() && view.other_tamer.is_some() => {
             return format!("Waiting for {other_name} to choose…");
         }
-        _ if view.steps_up == Some(Who::You) => "Who steps up? It costs no turn.",
+        ChoicePage::Team if view.steps_up == Some(Who::You) => "Who steps up? It costs no turn.",
+        _ if view.steps_up == Some(Who::You) => "",
         _ if view.steps_up.is_some() => return format!("{other_name} chooses who steps up…"),
         ChoicePage::Chains => "Which chain? A weaker monster is easier to catch.",
         ChoicePage::Team if view.you_act_first => "Who steps up? It takes your turn.",
@@ -335,7 +336,7 @@ fn farewell(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightV
     } else if let Some(shelter) = shelter {
         let fate = match shelter {
             Shelter::Team => "It joins your team, and shares its fate.",
-            Shelter::Vault => "It goes to your vault, and is safe whatever happens.",
+            Shelter::Vault => "It goes to your vault, and is yours even if this run is lost.",
         };
         Pen::new(body(18.0), PARCHMENT).centred().write(painter, line(18.0), fate);
     }

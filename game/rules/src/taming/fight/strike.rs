@@ -21,11 +21,14 @@ pub struct Blow {
     pub inflicts: Option<Status>,
 }
 
-impl Fighter {
-    pub(super) fn accuracy_pct(&self, used: &Move) -> u8 {
-        if self.innate == Some(Trait::Keen) || !used.strikes() { 100 } else { used.accuracy_pct }
+impl Move {
+    /// For a user with this trait.
+    pub fn hit_pct(&self, innate: Option<Trait>) -> u8 {
+        if innate == Some(Trait::Keen) || !self.strikes() { 100 } else { self.accuracy_pct }
     }
+}
 
+impl Fighter {
     pub(super) fn takes_status(&self) -> bool {
         self.status.is_none() && self.innate != Some(Trait::Hardy)
     }
@@ -46,7 +49,7 @@ impl Fight {
         };
 
         let rng = &mut self.rng;
-        let hits = Odds::from_pct(attacker.accuracy_pct(used)).roll(rng);
+        let hits = Odds::from_pct(used.hit_pct(attacker.innate)).roll(rng);
         let critical = hits && odds::critical(attacker.stats.luck, &rules.tuning.combat).roll(rng);
         let affliction = used.inflicts.filter(|it| Odds::from_pct(it.chance_pct).roll(rng));
         Some(Strike {

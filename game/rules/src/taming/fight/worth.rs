@@ -60,7 +60,7 @@ impl<'a> Matchup<'a> {
             }
             _ => blow,
         };
-        let expected = on_a_hit * u32::from(own.accuracy_pct(used)) / 100;
+        let expected = on_a_hit * u32::from(used.hit_pct(own.innate)) / 100;
         // The last point of a foe's health is worth taking, whatever the energy costs.
         let least = u32::from(fells && used.effect != Some(MoveEffect::Charge));
         expected.saturating_sub(u32::from(used.energy) * ENERGY_WORTH).max(least)
