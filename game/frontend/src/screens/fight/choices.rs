@@ -92,9 +92,11 @@ impl Choices<'_> {
         let effect = match is_wound_up {
             true => format!("{} damage. It is wound up: let it go!", option.damage),
             false => {
-                let is_thorny = self.view.foe.innate == Some(Trait::Thorny);
-                let kind =
-                    if is_thorny && known.kind == MoveKind::Strength { " by strength" } else { "" };
+                let kind = match (self.view.foe.innate, known.kind) {
+                    (Some(Trait::Thorny), MoveKind::Strength) => " by strength",
+                    (Some(Trait::Mirrored), MoveKind::Power) => " by power",
+                    _ => "",
+                };
                 let innate = self.view.fighter().and_then(|it| it.innate);
                 components::move_summary(
                     known,
