@@ -40,7 +40,7 @@ tests:
   - interval: 1m
     input_series:
       - series: 'gloamrun_load{job="gloamrun",instance="a"}'
-        values: 0.7+0x30 0.75+0x30
+        values: 0.55+0x30 0.6+0x30
     alert_rule_test:
       - { alertname: GloamrunNearCapacity, eval_time: 30m }
       - alertname: GloamrunNearCapacity
@@ -48,7 +48,7 @@ tests:
         exp_alerts:
           - exp_labels: { job: gloamrun, instance: a, severity: warning }
             exp_annotations:
-              summary: At a load of 0.8 newcomers are turned away. Add a server to the fleet.
+              summary: At a load of 0.65 newcomers are turned away. Add a server to the fleet.
   - interval: 1m
     input_series:
       - series: 'process_start_time_seconds{job="gloamrun",instance="a"}'

@@ -21,11 +21,11 @@ groups:
         annotations:
           summary: The database does not keep up with the saves.
       - alert: GloamrunNearCapacity
-        expr: gloamrun_load > 0.7
+        expr: gloamrun_load > 0.55
         for: 10m
         labels: { severity: warning }
         annotations:
-          summary: At a load of 0.8 newcomers are turned away. Add a server to the fleet.
+          summary: At a load of 0.65 newcomers are turned away. Add a server to the fleet.
       - alert: GloamrunRestarting
         expr: changes(process_start_time_seconds{job="gloamrun"}[15m]) > 3
         labels: { severity: critical }

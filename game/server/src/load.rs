@@ -2,8 +2,11 @@
 
 use std::time::Duration;
 
-/// The share of the time that the loop may be busy. The rest absorbs bursts.
-const CEILING: f32 = 0.8;
+/// The share of the time that the loop may be busy. The rest absorbs bursts, and rounds that grow
+/// dearer as they go on.
+const CEILING: f32 = 0.7;
+/// Lower, or newcomers would be let in to wait for rooms that hardly open.
+const FULL: f32 = 0.65;
 /// Below it, rooms open as fast as they fill.
 const EASY: f32 = 0.3;
 /// Rooms are this far apart halfway from there to the ceiling.
@@ -18,6 +21,10 @@ pub(crate) struct Load {
 impl Load {
     pub fn is_at_capacity(&self) -> bool {
         self.busy_share >= CEILING
+    }
+
+    pub fn takes_newcomers(&self) -> bool {
+        self.busy_share < FULL
     }
 
     /// A room's cost shows only a moment after it opens, so they come ever more slowly.

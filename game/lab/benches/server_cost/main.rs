@@ -28,7 +28,7 @@ type Result<T> = std::result::Result<T, Box<dyn Error + Send + Sync>>;
 
 const LISTEN: &str = "127.0.0.1:0";
 /// Time for everyone to connect and get into a round.
-const SETTLE: Duration = Duration::from_secs(15);
+const SETTLE: Duration = Duration::from_secs(25);
 const WINDOW: Duration = Duration::from_secs(20);
 const USUAL_PARTS: [&str; 8] =
     ["32", "640", "filled", "joins", "maps", "capacity", "backup", "rounds"];

@@ -222,9 +222,9 @@ impl Server {
     }
 
     fn free_places(&self, players: usize) -> usize {
-        match self.load.is_at_capacity() {
-            true => 0,
-            false => self.config.max_players.unwrap_or(usize::MAX).saturating_sub(players),
+        match self.load.takes_newcomers() {
+            false => 0,
+            true => self.config.max_players.unwrap_or(usize::MAX).saturating_sub(players),
         }
     }
 

@@ -155,7 +155,7 @@ fn only_those_on_the_list_join_and_no_more_than_there_are_places() {
 #[test]
 fn at_capacity_no_room_opens_and_no_newcomer_joins_but_a_seat_is_given_back() {
     let mut sim = in_camp(config(1), 2);
-    sim.play(Mode::Extraction, &[FIRST]).server().set_load(0.8);
+    sim.play(Mode::Extraction, &[FIRST]).server().set_load(0.7);
     assert!(matches!(
         sim.play(Mode::Extraction, &[SECOND]).client(SECOND).stage(),
         Stage::Queue(_)
@@ -164,8 +164,11 @@ fn at_capacity_no_room_opens_and_no_newcomer_joins_but_a_seat_is_given_back() {
     sim.net.set_link(FIRST, link("loss=100%"));
     sim.run(secs(15)).net.set_link(FIRST, link("lan"));
     assert_eq!(sim.run(secs(8)).client(FIRST).reconnects(), 1);
-    sim.server().set_load(0.79);
+    sim.server().set_load(0.69);
     assert_eq!(sim.run(secs(1)).client(SECOND).stage(), &Stage::Round);
+    assert!(sim.newcomer(2).unwrap().contains("is full"));
+    sim.server().set_load(0.64);
+    assert_eq!(sim.newcomer(3), None);
 }
 
 #[test]
