@@ -5,6 +5,8 @@ test_windows() {
     local triple=x86_64-pc-windows-gnu target
     target=$(realpath -m "${CARGO_TARGET_DIR:-target}")
     install_target $triple
+    cargo build --locked -p gloamrun --no-default-features --target $triple
+    cp "$target/$triple/debug/gloamrun"{,-server}.exe
     cargo build --locked -p gloamrun --target $triple
     # Wine 8 lacks this library, from which Rust takes random numbers. No archive holds it.
     x86_64-w64-mingw32-gcc -shared -o "$target/$triple/debug/bcryptprimitives.dll" \
@@ -12,6 +14,7 @@ test_windows() {
     export WINEPREFIX=$target/wine WINEDEBUG=-all WINEDLLOVERRIDES='mscoree,mshtml,winemenubuilder.exe='
     DISPLAY='' wine wineboot --init
     PORT_RUNNER=wine PORT_PROGRAM=$target/$triple/debug/gloamrun.exe \
+        PORT_SERVER=$target/$triple/debug/gloamrun-server.exe \
         cargo test --locked --test end_to_end ports:: -- --ignored --test-threads 1
 }
 
@@ -21,6 +24,6 @@ test_arm() {
     install_target $triple
     cargo build --locked -p gloamrun --no-default-features --target $triple
     QEMU_LD_PREFIX=/usr/aarch64-linux-gnu PORT_RUNNER=qemu-aarch64 \
-        PORT_PROGRAM=$target/$triple/debug/gloamrun \
+        PORT_PROGRAM=$target/$triple/debug/gloamrun PORT_SERVER=$target/$triple/debug/gloamrun \
         cargo test --locked --test end_to_end ports:: -- --ignored --test-threads 1 --skip window
 }

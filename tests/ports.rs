@@ -8,12 +8,16 @@ use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
 
-use crate::harness::{Server, eventually, gloamrun, run};
+use crate::harness::{Server, eventually, gloamrun, run, signal};
 
 fn ported(words: &str) -> Command {
+    program("PORT_PROGRAM", words)
+}
+
+fn program(variable: &str, words: &str) -> Command {
     let named = |variable| env::var_os(variable).expect("run ./x test-windows or ./x test-arm");
     let mut command = Command::new(named("PORT_RUNNER"));
-    command.arg(named("PORT_PROGRAM")).args(words.split_whitespace()).stdin(Stdio::null());
+    command.arg(named(variable)).args(words.split_whitespace()).stdin(Stdio::null());
     command
 }
 
@@ -41,24 +45,31 @@ fn its_client_is_never_corrected_on_a_clean_link() {
 #[ignore = "needs a build for another system"]
 fn it_serves_bots_answers_admin_and_stops_when_told() {
     let folder = tempdir().unwrap();
-    let mut serve = ported("serve --listen 127.0.0.1:0 --countdown 0 --map-tiles 64 --data-dir");
+    let mut serve = program(
+        "PORT_SERVER",
+        "serve --listen 127.0.0.1:0 --countdown 0 --map-tiles 64 --data-dir",
+    );
     let mut server = Server::spawn(serve.arg(folder.path()), Stdio::inherit());
     let report =
         run(&mut gloamrun(&format!("bots {} --count 4 --seconds 15 --json", server.address)));
     assert!(report.json()["snapshots_per_s"].as_f64() > Some(28.0), "{report:#?}");
 
-    let admin = |words: &[&str]| run(ported("admin --data-dir").arg(folder.path()).args(words));
+    // Not the game's program, for which Wine starts a desktop that would keep our pipes open.
+    let admin = |words: &[&str]| {
+        run(program("PORT_SERVER", "admin --data-dir").arg(folder.path()).args(words))
+    };
     assert_eq!(admin(&["status", "--json"]).json()["characters"], 4);
     let backup = admin(&["backup", folder.path().join("copy.db").to_str().unwrap()]);
     assert_eq!(backup.status, Some(0), "{backup:#?}");
     // Wine turns who may open a file into its mode.
     let key = folder.path().join("certs/server.pem").metadata().unwrap();
     assert_eq!(key.permissions().mode() & 0o007, 0);
-    // Wine gives no Ctrl-C to a program that has no console.
-    assert_eq!(admin(&["drain"]).status, Some(0));
+    signal(&server.process.child, "INT");
     eventually(|| server.process.child.try_wait().unwrap().is_some());
     assert!(server.process.child.wait().unwrap().success());
     admin(&["status"]).assert_fails(1, "no server");
+    // Only a clean stop folds the write-ahead log into the database.
+    assert!(!folder.path().join("gloamrun.db-wal").exists());
 }
 
 #[cfg(feature = "gui")]

@@ -11,10 +11,10 @@ use gloam_host::settings::{
 use gloam_host::store::DatabaseUrl;
 use gloam_host::{Host, Settings, Signals};
 use gloam_rules::taming::Name;
-use signal_hook::consts::{SIGINT, SIGTERM};
+use signal_hook::consts::SIGTERM;
 
 use crate::logging::LogFormat;
-use crate::shared::{RECORD_HELP, Unquoted, announce, data_dir, stop_on};
+use crate::shared::{RECORD_HELP, Unquoted, announce, data_dir, stop_on_ctrl_c};
 
 /// Run a dedicated server
 ///
@@ -166,8 +166,7 @@ impl ServeArgs {
 
 fn listen_for_signals() -> Result<Signals> {
     let signals = Signals::default();
-    stop_on(SIGINT, &signals.stop)?;
-    gloam_system::set_when_console_closes(signals.stop.clone())?;
+    stop_on_ctrl_c(&signals.stop)?;
     signal_hook::flag::register(SIGTERM, signals.drain.clone())?;
     #[cfg(unix)]
     {
@@ -175,7 +174,7 @@ fn listen_for_signals() -> Result<Signals> {
         use std::sync::atomic::AtomicBool;
 
         use signal_hook::consts::{SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
-        stop_on(SIGQUIT, &signals.stop)?;
+        crate::shared::stop_on(SIGQUIT, &signals.stop)?;
         signal_hook::flag::register(SIGHUP, signals.reload.clone())?;
         // Tools that rotate logs send these, and they would end the process.
         for ignored in [SIGUSR1, SIGUSR2] {

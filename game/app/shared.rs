@@ -107,7 +107,16 @@ impl<T: FromStr<Err: Display> + Clone + Send + Sync + 'static> TypedValueParser 
 /// A flag that Ctrl-C or SIGTERM sets.
 pub fn stop_signal() -> Result<Arc<AtomicBool>> {
     let stop = Arc::new(AtomicBool::new(false));
-    [SIGINT, SIGTERM].into_iter().try_for_each(|signal| stop_on(signal, &stop)).map(|()| stop)
+    stop_on_ctrl_c(&stop)?;
+    stop_on(SIGTERM, &stop).map(|()| stop)
+}
+
+/// Not by SIGINT on Windows: under Wine, signal-hook's handler for it crashes.
+pub fn stop_on_ctrl_c(stop: &Arc<AtomicBool>) -> Result<()> {
+    match cfg!(windows) {
+        true => Ok(gloam_system::set_on_console_event(stop.clone())?),
+        false => stop_on(SIGINT, stop),
+    }
 }
 
 /// A second signal ends the program at once.

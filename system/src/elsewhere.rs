@@ -11,8 +11,8 @@ pub fn attach_console() -> bool {
 
 pub fn open_console() {}
 
-/// A terminal that closes sends a signal.
-pub fn set_when_console_closes(_: Arc<AtomicBool>) -> io::Result<()> {
+/// A terminal sends signals instead.
+pub fn set_on_console_event(_: Arc<AtomicBool>) -> io::Result<()> {
     Ok(())
 }
 

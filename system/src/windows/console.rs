@@ -12,7 +12,7 @@ use windows_sys::core::BOOL;
 
 use super::check;
 
-static CLOSING: OnceLock<Arc<AtomicBool>> = OnceLock::new();
+static STOP: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
 /// Joins the console that the program was started from. Returns whether stderr leads anywhere.
 pub fn attach_console() -> bool {
@@ -29,17 +29,19 @@ pub fn open_console() {
     unsafe { AllocConsole() };
 }
 
-/// The program then has five seconds to end. Ctrl-Break and the system's shutdown count too.
-pub fn set_when_console_closes(flag: Arc<AtomicBool>) -> io::Result<()> {
-    CLOSING.get_or_init(|| flag);
+/// At Ctrl-C, of which a second ends the program. Also when the console closes, at Ctrl-Break and at
+/// the system's shutdown, which give it five seconds to end.
+pub fn set_on_console_event(flag: Arc<AtomicBool>) -> io::Result<()> {
+    STOP.get_or_init(|| flag);
     // SAFETY: the handler lives as long as the process.
     check(unsafe { SetConsoleCtrlHandler(Some(on_event), 1) })
 }
 
 extern "system" fn on_event(event: u32) -> BOOL {
-    // Ctrl-C goes on to become SIGINT.
-    let Some(flag) = CLOSING.get().filter(|_| event != CTRL_C_EVENT) else { return 0 };
-    flag.store(true, Ordering::SeqCst);
+    let was_set = STOP.get().is_none_or(|flag| flag.swap(true, Ordering::SeqCst));
+    if event == CTRL_C_EVENT {
+        return BOOL::from(!was_set);
+    }
     // Windows ends the process as soon as this returns.
     loop {
         std::thread::park();

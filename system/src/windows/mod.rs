@@ -18,7 +18,7 @@ use windows_sys::Win32::UI::WindowsAndMessaging::{MB_ICONERROR, MB_SETFOREGROUND
 use windows_sys::core::BOOL;
 
 pub use access::make_private;
-pub use console::{attach_console, open_console, set_when_console_closes};
+pub use console::{attach_console, open_console, set_on_console_event};
 
 /// Waits until the dialog is closed.
 pub fn show_error(title: &str, text: &str) {
