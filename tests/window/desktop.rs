@@ -18,6 +18,7 @@ use crate::harness::gloamrun;
 /// The window's titles once a round or a match is over.
 const ENDINGS: [&str; 6] =
     ["Extracted", "Lost to the storm", "Defeated", "Victory", "Defeat", "Disconnected"];
+pub const SHRUNK_CENTRE_PX: [i32; 2] = [160, 90];
 const POLL: Duration = Duration::from_millis(40);
 /// A key is let go this close to where the player is heading.
 const DEAD_ZONE_PX: i32 = 16;
@@ -44,7 +45,7 @@ pub struct Desktop {
     game: Killed,
     _xvfb: Killed,
     _data_dir: TempDir,
-    display: String,
+    pub display: String,
     window: String,
     log: Arc<Mutex<Log>>,
     held: Vec<&'static str>,
@@ -183,6 +184,12 @@ impl Desktop {
         let keys = [("d", way.x), ("a", -way.x), ("s", way.y), ("w", -way.y)];
         let keys = keys.into_iter().filter(|&(_, ahead)| ahead > slack).map(|(key, _)| key);
         self.hold(&keys.chain(also.iter().copied()).collect::<Vec<_>>());
+    }
+
+    /// Moves the pointer from the window's centre, where the player is, toward `target`.
+    pub fn aim(&self, [x, y]: [i32; 2], target: Vec2) {
+        let way = (target - self.position()).angle().vector(80);
+        self.on_window("mousemove --window", &format!("{} {}", x + way.x, y + way.y));
     }
 
     /// A software renderer keeps up in a small window, however busy the machine is.

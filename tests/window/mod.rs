@@ -2,6 +2,7 @@
 
 mod desktop;
 mod desktops;
+mod film;
 mod friends;
 mod robots;
 mod slow_frames;

@@ -6,7 +6,7 @@ use gloam_rules::Map;
 use gloam_rules::robots::{Arena, Base, Group, Team};
 use gloam_rules::units::px;
 
-use super::desktop::Desktop;
+use super::desktop::{Desktop, SHRUNK_CENTRE_PX};
 use super::{join, serve};
 
 /// A script cannot dodge, so bolts barely hurt. Robots take as many hits as usual.
@@ -51,13 +51,10 @@ fn play_until(desktop: &mut Desktop, goal: &str, mut step: impl FnMut(&mut Deskt
 }
 
 /// Goes for the nearest open robot, and fires once it is in range.
-fn hunt(desktop: &mut Desktop, map: &Map, away: &Base) -> bool {
+pub fn hunt(desktop: &mut Desktop, centre_px: [i32; 2], map: &Map, away: &Base) -> bool {
     let (here, robot) = (desktop.position(), desktop.nearest("targets_px"));
     let target = robot.filter(|&it| it.is_within(px(300), here) && map.is_clear_between(here, it));
-    if let Some(target) = target {
-        let way = (target - here).angle().vector(80);
-        desktop.on_window("mousemove --window", &format!("{} {}", 160 + way.x, 90 + way.y));
-    }
+    target.into_iter().for_each(|target| desktop.aim(centre_px, target));
     let key = if target.is_some() { "space" } else { "shift" };
     desktop.steer(map, robot.unwrap_or(away.area(Group::A)), &[key]);
     target.is_some()
@@ -67,7 +64,7 @@ fn wreck_a_robot(desktop: &mut Desktop, map: &Map, away: &Base) {
     let mut hits_before = None;
     play_until(desktop, "wreck a robot", |desktop| {
         let hits = desktop.read::<u8>("hits_landed");
-        if hunt(desktop, map, away) {
+        if hunt(desktop, SHRUNK_CENTRE_PX, map, away) {
             hits_before.get_or_insert(hits);
         }
         hits_before.is_some_and(|before| hits != before) && desktop.nearest("cores_px").is_some()
@@ -79,7 +76,7 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
         let (collected, core) = (desktop.read::<u16>("collected"), desktop.nearest("cores_px"));
         match core {
             Some(core) => desktop.steer(map, core, &[]),
-            None => _ = hunt(desktop, map, away),
+            None => _ = hunt(desktop, SHRUNK_CENTRE_PX, map, away),
         }
         // The score follows a round trip later.
         core.is_some_and(|core| core.is_within(px(44), desktop.position())) && {
