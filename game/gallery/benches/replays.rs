@@ -9,7 +9,7 @@ use glam::uvec2;
 use gloam_gallery::{BusyScene, OfflineGame, ReplayViewer, Viewer};
 use gloam_lab::{MemoryServer, Nettest, Player, Scenario, Sim, parse_link};
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing, PeerId, ServerApp};
-use gloam_protocol::Mode;
+use gloam_protocol::{Mode, Request};
 use gloam_quic::VirtualNetwork;
 use gloam_replay::{HostRecorder, Recorder, Replay, ReplayFolder};
 use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning};
@@ -94,15 +94,19 @@ fn seeking(folder: &Path) -> Outcome {
 }
 
 fn costs(folder: &Path) -> Outcome {
-    let mut least = [[Duration::MAX; 2]; 3];
+    let mut least = [[Duration::MAX; 2]; 4];
     for _ in 0..TIMED_RUNS {
-        for (least, who) in least.iter_mut().zip([Records::Nobody, Records::Clients, Records::Host])
-        {
+        for (least, who) in least.iter_mut().zip([
+            Records::Nobody,
+            Records::Clients,
+            Records::Elsewhere,
+            Records::Host,
+        ]) {
             let spent = time_match(who, folder)?;
             *least = [least[0].min(spent[0]), least[1].min(spent[1])];
         }
     }
-    let [[tick, client], [stamping_tick, taping_client], [host_tick, _]] =
+    let [[tick, client], [shared_tick, taping_client], [stamping_tick, _], [host_tick, _]] =
         least.map(|spent| spent.map(in_ms));
     let (frame, frames) = (frame_ms()?, f64::from(TIMED_S * 60) * MAX_SEATS as f64);
     let ticks = f64::from(TIMED_S * TICK_HZ);
@@ -112,7 +116,8 @@ fn costs(folder: &Path) -> Outcome {
         println!("{name:<36} {without:>10.4} {with:>10.4} {added_pct:>6.1}%");
     };
     row("A frame, and its client's work", frame + client / frames, frame + taping_client / frames);
-    row("A tick, as all 16 clients record", tick / ticks, stamping_tick / ticks);
+    row("A tick, as all 16 record elsewhere", tick / ticks, stamping_tick / ticks);
+    row("The same, recording in this process", tick / ticks, shared_tick / ticks);
     row("A tick, as the host records all 16", tick / ticks, host_tick / ticks);
     Ok(())
 }
@@ -137,6 +142,8 @@ fn frame_ms() -> Outcome<f64> {
 enum Records {
     Nobody,
     Clients,
+    /// The server does all that it does for clients that record, but they leave its CPU alone.
+    Elsewhere,
     Host,
 }
 
@@ -155,6 +162,12 @@ fn time_match(who: Records, folder: &Path) -> Outcome<[Duration; 2]> {
             player.client.record_to(recorder.sink());
         }
         net.add_client(Timed(player, Duration::ZERO), parse_link("broadband")?);
+    }
+    net.run(Duration::from_secs(1));
+    if who == Records::Elsewhere {
+        for id in Vec::from_iter(net.client_ids()) {
+            net.client_mut(id).0.client.request(Request::WantStamps(true));
+        }
     }
     let mut spent_after = |seconds: u32| {
         net.run(Duration::from_secs(seconds.into()));
