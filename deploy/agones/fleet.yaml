@@ -28,7 +28,7 @@ spec:
           containers:
             - name: gloamrun
               # Build it from deploy/Dockerfile, and name your own registry here.
-              image: registry.example.org/gloamrun:0.1.0
+              image: registry.example.org/gloamrun:0.3.0
               args: [serve, --fleet=gloamrun, --fill=8, --metrics=0.0.0.0:7734, --log-format=json]
               env:
                 - name: GLOAMRUN_DATABASE

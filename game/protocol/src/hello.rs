@@ -3,9 +3,13 @@
 
 use crate::{ContentHash, MAX_KEPT_CONTENTS};
 
-/// Raise this with any change to a message, a snapshot or a predicted rule. The tests in `goldens`
+/// The protocol's version is the second number of the release's, in the workspace's `Cargo.toml`.
+/// Raise it with any change to a message, a snapshot or a predicted rule. The tests in `goldens`
 /// fail until you do.
-pub const VERSION: u32 = 2;
+pub const VERSION: u32 = match u32::from_str_radix(env!("CARGO_PKG_VERSION_MINOR"), 10) {
+    Ok(version) => version,
+    Err(_) => panic!("cargo gives the minor version as a number"),
+};
 
 const MAGIC: &[u8] = b"gloamrun";
 

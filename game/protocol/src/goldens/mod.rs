@@ -23,8 +23,9 @@ fn verdict(stored: &Samples, found: &Samples, renew: Option<&str>) -> Result<boo
         (true, Some(_)) | (false, Some("unreleased")) => Ok(true),
         (true, None) => Err(format!("VERSION was raised: run this test with {RENEW}=1")),
         (false, _) => Err(format!(
-            "the wire has changed: {changed:?}. Raise VERSION in hello.rs and run this test with \
-             {RENEW}=1. If no release speaks this version yet, {RENEW}=unreleased keeps it"
+            "the wire has changed: {changed:?}. Raise the second number of the version in \
+             Cargo.toml and run this test with {RENEW}=1. If no release speaks this version yet, \
+             {RENEW}=unreleased keeps it"
         )),
     }
 }
