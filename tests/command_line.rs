@@ -39,6 +39,9 @@ fn a_wrong_call_exits_with_2_and_names_the_word_at_fault() {
         run(&mut gloamrun(words)).assert_fails(2, complaint);
     }
     run(gloamrun("serve").env("GLOAMRUN_FILL", "many")).assert_fails(2, "many");
+    for (filter, complaint) in [("degub", "\"degub\""), ("warn, gloam=loud", "\"gloam=loud\"")] {
+        run(gloamrun("nettest").env("GLOAMRUN_LOG", filter)).assert_fails(2, complaint);
+    }
 }
 
 #[cfg(not(feature = "gui"))]

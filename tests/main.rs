@@ -5,6 +5,7 @@ mod command_line;
 mod crashes;
 mod decoders;
 mod defeats;
+mod examples;
 mod forge;
 mod harness;
 mod lab;

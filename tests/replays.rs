@@ -1,7 +1,9 @@
 //! Recording on real sockets, by a client and by its host.
 
 use std::fs;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 use serde_json::Value;
 use tempfile::tempdir;
@@ -65,4 +67,37 @@ fn what_was_recorded_before_a_crash_plays() {
     bot.wait().unwrap();
     let described = describe(&only_file(&own));
     assert!(described["complete"] == false && described["seconds"].as_f64() > Some(1.0));
+}
+
+/// The binary, after a shell has run `setting`.
+fn gloamrun_after(setting: &str, words: &str) -> Command {
+    let mut shell = Command::new("sh");
+    shell.args(["-c", &format!("{setting}; exec \"$0\" {words}")]).arg(gloamrun("").get_program());
+    shell
+}
+
+#[test]
+fn replays_qlogs_and_key_logs_are_private() {
+    let folder = tempdir().unwrap();
+    let mut test =
+        gloamrun_after("umask 0", "nettest --scenario roam --seconds 2 --record replays");
+    test.current_dir(&folder).env("QLOGDIR", "qlogs").env("SSLKEYLOGFILE", "keys.log");
+    assert_eq!(run(&mut test).status, Some(0));
+    let mut paths =
+        Vec::from(["replays", "qlogs", "keys.log"].map(|name| folder.path().join(name)));
+    let files = paths[..2].iter().flat_map(|folder| fs::read_dir(folder).unwrap());
+    paths.extend(Vec::from_iter(files.map(|file| file.unwrap().path())));
+    assert!(paths.len() >= 6, "{paths:?}");
+    for path in paths {
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0, "{path:?}");
+    }
+}
+
+#[test]
+fn a_full_disk_leaves_no_empty_replay() {
+    let folder = tempdir().unwrap();
+    let no_room = "trap '' XFSZ; ulimit -f 0";
+    let mut test = gloamrun_after(no_room, "nettest --scenario roam --seconds 2 --record .");
+    run(test.current_dir(&folder)).assert_fails(1, "cannot write replays");
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
 }

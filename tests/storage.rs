@@ -48,7 +48,7 @@ fn a_database_s_password_reaches_no_error_log_or_help() {
     let absent = format!("host={}", folder.path().display());
     for (url, status, complaint) in [
         (format!("postgres://ann:s3cret@localhost/a?{absent}"), 1, "postgres://ann@localhost/a:"),
-        (format!("postgres://ann@localhost/a?{absent}&pasword=s3cret"), 1, "is running"),
+        (format!("postgres://ann@localhost/a?{absent}&pasword=s3cret"), 2, "\"pasword\""),
         (format!("postgres://ann:1/s3cret@localhost/a?{absent}"), 2, "%2F"),
         ("mysql://ann:s3cret@localhost/a".to_owned(), 2, "--database"),
     ] {
@@ -58,4 +58,15 @@ fn a_database_s_password_reaches_no_error_log_or_help() {
         let help = run(gloamrun("serve --help").env("GLOAMRUN_DATABASE", &url));
         assert!(!format!("{ended:?}{help:?}").contains("s3cret"), "{ended:#?}");
     }
+}
+
+#[test]
+fn a_link_to_a_missing_database_is_refused_and_a_restore_fills_its_target() {
+    let [folder, disk] = [(); 2].map(|()| tempdir().unwrap());
+    let link = folder.path().join("gloamrun.db");
+    std::os::unix::fs::symlink(disk.path().join("saves.db"), &link).unwrap();
+    run(&mut serve(folder.path(), "")).assert_fails(1, "a symbolic link to a file that is missing");
+    let backup = concat!(env!("CARGO_MANIFEST_DIR"), "/game/host/src/store/tests/format-2.db");
+    let restored = run(gloamrun("admin restore --data-dir").arg(folder.path()).arg(backup));
+    assert!(restored.status == Some(0) && link.is_symlink() && link.exists(), "{restored:#?}");
 }

@@ -1,4 +1,4 @@
-# docs/hosting.md says how to make the secret `gloamrun`.
+# docs/fleet.md says how to make the secret `gloamrun`.
 apiVersion: agones.dev/v1
 kind: Fleet
 metadata:

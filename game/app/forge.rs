@@ -12,7 +12,7 @@ use gloam_model::{
 use gloam_rules::taming::{Content, Species, disturbs_text};
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::shared::{print, stop_signal, within};
+use crate::shared::{Unquoted, print, stop_signal, within};
 
 const MAX_THEME_CHARS: usize = 500;
 
@@ -36,7 +36,7 @@ pub struct ForgeArgs {
     out: PathBuf,
     /// An OpenAI-compatible endpoint
     #[arg(long, env = "GLOAMRUN_MODEL_URL", value_name = "URL", hide_env_values = true)]
-    #[arg(required_unless_present = "config")]
+    #[arg(required_unless_present = "config", value_parser = Unquoted::<Endpoint>::default())]
     url: Option<Endpoint>,
     /// The model's name at that endpoint
     #[arg(long, env = "GLOAMRUN_MODEL", value_name = "NAME", required_unless_present = "config")]

@@ -1,6 +1,6 @@
 //! `gloamrun identity`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
@@ -36,20 +36,27 @@ enum Command {
 
 impl IdentityArgs {
     pub fn run(self) -> Result<()> {
+        let may_make_key = self.data_dir.as_deref().is_none_or(is_empty_folder);
         let folder = data_dir(self.data_dir)?;
         match self.command {
-            Command::Show => print(Credentials::player(&folder)?.fingerprint()),
+            Command::Show if may_make_key => print(Credentials::player(&folder)?.fingerprint()),
+            // The folder's name may be mistyped, and a new identity would pass for the player's.
+            Command::Show => print(Credentials::stored_player(&folder)?),
             Command::Export { file } => {
                 let identity = Credentials::export_player(&folder, &file)?;
                 print(format_args!("saved the key of {identity} as {}", file.display()))
             }
             Command::Import { file } => {
                 let (identity, kept) = Credentials::import_player(&folder, &file)?;
-                print(format_args!("you now play as {identity}"))?;
+                print(format_args!("in {}, you now play as {identity}", folder.display()))?;
                 kept.map_or(Ok(()), |kept| {
                     print(format_args!("kept the old key as {}", kept.display()))
                 })
             }
         }
     }
+}
+
+fn is_empty_folder(path: &Path) -> bool {
+    path.read_dir().is_ok_and(|mut entries| entries.next().is_none())
 }

@@ -10,12 +10,14 @@ use clap::ValueEnum;
 use gloam_host::stderr;
 use gloam_system::LogTail;
 use tracing::field::{Field, Visit};
+use tracing::level_filters::LevelFilter;
 use tracing_subscriber::EnvFilter;
 use tracing_subscriber::field::RecordFields;
 use tracing_subscriber::fmt::format::{FormatFields, Writer};
 use tracing_subscriber::prelude::*;
 
-/// This part of sqlx logs the URL parameters that it does not know, such as a misspelt password.
+const FILTER_VARIABLE: &str = "GLOAMRUN_LOG";
+/// This part of sqlx logs the lines of `.pgpass` that it cannot read, with their passwords.
 const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
 
 #[derive(Clone, Copy, Default, ValueEnum)]
@@ -43,12 +45,11 @@ impl Drop for Logs {
 }
 
 /// Only a dedicated server, which has a `format`, tells of each player and room.
-pub fn start(format: Option<LogFormat>) -> Logs {
-    let usual =
-        if format.is_some() { "error,gloam=info" } else { "error,gloam=info,gloam_server=warn" };
-    let filter = EnvFilter::try_from_env("GLOAMRUN_LOG")
-        .unwrap_or_else(|_| EnvFilter::new(usual))
-        .add_directive(KEEP_SECRETS.parse().expect("the directive is well formed"));
+pub fn start(format: Option<LogFormat>) -> Result<Logs, String> {
+    let usual = if format.is_some() { "gloam=info" } else { "gloam=info,gloam_server=warn" };
+    let typed = std::env::var_os(FILTER_VARIABLE).unwrap_or_default();
+    let typed = typed.to_string_lossy();
+    let filter = parse_filter(if typed.trim().is_empty() { usual } else { &typed })?;
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(|| stderr::Queued)
@@ -65,7 +66,25 @@ pub fn start(format: Option<LogFormat>) -> Logs {
         LogFormat::Json => logs.json().flatten_event(true).init(),
     }
     panic::set_hook(Box::new(report_panic));
-    Logs
+    Ok(Logs)
+}
+
+/// Errors are logged wherever `text` does not say otherwise.
+fn parse_filter(text: &str) -> Result<EnvFilter, String> {
+    let mut filter = EnvFilter::new("error");
+    for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
+        // tracing would take a misspelt level for the name of a module, and log nothing.
+        let is_clear =
+            part.contains('=') || part.starts_with("gloam") || part.parse::<LevelFilter>().is_ok();
+        let directive = part.parse().ok().filter(|_| is_clear).ok_or_else(|| {
+            format!(
+                "{part:?} in {FILTER_VARIABLE} is not understood; write a level (off, error, warn, \
+                 info, debug or trace) or MODULE=LEVEL, such as gloam=debug"
+            )
+        })?;
+        filter = filter.add_directive(directive);
+    }
+    Ok(filter.add_directive(KEEP_SECRETS.parse().expect("the directive is well formed")))
 }
 
 /// The usual hook would wait for stderr, and a server outlives the panic of a room.

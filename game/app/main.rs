@@ -21,6 +21,7 @@ mod shared;
 
 use std::process::ExitCode;
 
+use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
 const DIALOG_TITLE: &str = "Gloamrun cannot go on";
@@ -64,12 +65,13 @@ enum Command {
 
 fn main() -> ExitCode {
     let has_stderr = gloam_system::attach_console();
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
+    let refuse = |error: clap::Error| -> ! {
         if !has_stderr {
             gloam_system::show_error(DIALOG_TITLE, &error.to_string());
         }
         error.exit()
-    });
+    };
+    let cli = Cli::try_parse().unwrap_or_else(|error| refuse(error));
     let is_game = matches!(cli.command, None | Some(Command::Play(_)));
     if !has_stderr && matches!(cli.command, Some(Command::Serve(_))) {
         gloam_system::open_console();
@@ -79,6 +81,8 @@ fn main() -> ExitCode {
         Some(Command::Serve(serve)) => Some(serve.log_format),
         _ => None,
     });
+    let logs = logs
+        .unwrap_or_else(|cause| refuse(clap::Error::raw(ErrorKind::InvalidValue, cause + "\n")));
     let result = match cli.command.unwrap_or(Command::Play(cli.play.into())) {
         Command::Play(play) => play.run(),
         Command::Serve(serve) => serve.run(),

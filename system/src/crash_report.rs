@@ -12,6 +12,8 @@ use std::{fs, thread};
 
 use parking_lot::Mutex;
 
+use crate::files::{Draft, create_private_folder};
+
 const REPORT: &str = "crash-report.txt";
 /// It exists from a crash until the next start, since few players see stderr.
 const UNSEEN: &str = "crash-report.unseen";
@@ -78,7 +80,7 @@ fn write_report(folder: &Path, version: &str, panic: &PanicHookInfo<'_>) -> io::
     let report = format!(
         "{version} on {OS}, {ARCH}\n\nthread '{thread}' {panic}\n\n{backtrace}\nThe log's end:\n{log}"
     );
-    fs::create_dir_all(folder)?;
-    fs::write(folder.join(REPORT), report)?;
-    fs::write(folder.join(UNSEEN), "")
+    create_private_folder(folder)?;
+    Draft::replacing(&folder.join(REPORT))?.commit_text(&report)?;
+    Draft::replacing(&folder.join(UNSEEN))?.commit()
 }

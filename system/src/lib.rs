@@ -5,11 +5,16 @@
 mod crash_report;
 #[cfg(not(windows))]
 mod elsewhere;
+mod files;
 #[cfg(windows)]
 mod windows;
 
 pub use crash_report::{Crashed, LogTail, report_crashes, take_unseen_report};
 #[cfg(not(windows))]
 pub use elsewhere::*;
+pub use files::{
+    Draft, create_private_file, create_private_folder, create_private_folder_of, follow_links,
+    private_options, sync_folder_of,
+};
 #[cfg(windows)]
 pub use windows::*;

@@ -17,6 +17,8 @@ fn a_panic_leaves_a_report_and_the_next_start_hears_of_it_once() {
 
     let path = take_unseen_report(folder.path()).unwrap();
     assert!(crash.is_err_and(|crash| crash.to_string().ends_with(path.to_str().unwrap())));
+    #[cfg(unix)]
+    assert_eq!(std::os::unix::fs::MetadataExt::mode(&path.metadata().unwrap()) & 0o777, 0o600);
     let report = fs::read_to_string(path).unwrap();
     for part in ["cave 1.2 on ", "the cause", "write_report", "end:\nline 10\n", "line 49\n"] {
         assert!(report.contains(part), "{part} is not in {report}");

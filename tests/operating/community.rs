@@ -110,7 +110,16 @@ fn a_host_restores_one_player_helps_one_without_a_key_and_deletes_one() {
 fn an_identity_goes_to_another_computer_and_the_one_there_is_kept() {
     let folder = tempdir().unwrap();
     let identity = |words: &str| run(gloamrun(&format!("identity {words}")).current_dir(&folder));
-    let [old, new] = ["here", "there"].map(|it| identity(&format!("show --data-dir {it}")).stdout);
+    for errand in ["show", "export key.pem"] {
+        identity(&format!("{errand} --data-dir typo")).assert_fails(1, "no identity in typo");
+    }
+    assert_eq!(fs::read_dir(&folder).unwrap().count(), 0);
+    let [old, new] = ["here", "there"].map(|name| {
+        fs::create_dir(folder.path().join(name)).unwrap();
+        identity(&format!("show --data-dir {name}")).stdout
+    });
+    gloam_quic::Credentials::server(folder.path()).unwrap();
+    identity("import certs/server.pem --data-dir there").assert_fails(1, "a server's key");
     identity("export key.pem --data-dir here");
     identity("export key.pem --data-dir there").assert_fails(1, "already exists");
     fs::write(folder.path().join("notes"), "no key").unwrap();

@@ -21,6 +21,7 @@ const PAGE: &str = concat!(
     include_str!("../../docs/community.md")
 );
 const UNIT: &str = include_str!("../../deploy/gloamrun.service");
+const BACKUP_UNIT: &str = include_str!("../../deploy/gloamrun-backup.service");
 
 /// The lines of a block of commands under this heading.
 fn commands(heading: &str, block: usize) -> Vec<String> {
@@ -246,6 +247,63 @@ fn restoring() {
     assert_eq!(machine.status()["runs_recorded"], 2);
 }
 
+/// Runs a line that needs no server, in the machine's folder and as the user of the tests.
+fn run_plainly(home: &TempDir, line: &str) {
+    let line = line
+        .trim_start_matches("sudo ")
+        .replace("\"$USER\"", "\"$(id -u)\"")
+        .replace("/usr/local/bin/gloamrun-server", env!("CARGO_BIN_EXE_gloamrun"))
+        .replace("/var/lib/gloamrun", "data");
+    let mut shell = Command::new("sh");
+    let ended = run(shell.args(["-c", &line]).env("STATE_DIRECTORY", "nightly").current_dir(home));
+    assert_eq!(ended.status, Some(0), "{ended:#?}");
+}
+
+fn fingerprint_of(server: &Server) -> String {
+    server.address.split_once('#').unwrap().1.to_owned()
+}
+
+#[test]
+fn losing_the_disk_and_restoring_a_nightly_backup() {
+    let mut machine = Machine::new();
+    let (known, nightly) = (fingerprint_of(&machine.server), machine.home.path().join("nightly"));
+    fs::create_dir(&nightly).unwrap();
+    for line in BACKUP_UNIT.lines().filter_map(|line| line.strip_prefix("ExecStart=")) {
+        run_plainly(&machine.home, &line.replace("$$", "$").replace("%%", "%"));
+    }
+    let backup = fs::read_dir(&nightly).unwrap().next().unwrap().unwrap().path();
+    fs::rename(backup, machine.home.path().join("monday.db")).unwrap();
+
+    for installs_afresh in [false, true] {
+        machine.enter("sudo systemctl stop gloamrun");
+        fs::remove_dir_all(machine.data_dir()).unwrap();
+        if installs_afresh {
+            assert_ne!(fingerprint_of(&Machine::launch(&machine.home, "127.0.0.1:0")), known);
+        }
+        machine.follow(&commands("Backups", 0)[1..]);
+        assert_eq!(fingerprint_of(&machine.server), known);
+        assert_eq!(machine.status()["characters"], 2);
+        let database = fs::read(machine.data_dir().join("gloamrun.db")).unwrap();
+        assert!(!String::from_utf8_lossy(&database).contains("PRIVATE KEY"));
+    }
+
+    let restored =
+        run(gloamrun("admin --data-dir other restore monday.db --key-only")
+            .current_dir(&machine.home));
+    assert!(!machine.home.path().join("other/gloamrun.db").exists(), "{restored:#?}");
+    assert_eq!(fingerprint_of(&Server::start(&machine.home.path().join("other"), "")), known);
+}
+
+#[test]
+fn giving_a_fleet_the_key_that_players_know() {
+    let machine = Machine::new();
+    commands("The key", 0).iter().for_each(|line| run_plainly(&machine.home, line));
+    for folder in ["a", "b"] {
+        let sibling = Server::start(&machine.home.path().join(folder), "");
+        assert_eq!(fingerprint_of(&sibling), fingerprint_of(&machine.server));
+    }
+}
+
 #[test]
 fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
     let mut machine = Machine::new();
@@ -281,9 +339,8 @@ fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
 #[test]
 fn moving_to_postgres_and_restoring_there() {
     let (mut machine, cluster) = (Machine::new(), Cluster::new());
-    let (url, lines) = (cluster.url("postgres"), commands("The database", 0));
-    let copy =
-        lines.last().unwrap().replace("postgres://gloamrun:PASSWORD@localhost/gloamrun", &url);
+    let (url, lines) = (cluster.url("postgres"), commands("The database", 1));
+    let copy = lines.last().unwrap().replace("/etc/gloamrun/", "");
     machine.shell("admin backup monday.db");
     machine.configure(&format!("database = '{url}'"));
     for runs in [2, 4] {

@@ -11,6 +11,7 @@ use clap::{Args, Subcommand};
 use gloam_host::admin::{self, BanKind, Line, Order, Span};
 use gloam_host::settings::{Seconds, Settings};
 use gloam_host::store::{self, DatabaseUrl, Restored};
+use gloam_quic::RestoredKey;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
@@ -159,7 +160,7 @@ enum Command {
         #[arg(long, value_name = "N")]
         seconds: Option<Seconds>,
     },
-    /// Copy the database to a new SQLite file, while play goes on
+    /// Copy the database and the server's key to a new SQLite file, while play goes on
     #[command(after_help = "Example:\n  gloamrun admin backup monday.db")]
     Backup { file: PathBuf },
     /// With the server stopped, make a backup the database, and keep the one that it replaces
@@ -181,6 +182,9 @@ struct Restore {
     /// The server's config, for the database and the data folder that it names
     #[arg(long, env = "GLOAMRUN_CONFIG", value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Take only the server's key from the backup, and leave the database as it is
+    #[arg(long)]
+    key_only: bool,
 }
 
 impl AdminArgs {
@@ -262,13 +266,34 @@ impl Restore {
     fn run(self, folder: Option<PathBuf>) -> Result<()> {
         let config = self.config.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
         let folder = data_dir(folder.or(config.data_dir))?;
+        if self.key_only {
+            return print(describe_key(store::restore_key(&folder, &self.file)?));
+        }
         let database = self.database.or(config.database.map(|url| url.0));
-        let Restored { database, totals, kept } = store::restore(&folder, database, &self.file)?;
+        let Restored { database, totals, kept, key } =
+            store::restore(&folder, database, &self.file)?;
         print(format_args!(
             "restored {} characters, {} monsters and {} runs to {database}",
             totals.characters, totals.monsters, totals.runs_recorded
         ))?;
+        print(
+            key.map_or("the file holds no server's key, so none was restored".into(), describe_key),
+        )?;
         kept.map_or(Ok(()), |kept| print(format_args!("kept what was there as {}", kept.display())))
+    }
+}
+
+fn describe_key(key: RestoredKey) -> String {
+    match key {
+        RestoredKey::Unchanged => "the server already has the backup's key".to_owned(),
+        RestoredKey::Installed { path, kept } => {
+            let kept = kept.map(|kept| format!(", and kept the other as {}", kept.display()));
+            format!("restored the server's key as {}{}", path.display(), kept.unwrap_or_default())
+        }
+        RestoredKey::SetAside(path) => format!(
+            "the server's key was changed after the backup, and stays; the backup's is {}",
+            path.display()
+        ),
     }
 }
 

@@ -82,8 +82,8 @@ impl Chat {
         }
         if endpoint.is_loopback() {
             http = http.no_proxy();
-        } else if !endpoint.is_encrypted() && key.token().is_some() {
-            tracing::warn!("the model's key travels unencrypted to {endpoint}; prefer https");
+        } else if !endpoint.is_encrypted() && key.is_secret() {
+            return Err(ModelError::ExposedKey(endpoint.to_string()));
         }
         let http = http.build().map_err(|error| ModelError::Http(root_cause(error)))?;
         let (endpoint, model) = (endpoint.clone(), model.trim().to_owned());

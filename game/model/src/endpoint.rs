@@ -15,6 +15,12 @@ const MAX_LOGGED_CHARS: usize = 200;
 pub enum ModelError {
     #[error("{} must hold the key alone, in visible ASCII with no spaces", ApiKey::VARIABLE)]
     Key,
+    #[error(
+        "the key in {variable} would travel unencrypted to {0}; use https, or a tunnel to this \
+         machine",
+        variable = ApiKey::VARIABLE
+    )]
+    ExposedKey(String),
     #[error("the judge could never afford a call; raise tokens_per_hour to {0} or more")]
     Budget(u32),
     #[error("cannot set up the connection to the model: {0}")]
@@ -58,6 +64,9 @@ impl FromStr for Endpoint {
         }
         if !url.username().is_empty() || url.password().is_some() {
             return Err(format!("the URL cannot hold a password; set {}", ApiKey::VARIABLE));
+        }
+        if url.fragment().is_some() {
+            return Err("what follows # in the URL would never be sent; write %23 for a #".into());
         }
         let path = match url.path().trim_end_matches('/') {
             "" => format!("/v1{CHAT_PATH}"),
@@ -112,8 +121,12 @@ impl ApiKey {
         (!self.0.is_empty()).then_some(&self.0)
     }
 
+    pub(crate) fn is_secret(&self) -> bool {
+        self.0.len() >= Self::SHORTEST_SECRET_BYTES
+    }
+
     pub(crate) fn is_in(&self, text: &str) -> bool {
-        self.0.len() >= Self::SHORTEST_SECRET_BYTES && text.contains(&self.0)
+        self.is_secret() && text.contains(&self.0)
     }
 
     /// Makes the endpoint's words short, one line, and free of the key.

@@ -1,6 +1,5 @@
 //! QUIC, set up for a game. quinn's defaults suit downloads.
 
-use std::fs::{self, File};
 use std::io::{self, BufWriter};
 use std::path::Path;
 use std::sync::Arc;
@@ -63,8 +62,10 @@ fn open_qlog(folder: &Path, side: Side, start: Instant) -> io::Result<Option<Qlo
     static OPENED: AtomicU64 = AtomicU64::new(0);
     let side = if side.is_server() { "server" } else { "client" };
     let number = OPENED.fetch_add(1, Ordering::Relaxed);
-    fs::create_dir_all(folder)?;
-    let file = File::create(folder.join(format!("{side}-{}-{number}.sqlog", std::process::id())))?;
+    let path = folder.join(format!("{side}-{}-{number}.sqlog", std::process::id()));
+    gloam_system::create_private_folder(folder)?;
+    let file =
+        gloam_system::private_options().write(true).create(true).truncate(true).open(path)?;
     let mut qlog = QlogConfig::default();
     qlog.writer(Box::new(BufWriter::new(file))).title(Some(format!("Gloamrun {side}")));
     qlog.start_time(start);

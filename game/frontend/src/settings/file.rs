@@ -146,7 +146,9 @@ pub fn parse_settings(text: &str) -> Result<PlayerSettings, String> {
     Ok(settings)
 }
 
+/// A symbolic link stays, and the file that it leads to is moved.
 fn keep_aside(path: &Path) -> io::Result<PathBuf> {
+    let path = gloam_system::follow_links(path)?;
     let mut names = (1..=MAX_KEPT_ASIDE).map(|n| path.with_extension(format!("damaged-{n}.toml")));
     let aside = names.find(|name| !name.exists()).ok_or(io::ErrorKind::AlreadyExists)?;
     fs::rename(path, &aside)?;

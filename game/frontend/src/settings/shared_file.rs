@@ -2,28 +2,29 @@
 //!
 //! A change reads the file, merges and writes it, all under one lock and off the window's thread.
 
-use std::fs::{self, File};
-use std::io::{self, Write};
+use std::fs::File;
+use std::io;
 use std::path::Path;
 use std::thread::{self, JoinHandle};
+
+use gloam_system::{Draft, create_private_folder_of, private_options};
 
 const LOCK_NAME: &str = "windows.lock";
 
 /// Keeps other windows from changing the files beside `path`, until it is dropped.
 pub fn lock_folder_of(path: &Path) -> io::Result<File> {
-    path.parent().map_or(Ok(()), fs::create_dir_all)?;
-    let lock = File::create(path.with_file_name(LOCK_NAME))?;
+    create_private_folder_of(path)?;
+    let lock = private_options()
+        .write(true)
+        .create(true)
+        .truncate(false)
+        .open(path.with_file_name(LOCK_NAME))?;
     lock.lock().map(|()| lock)
 }
 
 /// The old file stays whole until the new one is. Call it under the lock.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    let draft = path.with_added_extension("new");
-    let mut file = File::create(&draft)?;
-    file.write_all(text.as_bytes())?;
-    file.sync_all()?;
-    drop(file);
-    fs::rename(draft, path)
+    Draft::replacing(path)?.keeping_mode()?.commit_text(text)
 }
 
 /// Runs one write at a time on a thread. Dropping it waits for that write.

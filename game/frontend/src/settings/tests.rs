@@ -154,3 +154,20 @@ fn a_file_damaged_while_the_game_runs_is_kept_aside_too() {
     assert_eq!(fs::read(folder.path().join("settings.damaged-1.toml")).unwrap(), b"format = 2");
     assert_eq!(SettingsFile::open(folder.path()).0.settings(), &changed);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_link_to_the_settings_survives_a_change_and_damage() {
+    for contents in [FORMAT_1, "damaged"] {
+        let dotfiles = folder_with(contents);
+        let data_dir = tempfile::tempdir().unwrap();
+        let link = data_dir.path().join("settings.toml");
+        std::os::unix::fs::symlink(dotfiles.path().join("settings.toml"), &link).unwrap();
+        let (mut file, _) = SettingsFile::open(data_dir.path());
+        let changed = PlayerSettings { music_volume_pct: 35, ..file.settings().clone() };
+        file.save(&changed).unwrap();
+        drop(file);
+        assert!(link.is_symlink());
+        assert_eq!(SettingsFile::open(dotfiles.path()).0.settings(), &changed);
+    }
+}

@@ -61,7 +61,7 @@ impl Drop for ContentCache {
 
 /// Writes even a file that is there, since its time is that of its last use.
 fn store(folder: &Path, content: &PackedContent) -> io::Result<()> {
-    fs::create_dir_all(folder)?;
+    gloam_system::create_private_folder(folder)?;
     let path = folder.join(content.hash().to_string());
     fs::write(&path, content.bytes())?;
     let others = newest_first(folder).into_iter().filter(|other| *other != path);

@@ -44,11 +44,11 @@ fn run(errand: KeyErrand, data_dir: &Path) -> Done {
     let (identity, news) = match errand {
         KeyErrand::Show => (Credentials::player(data_dir)?.fingerprint(), None),
         KeyErrand::Export(file) => (
-            Credentials::export_player(data_dir, &file)?,
+            Credentials::export_player(data_dir, &with_home(file))?,
             Some("Your key is in that file.".to_owned()),
         ),
         KeyErrand::Import(file) => {
-            let (identity, kept) = Credentials::import_player(data_dir, &file)?;
+            let (identity, kept) = Credentials::import_player(data_dir, &with_home(file))?;
             let kept = kept
                 .map(|it| format!(" The old one is kept as {}.", it.display()))
                 .unwrap_or_default();
@@ -59,4 +59,12 @@ fn run(errand: KeyErrand, data_dir: &Path) -> Done {
         }
     };
     Ok((identity.to_string(), news))
+}
+
+/// Reads a leading `~` as a shell does.
+fn with_home(typed: PathBuf) -> PathBuf {
+    match (typed.strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed,
+    }
 }

@@ -5,9 +5,9 @@ use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use gloam_system::Draft;
 use serde::de::DeserializeOwned;
 use serde_json::Value;
-use tempfile::NamedTempFile;
 
 use super::command::{Command, Response};
 use super::handler::export_of;
@@ -141,10 +141,8 @@ fn write_new(
         return Err(AdminError::Exists(file.to_owned()));
     }
     let cannot_write = |error| AdminError::Write(what, file.to_owned(), error);
-    let mut draft = NamedTempFile::new_in(file.parent().unwrap_or(file)).map_err(cannot_write)?;
-    fill(draft.as_file_mut())?.and_then(|()| draft.as_file().sync_all()).map_err(cannot_write)?;
-    draft.persist_noclobber(file).map_err(|failure| cannot_write(failure.error))?;
-    gloam_quic::sync_folder_of(file).map_err(cannot_write)
+    let mut draft = Draft::of_new_file(file).map_err(cannot_write)?;
+    fill(draft.file())?.and_then(|()| draft.commit()).map_err(cannot_write)
 }
 
 fn ask<T: DeserializeOwned>(data_dir: &Path, command: &Command) -> Result<T, AdminError> {

@@ -1,51 +1,20 @@
 //! Copies everything from one database to another, as one snapshot in one transaction.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use gloam_server::storage::Totals;
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Connection, Row, query, query_scalar};
 
-use super::database::{self, Database};
+use super::database;
 use super::rows::{self, AnyColumn};
 use super::schema::{CHARACTER_TABLES, OTHER_TABLES};
-use super::{DatabaseUrl, OpenError, files, read, runtime, sqlite};
+use super::{DatabaseUrl, files, read, runtime, sqlite};
 
 /// How many characters are in memory at a time.
 const PAGE: i64 = 64;
 const PROGRESS_PERIOD: Duration = Duration::from_millis(100);
-
-#[derive(Debug, thiserror::Error)]
-pub enum CopyError {
-    #[error(transparent)]
-    Open(#[from] OpenError),
-    #[error("there is no database at {0}")]
-    Missing(PathBuf),
-    #[error("the database {0} already holds characters and was left untouched; use an empty one")]
-    NotEmpty(String),
-    #[error("nothing was copied: {0}")]
-    Failed(#[from] sqlx::Error),
-}
-
-/// Fills `to`, which must hold no character, and says what it holds then.
-pub fn copy(from: &DatabaseUrl, to: &DatabaseUrl) -> Result<Totals, CopyError> {
-    if let DatabaseUrl::Sqlite(path) = from
-        && !path.is_file()
-    {
-        return Err(CopyError::Missing(path.clone()));
-    }
-    runtime().map_err(sqlx::Error::from)?.block_on(async {
-        // Held until the end, so that no server starts on a file meanwhile.
-        let _source = Database::open(from).await?.close().await;
-        let _target = Database::open(to).await?.close().await;
-        let mut connection = database::connect(to).await?;
-        if read::totals(&mut connection).await?.characters > 0 {
-            return Err(CopyError::NotEmpty(to.to_string()));
-        }
-        Ok(copy_all(database::connect(from).await?, connection, |_| ()).await?)
-    })
-}
 
 /// Writes a database that is in use to a new SQLite file. Saves go on meanwhile. `progress` is told
 /// the share that is done.
@@ -72,7 +41,7 @@ pub fn back_up(from: &DatabaseUrl, file: &Path, mut progress: impl FnMut(f32)) -
     })
 }
 
-async fn copy_all(
+pub async fn copy_all(
     mut source: AnyConnection,
     mut target: AnyConnection,
     progress: impl FnMut(f32),
@@ -89,6 +58,16 @@ async fn copy_all(
 pub async fn copy_rows(
     from: &mut AnyConnection,
     to: &mut AnyConnection,
+    progress: impl FnMut(f32),
+) -> sqlx::Result<()> {
+    copy_tables(from, to, |_| true, progress).await
+}
+
+/// The same, between two databases of a format that may lack some tables.
+pub async fn copy_tables(
+    from: &mut AnyConnection,
+    to: &mut AnyConnection,
+    has_table: impl Fn(&str) -> bool,
     mut progress: impl FnMut(f32),
 ) -> sqlx::Result<()> {
     let last: i64 =
@@ -98,15 +77,17 @@ pub async fn copy_rows(
     while let Some(first) = query_scalar(next).bind(start).fetch_one(&mut *from).await? {
         progress(first as f32 / last as f32);
         start = i64::checked_add(first, PAGE).ok_or(sqlx::Error::RowNotFound)?;
-        for (table, key) in CHARACTER_TABLES {
+        for (table, key) in CHARACTER_TABLES.into_iter().filter(|(table, _)| has_table(table)) {
             let sql = format!("SELECT * FROM {table} WHERE {key} >= $1 AND {key} < $2");
             let page = query(AssertSqlSafe(sql)).bind(first).bind(start).fetch_all(&mut *from);
             insert(to, table, &page.await?).await?;
         }
     }
     // A server that has only started on the target has left its marks there.
-    query("DELETE FROM marks").execute(&mut *to).await?;
-    for table in OTHER_TABLES {
+    if has_table("marks") {
+        query("DELETE FROM marks").execute(&mut *to).await?;
+    }
+    for table in OTHER_TABLES.into_iter().filter(|table| has_table(table)) {
         let rows =
             query(AssertSqlSafe(format!("SELECT * FROM {table}"))).fetch_all(&mut *from).await?;
         insert(to, table, &rows).await?;

@@ -271,12 +271,7 @@ pub async fn connect(url: &DatabaseUrl) -> sqlx::Result<AnyConnection> {
 
 async fn open_postgres(url: &DatabaseUrl) -> Result<AnyConnection, OpenError> {
     let database = url.to_string();
-    let refused = |error: sqlx::Error| match error.to_string() {
-        cause if cause.contains("unsupported startup parameter") => {
-            OpenError::StartupParameter { database: database.clone(), cause }
-        }
-        cause => OpenError::Unreachable { database: database.clone(), cause },
-    };
+    let refused = |error| postgres_refusal(url, &error);
     if let DatabaseUrl::Postgres(options) = url {
         let probe = timeout(TIMEOUT, postgres::keeps_sessions(options)).await;
         if !probe.unwrap_or_else(|_| Err(timed_out())).map_err(refused)? {
@@ -287,6 +282,19 @@ async fn open_postgres(url: &DatabaseUrl) -> Result<AnyConnection, OpenError> {
     schema::stored_format(&mut connection, &database).await?;
     schema::migrate(&mut connection).await.map_err(|error| refused(error.into()))?;
     Ok(connection)
+}
+
+/// Why PostgreSQL could not be opened, with the advice that fits.
+pub fn postgres_refusal(url: &DatabaseUrl, error: &sqlx::Error) -> OpenError {
+    let database = url.to_string();
+    let cause = error.to_string();
+    if cause.contains("unsupported startup parameter") {
+        OpenError::StartupParameter { database, cause }
+    } else if matches!(error, sqlx::Error::Tls(_)) || cause.contains("invalid peer certificate") {
+        OpenError::Tls { database, cause }
+    } else {
+        OpenError::Unreachable { database, cause }
+    }
 }
 
 fn classify(error: &sqlx::Error, url: &DatabaseUrl) -> SqlFailure {

@@ -39,6 +39,11 @@ pub enum OpenError {
     )]
     Unreachable { database: String, cause: String },
     #[error(
+        "cannot open the database {database} over verified TLS: {cause}; add ?sslrootcert=FILE to \
+         the URL to trust its authority, or ?sslmode=disable if nobody else can reach that network"
+    )]
+    Tls { database: String, cause: String },
+    #[error(
         "cannot open the database {database}: {cause}; for PgBouncer, add \
          `ignore_startup_parameters = extra_float_digits` to pgbouncer.ini, and reload it"
     )]

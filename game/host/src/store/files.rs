@@ -13,7 +13,8 @@ const STAMP_OFFSET_BYTES: u64 = 60;
 
 /// SQLite follows a symbolic link, and keeps its other files beside the real one.
 pub fn real(path: &Path) -> PathBuf {
-    fs::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+    let real = fs::canonicalize(path).or_else(|_| gloam_system::follow_links(path));
+    real.unwrap_or_else(|_| path.to_owned())
 }
 
 pub fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -61,17 +62,13 @@ pub fn dated_name(path: &Path, word: &str) -> PathBuf {
 pub fn commit_draft(draft: &Path, path: &Path) -> io::Result<()> {
     File::options().write(true).open(draft)?.sync_all()?;
     fs::rename(draft, path)?;
-    gloam_quic::sync_folder_of(path)
+    gloam_system::sync_folder_of(path)
 }
 
 /// Makes an empty file, in place of whatever an earlier attempt left under that name.
 pub fn start_draft(draft: &Path) -> io::Result<File> {
     ["", "-journal", LOG, LOG_INDEX].iter().try_for_each(|it| remove(&beside(draft, it)))?;
-    let mut options = File::options();
-    #[cfg(unix)]
-    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    let file = options.write(true).create_new(true).open(draft)?;
-    gloam_system::make_private(draft).map(|()| file)
+    gloam_system::create_private_file(draft)
 }
 
 pub fn remove(path: &Path) -> io::Result<()> {

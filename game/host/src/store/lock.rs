@@ -1,6 +1,6 @@
 //! A file that one process holds at a time, with a note for the next holder.
 
-use std::fs::{self, File, TryLockError};
+use std::fs::{File, TryLockError};
 use std::io::{self, Read, Seek, Write};
 use std::path::Path;
 
@@ -14,9 +14,9 @@ pub struct LockFile(File);
 impl LockFile {
     /// Makes the file and its folder if need be. `None` if another process holds it.
     pub fn take(path: &Path) -> io::Result<Option<Self>> {
-        path.parent().map(fs::create_dir_all).transpose()?;
-        let file =
-            File::options().read(true).write(true).create(true).truncate(false).open(path)?;
+        gloam_system::create_private_folder_of(path)?;
+        let mut options = gloam_system::private_options();
+        let file = options.read(true).write(true).create(true).truncate(false).open(path)?;
         match file.try_lock() {
             Ok(()) => files::hand_over(path, path).map(|()| Some(Self(file))),
             Err(TryLockError::WouldBlock) => Ok(None),

@@ -1,9 +1,11 @@
 //! Saved characters, in SQLite or PostgreSQL, which a thread of its own reads and writes.
 
 pub(crate) mod acts;
+pub(crate) mod backup_key;
 pub(crate) mod bans;
 pub(crate) mod characters;
 mod copy;
+mod copy_database;
 mod database;
 mod error;
 pub(crate) mod export;
@@ -24,6 +26,7 @@ mod sqlite;
 #[cfg(test)]
 mod tests;
 mod url;
+mod url_options;
 mod watch;
 mod worker;
 mod write;
@@ -45,14 +48,14 @@ use sqlx::AnyConnection;
 use tokio::runtime::{Builder, Runtime};
 
 pub(crate) use self::copy::back_up;
-pub use self::copy::{CopyError, copy};
+pub use self::copy_database::{CopyError, copy};
 use self::database::{Database, Health};
 pub use self::error::OpenError;
 use self::folder::DataFolder;
 use self::marks::Watermark;
 use self::postgres::Lease;
 pub(crate) use self::restore::read_backup;
-pub use self::restore::{RestoreError, Restored, restore};
+pub use self::restore::{RestoreError, Restored, restore, restore_key};
 pub use self::url::{DATABASE_FILE, DatabaseUrl, UrlError};
 use self::worker::{Job, Worker};
 use crate::calendar::now_s;

@@ -3,18 +3,27 @@
 //! A character in a run names the lease of its server, and no other server may open or save it
 //! while that lease is renewed. Only the database's clock is used. A lease spares players a lost
 //! run; it is the revision of each save that keeps anything from being duplicated.
+//!
+//! A lease ages only while some server renews its own. When none has for a while, the database may
+//! have been out of reach, whether it restarted, failed over or was cut off, and every lease starts
+//! afresh.
 
 use std::time::Duration;
 
 use gloam_server::storage::CharacterId;
 use sqlx::any::AnyConnectOptions;
-use sqlx::{AnyConnection, ConnectOptions, Connection, Result, Row, query, raw_sql};
-use tokio::time::timeout;
+use sqlx::{AnyConnection, ConnectOptions, Connection, Result, Row, query, query_scalar, raw_sql};
+use tokio::time::{Instant, sleep, timeout};
 
 use super::failure::SqlFailure;
 
 /// A lease that has not been renewed for this long has expired.
 pub const LEASE_SECONDS: i64 = 30;
+/// A longer time with no renewal by any server counts as an outage. It is two periods of renewal.
+const OUTAGE_SECONDS: i64 = 10;
+/// After an outage, a live server renews within this time: a timeout, and a period of renewal.
+const RETURN_WAIT: Duration = Duration::from_secs(15);
+const RETURN_POLL_PERIOD: Duration = Duration::from_millis(200);
 
 /// A pool that gives out whole sessions may have no second one.
 const SECOND_SESSION_WAIT: Duration = Duration::from_secs(2);
@@ -24,14 +33,6 @@ const UNIQUE_VIOLATION: &str = "23505";
 const SESSION: &str = "SET default_transaction_isolation = 'repeatable read';
                        SET idle_in_transaction_session_timeout = '30s';
                        SET client_min_messages = warning";
-
-/// No lease could be renewed while the database was down, so each counts afresh from its start.
-macro_rules! age_s {
-    () => {
-        "EXTRACT(EPOCH FROM now())
-         - GREATEST(leases.renewed_s, EXTRACT(EPOCH FROM pg_postmaster_start_time()))"
-    };
-}
 
 pub async fn connect(options: &AnyConnectOptions) -> Result<AnyConnection> {
     sqlx::any::install_default_drivers();
@@ -84,11 +85,31 @@ pub fn is_duplicate(error: &sqlx::Error) -> bool {
         && error.constraint() != Some("characters_pkey")
 }
 
+/// Gives the servers whose leases seem to have expired the time to come back from an outage.
+pub async fn wait_for_returning_servers(db: &mut AnyConnection) -> Result<()> {
+    let deadline = Instant::now() + RETURN_WAIT;
+    while Instant::now() < deadline
+        && silence_s(db).await?.is_some_and(|silence_s| silence_s >= LEASE_SECONDS)
+    {
+        sleep(RETURN_POLL_PERIOD).await;
+    }
+    Ok(())
+}
+
 /// Keeps servers from starting until the transaction ends. False if one is alive.
 pub async fn shut_out_servers(db: &mut AnyConnection) -> Result<bool> {
     raw_sql("SET LOCAL lock_timeout = '10s'; LOCK TABLE leases").execute(&mut *db).await?;
-    let sql = concat!("SELECT id FROM leases WHERE ", age_s!(), " < $1");
-    Ok(query(sql).bind(LEASE_SECONDS).fetch_optional(db).await?.is_none())
+    Ok(silence_s(db).await?.is_none_or(|silence_s| silence_s >= LEASE_SECONDS))
+}
+
+/// The time since any server renewed its lease, or `None` if there are no leases.
+async fn silence_s(db: &mut AnyConnection) -> Result<Option<i64>> {
+    let sql = "SELECT CAST(EXTRACT(EPOCH FROM now()) AS BIGINT) - MAX(renewed_s) FROM leases";
+    query_scalar(sql).fetch_one(db).await
+}
+
+async fn follows_an_outage(db: &mut AnyConnection) -> Result<bool> {
+    Ok(silence_s(db).await?.is_some_and(|silence_s| silence_s > OUTAGE_SECONDS))
 }
 
 /// Random for each life of a server.
@@ -98,10 +119,15 @@ pub struct Lease(pub i64);
 impl Lease {
     /// Also forgets the leases that have expired, and their servers' postings.
     pub async fn renew(self, db: &mut AnyConnection) -> Result<()> {
+        if follows_an_outage(db).await? {
+            query("UPDATE leases SET renewed_s = EXTRACT(EPOCH FROM now())")
+                .execute(&mut *db)
+                .await?;
+        }
         let sql = "INSERT INTO leases (id, renewed_s) VALUES ($1, EXTRACT(EPOCH FROM now()))
                    ON CONFLICT (id) DO UPDATE SET renewed_s = excluded.renewed_s";
         query(sql).bind(self.0).execute(&mut *db).await?;
-        let sql = concat!("DELETE FROM leases WHERE ", age_s!(), " >= $1");
+        let sql = "DELETE FROM leases WHERE EXTRACT(EPOCH FROM now()) - renewed_s >= $1";
         query(sql).bind(LEASE_SECONDS).execute(&mut *db).await?;
         query("DELETE FROM postings WHERE lease_id NOT IN (SELECT id FROM leases)")
             .execute(db)
@@ -116,13 +142,13 @@ impl Lease {
 
     /// Whether the character is in a run on another server that is still alive.
     pub async fn is_shut_out_of(self, db: &mut AnyConnection, id: CharacterId) -> Result<bool> {
-        let sql = concat!(
-            "SELECT leases.id FROM characters JOIN leases ON leases.id = characters.lease_id
-             WHERE characters.id = $1 AND in_run <> 0 AND leases.id <> $2 AND ",
-            age_s!(),
-            " < $3"
-        );
-        let held = query(sql).bind(i64::from(id.0)).bind(self.0).bind(LEASE_SECONDS);
-        Ok(held.fetch_optional(db).await?.is_some())
+        let sql = "SELECT CAST(EXTRACT(EPOCH FROM now()) AS BIGINT) - renewed_s
+                   FROM characters JOIN leases ON leases.id = characters.lease_id
+                   WHERE characters.id = $1 AND in_run <> 0 AND leases.id <> $2";
+        let age = query_scalar(sql).bind(i64::from(id.0)).bind(self.0);
+        let Some(age_s): Option<i64> = age.fetch_optional(&mut *db).await? else {
+            return Ok(false);
+        };
+        Ok(age_s < LEASE_SECONDS || follows_an_outage(db).await?)
     }
 }

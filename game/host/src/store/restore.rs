@@ -4,19 +4,24 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
+use gloam_quic::RestoredKey;
 use gloam_server::storage::Totals;
 use sqlx::Connection;
 
 use super::database::{self, Database};
 use super::files::{self, LOG, LOG_INDEX, beside};
 use super::folder::DataFolder;
-use super::{DATABASE_FILE, DatabaseUrl, OpenError, copy, postgres, read, runtime, sqlite};
+use super::{
+    DATABASE_FILE, DatabaseUrl, OpenError, backup_key, copy, postgres, read, runtime, sqlite,
+};
 
 pub struct Restored {
     pub database: DatabaseUrl,
     pub totals: Totals,
     /// The file that holds what was replaced, if there was anything.
     pub kept: Option<PathBuf>,
+    /// `None` if the backup holds no key.
+    pub key: Option<RestoredKey>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -57,10 +62,7 @@ pub fn restore(
 ) -> Result<Restored, RestoreError> {
     let runtime = runtime()?;
     runtime.block_on(check(backup))?;
-    let folder = DataFolder::take(data_dir).map_err(|error| match error {
-        OpenError::InUse { path } => RestoreError::Running(path),
-        other => other.into(),
-    })?;
+    let folder = take_folder(data_dir)?;
     let database = match (database, folder.last_database.clone()) {
         (None, Some(last)) => return Err(RestoreError::Elsewhere(last)),
         (database, _) => database.unwrap_or_else(|| DatabaseUrl::in_folder(data_dir)),
@@ -71,7 +73,24 @@ pub fn restore(
             DatabaseUrl::Postgres(_) => replace_rows(&database, data_dir, &folder, backup).await,
         }
     })?;
-    Ok(Restored { database, totals, kept })
+    let key = runtime.block_on(backup_key::restore(backup, data_dir))?;
+    Ok(Restored { database, totals, kept, key })
+}
+
+/// Takes only the server's key from a backup, and leaves the database as it is.
+pub fn restore_key(data_dir: &Path, backup: &Path) -> Result<RestoredKey, RestoreError> {
+    let runtime = runtime()?;
+    runtime.block_on(check(backup))?;
+    let _folder = take_folder(data_dir)?;
+    let key = runtime.block_on(backup_key::restore(backup, data_dir))?;
+    key.ok_or(RestoreError::Backup { path: backup.to_owned(), cause: "it holds no key".to_owned() })
+}
+
+fn take_folder(data_dir: &Path) -> Result<DataFolder, RestoreError> {
+    DataFolder::take(data_dir).map_err(|error| match error {
+        OpenError::InUse { path } => RestoreError::Running(path),
+        other => other.into(),
+    })
 }
 
 async fn check(backup: &Path) -> Result<(), RestoreError> {
@@ -91,6 +110,7 @@ async fn prepare(backup: &Path, draft: &Path) -> Result<Totals, RestoreError> {
     source.close().await?;
     let unfit = |cause: String| RestoreError::Backup { path: backup.to_owned(), cause };
     let mut copy = sqlite::migrated(draft).await.map_err(|error| unfit(error.to_string()))?;
+    backup_key::remove(&mut copy).await?;
     let totals = read::totals(&mut copy).await;
     copy.close().await?;
     totals.map_err(|error| unfit(error.to_string()))
@@ -151,7 +171,7 @@ async fn keep_file(path: &Path) -> Result<Option<PathBuf>, RestoreError> {
     }
     files::remove(&log)?;
     files::remove(&beside(path, LOG_INDEX))?;
-    gloam_quic::sync_folder_of(path)?;
+    gloam_system::sync_folder_of(path)?;
     Ok(parts.into_iter().map(|(_, copy)| copy).find(|copy| copy.exists()))
 }
 
@@ -166,6 +186,7 @@ async fn replace_rows(
     if let Some(lease) = folder.last_lease {
         lease.release(&mut target).await?;
     }
+    postgres::wait_for_returning_servers(&mut target).await?;
     let mut transaction = target.begin().await?;
     if !postgres::shut_out_servers(&mut transaction).await? {
         return Err(RestoreError::Shared(url.to_string()));

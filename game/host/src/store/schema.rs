@@ -37,6 +37,11 @@ pub async fn migrate(db: &mut AnyConnection) -> Result<(), MigrateError> {
     migrator().run(db).await
 }
 
+/// Makes the tables of an older format in an empty database.
+pub async fn create_format(db: &mut AnyConnection, format: usize) -> Result<(), MigrateError> {
+    Migrator::with_migrations(migrator().iter().take(format).cloned().collect()).run(db).await
+}
+
 /// The stored format, which is 0 for a database without our tables. Changes nothing.
 pub async fn stored_format(db: &mut AnyConnection, name: &str) -> Result<usize, OpenError> {
     let applied = sqlx::query_as("SELECT version, checksum FROM _sqlx_migrations ORDER BY version");

@@ -11,6 +11,8 @@ use super::files::{self, beside, has_log};
 use super::lock::LockFile;
 use super::{OpenError, schema};
 
+/// Ends the name of a database's lock file.
+pub const LOCK: &str = ".lock";
 /// A commit is flushed to the disk before it returns. macOS does that only with `fullfsync`.
 const SESSION: &str = "PRAGMA busy_timeout = 2000; PRAGMA fullfsync = ON;
                        PRAGMA synchronous = FULL; PRAGMA journal_mode = WAL";
@@ -19,7 +21,7 @@ const SESSION: &str = "PRAGMA busy_timeout = 2000; PRAGMA fullfsync = ON;
 /// for another file than the one that is there now.
 pub fn lock(path: &Path) -> Result<LockFile, OpenError> {
     let real = files::real(path);
-    let lock = LockFile::take(&beside(&real, ".lock")).map_err(|error| unusable(path, error))?;
+    let lock = LockFile::take(&beside(&real, LOCK)).map_err(|error| unusable(path, error))?;
     let mut lock = lock.ok_or_else(|| OpenError::Shared { path: path.to_owned() })?;
     if let Ok(expected) = lock.note().parse::<i32>()
         && File::open(path).and_then(|it| files::stamp_of(&it)).is_ok_and(|it| it != expected)
@@ -32,6 +34,10 @@ pub fn lock(path: &Path) -> Result<LockFile, OpenError> {
 
 /// Creates or migrates the database, and keeps other servers from it while the lock lives.
 pub async fn open(path: &Path) -> Result<(AnyConnection, LockFile), OpenError> {
+    if path.is_symlink() && !path.exists() {
+        // Its disk may not be mounted, and a new database would hide that.
+        return Err(damaged(path, "it is a symbolic link to a file that is missing"));
+    }
     let lock = lock(path)?;
     if !path.exists() {
         create(path).await?;

@@ -4,9 +4,9 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
-use sqlx::ConnectOptions;
 use sqlx::any::AnyConnectOptions;
-use sqlx::postgres::PgConnectOptions;
+
+use super::url_options::{self, OptionError};
 
 pub const DATABASE_FILE: &str = "gloamrun.db";
 
@@ -16,7 +16,7 @@ pub enum DatabaseUrl {
     Postgres(Box<AnyConnectOptions>),
 }
 
-/// Never quotes what was typed.
+/// Quotes nothing that was typed but the name of an option.
 #[derive(Debug, PartialEq, Eq, thiserror::Error)]
 pub enum UrlError {
     #[error("a database URL is sqlite:FILE or postgres://USER:PASSWORD@HOST/NAME")]
@@ -28,6 +28,8 @@ pub enum UrlError {
          %40 %2F %3F %23 for any @ / ? # in the password"
     )]
     Malformed,
+    #[error(transparent)]
+    Option(#[from] OptionError),
 }
 
 impl DatabaseUrl {
@@ -55,24 +57,30 @@ impl FromStr for DatabaseUrl {
         match scheme.to_ascii_lowercase().as_str() {
             "sqlite" => {
                 let path = rest.strip_prefix("//").unwrap_or(rest);
-                let is_file = !path.is_empty() && path != ":memory:" && !path.contains('?');
+                if let Some((_, options)) = path.split_once('?') {
+                    return Err(url_options::refuse_for_sqlite(options).into());
+                }
+                let is_file = !path.is_empty() && path != ":memory:";
                 is_file.then(|| Self::Sqlite(path.into())).ok_or(UrlError::NoFile)
             }
-            "postgres" | "postgresql" => postgres(typed.trim()).ok_or(UrlError::Malformed),
+            "postgres" | "postgresql" => postgres(typed.trim()),
             _ => Err(UrlError::Scheme),
         }
     }
 }
 
-fn postgres(typed: &str) -> Option<DatabaseUrl> {
-    let options: AnyConnectOptions = typed.parse().ok()?;
+fn postgres(typed: &str) -> Result<DatabaseUrl, UrlError> {
+    let mut options: AnyConnectOptions = typed.parse().map_err(|_| UrlError::Malformed)?;
     let url = &options.database_url;
     // An unescaped sign ends the password early, and the rest would pass for a name to be shown.
     let has_spilled = url.path().contains('@')
         || url.fragment().is_some()
         || (url.username().is_empty() && url.path().is_empty() && typed.contains('@'));
-    let is_sound = url.has_authority() && !has_spilled && PgConnectOptions::from_url(url).is_ok();
-    is_sound.then(|| DatabaseUrl::Postgres(Box::new(options)))
+    if has_spilled || !url.has_authority() {
+        return Err(UrlError::Malformed);
+    }
+    url_options::settle(&mut options.database_url, |name| std::env::var(name).ok())?;
+    Ok(DatabaseUrl::Postgres(Box::new(options)))
 }
 
 impl fmt::Display for DatabaseUrl {
@@ -120,5 +128,6 @@ mod tests {
         assert_eq!(shown("postgres:ann:s3cret"), Err(UrlError::Malformed));
         assert_eq!(shown("mysql://ann:s3cret@db"), Err(UrlError::Scheme));
         assert_eq!(shown("sqlite::memory:"), Err(UrlError::NoFile));
+        assert!(shown("sqlite:a.db?mode=ro").unwrap_err().to_string().contains("\"mode\""));
     }
 }

@@ -3,7 +3,7 @@
 //! SQLite notices neither. It goes on committing to a file that has no name, and whoever opens the
 //! new file next replays the old one's write-ahead log over it.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
@@ -98,7 +98,7 @@ impl FileWatch {
         if self.loss == Some(Loss::Overwritten) {
             return Err(io::Error::other("the database was overwritten, so none is left").into());
         }
-        self.real.parent().map(fs::create_dir_all).transpose()?;
+        gloam_system::create_private_folder_of(&self.real)?;
         let rescued = files::dated_name(&self.real, "rescued");
         let draft = beside(&rescued, ".new");
         if let Err(error) = sqlite::copy_into(&mut self.reader, &draft).await {

@@ -22,6 +22,7 @@ fn a_wrong_setting_is_refused_with_its_cause() {
         ("url = 'localhost:8080'", "lacks http://"),
         ("url = 'ftp://localhost'", "must be http or https"),
         ("url = 'http://me:hush@localhost'", "set GLOAMRUN_MODEL_KEY"),
+        ("url = 'http://localhost/v1?key=a#hush'", "write %23"),
         ("timeout_seconds = 11", "expected 1 to 10, not 11"),
         ("max_calls = 0", "expected 1 to 256, not 0"),
         ("tokens_per_hour = -1", "not -1"),
@@ -35,6 +36,18 @@ fn a_wrong_setting_is_refused_with_its_cause() {
     }
     assert_eq!(ApiKey::new(" sk-1\r\n").unwrap().token(), Some("sk-1"));
     assert!(ApiKey::new("sk-1\r\nx-injected: 1").is_err());
+}
+
+#[test]
+fn a_secret_key_never_leaves_this_machine_unencrypted() {
+    let config: JudgeConfig = toml::from_str("url = 'http://a.example'\nmodel = 'm'").unwrap();
+    let set_up = |key: &str| {
+        let key = ApiKey::new(key).unwrap();
+        let timeout = std::time::Duration::from_secs(1);
+        crate::chat::Chat::new(&config.url, &config.model, key, config.answer_options(), timeout)
+    };
+    assert!(matches!(set_up("sk-0123456789"), Err(ModelError::ExposedKey(_))));
+    assert!(set_up("none").is_ok());
 }
 
 #[test]

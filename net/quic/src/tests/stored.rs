@@ -5,7 +5,7 @@ use std::fs;
 use tempfile::tempdir;
 
 use crate::trust::Proof;
-use crate::{Credentials, Fingerprint, ServerTrust};
+use crate::{Credentials, Fingerprint, RestoredKey, ServerKeyBackup, ServerTrust, TrustError};
 
 /// Of the key whose seed is 32 sevens, as OpenSSL computes it.
 const FINGERPRINT: &str = "324be2dea8bc44461b0233e51fa48902ed6b1cc671e7739af2551e0bfe68f54e";
@@ -114,4 +114,66 @@ fn servers_that_share_a_key_share_no_secret_and_each_has_its_own_again() {
     assert_eq!(secret(&one, 7733), secret(&one, 7733));
     assert_ne!(secret(&one, 7733), secret(&two, 7733));
     assert_ne!(secret(&one, 7733), secret(&one, 7734));
+}
+
+#[test]
+fn an_export_makes_no_key_and_no_folder() {
+    let folder = tempdir().unwrap();
+    let [typo, file] = ["typo", "key.pem"].map(|name| folder.path().join(name));
+    let error = Credentials::export_player(&typo, &file).unwrap_err().to_string();
+    assert!(error.contains("there is no identity in"), "{error}");
+    Credentials::player(folder.path()).unwrap();
+    assert!(Credentials::export_player(folder.path(), &typo.join("key.pem")).is_err());
+    assert!(!typo.exists() && !file.exists());
+}
+
+#[test]
+fn no_server_s_key_is_taken_for_an_identity() {
+    let [new, old, player] = [(); 3].map(|()| tempdir().unwrap());
+    let is_refused = |data_dir: &tempfile::TempDir, name: &str, pem: &str| {
+        let file = player.path().join(name);
+        fs::write(&file, pem).unwrap();
+        let imported = Credentials::import_player(data_dir.path(), &file);
+        matches!(imported, Err(TrustError::ServerKey(_)))
+            && !data_dir.path().join("identity.pem").exists()
+    };
+    Credentials::server(new.path()).unwrap();
+    let new_pem = fs::read_to_string(new.path().join("certs/server.pem")).unwrap();
+    assert!(is_refused(&player, "renamed.pem", &new_pem));
+
+    fs::create_dir(old.path().join("certs")).unwrap();
+    fs::write(old.path().join("certs/server.pem"), key_file()).unwrap();
+    assert!(is_refused(&player, "server.pem", &key_file()));
+    assert!(is_refused(&old, "renamed.pem", &key_file()));
+
+    let signed = rcgen::generate_simple_self_signed(["cave.example".to_owned()]).unwrap();
+    let signed_pem = signed.signing_key.serialize_pem() + &signed.cert.pem();
+    assert!(is_refused(&player, "combined.pem", &signed_pem));
+    assert!(!is_refused(&player, "wren.pem", &key_file()));
+}
+
+#[test]
+fn a_restore_brings_back_a_lost_key_and_never_undoes_a_change_of_key() {
+    let [first, second] = [(); 2].map(|()| tempdir().unwrap());
+    let start = |folder: &tempfile::TempDir| {
+        let key = Credentials::server(folder.path()).unwrap();
+        key.for_instance(folder.path(), 7733).unwrap().fingerprint()
+    };
+    let known = start(&first);
+    let [same, elsewhere, changed] =
+        [(); 3].map(|()| ServerKeyBackup::of_folder(first.path()).unwrap().unwrap());
+    assert!(matches!(same.restore(first.path()), Ok(RestoredKey::Unchanged)));
+
+    let stranger = start(&second);
+    let Ok(RestoredKey::Installed { kept: Some(kept), .. }) = elsewhere.restore(second.path())
+    else {
+        panic!("the backup's key was not installed");
+    };
+    assert_eq!(start(&second), known);
+    assert_eq!(Credentials::load_or_create(&kept).unwrap().fingerprint(), stranger);
+
+    fs::remove_file(first.path().join("certs/server.pem")).unwrap();
+    let newer = start(&first);
+    assert!(matches!(changed.restore(first.path()), Ok(RestoredKey::SetAside(_))));
+    assert_eq!(start(&first), newer);
 }

@@ -1,6 +1,5 @@
 //! A key pair with its self-signed certificate, kept together in one PEM file.
 
-use std::io;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -10,11 +9,15 @@ use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 
-use super::files::{MAX_PEM_BYTES, create_new, read_or_create, read_text, replace};
+use super::files::read_or_create;
 use super::{ALPN, OWN_KEY_NAME, PROVIDER, TrustError};
 use crate::fingerprint::Fingerprint;
 
-const IDENTITY_FILE: &str = "identity.pem";
+pub(super) const IDENTITY_FILE: &str = "identity.pem";
+pub(super) const INSTANCE_FILE: &str = "instance";
+pub(super) const SERVER_KEY_FILE: &str = "server.pem";
+/// The first line of a server's key file, which tells it from a player's. PEM readers skip it.
+pub(super) const SERVER_KEY_HEADING: &str = "The private key of a Gloamrun server";
 
 /// An Ed25519 private key in PKCS #8 is these bytes and then its 32-byte seed (RFC 8410).
 const ED25519_PKCS8_PREFIX: &[u8] =
@@ -31,14 +34,15 @@ pub struct Credentials {
 impl Credentials {
     /// A server's credentials, made on first use.
     pub fn server(data_dir: &Path) -> Result<Self, TrustError> {
-        Self::load_or_create(&data_dir.join("certs").join("server.pem"))
+        let new_pem = || format!("{SERVER_KEY_HEADING}\n{}", generate_pem(rand::random()));
+        Self::load_or_write(&server_key_path(data_dir), new_pem)
     }
 
     /// Gives this server secrets that no other with its key has, and that it has again after a
     /// restart in the same folder and on the same port. Whoever shares a stateless-reset key can be
     /// made to end this server's connections (RFC 9000, section 21.11).
     pub fn for_instance(self, data_dir: &Path, port: u16) -> Result<Self, TrustError> {
-        let path = data_dir.join("instance");
+        let path = data_dir.join(INSTANCE_FILE);
         let id = read_or_create(&path, || hex::encode(rand::random::<[u8; 16]>()) + "\n")?;
         let secret: [u8; 32] = self.secret(&format!("instance {} on port {port}", id.trim()));
         Ok(Self { secrets: hmac::Key::new(hmac::HMAC_SHA256, &secret), ..self })
@@ -47,47 +51,6 @@ impl Credentials {
     /// A player's credentials, made on first use.
     pub fn player(data_dir: &Path) -> Result<Self, TrustError> {
         Self::load_or_create(&data_dir.join(IDENTITY_FILE))
-    }
-
-    /// Copies a player's key to a new file that only its owner can read.
-    pub fn export_player(data_dir: &Path, file: &Path) -> Result<Fingerprint, TrustError> {
-        Self::player(data_dir)?;
-        let (pem, credentials) = Self::read(&data_dir.join(IDENTITY_FILE))?;
-        create_new(file, &pem).map(|()| credentials.fingerprint).map_err(|cause| {
-            match cause.kind() {
-                io::ErrorKind::AlreadyExists => TrustError::Exists(file.into()),
-                _ => TrustError::Transfer { path: file.into(), cause },
-            }
-        })
-    }
-
-    /// Makes the key in `file` the player's. Also gives where the one that it replaces is kept.
-    pub fn import_player(
-        data_dir: &Path,
-        file: &Path,
-    ) -> Result<(Fingerprint, Option<PathBuf>), TrustError> {
-        let ((pem, new), own) = (Self::read(file)?, data_dir.join(IDENTITY_FILE));
-        let old = read_text(&own, MAX_PEM_BYTES).map_err(TrustError::file(&own))?;
-        let mut kept = None;
-        if let Some(old) =
-            old.filter(|old| !Self::from_pem(old).is_ok_and(|it| it.fingerprint == new.fingerprint))
-        {
-            let digest = ring::digest::digest(&ring::digest::SHA256, old.as_bytes());
-            let path = data_dir
-                .join(format!("identity-replaced-{}.pem", hex::encode(&digest.as_ref()[..8])));
-            read_or_create(&path, || old)?;
-            kept = Some(path);
-        }
-        replace(&own, &pem).map_err(TrustError::file(&own)).map(|()| (new.fingerprint, kept))
-    }
-
-    fn read(path: &Path) -> Result<(String, Self), TrustError> {
-        let pem =
-            read_text(path, MAX_PEM_BYTES).and_then(|it| it.ok_or(io::ErrorKind::NotFound.into()));
-        let pem = pem.map_err(|cause| TrustError::Transfer { path: path.into(), cause })?;
-        let credentials = Self::from_pem(&pem)
-            .map_err(|cause| TrustError::NoIdentity { path: path.into(), cause })?;
-        Ok((pem, credentials))
     }
 
     /// New credentials that are stored nowhere.
@@ -100,7 +63,11 @@ impl Credentials {
     }
 
     pub fn load_or_create(path: &Path) -> Result<Self, TrustError> {
-        let pem = read_or_create(path, || generate_pem(rand::random()))?;
+        Self::load_or_write(path, || generate_pem(rand::random()))
+    }
+
+    fn load_or_write(path: &Path, new_pem: impl FnOnce() -> String) -> Result<Self, TrustError> {
+        let pem = read_or_create(path, new_pem)?;
         Self::from_pem(&pem).map_err(|cause| TrustError::DamagedKey { path: path.into(), cause })
     }
 
@@ -114,7 +81,7 @@ impl Credentials {
         std::array::from_fn(|index| tag.as_ref()[index])
     }
 
-    fn from_pem(pem: &str) -> Result<Self, String> {
+    pub(super) fn from_pem(pem: &str) -> Result<Self, String> {
         let key = PrivateKeyDer::from_pem_slice(pem.as_bytes())
             .map_err(|error| format!("it holds no private key ({error})"))?;
         let certificate = CertificateDer::from_pem_slice(pem.as_bytes())
@@ -125,6 +92,10 @@ impl Credentials {
             .map_err(|error| error.to_string())?;
         Ok(Self { certified_key: Arc::new(certified_key), fingerprint, secrets })
     }
+}
+
+pub(super) fn server_key_path(data_dir: &Path) -> PathBuf {
+    data_dir.join("certs").join(SERVER_KEY_FILE)
 }
 
 /// Ed25519, whose signatures have one length, so that every handshake has the same size.

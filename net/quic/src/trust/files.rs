@@ -1,8 +1,10 @@
 //! The small private files that hold keys and known servers.
 
-use std::fs::{DirBuilder, File};
-use std::io::{self, Read, Write};
+use std::fs::File;
+use std::io::{self, Read};
 use std::path::Path;
+
+use gloam_system::{Draft, create_private_folder_of};
 
 use super::TrustError;
 
@@ -20,47 +22,16 @@ pub(super) fn read_or_create(
 
 /// If another process has just made it, that one stays.
 fn create_once(path: &Path, text: &str) -> io::Result<()> {
-    match create_new(path, text) {
+    create_private_folder_of(path)?;
+    match Draft::of_new_file(path)?.commit_text(text) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         result => result,
     }
 }
 
-/// This and the next write a file that only its owner can read, whole or not at all.
-pub(super) fn create_new(path: &Path, text: &str) -> io::Result<()> {
-    draft(path, text)?.persist_noclobber(path).map_err(|failure| failure.error)?;
-    sync_folder_of(path)
-}
-
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
-    draft(path, text)?.persist(path).map_err(|failure| failure.error)?;
-    sync_folder_of(path)
-}
-
-fn draft(path: &Path, text: &str) -> io::Result<tempfile::NamedTempFile> {
-    let mut file = tempfile::NamedTempFile::new_in(create_private_folder(path)?)?;
-    gloam_system::make_private(file.path())?;
-    file.write_all(text.as_bytes())?;
-    file.as_file().sync_all().map(|()| file)
-}
-
-/// Makes a file's new name outlast a power cut.
-pub fn sync_folder_of(file: &Path) -> io::Result<()> {
-    // Windows cannot open a folder, and some file systems cannot flush one.
-    if let Some(Ok(folder)) = std::path::absolute(file)?.parent().map(File::open) {
-        let _ = folder.sync_all();
-    }
-    Ok(())
-}
-
-/// Makes the folder that `file` belongs in, and returns it.
-pub(super) fn create_private_folder(file: &Path) -> io::Result<&Path> {
-    let folder = file.parent().unwrap_or(Path::new(""));
-    let mut builder = DirBuilder::new();
-    #[cfg(unix)]
-    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
-    builder.recursive(true).create(folder)?;
-    Ok(folder)
+    create_private_folder_of(path)?;
+    Draft::replacing(path)?.commit_text(text)
 }
 
 /// A file's text without the byte order mark that some editors add, or `None` if it is not there.

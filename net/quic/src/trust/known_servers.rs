@@ -3,11 +3,13 @@
 //! It only grows, by one whole line at a time, so two games can share it and comments survive.
 
 use std::fmt;
-use std::fs::{self, OpenOptions};
+use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
-use super::files::{create_private_folder, read_text};
+use gloam_system::{create_private_folder_of, private_options};
+
+use super::files::read_text;
 use super::{Proof, TrustError};
 use crate::address::ServerAddress;
 
@@ -60,8 +62,8 @@ impl fmt::Display for Proof {
 
 pub(super) fn append(path: &Path, server_name: &str, proof: Proof) -> Result<(), TrustError> {
     let write = || -> io::Result<()> {
-        create_private_folder(path)?;
-        let mut file = OpenOptions::new().create(true).append(true).open(path)?;
+        create_private_folder_of(path)?;
+        let mut file = private_options().create(true).append(true).open(path)?;
         // An editor may have left the last line unended.
         let unended = fs::read(path)?.last().is_some_and(|last| *last != b'\n');
         let line = format!("{}{server_name} {proof}\n", if unended { "\n" } else { "" });

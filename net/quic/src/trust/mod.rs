@@ -3,6 +3,7 @@
 mod certificate;
 mod credentials;
 mod files;
+mod key_transfer;
 pub(crate) mod known_servers;
 mod renewal;
 mod server_trust;
@@ -17,7 +18,7 @@ use rustls::crypto::ring::kx_group;
 
 pub use certificate::{Certificate, CertificateFiles};
 pub use credentials::Credentials;
-pub use files::sync_folder_of;
+pub use key_transfer::{RestoredKey, ServerKeyBackup};
 pub use renewal::CertificateProblem;
 pub use server_trust::ServerTrust;
 
@@ -62,6 +63,12 @@ pub enum TrustError {
     DamagedKey { path: PathBuf, cause: String },
     #[error("{path} is no identity: {cause}. Give a file that `gloamrun identity export` wrote")]
     NoIdentity { path: PathBuf, cause: String },
+    #[error(
+        "{0} is a server's key, and was not imported. Give a file that `gloamrun identity export` wrote"
+    )]
+    ServerKey(PathBuf),
+    #[error("there is no identity in {0}. Check --data-dir, or play once to get one")]
+    MissingIdentity(PathBuf),
     #[error("{0} already exists and was left untouched. Name a new file")]
     Exists(PathBuf),
     #[error("cannot use {path}: {cause}")]

@@ -13,7 +13,10 @@ impl CommandHandler {
     pub(super) fn back_up(&self, progress: impl FnMut(f32)) -> Result<String> {
         let name = format!("{BACKUP_PREFIX}{:016x}.db", rand::random::<u64>());
         let source = self.store.backup_source(SERVER_TIMEOUT).map_err(database_failed)?;
-        store::back_up(&source, &self.folder.join(&name), progress).map_err(|error| {
+        let file = self.folder.join(&name);
+        let data_dir = self.folder.parent().unwrap_or(&self.folder);
+        let made = store::back_up(&source, &file, progress);
+        made.and_then(|()| store::backup_key::add(&file, data_dir)).map_err(|error| {
             self.remove_files(&name);
             format!("the server cannot make a backup in {}: {error}", self.folder.display())
         })?;

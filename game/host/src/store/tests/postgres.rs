@@ -1,6 +1,9 @@
 //! What only a shared database does: leases, races, outages and moving in.
 
+use std::collections::BTreeMap;
+use std::path::PathBuf;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 use std::thread;
 
@@ -9,7 +12,9 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::cluster::{Cluster, PASSWORD};
 use super::*;
-use crate::store::{CopyError, OpenError, RestoreError, back_up, copy, restore, runtime};
+use crate::store::{
+    CopyError, OpenError, RestoreError, back_up, copy, database, restore, runtime, schema,
+};
 
 /// An empty database, in a cluster that the tests running now have in common.
 pub struct Shared {
@@ -75,6 +80,78 @@ fn a_character_in_a_run_is_kept_from_other_servers_until_the_run_or_its_server_e
     assert_eq!(first.open_character(OWNER, "Wren").revision, 3);
 }
 
+/// Keeps a store from renewing its lease, until the result is dropped.
+fn stall(store: &Store) -> Sender<()> {
+    let (release, released) = channel();
+    let (stalling, stalled) = channel();
+    store.handle.send(move |_| _ = (stalling.send(()), released.recv())).unwrap();
+    stalled.recv().unwrap();
+    release
+}
+
+/// Shows one store the database's clock as it will be, counted from the last renewal of the server
+/// that has a character in a run.
+struct Clock<'a>(&'a Shared);
+
+impl<'a> Clock<'a> {
+    fn of(shared: &'a Shared, store: &Store) -> Self {
+        let sql = "CREATE TABLE last_renewal AS
+                   SELECT renewed_s FROM leases JOIN characters ON leases.id = lease_id";
+        execute(&shared.url, sql);
+        let clock = Self(shared);
+        clock.set(0);
+        let shadow = async |db: &mut sqlx::AnyConnection| {
+            sqlx::raw_sql("SET search_path = public, pg_catalog").execute(db).await.map(drop)
+        };
+        store.handle.transact(PATIENCE, shadow).unwrap();
+        clock
+    }
+
+    fn set(&self, seconds: u32) {
+        let sql = format!(
+            "CREATE OR REPLACE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql AS
+                 $$ SELECT to_timestamp(MAX(renewed_s) + {seconds}) FROM last_renewal $$"
+        );
+        execute(&self.0.url, &sql);
+    }
+
+    /// `store` renews its lease at each of these times.
+    fn pass(&self, times_s: &[u32], store: &Store) {
+        for &seconds in times_s {
+            self.set(seconds);
+            store.handle.wait_for(PATIENCE, |worker| worker.keep_up()).unwrap();
+        }
+    }
+}
+
+#[test]
+fn after_an_outage_that_was_no_restart_every_lease_has_its_30_s_again() {
+    let shared = Shared::new();
+    let ([mut first, mut second], _folders) = shared.two_servers();
+    let in_camp = first.open_character(OWNER, "Wren");
+    first.save(&change(&in_camp, true)).unwrap();
+    let _stalled = stall(&first);
+    let clock = Clock::of(&shared, &second);
+
+    clock.set(1000);
+    assert_eq!(second.ask(open_query(OWNER, "Wren")), Err(StoreError::InRunElsewhere));
+    clock.pass(&[1000, 1010, 1020, 1029], &second);
+    assert_eq!(second.ask(open_query(OWNER, "Wren")), Err(StoreError::InRunElsewhere));
+    clock.set(1030);
+    assert_eq!(second.open_character(OWNER, "Wren").revision, 1);
+}
+
+#[test]
+fn a_restore_just_after_an_outage_waits_for_the_servers_to_come_back() {
+    let (shared, source) = (Shared::new(), folder_with(FORMAT_2));
+    let [served, elsewhere] = [(); 2].map(|()| tempdir().unwrap());
+    let _server = shared.open(served.path());
+    execute(&shared.url, "UPDATE leases SET renewed_s = renewed_s - 1000");
+    let backup = source.path().join(DATABASE_FILE);
+    let restored = restore(elsewhere.path(), shared.url.parse().ok(), &backup);
+    assert!(matches!(restored, Err(RestoreError::Shared(_))));
+}
+
 #[test]
 fn a_lease_expires_after_30_s_and_its_late_result_is_refused() {
     let shared = Shared::new();
@@ -83,29 +160,11 @@ fn a_lease_expires_after_30_s_and_its_late_result_is_refused() {
     first.save(&change(&in_camp, true)).unwrap();
     let in_run = first.open_character(OWNER, "Wren");
 
-    // Stops the first server's renewals, and lets new sessions see the clock as it will be.
-    let skip = |seconds: u32| {
-        let sql = format!(
-            "CREATE OR REPLACE FUNCTION public.now() RETURNS timestamptz LANGUAGE sql AS
-                 $$ SELECT to_timestamp(MAX(renewed_s) + {seconds}) FROM last_renewal $$"
-        );
-        execute(&shared.url, &sql);
-    };
-    let (release, stall) = std::sync::mpsc::channel::<()>();
-    let (stalling, stalled) = std::sync::mpsc::channel();
-    first.handle.send(move |_| _ = (stalling.send(()), stall.recv())).unwrap();
-    stalled.recv().unwrap();
-    let sql = "CREATE TABLE last_renewal AS
-               SELECT GREATEST(renewed_s, EXTRACT(EPOCH FROM pg_postmaster_start_time())) renewed_s
-               FROM leases JOIN characters ON leases.id = lease_id";
-    execute(&shared.url, sql);
-    skip(29);
-    let shadow = async |db: &mut sqlx::AnyConnection| {
-        sqlx::raw_sql("SET search_path = public, pg_catalog").execute(db).await.map(drop)
-    };
-    second.handle.transact(PATIENCE, shadow).unwrap();
+    let release = stall(&first);
+    let clock = Clock::of(&shared, &second);
+    clock.pass(&[0, 10, 20, 29], &second);
     assert_eq!(second.ask(open_query(OWNER, "Wren")), Err(StoreError::InRunElsewhere));
-    skip(30);
+    clock.set(30);
     assert_eq!(second.open_character(OWNER, "Wren"), in_run);
 
     second.save(&change(&in_run, false)).unwrap();
@@ -180,6 +239,48 @@ fn a_database_moves_whole_into_postgres_and_out_again_as_a_backup() {
 
     assert_holds_the_fixture(&mut shared.open(source.path()), &[fixture_ban()]);
     assert_holds_the_fixture(&mut open_store(restored.path()), &[fixture_ban()]);
+}
+
+/// The name and the contents of each file in a folder.
+fn files_in(folder: &Path) -> BTreeMap<PathBuf, Vec<u8>> {
+    let paths = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    paths.map(|path| (path.clone(), std::fs::read(path).unwrap())).collect()
+}
+
+#[test]
+fn a_copy_changes_neither_its_source_nor_a_target_that_it_refuses() {
+    let [source, taken] = [FORMAT_2; 2].map(folder_with);
+    let empty = tempdir().unwrap();
+    let [from, to_taken, to_empty] =
+        [&source, &taken, &empty].map(|folder| DatabaseUrl::in_folder(folder.path()));
+    let before = [&source, &taken].map(|folder| files_in(folder.path()));
+    assert!(matches!(copy(&from, &to_taken), Err(CopyError::NotEmpty(_))));
+    assert!(matches!(copy(&from, &from), Err(CopyError::NotEmpty(_))));
+    copy(&from, &to_empty).unwrap();
+    assert!([&source, &taken].map(|folder| files_in(folder.path())) == before);
+
+    let mut server = open_store(empty.path());
+    assert_holds_the_fixture(&mut server, &[fixture_ban()]);
+    let in_use = copy(&to_empty, &DatabaseUrl::in_folder(tempdir().unwrap().path()));
+    assert!(matches!(in_use, Err(CopyError::Open(OpenError::Shared { .. }))));
+}
+
+#[test]
+fn an_older_postgres_database_is_copied_without_being_migrated() {
+    let (shared, target) = (Shared::new(), tempdir().unwrap());
+    let from: DatabaseUrl = shared.url.parse().unwrap();
+    let to = DatabaseUrl::in_folder(target.path());
+    assert!(copy(&from, &to).unwrap_err().to_string().contains("does not hold Gloamrun's tables"));
+    assert!(files_in(target.path()).is_empty());
+
+    let runtime = runtime().unwrap();
+    let mut source = runtime.block_on(database::connect(&from)).unwrap();
+    runtime.block_on(schema::create_format(&mut source, 2)).unwrap();
+    let wren =
+        "INSERT INTO characters (id, owner, name, folded_name) VALUES (1, 'x', 'Wren', 'wren')";
+    execute(&shared.url, wren);
+    assert_eq!(copy(&from, &to).unwrap().characters, 1);
+    assert_eq!(runtime.block_on(schema::stored_format(&mut source, "")).unwrap(), 2);
 }
 
 #[test]
