@@ -1,27 +1,90 @@
 //! Which of a machine's GPUs to draw with.
 
-use wgpu::{Adapter, Backend, DeviceType};
+use std::collections::HashMap;
+use std::time::Duration;
 
-/// Those that can draw on `surface`: the one that is `wanted` first, and then the fastest.
+use wgpu::{Adapter, Backend, Backends, DeviceType, InstanceDescriptor, InstanceFlags};
+
+use crate::Error;
+
+const BACKEND_VARIABLE: &str = "WGPU_BACKEND";
+/// A device that is lost sooner than this counts against its adapter. A later loss is a reset.
+const EARLY_LOSS: Duration = Duration::from_secs(10);
+/// After this many early losses, the other adapters get their turns first.
+const TRIES_A_TURN: u32 = 2;
+
+/// wgpu's settings, from its variables.
+pub(crate) fn instance_descriptor() -> Result<InstanceDescriptor, Error> {
+    let typed = std::env::var(BACKEND_VARIABLE).unwrap_or_default();
+    let mut names = typed.split(',').map(str::trim).filter(|name| !name.is_empty());
+    // wgpu would skip it, and a missing driver would get the blame.
+    if let Some(name) = names.find(|name| Backends::from_comma_list(name).is_empty()) {
+        return Err(Error::UnknownBackend(name.to_owned()));
+    }
+    let mut descriptor = InstanceDescriptor::new_without_display_handle_from_env();
+    // The game makes no indirect calls, and the compute shader that would check them does not
+    // compile in NVIDIA's OpenGL 3.3 context.
+    descriptor.flags.remove(InstanceFlags::VALIDATION_INDIRECT_CALL);
+    Ok(descriptor)
+}
+
+/// Which adapter the player wants, and which have failed.
+#[derive(Default)]
+pub(crate) struct Preference {
+    wanted: Option<String>,
+    early_losses: HashMap<String, u32>,
+}
+
+impl Preference {
+    pub fn new(wanted: Option<String>) -> Self {
+        Self { wanted, early_losses: HashMap::new() }
+    }
+
+    pub fn note_loss(&mut self, name: &str, lasted: Duration) {
+        if lasted < EARLY_LOSS {
+            *self.early_losses.entry(name.to_owned()).or_default() += 1;
+        }
+    }
+
+    /// The lower, the sooner it is tried.
+    fn rank(&self, name: &str) -> impl Ord + use<> {
+        let turns = self.early_losses.get(name).map_or(0, |losses| losses / TRIES_A_TURN);
+        (turns, self.wanted.as_deref() != Some(name))
+    }
+}
+
+/// Those that can draw on `surface`, with their names: the preferred first, and then the fastest.
 pub(crate) fn ranked(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
-    wanted: Option<&str>,
-) -> Vec<Adapter> {
-    let mut adapters = pollster::block_on(instance.enumerate_adapters(wgpu::Backends::all()));
+    preference: &Preference,
+) -> Vec<(String, Adapter)> {
+    let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
-    adapters.sort_by_cached_key(|adapter| {
+    let infos = adapters.iter().map(Adapter::get_info);
+    let names = distinct_names(infos.map(|info| (info.backend, info.name)));
+    let mut named: Vec<_> = names.into_iter().zip(adapters).collect();
+    named.sort_by_cached_key(|(name, adapter)| {
         let info = adapter.get_info();
-        (wanted != Some(&name_of(adapter)), rank(info.device_type, info.backend))
+        (preference.rank(name), rank(info.device_type, info.backend))
     });
-    adapters
+    named
 }
 
-pub(crate) fn name_of(adapter: &Adapter) -> String {
-    match adapter.get_info() {
-        info if info.backend == Backend::Gl => format!("OpenGL: {}", info.name),
-        info => info.name,
-    }
+/// One card has the same name under each backend, and so have two cards of one model.
+fn distinct_names(cards: impl IntoIterator<Item = (Backend, String)>) -> Vec<String> {
+    let mut counts = HashMap::<String, u32>::new();
+    let name_of = |(backend, card)| {
+        let name = match backend {
+            Backend::Gl => format!("OpenGL: {card}"),
+            Backend::Dx12 => format!("Direct3D 12: {card}"),
+            _ => card,
+        };
+        let count = counts.entry(name.clone()).or_default();
+        *count += 1;
+        if *count == 1 { name } else { format!("{name} ({count})") }
+    };
+    cards.into_iter().map(name_of).collect()
 }
 
 /// The lower, the better. OpenGL is for a card that has nothing newer, which still beats the CPU.
@@ -39,4 +102,25 @@ fn a_card_of_its_own_comes_first_and_the_cpu_last() {
         rank(DeviceType::Cpu, Backend::Gl),
     ];
     assert!(best_first.is_sorted_by(|better, worse| better < worse));
+}
+
+#[test]
+fn every_adapter_has_a_name_of_its_own() {
+    let backends = [Backend::Vulkan, Backend::Vulkan, Backend::Dx12, Backend::Gl];
+    let names = distinct_names(backends.map(|backend| (backend, "Card".to_owned())));
+    assert_eq!(names, ["Card", "Card (2)", "Direct3D 12: Card", "OpenGL: Card"]);
+}
+
+#[test]
+fn an_adapter_that_keeps_failing_gives_the_next_its_turn() {
+    let mut preference = Preference::new(Some("wanted".to_owned()));
+    let mut try_next = |lasted| {
+        let name =
+            ["other", "wanted"].into_iter().min_by_key(|name| preference.rank(name)).unwrap();
+        preference.note_loss(name, lasted);
+        name
+    };
+    assert_eq!([EARLY_LOSS; 3].map(&mut try_next), ["wanted"; 3]);
+    let tried = [Duration::ZERO; 5].map(try_next);
+    assert_eq!(tried, ["wanted", "wanted", "other", "other", "wanted"]);
 }

@@ -5,11 +5,25 @@ use std::time::{Duration, Instant};
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, Vec2, Vec4};
 
+use crate::picture_worker::PictureWorker;
 use crate::{Gpu, Image, Texture};
 
 const SIDE: u32 = 4096;
 /// The solid corner that shapes are drawn with.
 const WHITE_SIDE: u32 = 4;
+/// In real time a frame starts no more text once it has spent this much on it.
+const TEXT_A_FRAME: Duration = Duration::from_millis(1);
+/// The same, for taking in what the worker has painted.
+const PAINTED_BYTES_A_FRAME: usize = 512 * 1024;
+
+/// Whether a frame waits for the pictures that it is the first to show.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pace {
+    /// It never waits, and shows a stand-in or nothing meanwhile.
+    RealTime,
+    /// Every frame is complete, however long that takes.
+    Patient,
+}
 
 /// A picture in the atlas, good until the end of the frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -37,48 +51,98 @@ pub(crate) struct Atlas {
     allocator: AtlasAllocator,
     entries: HashMap<u64, Entry>,
     frame: u64,
-    /// Spent on drawing new pictures in this frame.
-    drawing: Duration,
+    /// Only in real time.
+    worker: Option<PictureWorker>,
+    /// The key of the picture that each subject has in this frame, and had in the last.
+    shown: HashMap<u64, u64>,
+    shown_before: HashMap<u64, u64>,
+    /// Spent in this frame.
+    on_text: Duration,
 }
 
 impl Atlas {
-    pub fn new(gpu: &Gpu) -> Self {
+    pub fn new(gpu: &Gpu, pace: Pace) -> Self {
         let texture = gpu.blank(UVec2::splat(SIDE));
         let mut allocator = AtlasAllocator::new(size2(SIDE as i32, SIDE as i32));
         // The first allocation is the top left corner.
         allocator.allocate(size2(WHITE_SIDE as i32, WHITE_SIDE as i32));
         gpu.write(&texture, UVec2::ZERO, &Image::from_fn(WHITE_SIDE, WHITE_SIDE, |_, _| [255; 4]));
-        Self { texture, allocator, entries: HashMap::new(), frame: 0, drawing: Duration::ZERO }
+        Self {
+            texture,
+            allocator,
+            entries: HashMap::new(),
+            frame: 0,
+            worker: (pace == Pace::RealTime).then(PictureWorker::start).and_then(Result::ok),
+            shown: HashMap::new(),
+            shown_before: HashMap::new(),
+            on_text: Duration::ZERO,
+        }
     }
 
-    pub fn end_frame(&mut self) {
+    /// Takes in pictures that the worker has painted.
+    pub fn begin_frame(&mut self, gpu: &Gpu) {
         self.frame += 1;
-        self.drawing = Duration::ZERO;
+        self.shown_before = std::mem::take(&mut self.shown);
+        self.on_text = Duration::ZERO;
+        let mut bytes = 0;
+        while bytes < PAINTED_BYTES_A_FRAME
+            && let Some((key, image)) = self.worker.as_mut().and_then(PictureWorker::take_painted)
+        {
+            bytes += image.pixels.len();
+            self.insert(gpu, key, &image);
+        }
     }
 
-    /// The picture named by `key`, drawn now if it is not cached. A picture is left out, and its
-    /// sprite has no size, if it does not fit beside the rest of this frame's or if they have taken
-    /// longer than `patience` to draw.
-    pub fn sprite<K: Hash>(
+    /// The picture named by `key`. While the worker paints it, the picture that `subject` had in the
+    /// last frame stands in. If it had none, the sprite has no size.
+    pub fn picture(
         &mut self,
         gpu: &Gpu,
-        key: K,
-        patience: Duration,
-        draw: impl FnOnce() -> Image,
+        subject: impl Hash,
+        key: impl Hash,
+        draw: impl FnOnce() -> Image + Send + 'static,
     ) -> Sprite {
+        let subject = self.hash(subject);
+        let mut key = self.hash(key);
+        if !self.entries.contains_key(&key) {
+            let Some(worker) = &mut self.worker else { return self.insert(gpu, key, &draw()) };
+            worker.request(key, draw);
+            key = self.shown_before.get(&subject).copied().unwrap_or(key);
+        }
+        self.shown.insert(subject, key);
+        self.find(key).unwrap_or_default()
+    }
+
+    /// The short text named by `key`. It is drawn on this thread, so a number that changes never
+    /// blinks. The sprite has no size if this frame has had its fill of new text.
+    pub fn text<K: Hash>(&mut self, gpu: &Gpu, key: K, draw: impl FnOnce() -> Image) -> Sprite {
+        let key = self.hash(key);
+        match self.find(key) {
+            Some(sprite) => sprite,
+            None if self.worker.is_some() && self.on_text > TEXT_A_FRAME => Sprite::default(),
+            None => {
+                let started = Instant::now();
+                let sprite = self.insert(gpu, key, &draw());
+                self.on_text += started.elapsed();
+                sprite
+            }
+        }
+    }
+
+    fn hash<K: Hash>(&self, key: K) -> u64 {
         // Keys of different types may hash alike, as the variants of two enums do.
-        let key = self.entries.hasher().hash_one((std::any::type_name::<K>(), key));
-        if let Some(entry) = self.entries.get_mut(&key) {
-            entry.last_frame = self.frame;
-            return entry.sprite;
-        }
-        if self.drawing > patience {
-            return Sprite::default();
-        }
-        let started = Instant::now();
-        let image = draw();
-        self.drawing += started.elapsed();
-        let bordered = with_clear_border(&image);
+        self.entries.hasher().hash_one((std::any::type_name::<K>(), key))
+    }
+
+    fn find(&mut self, key: u64) -> Option<Sprite> {
+        let entry = self.entries.get_mut(&key)?;
+        entry.last_frame = self.frame;
+        Some(entry.sprite)
+    }
+
+    /// The sprite has no size if the picture does not fit beside the rest of this frame's.
+    fn insert(&mut self, gpu: &Gpu, key: u64, image: &Image) -> Sprite {
+        let bordered = with_clear_border(image);
         let Some(space) = self.allocate(bordered.size()) else {
             return Sprite::default();
         };

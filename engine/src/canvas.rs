@@ -1,11 +1,14 @@
 use std::hash::Hash;
-use std::time::Duration;
+use std::sync::Arc;
 
 use glam::Vec2;
 
 use crate::atlas::Atlas;
 use crate::fonts::Fonts;
 use crate::{Colour, Face, Gpu, Image, Quad, Sprite};
+
+/// A line is long if its letters' squares cover more pixels than this. The worker draws those.
+const LONG_LINE_PIXELS: usize = 30_000;
 
 /// Maps a layer's own units to the target's pixels.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -57,8 +60,8 @@ pub struct Canvas<'a> {
     pub(crate) gpu: &'a Gpu,
     pub(crate) atlas: &'a mut Atlas,
     pub(crate) fonts: &'a Fonts,
+    pub(crate) worker_fonts: &'a Arc<Fonts>,
     pub(crate) view: ViewTransform,
-    pub(crate) patience: Duration,
     pub(crate) behind: Vec<Quad>,
     pub(crate) quads: Vec<Quad>,
 }
@@ -77,10 +80,15 @@ impl Canvas<'_> {
         self.behind.push(quad);
     }
 
-    /// The picture named by `key`. `draw` runs only if the atlas does not hold it. In a window,
-    /// many new pictures are spread over several frames, and are blank until their turn.
-    pub fn sprite(&mut self, key: impl Hash, draw: impl FnOnce() -> Image) -> Sprite {
-        self.atlas.sprite(self.gpu, key, self.patience, draw)
+    /// The picture of `subject` in this `variant`, such as a pose. `draw` runs only if the atlas does
+    /// not hold it. In a window it runs on a thread, and the last frame's variant shows meanwhile.
+    pub fn sprite(
+        &mut self,
+        subject: impl Hash,
+        variant: impl Hash,
+        draw: impl FnOnce() -> Image + Send + 'static,
+    ) -> Sprite {
+        self.atlas.picture(self.gpu, &subject, (&subject, variant), draw)
     }
 
     /// Draws one line, edged in black and centred on `at` from top to bottom. Returns its width.
@@ -92,7 +100,7 @@ impl Canvas<'_> {
 
     /// What [`Self::text`] would draw.
     pub fn text_quad(&mut self, text: &str, at: Vec2, style: TextStyle) -> Quad {
-        let sprite = self.line(text, style);
+        let sprite = self.line(text, Some(at), style);
         // On whole pixels the glyphs stay sharp.
         let corner = (self.view.to_pixels(at) - sprite.size * Vec2::new(style.anchor, 0.5)).round();
         let centre = self.view.from_pixels(corner + sprite.size / 2.0);
@@ -101,13 +109,23 @@ impl Canvas<'_> {
     }
 
     pub fn text_width(&mut self, text: &str, style: TextStyle) -> f32 {
-        self.line(text, style).size.x / self.view.pixels_per_unit
+        self.line(text, None, style).size.x / self.view.pixels_per_unit
     }
 
-    fn line(&mut self, text: &str, style: TextStyle) -> Sprite {
+    fn line(&mut self, text: &str, at: Option<Vec2>, style: TextStyle) -> Sprite {
         let size_px = (style.size * self.view.pixels_per_unit).round().max(1.0) as u32;
-        let fonts = self.fonts;
-        let draw = || fonts.draw_line(text, style.face, size_px);
-        self.atlas.sprite(self.gpu, (text, style.face, size_px), Duration::MAX, draw)
+        let key = (text, style.face, size_px);
+        if text.chars().count() * (size_px as usize).pow(2) <= LONG_LINE_PIXELS {
+            let fonts = self.fonts;
+            return self.atlas.text(self.gpu, key, || fonts.draw_line(text, style.face, size_px));
+        }
+        let fonts = Arc::clone(self.worker_fonts);
+        let owned_text = text.to_owned();
+        let draw = move || fonts.draw_line(&owned_text, style.face, size_px);
+        match at {
+            // The line that was in this place stands in.
+            Some(at) => self.atlas.picture(self.gpu, (at.as_ivec2(), size_px), key, draw),
+            None => self.atlas.picture(self.gpu, key, key, draw),
+        }
     }
 }

@@ -13,6 +13,8 @@ pub enum Error {
          Windows or macOS, update the graphics driver or the system."
     )]
     NoGpu(String),
+    #[error("{0:?} in WGPU_BACKEND is not understood; write vulkan, dx12, metal or gl")]
+    UnknownBackend(String),
     #[error("the GPU stopped working: {0}\nStart the game again.")]
     GpuLost(String),
 }

@@ -18,6 +18,8 @@ use crate::Image;
 
 /// A line is cut off here, which is wider than any screen needs.
 const MAX_LINE_PX: f32 = 3000.0;
+/// Past this many, the cache of glyphs starts again.
+const MAX_CACHED_GLYPHS: usize = 4096;
 const LINE_HEIGHT: f32 = 1.35;
 /// Of one letter or emoji, so that its picture fits egui's atlas at any size in use.
 const MAX_SPELLING_CHARS: usize = 16;
@@ -68,6 +70,8 @@ impl Face {
 /// Shapes and draws text for the canvas, and gives egui the same fonts.
 pub struct Fonts {
     system: Mutex<FontSystem>,
+    /// Locked after `system`.
+    glyphs: Mutex<SwashCache>,
 }
 
 impl Default for Fonts {
@@ -79,7 +83,17 @@ impl Default for Fonts {
 impl Fonts {
     pub fn new() -> Self {
         let embedded = Face::ALL.map(|face| Source::Binary(Arc::new(face.bytes())));
-        Self { system: Mutex::new(FontSystem::new_with_fonts(embedded)) }
+        Self::of(FontSystem::new_with_fonts(embedded))
+    }
+
+    /// The same fonts under a lock of their own, so that another thread never makes this one wait.
+    pub(crate) fn duplicate(&self) -> Self {
+        let system = self.system.lock();
+        Self::of(FontSystem::new_with_locale_and_db(system.locale().into(), system.db().clone()))
+    }
+
+    fn of(system: FontSystem) -> Self {
+        Self { system: Mutex::new(system), glyphs: Mutex::new(SwashCache::new()) }
     }
 
     /// Makes these egui's only fonts.
@@ -97,12 +111,16 @@ impl Fonts {
     /// White letters with a dark edge, which keeps them legible over any scene.
     pub fn draw_line(&self, text: &str, face: Face, size_px: u32) -> Image {
         let edge_px = size_px.div_ceil(16).min(3);
-        with_dark_edge(&self.draw_letters(text, face, size_px as f32, edge_px + 1).0, edge_px)
+        with_dark_edge(self.draw_letters(text, face, size_px as f32, edge_px + 1).0, edge_px)
     }
 
     /// Also gives the baseline's distance from the top.
     fn draw_letters(&self, text: &str, face: Face, size_px: f32, margin: u32) -> (Image, f32) {
-        let (mut system, mut cache) = (self.system.lock(), SwashCache::new());
+        let mut system = self.system.lock();
+        let mut cache = self.glyphs.lock();
+        if cache.image_cache.len() > MAX_CACHED_GLYPHS {
+            cache.image_cache.clear();
+        }
         let mut buffer = shape_readably(&mut system, &mut cache, text, face, size_px);
         let run = buffer.layout_runs().next();
         let (width, baseline) = run.map_or((0.0, 0.0), |run| (run.line_w, run.line_y));
@@ -195,16 +213,32 @@ fn shape(system: &mut FontSystem, text: &str, face: Face, size_px: f32) -> Buffe
     buffer
 }
 
-fn with_dark_edge(letters: &Image, edge_px: u32) -> Image {
-    let near = |at: u32, side: u32| at.saturating_sub(edge_px)..(at + edge_px + 1).min(side);
-    let widened = Image::from_fn(letters.width, letters.height, |x, y| {
-        [near(x, letters.width).map(|x| letters.get(x, y)[3]).max().unwrap_or(0); 4]
-    });
-    Image::from_fn(letters.width, letters.height, |x, y| {
-        let edge = near(y, letters.height).map(|y| widened.get(x, y)[3]).max().unwrap_or(0);
-        let [red, green, blue, alpha] = letters.get(x, y);
-        [red, green, blue, alpha.max(edge / 3 * 2)]
-    })
+/// Rows are widened end to end, so the letters need a clear margin that is wider than `edge_px`.
+fn with_dark_edge(mut letters: Image, edge_px: u32) -> Image {
+    let pixels = letters.pixels.as_chunks_mut::<4>().0;
+    let mut edge: Vec<u8> = pixels.iter().map(|pixel| pixel[3]).collect();
+    for stride in [1, letters.width as usize] {
+        edge = widened(&edge, stride, edge_px as usize);
+    }
+    for (pixel, edge) in pixels.iter_mut().zip(edge) {
+        pixel[3] = pixel[3].max(edge / 3 * 2);
+    }
+    letters
+}
+
+/// Each value becomes the greatest of those up to `steps` strides before and after it.
+fn widened(values: &[u8], stride: usize, steps: usize) -> Vec<u8> {
+    let mut widened = values.to_vec();
+    let mut raise = |start: usize, others: &[u8]| {
+        for (value, other) in widened[start..].iter_mut().zip(others) {
+            *value = (*value).max(*other);
+        }
+    };
+    for offset in (1..=steps).map(|step| step * stride) {
+        raise(0, &values[offset..]);
+        raise(offset, values);
+    }
+    widened
 }
 
 impl FontProvider for Fonts {
@@ -254,7 +288,7 @@ mod tests {
     fn embedded_alone() -> Fonts {
         let mut fonts = Database::new();
         Face::ALL.into_iter().for_each(|face| fonts.load_font_data(face.bytes().to_vec()));
-        Fonts { system: Mutex::new(FontSystem::new_with_locale_and_db("en".into(), fonts)) }
+        Fonts::of(FontSystem::new_with_locale_and_db("en".into(), fonts))
     }
 
     #[test]

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, Pace};
 use crate::batches;
 use crate::fonts::Fonts;
 use crate::menus::Menus;
@@ -72,16 +72,18 @@ pub struct Cost {
 /// What outlives a frame. A window and an offscreen picture each have one.
 pub(crate) struct Renderer {
     pub menus: Menus,
-    /// How long a frame may draw new pictures before it leaves the rest for the next.
-    patience: Duration,
+    pub pace: Pace,
     fonts: Arc<Fonts>,
+    worker_fonts: Arc<Fonts>,
     quads: OnGpu<(Atlas, [Shader; 2])>,
 }
 
 impl Renderer {
-    pub fn new(patience: Duration) -> Self {
+    pub fn new(pace: Pace) -> Self {
         let fonts = Arc::new(Fonts::new());
-        Self { menus: Menus::new(Arc::clone(&fonts)), quads: OnGpu::default(), fonts, patience }
+        let worker_fonts = Arc::new(fonts.duplicate());
+        let menus = Menus::new(Arc::clone(&fonts));
+        Self { menus, pace, fonts, worker_fonts, quads: OnGpu::default() }
     }
 
     /// Clears the screen, then draws what `record` asks for, then the menus.
@@ -92,15 +94,17 @@ impl Renderer {
         record: impl FnOnce(&mut Frame<'_>),
     ) -> Result<Cost, Error> {
         let started = Instant::now();
-        let mut quads = self.quads.get_or_make(gpu, || (Atlas::new(gpu), quad_shaders(gpu)));
+        let mut quads =
+            self.quads.get_or_make(gpu, || (Atlas::new(gpu, self.pace), quad_shaders(gpu)));
         let (atlas, quad_shaders) = &mut *quads;
+        atlas.begin_frame(gpu);
         let mut frame = Frame {
             gpu,
             screen,
             atlas,
             quad_shaders,
             fonts: &self.fonts,
-            patience: self.patience,
+            worker_fonts: &self.worker_fonts,
             density: self.menus.context.native_pixels_per_point().unwrap_or(1.0),
             draws: Vec::new(),
         };
@@ -124,7 +128,6 @@ impl Renderer {
         let commands = encoder.finish();
         let cost = Cost { draw_calls, preparation: started.elapsed() };
         gpu.queue.submit([commands]);
-        atlas.end_frame();
         gpu.check().map(|()| cost)
     }
 }
@@ -144,7 +147,7 @@ pub struct Frame<'a> {
     /// For any quad, and for those without a picture.
     quad_shaders: &'a [Shader; 2],
     fonts: &'a Fonts,
-    patience: Duration,
+    worker_fonts: &'a Arc<Fonts>,
     density: f32,
     draws: Vec<Draw>,
 }
@@ -172,9 +175,15 @@ impl<'a> Frame<'a> {
 
     /// Draws all that `paint` puts on the canvas, in at most five calls.
     pub fn paint(&mut self, layer: Layer<'_>, paint: impl FnOnce(&mut Canvas<'_>)) {
-        let (gpu, atlas, fonts, patience) = (self.gpu, &mut *self.atlas, self.fonts, self.patience);
-        let (behind, quads) = Default::default();
-        let mut canvas = Canvas { gpu, atlas, fonts, view: layer.view, patience, behind, quads };
+        let mut canvas = Canvas {
+            gpu: self.gpu,
+            atlas: self.atlas,
+            fonts: self.fonts,
+            worker_fonts: self.worker_fonts,
+            view: layer.view,
+            behind: Vec::new(),
+            quads: Vec::new(),
+        };
         paint(&mut canvas);
         let quads = [canvas.behind, canvas.quads].concat();
         if quads.is_empty() {

@@ -5,8 +5,9 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::UVec2;
 use parking_lot::Mutex;
 
+use crate::adapters::{self, Preference};
 use crate::holders::Holders;
-use crate::{Error, Image, adapters};
+use crate::{Error, Image};
 
 /// The graphics device.
 pub struct Gpu {
@@ -18,6 +19,8 @@ pub struct Gpu {
     pub(crate) holders: Holders,
     /// The device shares it for as long as it lives.
     pub(crate) failure: Arc<Mutex<Option<String>>>,
+    /// One of the choices.
+    pub(crate) name: String,
     choices: Vec<String>,
     id: u32,
 }
@@ -45,17 +48,17 @@ impl Texture {
 }
 
 impl Gpu {
-    /// Opens the GPU of this name, or else the best that works.
+    /// Opens the preferred GPU, or else the best that works.
     pub(crate) fn new(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
-        wanted: Option<&str>,
+        preference: &Preference,
     ) -> Result<Self, Error> {
-        let adapters = adapters::ranked(instance, surface, wanted);
-        let choices = BTreeSet::from_iter(adapters.iter().map(adapters::name_of));
+        let adapters = adapters::ranked(instance, surface, preference);
+        let choices = BTreeSet::from_iter(adapters.iter().map(|(name, _)| name.clone()));
         let mut failure = Error::NoGpu("no driver offers one".into());
-        for adapter in adapters {
-            match Self::open(adapter, surface, choices.iter().cloned().collect()) {
+        for (name, adapter) in adapters {
+            match Self::open(name, adapter, surface, choices.iter().cloned().collect()) {
                 Ok(gpu) => return Ok(gpu),
                 Err(error) => failure = error,
             }
@@ -64,6 +67,7 @@ impl Gpu {
     }
 
     fn open(
+        name: String,
         adapter: wgpu::Adapter,
         surface: Option<&wgpu::Surface<'_>>,
         choices: Vec<String>,
@@ -78,13 +82,13 @@ impl Gpu {
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
         let (device, queue) = pollster::block_on(adapter.request_device(&descriptor))
             .map_err(|error| Error::NoGpu(error.to_string()))?;
-        tracing::info!("drawing with {}", adapters::name_of(&adapter));
+        tracing::info!("drawing with {name}");
 
         let failure = watch_for_failure(&device);
         static OPENED: AtomicU32 = AtomicU32::new(0);
         let id = OPENED.fetch_add(1, Ordering::Relaxed);
         let holders = Holders::default();
-        Ok(Self { adapter, device, queue, format, holders, failure, choices, id })
+        Ok(Self { adapter, device, queue, format, holders, failure, name, choices, id })
     }
 
     /// The names of all that the machine has, this one included.

@@ -1,7 +1,7 @@
-use std::time::Duration;
-
 use glam::UVec2;
 
+use crate::adapters::{self, Preference};
+use crate::atlas::Pace;
 use crate::frame::Renderer;
 use crate::{Cost, Error, Frame, Gpu, Image, Texture};
 
@@ -17,9 +17,9 @@ pub struct Offscreen {
 /// OpenGL is not loaded unless it is needed.
 fn open_gpu() -> Result<Gpu, Error> {
     let among = |backends| {
-        let mut descriptor = wgpu::InstanceDescriptor::new_without_display_handle_from_env();
+        let mut descriptor = adapters::instance_descriptor()?;
         descriptor.backends &= backends;
-        Gpu::new(&wgpu::Instance::new(descriptor), None, None)
+        Gpu::new(&wgpu::Instance::new(descriptor), None, &Preference::default())
     };
     among(wgpu::Backends::PRIMARY).or_else(|_| among(wgpu::Backends::GL))
 }
@@ -28,8 +28,14 @@ impl Offscreen {
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         let gpu = open_gpu()?;
         let screen = gpu.target(UVec2::new(width, height));
-        let renderer = Renderer::new(Duration::MAX);
+        let renderer = Renderer::new(Pace::Patient);
         Ok(Self { gpu, renderer, screen, menu_seconds: 0.0, density: 1.0 })
+    }
+
+    /// As in a window, where no frame waits for a new picture. Call it before the first frame.
+    pub fn in_real_time(mut self) -> Self {
+        self.renderer.pace = Pace::RealTime;
+        self
     }
 
     /// As on a display with this many pixels to a point.

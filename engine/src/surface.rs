@@ -1,35 +1,50 @@
 use std::sync::Arc;
+use std::time::Instant;
 
 use glam::UVec2;
 use wgpu::PresentMode::{AutoNoVsync, AutoVsync};
 use winit::window::Window;
 
+use crate::adapters::{self, Preference};
 use crate::{Error, Gpu};
+
+/// A device that refuses this many swap chains in a row, which takes 2 s, counts as lost.
+const MAX_FAILED_CONFIGURATIONS: u32 = 40;
 
 /// The window's swap chain, kept in step with the window, and the device that draws on it.
 pub(crate) struct Surface {
     // The swap chain goes before its device.
     surface: wgpu::Surface<'static>,
     pub gpu: Gpu,
+    pub opened_at: Instant,
     instance: wgpu::Instance,
     window: Arc<Window>,
     /// None when the swap chain must be made anew.
     configured_size: Option<UVec2>,
     vsync: bool,
-    /// In a row.
+    /// These two count in a row.
     suboptimal_frames: u32,
+    failed_configurations: u32,
 }
 
 impl Surface {
-    pub fn open(window: Arc<Window>, gpu_name: Option<&str>) -> Result<Self, Error> {
+    pub fn open(window: Arc<Window>, preference: &Preference) -> Result<Self, Error> {
         let display = Box::new(Arc::clone(&window));
-        let instance = wgpu::Instance::new(
-            wgpu::InstanceDescriptor::new_with_display_handle_from_env(display),
-        );
+        let instance =
+            wgpu::Instance::new(adapters::instance_descriptor()?.with_display_handle(display));
         let surface = create(&instance, &window)?;
-        let gpu = Gpu::new(&instance, Some(&surface), gpu_name)?;
-        let (configured_size, vsync, suboptimal_frames) = (None, true, 0);
-        Ok(Self { surface, gpu, instance, window, configured_size, vsync, suboptimal_frames })
+        let gpu = Gpu::new(&instance, Some(&surface), preference)?;
+        Ok(Self {
+            surface,
+            gpu,
+            opened_at: Instant::now(),
+            instance,
+            window,
+            configured_size: None,
+            vsync: true,
+            suboptimal_frames: 0,
+            failed_configurations: 0,
+        })
     }
 
     pub fn set_vsync(&mut self, vsync: bool) {
@@ -53,8 +68,13 @@ impl Surface {
             return Ok(None);
         }
         if self.configured_size != Some(size) && !self.configure(size) {
+            self.failed_configurations += 1;
+            if self.failed_configurations >= MAX_FAILED_CONFIGURATIONS {
+                self.gpu.failure.lock().get_or_insert("it cannot draw in this window".to_owned());
+            }
             return Ok(None);
         }
+        self.failed_configurations = 0;
         use wgpu::CurrentSurfaceTexture::*;
         match self.surface.get_current_texture() {
             Success(texture) => {
@@ -83,8 +103,8 @@ impl Surface {
         let config = wgpu::SurfaceConfiguration {
             format: gpu.format,
             present_mode: if self.vsync { AutoVsync } else { AutoNoVsync },
-            // A queued frame is a frame of input lag.
-            desired_maximum_frame_latency: 1,
+            // With 1 the CPU and the GPU take turns, which can halve a weak GPU's frame rate.
+            desired_maximum_frame_latency: 2,
             ..defaults
         };
         let errors = gpu.device.push_error_scope(wgpu::ErrorFilter::Validation);

@@ -6,17 +6,36 @@ use glam::{Vec2, Vec4, vec2};
 use wgpu::naga;
 use winit::event::WindowEvent;
 
-use crate::atlas::Atlas;
+use crate::atlas::{Atlas, Pace};
 use crate::fonts::Fonts;
 use crate::*;
 
 const PIXELS: ViewTransform = ViewTransform { origin: Vec2::ZERO, pixels_per_unit: 1.0 };
 const RED: Colour = Colour::hex(0xff0000);
 
+/// Also translates it for the oldest OpenGL and OpenGL ES that wgpu takes.
 fn validate(wgsl: &str) -> Result<(), String> {
+    use naga::back::{glsl, pipeline_constants};
+
     let module = naga::front::wgsl::parse_str(wgsl).map_err(|error| error.emit_to_string(wgsl))?;
     let mut validator = naga::valid::Validator::new(Default::default(), Default::default());
-    validator.validate(&module).map(drop).map_err(|error| error.emit_to_string(wgsl))
+    let info = validator.validate(&module).map_err(|error| error.emit_to_string(wgsl))?;
+    let (module, info) =
+        pipeline_constants::process_overrides(&module, &info, None, &Default::default()).unwrap();
+    for version in [glsl::Version::Desktop(330), glsl::Version::new_gles(300)] {
+        for entry in &module.entry_points {
+            let options = glsl::Options { version, ..Default::default() };
+            let stage = glsl::PipelineOptions {
+                shader_stage: entry.stage,
+                entry_point: entry.name.clone(),
+                multiview: None,
+            };
+            glsl::Writer::new(String::new(), &module, &info, &options, &stage, Default::default())
+                .and_then(|mut writer| writer.write())
+                .map_err(|error| format!("GLSL {version}: {error}"))?;
+        }
+    }
+    Ok(())
 }
 
 /// The calls of `smoothstep` with two plain edges, of which the first is not the lower. SPIR-V and
@@ -41,6 +60,8 @@ fn every_shader_is_valid() {
     }
     assert_eq!(reversed_steps("smoothstep(0.0, 1.0, x) + smoothstep(0.5, -1.0, x)"), [(0.5, -1.0)]);
     assert!(validate("fn wrong() -> f32 { return vec2(1.0); }").is_err());
+    let linear = "@fragment fn f(@location(0) @interpolate(linear) x: f32) {}";
+    assert!(validate(linear).unwrap_err().starts_with("GLSL 300 es"));
 }
 
 #[test]
@@ -97,8 +118,8 @@ fn a_full_atlas_makes_room_for_new_pictures() {
     // Four of these fill it.
     for shade in 1..=9 {
         let paint = |canvas: &mut Canvas<'_>| {
-            let draw = || Image { width: 1500, height: 1500, pixels: vec![shade; 9_000_000] };
-            let sprite = canvas.sprite(shade, draw);
+            let draw = move || Image { width: 1500, height: 1500, pixels: vec![shade; 9_000_000] };
+            let sprite = canvas.sprite(shade, (), draw);
             canvas.add(Quad::sprite(sprite, Vec2::splat(4.0), Vec2::splat(8.0)));
         };
         let image = offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap();
@@ -107,17 +128,38 @@ fn a_full_atlas_makes_room_for_new_pictures() {
 }
 
 #[test]
-fn an_impatient_frame_leaves_new_pictures_for_the_next() {
+fn in_real_time_a_thread_paints_each_picture_and_the_last_pose_stands_in() {
     let offscreen = Offscreen::new(8, 8).unwrap();
-    let mut atlas = Atlas::new(offscreen.gpu());
-    let slowly = || {
+    let mut atlas = Atlas::new(offscreen.gpu(), Pace::RealTime);
+    let frame_thread = std::thread::current().id();
+    let mut shown_width = |width: u32| {
+        let draw = move || {
+            assert_ne!(std::thread::current().id(), frame_thread);
+            Image::clear(width, 1)
+        };
         std::thread::sleep(Duration::from_millis(1));
+        atlas.begin_frame(offscreen.gpu());
+        atlas.picture(offscreen.gpu(), "wolf", width, draw).size.x as u32
+    };
+    for (stand_in, wanted) in [(0, 10), (10, 20)] {
+        assert_eq!(shown_width(wanted), stand_in);
+        let next = (0..10_000).map(|_| shown_width(wanted)).find(|&width| width != stand_in);
+        assert_eq!(next, Some(wanted));
+    }
+}
+
+#[test]
+fn in_real_time_a_frame_full_of_new_text_leaves_some_for_the_next() {
+    let offscreen = Offscreen::new(8, 8).unwrap();
+    let mut atlas = Atlas::new(offscreen.gpu(), Pace::RealTime);
+    let slowly = || {
+        std::thread::sleep(Duration::from_millis(2));
         Image::clear(2, 2)
     };
     for expected in [[true, false], [true, true]] {
-        let sprites = [0, 1].map(|key| atlas.sprite(offscreen.gpu(), key, Duration::ZERO, slowly));
+        atlas.begin_frame(offscreen.gpu());
+        let sprites = [0, 1].map(|key| atlas.text(offscreen.gpu(), key, slowly));
         assert_eq!(sprites.map(|sprite| sprite.size != Vec2::ZERO), expected);
-        atlas.end_frame();
     }
 }
 

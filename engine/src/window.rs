@@ -8,20 +8,21 @@ use winit::event::WindowEvent;
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
+use crate::adapters::Preference;
+use crate::atlas::Pace;
 use crate::display::{self, Display};
 use crate::frame::Renderer;
 use crate::pads::Pads;
+use crate::quit_shortcut::QuitShortcut;
 use crate::surface::Surface;
 use crate::{Error, Frame, InputState, Texture};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// The game goes on at this pace while nothing can be shown.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
-/// A scene full of new pictures fills in over a few frames, instead of stopping the window.
-const NEW_PICTURES_A_FRAME: Duration = Duration::from_millis(4);
 /// A driver that resets takes a while to come back.
 const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
-/// The game gives up on a GPU that has shown nothing after this many tries.
+/// The game gives up once no GPU has shown anything in this many tries.
 const MAX_REOPENINGS: u32 = 20;
 
 /// What the window runs. It is dropped when the window closes.
@@ -51,7 +52,11 @@ pub fn run<G: WindowApp>(
 ) -> Result<(), Error> {
     let no_display = |error: winit::error::EventLoopError| Error::NoDisplay(cause_of(&error));
     let mut app = App { title, start: Some(start), open: None, result: Ok(()) };
-    EventLoop::new().map_err(no_display)?.run_app(&mut app).map_err(no_display)?;
+    let mut event_loop = EventLoop::builder();
+    // That menu's Quit ends the process at once, so `QuitShortcut` takes its place.
+    #[cfg(target_os = "macos")]
+    winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut event_loop, false);
+    event_loop.build().map_err(no_display)?.run_app(&mut app).map_err(no_display)?;
     app.result
 }
 
@@ -89,6 +94,8 @@ impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_
 
     fn window_event(&mut self, event_loop: &ActiveEventLoop, _: WindowId, event: WindowEvent) {
         let Some(open) = &mut self.open else { return };
+        let is_quit = cfg!(target_os = "macos") && open.quit_shortcut.is_completed_by(&event);
+        let event = if is_quit { WindowEvent::CloseRequested } else { event };
         open.input.handle(&event);
         let _ = open.egui_input.on_window_event(&open.window, &event);
         match event {
@@ -127,9 +134,11 @@ struct OpenWindow<G> {
     renderer: Renderer,
     /// None from the loss of a device until another is open.
     surface: Option<Surface>,
+    gpu_preference: Preference,
     egui_input: egui_winit::State,
     window: Arc<Window>,
     input: InputState,
+    quit_shortcut: QuitShortcut,
     pads: Pads,
     title: String,
     display: Display,
@@ -159,10 +168,11 @@ impl<G: WindowApp> OpenWindow<G> {
         );
         let window = event_loop.create_window(attributes.with_window_icon(G::ICON.and_then(icon)));
         let window = Arc::new(window.map_err(|error| Error::NoDisplay(cause_of(&error)))?);
-        let renderer = Renderer::new(NEW_PICTURES_A_FRAME);
+        let renderer = Renderer::new(Pace::RealTime);
         let game = start(&renderer.menus.context);
         let display = Display { gpu: game.display().gpu, ..Display::default() };
-        let surface = Surface::open(Arc::clone(&window), display.gpu.as_deref())?;
+        let gpu_preference = Preference::new(display.gpu.clone());
+        let surface = Surface::open(Arc::clone(&window), &gpu_preference)?;
         let egui_input = egui_winit::State::new(
             renderer.menus.context.clone(),
             egui::ViewportId::ROOT,
@@ -175,9 +185,11 @@ impl<G: WindowApp> OpenWindow<G> {
             game,
             renderer,
             surface: Some(surface),
+            gpu_preference,
             egui_input,
             window,
             input: InputState::default(),
+            quit_shortcut: QuitShortcut::default(),
             pads: Pads::open(),
             title: title.to_owned(),
             display,
@@ -230,7 +242,10 @@ impl<G: WindowApp> OpenWindow<G> {
     }
 
     fn reopen_gpu_if_lost(&mut self, now: Instant) -> Result<(), Error> {
-        if let Some(Err(loss)) = self.surface.as_ref().map(|surface| surface.gpu.check()) {
+        if let Some(surface) = &self.surface
+            && let Err(loss) = surface.gpu.check()
+        {
+            self.gpu_preference.note_loss(&surface.gpu.name, now - surface.opened_at);
             tracing::warn!("opening the GPU again, after {loss:?}");
             // All of the old device must be gone before the new one is asked for.
             (self.surface, self.loss) = (None, Some(loss));
@@ -240,7 +255,7 @@ impl<G: WindowApp> OpenWindow<G> {
             return Ok(());
         }
         (self.reopenings, self.reopened_at) = (self.reopenings + 1, now);
-        match Surface::open(Arc::clone(&self.window), self.display.gpu.as_deref()) {
+        match Surface::open(Arc::clone(&self.window), &self.gpu_preference) {
             Ok(surface) => self.surface = Some(surface),
             Err(error) => self.loss = self.loss.take().or(Some(error)),
         }
@@ -252,7 +267,10 @@ impl<G: WindowApp> OpenWindow<G> {
         if display.full_screen != self.display.full_screen {
             self.window.set_fullscreen(display.full_screen.then_some(Fullscreen::Borderless(None)));
         }
-        self.surface.take_if(|_| display.gpu != self.display.gpu);
+        if display.gpu != self.display.gpu {
+            self.surface = None;
+            self.gpu_preference = Preference::new(display.gpu.clone());
+        }
         self.surface.iter_mut().for_each(|surface| surface.set_vsync(display.vsync));
         self.display = display;
     }

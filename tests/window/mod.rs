@@ -104,10 +104,22 @@ fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
     assert_eq!(idler.screen(), "Lost to the storm");
 }
 
+/// Mesa then acts as NVIDIA's driver does: it offers compute shaders that the context cannot compile.
 #[test]
-fn without_vulkan_the_game_plays_on_opengl() {
+fn without_vulkan_the_game_plays_on_opengl_3_3() {
+    plays_on_opengl("3.3");
+}
+
+/// wgpu needs more than OpenGL 2.1, and so takes OpenGL ES.
+#[test]
+fn without_vulkan_or_opengl_the_game_plays_on_opengl_es() {
+    plays_on_opengl("2.1");
+}
+
+fn plays_on_opengl(version: &str) {
     let mut play = gloamrun("play --name Wren --mode robots");
     play.env("VK_DRIVER_FILES", "none.json");
+    play.env("MESA_GL_VERSION_OVERRIDE", version).env("MESA_GLSL_VERSION_OVERRIDE", "330");
     let mut desktop = Desktop::run(play);
     desktop.shrink();
     desktop.wait_frames(20);

@@ -3,6 +3,7 @@
 use std::ops::ControlFlow;
 use std::time::{Duration, Instant};
 
+use cpu_time::ThreadTime;
 use glam::{UVec2, uvec2};
 use gloam_engine::{Display, Error, Frame, InputState, WindowApp};
 use gloam_gallery::{BusyScene, OfflineGame, Viewer};
@@ -16,19 +17,23 @@ const SCENES: [BusyScene; 4] = [
 const WARM_UP: Duration = Duration::from_secs(1);
 const WATCHED: Duration = Duration::from_secs(5);
 const PREPARED_FRAMES: usize = 300;
+const LARGE: UVec2 = uvec2(3840, 2160);
 
 fn main() -> Result<(), Error> {
     println!("{:<26} {:>9} {:>12}", "1280 x 720 window", "frames/s", "of clearing");
     gloam_engine::run("Gloamrun benchmark", Race::new)?;
 
-    println!("\n{:<26} {:>9} {:>9} {:>11}", "Preparing a frame", "median", "99%", "draw calls");
-    for scene in SCENES {
-        let Timings { preparation, most_draw_calls, .. } = time(scene, uvec2(1280, 720))?;
-        let [median, slow] = [50, 99].map(|pct| percentile_ms(&preparation, pct));
-        println!(
-            "{:<26} {median:>6.2} ms {slow:>6.2} ms {most_draw_calls:>11}",
-            name_of(Some(scene))
-        );
+    for size in [uvec2(1280, 720), LARGE] {
+        let title = format!("Preparing {} x {}", size.x, size.y);
+        println!("\n{title:<26} {:>9} {:>9} {:>9} {:>11}", "median", "99%", "worst", "draw calls");
+        for scene in SCENES {
+            let Timings { preparation, most_draw_calls, .. } = time(scene, size)?;
+            let [median, slow, worst] = [50, 99, 100].map(|pct| percentile_ms(&preparation, pct));
+            println!(
+                "{:<26} {median:>6.2} ms {slow:>6.2} ms {worst:>6.2} ms {most_draw_calls:>11}",
+                name_of(Some(scene))
+            );
+        }
     }
 
     println!("\nHigh preset at 3840 x 2160, until the GPU has finished");
@@ -37,7 +42,7 @@ fn main() -> Result<(), Error> {
         return Ok(());
     }
     for scene in SCENES {
-        let median = percentile_ms(&time(scene, uvec2(3840, 2160))?.drawing, 50);
+        let median = percentile_ms(&time(scene, LARGE)?.drawing, 50);
         println!("{:<26} {median:>6.2} ms", name_of(Some(scene)));
     }
     Ok(())
@@ -55,7 +60,7 @@ fn percentile_ms(times: &[Duration], pct: usize) -> f64 {
 
 #[derive(Default)]
 struct Timings {
-    /// Reading the client, laying out the menus, recording and encoding.
+    /// The thread's own CPU time, from reading the client to submitting the commands.
     preparation: Vec<Duration>,
     drawing: Vec<Duration>,
     most_draw_calls: usize,
@@ -65,16 +70,18 @@ struct Timings {
 /// as the CPU's preparation.
 fn time(scene: BusyScene, size: UVec2) -> Result<Timings, Error> {
     let mut viewer = Viewer::of(size, |egui| scene.start(egui))?;
+    viewer.window = viewer.window.in_real_time();
     viewer.settle()?;
     let mut timings = Timings::default();
     for _ in 0..PREPARED_FRAMES {
         viewer.game.run_network(OfflineGame::FRAME);
         let started = Instant::now();
+        let cpu_time = ThreadTime::now();
         viewer.game.update();
         viewer.window.run_menus(Vec::new(), |ui| viewer.game.menus(ui));
         let updating = started.elapsed();
         let cost = viewer.render()?;
-        timings.preparation.push(updating + cost.preparation);
+        timings.preparation.push(cpu_time.elapsed());
         timings.drawing.push(started.elapsed() - updating - cost.preparation);
         timings.most_draw_calls = timings.most_draw_calls.max(cost.draw_calls);
     }

@@ -57,9 +57,11 @@ impl Avatar {
 
         let from_behind = self.facing.normalize_or_zero().y < -0.75;
         let cloak = Colour::hex(self.cloak_rgb);
-        let sprite = painter.picture(
-            ("traveller", self.cloak_rgb, self.kit.map(Kit::name), from_behind),
-            |detail| traveller(cloak, self.kit, from_behind, HEIGHT_PX * detail),
+        let kit = self.kit;
+        let sprite = painter.posed_picture(
+            ("traveller", self.cloak_rgb, kit.map(Kit::name)),
+            from_behind,
+            move |detail| traveller(cloak, kit, from_behind, HEIGHT_PX * detail),
         );
         let breath = (painter.seconds * 2.4).sin() * 0.015;
         let size = vec2(1.0 - breath, 1.0 + breath) * HEIGHT_PX;

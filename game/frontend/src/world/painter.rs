@@ -27,8 +27,22 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
     }
 
     /// A cached picture. `draw` is told how many texels to spend on a pixel of the world.
-    pub fn picture(&mut self, key: impl Hash, draw: impl FnOnce(f32) -> Image) -> Sprite {
+    pub fn picture(
+        &mut self,
+        key: impl Hash,
+        draw: impl FnOnce(f32) -> Image + Send + 'static,
+    ) -> Sprite {
         crate::art::sketch::picture(self.canvas, key, draw)
+    }
+
+    /// The same, for a subject that changes its pose.
+    pub fn posed_picture(
+        &mut self,
+        subject: impl Hash,
+        pose: impl Hash,
+        draw: impl FnOnce(f32) -> Image + Send + 'static,
+    ) -> Sprite {
+        crate::art::sketch::posed_picture(self.canvas, subject, pose, draw)
     }
 
     /// Lies on the ground, under all that stands.

@@ -67,9 +67,10 @@ impl Prop {
             return;
         }
         let colour = Colour::hex(rgb);
-        let key = (shape, rgb, size_px as u32, self.variant);
+        let variant = self.variant;
+        let key = (shape, rgb, size_px as u32, variant);
         let sprite = painter
-            .picture(key, |detail| props::draw(shape, colour, self.variant, size_px * detail));
+            .picture(key, move |detail| props::draw(shape, colour, variant, size_px * detail));
         let phase = painter.seconds * 1.5 + self.foot.x * 0.021 + self.foot.y * 0.013;
         let lean = phase.sin() * shape.sway_radians();
         let centre =

@@ -49,6 +49,8 @@ pub struct TerrainCache {
     pub relief: Texture,
     shader: Shader,
     slots: Vec<Option<Chunk>>,
+    /// The ground is dark after a jump, until all that the camera shows is baked.
+    is_catching_up: bool,
 }
 
 impl TerrainCache {
@@ -58,6 +60,7 @@ impl TerrainCache {
             relief: gpu.blank(UVec2::splat(RELIEF_CELLS * SLOTS_A_SIDE as u32)),
             shader: Shader::opaque(gpu, include_str!("../../../../shaders/terrain.wgsl"), 1),
             slots: (0..SLOTS_A_SIDE * SLOTS_A_SIDE).map(|_| None).collect(),
+            is_catching_up: false,
         }
     }
 
@@ -80,7 +83,9 @@ impl TerrainCache {
     ) -> bool {
         let missing: Vec<_> =
             chunks_near(camera, 0.0).filter(|&place| !self.holds(place)).collect();
-        if missing.len() > MAX_CHUNKS_A_FRAME && !is_hurried {
+        let most = if self.is_catching_up { JUMP_CHUNKS_A_FRAME } else { MAX_CHUNKS_A_FRAME };
+        self.is_catching_up = missing.len() > most && !is_hurried;
+        if self.is_catching_up {
             missing[..JUMP_CHUNKS_A_FRAME].iter().for_each(|&place| self.bake(frame, land, place));
             return false;
         }

@@ -175,7 +175,7 @@ fn draw_badge(hud: &mut Hud<'_, '_>, at: Vec2, kind: LandmarkKind, is_spent: boo
     }
     hud.add(Quad::circle(at, 12.5, INK.faded(opacity)));
     hud.add(Quad::circle(at, 12.5, colour).outline(1.6));
-    let sprite = sketch::picture(hud.canvas, ("badge", kind.name()), |detail| {
+    let sprite = sketch::picture(hud.canvas, ("badge", kind.name()), move |detail| {
         landmarks::picture(kind, false, SIDE * detail)
     });
     let picture = Quad::sprite(sprite, at - vec2(0.0, 2.5), Vec2::splat(SIDE));

@@ -182,8 +182,9 @@ impl ExtractionView {
         let species = self.content.species_of(&fighter.monster.species);
         let health = f32::from(fighter.hp()) / f32::from(fighter.stats.health.max(1));
         let opacity = if fighter.can_fight() { 1.0 } else { 0.35 };
-        let portrait = sketch::picture(hud.canvas, ("portrait", &species.key), |detail| {
-            creature::picture(species, (PORTRAIT * detail) as u32, Pose::Stand)
+        let sitter = species.clone();
+        let portrait = sketch::picture(hud.canvas, ("portrait", &species.key), move |detail| {
+            creature::picture(&sitter, (PORTRAIT * detail) as u32, Pose::Stand)
         });
         hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(species));
         let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));

@@ -57,8 +57,9 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
             Quad::circle(centre, 62.0 + 50.0 * age, colour.faded(0.5 * (1.0 - age)).additive());
         painter.lay(ring.outline(3.0));
     }
-    let sprite = painter
-        .picture((kind.name(), is_spent), |detail| picture(kind, is_spent, SIDE_PX * detail));
+    let sprite = painter.posed_picture(kind.name(), is_spent, move |detail| {
+        picture(kind, is_spent, SIDE_PX * detail)
+    });
     let body =
         Quad::sprite(sprite, centre - vec2(0.0, SIDE_PX * 0.26), Vec2::splat(SIDE_PX)).lit(0.45);
     match kind {

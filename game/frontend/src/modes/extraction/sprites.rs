@@ -92,9 +92,11 @@ impl MonsterSprite<'_> {
             _ => Pose::Stand,
         };
         let side_px = self.side_px();
-        let sprite = painter.picture((&self.species.key, pose, side_px as u32), |detail| {
-            creature::picture(self.species, (side_px * detail) as u32, pose)
-        });
+        let species = self.species.clone();
+        let sprite =
+            painter.posed_picture(&self.species.key, (pose, side_px as u32), move |detail| {
+                creature::picture(&species, (side_px * detail) as u32, pose)
+            });
         let foot = self.position + vec2(0.0, 18.0);
         if self.guardian.is_some() {
             self.draw_ward(painter, foot);

@@ -142,7 +142,7 @@ impl Hud<'_, '_> {
     }
 
     pub fn arrow(&mut self, centre: Vec2, direction: Vec2, size: f32, colour: Colour) {
-        let sprite = sketch::picture(self.canvas, ("arrow", size as u32), |detail| {
+        let sprite = sketch::picture(self.canvas, ("arrow", size as u32), move |detail| {
             let mut sketch = Sketch::new(size * detail);
             sketch.ink(6.0);
             sketch

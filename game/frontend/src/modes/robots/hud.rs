@@ -86,7 +86,7 @@ impl RobotsView {
         let colour = team_colour(self.team());
         hud.dial(centre, 24.0, ring.0, ring.1);
         let key = ("kit", kit.name(), self.team().index());
-        let sprite = sketch::picture(hud.canvas, key, |detail| {
+        let sprite = sketch::picture(hud.canvas, key, move |detail| {
             traveller(colour, Some(kit), false, SIDE * detail)
         });
         hud.add(Quad::sprite(sprite, centre, Vec2::splat(SIDE)));

@@ -74,9 +74,11 @@ impl Robot {
             painter.stand(foot, Quad::glow(place(vec2(50.0, 92.0)), jet * 1.4, colour.shaded(1.6)));
         }
         let is_striding = (time * 6.0).fract() < 0.5;
-        let key = ("robot", self.team.index(), self.group.index(), is_striding);
-        let sprite =
-            painter.picture(key, |detail| body(self.group, colour, is_striding, side_px * detail));
+        let group = self.group;
+        let key = ("robot", self.team.index(), group.index());
+        let sprite = painter.posed_picture(key, is_striding, move |detail| {
+            body(group, colour, is_striding, side_px * detail)
+        });
         let body = Quad::sprite(sprite, place(Vec2::splat(50.0)), Vec2::splat(side_px));
         let body = body.rotated(lean).mirrored(self.faces_left);
         painter.stand(foot, body.tinted(Colour::WHITE.shaded(tone)).lit(0.3));
