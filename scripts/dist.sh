@@ -18,10 +18,11 @@ make_archive() {
         cp engine/fonts/*-OFL.txt "$folder/licenses"
         [[ $triple != *-linux-* ]] || cp deploy/desktop/add-to-menu "$folder"
     fi
-    cp -R README.md LICENSE docs deploy "$folder"
+    cp -R README.md CHANGELOG.md LICENSE docs deploy "$folder"
     cp certs/README.md "$folder/certs"
 
     if [[ $triple == *-windows-* ]]; then
+        check_self_contained "$folder"/*.exe
         install_packages p7zip-full
         (cd "$dist" && 7z a -bso0 -bsp0 "$name.zip" "$name")
         echo "$folder.zip"
@@ -30,6 +31,14 @@ make_archive() {
         echo "$folder.tar.gz"
     fi
     rm -rf "$folder"
+}
+
+# Fails if a Windows program needs a compiler's runtime library, which a player's computer lacks.
+check_self_contained() {
+    if grep -aioE '(vcruntime|msvcp|libgcc_s|libwinpthread|libstdc\+\+)[-_a-z0-9]*\.dll' "$@"; then
+        echo "The programs need the libraries above. Use --target x86_64-pc-windows-gnu." >&2
+        return 1
+    fi
 }
 
 # GLOAMRUN_DIST_PROFILE=dev tries the packing out in a fraction of the time.
