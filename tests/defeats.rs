@@ -258,26 +258,12 @@ fn a_hurt_team_stays_hurt_until_the_healer_is_asked() {
 }
 
 #[test]
-fn a_dedicated_server_s_unfinished_run_is_void() {
-    let mut career = Career::begin(Hosting::Dedicated);
-    career.make_gains();
-    career.crash();
-    assert_eq!((career.client().stage(), career.profile()), (&Stage::Camp, first_profile()));
-    assert_eq!(career.net.server().store.runs(), []);
-}
-
-#[test]
-fn an_unfinished_solo_run_is_one_disconnect() {
-    let mut career = Career::begin(Hosting::Solo);
-    career.make_gains();
-    for _ in 0..2 {
+fn a_run_that_a_crash_cuts_short_is_void_in_solo_and_online_play() {
+    for hosting in [Hosting::Solo, Hosting::Dedicated] {
+        let mut career = Career::begin(hosting);
+        career.make_gains();
         career.crash();
-        let Stage::Results(report) = career.client().stage() else { panic!("no result") };
-        assert_eq!(
-            (report.end, &report.monsters_lost),
-            (RunEnd::Disconnect, &first_profile().team)
-        );
-        assert_eq!(career.profile().team[..1], first_profile().vault);
-        assert_eq!(career.net.server().store.runs().len(), 1);
+        assert_eq!((career.client().stage(), career.profile()), (&Stage::Camp, first_profile()));
+        assert_eq!(career.net.server().store.runs(), []);
     }
 }

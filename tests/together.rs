@@ -19,7 +19,7 @@ fn a_query_needs_no_password_and_fits_the_longest_name_and_message() {
     let expected = json!({
         "name": name, "motd": motd, "version": env!("CARGO_PKG_VERSION"), "protocol": gloam_protocol::VERSION,
         "players": 0, "max_players": gloam_quic::ServerLimits::default().connections,
-        "modes": ["extraction", "robots"], "password": true, "rtt_ms": null,
+        "modes": ["extraction", "robots"], "draining": false, "password": true, "rtt_ms": null,
     });
     assert_eq!(status, expected);
 

@@ -129,3 +129,15 @@ tests:
           - exp_labels: { job: gloamrun, instance: a, severity: warning }
             exp_annotations:
               summary: A sibling has another release or other packs.
+  - interval: 1m
+    input_series:
+      - series: 'gloamrun_failing_siblings{job="gloamrun",instance="a"}'
+        values: 0+0x30 1+0x30
+    alert_rule_test:
+      - { alertname: GloamrunHandOversFail, eval_time: 30m }
+      - alertname: GloamrunHandOversFail
+        eval_time: 60m
+        exp_alerts:
+          - exp_labels: { job: gloamrun, instance: a, severity: warning }
+            exp_annotations:
+              summary: Players who are sent to a sibling do not get in. Read `admin status`.

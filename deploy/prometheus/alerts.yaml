@@ -60,3 +60,9 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: A sibling has another release or other packs.
+      - alert: GloamrunHandOversFail
+        expr: gloamrun_failing_siblings > 0
+        for: 10m
+        labels: { severity: warning }
+        annotations:
+          summary: Players who are sent to a sibling do not get in. Read `admin status`.

@@ -69,6 +69,10 @@ fn describe(StatusAnswer { status, rtt_ms }: &StatusAnswer) -> String {
         ("players", format!("{players} of {max_players}")),
         ("modes", modes.join(", ")),
         ("password", if *password { "needed" } else { "none" }.to_owned()),
+        (
+            "state",
+            if status.draining { "draining: it starts no rounds" } else { "open" }.to_owned(),
+        ),
         ("round trip", format!("{rtt_ms:.1} ms")),
     ];
     lines.map(|(label, value)| format!("{label:12}{value}")).join("\n")

@@ -164,7 +164,7 @@ fn a_character_in_a_run_on_one_server_is_refused_by_another() {
     runs_recorded(folders[0].path());
 
     there.first().queue(gloam_protocol::Mode::Extraction);
-    there.wait_for_close("in a run on another server");
+    there.wait_for_announcement("in a run on another server");
     let refusal = Puppets::log_in(&two, [1], "Wren").first().take_refusal();
     assert!(refusal.as_ref().unwrap().contains("in a run on another server"), "{refusal:?}");
 }

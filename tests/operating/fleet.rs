@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::Stdio;
+use std::time::{Duration, Instant};
 
 use gloam_client::Stage;
 use gloam_protocol::{
@@ -97,7 +98,7 @@ fn bots_on_two_servers_share_a_room_and_play_on_through_a_restart_of_each() {
     eventually(|| {
         members.iter().map(Member::status).all(|it| it["rooms"] == 0 && it["pending_saves"] == 0)
     });
-    std::thread::sleep(std::time::Duration::from_secs(1));
+    std::thread::sleep(Duration::from_secs(1));
     let stored = members[1].status();
     swarms.iter().for_each(|swarm| signal(swarm, "INT"));
     let reports = swarms.map(|swarm| Ended::from(swarm.wait_with_output().unwrap()).json());
@@ -180,4 +181,26 @@ fn a_full_server_sends_on_by_name_and_says_so_when_no_sibling_can_take_more() {
     eventually(|| first.admin("status").stdout.matches("its packs differ").count() == 1);
     let folder = tempdir().unwrap();
     run(&mut serve(folder.path(), "--fleet north")).assert_fails(1, "postgres://");
+}
+
+#[test]
+fn a_player_outlasts_a_closed_sibling_and_then_a_freeze_of_the_one_that_took_them() {
+    let cluster = Cluster::new();
+    let full = Member::start(&cluster, "--max-players 1", "");
+    let _closed = Member::start(&cluster, "", "password = 'other'");
+    let open = Member::start(&cluster, "--countdown 0", "");
+    full.await_siblings(2);
+    let _first = Puppets::log_in(&full.server, [1], "Ash");
+    let mut wren = Puppets::log_in(&full.server, [2], "Wren");
+    assert_eq!(open.status()["players"], 1);
+    assert_eq!(full.status()["siblings"][0]["hand_over_failure"], "refused");
+    assert!(full.admin("status").stdout.contains("check its password"));
+
+    wren.enter_cave();
+    signal(&open.server.process.child, "STOP");
+    let thaw = Instant::now() + Duration::from_secs(16);
+    wren.wait_for_all(|_| Instant::now() >= thaw);
+    assert!(wren.first().is_cut_off());
+    signal(&open.server.process.child, "CONT");
+    wren.wait_for_all(|client| !client.is_cut_off() && *client.stage() == Stage::Round);
 }

@@ -5,7 +5,7 @@ use gloam_protocol::Mode;
 use tempfile::tempdir;
 
 use super::QUICK;
-use crate::harness::{Server, admin, eventually};
+use crate::harness::{Server, admin};
 use crate::puppets::{Puppets, credentials};
 
 #[test]
@@ -24,9 +24,9 @@ fn a_player_hears_the_host_and_may_return_after_a_kick() {
     admin(dir, "kick Nobody").assert_fails(1, "no player here is \"Nobody\"");
     assert_eq!(admin(dir, "kick ZOË --reason manners").status, Some(0));
     zoe.wait_for_close("The host removed you: manners");
-    eventually(|| admin(dir, "status --json").json()["runs_recorded"] == 1);
     ash.enter_cave();
-    Puppets::log_in(&server, [1], "Zoë");
+    assert_eq!(*Puppets::log_in(&server, [1], "Zoë").first().stage(), Stage::Camp);
+    assert_eq!(admin(dir, "status --json").json()["runs_recorded"], 0);
 }
 
 #[test]

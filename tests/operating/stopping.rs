@@ -14,7 +14,7 @@ use tempfile::tempdir;
 
 use super::QUICK;
 use super::sidecar::Sidecar;
-use crate::harness::{Server, admin, eventually, serve, signal};
+use crate::harness::{Server, admin, eventually, gloamrun, run, serve, signal};
 use crate::puppets::{Puppets, dial};
 
 fn assert_stops(mut server: Server, puppets: &mut Puppets) {
@@ -61,6 +61,29 @@ fn a_drain_s_deadline_and_ctrl_c_leave_a_run_void() {
         assert_eq!(Puppets::log_in(&next, [1], "Wren").first().profile().cloned(), before);
         assert_eq!(admin(folder.path(), "status --json").json()["runs_recorded"], 0);
     }
+}
+
+#[test]
+fn a_drain_shows_in_a_query_can_be_cancelled_and_logs_what_it_cuts_short() {
+    let folder = tempdir().unwrap();
+    let log = folder.path().join("log");
+    let server = Server::spawn(&mut serve(folder.path(), QUICK), fs::File::create(&log).unwrap());
+    let query = format!("query {} --json", server.address);
+    let is_draining = || run(&mut gloamrun(&query)).json()["draining"] == true;
+    let mut raider = Puppets::log_in(&server, [1], "Wren");
+    raider.first().queue(Mode::Robots);
+    raider.wait_for_all(|client| *client.stage() == Stage::Round);
+
+    admin(folder.path(), "drain --cancel").assert_fails(1, "not draining");
+    admin(folder.path(), "drain");
+    assert!(is_draining());
+    assert_eq!(admin(folder.path(), "drain --cancel").status, Some(0));
+    assert!(!is_draining());
+
+    admin(folder.path(), "drain --seconds 0");
+    raider.wait_for_all(|client| matches!(client.stage(), Stage::MatchOver(_)));
+    assert_stops(server, &mut raider);
+    assert!(fs::read_to_string(log).unwrap().contains("ended on its score"));
 }
 
 #[test]

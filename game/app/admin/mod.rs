@@ -87,7 +87,7 @@ enum Command {
         #[command(flatten)]
         scope: Scope,
     },
-    /// Disconnect a player. A run in progress is lost, and they may come back
+    /// Disconnect a player. A run in progress is void, and they may come back
     #[command(after_help = "Example:\n  gloamrun admin kick Wren --reason 'Mind your name'")]
     Kick {
         #[arg(help = TARGET)]
@@ -156,9 +156,12 @@ enum Command {
     /// Start no more rounds, and stop when those in progress have ended
     #[command(after_help = "Example:\n  gloamrun admin drain --seconds 60")]
     Drain {
-        /// Rounds that last longer are void [default: the length of a round]
+        /// After this, runs are void and matches end on their score [default: the length of a round]
         #[arg(long, value_name = "N")]
         seconds: Option<Seconds>,
+        /// End a drain, so that play goes on
+        #[arg(long, conflicts_with = "seconds")]
+        cancel: bool,
     },
     /// Copy the database and the server's key to a new SQLite file, while play goes on
     #[command(after_help = "Example:\n  gloamrun admin backup monday.db")]
@@ -233,7 +236,8 @@ impl AdminArgs {
                     in_fleet: scope.fleet,
                 }
             }
-            Command::Drain { seconds } => Order::Drain { seconds: seconds.map(Seconds::get) },
+            Command::Drain { cancel: true, .. } => Order::CancelDrain,
+            Command::Drain { seconds, .. } => Order::Drain { seconds: seconds.map(Seconds::get) },
         };
         print(admin::order(&folder()?, order, progress_bar())?)
     }

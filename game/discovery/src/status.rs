@@ -20,6 +20,8 @@ pub struct ServerStatus {
     pub max_players: usize,
     pub modes: Vec<String>,
     pub password: bool,
+    /// Whether the server is about to stop, and so starts no rounds.
+    pub draining: bool,
 }
 
 impl ServerStatus {

@@ -8,13 +8,10 @@ use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
 use gloam_quic::ServerAddress;
 use gloam_replay::HostRecorder;
 use gloam_rules::TICK_HZ;
-use gloam_server::{Config, Server};
+use gloam_server::{Config, FAREWELL, Server};
 use prometheus_client::metrics::histogram::Histogram;
 
 use crate::store::Store;
-
-/// Lets the last results reach their players before the goodbye.
-pub const FAREWELL: Duration = Duration::from_secs(2);
 
 pub struct HostedServer {
     pub server: Server,
@@ -107,6 +104,7 @@ impl ServerApp for HostedServer {
 
     fn answer_query(&mut self, now: Duration, from: IpAddr, most_peers: usize) -> Option<Vec<u8>> {
         let players = self.server.status().players;
+        let draining = self.server.is_draining();
         let config = self.server.admit_query(now, from)?;
         let status = ServerStatus {
             name: config.name.clone(),
@@ -115,6 +113,7 @@ impl ServerApp for HostedServer {
             max_players: config.max_players.unwrap_or(most_peers),
             modes: config.modes.iter().map(ToString::to_string).collect(),
             password: config.password.is_some(),
+            draining,
             ..ServerStatus::of_this_release()
         };
         serde_json::to_vec(&status).ok()

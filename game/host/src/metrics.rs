@@ -40,6 +40,7 @@ pub struct Metrics {
     pending_saves: Gauge,
     siblings: Gauge,
     unlike_siblings: Gauge,
+    failing_siblings: Gauge,
     joins: Counter,
     sent_on: Counter,
     queued: Labelled<Gauge>,
@@ -68,6 +69,11 @@ impl Metrics {
                 registry,
                 "unlike_siblings",
                 "Those with another release or other packs",
+            ),
+            failing_siblings: add(
+                registry,
+                "failing_siblings",
+                "Those that a player lately failed to get into",
             ),
             joins: add(registry, "joins", "Players let in"),
             sent_on: add(registry, "sent_on", "Players sent on to a sibling"),
@@ -109,6 +115,8 @@ impl Metrics {
         self.unlike_siblings
             .set(siblings.iter().filter(|it| it.players.is_none() || it.has_other_packs).count()
                 as i64);
+        let failing = siblings.iter().filter(|sibling| sibling.hand_over_failure.is_some());
+        self.failing_siblings.set(failing.count() as i64);
         for mode in Mode::ALL {
             let label = [("mode", mode.key())];
             self.queued.get_or_create(&label).set(status.queued[mode as usize] as i64);

@@ -12,7 +12,7 @@ use gloam_quic::udp::{ServerSocket, UdpServer};
 use gloam_quic::{CertificateFiles, Credentials, DEFAULT_PORT, ServerAddress, ServerEnd};
 use gloam_replay::{HostRecorder, ReplayFolder};
 use gloam_rules::taming::Name;
-use gloam_server::{Config, Membership, STOPPING, Server};
+use gloam_server::{Config, Membership, SAVE_LIMIT, STOPPING, Server};
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 
@@ -20,7 +20,7 @@ use crate::admin::Admin;
 use crate::calendar::now_s;
 use crate::certificate::ShownCertificate;
 use crate::error::HostError;
-use crate::hosted_server::{FAREWELL, HostedServer, round_length};
+use crate::hosted_server::{HostedServer, round_length};
 use crate::http::{Agones, Http};
 use crate::loop_queue::{self, LoopQueue};
 use crate::metrics::Metrics;
@@ -34,8 +34,6 @@ use crate::store::{self, DatabaseUrl, Store};
 use crate::workshop;
 
 const SAMPLE_PERIOD: Duration = Duration::from_secs(1);
-/// How long a stopping server waits for the database to take the last results.
-const SAVE_LIMIT: Duration = Duration::from_secs(15);
 
 /// A server that is ready for players: [`Host::open`], and then [`Host::run`].
 ///
@@ -182,7 +180,7 @@ impl Host {
     /// Serves until it is stopped or drained. Then tells the players, and finishes saving.
     pub fn run(mut self, signals: &Signals) -> Result<(), HostError> {
         Reloader::spawn(Arc::downgrade(&self.reloader), signals.reload.clone())?;
-        let (mut next_sample, mut drained_at) = (Duration::ZERO, None);
+        let mut next_sample = Duration::ZERO;
         while !signals.stop.load(Ordering::Relaxed) {
             self.transport.turn(SIGNAL_PERIOD)?;
             let now = self.transport.now();
@@ -194,12 +192,8 @@ impl Host {
             if signals.drain.swap(false, Ordering::Relaxed) {
                 game.drain(now, None);
             }
-            if game.server.is_drained() {
-                let waited = now - *drained_at.get_or_insert(now);
-                let has_told = waited >= FAREWELL || !game.server.has_connections();
-                if waited >= SAVE_LIMIT || (has_told && !game.is_saving()) {
-                    break;
-                }
+            if game.server.has_finished_draining(now, game.store.is_lost()) {
+                break;
             }
             if now >= next_sample {
                 next_sample = now + SAMPLE_PERIOD;
@@ -218,7 +212,8 @@ impl Host {
     fn stop(mut self) -> Result<(), HostError> {
         // A solo player's goodbye arrives just before the stop, and must still end their run.
         self.transport.turn(Duration::ZERO)?;
-        self.transport.end.app.server.shut_down(STOPPING);
+        let now = self.transport.now();
+        self.transport.end.app.server.shut_down(now, STOPPING);
         self.transport.shut_down(STOPPING)?;
 
         let deadline = self.transport.now() + SAVE_LIMIT;

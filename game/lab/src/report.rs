@@ -78,7 +78,11 @@ pub struct Outcomes {
 
 impl Outcomes {
     pub(crate) fn count_match(&mut self, result: &MatchResult) {
-        *if result.winner == result.own_team { &mut self.won } else { &mut self.lost } += 1;
+        match result.winner {
+            None => {}
+            Some(_) if result.is_victory() => self.won += 1,
+            Some(_) => self.lost += 1,
+        }
     }
 
     pub(crate) fn count(&mut self, end: RunEnd) {

@@ -1,7 +1,9 @@
 //! The first message of a connection. Its form never changes, so that any two versions can tell
 //! each other that they differ.
 
-use crate::{ContentHash, MAX_KEPT_CONTENTS};
+use serde::{Deserialize, Serialize};
+
+use crate::{ContentHash, FailedHandOver, Message};
 
 /// The protocol's version is the second number of the release's, in the workspace's `Cargo.toml`.
 /// Raise it with any change to a message, a snapshot or a predicted rule. The tests in `goldens`
@@ -24,39 +26,53 @@ pub enum HelloError {
     WrongVersion { client: u32 },
 }
 
-/// What follows the number may change with it. Now that is the contents that the client has kept.
-pub fn hello(version: u32, kept: &[ContentHash]) -> Vec<u8> {
-    let mut message = [MAGIC, &version.to_be_bytes()].concat();
-    message.extend(kept.iter().flat_map(|hash| hash.0));
-    message
+/// What follows the version in the first message. Its form may change with the version.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Greeting {
+    /// The contents that the client has kept, and need not be sent.
+    pub kept_content: Vec<ContentHash>,
+    pub failed_hand_overs: Vec<FailedHandOver>,
 }
 
-/// Gives the contents that the client has kept.
-pub fn check_hello(message: &[u8]) -> Result<Vec<ContentHash>, HelloError> {
+impl Message for Greeting {}
+
+pub fn hello(version: u32, greeting: &Greeting) -> Vec<u8> {
+    [MAGIC, &version.to_be_bytes(), &greeting.encode()].concat()
+}
+
+pub fn check_hello(message: &[u8]) -> Result<Greeting, HelloError> {
     let parts = message.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
     let (number, rest) = parts.ok_or(HelloError::NotGloamrun)?;
-    let kept = rest.as_chunks().0.iter().copied().map(ContentHash);
     match u32::from_be_bytes(*number) {
-        VERSION => Ok(kept.take(MAX_KEPT_CONTENTS).collect()),
+        VERSION => Greeting::decode(rest).map_err(|_| HelloError::NotGloamrun),
         client => Err(HelloError::WrongVersion { client }),
     }
 }
 
 #[cfg(test)]
 mod tests {
+    use gloam_netcode::transport::MAX_REQUEST_BYTES;
+
     use super::*;
+    use crate::{HandOverFailure, MAX_FAILED_HAND_OVERS, MAX_KEPT_CONTENTS};
 
     #[test]
     fn the_greeting_keeps_its_form() {
-        assert_eq!(hello(258, &[]), b"gloamrun\0\0\x01\x02");
-        let kept = vec![ContentHash([1; 32]), ContentHash([2; 32])];
-        assert_eq!(check_hello(&hello(VERSION, &kept)), Ok(kept));
+        assert!(hello(258, &Greeting::default()).starts_with(b"gloamrun\0\0\x01\x02"));
+        let failure = FailedHandOver { sibling: u64::MAX, cause: HandOverFailure::Refused };
+        let longest = Greeting {
+            kept_content: vec![ContentHash([1; 32]); MAX_KEPT_CONTENTS],
+            failed_hand_overs: vec![failure; MAX_FAILED_HAND_OVERS],
+        };
+        assert!(hello(VERSION, &longest).len() <= MAX_REQUEST_BYTES);
+        assert_eq!(check_hello(&hello(VERSION, &longest)), Ok(longest));
         assert_eq!(check_hello(b"gloamrun\0"), Err(HelloError::NotGloamrun));
     }
 
     #[test]
     fn a_mismatch_names_the_side_to_update() {
-        let advice = |version| check_hello(&hello(version, &[])).unwrap_err().to_string();
+        let advice =
+            |version| check_hello(&hello(version, &Greeting::default())).unwrap_err().to_string();
         assert!(advice(VERSION - 1).ends_with("Update the game."));
         assert!(advice(VERSION + 1).ends_with("Update the server."));
     }

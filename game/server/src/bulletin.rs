@@ -43,8 +43,10 @@ pub struct Bulletin {
     /// For each mode that it offers.
     pub(crate) openings: Vec<ModeOpening>,
     pub(crate) online: Online,
-    /// This and the next are in order.
+    /// This and the next two are in order.
     pub(crate) parties: Vec<PartyCode>,
+    /// Those of the parties with a member who has lately failed to get into a sibling.
+    pub(crate) anchored_parties: Vec<PartyCode>,
     pub(crate) seated: Vec<PlayerId>,
     /// The last few seconds of them, each with its number.
     pub(crate) letters: Vec<(u64, Letter)>,

@@ -52,8 +52,7 @@ pub struct Config {
     pub forbidden_words: Vec<Likeness>,
     /// Bots fill each room to this many players.
     pub fill: u8,
-    /// The server lives in the player's own process, so a run that it left unfinished is a
-    /// disconnect. A dedicated server's is void.
+    /// The server has one player, in whose process it lives, and who may pause it.
     pub solo: bool,
     /// Past this, players wait in the queue.
     pub max_rooms: usize,

@@ -34,4 +34,4 @@ pub use counters::Counters;
 pub use fleet::{Membership, SiblingInfo};
 pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
 pub use rooms::{RunningGames, Workshop};
-pub use server::{Occupancy, Reach, Server};
+pub use server::{FAREWELL, Occupancy, Reach, SAVE_LIMIT, Server};

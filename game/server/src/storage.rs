@@ -6,6 +6,8 @@
 
 mod memory;
 
+use std::time::Duration;
+
 use gloam_netcode::transport::Identity;
 use gloam_protocol::Measure;
 pub use gloam_protocol::{LEADERS, Leader, Record, Records};
@@ -17,6 +19,12 @@ pub use crate::character_id::CharacterId;
 
 /// The most characters that one identity may have.
 pub const MAX_CHARACTERS: usize = 32;
+
+/// Servers that share a store each hold a lease, which expires if it is not renewed for this long.
+/// While it lasts, no other server may open or save a character that is in a run on its server.
+pub const LEASE_LIFE: Duration = Duration::from_secs(30);
+/// Well inside the life of a lease, so that one slow transaction does not lose it.
+pub const LEASE_RENEWAL_PERIOD: Duration = Duration::from_secs(5);
 
 /// Chosen by the server, and echoed in the reply.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -116,18 +124,10 @@ pub struct Character {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CharacterState {
     pub profile: Profile,
-    /// Still set on opening if the last server stopped in the middle of a run.
-    pub run: Option<RunMark>,
+    /// Still set on opening if the last server stopped in the middle of a run, which is then void.
+    pub is_in_run: bool,
     /// The result of the last run, until the player has seen it.
     pub unseen_report: Option<RunReport>,
-}
-
-/// Solo play and hosted games share a store, so a run says which it was. The numbers are stored.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum RunMark {
-    /// Also any run from before format 3.
-    Solo = 1,
-    Online = 2,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -183,7 +183,7 @@ pub enum StoreError {
     #[error("That player has another character of that name.")]
     NameTaken,
     /// Nothing was saved. Open the character again before another change.
-    #[error("This character was changed somewhere else. Choose it again.")]
+    #[error("This character was changed somewhere else, so that was not saved.")]
     Conflict,
     /// Nothing was opened or saved. Only servers that share a database meet this.
     #[error(

@@ -33,6 +33,11 @@ impl TickClock {
         now.saturating_sub(time_of(self.index)).as_secs_f32() * TICK_HZ as f32
     }
 
+    /// Whether more ticks are due than will be made up for.
+    pub fn has_lost_time(&self, now: Duration) -> bool {
+        now >= time_of(self.index + MAX_CATCH_UP_TICKS)
+    }
+
     /// Moves on one tick, if one is due.
     pub fn advance(&mut self, now: Duration) -> bool {
         let due_index = (now * TICK_HZ).as_secs();

@@ -206,6 +206,12 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         self.host_mut(id).end.stop_reading();
     }
 
+    /// Tells a client that its dial cannot get through, as the system does for a closed port.
+    pub fn report_unreachable(&mut self, id: ClientId) {
+        let now = self.now;
+        self.host_mut(id).end.unreachable(now, "nothing listens there");
+    }
+
     /// Removes a client without a word to the server, as a crash would.
     pub fn drop_client(&mut self, id: ClientId) -> C {
         self.sockets.remove(&self.host(id).socket.clone());

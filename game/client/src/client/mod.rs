@@ -11,7 +11,7 @@ use std::time::Duration;
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing, PathState};
 use gloam_netcode::{FrameStatus, SnapshotStats, Stamps, Switches, Tick, View, push_bounded};
 use gloam_protocol::{
-    Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION, hello,
+    Greeting, Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION, hello,
 };
 use gloam_rules::{Angle, Input};
 
@@ -233,13 +233,17 @@ impl Client {
         self.reconnector.on_back();
     }
 
-    fn on_connected(&mut self) {
-        self.reconnector.on_connected();
+    fn on_connected(&mut self, now: Duration) {
+        self.reconnector.on_connected(now);
         if let Some(party) = self.state.social.party.take() {
             self.party_to_rejoin.get_or_insert(PartyRequest::Join(party.code.clone()));
         }
         self.state.social.desk = None;
-        self.outbox.push_back(Outgoing::Message(hello(VERSION, &self.kept_content.hashes())));
+        let greeting = Greeting {
+            kept_content: self.kept_content.hashes(),
+            failed_hand_overs: self.reconnector.failed_hand_overs(now),
+        };
+        self.outbox.push_back(Outgoing::Message(hello(VERSION, &greeting)));
     }
 
     fn on_snapshot(&mut self, now: Duration, datagram: &[u8]) -> Result<(), String> {
@@ -264,13 +268,15 @@ impl Client {
     }
 
     fn on_closed(&mut self, now: Duration, reason: &str, kind: CloseKind) {
-        if kind == CloseKind::Final || (self.state.welcome.is_none() && !self.is_cut_off()) {
+        let was_playing = self.state.welcome.is_some() && !self.is_cut_off();
+        let is_in_room =
+            (self.round.is_some() && !self.state.is_following) || self.state.stage == Stage::Saving;
+        if !self.reconnector.on_closed(now, reason, kind, is_in_room) {
             return self.end(reason.to_owned());
         }
-        if !self.is_cut_off() && kind != CloseKind::Lost {
+        if was_playing && kind != CloseKind::Lost {
             self.announce(reason.to_owned());
         }
-        self.reconnector.on_closed(now, reason, kind);
         self.forget_requests();
         if let Some(round) = self.any_round() {
             round.release_controls(now);
@@ -310,7 +316,7 @@ impl ClientApp for Client {
         }
         self.roll_tape(now);
         let handled = match event {
-            Incoming::Connected(_) => return self.on_connected(),
+            Incoming::Connected(_) => return self.on_connected(now),
             Incoming::Message(bytes) => Reply::decode(bytes)
                 .map_err(|error| error.to_string())
                 .and_then(|reply| self.on_reply(now, reply)),
@@ -331,7 +337,10 @@ impl ClientApp for Client {
     fn update(&mut self, now: Duration) {
         self.roll_tape(now);
         match self.reconnector.poll(now, self.path.round_trip) {
-            Some(Redial::Dial(dial)) => self.outbox.push_back(dial),
+            Some(Redial::Dial(dial)) => {
+                self.forget_requests();
+                self.outbox.push_back(dial);
+            }
             Some(Redial::GiveUp(reason)) => self.close(reason),
             None => {}
         }

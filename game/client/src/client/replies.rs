@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_netcode::Tick;
 use gloam_protocol::{
-    Camp, ModeratorRequest, PartyRequest, Purpose, Reply, Request, Roster, Ticket,
+    Camp, HandOverFailure, ModeratorRequest, PartyRequest, Purpose, Reply, Request, Roster, Ticket,
 };
 use gloam_rules::MAX_SEATS;
 use gloam_rules::taming::CharacterSummary;
@@ -16,13 +16,14 @@ use crate::modes::extraction::Run;
 use crate::modes::{AnyRound, Entry};
 use crate::state::{Stage, Welcome};
 
-const VOID_RUN: &str = "The server restarted. That run is void, and you have lost nothing.";
+const VOID_RUN: &str = "The server could not finish that run. It is void, and you lost nothing.";
+const OTHER_PASSWORD: &str = "the server that you were sent on to has another password";
 
 impl Client {
     /// An error is a reason to close the connection.
     pub(super) fn on_reply(&mut self, now: Duration, reply: Reply) -> Result<(), String> {
         match reply {
-            Reply::PasswordNeeded { wrong } => self.on_password_needed(wrong),
+            Reply::PasswordNeeded { wrong } => self.on_password_needed(now, wrong),
             Reply::Welcome { tuning, content, modes, grace } => {
                 tuning.validate().map_err(|error| invalid("tuning", error))?;
                 let (content, packed_content) = self.kept_content.open(content)?;
@@ -30,9 +31,13 @@ impl Client {
                     Welcome { tuning, content, packed_content, modes, maps: self.maps.clone() }
                         .into(),
                 );
-                self.reconnector.on_welcome(grace);
+                self.reconnector.on_welcome(now, grace);
             }
             Reply::Done => self.on_answer(),
+            // The character is still in its run, so the client keeps trying for its seat.
+            Reply::Refused { reason } if self.reconnector.is_on_detour(now) => {
+                self.reconnector.on_turned_away(now, &reason, HandOverFailure::Busy);
+            }
             Reply::Refused { reason } => {
                 self.refusal = Some(reason);
                 if self.is_cut_off() {
@@ -84,8 +89,9 @@ impl Client {
         Ok(())
     }
 
-    fn on_sent_on(&mut self, now: Duration, Ticket { address, party, purpose }: Ticket) {
-        self.reconnector.on_sent_on(now, address);
+    fn on_sent_on(&mut self, now: Duration, ticket: Ticket) {
+        let Ticket { to, fallbacks, party, purpose } = ticket;
+        self.reconnector.on_ticket(now, to, fallbacks);
         self.forget_requests();
         self.party_to_rejoin = party.map(PartyRequest::Rejoin).or(self.party_to_rejoin.take());
         self.purpose = purpose.or(self.purpose.take());
@@ -105,10 +111,11 @@ impl Client {
         self.state.roster = roster.into();
     }
 
-    fn on_password_needed(&mut self, wrong: bool) {
+    fn on_password_needed(&mut self, now: Duration, wrong: bool) {
         match self.password.clone().filter(|_| !wrong) {
             Some(password) => self.send(Request::Password(password)),
-            None => self.enter(Stage::Password { wrong }),
+            None if self.reconnector.is_at_own_server(now) => self.enter(Stage::Password { wrong }),
+            None => self.reconnector.on_turned_away(now, OTHER_PASSWORD, HandOverFailure::Refused),
         }
     }
 

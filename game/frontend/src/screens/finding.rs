@@ -53,6 +53,9 @@ fn row(ui: &mut Ui, listing: &Listing, is_favourite: bool) -> Option<MenuCommand
         (_, Some(StatusAnswer { status, .. })) if !status.is_compatible() => {
             (format!("Needs another release: {}", status.version), DANGER)
         }
+        (_, Some(StatusAnswer { status, .. })) if status.draining => {
+            ("About to stop".to_owned(), MUTED)
+        }
         (_, Some(StatusAnswer { status, rtt_ms })) => {
             let lock = if status.password { "Password · " } else { "" };
             (format!("{lock}{} playing · {rtt_ms:.0} ms", status.players), AMBER)

@@ -25,11 +25,17 @@ pub fn show(
     loadout: &mut Loadout,
 ) {
     let (to_camp, again) = theme::centred_panel(ui, "match over", scoreboard::WIDTH, |ui| {
-        let is_won = result.winner == result.own_team;
-        let (headline, colour) = if is_won { ("Victory", TEAL) } else { ("Defeat", DANGER) };
-        results::verdict(ui, headline, colour);
+        let colour = match result.winner {
+            None => AMBER,
+            Some(_) if result.is_victory() => TEAL,
+            Some(_) => DANGER,
+        };
+        results::verdict(ui, result.verdict(), colour);
         let length = clock_text(result.length_ticks as f32 / TICK_HZ as f32);
-        ui.label(format!("{} reached the target first, after {length}.", result.winner.name()));
+        ui.label(match result.winner {
+            Some(team) => format!("{} won, after {length}.", team.name()),
+            None => format!("The scores were level when the server had to stop, after {length}."),
+        });
         let (_, both) = ui.allocate_space(vec2(ui.available_width(), 84.0));
         let (west, east) = both.split_left_right_at_fraction(0.5);
         for (team, rect) in Team::BOTH.into_iter().zip([west, east]) {
@@ -69,8 +75,8 @@ fn side(
         Pen::new(body(15.0), MUTED).write(painter, name.right_center() + vec2(8.0, 1.0), "yours");
     }
     let score = result.scores[team.index()];
-    let ink = if team == result.winner { AMBER } else { PARCHMENT };
+    let ink = if Some(team) == result.winner { AMBER } else { PARCHMENT };
     Pen::new(bold(46.0), ink).leftward().write(painter, at(170.0, 32.0), score);
-    let share = components::share(score, result.scores[result.winner.index()]);
+    let share = components::share(score, result.scores[0].max(result.scores[1]));
     theme::bar(painter, Rect::from_center_size(at(47.0, 66.0), vec2(246.0, 10.0)), share, colour);
 }

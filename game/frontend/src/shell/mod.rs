@@ -235,8 +235,7 @@ fn screen_name(client: &ClientFrame) -> &'static str {
             gloam_rules::taming::RunEnd::Zone => "Lost to the storm",
             _ => "Defeated",
         },
-        Stage::MatchOver(result) if result.winner == result.own_team => "Victory",
-        Stage::MatchOver(_) => "Defeat",
+        Stage::MatchOver(result) => result.verdict(),
         Stage::Closed(_) => "Disconnected",
     }
 }

@@ -46,6 +46,7 @@ pub enum Order {
     Unban { kind: BanKind, target: Line, reason: Option<Line> },
     Say { text: Line, in_fleet: bool },
     Drain { seconds: Option<u32> },
+    CancelDrain,
     Reload,
     Import { document: serde_json::Value, replaces: bool },
     Change { character: Line, change: CharacterChange, reason: Option<Line> },

@@ -3,6 +3,7 @@
 use std::fmt;
 use std::net::IpAddr;
 
+use gloam_protocol::HandOverFailure;
 use gloam_rules::taming::{Monster, Profile};
 use gloam_server::storage::Record;
 use gloam_server::{PlayerInfo, SiblingInfo};
@@ -39,13 +40,20 @@ pub struct SiblingRow {
     pub players: Option<u32>,
     pub draining: bool,
     pub packs_differ: bool,
+    /// How a player lately failed to get in: `unreachable`, `busy` or `refused`.
+    pub hand_over_failure: Option<HandOverFailure>,
 }
 
 impl From<SiblingInfo> for SiblingRow {
-    fn from(
-        SiblingInfo { address, release, players, is_draining, has_other_packs }: SiblingInfo,
-    ) -> Self {
-        Self { address, release, players, draining: is_draining, packs_differ: has_other_packs }
+    fn from(sibling: SiblingInfo) -> Self {
+        Self {
+            address: sibling.address,
+            release: sibling.release,
+            players: sibling.players,
+            draining: sibling.is_draining,
+            packs_differ: sibling.has_other_packs,
+            hand_over_failure: sibling.hand_over_failure,
+        }
     }
 }
 
@@ -79,7 +87,8 @@ impl fmt::Display for StatusReport {
                 f,
                 "{players} players{}",
                 String::from_iter(remarks.iter().filter(|it| it.0).map(|it| it.1))
-            )
+            )?;
+            it.hand_over_failure.iter().try_for_each(|cause| write!(f, ", {}", cause.advice()))
         })
     }
 }

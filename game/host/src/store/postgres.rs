@@ -10,17 +10,16 @@
 
 use std::time::Duration;
 
-use gloam_server::storage::CharacterId;
+use gloam_server::storage::{CharacterId, LEASE_LIFE, LEASE_RENEWAL_PERIOD};
 use sqlx::any::AnyConnectOptions;
 use sqlx::{AnyConnection, ConnectOptions, Connection, Result, Row, query, query_scalar, raw_sql};
 use tokio::time::{Instant, sleep, timeout};
 
 use super::failure::SqlFailure;
 
-/// A lease that has not been renewed for this long has expired.
-pub const LEASE_SECONDS: i64 = 30;
-/// A longer time with no renewal by any server counts as an outage. It is two periods of renewal.
-const OUTAGE_SECONDS: i64 = 10;
+const LEASE_SECONDS: i64 = LEASE_LIFE.as_secs().cast_signed();
+/// A longer time with no renewal by any server counts as an outage.
+const OUTAGE_SECONDS: i64 = 2 * LEASE_RENEWAL_PERIOD.as_secs().cast_signed();
 /// After an outage, a live server renews within this time: a timeout, and a period of renewal.
 const RETURN_WAIT: Duration = Duration::from_secs(15);
 const RETURN_POLL_PERIOD: Duration = Duration::from_millis(200);

@@ -6,7 +6,7 @@ use gloam_rules::taming::{
     Chain, ChainId, CharacterSummary, Familiarity, Key, Monster, MonsterId, Name, Profile, Purse,
     RunReport, Shelter, Upgrades,
 };
-use gloam_server::storage::{Character, CharacterId, CharacterState, RunMark, Save, Totals};
+use gloam_server::storage::{Character, CharacterId, CharacterState, Save, Totals};
 use sqlx::any::AnyRow as Row;
 use sqlx::{AnyConnection as Connection, Result, Row as _, query, query_scalar};
 
@@ -90,11 +90,7 @@ pub async fn character(db: &mut Connection, id: CharacterId) -> Result<Character
     };
     let state = CharacterState {
         profile,
-        run: match number::<i64>(&row, "in_run")? {
-            0 => None,
-            mark if mark == RunMark::Online as i64 => Some(RunMark::Online),
-            _ => Some(RunMark::Solo),
-        },
+        is_in_run: number::<i64>(&row, "in_run")? != 0,
         unseen_report: row.try_get::<Option<&str>, _>("unseen_report")?.and_then(report),
     };
     Ok(Character {

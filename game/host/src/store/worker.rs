@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use gloam_server::Sanctions;
-use gloam_server::storage::{Answer, Query, StoreError};
+use gloam_server::storage::{Answer, LEASE_RENEWAL_PERIOD, Query, StoreError};
 use parking_lot::Mutex;
 use sqlx::AnyConnection;
 use tokio::runtime::Runtime;
@@ -16,8 +16,6 @@ use super::marks::Watermark;
 use super::postgres::Lease;
 use super::serve;
 
-/// Well inside the life of a lease, so that one slow transaction does not lose it.
-const UPKEEP_PERIOD: Duration = Duration::from_secs(5);
 /// Short, so that a replaced file is rid of the old one's log before anyone opens it.
 const WATCH_PERIOD: Duration = Duration::from_millis(100);
 
@@ -51,7 +49,7 @@ impl Worker {
                     self.publish_bans();
                 }
             }
-            if last_upkeep.elapsed() >= UPKEEP_PERIOD {
+            if last_upkeep.elapsed() >= LEASE_RENEWAL_PERIOD {
                 // A failure has been logged, and the next period tries again.
                 let _ = self.keep_up();
                 last_upkeep = Instant::now();

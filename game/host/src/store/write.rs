@@ -62,7 +62,7 @@ pub async fn replace_state(
                WHERE id = $1";
     query(sql)
         .bind(id)
-        .bind(state.run.map_or(0, |mark| mark as i64))
+        .bind(i64::from(state.is_in_run))
         .bind(report.map_err(|error| sqlx::Error::Encode(error.into()))?)
         .bind(i64::from(profile.purse.gold))
         .bind(i64::from(profile.purse.essence))

@@ -2,9 +2,12 @@
 
 use std::time::Duration;
 
-use gloam_rules::taming::{Chain, ChainId, Profile};
-use gloam_server::storage::{MemoryStore, Query, StoreError, StoreReply, StoreRequest};
+use gloam_rules::taming::{Chain, ChainId, Name, Profile, RunEnd};
+use gloam_server::storage::{
+    Answer, Character, Finished, MemoryStore, Query, StoreError, StoreReply, StoreRequest,
+};
 
+use super::leases::{Lease, Leases};
 use super::ledger::Ledger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -22,8 +25,9 @@ pub(super) struct Database {
     pub health: Health,
     pub store: MemoryStore,
     pub ledger: Ledger,
-    /// How many have ever started, if they form one.
-    pub servers_in_fleet: Option<u64>,
+    pub leases: Leases,
+    /// The characters whose runs were stored as disconnects, and by which server, until checked.
+    pub disconnects: Vec<(Name, Lease)>,
 }
 
 impl Database {
@@ -31,18 +35,60 @@ impl Database {
         Duration::from_millis(if self.health == Health::Slow { 700 } else { 3 })
     }
 
-    pub fn serve(&mut self, mut request: StoreRequest) -> StoreReply {
-        let result = Err(StoreError::Unavailable { cause: "a fault".to_owned() });
-        let failure = StoreReply { id: request.id, result };
-        if self.health == Health::Down {
-            return failure;
+    /// Answers the server that holds `lease`.
+    pub fn serve(&mut self, now: Duration, lease: Lease, request: StoreRequest) -> StoreReply {
+        let id = request.id;
+        let failure = Err(StoreError::Unavailable { cause: "a fault".to_owned() });
+        let result = match self.health {
+            Health::Down => failure,
+            Health::Up | Health::Slow => self.commit(now, lease, request),
+            Health::LosingAnswers => {
+                _ = self.commit(now, lease, request);
+                failure
+            }
+        };
+        StoreReply { id, result }
+    }
+
+    fn commit(
+        &mut self,
+        now: Duration,
+        lease: Lease,
+        mut request: StoreRequest,
+    ) -> Result<Answer, StoreError> {
+        let is_held_elsewhere = |leases: &Leases, character: &Character| {
+            leases.holder(now, character).is_some_and(|holder| holder != lease)
+        };
+        match &mut request.query {
+            Query::Open { fresh, .. } => endow(fresh),
+            Query::Save(save) => {
+                let stored = self.store.characters().find(|stored| stored.id == save.character);
+                let stored = stored.ok_or(StoreError::Conflict)?;
+                if is_held_elsewhere(&self.leases, stored) {
+                    return Err(StoreError::InRunElsewhere);
+                }
+                if stored.revision == save.from_revision {
+                    self.leases.note_save(stored.id, lease);
+                    let run = save.finished.and_then(Finished::run);
+                    if run.is_some_and(|run| run.end == RunEnd::Disconnect) {
+                        self.disconnects.push((stored.name.clone(), lease));
+                    }
+                }
+            }
+            _ => {}
         }
-        if let Query::Open { fresh, .. } = &mut request.query {
-            endow(fresh);
-        }
-        let reply = self.store.serve(request);
+        let mut answer = self.store.serve(request).result?;
         self.ledger.note_commits(&self.store);
-        if self.health == Health::LosingAnswers { failure } else { reply }
+        match &mut answer {
+            Answer::Character(opened) if is_held_elsewhere(&self.leases, opened) => {
+                return Err(StoreError::InRunElsewhere);
+            }
+            Answer::Postings(postings) => {
+                postings.retain(|posting| self.leases.is_live(now, Lease(posting.number)));
+            }
+            _ => {}
+        }
+        Ok(answer)
     }
 }
 

@@ -2,10 +2,11 @@
 
 use std::net::Ipv4Addr;
 
+use gloam_client::Run;
 use gloam_rules::robots::Team;
 use rand::RngExt;
 
-use super::choices::{LINKS, any_config, duration, pick};
+use super::choices::{LINKS, any_config, duration, link, pick};
 use super::database::Health;
 use super::machine::{Restart, Stop};
 use super::monkey::Mood;
@@ -14,6 +15,11 @@ use super::world::World;
 impl World {
     /// Gives what it did, for the history.
     pub(super) fn inject_fault(&mut self) -> String {
+        if self.dice.random_ratio(1, 8)
+            && let Some(fault) = self.strand_traveller()
+        {
+            return fault;
+        }
         match self.dice.random_range(0..100) {
             0..25 => {
                 let index = self.dice.random_range(0..self.machines.len());
@@ -57,9 +63,40 @@ impl World {
         Some(format!("server {index}: is killed as the {end} of a hand-over, for {downtime:?}"))
     }
 
+    /// Parts a player from a run that is on another server than the one that they typed, for long
+    /// enough that their game dials again. Seeds would seldom come to that by chance.
+    fn strand_traveller(&mut self) -> Option<String> {
+        let person = self.people.iter_mut().find(|person| {
+            person.monkey(&self.machines).is_some_and(|monkey| {
+                let client = monkey.client();
+                monkey.home != person.machine
+                    && client.round::<Run>().is_some()
+                    && !client.is_cut_off()
+            })
+        })?;
+        let machine = &mut self.machines[person.machine];
+        if machine.is_troubled() {
+            return None;
+        }
+        let length = duration(13_000..25_000, &mut self.dice);
+        if self.dice.random() {
+            machine.freeze(length);
+            return Some(format!(
+                "server {}: freezes under {} for {length:?}",
+                person.machine, person.name
+            ));
+        }
+        machine.blocked_until = self.now + length;
+        self.database.borrow_mut().health = Health::Down;
+        Some(format!(
+            "server {}: is cut off from {} for {length:?}, and the database is down",
+            person.machine, person.name
+        ))
+    }
+
     fn trouble_server(&mut self, index: usize) -> String {
         let (machine, dice) = (&mut self.machines[index], &mut self.dice);
-        match dice.random_range(0..10) {
+        match dice.random_range(0..13) {
             0..3 => {
                 let drain = Stop::Drain(duration(0..8000, dice));
                 let restart = Restart {
@@ -72,13 +109,24 @@ impl World {
                 machine.restart(restart);
                 format!("{restart:?}")
             }
-            3 if machine.is_running() => {
-                let length = duration(0..12_000, dice);
-                machine.net.stall_server(length);
+            3..5 if machine.is_running() => {
+                // A connection times out after 10 s, and a lease after 30 s.
+                let length =
+                    duration(pick(&[0..10_000, 10_000..20_000, 20_000..40_000], dice), dice);
+                machine.freeze(length);
                 format!("freezes for {length:?}")
             }
-            3..8 => {
-                machine.reload(any_config(dice));
+            3..5 => {
+                machine.cancel_drain();
+                "cancels any drain".to_owned()
+            }
+            5 => {
+                let length = duration(0..20_000, dice);
+                machine.blocked_until = self.now + length;
+                format!("is cut off from players for {length:?}")
+            }
+            6..11 => {
+                machine.reload(any_config(self.pace, dice));
                 "reloads".to_owned()
             }
             _ => {
@@ -104,13 +152,13 @@ impl World {
             }
             8..14 => {
                 let spec = pick(&LINKS, dice);
-                person.link = spec.parse().expect("these are valid");
-                net.set_link(id, person.link.clone());
+                person.link = link(spec);
                 format!("link {spec}")
             }
             14 => {
                 let length = duration(0..14_000, dice);
                 net.stall_client(id, length);
+                person.frozen_until = self.now + length;
                 format!("freezes for {length:?}")
             }
             15 => {
@@ -121,10 +169,12 @@ impl World {
             16..18 => {
                 let address = Ipv4Addr::new(192, 0, 2, dice.random_range(1..4));
                 net.set_address(id, address.into());
+                person.trouble.note_fault(self.now);
                 format!("moves to {address}")
             }
             roll => {
-                let (crashes, machine) = (roll == 18, dice.random_range(0..self.machines.len()));
+                let crashes = roll == 18;
+                let machine = dice.random_range(0..self.known_machines);
                 match crashes {
                     true => person.crash(&mut self.machines),
                     false => person.quit(&mut self.machines),

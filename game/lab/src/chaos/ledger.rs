@@ -41,7 +41,7 @@ impl Ledger {
             let (name, mut results) = (&character.name, Vec::new());
             for [before, after] in self.0[name.as_str()].array_windows() {
                 match &after.unseen_report {
-                    Some(report) if before.run.is_some() => results.push(RunRecord::from(report)),
+                    Some(report) if before.is_in_run => results.push(RunRecord::from(report)),
                     Some(_) => return Err(format!("{name} has a result without a run")),
                     None => {}
                 }
@@ -92,16 +92,16 @@ mod tests {
 
         let (owner, fresh) = (Identity([0; 32]), Box::new(profile.clone()));
         commit(&mut ledger, Query::Open { owner, name: name.clone(), fresh }).unwrap();
-        let begun = CharacterState {
-            profile: profile.clone(),
-            run: Some(gloam_server::storage::RunMark::Online),
-            unseen_report: None,
-        };
+        let begun =
+            CharacterState { profile: profile.clone(), is_in_run: true, unseen_report: None };
         commit(&mut ledger, save(0, &begun)).unwrap();
         let expedition = Expedition::begin(&profile, rules);
         let report = Some(end_run(&mut profile, &expedition, RunEnd::Extracted, rules, &mut dice));
-        let ended =
-            CharacterState { profile: profile.clone(), run: None, unseen_report: report.clone() };
+        let ended = CharacterState {
+            profile: profile.clone(),
+            is_in_run: false,
+            unseen_report: report.clone(),
+        };
         let camp = Camp { player: owner.into(), name, revision: 2, profile, unseen_report: report };
 
         assert!(ledger.check_confirmed(&camp).is_err());

@@ -1,26 +1,61 @@
 //! One host's machine: a server's process, which stops and starts as the real one does.
 
 use std::cell::RefCell;
-use std::collections::VecDeque;
 use std::rc::Rc;
-use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::Identity;
 use gloam_quic::{ServerLimits, VirtualNetwork};
-use gloam_server::storage::StoreRequest;
-use gloam_server::{Config, Membership, STOPPING, Server};
+use gloam_server::{AccessList, Config, STOPPING, Server};
 
 use super::database::Database;
+use super::leases::Lease;
 use super::monkey::Monkey;
+use super::process::Process;
 
 const FOR_EVER: Duration = Duration::from_secs(86_400);
-/// Caves are finished at these intervals, so that much can happen while one is made.
-const DIGGING: Duration = Duration::from_millis(400);
+/// A connection times out after this.
+const LONG_FREEZE: Duration = Duration::from_secs(10);
 /// Refusals that say nothing against a player's game: it was met at a bad time, a packet or a
 /// password was stale, or its player talks too fast.
-const BLAMELESS_REFUSALS: [&str; 7] =
-    ["full", "stopping", "junk", "handshake_failed", "login_time", "password", "chat_rate"];
+const BLAMELESS_REFUSALS: [&str; 9] = [
+    "full",
+    "no_place",
+    "not_allowed",
+    "stopping",
+    "junk",
+    "handshake_failed",
+    "login_time",
+    "password",
+    "chat_rate",
+];
+
+/// How a machine of a fleet is set up, for the whole run.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Setup {
+    Ordinary,
+    /// It takes one player, and sends the rest on.
+    Small,
+    /// No player's packet reaches it. Like the next two, it is a sibling that nobody gets into.
+    Firewalled,
+    OtherPassword,
+    EmptyAllowList,
+}
+
+impl Setup {
+    pub fn admits_players(self) -> bool {
+        matches!(self, Self::Ordinary | Self::Small)
+    }
+
+    fn applied_to(self, config: Config) -> Config {
+        match self {
+            Self::Ordinary | Self::Firewalled => config,
+            Self::Small => Config { max_players: Some(1), ..config },
+            Self::OtherPassword => Config { password: Some("unknown".to_owned()), ..config },
+            Self::EmptyAllowList => Config { allowed: Some(AccessList::default()), ..config },
+        }
+    }
+}
 
 #[derive(Clone, Copy, Debug)]
 pub(super) enum Stop {
@@ -48,35 +83,89 @@ pub(super) struct Restart {
 enum Phase {
     Running,
     Draining(Restart),
-    /// Its rooms have closed, and it sends on whom it can.
-    Parting {
-        until: Duration,
-        restart: Restart,
-    },
-    Lingering {
-        until: Duration,
-        restart: Restart,
-    },
-    Down {
-        until: Duration,
-        restart: Restart,
-    },
+    Lingering { until: Duration, restart: Restart },
+    Down { until: Duration, restart: Restart },
 }
 
 pub(super) struct Machine {
     pub net: VirtualNetwork<Process, Monkey>,
+    pub setup: Setup,
     pub restarts: u64,
     pub is_cramped: bool,
+    /// Until then no player's packet reaches it.
+    pub blocked_until: Duration,
+    frozen_until: Duration,
+    /// Of its process. The inputs that waited through a long freeze come faster than is allowed.
+    has_had_long_freeze: bool,
     config: Config,
-    /// Among the machines, which is also its address.
-    place: usize,
+    /// Its place among the machines, if they form a fleet.
+    fleet_address: Option<String>,
+    /// Of each of its processes so far.
+    leases: Vec<Lease>,
     phase: Phase,
 }
 
 impl Machine {
-    pub fn new(place: usize, config: Config, database: &Rc<RefCell<Database>>) -> Self {
-        let net = VirtualNetwork::new(Process::new(place, &config, database), config.seed);
-        Self { net, restarts: 0, is_cramped: false, config, place, phase: Phase::Running }
+    pub fn new(
+        setup: Setup,
+        fleet_address: Option<String>,
+        config: Config,
+        database: &Rc<RefCell<Database>>,
+    ) -> Self {
+        let config = setup.applied_to(config);
+        let process =
+            Process::start(Duration::ZERO, config.clone(), fleet_address.clone(), database);
+        Self {
+            leases: vec![process.lease],
+            net: VirtualNetwork::new(process, config.seed),
+            setup,
+            restarts: 0,
+            is_cramped: false,
+            blocked_until: Duration::ZERO,
+            frozen_until: Duration::ZERO,
+            has_had_long_freeze: false,
+            config,
+            fleet_address,
+            phase: Phase::Running,
+        }
+    }
+
+    pub fn has_held(&self, lease: Lease) -> bool {
+        self.leases.contains(&lease)
+    }
+
+    pub fn is_connected(&self, player: Identity) -> bool {
+        self.net.server().server.players().iter().any(|connected| connected.identity == player)
+    }
+
+    pub fn is_blocked(&self) -> bool {
+        self.setup == Setup::Firewalled || self.net.now() < self.blocked_until
+    }
+
+    pub fn is_down(&self) -> bool {
+        matches!(self.phase, Phase::Down { .. })
+    }
+
+    /// Whether it suffers a fault that may keep a player from their seat.
+    pub fn is_troubled(&self) -> bool {
+        let is_cut_off = self.net.now() < self.blocked_until.max(self.frozen_until);
+        is_cut_off || self.is_cramped || !self.is_running()
+    }
+
+    /// As `SIGSTOP` does.
+    pub fn freeze(&mut self, length: Duration) {
+        self.net.stall_server(length);
+        self.frozen_until = self.net.now() + length;
+        self.has_had_long_freeze |= length > LONG_FREEZE;
+    }
+
+    /// Does nothing unless a drain is waiting for rooms.
+    pub fn cancel_drain(&mut self) {
+        let server = &mut self.net.server_mut().server;
+        if matches!(self.phase, Phase::Draining(_)) && !server.is_drained() {
+            server.cancel_drain();
+            self.phase = Phase::Running;
+        }
     }
 
     pub fn sent_on(&self) -> u64 {
@@ -89,8 +178,7 @@ impl Machine {
 
     /// `None` unless it is running or draining.
     pub fn server(&mut self) -> Option<&mut Server> {
-        let is_serving =
-            matches!(self.phase, Phase::Running | Phase::Draining(_) | Phase::Parting { .. });
+        let is_serving = matches!(self.phase, Phase::Running | Phase::Draining(_));
         is_serving.then(|| &mut self.net.server_mut().server)
     }
 
@@ -100,7 +188,7 @@ impl Machine {
 
     /// A server that is not serving reads it when it next starts.
     pub fn reload(&mut self, config: Config) {
-        self.config = Config { seed: self.config.seed, ..config };
+        self.config = self.setup.applied_to(Config { seed: self.config.seed, ..config });
         let (now, config) = (self.net.now(), self.config.clone());
         self.server().into_iter().for_each(|server| server.reload(now, config.clone()));
     }
@@ -122,13 +210,17 @@ impl Machine {
     pub fn run(&mut self, length: Duration) -> Result<(), String> {
         self.net.run(length);
         self.check_refusals()?;
-        let (now, server) = (self.net.now(), &self.net.server().server);
+        let now = self.net.now();
+        if let Phase::Draining(restart) = self.phase
+            && now >= self.frozen_until
+            && self.net.server_mut().server.has_finished_draining(now, false)
+        {
+            self.say_goodbye(restart);
+        }
+        let server = &self.net.server().server;
         match self.phase {
-            Phase::Draining(restart) if server.is_drained() => {
-                self.phase = Phase::Parting { until: now + restart.linger, restart };
-            }
-            Phase::Parting { until, restart } if now >= until => self.say_goodbye(restart),
             Phase::Lingering { until, restart } if now >= until && !server.is_saving() => {
+                self.net.server().release_lease();
                 self.exit(restart);
             }
             Phase::Down { until, restart } if now >= until => self.start(restart),
@@ -152,15 +244,17 @@ impl Machine {
     }
 
     fn say_goodbye(&mut self, restart: Restart) {
-        self.net.server_mut().server.shut_down(STOPPING);
+        let now = self.net.now();
+        self.net.server_mut().server.shut_down(now, STOPPING);
         self.net.close_all(STOPPING);
-        self.phase = Phase::Lingering { until: self.net.now() + restart.linger, restart };
+        self.phase = Phase::Lingering { until: now + restart.linger, restart };
     }
 
     fn exit(&mut self, restart: Restart) {
-        self.net.server_mut().die_in_a_transaction();
+        let now = self.net.now();
+        self.net.server_mut().die_in_a_transaction(now);
         self.net.stall_server(FOR_EVER);
-        self.phase = Phase::Down { until: self.net.now() + restart.downtime, restart };
+        self.phase = Phase::Down { until: now + restart.downtime, restart };
     }
 
     fn start(&mut self, restart: Restart) {
@@ -171,7 +265,14 @@ impl Machine {
         let connections = if restart.is_cramped { 1 } else { roomy.connections };
         self.net.set_limits(ServerLimits { connections, ..roomy });
         self.config.seed = self.config.seed.wrapping_add(1);
-        let process = Process::new(self.place, &self.config, &self.net.server().database);
+        // The data folder names the last lease, so a server that was killed frees it here.
+        let last = self.net.server();
+        last.release_lease();
+        let address = self.fleet_address.clone();
+        let process = Process::start(self.net.now(), self.config.clone(), address, &last.database);
+        self.leases.push(process.lease);
+        self.frozen_until = Duration::ZERO;
+        self.has_had_long_freeze = false;
         self.net.restart_server(process);
         (self.phase, self.is_cramped) = (Phase::Running, restart.is_cramped);
         self.restarts += 1;
@@ -182,70 +283,14 @@ impl Machine {
         if server.counters().rooms_voided > 0 && !server.is_draining() {
             return Err("a room panicked".to_owned());
         }
+        let is_blameless = |cause: &str| {
+            BLAMELESS_REFUSALS.contains(&cause)
+                || (cause == "datagram_rate" && self.has_had_long_freeze)
+        };
         let mut refusals = server.counters().refusals().chain(self.net.server_stats().refusals());
-        match refusals.find(|(cause, total)| *total > 0 && !BLAMELESS_REFUSALS.contains(cause)) {
+        match refusals.find(|(cause, total)| *total > 0 && !is_blameless(cause)) {
             Some((cause, _)) => Err(format!("a player passed the limit {cause:?}")),
             None => Ok(()),
         }
-    }
-}
-
-/// A server, and its requests on their way to the database.
-pub(super) struct Process {
-    server: Server,
-    database: Rc<RefCell<Database>>,
-    /// Each with the time at which it is served.
-    requests: VecDeque<(Duration, StoreRequest)>,
-    caves: Receiver<Box<dyn FnOnce() + Send>>,
-    dug_at: Duration,
-}
-
-impl Process {
-    fn new(place: usize, config: &Config, database: &Rc<RefCell<Database>>) -> Self {
-        let (mut server, database) = (Server::new(config.clone()), database.clone());
-        if let Some(number) = &mut database.borrow_mut().servers_in_fleet {
-            *number += 1;
-            server.join_fleet(Membership { name: "chaos".to_owned(), number: *number });
-            server.set_address(place.to_string(), false);
-        }
-        let (workshop, caves) = mpsc::channel();
-        server.set_workshop(Box::new(move |job| _ = workshop.send(job)));
-        Self { server, database, requests: VecDeque::new(), caves, dug_at: Duration::ZERO }
-    }
-
-    /// The oldest request commits with nobody to hear of it, and the rest are lost.
-    fn die_in_a_transaction(&mut self) {
-        if let Some((_, request)) = std::mem::take(&mut self.requests).pop_front() {
-            self.database.borrow_mut().serve(request);
-        }
-    }
-}
-
-impl ServerApp for Process {
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
-        self.server.handle(now, peer, event);
-    }
-
-    fn update(&mut self, now: Duration) {
-        let mut database = self.database.borrow_mut();
-        while let Some((_, request)) = self.requests.pop_front_if(|(due, _)| *due <= now) {
-            self.server.handle_store(now, database.serve(request));
-        }
-        if now >= self.dug_at + DIGGING {
-            self.dug_at = now;
-            self.caves.try_iter().for_each(|dig| dig());
-        }
-        self.server.update(now);
-        while let Some(request) = self.server.poll_store() {
-            self.requests.push_back((now + database.latency(), request));
-        }
-    }
-
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
-        self.server.poll()
-    }
-
-    fn next_wake(&self) -> Option<Duration> {
-        self.server.next_wake().into_iter().chain(self.requests.front().map(|it| it.0)).min()
     }
 }

@@ -1,16 +1,23 @@
 //! The whole system under a seeded schedule of faults, over real QUIC in virtual time.
 //!
-//! Up to three servers share a database, some as a fleet, and a few people play on them. For a while anything may
-//! break. Then all is healed, and everyone must play again. Throughout, nobody may be kicked or
-//! pass a limit, and no player may be told of a save that the database does not hold.
+//! Up to three servers share a database, some as a fleet, and a few people play on them. For a while
+//! anything may break. Then all is healed, and everyone must play again. Throughout, nobody may be
+//! thrown out or pass a limit, no player may be told of a save that the database does not hold, and
+//! no fault that is shorter than the grace may cost a player their seat.
 
 mod choices;
 mod database;
 mod faults;
+mod leases;
 mod ledger;
 mod machine;
 mod monkey;
 mod person;
+mod process;
+mod seats;
+#[cfg(test)]
+mod tests;
+mod trouble;
 mod world;
 
 use std::any::Any;
@@ -72,27 +79,4 @@ pub fn run_chaos(seed: u64) -> Result<ChaosTotals, ChaosFailure> {
         let problem = format!("at {:.2?}, {problem}", world.now);
         ChaosFailure { seed, problem, history: world.history }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn the_whole_system_comes_through_its_faults() {
-        let mut totals = ChaosTotals::default();
-        for seed in 0..24 {
-            totals += run_chaos(seed).unwrap_or_else(|failure| panic!("{failure}"));
-        }
-        assert!(
-            totals.restarts > 10 && totals.reconnects > 10 && totals.results > 10,
-            "{totals:?}"
-        );
-        assert!(totals.hand_overs > 10 && totals.cut_hand_overs > 2, "{totals:?}");
-    }
-
-    #[test]
-    fn a_seed_repeats() {
-        assert_eq!(run_chaos(1).ok(), run_chaos(1).ok());
-    }
 }

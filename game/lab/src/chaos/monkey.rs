@@ -1,5 +1,6 @@
 //! A real client whose player by turns plays, idles, and hammers all that the screen offers.
 
+use std::collections::BTreeSet;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Run, Stage};
@@ -7,7 +8,7 @@ use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{
     Camp, ChatChannel, Message, Mode, PartyRequest, Ping, PingMark, PlayerId, Reply, Request,
-    Utterance,
+    Ticket, Utterance,
 };
 use gloam_rules::extraction::Action;
 use gloam_rules::robots::Kit;
@@ -42,13 +43,22 @@ pub(super) struct Monkey {
     pub password: String,
     /// What the server has confirmed, until it is checked.
     pub camps: Vec<Camp>,
-    /// Why the server sent them away for good.
-    pub kick: Option<String>,
+    /// Whether the server that they typed has sent them away for good.
+    pub was_kicked: bool,
+    /// Since it was last cleared, and since they last asked to leave a round, they have been in camp.
+    pub has_seen_camp: bool,
+    /// Since it was last cleared, they have asked to leave a round.
+    pub has_left_run: bool,
+    /// The machines whose hosts tell them the password: the one that they typed, and those that
+    /// have let them in.
+    pub visited: BTreeSet<usize>,
     /// The machines of the server that they typed, and of the one that their game now dials.
     pub home: usize,
     pub dialled: usize,
     /// Since it was last cleared, they have been given a ticket to this machine.
     pub ticket: Option<usize>,
+    /// The server of each ticket that they have been given, by its number in the fleet.
+    pub ticket_numbers: Vec<u64>,
     player: Player,
     name: String,
     dice: SeededRng,
@@ -58,20 +68,25 @@ pub(super) struct Monkey {
 }
 
 impl Monkey {
-    pub fn new(name: &str, home: usize, seed: u64) -> Self {
+    pub fn new(name: &str, home: usize, mode: Option<Mode>, seed: u64) -> Self {
         let mut dice = seeded(seed);
-        let player = match dice.random_range(0..3) {
-            0 => Player::still(name).in_mode(Mode::Robots),
-            _ => Player::bot(name, seed),
+        let usual_mode = pick(&[Mode::Robots, Mode::Extraction, Mode::Extraction], &mut dice);
+        let player = match mode.unwrap_or(usual_mode) {
+            Mode::Robots => Player::still(name).in_mode(Mode::Robots),
+            Mode::Extraction => Player::bot(name, seed),
         };
         Self {
             mood: Mood::Playing,
             password: String::new(),
             camps: Vec::new(),
-            kick: None,
+            was_kicked: false,
+            has_seen_camp: false,
+            has_left_run: false,
+            visited: BTreeSet::from([home]),
             home,
             dialled: home,
             ticket: None,
+            ticket_numbers: Vec::new(),
             player,
             name: name.to_owned(),
             frame: Duration::from_secs(1) / pick(&FRAME_RATES, &mut dice),
@@ -169,11 +184,21 @@ impl ClientApp for Monkey {
     fn handle(&mut self, now: Duration, event: Incoming<'_>) {
         match event {
             Incoming::Message(bytes) => match Reply::decode(bytes) {
-                Ok(Reply::Camp(camp) | Reply::Resuming(camp)) => self.camps.push(*camp),
-                Ok(Reply::SentOn(ticket)) => self.ticket = ticket.address.parse().ok(),
+                Ok(Reply::Resuming(camp)) => self.camps.push(*camp),
+                Ok(Reply::Camp(camp)) => {
+                    self.camps.push(*camp);
+                    self.has_seen_camp = true;
+                }
+                Ok(Reply::Welcome { .. }) => _ = self.visited.insert(self.dialled),
+                Ok(Reply::SentOn(Ticket { to, .. })) => {
+                    self.ticket = to.address.parse().ok();
+                    self.ticket_numbers.push(to.number);
+                }
                 _ => {}
             },
-            Incoming::Closed { reason, kind: CloseKind::Final } => self.kick = Some(reason.into()),
+            Incoming::Closed { kind: CloseKind::Final, .. } => {
+                self.was_kicked |= self.dialled == self.home;
+            }
             _ => {}
         }
         self.player.handle(now, event);
@@ -197,6 +222,13 @@ impl ClientApp for Monkey {
         let machine = match &outgoing {
             Outgoing::Redial => self.home,
             Outgoing::DialElsewhere(address) => address.parse().expect("it is a machine's place"),
+            Outgoing::Message(request) => {
+                if Request::decode(request) == Ok(Request::LeaveRun) {
+                    self.has_left_run = true;
+                    self.has_seen_camp = false;
+                }
+                return Some(outgoing);
+            }
             _ => return Some(outgoing),
         };
         Some(match std::mem::replace(&mut self.dialled, machine) == machine {

@@ -4,27 +4,31 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
-use gloam_netcode::link::LinkSpec;
 use gloam_rules::{SeededRng, seeded};
+use gloam_server::Config;
 use rand::RngExt;
 
 use super::ChaosTotals;
-use super::choices::{GOOD_LINK, duration, open_config, pick};
+use super::choices::{GOOD_LINK, Pace, duration, link, open_config, pick};
 use super::database::{Database, Health};
-use super::machine::{Machine, Restart, Stop};
+use super::machine::{Machine, Restart, Setup, Stop};
 use super::monkey::Mood;
 use super::person::Person;
 
 const STEP: Duration = Duration::from_millis(100);
 const TROUBLED_TIME: Duration = Duration::from_secs(25);
-/// For each thing that must come true after the healing.
+/// For each thing that must come true after the healing, beyond the wait for a kept seat.
 const TIME_LIMIT: Duration = Duration::from_secs(90);
 
 pub(super) struct World {
     pub now: Duration,
     pub dice: SeededRng,
     pub database: Rc<RefCell<Database>>,
+    pub pace: Pace,
+    pub is_fleet: bool,
     pub machines: Vec<Machine>,
+    /// How many of the machines, from the first, have an address that people know and can join.
+    pub known_machines: usize,
     pub people: Vec<Person>,
     pub history: Vec<String>,
     pub cut_hand_overs: u64,
@@ -34,22 +38,46 @@ impl World {
     pub fn new(seed: u64) -> Self {
         let mut dice = seeded(seed);
         let (servers, is_fleet) =
-            pick(&[(1, false), (1, false), (2, false), (2, true), (3, true)], &mut dice);
-        let database = Database { servers_in_fleet: is_fleet.then_some(0), ..Database::default() };
-        let database = Rc::new(RefCell::new(database));
-        let machines = (0..servers)
-            .map(|place| Machine::new(place, open_config(&mut dice), &database))
-            .collect();
-        let people = (0..dice.random_range(2..=6))
-            .map(|index| Person::new(format!("P{index}"), good_link(), index % servers, &mut dice))
-            .collect();
+            pick(&[(1, false), (1, false), (2, false), (2, true), (3, true), (3, true)], &mut dice);
+        let setups = if is_fleet {
+            fleet_setups(servers, &mut dice)
+        } else {
+            vec![Setup::Ordinary; servers]
+        };
+        let pace = Pace::choose(&mut dice);
+        let people = dice.random_range(2..=6);
+        Self::with(&setups, is_fleet, pace, people, dice)
+    }
+
+    /// The people take the known machines in turn.
+    pub fn with(
+        setups: &[Setup],
+        is_fleet: bool,
+        pace: Pace,
+        people: usize,
+        mut dice: SeededRng,
+    ) -> Self {
+        let known_machines = setups.iter().take_while(|setup| setup.admits_players()).count();
+        let database = Rc::default();
+        let machines = setups.iter().enumerate().map(|(place, &setup)| {
+            let fleet_address = is_fleet.then(|| place.to_string());
+            Machine::new(setup, fleet_address, open_config(pace, &mut dice), &database)
+        });
+        let machines = machines.collect();
+        let people = (0..people).map(|index| {
+            Person::new(format!("P{index}"), link(GOOD_LINK), index % known_machines, &mut dice)
+        });
+        let people = people.collect();
         Self {
             now: Duration::ZERO,
             dice,
             database,
+            pace,
+            is_fleet,
             machines,
+            known_machines,
             people,
-            history: Vec::new(),
+            history: vec![format!("{setups:?}, fleet: {is_fleet}, {pace:?}")],
             cut_hand_overs: 0,
         }
     }
@@ -69,6 +97,7 @@ impl World {
         }
 
         self.heal()?;
+        self.run_until("a run goes on without its player", |world| world.absentees().is_empty())?;
         self.people.iter_mut().for_each(|person| person.has_played = false);
         self.run_until("not all play again", |world| world.people.iter().all(|it| it.has_played))?;
 
@@ -84,7 +113,7 @@ impl World {
         let Database { store, ledger, .. } = &*self.database.borrow();
         ledger.check_results(store)?;
         Ok(ChaosTotals {
-            faults: self.history.len() as u64,
+            faults: self.history.len() as u64 - 1,
             restarts: self.machines.iter().map(|machine| machine.restarts).sum(),
             reconnects: self.people.iter().map(|it| it.reconnects(&self.machines)).sum(),
             hand_overs: self.people.iter().map(|it| it.hand_overs).sum(),
@@ -97,13 +126,16 @@ impl World {
     fn heal(&mut self) -> Result<(), String> {
         self.database.borrow_mut().health = Health::Up;
         for person in &mut self.people {
-            (person.link, person.mood) = (good_link(), Mood::Playing);
-            person.game.inspect(|&id| self.machines[person.machine].net.set_link(id, good_link()));
+            person.link = link(GOOD_LINK);
+            person.mood = Mood::Playing;
         }
         let are_running = |world: &Self| world.machines.iter().all(Machine::is_running);
         self.run_until("a server never stops", are_running)?;
+        // Those whom a small server sends on must know the password of another.
+        let password = self.machines[0].password().cloned();
         for machine in &mut self.machines {
-            machine.reload(open_config(&mut self.dice));
+            let config = open_config(self.pace, &mut self.dice);
+            machine.reload(Config { password: password.clone(), ..config });
             if machine.is_cramped {
                 let (linger, downtime, moves, is_cramped) = Default::default();
                 machine.restart(Restart {
@@ -118,8 +150,12 @@ impl World {
         self.run_until("a server never stops", are_running)
     }
 
-    fn run_until(&mut self, complaint: &str, done: impl Fn(&Self) -> bool) -> Result<(), String> {
-        let deadline = self.now + TIME_LIMIT;
+    pub fn run_until(
+        &mut self,
+        complaint: &str,
+        done: impl Fn(&Self) -> bool,
+    ) -> Result<(), String> {
+        let deadline = self.now + self.pace.grace + TIME_LIMIT;
         while !done(self) {
             if self.now >= deadline {
                 let people = self.people.iter().map(|it| it.describe(&self.machines));
@@ -131,16 +167,40 @@ impl World {
         Ok(())
     }
 
-    fn step(&mut self) -> Result<(), String> {
+    pub fn step(&mut self) -> Result<(), String> {
         self.machines.iter_mut().try_for_each(|machine| machine.run(STEP))?;
         self.now += STEP;
+        if self.database.borrow().health == Health::Down {
+            self.database.borrow_mut().leases.pause(STEP);
+        }
+        self.note_faults();
+        self.check_disconnects()?;
+        self.check_absentees()?;
         let ledger = &self.database.borrow().ledger;
-        self.people
-            .iter_mut()
-            .try_for_each(|it| it.update(&mut self.machines, ledger, &mut self.dice))
+        let mut people = self.people.iter_mut();
+        people.try_for_each(|person| person.update(&mut self.machines, ledger, &mut self.dice))
     }
 }
 
-fn good_link() -> LinkSpec {
-    GOOD_LINK.parse().expect("it is a preset")
+/// The first server may be small, and the last may let nobody in. One is always ordinary.
+fn fleet_setups(servers: usize, dice: &mut SeededRng) -> Vec<Setup> {
+    use Setup::{EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
+    let mut setups = vec![Ordinary; servers];
+    setups[servers - 1] = pick(
+        &[
+            Ordinary,
+            Ordinary,
+            Ordinary,
+            Ordinary,
+            Firewalled,
+            Firewalled,
+            OtherPassword,
+            EmptyAllowList,
+        ],
+        dice,
+    );
+    if setups[1] == Ordinary {
+        setups[0] = pick(&[Ordinary, Small], dice);
+    }
+    setups
 }

@@ -15,7 +15,7 @@ use rand::RngExt;
 use sha2::{Digest, Sha256};
 
 use super::any_value::any_value;
-use crate::{Controls, Extraction, Message, POLAR, Reply, Request, Robots, Synced};
+use crate::{Controls, Extraction, Greeting, Message, POLAR, Reply, Request, Robots, Synced};
 
 pub type Samples = BTreeMap<String, String>;
 
@@ -24,6 +24,7 @@ const MOST_BYTES_SHOWN: usize = 32;
 
 pub fn samples() -> Samples {
     let mut samples = Samples::new();
+    add_messages::<Greeting>(&mut samples, "hello's", 50);
     add_messages::<Request>(&mut samples, "request", 1000);
     add_messages::<Reply>(&mut samples, "reply", 2000);
     add_messages::<Content>(&mut samples, "welcome's", 50);

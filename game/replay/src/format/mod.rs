@@ -119,8 +119,7 @@ impl Ending {
         match self {
             Self::Run(report) if report.end == RunEnd::Extracted => "Extracted",
             Self::Run(_) => "Defeated",
-            Self::Match(result) if result.winner == result.own_team => "Victory",
-            Self::Match(_) => "Defeat",
+            Self::Match(result) => result.verdict(),
             Self::Left | Self::Stopped => "Left early",
             Self::Disconnected => "Disconnected",
         }

@@ -39,8 +39,9 @@ pub(crate) enum AccountEvent {
     RunSaved(Identity, RunSummary),
     /// The player's new connection is to take over their seat.
     Resume(Identity),
-    /// A save failed for good. The player must lose their connection and their seat.
-    Expel(Identity, String),
+    /// A save failed for good, so the character is out of date. The player must lose their seat,
+    /// and connect again to open it afresh.
+    SaveRefused(Identity, String),
     Refused(Refusal),
 }
 
@@ -121,7 +122,7 @@ impl Accounts {
         self.change(now, player, Account::return_to_camp);
     }
 
-    /// A run is saved as begun, so that it cannot be escaped by ending the process.
+    /// A run is saved as begun, so that no other server opens the character meanwhile.
     pub fn enter_room(&mut self, now: Duration, player: Identity, mode: Mode, is_run: bool) {
         self.change(now, player, |account, _| account.enter_room(mode, is_run));
     }

@@ -30,7 +30,7 @@ impl Fixture {
     fn in_run() -> Self {
         let mut it = Self::in_camp(Config::new(0));
         it.accounts.enter_room(NOW, ADA, Mode::Extraction, true);
-        assert!(it.serve().store.characters().all(|character| character.state.run.is_some()));
+        assert!(it.serve().store.characters().all(|character| character.state.is_in_run));
         it
     }
 
@@ -123,10 +123,10 @@ fn a_new_connection_gets_no_answer_that_the_old_one_was_owed() {
 }
 
 #[test]
-fn a_save_that_conflicts_expels_the_player_and_nothing_more_is_saved() {
+fn a_save_that_conflicts_disconnects_the_player_and_nothing_more_is_saved() {
     let mut it = Fixture::in_camp(Config::new(0));
     it.rename(0).rename(0).fail(StoreError::Conflict);
-    assert_eq!((it.events(), it.accounts.poll_store()), (vec!["Expel".to_owned()], None));
+    assert_eq!((it.events(), it.accounts.poll_store()), (vec!["SaveRefused".to_owned()], None));
 }
 
 #[test]
@@ -167,14 +167,16 @@ fn an_address_may_bring_only_so_many_new_players() {
 }
 
 #[test]
-fn only_a_solo_run_that_was_cut_short_costs_the_team_in_solo_play() {
-    let config = |solo| Config { solo, ..Config::new(0) };
-    for was_solo in [false, true] {
-        let mut it = Fixture::in_camp(config(was_solo));
-        it.accounts.enter_room(NOW, ADA, Mode::Extraction, true);
-        it.serve().accounts = Accounts::new(config(true).into(), seeded(2));
-        it.accounts.connect(NOW, ADA, HOME);
-        it.ask(Request::PlayAs { name: "Ada".into() }).serve();
-        assert_eq!(it.store.runs().len(), usize::from(was_solo));
-    }
+fn a_run_that_was_cut_short_is_void_and_its_old_server_can_no_longer_end_it() {
+    let mut fixture = Fixture::in_run();
+    let mut next_server = Accounts::new(Config::new(0).into(), seeded(2));
+    std::mem::swap(&mut fixture.accounts, &mut next_server);
+    let frozen_server = next_server;
+    fixture.accounts.connect(NOW, ADA, HOME);
+    fixture.ask(Request::PlayAs { name: "Ada".into() }).serve();
+    assert_eq!(fixture.events(), ["Welcome", "Characters", "Camp", "Done"]);
+
+    fixture.accounts = frozen_server;
+    assert_eq!(fixture.end_run().serve().events(), ["RunOver", "SaveRefused"]);
+    assert_eq!(fixture.store.runs(), []);
 }

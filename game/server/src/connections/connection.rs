@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_netcode::Stamps;
 use gloam_netcode::transport::{Identity, PathState};
-use gloam_protocol::{ContentHash, MESSAGE_LIMIT, Rate, TokenBucket};
+use gloam_protocol::{Greeting, MESSAGE_LIMIT, Rate, TokenBucket};
 
 /// A client sends 30 a second, and a healed link may deliver many seconds' worth at once.
 const DATAGRAMS: Rate = Rate::new(600, Duration::from_secs(5));
@@ -30,8 +30,7 @@ pub(super) struct Connection {
     pub address: IpAddr,
     pub login: Login,
     pub path: PathState,
-    /// What the client need not be sent.
-    pub kept_content: Vec<ContentHash>,
+    pub greeting: Greeting,
     /// Those that are yet to be sent, while the client records.
     pub stamps: Option<Stamps>,
     messages: TokenBucket,
@@ -40,8 +39,8 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn new(identity: Identity, address: IpAddr, login: Login) -> Self {
-        let (path, kept_content, stamps, messages, datagrams) = Default::default();
-        Self { identity, address, login, path, kept_content, stamps, messages, datagrams }
+        let (path, greeting, stamps, messages, datagrams) = Default::default();
+        Self { identity, address, login, path, greeting, stamps, messages, datagrams }
     }
 
     pub fn allows_message(&mut self, now: Duration) -> bool {

@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{CloseKind, Identity, Incoming, Outgoing, PathState, PeerId};
 use gloam_netcode::{Stamp, Stamps, Tick};
-use gloam_protocol::{Message, Reply, Request, Ticket, check_hello};
+use gloam_protocol::{FailedHandOver, Message, Reply, Request, Ticket, check_hello};
 
 use self::admission::Admission;
 use self::connection::{Connection, Login};
@@ -81,11 +81,15 @@ impl Connections {
     }
 
     /// A player's datagram is given back with its sender, since an event would have to copy it.
+    ///
+    /// A player who `has_seat` was let in before, and needs no password and no place on the
+    /// allow-list. A change of those would otherwise cost them their team when their link drops.
     pub fn handle<'a>(
         &mut self,
         now: Duration,
         peer: PeerId,
         event: Incoming<'a>,
+        has_seat: impl Fn(Identity) -> bool,
     ) -> Option<(Identity, PathState, &'a [u8])> {
         let mut handled = Ok(());
         match event {
@@ -94,8 +98,10 @@ impl Connections {
             }
             Incoming::Path(path) => self.by_peer.get_mut(&peer)?.path = path,
             Incoming::Address(address) => handled = self.on_address(peer, address),
-            Incoming::Connected(identity) => handled = self.on_connected(now, peer, identity),
-            Incoming::Message(message) => handled = self.on_message(now, peer, message),
+            Incoming::Connected(identity) => {
+                handled = self.on_connected(now, peer, identity, has_seat(identity))
+            }
+            Incoming::Message(message) => handled = self.on_message(now, peer, message, has_seat),
             Incoming::Closed { kind: CloseKind::Final, reason } => {
                 self.forget(peer, Duration::ZERO, reason)
             }
@@ -171,7 +177,7 @@ impl Connections {
         if let Some(&peer) = self.welcomed.get(&player)
             && let Some(connection) = self.by_peer.get_mut(&peer)
         {
-            let message = welcome.message_for(&mut connection.kept_content);
+            let message = welcome.message_for(&mut connection.greeting.kept_content);
             self.outbox.push_back((peer, Outgoing::Message(message)));
         }
     }
@@ -183,6 +189,20 @@ impl Connections {
         true
     }
 
+    /// Closes a player's connection in such a way that their game dials again.
+    pub fn reconnect(&mut self, player: Identity, reason: String) {
+        if let Some(&peer) = self.welcomed.get(&player) {
+            self.close(peer, reason, true);
+        }
+    }
+
+    /// Takes the failed hand-overs that the player's game reported when it connected.
+    pub fn take_failed_hand_overs(&mut self, player: Identity) -> Vec<FailedHandOver> {
+        let connection = self.welcomed.get(&player).and_then(|peer| self.by_peer.get_mut(peer));
+        let reported = connection.map(|connection| &mut connection.greeting.failed_hand_overs);
+        reported.map(std::mem::take).unwrap_or_default()
+    }
+
     pub fn refuse_input(&mut self, player: Identity, error: &str) {
         if let Some(&peer) = self.welcomed.get(&player) {
             let reason = format!("Your game sent an input that cannot be read: {error}.");
@@ -190,14 +210,14 @@ impl Connections {
         }
     }
 
-    /// Heeds a player no more, and tells them where to go.
+    /// Redirects a player to another server, and ignores their further requests.
     pub fn send_on(&mut self, now: Duration, player: Identity, ticket: Ticket) {
         let Some(peer) = self.welcomed.remove(&player) else { return };
         let Some(connection) = self.by_peer.get_mut(&peer) else { return };
         let (deadline, address) = (now + TICKET_TIMEOUT, connection.address);
         connection.login = Login::SentOn { deadline };
         self.login_deadlines.insert((deadline, peer));
-        let reason = format!("sent on to {}", ticket.address);
+        let reason = format!("sent on to {}", ticket.to.address);
         self.events.push_back(ConnectionEvent::Left {
             player,
             address,
@@ -214,15 +234,20 @@ impl Connections {
         }
     }
 
-    /// Changes the bans, and closes the connections that they cover.
-    pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) {
+    /// Changes the bans, and closes the connections that they cover. Gives whose those were.
+    pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) -> Vec<Identity> {
         change(&mut self.admission.banned);
         let covered = self.by_peer.iter().filter_map(|(&peer, connection)| {
-            Some((peer, self.admission.check_bans(connection.identity, connection.address).err()?))
+            let violation =
+                self.admission.check_bans(connection.identity, connection.address).err()?;
+            Some((peer, connection.identity, violation))
         });
-        for (peer, violation) in Vec::from_iter(covered) {
+        let mut banned = Vec::new();
+        for (peer, player, violation) in Vec::from_iter(covered) {
             self.close(peer, violation.reason, false);
+            banned.push(player);
         }
+        banned
     }
 
     pub fn allows_query(&mut self, now: Duration, address: IpAddr) -> bool {
@@ -276,12 +301,16 @@ impl Connections {
         now: Duration,
         peer: PeerId,
         identity: Identity,
+        has_seat: bool,
     ) -> Result<(), Violation> {
         let deadline = now + HELLO_TIMEOUT;
         let login = Login::AwaitingHello { deadline };
         self.by_peer.insert(peer, Connection::new(identity, self.next_address, login));
         self.login_deadlines.insert((deadline, peer));
         self.admission.check_bans(identity, self.next_address)?;
+        if has_seat {
+            return Ok(());
+        }
         Admission::check_allowed(&self.config, identity, self.next_address)
     }
 
@@ -294,7 +323,13 @@ impl Connections {
         (connection.login == Login::Welcomed).then_some((connection.identity, connection.path))
     }
 
-    fn on_message(&mut self, now: Duration, peer: PeerId, message: &[u8]) -> Result<(), Violation> {
+    fn on_message(
+        &mut self,
+        now: Duration,
+        peer: PeerId,
+        message: &[u8],
+        has_seat: impl Fn(Identity) -> bool,
+    ) -> Result<(), Violation> {
         let Some(connection) = self.by_peer.get_mut(&peer) else { return Ok(()) };
         if !connection.allows_message(now) {
             let reason = "Your game sent too many messages at once.";
@@ -306,9 +341,9 @@ impl Connections {
         };
         match connection.login {
             Login::AwaitingHello { .. } => {
-                connection.kept_content = check_hello(message)
+                connection.greeting = check_hello(message)
                     .map_err(|error| Violation::fatal(Refusal::Greeting, error))?;
-                if self.config.password.is_some() {
+                if self.config.password.is_some() && !has_seat(player) {
                     let deadline = now + PASSWORD_TIMEOUT;
                     connection.login = Login::AwaitingPassword { deadline };
                     self.login_deadlines.insert((deadline, peer));

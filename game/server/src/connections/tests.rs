@@ -1,6 +1,6 @@
 use std::net::Ipv6Addr;
 
-use gloam_protocol::{VERSION, hello};
+use gloam_protocol::{Greeting, VERSION, hello};
 
 use super::ConnectionEvent::{Joined, Left, PasswordAccepted, Refused};
 use super::*;
@@ -16,24 +16,28 @@ fn left(grace: Duration) -> ConnectionEvent {
     Left { player: ADA, address: HOME, grace, reason: String::new() }
 }
 
+fn no_seat(_: Identity) -> bool {
+    false
+}
+
 impl Connections {
     fn with_password(password: Option<&str>) -> Self {
         Self::new(Config { password: password.map(str::to_owned), ..Config::new(0) }.into())
     }
 
     fn dial(&mut self, peer: PeerId) -> &mut Self {
-        self.handle(NOW, peer, Incoming::Address(HOME));
-        self.handle(NOW, peer, Incoming::Connected(ADA));
+        self.handle(NOW, peer, Incoming::Address(HOME), no_seat);
+        self.handle(NOW, peer, Incoming::Connected(ADA), no_seat);
         self
     }
 
     fn hear(&mut self, peer: PeerId, message: &[u8]) -> &mut Self {
-        self.handle(NOW, peer, Incoming::Message(message));
+        self.handle(NOW, peer, Incoming::Message(message), no_seat);
         self
     }
 
     fn greet(&mut self, peer: PeerId) -> &mut Self {
-        self.dial(peer).hear(peer, &hello(VERSION, &[]))
+        self.dial(peer).hear(peer, &hello(VERSION, &Greeting::default()))
     }
 
     /// Without the words for the log.
@@ -57,23 +61,26 @@ fn nothing_passes_either_way_before_the_right_password() {
     let mut it = Connections::with_password(Some("moth"));
     let guess = |word: &str| Request::Password(word.to_owned()).encode();
     assert_eq!(it.greet(FIRST).hear(FIRST, &guess("wick")).events(), [Refused(Refusal::Password)]);
-    assert_eq!(it.handle(NOW, FIRST, Incoming::Datagram(b"input")), None);
+    assert_eq!(it.handle(NOW, FIRST, Incoming::Datagram(b"input"), no_seat), None);
     it.outbox.clear();
     it.send(ADA, &Reply::Done);
     assert_eq!(it.poll_transmit(), None);
 
     assert_eq!(it.hear(FIRST, &guess(" moth ")).events(), [JOINED, PasswordAccepted(ADA)]);
-    assert!(it.handle(NOW, FIRST, Incoming::Datagram(b"input")).is_some());
+    assert!(it.handle(NOW, FIRST, Incoming::Datagram(b"input"), no_seat).is_some());
 }
 
 #[test]
 fn a_second_connection_replaces_the_first_only_once_it_is_let_in() {
     let mut it = Connections::with_password(None);
     assert_eq!(it.greet(FIRST).dial(SECOND).events(), [JOINED]);
-    assert_eq!(it.hear(SECOND, &hello(VERSION, &[])).events(), [left(HELLO_TIMEOUT), JOINED]);
+    assert_eq!(
+        it.hear(SECOND, &hello(VERSION, &Greeting::default())).events(),
+        [left(HELLO_TIMEOUT), JOINED]
+    );
     assert_eq!(it.closed(), [(FIRST, false)]);
 
-    it.handle(NOW, FIRST, Incoming::Closed { reason: "", kind: CloseKind::Final });
+    it.handle(NOW, FIRST, Incoming::Closed { reason: "", kind: CloseKind::Final }, no_seat);
     it.send(ADA, &Reply::Done);
     assert_eq!((it.events(), it.poll_transmit().map(|it| it.0)), (vec![], Some(SECOND)));
 }
@@ -82,7 +89,7 @@ fn a_second_connection_replaces_the_first_only_once_it_is_let_in() {
 fn a_seat_is_kept_for_a_lost_link_and_not_for_a_goodbye() {
     for (kind, grace) in [(CloseKind::Lost, Config::new(0).grace), (CloseKind::Final, NOW)] {
         let mut it = Connections::with_password(None);
-        it.greet(FIRST).handle(NOW, FIRST, Incoming::Closed { reason: "", kind });
+        it.greet(FIRST).handle(NOW, FIRST, Incoming::Closed { reason: "", kind }, no_seat);
         assert_eq!(it.events(), [JOINED, left(grace)]);
         assert!(it.is_idle());
     }

@@ -6,7 +6,7 @@ use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use gloam_netcode::push_bounded;
-use gloam_protocol::Online;
+use gloam_protocol::{FAILED_HAND_OVER_MEMORY, FailedHandOver, HandOverFailure, Online};
 
 pub(crate) use self::choice::{Destination, Travellers};
 use crate::bulletin::{Bulletin, Letter, PlayerInfo, Posting, release};
@@ -37,6 +37,8 @@ pub struct SiblingInfo {
     pub players: Option<u32>,
     pub is_draining: bool,
     pub has_other_packs: bool,
+    /// How a player lately failed to get into it.
+    pub hand_over_failure: Option<HandOverFailure>,
 }
 
 /// Does nothing until the server [joins](Self::join) a fleet and has an [address](Self::set_address).
@@ -73,6 +75,19 @@ struct Sibling {
     arrivals: VecDeque<Duration>,
     /// What the log has said of it.
     remark: &'static str,
+    /// The last failed hand-over to it that a player reported, and when they did.
+    failure: Option<(Duration, HandOverFailure)>,
+}
+
+impl Sibling {
+    fn is_alive(&self, now: Duration) -> bool {
+        self.beat_at.is_some_and(|at| now < at + SILENCE)
+    }
+
+    fn recent_failure(&self, now: Duration) -> Option<HandOverFailure> {
+        let (reported_at, cause) = self.failure?;
+        (now < reported_at + FAILED_HAND_OVER_MEMORY).then_some(cause)
+    }
 }
 
 impl Fleet {
@@ -179,6 +194,24 @@ impl Fleet {
         self.inbox.pop_front()
     }
 
+    /// Takes a player's word that a sibling did not let them in, and warns the host.
+    ///
+    /// Anyone can say that, so the sibling only becomes the last choice for other players. The log
+    /// gets a line for each sibling at most once in [`FAILED_HAND_OVER_MEMORY`].
+    pub fn note_failure(&mut self, now: Duration, failure: FailedHandOver) {
+        let sibling = self.siblings.get_mut(&failure.sibling);
+        let Some(sibling) = sibling.filter(|sibling| sibling.is_alive(now)) else { return };
+        if sibling.recent_failure(now).is_none() {
+            let address = &sibling.posting.address;
+            tracing::warn!(
+                address,
+                cause = failure.cause.advice(),
+                "a hand-over to a sibling failed"
+            );
+        }
+        sibling.failure = Some((now, failure.cause));
+    }
+
     pub fn has_siblings(&self, now: Duration) -> bool {
         self.bulletins(now).next().is_some()
     }
@@ -188,15 +221,17 @@ impl Fleet {
     }
 
     pub fn siblings(&self, now: Duration) -> Vec<SiblingInfo> {
-        let info = |Sibling { posting, .. }: &Sibling| SiblingInfo {
-            address: posting.address.clone(),
-            release: posting.release.clone(),
-            players: posting.bulletin.as_ref().map(|it| it.online.count),
-            is_draining: posting.bulletin.as_ref().is_some_and(|it| it.is_draining),
-            has_other_packs: posting
-                .bulletin
-                .as_ref()
-                .is_some_and(|it| it.content_hash != self.content_hash),
+        let info = |sibling: &Sibling| {
+            let bulletin = sibling.posting.bulletin.as_ref();
+            SiblingInfo {
+                address: sibling.posting.address.clone(),
+                release: sibling.posting.release.clone(),
+                players: bulletin.map(|bulletin| bulletin.online.count),
+                is_draining: bulletin.is_some_and(|bulletin| bulletin.is_draining),
+                has_other_packs: bulletin
+                    .is_some_and(|bulletin| bulletin.content_hash != self.content_hash),
+                hand_over_failure: sibling.recent_failure(now),
+            }
         };
         self.alive(now).map(info).collect()
     }
@@ -217,6 +252,7 @@ impl Fleet {
                     letters_read,
                     arrivals: VecDeque::new(),
                     remark: "",
+                    failure: None,
                 }
             }
         };
@@ -247,7 +283,7 @@ impl Fleet {
     }
 
     fn alive(&self, now: Duration) -> impl Iterator<Item = &Sibling> {
-        self.siblings.values().filter(move |it| it.beat_at.is_some_and(|at| now < at + SILENCE))
+        self.siblings.values().filter(move |sibling| sibling.is_alive(now))
     }
 
     /// Of those that are alive and of this release, oldest first.

@@ -147,7 +147,11 @@ impl Matchmaker {
         }
     }
 
-    /// Dismisses everyone, and takes nobody again.
+    pub fn reopen(&mut self) {
+        self.is_closed = false;
+    }
+
+    /// Dismisses everyone, and takes nobody until it is reopened.
     pub fn close(&mut self) {
         self.is_closed = true;
         Mode::ALL.into_iter().for_each(|mode| self.dismiss(mode, None));

@@ -71,6 +71,9 @@ pub(crate) trait GameMode: Sized + Send + 'static {
     /// Must lead to the seat's exit.
     fn leave(&mut self, seat: Seat, shared: &mut Self::Shared);
 
+    /// The server must stop. A mode that can be decided at any moment gives every seat its exit.
+    fn end_early(&mut self) {}
+
     /// `people` are by seat.
     fn tick(&mut self, people: &mut [Option<Participant<Self::Input>>], shared: &mut Self::Shared);
 

@@ -35,6 +35,9 @@ use crate::vacancies::RoomId;
 
 const ROOM_FAILED: &str = "The server failed in that round. It is void, and you have lost nothing.";
 const OUT_OF_TIME: &str = "The server had to stop. That round is void, and you have lost nothing.";
+const NOT_THEIR_FAULT: &str = "That run is void, and you have lost nothing.";
+/// The longest that the transport takes to call a silent link lost.
+const MAX_SILENCE: Duration = Duration::from_secs(30);
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum RoomEvent {
@@ -79,7 +82,9 @@ pub(crate) struct Rooms<M = Modes> {
     seats: BTreeMap<Identity, Seating>,
     /// When each seat that is kept for a dropped link is given up.
     kept_seats: BTreeSet<(Duration, Identity)>,
-    /// When the rooms still running are voided.
+    /// A kept seat that is given up by this time was lost through a freeze of the server.
+    excused_until: Option<Duration>,
+    /// When the rooms still running are cut short.
     deadline: Option<Duration>,
     events: VecDeque<RoomEvent>,
 }
@@ -102,6 +107,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
             first_to_backfill: RoomId(1),
             seats: BTreeMap::new(),
             kept_seats: BTreeSet::new(),
+            excused_until: None,
             deadline: None,
             events: VecDeque::new(),
         }
@@ -225,6 +231,29 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         _ = self.command_room_of(player, RoomCommand::Leave(player));
     }
 
+    /// Takes a player out of their room against their will. A run is then void, and no defeat.
+    pub fn release(&mut self, player: Identity) {
+        let is_in_run = self.room_and_mode(player).is_some_and(|(_, mode)| self.is_run(mode));
+        if !is_in_run || !self.has_seat(player) {
+            return self.leave(player);
+        }
+        _ = self.command_room_of(player, RoomCommand::Forget(player));
+        // The room may have failed in that, and so have voided the run already.
+        if self.is_inside(player) {
+            self.unseat(player);
+            self.events
+                .push_back(RoomEvent::Exited(player, Exit::Void { reason: NOT_THEIR_FAULT }));
+        }
+    }
+
+    /// The server has been frozen for so long that its players' links have timed out. Those who do
+    /// not come back from that lose nothing.
+    pub fn excuse_absences(&mut self, now: Duration) {
+        if !self.running.is_empty() {
+            self.excused_until = Some(now + MAX_SILENCE + self.config.grace);
+        }
+    }
+
     pub fn tick(&mut self, tick: Tick, sends_snapshots: bool) {
         for id in Vec::from_iter(self.running.keys().copied()) {
             _ = self.command(id, RoomCommand::Tick { tick, sends_snapshots });
@@ -235,12 +264,28 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn update(&mut self, now: Duration) {
         while let Some(&(_, player)) = self.kept_seats.first().filter(|it| it.0 <= now) {
             self.kept_seats.pop_first();
-            self.leave(player);
+            match self.excused_until {
+                Some(until) if now <= until => self.release(player),
+                _ => self.leave(player),
+            }
         }
-        while self.deadline.is_some_and(|deadline| deadline <= now)
-            && let Some(&id) = self.running.keys().next()
-        {
-            self.void(id, OUT_OF_TIME);
+        if self.deadline.is_some_and(|deadline| deadline <= now) {
+            self.end_early();
+            while let Some(&id) = self.running.keys().next() {
+                self.void(id, OUT_OF_TIME);
+            }
+        }
+    }
+
+    /// For a server that must stop. Ends each match on its score, and logs every room that is cut
+    /// short. The rooms that remain are those whose runs will be void.
+    pub fn end_early(&mut self) {
+        for (id, mode) in self.running.clone() {
+            let players = self.seats.values().filter(|seating| seating.room == id).count();
+            _ = self.command(id, RoomCommand::EndEarly);
+            let outcome =
+                if self.running.contains_key(&id) { "void" } else { "ended on its score" };
+            tracing::warn!(room = id.0, %mode, players, outcome, "a stop cut a room short");
         }
     }
 
@@ -262,8 +307,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.deadline
     }
 
-    pub fn set_deadline(&mut self, deadline: Duration) {
-        self.deadline = Some(deadline);
+    pub fn set_deadline(&mut self, deadline: Option<Duration>) {
+        self.deadline = deadline;
     }
 
     /// Forgets every room, with no events.

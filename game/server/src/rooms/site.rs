@@ -45,6 +45,7 @@ impl<G: GameMode> Site<G> {
                 events.push_back(RoomEvent::Exited(player, Exit::Void { reason: LEFT_EARLY }));
                 RoomCommand::Forget(player)
             }
+            RoomCommand::Forget(player) => RoomCommand::Forget(player),
             RoomCommand::LeaveParty(player) => RoomCommand::LeaveParty(player),
             _ => return None,
         };

@@ -89,14 +89,16 @@ fn another_mode_s_request_and_an_unreadable_input_harm_no_room() {
 }
 
 #[test]
-fn the_deadline_voids_what_is_still_running() {
+fn the_deadline_ends_a_match_on_its_score() {
     let mut rooms: Rooms = Rooms::running(&[1]);
-    rooms.set_deadline(GRACE);
+    rooms.set_deadline(Some(GRACE));
     rooms.update(GRACE - Duration::from_nanos(1));
     assert_eq!(rooms.events(), []);
     rooms.update(GRACE);
-    let exit = RoomEvent::Exited(ADA, Exit::Void { reason: OUT_OF_TIME });
-    assert_eq!(rooms.events(), [RoomEvent::Voided, exit]);
+    let [RoomEvent::Exited(ADA, Exit::Finished(_, record))] = rooms.events()[..] else {
+        panic!("the match has no result");
+    };
+    assert_eq!((record.matches, record.wins), (1, 0));
     assert!(rooms.is_idle());
 }
 

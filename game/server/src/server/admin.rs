@@ -13,7 +13,6 @@ use crate::access::Sanctions;
 use crate::bulletin::{Letter, PlayerInfo};
 use crate::counters::Refusal;
 use crate::fleet::{Membership, SiblingInfo};
-use crate::matchmaker::DRAINING;
 use crate::storage::CharacterId;
 use crate::{Config, Counters};
 
@@ -54,11 +53,6 @@ impl Server {
         self.fleet.siblings(now)
     }
 
-    /// Counts those who are logging in, or have been sent on.
-    pub fn has_connections(&self) -> bool {
-        !self.connections.is_idle()
-    }
-
     pub fn counters(&self) -> &Counters {
         &self.counters
     }
@@ -95,7 +89,7 @@ impl Server {
         Some(&self.config)
     }
 
-    /// Closes an identity's connection and ends its run, as a disconnect.
+    /// Closes an identity's connection and voids its run.
     pub fn expel(&mut self, now: Duration, identity: Identity, reason: &str, reach: Reach) {
         self.order(now, Letter::Expel(identity, reason.to_owned()), reach);
     }
@@ -124,7 +118,9 @@ impl Server {
 
     /// Replaces the bans and mutes, and closes the connections that are banned.
     pub fn set_sanctions(&mut self, now: Duration, Sanctions { banned, muted }: Sanctions) {
-        self.connections.change_bans(|bans| *bans = banned);
+        for player in self.connections.change_bans(|bans| *bans = banned) {
+            self.rooms.release(player);
+        }
         self.chat.muted = muted;
         self.route(now);
     }
@@ -150,53 +146,8 @@ impl Server {
         self.route(now);
     }
 
-    /// Starts no more rounds, and gives those that are running `limit` to end. Then they are void.
-    /// A second call can only bring that moment nearer. Gives the time that is left.
-    pub fn drain(&mut self, now: Duration, limit: Duration) -> Duration {
-        let deadline = now.saturating_add(limit);
-        if let Some(earlier) = self.rooms.deadline().filter(|&earlier| earlier <= deadline) {
-            return earlier.saturating_sub(now);
-        }
-        let onward =
-            if self.fleet.has_siblings(now) { " Then you go on to another server." } else { "" };
-        self.say(&format!(
-            "{DRAINING} Those in progress have {} s to end.{onward}",
-            limit.as_secs()
-        ));
-        self.rooms.set_deadline(deadline);
-        self.hand_over_camp(now);
-        self.matchmaker.close();
-        self.route(now);
-        limit
-    }
-
-    pub fn is_draining(&self) -> bool {
-        self.rooms.deadline().is_some()
-    }
-
-    pub fn drain_deadline(&self) -> Option<Duration> {
-        self.rooms.deadline()
-    }
-
-    /// Whether a drain has left no room open. Results may still be [saving](Self::is_saving).
-    pub fn is_drained(&self) -> bool {
-        self.is_draining() && self.rooms.count() == 0
-    }
-
     /// Whether the store has yet to answer a request.
     pub fn is_saving(&self) -> bool {
         self.accounts.is_saving() || self.moderation.is_saving()
-    }
-
-    /// Closes every connection, and their clients dial again. Runs in progress are left unfinished,
-    /// as if the server had died.
-    pub fn shut_down(&mut self, reason: &str) {
-        self.connections.shut_down(reason);
-        self.accounts.shut_down();
-        self.lobby.shut_down();
-        self.matchmaker.shut_down();
-        self.rooms.shut_down();
-        self.fleet.shut_down();
-        self.idlers = Default::default();
     }
 }

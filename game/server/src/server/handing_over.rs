@@ -6,7 +6,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Mode, PartyCode, PlayerId, Purpose, Reunion, Ticket, Whereabouts};
+use gloam_protocol::{
+    FAILED_HAND_OVER_MEMORY, Mode, PartyCode, PlayerId, Purpose, Reunion, Ticket, Whereabouts,
+};
 
 use super::{Server, social};
 use crate::bulletin::{Bulletin, Letter, ModeOpening};
@@ -22,7 +24,7 @@ const SETTLING_TIME: Duration = Duration::from_secs(5);
 
 /// What keeps hand-overs from repeating or scattering.
 #[derive(Default)]
-pub(super) struct Comings {
+pub(super) struct RecentHandOvers {
     /// Those who have queued since the queues were last looked over.
     newly_queued: BTreeSet<Identity>,
     /// When each was last sent on from here. One who is back so soon stays.
@@ -31,21 +33,42 @@ pub(super) struct Comings {
     exits: BTreeMap<Identity, Duration>,
     /// Where each party went, for its members who go later.
     parties: BTreeMap<PartyCode, (Duration, Destination)>,
+    /// The siblings that each connected player has failed to get into, and when they said so.
+    avoided: BTreeMap<Identity, (Duration, Vec<Destination>)>,
+}
+
+impl RecentHandOvers {
+    pub fn forget_avoided(&mut self, player: Identity) {
+        self.avoided.remove(&player);
+    }
+
+    fn forget_old(&mut self, now: Duration) {
+        self.departures.retain(|_, at| now < *at + SETTLING_TIME);
+        self.parties.retain(|_, (at, _)| now < *at + SETTLING_TIME);
+        self.exits.retain(|_, at| now < *at + NEWS_TIME);
+        self.avoided.retain(|_, (at, _)| now < *at + FAILED_HAND_OVER_MEMORY);
+    }
+
+    /// Whether a party has a member who may be unable to go to a sibling.
+    fn is_anchored(&self, party: &[Identity]) -> bool {
+        party.iter().any(|member| self.avoided.contains_key(member))
+    }
 }
 
 impl Server {
     /// Says whether a player who has just connected stays.
     pub(super) fn find_place(&mut self, now: Duration, player: Identity) -> bool {
+        self.note_failed_hand_overs(now, player);
         if !self.accounts.is_settled(player) {
             return true;
         }
-        let (travellers, is_back) =
-            (self.travellers(now, &[player]), self.comings.departures.contains_key(&player));
-        let seat = self.fleet.seat_of(travellers, player.into()).filter(|_| !is_back);
+        let travellers = self.travellers(now, &[player]);
+        let is_back = self.hand_overs.departures.contains_key(&player);
+        let seat = self.fleet.last_known_seat_of(&travellers, player.into()).filter(|_| !is_back);
         let is_privileged =
             self.config.moderators.contains(&player) || self.lobby.code_of(player).is_some();
         let is_full = !is_privileged && self.free_places(self.connections.player_count() - 1) == 0;
-        match seat.or_else(|| self.fleet.refuge(travellers).filter(|_| is_full)) {
+        match seat.or_else(|| self.fleet.refuge(&travellers).filter(|_| is_full)) {
             Some(to) => self.send_on(now, &[player], to, None, None),
             None if is_full => self.connections.refuse_as_full(player),
             None => return true,
@@ -53,15 +76,26 @@ impl Server {
         false
     }
 
+    fn note_failed_hand_overs(&mut self, now: Duration, player: Identity) {
+        let failures = self.connections.take_failed_hand_overs(player);
+        for &failure in &failures {
+            self.fleet.note_failure(now, failure);
+        }
+        if !failures.is_empty() {
+            let siblings = failures.iter().map(|failure| Destination(failure.sibling));
+            self.hand_overs.avoided.insert(player, (now, siblings.collect()));
+        }
+    }
+
     pub(super) fn note_exit(&mut self, now: Duration, player: Identity) {
         if self.fleet.has_siblings(now) {
-            self.comings.exits.insert(player, now);
+            self.hand_overs.exits.insert(player, now);
         }
     }
 
     pub(super) fn note_queued(&mut self, now: Duration, player: Identity, mode: Mode) {
         if self.fleet.has_siblings(now) {
-            self.comings.newly_queued.insert(player);
+            self.hand_overs.newly_queued.insert(player);
             if self.matchmaker.waiting(mode) == 1 {
                 self.matchmaker.hold(mode, now + GATHERING_TIME);
             }
@@ -81,7 +115,7 @@ impl Server {
             if !self.accounts.is_settled(player) {
                 return Err("A party is formed in camp.".to_owned());
             }
-            if !self.fleet.takes(to, self.travellers(now, &[player])) {
+            if !self.fleet.takes(to, &self.travellers(now, &[player]).avoiding_none()) {
                 return Err(
                     "That party’s server is full. Let them join a party of yours.".to_owned()
                 );
@@ -92,10 +126,9 @@ impl Server {
     }
 
     pub(super) fn tend_fleet(&mut self, now: Duration) {
-        self.comings.departures.retain(|_, at| now < *at + SETTLING_TIME);
-        self.comings.parties.retain(|_, (at, _)| now < *at + SETTLING_TIME);
-        self.comings.exits.retain(|_, at| now < *at + NEWS_TIME);
-        let newly_queued = std::mem::take(&mut self.comings.newly_queued);
+        self.hand_overs.forget_old(now);
+        self.return_to_seats(now);
+        let newly_queued = std::mem::take(&mut self.hand_overs.newly_queued);
         match self.is_draining() {
             _ if !self.fleet.has_siblings(now) => {}
             true => self.hand_over_camp(now),
@@ -109,6 +142,23 @@ impl Server {
         self.fleet.post(now, bulletin, roll);
     }
 
+    /// Sends back each player who has come here while a sibling keeps their seat. They were let in
+    /// because that sibling, or the database, was not answering at the time.
+    fn return_to_seats(&mut self, now: Duration) {
+        if !self.fleet.has_siblings(now) {
+            return;
+        }
+        for player in self.those_in_camp() {
+            let travellers = self.travellers(now, &[player]).avoiding_none();
+            if let Some(to) = self.fleet.seat_of(&travellers, player.into())
+                && self.may_leave(player)
+                && !self.hand_overs.departures.contains_key(&player)
+            {
+                self.send_on(now, &[player], to, None, None);
+            }
+        }
+    }
+
     /// Sends those who queue to where a room is filling.
     fn gather(&mut self, now: Duration, mode: Mode, newly_queued: &BTreeSet<Identity>) {
         let (groups, may_open) = (self.groups_in_line(now, mode), self.may_open_rooms());
@@ -116,11 +166,11 @@ impl Server {
         let is_unposted = groups.iter().all(|it| it.0.iter().any(|it| newly_queued.contains(it)));
         for (players, seats) in groups {
             let travellers = self.travellers(now, &players);
-            let is_new =
-                is_unposted && !players.iter().any(|it| self.comings.departures.contains_key(it));
-            let filling = self.fleet.filling(travellers, mode, seats, may_open && !is_new);
-            let to =
-                filling.or_else(|| self.fleet.able_to_open(travellers, mode).filter(|_| !may_open));
+            let is_new = is_unposted
+                && !players.iter().any(|it| self.hand_overs.departures.contains_key(it));
+            let filling = self.fleet.filling(&travellers, mode, seats, may_open && !is_new);
+            let to = filling
+                .or_else(|| self.fleet.able_to_open(&travellers, mode).filter(|_| !may_open));
             if let Some(to) = to.filter(|_| players.iter().all(|&it| self.may_leave(it))) {
                 self.fleet.write(now, Letter::Expect { server: to.0, mode });
                 self.send_on(
@@ -147,14 +197,14 @@ impl Server {
                 (self.travellers(now, &players), self.lobby.reunion(&players));
             let known = reunion.as_ref().and_then(|Reunion { code, .. }| {
                 self.fleet.home_of_party(now, code).or(self
-                    .comings
+                    .hand_overs
                     .parties
                     .get(code)
                     .map(|it| it.1))
             });
             let to = known
-                .filter(|&to| self.fleet.takes(to, travellers))
-                .or_else(|| self.fleet.refuge(travellers));
+                .filter(|&to| self.fleet.takes(to, &travellers))
+                .or_else(|| self.fleet.refuge(&travellers));
             if let Some(to) = to.filter(|_| players.iter().all(|&it| self.may_leave(it))) {
                 self.send_on(now, &players, to, reunion, None);
             }
@@ -164,9 +214,13 @@ impl Server {
     /// Two servers may each have made a party of one code, before either heard of the other's.
     fn merge_parties(&mut self, now: Duration) {
         let twins = self.lobby.parties().filter_map(|(code, formed_at, players)| {
-            let to = self.fleet.home_of_party(now, code).filter(|&to| self.fleet.is_older(to))?;
+            let to = self.fleet.better_home_of_party(
+                now,
+                code,
+                self.hand_overs.is_anchored(&players),
+            )?;
             let may_go = players.iter().all(|&it| self.may_leave(it))
-                && self.fleet.takes(to, self.travellers(now, &players));
+                && self.fleet.takes(to, &self.travellers(now, &players));
             (may_go && now >= formed_at + GATHERING_TIME).then_some((players, to))
         });
         for (players, to) in Vec::from_iter(twins) {
@@ -183,20 +237,22 @@ impl Server {
         party: Option<Reunion>,
         purpose: Option<Purpose>,
     ) {
-        let address = self.fleet.depart(to, self.travellers(now, players));
-        self.comings.parties.extend(party.iter().map(|it| (it.code.clone(), (now, to))));
+        let travellers = self.travellers(now, players);
+        let Some((address, fallbacks)) = self.fleet.depart(to, &travellers) else { return };
+        self.hand_overs.parties.extend(party.iter().map(|it| (it.code.clone(), (now, to))));
         for &player in players {
             let queue = match self.accounts.name_and_whereabouts(player) {
                 Some((_, Whereabouts::Ready(mode))) => Some(Purpose::Queue(mode)),
                 _ => None,
             };
             let ticket = Ticket {
-                address: address.clone(),
+                to: address.clone(),
+                fallbacks: fallbacks.clone(),
                 party: party.clone(),
                 purpose: purpose.clone().or(queue),
             };
             self.connections.send_on(now, player, ticket);
-            self.comings.departures.insert(player, now);
+            self.hand_overs.departures.insert(player, now);
             self.counters.sent_on += 1;
         }
         self.route(now);
@@ -204,7 +260,9 @@ impl Server {
 
     pub(super) fn travellers(&self, now: Duration, players: &[Identity]) -> Travellers {
         let mut addresses = players.iter().filter_map(|&player| self.connections.address(player));
+        let avoided = players.iter().filter_map(|player| self.hand_overs.avoided.get(player));
         Travellers {
+            avoided: avoided.flat_map(|(_, siblings)| siblings).copied().collect(),
             now,
             count: players.len(),
             are_on_loopback: addresses.all(|it| it.is_loopback()),
@@ -214,7 +272,7 @@ impl Server {
     fn may_leave(&self, player: Identity) -> bool {
         self.connections.path(player).is_some()
             && self.accounts.is_settled(player)
-            && !self.comings.exits.contains_key(&player)
+            && !self.hand_overs.exits.contains_key(&player)
     }
 
     fn may_open_rooms(&self) -> bool {
@@ -261,6 +319,10 @@ impl Server {
             openings: openings.collect(),
             online: self.lobby.own_online().clone(),
             parties: self.lobby.parties().map(|it| it.0.clone()).collect(),
+            anchored_parties: (self.lobby.parties())
+                .filter(|(_, _, members)| self.hand_overs.is_anchored(members))
+                .map(|(code, ..)| code.clone())
+                .collect(),
             seated: self.rooms.seated().map(PlayerId::from).collect(),
             ..Bulletin::default()
         }

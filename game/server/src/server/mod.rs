@@ -1,6 +1,7 @@
 //! Routes events between the server's parts.
 
 mod admin;
+mod draining;
 mod handing_over;
 mod letters;
 mod moderating;
@@ -19,7 +20,8 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 pub use self::admin::{Occupancy, Reach};
-use self::handing_over::Comings;
+pub use self::draining::{FAREWELL, SAVE_LIMIT};
+use self::handing_over::RecentHandOvers;
 use crate::accounts::{AccountEvent, Accounts};
 use crate::chat::Chat;
 use crate::connections::{ConnectionEvent, Connections};
@@ -61,7 +63,9 @@ pub struct Server {
     idlers: Idlers,
     load: Load,
     fleet: Fleet,
-    comings: Comings,
+    hand_overs: RecentHandOvers,
+    /// When a drain closed the last room.
+    drained_at: Option<Duration>,
 }
 
 impl Server {
@@ -83,7 +87,8 @@ impl Server {
             idlers: Idlers::default(),
             load: Load::default(),
             fleet: Fleet::new(),
-            comings: Comings::default(),
+            hand_overs: RecentHandOvers::default(),
+            drained_at: None,
             config,
         }
     }
@@ -221,6 +226,7 @@ impl Server {
                 self.accounts.disconnect(now, player);
                 self.lobby.disconnect(now, player, grace);
                 self.idlers.forget(player);
+                self.hand_overs.forget_avoided(player);
                 self.moderation.set_present(player, false);
                 self.matchmaker.leave(player);
                 self.rooms.disconnect(now, player, grace);
@@ -277,7 +283,10 @@ impl Server {
             }
             AccountEvent::RunSaved(player, summary) => self.lobby.note_run(player, Some(summary)),
             AccountEvent::Resume(player) => self.connect_to_room(player),
-            AccountEvent::Expel(player, reason) => self.eject(player, reason),
+            AccountEvent::SaveRefused(player, reason) => {
+                self.rooms.release(player);
+                self.connections.reconnect(player, reason);
+            }
             AccountEvent::Refused(cause) => self.counters.refuse(cause),
         }
     }
@@ -333,10 +342,10 @@ impl Server {
         }
     }
 
-    /// Either way the player loses their seat and their party.
+    /// Removes a player from the server and from their party. A run in progress is void.
     fn eject(&mut self, player: Identity, reason: String) {
+        self.rooms.release(player);
         if !self.connections.kick(player, reason) {
-            self.rooms.leave(player);
             self.lobby.forget(player);
         }
     }
@@ -344,7 +353,9 @@ impl Server {
 
 impl ServerApp for Server {
     fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
-        if let Some((player, path, datagram)) = self.connections.handle(now, peer, event) {
+        let has_seat = |player| self.rooms.has_seat(player);
+        if let Some((player, path, datagram)) = self.connections.handle(now, peer, event, has_seat)
+        {
             self.connections.stamp_input(now, peer, datagram, self.clock.tick());
             self.rooms.input(player, path, datagram, self.clock.ticks_since_last(now));
         }
@@ -352,6 +363,9 @@ impl ServerApp for Server {
     }
 
     fn update(&mut self, now: Duration) {
+        if self.clock.has_lost_time(now) {
+            self.rooms.excuse_absences(now);
+        }
         while self.clock.advance(now) {
             self.tick(now);
         }

@@ -228,7 +228,7 @@ impl Server {
         order: ModeratorOrder,
     ) -> Result<(), String> {
         self.check_free_to_follow(by)?;
-        let to = self.fleet.seat_of(self.travellers(now, &[by]), order.target);
+        let to = self.fleet.seat_of(&self.travellers(now, &[by]), order.target);
         self.send_on(
             now,
             &[by],

@@ -74,6 +74,13 @@ impl Attempt {
         frames.crypto + frames.connection_close > 0
     }
 
+    /// Whether a reset came before the server had confirmed the handshake. The server then gave up
+    /// waiting for the client's last packet of it, and did not restart.
+    pub fn was_forgotten_in_handshake(&self, close_cause: &CloseCause) -> bool {
+        matches!(close_cause, CloseCause::Quic(ConnectionError::Reset))
+            && self.channel.connection.stats().frame_rx.handshake_done == 0
+    }
+
     /// Why the handshake did not end well, and what to do about it.
     pub fn explain_failure(&self, close_cause: &CloseCause, server: &str) -> String {
         let stranger =
@@ -84,7 +91,9 @@ impl Attempt {
             return refusal;
         }
         match close_cause {
-            CloseCause::Quic(ConnectionError::TimedOut) if self.answered() => {
+            CloseCause::Quic(ConnectionError::TimedOut | ConnectionError::Reset)
+                if self.answered() =>
+            {
                 format!("the handshake with {server} timed out: the link is too poor, so try again")
             }
             CloseCause::Quic(ConnectionError::TimedOut) if self.heard == Heard::Retry => {

@@ -122,9 +122,10 @@ impl<A: ClientApp> ClientEnd<A> {
     }
 
     /// The system says that [`Self::remote`] cannot be reached. Anyone can forge that, so it counts
-    /// only until the server has answered.
+    /// only from the first packet until the server has answered.
     pub fn unreachable(&mut self, now: Duration, cause: &str) {
-        if self.phase == Phase::Dialling && !self.attempt.as_ref().is_some_and(Attempt::answered) {
+        let is_unanswered = |attempt: &Attempt| attempt.has_sent() && !attempt.answered();
+        if self.phase == Phase::Dialling && self.attempt.as_ref().is_some_and(is_unanswered) {
             self.try_next_address(now, cause);
         }
     }
@@ -370,7 +371,9 @@ impl<A: ClientApp> ClientEnd<A> {
         let is_distrusted = matches!(attempt.verifier.finding(), Some(Err(_)));
         let kind = if is_distrusted { CloseKind::Final } else { close_cause.kind() };
         let reason = match self.phase {
-            Phase::Connected => close_cause.describe("the server"),
+            Phase::Connected if !attempt.was_forgotten_in_handshake(&close_cause) => {
+                close_cause.describe("the server")
+            }
             _ => attempt.explain_failure(&close_cause, dial.trust.server_name()),
         };
         self.fail(now, &reason, kind);

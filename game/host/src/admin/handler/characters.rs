@@ -29,7 +29,7 @@ impl CommandHandler {
             let id = CharacterId(row.id as u32);
             let (state, record) =
                 (read::character(db, id).await?.state, records::read(db, id).await?.own);
-            Ok(CharacterSheet::new(row.clone(), &state.profile, state.run.is_some(), record))
+            Ok(CharacterSheet::new(row.clone(), &state.profile, state.is_in_run, record))
         })
     }
 

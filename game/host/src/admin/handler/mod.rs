@@ -91,6 +91,13 @@ impl CommandHandler {
                     "draining: the server stops once its {rooms} rooms close, or in {seconds} s"
                 )
             }),
+            Order::CancelDrain => {
+                if !self.on_loop(|game, _| game.server.cancel_drain())? {
+                    return Err("the server is not draining".to_owned());
+                }
+                tracing::info!("the drain was cancelled");
+                Ok("the drain is cancelled, and play goes on".to_owned())
+            }
             Order::Import { document, replaces } => self.import(document, replaces),
             Order::Change { character, change, reason } => {
                 self.change(&character.0, change, Line::or_empty(reason))

@@ -33,7 +33,7 @@ impl Store {
         let new = self.open_character(OWNER, "Wren");
         self.save(&veteran_save(&new)).unwrap();
         self.save(&Save {
-            state: CharacterState { run: None, ..veteran() },
+            state: CharacterState { is_in_run: false, ..veteran() },
             from_revision: 1,
             ..veteran_save(&new)
         })
@@ -153,7 +153,7 @@ fn the_first_format_of_export_opens_whole_and_a_damaged_one_changes_nothing() {
         store.import(&document, false).unwrap();
         assert_eq!(
             store.open_character(OWNER, "Wren").state,
-            CharacterState { run: None, ..veteran() }
+            CharacterState { is_in_run: false, ..veteran() }
         );
         assert_eq!(store.totals().runs_recorded, 2);
     });
@@ -222,7 +222,7 @@ fn a_database_of_format_5_opens_with_its_mutes_acts_and_visits() {
     assert_eq!(seen.as_deref(), Some("2026-12-30T00:00:00Z"));
     assert_eq!(
         store.open_character(OWNER, "Wren").state,
-        CharacterState { run: None, ..veteran() }
+        CharacterState { is_in_run: false, ..veteran() }
     );
     assert!(store.take_bans().unwrap().muted.find(OWNER, [192, 0, 2, 1].into()).is_some());
     assert_eq!(store.sql(async |db| acts::newest(db, 9).await)[0].by_name, "Ida");

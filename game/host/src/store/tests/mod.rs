@@ -143,7 +143,7 @@ fn veteran() -> CharacterState {
         bestiary: bestiary.map(|(species, familiarity)| (species.into(), familiarity)).into(),
         last_id: 9,
     };
-    CharacterState { profile, run: Some(RunMark::Solo), unseen_report: Some(report) }
+    CharacterState { profile, is_in_run: true, unseen_report: Some(report) }
 }
 
 /// Ends a run of `character` with the state of the veteran.

@@ -56,8 +56,7 @@ fn execute(url: &str, sql: &str) {
 }
 
 fn change(character: &Character, in_run: bool) -> Save {
-    let state =
-        CharacterState { run: in_run.then_some(RunMark::Online), ..character.state.clone() };
+    let state = CharacterState { is_in_run: in_run, ..character.state.clone() };
     Save { state, finished: None, ..veteran_save(character) }
 }
 

@@ -101,6 +101,31 @@ fn a_drain_saves_the_runs_that_end_and_voids_the_rest() {
 }
 
 #[test]
+fn a_drain_that_is_cancelled_cuts_nothing_short_and_opens_the_queue_again() {
+    let mut sim = standing(1, "lan");
+    let now = sim.net.now();
+    sim.server().drain(now, secs(5));
+    sim.add(Player::still("Latecomer"), link("lan"));
+    assert!(sim.run(secs(2)).server().cancel_drain());
+    assert!(!sim.server().cancel_drain());
+    assert!(sim.run(secs(10)).players().all(|player| *player.client.stage() == Stage::Round));
+    assert_eq!(sim.server().counters().rooms_voided, 0);
+}
+
+#[test]
+fn a_kick_or_a_ban_voids_a_run_and_costs_no_team() {
+    let mut sim = standing(2, "lan");
+    let now = sim.net.now();
+    let [kicked, banned] = [0, 1].map(|index| sim.server().players()[index].identity);
+    sim.server().expel(now, kicked, "Mind your name.", gloam_server::Reach::ThisServer);
+    let banned = [Subject::Identity(banned)].into_iter().collect();
+    sim.server().set_sanctions(now, Sanctions { banned, ..Sanctions::default() });
+    assert!(sim.run(secs(1)).players().all(|player| player.close_reason().is_some()));
+    let store = &sim.net.server().store;
+    assert!(store.runs().is_empty() && store.characters().all(|stored| !stored.state.is_in_run));
+}
+
+#[test]
 fn a_panic_in_one_room_voids_its_runs_and_no_others() {
     struct Faulty;
     impl Resolver for Faulty {

@@ -67,6 +67,8 @@ fn close_reason(culprit: Tampered, in_round: Vec<Outgoing>) -> String {
     let readings: Vec<_> = net.client_mut(bystander).player.client.take_snapshot_stats().collect();
     assert!(readings.len() > 180);
     assert!(readings.iter().all(|reading| reading.ticks == 1 && reading.mismatch.is_none()));
+    // A game that is merely late with its greeting dials three times.
+    net.run_until(secs(25), |net| net.client(culprit).player.close_reason().is_some());
     net.client(culprit).player.close_reason().expect("the culprit is still connected").to_owned()
 }
 
@@ -81,7 +83,9 @@ fn sending_in_a_round(packets: Vec<Outgoing>) -> String {
 
 #[test]
 fn a_wrong_greeting_is_named() {
-    assert!(greeting_with(&[&hello(VERSION + 1, &[])]).contains("Update the server"));
+    assert!(
+        greeting_with(&[&hello(VERSION + 1, &Default::default())]).contains("Update the server")
+    );
     assert!(greeting_with(&[b"GET / HTTP/1.1"]).contains("not a Gloamrun greeting"));
     assert!(greeting_with(&[]).contains("did not greet the server in time"));
 }

@@ -59,9 +59,10 @@ fn audit(before: &Character, save: &Save) {
         monsters(new).into_iter().chain(new.chains.iter().map(|chain| chain.id.0)).collect();
     assert_eq!(ids.iter().collect::<BTreeSet<_>>().len(), ids.len(), "an id is in two places");
     assert!(!new.team.is_empty() && !new.chains.is_empty(), "a dead end");
+    let marks_the_run_again = before.state.is_in_run && save.state == before.state;
     assert_eq!(
-        save.finished.and_then(Finished::run).is_some(),
-        before.state.run.is_some(),
+        save.finished.and_then(Finished::run).is_some() || marks_the_run_again,
+        before.state.is_in_run,
         "a run ends once, before all else"
     );
     match save.finished.and_then(Finished::run) {

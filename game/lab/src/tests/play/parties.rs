@@ -133,7 +133,8 @@ fn a_party_outlasts_a_dropped_link_and_a_restart() {
     assert_eq!(whereabouts(sim.run(secs(15)), FIRST), [Whereabouts::Camp, Whereabouts::Away]);
     assert_eq!(whereabouts(sim.set_link(link("lan")).run(secs(8)), SECOND), [Whereabouts::Camp; 2]);
 
-    sim.server().shut_down(STOPPING);
+    let now = sim.net.now();
+    sim.server().shut_down(now, STOPPING);
     let store = sim.run(millis(200)).net.server().store.clone();
     sim.net.restart_server(MemoryServer::with_store(Server::new(config(2)), store));
     assert_eq!(whereabouts(sim.run(secs(8)), FIRST), [Whereabouts::Camp; 2]);

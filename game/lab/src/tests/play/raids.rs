@@ -153,3 +153,26 @@ fn a_cloaked_shade_changes_nothing_in_an_enemys_traffic() {
     assert!(traffic_with_a_shade(true, true) == traffic_with_a_shade(false, true));
     assert!(traffic_with_a_shade(true, false) != traffic_with_a_shade(false, false));
 }
+
+#[test]
+fn a_stop_ends_a_match_on_its_score_and_records_it() {
+    for (is_drain, points, verdict) in
+        [(true, 40, "Victory"), (false, 40, "Victory"), (true, 0, "Draw")]
+    {
+        let mut sim = Sim::new(config(1));
+        raider(&mut sim, "wifi");
+        game(&mut sim).stage().award(Team::Ember, points);
+        let now = sim.net.now();
+        match is_drain {
+            true => _ = sim.server().drain(now, secs(1)),
+            false => sim.server().shut_down(now, gloam_protocol::STOPPING),
+        }
+        sim.run(secs(5));
+        let [result] = sim.player(FIRST).match_results() else { panic!("the match has no result") };
+        assert_eq!((result.verdict(), result.scores), (verdict, [points, 0]));
+
+        let records = sim.ask(FIRST, Request::Records).client(FIRST).social().records.clone();
+        let own = records.unwrap().own;
+        assert_eq!((own.matches, own.wins), (1, u64::from(points > 0)));
+    }
+}

@@ -32,7 +32,8 @@ fn restart(sim: &mut Sim) {
 
 /// As a host does. Until its process ends, the server then refuses every dial.
 fn stop(sim: &mut Sim) {
-    sim.server().shut_down(STOPPING);
+    let now = sim.net.now();
+    sim.server().shut_down(now, STOPPING);
     sim.net.close_all(STOPPING);
 }
 
@@ -213,4 +214,52 @@ fn a_login_that_is_abandoned_while_the_database_is_down_is_forgotten() {
     assert!(sim.run(secs(3)).server().is_saving());
     sim.net.drop_client(FIRST);
     assert!(!sim.run(secs(15)).server().is_saving());
+}
+
+#[test]
+fn a_new_password_or_allow_list_keeps_nobody_from_their_seat() {
+    let mut sim = in_a_run();
+    let password = Some("new".to_owned());
+    let closed = Config { password, allowed: Some(Default::default()), ..config(1) };
+    let now = sim.net.now();
+    sim.server().reload(now, closed);
+    cut_off(&mut sim, secs(15));
+    assert!(sim.run_until(secs(4), is_back));
+    assert_eq!(sim.client(FIRST).stage(), &Stage::Round);
+}
+
+#[test]
+fn a_freeze_that_outlasts_the_client_s_patience_voids_the_run() {
+    let mut sim = in_a_run();
+    sim.net.stall_server(secs(200));
+    assert!(sim.run(secs(400)).player(FIRST).close_reason().is_some());
+    let store = &sim.net.server().store;
+    assert!(store.runs().is_empty() && store.characters().all(|stored| !stored.state.is_in_run));
+}
+
+/// In each, the server gives up on a handshake that the client takes to be done, or never hears it.
+#[test]
+fn a_first_dial_that_fails_is_tried_again() {
+    for heard_for in [millis(45), Duration::ZERO] {
+        let first_dial = || {
+            let mut sim = Sim::new(config(1));
+            sim.add(Player::manual(), link(if heard_for.is_zero() { DEAD } else { LINK }));
+            sim.run(heard_for).set_link(link("rtt=60ms,up.loss=100%"));
+            sim
+        };
+        let mut sim = first_dial();
+        sim.run(secs(11)).set_link(link(LINK)).run(secs(25));
+        let client = sim.client(FIRST);
+        assert_eq!((client.stage(), client.reconnects()), (&Stage::Characters, 0), "{heard_for:?}");
+
+        let mut sim = first_dial();
+        let reason = sim.run(secs(60)).player(FIRST).close_reason().unwrap();
+        assert!(!reason.contains("restarted"), "{reason}");
+    }
+}
+
+#[test]
+fn every_client_gets_in_where_a_handshake_is_lost() {
+    let mut sim = crate::Scenario::Robots.sim(link("mobile,rtt=300ms"), 9041);
+    assert!(sim.join_round());
 }

@@ -44,11 +44,27 @@ pub struct ScoreRow {
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MatchResult {
-    pub winner: Team,
+    /// `None` for a draw, which only a match that the server cuts short can be.
+    pub winner: Option<Team>,
     pub own_team: Team,
     /// By team.
     pub scores: [u16; 2],
     pub length_ticks: u32,
     pub own_seat: Seat,
     pub scoreboard: Vec<ScoreRow>,
+}
+
+impl MatchResult {
+    pub fn is_victory(&self) -> bool {
+        self.winner == Some(self.own_team)
+    }
+
+    /// The result in one word, for the player whose result it is.
+    pub fn verdict(&self) -> &'static str {
+        match self.winner {
+            None => "Draw",
+            Some(_) if self.is_victory() => "Victory",
+            Some(_) => "Defeat",
+        }
+    }
 }

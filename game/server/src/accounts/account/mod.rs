@@ -140,6 +140,11 @@ impl Account {
             Some(camp) => {
                 self.tell(Reply::Resuming(camp), context);
                 context.events.push_back(AccountEvent::Resume(self.owner));
+                // A sibling may have voided the run meanwhile. Marking it again finds that out.
+                let is_marked = self.character().is_some_and(|character| character.state.is_in_run);
+                if is_marked && self.jobs.is_empty() {
+                    self.jobs.push_back(Job::BeginRun);
+                }
             }
             None => self.jobs.push_back(Job::Greet),
         }
@@ -234,7 +239,7 @@ impl Account {
                 self.disconnect();
                 return context
                     .events
-                    .push_back(AccountEvent::Expel(self.owner, error.to_string()));
+                    .push_back(AccountEvent::SaveRefused(self.owner, error.to_string()));
             }
             Err(error) => Err(error.to_string()),
         };

@@ -5,22 +5,19 @@ use gloam_rules::taming::{Expedition, RunEnd, end_run};
 use rand::RngExt;
 
 use super::{Account, AccountEvent, Context, Next, Place};
-use crate::storage::{
-    Answer, CharacterState, Finished, OperationId, Query, RunMark, RunRecord, Save,
-};
+use crate::storage::{Answer, CharacterState, Finished, OperationId, Query, RunRecord, Save};
 
 impl Account {
     pub(super) fn begin_run(&self, context: &mut Context) -> Next {
         let Some(character) = &self.character else { return Next::Done };
         let profile = character.state.profile.clone();
-        let run = Some(if context.config.solo { RunMark::Solo } else { RunMark::Online });
-        self.save(CharacterState { profile, run, unseen_report: None }, None, context)
+        self.save(CharacterState { profile, is_in_run: true, unseen_report: None }, None, context)
     }
 
     pub(super) fn void_run(&mut self, context: &mut Context) -> Next {
         self.place = Place::Idle;
         let Some(character) = &self.character else { return Next::Done };
-        self.save(CharacterState { run: None, ..character.state.clone() }, None, context)
+        self.save(CharacterState { is_in_run: false, ..character.state.clone() }, None, context)
     }
 
     /// By the rules that the run was played by.
@@ -36,7 +33,7 @@ impl Account {
         let mut profile = character.state.profile.clone();
         let report = end_run(&mut profile, expedition, end, welcome.rules(), &mut context.dice);
         let record = RunRecord::from(&report);
-        let state = CharacterState { profile, run: None, unseen_report: Some(report) };
+        let state = CharacterState { profile, is_in_run: false, unseen_report: Some(report) };
         self.save(state, Some(Finished::Run(record)), context)
     }
 
@@ -76,12 +73,12 @@ impl Account {
                 self.tell(Reply::Characters(characters), context);
             }
             (_, Answer::Character(character)) => {
-                let abandoned = (character.state.run == Some(RunMark::Solo) && context.config.solo)
-                    .then(|| Expedition::begin(&character.state.profile, context.config.rules()));
+                let was_cut_short = character.state.is_in_run;
                 self.character = Some(*character);
                 tracing::info!(identity = %self.owner, name = self.name(), "character chosen");
-                if let Some(expedition) = abandoned {
-                    return self.finish_run(RunEnd::Disconnect, &expedition, context);
+                // Saving this keeps a server that was only frozen from ending the run later.
+                if was_cut_short {
+                    return self.void_run(context);
                 }
                 self.show_camp(context);
             }
@@ -97,7 +94,7 @@ impl Account {
                         RunSummary { end, gold, catches },
                     ));
                 }
-                if character.state.run.is_none() {
+                if !character.state.is_in_run {
                     self.show_camp(context);
                 }
             }

@@ -44,8 +44,10 @@ pub(crate) enum RoomCommand<'a> {
     Pause(bool),
     LeaveParty(Identity),
     Leave(Identity),
-    /// Frees the seat of one whose exit has been told already.
+    /// Frees a player's seat, and gives them no exit.
     Forget(Identity),
+    /// Gives every player the result that they have so far, if the mode has one.
+    EndEarly,
     Tick {
         tick: Tick,
         sends_snapshots: bool,
@@ -162,9 +164,11 @@ impl<G: GameMode> Room<G> {
             },
             RoomCommand::Forget(player) => {
                 let seat = self.seat_of(player)?;
-                self.people[seat.index()] = None;
+                let leaver = self.people[seat.index()].take()?;
                 self.game.leave(seat, shared);
+                self.hand_on_followers(seat, leaver.party, events);
             }
+            RoomCommand::EndEarly => self.game.end_early(),
             RoomCommand::Tick { tick, sends_snapshots } => {
                 if !self.pause.tick(&mut self.people) {
                     self.game.tick(&mut self.people, shared);

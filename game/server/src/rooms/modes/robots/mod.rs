@@ -193,7 +193,8 @@ impl GameMode for RobotsMode {
     }
 
     fn leave(&mut self, seat: Seat, leavers: &mut Leavers) {
-        let (finish, reentry_ticks) = (self.finish(seat), self.game.reentry_ticks(seat));
+        let finish = self.won_at_tick.and_then(|_| self.finish(seat));
+        let reentry_ticks = self.game.reentry_ticks(seat);
         if finish.is_none()
             && let Some(person) = self.person(seat)
         {
@@ -206,6 +207,10 @@ impl GameMode for RobotsMode {
         // A fresh bot in their place would be a gain for the team.
         let replacement = self.seats(true).find(|seat| !bots.contains(seat));
         replacement.into_iter().for_each(|seat| self.game.delay_spawn(seat, reentry_ticks));
+    }
+
+    fn end_early(&mut self) {
+        self.finish_all();
     }
 
     fn tick(&mut self, people: &mut [Option<Participant<Controls>>], leavers: &mut Leavers) {
@@ -233,9 +238,7 @@ impl GameMode for RobotsMode {
         self.won_at_tick = self.won_at_tick.or(self.game.winner().map(|_| now));
         let celebration_ticks = self.setting.tuning.reactor.celebration_ticks;
         if self.won_at_tick.is_some_and(|won| now == won + celebration_ticks) {
-            for seat in self.people() {
-                self.events.push(GameEvent::Exit(seat, self.finish(seat).unwrap_or(Exit::Left)));
-            }
+            self.finish_all();
         }
     }
 

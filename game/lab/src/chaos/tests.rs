@@ -1,0 +1,196 @@
+//! Seeds of the whole simulation, and single faults of a fleet on the same machines.
+
+use std::time::Duration;
+
+use gloam_client::{Client, Stage};
+use gloam_protocol::{HandOverFailure, Mode};
+use gloam_rules::seeded;
+use gloam_server::Config;
+
+use super::choices::{DEAD_LINK, GOOD_LINK, Pace, link, open_config};
+use super::database::Health;
+use super::machine::Setup::{self, EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
+use super::machine::{Restart, Stop};
+use super::monkey::Mood;
+use super::world::World;
+use super::{ChaosTotals, run_chaos};
+
+#[test]
+fn the_whole_system_comes_through_its_faults() {
+    let mut totals = ChaosTotals::default();
+    for seed in 0..24 {
+        totals += run_chaos(seed).unwrap_or_else(|failure| panic!("{failure}"));
+    }
+    assert!(totals.restarts > 10 && totals.reconnects > 10 && totals.results > 10, "{totals:?}");
+    assert!(totals.hand_overs > 10 && totals.cut_hand_overs > 2, "{totals:?}");
+}
+
+#[test]
+fn a_seed_repeats() {
+    assert_eq!(run_chaos(1).ok(), run_chaos(1).ok());
+}
+
+fn secs(seconds: u64) -> Duration {
+    Duration::from_secs(seconds)
+}
+
+impl World {
+    /// A fleet with the usual grace, whose servers know each other. Everyone has typed the address
+    /// of the first, and nobody's game runs yet.
+    fn quiet_fleet(setups: &[Setup], people: usize) -> Self {
+        let pace = Pace { grace: secs(120), has_long_rounds: true };
+        let mut world = Self::with(setups, true, pace, people, seeded(1));
+        let config = Config { password: None, fill: 0, ..open_config(pace, &mut world.dice) };
+        world.machines.iter_mut().for_each(|machine| machine.reload(config.clone()));
+        world.people.iter_mut().for_each(|person| person.quit(&mut world.machines));
+        world.pass(secs(1));
+        world
+    }
+
+    #[track_caller]
+    fn pass(&mut self, length: Duration) {
+        let end = self.now + length;
+        while self.now < end {
+            self.step().unwrap();
+            let rounds = self.machines.iter_mut().filter_map(|machine| machine.server());
+            for round in rounds.flat_map(|server| server.staging().rounds()) {
+                round.stage().roam();
+            }
+        }
+    }
+
+    /// Starts a person's game on the first server, and has them stand in a run. Gives its machine.
+    #[track_caller]
+    fn enter_cave(&mut self, person: usize) -> usize {
+        self.people[person].mode = Some(Mode::Extraction);
+        self.people[person].relaunch(self.now, 0);
+        self.pass(secs(10));
+        assert_eq!(self.client(person).stage(), &Stage::Round);
+        self.people[person].mood = Mood::Idle;
+        self.people[person].machine
+    }
+
+    fn client(&self, person: usize) -> &Client {
+        self.people[person].monkey(&self.machines).unwrap().client()
+    }
+
+    /// The failed hand-overs of which a machine's host is warned.
+    fn warnings(&mut self, machine: usize) -> Vec<HandOverFailure> {
+        let siblings = self.machines[machine].server().unwrap().siblings(self.now);
+        siblings.into_iter().filter_map(|sibling| sibling.hand_over_failure).collect()
+    }
+
+    /// The second person is in a run on the second server, having typed the address of the first.
+    fn handed_over() -> Self {
+        let mut world = Self::quiet_fleet(&[Small, Ordinary], 2);
+        assert_eq!([0, 1].map(|person| world.enter_cave(person)), [0, 1]);
+        world.people[0].quit(&mut world.machines);
+        world.pass(secs(1));
+        world
+    }
+
+    #[track_caller]
+    fn assert_back_in_the_run(&mut self) {
+        self.pass(secs(20));
+        assert_eq!((self.people[1].machine, self.client(1).stage()), (1, &Stage::Round));
+        assert!(!self.client(1).is_cut_off());
+        assert_eq!(
+            self.database.borrow().store.runs().len(),
+            1,
+            "only the quitter's run has ended"
+        );
+    }
+}
+
+#[test]
+fn a_player_who_was_handed_over_gets_their_seat_back_after_a_freeze() {
+    for length in [secs(16), secs(100)] {
+        let mut world = World::handed_over();
+        world.machines[1].freeze(length);
+        world.pass(length);
+        world.assert_back_in_the_run();
+    }
+}
+
+#[test]
+fn a_player_who_was_handed_over_gets_their_seat_back_while_the_database_is_down() {
+    for hears_of_errors in [false, true] {
+        let mut world = World::handed_over();
+        world.database.borrow_mut().health = Health::Down;
+        world.people[1].hears_of_errors = hears_of_errors;
+        world.people[1].link = link(DEAD_LINK);
+        world.pass(secs(13));
+        world.people[1].link = link(GOOD_LINK);
+        world.assert_back_in_the_run();
+    }
+}
+
+#[test]
+fn a_game_that_starts_again_during_a_freeze_is_sent_to_its_seat_after_it() {
+    let mut world = World::handed_over();
+    world.machines[1].freeze(secs(20));
+    world.people[1].crash(&mut world.machines);
+    world.people[1].relaunch(world.now + secs(3), 0);
+    world.pass(secs(20));
+    world.assert_back_in_the_run();
+}
+
+#[test]
+fn a_freeze_that_outlasts_every_wait_voids_the_run() {
+    let mut world = World::handed_over();
+    let team = world.client(1).profile().unwrap().team.clone();
+    world.machines[1].freeze(secs(200));
+    world.pass(secs(400));
+    assert_eq!(world.client(1).stage(), &Stage::Camp);
+    assert_eq!(world.client(1).profile().unwrap().team, team);
+    assert_eq!(world.database.borrow().store.runs().len(), 1, "only the quitter's run has ended");
+}
+
+const CLOSED_SIBLINGS: [(Setup, HandOverFailure); 3] = [
+    (Firewalled, HandOverFailure::Unreachable),
+    (OtherPassword, HandOverFailure::Refused),
+    (EmptyAllowList, HandOverFailure::Refused),
+];
+
+#[test]
+fn a_newcomer_whom_a_sibling_does_not_let_in_goes_to_the_next_and_the_host_is_warned() {
+    for (closed, failure) in CLOSED_SIBLINGS {
+        let mut world = World::quiet_fleet(&[Small, closed, Ordinary], 2);
+        assert_eq!([0, 1].map(|person| world.enter_cave(person)), [0, 2], "{closed:?}");
+        assert_eq!(world.warnings(0), [failure]);
+    }
+}
+
+#[test]
+fn a_drain_s_players_go_to_the_next_sibling_although_their_server_has_gone() {
+    for (closed, failure) in CLOSED_SIBLINGS {
+        let mut world = World::quiet_fleet(&[Ordinary, closed, Ordinary], 1);
+        world.enter_cave(0);
+        world.machines[0].restart(Restart {
+            stop: Stop::Drain(Duration::ZERO),
+            linger: Duration::ZERO,
+            downtime: secs(600),
+            moves: false,
+            is_cramped: false,
+        });
+        world.pass(secs(15));
+        assert_eq!((world.people[0].machine, world.client(0).stage()), (2, &Stage::Camp));
+        assert_eq!(world.warnings(2), [failure]);
+    }
+}
+
+#[test]
+fn a_queue_that_no_sibling_can_take_waits_where_it_is() {
+    for (closed, failure) in CLOSED_SIBLINGS {
+        let mut world = World::quiet_fleet(&[Ordinary, closed], 1);
+        let config = open_config(world.pace, &mut seeded(2));
+        let config = Config { password: None, max_rooms: 0, ..config };
+        world.machines[1].reload(Config { max_rooms: 1, ..config.clone() });
+        world.machines[0].reload(config);
+        world.people[0].relaunch(world.now, 0);
+        world.pass(secs(60));
+        assert!(matches!(world.client(0).stage(), Stage::Queue(_)), "{closed:?}");
+        assert_eq!((world.people[0].machine, world.machines[0].sent_on()), (0, 1));
+        assert_eq!(world.warnings(0), [failure]);
+    }
+}
