@@ -18,7 +18,7 @@ use crate::shared::LAG_HELP;
   gloamrun play
   gloamrun play cave.example.org --name Ash --mode extraction --lag wifi")]
 pub struct PlayArgs {
-    /// The server, as host[:port][#fingerprint]. Without it you play solo, with bots
+    /// The server, as host[:port][#fingerprint] or an invite. Without it you play solo, with bots
     #[arg(value_name = "ADDR")]
     address: Option<ServerAddress>,
     /// The server's join password. Without it the game asks, if the server has one
@@ -78,7 +78,7 @@ impl PlayArgs {
             move |hosting| start_server(&data_dir, seed, hosting).map_err(|error| error.to_string())
         };
         let options = gloam_frontend::LaunchOptions {
-            address: self.address.map(|address| address.to_string()),
+            address: self.address.map(|address| address.to_invite()),
             password: (self.password.map(|password| password.trim().to_owned()))
                 .filter(|password| !password.is_empty()),
             name: name.map(|name| name.to_string()),
@@ -116,7 +116,7 @@ fn start_server(
     use gloam_host::settings::Text;
     use gloam_host::{EmbeddedHost, Settings};
 
-    let mut host = match hosting {
+    let host = match hosting {
         None => EmbeddedHost::solo(data_dir, seed.unwrap_or_else(rand::random))?,
         Some(gloam_frontend::Hosting { name, password, opens_port }) => {
             let password = password.map(|typed| typed.parse()).transpose();
@@ -126,6 +126,6 @@ fn start_server(
             EmbeddedHost::for_friends(data_dir, settings)?
         }
     };
-    let (address, port_news) = (host.address().clone(), host.port_news.take());
-    Ok(gloam_frontend::OwnServer { address, port_news, keep_alive: Box::new(host) })
+    let address = host.address().clone();
+    Ok(gloam_frontend::OwnServer { address, status: Box::new(move || host.status()) })
 }

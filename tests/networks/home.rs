@@ -14,6 +14,7 @@ use crate::harness::{eventually, run};
 pub const HOST_IP: &str = "192.168.77.2";
 /// miniupnpd serves no address that is set aside, not even for documentation.
 pub const PUBLIC_NET: &str = "11.22.33";
+pub const HOST_IPV6: &str = "2001:db8:77::2";
 const PATH: &str = "/usr/sbin:/usr/bin:/sbin:/bin";
 const FIREWALL: &str = r#"
 table inet filter {
@@ -55,7 +56,12 @@ impl Machine {
                 None => inside.env_remove(name),
             };
         }
-        inside.env("PATH", PATH).env("no_proxy", "*").env("NO_PROXY", "*");
+        // Nothing listens there, so a request to the router that goes through it fails.
+        inside
+            .env("http_proxy", "http://127.0.0.1:9")
+            .env_remove("no_proxy")
+            .env_remove("NO_PROXY");
+        inside.env("PATH", PATH);
         inside
     }
 
@@ -109,6 +115,35 @@ impl Home {
         let outsider = plug("wan", &format!("{outside_net}.2"));
         router.shell(&format!("ip address add {outside_net}.1/24 dev wan; nft '{FIREWALL}'"));
         Self { host, guest, outsider, router, daemon: None, folder: tempdir().unwrap() }
+    }
+
+    /// Gives everyone an IPv6 address too, and has the router let the outside in: to the host's usual
+    /// port by IPv4, and to the whole LAN by IPv6.
+    pub fn with_open_router(self) -> Self {
+        self.router.shell(&format!(
+            "ip address add 2001:db8:77::1/64 dev lan nodad; ip address add 2001:db8:99::1/64 dev wan nodad
+            sysctl net.ipv6.conf.all.forwarding=1
+            nft add rule inet filter forward accept
+            nft add rule inet filter prerouting iifname wan udp dport 7733 dnat ip to {HOST_IP}"
+        ));
+        for (machine, ip, router) in [
+            (&self.host, HOST_IPV6, "2001:db8:77::1"),
+            (&self.guest, "2001:db8:77::3", "2001:db8:77::1"),
+            (&self.outsider, "2001:db8:99::2", "2001:db8:99::1"),
+        ] {
+            machine.shell(&format!(
+                "ip address add {ip}/64 dev eth0 nodad; ip route add default via {router}"
+            ));
+        }
+        self.wait_for_ipv6();
+        self
+    }
+
+    /// A link-local address is of no use until the system has checked that nobody else has it.
+    pub fn wait_for_ipv6(&self) {
+        for machine in [&self.router, &self.host, &self.guest, &self.outsider] {
+            eventually(|| machine.shell("ip -6 address show tentative").is_empty());
+        }
     }
 
     /// Starts miniupnpd on the router, with these further lines of config.

@@ -1,6 +1,7 @@
 //! The LAN and the router, with Debian's miniupnpd.
 
 pub mod home;
+mod unit;
 
 use std::fs::{self, File};
 use std::time::Duration;
@@ -8,7 +9,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
-use self::home::{HOST_IP, Home, Machine, PUBLIC_NET};
+use self::home::{HOST_IP, HOST_IPV6, Home, Machine, PUBLIC_NET};
 use crate::harness::{Ended, Server, eventually, gloamrun, run, serve, signal};
 
 struct Hosted {
@@ -41,12 +42,21 @@ impl Hosted {
     }
 }
 
-fn on(machine: &Machine, words: &str) -> Ended {
+pub fn on(machine: &Machine, words: &str) -> Ended {
     run(&mut machine.inside(&gloamrun(words)))
 }
 
-fn joins(machine: &Machine, address: &str) -> bool {
+pub fn joins(machine: &Machine, address: &str) -> bool {
     on(machine, &format!("bots {address} --seconds 3")).status == Some(0)
+}
+
+fn search_until_found(machine: &Machine) -> Value {
+    let mut found = Value::Null;
+    eventually(|| {
+        found = on(machine, "query --lan --json").json();
+        found != json!([])
+    });
+    found
 }
 
 #[test]
@@ -58,11 +68,8 @@ fn a_server_is_found_on_the_lan_and_asks_the_router_only_if_its_host_chose_that(
     on(&home.outsider, &format!("query {PUBLIC_NET}.1")).assert_fails(1, "did not answer");
     quiet.stop();
 
-    let (_announced, mut found) = (Hosted::start(&home, "--lan --name Den"), Value::Null);
-    eventually(|| {
-        found = on(&home.guest, "query --lan --json").json();
-        found != json!([])
-    });
+    let _announced = Hosted::start(&home, "--lan --name Den");
+    let found = search_until_found(&home.guest);
     let address = found[0]["address"].as_str().unwrap();
     assert!(
         found[0]["name"] == "Den"
@@ -111,4 +118,37 @@ fn behind_a_carrier_s_nat_the_host_is_told_that_no_port_can_help() {
         Hosted::start(&home, "--open-port").logs("has no public address").contains("cannot help")
     );
     assert!(!home.forwards_a_port());
+}
+
+#[test]
+fn a_server_is_found_on_a_lan_with_only_ipv6() {
+    for has_router in [true, false] {
+        let home = Home::new(PUBLIC_NET);
+        let home = if has_router { home.with_open_router() } else { home };
+        for machine in [&home.host, &home.guest] {
+            machine.shell("ip -4 address flush dev eth0");
+        }
+        home.wait_for_ipv6();
+        let _announced = Hosted::start(&home, "--lan");
+        let found = search_until_found(&home.guest);
+        let address = found[0]["address"].as_str().unwrap();
+        let expected = if has_router { format!("[{HOST_IPV6}]") } else { "[fe80::".to_owned() };
+        assert!(address.starts_with(&expected) && joins(&home.guest, address), "{address}");
+    }
+}
+
+#[test]
+fn a_vpn_that_takes_all_traffic_is_named_and_the_port_opens_once_it_is_off() {
+    let home = Home::new(PUBLIC_NET).with_miniupnpd("enable_natpmp=yes");
+    // As OpenVPN does, it outbids the default route with two halves of the internet.
+    home.host.shell(
+        "ip link add vpn0 up type veth peer name far; ip link set far up
+        ip address add 10.8.0.2/24 dev vpn0
+        ip route add 0.0.0.0/1 dev vpn0; ip route add 128.0.0.0/1 dev vpn0",
+    );
+    let hosted = Hosted::start(&home, "--open-port");
+    assert!(hosted.logs("reaches the internet through ").starts_with("vpn0, a VPN"));
+    assert!(!home.forwards_a_port());
+    home.host.shell("ip link delete vpn0");
+    assert!(joins(&home.outsider, &hosted.logs("on the internet join at ")));
 }

@@ -13,7 +13,7 @@ use gloam_rules::{Map, Tile, Vec2};
 use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
-use crate::harness::gloamrun;
+use crate::harness::{eventually, gloamrun};
 
 /// The window's titles once a round or a match is over.
 const ENDINGS: [&str; 6] =
@@ -44,7 +44,7 @@ pub struct Desktop {
     pub patience: Duration,
     game: Killed,
     _xvfb: Killed,
-    _data_dir: TempDir,
+    data_dir: TempDir,
     pub display: String,
     window: String,
     log: Arc<Mutex<Log>>,
@@ -84,8 +84,7 @@ impl Desktop {
 
         let (window, held) = Default::default();
         let patience = Duration::from_secs(300);
-        let mut it =
-            Self { patience, game, _xvfb: xvfb, _data_dir: data_dir, display, window, log, held };
+        let mut it = Self { patience, game, _xvfb: xvfb, data_dir, display, window, log, held };
         it.until(|it| {
             it.window = it.xdotool("search --onlyvisible --name ^Gloamrun");
             !it.window.is_empty()
@@ -120,6 +119,21 @@ impl Desktop {
             drop(log);
             thread::sleep(POLL);
         }
+    }
+
+    pub fn data_dir(&self) -> &Path {
+        self.data_dir.path()
+    }
+
+    pub fn ask_to_close(&self) {
+        super::x11::ask_to_close(&self.display, self.window.parse().unwrap());
+    }
+
+    /// Waits for the game to exit well, and gives its data folder.
+    pub fn wait_for_exit(mut self) -> TempDir {
+        eventually(|| self.game.0.try_wait().unwrap().is_some());
+        assert!(self.game.0.wait().unwrap().success());
+        self.data_dir
     }
 
     pub fn has_logged(&self, words: &str) -> bool {

@@ -8,12 +8,12 @@ use gloam_rules::units::px;
 
 use super::cave_of;
 use super::desktop::Desktop;
-use crate::harness::{eventually, gloamrun, run};
+use crate::harness::{eventually, gloamrun};
 use crate::networks::home::{Home, Machine, PUBLIC_NET};
 
 impl Desktop {
     /// One at a time, with the pause of a person between them.
-    fn keys(&mut self, keys: &str) -> &mut Self {
+    pub(super) fn keys(&mut self, keys: &str) -> &mut Self {
         for key in keys.split_whitespace() {
             self.xdotool(&format!("key {key}"));
             sleep(Duration::from_millis(700));
@@ -21,13 +21,13 @@ impl Desktop {
         self
     }
 
-    fn write(&mut self, text: &str) -> &mut Self {
+    pub(super) fn write(&mut self, text: &str) -> &mut Self {
         self.xdotool(&format!("type {text}"));
         self
     }
 
     #[track_caller]
-    fn reach(&mut self, screen: &str) -> &mut Self {
+    pub(super) fn reach(&mut self, screen: &str) -> &mut Self {
         self.until(|it| it.screen() == screen);
         sleep(Duration::from_millis(1500));
         self
@@ -45,7 +45,7 @@ impl Desktop {
     }
 }
 
-fn open(machine: &Machine) -> Desktop {
+pub(super) fn open(machine: &Machine) -> Desktop {
     let mut desktop = Desktop::run(machine.inside(&gloamrun("play --seed 5")));
     desktop.shrink();
     desktop.reach("Title");
@@ -70,10 +70,6 @@ fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() 
         .keys("Return")
         .reach("Camp");
     eventually(|| home.forwards_a_port());
-    let outsider = run(&mut home.outsider.inside(&gloamrun(&format!(
-        "bots {PUBLIC_NET}.1 --party other --party-size 2 --seconds 3"
-    ))));
-    assert_eq!(outsider.status, Some(0), "{outsider:#?}");
 
     sleep(Duration::from_secs(2));
     host.picture("03-camp").keys("i");

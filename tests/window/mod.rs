@@ -4,8 +4,10 @@ mod desktop;
 mod desktops;
 mod film;
 mod friends;
+mod hosting;
 mod robots;
 mod slow_frames;
+mod x11;
 
 use gloam_rules::units::px;
 use gloam_rules::{Map, Tuning, Vec2};

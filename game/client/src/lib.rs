@@ -4,6 +4,7 @@
 //! [`Intents`], and draws from a [`ClientFrame`] alone.
 
 mod client;
+mod closed_port;
 mod frame;
 mod kept_content;
 mod modes;

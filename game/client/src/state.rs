@@ -55,6 +55,7 @@ pub struct ClientState {
     pub(crate) roster: Arc<Roster>,
     pub(crate) is_following: bool,
     pub(crate) is_replay: bool,
+    pub(crate) is_hosted_by_player: bool,
     pub(crate) social: Social,
 }
 
@@ -74,6 +75,11 @@ impl ClientState {
 
     pub fn is_replay(&self) -> bool {
         self.is_replay
+    }
+
+    /// Whether the server runs inside a player's game, and is not a dedicated one.
+    pub fn is_hosted_by_player(&self) -> bool {
+        self.is_hosted_by_player
     }
 
     /// Whether what the person at the window does has no bearing on the round.

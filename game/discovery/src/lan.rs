@@ -1,29 +1,42 @@
 //! Announces a server on the LAN, and looks for others, by DNS-SD over multicast DNS.
 
 use std::collections::BTreeMap;
-use std::net::{IpAddr, Ipv4Addr, SocketAddr};
+use std::net::{SocketAddr, SocketAddrV6};
 use std::thread;
 use std::time::{Duration, Instant};
 
 use gloam_quic::{Fingerprint, ServerAddress};
-use mdns_sd::{Receiver, ResolvedService, ServiceDaemon, ServiceEvent, ServiceInfo};
+use mdns_sd::{Receiver, ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent, ServiceInfo};
 
+use crate::interfaces::{Interfaces, InterfacesError};
 use crate::status::{StatusAnswer, query};
 
 const SERVICE: &str = "_gloamrun._udp.local.";
 const FINGERPRINT_KEY: &str = "key";
 const MAX_SERVERS: usize = 32;
-/// Of one server, which may be on several networks.
+/// For each IP version of one server, which may be on several networks.
 const MAX_ADDRESSES: usize = 4;
 /// Long enough for a question that is lost to be asked again.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
-#[error("cannot use the local network: {0}")]
-pub struct LanError(#[from] mdns_sd::Error);
+pub enum LanError {
+    #[error("cannot use the local network: {0}")]
+    Interfaces(#[from] InterfacesError),
+    #[error("cannot use the local network: {0}")]
+    MulticastDns(#[from] mdns_sd::Error),
+}
 
 /// Stops its thread when it is dropped.
 struct Daemon(ServiceDaemon);
+
+impl Daemon {
+    fn start() -> Result<Self, LanError> {
+        // mdns-sd takes a failure to list the interfaces for a computer that has none.
+        Interfaces::list()?;
+        Ok(Self(ServiceDaemon::new()?))
+    }
+}
 
 impl Drop for Daemon {
     fn drop(&mut self) {
@@ -45,7 +58,7 @@ impl Announcement {
         let (host, text) = (format!("{name}.local."), [(FINGERPRINT_KEY, key)]);
         let service =
             ServiceInfo::new(SERVICE, &name, &host, &own_ip[..], socket.port(), &text[..])?;
-        let daemon = Daemon(ServiceDaemon::new()?);
+        let daemon = Daemon::start()?;
         daemon.0.register(if own_ip.is_empty() { service.enable_addr_auto() } else { service })?;
         Ok(Self { _daemon: daemon })
     }
@@ -60,7 +73,7 @@ pub(crate) struct LanSearch {
 
 impl LanSearch {
     pub fn start() -> Result<Self, LanError> {
-        let daemon = Daemon(ServiceDaemon::new()?);
+        let daemon = Daemon::start()?;
         Ok(Self { events: daemon.0.browse(SERVICE)?, _daemon: daemon, heard: BTreeMap::new() })
     }
 
@@ -93,10 +106,26 @@ impl LanSearch {
 
 fn addresses_of(service: &ResolvedService) -> Vec<ServerAddress> {
     let fingerprint = service.get_property_val_str(FINGERPRINT_KEY).and_then(|it| it.parse().ok());
-    let mut ips = Vec::from_iter(service.get_addresses_v4());
-    ips.sort_by_key(|&ip| (ip.is_loopback(), ip));
-    let address = |ip: Ipv4Addr| ServerAddress::new((ip, service.port).into(), fingerprint);
-    ips.into_iter().take(MAX_ADDRESSES).map(address).collect()
+    let mut sockets =
+        Vec::from_iter(service.addresses.iter().map(|ip| socket_at(ip, service.port)));
+    // An address with a zone means nothing on another computer, so it is the last choice.
+    let has_zone = |socket: &SocketAddr| matches!(socket, SocketAddr::V6(v6) if v6.scope_id() != 0);
+    sockets.sort_by_key(|socket| (socket.ip().is_loopback(), has_zone(socket), *socket));
+    let ipv4 = sockets.iter().filter(|socket| socket.is_ipv4()).take(MAX_ADDRESSES);
+    let ipv6 = sockets.iter().filter(|socket| socket.is_ipv6()).take(MAX_ADDRESSES);
+    let mut chosen = Vec::from_iter(ipv4.chain(ipv6));
+    chosen.sort_by_key(|socket| socket.ip().is_loopback());
+    chosen.into_iter().map(|&socket| ServerAddress::new(socket, fingerprint)).collect()
+}
+
+/// A link-local IPv6 address gets the interface on which it was heard as its zone.
+fn socket_at(ip: &ScopedIp, port: u16) -> SocketAddr {
+    match ip {
+        ScopedIp::V6(ip) if ip.addr().is_unicast_link_local() => {
+            SocketAddrV6::new(*ip.addr(), port, 0, ip.scope_id().index).into()
+        }
+        ip => (ip.to_ip_addr(), port).into(),
+    }
 }
 
 /// Blocks for a few seconds.
@@ -104,12 +133,4 @@ pub fn search_lan() -> Result<Vec<(ServerAddress, StatusAnswer)>, LanError> {
     let mut search = LanSearch::start()?;
     search.listen(SEARCH_TIME);
     Ok(search.ask_all())
-}
-
-/// By which others on the LAN reach this machine. It sends nothing.
-pub fn lan_address() -> Option<IpAddr> {
-    let mut interfaces = netdev::get_interfaces();
-    interfaces.retain(|it| it.is_up() && !it.is_loopback());
-    interfaces.sort_by_key(|it| !it.default);
-    interfaces.iter().find_map(|it| it.ipv4.first()).map(|network| network.addr().into())
 }

@@ -3,11 +3,15 @@
 //! Nothing here touches the network until it is called.
 
 mod finder;
+mod hosting_status;
+mod interfaces;
 mod lan;
 mod router;
 mod status;
 
 pub use finder::{Finder, Listing};
-pub use lan::{Announcement, LanError, lan_address, search_lan};
+pub use hosting_status::HostingStatus;
+pub use interfaces::{Interfaces, InterfacesError};
+pub use lan::{Announcement, LanError, search_lan};
 pub use router::{PortLease, PortStatus};
 pub use status::{QueryError, ServerStatus, StatusAnswer, query};

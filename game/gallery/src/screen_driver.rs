@@ -121,6 +121,13 @@ impl ScreenDriver {
         self.wait_to_see("Flee: ").idle(25)
     }
 
+    /// Asks to close the window. Says whether it would close.
+    pub fn close_window(&mut self) -> bool {
+        let now = self.net.client_now(self.id);
+        let frame = self.net.client_mut(self.id).take_frame(now);
+        self.presenter.screens.may_quit(&frame, self.hosted.as_ref())
+    }
+
     pub fn sees(&self, words: &str) -> bool {
         self.texts.iter().any(|(text, _)| text.contains(words))
     }

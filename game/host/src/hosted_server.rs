@@ -102,9 +102,14 @@ impl ServerApp for HostedServer {
         self.server.next_wake()
     }
 
+    fn hears(&self, from: IpAddr) -> bool {
+        self.server.hears(from)
+    }
+
     fn answer_query(&mut self, now: Duration, from: IpAddr, most_peers: usize) -> Option<Vec<u8>> {
         let players = self.server.status().players;
         let draining = self.server.is_draining();
+        let password = self.server.needs_password(from);
         let config = self.server.admit_query(now, from)?;
         let status = ServerStatus {
             name: config.name.clone(),
@@ -112,7 +117,7 @@ impl ServerApp for HostedServer {
             players,
             max_players: config.max_players.unwrap_or(most_peers),
             modes: config.modes.iter().map(ToString::to_string).collect(),
-            password: config.password.is_some(),
+            password,
             draining,
             ..ServerStatus::of_this_release()
         };

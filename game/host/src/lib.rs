@@ -5,6 +5,7 @@ mod calendar;
 mod certificate;
 mod embedded;
 mod error;
+mod guest_watch;
 mod hosted_server;
 mod http;
 mod loop_queue;

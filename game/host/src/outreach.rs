@@ -1,10 +1,11 @@
 //! What a host may ask for so that players can find and reach the server.
 
 use std::net::SocketAddr;
-use std::sync::mpsc::{self, Receiver};
+use std::sync::Arc;
 
-use gloam_discovery::{Announcement, PortLease, PortStatus};
+use gloam_discovery::{Announcement, HostingStatus, PortLease, PortStatus};
 use gloam_quic::{Fingerprint, ServerAddress};
+use parking_lot::Mutex;
 
 use crate::settings::Settings;
 
@@ -12,33 +13,36 @@ use crate::settings::Settings;
 pub struct Outreach {
     _announcement: Option<Announcement>,
     _lease: Option<PortLease>,
-    /// Each change of what the router has done, if it was asked.
-    pub port_news: Option<Receiver<PortStatus>>,
+    /// How both have gone, for a player who hosts. An operator reads that in the log.
+    pub status: Arc<Mutex<HostingStatus>>,
 }
 
 impl Outreach {
     pub fn start(settings: &Settings, socket: SocketAddr, fingerprint: Fingerprint) -> Self {
+        let status = Arc::new(Mutex::new(HostingStatus::default()));
         let announcement = (settings.lan == Some(true)).then(|| {
-            Announcement::start(socket, fingerprint)
-                .inspect_err(|error| tracing::warn!("{error}"))
-                .ok()
+            Announcement::start(socket, fingerprint).inspect_err(|error| {
+                tracing::warn!("the server is not announced: {error}");
+                status.lock().lan_problem = Some(error.to_string());
+            })
         });
-        let (sender, port_news) = mpsc::sync_channel(8);
-        let report = move |status: PortStatus| {
-            match status {
-                PortStatus::Open(outside) => {
-                    let address = ServerAddress::new(outside, Some(fingerprint));
-                    tracing::info!(
-                        "the router opened the port; players on the internet join at {address}"
-                    );
-                }
-                _ => tracing::warn!("{status}"),
-            }
-            _ = sender.try_send(status);
-        };
-        let lease =
-            (settings.open_port == Some(true)).then(|| PortLease::start(socket.port(), report));
-        let port_news = lease.is_some().then_some(port_news);
-        Self { _announcement: announcement.flatten(), _lease: lease, port_news }
+        let lease = (settings.open_port == Some(true)).then(|| {
+            let status = status.clone();
+            status.lock().port = Some(PortStatus::Asking);
+            PortLease::start(socket.port(), move |port| {
+                log_port(&port, fingerprint);
+                status.lock().port = Some(port);
+            })
+        });
+        Self { _announcement: announcement.and_then(Result::ok), _lease: lease, status }
+    }
+}
+
+fn log_port(port: &PortStatus, fingerprint: Fingerprint) {
+    if let PortStatus::Open(outside) = port {
+        let address = ServerAddress::new(*outside, Some(fingerprint));
+        tracing::info!("the router opened the port; players on the internet join at {address}");
+    } else {
+        tracing::warn!("{port}");
     }
 }

@@ -22,7 +22,7 @@ use crate::certificate::ShownCertificate;
 use crate::error::HostError;
 use crate::hosted_server::{HostedServer, round_length};
 use crate::http::{Agones, Http};
-use crate::loop_queue::{self, LoopQueue};
+use crate::loop_queue::{self, LoopHandle, LoopQueue};
 use crate::metrics::Metrics;
 use crate::outreach::Outreach;
 use crate::process_metrics::ProcessMetrics;
@@ -175,6 +175,14 @@ impl Host {
     /// What a player types.
     pub fn address(&self) -> &ServerAddress {
         &self.address
+    }
+
+    pub(crate) fn server(&mut self) -> &mut Server {
+        &mut self.transport.end.app.server
+    }
+
+    pub(crate) fn loop_handle(&self) -> LoopHandle {
+        self.reloader.lock().game.clone()
     }
 
     /// Serves until it is stopped or drained. Then tells the players, and finishes saving.

@@ -1,5 +1,6 @@
 //! The real server and real clients, over real QUIC in virtual time, driven like a script.
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Stage};
@@ -52,6 +53,10 @@ impl MemoryServer {
 }
 
 impl ServerApp for MemoryServer {
+    fn hears(&self, from: IpAddr) -> bool {
+        self.server.hears(from)
+    }
+
     fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
         self.server.handle(now, peer, event);
     }

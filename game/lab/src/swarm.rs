@@ -130,7 +130,9 @@ impl Swarm {
             {
                 let seed = self.seed.rotate_left(32) ^ index as u64;
                 let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
-                let mut bot = bot.with_password(self.password.clone()).in_party(self.party.clone());
+                let secret = self.address.secret.map(|secret| secret.reveal());
+                let password = secret.or(self.password.clone());
+                let mut bot = bot.with_password(password).in_party(self.party.clone());
                 bot.client.share_maps(&maps);
                 recorder.into_iter().for_each(|it| bot.client.record_to(it.sink()));
                 pool.add(bot, Link::new(self.links.of(index), self.seed, index as u64), dial);

@@ -80,9 +80,10 @@ impl Chat {
             // So that a machine with no root certificates can use a local model.
             http = http.tls_certs_only([]);
         }
-        if endpoint.is_loopback() {
+        if endpoint.is_local() {
             http = http.no_proxy();
-        } else if !endpoint.is_encrypted() && key.is_secret() {
+        }
+        if !endpoint.is_loopback() && !endpoint.is_encrypted() && key.is_secret() {
             return Err(ModelError::ExposedKey(endpoint.to_string()));
         }
         let http = http.build().map_err(|error| ModelError::Http(root_cause(error)))?;

@@ -43,9 +43,31 @@ impl Endpoint {
         self.0.scheme() == "https"
     }
 
+    /// Whether the model is on this machine. Servers often print `0.0.0.0` as their address.
     pub(crate) fn is_loopback(&self) -> bool {
-        let host = self.0.host_str().unwrap_or_default().trim_matches(['[', ']']);
-        host == "localhost" || host.parse().is_ok_and(|ip: IpAddr| ip.is_loopback())
+        match self.ip() {
+            Some(ip) => ip.is_loopback() || ip.is_unspecified(),
+            None => self.top_level_domain() == Some("localhost"),
+        }
+    }
+
+    /// Whether the model is on this machine or a private network, where no HTTP proxy is needed.
+    pub(crate) fn is_local(&self) -> bool {
+        let is_private = match self.ip() {
+            Some(IpAddr::V4(ip)) => ip.is_private() || ip.is_link_local(),
+            Some(IpAddr::V6(ip)) => ip.is_unique_local() || ip.is_unicast_link_local(),
+            None => self.top_level_domain() == Some("local"),
+        };
+        is_private || self.is_loopback()
+    }
+
+    fn ip(&self) -> Option<IpAddr> {
+        let ip: IpAddr = self.0.host_str()?.trim_matches(['[', ']']).parse().ok()?;
+        Some(ip.to_canonical())
+    }
+
+    fn top_level_domain(&self) -> Option<&str> {
+        self.0.domain()?.trim_end_matches('.').rsplit('.').next()
     }
 }
 
@@ -54,7 +76,8 @@ impl FromStr for Endpoint {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let advice = "give the model's address as in http://127.0.0.1:8080/v1";
+        let advice =
+            "give the model's address as in http://127.0.0.1:8080/v1 or http://[::1]:8080/v1";
         if !typed.contains("://") {
             return Err(format!("the URL lacks http:// or https://; {advice}"));
         }

@@ -16,6 +16,10 @@ use crate::{
 /// What a server that stops tells its players.
 pub const STOPPING: &str = "The server is shutting down.";
 
+/// What the guests of a game that a player hosts read when it ends.
+pub const HOST_ENDED: &str = "The host ended the game, and you lost nothing. A run in progress is \
+    void, and your character is kept for the next time that they host.";
+
 /// The longest that a host may keep a seat for a player whose link drops.
 pub const MAX_GRACE: Duration = Duration::from_secs(3600);
 
@@ -119,6 +123,9 @@ pub enum Reply {
     WantStamps,
     /// An encoded batch of the server's [`Stamps`](gloam_netcode::Stamps).
     Stamps(Vec<u8>),
+    /// The server runs inside a player's game, so it does not come back once it has stopped. This
+    /// comes before any other reply.
+    HostedByPlayer,
 }
 
 impl Reply {

@@ -79,6 +79,9 @@ pub enum Incoming<'a> {
     Datagram(&'a [u8]),
     /// Comes before `Connected`, then about once a packet. A client also hears it as it wakes.
     Path(PathState),
+    /// A client's system reports that nothing listens on the server's port. Anyone can forge such a
+    /// report, so it ends no connection.
+    PortRefused,
     /// The last event of a connection or a dial, unless this end asked for its end.
     Closed {
         /// For people to read.
@@ -123,6 +126,11 @@ pub trait ServerApp {
     fn poll(&mut self) -> Option<(PeerId, Outgoing)>;
     /// When `update` next has work, if nothing arrives before.
     fn next_wake(&self) -> Option<Duration>;
+
+    /// Whether packets from this address are read at all. The others are dropped without an answer.
+    fn hears(&self, _from: IpAddr) -> bool {
+        true
+    }
 
     /// What a stranger at this unproved address may know of a server that takes `most_peers`.
     fn answer_query(

@@ -1,4 +1,7 @@
 //! The address that a player types: `host[:port][#fingerprint]`, and the one to listen on.
+//!
+//! An invite is such an address with `+secret` after the fingerprint. The fingerprint is required
+//! there, so that only the server that made the secret can be sent it.
 
 use std::fmt;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr, ToSocketAddrs};
@@ -7,6 +10,7 @@ use std::str::FromStr;
 use rustls::pki_types::ServerName;
 
 use crate::fingerprint::{Fingerprint, FingerprintError};
+use crate::invite_secret::{InviteSecret, InviteSecretError};
 
 pub const DEFAULT_PORT: u16 = 7733;
 /// The limit of DNS.
@@ -20,6 +24,8 @@ pub struct ServerAddress {
     host: String,
     port: u16,
     pub fingerprint: Option<Fingerprint>,
+    /// An invite has one. Only [`Self::to_invite`] writes it.
+    pub secret: Option<InviteSecret>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -32,6 +38,10 @@ pub enum AddressError {
     BadPort(String),
     #[error(transparent)]
     BadFingerprint(#[from] FingerprintError),
+    #[error(transparent)]
+    BadSecret(#[from] InviteSecretError),
+    #[error("put an IPv6 address in brackets, and the port after them: [{ip}]:{port}")]
+    NoBrackets { ip: String, port: u16 },
     #[error("remove {0:?} from the address, and leave host[:port][#fingerprint]")]
     Surplus(String),
     #[error("write a colon between the host and the port: {0}:{1}")]
@@ -53,7 +63,7 @@ impl ServerAddress {
             SocketAddr::V6(socket) if socket.scope_id() == 0 => format!("[{}]", socket.ip()),
             SocketAddr::V6(socket) => format!("[{}%{}]", socket.ip(), socket.scope_id()),
         };
-        Self { host, port: socket.port(), fingerprint }
+        Self { host, port: socket.port(), fingerprint, secret: None }
     }
 
     pub fn port(&self) -> u16 {
@@ -69,6 +79,14 @@ impl ServerAddress {
     /// `host:port`, the name under which a server is remembered.
     pub fn name(&self) -> String {
         format!("{}:{}", self.host, self.port)
+    }
+
+    /// The address as `Display` writes it, and then its secret if it has one.
+    pub fn to_invite(&self) -> String {
+        match self.fingerprint.and(self.secret) {
+            Some(secret) => format!("{self}+{}", secret.reveal()),
+            None => self.to_string(),
+        }
     }
 
     /// The host as a certificate would name it.
@@ -94,14 +112,23 @@ impl FromStr for ServerAddress {
 impl ServerAddress {
     pub fn parse(text: &str, default_port: u16) -> Result<Self, AddressError> {
         let text = unwrapped(text);
-        let (place, fingerprint) = match text.split_once('#') {
-            Some((place, digits)) => (place, Some(digits.parse()?)),
-            None => (text.as_str(), None),
+        let Some((place, keys)) = text.split_once('#') else {
+            return Self::parse_place(&text, default_port);
         };
+        let (digits, secret) = match keys.split_once('+') {
+            Some((digits, secret)) => (digits, Some(secret.parse()?)),
+            None => (keys, None),
+        };
+        let fingerprint = Some(digits.parse()?);
+        Ok(Self { fingerprint, secret, ..Self::parse_place(place, default_port)? })
+    }
+
+    /// Reads `host[:port]`.
+    fn parse_place(place: &str, default_port: u16) -> Result<Self, AddressError> {
         let place = host_and_port(place)?;
         let bad_host = || AddressError::BadHost(place.to_owned());
         if let Ok(bare) = place.parse::<Ipv6Addr>() {
-            return Ok(Self::new((bare, default_port).into(), fingerprint));
+            return Ok(Self::new((bare, default_port).into(), None));
         }
         if place.contains('[') != place.contains(']') {
             return Err(bad_host());
@@ -114,7 +141,7 @@ impl ServerAddress {
             return Err(AddressError::NoHost);
         }
         if let Ok(socket) = format!("{host}:{port}").parse() {
-            return Ok(Self::new(socket, fingerprint));
+            return Ok(Self::new(socket, None));
         }
         if !host.is_ascii() {
             return Err(AddressError::NotAscii(host.to_owned()));
@@ -123,7 +150,7 @@ impl ServerAddress {
         if host.len() > MAX_HOST_BYTES || !host.bytes().all(is_name_byte) {
             return Err(bad_host());
         }
-        Ok(Self { host: host.to_ascii_lowercase(), port, fingerprint })
+        Ok(Self { host: host.to_ascii_lowercase(), port, fingerprint: None, secret: None })
     }
 }
 
@@ -169,6 +196,7 @@ fn host_and_port(place: &str) -> Result<&str, AddressError> {
     if let Some(at) = place.rfind('@') {
         return surplus(&place[..=at]);
     }
+    check_brackets(place)?;
     match Vec::from_iter(place.split_whitespace())[..] {
         [host, port]
             if !host.ends_with(':')
@@ -177,6 +205,17 @@ fn host_and_port(place: &str) -> Result<&str, AddressError> {
             Err(AddressError::NoColon(host.to_owned(), port))
         }
         _ => Ok(place),
+    }
+}
+
+/// Refuses an IPv6 address and a port that are written without brackets. `::1:7733` is also an
+/// address as a whole, so neither reading can be assumed.
+fn check_brackets(place: &str) -> Result<(), AddressError> {
+    let Some((ip, port)) = place.rsplit_once(':') else { return Ok(()) };
+    let without_zone = ip.split_once('%').map_or(ip, |(address, _)| address);
+    match (without_zone.parse::<Ipv6Addr>(), port.parse()) {
+        (Ok(_), Ok(port)) => Err(AddressError::NoBrackets { ip: ip.to_owned(), port }),
+        _ => Ok(()),
     }
 }
 

@@ -11,11 +11,13 @@ use std::time::Duration;
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing, PathState};
 use gloam_netcode::{FrameStatus, SnapshotStats, Stamps, Switches, Tick, View, push_bounded};
 use gloam_protocol::{
-    Greeting, Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION, hello,
+    Greeting, HOST_ENDED, Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION,
+    hello,
 };
 use gloam_rules::{Angle, Input};
 
 use crate::MAX_UNCOLLECTED;
+use crate::closed_port::ClosedPortDetector;
 use crate::frame::{ClientFrame, Intents};
 use crate::kept_content::KeptContent;
 use crate::modes::{AnyRound, DynRound, ListedMode, Viewer};
@@ -54,6 +56,7 @@ pub struct Client {
     /// When the player's movement last waited for the link.
     held_at: Option<Duration>,
     path: PathState,
+    closed_port: ClosedPortDetector,
     switches: Switches,
     refusal: Option<String>,
     announcements: VecDeque<String>,
@@ -315,6 +318,13 @@ impl ClientApp for Client {
             return;
         }
         self.roll_tape(now);
+        if self.closed_port.observe(now, event) && self.state.is_hosted_by_player {
+            self.end(HOST_ENDED.to_owned());
+            // Should the game run after all, this goodbye must not give the seat up.
+            let reason = "the server's port was closed".to_owned();
+            self.outbox.push_back(Outgoing::Close { reason, may_return: true });
+            return;
+        }
         let handled = match event {
             Incoming::Connected(_) => return self.on_connected(now),
             Incoming::Message(bytes) => Reply::decode(bytes)
@@ -326,7 +336,7 @@ impl ClientApp for Client {
                 self.configure_round();
                 Ok(())
             }
-            Incoming::Address(_) => Ok(()),
+            Incoming::Address(_) | Incoming::PortRefused => Ok(()),
             Incoming::Closed { reason, kind } => return self.on_closed(now, reason, kind),
         };
         if let Err(reason) = handled {

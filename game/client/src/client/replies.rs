@@ -83,6 +83,7 @@ impl Client {
             Reply::Records(records) => self.state.social.records = Some(records.into()),
             Reply::Desk(desk) => self.state.social.on_desk(desk),
             Reply::SentOn(ticket) => self.on_sent_on(now, ticket),
+            Reply::HostedByPlayer => self.state.is_hosted_by_player = true,
             Reply::WantStamps => self.host_wants_stamps = true,
             Reply::Stamps(encoded) => self.on_stamps(&encoded)?,
         }

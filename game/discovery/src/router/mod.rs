@@ -9,19 +9,29 @@ use std::sync::mpsc::{self, RecvTimeoutError, Sender};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use tokio::runtime::{Builder, Runtime};
+
+use crate::interfaces::{Interfaces, WayOut};
+
 /// What a crash leaves behind is gone after this long.
 const LEASE: Duration = Duration::from_secs(1200);
 /// A router that restarts forgets its mappings, so they are renewed sooner than the lease needs.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
+/// How often a computer with no router looks for one, which sends nothing.
+const ROUTE_CHECK_PERIOD: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum PortStatus {
     Asking,
     /// Players on the internet reach the server here.
     Open(SocketAddr),
-    /// This machine has no route to the internet.
+    /// This machine has no IPv4 route to the internet.
     Offline,
+    /// The route to the internet is a VPN or a modem, whose interface has this name.
+    Tunnelled(String),
+    /// The router cannot be looked for, for this reason.
+    Unknown(String),
     /// No router answered, or it said no. This is where the port should lead.
     Refused(SocketAddrV4),
     /// The router's own address is not one that the internet can reach.
@@ -36,8 +46,14 @@ impl fmt::Display for PortStatus {
             Self::Open(address) => write!(f, "Your router lets friends in at {address}."),
             Self::Offline => write!(
                 f,
-                "This computer has no way to the internet, so only friends on its own network can join."
+                "This computer has no way to the internet by IPv4, so there is no router to ask."
             ),
+            Self::Tunnelled(interface) => write!(
+                f,
+                "This computer reaches the internet through {interface}, a VPN or a modem, so your \
+                 router cannot let friends in. Switch the VPN off while you host, or let a friend host."
+            ),
+            Self::Unknown(cause) => write!(f, "Your router cannot be found: {cause}."),
             Self::Refused(own) => write!(
                 f,
                 "Your router did not open the port. In its settings, turn on UPnP, or forward UDP \
@@ -78,11 +94,15 @@ impl PortLease {
             let (mut held, mut reported) = (None, PortStatus::Asking);
             loop {
                 let status = tend(&mut held, port);
+                let wait = match (&held, &status) {
+                    (Some(mapping), _) => mapping.lifetime() / 2,
+                    (None, PortStatus::Offline | PortStatus::Tunnelled(_)) => ROUTE_CHECK_PERIOD,
+                    (None, _) => LONGEST_WAIT,
+                };
                 if status != reported {
                     reported = status.clone();
                     report(status);
                 }
-                let wait = held.as_ref().map_or(LONGEST_WAIT, |it| it.lifetime() / 2);
                 let waited = stopped.recv_timeout(wait.clamp(SHORTEST_WAIT, LONGEST_WAIT));
                 if waited != Err(RecvTimeoutError::Timeout) {
                     return held.into_iter().for_each(Mapping::release);
@@ -101,11 +121,20 @@ impl Drop for PortLease {
 }
 
 fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
-    held.take_if(|mapping| logged("renewal", mapping.renew()).is_none());
-    let mapping = match held.take().map_or_else(|| map(port), Ok) {
-        Ok(mapping) => mapping,
-        Err(status) => return status,
+    let (own_ip, router_ip) = match find_router() {
+        Ok(found) => found,
+        Err(status) => {
+            held.take().into_iter().for_each(Mapping::release);
+            return status;
+        }
     };
+    let own = SocketAddrV4::new(own_ip, port);
+    held.take_if(|mapping| logged("renewal", mapping.renew()).is_none());
+    let mapping = held
+        .take()
+        .or_else(|| logged("PCP and NAT-PMP", pcp::map(router_ip, own)))
+        .or_else(|| logged("UPnP", upnp::map(own)));
+    let Some(mapping) = mapping else { return PortStatus::Refused(own) };
     let outside = mapping.outside();
     if !is_public(outside.ip()) {
         mapping.release();
@@ -115,20 +144,19 @@ fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
     PortStatus::Open(outside)
 }
 
-fn map(port: u16) -> Result<Box<dyn Mapping>, PortStatus> {
-    let (own_ip, router) = way_out().ok_or(PortStatus::Offline)?;
-    let own = SocketAddrV4::new(own_ip, port);
-    logged("PCP and NAT-PMP", pcp::map(router, own))
-        .or_else(|| logged("UPnP", upnp::map(own)))
-        .ok_or(PortStatus::Refused(own))
+/// This machine's address and its router's, or why there is no router to ask.
+fn find_router() -> Result<(Ipv4Addr, Ipv4Addr), PortStatus> {
+    let interfaces = Interfaces::list().map_err(|error| PortStatus::Unknown(error.to_string()))?;
+    match interfaces.way_out() {
+        WayOut::Router { own_ip, router_ip } => Ok((own_ip, router_ip)),
+        WayOut::Tunnel(interface) => Err(PortStatus::Tunnelled(interface)),
+        WayOut::None => Err(PortStatus::Offline),
+    }
 }
 
-/// This machine's address, and its router's.
-fn way_out() -> Option<(Ipv4Addr, Ipv4Addr)> {
-    let interface = netdev::get_default_interface().ok()?;
-    let router = *interface.gateway?.ipv4.first()?;
-    let own = interface.ipv4.iter().max_by_key(|network| network.contains(&router))?;
-    Some((own.addr(), router))
+/// Both protocols' libraries are asynchronous, and are run on the lease's own thread.
+fn new_runtime() -> Result<Runtime, String> {
+    Builder::new_current_thread().enable_all().build().map_err(|error| error.to_string())
 }
 
 fn logged<T>(step: &str, result: Result<T, String>) -> Option<T> {

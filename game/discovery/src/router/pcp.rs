@@ -7,9 +7,9 @@ use std::time::Duration;
 use crab_nat::{
     InternetProtocol, PortMapping, PortMappingOptions, PortMappingType, TimeoutConfig, natpmp,
 };
-use tokio::runtime::{Builder, Runtime};
+use tokio::runtime::Runtime;
 
-use super::{LEASE, Mapping};
+use super::{LEASE, Mapping, new_runtime};
 
 /// Under two seconds in all, since many routers speak neither.
 const TIMEOUTS: Option<TimeoutConfig> = Some(TimeoutConfig {
@@ -25,8 +25,7 @@ struct PcpMapping {
 }
 
 pub(super) fn map(router: Ipv4Addr, own: SocketAddrV4) -> Result<Box<dyn Mapping>, String> {
-    let runtime =
-        Builder::new_current_thread().enable_all().build().map_err(|it| it.to_string())?;
+    let runtime = new_runtime()?;
     let port = NonZero::new(own.port()).ok_or("the server has no port")?;
     let options = PortMappingOptions {
         external_port: Some(port),

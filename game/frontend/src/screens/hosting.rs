@@ -1,8 +1,9 @@
-//! Hosting a game for friends: what the host chooses, and the address that they share.
+//! Hosting a game for friends: what the host chooses, the address that they share, and the
+//! question before they end it.
 
 use egui::{Key, Ui};
-use gloam_discovery::PortStatus;
-use gloam_quic::{Fingerprint, ServerAddress};
+use gloam_discovery::{HostingStatus, PortStatus};
+use gloam_quic::{AddressError, ServerAddress};
 use gloam_rules::taming::Name;
 
 use super::MenuCommand;
@@ -11,6 +12,9 @@ use crate::screens::theme::{self, AMBER, Button, OptionRow, TextField};
 
 const WIDTH: f32 = 760.0;
 const FIELD_WIDTH: f32 = 420.0;
+const BUTTON_WIDTH: f32 = 280.0;
+/// The question before the game ends names this many friends, and counts the rest.
+const MAX_NAMED_GUESTS: usize = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hosting {
@@ -19,13 +23,11 @@ pub struct Hosting {
     pub opens_port: bool,
 }
 
-/// How friends reach the game that this player hosts.
+/// The game that this player hosts.
 pub struct HostedGame {
-    /// `None` on a computer that is on no network.
-    pub on_lan: Option<ServerAddress>,
-    /// `None` if the router was not asked.
-    pub port: Option<PortStatus>,
-    pub fingerprint: Option<Fingerprint>,
+    /// Its port, fingerprint and secret go into the addresses that friends are given.
+    pub address: ServerAddress,
+    pub status: HostingStatus,
 }
 
 #[derive(Default)]
@@ -67,7 +69,7 @@ impl HostDialog {
             .show(ui, &mut self.password);
         let row = OptionRow {
             name: "Friends on the internet too",
-            about: "Asks your router to open a port while you host.",
+            about: "Opens a port in your router. They need your invite.",
         };
         row.switch(ui, &mut self.opens_port);
         self.problem.iter().for_each(|problem| theme::problem(ui, problem));
@@ -84,54 +86,130 @@ impl HostDialog {
 }
 
 impl HostedGame {
-    pub fn show(&self, ui: &mut Ui) {
-        match &self.on_lan {
-            Some(address) => copyable(ui, "On your network", address),
-            None => theme::problem(ui, "This computer is on no network."),
+    /// Whether ending the game would disconnect a friend or void a round.
+    pub fn is_in_use(&self) -> bool {
+        !self.status.guests.is_empty() || self.status.rooms > 0
+    }
+
+    /// `typed_address` is for a host whose router has not said what its public address is.
+    pub fn show(&self, ui: &mut Ui, typed_address: &mut String) {
+        match self.status.lan_ip {
+            Some(ip) => {
+                let socket = (ip, self.address.port()).into();
+                copyable(
+                    ui,
+                    "On your network",
+                    &ServerAddress::new(socket, self.address.fingerprint),
+                );
+            }
+            None => theme::problem(ui, "This computer has no address to give to friends."),
         }
-        match &self.port {
+        if let Some(problem) = &self.status.lan_problem {
+            theme::problem(ui, format!("Find games does not list this game: {problem}."));
+        }
+        match &self.status.port {
             Some(PortStatus::Open(outside)) => {
-                copyable(ui, "On the internet", &ServerAddress::new(*outside, self.fingerprint));
+                self.offer_invite(ui, ServerAddress::new(*outside, None));
             }
             Some(asking @ PortStatus::Asking) => theme::note(ui, asking.to_string()),
-            Some(failure) => theme::problem(ui, failure.to_string()),
-            None => theme::note(ui, "Friends on your network choose Find games."),
+            Some(failure) => {
+                theme::problem(ui, failure.to_string());
+                self.ask_for_address(ui, typed_address);
+            }
+            None => {
+                theme::note(ui, "Only friends on your network can join. They choose Find games.")
+            }
+        }
+    }
+
+    fn ask_for_address(&self, ui: &mut Ui, typed: &mut String) {
+        TextField::new("Your public or VPN address, for an invite", ui.available_width())
+            .show(ui, typed);
+        match ServerAddress::parse(typed, self.address.port()) {
+            Ok(place) => self.offer_invite(ui, place),
+            Err(AddressError::NoHost) => {}
+            Err(error) => theme::note(ui, error.to_string()),
+        }
+    }
+
+    fn offer_invite(&self, ui: &mut Ui, mut place: ServerAddress) {
+        place.fingerprint = self.address.fingerprint;
+        place.secret = self.address.secret;
+        copyable(ui, "Internet invite", &place);
+        theme::note(ui, "Whoever has the invite can join, until you stop hosting.");
+    }
+
+    fn describe_guests(&self) -> String {
+        let guests = &self.status.guests;
+        let mut names = Vec::from_iter(guests.iter().flatten().take(MAX_NAMED_GUESTS).cloned());
+        match guests.len() - names.len() {
+            0 => {}
+            1 => names.push("one more friend".to_owned()),
+            unnamed => names.push(format!("{unnamed} more friends")),
+        }
+        match names.split_last() {
+            None => "No friend is connected.".to_owned(),
+            Some(_) if guests.iter().all(Option::is_none) => {
+                "This ends the game for the friends who are joining.".to_owned()
+            }
+            Some((only, [])) => format!("This ends the game for {only}."),
+            Some((last, others)) => {
+                format!("This ends the game for {} and {last}.", others.join(", "))
+            }
         }
     }
 }
 
-/// What is copied has the fingerprint too.
+/// What is copied has the fingerprint too, and the secret if it is an invite.
 fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
     person_row(ui, place, (&address.name(), AMBER), |ui| {
         if acknowledging(ui, ["Copy", "Copied"], None) {
-            ui.ctx().copy_text(address.to_string());
+            ui.ctx().copy_text(address.to_invite());
         }
     });
 }
 
-/// A host who goes back to the title ends the game for everyone, so they are asked first.
-pub fn confirm_leaving(
-    ui: &Ui,
-    is_asking: &mut bool,
-    hosted: Option<&HostedGame>,
-    command: Option<MenuCommand>,
-) -> Option<MenuCommand> {
-    if hosted.is_none() {
-        return command;
+/// Asks a host before a command of theirs ends the game for everyone.
+#[derive(Default)]
+pub struct EndGameQuestion {
+    /// The command that waits for the answer.
+    held: Option<MenuCommand>,
+}
+
+impl EndGameQuestion {
+    pub fn is_open(&self) -> bool {
+        self.held.is_some()
     }
-    *is_asking |= command == Some(MenuCommand::Disconnect);
-    let ends = is_asking
-        .then(|| {
-            theme::dialog(ui, "Stop hosting?", |ui| {
-                ui.label(
-                    "Your friends are disconnected. Runs in progress are void, and cost nothing.",
-                );
-                let stays = Button::primary("Keep hosting").key(Key::Escape).width(280.0).show(ui);
-                let ends = Button::dangerous("Stop").width(280.0).show(ui);
-                (!stays).then_some(ends)
-            })
-        })?
-        .flatten();
-    *is_asking = ends.is_some();
-    ends?.then_some(MenuCommand::Disconnect)
+
+    /// Gives the command back, unless the host must be asked first.
+    pub fn intercept(
+        &mut self,
+        command: MenuCommand,
+        hosted: Option<&HostedGame>,
+    ) -> Option<MenuCommand> {
+        let ends_game = matches!(command, MenuCommand::Disconnect | MenuCommand::Quit);
+        if ends_game && hosted.is_some_and(HostedGame::is_in_use) {
+            self.held = Some(command);
+            return None;
+        }
+        Some(command)
+    }
+
+    /// Gives the command that was held, once the host has agreed.
+    pub fn show(&mut self, ui: &Ui, hosted: &HostedGame) -> Option<MenuCommand> {
+        let (question, verb) = match self.held {
+            Some(MenuCommand::Quit) => ("Stop hosting and quit?", "Quit"),
+            _ => ("Stop hosting?", "Stop"),
+        };
+        let mut agrees = false;
+        let stays_open = theme::dialog(ui, question, |ui| {
+            ui.label(hosted.describe_guests());
+            ui.label("Runs in progress are void, yours too, so nobody loses a team.");
+            let stay = Button::primary("Keep hosting").key(Key::Escape).width(BUTTON_WIDTH);
+            let stays = stay.show(ui);
+            agrees = Button::dangerous(verb).width(BUTTON_WIDTH).show(ui);
+            !stays && !agrees
+        });
+        self.held.take_if(|_| stays_open != Some(true)).filter(|_| agrees)
+    }
 }

@@ -39,7 +39,7 @@ use gloam_client::{ClientFrame, Intents, Run, Stage};
 use gloam_discovery::Listing;
 use gloam_engine::InputState;
 use gloam_netcode::link::LinkSpec;
-use gloam_protocol::Request;
+use gloam_protocol::{HOST_ENDED, Request};
 use gloam_replay::{Playhead, ShelvedReplay};
 
 use crate::art::sound::Cue;
@@ -136,6 +136,7 @@ pub struct Screens {
     fight: fight::FightScreen,
     /// Whether a host has been shown the address to share.
     has_shown_address: bool,
+    end_game: hosting::EndGameQuestion,
     is_solo: bool,
     stage: Option<Discriminant<Stage>>,
     visit: Visit,
@@ -148,7 +149,6 @@ struct Visit {
     settings: settings::SettingsScreen,
     password: password::PasswordScreen,
     characters: characters::Characters,
-    is_ending_game: bool,
     camp: camp::CampScreen,
     queue: waiting::Queue,
     hints: hints::Hints,
@@ -176,6 +176,7 @@ impl Screens {
         self.enter(stage, user.now_s);
         if stage.is_none() {
             (self.chat, self.fight, self.has_shown_address) = Default::default();
+            self.end_game = hosting::EndGameQuestion::default();
         }
         let is_menu_up = stage != Some(discriminant(&Stage::Round))
             || self.holds_controls()
@@ -201,6 +202,9 @@ impl Screens {
                 waiting::wait(ui, what, "Cancel").then_some(MenuCommand::Disconnect)
             }
             MenuState::Failed(reason) => waiting::failure(ui, "Could not start", reason),
+            MenuState::Playing { hosted: Some(hosted), .. } if self.end_game.is_open() => {
+                self.end_game.show(ui, hosted)
+            }
             MenuState::Playing { client, server, hosted, lag } => {
                 self.loadout.follow(client, &mut intents.requests);
                 let gave_up = reconnecting::show(ui, client, &mut notices_top);
@@ -215,7 +219,7 @@ impl Screens {
                     client,
                     Some(Knobs { lag, switches: &mut intents.switches }),
                 );
-                gave_up.or(command)
+                gave_up.or(command).and_then(|command| self.end_game.intercept(command, hosted))
             }
             MenuState::Replays { replays, now_unix_s } => {
                 replays::list::show(ui, replays, now_unix_s, user.settings)
@@ -243,12 +247,19 @@ impl Screens {
 
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
     pub fn holds_controls(&self) -> bool {
-        self.visit.pause.is_open() || self.fight.is_showing() || self.chat.is_open()
+        self.visit.pause.is_open()
+            || self.fight.is_showing()
+            || self.chat.is_open()
+            || self.end_game.is_open()
     }
 
-    /// For a window that is being closed. A run is not given up without a question, unless the
-    /// player closes the window again.
-    pub fn may_quit(&mut self, client: &ClientFrame) -> bool {
+    /// For a window that is being closed. Neither a run nor a game with friends is given up
+    /// without a question, unless the player closes the window again.
+    pub fn may_quit(&mut self, client: &ClientFrame, hosted: Option<&HostedGame>) -> bool {
+        if hosted.is_some() {
+            return self.end_game.is_open()
+                || self.end_game.intercept(MenuCommand::Quit, hosted).is_some();
+        }
         let is_at_stake = *client.stage() == Stage::Round
             && client.round::<Run>().is_some()
             && !client.is_only_watching();
@@ -262,7 +273,7 @@ impl Screens {
 
     /// Whether a fight fills the window, so that the cave need not be drawn.
     pub fn covers_cave(&self) -> bool {
-        self.fight.is_showing() && !self.visit.settings.is_open()
+        self.fight.is_showing() && !self.visit.settings.is_open() && !self.end_game.is_open()
     }
 
     /// Forgets the frames so far, for a replay that goes on from another moment.
@@ -343,8 +354,7 @@ impl Screens {
             }
             Stage::Password { wrong } => return visit.password.show(ui, client, requests, wrong),
             Stage::Characters => {
-                let command = visit.characters.show(ui, portraits, client, requests, server);
-                return hosting::confirm_leaving(ui, &mut visit.is_ending_game, hosted, command);
+                return visit.characters.show(ui, portraits, client, requests, server);
             }
             Stage::Camp => {
                 visit.camp.shows_friends |=
@@ -394,7 +404,11 @@ impl Screens {
             Stage::MatchOver(result) => {
                 match_over::show(ui, portraits, client, requests, &result, loadout)
             }
-            Stage::Closed(reason) => return waiting::failure(ui, "Not connected", &reason),
+            Stage::Closed(reason) => {
+                let heading =
+                    if reason == HOST_ENDED { "The game has ended" } else { "Not connected" };
+                return waiting::failure(ui, heading, &reason);
+            }
         }
         let has_menu = match client.stage() {
             Stage::Loading => true,

@@ -8,6 +8,8 @@ use super::MenuCommand;
 use crate::screens::theme::{self, Button};
 
 const FIELD_WIDTH: f32 = 340.0;
+const ASK_A_FRIEND: &str = "Type its password if it has one, or ask its host for a new invite and \
+    paste that on the title screen.";
 
 #[derive(Default)]
 pub struct PasswordScreen {
@@ -23,11 +25,15 @@ impl PasswordScreen {
         was_wrong: bool,
     ) -> Option<MenuCommand> {
         let back = theme::centred_panel(ui, "password", 460.0, |ui| {
-            theme::title(ui, "This server has a password");
+            let (heading, advice) = match client.is_hosted_by_player() {
+                true => ("This game is private", ASK_A_FRIEND),
+                false => ("This server has a password", "Its host can tell you what it is."),
+            };
+            theme::title(ui, heading);
             match was_wrong {
                 _ if client.is_waiting => theme::note(ui, "Waiting for the server to check it…"),
-                true => theme::problem(ui, "That was not it. Its host can tell you."),
-                false => theme::note(ui, "Its host can tell you what it is."),
+                true => theme::problem(ui, format!("That was not it. {advice}")),
+                false => theme::note(ui, advice),
             }
             let field = theme::TextField::new("Password", FIELD_WIDTH).secret().default(true);
             let submitted = field.show(ui, &mut self.typed).submitted;

@@ -65,6 +65,11 @@ impl Pause {
             }
             Self::Confirming | Self::Quitting => theme::dialog(ui, question, |ui| {
                 ui.label(mode.cost_of_leaving);
+                if client.reconnecting.is_some() {
+                    ui.label(
+                        "But if the server has stopped, the round is void and you lose nothing.",
+                    );
+                }
                 let stay =
                     Button::primary("Keep playing").key(Key::Escape).width(BUTTON_WIDTH).show(ui);
                 leaves = Button::dangerous(verb).width(BUTTON_WIDTH).show(ui);

@@ -17,7 +17,7 @@ pub fn show(ui: &Ui, client: &ClientFrame, top: &mut f32) -> Option<MenuCommand>
         matches!(client.stage(), Stage::Round | Stage::Loading) && !client.is_following();
     let (headline, advice) = match client.reconnecting.map(|it| clock_text(it.as_secs_f32())) {
         Some(left) if is_in_round => {
-            (LOST, format!("The round goes on, and your place is kept. Trying for {left} more."))
+            (LOST, format!("If the round goes on, your place is kept. Trying for {left} more."))
         }
         Some(left) => (LOST, format!("Trying for {left} more.")),
         None if client.is_stalled => {

@@ -121,7 +121,7 @@ impl Title {
             }
             if Button::new("Join").width(90.0).show(ui) || typing.submitted {
                 match self.address.parse::<ServerAddress>() {
-                    Ok(address) => command = Some(MenuCommand::Connect(address.to_string())),
+                    Ok(address) => command = Some(MenuCommand::Connect(address.to_invite())),
                     Err(error) => self.problem = Some(error.to_string()),
                 }
             }

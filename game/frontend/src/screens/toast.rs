@@ -41,7 +41,8 @@ impl Toasts {
         if self.0.len() == MAX_SHOWN {
             self.0.pop_front();
         }
-        self.0.push_back(Toast { tone, text: components::plain(text, MAX_CHARS), until_s: None });
+        let text = components::plain(&theme::without_error_codes(text), MAX_CHARS);
+        self.0.push_back(Toast { tone, text, until_s: None });
     }
 
     pub fn show(&mut self, ui: &Ui, mut top: f32, now_s: f32) {

@@ -29,7 +29,7 @@ pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
 pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<MenuCommand> {
     theme::centred_panel(ui, "failure", WIDTH, |ui| {
         theme::title(ui, heading);
-        ui.label(reason);
+        ui.label(theme::without_error_codes(reason));
         ui.add_space(6.0);
         let retry =
             Button::primary("Try again").width(300.0).show(ui).then_some(MenuCommand::Retry);

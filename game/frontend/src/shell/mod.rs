@@ -181,11 +181,14 @@ impl WindowApp for Shell {
     }
 
     fn may_close(&mut self) -> bool {
-        self.client.as_ref().is_none_or(|client| self.presenter.screens.may_quit(client))
+        let hosted = self.session.own_servers.hosted();
+        let screens = &mut self.presenter.screens;
+        self.client.as_ref().is_none_or(|client| screens.may_quit(client, hosted.as_ref()))
     }
 
     fn menus(&mut self, ui: &mut egui::Ui) {
         let Session { connection, server, lag, own_servers, .. } = &mut self.session;
+        let hosted = own_servers.hosted();
         let state = match (connection, &self.client) {
             (Connection::None, _) if let Some(replays) = &mut self.replays => replays.menu_state(),
             (Connection::None, _) => match &mut self.finder {
@@ -201,7 +204,7 @@ impl WindowApp for Shell {
             (Connection::Open(_), Some(client)) => MenuState::Playing {
                 client,
                 server: server.as_deref(),
-                hosted: own_servers.hosted(),
+                hosted: hosted.as_ref(),
                 lag,
             },
             _ => MenuState::Waiting("Connecting"),

@@ -1,12 +1,11 @@
 //! The server inside this process, for solo play or for friends.
 
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::Ipv4Addr;
 use std::sync::Arc;
-use std::sync::mpsc::Receiver;
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
-use gloam_discovery::{PortStatus, lan_address};
+use gloam_discovery::HostingStatus;
 use gloam_quic::ServerAddress;
 
 use crate::screens::{HostedGame, Hosting};
@@ -15,17 +14,16 @@ use crate::screens::{HostedGame, Hosting};
 pub type StartServer = Arc<dyn Fn(Option<Hosting>) -> Result<OwnServer, String> + Send + Sync>;
 
 pub struct OwnServer {
-    /// With the fingerprint of the server's certificate.
+    /// With the fingerprint of the server's certificate, and the secret that lets anyone in.
     pub address: ServerAddress,
-    /// Each change of what the router has done, if it was asked.
-    pub port_news: Option<Receiver<PortStatus>>,
-    /// Dropping this stops the server, once its saves are written.
-    pub keep_alive: Box<dyn Send>,
+    /// Reads the server's status without waiting. It owns the server, so dropping it stops the
+    /// server and waits until its saves are written.
+    pub status: Box<dyn Fn() -> HostingStatus + Send>,
 }
 
 struct Running {
     server: OwnServer,
-    hosted: Option<HostedGame>,
+    is_for_friends: bool,
 }
 
 /// Each start or stop waits on a thread for the last, so there are never two on one database.
@@ -42,50 +40,55 @@ impl OwnServers {
 
     /// A solo server that is running goes on.
     pub fn start(&mut self, hosting: Option<Hosting>) {
-        if hosting.is_none() && self.running.as_ref().is_some_and(|it| it.hosted.is_none()) {
+        let is_for_friends = hosting.is_some();
+        if !is_for_friends && self.running.is_some() && !self.is_hosting() {
             return;
         }
         let start = Arc::clone(&self.start);
-        self.replace(move || {
-            let is_hosted = hosting.is_some();
-            let running = |server: OwnServer| {
-                let hosted = is_hosted.then(|| HostedGame {
-                    on_lan: lan_address().map(|ip| server.at(ip)),
-                    port: server.port_news.as_ref().map(|_| PortStatus::Asking),
-                    fingerprint: server.address.fingerprint,
-                });
-                Running { server, hosted }
-            };
-            Some(start(hosting).map(running))
-        });
+        self.replace(move || Some(start(hosting).map(|server| Running { server, is_for_friends })));
     }
 
-    /// Also ends a start that is under way.
-    pub fn stop_hosting(&mut self) {
-        if self.changing.is_some() || self.hosted().is_some() {
-            self.replace(|| None);
+    /// Drops the player's connection, and stops a server that is for friends or is still starting.
+    ///
+    /// A goodbye in a run is a defeat. A solo server must hear it. A server for friends stops
+    /// first, so that the host's run is void like everyone else's.
+    pub fn leave(&mut self, connection: impl Send + 'static) {
+        if self.changing.is_some() || self.is_hosting() {
+            self.replace(move || {
+                drop(connection);
+                None
+            });
         }
     }
 
+    /// Waits until a server that is starting or stopping has done so.
+    pub fn finish_change(&mut self) {
+        _ = self.changing.take().map(JoinHandle::join);
+    }
+
     /// After [`start`](Self::start), where this process reaches the server.
-    pub fn poll_address(&mut self) -> Poll<Result<String, String>> {
+    pub fn poll_address(&mut self) -> Poll<Result<ServerAddress, String>> {
         if let Some(thread) = self.changing.take_if(|thread| thread.is_finished()) {
             let crashed = || Err("Your own server crashed while starting.".to_owned());
             self.running = Some(thread.join().ok().flatten().unwrap_or_else(crashed)?);
         }
-        let address = self.running.as_ref().map(|it| it.server.at(Ipv4Addr::LOCALHOST.into()));
-        address.map_or(Poll::Pending, |address| Poll::Ready(Ok(address.to_string())))
+        let Some(Running { server, .. }) = &self.running else { return Poll::Pending };
+        let loopback = (Ipv4Addr::LOCALHOST, server.address.port()).into();
+        let mut address = ServerAddress::new(loopback, server.address.fingerprint);
+        address.secret = server.address.secret;
+        Poll::Ready(Ok(address))
     }
 
-    pub fn hosted(&mut self) -> Option<&HostedGame> {
-        let Running { server, hosted } = self.running.as_mut()?;
-        let hosted = hosted.as_mut()?;
-        for status in server.port_news.iter().flat_map(Receiver::try_iter) {
-            hosted.port = Some(status);
-        }
-        Some(hosted)
+    pub fn is_hosting(&self) -> bool {
+        self.running.as_ref().is_some_and(|running| running.is_for_friends)
     }
 
+    pub fn hosted(&self) -> Option<HostedGame> {
+        let server = &self.running.as_ref().filter(|running| running.is_for_friends)?.server;
+        Some(HostedGame { address: server.address.clone(), status: (server.status)() })
+    }
+
+    /// Stops the server that runs, and then calls `next`.
     fn replace(&mut self, next: impl FnOnce() -> Option<Result<Running, String>> + Send + 'static) {
         let (running, changing) = (self.running.take(), self.changing.take());
         self.changing = Some(thread::spawn(move || {
@@ -95,15 +98,9 @@ impl OwnServers {
     }
 }
 
-impl OwnServer {
-    fn at(&self, ip: IpAddr) -> ServerAddress {
-        ServerAddress::new((ip, self.address.port()).into(), self.address.fingerprint)
-    }
-}
-
 impl Drop for OwnServers {
     fn drop(&mut self) {
         // A server that is still starting or stopping must get to close its database too.
-        _ = self.changing.take().map(JoinHandle::join);
+        self.finish_change();
     }
 }

@@ -50,14 +50,15 @@ impl ServerList {
         fits
     }
 
-    /// Puts an address first, or takes it out. During a write it does nothing.
+    /// Puts an address first, or takes it out. A new invite to a game replaces the old one. During
+    /// a write it does nothing.
     fn set(&mut self, address: &str, is_listed: bool) {
         if self.writing.is_busy() {
             return;
         }
         let (path, address, longest) = (self.path.clone(), address.to_owned(), self.longest);
         let change = move |addresses: &mut Vec<String>| {
-            addresses.retain(|known| *known != address);
+            addresses.retain(|known| without_secret(known) != without_secret(&address));
             addresses.splice(..0, is_listed.then(|| address.clone()));
             addresses.truncate(longest);
         };
@@ -74,6 +75,10 @@ impl ServerList {
             Ok(())
         });
     }
+}
+
+fn without_secret(address: &str) -> &str {
+    address.split_once('+').map_or(address, |(address, _)| address)
 }
 
 /// The list is only a convenience, so what cannot be read is left out.

@@ -29,11 +29,9 @@ pub enum Connection {
 }
 
 pub struct Session {
-    /// Before `own_servers`, so that the goodbye is sent while that server still runs.
     pub connection: Connection,
-    /// After `connection`, whose client ends its recording as it goes.
     pub recorder: Option<Recorder>,
-    /// As the player typed it; none for their own.
+    /// As the player typed it, with an invite's secret; none for their own.
     pub server: Option<String>,
     /// From the flags, and never sent to another server than theirs.
     password: Option<String>,
@@ -80,7 +78,7 @@ impl Session {
     }
 
     pub fn host(&mut self, hosting: Hosting) {
-        (self.server, self.password) = (None, hosting.password.clone());
+        (self.server, self.password) = (None, None);
         self.hosting = Some(hosting);
         self.connect();
     }
@@ -92,15 +90,15 @@ impl Session {
         }
         self.connection = Connection::StartingOwnServer;
         // A host who tries again must not throw their guests out.
-        if self.own_servers.hosted().is_none() {
+        if !self.own_servers.is_hosting() {
             self.own_servers.start(self.hosting.clone());
         }
     }
 
     pub fn disconnect(&mut self) {
-        (self.connection, self.skips_characters, self.wanted_mode) =
-            (Connection::None, false, None);
-        self.own_servers.stop_hosting();
+        self.skips_characters = false;
+        self.wanted_mode = None;
+        self.own_servers.leave(std::mem::replace(&mut self.connection, Connection::None));
     }
 
     /// Gives the client what the player wants, and takes the frame that follows.
@@ -132,14 +130,17 @@ impl Session {
         if let Connection::StartingOwnServer = self.connection
             && let Poll::Ready(address) = self.own_servers.poll_address()
         {
-            self.connection =
-                address.map_or_else(Connection::Failed, |it| self.open(&it, Client::new()));
+            self.connection = address
+                .map_or_else(Connection::Failed, |address| self.open(address, Client::new()));
         }
         if let (Connection::ReadingCache, Some(address)) = (&self.connection, &self.server)
             && let Poll::Ready(kept) = self.content_cache.poll_kept()
         {
             let client = Client::new().with_kept_content(kept.to_vec());
-            self.connection = self.open(address, client);
+            self.connection = match address.parse::<ServerAddress>() {
+                Ok(address) => self.open(address, client),
+                Err(error) => Connection::Failed(error.to_string()),
+            };
         }
     }
 
@@ -160,21 +161,26 @@ impl Session {
         }
     }
 
-    fn open(&self, address: &str, mut client: Client) -> Connection {
+    fn open(&self, address: ServerAddress, mut client: Client) -> Connection {
         self.recorder.iter().for_each(|recorder| client.record_to(recorder.sink()));
-        let address = match address.parse::<ServerAddress>() {
-            Ok(address) => address,
-            Err(error) => return Connection::Failed(error.to_string()),
-        };
+        let password = address.secret.map(|secret| secret.reveal()).or(self.password.clone());
         let options = ConnectOptions {
             address,
             data_dir: self.data_dir.clone(),
             remember_server: self.server.is_some(),
             link: self.lag.clone(),
         };
-        match ClientHandle::spawn(client.with_password(self.password.clone()), options) {
+        match ClientHandle::spawn(client.with_password(password), options) {
             Ok(handle) => Connection::Open(handle),
             Err(error) => Connection::Failed(format!("Cannot start the network: {error}.")),
         }
+    }
+}
+
+/// Leaves before the recorder and a solo server stop, since both must hear of it.
+impl Drop for Session {
+    fn drop(&mut self) {
+        self.disconnect();
+        self.own_servers.finish_change();
     }
 }

@@ -2,7 +2,7 @@
 
 use egui::Key;
 use gloam_client::{Run, Stage};
-use gloam_discovery::{Listing, PortStatus, ServerStatus, StatusAnswer};
+use gloam_discovery::{HostingStatus, Listing, PortStatus, ServerStatus, StatusAnswer};
 use gloam_engine::KeyCode;
 use gloam_frontend::HostedGame;
 use gloam_protocol::{ChatChannel, Mode, PartyRequest, Ping, PingMark, Request, Utterance};
@@ -49,9 +49,17 @@ pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.idle(10).press(Key::Escape).press(Key::Num8), "camp-records", "1. Wren");
     let friend = driver.add_friend("Ada", Some(PASSWORD.to_owned()));
     let port = "192.168.1.7:7733".parse().ok().map(PortStatus::Refused);
-    driver.hosted =
-        Some(HostedGame { on_lan: "192.168.1.7".parse().ok(), port, fingerprint: None });
+    let status = HostingStatus {
+        lan_ip: "192.168.1.7".parse().ok(),
+        port,
+        guests: vec![Some("Ada".to_owned())],
+        ..HostingStatus::default()
+    };
+    driver.hosted = "localhost".parse().ok().map(|address| HostedGame { address, status });
     on_screen(driver.settle(), "party-hosting", "turn on UPnP");
+    driver.close_window();
+    on_screen(driver.settle(), "party-stop-hosting", "ends the game for Ada");
+    driver.press(Key::Escape);
     driver.hosted = None;
     let own_id = driver.client().social().own_id;
     own_id

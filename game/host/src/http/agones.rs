@@ -2,6 +2,7 @@
 //!
 //! The sidecar may start after the server, or fail for a while, so every call is repeated.
 
+use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use gloam_quic::ServerAddress;
@@ -97,5 +98,9 @@ impl Agones {
 
 fn address_in(status: &Value) -> Option<ServerAddress> {
     let port = status["ports"][0]["port"].as_u64()?.try_into().ok()?;
-    ServerAddress::parse(status["address"].as_str()?, port).ok()
+    let host = status["address"].as_str()?;
+    match host.parse::<IpAddr>() {
+        Ok(ip) => Some(ServerAddress::new((ip, port).into(), None)),
+        Err(_) => ServerAddress::parse(host, port).ok(),
+    }
 }

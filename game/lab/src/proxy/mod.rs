@@ -11,10 +11,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use gloam_netcode::link::{Link, LinkSpec};
-use gloam_quic::udp::{self, BindError, Poller};
-use gloam_quic::{Addresses, Timers};
-use mio::net::UdpSocket;
-use mio::{Interest, Token};
+use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer};
+use gloam_quic::{Addresses, Route, Timers};
 
 use self::silence::Silence;
 pub use self::totals::ProxyTotals;
@@ -25,8 +23,8 @@ use crate::links::LinkSchedule;
 const MAX_FLOWS: usize = 1000;
 /// A flow with no packet in either direction for this long is forgotten.
 const FLOW_IDLE: Duration = Duration::from_secs(120);
-/// So that one flood cannot starve the other flows.
-const MAX_PACKETS_PER_TURN: usize = 256;
+/// Of one socket, so that a flood cannot starve the other flows.
+const MAX_READS_PER_TURN: usize = 256;
 /// The token of the listening socket. A flow's token is its slot.
 const LISTENER: usize = MAX_FLOWS;
 const STOP_CHECK_PERIOD: Duration = Duration::from_millis(100);
@@ -45,7 +43,8 @@ pub enum ProxyError {
 
 /// One sender's traffic, with a link and a socket of its own.
 struct Flow {
-    sender: SocketAddr,
+    /// The sender, and the address of the proxy that they send to.
+    route: Route,
     upstream: Upstream,
     link: Link,
     expires: Duration,
@@ -59,15 +58,14 @@ impl Flow {
 }
 
 pub struct Proxy {
-    listener: UdpSocket,
-    address: SocketAddr,
+    listener: ListeningSocket,
     target: Target,
     spec: LinkSpec,
     changes: LinkSchedule,
     seed: u64,
     poller: Poller,
     flows: Vec<Option<Flow>>,
-    slots: HashMap<SocketAddr, usize>,
+    slots: HashMap<Route, usize>,
     flows_opened: u64,
     timers: Timers,
     /// Tokens of sockets that may still hold packets.
@@ -84,17 +82,16 @@ impl Proxy {
         target: impl Addresses + 'static,
         spec: LinkSpec,
     ) -> Result<Self, ProxyError> {
-        let mut listener = udp::bind(listen)?;
-        let address = listener.local_addr()?;
         let poller = Poller::new()?;
+        let listener = ListeningSocket::bind(listen, poller.registry(), LISTENER)?;
+        listener.allow_fragments()?;
+        let address = listener.address();
         let target = Target::new(Box::new(target), address, poller.registry().try_clone()?);
         if target.addresses().is_empty() {
             return Err(ProxyError::Loop(address));
         }
-        poller.registry().register(&mut listener, Token(LISTENER), Interest::READABLE)?;
         Ok(Self {
             listener,
-            address,
             target,
             spec,
             changes: LinkSchedule::default(),
@@ -112,7 +109,7 @@ impl Proxy {
     }
 
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.listener.address()
     }
 
     /// Their times count from the proxy's start.
@@ -123,7 +120,8 @@ impl Proxy {
     /// Relays until `stop` is set, and logs what has passed in each second.
     pub fn run(&mut self, stop: &AtomicBool) -> Result<ProxyTotals, ProxyError> {
         let (mut told, mut news_at) = (ProxyTotals::default(), NEWS_PERIOD);
-        let mut buffer = vec![0; MAX_UDP_BYTES];
+        let mut from_senders = ReceiveBuffer::default();
+        let mut from_target = vec![0; MAX_UDP_BYTES];
         while !stop.load(Ordering::Relaxed) {
             let limit = if self.readable.is_empty() { STOP_CHECK_PERIOD } else { Duration::ZERO };
             let timeout = udp::time_until(self.start.elapsed(), self.timers.next(), limit);
@@ -132,8 +130,16 @@ impl Proxy {
             self.change_link();
             readable.sort_unstable();
             readable.dedup();
-            readable
-                .retain(|token| (0..MAX_PACKETS_PER_TURN).all(|_| self.take(*token, &mut buffer)));
+            readable.retain(|&token| {
+                (0..MAX_READS_PER_TURN).all(|_| {
+                    let read = match token {
+                        LISTENER => self.read_senders(&mut from_senders),
+                        slot => self.read_target(slot, &mut from_target),
+                    };
+                    // Any other error is about one packet, such as one sent while the target was down.
+                    !read.is_err_and(|error| error.kind() == io::ErrorKind::WouldBlock)
+                })
+            });
             self.readable = readable;
 
             let now = self.start.elapsed();
@@ -174,47 +180,46 @@ impl Proxy {
         }
     }
 
-    /// Moves one packet from a socket into a link. Says whether the socket may hold more.
-    fn take(&mut self, token: usize, buffer: &mut [u8]) -> bool {
+    /// Moves one batch of senders' packets into their links.
+    fn read_senders(&mut self, buffer: &mut ReceiveBuffer) -> io::Result<()> {
         let now = self.start.elapsed();
-        let received = match self.flows.get_mut(token) {
-            Some(Some(flow)) => {
-                let received = flow.upstream.receive(now, buffer, &mut self.target);
-                self.timers.set(token, Some(flow.next_wake()));
-                received.map(|length| (length, flow.sender))
+        for (route, packet) in self.listener.receive(buffer)? {
+            if let Some(slot) = self.slot_for(route)
+                && let Some(flow) = &mut self.flows[slot]
+            {
+                flow.link.up.send(now, packet);
+                flow.expires = now + FLOW_IDLE;
+                self.timers.set(slot, Some(flow.next_wake()));
             }
-            Some(None) => return false,
-            None => self.listener.recv_from(buffer),
-        };
-        let (length, from) = match received {
-            Ok(received) => received,
-            // Any other error is about one packet, such as one sent while the target was down.
-            Err(error) => return error.kind() != io::ErrorKind::WouldBlock,
-        };
-        if token != LISTENER {
-            self.silence.note_answer();
         }
-        let slot = if token == LISTENER { self.slot_for(from) } else { Some(token) };
-        if let Some((slot, flow)) = slot.and_then(|slot| Some((slot, self.flows[slot].as_mut()?))) {
-            let path = if token == LISTENER { &mut flow.link.up } else { &mut flow.link.down };
-            path.send(now, &buffer[..length]);
-            flow.expires = now + FLOW_IDLE;
-            self.timers.set(slot, Some(flow.next_wake()));
-        }
-        true
+        Ok(())
     }
 
-    fn slot_for(&mut self, sender: SocketAddr) -> Option<usize> {
-        if let Some(slot) = self.slots.get(&sender) {
+    /// Moves one of the target's packets into the link of the flow in `slot`.
+    fn read_target(&mut self, slot: usize, buffer: &mut [u8]) -> io::Result<()> {
+        let now = self.start.elapsed();
+        let flow = self.flows[slot].as_mut().ok_or(io::ErrorKind::WouldBlock)?;
+        let received = flow.upstream.receive(now, buffer, &mut self.target);
+        if let Ok(length) = received {
+            self.silence.note_answer();
+            flow.link.down.send(now, &buffer[..length]);
+            flow.expires = now + FLOW_IDLE;
+        }
+        self.timers.set(slot, Some(flow.next_wake()));
+        received.map(drop)
+    }
+
+    fn slot_for(&mut self, route: Route) -> Option<usize> {
+        if let Some(slot) = self.slots.get(&route) {
             return Some(*slot);
         }
         let slot = self.flows.iter().position(Option::is_none)?;
         let upstream = Upstream::new(slot);
         let link = Link::new(self.spec.clone(), self.seed, self.flows_opened);
         self.flows_opened += 1;
-        self.flows[slot] = Some(Flow { sender, upstream, link, expires: Duration::MAX });
-        self.slots.insert(sender, slot);
-        tracing::info!("relaying for {sender}");
+        self.flows[slot] = Some(Flow { route, upstream, link, expires: Duration::MAX });
+        self.slots.insert(route, slot);
+        tracing::info!("relaying for {}", route.remote);
         if self.slots.len() == MAX_FLOWS {
             tracing::warn!(
                 "{MAX_FLOWS} senders is the limit: more are ignored until one goes quiet"
@@ -232,14 +237,14 @@ impl Proxy {
             self.silence.note_unanswered(now);
         }
         while let Some(packet) = flow.link.down.receive(now) {
-            _ = self.listener.send_to(&packet, flow.sender);
+            self.listener.send(flow.route, &packet);
         }
         let wake = flow.next_wake();
         if wake > now {
             self.timers.set(slot, Some(wake));
         } else {
             self.ended.add(&flow.link);
-            self.slots.remove(&flow.sender);
+            self.slots.remove(&flow.route);
             self.flows[slot] = None;
         }
     }

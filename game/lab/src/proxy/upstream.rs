@@ -30,8 +30,10 @@ impl Target {
     pub fn addresses(&self) -> Vec<SocketAddr> {
         let is_proxy = |address: &SocketAddr| {
             let (ip, own) = (address.ip().to_canonical(), self.proxy.ip());
-            let is_local = ip.is_loopback() || ip.is_unspecified();
-            address.port() == self.proxy.port() && (ip == own || (own.is_unspecified() && is_local))
+            // Only an address of this machine can be bound.
+            let is_local = || UdpSocket::bind((ip, 0).into()).is_ok();
+            address.port() == self.proxy.port()
+                && (ip == own || (own.is_unspecified() && is_local()))
         };
         let mut addresses = self.addresses.current();
         addresses.retain(|address| !is_proxy(address));

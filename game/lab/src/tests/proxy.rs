@@ -111,3 +111,27 @@ fn a_server_that_has_moved_is_looked_up_again() {
     let name = Moved(old.local_addr().unwrap().into(), new.local_addr().unwrap());
     with_proxy(name, |proxy| echo(&socket(), proxy, &new));
 }
+
+/// Linux gives loopback all of 127.0.0.0/8, which makes it a machine with several addresses.
+#[cfg(target_os = "linux")]
+#[test]
+fn a_proxy_on_every_address_answers_from_the_one_that_was_dialled() {
+    static STOP: AtomicBool = AtomicBool::new(false);
+    let server = socket();
+    let relays = ["0.0.0.0:0", "[::]:0"].map(|listen| {
+        let target = vec![server.local_addr().unwrap()];
+        let mut proxy = Proxy::bind(listen.parse().unwrap(), target, link("none")).unwrap();
+        (proxy.address().port(), thread::spawn(move || proxy.run(&STOP).unwrap()))
+    });
+    let client = socket();
+    for (port, _) in &relays {
+        for last_octet in [2, 3] {
+            let dialled = SocketAddr::from(([127, 0, 0, last_octet], *port));
+            client.send_to(b"ping", dialled).unwrap();
+            server.send_to(b"pong", receive(&server).1).unwrap();
+            assert_eq!(receive(&client).1, dialled);
+        }
+    }
+    STOP.store(true, Ordering::Relaxed);
+    relays.into_iter().for_each(|(_, relay)| _ = relay.join().unwrap());
+}

@@ -61,3 +61,12 @@ fn a_pack_that_cannot_be_read_is_named_with_the_cause() {
     fs::write(&path, vec![b' '; 4 * 1024 * 1024 + 1]).unwrap();
     assert!(error().contains("at most 4 MiB"));
 }
+
+#[test]
+fn a_model_on_this_machine_or_a_private_network_is_not_asked_through_a_proxy() {
+    let is_local =
+        |host: &str| format!("http://{host}:8080").parse::<Endpoint>().unwrap().is_local();
+    let local = ["LocalHost.", "llm.localhost", "0.0.0.0", "[::ffff:127.0.0.1]", "192.168.1.9"];
+    assert!(local.into_iter().chain(["[fd00::9]", "tower.local"]).all(is_local));
+    assert!(!["203.0.113.7", "localhost.example.org", "[2001:db8::1]"].into_iter().any(is_local));
+}

@@ -73,7 +73,7 @@ impl HostRecorder {
             Incoming::Message(bytes) => Overheard::Request(self.keep(bytes)),
             Incoming::Datagram(bytes) => Overheard::Input(self.keep(bytes)),
             Incoming::Path(path) => Overheard::Path(path),
-            Incoming::Address(_) | Incoming::Connected(_) => return,
+            Incoming::Address(_) | Incoming::Connected(_) | Incoming::PortRefused => return,
         };
         if let Overheard::Request(range) | Overheard::Input(range) = &event {
             self.heard_bytes += range.len();

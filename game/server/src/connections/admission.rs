@@ -1,4 +1,4 @@
-//! Who gets in: bans, the allow-list and the password. And who may ask for the server's status.
+//! Who gets in: bans, the allow-list, the password and invites. And who may ask for the server's status.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -11,6 +11,7 @@ use super::violation::Violation;
 use crate::Config;
 use crate::access::AccessList;
 use crate::counters::Refusal;
+use crate::guests::GuestPolicy;
 use crate::rate_limiter::RateLimiter;
 
 const WRONG_PASSWORDS: Rate = Rate::new(30, Duration::from_secs(600));
@@ -20,6 +21,8 @@ const QUERIES: Rate = Rate::new(200, Duration::from_secs(1));
 
 pub(super) struct Admission {
     pub banned: AccessList,
+    /// Only a game that a player hosts has one.
+    pub guests: Option<GuestPolicy>,
     wrong_passwords: RateLimiter,
     queries_by_address: RateLimiter,
     queries: TokenBucket,
@@ -29,6 +32,7 @@ impl Admission {
     pub fn new() -> Self {
         Self {
             banned: AccessList::default(),
+            guests: None,
             wrong_passwords: RateLimiter::new(WRONG_PASSWORDS),
             queries_by_address: RateLimiter::new(QUERIES_FROM_ONE_ADDRESS),
             queries: TokenBucket::default(),
@@ -67,8 +71,17 @@ impl Admission {
         Err(Violation::fatal(Refusal::NotAllowed, reason))
     }
 
-    /// Whether `request` gives the password. A reload may have removed it since it was asked for,
-    /// and then any will do.
+    /// Whether someone at this address is a stranger to the player who hosts the game.
+    pub fn is_stranger(&self, address: IpAddr) -> bool {
+        self.guests.as_ref().is_some_and(|guests| guests.is_stranger(address))
+    }
+
+    pub fn needs_password(&self, address: IpAddr, password: Option<&str>) -> bool {
+        password.is_some() || self.is_stranger(address)
+    }
+
+    /// Whether `request` gives the password or the invite's secret. A reload may have removed the
+    /// password since it was asked for, and then any will do.
     pub fn check_password(
         &mut self,
         now: Duration,
@@ -85,8 +98,13 @@ impl Admission {
             let reason = "Too many wrong passwords came from your address. Try again in a minute.";
             return Err(Violation::temporary(Refusal::Password, reason));
         }
-        let password = password.unwrap_or(given);
-        let is_right: bool = given.trim().as_bytes().ct_eq(password.trim().as_bytes()).into();
+        let invite_secret = self.guests.as_ref().map(|guests| guests.invite_secret.as_str());
+        let is_given =
+            |secret: &str| given.trim().as_bytes().ct_eq(secret.trim().as_bytes()).into();
+        let is_right = match (password, invite_secret) {
+            (None, None) => true,
+            _ => password.is_some_and(is_given) || invite_secret.is_some_and(is_given),
+        };
         if !is_right {
             self.wrong_passwords.allows(now, address);
         }

@@ -29,6 +29,8 @@ pub(super) struct Connection {
     pub identity: Identity,
     pub address: IpAddr,
     pub login: Login,
+    /// Whether it has given the password or an invite's secret.
+    pub gave_password: bool,
     pub path: PathState,
     pub greeting: Greeting,
     /// Those that are yet to be sent, while the client records.
@@ -40,7 +42,18 @@ pub(super) struct Connection {
 impl Connection {
     pub fn new(identity: Identity, address: IpAddr, login: Login) -> Self {
         let (path, greeting, stamps, messages, datagrams) = Default::default();
-        Self { identity, address, login, path, greeting, stamps, messages, datagrams }
+        let gave_password = false;
+        Self {
+            identity,
+            address,
+            login,
+            gave_password,
+            path,
+            greeting,
+            stamps,
+            messages,
+            datagrams,
+        }
     }
 
     pub fn allows_message(&mut self, now: Duration) -> bool {

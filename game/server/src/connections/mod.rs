@@ -13,7 +13,7 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{CloseKind, Identity, Incoming, Outgoing, PathState, PeerId};
 use gloam_netcode::{Stamp, Stamps, Tick};
-use gloam_protocol::{FailedHandOver, Message, Reply, Request, Ticket, check_hello};
+use gloam_protocol::{FailedHandOver, HOST_ENDED, Message, Reply, Request, Ticket, check_hello};
 
 use self::admission::Admission;
 use self::connection::{Connection, Login};
@@ -21,6 +21,7 @@ use self::violation::Violation;
 use crate::Config;
 use crate::access::AccessList;
 use crate::counters::Refusal;
+use crate::guests::GuestPolicy;
 use crate::welcome::Welcome;
 
 const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
@@ -97,6 +98,7 @@ impl Connections {
                 return self.on_datagram(now, peer).map(|(player, path)| (player, path, datagram));
             }
             Incoming::Path(path) => self.by_peer.get_mut(&peer)?.path = path,
+            Incoming::PortRefused => {}
             Incoming::Address(address) => handled = self.on_address(peer, address),
             Incoming::Connected(identity) => {
                 handled = self.on_connected(now, peer, identity, has_seat(identity))
@@ -254,14 +256,30 @@ impl Connections {
         self.admission.allows_query(now, address)
     }
 
+    pub fn set_guest_policy(&mut self, policy: GuestPolicy) {
+        self.admission.guests = Some(policy);
+    }
+
+    pub fn hears(&self, address: IpAddr) -> bool {
+        self.admission.guests.as_ref().is_none_or(|guests| guests.hears(address))
+    }
+
+    pub fn needs_password(&self, address: IpAddr) -> bool {
+        self.admission.needs_password(address, self.config.password.as_deref())
+    }
+
     pub fn reload(&mut self, config: Arc<Config>) {
         self.config = config;
     }
 
-    /// Closes every connection, with no events.
+    /// Closes every connection, with no events. A game that a player hosts does not come back, so
+    /// its guests are told that in place of `reason`.
     pub fn shut_down(&mut self, reason: &str) {
         self.welcomed.clear();
-        let close = Outgoing::Close { reason: reason.to_owned(), may_return: true };
+        let close = match self.admission.guests {
+            Some(_) => Outgoing::Close { reason: HOST_ENDED.to_owned(), may_return: false },
+            None => Outgoing::Close { reason: reason.to_owned(), may_return: true },
+        };
         let peers = std::mem::take(&mut self.by_peer).into_keys();
         self.outbox.extend(peers.map(|peer| (peer, close.clone())));
     }
@@ -292,7 +310,14 @@ impl Connections {
             self.next_address = address;
             return Ok(());
         };
-        connection.address = address;
+        let previous = std::mem::replace(&mut connection.address, address);
+        let came_as_neighbour = connection.login == Login::Welcomed
+            && !connection.gave_password
+            && !self.admission.is_stranger(previous);
+        if came_as_neighbour && self.admission.is_stranger(address) {
+            let reason = "You have left the host's network, so you must join again.";
+            return Err(Violation::temporary(Refusal::Password, reason));
+        }
         self.admission.check_bans(connection.identity, address)
     }
 
@@ -307,6 +332,9 @@ impl Connections {
         let login = Login::AwaitingHello { deadline };
         self.by_peer.insert(peer, Connection::new(identity, self.next_address, login));
         self.login_deadlines.insert((deadline, peer));
+        if self.admission.guests.is_some() {
+            self.reply(peer, &Reply::HostedByPlayer);
+        }
         self.admission.check_bans(identity, self.next_address)?;
         if has_seat {
             return Ok(());
@@ -343,7 +371,8 @@ impl Connections {
             Login::AwaitingHello { .. } => {
                 connection.greeting = check_hello(message)
                     .map_err(|error| Violation::fatal(Refusal::Greeting, error))?;
-                if self.config.password.is_some() && !has_seat(player) {
+                let password = self.config.password.as_deref();
+                if self.admission.needs_password(address, password) && !has_seat(player) {
                     let deadline = now + PASSWORD_TIMEOUT;
                     connection.login = Login::AwaitingPassword { deadline };
                     self.login_deadlines.insert((deadline, peer));
@@ -355,6 +384,7 @@ impl Connections {
             Login::AwaitingPassword { .. } => {
                 let password = self.config.password.as_deref();
                 if self.admission.check_password(now, address, &request()?, password)? {
+                    connection.gave_password = true;
                     self.admit(peer);
                     self.events.push_back(ConnectionEvent::PasswordAccepted(player));
                 } else {

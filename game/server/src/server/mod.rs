@@ -27,6 +27,7 @@ use crate::chat::Chat;
 use crate::connections::{ConnectionEvent, Connections};
 use crate::entrant::Exit;
 use crate::fleet::{Fleet, Membership};
+use crate::guests::GuestPolicy;
 use crate::idlers::Idlers;
 use crate::load::Load;
 use crate::lobby::Lobby;
@@ -112,6 +113,16 @@ impl Server {
     /// Where its siblings are to send players: `host:port#fingerprint`.
     pub fn set_address(&mut self, address: String, is_on_loopback: bool) {
         self.fleet.set_address(address, is_on_loopback);
+    }
+
+    /// Makes it a game that a player hosts. Call it again when that player's networks change.
+    pub fn set_guest_policy(&mut self, policy: GuestPolicy) {
+        self.connections.set_guest_policy(policy);
+    }
+
+    /// Whether a player at this address must give a password or an invite's secret.
+    pub fn needs_password(&self, address: IpAddr) -> bool {
+        self.connections.needs_password(address.to_canonical())
     }
 
     /// The share of the time that its thread has lately been at work. Near 1, it takes on no more.
@@ -387,5 +398,9 @@ impl ServerApp for Server {
     fn next_wake(&self) -> Option<Duration> {
         let tick = (!self.is_idle()).then(|| self.clock.next_due());
         tick.into_iter().chain(self.fleet.next_wake()).min()
+    }
+
+    fn hears(&self, from: IpAddr) -> bool {
+        self.connections.hears(from)
     }
 }

@@ -29,7 +29,7 @@ use crate::timers::{Timers, earliest};
 use crate::trust::{Certificate, Credentials, tls};
 
 /// The two ends of a packet. A host with several addresses must answer from the one it was asked at.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct Route {
     pub remote: SocketAddr,
     pub local_ip: Option<IpAddr>,
@@ -144,6 +144,10 @@ impl<A: ServerApp> ServerEnd<A> {
     ) {
         self.stats.received_packets += 1;
         self.stats.received_bytes += packet.len() as u64;
+        if !self.app.hears(route.remote.ip().to_canonical()) {
+            self.stats.count_refusal(Refusal::Junk);
+            return;
+        }
         if query::is_question(packet) {
             let (from, most_peers) = (route.remote.ip(), self.admission.limits.connections);
             let body = self.app.answer_query(now, from, most_peers);
@@ -206,9 +210,13 @@ impl<A: ServerApp> ServerEnd<A> {
         earliest([self.timers.next(), self.app.next_wake()])
     }
 
-    /// Tells every client why the server is going, at the next update, and admits no more.
+    /// Tells every client why the server is going, at the next update, and admits no more. A
+    /// connection that the game has already closed keeps the game's reason.
     pub fn close_all(&mut self, reason: &str) {
         self.admission.stopping = true;
+        while let Some((id, request)) = self.app.poll() {
+            self.apply(id, request);
+        }
         for id in self.slots.keys().copied().collect::<Vec<_>>() {
             self.apply(id, Outgoing::Close { reason: reason.to_owned(), may_return: true });
         }

@@ -1,4 +1,4 @@
-use crate::{ServerAddress, parse_socket};
+use crate::{InviteSecret, ServerAddress, parse_socket};
 
 const DIGITS: &str = "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
 
@@ -12,6 +12,8 @@ fn addresses_have_one_spelling() {
         ("[::]:9", "localhost:9"),
         ("[::1]", "[::1]:7733"),
         ("::1", "[::1]:7733"),
+        ("2001:db8::7733", "[2001:db8::7733]:7733"),
+        ("[::1:7733]", "[::1:7733]:7733"),
         ("[2001:DB8:0::1]:9", "[2001:db8::1]:9"),
         ("[fe80::1%2]:9", "[fe80::1%2]:9"),
         (&format!("a:1 # {}", DIGITS.to_uppercase()), &format!("a:1#{DIGITS}")),
@@ -82,4 +84,42 @@ fn what_people_paste_works_to_dial_and_to_listen() {
     ] {
         assert_eq!(pasted.parse::<ServerAddress>().unwrap().to_string(), spelling);
     }
+}
+
+#[test]
+fn an_ipv6_address_and_a_port_without_brackets_are_refused_with_the_way_to_write_them() {
+    for (typed, written) in [
+        ("::1:7733", "[::1]:7733"),
+        (":::7733", "[::]:7733"),
+        ("udp://2001:db8::7:50000/", "[2001:db8::7]:50000"),
+        ("2001:db8:1:2:3:4:5:6:7733", "[2001:db8:1:2:3:4:5:6]:7733"),
+        ("fe80::1%2:7733", "[fe80::1%2]:7733"),
+    ] {
+        let pinned = format!("{typed}#{DIGITS}");
+        let errors = [
+            typed.parse::<ServerAddress>().unwrap_err(),
+            pinned.parse::<ServerAddress>().unwrap_err(),
+            parse_socket(typed).unwrap_err(),
+        ];
+        for error in errors.map(|error| error.to_string()) {
+            assert!(error.contains("brackets") && error.ends_with(written), "{typed}: {error}");
+        }
+    }
+}
+
+#[test]
+fn an_invite_keeps_its_secret_through_a_paste_and_out_of_all_other_text() {
+    let plain = format!("192.0.2.1:7#{DIGITS}");
+    let secret = InviteSecret::random();
+    let invite = format!("{plain}+{}", secret.reveal());
+    let address: ServerAddress = format!("“{invite}”.").parse().unwrap();
+    assert_eq!(address.secret, Some(secret));
+    assert_eq!(address.to_invite(), invite);
+    assert_eq!(address.to_string(), plain);
+    assert!(!format!("{address:?}").contains(&secret.reveal()));
+
+    let error = invite[..invite.len() - 1].parse::<ServerAddress>().unwrap_err().to_string();
+    assert!(error.contains("cut short") && !error.contains(&secret.reveal()[..8]), "{error}");
+    let unpinned = format!("192.0.2.1:7+{}", secret.reveal());
+    assert!(unpinned.parse::<ServerAddress>().is_err());
 }

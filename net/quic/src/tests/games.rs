@@ -29,6 +29,7 @@ impl ServerApp for Echo {
     fn handle(&mut self, _now: Duration, peer: PeerId, event: Incoming<'_>) {
         match event {
             Incoming::Address(address) => self.addresses.push(address),
+            Incoming::PortRefused => panic!("only a client is told of a refusal"),
             Incoming::Connected(identity) => {
                 assert!(self.addresses.len() > self.joined.len(), "the address comes first");
                 self.joined.push((peer, identity));
@@ -103,6 +104,7 @@ impl ClientApp for Probe {
                 self.echoes.push((sent, now - sent));
             }
             Incoming::Address(_) => panic!("only a server is told addresses"),
+            Incoming::PortRefused => {}
             Incoming::Path(_) => {}
         }
     }

@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use gloam_netcode::link::Link;
-use gloam_netcode::transport::ClientApp;
+use gloam_netcode::transport::{ClientApp, Incoming};
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 
@@ -55,11 +55,11 @@ impl ClientSocket {
         registry: &Registry,
     ) -> Option<Duration> {
         if let Err(error) = self.receive(now, end) {
-            end.unreachable(now, &error.to_string());
+            report_error(now, end, &error);
         }
         end.update(now);
         if let Err(error) = self.send(now, end, registry) {
-            end.unreachable(now, &error.to_string());
+            report_error(now, end, &error);
         }
         if self.readable { Some(now) } else { end.next_wake() }
     }
@@ -128,6 +128,17 @@ impl ClientSocket {
             end.moved();
         }
         Ok(())
+    }
+}
+
+/// Passes a socket's error on, in words that have no system's error code in them.
+fn report_error<A: ClientApp>(now: Duration, end: &mut ClientEnd<A>, error: &io::Error) {
+    // Windows calls a refused UDP packet a reset.
+    if matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::ConnectionReset) {
+        end.app.handle(now, Incoming::PortRefused);
+        end.unreachable(now, "connection refused");
+    } else {
+        end.unreachable(now, &error.kind().to_string());
     }
 }
 

@@ -1,9 +1,9 @@
 //! The two ends on real sockets, in real time.
 
 mod asking;
-mod batched;
 mod client;
 mod handle;
+mod listening;
 mod server;
 
 use std::io;
@@ -16,7 +16,8 @@ pub use crate::client::DnsResolver;
 pub use asking::ask;
 pub use client::{ClientPool, connect};
 pub use handle::{ClientHandle, ConnectOptions};
-pub use server::{BindError, ServerSocket, UdpServer, bind};
+pub use listening::{BindError, ListeningSocket, ReceiveBuffer, bind};
+pub use server::{ServerSocket, UdpServer};
 
 /// Larger than any packet that either end sends.
 const MAX_PACKET_BYTES: usize = 2048;

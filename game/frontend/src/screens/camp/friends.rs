@@ -12,6 +12,8 @@ use crate::screens::theme::{self, AMBER, Button, GAP, TextField, display};
 #[derive(Default)]
 pub struct FriendsPage {
     code: String,
+    /// What a host has typed as the address for their invite.
+    public_address: String,
     problem: Option<String>,
 }
 
@@ -34,7 +36,7 @@ impl FriendsPage {
                 theme::scrolling(ui, |ui| {
                     if let Some(hosted) = hosted {
                         heading(ui, "You are hosting");
-                        hosted.show(ui);
+                        hosted.show(ui, &mut self.public_address);
                     }
                     online(ui, client, requests);
                     theme::note(

@@ -29,7 +29,7 @@ pub(crate) use shapes::{gem, shaded};
 pub(crate) use text_field::TextField;
 pub(crate) use widgets::{
     Pen, bar, bar_fill, centred_lines, column_width, note, problem, region, rule, scrolling,
-    scrolling_text, title,
+    scrolling_text, title, without_error_codes,
 };
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x0e, 0x0b, 0x1a);

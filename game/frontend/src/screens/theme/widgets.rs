@@ -124,7 +124,15 @@ pub fn note(ui: &mut Ui, text: impl Into<String>) {
 }
 
 pub fn problem(ui: &mut Ui, text: impl Into<String>) {
-    ui.label(RichText::new(text).font(body(15.0)).color(DANGER));
+    ui.label(RichText::new(without_error_codes(&text.into())).font(body(15.0)).color(DANGER));
+}
+
+/// Drops the "(os error 13)" that Rust puts after a system's words, which tells a player nothing.
+pub fn without_error_codes(text: &str) -> String {
+    let mut parts = text.split(" (os error ");
+    let first = parts.next();
+    let after_codes = parts.map(|part| part.split_once(')').map_or(part, |(_, rest)| rest));
+    first.into_iter().chain(after_codes).collect()
 }
 
 pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {

@@ -2,6 +2,7 @@
 
 mod friends;
 mod hints;
+mod hosting;
 mod link;
 mod pad;
 mod pictures;

@@ -31,14 +31,8 @@ fn a_solo_run_stands_still_in_a_hidden_window_which_runs_no_menus() {
 
 #[test]
 fn closing_the_window_asks_first_in_a_run_alone() {
-    let may_quit = |driver: &mut ScreenDriver| {
-        let client = gloam_quic::ClientId(0);
-        let now = driver.net.client_now(client);
-        let frame = driver.net.client_mut(client).take_frame(now);
-        driver.presenter.screens.may_quit(&frame)
-    };
     let mut driver = driver().in_camp(healed);
-    assert!(may_quit(&mut driver) && !may_quit(driver.enter_cave()));
+    assert!(driver.close_window() && !driver.enter_cave().close_window());
     assert!(driver.settle().sees("Quit the game?"));
     assert_eq!(driver.press(Key::ArrowDown).press(Key::Enter).command, Some(MenuCommand::Quit));
 }

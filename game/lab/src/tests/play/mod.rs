@@ -6,6 +6,7 @@ mod downloads;
 mod faults;
 mod feel;
 mod following;
+mod guests;
 mod haste;
 mod hosting;
 mod manners;

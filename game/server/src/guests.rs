@@ -1,0 +1,33 @@
+//! Who may join a game that a player hosts.
+
+use std::net::IpAddr;
+
+use ipnet::IpNet;
+
+/// The host's neighbours may join. Others are heard only if the host opened the game to the
+/// internet, and must then give the invite's secret or the host's password.
+#[derive(Clone)]
+pub struct GuestPolicy {
+    pub is_open_to_internet: bool,
+    pub invite_secret: String,
+    /// The networks that the host's computer is on.
+    pub own_networks: Vec<IpNet>,
+    /// The routers of those networks.
+    pub routers: Vec<IpAddr>,
+}
+
+impl GuestPolicy {
+    pub(crate) fn hears(&self, address: IpAddr) -> bool {
+        self.is_open_to_internet || self.is_on_own_network(address)
+    }
+
+    /// Some routers put their own address on the packets that they forward from an open port.
+    pub(crate) fn is_stranger(&self, address: IpAddr) -> bool {
+        let may_be_forwarded = self.is_open_to_internet && self.routers.contains(&address);
+        may_be_forwarded || !self.is_on_own_network(address)
+    }
+
+    fn is_on_own_network(&self, address: IpAddr) -> bool {
+        address.is_loopback() || self.own_networks.iter().any(|network| network.contains(&address))
+    }
+}

@@ -1,0 +1,43 @@
+//! The secret in an invite, which lets a friend on the internet into a player's game.
+
+use std::fmt;
+use std::str::FromStr;
+
+const SECRET_BYTES: usize = 16;
+
+#[derive(Debug, thiserror::Error)]
+#[error("the invite is cut short or changed after its +: copy all of it again")]
+pub struct InviteSecretError;
+
+/// It has no `Display`, and its `Debug` hides it, so that it cannot reach a log by accident.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct InviteSecret([u8; SECRET_BYTES]);
+
+impl InviteSecret {
+    pub fn random() -> Self {
+        Self(rand::random())
+    }
+
+    /// The secret as text. A client gives this in place of a password.
+    pub fn reveal(&self) -> String {
+        hex::encode(self.0)
+    }
+}
+
+impl FromStr for InviteSecret {
+    type Err = InviteSecretError;
+
+    fn from_str(text: &str) -> Result<Self, InviteSecretError> {
+        // A chat or a mail may have broken the line.
+        let digits = text.replace(char::is_whitespace, "");
+        let mut secret = [0; SECRET_BYTES];
+        hex::decode_to_slice(digits, &mut secret).map_err(|_| InviteSecretError)?;
+        Ok(Self(secret))
+    }
+}
+
+impl fmt::Debug for InviteSecret {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("InviteSecret(hidden)")
+    }
+}
