@@ -19,6 +19,8 @@ use crate::harness::{eventually, gloamrun};
 const ENDINGS: [&str; 6] =
     ["Extracted", "Lost to the storm", "Defeated", "Victory", "Defeat", "Disconnected"];
 pub const SHRUNK_CENTRE_PX: [i32; 2] = [160, 90];
+const LOG_FILTER: &str =
+    "gloam_frontend=debug,gloam_engine=trace,gloam_host=info,gloam_server=info";
 const POLL: Duration = Duration::from_millis(40);
 /// A key is let go this close to where the player is heading.
 const DEAD_ZONE_PX: i32 = 16;
@@ -34,7 +36,10 @@ impl Drop for Killed {
 
 #[derive(Default)]
 struct Log {
+    /// Of play.
     frames: u64,
+    /// Of any screen.
+    shown_frames: u64,
     last_frame: String,
     other_lines: String,
 }
@@ -77,9 +82,8 @@ impl Desktop {
         let data_dir = TempDir::new().unwrap();
         command.arg("--data-dir").arg(data_dir.path()).stderr(Stdio::piped());
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
-        let mut game = Killed(
-            command.env("GLOAMRUN_LOG", "gloam_frontend=debug,gloam_engine=info").spawn().unwrap(),
-        );
+        command.env("GLOAMRUN_LOG", LOG_FILTER);
+        let mut game = Killed(command.spawn().unwrap());
         let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
 
         let (window, held) = Default::default();
@@ -148,6 +152,12 @@ impl Desktop {
     pub fn wait_frames(&mut self, count: u64) {
         let last = self.log.lock().unwrap().frames + count;
         self.until(|it| it.log.lock().unwrap().frames >= last || it.is_over());
+    }
+
+    /// Waits until the menus have taken what was pressed and have settled, however slow the frames.
+    pub fn settle(&mut self) {
+        let last = self.log.lock().unwrap().shown_frames + 5;
+        self.until(|desktop| desktop.log.lock().unwrap().shown_frames >= last);
     }
 
     /// A value that the game logged, of its newest frame or else of its round.
@@ -245,6 +255,8 @@ fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
             let mut log = shared.lock().unwrap();
             if line.contains(" frame ") {
                 (log.frames, log.last_frame) = (log.frames + 1, line);
+            } else if line.contains(" shown ") {
+                log.shown_frames += 1;
             } else {
                 log.other_lines += &(line + "\n");
             }

@@ -17,12 +17,14 @@ impl Desktop {
         for key in keys.split_whitespace() {
             self.xdotool(&format!("key {key}"));
             sleep(Duration::from_millis(700));
+            self.settle();
         }
         self
     }
 
     pub(super) fn write(&mut self, text: &str) -> &mut Self {
         self.xdotool(&format!("type {text}"));
+        self.settle();
         self
     }
 
@@ -30,6 +32,7 @@ impl Desktop {
     pub(super) fn reach(&mut self, screen: &str) -> &mut Self {
         self.until(|it| it.screen() == screen);
         sleep(Duration::from_millis(1500));
+        self.settle();
         self
     }
 

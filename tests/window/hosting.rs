@@ -10,7 +10,7 @@ use tempfile::{TempDir, tempdir};
 use super::desktop::{Desktop, Killed};
 use super::friends::open;
 use super::x11::paste;
-use crate::harness::{admin, eventually, gloamrun};
+use crate::harness::{Server, admin, eventually, gloamrun};
 use crate::networks::home::{HOST_IP, HOST_IPV6, Home, Machine, PUBLIC_NET};
 use crate::networks::{joins, on};
 
@@ -40,7 +40,9 @@ fn players(host: &Desktop) -> String {
 }
 
 fn runs_recorded(data_dir: &Path) -> u64 {
-    admin(&data_dir.join("solo"), "status --json").json()["runs_recorded"].as_u64().unwrap()
+    let saves = data_dir.join("solo");
+    let _server = Server::start(&saves, "");
+    admin(&saves, "status --json").json()["runs_recorded"].as_u64().unwrap()
 }
 
 #[test]
@@ -57,7 +59,7 @@ fn a_game_is_for_its_own_network_and_its_end_costs_nobody_a_team() {
     host.keys("g").reach("Round");
     eventually(|| players(&host).matches("extraction").count() == 2);
     host.ask_to_close();
-    host.wait_frames(5);
+    host.settle();
     host.screenshot_as_it_is("hosting-question");
     host.keys("Down").xdotool("key Return");
     let data_dir = host.wait_for_exit();
@@ -76,8 +78,9 @@ fn a_stranger_needs_the_invite_and_notices_when_the_host_s_game_is_killed() {
     let status = on(&home.outsider, &format!("query {PUBLIC_NET}.1 --json")).json();
     assert_eq!(status["password"], true);
 
+    host.until(|host| host.has_logged("the router opened the port"));
     host.screenshot_as_it_is("hosting-invite");
-    host.keys("Right Down Return");
+    host.keys("c");
     let invite = paste(&host.display);
     let (address, secret) = invite.split_once('+').expect(&invite);
     assert!(address.starts_with(&format!("{PUBLIC_NET}.1:7733#")), "{address}");

@@ -57,7 +57,7 @@ impl fmt::Display for PortStatus {
             Self::Refused(own) => write!(
                 f,
                 "Your router did not open the port. In its settings, turn on UPnP, or forward UDP \
-                 port {} to {} and give friends its public address. If it has none, let a friend host.",
+                 port {} to {}. Friends then join at its public address. If it has none, let a friend host.",
                 own.port(),
                 own.ip()
             ),

@@ -163,7 +163,8 @@ impl HostedGame {
 /// What is copied has the fingerprint too, and the secret if it is an invite.
 fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
     person_row(ui, place, (&address.name(), AMBER), |ui| {
-        if acknowledging(ui, ["Copy", "Copied"], None) {
+        let key = address.secret.and(Some(Key::C));
+        if acknowledging(ui, ["Copy", "Copied"], key) {
             ui.ctx().copy_text(address.to_invite());
         }
     });
