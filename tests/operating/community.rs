@@ -103,7 +103,7 @@ fn a_host_restores_one_player_helps_one_without_a_key_and_deletes_one() {
     admin(dir, "character show Wren").assert_fails(1, "no character is called");
     assert_eq!(admin(dir, "status --json").json()["runs_recorded"], 0);
     assert!(done("prune --characters 1d --runs 1d").contains("pruned 0 runs and 0 characters"));
-    eventually(|| done("prune --characters 1s --dry-run").contains("1 characters"));
+    eventually(|| done("prune --characters 1s --dry-run").contains("Lark"));
 }
 
 #[test]

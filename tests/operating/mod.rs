@@ -7,6 +7,7 @@ mod reloading;
 mod routines;
 #[path = "../../game/host/src/http/sidecar.rs"]
 mod sidecar;
+mod slips;
 #[cfg(target_os = "linux")]
 mod soak;
 mod stalling;

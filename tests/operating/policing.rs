@@ -4,8 +4,8 @@ use gloam_client::Stage;
 use gloam_protocol::Mode;
 use tempfile::tempdir;
 
-use super::QUICK;
-use crate::harness::{Server, admin};
+use super::{QUICK, logged};
+use crate::harness::{Server, admin, eventually, serve};
 use crate::puppets::{Puppets, credentials};
 
 #[test]
@@ -78,7 +78,7 @@ fn a_ban_outlasts_a_restart_until_it_is_lifted() {
     assert_eq!(admin(dir, "bans --json").json()[0]["reason"], "cheats");
     admin(dir, "ban ash");
     Puppets::dial(&server, [1, 3]).wait_for_close("banned");
-    admin(dir, "unban Wren").assert_fails(1, "is not banned");
+    admin(dir, "unban Nobody").assert_fails(1, "is not banned");
     admin(dir, &format!("unban {}", identity.to_uppercase()));
     admin(dir, "unban ASH");
     let mut pardoned = Puppets::log_in(&server, [1, 3], "Wren");
@@ -87,4 +87,43 @@ fn a_ban_outlasts_a_restart_until_it_is_lifted() {
     pardoned.wait_for_close("banned");
     admin(dir, "unban 127.0.0.1");
     Puppets::log_in(&server, [1], "Wren");
+}
+
+#[test]
+fn unban_lifts_the_ban_of_a_name_s_identity_and_names_any_other_that_applies() {
+    let folder = tempdir().unwrap();
+    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let _wren = Puppets::log_in(&server, [1], "Wren");
+    admin(dir, &format!("ban {}", credentials(1).fingerprint()));
+    assert_eq!(admin(dir, "bans --json").json()[0]["name"], "Wren");
+    for network in ["127.0.0.0/8", "2001:db8::1"] {
+        admin(dir, &format!("ban {network}"));
+    }
+
+    let lifted = admin(dir, "unban wren").stdout;
+    assert!(lifted.contains("(Wren)") && lifted.contains("`admin unban 127.0.0.0/8`"), "{lifted}");
+    for target in ["Wren", "127.0.0.1", "127.1.0.0/16"] {
+        admin(dir, &format!("unban {target}")).assert_fails(1, "the ban of 127.0.0.0/8, for good");
+    }
+    admin(dir, "unban 2001:db8::2").assert_fails(1, "`admin unban 2001:db8::1`");
+    admin(dir, "unban 192.0.2.1").assert_fails(1, "is not banned");
+}
+
+#[test]
+fn the_host_sees_a_banned_player_s_address_their_attempts_and_their_new_identity() {
+    let folder = tempdir().unwrap();
+    let dir = folder.path();
+    let (server, log) = logged(dir, &mut serve(dir, QUICK));
+    let mut wren = Puppets::log_in(&server, [1], "Wren");
+    assert!(admin(dir, "ban Wren").stdout.contains("last came from 127.0.0.1"));
+    wren.wait_for_close("banned");
+    Puppets::dial(&server, [1; 30]).wait_for_close("banned");
+
+    let _robin = Puppets::log_in(&server, [2], "Robin");
+    eventually(|| log().contains("came from the last address of a banned one"));
+    let attempts = log().matches("a banned player tried to join").count();
+    assert!((10..15).contains(&attempts), "{attempts} of 30 were logged");
+    let ban = &admin(dir, "bans --json").json()[0];
+    assert_eq!([&ban["last_address"], &ban["same_address"][0]["name"]], ["127.0.0.1", "Robin"]);
+    assert!(admin(dir, "character show Robin").stdout.contains("Wren  banned"));
 }

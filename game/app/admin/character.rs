@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use gloam_host::admin::{self, CharacterChange, Line, Order};
+use gloam_host::admin::{self, CharacterChange, Line, Order, Reading, Whom};
 use gloam_rules::taming::Name;
 
 use super::{Format, Why};
@@ -14,6 +14,18 @@ use crate::shared::print;
 pub(super) struct Which {
     /// Its id, as `admin characters` lists it, or its name
     character: Line,
+    /// Take CHARACTER as a name, even if it reads as an id
+    #[arg(long, conflicts_with = "by_id")]
+    by_name: bool,
+    /// Take CHARACTER as an id, even if a character has it as a name
+    #[arg(long)]
+    by_id: bool,
+}
+
+impl Which {
+    fn whom(self) -> Whom {
+        Whom { word: self.character, reading: Reading::from_flags(self.by_name, self.by_id) }
+    }
 }
 
 #[derive(Subcommand)]
@@ -42,7 +54,7 @@ pub(super) enum CharacterCommand {
     #[command(after_help = "Example:\n  gloamrun admin character import wren.json --replace")]
     Import {
         file: PathBuf,
-        /// If its player has one of that name, put this in its place
+        /// If it is here already, put this in its place. It keeps its present name and owner
         #[arg(long)]
         replace: bool,
     },
@@ -81,19 +93,22 @@ pub(super) enum CharacterCommand {
 
 impl CharacterCommand {
     pub fn run(self, folder: &Path) -> Result<()> {
-        let (Which { character }, change, Why { reason }) = match self {
+        let (which, change, Why { reason }) = match self {
             Self::Show { which, format } => {
-                return format.print_one(&admin::character(folder, which.character)?);
+                return format.print_one(&admin::character(folder, which.whom())?);
             }
             Self::Export { which, file, from } => {
-                admin::export(folder, from.as_deref(), which.character, &file)?;
-                return print(format_args!("saved the character as {}", file.display()));
+                return print(admin::export(folder, from.as_deref(), which.whom(), &file)?);
             }
             Self::Import { file, replace } => return print(admin::import(folder, &file, replace)?),
             Self::Rename { which, name, why } => (which, CharacterChange::Rename(name), why),
             Self::Transfer { which, to, why } => (which, CharacterChange::Transfer(to), why),
             Self::Delete { which, why } => (which, CharacterChange::Delete, why),
         };
-        print(admin::order(folder, Order::Change { character, change, reason }, |_| ())?)
+        print(admin::order(
+            folder,
+            Order::Change { character: which.whom(), change, reason },
+            |_| (),
+        )?)
     }
 }

@@ -8,18 +8,15 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::error::ErrorKind;
 use clap::{Args, Subcommand};
-use gloam_host::admin::{self, BanKind, Line, Order, Span};
+use gloam_host::admin::{self, BanKind, Line, Order, Reading, Span, Whom};
 use gloam_host::settings::{Seconds, Settings};
-use gloam_host::store::{self, DatabaseUrl, Restored};
+use gloam_host::store::{self, CarriedOver, DatabaseUrl, Restored};
 use gloam_quic::RestoredKey;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 
 use self::character::CharacterCommand;
 use crate::shared::{Unquoted, data_dir, print, within};
-
-const TARGET: &str =
-    "A character's name, an identity, an IP address or a network such as 192.0.2.0/24";
 
 /// Talk to a server that runs on this machine
 #[derive(Args)]
@@ -56,18 +53,30 @@ struct Why {
 }
 
 #[derive(Args)]
-struct Pardon {
-    #[arg(help = TARGET)]
+struct TargetArgs {
+    /// A character's name, an identity, an IP address or a network such as 192.0.2.0/24
     target: Line,
+    /// Take TARGET as a name, even if it reads as an address
+    #[arg(long, conflicts_with = "by_address")]
+    by_name: bool,
+    /// Take TARGET as an address or a network, even if a player has it as a name
+    #[arg(long)]
+    by_address: bool,
+}
+
+#[derive(Args)]
+struct Pardon {
+    #[command(flatten)]
+    target: TargetArgs,
     #[command(flatten)]
     why: Why,
 }
 
 #[derive(Args)]
 struct Sentence {
-    #[arg(help = TARGET)]
-    target: Line,
-    /// How long it lasts, such as 30m, 12h or 7d [default: until it is lifted]
+    #[command(flatten)]
+    target: TargetArgs,
+    /// How long it lasts, such as 30min, 12h, 7d or 6mo [default: until it is lifted]
     #[arg(long = "for", value_name = "TIME")]
     length: Option<Span>,
     #[command(flatten)]
@@ -90,8 +99,8 @@ enum Command {
     /// Disconnect a player. A run in progress is void, and they may come back
     #[command(after_help = "Example:\n  gloamrun admin kick Wren --reason 'Mind your name'")]
     Kick {
-        #[arg(help = TARGET)]
-        target: Line,
+        #[command(flatten)]
+        target: TargetArgs,
         /// Shown to the player
         #[arg(long, value_name = "TEXT")]
         reason: Option<Line>,
@@ -132,14 +141,15 @@ enum Command {
     /// Show, export, import, rename, transfer or delete one character
     #[command(subcommand, after_help = "Example:\n  gloamrun admin character show Wren")]
     Character(CharacterCommand),
-    /// Delete old runs, and characters that nobody plays
+    /// Delete old runs, and characters that nobody plays. A copy of the database is kept first
     #[command(after_help = "Example:\n  gloamrun admin prune --runs 1y --characters 2y --dry-run")]
     Prune {
         /// Runs that ended longer ago than this. Records keep their totals
         #[arg(long, value_name = "AGE", required_unless_present = "characters")]
+        #[arg(value_parser = Span::parse_age)]
         runs: Option<Span>,
-        /// Characters that were last seen longer ago than this
-        #[arg(long, value_name = "AGE")]
+        /// Characters that were last seen longer ago than this, such as 6mo
+        #[arg(long, value_name = "AGE", value_parser = Span::parse_age)]
         characters: Option<Span>,
         /// Only count them
         #[arg(long)]
@@ -218,7 +228,7 @@ impl AdminArgs {
                 return print(format_args!("saved a backup as {}", file.display()));
             }
             Command::Kick { target, reason, scope } => {
-                Order::Kick { target, reason, in_fleet: scope.fleet }
+                Order::Kick { target: target.whom(), reason, in_fleet: scope.fleet }
             }
             Command::Ban(sentence) => sentence.order(BanKind::Playing),
             Command::Mute(sentence) => sentence.order(BanKind::Speaking),
@@ -243,15 +253,26 @@ impl AdminArgs {
     }
 }
 
+impl TargetArgs {
+    fn whom(self) -> Whom {
+        Whom { word: self.target, reading: Reading::from_flags(self.by_name, self.by_address) }
+    }
+}
+
 impl Sentence {
     fn order(self, kind: BanKind) -> Order {
-        Order::Ban { kind, target: self.target, reason: self.why.reason, length: self.length }
+        Order::Ban {
+            kind,
+            target: self.target.whom(),
+            reason: self.why.reason,
+            length: self.length,
+        }
     }
 }
 
 impl Pardon {
     fn order(self, kind: BanKind) -> Order {
-        Order::Unban { kind, target: self.target, reason: self.why.reason }
+        Order::Unban { kind, target: self.target.whom(), reason: self.why.reason }
     }
 }
 
@@ -274,7 +295,7 @@ impl Restore {
             return print(describe_key(store::restore_key(&folder, &self.file)?));
         }
         let database = self.database.or(config.database.map(|url| url.0));
-        let Restored { database, totals, kept, key } =
+        let Restored { database, totals, kept, key, carried } =
             store::restore(&folder, database, &self.file)?;
         print(format_args!(
             "restored {} characters, {} monsters and {} runs to {database}",
@@ -283,6 +304,13 @@ impl Restore {
         print(
             key.map_or("the file holds no server's key, so none was restored".into(), describe_key),
         )?;
+        match carried {
+            Ok(carried) => print_carried(carried)?,
+            Err(cause) => print(format_args!(
+                "any bans and mutes made since the backup are lost, since the database that was \
+                 there cannot be read: {cause}"
+            ))?,
+        }
         kept.map_or(Ok(()), |kept| print(format_args!("kept what was there as {}", kept.display())))
     }
 }
@@ -299,6 +327,19 @@ fn describe_key(key: RestoredKey) -> String {
             path.display()
         ),
     }
+}
+
+fn print_carried(CarriedOver { imposed, lifted, undeleted }: CarriedOver) -> Result<()> {
+    if imposed + lifted > 0 {
+        print(format_args!(
+            "since the backup, {imposed} bans and mutes were made and {lifted} were lifted; all \
+             that still holds"
+        ))?;
+    }
+    if !undeleted.is_empty() {
+        print("these characters were deleted since the backup, and are back:")?;
+    }
+    undeleted.iter().try_for_each(print)
 }
 
 impl Format {

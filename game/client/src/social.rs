@@ -69,6 +69,10 @@ impl Social {
             desk.found.truncate(MAX_ON_DESK);
             desk.reports.truncate(MAX_ON_DESK);
             tag_look_alikes(desk.found.iter_mut());
+            desk.offline.truncate(MAX_ON_DESK);
+            for player in &mut desk.offline {
+                player.name = tagged(&checked(&player.name), player.id);
+            }
             for report in &mut desk.reports {
                 (report.name, report.by_name) =
                     (tagged(&checked(&report.name), report.of), checked(&report.by_name));

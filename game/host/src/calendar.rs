@@ -1,6 +1,5 @@
 //! Times as a host writes and reads them.
 
-use std::fmt;
 use std::str::FromStr;
 use std::time::UNIX_EPOCH;
 
@@ -26,46 +25,64 @@ pub(crate) fn date(unix_s: i64) -> String {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Span(u32);
 
-const UNITS: [(u32, &[&str]); 6] = [
-    (365 * 86_400, &["y", "year", "years"]),
-    (7 * 86_400, &["w", "week", "weeks"]),
-    (86_400, &["d", "day", "days"]),
-    (3600, &["h", "hr", "hour", "hours"]),
-    (60, &["m", "min", "minute", "minutes"]),
-    (1, &["s", "sec", "second", "seconds"]),
+const DAY_S: u32 = 86_400;
+const YEAR_S: u32 = 365 * DAY_S;
+const UNITS: [(u32, &[&str]); 7] = [
+    (YEAR_S, &["y", "yr", "yrs", "year", "years"]),
+    (30 * DAY_S, &["mo", "mos", "month", "months"]),
+    (7 * DAY_S, &["w", "week", "weeks"]),
+    (DAY_S, &["d", "day", "days"]),
+    (3600, &["h", "hr", "hrs", "hour", "hours"]),
+    (60, &["m", "min", "mins", "minute", "minutes"]),
+    (1, &["s", "sec", "secs", "second", "seconds"]),
 ];
+const ADVICE: &str =
+    "give a whole number and a unit, from 1s to 100y, such as 30min, 12h, 7d or 6mo";
 
 impl Span {
+    /// For how old something must be to be deleted. Months are likelier there than minutes, so `m`
+    /// is refused in either letter case.
+    pub fn parse_age(typed: &str) -> Result<Self, String> {
+        Self::parse(typed, &["M", "m"])
+    }
+
     pub(crate) fn seconds(self) -> i64 {
         self.0.into()
     }
-}
 
-impl FromStr for Span {
-    type Err = &'static str;
-
-    fn from_str(typed: &str) -> Result<Self, Self::Err> {
-        const ADVICE: &str =
-            "give a whole number and a unit, from 1s to 100y, such as 30m, 12h or 7d";
-        let typed = typed.to_lowercase().replace(char::is_whitespace, "");
-        let (mut rest, mut seconds) = (typed.as_str(), 0);
+    fn parse(typed: &str, ambiguous_units: &[&str]) -> Result<Self, String> {
+        let mut rest = typed.trim();
+        let mut seconds = 0;
         while !rest.is_empty() {
-            let (count, after) =
-                rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).ok_or(ADVICE)?);
-            let (unit, after) =
-                after.split_at(after.find(|c: char| c.is_ascii_digit()).unwrap_or(after.len()));
-            let (length, _) = UNITS.iter().find(|it| it.1.contains(&unit)).ok_or(ADVICE)?;
-            let part = count.parse::<u32>().ok().and_then(|count| count.checked_mul(*length));
-            (seconds, rest) = (part.and_then(|it| it.checked_add(seconds)).ok_or(ADVICE)?, after);
+            let count = take_word(&mut rest, char::is_ascii_digit);
+            let count: u32 = count.parse().or(Err(ADVICE))?;
+            let unit = take_word(&mut rest, char::is_ascii_alphabetic);
+            if ambiguous_units.contains(&unit) {
+                return Err(format!(
+                    "{count}{unit} could be months or minutes; write {count}mo or {count}min"
+                ));
+            }
+            let unit = unit.to_ascii_lowercase();
+            let known = UNITS.iter().find(|(_, spellings)| spellings.contains(&unit.as_str()));
+            let (unit_s, _) = known.ok_or(ADVICE)?;
+            seconds = count.saturating_mul(*unit_s).saturating_add(seconds);
         }
-        (1..=100 * UNITS[0].0).contains(&seconds).then_some(Self(seconds)).ok_or(ADVICE)
+        (1..=100 * YEAR_S).contains(&seconds).then_some(Self(seconds)).ok_or(ADVICE.to_owned())
     }
 }
 
-impl fmt::Display for Span {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let whole = UNITS[2..].iter().find(|it| self.0.is_multiple_of(it.0)).unwrap_or(&UNITS[5]);
-        write!(f, "{}{}", self.0 / whole.0, whole.1[0])
+/// Takes the characters that fit from the start of `rest`, and any spaces after them.
+fn take_word<'a>(rest: &mut &'a str, fits: fn(&char) -> bool) -> &'a str {
+    let (word, after) = rest.split_at(rest.find(|c| !fits(&c)).unwrap_or(rest.len()));
+    *rest = after.trim_start();
+    word
+}
+
+impl FromStr for Span {
+    type Err = String;
+
+    fn from_str(typed: &str) -> Result<Self, String> {
+        Self::parse(typed, &["M"])
     }
 }
 
@@ -78,12 +95,20 @@ mod tests {
         for (typed, seconds) in [("7d", 604_800), (" 1H 30 min\r", 5400), ("2 weeks", 1_209_600)] {
             assert_eq!(typed.parse(), Ok(Span(seconds)));
         }
-        for typed in ["", "7", "d", "0s", "-1d", "1.5h", "101y", "9999999999d", "7é"] {
+        for typed in ["", "7", "d", "0s", "-1d", "1.5h", "101y", "9999999999d", "7é", "1 2d"] {
             assert!(typed.parse::<Span>().is_err(), "{typed}");
         }
-        assert_eq!(
-            (Span(604_800).to_string(), date(1_801_439_999)),
-            ("7d".into(), "2027-01-31T23:59:59Z".into())
-        );
+        assert_eq!(date(1_801_439_999), "2027-01-31T23:59:59Z");
+    }
+
+    #[test]
+    fn months_can_be_written_and_are_never_taken_for_minutes() {
+        for typed in ["6mo", "6MO", "6 Months"] {
+            assert_eq!(Span::parse_age(typed), Ok(Span(180 * DAY_S)));
+        }
+        assert_eq!("6m".parse(), Span::parse_age("6min"));
+        for refusal in ["6M".parse(), "1y 6 M".parse(), Span::parse_age("6m")] {
+            assert!(refusal.unwrap_err().contains("write 6mo or 6min"));
+        }
     }
 }

@@ -34,6 +34,7 @@ pub enum Measure {
     },
     Rename(String),
     Follow,
+    Unban,
 }
 
 impl Measure {
@@ -44,6 +45,7 @@ impl Measure {
             Self::Unmute => "unmute",
             Self::Kick => "kick",
             Self::Ban { .. } => "ban",
+            Self::Unban => "unban",
             Self::Rename(_) => "rename",
             Self::Follow => "follow",
         }
@@ -54,8 +56,18 @@ impl Measure {
 pub struct Desk {
     /// Oldest first.
     pub reports: Vec<PlayerReport>,
-    /// By the moderator's last search.
+    /// Those online whom the moderator's last search found.
     pub found: Vec<Presence>,
+    /// The other stored characters that it found.
+    pub offline: Vec<OfflinePlayer>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct OfflinePlayer {
+    pub id: PlayerId,
+    pub name: String,
+    pub is_banned: bool,
+    pub is_muted: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -17,6 +17,14 @@ pub enum Subject {
 }
 
 impl Subject {
+    /// Whether everyone whom `other` stands for is also covered by this.
+    pub fn covers(self, other: Self) -> bool {
+        match (self.as_looked_up(), other.as_looked_up()) {
+            (Self::Network(outer), Self::Network(inner)) => outer.contains(&inner),
+            (own, other) => own == other,
+        }
+    }
+
     fn as_looked_up(self) -> Self {
         let Self::Address(address) = self else { return self };
         match address_bucket(address) {
@@ -54,8 +62,14 @@ impl AccessList {
         self.notes.insert(subject, note);
     }
 
-    pub(crate) fn remove(&mut self, identity: Identity) {
-        self.notes.remove(&Subject::Identity(identity));
+    /// Says whether the identity had an entry of its own.
+    pub(crate) fn remove(&mut self, identity: Identity) -> bool {
+        self.notes.remove(&Subject::Identity(identity)).is_some()
+    }
+
+    /// Whether the identity has an entry of its own, wherever it connects from.
+    pub fn lists(&self, identity: Identity) -> bool {
+        self.notes.contains_key(&Subject::Identity(identity))
     }
 
     /// The note of an entry that covers them.

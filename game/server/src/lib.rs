@@ -26,6 +26,7 @@ pub mod storage;
 mod store_client;
 mod tick_clock;
 mod vacancies;
+mod visits;
 mod welcome;
 
 pub use access::{AccessList, Sanctions, Subject};

@@ -6,6 +6,7 @@
 
 mod memory;
 
+use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
@@ -51,12 +52,37 @@ pub enum Query {
     Save(Box<Save>),
     /// Gives [`Answer::Totals`].
     Count,
-    /// Gives [`Answer::Records`]. A leaderboard leaves out those who never played its mode.
+    /// Gives [`Answer::Records`]. A leaderboard leaves out those who never played its mode, and
+    /// those who are banned.
     Records { character: CharacterId },
     /// Gives [`Answer::Done`], once the act is on record and what it changes in the store is changed.
     Act(Box<Act>),
+    /// Gives [`Answer::Players`]: as many as a desk holds of the characters whose names hold `text`
+    /// in any letter case. An empty text finds those of banned and muted identities.
+    Find { text: String },
+    /// Gives [`Answer::Done`].
+    Visits(Vec<Visit>),
     /// Replaces the server's own posting, and gives [`Answer::Postings`]: those of its siblings.
     Post { fleet: String, own: Box<Posting>, roll: Option<Vec<PlayerInfo>> },
+}
+
+/// How a player stands with this server now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Visit {
+    pub player: Identity,
+    /// `None` leaves their last address as it is stored.
+    pub address: Option<IpAddr>,
+    /// The character that the server holds open for them.
+    pub character: Option<CharacterId>,
+}
+
+/// A character that a search has found.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct StoredPlayer {
+    pub owner: Identity,
+    pub name: String,
+    pub is_banned: bool,
+    pub is_muted: bool,
 }
 
 /// What a moderator did.
@@ -165,6 +191,7 @@ pub enum Answer {
     Saved { revision: u32 },
     Totals(Totals),
     Records(Box<Records>),
+    Players(Vec<StoredPlayer>),
     Postings(Vec<Posting>),
     Done,
 }
@@ -182,6 +209,10 @@ pub enum StoreError {
     TooManyCharacters,
     #[error("That player has another character of that name.")]
     NameTaken,
+    #[error("They already have one that lasts longer, and it stays. To shorten it, lift it first.")]
+    LongerSanction,
+    #[error("Their identity has none to lift. Only the host can lift one that is on an address.")]
+    NoSanction,
     /// Nothing was saved. Open the character again before another change.
     #[error("This character was changed somewhere else, so that was not saved.")]
     Conflict,

@@ -13,6 +13,7 @@ pub(crate) enum StoreUser {
     Accounts,
     Moderation,
     Fleet,
+    Visits,
 }
 
 /// Keeps with each request the `K` that it was made for.

@@ -128,7 +128,11 @@ fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<
         "moderator-order",
         "goes on record",
     );
-    driver.click_if_shown("Kick").wait_to_see("on record: kick");
+    driver.click_if_shown("Ban").wait_to_see("on record: ban");
+    driver.tap_key(KeyCode::KeyT).settle().click_if_shown("Moderator’s desk · 1 report");
+    on_screen(driver.wait_to_see("Banned").settle(), "moderator-offline", "Banned");
+    driver.click_if_shown("Moderate").settle().type_text("A mistake");
+    driver.click_if_shown("Unban").wait_to_see("on record: unban");
 }
 
 fn in_the_cave(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {

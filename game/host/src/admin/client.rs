@@ -7,20 +7,20 @@ use std::time::Duration;
 
 use gloam_system::Draft;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
 
-use super::command::{Command, Response};
+use super::command::{CharacterChange, Command, Export, Response};
 use super::handler::export_of;
 use super::{
-    BanKind, BanRow, CharacterSheet, FOLDER, Line, MAX_COMMAND_BYTES, Order, PlayerRow,
-    StatusReport, receive, send, socket,
+    BanKind, BanRow, CharacterSheet, FOLDER, MAX_COMMAND_BYTES, Order, PlayerRow, StatusReport,
+    Whom, receive, send, socket,
 };
 use crate::store::acts::ActRow;
 use crate::store::characters::CharacterRow;
 use crate::store::{RestoreError, read_backup};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
-const BACKUP_TIMEOUT: Duration = Duration::from_secs(3600);
+/// For a command that copies or rewrites the whole database.
+const LONG_TIMEOUT: Duration = Duration::from_secs(3600);
 const MAX_REPLY_BYTES: u64 = 64 * 1024 * 1024;
 
 #[derive(Debug, thiserror::Error)]
@@ -74,25 +74,28 @@ pub fn characters(data_dir: &Path) -> Result<Vec<CharacterRow>, AdminError> {
     }
 }
 
-pub fn character(data_dir: &Path, character: Line) -> Result<CharacterSheet, AdminError> {
+pub fn character(data_dir: &Path, character: Whom) -> Result<CharacterSheet, AdminError> {
     ask(data_dir, &Command::Show { character })
 }
 
-/// From a backup, it needs no server.
+/// Says what was done. From a backup, it needs no server.
 pub fn export(
     data_dir: &Path,
     backup: Option<&Path>,
-    character: Line,
+    character: Whom,
     file: &Path,
-) -> Result<(), AdminError> {
+) -> Result<String, AdminError> {
+    let mut saved = String::new();
     write_new("export", file, |draft| {
-        let document: Value = match backup {
-            Some(backup) => read_backup(backup, async |db| export_of(db, &character.0).await)?
+        let Export { character, document } = match backup {
+            Some(backup) => read_backup(backup, async |db| export_of(db, &character).await)?
                 .map_err(AdminError::Refused)?,
             None => ask(data_dir, &Command::Export { character })?,
         };
+        saved = format!("saved {character}, as {}", file.display());
         Ok(draft.write_all(format!("{document:#}\n").as_bytes()))
-    })
+    })?;
+    Ok(saved)
 }
 
 pub fn import(data_dir: &Path, file: &Path, replaces: bool) -> Result<String, AdminError> {
@@ -113,12 +116,16 @@ pub fn order(
     order: Order,
     progress: impl FnMut(f32),
 ) -> Result<String, AdminError> {
-    ask_patiently(data_dir, &Command::Order(order), TIMEOUT, progress)
+    let timeout = match order {
+        Order::Prune { .. } | Order::Change { change: CharacterChange::Delete, .. } => LONG_TIMEOUT,
+        _ => TIMEOUT,
+    };
+    ask_patiently(data_dir, &Command::Order(order), timeout, progress)
 }
 
 pub fn back_up(data_dir: &Path, file: &Path, progress: impl FnMut(f32)) -> Result<(), AdminError> {
     write_new("backup", file, |draft| {
-        let name: String = ask_patiently(data_dir, &Command::Backup, BACKUP_TIMEOUT, progress)?;
+        let name: String = ask_patiently(data_dir, &Command::Backup, LONG_TIMEOUT, progress)?;
         let made = data_dir.join(FOLDER).join(name);
         let copied = File::open(&made).and_then(|mut made| io::copy(&mut made, draft));
         // Otherwise the server removes it when it next starts.

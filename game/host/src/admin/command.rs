@@ -23,10 +23,10 @@ pub(super) enum Command {
         first_id: i64,
     },
     Show {
-        character: Line,
+        character: Whom,
     },
     Export {
-        character: Line,
+        character: Whom,
     },
     /// Gives the name of a file in the admin folder, which the caller takes away.
     Backup,
@@ -36,20 +36,27 @@ pub(super) enum Command {
     Order(Order),
 }
 
+#[derive(Serialize, Deserialize)]
+pub(super) struct Export {
+    /// Which one it is, in words.
+    pub character: String,
+    pub document: serde_json::Value,
+}
+
 /// A target is a character's name, an identity, an IP address or a network. A character is an id or
 /// a name.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    Kick { target: Line, reason: Option<Line>, in_fleet: bool },
-    Ban { kind: BanKind, target: Line, reason: Option<Line>, length: Option<Span> },
-    Unban { kind: BanKind, target: Line, reason: Option<Line> },
+    Kick { target: Whom, reason: Option<Line>, in_fleet: bool },
+    Ban { kind: BanKind, target: Whom, reason: Option<Line>, length: Option<Span> },
+    Unban { kind: BanKind, target: Whom, reason: Option<Line> },
     Say { text: Line, in_fleet: bool },
     Drain { seconds: Option<u32> },
     CancelDrain,
     Reload,
     Import { document: serde_json::Value, replaces: bool },
-    Change { character: Line, change: CharacterChange, reason: Option<Line> },
+    Change { character: Whom, change: CharacterChange, reason: Option<Line> },
     Prune { runs: Option<Span>, characters: Option<Span>, only_counts: bool },
 }
 
@@ -60,6 +67,34 @@ pub enum CharacterChange {
     /// To this identity, or to that of the character with this name.
     Transfer(Line),
     Delete,
+}
+
+/// A target or a character, as the host typed it.
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Whom {
+    pub word: Line,
+    pub reading: Reading,
+}
+
+/// What the host said that a word is.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Reading {
+    /// The word is refused if it could be both.
+    Either,
+    Name,
+    /// A character's id, or a target's address.
+    Literal,
+}
+
+impl Reading {
+    pub fn from_flags(is_name: bool, is_literal: bool) -> Self {
+        match (is_name, is_literal) {
+            (true, _) => Self::Name,
+            (_, true) => Self::Literal,
+            _ => Self::Either,
+        }
+    }
 }
 
 /// Any number of the first kind, and then one of the others.
@@ -78,6 +113,10 @@ pub struct Line(pub(super) String);
 
 impl Line {
     const MAX_CHARS: usize = 200;
+
+    pub(super) fn as_str(&self) -> &str {
+        &self.0
+    }
 
     pub(super) fn or_empty(line: Option<Self>) -> String {
         line.map(|line| line.0).unwrap_or_default()

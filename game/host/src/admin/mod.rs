@@ -4,11 +4,12 @@
 
 mod client;
 mod command;
+mod directory;
 mod handler;
 mod listener;
+mod lookup;
 #[cfg(any(not(unix), test))]
 mod loopback;
-mod name_lookup;
 mod reports;
 #[cfg(all(test, unix))]
 mod tests;
@@ -25,7 +26,7 @@ pub use self::client::{
     AdminError, back_up, bans, character, characters, export, import, log, order, players, status,
 };
 use self::command::Response;
-pub use self::command::{CharacterChange, Line, Order};
+pub use self::command::{CharacterChange, Line, Order, Reading, Whom};
 use self::handler::CommandHandler;
 use self::listener::Listener;
 #[cfg(not(unix))]
@@ -58,8 +59,14 @@ impl Admin {
         game: LoopHandle,
         reload: impl Fn() -> Result<String, String> + Send + Sync + 'static,
     ) -> io::Result<Self> {
-        let (reload, folder) = (Box::new(reload), data_dir.join(FOLDER));
-        let handler = CommandHandler { game, reload, store: store.handle(), folder };
+        let handler = CommandHandler {
+            game,
+            reload: Box::new(reload),
+            store: store.handle(),
+            database: store.url().clone(),
+            data_dir: data_dir.to_owned(),
+            folder: data_dir.join(FOLDER),
+        };
         handler.remove_stale_backups();
         let listener = Listener::spawn(data_dir, SERVER_TIMEOUT, move |mut stream| {
             let reply = match receive(&mut BufReader::new(&mut stream), MAX_COMMAND_BYTES) {

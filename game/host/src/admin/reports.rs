@@ -9,10 +9,8 @@ use gloam_server::storage::Record;
 use gloam_server::{PlayerInfo, SiblingInfo};
 use serde::{Deserialize, Serialize};
 
-use super::name_lookup::unmasked;
-use crate::calendar::date;
+use super::lookup::unmasked;
 use crate::store::acts::ActRow;
-use crate::store::bans::Ban;
 use crate::store::characters::CharacterRow;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -130,18 +128,32 @@ pub struct BanRow {
     pub name: String,
     pub reason: String,
     pub until: Option<String>,
+    /// These two are known only for an identity that has a character.
+    pub last_address: Option<IpAddr>,
+    pub same_address: Vec<Neighbour>,
 }
 
-impl From<Ban> for BanRow {
-    fn from(Ban { target, name, reason, ends_s }: Ban) -> Self {
-        Self { target, name, reason, until: ends_s.map(date) }
+/// Another identity that last came from the same address.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Neighbour {
+    pub identity: String,
+    pub name: String,
+    pub banned: bool,
+}
+
+impl fmt::Display for Neighbour {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let banned = if self.banned { "  banned" } else { "" };
+        write!(f, "{}  {}{banned}", self.identity, unmasked(&self.name))
     }
 }
 
 impl fmt::Display for BanRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}  {:?}  {}", self.target, self.name, self.reason)?;
-        self.until.iter().try_for_each(|until| write!(f, "  until {until}"))
+        self.until.iter().try_for_each(|until| write!(f, "  until {until}"))?;
+        self.last_address.iter().try_for_each(|address| write!(f, "  last at {address}"))?;
+        self.same_address.iter().try_for_each(|other| write!(f, "\n    same address: {other}"))
     }
 }
 
@@ -164,7 +176,14 @@ impl fmt::Display for ActRow {
 impl fmt::Display for CharacterRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let seen = self.last_seen.as_deref().unwrap_or("-");
-        write!(f, "{:7}  {}  {seen:20}  {}", self.id, self.identity, unmasked(&self.name))
+        let address = self.last_address.map_or("-".to_owned(), |address| address.to_string());
+        write!(
+            f,
+            "{:7}  {}  {seen:20}  {address:15}  {}",
+            self.id,
+            self.identity,
+            unmasked(&self.name)
+        )
     }
 }
 
@@ -179,6 +198,7 @@ pub struct CharacterSheet {
     pub vault: Vec<MonsterRow>,
     pub chains: Vec<String>,
     pub record: Record,
+    pub same_address: Vec<Neighbour>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -189,7 +209,13 @@ pub struct MonsterRow {
 }
 
 impl CharacterSheet {
-    pub(super) fn new(row: CharacterRow, profile: &Profile, in_run: bool, record: Record) -> Self {
+    pub(super) fn new(
+        row: CharacterRow,
+        profile: &Profile,
+        in_run: bool,
+        record: Record,
+        same_address: Vec<Neighbour>,
+    ) -> Self {
         let monster = |it: &Monster| MonsterRow {
             species: it.species.as_str().to_owned(),
             nickname: it.nickname.as_ref().map(ToString::to_string),
@@ -204,13 +230,14 @@ impl CharacterSheet {
             vault: profile.vault.iter().map(monster).collect(),
             chains: profile.chains.iter().map(|chain| chain.kind.as_str().to_owned()).collect(),
             record,
+            same_address,
         }
     }
 }
 
 impl fmt::Display for CharacterSheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let CharacterRow { id, name, identity, last_seen } = &self.row;
+        let CharacterRow { id, name, identity, last_seen, last_address } = &self.row;
         let Record { runs, extractions, matches, wins, .. } = self.record;
         let list = |monsters: &[MonsterRow]| {
             Vec::from_iter(
@@ -221,6 +248,8 @@ impl fmt::Display for CharacterSheet {
         writeln!(f, "id         {id}\nname       {}\nidentity   {identity}", unmasked(name))?;
         let in_run = if self.in_run { ", entering a run" } else { "" };
         writeln!(f, "last seen  {}{in_run}", last_seen.as_deref().unwrap_or("unknown"))?;
+        last_address.iter().try_for_each(|address| writeln!(f, "address    {address}"))?;
+        self.same_address.iter().try_for_each(|other| writeln!(f, "also there {other}"))?;
         writeln!(f, "purse      {} gold, {} essence", self.gold, self.essence)?;
         writeln!(f, "team       {}\nvault      {}", list(&self.team), list(&self.vault))?;
         writeln!(f, "chains     {}", self.chains.join(", ").escape_debug())?;

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Result, Row, query};
 
-use super::bans::{Ban, BanKind, MAX_BANS};
+use super::bans::{Ban, BanKind, BanRefusal, MAX_BANS};
 use super::characters;
 use crate::calendar::{date, now_ms, now_s};
 
@@ -33,24 +33,31 @@ impl ActRow {
     }
 
     pub(crate) async fn record(&self, db: &mut AnyConnection) -> Result<()> {
-        self.record_as(db, rand::random()).await
-    }
-
-    async fn record_as(&self, db: &mut AnyConnection, id: i64) -> Result<()> {
-        let sql = "INSERT INTO acts (id, at_ms, character_id, actor, actor_name, act, target, name, detail, reason)
-                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO NOTHING";
-        let Self { by, by_name, act, target, name, detail, reason, .. } = self;
-        let insert = query(sql).bind(id).bind(now_ms()).bind(self.character);
-        let texts = [by, by_name, act, target, name, detail, reason];
-        texts.into_iter().fold(insert, |insert, text| insert.bind(text)).execute(db).await.map(drop)
+        StoredAct { id: rand::random(), at_ms: now_ms(), row: self.clone() }.insert(db).await
     }
 }
 
-/// The newest `count`, oldest first.
-pub async fn newest(db: &mut AnyConnection, count: u32) -> Result<Vec<ActRow>> {
-    let row = |row: AnyRow| {
-        Ok(ActRow {
-            at: date(row.try_get::<i64, _>("at_ms")? / 1000),
+pub(super) struct StoredAct {
+    pub id: i64,
+    pub at_ms: i64,
+    pub row: ActRow,
+}
+
+impl StoredAct {
+    /// Changes nothing if it is there already.
+    pub async fn insert(&self, db: &mut AnyConnection) -> Result<()> {
+        let sql = "INSERT INTO acts (id, at_ms, character_id, actor, actor_name, act, target, name, detail, reason)
+                   VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10) ON CONFLICT (id) DO NOTHING";
+        let ActRow { by, by_name, act, target, character, name, detail, reason, .. } = &self.row;
+        let insert = query(sql).bind(self.id).bind(self.at_ms).bind(*character);
+        let texts = [by, by_name, act, target, name, detail, reason];
+        texts.into_iter().fold(insert, |insert, text| insert.bind(text)).execute(db).await.map(drop)
+    }
+
+    fn decode(row: AnyRow) -> Result<Self> {
+        let at_ms = row.try_get("at_ms")?;
+        let act = ActRow {
+            at: date(at_ms / 1000),
             by: row.try_get("actor")?,
             by_name: row.try_get("actor_name")?,
             act: row.try_get("act")?,
@@ -59,10 +66,22 @@ pub async fn newest(db: &mut AnyConnection, count: u32) -> Result<Vec<ActRow>> {
             name: row.try_get("name")?,
             detail: row.try_get("detail")?,
             reason: row.try_get("reason")?,
-        })
-    };
+        };
+        Ok(Self { id: row.try_get("id")?, at_ms, row: act })
+    }
+}
+
+/// The newest `count`, oldest first.
+pub async fn newest(db: &mut AnyConnection, count: u32) -> Result<Vec<ActRow>> {
     let newest = query("SELECT * FROM acts ORDER BY at_ms DESC LIMIT $1").bind(i64::from(count));
-    Ok(newest.try_map(row).fetch_all(db).await?.into_iter().rev().collect())
+    let newest = newest.try_map(StoredAct::decode).fetch_all(db).await?;
+    Ok(newest.into_iter().rev().map(|act| act.row).collect())
+}
+
+/// Those that imposed or lifted a ban or a mute, oldest first.
+pub(super) async fn on_sanctions(db: &mut AnyConnection) -> Result<Vec<StoredAct>> {
+    let sql = "SELECT * FROM acts WHERE act IN ('ban', 'unban', 'mute', 'unmute') ORDER BY at_ms";
+    query(sql).try_map(StoredAct::decode).fetch_all(db).await
 }
 
 /// Makes a moderator's act last, and records it. A retry changes nothing.
@@ -78,7 +97,10 @@ pub async fn carry_out(db: &mut AnyConnection, act: &Act) -> Result<Result<(), S
         act: act.measure.key().to_owned(),
         target: act.target.to_string(),
         character: act.character.as_ref().map(|(CharacterId(id), _)| i64::from(*id)),
-        name: act.character.as_ref().map(|it| it.1.to_string()).unwrap_or_default(),
+        name: match &act.character {
+            Some((_, name)) => name.to_string(),
+            None => characters::latest_name(db, &act.target.to_string()).await?,
+        },
         reason: act.reason.clone(),
         ..ActRow::default()
     };
@@ -87,7 +109,8 @@ pub async fn carry_out(db: &mut AnyConnection, act: &Act) -> Result<Result<(), S
             ban(db, BanKind::Speaking, Some(*minutes), &mut row).await?
         }
         (Measure::Ban { minutes }, _) => ban(db, BanKind::Playing, *minutes, &mut row).await?,
-        (Measure::Unmute, _) => Ok(BanKind::Speaking.remove(db, &row.target).await?),
+        (Measure::Unmute, _) => lift(db, BanKind::Speaking, &row.target).await?,
+        (Measure::Unban, _) => lift(db, BanKind::Playing, &row.target).await?,
         (Measure::Rename(name), Some(id)) if let Ok(name) = Name::new(name) => {
             row.detail = format!("to {name}");
             characters::relabel(db, id, &row.target, &name).await?
@@ -96,7 +119,7 @@ pub async fn carry_out(db: &mut AnyConnection, act: &Act) -> Result<Result<(), S
         (Measure::Kick | Measure::Follow, _) => Ok(()),
     };
     if outcome.is_ok() {
-        row.record_as(db, id).await?;
+        StoredAct { id, at_ms: now_ms(), row }.insert(db).await?;
     }
     Ok(outcome)
 }
@@ -115,6 +138,18 @@ async fn ban(
         reason: row.reason.clone(),
         ends_s,
     };
-    let full = || StoreError::Rejected { cause: format!("there are {MAX_BANS} of those already") };
-    Ok(kind.add(db, &ban).await?.then_some(()).ok_or_else(full))
+    Ok(kind.add(db, &ban).await?.map_err(|refusal| match refusal {
+        BanRefusal::Outlasted(_) => StoreError::LongerSanction,
+        BanRefusal::TooMany => {
+            StoreError::Rejected { cause: format!("there are {MAX_BANS} of those already") }
+        }
+    }))
+}
+
+async fn lift(
+    db: &mut AnyConnection,
+    kind: BanKind,
+    target: &str,
+) -> Result<Result<(), StoreError>> {
+    Ok(kind.remove(db, target).await?.then_some(()).ok_or(StoreError::NoSanction))
 }

@@ -1,16 +1,19 @@
-//! What a host does to stored characters: lists, relabels, deletes and prunes them.
+//! Lists, finds and relabels stored characters.
 
+use std::collections::BTreeSet;
+use std::net::IpAddr;
+
+use gloam_protocol::MAX_ON_DESK;
+use gloam_quic::Fingerprint;
 use gloam_rules::taming::Name;
-use gloam_server::storage::{MAX_CHARACTERS, StoreError};
+use gloam_server::storage::{MAX_CHARACTERS, StoreError, StoredPlayer};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
-use sqlx::{AnyConnection, AssertSqlSafe, Result, Row, query, query_scalar};
+use sqlx::{AnyConnection, AssertSqlSafe, Result, Row, query, query_as, query_scalar};
 
-use super::bans::BanKind;
-use super::marks::Watermark;
-use super::read;
 use super::schema::CHARACTER_TABLES;
-use crate::calendar::date;
+use super::{read, visits};
+use crate::calendar::{date, now_s};
 
 /// Scripts read these fields from `admin characters --json`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -20,19 +23,37 @@ pub struct CharacterRow {
     pub identity: String,
     /// For one not seen since format 5, the end of its last run, if it has one.
     pub last_seen: Option<String>,
+    /// Its owner's.
+    pub last_address: Option<IpAddr>,
+}
+
+/// An owner and a name, which no two characters have at the same time.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CharacterLabel {
+    pub owner: String,
+    pub folded_name: String,
+}
+
+impl CharacterLabel {
+    pub fn new(owner: &str, name: &str) -> Self {
+        Self { owner: owner.to_owned(), folded_name: name.to_lowercase() }
+    }
 }
 
 /// Up to `count` from `first_id` on. Saves get their turn between such pages.
 pub async fn page(db: &mut AnyConnection, first_id: i64, count: i64) -> Result<Vec<CharacterRow>> {
-    let sql = "SELECT id, name, owner,
+    let sql = "SELECT id, name, owner, address,
                       COALESCE(last_seen_s, (SELECT MAX(ended_unix_s) FROM runs WHERE character_id = id)) AS seen_s
-               FROM characters WHERE id >= $1 ORDER BY id LIMIT $2";
+               FROM characters LEFT JOIN addresses ON identity = owner
+               WHERE id >= $1 ORDER BY id LIMIT $2";
     let row = |row: AnyRow| {
+        let address: Option<&str> = row.try_get("address")?;
         Ok(CharacterRow {
             id: row.try_get("id")?,
             name: row.try_get("name")?,
             identity: row.try_get("owner")?,
             last_seen: row.try_get::<Option<i64>, _>("seen_s")?.map(date),
+            last_address: address.and_then(|address| address.parse().ok()),
         })
     };
     query(sql).bind(first_id).bind(count).try_map(row).fetch_all(db).await
@@ -40,6 +61,47 @@ pub async fn page(db: &mut AnyConnection, first_id: i64, count: i64) -> Result<V
 
 pub async fn by_id(db: &mut AnyConnection, id: i64) -> Result<Option<CharacterRow>> {
     Ok(page(db, id, 1).await?.pop().filter(|it| it.id == id))
+}
+
+/// The name of the character that an identity played last. Empty if it has none.
+pub async fn latest_name(db: &mut AnyConnection, owner: &str) -> Result<String> {
+    let sql = "SELECT name FROM characters WHERE owner = $1
+               ORDER BY COALESCE(last_seen_s, 0) DESC, id DESC LIMIT 1";
+    Ok(query_scalar(sql).bind(owner).fetch_optional(db).await?.unwrap_or_default())
+}
+
+/// Every label that a character has or has had. Each rename and transfer is on record with the
+/// label from before it.
+pub async fn labels(db: &mut AnyConnection, id: i64) -> Result<BTreeSet<CharacterLabel>> {
+    let sql = "SELECT owner, name FROM characters WHERE id = $1
+               UNION SELECT target, name FROM acts WHERE character_id = $1 AND name <> ''";
+    let rows: Vec<(String, String)> = query_as(sql).bind(id).fetch_all(db).await?;
+    Ok(rows.iter().map(|(owner, name)| CharacterLabel::new(owner, name)).collect())
+}
+
+/// For a moderator's search. The banned come first, then the muted, then those seen last.
+pub async fn search(db: &mut AnyConnection, text: &str) -> Result<Vec<StoredPlayer>> {
+    let sql = "SELECT owner, characters.name, bans.target AS banned, mutes.target AS muted
+               FROM characters
+               LEFT JOIN bans ON bans.target = owner AND (bans.ends_s IS NULL OR bans.ends_s > $2)
+               LEFT JOIN mutes ON mutes.target = owner AND (mutes.ends_s IS NULL OR mutes.ends_s > $2)
+               WHERE REPLACE(folded_name, $1, '') <> folded_name
+                  OR ($1 = '' AND COALESCE(bans.target, mutes.target) IS NOT NULL)
+               ORDER BY bans.target IS NULL, mutes.target IS NULL, folded_name <> $1,
+                        COALESCE(last_seen_s, 0) DESC, id
+               LIMIT $3";
+    let player = |row: AnyRow| {
+        let owner = row.try_get::<&str, _>("owner")?.parse::<Fingerprint>();
+        Ok(StoredPlayer {
+            owner: owner.map_err(|error| sqlx::Error::Decode(error.into()))?.0,
+            name: row.try_get("name")?,
+            is_banned: row.try_get::<Option<&str>, _>("banned")?.is_some(),
+            is_muted: row.try_get::<Option<&str>, _>("muted")?.is_some(),
+        })
+    };
+    let folded = Name::new(text).map_or_else(|_| text.to_owned(), |name| name.folded());
+    let found = query(sql).bind(folded).bind(now_s()).bind(MAX_ON_DESK as i64);
+    found.try_map(player).fetch_all(db).await
 }
 
 /// Gives a character another owner or name, or both.
@@ -62,32 +124,9 @@ pub async fn relabel(
         query(sql).bind(id).execute(&mut *db).await?;
     }
     let sql = "UPDATE characters SET owner = $2, name = $3, folded_name = $4 WHERE id = $1";
-    query(sql)
-        .bind(id)
-        .bind(owner)
-        .bind(name.as_str())
-        .bind(name.folded())
-        .execute(db)
-        .await
-        .map(|_| Ok(()))
-}
-
-/// Leaves nothing that names it. What concerns its owner stays, but without any name, since that
-/// may be an earlier one of this character, or as the host spelled it.
-pub async fn delete(db: &mut AnyConnection, character: &CharacterRow) -> Result<()> {
-    let CharacterRow { id, identity, .. } = character;
-    delete_own_rows(db, *id).await?;
-    query("DELETE FROM acts WHERE character_id = $1").bind(id).execute(&mut *db).await?;
-    let bans = [BanKind::Playing, BanKind::Speaking]
-        .map(|kind| format!("UPDATE {} SET name = '' WHERE target = $1", kind.table()));
-    let acts = [
-        "UPDATE acts SET name = '' WHERE target = $1 AND character_id IS NULL",
-        "UPDATE acts SET actor_name = '' WHERE actor = $1",
-    ];
-    for sql in bans.into_iter().chain(acts.map(String::from)) {
-        query(AssertSqlSafe(sql)).bind(identity).execute(&mut *db).await?;
-    }
-    Watermark::HighestDeletedId.raise_to(db, *id).await
+    let update = query(sql).bind(id).bind(owner).bind(name.as_str()).bind(name.folded());
+    update.execute(&mut *db).await?;
+    visits::forget_address_if_unused(db, &before.identity).await.map(Ok)
 }
 
 pub(super) async fn delete_own_rows(db: &mut AnyConnection, id: i64) -> Result<()> {
@@ -96,48 +135,4 @@ pub(super) async fn delete_own_rows(db: &mut AnyConnection, id: i64) -> Result<(
         query(AssertSqlSafe(sql)).bind(id).execute(&mut *db).await?;
     }
     Ok(())
-}
-
-/// Unix times. What is older goes.
-#[derive(Clone, Copy)]
-pub struct Cutoffs {
-    pub runs_s: Option<i64>,
-    pub characters_s: Option<i64>,
-    pub only_counts: bool,
-}
-
-/// Prunes the next page from `first_id` on. Gives how many runs and characters went, and where the
-/// page after it begins. A character's record keeps the totals of its runs.
-pub async fn prune(
-    db: &mut AnyConnection,
-    first_id: i64,
-    cutoffs: Cutoffs,
-) -> Result<Option<(u64, u64, i64)>> {
-    let page = page(db, first_id, 100).await?;
-    let Some(last_id) = page.last().map(|it| it.id) else { return Ok(None) };
-    // One who has not come since visits were first noted counts from then.
-    let sql =
-        "SELECT id FROM characters WHERE id BETWEEN $1 AND $2 AND COALESCE(last_seen_s, $3) < $4";
-    let since_s =
-        Some(Watermark::WatchedSince.read(db).await?).filter(|&it| it > 0).unwrap_or(i64::MAX);
-    let abandoned = query_scalar(sql).bind(first_id).bind(last_id).bind(since_s);
-    let abandoned: Vec<i64> =
-        abandoned.bind(cutoffs.characters_s.unwrap_or(i64::MIN)).fetch_all(&mut *db).await?;
-
-    let old_runs = |verb| {
-        let sql =
-            format!("{verb} FROM runs WHERE character_id BETWEEN $1 AND $2 AND ended_unix_s < $3");
-        query(AssertSqlSafe(sql))
-            .bind(first_id)
-            .bind(last_id)
-            .bind(cutoffs.runs_s.unwrap_or(i64::MIN))
-    };
-    let runs = read::number(&old_runs("SELECT COUNT(*) AS old").fetch_one(&mut *db).await?, "old")?;
-    if !cutoffs.only_counts {
-        old_runs("DELETE").execute(&mut *db).await?;
-        for character in page.iter().filter(|it| abandoned.contains(&it.id)) {
-            delete(db, character).await?;
-        }
-    }
-    Ok(Some((runs, abandoned.len() as u64, last_id.saturating_add(1))))
 }

@@ -2,6 +2,8 @@
 //!
 //! A field is a column, so a later migration's default serves an older export too.
 
+use std::path::{Path, PathBuf};
+
 use gloam_quic::Fingerprint;
 use gloam_rules::taming::Name;
 use gloam_server::storage::{CharacterId, MAX_CHARACTERS};
@@ -9,12 +11,13 @@ use serde_json::{Map, Value};
 use sqlx::any::AnyRow;
 use sqlx::{
     AnyConnection, AssertSqlSafe, Column, Connection, Executor, Result, Row, SqlSafeStr, Statement,
-    query, query_scalar,
+    query, query_as, query_scalar,
 };
 
+use super::characters::{CharacterLabel, CharacterRow};
 use super::rows::{self, Cell};
 use super::schema::CHARACTER_TABLES;
-use super::{characters, read, records, write};
+use super::{characters, kept_copies, read, records, write};
 
 const FORMAT_FIELD: &str = "gloamrun_character";
 const FORMAT: i64 = 1;
@@ -45,15 +48,24 @@ pub async fn export(db: &mut AnyConnection, id: i64) -> Result<Value> {
     Ok(document.into())
 }
 
-/// Gives the character's id, or why nothing was changed. It keeps its id if that is free.
+#[derive(Debug)]
+pub struct Imported {
+    pub character: CharacterRow,
+    /// The export, in the data folder, of what it replaced.
+    pub kept: Option<PathBuf>,
+}
+
+/// The inner error says why nothing was changed. A new character keeps its id if that is free. One
+/// that is replaced keeps the id, name and owner that it has now.
 pub async fn import(
     db: &mut AnyConnection,
     document: &Value,
     replaces: bool,
-) -> Result<Result<i64, String>> {
+    data_dir: &Path,
+) -> Result<Result<Imported, String>> {
     let mut attempt = db.begin().await?;
-    let refusal = match insert(&mut attempt, document, replaces).await {
-        Ok(id) => return attempt.commit().await.map(|()| Ok(id)),
+    let refusal = match insert(&mut attempt, document, replaces, data_dir).await {
+        Ok(imported) => return attempt.commit().await.map(|()| Ok(imported)),
         Err(Unfit::Because(cause)) => cause,
         Err(Unfit::Sql(error)) if read::is_bad_row(&error) || breaks_a_rule(&error) => {
             format!("it is damaged: {error}")
@@ -79,7 +91,12 @@ fn breaks_a_rule(error: &sqlx::Error) -> bool {
     error.as_database_error().is_some_and(|it| it.kind() != sqlx::error::ErrorKind::Other)
 }
 
-async fn insert(db: &mut AnyConnection, document: &Value, replaces: bool) -> Result<i64, Unfit> {
+async fn insert(
+    db: &mut AnyConnection,
+    document: &Value,
+    replaces: bool,
+    data_dir: &Path,
+) -> Result<Imported, Unfit> {
     let mut own = document.as_object().cloned().unwrap_or_default();
     match own.remove(FORMAT_FIELD).and_then(|format| format.as_i64()) {
         Some(FORMAT) => {}
@@ -89,9 +106,33 @@ async fn insert(db: &mut AnyConnection, document: &Value, replaces: bool) -> Res
     let text = |value: Option<Value>| {
         value.as_ref().and_then(Value::as_str).unwrap_or_default().to_owned()
     };
-    let owner = text(own.remove("identity")).parse::<Fingerprint>().map_err(unfit)?.to_string();
-    let name = Name::new(&text(own.remove("name"))).map_err(unfit)?;
-    let id = make_way(db, &mut own, &owner, &name, replaces).await?;
+    let mut owner = text(own.remove("identity")).parse::<Fingerprint>().map_err(unfit)?.to_string();
+    let mut name = Name::new(&text(own.remove("name"))).map_err(unfit)?;
+    let exported_id = own.get("id").and_then(Value::as_i64);
+    let exported_id = exported_id.filter(|id| (1..=i64::from(i32::MAX)).contains(id));
+    let exported_id = exported_id.ok_or_else(|| unfit("it has no id"))?;
+
+    let mut replaced = None;
+    let id = match find_original(db, exported_id, &owner, &name).await? {
+        Some(original) if replaces => {
+            replaced = Some(export(db, original.id).await?);
+            make_way(db, original.id, &mut own).await?;
+            owner = original.identity;
+            // A damaged name is mended by the export's.
+            name = Name::new(&original.name).unwrap_or(name);
+            original.id
+        }
+        Some(CharacterRow { id, name, .. }) => {
+            return Err(unfit(format!(
+                "it is here already, as character {id}, {name:?}; add --replace to put this in its place"
+            )));
+        }
+        None if read::count_owned(db, &owner).await? >= MAX_CHARACTERS => {
+            return Err(unfit(format!("its player has {MAX_CHARACTERS} characters already")));
+        }
+        None if characters::by_id(db, exported_id).await?.is_none() => exported_id,
+        None => write::next_id(db).await?,
+    };
     let labels = [("owner", owner), ("name", name.to_string()), ("folded_name", name.folded())];
     own.extend(labels.map(|(column, text)| (column.to_owned(), text.into())));
     // A run that was under way is void.
@@ -109,38 +150,46 @@ async fn insert(db: &mut AnyConnection, document: &Value, replaces: bool) -> Res
         rows.iter_mut().for_each(|row| _ = row.insert(key.to_owned(), id.into()));
         insert_rows(db, table, &rows).await?;
     }
-    check(db, id).await.map(|()| id)
+    check(db, id).await?;
+    let character = characters::by_id(db, id).await?.ok_or(sqlx::Error::RowNotFound)?;
+    let kept = replaced.map(|export| kept_copies::before_import(data_dir, id, &export)).transpose();
+    let kept = kept.map_err(|error| unfit(format!("what it replaces cannot be kept: {error}")))?;
+    Ok(Imported { character, kept })
 }
 
-/// Gives the id that it is to have.
-async fn make_way(
+/// The stored character that an export was made of, even if it has been renamed or transferred
+/// since. The id alone proves nothing, since the export may be from another server.
+async fn find_original(
     db: &mut AnyConnection,
-    own: &mut Object,
+    exported_id: i64,
     owner: &str,
     name: &Name,
-    replaces: bool,
-) -> Result<i64, Unfit> {
-    let wanted =
-        own.get("id").and_then(Value::as_i64).filter(|it| (1..=i64::from(i32::MAX)).contains(it));
-    let wanted = wanted.ok_or_else(|| unfit("it has no id"))?;
-    match read::find(db, owner, name).await?.map(|it| i64::from(it.0)) {
-        Some(id) if replaces => {
-            // Past any save that a server might have on its way.
-            let stored = query_scalar::<_, i64>("SELECT revision FROM characters WHERE id = $1");
-            let stored = stored.bind(id).fetch_one(&mut *db).await?;
-            let revision = own.get("revision").and_then(Value::as_i64).unwrap_or(0).max(stored + 2);
-            own.insert("revision".to_owned(), revision.into());
-            Ok(characters::delete_own_rows(db, id).await.map(|()| id)?)
-        }
-        Some(id) => Err(unfit(format!(
-            "its player has {name} already, as character {id}; add --replace to put this in its place"
-        ))),
-        None if read::count_owned(db, owner).await? >= MAX_CHARACTERS => {
-            Err(unfit(format!("its player has {MAX_CHARACTERS} characters already")))
-        }
-        None if characters::by_id(db, wanted).await?.is_none() => Ok(wanted),
-        None => Ok(write::next_id(db).await?),
+) -> Result<Option<CharacterRow>> {
+    let label = CharacterLabel::new(owner, name.as_str());
+    if characters::labels(db, exported_id).await?.contains(&label) {
+        return characters::by_id(db, exported_id).await;
     }
+    if let Some(CharacterId(id)) = read::find(db, owner, name).await? {
+        return characters::by_id(db, id.into()).await;
+    }
+    // An earlier import may have given it another id.
+    let sql = "SELECT character_id, name FROM acts WHERE act = 'import' AND target = $1
+                 AND character_id IS NOT NULL ORDER BY at_ms DESC";
+    let imports: Vec<(i64, String)> = query_as(sql).bind(owner).fetch_all(&mut *db).await?;
+    match imports.iter().find(|(_, name)| CharacterLabel::new(owner, name) == label) {
+        Some((id, _)) => characters::by_id(db, *id).await,
+        None => Ok(None),
+    }
+}
+
+/// Removes a character's rows, and sets the revision in `own` past any save that a server might
+/// have on its way.
+async fn make_way(db: &mut AnyConnection, id: i64, own: &mut Object) -> Result<()> {
+    let stored = query_scalar::<_, i64>("SELECT revision FROM characters WHERE id = $1");
+    let stored = stored.bind(id).fetch_one(&mut *db).await?;
+    let revision = own.get("revision").and_then(Value::as_i64).unwrap_or(0).max(stored + 2);
+    own.insert("revision".to_owned(), revision.into());
+    characters::delete_own_rows(db, id).await
 }
 
 async fn insert_rows(db: &mut AnyConnection, table: &str, objects: &[Object]) -> Result<(), Unfit> {
@@ -162,7 +211,7 @@ async fn insert_rows(db: &mut AnyConnection, table: &str, objects: &[Object]) ->
 /// A server must be able to open it, and to go on saving it.
 async fn check(db: &mut AnyConnection, id: i64) -> Result<(), Unfit> {
     let character = read::character(db, CharacterId(id as u32)).await?;
-    records::read(db, character.id).await?;
+    records::own(db, character.id).await?;
     let (profile, revision) = (&character.state.profile, i64::from(character.revision));
     let ids = profile.monsters().map(|it| it.id.0).chain(profile.chains.iter().map(|it| it.id.0));
     let later_run = query("SELECT revision FROM runs WHERE character_id = $1 AND revision > $2");

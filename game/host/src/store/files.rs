@@ -49,10 +49,14 @@ pub fn set_log_aside(path: &Path) -> io::Result<()> {
 
 /// A free name beside `path`, such as `replaced-20270131-235959.db`. The time is UTC.
 pub fn dated_name(path: &Path, word: &str) -> PathBuf {
+    dated_name_with(path, word, "db")
+}
+
+pub fn dated_name_with(path: &Path, word: &str, extension: &str) -> PathBuf {
     let stem = format!("{word}-{}", date(now_s()).replace(['-', ':', 'Z'], "").replace('T', "-"));
     let name = |count: u64| match count {
-        1 => path.with_file_name(format!("{stem}.db")),
-        _ => path.with_file_name(format!("{stem}_{count}.db")),
+        1 => path.with_file_name(format!("{stem}.{extension}")),
+        _ => path.with_file_name(format!("{stem}_{count}.{extension}")),
     };
     let is_free = |name: &PathBuf| !name.exists() && !beside(name, LOG).exists();
     (1..).map(name).find(is_free).expect("a folder cannot hold every number")

@@ -10,6 +10,8 @@ pub enum Watermark {
     /// Unix time.
     LastBackup,
     ServersStarted,
+    /// 1 while a SQLite file may hold a deleted character's name in its free space or its log.
+    ScrubDue,
 }
 
 impl Watermark {
@@ -19,6 +21,7 @@ impl Watermark {
             Self::WatchedSince => "watched_since_s",
             Self::LastBackup => "last_backup_s",
             Self::ServersStarted => "servers_started",
+            Self::ScrubDue => "scrub_due",
         }
     }
 
@@ -32,6 +35,10 @@ impl Watermark {
         let sql = "INSERT INTO marks (name, number) VALUES ($1, $2)
                    ON CONFLICT (name) DO UPDATE SET number = $2 WHERE marks.number < $2";
         query(sql).bind(self.name()).bind(number).execute(db).await.map(drop)
+    }
+
+    pub async fn clear(self, db: &mut AnyConnection) -> Result<()> {
+        query("DELETE FROM marks WHERE name = $1").bind(self.name()).execute(db).await.map(drop)
     }
 
     pub async fn next(self, db: &mut AnyConnection) -> Result<i64> {

@@ -3,19 +3,23 @@
 pub(crate) mod acts;
 pub(crate) mod backup_key;
 pub(crate) mod bans;
+mod carry_over;
 pub(crate) mod characters;
 mod copy;
 mod copy_database;
 mod database;
+pub(crate) mod erasure;
 mod error;
 pub(crate) mod export;
 mod failure;
 mod files;
 mod folder;
+pub(crate) mod kept_copies;
 mod lock;
 pub(crate) mod marks;
 mod postgres;
 pub(crate) mod postings;
+pub(crate) mod pruning;
 pub(crate) mod read;
 pub(crate) mod records;
 mod restore;
@@ -27,6 +31,7 @@ mod sqlite;
 mod tests;
 mod url;
 mod url_options;
+pub(crate) mod visits;
 mod watch;
 mod worker;
 mod write;
@@ -47,6 +52,7 @@ use prometheus_client::registry::Registry;
 use sqlx::AnyConnection;
 use tokio::runtime::{Builder, Runtime};
 
+pub use self::carry_over::CarriedOver;
 pub(crate) use self::copy::back_up;
 pub use self::copy_database::{CopyError, copy};
 use self::database::{Database, Health};
@@ -66,6 +72,7 @@ pub const MAX_QUEUED_REQUESTS: usize = 4096;
 
 /// While it lives, no other store can open the same folder. Dropping it finishes the queue.
 pub struct Store {
+    url: DatabaseUrl,
     handle: StoreHandle,
     reply: Arc<dyn Fn(StoreReply) + Send + Sync>,
     replies: Receiver<StoreReply>,
@@ -102,6 +109,7 @@ impl Store {
             database,
             lease,
             bans: Default::default(),
+            banned: Arc::default(),
             fresh_bans: Arc::clone(&fresh_bans),
         };
 
@@ -115,6 +123,8 @@ impl Store {
             0 => Watermark::WatchedSince.raise_to(db, now_s()).await,
             _ => Ok(()),
         });
+        // If this fails, a prune spares some characters that it could take.
+        let _ = worker.transact(visits::forget_stale);
         worker.keep_up().map_err(|error| OpenError::Unreachable {
             database: url.to_string(),
             cause: cause_of(&error),
@@ -124,6 +134,7 @@ impl Store {
         let (sender, replies) = mpsc::channel();
         let worker = thread::Builder::new().name("store".into()).spawn(move || worker.run(&queue));
         Ok(Self {
+            url: url.clone(),
             handle: StoreHandle(jobs),
             reply: Arc::new(move |reply| {
                 // It fails only when nobody wants the answer any more.
@@ -152,6 +163,10 @@ impl Store {
     /// Never waits. Call it after `submit` too, since a refusal wakes nobody.
     pub fn poll(&mut self) -> Option<StoreReply> {
         self.replies.try_recv().ok().or_else(|| self.refusals.pop_front())
+    }
+
+    pub(crate) fn url(&self) -> &DatabaseUrl {
+        &self.url
     }
 
     pub fn handle(&self) -> StoreHandle {
@@ -210,6 +225,11 @@ impl StoreHandle {
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
     ) -> Result<T, StoreError> {
         self.wait_for(timeout, |worker| worker.transact(work))
+    }
+
+    /// Clears a SQLite file and its log of deleted characters. Saves wait meanwhile.
+    pub(crate) fn scrub(&self, timeout: Duration) -> Result<(), StoreError> {
+        self.wait_for(timeout, Worker::scrub)
     }
 
     /// The database, or the file that was rescued from it.

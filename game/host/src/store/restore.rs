@@ -8,6 +8,7 @@ use gloam_quic::RestoredKey;
 use gloam_server::storage::Totals;
 use sqlx::Connection;
 
+use super::carry_over::{CarriedOver, SanctionHistory};
 use super::database::{self, Database};
 use super::files::{self, LOG, LOG_INDEX, beside};
 use super::folder::DataFolder;
@@ -22,6 +23,8 @@ pub struct Restored {
     pub kept: Option<PathBuf>,
     /// `None` if the backup holds no key.
     pub key: Option<RestoredKey>,
+    /// An error says why the bans and mutes of what was replaced could not be read.
+    pub carried: Result<CarriedOver, String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -67,14 +70,14 @@ pub fn restore(
         (None, Some(last)) => return Err(RestoreError::Elsewhere(last)),
         (database, _) => database.unwrap_or_else(|| DatabaseUrl::in_folder(data_dir)),
     };
-    let (totals, kept) = runtime.block_on(async {
+    let restored = runtime.block_on(async {
         match &database {
             DatabaseUrl::Sqlite(path) => replace_file(path, backup).await,
             DatabaseUrl::Postgres(_) => replace_rows(&database, data_dir, &folder, backup).await,
         }
     })?;
     let key = runtime.block_on(backup_key::restore(backup, data_dir))?;
-    Ok(Restored { database, totals, kept, key })
+    Ok(Restored { key, ..restored })
 }
 
 /// Takes only the server's key from a backup, and leaves the database as it is.
@@ -132,22 +135,41 @@ pub fn read_backup<T>(
     })
 }
 
-async fn replace_file(
-    path: &Path,
-    backup: &Path,
-) -> Result<(Totals, Option<PathBuf>), RestoreError> {
+async fn replace_file(path: &Path, backup: &Path) -> Result<Restored, RestoreError> {
+    let database = DatabaseUrl::Sqlite(path.to_owned());
     let mut lock = sqlite::lock(path)?;
     let path = &files::real(path);
     let draft = beside(path, ".restoring");
     let replaced = async {
         let totals = prepare(backup, &draft).await?;
+        let carried = match sanctions_in(path).await {
+            Ok(sanctions) => Ok(carry_into_file(sanctions, &draft).await?),
+            Err(error) => Err(error.to_string()),
+        };
         files::hand_over(&draft, path)?;
         let kept = keep_file(path).await?;
         lock.leave_note("")?;
         files::commit_draft(&draft, path)?;
-        Ok((totals, kept))
+        Ok(Restored { database, totals, kept, key: None, carried })
     };
     replaced.await.inspect_err(|_| _ = files::remove(&draft))
+}
+
+async fn sanctions_in(path: &Path) -> sqlx::Result<SanctionHistory> {
+    if !path.exists() {
+        return Ok(SanctionHistory::default());
+    }
+    let mut replaced = sqlite::connect_untouched(path).await?;
+    let sanctions = SanctionHistory::read(&mut replaced).await;
+    replaced.close().await.and(sanctions)
+}
+
+async fn carry_into_file(sanctions: SanctionHistory, draft: &Path) -> sqlx::Result<CarriedOver> {
+    let mut restored = sqlite::connect(draft).await?;
+    let mut transaction = restored.begin().await?;
+    let carried = sanctions.carry_into(&mut transaction).await?;
+    transaction.commit().await?;
+    restored.close().await.map(|()| carried)
 }
 
 /// Copies the database to a new name, and leaves no log that could be replayed over the next one.
@@ -180,7 +202,7 @@ async fn replace_rows(
     data_dir: &Path,
     folder: &DataFolder,
     backup: &Path,
-) -> Result<(Totals, Option<PathBuf>), RestoreError> {
+) -> Result<Restored, RestoreError> {
     Database::open(url).await?.close().await;
     let mut target = database::connect(url).await?;
     if let Some(lease) = folder.last_lease {
@@ -203,11 +225,13 @@ async fn replace_rows(
     files::commit_draft(&draft, &kept)?;
 
     let totals = prepare(backup, &draft).await?;
+    let sanctions = SanctionHistory::read(&mut transaction).await?;
+    let carried = Ok(carry_into_file(sanctions, &draft).await?);
     let mut source = sqlite::connect(&draft).await?;
     copy::delete_rows(&mut transaction).await?;
     copy::copy_rows(&mut source, &mut transaction, |_| ()).await?;
     source.close().await?;
     fs::remove_file(draft)?;
     transaction.commit().await?;
-    Ok((totals, Some(kept)))
+    Ok(Restored { database: url.clone(), totals, kept: Some(kept), key: None, carried })
 }

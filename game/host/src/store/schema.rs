@@ -5,12 +5,13 @@ use sqlx::{AnyConnection, SqlSafeStr};
 
 use super::OpenError;
 
-const MIGRATIONS: [(&str, &str); 5] = [
+const MIGRATIONS: [(&str, &str); 6] = [
     ("characters", include_str!("migrations/0001_characters.sql")),
     ("hosting", include_str!("migrations/0002_hosting.sql")),
     ("records", include_str!("migrations/0003_records.sql")),
     ("locks", include_str!("migrations/0004_locks.sql")),
     ("community", include_str!("migrations/0005_community.sql")),
+    ("visits", include_str!("migrations/0006_visits.sql")),
 ];
 pub const FORMAT: usize = MIGRATIONS.len();
 
@@ -23,8 +24,8 @@ pub const CHARACTER_TABLES: [(&str, &str); 6] = [
     ("runs", "character_id"),
     ("records", "character_id"),
 ];
-/// The others that last. Leases and postings belong to running servers.
-pub const OTHER_TABLES: [&str; 4] = ["bans", "mutes", "acts", "marks"];
+/// The others that last. Leases, postings and open characters belong to running servers.
+pub const OTHER_TABLES: [&str; 5] = ["bans", "mutes", "acts", "marks", "addresses"];
 
 fn migrator() -> Migrator {
     let migration = |(format, (name, sql)): (i64, (&'static str, &'static str))| {

@@ -2,19 +2,25 @@
 
 use gloam_netcode::transport::Identity;
 use gloam_rules::taming::{Name, Profile};
+use gloam_server::AccessList;
 use gloam_server::storage::{
     Answer, CharacterId, CharacterState, Finished, MAX_CHARACTERS, Query, Save, StoreError,
 };
 use sqlx::AnyConnection;
 
 use super::postgres::Lease;
-use super::{acts, postings, read, records, write};
+use super::{acts, characters, postings, read, records, visits, write};
 
 /// The outer error is the database's own; the inner one is a refusal of the query.
 type Outcome = sqlx::Result<Result<Answer, StoreError>>;
 
 /// A server has a lease if others may share its database.
-pub async fn answer(db: &mut AnyConnection, lease: Option<Lease>, query: &Query) -> Outcome {
+pub async fn answer(
+    db: &mut AnyConnection,
+    lease: Option<Lease>,
+    banned: &AccessList,
+    query: &Query,
+) -> Outcome {
     match query {
         Query::List { owner } => {
             Ok(Ok(Answer::Characters(read::summaries(db, &hex(owner)).await?)))
@@ -23,9 +29,14 @@ pub async fn answer(db: &mut AnyConnection, lease: Option<Lease>, query: &Query)
         Query::Save(change) => save(db, lease, change).await,
         Query::Count => Ok(Ok(Answer::Totals(read::totals(db).await?))),
         Query::Records { character } => {
-            Ok(Ok(Answer::Records(records::read(db, *character).await?.into())))
+            Ok(Ok(Answer::Records(records::read(db, *character, banned).await?.into())))
         }
         Query::Act(act) => Ok(acts::carry_out(db, act).await?.map(|()| Answer::Done)),
+        Query::Find { text } => Ok(Ok(Answer::Players(characters::search(db, text).await?))),
+        Query::Visits(changes) => {
+            visits::record(db, lease.map_or(0, |lease| lease.0), changes).await?;
+            Ok(Ok(Answer::Done))
+        }
         Query::Post { fleet, own, roll } => {
             let poster = (fleet.as_str(), lease.map_or(0, |lease| lease.0));
             Ok(Ok(Answer::Postings(postings::post(db, poster, own, roll.as_ref()).await?)))

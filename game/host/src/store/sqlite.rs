@@ -1,6 +1,7 @@
 //! All that is particular to SQLite: creating the file, and refusing one that is unfit.
 
 use std::fs::File;
+use std::io;
 use std::path::Path;
 
 use sqlx::migrate::MigrateError;
@@ -9,6 +10,7 @@ use sqlx::{AnyConnection, Connection as _};
 use super::failure::SqlFailure;
 use super::files::{self, beside, has_log};
 use super::lock::LockFile;
+use super::marks::Watermark;
 use super::{OpenError, schema};
 
 /// Ends the name of a database's lock file.
@@ -79,6 +81,27 @@ pub async fn copy_into(db: &mut AnyConnection, draft: &Path) -> sqlx::Result<()>
     files::start_draft(draft)?;
     let vacuum = sqlx::query("VACUUM INTO $1").bind(format!("file:{}", escaped(draft)));
     vacuum.execute(db).await.map(drop)
+}
+
+/// Rewrites the file and empties its log, so that neither holds anything of a deleted row. SQLite's
+/// `secure_delete` would miss what was freed before it was turned on.
+pub async fn scrub(path: &Path) -> sqlx::Result<()> {
+    let mut db = connect(path).await?;
+    let scrubbed = async {
+        sqlx::raw_sql("VACUUM").execute(&mut db).await?;
+        if !checkpoint(&mut db).await {
+            return Err(io::Error::other("a backup or another program is reading it").into());
+        }
+        Watermark::ScrubDue.clear(&mut db).await
+    };
+    let scrubbed = scrubbed.await;
+    db.close().await.and(scrubbed)
+}
+
+/// Whether all of the log is now in the file.
+pub async fn checkpoint(db: &mut AnyConnection) -> bool {
+    let row = sqlx::query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(db).await;
+    row.is_ok_and(|(blocked,): (i64,)| blocked == 0)
 }
 
 pub async fn bytes_in_use(db: &mut AnyConnection) -> sqlx::Result<i64> {

@@ -7,7 +7,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use sqlx::{AnyConnection, AssertSqlSafe, Connection, query_as, raw_sql};
+use sqlx::{AnyConnection, AssertSqlSafe, Connection, raw_sql};
 
 use super::files::{self, FileId, LOG, beside};
 use super::lock::LockFile;
@@ -136,7 +136,7 @@ impl FileWatch {
         if let Some(mut db) = db {
             // The old file may live on under another name, where it has no log.
             if loss != Loss::Overwritten {
-                checkpoint(&mut db).await;
+                sqlite::checkpoint(&mut db).await;
             }
             let _ = db.close().await;
         }
@@ -174,11 +174,5 @@ async fn stamp(db: &mut AnyConnection) -> Option<i32> {
     let stamp = rand::random_range(1..=i32::MAX);
     let sql = AssertSqlSafe(format!("PRAGMA user_version = {stamp}"));
     raw_sql(sql).execute(&mut *db).await.ok()?;
-    checkpoint(db).await.then_some(stamp)
-}
-
-/// Whether all of the log is now in the file.
-async fn checkpoint(db: &mut AnyConnection) -> bool {
-    let row = query_as("PRAGMA wal_checkpoint(TRUNCATE)").fetch_one(db).await;
-    row.is_ok_and(|(blocked,): (i64,)| blocked == 0)
+    sqlite::checkpoint(db).await.then_some(stamp)
 }

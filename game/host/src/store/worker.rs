@@ -4,8 +4,8 @@ use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
-use gloam_server::Sanctions;
 use gloam_server::storage::{Answer, LEASE_RENEWAL_PERIOD, Query, StoreError};
+use gloam_server::{AccessList, Sanctions};
 use parking_lot::Mutex;
 use sqlx::AnyConnection;
 use tokio::runtime::Runtime;
@@ -14,10 +14,12 @@ use super::bans::AllBans;
 use super::database::Database;
 use super::marks::Watermark;
 use super::postgres::Lease;
-use super::serve;
+use super::{DatabaseUrl, cause_of, serve, sqlite, unavailable};
 
 /// Short, so that a replaced file is rid of the old one's log before anyone opens it.
 const WATCH_PERIOD: Duration = Duration::from_millis(100);
+/// How often a scrub that failed is tried again.
+const SCRUB_PERIOD: Duration = Duration::from_secs(60);
 
 /// `None` stops the worker.
 pub type Job = Option<Box<dyn FnOnce(&mut Worker) + Send>>;
@@ -28,6 +30,8 @@ pub struct Worker {
     /// Only in a database that other servers may share.
     pub lease: Option<Lease>,
     pub bans: AllBans,
+    /// Those whom `bans` keep from playing.
+    pub banned: Arc<AccessList>,
     /// Set when they change, until the server takes them.
     pub fresh_bans: Arc<Mutex<Option<Sanctions>>>,
 }
@@ -35,7 +39,15 @@ pub struct Worker {
 impl Worker {
     pub fn run(mut self, jobs: &Receiver<Job>) {
         let (mut last_upkeep, mut last_expiry) = (Instant::now(), Instant::now());
+        let mut next_scrub = Instant::now();
         loop {
+            if Instant::now() >= next_scrub {
+                if let Err(error) = self.scrub() {
+                    let error = cause_of(&error);
+                    tracing::warn!(error, "cannot yet clear deleted rows from the database's file");
+                }
+                next_scrub = Instant::now() + SCRUB_PERIOD;
+            }
             match jobs.recv_timeout(WATCH_PERIOD) {
                 Ok(Some(job)) => job(&mut self),
                 Ok(None) | Err(RecvTimeoutError::Disconnected) => break,
@@ -71,7 +83,8 @@ impl Worker {
 
     pub fn answer(&mut self, query: &Query) -> Result<Answer, StoreError> {
         let lease = self.lease;
-        let work = async |db: &mut AnyConnection| serve::answer(db, lease, query).await;
+        let banned = self.banned.clone();
+        let work = async |db: &mut AnyConnection| serve::answer(db, lease, &banned, query).await;
         if let Query::Act(_) = query {
             let answer = self.transact_on_bans(work)?;
             // The server has already acted on it, which a refusal must undo.
@@ -81,8 +94,18 @@ impl Worker {
         self.transact(work)?
     }
 
-    fn publish_bans(&self) {
+    /// Clears a SQLite file and its log of deleted characters, if there have been any.
+    pub fn scrub(&mut self) -> Result<(), StoreError> {
+        let DatabaseUrl::Sqlite(path) = self.database.url.clone() else { return Ok(()) };
+        if self.transact(async |db| Watermark::ScrubDue.read(db).await)? == 0 {
+            return Ok(());
+        }
+        self.runtime.block_on(sqlite::scrub(&path)).map_err(unavailable)
+    }
+
+    fn publish_bans(&mut self) {
         let sanctions = self.bans.sanctions();
+        self.banned = Arc::new(sanctions.banned.clone());
         *self.fresh_bans.lock() = Some(sanctions);
     }
 

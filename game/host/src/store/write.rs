@@ -24,15 +24,10 @@ pub async fn next_id(db: &mut Connection) -> Result<i64> {
     Ok(highest.max(Watermark::HighestDeletedId.read(db).await?) + 1)
 }
 
-/// To the minute, so that most logins write nothing.
 pub async fn note_visit(db: &mut Connection, id: CharacterId) -> Result<()> {
-    let seen = query_scalar("SELECT COALESCE(last_seen_s, 0) FROM characters WHERE id = $1");
-    let seen_s: i64 = seen.bind(i64::from(id.0)).fetch_one(&mut *db).await?;
-    if seen_s.saturating_add(60) < now_s() {
-        let update = query("UPDATE characters SET last_seen_s = $2 WHERE id = $1");
-        update.bind(i64::from(id.0)).bind(now_s()).execute(db).await?;
-    }
-    Ok(())
+    let sql =
+        "UPDATE characters SET last_seen_s = $2 WHERE id = $1 AND COALESCE(last_seen_s, 0) < $2";
+    query(sql).bind(i64::from(id.0)).bind(now_s()).execute(db).await.map(drop)
 }
 
 /// Returns false, having changed nothing, if the stored revision is not the one expected.

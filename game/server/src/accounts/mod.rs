@@ -21,7 +21,7 @@ use crate::Config;
 use crate::counters::Refusal;
 use crate::entrant::{Entrant, Exit};
 use crate::rate_limiter::RateLimiter;
-use crate::storage::{CharacterId, Query, StoreReply, StoreRequest};
+use crate::storage::{CharacterId, Query, StoreReply, StoreRequest, Visit};
 use crate::store_client::{StoreClient, StoreUser};
 use crate::welcome::Welcome;
 
@@ -43,6 +43,8 @@ pub(crate) enum AccountEvent {
     /// and connect again to open it afresh.
     SaveRefused(Identity, String),
     Refused(Refusal),
+    /// A character was opened or closed, or its player has another address.
+    Visit(Visit),
 }
 
 /// An account for each identity that is connected, has a seat, or waits for the store.
@@ -217,8 +219,13 @@ impl Accounts {
     ) {
         let Some(account) = self.accounts.get_mut(&player) else { return };
         self.context.now = now;
+        let before = account.visit();
         change(account, &mut self.context);
         account.run_jobs(&mut self.context);
+        let after = account.visit();
+        if after != before && after.character.or(before.character).is_some() {
+            self.context.events.push_back(AccountEvent::Visit(after));
+        }
         if account.is_unused() {
             self.accounts.remove(&player);
         }

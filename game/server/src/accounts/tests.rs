@@ -65,9 +65,10 @@ impl Fixture {
         request
     }
 
-    /// The name of each event, or of the reply that it sends.
+    /// The name of each event but a visit, or of the reply that it sends.
     fn events(&mut self) -> Vec<String> {
-        let names = std::iter::from_fn(|| self.accounts.poll_event()).map(|event| {
+        let events = std::iter::from_fn(|| self.accounts.poll_event());
+        let names = events.filter(|event| !matches!(event, AccountEvent::Visit(_))).map(|event| {
             let text = match event {
                 AccountEvent::Send(_, reply) => format!("{reply:?}"),
                 AccountEvent::Welcome(..) => "Welcome".to_owned(),

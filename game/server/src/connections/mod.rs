@@ -2,6 +2,7 @@
 
 mod admission;
 mod connection;
+mod refusal_log;
 #[cfg(test)]
 mod tests;
 mod violation;
@@ -17,6 +18,7 @@ use gloam_protocol::{FailedHandOver, HOST_ENDED, Message, Reply, Request, Ticket
 
 use self::admission::Admission;
 use self::connection::{Connection, Login};
+use self::refusal_log::RefusalLog;
 use self::violation::Violation;
 use crate::Config;
 use crate::access::AccessList;
@@ -64,6 +66,7 @@ pub(crate) enum ConnectionEvent {
 pub(crate) struct Connections {
     config: Arc<Config>,
     admission: Admission,
+    refusal_log: RefusalLog,
     by_peer: BTreeMap<PeerId, Connection>,
     welcomed: BTreeMap<Identity, PeerId>,
     /// Of the connection that the transport is about to announce.
@@ -78,7 +81,17 @@ impl Connections {
     pub fn new(config: Arc<Config>) -> Self {
         let (by_peer, welcomed, login_deadlines, events, outbox) = Default::default();
         let (admission, next_address) = (Admission::new(), Ipv4Addr::UNSPECIFIED.into());
-        Self { config, admission, by_peer, welcomed, next_address, login_deadlines, events, outbox }
+        Self {
+            config,
+            admission,
+            refusal_log: RefusalLog::new(),
+            by_peer,
+            welcomed,
+            next_address,
+            login_deadlines,
+            events,
+            outbox,
+        }
     }
 
     /// A player's datagram is given back with its sender, since an event would have to copy it.
@@ -110,6 +123,9 @@ impl Connections {
             Incoming::Closed { reason, .. } => self.forget(peer, self.config.grace, reason),
         }
         if let Err(violation) = handled {
+            if let Some(connection) = self.by_peer.get(&peer) {
+                self.refusal_log.note(now, connection, &violation);
+            }
             self.refuse(peer, violation);
         }
         None

@@ -37,6 +37,7 @@ use crate::rooms::{RoomEvent, Rooms, Workshop};
 use crate::storage::{StoreReply, StoreRequest};
 use crate::tick_clock::TickClock;
 use crate::vacancies::RoomId;
+use crate::visits::Visits;
 use crate::{Config, Counters, RunningGames};
 
 /// Each server of a fleet numbers its rooms from its own multiple of this.
@@ -61,6 +62,7 @@ pub struct Server {
     matchmaker: Matchmaker,
     rooms: Rooms,
     moderation: Moderation,
+    visits: Visits,
     idlers: Idlers,
     load: Load,
     fleet: Fleet,
@@ -85,6 +87,7 @@ impl Server {
             matchmaker: Matchmaker::new(config.clone()),
             rooms: Rooms::new(config.clone(), seeds),
             moderation: Moderation::new(seeded(own_seed.rotate_left(1))),
+            visits: Visits::new(),
             idlers: Idlers::default(),
             load: Load::default(),
             fleet: Fleet::new(),
@@ -138,10 +141,12 @@ impl Server {
     pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
         if self.fleet.awaits(&reply) {
             self.fleet.handle_store(now, reply);
-        } else if !self.moderation.awaits(&reply) {
+        } else if self.visits.awaits(&reply) {
+            self.visits.handle_store(now, reply);
+        } else if self.moderation.awaits(&reply) {
+            self.on_moderation_reply(now, reply);
+        } else {
             self.accounts.handle_store(now, reply);
-        } else if let Some((act, result)) = self.moderation.handle_store(now, reply) {
-            self.on_recorded(now, act, result);
         }
         self.route(now);
     }
@@ -150,6 +155,7 @@ impl Server {
         self.accounts
             .poll_store()
             .or_else(|| self.moderation.poll_store())
+            .or_else(|| self.visits.poll_store())
             .or_else(|| self.fleet.poll_store())
     }
 
@@ -299,6 +305,7 @@ impl Server {
                 self.connections.reconnect(player, reason);
             }
             AccountEvent::Refused(cause) => self.counters.refuse(cause),
+            AccountEvent::Visit(visit) => self.visits.note(visit),
         }
     }
 
@@ -385,6 +392,7 @@ impl ServerApp for Server {
         self.lobby.update(now);
         self.rooms.update(now);
         self.moderation.update(now);
+        self.visits.update(now);
         self.route(now);
         if self.fleet.is_due(now) {
             self.tend_fleet(now);

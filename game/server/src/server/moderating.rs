@@ -12,7 +12,8 @@ use gloam_rules::taming::{Likeness, Name};
 use super::Server;
 use crate::access::Subject;
 use crate::bulletin::Letter;
-use crate::storage::{Act, OperationId, StoreError};
+use crate::moderation::ModerationEvent;
+use crate::storage::{Act, OperationId, StoreError, StoreReply};
 
 const GONE: &str = "They have left the server.";
 
@@ -83,7 +84,8 @@ impl Server {
         let order = match request {
             ModeratorRequest::Order(order) => self.checked(order)?,
             ModeratorRequest::Find(text) => {
-                self.moderation.begin_search(by);
+                let text = plain_line(&text).unwrap_or_default();
+                self.moderation.begin_search(by, &text);
                 self.circulate(now, Letter::Find { by, text });
                 return Ok(());
             }
@@ -91,7 +93,7 @@ impl Server {
         let (by_name, operation) = (self.presence(by)?.name, self.moderation.begin_act()?);
         let present = self.lobby.find(order.target);
         let absent =
-            || self.find_talker(order.target).or(self.moderation.find_reported(order.target));
+            || self.find_talker(order.target).or(self.moderation.find_on_desk(order.target));
         let needs_presence = matches!(order.measure, Measure::Kick | Measure::Rename(_));
         match present.or_else(|| absent().filter(|_| !needs_presence)) {
             _ if order.measure == Measure::Follow && present.is_none() => {
@@ -138,6 +140,7 @@ impl Server {
         Ok(())
     }
 
+    /// A ban or a mute that is in force is left to the store, which alone knows which ends later.
     pub(super) fn sanction(
         &mut self,
         target: Identity,
@@ -145,6 +148,7 @@ impl Server {
     ) {
         let subject = Subject::Identity(target);
         match measure {
+            Measure::Mute { .. } if self.chat.muted.lists(target) => {}
             Measure::Mute { minutes } => {
                 self.chat.muted.insert(subject, lasting(minutes));
                 self.announce_to(
@@ -153,33 +157,58 @@ impl Server {
                 );
             }
             Measure::Unmute => {
-                self.chat.muted.remove(target);
-                self.announce_to(target, "A moderator has let you speak again.");
+                if self.chat.muted.remove(target) {
+                    self.announce_to(target, "A moderator has let you speak again.");
+                }
             }
             Measure::Kick => self.eject(target, format!("A moderator removed you: {reason}")),
             Measure::Ban { minutes } => {
                 let how_long = minutes.map(lasting).unwrap_or_default();
                 self.eject(target, format!("A moderator has banned you{how_long}: {reason}"));
-                self.connections.change_bans(|bans| bans.insert(subject, how_long));
+                self.connections.change_bans(|bans| {
+                    if !bans.lists(target) {
+                        bans.insert(subject, how_long);
+                    }
+                });
+            }
+            Measure::Unban => {
+                self.connections.change_bans(|bans| _ = bans.remove(target));
             }
             Measure::Rename(_) | Measure::Follow => {}
         }
     }
 
-    pub(super) fn on_recorded(&mut self, now: Duration, act: Act, result: Result<(), StoreError>) {
+    pub(super) fn on_moderation_reply(&mut self, now: Duration, reply: StoreReply) {
+        match self.moderation.handle_store(now, reply) {
+            Some(ModerationEvent::Recorded(act, result)) => self.on_recorded(now, *act, result),
+            Some(ModerationEvent::DeskChanged(moderator)) => self.show_desk(moderator),
+            None => {}
+        }
+    }
+
+    fn on_recorded(&mut self, now: Duration, act: Act, result: Result<(), StoreError>) {
         let Act { by, target, character, measure, .. } = act;
+        let whom = self.name_for_moderator(target, character.as_ref().map(|(_, name)| name));
         if let (Ok(()), Measure::Rename(name), Some((id, _))) = (&result, &measure, character)
             && let Ok(name) = Name::new(name)
         {
             self.circulate(now, Letter::Renamed(target, id, name));
         }
-        let outcome = result.map(|()| format!("Done, and on record: {}.", measure.key()));
+        let outcome = result.map(|()| format!("Done, and on record: {} {whom}.", measure.key()));
         if measure != Measure::Follow || outcome.is_err() {
             self.circulate(
                 now,
                 Letter::Tell(by, outcome.unwrap_or_else(|error| error.to_string())),
             );
         }
+    }
+
+    /// Their name if this server knows one, and the start of their identity, as a round shows it.
+    fn name_for_moderator(&self, player: Identity, playing: Option<&Name>) -> String {
+        let name = playing.map(Name::to_string);
+        let name = name.or_else(|| self.moderation.name_on_desk(player));
+        let tag = format!("#{:.4}", player.to_string());
+        name.map_or(tag.clone(), |name| format!("{name} {tag}"))
     }
 
     pub(super) fn find_by_name(&self, text: &str) -> Vec<Presence> {

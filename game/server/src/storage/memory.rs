@@ -4,13 +4,13 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::Measure;
+use gloam_protocol::{MAX_ON_DESK, Measure};
 use gloam_rules::taming::{CharacterSummary, Name, Profile};
 
 use super::{
     Act, Answer, Character, CharacterId, CharacterState, Finished, LEADERS, Leader, MAX_CHARACTERS,
     OperationId, Query, Record, Records, RunRecord, Save, StoreError, StoreReply, StoreRequest,
-    Totals,
+    StoredPlayer, Totals,
 };
 use crate::bulletin::Posting;
 
@@ -21,9 +21,14 @@ pub struct MemoryStore {
     owned: BTreeMap<Identity, Vec<usize>>,
     runs: Vec<(CharacterId, RunRecord)>,
     acts: Vec<Act>,
+    bans: SanctionLengths,
+    mutes: SanctionLengths,
     /// By fleet and server. Nothing removes one.
     postings: BTreeMap<(String, u64), Posting>,
 }
+
+/// In minutes. This store has no clock, so none of them ends.
+type SanctionLengths = BTreeMap<Identity, u32>;
 
 #[derive(Clone, Debug)]
 struct Entry {
@@ -41,6 +46,9 @@ impl MemoryStore {
             Query::Count => Ok(self.count()),
             Query::Records { character } => Ok(self.records(character)),
             Query::Act(act) => self.act(*act),
+            Query::Find { text } => Ok(self.find(&text)),
+            // Only a host's commands read them, and this store has none.
+            Query::Visits(_) => Ok(Answer::Done),
             Query::Post { fleet, own, .. } => Ok(self.post(fleet, *own)),
         };
         StoreReply { id: request.id, result }
@@ -73,8 +81,33 @@ impl MemoryStore {
             }
             self.entries.get_mut(id.0 as usize).ok_or(StoreError::Conflict)?.character.name = name;
         }
+        match act.measure {
+            Measure::Ban { minutes } => {
+                impose(&mut self.bans, act.target, minutes.unwrap_or(u32::MAX))?
+            }
+            Measure::Mute { minutes } => impose(&mut self.mutes, act.target, minutes)?,
+            Measure::Unban => _ = self.bans.remove(&act.target).ok_or(StoreError::NoSanction)?,
+            Measure::Unmute => _ = self.mutes.remove(&act.target).ok_or(StoreError::NoSanction)?,
+            Measure::Kick | Measure::Rename(_) | Measure::Follow => {}
+        }
         self.acts.push(act);
         Ok(Answer::Done)
+    }
+
+    fn find(&self, text: &str) -> Answer {
+        let players = self.owned.keys().flat_map(|&owner| {
+            self.owned_by(owner).map(move |character| StoredPlayer {
+                owner,
+                name: character.name.to_string(),
+                is_banned: self.bans.contains_key(&owner),
+                is_muted: self.mutes.contains_key(&owner),
+            })
+        });
+        let fits = |player: &StoredPlayer| match text {
+            "" => player.is_banned || player.is_muted,
+            _ => player.name.to_lowercase().contains(&text.to_lowercase()),
+        };
+        Answer::Players(players.filter(fits).take(MAX_ON_DESK).collect())
     }
 
     fn post(&mut self, fleet: String, own: Posting) -> Answer {
@@ -134,9 +167,12 @@ impl MemoryStore {
     }
 
     fn records(&self, character: CharacterId) -> Answer {
+        let banned = self.bans.keys().flat_map(|&owner| self.owned_by(owner));
+        let banned = Vec::from_iter(banned.map(|character| character.id));
         let leaders = |played: fn(&Record) -> u64, rank: fn(&Record) -> (u64, u64)| {
             let mut entries =
                 Vec::from_iter(self.entries.iter().filter(|it| played(&it.record) > 0));
+            entries.retain(|entry| !banned.contains(&entry.character.id));
             entries.sort_by_key(|entry| Reverse(rank(&entry.record)));
             let leader =
                 |it: &Entry| Leader { name: it.character.name.to_string(), record: it.record };
@@ -157,4 +193,12 @@ impl MemoryStore {
             runs_recorded: self.runs.len() as u64,
         })
     }
+}
+
+fn impose(lengths: &mut SanctionLengths, target: Identity, minutes: u32) -> Result<(), StoreError> {
+    if lengths.get(&target).is_some_and(|&standing| standing > minutes) {
+        return Err(StoreError::LongerSanction);
+    }
+    lengths.insert(target, minutes);
+    Ok(())
 }

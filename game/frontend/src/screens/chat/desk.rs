@@ -1,20 +1,21 @@
 //! A moderator's desk: the reports, a search, and what is to be done about one player.
 
-use egui::{Key, RichText, ScrollArea, Ui};
+use egui::{Color32, Key, RichText, ScrollArea, Ui};
 use gloam_protocol::{
-    Desk, Measure, ModeratorOrder, ModeratorRequest, PlayerId, Request, plain_line,
+    Desk, Measure, ModeratorOrder, ModeratorRequest, OfflinePlayer, PlayerId, Request, plain_line,
 };
 
 use crate::screens::party::{describe, person_row, row_button};
-use crate::screens::theme::{self, Button, DANGER, GAP, TextField, body};
+use crate::screens::theme::{self, Button, DANGER, GAP, MUTED, TextField, body};
 
-const WIDTH: f32 = 720.0;
+const WIDTH: f32 = 780.0;
 const LIST_HEIGHT: f32 = 330.0;
-const LENGTHS: [(Option<u32>, &str); 5] = [
+const LENGTHS: [(Option<u32>, &str); 6] = [
     (Some(10), "10 minutes"),
     (Some(60), "An hour"),
     (Some(24 * 60), "A day"),
     (Some(7 * 24 * 60), "A week"),
+    (Some(30 * 24 * 60), "A month"),
     (None, "For good"),
 ];
 /// A mute always has an end.
@@ -27,9 +28,22 @@ pub struct DeskDialog {
     case: Option<Case>,
 }
 
+/// A player in the desk's list.
+struct Entry<'a> {
+    id: PlayerId,
+    name: &'a str,
+    about: String,
+    colour: Color32,
+    /// What they last said, if they were reported.
+    lines: &'a [String],
+    is_offline: bool,
+}
+
 struct Case {
     target: PlayerId,
     name: String,
+    /// Then they cannot be followed, kicked or renamed.
+    is_offline: bool,
     reason: String,
     new_name: String,
     /// A place in [`LENGTHS`].
@@ -44,9 +58,7 @@ impl DeskDialog {
     }
 
     pub fn open_case(&mut self, target: PlayerId, name: &str) {
-        let (reason, new_name, length, lacks_reason) = Default::default();
-        self.case =
-            Some(Case { target, name: name.to_owned(), reason, new_name, length, lacks_reason });
+        self.case = Some(Case::new(target, name, false));
         self.is_open = true;
     }
 
@@ -93,26 +105,14 @@ impl DeskDialog {
         let area = ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
         area.auto_shrink(false).show(ui, |ui| {
             ui.vertical(|ui| {
-                let reports = desk.reports.iter().rev().map(|it| {
-                    (
-                        it.of,
-                        &it.name,
-                        (format!("Reported by {}", it.by_name), DANGER),
-                        &it.lines[..],
-                    )
-                });
-                let found = desk.found.iter().filter(|it| Some(it.id) != own_id).map(|it| {
-                    let (place, colour) = describe(it.whereabouts);
-                    (it.id, &it.name, (place.to_owned(), colour), &[][..])
-                });
-                let mut rows = reports.chain(found).peekable();
+                let mut rows = entries(desk, own_id).peekable();
                 if rows.peek().is_none() {
-                    theme::note(ui, "There are no reports, and nobody else here has such a name.");
+                    theme::note(ui, "There are no reports, and nobody else has such a name.");
                 }
-                for (id, name, (about, colour), lines) in rows {
+                for Entry { id, name, about, colour, lines, is_offline } in rows {
                     person_row(ui, name, (&about, colour), |ui| {
                         if row_button("Moderate").show(ui) {
-                            self.open_case(id, name);
+                            self.case = Some(Case::new(id, name, is_offline));
                         }
                     });
                     for line in lines {
@@ -125,7 +125,51 @@ impl DeskDialog {
     }
 }
 
+/// The reports, newest first, and then those whom the search found.
+fn entries(desk: &Desk, own_id: Option<PlayerId>) -> impl Iterator<Item = Entry<'_>> {
+    let reported = desk.reports.iter().rev().map(|report| Entry {
+        id: report.of,
+        name: &report.name,
+        about: format!("Reported by {}", report.by_name),
+        colour: DANGER,
+        lines: &report.lines,
+        is_offline: false,
+    });
+    let online = desk.found.iter().map(|player| {
+        let (place, colour) = describe(player.whereabouts);
+        let about = place.to_owned();
+        Entry { id: player.id, name: &player.name, about, colour, lines: &[], is_offline: false }
+    });
+    let offline = desk.offline.iter().map(|player| {
+        let (about, colour) = describe_offline(player);
+        let about = about.to_owned();
+        Entry { id: player.id, name: &player.name, about, colour, lines: &[], is_offline: true }
+    });
+    reported.chain(online.chain(offline).filter(move |entry| Some(entry.id) != own_id))
+}
+
+fn describe_offline(player: &OfflinePlayer) -> (&'static str, Color32) {
+    match (player.is_banned, player.is_muted) {
+        (true, true) => ("Banned and muted", DANGER),
+        (true, false) => ("Banned", DANGER),
+        (false, true) => ("Offline, and muted", DANGER),
+        (false, false) => ("Offline", MUTED),
+    }
+}
+
 impl Case {
+    fn new(target: PlayerId, name: &str, is_offline: bool) -> Self {
+        Self {
+            target,
+            name: name.to_owned(),
+            is_offline,
+            reason: String::new(),
+            new_name: String::new(),
+            length: 0,
+            lacks_reason: false,
+        }
+    }
+
     fn show(&mut self, ui: &mut Ui) -> Option<ModeratorOrder> {
         ui.label(format!("What you do about {} goes on record, with your reason.", self.name));
         TextField::new("Why", WIDTH).default(true).show(ui, &mut self.reason);
@@ -142,6 +186,7 @@ impl Case {
             for (button, chosen) in [
                 (Button::new("Follow"), Measure::Follow),
                 (Button::new("Unmute"), Measure::Unmute),
+                (Button::new("Unban"), Measure::Unban),
                 (
                     Button::dangerous("Mute"),
                     Measure::Mute { minutes: minutes.unwrap_or(CENTURY_MINUTES) },
@@ -149,16 +194,22 @@ impl Case {
                 (Button::dangerous("Kick"), Measure::Kick),
                 (Button::dangerous("Ban"), Measure::Ban { minutes }),
             ] {
-                measure = button.width(width).show(ui).then_some(chosen).or(measure.take());
+                let is_possible =
+                    !(self.is_offline && matches!(chosen, Measure::Follow | Measure::Kick));
+                if button.dimmed(!is_possible).width(width).show(ui) && is_possible {
+                    measure = Some(chosen);
+                }
             }
         });
-        ui.horizontal(|ui| {
-            let typing = TextField::new("Another name for them", WIDTH - width - GAP)
-                .show(ui, &mut self.new_name);
-            if Button::dangerous("Rename").width(width).show(ui) || typing.submitted {
-                measure = Some(Measure::Rename(self.new_name.clone()));
-            }
-        });
+        if !self.is_offline {
+            ui.horizontal(|ui| {
+                let typing = TextField::new("Another name for them", WIDTH - width - GAP)
+                    .show(ui, &mut self.new_name);
+                if Button::dangerous("Rename").width(width).show(ui) || typing.submitted {
+                    measure = Some(Measure::Rename(self.new_name.clone()));
+                }
+            });
+        }
         let reason = plain_line(&self.reason);
         self.lacks_reason = reason.is_err() && (self.lacks_reason || measure.is_some());
         match self.lacks_reason {

@@ -14,9 +14,8 @@ impl CommandHandler {
         let name = format!("{BACKUP_PREFIX}{:016x}.db", rand::random::<u64>());
         let source = self.store.backup_source(SERVER_TIMEOUT).map_err(database_failed)?;
         let file = self.folder.join(&name);
-        let data_dir = self.folder.parent().unwrap_or(&self.folder);
         let made = store::back_up(&source, &file, progress);
-        made.and_then(|()| store::backup_key::add(&file, data_dir)).map_err(|error| {
+        made.and_then(|()| store::backup_key::add(&file, &self.data_dir)).map_err(|error| {
             self.remove_files(&name);
             format!("the server cannot make a backup in {}: {error}", self.folder.display())
         })?;

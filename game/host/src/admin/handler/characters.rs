@@ -8,13 +8,16 @@ use serde_json::Value;
 use sqlx::AnyConnection;
 
 use super::{CommandHandler, Result};
-use crate::admin::command::CharacterChange;
-use crate::admin::name_lookup::{CharacterLookup, NameLookup};
+use crate::admin::SERVER_TIMEOUT;
+use crate::admin::command::{CharacterChange, Export, Whom};
+use crate::admin::directory::{Directory, labelled};
+use crate::admin::lookup::{self, unmasked};
 use crate::admin::reports::CharacterSheet;
-use crate::calendar::{Span, now_s};
 use crate::store::acts::ActRow;
-use crate::store::characters::{self, CharacterRow, Cutoffs};
-use crate::store::{export, read, records};
+use crate::store::bans::BanKind;
+use crate::store::characters::{self, CharacterRow};
+use crate::store::export::Imported;
+use crate::store::{self, erasure, export, kept_copies, read, records};
 
 const PAGE: i64 = 2000;
 
@@ -23,145 +26,119 @@ impl CommandHandler {
         self.in_database(async move |db| characters::page(db, first_id, PAGE).await)
     }
 
-    pub(super) fn show(&self, typed: &str) -> Result<CharacterSheet> {
-        let row = self.find(typed)?;
-        self.in_database(async move |db| {
-            let id = CharacterId(row.id as u32);
-            let (state, record) =
-                (read::character(db, id).await?.state, records::read(db, id).await?.own);
-            Ok(CharacterSheet::new(row.clone(), &state.profile, state.is_in_run, record))
-        })
+    /// Look-alikes cannot be found by an index, so all names are read.
+    pub(super) fn directory(&self) -> Result<Directory> {
+        let mut all = Vec::new();
+        let mut first_id = Some(i64::MIN);
+        while let Some(page) = first_id.map(|id| self.page(id)).transpose()? {
+            first_id = page.last().and_then(|row| row.id.checked_add(1));
+            all.extend(page);
+        }
+        Ok(Directory::new(all))
     }
 
-    pub(super) fn export(&self, typed: &str) -> Result<Value> {
-        let id = self.find(typed)?.id;
-        self.in_database(async move |db| export::export(db, id).await)
+    pub(super) fn show(&self, whom: &Whom) -> Result<CharacterSheet> {
+        let directory = self.directory()?;
+        let row = lookup::character(whom, &directory.characters)?.clone();
+        let neighbours = directory.neighbours(&row.identity, &self.bans(BanKind::Playing)?);
+        let id = CharacterId(row.id as u32);
+        let (state, record) = self.in_database(async move |db| {
+            Ok((read::character(db, id).await?.state, records::own(db, id).await?))
+        })?;
+        Ok(CharacterSheet::new(row, &state.profile, state.is_in_run, record, neighbours))
+    }
+
+    pub(super) fn export(&self, whom: &Whom) -> Result<Export> {
+        let row = lookup::character(whom, &self.directory()?.characters)?.clone();
+        self.in_database(async move |db| export_row(db, &row).await)
     }
 
     pub(super) fn import(&self, document: Value, replaces: bool) -> Result<String> {
+        let data_dir = self.data_dir.clone();
         let imported = self.in_database(async move |db| {
-            let row = match export::import(db, &document, replaces).await? {
-                Ok(id) => characters::by_id(db, id).await?.ok_or(sqlx::Error::RowNotFound)?,
-                Err(cause) => return Ok(Err(cause)),
-            };
-            act_on(&row, "import").record(db).await.map(|()| Ok(row))
+            let imported = export::import(db, &document, replaces, &data_dir).await?;
+            if let Ok(imported) = &imported {
+                act_on(&imported.character, "import").record(db).await?;
+            }
+            Ok(imported)
         })?;
-        let row = imported
+        let Imported { character, kept } = imported
             .map_err(|cause| format!("cannot import that file: {cause}. Nothing was changed"))?;
-        self.withdraw(&row, "The host has restored this character. Join again to play it.");
-        Ok(format!("imported {} as character {}", row.name, row.id))
+        self.withdraw(&character, "The host has restored this character. Join again to play it.");
+        let character = described(&character);
+        Ok(match kept {
+            Some(kept) => {
+                format!("restored {character}, and kept what was there as {}", kept.display())
+            }
+            None => format!("imported {character}"),
+        })
     }
 
     pub(super) fn change(
         &self,
-        typed: &str,
+        whom: &Whom,
         change: CharacterChange,
         reason: String,
     ) -> Result<String> {
-        let row = self.find(typed)?;
-        let act = |act, detail| ActRow { detail, reason: reason.clone(), ..act_on(&row, act) };
+        let directory = self.directory()?;
+        let row = lookup::character(whom, &directory.characters)?;
         match change {
-            CharacterChange::Rename(name) => {
-                self.relabel(
-                    &row,
-                    row.identity.clone(),
-                    name.clone(),
-                    act("rename", format!("to {name}")),
-                )?;
-                let outcome = format!("renamed character {} to {name}", row.id);
-                if let Some((owner, id)) = keys(&row) {
-                    self.game.post(move |end, now| end.app.server.rename(now, owner, id, name));
-                }
-                Ok(outcome)
-            }
+            CharacterChange::Rename(name) => self.rename(row, name, reason),
             CharacterChange::Transfer(to) => {
-                let owner =
-                    to.0.parse()
-                        .map(|it: Fingerprint| it.to_string())
-                        .or_else(|_| self.owner_of(&to.0))?;
-                let name =
-                    Name::new(&row.name).map_err(|error| format!("rename it first: {error}"))?;
-                self.relabel(&row, owner.clone(), name, act("transfer", format!("to {owner}")))?;
-                if owner != row.identity {
-                    self.withdraw(&row, "The host has given this character to another identity.");
-                }
-                Ok(format!("gave character {} to {owner}", row.id))
+                let owner = lookup::new_owner(to.as_str(), &directory.characters)?;
+                self.transfer(row, &owner, reason)?;
+                let owner = labelled(&owner, directory.name_of(&owner));
+                Ok(format!("gave {}, to {owner}", described(row)))
             }
-            CharacterChange::Delete => {
-                // The record must not keep what the deletion is to remove.
-                let (act, deleted) =
-                    (ActRow { reason: reason.clone(), ..ActRow::by_host("delete") }, row.clone());
-                self.in_database(async move |db| {
-                    characters::delete(db, &deleted).await?;
-                    act.record(db).await
-                })?;
-                self.withdraw(&row, "The host has deleted this character.");
-                Ok(format!("deleted character {}", row.id))
-            }
+            CharacterChange::Delete => self.delete(row, reason),
         }
     }
 
-    pub(super) fn prune(
-        &self,
-        runs: Option<Span>,
-        characters: Option<Span>,
-        only_counts: bool,
-        mut progress: impl FnMut(f32),
-    ) -> Result<String> {
-        let cutoff = |age: Option<Span>| age.map(|age| now_s() - age.seconds());
-        let cutoffs =
-            Cutoffs { runs_s: cutoff(runs), characters_s: cutoff(characters), only_counts };
-        let last = async |db: &mut AnyConnection| {
-            sqlx::query_scalar("SELECT COALESCE(MAX(id), 1) FROM characters").fetch_one(db).await
-        };
-        let (last_id, mut next_id, mut totals): (i64, _, _) =
-            (self.in_database(last)?, i64::MIN, (0, 0));
-        let counted = |(runs, characters)| format!("{runs} runs and {characters} characters");
-        while let Some((runs, characters, next)) = self
-            .in_database(async move |db| characters::prune(db, next_id, cutoffs).await)
-            .map_err(|error| {
-                format!("{error}. It had got to {}, and can be run again", counted(totals))
-            })?
-        {
-            (next_id, totals) = (next, (totals.0 + runs, totals.1 + characters));
-            progress(next_id as f32 / last_id as f32);
-        }
-        if only_counts {
-            return Ok(format!("would prune {}", counted(totals)));
-        }
-        let act = ActRow { detail: counted(totals), ..ActRow::by_host("prune") };
-        self.in_database(async move |db| act.record(db).await)?;
-        Ok(format!("pruned {}", counted(totals)))
+    /// Clears the database's file of what was deleted. Gives a line that says so if it could not.
+    pub(super) fn scrub(&self) -> String {
+        let Err(error) = self.store.scrub(SERVER_TIMEOUT) else { return String::new() };
+        format!(
+            "\nthe database's file may still hold traces ({}); the server tries again each minute",
+            store::cause_of(&error)
+        )
     }
 
-    /// The identity that has a character of this name.
-    pub(super) fn owner_of(&self, typed: &str) -> Result<String> {
-        let mut lookup = NameLookup::of(typed);
-        self.for_each_character(|row| lookup.consider(&row.identity, &row.name))?;
-        lookup.only()?.ok_or_else(|| {
-            format!("no character is called {typed:?}; give a name, an identity or an IP address")
-        })
-    }
-
-    fn find(&self, typed: &str) -> Result<CharacterRow> {
-        if let Ok(id) = typed.parse()
-            && let Some(row) = self.in_database(async move |db| characters::by_id(db, id).await)?
-        {
-            return Ok(row);
+    fn rename(&self, row: &CharacterRow, name: Name, reason: String) -> Result<String> {
+        let act = ActRow { detail: format!("to {name}"), reason, ..act_on(row, "rename") };
+        self.relabel(row, row.identity.clone(), name.clone(), act)?;
+        let outcome = format!("renamed {}, to {name}", described(row));
+        if let Some((owner, id)) = keys(row) {
+            self.game.post(move |end, now| end.app.server.rename(now, owner, id, name));
         }
-        let mut lookup = CharacterLookup::of(typed);
-        self.for_each_character(|row| lookup.consider(row))?;
-        lookup.only()
+        Ok(outcome)
     }
 
-    /// Look-alikes cannot be found by an index, so all names are read.
-    fn for_each_character(&self, mut visit: impl FnMut(CharacterRow)) -> Result<()> {
-        let mut first_id = Some(i64::MIN);
-        while let Some(page) = first_id.map(|id| self.page(id)).transpose()? {
-            first_id = page.last().and_then(|row| row.id.checked_add(1));
-            page.into_iter().for_each(&mut visit);
+    fn transfer(&self, row: &CharacterRow, owner: &str, reason: String) -> Result<()> {
+        let name = Name::new(&row.name).map_err(|error| format!("rename it first: {error}"))?;
+        let act = ActRow { detail: format!("to {owner}"), reason, ..act_on(row, "transfer") };
+        self.relabel(row, owner.to_owned(), name, act)?;
+        if owner != row.identity {
+            self.withdraw(row, "The host has given this character to another identity.");
         }
         Ok(())
+    }
+
+    fn delete(&self, row: &CharacterRow, reason: String) -> Result<String> {
+        let deleted = row.clone();
+        let labels = self.in_database(async move |db| {
+            let labels = erasure::delete(db, &deleted).await?;
+            // The record must not keep what the deletion is to remove.
+            let reason = erasure::redact(&reason, &labels);
+            let act = ActRow { character: Some(deleted.id), reason, ..ActRow::by_host("delete") };
+            act.record(db).await.map(|()| labels)
+        })?;
+        self.withdraw(row, "The host has deleted this character.");
+
+        let mut outcome = format!("deleted {}{}", described(row), self.scrub());
+        for (path, cause) in kept_copies::erase(&self.data_dir, &self.database, row.id, &labels) {
+            outcome += &format!("\n{} may still hold it: {cause}", path.display());
+        }
+        Ok(outcome)
     }
 
     fn relabel(&self, row: &CharacterRow, owner: String, name: Name, act: ActRow) -> Result<()> {
@@ -194,16 +171,20 @@ impl CommandHandler {
 /// For a database that no server has open.
 pub(in crate::admin) async fn export_of(
     db: &mut AnyConnection,
-    typed: &str,
-) -> sqlx::Result<Result<Value>> {
-    let (all, mut lookup) =
-        (characters::page(db, i64::MIN, i64::MAX).await?, CharacterLookup::of(typed));
-    let by_id = all.iter().find(|row| typed.parse() == Ok(row.id)).cloned();
-    all.into_iter().for_each(|row| lookup.consider(row));
-    match by_id.map_or_else(|| lookup.only(), Ok) {
-        Ok(row) => export::export(db, row.id).await.map(Ok),
+    whom: &Whom,
+) -> sqlx::Result<Result<Export>> {
+    match lookup::character(whom, &characters::page(db, i64::MIN, i64::MAX).await?) {
+        Ok(row) => export_row(db, row).await.map(Ok),
         Err(refusal) => Ok(Err(refusal)),
     }
+}
+
+async fn export_row(db: &mut AnyConnection, row: &CharacterRow) -> sqlx::Result<Export> {
+    Ok(Export { character: described(row), document: export::export(db, row.id).await? })
+}
+
+fn described(row: &CharacterRow) -> String {
+    format!("character {}, {}, of {}", row.id, unmasked(&row.name), row.identity)
 }
 
 fn act_on(row: &CharacterRow, act: &str) -> ActRow {

@@ -3,6 +3,7 @@
 mod backups;
 mod characters;
 mod policing;
+mod pruning;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -17,11 +18,11 @@ use sqlx::AnyConnection;
 
 pub(super) use self::characters::export_of;
 use super::SERVER_TIMEOUT;
-use super::command::{Command, Line, Order};
-use super::reports::{BanRow, PlayerRow, StatusReport};
+use super::command::{CharacterChange, Command, Line, Order};
+use super::reports::{PlayerRow, StatusReport};
 use crate::hosted_server::HostedServer;
 use crate::loop_queue::LoopHandle;
-use crate::store::{self, StoreHandle, acts, postings};
+use crate::store::{self, DatabaseUrl, StoreHandle, acts, postings};
 
 /// How long `status` waits for the database, before it says that it is down.
 const STATUS_TIMEOUT: Duration = Duration::from_secs(3);
@@ -32,6 +33,9 @@ pub struct CommandHandler {
     pub game: LoopHandle,
     pub reload: Box<dyn Fn() -> Result<String> + Send + Sync>,
     pub store: StoreHandle,
+    pub database: DatabaseUrl,
+    pub data_dir: PathBuf,
+    /// The admin channel's own, in `data_dir`.
     pub folder: PathBuf,
 }
 
@@ -41,20 +45,22 @@ impl CommandHandler {
         Ok(match command {
             Command::Status => json!(self.status()?),
             Command::Players { in_fleet } => json!(self.players(self.reach(in_fleet)?)?),
-            Command::Bans(kind) => {
-                json!(Vec::from_iter(self.bans(kind)?.into_iter().map(BanRow::from)))
-            }
+            Command::Bans(kind) => json!(self.ban_rows(kind)?),
             Command::Log { count } => {
                 json!(self.in_database(async move |db| acts::newest(db, count).await)?)
             }
             Command::Characters { first_id } => json!(self.page(first_id)?),
-            Command::Show { character } => json!(self.show(&character.0)?),
-            Command::Export { character } => self.export(&character.0)?,
+            Command::Show { character } => json!(self.show(&character)?),
+            Command::Export { character } => json!(self.export(&character)?),
             Command::Backup => json!(self.back_up(progress)?),
             Command::BackedUp => json!(self.note_backup()?),
             Command::Order(order) => {
+                let is_deletion =
+                    matches!(order, Order::Change { change: CharacterChange::Delete, .. });
                 let outcome = self.execute(order, progress)?;
-                tracing::info!(outcome, "admin order");
+                // The log gets neither a deleted character's name, nor a list that follows.
+                let summary = outcome.lines().next().filter(|_| !is_deletion);
+                tracing::info!(outcome = summary.unwrap_or("deleted a character"), "admin order");
                 json!(outcome)
             }
         })
@@ -63,13 +69,13 @@ impl CommandHandler {
     fn execute(&self, order: Order, progress: impl FnMut(f32)) -> Result<String> {
         match order {
             Order::Kick { target, reason, in_fleet } => {
-                self.kick(&target.0, Line::or_empty(reason), self.reach(in_fleet)?)
+                self.kick(&target, Line::or_empty(reason), self.reach(in_fleet)?)
             }
             Order::Ban { kind, target, reason, length } => {
-                self.ban(kind, &target.0, Line::or_empty(reason), length)
+                self.ban(kind, &target, Line::or_empty(reason), length)
             }
             Order::Unban { kind, target, reason } => {
-                self.unban(kind, &target.0, Line::or_empty(reason))
+                self.unban(kind, &target, Line::or_empty(reason))
             }
             Order::Reload => (self.reload)(),
             Order::Say { text: Line(text), in_fleet } => {
@@ -100,7 +106,7 @@ impl CommandHandler {
             }
             Order::Import { document, replaces } => self.import(document, replaces),
             Order::Change { character, change, reason } => {
-                self.change(&character.0, change, Line::or_empty(reason))
+                self.change(&character, change, Line::or_empty(reason))
             }
             Order::Prune { runs, characters, only_counts } => {
                 self.prune(runs, characters, only_counts, progress)

@@ -1,4 +1,4 @@
-//! Exports, deletion, pruning and moderators' acts, in both databases.
+//! Exports, deletion and moderators' acts, in both databases.
 
 use gloam_protocol::Measure;
 use serde_json::{Value, json};
@@ -6,15 +6,15 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::*;
 use crate::calendar::now_s;
-use crate::store::characters::{self, Cutoffs};
 use crate::store::schema::{CHARACTER_TABLES, OTHER_TABLES};
-use crate::store::{acts, export, rows};
+use crate::store::{acts, characters, erasure, export, rows};
 
 const FORMAT_5: &[u8] = include_bytes!("format-5.db");
+const FORMAT_6: &[u8] = include_bytes!("format-6.db");
 const EXPORT_1: &str = include_str!("character-1.json");
-const MODERATOR: Identity = Identity([9; 32]);
+pub const MODERATOR: Identity = Identity([9; 32]);
 
-fn on_both_databases(test: impl Fn(&mut Store)) {
+pub fn on_both_databases(test: impl Fn(&mut Store)) {
     let folder = tempdir().unwrap();
     test(&mut open_store(folder.path()));
     #[cfg(unix)]
@@ -22,14 +22,14 @@ fn on_both_databases(test: impl Fn(&mut Store)) {
 }
 
 impl Store {
-    fn sql<T: Send + 'static>(
+    pub(super) fn sql<T: Send + 'static>(
         &self,
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
     ) -> T {
         self.handle.transact(PATIENCE, work).unwrap()
     }
 
-    fn with_veteran(&mut self) -> Character {
+    pub(super) fn with_veteran(&mut self) -> Character {
         let new = self.open_character(OWNER, "Wren");
         self.save(&veteran_save(&new)).unwrap();
         self.save(&Save {
@@ -42,7 +42,7 @@ impl Store {
     }
 
     /// Every row of these tables, in order.
-    fn dump(&self, tables: Vec<&'static str>) -> Vec<String> {
+    pub(super) fn dump(&self, tables: Vec<&'static str>) -> Vec<String> {
         self.sql(async move |db| {
             let mut lines = Vec::new();
             for table in &tables {
@@ -60,10 +60,31 @@ impl Store {
 
     fn import(&self, document: &Value, replaces: bool) -> Result<i64, String> {
         let document = document.clone();
-        self.sql(async move |db| export::import(db, &document, replaces).await)
+        let data_dir = tempdir().unwrap();
+        let imported = self
+            .sql(async move |db| export::import(db, &document, replaces, data_dir.path()).await);
+        imported.map(|imported| imported.character.id)
     }
 
-    fn act(
+    pub(super) fn delete(&self, id: i64) {
+        self.sql(async move |db| {
+            let row = characters::by_id(db, id).await?.unwrap();
+            erasure::delete(db, &row).await
+        });
+    }
+
+    /// `character` is the one that the server now holds open for the owner.
+    pub(super) fn visit(
+        &mut self,
+        player: Identity,
+        address: &str,
+        character: Option<CharacterId>,
+    ) {
+        let visit = Visit { player, address: address.parse().ok(), character };
+        self.ask(Query::Visits(vec![visit])).unwrap();
+    }
+
+    pub(super) fn act(
         &mut self,
         operation: u64,
         character: &Character,
@@ -96,10 +117,7 @@ fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
             (store.dump(own_tables()), store.sql(async |db| export::export(db, 1).await));
         assert!(own_tables().iter().all(|table| before.iter().any(|row| row.starts_with(table))));
 
-        store.sql(async |db| {
-            let row = characters::by_id(db, 1).await?.unwrap();
-            characters::delete(db, &row).await
-        });
+        store.delete(1);
         assert_eq!(store.dump(own_tables()), [""; 0]);
         assert!(!store.dump(OTHER_TABLES.into()).concat().contains("Wren"));
         assert_eq!(store.save(&veteran_save(&wren)), Err(StoreError::Conflict));
@@ -113,16 +131,33 @@ fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
 fn an_id_is_not_used_again_and_a_replaced_character_refuses_a_late_save() {
     on_both_databases(|store| {
         let (wren, ash) = (store.with_veteran(), store.open_character(OWNER, "Ash"));
-        store.sql(async |db| {
-            let row = characters::by_id(db, 2).await?.unwrap();
-            characters::delete(db, &row).await
-        });
+        store.delete(2);
         assert_ne!(store.open_character(MODERATOR, "Ida").id, ash.id);
 
         let document = store.sql(async |db| export::export(db, 1).await);
         assert!(store.import(&document, false).unwrap_err().contains("--replace"));
         assert_eq!(store.import(&document, true), Ok(1));
         assert_eq!(store.save(&veteran_save(&wren)), Err(StoreError::Conflict));
+    });
+}
+
+#[test]
+fn an_export_replaces_its_own_character_under_any_name_and_never_another_with_its_id() {
+    on_both_databases(|store| {
+        let document: Value = serde_json::from_str(EXPORT_1).unwrap();
+        let ash = store.open_character(OWNER, "Ash");
+        assert_eq!(json!(ash.id.0), document["id"]);
+        assert_eq!(store.import(&document, true), Ok(2));
+        assert_eq!(store.open_character(OWNER, "Ash"), ash);
+
+        let document = store.sql(async |db| export::export(db, 1).await);
+        store.save(&veteran_save(&ash)).unwrap();
+        store.act(1, &ash, Measure::Rename("Elm".into())).unwrap();
+        let namesake = store.open_character(OWNER, "Ash");
+        assert!(store.import(&document, false).unwrap_err().contains("character 1, \"Elm\""));
+        assert_eq!(store.import(&document, true), Ok(1));
+        assert_eq!(store.open_character(OWNER, "Elm").state, ash.state);
+        assert_eq!(store.open_character(OWNER, "Ash"), namesake);
     });
 }
 
@@ -189,32 +224,6 @@ fn an_act_is_recorded_once_and_a_ban_ends_on_time() {
 }
 
 #[test]
-fn pruning_takes_what_is_older_and_keeps_a_record_s_totals() {
-    on_both_databases(|store| {
-        let wren = store.with_veteran();
-        for name in ["Abandoned", "Not seen since the upgrade"] {
-            store.open_character(OWNER, name);
-        }
-        let age = "UPDATE runs SET ended_unix_s = 99 + revision - 1; UPDATE characters SET last_seen_s = 99 WHERE id = 2;
-                   UPDATE characters SET last_seen_s = NULL WHERE id = 3";
-        store.sql(async move |db| sqlx::raw_sql(age).execute(db).await.map(drop));
-        let pruned = [true, false, false].map(|only_counts| {
-            let cutoffs = Cutoffs { runs_s: Some(100), characters_s: Some(100), only_counts };
-            store.sql(async move |db| characters::prune(db, 0, cutoffs).await)
-        });
-        assert_eq!(pruned, [Some((1, 1, 4)), Some((1, 1, 4)), Some((0, 0, 4))]);
-        assert_eq!(
-            (
-                store.totals().characters,
-                store.totals().runs_recorded,
-                store.records(&wren).own.runs
-            ),
-            (2, 1, 2)
-        );
-    });
-}
-
-#[test]
 fn a_database_of_format_5_opens_with_its_mutes_acts_and_visits() {
     let folder = folder_with(FORMAT_5);
     let mut store = open_store(folder.path());
@@ -226,4 +235,17 @@ fn a_database_of_format_5_opens_with_its_mutes_acts_and_visits() {
     );
     assert!(store.take_bans().unwrap().muted.find(OWNER, [192, 0, 2, 1].into()).is_some());
     assert_eq!(store.sql(async |db| acts::newest(db, 9).await)[0].by_name, "Ida");
+}
+
+#[test]
+fn a_database_of_format_6_opens_with_its_addresses() {
+    let folder = folder_with(FORMAT_6);
+    let mut store = open_store(folder.path());
+    let wren = store.sql(async |db| characters::by_id(db, 1).await).unwrap();
+    assert_eq!(wren.last_address, "2001:db8::7".parse().ok());
+    assert_eq!(
+        store.open_character(OWNER, "Wren").state,
+        CharacterState { is_in_run: false, ..veteran() }
+    );
+    assert_eq!(store.dump(vec!["open_characters"]), [""; 0]);
 }

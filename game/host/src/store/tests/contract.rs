@@ -1,5 +1,7 @@
 //! What the server relies on, checked on every kind of store.
 
+use gloam_protocol::Measure;
+
 use super::*;
 
 fn on_every_store(test: impl Fn(&mut dyn Ask)) {
@@ -118,5 +120,75 @@ fn a_record_counts_each_result_once_and_each_leaderboard_lists_the_best_of_its_m
         let leader =
             |wins: u64| Leader { name: wins.to_string(), record: gain(wins).plus(gain(wins)) };
         assert_eq!(raiders, Vec::from_iter((1..=LEADERS as u64).rev().map(leader)));
+    });
+}
+
+fn order(store: &mut dyn Ask, target: Identity, measure: Measure) -> Result<Answer, StoreError> {
+    store.ask(Query::Act(Box::new(Act {
+        operation: OperationId(rand::random()),
+        by: Identity([9; 32]),
+        by_name: "Ida".into(),
+        target,
+        character: None,
+        measure,
+        reason: "rude".into(),
+    })))
+}
+
+#[test]
+fn a_moderator_can_lengthen_or_lift_a_sanction_and_cannot_shorten_it() {
+    on_every_store(|store| {
+        let ban = |minutes| Measure::Ban { minutes: Some(minutes) };
+        let mute = |minutes| Measure::Mute { minutes };
+        for (measure, refusal) in [
+            (ban(60), None),
+            (Measure::Ban { minutes: None }, None),
+            (ban(600), Some(StoreError::LongerSanction)),
+            (mute(60), None),
+            (mute(10), Some(StoreError::LongerSanction)),
+            (Measure::Unmute, None),
+            (mute(10), None),
+            (Measure::Unban, None),
+            (Measure::Unban, Some(StoreError::NoSanction)),
+        ] {
+            assert_eq!(order(store, OWNER, measure.clone()).err(), refusal, "{measure:?}");
+        }
+    });
+}
+
+#[test]
+fn a_banned_player_is_on_neither_leaderboard_until_the_ban_is_lifted() {
+    on_every_store(|store| {
+        let champion = store.open_character(OWNER, "Wren");
+        store.save(&veteran_save(&champion)).unwrap();
+        let finished = Some(Finished::Match(Record { matches: 1, wins: 1, ..Record::default() }));
+        store.save(&Save { finished, from_revision: 1, ..veteran_save(&champion) }).unwrap();
+        for (measure, listed) in [(Measure::Ban { minutes: None }, 0), (Measure::Unban, 1)] {
+            order(store, OWNER, measure).unwrap();
+            let records = store.records(&champion);
+            assert_eq!([records.tamers.len(), records.raiders.len()], [listed; 2]);
+        }
+    });
+}
+
+#[test]
+fn a_search_finds_a_part_of_a_name_and_an_empty_one_the_sanctioned() {
+    on_every_store(|store| {
+        store.open_character(OWNER, "Big ZOË");
+        store.open_character(Identity([8; 32]), "100% Ash");
+        order(store, OWNER, Measure::Mute { minutes: 10 }).unwrap();
+        let mut find = |text: &str| match store.ask(Query::Find { text: text.into() }) {
+            Ok(Answer::Players(players)) => players,
+            other => panic!("{other:?}"),
+        };
+        let zoe = [StoredPlayer {
+            owner: OWNER,
+            name: "Big ZOË".into(),
+            is_banned: false,
+            is_muted: true,
+        }];
+        assert_eq!(find("g zoË"), zoe);
+        assert_eq!(find(""), zoe);
+        assert_eq!([find("%").len(), find("_").len(), find("'").len()], [1, 0, 0]);
     });
 }

@@ -2,6 +2,7 @@
 mod cluster;
 mod community;
 mod contract;
+mod deletion;
 mod files;
 #[cfg(unix)]
 mod pooler;
@@ -9,6 +10,7 @@ mod pooler;
 mod postgres;
 #[cfg(unix)]
 mod replacing;
+mod sanctions;
 
 use std::fs;
 use std::path::Path;

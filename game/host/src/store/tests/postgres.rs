@@ -18,7 +18,7 @@ use crate::store::{
 
 /// An empty database, in a cluster that the tests running now have in common.
 pub struct Shared {
-    url: String,
+    pub url: String,
     _cluster: Arc<Cluster>,
 }
 
@@ -38,7 +38,7 @@ impl Shared {
         open_url(data_dir, &self.url).unwrap()
     }
 
-    fn two_servers(&self) -> ([Store; 2], [TempDir; 2]) {
+    pub fn two_servers(&self) -> ([Store; 2], [TempDir; 2]) {
         let folders = [(); 2].map(|()| tempdir().unwrap());
         (folders.each_ref().map(|folder| self.open(folder.path())), folders)
     }
@@ -299,7 +299,7 @@ fn a_ban_on_one_server_reaches_the_other() {
     let ([first, second], _folders) = shared.two_servers();
     first
         .handle
-        .transact_on_bans(PATIENCE, async |db| BanKind::Playing.add(db, &fixture_ban()).await)
+        .transact_on_bans(PATIENCE, async |db| BanKind::Playing.put(db, &fixture_ban()).await)
         .unwrap();
     second.handle.wait_for(PATIENCE, |worker| worker.keep_up()).unwrap();
     assert_eq!(

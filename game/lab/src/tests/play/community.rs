@@ -6,6 +6,7 @@ use gloam_protocol::{ChatChannel, Measure, ModeratorOrder, ModeratorRequest, Utt
 use gloam_quic::Credentials;
 use gloam_rules::taming::Likeness;
 use gloam_server::Subject;
+use gloam_server::storage::{Query, RequestId, StoreRequest};
 
 use super::*;
 
@@ -75,6 +76,39 @@ fn a_report_reaches_the_moderator_whose_acts_are_recorded_with_who_and_why() {
         acts.iter()
             .all(|it| it.by == by && it.reason == "manners" && PlayerId::from(it.target) == pest)
     );
+}
+
+#[test]
+fn a_moderator_finds_a_player_who_is_offline_and_bans_and_unbans_them() {
+    let (mut sim, _) = moderated();
+    let credentials = Credentials::from_seed([1; 32]);
+    let pest = PlayerId::from(credentials.fingerprint().0);
+    let (owner, name) = (credentials.fingerprint().0, "Wren".parse().unwrap());
+    let query = Query::Open { owner, name, fresh: Box::default() };
+    sim.net.server_mut().store.serve(StoreRequest { id: RequestId(0), query });
+    let find = |sim: &mut Sim, text: &str| {
+        sim.ask(FIRST, Request::Moderate(ModeratorRequest::Find(text.into())));
+        let offline = &sim.client(FIRST).social().desk.as_ref().unwrap().offline;
+        Vec::from_iter(offline.iter().map(|player| (player.id, player.is_banned)))
+    };
+    assert_eq!(find(&mut sim, "Player"), [], "those are online");
+    assert_eq!(find(&mut sim, "WRE"), [(pest, false)]);
+    assert!(sim.order(FIRST, pest, Measure::Ban { minutes: None }).was_told(FIRST, "ban Wren #"));
+
+    assert_eq!(find(&mut sim, ""), [(pest, true)]);
+    sim.order(FIRST, pest, Measure::Ban { minutes: Some(10) });
+    assert!(sim.was_told(FIRST, "lasts longer"));
+    assert_eq!(sim.newcomer(1).as_deref(), Some("You are banned from this server."));
+    assert!(sim.order(FIRST, pest, Measure::Unban).was_told(FIRST, "on record: unban"));
+    assert_eq!(sim.newcomer(1), None);
+}
+
+#[test]
+fn a_shorter_mute_leaves_a_longer_one_in_force() {
+    let (mut sim, pest) = moderated();
+    sim.order(FIRST, pest, Measure::Mute { minutes: 600 });
+    assert!(sim.order(FIRST, pest, Measure::Mute { minutes: 10 }).was_told(FIRST, "lasts longer"));
+    sim.ask(SECOND, say("rude")).assert_refused(SECOND, "muted you for 10 hours");
 }
 
 #[test]

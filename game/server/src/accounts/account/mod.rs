@@ -16,7 +16,7 @@ use gloam_rules::taming::{Expedition, Name, RunEnd};
 use super::{AccountEvent, Context};
 use crate::counters::Refusal;
 use crate::entrant::Exit;
-use crate::storage::{Answer, Character, CharacterId, CharacterState, Query, StoreError};
+use crate::storage::{Answer, Character, CharacterId, CharacterState, Query, StoreError, Visit};
 use crate::welcome::Welcome;
 
 /// Requests that may wait behind the database. Past it they are refused, which an honest client's
@@ -97,6 +97,13 @@ impl Account {
 
     pub fn character(&self) -> Option<&Character> {
         self.character.as_ref()
+    }
+
+    /// An account that is about to be dropped holds no character open.
+    pub fn visit(&self) -> Visit {
+        let character = self.character.as_ref().filter(|_| !self.is_unused());
+        let character = character.map(|character| character.id);
+        Visit { player: self.owner, address: self.address, character }
     }
 
     pub fn rename(&mut self, id: CharacterId, name: Name, context: &mut Context) {

@@ -1,0 +1,132 @@
+//! What a deletion leaves behind, and what a prune takes.
+
+use gloam_protocol::Measure;
+
+use super::community::{MODERATOR, on_both_databases};
+use super::*;
+use crate::store::characters;
+use crate::store::pruning::{self, Cutoffs};
+use crate::store::schema::OTHER_TABLES;
+
+impl Store {
+    fn execute(&self, sql: &'static str) {
+        self.sql(async move |db| sqlx::raw_sql(sql).execute(db).await.map(drop));
+    }
+
+    /// Gives the names of those whom it took.
+    fn prune_characters(&self) -> Vec<String> {
+        let cutoffs = Cutoffs { runs_s: None, characters_s: Some(i64::MAX), only_counts: false };
+        let pruned = self.sql(async move |db| pruning::prune(db, 0, cutoffs).await);
+        pruned.unwrap().characters.into_iter().map(|row| row.name).collect()
+    }
+}
+
+fn files_hold(folder: &Path, text: &str) -> bool {
+    let files = ["gloamrun.db", "gloamrun.db-wal"].map(|file| fs::read(folder.join(file)));
+    let holds = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).to_lowercase().contains(text);
+    files.iter().flatten().any(holds)
+}
+
+#[test]
+fn no_row_keeps_an_earlier_name_a_name_in_a_reason_or_the_address() {
+    on_both_databases(|store| {
+        let wren = store.with_veteran();
+        store.visit(OWNER, "192.0.2.1", Some(wren.id));
+        store.act(1, &wren, Measure::Rename("Robin".into())).unwrap();
+        let ban = Ban {
+            target: OWNER.to_string(),
+            name: "Robin".into(),
+            reason: "wren, now ROBIN, cheats".into(),
+            ends_s: None,
+        };
+        store.sql(async move |db| BanKind::Playing.add(db, &ban).await).unwrap();
+        store.delete(1);
+
+        let rows = store.dump([&OTHER_TABLES[..], &["open_characters"]].concat()).concat();
+        assert!(rows.contains("[deleted], now [deleted], cheats"), "{rows}");
+        assert!(["Wren", "Robin", "192.0.2.1"].iter().all(|text| !rows.contains(text)), "{rows}");
+    });
+}
+
+#[test]
+fn a_name_that_an_earlier_release_deleted_leaves_the_file_at_the_first_start() {
+    let folder = folder_with(include_bytes!("format-5.db"));
+    tamper(
+        folder.path(),
+        "INSERT INTO characters (id, owner, name, folded_name) VALUES (2, 'x', 'Quillon', 'quillon');
+         DELETE FROM characters WHERE id = 2;
+         INSERT OR REPLACE INTO marks (name, number) VALUES ('highest_deleted_id', 2)",
+    );
+    assert!(files_hold(folder.path(), "quillon"));
+    let mut store = open_store(folder.path());
+    assert_eq!(store.totals().characters, 1);
+    assert!(!files_hold(folder.path(), "quillon"));
+}
+
+#[test]
+fn pruning_takes_what_is_older_and_keeps_a_record_s_totals() {
+    on_both_databases(|store| {
+        let wren = store.with_veteran();
+        for name in ["Abandoned", "Not seen since the upgrade"] {
+            store.open_character(OWNER, name);
+        }
+        store.execute(
+            "UPDATE runs SET ended_unix_s = 99 + revision - 1;
+             UPDATE characters SET last_seen_s = 99 WHERE id = 2;
+             UPDATE characters SET last_seen_s = NULL WHERE id = 3",
+        );
+        let pruned = [true, false, false].map(|only_counts| {
+            let cutoffs = Cutoffs { runs_s: Some(100), characters_s: Some(100), only_counts };
+            let pruned = store.sql(async move |db| pruning::prune(db, 0, cutoffs).await).unwrap();
+            (pruned.runs, pruned.characters.len())
+        });
+        assert_eq!(pruned, [(1, 1), (1, 1), (0, 0)]);
+        let totals = store.totals();
+        assert_eq!((totals.characters, totals.runs_recorded), (2, 1));
+        assert_eq!(store.records(&wren).own.runs, 2);
+    });
+}
+
+#[test]
+fn a_prune_spares_a_character_that_is_open_or_in_a_run() {
+    on_both_databases(|store| {
+        let [camper, runner, _] =
+            ["Camper", "Runner", "Gone"].map(|name| store.open_character(OWNER, name));
+        store.visit(OWNER, "192.0.2.1", Some(camper.id));
+        store.save(&veteran_save(&runner)).unwrap();
+        assert_eq!(store.prune_characters(), ["Gone"]);
+
+        store.execute("UPDATE characters SET last_seen_s = 99");
+        assert_eq!(store.prune_characters(), ["Runner"], "no run lasts for years");
+        store.visit(OWNER, "", None);
+        let seen = store.sql(async |db| characters::by_id(db, 1).await).unwrap().last_seen;
+        assert!(seen.unwrap().starts_with("20"), "leaving counts as being seen");
+        assert_eq!(store.prune_characters(), ["Camper"]);
+    });
+}
+
+#[cfg(unix)]
+#[test]
+fn a_prune_spares_a_character_that_is_open_on_another_server_while_that_lives() {
+    let shared = postgres::Shared::new();
+    let ([pruner, mut sibling], _folders) = shared.two_servers();
+    let ida = sibling.open_character(MODERATOR, "Ida");
+    sibling.visit(MODERATOR, "192.0.2.1", Some(ida.id));
+    assert_eq!(pruner.prune_characters(), [""; 0]);
+    drop(sibling);
+    assert_eq!(pruner.prune_characters(), ["Ida"]);
+}
+
+#[test]
+fn an_address_is_kept_only_for_a_character_s_owner_and_only_for_a_time() {
+    on_both_databases(|store| {
+        store.open_character(OWNER, "Wren");
+        store.visit(OWNER, "::ffff:192.0.2.1", None);
+        store.visit(MODERATOR, "192.0.2.2", None);
+        let rows = store.dump(vec!["addresses"]);
+        assert!(rows.len() == 1 && rows[0].contains("\"192.0.2.1\""), "{rows:?}");
+        store.execute("UPDATE addresses SET seen_s = seen_s - 91 * 86400");
+        store.visit(MODERATOR, "192.0.2.2", None);
+        assert_eq!(store.dump(vec!["addresses"]), [""; 0]);
+    });
+}
