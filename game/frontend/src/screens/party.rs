@@ -145,7 +145,9 @@ pub fn following_banner(ui: &Ui, client: &ClientFrame, requests: &mut Vec<Reques
         return;
     };
     let area = Area::new(Id::unique("following")).order(Order::Foreground);
-    area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -40.0)).show(ui.ctx(), |ui| {
+    // It stands above what the HUD has at the bottom centre: both scores, or the stamina.
+    let lift = if client.round::<Raid>().is_some() { 116.0 } else { 40.0 };
+    area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -lift)).show(ui.ctx(), |ui| {
         Panel::SMALL.rim(TEAL).show(ui, |ui| {
             ui.set_width(420.0);
             person_row(ui, "Following", (&friend.name, TEAL), |ui| {

@@ -2,7 +2,7 @@
 
 use gloam_engine::KeyCode;
 use gloam_frontend::{InputAction, Slot};
-use gloam_protocol::{PartyRequest, Request};
+use gloam_protocol::{Measure, ModeratorOrder, ModeratorRequest, PartyRequest, Request};
 
 use super::*;
 
@@ -31,6 +31,26 @@ fn enter_can_open_the_chat_in_a_round_and_still_works_the_menus() {
     driver.presenter.settings.bindings.bind(InputAction::Chat, Slot::First, KeyCode::Enter.into());
     assert!(!driver.tap_key(KeyCode::Enter).holds_controls());
     assert!(driver.enter_cave().tap_key(KeyCode::Enter).sees("To all"));
+}
+
+#[test]
+fn the_follow_bar_leaves_both_scores_of_a_match_in_view() {
+    /// The scores' panels and the margin under them.
+    const SCORES_HEIGHT: f32 = 96.0;
+    const HALF_BAR_HEIGHT: f32 = 30.0;
+    const WINDOW_BOTTOM: f32 = 720.0;
+    let mut driver = driver().in_camp(healed);
+    let friend = driver.add_friend("Ada", None);
+    let moderators = driver.net.server().players().iter().map(|player| player.identity).collect();
+    let now = driver.net.now();
+    driver.net.server_mut().reload(now, Config { moderators, ..ScreenDriver::config() });
+    driver.ask_as(friend, Request::Queue(Mode::Robots)).idle(30);
+    let target = driver.net.client(friend).social().own_id.unwrap();
+    let order = ModeratorOrder { target, measure: Measure::Follow, reason: "a report".into() };
+    let follow = Request::Moderate(ModeratorRequest::Order(order));
+    assert!(driver.ask_as(driver.id, follow).idle(10).client().is_following());
+    let bar_bottom = driver.find("Stop").unwrap().y + HALF_BAR_HEIGHT;
+    assert!(bar_bottom < WINDOW_BOTTOM - SCORES_HEIGHT, "{bar_bottom}");
 }
 
 #[test]
