@@ -26,8 +26,15 @@ const DECODERS: &[Decoder<str>] = &[
         },
     },
     Decoder {
-        run: |text| survives_printing::<ServerAddress>(text).is_some(),
-        seeds: || texts(&["Cave.Example", "192.0.2.1:9", &format!("[fe80::1%2]:1#{:064}", 7)]),
+        run: address,
+        seeds: || {
+            texts(&[
+                "Cave.Example",
+                "192.0.2.1:9",
+                &format!("[fe80::1%2]:1#{:064}", 7),
+                &format!("cave#{:064}+{:032}", 7, 9),
+            ])
+        },
     },
     Decoder {
         run: |text| survives_printing::<Name>(text).is_some(),
@@ -74,6 +81,13 @@ where
     let value = accepted(text.parse::<T>())?;
     assert_eq!(accepted(value.to_string().parse()).as_ref(), Some(&value), "{value}");
     Some(value)
+}
+
+/// `Display` leaves an invite's secret out, so only `to_invite` can be read back whole.
+fn address(text: &str) -> bool {
+    let Some(address) = accepted(text.parse::<ServerAddress>()) else { return false };
+    assert_eq!(accepted(address.to_invite().parse()).as_ref(), Some(&address), "{address}");
+    true
 }
 
 fn link_spec(text: &str) -> bool {
