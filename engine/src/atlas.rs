@@ -5,8 +5,7 @@ use std::time::{Duration, Instant};
 use etagere::{AllocId, AtlasAllocator, size2};
 use glam::{UVec2, Vec2, Vec4};
 
-use crate::picture_worker::PictureWorker;
-use crate::{Gpu, Image, Texture};
+use crate::{FrameWorker, Gpu, Image, Pace, Texture};
 
 const SIDE: u32 = 4096;
 /// The solid corner that shapes are drawn with.
@@ -15,15 +14,6 @@ const WHITE_SIDE: u32 = 4;
 const TEXT_A_FRAME: Duration = Duration::from_millis(1);
 /// The same, for taking in what the worker has painted.
 const PAINTED_BYTES_A_FRAME: usize = 512 * 1024;
-
-/// Whether a frame waits for the pictures that it is the first to show.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Pace {
-    /// It never waits, and shows a stand-in or nothing meanwhile.
-    RealTime,
-    /// Every frame is complete, however long that takes.
-    Patient,
-}
 
 /// A picture in the atlas, good until the end of the frame.
 #[derive(Clone, Copy, Debug, Default)]
@@ -52,7 +42,7 @@ pub(crate) struct Atlas {
     entries: HashMap<u64, Entry>,
     frame: u64,
     /// Only in real time.
-    worker: Option<PictureWorker>,
+    worker: Option<FrameWorker<u64, Image>>,
     /// The key of the picture that each subject has in this frame, and had in the last.
     shown: HashMap<u64, u64>,
     shown_before: HashMap<u64, u64>,
@@ -72,7 +62,7 @@ impl Atlas {
             allocator,
             entries: HashMap::new(),
             frame: 0,
-            worker: (pace == Pace::RealTime).then(PictureWorker::start).and_then(Result::ok),
+            worker: (pace == Pace::RealTime).then(|| FrameWorker::start(pace)),
             shown: HashMap::new(),
             shown_before: HashMap::new(),
             on_text: Duration::ZERO,
@@ -86,7 +76,7 @@ impl Atlas {
         self.on_text = Duration::ZERO;
         let mut bytes = 0;
         while bytes < PAINTED_BYTES_A_FRAME
-            && let Some((key, image)) = self.worker.as_mut().and_then(PictureWorker::take_painted)
+            && let Some((key, image)) = self.worker.as_mut().and_then(FrameWorker::take_result)
         {
             bytes += image.pixels.len();
             self.insert(gpu, key, &image);

@@ -5,11 +5,11 @@ use std::time::{Duration, Instant};
 use bytemuck::{Pod, Zeroable};
 use glam::{UVec2, Vec2};
 
-use crate::atlas::{Atlas, Pace};
+use crate::atlas::Atlas;
 use crate::batches;
 use crate::fonts::Fonts;
 use crate::menus::Menus;
-use crate::{Canvas, Error, Filter, Gpu, OnGpu, Quad, Shader, Texture, ViewTransform};
+use crate::{Canvas, Error, Filter, Gpu, OnGpu, Pace, Quad, Shader, Texture, ViewTransform};
 
 const QUAD_WGSL: &str = include_str!("../../shaders/quad.wgsl");
 
@@ -105,6 +105,7 @@ impl Renderer {
             quad_shaders,
             fonts: &self.fonts,
             worker_fonts: &self.worker_fonts,
+            pace: self.pace,
             density: self.menus.context.native_pixels_per_point().unwrap_or(1.0),
             draws: Vec::new(),
         };
@@ -148,6 +149,7 @@ pub struct Frame<'a> {
     quad_shaders: &'a [Shader; 2],
     fonts: &'a Fonts,
     worker_fonts: &'a Arc<Fonts>,
+    pace: Pace,
     density: f32,
     draws: Vec<Draw>,
 }
@@ -160,6 +162,10 @@ impl<'a> Frame<'a> {
     /// The screen's size in pixels, never zero.
     pub fn size(&self) -> UVec2 {
         self.screen.size()
+    }
+
+    pub fn pace(&self) -> Pace {
+        self.pace
     }
 
     /// How many pixels the display has to a point.

@@ -23,7 +23,6 @@ mod menus;
 mod offscreen;
 mod on_gpu;
 mod pads;
-mod picture_worker;
 mod quad;
 mod quit_shortcut;
 mod shader;
@@ -33,6 +32,7 @@ mod synth;
 #[cfg(test)]
 mod tests;
 mod window;
+mod worker;
 
 pub use atlas::Sprite;
 pub use audio::{Audio, Loop, Recording};
@@ -55,3 +55,4 @@ pub use synth::{Clip, Note, Wave};
 pub use window::{WindowApp, run};
 pub use winit::event::MouseButton;
 pub use winit::keyboard::KeyCode;
+pub use worker::{FrameWorker, Pace};

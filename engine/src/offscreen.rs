@@ -1,9 +1,8 @@
 use glam::UVec2;
 
 use crate::adapters::{self, Preference};
-use crate::atlas::Pace;
 use crate::frame::Renderer;
-use crate::{Cost, Error, Frame, Gpu, Image, Texture};
+use crate::{Cost, Error, Frame, Gpu, Image, Pace, Texture};
 
 /// Draws without a window, for tests and pictures.
 pub struct Offscreen {

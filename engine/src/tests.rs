@@ -6,7 +6,7 @@ use glam::{Vec2, Vec4, vec2};
 use wgpu::naga;
 use winit::event::WindowEvent;
 
-use crate::atlas::{Atlas, Pace};
+use crate::atlas::Atlas;
 use crate::fonts::Fonts;
 use crate::*;
 

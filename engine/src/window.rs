@@ -9,13 +9,12 @@ use winit::event_loop::{self, ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
 use crate::adapters::Preference;
-use crate::atlas::Pace;
 use crate::display::{self, Display};
 use crate::frame::Renderer;
 use crate::pads::Pads;
 use crate::quit_shortcut::QuitShortcut;
 use crate::surface::Surface;
-use crate::{Error, Frame, InputState, Texture};
+use crate::{Error, Frame, InputState, Pace, Texture};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
 /// The game goes on at this pace while nothing can be shown.

@@ -20,7 +20,7 @@ use std::sync::Arc;
 use bytemuck::{Pod, Zeroable};
 use glam::{Vec2, Vec4};
 use gloam_engine::{
-    Colour, Filter, Frame, Gpu, Layer, OnGpu, Pass, Quad, Shader, Texture, ViewTransform,
+    Colour, Filter, Frame, Gpu, Layer, OnGpu, Pace, Pass, Quad, Shader, Texture, ViewTransform,
 };
 use gloam_rules::Map;
 
@@ -122,9 +122,10 @@ impl World {
         draw_entities: impl FnOnce(&mut WorldPainter<'_, '_>),
     ) {
         let (gpu, is_low) = (frame.gpu(), is_low(self.quality, frame.gpu()));
-        let mut renderer = self.renderer.get_or_make(gpu, || WorldRenderer::new(gpu, is_low));
+        let mut renderer =
+            self.renderer.get_or_make(gpu, || WorldRenderer::new(gpu, is_low, frame.pace()));
         if renderer.is_low != is_low {
-            *renderer = WorldRenderer::new(gpu, is_low);
+            *renderer = WorldRenderer::new(gpu, is_low, frame.pace());
         }
         if !renderer.prepare(frame, params, self.is_hurried) {
             renderer.dark_until_seconds = self.now_s;
@@ -141,10 +142,10 @@ impl World {
 }
 
 impl WorldRenderer {
-    fn new(gpu: &Gpu, is_low: bool) -> Self {
+    fn new(gpu: &Gpu, is_low: bool, pace: Pace) -> Self {
         Self {
             is_low,
-            terrain: TerrainCache::new(gpu, if is_low { 1 } else { 2 }),
+            terrain: TerrainCache::new(gpu, if is_low { 1 } else { 2 }, pace),
             map: None,
             dark_until_seconds: 0.0,
             light_map: gpu.target(Default::default()),
@@ -164,7 +165,7 @@ impl WorldRenderer {
         is_hurried: bool,
     ) -> bool {
         if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, &params.land.map)) {
-            self.terrain.forget();
+            self.terrain.forget(frame.pace());
             self.map = Some(Arc::clone(&params.land.map));
         }
         self.fit_maps(frame.gpu(), &params.camera);

@@ -4,7 +4,7 @@
 
 use bytemuck::{Pod, Zeroable};
 use glam::{IVec2, UVec2, Vec2};
-use gloam_engine::{Frame, Gpu, Image, Pass, Shader, Texture};
+use gloam_engine::{Frame, FrameWorker, Gpu, Image, Pace, Pass, Shader, Texture};
 
 use super::Land;
 use super::biomes::Paint;
@@ -18,17 +18,19 @@ const CHUNK_PX: f32 = 256.0;
 const SLOTS_A_SIDE: i32 = 8;
 /// How much of the world the cache spans. `lantern.wgsl` knows this too.
 pub const CACHE_PX: f32 = CHUNK_PX * SLOTS_A_SIDE as f32;
-/// Chunks this close to the window are baked ahead, one a frame.
+/// Chunks this close to the window are baked ahead, once a thread has surveyed them.
 const LOOKAHEAD_PX: f32 = 128.0;
 const _: () = assert!(MAX_VIEW_PX.x + 2.0 * LOOKAHEAD_PX + CHUNK_PX <= CACHE_PX);
 /// A new row and a new column. More than this are missing only after a jump.
 const MAX_CHUNKS_A_FRAME: usize = 10;
+const AHEAD_CHUNKS_A_FRAME: usize = 2;
 const JUMP_CHUNKS_A_FRAME: usize = 4;
 
 const RELIEF_CELLS: u32 = 32;
 const CELL_PX: f32 = CHUNK_PX / RELIEF_CELLS as f32;
 /// Painting a cliff's face looks this far past the chunk.
 const MARGIN_CELLS: u32 = 6;
+const MARGIN_PX: f32 = MARGIN_CELLS as f32 * CELL_PX;
 
 #[repr(C)]
 #[derive(Clone, Copy, Pod, Zeroable)]
@@ -44,27 +46,49 @@ struct Chunk {
     props: Vec<Prop>,
 }
 
+/// What the CPU works out of a chunk before the GPU bakes it.
+struct ChunkSurvey {
+    /// With its margin.
+    relief: Image,
+    props: Vec<Prop>,
+}
+
+impl ChunkSurvey {
+    fn of(land: &Land, place: IVec2) -> Self {
+        let origin = place.as_vec2() * CHUNK_PX;
+        let cells = RELIEF_CELLS + 2 * MARGIN_CELLS;
+        let relief = Image::from_fn(cells, cells, |x, y| {
+            let cell_centre = (UVec2::new(x, y).as_vec2() + 0.5) * CELL_PX;
+            Relief::at(&land.map, origin - MARGIN_PX + cell_centre).texel()
+        });
+        Self { relief, props: scenery::scatter(land, origin, CHUNK_PX) }
+    }
+}
+
 pub struct TerrainCache {
     pub colours: Texture,
     pub relief: Texture,
     shader: Shader,
     slots: Vec<Option<Chunk>>,
+    surveyor: FrameWorker<IVec2, ChunkSurvey>,
     /// The ground is dark after a jump, until all that the camera shows is baked.
     is_catching_up: bool,
 }
 
 impl TerrainCache {
-    pub fn new(gpu: &Gpu, texels_per_px: u32) -> Self {
+    pub fn new(gpu: &Gpu, texels_per_px: u32, pace: Pace) -> Self {
         Self {
             colours: gpu.target(UVec2::splat(CACHE_PX as u32 * texels_per_px)),
             relief: gpu.blank(UVec2::splat(RELIEF_CELLS * SLOTS_A_SIDE as u32)),
             shader: Shader::opaque(gpu, include_str!("../../../../shaders/terrain.wgsl"), 1),
             slots: (0..SLOTS_A_SIDE * SLOTS_A_SIDE).map(|_| None).collect(),
+            surveyor: FrameWorker::start(pace),
             is_catching_up: false,
         }
     }
 
-    pub fn forget(&mut self) {
+    pub fn forget(&mut self, pace: Pace) {
+        self.surveyor = FrameWorker::start(pace);
         self.slots.fill_with(|| None);
     }
 
@@ -81,33 +105,51 @@ impl TerrainCache {
         camera: &Camera,
         is_hurried: bool,
     ) -> bool {
+        let ahead = if self.is_catching_up { JUMP_CHUNKS_A_FRAME } else { AHEAD_CHUNKS_A_FRAME };
+        self.bake_ahead(frame, land, camera, ahead);
         let missing: Vec<_> =
             chunks_near(camera, 0.0).filter(|&place| !self.holds(place)).collect();
-        let most = if self.is_catching_up { JUMP_CHUNKS_A_FRAME } else { MAX_CHUNKS_A_FRAME };
+        let most = if self.is_catching_up { 0 } else { MAX_CHUNKS_A_FRAME };
         self.is_catching_up = missing.len() > most && !is_hurried;
         if self.is_catching_up {
-            missing[..JUMP_CHUNKS_A_FRAME].iter().for_each(|&place| self.bake(frame, land, place));
             return false;
         }
-        missing.iter().for_each(|&place| self.bake(frame, land, place));
-        if let Some(place) = chunks_near(camera, LOOKAHEAD_PX).find(|&place| !self.holds(place)) {
-            self.bake(frame, land, place);
+        for place in missing {
+            self.bake(frame, land, place, ChunkSurvey::of(land, place));
+        }
+        // Props beyond the window shine into it, so a complete frame needs their chunks too.
+        if frame.pace() == Pace::Patient {
+            self.bake_ahead(frame, land, camera, usize::MAX);
         }
         true
+    }
+
+    /// Has the chunks near the camera surveyed, those in view first, and bakes at `most` so many.
+    fn bake_ahead(&mut self, frame: &mut Frame<'_>, land: &Land, camera: &Camera, most: usize) {
+        let near = chunks_near(camera, 0.0).chain(chunks_near(camera, LOOKAHEAD_PX));
+        let wanted: Vec<_> = near.filter(|&place| !self.holds(place)).collect();
+        for &place in &wanted {
+            let land = land.clone();
+            self.surveyor.request(place, move || ChunkSurvey::of(&land, place));
+        }
+        let mut left = most;
+        while left > 0
+            && let Some((place, survey)) = self.surveyor.take_result()
+        {
+            if wanted.contains(&place) {
+                self.bake(frame, land, place, survey);
+                left -= 1;
+            }
+        }
     }
 
     fn holds(&self, place: IVec2) -> bool {
         self.slots[slot_index(place)].as_ref().is_some_and(|chunk| chunk.place == place)
     }
 
-    fn bake(&mut self, frame: &mut Frame<'_>, land: &Land, place: IVec2) {
+    fn bake(&mut self, frame: &mut Frame<'_>, land: &Land, place: IVec2, survey: ChunkSurvey) {
+        let ChunkSurvey { relief, props } = survey;
         let origin = place.as_vec2() * CHUNK_PX;
-        let margin = MARGIN_CELLS as f32 * CELL_PX;
-        let cells = RELIEF_CELLS + 2 * MARGIN_CELLS;
-        let relief = Image::from_fn(cells, cells, |x, y| {
-            Relief::at(&land.map, origin - margin + (UVec2::new(x, y).as_vec2() + 0.5) * CELL_PX)
-                .texel()
-        });
         let inner = Image::from_fn(RELIEF_CELLS, RELIEF_CELLS, |x, y| {
             relief.get(x + MARGIN_CELLS, y + MARGIN_CELLS)
         });
@@ -122,8 +164,11 @@ impl TerrainCache {
             textures: &[&frame.gpu().upload(&relief)],
             ..Pass::default()
         };
-        frame.fill(&self.shader, &ChunkUniforms { origin, side: CHUNK_PX, margin, corners }, pass);
-        let props = scenery::scatter(land, origin, CHUNK_PX);
+        frame.fill(
+            &self.shader,
+            &ChunkUniforms { origin, side: CHUNK_PX, margin: MARGIN_PX, corners },
+            pass,
+        );
         self.slots[slot_index(place)] = Some(Chunk { place, props });
     }
 }

@@ -10,7 +10,7 @@ use std::collections::HashMap;
 use std::thread::{self, JoinHandle};
 
 use glam::Vec2;
-use gloam_engine::{Audio, Clip, Loop};
+use gloam_engine::{Audio, Clip, FrameWorker, Loop, Pace};
 use gloam_rules::Biome;
 
 pub use self::cues::Cue;
@@ -98,10 +98,29 @@ struct Playing {
     loops: Vec<(Loop, f32)>,
 }
 
+#[derive(Default)]
 struct Effect {
-    clip: Clip,
+    /// `None` until it has been synthesised, after it is first played.
+    clip: Option<Clip>,
     played_seconds: f32,
-    played_gain: f32,
+    /// The last time that it was played.
+    played: Voicing,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Voicing {
+    gain: f32,
+    pan: f32,
+    pitch: f32,
+}
+
+impl Effect {
+    fn sound(&self, audio: &mut Audio, volume: f32) {
+        let Voicing { gain, pan, pitch } = self.played;
+        if let Some(clip) = &self.clip {
+            audio.play(clip, gain * volume, pan, pitch);
+        }
+    }
 }
 
 pub struct Sounds {
@@ -110,6 +129,7 @@ pub struct Sounds {
     audio: Audio,
     volumes: Volumes,
     effects: HashMap<Cue, Effect>,
+    synthesiser: FrameWorker<Cue, Clip>,
     beds: HashMap<Bed, Playing>,
     seconds: f32,
 }
@@ -117,7 +137,8 @@ pub struct Sounds {
 impl Sounds {
     pub fn new(audio: Audio) -> Self {
         let (volumes, effects, beds) = Default::default();
-        Self { skips_cues: false, audio, volumes, effects, beds, seconds: 0.0 }
+        let synthesiser = FrameWorker::start(Pace::RealTime);
+        Self { skips_cues: false, audio, volumes, effects, synthesiser, beds, seconds: 0.0 }
     }
 
     pub fn set_volumes(&mut self, volumes: Volumes) {
@@ -140,15 +161,24 @@ impl Sounds {
         if self.audio.is_silent() || self.skips_cues {
             return;
         }
-        let effect = self.effects.entry(cue).or_insert_with(|| Effect {
-            clip: Clip::once(&cue.notes()),
-            played_seconds: 0.0,
-            played_gain: 0.0,
-        });
+        let effect = self.effects.entry(cue).or_default();
+        if effect.clip.is_none() {
+            self.synthesiser.request(cue, move || Clip::once(&cue.notes()));
+        }
         let is_fresh = self.seconds - effect.played_seconds >= SHORTEST_REPEAT_SECONDS;
-        if is_fresh || gain > effect.played_gain {
-            (effect.played_seconds, effect.played_gain) = (self.seconds, gain);
-            self.audio.play(&effect.clip, gain * self.volumes.effects, pan, pitch);
+        if is_fresh || gain > effect.played.gain {
+            effect.played_seconds = self.seconds;
+            effect.played = Voicing { gain, pan, pitch };
+            effect.sound(&mut self.audio, self.volumes.effects);
+        }
+    }
+
+    /// Plays the effects that have been waiting for their clips.
+    fn sound_new_effects(&mut self) {
+        while let Some((cue, clip)) = self.synthesiser.take_result() {
+            let effect = self.effects.entry(cue).or_default();
+            effect.clip = Some(clip);
+            effect.sound(&mut self.audio, self.volumes.effects);
         }
     }
 
@@ -158,6 +188,7 @@ impl Sounds {
         if self.audio.is_silent() {
             return;
         }
+        self.sound_new_effects();
         let storm = (scape.storm > 0.0).then_some(Bed::Storm);
         let wanted = [Some(Bed::Music), scape.biome.map(Bed::Ambience), storm];
         for bed in wanted.into_iter().flatten() {

@@ -19,6 +19,10 @@ fn record(sounds: &mut Sounds, frames: u32, mut each_frame: impl FnMut(&mut Soun
     let mut recording = Recording::default();
     for _ in 0..frames {
         each_frame(sounds);
+        while sounds.effects.values().any(|effect| effect.clip.is_none()) {
+            thread::sleep(Duration::from_millis(1));
+            sounds.sound_new_effects();
+        }
         sounds.audio.record(FRAME, &mut recording);
     }
     recording

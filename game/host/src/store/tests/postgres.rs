@@ -220,6 +220,7 @@ fn a_refusal_names_the_database_and_never_the_password() {
     };
     assert!(refusal(&shared.url.replace('@', "x@")).contains("authentication failed"));
     assert!(refusal(&shared.url.replace("/test_", "/none_")).contains("does not exist"));
+    assert!(refusal(&format!("{}&sslmode=verify-full", shared.url)).contains("over verified TLS"));
     drop(shared.open(folder.path()));
     let future = "INSERT INTO _sqlx_migrations VALUES (99, 'future', now(), TRUE, '', 0)";
     execute(&shared.url, future);
