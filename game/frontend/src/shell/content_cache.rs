@@ -4,7 +4,7 @@
 
 use std::cmp::Reverse;
 use std::fs::{self, File};
-use std::io::{self, Read};
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
@@ -63,7 +63,8 @@ impl Drop for ContentCache {
 fn store(folder: &Path, content: &PackedContent) -> io::Result<()> {
     gloam_system::create_private_folder(folder)?;
     let path = folder.join(content.hash().to_string());
-    fs::write(&path, content.bytes())?;
+    let mut options = gloam_system::private_options();
+    options.write(true).create(true).truncate(true).open(&path)?.write_all(content.bytes())?;
     let others = newest_first(folder).into_iter().filter(|other| *other != path);
     others.skip(MAX_KEPT_CONTENTS - 1).try_for_each(fs::remove_file)
 }
