@@ -39,7 +39,7 @@ impl ClientApp for Tampered {
     }
 
     fn poll(&mut self) -> Option<Outgoing> {
-        let own = self.player.poll().filter(|_| !self.muted);
+        let own = self.player.poll().filter(|own| !self.muted || *own == Outgoing::Redial);
         own.or_else(|| self.extra.pop_front())
     }
 
