@@ -220,7 +220,7 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
 
     /// Has a client tell the server that it is leaving.
     pub fn close_client(&mut self, id: ClientId, reason: &str) {
-        self.host_mut(id).end.close(reason);
+        self.host_mut(id).end.close(reason, false);
     }
 
     /// The clients that have not been dropped.

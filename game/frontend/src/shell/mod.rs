@@ -48,6 +48,7 @@ pub struct Shell {
     key_errands: KeyErrands,
     /// For the window's title.
     screen_name: &'static str,
+    /// Whether the player has chosen to close the game.
     quitting: bool,
     opened: Instant,
 }
@@ -183,7 +184,9 @@ impl WindowApp for Shell {
     fn may_close(&mut self) -> bool {
         let hosted = self.session.own_servers.hosted();
         let screens = &mut self.presenter.screens;
-        self.client.as_ref().is_none_or(|client| screens.may_quit(client, hosted.as_ref()))
+        self.quitting |=
+            self.client.as_ref().is_none_or(|client| screens.may_quit(client, hosted.as_ref()));
+        self.quitting
     }
 
     fn menus(&mut self, ui: &mut egui::Ui) {
@@ -218,6 +221,17 @@ impl WindowApp for Shell {
 
     fn draw(&mut self, frame: &mut Frame<'_>) {
         self.presenter.draw(frame);
+    }
+}
+
+impl Drop for Shell {
+    /// A panic, or the loss of the GPU or the display, must not count as leaving a run.
+    fn drop(&mut self) {
+        if let Connection::Open(handle) = &self.session.connection
+            && !self.quitting
+        {
+            handle.note_failure();
+        }
     }
 }
 

@@ -146,18 +146,19 @@ impl<A: ClientApp> ClientEnd<A> {
         }
     }
 
-    /// Says goodbye at the next update, and dials no more.
-    pub fn close(&mut self, reason: &str) {
+    /// Says goodbye at the next update, and dials no more. The server keeps the seat of a player who
+    /// `may_return`.
+    pub fn close(&mut self, reason: &str, may_return: bool) {
         self.phase = Phase::Left;
         if let Some(attempt) = &mut self.attempt {
-            attempt.channel.apply(Outgoing::Close { reason: reason.to_owned(), may_return: false });
+            attempt.channel.apply(Outgoing::Close { reason: reason.to_owned(), may_return });
         }
     }
 
     /// The same, for a program that is about to exit. The goodbye skips the simulated lag and
     /// loss, since nobody would be left to repeat it.
-    pub(crate) fn leave(&mut self, reason: &str) {
-        self.close(reason);
+    pub(crate) fn leave(&mut self, reason: &str, may_return: bool) {
+        self.close(reason, may_return);
         self.set_link(LinkSpec::PERFECT);
     }
 

@@ -22,6 +22,7 @@ pub struct Echo {
     pub addresses: Vec<IpAddr>,
     pub left: Vec<(PeerId, String)>,
     pub losses: usize,
+    pub final_closes: usize,
     pub outbox: VecDeque<(PeerId, Outgoing)>,
 }
 
@@ -37,6 +38,7 @@ impl ServerApp for Echo {
             Incoming::Closed { reason, kind } => {
                 self.left.push((peer, reason.to_owned()));
                 self.losses += usize::from(kind == CloseKind::Lost);
+                self.final_closes += usize::from(kind == CloseKind::Final);
             }
             Incoming::Message(body) => {
                 self.outbox.push_back((peer, Outgoing::Message(body.into())))

@@ -81,8 +81,19 @@ fn a_handle_trades_messages_and_says_goodbye_when_dropped() {
     host.serve_until(|echo| !echo.left.is_empty());
 
     let echo = &host.server.end.app;
-    assert_eq!(echo.left[0].1, "the player left");
+    assert_eq!((echo.left[0].1.as_str(), echo.final_closes), ("the player left", 1));
     assert_eq!(echo.joined[0].1, Credentials::player(folder.path()).unwrap().fingerprint().0);
+}
+
+#[test]
+fn the_goodbye_of_a_game_that_has_failed_gives_no_seat_up() {
+    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
+    host.serve_until(|echo| !echo.joined.is_empty());
+    client.note_failure();
+    drop(client);
+    host.serve_until(|echo| !echo.left.is_empty());
+    assert_eq!(host.server.end.app.final_closes, 0);
 }
 
 #[test]

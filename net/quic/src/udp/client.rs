@@ -197,7 +197,7 @@ impl<A: ClientApp> ClientPool<A> {
     /// Tells the server that every client is leaving, and why. Returns the games.
     pub fn shut_down(mut self, reason: &str) -> io::Result<Vec<A>> {
         for (index, (end, _)) in self.clients.iter_mut().enumerate() {
-            end.leave(reason);
+            end.leave(reason, false);
             self.timers.set(index, Some(Duration::ZERO));
         }
         let deadline = self.now() + LINGER;

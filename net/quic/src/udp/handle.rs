@@ -50,6 +50,7 @@ struct Shared<A> {
     link: LinkSpec,
     is_connected: bool,
     is_leaving: bool,
+    has_failed: bool,
 }
 
 /// The game as the network's thread sees it: locked for one call at a time.
@@ -95,8 +96,14 @@ pub struct ClientHandle<A> {
 impl<A: ClientApp + Send + 'static> ClientHandle<A> {
     pub fn spawn(app: A, options: ConnectOptions) -> io::Result<Self> {
         let (now, link) = (Duration::ZERO, options.link.clone());
-        let shared =
-            Shared { app, now, link: link.clone(), is_connected: false, is_leaving: false };
+        let shared = Shared {
+            app,
+            now,
+            link: link.clone(),
+            is_connected: false,
+            is_leaving: false,
+            has_failed: false,
+        };
         let shared = SharedApp(Arc::new(Mutex::new(shared)));
         let end = ClientEnd::new(SharedApp(shared.0.clone()), Link::new(link, rand::random(), 0));
         let (poller, start) = (Poller::new()?, Instant::now());
@@ -114,6 +121,12 @@ impl<A> ClientHandle<A> {
         let result = self.shared.visit(self.start.elapsed(), visit);
         self.waker.wake();
         result
+    }
+
+    /// The program is ending through a fault and not by the player's choice, so the goodbye asks the
+    /// server to keep their seat.
+    pub fn note_failure(&self) {
+        self.shared.0.lock().has_failed = true;
     }
 
     pub fn set_link(&self, spec: &LinkSpec) {
@@ -151,15 +164,16 @@ fn run<A: ClientApp>(
         }
         let (mut shared, now) = (end.app.0.lock(), start.elapsed());
         shared.is_connected = end.is_connected();
-        let (new_link, is_leaving) =
-            ((shared.link != link).then(|| shared.link.clone()), shared.is_leaving);
+        let new_link = (shared.link != link).then(|| shared.link.clone());
+        let Shared { is_leaving, has_failed, .. } = *shared;
         drop(shared);
         if let Some(new_link) = new_link {
             link = new_link;
             end.set_link(link.clone());
         }
         if is_leaving && left_at.is_none() {
-            end.leave("the player left");
+            let reason = if has_failed { "the player's game failed" } else { "the player left" };
+            end.leave(reason, has_failed);
             left_at = Some(now);
         }
         let wake = socket.serve(now, &mut end, poller.registry());
