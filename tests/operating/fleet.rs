@@ -67,7 +67,8 @@ fn two(cluster: &Cluster, flags: &str, config: &str) -> [Member; 2] {
 fn bots_on_two_servers_share_a_room_and_play_on_through_a_restart_of_each() {
     const FLAGS: &str = "--round-seconds 10 --countdown 3";
     let cluster = Cluster::new();
-    let mut members = two(&cluster, FLAGS, "");
+    // Runs end seconds apart, so without this the last to come could miss the countdown each time.
+    let mut members = two(&cluster, FLAGS, "min_players = 6");
     let swarms = members.each_ref().map(|member| {
         let mut bots =
             gloamrun(&format!("bots {} --count 3 --seconds 200 --json", member.server.address));

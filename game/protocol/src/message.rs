@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::modes::{Mode, ModeReply, ModeRequest, ModeSetup};
 use crate::{
     ChatChannel, ChatLine, Desk, Invitation, Message, ModeratorRequest, Online, PartyRequest,
-    PartyStatus, PlayerId, Records, SentContent, Ticket, Utterance,
+    PartyStatus, PlayerId, Records, SentContent, SiblingAddress, Ticket, Utterance,
 };
 
 /// What a server that stops tells its players.
@@ -119,6 +119,9 @@ pub enum Reply {
     /// The player is to go to a sibling of this server, which heeds them no more. It may come in
     /// place of the welcome.
     SentOn(Ticket),
+    /// The servers of the fleet to try, best first, if this one goes away. It comes on
+    /// joining, and again with each room.
+    Siblings(Vec<SiblingAddress>),
     /// The host records, and so needs [`Request::Stamps`] from now on.
     WantStamps,
     /// An encoded batch of the server's [`Stamps`](gloam_netcode::Stamps).

@@ -84,6 +84,7 @@ impl Client {
             Reply::Desk(desk) => self.state.social.on_desk(desk),
             Reply::SentOn(ticket) => self.on_sent_on(now, ticket),
             Reply::HostedByPlayer => self.state.is_hosted_by_player = true,
+            Reply::Siblings(siblings) => self.reconnector.add_siblings(siblings),
             Reply::WantStamps => self.host_wants_stamps = true,
             Reply::Stamps(encoded) => self.on_stamps(&encoded)?,
         }

@@ -176,11 +176,15 @@ impl Reconnector {
         _ = self.on_failure(now, reason, cause);
     }
 
+    /// The best comes first.
+    pub fn add_siblings(&mut self, siblings: Vec<SiblingAddress>) {
+        siblings.into_iter().rev().for_each(|sibling| self.servers.add(sibling));
+    }
+
     pub fn on_ticket(&mut self, now: Duration, to: SiblingAddress, fallbacks: Vec<SiblingAddress>) {
         let ticket = DialTarget::Sibling(to.address.clone());
-        for sibling in fallbacks.into_iter().rev().chain([to]) {
-            self.servers.add(sibling);
-        }
+        self.add_siblings(fallbacks);
+        self.servers.add(to);
         let give_up_at = now + self.patience();
         let outage = self.outage.get_or_insert_with(|| Outage::new(now));
         outage.reason = NO_ANSWER.to_owned();

@@ -19,7 +19,7 @@ pub(super) enum DialTarget {
     /// The server that the player chose.
     #[default]
     Typed,
-    /// One that a ticket named, by its address.
+    /// One that a server named, by its address.
     Sibling(String),
 }
 

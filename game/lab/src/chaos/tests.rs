@@ -34,6 +34,10 @@ fn secs(seconds: u64) -> Duration {
     Duration::from_secs(seconds)
 }
 
+fn for_good(stop: Stop) -> Restart {
+    Restart { stop, linger: Duration::ZERO, downtime: secs(600), moves: false, is_cramped: false }
+}
+
 impl World {
     /// A fleet with the usual grace, whose servers know each other. Everyone has typed the address
     /// of the first, and nobody's game runs yet.
@@ -166,13 +170,7 @@ fn a_drain_s_players_go_to_the_next_sibling_although_their_server_has_gone() {
     for (closed, failure) in CLOSED_SIBLINGS {
         let mut world = World::quiet_fleet(&[Ordinary, closed, Ordinary], 1);
         world.enter_cave(0);
-        world.machines[0].restart(Restart {
-            stop: Stop::Drain(Duration::ZERO),
-            linger: Duration::ZERO,
-            downtime: secs(600),
-            moves: false,
-            is_cramped: false,
-        });
+        world.machines[0].restart(for_good(Stop::Drain(Duration::ZERO)));
         world.pass(secs(15));
         assert_eq!((world.people[0].machine, world.client(0).stage()), (2, &Stage::Camp));
         assert_eq!(world.warnings(2), [failure]);
@@ -192,5 +190,19 @@ fn a_queue_that_no_sibling_can_take_waits_where_it_is() {
         assert!(matches!(world.client(0).stage(), Stage::Queue(_)), "{closed:?}");
         assert_eq!((world.people[0].machine, world.machines[0].sent_on()), (0, 1));
         assert_eq!(world.warnings(0), [failure]);
+    }
+}
+
+#[test]
+fn a_player_who_was_never_handed_over_goes_to_a_sibling_when_their_server_dies() {
+    // A closed port shows at once that the server has gone. Silence could be a freeze.
+    for (hears_of_errors, wait) in [(true, secs(40)), (false, secs(140))] {
+        let mut world = World::quiet_fleet(&[Ordinary, Ordinary], 1);
+        assert_eq!(world.enter_cave(0), 0);
+        world.people[0].hears_of_errors = hears_of_errors;
+        world.machines[0].restart(for_good(Stop::Kill));
+        world.pass(wait);
+        assert_eq!((world.people[0].machine, world.client(0).stage()), (1, &Stage::Camp));
+        assert_eq!(world.database.borrow().store.runs(), []);
     }
 }

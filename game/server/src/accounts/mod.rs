@@ -179,6 +179,11 @@ impl Accounts {
         Some((account.name(), account.whereabouts()))
     }
 
+    /// Where a player was when their link dropped.
+    pub fn last_address(&self, player: Identity) -> Option<IpAddr> {
+        self.accounts.get(&player)?.last_address
+    }
+
     pub fn character(&self, player: Identity) -> Option<(CharacterId, Name)> {
         self.accounts.get(&player)?.character().map(|it| (it.id, it.name.clone()))
     }

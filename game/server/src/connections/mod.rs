@@ -252,20 +252,15 @@ impl Connections {
         }
     }
 
-    /// Changes the bans, and closes the connections that they cover. Gives whose those were.
-    pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) -> Vec<Identity> {
+    /// Changes the bans, and closes the connections that they cover.
+    pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) {
         change(&mut self.admission.banned);
         let covered = self.by_peer.iter().filter_map(|(&peer, connection)| {
-            let violation =
-                self.admission.check_bans(connection.identity, connection.address).err()?;
-            Some((peer, connection.identity, violation))
+            Some((peer, self.admission.check_bans(connection.identity, connection.address).err()?))
         });
-        let mut banned = Vec::new();
-        for (peer, player, violation) in Vec::from_iter(covered) {
+        for (peer, violation) in Vec::from_iter(covered) {
             self.close(peer, violation.reason, false);
-            banned.push(player);
         }
-        banned
     }
 
     pub fn allows_query(&mut self, now: Duration, address: IpAddr) -> bool {

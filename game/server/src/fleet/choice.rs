@@ -12,7 +12,7 @@ use gloam_rules::MAX_SEATS;
 use super::{Fleet, Sibling};
 use crate::bulletin::{Bulletin, ModeOpening};
 
-/// How many next choices a ticket names.
+/// How many siblings a game is told of at once.
 const FALLBACKS: usize = 3;
 
 /// Players who are to be sent to one sibling together.
@@ -60,9 +60,15 @@ impl Fleet {
     ) -> Option<(SiblingAddress, Vec<SiblingAddress>)> {
         let arrivals = &mut self.siblings.get_mut(&to.0)?.arrivals;
         arrivals.extend(std::iter::repeat_n(travellers.now, travellers.count));
-        let others = self.refuges(travellers).into_iter().filter(|&other| other != to);
-        let fallbacks = others.filter_map(|other| self.address_of(other)).take(FALLBACKS);
-        Some((self.address_of(to)?, fallbacks.collect()))
+        let mut fallbacks = self.fallbacks(travellers);
+        fallbacks.retain(|fallback| fallback.number != to.0);
+        Some((self.address_of(to)?, fallbacks))
+    }
+
+    /// The siblings that a game should try if it can no longer reach its server, best first.
+    pub fn fallbacks(&self, travellers: &Travellers) -> Vec<SiblingAddress> {
+        let best = self.refuges(travellers).into_iter().take(FALLBACKS);
+        best.filter_map(|sibling| self.address_of(sibling)).collect()
     }
 
     /// Where a room is filling that has these `seats` left: one that runs, or else a queue.

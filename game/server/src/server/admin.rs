@@ -116,11 +116,16 @@ impl Server {
         self.route(now);
     }
 
-    /// Replaces the bans and mutes, and closes the connections that are banned.
+    /// Replaces the bans and mutes, and closes the connections that are banned. A banned player's run
+    /// is void, also while their link is down.
     pub fn set_sanctions(&mut self, now: Duration, Sanctions { banned, muted }: Sanctions) {
-        for player in self.connections.change_bans(|bans| *bans = banned) {
-            self.rooms.release(player);
+        for player in Vec::from_iter(self.rooms.seated()) {
+            let address = self.connections.address(player).or(self.accounts.last_address(player));
+            if address.is_some_and(|address| banned.find(player, address).is_some()) {
+                self.rooms.release(player);
+            }
         }
+        self.connections.change_bans(|bans| *bans = banned);
         self.chat.muted = muted;
         self.route(now);
     }

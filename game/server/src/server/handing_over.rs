@@ -7,7 +7,8 @@ use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{
-    FAILED_HAND_OVER_MEMORY, Mode, PartyCode, PlayerId, Purpose, Reunion, Ticket, Whereabouts,
+    FAILED_HAND_OVER_MEMORY, Mode, PartyCode, PlayerId, Purpose, Reply, Reunion, Ticket,
+    Whereabouts,
 };
 
 use super::{Server, social};
@@ -84,6 +85,14 @@ impl Server {
         if !failures.is_empty() {
             let siblings = failures.iter().map(|failure| Destination(failure.sibling));
             self.hand_overs.avoided.insert(player, (now, siblings.collect()));
+        }
+    }
+
+    /// Tells a player's game where else to go, should this server die.
+    pub(super) fn name_siblings(&mut self, now: Duration, player: Identity) {
+        let siblings = self.fleet.fallbacks(&self.travellers(now, &[player]));
+        if !siblings.is_empty() {
+            self.connections.send(player, &Reply::Siblings(siblings));
         }
     }
 

@@ -225,6 +225,7 @@ impl Server {
                 }
                 self.lobby.connect(player);
                 self.accounts.connect(now, player, address);
+                self.name_siblings(now, player);
                 if !self.config.motd.is_empty() && !self.rooms.is_inside(player) {
                     self.connections.send(player, &Reply::Announcement(self.config.motd.clone()));
                 }
@@ -334,6 +335,7 @@ impl Server {
                     self.lobby.note_run(player, None);
                 }
                 self.accounts.enter_room(now, player, mode, is_run);
+                self.name_siblings(now, player);
                 self.connect_to_room(player);
             }
             RoomEvent::Redirected(player) => self.connect_to_room(player),

@@ -114,11 +114,19 @@ fn a_drain_that_is_cancelled_cuts_nothing_short_and_opens_the_queue_again() {
 
 #[test]
 fn a_kick_or_a_ban_voids_a_run_and_costs_no_team() {
-    let mut sim = standing(2, "lan");
-    let now = sim.net.now();
-    let [kicked, banned] = [0, 1].map(|index| sim.server().players()[index].identity);
-    sim.server().expel(now, kicked, "Mind your name.", gloam_server::Reach::ThisServer);
-    let banned = [Subject::Identity(banned)].into_iter().collect();
+    let mut sim = standing(3, "lan");
+    let mut players = sim.server().players();
+    players.sort_by_key(|player| player.name.clone());
+    sim.net.drop_client(THIRD);
+    let now = sim.run(secs(15)).net.now();
+    sim.server().expel(
+        now,
+        players[0].identity,
+        "Mind your name.",
+        gloam_server::Reach::ThisServer,
+    );
+    let banned = [Subject::Identity(players[1].identity), Subject::Address(players[2].address)];
+    let banned = banned.into_iter().collect();
     sim.server().set_sanctions(now, Sanctions { banned, ..Sanctions::default() });
     assert!(sim.run(secs(1)).players().all(|player| player.close_reason().is_some()));
     let store = &sim.net.server().store;

@@ -27,6 +27,8 @@ pub(super) struct Account {
     owner: Identity,
     /// `None` while the player is not connected.
     address: Option<IpAddr>,
+    /// Of the last connection that has ended.
+    pub last_address: Option<IpAddr>,
     /// The last that its player was sent.
     welcome: Option<Arc<Welcome>>,
     /// As the store last confirmed it.
@@ -88,7 +90,18 @@ enum Next {
 impl Account {
     pub fn new(owner: Identity) -> Self {
         let (address, welcome, character, is_new, names, place, jobs, waiting) = Default::default();
-        Self { owner, address, welcome, character, is_new, names, place, jobs, waiting }
+        Self {
+            owner,
+            address,
+            last_address: None,
+            welcome,
+            character,
+            is_new,
+            names,
+            place,
+            jobs,
+            waiting,
+        }
     }
 
     pub fn name(&self) -> Option<&str> {
@@ -159,7 +172,7 @@ impl Account {
 
     /// Forgets all that only the connection was waiting for.
     pub fn disconnect(&mut self) {
-        self.address = None;
+        self.last_address = self.address.take().or(self.last_address);
         self.jobs.retain(|job| !matches!(job, Job::Greet | Job::Request(_)));
         if self.waiting == Some(Asker::Player) {
             self.waiting = Some(Asker::FormerPlayer);
