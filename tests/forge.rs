@@ -37,3 +37,16 @@ fn flags_and_a_judge_s_config_set_the_token_limit_and_the_effort() {
         assert_eq!((&body[field], &body["reasoning_effort"]), (&json!(tokens), &effort), "{flags}");
     }
 }
+
+#[test]
+fn neither_the_pack_nor_its_sheet_replaces_a_file_of_another_kind() {
+    let mock = Mock::start(|request| Response::answer(request.design()));
+    for name in ["a.toml", "a.png"] {
+        let folder = tempdir().unwrap();
+        fs::write(folder.path().join(name), "fill = 16\n").unwrap();
+        let words = format!("forge --count 1 --out a.toml --model mock --url {}", mock.url);
+        run(gloamrun(&words).current_dir(&folder)).assert_fails(1, name);
+        assert_eq!(fs::read_to_string(folder.path().join(name)).unwrap(), "fill = 16\n");
+    }
+    assert!(mock.calls().is_empty());
+}

@@ -42,6 +42,27 @@ fn a_sweep_reports_and_plots_each_value() {
 }
 
 #[test]
+fn a_page_replaces_only_an_earlier_page() {
+    let folder = tempdir().unwrap();
+    let page = folder.path().join("page.html");
+    let write_to = |path: &std::path::Path| run(gloamrun(&format!("{SHORT} --html")).arg(path));
+    fs::write(&page, "<!doctype html>\n<p>My own page").unwrap();
+    let refused = write_to(&page);
+    refused.assert_fails(1, "is no report page");
+    assert!(refused.stdout.is_empty() && fs::read_to_string(&page).unwrap().ends_with("own page"));
+    fs::write(&page, "").unwrap();
+    for _ in 0..2 {
+        assert_eq!(write_to(&page).status, Some(0));
+    }
+    #[cfg(unix)]
+    {
+        use std::os::unix::fs::MetadataExt;
+        assert_eq!(page.metadata().unwrap().mode() & 0o777, 0o600);
+        assert!(write_to("/dev/stdout".as_ref()).stdout.contains("</html>"));
+    }
+}
+
+#[test]
 fn keys_and_qlogs_are_written_on_request() {
     let folder = tempdir().unwrap();
     let (keys, qlogs) = (folder.path().join("keys.log"), folder.path().join("qlog"));

@@ -46,6 +46,7 @@ fn a_player_and_their_host_record_the_same_link_and_a_test_can_fail_on_it() {
         assert!(down["delay_ms"]["p50"].as_f64() >= Some(145.0), "{described:#}");
     }
     let file = only_file(&own);
+    run(gloamrun("replay --html").arg(&file).arg(&file)).assert_fails(1, "is no report page");
     assert_eq!(run(gloamrun("replay --html").arg(&page).arg(&file)).status, Some(0));
     assert!(fs::read_to_string(page).unwrap().contains("The nearest plain link"));
     let test = format!("nettest --scenario roam --lag replay={} --fail-if", file.display());

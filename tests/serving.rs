@@ -116,3 +116,11 @@ fn a_damaged_certificate_stops_the_server_and_is_left_alone() {
         .assert_fails(1, "server.pem is damaged");
     assert_eq!(fs::read_to_string(path).unwrap(), "not a key");
 }
+
+#[test]
+fn a_misspelt_variable_stops_the_server() {
+    let folder = tempdir().unwrap();
+    let mut serve = gloamrun("serve --listen 127.0.0.1:0 --data-dir");
+    run(serve.arg(folder.path()).env("GLOAMRUN_PASWORD", "hush"))
+        .assert_fails(2, "GLOAMRUN_PASWORD is not known; write GLOAMRUN_PASSWORD");
+}

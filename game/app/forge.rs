@@ -10,6 +10,7 @@ use gloam_model::{
     TokenLimitField,
 };
 use gloam_rules::taming::{Content, Species, disturbs_text};
+use gloam_system::FileKind;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::shared::{Unquoted, print, stop_signal, within};
@@ -60,6 +61,9 @@ impl ForgeArgs {
     pub fn run(self) -> Result<()> {
         let sheet = self.out.with_extension("png");
         ensure!(sheet != self.out, "--out names the pack, so end it in .toml");
+        FileKind::PNG.check_replaceable(&sheet).map_err(|cause| {
+            anyhow!("cannot write the sheet {}: {cause}. Give --out another name", sheet.display())
+        })?;
         let settings = self.config.as_deref().map(Settings::load).transpose()?;
         let judge = settings.and_then(|settings| settings.judge);
         let (options, stop) = (self.answer_options(judge.as_ref()), stop_signal()?);

@@ -16,7 +16,7 @@ use tracing_subscriber::field::RecordFields;
 use tracing_subscriber::fmt::format::{FormatFields, Writer};
 use tracing_subscriber::prelude::*;
 
-const FILTER_VARIABLE: &str = "GLOAMRUN_LOG";
+pub const FILTER_VARIABLE: &str = "GLOAMRUN_LOG";
 /// This part of sqlx logs the lines of `.pgpass` that it cannot read, with their passwords.
 const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
 

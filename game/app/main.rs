@@ -16,6 +16,7 @@ mod play;
 mod proxy;
 mod query;
 mod replay;
+mod report_page;
 mod serve;
 mod shared;
 

@@ -14,9 +14,10 @@ use gloam_replay::Recorder;
 use indicatif::{ProgressFinish, ProgressIterator};
 use serde::Serialize;
 
+use crate::report_page::ReportPage;
 use crate::shared::{
     LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, columns_of, print, recorder_in,
-    warn_of_late_change, within, write_page, wrong_call,
+    warn_of_late_change, within, wrong_call,
 };
 
 /// Measure the netcode: a server and its clients over real QUIC, in virtual time
@@ -81,14 +82,15 @@ impl NettestArgs {
             (title, Nettest { scenario, links, seconds, seed, compensates_lag })
         }));
         warn_of_late_change(&tests[0].1.links, Duration::from_secs(tests[0].1.length_s().into()));
+        let page = self.html.as_deref().map(ReportPage::at).transpose()?;
         let recorder = recorder_in(self.record.as_deref())?;
         let trials: Vec<_> = (tests.into_iter().progress().with_finish(ProgressFinish::AndClear))
             .map(|(title, test)| (title, test.run_recorded(recorder.as_ref())))
             .collect();
 
         print(self.render(&trials)?)?;
-        if let Some(path) = &self.html {
-            write_page(path, html_page(&trials, &grid))?;
+        if let Some(page) = page {
+            page.write(&html_page(&trials, &grid))?;
         }
         recorder.map_or(Ok(()), Recorder::finish)?;
         let failures: Vec<_> = trials.iter().flat_map(|(_, trial)| self.failures(trial)).collect();

@@ -7,7 +7,8 @@ use clap::Args;
 use gloam_lab::{Diagnosis, replay_page};
 use gloam_replay::Replay;
 
-use crate::shared::{print, write_page, wrong_call};
+use crate::report_page::ReportPage;
+use crate::shared::print;
 
 /// Watch a replay, or describe its player's figures and link
 ///
@@ -42,19 +43,13 @@ impl ReplayArgs {
         if !self.table && !self.json && self.html.is_none() {
             return crate::play::watch(replay, self.data_dir);
         }
+        let page = self.html.as_deref().map(ReportPage::at).transpose()?;
         let diagnosis = Diagnosis::of(replay.into(), &file);
         if self.json {
             print(serde_json::to_string(&diagnosis)?)?;
         } else if self.table {
             print(&diagnosis)?;
         }
-        if self
-            .html
-            .as_ref()
-            .is_some_and(|page| page.canonicalize().ok() == self.file.canonicalize().ok())
-        {
-            wrong_call("--html names the replay itself: give it another path");
-        }
-        self.html.map_or(Ok(()), |path| write_page(&path, replay_page(&diagnosis)))
+        page.map_or(Ok(()), |page| page.write(&replay_page(&diagnosis)))
     }
 }

@@ -7,14 +7,16 @@ use clap::Args;
 use clap::builder::BoolishValueParser;
 use gloam_host::settings::{
     Count, Fill, MapTiles, Motd, Password, PublicAddress, RoundSeconds, Seconds, Socket, Text,
+    check_variable,
 };
 use gloam_host::store::DatabaseUrl;
 use gloam_host::{Host, Settings, Signals};
+use gloam_model::ApiKey;
 use gloam_rules::taming::Name;
 use signal_hook::consts::SIGTERM;
 
-use crate::logging::LogFormat;
-use crate::shared::{RECORD_HELP, Unquoted, announce, data_dir, stop_on_ctrl_c};
+use crate::logging::{self, LogFormat};
+use crate::shared::{RECORD_HELP, Unquoted, announce, data_dir, stop_on_ctrl_c, wrong_call};
 
 /// Run a dedicated server
 ///
@@ -116,6 +118,7 @@ pub struct ServeArgs {
 
 impl ServeArgs {
     pub fn run(self) -> Result<()> {
+        check_variables().unwrap_or_else(|cause| wrong_call(cause));
         let signals = listen_for_signals()?;
         let settings = self.settings()?;
         let host = Host::open(&settings, &data_dir(settings.data_dir.clone())?)?;
@@ -162,6 +165,15 @@ impl ServeArgs {
             None => Ok(flags),
         }
     }
+}
+
+fn check_variables() -> Result<(), String> {
+    let command = ServeArgs::augment_args(clap::Command::new("serve"));
+    let of_flags = command.get_arguments().filter_map(|flag| flag.get_env()?.to_str());
+    let known = Vec::from_iter(of_flags.chain([logging::FILTER_VARIABLE, ApiKey::VARIABLE]));
+    std::env::vars_os().try_for_each(|(name, value)| {
+        check_variable(&name.to_string_lossy(), &value.to_string_lossy(), &known)
+    })
 }
 
 fn listen_for_signals() -> Result<Signals> {

@@ -58,12 +58,6 @@ pub fn recorder_in(folder: Option<&Path>) -> Result<Option<Recorder>> {
     folder.map(|folder| Ok(Recorder::start(ReplayFolder::chosen(folder, None)?)?)).transpose()
 }
 
-pub fn write_page(path: &Path, page: String) -> Result<()> {
-    std::fs::write(path, page).map_err(|cause| {
-        anyhow!("cannot write {}: {cause}. Give --html another path", path.display())
-    })
-}
-
 /// Ends the program as clap does for a wrong call, over flags that do not fit together.
 pub fn wrong_call(cause: impl Display) -> ! {
     clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n")).exit()

@@ -88,8 +88,8 @@ impl Draft {
     }
 
     fn begin(path: PathBuf, replaces: bool) -> io::Result<Self> {
-        let file = NamedTempFile::new_in(folder_of(&path))?;
-        make_private(file.path())?;
+        // With tempfile's own way to open it, an error would name the draft.
+        let file = tempfile::Builder::new().make_in(folder_of(&path), create_private_file)?;
         Ok(Self { file, path, replaces })
     }
 
@@ -109,7 +109,7 @@ impl Draft {
 
     /// Writes `text`, and commits.
     pub fn commit_text(mut self, text: &str) -> io::Result<()> {
-        self.file.write_all(text.as_bytes())?;
+        self.file().write_all(text.as_bytes())?;
         self.commit()
     }
 

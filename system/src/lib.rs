@@ -5,6 +5,7 @@
 mod crash_report;
 #[cfg(not(windows))]
 mod elsewhere;
+mod file_kind;
 mod files;
 #[cfg(windows)]
 mod windows;
@@ -12,6 +13,7 @@ mod windows;
 pub use crash_report::{Crashed, LogTail, report_crashes, take_unseen_report};
 #[cfg(not(windows))]
 pub use elsewhere::*;
+pub use file_kind::{FileKind, is_stream};
 pub use files::{
     Draft, create_private_file, create_private_folder, create_private_folder_of, follow_links,
     private_options, sync_folder_of,

@@ -20,9 +20,10 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     let (server, log) = logged(dir, serve(dir, QUICK).arg("--config").arg(&config));
     let mut wren = Puppets::log_in(&server, [2], "Wren");
     admin(dir, "ban 127.0.0.0/33").assert_fails(1, "not a network");
+    admin(dir, "ban 127.0.0.5/2").assert_fails(1, "or 64.0.0.0/2 for all");
     admin(dir, "ban Wren --for soon").assert_fails(2, "such as 30m");
     assert!(
-        admin(dir, "ban 127.9.9.9/8 --for 2s --reason flood")
+        admin(dir, "ban 127.0.0.0/8 --for 2s --reason flood")
             .stdout
             .contains("127.0.0.0/8 until 20")
     );

@@ -277,6 +277,10 @@ fn losing_the_disk_and_restoring_a_nightly_backup() {
     for installs_afresh in [false, true] {
         machine.enter("sudo systemctl stop gloamrun");
         fs::remove_dir_all(machine.data_dir()).unwrap();
+        run_plainly(
+            &machine.home,
+            &commands("Backups", 1)[0].replace("-o gloamrun -g gloamrun", ""),
+        );
         if installs_afresh {
             assert_ne!(fingerprint_of(&Machine::launch(&machine.home, "127.0.0.1:0")), known);
         }
@@ -287,6 +291,7 @@ fn losing_the_disk_and_restoring_a_nightly_backup() {
         assert!(!String::from_utf8_lossy(&database).contains("PRIVATE KEY"));
     }
 
+    fs::create_dir(machine.home.path().join("other")).unwrap();
     let restored =
         run(gloamrun("admin --data-dir other restore monday.db --key-only")
             .current_dir(&machine.home));
@@ -366,4 +371,5 @@ fn moving_to_postgres_and_restoring_there() {
     machine.enter("sudo systemctl stop gloamrun");
     run(gloamrun("admin --data-dir data restore monday.db").current_dir(&machine.home))
         .assert_fails(1, "--config");
+    run(&mut serve(&machine.data_dir(), "")).assert_fails(1, "--database sqlite:");
 }

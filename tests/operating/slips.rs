@@ -150,3 +150,23 @@ fn a_deleted_character_s_names_are_in_no_file_of_the_data_folder() {
     }
     done(dir, &format!("character export Ash DIR/ash.json --from {}", kept_file(&replaced)));
 }
+
+#[test]
+fn an_export_from_after_a_rename_that_a_restore_undid_makes_no_copy() {
+    let folder = tempdir().unwrap();
+    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let _wren = Puppets::log_in(&server, [1], "Wren");
+    let refused = admin(dir, &format!("backup {}/no/monday.db", dir.display()));
+    assert!(refused.status == Some(1) && !refused.stderr.contains("no/.tmp"), "{refused:?}");
+    done(dir, "backup DIR/monday.db");
+    done(dir, "character rename Wren Lark");
+    done(dir, "character export Lark DIR/lark.json");
+    drop(server);
+    done(dir, "restore DIR/monday.db");
+    let _server = Server::start(dir, QUICK);
+    let import = format!("character import {}/lark.json --replace", dir.display());
+    admin(dir, &import).assert_fails(1, "character 1, \"Wren\"");
+    done(dir, "character rename Wren Lark");
+    assert!(done(dir, &import).starts_with("restored character 1"));
+    assert_eq!(names(dir), ["Lark"]);
+}

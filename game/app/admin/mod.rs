@@ -295,7 +295,7 @@ impl Restore {
             return print(describe_key(store::restore_key(&folder, &self.file)?));
         }
         let database = self.database.or(config.database.map(|url| url.0));
-        let Restored { database, totals, kept, key, carried } =
+        let Restored { database, totals, kept, key, carried, gaps } =
             store::restore(&folder, database, &self.file)?;
         print(format_args!(
             "restored {} characters, {} monsters and {} runs to {database}",
@@ -304,12 +304,9 @@ impl Restore {
         print(
             key.map_or("the file holds no server's key, so none was restored".into(), describe_key),
         )?;
-        match carried {
-            Ok(carried) => print_carried(carried)?,
-            Err(cause) => print(format_args!(
-                "any bans and mutes made since the backup are lost, since the database that was \
-                 there cannot be read: {cause}"
-            ))?,
+        print_carried(carried)?;
+        for gap in gaps {
+            print(format_args!("bans and mutes made since the backup may be lost, since {gap}"))?;
         }
         kept.map_or(Ok(()), |kept| print(format_args!("kept what was there as {}", kept.display())))
     }
@@ -323,7 +320,8 @@ fn describe_key(key: RestoredKey) -> String {
             format!("restored the server's key as {}{}", path.display(), kept.unwrap_or_default())
         }
         RestoredKey::SetAside(path) => format!(
-            "the server's key was changed after the backup, and stays; the backup's is {}",
+            "the server's key was changed after the backup, and stays; the backup's is {}, and \
+             --key-only puts it into use",
             path.display()
         ),
     }

@@ -106,7 +106,9 @@ pub fn write(
     let mut written = Vec::new();
     subject.draw(size.into(), &mut |name, picture| {
         let path = folder.join(format!("{}-{name}.png", subject.name()));
-        written.push(picture.save_png(&path).map_err(|cause| failure(&path, cause)).map(|()| path));
+        let checked = gloam_system::FileKind::PNG.check_replaceable(&path);
+        let saved = checked.and_then(|()| picture.save_png(&path));
+        written.push(saved.map_err(|cause| failure(&path, cause)).map(|()| path));
     })?;
     written.into_iter().collect()
 }

@@ -80,14 +80,16 @@ impl Host {
         let bind = |at| TcpListener::bind(at).map_err(|error| HostError::BindMetrics(at, error));
         let listener = settings.metrics.map(|it| bind(it.0.0)).transpose()?;
 
-        let database = settings.database.clone();
-        let database = database.map_or_else(|| DatabaseUrl::in_folder(data_dir), |it| it.0);
         let waker = socket.waker();
-        let store = Store::open_at(data_dir, &database, move || waker.wake())?;
+        let wake = move || waker.wake();
+        let store = match &settings.database {
+            Some(Text(database)) => Store::open_at(data_dir, database, wake)?,
+            None => Store::open(data_dir, wake)?,
+        };
         let credentials = match config.solo {
             true => Credentials::random(),
             false => {
-                tracing::info!(%database, "opened the database");
+                tracing::info!(database = %store.url(), "opened the database");
                 log_packs(settings, &config);
                 Credentials::server(data_dir)?.for_instance(data_dir, socket.address().port())?
             }

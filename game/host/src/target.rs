@@ -22,7 +22,7 @@ impl FromStr for Target {
                 let length =
                     length.trim().parse::<u8>().ok().and_then(|it| it.checked_sub(skipped));
                 let network = length.and_then(|it| IpNet::new(first.to_canonical(), it).ok());
-                network.map(|network| Subject::Network(network.trunc()))
+                network.map(without_host_bits).transpose()?.map(Subject::Network)
             }
             _ if let Some(address) = address(typed) => {
                 Some(Subject::Address(address.to_canonical()))
@@ -35,6 +35,20 @@ impl FromStr for Target {
     }
 }
 
+/// A length that was mistyped, such as /2 for /24, must not pass for a far larger network.
+fn without_host_bits(typed: IpNet) -> Result<IpNet, String> {
+    let network = typed.trunc();
+    if typed == network {
+        return Ok(network);
+    }
+    Err(format!(
+        "check the length, and write {} for that address alone, or {network} for all from {} to {}",
+        typed.addr(),
+        network.network(),
+        network.broadcast()
+    ))
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
@@ -42,10 +56,18 @@ mod tests {
     #[test]
     fn a_network_has_one_spelling() {
         let spelt = |typed: &str| typed.parse().ok().map(|Target(subject)| subject.to_string());
-        for typed in ["192.0.2.0/24", " 192.0.2.77 / 24", "[::ffff:192.0.2.1]/120"] {
+        for typed in ["192.0.2.0/24", " 192.0.2.0 / 24", "[::ffff:192.0.2.0]/120"] {
             assert_eq!(spelt(typed).as_deref(), Some("192.0.2.0/24"));
         }
-        assert_eq!(spelt("2001:DB8::1/32").as_deref(), Some("2001:db8::/32"));
+        assert_eq!(spelt("2001:DB8::/32").as_deref(), Some("2001:db8::/32"));
         assert_eq!(["192.0.2.0/33", "192.0.2.0/", "AC/DC"].map(spelt), [None, None, None]);
+    }
+
+    #[test]
+    fn a_network_with_host_bits_is_refused_with_both_readings() {
+        let refusal = "192.0.2.5/2".parse::<Target>().unwrap_err();
+        assert!(refusal.contains("192.0.2.5 for") && refusal.contains("192.0.0.0/2"), "{refusal}");
+        assert!("2001:db8::1/6".parse::<Target>().is_err());
+        assert!("192.0.2.5/32".parse::<Target>().is_ok());
     }
 }

@@ -83,7 +83,7 @@ impl Chat {
         if endpoint.is_local() {
             http = http.no_proxy();
         }
-        if !endpoint.is_loopback() && !endpoint.is_encrypted() && key.is_secret() {
+        if !endpoint.is_loopback() && !endpoint.is_encrypted() && key.token().is_some() {
             return Err(ModelError::ExposedKey(endpoint.to_string()));
         }
         let http = http.build().map_err(|error| ModelError::Http(root_cause(error)))?;

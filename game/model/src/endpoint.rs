@@ -16,8 +16,8 @@ pub enum ModelError {
     #[error("{} must hold the key alone, in visible ASCII with no spaces", ApiKey::VARIABLE)]
     Key,
     #[error(
-        "the key in {variable} would travel unencrypted to {0}; use https, or a tunnel to this \
-         machine",
+        "the key in {variable} would travel unencrypted to {0}; use https or a tunnel to this \
+         machine, or unset it if the model needs none",
         variable = ApiKey::VARIABLE
     )]
     ExposedKey(String),
@@ -144,7 +144,7 @@ impl ApiKey {
         (!self.0.is_empty()).then_some(&self.0)
     }
 
-    pub(crate) fn is_secret(&self) -> bool {
+    fn is_secret(&self) -> bool {
         self.0.len() >= Self::SHORTEST_SECRET_BYTES
     }
 

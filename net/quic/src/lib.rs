@@ -32,7 +32,7 @@ pub use server::{Route, ServerEnd, ServerLimits, ServerStats};
 pub use timers::Timers;
 pub use trust::known_servers::search as search_known_servers;
 pub use trust::{
-    Certificate, CertificateFiles, CertificateProblem, Credentials, RestoredKey, ServerKeyBackup,
-    ServerTrust, TrustError,
+    Certificate, CertificateFiles, CertificateProblem, ChangedKey, Credentials, RestoredKey,
+    ServerKeyBackup, ServerTrust, TrustError,
 };
 pub use virtual_network::{ClientId, VirtualNetwork};

@@ -5,6 +5,7 @@ mod layers;
 #[cfg(test)]
 mod tests;
 mod values;
+mod variables;
 
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
@@ -21,6 +22,7 @@ use serde::Deserialize;
 
 pub use self::layers::Origin;
 pub use self::values::{Modes, Motd, Password, PublicAddress, Socket, Text, Within};
+pub use self::variables::check_variable;
 use crate::store::DatabaseUrl;
 use crate::target::Target;
 

@@ -4,7 +4,7 @@
 
 use std::path::Path;
 
-use gloam_quic::{RestoredKey, ServerKeyBackup};
+use gloam_quic::{ChangedKey, RestoredKey, ServerKeyBackup};
 use sqlx::{AnyConnection, Connection, query, query_as, raw_sql};
 
 use super::{files, runtime, sqlite};
@@ -31,9 +31,13 @@ pub async fn remove(db: &mut AnyConnection) -> sqlx::Result<()> {
 }
 
 /// Gives the server in `data_dir` the backup's key. `None` if the backup holds none.
-pub async fn restore(backup: &Path, data_dir: &Path) -> sqlx::Result<Option<RestoredKey>> {
+pub async fn restore(
+    backup: &Path,
+    data_dir: &Path,
+    changed: ChangedKey,
+) -> sqlx::Result<Option<RestoredKey>> {
     let Some(key) = read(backup).await? else { return Ok(None) };
-    let restored = key.restore(data_dir).map_err(std::io::Error::other)?;
+    let restored = key.restore(data_dir, changed).map_err(std::io::Error::other)?;
     let written = match &restored {
         RestoredKey::Unchanged => vec![],
         RestoredKey::Installed { path, kept } => [path].into_iter().chain(kept).collect(),

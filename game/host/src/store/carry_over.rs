@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use sqlx::{AnyConnection, Result, query_as, query_scalar};
 
-use super::acts::{self, ActRow, StoredAct};
+use super::acts::{self, StoredAct};
 use super::bans::{AllBans, Ban, BanKind};
 use super::characters::{self, CharacterRow};
 use super::marks::Watermark;
@@ -22,7 +22,6 @@ pub struct CarriedOver {
 }
 
 /// As much of a database as a restore compares.
-#[derive(Default)]
 pub struct SanctionHistory {
     bans: AllBans,
     acts: Vec<StoredAct>,
@@ -51,9 +50,12 @@ impl SanctionHistory {
 
     /// Either database may be the newer, or they may be unrelated. So a ban of either holds unless
     /// the other has lifted it, and of two bans of one target the longer does.
-    pub async fn carry_into(self, restored: &mut AnyConnection) -> Result<CarriedOver> {
+    pub async fn carry_into(
+        self,
+        restored: &mut AnyConnection,
+        carried: &mut CarriedOver,
+    ) -> Result<()> {
         let backup = Self::read(restored).await?;
-        let mut carried = CarriedOver::default();
         for kind in BanKind::BOTH {
             let mut in_force = backup.not_lifted_by(&self, kind);
             for ban in backup.bans.of(kind) {
@@ -75,14 +77,15 @@ impl SanctionHistory {
             act.insert(restored).await?;
         }
         for id in self.deleted_ids {
-            carried.undeleted.extend(characters::by_id(restored, id).await?);
+            if carried.undeleted.iter().all(|listed| listed.id != id) {
+                carried.undeleted.extend(characters::by_id(restored, id).await?);
+            }
         }
         // The characters that were made since are gone, and their ids are not used again.
         if self.next_id > backup.next_id {
             Watermark::HighestDeletedId.raise_to(restored, self.next_id - 1).await?;
         }
-        ActRow::by_host("restore").record(restored).await?;
-        Ok(carried)
+        Ok(())
     }
 
     /// By target, without those that `other` has lifted after all that this one knows of them.

@@ -71,8 +71,9 @@ async fn read_sqlite(path: &Path, snapshot: &Path) -> Result<AnyConnection, Copy
         return Err(OpenError::Shared { path: path.to_owned() }.into());
     }
     copy_files(&real, snapshot).map_err(|error| unreadable(error.to_string()))?;
-    match sqlite::open(snapshot).await {
-        Ok((connection, _)) => Ok(connection),
+    let _snapshot_lock = sqlite::lock(snapshot)?;
+    match sqlite::inspect(snapshot).await {
+        Ok(()) => sqlite::migrated(snapshot).await.map_err(|error| unreadable(error.to_string())),
         Err(OpenError::Damaged { cause, .. }) => {
             Err(unreadable(format!("it is damaged ({cause})")))
         }

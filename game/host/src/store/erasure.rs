@@ -48,6 +48,33 @@ pub async fn delete(
     Ok(labels)
 }
 
+/// Also takes its names out of the reasons that concern other players, except where those may mean
+/// a character that is still there.
+pub async fn delete_on_request(
+    db: &mut AnyConnection,
+    character: &CharacterRow,
+) -> Result<BTreeSet<CharacterLabel>> {
+    let labels = delete(db, character).await?;
+    let mut living_names: Vec<String> = Vec::new();
+    for label in &labels {
+        let sql = "SELECT DISTINCT folded_name FROM characters
+                   WHERE REPLACE(folded_name, $1, '') <> folded_name";
+        let containing = query_scalar::<_, String>(sql).bind(&label.folded_name);
+        living_names.extend(containing.fetch_all(&mut *db).await?);
+    }
+    for table in BTreeSet::from(REASONS.map(|(table, _)| table)) {
+        let sql = format!("SELECT DISTINCT reason FROM {table}");
+        for reason in query_scalar::<_, String>(AssertSqlSafe(sql)).fetch_all(&mut *db).await? {
+            let redacted = redact_sparing(&reason, &labels, &living_names);
+            if redacted != reason {
+                let sql = format!("UPDATE {table} SET reason = $2 WHERE reason = $1");
+                query(AssertSqlSafe(sql)).bind(reason).bind(redacted).execute(&mut *db).await?;
+            }
+        }
+    }
+    Ok(labels)
+}
+
 async fn redact_reasons(
     db: &mut AnyConnection,
     concerned: &str,
@@ -71,25 +98,40 @@ async fn redact_reasons(
 
 /// Takes each name out of `text`, in any letter case, unless it is only a part of a longer word.
 pub fn redact(text: &str, labels: &BTreeSet<CharacterLabel>) -> String {
-    let is_in_word = |c: char| c.is_ascii_alphanumeric();
+    redact_sparing(text, labels, &[])
+}
+
+/// Leaves each of the folded names in `spared` as it stands, unless a longer name begins there.
+fn redact_sparing(text: &str, labels: &BTreeSet<CharacterLabel>, spared: &[String]) -> String {
+    let names = Vec::from_iter(labels.iter().map(|label| label.folded_name.clone()));
+    // Most reasons hold none of the names, and `spared` can be long.
+    let folded = text.to_lowercase();
+    if !names.iter().any(|name| folded.contains(name)) {
+        return text.to_owned();
+    }
     let mut redacted = String::new();
     let mut rest = text;
     while let Some(next) = rest.chars().next() {
-        let names = labels.iter().filter_map(|label| strip_name(rest, &label.folded_name));
-        let after_name =
-            names.filter(|after| !after.starts_with(is_in_word)).min_by_key(|after| after.len());
-        match after_name.filter(|_| !redacted.ends_with(is_in_word)) {
-            Some(after) => {
-                redacted.push_str(REDACTED);
-                rest = after;
-            }
-            None => {
-                redacted.push(next);
-                rest = &rest[next.len_utf8()..];
-            }
-        }
+        let starts_a_word = !redacted.ends_with(is_in_word);
+        let name_bytes = if starts_a_word { longest_name_bytes(rest, &names) } else { 0 };
+        let spared_bytes = if starts_a_word { longest_name_bytes(rest, spared) } else { 0 };
+        let (piece, after) = rest.split_at(name_bytes.max(spared_bytes).max(next.len_utf8()));
+        redacted.push_str(if name_bytes > spared_bytes { REDACTED } else { piece });
+        rest = after;
     }
     redacted
+}
+
+/// The length of the longest name that `text` begins with as a whole word, or 0.
+fn longest_name_bytes(text: &str, folded_names: &[String]) -> usize {
+    let rests = folded_names.iter().filter_map(|name| strip_name(text, name));
+    let rests = rests.filter(|after| !after.starts_with(is_in_word));
+    rests.map(|after| text.len() - after.len()).max().unwrap_or(0)
+}
+
+/// False in Thai, Lao and the scripts of East Asia, where no space need follow a name.
+fn is_in_word(c: char) -> bool {
+    c.is_alphanumeric() && !matches!(c, '\u{E00}'..='\u{EFF}' | '\u{2E80}'..)
 }
 
 /// What follows the name, if `text` begins with it.
@@ -109,6 +151,11 @@ mod tests {
         assert_eq!(
             redact("AL ZOË, al's pal, also 火花作弊", &labels),
             "[deleted], [deleted]'s pal, also [deleted]作弊"
+        );
+        let spared = ["big al".to_owned(), "al zoë".to_owned()];
+        assert_eq!(
+            redact_sparing("Big Al, Al Zoë, Alë and Al", &labels, &spared),
+            "Big Al, Al Zoë, Alë and [deleted]"
         );
     }
 }

@@ -19,6 +19,12 @@ pub enum OpenError {
     )]
     Shared { path: PathBuf },
     #[error(
+        "the last server in this folder used the database {last}; name that with --database or \
+         --config. To use the folder's own file instead, give --database sqlite:{own}. Nothing was \
+         changed"
+    )]
+    Elsewhere { last: String, own: PathBuf },
+    #[error(
         "the database {database} is damaged ({cause}) and was left untouched; restore a backup, \
          or start afresh with another --data-dir or --database"
     )]

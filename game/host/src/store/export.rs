@@ -53,6 +53,8 @@ pub struct Imported {
     pub character: CharacterRow,
     /// The export, in the data folder, of what it replaced.
     pub kept: Option<PathBuf>,
+    /// The character that has the export's id, if that is another.
+    pub id_holder: Option<CharacterRow>,
 }
 
 /// The inner error says why nothing was changed. A new character keeps its id if that is free. One
@@ -113,7 +115,7 @@ async fn insert(
     let exported_id = exported_id.ok_or_else(|| unfit("it has no id"))?;
 
     let mut replaced = None;
-    let id = match find_original(db, exported_id, &owner, &name).await? {
+    let id = match find_original(db, exported_id, &owner, &name, replaces).await? {
         Some(original) if replaces => {
             replaced = Some(export(db, original.id).await?);
             make_way(db, original.id, &mut own).await?;
@@ -154,7 +156,8 @@ async fn insert(
     let character = characters::by_id(db, id).await?.ok_or(sqlx::Error::RowNotFound)?;
     let kept = replaced.map(|export| kept_copies::before_import(data_dir, id, &export)).transpose();
     let kept = kept.map_err(|error| unfit(format!("what it replaces cannot be kept: {error}")))?;
-    Ok(Imported { character, kept })
+    let id_holder = characters::by_id(db, exported_id).await?.filter(|holder| holder.id != id);
+    Ok(Imported { character, kept, id_holder })
 }
 
 /// The stored character that an export was made of, even if it has been renamed or transferred
@@ -164,21 +167,40 @@ async fn find_original(
     exported_id: i64,
     owner: &str,
     name: &Name,
-) -> Result<Option<CharacterRow>> {
+    replaces: bool,
+) -> Result<Option<CharacterRow>, Unfit> {
     let label = CharacterLabel::new(owner, name.as_str());
     if characters::labels(db, exported_id).await?.contains(&label) {
-        return characters::by_id(db, exported_id).await;
-    }
-    if let Some(CharacterId(id)) = read::find(db, owner, name).await? {
-        return characters::by_id(db, id.into()).await;
+        return Ok(characters::by_id(db, exported_id).await?);
     }
     // An earlier import may have given it another id.
     let sql = "SELECT character_id, name FROM acts WHERE act = 'import' AND target = $1
                  AND character_id IS NOT NULL ORDER BY at_ms DESC";
     let imports: Vec<(i64, String)> = query_as(sql).bind(owner).fetch_all(&mut *db).await?;
-    match imports.iter().find(|(_, name)| CharacterLabel::new(owner, name) == label) {
-        Some((id, _)) => characters::by_id(db, *id).await,
-        None => Ok(None),
+    if let Some((id, _)) =
+        imports.iter().find(|(_, name)| CharacterLabel::new(owner, name) == label)
+    {
+        return Ok(characters::by_id(db, *id).await?);
+    }
+    let namesake = match read::find(db, owner, name).await? {
+        Some(CharacterId(id)) => characters::by_id(db, id.into()).await?,
+        None => None,
+    };
+    // A restore forgets the renames and transfers since its backup, so the character with that id
+    // may be the original after all.
+    match characters::by_id(db, exported_id).await? {
+        Some(holder) if replaces && (namesake.is_none() || holder.identity == owner) => {
+            Err(unfit(format!(
+                "its id is that of character {}, {:?}, of {}, which may be another character. To \
+                 replace that one, first give it the export's name and owner, {:?} of {owner}. To \
+                 add the export as a new character, leave out --replace",
+                holder.id,
+                holder.name,
+                holder.identity,
+                name.as_str()
+            )))
+        }
+        _ => Ok(namesake),
     }
 }
 

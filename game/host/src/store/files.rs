@@ -8,6 +8,11 @@ use crate::calendar::{date, now_s};
 
 pub const LOG: &str = "-wal";
 pub const LOG_INDEX: &str = "-shm";
+/// These begin the names of files that are kept beside a database.
+pub const BEFORE_UPGRADE: &str = "before-upgrade";
+pub const ORPHANED: &str = "orphaned";
+pub const REPLACED: &str = "replaced";
+pub const RESCUED: &str = "rescued";
 /// Where the file's header holds `PRAGMA user_version`.
 const STAMP_OFFSET_BYTES: u64 = 60;
 
@@ -15,6 +20,26 @@ const STAMP_OFFSET_BYTES: u64 = 60;
 pub fn real(path: &Path) -> PathBuf {
     let real = fs::canonicalize(path).or_else(|_| gloam_system::follow_links(path));
     real.unwrap_or_else(|_| path.to_owned())
+}
+
+/// Whether two paths lead to one file, however they are spelt.
+pub fn is_same(one: &Path, other: &Path) -> bool {
+    real(one) == real(other)
+}
+
+/// The files in `folder` whose names begin with `word` and a hyphen, in order.
+pub fn named(folder: &Path, word: &str) -> Vec<PathBuf> {
+    let prefix = format!("{word}-");
+    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
+    let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
+    let mut paths = Vec::from_iter(named.map(|entry| entry.path()));
+    paths.sort();
+    paths
+}
+
+/// False for a database's log, lock or draft.
+pub fn has_database_name(path: &Path) -> bool {
+    path.extension().is_some_and(|extension| extension == "db")
 }
 
 pub fn beside(path: &Path, suffix: &str) -> PathBuf {
@@ -39,7 +64,7 @@ pub fn stamp_of(mut file: &File) -> io::Result<i32> {
 pub fn set_log_aside(path: &Path) -> io::Result<()> {
     let log = beside(path, LOG);
     if has_log(path) {
-        let kept = beside(&dated_name(path, "orphaned"), LOG);
+        let kept = beside(&dated_name(path, ORPHANED), LOG);
         fs::rename(&log, &kept)?;
         tracing::warn!(kept = %kept.display(), "set aside the log of a database that was replaced");
     }

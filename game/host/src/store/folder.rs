@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use super::lock::LockFile;
 use super::postgres::Lease;
-use super::{DatabaseUrl, OpenError};
+use super::{DATABASE_FILE, DatabaseUrl, OpenError, files};
 
 const LOCK_FILE: &str = "server.lock";
 
@@ -14,7 +14,7 @@ pub struct DataFolder {
     /// Of the last server here, which is gone.
     pub last_lease: Option<Lease>,
     /// The name of its database, unless that was the folder's own.
-    pub last_database: Option<String>,
+    last_database: Option<String>,
 }
 
 impl DataFolder {
@@ -33,9 +33,30 @@ impl DataFolder {
         })
     }
 
+    /// The database that was named, or else the folder's own. After a move to another database that
+    /// file is out of date, so it is used only if it is named.
+    pub fn database(&self, named: Option<DatabaseUrl>) -> Result<DatabaseUrl, OpenError> {
+        match (named, self.last_database.clone()) {
+            (Some(named), _) => Ok(named),
+            (None, None) => Ok(DatabaseUrl::in_folder(&self.path)),
+            (None, Some(last)) => Err(OpenError::Elsewhere { last, own: self.own_file() }),
+        }
+    }
+
+    /// Whether `file` is the folder's own database, or the one that its last server used.
+    pub fn has_database_at(&self, file: &Path) -> bool {
+        let is_last = |last: &String| files::is_same(Path::new(last), file);
+        files::is_same(&self.own_file(), file) || self.last_database.as_ref().is_some_and(is_last)
+    }
+
+    fn own_file(&self) -> PathBuf {
+        self.path.join(DATABASE_FILE)
+    }
+
     pub fn sign(&mut self, lease: Option<Lease>, database: &DatabaseUrl) -> Result<(), OpenError> {
         let mut note = lease.map(|lease| lease.0.to_string()).unwrap_or_default();
-        if *database != DatabaseUrl::in_folder(&self.path) {
+        if !matches!(database, DatabaseUrl::Sqlite(file) if files::is_same(file, &self.own_file()))
+        {
             note = format!("{note}\n{database}");
         }
         let signed = self.lock.leave_note(&note);

@@ -1,5 +1,5 @@
-//! The copies in the data folder with which a prune or an import can be undone. A deletion reaches
-//! into them, and into the databases that a restore or a rescue has kept.
+//! The copies in the data folder with which a prune, an import or an upgrade can be undone. A
+//! deletion reaches into them, and into the databases that a restore or a rescue has kept.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -12,13 +12,14 @@ use serde_json::Value;
 use sqlx::{Connection, query};
 
 use super::characters::{self, CharacterLabel};
-use super::files::{self, beside};
+use super::files::{self, BEFORE_UPGRADE, ORPHANED, REPLACED, RESCUED, beside};
 use super::{DATABASE_FILE, DatabaseUrl, copy, erasure, runtime, sqlite};
 
 const BEFORE_PRUNE: &str = "before-prune";
 const BEFORE_IMPORT: &str = "before-import";
-const KEPT_DATABASES: [&str; 3] = [BEFORE_PRUNE, "replaced", "rescued"];
-/// A copy that is older than this goes when the next of its kind has been made.
+const KEPT_DATABASES: [&str; 4] = [BEFORE_PRUNE, BEFORE_UPGRADE, REPLACED, RESCUED];
+const EXPIRING: [&str; 3] = [BEFORE_PRUNE, BEFORE_IMPORT, BEFORE_UPGRADE];
+/// How long each of those is kept.
 const LIFE: Duration = Duration::from_secs(14 * 86_400);
 
 /// Backs up the whole database.
@@ -31,7 +32,6 @@ pub fn before_prune(
     let draft = beside(&kept, &format!(".{:08x}.new", rand::random::<u32>()));
     copy::back_up(source, &draft, progress).inspect_err(|_| _ = files::remove(&draft))?;
     files::commit_draft(&draft, &kept)?;
-    remove_old(data_dir, BEFORE_PRUNE);
     Ok(kept)
 }
 
@@ -40,7 +40,6 @@ pub fn before_import(data_dir: &Path, id: i64, export: &Value) -> io::Result<Pat
     let word = format!("{BEFORE_IMPORT}-{id}");
     let kept = files::dated_name_with(&data_dir.join(DATABASE_FILE), &word, "json");
     Draft::of_new_file(&kept)?.commit_text(&format!("{export:#}\n"))?;
-    remove_old(data_dir, BEFORE_IMPORT);
     Ok(kept)
 }
 
@@ -52,32 +51,52 @@ pub fn erase(
     labels: &BTreeSet<CharacterLabel>,
 ) -> Vec<(PathBuf, String)> {
     let mut failures = Vec::new();
-    for export in files_named(data_dir, &format!("{BEFORE_IMPORT}-{id}")) {
+    for export in files::named(data_dir, &format!("{BEFORE_IMPORT}-{id}")) {
         failures.extend(files::remove(&export).err().map(|error| (export, error.to_string())));
     }
+    let erase_from = |database: &Path| runtime()?.block_on(erase_from(database, id, labels));
     for database in kept_databases(data_dir, live) {
-        let erased = runtime().map_err(sqlx::Error::from);
-        let erased = erased.and_then(|runtime| runtime.block_on(erase_from(&database, id, labels)));
-        failures.extend(erased.err().map(|error| (database, error.to_string())));
+        failures.extend(erase_from(&database).err().map(|error| (database, error.to_string())));
+    }
+    // The folder's own file stays behind when its server moves to another database.
+    let own = files::real(&data_dir.join(DATABASE_FILE));
+    if own.exists() && live_file(live).as_ref() != Some(&own) {
+        let erased = match sqlite::lock(&own) {
+            Ok(_lock) => erase_from(&own).map_err(|error| error.to_string()),
+            Err(error) => Err(error.to_string()),
+        };
+        failures.extend(erased.err().map(|cause| (own, cause)));
+    }
+    for log in kept_files(data_dir, live, &[ORPHANED]) {
+        failures
+            .push((log, "a log without its database cannot be edited, so remove it".to_owned()));
     }
     failures
 }
 
-/// They are in the data folder, or beside a SQLite file that is elsewhere.
-fn kept_databases(data_dir: &Path, live: &DatabaseUrl) -> BTreeSet<PathBuf> {
-    let live_file = match live {
+fn live_file(live: &DatabaseUrl) -> Option<PathBuf> {
+    match live {
         DatabaseUrl::Sqlite(path) => Some(files::real(path)),
         DatabaseUrl::Postgres(_) => None,
-    };
-    let folders = [Some(data_dir), live_file.as_deref().and_then(Path::parent)];
-    let in_folder =
-        |folder| KEPT_DATABASES.into_iter().flat_map(move |word| files_named(folder, word));
-    let found = folders.into_iter().flatten().flat_map(in_folder);
-    let databases =
-        found.filter(|path| path.extension().is_some_and(|extension| extension == "db"));
+    }
+}
+
+/// Those whose names begin with one of `words`, in the data folder or beside a SQLite file that is
+/// elsewhere.
+fn kept_files(data_dir: &Path, live: &DatabaseUrl, words: &[&str]) -> BTreeSet<PathBuf> {
+    let data_dir = fs::canonicalize(data_dir).ok();
+    let live_file = live_file(live);
+    let folders = [data_dir.as_deref(), live_file.as_deref().and_then(Path::parent)];
+    let in_folder = |folder| words.iter().flat_map(move |word| files::named(folder, word));
+    folders.into_iter().flatten().flat_map(in_folder).collect()
+}
+
+fn kept_databases(data_dir: &Path, live: &DatabaseUrl) -> BTreeSet<PathBuf> {
+    let kept = kept_files(data_dir, live, &KEPT_DATABASES);
+    let databases = kept.iter().filter(|path| files::has_database_name(path));
     databases
-        .map(|path| files::real(&path))
-        .filter(|path| Some(path) != live_file.as_ref())
+        .map(|path| files::real(path))
+        .filter(|path| Some(path) != live_file(live).as_ref())
         .collect()
 }
 
@@ -93,27 +112,24 @@ async fn erase_from(path: &Path, id: i64, labels: &BTreeSet<CharacterLabel>) -> 
     let mut transaction = copy.begin().await?;
     let is_same = !characters::labels(&mut transaction, id).await?.is_disjoint(labels);
     if is_same && let Some(character) = characters::by_id(&mut transaction, id).await? {
-        erasure::delete(&mut transaction, &character).await?;
+        erasure::delete_on_request(&mut transaction, &character).await?;
     }
     transaction.commit().await?;
     copy.close().await?;
     if is_same { sqlite::scrub(path).await } else { Ok(()) }
 }
 
-/// A file that cannot be removed now is tried again the next time.
-fn remove_old(data_dir: &Path, word: &str) {
-    for path in files_named(data_dir, word) {
+/// Removes the copies whose time is up. One that cannot be removed now is tried again the next time.
+pub fn remove_expired(data_dir: &Path, live: &DatabaseUrl) {
+    // A host may serve from a copy. Its log and its lock then begin with its name.
+    let live_name = live_file(live).map(|file| file.to_string_lossy().into_owned());
+    for path in kept_files(data_dir, live, &EXPIRING) {
+        let real = files::real(&path);
+        let is_live =
+            live_name.as_ref().is_some_and(|name| real.to_string_lossy().starts_with(name));
         let modified = fs::metadata(&path).and_then(|file| file.modified());
-        if modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LIFE)) {
+        if !is_live && modified.is_ok_and(|time| time.elapsed().is_ok_and(|age| age > LIFE)) {
             let _ = files::remove(&path);
         }
     }
-}
-
-/// Those whose names begin with `word` and a hyphen.
-fn files_named(folder: &Path, word: &str) -> Vec<PathBuf> {
-    let prefix = format!("{word}-");
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-    named.map(|entry| entry.path()).collect()
 }

@@ -84,12 +84,12 @@ pub struct Store {
 }
 
 impl Store {
-    /// Opens or creates the SQLite database in `data_dir`.
+    /// Opens or creates the SQLite database in `data_dir`, unless its last server used another.
     pub fn open(
         data_dir: &Path,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, OpenError> {
-        Self::open_at(data_dir, &DatabaseUrl::in_folder(data_dir), wake)
+        Self::start(data_dir, None, wake)
     }
 
     /// `wake` is called, from another thread, whenever [`Store::poll`] has a new reply.
@@ -98,8 +98,17 @@ impl Store {
         url: &DatabaseUrl,
         wake: impl Fn() + Send + Sync + 'static,
     ) -> Result<Self, OpenError> {
+        Self::start(data_dir, Some(url.clone()), wake)
+    }
+
+    fn start(
+        data_dir: &Path,
+        named: Option<DatabaseUrl>,
+        wake: impl Fn() + Send + Sync + 'static,
+    ) -> Result<Self, OpenError> {
         let cannot_start = |source| OpenError::Folder { path: data_dir.to_owned(), source };
         let mut folder = DataFolder::take(data_dir)?;
+        let url = &folder.database(named)?;
         let runtime = runtime().map_err(cannot_start)?;
         let database = runtime.block_on(Database::open_watched(url))?;
         let (health, fresh_bans) = (database.health.clone(), Arc::default());
@@ -107,6 +116,7 @@ impl Store {
         let mut worker = Worker {
             runtime,
             database,
+            data_dir: data_dir.to_owned(),
             lease,
             bans: Default::default(),
             banned: Arc::default(),

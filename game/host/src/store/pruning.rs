@@ -61,7 +61,8 @@ pub async fn prune(
     Ok(Some(Pruned { runs, characters: page, next_id: last_id.saturating_add(1) }))
 }
 
-/// Leaves out every character that is in a run, or that a live server holds open.
+/// Leaves out every character that is in a run, or that a live server holds open. A ban or a
+/// mute is known by its player's name and last address, so their characters are left out too.
 async fn abandoned(
     db: &mut AnyConnection,
     first_id: i64,
@@ -77,7 +78,9 @@ async fn abandoned(
                WHERE id BETWEEN $1 AND $2 AND COALESCE(last_seen_s, $3) < $4
                  AND (in_run = 0 OR COALESCE(last_seen_s, $3) < $5)
                  AND id NOT IN (SELECT character_id FROM open_characters
-                                WHERE lease_id = 0 OR lease_id IN (SELECT id FROM leases))";
+                                WHERE lease_id = 0 OR lease_id IN (SELECT id FROM leases))
+                 AND owner NOT IN (SELECT target FROM bans WHERE ends_s IS NULL OR ends_s > $6)
+                 AND owner NOT IN (SELECT target FROM mutes WHERE ends_s IS NULL OR ends_s > $6)";
     let ids = query_scalar(sql).bind(first_id).bind(last_id).bind(watched_since_s);
-    ids.bind(cutoff_s).bind(now_s() - LONGEST_RUN_S).fetch_all(db).await
+    ids.bind(cutoff_s).bind(now_s() - LONGEST_RUN_S).bind(now_s()).fetch_all(db).await
 }

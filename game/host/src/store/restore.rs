@@ -4,10 +4,11 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gloam_quic::RestoredKey;
+use gloam_quic::{ChangedKey, RestoredKey};
 use gloam_server::storage::Totals;
 use sqlx::Connection;
 
+use super::acts::ActRow;
 use super::carry_over::{CarriedOver, SanctionHistory};
 use super::database::{self, Database};
 use super::files::{self, LOG, LOG_INDEX, beside};
@@ -23,8 +24,9 @@ pub struct Restored {
     pub kept: Option<PathBuf>,
     /// `None` if the backup holds no key.
     pub key: Option<RestoredKey>,
-    /// An error says why the bans and mutes of what was replaced could not be read.
-    pub carried: Result<CarriedOver, String>,
+    pub carried: CarriedOver,
+    /// Why bans and mutes that were made since the backup may be missing.
+    pub gaps: Vec<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -39,10 +41,16 @@ pub enum RestoreError {
     #[error("another program has {0} open; close it first. Nothing was changed")]
     Open(PathBuf),
     #[error(
-        "the last server in this folder used the database {0}; say which to replace with \
-         --database or --config. Nothing was changed"
+        "there is no data folder {0}; check --data-dir, or on a new machine create the folder \
+         first. Nothing was changed"
     )]
-    Elsewhere(String),
+    NoFolder(PathBuf),
+    #[error("{0} is the backup itself; name another database to replace. Nothing was changed")]
+    OntoItself(PathBuf),
+    #[error(
+        "{0} is no sound Gloamrun database; check --database, or move that file away. Nothing was changed"
+    )]
+    NoDatabase(PathBuf),
     #[error("cannot use the backup {path}: {cause}. Nothing was changed")]
     Backup { path: PathBuf, cause: String },
     #[error(transparent)]
@@ -66,17 +74,17 @@ pub fn restore(
     let runtime = runtime()?;
     runtime.block_on(check(backup))?;
     let folder = take_folder(data_dir)?;
-    let database = match (database, folder.last_database.clone()) {
-        (None, Some(last)) => return Err(RestoreError::Elsewhere(last)),
-        (database, _) => database.unwrap_or_else(|| DatabaseUrl::in_folder(data_dir)),
-    };
+    let database = folder.database(database)?;
     let restored = runtime.block_on(async {
         match &database {
-            DatabaseUrl::Sqlite(path) => replace_file(path, backup).await,
+            DatabaseUrl::Sqlite(path) => {
+                check_target(path, &folder, backup).await?;
+                replace_file(path, backup).await
+            }
             DatabaseUrl::Postgres(_) => replace_rows(&database, data_dir, &folder, backup).await,
         }
     })?;
-    let key = runtime.block_on(backup_key::restore(backup, data_dir))?;
+    let key = runtime.block_on(backup_key::restore(backup, data_dir, ChangedKey::Stays))?;
     Ok(Restored { key, ..restored })
 }
 
@@ -85,11 +93,14 @@ pub fn restore_key(data_dir: &Path, backup: &Path) -> Result<RestoredKey, Restor
     let runtime = runtime()?;
     runtime.block_on(check(backup))?;
     let _folder = take_folder(data_dir)?;
-    let key = runtime.block_on(backup_key::restore(backup, data_dir))?;
+    let key = runtime.block_on(backup_key::restore(backup, data_dir, ChangedKey::GivesWay))?;
     key.ok_or(RestoreError::Backup { path: backup.to_owned(), cause: "it holds no key".to_owned() })
 }
 
 fn take_folder(data_dir: &Path) -> Result<DataFolder, RestoreError> {
+    if !data_dir.is_dir() {
+        return Err(RestoreError::NoFolder(data_dir.to_owned()));
+    }
     DataFolder::take(data_dir).map_err(|error| match error {
         OpenError::InUse { path } => RestoreError::Running(path),
         other => other.into(),
@@ -142,32 +153,76 @@ async fn replace_file(path: &Path, backup: &Path) -> Result<Restored, RestoreErr
     let draft = beside(path, ".restoring");
     let replaced = async {
         let totals = prepare(backup, &draft).await?;
-        let carried = match sanctions_in(path).await {
-            Ok(sanctions) => Ok(carry_into_file(sanctions, &draft).await?),
-            Err(error) => Err(error.to_string()),
-        };
+        let (histories, gaps) = sanctions_at(path).await;
+        let carried = carry_into_file(histories, &draft).await?;
         files::hand_over(&draft, path)?;
         let kept = keep_file(path).await?;
         lock.leave_note("")?;
         files::commit_draft(&draft, path)?;
-        Ok(Restored { database, totals, kept, key: None, carried })
+        Ok(Restored { database, totals, kept, key: None, carried, gaps })
     };
     replaced.await.inspect_err(|_| _ = files::remove(&draft))
 }
 
-async fn sanctions_in(path: &Path) -> sqlx::Result<SanctionHistory> {
-    if !path.exists() {
-        return Ok(SanctionHistory::default());
+/// A slip in `--database` must cost neither the backup nor a file that is something else.
+async fn check_target(path: &Path, folder: &DataFolder, backup: &Path) -> Result<(), RestoreError> {
+    if files::is_same(path, backup) {
+        return Err(RestoreError::OntoItself(path.to_owned()));
     }
+    if !path.exists() || folder.has_database_at(path) {
+        return Ok(());
+    }
+    match sqlite::inspect(path).await {
+        Ok(()) | Err(OpenError::Newer { .. }) => Ok(()),
+        Err(OpenError::Damaged { .. }) => Err(RestoreError::NoDatabase(path.to_owned())),
+        Err(other) => Err(other.into()),
+    }
+}
+
+/// Reads the database at `path`, and those that were rescued from there. Also says what could not
+/// be read.
+async fn sanctions_at(path: &Path) -> (Vec<SanctionHistory>, Vec<String>) {
+    let absolute = std::path::absolute(path).unwrap_or_default();
+    let folder = absolute.parent().unwrap_or(path);
+    let mut databases = files::named(folder, files::RESCUED);
+    databases.retain(|rescued| files::has_database_name(rescued));
+    databases.extend(path.exists().then(|| path.to_owned()));
+
+    let mut histories = Vec::new();
+    let mut gaps = Vec::new();
+    if databases.is_empty() {
+        gaps.push(format!("there was no database at {}", path.display()));
+    }
+    // The newest comes first, so that what it has lifted is not imposed again.
+    for database in databases.iter().rev() {
+        match sanctions_in(database).await {
+            Ok(history) => histories.push(history),
+            Err(error) => gaps.push(format!("{} cannot be read: {error}", database.display())),
+        }
+    }
+    for log in files::named(folder, files::ORPHANED) {
+        gaps.push(format!("{} cannot be read without its database", log.display()));
+    }
+    (histories, gaps)
+}
+
+async fn sanctions_in(path: &Path) -> sqlx::Result<SanctionHistory> {
     let mut replaced = sqlite::connect_untouched(path).await?;
     let sanctions = SanctionHistory::read(&mut replaced).await;
     replaced.close().await.and(sanctions)
 }
 
-async fn carry_into_file(sanctions: SanctionHistory, draft: &Path) -> sqlx::Result<CarriedOver> {
+async fn carry_into_file(
+    histories: Vec<SanctionHistory>,
+    draft: &Path,
+) -> sqlx::Result<CarriedOver> {
     let mut restored = sqlite::connect(draft).await?;
     let mut transaction = restored.begin().await?;
-    let carried = sanctions.carry_into(&mut transaction).await?;
+    let mut carried = CarriedOver::default();
+    for history in histories {
+        history.carry_into(&mut transaction, &mut carried).await?;
+    }
+    ActRow::by_host("restore").record(&mut transaction).await?;
     transaction.commit().await?;
     restored.close().await.map(|()| carried)
 }
@@ -182,7 +237,7 @@ async fn keep_file(path: &Path) -> Result<Option<PathBuf>, RestoreError> {
             return Err(RestoreError::Open(path.to_owned()));
         }
     }
-    let kept = files::dated_name(path, "replaced");
+    let kept = files::dated_name(path, files::REPLACED);
     let draft = beside(path, ".keeping");
     let parts = [(path.to_owned(), kept.clone()), (log.clone(), beside(&kept, LOG))];
     for (part, copy) in parts.iter().filter(|(part, _)| part.exists()) {
@@ -214,7 +269,7 @@ async fn replace_rows(
         return Err(RestoreError::Shared(url.to_string()));
     }
     let own = data_dir.join(DATABASE_FILE);
-    let (kept, draft) = (files::dated_name(&own, "replaced"), beside(&own, ".restoring"));
+    let (kept, draft) = (files::dated_name(&own, files::REPLACED), beside(&own, ".restoring"));
     files::start_draft(&draft)?;
     let mut copy = sqlite::migrated(&draft).await.map_err(sqlx::Error::from)?;
     let mut writing = copy.begin().await?;
@@ -226,12 +281,19 @@ async fn replace_rows(
 
     let totals = prepare(backup, &draft).await?;
     let sanctions = SanctionHistory::read(&mut transaction).await?;
-    let carried = Ok(carry_into_file(sanctions, &draft).await?);
+    let carried = carry_into_file(vec![sanctions], &draft).await?;
     let mut source = sqlite::connect(&draft).await?;
     copy::delete_rows(&mut transaction).await?;
     copy::copy_rows(&mut source, &mut transaction, |_| ()).await?;
     source.close().await?;
     fs::remove_file(draft)?;
     transaction.commit().await?;
-    Ok(Restored { database: url.clone(), totals, kept: Some(kept), key: None, carried })
+    Ok(Restored {
+        database: url.clone(),
+        totals,
+        kept: Some(kept),
+        key: None,
+        carried,
+        gaps: Vec::new(),
+    })
 }

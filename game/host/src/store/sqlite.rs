@@ -45,7 +45,31 @@ pub async fn open(path: &Path) -> Result<(AnyConnection, LockFile), OpenError> {
         create(path).await?;
     }
     inspect(path).await?;
+    keep_if_older(path).await.map_err(|error| {
+        unusable(path, format!("no copy can be kept before its upgrade ({error})"))
+    })?;
     Ok((migrated(path).await.map_err(|error| unusable(path, error))?, lock))
+}
+
+/// Copies a database that is about to be migrated, since its own release cannot open it afterwards.
+/// The copy is named by its format, so that a start that fails again and again leaves only one.
+async fn keep_if_older(path: &Path) -> sqlx::Result<()> {
+    let mut db = connect_untouched(path).await?;
+    let format = schema::stored_format(&mut db, "").await.map_err(io::Error::other)?;
+    if format == schema::FORMAT {
+        return db.close().await;
+    }
+    let real = files::real(path);
+    let stem = real.file_stem().unwrap_or_default().display();
+    let kept = real.with_file_name(format!("{}-{stem}-{format}.db", files::BEFORE_UPGRADE));
+    let draft = beside(&kept, ".new");
+    let copied = copy_into(&mut db, &draft).await;
+    db.close().await.and(copied).inspect_err(|_| _ = files::remove(&draft))?;
+    clear_stamp(&draft).await?;
+    files::hand_over(&draft, path)?;
+    files::commit_draft(&draft, &kept)?;
+    tracing::info!(kept = %kept.display(), "kept a copy of the database before its upgrade");
+    Ok(())
 }
 
 pub async fn connect(path: &Path) -> sqlx::Result<AnyConnection> {

@@ -99,7 +99,7 @@ impl FileWatch {
             return Err(io::Error::other("the database was overwritten, so none is left").into());
         }
         gloam_system::create_private_folder_of(&self.real)?;
-        let rescued = files::dated_name(&self.real, "rescued");
+        let rescued = files::dated_name(&self.real, files::RESCUED);
         let draft = beside(&rescued, ".new");
         if let Err(error) = sqlite::copy_into(&mut self.reader, &draft).await {
             let _ = files::remove(&draft);

@@ -1,5 +1,6 @@
 //! The store's thread: it serves jobs in order, and between them keeps up with other servers.
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError};
 use std::time::{Duration, Instant};
@@ -14,11 +15,11 @@ use super::bans::AllBans;
 use super::database::Database;
 use super::marks::Watermark;
 use super::postgres::Lease;
-use super::{DatabaseUrl, cause_of, serve, sqlite, unavailable};
+use super::{DatabaseUrl, cause_of, kept_copies, serve, sqlite, unavailable};
 
 /// Short, so that a replaced file is rid of the old one's log before anyone opens it.
 const WATCH_PERIOD: Duration = Duration::from_millis(100);
-/// How often a scrub that failed is tried again.
+/// How often a scrub that failed is tried again, and expired copies are removed.
 const SCRUB_PERIOD: Duration = Duration::from_secs(60);
 
 /// `None` stops the worker.
@@ -27,6 +28,7 @@ pub type Job = Option<Box<dyn FnOnce(&mut Worker) + Send>>;
 pub struct Worker {
     pub runtime: Runtime,
     pub database: Database,
+    pub data_dir: PathBuf,
     /// Only in a database that other servers may share.
     pub lease: Option<Lease>,
     pub bans: AllBans,
@@ -46,6 +48,7 @@ impl Worker {
                     let error = cause_of(&error);
                     tracing::warn!(error, "cannot yet clear deleted rows from the database's file");
                 }
+                kept_copies::remove_expired(&self.data_dir, &self.database.url);
                 next_scrub = Instant::now() + SCRUB_PERIOD;
             }
             match jobs.recv_timeout(WATCH_PERIOD) {

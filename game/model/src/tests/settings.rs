@@ -47,7 +47,8 @@ fn a_secret_key_never_leaves_this_machine_unencrypted() {
         crate::chat::Chat::new(&config.url, &config.model, key, config.answer_options(), timeout)
     };
     assert!(matches!(set_up("sk-0123456789"), Err(ModelError::ExposedKey(_))));
-    assert!(set_up("none").is_ok());
+    assert!(matches!(set_up("hush"), Err(ModelError::ExposedKey(_))));
+    assert!(set_up("").is_ok());
 }
 
 #[test]

@@ -5,7 +5,9 @@ use std::fs;
 use tempfile::tempdir;
 
 use crate::trust::Proof;
-use crate::{Credentials, Fingerprint, RestoredKey, ServerKeyBackup, ServerTrust, TrustError};
+use crate::{
+    ChangedKey, Credentials, Fingerprint, RestoredKey, ServerKeyBackup, ServerTrust, TrustError,
+};
 
 /// Of the key whose seed is 32 sevens, as OpenSSL computes it.
 const FINGERPRINT: &str = "324be2dea8bc44461b0233e51fa48902ed6b1cc671e7739af2551e0bfe68f54e";
@@ -153,19 +155,20 @@ fn no_server_s_key_is_taken_for_an_identity() {
 }
 
 #[test]
-fn a_restore_brings_back_a_lost_key_and_never_undoes_a_change_of_key() {
+fn a_restore_brings_back_a_lost_key_and_undoes_a_change_of_key_only_on_demand() {
     let [first, second] = [(); 2].map(|()| tempdir().unwrap());
     let start = |folder: &tempfile::TempDir| {
         let key = Credentials::server(folder.path()).unwrap();
         key.for_instance(folder.path(), 7733).unwrap().fingerprint()
     };
     let known = start(&first);
-    let [same, elsewhere, changed] =
-        [(); 3].map(|()| ServerKeyBackup::of_folder(first.path()).unwrap().unwrap());
-    assert!(matches!(same.restore(first.path()), Ok(RestoredKey::Unchanged)));
+    let [same, elsewhere, changed, insisted] =
+        [(); 4].map(|()| ServerKeyBackup::of_folder(first.path()).unwrap().unwrap());
+    assert!(matches!(same.restore(first.path(), ChangedKey::Stays), Ok(RestoredKey::Unchanged)));
 
     let stranger = start(&second);
-    let Ok(RestoredKey::Installed { kept: Some(kept), .. }) = elsewhere.restore(second.path())
+    let Ok(RestoredKey::Installed { kept: Some(kept), .. }) =
+        elsewhere.restore(second.path(), ChangedKey::Stays)
     else {
         panic!("the backup's key was not installed");
     };
@@ -173,7 +176,15 @@ fn a_restore_brings_back_a_lost_key_and_never_undoes_a_change_of_key() {
     assert_eq!(Credentials::load_or_create(&kept).unwrap().fingerprint(), stranger);
 
     fs::remove_file(first.path().join("certs/server.pem")).unwrap();
+    assert!(matches!(Credentials::server(first.path()), Err(TrustError::LostKey { .. })));
+    fs::write(first.path().join("new-key"), "").unwrap();
     let newer = start(&first);
-    assert!(matches!(changed.restore(first.path()), Ok(RestoredKey::SetAside(_))));
+    assert!(!first.path().join("new-key").exists());
+    assert!(matches!(
+        changed.restore(first.path(), ChangedKey::Stays),
+        Ok(RestoredKey::SetAside(_))
+    ));
     assert_eq!(start(&first), newer);
+    insisted.restore(first.path(), ChangedKey::GivesWay).unwrap();
+    assert_eq!(start(&first), known);
 }

@@ -1,5 +1,6 @@
 //! A key pair with its self-signed certificate, kept together in one PEM file.
 
+use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -16,6 +17,8 @@ use crate::fingerprint::Fingerprint;
 pub(super) const IDENTITY_FILE: &str = "identity.pem";
 pub(super) const INSTANCE_FILE: &str = "instance";
 pub(super) const SERVER_KEY_FILE: &str = "server.pem";
+/// A host creates this file to let one start make a key in place of one that is gone.
+const NEW_KEY_REQUEST_FILE: &str = "new-key";
 /// The first line of a server's key file, which tells it from a player's. PEM readers skip it.
 pub(super) const SERVER_KEY_HEADING: &str = "The private key of a Gloamrun server";
 
@@ -32,10 +35,22 @@ pub struct Credentials {
 }
 
 impl Credentials {
-    /// A server's credentials, made on first use.
+    /// A server's credentials, made on first use. Players know a folder that has served by its key,
+    /// so that gets another only if its host asks for one.
     pub fn server(data_dir: &Path) -> Result<Self, TrustError> {
+        let key = server_key_path(data_dir);
+        let request = data_dir.join(NEW_KEY_REQUEST_FILE);
+        let has_served = data_dir.join(INSTANCE_FILE).exists();
+        let wants_new_key = request.exists();
+        if has_served && !wants_new_key && !key.try_exists().map_err(TrustError::file(&key))? {
+            return Err(TrustError::LostKey { key, request });
+        }
         let new_pem = || format!("{SERVER_KEY_HEADING}\n{}", generate_pem(rand::random()));
-        Self::load_or_write(&server_key_path(data_dir), new_pem)
+        let credentials = Self::load_or_write(&key, new_pem)?;
+        if wants_new_key {
+            fs::remove_file(&request).map_err(TrustError::file(&request))?;
+        }
+        Ok(credentials)
     }
 
     /// Gives this server secrets that no other with its key has, and that it has again after a

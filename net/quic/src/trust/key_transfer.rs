@@ -29,10 +29,7 @@ impl Credentials {
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
                 Err(TrustError::Exists(file.into()))
             }
-            // The error's own text would name the draft.
-            Err(cause) => {
-                Err(TrustError::Transfer { path: file.into(), cause: cause.kind().into() })
-            }
+            Err(cause) => Err(TrustError::Transfer { path: file.into(), cause }),
         }
     }
 
@@ -61,6 +58,14 @@ pub struct ServerKeyBackup {
     pub instance: String,
 }
 
+/// What becomes of a key that the host has given the backup's own folder since the backup, as they
+/// would after a theft.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ChangedKey {
+    Stays,
+    GivesWay,
+}
+
 /// What a restore did with a backup's key.
 pub enum RestoredKey {
     /// The server had it already.
@@ -79,9 +84,8 @@ impl ServerKeyBackup {
         Ok(pem.map(|pem| Self { pem, instance }))
     }
 
-    /// Makes this the server's key, unless the host has changed the key of this very folder since
-    /// the backup, as they would after a theft.
-    pub fn restore(self, data_dir: &Path) -> Result<RestoredKey, TrustError> {
+    /// Makes this the server's key.
+    pub fn restore(self, data_dir: &Path, changed: ChangedKey) -> Result<RestoredKey, TrustError> {
         let path = server_key_path(data_dir);
         let key = KeyFile::parse(self.pem)
             .map_err(|cause| TrustError::DamagedKey { path: "the backup's key".into(), cause })?;
@@ -89,7 +93,7 @@ impl ServerKeyBackup {
             Some(current) if current.fingerprint() == key.fingerprint() => {
                 Ok(RestoredKey::Unchanged)
             }
-            Some(_) if instance_of(data_dir)? == self.instance => {
+            Some(_) if changed == ChangedKey::Stays && instance_of(data_dir)? == self.instance => {
                 keep_beside(&path, key.pem).map(RestoredKey::SetAside)
             }
             _ => key.install(&path).map(|kept| RestoredKey::Installed { path, kept }),

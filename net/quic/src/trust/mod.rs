@@ -18,7 +18,7 @@ use rustls::crypto::ring::kx_group;
 
 pub use certificate::{Certificate, CertificateFiles};
 pub use credentials::Credentials;
-pub use key_transfer::{RestoredKey, ServerKeyBackup};
+pub use key_transfer::{ChangedKey, RestoredKey, ServerKeyBackup};
 pub use renewal::CertificateProblem;
 pub use server_trust::ServerTrust;
 
@@ -61,6 +61,10 @@ pub enum TrustError {
         "{path} is damaged: {cause}. Restore it from a backup, or move it away to start again with a new key"
     )]
     DamagedKey { path: PathBuf, cause: String },
+    #[error(
+        "the server's key {key} is missing, and players' games would refuse another. Put it back, or take it from a backup with `admin restore FILE --key-only`. For a new key, create the empty file {request} and start again"
+    )]
+    LostKey { key: PathBuf, request: PathBuf },
     #[error("{path} is no identity: {cause}. Give a file that `gloamrun identity export` wrote")]
     NoIdentity { path: PathBuf, cause: String },
     #[error(

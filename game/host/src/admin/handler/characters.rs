@@ -62,15 +62,21 @@ impl CommandHandler {
             }
             Ok(imported)
         })?;
-        let Imported { character, kept } = imported
+        let Imported { character, kept, id_holder } = imported
             .map_err(|cause| format!("cannot import that file: {cause}. Nothing was changed"))?;
         self.withdraw(&character, "The host has restored this character. Join again to play it.");
         let character = described(&character);
-        Ok(match kept {
-            Some(kept) => {
+        Ok(match (kept, id_holder) {
+            (Some(kept), _) => {
                 format!("restored {character}, and kept what was there as {}", kept.display())
             }
-            None => format!("imported {character}"),
+            (None, Some(holder)) => {
+                format!(
+                    "imported {character}, beside {}, which has the export's id",
+                    described(&holder)
+                )
+            }
+            (None, None) => format!("imported {character}"),
         })
     }
 
@@ -126,7 +132,7 @@ impl CommandHandler {
     fn delete(&self, row: &CharacterRow, reason: String) -> Result<String> {
         let deleted = row.clone();
         let labels = self.in_database(async move |db| {
-            let labels = erasure::delete(db, &deleted).await?;
+            let labels = erasure::delete_on_request(db, &deleted).await?;
             // The record must not keep what the deletion is to remove.
             let reason = erasure::redact(&reason, &labels);
             let act = ActRow { character: Some(deleted.id), reason, ..ActRow::by_host("delete") };

@@ -69,7 +69,7 @@ impl Store {
     pub(super) fn delete(&self, id: i64) {
         self.sql(async move |db| {
             let row = characters::by_id(db, id).await?.unwrap();
-            erasure::delete(db, &row).await
+            erasure::delete_on_request(db, &row).await
         });
     }
 
@@ -147,7 +147,8 @@ fn an_export_replaces_its_own_character_under_any_name_and_never_another_with_it
         let document: Value = serde_json::from_str(EXPORT_1).unwrap();
         let ash = store.open_character(OWNER, "Ash");
         assert_eq!(json!(ash.id.0), document["id"]);
-        assert_eq!(store.import(&document, true), Ok(2));
+        assert!(store.import(&document, true).unwrap_err().contains("character 1, \"Ash\""));
+        assert_eq!(store.import(&document, false), Ok(2));
         assert_eq!(store.open_character(OWNER, "Ash"), ash);
 
         let document = store.sql(async |db| export::export(db, 1).await);

@@ -4,9 +4,9 @@ use gloam_protocol::Measure;
 
 use super::community::{MODERATOR, on_both_databases};
 use super::*;
-use crate::store::characters;
 use crate::store::pruning::{self, Cutoffs};
-use crate::store::schema::OTHER_TABLES;
+use crate::store::schema::{self, OTHER_TABLES};
+use crate::store::{characters, kept_copies, runtime, sqlite};
 
 impl Store {
     fn execute(&self, sql: &'static str) {
@@ -129,4 +129,65 @@ fn an_address_is_kept_only_for_a_character_s_owner_and_only_for_a_time() {
         store.visit(MODERATOR, "192.0.2.2", None);
         assert_eq!(store.dump(vec!["addresses"]), [""; 0]);
     });
+}
+
+#[test]
+fn a_name_leaves_other_players_reasons_with_the_last_character_that_has_it() {
+    on_both_databases(|store| {
+        store.open_character(OWNER, "Wren");
+        store.open_character(MODERATOR, "Wren");
+        let ban = Ban { reason: "harassed wren in Wrenfield".into(), ..fixture_ban() };
+        store.sql(async move |db| BanKind::Playing.add(db, &ban).await).unwrap();
+        for (id, reason) in [(1, "harassed wren in"), (2, "harassed [deleted] in Wrenfield")] {
+            store.delete(id);
+            assert!(store.dump(vec!["bans"])[0].contains(reason), "{reason}");
+        }
+    });
+}
+
+#[test]
+fn a_prune_spares_the_characters_of_a_player_while_a_ban_or_a_mute_lasts() {
+    on_both_databases(|store| {
+        let wren = store.open_character(OWNER, "Wren");
+        store.act(1, &wren, Measure::Ban { minutes: None }).unwrap();
+        assert_eq!(store.prune_characters(), [""; 0]);
+        store.act(2, &wren, Measure::Unban).unwrap();
+        store.act(3, &wren, Measure::Mute { minutes: 5 }).unwrap();
+        assert_eq!(store.prune_characters(), [""; 0]);
+        store.execute("UPDATE mutes SET ends_s = 99");
+        assert_eq!(store.prune_characters(), ["Wren"]);
+    });
+}
+
+#[test]
+fn an_upgrade_keeps_a_copy_and_a_deletion_clears_it_and_the_file_that_was_left_behind() {
+    let (folder, elsewhere) = (folder_with(FORMAT_4), tempdir().unwrap());
+    let labels = open_store(folder.path()).sql(async |db| characters::labels(db, 1).await);
+    let kept = folder.path().join("before-upgrade-gloamrun-4.db");
+    let format = runtime().unwrap().block_on(async {
+        schema::stored_format(&mut sqlite::connect_untouched(&kept).await.unwrap(), "").await
+    });
+    assert_eq!(format.unwrap(), 4);
+
+    fs::write(folder.path().join("orphaned-1.db-wal"), "Wren").unwrap();
+    let live = DatabaseUrl::in_folder(elsewhere.path());
+    let failures = kept_copies::erase(folder.path(), &live, 1, &labels);
+    assert!(
+        matches!(&failures[..], [(log, _)] if log.ends_with("orphaned-1.db-wal")),
+        "{failures:?}"
+    );
+    assert!(!files_hold(folder.path(), "wren"));
+    assert!(!String::from_utf8_lossy(&fs::read(kept).unwrap()).contains("Wren"));
+}
+
+#[test]
+fn a_server_removes_the_copies_whose_time_is_up() {
+    let folder = tempdir().unwrap();
+    let copies = [("before-prune-1.db", 15), ("before-prune-2.db", 13), ("replaced-1.db", 15)];
+    for (name, age_days) in copies {
+        let made = std::time::SystemTime::now() - Duration::from_secs(age_days * 86_400);
+        fs::File::create(folder.path().join(name)).unwrap().set_modified(made).unwrap();
+    }
+    drop(open_store(folder.path()));
+    assert_eq!(copies.map(|(name, _)| folder.path().join(name).exists()), [false, true, true]);
 }

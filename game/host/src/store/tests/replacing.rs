@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::files::crash_copy;
 use super::*;
-use crate::store::{RestoreError, back_up, restore};
+use crate::store::{OpenError, RestoreError, back_up, restore};
 
 /// Adds characters, which stay in the write-ahead log while the store is open.
 fn fill(store: &mut Store, characters: u8) {
@@ -159,14 +159,35 @@ fn an_unfit_backup_changes_nothing() {
 }
 
 #[test]
-fn a_restore_does_not_guess_at_a_database_that_is_elsewhere() {
+fn neither_a_restore_nor_a_server_guesses_at_a_database_that_is_elsewhere() {
     let (folder, (elsewhere, _), (_other, backup)) =
         (tempdir().unwrap(), database_of(1), database_of(4));
     let url = DatabaseUrl::in_folder(elsewhere.path());
     drop(Store::open_at(folder.path(), &url, || ()).unwrap());
-    assert!(matches!(restore(folder.path(), None, &backup), Err(RestoreError::Elsewhere(_))));
+    let guessed = restore(folder.path(), None, &backup);
+    assert!(matches!(guessed, Err(RestoreError::Database(OpenError::Elsewhere { .. }))));
+    assert!(matches!(Store::open(folder.path(), || ()), Err(OpenError::Elsewhere { .. })));
     restore(folder.path(), Some(url), &backup).unwrap();
     assert_eq!(open_store(elsewhere.path()).totals().characters, 4);
+
+    let roundabout = folder.path().join("..").join(folder.path().file_name().unwrap());
+    drop(Store::open_at(folder.path(), &DatabaseUrl::in_folder(&roundabout), || ()).unwrap());
+    assert_eq!(open_store(folder.path()).totals().characters, 0);
+}
+
+#[test]
+fn a_restore_refuses_the_backup_itself_another_kind_of_file_and_a_missing_folder() {
+    let (folder, (_other, backup)) = (tempdir().unwrap(), database_of(1));
+    let onto =
+        |file: &Path| restore(folder.path(), Some(DatabaseUrl::Sqlite(file.into())), &backup);
+    let [link, export, typo] =
+        ["link.db", "wren.json", "typo"].map(|name| folder.path().join(name));
+    std::os::unix::fs::symlink(&backup, &link).unwrap();
+    assert!(matches!(onto(&link), Err(RestoreError::OntoItself(_))));
+    fs::write(&export, "{}").unwrap();
+    assert!(matches!(onto(&export), Err(RestoreError::NoDatabase(_))));
+    assert!(matches!(restore(&typo, None, &backup), Err(RestoreError::NoFolder(_))));
+    assert!(fs::read(export).unwrap() == b"{}" && !typo.exists());
 }
 
 /// It proves something only as root, who alone can give a folder away.

@@ -36,7 +36,7 @@ fn assert_sanctions_outlast_a_restore(data_dir: &Path, url: &DatabaseUrl) {
     drop(store);
 
     let restored = restore(data_dir, Some(url.clone()), &backup).unwrap();
-    let CarriedOver { imposed, lifted, undeleted } = restored.carried.unwrap();
+    let CarriedOver { imposed, lifted, undeleted } = restored.carried;
     assert_eq!((imposed, lifted, undeleted[0].name.as_str()), (2, 1, "Ida"));
     let mut store = open();
     assert_eq!(store.dump(vec!["bans", "mutes"]), sanctions);
@@ -46,7 +46,7 @@ fn assert_sanctions_outlast_a_restore(data_dir: &Path, url: &DatabaseUrl) {
     drop(store);
 
     let undone = restore(data_dir, Some(url.clone()), &restored.kept.unwrap()).unwrap();
-    assert_eq!(undone.carried, Ok(CarriedOver::default()));
+    assert_eq!(undone.carried, CarriedOver::default());
     assert_eq!(open().dump(vec!["bans", "mutes"]), sanctions);
 }
 
@@ -68,7 +68,32 @@ fn a_restore_keeps_the_bans_of_an_older_format_and_says_when_it_can_read_none() 
     let folder = folder_with(FORMAT_3);
     restore(folder.path(), None, &backup).unwrap();
     assert_holds_the_fixture(&mut open_store(folder.path()), &[fixture_ban()]);
-    assert!(restore(folder_with(b"ruined").path(), None, &backup).unwrap().carried.is_err());
+    for unreadable in [folder_with(b"ruined"), tempdir().unwrap()] {
+        assert_eq!(restore(unreadable.path(), None, &backup).unwrap().gaps.len(), 1);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn a_restore_keeps_the_bans_of_a_rescued_database_until_they_are_lifted() {
+    for starts_afresh in [false, true] {
+        let (folder, backup) = (folder_with(FORMAT_1), folder_with(FORMAT_1));
+        let backup = backup.path().join(DATABASE_FILE);
+        let mut store = open_store(folder.path());
+        let wren = store.open_character(OWNER, "Wren");
+        store.act(1, &wren, Measure::Ban { minutes: None }).unwrap();
+        fs::remove_file(folder.path().join(DATABASE_FILE)).unwrap();
+        drop(store);
+        if starts_afresh {
+            drop(open_store(folder.path()));
+        }
+        let restored = restore(folder.path(), None, &backup).unwrap();
+        assert_eq!((restored.carried.imposed, restored.gaps), (1, vec![]));
+
+        open_store(folder.path()).act(2, &wren, Measure::Unban).unwrap();
+        restore(folder.path(), None, &backup).unwrap();
+        assert_eq!(open_store(folder.path()).dump(vec!["bans"]), [""; 0]);
+    }
 }
 
 #[test]
