@@ -18,6 +18,8 @@ impl Client {
                     return;
                 }
             }
+            // The server closes a connection that asks for anything else first.
+            (_, Stage::Password { .. }) => return,
             (Request::PlayAs { name }, _) => {
                 if let Err(error) = name.parse::<Name>() {
                     return self.refusal = Some(CampRefusal::BadName(error).to_string());

@@ -40,7 +40,7 @@ fn only_the_password_opens_a_locked_server() {
 
     add_at_home(&mut sim, Player::manual());
     sim.client(SECOND).request(Request::PlayAs { name: "Sneak".into() });
-    assert!(sim.run(secs(1)).player(SECOND).close_reason().unwrap().contains("password first"));
+    assert_eq!(sim.run(secs(1)).client(SECOND).stage(), &Stage::Password { wrong: false });
     assert_eq!(sim.server().status().players, 1);
 }
 

@@ -91,6 +91,18 @@ fn a_wrong_greeting_is_named() {
 }
 
 #[test]
+fn a_request_in_place_of_the_password_is_named() {
+    let mut net = network(Config { password: Some("moth".to_owned()), ..config(1) }, |_| {});
+    let sneak = net.add_client(Player::manual().into(), link("rtt=50ms"));
+    net.run(secs(1));
+    let request = Request::PlayAs { name: "Sneak".into() };
+    net.client_mut(sneak).extra.push_back(Outgoing::Message(request.encode()));
+    net.run(secs(1));
+    assert!(net.client(sneak).player.close_reason().unwrap().contains("password first"));
+    assert_eq!(net.server().server.status().players, 0);
+}
+
+#[test]
 fn a_truncated_or_random_message_is_named() {
     let whole = Request::PlayAs { name: "Culprit".into() }.encode();
     for message in [&whole[..whole.len() - 1], &[0xC7, 0x01, 0x9E, 0xFF], &[]] {
