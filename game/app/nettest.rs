@@ -6,13 +6,12 @@ use std::time::Duration;
 use anyhow::{Result, ensure};
 use clap::Args;
 use gloam_lab::{
-    Condition, LinkChange, LinkFor, Links, Nettest, Report, Scenario, Sweep, SweepGrid, Trial,
+    Condition, Dodging, LinkChange, LinkFor, Links, Nettest, Scenario, Sweep, SweepGrid, Trial,
     html_page, table,
 };
 use gloam_netcode::link::LinkSpec;
 use gloam_replay::Recorder;
 use indicatif::{ProgressFinish, ProgressIterator};
-use serde::Serialize;
 
 use crate::report_page::ReportPage;
 use crate::shared::{
@@ -46,6 +45,10 @@ pub struct NettestArgs {
     /// Judge hits by where things are on the server, not by what the attacker saw
     #[arg(long)]
     no_lag_compensation: bool,
+    /// How the bots of robots dodge: seen (each bolt on course to hit, 200 ms after it shows) or
+    /// random (as often, for comparison) [default: they only strafe]
+    #[arg(long, value_name = "HOW")]
+    dodge: Option<Dodging>,
     /// Run once for each value of one link setting, such as loss=0%,5%,10%. Two make a grid
     #[arg(long, value_name = "SETTING=VALUES")]
     sweep: Vec<Sweep>,
@@ -62,24 +65,19 @@ pub struct NettestArgs {
     record: Option<PathBuf>,
 }
 
-/// One entry in the JSON of a sweep.
-#[derive(Serialize)]
-struct SweepEntry<'a> {
-    lag: String,
-    #[serde(flatten)]
-    report: &'a Report,
-}
-
 impl NettestArgs {
     pub fn run(self) -> Result<()> {
         let grid = SweepGrid::new(self.sweep.clone()).unwrap_or_else(|cause| wrong_call(cause));
-        let Self { scenario, seconds, seed, .. } = self;
+        let Self { scenario, seconds, seed, dodge: dodging, .. } = self;
+        if dodging.is_some() && scenario != Scenario::Robots {
+            wrong_call("--dodge is for bolts, so it needs --scenario robots");
+        }
         let compensates_lag = !self.no_lag_compensation;
         let tests = Vec::from_iter(grid.links(&self.lag)?.into_iter().map(|(title, link)| {
             let links =
                 Links::new(link, self.lag_for.clone(), self.then.clone(), scenario.clients())
                     .unwrap_or_else(|cause| wrong_call(cause));
-            (title, Nettest { scenario, links, seconds, seed, compensates_lag })
+            (title, Nettest { scenario, links, seconds, seed, compensates_lag, dodging })
         }));
         warn_of_late_change(&tests[0].1.links, Duration::from_secs(tests[0].1.length_s().into()));
         let page = self.html.as_deref().map(ReportPage::at).transpose()?;
@@ -108,11 +106,7 @@ impl NettestArgs {
         if self.sweep.is_empty() {
             return serde_json::to_string(&trials[0].1.report);
         }
-        let entries = (trials.iter()).map(|(_, trial)| SweepEntry {
-            lag: trial.test.links.common.to_string(),
-            report: &trial.report,
-        });
-        serde_json::to_string(&entries.collect::<Vec<_>>())
+        serde_json::to_string(&Vec::from_iter(trials.iter().map(|(_, trial)| &trial.report)))
     }
 
     fn failures(&self, trial: &Trial) -> Vec<String> {

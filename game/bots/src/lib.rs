@@ -14,5 +14,5 @@ pub mod trial;
 
 pub use camp::camp_action;
 pub use explorer::{Bot, Percept, party_leader};
-pub use raider::{RaidBot, RaidPercept, Task};
+pub use raider::{Dodging, RaidBot, RaidPercept, Task};
 pub use roamer::Roamer;

@@ -5,9 +5,11 @@
 
 mod client;
 mod closed_port;
+pub mod figures;
 mod frame;
 mod kept_content;
 mod modes;
+mod plane;
 mod reconnect;
 mod request_queue;
 mod scene_thing;
@@ -21,6 +23,7 @@ pub use frame::{ClientFrame, Intents};
 pub use modes::extraction::{self, Run};
 pub use modes::robots::{self, Raid};
 pub use modes::{ClientMode, ListedMode};
+pub use plane::{PointPx, between, distance_px};
 pub use scene_thing::SceneThing;
 pub use shared_maps::SharedMaps;
 pub use social::{HeardLine, Social};

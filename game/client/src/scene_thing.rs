@@ -5,8 +5,9 @@ use std::time::Duration;
 use gloam_netcode::{Replica, Tick};
 use gloam_protocol::Synced;
 use gloam_rules::thing::ThingOf;
-use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{Flight, TICK_HZ, ThingId, Vec2};
+
+use crate::plane::{in_px, in_subpixels, minus, times};
 
 /// The server's ids count up from zero, and never get this high.
 const PREDICTED_ID: u32 = 1 << 31;
@@ -24,11 +25,7 @@ pub struct SceneThing<T> {
 impl<T> SceneThing<T> {
     /// Where it was drawn a moment ago, in the rules' units.
     pub fn position_before(&self, moment_s: f32) -> Vec2 {
-        let [x, y] = [0, 1].map(|axis| {
-            let px = self.position_px[axis] - self.velocity_px_per_s[axis] * moment_s;
-            (px * SUBPIXELS_PER_PX as f32) as i32
-        });
-        Vec2::new(x, y)
+        in_subpixels(minus(self.position_px, times(self.velocity_px_per_s, moment_s)))
     }
 }
 
@@ -52,10 +49,6 @@ impl<Kind> SceneThing<ThingOf<Kind>> {
             newest_px: None,
         }
     }
-}
-
-pub(crate) fn in_px(exact: Vec2) -> [f32; 2] {
-    [exact.x, exact.y].map(|subpixels| subpixels as f32 / SUBPIXELS_PER_PX as f32)
 }
 
 /// Everything but the player, as it should be drawn at `now`.

@@ -40,8 +40,15 @@ fn sizes(scratch: &Path) -> Outcome {
             let folder = scratch.join(format!("{link}-{seed}"));
             let recorder = Recorder::start(ReplayFolder::chosen(&folder, None)?)?;
             let (links, seconds) = (parse_link(link)?.into(), Some(120));
-            Nettest { scenario: Scenario::Robots, links, seconds, seed, compensates_lag: true }
-                .run_recorded(Some(&recorder));
+            Nettest {
+                scenario: Scenario::Robots,
+                links,
+                seconds,
+                seed,
+                compensates_lag: true,
+                dodging: None,
+            }
+            .run_recorded(Some(&recorder));
             recorder.finish()?;
             for file in std::fs::read_dir(folder)? {
                 let path = file?.path();

@@ -106,7 +106,9 @@ fn table(
         let mut reports = Vec::new();
         for seed in 1..=SEEDS {
             let links = links.clone();
-            let trial = Nettest { scenario, links, seconds, seed, compensates_lag: true }.run();
+            let trial =
+                Nettest { scenario, links, seconds, seed, compensates_lag: true, dodging: None }
+                    .run();
             reports.push(trial.failure.map_or(Ok(trial.report), Err)?);
         }
         let cells = Vec::from_iter(columns.iter().map(|column| span(&reports, column.1)));

@@ -3,17 +3,19 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use gloam_client::distance_px;
 use gloam_netcode::Game;
 use gloam_protocol::Robots;
 use gloam_rules::Seat;
 use gloam_rules::robots::{Event, Match};
 
 use crate::paths::OwnPaths;
-use crate::screen::distance_px;
 use crate::tally::Tally;
 
 /// Longer than a bolt's flight and its way to the server, and shorter than a wrap of its number.
 const PATIENCE: Duration = Duration::from_secs(3);
+/// A bolt that has flown this far gave its victim time to react, on a good link.
+const FAR_PX: i32 = 360;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Hit {
@@ -57,6 +59,8 @@ impl HitLedger {
                 verdicts.find(|(judged, _)| *judged == hit).map(|(_, too_late)| too_late);
             let shooter = &mut tallies[hit.shooter.index()];
             shooter.screen_hits += 1;
+            shooter.harmful_hits +=
+                u64::from(self.judged.iter().any(|entry| is_harm(entry.what.1, hit)));
             shooter.confirmed_hits += u64::from(too_late.is_some());
             shooter.too_late_hits += u64::from(too_late == Some(true));
             tallies[hit.victim.index()].hits_taken += 1;
@@ -75,6 +79,9 @@ impl HitLedger {
                         tallies[victim.index()].hit_behind_px.record(px.into(), 1);
                     }
                 }
+                Event::Harm { victim, flown_px, .. } => {
+                    tallies[victim.index()].far_hits_taken += u64::from(flown_px >= FAR_PX);
+                }
                 Event::Kill { shooter, victim } => {
                     tallies[shooter.index()].kills += 1;
                     tallies[victim.index()].deaths += 1;
@@ -83,6 +90,10 @@ impl HitLedger {
             }
         }
     }
+}
+
+fn is_harm(event: Event, hit: Hit) -> bool {
+    matches!(event, Event::Harm { shooter, shot, victim, .. } if Hit { shooter, shot, victim } == hit)
 }
 
 /// With whether it came too late to do harm.

@@ -3,10 +3,10 @@
 use std::time::Duration;
 
 use gloam_client::Stage;
+use gloam_client::figures::DrawnFrame;
 use gloam_quic::LinkStats;
 
 use crate::player::Player;
-use crate::screen::Frame;
 use crate::tally::Tally;
 
 /// How often a meter should be read.
@@ -23,6 +23,7 @@ pub(crate) struct Meter {
     /// How long no snapshot has come, to the nearest look.
     silence: Duration,
     reconnects: u32,
+    sidesteps: u32,
 }
 
 impl Meter {
@@ -34,9 +35,11 @@ impl Meter {
         player: &mut Player,
         link: LinkStats,
         tally: &mut Tally,
-    ) -> Vec<Frame> {
+    ) -> Vec<DrawnFrame> {
         let (mut footage, last) = (player.take_footage(now), self.last.take());
+        let sidesteps_before = std::mem::replace(&mut self.sidesteps, player.sidesteps());
         if let Some((then, before)) = last {
+            tally.sidesteps += u64::from(self.sidesteps.saturating_sub(sidesteps_before));
             tally.time += now - then;
             // Bytes count as they are sent, whether or not the link model then loses them.
             tally.down_bytes += link.down.sent_bytes - before.down.sent_bytes;

@@ -4,7 +4,7 @@ use std::fmt;
 use std::str::FromStr;
 use std::time::Duration;
 
-use gloam_bots::party_leader;
+use gloam_bots::{Dodging, party_leader};
 use gloam_netcode::link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_replay::Recorder;
@@ -16,7 +16,7 @@ use crate::links::Links;
 use crate::meter::WARM_UP;
 use crate::party_plan::PartyPlan;
 use crate::player::Player;
-use crate::report::Report;
+use crate::report::{Report, RunLabel};
 use crate::sim::Sim;
 use crate::tally::Tally;
 
@@ -62,10 +62,10 @@ impl Scenario {
 
     /// The server and its clients, about to connect.
     pub fn sim(self, link: LinkSpec, seed: u64) -> Sim {
-        self.tuned_sim(&link.into(), seed, Tuning::default())
+        self.tuned_sim(&link.into(), seed, Tuning::default(), None)
     }
 
-    fn tuned_sim(self, links: &Links, seed: u64, tuning: Tuning) -> Sim {
+    fn tuned_sim(self, links: &Links, seed: u64, tuning: Tuning, dodging: Option<Dodging>) -> Sim {
         let countdown = if self == Self::Roam { Duration::ZERO } else { COUNTDOWN };
         let config = Config { countdown, tuning: tuning.into(), ..Config::new(seed) };
         let mut sim = Sim::new(config).staged(move |round| match self {
@@ -82,7 +82,7 @@ impl Scenario {
                 Self::Round => Player::bot(&name, seed).in_party(party_of(index)).for_rounds(1),
                 Self::Robots => Player::bot(&name, seed).in_mode(Mode::Robots).for_rounds(1),
             };
-            sim.add(player, links.of(index));
+            sim.add(player.dodging(dodging), links.of(index));
         }
         sim
     }
@@ -115,6 +115,8 @@ pub struct Nettest {
     pub seed: u64,
     /// Whether the server judges a hit against what the attacker saw.
     pub compensates_lag: bool,
+    /// How the bots of `robots` dodge, if they do.
+    pub dodging: Option<Dodging>,
 }
 
 /// A run that has ended.
@@ -129,6 +131,10 @@ pub struct Trial {
 }
 
 impl Nettest {
+    pub fn new(scenario: Scenario, links: Links, seconds: u32, seed: u64) -> Self {
+        Self { scenario, links, seconds: Some(seconds), seed, compensates_lag: true, dodging: None }
+    }
+
     /// Unless it is given: for `round` all of it, or else a replay's length, or else a minute.
     pub fn length_s(&self) -> u32 {
         let of_replay =
@@ -150,7 +156,7 @@ impl Nettest {
         if !self.compensates_lag {
             tuning.view.max_rewind_ms = 0;
         }
-        let mut sim = self.scenario.tuned_sim(&self.links, self.seed, tuning);
+        let mut sim = self.scenario.tuned_sim(&self.links, self.seed, tuning, self.dodging);
         let ids = Vec::from_iter(sim.net.client_ids());
         for (&id, recorder) in ids.iter().flat_map(|id| Some(id).zip(recorder)) {
             sim.client(id).record_to(recorder.patient_sink());
@@ -193,14 +199,17 @@ impl Nettest {
             totals.iter_mut().zip(&tallies).for_each(|(total, tally)| total.add(tally));
             timeline.push((elapsed_s, Tally::sum(&tallies)));
         }
-        let report = Report::of_clients(&Vec::from_iter(totals.iter().zip(sim.players())));
+        let report = Report {
+            run: Some(RunLabel::new(self.scenario.key(), &self.links, self.seed, seconds)),
+            ..Report::of_clients(&Vec::from_iter(totals.iter().zip(sim.players())))
+        };
         Trial { test: self, report, total: Tally::sum(&totals), timeline, failure }
     }
 }
 
 impl fmt::Display for Nettest {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { scenario, links, seconds, seed, compensates_lag } = self;
+        let Self { scenario, links, seconds, seed, compensates_lag, dodging } = self;
         let lag = shell_word(links.common.to_string());
         write!(formatter, "gloamrun nettest --scenario {} --lag {lag}", scenario.key())?;
         for own in &links.own {
@@ -214,6 +223,7 @@ impl fmt::Display for Nettest {
             )?;
         }
         seconds.map_or(Ok(()), |seconds| write!(formatter, " --seconds {seconds}"))?;
+        dodging.map_or(Ok(()), |dodging| write!(formatter, " --dodge {}", dodging.key()))?;
         let flag = if *compensates_lag { "" } else { " --no-lag-compensation" };
         write!(formatter, " --seed {seed}{flag}")
     }

@@ -2,61 +2,78 @@
 
 use std::collections::VecDeque;
 
-use gloam_client::FRAMES_PER_S;
+use gloam_client::figures::{DrawnFrame, DrawnPlayer};
+use gloam_client::{FRAMES_PER_S, PointPx, between, distance_px};
 use gloam_netcode::push_bounded;
+use gloam_rules::robots::Team;
 use gloam_rules::{MAX_SEATS, Seat};
-
-use crate::screen::{DrawnPlayer, Frame, distance_px};
 
 /// Longer than any view lags on a connection that lives.
 const REMEMBERED_FRAMES: usize = 20 * FRAMES_PER_S as usize;
 
+/// A player, in one frame of their own screen.
+struct PathPoint {
+    own_ticks: f64,
+    elapsed_ticks: u32,
+    position_px: PointPx,
+    is_alive: bool,
+    passes_for: Option<Team>,
+}
+
 /// By seat, oldest frame first. Seats are taken to be those of one room, as they are in a test.
 #[derive(Default)]
-pub(crate) struct OwnPaths([VecDeque<Frame>; MAX_SEATS]);
+pub(crate) struct OwnPaths([VecDeque<PathPoint>; MAX_SEATS]);
 
 impl OwnPaths {
-    pub fn note(&mut self, frame: &Frame) {
-        let frame = Frame { others: Vec::new(), ..*frame };
-        push_bounded(&mut self.0[frame.seat.index()], REMEMBERED_FRAMES, frame);
+    pub fn note(&mut self, frame: &DrawnFrame) {
+        let &DrawnFrame { own_ticks, elapsed_ticks, position_px, is_alive, passes_for, .. } = frame;
+        let point = PathPoint { own_ticks, elapsed_ticks, position_px, is_alive, passes_for };
+        push_bounded(&mut self.0[frame.seat.index()], REMEMBERED_FRAMES, point);
     }
 
-    /// How far a player is drawn from where their own inputs put them, at the moment shown. `None`
-    /// if they have no screen, or it had yet to learn that they were alive.
-    pub fn error_px(&self, drawn: &DrawnPlayer, shown_ticks: f64) -> Option<f32> {
+    /// Who a drawn player is, and how far they are drawn from where their own inputs put them at
+    /// the moment shown. `None` if they have no screen, or it had yet to learn that they were alive.
+    pub fn identify(&self, drawn: &DrawnPlayer, shown_ticks: f64) -> Option<(Seat, f32)> {
         // A disguised Shade is drawn under another's name.
-        let may_be = |frame: &Frame| {
-            frame.seat == drawn.seat
-                || (frame.passes_for.is_some() && frame.passes_for == drawn.team)
-        };
-        let paths = self.0.iter().enumerate();
-        let candidates =
-            paths.filter(|(seat, _)| *seat == drawn.seat.index() || drawn.team.is_some());
-        let mut least_px = None::<f32>;
-        for (_, path) in candidates {
-            let later = path.partition_point(|frame| frame.own_ticks < shown_ticks);
-            let Some((from, to)) = path.get(later.wrapping_sub(1)).zip(path.get(later)) else {
-                continue;
-            };
-            if from.seat == drawn.seat && !from.is_alive {
+        let is_disguised =
+            |point: &PathPoint| drawn.team.is_some() && point.passes_for == drawn.team;
+        let seats = (0..MAX_SEATS as u8).map(Seat);
+        let mut nearest = None::<(Seat, f32)>;
+        for seat in seats.filter(|&seat| seat == drawn.seat || drawn.team.is_some()) {
+            let Some([from, to]) = self.around(seat, shown_ticks) else { continue };
+            if seat == drawn.seat && !from.is_alive {
                 return None;
             }
-            if may_be(from) || may_be(to) {
-                let share =
-                    ((shown_ticks - from.own_ticks) / (to.own_ticks - from.own_ticks)) as f32;
-                let (from, to) = (from.position_px, to.position_px);
-                let own_px = [0, 1].map(|axis| from[axis] + (to[axis] - from[axis]) * share);
-                let error_px = distance_px(own_px, drawn.position_px);
-                least_px = Some(least_px.map_or(error_px, |least| least.min(error_px)));
+            if seat == drawn.seat || is_disguised(from) || is_disguised(to) {
+                let error_px = distance_px(place_px(from, to, shown_ticks), drawn.position_px);
+                if nearest.is_none_or(|(_, least_px)| error_px < least_px) {
+                    nearest = Some((seat, error_px));
+                }
             }
         }
-        least_px
+        nearest
+    }
+
+    /// Where a player's own screen had them at one of the server's ticks.
+    pub fn position_px(&self, seat: Seat, ticks: f64) -> Option<PointPx> {
+        self.around(seat, ticks).map(|[from, to]| place_px(from, to, ticks))
     }
 
     /// Where a player's screen had them as it learnt of a tick of the round.
-    pub fn position_when_told(&self, seat: Seat, elapsed_ticks: u32) -> Option<[f32; 2]> {
+    pub fn position_when_told(&self, seat: Seat, elapsed_ticks: u32) -> Option<PointPx> {
         let path = &self.0[seat.index()];
-        let told = path.partition_point(|frame| frame.elapsed_ticks < elapsed_ticks);
-        path.get(told).map(|frame| frame.position_px)
+        let told = path.partition_point(|point| point.elapsed_ticks < elapsed_ticks);
+        path.get(told).map(|point| point.position_px)
     }
+
+    fn around(&self, seat: Seat, ticks: f64) -> Option<[&PathPoint; 2]> {
+        let path = &self.0[seat.index()];
+        let later = path.partition_point(|point| point.own_ticks < ticks);
+        Some([path.get(later.checked_sub(1)?)?, path.get(later)?])
+    }
+}
+
+fn place_px(from: &PathPoint, to: &PathPoint, ticks: f64) -> PointPx {
+    let share = (ticks - from.own_ticks) / (to.own_ticks - from.own_ticks);
+    between(from.position_px, to.position_px, share as f32)
 }

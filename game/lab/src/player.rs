@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_bots::{Bot, Percept, Roamer, camp_action};
+use gloam_bots::{Bot, Dodging, Percept, Roamer, camp_action};
 use gloam_client::robots::Impact;
 use gloam_client::{Client, Raid, Run, Stage};
 use gloam_netcode::Tick;
@@ -45,6 +45,7 @@ pub struct Player {
     name: String,
     mode: Mode,
     party: Option<PartyPlan>,
+    dodging: Option<Dodging>,
     pings: PingListener,
     rounds_wanted: usize,
     dice: SeededRng,
@@ -91,6 +92,7 @@ impl Player {
             name: name.to_owned(),
             mode: Mode::default(),
             party: None,
+            dodging: None,
             pings: PingListener::default(),
             rounds_wanted: usize::MAX,
             dice: seeded(seed),
@@ -110,6 +112,10 @@ impl Player {
 
     pub fn in_party(self, party: Option<PartyPlan>) -> Self {
         Self { party, ..self }
+    }
+
+    pub fn dodging(self, dodging: Option<Dodging>) -> Self {
+        Self { dodging, ..self }
     }
 
     pub fn with_password(self, password: Option<String>) -> Self {
@@ -147,6 +153,11 @@ impl Player {
             _ => None,
         };
         self.client.take_events::<Raid>().into_iter().filter_map(as_hit).collect()
+    }
+
+    /// How many its dodging has taken in this match.
+    pub(crate) fn sidesteps(&self) -> u32 {
+        self.raider.as_ref().map_or(0, |raider| raider.bot.sidesteps())
     }
 
     /// From now on its footage holds whole frames, and not only counts of them.
@@ -233,7 +244,7 @@ impl Player {
 
     fn raid(&mut self, now: Duration) {
         let raider = self.raider.get_or_insert_with(|| {
-            Box::new(RaidPilot::joining(&mut self.client, self.dice.next_u64()))
+            Box::new(RaidPilot::joining(&mut self.client, self.dice.next_u64(), self.dodging))
         });
         raider.update(now, &mut self.client);
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_bots::{RaidBot, RaidPercept};
+use gloam_bots::{Dodging, RaidBot, RaidPercept};
 use gloam_client::robots::Scene;
 use gloam_client::{Client, Raid, SceneThing};
 use gloam_netcode::Tick;
@@ -15,8 +15,8 @@ pub(crate) struct RaidPilot {
 }
 
 impl RaidPilot {
-    pub fn joining(client: &mut Client, seed: u64) -> Self {
-        let bot = RaidBot::new(seed);
+    pub fn joining(client: &mut Client, seed: u64, dodging: Option<Dodging>) -> Self {
+        let bot = RaidBot::new(seed).dodging(dodging);
         client.act(RoomRequest::ChooseKit(bot.kit()));
         Self { bot, steered_at: None }
     }

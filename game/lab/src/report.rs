@@ -7,11 +7,15 @@ use gloam_rules::taming::RunEnd;
 use serde::Serialize;
 
 use crate::histogram::Histogram;
+use crate::links::Links;
 use crate::player::Player;
 use crate::tally::{Tally, in_ms, pct};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Report {
+    /// Only the report of a whole run has it.
+    #[serde(flatten)]
+    pub run: Option<RunLabel>,
     pub clients: u32,
     pub connected: u32,
     pub disconnects: u32,
@@ -42,12 +46,48 @@ pub struct Report {
     pub hit_behind_px: Sizes,
     pub kills: u32,
     pub deaths: u32,
+    pub world_age_ms: Percentiles,
+    pub warning_ms: Median,
+    pub hits_dodged_pct: f64,
+    pub hits_phantom_pct: f64,
+    pub hits_phantom_blocked_pct: f64,
+    pub hits_phantom_guessed_pct: f64,
+    pub hits_harmful_pct: f64,
+    pub others_stutter_pct: f64,
+    pub monsters_dodged_pct: f64,
+    pub monsters_phantom_pct: f64,
+    pub chains_dodged_pct: f64,
+    pub chains_phantom_pct: f64,
+    pub far_hits_taken: u32,
+    pub sidesteps: u32,
     /// In order of the clients' numbers. These reports have none of their own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub per_client: Vec<Report>,
     /// The fields that had no samples. They are 0 in the JSON, and a dash in a table.
     #[serde(skip)]
     pub unmeasured: Vec<&'static str>,
+}
+
+/// What was run.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct RunLabel {
+    pub scenario: &'static str,
+    pub lag: String,
+    pub seed: u64,
+    pub seconds: u32,
+    pub version: &'static str,
+}
+
+impl RunLabel {
+    pub(crate) fn new(scenario: &'static str, links: &Links, seed: u64, seconds: u32) -> Self {
+        let lag = links.common.to_string();
+        Self { scenario, lag, seed, seconds, version: env!("CARGO_PKG_VERSION") }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
+pub struct Median {
+    pub p50: f64,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize)]
@@ -146,6 +186,20 @@ impl Report {
             hit_behind_px: (&tally.hit_behind_px).into(),
             kills: tally.kills as u32,
             deaths: tally.deaths as u32,
+            world_age_ms: (&tally.world_age_ms).into(),
+            warning_ms: Median { p50: tally.warning_ms.percentile(50) },
+            hits_dodged_pct: rounded(tally.bolts.dodged_pct()),
+            hits_phantom_pct: rounded(tally.bolts.phantom_pct()),
+            hits_phantom_blocked_pct: rounded(pct(tally.bolts.blocked, tally.bolts.touches)),
+            hits_phantom_guessed_pct: rounded(pct(tally.bolts.guessed, tally.bolts.touches)),
+            hits_harmful_pct: rounded(pct(tally.harmful_hits, tally.screen_hits)),
+            others_stutter_pct: rounded(pct(tally.stutters, tally.strides)),
+            monsters_dodged_pct: rounded(tally.monsters.dodged_pct()),
+            monsters_phantom_pct: rounded(tally.monsters.phantom_pct()),
+            chains_dodged_pct: rounded(tally.chains.dodged_pct()),
+            chains_phantom_pct: rounded(tally.chains.phantom_pct()),
+            far_hits_taken: tally.far_hits_taken as u32,
+            sidesteps: tally.sidesteps as u32,
             unmeasured: unmeasured(tally),
             ..Self::default()
         };
@@ -183,6 +237,9 @@ impl Report {
             ("held_pct", self.held_pct),
             ("others_error_px.p50", self.others_error_px.p50),
             ("others_error_px.p99", self.others_error_px.p99),
+            ("others_stutter_pct", self.others_stutter_pct),
+            ("world_age_ms.p50", self.world_age_ms.p50),
+            ("world_age_ms.p99", self.world_age_ms.p99),
             ("corrections_per_min", self.corrections_per_min),
             ("interruptions_per_min", self.interruptions_per_min),
             ("late_inputs_pct", self.late_inputs_pct),
@@ -203,6 +260,18 @@ impl Report {
             ("hit_behind_px.p50", self.hit_behind_px.p50),
             ("hit_behind_px.p99", self.hit_behind_px.p99),
             ("hit_behind_px.max", self.hit_behind_px.max),
+            ("hits_dodged_pct", self.hits_dodged_pct),
+            ("hits_phantom_pct", self.hits_phantom_pct),
+            ("hits_phantom_blocked_pct", self.hits_phantom_blocked_pct),
+            ("hits_phantom_guessed_pct", self.hits_phantom_guessed_pct),
+            ("hits_harmful_pct", self.hits_harmful_pct),
+            ("monsters_dodged_pct", self.monsters_dodged_pct),
+            ("monsters_phantom_pct", self.monsters_phantom_pct),
+            ("chains_dodged_pct", self.chains_dodged_pct),
+            ("chains_phantom_pct", self.chains_phantom_pct),
+            ("warning_ms.p50", self.warning_ms.p50),
+            ("far_hits_taken", self.far_hits_taken.into()),
+            ("sidesteps", self.sidesteps.into()),
             ("kills", self.kills.into()),
             ("deaths", self.deaths.into()),
             ("outcomes.extracted", self.outcomes.extracted.into()),
@@ -228,7 +297,7 @@ fn unmeasured(tally: &Tally) -> Vec<&'static str> {
         "starved_frames_pct",
         "longest_gap_ms",
     ];
-    let fields: [(bool, &[&str]); 12] = [
+    let fields: [(bool, &[&str]); _] = [
         (tally.time.is_zero(), &of_time),
         (tally.snapshots == 0, &["snapshot_bytes", "rtt_ms", "view_delay_ms"]),
         (tally.ticks == 0, &["late_inputs_pct"]),
@@ -236,7 +305,7 @@ fn unmeasured(tally: &Tally) -> Vec<&'static str> {
         (tally.correction_px.is_empty(), &["correction_px"]),
         (tally.others_error_px.is_empty(), &["others_error_px"]),
         (!tally.counts_shots, &["screen_hits", "kills", "deaths"]),
-        (!tally.has_verdicts, &["hits_taken"]),
+        (!tally.has_verdicts, &["hits_taken", "far_hits_taken", "sidesteps"]),
         (
             !tally.has_verdicts || tally.screen_hits == 0,
             &["hits_confirmed_pct", "hits_too_late_pct"],
@@ -244,6 +313,19 @@ fn unmeasured(tally: &Tally) -> Vec<&'static str> {
         (tally.server_hits == 0, &["hits_unseen_pct"]),
         (tally.hits_taken == 0, &["hits_taken_confirmed_pct"]),
         (tally.hit_behind_px.is_empty(), &["hit_behind_px"]),
+        (tally.world_age_ms.is_empty(), &["world_age_ms"]),
+        (tally.strides == 0, &["others_stutter_pct"]),
+        (!tally.counts_harm || tally.screen_hits == 0, &["hits_harmful_pct"]),
+        (tally.bolts.harms == 0, &["hits_dodged_pct", "warning_ms"]),
+        (tally.bolts.touches == 0, &["hits_phantom_pct"]),
+        (
+            !tally.has_verdicts || tally.bolts.touches == 0,
+            &["hits_phantom_blocked_pct", "hits_phantom_guessed_pct"],
+        ),
+        (tally.monsters.harms == 0, &["monsters_dodged_pct"]),
+        (tally.monsters.touches == 0, &["monsters_phantom_pct"]),
+        (tally.chains.harms == 0, &["chains_dodged_pct"]),
+        (tally.chains.touches == 0, &["chains_phantom_pct"]),
     ];
     fields
         .into_iter()

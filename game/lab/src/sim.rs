@@ -1,13 +1,16 @@
 //! The real server and real clients, over real QUIC in virtual time, driven like a script.
 
+use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Stage};
 use gloam_netcode::link::LinkSpec;
+use gloam_netcode::push_bounded;
 use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
 use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_rules::extraction::Round;
+use gloam_rules::verdict::Verdict;
 use gloam_rules::{Input, MAX_SEATS};
 use gloam_server::storage::{MemoryStore, StoreError, StoreReply};
 use gloam_server::{Config, Server};
@@ -16,10 +19,13 @@ use crate::hits::HitLedger;
 use crate::meter::{METER_PERIOD, Meter, WARM_UP};
 use crate::paths::OwnPaths;
 use crate::player::Player;
+use crate::screen_audit::ScreenAudit;
 use crate::tally::Tally;
 
 /// Long enough to connect, log in and sit out the queue on any link that works.
 const JOIN_LIMIT: Duration = Duration::from_secs(60);
+/// A server that no [`Sim`] drives has nobody to collect its verdicts, and keeps this many.
+const MAX_VERDICTS: usize = 4096;
 
 /// A server whose store answers at once, from memory.
 pub struct MemoryServer {
@@ -28,6 +34,8 @@ pub struct MemoryServer {
     /// While set, the store answers every request with this.
     pub store_error: Option<StoreError>,
     hits: HitLedger,
+    /// Those since the meters were last read, each with its round's clock.
+    verdicts: VecDeque<(u32, Verdict)>,
     arrange: Box<dyn FnMut(&mut Round) + Send>,
 }
 
@@ -42,6 +50,7 @@ impl MemoryServer {
             store,
             store_error: None,
             hits: HitLedger::default(),
+            verdicts: VecDeque::new(),
             arrange: Box::new(|_| {}),
         }
     }
@@ -49,6 +58,21 @@ impl MemoryServer {
     /// Arranges each new round before its first tick.
     pub fn staged(self, arrange: impl FnMut(&mut Round) + Send + 'static) -> Self {
         Self { arrange: Box::new(arrange), ..self }
+    }
+
+    fn note_tick(&mut self, now: Duration) {
+        let mut keep = |elapsed_ticks: u32, verdicts: &[Verdict]| {
+            for &verdict in verdicts {
+                push_bounded(&mut self.verdicts, MAX_VERDICTS, (elapsed_ticks, verdict));
+            }
+        };
+        for round in self.server.staging().rounds() {
+            keep(round.elapsed_ticks(), round.verdicts());
+        }
+        for game in self.server.staging().matches() {
+            keep(game.elapsed_ticks(), game.verdicts());
+            self.hits.note_tick(now, game);
+        }
     }
 }
 
@@ -66,7 +90,7 @@ impl ServerApp for MemoryServer {
         self.server.update(now);
         if self.server.counters().ticks > ticks {
             self.server.staging().new_rounds().for_each(&mut self.arrange);
-            self.server.staging().matches().for_each(|game| self.hits.note_tick(now, game));
+            self.note_tick(now);
         }
         while let Some(request) = self.server.poll_store() {
             let reply = match self.store_error.clone() {
@@ -92,6 +116,7 @@ pub struct Sim {
     pub net: VirtualNetwork<MemoryServer, Player>,
     /// By client.
     meters: Vec<(Meter, Tally)>,
+    audits: Vec<ScreenAudit>,
     paths: OwnPaths,
 }
 
@@ -102,6 +127,7 @@ impl Sim {
         Self {
             net: VirtualNetwork::new(server, seed),
             meters: Vec::new(),
+            audits: Vec::new(),
             paths: OwnPaths::default(),
         }
     }
@@ -236,15 +262,15 @@ impl Sim {
         frames.iter().flatten().for_each(|frame| self.paths.note(frame));
         let mut by_seat: [Tally; MAX_SEATS] = Default::default();
         self.net.server_mut().hits.settle(now, &self.paths, &mut by_seat);
+        let verdicts = Vec::from(std::mem::take(&mut self.net.server_mut().verdicts));
+        self.audits.resize_with(self.meters.len(), Default::default);
         for (id, frames) in ids.into_iter().zip(frames) {
             let tally = &mut self.meters[id.0].1;
-            for frame in frames {
-                let errors =
-                    frame.others.iter().filter_map(|it| self.paths.error_px(it, frame.shown_ticks));
-                errors.for_each(|error_px| tally.others_error_px.record(error_px.into(), 1));
-            }
+            self.audits[id.0].count(&frames, &verdicts, &self.paths, tally);
             if let Some(raid) = self.net.client(id).client.round::<Raid>() {
-                (tally.counts_shots, tally.has_verdicts) = (true, true);
+                tally.counts_shots = true;
+                tally.has_verdicts = true;
+                tally.counts_harm = true;
                 tally.add(&std::mem::take(&mut by_seat[raid.seat.index()]));
             }
         }

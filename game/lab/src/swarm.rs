@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use gloam_client::SharedMaps;
 use gloam_netcode::link::Link;
@@ -20,7 +20,7 @@ use crate::links::Links;
 use crate::meter::{METER_PERIOD, Meter};
 use crate::party_plan::PartyPlan;
 use crate::player::Player;
-use crate::report::Report;
+use crate::report::{Report, RunLabel};
 use crate::tally::Tally;
 
 #[derive(Clone, Debug)]
@@ -66,6 +66,7 @@ impl Swarm {
         recorder: Option<&Recorder>,
     ) -> Result<SwarmResult, SwarmError> {
         let dials = self.dials()?;
+        let began = Instant::now();
         let threads = thread::available_parallelism().map_or(1, NonZero::get).min(self.count);
         let groups = thread::scope(|scope| {
             let spawn = |first: usize| {
@@ -84,10 +85,11 @@ impl Swarm {
         let (welcomed, failed): (Vec<_>, Vec<_>) =
             bots.iter().map(|(.., bot)| bot).partition(|bot| bot.was_welcomed());
         let unanswered = format!("{} had not answered when the run ended", self.address.name());
+        let tallies = Vec::from_iter(bots.iter().map(|(_, tally, bot)| (tally, bot)));
+        let seconds = self.length.unwrap_or(Duration::MAX).min(began.elapsed()).as_secs() as u32;
+        let run = Some(RunLabel::new("bots", &self.links, self.seed, seconds));
         Ok(SwarmResult {
-            report: Report::of_clients(&Vec::from_iter(
-                bots.iter().map(|(_, tally, bot)| (tally, bot)),
-            )),
+            report: Report { run, ..Report::of_clients(&tallies) },
             failures: failed
                 .iter()
                 .map(|bot| bot.close_reason().unwrap_or(&unanswered).into())

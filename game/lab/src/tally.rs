@@ -2,8 +2,10 @@
 
 use std::time::Duration;
 
+use gloam_client::figures::{Finding, MissCause};
 use gloam_netcode::{FieldBits, Mismatch, SnapshotStats};
 use gloam_rules::TICK_HZ;
+use gloam_rules::verdict::HazardKind;
 
 use crate::histogram::Histogram;
 use crate::screen::Footage;
@@ -16,6 +18,39 @@ pub(crate) const BIT_USES: [&str; 5] = [
     "Things that changed or left",
     "Things that came into view",
 ];
+
+/// How one kind of hazard looked to its victims, against what the server ruled.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct HazardTally {
+    /// Times that it did harm, and those in which it had missed on the victim's screen.
+    pub harms: u64,
+    pub dodged: u64,
+    /// Times that it hit on the victim's screen, and those that the server judged a miss.
+    pub touches: u64,
+    pub phantoms: u64,
+    /// The phantoms that someone else stopped, and those that were tested against a guess.
+    pub blocked: u64,
+    pub guessed: u64,
+}
+
+impl HazardTally {
+    fn add(&mut self, other: &Self) {
+        self.harms += other.harms;
+        self.dodged += other.dodged;
+        self.touches += other.touches;
+        self.phantoms += other.phantoms;
+        self.blocked += other.blocked;
+        self.guessed += other.guessed;
+    }
+
+    pub fn dodged_pct(&self) -> f64 {
+        pct(self.dodged, self.harms)
+    }
+
+    pub fn phantom_pct(&self) -> f64 {
+        pct(self.phantoms, self.touches)
+    }
+}
 
 /// Totals over some clients and some time. Only time in a round counts, less its first 3 s.
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -49,8 +84,21 @@ pub struct Tally {
     /// Screen hits again, counted for their victims.
     pub hits_taken: u64,
     pub confirmed_hits_taken: u64,
+    /// Screen hits that did damage.
+    pub harmful_hits: u64,
+    /// Harm from bolts that had flown far, counted for the victims.
+    pub far_hits_taken: u64,
+    pub sidesteps: u64,
+    pub bolts: HazardTally,
+    pub chains: HazardTally,
+    pub monsters: HazardTally,
+    /// Times that another player was drawn in two frames running, and those with a stutter.
+    pub strides: u64,
+    pub stutters: u64,
     pub kills: u64,
     pub deaths: u64,
+    pub world_age_ms: Histogram,
+    pub warning_ms: Histogram,
     pub jump_px: Histogram,
     pub others_error_px: Histogram,
     pub hit_behind_px: Histogram,
@@ -62,6 +110,8 @@ pub struct Tally {
     pub counts_shots: bool,
     /// Whether screen hits were being compared with the server's.
     pub has_verdicts: bool,
+    /// Whether it was known which screen hits did damage.
+    pub counts_harm: bool,
 }
 
 impl Tally {
@@ -94,7 +144,41 @@ impl Tally {
         self.frames += footage.frames;
         self.starved_frames += footage.starved_frames;
         self.held_frames += footage.held_frames;
+        self.world_age_ms.add(&footage.world_age_ms);
         self.record_jump(footage.reconnect_jump_px);
+    }
+
+    pub(crate) fn record_finding(&mut self, finding: Finding) {
+        match finding {
+            Finding::Harm { kind, was_dodged, warning } => {
+                let counts = self.hazard_mut(kind);
+                counts.harms += 1;
+                counts.dodged += u64::from(was_dodged);
+                if kind == HazardKind::Bolt {
+                    self.warning_ms.record(in_ms(warning).round(), 1);
+                }
+            }
+            Finding::Touch { kind, miss } => {
+                let counts = self.hazard_mut(kind);
+                counts.touches += 1;
+                counts.phantoms += u64::from(miss.is_some());
+                counts.blocked += u64::from(miss == Some(MissCause::Blocked));
+                counts.guessed += u64::from(miss == Some(MissCause::Guessed));
+            }
+        }
+    }
+
+    fn hazard_mut(&mut self, kind: HazardKind) -> &mut HazardTally {
+        match kind {
+            HazardKind::Bolt => &mut self.bolts,
+            HazardKind::Chain => &mut self.chains,
+            HazardKind::Monster => &mut self.monsters,
+        }
+    }
+
+    pub(crate) fn record_stride(&mut self, is_stutter: bool) {
+        self.strides += 1;
+        self.stutters += u64::from(is_stutter);
     }
 
     /// A wait that no snapshot ended, and which none has therefore reported.
@@ -144,6 +228,16 @@ impl Tally {
         self.unseen_hits += other.unseen_hits;
         self.hits_taken += other.hits_taken;
         self.confirmed_hits_taken += other.confirmed_hits_taken;
+        self.harmful_hits += other.harmful_hits;
+        self.far_hits_taken += other.far_hits_taken;
+        self.sidesteps += other.sidesteps;
+        self.bolts.add(&other.bolts);
+        self.chains.add(&other.chains);
+        self.monsters.add(&other.monsters);
+        self.strides += other.strides;
+        self.stutters += other.stutters;
+        self.world_age_ms.add(&other.world_age_ms);
+        self.warning_ms.add(&other.warning_ms);
         self.kills += other.kills;
         self.deaths += other.deaths;
         self.jump_px.add(&other.jump_px);
@@ -155,6 +249,7 @@ impl Tally {
         self.longest_gap = self.longest_gap.max(other.longest_gap);
         self.counts_shots |= other.counts_shots;
         self.has_verdicts |= other.has_verdicts;
+        self.counts_harm |= other.counts_harm;
     }
 
     fn add_bits(&mut self, bits: [u64; BIT_USES.len()]) {

@@ -21,6 +21,7 @@ pub mod timeline;
 pub mod toml_limits;
 pub mod tuning;
 pub mod units;
+pub mod verdict;
 
 pub use biome::Biome;
 pub use chance::{SeededRng, seeded};

@@ -7,7 +7,7 @@ use crate::game::Game;
 use crate::view::{Entity, Motion, View};
 
 /// When snapshots run out, things carry on for this long, then hold.
-const MAX_DEAD_RECKONING_TICKS: f32 = 12.0;
+pub const MAX_DEAD_RECKONING_TICKS: f32 = 12.0;
 /// Nothing travels faster: a thing that did has been moved, and is not drawn on its way.
 const MAX_SPEED_PX_PER_TICK: f32 = 80.0;
 

@@ -34,7 +34,7 @@ pub use bounded::push_bounded;
 pub use follower::Follower;
 pub use game::{Command, Game, PackedInput, PlayerInput};
 pub use input::MAX_LATE_TICKS;
-pub use interpolation::{Moment, Placed};
+pub use interpolation::{MAX_DEAD_RECKONING_TICKS, Moment, Placed};
 pub use pending_steps::Mismatch;
 pub use predictor::Own;
 pub use replica::{FrameStatus, Replica, Switches};

@@ -2,6 +2,7 @@
 
 mod ability;
 mod aim;
+mod dodge;
 mod footwork;
 mod percept;
 mod task;
@@ -12,6 +13,8 @@ use gloam_rules::{Body, Input, Map, SeededRng, ThingId, Vec2, seeded};
 use rand::RngExt;
 
 use self::ability::Situation;
+use self::dodge::Dodger;
+pub use self::dodge::Dodging;
 use self::footwork::Footwork;
 pub use self::percept::RaidPercept;
 use self::task::Intent;
@@ -33,6 +36,7 @@ pub struct RaidBot {
     /// `None` while dead.
     life: Option<Life>,
     summons: Summons,
+    dodger: Option<Dodger>,
 }
 
 struct Life {
@@ -57,7 +61,18 @@ impl RaidBot {
             input: Input::default(),
             life: None,
             summons: Summons::default(),
+            dodger: None,
         }
+    }
+
+    /// Without this, a bot only strafes as it fights.
+    pub fn dodging(self, dodging: Option<Dodging>) -> Self {
+        Self { dodger: dodging.map(Dodger::new), ..self }
+    }
+
+    /// How many sidesteps its dodging has taken.
+    pub fn sidesteps(&self) -> u32 {
+        self.dodger.as_ref().map_or(0, |dodger| dodger.sidesteps)
     }
 
     /// The kit that it would like. It plays whichever it is given.
@@ -96,6 +111,12 @@ impl RaidBot {
 
         let target = life.target.and_then(|id| percept.sight.things.iter().find(|it| it.id == id));
         self.walk(&mut life, target, percept);
+        if let Some(dodger) = &mut self.dodger
+            && let Some(sidestep) = dodger.heading(percept, &mut self.rng)
+        {
+            self.input.heading = Some(sidestep);
+            self.input.sprint = true;
+        }
         self.point(&life, target, percept);
         if thinks {
             self.use_ability(&mut life, target, percept);

@@ -12,7 +12,8 @@ use gloam_rules::{Flight, Seat, TICK_HZ};
 
 use super::ClientMode;
 use crate::invalid;
-use crate::scene_thing::{SceneThing, in_px, others};
+use crate::plane::in_px;
+use crate::scene_thing::{SceneThing, others};
 use crate::state::{Stage, Welcome};
 
 const MAX_FEED: usize = 16;

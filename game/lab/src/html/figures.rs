@@ -6,7 +6,23 @@ use crate::tally::{Tally, pct};
 /// Works a figure out from a stretch of a run, if anything in that stretch bears on it.
 pub(super) type Figure = fn(&Tally) -> Option<f64>;
 
-pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 11] = [
+pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 15] = [
+    (
+        "World age, ms",
+        &[
+            ("median", |tally| sampled(&tally.world_age_ms, 50)),
+            ("p99", |tally| sampled(&tally.world_age_ms, 99)),
+        ],
+    ),
+    (
+        "Hits on the victim's screen, %",
+        &[
+            ("dodged", |tally| share(tally.bolts.dodged, tally.bolts.harms)),
+            ("phantom", |tally| share(tally.bolts.phantoms, tally.bolts.touches)),
+        ],
+    ),
+    ("Warning of a hit, ms", &[("median", |tally| sampled(&tally.warning_ms, 50))]),
+    ("Others' stutter, %", &[("frames", |tally| share(tally.stutters, tally.strides))]),
     ("Jumps a player-minute", &[("own body", |tally| Some(60.0 * tally.per_second(tally.jumps)))]),
     (
         "Others' error, px",
@@ -20,6 +36,9 @@ pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 11] = [
         &[
             ("confirmed", |tally| {
                 share(tally.confirmed_hits, tally.screen_hits).filter(|_| tally.has_verdicts)
+            }),
+            ("harmful", |tally| {
+                share(tally.harmful_hits, tally.screen_hits).filter(|_| tally.counts_harm)
             }),
             ("unseen", |tally| share(tally.unseen_hits, tally.server_hits)),
         ],

@@ -24,6 +24,15 @@ fn the_json_has_the_fields_that_scripts_rely_on() {
         "hits_unseen_pct": 0.0, "hits_taken": 0, "hits_taken_confirmed_pct": 0.0,
         "hit_behind_px": sizes, "kills": 0, "deaths": 0,
     });
+    let both_screens = json!({
+        "world_age_ms": pair, "warning_ms": { "p50": 0.0 }, "far_hits_taken": 0, "sidesteps": 0,
+        "hits_dodged_pct": 0.0, "hits_phantom_pct": 0.0,
+        "hits_phantom_blocked_pct": 0.0, "hits_phantom_guessed_pct": 0.0,
+        "hits_harmful_pct": 0.0, "others_stutter_pct": 0.0,
+        "monsters_dodged_pct": 0.0, "monsters_phantom_pct": 0.0,
+        "chains_dodged_pct": 0.0, "chains_phantom_pct": 0.0,
+    });
+    expected.as_object_mut().unwrap().extend(both_screens.as_object().unwrap().clone());
     expected["clients"] = json!(1);
     expected["per_client"] = json!([expected]);
     assert_eq!(json!(Report::of_clients(&[(&Tally::default(), &Player::manual())])), expected);

@@ -16,7 +16,7 @@ fn match_with_some_on(spec: &str, count: usize, seed: u64) -> Vec<Report> {
     let own = (1..=count).map(|client| LinkFor { client, link: link(spec) }).collect();
     let (scenario, links) =
         (Scenario::Robots, Links { common: link("lan"), own, ..Links::default() });
-    let test = Nettest { scenario, links, seconds: Some(120), seed, compensates_lag: true };
+    let test = Nettest::new(scenario, links, 120, seed);
     test.run().report.per_client
 }
 

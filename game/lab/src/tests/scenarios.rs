@@ -10,14 +10,7 @@ use super::{link, secs};
 use crate::{Nettest, Player, Report, Scenario, Sim, Trial, html_page};
 
 pub(super) fn trial(scenario: Scenario, spec: &str, seconds: u32, seed: u64) -> Trial {
-    Nettest {
-        scenario,
-        links: link(spec).into(),
-        seconds: Some(seconds),
-        seed,
-        compensates_lag: true,
-    }
-    .run()
+    Nettest::new(scenario, link(spec).into(), seconds, seed).run()
 }
 
 fn minute_of(scenario: Scenario, spec: &str) -> Report {
@@ -125,7 +118,7 @@ fn bots_play_round_after_round_and_every_result_is_stored() {
 fn the_page_stands_alone_and_keeps_text_as_text() {
     let trials = [("<script>".to_owned(), trial(Scenario::Roam, "wifi", 10, 1))];
     let page = html_page(&trials, &Default::default());
-    assert_eq!(page.matches("<svg").count(), 11);
+    assert_eq!(page.matches("<svg").count(), 15);
     assert!(page.contains("gloamrun nettest --scenario roam --lag wifi --seconds 10 --seed 1"));
     for outside in ["<script", "http", "src=", "href=", "NaN"] {
         assert!(!page.contains(outside), "{outside}");

@@ -32,6 +32,8 @@ pub(super) struct Member {
     pub trail: Trail,
     /// As each of the last ticks ended, newest first.
     exposures: [Exposure; REMEMBERED_TICKS as usize],
+    /// One bit for each of the same ticks, set if others were shown a guess. The newest is lowest.
+    guessed_ticks: u32,
     pub drop_presses_seen: u8,
     /// Whether the last step pressed the drop button.
     pub drops: bool,
@@ -60,6 +62,7 @@ impl Member {
             health: Health::full(tuning.raider.health_points),
             trail: Trail::new(Vec2::ZERO),
             exposures: Default::default(),
+            guessed_ticks: 0,
             drop_presses_seen: 0,
             drops: false,
             wanted_kit: kit,
@@ -100,7 +103,17 @@ impl Member {
         }
     }
 
+    /// Whether a screen with this lag showed a guess that their late steps could yet prove wrong.
+    pub fn was_guessed(&self, lag: ViewLag) -> bool {
+        match lag.whole_ticks().checked_sub(1) {
+            Some(age) => self.guessed_ticks >> age & 1 == 1,
+            None => self.shown().body.position != self.position(),
+        }
+    }
+
     pub fn record_exposure(&mut self) {
+        let is_guessed = self.was_guessed(ViewLag::default());
+        self.guessed_ticks = self.guessed_ticks << 1 | u32::from(is_guessed);
         self.exposures.rotate_right(1);
         self.exposures[0] = self.exposure(ViewLag::default());
     }

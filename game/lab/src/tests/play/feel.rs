@@ -154,7 +154,7 @@ fn without_reconciliation_an_error_stays() {
         sim.client(FIRST).set_switches(Switches { reconciliation, ..Switches::default() });
         sim.hold(FIRST, walking(Angle::EAST)).run(millis(500));
         let scene = sim.hold(FIRST, Input::default()).run(secs(2)).scene(FIRST);
-        crate::screen::distance_px(scene.position_px, scene.server_position_px)
+        gloam_client::distance_px(scene.position_px, scene.server_position_px)
     };
     let [with, without] = [true, false].map(drift_px);
     assert!(with < 0.1 && without > 50.0, "{with} and {without} px");

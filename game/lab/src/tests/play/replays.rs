@@ -120,13 +120,8 @@ fn a_round_goes_on_in_one_file_over_a_lost_connection() {
 #[test]
 fn a_replay_gives_its_players_figures_and_its_link_gives_them_again() {
     let folder = TempDir::new().unwrap();
-    let roam = |lag: &str, seed| Nettest {
-        scenario: Scenario::Roam,
-        links: parse_link(lag).unwrap().into(),
-        seconds: Some(63),
-        seed,
-        compensates_lag: true,
-    };
+    let roam =
+        |lag: &str, seed| Nettest::new(Scenario::Roam, parse_link(lag).unwrap().into(), 63, seed);
     let recorder = Recorder::start(ReplayFolder::chosen(folder.path(), None).unwrap()).unwrap();
     let live = roam("rtt=120ms,jitter=20ms,loss=4%,stall=2s/12s", 1).run_recorded(Some(&recorder));
     recorder.finish().unwrap();

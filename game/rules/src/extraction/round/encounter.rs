@@ -12,6 +12,7 @@ use crate::taming::{
     Wild,
 };
 use crate::units::px;
+use crate::verdict::{HazardKind, Ruling, Verdict};
 
 pub(super) struct Encounter {
     fight: Fight,
@@ -81,6 +82,11 @@ impl Round {
     }
 
     pub(super) fn start_fight(&mut self, seat: Seat, foes: Vec<usize>, opening: Opening) {
+        let ruling = if opening == Opening::WalkedInto { Ruling::Struck } else { Ruling::Harmless };
+        for &index in &foes {
+            let hazard = self.wilds[index].id;
+            self.verdicts.push(Verdict { player: seat, hazard, kind: HazardKind::Monster, ruling });
+        }
         let wilds: Vec<Wild> = foes.iter().map(|&index| self.wilds.enter_fight(index)).collect();
         let expedition = self.players[seat.index()].expedition.clone();
         let (seed, now, rules) = (self.rng.random(), self.elapsed_ticks, self.setting.rules());

@@ -32,6 +32,7 @@ use crate::map::Map;
 use crate::taming::{BuiltIn, Content, Expedition, Resolver, RunEnd};
 use crate::thing::ThingIds;
 use crate::tuning::Tuning;
+use crate::verdict::Verdict;
 
 pub struct Round {
     setting: Setting,
@@ -49,6 +50,7 @@ pub struct Round {
     ids: ThingIds,
     rng: SeededRng,
     events: Vec<Event>,
+    verdicts: Vec<Verdict>,
 }
 
 impl Round {
@@ -103,6 +105,7 @@ impl Round {
             ids,
             rng,
             events: Vec::new(),
+            verdicts: Vec::new(),
         };
         round.raise_landmarks(&spawns);
         let landmarks = Vec::from_iter(round.sites.iter().map(|site| site.position));
@@ -151,6 +154,11 @@ impl Round {
         self.events.drain(..)
     }
 
+    /// The verdicts of the last tick.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
+    }
+
     /// An input with which a player stands and presses nothing.
     pub fn idle_input(&self, seat: Seat) -> Input {
         let primary_presses = self.players.get(seat.index()).map_or(0, |it| it.runner.presses_seen);
@@ -175,6 +183,7 @@ impl Round {
         is_person: impl Fn(Seat) -> bool,
     ) {
         self.elapsed_ticks += 1;
+        self.verdicts.clear();
         self.open_due_portals();
         self.surface_due_geode();
         for seat in self.seats() {

@@ -7,6 +7,7 @@ use crate::input::Seat;
 use crate::rewind::ViewLag;
 use crate::taming::{Opening, Special};
 use crate::units::px;
+use crate::verdict::{HazardKind, Ruling, Verdict};
 
 /// The most monsters that a gathering chain brings into one fight, the one it hit included.
 const MAX_GATHERED: usize = 3;
@@ -60,7 +61,15 @@ impl Round {
         let age_ticks = self.elapsed_ticks - chain.thrown_at;
         match self.first_hit(chain, age_ticks) {
             None => return age_ticks < chain.flight.duration_ticks(),
-            Some(Target::Rival(rival)) => self.start_duel(chain.thrower, rival),
+            Some(Target::Rival(rival)) => {
+                self.verdicts.push(Verdict {
+                    player: rival,
+                    hazard: chain.id,
+                    kind: HazardKind::Chain,
+                    ruling: Ruling::Struck,
+                });
+                self.start_duel(chain.thrower, rival);
+            }
             Some(Target::Monster(index)) => {
                 let foes = self.foes_drawn_by(chain, index);
                 self.start_fight(chain.thrower, foes, Opening::Thrown);

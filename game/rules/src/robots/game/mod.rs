@@ -32,6 +32,7 @@ use crate::geometry::Vec2;
 use crate::input::{Input, MAX_SEATS, Seat};
 use crate::thing::ThingIds;
 use crate::tuning::Tuning;
+use crate::verdict::Verdict;
 
 /// For the server alone. All that a player needs is in their sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -45,6 +46,14 @@ pub enum Event {
         too_late: bool,
         /// Where the shooter saw them.
         victim_at: Vec2,
+    },
+    /// The bolt with this number hurt a player, by striking them or by its splash.
+    Harm {
+        shooter: Seat,
+        shot: u8,
+        victim: Seat,
+        /// How far the bolt had flown.
+        flown_px: i32,
     },
     Kill {
         shooter: Seat,
@@ -67,6 +76,7 @@ pub struct Match {
     ids: ThingIds,
     rng: SeededRng,
     events: Vec<Event>,
+    verdicts: Vec<Verdict>,
     chronicle: Chronicle,
 }
 
@@ -88,6 +98,7 @@ impl Match {
             ids,
             rng: seeded(seed),
             events: Vec::new(),
+            verdicts: Vec::new(),
             chronicle: Chronicle::default(),
         }
     }
@@ -112,6 +123,11 @@ impl Match {
     /// The events of the last tick.
     pub fn events(&self) -> &[Event] {
         &self.events
+    }
+
+    /// The verdicts of the last tick.
+    pub fn verdicts(&self) -> &[Verdict] {
+        &self.verdicts
     }
 
     /// Seats a player on the smaller team, or returns `None` if every seat is taken.
@@ -198,6 +214,7 @@ impl Match {
     pub fn advance<'a>(&mut self, steps: impl Fn(Seat) -> &'a [Step]) {
         self.elapsed_ticks += 1;
         self.events.clear();
+        self.verdicts.clear();
         self.chronicle.begin_tick();
         let mut on_time = Settled::at(self.elapsed_ticks);
         for seat in all_seats() {

@@ -9,6 +9,7 @@ use crate::robots::member::Exposure;
 use crate::robots::{Feat, Shot, Team, Thing, ThingKind};
 use crate::thing::ThingId;
 use crate::units::px;
+use crate::verdict::{HazardKind, Ruling, Verdict};
 
 pub(super) struct Bolt {
     id: ThingId,
@@ -23,6 +24,10 @@ pub(super) struct Bolt {
 }
 
 impl Bolt {
+    fn verdict(&self, player: Seat, ruling: Ruling) -> Verdict {
+        Verdict { player, hazard: self.id, kind: HazardKind::Bolt, ruling }
+    }
+
     pub(super) fn as_thing(&self, now: u32) -> Thing {
         Thing {
             id: self.id,
@@ -76,12 +81,40 @@ impl Match {
         }
         let mut did_damage = false;
         for victim in victims {
-            did_damage |= self.hurt(victim, points, bolt);
+            let is_hurt = self.hurt(victim, points, bolt);
+            did_damage |= is_hurt;
+            if let Target::Raider(seat) = victim {
+                let ruling = match is_hurt {
+                    true if [struck, pierced].contains(&Some(victim)) => Ruling::Struck,
+                    true => Ruling::Splashed,
+                    false => Ruling::Harmless,
+                };
+                self.verdicts.push(bolt.verdict(seat, ruling));
+            }
         }
+        self.note_near_misses(bolt, struck);
         if let Some(shooter) = self.member_mut(bolt.shooter) {
             shooter.hits_landed = shooter.hits_landed.wrapping_add(did_damage.into());
         }
         flies_on
+    }
+
+    /// Records why the bolt may miss an enemy whose own screen shows a hit.
+    fn note_near_misses(&mut self, bolt: &Bolt, struck: Option<Target>) {
+        const NEAR_PX: i32 = 100;
+        let now = self.elapsed_ticks;
+        let position = bolt.flight.position(now - bolt.fired_tick);
+        for enemy in
+            self.seats.iter().flatten().filter(|member| member.raider.team != bolt.shot.team)
+        {
+            if struck.is_some_and(|target| target != Target::Raider(enemy.seat)) {
+                self.verdicts.push(bolt.verdict(enemy.seat, Ruling::Blocked));
+            } else if enemy.was_guessed(bolt.lag)
+                && enemy.trail.seen(now, bolt.lag).is_within(px(NEAR_PX), position)
+            {
+                self.verdicts.push(bolt.verdict(enemy.seat, Ruling::Guessed));
+            }
+        }
     }
 
     fn note_strike(&mut self, bolt: &Bolt, victim: Seat) {
@@ -135,6 +168,13 @@ impl Match {
             Target::Raider(seat) => {
                 if let Some(member) = &mut self.seats[seat.index()] {
                     member.hurt(points, self.elapsed_ticks, &self.tuning);
+                    let position = bolt.flight.position(self.elapsed_ticks - bolt.fired_tick);
+                    self.events.push(Event::Harm {
+                        shooter: bolt.shooter,
+                        shot: bolt.shot.number,
+                        victim: seat,
+                        flown_px: position.distance(bolt.shot.origin) / px(1),
+                    });
                     if !member.raider.alive {
                         self.events.push(Event::Kill { shooter: bolt.shooter, victim: seat });
                         self.chronicle.note(bolt.shooter, Feat::Killed(seat));

@@ -1,0 +1,34 @@
+//! What the server ruled when a hazard met a player. The lab compares it with that player's screen.
+
+use crate::input::Seat;
+use crate::thing::ThingId;
+
+/// A thing that harms a player, or starts a fight with them, by reaching them.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum HazardKind {
+    Bolt,
+    Chain,
+    Monster,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Ruling {
+    /// The hazard reached the player, and hurt them or started a fight.
+    Struck,
+    /// A heavy bolt burst near the player, and hurt them.
+    Splashed,
+    /// It was no miss, but it did nothing: the player was already dead or safe, or attacked first.
+    Harmless,
+    /// Someone else stopped the bolt.
+    Blocked,
+    /// The player's input was late, so the bolt passed near a guess of their body.
+    Guessed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Verdict {
+    pub player: Seat,
+    pub hazard: ThingId,
+    pub kind: HazardKind,
+    pub ruling: Ruling,
+}
