@@ -42,3 +42,9 @@ pub fn distance_px(from: PointPx, to: PointPx) -> f32 {
 pub fn between(from: PointPx, to: PointPx, share: f32) -> PointPx {
     plus(from, times(minus(to, from), share))
 }
+
+/// `vector`, shortened to `most_px` if it is longer.
+pub(crate) fn at_most(vector: PointPx, most_px: f32) -> PointPx {
+    let length_px = length(vector);
+    if length_px > most_px { times(vector, most_px / length_px) } else { vector }
+}

@@ -3,71 +3,114 @@
 //! Its one argument is a folder of recordings, as pairs of `.up` and `.down` files.
 
 use std::error::Error;
-use std::{env, fs};
+use std::ops::RangeInclusive;
+use std::{env, fs, thread};
 
-use gloam_lab::{LinkFor, Links, Nettest, Report, Scenario, parse_link};
+use gloam_lab::{Dodging, LinkFor, Links, Nettest, Report, Scenario, parse_link};
 
-const SEEDS: u64 = 5;
-const CROWD_S: u32 = 60;
-const MATCH_S: u32 = 180;
+/// The netcode's constants were chosen on seeds 1 to 5, so it is measured on others.
+const SEEDS: RangeInclusive<u64> = 101..=105;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 type Column = (&'static str, fn(&Report) -> f64);
 
-const JUMPS: Column = ("Jumps a minute", |it| it.jumps_per_min);
-const HELD: Column = ("Held, %", |it| it.held_pct);
-const ERROR: Column = ("Others' error, p99 px", |it| it.others_error_px.p99);
-const DOWN: Column = ("Down, B/s", |it| it.down_bytes_per_s);
-const UP: Column = ("Up, B/s", |it| it.up_bytes_per_s);
+const JUMPS: Column = ("Jumps a minute", |report| report.jumps_per_min);
+const HELD: Column = ("Held, %", |report| report.held_pct);
+const AGE: Column = ("World age, median ms", |report| report.world_age_ms.p50);
+const ERROR: Column = ("Others' error, p99 px", |report| report.others_error_px.p99);
+const STUTTER: Column = ("Stutter, %", |report| report.others_stutter_pct);
+const DODGED: Column = ("Dodged, %", |report| report.hits_dodged_pct);
+const PHANTOM: Column = ("Phantom, %", |report| report.hits_phantom_pct);
+const DOWN: Column = ("Down, B/s", |report| report.down_bytes_per_s);
+const UP: Column = ("Up, B/s", |report| report.up_bytes_per_s);
 
-const MOVEMENT: [Column; 8] = [
-    ("Corrections a minute", |it| it.corrections_per_min),
+const MOVEMENT: &[Column] = &[
+    ("Corrections a minute", |report| report.corrections_per_min),
     JUMPS,
     HELD,
-    ("View delay, median ms", |it| it.view_delay_ms.p50),
+    AGE,
     ERROR,
-    ("Snapshot, B", |it| it.snapshot_bytes),
+    STUTTER,
+    ("Snapshot, B", |report| report.snapshot_bytes),
     DOWN,
     UP,
 ];
-const FIGHTS: [Column; 8] = [
-    JUMPS,
-    ("Jump, p99 px", |it| it.jump_px.p99),
-    HELD,
+const VICTIMS: &[Column] = &[
+    AGE,
+    DODGED,
+    PHANTOM,
+    ("Blocked, %", |report| report.hits_phantom_blocked_pct),
+    ("Guessed, %", |report| report.hits_phantom_guessed_pct),
+    ("Warning, median ms", |report| report.warning_ms.p50),
+    ("Hit from behind, p99 px", |report| report.hit_behind_px.p99),
+];
+const SHOOTERS: &[Column] = &[
+    ("Confirmed, %", |report| report.hits_confirmed_pct),
+    ("Harmful, %", |report| report.hits_harmful_pct),
+    ("Unseen, %", |report| report.hits_unseen_pct),
     ERROR,
-    ("Hits confirmed, %", |it| it.hits_confirmed_pct),
-    ("Hits unseen, %", |it| it.hits_unseen_pct),
-    ("Hit from behind, p99 px", |it| it.hit_behind_px.p99),
-    DOWN,
+    STUTTER,
 ];
-const ONE_BAD_LINK: [Column; 3] = [
-    ("Jumps a minute of the 15", |it| mean(&it.per_client[1..], |it| it.jumps_per_min)),
-    ("Their hits on the one", |it| it.per_client[0].hits_taken.into()),
-    ("Confirmed, %", |it| it.per_client[0].hits_taken_confirmed_pct),
+const LINK: &[Column] = &[JUMPS, HELD, DOWN, UP];
+const DODGING: &[Column] = &[
+    ("Far hits", |report| report.far_hits_taken.into()),
+    ("Sidesteps", |report| report.sidesteps.into()),
+    DODGED,
+    PHANTOM,
 ];
-const HALF_HOLDING: [Column; 2] = [
-    ("Kills of each", |it| mean(&it.per_client[..8], |it| it.kills.into())),
-    ("Deaths of each", |it| mean(&it.per_client[..8], |it| it.deaths.into())),
+const FOUR_BAD_LINKS: &[Column] = &[
+    ("Jumps a minute", |report| mean(&report.per_client[4..], JUMPS.1)),
+    ("Dodged, %", |report| mean(&report.per_client[4..], DODGED.1)),
+    ("Phantom, %", |report| mean(&report.per_client[4..], PHANTOM.1)),
+    ("Others' error, p99 px", |report| mean(&report.per_client[4..], ERROR.1)),
+    ("Stutter, %", |report| mean(&report.per_client[4..], STUTTER.1)),
+    ("Confirmed, %", |report| mean(&report.per_client[4..], |one| one.hits_confirmed_pct)),
 ];
+const HALF_HOLDING: &[Column] = &[
+    ("Kills of each", |report| mean(&report.per_client[..8], |one| one.kills.into())),
+    ("Deaths of each", |report| mean(&report.per_client[..8], |one| one.deaths.into())),
+];
+const MONSTERS: &[Column] = &[
+    ("Monsters dodged, %", |report| report.monsters_dodged_pct),
+    ("Monsters phantom, %", |report| report.monsters_phantom_pct),
+    ("Chains dodged, %", |report| report.chains_dodged_pct),
+];
+
+/// Who plays, in each row of a table.
+#[derive(Clone, Copy)]
+struct Setup {
+    scenario: Scenario,
+    seconds: u32,
+    /// This many clients get the row's link, and the rest are on `lan`. `None` is all of them.
+    on_link: Option<usize>,
+    dodging: Option<Dodging>,
+}
+
+const MATCH: Setup =
+    Setup { scenario: Scenario::Robots, seconds: 180, on_link: None, dodging: None };
+const CROWD: Setup = Setup { scenario: Scenario::Crowd, seconds: 60, ..MATCH };
+const ROUND: Setup = Setup { scenario: Scenario::Round, seconds: 300, ..MATCH };
 
 fn main() -> Outcome<()> {
     let recordings = env::args().skip(1).find(|arg| arg != "--bench").map(recordings_in);
     let recordings = recordings.transpose()?.unwrap_or_default();
-    let with_recordings = |specs: &[&str]| {
-        Vec::from_iter(specs.iter().map(|&it| it.to_owned()).chain(recordings.clone()))
-    };
+    let recordings = Vec::from_iter(recordings.iter().map(String::as_str));
 
-    let moving = ["lan", "rtt=100ms", "rough", "mobile", "satellite", "rtt=60ms,stall=800ms/10s"];
-    let moving = with_recordings(&moving);
-    table(Scenario::Roam, None, &moving, &MOVEMENT[..3])?;
-    table(Scenario::Crowd, None, &moving, &MOVEMENT)?;
-    let fighting = with_recordings(&["lan", "rough", "mobile", "lte", "satellite"]);
-    table(Scenario::Robots, None, &fighting, &FIGHTS)?;
-    table(Scenario::Robots, Some(1), &with_recordings(&["lan"]), &ONE_BAD_LINK)?;
+    let presets = ["lan", "broadband", "wifi", "rough", "mobile"];
+    let slow = ["mobile,rtt=300ms", "satellite", "lte"];
+    MATCH.print(&[&presets[..], &slow, &recordings].concat(), &[VICTIMS, SHOOTERS, LINK])?;
+    let bad = [&["rtt=400ms", "mobile"], &recordings[..]].concat();
+    Setup { on_link: Some(4), ..MATCH }.print(&bad, &[FOUR_BAD_LINKS])?;
+    for dodging in [Dodging::Seen, Dodging::Random] {
+        Setup { dodging: Some(dodging), ..MATCH }.print(&presets, &[DODGING])?;
+    }
     let holding = ["lan", "lan,up.stall=300ms/1s", "lan,up.stall=900ms/1s", "lan,stall=900ms/3s"];
-    table(Scenario::Robots, Some(8), &holding.map(str::to_owned), &HALF_HOLDING)?;
+    Setup { on_link: Some(8), ..MATCH }.print(&holding, &[HALF_HOLDING])?;
+    let moving = ["lan", "rtt=100ms", "rough", "mobile", "satellite", "rtt=60ms,stall=800ms/10s"];
+    CROWD.print(&[&moving[..], &recordings].concat(), &[MOVEMENT])?;
+    ROUND.print(&["lan", "wifi", "mobile"], &[MONSTERS])?;
     let narrowing = [64, 32, 24, 16, 12, 8].map(|kbit| format!("rtt=100ms,rate={kbit}kbit"));
-    table(Scenario::Crowd, None, &narrowing, &[DOWN, UP, HELD])
+    CROWD.print(&narrowing.each_ref().map(String::as_str), &[&[DOWN, UP, HELD]])
 }
 
 fn recordings_in(folder: String) -> Outcome<Vec<String>> {
@@ -81,20 +124,29 @@ fn recordings_in(folder: String) -> Outcome<Vec<String>> {
     Ok(specs)
 }
 
-/// With `only`, that many clients get the row's link and the rest are on `lan`.
-fn table(
-    scenario: Scenario,
-    only: Option<usize>,
-    rows: &[String],
-    columns: &[Column],
-) -> Outcome<()> {
-    let who = only.map_or("all".to_owned(), |count| count.to_string());
-    let titles = Vec::from_iter(columns.iter().map(|column| column.0)).join(" | ");
-    println!("\n| `{}`, {who} on | {titles} |", scenario.key());
-    println!("|{}", " --- |".repeat(1 + columns.len()));
-    for spec in rows {
+impl Setup {
+    /// Runs each link once, and prints a table for each list of columns.
+    fn print(self, specs: &[&str], tables: &[&[Column]]) -> Outcome<()> {
+        let rows = specs.iter().map(|spec| self.run(spec)).collect::<Outcome<Vec<_>>>()?;
+        let who = self.on_link.map_or("all".to_owned(), |count| count.to_string());
+        let dodging = self.dodging.map_or(String::new(), |how| format!(", dodge {}", how.key()));
+        for columns in tables {
+            let titles = Vec::from_iter(columns.iter().map(|column| column.0)).join(" | ");
+            println!("\n| `{}`{dodging}, {who} on | {titles} |", self.scenario.key());
+            println!("|{}", " --- |".repeat(1 + columns.len()));
+            for (spec, reports) in specs.iter().zip(&rows) {
+                let recording = spec.rsplit('/').next().filter(|_| spec.contains("trace"));
+                let cells = Vec::from_iter(columns.iter().map(|column| span(reports, column.1)));
+                println!("| `{}` | {} |", recording.unwrap_or(spec), cells.join(" | "));
+            }
+        }
+        Ok(())
+    }
+
+    /// One report for each seed. The seeds run at once, each on a thread.
+    fn run(self, spec: &str) -> Outcome<Vec<Report>> {
         let link = parse_link(spec)?;
-        let links = match only {
+        let links = match self.on_link {
             None => link.into(),
             Some(count) => Links {
                 common: "lan".parse()?,
@@ -102,23 +154,19 @@ fn table(
                 ..Links::default()
             },
         };
-        let seconds = Some(if scenario == Scenario::Robots { MATCH_S } else { CROWD_S });
-        let mut reports = Vec::new();
-        for seed in 1..=SEEDS {
-            let links = links.clone();
-            let trial =
-                Nettest { scenario, links, seconds, seed, compensates_lag: true, dodging: None }
-                    .run();
-            reports.push(trial.failure.map_or(Ok(trial.report), Err)?);
-        }
-        let cells = Vec::from_iter(columns.iter().map(|column| span(&reports, column.1)));
-        println!(
-            "| `{}` | {} |",
-            spec.rsplit('/').next().filter(|_| spec.contains("trace")).unwrap_or(spec),
-            cells.join(" | ")
-        );
+        let run_seed = |seed| {
+            let test = Nettest::new(self.scenario, links.clone(), self.seconds, seed);
+            let trial = Nettest { dodging: self.dodging, ..test }.run();
+            if let Some(failure) = &trial.failure {
+                eprintln!("{failure}, in: {}", trial.test);
+            }
+            trial.report
+        };
+        thread::scope(|scope| {
+            let runs = Vec::from_iter(SEEDS.map(|seed| scope.spawn(move || run_seed(seed))));
+            runs.into_iter().map(|run| run.join().map_err(|_| "a run panicked".into())).collect()
+        })
     }
-    Ok(())
 }
 
 fn mean(reports: &[Report], figure: fn(&Report) -> f64) -> f64 {
@@ -128,9 +176,10 @@ fn mean(reports: &[Report], figure: fn(&Report) -> f64) -> f64 {
 /// The mean, with the least and the most if they differ.
 fn span(reports: &[Report], figure: fn(&Report) -> f64) -> String {
     let values = reports.iter().map(figure);
-    let (least, most) = (values.clone().fold(f64::MAX, f64::min), values.fold(0.0, f64::max));
+    let least = values.clone().fold(f64::MAX, f64::min);
+    let most = values.fold(0.0, f64::max);
     let decimals = usize::from(most < 100.0 && most > 0.0) + usize::from(most < 1.0 && most > 0.0);
     let [mean, least, most] =
-        [mean(reports, figure), least, most].map(|it| format!("{it:.decimals$}"));
+        [mean(reports, figure), least, most].map(|value| format!("{value:.decimals$}"));
     if least == most { mean } else { format!("{mean} ({least} to {most})") }
 }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_client::figures::{Finding, MissCause};
+use gloam_client::figures::{Finding, MissCause, ScreenReading};
 use gloam_netcode::{FieldBits, Mismatch, SnapshotStats};
 use gloam_rules::TICK_HZ;
 use gloam_rules::verdict::HazardKind;
@@ -146,6 +146,15 @@ impl Tally {
         self.held_frames += footage.held_frames;
         self.world_age_ms.add(&footage.world_age_ms);
         self.record_jump(footage.reconnect_jump_px);
+    }
+
+    pub(crate) fn record_reading(&mut self, reading: &ScreenReading) {
+        if let Some(age_ms) = reading.world_age_ms {
+            self.world_age_ms.record(age_ms.round(), 1);
+        }
+        reading.findings.iter().for_each(|&finding| self.record_finding(finding));
+        reading.stutters.iter().for_each(|&is_stutter| self.record_stride(is_stutter));
+        self.harmful_hits += u64::from(reading.harmful_hits);
     }
 
     pub(crate) fn record_finding(&mut self, finding: Finding) {

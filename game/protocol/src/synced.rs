@@ -75,20 +75,30 @@ fn parts(vector: Vec2) -> [i32; 2] {
     [vector.x, vector.y]
 }
 
-/// Dead reckoning that keeps clear of walls: what flies stops at them, and what walks slides.
+/// How a thing is dead-reckoned.
+pub(crate) enum Gait {
+    /// It slides along walls.
+    Walks,
+    /// It stops at walls.
+    Flies,
+    /// An inbound flight, whose thing keeps to its line through everything.
+    KeepsToLine,
+}
+
 pub(crate) fn carry_on(
     entity: &Entity,
     stride: [i32; 2],
-    flies: bool,
+    gait: Gait,
     map: &Map,
     tuning: &Tuning,
 ) -> [i32; 2] {
     const MAX_STRIDE: i32 = 8 * TILE_SUBPIXELS;
     let (start, _) = on_map(entity.motion, map);
     let [x, y] = stride.map(|part| part.clamp(-MAX_STRIDE, MAX_STRIDE));
-    parts(match flies {
-        true => map.flight_end(start, start + Vec2::new(x, y)),
-        false => walk(start, Vec2::new(x, y), map, tuning),
+    parts(match gait {
+        Gait::Walks => walk(start, Vec2::new(x, y), map, tuning),
+        Gait::Flies => map.flight_end(start, start + Vec2::new(x, y)),
+        Gait::KeepsToLine => return Motion { velocity: stride, ..entity.motion }.after(1).position,
     })
 }
 

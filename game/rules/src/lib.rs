@@ -25,7 +25,7 @@ pub mod verdict;
 
 pub use biome::Biome;
 pub use chance::{SeededRng, seeded};
-pub use flight::Flight;
+pub use flight::{Exposure, Flight, Inbound};
 pub use geometry::{Angle, Tile, Vec2};
 pub use input::{Input, MAX_SEATS, Seat};
 pub use map::Map;

@@ -24,6 +24,10 @@ impl ViewLag {
         }
     }
 
+    pub(crate) fn quarter_ticks(self) -> u8 {
+        self.quarter_ticks as u8
+    }
+
     /// The age of the snapshot that such a screen showed things' states from.
     pub(crate) fn whole_ticks(self) -> u32 {
         self.quarter_ticks.div_ceil(4)

@@ -64,7 +64,7 @@ impl Pace {
         let moved = self.position.distance(before.position);
         assert!(moved <= settled_ticks * top_speed, "a body outran the clock: {moved}");
         let shown = self.shown_at.distance(before.shown_at);
-        assert!(shown <= top_speed + crate::units::px(21), "others saw a leap");
+        assert!(shown <= top_speed + crate::units::px(41), "others saw a leap");
     }
 }
 

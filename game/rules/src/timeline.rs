@@ -6,14 +6,18 @@
 use crate::geometry::Vec2;
 use crate::input::Input;
 use crate::movement::Body;
-use crate::units::{TICK_HZ, px};
+use crate::units::px;
 
 /// The most ticks that can wait for their steps.
-pub const MAX_LATE_TICKS: u32 = TICK_HZ;
+pub const MAX_LATE_TICKS: u32 = 36;
 /// A guess keeps to the last heading for this long, and then stands.
 const GUESS_TICKS: u32 = 12;
-/// A wrong guess is made good by half of its error in each tick, within these speeds.
-const CATCH_UP_SUBPIXELS: std::ops::RangeInclusive<i32> = px(8)..=px(20);
+/// A guess sprints for only this long. The player may have turned, and a walk is then less wrong.
+const GUESS_SPRINT_TICKS: u32 = 2;
+/// After this many ticks without a step, others are told that the player's link has stalled.
+const STALLED_TICKS: u32 = 8;
+/// A wrong guess is made good by at most this much in each tick.
+const CATCH_UP_SUBPIXELS: i32 = px(40);
 
 /// What settles one tick of one player. `Seen` is what their screen knew, of the things that
 /// decide how they move.
@@ -37,6 +41,9 @@ pub(crate) struct Timeline {
     last_input: Input,
     /// The last tick to be settled had no step.
     is_resting: bool,
+    /// Ticks since a step last came.
+    silent_ticks: u32,
+    is_stalled: bool,
     /// From the body to where others are shown it.
     shown_offset: Vec2,
     /// Unless it is the body's own.
@@ -47,6 +54,11 @@ impl Timeline {
     /// Ticks that have passed and are not settled.
     pub fn late_ticks(&self) -> u32 {
         self.late_ticks
+    }
+
+    /// True from a quarter of a second into a stall until the shown body has caught up again.
+    pub fn is_stalled(&self) -> bool {
+        self.is_stalled
     }
 
     /// The input of the last step.
@@ -63,10 +75,12 @@ impl Timeline {
         let owed_ticks = self.late_ticks + 1;
         let steps = &steps[..steps.len().min(owed_ticks as usize)];
         self.late_ticks = (owed_ticks - steps.len() as u32).min(MAX_LATE_TICKS);
+        self.silent_ticks = self.silent_ticks.saturating_add(1);
         for step in steps {
             self.is_resting = matches!(step, StepOf::Forfeited);
             if let StepOf::Taken { input, .. } = step {
                 self.last_input = *input;
+                self.silent_ticks = 0;
             }
         }
         (0..owed_ticks).rev().zip(steps)
@@ -74,9 +88,12 @@ impl Timeline {
 
     /// Inputs to stand in for the steps that are owed. They press nothing.
     pub fn guessed_inputs(&self) -> impl Iterator<Item = Input> + use<> {
-        let walking = Input { primary_held: false, ..self.last_input };
-        (0..self.late_ticks)
-            .map(move |tick| if tick < GUESS_TICKS { walking } else { walking.released() })
+        let last = Input { primary_held: false, ..self.last_input };
+        (0..self.late_ticks).map(move |tick| match tick {
+            ..GUESS_SPRINT_TICKS => last,
+            GUESS_SPRINT_TICKS..GUESS_TICKS => Input { sprint: false, ..last },
+            GUESS_TICKS.. => last.released(),
+        })
     }
 
     /// Moves what is shown from `was_at` toward `guess`, which is `body` after the guessed inputs.
@@ -85,8 +102,10 @@ impl Timeline {
             if self.is_resting && self.late_ticks == 0 { Vec2::ZERO } else { guess.velocity };
         let error = guess.position - (was_at + pace);
         let length = error.length();
-        let mended = (length / 2).clamp(*CATCH_UP_SUBPIXELS.start(), *CATCH_UP_SUBPIXELS.end());
-        let velocity = pace + if length <= mended { error } else { error.scaled(mended, length) };
+        let is_far = length > CATCH_UP_SUBPIXELS;
+        let velocity = pace + if is_far { error.scaled(CATCH_UP_SUBPIXELS, length) } else { error };
+        let is_catching_up = self.is_stalled && is_far;
+        self.is_stalled = self.silent_ticks >= STALLED_TICKS || is_catching_up;
         self.shown_offset = was_at + velocity - body.position;
         self.shown_velocity = (velocity != body.velocity).then_some(velocity);
     }

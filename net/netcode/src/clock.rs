@@ -40,6 +40,10 @@ impl SteeredClock {
         *self = Self { steered_at: now, offset_then: self.reading(now) - now, target_offset };
     }
 
+    pub fn target_offset(&self) -> f64 {
+        self.target_offset
+    }
+
     /// How far it had yet to gain when it was last steered.
     pub fn error(&self) -> f64 {
         self.target_offset - self.offset_then

@@ -19,7 +19,7 @@ const DRAINING_TICKS: f64 = 0.5;
 pub(crate) struct JitterPolicy {
     /// How many samples jitter and loss are remembered for.
     pub window: usize,
-    /// One sample in this many may exceed the estimate.
+    /// One tick in this many may exceed the estimate.
     pub late_one_in: usize,
     /// Past this, the wait costs more than the gaps.
     pub max_spread_ticks: f64,
@@ -72,7 +72,12 @@ impl DelayEstimator {
         let is_draining = self.draining.is_some_and(|last| spread_ticks < last - DRAINING_TICKS);
         self.draining = (is_draining || spread_ticks > STALL_TICKS).then_some(spread_ticks);
         if self.draining.is_none() {
-            push_bounded(&mut self.spreads, self.policy.window, spread_ticks);
+            // A late sample kept every tick waiting until it came, so a run of losses counts
+            // for each of its ticks and not once.
+            for waited_ticks in 0..(spread_ticks as u32).max(1) {
+                let late_ticks = spread_ticks - f64::from(waited_ticks);
+                push_bounded(&mut self.spreads, self.policy.window, late_ticks);
+            }
         }
         usual_ticks + self.spread().min(self.policy.max_spread_ticks) + self.policy.margin_ticks
     }

@@ -4,7 +4,7 @@
 const SNAP_PX: f32 = 400.0;
 
 #[derive(Clone, Copy)]
-pub(crate) struct Easing {
+pub struct Easing {
     /// Half of an error is gone after this long.
     half_life_ticks: f64,
     error_px: [f32; 2],
@@ -13,9 +13,13 @@ pub(crate) struct Easing {
 
 impl Easing {
     /// The camera follows the player, so their jumps fade slowly.
-    pub const OWN: Self = Self { half_life_ticks: 1.0, error_px: [0.0; 2], since: 0.0 };
+    pub const OWN: Self = Self::new(1.0);
     /// Others are aimed at, so theirs must soon be gone.
-    pub const OTHERS: Self = Self { half_life_ticks: 0.6, ..Self::OWN };
+    pub const OTHERS: Self = Self::new(0.35);
+
+    pub const fn new(half_life_ticks: f64) -> Self {
+        Self { half_life_ticks, error_px: [0.0; 2], since: 0.0 }
+    }
 
     /// Where to draw a thing that is reckoned to be at `position_px`.
     pub fn apply(&self, now: f64, position_px: [f32; 2]) -> [f32; 2] {

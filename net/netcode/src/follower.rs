@@ -14,9 +14,13 @@ use crate::snapshot_stats::SnapshotStats;
 use crate::tick::Tick;
 use crate::view::View;
 
-/// A late snapshot costs a little dead reckoning, while waiting makes everything older.
+/// A late snapshot costs a little dead reckoning, while waiting makes everything older. The
+/// margin is below zero because a fifth of a tick of dead reckoning is too little to see.
 const VIEW_JITTER: JitterPolicy =
-    JitterPolicy { window: 300, late_one_in: 100, max_spread_ticks: 2.9, margin_ticks: 0.25 };
+    JitterPolicy { window: 300, late_one_in: 14, max_spread_ticks: 0.9, margin_ticks: -0.2 };
+/// The most that the view is moved ahead of its buffer, to stay within the server's rewind. Beyond
+/// this, a guess of where others are is no better than an old view.
+const MAX_EXTRAPOLATION_TICKS: f64 = 8.0;
 
 /// Call [`receive`](Self::receive) for each datagram, and the rest whenever you like.
 ///
@@ -30,6 +34,9 @@ pub struct Follower<G> {
     newest_at: Duration,
     clock: SteeredClock,
     delay: DelayEstimator,
+    /// The least offset that the view clock should have, and how far that has moved it on.
+    least_offset: f64,
+    extrapolation_ticks: f64,
     easings: Easings,
 }
 
@@ -53,6 +60,8 @@ impl<G: Game> Follower<G> {
             newest_at: now,
             clock: SteeredClock::new(local, -delay_ticks - VIEW_JITTER.margin_ticks),
             delay: DelayEstimator::new(VIEW_JITTER, local, delay_ticks),
+            least_offset: f64::NEG_INFINITY,
+            extrapolation_ticks: 0.0,
             easings: Easings::new(),
         }))
     }
@@ -76,7 +85,10 @@ impl<G: Game> Follower<G> {
         };
         // This snapshot was needed from the moment that the view reached the one before.
         let (needed_at, taken_at) = (self.time_of(last), self.time_of(&snapshot));
-        self.clock.steer(local, -self.delay.record(local, local - needed_at));
+        let buffered_offset = -self.delay.record(local, local - needed_at);
+        self.extrapolation_ticks =
+            (self.least_offset - buffered_offset).clamp(0.0, MAX_EXTRAPOLATION_TICKS);
+        self.clock.steer(local, buffered_offset + self.extrapolation_ticks);
 
         let must_resync = self.clock.error().abs() > RESYNC_TICKS;
         let guessed = (must_resync || self.is_starved(now)).then(|| self.reckoned(local));
@@ -117,6 +129,21 @@ impl<G: Game> Follower<G> {
         self.clock.reading(G::in_ticks(now))
     }
 
+    /// The world `ticks_later` than `tick`, without easing. Past the newest snapshot it is a guess.
+    pub fn moment_at(&self, tick: Tick, ticks_later: f32) -> Moment<'_> {
+        self.moment(f64::from(tick - self.start) + f64::from(ticks_later))
+    }
+
+    /// From the next snapshot on, the view clock runs no further behind local time than this.
+    pub(crate) fn set_least_offset(&mut self, offset: f64) {
+        self.least_offset = offset;
+    }
+
+    /// How far the view runs ahead of where its jitter buffer would have it.
+    pub(crate) fn extrapolation_ticks(&self) -> f64 {
+        self.extrapolation_ticks
+    }
+
     pub(crate) fn start(&self) -> Tick {
         self.start
     }
@@ -138,6 +165,7 @@ impl<G: Game> Follower<G> {
             ticks_since_earlier: (ticks - self.time_of(earlier)).max(0.0) as f32,
             later: later.map(|later| (&*later.view, later.tick - earlier.tick)),
             easings: None,
+            extrapolation_ticks: self.extrapolation_ticks as f32,
         }
     }
 

@@ -52,6 +52,11 @@ pub trait Game {
     /// Where an entity ends up if it tries to move by `stride`, for dead reckoning.
     fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2];
 
+    /// Whether someone steers the entity, so that it may turn at any tick.
+    fn is_steered(_entity: &Entity) -> bool {
+        false
+    }
+
     fn position(state: &Self::State) -> [i32; 2];
 
     /// A count that the server raises when it changes the state in a way no client could foresee.
@@ -60,6 +65,12 @@ pub trait Game {
     /// Whether the player has come back to life, and so is meant to be somewhere else.
     fn is_respawn(_before: &Self::State, _after: &Self::State) -> bool {
         false
+    }
+
+    /// The oldest view that the server judges a hit against, in ticks behind the player's own
+    /// time. On a link slower than that, others are extrapolated. `None` never extrapolates them.
+    fn max_view_lag_ticks(&self) -> Option<f64> {
+        None
     }
 
     fn in_px(position: [i32; 2]) -> [f32; 2] {

@@ -8,6 +8,10 @@ use crate::view::{Entity, Motion, View};
 
 /// When snapshots run out, things carry on for this long, then hold.
 pub const MAX_DEAD_RECKONING_TICKS: f32 = 12.0;
+/// A player who has not been heard of for this long may well have turned. They are carried on at
+/// [`HEDGED_PACE`] of their speed from there, which makes the worst errors smaller.
+const STEADY_TICKS: f32 = 1.0;
+const HEDGED_PACE: f32 = 0.7;
 /// Nothing travels faster: a thing that did has been moved, and is not drawn on its way.
 const MAX_SPEED_PX_PER_TICK: f32 = 80.0;
 
@@ -31,6 +35,8 @@ pub struct Moment<'a> {
     pub(crate) later: Option<(&'a View, i32)>,
     /// With the local time to apply them at.
     pub(crate) easings: Option<(&'a Easings, f64)>,
+    /// How far past its snapshots the view is meant to be, even while they come on time.
+    pub(crate) extrapolation_ticks: f32,
 }
 
 impl Moment<'_> {
@@ -43,17 +49,23 @@ impl Moment<'_> {
     }
 
     pub fn entities<G: Game>(&self, game: &G) -> impl Iterator<Item = Placed> {
-        self.earlier.entities.iter().map(|entity| {
-            let (mut position_px, px_per_tick) =
-                self.interpolate::<G>(entity).unwrap_or_else(|| self.dead_reckon(game, entity));
-            if let Some((easings, now)) = self.easings
-                && let Some(easing) = easings.get(&entity.identity())
-            {
-                position_px = easing.apply(now, position_px);
-            }
-            let velocity_px_per_s = px_per_tick.map(|px| px * G::TICK_HZ as f32);
-            Placed { entity: *entity, position_px, velocity_px_per_s }
-        })
+        self.earlier.entities.iter().map(|entity| self.place(game, entity))
+    }
+
+    pub fn entity<G: Game>(&self, game: &G, id: u32) -> Option<Placed> {
+        self.earlier.entity(id).map(|entity| self.place(game, entity))
+    }
+
+    fn place<G: Game>(&self, game: &G, entity: &Entity) -> Placed {
+        let (mut position_px, px_per_tick) =
+            self.interpolate::<G>(entity).unwrap_or_else(|| self.dead_reckon(game, entity));
+        if let Some((easings, now)) = self.easings
+            && let Some(easing) = easings.get(&entity.identity())
+        {
+            position_px = easing.apply(now, position_px);
+        }
+        let velocity_px_per_s = px_per_tick.map(|px| px * G::TICK_HZ as f32);
+        Placed { entity: *entity, position_px, velocity_px_per_s }
     }
 
     /// Follows the one turn that best explains the two snapshots, so a lost one cuts no corner.
@@ -80,9 +92,12 @@ impl Moment<'_> {
     fn dead_reckon<G: Game>(&self, game: &G, entity: &Entity) -> ([f32; 2], [f32; 2]) {
         let Motion { position, velocity } = entity.motion;
         let ticks = self.ticks_since_earlier.min(MAX_DEAD_RECKONING_TICKS);
-        let stride = velocity.map(|speed| (speed as f32 * ticks) as i32);
+        let unheard_ticks = ticks - self.extrapolation_ticks - STEADY_TICKS;
+        let pace = if unheard_ticks > 0.0 && G::is_steered(entity) { HEDGED_PACE } else { 1.0 };
+        let travelled_ticks = ticks - unheard_ticks * (1.0 - pace);
+        let stride = velocity.map(|speed| (speed as f32 * travelled_ticks) as i32);
         let reached = if stride == [0; 2] { position } else { game.carry_on(entity, stride) };
         let velocity = if ticks < MAX_DEAD_RECKONING_TICKS { velocity } else { [0; 2] };
-        (G::in_px(reached), G::in_px(velocity))
+        (G::in_px(reached), G::in_px(velocity).map(|px| px * pace))
     }
 }

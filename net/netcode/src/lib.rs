@@ -31,6 +31,7 @@ mod view;
 pub use authority::Authority;
 pub use bits::Malformed;
 pub use bounded::push_bounded;
+pub use easing::Easing;
 pub use follower::Follower;
 pub use game::{Command, Game, PackedInput, PlayerInput};
 pub use input::MAX_LATE_TICKS;

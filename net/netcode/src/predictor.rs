@@ -17,7 +17,7 @@ use crate::view::View;
 
 /// A late input still counts, but until it comes others are shown a guess.
 const INPUT_JITTER: JitterPolicy =
-    JitterPolicy { window: 600, late_one_in: 300, max_spread_ticks: 4.75, margin_ticks: 0.5 };
+    JitterPolicy { window: 600, late_one_in: 16, max_spread_ticks: 2.2, margin_ticks: 0.05 };
 /// The lead beyond the round trip, until the server has reported on the first inputs.
 const FIRST_LEAD_TICKS: f64 = 2.0;
 /// A slow client's controls count for this many ticks back. Earlier ones are forfeited.
@@ -139,7 +139,8 @@ impl<G: Game> Predictor<G> {
 
         self.take_overheard();
         // Lateness counts from the usual delay, which is what lies between the two clocks.
-        let window_steps = (MAX_LATE_TICKS as usize).saturating_add(lag_ticks.ceil() as usize);
+        let usual_ticks = (lag_ticks + follower.extrapolation_ticks()).ceil();
+        let window_steps = (MAX_LATE_TICKS as usize).saturating_add(usual_ticks as usize);
         let newest = follower.newest_snapshot();
         let must_wait = self.steps.len() >= window_steps.min(MAX_COMMANDS_PER_PACKET)
             || self.forfeited() < newest.receipt.forfeited;
@@ -211,6 +212,11 @@ impl<G: Game> Predictor<G> {
 
     pub fn predicted(&self) -> (Tick, &G::State) {
         (self.tick, self.steps.state())
+    }
+
+    /// How far ahead of local time the input clock is steering to be.
+    pub fn target_offset(&self) -> f64 {
+        self.clock.target_offset()
     }
 
     pub fn is_held(&self) -> bool {

@@ -50,7 +50,7 @@ pub struct FrameStatus {
 /// [`own`](Self::own) and [`others`](Self::others), changes nothing.
 ///
 /// Every step that it predicts reaches the server and is run as predicted, however late. It waits
-/// rather than get more than a second beyond its usual lead. One that is [`watching`](Self::watching)
+/// rather than get more than 1.2 s beyond its usual lead. One that is [`watching`](Self::watching)
 /// predicts nothing, and sends only acknowledgements.
 pub struct Replica<G: Game> {
     pub switches: Switches,
@@ -122,6 +122,11 @@ impl<G: Game> Replica<G> {
         datagram: &[u8],
     ) -> Result<Option<SnapshotStats>, Malformed> {
         self.update(now);
+        if let Some(predictor) = &self.predictor
+            && let Some(lag_ticks) = self.follower.game().max_view_lag_ticks()
+        {
+            self.follower.set_least_offset(predictor.target_offset() - lag_ticks);
+        }
         let Some(stats) = self.follower.receive(now, datagram)? else { return Ok(None) };
         let stats = SnapshotStats { round_trip: self.round_trip, ..stats };
         let Some(predictor) = &mut self.predictor else {

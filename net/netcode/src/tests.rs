@@ -146,8 +146,8 @@ fn a_command_that_comes_early_waits_for_its_tick() {
 }
 
 #[test]
-fn a_second_of_steps_is_made_up_and_any_more_are_forfeited() {
-    for (stall_ticks, made_up) in [(5, 5), (30, 30), (31, 30), (90, 30)] {
+fn up_to_36_steps_are_made_up_and_any_more_are_forfeited() {
+    for (stall_ticks, made_up) in [(5, 5), (36, 36), (37, 36), (90, 36)] {
         let mut wire = Wire::new();
         assert_eq!(wire.run(stall_ticks).authority.owed_ticks(), made_up);
         wire.send(START + 96, [push(1); 96]);
@@ -178,7 +178,7 @@ fn a_client_cannot_go_on_claiming_an_old_snapshot() {
     let mut wire = Wire::new();
     (1..=100).for_each(|step| _ = wire.run(1).send(START + step, [push(0)]));
     let seen_tick = wire.commands.last().unwrap().seen.values[VALUES - 1];
-    assert!((55..=65).contains(&seen_tick), "{seen_tick}");
+    assert!((49..=59).contains(&seen_tick), "{seen_tick}");
 }
 
 /// Plays for `ticks` with a control that changes on each, while packets wait out the stalls.
@@ -210,8 +210,8 @@ fn play(ticks: u32, is_stalled: impl Fn(u32) -> [bool; 2]) -> (Wire, Replica<Bea
 #[test]
 fn a_client_waits_only_for_a_stall_of_over_a_second() {
     let held = |stall_ticks: u32| play(200, |tick| [(50..50 + stall_ticks).contains(&tick); 2]).2;
-    assert_eq!(held(28), 0);
-    assert!((25..=35).contains(&held(60)), "{}", held(60));
+    assert_eq!(held(34), 0);
+    assert!((19..=29).contains(&held(60)), "{}", held(60));
 }
 
 proptest! {
@@ -271,7 +271,7 @@ fn a_wrong_prediction_is_a_correction_unless_the_server_marked_it_and_a_jump_eit
 fn others_are_interpolated_then_dead_reckoned_then_held() {
     let (replica, _, now) = shown([thing_at(0, 1), thing_at(40, 1)]);
     let drawn =
-        [75, 125, 325, 1325, 3000].map(|ms| drawn_x(&replica, now + Duration::from_millis(ms)));
+        [70, 120, 320, 1320, 3000].map(|ms| drawn_x(&replica, now + Duration::from_millis(ms)));
     assert_eq!(drawn, [20.0, 40.0, 44.0, 64.0, 64.0]);
 }
 
@@ -285,6 +285,6 @@ fn dead_reckoning_stops_at_a_wall() {
 fn a_reused_id_or_a_teleport_is_not_drawn_on_its_way() {
     for later in [thing_at(40, 2), thing_at(400, 1)] {
         let (replica, _, now) = shown([thing_at(0, 1), later]);
-        assert_eq!(drawn_x(&replica, now + Duration::from_millis(75)), 1.0);
+        assert_eq!(drawn_x(&replica, now + Duration::from_millis(70)), 1.0);
     }
 }

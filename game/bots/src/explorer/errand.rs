@@ -176,7 +176,7 @@ impl Planner {
         let is_wanted = |thing: &&Thing| match thing.kind {
             _ if self.tried.contains(&thing.id) => false,
             ThingKind::Chest => true,
-            ThingKind::Monster { species, level, mood } => {
+            ThingKind::Monster { species, level, mood, .. } => {
                 let is_match = match self.survey.keeper(thing.id) {
                     Some(_) => self.survey.threat(thing.id, level, &inventory.team) == Threat::Fair,
                     None => {

@@ -83,7 +83,7 @@ impl DrawnFrame {
         Some(blank.with_raid(frame.round()?, frame.scene::<Raid>()?, frame.tuning()?))
     }
 
-    fn blank(now: Duration, status: FrameStatus, tuning: &Tuning) -> Self {
+    pub(super) fn blank(now: Duration, status: FrameStatus, tuning: &Tuning) -> Self {
         let in_ticks = |(tick, part): (Tick, f32)| f64::from(tick - Tick(0)) + f64::from(part);
         Self {
             now,
@@ -134,8 +134,12 @@ impl DrawnFrame {
                     let reach_px = tuning.wild.encounter_px;
                     self.hazards.push(hazard(HazardKind::Monster, reach_px, is_free));
                 }
-                ThingKind::Chain { thrower, .. } if thrower != self.seat => {
-                    self.hazards.push(hazard(HazardKind::Chain, tuning.throw.hit_px, false));
+                ThingKind::Chain { thrower, inbound, .. } if thrower != self.seat => {
+                    self.hazards.push(hazard(
+                        HazardKind::Chain,
+                        tuning.throw.hit_px,
+                        inbound.is_some(),
+                    ));
                 }
                 ThingKind::Chain { .. } | ThingKind::Chest => {}
             }

@@ -106,7 +106,8 @@ impl HazardWatch {
         findings.extend(self.judge_touches());
         let now = self.elapsed_ticks;
         self.sightings.retain(|_, sighting| {
-            sighting.touched_tick.is_some() || now - sighting.last_drawn_tick <= PATIENCE_TICKS
+            sighting.touched_tick.is_some()
+                || now.saturating_sub(sighting.last_drawn_tick) <= PATIENCE_TICKS
         });
         self.verdicts.retain(|dated| now.saturating_sub(dated.elapsed_ticks) <= 2 * PATIENCE_TICKS);
         findings
@@ -214,4 +215,62 @@ fn closest_approach_px(from: PointPx, to: PointPx) -> f32 {
     }
     let share = (-dot(from, way) / dot(way, way)).clamp(0.0, 1.0);
     length(between(from, to, share))
+}
+
+#[cfg(test)]
+mod tests {
+    use gloam_netcode::FrameStatus;
+    use gloam_rules::{Seat, Tuning};
+
+    use super::*;
+
+    const BOLT: ThingId = ThingId(20);
+
+    /// A bolt passes a player at this distance on tick 10. Gives all that is found.
+    fn findings(passes_px: f32, verdict: Option<(u32, Ruling)>) -> Vec<Finding> {
+        let mut watch = HazardWatch::default();
+        if let Some((tick, ruling)) = verdict {
+            let kind = HazardKind::Bolt;
+            watch.note_verdict(tick, Verdict { player: Seat(0), hazard: BOLT, kind, ruling });
+        }
+        let frame = |tick: u32| {
+            let now = Duration::from_millis(u64::from(tick) * 33);
+            let mut frame = DrawnFrame::blank(now, FrameStatus::default(), &Tuning::default());
+            frame.elapsed_ticks = tick;
+            frame.can_be_hurt = true;
+            frame.hazards.extend((tick < 20).then_some(DrawnHazard {
+                id: BOLT,
+                kind: HazardKind::Bolt,
+                position_px: [30.0 * tick as f32 - 300.0, passes_px],
+                hit_px: 26,
+                splash_px: 110,
+                can_hurt: true,
+            }));
+            frame
+        };
+        (0..100).flat_map(|tick| watch.note_frame(&frame(tick))).collect()
+    }
+
+    #[test]
+    fn a_hit_is_dodged_if_it_had_not_come_near_by_the_frame_that_told_of_it() {
+        for (passes_px, tick, ruling, is_dodged) in [
+            (39.0, 10, Ruling::Struck, false),
+            (39.1, 10, Ruling::Struck, true),
+            (0.0, 8, Ruling::Struck, true),
+            (123.0, 10, Ruling::Splashed, false),
+            (123.1, 10, Ruling::Splashed, true),
+        ] {
+            let found = findings(passes_px, Some((tick, ruling)))[0];
+            assert!(matches!(found, Finding::Harm { was_dodged, .. } if was_dodged == is_dodged));
+        }
+    }
+
+    #[test]
+    fn a_touch_is_a_phantom_if_the_server_judged_a_miss() {
+        let touch = |miss| [Finding::Touch { kind: HazardKind::Bolt, miss }];
+        assert_eq!(findings(26.1, None), []);
+        assert_eq!(findings(26.0, None), touch(Some(MissCause::Other)));
+        assert_eq!(findings(0.0, Some((9, Ruling::Blocked))), touch(Some(MissCause::Blocked)));
+        assert_eq!(findings(0.0, Some((12, Ruling::Harmless))), touch(None));
+    }
 }

@@ -89,3 +89,32 @@ impl Strides {
         strides
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_stutter_is_a_lurch_a_halt_or_a_reversal_that_the_player_did_not_make() {
+        // Speeds along one line, in pixels a second: drawn, drawn a frame before, and true.
+        for (drawn, before, actual, is_stutter) in [
+            (480.0, 320.0, 320.0, false),
+            (481.0, 320.0, 320.0, true),
+            (0.0, 200.0, 200.0, true),
+            (0.0, 200.0, 0.0, false),
+            (-200.0, 200.0, -200.0, false),
+            (-50.0, 200.0, 200.0, true),
+            (-50.0, 200.0, 0.0, true),
+        ] {
+            let stride = Stride {
+                id: ThingId(0),
+                shown_ticks: [0.0, 30.0],
+                seconds: 1.0,
+                velocity_px_per_s: [drawn, 0.0],
+                velocity_before_px_per_s: [before, 0.0],
+                top_speed_px_per_s: 320.0,
+            };
+            assert_eq!(stride.is_stutter([[0.0; 2], [actual, 0.0]]), is_stutter, "{stride:?}");
+        }
+    }
+}

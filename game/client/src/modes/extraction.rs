@@ -3,15 +3,18 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::{Game, Replica, Tick};
+use gloam_netcode::{Game, Replica, Tick, View};
 use gloam_protocol::{Extraction, Synced};
 use gloam_rules::extraction::{
-    Action, Briefing, Flight, Inventory, Notice, Sight, Survey, Thing, ThingKind, Throw,
+    Action, Briefing, Flight, Inventory, Mood, Notice, Sight, Survey, Thing, ThingKind, Throw,
 };
 use gloam_rules::taming::{ChainId, FightView};
-use gloam_rules::{Map, TICK_HZ};
+use gloam_rules::{Exposure, Inbound, Map, TICK_HZ};
 
 use super::ClientMode;
+use crate::inbound::{InboundFlights, InboundRules, Missile};
+use crate::own_path::OwnPath;
+use crate::pursuers::Pursuers;
 use crate::scene_thing::{SceneThing, others};
 use crate::state::{Stage, Welcome};
 
@@ -24,7 +27,8 @@ pub struct Scene {
     pub server_position_px: [f32; 2],
     pub elapsed_s: f32,
     pub zone_radius_px: f32,
-    /// Others a little in the past, and the player's own chains in the present.
+    /// Others a little in the past. The player's own chains, chains that could hit them and moving
+    /// monsters are in the present.
     pub things: Vec<SceneThing<Thing>>,
 }
 
@@ -41,12 +45,25 @@ pub struct Run {
     wanted_chain: Option<ChainId>,
     /// The player's own chains in the air, and the tick of each throw.
     throws: Vec<(Tick, Throw)>,
+    path: OwnPath,
+    rival_chains: InboundFlights<ThingKind>,
+    pursuers: Pursuers,
 }
 
 impl Run {
     pub fn new(map: Arc<Map>, briefing: Briefing) -> Self {
-        let (inventory, fight, survey, wanted_chain, throws) = Default::default();
-        Self { map, briefing, inventory, fight, survey, wanted_chain, throws }
+        Self {
+            map,
+            briefing,
+            inventory: None,
+            fight: None,
+            survey: Arc::default(),
+            wanted_chain: None,
+            throws: Vec::new(),
+            path: OwnPath::default(),
+            rival_chains: InboundFlights::default(),
+            pursuers: Pursuers::default(),
+        }
     }
 
     pub fn set_survey(&mut self, survey: Survey) {
@@ -115,14 +132,18 @@ impl ClientMode for Run {
         }
     }
 
-    /// Keeps the chains that are in the air as of the last tick.
-    fn follow(&mut self, replica: &mut Replica<Extraction>, _: Duration, _: &mut Vec<Notice>) {
+    fn follow(&mut self, replica: &mut Replica<Extraction>, now: Duration, _: &mut Vec<Notice>) {
         self.throws.extend(std::iter::from_fn(|| replica.poll_effect()));
         let (game, (last_tick, runner)) = (replica.follower().game(), replica.predicted());
         self.throws.retain(|&(tick, throw)| {
             let age_ticks = (last_tick - tick) as f32;
             !runner.held && own_chain(game, &self.briefing, tick, throw, age_ticks).is_some()
         });
+        self.path.follow(replica, now, |runner| {
+            (runner.body, if runner.held { Exposure::Safe } else { Exposure::Open })
+        });
+        self.rival_chains.follow(replica, &self.path, now);
+        self.pursuers.follow(replica, &self.path, now);
     }
 
     fn scene(&self, replica: &Replica<Extraction>, now: Duration) -> Scene {
@@ -132,6 +153,8 @@ impl ClientMode for Run {
         things.retain(|seen| {
             replica.is_watching() || !matches!(seen.thing.kind, ThingKind::Chain { thrower, .. } if thrower == self.briefing.seat)
         });
+        self.rival_chains.draw::<Extraction>(&mut things, own.position_px, now);
+        self.pursuers.draw(&mut things, replica.status(now).own_tick, now);
 
         let last_tick = replica.predicted().0;
         let in_flight = |(tick, throw): (Tick, Throw)| {
@@ -155,6 +178,28 @@ impl ClientMode for Run {
     }
 }
 
+impl InboundRules<ThingKind> for Extraction {
+    fn inbound(kind: &ThingKind) -> Option<Inbound> {
+        if let ThingKind::Chain { inbound, .. } = *kind { inbound } else { None }
+    }
+
+    fn missile(&self, thing: &Thing) -> Option<Missile> {
+        let ThingKind::Chain { kind: chain_kind, .. } = thing.kind else { return None };
+        let throw = Throw { origin: thing.position, aim: thing.velocity.angle(), chain_kind };
+        let flight = Flight::launch(throw, &self.map, &self.content);
+        Some(Missile { flight, hit_px: self.tuning.throw.hit_px, splash_px: 0 })
+    }
+
+    /// Whether another player may be duelled is not known, so only monsters count.
+    fn blocks(other: &ThingKind, _: &ThingKind) -> bool {
+        matches!(*other, ThingKind::Monster { mood, .. } if !matches!(mood, Mood::Fighting | Mood::Lurking))
+    }
+
+    fn elapsed_ticks(&self, view: &View, tick: Tick) -> u32 {
+        self.sight_in(view, tick, self.state_in(view)).elapsed_ticks
+    }
+}
+
 /// `None` once it has landed.
 fn own_chain(
     game: &Extraction,
@@ -164,7 +209,7 @@ fn own_chain(
     age_ticks: f32,
 ) -> Option<SceneThing<Thing>> {
     let flight = Flight::launch(throw, &game.map, &game.content);
-    let kind = ThingKind::Chain { thrower: briefing.seat, kind: throw.chain_kind };
+    let kind = ThingKind::Chain { thrower: briefing.seat, kind: throw.chain_kind, inbound: None };
     ((age_ticks as u32) < flight.duration_ticks())
         .then(|| SceneThing::in_flight(kind, tick, &flight, age_ticks))
 }

@@ -4,14 +4,16 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::{Game, Replica, Tick, push_bounded};
+use gloam_netcode::{Game, Replica, Tick, View, push_bounded};
 use gloam_protocol::robots::{RoomReply, RoomRequest, RoomSetup, ScoreRow};
 use gloam_protocol::{Robots, Synced};
 use gloam_rules::robots::{Arena, Deed, Shot, Sight, Thing, ThingKind};
-use gloam_rules::{Flight, Seat, TICK_HZ};
+use gloam_rules::{Flight, Inbound, Seat, TICK_HZ, ThingId};
 
 use super::ClientMode;
+use crate::inbound::{InboundFlights, InboundRules, Missile};
 use crate::invalid;
+use crate::own_path::OwnPath;
 use crate::plane::in_px;
 use crate::scene_thing::{SceneThing, others};
 use crate::state::{Stage, Welcome};
@@ -26,7 +28,7 @@ pub struct Scene {
     /// Where the newest snapshot has the player.
     pub server_position_px: [f32; 2],
     pub elapsed_s: f32,
-    /// Others a little in the past, and the player's own bolts in the present.
+    /// Others a little in the past, and the player's own bolts and the enemy's in the present.
     pub things: Vec<SceneThing<Thing>>,
 }
 
@@ -47,6 +49,32 @@ pub struct HitCounts {
     pub unseen: u32,
 }
 
+/// Running totals of the damage that the player has dealt and taken.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct HarmCounts {
+    /// The player's bolts that struck a player on this screen, and those that then did damage.
+    pub screen_hits: u32,
+    pub harmful_hits: u32,
+    /// The enemy's bolts that the server says have hurt the player.
+    pub wounds: u32,
+    /// The ids of the last few of those, each at its number modulo the length.
+    pub wounding_bolts: [u32; 8],
+}
+
+impl HarmCounts {
+    fn note_wound(&mut self, bolt: ThingId) {
+        self.wounding_bolts[self.wounds as usize % self.wounding_bolts.len()] = bolt.0;
+        self.wounds += 1;
+    }
+
+    /// The bolts that have hurt the player since `before`.
+    pub fn wounds_since(&self, before: &Self) -> impl Iterator<Item = ThingId> {
+        let numbers = (before.wounds..self.wounds).rev().take(self.wounding_bolts.len());
+        numbers
+            .map(|number| ThingId(self.wounding_bolts[number as usize % self.wounding_bolts.len()]))
+    }
+}
+
 #[derive(Clone)]
 struct OwnBolt {
     shot: Shot,
@@ -61,6 +89,8 @@ pub struct Raid {
     pub arena: Arc<Arena>,
     pub seat: Seat,
     pub hits: HitCounts,
+    /// `None` in a replay from before these were recorded.
+    pub harm: Option<HarmCounts>,
     /// The newest deeds, oldest first, each with its number from 1.
     pub feed: VecDeque<(u32, Deed)>,
     /// As it was when last asked for.
@@ -69,6 +99,9 @@ pub struct Raid {
     /// By a shot's number, whether it struck a player on this screen.
     was_seen_to_strike: [bool; 256],
     last_shot_to_strike: Option<u8>,
+    hits_landed: u8,
+    path: OwnPath,
+    enemy_bolts: InboundFlights<ThingKind>,
 }
 
 impl Raid {
@@ -77,11 +110,15 @@ impl Raid {
             arena,
             seat,
             hits: HitCounts::default(),
+            harm: Some(HarmCounts::default()),
             feed: VecDeque::new(),
             scoreboard: Arc::default(),
             bolts: Vec::new(),
             was_seen_to_strike: [false; _],
             last_shot_to_strike: None,
+            hits_landed: 0,
+            path: OwnPath::default(),
+            enemy_bolts: InboundFlights::default(),
         }
     }
 
@@ -99,8 +136,10 @@ impl Raid {
         self.bolts.retain_mut(|bolt| {
             let age_ticks = (last_tick - bolt.fired) as f32 + progress;
             let Some(impact) = bolt.fly(age_ticks, &things, hit_px) else { return true };
-            self.was_seen_to_strike[usize::from(impact.shot.number)] =
-                impact.target.is_some_and(|it| matches!(it.kind, ThingKind::Raider { .. }));
+            let is_raider = |target: Thing| matches!(target.kind, ThingKind::Raider { .. });
+            let has_struck = impact.target.is_some_and(is_raider);
+            self.was_seen_to_strike[usize::from(impact.shot.number)] = has_struck;
+            self.harm.get_or_insert_default().screen_hits += u32::from(has_struck);
             impacts.push(impact);
             false
         });
@@ -108,12 +147,17 @@ impl Raid {
 
     /// Compares the newest snapshot's word on the player's hits with what they saw.
     fn count_hits(&mut self, replica: &Replica<Robots>) {
-        let struck = replica.follower().game().last_shot_to_strike(replica.follower().newest().1);
+        let sight = replica.follower().game().read(replica.follower().newest().1);
+        let struck = sight.last_shot_to_strike;
         if let Some(shot) = struck.filter(|_| struck != self.last_shot_to_strike) {
             self.hits.judged += 1;
-            self.hits.unseen += u32::from(!self.was_seen_to_strike[usize::from(shot)]);
+            let was_seen = self.was_seen_to_strike[usize::from(shot)];
+            let did_damage = sight.hits_landed != self.hits_landed;
+            self.hits.unseen += u32::from(!was_seen);
+            self.harm.get_or_insert_default().harmful_hits += u32::from(was_seen && did_damage);
         }
         self.last_shot_to_strike = struck;
+        self.hits_landed = sight.hits_landed;
     }
 }
 
@@ -154,6 +198,10 @@ impl ClientMode for Raid {
         }
         self.fly_bolts(replica, now, impacts);
         self.count_hits(replica);
+        self.path.follow(replica, now, |raider| (raider.body, raider.exposure()));
+        for bolt in self.enemy_bolts.follow(replica, &self.path, now) {
+            self.harm.get_or_insert_default().note_wound(bolt);
+        }
     }
 
     fn scene(&self, replica: &Replica<Robots>, now: Duration) -> Scene {
@@ -161,10 +209,12 @@ impl ClientMode for Raid {
         let (own, last_tick) = (replica.own(now), replica.predicted().0);
         let (newest_tick, newest) = replica.follower().newest();
         let mut things = others(replica, now);
+        self.enemy_bolts.draw::<Robots>(&mut things, own.position_px, now);
 
         let leaving = own.effect.map(|shot| OwnBolt::new(game, last_tick + 1, shot));
         things.extend(self.bolts.iter().chain(&leaving).map(|bolt| {
-            let kind = ThingKind::Bolt { team: bolt.shot.team, heavy: bolt.shot.heavy };
+            let kind =
+                ThingKind::Bolt { team: bolt.shot.team, heavy: bolt.shot.heavy, inbound: None };
             let age_ticks = ((last_tick - bolt.fired) as f32 + own.progress).max(0.0);
             SceneThing::in_flight(kind, bolt.fired, &bolt.flight, age_ticks)
         }));
@@ -177,6 +227,32 @@ impl ClientMode for Raid {
             sight,
             things,
         }
+    }
+}
+
+impl InboundRules<ThingKind> for Robots {
+    fn inbound(kind: &ThingKind) -> Option<Inbound> {
+        if let ThingKind::Bolt { inbound, .. } = *kind { inbound } else { None }
+    }
+
+    fn missile(&self, thing: &Thing) -> Option<Missile> {
+        let ThingKind::Bolt { team, heavy, .. } = thing.kind else { return None };
+        let shot =
+            Shot { number: 0, team, origin: thing.position, aim: thing.velocity.angle(), heavy };
+        let rules = &self.tuning.raider;
+        Some(Missile {
+            flight: shot.flight(&self.arena, &self.tuning),
+            hit_px: rules.bolt_hit_px,
+            splash_px: if heavy { rules.heavy_splash_px } else { 0 },
+        })
+    }
+
+    fn blocks(other: &ThingKind, flight: &ThingKind) -> bool {
+        matches!(*flight, ThingKind::Bolt { team, .. } if other.stops_bolts_of(team))
+    }
+
+    fn elapsed_ticks(&self, view: &View, tick: Tick) -> u32 {
+        self.sight_in(view, tick, self.state_in(view)).elapsed_ticks
     }
 }
 

@@ -136,7 +136,9 @@ impl<M: ClientMode> DynRound for ClientRound<M> {
         datagram: &[u8],
     ) -> Result<Option<SnapshotStats>, Malformed> {
         if let Some(replica) = &mut self.replica {
-            return replica.receive(now, datagram);
+            let stats = replica.receive(now, datagram);
+            self.change_replica(now, |_| {});
+            return stats;
         }
         let follower = Follower::join(self.game.clone(), self.entry.start, now, datagram)?;
         self.replica = follower.map(|follower| match self.entry.is_following {

@@ -110,6 +110,20 @@ impl Avatar {
         }
         painter.label(name, at, style);
     }
+
+    /// Says that the player's link has stalled, which is why they glide or stand.
+    pub fn draw_stall_mark(&self, painter: &mut WorldPainter<'_, '_>) {
+        let centre = self.position - vec2(0.0, NAME_ABOVE_PX + 28.0);
+        painter.float(Quad::rect(centre, vec2(76.0, 17.0), INK.faded(0.85)).rounded(5.0));
+        // The bars of a signal meter, of which only the first is lit.
+        for (bar, colour) in [(0.0, AMBER), (1.0, MUTED.faded(0.5)), (2.0, MUTED.faded(0.5))] {
+            let height = 4.0 + 3.0 * bar;
+            let middle = centre + vec2(4.5 * bar - 31.0, 5.0 - height / 2.0);
+            painter.float(Quad::rect(middle, vec2(3.0, height), colour));
+        }
+        let style = TextStyle::centred(Face::Bold, 11.0, AMBER);
+        painter.label("STALLED", centre + vec2(8.0, 0.0), style);
+    }
 }
 
 /// Faces right.

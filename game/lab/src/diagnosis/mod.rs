@@ -6,6 +6,7 @@ use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
+use gloam_client::figures::ScreenMeter;
 use gloam_client::robots::HitCounts;
 use gloam_client::{ClientFrame, FRAMES_PER_S, Raid, frame_time};
 use gloam_netcode::transport::PathState;
@@ -141,6 +142,7 @@ fn tally(replay: &Arc<Replay>) -> (Vec<(u32, Tally)>, u32) {
 #[derive(Default)]
 struct FrameCounter {
     path: PathState,
+    screen: ScreenMeter,
     hits: HitCounts,
     last_deed: u32,
     silence: Duration,
@@ -168,6 +170,7 @@ impl FrameCounter {
             self.silence = Duration::ZERO;
             tally.record(stats);
         }
+        tally.record_reading(&self.screen.read(frame));
         if let Some(raid) = frame.round::<Raid>() {
             self.count_shots(frame, raid, tally);
         }
@@ -175,6 +178,7 @@ impl FrameCounter {
 
     fn count_shots(&mut self, frame: &ClientFrame, raid: &Raid, tally: &mut Tally) {
         tally.counts_shots = true;
+        tally.counts_harm = raid.harm.is_some();
         let targets = frame.events::<Raid>().iter().filter_map(|impact| impact.target);
         tally.screen_hits +=
             targets.filter(|it| matches!(it.kind, ThingKind::Raider { .. })).count() as u64;

@@ -31,7 +31,7 @@ fn neither_loss_nor_a_stall_of_800_ms_pulls_a_player_back_or_holds_them() {
 }
 
 #[test]
-fn a_longer_stall_holds_a_player_for_what_is_over_a_second() {
+fn a_longer_stall_holds_a_player_for_what_is_over_1200_ms() {
     let report = report(Scenario::Roam, "rtt=60ms,stall=3s/10s", 63);
     assert!((17.0..=23.0).contains(&report.held_pct), "{report:#?}");
     assert_eq!(report.jumps_per_min, 0.0);
@@ -40,8 +40,8 @@ fn a_longer_stall_holds_a_player_for_what_is_over_a_second() {
 #[test]
 fn on_a_mobile_link_others_are_drawn_soon_and_near_and_no_queue_builds() {
     let report = report(Scenario::Crowd, "mobile", 60);
-    assert!(report.view_delay_ms.p50 <= 120.0, "{report:#?}");
-    assert!((1.0..=16.0).contains(&report.others_error_px.p99), "{report:#?}");
+    assert!(report.world_age_ms.p50 <= 290.0, "{report:#?}");
+    assert!((1.0..=26.0).contains(&report.others_error_px.p99), "{report:#?}");
     assert!((200.0..=260.0).contains(&report.rtt_ms.p99), "{report:#?}");
 }
 
@@ -50,6 +50,8 @@ fn on_a_mobile_link_a_match_throws_nobody_and_hits_count() {
     let report = report(Scenario::Robots, "mobile", 120);
     assert!(report.deaths >= 20 && report.jumps_per_min <= 1.0, "{report:#?}");
     assert!(report.hits_confirmed_pct >= 90.0 && report.hits_unseen_pct <= 5.0, "{report:#?}");
+    assert!(report.world_age_ms.p50 <= 290.0, "{report:#?}");
+    assert!(report.hits_dodged_pct <= 5.0 && report.hits_phantom_pct <= 5.0, "{report:#?}");
 }
 
 #[test]

@@ -1,4 +1,5 @@
 mod abuse;
+mod both_screens;
 mod figures;
 mod hard_links;
 mod play;

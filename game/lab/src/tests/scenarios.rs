@@ -33,8 +33,8 @@ fn roaming_without_loss_has_no_correction_and_no_late_input() {
 fn a_crowd_on_a_rough_link_stays_smooth() {
     let report = minute_of(Scenario::Crowd, "rough");
     assert!(report.corrections_per_min <= 1.0, "{report:#?}");
-    assert!(report.starved_frames_pct <= 0.5, "{report:#?}");
-    assert!(report.view_delay_ms.p50 <= 120.0, "{report:#?}");
+    assert!(report.others_stutter_pct <= 1.0 && report.others_error_px.p99 <= 13.0, "{report:#?}");
+    assert!(report.world_age_ms.p50 <= 210.0, "{report:#?}");
 }
 
 #[test]

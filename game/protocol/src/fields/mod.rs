@@ -68,7 +68,7 @@ mod tests {
         let (mut sight, now) = (robots::Sight::default(), Default::default());
         let mut follower = Follower::join(game, Tick(0), now, &snapshot(&sight)).unwrap().unwrap();
 
-        let kind = ThingKind::Bolt { team: Team::BOTH[0], heavy: true };
+        let kind = ThingKind::Bolt { team: Team::BOTH[0], heavy: true, inbound: None };
         sight.things.push(ThingOf {
             id: ThingId(1),
             position: Vec2::ZERO,

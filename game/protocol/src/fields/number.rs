@@ -1,6 +1,6 @@
 //! What can travel as one of a snapshot's numbers.
 
-use gloam_rules::{MAX_SEATS, Seat};
+use gloam_rules::{Inbound, MAX_SEATS, Seat};
 
 /// Any number must give a value, since it comes from the network.
 pub(crate) trait Number: Copy {
@@ -47,6 +47,26 @@ impl Number for Seat {
 
     fn from_number(number: i32) -> Self {
         Self(number as u8 % MAX_SEATS as u8)
+    }
+}
+
+/// What is rarely set comes in the highest bits, since a small number costs fewer.
+impl Number for Inbound {
+    fn to_number(self) -> i32 {
+        let ended_at_age = self.ended_at_age.to_number().min(0x7fff);
+        i32::from(self.rewind_quarter_ticks)
+            | i32::from(self.launch_tick) << 6
+            | i32::from(self.has_hit_viewer) << 14
+            | ended_at_age << 15
+    }
+
+    fn from_number(number: i32) -> Self {
+        Self {
+            rewind_quarter_ticks: number as u8 & 0x3f,
+            launch_tick: (number >> 6) as u8,
+            has_hit_viewer: number >> 14 & 1 == 1,
+            ended_at_age: Number::from_number(number >> 15 & 0x7fff),
+        }
     }
 }
 

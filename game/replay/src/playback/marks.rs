@@ -43,7 +43,9 @@ impl Landmarks {
     /// Call it for each frame, in order.
     pub fn note(&mut self, cursor: &Common) {
         let (frame, row) = (cursor.frames - 1, &cursor.row);
-        let is_troubled = !row.has_scene || row.is_starved || row.is_held;
+        // On a very slow link others are always extrapolated, so starving alone is no stall.
+        let is_silent = row.is_starved && cursor.snapshots.is_empty();
+        let is_troubled = !row.has_scene || is_silent || row.is_held;
         self.troubled_frames = if is_troubled { self.troubled_frames + 1 } else { 0 };
         if self.troubled_frames == STALL_FRAMES {
             self.mark(frame + 1 - STALL_FRAMES, MarkKind::Stall);

@@ -88,7 +88,8 @@ impl Player {
         let Body { position, velocity, .. } = self.shown();
         let (seat, busy, level) =
             (self.seat, !self.is_roaming(), mean_level(&self.expedition.team));
-        let kind = ThingKind::Player { seat, busy, level, friend_health_pct };
+        let is_stalled = self.timeline.is_stalled();
+        let kind = ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled };
         Thing { id: self.seat.into(), position, velocity, kind }
     }
 

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Compass, Depth, Runner, Zone};
+use crate::flight::Inbound;
 use crate::geometry::Vec2;
 use crate::input::Seat;
 use crate::taming::SpeciesId;
@@ -55,17 +56,23 @@ pub enum ThingKind {
         level: u8,
         /// Of their whole team. Only their party is told, and sees them at any distance.
         friend_health_pct: Option<u8>,
+        /// Their link has stalled, so their body is a guess or is gliding back from one.
+        is_stalled: bool,
     },
     Monster {
         species: SpeciesId,
         level: u8,
         mood: Mood,
+        /// The low bits of the round's clock as its chase or lunge began, or else 0.
+        set_off_tick: u8,
     },
     Chest,
     /// A chain in flight. `kind` is an index into the content's chains.
     Chain {
         thrower: Seat,
         kind: u8,
+        /// Only if it could start a duel with the viewer.
+        inbound: Option<Inbound>,
     },
 }
 
@@ -78,4 +85,10 @@ pub enum Mood {
     Chasing,
     Lunging,
     Fighting,
+}
+
+impl Mood {
+    pub fn is_moving(self) -> bool {
+        matches!(self, Self::Chasing | Self::Lunging)
+    }
 }

@@ -3,24 +3,13 @@
 use super::disguise::{Aliases, Disguise, Mask};
 use super::health::Health;
 use super::{DeedCounts, Kit, Raider, Team};
+use crate::flight::Exposure;
 use crate::geometry::{Angle, Vec2};
 use crate::input::Seat;
 use crate::movement::Body;
 use crate::rewind::{REMEMBERED_TICKS, Trail, ViewLag};
 use crate::timeline::Timeline;
 use crate::tuning::Tuning;
-
-/// What an enemy's bolt does when it meets a player.
-#[derive(Clone, Copy, Default, PartialEq, Eq)]
-pub(super) enum Exposure {
-    /// It flies on.
-    #[default]
-    Safe,
-    /// It hurts them and flies on, since one that stopped would give a Shade away.
-    Hidden,
-    /// It hurts them and stops.
-    Open,
-}
 
 pub(super) struct Member {
     pub seat: Seat,
@@ -61,7 +50,7 @@ impl Member {
             timeline: Timeline::default(),
             health: Health::full(tuning.raider.health_points),
             trail: Trail::new(Vec2::ZERO),
-            exposures: Default::default(),
+            exposures: [Exposure::Safe; _],
             guessed_ticks: 0,
             drop_presses_seen: 0,
             drops: false,
@@ -97,9 +86,7 @@ impl Member {
     pub fn exposure(&self, lag: ViewLag) -> Exposure {
         match lag.whole_ticks().checked_sub(1) {
             Some(age) => self.exposures[age as usize],
-            None if !self.shown().can_be_hurt() => Exposure::Safe,
-            None if !self.shown().is_solid() => Exposure::Hidden,
-            None => Exposure::Open,
+            None => self.shown().exposure(),
         }
     }
 

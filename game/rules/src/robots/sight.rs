@@ -1,6 +1,7 @@
 //! All that one player may know of a match.
 
 use super::{Group, Kit, Raider, Seen, Stance, Standing, Team};
+use crate::flight::{Exposure, Inbound};
 use crate::geometry::Angle;
 use crate::input::Seat;
 
@@ -59,6 +60,8 @@ pub enum ThingKind {
         health_pct: u8,
         /// A multiple of 16.
         facing: Angle,
+        /// Their link has stalled, so their body is a guess or is gliding back from one.
+        is_stalled: bool,
     },
     Robot {
         team: Team,
@@ -71,6 +74,8 @@ pub enum ThingKind {
     Bolt {
         team: Team,
         heavy: bool,
+        /// Only for the enemy's bolts.
+        inbound: Option<Inbound>,
     },
     /// `team` is the one that may collect it.
     PowerCore {
@@ -89,7 +94,9 @@ impl ThingKind {
     /// Whether a bolt of this team stops at it, as far as a client can tell.
     pub fn stops_bolts_of(&self, shooter: Team) -> bool {
         match *self {
-            Self::Raider { team, stance, .. } => team != shooter && stance != Stance::Phased,
+            Self::Raider { team, stance, .. } => {
+                team != shooter && stance.exposure() == Exposure::Open
+            }
             Self::Robot { team, state, .. } => team != shooter && state != RobotState::Dying,
             _ => false,
         }

@@ -3,8 +3,9 @@
 use crate::bits::{Code, Malformed, Reader, Writer};
 use crate::tick::Tick;
 
-/// The most steps that a player can be owed: a second's worth. Further ticks are forfeited.
-pub const MAX_LATE_TICKS: u32 = 30;
+/// The most steps that a player can be owed: 1.2 s, which rides out a stall of a second with
+/// the jitter around it. Further ticks are forfeited.
+pub const MAX_LATE_TICKS: u32 = 36;
 
 const DEPTH: Code = Code { order: 1 };
 const USUALLY_ZERO: Code = Code { order: 0 };

@@ -50,9 +50,16 @@ impl ExtractionView {
         let (position, velocity_px_per_s) =
             (seen.position_px.into(), seen.velocity_px_per_s.into());
         match seen.thing.kind {
-            ThingKind::Player { seat, busy, level, friend_health_pct } => {
+            ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled } => {
                 let ink = if friend_health_pct.is_some() { GOOD } else { PARCHMENT };
-                self.cast_player(painter, seat, position, velocity_px_per_s, busy, ink);
+                let avatar = self.cast_player(painter, seat, position, velocity_px_per_s, ink);
+                match avatar {
+                    Some(_) if busy => {
+                        sprites::draw_clash(painter, position - vec2(0.0, NAME_ABOVE_PX + 24.0));
+                    }
+                    Some(avatar) if is_stalled => avatar.draw_stall_mark(painter),
+                    _ => {}
+                }
                 if friend_health_pct.is_none() && level > 0 {
                     let colour = sprites::threat_colour(Threat::of(level, &self.inventory.team));
                     sprites::draw_tag(
@@ -63,7 +70,7 @@ impl ExtractionView {
                     );
                 }
             }
-            ThingKind::Monster { species, level, mood } => {
+            ThingKind::Monster { species, level, mood, .. } => {
                 let Some(species) = self.content.get_species(species) else { return };
                 let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let threat = self.threat(seen.thing.id, level);
@@ -100,24 +107,17 @@ impl ExtractionView {
         seat: Seat,
         position: Vec2,
         velocity_px_per_s: Vec2,
-        busy: bool,
         ink: Colour,
-    ) {
-        let (Some(player), Some(&facing)) = (
-            self.roster.get(seat.index()).and_then(Option::as_ref),
-            self.headings.get(seat.index()),
-        ) else {
-            return;
-        };
+    ) -> Option<Avatar> {
+        let player = self.roster.get(seat.index())?.as_ref()?;
+        let facing = *self.headings.get(seat.index())?;
         let cloak_rgb = CLOAKS_RGB[seat.index() % CLOAKS_RGB.len()];
         let avatar =
             Avatar { position, velocity_px_per_s, facing, cloak_rgb, kit: None, opacity: 1.0 };
         avatar.draw(painter);
         avatar.draw_lantern(painter, false);
         avatar.draw_name(painter, &player.name, player.is_bot, ink);
-        if busy {
-            sprites::draw_clash(painter, position - vec2(0.0, NAME_ABOVE_PX + 24.0));
-        }
+        Some(avatar)
     }
 
     fn cast_viewer(&self, painter: &mut WorldPainter<'_, '_>) {

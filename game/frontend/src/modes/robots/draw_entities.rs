@@ -64,7 +64,16 @@ impl RobotsView {
         let age_seconds = self.round.seconds - memory.appeared_seconds;
         let flash = self.hit_flash(memory.hurt_seconds);
         match seen.thing.kind {
-            ThingKind::Raider { seat, team, kit, stance, carrying, health_pct, facing } => {
+            ThingKind::Raider {
+                seat,
+                team,
+                kit,
+                stance,
+                carrying,
+                health_pct,
+                facing,
+                is_stalled,
+            } => {
                 let lift_px = if stance == Stance::Leaping { LEAP_HEIGHT_PX * 0.8 } else { 0.0 };
                 let aim = direction_of(facing);
                 let raider = Raider {
@@ -78,7 +87,7 @@ impl RobotsView {
                     lift_px,
                     flash,
                 };
-                self.cast_other(painter, &raider, seat, health_pct);
+                self.cast_other(painter, &raider, seat, health_pct, is_stalled);
             }
             ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
                 let (faces_left, rhythm) =
@@ -111,7 +120,7 @@ impl RobotsView {
                     );
                 }
             }
-            ThingKind::Bolt { team, heavy } => {
+            ThingKind::Bolt { team, heavy, .. } => {
                 let trail = velocity_px_per_s * age_seconds.min(0.07);
                 sprites::draw_bolt(painter, position, trail, team_colour(team), heavy);
             }
@@ -143,6 +152,7 @@ impl RobotsView {
         raider: &Raider,
         seat: Seat,
         health_pct: u8,
+        is_stalled: bool,
     ) {
         let (colour, foot) = (team_colour(raider.team), raider.position + vec2(0.0, 6.0));
         // An enemy's ring has spikes, so that sides are not told by colour alone.
@@ -154,6 +164,9 @@ impl RobotsView {
         }
         painter.light(raider.position, 150.0, colour.mix(Colour::WHITE, 0.5).faded(0.6));
         let avatar = raider.draw(painter);
+        if is_stalled {
+            avatar.draw_stall_mark(painter);
+        }
         let mut health_above_px = NAME_ABOVE_PX - 2.0;
         if let Some(Some(player)) = self.roster.get(seat.index())
             && (!player.is_bot || self.is_aimed_at(raider.position))

@@ -229,7 +229,7 @@ impl RobotsView {
     fn announce_departure(&mut self, gone: &SceneThing<Thing>, sounds: &mut Sounds) {
         let at = Vec2::from(gone.position_px);
         match gone.thing.kind {
-            ThingKind::Bolt { team, heavy: true } => {
+            ThingKind::Bolt { team, heavy: true, .. } => {
                 self.explode(
                     at,
                     self.tuning.raider.heavy_splash_px as f32,

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 use std::time::Duration;
 
+use gloam_client::figures::{Finding, ScreenReading};
 use gloam_client::robots::HitCounts;
 use gloam_netcode::transport::PathState;
 use gloam_netcode::{FrameStatus, Mismatch, SnapshotStats};
@@ -10,6 +11,10 @@ use gloam_rules::TICK_HZ;
 
 const SLICE: Duration = Duration::from_millis(200);
 pub const SLICES: usize = 50;
+/// A hit that has done no damage after this many slices did none.
+const VERDICT_SLICES: usize = 6;
+/// In one frame. A file could claim any number.
+const MAX_UNCONFIRMED_HITS: u32 = 16;
 
 /// A mean, kept as its two sums so that slices can be pooled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,6 +50,12 @@ pub enum Figure {
     JumpPx,
     HeldPct,
     OthersErrorPx,
+    WorldAgeMs,
+    StutterPct,
+    DodgedHitsPct,
+    PhantomHitsPct,
+    WarningMs,
+    HarmfulHitsPct,
     UnseenHitsPct,
 }
 
@@ -65,6 +76,8 @@ pub struct History {
     /// When the slice being filled began, and the totals then.
     start: Option<(Duration, PathState)>,
     hits: HitCounts,
+    /// For each hit on screen that is not known to have done damage, how many slices ago it was.
+    unconfirmed_hits: VecDeque<usize>,
 }
 
 impl History {
@@ -92,6 +105,35 @@ impl History {
         self.filling.add(Figure::HeldPct, f32::from(status.held) * 100.0, 1.0);
     }
 
+    pub fn note_screen(&mut self, reading: &ScreenReading) {
+        let slice = &mut self.filling;
+        let as_pct = |is_so: bool| f32::from(is_so) * 100.0;
+        if let Some(age_ms) = reading.world_age_ms {
+            slice.add(Figure::WorldAgeMs, age_ms as f32, 1.0);
+        }
+        for &is_stutter in &reading.stutters {
+            slice.add(Figure::StutterPct, as_pct(is_stutter), 1.0);
+        }
+        for finding in &reading.findings {
+            match *finding {
+                Finding::Harm { was_dodged, warning, .. } => {
+                    slice.add(Figure::DodgedHitsPct, as_pct(was_dodged), 1.0);
+                    slice.add(Figure::WarningMs, ms(warning), 1.0);
+                }
+                Finding::Touch { miss, .. } => {
+                    slice.add(Figure::PhantomHitsPct, as_pct(miss.is_some()), 1.0);
+                }
+            }
+        }
+        // A hit is counted when its verdict comes, or once that is overdue.
+        self.unconfirmed_hits.extend((0..reading.screen_hits.min(MAX_UNCONFIRMED_HITS)).map(|_| 0));
+        for _ in 0..reading.harmful_hits.min(MAX_UNCONFIRMED_HITS) {
+            if self.unconfirmed_hits.pop_back().is_some() {
+                slice.add(Figure::HarmfulHitsPct, 100.0, 1.0);
+            }
+        }
+    }
+
     /// Takes a match's running totals.
     pub fn note_hits(&mut self, hits: HitCounts) {
         let before = std::mem::replace(&mut self.hits, hits);
@@ -115,6 +157,10 @@ impl History {
         let since =
             |count: fn(&PathState) -> u64| count(&totals).saturating_sub(count(&before)) as f32;
         let mut slice = std::mem::take(&mut self.filling);
+        self.unconfirmed_hits.iter_mut().for_each(|slices| *slices += 1);
+        while self.unconfirmed_hits.pop_front_if(|slices| *slices > VERDICT_SLICES).is_some() {
+            slice.add(Figure::HarmfulHitsPct, 0.0, 1.0);
+        }
         slice.add(Figure::RoundTripMs, ms(totals.round_trip), 1.0);
         slice.add(
             Figure::LossUpPct,
@@ -179,6 +225,18 @@ mod tests {
             ..on_time
         };
         history.note_hits(HitCounts { judged: 4, unseen: 1 });
+        let harm = |was_dodged, ms| Finding::Harm {
+            kind: gloam_rules::verdict::HazardKind::Bolt,
+            was_dodged,
+            warning: Duration::from_millis(ms),
+        };
+        history.note_screen(&ScreenReading {
+            world_age_ms: Some(140.0),
+            findings: vec![harm(true, 100), harm(false, 300)],
+            stutters: vec![true, false, false, false],
+            screen_hits: 1,
+            harmful_hits: 1,
+        });
         for held in [true, false] {
             history.note_frame(FrameStatus { held, ..FrameStatus::default() });
         }
@@ -200,6 +258,11 @@ mod tests {
             (Figure::HeldPct, 50.0),
             (Figure::OthersErrorPx, 5.0),
             (Figure::UnseenHitsPct, 25.0),
+            (Figure::WorldAgeMs, 140.0),
+            (Figure::StutterPct, 25.0),
+            (Figure::DodgedHitsPct, 50.0),
+            (Figure::WarningMs, 200.0),
+            (Figure::HarmfulHitsPct, 100.0),
         ];
         for (figure, value) in expected {
             assert_eq!(history.mean(figure, SLICES).map(f32::round), Some(value), "{figure:?}");

@@ -5,6 +5,7 @@ mod history;
 mod knobs;
 
 use egui::{Area, Color32, Id, Key, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+use gloam_client::figures::ScreenMeter;
 use gloam_client::{ClientFrame, Raid, Run, Stage};
 
 use crate::screens::theme::{
@@ -49,7 +50,7 @@ const fn rare(figure: Figure, label: &'static str, unit: &'static str, ceiling: 
     Plot { figure, label, unit, decimals: 1, slices: SLICES, ceiling, colour: DANGER }
 }
 
-const PLOTS: [Plot; 15] = [
+const PLOTS: [Plot; 21] = [
     steady(Figure::RoundTripMs, "Round trip", " ms", 250.0, TEAL),
     steady(Figure::JitterMs, "Jitter", " ms", 30.0, TEAL),
     rare(Figure::LossUpPct, "Loss up", "%", 50.0),
@@ -58,12 +59,18 @@ const PLOTS: [Plot; 15] = [
     steady(Figure::DownBytesPerS, "Bytes down", " B/s", 3000.0, SKY),
     Plot { decimals: 1, ..steady(Figure::BufferTicks, "Input buffer", " ticks", 6.0, VIOLET) },
     steady(Figure::ViewDelayMs, "View delay", " ms", 200.0, VIOLET),
+    steady(Figure::WorldAgeMs, "World age", " ms", 400.0, VIOLET),
     rare(Figure::LateInputsPct, "Late inputs", "%", 50.0),
     rare(Figure::CorrectionsPerMin, "Corrections", "/min", 600.0),
     rare(Figure::JumpsPerMin, "Jumps", "/min", 600.0),
     rare(Figure::JumpPx, "Jump size", " px", 20.0),
     rare(Figure::HeldPct, "Held frames", "%", 100.0),
     rare(Figure::OthersErrorPx, "Others' error", " px", 20.0),
+    rare(Figure::StutterPct, "Others' stutter", "%", 20.0),
+    rare(Figure::DodgedHitsPct, "Dodged hits", "%", 100.0),
+    rare(Figure::PhantomHitsPct, "Phantom hits", "%", 100.0),
+    Plot { slices: SLICES, ..steady(Figure::WarningMs, "Warning", " ms", 600.0, TEAL) },
+    Plot { slices: SLICES, ..steady(Figure::HarmfulHitsPct, "Harmful hits", "%", 100.0, TEAL) },
     rare(Figure::UnseenHitsPct, "Unseen hits", "%", 100.0),
 ];
 
@@ -74,6 +81,7 @@ pub struct NetGraph {
     folded: bool,
     menu_is_up: bool,
     ghosts: bool,
+    meter: ScreenMeter,
     history: History,
 }
 
@@ -91,10 +99,12 @@ impl NetGraph {
         client.snapshot_stats.iter().for_each(|stats| self.history.note_snapshot(stats));
         client.status.into_iter().for_each(|status| self.history.note_frame(status));
         self.history.note_hits(client.round::<Raid>().map(|raid| raid.hits).unwrap_or_default());
+        self.history.note_screen(&self.meter.read(client));
         self.history.note_totals(client.now, client.path);
     }
 
     pub fn forget(&mut self) {
+        self.meter = ScreenMeter::default();
         self.history = History::default();
     }
 

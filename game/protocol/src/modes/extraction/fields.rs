@@ -44,10 +44,10 @@ fn visit_portals(cursor: &mut Cursor, portals: &mut Vec<Vec2>) {
 }
 
 thing_fields!(ThingKind {
-    Player = 0 { seat, busy | level, friend_health_pct }
-    Monster = 1 { species, level, mood }
+    Player = 0 { seat, busy | level, is_stalled | friend_health_pct }
+    Monster = 1 { species, level, mood | set_off_tick }
     Chest = 2 {}
-    Chain = 3 { thrower, kind }
+    Chain = 3 { thrower, kind, inbound }
 });
 
 choices!(Mood: [Mood::Resting, Mood::Lurking, Mood::Chasing, Mood::Lunging, Mood::Fighting]);

@@ -9,7 +9,7 @@ use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{Map, TICK_HZ, Tuning};
 
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{POLAR, carry_on, entities, motion, on_map, thing_on_map};
+use crate::synced::{Gait, POLAR, carry_on, entities, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -43,8 +43,16 @@ impl Game for Extraction {
     }
 
     fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
-        let flies = matches!(ThingKind::from_fields(entity.fields), Some(ThingKind::Chain { .. }));
-        carry_on(entity, stride, flies, &self.map, &self.tuning)
+        let gait = match ThingKind::from_fields(entity.fields) {
+            Some(ThingKind::Chain { inbound: Some(_), .. }) => Gait::KeepsToLine,
+            Some(ThingKind::Chain { .. }) => Gait::Flies,
+            _ => Gait::Walks,
+        };
+        carry_on(entity, stride, gait, &self.map, &self.tuning)
+    }
+
+    fn is_steered(entity: &Entity) -> bool {
+        matches!(ThingKind::from_fields(entity.fields), Some(ThingKind::Player { .. }))
     }
 
     fn state_in(&self, view: &View) -> Runner {
@@ -176,7 +184,7 @@ mod tests {
             let exists = |thing: &Thing| match thing.kind {
                 ThingKind::Player { seat, .. } => seat.index() < MAX_SEATS,
                 ThingKind::Monster { species: id, .. } => usize::from(id.0) < species,
-                ThingKind::Chain { thrower, kind } => thrower.index() < MAX_SEATS && game.has_chain(kind),
+                ThingKind::Chain { thrower, kind, .. } => thrower.index() < MAX_SEATS && game.has_chain(kind),
                 ThingKind::Chest => true,
             };
             prop_assert!(sight.things.iter().all(exists));

@@ -49,12 +49,12 @@ fn visit_standing(cursor: &mut Cursor, standing: &mut Standing) {
 }
 
 thing_fields!(ThingKind {
-    Bolt = 0 { team, heavy }
+    Bolt = 0 { team, heavy, inbound }
     Robot = 1 { speech, health_pct, state | shielded | group | team }
     PowerCore = 2 { team, flashing }
     Scrap = 3 {}
     ReactorCore = 4 { team }
-    Raider = 5 + seat { facing, health_pct, stance | carrying | kit | team }
+    Raider = 5 + seat { facing, health_pct, stance | carrying | kit | team | is_stalled }
 });
 
 choices!(

@@ -1,6 +1,7 @@
 //! Robot Destruction, as the netcode sees it.
 
 use std::sync::Arc;
+use std::time::Duration;
 
 use gloam_netcode::{Command, Entity, FieldBits, Game, Polar, Tick, View};
 use gloam_rules::robots::{Arena, Raider, Seen, Shot, Sight, Stance, Thing, ThingKind};
@@ -8,7 +9,7 @@ use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{TICK_HZ, Tuning, Vec2};
 
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{POLAR, carry_on, entities, motion, on_map, thing_on_map};
+use crate::synced::{Gait, POLAR, carry_on, entities, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -18,12 +19,8 @@ pub struct Robots {
 }
 
 impl Robots {
-    pub fn last_shot_to_strike(&self, view: &View) -> Option<u8> {
-        self.read(view).last_shot_to_strike
-    }
-
     /// A sight without its things. Its clock holds the tick at which the match began.
-    fn read(&self, view: &View) -> Sight {
+    pub fn read(&self, view: &View) -> Sight {
         let (mut sight, map) = (Sight::from_values(&view.values), self.arena.map());
         let body = &mut sight.raider.body;
         (body.position, body.velocity) = on_map(view.own, map);
@@ -48,11 +45,25 @@ impl Game for Robots {
     }
 
     fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
-        let flies = matches!(
-            ThingKind::from_fields(entity.fields),
-            Some(ThingKind::Bolt { .. } | ThingKind::Raider { stance: Stance::Leaping, .. })
-        );
-        carry_on(entity, stride, flies, self.arena.map(), &self.tuning)
+        let gait = match ThingKind::from_fields(entity.fields) {
+            Some(ThingKind::Bolt { inbound: Some(_), .. }) => Gait::KeepsToLine,
+            Some(ThingKind::Bolt { .. } | ThingKind::Raider { stance: Stance::Leaping, .. }) => {
+                Gait::Flies
+            }
+            _ => Gait::Walks,
+        };
+        carry_on(entity, stride, gait, self.arena.map(), &self.tuning)
+    }
+
+    fn is_steered(entity: &Entity) -> bool {
+        let kind = ThingKind::from_fields(entity.fields);
+        matches!(kind, Some(ThingKind::Raider { stance, .. }) if stance != Stance::Leaping)
+    }
+
+    /// Without lag compensation there is no limit to keep within.
+    fn max_view_lag_ticks(&self) -> Option<f64> {
+        let rewind = Duration::from_millis(self.tuning.view.max_rewind_ms.into());
+        (!rewind.is_zero()).then(|| Self::in_ticks(rewind))
     }
 
     fn is_respawn(before: &Raider, after: &Raider) -> bool {

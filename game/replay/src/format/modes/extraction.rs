@@ -221,27 +221,39 @@ fn visit_sight(sight: &mut Sight, drawn_radius_px: &mut f32, told: Tick, columns
 
 fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
     const BLANKS: [ThingKind; 4] = [
-        ThingKind::Player { seat: Seat(0), busy: false, level: 0, friend_health_pct: None },
-        ThingKind::Monster { species: SpeciesId(0), level: 0, mood: Mood::Resting },
+        ThingKind::Player {
+            seat: Seat(0),
+            busy: false,
+            level: 0,
+            friend_health_pct: None,
+            is_stalled: false,
+        },
+        ThingKind::Monster {
+            species: SpeciesId(0),
+            level: 0,
+            mood: Mood::Resting,
+            set_off_tick: 0,
+        },
         ThingKind::Chest,
-        ThingKind::Chain { thrower: Seat(0), kind: 0 },
+        ThingKind::Chain { thrower: Seat(0), kind: 0, inbound: None },
     ];
     columns.variant(kind, &BLANKS);
     match kind {
-        ThingKind::Player { seat, busy, level, friend_health_pct } => {
+        ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled } => {
             columns.number(&mut seat.0);
             columns.flag(busy);
             columns.optional(friend_health_pct);
             columns.number(level);
+            columns.flag(is_stalled);
         }
-        ThingKind::Monster { species, level, mood } => {
+        ThingKind::Monster { species, level, mood, .. } => {
             use Mood::*;
             columns.number(&mut species.0);
             columns.number(level);
             columns.choice(mood, &[Resting, Lurking, Chasing, Lunging, Fighting]);
         }
         ThingKind::Chest => {}
-        ThingKind::Chain { thrower, kind } => {
+        ThingKind::Chain { thrower, kind, .. } => {
             columns.number(&mut thrower.0);
             columns.number(kind);
         }

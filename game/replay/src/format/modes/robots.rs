@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gloam_client::robots::{HitCounts, Impact, Scene};
+use gloam_client::robots::{HarmCounts, HitCounts, Impact, Scene};
 use gloam_client::{ClientMode, Raid, Welcome};
 use gloam_netcode::Tick;
 use gloam_protocol::Robots;
@@ -107,6 +107,7 @@ impl RecordedMode for Raid {
     fn write_scene(&self, scene: &Scene, told: Tick, columns: &mut Columns) -> Vec<DrawnPose> {
         let mut sight = Sight { things: Vec::new(), ..scene.sight };
         visit_sight(&mut sight, &mut { self.hits }, told, columns);
+        visit_harm(&mut { self.harm }, columns);
         let player = (sight.raider.body, scene.position_px, scene.server_position_px);
         poses_of(player, &scene.things, visit_kind)
     }
@@ -114,6 +115,7 @@ impl RecordedMode for Raid {
     fn read_scene(&mut self, game: &Robots, mut stored: StoredScene) -> Scene {
         let mut sight = Sight::default();
         visit_sight(&mut sight, &mut self.hits, stored.told, &mut stored.columns);
+        visit_harm(&mut self.harm, &mut stored.columns);
         stored.place(&mut sight.raider.body);
         sight.things = stored.things(ThingKind::Scrap, visit_kind);
         let (sight, things) = stored.checked(game, &sight);
@@ -163,6 +165,18 @@ fn visit_sight(sight: &mut Sight, hits: &mut HitCounts, told: Tick, columns: &mu
     sight.standings.iter_mut().for_each(|standing| visit_standing(standing, columns));
 }
 
+/// A file from before these columns reads as `None`.
+fn visit_harm(harm: &mut Option<HarmCounts>, columns: &mut Columns) {
+    let mut is_known = harm.is_some();
+    let mut counts = harm.unwrap_or_default();
+    columns.flag(&mut is_known);
+    columns.number(&mut counts.screen_hits);
+    columns.number(&mut counts.harmful_hits);
+    columns.number(&mut counts.wounds);
+    counts.wounding_bolts.iter_mut().for_each(|bolt| columns.number(bolt));
+    *harm = is_known.then_some(counts);
+}
+
 fn visit_standing(standing: &mut Standing, columns: &mut Columns) {
     use CoreState::*;
     columns.number(&mut standing.score);
@@ -181,8 +195,17 @@ fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
     let (seat, kit, stance, facing) = (Seat(0), Kit::Striker, Stance::Plain, Angle(0));
     let (group, state) = (Group::A, RobotState::Patrolling);
     let blanks = [
-        ThingKind::Bolt { team, heavy: false },
-        ThingKind::Raider { seat, team, kit, stance, carrying: false, health_pct, facing },
+        ThingKind::Bolt { team, heavy: false, inbound: None },
+        ThingKind::Raider {
+            seat,
+            team,
+            kit,
+            stance,
+            carrying: false,
+            health_pct,
+            facing,
+            is_stalled: false,
+        },
         ThingKind::Robot { team, group, state, shielded: false, health_pct, speech: None },
         ThingKind::PowerCore { team, flashing: false },
         ThingKind::Scrap,
@@ -190,11 +213,12 @@ fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
     ];
     columns.variant(kind, &blanks);
     match kind {
-        ThingKind::Bolt { team, heavy: flag } | ThingKind::PowerCore { team, flashing: flag } => {
+        ThingKind::Bolt { team, heavy: flag, .. }
+        | ThingKind::PowerCore { team, flashing: flag } => {
             columns.choice(team, &TEAMS);
             columns.flag(flag);
         }
-        ThingKind::Raider { seat, team, kit, stance, carrying, health_pct, facing } => {
+        ThingKind::Raider { seat, team, kit, stance, carrying, health_pct, facing, is_stalled } => {
             columns.number(&mut facing.0);
             columns.number(health_pct);
             columns.choice(stance, &STANCES);
@@ -202,6 +226,7 @@ fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
             columns.number(&mut seat.0);
             columns.choice(team, &TEAMS);
             columns.choice(kit, &KITS);
+            columns.flag(is_stalled);
         }
         ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
             use RobotState::*;

@@ -5,7 +5,6 @@ use crate::extraction::player::Player;
 use crate::extraction::wilds::Prey;
 use crate::extraction::{Seen, Setting, Step};
 use crate::input::Seat;
-use crate::rewind::ViewLag;
 
 impl Round {
     /// Each late step meets what lay in its way at its own tick.
@@ -35,16 +34,15 @@ impl Round {
         let mut throw = None;
         if let Step::Taken { input, seen } = step {
             let seen = seen.unwrap_or(Seen::of(&player.runner));
-            let lag = ViewLag::of(input, late_ticks, tuning);
-            throw = player.runner.step(input, seen, map, tuning).map(|throw| (throw, lag));
+            throw = player.runner.step(input, seen, map, tuning).map(|throw| (throw, input));
         }
         if player.run_end().is_none() {
             let radius_px =
                 self.zone.radius_px(self.elapsed_ticks.saturating_sub(late_ticks), tuning);
             player.danger.tick(self.zone.contains(radius_px, player.position()), &tuning.round);
         }
-        if let Some((throw, lag)) = throw {
-            self.launch_chain(seat, throw, lag);
+        if let Some((throw, input)) = throw {
+            self.launch_chain(seat, throw, input, late_ticks);
         }
     }
 

@@ -2,8 +2,9 @@
 
 use super::Round;
 use crate::extraction::player::Player;
-use crate::extraction::{Flight, Mood, Thing, ThingId, ThingKind, Throw};
-use crate::input::Seat;
+use crate::extraction::{Flight, Mood, Setting, Thing, ThingId, ThingKind, Throw};
+use crate::flight::{Inbound, SPENT_TICKS};
+use crate::input::{Input, Seat};
 use crate::rewind::ViewLag;
 use crate::taming::{Opening, Special};
 use crate::units::px;
@@ -18,19 +19,12 @@ pub(super) struct FlyingChain {
     throw: Throw,
     flight: Flight,
     thrown_at: u32,
-    /// For the whole flight, the thrower sees the chain in the present and targets in the past.
+    /// For the whole flight, the thrower sees the chain in the present and rivals in the past.
     lag: ViewLag,
-}
-
-impl FlyingChain {
-    pub(super) fn as_thing(&self, now: u32) -> Thing {
-        Thing {
-            id: self.id,
-            position: self.flight.position(now - self.thrown_at),
-            velocity: self.flight.velocity(),
-            kind: ThingKind::Chain { thrower: self.thrower, kind: self.throw.chain_kind },
-        }
-    }
+    /// The thrower sees monsters in their own present, so only a late step is rewound for those.
+    monster_lag: ViewLag,
+    /// The rival whom it struck, and when. It is then kept only to be shown to them.
+    struck: Option<(Seat, u32)>,
 }
 
 enum Target {
@@ -39,22 +33,64 @@ enum Target {
 }
 
 impl Round {
-    pub(super) fn launch_chain(&mut self, thrower: Seat, throw: Throw, lag: ViewLag) {
+    pub(super) fn launch_chain(
+        &mut self,
+        thrower: Seat,
+        throw: Throw,
+        input: &Input,
+        late_ticks: u32,
+    ) {
         self.players[thrower.index()].expedition.spend_throw(self.setting.rules());
         self.announce_inventory(thrower);
-        let flight = Flight::launch(throw, &self.setting.map, &self.setting.content);
-        let (id, thrown_at) = (self.ids.fresh(), self.elapsed_ticks);
-        self.chains.push(FlyingChain { id, thrower, throw, flight, thrown_at, lag });
+        let Setting { map, tuning, content } = &self.setting;
+        self.chains.push(FlyingChain {
+            id: self.ids.fresh(),
+            thrower,
+            throw,
+            flight: Flight::launch(throw, map, content),
+            thrown_at: self.elapsed_ticks,
+            lag: ViewLag::of(input, late_ticks, tuning),
+            monster_lag: ViewLag::of(&Input::default(), late_ticks, tuning),
+            struck: None,
+        });
     }
 
     pub(super) fn fly_chains(&mut self) {
         let mut chains = std::mem::take(&mut self.chains);
-        chains.retain(|chain| self.fly(chain));
+        let now = self.elapsed_ticks;
+        chains.retain_mut(|chain| match chain.struck {
+            Some((_, tick)) => now < tick + SPENT_TICKS,
+            None => self.fly(chain) || chain.struck.is_some(),
+        });
         self.chains = chains;
     }
 
+    /// `None` for a chain that has struck someone other than the viewer.
+    pub(super) fn chain_as_thing(&self, chain: &FlyingChain, viewer: &Player) -> Option<Thing> {
+        let inbound = Inbound::new(chain.thrown_at, chain.lag);
+        let inbound = match chain.struck {
+            Some((rival, _)) if rival != viewer.seat => return None,
+            Some((_, tick)) => Some(Inbound {
+                has_hit_viewer: true,
+                ended_at_age: Some((tick - chain.thrown_at) as u16),
+                ..inbound
+            }),
+            None => self.may_duel(&self.players[chain.thrower.index()], viewer).then_some(inbound),
+        };
+        Some(Thing {
+            id: chain.id,
+            position: chain.flight.on_line(self.elapsed_ticks - chain.thrown_at),
+            velocity: chain.flight.velocity(),
+            kind: ThingKind::Chain {
+                thrower: chain.thrower,
+                kind: chain.throw.chain_kind,
+                inbound,
+            },
+        })
+    }
+
     /// Returns whether the chain flies on.
-    fn fly(&mut self, chain: &FlyingChain) -> bool {
+    fn fly(&mut self, chain: &mut FlyingChain) -> bool {
         if !self.players[chain.thrower.index()].is_roaming() {
             return false;
         }
@@ -68,6 +104,7 @@ impl Round {
                     kind: HazardKind::Chain,
                     ruling: Ruling::Struck,
                 });
+                chain.struck = Some((rival, self.elapsed_ticks));
                 self.start_duel(chain.thrower, rival);
             }
             Some(Target::Monster(index)) => {
@@ -84,12 +121,13 @@ impl Round {
         let monsters =
             (self.wilds.near(chain.flight.position(age_ticks), px(tuning.view.radius_px)))
                 .filter(|&(index, _)| self.may_engage(thrower, index))
-                .map(|(index, creature)| (Target::Monster(index), &creature.trail));
+                .map(|(index, creature)| {
+                    (Target::Monster(index), creature.trail.seen(now, chain.monster_lag))
+                });
         let rivals = (self.players.iter())
             .filter(|rival| self.may_duel(thrower, rival))
-            .map(|rival| (Target::Rival(rival.seat), &rival.trail));
-        let seen = monsters.chain(rivals).map(|(it, trail)| (it, trail.seen(now, chain.lag)));
-        chain.flight.first_hit(age_ticks, tuning.throw.hit_px, seen)
+            .map(|rival| (Target::Rival(rival.seat), rival.trail.seen(now, chain.lag)));
+        chain.flight.first_hit(age_ticks, tuning.throw.hit_px, monsters.chain(rivals))
     }
 
     fn foes_drawn_by(&self, chain: &FlyingChain, hit: usize) -> Vec<usize> {

@@ -35,9 +35,9 @@ impl Round {
             .map(|friend| friend.as_thing(Some(health_pct(&self.carried_by(friend.seat).team))));
         let monsters = (self.wilds.near(eye, reach))
             .filter(|(_, creature)| creature.shows_to(eye, viewer.expedition.sense_px, tuning))
-            .map(|(_, creature)| creature.as_thing());
+            .map(|(_, creature)| creature.as_thing(self.elapsed_ticks));
         let chests = self.chests.iter().map(Chest::as_thing);
-        let chains = self.chains.iter().map(|chain| chain.as_thing(self.elapsed_ticks));
+        let chains = self.chains.iter().filter_map(|chain| self.chain_as_thing(chain, viewer));
         let things = strangers.chain(monsters).chain(chests).chain(chains);
         sight.things.clear();
         sight

@@ -1,18 +1,13 @@
 //! One wild monster, and how it behaves toward the nearest player.
 
 use crate::biome::Biome;
-use crate::extraction::{Mood, Thing, ThingId, ThingKind};
+use crate::extraction::{Mood, Pursuit, Thing, ThingId, ThingKind};
 use crate::geometry::{Angle, Vec2};
 use crate::map::Map;
-use crate::movement::{speed_at, walk};
 use crate::rewind::Trail;
 use crate::taming::Wild;
 use crate::tuning::Tuning;
 use crate::units::px;
-
-/// A monster holds its heading this long. Straight runs cost snapshots nothing, and let a player
-/// sidestep a lunge.
-const TICKS_BETWEEN_TURNS: u32 = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Temper {
@@ -51,7 +46,7 @@ impl Creature {
     }
 
     pub fn is_moving(&self) -> bool {
-        matches!(self.mood, Mood::Chasing | Mood::Lunging)
+        self.mood.is_moving()
     }
 
     pub fn is_ambushing(&self) -> bool {
@@ -76,9 +71,11 @@ impl Creature {
         self.mood != Mood::Lurking || (sense_px > 0 && eye.is_within(px(sensed_px), self.position))
     }
 
-    pub fn as_thing(&self) -> Thing {
+    pub fn as_thing(&self, now: u32) -> Thing {
         let (Wild { species, level, .. }, mood) = (self.wild, self.mood);
-        let kind = ThingKind::Monster { species, level, mood };
+        let set_off_tick =
+            if self.is_moving() { now.wrapping_sub(self.mood_ticks) as u8 } else { 0 };
+        let kind = ThingKind::Monster { species, level, mood, set_off_tick };
         Thing { id: self.id, position: self.position, velocity: self.velocity, kind }
     }
 
@@ -96,19 +93,18 @@ impl Creature {
         if !self.is_moving() {
             return;
         }
-        if let Some(prey) = prey
-            && self.mood_ticks.is_multiple_of(TICKS_BETWEEN_TURNS)
-        {
-            self.heading = (prey - self.position).angle();
-        }
-        let rules = &tuning.wild;
-        let lunging = self.mood == Mood::Lunging;
-        let pace = if lunging { rules.lunge_px_per_s } else { rules.chase_px_per_s };
-        let stride = self.heading.vector(speed_at(self.position, pace, map, tuning));
-        self.velocity = walk(self.position, stride, map, tuning) - self.position;
-        self.position += self.velocity;
+        let mut pursuit = self.pursuit();
+        pursuit.step(prey, map, tuning);
+        self.velocity = pursuit.position - self.position;
+        self.position = pursuit.position;
+        self.heading = pursuit.heading;
+        self.mood_ticks = pursuit.mood_ticks;
         self.trail.record(now, self.position);
-        self.mood_ticks += 1;
+    }
+
+    fn pursuit(&self) -> Pursuit {
+        let &Self { mood, mood_ticks, position, heading, .. } = self;
+        Pursuit { mood, mood_ticks, position, heading }
     }
 
     fn next_mood(&self, prey: Option<Vec2>, tuning: &Tuning) -> Mood {
@@ -117,7 +113,7 @@ impl Creature {
             |reach_px| prey.is_some_and(|prey| prey.is_within(px(reach_px), self.position));
         match self.mood {
             Mood::Lurking if prey_within(rules.ambush_px) => Mood::Lunging,
-            Mood::Lunging if self.mood_ticks < rules.lunge_ticks => Mood::Lunging,
+            Mood::Lunging if self.pursuit().goes_on(tuning) => Mood::Lunging,
             Mood::Lurking | Mood::Fighting => self.mood,
             _ if self.temper == Temper::Chaser && prey_within(rules.chase_px) => Mood::Chasing,
             _ => Mood::Resting,

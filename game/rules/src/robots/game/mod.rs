@@ -146,6 +146,9 @@ impl Match {
     pub fn leave(&mut self, seat: Seat) {
         self.let_go_of_core(seat);
         self.bolts.retain(|bolt| bolt.shooter != seat);
+        for bolt in &mut self.bolts {
+            bolt.victims.retain(|&victim| victim != seat);
+        }
         self.close_deeds_of(seat);
         if let Some(place) = self.seats.get_mut(seat.index()) {
             *place = None;

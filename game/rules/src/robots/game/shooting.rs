@@ -1,11 +1,11 @@
 //! Bolts in flight, and what they hit.
 
 use super::{Event, Match};
-use crate::flight::Flight;
+use crate::flight::{Exposure, Flight, Inbound, SPENT_TICKS};
 use crate::geometry::Vec2;
 use crate::input::Seat;
 use crate::rewind::ViewLag;
-use crate::robots::member::Exposure;
+use crate::robots::member::Member;
 use crate::robots::{Feat, Shot, Team, Thing, ThingKind};
 use crate::thing::ThingId;
 use crate::units::px;
@@ -21,6 +21,10 @@ pub(super) struct Bolt {
     lag: ViewLag,
     /// Hidden Shades that it has passed through.
     pierced: Vec<Target>,
+    /// The players whom it has hurt.
+    pub victims: Vec<Seat>,
+    /// Set for a spent bolt, which is kept only to be shown to its victims.
+    ended_tick: Option<u32>,
 }
 
 impl Bolt {
@@ -28,13 +32,29 @@ impl Bolt {
         Verdict { player, hazard: self.id, kind: HazardKind::Bolt, ruling }
     }
 
-    pub(super) fn as_thing(&self, now: u32) -> Thing {
-        Thing {
-            id: self.id,
-            position: self.flight.position(now - self.fired_tick),
-            velocity: self.flight.velocity(),
-            kind: ThingKind::Bolt { team: self.shot.team, heavy: self.shot.heavy },
+    /// `None` for the viewer's own bolt, which their client predicts, and for one that has ended
+    /// without hurting them.
+    pub(super) fn as_thing(&self, viewer: &Member, now: u32) -> Option<Thing> {
+        let has_hit_viewer = self.has_hurt(viewer.seat);
+        if self.shooter == viewer.seat || (self.ended_tick.is_some() && !has_hit_viewer) {
+            return None;
         }
+        let Shot { team, heavy, .. } = self.shot;
+        let inbound = (team != viewer.raider.team || has_hit_viewer).then(|| Inbound {
+            has_hit_viewer,
+            ended_at_age: self.ended_tick.map(|tick| (tick - self.fired_tick) as u16),
+            ..Inbound::new(self.fired_tick, self.lag)
+        });
+        Some(Thing {
+            id: self.id,
+            position: self.flight.on_line(now - self.fired_tick),
+            velocity: self.flight.velocity(),
+            kind: ThingKind::Bolt { team, heavy, inbound },
+        })
+    }
+
+    pub(super) fn has_hurt(&self, seat: Seat) -> bool {
+        self.victims.contains(&seat)
     }
 }
 
@@ -47,14 +67,28 @@ enum Target {
 
 impl Match {
     pub(super) fn launch_bolt(&mut self, shooter: Seat, shot: Shot, lag: ViewLag) {
-        let (id, flight) = (self.ids.fresh(), shot.flight(&self.arena, &self.tuning));
-        let (fired_tick, pierced) = (self.elapsed_ticks, Vec::new());
-        self.bolts.push(Bolt { id, shooter, shot, flight, fired_tick, lag, pierced });
+        self.bolts.push(Bolt {
+            id: self.ids.fresh(),
+            shooter,
+            shot,
+            flight: shot.flight(&self.arena, &self.tuning),
+            fired_tick: self.elapsed_ticks,
+            lag,
+            pierced: Vec::new(),
+            victims: Vec::new(),
+            ended_tick: None,
+        });
     }
 
     pub(super) fn fly_bolts(&mut self) {
         let mut bolts = std::mem::take(&mut self.bolts);
-        bolts.retain_mut(|bolt| self.fly(bolt));
+        let now = self.elapsed_ticks;
+        bolts.retain_mut(|bolt| {
+            if bolt.ended_tick.is_none() && !self.fly(bolt) {
+                bolt.ended_tick = Some(now);
+            }
+            bolt.ended_tick.is_none_or(|tick| !bolt.victims.is_empty() && now < tick + SPENT_TICKS)
+        });
         self.bolts = bolts;
     }
 
@@ -90,6 +124,7 @@ impl Match {
                     false => Ruling::Harmless,
                 };
                 self.verdicts.push(bolt.verdict(seat, ruling));
+                bolt.victims.extend(is_hurt.then_some(seat));
             }
         }
         self.note_near_misses(bolt, struck);

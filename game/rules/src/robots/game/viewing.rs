@@ -17,11 +17,13 @@ impl Match {
         let robots = self.herds.iter().flat_map(|herd| herd.things(now, tuning));
         let cores = Team::BOTH.into_iter().filter_map(|team| self.core_as_thing(team));
         let pickups = self.pickups.iter().map(|pickup| pickup.as_thing(now, tuning));
-        let bolts =
-            self.bolts.iter().filter(|bolt| bolt.shooter != seat).map(|it| it.as_thing(now));
-        let others = robots.chain(cores).chain(pickups).chain(bolts);
+        let others = robots.chain(cores).chain(pickups);
         let others = others.filter(|thing| self.is_in_view(viewer, thing.position));
-        let mut things: Vec<Thing> = raiders.chain(others).collect();
+        let bolts = self.bolts.iter().filter_map(|bolt| {
+            let thing = bolt.as_thing(viewer, now)?;
+            (bolt.has_hurt(seat) || self.is_in_view(viewer, thing.position)).then_some(thing)
+        });
+        let mut things: Vec<Thing> = raiders.chain(others).chain(bolts).collect();
         things.sort_unstable_by_key(|thing| thing.id);
 
         Some(Sight {
@@ -99,6 +101,7 @@ fn appearance(member: &Member, viewer: &Member) -> Option<Thing> {
         carrying,
         health_pct: member.health.pct(),
         facing: member.facing(),
+        is_stalled: member.timeline.is_stalled(),
     };
     let id = viewer.aliases.of(member.seat)?;
     Some(Thing { id, position: body.position, velocity: body.velocity, kind })

@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::blocking::Seen;
 use super::{Arena, Kit, Team};
-use crate::flight::Flight;
+use crate::flight::{Exposure, Flight};
 use crate::geometry::{Angle, Vec2};
 use crate::input::{Input, take_press};
 use crate::map::{Map, Terrain};
@@ -32,6 +32,15 @@ impl Stance {
     /// Whether it blocks enemies, and is blocked by them.
     pub fn is_solid(self) -> bool {
         matches!(self, Self::Plain | Self::Phased)
+    }
+
+    /// What an enemy's bolt does to a living raider in this stance.
+    pub fn exposure(self) -> Exposure {
+        match self {
+            Self::Plain | Self::Leaping => Exposure::Open,
+            Self::Phased => Exposure::Safe,
+            Self::Cloaked | Self::Disguised => Exposure::Hidden,
+        }
     }
 }
 
@@ -123,8 +132,12 @@ impl Raider {
         self.alive && self.stance.is_solid()
     }
 
+    pub fn exposure(&self) -> Exposure {
+        if self.alive { self.stance.exposure() } else { Exposure::Safe }
+    }
+
     pub fn can_be_hurt(&self) -> bool {
-        self.alive && self.stance != Stance::Phased
+        self.exposure() != Exposure::Safe
     }
 
     pub fn may_take_core(&self) -> bool {

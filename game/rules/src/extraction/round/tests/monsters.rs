@@ -58,7 +58,13 @@ fn a_fight_holds_its_player_while_the_cave_goes_on() {
     assert_eq!(rivals_sight.runner.body.position, centre + east(px(200)));
     assert_eq!(
         rivals_sight.things[0].kind,
-        ThingKind::Player { seat: PLAYER, busy: true, level: 1, friend_health_pct: None }
+        ThingKind::Player {
+            seat: PLAYER,
+            busy: true,
+            level: 1,
+            friend_health_pct: None,
+            is_stalled: false
+        }
     );
 }
 

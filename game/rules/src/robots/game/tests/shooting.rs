@@ -105,3 +105,25 @@ fn a_bolt_hurts_a_hidden_shade_once_and_flies_on() {
         assert_eq!([FOE, OTHER_FOE].map(|seat| scene.health(seat)), [100, 100]);
     }
 }
+
+#[test]
+fn a_bolt_stops_at_a_leaper_as_it_does_on_the_shooters_screen() {
+    let mut scene = Scene::with([Kit::Striker, Kit::Leaper]);
+    scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 200)).input(FOE).aim = Angle::WEST;
+    scene.use_ability(FOE).fire(PLAYER, Angle::EAST).run(secs(1));
+    assert_eq!((scene.health(FOE), scene.sight(PLAYER).last_shot_to_strike), (100, Some(1)));
+}
+
+#[test]
+fn a_spent_bolt_is_shown_for_a_second_and_only_to_its_victim() {
+    let mut scene = Scene::new();
+    scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 100));
+    scene.place(MATE, east_of(FIELD, -50)).place(OTHER_FOE, east_of(FIELD, 200));
+    let bolts = |scene: &mut Scene| {
+        let is_bolt = |kind| matches!(kind, ThingKind::Bolt { .. });
+        [FOE, OTHER_FOE, MATE].map(|seat| scene.seen(seat, is_bolt).len())
+    };
+    assert_eq!(bolts(scene.fire(PLAYER, Angle::EAST)), [1, 1, 1]);
+    assert_eq!(bolts(scene.run(secs(1))), [1, 0, 0]);
+    assert_eq!(bolts(scene.run(5)), [0, 0, 0]);
+}
