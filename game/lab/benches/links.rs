@@ -8,8 +8,8 @@ use std::{env, fs, thread};
 
 use gloam_lab::{Dodging, LinkFor, Links, Nettest, Report, Scenario, parse_link};
 
-/// The netcode's constants were chosen on seeds 1 to 5, so it is measured on others.
-const SEEDS: RangeInclusive<u64> = 101..=105;
+/// The netcode's constants were chosen on other seeds than these.
+const SEEDS: RangeInclusive<u64> = 201..=205;
 
 type Outcome<T> = Result<T, Box<dyn Error>>;
 type Column = (&'static str, fn(&Report) -> f64);

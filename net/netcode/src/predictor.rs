@@ -17,7 +17,7 @@ use crate::view::View;
 
 /// A late input still counts, but until it comes others are shown a guess.
 const INPUT_JITTER: JitterPolicy =
-    JitterPolicy { window: 600, late_one_in: 16, max_spread_ticks: 2.2, margin_ticks: 0.05 };
+    JitterPolicy { window: 600, late_one_in: 15, max_spread_ticks: 2.2, margin_ticks: 0.05 };
 /// The lead beyond the round trip, until the server has reported on the first inputs.
 const FIRST_LEAD_TICKS: f64 = 2.0;
 /// A slow client's controls count for this many ticks back. Earlier ones are forfeited.
@@ -181,7 +181,8 @@ impl<G: Game> Predictor<G> {
         let arrived_at = follower.time_of(snapshot) - f64::from(arrival.ticks_ago);
         self.clock.steer(local, self.delay.record(local, arrived_at - due_at));
         if self.clock.error() > RESYNC_TICKS || self.delay.is_on_new_route() {
-            let whole_ticks = self.clock.error().floor().max(0.0);
+            // Rounds up, since inputs would stay late while a remainder was steered out.
+            let whole_ticks = self.clock.error().ceil().max(0.0);
             self.clock.jump(whole_ticks);
             self.tick = self.tick + whole_ticks as i32;
         }

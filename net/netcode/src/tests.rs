@@ -271,8 +271,9 @@ fn a_wrong_prediction_is_a_correction_unless_the_server_marked_it_and_a_jump_eit
 fn others_are_interpolated_then_dead_reckoned_then_held() {
     let (replica, _, now) = shown([thing_at(0, 1), thing_at(40, 1)]);
     let drawn =
-        [70, 120, 320, 1320, 3000].map(|ms| drawn_x(&replica, now + Duration::from_millis(ms)));
-    assert_eq!(drawn, [20.0, 40.0, 44.0, 64.0, 64.0]);
+        [30, 80, 280, 1280, 3000].map(|ms| drawn_x(&replica, now + Duration::from_millis(ms)));
+    // The true places begin 20 and 40. The guess before the second snapshot is still fading.
+    assert_eq!(drawn, [16.0, 38.0, 44.0, 64.0, 64.0]);
 }
 
 #[test]

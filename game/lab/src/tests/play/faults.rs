@@ -7,7 +7,7 @@ use super::*;
 use crate::{Scenario, Tally};
 
 const RECOVERY: Duration = Duration::from_secs(2);
-/// A steady link without loss gives no correction, late input or starved frame at all.
+/// A steady link without loss gives no correction, late input or missed snapshot at all.
 const STEADY: &str = "rtt=30ms";
 
 fn crowd(spec: &str) -> Sim {
@@ -17,13 +17,15 @@ fn crowd(spec: &str) -> Sim {
 }
 
 fn faults(tally: &Tally) -> [u64; 3] {
-    [tally.corrections, tally.late_inputs, tally.starved_frames]
+    [tally.corrections, tally.late_inputs, tally.ticks - tally.snapshots]
 }
 
 #[track_caller]
 fn assert_recovers(sim: &mut Sim) {
     let tally = sim.run(RECOVERY).measure(secs(3));
-    assert_eq!(faults(&tally), [0; 3], "corrections, late inputs and starved frames");
+    assert_eq!(faults(&tally), [0; 3], "corrections, late inputs and missed snapshots");
+    let view_delay_ms = tally.view_delay_ms.percentile(1);
+    assert!(view_delay_ms > 20.0, "the view runs ahead of its snapshots: {view_delay_ms:?}");
     assert!(tally.per_second(tally.snapshots) > 29.5, "{}", tally.per_second(tally.snapshots));
     assert!(sim.players().all(|player| player.close_reason().is_none()));
 }
@@ -55,7 +57,8 @@ fn a_link_slower_than_our_send_rate() {
 
 #[test]
 fn loss_on_the_way_up_only() {
-    assert_eq!(suffer("rtt=30ms,up.loss=70%", secs(5)).starved_frames, 0);
+    let during = suffer("rtt=30ms,up.loss=70%", secs(5));
+    assert_eq!(during.snapshots, during.ticks);
 }
 
 #[test]
@@ -187,15 +190,12 @@ fn a_thing_that_leaves_the_view_and_returns_while_packets_are_lost() {
             sim.round().stage().place(other, place);
             for _ in 0..visit {
                 for seen in sim.run(millis(16)).scene(FIRST).things {
-                    assert_eq!(
-                        seen.thing.kind,
-                        ThingKind::Player {
-                            seat: other,
-                            busy: false,
-                            level: 1,
-                            friend_health_pct: None
-                        }
-                    );
+                    let ThingKind::Player { seat, busy, level, friend_health_pct, .. } =
+                        seen.thing.kind
+                    else {
+                        panic!("{seen:?} is no player");
+                    };
+                    assert_eq!((seat, busy, level, friend_health_pct), (other, false, 1, None));
                     let x = px(seen.position_px[0] as i32);
                     sightings
                         [usize::from(places.iter().all(|place| (place.x - x).abs() > px(3)))] += 1;

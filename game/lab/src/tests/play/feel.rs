@@ -68,8 +68,8 @@ fn a_throw_is_judged_against_what_the_thrower_saw() {
     round.allow_fights().skip_to(gloam_rules::units::secs(100));
     round.place(rival, hall + Vec2::from_px(50, 0));
     sim.hold(FIRST, Input::default()).run(secs(1));
-    sim.hold(SECOND, Input { sprint: true, ..walking(Angle::SOUTH) }).run(millis(240));
-    sim.hold(FIRST, Input { primary_presses: 1, ..Input::default() }).run(millis(120));
+    sim.hold(SECOND, Input { sprint: true, ..walking(Angle::SOUTH) }).run(millis(200));
+    sim.hold(FIRST, Input { primary_presses: 1, ..Input::default() }).run(millis(160));
     assert!(sim.position(SECOND).y - hall.y > px(36));
     assert!(sim.run(millis(500)).client(FIRST).round::<Run>().unwrap().fight.is_some());
 }

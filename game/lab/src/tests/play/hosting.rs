@@ -154,7 +154,8 @@ fn a_panic_in_one_room_voids_its_runs_and_no_others() {
     assert_eq!(sim.client(FIRST).profile(), profile.as_ref());
     assert!(sim.net.server().store.runs().is_empty());
     assert_eq!(sim.client(SECOND).stage(), &Stage::Round);
-    assert_eq!((sim.tally_of(SECOND).corrections, sim.tally_of(SECOND).starved_frames), (0, 0));
+    let bystander = sim.tally_of(SECOND);
+    assert_eq!((bystander.corrections, bystander.snapshots), (0, bystander.ticks));
 }
 
 #[test]

@@ -156,7 +156,7 @@ impl Told {
             shown_at: player.shown().position,
             timeline: player.timeline,
         });
-        let monsters = round.wilds.near(Vec2::ZERO, px(9000)).map(|(_, it)| it.as_thing().id);
+        let monsters = round.wilds.near(Vec2::ZERO, px(9000)).map(|(_, it)| it.id);
         let chests = round.chests.iter().map(|chest| chest.as_thing().id);
         Self {
             paces: paces.collect(),

@@ -63,7 +63,9 @@ fn a_monster_reaches_a_player_who_sends_nothing() {
 fn late_steps_end_where_timely_ones_do() {
     let reached = |batch| {
         let mut scene = Scene::centred();
-        scene.in_batches(batch, going(Angle(40)), |round| round.elapsed_ticks() == 90);
+        scene.in_batches(batch, going(Angle(40)), |round| {
+            round.elapsed_ticks() == 5 * MAX_LATE_TICKS
+        });
         scene.sight().runner
     };
     assert_eq!([5, MAX_LATE_TICKS].map(reached), [reached(1); 2]);
