@@ -30,6 +30,8 @@ const PROBE: f32 = 0.003;
 const LEAST_CAP_BYTES_PER_TICK: f32 = 2.0 * OVERHEAD_BYTES as f32 / MAX_INTERVAL_TICKS as f32;
 /// One review can be a stall, or the start of a new route.
 const REVIEWS_TO_BE_SURE: u32 = 2;
+/// A longer route shows first on the way up and then on both ways, so it can span two reviews.
+const REVIEWS_TO_BE_SURE_WITHOUT_LOSS: u32 = 3;
 /// A delay that has stood for this long and two round trips, and that we cannot be causing, is the
 /// path's own.
 const PATIENCE: Duration = Duration::from_secs(2);
@@ -153,7 +155,8 @@ impl RateControl {
         self.calm_reviews = count(self.calm_reviews, is_calm);
 
         let can_back_off = match self.cap_bytes_per_tick {
-            None => self.congested_reviews >= REVIEWS_TO_BE_SURE,
+            None if period.has_lost => self.congested_reviews >= REVIEWS_TO_BE_SURE,
+            None => self.congested_reviews >= REVIEWS_TO_BE_SURE_WITHOUT_LOSS,
             Some(cap) => is_congested && cap > LEAST_CAP_BYTES_PER_TICK,
         };
         self.futile_reviews = count(self.futile_reviews, !is_calm && !is_draining && !can_back_off);

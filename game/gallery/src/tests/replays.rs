@@ -110,7 +110,7 @@ fn assert_replay_is_faithful(mode: Mode, stretches: &[Stretch]) {
 
 #[test]
 fn a_match_is_drawn_as_it_was_live_and_seeking_gives_what_playing_does() {
-    assert_replay_is_faithful(Mode::Robots, &[(|_| {}, 300), (|_| {}, 800), (|_| {}, 400)]);
+    assert_replay_is_faithful(Mode::Robots, &[(|_| {}, 300), (|_| {}, 920), (|_| {}, 280)]);
 }
 
 #[test]

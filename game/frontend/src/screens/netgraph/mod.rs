@@ -21,7 +21,7 @@ const WIDTH: f32 = 340.0;
 const SPACING: f32 = 3.0;
 /// On the right, between the map and the panel below it. The left has health, friends and kits.
 const TOP: f32 = 236.0;
-const BELOW: f32 = 156.0;
+const BELOW: f32 = 180.0;
 /// Steady figures are read over the last second, and rare events over the whole graph.
 const LATELY: usize = 5;
 
@@ -147,9 +147,9 @@ impl NetGraph {
                         |ui| {
                             ui.spacing_mut().item_spacing.y = 1.0;
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
-                            switch(ui, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
                         },
                     );
+                    switch(ui, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
                 }
             });
         });
