@@ -12,7 +12,7 @@ pub enum HazardKind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ruling {
+pub enum Judgement {
     /// The hazard reached the player, and hurt them or started a fight.
     Struck,
     /// A heavy bolt burst near the player, and hurt them.
@@ -30,5 +30,5 @@ pub struct Verdict {
     pub player: Seat,
     pub hazard: ThingId,
     pub kind: HazardKind,
-    pub ruling: Ruling,
+    pub judgement: Judgement,
 }

@@ -6,7 +6,7 @@ use std::time::Duration;
 use gloam_netcode::push_bounded;
 use gloam_rules::ThingId;
 use gloam_rules::units::secs;
-use gloam_rules::verdict::{HazardKind, Ruling, Verdict};
+use gloam_rules::verdict::{HazardKind, Judgement, Verdict};
 
 use super::drawn_frame::{DrawnFrame, DrawnHazard};
 use crate::plane::{PointPx, between, dot, length, minus};
@@ -123,10 +123,10 @@ impl HazardWatch {
             }
             dated.is_counted = true;
             let sighting = self.sightings.get(&dated.verdict.hazard);
-            let reached_tick = match dated.verdict.ruling {
-                Ruling::Struck => sighting.and_then(|sighting| sighting.grazed_tick),
-                Ruling::Splashed => sighting.and_then(|sighting| sighting.splashed_tick),
-                Ruling::Harmless | Ruling::Blocked | Ruling::Guessed => continue,
+            let reached_tick = match dated.verdict.judgement {
+                Judgement::Struck => sighting.and_then(|sighting| sighting.grazed_tick),
+                Judgement::Splashed => sighting.and_then(|sighting| sighting.splashed_tick),
+                Judgement::Harmless | Judgement::Blocked | Judgement::Guessed => continue,
             };
             let was_seen = |tick: u32| tick.saturating_add(PATIENCE_TICKS) >= dated.elapsed_ticks;
             findings.push(Finding::Harm {
@@ -146,15 +146,16 @@ impl HazardWatch {
             if sighting.touched_tick.take_if(|tick| now - *tick > PATIENCE_TICKS).is_none() {
                 continue;
             }
-            let was_ruled = |ruling| {
+            let was_ruled = |judgement| {
                 let mut verdicts = self.verdicts.iter().map(|dated| dated.verdict);
-                verdicts.any(|verdict| verdict.hazard == *id && verdict.ruling == ruling)
+                verdicts.any(|verdict| verdict.hazard == *id && verdict.judgement == judgement)
             };
-            let is_hit =
-                [Ruling::Struck, Ruling::Splashed, Ruling::Harmless].into_iter().any(was_ruled);
-            let cause = if was_ruled(Ruling::Guessed) {
+            let is_hit = [Judgement::Struck, Judgement::Splashed, Judgement::Harmless]
+                .into_iter()
+                .any(was_ruled);
+            let cause = if was_ruled(Judgement::Guessed) {
                 MissCause::Guessed
-            } else if was_ruled(Ruling::Blocked) {
+            } else if was_ruled(Judgement::Blocked) {
                 MissCause::Blocked
             } else {
                 MissCause::Other
@@ -227,11 +228,11 @@ mod tests {
     const BOLT: ThingId = ThingId(20);
 
     /// A bolt passes a player at this distance on tick 10. Gives all that is found.
-    fn findings(passes_px: f32, verdict: Option<(u32, Ruling)>) -> Vec<Finding> {
+    fn findings(passes_px: f32, verdict: Option<(u32, Judgement)>) -> Vec<Finding> {
         let mut watch = HazardWatch::default();
-        if let Some((tick, ruling)) = verdict {
+        if let Some((tick, judgement)) = verdict {
             let kind = HazardKind::Bolt;
-            watch.note_verdict(tick, Verdict { player: Seat(0), hazard: BOLT, kind, ruling });
+            watch.note_verdict(tick, Verdict { player: Seat(0), hazard: BOLT, kind, judgement });
         }
         let frame = |tick: u32| {
             let now = Duration::from_millis(u64::from(tick) * 33);
@@ -253,14 +254,14 @@ mod tests {
 
     #[test]
     fn a_hit_is_dodged_if_it_had_not_come_near_by_the_frame_that_told_of_it() {
-        for (passes_px, tick, ruling, is_dodged) in [
-            (39.0, 10, Ruling::Struck, false),
-            (39.1, 10, Ruling::Struck, true),
-            (0.0, 8, Ruling::Struck, true),
-            (123.0, 10, Ruling::Splashed, false),
-            (123.1, 10, Ruling::Splashed, true),
+        for (passes_px, tick, judgement, is_dodged) in [
+            (39.0, 10, Judgement::Struck, false),
+            (39.1, 10, Judgement::Struck, true),
+            (0.0, 8, Judgement::Struck, true),
+            (123.0, 10, Judgement::Splashed, false),
+            (123.1, 10, Judgement::Splashed, true),
         ] {
-            let found = findings(passes_px, Some((tick, ruling)))[0];
+            let found = findings(passes_px, Some((tick, judgement)))[0];
             assert!(matches!(found, Finding::Harm { was_dodged, .. } if was_dodged == is_dodged));
         }
     }
@@ -270,7 +271,7 @@ mod tests {
         let touch = |miss| [Finding::Touch { kind: HazardKind::Bolt, miss }];
         assert_eq!(findings(26.1, None), []);
         assert_eq!(findings(26.0, None), touch(Some(MissCause::Other)));
-        assert_eq!(findings(0.0, Some((9, Ruling::Blocked))), touch(Some(MissCause::Blocked)));
-        assert_eq!(findings(0.0, Some((12, Ruling::Harmless))), touch(None));
+        assert_eq!(findings(0.0, Some((9, Judgement::Blocked))), touch(Some(MissCause::Blocked)));
+        assert_eq!(findings(0.0, Some((12, Judgement::Harmless))), touch(None));
     }
 }

@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, VecDeque};
 
 use gloam_netcode::push_bounded;
 use gloam_rules::ThingId;
-use gloam_rules::verdict::{HazardKind, Ruling, Verdict};
+use gloam_rules::verdict::{HazardKind, Judgement, Verdict};
 
 use super::{DrawnFrame, Finding, HazardWatch, Stride, Strides, world_age_ms};
 use crate::plane::{PointPx, between};
@@ -59,8 +59,8 @@ impl ScreenMeter {
         reading.harmful_hits = harm.harmful_hits.saturating_sub(before.harmful_hits);
         for hazard in harm.wounds_since(&before) {
             // A snapshot does not say how a heavy bolt hurt, so its splash is taken as its reach.
-            let ruling = Ruling::Splashed;
-            let verdict = Verdict { player: drawn.seat, hazard, kind: HazardKind::Bolt, ruling };
+            let judgement = Judgement::Splashed;
+            let verdict = Verdict { player: drawn.seat, hazard, kind: HazardKind::Bolt, judgement };
             self.hazards.note_verdict(drawn.elapsed_ticks, verdict);
         }
         reading.findings = self.hazards.note_frame(&drawn);

@@ -12,7 +12,7 @@ use crate::taming::{
     Wild,
 };
 use crate::units::px;
-use crate::verdict::{HazardKind, Ruling, Verdict};
+use crate::verdict::{HazardKind, Judgement, Verdict};
 
 pub(super) struct Encounter {
     fight: Fight,
@@ -82,10 +82,16 @@ impl Round {
     }
 
     pub(super) fn start_fight(&mut self, seat: Seat, foes: Vec<usize>, opening: Opening) {
-        let ruling = if opening == Opening::WalkedInto { Ruling::Struck } else { Ruling::Harmless };
+        let judgement =
+            if opening == Opening::WalkedInto { Judgement::Struck } else { Judgement::Harmless };
         for &index in &foes {
             let hazard = self.wilds[index].id;
-            self.verdicts.push(Verdict { player: seat, hazard, kind: HazardKind::Monster, ruling });
+            self.verdicts.push(Verdict {
+                player: seat,
+                hazard,
+                kind: HazardKind::Monster,
+                judgement,
+            });
         }
         let wilds: Vec<Wild> = foes.iter().map(|&index| self.wilds.enter_fight(index)).collect();
         let expedition = self.players[seat.index()].expedition.clone();

@@ -8,7 +8,7 @@ use crate::input::{Input, Seat};
 use crate::rewind::ViewLag;
 use crate::taming::{Opening, Special};
 use crate::units::px;
-use crate::verdict::{HazardKind, Ruling, Verdict};
+use crate::verdict::{HazardKind, Judgement, Verdict};
 
 /// The most monsters that a gathering chain brings into one fight, the one it hit included.
 const MAX_GATHERED: usize = 3;
@@ -102,7 +102,7 @@ impl Round {
                     player: rival,
                     hazard: chain.id,
                     kind: HazardKind::Chain,
-                    ruling: Ruling::Struck,
+                    judgement: Judgement::Struck,
                 });
                 chain.struck = Some((rival, self.elapsed_ticks));
                 self.start_duel(chain.thrower, rival);

@@ -9,7 +9,7 @@ use crate::robots::member::Member;
 use crate::robots::{Feat, Shot, Team, Thing, ThingKind};
 use crate::thing::ThingId;
 use crate::units::px;
-use crate::verdict::{HazardKind, Ruling, Verdict};
+use crate::verdict::{HazardKind, Judgement, Verdict};
 
 pub(super) struct Bolt {
     id: ThingId,
@@ -28,8 +28,8 @@ pub(super) struct Bolt {
 }
 
 impl Bolt {
-    fn verdict(&self, player: Seat, ruling: Ruling) -> Verdict {
-        Verdict { player, hazard: self.id, kind: HazardKind::Bolt, ruling }
+    fn verdict(&self, player: Seat, judgement: Judgement) -> Verdict {
+        Verdict { player, hazard: self.id, kind: HazardKind::Bolt, judgement }
     }
 
     /// `None` for the viewer's own bolt, which their client predicts, and for one that has ended
@@ -118,12 +118,12 @@ impl Match {
             let is_hurt = self.hurt(victim, points, bolt);
             did_damage |= is_hurt;
             if let Target::Raider(seat) = victim {
-                let ruling = match is_hurt {
-                    true if [struck, pierced].contains(&Some(victim)) => Ruling::Struck,
-                    true => Ruling::Splashed,
-                    false => Ruling::Harmless,
+                let judgement = match is_hurt {
+                    true if [struck, pierced].contains(&Some(victim)) => Judgement::Struck,
+                    true => Judgement::Splashed,
+                    false => Judgement::Harmless,
                 };
-                self.verdicts.push(bolt.verdict(seat, ruling));
+                self.verdicts.push(bolt.verdict(seat, judgement));
                 bolt.victims.extend(is_hurt.then_some(seat));
             }
         }
@@ -143,11 +143,11 @@ impl Match {
             self.seats.iter().flatten().filter(|member| member.raider.team != bolt.shot.team)
         {
             if struck.is_some_and(|target| target != Target::Raider(enemy.seat)) {
-                self.verdicts.push(bolt.verdict(enemy.seat, Ruling::Blocked));
+                self.verdicts.push(bolt.verdict(enemy.seat, Judgement::Blocked));
             } else if enemy.was_guessed(bolt.lag)
                 && enemy.trail.seen(now, bolt.lag).is_within(px(NEAR_PX), position)
             {
-                self.verdicts.push(bolt.verdict(enemy.seat, Ruling::Guessed));
+                self.verdicts.push(bolt.verdict(enemy.seat, Judgement::Guessed));
             }
         }
     }
