@@ -67,11 +67,13 @@ fn a_stuck_server_sends_no_health() {
     let (_http, metrics) = attend(&sidecar, Duration::MAX);
     metrics.pretend(1, true);
     sidecar.start();
-    sidecar.wait_for_state("Ready");
+    sidecar.wait_for_state("Allocated");
     sidecar.pod().pings = 0;
-    sidecar.wait_for_state("Allocated");
-    sidecar.pod().state = "Ready";
-    sidecar.wait_for_state("Allocated");
+    // Each allocation takes one more report, which would begin with a ping.
+    for _ in 0..2 {
+        sidecar.pod().state = "Ready";
+        sidecar.wait_for_state("Allocated");
+    }
     assert_eq!(sidecar.pod().pings, 0);
 }
 
