@@ -28,7 +28,9 @@ fn mutate(input: &mut Vec<u8>, dice: &mut SeededRng) {
 
 fn survives(name: &str, rounds: usize) {
     let target = TARGETS.iter().find(|target| target.name == name).unwrap();
-    let (seeds, mut dice, mut accepted) = ((target.seeds)(), seeded(1), 0);
+    let seeds = (target.seeds)();
+    let mut dice = seeded(1);
+    let mut accepted = 0;
     for seed in &seeds {
         assert!((target.run)(seed), "refused: {}", seed.escape_ascii());
     }

@@ -53,7 +53,8 @@ struct Career {
 impl Career {
     fn begin(hosting: Hosting) -> Self {
         let mut store = MemoryStore::default();
-        let (owner, name) = (credentials().fingerprint().0, NAME.parse().unwrap());
+        let owner = credentials().fingerprint().0;
+        let name = NAME.parse().unwrap();
         let query = Query::Open { owner, name, fresh: Box::new(first_profile()) };
         store.serve(StoreRequest { id: RequestId(0), query }).result.unwrap();
         let net = VirtualNetwork::new(Self::server(hosting, store), 1);

@@ -27,7 +27,8 @@ fn flags_and_a_judge_s_config_set_the_token_limit_and_the_effort() {
             json!("none"),
         ),
     ] {
-        let (folder, mock) = (tempdir().unwrap(), Mock::start(|it| Response::answer(it.design())));
+        let folder = tempdir().unwrap();
+        let mock = Mock::start(|it| Response::answer(it.design()));
         let config = format!("[judge]\nurl = '{}'\nmodel = 'mock'\n{judge}", mock.url);
         fs::write(folder.path().join("a.toml"), config).unwrap();
         let words = format!("forge --count 1 {}", flags.replace("URL", &mock.url));

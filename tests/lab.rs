@@ -65,7 +65,8 @@ fn a_page_replaces_only_an_earlier_page() {
 #[test]
 fn keys_and_qlogs_are_written_on_request() {
     let folder = tempdir().unwrap();
-    let (keys, qlogs) = (folder.path().join("keys.log"), folder.path().join("qlog"));
+    let keys = folder.path().join("keys.log");
+    let qlogs = folder.path().join("qlog");
     run(gloamrun(&format!("{SHORT} --json")).env("SSLKEYLOGFILE", &keys).env("QLOGDIR", &qlogs))
         .json();
     assert!(fs::read_to_string(keys).unwrap().contains("CLIENT_TRAFFIC_SECRET_0"));

@@ -56,7 +56,8 @@ fn a_player_and_their_host_record_the_same_link_and_a_test_can_fail_on_it() {
 #[test]
 fn what_was_recorded_before_a_crash_plays() {
     let folder = tempdir().unwrap();
-    let (server, own) = (Server::start(folder.path(), "--countdown 0"), folder.path().join("own"));
+    let server = Server::start(folder.path(), "--countdown 0");
+    let own = folder.path().join("own");
     let mut bot = gloamrun(&format!("bots {} --seconds 100 --record", server.address));
     let mut bot = bot.arg(&own).stderr(std::process::Stdio::null()).spawn().unwrap();
     eventually(|| {

@@ -63,7 +63,8 @@ fn a_server_keeps_its_certificate_and_a_changed_one_is_refused() {
         command
     };
     let server = Server::start(first_dir.path(), QUICK);
-    let (socket, first_address) = (server.process.socket.clone(), server.address.clone());
+    let socket = server.process.socket.clone();
+    let first_address = server.address.clone();
     let same_port = format!("{QUICK} --listen {socket}");
     visit(first_dir.path(), &mut remembering(&socket));
     drop(server);
@@ -86,7 +87,8 @@ fn a_server_keeps_its_certificate_and_a_changed_one_is_refused() {
 
 #[test]
 fn a_port_in_use_is_a_clear_error() {
-    let (taken, folder) = (UdpSocket::bind("127.0.0.1:0").unwrap(), tempdir().unwrap());
+    let taken = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let folder = tempdir().unwrap();
     let socket = taken.local_addr().unwrap();
     run(gloamrun(&format!("serve --listen {socket} --data-dir")).arg(folder.path()))
         .assert_fails(1, &format!("cannot listen on {socket}"));

@@ -11,7 +11,9 @@ use crate::harness::{Server, admin, eventually, gloamrun, run, serve};
 
 #[test]
 fn a_query_needs_no_password_and_fits_the_longest_name_and_message() {
-    let (folder, name, motd) = (tempdir().unwrap(), "🦎".repeat(32), "🦎".repeat(200));
+    let folder = tempdir().unwrap();
+    let name = "🦎".repeat(32);
+    let motd = "🦎".repeat(200);
     let server =
         Server::start(folder.path(), &format!("--password moth --name {name} --motd {motd}"));
     let mut status = run(&mut gloamrun(&format!("query {} --json", server.address))).json();
@@ -32,8 +34,8 @@ fn a_query_needs_no_password_and_fits_the_longest_name_and_message() {
 #[test]
 fn a_short_question_gets_no_status_and_a_flood_gets_few() {
     let folder = tempdir().unwrap();
-    let (server, socket) =
-        (Server::start(folder.path(), ""), UdpSocket::bind("127.0.0.1:0").unwrap());
+    let server = Server::start(folder.path(), "");
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     socket.connect(&server.process.socket).unwrap();
     socket.set_read_timeout(Some(Duration::from_millis(300))).unwrap();
     let ask = |bytes: usize| {

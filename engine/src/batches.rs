@@ -19,7 +19,8 @@ pub(crate) struct Batch {
 
 /// Keeps the quads' order. The runs of shapes with the largest area get batches of their own.
 pub(crate) fn split(quads: &[Quad]) -> Vec<Batch> {
-    let (mut runs, mut end) = (Vec::new(), 0);
+    let mut runs = Vec::new();
+    let mut end = 0;
     for run in quads.chunk_by(|a, b| a.is_plain() == b.is_plain()) {
         let start = end;
         end += run.len() as u32;
@@ -32,7 +33,8 @@ pub(crate) fn split(quads: &[Quad]) -> Vec<Batch> {
     runs.truncate(MAX_PLAIN_BATCHES);
     runs.sort_by_key(|(run, _)| run.start);
 
-    let (mut batches, mut next) = (Vec::new(), 0);
+    let mut batches = Vec::new();
+    let mut next = 0;
     for (run, _) in runs {
         batches.push(Batch { quads: next..run.start, is_plain: false });
         next = run.end;

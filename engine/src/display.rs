@@ -64,7 +64,8 @@ mod tests {
 
     #[test]
     fn late_wakings_cost_no_frames_and_a_stall_brings_no_burst() {
-        let (start, ms) = (Instant::now(), Duration::from_millis(1));
+        let start = Instant::now();
+        let ms = Duration::from_millis(1);
         let due = (0..50).fold(start, |due, _| next_frame(due, due + 2 * ms, 20 * ms));
         assert_eq!(due - start, 1000 * ms);
         assert_eq!(next_frame(start, start + 500 * ms, 20 * ms) - start, 510 * ms);

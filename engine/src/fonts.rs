@@ -129,7 +129,8 @@ impl Fonts {
         let mut letters = Image::clear(width, height);
         let white = Color::rgb(255, 255, 255);
         buffer.draw(&mut system, &mut cache, white, |x, y, _, _, colour| {
-            let (x, y) = ((x + margin as i32) as u32, (y + margin as i32) as u32);
+            let x = (x + margin as i32) as u32;
+            let y = (y + margin as i32) as u32;
             if x < letters.width && y < letters.height && colour.a() > letters.get(x, y)[3] {
                 let covered = |channel| (u16::from(channel) * u16::from(colour.a()) / 255) as u8;
                 letters.set(x, y, [colour.r(), colour.g(), colour.b(), 255].map(covered));
@@ -175,7 +176,8 @@ fn shape_readably(
     if missing.is_empty() {
         return buffer;
     }
-    let (mut readable, mut copied) = (String::new(), 0);
+    let mut readable = String::new();
+    let mut copied = 0;
     for (start, end) in missing {
         if let Some(before) = run.text.get(copied..start) {
             readable.extend([before, &spelling(&run.text[start..end])]);

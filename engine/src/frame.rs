@@ -258,7 +258,8 @@ fn begin_pass(
 
 fn encode(pass: &mut wgpu::RenderPass<'_>, draws: &[Draw]) {
     for draw in draws {
-        let (corner, size) = (draw.region.0.as_vec2(), draw.region.1.as_vec2());
+        let corner = draw.region.0.as_vec2();
+        let size = draw.region.1.as_vec2();
         pass.set_viewport(corner.x, corner.y, size.x, size.y, 0.0, 1.0);
         pass.set_pipeline(&draw.pipeline);
         pass.set_bind_group(0, &draw.bindings, &[]);

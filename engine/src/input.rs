@@ -117,7 +117,8 @@ impl InputState {
             PadEvent::Pressed(button) => self.set(button, true),
             PadEvent::Released(button) => self.set(button, false),
             PadEvent::Tilted(stick, tilt) if tilt.length() > DEAD_ZONE => {
-                (self.sticks[stick as usize], self.device) = (tilt, Device::Pad);
+                self.sticks[stick as usize] = tilt;
+                self.device = Device::Pad;
             }
             PadEvent::Tilted(stick, _) => self.sticks[stick as usize] = Vec2::ZERO,
             PadEvent::Unplugged => {

@@ -92,7 +92,8 @@ impl Offscreen {
     fn read_back(&self) -> Result<Image, Error> {
         let Gpu { device, queue, .. } = self.gpu();
         let texture = self.screen.view.texture();
-        let (width, height) = (texture.width(), texture.height());
+        let width = texture.width();
+        let height = texture.height();
         let stride = (width * 4).next_multiple_of(wgpu::COPY_BYTES_PER_ROW_ALIGNMENT);
         let buffer = device.create_buffer(&wgpu::BufferDescriptor {
             label: None,

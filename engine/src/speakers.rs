@@ -44,14 +44,16 @@ impl Backend for Speakers {
     fn start(&mut self, renderer: Renderer) -> io::Result<()> {
         let (keep_alive, owner) = mpsc::channel();
         self.keep_alive = Some(keep_alive);
-        let (mix, is_playing) = (Arc::new(Mutex::new(renderer)), Arc::clone(&self.is_playing));
+        let mix = Arc::new(Mutex::new(renderer));
+        let is_playing = Arc::clone(&self.is_playing);
         let keep = move || keep_playing(&mix, &is_playing, &owner);
         thread::Builder::new().name("speakers".into()).spawn(keep).map(drop)
     }
 }
 
 fn keep_playing(mix: &Arc<Mutex<Renderer>>, is_playing: &AtomicBool, owner: &Receiver<()>) {
-    let (mut output, mut is_first_try) = (None, true);
+    let mut output = None;
+    let mut is_first_try = true;
     loop {
         // ALSA would print its complaints about a missing device at each try.
         #[cfg(target_os = "linux")]
@@ -88,7 +90,8 @@ impl Output {
         // Only tracks that the mix has taken in hear of the new rate.
         mix.lock().on_start_processing();
         mix.lock().on_change_sample_rate(config.sample_rate);
-        let (mix, has_asked) = (Arc::clone(mix), Arc::new(AtomicBool::new(false)));
+        let mix = Arc::clone(mix);
+        let has_asked = Arc::new(AtomicBool::new(false));
         let asked = Arc::clone(&has_asked);
         let fill = move |samples: &mut [f32], _: &_| {
             // Nothing else takes the lock while a stream exists.

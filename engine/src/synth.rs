@@ -62,7 +62,8 @@ impl Wave {
             Self::Bell => partial(1.0) + (partial(2.76) * 0.4 + partial(5.4) * 0.2 * early) * early,
             Self::Pad => (partial(0.998) + partial(1.002)) * 0.5 + partial(2.001) * 0.2,
             Self::Noise => {
-                let (whole, within) = (cycles as u32, cycles.fract() as f32);
+                let whole = cycles as u32;
+                let within = cycles.fract() as f32;
                 hiss(whole) * (1.0 - within) + hiss(whole.wrapping_add(1)) * within
             }
         }
@@ -95,7 +96,8 @@ impl Note {
 
     /// What does not fit wraps around to the start.
     fn add_to(&self, frames: &mut [Frame]) {
-        let (first, count) = (frames_in(self.start_seconds), frames_in(self.seconds));
+        let first = frames_in(self.start_seconds);
+        let count = frames_in(self.seconds);
         let attack = self.attack_seconds / self.seconds;
         let glide = f64::from(self.to_hz / self.from_hz).powf(1.0 / count as f64);
         let sides = Frame::from_mono(self.gain).panned(Panning(self.pan));

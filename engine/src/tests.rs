@@ -182,9 +182,11 @@ fn a_new_device_draws_what_a_lost_one_did() {
         let paint = |canvas: &mut Canvas<'_>| _ = canvas.text("run", vec2(70.0, 20.0), style);
         offscreen.draw(|frame| frame.paint(Layer::on_screen(PIXELS), paint)).unwrap()
     };
-    let (before, first_gpu) = (draw(&mut offscreen), offscreen.gpu().id());
+    let before = draw(&mut offscreen);
+    let first_gpu = offscreen.gpu().id();
     let first_device = std::sync::Arc::downgrade(&offscreen.gpu().failure);
-    let (mut kept, size) = (OnGpu::default(), glam::UVec2::ONE);
+    let mut kept = OnGpu::default();
+    let size = glam::UVec2::ONE;
     drop(kept.get_or_make(offscreen.gpu(), || offscreen.gpu().target(size)));
     let in_mid_frame = offscreen.draw(|frame| {
         frame.gpu().lose();

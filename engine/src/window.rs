@@ -247,13 +247,15 @@ impl<G: WindowApp> OpenWindow<G> {
             self.gpu_preference.note_loss(&surface.gpu.name, now - surface.opened_at);
             tracing::warn!("opening the GPU again, after {loss:?}");
             // All of the old device must be gone before the new one is asked for.
-            (self.surface, self.loss) = (None, Some(loss));
+            self.surface = None;
+            self.loss = Some(loss);
         }
         let is_waiting = self.reopenings > 0 && now < self.reopened_at + REOPEN_INTERVAL;
         if self.surface.is_some() || is_waiting {
             return Ok(());
         }
-        (self.reopenings, self.reopened_at) = (self.reopenings + 1, now);
+        self.reopenings += 1;
+        self.reopened_at = now;
         match Surface::open(Arc::clone(&self.window), &self.gpu_preference) {
             Ok(surface) => self.surface = Some(surface),
             Err(error) => self.loss = self.loss.take().or(Some(error)),
@@ -276,7 +278,8 @@ impl<G: WindowApp> OpenWindow<G> {
 
     /// Returns the time until the next frame, if this one was shown.
     fn show(&mut self, picture: wgpu::SurfaceTexture) -> Option<Duration> {
-        let (game, renderer) = (&mut self.game, &mut self.renderer);
+        let game = &mut self.game;
+        let renderer = &mut self.renderer;
         let gpu = &self.surface.as_ref()?.gpu;
         let menu_input = self.egui_input.take_egui_input(&self.window);
         let output = renderer.menus.run(gpu, menu_input, |ui| game.menus(ui));
@@ -286,7 +289,8 @@ impl<G: WindowApp> OpenWindow<G> {
         self.window.pre_present_notify();
         gpu.queue.present(picture);
         tracing::trace!(cost.draw_calls, ?cost.preparation, "shown");
-        (self.reopenings, self.loss) = (0, None);
+        self.reopenings = 0;
+        self.loss = None;
         Some(self.display.frame_period(self.input.has_focus(), gpu.is_software()))
     }
 

@@ -66,7 +66,8 @@ impl ForgeArgs {
         })?;
         let settings = self.config.as_deref().map(Settings::load).transpose()?;
         let judge = settings.and_then(|settings| settings.judge);
-        let (options, stop) = (self.answer_options(judge.as_ref()), stop_signal()?);
+        let options = self.answer_options(judge.as_ref());
+        let stop = stop_signal()?;
         let (url, model) = self.endpoint(judge)?;
         let file = PackFile::new(self.out.clone());
         let mut forge = gloam_model::Forge::open(
@@ -77,7 +78,8 @@ impl ForgeArgs {
             &self.theme,
             file,
         )?;
-        let (room, most) = (forge.room(), Content::MAX_SPECIES);
+        let room = forge.room();
+        let most = Content::MAX_SPECIES;
         ensure!(
             self.count as usize <= room,
             "a server holds {most} species, so this pack has room for {room} more; lower --count"
@@ -91,7 +93,9 @@ impl ForgeArgs {
             let record = forge.add_species(&stop, |FailedTry { tries, cause }| {
                 bar.suspend(|| tracing::info!("{place}: try {tries} failed: {cause}"));
             })?;
-            let (name, rarity, fights) = (&record.name, record.rarity, record.fights);
+            let name = &record.name;
+            let rarity = record.rarity;
+            let fights = record.fights;
             let wins_pct = record.wins * 100 / fights;
             bar.suspend(|| {
                 tracing::info!(
@@ -105,7 +109,9 @@ impl ForgeArgs {
         bar.finish_and_clear();
 
         if !forge.species().is_empty() {
-            let (pack, total, tokens) = (self.out.display(), forge.species().len(), forge.tokens());
+            let pack = self.out.display();
+            let total = forge.species().len();
+            let tokens = forge.tokens();
             print(format_args!("{pack} holds {total} species: {made} new, for {tokens} tokens"))?;
             write_sheet(forge.species(), &sheet)?;
         }

@@ -121,7 +121,8 @@ fn start_server(
         Some(gloam_frontend::Hosting { name, password, opens_port }) => {
             let password = password.map(|typed| typed.parse()).transpose();
             let password = password.map_err(|error| anyhow::anyhow!("{error}"))?;
-            let (name, open_port) = (Some(Text(name)), Some(opens_port));
+            let name = Some(Text(name));
+            let open_port = Some(opens_port);
             let settings = Settings { name, password, open_port, seed, ..Settings::default() };
             EmbeddedHost::for_friends(data_dir, settings)?
         }

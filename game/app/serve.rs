@@ -123,8 +123,9 @@ impl ServeArgs {
         let settings = self.settings()?;
         let host = Host::open(&settings, &data_dir(settings.data_dir.clone())?)?;
         let metrics = host.metrics_socket().map(|at| format!("\nmetrics at http://{at}/metrics"));
-        let (socket, address, metrics) =
-            (host.socket(), host.address(), metrics.unwrap_or_default());
+        let socket = host.socket();
+        let address = host.address();
+        let metrics = metrics.unwrap_or_default();
         announce(format!("listening on {socket}\nplayers join at {address}{metrics}"))?;
         if host.socket().ip().is_unspecified() && settings.public_address.is_none() {
             tracing::info!("on other machines, replace localhost with this one's name or address");

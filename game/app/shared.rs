@@ -31,7 +31,8 @@ pub const LAG_FOR_HELP: &str =
     "Give client N, from 1, this link in place of --lag, such as 1=mobile. Repeatable";
 
 pub static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
-    let (release, commit) = (env!("CARGO_PKG_VERSION"), env!("BUILT_FROM"));
+    let release = env!("CARGO_PKG_VERSION");
+    let commit = env!("BUILT_FROM");
     format!("{release} (commit {commit}, protocol {})", gloam_protocol::VERSION)
 });
 

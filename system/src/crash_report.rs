@@ -55,8 +55,11 @@ pub fn report_crashes<T>(
     run: impl FnOnce() -> T,
 ) -> Result<T, Crashed> {
     let written = Arc::new(OnceLock::new());
-    let (usual_hook, report) = (panic::take_hook(), folder.join(REPORT));
-    let (folder, version, first) = (folder.to_owned(), version.to_owned(), written.clone());
+    let usual_hook = panic::take_hook();
+    let report = folder.join(REPORT);
+    let folder = folder.to_owned();
+    let version = version.to_owned();
+    let first = written.clone();
     panic::set_hook(Box::new(move |panic| {
         usual_hook(panic);
         first.get_or_init(|| write_report(&folder, &version, panic));
@@ -75,7 +78,8 @@ pub fn take_unseen_report(folder: &Path) -> Option<PathBuf> {
 fn write_report(folder: &Path, version: &str, panic: &PanicHookInfo<'_>) -> io::Result<()> {
     let log = LOG_TAIL.try_lock_for(Duration::from_millis(100));
     let log: String = log.iter().flat_map(|tail| tail.iter().map(String::as_str)).collect();
-    let (thread, backtrace) = (thread::current(), Backtrace::force_capture());
+    let thread = thread::current();
+    let backtrace = Backtrace::force_capture();
     let thread = thread.name().unwrap_or_default();
     let report = format!(
         "{version} on {OS}, {ARCH}\n\nthread '{thread}' {panic}\n\n{backtrace}\nThe log's end:\n{log}"

@@ -48,8 +48,8 @@ impl Ledger {
     pub fn send_next(&mut self, client: &mut Client, rng: &mut SeededRng) {
         let rules = client.rules().unwrap();
         if *client.stage() == Stage::Round {
-            let (mut after, idle) =
-                (self.confirmed.clone(), Expedition::begin(&self.confirmed, rules));
+            let mut after = self.confirmed.clone();
+            let idle = Expedition::begin(&self.confirmed, rules);
             end_run(&mut after, &idle, RunEnd::Disconnect, rules, &mut seeded(0));
             self.unconfirmed = Some((after, true));
             client.leave_run();

@@ -106,8 +106,10 @@ fn dying_in_mid_commit_loses_nothing_confirmed_and_duplicates_nothing() {
 
 #[test]
 fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database() {
-    let (mut cluster, folders) = (Cluster::new(), [(); 2].map(|()| tempdir().unwrap()));
-    let (url, rng) = (cluster.url("postgres"), &mut seeded(1));
+    let mut cluster = Cluster::new();
+    let folders = [(); 2].map(|()| tempdir().unwrap());
+    let url = cluster.url("postgres");
+    let rng = &mut seeded(1);
     let start = |server: usize| {
         let mut command = serve(folders[server].path(), &format!("{QUICK} --seed 1"));
         Server::spawn(command.env("GLOAMRUN_DATABASE", &url), Stdio::null())
@@ -118,7 +120,8 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
 
     for _ in 0..2 {
         // The players change servers each time.
-        let (one, two) = (start(0), start(1));
+        let one = start(0);
+        let two = start(1);
         let mut second = Table::sit(two, ledgers.split_off(4));
         let mut first = Table::sit(one, ledgers);
         for _ in 0..4 {
@@ -155,7 +158,8 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
 
 #[test]
 fn a_character_in_a_run_on_one_server_is_refused_by_another() {
-    let (cluster, folders) = (Cluster::new(), [(); 2].map(|()| tempdir().unwrap()));
+    let cluster = Cluster::new();
+    let folders = [(); 2].map(|()| tempdir().unwrap());
     let flags = format!("{QUICK} --database {}", cluster.url("postgres"));
     let [one, two] = folders.each_ref().map(|folder| Server::start(folder.path(), &flags));
     let [mut here, mut there] = [&one, &two].map(|server| Puppets::log_in(server, [1], "Wren"));
@@ -181,9 +185,11 @@ fn assert_plays_on(puppets: &mut Puppets) {
 #[cfg(target_os = "linux")]
 #[test]
 fn with_a_full_disk_play_goes_on_and_results_wait() {
-    let (folder, rng) = (tempdir().unwrap(), &mut seeded(2));
+    let folder = tempdir().unwrap();
+    let rng = &mut seeded(2);
     let ledgers = create_characters(folder.path(), 4);
-    let (plain, mut command) = (serve(folder.path(), QUICK), Command::new("env"));
+    let plain = serve(folder.path(), QUICK);
+    let mut command = Command::new("env");
     command.arg("--ignore-signal=XFSZ").arg(plain.get_program()).args(plain.get_args());
     let server = Server::spawn(command.arg("--listen=127.0.0.1:0"), Stdio::null());
     let mut onlookers = [100, 101].map(|player| Puppets::log_in(&server, [player], "Ash"));
@@ -204,7 +210,9 @@ fn with_a_full_disk_play_goes_on_and_results_wait() {
 
 #[test]
 fn a_backup_taken_under_load_restores() {
-    let (folder, restored, rng) = (tempdir().unwrap(), tempdir().unwrap(), &mut seeded(3));
+    let folder = tempdir().unwrap();
+    let restored = tempdir().unwrap();
+    let rng = &mut seeded(3);
     let mut table = audit(folder.path(), create_characters(folder.path(), 6), 0);
     table.play(4, rng);
     let words = format!("backup {}/gloamrun.db", restored.path().display());

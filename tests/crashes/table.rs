@@ -20,7 +20,8 @@ pub fn create_characters(data_dir: &Path, players: u8) -> Vec<Ledger> {
     let store = Store::open(data_dir, || ()).unwrap();
     let create = |player| {
         let ledger = Ledger::wealthy(player);
-        let (owner, name) = (credentials(player).fingerprint().0, NAME.parse().unwrap());
+        let owner = credentials(player).fingerprint().0;
+        let name = NAME.parse().unwrap();
         let query = Query::Open { owner, name, fresh: Box::new(ledger.confirmed().clone()) };
         store.handle().ask(query, Duration::from_secs(60)).unwrap();
         ledger

@@ -148,7 +148,8 @@ impl Home {
 
     /// Starts miniupnpd on the router, with these further lines of config.
     pub fn with_miniupnpd(mut self, lines: &str) -> Self {
-        let (config, pid) = (self.folder.path().join("config"), self.folder.path().join("pid"));
+        let config = self.folder.path().join("config");
+        let pid = self.folder.path().join("pid");
         let common = "ext_ifname=wan\nlistening_ip=lan\nipv6_disable=yes\nuuid=00000000-0000-0000-0000-000000000001";
         fs::write(&config, format!("{common}\n{lines}\n")).unwrap();
         let mut daemon = self

@@ -13,7 +13,8 @@ use crate::puppets::{Puppets, credentials};
 #[test]
 fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     let folder = tempdir().unwrap();
-    let (dir, config) = (folder.path(), folder.path().join("config.toml"));
+    let dir = folder.path();
+    let config = folder.path().join("config.toml");
     let moderator = credentials(1).fingerprint();
     fs::write(&config, format!("moderators = ['{}']", moderator.to_string().to_uppercase()))
         .unwrap();
@@ -35,8 +36,8 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
 
     let [mut ida, mut wren] =
         [(1, "Ida"), (2, "Wren")].map(|it| Puppets::log_in(&server, [it.0], it.1));
-    let (target, measure) =
-        (wren.first().social().own_id.unwrap(), Measure::Ban { minutes: Some(60) });
+    let target = wren.first().social().own_id.unwrap();
+    let measure = Measure::Ban { minutes: Some(60) };
     ida.first().request(Request::Moderate(ModeratorRequest::Order(ModeratorOrder {
         target,
         measure,
@@ -64,7 +65,8 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
 #[test]
 fn a_host_restores_one_player_helps_one_without_a_key_and_deletes_one() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let done = |words: &str| {
         let ended = admin(dir, &words.replace("DIR", dir.to_str().unwrap()));
         assert_eq!(ended.status, Some(0), "{ended:?}");

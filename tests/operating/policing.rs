@@ -11,7 +11,8 @@ use crate::puppets::{Puppets, credentials};
 #[test]
 fn a_player_hears_the_host_and_may_return_after_a_kick() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let [mut zoe, mut ash] =
         [(1, "Zoë"), (2, "Ash")].map(|it| Puppets::log_in(&server, [it.0], it.1));
     zoe.enter_cave();
@@ -32,7 +33,8 @@ fn a_player_hears_the_host_and_may_return_after_a_kick() {
 #[test]
 fn look_alikes_are_told_apart_by_players_and_by_the_host() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let mut puppets = Puppets::dial(&server, [1, 2, 3, 4]);
     puppets.wait_for_all(|client| *client.stage() == Stage::Characters);
     let names = ["Ada", "Ada\u{200B}", "\u{410}da", "Ida"];
@@ -62,7 +64,8 @@ fn look_alikes_are_told_apart_by_players_and_by_the_host() {
 #[test]
 fn a_ban_outlasts_a_restart_until_it_is_lifted() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let identity = credentials(1).fingerprint().to_string();
     let [mut first, _namesake] = [1, 2].map(|player| Puppets::log_in(&server, [player], "Wren"));
     let _absent_later = Puppets::log_in(&server, [3], "Ash");
@@ -92,7 +95,8 @@ fn a_ban_outlasts_a_restart_until_it_is_lifted() {
 #[test]
 fn unban_lifts_the_ban_of_a_name_s_identity_and_names_any_other_that_applies() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let _wren = Puppets::log_in(&server, [1], "Wren");
     admin(dir, &format!("ban {}", credentials(1).fingerprint()));
     assert_eq!(admin(dir, "bans --json").json()[0]["name"], "Wren");

@@ -18,7 +18,8 @@ const PACK: &str = include_str!("../../game/rules/src/taming/tests/pack-format-1
 #[test]
 fn a_reload_applies_all_or_nothing_and_names_what_it_cannot() {
     let folder = tempdir().unwrap();
-    let (dir, config) = (folder.path(), folder.path().join("config.toml"));
+    let dir = folder.path();
+    let config = folder.path().join("config.toml");
     fs::write(&config, "").unwrap();
     let (server, log) = logged(dir, serve(dir, QUICK).arg("--config").arg(&config));
     let mut puppets = Puppets::log_in(&server, [1], "Wren");
@@ -57,7 +58,8 @@ fn a_reload_applies_all_or_nothing_and_names_what_it_cannot() {
 
 #[test]
 fn a_config_that_came_through_a_pipe_is_not_read_again_as_empty() {
-    let (folder, (reader, mut writer)) = (tempdir().unwrap(), io::pipe().unwrap());
+    let folder = tempdir().unwrap();
+    let (reader, mut writer) = io::pipe().unwrap();
     writer.write_all(b"password = 's3cret'").unwrap();
     drop(writer);
     let mut command = serve(folder.path(), "--config /dev/stdin");
@@ -78,13 +80,15 @@ fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
 #[test]
 fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
     const DAY: Duration = Duration::from_secs(24 * 3600);
-    let (folder, trusted, unknown) = (tempdir().unwrap(), authority("a"), authority("b"));
+    let folder = tempdir().unwrap();
+    let trusted = authority("a");
+    let unknown = authority("b");
     let [pem, draft, roots] = ["both.pem", "draft", "ca.pem"].map(|it| folder.path().join(it));
     fs::write(&roots, trusted.pem()).unwrap();
     let yesterday = std::time::UNIX_EPOCH.elapsed().unwrap() - DAY;
     let issue = |name: &str, days: u32, issuer: &CertifiedIssuer<'_, KeyPair>| {
-        let (mut params, key) =
-            (CertificateParams::new([name.into()]).unwrap(), KeyPair::generate().unwrap());
+        let mut params = CertificateParams::new([name.into()]).unwrap();
+        let key = KeyPair::generate().unwrap();
         params.not_after = rcgen::date_time_ymd(1970, 1, 1) + yesterday + days * DAY;
         fs::write(&draft, params.signed_by(&key, issuer).unwrap().pem() + &key.serialize_pem())
             .unwrap();
@@ -105,8 +109,8 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
             server.process.socket,
             gloam_quic::Credentials::server(folder.path()).unwrap().fingerprint()
         );
-        let (metrics, mut puppets) =
-            (metrics_socket(&mut server), Puppets::log_in(&server, [1], "Wren"));
+        let metrics = metrics_socket(&mut server);
+        let mut puppets = Puppets::log_in(&server, [1], "Wren");
         puppets.wait_for_all(|_| log().contains("the certificate expires within 3 days"));
 
         for (name, days, issuer, fault) in [

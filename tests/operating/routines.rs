@@ -110,7 +110,8 @@ impl Machine {
             Some((_, words)) => words.replace("/var/lib/gloamrun", "data"),
             None => line.replacen("admin ", "admin --data-dir data ", 1),
         };
-        let (binary, mut shell) = (gloamrun(""), Command::new("sh"));
+        let binary = gloamrun("");
+        let mut shell = Command::new("sh");
         shell.args(["-c", &format!("\"$0\" {line}")]).arg(binary.get_program()).env_clear();
         let shell = shell.current_dir(&self.home).stdout(Stdio::piped()).stderr(Stdio::piped());
         let mut child = shell.spawn().unwrap();
@@ -158,7 +159,8 @@ fn looking_after_a_community() {
 
 #[test]
 fn policing_and_backing_up() {
-    let (mut machine, lines) = (Machine::new(), commands("Running it", 0));
+    let mut machine = Machine::new();
+    let lines = commands("Running it", 0);
     let (backup, orders) = lines.split_last().unwrap();
     for is_first in [true, false] {
         let [mut kicked, mut banned] =
@@ -230,7 +232,8 @@ fn every_other_way_to_stop() {
 
 #[test]
 fn restoring() {
-    let (mut machine, lines) = (Machine::new(), commands("Backups", 0));
+    let mut machine = Machine::new();
+    let lines = commands("Backups", 0);
     machine.shell("admin backup monday.db");
     let monday = machine.players.first().profile().cloned();
     machine.shell("admin restore monday.db").assert_fails(1, "stop it first");
@@ -266,7 +269,8 @@ fn fingerprint_of(server: &Server) -> String {
 #[test]
 fn losing_the_disk_and_restoring_a_nightly_backup() {
     let mut machine = Machine::new();
-    let (known, nightly) = (fingerprint_of(&machine.server), machine.home.path().join("nightly"));
+    let known = fingerprint_of(&machine.server);
+    let nightly = machine.home.path().join("nightly");
     fs::create_dir(&nightly).unwrap();
     for line in BACKUP_UNIT.lines().filter_map(|line| line.strip_prefix("ExecStart=")) {
         run_plainly(&machine.home, &line.replace("$$", "$").replace("%%", "%"));
@@ -343,8 +347,10 @@ fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
 
 #[test]
 fn moving_to_postgres_and_restoring_there() {
-    let (mut machine, cluster) = (Machine::new(), Cluster::new());
-    let (url, lines) = (cluster.url("postgres"), commands("The database", 1));
+    let mut machine = Machine::new();
+    let cluster = Cluster::new();
+    let url = cluster.url("postgres");
+    let lines = commands("The database", 1);
     let copy = lines.last().unwrap().replace("/etc/gloamrun/", "");
     machine.shell("admin backup monday.db");
     machine.configure(&format!("database = '{url}'"));

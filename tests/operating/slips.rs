@@ -33,7 +33,8 @@ fn kept_file(printed: &str) -> &str {
 #[test]
 fn a_name_that_reads_as_an_id_or_an_address_is_refused_by_every_command() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let [_wren, _bond, mut everyone] = [(1, "Wren"), (2, "001"), (3, "0.0.0.0/0")]
         .map(|(player, name)| Puppets::log_in(&server, [player], name));
     done(dir, "backup DIR/monday.db");
@@ -64,7 +65,8 @@ fn a_name_that_reads_as_an_id_or_an_address_is_refused_by_every_command() {
 #[test]
 fn a_prune_refuses_an_unclear_age_spares_those_who_play_and_can_be_undone() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let [mut gone, _camper, mut runner] = [(1, "Gone"), (2, "Camper"), (3, "Runner")]
         .map(|(player, name)| Puppets::log_in(&server, [player], name));
     for words in ["prune --characters 6M", "prune --runs 6m", "ban Gone --for 6M"] {
@@ -86,7 +88,8 @@ fn a_prune_refuses_an_unclear_age_spares_those_who_play_and_can_be_undone() {
 #[test]
 fn an_import_restores_a_character_that_was_renamed_and_transferred_and_can_be_undone() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let mut wren = Puppets::log_in(&server, [1], "Wren");
     done(dir, "character export Wren DIR/wren.json");
     wren.enter_cave();
@@ -111,7 +114,8 @@ fn an_import_restores_a_character_that_was_renamed_and_transferred_and_can_be_un
 #[test]
 fn a_sanction_is_not_shortened_by_another_nor_lost_in_a_restore() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let _wren = Puppets::log_in(&server, [1], "Wren");
     done(dir, "backup DIR/monday.db");
     for command in ["mute", "ban"] {
@@ -128,8 +132,10 @@ fn a_sanction_is_not_shortened_by_another_nor_lost_in_a_restore() {
 
 #[test]
 fn a_deleted_character_s_names_are_in_no_file_of_the_data_folder() {
-    let (folder, elsewhere) = (tempdir().unwrap(), tempdir().unwrap());
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let folder = tempdir().unwrap();
+    let elsewhere = tempdir().unwrap();
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let _players =
         [(1, "Quillon"), (2, "Ash")].map(|(player, name)| Puppets::log_in(&server, [player], name));
     let outside = elsewhere.path().display();
@@ -154,7 +160,8 @@ fn a_deleted_character_s_names_are_in_no_file_of_the_data_folder() {
 #[test]
 fn an_export_from_after_a_rename_that_a_restore_undid_makes_no_copy() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
     let _wren = Puppets::log_in(&server, [1], "Wren");
     let refused = admin(dir, &format!("backup {}/no/monday.db", dir.display()));
     assert!(refused.status == Some(1) && !refused.stderr.contains("no/.tmp"), "{refused:?}");

@@ -44,13 +44,15 @@ fn memory_descriptors_and_tick_time_stay_flat() {
     let folder = tempdir().unwrap();
     let flags = "--metrics 127.0.0.1:0 --round-seconds 30 --map-tiles 128 --countdown 3 --fill 8";
     let mut server = Server::start(folder.path(), flags);
-    let (socket, pid) = (metrics_socket(&mut server), server.process.child.id());
+    let socket = metrics_socket(&mut server);
+    let pid = server.process.child.id();
     let totals = || {
         let page = get(&socket, "/metrics");
         [figure(&page, "tick_seconds_count"), figure(&page, "tick_seconds_sum") * 1e3, cpu_ms(pid)]
     };
 
-    let (mut waves, mut rows) = (VecDeque::new(), [Row::default(); ROWS]);
+    let mut waves = VecDeque::new();
+    let mut rows = [Row::default(); ROWS];
     for row in &mut rows {
         let before = totals();
         for wave in 0..WAVES_PER_ROW {
@@ -74,14 +76,16 @@ fn memory_descriptors_and_tick_time_stay_flat() {
         }
         let after = totals();
         let [ticks, wall_ms, cpu_ms] = [0, 1, 2].map(|total| after[total] - before[total]);
-        (row.mean_tick_ms, row.cpu_ms_per_tick) = (wall_ms / ticks, cpu_ms / ticks);
+        row.mean_tick_ms = wall_ms / ticks;
+        row.cpu_ms_per_tick = cpu_ms / ticks;
         println!("{row:.2?}");
     }
     waves.iter_mut().for_each(|bots| _ = (bots.kill(), bots.wait()));
     println!("{}", admin(folder.path(), "status").stdout);
 
     // The first row is the warm-up.
-    let (early, last) = (rows[1], rows[ROWS - 1]);
+    let early = rows[1];
+    let last = rows[ROWS - 1];
     assert!(last.most_memory_mib < early.most_memory_mib * 1.15);
     assert!(last.most_descriptors <= early.most_descriptors + 1);
     assert!(last.cpu_ms_per_tick < early.cpu_ms_per_tick * 1.25);

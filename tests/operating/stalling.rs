@@ -25,11 +25,12 @@ fn full_pipe() -> (UnixStream, OwnedFd) {
 
 #[test]
 fn play_goes_on_while_the_log_is_not_read_and_dropped_lines_are_counted() {
-    let (folder, (reader, writer)) = (tempdir().unwrap(), full_pipe());
+    let folder = tempdir().unwrap();
+    let (reader, writer) = full_pipe();
     let flags = format!("{QUICK} --metrics 127.0.0.1:0");
     let mut server = Server::spawn(&mut serve(folder.path(), &flags), writer);
-    let (metrics, mut puppets) =
-        (metrics_socket(&mut server), Puppets::log_in(&server, [1], "Wren"));
+    let metrics = metrics_socket(&mut server);
+    let mut puppets = Puppets::log_in(&server, [1], "Wren");
     let dropped = || figure(&get(&metrics, "/metrics"), "dropped_log_lines_total");
     puppets.wait_for_all(|_| {
         (0..50).for_each(|_| _ = channel::order(folder.path(), Order::Reload, |_| ()).unwrap());
@@ -45,7 +46,8 @@ fn play_goes_on_while_the_log_is_not_read_and_dropped_lines_are_counted() {
 
 #[test]
 fn a_server_whose_output_is_never_read_starts_and_stops() {
-    let (folder, (_reader, writer)) = (tempdir().unwrap(), full_pipe());
+    let folder = tempdir().unwrap();
+    let (_reader, writer) = full_pipe();
     let mut command = serve(folder.path(), QUICK);
     command.stdout(writer.try_clone().unwrap()).stderr(writer);
     let mut server = command.spawn().unwrap();
@@ -58,9 +60,10 @@ fn a_server_whose_output_is_never_read_starts_and_stops() {
 #[test]
 fn under_a_write_lock_admin_answers_truly_and_saves_wait() {
     let folder = tempdir().unwrap();
-    let (server, dir) = (Server::start(folder.path(), QUICK), folder.path());
-    let (mut crowd, mut ash) =
-        (Puppets::log_in(&server, 0..16, "Wren"), Puppets::log_in(&server, [99], "Ash"));
+    let server = Server::start(folder.path(), QUICK);
+    let dir = folder.path();
+    let mut crowd = Puppets::log_in(&server, 0..16, "Wren");
+    let mut ash = Puppets::log_in(&server, [99], "Ash");
     assert_eq!(admin(dir, "ban 192.0.2.1").status, Some(0));
     crowd.enter_cave();
     admin(dir, "status").assert_fails(0, "");
@@ -92,14 +95,16 @@ fn under_a_write_lock_admin_answers_truly_and_saves_wait() {
 #[test]
 fn a_restore_that_dies_at_any_byte_leaves_a_whole_database() {
     let folder = tempdir().unwrap();
-    let (dir, backup) = (folder.path(), folder.path().join("monday.db"));
+    let dir = folder.path();
+    let backup = folder.path().join("monday.db");
     let mut server = Server::start(dir, QUICK);
     Puppets::log_in(&server, 0..2, "Wren");
     admin(dir, &format!("backup {}", backup.display()));
     // Enough to make it longer than the backup, so that some deaths come while it is being kept.
     Puppets::log_in(&server, 2..60, "Wren");
 
-    let (mut characters, mut deaths) = (60, 0);
+    let mut characters = 60;
+    let mut deaths = 0;
     while characters == 60 {
         drop(server);
         let limits = ["--core=0".to_owned(), format!("--fsize={}", 1 + deaths * 12_000)];

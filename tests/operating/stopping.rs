@@ -88,7 +88,8 @@ fn a_drain_shows_in_a_query_can_be_cancelled_and_logs_what_it_cuts_short() {
 
 #[test]
 fn agones_hears_ready_health_allocate_and_shutdown() {
-    let (folder, mut sidecar) = (tempdir().unwrap(), Sidecar::reserve());
+    let folder = tempdir().unwrap();
+    let mut sidecar = Sidecar::reserve();
     let mut command = serve(folder.path(), QUICK);
     command.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
     let server = Server::spawn(&mut command, Stdio::null());

@@ -63,8 +63,8 @@ fn metrics_follow_the_game() {
 
 #[test]
 fn the_alerts_pass_their_tests_and_they_and_the_dashboard_use_only_metrics_that_exist() {
-    let (folder, deploy) =
-        (tempdir().unwrap(), Path::new(env!("CARGO_MANIFEST_DIR")).join("deploy"));
+    let folder = tempdir().unwrap();
+    let deploy = Path::new(env!("CARGO_MANIFEST_DIR")).join("deploy");
     let mut promtool = Command::new("promtool");
     let tested =
         promtool.args(["test", "rules"]).arg(deploy.join("prometheus/alerts.test.yaml")).output();
@@ -88,7 +88,8 @@ fn the_alerts_pass_their_tests_and_they_and_the_dashboard_use_only_metrics_that_
 
 #[test]
 fn no_text_can_forge_a_line_or_a_field_of_the_log() {
-    let (folder, name) = (tempdir().unwrap(), "a\" address=1.2.3.4 b=\"");
+    let folder = tempdir().unwrap();
+    let name = "a\" address=1.2.3.4 b=\"";
     for format in ["text", "json"] {
         let data_dir = folder.path().join(format!("{format}\nINFO forged\r\u{1b}[2J"));
         let mut command = serve(&data_dir, &format!("--log-format {format}"));

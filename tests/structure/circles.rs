@@ -12,12 +12,14 @@ pub fn circles(owner: &Crate) -> Vec<String> {
     let mut graph = Graph::new();
     for (from, to) in owner.imports() {
         let [from, to] = [from, to].map(|path| &owner.modules[path]);
-        let (outer, inner) = (&from.file_module, &to.file_module);
+        let outer = &from.file_module;
+        let inner = &to.file_module;
         if !outer.starts_with(inner) && !inner.starts_with(outer) {
             graph.entry(&from.file).or_default().insert(&to.file);
         }
     }
-    let (mut found, mut shown) = (Vec::new(), BTreeSet::new());
+    let mut found = Vec::new();
+    let mut shown = BTreeSet::new();
     for &file in graph.keys() {
         if let Some(circle) = shortest_circle(&graph, file).filter(|_| !shown.contains(file)) {
             found.push(circle.join(" -> "));
@@ -28,7 +30,8 @@ pub fn circles(owner: &Crate) -> Vec<String> {
 }
 
 fn shortest_circle<'a>(graph: &Graph<'a>, start: &'a str) -> Option<Vec<&'a str>> {
-    let (mut trails, mut seen) = (VecDeque::from([vec![start]]), BTreeSet::new());
+    let mut trails = VecDeque::from([vec![start]]);
+    let mut seen = BTreeSet::new();
     while let Some(trail) = trails.pop_front() {
         for &next in graph.get(trail.last()?).into_iter().flatten() {
             let longer = [&trail[..], &[next]].concat();

@@ -82,7 +82,8 @@ impl Crate {
             match content {
                 _ if is_test(attrs) => {}
                 Some((_, items)) => {
-                    let (file, file_module) = (module.file.clone(), module.file_module.clone());
+                    let file = module.file.clone();
+                    let file_module = module.file_module.clone();
                     self.add(
                         child,
                         Module { file, file_module, ..Module::default() },

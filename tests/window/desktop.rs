@@ -162,7 +162,8 @@ impl Desktop {
 
     /// A value that the game logged, of its newest frame or else of its round.
     pub fn read<T: DeserializeOwned>(&self, name: &str) -> T {
-        let (log, key) = (self.log.lock().unwrap(), format!(" {name}="));
+        let log = self.log.lock().unwrap();
+        let key = format!(" {name}=");
         let found = log.last_frame.split_once(&key).or(log.other_lines.rsplit_once(&key));
         let rest = found.expect(name).1;
         let value = match rest.strip_prefix('"') {
@@ -254,7 +255,8 @@ fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
         for line in stderr.lines().map_while(Result::ok) {
             let mut log = shared.lock().unwrap();
             if line.contains(" frame ") {
-                (log.frames, log.last_frame) = (log.frames + 1, line);
+                log.frames += 1;
+                log.last_frame = line;
             } else if line.contains(" shown ") {
                 log.shown_frames += 1;
             } else {

@@ -53,7 +53,8 @@ fn under_wayland_the_game_is_shown_and_goes_on_while_hidden() {
 #[test]
 #[ignore = "./x test-desktops runs it"]
 fn full_screen_and_back_keeps_the_size_and_the_aim() {
-    let (home, mut _openbox) = (tempdir().unwrap(), None);
+    let home = tempdir().unwrap();
+    let mut _openbox = None;
     let mut desktop = Desktop::run_after(gloamrun(PLAY), |display| {
         let is_up = home.path().join("up");
         let mut openbox = program("openbox --startup", home.path());

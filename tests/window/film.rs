@@ -42,7 +42,8 @@ fn film(mode: &str, play: impl FnOnce(&mut Desktop)) {
 fn a_newcomer_follows_the_trail_and_fights() {
     film("extraction", |desktop| {
         let map = Map::generate(desktop.read("terrain_seed"), &Tuning::default());
-        let (mut turns, began) = (0, Instant::now());
+        let mut turns = 0;
+        let began = Instant::now();
         desktop.until(|desktop| {
             let is_hunting = turns < HUNTING_TURNS;
             if desktop.screen() == "Fight" {
@@ -74,7 +75,8 @@ fn a_newcomer_follows_the_trail_and_fights() {
 #[ignore = "films for a minute"]
 fn a_raider_hits_something() {
     film("robots", |desktop| {
-        let (arena, team) = (Arena::built_in(), Team::BOTH[desktop.read::<usize>("team")]);
+        let arena = Arena::built_in();
+        let team = Team::BOTH[desktop.read::<usize>("team")];
         let began = Instant::now();
         desktop.until(|desktop| {
             hunt(desktop, CENTRE_PX, arena.map_for(team), arena.base(team.other()));

@@ -59,7 +59,8 @@ pub(super) fn open(machine: &Machine) -> Desktop {
 #[ignore = "plays a whole round, for about ten minutes"]
 fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() {
     let home = Home::new(PUBLIC_NET).with_miniupnpd("enable_upnp=yes");
-    let (mut host, mut guest) = (open(&home.host), open(&home.guest));
+    let mut host = open(&home.host);
+    let mut guest = open(&home.guest);
     host.patience = Duration::from_secs(700);
     host.keys("h").write("Den").keys("Tab Tab Return").picture("01-host").keys("Tab Return");
     host.reach("Characters").write("Ada").keys("Return").reach("Camp");

@@ -91,7 +91,8 @@ fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
     let [mut walker, mut idler] = [(); 2].map(|()| join(&server, "extraction"));
     walker.wait_frames(1);
     idler.wait_frames(1);
-    let (map, mut is_pictured) = (cave_of(&walker, 64), false);
+    let map = cave_of(&walker, 64);
+    let mut is_pictured = false;
     assert_eq!(map.terrain_seed(), idler.read::<u64>("terrain_seed"));
     walk_to_a_portal(&mut walker, &map, |walker| {
         let reach = px(300);

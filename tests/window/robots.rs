@@ -28,8 +28,11 @@ fn a_player_wrecks_a_robot_takes_its_cores_captures_a_core_and_sees_the_end() {
     let mut desktop = join(&server, "robots");
     desktop.patience = Duration::from_secs(1200);
     desktop.wait_frames(1);
-    let (arena, team) = (Arena::built_in(), Team::BOTH[desktop.read::<usize>("team")]);
-    let (map, home, away) = (arena.map_for(team), arena.base(team), arena.base(team.other()));
+    let arena = Arena::built_in();
+    let team = Team::BOTH[desktop.read::<usize>("team")];
+    let map = arena.map_for(team);
+    let home = arena.base(team);
+    let away = arena.base(team.other());
 
     wreck_a_robot(&mut desktop, map, away);
     collect_a_core(&mut desktop, map, away);
@@ -52,7 +55,8 @@ fn play_until(desktop: &mut Desktop, goal: &str, mut step: impl FnMut(&mut Deskt
 
 /// Goes for the nearest open robot, and fires once it is in range.
 pub fn hunt(desktop: &mut Desktop, centre_px: [i32; 2], map: &Map, away: &Base) -> bool {
-    let (here, robot) = (desktop.position(), desktop.nearest("targets_px"));
+    let here = desktop.position();
+    let robot = desktop.nearest("targets_px");
     let target = robot.filter(|&it| it.is_within(px(300), here) && map.is_clear_between(here, it));
     target.into_iter().for_each(|target| desktop.aim(centre_px, target));
     let key = if target.is_some() { "space" } else { "shift" };
@@ -73,7 +77,8 @@ fn wreck_a_robot(desktop: &mut Desktop, map: &Map, away: &Base) {
 
 fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
     play_until(desktop, "collect a Power Core", |desktop| {
-        let (collected, core) = (desktop.read::<u16>("collected"), desktop.nearest("cores_px"));
+        let collected = desktop.read::<u16>("collected");
+        let core = desktop.nearest("cores_px");
         match core {
             Some(core) => desktop.steer(map, core, &[]),
             None => _ = hunt(desktop, SHRUNK_CENTRE_PX, map, away),
@@ -90,7 +95,8 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
 fn capture_the_reactor_core(desktop: &mut Desktop, map: &Map, home: &Base, away: &Base) {
     let mut captured_when_carrying = None;
     play_until(desktop, "charge and capture a Reactor Core", |desktop| {
-        let (is_carrying, captured) = (desktop.read("carrying"), desktop.read::<u16>("captured"));
+        let is_carrying = desktop.read("carrying");
+        let captured = desktop.read::<u16>("captured");
         let before =
             std::mem::replace(&mut captured_when_carrying, bool::then_some(is_carrying, captured));
         if is_carrying && before.is_none() {

@@ -17,12 +17,15 @@ const INPUTS_IN_200_MS: usize = 6;
 
 /// Relays one client's packets until both ends are quiet. Gives its address, and their count.
 fn counting_relay(server: &str) -> (String, Arc<AtomicUsize>) {
-    let (socket, server) = (UdpSocket::bind("127.0.0.1:0").unwrap(), server.parse().unwrap());
+    let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
+    let server = server.parse().unwrap();
     socket.set_read_timeout(Some(Duration::from_secs(30))).unwrap();
-    let (address, count) = (socket.local_addr().unwrap(), Arc::<AtomicUsize>::default());
+    let address = socket.local_addr().unwrap();
+    let count = Arc::<AtomicUsize>::default();
     let sent = count.clone();
     thread::spawn(move || {
-        let (mut packet, mut client) = ([0; 2048], server);
+        let mut packet = [0; 2048];
+        let mut client = server;
         while let Ok((length, from)) = socket.recv_from(&mut packet) {
             if from != server {
                 client = from;
@@ -53,7 +56,8 @@ impl<S: tracing::Subscriber> Layer<S> for SlowFrames {
 
 #[test]
 fn inputs_leave_in_the_middle_of_a_slow_frame() {
-    let (folder, mut window) = (tempfile::tempdir().unwrap(), Offscreen::new(640, 360).unwrap());
+    let folder = tempfile::tempdir().unwrap();
+    let mut window = Offscreen::new(640, 360).unwrap();
     let server = Server::start(&folder.path().join("server"), "--countdown 0 --map-tiles 64");
     let (address, sent) = counting_relay(&server.process.socket);
     let options = LaunchOptions {

@@ -68,7 +68,8 @@ static QUESTION: LazyLock<Question> = LazyLock::new(|| {
             None
         }
     }
-    let (rules, mut keeper) = (Rules::new(&CONFIG.tuning, &CONFIG.content), Keeper(None));
+    let rules = Rules::new(&CONFIG.tuning, &CONFIG.content);
+    let mut keeper = Keeper(None);
     let team = Expedition::begin(&Profile::new(rules, &mut seeded(1)), rules);
     let mut fight = Fight::wild(team, &[Wild::new(SpeciesId(1), 3)], Opening::Thrown, 1, 0, rules);
     let blow = FightAction::Attack(MoveChoice::Known(0));

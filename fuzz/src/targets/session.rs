@@ -97,7 +97,8 @@ impl Session {
     fn new(mode: Mode) -> Self {
         let mut server = MemoryServer::new(Server::new(CONFIG.clone()));
         let players = [TAMPERED, BYSTANDER].map(|index| {
-            let (peer, identity) = (PeerId(index as u64), Identity([index as u8; 32]));
+            let peer = PeerId(index as u64);
+            let identity = Identity([index as u8; 32]);
             server.handle(Duration::ZERO, peer, Incoming::Address(Ipv4Addr::LOCALHOST.into()));
             server.handle(Duration::ZERO, peer, Incoming::Connected(identity));
             let mut player = Player::bot("Bot", index as u64).in_mode(mode);
@@ -150,7 +151,8 @@ impl Session {
     }
 
     fn deliver(&mut self, index: usize, kind: usize, bytes: &[u8]) {
-        let (now, peer) = (self.now(), PeerId(index as u64));
+        let now = self.now();
+        let peer = PeerId(index as u64);
         match kind {
             _ if !self.open[index] => {}
             REQUEST => self.server.handle(now, peer, Incoming::Message(bytes)),
@@ -162,7 +164,8 @@ impl Session {
 
     fn close(&mut self, index: usize, reason: &str) {
         if std::mem::take(&mut self.open[index]) {
-            let (now, closed) = (self.now(), Incoming::Closed { reason, kind: CloseKind::Final });
+            let now = self.now();
+            let closed = Incoming::Closed { reason, kind: CloseKind::Final };
             self.server.handle(now, PeerId(index as u64), closed);
             self.players[index].handle(now, closed);
         }

@@ -59,7 +59,8 @@ pub fn seeds() -> Vec<Vec<u8>> {
 /// A stream gives the same messages however it is split.
 fn framing(input: &[u8]) -> bool {
     let read = |chunks: &[&[u8]]| {
-        let (mut deframer, mut found) = (Deframer::new(FRAME_LIMIT_BYTES), Vec::new());
+        let mut deframer = Deframer::new(FRAME_LIMIT_BYTES);
+        let mut found = Vec::new();
         let feed = |chunk: &&[u8]| deframer.feed(chunk, |message| found.push(message.to_vec()));
         (chunks.iter().try_for_each(feed), found)
     };
@@ -145,7 +146,8 @@ fn view_at(tick: u32) -> View {
 fn exchange() -> (Vec<u8>, Vec<u8>) {
     let (mut authority, first) = first_tick();
     let mut replica = join(&*EXTRACTION, &first).unwrap();
-    let (mut up, mut down) = (Vec::new(), vec![first]);
+    let mut up = Vec::new();
+    let mut down = vec![first];
     for tick in 1..10 {
         replica.set_controls(TICK * tick, walking(tick));
         if let Some(datagram) = replica.poll_datagram() {

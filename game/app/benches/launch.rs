@@ -45,9 +45,12 @@ fn longest_frame(mode: &str) -> Result<Duration> {
 fn watch(words: &str, cue: &str) -> Result<(Duration, Vec<Duration>)> {
     let launched = Instant::now();
     let mut game = Running::start(words)?;
-    let (mut cued, mut shown, mut log) = (None, Vec::new(), String::new());
+    let mut cued = None;
+    let mut shown = Vec::new();
+    let mut log = String::new();
     for line in BufReader::new(game.child.stderr.as_mut().context("no log")?).lines() {
-        let (line, now) = (line?, launched.elapsed());
+        let line = line?;
+        let now = launched.elapsed();
         shown.extend(line.contains(" shown ").then_some(now));
         cued = cued.or(line.contains(cue).then_some(now));
         if let Some(cued) = cued.filter(|&cued| now > cued + WATCHED) {

@@ -15,7 +15,8 @@ fn main() -> ExitCode {
         eprintln!("error: give the number of matches, such as 100");
         return ExitCode::from(2);
     };
-    let (arena, tuning) = (Arc::new(Arena::built_in()), Arc::default());
+    let arena = Arc::new(Arena::built_in());
+    let tuning = Arc::default();
     let mut records: Vec<_> =
         (0..count).map(|seed| MatchRecord::play(seed, &arena, &tuning)).collect();
     records.sort_by_key(|record| record.ticks);

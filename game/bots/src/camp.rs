@@ -64,7 +64,8 @@ mod tests {
 
     #[test]
     fn a_bot_heals_promotes_and_shops_and_then_queues() {
-        let (tuning, content) = (Tuning::default(), Content::built_in());
+        let tuning = Tuning::default();
+        let content = Content::built_in();
         let rules = Rules::new(&tuning, &content);
         let mut profile = Profile::new(rules, &mut seeded(1));
         assert_eq!(camp_action(&profile, rules), None);

@@ -82,7 +82,8 @@ pub(crate) fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
 fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
     let mut arrived_by = Grid::filled(map.width_tiles(), map.height_tiles(), None);
     let mut frontier = BinaryHeap::from([(Reverse(0), 0, start, 0)]);
-    let (mut closest, mut searched) = (start, 0);
+    let mut closest = start;
+    let mut searched = 0;
     while let Some((_, cost, tile, step)) = frontier.pop() {
         let Some(arrival @ None) = arrived_by.get_mut(tile) else { continue };
         *arrival = Some(step);
@@ -118,7 +119,8 @@ fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
 
 /// The cost of the way between two tiles if nothing stood in it.
 fn estimate(from: Tile, to: Tile) -> i32 {
-    let (dx, dy) = ((from.x - to.x).abs(), (from.y - to.y).abs());
+    let dx = (from.x - to.x).abs();
+    let dy = (from.y - to.y).abs();
     dx.min(dy) * DIAGONAL_COST + (dx - dy).abs() * STRAIGHT_COST
 }
 

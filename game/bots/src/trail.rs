@@ -15,7 +15,9 @@ pub(crate) struct TrailFollower(Wayfinder);
 impl TrailFollower {
     /// Where it ends, and the way to walk. `None` without a lead, and while the way is being found.
     pub fn follow(&mut self, leads: Leads, percept: &Percept) -> Option<(Vec2, Angle)> {
-        let (Self(wayfinder), map, here) = (self, percept.map, percept.position());
+        let Self(wayfinder) = self;
+        let map = percept.map;
+        let here = percept.position();
         wayfinder.aim_at(leads, map);
         wayfinder.search(here.tile(), map, &percept.briefing.depth);
         let place = wayfinder.lead_from(here.tile())?.0.place;

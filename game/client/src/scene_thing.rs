@@ -53,7 +53,8 @@ impl<Kind> SceneThing<ThingOf<Kind>> {
 
 /// Everything but the player, as it should be drawn at `now`.
 pub(crate) fn others<G: Synced>(replica: &Replica<G>, now: Duration) -> Vec<SceneThing<G::Thing>> {
-    let (game, (_, newest)) = (replica.follower().game(), replica.follower().newest());
+    let game = replica.follower().game();
+    let (_, newest) = replica.follower().newest();
     (replica.others(now).entities(game))
         .filter_map(|placed| {
             let latest = newest

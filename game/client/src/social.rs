@@ -113,7 +113,8 @@ impl Social {
     }
 
     fn label(&self, id: PlayerId, name: &str) -> String {
-        let (name, listed) = (checked(name), self.online.listed.iter().chain(self.friends()));
+        let name = checked(name);
+        let listed = self.online.listed.iter().chain(self.friends());
         let speakers = self.lines.iter().filter_map(|it| Some((it.line.speaker?, &it.line.name)));
         let known = BTreeMap::from_iter(listed.map(|it| (it.id, &it.name)).chain(speakers));
         let look = Likeness::of(untagged(&name));

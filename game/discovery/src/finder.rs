@@ -40,7 +40,8 @@ impl Finder {
     pub fn start(saved: &[String]) -> Self {
         let (sender, news) = mpsc::sync_channel(saved.len() + 1);
         for (place, address) in saved.iter().enumerate() {
-            let (sender, address) = (sender.clone(), address.parse().ok());
+            let sender = sender.clone();
+            let address = address.parse().ok();
             let ask = move || address.as_ref().and_then(|address| query(address).ok());
             thread::spawn(move || {
                 while sender.send(News::Saved(place, ask())).is_ok() {

@@ -55,7 +55,8 @@ impl Announcement {
         let key = fingerprint.to_string();
         let name = format!("gloamrun-{key:.12}-{}", socket.port());
         let own_ip = Vec::from_iter(Some(socket.ip()).filter(|ip| !ip.is_unspecified()));
-        let (host, text) = (format!("{name}.local."), [(FINGERPRINT_KEY, key)]);
+        let host = format!("{name}.local.");
+        let text = [(FINGERPRINT_KEY, key)];
         let service =
             ServiceInfo::new(SERVICE, &name, &host, &own_ip[..], socket.port(), &text[..])?;
         let daemon = Daemon::start()?;

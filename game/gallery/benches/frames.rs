@@ -110,7 +110,8 @@ impl Race {
         let ratio = *self.clearing_per_s.get_or_insert(per_s) / per_s;
         let name = name_of(self.lap.as_ref().map(|lap| lap.0));
         println!("{name:<26} {per_s:>9.1} {:>12}", format!("1/{ratio:.1}"));
-        (self.lap, self.lap_started) = (self.laps.next(), Instant::now());
+        self.lap = self.laps.next();
+        self.lap_started = Instant::now();
         if self.lap.is_some() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
     }
 }

@@ -39,7 +39,8 @@ fn sizes(scratch: &Path) -> Outcome {
         for seed in SEEDS {
             let folder = scratch.join(format!("{link}-{seed}"));
             let recorder = Recorder::start(ReplayFolder::chosen(&folder, None)?)?;
-            let (links, seconds) = (parse_link(link)?.into(), Some(120));
+            let links = parse_link(link)?.into();
+            let seconds = Some(120);
             Nettest {
                 scenario: Scenario::Robots,
                 links,
@@ -115,7 +116,8 @@ fn costs(folder: &Path) -> Outcome {
     }
     let [[tick, client], [shared_tick, taping_client], [stamping_tick, _], [host_tick, _]] =
         least.map(|spent| spent.map(in_ms));
-    let (frame, frames) = (frame_ms()?, f64::from(TIMED_S * 60) * MAX_SEATS as f64);
+    let frame = frame_ms()?;
+    let frames = f64::from(TIMED_S * 60) * MAX_SEATS as f64;
     let ticks = f64::from(TIMED_S * TICK_HZ);
     println!("\n{:<36} {:>10} {:>10} {:>7}", "ms", "without", "with", "added");
     let row = |name: &str, without: f64, with: f64| {
@@ -180,7 +182,8 @@ fn time_match(who: Records, folder: &Path) -> Outcome<[Duration; 2]> {
         net.run(Duration::from_secs(seconds.into()));
         [net.server().1, net.client_ids().map(|id| net.client(id).1).sum()]
     };
-    let (before, after) = (spent_after(8), spent_after(TIMED_S));
+    let before = spent_after(8);
+    let after = spent_after(TIMED_S);
     Ok([after[0] - before[0], after[1] - before[1]])
 }
 

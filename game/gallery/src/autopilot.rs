@@ -26,7 +26,8 @@ impl Autopilot {
 
     /// Works the pad, once for each tick of the client.
     pub fn steer(&mut self, client: &Client, devices: &mut InputState) {
-        let (tick, (last_tick, last)) = (client.predicted_tick(), self.steered);
+        let tick = client.predicted_tick();
+        let (last_tick, last) = self.steered;
         let Some(command) = (tick != last_tick).then(|| self.command(client)).flatten() else {
             return;
         };
@@ -47,8 +48,9 @@ impl Autopilot {
         Some(match &mut self.pilot {
             Pilot::Roamer(roamer) => roamer.steer(client.sight::<Run>()?.runner.body.position),
             Pilot::Explorer(bot) => {
-                let (run, content, sight) =
-                    (client.round::<Run>()?, client.content()?, &client.sight::<Run>()?);
+                let run = client.round::<Run>()?;
+                let content = client.content()?;
+                let sight = &client.sight::<Run>()?;
                 bot.steer(&Percept {
                     map: &run.map,
                     tuning,
@@ -58,7 +60,8 @@ impl Autopilot {
                 })
             }
             Pilot::Raider(bot) => {
-                let (arena, sight) = (&client.round::<Raid>()?.arena, &client.sight::<Raid>()?);
+                let arena = &client.round::<Raid>()?.arena;
+                let sight = &client.sight::<Raid>()?;
                 bot.steer(&RaidPercept { arena, tuning, sight })
             }
         })

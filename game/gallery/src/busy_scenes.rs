@@ -55,7 +55,8 @@ impl BusyScene {
         tuning.round.length_ticks = secs(3600);
         tuning.round.danger_fill_ticks = secs(600);
         tuning.round.portal_interval_ticks = secs(3600);
-        (tuning.raider.health_points, tuning.raider.ammo_bolts) = (2000, 255);
+        tuning.raider.health_points = 2000;
+        tuning.raider.ammo_bolts = 255;
         tuning.robot.a_health_points = 2000;
         tuning
     }

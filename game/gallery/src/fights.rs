@@ -30,8 +30,8 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
             continue;
         };
         let mut driver = fight(size, species, Wild::new(SpeciesId(8), LEVEL), &content)?;
-        let (name, used) =
-            (format!("{effect:?}").to_lowercase(), &content.move_of(&species.moves[place]).name);
+        let name = format!("{effect:?}").to_lowercase();
+        let used = &content.move_of(&species.moves[place]).name;
         // The opening turn leaves wounds to heal, and lets a guard go first.
         driver.press(MOVE_KEYS[usize::from(place == 0)]).idle(40).strike(MOVE_KEYS[place]);
         if effect == MoveEffect::Charge {

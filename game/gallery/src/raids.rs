@@ -13,7 +13,8 @@ use super::{BusyScene, OfflineGame, PictureSink, Viewer};
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let arena = Arena::built_in();
-    let (home, away) = (arena.base(Team::Ember), arena.base(Team::Frost));
+    let home = arena.base(Team::Ember);
+    let away = arena.base(Team::Frost);
     let mut viewer = Viewer::new(Mode::Robots, LinkSpec::PERFECT, size)?;
     let mut picture = |name, viewer: &mut Viewer| viewer.settle()?.draw().map(|it| keep(name, it));
     picture("start", &mut viewer)?;
@@ -21,7 +22,8 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Raider(Box::new(RaidBot::new(1)))));
     viewer.game.play(330);
     picture("midfield", &mut viewer)?;
-    (viewer.game.autopilot, viewer.game.input) = (None, InputState::default());
+    viewer.game.autopilot = None;
+    viewer.game.input = InputState::default();
 
     visit(&mut viewer.game, away.area(Group::C), 30);
     picture("shields", &mut viewer)?;

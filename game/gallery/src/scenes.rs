@@ -89,7 +89,8 @@ pub fn approach_portal(game: &mut OfflineGame) {
     game.stage_round(|mut stage, _| _ = stage.skip_to(secs(400)));
     let client = game.play(10).client();
     let (Some(run), Some(sight)) = (client.round::<Run>(), client.sight::<Run>()) else { return };
-    let (map, zone) = (run.map.clone(), run.briefing.zone);
+    let map = run.map.clone();
+    let zone = run.briefing.zone;
     let is_sheltered =
         |&portal: &Vec2| zone.contains(sight.zone_radius_px - TO_THE_STORM_PX, portal);
     let sheltered = sight.portals.iter().copied().filter(is_sheltered);

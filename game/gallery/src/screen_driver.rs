@@ -142,7 +142,8 @@ impl ScreenDriver {
     }
 
     pub fn key_events(key: Key) -> Vec<Event> {
-        let (physical_key, modifiers) = (Some(key), Modifiers::NONE);
+        let physical_key = Some(key);
+        let modifiers = Modifiers::NONE;
         let event = |pressed| Event::Key { key, physical_key, pressed, repeat: false, modifiers };
         vec![event(true), event(false)]
     }
@@ -166,7 +167,8 @@ impl ScreenDriver {
     pub fn click_at(&mut self, pos: Pos2) -> &mut Self {
         self.frame(vec![Event::PointerMoved(pos)]);
         for pressed in [true, false] {
-            let (button, modifiers) = (PointerButton::Primary, Modifiers::NONE);
+            let button = PointerButton::Primary;
+            let modifiers = Modifiers::NONE;
             self.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
         }
         self.settle()

@@ -17,7 +17,8 @@ pub(crate) fn now_s() -> i64 {
 /// In RFC 3339, such as `2027-01-31T23:59:59Z`.
 pub(crate) fn date(unix_s: i64) -> String {
     let time = OffsetDateTime::from_unix_timestamp(unix_s).unwrap_or(OffsetDateTime::UNIX_EPOCH);
-    let ((year, month, day), (hour, minute, second)) = (time.to_calendar_date(), time.to_hms());
+    let (year, month, day) = time.to_calendar_date();
+    let (hour, minute, second) = time.to_hms();
     format!("{year}-{:02}-{day:02}T{hour:02}:{minute:02}:{second:02}Z", month as u8)
 }
 

@@ -37,7 +37,8 @@ impl ShownCertificate {
             self.early = (unfit == CertificateProblem::NotValidYet).then_some(offered);
             return false;
         }
-        (self.certificate, self.warned_at) = (offered, None);
+        self.certificate = offered;
+        self.warned_at = None;
         true
     }
 
@@ -76,8 +77,8 @@ mod tests {
         let issue = |from, until| {
             let key = KeyPair::generate().unwrap();
             let mut params = CertificateParams::new(["cave.example".to_owned()]).unwrap();
-            (params.not_before, params.not_after) =
-                (date_time_ymd(from, 1, 1), date_time_ymd(until, 1, 1));
+            params.not_before = date_time_ymd(from, 1, 1);
+            params.not_after = date_time_ymd(until, 1, 1);
             fs::write(&path, params.self_signed(&key).unwrap().pem() + &key.serialize_pem())
                 .unwrap();
         };

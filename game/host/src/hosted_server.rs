@@ -81,7 +81,8 @@ impl ServerApp for HostedServer {
         while let Some(reply) = self.store.poll() {
             self.server.handle_store(now, reply);
         }
-        let (start, ticks_before) = (Instant::now(), self.server.counters().ticks);
+        let start = Instant::now();
+        let ticks_before = self.server.counters().ticks;
         self.server.update(now);
         let ticks = self.server.counters().ticks - ticks_before;
         if ticks > 0 && self.server.status().rooms > 0 {

@@ -104,7 +104,8 @@ impl Metrics {
 
     /// To be called once a second.
     pub fn sample(&self, now: Duration, server: &Server, transport: &ServerStats) {
-        let (status, counters) = (server.status(), server.counters());
+        let status = server.status();
+        let counters = server.counters();
         self.players.set(status.players as i64);
         self.rooms.set(status.rooms as i64);
         self.connections.set(transport.connections as i64);

@@ -10,14 +10,14 @@ use parking_lot::Mutex;
 use crate::settings::Settings;
 
 /// Dropping it ends the announcement, and gives the router's port back.
-pub struct Outreach {
+pub struct Announcer {
     _announcement: Option<Announcement>,
     _lease: Option<PortLease>,
     /// How both have gone, for a player who hosts. An operator reads that in the log.
     pub status: Arc<Mutex<HostingStatus>>,
 }
 
-impl Outreach {
+impl Announcer {
     pub fn start(settings: &Settings, socket: SocketAddr, fingerprint: Fingerprint) -> Self {
         let status = Arc::new(Mutex::new(HostingStatus::default()));
         let announcement = (settings.lan == Some(true)).then(|| {

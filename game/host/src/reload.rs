@@ -136,8 +136,10 @@ impl Reloader {
         let mut fixed = settings.differences(&self.first_settings);
         fixed.retain(|key| FIXED_KEYS.contains(key));
 
-        let (limits, drain_limit) = (settings.transport_limits(), settings.drain_limit());
-        let (for_loop, own_address) = (config.clone(), self.address_for_siblings(&settings));
+        let limits = settings.transport_limits();
+        let drain_limit = settings.drain_limit();
+        let for_loop = config.clone();
+        let own_address = self.address_for_siblings(&settings);
         let applied = self.game.run(move |end, now| {
             end.set_limits(limits);
             end.set_certificate(certificate);
@@ -148,14 +150,17 @@ impl Reloader {
         if changed.contains(&"packs") {
             log_packs(&settings, &config);
         }
-        (self.settings, self.config, self.certificate) = (settings, config, shown);
+        self.settings = settings;
+        self.config = config;
+        self.certificate = shown;
         Ok(self.report(&changed, &fixed, &overridden))
     }
 
     fn read_certificate(&self, settings: &Settings) -> Result<Option<ShownCertificate>, HostError> {
         let Some((chain, key)) = settings.certificate()? else { return Ok(None) };
         let shown = ShownCertificate::new(CertificateFiles::open(chain, key)?);
-        let (new, now) = (&shown.certificate, SystemTime::now());
+        let new = &shown.certificate;
+        let now = SystemTime::now();
         let checked = match self.certificate() {
             Some(old) if old == *new => Ok(()),
             Some(old) => new.check_as_renewal(&old, &settings.address(self.socket), now),
@@ -189,7 +194,8 @@ impl Reloader {
     }
 
     fn tend_certificate(&mut self) {
-        let (address, now) = (self.settings.address(self.socket), SystemTime::now());
+        let address = self.settings.address(self.socket);
+        let now = SystemTime::now();
         let Some(shown) = &mut self.certificate else {
             self.certificate_expiry.set(0);
             return;

@@ -18,7 +18,8 @@ pub struct CallHandle<T> {
 }
 
 pub fn remote_call<T>() -> (PendingCall<T>, CallHandle<T>) {
-    let (claimed, (sender, receiver)) = (Arc::<AtomicBool>::default(), mpsc::sync_channel(1));
+    let claimed = Arc::<AtomicBool>::default();
+    let (sender, receiver) = mpsc::sync_channel(1);
     (
         PendingCall { claimed: claimed.clone(), answer: sender },
         CallHandle { claimed, answer: receiver },
@@ -54,7 +55,8 @@ mod tests {
         assert_eq!(handle.wait(Duration::ZERO), None);
         call.run(|| panic!("it was done all the same"));
 
-        let ((call, handle), (begin, began)) = (remote_call(), mpsc::channel());
+        let (call, handle) = remote_call();
+        let (begin, began) = mpsc::channel();
         thread::spawn(move || {
             call.run(|| begin.send(()).map(|()| thread::sleep(Duration::from_millis(50))))
         });

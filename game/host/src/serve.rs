@@ -24,7 +24,7 @@ use crate::hosted_server::{HostedServer, round_length};
 use crate::http::{Agones, Http};
 use crate::loop_queue::{self, LoopHandle, LoopQueue};
 use crate::metrics::Metrics;
-use crate::outreach::Outreach;
+use crate::outreach::Announcer;
 use crate::process_metrics::ProcessMetrics;
 use crate::reload::{Reloader, log_packs};
 use crate::settings::{Settings, SettingsError, Text, Within};
@@ -49,7 +49,7 @@ pub struct Host {
     socket: SocketAddr,
     metrics_socket: Option<SocketAddr>,
     address: ServerAddress,
-    pub(crate) outreach: Outreach,
+    pub(crate) outreach: Announcer,
     /// Last, so that Agones hears of the end only once the store has closed.
     _http: Option<Http>,
 }
@@ -111,7 +111,8 @@ impl Host {
             config: config.clone(),
             certificate,
         };
-        let (address, certificate) = (reloader.address(), reloader.certificate());
+        let address = reloader.address();
+        let certificate = reloader.certificate();
         let own_address = reloader.address_for_siblings(settings);
         let reloader = Arc::new(Mutex::new(reloader));
         let admin = (!config.solo).then(|| {
@@ -119,7 +120,8 @@ impl Host {
             Admin::listen(data_dir, &store, loop_handle.clone(), move || reloader.lock().reload())
         });
 
-        let (drain_limit, longest_round) = (settings.drain_limit(), round_length(&config));
+        let drain_limit = settings.drain_limit();
+        let longest_round = round_length(&config);
         let recorder = replays.map(|folder| HostRecorder::start(folder, config.content.clone()));
         let recorder = recorder.transpose()?;
         let mut server = Server::new(Config { wants_stamps: recorder.is_some(), ..config });
@@ -160,7 +162,7 @@ impl Host {
             socket: socket.address(),
             metrics_socket,
             address,
-            outreach: Outreach::start(settings, socket.address(), credentials.fingerprint()),
+            outreach: Announcer::start(settings, socket.address(), credentials.fingerprint()),
             transport: UdpServer::new(socket, end),
             _http: http.transpose()?,
         })

@@ -43,7 +43,8 @@ pub fn dropped_lines() -> u64 {
 
 /// Waits until the queue is written, for as long as the reader goes on taking lines.
 pub fn finish() {
-    let (mut handled, mut since) = (0, Instant::now());
+    let mut handled = 0;
+    let mut since = Instant::now();
     while handled < QUEUED.load(Ordering::Relaxed) && since.elapsed() < READER_TIMEOUT {
         match HANDLED.load(Ordering::Relaxed) {
             more if more > handled => (handled, since) = (more, Instant::now()),

@@ -17,7 +17,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let seeds = Mutex::new(first..first.saturating_add(count));
     let next_seed = || seeds.lock().expect("nothing panics under it").next();
     let work = || {
-        let (mut totals, mut failures) = (ChaosTotals::default(), 0);
+        let mut totals = ChaosTotals::default();
+        let mut failures = 0;
         while let Some(seed) = next_seed() {
             match run_chaos(seed) {
                 Ok(run) => totals += run,
@@ -30,7 +31,8 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
         (totals, failures)
     };
 
-    let (mut totals, mut failures) = (ChaosTotals::default(), 0);
+    let mut totals = ChaosTotals::default();
+    let mut failures = 0;
     let cores = thread::available_parallelism()?.get();
     thread::scope(|scope| {
         for worker in Vec::from_iter((0..cores).map(|_| scope.spawn(work))) {

@@ -48,7 +48,8 @@ impl FromStr for Condition {
             .into_iter()
             .find_map(|sign| Some((sign, text.split_once(sign.0)?)))
             .ok_or_else(|| ConditionError::NoSign(text.to_owned()))?;
-        let (name, limit) = (name.trim(), limit.trim());
+        let name = name.trim();
+        let limit = limit.trim();
         let figure = (figure_names().iter().position(|known| known.eq_ignore_ascii_case(name)))
             .ok_or_else(|| ConditionError::UnknownFigure(name.to_owned()))?;
         let limit = (limit.parse().ok().filter(|limit: &f64| limit.is_finite()))
@@ -60,7 +61,8 @@ impl FromStr for Condition {
 impl Condition {
     /// Says how the report meets the condition, if it does.
     pub fn met_by(&self, report: &Report) -> Option<String> {
-        let ((name, value), (sign, orderings)) = (report.figures()[self.figure], self.sign);
+        let (name, value) = report.figures()[self.figure];
+        let (sign, orderings) = self.sign;
         let met = orderings.contains(&value.partial_cmp(&self.limit)?);
         met.then(|| format!("{name} is {value}, which is {sign} {}", self.limit))
     }

@@ -66,7 +66,8 @@ impl HostileClient {
     }
 
     fn redial(&mut self) {
-        (self.connected, self.outbox) = (false, [Outgoing::Redial].into());
+        self.connected = false;
+        self.outbox = [Outgoing::Redial].into();
         self.dials += 1;
     }
 }

@@ -36,7 +36,8 @@ impl Meter {
         link: LinkStats,
         tally: &mut Tally,
     ) -> Vec<DrawnFrame> {
-        let (mut footage, last) = (player.take_footage(now), self.last.take());
+        let mut footage = player.take_footage(now);
+        let last = self.last.take();
         let sidesteps_before = std::mem::replace(&mut self.sidesteps, player.sidesteps());
         if let Some((then, before)) = last {
             tally.sidesteps += u64::from(self.sidesteps.saturating_sub(sidesteps_before));
@@ -60,7 +61,8 @@ impl Meter {
             tally.record(&stats);
         }
 
-        let (stage, finished) = (player.client.stage(), player.rounds_played());
+        let stage = player.client.stage();
+        let finished = player.rounds_played();
         let goes_on = matches!(stage, Stage::Round | Stage::Loading);
         self.round = (self.round.filter(|&(before, _)| goes_on && before == finished))
             .or((*stage == Stage::Round).then_some((finished, now)));

@@ -75,7 +75,8 @@ impl Scenario {
         });
         let mut seeds = seeded(seed);
         for index in 0..self.clients() {
-            let (name, seed) = (format!("Bot {}", index + 1), seeds.next_u64());
+            let name = format!("Bot {}", index + 1);
+            let seed = seeds.next_u64();
             let player = match self {
                 Self::Roam => Player::roamer(&name, seed),
                 Self::Crowd => Player::crowder(&name, seed),
@@ -166,16 +167,18 @@ impl Nettest {
             format!("not every client got into the round: {}", reason.unwrap_or("it took too long"))
         });
 
-        let (seconds, start, mut changes) =
-            (self.length_s(), sim.net.now(), self.links.changes.clone());
+        let seconds = self.length_s();
+        let start = sim.net.now();
+        let mut changes = self.links.changes.clone();
         let is_done = |player: &Player| {
             let finished = matches!(self.scenario, Scenario::Round | Scenario::Robots)
                 && player.rounds_played() > 0;
             finished || player.close_reason().is_some()
         };
-        let (mut totals, mut timeline) =
-            (vec![Tally::default(); self.scenario.clients()], Vec::new());
-        let (mut elapsed_s, mut over) = (0, false);
+        let mut totals = vec![Tally::default(); self.scenario.clients()];
+        let mut timeline = Vec::new();
+        let mut elapsed_s = 0;
+        let mut over = false;
         while !over {
             let step_s = seconds.div_ceil(MAX_POINTS).min(seconds - elapsed_s);
             elapsed_s += step_s;

@@ -196,7 +196,9 @@ impl Player {
             // The round was void.
             _ => {}
         }
-        (self.in_run, self.pilot, self.raider) = (false, None, None);
+        self.in_run = false;
+        self.pilot = None;
+        self.raider = None;
     }
 
     /// Takes the next step toward a round.

@@ -31,7 +31,8 @@ impl RaidPilot {
         let as_drawn =
             |it: &SceneThing<Thing>| Thing { position: it.position_before(0.0), ..it.thing };
         let sight = Sight { things: things.iter().map(as_drawn).collect(), ..sight };
-        let (arena, tuning) = (&client.round::<Raid>()?.arena, client.tuning()?);
+        let arena = &client.round::<Raid>()?.arena;
+        let tuning = client.tuning()?;
         let input = self.bot.steer(&RaidPercept { arena, tuning, sight: &sight });
         client.set_controls(now, input);
         Some(())

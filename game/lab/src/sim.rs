@@ -247,12 +247,14 @@ impl Sim {
     }
 
     fn read_meters(&mut self) {
-        let (ids, now) = (Vec::from_iter(self.net.client_ids()), self.net.now());
+        let ids = Vec::from_iter(self.net.client_ids());
+        let now = self.net.now();
         let mut frames = Vec::new();
         for &id in &ids {
             self.meters.resize_with(self.meters.len().max(id.0 + 1), Default::default);
             let (meter, tally) = &mut self.meters[id.0];
-            let (own_now, link) = (self.net.client_now(id), self.net.stats(id));
+            let own_now = self.net.client_now(id);
+            let link = self.net.stats(id);
             frames.push(meter.read(own_now, self.net.client_mut(id), link, tally));
             for hit in self.net.client_mut(id).take_screen_hits() {
                 self.net.server_mut().hits.note_seen(now, hit);

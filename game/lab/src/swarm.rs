@@ -123,8 +123,10 @@ impl Swarm {
         stop: &AtomicBool,
         recorder: Option<&Recorder>,
     ) -> io::Result<Vec<(usize, Tally, Player)>> {
-        let (mut pool, mut meters) = (ClientPool::new()?, Vec::new());
-        let (mut dials, maps) = (dials.peekable(), SharedMaps::default());
+        let mut pool = ClientPool::new()?;
+        let mut meters = Vec::new();
+        let mut dials = dials.peekable();
+        let maps = SharedMaps::default();
         let mut changes = self.links.changes.clone();
         loop {
             while let Some((index, dial)) =

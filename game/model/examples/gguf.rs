@@ -117,7 +117,8 @@ fn main() -> Result<()> {
     let mut tensors: BTreeMap<String, serde_json::Value> = serde_json::from_slice(header)?;
     tensors.remove("__metadata__");
 
-    let (mut out, mut data) = (b"GGUF\x03\0\0\0".to_vec(), Vec::new());
+    let mut out = b"GGUF\x03\0\0\0".to_vec();
+    let mut data = Vec::new();
     write_size(tensors.len(), &mut out);
     write_size(metadata.len(), &mut out);
     for (key, value) in metadata {

@@ -87,7 +87,8 @@ impl Chat {
             return Err(ModelError::ExposedKey(endpoint.to_string()));
         }
         let http = http.build().map_err(|error| ModelError::Http(root_cause(error)))?;
-        let (endpoint, model) = (endpoint.clone(), model.trim().to_owned());
+        let endpoint = endpoint.clone();
+        let model = model.trim().to_owned();
         Ok(Self { http, endpoint, model, key, options, warned_of_overrun: Once::new() })
     }
 
@@ -123,7 +124,8 @@ impl Chat {
     }
 
     fn warn_of_overrun(&self, completion: &Completion) {
-        let (limit, field) = (self.options.max_tokens, self.options.token_limit_field.name());
+        let limit = self.options.max_tokens;
+        let field = self.options.token_limit_field.name();
         if let Some(tokens) = completion.answer_tokens().filter(|&tokens| tokens > limit) {
             self.warned_of_overrun.call_once(|| {
                 tracing::warn!(

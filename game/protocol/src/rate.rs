@@ -56,7 +56,8 @@ mod tests {
 
     #[test]
     fn a_bucket_allows_its_burst_and_then_its_rate() {
-        let (rate, mut bucket) = (Rate::new(40, 4 * SECOND), TokenBucket::default());
+        let rate = Rate::new(40, 4 * SECOND);
+        let mut bucket = TokenBucket::default();
         let mut allowed_at = |s| (0..100).filter(|_| bucket.take(rate, s * SECOND)).count();
         assert_eq!([allowed_at(5), allowed_at(6), allowed_at(60)], [40, 10, 40]);
         assert!(!TokenBucket::default().take(Rate::new(0, SECOND), SECOND));

@@ -85,7 +85,7 @@ pub(crate) enum Gait {
     KeepsToLine,
 }
 
-pub(crate) fn carry_on(
+pub(crate) fn extrapolate(
     entity: &Entity,
     stride: [i32; 2],
     gait: Gait,

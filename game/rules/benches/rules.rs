@@ -30,7 +30,8 @@ fn generate_map(bencher: Bencher, side_tiles: u32) {
 fn minute_of_a_round(bencher: Bencher, side_tiles: u32) {
     const TICKS: u32 = secs(60);
     let tuning = Arc::new(Tuning::default().with_map_tiles(side_tiles).unwrap());
-    let (map, content) = (Arc::new(Map::generate(1, &tuning)), Arc::new(Content::built_in()));
+    let map = Arc::new(Map::generate(1, &tuning));
+    let content = Arc::new(Content::built_in());
     let rules = Rules::new(&tuning, &content);
     let entrant = Expedition::begin(&Profile::new(rules, &mut seeded(1)), rules);
     let floor: Vec<Tile> = map.floor().collect();
@@ -45,7 +46,8 @@ fn minute_of_a_round(bencher: Bencher, side_tiles: u32) {
         round
     };
     bencher.counter(TICKS).with_inputs(new_round).bench_local_refs(|round| {
-        let (mut rng, mut sight) = (seeded(3), Sight::default());
+        let mut rng = seeded(3);
+        let mut sight = Sight::default();
         let mut inputs = [Input::default(); MAX_SEATS];
         for tick in 0..TICKS as usize {
             inputs[tick % MAX_SEATS].heading = Some(Angle(rng.random()));

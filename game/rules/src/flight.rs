@@ -97,7 +97,8 @@ impl Flight {
         reach_px: i32,
         targets: impl IntoIterator<Item = (T, Vec2)>,
     ) -> Option<T> {
-        let (from, to) = (self.position(age_ticks.saturating_sub(1)), self.position(age_ticks));
+        let from = self.position(age_ticks.saturating_sub(1));
+        let to = self.position(age_ticks);
         (targets.into_iter())
             .filter(|&(_, at)| at.closest_on_segment(from, to).is_within(px(reach_px), at))
             .min_by_key(|(_, at)| at.distance_squared(from))

@@ -69,7 +69,8 @@ impl Vec2 {
 
     /// The closest of the 256 directions. That of the zero vector is east.
     pub fn angle(self) -> Angle {
-        let (x, y) = (i64::from(self.x).abs(), i64::from(self.y).abs());
+        let x = i64::from(self.x).abs();
+        let y = i64::from(self.y).abs();
         // How far this vector lies clockwise of a direction in the first quadrant.
         let lead = |step: usize| y * i64::from(SINE[64 - step]) - x * i64::from(SINE[step]);
         let mut step = 0;
@@ -214,7 +215,8 @@ mod tests {
 
     #[test]
     fn the_closest_point_stays_on_the_segment() {
-        let (start, end) = (Vec2::new(0, 0), Vec2::new(100, 0));
+        let start = Vec2::new(0, 0);
+        let end = Vec2::new(100, 0);
         assert_eq!(Vec2::new(40, 9).closest_on_segment(start, end), Vec2::new(40, 0));
         assert_eq!(Vec2::new(140, 9).closest_on_segment(start, end), end);
         assert_eq!(Vec2::new(5, 5).closest_on_segment(start, start), start);

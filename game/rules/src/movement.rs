@@ -139,7 +139,8 @@ mod tests {
             (Biome::Plains, false, 230),
             (Biome::Shallows, true, 224),
         ] {
-            let (map, start) = (field(biome), Tile::new(1, 1).centre());
+            let map = field(biome);
+            let start = Tile::new(1, 1).centre();
             let mut body = Body::at(start, &tuning);
             (0..secs(1)).for_each(|_| body.step(&going(Angle::EAST, sprint), &map, &tuning));
             assert_eq!(body.position - start, Vec2::from_px(expected_px, 0));
@@ -148,7 +149,8 @@ mod tests {
 
     #[test]
     fn a_sprint_runs_dry_and_restarts_only_above_sixteen_points() {
-        let (tuning, map) = (Tuning::default(), field(Biome::Stone));
+        let tuning = Tuning::default();
+        let map = field(Biome::Stone);
         let mut body = Body::at(Tile::new(1, 1).centre(), &tuning);
         let sprint = going(Angle::EAST, true);
         (0..secs(1)).for_each(|_| body.step(&sprint, &map, &tuning));
@@ -169,7 +171,8 @@ mod tests {
 
     #[test]
     fn velocity_is_constant_along_a_flat_wall() {
-        let (tuning, map) = (Tuning::default(), field(Biome::Plains));
+        let tuning = Tuning::default();
+        let map = field(Biome::Plains);
         let mut body = Body::at(Vec2::from_px(100, 64 * 80 - 13), &tuning);
         for _ in 0..secs(3) {
             body.step(&going(SOUTH_EAST, true), &map, &tuning);

@@ -63,7 +63,8 @@ impl Trail {
     /// Where a screen with this lag showed the thing.
     pub(crate) fn seen(&self, now: u32, lag: ViewLag) -> Vec2 {
         let later_tick = now.saturating_sub(lag.quarter_ticks / 4);
-        let (later, earlier) = (self.at(later_tick), self.at(later_tick.saturating_sub(1)));
+        let later = self.at(later_tick);
+        let earlier = self.at(later_tick.saturating_sub(1));
         later + (earlier - later).scaled((lag.quarter_ticks % 4) as i32, 4)
     }
 
@@ -97,7 +98,8 @@ mod tests {
 
     #[test]
     fn ticks_that_were_not_recorded_were_spent_standing() {
-        let (first, second) = (Vec2::new(10, 0), Vec2::new(20, 0));
+        let first = Vec2::new(10, 0);
+        let second = Vec2::new(20, 0);
         let mut trail = Trail::new(Vec2::ZERO);
         trail.record(5, first);
         assert_eq!(trail.seen(900, lag(48)), first);

@@ -22,7 +22,8 @@ impl Stalls {
     /// By seat, the steps that come in this tick. Some seats also send more than they are owed.
     pub fn deliver<Seen>(&mut self, inputs: &[Input; MAX_SEATS]) -> [Vec<StepOf<Seen>>; MAX_SEATS] {
         std::array::from_fn(|seat| {
-            let (ticks_left, held) = (&mut self.ticks_left[seat], &mut self.held[seat]);
+            let ticks_left = &mut self.ticks_left[seat];
+            let held = &mut self.held[seat];
             held.push_back(inputs[seat]);
             *ticks_left = ticks_left.saturating_sub(1);
             if self.rng.random_ratio(1, 60) {

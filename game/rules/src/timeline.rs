@@ -123,7 +123,8 @@ impl Timeline {
 
     /// For a body that was put somewhere else.
     pub fn forget_shown(&mut self) {
-        (self.shown_offset, self.shown_velocity) = (Vec2::ZERO, None);
+        self.shown_offset = Vec2::ZERO;
+        self.shown_velocity = None;
         self.last_input = self.last_input.released();
     }
 }

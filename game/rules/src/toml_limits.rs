@@ -25,7 +25,9 @@ pub enum Excess {
 
 /// Each `[`, `{` and dot in a key counts as a table. An error comes with its offset in `text`.
 pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
-    let (mut tables, mut brackets, mut key_parts) = (0, 0usize, 1);
+    let mut tables = 0;
+    let mut brackets = 0usize;
+    let mut key_parts = 1;
     let mut follows_equals = false;
     for (index, token) in Source::new(text).lex().enumerate() {
         match token.kind() {
@@ -33,8 +35,10 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
             TokenKind::Dot if follows_equals => follows_equals = false,
             TokenKind::Dot => (tables, key_parts) = (tables + 1, key_parts + 1),
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
-                (tables, brackets) = (tables + 1, brackets + 1);
-                (follows_equals, key_parts) = (false, 1);
+                tables += 1;
+                brackets += 1;
+                follows_equals = false;
+                key_parts = 1;
             }
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
                 brackets = brackets.saturating_sub(1);

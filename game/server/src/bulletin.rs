@@ -29,11 +29,11 @@ pub struct Posting {
     /// `host:port#fingerprint`.
     pub address: String,
     /// `None` for one of another release.
-    pub bulletin: Option<Bulletin>,
+    pub bulletin: Option<Heartbeat>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Bulletin {
+pub struct Heartbeat {
     pub(crate) is_draining: bool,
     /// Whether only its own machine can reach its address.
     pub(crate) is_on_loopback: bool,
@@ -49,7 +49,7 @@ pub struct Bulletin {
     pub(crate) anchored_parties: Vec<PartyCode>,
     pub(crate) seated: Vec<PlayerId>,
     /// The last few seconds of them, each with its number.
-    pub(crate) letters: Vec<(u64, Letter)>,
+    pub(crate) letters: Vec<(u64, FleetMessage)>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -63,7 +63,7 @@ pub(crate) struct ModeOpening {
 
 /// Every sibling reads each once. One that concerns a player is for the server that has them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) enum Letter {
+pub(crate) enum FleetMessage {
     CampLine(ChatLine),
     Announcement(String),
     Tell(Identity, String),
@@ -120,4 +120,4 @@ pub struct PlayerInfo {
     pub party: Option<String>,
 }
 
-impl Message for Bulletin {}
+impl Message for Heartbeat {}

@@ -48,7 +48,8 @@ impl Idlers {
                     let quiet = limit - NOTICE.min(limit / 2);
                     if !*is_warned && now >= *since + quiet {
                         // The whole notice is given, also if the limit has just been lowered.
-                        (*since, *is_warned) = (now - quiet, true);
+                        *since = now - quiet;
+                        *is_warned = true;
                         steps.push((player, IdleStep::Warn));
                     }
                 }

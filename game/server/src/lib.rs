@@ -30,11 +30,11 @@ mod visits;
 mod welcome;
 
 pub use access::{AccessList, Sanctions, Subject};
-pub use bulletin::{Bulletin, PlayerInfo, Posting, release};
+pub use bulletin::{Heartbeat, PlayerInfo, Posting, release};
 pub use config::Config;
 pub use counters::Counters;
 pub use fleet::{Membership, SiblingInfo};
 pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
 pub use guests::GuestPolicy;
-pub use rooms::{RunningGames, Workshop};
+pub use rooms::{MapWorker, RunningGames};
 pub use server::{FAREWELL, Occupancy, Reach, SAVE_LIMIT, Server};

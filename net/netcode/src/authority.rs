@@ -95,8 +95,8 @@ impl<I: PlayerInput> Authority<I> {
     /// Codes the view after this tick.
     pub fn snapshot(&mut self, view: View) -> Vec<u8> {
         self.snapshot_due = false;
-        let (tick, receipt) =
-            (self.inputs.tick(), self.inputs.take_receipt(self.rate.cap_bytes_per_tick()));
+        let tick = self.inputs.tick();
+        let receipt = self.inputs.take_receipt(self.rate.cap_bytes_per_tick());
         let datagram = self.snapshots.encode(tick, receipt, view, self.rate.is_lossy());
         self.rate.note_send(datagram.len());
         self.pacer.note_send(datagram.len());

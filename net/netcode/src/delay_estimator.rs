@@ -120,7 +120,8 @@ mod tests {
             max_spread_ticks: 3.0,
             margin_ticks: 0.25,
         };
-        let (mut estimator, mut now) = (DelayEstimator::new(policy, 0.0, delay_of(0)), 0.0);
+        let mut estimator = DelayEstimator::new(policy, 0.0, delay_of(0));
+        let mut now = 0.0;
         let estimate = |tick: u32| {
             now = (f64::from(tick) + delay_of(tick)).max(now);
             estimator.record(now, now - f64::from(tick))

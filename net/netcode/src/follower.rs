@@ -73,7 +73,8 @@ impl<G: Game> Follower<G> {
         datagram: &[u8],
     ) -> Result<Option<SnapshotStats>, Malformed> {
         let Some(snapshot) = self.decoder.decode(datagram)? else { return Ok(None) };
-        let (local, last) = (G::in_ticks(now), self.newest_snapshot());
+        let local = G::in_ticks(now);
+        let last = self.newest_snapshot();
         let mut stats = SnapshotStats {
             gap: now - self.newest_at,
             ticks: (snapshot.tick - last.tick).cast_unsigned(),
@@ -84,7 +85,8 @@ impl<G: Game> Follower<G> {
             ..SnapshotStats::default()
         };
         // This snapshot was needed from the moment that the view reached the one before.
-        let (needed_at, taken_at) = (self.time_of(last), self.time_of(&snapshot));
+        let needed_at = self.time_of(last);
+        let taken_at = self.time_of(&snapshot);
         let buffered_offset = -self.delay.record(local, local - needed_at);
         self.extrapolation_ticks =
             (self.least_offset - buffered_offset).clamp(0.0, MAX_EXTRAPOLATION_TICKS);
@@ -159,7 +161,8 @@ impl<G: Game> Follower<G> {
     pub(crate) fn moment(&self, ticks: f64) -> Moment<'_> {
         let history = self.decoder.history();
         let index = history.partition_point(|it| self.time_of(it) <= ticks).saturating_sub(1);
-        let (earlier, later) = (&history[index], history.get(index + 1));
+        let earlier = &history[index];
+        let later = history.get(index + 1);
         Moment {
             earlier: &earlier.view,
             ticks_since_earlier: (ticks - self.time_of(earlier)).max(0.0) as f32,

@@ -50,7 +50,7 @@ pub trait Game {
     fn state_in(&self, view: &View) -> Self::State;
 
     /// Where an entity ends up if it tries to move by `stride`, for dead reckoning.
-    fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2];
+    fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2];
 
     /// Whether someone steers the entity, so that it may turn at any tick.
     fn is_steered(_entity: &Entity) -> bool {

@@ -77,7 +77,8 @@ impl Moment<'_> {
             return None;
         }
         let ticks_after_turn = entity.motion.after(span_ticks).best_turn(span_ticks, next.motion);
-        let (span, turn) = (span_ticks as f32, (span_ticks - ticks_after_turn) as f32);
+        let span = span_ticks as f32;
+        let turn = (span_ticks - ticks_after_turn) as f32;
         let [before, after] = [entity, next].map(|it| G::in_px(it.motion.velocity));
         let along = |axis: usize, ticks: f32| {
             from[axis] + before[axis] * ticks.min(turn) + after[axis] * (ticks - turn).max(0.0)
@@ -96,7 +97,7 @@ impl Moment<'_> {
         let pace = if unheard_ticks > 0.0 && G::is_steered(entity) { HEDGED_PACE } else { 1.0 };
         let travelled_ticks = ticks - unheard_ticks * (1.0 - pace);
         let stride = velocity.map(|speed| (speed as f32 * travelled_ticks) as i32);
-        let reached = if stride == [0; 2] { position } else { game.carry_on(entity, stride) };
+        let reached = if stride == [0; 2] { position } else { game.extrapolate(entity, stride) };
         let velocity = if ticks < MAX_DEAD_RECKONING_TICKS { velocity } else { [0; 2] };
         (G::in_px(reached), G::in_px(velocity).map(|px| px * pace))
     }

@@ -83,7 +83,8 @@ impl<G: Game> PendingSteps<G> {
         if G::interruptions(predicted) != G::interruptions(actual) {
             return Some(Mismatch::Interruption);
         }
-        let (from, to) = (G::position(predicted), G::position(actual));
+        let from = G::position(predicted);
+        let to = G::position(actual);
         let [dx, dy] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as f32);
         Some(Mismatch::Correction { px: dx.hypot(dy) / G::UNITS_PER_PX as f32 })
     }

@@ -62,7 +62,8 @@ pub(crate) struct Predictor<G: Game> {
 
 impl<G: Game> Predictor<G> {
     pub fn new(follower: &Follower<G>, round_trip: Duration, now: Duration) -> Self {
-        let (snapshot, local) = (follower.newest_snapshot(), G::in_ticks(now));
+        let snapshot = follower.newest_snapshot();
+        let local = G::in_ticks(now);
         let reading = follower.time_of(snapshot) + G::in_ticks(round_trip) + FIRST_LEAD_TICKS;
         let state = follower.game().state_in(&snapshot.view);
         Self {
@@ -108,7 +109,8 @@ impl<G: Game> Predictor<G> {
         let step_in_progress = self.steps.newest_step() + 1;
         let is_due = |(step, _): &mut (Tick, _)| !step.is_after(step_in_progress);
         while let Some((_, input)) = self.overheard.pop_front_if(is_due) {
-            (self.controls, self.tick_input) = (input, input);
+            self.controls = input;
+            self.tick_input = input;
         }
     }
 
@@ -156,8 +158,10 @@ impl<G: Game> Predictor<G> {
         keeps_errors: bool,
     ) -> (Option<Mismatch>, f32) {
         self.steer_clock(follower, G::in_ticks(now));
-        let (game, snapshot) = (follower.game(), follower.newest_snapshot());
-        let (before, actual) = (*self.steps.state(), game.state_in(&snapshot.view));
+        let game = follower.game();
+        let snapshot = follower.newest_snapshot();
+        let before = *self.steps.state();
+        let actual = game.state_in(&snapshot.view);
         let mismatch = self.steps.confirm(snapshot.receipt.confirmed_step(snapshot.tick), &actual);
         // Without interruptions a fight would hold the player for ever, so those always apply.
         if mismatch.is_none_or(|mismatch| keeps_errors && mismatch != Mismatch::Interruption) {

@@ -106,7 +106,8 @@ impl RateControl {
     /// Call it for each packet received.
     pub fn set_path(&mut self, path: PathState) {
         if path.lost_packets > self.path.lost_packets {
-            (self.ticks_since_loss, self.period.has_lost) = (0, true);
+            self.ticks_since_loss = 0;
+            self.period.has_lost = true;
         }
         if path.round_trip != self.path.round_trip {
             // Undoes RFC 9002's smoothing, which at a few packets a second lags by seconds.
@@ -137,7 +138,8 @@ impl RateControl {
     }
 
     fn review(&mut self) {
-        let (period, before) = (std::mem::take(&mut self.period), self.recent);
+        let period = std::mem::take(&mut self.period);
+        let before = self.recent;
         self.recent = match period.round_trip_sum.checked_div(period.round_trips) {
             Some(mean) => mean,
             // On a perfectly steady path the estimate never moves.
@@ -189,7 +191,8 @@ impl RateControl {
         self.leapt_at = if leaps { Some(self.recent) } else { self.leapt_at };
         self.cap_bytes_per_tick = (raised < u8::MAX.into()).then_some(raised);
         if self.cap_bytes_per_tick.is_none() {
-            (self.leapt_at, self.failed_leap_at) = (None, Duration::MAX);
+            self.leapt_at = None;
+            self.failed_leap_at = Duration::MAX;
         }
     }
 }

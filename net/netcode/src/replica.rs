@@ -214,7 +214,8 @@ impl<G: Game> Replica<G> {
     }
 
     fn packet(&self) -> InputPacket {
-        let (tick, wants_whole_states) = (self.follower.newest().0, !self.switches.delta_coding);
+        let tick = self.follower.newest().0;
+        let wants_whole_states = !self.switches.delta_coding;
         match &self.predictor {
             Some(predictor) => predictor.packet(&self.follower, wants_whole_states),
             None => InputPacket {

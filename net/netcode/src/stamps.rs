@@ -66,12 +66,14 @@ impl Stamps {
         let mut writer = Writer::new();
         for stamps in [&self.sent, &self.arrived] {
             writer.unsigned(COUNT, stamps.len() as u32);
-            let (mut last, mut last_gap_ms) = (Stamp::default(), 0);
+            let mut last = Stamp::default();
+            let mut last_gap_ms = 0;
             for (index, &stamp) in stamps.iter().enumerate() {
                 let gap_ms = stamp.at_ms.wrapping_sub(last.at_ms).cast_signed();
                 writer.signed(TICKS_SKIPPED, stamp.tick - (last.tick + 1));
                 writer.signed(CHANGE_OF_PACE, gap_ms.wrapping_sub(last_gap_ms));
-                (last, last_gap_ms) = (stamp, if index > 0 { gap_ms } else { 0 });
+                last = stamp;
+                last_gap_ms = if index > 0 { gap_ms } else { 0 };
             }
         }
         writer.finish()
@@ -80,12 +82,15 @@ impl Stamps {
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
         let mut reader = Reader::new(bytes);
         let mut read_list = || {
-            let (mut stamps, mut last, mut last_gap_ms) = (Vec::new(), Stamp::default(), 0i32);
+            let mut stamps = Vec::new();
+            let mut last = Stamp::default();
+            let mut last_gap_ms = 0i32;
             for index in 0..reader.at_most(COUNT, MAX_STAMPS as u32, "count of stamps")? {
                 let tick = last.tick + 1 + reader.signed(TICKS_SKIPPED)?;
                 let gap_ms = last_gap_ms.wrapping_add(reader.signed(CHANGE_OF_PACE)?);
                 let stamp = Stamp { tick, at_ms: last.at_ms.wrapping_add_signed(gap_ms) };
-                (last, last_gap_ms) = (stamp, if index > 0 { gap_ms } else { 0 });
+                last = stamp;
+                last_gap_ms = if index > 0 { gap_ms } else { 0 };
                 stamps.push(stamp);
             }
             Ok(stamps)

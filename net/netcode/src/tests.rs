@@ -64,7 +64,7 @@ impl Game for Bead {
         (view.own.position[0], view.values[0] as u8)
     }
 
-    fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
+    fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
         [(entity.motion.position[0] + stride[0]).min(WALL_X), 0]
     }
 
@@ -102,7 +102,8 @@ impl Wire {
             self.commands.push(command);
         }
         let mut view = View::EMPTY;
-        (view.own.position[0], view.values[VALUES - 1]) = (self.x, self.tick - START);
+        view.own.position[0] = self.x;
+        view.values[VALUES - 1] = self.tick - START;
         self.authority.snapshot(view)
     }
 
@@ -114,7 +115,8 @@ impl Wire {
     /// Takes a packet whose commands, oldest first, end at `tick`.
     fn send(&mut self, tick: Tick, commands: impl IntoIterator<Item = WireCommand>) -> &mut Self {
         let commands = Vec::from_iter(commands).into_iter().rev().collect();
-        let (forfeited, acked_snapshot) = (0, START + 1);
+        let forfeited = 0;
+        let acked_snapshot = START + 1;
         let packet =
             InputPacket { tick, forfeited, commands, acked_snapshot, wants_whole_states: false };
         self.authority.receive(&packet.encode(), 0.0).unwrap();
@@ -187,9 +189,12 @@ fn play(ticks: u32, is_stalled: impl Fn(u32) -> [bool; 2]) -> (Wire, Replica<Bea
     let mut wire = Wire::new();
     let follower = Follower::join(Bead, START, TICK, &wire.tick()).unwrap().unwrap();
     let mut replica = Replica::new(follower, PathState::default(), TICK);
-    let (mut up, mut down, mut held) = (Vec::new(), Vec::new(), 0);
+    let mut up = Vec::new();
+    let mut down = Vec::new();
+    let mut held = 0;
     for tick in 2..ticks {
-        let (now, [up_waits, down_waits]) = (TICK * tick, is_stalled(tick));
+        let now = TICK * tick;
+        let [up_waits, down_waits] = is_stalled(tick);
         let size = if tick + 20 < ticks { 1 + tick % 7 } else { 0 };
         replica.set_controls(now, Push(size as u8));
         held += u32::from(replica.status(now).held);

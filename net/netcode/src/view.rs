@@ -30,7 +30,8 @@ impl Motion {
     /// How many ticks ago, from 1 to `most`, a turn would have brought this motion nearest to
     /// `actual`. The two ends need not agree on it, so floats are safe.
     pub(crate) fn best_turn(self, most: i32, actual: Self) -> i32 {
-        let (mut along, mut length_squared) = (0.0, 0.0);
+        let mut along = 0.0;
+        let mut length_squared = 0.0;
         for axis in 0..2 {
             let swerve = f64::from(actual.velocity[axis]) - f64::from(self.velocity[axis]);
             along += swerve * (f64::from(actual.position[axis]) - f64::from(self.position[axis]));

@@ -260,7 +260,8 @@ impl Channel {
                 let reason = Bytes::from(readable(reason.as_bytes()));
                 self.connection.close(now, close_code(*may_return), reason);
                 self.state = State::Closed;
-                (self.outbox, self.outbox_bytes) = (VecDeque::new(), 0);
+                self.outbox = VecDeque::new();
+                self.outbox_bytes = 0;
             } else {
                 return;
             }

@@ -158,7 +158,8 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
     pub fn restart_server(&mut self, server: S) -> S {
         let seed = Some(self.dice.random());
         let end = ServerEnd::new(server, &self.server_credentials, self.server_limits, seed);
-        (self.server_wake, self.server_stalled_until) = (Some(self.now), self.now);
+        self.server_wake = Some(self.now);
+        self.server_stalled_until = self.now;
         self.server_inbox.clear();
         std::mem::replace(&mut self.server, end).app
     }
@@ -323,7 +324,8 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         }
         let is_on_target = end.remote() == Some(*self.server_address.lock());
         let packets = std::iter::from_fn(|| end.transmit(now)).filter(|_| is_on_target);
-        let (socket, packets) = (*socket, Vec::from_iter(packets));
+        let socket = *socket;
+        let packets = Vec::from_iter(packets);
         let wake = match stalled {
             true => earliest([end.next_transmit(), Some(*stalled_until)]),
             false => end.next_wake(),

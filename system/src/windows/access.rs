@@ -23,8 +23,11 @@ const BUFFER_BYTES: u32 = size_of::<Buffer>() as u32;
 /// Lets only this process's user open a file, or a folder and what is put in it.
 pub fn make_private(path: &Path) -> io::Result<()> {
     let inheritance = if path.is_dir() { OBJECT_INHERIT_ACE | CONTAINER_INHERIT_ACE } else { 0 };
-    let (mut user, mut list, path) = (Buffer::default(), Buffer::default(), wide(path));
-    let (user, list) = (user.as_mut_ptr(), list.as_mut_ptr().cast());
+    let mut user = Buffer::default();
+    let mut list = Buffer::default();
+    let path = wide(path);
+    let user = user.as_mut_ptr();
+    let list = list.as_mut_ptr().cast();
     // Protected, so that it takes nothing from the folder above.
     let mut descriptor = SECURITY_DESCRIPTOR {
         Revision: 1,

@@ -22,7 +22,8 @@ pub use console::{attach_console, open_console, set_on_console_event};
 
 /// Waits until the dialog is closed.
 pub fn show_error(title: &str, text: &str) {
-    let (title, text) = (wide(title), wide(text));
+    let title = wide(title);
+    let text = wide(text);
     // SAFETY: both strings end in zero and outlive the call.
     unsafe {
         MessageBoxW(null_mut(), text.as_ptr(), title.as_ptr(), MB_ICONERROR | MB_SETFOREGROUND)
@@ -37,7 +38,8 @@ pub fn sharpen_timers() {
         ControlMask: PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION,
         StateMask: 0,
     };
-    let (state, bytes) = ((&raw const never_throttle).cast(), size_of_val(&never_throttle) as u32);
+    let state = (&raw const never_throttle).cast();
+    let bytes = size_of_val(&never_throttle) as u32;
     // SAFETY: the state is of the class and size that are named. Older systems refuse it.
     unsafe {
         timeBeginPeriod(1);

@@ -132,7 +132,8 @@ impl Planner {
 
     fn follow_trail(&mut self, percept: &Percept, inventory: &Inventory) -> Option<Angle> {
         let Percept { sight, briefing, tuning, .. } = *percept;
-        let (survey, team) = (&self.survey, &inventory.team);
+        let survey = &self.survey;
+        let team = &inventory.team;
         let bearings = Bearings { sight, survey, team, briefing, tuning };
         let leads = if self.is_leaving { bearings.leads() } else { bearings.worth_going() };
         let (place, way) = self.trail.follow(leads, percept)?;
@@ -148,7 +149,9 @@ impl Planner {
     }
 
     fn is_time_to_go(&self, percept: &Percept, is_fit: bool) -> bool {
-        let (sight, rules, zone) = (percept.sight, &percept.tuning.round, &percept.briefing.zone);
+        let sight = percept.sight;
+        let rules = &percept.tuning.round;
+        let zone = &percept.briefing.zone;
         let closing_ticks = rules.length_ticks - rules.zone_start_ticks;
         let leave_at = rules.zone_start_ticks + closing_ticks * self.nature.lingering_pct / 100;
         let is_safe = |point| zone.contains(sight.zone_radius_px * 9 / 10, point);
@@ -207,7 +210,8 @@ impl Planner {
 
     /// Somewhere near that is inside the zone, and not too deep for this team.
     fn explore(&mut self, percept: &Percept, inventory: &Inventory) -> Option<Vec2> {
-        let (Percept { map, sight, .. }, position) = (percept, percept.position());
+        let Percept { map, sight, .. } = percept;
+        let position = percept.position();
         self.destination.take_if(|(place, since)| {
             place.is_within(px(60), position)
                 || sight.elapsed_ticks.saturating_sub(*since) > PERSISTENCE_TICKS

@@ -122,7 +122,8 @@ impl Bot {
     }
 
     fn walk(&mut self, errand: Errand, percept: &Percept) {
-        let (position, body) = (percept.position(), &percept.sight.runner.body);
+        let position = percept.position();
+        let body = &percept.sight.runner.body;
         let mut toward = |goal| self.route.heading(position, goal, percept.map);
         let (wanted, quarry) = match errand {
             Errand::Rest => return,
@@ -152,7 +153,8 @@ impl Bot {
     }
 
     fn throw_if_in_range(&mut self, quarry: &Thing, percept: &Percept) {
-        let (runner, origin) = (&percept.sight.runner, percept.position());
+        let runner = &percept.sight.runner;
+        let origin = percept.position();
         let aim = (quarry.position - origin).angle();
         let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(percept.content);
         if runner.can_throw()

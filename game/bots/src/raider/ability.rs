@@ -52,7 +52,9 @@ impl Situation<'_> {
 
     /// Over a chasm that lies before the goal, or else along an open road.
     fn leap(&self, percept: &RaidPercept) -> Option<Angle> {
-        let (rules, map, start) = (&percept.tuning.raider, percept.map(), percept.position());
+        let rules = &percept.tuning.raider;
+        let map = percept.map();
+        let start = percept.position();
         let length = rules.leap_px_per_s * i32::from(rules.leap_ticks);
         let lands = |aim: &Angle| {
             let end = start + aim.vector(length);

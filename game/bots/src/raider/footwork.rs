@@ -89,7 +89,8 @@ impl Footwork {
     }
 
     fn travel(&mut self, task: Task, goal: Vec2, percept: &RaidPercept) -> Angle {
-        let (position, map) = (percept.position(), percept.map());
+        let position = percept.position();
+        let map = percept.map();
         self.crossing.take_if(|crossing| {
             let lies_between = (crossing.x > position.x) == (goal.x > crossing.x);
             let is_outbound = matches!(task, Task::Raid | Task::Steal);

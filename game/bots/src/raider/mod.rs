@@ -141,7 +141,8 @@ impl RaidBot {
     fn think(&mut self, life: &mut Life, percept: &RaidPercept) {
         let now = percept.sight.elapsed_ticks;
         if now.abs_diff(life.intent_tick) >= INTENT_TICKS && life.plan.0 != Task::Steal {
-            (life.intent, life.intent_tick) = (Intent::draw(percept.me().kit, &mut self.rng), now);
+            life.intent = Intent::draw(percept.me().kit, &mut self.rng);
+            life.intent_tick = now;
         }
         life.plan = life.intent.plan(percept);
         life.target = aim::choose_target(life.plan.0, percept).map(|target| target.id);
@@ -155,7 +156,8 @@ impl RaidBot {
         }
         self.input.heading = life.footwork.heading(life.plan, target, percept, &mut self.rng);
         // Sprints in long bursts, and only on the way to somewhere.
-        let (body, (task, goal)) = (&percept.me().body, life.plan);
+        let body = &percept.me().body;
+        let (task, goal) = life.plan;
         let has_breath =
             body.sprinting || body.stamina > Body::full_stamina(percept.tuning) / 4 * 3;
         let is_urgent = matches!(task, Task::Carry | Task::Block);
@@ -170,12 +172,14 @@ impl RaidBot {
     }
 
     fn use_ability(&mut self, life: &mut Life, target: Option<&Thing>, percept: &RaidPercept) {
-        let ((task, goal), Input { heading, aim, .. }) = (life.plan, self.input);
+        let (task, goal) = life.plan;
+        let Input { heading, aim, .. } = self.input;
         if let Some(aim) = (Situation { task, goal, heading, aim, target }).ability_aim(percept) {
             self.input.aim = aim;
             self.input.ability_presses = self.input.ability_presses.wrapping_add(1);
             if percept.me().kit == Kit::Shade {
-                (life.target, self.input.primary_held) = (None, false);
+                life.target = None;
+                self.input.primary_held = false;
             }
         }
     }

@@ -98,7 +98,8 @@ impl Intent {
     }
 
     fn with_core(self, percept: &RaidPercept) -> Option<Plan> {
-        let (ours, theirs) = (percept.sight.ours(), percept.sight.theirs());
+        let ours = percept.sight.ours();
+        let theirs = percept.sight.theirs();
         let to_win = percept.tuning.reactor.target_points.saturating_sub(ours.score);
         let wants_more = theirs.core == CoreState::Charging
             && theirs.score > 0
@@ -130,7 +131,8 @@ impl Intent {
     }
 
     fn steal(self, percept: &RaidPercept) -> Option<Plan> {
-        let (theirs, point) = (percept.sight.theirs(), percept.their_point());
+        let theirs = percept.sight.theirs();
+        let point = percept.their_point();
         let is_worth_it = matches!(theirs.core, CoreState::Home | CoreState::Charging)
             && theirs.score + theirs.core_points >= percept.tuning.reactor.least_points;
         let has_nothing_to_raid = self.role == Role::Attacker && theirs.front_group().is_none();
@@ -160,7 +162,8 @@ fn collect(percept: &RaidPercept) -> Option<Plan> {
 }
 
 fn resupply(percept: &RaidPercept) -> Option<Plan> {
-    let (me, room) = (percept.me(), &percept.arena.base(percept.me().team).spawn_room);
+    let me = percept.me();
+    let room = &percept.arena.base(percept.me().team).spawn_room;
     let place = room[room.len() / 2].centre();
     let is_low = me.ammo < LOW_AMMO_BOLTS.min(percept.tuning.raider.ammo_bolts);
     let is_robbing = percept.is_near(PICKUP_DETOUR_PX, percept.their_point());

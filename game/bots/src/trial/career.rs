@@ -16,8 +16,10 @@ const LONGEST_TICKS: u32 = secs(10 * 3600);
 /// Until the starter at the head of the team has come home at level 20. If the team is lost, the
 /// clock runs on, and the bot begins again with a starter at the head of its new team.
 pub(super) fn ticks_to_level_20(table: &Table, seed: u64) -> u32 {
-    let (rules, mut rng) = (table.rules(), seeded(seed));
-    let (mut own, mut ticks) = (Profile::new(rules, &mut rng), 0);
+    let rules = table.rules();
+    let mut rng = seeded(seed);
+    let mut own = Profile::new(rules, &mut rng);
+    let mut ticks = 0;
     let mut tuning = rules.tuning.clone();
     tuning.camp.team_size -= 1;
     let for_the_rest = Rules { tuning: &tuning, ..rules };

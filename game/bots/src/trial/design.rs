@@ -28,7 +28,8 @@ pub struct DesignFigures(pub Vec<(&'static str, f64, RangeInclusive<f64>)>);
 impl DesignFigures {
     /// From this many rounds, with duels and careers in proportion.
     pub fn measure(rounds: u64, first_seed: u64, tuning: Tuning) -> Self {
-        let (table, mut runs) = (Table::new(tuning), Vec::new());
+        let table = Table::new(tuning);
+        let mut runs = Vec::new();
         for mut rng in (first_seed..first_seed + rounds).map(seeded) {
             let mut profiles = [(); MAX_SEATS].map(|()| Profile::new(table.rules(), &mut rng));
             runs.extend(MANNERS.into_iter().zip(table.play(
@@ -116,7 +117,9 @@ mod tests {
         };
         assert_eq!(missed(6, Tuning::default()), [""; 0]);
         let mut empty = Tuning::default();
-        (empty.wild.monsters, empty.round.chests, empty.landmark.geodes) = (0, 0, 0);
+        empty.wild.monsters = 0;
+        empty.round.chests = 0;
+        empty.landmark.geodes = 0;
         assert!(missed(1, empty).contains(&"longest_lull_s"));
     }
 }

@@ -25,7 +25,8 @@ pub struct RoundTally {
 impl RoundTally {
     /// Plays one round for each seed.
     pub fn of(seeds: impl IntoIterator<Item = u64>, tuning: Tuning) -> Self {
-        let (table, mut tally) = (Table::new(tuning), Self::default());
+        let table = Table::new(tuning);
+        let mut tally = Self::default();
         for mut rng in seeds.into_iter().map(seeded) {
             let mut profiles = [(); MAX_SEATS].map(|()| Profile::new(table.rules(), &mut rng));
             let logs = table.play(&[], MAX_SEATS, &mut profiles, &mut rng);

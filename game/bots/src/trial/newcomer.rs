@@ -41,7 +41,8 @@ pub(super) struct Newcomer {
 impl Newcomer {
     pub fn new(seed: u64, hides: bool) -> Self {
         let (inventory, survey, trail, route, aim, tried, input, unanswered) = Default::default();
-        let (rng, wandering) = (seeded(seed), Angle::EAST);
+        let rng = seeded(seed);
+        let wandering = Angle::EAST;
         Self {
             hides,
             rng,
@@ -88,7 +89,8 @@ impl Newcomer {
     }
 
     pub fn steer(&mut self, percept: &Percept) -> Input {
-        let (here, sight) = (percept.position(), percept.sight);
+        let here = percept.position();
+        let sight = percept.sight;
         self.input = self.input.released();
         if sight.runner.held || (self.hides && sight.portals.is_empty()) {
             return self.input;
@@ -116,7 +118,8 @@ impl Newcomer {
 
     /// A chest, or a monster whose level is shown as fair while the team is fit, until the storm.
     fn choose_aim(&mut self, percept: &Percept) -> Option<Thing> {
-        let (here, team) = (percept.position(), &self.inventory.team);
+        let here = percept.position();
+        let team = &self.inventory.team;
         let is_wanted = |thing: &&Thing| match thing.kind {
             _ if !percept.sight.portals.is_empty() || self.tried.contains(&thing.id) => false,
             _ if self.aim != Some(thing.id) && !is_on_screen(thing, here) => false,
@@ -135,7 +138,8 @@ impl Newcomer {
     }
 
     fn throw_at(&mut self, thing: &Thing, percept: &Percept) {
-        let (runner, origin) = (&percept.sight.runner, percept.position());
+        let runner = &percept.sight.runner;
+        let origin = percept.position();
         let aim = (thing.position - origin).angle().turned(self.rng.random_range(-10..=10));
         let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(percept.content);
         if thing.kind != ThingKind::Chest
@@ -148,7 +152,8 @@ impl Newcomer {
     }
 
     fn along_the_trail(&mut self, percept: &Percept) -> Option<Angle> {
-        let (Percept { sight, briefing, tuning, .. }, survey) = (*percept, &self.survey);
+        let Percept { sight, briefing, tuning, .. } = *percept;
+        let survey = &self.survey;
         let leads =
             Bearings { sight, survey, team: &self.inventory.team, briefing, tuning }.leads();
         Some(self.trail.follow(leads, percept)?.1)
@@ -156,7 +161,8 @@ impl Newcomer {
 
     /// Straight on until a wall or the deep, and then any way.
     fn wander(&mut self, percept: &Percept) -> Angle {
-        let (here, depth) = (percept.position(), percept.briefing.depth);
+        let here = percept.position();
+        let depth = percept.briefing.depth;
         let ahead = here + self.wandering.vector(px(120));
         if !is_open_road(percept.map, here, ahead) || depth.pct(ahead) > depth.pct(here).max(10) {
             self.wandering = Angle(self.rng.random());

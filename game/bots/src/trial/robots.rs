@@ -45,12 +45,14 @@ impl MatchRecord {
         let mut bots = [(); MAX_SEATS].map(|()| RaidBot::new(rng.random()));
         bots.iter().for_each(|bot| _ = game.join(bot.kit()));
 
-        let (mut record, mut inputs) = (Self::default(), [Input::default(); MAX_SEATS]);
+        let mut record = Self::default();
+        let mut inputs = [Input::default(); MAX_SEATS];
         let mut cooldowns = [0; MAX_SEATS];
         while game.winner().is_none() && game.elapsed_ticks() < LONGEST_MATCH_TICKS {
             for (seat, bot) in (0..).map(Seat).zip(&mut bots) {
                 let Some(sight) = &game.sight(seat) else { continue };
-                let (raider, cooldown) = (&sight.raider, &mut cooldowns[seat.index()]);
+                let raider = &sight.raider;
+                let cooldown = &mut cooldowns[seat.index()];
                 record.deaths += u32::from(bot.task().is_some() && !raider.alive);
                 record.abilities_used[raider.kit as usize] +=
                     u32::from(raider.ability_cooldown_ticks > *cooldown);
@@ -106,10 +108,12 @@ mod tests {
 
     #[test]
     fn a_lone_bot_of_any_kit_goes_from_group_to_group_in_order() {
-        let (arena, tuning) = (&Arc::new(Arena::built_in()), &Arc::<Tuning>::default());
+        let arena = &Arc::new(Arena::built_in());
+        let tuning = &Arc::<Tuning>::default();
         for kit in Kit::ALL {
             let mut game = Match::new(arena.clone(), tuning.clone(), 1);
-            let (seat, mut bot) = (game.join(kit).unwrap(), RaidBot::new(1));
+            let seat = game.join(kit).unwrap();
+            let mut bot = RaidBot::new(1);
             let reaches_b = (0..secs(300)).any(|_| {
                 let sight = &game.sight(seat).unwrap();
                 game.tick(&[bot.steer(&RaidPercept { arena, tuning, sight })]);

@@ -66,7 +66,9 @@ impl Table {
         profiles: &mut [Profile; MAX_SEATS],
         rng: &mut SeededRng,
     ) -> [RunLog; MAX_SEATS] {
-        let (Self { tuning, content }, rules, alone) = (self, self.rules(), manners.len());
+        let Self { tuning, content } = self;
+        let rules = self.rules();
+        let alone = manners.len();
         let manner = |seat: usize| manners.get(seat).copied().unwrap_or(Manner::Hunter);
         let mut minds: [_; MAX_SEATS] = std::array::from_fn(|seat| match manner(seat) {
             Manner::Hunter | Manner::Quitter => Mind::Bot(Bot::new(rng.random())),
@@ -86,7 +88,8 @@ impl Table {
             entrants,
         );
 
-        let (mut inputs, mut sight) = ([Input::default(); MAX_SEATS], Sight::default());
+        let mut inputs = [Input::default(); MAX_SEATS];
+        let mut sight = Sight::default();
         let mut logs = <[RunLog; MAX_SEATS]>::default();
         while logs[..awaited].iter().any(|log| log.report.is_none()) {
             for ((seat, mind), log) in round.seats().zip(&mut minds).zip(&mut logs) {
@@ -137,7 +140,8 @@ fn is_catch(notice: &Notice) -> bool {
 
 impl RunLog {
     fn note_sight(&mut self, sight: &Sight, tuning: &Tuning) {
-        let (eye, known) = (sight.runner.body.position, self.met.len());
+        let eye = sight.runner.body.position;
+        let known = self.met.len();
         let on_screen = sight.things.iter().filter(|thing| is_on_screen(thing, eye));
         self.met.extend(on_screen.filter_map(|thing| match thing.kind {
             ThingKind::Player { seat, friend_health_pct: None, .. } => Some(seat),

@@ -219,7 +219,8 @@ impl Client {
     }
 
     fn configure_round(&mut self) {
-        let (path, switches) = (self.path, self.switches);
+        let path = self.path;
+        let switches = self.switches;
         if let Some(round) = self.any_round() {
             round.configure(path, switches);
         }
@@ -232,7 +233,8 @@ impl Client {
     fn enter(&mut self, stage: Stage) {
         self.end_take(&stage);
         self.state.stage = stage;
-        (self.round, self.state.is_following) = (None, false);
+        self.round = None;
+        self.state.is_following = false;
         self.reconnector.on_back();
     }
 
@@ -288,7 +290,8 @@ impl Client {
 
     /// Requests on a connection that has ended will never be answered.
     fn forget_requests(&mut self) {
-        (self.requests, self.host_wants_stamps) = (RequestQueue::default(), false);
+        self.requests = RequestQueue::default();
+        self.host_wants_stamps = false;
         self.outbox.clear();
     }
 

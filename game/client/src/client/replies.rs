@@ -61,7 +61,8 @@ impl Client {
                 let entry = Entry { start: Tick(start_tick), is_following };
                 let round = AnyRound::begin(setup, entry, welcome)?;
                 self.enter(Stage::Loading);
-                (self.round, self.state.is_following) = (Some(round), is_following);
+                self.round = Some(round);
+                self.state.is_following = is_following;
                 self.configure_round();
                 self.begin_take();
                 self.on_roster(roster);

@@ -134,7 +134,8 @@ impl ClientMode for Run {
 
     fn follow(&mut self, replica: &mut Replica<Extraction>, now: Duration, _: &mut Vec<Notice>) {
         self.throws.extend(std::iter::from_fn(|| replica.poll_effect()));
-        let (game, (last_tick, runner)) = (replica.follower().game(), replica.predicted());
+        let game = replica.follower().game();
+        let (last_tick, runner) = replica.predicted();
         self.throws.retain(|&(tick, throw)| {
             let age_ticks = (last_tick - tick) as f32;
             !runner.held && own_chain(game, &self.briefing, tick, throw, age_ticks).is_some()
@@ -147,7 +148,8 @@ impl ClientMode for Run {
     }
 
     fn scene(&self, replica: &Replica<Extraction>, now: Duration) -> Scene {
-        let (game, own) = (replica.follower().game(), replica.own(now));
+        let game = replica.follower().game();
+        let own = replica.own(now);
         let (newest_tick, newest) = replica.follower().newest();
         let mut things = others(replica, now);
         things.retain(|seen| {

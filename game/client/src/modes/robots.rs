@@ -131,8 +131,8 @@ impl Raid {
             return;
         }
         let things = others(replica, now);
-        let (progress, hit_px) =
-            (replica.own(now).progress, replica.follower().game().tuning.raider.bolt_hit_px);
+        let progress = replica.own(now).progress;
+        let hit_px = replica.follower().game().tuning.raider.bolt_hit_px;
         self.bolts.retain_mut(|bolt| {
             let age_ticks = (last_tick - bolt.fired) as f32 + progress;
             let Some(impact) = bolt.fly(age_ticks, &things, hit_px) else { return true };
@@ -206,7 +206,8 @@ impl ClientMode for Raid {
 
     fn scene(&self, replica: &Replica<Robots>, now: Duration) -> Scene {
         let game = replica.follower().game();
-        let (own, last_tick) = (replica.own(now), replica.predicted().0);
+        let own = replica.own(now);
+        let last_tick = replica.predicted().0;
         let (newest_tick, newest) = replica.follower().newest();
         let mut things = others(replica, now);
         self.enemy_bolts.draw::<Robots>(&mut things, own.position_px, now);

@@ -51,7 +51,9 @@ pub struct RoundFrame<M: ClientMode> {
 impl<M: ClientMode> ClientRound<M> {
     pub(super) fn begin(setup: M::Setup, entry: Entry, welcome: &Welcome) -> Result<Self, String> {
         let (mode, game) = M::begin(setup, welcome)?;
-        let (events, taped_events, path) = (Vec::new(), None, PathState::default());
+        let events = Vec::new();
+        let taped_events = None;
+        let path = PathState::default();
         Ok(Self {
             mode,
             events,

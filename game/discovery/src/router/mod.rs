@@ -91,7 +91,8 @@ impl PortLease {
     pub fn start(port: u16, report: impl Fn(PortStatus) + Send + 'static) -> Self {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
-            let (mut held, mut reported) = (None, PortStatus::Asking);
+            let mut held = None;
+            let mut reported = PortStatus::Asking;
             loop {
                 let status = tend(&mut held, port);
                 let wait = match (&held, &status) {

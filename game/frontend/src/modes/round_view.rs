@@ -63,11 +63,13 @@ impl RoundView {
 
     pub fn advance(&mut self, client: &ClientFrame, context: &FrameContext<'_>) {
         self.pings = Pings::of(client);
-        (self.seconds, self.frame_seconds) = (context.seconds, context.frame_seconds);
+        self.seconds = context.seconds;
+        self.frame_seconds = context.frame_seconds;
         self.effects.advance(context.frame_seconds, frame_from(client.now));
         self.banner.advance(context.frame_seconds);
         self.aim = direction_of(client.aim);
-        (self.flashes, self.shakes) = (context.settings.flashes, context.settings.shake);
+        self.flashes = context.settings.flashes;
+        self.shakes = context.settings.shake;
         self.text_scale = context.settings.text_scale();
     }
 
@@ -79,7 +81,8 @@ impl RoundView {
         if !has_moved || strides(self.seconds) == strides(self.seconds - self.frame_seconds) {
             return;
         }
-        let (foot, pitch) = (position + vec2(0.0, 7.0), 1.0 + 0.15 * (self.seconds * 37.0).sin());
+        let foot = position + vec2(0.0, 7.0);
+        let pitch = 1.0 + 0.15 * (self.seconds * 37.0).sin();
         if matches!(self.biome(), Biome::Shallows | Biome::Swamp) {
             self.effects.ripple(foot, Colour::hex(0xd0f4ff));
             sounds.play_pitched(Cue::Splash, Vec2::ZERO, pitch);
@@ -106,7 +109,8 @@ impl RoundView {
         if self.flashes {
             weather.flash = self.effects.flash_light();
         }
-        let (seconds, lantern) = (self.seconds, self.position);
+        let seconds = self.seconds;
+        let lantern = self.position;
         world.draw(
             frame,
             &WorldParams { land: &self.land, camera, seconds, lantern, weather },

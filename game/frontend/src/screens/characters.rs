@@ -27,7 +27,8 @@ impl Characters {
         requests: &mut Vec<Request>,
         server: Option<&str>,
     ) -> Option<MenuCommand> {
-        let (content, known) = (client.rules()?.content, client.characters());
+        let content = client.rules()?.content;
+        let known = client.characters();
         let mut chosen = None;
         let back = theme::centred_panel(ui, "characters", 560.0, |ui| {
             theme::title(
@@ -100,7 +101,8 @@ fn row(
     let CharacterSummary { name, team, purse } = character;
     let card =
         Card::new(name.as_str()).default(is_first).show(ui, vec2(ui.available_width(), ROW_HEIGHT));
-    let (painter, left) = (&card.painter, card.rect.left_center());
+    let painter = &card.painter;
+    let left = card.rect.left_center();
     let room = card.rect.width() - 24.0 - 60.0 * team.len() as f32;
     Pen::new(bold(20.0), PARCHMENT).within(room).write(painter, left + vec2(16.0, -11.0), name);
     let wealth = format!("{} gold, {} essence", purse.gold, purse.essence);

@@ -77,7 +77,8 @@ pub fn comet(painter: &Painter, [from, to]: [Pos2; 2], element: Element, progres
     let colour = theme::element_colour(element);
     let along = |share: f32| from.lerp(to, share) - vec2(0.0, 46.0 * (share * PI).sin());
     for step in (0..12u8).rev() {
-        let (share, left) = (progress - f32::from(step) * 0.035, 1.0 - f32::from(step) / 12.0);
+        let share = progress - f32::from(step) * 0.035;
+        let left = 1.0 - f32::from(step) / 12.0;
         if share > 0.0 {
             glow(
                 painter,
@@ -92,8 +93,10 @@ pub fn comet(painter: &Painter, [from, to]: [Pos2; 2], element: Element, progres
 
 /// A blow landing. `power` is 1 for an ordinary one.
 pub fn impact(painter: &Painter, centre: Pos2, element: Element, power: f32, progress: f32) {
-    let (colour, reach) = (theme::element_colour(element), 130.0 * power);
-    let (out, left) = (ease_out(progress), 1.0 - progress);
+    let colour = theme::element_colour(element);
+    let reach = 130.0 * power;
+    let out = ease_out(progress);
+    let left = 1.0 - progress;
     glow(painter, centre, Vec2::splat(reach * 1.2), colour.gamma_multiply(0.6 * left * left));
     let star = Color32::WHITE.lerp_to_gamma(colour, progress).gamma_multiply((2.0 * left).min(1.0));
     // Not polygons, whose soft edges reach without limit when a point is this sharp or this flat.
@@ -120,13 +123,13 @@ pub fn impact(painter: &Painter, centre: Pos2, element: Element, power: f32, pro
 
 /// Beams that turn slowly around a triumph.
 pub fn rays(painter: &Painter, centre: Pos2, reach: f32, colour: Color32, progress: f32) {
-    let (reach, light) =
-        (reach * ease_out(progress * 2.0), colour.gamma_multiply(0.8 * (1.0 - progress)));
+    let reach = reach * ease_out(progress * 2.0);
+    let light = colour.gamma_multiply(0.8 * (1.0 - progress));
     let mut mesh = Mesh::default();
     mesh.colored_vertex(centre, light);
     for ray in 0..12u8 {
-        let (turn, first) =
-            (TAU * f32::from(ray) / 12.0 + progress * 0.6, mesh.vertices.len() as u32);
+        let turn = TAU * f32::from(ray) / 12.0 + progress * 0.6;
+        let first = mesh.vertices.len() as u32;
         for side in [-0.11, 0.11] {
             let tip = Vec2::angled(turn + side) * reach * (0.7 + 0.3 * scatter(ray));
             mesh.colored_vertex(centre + tip, Color32::TRANSPARENT);
@@ -237,7 +240,8 @@ mod tests {
 
     #[test]
     fn an_impact_stays_near_its_victim_at_every_moment() {
-        let (centre, layer) = (pos2(900.0, 300.0), LayerId::background());
+        let centre = pos2(900.0, 300.0);
+        let layer = LayerId::background();
         for (element, step) in
             Element::ALL.into_iter().flat_map(|it| (0..500).map(move |n| (it, n)))
         {

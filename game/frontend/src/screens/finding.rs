@@ -45,7 +45,8 @@ fn row(ui: &mut Ui, listing: &Listing, is_favourite: bool) -> Option<MenuCommand
     let name = answer.map_or(place, |answer| &answer.status.name);
     let card = Card::new(name).id(Id::unique(("listing", &listing.address))).default(true);
     let card = card.show(ui, vec2(ui.available_width() - STAR_WIDTH - GAP, ROW_HEIGHT));
-    let (inner, painter) = (card.rect.shrink2(vec2(16.0, 19.0)), &card.painter);
+    let inner = card.rect.shrink2(vec2(16.0, 19.0));
+    let painter = &card.painter;
 
     let (state, colour) = match (&listing.answer, answer) {
         (None, _) => ("Asking…".to_owned(), MUTED),

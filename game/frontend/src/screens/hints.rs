@@ -44,7 +44,8 @@ impl Hints {
         is_fight_showing: bool,
     ) -> Option<Hint> {
         let run = client.round::<Run>().filter(|_| user.settings.hints)?;
-        let (sight, tuning) = (&client.scene::<Run>()?.sight, client.tuning()?);
+        let sight = &client.scene::<Run>()?.sight;
+        let tuning = client.tuning()?;
         let learned = &mut user.settings.learned;
         learned.extend(self.shown_by_deed(sight, run.fight.as_ref()));
 
@@ -99,8 +100,8 @@ fn nearby_monsters<'a>(
     run: &'a Run,
     sight: &'a Sight,
 ) -> impl Iterator<Item = (&'a Thing, Threat)> {
-    let (here, team) =
-        (sight.runner.body.position, run.inventory.as_ref().map_or(&[][..], |it| &it.team));
+    let here = sight.runner.body.position;
+    let team = run.inventory.as_ref().map_or(&[][..], |it| &it.team);
     sight.things.iter().filter_map(move |thing| match thing.kind {
         ThingKind::Monster { level, mood, .. }
             if mood != Mood::Fighting

@@ -52,7 +52,8 @@ impl HostDialog {
             .inspect_err(|error| self.problem = Some(format!("That name will not do: {error}.")))
             .ok()?;
         let password = Some(self.password.trim().to_owned()).filter(|typed| !typed.is_empty());
-        (self.is_open, self.problem) = (false, None);
+        self.is_open = false;
+        self.problem = None;
         Some(MenuCommand::Host(Hosting { name, password, opens_port: self.opens_port }))
     }
 

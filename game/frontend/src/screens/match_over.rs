@@ -60,7 +60,8 @@ fn side(
     kit: Kit,
     rect: Rect,
 ) {
-    let (painter, colour) = (ui.painter(), components::rgb(team_rgb(team)));
+    let painter = ui.painter();
+    let colour = components::rgb(team_rgb(team));
     let at = |across: f32, down: f32| rect.center_top() + vec2(across, down);
     let kit = if team == result.own_team { kit } else { Kit::default() };
     modes::raider(

@@ -231,7 +231,8 @@ impl Screens {
                     self.show_stage(ui, client, intents, (None, None), &mut user);
                 }
                 self.net_graph.show(ui, client, None);
-                let (replay, frame) = (playhead.replay(), playhead.index());
+                let replay = playhead.replay();
+                let frame = playhead.index();
                 let leaves = controls.show(ui, replay, frame, &mut self.net_graph, user.now_s);
                 leaves.then_some(MenuCommand::Replays)
             }
@@ -314,7 +315,8 @@ impl Screens {
 
     fn enter(&mut self, stage: Option<Discriminant<Stage>>, now_s: f32) {
         if stage != self.stage {
-            (self.stage, self.visit) = (stage, Visit { began_s: now_s, ..Visit::default() });
+            self.stage = stage;
+            self.visit = Visit { began_s: now_s, ..Visit::default() };
         }
     }
 

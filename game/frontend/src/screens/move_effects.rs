@@ -88,10 +88,8 @@ pub fn descent(painter: &Painter, body: Rect, colour: Color32, progress: f32) {
 /// The streaks that a quick move leaves in the air.
 pub fn streaks(painter: &Painter, [from, to]: [Pos2; 2], colour: Color32, progress: f32) {
     for streak in 0..9 {
-        let (aside, head) = (
-            vec2(0.0, 130.0 * (scatter(streak) - 0.5)),
-            (progress * 2.2 - 0.3 * scatter(streak * 4)).clamp(0.0, 1.0),
-        );
+        let aside = vec2(0.0, 130.0 * (scatter(streak) - 0.5));
+        let head = (progress * 2.2 - 0.3 * scatter(streak * 4)).clamp(0.0, 1.0);
         let ends =
             [(head - 0.45).max(progress * progress), head].map(|it| from.lerp(to, it) + aside);
         let light = colour.lerp_to_gamma(Color32::WHITE, 0.6).gamma_multiply(1.0 - progress);

@@ -53,7 +53,8 @@ pub fn row_button(label: &str) -> Button<'_> {
 
 /// A row's button, which has the second label for a moment after it is pressed.
 pub fn acknowledging(ui: &mut Ui, labels: [&str; 2], key: Option<Key>) -> bool {
-    let (memo, now_s) = (ui.scope_id().with(labels[0]), ui.input(|input| input.time));
+    let memo = ui.scope_id().with(labels[0]);
+    let now_s = ui.input(|input| input.time);
     let was_pressed =
         ui.data(|data| data.get_temp::<f64>(memo)).is_some_and(|at_s| now_s < at_s + 3.0);
     let is_pressed = row_button(labels[usize::from(was_pressed)]).key(key).show(ui);
@@ -70,10 +71,8 @@ pub fn members(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>, s
     let leads = party.members.first().map(|it| it.presence.id) == social.own_id;
     let mut has_shortcut = true;
     for PartyMember { presence, last_run } in &party.members {
-        let (is_own, is_in_cave) = (
-            Some(presence.id) == social.own_id,
-            presence.whereabouts == Whereabouts::Playing(Mode::Extraction),
-        );
+        let is_own = Some(presence.id) == social.own_id;
+        let is_in_cave = presence.whereabouts == Whereabouts::Playing(Mode::Extraction);
         let (place, colour) = describe(presence.whereabouts);
         let (about, colour) = match (last_run.filter(|_| shows_runs), party.round_ends_in_s) {
             (Some(run), _) => tell(run),

@@ -226,7 +226,8 @@ mod tests {
 
     #[test]
     fn a_picture_stands_in_for_itself_at_a_new_size_until_that_is_drawn() {
-        let (mut portraits, context) = (Portraits::default(), Context::default());
+        let mut portraits = Portraits::default();
+        let context = Context::default();
         let fetch = |portraits: &mut Portraits, side_px| {
             let draw = move || Image::from_fn(side_px, side_px, |_, _| [0; 4]);
             portraits.fetch((Sitter::Raider { kit: 0, cloak_rgb: 0 }, side_px), || draw)

@@ -30,7 +30,8 @@ pub fn show(ui: &Ui, client: &ClientFrame, top: &mut f32) -> Option<MenuCommand>
     let shown = area.show(ui.ctx(), |ui| {
         Panel::SMALL.rim(AMBER).show(ui, |ui| {
             let (_, row) = ui.allocate_space(vec2(500.0, 44.0));
-            let (painter, left) = (ui.painter(), row.left_center());
+            let painter = ui.painter();
+            let left = row.left_center();
             icons::at(painter, left + vec2(16.0, 0.0), 18.0).waiting();
             Pen::new(bold(19.0), AMBER).write(painter, left + vec2(50.0, -11.0), headline);
             Pen::new(body(15.0), MUTED).write(painter, left + vec2(50.0, 13.0), advice);

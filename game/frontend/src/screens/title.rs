@@ -42,7 +42,8 @@ impl Title {
         let window = theme::window(ui);
         let recent = &recent[..recent.len().min(RECENT_SHOWN)];
         let height = 440.0 + 44.0 * recent.len() as f32;
-        let (middle, top) = (window.center().x, window.center().y - height / 2.0);
+        let middle = window.center().x;
+        let top = window.center().y - height / 2.0;
 
         let painter = ui.painter();
         components::glow(painter, pos2(middle, top + 60.0), vec2(520.0, 170.0), INK);

@@ -62,7 +62,8 @@ impl SettingsFile {
     fn start_next_write(&mut self) -> Result<(), String> {
         let outcome = self.writing.finish();
         if self.latest != self.saved {
-            let (path, after) = (self.path.clone(), self.latest.clone());
+            let path = self.path.clone();
+            let after = self.latest.clone();
             let before = mem::replace(&mut self.saved, after.clone());
             self.writing.start(move || write_changes(&path, &before, &after));
         }

@@ -12,9 +12,11 @@ pub fn merge(
     stored: &PlayerSettings,
 ) -> Option<PlayerSettings> {
     let table = |settings| toml::Table::try_from(settings).ok();
-    let (old, mut merged) = (table(before)?, table(stored)?);
+    let old = table(before)?;
+    let mut merged = table(stored)?;
     merged.extend(table(after)?.into_iter().filter(|(key, value)| old.get(key) != Some(value)));
-    let (gained, lost) = (&after.learned - &before.learned, &before.learned - &after.learned);
+    let gained = &after.learned - &before.learned;
+    let lost = &before.learned - &after.learned;
     Some(PlayerSettings {
         learned: &(&stored.learned | &gained) - &lost,
         bindings: merge_bindings(before.bindings, after.bindings, stored.bindings)?,

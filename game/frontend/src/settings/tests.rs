@@ -67,7 +67,8 @@ fn a_damaged_file_is_kept_aside_and_nothing_else_is_touched() {
     for (number, (contents, cause)) in (1..).zip(damaged) {
         fs::write(path("settings.toml"), contents).unwrap();
         let (mut file, message) = SettingsFile::open(folder.path());
-        let (message, aside) = (message.unwrap(), format!("settings.damaged-{number}.toml"));
+        let message = message.unwrap();
+        let aside = format!("settings.damaged-{number}.toml");
         assert!(message.contains(cause) && message.contains(&aside), "{message}");
         assert_eq!(file.settings(), &PlayerSettings::default());
         file.save(&PlayerSettings { shake: false, ..PlayerSettings::default() }).unwrap();

@@ -43,7 +43,8 @@ impl ContentCache {
             return;
         }
         self.last_stored = Some(content.hash());
-        let (folder, content) = (self.folder.clone(), content.clone());
+        let folder = self.folder.clone();
+        let content = content.clone();
         self.worker = Some(thread::spawn(move || {
             if let Err(error) = store(&folder, &content) {
                 tracing::warn!("cannot keep the server's content in {}: {error}", folder.display());

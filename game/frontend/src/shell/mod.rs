@@ -60,8 +60,8 @@ impl Shell {
         let mut presenter = Presenter::new(egui, Audio::open(), settings);
         presenter.screens.net_graph = NetGraph::new(options.lag.is_some());
         problem.into_iter().chain(options.notice.take()).for_each(|it| presenter.screens.warn(it));
-        let (shelf, must_record) =
-            (ReplayShelf::in_data_dir(&options.data_dir), options.record.is_some());
+        let shelf = ReplayShelf::in_data_dir(&options.data_dir);
+        let must_record = options.record.is_some();
         let recorder = Recorder::start(options.record.take().unwrap_or_else(|| shelf.folder()));
         let recorder =
             recorder.map_err(|error| presenter.screens.warn(format!("Cannot record: {error}.")));

@@ -90,7 +90,8 @@ impl OwnServers {
 
     /// Stops the server that runs, and then calls `next`.
     fn replace(&mut self, next: impl FnOnce() -> Option<Result<Running, String>> + Send + 'static) {
-        let (running, changing) = (self.running.take(), self.changing.take());
+        let running = self.running.take();
+        let changing = self.changing.take();
         self.changing = Some(thread::spawn(move || {
             drop((running, changing.map(JoinHandle::join)));
             next()

@@ -100,7 +100,8 @@ impl Presenter {
         self.world.is_hurried = client.is_replay();
         self.round = view_of(client, self.round.take());
         if let Some(round) = self.round.as_mut().filter(|_| *client.stage() != Stage::Loading) {
-            let (controls, settings) = (&self.controls, &self.settings);
+            let controls = &self.controls;
+            let settings = &self.settings;
             let context = FrameContext { seconds, frame_seconds, controls, settings };
             round.update(client, &context, &mut self.sounds, &mut self.intents.requests);
         }
@@ -150,7 +151,8 @@ impl Presenter {
     pub fn draw(&mut self, frame: &mut Frame<'_>) {
         self.window_centre = frame.size().as_vec2() / 2.0;
         frame.gpu().choices().clone_into(&mut self.gpus);
-        (self.world.quality, self.world.now_s) = (self.settings.quality, self.seconds);
+        self.world.quality = self.settings.quality;
+        self.world.now_s = self.seconds;
         let overlays = Overlays {
             ghosts: self.screens.net_graph.shows_ghosts(),
             large_map: self.controls.shows_map,

@@ -86,7 +86,8 @@ impl Replays {
     }
 
     fn start(&self, work: impl FnOnce(&ReplayShelf) -> Done + Send + 'static) {
-        let (shelf, done) = (self.shelf.clone(), self.done.0.clone());
+        let shelf = self.shelf.clone();
+        let done = self.done.0.clone();
         let thread = thread::Builder::new().name("replays".to_owned());
         if let Err(error) = thread.spawn(move || _ = done.send(work(&shelf))) {
             _ = self.done.0.send(Done::Failed(format!("Cannot read the replays: {error}.")));

@@ -56,7 +56,9 @@ impl ServerList {
         if self.writing.is_busy() {
             return;
         }
-        let (path, address, longest) = (self.path.clone(), address.to_owned(), self.longest);
+        let path = self.path.clone();
+        let address = address.to_owned();
+        let longest = self.longest;
         let change = move |addresses: &mut Vec<String>| {
             addresses.retain(|known| without_secret(known) != without_secret(&address));
             addresses.splice(..0, is_listed.then(|| address.clone()));

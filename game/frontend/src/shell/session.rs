@@ -73,12 +73,14 @@ impl Session {
 
     pub fn join(&mut self, server: Option<String>) {
         self.password.take_if(|_| server != self.server);
-        (self.server, self.hosting) = (server, None);
+        self.server = server;
+        self.hosting = None;
         self.connect();
     }
 
     pub fn host(&mut self, hosting: Hosting) {
-        (self.server, self.password) = (None, None);
+        self.server = None;
+        self.password = None;
         self.hosting = Some(hosting);
         self.connect();
     }

@@ -72,7 +72,8 @@ impl Watching {
         while self.short_by_frames < 0.0 {
             self.short_by_frames += 1.0;
             if !self.step(presenter) {
-                (self.controls.is_paused, self.short_by_frames) = (true, 0.0);
+                self.controls.is_paused = true;
+                self.short_by_frames = 0.0;
             }
         }
         if let Some(round) = &mut presenter.round {

@@ -34,14 +34,16 @@ impl Camera {
         window: UVec2,
     ) -> Option<(UVec2, UVec2)> {
         let centre = self.view.to_pixels(centre);
-        let (radius, size) = (radius.max(0.0) * self.view.pixels_per_unit, window.as_vec2());
+        let radius = radius.max(0.0) * self.view.pixels_per_unit;
+        let size = window.as_vec2();
         let farthest = centre.abs().max((size - centre).abs());
         if farthest.length() < radius {
             return None;
         }
         // Whole columns, and whole rows, are inside the circle within this of its centre.
         let inside = (radius * radius - (farthest * farthest).yx()).max(Vec2::ZERO).map(f32::sqrt);
-        let (low, high) = (centre - inside, centre + inside);
+        let low = centre - inside;
+        let high = centre + inside;
         let first =
             Vec2::select(low.cmple(Vec2::ZERO), high, Vec2::ZERO).clamp(Vec2::ZERO, size - 1.0);
         let last = Vec2::select(high.cmpge(size), low, size).max(first + 1.0).min(size);
@@ -61,7 +63,9 @@ mod tests {
 
     #[test]
     fn the_box_beyond_a_circle_misses_no_pixel_and_is_often_small() {
-        let (window, mut rng, mut small_boxes) = (UVec2::new(64, 36), PlaceRng::new(1), 0);
+        let window = UVec2::new(64, 36);
+        let mut rng = PlaceRng::new(1);
+        let mut small_boxes = 0;
         let camera = Camera::looking_at(Vec2::ZERO, window);
         for _ in 0..500 {
             let centre = (rng.in_unit_square() - 0.5) * 5000.0;

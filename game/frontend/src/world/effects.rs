@@ -144,7 +144,8 @@ impl Effect {
             Kind::Burst { radius } => self.draw_burst(painter, *radius, left, eased),
             Kind::Blast { radius } => self.draw_blast(painter, *radius, left),
             Kind::Dust => {
-                let (at, radius) = (self.at - vec2(0.0, 7.0 * eased), 4.0 + 8.0 * eased);
+                let at = self.at - vec2(0.0, 7.0 * eased);
+                let radius = 4.0 + 8.0 * eased;
                 let puff = Quad::circle(at, radius, self.colour.faded(0.5 * left));
                 painter.lay(puff.soft(radius * 0.6).lit(0.8));
             }
@@ -191,7 +192,8 @@ impl Effect {
         const SMOKE: Colour = Colour::hex(0x787084);
         let scorch = Quad::circle(self.at, radius * 0.6, Colour::BLACK.faded(0.6 * left));
         painter.lay(scorch.soft(radius * 0.4));
-        let (spread, heat) = (1.0 - left.powi(9), left.powi(8));
+        let spread = 1.0 - left.powi(9);
+        let heat = left.powi(8);
         let mut rng = PlaceRng::new(self.seed);
         for _ in 0..9 {
             let out = Vec2::from_angle(rng.spread(3.2)) * radius * rng.between(0.1, 0.5);

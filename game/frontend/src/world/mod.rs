@@ -121,7 +121,8 @@ impl World {
         params: &WorldParams<'_>,
         draw_entities: impl FnOnce(&mut WorldPainter<'_, '_>),
     ) {
-        let (gpu, is_low) = (frame.gpu(), is_low(self.quality, frame.gpu()));
+        let gpu = frame.gpu();
+        let is_low = is_low(self.quality, frame.gpu());
         let mut renderer =
             self.renderer.get_or_make(gpu, || WorldRenderer::new(gpu, is_low, frame.pace()));
         if renderer.is_low != is_low {

@@ -32,7 +32,8 @@ pub type OnScreen<'a> = &'a mut dyn FnMut(&mut ScreenDriver, &str, &str);
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let mut driver = driver(size)?;
     driver.presenter.settings.quality = quality_for(size);
-    let (mut result, mut was_in_round) = (Ok(()), None);
+    let mut result = Ok(());
+    let mut was_in_round = None;
     tour(&mut driver, &mut |driver, name, _| {
         let draw =
             |driver: &mut ScreenDriver| driver.window.draw(|frame| driver.presenter.draw(frame));
@@ -51,7 +52,8 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
 
 /// Where a [`tour`] begins.
 pub fn driver(size: UVec2) -> Result<ScreenDriver, Error> {
-    let (password, countdown) = (Some(PASSWORD.to_owned()), Duration::from_secs(4));
+    let password = Some(PASSWORD.to_owned());
+    let countdown = Duration::from_secs(4);
     ScreenDriver::new(size, Config { password, countdown, ..ScreenDriver::config() })
 }
 
@@ -66,7 +68,8 @@ pub fn tour(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
         recording.watch(driver, on_screen);
     }
     party::with_a_friend(driver, on_screen);
-    let (now, player) = (driver.net.now(), driver.net.server().players()[0].identity);
+    let now = driver.net.now();
+    let player = driver.net.server().players()[0].identity;
     driver.net.server_mut().expel(
         now,
         player,
@@ -154,7 +157,8 @@ fn bring_team_near_a_level(driver: &mut ScreenDriver) {
     round.stage().equip(seat, |expedition| {
         for monster in expedition.team.iter_mut().map(|fighter| &mut fighter.monster) {
             let needed = rewards.xp_for_next_level(monster.level);
-            (monster.wounds, monster.xp) = (0, needed.map_or(0, |it| it - 1));
+            monster.wounds = 0;
+            monster.xp = needed.map_or(0, |it| it - 1);
         }
     });
 }

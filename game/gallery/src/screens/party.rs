@@ -109,7 +109,8 @@ pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
 
 /// It ends with the friend gone.
 fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {
-    let (now, players) = (driver.net.now(), driver.net.server().players());
+    let now = driver.net.now();
+    let players = driver.net.server().players();
     let own = players.iter().filter(|it| it.name.as_deref() == Some("Wren")).map(|it| it.identity);
     driver
         .net

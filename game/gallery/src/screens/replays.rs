@@ -39,7 +39,8 @@ impl RecordedTour {
             driver.watching.iter_mut().for_each(|it| it.controls.seek_to = catch_frame);
             on_screen(driver.settle(), "replay-fight", "Flarefox");
         }
-        (driver.replays, driver.watching) = (None, None);
+        driver.replays = None;
+        driver.watching = None;
         driver.settle();
     }
 }

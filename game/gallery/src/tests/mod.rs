@@ -112,11 +112,13 @@ fn shake_and_flashes_show_only_when_they_are_on() {
     viewer.game.play_until(|client| !client.sight::<Run>().unwrap().portals.is_empty());
     let mut picture_with = |shake, flashes| {
         let settings = viewer.game.settings();
-        (settings.shake, settings.flashes) = (shake, flashes);
+        settings.shake = shake;
+        settings.flashes = flashes;
         viewer.game.update();
         viewer.draw().unwrap()
     };
-    let (calm, shaken) = (picture_with(false, false), picture_with(true, false));
+    let calm = picture_with(false, false);
+    let shaken = picture_with(true, false);
     let brightness = |picture: &Image| mean_colour(picture).length();
     assert!(brightness(&picture_with(false, true)) > brightness(&calm) * 1.2);
     assert!(shaken != calm && picture_with(false, false) == calm);

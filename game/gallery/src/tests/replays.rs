@@ -44,7 +44,8 @@ fn record(mode: Mode, stretches: &[Stretch]) -> (Arc<Replay>, Vec<(u32, Image)>)
         Mode::Extraction => Pilot::Explorer(Box::new(Bot::new(1))),
         Mode::Robots => Pilot::Raider(Box::new(RaidBot::new(1))),
     }));
-    let (mut frame, mut pictures) = (frame_from(viewer.game.now()), Vec::new());
+    let mut frame = frame_from(viewer.game.now());
+    let mut pictures = Vec::new();
     for (begin, frames) in stretches {
         begin(&mut viewer.game);
         for left in (0..*frames).rev() {
@@ -89,7 +90,8 @@ fn assert_replay_is_faithful(mode: Mode, stretches: &[Stretch]) {
         viewer.update(BAR_GONE_S);
         viewer
     };
-    let (mut playing, mut played) = (open(), Vec::new());
+    let mut playing = open();
+    let mut played = Vec::new();
     for (frame, live) in &live {
         while playing.watching.playhead().index() + 2 < *frame {
             playing.update(1.0 / 45.0);

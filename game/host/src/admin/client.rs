@@ -99,7 +99,8 @@ pub fn export(
 }
 
 pub fn import(data_dir: &Path, file: &Path, replaces: bool) -> Result<String, AdminError> {
-    let (mut text, most_bytes) = (String::new(), MAX_COMMAND_BYTES - 1024);
+    let mut text = String::new();
+    let most_bytes = MAX_COMMAND_BYTES - 1024;
     let unreadable = |cause: String| AdminError::Read(file.to_owned(), cause);
     let read = File::open(file).and_then(|it| it.take(most_bytes).read_to_string(&mut text));
     if read.map_err(|error| unreadable(error.to_string()))? as u64 == most_bytes {

@@ -108,7 +108,8 @@ pub struct PlayerRow {
 impl PlayerRow {
     pub(super) fn new(info: PlayerInfo, server: Option<String>) -> Self {
         let PlayerInfo { identity, name, address, place, round_trip, room, team, party } = info;
-        let (identity, rtt_ms) = (identity.to_string(), round_trip.as_millis() as u64);
+        let identity = identity.to_string();
+        let rtt_ms = round_trip.as_millis() as u64;
         Self { identity, address, place, rtt_ms, name, room, team, party, server }
     }
 }

@@ -31,13 +31,15 @@ impl Agones {
         #[allow(deprecated, reason = "no TLS is spoken to the sidecar")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let client = Client::builder().no_proxy().tls_certs_only([]).timeout(TIMEOUT).build()?;
-        let (period, idle_limit) = (Duration::from_secs(1), Duration::from_secs(300));
+        let period = Duration::from_secs(1);
+        let idle_limit = Duration::from_secs(300);
         Ok(Self { client, port, period, idle_limit, on_address: Box::new(drop) })
     }
 
     /// Never returns.
     pub(super) async fn attend(&self, server: &Metrics) {
-        let (mut idle_since, mut is_failing) = (Instant::now(), false);
+        let mut idle_since = Instant::now();
+        let mut is_failing = false;
         loop {
             let result = self.report(server, &mut idle_since).await;
             match &result {

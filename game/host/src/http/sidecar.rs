@@ -36,7 +36,8 @@ impl Sidecar {
     }
 
     pub fn start(&mut self) {
-        let (socket, pod) = (self.socket.take().unwrap(), self.pod.clone());
+        let socket = self.socket.take().unwrap();
+        let pod = self.pod.clone();
         socket.listen(16).unwrap();
         thread::spawn(move || {
             for stream in TcpListener::from(socket).incoming().flatten() {

@@ -18,12 +18,14 @@ fn start(listener: Option<TcpListener>, agones: Option<Agones>) -> (Http, Metric
 
 fn attend(sidecar: &Sidecar, idle_limit: Duration) -> (Http, Metrics) {
     let mut agones = Agones::new(sidecar.port).unwrap();
-    (agones.period, agones.idle_limit) = (Duration::from_millis(5), idle_limit);
+    agones.period = Duration::from_millis(5);
+    agones.idle_limit = idle_limit;
     start(None, Some(agones))
 }
 
 fn get(address: SocketAddr, path: &str) -> String {
-    let (mut stream, mut answer) = (TcpStream::connect(address).unwrap(), String::new());
+    let mut stream = TcpStream::connect(address).unwrap();
+    let mut answer = String::new();
     let _ = write!(stream, "GET {path} HTTP/1.0\r\n\r\n");
     let _ = stream.read_to_string(&mut answer);
     answer

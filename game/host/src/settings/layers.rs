@@ -32,8 +32,8 @@ impl Settings {
         let file = Self::load(&origin.file)?;
         let whole =
             Self { origin: Some(origin.clone()), ..origin.flags.clone().over(file.clone()) };
-        let (mut overridden, written) =
-            (file.differences(&whole), file.differences(&Self::default()));
+        let mut overridden = file.differences(&whole);
+        let written = file.differences(&Self::default());
         overridden.retain(|key| written.contains(key));
         Ok((whole, overridden))
     }

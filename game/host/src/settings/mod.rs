@@ -183,7 +183,8 @@ impl Settings {
     }
 
     pub(crate) fn transport_limits(&self) -> ServerLimits {
-        let (limits, defaults) = (&self.limits, ServerLimits::default());
+        let limits = &self.limits;
+        let defaults = ServerLimits::default();
         ServerLimits {
             connections: limits.connections.map_or(defaults.connections, Within::count),
             connections_per_address: (limits.connections_per_address)

@@ -28,7 +28,8 @@ fn a_file_from_windows_with_comments_and_any_script_is_read() {
     let swamp = &config.tuning.biomes[Biome::Swamp];
     assert_eq!((swamp.name.as_str(), swamp.speed_pct), ("沼", 72));
     let mut expected = Tuning { biomes: config.tuning.biomes.clone(), ..Tuning::default() };
-    (expected.movement.walk_px_per_s, expected.throw.duels) = (250, false);
+    expected.movement.walk_px_per_s = 250;
+    expected.throw.duels = false;
     assert_eq!(*config.tuning, expected);
 }
 

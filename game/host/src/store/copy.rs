@@ -46,7 +46,8 @@ pub async fn copy_all(
     mut target: AnyConnection,
     progress: impl FnMut(f32),
 ) -> sqlx::Result<Totals> {
-    let (mut from, mut to) = (source.begin().await?, target.begin().await?);
+    let mut from = source.begin().await?;
+    let mut to = target.begin().await?;
     copy_rows(&mut from, &mut to, progress).await?;
     let totals = read::totals(&mut to).await?;
     from.rollback().await?;

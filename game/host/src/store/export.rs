@@ -234,7 +234,8 @@ async fn insert_rows(db: &mut AnyConnection, table: &str, objects: &[Object]) ->
 async fn check(db: &mut AnyConnection, id: i64) -> Result<(), Unfit> {
     let character = read::character(db, CharacterId(id as u32)).await?;
     records::own(db, character.id).await?;
-    let (profile, revision) = (&character.state.profile, i64::from(character.revision));
+    let profile = &character.state.profile;
+    let revision = i64::from(character.revision);
     let ids = profile.monsters().map(|it| it.id.0).chain(profile.chains.iter().map(|it| it.id.0));
     let later_run = query("SELECT revision FROM runs WHERE character_id = $1 AND revision > $2");
     let has_later_run = later_run.bind(id).bind(revision).fetch_optional(db).await?.is_some();

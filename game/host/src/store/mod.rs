@@ -111,7 +111,8 @@ impl Store {
         let url = &folder.database(named)?;
         let runtime = runtime().map_err(cannot_start)?;
         let database = runtime.block_on(Database::open_watched(url))?;
-        let (health, fresh_bans) = (database.health.clone(), Arc::default());
+        let health = database.health.clone();
+        let fresh_bans = Arc::default();
         let lease = matches!(url, DatabaseUrl::Postgres(_)).then(|| Lease(rand::random()));
         let mut worker = Worker {
             runtime,

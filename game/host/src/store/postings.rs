@@ -1,7 +1,7 @@
 //! The row that each server of a fleet keeps of itself. It lasts as long as that server's lease.
 
 use gloam_protocol::Message;
-use gloam_server::{Bulletin, PlayerInfo, Posting};
+use gloam_server::{Heartbeat, PlayerInfo, Posting};
 use sqlx::{AnyConnection, Result, query, query_as, raw_sql};
 
 /// Gives those of its siblings.
@@ -26,7 +26,7 @@ pub async fn post(
         .bind(own.beat.cast_signed())
         .bind(&own.release)
         .bind(&own.address)
-        .bind(hex::encode(own.bulletin.as_ref().map(Bulletin::encode).unwrap_or_default()))
+        .bind(hex::encode(own.bulletin.as_ref().map(Heartbeat::encode).unwrap_or_default()))
         .bind(roll)
         .execute(&mut *db)
         .await?;
@@ -36,7 +36,7 @@ pub async fn post(
     let posting =
         |(number, beat, release, address, bulletin): (i64, i64, String, String, String)| {
             let bytes = hex::decode(bulletin).ok().filter(|_| release == own.release);
-            let bulletin = bytes.and_then(|bytes| Bulletin::decode(&bytes).ok());
+            let bulletin = bytes.and_then(|bytes| Heartbeat::decode(&bytes).ok());
             Posting {
                 number: number.cast_unsigned(),
                 beat: beat.cast_unsigned(),

@@ -269,7 +269,8 @@ async fn replace_rows(
         return Err(RestoreError::Shared(url.to_string()));
     }
     let own = data_dir.join(DATABASE_FILE);
-    let (kept, draft) = (files::dated_name(&own, files::REPLACED), beside(&own, ".restoring"));
+    let kept = files::dated_name(&own, files::REPLACED);
+    let draft = beside(&own, ".restoring");
     files::start_draft(&draft)?;
     let mut copy = sqlite::migrated(&draft).await.map_err(sqlx::Error::from)?;
     let mut writing = copy.begin().await?;

@@ -73,7 +73,8 @@ async fn save(db: &mut AnyConnection, lease: Option<Lease>, save: &Save) -> Outc
     if is_elsewhere(db, lease, save.character).await? {
         return Ok(Err(StoreError::InRunElsewhere));
     }
-    let (revision, lease_id) = (save.from_revision + 1, lease.map_or(0, |lease| lease.0));
+    let revision = save.from_revision + 1;
+    let lease_id = lease.map_or(0, |lease| lease.0);
     if write::advance_revision(db, save, lease_id).await? {
         write::replace_state(db, save.character, &save.state).await?;
         if let Some(Finished::Run(run)) = &save.finished {

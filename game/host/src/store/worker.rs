@@ -40,7 +40,8 @@ pub struct Worker {
 
 impl Worker {
     pub fn run(mut self, jobs: &Receiver<Job>) {
-        let (mut last_upkeep, mut last_expiry) = (Instant::now(), Instant::now());
+        let mut last_upkeep = Instant::now();
+        let mut last_expiry = Instant::now();
         let mut next_scrub = Instant::now();
         loop {
             if Instant::now() >= next_scrub {

@@ -49,7 +49,8 @@ pub async fn replace_state(
     id: CharacterId,
     state: &CharacterState,
 ) -> Result<()> {
-    let (id, profile) = (i64::from(id.0), &state.profile);
+    let id = i64::from(id.0);
+    let profile = &state.profile;
     let report = state.unseen_report.as_ref().map(serde_json::to_string).transpose();
     let sql = "UPDATE characters
                SET in_run = $2, unseen_report = $3, gold = $4, essence = $5, gold_upgrade = $6,

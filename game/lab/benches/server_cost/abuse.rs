@@ -49,7 +49,8 @@ pub fn run() -> Result<()> {
 }
 
 fn watch(server: &ServerProcess) -> Result<()> {
-    let (before, mut peak_mb) = (server.cpu_time()?, 0.0_f64);
+    let before = server.cpu_time()?;
+    let mut peak_mb = 0.0_f64;
     for second in 1..=SECONDS {
         thread::sleep(Duration::from_secs(1));
         peak_mb = peak_mb.max(server.resident_mb()?);
@@ -63,7 +64,8 @@ fn watch(server: &ServerProcess) -> Result<()> {
 }
 
 fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<HostileClient>> {
-    let (dial, mut pool) = (server.dial()?, ClientPool::new()?);
+    let dial = server.dial()?;
+    let mut pool = ClientPool::new()?;
     for offence in Offence::ALL {
         let half_open = matches!(offence, Offence::HalfOpen | Offence::ProvedHalfOpen);
         for _ in 0..if half_open { 60 } else { 16 } {
@@ -71,7 +73,9 @@ fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<HostileClient
             pool.add(HostileClient::new(offence), Link::new(offence.link(), 0, 0), dial);
         }
     }
-    let (socket, mut dice, mut junk_sent) = (UdpSocket::bind(LISTEN)?, seeded(1), 0.0);
+    let socket = UdpSocket::bind(LISTEN)?;
+    let mut dice = seeded(1);
+    let mut junk_sent = 0.0;
     while !stop.load(Ordering::Relaxed) {
         for end in pool.clients_mut().filter(|end| end.app.offence == Offence::NeverReads) {
             end.stop_reading();

@@ -21,8 +21,10 @@ const FILL: &str = "
     FROM characters CROSS JOIN generate_series(1, 10)";
 
 pub fn run() -> Result<()> {
-    let (folder, scratch) = (tempfile::tempdir()?, tempfile::tempdir()?);
-    let (database, plain) = (folder.path().join(DATABASE_FILE), scratch.path().join("plain.db"));
+    let folder = tempfile::tempdir()?;
+    let scratch = tempfile::tempdir()?;
+    let database = folder.path().join(DATABASE_FILE);
+    let plain = scratch.path().join("plain.db");
     drop(Store::open(folder.path(), || ())?);
     sqlite(&database, FILL)?;
 
@@ -33,7 +35,9 @@ pub fn run() -> Result<()> {
     let plain_s = start.elapsed().as_secs_f64();
 
     let server = ServerProcess::start(&["serve", ""], folder)?;
-    let (start, backup, mut steps) = (Instant::now(), scratch.path().join("backup.db"), 0);
+    let start = Instant::now();
+    let backup = scratch.path().join("backup.db");
+    let mut steps = 0;
     admin::back_up(server.folder(), &backup, |_| steps += 1)?;
     let backup_s = start.elapsed().as_secs_f64();
     println!("A backup of {megabytes} MB takes {backup_s:.1} s, in {steps} steps of its bar");

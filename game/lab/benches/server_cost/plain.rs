@@ -22,9 +22,11 @@ pub fn serve(packet_bytes: usize) -> Result<()> {
     let socket = gloam_quic::udp::bind(LISTEN.parse()?)?;
     let state = UdpSocketState::new((&socket).into())?;
     println!("{}", socket.local_addr()?);
-    let (mut clients, packet, mut due) = (BTreeSet::new(), vec![0; packet_bytes], Instant::now());
-    let (mut slots, mut details) =
-        ([[0; LARGEST_PACKET_BYTES]; BATCH_SIZE], [RecvMeta::default(); BATCH_SIZE]);
+    let mut clients = BTreeSet::new();
+    let packet = vec![0; packet_bytes];
+    let mut due = Instant::now();
+    let mut slots = [[0; LARGEST_PACKET_BYTES]; BATCH_SIZE];
+    let mut details = [RecvMeta::default(); BATCH_SIZE];
     loop {
         due += TICK;
         thread::sleep(due.saturating_duration_since(Instant::now()));
@@ -35,8 +37,8 @@ pub fn serve(packet_bytes: usize) -> Result<()> {
         ) {
             clients.extend(details[..count].iter().map(|detail| detail.addr));
         }
-        let (addresses, contents) =
-            (Vec::from_iter(clients.iter().map(SocketAddrArg::as_any)), [IoSlice::new(&packet)]);
+        let addresses = Vec::from_iter(clients.iter().map(SocketAddrArg::as_any));
+        let contents = [IoSlice::new(&packet)];
         let mut controls = Vec::from_iter(clients.iter().map(|_| SendAncillaryBuffer::default()));
         let messages = addresses.iter().zip(&mut controls);
         let mut messages = Vec::from_iter(
@@ -61,8 +63,10 @@ pub fn trade(
     let connect =
         |token| Ok(UdpSocket::from(gloam_quic::udp::connect(server, poller.registry(), token)?));
     let sockets = (0..count).map(connect).collect::<Result<Vec<_>>>()?;
-    let (start, mut buffer, mut sent, mut received) =
-        (Instant::now(), [0; LARGEST_PACKET_BYTES], 0, 0);
+    let start = Instant::now();
+    let mut buffer = [0; LARGEST_PACKET_BYTES];
+    let mut sent = 0;
+    let mut received = 0;
     while !stop.load(Ordering::Relaxed) {
         for index in poller.wait(Duration::from_millis(1))? {
             received += std::iter::from_fn(|| sockets[index].recv(&mut buffer).ok()).count();

@@ -25,14 +25,16 @@ pub fn joins() -> Result<()> {
 
 pub fn maps() -> Result<()> {
     let server = ServerProcess::configured("countdown = 1\nmap_tiles = 1024")?;
-    let (spacing, length) = (Duration::from_millis(1500), Some(Duration::from_secs(18)));
+    let spacing = Duration::from_millis(1500);
+    let length = Some(Duration::from_secs(18));
     witness("ten maps of 1,024 tiles", &server, Swarm { spacing, length, ..swarm(&server, 10) })
 }
 
 /// A person alone with 15 bots costs the server most, and the benchmark's other core least.
 pub fn capacity() -> Result<()> {
     let server = ServerProcess::configured("countdown = 0\nfill = 16\n[limits]\nrooms = 2000")?;
-    let (spacing, length) = (Duration::from_millis(70), Some(Duration::from_secs(60)));
+    let spacing = Duration::from_millis(70);
+    let length = Some(Duration::from_secs(60));
     witness(
         "700 come one by one, to rooms of bots",
         &server,

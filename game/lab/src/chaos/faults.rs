@@ -50,8 +50,8 @@ impl World {
             1 => ("receiver", receiver?),
             _ => return None,
         };
-        let (downtime, (linger, moves, is_cramped)) =
-            (duration(0..8000, &mut self.dice), Default::default());
+        let downtime = duration(0..8000, &mut self.dice);
+        let (linger, moves, is_cramped) = Default::default();
         self.machines[index].restart(Restart {
             stop: Stop::Kill,
             linger,
@@ -95,7 +95,8 @@ impl World {
     }
 
     fn trouble_server(&mut self, index: usize) -> String {
-        let (machine, dice) = (&mut self.machines[index], &mut self.dice);
+        let machine = &mut self.machines[index];
+        let dice = &mut self.dice;
         match dice.random_range(0..13) {
             0..3 => {
                 let drain = Stop::Drain(duration(0..8000, dice));
@@ -141,7 +142,8 @@ impl World {
     }
 
     fn trouble_person(&mut self, index: usize) -> String {
-        let (person, dice) = (&mut self.people[index], &mut self.dice);
+        let person = &mut self.people[index];
+        let dice = &mut self.dice;
         let Some(id) = person.game else { return "is away".to_owned() };
         let net = &mut self.machines[person.machine].net;
         match dice.random_range(0..20) {

@@ -38,7 +38,8 @@ impl Ledger {
     /// Each run that was begun has at most one result, and the history of runs has each once.
     pub fn check_results(&self, store: &MemoryStore) -> Result<(), String> {
         for character in store.characters() {
-            let (name, mut results) = (&character.name, Vec::new());
+            let name = &character.name;
+            let mut results = Vec::new();
             for [before, after] in self.0[name.as_str()].array_windows() {
                 match &after.unseen_report {
                     Some(report) if before.is_in_run => results.push(RunRecord::from(report)),
@@ -71,10 +72,14 @@ mod tests {
 
     #[test]
     fn a_result_that_is_confirmed_early_or_stored_twice_is_caught() {
-        let (tuning, content, mut dice) = (Default::default(), Content::built_in(), seeded(1));
-        let (rules, name) = (Rules::new(&tuning, &content), Name::new("Ada").unwrap());
+        let tuning = Default::default();
+        let content = Content::built_in();
+        let mut dice = seeded(1);
+        let rules = Rules::new(&tuning, &content);
+        let name = Name::new("Ada").unwrap();
         let mut profile = Profile::new(rules, &mut dice);
-        let (mut store, mut ledger) = (MemoryStore::default(), Ledger::default());
+        let mut store = MemoryStore::default();
+        let mut ledger = Ledger::default();
         let mut commit = |ledger: &mut Ledger, query| {
             store.serve(StoreRequest { id: RequestId(0), query });
             ledger.note_commits(&store);
@@ -90,7 +95,8 @@ mod tests {
             }))
         };
 
-        let (owner, fresh) = (Identity([0; 32]), Box::new(profile.clone()));
+        let owner = Identity([0; 32]);
+        let fresh = Box::new(profile.clone());
         commit(&mut ledger, Query::Open { owner, name: name.clone(), fresh }).unwrap();
         let begun =
             CharacterState { profile: profile.clone(), is_in_run: true, unseen_report: None };

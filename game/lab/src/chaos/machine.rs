@@ -189,7 +189,8 @@ impl Machine {
     /// A server that is not serving reads it when it next starts.
     pub fn reload(&mut self, config: Config) {
         self.config = self.setup.applied_to(Config { seed: self.config.seed, ..config });
-        let (now, config) = (self.net.now(), self.config.clone());
+        let now = self.net.now();
+        let config = self.config.clone();
         self.server().into_iter().for_each(|server| server.reload(now, config.clone()));
     }
 
@@ -238,8 +239,10 @@ impl Machine {
     pub fn describe(&self) -> String {
         let server = &self.net.server().server;
         let players = server.players().into_iter().map(|it| (it.name, it.place, it.round_trip));
-        let (players, rooms) = (Vec::from_iter(players), server.status().rooms);
-        let (saving, empty) = (server.is_saving(), self.is_empty());
+        let players = Vec::from_iter(players);
+        let rooms = server.status().rooms;
+        let saving = server.is_saving();
+        let empty = self.is_empty();
         format!("a server has {players:?} and {rooms} rooms; saving: {saving}, empty: {empty}")
     }
 
@@ -274,7 +277,8 @@ impl Machine {
         self.frozen_until = Duration::ZERO;
         self.has_had_long_freeze = false;
         self.net.restart_server(process);
-        (self.phase, self.is_cramped) = (Phase::Running, restart.is_cramped);
+        self.phase = Phase::Running;
+        self.is_cramped = restart.is_cramped;
         self.restarts += 1;
     }
 

@@ -143,7 +143,8 @@ impl Monkey {
 
     /// Unlike the screens, it does not wait for an answer before it asks again.
     fn mash(&mut self, now: Duration) {
-        let (client, dice) = (&mut self.player.client, &mut self.dice);
+        let client = &mut self.player.client;
+        let dice = &mut self.dice;
         match (client.stage(), dice.random_range(0..100)) {
             (Stage::Characters, 0..80) => client.play_as(&self.name),
             (Stage::Characters, _) => client.play_as(&format!("{} again", self.name)),

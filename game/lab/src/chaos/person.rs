@@ -82,7 +82,8 @@ impl Person {
     /// Says goodbye, and does not come back unless told to.
     pub fn quit(&mut self, machines: &mut [Machine]) {
         self.game.inspect(|&id| machines[self.machine].net.close_client(id, "the player left"));
-        (self.launch, self.has_quit) = (None, true);
+        self.launch = None;
+        self.has_quit = true;
         self.trouble.excuse(self.machine);
     }
 
@@ -147,13 +148,12 @@ impl Person {
         let now = machines[self.machine].net.now();
         if let Some((_, machine)) = self.launch.take_if(|(at, _)| *at <= now) {
             self.crash(machines);
-            let (monkey, net) = (
-                Monkey::new(&self.name, machine, self.mode, dice.random()),
-                &mut machines[machine].net,
-            );
+            let monkey = Monkey::new(&self.name, machine, self.mode, dice.random());
+            let net = &mut machines[machine].net;
             self.game =
                 Some(net.add_client_as(monkey, self.link.clone(), self.credentials.clone()));
-            (self.machine, self.has_quit) = (machine, false);
+            self.machine = machine;
+            self.has_quit = false;
             self.link_in_use = self.link.clone();
         }
         self.check_last_ticket(machines)?;
@@ -171,7 +171,8 @@ impl Person {
         self.update_link(id, machine);
         let password = machine.password().cloned().unwrap_or_default();
         let monkey = machine.net.client_mut(id);
-        (monkey.mood, monkey.password) = (self.mood, password);
+        monkey.mood = self.mood;
+        monkey.password = password;
         self.ticket = monkey.ticket.take();
         self.has_played |= monkey.take_has_heard() && self.launch.is_none();
 
@@ -226,13 +227,15 @@ impl Person {
         let to = self.monkey(machines).map(|it| it.dialled).filter(|&to| to != self.machine);
         let (Some(id), Some(to), false) = (self.game, to, self.has_quit) else { return };
         let from = &mut machines[self.machine].net;
-        let (clock, monkey) = (from.client_now(id), from.drop_client(id));
+        let clock = from.client_now(id);
+        let monkey = from.drop_client(id);
         self.hand_overs += u64::from(monkey.ticket == Some(to));
         let net = &mut machines[to].net;
         let id = net.add_client_as(monkey, self.link.clone(), self.credentials.clone());
         net.set_clock(id, clock);
         self.link_in_use = self.link.clone();
-        (self.game, self.machine) = (Some(id), to);
+        self.game = Some(id);
+        self.machine = to;
     }
 
     pub fn monkey<'a>(&self, machines: &'a [Machine]) -> Option<&'a Monkey> {

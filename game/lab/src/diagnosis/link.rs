@@ -36,7 +36,8 @@ impl LinkFigures {
 
     /// The two directions share each setting in which they are much alike.
     pub fn nearest_spec(&self) -> LinkSpec {
-        let (mut up, mut down) = (self.up.nearest.clone(), self.down.nearest.clone());
+        let mut up = self.up.nearest.clone();
+        let mut down = self.down.nearest.clone();
         let even_out = |up: &mut f64, down: &mut f64, slack: f64, step: f64| {
             if (*up - *down).abs() <= slack.max(up.max(*down) / 4.0) {
                 *up = up.midpoint(*down);

@@ -50,7 +50,8 @@ pub struct Diagnosis {
 impl Diagnosis {
     pub fn of(replay: Arc<Replay>, file: &str) -> Self {
         let (timeline, reconnects) = tally(&replay);
-        let (total, summary) = (Tally::sum(timeline.iter().map(|it| &it.1)), &replay.summary);
+        let total = Tally::sum(timeline.iter().map(|it| &it.1));
+        let summary = &replay.summary;
         let is_gone = summary.ending == Some(Ending::Disconnected);
         let mut report = Report {
             clients: 1,
@@ -83,7 +84,10 @@ impl Diagnosis {
     }
 
     pub(crate) fn title(&self) -> String {
-        let (player, mode, seconds, by) = (&self.player, self.mode, self.seconds, self.recorded_by);
+        let player = &self.player;
+        let mode = self.mode;
+        let seconds = self.seconds;
+        let by = self.recorded_by;
         let cut = if self.complete { "" } else { ", cut short" };
         format!("{player} in {mode} for {seconds:.0} s{cut}, recorded by the {by}")
     }
@@ -120,7 +124,8 @@ fn tally(replay: &Arc<Replay>) -> (Vec<(u32, Tally)>, u32) {
     let step_s = frames.div_ceil(FRAMES_PER_S).div_ceil(MAX_POINTS);
     let stretches = 1..=frames.div_ceil(step_s * FRAMES_PER_S);
     let mut timeline = Vec::from_iter(stretches.map(|number| (number * step_s, Tally::default())));
-    let (mut playhead, mut counter) = (Playhead::new(replay.clone()), FrameCounter::default());
+    let mut playhead = Playhead::new(replay.clone());
+    let mut counter = FrameCounter::default();
     let mut rejoins = replay.rejoin_jumps_px().iter().peekable();
     for index in 0..frames {
         let mut uncounted = Tally::default();

@@ -54,7 +54,8 @@ impl Axis {
 
     /// Where `value` lies on an axis drawn from `from` to `to`.
     fn place(&self, value: f64, from: f64, to: f64) -> f64 {
-        let (first, last) = (f64::from(*self.steps.start()), f64::from(*self.steps.end()));
+        let first = f64::from(*self.steps.start());
+        let last = f64::from(*self.steps.end());
         from + (to - from) * (value / self.step - first) / (last - first)
     }
 
@@ -82,7 +83,8 @@ pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Lin
         "</figcaption><svg viewBox=\"0 0 {WIDTH} {HEIGHT}\" role=\"img\" aria-label=\"{title}\">"
     );
     for mark in scale.marks() {
-        let (y, label_x) = (y(mark), LEFT - 6.0);
+        let y = y(mark);
+        let label_x = LEFT - 6.0;
         _ = write!(html, "<path class=\"grid\" d=\"M{LEFT} {y:.1}H{RIGHT}\"/>");
         _ = write!(
             html,
@@ -95,7 +97,8 @@ pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Lin
             values.iter().map(|(place, text)| (x(*place), escape(text))).collect()
         }
     };
-    let (mut last_x, label_y) = (f64::MIN, HEIGHT - 6.0);
+    let mut last_x = f64::MIN;
+    let label_y = HEIGHT - 6.0;
     for (x, label) in labels {
         if x - last_x >= LABEL_SPACING {
             last_x = x;
@@ -106,7 +109,8 @@ pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Lin
         }
     }
     if points().all(|(_, value)| value.is_none()) {
-        let (x, y) = (LEFT.midpoint(RIGHT), TOP.midpoint(BOTTOM));
+        let x = LEFT.midpoint(RIGHT);
+        let y = TOP.midpoint(BOTTOM);
         _ = write!(html, "<text x=\"{x}\" y=\"{y}\" text-anchor=\"middle\">not measured</text>");
     }
     for (line, colour) in lines.iter().zip(COLOURS.iter().cycle()) {

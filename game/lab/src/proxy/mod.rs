@@ -119,7 +119,8 @@ impl Proxy {
 
     /// Relays until `stop` is set, and logs what has passed in each second.
     pub fn run(&mut self, stop: &AtomicBool) -> Result<ProxyTotals, ProxyError> {
-        let (mut told, mut news_at) = (ProxyTotals::default(), NEWS_PERIOD);
+        let mut told = ProxyTotals::default();
+        let mut news_at = NEWS_PERIOD;
         let mut from_senders = ReceiveBuffer::default();
         let mut from_target = vec![0; MAX_UDP_BYTES];
         while !stop.load(Ordering::Relaxed) {
@@ -150,7 +151,8 @@ impl Proxy {
             if now >= news_at {
                 let totals = self.totals();
                 totals.news_since(&told).into_iter().for_each(|news| tracing::info!("{news}"));
-                (told, news_at) = (totals, now + NEWS_PERIOD);
+                told = totals;
+                news_at = now + NEWS_PERIOD;
             }
         }
         Ok(self.totals())

@@ -39,7 +39,8 @@ mod tests {
 
     #[test]
     fn a_goodbye_is_no_silence_but_packets_that_go_on_unanswered_are() {
-        let (mut silence, at) = (Silence::default(), Duration::from_secs);
+        let mut silence = Silence::default();
+        let at = Duration::from_secs;
         silence.note_answer();
         silence.note_unanswered(at(1));
         assert!(!silence.take_warning(at(10)));

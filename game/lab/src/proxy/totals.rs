@@ -25,10 +25,8 @@ impl ProxyTotals {
     /// One line on what has passed since `before`, if anything has.
     pub(super) fn news_since(&self, before: &Self) -> Option<String> {
         let describe = |now: PathStats, before: PathStats| {
-            let (packets, dropped) = (
-                now.sent_packets - before.sent_packets,
-                now.dropped_packets - before.dropped_packets,
-            );
+            let packets = now.sent_packets - before.sent_packets;
+            let dropped = now.dropped_packets - before.dropped_packets;
             let delay = mean_delay_ms(&PathStats {
                 delivered_packets: now.delivered_packets - before.delivered_packets,
                 total_delay: now.total_delay - before.total_delay,

@@ -29,7 +29,8 @@ impl Target {
     /// In the order to try them, and without the proxy's own.
     pub fn addresses(&self) -> Vec<SocketAddr> {
         let is_proxy = |address: &SocketAddr| {
-            let (ip, own) = (address.ip().to_canonical(), self.proxy.ip());
+            let ip = address.ip().to_canonical();
+            let own = self.proxy.ip();
             // Only an address of this machine can be bound.
             let is_local = || UdpSocket::bind((ip, 0).into()).is_ok();
             address.port() == self.proxy.port()
@@ -87,8 +88,9 @@ impl Upstream {
         let received = socket.recv(buffer);
         match &received {
             Ok(_) => {
-                (self.has_answered, self.deadline, target.last_heard) =
-                    (true, None, Some(*address));
+                self.has_answered = true;
+                self.deadline = None;
+                target.last_heard = Some(*address);
                 self.unanswered.clear();
                 self.tried.clear();
             }

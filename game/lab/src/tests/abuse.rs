@@ -90,7 +90,8 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
             net.stop_reading(hostile[hostile.len() - 1]);
         }
     }
-    let (mut dice, mut most_handshakes) = (seeded(1), 0);
+    let mut dice = seeded(1);
+    let mut most_handshakes = 0;
     for port in 1..=500 * SECONDS as u16 {
         net.inject((Ipv6Addr::LOCALHOST, u16::MAX - port).into(), junk_packet(&mut dice));
         net.run(Duration::from_millis(2));

@@ -62,7 +62,8 @@ fn one_late_input_in_a_million_is_not_rounded_away() {
 
 #[test]
 fn percentiles_are_by_nearest_rank() {
-    let (mut low, mut high) = (Histogram::default(), Histogram::default());
+    let mut low = Histogram::default();
+    let mut high = Histogram::default();
     (1..=50).for_each(|value| low.record(value.into(), 1));
     high.record(70.25, 49);
     high.record(5000.0, 1);

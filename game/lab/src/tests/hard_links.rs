@@ -14,8 +14,8 @@ fn report(scenario: Scenario, spec: &str, seconds: u32) -> Report {
 /// A match on `lan`, but for the first `count` clients.
 fn match_with_some_on(spec: &str, count: usize, seed: u64) -> Vec<Report> {
     let own = (1..=count).map(|client| LinkFor { client, link: link(spec) }).collect();
-    let (scenario, links) =
-        (Scenario::Robots, Links { common: link("lan"), own, ..Links::default() });
+    let scenario = Scenario::Robots;
+    let links = Links { common: link("lan"), own, ..Links::default() };
     let test = Nettest::new(scenario, links, 120, seed);
     test.run().report.per_client
 }
@@ -64,7 +64,8 @@ fn players_on_a_bad_link_cost_the_rest_no_jump_and_can_be_hit() {
     let taken = |share: fn(&Report) -> f64| -> f64 {
         bad.iter().map(|it| f64::from(it.hits_taken) * share(it)).sum()
     };
-    let (seen, confirmed) = (taken(|_| 1.0), taken(|it| it.hits_taken_confirmed_pct / 100.0));
+    let seen = taken(|_| 1.0);
+    let confirmed = taken(|it| it.hits_taken_confirmed_pct / 100.0);
     assert!(seen >= 50.0 && confirmed >= 0.9 * seen, "{confirmed} of {seen}");
 }
 
@@ -73,7 +74,8 @@ fn holding_packets_back_wins_no_more_fights() {
     let holders = |seed| match_with_some_on("lan,up.stall=900ms/1s", 8, seed).into_iter().take(8);
     let holders = Vec::from_iter((1..=3).flat_map(holders));
     let total = |figure: fn(&Report) -> u32| f64::from(holders.iter().map(figure).sum::<u32>());
-    let (kills, deaths) = (total(|it| it.kills), total(|it| it.deaths));
+    let kills = total(|it| it.kills);
+    let deaths = total(|it| it.deaths);
     // Between equals the difference is chance, with a standard deviation of at most this.
     let deviation = (kills + deaths).sqrt();
     assert!(deaths >= 50.0 && kills - deaths <= deviation, "{kills} kills, {deaths} deaths");

@@ -24,7 +24,8 @@ fn receive(socket: &UdpSocket) -> (Vec<u8>, SocketAddr) {
 #[test]
 fn each_sender_gets_its_own_replies_through_the_link() {
     static STOP: AtomicBool = AtomicBool::new(false);
-    let (server, spec) = (socket(), link("rtt=80ms,down.dup=100%"));
+    let server = socket();
+    let spec = link("rtt=80ms,down.dup=100%");
     let mut proxy =
         Proxy::bind("127.0.0.1:0".parse().unwrap(), vec![server.local_addr().unwrap()], spec)
             .unwrap();
@@ -32,7 +33,8 @@ fn each_sender_gets_its_own_replies_through_the_link() {
     let relay = thread::spawn(move || proxy.run(&STOP).unwrap());
 
     for payload in [vec![], vec![1; 10], vec![2; 8000]] {
-        let (client, sent_at) = (socket(), Instant::now());
+        let client = socket();
+        let sent_at = Instant::now();
         client.send_to(&payload, address).unwrap();
         let (request, from) = receive(&server);
         server.send_to(&request, from).unwrap();
@@ -55,7 +57,8 @@ fn a_proxy_will_not_relay_to_itself() {
 /// Runs `test` with the address of a proxy to `target`.
 fn with_proxy(target: impl Addresses + 'static, test: impl FnOnce(SocketAddr)) {
     let mut proxy = Proxy::bind("127.0.0.1:0".parse().unwrap(), target, link("none")).unwrap();
-    let (address, stop) = (proxy.address(), Arc::new(AtomicBool::new(false)));
+    let address = proxy.address();
+    let stop = Arc::new(AtomicBool::new(false));
     let relay = thread::spawn({
         let stop = stop.clone();
         move || proxy.run(&stop).unwrap()
@@ -82,7 +85,9 @@ fn refusing() -> UdpSocket {
 
 #[test]
 fn dead_addresses_are_passed_over_and_later_senders_start_at_the_live_one() {
-    let (closed, silent, server) = (refusing(), socket(), socket());
+    let closed = refusing();
+    let silent = socket();
+    let server = socket();
     // Bound if this machine has IPv6, and out of reach if not.
     let silent_v6 = UdpSocket::bind("[::1]:0");
     let v6 = silent_v6.as_ref().map_or("[::1]:9".parse().unwrap(), |it| it.local_addr().unwrap());
@@ -107,7 +112,8 @@ fn a_server_that_has_moved_is_looked_up_again() {
             *self.0.lock().unwrap() = self.1;
         }
     }
-    let (old, new) = (refusing(), socket());
+    let old = refusing();
+    let new = socket();
     let name = Moved(old.local_addr().unwrap().into(), new.local_addr().unwrap());
     with_proxy(name, |proxy| echo(&socket(), proxy, &new));
 }

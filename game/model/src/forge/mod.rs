@@ -124,9 +124,12 @@ impl Forge {
         mut on_setback: impl FnMut(FailedTry),
     ) -> Result<SpeciesTally, ForgeError> {
         let rarity = RARITIES[self.species().len() % RARITIES.len()];
-        let (mut complaint, mut outages, mut truncations) = (None, 0, 0);
+        let mut complaint = None;
+        let mut outages = 0;
+        let mut truncations = 0;
         for tries in 1..=Self::TRIES {
-            let (theme, made) = (&self.theme, self.species());
+            let theme = &self.theme;
+            let made = self.species();
             let brief = Brief { theme, rarity, made, tries, complaint: complaint.as_deref() };
             let request = self.chat.request(&design::prompt(&brief, &self.built_in));
             let reply = self.chat.send::<Design>(request).await;

@@ -37,7 +37,8 @@ pub(super) fn prompt(question: &Question) -> Prompt {
     let mut lines = vec!["Monsters:".to_owned()];
     for (corner, monster) in &question.monsters {
         let Combatant { species_name, element, level, hp, max_hp, status, innate } = monster;
-        let (role, element) = (role(question, corner.seen_from(Corner::First)), element.name());
+        let role = role(question, corner.seen_from(Corner::First));
+        let element = element.name();
         let status = status.map(|it| format!(", {}", it.adjective())).unwrap_or_default();
         let innate = innate.map(|it| format!(", {}", it.name().to_lowercase())).unwrap_or_default();
         lines.push(format!(

@@ -42,7 +42,8 @@ pub(crate) struct CallLimiter {
 
 impl CallLimiter {
     pub fn new(config: &JudgeConfig) -> Self {
-        let (max_calls, tokens_per_hour) = (config.max_calls, config.tokens_per_hour.into());
+        let max_calls = config.max_calls;
+        let tokens_per_hour = config.tokens_per_hour.into();
         Self { max_calls, tokens_per_hour, ..Self::default() }
     }
 

@@ -90,7 +90,8 @@ struct GateGauges(Arc<Bench>);
 impl Collector for GateGauges {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let gauges = {
-            let (now, limiter) = (self.0.started.elapsed(), self.0.limiter.lock());
+            let now = self.0.started.elapsed();
+            let limiter = self.0.limiter.lock();
             [
                 ("calls", "Calls in flight.", f64::from(limiter.calls())),
                 (

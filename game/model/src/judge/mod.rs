@@ -77,7 +77,8 @@ impl Judge {
             started: Instant::now(),
         });
         let runtime = runtime::Builder::new_current_thread().enable_all().build()?;
-        let (handle, (running, stopped)) = (runtime.handle().clone(), oneshot::channel());
+        let handle = runtime.handle().clone();
+        let (running, stopped) = oneshot::channel();
         thread::Builder::new().name("judge".to_owned()).spawn(move || runtime.block_on(stopped))?;
         tracing::info!("fights are judged by {:?} at {}", config.model, config.url);
         Ok(Self { bench, pending: HashMap::new(), runtime: handle, _running: running })
@@ -113,7 +114,8 @@ impl Judge {
         let permit = permit
             .map_err(JudgeFailure::from)
             .inspect_err(|it| bench.metrics.count_turn(Some(it)))?;
-        let (question, (answer, result)) = (question.clone(), oneshot::channel());
+        let question = question.clone();
+        let (answer, result) = oneshot::channel();
         self.runtime
             .spawn(async move { answer.send(bench.call(&question, request, permit).await) });
         Ok(Pending { asked: Instant::now(), result })
@@ -145,7 +147,8 @@ impl Bench {
         let began = Instant::now();
         let reply = self.chat.send(request).await;
         let result = reply.answer.and_then(|answer| Ok(case::ruling(question, answer)?));
-        let (now, failure) = (self.started.elapsed(), result.as_ref().err());
+        let now = self.started.elapsed();
+        let failure = result.as_ref().err();
         let pause = self.limiter.lock().settle(now, permit, reply.tokens, failure);
         match (failure, pause.map(|pause| pause.as_secs())) {
             (Some(failure), Some(seconds)) => {

@@ -44,7 +44,8 @@ impl Patient {
     }
 
     pub fn metrics(&self) -> String {
-        let (mut registry, mut text) = (Registry::default(), String::new());
+        let mut registry = Registry::default();
+        let mut text = String::new();
         self.judge.register(&mut registry);
         encode(&mut text, &registry).unwrap();
         text

@@ -28,7 +28,8 @@ impl Smithy {
     }
 
     fn forge(&mut self, count: usize) -> Result<(), ForgeError> {
-        let (url, file) = (self.mock.url.parse().unwrap(), PackFile::new(self.path()));
+        let url = self.mock.url.parse().unwrap();
+        let file = PackFile::new(self.path());
         let options = config(&self.mock.url, "max_answer_tokens = 1000").answer_options();
         let mut forge = Forge::open(&url, "mock", key(), options, "drowned bells", file)?;
         for _ in 0..count {
@@ -59,7 +60,8 @@ fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_ha
     let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
     smithy.forge(3).unwrap();
     assert!(smithy.mock.calls()[0].body.to_string().contains("drowned bells"));
-    let (content, tuning) = (smithy.content(), Tuning::default());
+    let content = smithy.content();
+    let tuning = Tuning::default();
     let forged = &content.species[CONTENT.species.len()..];
     assert_eq!(forged.iter().map(|it| it.rarity).collect::<Vec<_>>(), [1, 2, 3]);
     for species in forged {

@@ -30,7 +30,8 @@ fn a_valid_answer_sets_the_damage_the_narration_and_the_wild_monster_s_next_move
     let planned = format!("The foe Sootchick uses {}.", answer["wild_next_move"].as_str().unwrap());
     assert!(views[1].log.iter().any(|event| event.turn == 2 && event.to_string() == planned));
 
-    let (metrics, turns) = (patient.metrics(), views.len());
+    let metrics = patient.metrics();
+    let turns = views.len();
     assert!(metrics.contains(&format!("judge_turns_total{{result=\"valid\"}} {turns}\n")));
     assert!(metrics.contains(&format!("judge_tokens_total {}\n", 300 * turns)), "{metrics}");
     assert!(metrics.contains(&format!("judge_delay_seconds_count {turns}\n")));
@@ -110,7 +111,8 @@ fn a_broken_answer_changes_nothing_and_is_counted_by_its_cause() {
     ];
     for (label, fault) in faults {
         let patient = harmless("", fault);
-        let (lapse, metrics) = (patient.first_lapse(), patient.metrics());
+        let lapse = patient.first_lapse();
+        let metrics = patient.metrics();
         assert_eq!(lapse.label(), label, "{lapse}");
         assert!(!format!("{lapse:?}").contains(KEY) && !lapse.to_string().contains('\n'));
         assert!(!metrics.contains(&format!("result=\"{label}\"}} 0\n")), "{metrics}");

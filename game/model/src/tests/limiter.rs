@@ -14,7 +14,8 @@ fn secs(seconds: u64) -> Duration {
 }
 
 fn busy(retry_after_s: Option<u64>) -> Failure {
-    let (status, retry_after) = (StatusCode::TOO_MANY_REQUESTS, retry_after_s.map(secs));
+    let status = StatusCode::TOO_MANY_REQUESTS;
+    let retry_after = retry_after_s.map(secs);
     Failure::Busy { status, message: String::new(), retry_after }
 }
 
@@ -57,7 +58,8 @@ fn calls_in_flight_count_against_both_limits() {
 
 #[test]
 fn pauses_double_until_the_endpoint_is_dead_and_one_call_brings_it_back() {
-    let (mut limiter, mut now_s) = (limiter(""), 0);
+    let mut limiter = limiter("");
+    let mut now_s = 0;
     for pause_s in [1, 2, 4, 8, 60, 120, 240, 480, 600, 600] {
         assert_eq!(call(&mut limiter, now_s, Some(Failure::Late)), pause_s);
         now_s += pause_s;
@@ -90,7 +92,8 @@ fn calls_that_fail_together_count_as_one_failure() {
 #[test]
 fn unusable_answers_in_a_row_pause_the_judge_until_one_is_usable() {
     for failure in [Failure::Truncated, Failure::Refused, Failure::Invalid(String::new())] {
-        let (mut limiter, mut now_s) = (limiter(""), 0);
+        let mut limiter = limiter("");
+        let mut now_s = 0;
         for pause_s in [0, 0, 1, 2, 4, 8, 60, 120] {
             assert_eq!(call(&mut limiter, now_s, Some(failure.clone())), pause_s);
             now_s += pause_s;

@@ -101,11 +101,13 @@ impl Mock {
     pub fn start(respond: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/v1", listener.local_addr().unwrap());
-        let (calls, respond) = (Arc::<Mutex<_>>::default(), Arc::new(respond));
+        let calls = Arc::<Mutex<_>>::default();
+        let respond = Arc::new(respond);
         let mock = Self { url, calls: calls.clone() };
         thread::spawn(move || {
             for stream in listener.incoming().flatten() {
-                let (calls, respond) = (calls.clone(), respond.clone());
+                let calls = calls.clone();
+                let respond = respond.clone();
                 thread::spawn(move || serve(stream, &calls, &*respond));
             }
         });

@@ -23,7 +23,8 @@ fn a_real_model_judges_a_hundred_turns() {
             .entry(result.as_ref().map_or_else(JudgeFailure::label, |_| "valid"))
             .or_default() += 1;
     }
-    let (turns, metrics) = (patient.results.len(), patient.metrics());
+    let turns = patient.results.len();
+    let metrics = patient.metrics();
     let tokens = metrics.lines().find_map(|line| line.strip_prefix("judge_tokens_total "));
     let tokens: u64 = tokens.unwrap().parse().unwrap();
     patient.delays.sort();

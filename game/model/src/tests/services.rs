@@ -45,8 +45,10 @@ fn judged(respond: Respond, settings: &str) -> (Patient, Mock) {
 }
 
 fn forged(respond: Respond, settings: &str) -> (Result<(), ForgeError>, Mock) {
-    let (mock, folder) = (Mock::start(respond), tempfile::tempdir().unwrap());
-    let (config, file) = (config(&mock.url, settings), PackFile::new(folder.path().join("a.toml")));
+    let mock = Mock::start(respond);
+    let folder = tempfile::tempdir().unwrap();
+    let config = config(&mock.url, settings);
+    let file = PackFile::new(folder.path().join("a.toml"));
     let forge = Forge::open(&config.url, "mock", key(), config.answer_options(), "bells", file);
     (forge.unwrap().add_species(&AtomicBool::new(false), drop).map(drop), mock)
 }

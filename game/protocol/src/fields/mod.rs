@@ -65,7 +65,8 @@ mod tests {
             link.advance().for_each(drop);
             link.snapshot(Robots::view_of(sight, Tick(0)))
         };
-        let (mut sight, now) = (robots::Sight::default(), Default::default());
+        let mut sight = robots::Sight::default();
+        let now = Default::default();
         let mut follower = Follower::join(game, Tick(0), now, &snapshot(&sight)).unwrap().unwrap();
 
         let kind = ThingKind::Bolt { team: Team::BOTH[0], heavy: true, inbound: None };

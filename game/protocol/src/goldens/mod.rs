@@ -37,7 +37,8 @@ fn parse(text: &str) -> Samples {
 
 #[test]
 fn the_wire_changes_only_with_the_version() {
-    let (stored, mut found) = (parse(&fs::read_to_string(FILE).unwrap()), samples());
+    let stored = parse(&fs::read_to_string(FILE).unwrap());
+    let mut found = samples();
     found.insert(VERSION_NAME.to_owned(), VERSION.to_string());
     if verdict(&stored, &found, env::var(RENEW).ok().as_deref()).unwrap_or_else(|it| panic!("{it}"))
     {

@@ -51,7 +51,8 @@ fn digest(packets: &[Vec<u8>]) -> String {
 fn add_messages<M: Message + Debug + PartialEq>(samples: &mut Samples, title: &str, count: u64) {
     let mut by_variant = BTreeMap::<String, Vec<Vec<u8>>>::new();
     for message in (0..count).map(|seed| any_value::<M>(&mut seeded(seed))) {
-        let (text, bytes) = (format!("{message:?}"), message.encode());
+        let text = format!("{message:?}");
+        let bytes = message.encode();
         assert_eq!(M::decode(&bytes), Ok(message));
         let variant = text.chars().take_while(|letter| letter.is_alphabetic()).collect();
         by_variant.entry(variant).or_default().extend([text.into_bytes(), bytes]);
@@ -60,7 +61,8 @@ fn add_messages<M: Message + Debug + PartialEq>(samples: &mut Samples, title: &s
 }
 
 fn add_extraction(samples: &mut Samples) {
-    let (tuning, content) = (Arc::new(Tuning::default()), Arc::new(Content::built_in()));
+    let tuning = Arc::new(Tuning::default());
+    let content = Arc::new(Content::built_in());
     let map = Arc::new(Map::generate(1, &tuning));
     samples.insert("extraction map".into(), hash_map(&map));
 
@@ -80,7 +82,8 @@ fn add_robots(samples: &mut Samples) {
     let game = Robots { arena: Arena::built_in().into(), tuning: Arc::default() };
     samples.insert("robots map".into(), hash_map(game.arena.map()));
 
-    let (mut played, mut sights) = (Match::new(game.arena.clone(), game.tuning.clone(), 1), vec![]);
+    let mut played = Match::new(game.arena.clone(), game.tuning.clone(), 1);
+    let mut sights = vec![];
     for kit in Kit::ALL.into_iter().cycle().take(MAX_SEATS) {
         let seat = played.join(kit).unwrap();
         played.stage().place(seat, game.arena.base(Team::Ember).circuits[0][seat.index() % 2]);
@@ -113,7 +116,8 @@ fn any_input(dice: &mut SeededRng) -> Input {
 
 /// Twenty seconds of the step that a client predicts, from each of these sights.
 fn hash_movement<G: Synced<State: Debug>>(game: &G, sights: &[G::Sight]) -> String {
-    let (mut dice, mut states) = (seeded(1), String::new());
+    let mut dice = seeded(1);
+    let mut states = String::new();
     for seen in sights.iter().map(|sight| Arc::new(G::view_of(sight, Tick(0)))) {
         let mut state = game.state_in(&seen);
         for input in (0..20).map(|_| Controls(any_input(&mut dice))) {
@@ -132,9 +136,12 @@ fn add_traffic<G: Synced>(
     game: G,
     mut play_tick: impl FnMut(&[Input]) -> G::Sight,
 ) {
-    let (path, mut dice) = (PathState::default(), seeded(1));
+    let path = PathState::default();
+    let mut dice = seeded(1);
     let mut authority = Authority::<Controls>::new(Tick(0), path, TICK_HZ, POLAR);
-    let (mut replica, mut snapshots, mut inputs) = (None::<Replica<G>>, vec![], vec![]);
+    let mut replica = None::<Replica<G>>;
+    let mut snapshots = vec![];
+    let mut inputs = vec![];
     for tick in 1..=3 * TICK_HZ {
         let now = Duration::from_secs(tick.into()) / TICK_HZ;
         let pressed = [(); MAX_SEATS].map(|()| any_input(&mut dice));

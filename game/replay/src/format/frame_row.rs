@@ -100,7 +100,9 @@ impl FrameRow {
             newest_tick: Tick(0) + self.told_ticks,
         });
         frame.reconnecting = self.reconnecting_s.map(|left_s| Duration::from_secs(left_s.into()));
-        (frame.is_stalled, frame.aim, frame.path) = (self.is_stalled, self.aim, self.path);
+        frame.is_stalled = self.is_stalled;
+        frame.aim = self.aim;
+        frame.path = self.path;
     }
 }
 

@@ -16,7 +16,8 @@ impl StampCoder {
     pub fn write(&mut self, stamps: &Stamps, out: &mut ByteWriter) {
         for (last, list) in self.0.iter_mut().zip([&stamps.sent, &stamps.arrived]) {
             let step = |&stamp: &Stamp| {
-                let (before, ticks) = (*last, stamp.tick - last.tick);
+                let before = *last;
+                let ticks = stamp.tick - last.tick;
                 *last = stamp;
                 let gap_ms = stamp.at_ms.wrapping_sub(before.at_ms).cast_signed();
                 (ticks, gap_ms.wrapping_sub(ticks.wrapping_mul(USUAL_MS_PER_TICK)))

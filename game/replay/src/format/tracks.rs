@@ -108,12 +108,14 @@ impl Track {
                 guess[axis].saturating_add(off).clamp(-most, most)
             })
         };
-        let (is_new, before) = (before.is_none(), before.unwrap_or(now));
+        let is_new = before.is_none();
+        let before = before.unwrap_or(now);
         let is_predicted = self.row[FLAGS] & IS_PREDICTED != 0;
 
         let mut told = self.pair(TOLD);
         if self.row[FLAGS] & IS_TOLD != 0 {
-            let (last, ticks) = (told, now.told_ticks - before.told_ticks);
+            let last = told;
+            let ticks = now.told_ticks - before.told_ticks;
             let guess = [0, 1].map(|axis| last[axis] + self.told_velocity[axis] * ticks);
             told = settle(TOLD, guess, 1, MAX_SUBPIXELS);
             if ticks > 0 {
@@ -154,8 +156,8 @@ impl Track {
     /// The velocity and position on the straight way between the two snapshots around a moment.
     fn leg_at(&self, steps: i64) -> Option<([i64; 2], [i64; 2])> {
         let later = self.past.partition_point(|(tick, _)| tick * STEPS_PER_TICK <= steps);
-        let ((began, from), (ends, to)) =
-            (self.past.get(later.checked_sub(1)?)?, self.past.get(later)?);
+        let (began, from) = self.past.get(later.checked_sub(1)?)?;
+        let (ends, to) = self.past.get(later)?;
         let velocity = [0, 1].map(|axis| (to[axis] - from[axis]) / (ends - began));
         let since = steps - began * STEPS_PER_TICK;
         Some((velocity, [0, 1].map(|axis| from[axis] * STEPS_PER_TICK + velocity[axis] * since)))
@@ -205,7 +207,8 @@ impl Tracks {
             let known = old.next_if(|track| track.key == pose.key);
             let before = known.is_some().then_some(before);
             let mut track = known.unwrap_or_else(|| Track { key: pose.key, ..Track::default() });
-            let (wanted, mut misses) = (pose.row(), [0; COLUMNS]);
+            let wanted = pose.row();
+            let mut misses = [0; COLUMNS];
             track.step(before, now, |column, guess, grain| {
                 let off = wanted[column].wrapping_sub(guess);
                 misses[column] = off.saturating_add(grain / 2).div_euclid(grain);
@@ -231,10 +234,12 @@ impl Tracks {
 
     pub fn read(&mut self, bytes: &mut ByteReader, now: Clocks) -> Result<(), ReplayError> {
         let unknown = || ReplayError::damaged("a frame moves a thing that is not in it");
-        let (before, mut next) = (Some(std::mem::replace(&mut self.clocks, now)), 0);
+        let before = Some(std::mem::replace(&mut self.clocks, now));
+        let mut next = 0;
         loop {
             let number = bytes.unsigned()?;
-            let (what, left) = (number & 3, self.tracks.len() - next);
+            let what = number & 3;
+            let left = self.tracks.len() - next;
             let passed = if what == END { left } else { (number >> 2).min(left as u128) as usize };
             self.tracks[next..][..passed]
                 .iter_mut()

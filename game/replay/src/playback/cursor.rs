@@ -57,7 +57,8 @@ impl Cursor {
     /// Before the first frame, whose records begin at `offset`.
     pub fn new(mode: BoxedReader, welcome: Welcome, first_frame: u32, offset: usize) -> Self {
         let (frames, row, tracks, snapshots, rows, lines) = Default::default();
-        let (welcome, roster) = (Arc::new(welcome), Arc::new(vec![None; MAX_SEATS]));
+        let welcome = Arc::new(welcome);
+        let roster = Arc::new(vec![None; MAX_SEATS]);
         let common = Common {
             offset,
             frames,
@@ -143,7 +144,8 @@ impl Common {
     }
 
     fn take_snapshot(&mut self, mut record: ByteReader) -> Result<(), ReplayError> {
-        let ([.., row], mut stats) = (&mut self.rows, SnapshotStats::default());
+        let [.., row] = &mut self.rows;
+        let mut stats = SnapshotStats::default();
         row.read(&mut record)?;
         visit_snapshot(&mut stats, &mut row.columns());
         self.snapshots.extend((self.snapshots.len() < MAX_SNAPSHOTS_A_FRAME).then_some(stats));

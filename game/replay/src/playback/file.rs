@@ -12,7 +12,8 @@ use crate::format::{Ending, FORMAT, Heading, MAGIC, MAX_FILE_BYTES, ReplayError}
 
 /// As much as can be inflated, and whether that was all, with its checksum right.
 pub(super) fn inflate(file: impl Read) -> Result<(Vec<u8>, bool), ReplayError> {
-    let (mut file, mut start) = (file.take(MAX_FILE_BYTES), Vec::new());
+    let mut file = file.take(MAX_FILE_BYTES);
+    let mut start = Vec::new();
     file.by_ref().take(MAGIC.len() as u64 + 2).read_to_end(&mut start)?;
     match start.strip_prefix(MAGIC) {
         Some(&[high, low]) if u16::from_be_bytes([high, low]) == FORMAT => {}

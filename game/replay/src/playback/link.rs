@@ -36,7 +36,8 @@ impl RecordedLink {
     }
 
     fn try_between(client: &Stamps, server: &Stamps) -> Option<Self> {
-        let (client_zero, server_zero) = (*client.sent.first()?, *server.sent.first()?);
+        let client_zero = *client.sent.first()?;
+        let server_zero = *server.sent.first()?;
         let up = passages((&client.sent, client_zero), (&server.arrived, server_zero));
         let down = passages((&server.sent, server_zero), (&client.arrived, client_zero));
         let server_lead_ms = compare_clocks(&up, &down)?;
@@ -145,7 +146,8 @@ mod tests {
         let up_ms =
             |index: u32| (index % 50 != 7).then_some(if index % 900 < 100 { 400 } else { 30 });
         for index in 0..36_000u32 {
-            let (tick, now_ms) = (Tick(u32::MAX - 99) + index as i32, index * 100 / 3);
+            let tick = Tick(u32::MAX - 99) + index as i32;
+            let now_ms = index * 100 / 3;
             let on_server =
                 |at_ms: u32| Stamp { tick, at_ms: (at_ms + at_ms / 10_000).wrapping_sub(500_000) };
             client.sent.push(Stamp { tick, at_ms: now_ms });

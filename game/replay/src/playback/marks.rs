@@ -42,7 +42,8 @@ impl Landmarks {
 
     /// Call it for each frame, in order.
     pub fn note(&mut self, cursor: &Common) {
-        let (frame, row) = (cursor.frames - 1, &cursor.row);
+        let frame = cursor.frames - 1;
+        let row = &cursor.row;
         // On a very slow link others are always extrapolated, so starving alone is no stall.
         let is_silent = row.is_starved && cursor.snapshots.is_empty();
         let is_troubled = !row.has_scene || is_silent || row.is_held;

@@ -51,8 +51,10 @@ impl Replay {
     /// From a file's records, once inflated.
     pub fn from_records(records: Vec<u8>) -> Result<Self, ReplayError> {
         let (mut summary, mut cursor) = read_opening(&records)?;
-        let (mut checkpoints, mut landmarks) = (Vec::new(), Landmarks::default());
-        let (mut ends, mut poses) = (<[(StampCoder, Stamps); 2]>::default(), 0);
+        let mut checkpoints = Vec::new();
+        let mut landmarks = Landmarks::default();
+        let mut ends = <[(StampCoder, Stamps); 2]>::default();
+        let mut poses = 0;
         let cause = loop {
             let frame = cursor.common.frames;
             let advanced = cursor.advance(&records, |aside| {

@@ -34,7 +34,8 @@ pub(super) struct Encoder {
 impl Encoder {
     /// Writes all that comes before `first`. `None` unless it is a frame of a round.
     pub fn begin(first: &ClientFrame, is_from_host: bool, recorded_at_unix_s: u64) -> Option<Self> {
-        let (mode, mut out) = (first.mode()?, ByteWriter::default());
+        let mode = first.mode()?;
+        let mut out = ByteWriter::default();
         let format = format_of(mode);
         let player = first.roster().get((format.seat)(first)?.index()).and_then(Option::as_ref);
         let heading = Heading {

@@ -178,7 +178,8 @@ pub(super) fn create_unique(folder: &Path, stem: &str) -> io::Result<(PathBuf, F
 fn stem_for(heading: &Heading) -> String {
     let at = OffsetDateTime::from_unix_timestamp(heading.recorded_at_unix_s.cast_signed());
     let at = at.unwrap_or(OffsetDateTime::UNIX_EPOCH);
-    let ((year, month, day), (hour, minute, second)) = (at.to_calendar_date(), at.to_hms());
+    let (year, month, day) = at.to_calendar_date();
+    let (hour, minute, second) = at.to_hms();
     let name: String =
         heading.player.chars().filter(char::is_ascii_alphanumeric).take(MAX_NAME_CHARS).collect();
     let name = if name.is_empty() { "player" } else { &name };

@@ -100,12 +100,15 @@ impl HostRecorder {
             return;
         }
         let Batch { events, bytes, content, .. } = &self.batch;
-        let (events, bytes) = (Vec::with_capacity(events.len()), Vec::with_capacity(bytes.len()));
-        let (content, next) = (content.clone(), Batch { now, events, bytes, ..Batch::default() });
+        let events = Vec::with_capacity(events.len());
+        let bytes = Vec::with_capacity(bytes.len());
+        let content = content.clone();
+        let next = Batch { now, events, bytes, ..Batch::default() };
         let batch = std::mem::replace(&mut self.batch, next);
         self.heard_bytes = 0;
         if self.worker.as_ref().is_some_and(|(batches, _)| batches.try_send(batch).is_err()) {
-            (self.batch.follows_a_gap, self.batch.content) = (true, content);
+            self.batch.follows_a_gap = true;
+            self.batch.content = content;
         }
     }
 

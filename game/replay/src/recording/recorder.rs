@@ -39,8 +39,8 @@ pub struct Recorder {
 
 impl Recorder {
     pub fn start(folder: ReplayFolder) -> io::Result<Self> {
-        let ((jobs, queue), (complaints, problems)) =
-            (sync_channel(MAX_WAITING_BATCHES), sync_channel(1));
+        let (jobs, queue) = sync_channel(MAX_WAITING_BATCHES);
+        let (complaints, problems) = sync_channel(1);
         let choices = Arc::<Choices>::default();
         let thread = thread::Builder::new().name("recorder".to_owned()).spawn({
             let choices = choices.clone();
@@ -84,7 +84,8 @@ impl Recorder {
     }
 
     fn new_sink(&self, waits: bool) -> Sink {
-        let (jobs, choices) = (self.jobs.clone(), self.choices.clone());
+        let jobs = self.jobs.clone();
+        let choices = self.choices.clone();
         let client = choices.clients.fetch_add(1, Relaxed);
         Sink { jobs, choices, client, waits, batch: Vec::new(), has_gap: false, is_skipping: false }
     }
@@ -110,8 +111,8 @@ fn write(
             writers.remove(&client);
             complain(Err(RecorderError::Behind));
         }
-        let (writer, ends) =
-            (writers.entry(client).or_default(), matches!(batch.last(), Some(Taped::End(_))));
+        let writer = writers.entry(client).or_default();
+        let ends = matches!(batch.last(), Some(Taped::End(_)));
         writer.keeps_chat = choices.keeps_chat.load(Relaxed);
         batch.into_iter().for_each(|taped| complain(writer.take(taped, &mut folder)));
         if ends {

@@ -62,7 +62,8 @@ pub(super) struct StandIn {
 
 impl StandIn {
     pub fn new(contents: Vec<PackedContent>) -> Self {
-        let (mut client, (sink, tape)) = (Client::new().with_kept_content(contents), channel());
+        let mut client = Client::new().with_kept_content(contents);
+        let (sink, tape) = channel();
         client.record_to(Box::new(sink));
         Self {
             path: PathState::default(),
@@ -93,8 +94,10 @@ impl StandIn {
     pub fn on_snapshot(&mut self, at: Duration, datagram: &[u8]) {
         let Some(stamp) = Stamp::of_snapshot(datagram, self.newest_tick, at) else { return };
         self.newest_tick = stamp.tick;
-        let (sent_bytes, received_bytes) = (self.path.received_bytes, self.path.sent_bytes);
-        let (sent_packets, lost_packets) = (self.sent_inputs, self.lost_inputs);
+        let sent_bytes = self.path.received_bytes;
+        let received_bytes = self.path.sent_bytes;
+        let sent_packets = self.sent_inputs;
+        let lost_packets = self.lost_inputs;
         let path =
             PathState { sent_bytes, received_bytes, sent_packets, lost_packets, ..self.path };
         self.wait(
@@ -141,7 +144,8 @@ impl StandIn {
         now: Duration,
         folder: &mut ReplayFolder,
     ) -> Result<(), RecorderError> {
-        let (reported, mut outcome) = (self.reported, Ok(()));
+        let reported = self.reported;
+        let mut outcome = Ok(());
         let is_settled = |it: &mut Waiting| {
             !matches!(it.told, Told::Snapshot { .. })
                 || reported.is_some_and(|reported| !it.tick.is_after(reported))
@@ -171,10 +175,8 @@ impl StandIn {
             Told::Snapshot { arrived_ms: None, is_acked: false, .. } => {}
             Told::Snapshot { datagram, path, arrived_ms, .. } => {
                 if let Some(arrived_ms) = arrived_ms {
-                    let (offset_ms, most_ms) = (
-                        arrived_ms.wrapping_sub(at.as_millis() as u32),
-                        PATIENCE.as_millis() as i32,
-                    );
+                    let offset_ms = arrived_ms.wrapping_sub(at.as_millis() as u32);
+                    let most_ms = PATIENCE.as_millis() as i32;
                     let first_ms = *self.first_offset_ms.get_or_insert(offset_ms);
                     self.delay_ms =
                         offset_ms.wrapping_sub(first_ms).cast_signed().clamp(-most_ms, most_ms);

@@ -29,7 +29,9 @@ fn places_px(frame: &ClientFrame) -> Vec<[f32; 2]> {
 
 fn describe(file: &[u8]) -> String {
     let replay = open(file);
-    let (mut playhead, mut sum_px, mut fights) = (Playhead::new(replay.clone()), 0.0, 0);
+    let mut playhead = Playhead::new(replay.clone());
+    let mut sum_px = 0.0;
+    let mut fights = 0;
     while playhead.advance() {
         let frame = playhead.frame();
         sum_px += places_px(&frame).as_flattened().iter().map(|px| f64::from(*px)).sum::<f64>();
@@ -77,7 +79,8 @@ fn a_seek_gives_the_frame_that_playing_does() {
 
 #[test]
 fn a_file_cut_short_anywhere_plays_up_to_there() {
-    let (whole, mut frames_before) = (open(MATCH), 0);
+    let whole = open(MATCH);
+    let mut frames_before = 0;
     for length in (0..30).chain((30..MATCH.len()).step_by(997)).chain([MATCH.len() - 1]) {
         let replay = match Replay::read(&MATCH[..length]) {
             Err(ReplayError::Empty) if frames_before == 0 => continue,

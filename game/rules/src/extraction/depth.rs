@@ -31,7 +31,8 @@ impl Depth {
 
     /// 0 all over the rim, rising to 100 at the middle of the map.
     pub fn pct(&self, point: Vec2) -> i32 {
-        let (middle_px, rim_px) = (self.middle_px.into(), i32::from(self.rim_px).max(1));
+        let middle_px = self.middle_px.into();
+        let rim_px = i32::from(self.rim_px).max(1);
         let out_px = point.distance(Vec2::from_px(middle_px, middle_px)) / SUBPIXELS_PER_PX;
         ((rim_px - out_px).max(0) * 100 + rim_px - 1) / rim_px
     }

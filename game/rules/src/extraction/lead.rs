@@ -64,7 +64,8 @@ impl Bearings<'_> {
     }
 
     pub fn worth_going(&self) -> Leads {
-        let (level, is_hurt) = (mean_level(self.team), health_pct(self.team) < HURT_PCT);
+        let level = mean_level(self.team);
+        let is_hurt = health_pct(self.team) < HURT_PCT;
         let handicap_tiles = move |landmark: &Landmark| match landmark.kind {
             _ if landmark.is_spent => None,
             LandmarkKind::Spring => is_hurt.then_some(0),
@@ -80,7 +81,8 @@ impl Bearings<'_> {
             Some(Lead { place: it.position, goal, handicap_tiles: handicap_tiles(it)? })
         });
         let chests = self.survey.sightings.iter().filter(|sighting| sighting.level.is_none());
-        let (goal, handicap_tiles) = (LeadGoal::Chest, USUAL_HANDICAP_TILES);
+        let goal = LeadGoal::Chest;
+        let handicap_tiles = USUAL_HANDICAP_TILES;
         let chests = chests.map(move |it| Lead { place: it.position, goal, handicap_tiles });
         let is_safe = |&depth_pct: &i32| {
             *Depth::levels(depth_pct, &self.tuning.wild).start()

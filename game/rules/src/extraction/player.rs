@@ -86,8 +86,9 @@ impl Player {
 
     pub fn as_thing(&self, friend_health_pct: Option<u8>) -> Thing {
         let Body { position, velocity, .. } = self.shown();
-        let (seat, busy, level) =
-            (self.seat, !self.is_roaming(), mean_level(&self.expedition.team));
+        let seat = self.seat;
+        let busy = !self.is_roaming();
+        let level = mean_level(&self.expedition.team);
         let is_stalled = self.timeline.is_stalled();
         let kind = ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled };
         Thing { id: self.seat.into(), position, velocity, kind }

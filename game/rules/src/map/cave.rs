@@ -62,7 +62,8 @@ impl Cave {
     }
 
     fn release_walker(&mut self, rng: &mut SeededRng) {
-        let (first, last) = (BORDER_TILES, self.terrain.width() - BORDER_TILES - BRUSH_TILES);
+        let first = BORDER_TILES;
+        let last = self.terrain.width() - BORDER_TILES - BRUSH_TILES;
         let mut walker = Tile::new(rng.random_range(first..=last), rng.random_range(first..=last));
         if self.touches_floor(walker) {
             return;
@@ -93,10 +94,12 @@ impl Cave {
             let offset = Angle::EAST.turned(turn).vector(radius);
             Tile::new(on_map(offset.x), on_map(offset.y))
         };
-        let (mut at, mut ring) = (waypoint(0), Vec::new());
+        let mut at = waypoint(0);
+        let mut ring = Vec::new();
         for next in (1..=256).map(waypoint) {
             while at != next {
-                let (dx, dy) = (next.x - at.x, next.y - at.y);
+                let dx = next.x - at.x;
+                let dy = next.y - at.y;
                 at = if dx.abs() > dy.abs() {
                     at.offset(dx.signum(), 0)
                 } else {

@@ -102,7 +102,8 @@ impl Map {
         let mut reached = start;
         for probe in 1..=probes {
             let next = start + (end - start).scaled(probe, probes);
-            let (from, to) = (reached.tile(), next.tile());
+            let from = reached.tile();
+            let to = next.tile();
             // Two rocks that touch at a corner leave no gap.
             let pinched = is_rock(Tile::new(from.x, to.y)) && is_rock(Tile::new(to.x, from.y));
             if is_rock(to) || pinched {
@@ -130,7 +131,8 @@ fn voronoi_biomes(tuning: &MapTuning, rng: &mut SeededRng) -> Grid<Biome> {
     Grid::from_fn(side, side, |tile| {
         let mut nearest = (i32::MAX, biomes[0]);
         for &(site, biome) in &sites {
-            let (dx, dy) = (site.x - tile.x, site.y - tile.y);
+            let dx = site.x - tile.x;
+            let dy = site.y - tile.y;
             if dx * dx + dy * dy < nearest.0 {
                 nearest = (dx * dx + dy * dy, biome);
             }

@@ -111,7 +111,8 @@ impl Robot {
     }
 
     pub fn step(&mut self, circuit: &[Vec2], now: u32, map: &Map, tuning: &Tuning) {
-        let (rules, turns) = (&tuning.robot, now.is_multiple_of(TICKS_BETWEEN_TURNS));
+        let rules = &tuning.robot;
+        let turns = now.is_multiple_of(TICKS_BETWEEN_TURNS);
         let speed = match self.state(now, tuning) {
             Some(RobotState::Patrolling) => {
                 if turns || self.velocity == Vec2::ZERO {

@@ -24,7 +24,8 @@ pub struct Fighter {
 
 impl Fighter {
     pub fn new(monster: Monster, content: &Content) -> Self {
-        let (stats, innate) = (monster.stats(content), content.species_of(&monster.species).innate);
+        let stats = monster.stats(content);
+        let innate = content.species_of(&monster.species).innate;
         Self {
             monster,
             stats,

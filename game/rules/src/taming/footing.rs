@@ -84,7 +84,7 @@ impl Footing {
 }
 
 fn staged(stat: u16, stages: i8, stage_pct: u16) -> u128 {
-    let (stat, pct) =
-        (u128::from(stat), 100 + u128::from(stage_pct) * u128::from(stages.unsigned_abs()));
+    let stat = u128::from(stat);
+    let pct = 100 + u128::from(stage_pct) * u128::from(stages.unsigned_abs());
     if stages < 0 { (stat * 100 / pct).max(1) } else { stat * pct / 100 }
 }

@@ -20,7 +20,8 @@ const TURNS_AHEAD: u16 = 4;
 pub fn planner_wins(duels: u32, seed: u64, rules: Rules) -> u32 {
     let mut rng = seeded(seed);
     let wins = |duel: &u32| {
-        let (team, planner) = (equal_team(&mut rng, rules), Corner::BOTH[*duel as usize % 2]);
+        let team = equal_team(&mut rng, rules);
+        let planner = Corner::BOTH[*duel as usize % 2];
         let mut fight = Fight::duel(team.clone(), team, rng.random(), 0, rules);
         while !fight.is_over() {
             let seen = fight.clone();
@@ -34,7 +35,8 @@ pub fn planner_wins(duels: u32, seed: u64, rules: Rules) -> u32 {
 fn equal_team(rng: &mut SeededRng, rules: Rules) -> Expedition {
     let rarity = rules.content.species.choose(rng).map(|species| species.rarity);
     let peers = Vec::from_iter(rules.content.species.iter().filter(|it| Some(it.rarity) == rarity));
-    let (level, size) = (rng.random_range(1..=20), rules.tuning.camp.team_size.into());
+    let level = rng.random_range(1..=20);
+    let size = rules.tuning.camp.team_size.into();
     let team = (1..).zip(peers.sample(rng, size));
     let team = team.map(|(id, species)| Monster::new(MonsterId(id), species.key.clone(), level));
     Expedition::begin(&Profile { team: team.collect(), ..Profile::default() }, rules)

@@ -112,7 +112,8 @@ impl Tuning {
     pub fn with_round_seconds(mut self, seconds: u32) -> Result<Self, TuningError> {
         check_range("the round's length in seconds", seconds.into(), widen(Self::ROUND_SECONDS))?;
         self.validate()?;
-        let (new, old) = (u64::from(secs(seconds)), u64::from(self.round.length_ticks));
+        let new = u64::from(secs(seconds));
+        let old = u64::from(self.round.length_ticks);
         for ticks in [
             &mut self.round.length_ticks,
             &mut self.round.zone_start_ticks,
@@ -132,7 +133,8 @@ impl Tuning {
     pub fn with_map_tiles(mut self, tiles: u32) -> Result<Self, TuningError> {
         check_range("the map's side in tiles", tiles.into(), widen(Self::MAP_TILES))?;
         self.validate()?;
-        let (new, old) = (tiles as i32, self.map.side_tiles);
+        let new = tiles as i32;
+        let old = self.map.side_tiles;
         self.map.side_tiles = new;
         self.round.spawn_spacing_tiles = (self.round.spawn_spacing_tiles * new / old).max(1);
         self.wild.spawn_clearance_px = self.wild.spawn_clearance_px * new.min(old) / old;

@@ -160,7 +160,8 @@ fn a_player_in_a_run_resumes_it_and_gets_new_rules_only_after_it() {
 #[test]
 fn an_address_may_bring_only_so_many_new_players() {
     let mut it = Fixture::in_camp(Config { new_identities_per_hour: 1, ..Config::new(0) });
-    let (other, request) = (Identity([2; 32]), Request::PlayAs { name: "Bea".into() });
+    let other = Identity([2; 32]);
+    let request = Request::PlayAs { name: "Bea".into() };
     it.accounts.connect(NOW, other, HOME);
     it.accounts.request(NOW, other, HOME, request.clone());
     assert_eq!(it.serve().events(), ["Welcome", "Characters", "Refused", "Refused"]);

@@ -80,7 +80,8 @@ pub(crate) struct Connections {
 impl Connections {
     pub fn new(config: Arc<Config>) -> Self {
         let (by_peer, welcomed, login_deadlines, events, outbox) = Default::default();
-        let (admission, next_address) = (Admission::new(), Ipv4Addr::UNSPECIFIED.into());
+        let admission = Admission::new();
+        let next_address = Ipv4Addr::UNSPECIFIED.into();
         Self {
             config,
             admission,
@@ -232,7 +233,8 @@ impl Connections {
     pub fn send_on(&mut self, now: Duration, player: Identity, ticket: Ticket) {
         let Some(peer) = self.welcomed.remove(&player) else { return };
         let Some(connection) = self.by_peer.get_mut(&peer) else { return };
-        let (deadline, address) = (now + TICKET_TIMEOUT, connection.address);
+        let deadline = now + TICKET_TIMEOUT;
+        let address = connection.address;
         connection.login = Login::SentOn { deadline };
         self.login_deadlines.insert((deadline, peer));
         let reason = format!("sent on to {}", ticket.to.address);
@@ -374,7 +376,8 @@ impl Connections {
             let reason = "Your game sent too many messages at once.";
             return Err(Violation::temporary(Refusal::MessageRate, reason));
         }
-        let (player, address) = (connection.identity, connection.address);
+        let player = connection.identity;
+        let address = connection.address;
         let request = || {
             Request::decode(message).map_err(|error| Violation::fatal(Refusal::Unreadable, error))
         };
@@ -423,7 +426,8 @@ impl Connections {
     fn admit(&mut self, peer: PeerId) {
         let Some(connection) = self.by_peer.get_mut(&peer) else { return };
         connection.login = Login::Welcomed;
-        let (player, address) = (connection.identity, connection.address);
+        let player = connection.identity;
+        let address = connection.address;
         if let Some(&older) = self.welcomed.get(&player) {
             let reason = "You connected again from another window or machine.".to_owned();
             self.forget(older, HELLO_TIMEOUT, &reason);

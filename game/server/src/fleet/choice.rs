@@ -10,7 +10,7 @@ use gloam_protocol::{Mode, PartyCode, PlayerId, SiblingAddress};
 use gloam_rules::MAX_SEATS;
 
 use super::{Fleet, Sibling};
-use crate::bulletin::{Bulletin, ModeOpening};
+use crate::bulletin::{Heartbeat, ModeOpening};
 
 /// How many siblings a game is told of at once.
 const FALLBACKS: usize = 3;
@@ -31,7 +31,7 @@ impl Travellers {
         Self { avoided: Vec::new(), ..self }
     }
 
-    fn can_reach(&self, sibling: &Sibling, bulletin: &Bulletin) -> bool {
+    fn can_reach(&self, sibling: &Sibling, bulletin: &Heartbeat) -> bool {
         let is_routable = self.are_on_loopback || !bulletin.is_on_loopback;
         is_routable && !self.avoided.contains(&Destination(sibling.posting.number))
     }
@@ -44,7 +44,7 @@ pub(crate) struct Destination(pub u64);
 /// A live sibling that has places for some travellers.
 struct Candidate<'a> {
     to: Destination,
-    bulletin: &'a Bulletin,
+    bulletin: &'a Heartbeat,
     /// Players who were sent there, and may not be in its bulletin yet.
     on_their_way: usize,
     /// Whether some other player has lately failed to get into it.

@@ -9,7 +9,7 @@ use gloam_netcode::push_bounded;
 use gloam_protocol::{FAILED_HAND_OVER_MEMORY, FailedHandOver, HandOverFailure, Online};
 
 pub(crate) use self::choice::{Destination, Travellers};
-use crate::bulletin::{Bulletin, Letter, PlayerInfo, Posting, release};
+use crate::bulletin::{FleetMessage, Heartbeat, PlayerInfo, Posting, release};
 use crate::storage::{Answer, Query, StoreReply, StoreRequest};
 use crate::store_client::{StoreClient, StoreUser};
 
@@ -59,11 +59,11 @@ pub(crate) struct Fleet {
     next_post: Duration,
     siblings: BTreeMap<u64, Sibling>,
     has_read: bool,
-    outbox: VecDeque<(Duration, u64, Letter)>,
+    outbox: VecDeque<(Duration, u64, FleetMessage)>,
     letters_written: u64,
     /// Of them, those that a posting has carried.
     letters_posted: u64,
-    inbox: VecDeque<Letter>,
+    inbox: VecDeque<FleetMessage>,
 }
 
 struct Sibling {
@@ -125,7 +125,7 @@ impl Fleet {
         self.membership.as_ref()
     }
 
-    pub fn write(&mut self, now: Duration, letter: Letter) {
+    pub fn write(&mut self, now: Duration, letter: FleetMessage) {
         if self.membership.is_some() {
             self.letters_written += 1;
             push_bounded(&mut self.outbox, MAX_LETTERS, (now, self.letters_written, letter));
@@ -152,7 +152,7 @@ impl Fleet {
         self.beat.is_multiple_of(POSTS_A_ROLL)
     }
 
-    pub fn post(&mut self, now: Duration, bulletin: Bulletin, roll: Option<Vec<PlayerInfo>>) {
+    pub fn post(&mut self, now: Duration, bulletin: Heartbeat, roll: Option<Vec<PlayerInfo>>) {
         let (Some(Membership { name, number }), Some((address, is_on_loopback))) =
             (self.membership.clone(), self.address.clone())
         else {
@@ -161,11 +161,12 @@ impl Fleet {
         let is_old =
             |it: &mut (Duration, u64, _)| it.1 <= self.letters_posted && it.0 + LETTER_LIFE < now;
         while self.outbox.pop_front_if(is_old).is_some() {}
-        (self.beat, self.letters_posted) = (self.beat + 1, self.letters_written);
+        self.beat += 1;
+        self.letters_posted = self.letters_written;
         self.content_hash = bulletin.content_hash;
         let letters =
             self.outbox.iter().map(|(_, number, letter)| (*number, letter.clone())).collect();
-        let bulletin = Some(Bulletin { is_on_loopback, letters, ..bulletin });
+        let bulletin = Some(Heartbeat { is_on_loopback, letters, ..bulletin });
         let own = Posting { number, beat: self.beat, release: release(), address, bulletin };
         self.store.ask((), Query::Post { fleet: name, own: own.into(), roll });
     }
@@ -190,7 +191,7 @@ impl Fleet {
         self.has_read = true;
     }
 
-    pub fn poll_letter(&mut self) -> Option<Letter> {
+    pub fn poll_letter(&mut self) -> Option<FleetMessage> {
         self.inbox.pop_front()
     }
 
@@ -287,7 +288,7 @@ impl Fleet {
     }
 
     /// Of those that are alive and of this release, oldest first.
-    fn bulletins(&self, now: Duration) -> impl Iterator<Item = (&Sibling, &Bulletin)> {
+    fn bulletins(&self, now: Duration) -> impl Iterator<Item = (&Sibling, &Heartbeat)> {
         self.alive(now).filter_map(|sibling| Some((sibling, sibling.posting.bulletin.as_ref()?)))
     }
 }

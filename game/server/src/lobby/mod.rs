@@ -81,7 +81,8 @@ impl Lobby {
 
     pub fn connect(&mut self, player: Identity) {
         let visitor = self.visitors.entry(player).or_default();
-        (visitor.told_party, visitor.told_online) = (None, None);
+        visitor.told_party = None;
+        visitor.told_online = None;
         if let Some(until) = visitor.kept_until.take() {
             self.kept_places.remove(&(until, player));
         }
@@ -156,7 +157,8 @@ impl Lobby {
         let id = self.visitors.get(&player)?.party?;
         let party = self.parties.get(&id)?;
         let unseated = party.players().filter(|&member| !has_seat(member)).count();
-        let (is_playing, bots) = (unseated < party.members.len(), party.bots);
+        let is_playing = unseated < party.members.len();
+        let bots = party.bots;
         Some(Muster { party: id, unseated: unseated + party.on_their_way(), is_playing, bots })
     }
 

@@ -78,7 +78,9 @@ impl Queue {
     }
 
     pub fn join(&mut self, now: Duration, entrant: Entrant) {
-        let (awaits_party, is_told, has_old_news) = (false, true, false);
+        let awaits_party = false;
+        let is_told = true;
+        let has_old_news = false;
         self.waiting.push(Waiter { entrant, awaits_party, is_told, has_old_news, told_at: now });
     }
 
@@ -88,7 +90,8 @@ impl Queue {
 
     /// Works out afresh who may go, so nothing that happened to a party can leave it stuck.
     pub fn regroup(&mut self, now: Duration, config: &Config, musters: Musters<'_>) {
-        let (mut groups, mut places) = (Vec::new(), BTreeMap::new());
+        let mut groups = Vec::new();
+        let mut places = BTreeMap::new();
         for player in self.players() {
             let muster = musters(player);
             let place =
@@ -139,7 +142,8 @@ impl Queue {
         if self.in_line().count() < MAX_SEATS && self.due_at().is_none_or(|at| now < at) {
             return Vec::new();
         }
-        (self.starts_at, self.gives_up_at) = (None, None);
+        self.starts_at = None;
+        self.gives_up_at = None;
         self.take(sides)
     }
 
@@ -151,7 +155,9 @@ impl Queue {
             waiter.has_old_news |= is_new;
             let is_due = place < 2 * MAX_SEATS || now >= waiter.told_at + BACK_OF_LINE_NEWS_PERIOD;
             (!waiter.is_told || (waiter.has_old_news && is_due)).then(|| {
-                (waiter.is_told, waiter.has_old_news, waiter.told_at) = (true, false, now);
+                waiter.is_told = true;
+                waiter.has_old_news = false;
+                waiter.told_at = now;
                 let own = QueueStatus { awaits_party: waiter.awaits_party, ..status.clone() };
                 (waiter.entrant.player, own)
             })

@@ -11,7 +11,8 @@ fn new_room() -> Vacancies {
 }
 
 fn with_waiting(players: u8, config: Config) -> Matchmaker {
-    let (mut matchmaker, model) = (Matchmaker::new(config.into()), Entrant::numbered(0));
+    let mut matchmaker = Matchmaker::new(config.into());
+    let model = Entrant::numbered(0);
     for player in (0..players).map(|number| Identity([number; 32])) {
         matchmaker.join(Duration::ZERO, MODE, Entrant { player, ..model.clone() }, ALONE);
     }

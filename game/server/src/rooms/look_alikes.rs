@@ -27,7 +27,8 @@ fn labels(people: &[(&str, Identity)]) -> Vec<String> {
         for ((label, look), (name, owner)) in labels.iter_mut().zip(&looks).zip(people) {
             if looks.iter().filter(|other| other.resembles(look)).count() > 1 {
                 let tag = owner.0[..digits / 2].iter().map(|byte| format!("{byte:02x}"));
-                (*label, is_settled) = (format!("{name} #{}", String::from_iter(tag)), false);
+                *label = format!("{name} #{}", String::from_iter(tag));
+                is_settled = false;
             }
         }
         if is_settled {

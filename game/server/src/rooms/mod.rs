@@ -28,7 +28,7 @@ use self::mode_rooms::AnyModeRooms;
 use self::modes::Modes;
 pub use self::modes::RunningGames;
 use self::room::RoomCommand;
-pub use self::site::Workshop;
+pub use self::site::MapWorker;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
 use crate::vacancies::RoomId;
@@ -74,7 +74,7 @@ pub(crate) struct Rooms<M = Modes> {
     seeds: StdRng,
     modes: M,
     /// Without one, a game is made at once.
-    workshop: Option<Workshop>,
+    workshop: Option<MapWorker>,
     running: BTreeMap<RoomId, Mode>,
     next_id: RoomId,
     /// Older rooms run by rules that players in camp no longer have.
@@ -113,7 +113,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
     }
 
-    pub fn set_workshop(&mut self, workshop: Workshop) {
+    pub fn set_workshop(&mut self, workshop: MapWorker) {
         self.workshop = Some(workshop);
     }
 
@@ -129,7 +129,9 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
 
     /// Bots make up for a queue that gave up waiting for the least number.
     pub fn open(&mut self, mode: Mode, entrants: &[Entrant]) {
-        let (id, seed, mut config) = (self.next_id, self.seeds.random(), self.config.clone());
+        let id = self.next_id;
+        let seed = self.seeds.random();
+        let mut config = self.config.clone();
         if config.fill < config.min_players && entrants.len() < config.min_players.into() {
             Arc::make_mut(&mut config).fill = config.min_players;
         }
@@ -360,7 +362,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         id: RoomId,
         work: impl FnOnce(&mut dyn AnyModeRooms, &mut VecDeque<RoomEvent>) -> T,
     ) -> Option<T> {
-        let (mode, first_event) = (*self.running.get(&id)?, self.events.len());
+        let mode = *self.running.get(&id)?;
+        let first_event = self.events.len();
         let result =
             catch_unwind(AssertUnwindSafe(|| work(&mut self.modes[mode], &mut self.events)));
         for index in first_event..self.events.len() {

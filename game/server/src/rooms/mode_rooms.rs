@@ -8,14 +8,14 @@ use gloam_netcode::transport::Identity;
 use super::RoomEvent;
 use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
 use super::room::{Room, RoomCommand};
-use super::site::{Site, Workshop};
+use super::site::{MapWorker, PendingRoom};
 use crate::Config;
 use crate::entrant::Entrant;
 use crate::vacancies::{RoomId, Side};
 
 pub(crate) struct ModeRooms<G: GameMode> {
     rooms: BTreeMap<RoomId, Room<G>>,
-    sites: BTreeMap<RoomId, Site<G>>,
+    sites: BTreeMap<RoomId, PendingRoom<G>>,
     pub shared: G::Shared,
 }
 
@@ -40,7 +40,7 @@ pub(crate) trait AnyModeRooms {
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
-        workshop: Option<&Workshop>,
+        workshop: Option<&MapWorker>,
         events: &mut VecDeque<RoomEvent>,
     );
     fn handle(
@@ -75,14 +75,14 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
-        workshop: Option<&Workshop>,
+        workshop: Option<&MapWorker>,
         events: &mut VecDeque<RoomEvent>,
     ) {
         let game = match (G::open(config, seed, entrants, &self.shared), workshop) {
             (Opening::Now(game), _) => game,
             (Opening::Slowly(make), None) => make(),
             (Opening::Slowly(make), Some(workshop)) => {
-                self.sites.insert(id, Site::begin(make, entrants, workshop));
+                self.sites.insert(id, PendingRoom::begin(make, entrants, workshop));
                 return;
             }
         };

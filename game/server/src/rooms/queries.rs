@@ -12,7 +12,8 @@ use crate::vacancies::{RoomId, Vacancies};
 
 impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn vacancies(&self, mode: Mode) -> Vacancies {
-        let (rooms, may_open) = (&self.modes[mode], self.may_open());
+        let rooms = &self.modes[mode];
+        let may_open = self.may_open();
         let current = self.running.range(self.first_to_backfill..).filter(|it| *it.1 == mode);
         let running = current.map(|(&id, _)| (id, rooms.sides(id)));
         Vacancies {

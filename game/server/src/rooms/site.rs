@@ -11,20 +11,20 @@ use crate::entrant::{Entrant, Exit};
 const LEFT_EARLY: &str = "You left before the round began, and have lost nothing.";
 
 /// Does a job away from the tick. One that it drops, or that panics, voids its room.
-pub type Workshop = Box<dyn Fn(Box<dyn FnOnce() + Send>) + Send>;
+pub type MapWorker = Box<dyn Fn(Box<dyn FnOnce() + Send>) + Send>;
 
-pub(super) struct Site<G> {
+pub(super) struct PendingRoom<G> {
     game: Receiver<G>,
     entrants: Vec<Entrant>,
     /// At most one of each kind for each entrant.
     deferred: Vec<RoomCommand<'static>>,
 }
 
-impl<G: GameMode> Site<G> {
+impl<G: GameMode> PendingRoom<G> {
     pub fn begin(
         make: Box<dyn FnOnce() -> G + Send>,
         entrants: &[Entrant],
-        workshop: &Workshop,
+        workshop: &MapWorker,
     ) -> Self {
         let (done, game) = mpsc::channel();
         workshop(Box::new(move || _ = done.send(make())));

@@ -219,7 +219,8 @@ fn assert_voids(voided: &[u8], fault: impl FnOnce(&mut Rooms<FaultyModes>)) {
 #[test]
 fn a_panic_on_the_input_path_voids_that_room_alone() {
     assert_voids(&[1], |rooms| {
-        let (Config { arena, tuning, .. }, path) = (Config::new(0), PathState::default());
+        let Config { arena, tuning, .. } = Config::new(0);
+        let path = PathState::default();
         let (_, snapshot) = rooms.snapshots().remove(0);
         let follower = Follower::join(Robots { arena, tuning }, Tick(0), NOW, &snapshot);
         let mut replica = Replica::new(follower.unwrap().unwrap(), path, NOW);

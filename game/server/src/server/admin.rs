@@ -10,7 +10,7 @@ use gloam_rules::taming::Name;
 
 use super::Server;
 use crate::access::Sanctions;
-use crate::bulletin::{Letter, PlayerInfo};
+use crate::bulletin::{FleetMessage, PlayerInfo};
 use crate::counters::Refusal;
 use crate::fleet::{Membership, SiblingInfo};
 use crate::storage::CharacterId;
@@ -91,24 +91,24 @@ impl Server {
 
     /// Closes an identity's connection and voids its run.
     pub fn expel(&mut self, now: Duration, identity: Identity, reason: &str, reach: Reach) {
-        self.order(now, Letter::Expel(identity, reason.to_owned()), reach);
+        self.order(now, FleetMessage::Expel(identity, reason.to_owned()), reach);
     }
 
     pub fn announce(&mut self, now: Duration, text: &str, reach: Reach) {
-        self.order(now, Letter::Announcement(text.to_owned()), reach);
+        self.order(now, FleetMessage::Announcement(text.to_owned()), reach);
     }
 
     /// For a name that the store has already.
     pub fn rename(&mut self, now: Duration, owner: Identity, id: CharacterId, name: Name) {
-        self.order(now, Letter::Renamed(owner, id, name), Reach::Fleet);
+        self.order(now, FleetMessage::Renamed(owner, id, name), Reach::Fleet);
     }
 
     /// Disconnects whoever plays a character that has been changed in the store.
     pub fn withdraw(&mut self, now: Duration, owner: Identity, id: CharacterId, reason: &str) {
-        self.order(now, Letter::Withdraw(owner, id, reason.to_owned()), Reach::Fleet);
+        self.order(now, FleetMessage::Withdraw(owner, id, reason.to_owned()), Reach::Fleet);
     }
 
-    fn order(&mut self, now: Duration, letter: Letter, reach: Reach) {
+    fn order(&mut self, now: Duration, letter: FleetMessage, reach: Reach) {
         match reach {
             Reach::ThisServer => self.read_letter(now, letter),
             Reach::Fleet => self.circulate(now, letter),

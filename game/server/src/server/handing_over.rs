@@ -12,7 +12,7 @@ use gloam_protocol::{
 };
 
 use super::{Server, social};
-use crate::bulletin::{Bulletin, Letter, ModeOpening};
+use crate::bulletin::{FleetMessage, Heartbeat, ModeOpening};
 use crate::fleet::{Destination, Travellers};
 use crate::matchmaker::Group;
 
@@ -146,8 +146,8 @@ impl Server {
                 Mode::ALL.into_iter().for_each(|mode| self.gather(now, mode, &newly_queued));
             }
         }
-        let (bulletin, roll) =
-            (self.bulletin(now), self.fleet.wants_roll().then(|| self.players()));
+        let bulletin = self.bulletin(now);
+        let roll = self.fleet.wants_roll().then(|| self.players());
         self.fleet.post(now, bulletin, roll);
     }
 
@@ -170,7 +170,8 @@ impl Server {
 
     /// Sends those who queue to where a room is filling.
     fn gather(&mut self, now: Duration, mode: Mode, newly_queued: &BTreeSet<Identity>) {
-        let (groups, may_open) = (self.groups_in_line(now, mode), self.may_open_rooms());
+        let groups = self.groups_in_line(now, mode);
+        let may_open = self.may_open_rooms();
         // Until a queue has been posted, no sibling can be sending anyone to it.
         let is_unposted = groups.iter().all(|it| it.0.iter().any(|it| newly_queued.contains(it)));
         for (players, seats) in groups {
@@ -181,7 +182,7 @@ impl Server {
             let to = filling
                 .or_else(|| self.fleet.able_to_open(&travellers, mode).filter(|_| !may_open));
             if let Some(to) = to.filter(|_| players.iter().all(|&it| self.may_leave(it))) {
-                self.fleet.write(now, Letter::Expect { server: to.0, mode });
+                self.fleet.write(now, FleetMessage::Expect { server: to.0, mode });
                 self.send_on(
                     now,
                     &players,
@@ -202,8 +203,8 @@ impl Server {
             if players.is_empty() {
                 players.push(player);
             }
-            let (travellers, reunion) =
-                (self.travellers(now, &players), self.lobby.reunion(&players));
+            let travellers = self.travellers(now, &players);
+            let reunion = self.lobby.reunion(&players);
             let known = reunion.as_ref().and_then(|Reunion { code, .. }| {
                 self.fleet.home_of_party(now, code).or(self
                     .hand_overs
@@ -305,7 +306,7 @@ impl Server {
             .collect()
     }
 
-    fn bulletin(&mut self, now: Duration) -> Bulletin {
+    fn bulletin(&mut self, now: Duration) -> Heartbeat {
         let opening = |mode| {
             let seats_wanted = self.groups_in_line(now, mode).iter().map(|it| it.1 as u32).sum();
             let sides = self.rooms.vacancies(mode).running.into_iter().flat_map(|it| it.1);
@@ -317,7 +318,7 @@ impl Server {
         };
         let openings =
             Mode::ALL.map(opening).into_iter().filter(|it| self.config.modes.contains(&it.mode));
-        Bulletin {
+        Heartbeat {
             is_draining: self.is_draining(),
             free_places: self
                 .free_places(self.connections.player_count())
@@ -333,7 +334,7 @@ impl Server {
                 .map(|(code, ..)| code.clone())
                 .collect(),
             seated: self.rooms.seated().map(PlayerId::from).collect(),
-            ..Bulletin::default()
+            ..Heartbeat::default()
         }
     }
 }

@@ -33,7 +33,7 @@ use crate::load::Load;
 use crate::lobby::Lobby;
 use crate::matchmaker::{Matchmaker, MatchmakerEvent};
 use crate::moderation::Moderation;
-use crate::rooms::{RoomEvent, Rooms, Workshop};
+use crate::rooms::{MapWorker, RoomEvent, Rooms};
 use crate::storage::{StoreReply, StoreRequest};
 use crate::tick_clock::TickClock;
 use crate::vacancies::RoomId;
@@ -103,7 +103,7 @@ impl Server {
     }
 
     /// Caves are dug there, and no longer during a tick.
-    pub fn set_workshop(&mut self, workshop: Workshop) {
+    pub fn set_workshop(&mut self, workshop: MapWorker) {
         self.rooms.set_workshop(workshop);
     }
 

@@ -11,7 +11,7 @@ use gloam_rules::taming::{Likeness, Name};
 
 use super::Server;
 use crate::access::Subject;
-use crate::bulletin::Letter;
+use crate::bulletin::FleetMessage;
 use crate::moderation::ModerationEvent;
 use crate::storage::{Act, OperationId, StoreError, StoreReply};
 
@@ -31,14 +31,15 @@ impl Server {
         by: Identity,
         of: PlayerId,
     ) -> Result<(), String> {
-        let (by_name, known) = (self.presence(by)?.name, self.find_talker(of));
+        let by_name = self.presence(by)?.name;
+        let known = self.find_talker(of);
         if known.is_none() && !self.fleet.has_siblings(now) {
             return Err(GONE.to_owned());
         }
         self.chat.count_report(now, by)?;
         // One who has left may be on a sibling, which has their latest lines.
         if self.lobby.find(of).is_none() {
-            self.fleet.write(now, Letter::Complaint { by, by_name: by_name.clone(), of });
+            self.fleet.write(now, FleetMessage::Complaint { by, by_name: by_name.clone(), of });
         }
         if let Some(of) = known {
             self.make_report(now, by, by_name, of);
@@ -60,7 +61,7 @@ impl Server {
         tracing::warn!(identity = %of, name, %by, lines = lines.join("\n"), "player reported");
         self.counters.reports += 1;
         let report = PlayerReport { of: of.into(), name, by_name, lines };
-        self.circulate(now, Letter::Report(of, report));
+        self.circulate(now, FleetMessage::Report(of, report));
     }
 
     pub(super) fn file_report(&mut self, of: Identity, report: PlayerReport) {
@@ -86,11 +87,12 @@ impl Server {
             ModeratorRequest::Find(text) => {
                 let text = plain_line(&text).unwrap_or_default();
                 self.moderation.begin_search(by, &text);
-                self.circulate(now, Letter::Find { by, text });
+                self.circulate(now, FleetMessage::Find { by, text });
                 return Ok(());
             }
         };
-        let (by_name, operation) = (self.presence(by)?.name, self.moderation.begin_act()?);
+        let by_name = self.presence(by)?.name;
+        let operation = self.moderation.begin_act()?;
         let present = self.lobby.find(order.target);
         let absent =
             || self.find_talker(order.target).or(self.moderation.find_on_desk(order.target));
@@ -101,7 +103,7 @@ impl Server {
             }
             Some(target) => self.carry_out(now, operation, (by, by_name), target, order),
             None if self.fleet.has_siblings(now) => {
-                self.fleet.write(now, Letter::Order { operation, by, by_name, order });
+                self.fleet.write(now, FleetMessage::Order { operation, by, by_name, order });
                 Ok(())
             }
             None => Err(GONE.to_owned()),
@@ -130,9 +132,10 @@ impl Server {
                 return Err("They have chosen no character.".to_owned());
             }
             Measure::Rename(_) => {}
-            _ => self.circulate(now, Letter::Sanction { target, order: order.clone() }),
+            _ => self.circulate(now, FleetMessage::Sanction { target, order: order.clone() }),
         }
-        let (ModeratorOrder { measure, reason, .. }, operation) = (order, OperationId(operation));
+        let ModeratorOrder { measure, reason, .. } = order;
+        let operation = OperationId(operation);
         let name = character.as_ref().map(|it| it.1.as_str());
         tracing::info!(act = measure.key(), %by, by_name, identity = %target, name, reason, "moderator's act");
         self.moderation.record(Act { operation, by, by_name, target, character, measure, reason });
@@ -192,13 +195,13 @@ impl Server {
         if let (Ok(()), Measure::Rename(name), Some((id, _))) = (&result, &measure, character)
             && let Ok(name) = Name::new(name)
         {
-            self.circulate(now, Letter::Renamed(target, id, name));
+            self.circulate(now, FleetMessage::Renamed(target, id, name));
         }
         let outcome = result.map(|()| format!("Done, and on record: {} {whom}.", measure.key()));
         if measure != Measure::Follow || outcome.is_err() {
             self.circulate(
                 now,
-                Letter::Tell(by, outcome.unwrap_or_else(|error| error.to_string())),
+                FleetMessage::Tell(by, outcome.unwrap_or_else(|error| error.to_string())),
             );
         }
     }

@@ -10,7 +10,7 @@ use gloam_rules::TICK_HZ;
 
 use super::Server;
 use crate::accounts::Accounts;
-use crate::bulletin::Letter;
+use crate::bulletin::FleetMessage;
 use crate::chat::ChatRefusal;
 use crate::counters::Refusal;
 use crate::idlers::{IDLE_FAREWELL, IDLE_WARNING, IdleStep};
@@ -68,7 +68,7 @@ impl Server {
                 if self.lobby.find(guest).is_none() && self.fleet.has_siblings(now) =>
             {
                 let invitation = self.lobby.invite_from_afar(now, player, presence);
-                invitation.map(|it| self.fleet.write(now, Letter::Invite(guest, it)))
+                invitation.map(|it| self.fleet.write(now, FleetMessage::Invite(guest, it)))
             }
             request => self.lobby.request(now, player, presence, request),
         };
@@ -122,14 +122,15 @@ impl Server {
         }
         let line = ChatLine { speaker: Some(id), name, channel, said };
         match channel {
-            ChatChannel::Camp => self.circulate(now, Letter::CampLine(line)),
+            ChatChannel::Camp => self.circulate(now, FleetMessage::CampLine(line)),
             _ => self.deliver(now, audience, line),
         }
         Ok(())
     }
 
     pub(super) fn deliver(&mut self, now: Duration, audience: Vec<Identity>, line: ChatLine) {
-        let (channel, reply) = (line.channel, Reply::Chat(line));
+        let channel = line.channel;
+        let reply = Reply::Chat(line);
         for listener in audience {
             if self.connections.path(listener).is_some()
                 && self.chat.may_hear(now, listener, channel)

@@ -96,11 +96,16 @@ const fn preset(
     stall: Option<Periodic>,
 ) -> LinkSpec {
     let mut link = LinkSpec::PERFECT;
-    (link.up.rtt_ms, link.down.rtt_ms) = (rtt_ms, rtt_ms);
-    (link.up.jitter_ms, link.down.jitter_ms) = (jitter_ms, jitter_ms);
-    (link.up.loss_pct, link.down.loss_pct) = (loss_pct, loss_pct);
-    (link.up.burst, link.down.burst) = (burst, burst);
-    (link.up.stall, link.down.stall) = (stall, stall);
+    link.up.rtt_ms = rtt_ms;
+    link.down.rtt_ms = rtt_ms;
+    link.up.jitter_ms = jitter_ms;
+    link.down.jitter_ms = jitter_ms;
+    link.up.loss_pct = loss_pct;
+    link.down.loss_pct = loss_pct;
+    link.up.burst = burst;
+    link.down.burst = burst;
+    link.up.stall = stall;
+    link.down.stall = stall;
     link
 }
 

@@ -65,7 +65,8 @@ impl LinkSpec {
 
     /// A setting's name without its prefix, and the directions that it is for.
     fn paths<'a>(&mut self, lowercase: &'a str) -> (&'a str, Vec<(&'static str, &mut PathSpec)>) {
-        let (up, down) = (("up", &mut self.up), ("down", &mut self.down));
+        let up = ("up", &mut self.up);
+        let down = ("down", &mut self.down);
         match lowercase.split_once('.') {
             Some(("up", name)) => (name, vec![up]),
             Some(("down", name)) => (name, vec![down]),
@@ -75,7 +76,8 @@ impl LinkSpec {
 
     /// Changes one setting, such as `down.loss` to `20%`.
     pub fn set(&mut self, setting: &str, value: &str, files: SpecFiles) -> Result<(), SpecError> {
-        let (setting, value) = (setting.trim(), value.trim());
+        let setting = setting.trim();
+        let value = value.trim();
         let bad_value = |expected| SpecError::BadValue {
             setting: setting.to_owned(),
             value: value.to_owned(),
@@ -87,7 +89,8 @@ impl LinkSpec {
             return Ok(());
         }
         let (name, paths) = self.paths(&lowercase);
-        let (is_pair, is_none) = (paths.len() == 2, value.eq_ignore_ascii_case("none"));
+        let is_pair = paths.len() == 2;
+        let is_none = value.eq_ignore_ascii_case("none");
         let logs = (name == "replay" && !is_none).then(|| (files.replay)(value)).transpose();
         let logs = logs.map_err(|cause| bad_file(value, cause))?;
         for (direction, path) in paths {
@@ -155,7 +158,8 @@ fn parse_periodic(text: &str) -> Result<Option<Periodic>, &'static str> {
         return Ok(None);
     }
     let (length, period) = text.split_once('/').ok_or(PERIODIC_TIME.expected)?;
-    let (length_ms, period_ms) = (PERIODIC_TIME.parse(length)?, PERIODIC_TIME.parse(period)?);
+    let length_ms = PERIODIC_TIME.parse(length)?;
+    let period_ms = PERIODIC_TIME.parse(period)?;
     let periodic = Periodic { length_ms, period_ms };
     if length_ms < period_ms { Ok(Some(periodic)) } else { Err(PERIODIC_TIME.expected) }
 }
@@ -185,10 +189,13 @@ fn values(path: &PathSpec) -> [String; SETTINGS.len()] {
 impl LinkSpec {
     /// The settings that turn `base` into this link.
     fn changes_from(&self, base: &PathSpec) -> Vec<String> {
-        let (base, up, down) = (values(base), values(&self.up), values(&self.down));
+        let base = values(base);
+        let up = values(&self.up);
+        let down = values(&self.down);
         let mut words = Vec::new();
         for (index, name) in SETTINGS.iter().enumerate() {
-            let (up, down) = (&up[index], &down[index]);
+            let up = &up[index];
+            let down = &down[index];
             let shared = match up.strip_suffix(".up").filter(|_| *name == "trace") {
                 Some(stem) => (*down == of_pair(stem, "down")).then_some(stem),
                 None => (up == down && (*name != "trace" || up == "none")).then_some(up.as_str()),

@@ -96,7 +96,8 @@ impl Playback {
     pub fn pass(&mut self, trace: &Trace, now: Duration, bytes: usize) -> Duration {
         let now_ms = self.start_ms + now.as_micros().div_ceil(1000) as u64;
         if trace.time_ms(self.opportunity) < now_ms {
-            (self.opportunity, self.used_bytes) = (trace.first_opportunity_from(now_ms), 0);
+            self.opportunity = trace.first_opportunity_from(now_ms);
+            self.used_bytes = 0;
         }
         let last_byte = self.used_bytes + bytes - 1;
         self.opportunity += (last_byte / BYTES_PER_OPPORTUNITY) as u64;

@@ -55,7 +55,8 @@ impl<'a> Baseline<'a> {
         self.write_motion(writer, self.view.own.after(self.age_ticks), view.own);
         write_numbers(writer, &self.view.values, &view.values);
 
-        let (mut changed, mut new) = (Vec::new(), Vec::new());
+        let mut changed = Vec::new();
+        let mut new = Vec::new();
         let mut current = view.entities.iter().peekable();
         for (index, old) in (0..).zip(&self.view.entities) {
             new.extend(std::iter::from_fn(|| current.next_if(|entity| entity.id < old.id)));
@@ -225,7 +226,8 @@ fn read_numbers<const N: usize>(
             reader.counting(|it| Ok((it.unsigned(NUMBERS_SKIPPED)?, it.signed(NUMBER_CHANGE)?)))?;
         let (number, its_bits) =
             rest.nth(skipped as usize).ok_or(Malformed::OutOfRange("changed number"))?;
-        (*number, *its_bits) = (number.wrapping_add(change), 1 + bits as u16);
+        *number = number.wrapping_add(change);
+        *its_bits = 1 + bits as u16;
     }
     Ok(numbers)
 }

@@ -96,7 +96,8 @@ impl Encoder {
         };
 
         let mut bytes = write(&view);
-        let (mut trimmed, mut backlog) = (None, Backlog::new());
+        let mut trimmed = None;
+        let mut backlog = Backlog::new();
         let mut budget_bits = MAX_DATAGRAM_BYTES as u32 * u8::BITS;
         // Costs are estimates, so shrink until it fits. With no budget at all, only the header,
         // the values and the departures remain, and at their worst those take 900 bytes.
@@ -105,7 +106,8 @@ impl Encoder {
             let waiting = base.map(|sent| &sent.backlog);
             let (part, put_off) = budget::trim(&view, baseline, waiting, budget_bits);
             bytes = write(&part);
-            (trimmed, backlog) = (Some(part), put_off);
+            trimmed = Some(part);
+            backlog = put_off;
         }
         let chain = base.filter(|it| Some(it.tick) != self.acked).map_or(0, |it| it.chain + 1);
         if self.sent.len() == 2 * KEPT_AT_EACH_END {

@@ -103,7 +103,8 @@ fn a_turn_at_a_common_speed_costs_under_three_bytes() {
         let bytes = ends.0.encode(Tick(6), Receipt::default(), after(&view, 3), false);
         ends.1.decode(&bytes).unwrap().unwrap().bits.changed_things
     };
-    let (common, rare) = (turn_bits((POLAR.vector)(96, 20)), turn_bits([-301, 77]));
+    let common = turn_bits((POLAR.vector)(96, 20));
+    let rare = turn_bits([-301, 77]);
     assert!(common < 24 && common + 8 < rare, "{common} and {rare} bits");
 }
 
@@ -172,9 +173,11 @@ proptest! {
     ) {
         let rng = &mut Pcg64Mcg::seed_from_u64(seed);
         let start = Tick(start);
-        let (mut encoder, mut decoder) = (Encoder::new(POLAR), Decoder::new(start, POLAR));
+let mut encoder = Encoder::new(POLAR);
+let mut decoder = Decoder::new(start, POLAR);
         let [mut down, mut up] = [0, 1].map(|_| Mangler { loss, max_delay_ticks, in_flight: Vec::new() });
-        let (mut view, mut truth) = (View::EMPTY, HashMap::new());
+let mut view = View::EMPTY;
+let mut truth = HashMap::new();
         let mut decoded_after_blackout = 0;
 
         for step in (1..200).chain(200 + blackout_ticks..500 + blackout_ticks) {

@@ -51,7 +51,8 @@ impl Attempt {
         let (handle, connection) =
             endpoint.connect(epoch + start, config, remote, OWN_KEY_NAME).ok()?;
         let channel = Channel::new(epoch + start, handle, connection);
-        let (timeout, heard) = (Some(start), Heard::Nothing);
+        let timeout = Some(start);
+        let heard = Heard::Nothing;
         Some(Self { remote, endpoint, channel, verifier, start, timeout, heard })
     }
 

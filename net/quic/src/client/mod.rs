@@ -102,7 +102,8 @@ impl<A: ClientApp> ClientEnd<A> {
     }
 
     pub fn connect(&mut self, now: Duration, dial: Dial) {
-        (self.home, self.dial) = (Some(dial.clone()), Some(dial));
+        self.home = Some(dial.clone());
+        self.dial = Some(dial);
         self.start_dial(now, now);
     }
 
@@ -141,7 +142,8 @@ impl<A: ClientApp> ClientEnd<A> {
     /// Tells the game that the connection is over, or that there will be none.
     pub(crate) fn fail(&mut self, now: Duration, reason: &str, kind: CloseKind) {
         if !self.has_ended() {
-            (self.phase, self.update_due) = (Phase::Ended, true);
+            self.phase = Phase::Ended;
+            self.update_due = true;
             self.app.handle(now, Incoming::Closed { reason, kind });
         }
     }
@@ -286,13 +288,15 @@ impl<A: ClientApp> ClientEnd<A> {
             _ if self.has_left() => {}
             None => self.phase = Phase::Waiting,
             Some(dial) if dial.addresses.is_pending() => {
-                (self.phase, self.attempt) = (Phase::LookingUp(now + LOOKUP_POLL_PERIOD), None);
+                self.phase = Phase::LookingUp(now + LOOKUP_POLL_PERIOD);
+                self.attempt = None;
             }
             Some(dial) => {
                 self.untried = dial.addresses.current().into();
                 let first = self.untried.iter().position(|it| Some(*it) == self.first_choice);
                 self.untried.rotate_left(first.unwrap_or(0));
-                (self.phase, self.dialled_at) = (Phase::Dialling, start);
+                self.phase = Phase::Dialling;
+                self.dialled_at = start;
                 self.try_next_address(now, "it has no address");
             }
         }
@@ -352,7 +356,8 @@ impl<A: ClientApp> ClientEnd<A> {
                 let reason = "the server sent you on to an address that cannot be read";
                 return self.fail(now, reason, CloseKind::Final);
             };
-            (self.dial, self.elsewhere) = (Some(dial), elsewhere);
+            self.dial = Some(dial);
+            self.elsewhere = elsewhere;
         } else if self.is_about_to_dial() {
             return;
         }

@@ -47,7 +47,8 @@ impl DnsResolver {
         mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, AddressError> + Send + 'static,
     ) -> Self {
         let known = Arc::new(Mutex::new(known));
-        let ((requests, inbox), shared) = (mpsc::sync_channel(1), known.clone());
+        let (requests, inbox) = mpsc::sync_channel(1);
+        let shared = known.clone();
         thread::spawn(move || {
             for () in inbox {
                 match look_up() {

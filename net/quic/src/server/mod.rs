@@ -149,7 +149,8 @@ impl<A: ServerApp> ServerEnd<A> {
             return;
         }
         if query::is_question(packet) {
-            let (from, most_peers) = (route.remote.ip(), self.admission.limits.connections);
+            let from = route.remote.ip();
+            let most_peers = self.admission.limits.connections;
             let body = self.app.answer_query(now, from, most_peers);
             if let Some(answer) = body.and_then(|body| query::answer(packet, &body)) {
                 self.stats.count_sent(&answer);
@@ -254,7 +255,8 @@ impl<A: ServerApp> ServerEnd<A> {
         request: quinn_proto::Incoming,
         permit: Permit,
     ) -> Option<Transmit> {
-        let (mut config, remote) = (self.config.clone(), request.remote_address());
+        let mut config = self.config.clone();
+        let remote = request.remote_address();
         config.transport_config(connection_config(Side::Server, now));
         self.stats.handshakes_started += 1;
         let accepted = self.endpoint.accept(request, now, &mut self.buffer, Some(Arc::new(config)));
@@ -266,7 +268,8 @@ impl<A: ServerApp> ServerEnd<A> {
             }
         };
 
-        let (id, slot) = (PeerId(self.next_id), handle.0);
+        let id = PeerId(self.next_id);
+        let slot = handle.0;
         self.next_id += 1;
         self.slots.insert(id, slot);
         self.peers.resize_with(self.peers.len().max(slot + 1), || None);
@@ -332,7 +335,8 @@ impl<A: ServerApp> ServerEnd<A> {
             send(transmit.into(), packet);
         });
         if let Some(close_cause) = channel.take_close_cause() {
-            let (reason, kind) = (close_cause.describe("the client"), close_cause.kind());
+            let reason = close_cause.describe("the client");
+            let kind = close_cause.kind();
             tracing::debug!(%remote, reason, "a connection ended");
             if let Some(cause) = refusal_in(&close_cause, permit) {
                 self.stats.count_refusal(cause);

@@ -39,7 +39,8 @@ struct Site {
 
 impl Site {
     fn new() -> Self {
-        let (own_key, folder) = (Credentials::random(), tempdir().unwrap());
+        let own_key = Credentials::random();
+        let folder = tempdir().unwrap();
         let players = ClientPool::new().unwrap();
         Self { host: Host::start(&own_key), own_key, root: new_root("root"), folder, players }
     }

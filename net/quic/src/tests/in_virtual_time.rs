@@ -64,7 +64,8 @@ fn messages_survive_any_split() {
     let sent = [&b""[..], b"a", b"", b"0123456789"];
     let stream = sent.map(frame).concat();
     for chunk_bytes in 1..=stream.len() {
-        let (mut deframer, mut found) = (Deframer::new(10), Vec::new());
+        let mut deframer = Deframer::new(10);
+        let mut found = Vec::new();
         for chunk in stream.chunks(chunk_bytes) {
             deframer.feed(chunk, |message| found.push(message.to_vec())).unwrap();
         }

@@ -12,7 +12,8 @@ use crate::trust::{OWN_KEY_NAME, ring_provider, tls};
 use crate::{Credentials, Route, ServerAddress, ServerEnd, ServerLimits, ServerTrust};
 
 fn gets_in(kx_groups: Vec<&'static dyn SupportedKxGroup>) -> bool {
-    let (key, remote) = (Credentials::from_seed([1; 32]), "127.0.0.1:1".parse().unwrap());
+    let key = Credentials::from_seed([1; 32]);
+    let remote = "127.0.0.1:1".parse().unwrap();
     let mut server = ServerEnd::new(Echo::default(), &key, ServerLimits::default(), None);
     let trust = ServerTrust::in_memory(&ServerAddress::new(remote, None));
     let crypto = tls::client_config_with(
@@ -20,12 +21,14 @@ fn gets_in(kx_groups: Vec<&'static dyn SupportedKxGroup>) -> bool {
         &key,
         Arc::new(tls::ServerVerifier::new(Arc::new(trust))),
     );
-    let (start, mut endpoint) = (Instant::now(), Endpoint::new(Arc::default(), None, false, None));
+    let start = Instant::now();
+    let mut endpoint = Endpoint::new(Arc::default(), None, false, None);
     let (_, mut client) =
         endpoint.connect(start, ClientConfig::new(crypto), remote, OWN_KEY_NAME).unwrap();
 
     for now in (0..10).map(|step| step * Duration::from_millis(10)) {
-        let (mut packet, mut answers) = (Vec::new(), Vec::new());
+        let mut packet = Vec::new();
+        let mut answers = Vec::new();
         let mut send = |_, answer: &[u8]| answers.push(answer.into());
         while client.poll_transmit(start + now, 1, &mut packet).is_some() {
             server.receive(now, Route { remote, local_ip: None }, &packet, &mut send);

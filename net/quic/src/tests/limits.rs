@@ -35,7 +35,8 @@ fn refusals(network: &Network) -> Vec<(&'static str, u64)> {
 fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
     for handshakes_before_retry in [64, 0] {
         let mut network = limited(|limits| {
-            (limits.connections, limits.handshakes_before_retry) = (2, handshakes_before_retry);
+            limits.connections = 2;
+            limits.handshakes_before_retry = handshakes_before_retry;
         });
         assert_eq!([(); 2].map(|()| refusal_at(&mut network, "::1")), [None, None]);
         assert_says(refusal_at(&mut network, "::1").as_ref(), "is full");
@@ -78,7 +79,8 @@ fn an_address_has_its_share_by_ipv4_address_or_ipv6_64_and_loopback_is_exempt() 
 #[test]
 fn under_load_a_client_must_prove_its_address_and_forged_packets_cost_that_address_nothing() {
     let mut network = limited(|limits| {
-        (limits.handshakes_before_retry, limits.connections_per_address) = (4, 1);
+        limits.handshakes_before_retry = 4;
+        limits.connections_per_address = 1;
     });
     for _ in 0..20 {
         add_at(&mut network, "192.0.2.1", "down.loss=100%");
@@ -143,7 +145,8 @@ fn the_totals_agree_with_the_link() {
     network.close_client(client, "done");
     network.run(secs(5));
 
-    let (server, link) = (network.server_stats(), network.stats(client));
+    let server = network.server_stats();
+    let link = network.stats(client);
     assert_eq!(
         (server.sent_packets, server.sent_bytes),
         (link.down.sent_packets, link.down.sent_bytes)

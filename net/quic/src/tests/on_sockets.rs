@@ -56,7 +56,8 @@ fn end(credentials: &Credentials) -> ServerEnd<Echo> {
 }
 
 fn spawn(address: &ServerAddress, data_dir: &Path) -> ClientHandle<Probe> {
-    let (address, data_dir) = (address.clone(), data_dir.to_owned());
+    let address = address.clone();
+    let data_dir = data_dir.to_owned();
     let options =
         ConnectOptions { address, data_dir, remember_server: true, link: LinkSpec::PERFECT };
     ClientHandle::spawn(Probe::default(), options).unwrap()
@@ -73,7 +74,8 @@ pub fn perfect() -> Link {
 
 #[test]
 fn a_handle_trades_messages_and_says_goodbye_when_dropped() {
-    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let mut host = Host::start(&Credentials::random());
+    let folder = tempdir().unwrap();
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
     client.with(|probe, _| probe.outbox.push_back(Outgoing::Message(b"hello".into())));
     host.serve_until(|_| client.with(|probe, _| probe.messages == [b"hello"]));
@@ -87,7 +89,8 @@ fn a_handle_trades_messages_and_says_goodbye_when_dropped() {
 
 #[test]
 fn the_goodbye_of_a_game_that_has_failed_gives_no_seat_up() {
-    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let mut host = Host::start(&Credentials::random());
+    let folder = tempdir().unwrap();
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
     host.serve_until(|echo| !echo.joined.is_empty());
     client.note_failure();
@@ -99,7 +102,8 @@ fn the_goodbye_of_a_game_that_has_failed_gives_no_seat_up() {
 #[test]
 fn a_server_is_remembered_and_a_changed_one_is_refused_until_its_fingerprint_is_given() {
     let [first, second] = [(); 2].map(|()| Credentials::random());
-    let (mut host, folder) = (Host::start(&first), tempdir().unwrap());
+    let mut host = Host::start(&first);
+    let folder = tempdir().unwrap();
     let mut address = ServerAddress::new(host.socket, None);
     assert_eq!(host.visit(&address, folder.path()), None);
     assert_eq!(host.visit(&address, folder.path()), None);
@@ -121,8 +125,8 @@ fn a_server_is_remembered_and_a_changed_one_is_refused_until_its_fingerprint_is_
 #[test]
 fn a_server_that_cannot_prove_its_certificate_is_refused_and_not_remembered() {
     let real = Credentials::random();
-    let (mut host, folder) =
-        (Host::start(&Credentials::random().posing_as(&real)), tempdir().unwrap());
+    let mut host = Host::start(&Credentials::random().posing_as(&real));
+    let folder = tempdir().unwrap();
     for fingerprint in [None, Some(real.fingerprint())] {
         assert!(host.visit(&ServerAddress::new(host.socket, fingerprint), folder.path()).is_some());
     }
@@ -144,7 +148,8 @@ fn a_client_moves_on_from_a_silent_address_and_hears_the_server_stop() {
 
 #[test]
 fn a_handle_redials_through_a_restart_as_the_same_player() {
-    let (credentials, folder) = (Credentials::random(), tempdir().unwrap());
+    let credentials = Credentials::random();
+    let folder = tempdir().unwrap();
     let mut host = Host::start(&credentials);
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
     client.with(|probe, _| probe.redials = true);
@@ -158,7 +163,8 @@ fn a_handle_redials_through_a_restart_as_the_same_player() {
 
 #[test]
 fn a_handle_whose_key_was_damaged_reads_it_again_when_it_redials() {
-    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let mut host = Host::start(&Credentials::random());
+    let folder = tempdir().unwrap();
     std::fs::write(folder.path().join("identity.pem"), "junk").unwrap();
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
     host.serve_until(|_| client.with(|probe, _| probe.closed.is_some()));
@@ -189,7 +195,8 @@ fn one_port_serves_both_ip_versions() {
 
 #[test]
 fn junk_packets_do_not_disturb_a_player() {
-    let (mut host, folder) = (Host::start(&Credentials::random()), tempdir().unwrap());
+    let mut host = Host::start(&Credentials::random());
+    let folder = tempdir().unwrap();
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
     host.serve_until(|echo| !echo.joined.is_empty());
     let stranger = UdpSocket::bind("127.0.0.1:0").unwrap();

@@ -14,8 +14,10 @@ const FINGERPRINT: &str = "324be2dea8bc44461b0233e51fa48902ed6b1cc671e7739af2551
 
 /// A key file in the documented format. No private key is committed, so this spells one out.
 fn key_file() -> String {
-    let (prefix, sevens) = ("MC4CAQAwBQYDK2VwBCIEIAcH", "BwcH".repeat(10));
-    let (label, certificate) = ("PRIVATE KEY", include_str!("fixtures/certificate.pem"));
+    let prefix = "MC4CAQAwBQYDK2VwBCIEIAcH";
+    let sevens = "BwcH".repeat(10);
+    let label = "PRIVATE KEY";
+    let certificate = include_str!("fixtures/certificate.pem");
     format!("-----BEGIN {label}-----\n{prefix}{sevens}\n-----END {label}-----\n{certificate}")
 }
 
@@ -107,7 +109,8 @@ fn racing_programs_each_add_their_server_to_the_list() {
 
 #[test]
 fn servers_that_share_a_key_share_no_secret_and_each_has_its_own_again() {
-    let (key, [one, two]) = (Credentials::random(), [(); 2].map(|()| tempdir().unwrap()));
+    let key = Credentials::random();
+    let [one, two] = [(); 2].map(|()| tempdir().unwrap());
     let secret = |folder: &tempfile::TempDir, port| {
         let own = key.clone().for_instance(folder.path(), port).unwrap();
         assert_eq!(own.fingerprint(), key.fingerprint());

@@ -52,7 +52,8 @@ impl Certificate {
         let Ok(authorities) = Verifier::new(PROVIDER.clone()) else { return Ok(()) };
         let verify = |certificate: &Self, at: SystemTime| {
             let at = at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            let (at, rest) = (UnixTime::since_unix_epoch(at), &certificate.key.cert[1..]);
+            let at = UnixTime::since_unix_epoch(at);
+            let rest = &certificate.key.cert[1..];
             authorities.verify_server_cert(certificate.leaf(), rest, name, &[], at)
         };
         match verify(self, now) {

@@ -21,10 +21,12 @@ pub fn ask(addresses: &[SocketAddr]) -> io::Result<(Vec<u8>, Duration)> {
 fn ask_once(address: SocketAddr) -> io::Result<(Vec<u8>, Duration)> {
     let anywhere: IpAddr =
         if address.is_ipv4() { Ipv4Addr::UNSPECIFIED.into() } else { Ipv6Addr::UNSPECIFIED.into() };
-    let (socket, nonce) = (UdpSocket::bind((anywhere, 0))?, rand::random());
+    let socket = UdpSocket::bind((anywhere, 0))?;
+    let nonce = rand::random();
     socket.connect(address)?;
     socket.set_read_timeout(Some(PATIENCE))?;
-    let (start, mut packet) = (Instant::now(), [0; QUESTION_BYTES]);
+    let start = Instant::now();
+    let mut packet = [0; QUESTION_BYTES];
     socket.send(&query::question(nonce))?;
     let length = socket.recv(&mut packet)?;
     let body = query::body_of(&packet[..length], nonce).ok_or(io::ErrorKind::InvalidData)?;

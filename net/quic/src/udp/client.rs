@@ -162,7 +162,8 @@ impl<A: ClientApp> ClientPool<A> {
     }
 
     pub fn add(&mut self, app: A, link: Link, dial: Dial) {
-        let (index, now) = (self.clients.len(), self.now());
+        let index = self.clients.len();
+        let now = self.now();
         let mut end = ClientEnd::new(app, link);
         end.connect(now, dial);
         self.clients.push((end, ClientSocket::new(index)));

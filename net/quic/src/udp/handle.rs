@@ -95,7 +95,8 @@ pub struct ClientHandle<A> {
 
 impl<A: ClientApp + Send + 'static> ClientHandle<A> {
     pub fn spawn(app: A, options: ConnectOptions) -> io::Result<Self> {
-        let (now, link) = (Duration::ZERO, options.link.clone());
+        let now = Duration::ZERO;
+        let link = options.link.clone();
         let shared = Shared {
             app,
             now,
@@ -106,7 +107,8 @@ impl<A: ClientApp + Send + 'static> ClientHandle<A> {
         };
         let shared = SharedApp(Arc::new(Mutex::new(shared)));
         let end = ClientEnd::new(SharedApp(shared.0.clone()), Link::new(link, rand::random(), 0));
-        let (poller, start) = (Poller::new()?, Instant::now());
+        let poller = Poller::new()?;
+        let start = Instant::now();
         let waker = poller.waker();
         let network = move || run(end, &options, poller, start);
         let thread = thread::Builder::new().name("client".to_owned()).spawn(network)?;
@@ -155,14 +157,16 @@ fn run<A: ClientApp>(
     start: Instant,
 ) {
     let mut socket = ClientSocket::new(0);
-    let (mut link, mut left_at) = (options.link.clone(), None);
+    let mut link = options.link.clone();
+    let mut left_at = None;
     loop {
         match end.needs_dial().then(|| options.dial()) {
             Some(Ok(dial)) => end.connect(start.elapsed(), dial),
             Some(Err(error)) => end.fail(start.elapsed(), &error.to_string(), CloseKind::Final),
             None => {}
         }
-        let (mut shared, now) = (end.app.0.lock(), start.elapsed());
+        let mut shared = end.app.0.lock();
+        let now = start.elapsed();
         shared.is_connected = end.is_connected();
         let new_link = (shared.link != link).then(|| shared.link.clone());
         let Shared { is_leaving, has_failed, .. } = *shared;

@@ -119,7 +119,8 @@ impl<A: ServerApp> UdpServer<A> {
 
     fn note_work(&mut self, began_at: Duration) {
         let now = self.now();
-        let (work, turn) = (now - began_at, now - std::mem::replace(&mut self.turned_at, now));
+        let work = now - began_at;
+        let turn = now - std::mem::replace(&mut self.turned_at, now);
         let weight = 1.0 - (-turn.div_duration_f32(LOAD_MEMORY)).exp();
         self.busy_share += weight * (work.div_duration_f32(turn).min(1.0) - self.busy_share);
     }
@@ -128,7 +129,8 @@ impl<A: ServerApp> UdpServer<A> {
         if self.handshake_packets.is_empty() {
             return;
         }
-        let (deadline, socket) = (self.now() + HANDSHAKE_LIMIT, &self.socket);
+        let deadline = self.now() + HANDSHAKE_LIMIT;
+        let socket = &self.socket;
         while self.start.elapsed() < deadline
             && let Some((route, packet)) = self.handshake_packets.pop_front()
         {

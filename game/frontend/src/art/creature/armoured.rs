@@ -18,8 +18,11 @@ impl CreatureFigure {
     }
 
     fn snail(&mut self) {
-        let (radius, skull) = (12.0 + 15.0 * self.girth, 6.0 + 11.0 * self.head);
-        let (x, y, stretch) = (-10.0, radius + 8.0, 4.0 * self.stride());
+        let radius = 12.0 + 15.0 * self.girth;
+        let skull = 6.0 + 11.0 * self.head;
+        let x = -10.0;
+        let y = radius + 8.0;
+        let stretch = 4.0 * self.stride();
         self.tail_at(joint(-34.0, 8.0, 22.0));
         let foot = [
             (-44.0 - stretch, 2.5, 2.5),
@@ -31,7 +34,8 @@ impl CreatureFigure {
         self.patch(Tone::Pale, 0.9, oval(0.0, 0.0, 50.0, 5.0));
         self.solid(Tone::Accent, [disc(x, y, radius)]);
         let whorl = |step: u8| {
-            let (turn, reach) = (f32::from(step) * 0.8, radius * (0.06 + f32::from(step) * 0.052));
+            let turn = f32::from(step) * 0.8;
+            let reach = radius * (0.06 + f32::from(step) * 0.052);
             (x + turn.cos() * reach, y + turn.sin() * reach, 1.0 + f32::from(step) * 0.08)
         };
         self.patch(Tone::Glow, 0.95, tube(&(0..16).map(whorl).collect::<Vec<_>>()));
@@ -39,7 +43,9 @@ impl CreatureFigure {
     }
 
     fn crab(&mut self) {
-        let (width, y, swing) = (12.0 + 13.0 * self.girth, 18.0, 3.0 * self.stride());
+        let width = 12.0 + 13.0 * self.girth;
+        let y = 18.0;
+        let swing = 3.0 * self.stride();
         for (side, tone) in [(1.0, Tone::Far), (-1.0, Tone::Coat)] {
             for (x, reach) in [(0.75, 20.0), (0.55, 15.0), (0.3, 11.0)] {
                 self.jointed_leg(tone, (side * width * x, y - 2.0), side * reach + swing);
@@ -60,8 +66,10 @@ impl CreatureFigure {
     }
 
     fn tortoise(&mut self) {
-        let (width, height) = (18.0 + 14.0 * self.girth, 16.0 + 20.0 * self.girth);
-        let (y, swing) = (6.0 + 12.0 * self.limb, 5.0 * self.stride());
+        let width = 18.0 + 14.0 * self.girth;
+        let height = 16.0 + 20.0 * self.girth;
+        let y = 6.0 + 12.0 * self.limb;
+        let swing = 5.0 * self.stride();
         let leg = |x: f32, step: f32| Leg {
             hip: (x * width, y + 4.0),
             foot_x: x * width + step,
@@ -98,10 +106,12 @@ impl CreatureFigure {
     }
 
     pub fn golem(&mut self) {
-        let (width, legs) = (10.0 + 15.0 * self.girth, 8.0 + 6.0 * self.limb);
+        let width = 10.0 + 15.0 * self.girth;
+        let legs = 8.0 + 6.0 * self.limb;
         let stilted = self.genes.limbs == Limbs::Stilts;
         let hips = if stilted { legs * 2.4 } else { legs * 1.5 };
-        let (chest, skull) = (hips + 30.0, 6.0 + 13.0 * self.head);
+        let chest = hips + 30.0;
+        let skull = 6.0 + 13.0 * self.head;
         let swing = 4.0 * self.stride();
 
         self.wings_spread(joint(0.0, chest, 46.0));
@@ -126,7 +136,8 @@ impl CreatureFigure {
 
     fn stone_arm(&mut self, tone: Tone, x: f32, y: f32, swing: f32) {
         let size = 3.0 + 6.0 * self.girth;
-        let (hand_x, hand_y) = (x * 1.22 + swing, y - 18.0 - 14.0 * self.limb);
+        let hand_x = x * 1.22 + swing;
+        let hand_y = y - 18.0 - 14.0 * self.limb;
         if self.genes.limbs == Limbs::Tendrils {
             let place = joint(x * 0.9, y, 30.0 * self.limb).stretched(x.signum(), 1.0);
             self.arm_at(place.turned(-0.65), tone);

@@ -9,7 +9,8 @@ use super::shape::{curve, disc, leaf, oval, polygon, tube};
 
 impl CreatureFigure {
     pub fn crest_behind(&mut self) {
-        let (far, near) = (joint(0.5, 0.62, 0.9).mirrored(), joint(-0.48, 0.62, 1.0));
+        let far = joint(0.5, 0.62, 0.9).mirrored();
+        let near = joint(-0.48, 0.62, 1.0);
         match self.genes.crest {
             Crest::None | Crest::Spike | Crest::Crown => {}
             Crest::Horns => self.at(far, Self::horn),
@@ -52,7 +53,8 @@ impl CreatureFigure {
             }
             BodyPlan::Beast if self.limb < 0.9 => (disc(-0.3, 0.48, 0.62), disc(-0.28, 0.46, 0.38)),
             _ => {
-                let (tip, inner_tip) = ((-0.5, 1.35), (-0.42, 1.0));
+                let tip = (-0.5, 1.35);
+                let inner_tip = (-0.42, 1.0);
                 let outside =
                     curve(&[(-0.45, -0.25), (-0.62, 0.5), tip, tip, (0.15, 0.7), (0.42, 0.0)]);
                 (outside, curve(&[(-0.3, 0.1), inner_tip, inner_tip, (0.1, 0.3)]))

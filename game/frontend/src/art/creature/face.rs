@@ -115,7 +115,8 @@ impl CreatureFigure {
     fn mouth(&mut self, x: f32, y: f32) {
         self.at(joint(x, y, 1.0), |mouth| match mouth.genes.eyes {
             Eyes::Round => {
-                let (left, right) = ((-0.17, 0.05), (0.17, 0.05));
+                let left = (-0.17, 0.05);
+                let right = (0.17, 0.05);
                 mouth
                     .flat(Tone::Ink, curve(&[left, left, (0.0, 0.02), right, right, (0.0, -0.17)]));
                 mouth.patch(Tone::Blush, 1.0, disc(0.0, -0.18, 0.11));
@@ -174,7 +175,8 @@ impl CreatureFigure {
                 self.patch(Tone::White, 1.0, disc(0.0, 0.46, 0.36));
             }
             Eyes::Sleepy => {
-                let (outer, inner) = ((-1.05, 0.25), (0.95, 0.28));
+                let outer = (-1.05, 0.25);
+                let inner = (0.95, 0.28);
                 self.flat(
                     Tone::Ink,
                     curve(&[outer, outer, (-0.05, 0.42), inner, inner, (0.6, -0.7), (-0.5, -0.8)]),
@@ -189,7 +191,8 @@ impl CreatureFigure {
                 self.patch(Tone::White, 1.0, disc(0.3, 0.25, 0.18));
             }
             Eyes::Fierce => {
-                let (outer, inner) = ((-1.2, 0.45 + slant), (1.1, 0.3 - slant));
+                let outer = (-1.2, 0.45 + slant);
+                let inner = (1.1, 0.3 - slant);
                 self.flat(
                     Tone::Ink,
                     curve(&[outer, outer, inner, inner, (0.4, -0.8), (-0.75, -0.55)]),

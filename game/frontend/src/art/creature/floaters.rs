@@ -10,7 +10,8 @@ use super::shape::{curve, disc, leaf, oval, polygon, tube};
 
 impl CreatureFigure {
     pub fn serpent(&mut self) {
-        let (radius, skull) = (4.0 + 8.0 * self.girth, 7.0 + 10.0 * self.head);
+        let radius = 4.0 + 8.0 * self.girth;
+        let skull = 7.0 + 10.0 * self.head;
         let sway = 3.0 * self.stride();
         let spine = [
             (-44.0, 12.0, radius * 0.4),
@@ -41,12 +42,14 @@ impl CreatureFigure {
 
     pub fn fish(&mut self) {
         let depth = 9.0 + 15.0 * self.girth;
-        let (y, face) = (depth + 16.0, 8.0 + 11.0 * self.head);
+        let y = depth + 16.0;
+        let face = 8.0 + 11.0 * self.head;
         let gapes = self.head >= 1.4;
         self.wing_at(joint(0.0, y + depth * 0.5, 36.0));
         self.tail_at(joint(-36.0, y + 2.0, 26.0));
         self.at(joint(8.0, y + depth - face, face * 1.1), Self::crest_behind);
-        let (fin_tip, fin_end) = ((-20.0, y + depth + 14.0), (-24.0, y + depth * 0.4));
+        let fin_tip = (-20.0, y + depth + 14.0);
+        let fin_end = (-24.0, y + depth * 0.4);
         self.solid(
             Tone::Accent,
             [curve(&[
@@ -86,7 +89,8 @@ impl CreatureFigure {
     }
 
     fn maw(&mut self) {
-        let (left, right) = ((-0.85, 0.12), (0.85, 0.12));
+        let left = (-0.85, 0.12);
+        let right = (0.85, 0.12);
         self.flat(
             Tone::Ink,
             curve(&[left, left, (0.0, 0.0), right, right, (0.4, -0.55), (-0.35, -0.58)]),
@@ -104,7 +108,8 @@ impl CreatureFigure {
     pub fn blob(&mut self) {
         let flies = self.genes.wings != Wings::None;
         let width = (12.0 + 16.0 * self.girth) * (1.0 + 0.06 * self.stride());
-        let (base, height) = (if flies { 20.0 } else { 0.0 }, 50.0 - 4.0 * self.stride());
+        let base = if flies { 20.0 } else { 0.0 };
+        let height = 50.0 - 4.0 * self.stride();
         let crown = joint(0.0, base + height - 22.0, 22.0);
         self.wings_spread(joint(0.0, base + 22.0, 48.0));
         self.tail_at(joint(-width * 0.4, base + 6.0, 22.0).turned(if flies { 0.9 } else { 0.0 }));
@@ -150,8 +155,10 @@ impl CreatureFigure {
     }
 
     pub fn wisp(&mut self) {
-        let (radius, sway) = (8.0 + 13.0 * self.head, 4.0 * self.stride());
-        let (waist, y) = (5.0 + 12.0 * self.girth, 66.0);
+        let radius = 8.0 + 13.0 * self.head;
+        let sway = 4.0 * self.stride();
+        let waist = 5.0 + 12.0 * self.girth;
+        let y = 66.0;
         let reach = 8.0 + 15.0 * self.limb;
         self.wings_spread(joint(0.0, y - 14.0, 50.0));
         self.tail_at(joint(-24.0, 16.0, 20.0));
@@ -178,14 +185,16 @@ impl CreatureFigure {
     }
 
     pub fn jelly(&mut self) {
-        let (width, height) = (12.0 + 17.0 * self.girth, 14.0 + 20.0 * self.head);
+        let width = 12.0 + 17.0 * self.girth;
+        let height = 14.0 + 20.0 * self.head;
         let y = 8.0 + 19.0 * self.limb.powi(3);
         let crown = joint(0.0, y + height - 20.0, 20.0);
         self.wings_spread(joint(0.0, y + 10.0, 44.0));
         self.tail_at(joint(-width * 0.8, y + 4.0, 22.0));
         let strands = [(-0.8, 0.35), (0.8, 0.3), (-0.45, 0.15), (0.45, 0.2), (0.0, 0.1)];
         for (index, (across, end)) in strands.into_iter().enumerate() {
-            let (x, wave) = (across * width, 4.0 - 8.0 * self.stride());
+            let x = across * width;
+            let wave = 4.0 - 8.0 * self.stride();
             let splay = across * y * 0.4 * self.girth.powi(2);
             let tip = (x + splay + wave, y * end);
             let strand = [
@@ -211,8 +220,10 @@ impl CreatureFigure {
     }
 
     pub fn fungus(&mut self) {
-        let (stalk, cap) = (13.0 + 6.0 * self.girth, 14.0 + 20.0 * self.head);
-        let (top, swing) = (22.0 + 32.0 * self.limb, 4.0 * self.stride());
+        let stalk = 13.0 + 6.0 * self.girth;
+        let cap = 14.0 + 20.0 * self.head;
+        let top = 22.0 + 32.0 * self.limb;
+        let swing = 4.0 * self.stride();
         let crown = joint(0.0, top + cap * 0.75 - 18.0, 18.0);
         let reach = 8.0 + 17.0 * self.limb;
         self.wings_spread(joint(0.0, top * 0.6, 40.0));

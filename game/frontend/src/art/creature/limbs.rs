@@ -137,7 +137,9 @@ impl CreatureFigure {
             self.patch(Tone::Glow, 0.9, oval(0.62, -0.45, 0.36, 0.42));
             return;
         }
-        let (upper, lower, gape) = ((1.3, 0.42), (1.25, 0.08), (0.88, 0.2));
+        let upper = (1.3, 0.42);
+        let lower = (1.25, 0.08);
+        let gape = (0.88, 0.2);
         self.solid(
             Tone::Accent,
             [curve(&[

@@ -132,7 +132,8 @@ impl Painter<'_> {
         let centre = point(area.centre());
         let stops = [(0.0, 0.7), (0.5, 0.25), (1.0, 0.0)];
         let stops = stops.map(|(at, opacity)| GradientStop::new(at, faded(glow, opacity))).to_vec();
-        let (pad, identity) = (SpreadMode::Pad, Transform::identity());
+        let pad = SpreadMode::Pad;
+        let identity = Transform::identity();
         if let Some(light) = RadialGradient::new(centre, 0.0, centre, reach, stops, pad, identity) {
             self.fill_area(area, reach - radius, light, None);
         }
@@ -148,7 +149,8 @@ impl Painter<'_> {
     }
 
     fn fill_area(&mut self, area: Bounds, margin: f32, shader: Shader, clip: Option<&Mask>) {
-        let (min, max) = ((area.min - margin).floor(), (area.max + margin).ceil());
+        let min = (area.min - margin).floor();
+        let max = (area.max + margin).ceil();
         if let Some(rect) = Rect::from_ltrb(min.x, min.y, max.x, max.y) {
             let paint = Paint { shader, anti_alias: false, ..Paint::default() };
             self.pixmap.fill_rect(rect, &paint, Transform::identity(), clip);
@@ -161,7 +163,8 @@ impl Painter<'_> {
     }
 
     fn stroke(&mut self, paths: &[Path], colour: Color, reach_px: f32) {
-        let (paint, stroke) = (solid_paint(Shader::SolidColor(colour)), round_stroke(reach_px));
+        let paint = solid_paint(Shader::SolidColor(colour));
+        let stroke = round_stroke(reach_px);
         for path in paths {
             self.pixmap.stroke_path(path, &paint, &stroke, Transform::identity(), None);
         }
@@ -202,7 +205,8 @@ fn round_stroke(reach_px: f32) -> Stroke {
 
 fn downward(area: Bounds, top: Color, bottom: Color) -> Shader<'static> {
     let stops = vec![GradientStop::new(0.0, top), GradientStop::new(1.0, bottom)];
-    let (from, to) = (point(area.min), point(vec2(area.min.x, area.max.y)));
+    let from = point(area.min);
+    let to = point(vec2(area.min.x, area.max.y));
     LinearGradient::new(from, to, stops, SpreadMode::Pad, Transform::identity())
         .unwrap_or(Shader::SolidColor(top))
 }

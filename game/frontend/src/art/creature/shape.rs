@@ -132,7 +132,8 @@ fn catmull_rom<P>([before, from, to, after]: [P; 4]) -> impl Iterator<Item = P>
 where
     P: Copy + Add<Output = P> + Sub<Output = P> + Mul<f32, Output = P>,
 {
-    let (leaving, arriving) = ((to - before) * 0.55, (after - from) * 0.55);
+    let leaving = (to - before) * 0.55;
+    let arriving = (after - from) * 0.55;
     (0..STEPS_PER_CURVE).map(move |step| {
         let t = step as f32 / STEPS_PER_CURVE as f32;
         let eased = from + (to - from) * (t * t * (3.0 - 2.0 * t));

@@ -14,7 +14,8 @@ pub fn contact_sheet(species: &[Species]) -> Image {
     let count = species.len().max(1) as u32;
     let columns = count.min(count.isqrt().max(6));
     let size = (columns * SIDE_PX, count.div_ceil(columns) * CELL_HEIGHT_PX);
-    let (fonts, mut sheet) = (Fonts::new(), Image::clear(size.0, size.1));
+    let fonts = Fonts::new();
+    let mut sheet = Image::clear(size.0, size.1);
     for index in 0..columns * count.div_ceil(columns) {
         let cell = cell(species.get(index as usize), &fonts);
         lay_over(&mut sheet, &cell, index % columns * SIDE_PX, index / columns * CELL_HEIGHT_PX);
@@ -46,7 +47,8 @@ fn cell(species: Option<&Species>, fonts: &Fonts) -> Image {
 fn lay_over(below: &mut Image, above: &Image, left: u32, top: u32) {
     for y in 0..above.height.min(below.height - top) {
         for x in 0..above.width.min(below.width - left) {
-            let (old, new) = (below.get(left + x, top + y), above.get(x, y));
+            let old = below.get(left + x, top + y);
+            let new = above.get(x, y);
             let showing = |channel: u8| (u16::from(channel) * u16::from(255 - new[3]) / 255) as u8;
             below.set(
                 left + x,

@@ -30,7 +30,9 @@ impl CreatureFigure {
     }
 
     fn flame(&mut self) {
-        let (tip, lick, notch) = ((0.08, 1.15), (-0.36, 0.75), (-0.16, 0.6));
+        let tip = (0.08, 1.15);
+        let lick = (-0.36, 0.75);
+        let notch = (-0.16, 0.6);
         self.light([curve(&[
             (0.0, 0.0),
             (-0.34, 0.25),

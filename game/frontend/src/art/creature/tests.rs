@@ -63,7 +63,8 @@ fn any_body_takes_any_parts_at_any_size() {
         mixed.genes.girth_pct = [0, 255][index % 2];
         mixed.genes.eye_count = index as u8;
         assert!(silhouette(&mixed).iter().filter(|&&covered| covered).count() > 100);
-        (mixed.genes.crest, mixed.genes.tail) = (Crest::None, Tail::None);
+        mixed.genes.crest = Crest::None;
+        mixed.genes.tail = Tail::None;
         assert_eq!(picture(&mixed, 0, Pose::Stride).width, 1);
     }
 }

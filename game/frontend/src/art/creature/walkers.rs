@@ -10,13 +10,16 @@ use super::shape::{disc, leaf, oval, tube};
 
 impl CreatureFigure {
     pub fn beast(&mut self) {
-        let (length, depth) = (25.0 + 7.0 * self.girth, 8.0 + 12.0 * self.girth);
+        let length = 25.0 + 7.0 * self.girth;
+        let depth = 8.0 + 12.0 * self.girth;
         let y = depth * 0.8 + 22.0 * self.limb * self.limb.sqrt();
         let skull = 8.0 + 13.0 * self.head;
         let heavy = self.girth >= 1.4;
         let neck = if heavy { 2.0 } else { 4.0 + 12.0 * self.limb * self.limb };
-        let (head_x, head_y) = (length * 0.95, y + neck + 3.0);
-        let (swing, thickness) = (7.0 * self.stride(), 3.0 + 4.5 * self.girth);
+        let head_x = length * 0.95;
+        let head_y = y + neck + 3.0;
+        let swing = 7.0 * self.stride();
+        let thickness = 3.0 + 4.5 * self.girth;
         let leg =
             |x: f32, step: f32| Leg { hip: (x, y - depth * 0.2), foot_x: x + step, thickness };
 
@@ -46,13 +49,16 @@ impl CreatureFigure {
     }
 
     pub fn biped(&mut self) {
-        let (width, height) = (6.0 + 15.0 * self.girth, 14.0 + 9.0 * self.girth);
+        let width = 6.0 + 15.0 * self.girth;
+        let height = 14.0 + 9.0 * self.girth;
         let y = height * 0.8 + 13.0 * self.limb;
         let skull = 8.0 + 13.0 * self.head;
-        let (swing, thickness) = (6.0 * self.stride(), 3.0 + 4.5 * self.girth);
+        let swing = 6.0 * self.stride();
+        let thickness = 3.0 + 4.5 * self.girth;
         let leg =
             |x: f32, step: f32| Leg { hip: (x, y - height * 0.5), foot_x: x + step, thickness };
-        let (shoulder_y, reach) = (y + height * 0.45, 8.0 + 13.0 * self.limb * self.girth.sqrt());
+        let shoulder_y = y + height * 0.45;
+        let reach = 8.0 + 13.0 * self.limb * self.girth.sqrt();
 
         self.wings_spread(joint(0.0, shoulder_y, 40.0));
         self.tail_at(joint(-width * 0.7, y - height * 0.5, 27.0));
@@ -75,11 +81,13 @@ impl CreatureFigure {
 
     pub fn bird(&mut self) {
         let wades = self.genes.limbs == Limbs::Stilts;
-        let (length, depth) = (17.0 + 8.0 * self.girth, 6.0 + 15.0 * self.girth);
+        let length = 17.0 + 8.0 * self.girth;
+        let depth = 6.0 + 15.0 * self.girth;
         let y = depth + self.limb * if wades { 28.0 } else { 12.0 };
         let skull = 4.0 + 14.0 * self.head;
         let neck = if wades { 34.0 } else { depth * 0.85 };
-        let (head_x, head_y) = (length * if wades { 0.8 } else { 0.3 }, y + neck);
+        let head_x = length * if wades { 0.8 } else { 0.3 };
+        let head_y = y + neck;
         let swing = 6.0 * self.stride();
 
         self.tail_at(joint(-length * 0.8, y - 2.0, 26.0));
@@ -107,11 +115,13 @@ impl CreatureFigure {
         if self.genes.limbs == Limbs::None {
             return self.moth_body();
         }
-        let (length, depth) = (24.0, 5.0 + 12.0 * self.girth);
+        let length = 24.0;
+        let depth = 5.0 + 12.0 * self.girth;
         let y = depth * 0.7 + 14.0 * self.limb;
         let skull = 6.0 + 12.0 * self.head;
         let rearing = if self.girth < 0.8 { 34.0 } else { 4.0 };
-        let (swing, reach) = (4.0 * self.stride(), 26.0 * self.limb);
+        let swing = 4.0 * self.stride();
+        let reach = 26.0 * self.limb;
         let armed = self.genes.limbs == Limbs::Pincers;
 
         self.tail_at(joint(-36.0, y + 4.0, 32.0));
@@ -140,7 +150,8 @@ impl CreatureFigure {
 
     /// An insect without legs hovers upright between its wings.
     fn moth_body(&mut self) {
-        let (width, skull) = (5.0 + 10.0 * self.girth, 6.0 + 11.0 * self.head);
+        let width = 5.0 + 10.0 * self.girth;
+        let skull = 6.0 + 11.0 * self.head;
         self.tail_at(joint(-4.0, 26.0, 24.0));
         self.wings_spread(joint(0.0, 44.0, 42.0));
         self.solid(

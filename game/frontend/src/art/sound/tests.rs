@@ -67,7 +67,9 @@ fn an_effect_comes_from_its_side_and_fades_with_distance() {
         let samples = record_cue(Cue::Blast, vec2(x, 0.0));
         [0, 1].map(|side| loudness(samples.iter().skip(side).step_by(2)))
     };
-    let (west, east, far_east) = (sides(-400.0), sides(400.0), sides(700.0));
+    let west = sides(-400.0);
+    let east = sides(400.0);
+    let far_east = sides(700.0);
     assert!(west[0] > west[1] * 1.5 && east[1] > east[0] * 1.5);
     assert!(far_east[1] < east[1] / 2.0);
     assert_eq!(sides(EARSHOT_PX), [0.0; 2]);

@@ -117,7 +117,8 @@ impl ExtractionView {
             hud.add(Quad::rect(at, vec2(20.0, 13.0), Colour::hex(rgb).shaded(1.2)).rounded(3.0));
             let levels = format!("Monsters of level {} to {}", least.start(), most.end());
             hud.text(&levels, at + vec2(22.0, 0.0), SMALL.left());
-            (at.y, shallowest_pct) = (at.y + 19.0, deepest_pct);
+            at.y += 19.0;
+            shallowest_pct = deepest_pct;
         }
         if !self.is_only_watching {
             let action = if self.survey.mark.is_some() {
@@ -155,7 +156,8 @@ impl ExtractionView {
 }
 
 fn floor_near(map: &Map, point: Vec2) -> Option<gloam_rules::Vec2> {
-    let (tile, span) = (tile_at(point), || -SNAP_TO_FLOOR_TILES..=SNAP_TO_FLOOR_TILES);
+    let tile = tile_at(point);
+    let span = || -SNAP_TO_FLOOR_TILES..=SNAP_TO_FLOOR_TILES;
     let offsets = span().flat_map(|dy| span().map(move |dx| (dx, dy)));
     let floor = offsets.filter(|&(dx, dy)| map.is_walkable(tile.offset(dx, dy)));
     floor.min_by_key(|(dx, dy)| dx * dx + dy * dy).map(|(dx, dy)| tile.offset(dx, dy).centre())

@@ -47,8 +47,8 @@ impl ExtractionView {
     }
 
     fn cast_thing(&self, painter: &mut WorldPainter<'_, '_>, seen: &SceneThing<Thing>) {
-        let (position, velocity_px_per_s) =
-            (seen.position_px.into(), seen.velocity_px_per_s.into());
+        let position = seen.position_px.into();
+        let velocity_px_per_s = seen.velocity_px_per_s.into();
         match seen.thing.kind {
             ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled } => {
                 let ink = if friend_health_pct.is_some() { GOOD } else { PARCHMENT };

@@ -68,7 +68,8 @@ impl ExtractionView {
         let is_lunging =
             |kind| matches!(kind, Some(ThingKind::Monster { mood: Mood::Lunging, .. }));
         for seen in &self.scene.things {
-            let (at, was) = (Vec2::from(seen.position_px), kind_in(before, seen.thing.id));
+            let at = Vec2::from(seen.position_px);
+            let was = kind_in(before, seen.thing.id);
             if matches!(seen.thing.kind, ThingKind::Chain { .. }) && was.is_none() {
                 sounds.play_from(Cue::Throw, at - self.position());
             } else if is_lunging(Some(seen.thing.kind)) && !is_lunging(was) {
@@ -161,10 +162,8 @@ impl ExtractionView {
             .get(before.landmarks.len())
             .filter(|_| !before.landmarks.is_empty());
         if newest.is_some_and(|it| it.kind == LandmarkKind::Geode) {
-            let (detail, colour) = (
-                "It is on everyone’s map. The first there get the pick.",
-                landmarks::colour_of(LandmarkKind::Geode),
-            );
+            let detail = "It is on everyone’s map. The first there get the pick.";
+            let colour = landmarks::colour_of(LandmarkKind::Geode);
             self.round.banner = Banner::new("A geode has surfaced", detail, colour);
             self.round.effects.shake(5.0);
             sounds.play(Cue::Surfacing);

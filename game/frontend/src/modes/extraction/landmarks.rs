@@ -42,11 +42,13 @@ pub fn promise(kind: LandmarkKind) -> &'static str {
 }
 
 pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec2) {
-    let (Landmark { kind, is_spent, .. }, centre) = (*landmark, in_pixels(landmark.position));
+    let Landmark { kind, is_spent, .. } = *landmark;
+    let centre = in_pixels(landmark.position);
     if !painter.camera.shows(centre, LIGHT_PX) {
         return;
     }
-    let (colour, time) = (colour_of(kind), painter.seconds);
+    let colour = colour_of(kind);
+    let time = painter.seconds;
     // A beacon burns once it is lit, and the rest go dim once they are used.
     let is_bright = is_spent == (kind == LandmarkKind::Beacon);
     let strength = if is_bright { 0.95 + 0.08 * (time * 2.7).sin() } else { 0.45 };
@@ -89,9 +91,12 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
 }
 
 fn animate(painter: &mut WorldPainter<'_, '_>, kind: LandmarkKind, centre: Vec2) {
-    let (colour, time, mut rng) = (colour_of(kind), painter.seconds, PlaceRng::new(3));
+    let colour = colour_of(kind);
+    let time = painter.seconds;
+    let mut rng = PlaceRng::new(3);
     for index in (0..12u8).map(f32::from) {
-        let (age, across) = ((time * rng.between(0.5, 0.9) + rng.unit()).fract(), rng.spread(1.0));
+        let age = (time * rng.between(0.5, 0.9) + rng.unit()).fract();
+        let across = rng.spread(1.0);
         match kind {
             LandmarkKind::Spring => {
                 let arc = vec2(across * 52.0 * age, -58.0 - 130.0 * age + 190.0 * age * age);
@@ -166,7 +171,8 @@ fn beacon(sketch: &mut Sketch, is_lit: bool) {
         Gradient::shaded(STONE.shaded(0.8)),
     );
     for course in (0..5u8).map(f32::from) {
-        let (top, half) = (71.0 - 9.5 * course, 16.0 - 1.5 * course);
+        let top = 71.0 - 9.5 * course;
+        let half = 16.0 - 1.5 * course;
         let block = [
             (51.0 - half, top),
             (49.0 + half, top),
@@ -234,8 +240,10 @@ fn geode(sketch: &mut Sketch, is_spent: bool) {
         (64.0, (73.0, 22.0), 8.0),
         (50.0, (49.0, 5.0), 10.0),
     ] {
-        let (root, tip) = (vec2(x, 78.0), Vec2::from(tip));
-        let (side, shoulder) = ((tip - root).perp().normalize() * width, root.lerp(tip, 0.78));
+        let root = vec2(x, 78.0);
+        let tip = Vec2::from(tip);
+        let side = (tip - root).perp().normalize() * width;
+        let shoulder = root.lerp(tip, 0.78);
         let corners = [root - side * 0.7, shoulder - side, tip, shoulder + side, root + side * 0.7];
         sketch.ink(1.2);
         sketch.polygon(

@@ -65,7 +65,8 @@ impl ExtractionView {
     /// None unless the client is in a round of Extraction.
     pub fn new(client: &ClientFrame) -> Option<Self> {
         let scene = client.scene::<Run>()?.clone();
-        let (run, tuning) = (client.round::<Run>()?, client.tuning()?);
+        let run = client.round::<Run>()?;
+        let tuning = client.tuning()?;
         tracing::debug!(
             terrain_seed = run.briefing.terrain_seed,
             zone_centre_px = ?in_pixels(run.briefing.zone.centre).to_array(),
@@ -162,7 +163,8 @@ impl ModeView for ExtractionView {
 
     fn pose(&mut self, client: &ClientFrame) {
         if let Some(scene) = client.scene::<Run>() {
-            (self.scene, self.round.position) = (scene.clone(), scene.position_px.into());
+            self.scene = scene.clone();
+            self.round.position = scene.position_px.into();
         }
     }
 
@@ -252,8 +254,8 @@ impl ExtractionView {
         for (seat, velocity) in others.chain([own]).filter(|(_, velocity)| velocity.length() > 1.0)
         {
             if let Some(heading) = self.headings.get_mut(seat.index()) {
-                (*heading, self.walked_at_s[seat.index()]) =
-                    (velocity.normalize(), self.round.seconds);
+                *heading = velocity.normalize();
+                self.walked_at_s[seat.index()] = self.round.seconds;
             }
         }
         for (seat, heading) in self.headings.iter_mut().enumerate() {

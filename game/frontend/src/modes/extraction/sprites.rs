@@ -124,7 +124,8 @@ impl MonsterSprite<'_> {
 
     /// Two rings of runes that turn against each other, and embers.
     fn draw_ward(&self, painter: &mut WorldPainter<'_, '_>, foot: Vec2) {
-        let (colour, time) = (glow_of(self.species), painter.seconds);
+        let colour = glow_of(self.species);
+        let time = painter.seconds;
         for (radius, runes, speed) in [(74.0, 6u8, 0.35), (88.0, 12, -0.2)] {
             let ring = Quad::circle(foot, radius, colour.faded(0.55).additive()).outline(3.0);
             let step = TAU / f32::from(runes);
@@ -144,7 +145,8 @@ impl MonsterSprite<'_> {
     }
 
     fn draw_tag(&self, painter: &mut WorldPainter<'_, '_>, foot: Vec2, viewer: Vec2) {
-        let (colour, mut at) = (threat_colour(self.threat), foot + vec2(0.0, 15.0));
+        let colour = threat_colour(self.threat);
+        let mut at = foot + vec2(0.0, 15.0);
         let mut tag = format!("Lv {}", self.level);
         if let Some(guardian) = self.guardian {
             // Its own glow would drown the letters.
@@ -152,7 +154,8 @@ impl MonsterSprite<'_> {
             painter.float(plate.rounded(10.0));
             let style = TextStyle::centred(Face::Display, 22.0, colour);
             painter.label(guardian.name.as_str(), at + vec2(0.0, 6.0), style);
-            (tag, at.y) = (format!("Guardian · {tag}"), at.y + 26.0);
+            tag = format!("Guardian · {tag}");
+            at.y += 26.0;
         } else if viewer.distance(self.position) < NAMED_WITHIN_PX {
             tag = format!("{} · {tag}", self.species.name);
         }

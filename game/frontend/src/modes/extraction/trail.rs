@@ -21,10 +21,13 @@ const CLEARING_PX: f32 = 110.0;
 impl ExtractionView {
     /// A live frame searches only a little. A replay must show the same whenever it was entered.
     pub(super) fn find_the_way(&mut self, waits: bool) {
-        let (sight, survey, team) = (&self.scene.sight, &*self.survey, &self.inventory.team);
+        let sight = &self.scene.sight;
+        let survey = &*self.survey;
+        let team = &self.inventory.team;
         let bearings =
             Bearings { sight, survey, team, briefing: &self.briefing, tuning: &self.tuning };
-        let (map, here) = (&self.round.land.map, tile_at(self.round.position));
+        let map = &self.round.land.map;
+        let here = tile_at(self.round.position);
         if let Some((lead, steps)) = self.wayfinder.lead_from(here)
             && lead.goal == LeadGoal::Chest
             && steps > OUT_OF_SIGHT_TILES
@@ -49,7 +52,8 @@ impl ExtractionView {
         let tiles = self.wayfinder.way(tile_at(self.position())).take(DRAWN_TILES);
         let points = Vec::from_iter(tiles.map(|tile| in_pixels(tile.centre())));
         for (index, [before, at, after]) in points.array_windows().enumerate() {
-            let (start, end) = (before.midpoint(*at), at.midpoint(*after));
+            let start = before.midpoint(*at);
+            let end = at.midpoint(*after);
             for share in (0..DOTS_A_TILE).map(|dot| f32::from(dot) / f32::from(DOTS_A_TILE)) {
                 let dot: Vec2 = start.lerp(*at, share).lerp(at.lerp(end, share), share);
                 // Counted from the far end, so that the ripple does not jump as the player walks.

@@ -110,7 +110,8 @@ impl Minimap {
         }
         let middle = IVec2::new(around.x, around.y);
         let on_map = |place: IVec2| place.max(IVec2::ZERO).as_uvec2().min(self.explored.size() - 1);
-        let (first, last) = (on_map(middle - reach_tiles), on_map(middle + reach_tiles));
+        let first = on_map(middle - reach_tiles);
+        let last = on_map(middle + reach_tiles);
         for y in first.y..=last.y {
             for x in first.x..=last.x {
                 let place = UVec2::new(x, y).as_ivec2();

@@ -50,12 +50,12 @@ impl Pings {
                 PingMark::Monster | PingMark::Enemy => DANGER,
                 PingMark::Portal => PORTAL,
             };
-            let (place, colour) =
-                (in_pixels(ping.position), colour.faded((SHOWN_S - age_s).min(1.0)));
+            let place = in_pixels(ping.position);
+            let colour = colour.faded((SHOWN_S - age_s).min(1.0));
             hud.gem(chart.place(place), 6.0, colour);
             hud.compass(camera, place, &[&format!("{name}’s ping")], colour);
-            let (at, ripple) =
-                ((place - camera.view.origin) / camera.size * hud.size, age_s.fract());
+            let at = (place - camera.view.origin) / camera.size * hud.size;
+            let ripple = age_s.fract();
             hud.add(
                 Quad::circle(at, 14.0 + 30.0 * ripple, colour.faded(1.0 - ripple)).outline(3.0),
             );

@@ -58,8 +58,8 @@ impl RobotsView {
     }
 
     fn cast_thing(&self, painter: &mut WorldPainter<'_, '_>, seen: &SceneThing<Thing>) {
-        let (position, velocity_px_per_s) =
-            (seen.position_px.into(), seen.velocity_px_per_s.into());
+        let position = seen.position_px.into();
+        let velocity_px_per_s = seen.velocity_px_per_s.into();
         let memory = self.memory(seen.thing.id);
         let age_seconds = self.round.seconds - memory.appeared_seconds;
         let flash = self.hit_flash(memory.hurt_seconds);
@@ -90,8 +90,8 @@ impl RobotsView {
                 self.cast_other(painter, &raider, seat, health_pct, is_stalled);
             }
             ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
-                let (faces_left, rhythm) =
-                    (memory.faces_left, (seen.thing.id.0 % 64) as f32 * 0.61);
+                let faces_left = memory.faces_left;
+                let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let robot = Robot {
                     team,
                     group,
@@ -154,7 +154,8 @@ impl RobotsView {
         health_pct: u8,
         is_stalled: bool,
     ) {
-        let (colour, foot) = (team_colour(raider.team), raider.position + vec2(0.0, 6.0));
+        let colour = team_colour(raider.team);
+        let foot = raider.position + vec2(0.0, 6.0);
         // An enemy's ring has spikes, so that sides are not told by colour alone.
         painter.lay(Quad::circle(foot, 20.0, colour.faded(0.8)).outline(2.2));
         for spike in (0..4u8).filter(|_| raider.team != self.team()) {
@@ -209,7 +210,8 @@ impl RobotsView {
 
     /// Motes drift from a robot to a hurt viewer whom it heals.
     fn cast_healing(&self, painter: &mut WorldPainter<'_, '_>, robot: &Robot) {
-        let (own, viewer) = (self.raider(), self.round.position);
+        let own = self.raider();
+        let viewer = self.round.position;
         let is_friend = robot.team == own.team || own.stance == Stance::Disguised;
         let is_hurt = own.alive && self.sight().health_points < self.tuning.raider.health_points;
         let is_near = robot.position.distance(viewer) <= self.tuning.robot.heal_friends_px as f32;
@@ -221,7 +223,8 @@ impl RobotsView {
     }
 
     fn cast_reactor_core(&self, painter: &mut WorldPainter<'_, '_>, team: Team, position: Vec2) {
-        let (standing, colour) = (&self.sight().standings[team.index()], team_colour(team));
+        let standing = &self.sight().standings[team.index()];
+        let colour = team_colour(team);
         let rules = &self.tuning.reactor;
         let is_dropped = standing.core == CoreState::Dropped;
         let lift_px = if is_dropped { 24.0 } else { 84.0 };
@@ -315,7 +318,8 @@ impl Raider {
 /// Only over what is hurt.
 fn draw_health(painter: &mut WorldPainter<'_, '_>, centre: Vec2, width: f32, health_pct: u8) {
     if health_pct < 100 {
-        let (size, share) = (vec2(width, 5.0), f32::from(health_pct) / 100.0);
+        let size = vec2(width, 5.0);
+        let share = f32::from(health_pct) / 100.0;
         painter.float(bar_track(centre, size));
         painter.float(bar_fill(centre, size, share, health_colour(share)));
     }

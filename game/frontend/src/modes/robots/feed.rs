@@ -49,7 +49,8 @@ impl Feed {
             if feat == Feat::Killed(raid.seat) {
                 self.killer = Some(name(by));
             }
-            let (text, names_viewer) = (format!("{} {did}", name(by)), deed.names(raid.seat));
+            let text = format!("{} {did}", name(by));
+            let names_viewer = deed.names(raid.seat);
             let entry = Entry { text, names_viewer, until_s: now_s + SHOWN_S };
             gloam_netcode::push_bounded(&mut self.entries, MOST_SHOWN, entry);
         }

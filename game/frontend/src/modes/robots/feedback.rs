@@ -21,7 +21,8 @@ use crate::modes::hud::Banner;
 const SURELY_IN_SIGHT: f32 = 0.8;
 
 pub fn opening(team: Team, tuning: &Tuning) -> Banner {
-    let (enemy, target) = (team.other().name(), tuning.reactor.target_points);
+    let enemy = team.other().name();
+    let target = tuning.reactor.target_points;
     let goal = format!(
         "Wreck {enemy}'s robots for cores, rob their Reactor, guard your own. First to {target} wins."
     );
@@ -59,8 +60,11 @@ impl RobotsView {
     }
 
     fn announce_own(&mut self, before: &Sight, sounds: &mut Sounds) {
-        let (now, was, at) = (*self.raider(), before.raider, self.round.position);
-        let (colour, effects) = (team_colour(now.team), &mut self.round.effects);
+        let now = *self.raider();
+        let was = before.raider;
+        let at = self.round.position;
+        let colour = team_colour(now.team);
+        let effects = &mut self.round.effects;
         if self.scene.sight.health_points < before.health_points {
             self.hurt_seconds = self.round.seconds;
             let lost = before.health_points - self.scene.sight.health_points;
@@ -88,16 +92,19 @@ impl RobotsView {
     }
 
     fn announce_scores(&mut self, before: &Sight, sounds: &mut Sounds) {
-        let (viewer, now) = (self.team(), self.sight().standings);
+        let viewer = self.team();
+        let now = self.sight().standings;
         let changes = ScoreChange::between(&before.standings, &now);
         for change in &changes {
             self.scoreboard.note(change, viewer);
             sounds.play(score_cue(change, viewer));
         }
         for team in Team::BOTH {
-            let (was, is) = (&before.standings[team.index()], &now[team.index()]);
+            let was = &before.standings[team.index()];
+            let is = &now[team.index()];
             let captured = |it: &&ScoreChange| it.cause == Cause::Captured && it.team != team;
-            let (name, thief) = (team.name(), team.other().name());
+            let name = team.name();
+            let thief = team.other().name();
             let news = match (changes.iter().find(captured), was.core, is.core) {
                 (Some(capture), ..) => {
                     let point = in_pixels(self.arena.base(team.other()).capture_point);
@@ -267,7 +274,8 @@ impl RobotsView {
             let target = impact.target.map(|target| target.id);
             let struck = self.scene.things.iter().find(|it| Some(it.thing.id) == target);
             let Some(struck) = struck else { continue };
-            let (at, rules) = (Vec2::from(struck.position_px), &self.tuning.raider);
+            let at = Vec2::from(struck.position_px);
+            let rules = &self.tuning.raider;
             if let Some(memory) = self.memories.get_mut(&struck.thing.id) {
                 memory.hurt_seconds = self.round.seconds;
             }

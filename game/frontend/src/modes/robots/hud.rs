@@ -66,7 +66,8 @@ impl RobotsView {
             return;
         }
         let objective = self.objective();
-        let (centre, style) = (vec2(hud.size.x / 2.0, 33.0), TextStyle { size: 17.0, ..LABEL });
+        let centre = vec2(hud.size.x / 2.0, 33.0);
+        let style = TextStyle { size: 17.0, ..LABEL };
         let width = hud.canvas.text_width(&objective.advice, style) + 48.0;
         hud.panel(centre, vec2(width, 34.0), AMBER);
         hud.text(&objective.advice, centre, style);
@@ -95,7 +96,8 @@ impl RobotsView {
     fn draw_health(&self, hud: &mut Hud<'_, '_>) {
         let centre =
             vec2(MARGIN + CORNER_PANEL.x / 2.0, hud.size.y - MARGIN - CORNER_PANEL.y / 2.0);
-        let (own, points) = (self.raider(), self.sight().health_points);
+        let own = self.raider();
+        let points = self.sight().health_points;
         let share = f32::from(points) / f32::from(self.tuning.raider.health_points);
         let colour = health_colour(share);
         hud.panel(centre, CORNER_PANEL, if colour == DANGER { DANGER } else { MUTED });
@@ -165,7 +167,8 @@ impl RobotsView {
     fn draw_chart_marks(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
         chart.draw_rim(hud);
         for team in Team::BOTH {
-            let (base, colour) = (self.arena.base(team), team_colour(team));
+            let base = self.arena.base(team);
+            let colour = team_colour(team);
             for group in Group::ALL.into_iter().filter(|&it| chart.shows(in_pixels(base.area(it))))
             {
                 let at = chart.place(in_pixels(base.area(group)));

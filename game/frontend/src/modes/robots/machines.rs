@@ -52,8 +52,9 @@ impl Robot {
 
     pub fn draw(&self, painter: &mut WorldPainter<'_, '_>) {
         let Build { side_px, eyes, badge } = build_of(self.group);
-        let (time, foot, colour) =
-            (painter.seconds + self.rhythm, self.foot(), team_colour(self.team));
+        let time = painter.seconds + self.rhythm;
+        let foot = self.foot();
+        let colour = team_colour(self.team);
         let (wobble, hop_px, tone) = match self.state {
             RobotState::Patrolling => ((time * 4.0).sin() * 0.04, 1.5, 1.0),
             RobotState::Fleeing => ((time * 19.0).sin() * 0.14, 6.0, 1.0),
@@ -94,7 +95,8 @@ impl Robot {
     }
 
     fn draw_eye(&self, painter: &mut WorldPainter<'_, '_>, at: Vec2, time: f32) {
-        let (foot, glow) = (self.foot(), team_colour(self.team).mix(Colour::WHITE, 0.55));
+        let foot = self.foot();
+        let glow = team_colour(self.team).mix(Colour::WHITE, 0.55);
         match self.state {
             RobotState::Patrolling => {
                 let height = if time % 3.1 < 0.13 { 2.0 } else { 10.0 };
@@ -122,7 +124,8 @@ impl Robot {
 
     pub fn draw_shield(&self, painter: &mut WorldPainter<'_, '_>) {
         let side_px = build_of(self.group).side_px;
-        let (centre, across) = (self.foot() - vec2(0.0, side_px * 0.47), side_px * 1.25);
+        let centre = self.foot() - vec2(0.0, side_px * 0.47);
+        let across = side_px * 1.25;
         let sprite = painter.picture("shield", |detail| shield((120.0 * detail) as u32));
         let shimmer = 0.8 + 0.15 * (painter.seconds * 2.5 + self.rhythm).sin() + self.flash;
         let bubble =
@@ -171,8 +174,9 @@ fn lines_for(speech: Speech) -> [&'static str; 4] {
 
 /// Faces right. A is a ball on a wheel, B a crate on treads and C a hovering urn.
 fn body(group: Group, colour: Colour, is_striding: bool, side_texels: f32) -> Image {
-    let (paint, shell, iron) =
-        (Gradient::shaded(colour), Gradient::shaded(SHELL), Gradient::shaded(IRON));
+    let paint = Gradient::shaded(colour);
+    let shell = Gradient::shaded(SHELL);
+    let iron = Gradient::shaded(IRON);
     let swing = if is_striding { 3.0 } else { -3.0 };
     let mut sketch = Sketch::new(side_texels);
     sketch.ink(2.0);

@@ -92,7 +92,8 @@ impl RobotsView {
     /// None unless the client is in a match.
     pub fn new(client: &ClientFrame) -> Option<Self> {
         let scene = client.scene::<Raid>()?.clone();
-        let (raid, tuning) = (client.round::<Raid>()?, client.tuning()?);
+        let raid = client.round::<Raid>()?;
+        let tuning = client.tuning()?;
         let map = raid.arena.map();
         let opening = feedback::opening(scene.sight.raider.team, tuning);
         let mut round =
@@ -173,7 +174,8 @@ impl ModeView for RobotsView {
 
     fn pose(&mut self, client: &ClientFrame) {
         if let Some(scene) = client.scene::<Raid>() {
-            (self.scene, self.round.position) = (scene.clone(), scene.position_px.into());
+            self.scene = scene.clone();
+            self.round.position = scene.position_px.into();
         }
     }
 

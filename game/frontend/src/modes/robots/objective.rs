@@ -15,9 +15,13 @@ pub struct Objective {
 
 impl RobotsView {
     pub(super) fn objective(&self) -> Objective {
-        let (own, ours, theirs) = (self.raider(), self.sight().ours(), self.sight().theirs());
-        let (home, away) = (self.arena.base(own.team), self.arena.base(own.team.other()));
-        let (enemy, least_points) = (own.team.other().name(), self.tuning.reactor.least_points);
+        let own = self.raider();
+        let ours = self.sight().ours();
+        let theirs = self.sight().theirs();
+        let home = self.arena.base(own.team);
+        let away = self.arena.base(own.team.other());
+        let enemy = own.team.other().name();
+        let least_points = self.tuning.reactor.least_points;
         let may_steal = own.kit != Kit::Leaper;
         let aim = |advice: &str, label: &str, place| Objective {
             advice: advice.to_owned(),

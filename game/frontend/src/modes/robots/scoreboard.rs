@@ -94,7 +94,8 @@ impl RobotsView {
     }
 
     fn draw_standing(&self, hud: &mut Hud<'_, '_>, team: Team, centre: Vec2) {
-        let (standing, colour) = (&self.sight().standings[team.index()], team_colour(team));
+        let standing = &self.sight().standings[team.index()];
+        let colour = team_colour(team);
         let pale = colour.mix(Colour::WHITE, 0.5);
         let at = |outward: f32, down: f32| centre + vec2(side_of(team) * outward, down);
         hud.panel(centre, PANEL, colour);
@@ -150,7 +151,8 @@ fn draw_group(
 }
 
 fn draw_core(hud: &mut Hud<'_, '_>, centre: Vec2, standing: &Standing, colour: Colour) {
-    let (points, seconds) = (standing.core_points, standing.core_return_seconds);
+    let points = standing.core_points;
+    let seconds = standing.core_return_seconds;
     let words = match standing.core {
         CoreState::Absent => return,
         CoreState::Home => "Core at home".to_owned(),

@@ -19,7 +19,8 @@ pub fn draw_bolt(
     colour: Colour,
     heavy: bool,
 ) {
-    let (head, width) = (position + HAND, if heavy { 15.0 } else { 6.5 });
+    let head = position + HAND;
+    let width = if heavy { 15.0 } else { 6.5 };
     painter.light(position, width * 8.0 + 70.0, colour);
     let haze = Quad::line(head - trail, head, width * 4.0, colour.faded(0.8).additive());
     painter.float(haze.soft(width * 2.0));
@@ -77,7 +78,8 @@ pub fn draw_scrap(painter: &mut WorldPainter<'_, '_>, position: Vec2) {
 }
 
 fn scrap(side_texels: f32) -> Image {
-    let (steel, brass) = (Colour::hex(0xc0c8d8), Colour::hex(0xe8b050));
+    let steel = Colour::hex(0xc0c8d8);
+    let brass = Colour::hex(0xe8b050);
     let mut sketch = Sketch::new(side_texels);
     sketch.ink(2.5);
     sketch.polygon(

@@ -22,7 +22,8 @@ impl CampView<'_> {
         let count = |least| {
             met.iter().filter(|(_, species)| self.familiarity(species) >= Some(least)).count()
         };
-        let (seen, caught) = (count(Familiarity::Seen), count(Familiarity::Caught));
+        let seen = count(Familiarity::Seen);
+        let caught = count(Familiarity::Caught);
         theme::note(
             &mut list,
             format!("Of {} species you have met {seen} and caught {caught}.", met.len()),
@@ -54,7 +55,8 @@ impl CampView<'_> {
         };
         let card = Card::new(name).selected(selected).show(ui, size);
         if ui.is_rect_visible(card.rect) {
-            let (painter, bottom) = (&card.painter, card.rect.center_bottom());
+            let painter = &card.painter;
+            let bottom = card.rect.center_bottom();
             let picture =
                 Rect::from_center_size(card.rect.center_top() + vec2(0.0, 46.0), Vec2::splat(92.0));
             self.portraits.still(painter, species, picture, tint);

@@ -72,8 +72,10 @@ impl CampView<'_> {
         ui.scope(|ui| {
             ui.spacing_mut().item_spacing.y = 1.0;
             let entry = |ui: &mut Ui, name: &str, aside: String, summary: String| {
-                let (row, below) = (take_row(ui, 19.0), take_row(ui, 17.0));
-                let (painter, start) = (ui.painter(), row.left_center() + vec2(22.0, 0.0));
+                let row = take_row(ui, 19.0);
+                let below = take_row(ui, 17.0);
+                let painter = ui.painter();
+                let start = row.left_center() + vec2(22.0, 0.0);
                 Pen::new(bold(15.0), PARCHMENT)
                     .within(row.width() - 100.0)
                     .write(painter, start, name);

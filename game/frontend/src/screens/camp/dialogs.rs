@@ -97,7 +97,8 @@ impl CampView<'_> {
     }
 
     fn exchange(&mut self, ui: &mut Ui, newcomer: MonsterId) -> bool {
-        let (team, content) = (&self.profile.team, self.rules.content);
+        let team = &self.profile.team;
+        let content = self.rules.content;
         ui.label("Who goes to the vault instead?");
         let size = vec2(column_width(ui, team.len()), 132.0);
         ui.horizontal(|ui| {
@@ -130,7 +131,8 @@ impl CampView<'_> {
         ui.horizontal(|ui| {
             for (kit, key) in Kit::ALL.into_iter().zip(theme::NUMBER_KEYS) {
                 let card = Card::new(kit.name()).key(key).default(kit == self.kit).show(ui, size);
-                let (painter, top) = (&card.painter, card.rect.center_top());
+                let painter = &card.painter;
+                let top = card.rect.center_top();
                 let picture = Rect::from_center_size(top + vec2(0.0, 84.0), Vec2::splat(144.0));
                 modes::raider(painter, self.portraits, kit, None, picture);
                 Pen::new(display(24.0), PARCHMENT).centred().write(

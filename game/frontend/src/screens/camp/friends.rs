@@ -52,7 +52,8 @@ impl FriendsPage {
     }
 
     fn party(&mut self, ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>) {
-        let (social, mut asked) = (client.social(), None);
+        let social = client.social();
+        let mut asked = None;
         let party = social.party.as_deref();
         match party {
             Some(party) => heading(ui, &format!("Your party · code {}", party.code)),

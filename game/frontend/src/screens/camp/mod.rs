@@ -112,7 +112,8 @@ impl CampScreen {
         else {
             return;
         };
-        let (modes, kit) = (client.modes(), loadout.kit);
+        let modes = client.modes();
+        let kit = loadout.kit;
         let mut view = CampView {
             camp: self,
             portraits,
@@ -199,7 +200,8 @@ impl CampView<'_> {
     fn header(&mut self, ui: &mut Ui, rect: Rect, client: &ClientFrame) {
         let name = client.character_name().unwrap_or_default();
         let mut ui = theme::region(ui, "header", rect, Layout::right_to_left(Align::Center));
-        let (online, shows_friends) = (client.social().online.count, self.camp.shows_friends);
+        let online = client.social().online.count;
+        let shows_friends = self.camp.shows_friends;
         if Button::new("Characters")
             .key((!shows_friends).then_some(Key::Escape))
             .height(34.0)

@@ -74,8 +74,8 @@ impl CampView<'_> {
         let species = content.species_of(&monster.species);
         let side = (rect.width() * 1.08).min(rect.height() - 130.0);
         let picture = Rect::from_center_size(rect.center() - vec2(0.0, 50.0), Vec2::splat(side));
-        let (colour, now_s) =
-            (theme::element_colour(species.element), painter.ctx().input(|it| it.time) as f32);
+        let colour = theme::element_colour(species.element);
+        let now_s = painter.ctx().input(|it| it.time) as f32;
         let feet = picture.lerp_inside(vec2(0.5, GROUND - 0.02));
         let air = rect.shrink(10.0).with_max_y(feet.y);
         effects::shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));
@@ -92,7 +92,8 @@ impl CampView<'_> {
         let pen = Pen::new(body(15.0), theme::element_colour(species.element)).centred();
         let kind = pen.write(painter, line(40.0) + vec2(9.0, 0.0), kind);
         icons::at(painter, kind.left_center() - vec2(11.0, 0.0), 7.0).element(species.element);
-        let (hp, max_hp) = (monster.hp(content), monster.max_hp(content));
+        let hp = monster.hp(content);
+        let max_hp = monster.max_hp(content);
         components::health_bar(
             painter,
             Rect::from_center_size(line(66.0), vec2(rect.width() - 36.0, 8.0)),
@@ -114,7 +115,8 @@ impl CampView<'_> {
         place: u16,
         is_last: bool,
     ) {
-        let (monster, width) = (chosen.id, column_width(ui, 6));
+        let monster = chosen.id;
+        let width = column_width(ui, 6);
         let button = |label, key| Button::new(label).key(key).width(width);
         let steps = [
             ("Earlier", Key::A, place.checked_sub(1)),

@@ -85,8 +85,8 @@ impl CampView<'_> {
     }
 
     fn chain_row(&mut self, ui: &mut Ui, chain: &Chain, count: usize) {
-        let (kind, crafting) =
-            (self.rules.content.chain_of(&chain.kind), chain.crafting(self.rules));
+        let kind = self.rules.content.chain_of(&chain.kind);
+        let crafting = chain.crafting(self.rules);
         let aside = format!("You have {count}, with {} left", counted(chain.charges, "charge"));
         let text = match crafting {
             Some((lifted, _)) => {
@@ -143,7 +143,8 @@ impl CampView<'_> {
 }
 
 fn abilities(kind: &ChainKind) -> String {
-    let (charges, throws) = (counted(kind.charges, "charge"), counted(kind.throws, "throw"));
+    let charges = counted(kind.charges, "charge");
+    let throws = counted(kind.throws, "throw");
     let factor = f32::from(kind.catch_pct) / 100.0;
     let rarity = format!("up to rarity {}", kind.max_rarity);
     let reach_m = in_metres(kind.range_px.into());
@@ -152,7 +153,8 @@ fn abilities(kind: &ChainKind) -> String {
 
 fn display_chain(painter: &egui::Painter, rect: Rect, kind: &ChainKind, owned: usize) {
     let [_, red, green, blue] = chain_rgb(kind).to_be_bytes();
-    let (colour, top) = (egui::Color32::from_rgb(red, green, blue), rect.center_top());
+    let colour = egui::Color32::from_rgb(red, green, blue);
+    let top = rect.center_top();
     painter.rect_filled(rect, 10.0, SLATE.gamma_multiply(0.6));
     components::glow(painter, top + vec2(0.0, 58.0), vec2(84.0, 54.0), colour.gamma_multiply(0.3));
     icons::at(painter, top + vec2(0.0, 58.0), 34.0).chain(kind);
@@ -185,7 +187,8 @@ fn display_chain(painter: &egui::Painter, rect: Rect, kind: &ChainKind, owned: u
 fn row(ui: &mut Ui, name: &str, aside: &str, text: &str, icon: impl FnOnce(icons::Icon)) -> Ui {
     const BUTTONS_WIDTH: f32 = 310.0;
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 68.0));
-    let (painter, left) = (ui.painter(), rect.left_center());
+    let painter = ui.painter();
+    let left = rect.left_center();
     painter.rect_filled(rect, 10.0, SLATE.gamma_multiply(0.6));
     icon(icons::at(painter, left + vec2(38.0, 0.0), 20.0));
     let name = Pen::new(bold(19.0), PARCHMENT).write(painter, left + vec2(76.0, -12.0), name);

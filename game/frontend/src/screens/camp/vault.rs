@@ -25,7 +25,8 @@ pub struct VaultPage {
 
 impl CampView<'_> {
     pub(super) fn vault_cards(&mut self, ui: &mut Ui) {
-        let (vault, content) = (&self.profile.vault, self.rules.content);
+        let vault = &self.profile.vault;
+        let content = self.rules.content;
         let room = self.rules.tuning.camp.vault_size;
         let count = vault.len();
         theme::note(
@@ -55,7 +56,8 @@ impl CampView<'_> {
                     if ui.is_rect_visible(card.rect) {
                         let hurt = if monster.wounds > 0 { ", hurt" } else { "" };
                         let caption = format!("Level {}{hurt}", monster.level);
-                        let (painter, rect) = (&card.painter, card.rect);
+                        let painter = &card.painter;
+                        let rect = card.rect;
                         components::monster_tile(
                             painter,
                             self.portraits,
@@ -111,8 +113,8 @@ impl CampView<'_> {
         if monster.is_locked {
             padlock(&card.painter, card.rect.right_top() + vec2(-16.0, 20.0));
         }
-        let (pointer, rect) =
-            (ui.input(|input| input.pointer.clone()), card.rect.intersect(ui.clip_rect()));
+        let pointer = ui.input(|input| input.pointer.clone());
+        let rect = card.rect.intersect(ui.clip_rect());
         let dragged = &mut self.camp.vault.dragged;
         dragged.take_if(|_| !pointer.any_down() && !pointer.any_released());
         let began_here = pointer.press_origin().is_some_and(|at| rect.contains(at));

@@ -53,7 +53,8 @@ struct Case {
 
 impl DeskDialog {
     pub fn open(&mut self, requests: &mut Vec<Request>) {
-        (self.is_open, self.case) = (true, None);
+        self.is_open = true;
+        self.case = None;
         self.find(requests);
     }
 
@@ -173,7 +174,8 @@ impl Case {
     fn show(&mut self, ui: &mut Ui) -> Option<ModeratorOrder> {
         ui.label(format!("What you do about {} goes on record, with your reason.", self.name));
         TextField::new("Why", WIDTH).default(true).show(ui, &mut self.reason);
-        let (width, mut measure) = (theme::column_width(ui, LENGTHS.len()), None);
+        let width = theme::column_width(ui, LENGTHS.len());
+        let mut measure = None;
         ui.horizontal(|ui| {
             for (place, (_, label)) in LENGTHS.iter().enumerate() {
                 if Button::new(label).selected(place == self.length).width(width).show(ui) {

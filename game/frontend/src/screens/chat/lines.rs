@@ -38,7 +38,8 @@ pub fn layout(ui: &Ui, ChatLine { name, channel, said, .. }: &ChatLine, width: f
             MUTED,
         ),
     };
-    let ((channel, colour), mut job) = (describe(*channel), LayoutJob::default());
+    let (channel, colour) = describe(*channel);
+    let mut job = LayoutJob::default();
     let format = |font, colour| TextFormat {
         valign: egui::Align::Center,
         ..TextFormat::simple(font, colour)

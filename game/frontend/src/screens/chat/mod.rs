@@ -52,7 +52,8 @@ impl Chat {
             return self.desk.show(ui, desk, social.own_id, &mut intents.requests);
         }
         if opens && !self.is_open && !ui.ctx().text_edit_focused() {
-            (self.is_open, self.shows_people) = (true, false);
+            self.is_open = true;
+            self.shows_people = false;
             // One who follows a stranger has nobody to talk to.
             if client.is_following() && channels.is_empty() && social.desk.is_some() {
                 self.desk.open(&mut intents.requests);

@@ -27,9 +27,12 @@ pub fn in_drawn_order(
 }
 
 fn rows(text: &str, width_of: impl Fn(&str) -> f32, row_width: f32) -> Vec<Range<usize>> {
-    let (mut rows, mut start, mut room) = (Vec::<Range<usize>>::new(), 0, 0.0);
+    let mut rows = Vec::<Range<usize>>::new();
+    let mut start = 0;
+    let mut room = 0.0;
     for word in text.split_inclusive(' ') {
-        let (end, width) = (start + word.len(), width_of(word));
+        let end = start + word.len();
+        let width = width_of(word);
         match rows.last_mut() {
             Some(row) if width <= room => (row.end, room) = (end, room - width),
             _ => {

@@ -55,8 +55,8 @@ impl Choices<'_> {
     fn moves(&mut self, ui: &mut Ui) {
         let last_resort =
             self.view.moves.iter().find(|option| option.choice == MoveChoice::LastResort);
-        let (options, size) =
-            (last_resort.map_or(&self.view.moves[..], std::slice::from_ref), cell(ui, 2));
+        let options = last_resort.map_or(&self.view.moves[..], std::slice::from_ref);
+        let size = cell(ui, 2);
         for (option, key) in options.iter().zip(NUMBER_KEYS) {
             self.move_card(ui, option, key, size);
         }
@@ -66,13 +66,14 @@ impl Choices<'_> {
     }
 
     fn move_card(&mut self, ui: &mut Ui, option: &MoveOption, key: Key, size: Vec2) {
-        let (known, action) =
-            (self.rules.content.move_of(&option.key), FightAction::Attack(option.choice));
+        let known = self.rules.content.move_of(&option.key);
+        let action = FightAction::Attack(option.choice);
         let card = self.card(&known.name, action, option.affordable).key(key);
         let card = card.tinted(theme::element_colour(known.element));
         let card = card.default(action == self.view.sensible_attack()).show(ui, size);
-        let (painter, left, right) =
-            (&card.painter, card.rect.left_center(), card.rect.right_center());
+        let painter = &card.painter;
+        let left = card.rect.left_center();
+        let right = card.rect.right_center();
         icons::at(painter, left + vec2(50.0, 0.0), 11.0).element(known.element);
         let cost = Pen::new(bold(14.0), if option.affordable { SKY } else { DANGER }).leftward();
         let mut taken =
@@ -128,16 +129,15 @@ impl Choices<'_> {
         let size = cell(ui, options.len().min(NUMBER_KEYS.len()).div_ceil(2).max(2));
         let mut pressed = None;
         for ((option, charges), key) in options.into_iter().zip(NUMBER_KEYS) {
-            let (kind, action) = (
-                self.rules.content.chain_of(&option.chain.kind),
-                FightAction::Catch(option.chain.id),
-            );
+            let kind = self.rules.content.chain_of(&option.chain.kind);
+            let action = FightAction::Catch(option.chain.id);
             let card = self
                 .card(&kind.name, action, option.odds.is_ok())
                 .key(key)
                 .default(true)
                 .show(ui, size);
-            let (painter, left) = (&card.painter, card.rect.left_center());
+            let painter = &card.painter;
+            let left = card.rect.left_center();
             let indent = if size.x > 220.0 { 76.0 } else { 38.0 };
             if size.x > 220.0 {
                 icons::at(painter, left + vec2(52.0, 0.0), 14.0).chain(kind);
@@ -164,15 +164,14 @@ impl Choices<'_> {
     fn team(&mut self, ui: &mut Ui) {
         let size = cell(ui, 2);
         for ((place, fighter), key) in (0..).zip(&self.view.team).zip(NUMBER_KEYS) {
-            let (name, species) = (
-                fighter.monster.name(self.rules.content),
-                self.rules.content.species_of(&fighter.monster.species),
-            );
-            let (action, able) =
-                (FightAction::Swap(place), fighter.can_fight() && place != self.view.active);
+            let name = fighter.monster.name(self.rules.content);
+            let species = self.rules.content.species_of(&fighter.monster.species);
+            let action = FightAction::Swap(place);
+            let able = fighter.can_fight() && place != self.view.active;
             let card = self.card(name, action, able).key(key).default(able).show(ui, size);
-            let (painter, left, right) =
-                (&card.painter, card.rect.left_center(), card.rect.right_center());
+            let painter = &card.painter;
+            let left = card.rect.left_center();
+            let right = card.rect.right_center();
             let picture = Rect::from_center_size(left + vec2(62.0, -2.0), Vec2::splat(size.y));
             self.portraits.still(painter, species, picture, Color32::WHITE);
             Pen::new(bold(17.0), PARCHMENT).within(size.x - 220.0).write(
@@ -213,8 +212,8 @@ impl Choices<'_> {
             };
 
         let chains = self.chain_options();
-        let (kinds, best) =
-            (chains.len(), chains.first().map(|(best, _)| (best.chain.id, best.odds)));
+        let kinds = chains.len();
+        let best = chains.first().map(|(best, _)| (best.chain.id, best.odds));
         let label = match best {
             None if self.view.duel => "No catching in a duel".to_owned(),
             None => "No chain left".to_owned(),

@@ -93,7 +93,8 @@ impl FightScreen {
         let whole =
             Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(28.0)));
         let (rect, panel) = whole.split_top_bottom_at_y(whole.bottom() - PANEL_HEIGHT);
-        let (painter, settings) = (ui.painter().clone(), &*user.settings);
+        let painter = ui.painter().clone();
+        let settings = &*user.settings;
         let shown =
             self.view_at_throw.as_ref().filter(|_| playback.holds_back_a_catch()).unwrap_or(view);
         let other = view.other_tamer.and_then(|seat| client.roster().get(seat.index())?.as_ref());

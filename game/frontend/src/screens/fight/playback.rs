@@ -103,7 +103,8 @@ impl Playback {
             }
         }
         self.has_ally |= view.ally.is_some();
-        (self.turn, self.was_over) = (view.turn, view.outcome.is_some());
+        self.turn = view.turn;
+        self.was_over = view.outcome.is_some();
         if now_s < self.next_at_s {
             return None;
         }
@@ -117,7 +118,8 @@ impl Playback {
             return None;
         };
         if is_verdict(next) && self.chained_at_s.is_none() {
-            (self.chained_at_s, self.next_at_s) = (Some(now_s), now_s + STRUGGLE_S);
+            self.chained_at_s = Some(now_s);
+            self.next_at_s = now_s + STRUGGLE_S;
             return Some(Cue::ChainShake);
         }
         let cue = cue_of(next);
@@ -162,8 +164,9 @@ impl Playback {
                     true => view.foe.max_hp,
                     false => content.species_of(species).stats.health.at(*level),
                 };
-                let (name, species, hp) =
-                    (event.monster.clone(), species.clone(), hp_on_entry.min(max_hp));
+                let name = event.monster.clone();
+                let species = species.clone();
+                let hp = hp_on_entry.min(max_hp);
                 *side = Side {
                     name,
                     species,

@@ -82,7 +82,8 @@ pub struct History {
 
 impl History {
     pub fn note_snapshot(&mut self, stats: &SnapshotStats) {
-        let (slice, ticks) = (&mut self.filling, stats.ticks as f32);
+        let slice = &mut self.filling;
+        let ticks = stats.ticks as f32;
         if !stats.gap.is_zero() {
             let due_ms = ticks * 1000.0 / TICK_HZ as f32;
             slice.add(Figure::JitterMs, (ms(stats.gap) - due_ms).abs(), 1.0);
@@ -203,7 +204,8 @@ mod tests {
 
     #[test]
     fn figures_follow_from_snapshots_and_totals() {
-        let (mut history, mut totals) = (History::default(), PathState::default());
+        let mut history = History::default();
+        let mut totals = PathState::default();
         history.note_totals(Duration::ZERO, totals);
         let on_time = SnapshotStats {
             gap: Duration::from_secs(1) / TICK_HZ,
@@ -243,7 +245,9 @@ mod tests {
         for stats in [on_time, after_a_loss, interrupted] {
             history.note_snapshot(&stats);
         }
-        (totals.sent_packets, totals.lost_packets, totals.received_bytes) = (10, 1, 400);
+        totals.sent_packets = 10;
+        totals.lost_packets = 1;
+        totals.received_bytes = 400;
         history.note_totals(SLICE, totals);
 
         let expected = [

@@ -61,12 +61,14 @@ fn link_controls(ui: &mut Ui, link: &mut LinkSpec) {
     if let Some(rtt_ms) =
         slider(ui, "Add round trip", up.rtt_ms.midpoint(down.rtt_ms), 0.0..=800.0, " ms")
     {
-        (up.rtt_ms, down.rtt_ms) = (rtt_ms, rtt_ms);
+        up.rtt_ms = rtt_ms;
+        down.rtt_ms = rtt_ms;
     }
     if let Some(jitter_ms) =
         slider(ui, "Add jitter", up.jitter_ms.midpoint(down.jitter_ms), 0.0..=100.0, " ms")
     {
-        (up.jitter_ms, down.jitter_ms) = (jitter_ms, jitter_ms);
+        up.jitter_ms = jitter_ms;
+        down.jitter_ms = jitter_ms;
     }
     for (label, path) in [("Add loss up", &mut *up), ("Add loss down", &mut *down)] {
         path.loss_pct = slider(ui, label, path.loss_pct, 0.0..=50.0, "%").unwrap_or(path.loss_pct);
@@ -74,7 +76,8 @@ fn link_controls(ui: &mut Ui, link: &mut LinkSpec) {
     if let Some(burst) =
         slider(ui, "Loss burst", up.burst.midpoint(down.burst), 1.0..=10.0, " in a row")
     {
-        (up.burst, down.burst) = (burst, burst);
+        up.burst = burst;
+        down.burst = burst;
     }
     ui.label(RichText::new(format!("--lag {link}")).font(body(13.0)).color(MUTED));
 }

@@ -109,7 +109,8 @@ impl NetGraph {
     }
 
     pub fn toggle(&mut self) {
-        (self.open, self.folded) = (!self.open || self.folded, false);
+        self.open = !self.open || self.folded;
+        self.folded = false;
     }
 
     /// A replay has no `knobs`.
@@ -117,7 +118,8 @@ impl NetGraph {
         let fighting = client.round::<Run>().is_some_and(Run::is_fighting);
         let menu_is_up = fighting || *client.stage() != Stage::Round;
         if menu_is_up != self.menu_is_up {
-            (self.menu_is_up, self.folded) = (menu_is_up, menu_is_up);
+            self.menu_is_up = menu_is_up;
+            self.folded = menu_is_up;
         }
         if theme::pressed(ui, Key::F3) {
             self.toggle();

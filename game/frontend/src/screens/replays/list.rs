@@ -62,11 +62,13 @@ fn row(ui: &mut Ui, replay: &ShelvedReplay, now_unix_s: u64) -> Option<MenuComma
     let card = Card::new(&file).id(Id::unique(("replay", &file, replay.is_starred)));
     let size = vec2(ui.available_width() - 2.0 * (BUTTON_WIDTH + GAP), ROW_HEIGHT);
     let card = card.default(true).dimmed(replay.summary.is_err()).show(ui, size);
-    let (inner, painter) = (card.rect.shrink2(vec2(16.0, 19.0)), &card.painter);
+    let inner = card.rect.shrink2(vec2(16.0, 19.0));
+    let painter = &card.painter;
     let [headline, small] = [Pen::new(bold(19.0), PARCHMENT), Pen::new(body(14.0), MUTED)];
     match &replay.summary {
         Ok(summary) => {
-            let (wide, narrow) = (inner.width() * 0.64, inner.width() * 0.34);
+            let wide = inner.width() * 0.64;
+            let narrow = inner.width() * 0.34;
             let what =
                 format!("{}: {}", modes::describe(summary.mode).name, summary.heading.player);
             headline.within(wide).write(painter, inner.left_top(), what);

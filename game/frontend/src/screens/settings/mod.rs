@@ -74,7 +74,8 @@ impl SettingsScreen {
         }
         let mut tabs = theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min));
         theme::tabs(&mut tabs, &mut self.tab, &TABS);
-        let (name, page) = (TABS[self.tab as usize].1, page.expand2(vec2(4.0, 0.0)));
+        let name = TABS[self.tab as usize].1;
+        let page = page.expand2(vec2(4.0, 0.0));
         theme::scrolling(&mut theme::region(ui, name, page, Layout::top_down(Align::Min)), |ui| {
             match self.tab {
                 Tab::Picture => picture(ui, user.settings, user.gpus),

@@ -114,7 +114,8 @@ impl<'a> Card<'a> {
     }
 
     fn paint(&self, ui: &Ui, response: &Response) -> Painter {
-        let (mut painter, rect) = (ui.painter().clone(), response.rect);
+        let mut painter = ui.painter().clone();
+        let rect = response.rect;
         if response.has_focus() || (self.default && !ui.is_enabled()) {
             let glow =
                 Shadow { blur: 14, spread: 1, color: TEAL.gamma_multiply(0.3), offset: [0, 0] };
@@ -125,13 +126,15 @@ impl<'a> Card<'a> {
         let mut fill = self.fill.lerp_to_gamma(Color32::WHITE, 0.1 * hover);
         let mut edge = Stroke::new(1.2, EDGE.lerp_to_gamma(self.fill, 0.3));
         if self.selected {
-            (fill, edge) = (fill.lerp_to_gamma(AMBER, 0.14), Stroke::new(1.6, AMBER));
+            fill = fill.lerp_to_gamma(AMBER, 0.14);
+            edge = Stroke::new(1.6, AMBER);
         }
         if self.dimmed {
             painter.rect_filled(rect, ROUNDING, INK);
             painter.multiply_opacity(0.5);
         }
-        let (lit, shade) = (fill.lerp_to_gamma(PARCHMENT, 0.07), fill.lerp_to_gamma(INK, 0.2));
+        let lit = fill.lerp_to_gamma(PARCHMENT, 0.07);
+        let shade = fill.lerp_to_gamma(INK, 0.2);
         let is_pushed = response.is_pointer_button_down_on();
         let face = if is_pushed { [shade, shade] } else { [lit, shade] };
         painter.add(shaded(rect.shrink(0.6), ROUNDING, face));
@@ -209,7 +212,8 @@ impl<'a> Button<'a> {
 
     /// Returns whether it was pressed.
     pub fn show(self, ui: &mut Ui) -> bool {
-        let (label, font) = (self.card.name, bold(if self.height > 44.0 { 20.0 } else { 17.0 }));
+        let label = self.card.name;
+        let font = bold(if self.height > 44.0 { 20.0 } else { 17.0 });
         let indent = self.card.shortcut(ui).map_or(0.0, |key| cap_width(ui.painter(), key) + 4.0);
         let pen = Pen::new(font, self.ink).centred();
         let text_width = pen.width_of(ui.painter(), label);
@@ -225,7 +229,8 @@ impl<'a> Button<'a> {
 
 /// A row of tabs, chosen by number keys and stepped through by the pad's bumpers.
 pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str)]) {
-    let (width, count) = (super::column_width(ui, all.len()), all.len());
+    let width = super::column_width(ui, all.len());
+    let count = all.len();
     let place = all.iter().position(|(tab, _)| tab == chosen).unwrap_or(0);
     let bumpers = [(count - 1, PadButton::LeftBumper), (1, PadButton::RightBumper)];
     for (index, (&(tab, name), key)) in all.iter().zip(super::NUMBER_KEYS).enumerate() {

@@ -53,7 +53,8 @@ pub fn show(
 }
 
 fn letters(ui: &mut Ui, page: KeyboardPage) -> Option<char> {
-    let (width, mut pressed) = (column_width(ui, COLUMNS), None);
+    let width = column_width(ui, COLUMNS);
+    let mut pressed = None;
     for row in page.rows() {
         ui.horizontal(|ui| {
             for letter in row.chars() {

@@ -50,7 +50,8 @@ impl OptionRow<'_> {
         if std::mem::replace(pct, wanted as u8) != wanted as u8 {
             play(ui.ctx(), Cue::MenuMove);
         }
-        let (rail, share) = (track.shrink2(vec2(0.0, 12.0)), egui::remap(wanted, span, 0.0..=1.0));
+        let rail = track.shrink2(vec2(0.0, 12.0));
+        let share = egui::remap(wanted, span, 0.0..=1.0);
         bar(&card.painter, rail, share, AMBER);
         card.painter.circle(rail.lerp_inside(vec2(share, 0.5)), 10.0, PARCHMENT, (2.0, INK));
         let figure = Pen::new(bold(17.0), PARCHMENT).leftward();

@@ -48,7 +48,8 @@ impl MenuPad {
             _ => None,
         };
         let presses = input.pressed().iter().filter_map(of_pad).collect();
-        let (is_in_use, scroll_tilt) = (input.device() == Device::Pad, input.stick(Stick::Right).y);
+        let is_in_use = input.device() == Device::Pad;
+        let scroll_tilt = input.stick(Stick::Right).y;
         offered(context, |it| *it = Offered { is_in_use, presses, scroll_tilt });
 
         let step = self.step(input, now_s);

@@ -108,7 +108,8 @@ pub fn corner_dialog<R>(
     width: f32,
     add: impl FnOnce(&mut Ui) -> R,
 ) -> Option<R> {
-    let (id, panel) = (Id::unique(name), Panel { opacity: 1.0, ..Panel::SMALL });
+    let id = Id::unique(name);
+    let panel = Panel { opacity: 1.0, ..Panel::SMALL };
     let area = Modal::default_area(id).anchor(Align2::LEFT_BOTTOM, vec2(16.0, -16.0));
     let modal = Modal::new(id).area(area).backdrop_color(Color32::TRANSPARENT).frame(Frame::NONE);
     let shown = modal.show(ui.ctx(), |ui| {

@@ -50,7 +50,8 @@ impl TextField {
         self.write(&card.painter, card.rect, text);
 
         // The letters stay up only for as long as their field is shown in every pass.
-        let (memo, pass) = (id.with("letters"), ui.ctx().cumulative_pass_nr());
+        let memo = id.with("letters");
+        let pass = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<(KeyboardPage, u64)>(memo));
         let mut page = match kept {
             Some((page, shown_in)) if shown_in + 1 == pass => page,

@@ -136,7 +136,8 @@ pub fn without_error_codes(text: &str) -> String {
 }
 
 pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
-    let (track, edge) = (Color32::from_black_alpha(170), (1.0, EDGE.gamma_multiply(0.7)));
+    let track = Color32::from_black_alpha(170);
+    let edge = (1.0, EDGE.gamma_multiply(0.7));
     painter.rect(rect.expand(1.0), rect.height(), track, edge, StrokeKind::Outside);
     bar_fill(painter, rect, share, colour);
 }
@@ -145,7 +146,8 @@ pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
 pub fn bar_fill(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     if share > 0.0 {
         let width = (rect.width() * share.min(1.0)).max(rect.height());
-        let (filled, rounding) = (rect.with_max_x(rect.left() + width), rect.height() / 2.0);
+        let filled = rect.with_max_x(rect.left() + width);
+        let rounding = rect.height() / 2.0;
         let shine = [colour.lerp_to_gamma(Color32::WHITE, 0.3), colour.lerp_to_gamma(INK, 0.25)];
         painter.rect_filled(filled, rounding, shine[1]);
         painter.add(shaded(filled.shrink(0.7), rounding, shine));

@@ -147,7 +147,8 @@ pub fn shell(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
 }
 
 pub fn gear(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
-    let (centre, phase) = (vec2(50.0, 70.0), rng.unit());
+    let centre = vec2(50.0, 70.0);
+    let phase = rng.unit();
     let tooth = |i: u8| {
         let radius = if i % 4 < 2 { 36.0 } else { 26.0 };
         let angle = phase + f32::from(i) / 32.0 * std::f32::consts::TAU;

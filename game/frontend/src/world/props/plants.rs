@@ -28,11 +28,14 @@ pub fn grass(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
 
 pub fn fern(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
     for [_, bend, tip] in stalks(rng, 5, 40.0) {
-        let (root, bend, tip) = (vec2(50.0, 90.0), Vec2::from(bend), Vec2::from(tip));
+        let root = vec2(50.0, 90.0);
+        let bend = Vec2::from(bend);
+        let tip = Vec2::from(tip);
         let tone = colour.shaded(rng.between(0.8, 1.1));
         for step in 2..9u8 {
             let along = f32::from(step) / 8.0;
-            let (low, high) = (root.lerp(bend, along), bend.lerp(tip, along));
+            let low = root.lerp(bend, along);
+            let high = bend.lerp(tip, along);
             let at = low.lerp(high, along);
             for turn in [-1.0, 1.0] {
                 let out = (high - low).normalize().rotate_angle(turn) * (19.0 - along * 12.0);
@@ -90,12 +93,15 @@ pub fn toadstool(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
     for (root, height, radius) in
         [(46.0, rng.between(46.0, 58.0), 31.0), (70.0, 22.0, 16.0), (28.0, 13.0, 10.0)]
     {
-        let (x, y) = (root + rng.spread(7.0), 90.0 - height);
+        let x = root + rng.spread(7.0);
+        let y = 90.0 - height;
         sketch.ink(1.2);
         let stem = [(root, 89.0), (root - 4.0, 90.0 - height / 2.0), (x, y)];
         sketch.curve(stem, radius * 0.38, Gradient(flesh, flesh.shaded(0.45)));
         sketch.oval((x, y + 1.0), (radius * 0.9, radius * 0.25), colour.mix(Colour::WHITE, 0.65));
-        let (left, right, top) = (x - radius * 1.15, x + radius * 1.15, y - radius * 0.9);
+        let left = x - radius * 1.15;
+        let right = x + radius * 1.15;
+        let top = y - radius * 0.9;
         let cap = [
             (left, y + 2.0),
             (x - radius * 0.7, top),
@@ -123,7 +129,8 @@ pub fn tree(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
         [(48.0, 24.0, 14.0, 0.55), (35.0, 22.0, 14.0, 0.78), (22.0, 11.0, 13.0, 1.0)]
     {
         for across in [-1.0, 1.0, -0.35, 0.35] {
-            let (x, y) = (50.0 + across * half_width + rng.spread(3.0), y + rng.spread(4.0));
+            let x = 50.0 + across * half_width + rng.spread(3.0);
+            let y = y + rng.spread(4.0);
             let leaves = colour.shaded(tone * rng.between(0.92, 1.08));
             sketch.ink(if tone < 0.6 { 1.0 } else { 0.0 });
             sketch.dot((x, y), radius, Gradient(leaves.shaded(1.12), leaves.shaded(0.8)));
@@ -139,9 +146,11 @@ pub fn tree(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
 pub fn pine(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
     sketch.line((50.0, 89.0), (50.0, 60.0), 7.0, BARK);
     for (hem, reach) in [(79.0, 30.0), (61.0, 24.0), (44.0, 18.0), (28.0, 11.0)] {
-        let (x, top) = (50.0 + rng.spread(2.0), hem - reach - 12.0);
+        let x = 50.0 + rng.spread(2.0);
+        let top = hem - reach - 12.0;
         let tier = |share: f32, sag: f32| {
-            let (y, half) = (top + (hem - top) * share, reach * share);
+            let y = top + (hem - top) * share;
+            let half = reach * share;
             [
                 (x, top),
                 (x + half, y),
@@ -161,7 +170,8 @@ pub fn pine(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
 pub fn cactus(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
     sketch.ink(1.2);
     for side in [-1.0, 1.0] {
-        let (x, y) = (50.0 + side * 23.0, rng.between(52.0, 70.0));
+        let x = 50.0 + side * 23.0;
+        let y = rng.between(52.0, 70.0);
         sketch.curve(
             [(50.0, y), (x + side * 2.0, y + 3.0), (x, y - 24.0)],
             11.0,

@@ -9,7 +9,8 @@ use super::*;
 #[test]
 fn an_invitation_waits_for_the_chat_to_close() {
     let mut driver = driver().in_camp(healed);
-    let (friend, own_id) = (driver.add_friend("Ada", None), driver.client().social().own_id);
+    let friend = driver.add_friend("Ada", None);
+    let own_id = driver.client().social().own_id;
     driver
         .tap_key(KeyCode::KeyT)
         .ask_as(friend, Request::Party(PartyRequest::Invite(own_id.unwrap())));

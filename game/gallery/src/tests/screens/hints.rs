@@ -17,12 +17,13 @@ fn each_hint_comes_when_it_matters_and_only_until_it_is_learned() {
     }
     assert!(!driver.settle().sees("Explore the cave") && !driver.sees("Throw your chain"));
 
-    let (seat, mut stage) = (gloam_rules::Seat(0), driver.round().unwrap().stage());
+    let seat = gloam_rules::Seat(0);
+    let mut stage = driver.round().unwrap().stage();
     let hall = stage.crowd();
     stage.clear().place(seat, hall);
     let add_monster = |driver: &mut ScreenDriver, level, px| {
-        let (wild, place) =
-            (Wild::new(SpeciesId(0), level), hall + gloam_rules::Vec2::from_px(px, 0));
+        let wild = Wild::new(SpeciesId(0), level);
+        let place = hall + gloam_rules::Vec2::from_px(px, 0);
         driver.round().unwrap().stage().clear().add_monster(wild, Temper::Placid, place);
         ["Throw your chain", "too strong"].map(|words| driver.settle().sees(words))
     };

@@ -178,8 +178,10 @@ fn number_keys_attack_and_swap() {
 fn the_net_graph_changes_the_link_and_never_takes_the_keyboard() {
     let mut driver = driver().in_camp(healed);
     driver.enter_cave().press(Key::F3).click("rough");
-    let (unit, delta) = (egui::MouseWheelUnit::Point, vec2(0.0, -1000.0));
-    let (phase, modifiers) = (egui::TouchPhase::Move, egui::Modifiers::NONE);
+    let unit = egui::MouseWheelUnit::Point;
+    let delta = vec2(0.0, -1000.0);
+    let phase = egui::TouchPhase::Move;
+    let modifiers = egui::Modifiers::NONE;
     let source = egui::MouseWheelSource::Wheel;
     driver.frame(vec![egui::Event::MouseWheel { unit, delta, phase, source, modifiers }]).idle(10);
     driver.click("Prediction").click("Ghosts");

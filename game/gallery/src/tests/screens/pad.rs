@@ -26,7 +26,8 @@ impl ScreenDriver {
     fn choose(&mut self, label: &str) -> &mut Self {
         for _ in 0..20 {
             let found = self.texts.iter().rev().find(|(text, _)| text == label);
-            let (wanted, focus) = (found.expect(label).1.center(), self.focus().unwrap().1);
+            let wanted = found.expect(label).1.center();
+            let focus = self.focus().unwrap().1;
             let step = match wanted {
                 _ if wanted.y < focus.top() => Up,
                 _ if wanted.y > focus.bottom() => Down,
@@ -51,7 +52,8 @@ impl ScreenDriver {
 
 /// The tile to go to next, on a shortest way.
 fn next_tile(map: &Map, from: Tile, goal: Tile) -> Tile {
-    let (mut toward_goal, mut frontier) = (HashMap::from([(goal, goal)]), VecDeque::from([goal]));
+    let mut toward_goal = HashMap::from([(goal, goal)]);
+    let mut frontier = VecDeque::from([goal]);
     while let Some(tile) = frontier.pop_front() {
         for next in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy)) {
             if map.is_walkable(next) && !toward_goal.contains_key(&next) {
@@ -81,7 +83,8 @@ fn a_whole_run_is_played_by_gamepad_alone() {
 
     driver.tap(Start).reach(is_round);
     let map = driver.client().round::<Run>().unwrap().map.clone();
-    let (here, middle) = (driver.position(), map.nearest_floor(map.middle()).unwrap());
+    let here = driver.position();
+    let middle = map.nearest_floor(map.middle()).unwrap();
     let near = (0..2).scan(here.tile(), |tile, _| {
         *tile = next_tile(&map, *tile, middle);
         Some(tile.centre())
@@ -102,8 +105,8 @@ fn a_whole_run_is_played_by_gamepad_alone() {
     let centre =
         map.nearest_floor(driver.client().round::<Run>().unwrap().briefing.zone.centre).unwrap();
     while let Some(sight) = driver.client().sight::<Run>() {
-        let (here, goal) =
-            (driver.position(), sight.portals.first().map_or(centre, |it| it.tile()));
+        let here = driver.position();
+        let goal = sight.portals.first().map_or(centre, |it| it.tile());
         driver.tilt(Stick::Left, in_pixels(next_tile(&map, here.tile(), goal).centre() - here));
     }
     assert!(driver.tilt(Stick::Left, Vec2::ZERO).reach(is_results).idle(8).sees("Extracted"));
@@ -122,7 +125,8 @@ fn the_d_pad_reaches_every_button_of_every_menu() {
                 .iter()
                 .any(|it| screen.starts_with(it));
         let Some((start, _)) = driver.focus().filter(|_| !is_passing) else { return };
-        let (settings, input) = (driver.presenter.settings.clone(), driver.input.clone());
+        let settings = driver.presenter.settings.clone();
+        let input = driver.input.clone();
         driver.input.handle_pad(PadEvent::Tilted(Stick::Right, Vec2::X));
         let mut step_from = |from: Id, button: Option<PadButton>| {
             driver.window.egui().memory_mut(|memory| memory.request_focus(from));
@@ -134,20 +138,23 @@ fn the_d_pad_reaches_every_button_of_every_menu() {
             driver.focus().map(|(id, _)| id)
         };
         let mut reachable = |buttons: &[Option<PadButton>]| {
-            let (mut reached, mut frontier) = (HashSet::from([start]), vec![start]);
+            let mut reached = HashSet::from([start]);
+            let mut frontier = vec![start];
             while let Some(from) = frontier.pop() {
                 let next = buttons.iter().filter_map(|&button| step_from(from, button));
                 frontier.extend(next.filter(|&id| reached.insert(id)));
             }
             reached
         };
-        let (by_tab, by_pad) = (reachable(&[None]), reachable(&[Up, Down, Left, Right].map(Some)));
+        let by_tab = reachable(&[None]);
+        let by_pad = reachable(&[Up, Down, Left, Right].map(Some));
         let missed: Vec<_> = by_tab
             .difference(&by_pad)
             .map(|&id| driver.window.egui().read_response(id).map(|it| it.rect))
             .collect();
         assert_eq!(missed, [], "on {screen}");
-        (driver.presenter.settings, driver.input) = (settings, input);
+        driver.presenter.settings = settings;
+        driver.input = input;
         driver.window.egui().memory_mut(|memory| memory.request_focus(start));
         driver.idle(2);
     });

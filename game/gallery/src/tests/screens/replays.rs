@@ -54,7 +54,8 @@ fn a_paused_replay_steps_skips_and_finds_its_marks() {
 
 #[test]
 fn the_list_offers_each_replay_and_says_why_one_cannot_be_played() {
-    let (folder, mut driver) = (tempfile::tempdir().unwrap(), driver());
+    let folder = tempfile::tempdir().unwrap();
+    let mut driver = driver();
     let shelf = ReplayShelf::in_data_dir(folder.path());
     std::fs::create_dir_all(&shelf.starred).unwrap();
     let path = shelf.starred.join("Gift.GLOAM");

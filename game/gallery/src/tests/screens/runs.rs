@@ -19,7 +19,8 @@ fn a_solo_run_stands_still_in_a_hidden_window_which_runs_no_menus() {
     let mut driver = driver_at(Config { solo: true, ..ScreenDriver::config() }).in_camp(healed);
     driver.enter_cave().input.set_focus(false);
     let mut clock_after_a_second = || {
-        let (now, id) = (driver.net.client_now(driver.id), driver.id);
+        let now = driver.net.client_now(driver.id);
+        let id = driver.id;
         let client = driver.net.client_mut(id);
         crate::window_frame::begin_frame(&mut driver.presenter, &mut driver.input, client, now);
         driver.net.run(std::time::Duration::from_secs(1));

@@ -24,8 +24,9 @@ fn order(driver: &ScreenDriver) -> Vec<u32> {
 fn the_vault_is_dragged_sorted_and_filtered() {
     let mut driver = in_vault();
     for (label, pressed) in [("Gongram", true), ("Kilnback", false)] {
-        let (pos, button, modifiers) =
-            (driver.place_of(label), PointerButton::Primary, Modifiers::NONE);
+        let pos = driver.place_of(label);
+        let button = PointerButton::Primary;
+        let modifiers = Modifiers::NONE;
         driver.frame(vec![Event::PointerMoved(pos)]).idle(1);
         driver.frame(vec![Event::PointerButton { pos, button, pressed, modifiers }]);
     }

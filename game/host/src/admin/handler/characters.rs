@@ -194,7 +194,8 @@ fn described(row: &CharacterRow) -> String {
 }
 
 fn act_on(row: &CharacterRow, act: &str) -> ActRow {
-    let (target, name) = (row.identity.clone(), row.name.clone());
+    let target = row.identity.clone();
+    let name = row.name.clone();
     ActRow { target, name, character: Some(row.id), ..ActRow::by_host(act) }
 }
 

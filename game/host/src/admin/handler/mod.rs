@@ -92,7 +92,8 @@ impl CommandHandler {
             }
             Order::Drain { seconds } => self.on_loop(move |game, now| {
                 let limit = game.drain(now, seconds.map(|it| Duration::from_secs(it.into())));
-                let (rooms, seconds) = (game.server.status().rooms, limit.as_secs());
+                let rooms = game.server.status().rooms;
+                let seconds = limit.as_secs();
                 format!(
                     "draining: the server stops once its {rooms} rooms close, or in {seconds} s"
                 )
@@ -135,7 +136,8 @@ impl CommandHandler {
 
     /// A count changes nothing, so one that has begun need not be waited for.
     fn totals(&self) -> Result<Totals> {
-        let (store, (done, answer)) = (self.store.clone(), mpsc::channel());
+        let store = self.store.clone();
+        let (done, answer) = mpsc::channel();
         let count = move || _ = done.send(store.ask(Query::Count, STATUS_TIMEOUT));
         thread::Builder::new().name("admin".into()).spawn(count).map_err(|it| it.to_string())?;
         match answer.recv_timeout(STATUS_TIMEOUT) {

@@ -69,7 +69,8 @@ impl CommandHandler {
         })?;
         let recorded = self.in_database(async move |db| {
             for PlayerRow { identity, name, .. } in &players {
-                let (target, name) = (identity.clone(), name.clone().unwrap_or_default());
+                let target = identity.clone();
+                let name = name.clone().unwrap_or_default();
                 ActRow { target, name, reason: reason.clone(), ..ActRow::by_host("kick") }
                     .record(db)
                     .await?;
@@ -142,7 +143,8 @@ impl CommandHandler {
         let mut applying = directory.applying(subject, &bans);
         let own = applying.extract_if(.., |ban| ban.target == target).next();
         let others = String::from_iter(applying.iter().map(|ban| {
-            let (verb, target) = (kind.verb(), &ban.target);
+            let verb = kind.verb();
+            let target = &ban.target;
             format!(
                 "\nthe {verb} of {target}, {}, applies; `admin un{verb} {target}` lifts it",
                 ban.term()

@@ -90,9 +90,10 @@ impl Store {
         character: &Character,
         measure: Measure,
     ) -> Result<Answer, StoreError> {
-        let (character, operation) =
-            (Some((character.id, character.name.clone())), OperationId(operation));
-        let (by_name, reason) = ("Ida".into(), "it's rude".into());
+        let character = Some((character.id, character.name.clone()));
+        let operation = OperationId(operation);
+        let by_name = "Ida".into();
+        let reason = "it's rude".into();
         self.ask(Query::Act(
             Act { operation, by: MODERATOR, by_name, target: OWNER, character, measure, reason }
                 .into(),
@@ -110,11 +111,12 @@ fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
         let wren = store.with_veteran();
         store.act(1, &wren, Measure::Mute { minutes: 5 }).unwrap();
         store.sql(async |db| {
-            let (target, name) = (OWNER.to_string(), "Wren #3fa9".to_owned());
+            let target = OWNER.to_string();
+            let name = "Wren #3fa9".to_owned();
             acts::ActRow { target, name, ..acts::ActRow::by_host("ban") }.record(db).await
         });
-        let (before, document) =
-            (store.dump(own_tables()), store.sql(async |db| export::export(db, 1).await));
+        let before = store.dump(own_tables());
+        let document = store.sql(async |db| export::export(db, 1).await);
         assert!(own_tables().iter().all(|table| before.iter().any(|row| row.starts_with(table))));
 
         store.delete(1);
@@ -130,7 +132,8 @@ fn a_deleted_character_leaves_no_row_and_comes_back_the_same_in_every_field() {
 #[test]
 fn an_id_is_not_used_again_and_a_replaced_character_refuses_a_late_save() {
     on_both_databases(|store| {
-        let (wren, ash) = (store.with_veteran(), store.open_character(OWNER, "Ash"));
+        let wren = store.with_veteran();
+        let ash = store.open_character(OWNER, "Ash");
         store.delete(2);
         assert_ne!(store.open_character(MODERATOR, "Ida").id, ash.id);
 
@@ -198,7 +201,8 @@ fn the_first_format_of_export_opens_whole_and_a_damaged_one_changes_nothing() {
 #[test]
 fn an_act_is_recorded_once_and_a_ban_ends_on_time() {
     on_both_databases(|store| {
-        let (wren, _) = (store.with_veteran(), store.open_character(OWNER, "Ash"));
+        let wren = store.with_veteran();
+        let _ = store.open_character(OWNER, "Ash");
         assert_eq!(store.act(1, &wren, Measure::Rename("ASH".into())), Err(StoreError::NameTaken));
         for _ in 0..2 {
             store.act(2, &wren, Measure::Rename("Robin".into())).unwrap();
@@ -212,7 +216,8 @@ fn an_act_is_recorded_once_and_a_ban_ends_on_time() {
                 && log.iter().all(|it| it.by == MODERATOR.to_string() && it.reason == "it's rude")
         );
 
-        let (now, home) = (store.take_bans().unwrap(), [192, 0, 2, 1].into());
+        let now = store.take_bans().unwrap();
+        let home = [192, 0, 2, 1].into();
         assert!(
             now.banned.find(OWNER, home).unwrap().contains("until")
                 && now.muted.find(OWNER, home).is_none()

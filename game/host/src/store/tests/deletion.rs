@@ -161,7 +161,8 @@ fn a_prune_spares_the_characters_of_a_player_while_a_ban_or_a_mute_lasts() {
 
 #[test]
 fn an_upgrade_keeps_a_copy_and_a_deletion_clears_it_and_the_file_that_was_left_behind() {
-    let (folder, elsewhere) = (folder_with(FORMAT_4), tempdir().unwrap());
+    let folder = folder_with(FORMAT_4);
+    let elsewhere = tempdir().unwrap();
     let labels = open_store(folder.path()).sql(async |db| characters::labels(db, 1).await);
     let kept = folder.path().join("before-upgrade-gloamrun-4.db");
     let format = runtime().unwrap().block_on(async {

@@ -39,7 +39,8 @@ fn a_database_of_each_format_opens_whole() {
 #[test]
 fn a_database_of_format_4_opens_with_its_lock_and_a_save_keeps_it() {
     let folder = folder_with(FORMAT_4);
-    let (mut store, mut state) = (open_store(folder.path()), veteran());
+    let mut store = open_store(folder.path());
+    let mut state = veteran();
     state.profile.team[0].is_locked = true;
     let wren = store.open_character(OWNER, "Wren");
     assert_eq!(wren.state, state);
@@ -106,7 +107,8 @@ fn a_folder_serves_one_store_at_a_time_whatever_its_name() {
     let mut first = open_store(&folder);
     first.open_character(OWNER, "Wren");
     assert!(matches!(Store::open(&folder, || ()), Err(OpenError::InUse { .. })));
-    let (elsewhere, url) = (parent.path(), DatabaseUrl::in_folder(&folder));
+    let elsewhere = parent.path();
+    let url = DatabaseUrl::in_folder(&folder);
     assert!(matches!(Store::open_at(elsewhere, &url, || ()), Err(OpenError::Shared { .. })));
     drop(first);
     assert_eq!(open_store(&folder).totals().characters, 1);

@@ -17,7 +17,8 @@ struct PgBouncer {
 impl PgBouncer {
     /// Listens on a socket in the cluster's folder. `port` only names that.
     fn start(cluster: &Cluster, port: u16, settings: &str) -> Self {
-        let (path, folder) = (cluster.folder(), cluster.folder().display());
+        let path = cluster.folder();
+        let folder = cluster.folder().display();
         let config = format!(
             "[databases]\npostgres = host={folder}\n[pgbouncer]\nunix_socket_dir = {folder}\n\
              listen_port = {port}\nauth_type = plain\nauth_file = users\n{settings}\n"
@@ -30,7 +31,8 @@ impl PgBouncer {
         let process = command.arg("pgbouncer.ini").stderr(Stdio::null()).spawn();
         let process = process.expect("this test needs PgBouncer, which `./x test` installs");
         let url = cluster.url("postgres").replace(":5432/", &format!(":{port}/")).parse().unwrap();
-        let (pooler, deadline) = (Self { process, url }, Instant::now() + PATIENCE);
+        let pooler = Self { process, url };
+        let deadline = Instant::now() + PATIENCE;
         while UnixStream::connect(path.join(format!(".s.PGSQL.{port}"))).is_err() {
             assert!(Instant::now() < deadline, "PgBouncer did not start");
             std::thread::sleep(Duration::from_millis(10));
@@ -47,7 +49,8 @@ impl Drop for PgBouncer {
 
 #[test]
 fn pgbouncer_works_in_session_mode_and_any_other_set_up_is_named_as_the_cause() {
-    let (cluster, folder) = (Cluster::new(), tempdir().unwrap());
+    let cluster = Cluster::new();
+    let folder = tempdir().unwrap();
     let page = include_str!("../../../../../docs/fleet.md");
     let round_robin = "server_round_robin = 1\nmin_pool_size = 3";
     for (port, (settings, advice)) in (6432..).zip([

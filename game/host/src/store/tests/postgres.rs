@@ -142,7 +142,8 @@ fn after_an_outage_that_was_no_restart_every_lease_has_its_30_s_again() {
 
 #[test]
 fn a_restore_just_after_an_outage_waits_for_the_servers_to_come_back() {
-    let (shared, source) = (Shared::new(), folder_with(FORMAT_2));
+    let shared = Shared::new();
+    let source = folder_with(FORMAT_2);
     let [served, elsewhere] = [(); 2].map(|()| tempdir().unwrap());
     let _server = shared.open(served.path());
     execute(&shared.url, "UPDATE leases SET renewed_s = renewed_s - 1000");
@@ -195,7 +196,8 @@ fn of_two_servers_that_race_one_saves_and_both_create() {
 
 #[test]
 fn a_save_during_an_outage_is_refused_and_its_retry_applies_once() {
-    let (mut cluster, folder) = (Cluster::new(), tempdir().unwrap());
+    let mut cluster = Cluster::new();
+    let folder = tempdir().unwrap();
     let mut store = open_url(folder.path(), &cluster.url("postgres")).unwrap();
     let save = veteran_save(&store.open_character(OWNER, "Wren"));
     cluster.crash();
@@ -212,7 +214,8 @@ fn a_save_during_an_outage_is_refused_and_its_retry_applies_once() {
 
 #[test]
 fn a_refusal_names_the_database_and_never_the_password() {
-    let (shared, folder) = (Shared::new(), tempdir().unwrap());
+    let shared = Shared::new();
+    let folder = tempdir().unwrap();
     let refusal = |url: &str| {
         let error = open_url(folder.path(), url).err().unwrap().to_string();
         assert!(error.contains("gloamrun@localhost") && !error.contains(PASSWORD), "{error}");
@@ -231,8 +234,11 @@ fn a_refusal_names_the_database_and_never_the_password() {
 
 #[test]
 fn a_database_moves_whole_into_postgres_and_out_again_as_a_backup() {
-    let (shared, source, restored) = (Shared::new(), folder_with(FORMAT_2), tempdir().unwrap());
-    let (from, to) = (DatabaseUrl::in_folder(source.path()), shared.url.parse().unwrap());
+    let shared = Shared::new();
+    let source = folder_with(FORMAT_2);
+    let restored = tempdir().unwrap();
+    let from = DatabaseUrl::in_folder(source.path());
+    let to = shared.url.parse().unwrap();
     assert_eq!(copy(&from, &to).unwrap().monsters, 4);
     assert!(matches!(copy(&from, &to), Err(CopyError::NotEmpty(_))));
     back_up(&to, &restored.path().join(DATABASE_FILE), |_| ()).unwrap();
@@ -267,7 +273,8 @@ fn a_copy_changes_neither_its_source_nor_a_target_that_it_refuses() {
 
 #[test]
 fn an_older_postgres_database_is_copied_without_being_migrated() {
-    let (shared, target) = (Shared::new(), tempdir().unwrap());
+    let shared = Shared::new();
+    let target = tempdir().unwrap();
     let from: DatabaseUrl = shared.url.parse().unwrap();
     let to = DatabaseUrl::in_folder(target.path());
     assert!(copy(&from, &to).unwrap_err().to_string().contains("does not hold Gloamrun's tables"));
@@ -285,7 +292,8 @@ fn an_older_postgres_database_is_copied_without_being_migrated() {
 
 #[test]
 fn a_copy_takes_every_page_of_characters() {
-    let (shared, folder) = (Shared::new(), folder_with(FORMAT_2));
+    let shared = Shared::new();
+    let folder = folder_with(FORMAT_2);
     let sql = "WITH RECURSIVE n(id) AS (SELECT 2 UNION SELECT id + 1 FROM n WHERE id < 200)
                INSERT INTO characters (id, owner, name, folded_name)
                SELECT id, 'x', id, id FROM (SELECT id FROM n UNION SELECT 4000000000)";
@@ -312,7 +320,8 @@ fn a_ban_on_one_server_reaches_the_other() {
 
 #[test]
 fn a_request_that_can_never_succeed_fails_alone_and_says_why() {
-    let (shared, folder) = (Shared::new(), tempdir().unwrap());
+    let shared = Shared::new();
+    let folder = tempdir().unwrap();
     let mut store = shared.open(folder.path());
     let save = veteran_save(&store.open_character(OWNER, "Wren"));
     let mut twins = save.clone();
@@ -333,8 +342,10 @@ fn a_request_that_can_never_succeed_fails_alone_and_says_why() {
 
 #[test]
 fn a_locked_table_fails_its_own_requests_and_stores_none_of_them_later() {
-    let (shared, folder) = (Shared::new(), tempdir().unwrap());
-    let (mut store, runtime) = (shared.open(folder.path()), runtime().unwrap());
+    let shared = Shared::new();
+    let folder = tempdir().unwrap();
+    let mut store = shared.open(folder.path());
+    let runtime = runtime().unwrap();
     let mut holder = runtime.block_on(PgConnection::connect(&shared.url)).unwrap();
     let lock = sqlx::raw_sql("BEGIN; LOCK TABLE bans IN EXCLUSIVE MODE");
     runtime.block_on(lock.execute(&mut holder)).unwrap();
@@ -351,13 +362,15 @@ fn a_locked_table_fails_its_own_requests_and_stores_none_of_them_later() {
 
 #[test]
 fn a_restore_waits_for_every_server_and_keeps_the_rows_that_it_replaces() {
-    let (shared, source) = (Shared::new(), folder_with(FORMAT_2));
+    let shared = Shared::new();
+    let source = folder_with(FORMAT_2);
     let ([mut first, second], [folder, _other]) = shared.two_servers();
     for name in ["Ash", "Elm"] {
         first.open_character(OWNER, name);
     }
     drop(first);
-    let (url, backup) = (shared.url.parse().ok(), source.path().join(DATABASE_FILE));
+    let url = shared.url.parse().ok();
+    let backup = source.path().join(DATABASE_FILE);
     let attempt = || restore(folder.path(), url.clone(), &backup);
     assert!(matches!(attempt(), Err(RestoreError::Shared(_))));
     drop(second);

@@ -44,8 +44,10 @@ fn assert_saves_nothing(store: &mut Store, words: &str) {
 #[test]
 fn a_file_that_is_moved_or_copied_over_the_database_is_left_as_it_is() {
     for is_moved in [true, false] {
-        let (folder, (_other, backup)) = (tempdir().unwrap(), database_of(20));
-        let (path, bytes) = (folder.path().join(DATABASE_FILE), fs::read(&backup).unwrap());
+        let folder = tempdir().unwrap();
+        let (_other, backup) = database_of(20);
+        let path = folder.path().join(DATABASE_FILE);
+        let bytes = fs::read(&backup).unwrap();
         let mut store = open_store(folder.path());
         fill(&mut store, 8);
         match is_moved {
@@ -95,7 +97,8 @@ fn what_was_confirmed_outlives_any_removal() {
 
 #[test]
 fn after_a_crash_a_log_is_replayed_over_its_own_file_and_no_other() {
-    let (running, (_other, backup)) = (tempdir().unwrap(), database_of(4));
+    let running = tempdir().unwrap();
+    let (_other, backup) = database_of(4);
     let mut store = open_store(running.path());
     fill(&mut store, 10);
     for (is_replaced, characters) in [(false, 10), (true, 4)] {
@@ -110,7 +113,8 @@ fn after_a_crash_a_log_is_replayed_over_its_own_file_and_no_other() {
 
 #[test]
 fn another_program_s_writes_and_a_linked_file_alarm_nobody() {
-    let (folder, (real_folder, real)) = (tempdir().unwrap(), database_of(1));
+    let folder = tempdir().unwrap();
+    let (real_folder, real) = database_of(1);
     std::os::unix::fs::symlink(real, folder.path().join(DATABASE_FILE)).unwrap();
     let mut store = open_store(folder.path());
     tamper(real_folder.path(), "UPDATE characters SET gold = 5; VACUUM; PRAGMA wal_checkpoint");
@@ -120,12 +124,14 @@ fn another_program_s_writes_and_a_linked_file_alarm_nobody() {
 
 #[test]
 fn each_restore_keeps_what_it_replaces_with_the_commits_of_a_crash() {
-    let (running, (_other, backup)) = (tempdir().unwrap(), database_of(4));
+    let running = tempdir().unwrap();
+    let (_other, backup) = database_of(4);
     let mut store = open_store(running.path());
     fill(&mut store, 10);
     assert!(matches!(restore(running.path(), None, &backup), Err(RestoreError::Running(_))));
 
-    let (crashed, bytes) = (crash_copy(running.path()), fs::read(&backup).unwrap());
+    let crashed = crash_copy(running.path());
+    let bytes = fs::read(&backup).unwrap();
     let kept = [(); 3].map(|()| restore(crashed.path(), None, &backup).unwrap().kept.unwrap());
     assert_eq!(kept.each_ref().map(|file| characters_in(file)), [10, 4, 4]);
     assert_eq!(files_named(crashed.path(), "replaced-").len(), 3);
@@ -138,7 +144,8 @@ fn a_backup_of_each_format_replaces_even_a_damaged_database() {
     for (bytes, bans) in
         [(FORMAT_1, vec![]), (FORMAT_2, vec![fixture_ban()]), (FORMAT_3, vec![fixture_ban()])]
     {
-        let (folder, backup) = (folder_with(b"ruined"), folder_with(bytes));
+        let folder = folder_with(b"ruined");
+        let backup = folder_with(bytes);
         let restored = restore(folder.path(), None, &backup.path().join(DATABASE_FILE)).unwrap();
         assert_eq!(fs::read(restored.kept.unwrap()).unwrap(), b"ruined");
         assert_holds_the_fixture(&mut open_store(folder.path()), &bans);
@@ -148,7 +155,8 @@ fn a_backup_of_each_format_replaces_even_a_damaged_database() {
 #[test]
 fn an_unfit_backup_changes_nothing() {
     let (folder, path) = database_of(2);
-    let (before, backup) = (fs::read(&path).unwrap(), folder.path().join("backup"));
+    let before = fs::read(&path).unwrap();
+    let backup = folder.path().join("backup");
     let refusal = || restore(folder.path(), None, &backup).err().unwrap().to_string();
     assert!(refusal().contains("No such file"));
     for bytes in [&b""[..], b"somebody's notes", &FORMAT_2[..FORMAT_2.len() / 2]] {
@@ -160,8 +168,9 @@ fn an_unfit_backup_changes_nothing() {
 
 #[test]
 fn neither_a_restore_nor_a_server_guesses_at_a_database_that_is_elsewhere() {
-    let (folder, (elsewhere, _), (_other, backup)) =
-        (tempdir().unwrap(), database_of(1), database_of(4));
+    let folder = tempdir().unwrap();
+    let (elsewhere, _) = database_of(1);
+    let (_other, backup) = database_of(4);
     let url = DatabaseUrl::in_folder(elsewhere.path());
     drop(Store::open_at(folder.path(), &url, || ()).unwrap());
     let guessed = restore(folder.path(), None, &backup);
@@ -177,7 +186,8 @@ fn neither_a_restore_nor_a_server_guesses_at_a_database_that_is_elsewhere() {
 
 #[test]
 fn a_restore_refuses_the_backup_itself_another_kind_of_file_and_a_missing_folder() {
-    let (folder, (_other, backup)) = (tempdir().unwrap(), database_of(1));
+    let folder = tempdir().unwrap();
+    let (_other, backup) = database_of(1);
     let onto =
         |file: &Path| restore(folder.path(), Some(DatabaseUrl::Sqlite(file.into())), &backup);
     let [link, export, typo] =
@@ -194,7 +204,8 @@ fn a_restore_refuses_the_backup_itself_another_kind_of_file_and_a_missing_folder
 #[test]
 fn what_root_restores_belongs_to_the_folder_s_owner() {
     use std::os::unix::fs::{MetadataExt, chown};
-    let (folder, (_other, backup)) = (tempdir().unwrap(), database_of(1));
+    let folder = tempdir().unwrap();
+    let (_other, backup) = database_of(1);
     let _ = chown(&folder, Some(65534), Some(65534));
     for _ in 0..2 {
         restore(folder.path(), None, &backup).unwrap();

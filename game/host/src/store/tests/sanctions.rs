@@ -77,7 +77,8 @@ fn a_restore_keeps_the_bans_of_an_older_format_and_says_when_it_can_read_none() 
 #[test]
 fn a_restore_keeps_the_bans_of_a_rescued_database_until_they_are_lifted() {
     for starts_afresh in [false, true] {
-        let (folder, backup) = (folder_with(FORMAT_1), folder_with(FORMAT_1));
+        let folder = folder_with(FORMAT_1);
+        let backup = folder_with(FORMAT_1);
         let backup = backup.path().join(DATABASE_FILE);
         let mut store = open_store(folder.path());
         let wren = store.open_character(OWNER, "Wren");

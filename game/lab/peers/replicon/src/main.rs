@@ -52,9 +52,11 @@ struct Motion {
 fn main() -> Result<(), Box<dyn Error>> {
     let recording: Recording = serde_json::from_reader(io::stdin().lock())?;
     // Replicon has no transport of its own, so it is charged what ours costs us.
-    let (ours, framing) = (recording.snapshot_bytes, recording.wire_bytes - recording.snapshot_bytes);
+let ours = recording.snapshot_bytes;
+let framing = recording.wire_bytes - recording.snapshot_bytes;
     let print = |name: &str, bytes: f64| {
-        let (ratio, wire) = (bytes / ours, bytes + framing);
+let ratio = bytes / ours;
+let wire = bytes + framing;
         let wire_ratio = wire / recording.wire_bytes;
         println!("{name:<48}{bytes:>6.1} B ({ratio:.1}x), on the wire {wire:>6.1} B ({wire_ratio:.1}x)");
     };
@@ -77,11 +79,14 @@ fn new_app() -> App {
 
 /// Counts replicon's messages alone, with nothing for a transport's framing or channel numbers.
 fn bytes_a_tick(layout: Layout, views: &[View]) -> f64 {
-    let (mut server, mut client) = (new_app(), new_app());
+let mut server = new_app();
+let mut client = new_app();
     server.connect_client(&mut client);
     let peer = **client.world().resource::<TestClientEntity>();
 
-    let (mut writer, mut acks, mut bytes) = (Writer::new(layout), VecDeque::new(), 0);
+let mut writer = Writer::new(layout);
+let mut acks = VecDeque::new();
+let mut bytes = 0;
     for (tick, view) in views.iter().enumerate() {
         writer.write(server.world_mut(), tick as u16, view);
         server.update();

@@ -86,7 +86,8 @@ fn one_who_takes_another_s_name_is_tagged() {
 fn a_bot_that_is_taken_along_answers_a_ping_and_goes_there() {
     let mut sim = in_camp(Config { fill: 4, ..config(1) }, 1);
     sim.ask(FIRST, Request::Party(PartyRequest::SetBots(1))).play(Mode::Extraction, &[FIRST]);
-    let (here, map) = (sim.position(FIRST), sim.round().map().clone());
+    let here = sim.position(FIRST);
+    let map = sim.round().map().clone();
     let is_a_walk = |it: &Vec2| {
         !it.is_within(px(300), here)
             && it.is_within(px(450), here)

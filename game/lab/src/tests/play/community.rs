@@ -12,7 +12,8 @@ use super::*;
 
 impl Sim {
     fn identity(&mut self, id: ClientId) -> Identity {
-        let (wanted, players) = (self.player_id(id), self.server().players());
+        let wanted = self.player_id(id);
+        let players = self.server().players();
         players.iter().map(|it| it.identity).find(|&it| PlayerId::from(it) == wanted).unwrap()
     }
 
@@ -67,7 +68,8 @@ fn a_report_reaches_the_moderator_whose_acts_are_recorded_with_who_and_why() {
     assert!(sim.player(SECOND).close_reason().unwrap().contains("removed you: manners"));
     sim.order(FIRST, pest, Measure::Ban { minutes: None });
 
-    let (by, acts) = (sim.identity(FIRST), sim.net.server().store.acts());
+    let by = sim.identity(FIRST);
+    let acts = sim.net.server().store.acts();
     assert_eq!(
         Vec::from_iter(acts.iter().map(|it| it.measure.key())),
         ["mute", "unmute", "rename", "kick", "ban"]
@@ -83,7 +85,8 @@ fn a_moderator_finds_a_player_who_is_offline_and_bans_and_unbans_them() {
     let (mut sim, _) = moderated();
     let credentials = Credentials::from_seed([1; 32]);
     let pest = PlayerId::from(credentials.fingerprint().0);
-    let (owner, name) = (credentials.fingerprint().0, "Wren".parse().unwrap());
+    let owner = credentials.fingerprint().0;
+    let name = "Wren".parse().unwrap();
     let query = Query::Open { owner, name, fresh: Box::default() };
     sim.net.server_mut().store.serve(StoreRequest { id: RequestId(0), query });
     let find = |sim: &mut Sim, text: &str| {

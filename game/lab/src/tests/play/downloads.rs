@@ -16,7 +16,8 @@ const SMALL_BYTES: u64 = 8000;
 
 /// As many species as a server holds, each with lore of its own.
 fn with_large_pack() -> Config {
-    let (built_in, mut dice) = (Content::built_in(), seeded(1));
+    let built_in = Content::built_in();
+    let mut dice = seeded(1);
     let words = Vec::from_iter(built_in.species.iter().flat_map(|it| it.lore.split(' ')));
     let mut content = built_in.clone();
     for number in built_in.species.len()..Content::MAX_SPECIES {
@@ -31,7 +32,8 @@ fn with_large_pack() -> Config {
 
 /// The bytes that the server sends from `change` until a client has `config`'s tuning and content.
 fn download(sim: &mut Sim, config: &Config, change: impl FnOnce(&mut Sim) -> ClientId) -> u64 {
-    let (before, id) = (sim.net.server_stats().sent_bytes, change(sim));
+    let before = sim.net.server_stats().sent_bytes;
+    let id = change(sim);
     assert!(sim.run(secs(2)).run_until(secs(30), |sim| {
         let client = &sim.player(id).client;
         *client.stage() == Stage::Characters

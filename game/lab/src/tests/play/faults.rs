@@ -159,7 +159,8 @@ fn a_key_release_lost_with_its_packet() {
 #[test]
 fn a_tap_shorter_than_a_tick_is_one_step_and_one_throw() {
     let mut sim = standing(1, "rtt=100ms,dup=50%");
-    let (start, throws_left) = (sim.position(FIRST), sim.scene(FIRST).sight.runner.throws_left);
+    let start = sim.position(FIRST);
+    let throws_left = sim.scene(FIRST).sight.runner.throws_left;
     let thrown = Input { primary_presses: 1, ..Input::default() };
     sim.hold(FIRST, Input::default()).hold(FIRST, walking(Angle::EAST)).hold(FIRST, thrown);
     assert!((px(4)..px(8)).contains(&(sim.run(secs(1)).position(FIRST) - start).x));
@@ -181,7 +182,8 @@ fn a_snapshot_for_a_tick_that_the_client_has_not_predicted() {
 fn a_thing_that_leaves_the_view_and_returns_while_packets_are_lost() {
     let mut sim = standing(2, "rtt=100ms");
     sim.set_link(link("rtt=100ms,loss=40%,burst=3"));
-    let (hall, other) = (sim.position(FIRST), sim.seat(SECOND));
+    let hall = sim.position(FIRST);
+    let other = sim.seat(SECOND);
     let far = sim.round().map().floor().next().unwrap().centre();
     let places = [hall + Vec2::from_px(80, 0), hall - Vec2::from_px(80, 0)];
     let mut sightings = [0; 2];

@@ -62,7 +62,8 @@ fn a_throw_shows_on_the_next_frame_and_only_once() {
 #[test]
 fn a_throw_is_judged_against_what_the_thrower_saw() {
     let mut sim = standing(2, "rtt=200ms");
-    let (hall, rival) = (sim.position(FIRST), sim.seat(SECOND));
+    let hall = sim.position(FIRST);
+    let rival = sim.seat(SECOND);
     // On the thrower's screen the rival stands in the chain's path; on the server they have left.
     let mut round = sim.server().staging().rounds().next().unwrap().stage();
     round.allow_fights().skip_to(gloam_rules::units::secs(100));
@@ -102,7 +103,8 @@ fn believing(walk_px_per_s: i32, player: Player) -> Sim {
     let mut tuning = gloam_rules::Tuning::clone(client.tuning().unwrap());
     tuning.movement.walk_px_per_s = walk_px_per_s;
     let content = SentContent::Kept(client.packed_content().unwrap().hash());
-    let (modes, grace) = (client.modes().to_vec(), secs(120));
+    let modes = client.modes().to_vec();
+    let grace = secs(120);
     let welcome = Reply::Welcome { tuning: Arc::new(tuning), content, modes, grace };
     client.handle(secs(1), Incoming::Message(&welcome.encode()));
     sim.warm_up();

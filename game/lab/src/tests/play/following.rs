@@ -38,7 +38,8 @@ fn a_follower_is_sent_just_what_the_followed_player_is() {
             hall + Vec2::from_px(0, 700),
         );
         round.allow_fights();
-        let (mut compared, mut has_fought) = (0, false);
+        let mut compared = 0;
+        let mut has_fought = false;
         for step in 0..200 {
             sim.hold(FIRST, walking(Angle((step / 20 * (seed + 40)) as u8)))
                 .hold(THIRD, walking(Angle::WEST))
@@ -51,7 +52,8 @@ fn a_follower_is_sent_just_what_the_followed_player_is() {
                         .map(|it| (it.briefing, it.fight.clone(), it.inventory.clone()))
                 });
                 assert!(own.1 == followed.1 && seen == sent, "seed {seed}, step {step}");
-                (compared, has_fought) = (compared + 1, has_fought || seen.unwrap().1.is_some());
+                compared += 1;
+                has_fought = has_fought || seen.unwrap().1.is_some();
             }
         }
         assert!(compared > 150 && has_fought, "seed {seed}: {compared}");

@@ -16,11 +16,13 @@ const LINK: &str = "rtt=60ms";
 
 /// A player with three chains.
 fn in_camp() -> Sim {
-    let (config, credentials) = (config(1), Credentials::from_seed([7; 32]));
+    let config = config(1);
+    let credentials = Credentials::from_seed([7; 32]);
     let mut fresh =
         Box::new(Profile::new(Rules::new(&config.tuning, &config.content), &mut seeded(1)));
     fresh.chains.extend([90, 91].map(|id| Chain::new(ChainId(id), config.content.basic_chain())));
-    let (owner, name) = (credentials.fingerprint().0, "Hasty".parse().unwrap());
+    let owner = credentials.fingerprint().0;
+    let name = "Hasty".parse().unwrap();
     let mut sim = Sim::new(config).staged(|round| _ = round.stage().roam());
     let query = Query::Open { owner, name, fresh };
     sim.net.server_mut().store.serve(StoreRequest { id: RequestId(0), query });

@@ -72,7 +72,8 @@ fn an_address_makes_only_so_many_new_identities() {
 #[test]
 fn a_ban_closes_those_present_and_those_who_come() {
     let mut sim = standing(2, "lan");
-    let (now, banned) = (sim.net.now(), sim.server().players()[0].identity);
+    let now = sim.net.now();
+    let banned = sim.server().players()[0].identity;
     let listed = [Subject::Identity(banned), Subject::Address(HOME)].into_iter().collect();
     sim.server().set_sanctions(now, Sanctions { banned: listed, ..Sanctions::default() });
     let late = add_at_home(&mut sim, Player::manual());
@@ -85,7 +86,8 @@ fn a_ban_closes_those_present_and_those_who_come() {
 fn a_drain_saves_the_runs_that_end_and_voids_the_rest() {
     let mut sim = standing(2, "lan");
     let queued = add_at_home(&mut sim, Player::still("Latecomer"));
-    let (now, profile) = (sim.net.now(), sim.client(SECOND).profile().cloned());
+    let now = sim.net.now();
+    let profile = sim.client(SECOND).profile().cloned();
     sim.server().drain(now, secs(20));
     assert_eq!(sim.server().drain(now, secs(600)), secs(20));
     sim.run(secs(1)).client(FIRST).leave_run();
@@ -146,7 +148,8 @@ fn a_panic_in_one_room_voids_its_runs_and_no_others() {
     sim.add(Player::roamer("Bystander", 1), link("lan"));
     sim.warm_up().take_tally();
 
-    let (at, profile) = (sim.position(FIRST), sim.client(FIRST).profile().cloned());
+    let at = sim.position(FIRST);
+    let profile = sim.client(FIRST).profile().cloned();
     sim.round().stage().allow_fights().add_monster(Wild::new(SpeciesId(0), 1), Temper::Placid, at);
     assert!(sim.run_until(secs(60), |sim| sim.net.server().server.counters().rooms_voided == 1));
     sim.run(secs(1));

@@ -51,7 +51,8 @@ impl ClientApp for Tampered {
 pub(super) type Network = VirtualNetwork<MemoryServer, Tampered>;
 
 pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + 'static) -> Network {
-    let (seed, server) = (config.seed, Server::new(config));
+    let seed = config.seed;
+    let server = Server::new(config);
     VirtualNetwork::new(MemoryServer::new(server).staged(staging), seed)
 }
 

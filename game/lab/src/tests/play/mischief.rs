@@ -52,7 +52,8 @@ impl Audited {
 }
 
 fn audit(before: &Character, save: &Save) {
-    let (old, new) = (&before.state.profile, &save.state.profile);
+    let old = &before.state.profile;
+    let new = &save.state.profile;
     let monsters =
         |profile: &Profile| profile.monsters().map(|monster| monster.id.0).collect::<Vec<_>>();
     let ids: Vec<_> =
@@ -103,8 +104,10 @@ impl ServerApp for Audited {
 }
 
 fn any_request(dice: &mut SeededRng, name: &str, revision: u32) -> Request {
-    let (monster, chain) = (MonsterId(dice.random_range(0..12)), ChainId(dice.random_range(0..12)));
-    let (turn, index) = (dice.random_range(0..4), dice.random_range(0..6));
+    let monster = MonsterId(dice.random_range(0..12));
+    let chain = ChainId(dice.random_range(0..12));
+    let turn = dice.random_range(0..4);
+    let index = dice.random_range(0..6);
     let camp = |action| Request::Camp { revision, action };
     let fight = |action| Request::in_room(Action::Fight { turn, action });
     match dice.random_range(0..14) {
@@ -130,12 +133,14 @@ fn no_request_repeat_or_second_login_breaks_a_profile() {
     for seed in 0..4 {
         let tuning = Tuning::default().with_map_tiles(64).unwrap().with_round_seconds(40).unwrap();
         let config = Config { tuning: tuning.into(), countdown: secs(2), ..config(seed) };
-        let (server, store, history) =
-            (Server::new(config), MemoryStore::default(), BTreeMap::new());
+        let server = Server::new(config);
+        let store = MemoryStore::default();
+        let history = BTreeMap::new();
         let mut net =
             VirtualNetwork::new(Audited { server, store, dice: seeded(seed), history }, seed);
         let log_in = |net: &mut VirtualNetwork<Audited, Tampered>, who: usize| {
-            let (player, key) = (Player::bot(&format!("P{who}"), seed), [who as u8; 32]);
+            let player = Player::bot(&format!("P{who}"), seed);
+            let key = [who as u8; 32];
             net.add_client_as(player.into(), link("wifi"), Credentials::from_seed(key))
         };
         let mut clients: Vec<_> = (0..6).map(|who| log_in(&mut net, who)).collect();

@@ -110,7 +110,8 @@ fn a_fifth_is_refused_and_one_who_was_removed_needs_an_invitation() {
 
 #[test]
 fn tries_at_a_code_are_limited_however_often_one_comes_back() {
-    let (mut sim, credentials) = (in_camp(config(1), 0), Credentials::random());
+    let mut sim = in_camp(config(1), 0);
+    let credentials = Credentials::random();
     let come = |sim: &mut Sim| {
         let id = sim.net.add_client_as(Player::manual(), link("lan"), credentials.clone());
         sim.run(secs(1)).client(id).play_as("Wren");
@@ -201,7 +202,8 @@ fn a_party_is_never_split_or_stuck_whoever_leaves_drops_or_is_kicked() {
     const PLAYERS: u8 = 12;
     let mut times_together = 0;
     for seed in 0..16 {
-        let (mut dice, mode) = (seeded(seed), Mode::ALL[seed as usize % 2]);
+        let mut dice = seeded(seed);
+        let mode = Mode::ALL[seed as usize % 2];
         let tuning = gloam_rules::Tuning::default().with_map_tiles(32).unwrap().into();
         let mut sim =
             Sim::new(Config { tuning, countdown: millis(300), grace: secs(5), ..config(seed) });
@@ -215,7 +217,8 @@ fn a_party_is_never_split_or_stuck_whoever_leaves_drops_or_is_kicked() {
         let mut ids = Vec::from_iter((0..PLAYERS).map(|number| connect(&mut sim, number)));
         for _ in 0..400 {
             let number = dice.random_range(0..PLAYERS);
-            let (id, now) = (&mut ids[usize::from(number)], sim.net.now());
+            let id = &mut ids[usize::from(number)];
+            let now = sim.net.now();
             let client = sim.client(*id);
             let friend = client.social().friends().next().map(|friend| friend.id);
             match (client.stage(), dice.random_range(0..100), friend) {

@@ -77,7 +77,8 @@ fn a_dropped_player_comes_back_into_the_same_body() {
 #[test]
 fn a_dropped_player_comes_back_into_the_same_fight() {
     let mut sim = standing(1, LINK);
-    let (at, wild) = (sim.position(FIRST), Wild::new(SpeciesId(0), 5));
+    let at = sim.position(FIRST);
+    let wild = Wild::new(SpeciesId(0), 5);
     sim.round().stage().allow_fights().add_monster(wild, Temper::Placid, at);
     assert!(sim.run(secs(1)).client(FIRST).round::<Run>().unwrap().fight.is_some());
     cut_off(&mut sim, secs(15));

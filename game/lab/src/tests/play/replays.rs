@@ -54,7 +54,8 @@ fn a_file_holds_no_password_or_address_and_chat_only_by_choice() {
         let line = Request::Say(ChatChannel::Room, Utterance::Text("meet at noon".into()));
         sim.warm_up().ask(FIRST, line).run(secs(1)).leave_run();
 
-        let (file, mut records) = (studio.files().pop().unwrap(), Vec::new());
+        let file = studio.files().pop().unwrap();
+        let mut records = Vec::new();
         flate2::read::ZlibDecoder::new(&file[18..]).read_to_end(&mut records).unwrap();
         let holds = |bytes: &[u8]| records.windows(bytes.len()).any(|it| it == bytes);
         assert_eq!((holds(b"Wren"), holds(b"meet at noon")), (true, keeps_chat));
@@ -90,7 +91,8 @@ fn a_player_who_turns_recording_off_leaves_no_file() {
 
 #[test]
 fn a_full_folder_is_named_and_nothing_in_it_is_removed() {
-    let (folder, mut sim) = (TempDir::new().unwrap(), in_camp(config(1), 1));
+    let folder = TempDir::new().unwrap();
+    let mut sim = in_camp(config(1), 1);
     let old = folder.path().join("old.gloam");
     std::fs::write(&old, vec![0; 1_000_000]).unwrap();
     let recorder = Recorder::start(ReplayFolder::chosen(folder.path(), Some(1)).unwrap()).unwrap();
@@ -136,7 +138,8 @@ fn a_replay_gives_its_players_figures_and_its_link_gives_them_again() {
 #[track_caller]
 fn assert_within(live: &Report, other: &Report, share: f64) {
     let figures = |it: &Report| [it.rtt_ms.p50, it.starved_frames_pct, it.held_pct];
-    let (live, other) = (figures(live), figures(other));
+    let live = figures(live);
+    let other = figures(other);
     let is_near = |(live, other): (&f64, &f64)| *live > 0.0 && (live - other).abs() <= live * share;
     assert!(live.iter().zip(&other).all(is_near), "{live:?} live, and then {other:?}");
 }

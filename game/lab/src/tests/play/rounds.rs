@@ -30,8 +30,8 @@ fn sixteen_clients_play_a_whole_round_on_a_rough_link() {
     assert_eq!(sim.server().status().rooms, 1);
 
     // The zone's centre stays inside to the end, so only the clock can end a run there.
-    let (seat, centre) =
-        (sim.seat(sitter), sim.client(sitter).round::<Run>().unwrap().briefing.zone.centre);
+    let seat = sim.seat(sitter);
+    let centre = sim.client(sitter).round::<Run>().unwrap().briefing.zone.centre;
     sim.round().stage().place(seat, centre);
     assert!(sim.run_until(secs(601), |sim| sim.players().all(has_results)));
     assert_eq!(ends(&sim)[..14], [RunEnd::Extracted; 14]);

@@ -63,7 +63,8 @@ fn through_a_whole_round_nothing_far_hidden_or_secret_is_sent() {
         gloam_rules::Tuning::default().with_map_tiles(96).unwrap().with_round_seconds(120).unwrap();
     let mut net = network(Config { fill: 16, tuning: tuning.into(), ..config(5) }, |_| ());
     net.add_client(Player::bot("Watcher", 1).for_rounds(1).into(), link("lan"));
-    let (mut farthest, mut others_seen) = (0, 0);
+    let mut farthest = 0;
+    let mut others_seen = 0;
     while net.client(FIRST).player.run_ends().is_empty() {
         net.run(millis(20));
         let client = &net.client(FIRST).player.client;
@@ -119,8 +120,8 @@ fn what_a_duellist_receives_does_not_depend_on_the_rivals_pending_move() {
         let pending = choose(&mut net, SECOND, rivals_choice);
         (pending, choose(&mut net, FIRST, FightAction::Attack(MoveChoice::Known(0))))
     };
-    let (after_attack, after_flee) =
-        (traffic(FightAction::Attack(MoveChoice::Known(1))), traffic(FightAction::Flee));
+    let after_attack = traffic(FightAction::Attack(MoveChoice::Known(1)));
+    let after_flee = traffic(FightAction::Flee);
     assert!(after_attack.0 == after_flee.0, "the choice leaked");
     assert!(after_attack.1 != after_flee.1, "the choice never showed");
 }

@@ -9,7 +9,7 @@ use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{Map, TICK_HZ, Tuning};
 
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{Gait, POLAR, carry_on, entities, motion, on_map, thing_on_map};
+use crate::synced::{Gait, POLAR, entities, extrapolate, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -42,13 +42,13 @@ impl Game for Extraction {
         runner.step(&command.input.0, self.seen_in(&command.seen), &self.map, &self.tuning)
     }
 
-    fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
+    fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
         let gait = match ThingKind::from_fields(entity.fields) {
             Some(ThingKind::Chain { inbound: Some(_), .. }) => Gait::KeepsToLine,
             Some(ThingKind::Chain { .. }) => Gait::Flies,
             _ => Gait::Walks,
         };
-        carry_on(entity, stride, gait, &self.map, &self.tuning)
+        extrapolate(entity, stride, gait, &self.map, &self.tuning)
     }
 
     fn is_steered(entity: &Entity) -> bool {
@@ -80,7 +80,8 @@ impl Synced for Extraction {
 
     fn view_of(sight: &Sight, tick: Tick) -> View {
         // Unlike the clock, the tick at which it read zero never changes.
-        let (start, portals) = (tick.0.wrapping_sub(sight.elapsed_ticks), sight.portals.clone());
+        let start = tick.0.wrapping_sub(sight.elapsed_ticks);
+        let portals = sight.portals.clone();
         let body = sight.runner.body;
         View {
             own: motion(body.position, body.velocity),
@@ -142,14 +143,16 @@ mod tests {
 
     #[test]
     fn every_sight_of_a_round_survives_being_numbers() {
-        let (game, mut dice) = (game(), seeded(1));
+        let game = game();
+        let mut dice = seeded(1);
         let Extraction { map, tuning, content } = game.clone();
         let rules = Rules::new(&game.tuning, &game.content);
         let entrant = Expedition::begin(&Profile::new(rules, &mut dice), rules);
         let mut round = Round::new(map, tuning, content, 1, vec![entrant; MAX_SEATS]);
         round.stage().crowd();
         round.stage().allow_fights();
-        let (mut kinds_seen, mut most_portals) = ([false; ThingKind::KINDS.len()], 0);
+        let mut kinds_seen = [false; ThingKind::KINDS.len()];
+        let mut most_portals = 0;
         for tick in (0..500).map(|tick| Tick(u32::MAX - 200) + tick) {
             round.tick(&[(); MAX_SEATS].map(|()| Input {
                 heading: Some(Angle(dice.random())),
@@ -167,27 +170,29 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
+            #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
 
-        #[test]
-        fn any_numbers_name_only_what_exists(
-            values in prop::collection::vec(any::<i32>(), VALUES),
-            [first, second, third]: [i32; 3],
-        ) {
-            let fields = |kind| Entity { fields: [kind, first, second, third], ..Entity::default() };
-            let (values, entities) = (values.try_into().unwrap(), (-1..5).map(fields).collect());
-            let (game, view) = (game(), View { own: Motion::default(), values, entities });
-            let sight = game.sight_in(&view, Tick(0), game.state_in(&view));
-            prop_assert!(game.has_chain(sight.runner.chain_kind) && sight.danger_permille <= 1000);
-            prop_assert!(sight.portals.iter().all(|portal| game.map.is_walkable(portal.tile())));
-            let species = game.content.species.len();
-            let exists = |thing: &Thing| match thing.kind {
-                ThingKind::Player { seat, .. } => seat.index() < MAX_SEATS,
-                ThingKind::Monster { species: id, .. } => usize::from(id.0) < species,
-                ThingKind::Chain { thrower, kind, .. } => thrower.index() < MAX_SEATS && game.has_chain(kind),
-                ThingKind::Chest => true,
-            };
-            prop_assert!(sight.things.iter().all(exists));
+            #[test]
+            fn any_numbers_name_only_what_exists(
+                values in prop::collection::vec(any::<i32>(), VALUES),
+                [first, second, third]: [i32; 3],
+            ) {
+                let fields = |kind| Entity { fields: [kind, first, second, third], ..Entity::default() };
+    let values = values.try_into().unwrap();
+    let entities = (-1..5).map(fields).collect();
+    let game = game();
+    let view = View { own: Motion::default(), values, entities };
+                let sight = game.sight_in(&view, Tick(0), game.state_in(&view));
+                prop_assert!(game.has_chain(sight.runner.chain_kind) && sight.danger_permille <= 1000);
+                prop_assert!(sight.portals.iter().all(|portal| game.map.is_walkable(portal.tile())));
+                let species = game.content.species.len();
+                let exists = |thing: &Thing| match thing.kind {
+                    ThingKind::Player { seat, .. } => seat.index() < MAX_SEATS,
+                    ThingKind::Monster { species: id, .. } => usize::from(id.0) < species,
+                    ThingKind::Chain { thrower, kind, .. } => thrower.index() < MAX_SEATS && game.has_chain(kind),
+                    ThingKind::Chest => true,
+                };
+                prop_assert!(sight.things.iter().all(exists));
+            }
         }
-    }
 }

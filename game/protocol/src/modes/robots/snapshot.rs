@@ -9,7 +9,7 @@ use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{TICK_HZ, Tuning, Vec2};
 
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{Gait, POLAR, carry_on, entities, motion, on_map, thing_on_map};
+use crate::synced::{Gait, POLAR, entities, extrapolate, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -21,7 +21,8 @@ pub struct Robots {
 impl Robots {
     /// A sight without its things. Its clock holds the tick at which the match began.
     pub fn read(&self, view: &View) -> Sight {
-        let (mut sight, map) = (Sight::from_values(&view.values), self.arena.map());
+        let mut sight = Sight::from_values(&view.values);
+        let map = self.arena.map();
         let body = &mut sight.raider.body;
         (body.position, body.velocity) = on_map(view.own, map);
         for standing in &mut sight.standings {
@@ -44,7 +45,7 @@ impl Game for Robots {
         raider.step(&command.input.0, &self.seen_in(&command.seen), &self.arena, &self.tuning)
     }
 
-    fn carry_on(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
+    fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
         let gait = match ThingKind::from_fields(entity.fields) {
             Some(ThingKind::Bolt { inbound: Some(_), .. }) => Gait::KeepsToLine,
             Some(ThingKind::Bolt { .. } | ThingKind::Raider { stance: Stance::Leaping, .. }) => {
@@ -52,7 +53,7 @@ impl Game for Robots {
             }
             _ => Gait::Walks,
         };
-        carry_on(entity, stride, gait, self.arena.map(), &self.tuning)
+        extrapolate(entity, stride, gait, self.arena.map(), &self.tuning)
     }
 
     fn is_steered(entity: &Entity) -> bool {
@@ -90,7 +91,8 @@ impl Synced for Robots {
 
     fn view_of(sight: &Sight, tick: Tick) -> View {
         // Unlike the clock, the tick at which it read zero never changes.
-        let (start, body) = (tick.0.wrapping_sub(sight.elapsed_ticks), sight.raider.body);
+        let start = tick.0.wrapping_sub(sight.elapsed_ticks);
+        let body = sight.raider.body;
         View {
             own: motion(body.position, body.velocity),
             values: Sight { elapsed_ticks: start, things: Vec::new(), ..*sight }.into_values(),
@@ -143,7 +145,8 @@ mod tests {
 
     #[test]
     fn every_sight_of_a_brawl_survives_being_numbers() {
-        let (game, mut dice) = (game(), seeded(1));
+        let game = game();
+        let mut dice = seeded(1);
         let mut played = Match::new(game.arena.clone(), game.tuning.clone(), 1);
         for kit in Kit::ALL.into_iter().cycle().take(MAX_SEATS) {
             let seat = played.join(kit).unwrap();
@@ -169,22 +172,24 @@ mod tests {
     }
 
     proptest! {
-        #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
+            #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
 
-        #[test]
-        fn any_numbers_are_a_raider_on_the_map(
-            position: [i32; 2],
-            velocity: [i32; 2],
-            values in prop::collection::vec(any::<i32>(), VALUES),
-        ) {
-            let (game, values) = (game(), values.try_into().unwrap());
-            let view = View { own: Motion { position, velocity }, values, entities: Vec::new() };
-            let mut raider = game.state_in(&view);
-            let input = Input { heading: Some(Angle(9)), primary_held: true, ..Input::default() };
-            let (input, seen) = (Controls(input), Arc::new(view));
-            game.step(&mut raider, &Command { input, seen, view_lag_quarter_ticks: 0 });
-            let tile = raider.body.position.tile();
-            prop_assert!((-2..game.arena.map().width_tiles() + 2).contains(&tile.x));
+            #[test]
+            fn any_numbers_are_a_raider_on_the_map(
+                position: [i32; 2],
+                velocity: [i32; 2],
+                values in prop::collection::vec(any::<i32>(), VALUES),
+            ) {
+    let game = game();
+    let values = values.try_into().unwrap();
+                let view = View { own: Motion { position, velocity }, values, entities: Vec::new() };
+                let mut raider = game.state_in(&view);
+                let input = Input { heading: Some(Angle(9)), primary_held: true, ..Input::default() };
+    let input = Controls(input);
+    let seen = Arc::new(view);
+                game.step(&mut raider, &Command { input, seen, view_lag_quarter_ticks: 0 });
+                let tile = raider.body.position.tile();
+                prop_assert!((-2..game.arena.map().width_tiles() + 2).contains(&tile.x));
+            }
         }
-    }
 }

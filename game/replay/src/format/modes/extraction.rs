@@ -80,7 +80,8 @@ impl RecordedMode for Run {
     fn open(ground: Ground, welcome: &Welcome) -> Result<(Self, Extraction), ReplayError> {
         let [terrain, biomes] = [&ground.terrain, &ground.biomes]
             .map(|text| Vec::from_iter(text.lines().take(MAX_SIDE_TILES + 1).map(str::as_bytes)));
-        let (width, height) = (terrain.first().map_or(0, |row| row.len()), terrain.len());
+        let width = terrain.first().map_or(0, |row| row.len());
+        let height = terrain.len();
         let Zone { centre, full_radius_px } = ground.zone;
         let is_on_map = |at: i32, side: usize| at >= 0 && ((at / TILE_SUBPIXELS) as usize) < side;
         if width.max(height) > MAX_SIDE_TILES
@@ -98,7 +99,8 @@ impl RecordedMode for Run {
             zone: ground.zone,
             depth: ground.depth,
         };
-        let (tuning, content) = (welcome.tuning.clone(), welcome.content.clone());
+        let tuning = welcome.tuning.clone();
+        let content = welcome.content.clone();
         Ok((Self::new(map.clone(), briefing), Extraction { map, tuning, content }))
     }
 
@@ -147,7 +149,8 @@ impl RecordedMode for Run {
     }
 
     fn read_scene(&mut self, game: &Extraction, mut stored: StoredScene) -> Scene {
-        let (mut sight, mut zone_radius_px) = (Sight::default(), 0.0);
+        let mut sight = Sight::default();
+        let mut zone_radius_px = 0.0;
         visit_sight(&mut sight, &mut zone_radius_px, stored.told, &mut stored.columns);
         stored.place(&mut sight.runner.body);
         sight.things = stored.things(ThingKind::Chest, visit_kind);

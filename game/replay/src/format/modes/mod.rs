@@ -168,12 +168,14 @@ impl StoredScene<'_> {
     fn place(&self, body: &mut Body) {
         let (position, velocity) = motion(&self.player);
         let rest = velocity.scaled(((1.0 - self.own_progress) * 256.0) as i32, 256);
-        (body.position, body.velocity) = (position + rest, velocity);
+        body.position = position + rest;
+        body.velocity = velocity;
     }
 
     fn things<K: Copy>(&self, blank: K, visit: fn(&mut K, &mut Columns)) -> Vec<ThingOf<K>> {
         let thing = |pose: &DrawnPose| {
-            let ((position, velocity), mut kind) = (motion(pose), blank);
+            let (position, velocity) = motion(pose);
+            let mut kind = blank;
             visit(&mut kind, &mut Columns::reading(&pose.fields));
             ThingOf { id: ThingId(pose.key.wrapping_sub(1) as u32), position, velocity, kind }
         };

@@ -92,7 +92,9 @@ impl RecordedMode for Raid {
             RaidNote::NoDeeds => self.feed.clear(),
             RaidNote::Scoreboard(rows) => self.scoreboard = rows.into(),
             RaidNote::Hit(numbers) => {
-                let (origin, position, velocity) = (Vec2::ZERO, Vec2::ZERO, Vec2::ZERO);
+                let origin = Vec2::ZERO;
+                let position = Vec2::ZERO;
+                let velocity = Vec2::ZERO;
                 let mut shot =
                     Shot { number: 0, team: Team::Ember, origin, aim: Angle(0), heavy: false };
                 let mut target =
@@ -191,9 +193,14 @@ fn visit_standing(standing: &mut Standing, columns: &mut Columns) {
 }
 
 fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
-    let (team, health_pct) = (Team::Ember, 0);
-    let (seat, kit, stance, facing) = (Seat(0), Kit::Striker, Stance::Plain, Angle(0));
-    let (group, state) = (Group::A, RobotState::Patrolling);
+    let team = Team::Ember;
+    let health_pct = 0;
+    let seat = Seat(0);
+    let kit = Kit::Striker;
+    let stance = Stance::Plain;
+    let facing = Angle(0);
+    let group = Group::A;
+    let state = RobotState::Patrolling;
     let blanks = [
         ThingKind::Bolt { team, heavy: false, inbound: None },
         ThingKind::Raider {

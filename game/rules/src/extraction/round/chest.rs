@@ -35,7 +35,8 @@ impl Round {
     }
 
     pub(super) fn open_chest_in_reach(&mut self, seat: Seat) {
-        let (player, rules) = (&mut self.players[seat.index()], self.setting.rules());
+        let player = &mut self.players[seat.index()];
+        let rules = self.setting.rules();
         let reach = px(self.setting.tuning.round.chest_reach_px);
         let in_reach = |chest: &Chest| chest.position.is_within(reach, player.position());
         let Some(index) = self.chests.iter().position(in_reach) else {

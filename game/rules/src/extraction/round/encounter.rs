@@ -37,7 +37,8 @@ impl Encounter {
 impl Round {
     /// Monsters are taken where they were at the step's own tick.
     pub(super) fn meet_monster_in_reach(&mut self, seat: Seat, late_ticks: u32) {
-        let (player, tuning) = (&self.players[seat.index()], &self.setting.tuning);
+        let player = &self.players[seat.index()];
+        let tuning = &self.setting.tuning;
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if !player.can_be_attacked(tick) {
             return;
@@ -56,8 +57,8 @@ impl Round {
 
     /// A player joins by reaching their friend, or a monster that the friend is fighting.
     pub(super) fn join_friend_in_reach(&mut self, seat: Seat) {
-        let (player, reach) =
-            (&self.players[seat.index()], px(self.setting.tuning.wild.encounter_px));
+        let player = &self.players[seat.index()];
+        let reach = px(self.setting.tuning.wild.encounter_px);
         let is_reached = |encounter: &Encounter| {
             let friend = &self.players[encounter.tamers[0].seat.index()];
             let foes = encounter.foes.iter().map(|&index| self.wilds[index].position);
@@ -95,7 +96,9 @@ impl Round {
         }
         let wilds: Vec<Wild> = foes.iter().map(|&index| self.wilds.enter_fight(index)).collect();
         let expedition = self.players[seat.index()].expedition.clone();
-        let (seed, now, rules) = (self.rng.random(), self.elapsed_ticks, self.setting.rules());
+        let seed = self.rng.random();
+        let now = self.elapsed_ticks;
+        let rules = self.setting.rules();
         self.open_encounter(
             Fight::wild(expedition, &wilds, opening, seed, now, rules),
             &[seat],
@@ -109,7 +112,9 @@ impl Round {
             player.has_duelled[opponent.index()] = true;
             player.expedition.clone()
         });
-        let (seed, now, rules) = (self.rng.random(), self.elapsed_ticks, self.setting.rules());
+        let seed = self.rng.random();
+        let now = self.elapsed_ticks;
+        let rules = self.setting.rules();
         let fight = Fight::duel(first, second, seed, now, rules);
         self.open_encounter(fight, &[thrower, rival], Vec::new());
     }
@@ -203,7 +208,8 @@ impl Round {
 
     /// The run of a wiped team is ended later in the same tick.
     fn release(&mut self, &Tamer { seat, corner, .. }: &Tamer, fight: &Fight, foes: &[usize]) {
-        let (player, tuning) = (&mut self.players[seat.index()], &self.setting.tuning);
+        let player = &mut self.players[seat.index()];
+        let tuning = &self.setting.tuning;
         if let Some(expedition) = fight.expedition(corner) {
             player.expedition.clone_from(expedition);
         }

@@ -80,7 +80,8 @@ impl Round {
     ) -> Self {
         assert!(entrants.len() <= MAX_SEATS, "a round seats at most {MAX_SEATS}");
         let setting = Setting { map, tuning, content };
-        let (mut rng, ids) = (seeded(secret_seed), ThingIds::default());
+        let mut rng = seeded(secret_seed);
+        let ids = ThingIds::default();
         let layout = Layout::survey(&setting.map, &setting.tuning, &mut rng);
         let parties = Vec::from_iter(entrants.iter().map(|entrant| entrant.0));
         let spawns = layout.party_spawns(&parties, &setting.tuning);
@@ -246,7 +247,8 @@ impl Round {
     }
 
     fn open_due_portals(&mut self) {
-        let (floor, tuning) = (self.layout.floor(), &self.setting.tuning);
+        let floor = self.layout.floor();
+        let tuning = &self.setting.tuning;
         let had_none = self.portals.positions().is_empty();
         self.portals.open_due(self.elapsed_ticks, &self.zone, floor, tuning);
         if had_none && !self.portals.positions().is_empty() {
@@ -261,7 +263,8 @@ impl Round {
 
     /// Judges the present, or a step that is `late_ticks` old.
     fn judge_run(&mut self, seat: Seat, late_ticks: u32) {
-        let (rules, player) = (&self.setting.tuning.round, &self.players[seat.index()]);
+        let rules = &self.setting.tuning.round;
+        let player = &self.players[seat.index()];
         let danger = if late_ticks == 0 { self.danger_now(player) } else { player.danger };
         let at_portal = self.portals.any_within(rules.portal_reach_px, player.position());
         if player.expedition.is_wiped() {
@@ -277,7 +280,8 @@ impl Round {
 
     /// The storm does not wait for late steps: until they come, the player has stood still.
     fn danger_now(&self, player: &Player) -> Danger {
-        let (tuning, mut danger) = (&self.setting.tuning, player.danger);
+        let tuning = &self.setting.tuning;
+        let mut danger = player.danger;
         for ticks_ago in (0..player.timeline.late_ticks()).rev() {
             let radius_px =
                 self.zone.radius_px(self.elapsed_ticks.saturating_sub(ticks_ago), tuning);

@@ -93,9 +93,10 @@ impl Round {
 
     /// The first surfaces after a fifth of the calm, so that the last can still be reached.
     pub(super) fn surface_due_geode(&mut self) {
-        let (tuning, surfaced) = (&self.setting.tuning, u32::from(self.geodes_surfaced));
-        let (calm_ticks, geodes) =
-            (tuning.round.zone_start_ticks, u32::from(tuning.landmark.geodes));
+        let tuning = &self.setting.tuning;
+        let surfaced = u32::from(self.geodes_surfaced);
+        let calm_ticks = tuning.round.zone_start_ticks;
+        let geodes = u32::from(tuning.landmark.geodes);
         if surfaced < geodes
             && self.elapsed_ticks >= calm_ticks / 5 + calm_ticks * 4 / 5 * surfaced / geodes
         {
@@ -109,8 +110,10 @@ impl Round {
 
     pub(super) fn add_geode(&mut self, position: Vec2) {
         self.add_site(LandmarkKind::Geode, position);
-        let (tuning, content) = (self.setting.tuning.clone(), self.setting.content.clone());
-        let (monsters, chests) = (tuning.landmark.geode_monsters, tuning.landmark.geode_chests);
+        let tuning = self.setting.tuning.clone();
+        let content = self.setting.content.clone();
+        let monsters = tuning.landmark.geode_monsters;
+        let chests = tuning.landmark.geode_chests;
         let depth_pct = self.layout.depth_pct(position);
         for index in 0..monsters + chests {
             let side = Angle((u32::from(index) * 256 / u32::from(monsters + chests)) as u8);

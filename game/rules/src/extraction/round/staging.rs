@@ -116,7 +116,8 @@ impl Staging<'_> {
         }
         let chain = self.round.setting.content.basic_chain().key.clone();
         for quarter in 0..4 {
-            let (wild, side) = (Wild::new(SpeciesId(quarter.into()), 3), Angle(quarter * 64));
+            let wild = Wild::new(SpeciesId(quarter.into()), 3);
+            let side = Angle(quarter * 64);
             self.add_monster(wild, Temper::Chaser, self.round.beside(hall, side, 280));
             self.add_monster(wild, Temper::Placid, self.round.beside(hall, side.turned(21), 240));
             self.add_chest(chain.clone(), self.round.beside(hall, side.turned(42), 240));

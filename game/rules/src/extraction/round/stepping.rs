@@ -9,7 +9,8 @@ use crate::input::Seat;
 impl Round {
     /// Each late step meets what lay in its way at its own tick.
     pub(super) fn move_player(&mut self, seat: Seat, steps: &[Step]) {
-        let (now, player) = (self.elapsed_ticks, &mut self.players[seat.index()]);
+        let now = self.elapsed_ticks;
+        let player = &mut self.players[seat.index()];
         let was_at = player.shown().position;
         for (late_ticks, step) in player.timeline.admit(steps) {
             self.take_step(seat, step, late_ticks);
@@ -18,8 +19,8 @@ impl Round {
             }
         }
 
-        let (player, Setting { map, tuning, .. }) =
-            (&mut self.players[seat.index()], &self.setting);
+        let player = &mut self.players[seat.index()];
+        let Setting { map, tuning, .. } = &self.setting;
         let mut guess = player.runner;
         for input in player.timeline.guessed_inputs() {
             guess.step(&input, Seen::of(&player.runner), map, tuning);
@@ -29,8 +30,8 @@ impl Round {
     }
 
     fn take_step(&mut self, seat: Seat, step: &Step, late_ticks: u32) {
-        let (player, Setting { map, tuning, .. }) =
-            (&mut self.players[seat.index()], &self.setting);
+        let player = &mut self.players[seat.index()];
+        let Setting { map, tuning, .. } = &self.setting;
         let mut throw = None;
         if let Step::Taken { input, seen } = step {
             let seen = seen.unwrap_or(Seen::of(&player.runner));
@@ -49,7 +50,8 @@ impl Round {
     fn meet_the_past(&mut self, seat: Seat, late_ticks: u32) {
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if self.players[seat.index()].can_be_attacked(tick) {
-            let (prey, Setting { map, tuning, .. }) = (self.prey(tick), &self.setting);
+            let prey = self.prey(tick);
+            let Setting { map, tuning, .. } = &self.setting;
             let position = self.players[seat.index()].position();
             self.wilds.catch_up_ambushers(position, &prey, tick, map, tuning);
         }

@@ -116,7 +116,8 @@ impl Round {
     }
 
     fn first_hit(&self, chain: &FlyingChain, age_ticks: u32) -> Option<Target> {
-        let (tuning, now) = (&self.setting.tuning, self.elapsed_ticks);
+        let tuning = &self.setting.tuning;
+        let now = self.elapsed_ticks;
         let thrower = &self.players[chain.thrower.index()];
         let monsters =
             (self.wilds.near(chain.flight.position(age_ticks), px(tuning.view.radius_px)))
@@ -134,7 +135,8 @@ impl Round {
         if chain.throw.kind(&self.setting.content).special != Some(Special::Gather) {
             return vec![hit];
         }
-        let (thrower, centre) = (&self.players[chain.thrower.index()], self.wilds[hit].position);
+        let thrower = &self.players[chain.thrower.index()];
+        let centre = self.wilds[hit].position;
         let mut foes: Vec<usize> =
             (self.wilds.near(centre, px(self.setting.tuning.throw.gather_px)))
                 .map(|(index, _)| index)
@@ -150,14 +152,16 @@ impl Round {
         let creature = &self.wilds[index];
         let just_left =
             self.elapsed_ticks <= thrower.grace_until && thrower.last_foes.contains(&index);
-        let (eye, sense_px) = (thrower.position(), thrower.expedition.sense_px);
+        let eye = thrower.position();
+        let sense_px = thrower.expedition.sense_px;
         creature.mood != Mood::Fighting
             && !just_left
             && creature.shows_to(eye, sense_px, &self.setting.tuning)
     }
 
     fn may_duel(&self, thrower: &Player, rival: &Player) -> bool {
-        let (rules, now) = (&self.setting.tuning.throw, self.elapsed_ticks);
+        let rules = &self.setting.tuning.throw;
+        let now = self.elapsed_ticks;
         let is_fair_game = |player: &Player| {
             now > player.truce_until
                 && self.zone.contains(self.zone_radius_px(), player.position())

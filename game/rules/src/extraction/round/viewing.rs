@@ -19,7 +19,8 @@ impl Round {
 
     /// As [`Round::sight`], into a buffer that is used again.
     pub fn fill_sight(&self, seat: Seat, sight: &mut Sight) {
-        let (viewer, tuning) = (&self.players[seat.index()], &self.setting.tuning);
+        let viewer = &self.players[seat.index()];
+        let tuning = &self.setting.tuning;
         sight.elapsed_ticks = self.elapsed_ticks;
         sight.runner = viewer.runner;
         sight.danger_permille = self.danger_now(viewer).permille(&tuning.round);
@@ -27,7 +28,8 @@ impl Round {
         sight.players_left = self.players.iter().filter(|it| it.run_end().is_none()).count() as u8;
         self.portals.positions().clone_into(&mut sight.portals);
 
-        let (eye, reach) = (viewer.position(), px(tuning.view.radius_px));
+        let eye = viewer.position();
+        let reach = px(tuning.view.radius_px);
         let others = self.players.iter().filter(|it| it.seat != seat && it.run_end().is_none());
         let strangers =
             others.clone().filter(|it| it.party != viewer.party).map(|it| it.as_thing(None));

@@ -14,8 +14,8 @@ const BEST_HOARD_LEVEL: u8 = 16;
 impl Round {
     /// Acts once as a player comes to a landmark, and again only after they have left it.
     pub(super) fn visit_landmark_in_reach(&mut self, seat: Seat) {
-        let (player, reach) =
-            (&mut self.players[seat.index()], px(self.setting.tuning.landmark.reach_px));
+        let player = &mut self.players[seat.index()];
+        let reach = px(self.setting.tuning.landmark.reach_px);
         let here = player.position();
         let site = self.sites.iter().position(|site| site.position.is_within(reach, here));
         let has_come = std::mem::replace(&mut player.at_site, site) != site;
@@ -34,7 +34,8 @@ impl Round {
 
     /// Says whether there was anything to give.
     fn give(&mut self, index: usize, seat: Seat) -> bool {
-        let (site, numbers) = (&self.sites[index], &self.setting.tuning.landmark);
+        let site = &self.sites[index];
+        let numbers = &self.setting.tuning.landmark;
         let expedition = &mut self.players[seat.index()].expedition;
         match site.kind {
             LandmarkKind::Beacon => self.light_beacon(index, seat),
@@ -54,8 +55,8 @@ impl Round {
 
     /// It shows no hidden monster.
     fn light_beacon(&mut self, index: usize, seat: Seat) {
-        let (centre, reach) =
-            (self.sites[index].position, px(self.setting.tuning.landmark.beacon_px));
+        let centre = self.sites[index].position;
+        let reach = px(self.setting.tuning.landmark.beacon_px);
         let chests = self
             .chests
             .iter()
@@ -73,9 +74,10 @@ impl Round {
 
     /// Its chain is left in a chest, so that one with a full bag does not lose it.
     fn open_hoard(&mut self, index: usize, seat: Seat) {
-        let (site, numbers) = (&mut self.sites[index], &self.setting.tuning.landmark);
-        let (level, expedition) =
-            (u32::from(site.level), &mut self.players[seat.index()].expedition);
+        let site = &mut self.sites[index];
+        let numbers = &self.setting.tuning.landmark;
+        let level = u32::from(site.level);
+        let expedition = &mut self.players[seat.index()].expedition;
         expedition.loot = expedition.loot.plus(Purse {
             gold: u32::from(numbers.hoard_gold) + u32::from(numbers.hoard_gold_per_level) * level,
             essence: u32::from(numbers.hoard_essence_per_level) * level,

@@ -35,7 +35,8 @@ impl Buckets {
     /// All that are within `reach` of a point, and some that are a little farther.
     pub(super) fn around(&self, point: Vec2, reach: i32) -> impl Iterator<Item = usize> {
         let corner = Vec2::new(reach, reach);
-        let (first, last) = (bucket_of(point - corner), bucket_of(point + corner));
+        let first = bucket_of(point - corner);
+        let last = bucket_of(point + corner);
         (first.y..=last.y)
             .flat_map(move |y| (first.x..=last.x).map(move |x| Tile::new(x, y)))
             .filter_map(|bucket| self.0.get(bucket))

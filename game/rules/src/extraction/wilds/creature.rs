@@ -72,7 +72,8 @@ impl Creature {
     }
 
     pub fn as_thing(&self, now: u32) -> Thing {
-        let (Wild { species, level, .. }, mood) = (self.wild, self.mood);
+        let Wild { species, level, .. } = self.wild;
+        let mood = self.mood;
         let set_off_tick =
             if self.is_moving() { now.wrapping_sub(self.mood_ticks) as u8 } else { 0 };
         let kind = ThingKind::Monster { species, level, mood, set_off_tick };

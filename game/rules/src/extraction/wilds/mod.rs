@@ -58,7 +58,8 @@ impl Wilds {
             .filter(|&lair| !spawns.iter().any(|spawn| spawn.is_within(clearance, lair)))
             .filter(|&lair| !landmarks.iter().any(|it| it.is_within(3 * TILE_SUBPIXELS, lair)));
         for lair in lairs.take(tuning.wild.monsters.into()) {
-            let (biome, depth_pct) = (map.biome(lair.tile()), layout.depth_pct(lair));
+            let biome = map.biome(lair.tile());
+            let depth_pct = layout.depth_pct(lair);
             let wild = spawn_table::wild(biome, depth_pct, &tuning.wild, content, rng);
             self.add(Creature::new(
                 ids.fresh(),

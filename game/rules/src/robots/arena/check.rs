@@ -40,7 +40,8 @@ pub(super) fn layout(arena: &Arena, drawing: &Drawing) -> Result<(), ArenaError>
         steps_to(tile, 'S', &home_steps, "home")?;
     }
 
-    let (mut shallower_mark, mut shallower_steps) = ('S', 0);
+    let mut shallower_mark = 'S';
+    let mut shallower_steps = 0;
     for mark in ['A', 'B', 'C', 'R'] {
         let mut nearest = (u32::MAX, Tile::default());
         for tile in drawing.tiles_of(mark) {
@@ -50,7 +51,8 @@ pub(super) fn layout(arena: &Arena, drawing: &Drawing) -> Result<(), ArenaError>
         if nearest.0 <= shallower_steps {
             return Err(drawing.error_at(nearest.1, ArenaFault::TooShallow(mark, shallower_mark)));
         }
-        (shallower_mark, shallower_steps) = (mark, nearest.0);
+        shallower_mark = mark;
+        shallower_steps = nearest.0;
     }
 
     for (group, corners) in Group::ALL.iter().zip(&arena.base(Team::Ember).circuits) {

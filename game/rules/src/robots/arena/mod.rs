@@ -109,7 +109,8 @@ impl Arena {
     }
 
     fn mirror(drawing: &Drawing, source: &str) -> Self {
-        let (width, height) = (2 * drawing.marks.width(), drawing.marks.height());
+        let width = 2 * drawing.marks.width();
+        let height = drawing.marks.height();
         let half_of = |tile: Tile| if tile.x < width / 2 { Team::Ember } else { Team::Frost };
         let flip_for = |team, tile: Tile| match team {
             Team::Ember => tile,

@@ -30,7 +30,8 @@ fn the_arena_is_symmetrical() {
 #[test]
 fn no_one_passage_is_the_only_way_to_an_area() {
     let arena = Arena::built_in();
-    let (map, base) = (arena.map_for(Team::Frost), arena.base(Team::Ember));
+    let map = arena.map_for(Team::Frost);
+    let base = arena.base(Team::Ember);
     let start = arena.base(Team::Frost).spawn_room[0];
     let areas = Group::ALL.map(|group| base.area(group));
     for plug in map.floor().filter(|tile| tile.x < map.width_tiles() / 2) {
@@ -48,8 +49,8 @@ fn no_one_passage_is_the_only_way_to_an_area() {
 #[test]
 fn a_file_as_editors_save_it_reads_like_a_clean_one() {
     let messy = format!("\u{feff}; mine\r\n\r\n  {}\t\r\n", SMALL.replace('\n', " ; row\r\n  "));
-    let (messy, clean) =
-        (Arena::parse(&messy.to_lowercase()).unwrap(), Arena::parse(SMALL).unwrap());
+    let messy = Arena::parse(&messy.to_lowercase()).unwrap();
+    let clean = Arena::parse(SMALL).unwrap();
     assert_eq!((messy.map, messy.bases), (clean.map, clean.bases));
 }
 

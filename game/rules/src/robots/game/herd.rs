@@ -58,7 +58,9 @@ impl Herd {
 impl Match {
     /// Returns whether it did damage.
     pub(super) fn hurt_robot(&mut self, team: Team, index: usize, points: u16, from: Vec2) -> bool {
-        let (herd, now, tuning) = (&mut self.herds[team.index()], self.elapsed_ticks, &self.tuning);
+        let herd = &mut self.herds[team.index()];
+        let now = self.elapsed_ticks;
+        let tuning = &self.tuning;
         let living = herd.living();
         let robot = &mut herd.robots[index];
         if !robot.is_living() || robot.group.is_shielded(living) {
@@ -83,9 +85,12 @@ impl Match {
         let shown = self.members().map(|member| member.shown());
         let seen = shown.filter(|it| it.alive && it.stance != Stance::Cloaked);
         let passers: Vec<Vec2> = seen.map(|raider| raider.body.position).collect();
-        let (herd, now, tuning) = (&mut self.herds[team.index()], self.elapsed_ticks, &self.tuning);
+        let herd = &mut self.herds[team.index()];
+        let now = self.elapsed_ticks;
+        let tuning = &self.tuning;
         // On the enemy's map a robot cannot run into the spawn room, where it would be safe.
-        let (map, base) = (self.arena.map_for(team.other()), self.arena.base(team));
+        let map = self.arena.map_for(team.other());
+        let base = self.arena.base(team);
         for robot in &mut herd.robots {
             robot.step(&base.circuits[robot.group.index()], now, map, tuning);
             robot.chatter(&passers, now, &mut self.rng);
@@ -98,7 +103,8 @@ impl Match {
         let resets = self.herds[team.index()].reset_tick.is_some_and(|tick| now >= tick);
         for index in 0..self.herds[team.index()].robots.len() {
             let robot = &mut self.herds[team.index()].robots[index];
-            let (count, position) = (robot.shed_cores(now, resets), robot.position);
+            let count = robot.shed_cores(now, resets);
+            let position = robot.position;
             (0..count).for_each(|_| self.drop_power_core(team.other(), position));
         }
         if resets {

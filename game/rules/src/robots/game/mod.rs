@@ -180,7 +180,8 @@ impl Match {
         if let Some(member) = self.member_mut(seat) {
             member.timeline.forget_input();
             member.drop_presses_seen = 0;
-            (member.raider.primary_presses_seen, member.raider.ability_presses_seen) = (0, 0);
+            member.raider.primary_presses_seen = 0;
+            member.raider.ability_presses_seen = 0;
         }
     }
 

@@ -48,7 +48,8 @@ impl Match {
     }
 
     fn add_pickup(&mut self, position: Vec2, team: Option<Team>, vanish_tick: u32) {
-        let (id, drop_tick) = (self.ids.fresh(), self.elapsed_ticks);
+        let id = self.ids.fresh();
+        let drop_tick = self.elapsed_ticks;
         self.pickups.push(Pickup { id, position, team, drop_tick, vanish_tick });
     }
 
@@ -85,7 +86,8 @@ impl Match {
 /// Scrap is metal for a raider whose ability is recharging and who has over half their ammo.
 /// For any other it is ammo.
 fn use_scrap(raider: &mut Raider, tuning: &Tuning) {
-    let (rules, full_ammo) = (&tuning.robot, tuning.raider.ammo_bolts);
+    let rules = &tuning.robot;
+    let full_ammo = tuning.raider.ammo_bolts;
     if raider.ability_cooldown_ticks > 0 && raider.ammo > full_ammo / 2 {
         raider.ability_cooldown_ticks =
             raider.ability_cooldown_ticks.saturating_sub(rules.scrap_metal_ticks);

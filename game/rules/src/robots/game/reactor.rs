@@ -69,7 +69,9 @@ impl Match {
     pub(super) fn core_as_thing(&self, team: Team) -> Option<Thing> {
         let reactor = &self.reactors[team.index()];
         let state = reactor.state(self.scores[team.index()].points);
-        let (id, position, kind) = (reactor.id, reactor.position, ThingKind::ReactorCore { team });
+        let id = reactor.id;
+        let position = reactor.position;
+        let kind = ThingKind::ReactorCore { team };
         let thing = Thing { id, position, velocity: Vec2::ZERO, kind };
         (!matches!(state, CoreState::Absent | CoreState::Carried)).then_some(thing)
     }
@@ -130,7 +132,8 @@ impl Match {
 
     fn charge(&mut self, owner: Team, thief: Seat, ticks: u32) {
         let stays = self.is_on_point_of(owner, thief);
-        let (reactor, rules) = (&mut self.reactors[owner.index()], &self.tuning.reactor);
+        let reactor = &mut self.reactors[owner.index()];
+        let rules = &self.tuning.reactor;
         let score = &mut self.scores[owner.index()].points;
         let can_flow = *score > 0 && reactor.points < MAX_CORE_POINTS;
         if stays && can_flow && ticks.is_multiple_of(rules.charge_interval_ticks) {
@@ -163,8 +166,8 @@ impl Match {
     }
 
     fn lie(&mut self, owner: Team, let_go_by: Option<Seat>, settled: Settled) {
-        let (place, reach) =
-            (self.reactors[owner.index()].position, px(self.tuning.robot.pickup_px));
+        let place = self.reactors[owner.index()].position;
+        let reach = px(self.tuning.robot.pickup_px);
         let touching = || {
             let thieves = self.able_thieves(owner);
             thieves.filter(|it| it.position().is_within(reach, place)).map(|member| member.seat)
@@ -193,8 +196,8 @@ impl Match {
     }
 
     fn is_on_point_of(&self, team: Team, seat: Seat) -> bool {
-        let (point, reach) =
-            (self.arena.base(team).capture_point, self.tuning.reactor.capture_point_px);
+        let point = self.arena.base(team).capture_point;
+        let reach = self.tuning.reactor.capture_point_px;
         self.member(seat).is_some_and(|member| member.position().is_within(px(reach), point))
     }
 

@@ -94,11 +94,13 @@ impl Match {
 
     /// Returns whether the bolt flies on.
     fn fly(&mut self, bolt: &mut Bolt) -> bool {
-        let (age_ticks, rules) = (self.elapsed_ticks - bolt.fired_tick, &self.tuning.raider);
+        let age_ticks = self.elapsed_ticks - bolt.fired_tick;
+        let rules = &self.tuning.raider;
         let first_hit = |exposure| {
             bolt.flight.first_hit(age_ticks, rules.bolt_hit_px, self.targets_of(bolt, exposure))
         };
-        let (struck, pierced) = (first_hit(Exposure::Open), first_hit(Exposure::Hidden));
+        let struck = first_hit(Exposure::Open);
+        let pierced = first_hit(Exposure::Hidden);
         bolt.pierced.extend(pierced);
         let flies_on = struck.is_none() && age_ticks < bolt.flight.duration_ticks();
 
@@ -154,7 +156,9 @@ impl Match {
 
     fn note_strike(&mut self, bolt: &Bolt, victim: Seat) {
         let Some(struck) = self.member(victim) else { return };
-        let (shooter, shot, too_late) = (bolt.shooter, bolt.shot.number, self.is_safe(victim));
+        let shooter = bolt.shooter;
+        let shot = bolt.shot.number;
+        let too_late = self.is_safe(victim);
         let victim_at = struck.trail.seen(self.elapsed_ticks, bolt.lag);
         self.events.push(Event::Hit { shooter, shot, victim, too_late, victim_at });
         if let Some(shooter) = self.member_mut(shooter) {
@@ -165,7 +169,9 @@ impl Match {
     /// What the bolt could hit, each as its shooter saw it. So it never flies on through someone
     /// who has just died, to hit another whom the shooter never had a line to.
     fn targets_of(&self, bolt: &Bolt, exposure: Exposure) -> impl Iterator<Item = (Target, Vec2)> {
-        let (enemy, now, lag) = (bolt.shot.team.other(), self.elapsed_ticks, bolt.lag);
+        let enemy = bolt.shot.team.other();
+        let now = self.elapsed_ticks;
+        let lag = bolt.lag;
         let raiders = (self.members())
             .filter(move |member| member.raider.team == enemy && member.exposure(lag) == exposure)
             .map(|member| (Target::Raider(member.seat), &member.trail));
@@ -179,8 +185,8 @@ impl Match {
     }
 
     fn in_splash(&self, bolt: &Bolt, burst: Vec2, struck: Option<Target>) -> Vec<Target> {
-        let (map, reach) =
-            (self.arena.map_for(bolt.shot.team), px(self.tuning.raider.heavy_splash_px));
+        let map = self.arena.map_for(bolt.shot.team);
+        let reach = px(self.tuning.raider.heavy_splash_px);
         let is_caught = |&(target, at): &(Target, Vec2)| {
             Some(target) == struck
                 || (at.is_within(reach, burst) && map.is_clear_between(burst, at))

@@ -42,14 +42,16 @@ impl Match {
         }
 
         let Some(member) = &mut self.seats[seat.index()] else { return false };
-        let (mut guess, alone) = (member.raider, Seen::new(&member.raider, []));
+        let mut guess = member.raider;
+        let alone = Seen::new(&member.raider, []);
         for input in member.timeline.guessed_inputs() {
             guess.step(&input, &alone, &self.arena, &self.tuning);
         }
         member.timeline.show(was_at, &member.raider.body, &guess.body);
         member.trail.record(now, member.shown().body.position);
 
-        let (team, is_on_time) = (member.raider.team, member.timeline.late_ticks() == 0);
+        let team = member.raider.team;
+        let is_on_time = member.timeline.late_ticks() == 0;
         if member.respawn_tick.is_some_and(|tick| now >= tick) {
             self.spawn(seat, team);
         }

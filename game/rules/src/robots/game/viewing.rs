@@ -11,7 +11,8 @@ impl Match {
     /// `None` for an empty seat.
     pub fn sight(&self, seat: Seat) -> Option<Sight> {
         let viewer = self.member(seat)?;
-        let (now, tuning) = (self.elapsed_ticks, &self.tuning);
+        let now = self.elapsed_ticks;
+        let tuning = &self.tuning;
 
         let raiders = self.raiders_shown_to(viewer).filter_map(|it| appearance(it, viewer));
         let robots = self.herds.iter().flat_map(|herd| herd.things(now, tuning));
@@ -41,7 +42,8 @@ impl Match {
 
     pub fn standings(&self) -> [Standing; 2] {
         Team::BOTH.map(|team| {
-            let (score, herd) = (self.scores[team.index()], &self.herds[team.index()]);
+            let score = self.scores[team.index()];
+            let herd = &self.herds[team.index()];
             let reactor = &self.reactors[team.index()];
             Standing {
                 score: score.points,

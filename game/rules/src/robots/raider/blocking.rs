@@ -49,7 +49,8 @@ impl Blocker {
         if !self.stops(start, end, spacing) {
             return end;
         }
-        let (outward, distance) = (end - self.0, self.closest_allowed(start, spacing));
+        let outward = end - self.0;
+        let distance = self.closest_allowed(start, spacing);
         // Rounding is toward the blocker, and is made up for only as far as it must be, or a
         // raider who leans on an enemy would creep backward.
         (distance..=distance + 2)

@@ -170,7 +170,8 @@ impl Raider {
     }
 
     pub(super) fn end_stance(&mut self) {
-        (self.stance, self.stance_ticks) = (Stance::Plain, 0);
+        self.stance = Stance::Plain;
+        self.stance_ticks = 0;
     }
 
     fn count_down(&mut self) {
@@ -198,11 +199,13 @@ impl Raider {
         if self.stance == Stance::Plain {
             self.ability_cooldown_ticks = self.kit.recharge_ticks(tuning);
         }
-        (self.stance, self.stance_ticks) = (stance, ticks);
+        self.stance = stance;
+        self.stance_ticks = ticks;
     }
 
     fn travel(&mut self, input: &Input, seen: &Seen, map: &Map, tuning: &Tuning) {
-        let (start, spacing) = (self.body.position, px(tuning.raider.block_px));
+        let start = self.body.position;
+        let spacing = px(tuning.raider.block_px);
         if self.stance == Stance::Leaping {
             glide(&mut self.body, map, tuning);
         } else {
@@ -245,7 +248,8 @@ impl Raider {
 
 /// One tick through the air, where only rock is in the way.
 fn glide(body: &mut Body, map: &Map, tuning: &Tuning) {
-    let (start, radius) = (body.position, px(tuning.movement.body_radius_px));
+    let start = body.position;
+    let radius = px(tuning.movement.body_radius_px);
     body.position = slide(start, body.velocity, radius, |tile| map.terrain(tile) != Terrain::Rock);
     body.velocity = body.position - start;
 }

@@ -58,7 +58,8 @@ impl Content {
         )?;
 
         let check = |species: &Species| check_species(species, &moves);
-        let (keys, stand_in) = (&mut BTreeSet::new(), slice::from_ref(&self.stand_in));
+        let keys = &mut BTreeSet::new();
+        let stand_in = slice::from_ref(&self.stand_in);
         each_entry(Section::StandIn, stand_in, 1, keys, |it| &it.key, check)?;
         each_entry(Section::Species, &self.species, Self::MAX_SPECIES, keys, |it| &it.key, check)?;
         let has_starter = self.starters().next().is_some();
@@ -67,7 +68,8 @@ impl Content {
             let cause = format!("no species has the key {}", quoted(&guardian.species));
             require("species", self.species_id(&guardian.species).is_some(), &cause)
         };
-        let (keys, guardians) = (&mut BTreeSet::new(), &self.guardians);
+        let keys = &mut BTreeSet::new();
+        let guardians = &self.guardians;
         each_entry(
             Section::Guardians,
             guardians,
@@ -91,7 +93,8 @@ impl Content {
         let in_chests = self.chains.iter().any(|kind| kind.chest_weight > 0);
         whole(Section::Chains, in_chests, "one chain must have a chest_weight above 0")?;
 
-        let (bytes, most) = (self.text_bytes(), Self::MAX_TEXT_BYTES);
+        let bytes = self.text_bytes();
+        let most = Self::MAX_TEXT_BYTES;
         let cause = format!(
             "all content together has {bytes} bytes of keys, names, lore and descriptions; the \
              limit is {most}, so shorten some or leave some entries out"

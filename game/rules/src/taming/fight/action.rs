@@ -136,8 +136,10 @@ impl Fight {
     }
 
     pub(super) fn flee_odds(&self, corner: Corner, rules: Rules) -> Odds {
-        let (side, foe) = (self.side(corner), self.side(self.foe_of(corner)));
-        let (speed, foe_speed) = (side.fighter().stats.speed, foe.fighter().stats.speed);
+        let side = self.side(corner);
+        let foe = self.side(self.foe_of(corner));
+        let speed = side.fighter().stats.speed;
+        let foe_speed = foe.fighter().stats.speed;
         odds::flee(speed, foe_speed, side.flee_tries, &rules.tuning.combat)
     }
 }

@@ -9,8 +9,11 @@ impl Fight {
         if let Some(status) = self.hindrance(corner, rules) {
             return self.record(corner, Happening::LostTurn(status), rules);
         }
-        let (used, combat) = (&strike.used, &rules.tuning.combat);
-        let (name, element, effect) = (used.name.clone(), used.element, used.effect);
+        let used = &strike.used;
+        let combat = &rules.tuning.combat;
+        let name = used.name.clone();
+        let element = used.element;
+        let effect = used.effect;
         let user = self.side_mut(corner).fighter_mut();
         if !was_wound_up {
             user.energy = user.energy.saturating_sub(used.energy.into());
@@ -53,7 +56,8 @@ impl Fight {
     /// who is left standing.
     fn land_blow(&mut self, corner: Corner, strike: &Strike, rules: Rules) -> u16 {
         let foe = self.foe_of(corner);
-        let (attacker, target) = (self.side(corner).fighter(), self.side(foe).fighter());
+        let attacker = self.side(corner).fighter();
+        let target = self.side(foe).fighter();
         let damage = odds::damage(&strike.used, attacker, target, strike.critical, rules);
         let built_in = damage.min(target.hp());
         let blow = strike.ruled.unwrap_or(Blow { damage, inflicts: strike.inflicts });
@@ -90,7 +94,8 @@ impl Fight {
 
     /// What the two monsters' traits make of a blow that has landed. It fells nobody.
     fn answer_blow(&mut self, corner: Corner, kind: MoveKind, dealt: u16, rules: Rules) {
-        let (foe, traits) = (self.foe_of(corner), &rules.tuning.traits);
+        let foe = self.foe_of(corner);
+        let traits = &rules.tuning.traits;
         if self.side(corner).fighter().innate == Some(Trait::Sapping) {
             let target = self.side_mut(foe).fighter_mut();
             target.energy = target.energy.saturating_sub(traits.sapping_energy);
@@ -111,7 +116,8 @@ impl Fight {
 
     pub(super) fn heal(&mut self, corner: Corner, health: u16, rules: Rules) {
         let fighter = self.side_mut(corner).fighter_mut();
-        let (health, hp_left) = (fighter.mend(health), fighter.hp());
+        let health = fighter.mend(health);
+        let hp_left = fighter.hp();
         if health > 0 {
             self.record(corner, Happening::Healed { health, hp_left }, rules);
         }

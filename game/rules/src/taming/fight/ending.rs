@@ -48,7 +48,8 @@ impl Fight {
     fn dismiss(&mut self, corner: Corner, outcome: FightOutcome) {
         self.revision += 1;
         let side = self.side_mut(corner);
-        (side.outcome, side.choice) = (Some(outcome), None);
+        side.outcome = Some(outcome);
+        side.choice = None;
         for fighter in side.team_mut() {
             (fighter.status, fighter.footing) = Default::default();
         }

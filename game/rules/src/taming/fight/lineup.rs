@@ -66,7 +66,8 @@ impl Fight {
         side.active = place;
         side.fighter_mut().note_health();
         let monster = &side.fighter().monster;
-        let (species, level) = (monster.species.clone(), monster.level);
+        let species = monster.species.clone();
+        let level = monster.level;
         self.note_seen(corner);
         self.record(corner, Happening::Entered { species, level }, rules);
     }

@@ -80,9 +80,11 @@ pub(super) fn damage(
         (target.innate == Some(Trait::Armoured), 100 - traits.armoured_pct),
         (target.footing.is_guarding, 100 - combat.guard_blocks_pct),
     ];
-    let (mut numerator, mut denominator) = (2 * attack * attack, attack + defence);
+    let mut numerator = 2 * attack * attack;
+    let mut denominator = attack + defence;
     for (_, pct) in percentages.into_iter().filter(|(applies, _)| *applies) {
-        (numerator, denominator) = (numerator * u128::from(pct), denominator * 100);
+        numerator *= u128::from(pct);
+        denominator *= 100;
     }
     (numerator / denominator).clamp(1, u16::MAX.into()) as u16
 }

@@ -6,7 +6,8 @@ use crate::taming::{Fighter, Purse, Rules, percent_of};
 impl Fight {
     /// For the wild monster that has just fainted.
     pub(super) fn reward_win(&mut self, rules: Rules) {
-        let (rewards, level) = (&rules.tuning.rewards, self.wild_level());
+        let rewards = &rules.tuning.rewards;
+        let level = self.wild_level();
         let xp = by_level(rewards.win_xp, rewards.win_xp_per_level, level);
         let gold = by_level(rewards.win_gold, rewards.win_gold_per_level, level);
         let loot = Purse { gold, essence: rewards.win_essence.into() };
@@ -36,11 +37,13 @@ impl Fight {
 
     /// One that has fainted learns nothing.
     fn reward(&mut self, corner: Corner, xp: u32, loot: Purse, rules: Rules) {
-        let (side, rewards) = (self.side_mut(corner), &rules.tuning.rewards);
+        let side = self.side_mut(corner);
+        let rewards = &rules.tuning.rewards;
         if let Some(expedition) = side.expedition_mut() {
             expedition.loot = expedition.loot.plus(loot);
         }
-        let (active, old_level) = (side.active, side.fighter().monster.level);
+        let active = side.active;
+        let old_level = side.fighter().monster.level;
         let bench_xp = percent_of(xp, rewards.bench_xp_pct.into());
         for (place, fighter) in side.team_mut().iter_mut().enumerate().filter(|it| it.1.can_fight())
         {
@@ -48,8 +51,8 @@ impl Fight {
             monster.gain_xp(if place == active { xp } else { bench_xp }, rewards);
             *stats = monster.stats(rules.content);
         }
-        let (level, xp) =
-            (side.fighter().monster.level, xp * u32::from(side.fighter().can_fight()));
+        let level = side.fighter().monster.level;
+        let xp = xp * u32::from(side.fighter().can_fight());
         self.record(corner, Happening::Earned { xp, loot }, rules);
         if level > old_level {
             self.record(corner, Happening::LevelledUp(level), rules);

@@ -39,7 +39,8 @@ impl Fight {
     pub(super) fn roll_strike(&mut self, corner: Corner, rules: Rules) -> Option<Strike> {
         let foe_corner = self.foe_of(corner);
         let foe_is_first = self.acts_before(foe_corner, corner);
-        let (side, foe) = (self.sides.get(corner.index())?, &self.sides[foe_corner.index()]);
+        let side = self.sides.get(corner.index())?;
+        let foe = &self.sides[foe_corner.index()];
         let Some(FightAction::Attack(choice)) = side.choice else { return None };
         let attacker = side.fighter();
         let used = attacker.usable_move(choice, rules.content).ok()?;

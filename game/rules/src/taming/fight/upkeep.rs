@@ -40,7 +40,8 @@ impl Fight {
 
     /// Readies a monster for the turn that is about to be counted.
     pub(super) fn take_breath(&mut self, corner: Corner, rules: Rules) {
-        let (traits, is_next_even) = (&rules.tuning.traits, self.turn % 2 == 1);
+        let traits = &rules.tuning.traits;
+        let is_next_even = self.turn % 2 == 1;
         let fighter = self.side_mut(corner).fighter_mut();
         fighter.lower_guard();
         match fighter.innate.filter(|_| fighter.can_fight()) {

@@ -30,8 +30,8 @@ impl Wild {
             self.guardian.and_then(|it| rules.content.guardians.get(usize::from(it)))
         {
             fighter.stats.health = fighter.share_of_health(rules.tuning.traits.guardian_health_pct);
-            (fighter.monster.nickname, fighter.innate) =
-                (Some(guardian.name.clone()), Some(guardian.trick));
+            fighter.monster.nickname = Some(guardian.name.clone());
+            fighter.innate = Some(guardian.trick);
         }
         fighter
     }

@@ -32,9 +32,11 @@ impl<'a> Matchup<'a> {
     }
 
     pub fn worth(&self, used: &Move) -> u32 {
-        let (Self { own, foe, rules, .. }, combat) = (*self, &self.rules.tuning.combat);
+        let Self { own, foe, rules, .. } = *self;
+        let combat = &self.rules.tuning.combat;
         let damage = odds::damage(used, own, foe, false, rules).min(foe.hp());
-        let (fells, wounds) = (damage == foe.hp(), u32::from(own.stats.health - own.hp()));
+        let fells = damage == foe.hp();
+        let wounds = u32::from(own.stats.health - own.hp());
         let afflicts = used.inflicts.filter(|_| foe.takes_status() && !fells);
         let afflicts_pct = afflicts.map_or(0, |it| u32::from(it.chance_pct));
         let blow = u32::from(damage) * 100
@@ -80,7 +82,8 @@ impl<'a> Matchup<'a> {
         };
         let [dealt, taken] = blows(self.own, self.foe);
         let turns = (u32::from(self.foe.hp()) / dealt).min(u32::from(self.own.hp()) / taken);
-        let (mut own, mut foe) = (self.own.clone(), self.foe.clone());
+        let mut own = self.own.clone();
+        let mut foe = self.foe.clone();
         let shifted = if shift.is_up { &mut own } else { &mut foe };
         shifted.footing.shift(shift, self.rules.tuning.combat.max_stages);
         let [now_dealt, now_taken] = blows(&own, &foe);

@@ -13,7 +13,8 @@ fn with_effect(effect: MoveEffect) -> Table {
     table.every_move(|known| {
         known.energy = 1;
         if known.key.0 == "brace" {
-            (known.effect, known.force) = (Some(effect), if effect.strikes() { 50 } else { 0 });
+            known.effect = Some(effect);
+            known.force = if effect.strikes() { 50 } else { 0 };
         }
     });
     table
@@ -53,7 +54,8 @@ fn each_effect_does_what_its_card_says() {
 fn a_quick_move_goes_first_but_never_on_the_opening_turn() {
     let mut table = with_effect(MoveEffect::Quick);
     table.species(THEIRS).stats.speed = flat(30);
-    let (rules, wilds) = (table.rules(), [table.wild(THEIRS, 0)]);
+    let rules = table.rules();
+    let wilds = [table.wild(THEIRS, 0)];
     let fight = Fight::wild(table.expedition(1), &wilds, Opening::WalkedInto, 1, 0, rules);
     let mut bout = Bout { fight, rules };
     let firsts =

@@ -37,7 +37,8 @@ fn several_are_released_together_or_not_at_all() {
 
 #[test]
 fn the_vault_sorts_by_level_rarity_element_and_name() {
-    let (table, mut profile) = (Table::built_in(), Profile::default());
+    let table = Table::built_in();
+    let mut profile = Profile::default();
     let kept = [(1, "wickmoth", 9), (2, "pyrewyrm", 2), (3, "clinkcrab", 5)];
     profile.vault =
         kept.map(|(id, species, level)| Monster::new(MonsterId(id), species.into(), level)).into();

@@ -39,12 +39,16 @@ impl Table {
             let [health, strength, defence, speed, power, energy, luck] =
                 [100, 20, 20, 20, 20, 20, 1].map(flat);
             species.stats = StatSet { health, strength, defence, speed, power, energy, luck };
-            (species.element, species.innate) = (Element::Neutral, None);
+            species.element = Element::Neutral;
+            species.innate = None;
         }
         table.species(OURS).moves = ["bump", "rake", "skull-knock", "rockfall"].map(Key::from);
         table.species(THEIRS).moves = ["bump", "rake", "shrill", "skull-knock"].map(Key::from);
         table.every_move(|known| {
-            (known.force, known.accuracy_pct, known.energy, known.inflicts) = (50, 100, 5, None);
+            known.force = 50;
+            known.accuracy_pct = 100;
+            known.energy = 5;
+            known.inflicts = None;
             known.effect = None;
         });
         table

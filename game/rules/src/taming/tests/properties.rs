@@ -39,7 +39,8 @@ fn any_id(last_id: u32, rng: &mut SeededRng) -> u32 {
 
 fn any_camp_action(profile: &Profile, rng: &mut SeededRng) -> CampAction {
     let [id, other] = [(); 2].map(|()| any_id(profile.last_id, rng));
-    let (monster, chain) = (MonsterId(id), ChainId(id));
+    let monster = MonsterId(id);
+    let chain = ChainId(id);
     let to = *[Shelter::Team, Shelter::Vault].choose(rng).unwrap();
     let actions = [
         CampAction::Heal,
@@ -175,10 +176,12 @@ proptest! {
     ) {
         let mut table = Table::built_in();
         table.tuning.taming.camp = CampTuning { vault_size, max_chains, ..CampTuning::default() };
-        let (rules, rng) = (table.rules(), &mut seeded(seed));
+let rules = table.rules();
+let rng = &mut seeded(seed);
         let mut profile = Profile { purse: Purse { gold: 1500, essence: 200 }, ..Profile::new(rules, rng) };
         for _ in 0..steps {
-            let (before, old_ids) = (profile.clone(), audit(&profile, rules));
+let before = profile.clone();
+let old_ids = audit(&profile, rules);
             if rng.random_ratio(1, 8) {
                 any_run(&mut profile, rules, rng);
             } else if let Ok(after) = any_camp_action(&profile, rng).apply(&profile, rules) {

@@ -94,7 +94,8 @@ proptest! {
 
     #[test]
     fn a_shared_fight_ends_pays_once_and_gives_each_monster_to_one_tamer(seed: u64) {
-        let (table, mut rng) = (Table::built_in(), seeded(seed));
+let table = Table::built_in();
+let mut rng = seeded(seed);
         let wilds = vec![table.wild(THEIRS, rng.random_range(0..12)); rng.random_range(1..=MAX_WILDS)];
         let Bout { mut fight, rules } = shared(&table, &wilds, seed);
         let mut judge = Erratic(seeded(seed));
@@ -115,7 +116,8 @@ proptest! {
         let both = TAMERS.map(|corner| fight.expedition(corner).unwrap());
         let caught: usize = both.iter().map(|it| it.team.len() - 2 + it.sent_to_vault.len()).sum();
         let gone = fight.survivors().iter().filter(|it| it.is_none()).count();
-        let (beaten, rewards) = (gone.checked_sub(caught).unwrap() as u32, &rules.tuning.rewards);
+let beaten = gone.checked_sub(caught).unwrap() as u32;
+let rewards = &rules.tuning.rewards;
         let gold = beaten * u32::from(rewards.win_gold + rewards.win_gold_per_level);
         let pay = Purse { gold, essence: beaten * u32::from(rewards.win_essence) };
         prop_assert_eq!(both[0].loot.plus(both[1].loot), pay);

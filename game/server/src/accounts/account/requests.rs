@@ -47,7 +47,8 @@ impl Account {
             }
             (Request::Queue(mode), Place::Idle) => {
                 let Character { name, state, .. } = self.chosen_character()?.clone();
-                let (profile, placement) = (state.profile, Placement::default());
+                let profile = state.profile;
+                let placement = Placement::default();
                 let entrant = Entrant { player: owner, name, profile, placement };
                 Ok(Next::Ask(AccountEvent::JoinQueue(mode, entrant)))
             }

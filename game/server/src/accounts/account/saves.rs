@@ -68,7 +68,8 @@ impl Account {
     ) -> Next {
         match (query, answer) {
             (_, Answer::Characters(characters)) => {
-                (self.character, self.is_new) = (None, characters.is_empty());
+                self.character = None;
+                self.is_new = characters.is_empty();
                 self.names = characters.iter().map(|it| it.name.clone()).collect();
                 self.tell(Reply::Characters(characters), context);
             }
@@ -84,7 +85,8 @@ impl Account {
             }
             (Query::Save(save), Answer::Saved { revision }) => {
                 let Some(character) = &mut self.character else { return Next::Done };
-                (character.revision, character.state) = (revision, save.state);
+                character.revision = revision;
+                character.state = save.state;
                 if let Some(Finished::Run(RunRecord {
                     end, gold, monsters_caught: catches, ..
                 })) = save.finished

@@ -52,7 +52,8 @@ impl ExtractionMode {
     fn dig(config: &Config, seed: [u8; 32], entrants: &[Entrant]) -> Self {
         let mut seeds = StdRng::from_seed(seed);
         let (terrain_seed, secret_seed) = seeds.random();
-        let (mut roster, mut expeditions) = (Vec::new(), Vec::new());
+        let mut roster = Vec::new();
+        let mut expeditions = Vec::new();
         let mut bots: [_; MAX_SEATS] = Default::default();
         for (seat, party) in parties_by_seat(entrants, config.fill.into()).into_iter().enumerate() {
             let (name, profile) = match entrants.get(seat) {
@@ -98,7 +99,8 @@ impl GameMode for ExtractionMode {
         entrants: &[Entrant],
         _: &Judge,
     ) -> Opening<Self> {
-        let (config, entrants) = (config.clone(), entrants.to_vec());
+        let config = config.clone();
+        let entrants = entrants.to_vec();
         Opening::Slowly(Box::new(move || Self::dig(&config, seed, &entrants)))
     }
 
@@ -144,7 +146,8 @@ impl GameMode for ExtractionMode {
         for (seat, bot) in seated(&mut self.bots) {
             self.round.fill_sight(seat, &mut self.sight);
             let Extraction { map, tuning, content } = &self.setting;
-            let (briefing, sight) = (&self.round.briefing(seat), &self.sight);
+            let briefing = &self.round.briefing(seat);
+            let sight = &self.sight;
             let percept = Percept { map, tuning, content, briefing, sight };
             self.steps.set_bot(seat, bot.steer(&percept));
             if let Some(Err(refusal)) = bot.act(&percept).map(|act| self.round.act(seat, act)) {
@@ -192,7 +195,8 @@ fn bot_level(seat: usize, party: Seat, entrants: &[Entrant]) -> u8 {
 
 /// The first seat of each one's party: the entrants, the bots that they bring, and those that fill.
 fn parties_by_seat(entrants: &[Entrant], fill: usize) -> Vec<Seat> {
-    let (mut parties, mut companions) = (Vec::new(), Vec::new());
+    let mut parties = Vec::new();
+    let mut companions = Vec::new();
     for party in entrants.chunk_by(Entrant::is_with) {
         let first = parties.len();
         parties.extend(party.iter().map(|_| first));

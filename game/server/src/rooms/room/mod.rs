@@ -147,7 +147,8 @@ impl<G: GameMode> Room<G> {
             }
             RoomCommand::Rename(player, name) => {
                 self.find(player)?.1.new_name = Some(name.to_owned());
-                let (viewers, roster) = (self.viewers(|_| true), Reply::Roster(self.roster()));
+                let viewers = self.viewers(|_| true);
+                let roster = Reply::Roster(self.roster());
                 events.extend(viewers.into_iter().map(|it| RoomEvent::Send(it, roster.clone())));
             }
             RoomCommand::Pause(is_paused) => self.pause.set(is_paused),
@@ -196,7 +197,8 @@ impl<G: GameMode> Room<G> {
             self.game.restart_presses(seat);
             self.pause.set(false);
         }
-        let ((setup, replies), roster) = (self.game.brief(seat), self.roster());
+        let (setup, replies) = self.game.brief(seat);
+        let roster = self.roster();
         let begins = Reply::RoomBegins { start_tick: start.0, setup, roster, is_following };
         let replies = [begins].into_iter().chain(replies.into_iter().map(Reply::InRoom));
         events.extend(replies.map(|reply| RoomEvent::Send(player, reply)));

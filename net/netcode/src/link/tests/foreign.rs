@@ -20,7 +20,8 @@ pub(super) fn read_replay(file: &str) -> std::io::Result<[PacketLog; 2]> {
 
 /// Sends numbered packets up, and gives those that arrive with their delays, in order of arrival.
 fn deliveries(text: &str, count: u32, spacing_ms: u32) -> Vec<(u32, f64)> {
-    let (mut link, mut arrived) = (Link::new(spec(text), 1, 0), Vec::new());
+    let mut link = Link::new(spec(text), 1, 0);
+    let mut arrived = Vec::new();
     let sent_at = |number: u32| Duration::from_millis((number * spacing_ms).into());
     let mut now = Duration::ZERO;
     for number in 0..=count {

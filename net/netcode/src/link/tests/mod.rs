@@ -149,7 +149,8 @@ fn the_stated_share_is_duplicated() {
 fn the_stated_share_arrives_behind_a_later_packet() {
     let arrivals = trace_up("rtt=100ms,reorder=10%");
     assert_eq!(arrivals.len(), PACKETS);
-    let (mut newest, mut passed) = (0, 0);
+    let mut newest = 0;
+    let mut passed = 0;
     for arrival in &arrivals {
         passed += usize::from(arrival.number < newest);
         newest = newest.max(arrival.number);
@@ -226,7 +227,8 @@ fn a_bad_trace_names_its_file_and_line() {
 #[test]
 fn a_prefix_touches_one_direction() {
     let mut link = Link::new(spec("down.loss=20%,up.rtt=80ms"), 1, 0);
-    let (up, down) = (trace(&mut link.up, SPACING), trace(&mut link.down, SPACING));
+    let up = trace(&mut link.up, SPACING);
+    let down = trace(&mut link.down, SPACING);
     assert_eq!((up.len(), up[0].delay_ms, down[0].delay_ms), (PACKETS, 40.0, 0.0));
     assert_near(percent(link.down.stats().dropped_packets as usize), 20.0, 0.6);
 }

@@ -125,7 +125,8 @@ impl Battlefield<'_> {
     }
 
     fn ground(&self, who: Who) {
-        let (home, colour) = (self.home(who), self.colour(who));
+        let home = self.home(who);
+        let colour = self.colour(who);
         let feet = self.body(who).center_bottom() - vec2(0.0, 6.0);
         effects::shaft(
             self.painter,
@@ -168,7 +169,8 @@ impl Battlefield<'_> {
             ..pose.look
         };
         let shift = vec2(pose.forward * facing(who), -pose.lift) + self.jolt();
-        let (body, home) = (self.body(who), self.home(who));
+        let body = self.body(who);
+        let home = self.home(who);
         let shadow = Color32::from_black_alpha(190).gamma_multiply(pose.opacity);
         let under = body.center_bottom() + vec2(shift.x, -4.0);
         components::glow(self.painter, under, body.size() * vec2(0.6, 0.11), shadow);
@@ -228,8 +230,10 @@ impl Battlefield<'_> {
     }
 
     fn effect(&self, played: &Played, age_s: f32) {
-        let (painter, who) = (self.painter, played.event.who);
-        let (body, progress) = (self.body(who), age_s / CALLOUT_S);
+        let painter = self.painter;
+        let who = played.event.who;
+        let body = self.body(who);
+        let progress = age_s / CALLOUT_S;
         let path = [body.center(), self.body(played.event.other).center()];
         let colour = theme::element_colour(played.element);
         match played.event.happening {

@@ -15,7 +15,8 @@ const FIGURES_WIDTH: f32 = 88.0;
 
 impl Battlefield<'_> {
     pub(super) fn plate(&self, who: Who, rect: Rect) {
-        let (side, painter) = (self.playback.side(who), self.painter);
+        let side = self.playback.side(who);
+        let painter = self.painter;
         let species = self.rules.content.species_of(&side.species);
         let colour = theme::element_colour(species.element);
         Panel::SMALL.rim(colour.lerp_to_gamma(INK, 0.35)).paint(painter, rect);
@@ -45,7 +46,8 @@ impl Battlefield<'_> {
     }
 
     pub(super) fn ally_plate(&self, corner: Pos2) {
-        let (side, painter) = (self.playback.side(Who::Ally), self.painter);
+        let side = self.playback.side(Who::Ally);
+        let painter = self.painter;
         if side.gone {
             return;
         }
@@ -66,7 +68,8 @@ impl Battlefield<'_> {
 
     /// What was just lost lingers, and the marks are the quarters at which a catch gets likelier.
     fn health(&self, who: Who, row: Rect) {
-        let (side, painter) = (self.playback.side(who), self.painter);
+        let side = self.playback.side(who);
+        let painter = self.painter;
         let share = components::share(side.hp, side.max_hp);
         let (hp_before, changed_at_s) = side.last_change.unwrap_or((side.hp, 0.0));
         let eased = |seconds: f32| {
@@ -101,7 +104,8 @@ impl Battlefield<'_> {
     }
 
     fn provenance(&self, species: &Species, row: Rect) {
-        let (pen, painter) = (Pen::new(body(14.0), MUTED), self.painter);
+        let pen = Pen::new(body(14.0), MUTED);
+        let painter = self.painter;
         let owner = match self.view.foe.reserves {
             0 if self.view.duel => format!("{}’s last", self.other_name),
             0 if self.view.foe.is_guardian => "Guardian".to_owned(),
@@ -117,7 +121,8 @@ impl Battlefield<'_> {
 
     /// Its status, its stages and its trait, in a row.
     fn tags(&self, who: Who, centre: Pos2) {
-        let (side, painter) = (self.playback.side(who), self.painter);
+        let side = self.playback.side(who);
+        let painter = self.painter;
         let stage = |name, stages: i8| {
             (stages != 0)
                 .then(|| (format!("{name} {stages:+}"), if stages > 0 { AMBER } else { VIOLET }))

@@ -19,10 +19,12 @@ pub(super) struct Pose {
 
 impl Pose {
     pub fn react(&mut self, played: &Played, progress: f32, reach: f32) {
-        let (left, hop) = (1.0 - progress, (progress * PI).sin());
+        let left = 1.0 - progress;
+        let hop = (progress * PI).sin();
         match played.event.happening {
             Happening::Entered { .. } => {
-                (self.forward, self.lift) = (-150.0 * left * left, 40.0 * hop * left);
+                self.forward = -150.0 * left * left;
+                self.lift = 40.0 * hop * left;
                 self.opacity = (progress * 3.0).min(1.0);
             }
             Happening::Used { effect: Some(MoveEffect::Guard), .. } | Happening::WindsUp { .. } => {
@@ -64,8 +66,10 @@ impl Pose {
                 self.opacity = (2.0 * left).min(1.0);
             }
             Happening::Caught(_) => {
-                (self.look.stretch, self.look.flash) = (Vec2::splat(left), left);
-                (self.lift, self.opacity) = (100.0 * progress, 1.0);
+                self.look.stretch = Vec2::splat(left);
+                self.look.flash = left;
+                self.lift = 100.0 * progress;
+                self.opacity = 1.0;
             }
             Happening::Fled => {
                 (self.forward, self.lift, self.opacity) = (-320.0 * progress, 30.0 * hop, left)

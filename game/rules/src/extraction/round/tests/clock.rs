@@ -50,7 +50,8 @@ fn thirty_seconds_outside_lose_the_run() {
 #[test]
 fn danger_drains_three_times_as_fast_as_it_fills() {
     let mut scene = Scene::at(secs(420));
-    let (outside, inside) = (scene.outside(), scene.centre());
+    let outside = scene.outside();
+    let inside = scene.centre();
     assert_eq!(scene.place(PLAYER, outside).run(secs(15)).sight().danger_permille, 500);
     assert_eq!(scene.place(PLAYER, inside).run(secs(5) - 1).sight().danger_permille, 3);
     assert_eq!(scene.run(1).sight().danger_permille, 0);
@@ -81,7 +82,8 @@ fn a_portal_reaches_48_px_and_serves_everyone() {
 #[test]
 fn extraction_wins_over_the_zone_and_the_clock_on_the_same_tick() {
     let mut scene = Scene::at(secs(570));
-    let (outside, passed_portal) = (scene.outside(), scene.sight().portals[0]);
+    let outside = scene.outside();
+    let passed_portal = scene.sight().portals[0];
     scene.place(PLAYER, outside).run(secs(30) - 1).place(PLAYER, passed_portal).run(1);
     assert_eq!(scene.sight().danger_permille, 1000);
     assert_eq!(scene.outcome(), Some(RunEnd::Extracted));

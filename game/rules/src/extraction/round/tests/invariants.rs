@@ -40,7 +40,8 @@ impl Brawl {
         // A slow storm leaves some for the clock to end.
         tuning.round.danger_fill_ticks = secs(if seed.is_multiple_of(3) { 30 } else { 3 });
         tuning.taming.camp.vault_size = 2;
-        let (rules, mut rng) = (Rules::new(&tuning, &CONTENT), seeded(seed));
+        let rules = Rules::new(&tuning, &CONTENT);
+        let mut rng = seeded(seed);
         let profiles: Vec<Profile> = (0..MAX_SEATS).map(|_| veteran(rules, &mut rng)).collect();
         // The first half are in parties of four.
         let parties = (0..).map(|seat| Seat(if seat < 8 { seat / 4 * 4 } else { seat }));
@@ -64,7 +65,8 @@ impl Brawl {
     fn play(mut self) -> Self {
         for _ in 0..self.round.setting.tuning.round.length_ticks {
             self.round.seats().for_each(|seat| self.misbehave(seat));
-            let (before, steps) = (Told::of(&self.round), self.stalls.deliver(&self.inputs));
+            let before = Told::of(&self.round);
+            let steps = self.stalls.deliver(&self.inputs);
             self.round.advance(|seat| &steps[seat.index()], &mut BuiltIn, |_| false);
             Told::of(&self.round).check_follows(&before, &self.round.setting.tuning);
             for event in self.round.drain_events().collect::<Vec<_>>() {
@@ -190,7 +192,8 @@ fn veteran(rules: Rules, rng: &mut SeededRng) -> Profile {
 
 /// Mostly illegal or out of turn, and sensible just often enough for fights to get somewhere.
 fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
-    let (turn, chain) = (rng.random_range(0..6), ChainId(rng.random_range(0..10)));
+    let turn = rng.random_range(0..6);
+    let chain = ChainId(rng.random_range(0..10));
     match (rng.random_range(0..8), fight) {
         (0, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_action() },
         (1, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_attack() },

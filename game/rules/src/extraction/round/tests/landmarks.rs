@@ -116,10 +116,14 @@ fn the_trail_is_walkable_and_leads_to_a_landmark_then_a_mark_then_a_portal() {
     for seed in 0..4 {
         let mut scene = default_round(seed);
         let goal = |scene: &mut Scene| {
-            let (sight, survey) = (&scene.run(1).sight(), scene.survey(PLAYER));
-            let (round, here) = (&scene.round, sight.runner.body.position.tile());
-            let (team, briefing) = (&round.players[0].expedition.team, &round.briefing(PLAYER));
-            let (mut wayfinder, tuning) = (Wayfinder::default(), &round.setting.tuning);
+            let sight = &scene.run(1).sight();
+            let survey = scene.survey(PLAYER);
+            let round = &scene.round;
+            let here = sight.runner.body.position.tile();
+            let team = &round.players[0].expedition.team;
+            let briefing = &round.briefing(PLAYER);
+            let mut wayfinder = Wayfinder::default();
+            let tuning = &round.setting.tuning;
             wayfinder
                 .aim_at(Bearings { sight, survey, team, briefing, tuning }.leads(), round.map());
             while !wayfinder.search(here, round.map(), &briefing.depth) {}

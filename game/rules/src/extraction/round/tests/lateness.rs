@@ -73,9 +73,12 @@ fn late_steps_end_where_timely_ones_do() {
 
 #[test]
 fn steps_walked_before_the_news_of_a_fight_stand_and_are_paid_back_after_it() {
-    let (scene, tuning) = (Scene::centred(), Tuning::default());
-    let (mut runner, map) = (scene.sight().runner, scene.round.map());
-    let (unaware, start) = (Seen::of(&runner), runner.body.position);
+    let scene = Scene::centred();
+    let tuning = Tuning::default();
+    let mut runner = scene.sight().runner;
+    let map = scene.round.map();
+    let unaware = Seen::of(&runner);
+    let start = runner.body.position;
     let walk = |runner: &mut Runner, steps| {
         (0..steps).for_each(|_| _ = runner.step(&going(Angle::EAST), unaware, map, &tuning));
         (runner.body.position - start).x / tuning.movement.walk_px_per_s

@@ -45,7 +45,8 @@ impl Scene {
     }
 
     fn round_on(map: Map, tuning: Arc<Tuning>, secret_seed: u64, players: usize) -> Round {
-        let (rules, mut rng) = (Rules::new(&tuning, &CONTENT), seeded(secret_seed));
+        let rules = Rules::new(&tuning, &CONTENT);
+        let mut rng = seeded(secret_seed);
         let newcomer = |_| Expedition::begin(&Profile::new(rules, &mut rng), rules);
         let entrants = (0..players).map(newcomer).collect();
         Round::new(Arc::new(map), tuning, CONTENT.clone(), secret_seed, entrants)

@@ -22,7 +22,8 @@ fn a_cave_holds_400_monsters_that_grow_stronger_and_rarer_inward() {
         let there = all.iter().filter(|it| depths.contains(&round.layout.depth_pct(it.position)));
         there.map(|creature| creature.wild).collect()
     };
-    let (rim, middle) = (at_depth(0..=0), at_depth(70..=100));
+    let rim = at_depth(0..=0);
+    let middle = at_depth(70..=100);
     assert!(rim.iter().all(|wild| (1..=5).contains(&wild.level)));
     assert!(middle.iter().all(|wild| wild.level >= 12) && middle.iter().any(|it| it.level >= 18));
     let mean_rarity_pct = |wilds: &[Wild]| {
@@ -161,7 +162,8 @@ fn a_team_starts_with_the_health_it_had_and_a_wiped_one_cannot_extract() {
     let rules = Rules::new(&tuning, &CONTENT);
     let mut profile = Profile::new(rules, &mut seeded(1));
     profile.team[0].wounds = 7;
-    let (map, entrants) = (Map::generate(1, &tuning), vec![Expedition::begin(&profile, rules)]);
+    let map = Map::generate(1, &tuning);
+    let entrants = vec![Expedition::begin(&profile, rules)];
     let mut round = Round::new(Arc::new(map), tuning.clone(), CONTENT.clone(), 1, entrants);
     let Some(Event::Notice { notice: Notice::Inventory(inventory), .. }) =
         round.drain_events().next()
@@ -182,7 +184,8 @@ fn a_team_starts_with_the_health_it_had_and_a_wiped_one_cannot_extract() {
 #[test]
 fn a_chest_opens_within_40_px_for_one_player() {
     let mut scene = Scene::centred();
-    let (centre, chain) = (scene.centre(), CONTENT.basic_chain().key.clone());
+    let centre = scene.centre();
+    let chain = CONTENT.basic_chain().key.clone();
     scene.round.stage().add_chest(chain.clone(), centre + east(px(40)));
     scene.round.stage().add_chest(chain, centre - east(px(40) + 1));
     scene.place(RIVAL, centre).run(5);
@@ -194,8 +197,10 @@ fn a_chest_opens_within_40_px_for_one_player() {
 
 #[test]
 fn a_full_bag_leaves_a_chest_shut_and_is_told_once() {
-    let (mut scene, tuning) = (Scene::centred(), Tuning::default());
-    let (centre, chain) = (scene.centre(), CONTENT.basic_chain());
+    let mut scene = Scene::centred();
+    let tuning = Tuning::default();
+    let centre = scene.centre();
+    let chain = CONTENT.basic_chain();
     scene.round.stage().add_chest(chain.key.clone(), centre).equip(PLAYER, |expedition| {
         while expedition.find_chain(chain, Rules::new(&tuning, &CONTENT)) {}
     });

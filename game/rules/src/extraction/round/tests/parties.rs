@@ -39,7 +39,8 @@ fn a_party_shares_one_spawn_and_spawns_stay_24_tiles_apart() {
 fn friends_see_each_other_and_their_health_at_any_distance_and_strangers_neither() {
     let mut scene = with_a_friend();
     scene.round.stage().equip(FRIEND, |it| it.team[0].monster.wounds = it.team[0].stats.health);
-    let (far, near) = (scene.outside(), scene.centre() + east(px(100)));
+    let far = scene.outside();
+    let near = scene.centre() + east(px(100));
     let health = |scene: &Scene, seat: Seat| match scene.seen(seat.into())?.kind {
         ThingKind::Player { friend_health_pct, .. } => Some(friend_health_pct),
         _ => None,
@@ -67,7 +68,8 @@ fn a_chain_passes_through_a_friend_and_a_duel_names_its_opponent() {
 #[test]
 fn a_friend_who_walks_into_a_wild_fight_joins_it_and_a_stranger_does_not() {
     let mut scene = with_a_friend();
-    let (monster, centre) = (scene.monster(Temper::Placid, 0), scene.centre());
+    let monster = scene.monster(Temper::Placid, 0);
+    let centre = scene.centre();
     scene.run(2).place(RIVAL, centre).run(2).place(FRIEND, centre).run(1);
     assert!(scene.fight(RIVAL).is_none());
     assert_eq!(scene.fight(FRIEND).unwrap().other_tamer, Some(PLAYER));
@@ -80,7 +82,8 @@ fn a_friend_who_walks_into_a_wild_fight_joins_it_and_a_stranger_does_not() {
 #[test]
 fn one_who_has_just_left_a_fight_is_not_drawn_into_a_friend_s() {
     let mut scene = with_a_friend();
-    let (_, centre) = (scene.monster(Temper::Placid, 0), scene.centre());
+    let _ = scene.monster(Temper::Placid, 0);
+    let centre = scene.centre();
     scene.round.players[FRIEND.index()].grace_until = scene.round.elapsed_ticks + 10;
     assert!(scene.run(2).place(FRIEND, centre).run(5).fight(FRIEND).is_none());
     assert!(scene.run(6).fight(FRIEND).is_some());

@@ -61,7 +61,8 @@ fn the_flood_fill_notices_an_island() {
 
 fn check_round(seed: u64, tuning: &Arc<Tuning>) -> Round {
     let mut round = Scene::round_on(Map::generate(seed, tuning), tuning.clone(), !seed, MAX_SEATS);
-    let (map, zone) = (round.map().clone(), round.zone);
+    let map = round.map().clone();
+    let zone = round.zone;
     assert!(is_connected(&map), "seed {seed}");
 
     let side = tuning.map.side_tiles * TILE_SUBPIXELS;

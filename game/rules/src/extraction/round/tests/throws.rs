@@ -41,7 +41,8 @@ fn a_chain_passes_through_a_monster_that_its_thrower_cannot_see() {
 #[test]
 fn a_client_predicts_its_throws_and_their_flight_exactly() {
     let mut scene = Scene::centred();
-    let (map, tuning) = (scene.round.map().clone(), Tuning::default());
+    let map = scene.round.map().clone();
+    let tuning = Tuning::default();
     let mut predicted = scene.sight().runner;
     let mut flights = Vec::new();
     for tick in 0..secs(4) {
@@ -63,7 +64,8 @@ fn a_client_predicts_its_throws_and_their_flight_exactly() {
 
 #[test]
 fn the_next_chain_comes_to_hand_by_choice_or_when_one_is_spent() {
-    let (mut scene, tuning) = (Scene::centred(), Tuning::default());
+    let mut scene = Scene::centred();
+    let tuning = Tuning::default();
     scene.round.stage().equip(PLAYER, |expedition| {
         expedition.find_chain(CONTENT.chain_of_tier(2).unwrap(), Rules::new(&tuning, &CONTENT));
     });

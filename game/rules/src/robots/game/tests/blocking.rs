@@ -104,8 +104,10 @@ fn a_raider_who_has_not_heard_of_their_death_moves_as_their_screen_has_it() {
         if uses_ability {
             scene.use_ability(PLAYER);
         }
-        let (sight, game) = (scene.sight(PLAYER), &scene.game);
-        let (mut on_screen, seen) = (sight.raider, Seen::new(&sight.raider, sight.things));
+        let sight = scene.sight(PLAYER);
+        let game = &scene.game;
+        let mut on_screen = sight.raider;
+        let seen = Seen::new(&sight.raider, sight.things);
         let mut on_server = Raider { alive: false, ..on_screen };
         let input = Input { heading: Some(Angle::EAST), primary_held: true, ..scene.inputs[0] };
         for _ in 0..secs(2) {
@@ -119,8 +121,10 @@ fn a_raider_who_has_not_heard_of_their_death_moves_as_their_screen_has_it() {
 #[test]
 fn a_shade_who_has_not_heard_that_a_core_ended_their_disguise_is_not_blocked() {
     let mut scene = approaching([Kit::Shade; 3], FOE);
-    let (sight, game) = (scene.disguise(PLAYER).sight(PLAYER), &scene.game);
-    let (mut on_screen, seen) = (sight.raider, Seen::new(&sight.raider, sight.things));
+    let sight = scene.disguise(PLAYER).sight(PLAYER);
+    let game = &scene.game;
+    let mut on_screen = sight.raider;
+    let seen = Seen::new(&sight.raider, sight.things);
     let mut on_server = Raider { carrying: true, stance: Stance::Plain, ..on_screen };
     let input = Input { heading: Some(Angle::EAST), ..scene.inputs[0] };
     for raider in [&mut on_screen, &mut on_server] {

@@ -77,8 +77,10 @@ proptest! {
     /// that they do not.
     #[test]
     fn the_scoreboard_and_the_feed_give_away_no_shade(seed: u64) {
-        let (mut scene, mut rng) = (Scene::with([Kit::Shade; 8]), seeded(seed));
-        let (seats, mut disguises_seen) = (|| (0..8).map(Seat), 0);
+let mut scene = Scene::with([Kit::Shade; 8]);
+let mut rng = seeded(seed);
+let seats = || (0..8).map(Seat);
+let mut disguises_seen = 0;
         let board = |scene: &Scene| Vec::from_iter(seats().map(|it| scene.game.deed_counts(it, FOE)));
         for _ in 0..secs(40) {
             for seat in seats() {
@@ -87,12 +89,14 @@ proptest! {
                     scene.place(seat, robots);
                 }
                 let input = scene.input(seat);
-                (input.heading, input.aim) = (Some(Angle(rng.random())), Angle(rng.random()));
+input.heading = Some(Angle(rng.random()));
+input.aim = Angle(rng.random());
                 input.primary_held = seat.0 > 1 || rng.random_ratio(1, 200);
                 input.ability_presses += u8::from(seat == PLAYER && rng.random_ratio(1, 40));
             }
             let before = board(&scene);
-            let (after, shade) = (board(scene.run(1)), scene.raider(PLAYER));
+let after = board(scene.run(1));
+let shade = scene.raider(PLAYER);
             if shade.alive && !shade.stance.is_solid() {
                 prop_assert_eq!(before[PLAYER.index()].cores, after[PLAYER.index()].cores);
             }

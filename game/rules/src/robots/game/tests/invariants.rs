@@ -21,17 +21,23 @@ impl Brawl {
         let mut tuning = Tuning::default();
         // Frail robots and short timers fit many thefts and returns into a few minutes.
         let robot = &mut tuning.robot;
-        (robot.a_health_points, robot.b_health_points, robot.c_health_points) = (20, 20, 20);
-        (robot.first_reset_ticks, robot.later_reset_ticks) = (secs(15), secs(15));
-        (tuning.reactor.return_ticks, tuning.reactor.charge_interval_ticks) = (secs(3), 1);
+        robot.a_health_points = 20;
+        robot.b_health_points = 20;
+        robot.c_health_points = 20;
+        robot.first_reset_ticks = secs(15);
+        robot.later_reset_ticks = secs(15);
+        tuning.reactor.return_ticks = secs(3);
+        tuning.reactor.charge_interval_ticks = 1;
         let game = Match::new(Arc::new(Arena::built_in()), Arc::new(tuning), seed);
         Self { game, inputs: Default::default(), rng: seeded(seed) }
     }
 
     fn meddle(&mut self) {
         let Self { game, inputs, rng } = self;
-        let (seat, team) = (Seat(rng.random_range(0..16)), *Team::BOTH.choose(rng).unwrap());
-        let (kit, robots) = (*Kit::ALL.choose(rng).unwrap(), &game.herds[team.index()].robots);
+        let seat = Seat(rng.random_range(0..16));
+        let team = *Team::BOTH.choose(rng).unwrap();
+        let kit = *Kit::ALL.choose(rng).unwrap();
+        let robots = &game.herds[team.index()].robots;
         let place = match rng.random_range(0..100) {
             0..2 => return game.leave(seat),
             2..6 => return game.join(kit).map_or((), drop),
@@ -42,8 +48,9 @@ impl Brawl {
             24..60 => {
                 let input = &mut inputs[seat.index()];
                 input.heading = rng.random_ratio(1, 3).then(|| Angle(rng.random()));
-                (input.aim, input.sprint, input.primary_held) =
-                    (Angle(rng.random()), rng.random(), rng.random());
+                input.aim = Angle(rng.random());
+                input.sprint = rng.random();
+                input.primary_held = rng.random();
                 input.view_lag_quarter_ticks = rng.random();
                 input.ability_presses = input.ability_presses.wrapping_add(rng.random_range(0..2));
                 input.drop_presses = input.drop_presses.wrapping_add(rng.random_ratio(1, 9).into());
@@ -90,7 +97,8 @@ struct Told {
 impl Told {
     fn of(game: &Match) -> Self {
         let players = game.members().map(|member| {
-            let (position, shown_at) = (member.position(), member.shown().body.position);
+            let position = member.position();
+            let shown_at = member.shown().body.position;
             let pace = Pace { position, shown_at, timeline: member.timeline };
             (member.seat, member.raider.team, pace, member.respawn_tick)
         });
@@ -124,13 +132,15 @@ impl Told {
 fn points_are_conserved_and_nothing_is_taken_back_while_players_come_go_and_stall() {
     let mut causes = [0; 4];
     for seed in 0..24 {
-        let (mut brawl, mut stalls, mut gone) =
-            (Brawl::new(seed), Stalls::new(seed), BTreeSet::new());
+        let mut brawl = Brawl::new(seed);
+        let mut stalls = Stalls::new(seed);
+        let mut gone = BTreeSet::new();
         while brawl.game.winner().is_none() && brawl.game.elapsed_ticks() < secs(180) {
             let before = brawl.game.standings();
             brawl.meddle();
             assert!(points_are_conserved(&brawl.game.standings()), "seed {seed}");
-            let (told, steps) = (Told::of(&brawl.game), stalls.deliver(&brawl.inputs));
+            let told = Told::of(&brawl.game);
+            let steps = stalls.deliver(&brawl.inputs);
             brawl.game.advance(|seat| &steps[seat.index()]);
             Told::of(&brawl.game).check_follows(&told, &brawl.game, &mut gone);
             let after = brawl.game.standings();
@@ -153,13 +163,16 @@ fn the_check_notices_a_point_from_nowhere() {
 
 #[test]
 fn a_client_predicts_its_raider_exactly_unless_the_match_marks_an_interruption() {
-    let (mut brawl, mut exact) = (Brawl::new(1), 0);
+    let mut brawl = Brawl::new(1);
+    let mut exact = 0;
     for _ in 0..secs(120) {
         brawl.meddle();
-        let (game, mut steps) = (&mut brawl.game, [[Step::Forfeited]; MAX_SEATS]);
+        let game = &mut brawl.game;
+        let mut steps = [[Step::Forfeited]; MAX_SEATS];
         let mut predicted = Vec::from_iter(game.members().map(|it| (it.seat, it.raider)));
         for (seat, raider) in &mut predicted {
-            let (input, seen) = (brawl.inputs[seat.index()], game.seen_now(raider));
+            let input = brawl.inputs[seat.index()];
+            let seen = game.seen_now(raider);
             raider.step(&input, &seen, &game.arena, &game.tuning);
             steps[seat.index()] = [Step::Taken { input, seen: Some(seen) }];
         }

@@ -45,7 +45,8 @@ fn steps_that_were_held_back_dodge_no_bolt_and_fire_none_after_the_death() {
 #[test]
 fn a_death_stops_the_body_where_its_player_learns_of_it() {
     let mut scene = under_fire(Kit::Striker);
-    let (start, seen) = (scene.position(FOE), Some(Seen::new(&scene.raider(FOE), [])));
+    let start = scene.position(FOE);
+    let seen = Some(Seen::new(&scene.raider(FOE), []));
     scene.kill(FOE).walk(FOE, Some(Angle::EAST));
     for _ in 0..6 {
         scene.with_foe_sending(&[Step::Taken { input: going(Angle::EAST), seen }]);

@@ -58,7 +58,8 @@ fn a_dead_player_who_changes_sides_stays_dead() {
 #[test]
 fn a_spawn_room_refills_its_team_and_keeps_enemies_and_their_bolts_out() {
     let mut scene = Scene::playing(Kit::Leaper);
-    let (room, door) = (Tile::new(58, 14).centre(), Tile::new(56, 14).centre());
+    let room = Tile::new(58, 14).centre();
+    let door = Tile::new(56, 14).centre();
     scene.place(FOE, FIELD).fire(FOE, Angle::SOUTH).hurt(FOE, 50).run(1);
     assert_eq!((scene.health(FOE), scene.raider(FOE).ammo), (70, 59));
     scene.place(FOE, room).run(1);
@@ -80,7 +81,8 @@ fn a_new_kit_is_taken_up_in_the_spawn_room() {
 
 #[test]
 fn a_leap_clears_a_chasm_and_an_enemy() {
-    let (mut scene, brink) = (Scene::playing(Kit::Leaper), Tile::new(7, 14).centre());
+    let mut scene = Scene::playing(Kit::Leaper);
+    let brink = Tile::new(7, 14).centre();
     scene.place(PLAYER, brink).walk(PLAYER, Some(Angle::EAST)).run(secs(1));
     assert_eq!(scene.position(PLAYER).tile().x, 7);
 
@@ -121,7 +123,8 @@ fn firing_ends_a_cloak_and_a_disguise() {
 #[test]
 fn an_ability_is_ready_again_on_the_tick_that_it_has_recharged() {
     for kit in Kit::ALL {
-        let (mut scene, ticks) = (Scene::playing(kit), kit.recharge_ticks(&Tuning::default()));
+        let mut scene = Scene::playing(kit);
+        let ticks = kit.recharge_ticks(&Tuning::default());
         scene.place(PLAYER, FIELD).use_ability(PLAYER).run(u32::from(ticks) - 2);
         assert_eq!(scene.use_ability(PLAYER).raider(PLAYER).ability_cooldown_ticks, 1);
         assert_eq!(scene.use_ability(PLAYER).raider(PLAYER).ability_cooldown_ticks, ticks);

@@ -24,7 +24,8 @@ fn a_bolt_hurts_an_enemy_robot_unless_it_is_shielded() {
 #[test]
 fn a_heavy_bolt_hurts_every_enemy_in_its_splash() {
     for (aside_px, health) in [(100, 65), (111, 120)] {
-        let (mut scene, target) = (Scene::new(), east_of(FIELD, 200));
+        let mut scene = Scene::new();
+        let target = east_of(FIELD, 200);
         scene.place(PLAYER, FIELD).place(FOE, target).place(MATE, east_of(target, 45));
         scene.place(OTHER_FOE, target + Vec2::from_px(0, aside_px));
         scene.use_ability(PLAYER).run(secs(1));
@@ -99,7 +100,9 @@ fn a_bolt_hurts_a_hidden_shade_once_and_flies_on() {
         scene.place(PLAYER, FIELD).place(FOE, east_of(FIELD, 100));
         scene.place(OTHER_FOE, east_of(FIELD, 200));
         let shade = &mut scene.game.member_mut(FOE).unwrap().raider;
-        (shade.kit, shade.stance, shade.stance_ticks) = (Kit::Shade, stance, 100);
+        shade.kit = Kit::Shade;
+        shade.stance = stance;
+        shade.stance_ticks = 100;
         scene.game.choose_kit(FOE, Kit::Shade);
         scene.fire(PLAYER, Angle::EAST).run(secs(1));
         assert_eq!([FOE, OTHER_FOE].map(|seat| scene.health(seat)), [100, 100]);

@@ -19,8 +19,8 @@ impl RobotsMode {
     /// One whose link is down has the server's grace instead.
     pub(super) fn dismiss_idlers(&mut self, leavers: &mut Leavers) {
         let numbers = &self.setting.tuning.raider;
-        let (warn_at, leave_at) =
-            (numbers.idle_ticks, numbers.idle_ticks + numbers.idle_warning_ticks);
+        let warn_at = numbers.idle_ticks;
+        let leave_at = numbers.idle_ticks + numbers.idle_warning_ticks;
         for seat in self.people() {
             let Some(Occupant::Person(person)) = &mut self.occupants[seat.index()] else {
                 continue;

@@ -12,7 +12,8 @@ use crate::rooms::game_mode::GameEvent;
 impl RobotsMode {
     pub(super) fn scoreboard(&self, viewer: Seat) -> Vec<ScoreRow> {
         let row = |seat| {
-            let (team, counts) = (self.game.team_of(seat)?, self.game.deed_counts(seat, viewer));
+            let team = self.game.team_of(seat)?;
+            let counts = self.game.deed_counts(seat, viewer);
             let round_trip_ms = self.person(seat).and_then(|person| person.round_trip_ms);
             Some(ScoreRow { seat, team, counts, round_trip_ms })
         };

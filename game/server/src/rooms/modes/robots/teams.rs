@@ -25,7 +25,8 @@ impl RobotsMode {
     pub(super) fn seat_person(&mut self, entrant: &Entrant, leavers: &Leavers) -> Option<Seat> {
         let Entrant { player, placement, .. } = *entrant;
         let seat = self.game.join_team(Kit::default(), Team::BOTH[placement.side])?;
-        let (name, party) = (entrant.name.to_string(), placement.party);
+        let name = entrant.name.to_string();
+        let party = placement.party;
         let person = Person {
             player,
             name,
@@ -52,8 +53,8 @@ impl RobotsMode {
                 || person.party.is_some()
                     && self.person(*it).is_some_and(|it| it.party == person.party)
         };
-        let (movers, now) =
-            (Vec::from_iter(self.seats(false).filter(is_along)), self.game.elapsed_ticks());
+        let movers = Vec::from_iter(self.seats(false).filter(is_along));
+        let now = self.game.elapsed_ticks();
         if self.won_at_tick.is_some() {
             return Err("The match is over.");
         } else if now < person.may_change_team_at_tick {
