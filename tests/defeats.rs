@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_client::{Client, Run, Stage};
 use gloam_lab::MemoryServer;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, Credentials, VirtualNetwork};
 use gloam_rules::extraction::{Action, Round, Temper};

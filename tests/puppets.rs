@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gloam_client::{Client, Stage};
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_protocol::Mode;
 use gloam_quic::udp::ClientPool;
 use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};

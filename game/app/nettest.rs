@@ -9,7 +9,7 @@ use gloam_lab::{
     Condition, Dodging, LinkChange, LinkFor, Links, Nettest, Scenario, Sweep, SweepGrid, Trial,
     html_page, table,
 };
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_replay::Recorder;
 use indicatif::{ProgressFinish, ProgressIterator};
 

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode};
 use gloam_quic::ServerAddress;
 use gloam_replay::Replay;

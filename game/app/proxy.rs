@@ -5,7 +5,7 @@ use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 use anyhow::Result;
 use clap::Args;
 use gloam_lab::{LinkChange, LinkSchedule, Proxy};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_quic::udp::DnsResolver;
 use gloam_quic::{AddressError, ServerAddress, parse_socket};
 

@@ -5,7 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use gloam_client::Stage;
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
 use gloam_protocol::{Mode, STOPPING};
 use gloam_quic::udp::ClientPool;

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use gloam_discovery::ServerStatus;
 use gloam_lab::{Condition, LinkChange, Sweep};
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_protocol::{MAX_LINE_CHARS, PartyCode, plain_line};
 use gloam_quic::ServerAddress;
 use gloam_rules::taming::{Name, disturbs_text};

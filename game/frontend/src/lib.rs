@@ -18,7 +18,7 @@ mod world;
 use std::path::PathBuf;
 
 pub use gloam_engine::Error;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode};
 use gloam_replay::{Replay, ReplayFolder};
 

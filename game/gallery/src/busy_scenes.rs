@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gloam_bots::{Bot, RaidBot, Roamer};
 use gloam_client::Raid;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::robots::{Group, Team};
 use gloam_rules::units::{px, secs};

@@ -4,7 +4,7 @@ use glam::UVec2;
 use gloam_bots::{Bot, RaidBot};
 use gloam_client::{Client, Raid, Run};
 use gloam_engine::{Error, KeyCode};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::Vec2;
 use gloam_rules::extraction::Action;

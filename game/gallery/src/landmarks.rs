@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use gloam_engine::Error;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::extraction::{Keeper, LandmarkKind};
 use gloam_rules::taming::Content;

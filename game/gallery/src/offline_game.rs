@@ -5,7 +5,7 @@ use std::time::Duration;
 use glam::Vec2;
 use gloam_client::{Client, ClientFrame, Raid, Run, Stage};
 use gloam_engine::{Audio, Frame, InputState};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_rules::{Seat, extraction, robots};

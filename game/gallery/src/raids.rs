@@ -3,7 +3,7 @@
 use glam::UVec2;
 use gloam_bots::RaidBot;
 use gloam_engine::{Error, InputState, KeyCode};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::Vec2;
 use gloam_rules::robots::{Arena, Group, Team};

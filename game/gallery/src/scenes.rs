@@ -3,7 +3,7 @@
 use glam::UVec2;
 use gloam_client::Run;
 use gloam_engine::{Error, KeyCode};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::extraction::Temper;
 use gloam_rules::taming::Wild;

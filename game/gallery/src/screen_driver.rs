@@ -6,7 +6,7 @@ use egui::{Context, Event, Key, LayerId, Modifiers, PointerButton, Pos2, Rect, S
 use glam::UVec2;
 use gloam_client::{Client, ClientFrame, Run, Stage};
 use gloam_engine::{Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Request;
 use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_replay::{Recorder, ShelvedReplay};

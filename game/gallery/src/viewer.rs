@@ -2,7 +2,7 @@
 
 use glam::UVec2;
 use gloam_engine::{Cost, Error, Image, Offscreen};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 
 use super::{OfflineGame, quality_for};

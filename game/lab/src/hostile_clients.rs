@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use gloam_client::Client;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, MAX_REQUEST_BYTES, Outgoing};
 use gloam_protocol::{Message, Request};
 use gloam_rules::SeededRng;

@@ -6,9 +6,7 @@ use std::io::{self, Read};
 use std::str::FromStr;
 use std::time::Duration;
 
-use gloam_netcode::link::{
-    LinkSpec, MAX_TRACE_BYTES, PacketLog, SpecError, SpecFiles, parse_moment,
-};
+use gloam_link::{LinkSpec, MAX_TRACE_BYTES, PacketLog, SpecError, SpecFiles, parse_moment};
 use gloam_replay::{RecordedLink, Replay};
 
 use crate::meter::WARM_UP;

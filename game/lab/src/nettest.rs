@@ -5,7 +5,7 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use gloam_bots::{Dodging, party_leader};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_replay::Recorder;
 use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning, seeded};

@@ -5,7 +5,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Stage};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_netcode::push_bounded;
 use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
 use gloam_quic::{ClientId, VirtualNetwork};

@@ -9,7 +9,7 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gloam_client::SharedMaps;
-use gloam_netcode::link::Link;
+use gloam_link::Link;
 use gloam_protocol::Mode;
 use gloam_quic::udp::{ClientPool, DnsResolver};
 use gloam_quic::{AddressError, Credentials, Dial, ServerAddress, ServerTrust, TrustError};

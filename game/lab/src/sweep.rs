@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use gloam_netcode::link::{LinkSpec, SpecError};
+use gloam_link::{LinkSpec, SpecError};
 
 use crate::links::FILES;
 

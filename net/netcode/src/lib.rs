@@ -1,4 +1,4 @@
-//! Inputs, clocks, prediction, snapshots and the link model. No socket, clock or game.
+//! Inputs, clocks, prediction, snapshots and interpolation. No socket, clock or game.
 //!
 //! A server keeps an [`Authority`] for each player, and that player's client keeps a [`Replica`].
 //! They trade datagrams, and see the game through the [`Game`] trait.
@@ -13,7 +13,6 @@ mod follower;
 mod game;
 mod input;
 mod interpolation;
-pub mod link;
 mod pacer;
 mod pending_steps;
 mod predictor;

@@ -5,7 +5,7 @@ use std::net::{IpAddr, Ipv6Addr, SocketAddr};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientApp, ServerApp};
 use parking_lot::Mutex;
 use rand::{RngExt, SeedableRng};

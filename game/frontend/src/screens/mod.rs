@@ -38,7 +38,7 @@ use egui::Ui;
 use gloam_client::{ClientFrame, Intents, Run, Stage};
 use gloam_discovery::Listing;
 use gloam_engine::InputState;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::{HOST_ENDED, Request};
 use gloam_replay::{Playhead, ShelvedReplay};
 

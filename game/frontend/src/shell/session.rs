@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use std::task::Poll;
 
 use gloam_client::{Client, ClientFrame, Intents, Stage};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode, PartyRequest, Request};
 use gloam_quic::ServerAddress;
 use gloam_quic::udp::{ClientHandle, ConnectOptions};

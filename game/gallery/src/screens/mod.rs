@@ -9,7 +9,7 @@ use egui::Key;
 use glam::UVec2;
 use gloam_client::{Raid, Run, Stage};
 use gloam_engine::{Error, PadButton, PadEvent};
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_rules::taming::{
     Chain, ChainId, Content, Familiarity, Monster, MonsterId, Profile, Purse, Question, Resolver,
     Ruling,

@@ -2,7 +2,7 @@
 
 use glam::{UVec2, uvec2};
 use gloam_client::Run;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_rules::Vec2;
 use gloam_rules::extraction::Temper;

@@ -7,7 +7,7 @@ use std::thread;
 use std::time::Duration;
 
 use gloam_lab::{HostileClient, Offence, junk_packet};
-use gloam_netcode::link::Link;
+use gloam_link::Link;
 use gloam_quic::udp::ClientPool;
 use gloam_quic::{Credentials, Dial};
 use gloam_rules::seeded;

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gloam_client::Stage;
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, Credentials};

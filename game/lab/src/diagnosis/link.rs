@@ -1,6 +1,6 @@
 //! A recorded link in figures, and as the nearest link that plain settings can make.
 
-use gloam_netcode::link::{LinkSpec, PacketFate, PathSpec, Periodic};
+use gloam_link::{LinkSpec, PacketFate, PathSpec, Periodic};
 use gloam_replay::RecordedLink;
 use serde::Serialize;
 

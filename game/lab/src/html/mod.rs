@@ -8,7 +8,7 @@ mod table;
 
 use std::fmt::Write;
 
-use gloam_netcode::link::PacketFate;
+use gloam_link::PacketFate;
 
 use self::bits::bit_breakdown;
 use self::figures::{Figure, PLOTS, value_of};

@@ -10,7 +10,7 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer};
 use gloam_quic::{Addresses, Route, Timers};
 

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use gloam_netcode::link::{Link, PathStats};
+use gloam_link::{Link, PathStats};
 
 use crate::report::{aligned, rounded};
 use crate::tally::{in_ms, pct};

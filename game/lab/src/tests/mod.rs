@@ -8,7 +8,7 @@ mod scenarios;
 
 use std::time::Duration;
 
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 
 fn secs(seconds: u64) -> Duration {
     Duration::from_secs(seconds)

@@ -5,7 +5,7 @@
 
 use std::collections::{BTreeMap, HashMap};
 
-use gloam_netcode::link::PacketFate;
+use gloam_link::PacketFate;
 use gloam_netcode::{Stamp, Stamps, Tick};
 
 /// The clocks are compared once in each of these: half a minute.

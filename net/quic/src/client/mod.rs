@@ -9,7 +9,7 @@ use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use gloam_netcode::link::{Link, LinkSpec, PathStats};
+use gloam_link::{Link, LinkSpec, PathStats};
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
 
 use crate::close_cause::LocalFault;

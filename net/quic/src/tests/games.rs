@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gloam_netcode::link::LinkSpec;
+use gloam_link::LinkSpec;
 use gloam_netcode::transport::{
     ClientApp, CloseKind, Identity, Incoming, Outgoing, PeerId, ServerApp,
 };

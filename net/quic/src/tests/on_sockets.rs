@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
-use gloam_netcode::link::{Link, LinkSpec};
+use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::Outgoing;
 use tempfile::tempdir;
 

@@ -4,7 +4,7 @@ use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
-use gloam_netcode::link::Link;
+use gloam_link::Link;
 use gloam_netcode::transport::{ClientApp, Incoming};
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};

@@ -2,8 +2,8 @@
 
 use egui::{Area, Id, Order, RichText, Sense, Ui, pos2, vec2};
 use gloam_client::ClientFrame;
+use gloam_link::{LinkSpec, PRESETS};
 use gloam_netcode::Switches;
-use gloam_netcode::link::{LinkSpec, PRESETS};
 
 use super::controls::{chip, slider, switch};
 use super::{SPACING, WIDTH};

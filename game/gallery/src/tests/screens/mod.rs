@@ -14,7 +14,7 @@ mod vault;
 
 use egui::{Key, vec2};
 use gloam_client::{Raid, Stage};
-use gloam_netcode::link::PRESETS;
+use gloam_link::PRESETS;
 use gloam_protocol::Mode;
 use gloam_rules::robots::Kit;
 use gloam_rules::taming::{Content, FightOutcome, MonsterId, Profile, Purse, RunEnd};

@@ -1,6 +1,6 @@
 //! What can be wrong with a link's text.
 
-use super::spec::PRESETS;
+use crate::spec::PRESETS;
 
 /// The settings that each direction has.
 pub(super) const SETTINGS: [&str; 15] = [

@@ -3,9 +3,9 @@
 use std::iter::Peekable;
 use std::str::SplitWhitespace;
 
-use super::error::SpecError;
-use super::quantity::{DELAY, PACKETS, Quantity, RATE, SHARE};
-use super::spec::PathSpec;
+use crate::error::SpecError;
+use crate::quantity::{DELAY, PACKETS, Quantity, RATE, SHARE};
+use crate::spec::PathSpec;
 
 const DEFAULT_LIMIT_PACKETS: usize = 1000;
 

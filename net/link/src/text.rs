@@ -3,12 +3,12 @@
 use std::str::FromStr;
 use std::{fmt, io};
 
-use super::error::{SETTINGS, SpecError};
-use super::netem;
-use super::packet_log::PacketLog;
-use super::quantity::{DELAY, PACKETS, PERIODIC_TIME, RUN, SHARE, parse_rate_kbit};
-use super::spec::{LinkSpec, NICKNAMES, PRESETS, PathSpec, Periodic};
-use super::trace::Trace;
+use crate::error::{SETTINGS, SpecError};
+use crate::netem;
+use crate::packet_log::PacketLog;
+use crate::quantity::{DELAY, PACKETS, PERIODIC_TIME, RUN, SHARE, parse_rate_kbit};
+use crate::spec::{LinkSpec, NICKNAMES, PRESETS, PathSpec, Periodic};
+use crate::trace::Trace;
 
 /// Reads the files that a spec names, since the link model does no I/O itself.
 #[derive(Clone, Copy)]

@@ -6,8 +6,8 @@ use std::time::Duration;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use super::spec::{PathSpec, milliseconds};
-use super::trace::Playback;
+use crate::spec::{PathSpec, milliseconds};
+use crate::trace::Playback;
 
 /// The most that one direction holds, headers included. Packets past it are dropped.
 pub const MAX_IN_FLIGHT_BYTES: usize = 4 * 1024 * 1024;

@@ -3,8 +3,8 @@
 use std::time::Duration;
 
 use super::spec;
-use crate::link::spec::NICKNAMES;
-use crate::link::{Link, LinkSpec, PacketFate, PacketLog};
+use crate::spec::NICKNAMES;
+use crate::{Link, LinkSpec, PacketFate, PacketLog};
 
 /// A second of packets 100 ms apart, and then a second of none. Down takes twice as long as up.
 pub(super) fn read_replay(file: &str) -> std::io::Result<[PacketLog; 2]> {
@@ -118,14 +118,14 @@ fn the_usual_spellings_work() {
 
 #[test]
 fn a_replay_gives_each_packet_the_fate_of_its_moment_and_loops() {
-    let arrived = deliveries("replay=Ash.gloam", 24, 100);
+    let arrived = deliveries("replay=session.log", 24, 100);
     let first_loop = [(0, 10.0), (1, 11.0), (2, 12.0), (4, 14.0)];
     assert_eq!(arrived[..4], first_loop);
     let numbers = Vec::from_iter(arrived[4..].iter().map(|it| it.0));
     assert_eq!(numbers, [5, 6, 7, 8, 9, 10, 11, 12, 20, 21, 22], "the long gap was an outage");
 
-    let mut link = Link::new(spec("down.replay=Ash.gloam,rtt=10ms"), 1, 0);
+    let mut link = Link::new(spec("down.replay=session.log,rtt=10ms"), 1, 0);
     link.down.send(Duration::ZERO, b"x");
     assert_eq!(link.next_arrival(), Some(Duration::from_millis(25)));
-    assert_eq!(link.spec().to_string(), "rtt=10ms,down.replay=Ash.gloam");
+    assert_eq!(link.spec().to_string(), "rtt=10ms,down.replay=session.log");
 }

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::path::{DEFAULT_QUEUE, HEADER_BYTES, MAX_HOLD};
 use super::*;
+use crate::path::{DEFAULT_QUEUE, HEADER_BYTES, MAX_HOLD};
 
 const PACKETS: usize = 60_000;
 const PACKET_BYTES: usize = 97;

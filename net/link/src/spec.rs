@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use super::packet_log::PacketLog;
-use super::trace::Trace;
+use crate::packet_log::PacketLog;
+use crate::trace::Trace;
 
 /// A link's settings. Parses from and prints as text such as `mobile,down.loss=20%`.
 #[derive(Clone, Debug, Default, PartialEq)]

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 use std::time::Duration;
 
-use super::spec::MAX_TIME_MS;
+use crate::spec::MAX_TIME_MS;
 
 /// A kind of number with a unit.
 pub(super) struct Quantity {
