@@ -72,7 +72,7 @@ impl Arena {
     pub const MAX_DRAWN_TILES: usize = 96;
 
     pub fn built_in() -> Self {
-        Self::parse(include_str!("../../../../content/arena.txt"))
+        Self::parse(include_str!("../../../content/arena.txt"))
             .expect("the built-in arena is checked by a test")
     }
 

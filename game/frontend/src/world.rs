@@ -151,10 +151,10 @@ impl WorldRenderer {
             dark_until_seconds: 0.0,
             light_map: gpu.target(Default::default()),
             storm_map: gpu.target(Default::default()),
-            lantern: Shader::opaque(gpu, include_str!("../../../../shaders/lantern.wgsl"), 1),
-            ground: Shader::opaque(gpu, include_str!("../../../../shaders/ground.wgsl"), 2),
-            storm: Shader::opaque(gpu, include_str!("../../../../shaders/storm.wgsl"), 0),
-            stretch: Shader::blended(gpu, include_str!("../../../../shaders/stretch.wgsl"), 1),
+            lantern: Shader::opaque(gpu, include_str!("../../../shaders/lantern.wgsl"), 1),
+            ground: Shader::opaque(gpu, include_str!("../../../shaders/ground.wgsl"), 2),
+            storm: Shader::opaque(gpu, include_str!("../../../shaders/storm.wgsl"), 0),
+            stretch: Shader::blended(gpu, include_str!("../../../shaders/stretch.wgsl"), 1),
         }
     }
 

@@ -142,7 +142,7 @@ impl Shell {
 
 impl WindowApp for Shell {
     const ICON: Option<&'static [u8]> =
-        Some(include_bytes!("../../../../deploy/desktop/gloamrun.png"));
+        Some(include_bytes!("../../../deploy/desktop/gloamrun.png"));
 
     fn title(&self) -> String {
         format!("{TITLE} - {}", self.screen_name)
