@@ -66,7 +66,7 @@ fn a_link_to_a_missing_database_is_refused_and_a_restore_fills_its_target() {
     let link = folder.path().join("gloamrun.db");
     std::os::unix::fs::symlink(disk.path().join("saves.db"), &link).unwrap();
     run(&mut serve(folder.path(), "")).assert_fails(1, "a symbolic link to a file that is missing");
-    let backup = concat!(env!("CARGO_MANIFEST_DIR"), "/game/host/src/store/tests/format-2.db");
+    let backup = concat!(env!("CARGO_MANIFEST_DIR"), "/game/store/src/tests/format-2.db");
     let restored = run(gloamrun("admin restore --data-dir").arg(folder.path()).arg(backup));
     assert!(restored.status == Some(0) && link.is_symlink() && link.exists(), "{restored:#?}");
 }

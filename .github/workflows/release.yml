@@ -81,7 +81,7 @@ jobs:
       - name: Test what needs no display, PostgreSQL or network namespace
         run: |
           cargo test --locked --workspace --exclude gloamrun --exclude gloam-host \
-            --exclude gloam-engine --exclude gloam-gallery
+            --exclude gloam-store --exclude gloam-engine --exclude gloam-gallery
           cargo test --locked --test end_to_end -- command_line:: lab:: together::
 
   test:

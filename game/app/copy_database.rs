@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::Args;
 use gloam_host::Settings;
-use gloam_host::store::{self, DatabaseUrl};
+use gloam_store::{self as store, DatabaseUrl};
 
 use crate::shared::{Unquoted, print};
 

@@ -9,10 +9,10 @@ use gloam_host::settings::{
     Count, Fill, MapTiles, Motd, Password, PublicAddress, RoundSeconds, Seconds, Socket, Text,
     check_variable,
 };
-use gloam_host::store::DatabaseUrl;
 use gloam_host::{Host, Settings, Signals};
 use gloam_model::ApiKey;
 use gloam_rules::taming::Name;
+use gloam_store::DatabaseUrl;
 use signal_hook::consts::SIGTERM;
 
 use crate::logging::{self, LogFormat};

@@ -7,6 +7,7 @@ mod crash_report;
 mod elsewhere;
 mod file_kind;
 mod files;
+mod remote_call;
 #[cfg(windows)]
 mod windows;
 
@@ -18,5 +19,6 @@ pub use files::{
     Draft, create_private_file, create_private_folder, create_private_folder_of, follow_links,
     private_options, sync_folder_of,
 };
+pub use remote_call::{CallHandle, PendingCall, remote_call};
 #[cfg(windows)]
 pub use windows::*;

@@ -1,6 +1,6 @@
 //! Breaks real servers and databases while real clients change their characters.
 
-#[path = "../../game/host/src/store/tests/cluster.rs"]
+#[path = "../../game/store/src/tests/cluster.rs"]
 pub mod cluster;
 mod ledger;
 mod table;

@@ -4,9 +4,9 @@ use std::path::Path;
 use std::time::{Duration, Instant};
 
 use gloam_client::{Client, Stage};
-use gloam_host::store::Store;
 use gloam_rules::SeededRng;
 use gloam_server::storage::Query;
+use gloam_store::Store;
 
 use super::ledger::Ledger;
 use crate::harness::Server;

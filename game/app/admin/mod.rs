@@ -10,8 +10,8 @@ use clap::error::ErrorKind;
 use clap::{Args, Subcommand};
 use gloam_host::admin::{self, BanKind, Line, Order, Reading, Span, Whom};
 use gloam_host::settings::{Seconds, Settings};
-use gloam_host::store::{self, CarriedOver, DatabaseUrl, Restored};
 use gloam_quic::RestoredKey;
+use gloam_store::{self as store, CarriedOver, DatabaseUrl, Restored};
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
 

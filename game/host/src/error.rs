@@ -9,7 +9,7 @@ use gloam_quic::udp::BindError;
 use gloam_quic::{CertificateProblem, TrustError};
 
 use crate::settings::SettingsError;
-use crate::store::OpenError;
+use gloam_store::OpenError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum HostError {

@@ -11,7 +11,7 @@ use gloam_rules::TICK_HZ;
 use gloam_server::{Config, FAREWELL, Server};
 use prometheus_client::metrics::histogram::Histogram;
 
-use crate::store::Store;
+use gloam_store::Store;
 
 pub struct HostedServer {
     pub server: Server,

@@ -1,7 +1,6 @@
 //! Runs the server for real: settings, socket, database, admin channel and metrics.
 
 pub mod admin;
-mod calendar;
 mod certificate;
 mod embedded;
 mod error;
@@ -13,13 +12,10 @@ mod metrics;
 mod outreach;
 mod process_metrics;
 mod reload;
-mod remote_call;
 mod serve;
 pub mod settings;
 mod signals;
 pub mod stderr;
-pub mod store;
-mod target;
 mod workshop;
 
 pub use embedded::EmbeddedHost;

@@ -7,7 +7,7 @@ use gloam_quic::ServerEnd;
 use gloam_quic::udp::Waker;
 
 use crate::hosted_server::HostedServer;
-use crate::remote_call::remote_call;
+use gloam_system::remote_call;
 
 const TIMEOUT: Duration = Duration::from_secs(10);
 

@@ -17,7 +17,6 @@ use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 
 use crate::admin::Admin;
-use crate::calendar::now_s;
 use crate::certificate::ShownCertificate;
 use crate::error::HostError;
 use crate::hosted_server::{HostedServer, round_length};
@@ -29,9 +28,9 @@ use crate::process_metrics::ProcessMetrics;
 use crate::reload::{Reloader, log_packs};
 use crate::settings::{Settings, SettingsError, Text, Within};
 use crate::signals::{SIGNAL_PERIOD, Signals};
-use crate::store::marks::Watermark;
-use crate::store::{self, DatabaseUrl, Store};
 use crate::workshop;
+use gloam_store::calendar::now_s;
+use gloam_store::{DatabaseUrl, Store};
 
 const SAMPLE_PERIOD: Duration = Duration::from_secs(1);
 
@@ -245,16 +244,15 @@ fn enrol(
     name: &Name,
     address: Option<&ServerAddress>,
 ) -> Result<Membership, HostError> {
-    let number =
-        store.handle().transact(SAVE_LIMIT, async |db| Watermark::ServersStarted.next(db).await);
+    let number = store.handle().next_server_number(SAVE_LIMIT);
     let number = number.map_err(|error| {
-        HostError::Stuck(format!("cannot join the fleet: {}", store::cause_of(&error)))
+        HostError::Stuck(format!("cannot join the fleet: {}", gloam_store::cause_of(&error)))
     })?;
     tracing::info!(fleet = name.as_str(), number, "joined the fleet");
     if address.is_some_and(ServerAddress::is_loopback) {
         tracing::warn!("siblings can send only this machine's players here; set --public-address");
     }
-    Ok(Membership { name: name.folded(), number: number.cast_unsigned() })
+    Ok(Membership { name: name.folded(), number })
 }
 
 /// Some file systems cannot hold a socket, and that is no reason to turn players away.

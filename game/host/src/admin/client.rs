@@ -14,9 +14,9 @@ use super::{
     BanKind, BanRow, CharacterSheet, FOLDER, MAX_COMMAND_BYTES, Order, PlayerRow, StatusReport,
     Whom, receive, send, socket,
 };
-use crate::store::acts::ActRow;
-use crate::store::characters::CharacterRow;
-use crate::store::{RestoreError, read_backup};
+use gloam_store::acts::ActRow;
+use gloam_store::characters::CharacterRow;
+use gloam_store::{RestoreError, read_backup};
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 /// For a command that copies or rewrites the whole database.

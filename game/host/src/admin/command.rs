@@ -4,8 +4,8 @@ use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
 
-use crate::calendar::Span;
-use crate::store::bans::BanKind;
+use gloam_store::bans::BanKind;
+use gloam_store::calendar::Span;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]

@@ -8,9 +8,9 @@ use gloam_server::{AccessList, Subject};
 
 use super::lookup::{MAX_LISTED, Named, unmasked};
 use super::reports::Neighbour;
-use crate::store::bans::{self, Ban};
-use crate::store::characters::CharacterRow;
-use crate::store::visits::network_of;
+use gloam_store::bans::{self, Ban};
+use gloam_store::characters::CharacterRow;
+use gloam_store::visits::network_of;
 
 #[derive(Default)]
 pub(super) struct Directory {

@@ -8,8 +8,9 @@ use gloam_rules::taming::{Likeness, Name};
 use gloam_server::Subject;
 
 use super::command::{Reading, Whom};
-use crate::store::characters::CharacterRow;
-use crate::target::Target;
+use gloam_store::Target;
+use gloam_store::characters::CharacterRow;
+pub(super) use gloam_store::characters::unmasked;
 
 pub(super) const MAX_LISTED: usize = 20;
 
@@ -132,15 +133,6 @@ pub(super) fn new_owner(typed: &str, all: &[CharacterRow]) -> Result<String, Str
     }
     let owner = name.only_identity(&candidates)?.map(|owner| owner.to_string());
     owner.ok_or_else(|| format!("no character is called {typed:?}; give a name or an identity"))
-}
-
-/// A name, and after it its code points if it could pass for another.
-pub(super) fn unmasked(name: &str) -> String {
-    if !Likeness::is_disguised(name) {
-        return name.to_owned();
-    }
-    let spell = |c: char| if c.is_ascii() { c.into() } else { format!("<U+{:04X}>", u32::from(c)) };
-    format!("{name}  ({})", String::from_iter(name.chars().map(spell)))
 }
 
 /// A line for each, which begins with a line break.

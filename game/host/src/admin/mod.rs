@@ -34,10 +34,10 @@ use self::loopback as socket;
 pub use self::reports::{BanRow, CharacterSheet, PlayerRow, StatusReport};
 #[cfg(unix)]
 use self::unix as socket;
-pub use crate::calendar::Span;
 use crate::loop_queue::LoopHandle;
-use crate::store::Store;
-pub use crate::store::bans::BanKind;
+use gloam_store::Store;
+pub use gloam_store::bans::BanKind;
+pub use gloam_store::calendar::Span;
 
 /// In the data folder. It holds the socket, and a backup on its way to the caller.
 const FOLDER: &str = "admin";

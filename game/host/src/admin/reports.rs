@@ -10,8 +10,7 @@ use gloam_server::{PlayerInfo, SiblingInfo};
 use serde::{Deserialize, Serialize};
 
 use super::lookup::unmasked;
-use crate::store::acts::ActRow;
-use crate::store::characters::CharacterRow;
+use gloam_store::characters::CharacterRow;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatusReport {
@@ -155,36 +154,6 @@ impl fmt::Display for BanRow {
         self.until.iter().try_for_each(|until| write!(f, "  until {until}"))?;
         self.last_address.iter().try_for_each(|address| write!(f, "  last at {address}"))?;
         self.same_address.iter().try_for_each(|other| write!(f, "\n    same address: {other}"))
-    }
-}
-
-impl fmt::Display for ActRow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { at, by, by_name, act, target, name, detail, reason, .. } = self;
-        let label = |id: &str, name: &str| match name {
-            "" => id.to_owned(),
-            name => format!("{name:?} #{}", id.get(..8).unwrap_or(id)),
-        };
-        write!(
-            f,
-            "{at}  {}  {act}  {}  {detail}  {reason:?}",
-            label(by, by_name),
-            label(target, name)
-        )
-    }
-}
-
-impl fmt::Display for CharacterRow {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let seen = self.last_seen.as_deref().unwrap_or("-");
-        let address = self.last_address.map_or("-".to_owned(), |address| address.to_string());
-        write!(
-            f,
-            "{:7}  {}  {seen:20}  {address:15}  {}",
-            self.id,
-            self.identity,
-            unmasked(&self.name)
-        )
     }
 }
 

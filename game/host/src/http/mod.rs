@@ -21,7 +21,6 @@ use tokio::sync::oneshot;
 pub use self::agones::Agones;
 use self::listener::BoundedListener;
 use crate::metrics::Metrics;
-use crate::store::runtime;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -38,7 +37,7 @@ impl Http {
         registry: Registry,
         metrics: Metrics,
     ) -> io::Result<Self> {
-        let runtime = runtime()?;
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         if let Some(listener) = listener {
             let _inside = runtime.enter();
             let routes = routes(registry, metrics.clone());

@@ -23,8 +23,8 @@ use serde::Deserialize;
 pub use self::layers::Origin;
 pub use self::values::{Modes, Motd, Password, PublicAddress, Socket, Text, Within};
 pub use self::variables::check_variable;
-use crate::store::DatabaseUrl;
-use crate::target::Target;
+use gloam_store::DatabaseUrl;
+use gloam_store::Target;
 
 const IDLE_LIMIT: Duration = Duration::from_secs(1800);
 

@@ -6,7 +6,7 @@ use std::process::Command;
 use std::time::Instant;
 
 use gloam_host::admin;
-use gloam_host::store::{DATABASE_FILE, Store};
+use gloam_store::{DATABASE_FILE, Store};
 
 use crate::Result;
 use crate::process::ServerProcess;

@@ -4,8 +4,8 @@ use std::fs;
 
 use super::{CommandHandler, Result, database_failed};
 use crate::admin::SERVER_TIMEOUT;
-use crate::calendar::now_s;
-use crate::store::{self, marks::Watermark};
+use gloam_store::calendar::now_s;
+use gloam_store::{self as store, marks::Watermark};
 
 const BACKUP_PREFIX: &str = "backup-";
 

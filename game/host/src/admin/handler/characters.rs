@@ -13,11 +13,11 @@ use crate::admin::command::{CharacterChange, Export, Whom};
 use crate::admin::directory::{Directory, labelled};
 use crate::admin::lookup::{self, unmasked};
 use crate::admin::reports::CharacterSheet;
-use crate::store::acts::ActRow;
-use crate::store::bans::BanKind;
-use crate::store::characters::{self, CharacterRow};
-use crate::store::export::Imported;
-use crate::store::{self, erasure, export, kept_copies, read, records};
+use gloam_store::acts::ActRow;
+use gloam_store::bans::BanKind;
+use gloam_store::characters::{self, CharacterRow};
+use gloam_store::export::Imported;
+use gloam_store::{self as store, erasure, export, kept_copies, read, records};
 
 const PAGE: i64 = 2000;
 

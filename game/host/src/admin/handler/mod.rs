@@ -22,7 +22,7 @@ use super::command::{CharacterChange, Command, Line, Order};
 use super::reports::{PlayerRow, StatusReport};
 use crate::hosted_server::HostedServer;
 use crate::loop_queue::LoopHandle;
-use crate::store::{self, DatabaseUrl, StoreHandle, acts, postings};
+use gloam_store::{self as store, DatabaseUrl, StoreHandle, acts, postings};
 
 /// How long `status` waits for the database, before it says that it is down.
 const STATUS_TIMEOUT: Duration = Duration::from_secs(3);

@@ -10,10 +10,10 @@ use crate::admin::command::{Reading, Whom};
 use crate::admin::directory::{Directory, labelled};
 use crate::admin::lookup::{self, Named, list_characters};
 use crate::admin::reports::{BanRow, PlayerRow};
-use crate::calendar::{Span, date, now_s};
 use crate::hosted_server::HostedServer;
-use crate::store::acts::ActRow;
-use crate::store::bans::{Ban, BanKind, BanRefusal, MAX_BANS};
+use gloam_store::acts::ActRow;
+use gloam_store::bans::{Ban, BanKind, BanRefusal, MAX_BANS};
+use gloam_store::calendar::{Span, date, now_s};
 
 impl CommandHandler {
     pub(super) fn bans(&self, kind: BanKind) -> Result<Vec<Ban>> {

@@ -5,10 +5,10 @@ use sqlx::AnyConnection;
 use super::{CommandHandler, Result, database_failed};
 use crate::admin::SERVER_TIMEOUT;
 use crate::admin::lookup::list_characters;
-use crate::calendar::{Span, now_s};
-use crate::store::acts::ActRow;
-use crate::store::kept_copies;
-use crate::store::pruning::{self, Cutoffs, Pruned};
+use gloam_store::acts::ActRow;
+use gloam_store::calendar::{Span, now_s};
+use gloam_store::kept_copies;
+use gloam_store::pruning::{self, Cutoffs, Pruned};
 
 impl CommandHandler {
     pub(super) fn prune(

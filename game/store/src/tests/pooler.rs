@@ -51,7 +51,7 @@ impl Drop for PgBouncer {
 fn pgbouncer_works_in_session_mode_and_any_other_set_up_is_named_as_the_cause() {
     let cluster = Cluster::new();
     let folder = tempdir().unwrap();
-    let page = include_str!("../../../../../docs/fleet.md");
+    let page = include_str!("../../../../docs/fleet.md");
     let round_robin = "server_round_robin = 1\nmin_pool_size = 3";
     for (port, (settings, advice)) in (6432..).zip([
         (String::new(), IGNORE),

@@ -4,9 +4,9 @@ use gloam_protocol::Measure;
 
 use super::community::{MODERATOR, on_both_databases};
 use super::*;
-use crate::store::pruning::{self, Cutoffs};
-use crate::store::schema::{self, OTHER_TABLES};
-use crate::store::{characters, kept_copies, runtime, sqlite};
+use crate::pruning::{self, Cutoffs};
+use crate::schema::{self, OTHER_TABLES};
+use crate::{characters, kept_copies, runtime, sqlite};
 
 impl Store {
     fn execute(&self, sql: &'static str) {

@@ -1,37 +1,39 @@
 //! Saved characters, in SQLite or PostgreSQL, which a thread of its own reads and writes.
 
-pub(crate) mod acts;
-pub(crate) mod backup_key;
-pub(crate) mod bans;
+pub mod acts;
+pub mod backup_key;
+pub mod bans;
+pub mod calendar;
 mod carry_over;
-pub(crate) mod characters;
+pub mod characters;
 mod copy;
 mod copy_database;
 mod database;
-pub(crate) mod erasure;
+pub mod erasure;
 mod error;
-pub(crate) mod export;
+pub mod export;
 mod failure;
 mod files;
 mod folder;
-pub(crate) mod kept_copies;
+pub mod kept_copies;
 mod lock;
-pub(crate) mod marks;
+pub mod marks;
 mod postgres;
-pub(crate) mod postings;
-pub(crate) mod pruning;
-pub(crate) mod read;
-pub(crate) mod records;
+pub mod postings;
+pub mod pruning;
+pub mod read;
+pub mod records;
 mod restore;
 mod rows;
 mod schema;
 mod serve;
 mod sqlite;
+mod target;
 #[cfg(test)]
 mod tests;
 mod url;
 mod url_options;
-pub(crate) mod visits;
+pub mod visits;
 mod watch;
 mod worker;
 mod write;
@@ -53,19 +55,20 @@ use sqlx::AnyConnection;
 use tokio::runtime::{Builder, Runtime};
 
 pub use self::carry_over::CarriedOver;
-pub(crate) use self::copy::back_up;
+pub use self::copy::back_up;
 pub use self::copy_database::{CopyError, copy};
 use self::database::{Database, Health};
 pub use self::error::OpenError;
 use self::folder::DataFolder;
 use self::marks::Watermark;
 use self::postgres::Lease;
-pub(crate) use self::restore::read_backup;
+pub use self::restore::read_backup;
 pub use self::restore::{RestoreError, Restored, restore, restore_key};
+pub use self::target::Target;
 pub use self::url::{DATABASE_FILE, DatabaseUrl, UrlError};
 use self::worker::{Job, Worker};
 use crate::calendar::now_s;
-use crate::remote_call::remote_call;
+use gloam_system::remote_call;
 
 /// Requests that may wait for the database. One more is refused at once.
 pub const MAX_QUEUED_REQUESTS: usize = 4096;
@@ -176,7 +179,7 @@ impl Store {
         self.replies.try_recv().ok().or_else(|| self.refusals.pop_front())
     }
 
-    pub(crate) fn url(&self) -> &DatabaseUrl {
+    pub fn url(&self) -> &DatabaseUrl {
         &self.url
     }
 
@@ -220,8 +223,14 @@ impl StoreHandle {
         self.wait_for(timeout, move |worker| worker.answer(&query))
     }
 
+    /// Counts one more start of a server of a fleet, and returns the count.
+    pub fn next_server_number(&self, timeout: Duration) -> Result<u64, StoreError> {
+        let number = self.transact(timeout, async |db| Watermark::ServersStarted.next(db).await)?;
+        Ok(number.cast_unsigned())
+    }
+
     /// Runs one transaction. [`Store::take_bans`] has any change to the bans once it returns.
-    pub(crate) fn transact_on_bans<T: Send + 'static>(
+    pub fn transact_on_bans<T: Send + 'static>(
         &self,
         timeout: Duration,
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
@@ -230,7 +239,7 @@ impl StoreHandle {
     }
 
     /// The same, for work that leaves the bans alone.
-    pub(crate) fn transact<T: Send + 'static>(
+    pub fn transact<T: Send + 'static>(
         &self,
         timeout: Duration,
         work: impl AsyncFn(&mut AnyConnection) -> sqlx::Result<T> + Send + 'static,
@@ -239,12 +248,12 @@ impl StoreHandle {
     }
 
     /// Clears a SQLite file and its log of deleted characters. Saves wait meanwhile.
-    pub(crate) fn scrub(&self, timeout: Duration) -> Result<(), StoreError> {
+    pub fn scrub(&self, timeout: Duration) -> Result<(), StoreError> {
         self.wait_for(timeout, Worker::scrub)
     }
 
     /// The database, or the file that was rescued from it.
-    pub(crate) fn backup_source(&self, timeout: Duration) -> Result<DatabaseUrl, StoreError> {
+    pub fn backup_source(&self, timeout: Duration) -> Result<DatabaseUrl, StoreError> {
         self.wait_for(timeout, |worker| worker.runtime.block_on(worker.database.backup_source()))
     }
 
@@ -266,14 +275,14 @@ impl StoreHandle {
 }
 
 /// What to tell a host. The error's own text is for players.
-pub(crate) fn cause_of(error: &StoreError) -> String {
+pub fn cause_of(error: &StoreError) -> String {
     match error {
         StoreError::Unavailable { cause } => cause.clone(),
         other => other.to_string(),
     }
 }
 
-pub(crate) fn runtime() -> io::Result<Runtime> {
+fn runtime() -> io::Result<Runtime> {
     Builder::new_current_thread().enable_all().build()
 }
 

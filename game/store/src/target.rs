@@ -8,7 +8,7 @@ use gloam_server::Subject;
 use ipnet::IpNet;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Target(pub(crate) Subject);
+pub struct Target(pub Subject);
 
 impl FromStr for Target {
     type Err = String;

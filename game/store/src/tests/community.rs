@@ -6,8 +6,8 @@ use sqlx::{AnyConnection, AssertSqlSafe};
 
 use super::*;
 use crate::calendar::now_s;
-use crate::store::schema::{CHARACTER_TABLES, OTHER_TABLES};
-use crate::store::{acts, characters, erasure, export, rows};
+use crate::schema::{CHARACTER_TABLES, OTHER_TABLES};
+use crate::{acts, characters, erasure, export, rows};
 
 const FORMAT_5: &[u8] = include_bytes!("format-5.db");
 const FORMAT_6: &[u8] = include_bytes!("format-6.db");

@@ -5,7 +5,7 @@ use std::{fs, sync::mpsc};
 use parking_lot::Mutex;
 
 use super::*;
-use crate::store::{MAX_QUEUED_REQUESTS, OpenError};
+use crate::{MAX_QUEUED_REQUESTS, OpenError};
 
 /// Also checks that the error names the file, and that it and its log are as they were.
 fn refusal(folder: &Path) -> OpenError {

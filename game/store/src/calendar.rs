@@ -6,16 +6,16 @@ use std::time::UNIX_EPOCH;
 use serde::{Deserialize, Serialize};
 use time::OffsetDateTime;
 
-pub(crate) fn now_ms() -> i64 {
+pub fn now_ms() -> i64 {
     UNIX_EPOCH.elapsed().unwrap_or_default().as_millis() as i64
 }
 
-pub(crate) fn now_s() -> i64 {
+pub fn now_s() -> i64 {
     now_ms() / 1000
 }
 
 /// In RFC 3339, such as `2027-01-31T23:59:59Z`.
-pub(crate) fn date(unix_s: i64) -> String {
+pub fn date(unix_s: i64) -> String {
     let time = OffsetDateTime::from_unix_timestamp(unix_s).unwrap_or(OffsetDateTime::UNIX_EPOCH);
     let (year, month, day) = time.to_calendar_date();
     let (hour, minute, second) = time.to_hms();
@@ -47,7 +47,7 @@ impl Span {
         Self::parse(typed, &["M", "m"])
     }
 
-    pub(crate) fn seconds(self) -> i64 {
+    pub fn seconds(self) -> i64 {
         self.0.into()
     }
 

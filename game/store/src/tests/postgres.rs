@@ -12,7 +12,7 @@ use sqlx::{AssertSqlSafe, PgConnection};
 
 use super::cluster::{Cluster, PASSWORD};
 use super::*;
-use crate::store::{
+use crate::{
     CopyError, OpenError, RestoreError, back_up, copy, database, restore, runtime, schema,
 };
 

@@ -1,11 +1,12 @@
 //! Lists, finds and relabels stored characters.
 
 use std::collections::BTreeSet;
+use std::fmt;
 use std::net::IpAddr;
 
 use gloam_protocol::MAX_ON_DESK;
 use gloam_quic::Fingerprint;
-use gloam_rules::taming::Name;
+use gloam_rules::taming::{Likeness, Name};
 use gloam_server::storage::{MAX_CHARACTERS, StoreError, StoredPlayer};
 use serde::{Deserialize, Serialize};
 use sqlx::any::AnyRow;
@@ -25,6 +26,29 @@ pub struct CharacterRow {
     pub last_seen: Option<String>,
     /// Its owner's.
     pub last_address: Option<IpAddr>,
+}
+
+impl fmt::Display for CharacterRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let seen = self.last_seen.as_deref().unwrap_or("-");
+        let address = self.last_address.map_or("-".to_owned(), |address| address.to_string());
+        write!(
+            f,
+            "{:7}  {}  {seen:20}  {address:15}  {}",
+            self.id,
+            self.identity,
+            unmasked(&self.name)
+        )
+    }
+}
+
+/// A name, and after it its code points if it could pass for another.
+pub fn unmasked(name: &str) -> String {
+    if !Likeness::is_disguised(name) {
+        return name.to_owned();
+    }
+    let spell = |c: char| if c.is_ascii() { c.into() } else { format!("<U+{:04X}>", u32::from(c)) };
+    format!("{name}  ({})", String::from_iter(name.chars().map(spell)))
 }
 
 /// An owner and a name, which no two characters have at the same time.

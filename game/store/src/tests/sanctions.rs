@@ -4,8 +4,8 @@ use gloam_protocol::Measure;
 
 use super::community::{MODERATOR, on_both_databases};
 use super::*;
-use crate::store::acts::ActRow;
-use crate::store::{CarriedOver, back_up, characters, restore};
+use crate::acts::ActRow;
+use crate::{CarriedOver, back_up, characters, restore};
 
 fn ban_of(target: &str) -> Ban {
     Ban { target: target.into(), ..fixture_ban() }

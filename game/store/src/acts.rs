@@ -1,5 +1,7 @@
 //! The record of what moderators and the host have done.
 
+use std::fmt;
+
 use gloam_protocol::Measure;
 use gloam_rules::taming::Name;
 use gloam_server::storage::{Act, CharacterId, StoreError};
@@ -28,12 +30,28 @@ pub struct ActRow {
 }
 
 impl ActRow {
-    pub(crate) fn by_host(act: &str) -> Self {
+    pub fn by_host(act: &str) -> Self {
         Self { by: "host".to_owned(), act: act.to_owned(), ..Self::default() }
     }
 
-    pub(crate) async fn record(&self, db: &mut AnyConnection) -> Result<()> {
+    pub async fn record(&self, db: &mut AnyConnection) -> Result<()> {
         StoredAct { id: rand::random(), at_ms: now_ms(), row: self.clone() }.insert(db).await
+    }
+}
+
+impl fmt::Display for ActRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let Self { at, by, by_name, act, target, name, detail, reason, .. } = self;
+        let label = |id: &str, name: &str| match name {
+            "" => id.to_owned(),
+            name => format!("{name:?} #{}", id.get(..8).unwrap_or(id)),
+        };
+        write!(
+            f,
+            "{at}  {}  {act}  {}  {detail}  {reason:?}",
+            label(by, by_name),
+            label(target, name)
+        )
     }
 }
 

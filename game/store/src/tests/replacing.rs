@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::files::crash_copy;
 use super::*;
-use crate::store::{OpenError, RestoreError, back_up, restore};
+use crate::{OpenError, RestoreError, back_up, restore};
 
 /// Adds characters, which stay in the write-ahead log while the store is open.
 fn fill(store: &mut Store, characters: u8) {
