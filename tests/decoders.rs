@@ -1,14 +1,10 @@
 //! The fuzz targets, on a few seeded changes of their own seeds. `fuzz/run` does it at length.
 
-#[path = "../fuzz/src/targets/mod.rs"]
-mod targets;
-
 use std::panic;
 
+use gloam_fuzz_targets::TARGETS;
 use gloam_rules::{SeededRng, seeded};
 use rand::RngExt;
-
-use targets::TARGETS;
 
 fn mutate(input: &mut Vec<u8>, dice: &mut SeededRng) {
     // The first byte chooses the decoder.
@@ -67,19 +63,4 @@ fn files() {
 #[test]
 fn replay() {
     survives("replay", 400);
-}
-
-/// Only `fuzz/run` builds with that manifest, so nothing else would show what it lacks.
-#[test]
-fn the_fuzzer_s_manifest_names_every_crate_that_its_targets_use() {
-    let manifest = include_str!("../fuzz/Cargo.toml");
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/fuzz/src/targets")).unwrap()
-    {
-        let source = std::fs::read_to_string(file.unwrap().path()).unwrap();
-        let words = source.split(|letter: char| !letter.is_alphanumeric() && letter != '_');
-        for name in words.filter(|word| word.starts_with("gloam_")) {
-            let dependency = format!("{} = {{ path", name.replace('_', "-"));
-            assert!(manifest.contains(&dependency), "fuzz/Cargo.toml lacks {name}");
-        }
-    }
 }

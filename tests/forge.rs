@@ -1,15 +1,11 @@
 //! `gloamrun forge`, against a mock of a model's endpoint.
 
-#[allow(dead_code, reason = "the model's own tests use the rest")]
-#[path = "../game/model/src/tests/mock.rs"]
-mod mock;
-
 use std::fs;
 
+use gloam_mocks::model::{Mock, Response};
 use serde_json::json;
 use tempfile::tempdir;
 
-use self::mock::{Mock, Response};
 use crate::harness::{gloamrun, run};
 
 #[test]

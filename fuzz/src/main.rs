@@ -2,13 +2,11 @@
 
 #![no_main]
 
-mod targets;
-
 use std::path::PathBuf;
 use std::sync::LazyLock;
 use std::{env, fs};
 
-use targets::{TARGETS, Target};
+use gloam_fuzz_targets::{TARGETS, Target};
 
 static TARGET: LazyLock<&Target> = LazyLock::new(|| {
     let name = env::var("FUZZ_TARGET").unwrap_or_default();

@@ -1,7 +1,5 @@
 //! Breaks real servers and databases while real clients change their characters.
 
-#[path = "../../game/store/src/tests/cluster.rs"]
-pub mod cluster;
 mod ledger;
 mod table;
 mod write_ahead_log;
@@ -13,11 +11,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gloam_client::Stage;
+use gloam_mocks::postgres::Cluster;
 use gloam_rules::seeded;
 use rand::RngExt;
 use tempfile::tempdir;
 
-use self::cluster::Cluster;
 use self::ledger::Ledger;
 use self::table::{QUICK, Table, create_characters, runs};
 use self::write_ahead_log::WriteAheadLog;

@@ -7,13 +7,13 @@ use std::process::Stdio;
 use std::time::{Duration, Instant};
 
 use gloam_client::Stage;
+use gloam_mocks::postgres::Cluster;
 use gloam_protocol::{
     ChatChannel, Measure, ModeratorOrder, ModeratorRequest, PartyRequest, Request, Utterance,
 };
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
-use crate::crashes::cluster::Cluster;
 use crate::harness::{Ended, Server, admin, eventually, gloamrun, run, serve, signal};
 use crate::puppets::{Puppets, credentials};
 

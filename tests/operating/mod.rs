@@ -5,8 +5,6 @@ mod fleet;
 mod policing;
 mod reloading;
 mod routines;
-#[path = "../../game/host/src/http/sidecar.rs"]
-mod sidecar;
 mod slips;
 #[cfg(target_os = "linux")]
 mod soak;

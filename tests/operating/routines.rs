@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use std::process::{Command, Stdio};
 
 use gloam_client::Stage;
+use gloam_mocks::postgres::Cluster;
 use gloam_rules::taming::RunEnd;
 use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use super::QUICK;
-use crate::crashes::cluster::Cluster;
 use crate::harness::{Ended, Server, admin, gloamrun, run, serve, signal};
 use crate::puppets::Puppets;
 

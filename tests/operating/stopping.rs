@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use gloam_client::Stage;
 use gloam_link::{Link, LinkSpec};
+use gloam_mocks::agones::Sidecar;
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
 use gloam_protocol::{Mode, STOPPING};
 use gloam_quic::udp::ClientPool;
@@ -13,7 +14,6 @@ use gloam_rules::Tuning;
 use tempfile::tempdir;
 
 use super::QUICK;
-use super::sidecar::Sidecar;
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve, signal};
 use crate::puppets::{Puppets, dial};
 

@@ -3,6 +3,7 @@
 
 mod circles;
 mod source;
+mod test_support;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
@@ -89,7 +90,9 @@ fn the_frontend_s_layers_point_one_way_and_it_knows_no_server() {
 #[test]
 fn every_path_on_the_architecture_page_exists() {
     let page = read("docs/architecture.md").unwrap();
-    let is_path = |code: &&str| ["game/", "net/", "engine/"].iter().any(|it| code.starts_with(it));
+    let is_path = |code: &&str| {
+        ["game/", "net/", "engine/", "testing/"].iter().any(|it| code.starts_with(it))
+    };
     let paths = Vec::from_iter(page.split('`').filter(is_path));
     assert!(paths.len() > 40);
     for path in paths {

@@ -13,7 +13,7 @@ use rand::RngExt;
 
 use self::errand::{Errand, Planner};
 pub use self::party::party_leader;
-use crate::route::{Route, swerve};
+use crate::route::{Navigator, swerve};
 
 /// How wide a berth a monster is given, beyond the distance at which it starts a fight.
 const BERTH_PX: i32 = 40;
@@ -29,7 +29,7 @@ pub struct Percept<'a> {
 }
 
 impl Percept<'_> {
-    pub(crate) fn position(&self) -> Vec2 {
+    pub fn position(&self) -> Vec2 {
         self.sight.runner.body.position
     }
 }
@@ -38,7 +38,7 @@ impl Percept<'_> {
 pub struct Bot {
     rng: SeededRng,
     planner: Planner,
-    route: Route,
+    route: Navigator,
     input: Input,
     inventory: Inventory,
     /// Whether the inventory has changed since a chain was last picked.
@@ -54,7 +54,7 @@ impl Bot {
         Self {
             planner: Planner::new(rng.random()),
             rng,
-            route: Route::default(),
+            route: Navigator::default(),
             input: Input::default(),
             inventory: Inventory::default(),
             kit_is_new: false,

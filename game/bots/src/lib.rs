@@ -10,9 +10,10 @@ mod roamer;
 mod route;
 mod summons;
 mod trail;
-pub mod trial;
 
 pub use camp::camp_action;
 pub use explorer::{Bot, Percept, party_leader};
 pub use raider::{Dodging, RaidBot, RaidPercept, Task};
 pub use roamer::Roamer;
+pub use route::{Navigator, is_open_road, swerve};
+pub use trail::TrailFollower;

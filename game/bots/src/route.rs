@@ -22,7 +22,7 @@ const DIAGONAL_COST: i32 = 14;
 
 /// Leads a walker to a goal, searching again only when it has to.
 #[derive(Default)]
-pub(crate) struct Route {
+pub struct Navigator {
     goal: Option<Tile>,
     /// The tiles still to cross, the last first.
     ahead: Vec<Tile>,
@@ -30,9 +30,9 @@ pub(crate) struct Route {
     stalled_ticks: u32,
 }
 
-impl Route {
+impl Navigator {
     /// The way to walk on this tick.
-    pub(crate) fn heading(&mut self, position: Vec2, goal: Vec2, map: &Map) -> Angle {
+    pub fn heading(&mut self, position: Vec2, goal: Vec2, map: &Map) -> Angle {
         if position.is_within(3 * TILE_SUBPIXELS, goal) && is_open_road(map, position, goal) {
             self.goal = None;
             return (goal - position).angle();
@@ -68,7 +68,7 @@ impl Route {
 }
 
 /// Whether a body can walk straight from `start` to `end`, at most brushing a corner.
-pub(crate) fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
+pub fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
     let shoulder = (end - start).angle().turned(64).vector(px(11));
     let probes = start.distance(end) / px(16) + 1;
     (1..=probes).all(|probe| {
@@ -126,7 +126,7 @@ fn estimate(from: Tile, to: Tile) -> i32 {
 
 /// The heading closest to `wanted` that gives each obstacle a berth of `clearance`, or `wanted`
 /// itself if there is no room.
-pub(crate) fn swerve(
+pub fn swerve(
     position: Vec2,
     wanted: Angle,
     obstacles: &[Vec2],
@@ -160,7 +160,7 @@ mod tests {
             let map = Map::generate(seed, &tuning);
             let goal = map.floor().last().unwrap().centre();
             let mut body = Body::at(map.floor().next().unwrap().centre(), &tuning);
-            let mut route = Route::default();
+            let mut route = Navigator::default();
             let arrives = (0..secs(120)).any(|_| {
                 let heading = Some(route.heading(body.position, goal, &map));
                 body.step(&Input { heading, ..Input::default() }, &map, &tuning);

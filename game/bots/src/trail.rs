@@ -10,7 +10,7 @@ use crate::route::is_open_road;
 const GLANCE_TILES: usize = 3;
 
 #[derive(Default)]
-pub(crate) struct TrailFollower(Wayfinder);
+pub struct TrailFollower(Wayfinder);
 
 impl TrailFollower {
     /// Where it ends, and the way to walk. `None` without a lead, and while the way is being found.

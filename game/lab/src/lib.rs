@@ -1,11 +1,9 @@
 //! Network tests, the bot swarm, the proxy and their reports.
 
-mod chaos;
 mod condition;
 mod diagnosis;
 mod histogram;
 mod hits;
-mod hostile_clients;
 mod html;
 mod links;
 mod meter;
@@ -25,13 +23,11 @@ mod tally;
 #[cfg(test)]
 mod tests;
 
-pub use chaos::{ChaosFailure, ChaosTotals, run_chaos};
 pub use condition::{Condition, ConditionError};
 pub use diagnosis::Diagnosis;
 pub use gloam_bots::Dodging;
 pub use gloam_quic::ClientId;
 pub use histogram::Histogram;
-pub use hostile_clients::{HostileClient, Offence, junk_packet};
 pub use html::{html_page, replay_page};
 pub use links::{LinkChange, LinkFor, LinkSchedule, Links, LinksError, parse_link};
 pub use nettest::{Nettest, Scenario, Trial};

@@ -36,8 +36,6 @@ enum State {
 
 pub(crate) struct Channel {
     pub connection: Connection,
-    /// False only to test what a server does about a client that leaves its messages unread.
-    pub reading: bool,
     handle: ConnectionHandle,
     state: State,
     heard_at: Instant,
@@ -57,7 +55,6 @@ impl Channel {
         let message_limit_bytes = if is_server { MAX_REQUEST_BYTES } else { MAX_REPLY_BYTES };
         Self {
             connection,
-            reading: true,
             handle,
             state: State::Handshaking { began_at: now },
             heard_at: now,
@@ -127,9 +124,7 @@ impl Channel {
                         game(Incoming::Datagram(&datagram));
                     }
                 }
-                Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. })
-                    if self.reading =>
-                {
+                Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. }) => {
                     if let Err(fault) = self.read_messages(&mut game) {
                         self.fail(fault);
                     }

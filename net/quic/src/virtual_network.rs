@@ -202,11 +202,6 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         self.host_mut(id).socket.set_ip(address);
     }
 
-    /// See [`ClientEnd::stop_reading`].
-    pub fn stop_reading(&mut self, id: ClientId) {
-        self.host_mut(id).end.stop_reading();
-    }
-
     /// Tells a client that its dial cannot get through, as the system does for a closed port.
     pub fn report_unreachable(&mut self, id: ClientId) {
         let now = self.now;

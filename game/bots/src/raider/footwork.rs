@@ -8,7 +8,7 @@ use rand::seq::IteratorRandom;
 
 use super::percept::RaidPercept;
 use super::task::Task;
-use crate::route::{Route, is_open_road, swerve};
+use crate::route::{Navigator, is_open_road, swerve};
 
 /// A raider who has somewhere to be stops to fight only this close to it.
 const FIGHTING_PX: i32 = 330;
@@ -20,7 +20,7 @@ const ON_THE_SPOT_PX: i32 = 14;
 
 #[derive(Default)]
 pub(super) struct Footwork {
-    route: Route,
+    route: Navigator,
     /// Where it means to cross the middle, so that a team uses every lane.
     crossing: Option<Vec2>,
     /// A sidestep or a stroll, which is kept for some ticks, as a person would hold a key.
@@ -37,7 +37,7 @@ impl Footwork {
     }
 
     pub fn forget_route(&mut self) {
-        self.route = Route::default();
+        self.route = Navigator::default();
     }
 
     pub fn heading(

@@ -2,13 +2,10 @@ use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
+use gloam_mocks::agones::Sidecar;
+
 use super::listener::MAX_CONNECTIONS;
 use super::*;
-
-#[path = "sidecar.rs"]
-mod sidecar;
-
-use self::sidecar::Sidecar;
 
 fn start(listener: Option<TcpListener>, agones: Option<Agones>) -> (Http, Metrics) {
     let mut registry = Registry::default();

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
-use gloam_lab::{HostileClient, Offence, junk_packet};
+use gloam_chaos::hostile::{HostileClient, NonReadingPlayer, Offence, junk_packet};
 use gloam_link::Link;
 use gloam_quic::udp::ClientPool;
 use gloam_quic::{Credentials, Dial};
@@ -30,15 +30,22 @@ pub fn run() -> Result<()> {
         println!("  before       {:5.1} MB", server.resident_mb()?);
         under_load(|stop| offend(&server, stop), || watch(&server))
     };
-    let (((), hostile), report) = under_load(|stop| play(&swarm(&server, PLAYERS), stop), abuse)?;
+    let (((), (hostile, non_readers)), report) =
+        under_load(|stop| play(&swarm(&server, PLAYERS), stop), abuse)?;
 
     println!("  {JUNK_PER_S} junk packets a second");
     let mut totals = BTreeMap::<String, u32>::new();
-    for HostileClient { offence, dials, expulsions, .. } in hostile {
-        *totals.entry(format!("{offence:?} dialled")).or_default() += dials;
+    let mut count = |offence: String, dials: u32, expulsions: Vec<String>| {
+        *totals.entry(format!("{offence} dialled")).or_default() += dials;
         for reason in expulsions {
-            *totals.entry(format!("{offence:?} was told \"{reason}\"")).or_default() += 1;
+            *totals.entry(format!("{offence} was told \"{reason}\"")).or_default() += 1;
         }
+    };
+    for client in hostile {
+        count(format!("{:?}", client.offence), client.dials, client.expulsions);
+    }
+    for player in non_readers {
+        count("NeverReads".to_owned(), player.dials, player.expulsions);
     }
     totals.iter().for_each(|(what, times)| println!("  {what} {times} times"));
     println!(
@@ -63,7 +70,10 @@ fn watch(server: &ServerProcess) -> Result<()> {
     Ok(())
 }
 
-fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<HostileClient>> {
+fn offend(
+    server: &ServerProcess,
+    stop: &AtomicBool,
+) -> Result<(Vec<HostileClient>, Vec<NonReadingPlayer>)> {
     let dial = server.dial()?;
     let mut pool = ClientPool::new()?;
     for offence in Offence::ALL {
@@ -73,12 +83,16 @@ fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<HostileClient
             pool.add(HostileClient::new(offence), Link::new(offence.link(), 0, 0), dial);
         }
     }
+    let mut non_readers = Vec::new();
+    for _ in 0..16 {
+        non_readers.push(NonReadingPlayer::dial(dial.addresses.current()[0])?);
+    }
     let socket = UdpSocket::bind(LISTEN)?;
     let mut dice = seeded(1);
     let mut junk_sent = 0.0;
     while !stop.load(Ordering::Relaxed) {
-        for end in pool.clients_mut().filter(|end| end.app.offence == Offence::NeverReads) {
-            end.stop_reading();
+        for player in &mut non_readers {
+            player.turn()?;
         }
         while junk_sent < pool.now().as_secs_f64() * JUNK_PER_S {
             socket.send_to(&junk_packet(&mut dice), dial.addresses.current()[0])?;
@@ -86,5 +100,5 @@ fn offend(server: &ServerProcess, stop: &AtomicBool) -> Result<Vec<HostileClient
         }
         pool.turn(Duration::from_millis(2))?;
     }
-    Ok(pool.shut_down("done")?)
+    Ok((pool.shut_down("done")?, non_readers))
 }

@@ -1,4 +1,3 @@
-mod abuse;
 mod both_screens;
 mod figures;
 mod hard_links;

@@ -1,7 +1,8 @@
 use std::net::TcpListener;
 
+use gloam_mocks::model::{NARRATION, is_valid_request};
+
 use super::fights::*;
-use super::mock::{NARRATION, is_valid_request};
 use super::*;
 
 /// Plays a fight in which every call gets this response. It must go as if there were no judge.

@@ -2,17 +2,16 @@ mod fights;
 mod forge;
 mod judge;
 mod limiter;
-mod mock;
 mod real;
 mod services;
 mod settings;
 
 use std::sync::LazyLock;
 
+use gloam_mocks::model::{Call, Mock, Response};
 use gloam_rules::taming::*;
 use serde_json::{Value, json};
 
-use self::mock::{Call, Mock, Response};
 use crate::*;
 
 const KEY: &str = "sk-test-0123456789";

@@ -1,5 +1,3 @@
-#[cfg(unix)]
-mod cluster;
 mod community;
 mod contract;
 mod deletion;

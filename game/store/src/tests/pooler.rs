@@ -4,7 +4,8 @@ use std::os::unix::net::UnixStream;
 use std::process::{Child, Stdio};
 use std::time::Instant;
 
-use super::cluster::{Cluster, PASSWORD};
+use gloam_mocks::postgres::{Cluster, PASSWORD};
+
 use super::*;
 
 const IGNORE: &str = "ignore_startup_parameters = extra_float_digits";

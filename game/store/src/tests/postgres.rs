@@ -7,10 +7,10 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Weak};
 use std::thread;
 
+use gloam_mocks::postgres::{Cluster, PASSWORD};
 use parking_lot::Mutex;
 use sqlx::{AssertSqlSafe, PgConnection};
 
-use super::cluster::{Cluster, PASSWORD};
 use super::*;
 use crate::{
     CopyError, OpenError, RestoreError, back_up, copy, database, restore, runtime, schema,

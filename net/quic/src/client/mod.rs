@@ -164,13 +164,6 @@ impl<A: ClientApp> ClientEnd<A> {
         self.set_link(LinkSpec::PERFECT);
     }
 
-    /// A fault for tests: this connection goes on acknowledging packets, but reads no message.
-    pub fn stop_reading(&mut self) {
-        if let Some(attempt) = &mut self.attempt {
-            attempt.channel.reading = false;
-        }
-    }
-
     /// Whether the handshake ended, and the connection has not.
     pub fn is_connected(&self) -> bool {
         self.phase == Phase::Connected

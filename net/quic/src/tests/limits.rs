@@ -2,9 +2,9 @@
 
 use std::time::Duration;
 
-use gloam_netcode::transport::{CloseKind, Outgoing, PeerId};
+use gloam_netcode::transport::CloseKind;
 
-use super::games::{Echo, Network, Probe, assert_says, connected, last_goodbye, link, secs};
+use super::games::{Echo, Network, Probe, assert_says, connected, link, secs};
 use crate::{ClientId, ServerLimits};
 
 fn limited(change: impl FnOnce(&mut ServerLimits)) -> Network {
@@ -118,23 +118,6 @@ fn a_lan_party_that_arrives_at_once_gets_in_at_32_a_second() {
     assert_eq!(network.server().joined.len(), 32);
     network.run(secs(5));
     assert_eq!(network.server().joined.len(), 64);
-}
-
-#[test]
-fn a_client_that_does_not_read_is_dropped_when_its_queue_fills() {
-    let (mut network, client) = connected(Probe::default(), "lan");
-    network.stop_reading(client);
-    let mut send_kib = |count| {
-        for _ in 0..count {
-            network.server_mut().outbox.push_back((PeerId(0), Outgoing::Message(vec![0; 1020])));
-            network.run(Duration::from_millis(2));
-        }
-        last_goodbye(&network).cloned()
-    };
-    // The client's own window, one message, and the backlog.
-    assert_eq!(send_kib(256 + 1 + 128), None);
-    assert_says(send_kib(1).as_ref(), "waiting to be read");
-    assert_eq!(refusals(&network), [("not_reading", 1)]);
 }
 
 #[test]

@@ -4,6 +4,7 @@ mod games;
 mod in_virtual_time;
 mod key_exchange;
 mod limits;
+mod non_reading_client;
 mod on_sockets;
 mod staying_in;
 mod stored;

@@ -1,5 +1,4 @@
 //! A mock of Agones's sidecar, from <https://agones.dev/site/docs/guides/client-sdks/rest/>.
-//! The end-to-end tests use this file too.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{Ipv4Addr, SocketAddr, TcpListener, TcpStream};

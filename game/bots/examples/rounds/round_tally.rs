@@ -3,7 +3,7 @@ use std::collections::BTreeMap;
 use gloam_rules::taming::{Profile, RunEnd};
 use gloam_rules::{MAX_SEATS, Tuning, seeded};
 
-use super::run::{RunLog, Table};
+use crate::run::{RunLog, Table};
 
 /// What happened in some rounds of 16 bots with new characters, half of them in pairs.
 #[derive(Debug, Default)]

@@ -6,8 +6,8 @@ use gloam_rules::taming::{Chain, Content, Profile, RunEnd, RunReport, foresight}
 use gloam_rules::units::secs;
 use gloam_rules::{MAX_SEATS, Tuning, seeded};
 
-use super::career::ticks_to_level_20;
-use super::run::{Manner, RunLog, Table};
+use crate::career::ticks_to_level_20;
+use crate::run::{Manner, RunLog, Table};
 
 /// Of the seats that come alone. Hunters fill the rest.
 const MANNERS: [Manner; 6] = {

@@ -2,11 +2,19 @@
 //!
 //! `cargo run --release -p gloam-bots --example rounds [-- [--json] [FIRST_SEED]]`
 
+mod career;
+mod design_figures;
+mod newcomer;
+mod round_tally;
+mod run;
+
 use std::process::ExitCode;
 
-use gloam_bots::trial::{DesignFigures, RoundTally};
 use gloam_rules::taming::RunEnd;
 use gloam_rules::{TICK_HZ, Tuning};
+
+use crate::design_figures::DesignFigures;
+use crate::round_tally::RoundTally;
 
 const ROUNDS: u64 = 100;
 

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use std::sync::Mutex;
 use std::thread;
 
-use gloam_lab::{ChaosTotals, run_chaos};
+use gloam_chaos::{ChaosTotals, run_chaos};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
     let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|it| it.parse()).collect();

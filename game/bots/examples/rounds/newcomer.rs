@@ -9,27 +9,27 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Angle, Body, Input, SeededRng, Vec2, seeded};
 use rand::RngExt;
 
-use crate::Percept;
-use crate::route::{Route, is_open_road, swerve};
-use crate::trail::TrailFollower;
+use gloam_bots::Percept;
+use gloam_bots::TrailFollower;
+use gloam_bots::{Navigator, is_open_road, swerve};
 
 /// To each side of the player, in a window of 16 to 9.
 const SCREEN_REACH_PX: [i32; 2] = [640, 360];
 const THINKING_TICKS: std::ops::RangeInclusive<u32> = secs(2)..=secs(5);
 
-pub(super) fn is_on_screen(thing: &Thing, eye: Vec2) -> bool {
+pub fn is_on_screen(thing: &Thing, eye: Vec2) -> bool {
     let offset = thing.position - eye;
     offset.x.abs() <= px(SCREEN_REACH_PX[0]) && offset.y.abs() <= px(SCREEN_REACH_PX[1])
 }
 
-pub(super) struct Newcomer {
+pub struct Newcomer {
     /// It stands still until a portal opens, and runs from every fight.
     hides: bool,
     rng: SeededRng,
     inventory: Inventory,
     survey: Survey,
     trail: TrailFollower,
-    route: Route,
+    route: Navigator,
     /// What it has turned aside for, which it keeps to when that leaves the screen.
     aim: Option<ThingId>,
     tried: Vec<ThingId>,

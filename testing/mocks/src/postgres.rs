@@ -1,5 +1,4 @@
 //! A real PostgreSQL in a temporary folder, reached through a socket there.
-//! The end-to-end tests use this file too.
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, chown};
@@ -21,6 +20,8 @@ pub struct Cluster {
 }
 
 impl Cluster {
+    /// Creates an empty cluster and starts it.
+    #[expect(clippy::new_without_default, reason = "it starts a server, which no default should")]
     pub fn new() -> Self {
         let mut cluster = Self { folder: tempfile::tempdir().unwrap(), server: None };
         let folder = cluster.folder.path();

@@ -4,8 +4,8 @@ use gloam_rules::taming::{Profile, Rules};
 use gloam_rules::units::secs;
 use gloam_rules::{MAX_SEATS, seeded};
 
-use super::run::{Manner, Table};
-use crate::camp_action;
+use crate::run::{Manner, Table};
+use gloam_bots::camp_action;
 
 const WANTED_LEVEL: u8 = 20;
 /// The results, the camp and the queue.
@@ -15,7 +15,7 @@ const LONGEST_TICKS: u32 = secs(10 * 3600);
 
 /// Until the starter at the head of the team has come home at level 20. If the team is lost, the
 /// clock runs on, and the bot begins again with a starter at the head of its new team.
-pub(super) fn ticks_to_level_20(table: &Table, seed: u64) -> u32 {
+pub fn ticks_to_level_20(table: &Table, seed: u64) -> u32 {
     let rules = table.rules();
     let mut rng = seeded(seed);
     let mut own = Profile::new(rules, &mut rng);

@@ -2,13 +2,17 @@
 //!
 //! `cargo run --release -p gloam-bots --example matches [COUNT]` plays 100 unless told.
 
+mod match_record;
+
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use gloam_bots::Task;
-use gloam_bots::trial::MatchRecord;
+
 use gloam_rules::robots::{Arena, Group, Kit, Team};
 use gloam_rules::units::secs;
+
+use crate::match_record::MatchRecord;
 
 fn main() -> ExitCode {
     let Ok(count @ 1..) = std::env::args().nth(1).map_or(Ok(100), |count| count.parse()) else {

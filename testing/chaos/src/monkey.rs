@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Run, Stage};
+use gloam_lab::Player;
 use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{
@@ -18,7 +19,6 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::choices::pick;
-use crate::Player;
 
 const FRAME_RATES: [u32; 5] = [15, 50, 60, 144, 240];
 /// How often a player who is in no hurry looks at the screen.

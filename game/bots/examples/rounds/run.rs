@@ -8,11 +8,11 @@ use gloam_rules::taming::{Content, Expedition, Profile, Rules, RunReport, end_ru
 use gloam_rules::{Input, MAX_SEATS, Map, Seat, SeededRng, Tuning};
 use rand::RngExt;
 
-use super::newcomer::{Newcomer, is_on_screen};
-use crate::{Bot, Percept, party_leader};
+use crate::newcomer::{Newcomer, is_on_screen};
+use gloam_bots::{Bot, Percept, party_leader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Manner {
+pub enum Manner {
     /// The bot that fills a server's rooms.
     Hunter,
     Newcomer,
@@ -27,7 +27,7 @@ enum Mind {
 }
 
 #[derive(Default)]
-pub(super) struct RunLog {
+pub struct RunLog {
     pub ticks: u32,
     pub wild_fights: u32,
     pub shared_fights: u32,
@@ -43,7 +43,7 @@ pub(super) struct RunLog {
 }
 
 #[derive(Clone)]
-pub(super) struct Table {
+pub struct Table {
     pub tuning: Arc<Tuning>,
     pub content: Arc<Content>,
 }

@@ -7,7 +7,7 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Input, MAX_SEATS, Seat, Tuning, seeded};
 use rand::RngExt;
 
-use crate::{RaidBot, RaidPercept, Task};
+use gloam_bots::{RaidBot, RaidPercept, Task};
 
 /// A match that lasts longer counts as one that never ends.
 const LONGEST_MATCH_TICKS: u32 = secs(3600);

@@ -8,6 +8,7 @@
 mod choices;
 mod database;
 mod faults;
+pub mod hostile;
 mod leases;
 mod ledger;
 mod machine;

@@ -1,17 +1,19 @@
-//! Clients that break the rules, to show that a server of our own and its players do not mind.
+//! A client that commits one offence over and over, and packets of junk.
 
 use std::collections::VecDeque;
 use std::time::Duration;
 
 use gloam_client::Client;
 use gloam_link::LinkSpec;
-use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, MAX_REQUEST_BYTES, Outgoing};
+use gloam_netcode::transport::{
+    ClientApp, CloseKind, Identity, Incoming, MAX_REQUEST_BYTES, Outgoing,
+};
 use gloam_protocol::{Message, Request};
 use gloam_rules::SeededRng;
 use rand::RngExt;
 
-/// Just slower than the server's limit on messages.
-const BEAT: Duration = Duration::from_millis(40);
+/// One message in each such period stays just under the server's rate limit.
+pub(super) const SEND_PERIOD: Duration = Duration::from_millis(40);
 const REDIAL_PERIOD: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -23,18 +25,15 @@ pub enum Offence {
     Oversized,
     MessageFlood,
     DatagramFlood,
-    /// Keeps asking. Whoever runs it must also call `stop_reading` on its connection.
-    NeverReads,
 }
 
 impl Offence {
-    pub const ALL: [Self; 6] = [
+    pub const ALL: [Self; 5] = [
         Self::HalfOpen,
         Self::ProvedHalfOpen,
         Self::Oversized,
         Self::MessageFlood,
         Self::DatagramFlood,
-        Self::NeverReads,
     ];
 
     pub fn link(self) -> LinkSpec {
@@ -73,13 +72,11 @@ impl HostileClient {
 }
 
 impl ClientApp for HostileClient {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, _now: Duration, event: Incoming<'_>) {
         match event {
             Incoming::Connected(_) => {
                 self.connected = true;
-                let mut client = Client::new();
-                client.handle(now, event);
-                self.outbox.extend(std::iter::from_fn(|| client.poll()));
+                self.outbox.push_back(Outgoing::Message(greeting()));
             }
             Incoming::Closed { reason, kind } => {
                 self.expulsions.extend((kind != CloseKind::Lost).then(|| reason.to_owned()));
@@ -93,9 +90,7 @@ impl ClientApp for HostileClient {
         if now < self.next_beat {
             return;
         }
-        self.next_beat = now + BEAT;
-        let request =
-            || Outgoing::Message(Request::PlayAs { name: "HostileClient".into() }.encode());
+        self.next_beat = now + SEND_PERIOD;
         let (sent, count) = match self.offence {
             Offence::HalfOpen | Offence::ProvedHalfOpen => {
                 self.next_beat = now + REDIAL_PERIOD;
@@ -103,9 +98,8 @@ impl ClientApp for HostileClient {
             }
             _ if !self.connected => return,
             Offence::Oversized => (Outgoing::Message(vec![0; 100 * MAX_REQUEST_BYTES]), 1),
-            Offence::MessageFlood => (request(), 1000),
+            Offence::MessageFlood => (Outgoing::Message(request()), 1000),
             Offence::DatagramFlood => (Outgoing::Datagram(vec![0; 8]), 50),
-            Offence::NeverReads => (request(), 1),
         };
         self.outbox.extend(std::iter::repeat_n(sent, count));
     }
@@ -117,6 +111,21 @@ impl ClientApp for HostileClient {
     fn next_wake(&self) -> Option<Duration> {
         Some(self.next_beat)
     }
+}
+
+/// The first message that the real client sends.
+pub(super) fn greeting() -> Vec<u8> {
+    let mut client = Client::new();
+    client.handle(Duration::ZERO, Incoming::Connected(Identity([0; 32])));
+    match client.poll() {
+        Some(Outgoing::Message(greeting)) => greeting,
+        other => panic!("the client began with {other:?}"),
+    }
+}
+
+/// A request that the server always answers.
+pub(super) fn request() -> Vec<u8> {
+    Request::PlayAs { name: "HostileClient".into() }.encode()
 }
 
 /// Random bytes. A third of them pass for the start of a handshake until they are decrypted.

@@ -4,13 +4,13 @@ use std::net::Ipv6Addr;
 use std::time::Duration;
 
 use gloam_client::Stage;
+use gloam_lab::{MemoryServer, Player};
 use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
 use gloam_quic::{ClientId, ServerLimits, VirtualNetwork};
 use gloam_rules::seeded;
 use gloam_server::{Config, Server};
 
-use super::{link, secs};
-use crate::{HostileClient, MemoryServer, Offence, Player, junk_packet};
+use super::{HostileClient, Offence, junk_packet};
 
 const PLAYERS: usize = 32;
 const HOSTILE_OF_EACH_KIND: usize = 2;
@@ -72,9 +72,11 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
         id
     };
     let players: [ClientId; PLAYERS] = std::array::from_fn(|seed| {
-        add(&mut net, Guest::Player(Player::bot("Bot", seed as u64).into()), link("lan"))
+        add(&mut net, Guest::Player(Player::bot("Bot", seed as u64).into()), "lan".parse().unwrap())
     });
-    assert!(net.run_until(secs(30), |net| players.iter().all(|id| net.client(*id).is_in_round())));
+    assert!(net.run_until(Duration::from_secs(30), |net| {
+        players.iter().all(|id| net.client(*id).is_in_round())
+    }));
     players.iter().for_each(|id| _ = net.client_mut(*id).take_snapshot_count());
 
     let mut hostile = Vec::new();
@@ -86,9 +88,6 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
             Guest::Hostile(HostileClient::new(offence).into()),
             offence.link(),
         ));
-        if offence == Offence::NeverReads {
-            net.stop_reading(hostile[hostile.len() - 1]);
-        }
     }
     let mut dice = seeded(1);
     let mut most_handshakes = 0;

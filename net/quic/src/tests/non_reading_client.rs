@@ -1,0 +1,66 @@
+//! The limit on the messages that a server keeps for a client that does not read them.
+
+use std::time::Duration;
+
+use gloam_mocks::NonReadingClient;
+use gloam_netcode::transport::{Outgoing, PeerId};
+
+use super::games::{Echo, assert_says};
+use crate::trust::ALPN;
+use crate::{Credentials, Route, ServerEnd, ServerLimits};
+
+/// A server and a client that exchange their packets once a millisecond, in virtual time.
+struct Pair {
+    now: Duration,
+    server: ServerEnd<Echo>,
+    client: NonReadingClient,
+}
+
+impl Pair {
+    fn run_ms(&mut self, milliseconds: u32) {
+        for _ in 0..milliseconds {
+            self.now += Duration::from_millis(1);
+            let now = self.now;
+            while let Some(packet) = self.client.transmit(now) {
+                let route = Route { remote: "192.0.2.2:2".parse().unwrap(), local_ip: None };
+                self.server
+                    .receive(now, route, &packet, |_, reply| self.client.receive(now, reply));
+            }
+            self.server.update(now, |_, packet| self.client.receive(now, packet));
+        }
+    }
+
+    /// Has the server send messages that are 1 KiB each with their framing.
+    fn send_kib(&mut self, count: u32) {
+        for _ in 0..count {
+            self.server.app.outbox.push_back((PeerId(0), Outgoing::Message(vec![0; 1020])));
+            self.run_ms(2);
+        }
+    }
+}
+
+#[test]
+fn a_client_that_does_not_read_is_dropped_when_its_queue_fills() {
+    let credentials = Credentials::from_seed([1; 32]);
+    let mut pair = Pair {
+        now: Duration::ZERO,
+        server: ServerEnd::new(
+            Echo::default(),
+            &credentials,
+            ServerLimits::default(),
+            Some([1; 32]),
+        ),
+        client: NonReadingClient::connect("192.0.2.1:1".parse().unwrap(), ALPN),
+    };
+    pair.run_ms(100);
+    assert_eq!(pair.server.app.joined.len(), 1);
+
+    // The client's own window, one message, and the server's backlog.
+    pair.send_kib(NonReadingClient::WINDOW_BYTES / 1024 + 1 + 128);
+    assert_eq!(pair.server.app.left, []);
+    pair.send_kib(1);
+    assert_says(pair.server.app.left.last().map(|(_, reason)| reason), "waiting to be read");
+    let stats = pair.server.stats();
+    let refusals = Vec::from_iter(stats.refusals().filter(|(_, total)| *total > 0));
+    assert_eq!(refusals, [("not_reading", 1)]);
+}
