@@ -26,7 +26,15 @@ pub trait Synced: Game<Input = Controls> + Clone {
     /// What a step needs of the snapshot that its player had.
     type Seen;
 
-    fn view_of(sight: &Self::Sight, tick: Tick) -> View;
+    /// Overwrites `view` with the numbers for the sight at `tick`, and reuses the view's memory.
+    fn fill_view(sight: &Self::Sight, tick: Tick, view: &mut View);
+
+    /// Does the same as [`fill_view`](Self::fill_view), into a new view.
+    fn view_of(sight: &Self::Sight, tick: Tick) -> View {
+        let mut view = View::EMPTY;
+        Self::fill_view(sight, tick, &mut view);
+        view
+    }
 
     /// The sight in `view`, with `own` for the player's state.
     fn sight_in(&self, view: &View, tick: Tick, own: Self::State) -> Self::Sight;
@@ -47,13 +55,16 @@ pub trait Synced: Game<Input = Controls> + Clone {
     }
 }
 
-pub(crate) fn entities<K: ThingFields + Copy>(things: &[ThingOf<K>]) -> Vec<Entity> {
-    let entity = |thing: &ThingOf<K>| Entity {
+pub(crate) fn fill_entities<K: ThingFields + Copy>(
+    things: &[ThingOf<K>],
+    entities: &mut Vec<Entity>,
+) {
+    entities.clear();
+    entities.extend(things.iter().map(|thing| Entity {
         id: thing.id.0,
         motion: motion(thing.position, thing.velocity),
         fields: thing.kind.to_fields(),
-    };
-    things.iter().map(entity).collect()
+    }));
 }
 
 /// Its kind's fields have yet to be checked.
@@ -107,9 +118,12 @@ pub(crate) fn on_map(motion: Motion, map: &Map) -> (Vec2, Vec2) {
     let [x, y] = motion.position;
     let [speed_x, speed_y] =
         motion.velocity.map(|speed| speed.clamp(-TILE_SUBPIXELS, TILE_SUBPIXELS));
-    let position = Vec2::new(
-        x.clamp(0, map.width_tiles() * TILE_SUBPIXELS),
-        y.clamp(0, map.height_tiles() * TILE_SUBPIXELS),
-    );
-    (position, Vec2::new(speed_x, speed_y))
+    (clamp_to_map(Vec2::new(x, y), map), Vec2::new(speed_x, speed_y))
+}
+
+pub(crate) fn clamp_to_map(position: Vec2, map: &Map) -> Vec2 {
+    Vec2::new(
+        position.x.clamp(0, map.width_tiles() * TILE_SUBPIXELS),
+        position.y.clamp(0, map.height_tiles() * TILE_SUBPIXELS),
+    )
 }

@@ -12,7 +12,7 @@ use crate::interpolation::{Easings, Moment};
 use crate::snapshot::{Decoder, Snapshot};
 use crate::snapshot_stats::SnapshotStats;
 use crate::tick::Tick;
-use crate::view::View;
+use crate::view::{EntityKey, View};
 
 /// A late snapshot costs a little dead reckoning, while waiting makes everything older. The
 /// margin is below zero because a fifth of a tick of dead reckoning is too little to see.
@@ -80,7 +80,7 @@ impl<G: Game> Follower<G> {
             ticks: (snapshot.tick - last.tick).cast_unsigned(),
             bytes: datagram.len() as u32,
             bits: snapshot.bits,
-            buffer_depth_ticks: snapshot.receipt.depth,
+            buffer_depth_ticks: snapshot.receipt.buffer_depth_ticks,
             late_inputs: snapshot.receipt.late_inputs.wrapping_sub(last.receipt.late_inputs),
             ..SnapshotStats::default()
         };
@@ -173,13 +173,13 @@ impl<G: Game> Follower<G> {
     }
 
     /// Where each thing is, before easing, in order of id.
-    fn reckoned(&self, local: f64) -> Vec<((u32, i32), [f32; 2])> {
+    fn reckoned(&self, local: f64) -> Vec<(EntityKey, [f32; 2])> {
         let moment = self.moment(self.clock.reading(local));
-        moment.entities(&self.game).map(|it| (it.entity.identity(), it.position_px)).collect()
+        moment.entities(&self.game).map(|it| (it.entity.key(), it.position_px)).collect()
     }
 
     /// Gives the largest shift.
-    fn ease_from(&mut self, local: f64, guessed: &[((u32, i32), [f32; 2])]) -> f32 {
+    fn ease_from(&mut self, local: f64, guessed: &[(EntityKey, [f32; 2])]) -> f32 {
         let mut largest_px = 0f32;
         for (identity, to_px) in self.reckoned(local) {
             if let Ok(index) = guessed.binary_search_by_key(&identity, |guess| guess.0)

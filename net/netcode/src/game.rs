@@ -3,7 +3,8 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::view::{Entity, Polar, View};
+use crate::motion::Polar;
+use crate::view::{Entity, View};
 
 /// An input as it travels. Bytes that stay the same from one tick to the next cost nothing.
 pub type PackedInput = [u8; 6];

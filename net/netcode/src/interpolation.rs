@@ -4,7 +4,8 @@ use std::collections::BTreeMap;
 
 use crate::easing::Easing;
 use crate::game::Game;
-use crate::view::{Entity, Motion, View};
+use crate::motion::Motion;
+use crate::view::{Entity, EntityKey, View};
 
 /// When snapshots run out, things carry on for this long, then hold.
 pub const MAX_DEAD_RECKONING_TICKS: f32 = 12.0;
@@ -16,7 +17,7 @@ const HEDGED_PACE: f32 = 0.7;
 const MAX_SPEED_PX_PER_TICK: f32 = 80.0;
 
 /// By an entity's id and what it is.
-pub(crate) type Easings = BTreeMap<(u32, i32), Easing>;
+pub(crate) type Easings = BTreeMap<EntityKey, Easing>;
 
 /// An entity at a moment between ticks.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -60,7 +61,7 @@ impl Moment<'_> {
         let (mut position_px, px_per_tick) =
             self.interpolate::<G>(entity).unwrap_or_else(|| self.dead_reckon(game, entity));
         if let Some((easings, now)) = self.easings
-            && let Some(easing) = easings.get(&entity.identity())
+            && let Some(easing) = easings.get(&entity.key())
         {
             position_px = easing.apply(now, position_px);
         }
@@ -71,12 +72,13 @@ impl Moment<'_> {
     /// Follows the one turn that best explains the two snapshots, so a lost one cuts no corner.
     fn interpolate<G: Game>(&self, entity: &Entity) -> Option<([f32; 2], [f32; 2])> {
         let (later, span_ticks) = self.later?;
-        let next = later.entity(entity.id).filter(|next| next.identity() == entity.identity())?;
+        let next = later.entity(entity.id).filter(|next| next.key() == entity.key())?;
         let [from, to] = [entity, next].map(|it| G::in_px(it.motion.position));
         if (to[0] - from[0]).hypot(to[1] - from[1]) > MAX_SPEED_PX_PER_TICK * span_ticks as f32 {
             return None;
         }
-        let ticks_after_turn = entity.motion.after(span_ticks).best_turn(span_ticks, next.motion);
+        let ticks_after_turn =
+            entity.motion.after(span_ticks).ticks_since_turn(span_ticks, next.motion);
         let span = span_ticks as f32;
         let turn = (span_ticks - ticks_after_turn) as f32;
         let [before, after] = [entity, next].map(|it| G::in_px(it.motion.velocity));

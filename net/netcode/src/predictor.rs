@@ -145,7 +145,7 @@ impl<G: Game> Predictor<G> {
         let window_steps = (MAX_LATE_TICKS as usize).saturating_add(usual_ticks as usize);
         let newest = follower.newest_snapshot();
         let must_wait = self.steps.len() >= window_steps.min(MAX_COMMANDS_PER_PACKET)
-            || self.forfeited() < newest.receipt.forfeited;
+            || self.forfeited() < newest.receipt.forfeited_ticks;
         self.step_begun_with = (!must_wait).then(|| (newest.tick, newest.view.clone()));
     }
 
@@ -179,7 +179,7 @@ impl<G: Game> Predictor<G> {
     /// have steered since, and the clock cannot oscillate.
     fn steer_clock(&mut self, follower: &Follower<G>, local: f64) {
         let snapshot = follower.newest_snapshot();
-        let Some(arrival) = snapshot.receipt.closest_call else { return };
+        let Some(arrival) = snapshot.receipt.tightest_arrival else { return };
         let index = self.due_times.partition_point(|&(tick, _)| arrival.tick.is_after(tick));
         let Some(&(_, due_at)) = self.due_times.get(index) else { return };
         let arrived_at = follower.time_of(snapshot) - f64::from(arrival.ticks_ago);
@@ -193,14 +193,14 @@ impl<G: Game> Predictor<G> {
     }
 
     /// Every command that the server is not known to have.
-    pub fn packet(&self, follower: &Follower<G>, wants_whole_states: bool) -> InputPacket {
+    pub fn packet(&self, follower: &Follower<G>, wants_full_snapshots: bool) -> InputPacket {
         let newest = follower.newest_snapshot();
         InputPacket {
             tick: self.tick,
-            forfeited: self.forfeited(),
+            forfeited_ticks: self.forfeited(),
             commands: self.steps.since(newest.receipt.received_step(newest.tick)).collect(),
             acked_snapshot: newest.tick,
-            wants_whole_states,
+            wants_full_snapshots,
         }
     }
 

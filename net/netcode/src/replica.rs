@@ -103,8 +103,9 @@ impl<G: Game> Replica<G> {
     /// Takes its controls from a datagram of the client that it stands in for.
     pub fn overhear(&mut self, datagram: &[u8]) {
         let newest = self.follower.newest_snapshot();
-        let packet = InputPacket::decode(datagram, newest.tick, newest.receipt.forfeited);
-        if let (Some(predictor), Ok(packet)) = (&mut self.predictor, packet) {
+        let mut packet = InputPacket::default();
+        let decoded = packet.decode_from(datagram, newest.tick, newest.receipt.forfeited_ticks);
+        if let (Some(predictor), Ok(())) = (&mut self.predictor, decoded) {
             predictor.overhear(&packet);
         }
     }
@@ -215,15 +216,15 @@ impl<G: Game> Replica<G> {
 
     fn packet(&self) -> InputPacket {
         let tick = self.follower.newest().0;
-        let wants_whole_states = !self.switches.delta_coding;
+        let wants_full_snapshots = !self.switches.delta_coding;
         match &self.predictor {
-            Some(predictor) => predictor.packet(&self.follower, wants_whole_states),
+            Some(predictor) => predictor.packet(&self.follower, wants_full_snapshots),
             None => InputPacket {
                 tick,
-                forfeited: self.follower.newest_snapshot().receipt.forfeited,
+                forfeited_ticks: self.follower.newest_snapshot().receipt.forfeited_ticks,
                 commands: Vec::new(),
                 acked_snapshot: tick,
-                wants_whole_states,
+                wants_full_snapshots,
             },
         }
     }

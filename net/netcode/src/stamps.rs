@@ -37,7 +37,8 @@ impl Stamp {
 
     /// Of an input whose tick lies within a minute of `near`, with the snapshot that it acknowledges.
     pub fn of_input(datagram: &[u8], near: Tick, now: Duration) -> Option<(Self, Tick)> {
-        let packet = InputPacket::decode_head(&mut Reader::new(datagram), near, 0).ok()?;
+        let mut packet = InputPacket::default();
+        packet.read_header(&mut Reader::new(datagram), near, 0).ok()?;
         Some((Self::new(packet.tick, now), packet.acked_snapshot))
     }
 }
@@ -63,7 +64,7 @@ impl Stamps {
     }
 
     pub fn encode(&self) -> Vec<u8> {
-        let mut writer = Writer::new();
+        let mut writer = Writer::default();
         for stamps in [&self.sent, &self.arrived] {
             writer.unsigned(COUNT, stamps.len() as u32);
             let mut last = Stamp::default();
@@ -76,7 +77,7 @@ impl Stamps {
                 last_gap_ms = if index > 0 { gap_ms } else { 0 };
             }
         }
-        writer.finish()
+        writer.into_bytes()
     }
 
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {

@@ -90,7 +90,7 @@ struct Wire {
 
 impl Wire {
     fn new() -> Self {
-        let authority = Authority::new(START, PathState::default(), Bead::TICK_HZ, POLAR);
+        let authority = Authority::new(START, PathState::default(), Bead::TICK_HZ);
         Self { authority, tick: START, x: 0, commands: Vec::new() }
     }
 
@@ -104,7 +104,7 @@ impl Wire {
         let mut view = View::EMPTY;
         view.own.position[0] = self.x;
         view.values[VALUES - 1] = self.tick - START;
-        self.authority.snapshot(view)
+        self.authority.snapshot(&view, &mut SnapshotWorkspace::new(POLAR)).to_vec()
     }
 
     fn run(&mut self, ticks: u32) -> &mut Self {
@@ -115,10 +115,15 @@ impl Wire {
     /// Takes a packet whose commands, oldest first, end at `tick`.
     fn send(&mut self, tick: Tick, commands: impl IntoIterator<Item = WireCommand>) -> &mut Self {
         let commands = Vec::from_iter(commands).into_iter().rev().collect();
-        let forfeited = 0;
+        let forfeited_ticks = 0;
         let acked_snapshot = START + 1;
-        let packet =
-            InputPacket { tick, forfeited, commands, acked_snapshot, wants_whole_states: false };
+        let packet = InputPacket {
+            tick,
+            forfeited_ticks,
+            commands,
+            acked_snapshot,
+            wants_full_snapshots: false,
+        };
         self.authority.receive(&packet.encode(), 0.0).unwrap();
         self
     }
@@ -240,7 +245,7 @@ fn shown(views: [View; 2]) -> (Replica<Bead>, SnapshotStats, Duration) {
     let mut authority = Wire::new().authority;
     let [first, second] = views.map(|view| {
         authority.advance().for_each(drop);
-        authority.snapshot(view)
+        authority.snapshot(&view, &mut SnapshotWorkspace::new(POLAR)).to_vec()
     });
     let follower = Follower::join(Bead, START, TICK, &first).unwrap().unwrap();
     let mut replica = Replica::new(follower, PathState::default(), TICK);

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{MAX_DATAGRAM_BYTES, PathState};
 use gloam_netcode::{
-    Authority, Entity, Follower, Game, Motion, Replica, Stamp, Stamps, Tick, View,
+    Authority, Entity, Follower, Game, Motion, Replica, SnapshotWorkspace, Stamp, Stamps, Tick,
+    View,
 };
 use gloam_protocol::{Controls, Extraction, Message, Reply, Request, Robots, Synced, check_hello};
 use gloam_quic::Deframer;
@@ -85,7 +86,7 @@ fn inputs(input: &[u8]) -> bool {
         let result = authority.receive(datagram, 0.5);
         settled += authority.advance().count() as u32;
         assert_eq!(settled + authority.owed_ticks(), tick + 1);
-        assert!(authority.snapshot(view_at(tick)).len() <= MAX_DATAGRAM_BYTES);
+        assert!(snapshot_at(&mut authority, tick).len() <= MAX_DATAGRAM_BYTES);
         accepted(result).is_some()
     })
 }
@@ -113,10 +114,14 @@ fn snapshots<G: Synced>(game: &G, input: &[u8]) -> bool {
 
 /// A server that has run one tick, and its snapshot.
 fn first_tick() -> (Authority<Controls>, Vec<u8>) {
-    let mut authority = Authority::new(START, PathState::default(), TICK_HZ, Extraction::POLAR);
+    let mut authority = Authority::new(START, PathState::default(), TICK_HZ);
     authority.advance().for_each(drop);
-    let snapshot = authority.snapshot(view_at(0));
+    let snapshot = snapshot_at(&mut authority, 0);
     (authority, snapshot)
+}
+
+fn snapshot_at(authority: &mut Authority<Controls>, tick: u32) -> Vec<u8> {
+    authority.snapshot(&view_at(tick), &mut SnapshotWorkspace::new(Extraction::POLAR)).to_vec()
 }
 
 fn join<G: Synced>(game: &G, snapshot: &[u8]) -> Option<Replica<G>> {
@@ -155,7 +160,7 @@ fn exchange() -> (Vec<u8>, Vec<u8>) {
             up.push(datagram);
         }
         authority.advance().for_each(drop);
-        down.push(authority.snapshot(view_at(tick)));
+        down.push(snapshot_at(&mut authority, tick));
         replica.receive(TICK * tick, &down[tick as usize]).unwrap();
     }
     (joined(up), joined(down))

@@ -2,14 +2,14 @@
 //! the bits that they cost.
 
 mod number;
-mod things;
-mod values;
+mod thing_fields;
+mod value_fields;
 
 use gloam_netcode::FieldBits;
 
 pub(crate) use self::number::{Number, choices};
-pub(crate) use self::things::{KindNames, ThingFields, pack, row, thing_fields, unpack};
-pub(crate) use self::values::{Cursor, ValueFields};
+pub(crate) use self::thing_fields::{KindNames, ThingFields, pack, row, thing_fields, unpack};
+pub(crate) use self::value_fields::{ValueFields, ValueVisitor};
 
 /// Each name in a mode's lists with its bits, in their order. A name that repeats has their sum.
 pub(crate) fn name_bits<V: ValueFields, T: ThingFields>(
@@ -36,12 +36,13 @@ pub(crate) fn name_bits<V: ValueFields, T: ThingFields>(
 #[cfg(test)]
 mod tests {
     use gloam_netcode::transport::PathState;
-    use gloam_netcode::{Authority, COUNTED_KINDS, Follower, Tick, VALUES};
+    use gloam_netcode::{Authority, COUNTED_KINDS, Follower, SnapshotWorkspace, Tick, VALUES};
     use gloam_rules::robots::{self, Arena, Team, ThingKind};
     use gloam_rules::thing::ThingOf;
     use gloam_rules::{TICK_HZ, ThingId, Vec2, extraction};
 
     use super::*;
+    use crate::extraction::fields::SightValues;
     use crate::{Controls, POLAR, Robots, Synced};
 
     fn assert_fits<V: ValueFields, T: ThingFields>() {
@@ -53,17 +54,18 @@ mod tests {
 
     #[test]
     fn each_mode_s_lists_fit_a_view() {
-        assert_fits::<extraction::Sight, extraction::ThingKind>();
+        assert_fits::<SightValues, extraction::ThingKind>();
         assert_fits::<robots::Sight, robots::ThingKind>();
     }
 
     #[test]
     fn bits_are_put_down_to_the_fields_that_took_them() {
         let game = Robots { arena: Arena::built_in().into(), tuning: Default::default() };
-        let mut link = Authority::<Controls>::new(Tick(0), PathState::default(), TICK_HZ, POLAR);
+        let mut link = Authority::<Controls>::new(Tick(0), PathState::default(), TICK_HZ);
+        let mut workspace = SnapshotWorkspace::new(POLAR);
         let mut snapshot = |sight: &robots::Sight| {
             link.advance().for_each(drop);
-            link.snapshot(Robots::view_of(sight, Tick(0)))
+            link.snapshot(&Robots::view_of(sight, Tick(0)), &mut workspace).to_vec()
         };
         let mut sight = robots::Sight::default();
         let now = Default::default();

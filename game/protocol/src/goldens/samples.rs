@@ -6,7 +6,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::PathState;
-use gloam_netcode::{Authority, Command, FieldBits, Follower, Replica, Tick};
+use gloam_netcode::{Authority, Command, FieldBits, Follower, Replica, SnapshotWorkspace, Tick};
 use gloam_rules::extraction::Round;
 use gloam_rules::robots::{Arena, Kit, Match, Team};
 use gloam_rules::taming::{Content, Expedition, Profile, Rules};
@@ -138,7 +138,8 @@ fn add_traffic<G: Synced>(
 ) {
     let path = PathState::default();
     let mut dice = seeded(1);
-    let mut authority = Authority::<Controls>::new(Tick(0), path, TICK_HZ, POLAR);
+    let mut authority = Authority::<Controls>::new(Tick(0), path, TICK_HZ);
+    let mut workspace = SnapshotWorkspace::new(POLAR);
     let mut replica = None::<Replica<G>>;
     let mut snapshots = vec![];
     let mut inputs = vec![];
@@ -146,7 +147,8 @@ fn add_traffic<G: Synced>(
         let now = Duration::from_secs(tick.into()) / TICK_HZ;
         let pressed = [(); MAX_SEATS].map(|()| any_input(&mut dice));
         authority.advance().for_each(drop);
-        let snapshot = authority.snapshot(G::view_of(&play_tick(&pressed), Tick(tick)));
+        let view = G::view_of(&play_tick(&pressed), Tick(tick));
+        let snapshot = authority.snapshot(&view, &mut workspace).to_vec();
         let replica = replica.get_or_insert_with(|| {
             let follower = Follower::join(game.clone(), Tick(0), now, &snapshot);
             Replica::new(follower.unwrap().unwrap(), path, now)

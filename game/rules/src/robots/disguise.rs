@@ -1,6 +1,7 @@
 //! What a disguised Shade passes for, and the ids that cannot give it away.
 
 use super::Kit;
+use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
 use crate::thing::ThingId;
 
@@ -38,19 +39,35 @@ impl Aliases {
         self.by_seat[seat.index()]
     }
 
-    /// Forgets those who are not `in_sight`, and names the newcomers in the order given.
-    pub fn update(&mut self, in_sight: &[Seat]) {
-        for (seat, alias) in (0..).map(Seat).zip(&mut self.by_seat) {
-            alias.take_if(|_| !in_sight.contains(&seat));
+    /// Takes back the aliases of the raiders who are out of sight, and gives the newcomers theirs.
+    /// `positions_in_sight` is indexed by seat.
+    pub fn update(&mut self, positions_in_sight: &[Option<Vec2>; MAX_SEATS]) {
+        for (alias, position) in self.by_seat.iter_mut().zip(positions_in_sight) {
+            if position.is_none() {
+                *alias = None;
+            }
         }
-        for seat in in_sight {
-            // The viewer has none, so one is always free.
-            while self.by_seat[seat.index()].is_none() {
-                let alias = Some(ThingId(self.next));
-                self.next = (self.next + 1) % MAX_SEATS as u32;
-                if !self.by_seat.contains(&alias) {
-                    self.by_seat[seat.index()] = alias;
-                }
+        while let Some(seat_index) = self.first_newcomer(positions_in_sight) {
+            self.by_seat[seat_index] = Some(self.next_free_alias());
+        }
+    }
+
+    /// Newcomers are taken in order of position, because the order of their seats would tell who
+    /// is behind a disguise.
+    fn first_newcomer(&self, positions_in_sight: &[Option<Vec2>; MAX_SEATS]) -> Option<usize> {
+        let is_newcomer =
+            |&index: &usize| positions_in_sight[index].is_some() && self.by_seat[index].is_none();
+        let sort_key = |&index: &usize| positions_in_sight[index].map(|Vec2 { x, y }| (x, y));
+        (0..MAX_SEATS).filter(is_newcomer).min_by_key(sort_key)
+    }
+
+    /// The viewer has no alias, so one is always free.
+    fn next_free_alias(&mut self) -> ThingId {
+        loop {
+            let alias = ThingId(self.next);
+            self.next = (self.next + 1) % MAX_SEATS as u32;
+            if !self.by_seat.contains(&Some(alias)) {
+                return alias;
             }
         }
     }

@@ -24,6 +24,7 @@ use self::shooting::Bolt;
 pub use self::staging::Staging;
 use self::stepping::Settled;
 use self::telling::Chronicle;
+pub use self::viewing::Overview;
 use super::member::Member;
 use super::score::Score;
 use super::{Arena, Kit, Step, Team};

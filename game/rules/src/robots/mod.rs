@@ -14,7 +14,7 @@ mod sight;
 
 pub use self::arena::{Arena, ArenaError, ArenaFault, Base};
 pub use self::deed::{Deed, DeedCounts, Feat};
-pub use self::game::{Event, Match, Staging};
+pub use self::game::{Event, Match, Overview, Staging};
 pub use self::raider::{Raider, Seen, Shot, Stance};
 pub use self::score::{Cause, CoreState, ScoreChange, Standing};
 pub use self::side::{Group, Kit, ROBOTS_PER_GROUP, Team};

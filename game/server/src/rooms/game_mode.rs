@@ -77,7 +77,11 @@ pub(crate) trait GameMode: Sized + Send + 'static {
     /// `people` are by seat.
     fn tick(&mut self, people: &mut [Option<Participant<Self::Input>>], shared: &mut Self::Shared);
 
-    fn view(&mut self, seat: Seat, tick: Tick) -> Option<View>;
+    /// Does the work that this tick's views share. It is called once before [`Self::fill_view`].
+    fn prepare_views(&mut self) {}
+
+    /// Overwrites `view` with what `seat` may know. Returns `false` if the seat is empty.
+    fn fill_view(&mut self, seat: Seat, tick: Tick, view: &mut View) -> bool;
 
     fn take_events(&mut self) -> Vec<GameEvent>;
 }

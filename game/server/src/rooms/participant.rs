@@ -2,7 +2,7 @@
 
 use gloam_netcode::transport::{Identity, PathState};
 use gloam_netcode::{Authority, PlayerInput, Tick};
-use gloam_protocol::{Controls, POLAR, Synced};
+use gloam_protocol::{Controls, Synced};
 use gloam_rules::timeline::StepOf;
 use gloam_rules::{Input, MAX_SEATS, Seat, TICK_HZ};
 
@@ -37,7 +37,7 @@ impl<I: PlayerInput> Participant<I> {
     /// From the tick after `start`.
     pub fn connect(&mut self, path: PathState, start: Tick) {
         self.disconnect();
-        self.link = Some(Box::new(Authority::new(start, path, TICK_HZ, POLAR)));
+        self.link = Some(Box::new(Authority::new(start, path, TICK_HZ)));
     }
 
     pub fn disconnect(&mut self) {

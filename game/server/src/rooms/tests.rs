@@ -174,8 +174,8 @@ impl GameMode for Faulty {
         links.for_each(|link| link.advance().for_each(drop));
     }
 
-    fn view(&mut self, _: Seat, _: Tick) -> Option<View> {
-        Some(View::EMPTY)
+    fn fill_view(&mut self, _: Seat, _: Tick, _: &mut View) -> bool {
+        true
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {

@@ -1,5 +1,5 @@
-//! The server's jitter buffer: holds a player's commands until their ticks come, and keeps count
-//! of the ticks whose commands are late.
+//! The server's jitter buffer for one player. It holds each command until its tick comes, and
+//! counts the ticks whose commands are late.
 
 use std::collections::VecDeque;
 
@@ -8,37 +8,44 @@ use super::receipt::{Arrival, MAX_LATE_TICKS, Receipt};
 use crate::game::Command;
 use crate::tick::Tick;
 
-/// How far ahead of the server a client may be. No client has this many steps unconfirmed.
+/// The most commands that are buffered. A correct client never has this many steps unconfirmed.
 const MAX_WAITING_COMMANDS: usize = 128;
-/// The same for its clock. It outlasts any stall of the server that a connection survives.
+/// A packet whose tick is further ahead of the server than this is ignored. A client gets ahead
+/// while the server is frozen, but no connection survives a freeze this long.
 const MAX_LEAD_TICKS: i32 = 512;
 
+/// A tick is *settled* once the player has had a step for it or has forfeited it. A tick that has
+/// passed and is not settled yet is *owed* to the player.
 pub(crate) struct InputBuffer<I> {
-    /// The tick that was run last.
+    /// The newest tick that the server has run.
     tick: Tick,
-    /// The last tick that has had its step or was forfeited.
-    settled: Tick,
-    forfeited: i32,
-    /// How many ticks the client says that it has forfeited.
-    declared: i32,
+    /// The newest tick that is settled.
+    settled_tick: Tick,
+    /// How many of the settled ticks were forfeited.
+    forfeited_ticks: i32,
+    /// How many ticks the client says that it has forfeited. The server forfeits as many.
+    client_forfeited_ticks: i32,
+    /// The commands for the next steps, oldest first and without a gap.
     waiting: VecDeque<Command<I>>,
-    /// The client's newest tick. `None` until it has learnt of the round, and so can be late.
-    heard: Option<Tick>,
+    /// The newest tick in any packet from the client. It is `None` before the first packet, when
+    /// the client may not know of the round yet, so no command counts as late until then.
+    newest_client_tick: Option<Tick>,
     late_inputs: u32,
-    closest_call: Option<Arrival>,
+    tightest_arrival: Option<Arrival>,
 }
 
 impl<I> InputBuffer<I> {
-    pub fn new(tick: Tick) -> Self {
+    /// Makes a buffer whose first step is due on the tick after `start`.
+    pub fn new(start: Tick) -> Self {
         Self {
-            tick,
-            settled: tick,
-            forfeited: 0,
-            declared: 0,
+            tick: start,
+            settled_tick: start,
+            forfeited_ticks: 0,
+            client_forfeited_ticks: 0,
             waiting: VecDeque::new(),
-            heard: None,
+            newest_client_tick: None,
             late_inputs: 0,
-            closest_call: None,
+            tightest_arrival: None,
         }
     }
 
@@ -46,77 +53,96 @@ impl<I> InputBuffer<I> {
         self.tick
     }
 
-    pub fn forfeited(&self) -> i32 {
-        self.forfeited
+    pub fn forfeited_ticks(&self) -> i32 {
+        self.forfeited_ticks
     }
 
     pub fn owed_ticks(&self) -> u32 {
-        (self.tick - self.settled).cast_unsigned()
+        (self.tick - self.settled_tick).cast_unsigned()
     }
 
-    /// Files a packet that came `ticks_into` the wait for the next tick. Each step that is next in
-    /// order goes through `admit`.
+    /// Buffers the new commands of a packet that arrived `ticks_since_tick` after the last tick.
+    /// `make_command` is called for each new step in order, and may refuse it by returning `None`.
     pub fn receive(
         &mut self,
         packet: &InputPacket,
-        ticks_into: f32,
-        mut admit: impl FnMut(Tick, &WireCommand) -> Option<Command<I>>,
+        ticks_since_tick: f32,
+        mut make_command: impl FnMut(Tick, &WireCommand) -> Option<Command<I>>,
     ) {
         if packet.tick - self.tick > MAX_LEAD_TICKS {
             return;
         }
-        let first_unheard = self.heard.map_or(packet.tick, |heard| heard + 1);
-        if !first_unheard.is_after(packet.tick) {
-            self.heard = Some(packet.tick);
-            self.note_arrival(Arrival { tick: first_unheard, ticks_ago: -ticks_into });
+        // If packets were lost, the oldest tick that this packet makes up for has waited longest.
+        let oldest_new_tick = self.newest_client_tick.map_or(packet.tick, |newest| newest + 1);
+        if !oldest_new_tick.is_after(packet.tick) {
+            self.newest_client_tick = Some(packet.tick);
+            self.note_arrival(Arrival { tick: oldest_new_tick, ticks_ago: -ticks_since_tick });
         }
-        self.declared = self.declared.max(packet.forfeited);
-        for (step, wire) in packet.steps() {
-            let next_step = self.settled - self.forfeited + self.waiting.len() as i32 + 1;
-            if step == next_step && self.waiting.len() < MAX_WAITING_COMMANDS {
-                self.waiting.extend(admit(step, wire));
+        self.client_forfeited_ticks = self.client_forfeited_ticks.max(packet.forfeited_ticks);
+
+        let newest_run_step = self.settled_tick - self.forfeited_ticks;
+        for (step, wire_command) in packet.steps() {
+            let next_step = newest_run_step + self.waiting.len() as i32 + 1;
+            if step == next_step
+                && self.waiting.len() < MAX_WAITING_COMMANDS
+                && let Some(command) = make_command(step, wire_command)
+            {
+                self.waiting.push_back(command);
             }
         }
     }
 
-    /// Moves on a tick, and settles as many as can be.
+    /// Begins the next tick. The iterator settles as many owed ticks as it can, oldest first, and
+    /// yields the command for each, or `None` for a tick that is forfeited.
     pub fn advance(&mut self) -> impl Iterator<Item = Option<Command<I>>> {
         self.tick = self.tick + 1;
-        if let Some(arrival) = &mut self.closest_call {
+        if let Some(arrival) = &mut self.tightest_arrival {
             arrival.ticks_ago += 1.0;
         }
-        let to_forfeit = (self.declared - self.forfeited).max(0);
-        let is_late = self.tick - self.settled > to_forfeit + self.waiting.len() as i32;
-        self.late_inputs = self.late_inputs.wrapping_add((is_late && self.heard.is_some()).into());
-        std::iter::from_fn(|| self.settle_next())
+        let ticks_to_forfeit = (self.client_forfeited_ticks - self.forfeited_ticks).max(0);
+        let is_late = self.tick - self.settled_tick > ticks_to_forfeit + self.waiting.len() as i32;
+        if is_late && self.newest_client_tick.is_some() {
+            self.late_inputs = self.late_inputs.wrapping_add(1);
+        }
+        std::iter::from_fn(
+            || if self.can_settle_a_tick() { Some(self.settle_a_tick()) } else { None },
+        )
     }
 
-    fn settle_next(&mut self) -> Option<Option<Command<I>>> {
-        let command = match self.owed_ticks() {
-            0 => return None,
-            _ if self.declared > self.forfeited => None,
-            1..=MAX_LATE_TICKS => Some(self.waiting.pop_front()?),
-            _ => self.waiting.pop_front(),
-        };
-        self.settled = self.settled + 1;
-        self.forfeited += i32::from(command.is_none());
-        Some(command)
+    fn can_settle_a_tick(&self) -> bool {
+        let owed_ticks = self.owed_ticks();
+        let knows_what_player_did =
+            !self.waiting.is_empty() || self.client_forfeited_ticks > self.forfeited_ticks;
+        owed_ticks > MAX_LATE_TICKS || (owed_ticks > 0 && knows_what_player_did)
     }
 
+    /// Settles the oldest owed tick. Returns its command, or `None` if the tick is forfeited.
+    fn settle_a_tick(&mut self) -> Option<Command<I>> {
+        let client_has_forfeited = self.client_forfeited_ticks > self.forfeited_ticks;
+        let command = if client_has_forfeited { None } else { self.waiting.pop_front() };
+        self.settled_tick = self.settled_tick + 1;
+        if command.is_none() {
+            self.forfeited_ticks += 1;
+        }
+        command
+    }
+
+    /// Returns the receipt for this tick's snapshot, and starts to collect arrivals for the next.
     pub fn take_receipt(&mut self, cap_bytes_per_tick: Option<u8>) -> Receipt {
         Receipt {
-            depth: self.waiting.len() as i32 - self.owed_ticks() as i32,
-            forfeited: self.forfeited,
+            buffer_depth_ticks: self.waiting.len() as i32 - self.owed_ticks() as i32,
+            forfeited_ticks: self.forfeited_ticks,
             late_inputs: self.late_inputs,
-            closest_call: self.closest_call.take(),
+            tightest_arrival: self.tightest_arrival.take(),
             cap_bytes_per_tick,
         }
     }
 
     fn note_arrival(&mut self, arrival: Arrival) {
         let spare_ticks = |arrival: Arrival| (arrival.tick - self.tick) as f32 + arrival.ticks_ago;
-        if self.closest_call.is_none_or(|old| spare_ticks(arrival) < spare_ticks(old)) {
-            self.closest_call = Some(arrival);
+        if self.tightest_arrival.is_none_or(|tightest| spare_ticks(arrival) < spare_ticks(tightest))
+        {
+            self.tightest_arrival = Some(arrival);
         }
     }
 }

@@ -1,7 +1,8 @@
-//! Commands on their way from client to server.
+//! Commands on their way from a client to the server.
 //!
-//! Steps are numbered like ticks, but a tick can be *forfeited*: it passes without a step, as when
-//! a client has waited for a stalled link. So step `n` is due on tick `n + forfeited`.
+//! A *step* is one tick's worth of a player's movement, and a *command* asks for one step. Steps
+//! are numbered like ticks, but a tick can be *forfeited*: it passes without a step, as when a
+//! client has waited for a stalled link. So step `n` is due on tick `n + forfeited_ticks`.
 
 mod buffer;
 mod packet;

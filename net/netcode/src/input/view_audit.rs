@@ -1,4 +1,9 @@
-//! Holds what a client claims to have seen to what the server knows that it could have.
+//! Limits what a client may claim to have seen.
+//!
+//! Each command names the snapshot that the client had, and its *view lag*: how far in the past the
+//! screen showed other entities. The game runs the step against that snapshot and rewinds targets
+//! by that lag, so a cheat could gain from false claims. The audit grants only what an honest
+//! client on the same link could have claimed.
 
 use std::sync::Arc;
 
@@ -7,76 +12,86 @@ use super::receipt::MAX_LATE_TICKS;
 use crate::tick::Tick;
 use crate::view::View;
 
-/// No client draws further behind its newest snapshot than this.
+/// An honest client draws at most this far behind its newest snapshot.
 const MAX_VIEW_DELAY_TICKS: f32 = 4.5;
-/// Nor does one send its commands earlier than this.
+/// An honest client's commands reach the server at most this long before they are due.
 const MAX_INPUT_DELAY_TICKS: f32 = 6.25;
-/// A client's clocks drift apart no faster than this, so it cannot pick a rewind for each shot.
-const MAX_DRIFT_PER_STEP: f32 = 0.1;
-/// What rounding to quarter ticks can add to that.
+/// An honest client's view lag changes by at most this much from one step to the next. The limit
+/// keeps a cheat from choosing a different rewind for each shot.
+const MAX_DRIFT_TICKS_PER_STEP: f32 = 0.1;
+/// The error that rounding to quarter ticks can add to a claimed lag.
 const ROUNDING_TICKS: f32 = 0.25;
 
-/// A snapshot that was sent.
+/// The view of a snapshot that the server has sent.
 pub(crate) struct SentView<'a> {
     pub tick: Tick,
-    /// The newest step that it confirmed.
+    /// The newest of the client's steps that the snapshot confirmed.
     pub confirmed_step: Tick,
     pub view: &'a Arc<View>,
 }
 
 pub(crate) struct ViewAudit {
-    last_seen: Tick,
-    lag_ticks: Option<f32>,
+    /// The tick of the snapshot that was granted to the previous command.
+    last_granted_tick: Tick,
+    /// Follows the claimed view lag, no faster than the drift allows.
+    smoothed_lag_ticks: Option<f32>,
 }
 
 impl ViewAudit {
     pub fn new(start: Tick) -> Self {
-        Self { last_seen: start, lag_ticks: None }
+        Self { last_granted_tick: start, smoothed_lag_ticks: None }
     }
 
-    /// No later command can have seen an older snapshot than this.
-    pub fn last_seen(&self) -> Tick {
-        self.last_seen
+    /// No later command will be granted a snapshot older than this tick.
+    pub fn last_granted_tick(&self) -> Tick {
+        self.last_granted_tick
     }
 
-    /// The snapshot that a step is run against, of those `sent`, oldest first. It is the one
-    /// claimed, unless a client that had no newer one would have been waiting for its link.
-    pub fn seen<'a>(
+    /// Chooses the snapshot that `step` is run against, from `sent_views`, which are oldest first.
+    ///
+    /// An honest client gets the snapshot that it claims. A newer snapshot is granted if the claim
+    /// goes back behind the previous command's, or is so old that an honest client would have
+    /// stopped to wait for its link. Returns `None` if no snapshot has been sent yet.
+    pub fn grant_snapshot<'a>(
         &mut self,
         claim: &WireCommand,
         step: Tick,
         round_trip_ticks: f32,
-        sent: impl Iterator<Item = SentView<'a>>,
+        sent_views: impl Iterator<Item = SentView<'a>>,
     ) -> Option<SentView<'a>> {
-        let lead_ticks = round_trip_ticks + MAX_INPUT_DELAY_TICKS + MAX_VIEW_DELAY_TICKS;
-        let window_steps = MAX_LATE_TICKS as i32 + lead_ticks as i32;
-        let mut chosen = None;
-        for sent in sent.filter(|sent| !self.last_seen.is_after(sent.tick)) {
-            let fits = !claim.seen_tick.is_after(sent.tick);
-            let is_fresh = step - sent.confirmed_step <= window_steps;
-            chosen = Some(sent);
-            if fits && is_fresh {
+        let max_lead_ticks = round_trip_ticks + MAX_INPUT_DELAY_TICKS + MAX_VIEW_DELAY_TICKS;
+        let max_unconfirmed_steps = MAX_LATE_TICKS as i32 + max_lead_ticks as i32;
+        let mut granted = None;
+        for sent in sent_views.filter(|sent| !self.last_granted_tick.is_after(sent.tick)) {
+            let reaches_the_claim = !claim.seen_tick.is_after(sent.tick);
+            let is_recent_enough = step - sent.confirmed_step <= max_unconfirmed_steps;
+            granted = Some(sent);
+            if reaches_the_claim && is_recent_enough {
                 break;
             }
         }
-        self.last_seen = chosen.as_ref()?.tick;
-        chosen
+        let granted = granted?;
+        self.last_granted_tick = granted.tick;
+        Some(granted)
     }
 
-    /// The view lag that is granted, in quarter ticks, to a command whose newest snapshot was
-    /// `snapshot_age_ticks` behind it.
-    pub fn lag(
+    /// Returns the view lag, in quarter ticks, that is granted to a command. The command's
+    /// snapshot is `snapshot_age_ticks` older than the command's own tick.
+    pub fn grant_view_lag(
         &mut self,
         claim: &WireCommand,
         snapshot_age_ticks: i32,
         round_trip_ticks: f32,
     ) -> u8 {
-        let usual_age_ticks = round_trip_ticks + MAX_INPUT_DELAY_TICKS;
-        let most = (snapshot_age_ticks as f32).min(usual_age_ticks) + MAX_VIEW_DELAY_TICKS;
-        let claimed = (f32::from(claim.view_lag_quarter_ticks) / 4.0).min(most);
-        let before = self.lag_ticks.unwrap_or(claimed).min(most);
-        let steady = claimed.clamp(before - MAX_DRIFT_PER_STEP, before + MAX_DRIFT_PER_STEP);
-        self.lag_ticks = Some(steady);
-        (claimed.clamp(steady - ROUNDING_TICKS, steady + ROUNDING_TICKS) * 4.0).round() as u8
+        let max_age_ticks = round_trip_ticks + MAX_INPUT_DELAY_TICKS;
+        let max_lag_ticks = (snapshot_age_ticks as f32).min(max_age_ticks) + MAX_VIEW_DELAY_TICKS;
+        let claimed_ticks = (f32::from(claim.view_lag_quarter_ticks) / 4.0).min(max_lag_ticks);
+        let claim_within = |tolerance_ticks: f32, centre_ticks: f32| {
+            claimed_ticks.clamp(centre_ticks - tolerance_ticks, centre_ticks + tolerance_ticks)
+        };
+        let previous_ticks = self.smoothed_lag_ticks.unwrap_or(claimed_ticks).min(max_lag_ticks);
+        let smoothed_ticks = claim_within(MAX_DRIFT_TICKS_PER_STEP, previous_ticks);
+        self.smoothed_lag_ticks = Some(smoothed_ticks);
+        (claim_within(ROUNDING_TICKS, smoothed_ticks) * 4.0).round() as u8
     }
 }

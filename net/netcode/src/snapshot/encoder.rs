@@ -1,136 +1,154 @@
-//! The server's end of one client's snapshots.
+//! Encodes the snapshots for one client: chooses each baseline, and keeps within a datagram.
 
-use std::collections::VecDeque;
 use std::sync::Arc;
 
-use super::budget::{self, Backlog};
-use super::delta::Baseline;
+use super::baseline::Baseline;
+use super::budget;
+use super::delta::DeltaWriter;
 use super::header::{Header, MAX_BASELINE_AGE_TICKS};
-use crate::bits::Writer;
+use super::sent_history::{SentHistory, SentSnapshot};
+use super::workspace::SnapshotWorkspace;
 use crate::input::{Receipt, SentView};
 use crate::tick::Tick;
 use crate::transport::MAX_DATAGRAM_BYTES;
-use crate::view::{Polar, View};
+use crate::view::View;
 
-/// The most snapshots in a row that are each coded against the one before.
-const MAX_CHAIN: i32 = 3;
-/// A delta no older than this is small enough as it is.
-const CHAIN_ABOVE_TICKS: i32 = 3;
-/// On a lossy path, only a delta this old is worth the risk of a chain.
-const LOSSY_CHAIN_ABOVE_TICKS: i32 = 12;
-/// This many of the newest snapshots are kept as baselines, and as many of the oldest for the
-/// commands that a stall is holding.
-const KEPT_AT_EACH_END: usize = MAX_BASELINE_AGE_TICKS as usize;
+const MAX_DATAGRAM_BITS: u32 = MAX_DATAGRAM_BYTES as u32 * u8::BITS;
+/// The most snapshots in a row that are each coded against an unacknowledged predecessor.
+const MAX_CHAIN_LENGTH: i32 = 3;
+/// A delta against an acknowledged baseline of up to this age is small enough without a chain.
+const CHAIN_ABOVE_AGE_TICKS: i32 = 3;
+/// On a lossy path, a chain is worth its risk only if the acknowledged baseline is older than this.
+const LOSSY_CHAIN_ABOVE_AGE_TICKS: i32 = 12;
 
-struct Sent {
-    tick: Tick,
-    /// As the client will decode it.
-    view: Arc<View>,
-    receipt: Receipt,
-    backlog: Backlog,
-    /// How many snapshots back the nearest acknowledged baseline is, less one.
-    chain: i32,
-}
-
+#[derive(Default)]
 pub(crate) struct Encoder {
-    polar: Polar,
-    /// Oldest first.
-    sent: VecDeque<Sent>,
-    acked: Option<Tick>,
-    wants_whole_states: bool,
+    history: SentHistory,
+    /// The newest snapshot that the client has acknowledged.
+    acked_tick: Option<Tick>,
+    /// The client has turned delta compression off.
+    wants_full_snapshots: bool,
 }
 
 impl Encoder {
-    pub fn new(polar: Polar) -> Self {
-        Self { polar, sent: VecDeque::new(), acked: None, wants_whole_states: false }
-    }
-
-    /// Takes the client's word on the newest snapshot that it has. Says whether that is news.
-    pub fn acknowledge(&mut self, tick: Tick, wants_whole_states: bool) -> bool {
-        self.wants_whole_states = wants_whole_states;
-        let is_news = self.acked.is_none_or(|acked| tick.is_after(acked))
-            && self.sent.iter().any(|sent| sent.tick == tick);
-        if is_news {
-            self.acked = Some(tick);
+    /// Notes that the client has decoded the snapshot of `tick`. Returns whether that snapshot was
+    /// really sent, and is newer than any that the client acknowledged before.
+    pub fn acknowledge(&mut self, tick: Tick, wants_full_snapshots: bool) -> bool {
+        self.wants_full_snapshots = wants_full_snapshots;
+        let is_newer = self.acked_tick.is_none_or(|acked_tick| tick.is_after(acked_tick));
+        let is_accepted = is_newer && self.history.find(tick).is_some();
+        if is_accepted {
+            self.acked_tick = Some(tick);
         }
-        is_news
+        is_accepted
     }
 
-    /// Drops the snapshots before `tick` that can no longer be a baseline.
+    /// Drops the snapshots that are older than `tick` and can no longer be a baseline.
     pub fn forget_before(&mut self, tick: Tick) {
-        let Some(acked) = self.acked else { return };
-        while self
-            .sent
-            .pop_front_if(|it| tick.is_after(it.tick) && acked.is_after(it.tick))
-            .is_some()
-        {}
+        let Some(acked_tick) = self.acked_tick else { return };
+        self.history.drop_oldest_while(|sent| tick.is_after(sent) && acked_tick.is_after(sent));
     }
 
-    /// Oldest first.
-    pub fn sent(&self) -> impl Iterator<Item = SentView<'_>> {
-        self.sent.iter().map(|Sent { tick, view, receipt, .. }| SentView {
-            tick: *tick,
-            confirmed_step: receipt.confirmed_step(*tick),
-            view,
+    /// Lists the views that were sent and are still kept, oldest first.
+    pub fn sent_views(&self) -> impl Iterator<Item = SentView<'_>> {
+        self.history.iter().map(|sent| SentView {
+            tick: sent.tick,
+            confirmed_step: sent.receipt.confirmed_step(sent.tick),
+            view: &sent.view,
         })
     }
 
-    /// Codes the view of a tick later than any before.
-    pub fn encode(
+    /// Encodes the view of `tick`, which must be later than every tick encoded before.
+    pub fn encode<'a>(
         &mut self,
         tick: Tick,
         receipt: Receipt,
-        mut view: View,
-        is_lossy: bool,
-    ) -> Vec<u8> {
-        debug_assert!(view.entities.is_sorted_by(|a, b| a.id < b.id));
-        budget::keep_nearest(&mut view);
-        let base = self.baseline_for(tick, is_lossy);
-        let baseline = Baseline::new(self.polar, base.map(|it| (&*it.view, tick - it.tick)));
-        let write = |view: &View| {
-            let mut writer = Writer::new();
-            Header { tick, baseline: base.map(|sent| sent.tick) }.write(&mut writer);
-            receipt.write(&mut writer, tick, &base.map(|sent| sent.receipt).unwrap_or_default());
-            baseline.write(&mut writer, view);
-            writer.finish()
-        };
+        view: &View,
+        path_is_lossy: bool,
+        workspace: &'a mut SnapshotWorkspace,
+    ) -> &'a [u8] {
+        debug_assert!(view.entities.is_sorted_by(|first, second| first.id < second.id));
+        let SnapshotWorkspace { bits, polar_cache, speed_counter, changes, update_queue } =
+            workspace;
 
-        let mut bytes = write(&view);
-        let mut trimmed = None;
-        let mut backlog = Backlog::new();
-        let mut budget_bits = MAX_DATAGRAM_BYTES as u32 * u8::BITS;
-        // Costs are estimates, so shrink until it fits. With no budget at all, only the header,
-        // the values and the departures remain, and at their worst those take 900 bytes.
-        while bytes.len() > MAX_DATAGRAM_BYTES && budget_bits > 0 {
-            budget_bits = budget_bits * 3 / 4;
-            let waiting = base.map(|sent| &sent.backlog);
-            let (part, put_off) = budget::trim(&view, baseline, waiting, budget_bits);
-            bytes = write(&part);
-            trimmed = Some(part);
-            backlog = put_off;
+        let SentSnapshot { view: mut shared_view, mut deferred, .. } = self.history.take_spare();
+        let sent_view = Arc::make_mut(&mut shared_view);
+        sent_view.copy_from(view);
+        budget::keep_nearest(sent_view);
+        deferred.clear();
+
+        let base = self.choose_baseline(tick, path_is_lossy);
+        let header = Header { tick, baseline: base.map(|base| base.tick) };
+        let base_receipt = base.map(|base| base.receipt).unwrap_or_default();
+        let baseline = base.map_or_else(Baseline::empty, |base| Baseline {
+            view: &base.view,
+            velocity_code: base.velocity_code,
+            age_ticks: tick - base.tick,
+        });
+        let mut write_datagram = |delta: &mut DeltaWriter, view: &View| {
+            delta.bits.clear();
+            header.write(delta.bits);
+            receipt.write(delta.bits, tick, &base_receipt);
+            delta.write_view(view, changes);
+        };
+        let mut delta = DeltaWriter { bits, polar_cache, baseline };
+        write_datagram(&mut delta, sent_view);
+
+        if delta.bits.bits_written() > MAX_DATAGRAM_BITS {
+            update_queue.rank(sent_view, &delta, base.map_or(&[], |base| &base.deferred));
+            // The queue only estimates its costs, so the budget shrinks until the datagram fits.
+            // With no budget, only the header, the values and the removed entities remain, and
+            // those take at most 900 bytes.
+            let mut budget_bits = MAX_DATAGRAM_BITS;
+            while delta.bits.bits_written() > MAX_DATAGRAM_BITS && budget_bits > 0 {
+                budget_bits = budget_bits * 3 / 4;
+                update_queue.select(
+                    budget_bits,
+                    &mut delta,
+                    &mut sent_view.entities,
+                    &mut deferred,
+                );
+                write_datagram(&mut delta, sent_view);
+            }
         }
-        let chain = base.filter(|it| Some(it.tick) != self.acked).map_or(0, |it| it.chain + 1);
-        if self.sent.len() == 2 * KEPT_AT_EACH_END {
-            self.sent.remove(KEPT_AT_EACH_END);
-        }
-        let view = Arc::new(trimmed.unwrap_or(view));
-        self.sent.push_back(Sent { tick, view, receipt, backlog, chain });
-        bytes
+
+        let chain_length = match base {
+            Some(base) if Some(base.tick) != self.acked_tick => base.chain_length + 1,
+            _ => 0,
+        };
+        let velocity_code = speed_counter.code_for(sent_view, polar_cache);
+        let view = shared_view;
+        self.history.push(SentSnapshot {
+            tick,
+            view,
+            velocity_code,
+            receipt,
+            deferred,
+            chain_length,
+        });
+        bits.finish()
     }
 
-    /// A delta grows with its baseline's age, and so with the round trip. To keep the traffic
-    /// level, some snapshots are coded against the one before, which may yet be lost. That makes a
-    /// gap longer by at most the length of the chain.
-    fn baseline_for(&self, tick: Tick, is_lossy: bool) -> Option<&Sent> {
-        let longest_chain = match self.acked.map(|acked| tick - acked) {
-            _ if self.wants_whole_states => return None,
-            // A whole state on every tick of the first round trip would flood a narrow link.
-            None => MAX_CHAIN,
-            Some(age_ticks) if is_lossy => i32::from(age_ticks > LOSSY_CHAIN_ABOVE_TICKS),
-            Some(age_ticks) => (age_ticks - CHAIN_ABOVE_TICKS).min(MAX_CHAIN),
+    /// Returns the snapshot to code against, or `None` to send a full snapshot.
+    ///
+    /// The safe baseline is the newest acknowledged snapshot. But a delta grows with the age of its
+    /// baseline, and so with the round trip. To keep the traffic level, some snapshots are
+    /// *chained*: they are coded against the previous snapshot, which may yet be lost. One loss
+    /// then also wastes the rest of its chain.
+    fn choose_baseline(&self, tick: Tick, path_is_lossy: bool) -> Option<&SentSnapshot> {
+        if self.wants_full_snapshots {
+            return None;
+        }
+        let max_chain_length = match self.acked_tick.map(|acked_tick| tick - acked_tick) {
+            // A full snapshot on every tick of the first round trip would flood a narrow link.
+            None => MAX_CHAIN_LENGTH,
+            Some(age_ticks) if path_is_lossy => i32::from(age_ticks > LOSSY_CHAIN_ABOVE_AGE_TICKS),
+            Some(age_ticks) => (age_ticks - CHAIN_ABOVE_AGE_TICKS).min(MAX_CHAIN_LENGTH),
         };
-        let last = self.sent.back().filter(|last| last.chain < longest_chain);
-        let baseline = last.or_else(|| self.sent.iter().find(|it| Some(it.tick) == self.acked));
-        baseline.filter(|baseline| tick - baseline.tick <= MAX_BASELINE_AGE_TICKS)
+        let baseline = match self.history.newest() {
+            Some(previous) if previous.chain_length < max_chain_length => previous,
+            _ => self.history.find(self.acked_tick?)?,
+        };
+        (tick - baseline.tick <= MAX_BASELINE_AGE_TICKS).then_some(baseline)
     }
 }

@@ -1,6 +1,6 @@
 //! Extraction's messages. The rules define them, since bots use them too.
 
-mod fields;
+pub(crate) mod fields;
 mod snapshot;
 
 use gloam_rules::extraction::{Action, Briefing, Notice};

@@ -6,10 +6,11 @@ use gloam_netcode::{Command, Entity, FieldBits, Game, Polar, Tick, View};
 use gloam_rules::extraction::{Runner, Seen, Sight, Thing, ThingKind, Throw};
 use gloam_rules::taming::Content;
 use gloam_rules::units::SUBPIXELS_PER_PX;
-use gloam_rules::{Map, TICK_HZ, Tuning};
+use gloam_rules::{Map, TICK_HZ, Tile, Tuning};
 
+use super::fields::SightValues;
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{Gait, POLAR, entities, extrapolate, motion, on_map, thing_on_map};
+use crate::synced::{Gait, POLAR, extrapolate, fill_entities, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -21,7 +22,7 @@ pub struct Extraction {
 
 impl Extraction {
     pub fn zone_radius_px(view: &View) -> i32 {
-        Sight::from_values(&view.values).zone_radius_px.clamp(0, i32::MAX / SUBPIXELS_PER_PX)
+        SightValues::from_values(&view.values).zone_radius_px.clamp(0, i32::MAX / SUBPIXELS_PER_PX)
     }
 
     fn has_chain(&self, kind: u8) -> bool {
@@ -56,7 +57,7 @@ impl Game for Extraction {
     }
 
     fn state_in(&self, view: &View) -> Runner {
-        let mut runner = Sight::from_values(&view.values).runner;
+        let mut runner = SightValues::from_values(&view.values).runner;
         (runner.body.position, runner.body.velocity) = on_map(view.own, &self.map);
         if !self.has_chain(runner.chain_kind) {
             runner.chain_kind = 0;
@@ -78,30 +79,25 @@ impl Synced for Extraction {
     type Thing = Thing;
     type Seen = Seen;
 
-    fn view_of(sight: &Sight, tick: Tick) -> View {
-        // Unlike the clock, the tick at which it read zero never changes.
-        let start = tick.0.wrapping_sub(sight.elapsed_ticks);
-        let portals = sight.portals.clone();
+    fn fill_view(sight: &Sight, tick: Tick, view: &mut View) {
         let body = sight.runner.body;
-        View {
-            own: motion(body.position, body.velocity),
-            values: Sight { elapsed_ticks: start, portals, things: Vec::new(), ..*sight }
-                .into_values(),
-            entities: entities(&sight.things),
-        }
+        view.own = motion(body.position, body.velocity);
+        view.values = SightValues::new(sight, tick).into_values();
+        fill_entities(&sight.things, &mut view.entities);
     }
 
     fn sight_in(&self, view: &View, tick: Tick, runner: Runner) -> Sight {
-        let mut sight = Sight::from_values(&view.values);
-        sight.portals.retain(|portal| self.map.is_walkable(portal.tile()));
-        let elapsed_ticks = tick.0.wrapping_sub(sight.elapsed_ticks);
+        let values = SightValues::from_values(&view.values);
+        let portal_tiles = values.portal_tiles().filter(|&tile| self.map.is_walkable(tile));
+        let elapsed_ticks = tick.0.wrapping_sub(values.start_tick);
         Sight {
             elapsed_ticks: elapsed_ticks.min(self.tuning.round.length_ticks),
             runner,
-            danger_permille: sight.danger_permille.min(1000),
+            danger_permille: values.danger_permille.min(1000),
             zone_radius_px: Self::zone_radius_px(view),
+            players_left: values.players_left,
+            portals: portal_tiles.map(Tile::centre).collect(),
             things: view.entities.iter().filter_map(|entity| self.thing(entity)).collect(),
-            ..sight
         }
     }
 
@@ -120,7 +116,7 @@ impl Synced for Extraction {
     }
 
     fn name_bits(bits: &FieldBits<u64>) -> Vec<(String, u64)> {
-        name_bits::<Sight, ThingKind>(bits)
+        name_bits::<SightValues, ThingKind>(bits)
     }
 }
 

@@ -5,47 +5,49 @@ use gloam_rules::robots::{
     CoreState, Group, Kit, RobotState, Sight, Speech, Stance, Standing, Team, ThingKind,
 };
 
-use crate::fields::{Cursor, Number, ValueFields, choices, thing_fields};
+use crate::fields::{Number, ValueFields, ValueVisitor, choices, thing_fields};
 
 impl ValueFields for Sight {
-    fn visit(&mut self, cursor: &mut Cursor) {
+    #[inline]
+    fn visit(&mut self, visitor: &mut impl ValueVisitor) {
         let raider = &mut self.raider;
-        cursor.field("stamina", &mut raider.body.stamina);
-        cursor.field("fire cooldown", &mut raider.fire_cooldown_ticks);
-        cursor.field("ability cooldown", &mut raider.ability_cooldown_ticks);
-        cursor.field("stance timer", &mut raider.stance_ticks);
-        cursor.field("ammo", &mut raider.ammo);
-        cursor.field("shots fired", &mut raider.shots_fired);
-        cursor.field("interruptions", &mut raider.interruptions);
-        cursor.field("health", &mut self.health_points);
-        cursor.field("hits landed", &mut self.hits_landed);
-        cursor.field("last shot to strike", &mut self.last_shot_to_strike);
-        cursor.field("sprinting", &mut raider.body.sprinting);
-        cursor.field("stance", &mut raider.stance);
-        cursor.field("presses seen", &mut raider.primary_presses_seen);
-        cursor.field("presses seen", &mut raider.ability_presses_seen);
-        self.standings.iter_mut().for_each(|standing| visit_standing(cursor, standing));
-        cursor.field("alive", &mut raider.alive);
-        cursor.field("respawn tick", &mut self.respawn_tick);
-        cursor.field("carrying", &mut raider.carrying);
-        cursor.field("kit", &mut raider.kit);
-        cursor.field("team", &mut raider.team);
-        cursor.field("winner", &mut self.winner);
-        cursor.field("start tick", &mut self.elapsed_ticks);
+        visitor.field("stamina", &mut raider.body.stamina);
+        visitor.field("fire cooldown", &mut raider.fire_cooldown_ticks);
+        visitor.field("ability cooldown", &mut raider.ability_cooldown_ticks);
+        visitor.field("stance timer", &mut raider.stance_ticks);
+        visitor.field("ammo", &mut raider.ammo);
+        visitor.field("shots fired", &mut raider.shots_fired);
+        visitor.field("interruptions", &mut raider.interruptions);
+        visitor.field("health", &mut self.health_points);
+        visitor.field("hits landed", &mut self.hits_landed);
+        visitor.field("last shot to strike", &mut self.last_shot_to_strike);
+        visitor.field("sprinting", &mut raider.body.sprinting);
+        visitor.field("stance", &mut raider.stance);
+        visitor.field("presses seen", &mut raider.primary_presses_seen);
+        visitor.field("presses seen", &mut raider.ability_presses_seen);
+        self.standings.iter_mut().for_each(|standing| visit_standing(visitor, standing));
+        visitor.field("alive", &mut raider.alive);
+        visitor.field("respawn tick", &mut self.respawn_tick);
+        visitor.field("carrying", &mut raider.carrying);
+        visitor.field("kit", &mut raider.kit);
+        visitor.field("team", &mut raider.team);
+        visitor.field("winner", &mut self.winner);
+        visitor.field("start tick", &mut self.elapsed_ticks);
     }
 }
 
-fn visit_standing(cursor: &mut Cursor, standing: &mut Standing) {
-    cursor.field("score", &mut standing.score);
-    cursor.field("core points", &mut standing.core_points);
-    cursor.field("core position", &mut standing.core_position.x);
-    cursor.field("core position", &mut standing.core_position.y);
-    cursor.field("core return timer", &mut standing.core_return_seconds);
-    cursor.field("core state", &mut standing.core);
-    cursor.field("points collected", &mut standing.collected);
-    cursor.field("points captured", &mut standing.captured);
-    standing.robots_living.iter_mut().for_each(|living| cursor.field("robots living", living));
-    cursor.field("robots' reset tick", &mut standing.robots_reset_tick);
+#[inline]
+fn visit_standing(visitor: &mut impl ValueVisitor, standing: &mut Standing) {
+    visitor.field("score", &mut standing.score);
+    visitor.field("core points", &mut standing.core_points);
+    visitor.field("core position", &mut standing.core_position.x);
+    visitor.field("core position", &mut standing.core_position.y);
+    visitor.field("core return timer", &mut standing.core_return_seconds);
+    visitor.field("core state", &mut standing.core);
+    visitor.field("points collected", &mut standing.collected);
+    visitor.field("points captured", &mut standing.captured);
+    standing.robots_living.iter_mut().for_each(|living| visitor.field("robots living", living));
+    visitor.field("robots' reset tick", &mut standing.robots_reset_tick);
 }
 
 thing_fields!(ThingKind {

@@ -6,10 +6,12 @@ use std::time::Duration;
 use gloam_netcode::{Command, Entity, FieldBits, Game, Polar, Tick, View};
 use gloam_rules::robots::{Arena, Raider, Seen, Shot, Sight, Stance, Thing, ThingKind};
 use gloam_rules::units::SUBPIXELS_PER_PX;
-use gloam_rules::{TICK_HZ, Tuning, Vec2};
+use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning};
 
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{Gait, POLAR, entities, extrapolate, motion, on_map, thing_on_map};
+use crate::synced::{
+    Gait, POLAR, clamp_to_map, extrapolate, fill_entities, motion, on_map, thing_on_map,
+};
 use crate::{Controls, Synced};
 
 #[derive(Clone)]
@@ -19,14 +21,12 @@ pub struct Robots {
 }
 
 impl Robots {
-    /// A sight without its things. Its clock holds the tick at which the match began.
+    /// Reads a sight without its things. In place of the time, `elapsed_ticks` holds the tick at
+    /// which the match began.
     pub fn read(&self, view: &View) -> Sight {
-        let mut sight = Sight::from_values(&view.values);
-        let map = self.arena.map();
-        let body = &mut sight.raider.body;
-        (body.position, body.velocity) = on_map(view.own, map);
+        let mut sight = Sight { raider: self.state_in(view), ..Sight::from_values(&view.values) };
         for standing in &mut sight.standings {
-            (standing.core_position, _) = on_map(motion(standing.core_position, Vec2::ZERO), map);
+            standing.core_position = clamp_to_map(standing.core_position, self.arena.map());
         }
         sight
     }
@@ -72,7 +72,9 @@ impl Game for Robots {
     }
 
     fn state_in(&self, view: &View) -> Raider {
-        self.read(view).raider
+        let mut raider = Sight::from_values(&view.values).raider;
+        (raider.body.position, raider.body.velocity) = on_map(view.own, self.arena.map());
+        raider
     }
 
     fn position(raider: &Raider) -> [i32; 2] {
@@ -89,15 +91,15 @@ impl Synced for Robots {
     type Thing = Thing;
     type Seen = Seen;
 
-    fn view_of(sight: &Sight, tick: Tick) -> View {
-        // Unlike the clock, the tick at which it read zero never changes.
-        let start = tick.0.wrapping_sub(sight.elapsed_ticks);
+    fn fill_view(sight: &Sight, tick: Tick, view: &mut View) {
+        // The tick at which the clock read zero travels in place of the clock. It never changes,
+        // and so costs no bits in a delta.
+        let start_tick = tick.0.wrapping_sub(sight.elapsed_ticks);
         let body = sight.raider.body;
-        View {
-            own: motion(body.position, body.velocity),
-            values: Sight { elapsed_ticks: start, things: Vec::new(), ..*sight }.into_values(),
-            entities: entities(&sight.things),
-        }
+        view.own = motion(body.position, body.velocity);
+        view.values =
+            Sight { elapsed_ticks: start_tick, things: Vec::new(), ..*sight }.into_values();
+        fill_entities(&sight.things, &mut view.entities);
     }
 
     fn sight_in(&self, view: &View, tick: Tick, raider: Raider) -> Sight {
@@ -111,7 +113,9 @@ impl Synced for Robots {
     }
 
     fn seen_in(&self, view: &View) -> Seen {
-        Seen::new(&self.state_in(view), view.entities.iter().filter_map(|it| self.thing(it)))
+        // Only raiders can block a step, and they have the lowest ids.
+        let raiders = view.entities.iter().take_while(|entity| entity.id < MAX_SEATS as u32);
+        Seen::new(&self.state_in(view), raiders.filter_map(|entity| self.thing(entity)))
     }
 
     fn thing(&self, entity: &Entity) -> Option<Thing> {
@@ -133,7 +137,7 @@ impl Synced for Robots {
 mod tests {
     use gloam_netcode::{Motion, VALUES};
     use gloam_rules::robots::{Kit, Match};
-    use gloam_rules::{Angle, Input, MAX_SEATS, Seat, seeded};
+    use gloam_rules::{Angle, Input, Seat, seeded};
     use proptest::prelude::*;
     use rand::RngExt;
 

@@ -1,13 +1,14 @@
-//! Builds a player's sight.
+//! Builds what each player may know of a round.
 
 use super::Round;
-use super::chest::Chest;
 use crate::extraction::Sight;
 use crate::input::Seat;
 use crate::taming::health_pct;
 use crate::units::px;
 
 impl Round {
+    /// Builds one player's sight.
+    ///
     /// # Panics
     ///
     /// If nobody was given this seat.
@@ -17,7 +18,7 @@ impl Round {
         sight
     }
 
-    /// As [`Round::sight`], into a buffer that is used again.
+    /// Does the same as [`Round::sight`], but overwrites `sight` and reuses its memory.
     pub fn fill_sight(&self, seat: Seat, sight: &mut Sight) {
         let viewer = &self.players[seat.index()];
         let tuning = &self.setting.tuning;
@@ -25,26 +26,37 @@ impl Round {
         sight.runner = viewer.runner;
         sight.danger_permille = self.danger_now(viewer).permille(&tuning.round);
         sight.zone_radius_px = self.zone_radius_px();
-        sight.players_left = self.players.iter().filter(|it| it.run_end().is_none()).count() as u8;
         self.portals.positions().clone_into(&mut sight.portals);
 
         let eye = viewer.position();
         let reach = px(tuning.view.radius_px);
-        let others = self.players.iter().filter(|it| it.seat != seat && it.run_end().is_none());
-        let strangers =
-            others.clone().filter(|it| it.party != viewer.party).map(|it| it.as_thing(None));
-        let friends = (others.filter(|it| it.party == viewer.party))
-            .map(|friend| friend.as_thing(Some(health_pct(&self.carried_by(friend.seat).team))));
-        let monsters = (self.wilds.near(eye, reach))
-            .filter(|(_, creature)| creature.shows_to(eye, viewer.expedition.sense_px, tuning))
-            .map(|(_, creature)| creature.as_thing(self.elapsed_ticks));
-        let chests = self.chests.iter().map(Chest::as_thing);
+        let things = &mut sight.things;
+        things.clear();
+        sight.players_left = 0;
+        for player in self.players.iter().filter(|player| player.run_end().is_none()) {
+            sight.players_left += 1;
+            if player.seat == seat {
+                continue;
+            }
+            if player.party == viewer.party {
+                let team_health_pct = health_pct(&self.carried_by(player.seat).team);
+                things.push(player.as_thing(Some(team_health_pct)));
+            } else if eye.is_within(reach, player.shown().position) {
+                things.push(player.as_thing(None));
+            }
+        }
+
+        // The players have the lowest ids, and are already in order.
+        let player_count = things.len();
+        for (_, creature) in self.wilds.near(eye, reach) {
+            if creature.shows_to(eye, viewer.expedition.sense_px, tuning) {
+                things.push(creature.as_thing(self.elapsed_ticks));
+            }
+        }
+        let chests = self.chests.iter().map(|chest| chest.as_thing());
+        things.extend(chests.filter(|chest| eye.is_within(reach, chest.position)));
         let chains = self.chains.iter().filter_map(|chain| self.chain_as_thing(chain, viewer));
-        let things = strangers.chain(monsters).chain(chests).chain(chains);
-        sight.things.clear();
-        sight
-            .things
-            .extend(things.filter(|thing| eye.is_within(reach, thing.position)).chain(friends));
-        sight.things.sort_unstable_by_key(|thing| thing.id);
+        things.extend(chains.filter(|chain| eye.is_within(reach, chain.position)));
+        things[player_count..].sort_unstable_by_key(|thing| thing.id);
     }
 }

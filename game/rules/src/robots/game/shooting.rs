@@ -32,9 +32,20 @@ impl Bolt {
         Verdict { player, hazard: self.id, kind: HazardKind::Bolt, judgement }
     }
 
-    /// `None` for the viewer's own bolt, which their client predicts, and for one that has ended
-    /// without hurting them.
-    pub(super) fn as_thing(&self, viewer: &Member, now: u32) -> Option<Thing> {
+    /// Returns the bolt as its shooter's teammates see it.
+    pub(super) fn as_thing(&self, now: u32) -> Thing {
+        let Shot { team, heavy, .. } = self.shot;
+        Thing {
+            id: self.id,
+            position: self.flight.on_line(now - self.fired_tick),
+            velocity: self.flight.velocity(),
+            kind: ThingKind::Bolt { team, heavy, inbound: None },
+        }
+    }
+
+    /// Returns `None` for the viewer's own bolt, which their client predicts, and for a bolt that
+    /// has ended without hurting them.
+    pub(super) fn kind_shown_to(&self, viewer: &Member) -> Option<ThingKind> {
         let has_hit_viewer = self.has_hurt(viewer.seat);
         if self.shooter == viewer.seat || (self.ended_tick.is_some() && !has_hit_viewer) {
             return None;
@@ -45,12 +56,7 @@ impl Bolt {
             ended_at_age: self.ended_tick.map(|tick| (tick - self.fired_tick) as u16),
             ..Inbound::new(self.fired_tick, self.lag)
         });
-        Some(Thing {
-            id: self.id,
-            position: self.flight.on_line(now - self.fired_tick),
-            velocity: self.flight.velocity(),
-            kind: ThingKind::Bolt { team, heavy, inbound },
-        })
+        Some(ThingKind::Bolt { team, heavy, inbound })
     }
 
     pub(super) fn has_hurt(&self, seat: Seat) -> bool {

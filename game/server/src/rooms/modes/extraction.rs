@@ -161,9 +161,10 @@ impl GameMode for ExtractionMode {
         );
     }
 
-    fn view(&mut self, seat: Seat, tick: Tick) -> Option<View> {
+    fn fill_view(&mut self, seat: Seat, tick: Tick, view: &mut View) -> bool {
         self.round.fill_sight(seat, &mut self.sight);
-        Some(Extraction::view_of(&self.sight, tick))
+        Extraction::fill_view(&self.sight, tick, view);
+        true
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {

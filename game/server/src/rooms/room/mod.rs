@@ -5,9 +5,9 @@ mod pause;
 
 use std::collections::VecDeque;
 
-use gloam_netcode::Tick;
 use gloam_netcode::transport::{Identity, PathState};
-use gloam_protocol::{ChatChannel, ChatLine, ModeRequest, Phrase, Reply, Roster, Utterance};
+use gloam_netcode::{SnapshotWorkspace, Tick, View};
+use gloam_protocol::{ChatChannel, ChatLine, ModeRequest, POLAR, Phrase, Reply, Roster, Utterance};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
 
 use self::pause::Pause;
@@ -61,12 +61,22 @@ pub(super) struct Room<G: GameMode> {
     /// Each with the seat that they see from. They are sent what it is sent, and steer nothing.
     followers: Vec<(Seat, Participant<G::Input>)>,
     pause: Pause,
+    /// Buffers in which each snapshot is built.
+    view: View,
+    workspace: SnapshotWorkspace,
 }
 
 impl<G: GameMode> Room<G> {
     pub fn open(game: G, entrants: &[Entrant], events: &mut VecDeque<RoomEvent>) -> Self {
         let people = std::array::from_fn(|seat| entrants.get(seat).map(Participant::entering));
-        let mut room = Self { game, people, followers: Vec::new(), pause: Pause::Off };
+        let mut room = Self {
+            game,
+            people,
+            followers: Vec::new(),
+            pause: Pause::Off,
+            view: View::EMPTY,
+            workspace: SnapshotWorkspace::new(POLAR),
+        };
         room.report(events);
         room
     }
@@ -206,12 +216,14 @@ impl<G: GameMode> Room<G> {
     }
 
     fn send_snapshots(&mut self, tick: Tick, events: &mut VecDeque<RoomEvent>) {
+        self.game.prepare_views();
         for (seat, participant) in Self::everyone(&mut self.people, &mut self.followers) {
             if let Some(link) = participant.link.as_mut().filter(|link| link.snapshot_due())
-                && let Some(mut view) = self.game.view(seat, tick)
+                && self.game.fill_view(seat, tick, &mut self.view)
             {
-                self.pause.still(&mut view);
-                events.push_back(RoomEvent::Snapshot(participant.player, link.snapshot(view)));
+                self.pause.still(&mut self.view);
+                let datagram = link.snapshot(&self.view, &mut self.workspace);
+                events.push_back(RoomEvent::Snapshot(participant.player, datagram.to_vec()));
             }
         }
     }

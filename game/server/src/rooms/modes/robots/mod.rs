@@ -12,7 +12,7 @@ use gloam_netcode::transport::Identity;
 use gloam_netcode::{Tick, View};
 use gloam_protocol::robots::{RoomReply, RoomRequest, RoomSetup};
 use gloam_protocol::{Controls, ModeReply, ModeSetup, Robots, Roster, RosterEntry, Synced};
-use gloam_rules::robots::{Match, Team};
+use gloam_rules::robots::{Match, Overview, Sight, Team};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -47,6 +47,9 @@ pub(super) struct RobotsMode {
     game: Match,
     setting: Robots,
     steps: SeatSteps<Robots>,
+    /// Buffers in which the sights of bots and people are built.
+    overview: Overview,
+    sight: Sight,
     fill: usize,
     seeds: StdRng,
     /// By seat.
@@ -103,6 +106,8 @@ impl GameMode for RobotsMode {
             game: Match::new(config.arena.clone(), config.tuning.clone(), seeds.random()),
             setting: Robots { arena: config.arena.clone(), tuning: config.tuning.clone() },
             steps: SeatSteps::new(),
+            overview: Overview::default(),
+            sight: Sight::default(),
             fill: config.fill.into(),
             seeds,
             occupants: Default::default(),
@@ -215,12 +220,16 @@ impl GameMode for RobotsMode {
 
     fn tick(&mut self, people: &mut [Option<Participant<Controls>>], leavers: &mut Leavers) {
         self.steps.gather(&self.setting, people, |seat| self.game.idle_input(seat));
+        if self.seats(true).next().is_some() {
+            self.game.fill_overview(&mut self.overview);
+        }
         for (seat, occupant) in seated(&mut self.occupants) {
             if let Occupant::Bot(bot) = occupant
-                && let Some(sight) = self.game.sight(seat)
+                && self.game.fill_sight(&self.overview, seat, &mut self.sight)
             {
                 let Robots { arena, tuning } = &self.setting;
-                self.steps.set_bot(seat, bot.steer(&RaidPercept { arena, tuning, sight: &sight }));
+                let percept = RaidPercept { arena, tuning, sight: &self.sight };
+                self.steps.set_bot(seat, bot.steer(&percept));
             }
         }
         self.game.advance(|seat| self.steps.of(seat));
@@ -242,8 +251,16 @@ impl GameMode for RobotsMode {
         }
     }
 
-    fn view(&mut self, seat: Seat, tick: Tick) -> Option<View> {
-        Some(Robots::view_of(&self.game.sight(seat)?, tick))
+    fn prepare_views(&mut self) {
+        self.game.fill_overview(&mut self.overview);
+    }
+
+    fn fill_view(&mut self, seat: Seat, tick: Tick, view: &mut View) -> bool {
+        let is_seated = self.game.fill_sight(&self.overview, seat, &mut self.sight);
+        if is_seated {
+            Robots::fill_view(&self.sight, tick, view);
+        }
+        is_seated
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {
