@@ -2,36 +2,45 @@
 
 use std::collections::BTreeMap;
 use std::net::UdpSocket;
+use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::Duration;
 
+use anyhow::{Result, anyhow};
 use gloam_chaos::hostile::{HostileClient, NonReadingPlayer, Offence, junk_packet};
 use gloam_link::Link;
+use gloam_protocol::Mode;
 use gloam_quic::udp::ClientPool;
-use gloam_quic::{Credentials, Dial};
+use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
 use gloam_rules::seeded;
 
-use crate::process::ServerProcess;
-use crate::{LISTEN, Result, play, swarm, under_load};
+use crate::gloamrun::{Crowd, Server, WARM_UP};
+use crate::options::Options;
+use crate::process::{Core, Process};
 
 const PLAYERS: usize = 32;
-/// Time for the players to get into a round.
-const CALM: Duration = Duration::from_secs(8);
 /// Long enough for a client that never reads to fill its queue.
 const SECONDS: u32 = 120;
 const JUNK_PER_S: f64 = 10_000.0;
 
-pub fn run() -> Result<()> {
-    let server = ServerProcess::configured("")?;
-    let abuse = || {
-        thread::sleep(CALM);
-        println!("{PLAYERS} players, abused for {SECONDS} s");
-        println!("  before       {:5.1} MB", server.resident_mb()?);
-        under_load(|stop| offend(&server, stop), || watch(&server))
-    };
-    let (((), (hostile, non_readers)), report) =
-        under_load(|stop| play(&swarm(&server, PLAYERS), stop), abuse)?;
+pub fn run(options: &Options) -> Result<()> {
+    let server = options.program()?.serve("")?;
+    let players = server.add_bots(Crowd::new(PLAYERS, Mode::Extraction))?;
+    server.wait_for_seats(PLAYERS)?;
+    thread::sleep(WARM_UP);
+
+    println!("{PLAYERS} players, abused for {SECONDS} s");
+    println!("  before       {:5.1} MB", server.process.resident_mb()?);
+    let stop = AtomicBool::new(false);
+    let (hostile, non_readers) = thread::scope(|scope| {
+        let offenders = scope.spawn(|| Core::Clients.run(|| offend(&server, &stop)));
+        let watched = watch(&server.process);
+        stop.store(true, Ordering::Relaxed);
+        watched?;
+        offenders.join().map_err(|_| anyhow!("the hostile clients panicked"))?
+    })?;
+    let report = players.finish()?;
 
     println!("  {JUNK_PER_S} junk packets a second");
     let mut totals = BTreeMap::<String, u32>::new();
@@ -47,7 +56,9 @@ pub fn run() -> Result<()> {
     for player in non_readers {
         count("NeverReads".to_owned(), player.dials, player.expulsions);
     }
-    totals.iter().for_each(|(what, times)| println!("  {what} {times} times"));
+    for (what, times) in totals {
+        println!("  {what} {times} times");
+    }
     println!(
         "  players had {} snapshots a second, {} disconnects and a longest gap of {} ms",
         report.snapshots_per_s, report.disconnects, report.longest_gap_ms
@@ -55,7 +66,8 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn watch(server: &ServerProcess) -> Result<()> {
+/// Prints the server's peak memory every 30 s, and then its share of a core.
+fn watch(server: &Process) -> Result<()> {
     let before = server.cpu_time()?;
     let mut peak_mb = 0.0_f64;
     for second in 1..=SECONDS {
@@ -70,11 +82,18 @@ fn watch(server: &ServerProcess) -> Result<()> {
     Ok(())
 }
 
+/// Sends junk and runs hostile clients against the server until `stop` is set.
 fn offend(
-    server: &ServerProcess,
+    server: &Server,
     stop: &AtomicBool,
 ) -> Result<(Vec<HostileClient>, Vec<NonReadingPlayer>)> {
-    let dial = server.dial()?;
+    let address: ServerAddress = server.address.parse()?;
+    let dial = Dial {
+        credentials: Credentials::random(),
+        trust: Arc::new(ServerTrust::in_memory(&address)),
+        addresses: Arc::new(address.resolve()?),
+        seed: None,
+    };
     let mut pool = ClientPool::new()?;
     for offence in Offence::ALL {
         let half_open = matches!(offence, Offence::HalfOpen | Offence::ProvedHalfOpen);
@@ -87,7 +106,7 @@ fn offend(
     for _ in 0..16 {
         non_readers.push(NonReadingPlayer::dial(dial.addresses.current()[0])?);
     }
-    let socket = UdpSocket::bind(LISTEN)?;
+    let socket = UdpSocket::bind("127.0.0.1:0")?;
     let mut dice = seeded(1);
     let mut junk_sent = 0.0;
     while !stop.load(Ordering::Relaxed) {

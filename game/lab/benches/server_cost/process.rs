@@ -1,76 +1,130 @@
-//! A server in a process of its own, and what the kernel has counted for it.
+//! A child process that is pinned to one core, and what the kernel has counted for it.
 
 use std::fs;
-use std::io::{BufRead, BufReader};
-use std::path::Path;
-use std::process::{Child, Command, Stdio};
-use std::sync::Arc;
-use std::time::Duration;
+use std::io::{BufRead, BufReader, Read, Seek};
+use std::process::{Child, ChildStdout, Command, Stdio};
+use std::thread;
+use std::time::{Duration, Instant};
 
-use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
-use tempfile::TempDir;
+use anyhow::{Context, Result, bail};
+use rustix::process::{Pid, Signal, kill_process};
+use rustix::thread::{CpuSet, sched_getaffinity, sched_setaffinity};
 
-use crate::Result;
-
-/// Linux reports CPU time in hundredths of a second.
-const CLOCK_TICK: Duration = Duration::from_millis(10);
-
-pub struct ServerProcess {
-    pub address: ServerAddress,
-    child: Child,
-    folder: TempDir,
+#[derive(Clone, Copy)]
+pub enum Core {
+    Server,
+    Clients,
 }
 
-impl ServerProcess {
-    /// The real server, with these lines in its config.
-    pub fn configured(config: &str) -> Result<Self> {
-        Self::start(&["serve", config], tempfile::tempdir()?)
+impl Core {
+    /// Runs `work` on this core alone. Threads and processes that it starts stay there.
+    pub fn run<T>(self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let before = sched_getaffinity(None)?;
+        let mut cores = CpuSet::new();
+        cores.set(self as usize);
+        sched_setaffinity(None, &cores).context("the benchmark needs two cores")?;
+        let result = work();
+        sched_setaffinity(None, &before)?;
+        result
+    }
+}
+
+/// The process is killed when this is dropped.
+pub struct Process {
+    child: Child,
+    stdout: BufReader<ChildStdout>,
+    stderr: fs::File,
+}
+
+impl Process {
+    pub fn start(command: &mut Command, core: Core) -> Result<Self> {
+        let stderr = tempfile::tempfile()?;
+        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(stderr.try_clone()?);
+        let mut child =
+            core.run(|| command.spawn().with_context(|| format!("cannot run {command:?}")))?;
+        let stdout = BufReader::new(child.stdout.take().context("no stdout")?);
+        Ok(Self { child, stdout, stderr })
     }
 
-    /// Runs this program with `role` and a folder. Its first line must be its address.
-    pub fn start(role: &[&str], folder: TempDir) -> Result<Self> {
-        let mut command = Command::new(std::env::current_exe()?);
-        let mut child = command.args(role).arg(folder.path()).stdout(Stdio::piped()).spawn()?;
+    /// Waits for the next line of stdout. If the process ends instead, the error has its stderr.
+    pub fn read_line(&mut self) -> Result<String> {
         let mut line = String::new();
-        BufReader::new(child.stdout.take().ok_or("no output")?).read_line(&mut line)?;
-        Ok(Self { address: line.parse()?, child, folder })
+        if self.stdout.read_line(&mut line)? == 0 {
+            bail!("a process ended early:\n{}", self.wait_for_log()?);
+        }
+        Ok(line.trim_end().to_owned())
     }
 
-    pub fn dial(&self) -> Result<Dial> {
-        Ok(Dial {
-            credentials: Credentials::random(),
-            trust: Arc::new(ServerTrust::in_memory(&self.address)),
-            addresses: Arc::new(self.address.resolve()?),
-            seed: None,
-        })
+    /// Waits for the process to end, and returns all that it wrote to stderr.
+    pub fn wait_for_log(&mut self) -> Result<String> {
+        self.child.wait()?;
+        let mut log = String::new();
+        self.stderr.rewind()?;
+        self.stderr.read_to_string(&mut log)?;
+        Ok(log)
     }
 
-    pub fn folder(&self) -> &Path {
-        self.folder.path()
+    pub fn close_stdin(&mut self) {
+        self.child.stdin = None;
     }
 
-    /// User and system time, over all threads.
+    /// Does what Ctrl-C would.
+    pub fn interrupt(&self) -> Result<()> {
+        Ok(kill_process(Pid::from_child(&self.child), Signal::INT)?)
+    }
+
+    /// The time for which the scheduler has run the process's living threads, in the kernel or not.
     pub fn cpu_time(&self) -> Result<Duration> {
-        let stat = self.read("stat")?;
-        let (_, after_name) = stat.rsplit_once(')').ok_or("no name in stat")?;
-        let times = after_name.split_whitespace().skip(11).take(2);
-        times.map(|ticks| Ok(CLOCK_TICK * ticks.parse()?)).sum()
+        let mut total = Duration::ZERO;
+        for thread in fs::read_dir(format!("/proc/{}/task", self.child.id()))? {
+            // The read fails if the thread has ended since it was listed.
+            if let Ok(counts) = fs::read_to_string(thread?.path().join("schedstat")) {
+                let nanoseconds = counts.split(' ').next().unwrap_or_default();
+                total += Duration::from_nanos(nanoseconds.parse()?);
+            }
+        }
+        Ok(total)
     }
 
     pub fn resident_mb(&self) -> Result<f64> {
-        let status = self.read("status")?;
-        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:")).ok_or("no VmRSS")?;
-        Ok(line.trim_end_matches("kB").trim().parse::<f64>()? * 1024.0 / 1e6)
-    }
-
-    fn read(&self, file: &str) -> Result<String> {
-        Ok(fs::read_to_string(format!("/proc/{}/{file}", self.child.id()))?)
+        let status = fs::read_to_string(format!("/proc/{}/status", self.child.id()))?;
+        let line = status.lines().find_map(|line| line.strip_prefix("VmRSS:"));
+        let kibibytes = line.context("the process has ended")?.trim_end_matches("kB").trim();
+        Ok(kibibytes.parse::<f64>()? * 1024.0 / 1e6)
     }
 }
 
-impl Drop for ServerProcess {
+impl Drop for Process {
     fn drop(&mut self) {
         _ = self.child.kill();
         _ = self.child.wait();
+    }
+}
+
+/// What a server and its clients used during a window of time.
+pub struct Usage {
+    pub server_cpu_pct: f64,
+    pub clients_cpu_pct: f64,
+    /// The server's whole resident memory at the end.
+    pub resident_mb: f64,
+}
+
+impl Usage {
+    /// Sleeps for the length of the window.
+    pub fn measure(server: &Process, clients: &[&Process], window: Duration) -> Result<Self> {
+        let clients_cpu_time =
+            || clients.iter().map(|process| process.cpu_time()).sum::<Result<Duration>>();
+        let clients_before = clients_cpu_time()?;
+        let server_before = server.cpu_time()?;
+        let start = Instant::now();
+        thread::sleep(window);
+        let server_time = server.cpu_time()?.saturating_sub(server_before);
+        let elapsed = start.elapsed();
+        let clients_time = clients_cpu_time()?.saturating_sub(clients_before);
+        Ok(Self {
+            server_cpu_pct: 100.0 * server_time.div_duration_f64(elapsed),
+            clients_cpu_pct: 100.0 * clients_time.div_duration_f64(elapsed),
+            resident_mb: server.resident_mb()?,
+        })
     }
 }

@@ -1,71 +1,37 @@
-//! Reads the output of gloam-lab's `record_views` example, sends the same views through
-//! bevy_replicon, and prints how many bytes a tick each of the two needed.
-
-mod layout;
+//! Counts the bytes that replicon needs for a recording, with a real client and no transport.
 
 use std::collections::VecDeque;
-use std::error::Error;
-use std::io;
 
 use bevy::prelude::*;
 use bevy::state::app::StatesPlugin;
 use bevy_replicon::prelude::*;
 use bevy_replicon::test_app::{ServerTestAppExt, TestClientEntity};
-use serde::Deserialize;
 
-use layout::{Layout, Writer};
+use crate::layout::{self, Layout, Writer};
+use crate::recording::{Recording, View};
 
 /// The recording's round trip of 100 ms.
 const ROUND_TRIP_TICKS: usize = 3;
 /// The first views create every entity. Gloamrun's figure leaves its start out too.
 const UNCOUNTED_TICKS: usize = 10;
 
-#[derive(Deserialize)]
-struct Recording {
-    snapshot_bytes: f64,
-    /// UDP payload for each snapshot.
-    wire_bytes: f64,
-    /// For each client, the view that it decoded at each tick.
-    clients: Vec<Vec<View>>,
-}
-
-#[derive(Deserialize)]
-struct View {
-    own: Motion,
-    values: Vec<i32>,
-    things: Vec<Thing>,
-}
-
-#[derive(Deserialize)]
-struct Thing {
-    id: u32,
-    motion: Motion,
-    fields: [i32; 4],
-}
-
-#[derive(Clone, Copy, Deserialize)]
-struct Motion {
-    position: [i32; 2],
-    velocity: [i32; 2],
-}
-
-fn main() -> Result<(), Box<dyn Error>> {
-    let recording: Recording = serde_json::from_reader(io::stdin().lock())?;
-    // Replicon has no transport of its own, so it is charged what ours costs us.
-let ours = recording.snapshot_bytes;
-let framing = recording.wire_bytes - recording.snapshot_bytes;
+/// Prints the bytes a tick of Gloamrun, and of replicon with each layout.
+pub fn compare(recording: &Recording) {
+    // Replicon has no transport of its own, so it is charged the overhead of Gloamrun's packets.
+    let overhead_bytes = recording.wire_bytes - recording.snapshot_bytes;
     let print = |name: &str, bytes: f64| {
-let ratio = bytes / ours;
-let wire = bytes + framing;
+        let ratio = bytes / recording.snapshot_bytes;
+        let wire = bytes + overhead_bytes;
         let wire_ratio = wire / recording.wire_bytes;
-        println!("{name:<48}{bytes:>6.1} B ({ratio:.1}x), on the wire {wire:>6.1} B ({wire_ratio:.1}x)");
+        println!(
+            "  {name:<48}{bytes:>6.1} B ({ratio:.1}x), on the wire {wire:>6.1} B ({wire_ratio:.1}x)"
+        );
     };
-    print("Gloamrun", ours);
+    print("Gloamrun", recording.snapshot_bytes);
     for layout in Layout::ALL {
         let total: f64 = recording.clients.iter().map(|views| bytes_a_tick(layout, views)).sum();
         print(&format!("bevy_replicon, {}", layout.name()), total / recording.clients.len() as f64);
     }
-    Ok(())
 }
 
 fn new_app() -> App {
@@ -79,14 +45,14 @@ fn new_app() -> App {
 
 /// Counts replicon's messages alone, with nothing for a transport's framing or channel numbers.
 fn bytes_a_tick(layout: Layout, views: &[View]) -> f64 {
-let mut server = new_app();
-let mut client = new_app();
+    let mut server = new_app();
+    let mut client = new_app();
     server.connect_client(&mut client);
     let peer = **client.world().resource::<TestClientEntity>();
 
-let mut writer = Writer::new(layout);
-let mut acks = VecDeque::new();
-let mut bytes = 0;
+    let mut writer = Writer::new(layout);
+    let mut acks = VecDeque::new();
+    let mut bytes = 0;
     for (tick, view) in views.iter().enumerate() {
         writer.write(server.world_mut(), tick as u16, view);
         server.update();

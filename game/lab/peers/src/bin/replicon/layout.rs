@@ -8,9 +8,9 @@ use bevy::prelude::*;
 use bevy_replicon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use crate::{Motion, View};
+use crate::recording::{Motion, Thing, View};
 
-/// Gloamrun sends motion exactly. Replicon is let off with thirds of a pixel, which are smaller.
+/// Gloamrun sends motion exactly. Replicon may round to thirds of a pixel, which saves bytes.
 const GRAIN: i32 = 10;
 
 #[derive(Clone, Copy, PartialEq)]
@@ -44,7 +44,11 @@ struct Velocity([i8; 2]);
 
 /// Where a thing was at a tick, and how it has moved since.
 #[derive(Component, Clone, Copy, PartialEq, Serialize, Deserialize)]
-struct Course([i32; 2], [i32; 2], [u8; 2]);
+struct Course {
+    start: [i32; 2],
+    velocity: [i32; 2],
+    start_tick: [u8; 2],
+}
 
 #[derive(Component, PartialEq, Serialize, Deserialize)]
 struct Fields([i32; 4]);
@@ -79,7 +83,11 @@ pub fn register(app: &mut App) {
 
 impl Position {
     fn of(motion: Motion) -> Self {
-        Self(motion.position.map(|axis| u16::try_from(axis / GRAIN).expect("on the map").to_le_bytes()))
+        Self(
+            motion
+                .position
+                .map(|axis| u16::try_from(axis / GRAIN).expect("on the map").to_le_bytes()),
+        )
     }
 
     fn numbers(self) -> [i32; 2] {
@@ -89,9 +97,8 @@ impl Position {
 
 impl Course {
     fn position_at(self, tick: u16) -> [i32; 2] {
-        let Self(start, velocity, since) = self;
-        let ticks = i32::from(tick - u16::from_le_bytes(since));
-        [0, 1].map(|axis| start[axis] + velocity[axis] * ticks)
+        let ticks = i32::from(tick - u16::from_le_bytes(self.start_tick));
+        [0, 1].map(|axis| self.start[axis] + self.velocity[axis] * ticks)
     }
 }
 
@@ -109,11 +116,7 @@ impl Writer {
 
     pub fn write(&mut self, world: &mut World, tick: u16, view: &View) {
         let own = *self.own.get_or_insert_with(|| world.spawn(Replicated).id());
-        set(world, own, OwnPosition(view.own.position));
-        set(world, own, OwnVelocity(view.own.velocity));
-        set(world, own, Stamina(view.values[0] as u16));
-        set(world, own, Sprinting(view.values[1] != 0));
-        set(world, own, RareValues(view.values[2..].to_vec()));
+        write_own(world, own, view);
 
         let is_gone = |id: &u32, _: &mut Entity| view.things.iter().all(|thing| thing.id != *id);
         for (_, entity) in self.things.extract_if(.., is_gone) {
@@ -122,25 +125,48 @@ impl Writer {
         for thing in &view.things {
             let entity =
                 *self.things.entry(thing.id).or_insert_with(|| world.spawn(Replicated).id());
-            set(world, entity, Fields(thing.fields));
-            self.write_motion(world, entity, tick, thing.motion);
+            self.layout.write_thing(world, entity, tick, thing);
         }
     }
+}
 
-    fn write_motion(&self, world: &mut World, entity: Entity, tick: u16, motion: Motion) {
+/// Writes the viewer's own state to `entity`.
+pub fn write_own(world: &mut World, entity: Entity, view: &View) {
+    set(world, entity, OwnPosition(view.own.position));
+    set(world, entity, OwnVelocity(view.own.velocity));
+    set(world, entity, Stamina(view.values[0] as u16));
+    set(world, entity, Sprinting(view.values[1] != 0));
+    let rare_values = &view.values[2..];
+    if world.get(entity).is_none_or(|RareValues(old)| old != rare_values) {
+        set(world, entity, RareValues(rare_values.to_vec()));
+    }
+}
+
+impl Layout {
+    /// Writes a thing to `entity`. Only [`Layout::Courses`] uses the tick.
+    pub fn write_thing(self, world: &mut World, entity: Entity, tick: u16, thing: &Thing) {
+        set(world, entity, Fields(thing.fields));
+        let motion = thing.motion;
         let position = Position::of(motion);
-        let velocity = Velocity(motion.velocity.map(|axis| (axis / GRAIN).try_into().expect("under a tile")));
-        match self.layout {
+        let velocity =
+            Velocity(motion.velocity.map(|axis| (axis / GRAIN).try_into().expect("under a tile")));
+        match self {
             Layout::SameFields => {
                 set(world, entity, position);
                 set(world, entity, velocity);
             }
             Layout::PositionsOnly => set(world, entity, position),
             Layout::Courses => {
-                let holds =
-                    |old: &Course| old.1 == motion.velocity && old.position_at(tick) == motion.position;
+                let holds = |old: &Course| {
+                    old.velocity == motion.velocity && old.position_at(tick) == motion.position
+                };
                 if !world.get(entity).is_some_and(holds) {
-                    set(world, entity, Course(motion.position, motion.velocity, tick.to_le_bytes()));
+                    let course = Course {
+                        start: motion.position,
+                        velocity: motion.velocity,
+                        start_tick: tick.to_le_bytes(),
+                    };
+                    set(world, entity, course);
                 }
             }
         }
@@ -152,21 +178,25 @@ fn set<C: Component<Mutability = Mutable> + PartialEq>(
     entity: Entity,
     value: C,
 ) {
-    match world.get_mut::<C>(entity) {
-        Some(mut component) => _ = component.set_if_neq(value),
-        None => _ = world.entity_mut(entity).insert(value),
+    if let Some(mut component) = world.get_mut::<C>(entity) {
+        component.set_if_neq(value);
+    } else {
+        world.entity_mut(entity).insert(value);
     }
 }
 
 /// Checks that the bytes which were counted really brought the client up to date.
 pub fn assert_received(layout: Layout, world: &mut World, tick: u16, view: &View) {
     let mut received: Vec<_> = match layout {
-        Layout::Courses => {
-            world.query::<&Course>().iter(world).map(|it| it.position_at(tick).map(|axis| axis / GRAIN)).collect()
-        }
-        _ => world.query::<&Position>().iter(world).map(|it| it.numbers()).collect(),
+        Layout::Courses => world
+            .query::<&Course>()
+            .iter(world)
+            .map(|course| course.position_at(tick).map(|axis| axis / GRAIN))
+            .collect(),
+        _ => world.query::<&Position>().iter(world).map(|position| position.numbers()).collect(),
     };
-    let mut sent: Vec<_> = view.things.iter().map(|thing| Position::of(thing.motion).numbers()).collect();
+    let mut sent: Vec<_> =
+        view.things.iter().map(|thing| Position::of(thing.motion).numbers()).collect();
     received.sort_unstable();
     sent.sort_unstable();
     assert_eq!(received, sent, "at tick {tick}");
