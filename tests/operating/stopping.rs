@@ -7,7 +7,7 @@ use std::time::Duration;
 use gloam_client::Stage;
 use gloam_link::{Link, LinkSpec};
 use gloam_mocks::agones::Sidecar;
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_protocol::{Mode, STOPPING};
 use gloam_quic::udp::ClientPool;
 use gloam_rules::Tuning;
@@ -121,15 +121,15 @@ struct Bystander {
 }
 
 impl ClientApp for Bystander {
-    fn handle(&mut self, _: Duration, event: Incoming<'_>) {
-        if let Incoming::Closed { reason, .. } = event {
+    fn handle(&mut self, _: Duration, event: ClientEvent<'_>) {
+        if let ClientEvent::Closed { reason, .. } = event {
             self.close_reason = Some(reason.to_owned());
         }
     }
 
     fn update(&mut self, _: Duration) {}
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         None
     }
 

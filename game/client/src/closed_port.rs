@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_netcode::transport::Incoming;
+use gloam_netcode::transport::ClientEvent;
 
 /// Longer than the pause between two of QUIC's keep-alives, so a live server is heard within it.
 const SILENCE: Duration = Duration::from_millis(1200);
@@ -17,10 +17,12 @@ pub(crate) struct ClosedPortDetector {
 
 impl ClosedPortDetector {
     /// Takes each event of the transport. Says whether this one shows that the port has closed.
-    pub fn observe(&mut self, now: Duration, event: Incoming<'_>) -> bool {
+    pub fn observe(&mut self, now: Duration, event: ClientEvent<'_>) -> bool {
         match event {
-            Incoming::PortRefused => return now >= *self.refused_at.get_or_insert(now) + SILENCE,
-            Incoming::Path(path) if path.received_bytes != self.received_bytes => {
+            ClientEvent::PortRefused => {
+                return now >= *self.refused_at.get_or_insert(now) + SILENCE;
+            }
+            ClientEvent::Path(path) if path.received_bytes != self.received_bytes => {
                 self.received_bytes = path.received_bytes;
                 self.refused_at = None;
             }

@@ -8,7 +8,9 @@ use std::time::{Duration, Instant};
 use glam::uvec2;
 use gloam_gallery::{BusyScene, OfflineGame, ReplayViewer, Viewer};
 use gloam_lab::{MemoryServer, Nettest, Player, Scenario, Sim, parse_link};
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{
+    ClientAction, ClientApp, ClientEvent, PeerId, ServerAction, ServerApp, ServerEvent,
+};
 use gloam_protocol::{Mode, Request};
 use gloam_quic::VirtualNetwork;
 use gloam_replay::{HostRecorder, Recorder, Replay, ReplayFolder};
@@ -204,7 +206,7 @@ impl<T> Timed<T> {
 }
 
 impl ServerApp for Timed<RecordedServer> {
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.call(|it| {
             it.host.iter_mut().for_each(|host| host.hear(now, peer, event));
             it.server.handle(now, peer, event);
@@ -218,7 +220,7 @@ impl ServerApp for Timed<RecordedServer> {
         });
     }
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
         self.call(|it| {
             let (peer, outgoing) = it.server.poll()?;
             it.host.iter_mut().for_each(|host| host.say(peer, &outgoing));
@@ -232,7 +234,7 @@ impl ServerApp for Timed<RecordedServer> {
 }
 
 impl ClientApp for Timed<Player> {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         self.call(|it| it.handle(now, event));
     }
 
@@ -240,7 +242,7 @@ impl ClientApp for Timed<Player> {
         self.call(|it| it.update(now));
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.call(Player::poll)
     }
 

@@ -4,7 +4,7 @@ use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
 use gloam_discovery::ServerStatus;
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_quic::ServerAddress;
 use gloam_replay::HostRecorder;
 use gloam_rules::TICK_HZ;
@@ -71,7 +71,7 @@ impl HostedServer {
 }
 
 impl ServerApp for HostedServer {
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.recorder.iter_mut().for_each(|it| it.hear(now, peer, event));
         self.server.handle(now, peer, event);
     }
@@ -91,10 +91,12 @@ impl ServerApp for HostedServer {
         self.submit_requests();
     }
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
-        // The transport polls after it reports a closed connection, which may end a run.
-        self.submit_requests();
-        let (peer, outgoing) = self.server.poll()?;
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
+        let Some((peer, outgoing)) = self.server.poll() else {
+            // The transport polls after it reports a closed connection, which may end a run.
+            self.submit_requests();
+            return None;
+        };
         self.recorder.iter_mut().for_each(|it| it.say(peer, &outgoing));
         Some((peer, outgoing))
     }
@@ -107,7 +109,7 @@ impl ServerApp for HostedServer {
         self.server.hears(from)
     }
 
-    fn answer_query(&mut self, now: Duration, from: IpAddr, most_peers: usize) -> Option<Vec<u8>> {
+    fn answer_query(&mut self, now: Duration, from: IpAddr, max_peers: usize) -> Option<Vec<u8>> {
         let players = self.server.status().players;
         let draining = self.server.is_draining();
         let password = self.server.needs_password(from);
@@ -116,7 +118,7 @@ impl ServerApp for HostedServer {
             name: config.name.clone(),
             motd: config.motd.clone(),
             players,
-            max_players: config.max_players.unwrap_or(most_peers),
+            max_players: config.max_players.unwrap_or(max_peers),
             modes: config.modes.iter().map(ToString::to_string).collect(),
             password,
             draining,

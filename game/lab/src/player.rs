@@ -6,7 +6,7 @@ use gloam_bots::{Bot, Dodging, Percept, Roamer, camp_action};
 use gloam_client::robots::Impact;
 use gloam_client::{Client, Raid, Run, Stage};
 use gloam_netcode::Tick;
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_protocol::Mode;
 use gloam_protocol::robots::MatchResult;
 use gloam_rules::extraction::{Sight, ThingKind};
@@ -304,7 +304,7 @@ fn middle(sight: &Sight) -> Vec2 {
 }
 
 impl ClientApp for Player {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         self.screen.draw_until(now, &self.client);
         self.client.handle(now, event);
         self.note_run_end();
@@ -324,7 +324,7 @@ impl ClientApp for Player {
         }
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.client.poll()
     }
 

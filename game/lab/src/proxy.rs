@@ -11,7 +11,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec};
-use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer};
+use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer, ReceivedPacket};
 use gloam_quic::{Addresses, Route, Timers};
 
 use self::silence::Silence;
@@ -185,11 +185,11 @@ impl Proxy {
     /// Moves one batch of senders' packets into their links.
     fn read_senders(&mut self, buffer: &mut ReceiveBuffer) -> io::Result<()> {
         let now = self.start.elapsed();
-        for (route, packet) in self.listener.receive(buffer)? {
+        for ReceivedPacket { route, contents, .. } in self.listener.receive(buffer)? {
             if let Some(slot) = self.slot_for(route)
                 && let Some(flow) = &mut self.flows[slot]
             {
-                flow.link.up.send(now, packet);
+                flow.link.up.send(now, contents);
                 flow.expires = now + FLOW_IDLE;
                 self.timers.set(slot, Some(flow.next_wake()));
             }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use gloam_client::{Client, Raid, Stage};
 use gloam_link::LinkSpec;
 use gloam_netcode::push_bounded;
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_quic::{ClientId, VirtualNetwork};
 use gloam_rules::extraction::Round;
 use gloam_rules::verdict::Verdict;
@@ -81,7 +81,7 @@ impl ServerApp for MemoryServer {
         self.server.hears(from)
     }
 
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.server.handle(now, peer, event);
     }
 
@@ -101,7 +101,7 @@ impl ServerApp for MemoryServer {
         }
     }
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
         self.server.poll()
     }
 

@@ -73,36 +73,38 @@ pub(crate) enum FleetMessage {
         server: u64,
         mode: Mode,
     },
-    /// The server that knows what they said makes a report of it.
-    Complaint {
-        by: Identity,
-        by_name: String,
-        of: PlayerId,
-    },
-    Report(Identity, PlayerReport),
-    Find {
-        by: Identity,
-        text: String,
-    },
-    Found {
-        by: Identity,
-        players: Vec<Presence>,
-    },
-    Order {
-        operation: u64,
-        by: Identity,
-        by_name: String,
-        order: ModeratorOrder,
-    },
-    /// An order's effect where its target is, or comes next.
-    Sanction {
-        target: Identity,
-        order: ModeratorOrder,
-    },
+    Moderation(ModerationMessage),
     Expel(Identity, String),
     Renamed(Identity, CharacterId, Name),
     /// The character was changed in the store, so its player must lose it.
     Withdraw(Identity, CharacterId, String),
+}
+
+/// What the servers of a fleet tell each other about reports and moderators' orders.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum ModerationMessage {
+    /// A player has reported someone. The server that has the accused's last lines makes the report.
+    Complaint { by: Identity, by_name: String, of: PlayerId },
+    /// A finished report about this player, for every moderator's desk.
+    Report(Identity, PlayerReport),
+    /// A moderator searches for players by name.
+    Find { by: Identity, text: String },
+    /// One server's answer to a search.
+    Found { by: Identity, players: Vec<Presence> },
+    /// An order about a player who is not on the moderator's server.
+    Order(SignedOrder),
+    /// An order that has been accepted. Every server applies it, since the target may go anywhere.
+    Sanction { target: Identity, order: ModeratorOrder },
+}
+
+/// A moderator's order, with who gave it.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct SignedOrder {
+    /// The id under which the store records the order once, however many servers carry it out.
+    pub operation: u64,
+    pub by: Identity,
+    pub by_name: String,
+    pub order: ModeratorOrder,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

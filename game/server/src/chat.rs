@@ -1,14 +1,19 @@
-//! The limits on what players say, and the last that each said.
+//! Decides who hears what a player says, limits how much is said, and keeps each player's last lines.
 
 use std::collections::{BTreeMap, VecDeque};
-use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_netcode::push_bounded;
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{BadLine, ChatChannel, PlayerId, Rate, TokenBucket, Utterance, plain_line};
+use gloam_protocol::{
+    BadLine, ChatChannel, ChatLine, PlayerId, Presence, Rate, Reply, TokenBucket, Utterance,
+    plain_line,
+};
+use gloam_rules::Vec2;
 
 use crate::access::AccessList;
+use crate::counters::Refusal;
+use crate::population::Population;
 
 /// Lines, phrases and pings alike.
 const SPEAKING: Rate = Rate::new(8, Duration::from_secs(8));
@@ -23,7 +28,7 @@ const LINES_KEPT: usize = 5;
 const DEPARTED_KEPT: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum ChatRefusal {
+enum ChatRefusal {
     #[error(transparent)]
     BadLine(#[from] BadLine),
     #[error("The host has turned chat off. Pings and set phrases still work.")]
@@ -34,6 +39,15 @@ pub(crate) enum ChatRefusal {
     CampIsBusy,
 }
 
+pub(crate) enum ChatEvent {
+    Send(Identity, Reply),
+    /// The player has pinged this place, and the bots on their side should go there.
+    Ping(Identity, Vec2),
+    /// The line was said in camp, so the camps of the fleet's other servers should hear it too.
+    SaidInCamp(ChatLine),
+    Refused(Refusal),
+}
+
 /// Holds a talker for each player from their first word, said or heard, until well after they leave.
 #[derive(Default)]
 pub(crate) struct Chat {
@@ -42,6 +56,7 @@ pub(crate) struct Chat {
     departed: VecDeque<Identity>,
     camp: TokenBucket,
     pub muted: AccessList,
+    events: VecDeque<ChatEvent>,
 }
 
 #[derive(Default)]
@@ -57,8 +72,63 @@ struct Talker {
 }
 
 impl Chat {
-    /// Gives what others are to be shown.
-    pub fn admit(
+    /// Passes on what a player says to all who may hear it. An error is the refusal.
+    pub fn say(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        channel: ChatChannel,
+        said: Utterance,
+        population: &Population,
+    ) -> Result<(), String> {
+        let Presence { id, name, .. } = population.presence(player)?;
+        if matches!(said, Utterance::Ping(_)) && channel != ChatChannel::Team {
+            return Err("A ping is for your own side.".to_owned());
+        }
+        let audience = audience(player, channel, population)?;
+        if let Some(address) = population.connections.address(player)
+            && let Some(how_long) = self.muted.find(player, address)
+        {
+            return Err(format!("A moderator has muted you{how_long}."));
+        }
+        let admitted = self.admit(now, player, channel, said, population.config.chat);
+        if matches!(admitted, Err(ChatRefusal::TooFast | ChatRefusal::CampIsBusy)) {
+            self.events.push_back(ChatEvent::Refused(Refusal::ChatRate));
+        }
+        let said = admitted.map_err(|refusal| refusal.to_string())?;
+        let line = ChatLine { speaker: Some(id), name, channel, said };
+        self.deliver(now, audience, &line, population);
+        if let Utterance::Ping(ping) = line.said {
+            self.events.push_back(ChatEvent::Ping(player, ping.position));
+        } else if channel == ChatChannel::Camp {
+            self.events.push_back(ChatEvent::SaidInCamp(line));
+        }
+        Ok(())
+    }
+
+    /// Sends a line to each listener who is connected and has not heard too much lately.
+    pub fn deliver(
+        &mut self,
+        now: Duration,
+        audience: Vec<Identity>,
+        line: &ChatLine,
+        population: &Population,
+    ) {
+        for listener in audience {
+            if population.connections.is_connected(listener)
+                && self.may_hear(now, listener, line.channel)
+            {
+                self.events.push_back(ChatEvent::Send(listener, Reply::Chat(line.clone())));
+            }
+        }
+    }
+
+    pub fn poll_event(&mut self) -> Option<ChatEvent> {
+        self.events.pop_front()
+    }
+
+    /// Checks an utterance against the limits, and returns it as others are to see it.
+    fn admit(
         &mut self,
         now: Duration,
         player: Identity,
@@ -85,17 +155,12 @@ impl Chat {
     }
 
     /// For a connected player.
-    pub fn may_hear(&mut self, now: Duration, player: Identity, channel: ChatChannel) -> bool {
+    fn may_hear(&mut self, now: Duration, player: Identity, channel: ChatChannel) -> bool {
         let talker = self.talkers.entry(player).or_default();
         match channel {
             ChatChannel::Party | ChatChannel::Team => talker.hearing_own_side.take(HEARING, now),
             ChatChannel::Room | ChatChannel::Camp => talker.hearing_all.take(HEARING, now),
         }
-    }
-
-    pub fn check_voice(&self, player: Identity, address: IpAddr) -> Result<(), String> {
-        let muted = self.muted.find(player, address);
-        muted.map_or(Ok(()), |how_long| Err(format!("A moderator has muted you{how_long}.")))
     }
 
     pub fn count_report(&mut self, now: Duration, by: Identity) -> Result<(), &'static str> {
@@ -127,6 +192,28 @@ impl Chat {
     pub fn find_departed(&self, id: PlayerId) -> Option<Identity> {
         self.departed.iter().copied().find(|&player| PlayerId::from(player) == id)
     }
+}
+
+/// Returns who hears a player on a channel, or the refusal if the player is not on that channel.
+fn audience(
+    player: Identity,
+    channel: ChatChannel,
+    population: &Population,
+) -> Result<Vec<Identity>, &'static str> {
+    let audience = match channel {
+        ChatChannel::Party => population.lobby.members_with(player),
+        ChatChannel::Team => population.rooms.audience(player, true),
+        ChatChannel::Room => population.rooms.audience(player, false),
+        ChatChannel::Camp => population.in_camp(),
+    };
+    if audience.contains(&player) {
+        return Ok(audience);
+    }
+    Err(match channel {
+        ChatChannel::Party => "You are not in a party.",
+        ChatChannel::Team | ChatChannel::Room => "You are not playing in a round.",
+        ChatChannel::Camp => "You are not in camp.",
+    })
 }
 
 #[cfg(test)]

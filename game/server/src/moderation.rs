@@ -1,131 +1,145 @@
-//! The reports and searches that moderators see, and their acts on the way into the record.
+//! Players' reports, moderators' desks, and the orders that moderators give.
 
-use std::collections::{BTreeMap, VecDeque};
+mod desks;
+mod orders;
+mod reports;
+
+use std::collections::VecDeque;
 use std::time::Duration;
 
-use gloam_netcode::push_bounded;
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Desk, MAX_ON_DESK, OfflinePlayer, PlayerId, PlayerReport, Presence};
+use gloam_protocol::{PlayerId, Reply};
 use gloam_rules::SeededRng;
-use rand::RngExt;
 
-use crate::storage::{Act, Answer, Query, StoreError, StoreReply, StoreRequest, StoredPlayer};
+use self::desks::Desks;
+pub(crate) use self::orders::OrderOutcome;
+use crate::bulletin::{FleetMessage, ModerationMessage};
+use crate::chat::Chat;
+use crate::population::Population;
+use crate::storage::{Answer, Query, StoreReply, StoreRequest};
 use crate::store_client::{StoreClient, StoreUser};
 
-/// Acts that may wait for the database. Past it there are no more, since each must be recorded.
-const MAX_UNRECORDED: usize = 256;
+const PLAYER_IS_GONE: &str = "They have left the server.";
 
+pub(crate) enum ModerationEvent {
+    Send(Identity, Reply),
+    /// The message is for the fleet's other servers.
+    ToSiblings(FleetMessage),
+    /// The message is for every server of the fleet, this one included.
+    Broadcast(FleetMessage),
+    Follow {
+        moderator: Identity,
+        target: Identity,
+    },
+    /// The player is to be removed from the server, and told this reason.
+    Eject(Identity, String),
+    /// The player is banned. The text, such as " for 3 days", completes the refusal that they read.
+    Ban(Identity, String),
+    Unban(Identity),
+    Reported,
+}
+
+/// What moderation needs from the rest of the server.
+pub(crate) struct ModerationContext<'a> {
+    pub now: Duration,
+    pub population: &'a Population,
+    /// Chat has the lines that a report quotes, and enforces mutes.
+    pub chat: &'a mut Chat,
+    pub has_siblings: bool,
+}
+
+impl ModerationContext<'_> {
+    /// Finds a player who is on this server, or who left it not long ago.
+    fn find_recent(&self, id: PlayerId) -> Option<Identity> {
+        self.population.lobby.find(id).or_else(|| self.chat.find_departed(id))
+    }
+}
+
+/// Handles reports and moderators' requests, and has the store record each order.
+///
+/// Call [`update`](Self::update) for the retries. After any call drain
+/// [`poll_event`](Self::poll_event) and [`poll_store`](Self::poll_store).
 pub(crate) struct Moderation {
-    dice: SeededRng,
-    /// Oldest first, each with whom it is about.
-    reports: VecDeque<(Identity, PlayerReport)>,
-    /// For each moderator who is connected, their last search.
-    present: BTreeMap<Identity, Search>,
-    store: StoreClient<Errand>,
+    rng: SeededRng,
+    desks: Desks,
+    store: StoreClient<StorePurpose>,
+    events: VecDeque<ModerationEvent>,
 }
 
-#[derive(Default)]
-struct Search {
-    text: String,
-    online: Vec<Presence>,
-    stored: Vec<StoredPlayer>,
-}
-
-/// What the store was asked for.
+/// Why the store was asked.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Errand {
-    Act,
+enum StorePurpose {
+    RecordOrder,
     SearchBy(Identity),
 }
 
-pub(crate) enum ModerationEvent {
-    /// The store has recorded the act, or refused it.
-    Recorded(Box<Act>, Result<(), StoreError>),
-    DeskChanged(Identity),
-}
-
 impl Moderation {
-    pub fn new(dice: SeededRng) -> Self {
-        let store = StoreClient::new(StoreUser::Moderation);
-        Self { dice, reports: VecDeque::new(), present: BTreeMap::new(), store }
-    }
-
-    /// Says whether that is a change.
-    pub fn set_present(&mut self, player: Identity, is_present: bool) -> bool {
-        match is_present {
-            true if self.present.contains_key(&player) => false,
-            true => self.present.insert(player, Search::default()).is_none(),
-            false => self.present.remove(&player).is_some(),
+    pub fn new(rng: SeededRng) -> Self {
+        Self {
+            rng,
+            desks: Desks::default(),
+            store: StoreClient::new(StoreUser::Moderation),
+            events: VecDeque::new(),
         }
     }
 
-    pub fn present(&self) -> Vec<Identity> {
-        self.present.keys().copied().collect()
+    /// Gives a connected player a desk or takes it away, as the settings now say.
+    pub fn review_player(&mut self, player: Identity, population: &Population) {
+        let is_moderator = population.is_moderator(player);
+        if is_moderator == self.desks.has(player) {
+            return;
+        }
+        if is_moderator {
+            self.desks.open(player);
+        } else {
+            self.desks.close(player);
+        }
+        self.send_desk(player);
     }
 
-    pub fn desk(&self, moderator: Identity) -> Option<Desk> {
-        let search = self.present.get(&moderator)?;
-        let stored = search.stored.iter().map(|player| OfflinePlayer {
-            id: player.owner.into(),
-            name: player.name.clone(),
-            is_banned: player.is_banned,
-            is_muted: player.is_muted,
-        });
-        let is_online = |id| search.online.iter().any(|presence| presence.id == id);
-        Some(Desk {
-            reports: self.reports.iter().map(|(_, report)| report.clone()).collect(),
-            found: search.online.clone(),
-            offline: stored.filter(|player| !is_online(player.id)).collect(),
-        })
+    pub fn disconnect(&mut self, player: Identity) {
+        self.desks.close(player);
     }
 
-    /// Asks the store. Those who are online come through [`add_found`](Self::add_found).
-    pub fn begin_search(&mut self, moderator: Identity, text: &str) {
-        let Some(search) = self.present.get_mut(&moderator) else { return };
-        *search = Search { text: text.to_owned(), ..Search::default() };
-        self.store.ask(Errand::SearchBy(moderator), Query::Find { text: text.to_owned() });
-    }
-
-    pub fn add_found(&mut self, moderator: Identity, players: Vec<Presence>) {
-        self.present.entry(moderator).and_modify(|search| {
-            search.online.extend(players);
-            search.online.truncate(MAX_ON_DESK);
-        });
-    }
-
-    pub fn file(&mut self, of: Identity, report: PlayerReport) {
-        push_bounded(&mut self.reports, MAX_ON_DESK, (of, report));
-    }
-
-    pub fn find_on_desk(&self, id: PlayerId) -> Option<Identity> {
-        self.on_desk().map(|(player, _)| player).find(|&player| PlayerId::from(player) == id)
-    }
-
-    pub fn name_on_desk(&self, player: Identity) -> Option<String> {
-        self.on_desk().find(|(known, _)| *known == player).map(|(_, name)| name.to_owned())
-    }
-
-    /// Those who were reported, and those whom a search found in the store.
-    fn on_desk(&self) -> impl Iterator<Item = (Identity, &str)> {
-        let reported = self.reports.iter().map(|(player, report)| (*player, report.name.as_str()));
-        let stored = self.present.values().flat_map(|search| &search.stored);
-        reported.chain(stored.map(|player| (player.owner, player.name.as_str())))
-    }
-
-    /// The id of a new act.
-    pub fn begin_act(&mut self) -> Result<u64, &'static str> {
-        let unrecorded = self.store.waiting().filter(|query| matches!(query, Query::Act(_)));
-        let has_room = unrecorded.count() < MAX_UNRECORDED;
-        has_room.then(|| self.dice.random()).ok_or("The database has yet to record earlier acts.")
-    }
-
-    pub fn record(&mut self, act: Act) {
-        self.store.ask(Errand::Act, Query::Act(act.into()));
+    /// Acts on a message from a sibling, or from this server itself.
+    pub fn handle_message(&mut self, message: ModerationMessage, context: &mut ModerationContext) {
+        match message {
+            ModerationMessage::Complaint { by, by_name, of } => {
+                if let Some(accused) = context.find_recent(of) {
+                    self.make_report(by, by_name, accused, context);
+                }
+            }
+            ModerationMessage::Report(accused, report) => self.file_report(accused, report),
+            ModerationMessage::Find { by, text } => {
+                let players = desks::find_online(&text, context.population);
+                self.broadcast(ModerationMessage::Found { by, players }, context);
+            }
+            ModerationMessage::Found { by, players } => {
+                self.desks.add_online_matches(by, players);
+                self.send_desk(by);
+            }
+            ModerationMessage::Order(signed) => {
+                let moderator = signed.by;
+                if let Some(target) = context.find_recent(signed.order.target)
+                    && let Err(refusal) = self.carry_out(signed, target, context)
+                {
+                    let tell = FleetMessage::Tell(moderator, refusal);
+                    self.events.push_back(ModerationEvent::ToSiblings(tell));
+                }
+            }
+            ModerationMessage::Sanction { target, order } => {
+                self.apply_sanction(target, order, context.chat);
+            }
+        }
     }
 
     pub fn update(&mut self, now: Duration) {
-        // A search is given up in an outage, and then shows only those who are online.
-        self.store.retry(now, |errand| errand != Errand::Act);
+        // A search is given up in an outage, and then shows only the players who are online.
+        self.store.retry(now, |purpose| purpose != StorePurpose::RecordOrder);
+    }
+
+    pub fn poll_event(&mut self) -> Option<ModerationEvent> {
+        self.events.pop_front()
     }
 
     pub fn poll_store(&mut self) -> Option<StoreRequest> {
@@ -136,19 +150,40 @@ impl Moderation {
         self.store.awaits(reply.id)
     }
 
-    pub fn handle_store(&mut self, now: Duration, reply: StoreReply) -> Option<ModerationEvent> {
-        match self.store.handle(now, reply)? {
-            (_, Query::Act(act), result) => Some(ModerationEvent::Recorded(act, result.map(drop))),
-            (Errand::SearchBy(moderator), Query::Find { text }, Ok(Answer::Players(players))) => {
-                let search = self.present.get_mut(&moderator);
-                search.filter(|search| search.text == text)?.stored = players;
-                Some(ModerationEvent::DeskChanged(moderator))
-            }
-            _ => None,
+    pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
+        let Some((purpose, query, result)) = self.store.handle(now, reply) else { return };
+        if let Query::Act(act) = query {
+            self.on_recorded(*act, result.map(drop));
+        } else if let StorePurpose::SearchBy(moderator) = purpose
+            && let Query::Find { text } = query
+            && let Ok(Answer::Players(players)) = result
+            && self.desks.set_stored_matches(moderator, &text, players)
+        {
+            self.send_desk(moderator);
         }
     }
 
     pub fn is_saving(&self) -> bool {
         self.store.is_waiting()
+    }
+
+    /// Sends a message to the siblings, and acts on it here.
+    fn broadcast(&mut self, message: ModerationMessage, context: &mut ModerationContext) {
+        self.send_to_siblings(message.clone());
+        self.handle_message(message, context);
+    }
+
+    fn send_to_siblings(&mut self, message: ModerationMessage) {
+        self.events.push_back(ModerationEvent::ToSiblings(FleetMessage::Moderation(message)));
+    }
+
+    fn send_desk(&mut self, moderator: Identity) {
+        let desk = Reply::Desk(self.desks.view(moderator));
+        self.events.push_back(ModerationEvent::Send(moderator, desk));
+    }
+
+    fn announce_to(&mut self, player: Identity, text: &str) {
+        let announcement = Reply::Announcement(text.to_owned());
+        self.events.push_back(ModerationEvent::Send(player, announcement));
     }
 }

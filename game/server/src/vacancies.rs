@@ -7,7 +7,7 @@ use crate::entrant::PartyId;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct RoomId(pub u64);
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Vacancies {
     /// Oldest first.
     pub running: Vec<(RoomId, Vec<Side>)>,

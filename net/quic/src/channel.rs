@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use bytes::Bytes;
-use gloam_netcode::transport::{Incoming, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Outgoing, PathState};
+use gloam_netcode::transport::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, MAX_SILENCE, PathState};
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
     ReadError, StreamEvent, StreamId, Transmit, WriteError,
@@ -16,10 +16,16 @@ use crate::coalescer::Coalescer;
 use crate::congestion::limit_stream;
 use crate::fingerprint::Fingerprint;
 use crate::framing::{Deframer, frame};
-use crate::settings::{MAX_SILENCE, TIMEOUT};
+use crate::settings::TIMEOUT;
 
 /// How much may wait to be sent, besides the largest message.
 const MAX_BACKLOG_BYTES: usize = 128 * 1024;
+
+/// Data that the peer has sent.
+pub(crate) enum Received<'a> {
+    Message(&'a [u8]),
+    Datagram(&'a [u8]),
+}
 
 enum State {
     Handshaking {
@@ -109,11 +115,9 @@ impl Channel {
         None
     }
 
-    /// Gives the game everything that has arrived, except the end: see [`Self::take_close_cause`].
-    pub fn deliver(&mut self, mut game: impl FnMut(Incoming<'_>)) {
-        if self.is_open() {
-            game(Incoming::Path(self.path()));
-        }
+    /// Passes each message and datagram that has arrived to `game`. The end of the connection is
+    /// reported by [`Self::take_close_cause`] instead.
+    pub fn deliver(&mut self, mut game: impl FnMut(Received<'_>)) {
         while self.is_open()
             && let Some(event) = self.connection.poll()
         {
@@ -121,7 +125,7 @@ impl Channel {
                 Event::ConnectionLost { reason } => self.lose(reason),
                 Event::DatagramReceived => {
                     while let Some(datagram) = self.connection.datagrams().recv() {
-                        game(Incoming::Datagram(&datagram));
+                        game(Received::Datagram(&datagram));
                     }
                 }
                 Event::Stream(StreamEvent::Opened { .. } | StreamEvent::Readable { .. }) => {
@@ -148,7 +152,7 @@ impl Channel {
         Fingerprint::of(chain.downcast_ref::<Vec<CertificateDer>>()?.first()?).ok()
     }
 
-    fn read_messages(&mut self, game: &mut impl FnMut(Incoming<'_>)) -> Result<(), LocalFault> {
+    fn read_messages(&mut self, game: &mut impl FnMut(Received<'_>)) -> Result<(), LocalFault> {
         self.reader = self.reader.or_else(|| self.connection.streams().accept(Dir::Uni));
         let Some(id) = self.reader else { return Ok(()) };
         let mut stream = self.connection.recv_stream(id);
@@ -156,7 +160,7 @@ impl Channel {
         loop {
             match chunks.next(usize::MAX) {
                 Ok(Some(chunk)) => {
-                    self.deframer.feed(&chunk.bytes, |message| game(Incoming::Message(message)))?
+                    self.deframer.feed(&chunk.bytes, |message| game(Received::Message(message)))?
                 }
                 Err(ReadError::Blocked) => return Ok(()),
                 Ok(None) | Err(ReadError::Reset(_)) => return Err(LocalFault::BrokenStream),
@@ -164,27 +168,40 @@ impl Channel {
         }
     }
 
-    /// Does what the game asks. Messages may be queued before the handshake ends.
-    pub fn apply(&mut self, request: Outgoing) {
-        match (request, &self.state) {
-            (_, State::Closing { .. } | State::Closed)
-            | (Outgoing::Redial | Outgoing::DialElsewhere(_), _) => {}
-            (Outgoing::Datagram(_), State::Handshaking { .. }) => {}
-            (Outgoing::Datagram(datagram), State::Open) => {
-                self.coalescer.note_datagram();
-                if let Err(error) = self.connection.datagrams().send(datagram.into(), true) {
-                    self.fail(LocalFault::Other(format!("cannot send a datagram: {error}")));
-                }
-            }
-            (Outgoing::Message(message), _) => {
-                let framed = frame(&message);
-                self.outbox_bytes += framed.len();
-                self.outbox.push_back(framed.into());
-            }
-            (Outgoing::Close { reason, may_return }, _) => {
-                self.state = State::Closing { reason, may_return };
-            }
+    /// Queues a message for the next flush. During the handshake it waits for the connection.
+    pub fn send_message(&mut self, message: &[u8]) {
+        if !self.is_ending() {
+            let framed = frame(message);
+            self.outbox_bytes += framed.len();
+            self.outbox.push_back(framed.into());
         }
+    }
+
+    /// Queues a datagram for the next flush. It is dropped unless the connection is open.
+    pub fn send_datagram(&mut self, datagram: Bytes) {
+        if !self.is_open() {
+            return;
+        }
+        self.coalescer.note_datagram();
+        if let Err(error) = self.connection.datagrams().send(datagram, true) {
+            self.fail(LocalFault::Other(format!("cannot send a datagram: {error}")));
+        }
+    }
+
+    /// Closes the connection at the next flush, and tells the peer why.
+    pub fn close(&mut self, reason: String, may_return: bool) {
+        if !self.is_ending() {
+            self.state = State::Closing { reason, may_return };
+        }
+    }
+
+    fn is_ending(&self) -> bool {
+        matches!(self.state, State::Closing { .. } | State::Closed)
+    }
+
+    /// Whether a flush would send nothing, because QUIC's own frames wait for the next datagram.
+    pub fn is_waiting_for_datagram(&self, now: Instant) -> bool {
+        self.is_open() && self.outbox.is_empty() && self.coalescer.is_holding(now)
     }
 
     /// Closes, and tells both the peer and the game why.

@@ -22,12 +22,18 @@ impl Coalescer {
         self.has_datagram = true;
     }
 
+    /// Whether frames that are not urgent must go on waiting.
+    pub fn is_holding(&self, now: Instant) -> bool {
+        !self.has_datagram && self.held_until.is_some_and(|until| now < until)
+    }
+
     /// Whether to send what is ready.
     pub fn lets_through(&mut self, now: Instant, is_urgent: bool) -> bool {
+        if !is_urgent && self.is_holding(now) {
+            return false;
+        }
         if std::mem::take(&mut self.has_datagram) {
             self.flowing_until = Some(now + FLOW_GAP);
-        } else if !is_urgent && self.held_until.is_some_and(|until| now < until) {
-            return false;
         }
         let is_flowing = self.flowing_until.is_some_and(|until| now < until);
         self.held_until = is_flowing.then(|| now + MAX_ACK_DELAY);

@@ -14,8 +14,6 @@ use crate::congestion::GameControllerFactory;
 
 /// How long a silent peer is kept, and a handshake in which nothing of ours is acknowledged.
 pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
-/// QUIC stretches [`TIMEOUT`] where round trips take seconds, and this is how far it may.
-pub(crate) const MAX_SILENCE: Duration = Duration::from_secs(30);
 const KEEP_ALIVE: Duration = Duration::from_secs(1);
 const INITIAL_RTT: Duration = Duration::from_millis(100);
 /// quinn charges this much for each datagram that it queues.

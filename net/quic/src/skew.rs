@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 
 /// A clock that has run at a steady rate since some moment.
 #[derive(Clone, Copy)]
@@ -34,7 +34,7 @@ pub(crate) struct Skewed<C> {
 }
 
 impl<C: ClientApp> ClientApp for Skewed<C> {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         self.app.handle(self.clock.local(now), event);
     }
 
@@ -42,7 +42,7 @@ impl<C: ClientApp> ClientApp for Skewed<C> {
         self.app.update(self.clock.local(now));
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.app.poll()
     }
 

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_client::{Client, Raid, Run, Stage};
 use gloam_lab::Player;
-use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{
     Camp, ChatChannel, Message, Mode, PartyRequest, Ping, PingMark, PlayerId, Reply, Request,
@@ -182,9 +182,9 @@ impl Monkey {
 }
 
 impl ClientApp for Monkey {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         match event {
-            Incoming::Message(bytes) => match Reply::decode(bytes) {
+            ClientEvent::Message(bytes) => match Reply::decode(bytes) {
                 Ok(Reply::Resuming(camp)) => self.camps.push(*camp),
                 Ok(Reply::Camp(camp)) => {
                     self.camps.push(*camp);
@@ -197,7 +197,7 @@ impl ClientApp for Monkey {
                 }
                 _ => {}
             },
-            Incoming::Closed { kind: CloseKind::Final, .. } => {
+            ClientEvent::Closed { kind: CloseKind::Final, .. } => {
                 self.was_kicked |= self.dialled == self.home;
             }
             _ => {}
@@ -217,13 +217,15 @@ impl ClientApp for Monkey {
         }
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         // Each machine has a network of its own, between which the world carries a game.
         let outgoing = self.player.poll()?;
         let machine = match &outgoing {
-            Outgoing::Redial => self.home,
-            Outgoing::DialElsewhere(address) => address.parse().expect("it is a machine's place"),
-            Outgoing::Message(request) => {
+            ClientAction::Redial => self.home,
+            ClientAction::DialElsewhere(address) => {
+                address.parse().expect("it is a machine's place")
+            }
+            ClientAction::Message(request) => {
                 if Request::decode(request) == Ok(Request::LeaveRun) {
                     self.has_left_run = true;
                     self.has_seen_camp = false;
@@ -233,8 +235,10 @@ impl ClientApp for Monkey {
             _ => return Some(outgoing),
         };
         Some(match std::mem::replace(&mut self.dialled, machine) == machine {
-            true => Outgoing::Redial,
-            false => Outgoing::Close { reason: "it has gone elsewhere".into(), may_return: true },
+            true => ClientAction::Redial,
+            false => {
+                ClientAction::Close { reason: "it has gone elsewhere".into(), may_return: true }
+            }
         })
     }
 

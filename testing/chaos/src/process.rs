@@ -6,7 +6,7 @@ use std::rc::Rc;
 use std::sync::mpsc::{self, Receiver};
 use std::time::Duration;
 
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_server::storage::{LEASE_RENEWAL_PERIOD, StoreRequest};
 use gloam_server::{Config, Membership, Server};
 
@@ -67,7 +67,7 @@ impl Process {
 }
 
 impl ServerApp for Process {
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.server.handle(now, peer, event);
     }
 
@@ -92,7 +92,7 @@ impl ServerApp for Process {
         }
     }
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
         self.server.poll()
     }
 

@@ -11,11 +11,13 @@ use std::time::Duration;
 use gloam_client::Run;
 use gloam_lab::{MemoryServer, Player};
 use gloam_netcode::transport::{
-    ClientApp, CloseKind, Identity, Incoming, Outgoing, PeerId, ServerApp,
+    ClientAction, ClientApp, ClientEvent, CloseKind, Identity, PeerId, ServerAction, ServerApp,
+    ServerEvent,
 };
 use gloam_protocol::Mode;
 use gloam_rules::{TICK_HZ, Tuning};
 use gloam_server::{Config, Server};
+use slotmap::SlotMap;
 
 use super::{joined, pieces};
 
@@ -87,6 +89,7 @@ struct Session {
     ticks: u32,
     server: MemoryServer,
     players: [Player; 2],
+    peers: [PeerId; 2],
     open: [bool; 2],
     /// By kind, for the next that pass: an offset, and the bits to flip from there on.
     edits: [VecDeque<(usize, Vec<u8>)>; KINDS],
@@ -96,17 +99,22 @@ struct Session {
 impl Session {
     fn new(mode: Mode) -> Self {
         let mut server = MemoryServer::new(Server::new(CONFIG.clone()));
+        let mut connections = SlotMap::with_key();
+        let peers = [TAMPERED, BYSTANDER].map(|index| connections.insert(index));
         let players = [TAMPERED, BYSTANDER].map(|index| {
-            let peer = PeerId(index as u64);
             let identity = Identity([index as u8; 32]);
-            server.handle(Duration::ZERO, peer, Incoming::Address(Ipv4Addr::LOCALHOST.into()));
-            server.handle(Duration::ZERO, peer, Incoming::Connected(identity));
+            let address = Ipv4Addr::LOCALHOST.into();
+            server.handle(
+                Duration::ZERO,
+                peers[index],
+                ServerEvent::Connected { identity, address },
+            );
             let mut player = Player::bot("Bot", index as u64).in_mode(mode);
-            player.handle(Duration::ZERO, Incoming::Connected(identity));
+            player.handle(Duration::ZERO, ClientEvent::Connected(identity));
             player
         });
         let edits = Default::default();
-        Self { ticks: 0, server, players, open: [true; 2], edits, messages: Vec::new() }
+        Self { ticks: 0, server, players, peers, open: [true; 2], edits, messages: Vec::new() }
     }
 
     fn now(&self) -> Duration {
@@ -120,29 +128,33 @@ impl Session {
             for index in [TAMPERED, BYSTANDER] {
                 self.players[index].update(now);
                 self.players[index].client.scene::<Run>(now);
-                while let Some(request) = self.players[index].poll() {
-                    self.carry(index, request, [REQUEST, INPUT]);
+                while let Some(action) = self.players[index].poll() {
+                    match action {
+                        ClientAction::Message(bytes) => self.carry(index, REQUEST, bytes),
+                        ClientAction::Datagram(bytes) => self.carry(index, INPUT, bytes),
+                        ClientAction::Close { reason, .. } => self.close(index, &reason),
+                        ClientAction::Redial | ClientAction::DialElsewhere(_) => {
+                            self.close(index, "it dialled again");
+                        }
+                    }
                 }
             }
             self.server.update(now);
-            while let Some((peer, request)) = self.server.poll() {
-                self.carry(peer.0 as usize, request, [REPLY, SNAPSHOT]);
+            while let Some((peer, action)) = self.server.poll() {
+                let index = if peer == self.peers[TAMPERED] { TAMPERED } else { BYSTANDER };
+                match action {
+                    ServerAction::Message(bytes) => self.carry(index, REPLY, bytes),
+                    ServerAction::Datagram(bytes) => self.carry(index, SNAPSHOT, bytes.into()),
+                    ServerAction::Close { reason, .. } => self.close(index, &reason),
+                }
             }
         }
     }
 
-    fn carry(&mut self, index: usize, request: Outgoing, [message, datagram]: [usize; 2]) {
-        let (kind, mut bytes) = match request {
-            Outgoing::Message(bytes) => {
-                self.messages.push(bytes.clone());
-                (message, bytes)
-            }
-            Outgoing::Datagram(bytes) => (datagram, bytes),
-            Outgoing::Close { reason, .. } => return self.close(index, &reason),
-            Outgoing::Redial | Outgoing::DialElsewhere(_) => {
-                return self.close(index, "it dialled again");
-            }
-        };
+    fn carry(&mut self, index: usize, kind: usize, mut bytes: Vec<u8>) {
+        if matches!(kind, REQUEST | REPLY) {
+            self.messages.push(bytes.clone());
+        }
         if let Some((offset, mask)) = self.edits[kind].pop_front_if(|_| index == TAMPERED) {
             let offset = offset % bytes.len().max(1);
             bytes[offset..].iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
@@ -152,22 +164,22 @@ impl Session {
 
     fn deliver(&mut self, index: usize, kind: usize, bytes: &[u8]) {
         let now = self.now();
-        let peer = PeerId(index as u64);
+        let peer = self.peers[index];
         match kind {
             _ if !self.open[index] => {}
-            REQUEST => self.server.handle(now, peer, Incoming::Message(bytes)),
-            INPUT => self.server.handle(now, peer, Incoming::Datagram(bytes)),
-            REPLY => self.players[index].handle(now, Incoming::Message(bytes)),
-            _ => self.players[index].handle(now, Incoming::Datagram(bytes)),
+            REQUEST => self.server.handle(now, peer, ServerEvent::Message(bytes)),
+            INPUT => self.server.handle(now, peer, ServerEvent::Datagram(bytes)),
+            REPLY => self.players[index].handle(now, ClientEvent::Message(bytes)),
+            _ => self.players[index].handle(now, ClientEvent::Datagram(bytes)),
         }
     }
 
     fn close(&mut self, index: usize, reason: &str) {
         if std::mem::take(&mut self.open[index]) {
             let now = self.now();
-            let closed = Incoming::Closed { reason, kind: CloseKind::Final };
-            self.server.handle(now, PeerId(index as u64), closed);
-            self.players[index].handle(now, closed);
+            let kind = CloseKind::Final;
+            self.server.handle(now, self.peers[index], ServerEvent::Closed { reason, kind });
+            self.players[index].handle(now, ClientEvent::Closed { reason, kind });
         }
     }
 }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::ops::Deref;
 use std::time::Duration;
 
-use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing, PathState};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind, PathState};
 use gloam_netcode::{FrameStatus, SnapshotStats, Stamps, Switches, Tick, View, push_bounded};
 use gloam_protocol::{
     Greeting, HOST_ENDED, Message, PackedContent, PartyRequest, Purpose, Reply, Synced, VERSION,
@@ -61,7 +61,7 @@ pub struct Client {
     refusal: Option<String>,
     announcements: VecDeque<String>,
     snapshot_stats: VecDeque<SnapshotStats>,
-    outbox: VecDeque<Outgoing>,
+    outbox: VecDeque<ClientAction>,
     /// As of the last call that gave the time.
     now: Duration,
     tape: Option<Tape>,
@@ -248,7 +248,7 @@ impl Client {
             kept_content: self.kept_content.hashes(),
             failed_hand_overs: self.reconnector.failed_hand_overs(now),
         };
-        self.outbox.push_back(Outgoing::Message(hello(VERSION, &greeting)));
+        self.outbox.push_back(ClientAction::Message(hello(VERSION, &greeting)));
     }
 
     fn on_snapshot(&mut self, now: Duration, datagram: &[u8]) -> Result<(), String> {
@@ -303,7 +303,7 @@ impl Client {
 
     fn close(&mut self, reason: String) {
         self.end(reason.clone());
-        self.outbox.push_back(Outgoing::Close { reason, may_return: false });
+        self.outbox.push_back(ClientAction::Close { reason, may_return: false });
     }
 }
 
@@ -316,7 +316,7 @@ impl Deref for Client {
 }
 
 impl ClientApp for Client {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         if matches!(self.state.stage, Stage::Closed(_)) {
             return;
         }
@@ -325,22 +325,22 @@ impl ClientApp for Client {
             self.end(HOST_ENDED.to_owned());
             // Should the game run after all, this goodbye must not give the seat up.
             let reason = "the server's port was closed".to_owned();
-            self.outbox.push_back(Outgoing::Close { reason, may_return: true });
+            self.outbox.push_back(ClientAction::Close { reason, may_return: true });
             return;
         }
         let handled = match event {
-            Incoming::Connected(_) => return self.on_connected(now),
-            Incoming::Message(bytes) => Reply::decode(bytes)
+            ClientEvent::Connected(_) => return self.on_connected(now),
+            ClientEvent::Message(bytes) => Reply::decode(bytes)
                 .map_err(|error| error.to_string())
                 .and_then(|reply| self.on_reply(now, reply)),
-            Incoming::Datagram(bytes) => self.on_snapshot(now, bytes),
-            Incoming::Path(path) => {
+            ClientEvent::Datagram(bytes) => self.on_snapshot(now, bytes),
+            ClientEvent::Path(path) => {
                 self.path = path;
                 self.configure_round();
                 Ok(())
             }
-            Incoming::Address(_) | Incoming::PortRefused => Ok(()),
-            Incoming::Closed { reason, kind } => return self.on_closed(now, reason, kind),
+            ClientEvent::PortRefused => Ok(()),
+            ClientEvent::Closed { reason, kind } => return self.on_closed(now, reason, kind),
         };
         if let Err(reason) = handled {
             self.close(reason);
@@ -366,13 +366,13 @@ impl ClientApp for Client {
         }
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         (self.outbox.pop_front())
-            .or_else(|| Some(Outgoing::Message(self.requests.poll()?.encode())))
+            .or_else(|| Some(ClientAction::Message(self.requests.poll()?.encode())))
             .or_else(|| {
                 let datagram = self.connected_round()?.poll_datagram()?;
                 self.stamp_input(&datagram);
-                Some(Outgoing::Datagram(datagram))
+                Some(ClientAction::Datagram(datagram))
             })
     }
 

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_netcode::transport::{MAX_REQUEST_BYTES, Outgoing};
+use gloam_netcode::transport::{ClientAction, MAX_REQUEST_BYTES};
 use gloam_netcode::{SnapshotStats, Stamp, Stamps, Tick};
 use gloam_protocol::{Message, Request};
 
@@ -32,7 +32,7 @@ impl Client {
             tape.take.get_or_insert_default();
         }
         let is_taped = tape.take.is_some();
-        self.outbox.push_back(Outgoing::Message(Request::WantStamps(is_taped).encode()));
+        self.outbox.push_back(ClientAction::Message(Request::WantStamps(is_taped).encode()));
         if let Some(round) = self.any_round().filter(|_| is_taped) {
             round.keep_events_for_tape();
         }
@@ -98,7 +98,7 @@ impl Client {
     fn pass_on(&mut self, stamps: Stamps) {
         let message = self.host_wants_stamps.then(|| Request::Stamps(stamps.encode()).encode());
         self.outbox
-            .extend(message.filter(|it| it.len() <= MAX_REQUEST_BYTES).map(Outgoing::Message));
+            .extend(message.filter(|it| it.len() <= MAX_REQUEST_BYTES).map(ClientAction::Message));
         self.tape_stamps(LinkEnd::Client, stamps);
     }
 

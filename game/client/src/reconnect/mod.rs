@@ -9,7 +9,7 @@ mod servers;
 
 use std::time::Duration;
 
-use gloam_netcode::transport::{CloseKind, Outgoing};
+use gloam_netcode::transport::{ClientAction, CloseKind};
 use gloam_protocol::{FailedHandOver, HandOverFailure, MAX_GRACE, SiblingAddress};
 
 use self::servers::{DialTarget, FleetServers};
@@ -96,7 +96,7 @@ impl Outage {
 }
 
 pub(crate) enum Redial {
-    Dial(Outgoing),
+    Dial(ClientAction),
     /// With the reason that the last try failed.
     GiveUp(String),
 }

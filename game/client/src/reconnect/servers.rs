@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::time::Duration;
 
 use gloam_netcode::push_bounded;
-use gloam_netcode::transport::Outgoing;
+use gloam_netcode::transport::ClientAction;
 use gloam_protocol::{
     FAILED_HAND_OVER_MEMORY, FailedHandOver, HandOverFailure, MAX_FAILED_HAND_OVERS, SiblingAddress,
 };
@@ -24,10 +24,10 @@ pub(super) enum DialTarget {
 }
 
 impl DialTarget {
-    pub fn dial(&self) -> Outgoing {
+    pub fn dial(&self) -> ClientAction {
         match self {
-            Self::Typed => Outgoing::Redial,
-            Self::Sibling(address) => Outgoing::DialElsewhere(address.clone()),
+            Self::Typed => ClientAction::Redial,
+            Self::Sibling(address) => ClientAction::DialElsewhere(address.clone()),
         }
     }
 }

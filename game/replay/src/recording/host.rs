@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
-use gloam_netcode::transport::{Incoming, Outgoing, PathState, PeerId};
+use gloam_netcode::transport::{PathState, PeerId, ServerAction, ServerEvent};
 use gloam_protocol::{MAX_KEPT_CONTENTS, Message, PackedContent, Reply};
 use gloam_rules::taming::Content;
 
@@ -65,15 +65,15 @@ impl HostRecorder {
         self.batch.content = Some(content);
     }
 
-    pub fn hear(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    pub fn hear(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.now = now;
         let event = match event {
-            Incoming::Closed { .. } => Overheard::Closed,
+            ServerEvent::Closed { .. } => Overheard::Closed,
             _ if self.heard_bytes > MAX_HEARD_BYTES => return,
-            Incoming::Message(bytes) => Overheard::Request(self.keep(bytes)),
-            Incoming::Datagram(bytes) => Overheard::Input(self.keep(bytes)),
-            Incoming::Path(path) => Overheard::Path(path),
-            Incoming::Address(_) | Incoming::Connected(_) | Incoming::PortRefused => return,
+            ServerEvent::Message(bytes) => Overheard::Request(self.keep(bytes)),
+            ServerEvent::Datagram(bytes) => Overheard::Input(self.keep(bytes)),
+            ServerEvent::Path(path) => Overheard::Path(path),
+            ServerEvent::Moved(_) | ServerEvent::Connected { .. } => return,
         };
         if let Overheard::Request(range) | Overheard::Input(range) = &event {
             self.heard_bytes += range.len();
@@ -82,13 +82,11 @@ impl HostRecorder {
         self.batch.events.push((now, peer, event));
     }
 
-    pub fn say(&mut self, peer: PeerId, outgoing: &Outgoing) {
+    pub fn say(&mut self, peer: PeerId, outgoing: &ServerAction) {
         let event = match outgoing {
-            Outgoing::Message(bytes) => Overheard::Reply(self.keep(bytes)),
-            Outgoing::Datagram(bytes) => Overheard::Snapshot(self.keep(bytes)),
-            Outgoing::Close { .. } | Outgoing::Redial | Outgoing::DialElsewhere(_) => {
-                Overheard::Closed
-            }
+            ServerAction::Message(bytes) => Overheard::Reply(self.keep(bytes)),
+            ServerAction::Datagram(bytes) => Overheard::Snapshot(self.keep(bytes)),
+            ServerAction::Close { .. } => Overheard::Closed,
         };
         self.batch.events.push((self.now, peer, event));
     }

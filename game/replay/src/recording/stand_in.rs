@@ -9,7 +9,7 @@ use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
 use gloam_client::{Client, LinkEnd, Taped};
-use gloam_netcode::transport::{ClientApp, Incoming, PathState};
+use gloam_netcode::transport::{ClientApp, ClientEvent, PathState};
 use gloam_netcode::{Stamp, Stamps, Tick, push_bounded};
 use gloam_protocol::{Message, PackedContent, Reply, Request};
 
@@ -170,7 +170,7 @@ impl StandIn {
     fn play(&mut self, at: Duration, told: Told) -> Option<Taped> {
         match told {
             Told::Stamps(end, stamps) => return Some(Taped::Stamps(end, stamps)),
-            Told::Reply(message) => self.client.handle(self.now, Incoming::Message(&message)),
+            Told::Reply(message) => self.client.handle(self.now, ClientEvent::Message(&message)),
             // Later snapshots build on one that was acknowledged, whatever else the player says.
             Told::Snapshot { arrived_ms: None, is_acked: false, .. } => {}
             Told::Snapshot { datagram, path, arrived_ms, .. } => {
@@ -184,8 +184,8 @@ impl StandIn {
                 let lead_ms =
                     (PATIENCE.as_millis() as u64).saturating_add_signed(self.delay_ms.into());
                 self.run_until(at + Duration::from_millis(lead_ms));
-                self.client.handle(self.now, Incoming::Path(path));
-                self.client.handle(self.now, Incoming::Datagram(&datagram));
+                self.client.handle(self.now, ClientEvent::Path(path));
+                self.client.handle(self.now, ClientEvent::Datagram(&datagram));
             }
         }
         None

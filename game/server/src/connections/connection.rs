@@ -7,6 +7,8 @@ use gloam_netcode::Stamps;
 use gloam_netcode::transport::{Identity, PathState};
 use gloam_protocol::{Greeting, MESSAGE_LIMIT, Rate, TokenBucket};
 
+use crate::seat_address::SeatAddress;
+
 /// A client sends 30 a second, and a healed link may deliver many seconds' worth at once.
 const DATAGRAMS: Rate = Rate::new(600, Duration::from_secs(5));
 
@@ -32,6 +34,8 @@ pub(super) struct Connection {
     /// Whether it has given the password or an invite's secret.
     pub gave_password: bool,
     pub path: PathState,
+    /// Where inputs go, once the player has been in a room.
+    pub seat: Option<SeatAddress>,
     pub greeting: Greeting,
     /// Those that are yet to be sent, while the client records.
     pub stamps: Option<Stamps>,
@@ -41,18 +45,17 @@ pub(super) struct Connection {
 
 impl Connection {
     pub fn new(identity: Identity, address: IpAddr, login: Login) -> Self {
-        let (path, greeting, stamps, messages, datagrams) = Default::default();
-        let gave_password = false;
         Self {
             identity,
             address,
             login,
-            gave_password,
-            path,
-            greeting,
-            stamps,
-            messages,
-            datagrams,
+            gave_password: false,
+            path: PathState::default(),
+            seat: None,
+            greeting: Greeting::default(),
+            stamps: None,
+            messages: TokenBucket::default(),
+            datagrams: TokenBucket::default(),
         }
     }
 

@@ -2,33 +2,35 @@
 
 mod admission;
 mod connection;
+mod login;
+mod outbox;
 mod refusal_log;
 #[cfg(test)]
 mod tests;
 mod violation;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
-use std::net::{IpAddr, Ipv4Addr};
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::transport::{CloseKind, Identity, Incoming, Outgoing, PathState, PeerId};
-use gloam_netcode::{Stamp, Stamps, Tick};
-use gloam_protocol::{FailedHandOver, HOST_ENDED, Message, Reply, Request, Ticket, check_hello};
+use gloam_netcode::transport::{CloseKind, Identity, PathState, PeerId, ServerAction};
+use gloam_netcode::{Stamp, Tick};
+use gloam_protocol::{FailedHandOver, HOST_ENDED, Message, Reply, Request, Ticket};
+use slotmap::SecondaryMap;
 
 use self::admission::Admission;
 use self::connection::{Connection, Login};
+use self::outbox::Outbox;
 use self::refusal_log::RefusalLog;
 use self::violation::Violation;
 use crate::Config;
 use crate::access::AccessList;
 use crate::counters::Refusal;
 use crate::guests::GuestPolicy;
+use crate::seat_address::SeatAddress;
 use crate::welcome::Welcome;
 
-const HELLO_TIMEOUT: Duration = Duration::from_secs(10);
-/// Long enough to ask a friend for it.
-const PASSWORD_TIMEOUT: Duration = Duration::from_secs(120);
 const FULL: &str = "The server is full. Try again later.";
 const TICKET_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -56,10 +58,11 @@ pub(crate) enum ConnectionEvent {
     Refused(Refusal),
 }
 
-/// Every connection, from its handshake to its end. No other part knows a [`PeerId`].
+/// Every connection, from its handshake to its end.
 ///
-/// Feed it with [`handle`](Self::handle), and call [`update`](Self::update) for the timeouts. After
-/// any call drain [`poll_event`](Self::poll_event) and [`poll_transmit`](Self::poll_transmit).
+/// Pass each of the transport's events to the `on_` method of its name, and call
+/// [`update`](Self::update) for the timeouts. After any call drain [`poll_event`](Self::poll_event)
+/// and [`poll_transmit`](Self::poll_transmit).
 ///
 /// An identity has at most one welcomed connection, the newest. So its events are always `Joined`,
 /// requests, `Left`, in that order. What is sent to a player who has none is dropped.
@@ -67,76 +70,71 @@ pub(crate) struct Connections {
     config: Arc<Config>,
     admission: Admission,
     refusal_log: RefusalLog,
-    by_peer: BTreeMap<PeerId, Connection>,
+    by_peer: SecondaryMap<PeerId, Connection>,
     welcomed: BTreeMap<Identity, PeerId>,
-    /// Of the connection that the transport is about to announce.
-    next_address: IpAddr,
     login_deadlines: BTreeSet<(Duration, PeerId)>,
     events: VecDeque<ConnectionEvent>,
-    /// The transport empties it after every call, and bounds what it holds for each peer.
-    outbox: VecDeque<(PeerId, Outgoing)>,
+    outbox: Outbox,
 }
 
 impl Connections {
     pub fn new(config: Arc<Config>) -> Self {
-        let (by_peer, welcomed, login_deadlines, events, outbox) = Default::default();
-        let admission = Admission::new();
-        let next_address = Ipv4Addr::UNSPECIFIED.into();
         Self {
             config,
-            admission,
+            admission: Admission::new(),
             refusal_log: RefusalLog::new(),
-            by_peer,
-            welcomed,
-            next_address,
-            login_deadlines,
-            events,
-            outbox,
+            by_peer: SecondaryMap::new(),
+            welcomed: BTreeMap::new(),
+            login_deadlines: BTreeSet::new(),
+            events: VecDeque::new(),
+            outbox: Outbox::default(),
         }
     }
 
-    /// A player's datagram is given back with its sender, since an event would have to copy it.
+    pub fn on_path(&mut self, peer: PeerId, path: PathState) {
+        if let Some(connection) = self.by_peer.get_mut(peer) {
+            connection.path = path;
+        }
+    }
+
+    /// Returns the seat that an input is for, and the path that it came by.
     ///
-    /// A player who `has_seat` was let in before, and needs no password and no place on the
-    /// allow-list. A change of those would otherwise cost them their team when their link drops.
-    pub fn handle<'a>(
+    /// An input from a player who has not been in a room returns `Ok(None)`, and one that is over
+    /// the rate limit returns an error. `tick` is the server's current tick.
+    pub fn on_datagram(
         &mut self,
         now: Duration,
         peer: PeerId,
-        event: Incoming<'a>,
-        has_seat: impl Fn(Identity) -> bool,
-    ) -> Option<(Identity, PathState, &'a [u8])> {
-        let mut handled = Ok(());
-        match event {
-            Incoming::Datagram(datagram) => {
-                return self.on_datagram(now, peer).map(|(player, path)| (player, path, datagram));
-            }
-            Incoming::Path(path) => self.by_peer.get_mut(&peer)?.path = path,
-            Incoming::PortRefused => {}
-            Incoming::Address(address) => handled = self.on_address(peer, address),
-            Incoming::Connected(identity) => {
-                handled = self.on_connected(now, peer, identity, has_seat(identity))
-            }
-            Incoming::Message(message) => handled = self.on_message(now, peer, message, has_seat),
-            Incoming::Closed { kind: CloseKind::Final, reason } => {
-                self.forget(peer, Duration::ZERO, reason)
-            }
-            Incoming::Closed { reason, .. } => self.forget(peer, self.config.grace, reason),
+        datagram: &[u8],
+        tick: Tick,
+    ) -> Result<Option<(SeatAddress, PathState)>, Refusal> {
+        let Some(connection) = self.by_peer.get_mut(peer) else { return Ok(None) };
+        if !connection.allows_datagram(now) {
+            return Err(Refusal::DatagramRate);
         }
-        if let Err(violation) = handled {
-            if let Some(connection) = self.by_peer.get(&peer) {
-                self.refusal_log.note(now, connection, &violation);
-            }
-            self.refuse(peer, violation);
+        if connection.login != Login::Welcomed {
+            return Ok(None);
         }
-        None
+        if let Some(stamps) = &mut connection.stamps
+            && let Some((stamp, _)) = Stamp::of_input(datagram, tick, now)
+            && let Some(batch) = stamps.note_arrived(stamp)
+        {
+            self.outbox.push_reply(peer, &Reply::Stamps(batch.encode()));
+        }
+        Ok(connection.seat.map(|seat| (seat, connection.path)))
+    }
+
+    /// A player who said goodbye gives up their seat at once. Any other keeps it for the grace.
+    pub fn on_closed(&mut self, peer: PeerId, reason: &str, kind: CloseKind) {
+        let grace = if kind == CloseKind::Final { Duration::ZERO } else { self.config.grace };
+        self.forget(peer, grace, reason);
     }
 
     /// Closes the connections that are too slow to log in.
     pub fn update(&mut self, now: Duration) {
         while let Some(&(due, peer)) = self.login_deadlines.first().filter(|it| it.0 <= now) {
             self.login_deadlines.pop_first();
-            let violation = match self.by_peer.get(&peer).map(|connection| connection.login) {
+            let violation = match self.by_peer.get(peer).map(|connection| connection.login) {
                 Some(Login::AwaitingHello { deadline }) if deadline == due => {
                     let reason = "Your game did not greet the server in time.";
                     Violation::temporary(Refusal::LoginTime, reason)
@@ -158,46 +156,47 @@ impl Connections {
         self.events.pop_front()
     }
 
-    pub fn poll_transmit(&mut self) -> Option<(PeerId, Outgoing)> {
-        self.outbox.pop_front()
+    pub fn poll_transmit(&mut self) -> Option<(PeerId, ServerAction)> {
+        self.outbox.pop()
     }
 
     pub fn send(&mut self, player: Identity, reply: &Reply) {
         if let Some(&peer) = self.welcomed.get(&player) {
-            self.reply(peer, reply);
+            self.outbox.push_reply(peer, reply);
         }
     }
 
-    pub fn send_snapshot(&mut self, player: Identity, datagram: Vec<u8>, stamp: Stamp) {
-        if let Some(&peer) = self.welcomed.get(&player) {
-            self.outbox.push_back((peer, Outgoing::Datagram(datagram)));
-            self.stamp(peer, |stamps| stamps.note_sent(stamp));
+    /// Sends a snapshot, and notes its timestamp if the client records.
+    pub fn send_snapshot(&mut self, peer: PeerId, datagram: &[u8], stamp: Stamp) {
+        let Some(connection) = self.by_peer.get_mut(peer) else { return };
+        self.outbox.push_datagram(peer, datagram);
+        if let Some(stamps) = &mut connection.stamps
+            && let Some(batch) = stamps.note_sent(stamp)
+        {
+            self.outbox.push_reply(peer, &Reply::Stamps(batch.encode()));
         }
     }
 
-    /// Notes when an input came, for a client that records. `tick` is the server's.
-    pub fn stamp_input(&mut self, now: Duration, peer: PeerId, datagram: &[u8], tick: Tick) {
-        self.stamp(peer, |stamps| stamps.note_arrived(Stamp::of_input(datagram, tick, now)?.0));
-    }
-
-    fn stamp(&mut self, peer: PeerId, note: impl FnOnce(&mut Stamps) -> Option<Stamps>) {
-        let stamps = self.by_peer.get_mut(&peer).and_then(|it| it.stamps.as_mut());
-        if let Some(batch) = stamps.and_then(note) {
-            self.reply(peer, &Reply::Stamps(batch.encode()));
+    /// Makes a connection's inputs go to `seat` from now on.
+    pub fn set_seat(&mut self, peer: PeerId, seat: Option<SeatAddress>) {
+        if let Some(connection) = self.by_peer.get_mut(peer) {
+            connection.seat = seat;
         }
     }
 
     pub fn broadcast(&mut self, reply: &Reply) {
-        let message = Outgoing::Message(reply.encode());
-        self.outbox.extend(self.welcomed.values().map(|&peer| (peer, message.clone())));
+        let message = ServerAction::Message(reply.encode());
+        for &peer in self.welcomed.values() {
+            self.outbox.push(peer, message.clone());
+        }
     }
 
     pub fn welcome(&mut self, player: Identity, welcome: &Welcome) {
         if let Some(&peer) = self.welcomed.get(&player)
-            && let Some(connection) = self.by_peer.get_mut(&peer)
+            && let Some(connection) = self.by_peer.get_mut(peer)
         {
             let message = welcome.message_for(&mut connection.greeting.kept_content);
-            self.outbox.push_back((peer, Outgoing::Message(message)));
+            self.outbox.push(peer, ServerAction::Message(message));
         }
     }
 
@@ -217,22 +216,21 @@ impl Connections {
 
     /// Takes the failed hand-overs that the player's game reported when it connected.
     pub fn take_failed_hand_overs(&mut self, player: Identity) -> Vec<FailedHandOver> {
-        let connection = self.welcomed.get(&player).and_then(|peer| self.by_peer.get_mut(peer));
+        let connection = self.welcomed.get(&player).and_then(|&peer| self.by_peer.get_mut(peer));
         let reported = connection.map(|connection| &mut connection.greeting.failed_hand_overs);
         reported.map(std::mem::take).unwrap_or_default()
     }
 
-    pub fn refuse_input(&mut self, player: Identity, error: &str) {
-        if let Some(&peer) = self.welcomed.get(&player) {
-            let reason = format!("Your game sent an input that cannot be read: {error}.");
-            self.refuse(peer, Violation::fatal(Refusal::Unreadable, reason));
-        }
+    /// Closes a connection that has sent an input which cannot be read.
+    pub fn refuse_input(&mut self, peer: PeerId, error: &str) {
+        let reason = format!("Your game sent an input that cannot be read: {error}.");
+        self.refuse(peer, Violation::fatal(Refusal::Unreadable, reason));
     }
 
     /// Redirects a player to another server, and ignores their further requests.
     pub fn send_on(&mut self, now: Duration, player: Identity, ticket: Ticket) {
         let Some(peer) = self.welcomed.remove(&player) else { return };
-        let Some(connection) = self.by_peer.get_mut(&peer) else { return };
+        let Some(connection) = self.by_peer.get_mut(peer) else { return };
         let deadline = now + TICKET_TIMEOUT;
         let address = connection.address;
         connection.login = Login::SentOn { deadline };
@@ -244,7 +242,7 @@ impl Connections {
             grace: Duration::ZERO,
             reason,
         });
-        self.reply(peer, &Reply::SentOn(ticket));
+        self.outbox.push_reply(peer, &Reply::SentOn(ticket));
     }
 
     /// Their game may try again.
@@ -257,7 +255,7 @@ impl Connections {
     /// Changes the bans, and closes the connections that they cover.
     pub fn change_bans(&mut self, change: impl FnOnce(&mut AccessList)) {
         change(&mut self.admission.banned);
-        let covered = self.by_peer.iter().filter_map(|(&peer, connection)| {
+        let covered = self.by_peer.iter().filter_map(|(peer, connection)| {
             Some((peer, self.admission.check_bans(connection.identity, connection.address).err()?))
         });
         for (peer, violation) in Vec::from_iter(covered) {
@@ -290,23 +288,30 @@ impl Connections {
     pub fn shut_down(&mut self, reason: &str) {
         self.welcomed.clear();
         let close = match self.admission.guests {
-            Some(_) => Outgoing::Close { reason: HOST_ENDED.to_owned(), may_return: false },
-            None => Outgoing::Close { reason: reason.to_owned(), may_return: true },
+            Some(_) => ServerAction::Close { reason: HOST_ENDED.to_owned(), may_return: false },
+            None => ServerAction::Close { reason: reason.to_owned(), may_return: true },
         };
-        let peers = std::mem::take(&mut self.by_peer).into_keys();
-        self.outbox.extend(peers.map(|peer| (peer, close.clone())));
+        for (peer, _) in self.by_peer.drain() {
+            self.outbox.push(peer, close.clone());
+        }
     }
 
-    pub fn path(&self, player: Identity) -> Option<PathState> {
-        Some(self.by_peer.get(self.welcomed.get(&player)?)?.path)
+    /// Returns a player's connection, and the latest measurements of its path.
+    pub fn connection_of(&self, player: Identity) -> Option<(PeerId, PathState)> {
+        let peer = *self.welcomed.get(&player)?;
+        Some((peer, self.by_peer.get(peer)?.path))
+    }
+
+    pub fn is_connected(&self, player: Identity) -> bool {
+        self.welcomed.contains_key(&player)
     }
 
     pub fn address(&self, player: Identity) -> Option<IpAddr> {
-        Some(self.by_peer.get(self.welcomed.get(&player)?)?.address)
+        Some(self.by_peer.get(*self.welcomed.get(&player)?)?.address)
     }
 
     pub fn players(&self) -> impl Iterator<Item = (Identity, IpAddr, PathState)> {
-        let connections = self.welcomed.values().filter_map(|peer| self.by_peer.get(peer));
+        let connections = self.welcomed.values().filter_map(|&peer| self.by_peer.get(peer));
         connections.map(|it| (it.identity, it.address, it.path))
     }
 
@@ -318,143 +323,20 @@ impl Connections {
         self.by_peer.is_empty()
     }
 
-    fn on_address(&mut self, peer: PeerId, address: IpAddr) -> Result<(), Violation> {
-        let Some(connection) = self.by_peer.get_mut(&peer) else {
-            self.next_address = address;
-            return Ok(());
-        };
-        let previous = std::mem::replace(&mut connection.address, address);
-        let came_as_neighbour = connection.login == Login::Welcomed
-            && !connection.gave_password
-            && !self.admission.is_stranger(previous);
-        if came_as_neighbour && self.admission.is_stranger(address) {
-            let reason = "You have left the host's network, so you must join again.";
-            return Err(Violation::temporary(Refusal::Password, reason));
-        }
-        self.admission.check_bans(connection.identity, address)
-    }
-
-    fn on_connected(
-        &mut self,
-        now: Duration,
-        peer: PeerId,
-        identity: Identity,
-        has_seat: bool,
-    ) -> Result<(), Violation> {
-        let deadline = now + HELLO_TIMEOUT;
-        let login = Login::AwaitingHello { deadline };
-        self.by_peer.insert(peer, Connection::new(identity, self.next_address, login));
-        self.login_deadlines.insert((deadline, peer));
-        if self.admission.guests.is_some() {
-            self.reply(peer, &Reply::HostedByPlayer);
-        }
-        self.admission.check_bans(identity, self.next_address)?;
-        if has_seat {
-            return Ok(());
-        }
-        Admission::check_allowed(&self.config, identity, self.next_address)
-    }
-
-    fn on_datagram(&mut self, now: Duration, peer: PeerId) -> Option<(Identity, PathState)> {
-        let connection = self.by_peer.get_mut(&peer)?;
-        if !connection.allows_datagram(now) {
-            self.events.push_back(ConnectionEvent::Refused(Refusal::DatagramRate));
-            return None;
-        }
-        (connection.login == Login::Welcomed).then_some((connection.identity, connection.path))
-    }
-
-    fn on_message(
-        &mut self,
-        now: Duration,
-        peer: PeerId,
-        message: &[u8],
-        has_seat: impl Fn(Identity) -> bool,
-    ) -> Result<(), Violation> {
-        let Some(connection) = self.by_peer.get_mut(&peer) else { return Ok(()) };
-        if !connection.allows_message(now) {
-            let reason = "Your game sent too many messages at once.";
-            return Err(Violation::temporary(Refusal::MessageRate, reason));
-        }
-        let player = connection.identity;
-        let address = connection.address;
-        let request = || {
-            Request::decode(message).map_err(|error| Violation::fatal(Refusal::Unreadable, error))
-        };
-        match connection.login {
-            Login::AwaitingHello { .. } => {
-                connection.greeting = check_hello(message)
-                    .map_err(|error| Violation::fatal(Refusal::Greeting, error))?;
-                let password = self.config.password.as_deref();
-                if self.admission.needs_password(address, password) && !has_seat(player) {
-                    let deadline = now + PASSWORD_TIMEOUT;
-                    connection.login = Login::AwaitingPassword { deadline };
-                    self.login_deadlines.insert((deadline, peer));
-                    self.reply(peer, &Reply::PasswordNeeded { wrong: false });
-                } else {
-                    self.admit(peer);
-                }
-            }
-            Login::AwaitingPassword { .. } => {
-                let password = self.config.password.as_deref();
-                if self.admission.check_password(now, address, &request()?, password)? {
-                    connection.gave_password = true;
-                    self.admit(peer);
-                    self.events.push_back(ConnectionEvent::PasswordAccepted(player));
-                } else {
-                    self.events.push_back(ConnectionEvent::Refused(Refusal::Password));
-                    self.reply(peer, &Reply::PasswordNeeded { wrong: true });
-                    self.reply(peer, &Reply::Done);
-                }
-            }
-            Login::SentOn { .. } => {}
-            Login::Welcomed => match request()? {
-                Request::WantStamps(is_wanted) => {
-                    connection.stamps = is_wanted.then(Stamps::default)
-                }
-                // A host that records has already overheard them.
-                Request::Stamps(_) => {}
-                request => {
-                    self.events.push_back(ConnectionEvent::Request { player, address, request })
-                }
-            },
-        }
-        Ok(())
-    }
-
-    /// The newest connection of an identity wins, and takes over its seat.
-    fn admit(&mut self, peer: PeerId) {
-        let Some(connection) = self.by_peer.get_mut(&peer) else { return };
-        connection.login = Login::Welcomed;
-        let player = connection.identity;
-        let address = connection.address;
-        if let Some(&older) = self.welcomed.get(&player) {
-            let reason = "You connected again from another window or machine.".to_owned();
-            self.forget(older, HELLO_TIMEOUT, &reason);
-            self.outbox.push_back((older, Outgoing::Close { reason, may_return: false }));
-        }
-        self.welcomed.insert(player, peer);
-        self.events.push_back(ConnectionEvent::Joined { player, address });
-    }
-
-    fn reply(&mut self, peer: PeerId, reply: &Reply) {
-        self.outbox.push_back((peer, Outgoing::Message(reply.encode())));
-    }
-
     fn refuse(&mut self, peer: PeerId, violation: Violation) {
         self.events.push_back(ConnectionEvent::Refused(violation.cause));
         self.close(peer, violation.reason, violation.may_return);
     }
 
     fn close(&mut self, peer: PeerId, reason: String, may_return: bool) {
-        tracing::debug!(peer = peer.0, reason, "closing a connection");
+        tracing::debug!(?peer, reason, "closing a connection");
         self.forget(peer, if may_return { self.config.grace } else { Duration::ZERO }, &reason);
-        self.outbox.push_back((peer, Outgoing::Close { reason, may_return }));
+        self.outbox.push(peer, ServerAction::Close { reason, may_return });
     }
 
     fn forget(&mut self, peer: PeerId, grace: Duration, reason: &str) {
         if let Some(Connection { identity: player, address, login: Login::Welcomed, .. }) =
-            self.by_peer.remove(&peer)
+            self.by_peer.remove(peer)
         {
             self.welcomed.remove(&player);
             let reason = reason.to_owned();

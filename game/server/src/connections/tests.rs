@@ -1,16 +1,22 @@
 use std::net::Ipv6Addr;
 
-use gloam_protocol::{Greeting, VERSION, hello};
+use gloam_protocol::{Greeting, Mode, VERSION, hello};
+use slotmap::SlotMap;
 
 use super::ConnectionEvent::{Joined, Left, PasswordAccepted, Refused};
+use super::login::{HELLO_TIMEOUT, PASSWORD_TIMEOUT};
 use super::*;
+use crate::seat_address::RoomKey;
 
 const NOW: Duration = Duration::ZERO;
 const ADA: Identity = Identity([1; 32]);
 const HOME: IpAddr = IpAddr::V6(Ipv6Addr::new(0x2001, 0xdb8, 0, 0, 0, 0, 0, 1));
 const JOINED: ConnectionEvent = Joined { player: ADA, address: HOME };
-const FIRST: PeerId = PeerId(1);
-const SECOND: PeerId = PeerId(2);
+
+fn two_peers() -> [PeerId; 2] {
+    let mut peers = SlotMap::with_key();
+    [peers.insert(()), peers.insert(())]
+}
 
 fn left(grace: Duration) -> ConnectionEvent {
     Left { player: ADA, address: HOME, grace, reason: String::new() }
@@ -26,13 +32,12 @@ impl Connections {
     }
 
     fn dial(&mut self, peer: PeerId) -> &mut Self {
-        self.handle(NOW, peer, Incoming::Address(HOME), no_seat);
-        self.handle(NOW, peer, Incoming::Connected(ADA), no_seat);
+        self.on_connected(NOW, peer, ADA, HOME, false);
         self
     }
 
     fn hear(&mut self, peer: PeerId, message: &[u8]) -> &mut Self {
-        self.handle(NOW, peer, Incoming::Message(message), no_seat);
+        self.on_message(NOW, peer, message, no_seat);
         self
     }
 
@@ -48,57 +53,75 @@ impl Connections {
 
     /// Each peer that was closed, and whether it may return.
     fn closed(&mut self) -> Vec<(PeerId, bool)> {
-        let closes = self.outbox.drain(..).filter_map(|(peer, outgoing)| match outgoing {
-            Outgoing::Close { may_return, .. } => Some((peer, may_return)),
-            _ => None,
-        });
+        let closes =
+            std::iter::from_fn(|| self.outbox.pop()).filter_map(
+                |(peer, outgoing)| match outgoing {
+                    ServerAction::Close { may_return, .. } => Some((peer, may_return)),
+                    _ => None,
+                },
+            );
         closes.collect()
     }
 }
 
 #[test]
 fn nothing_passes_either_way_before_the_right_password() {
-    let mut it = Connections::with_password(Some("moth"));
+    let [first, _] = two_peers();
+    let mut connections = Connections::with_password(Some("moth"));
     let guess = |word: &str| Request::Password(word.to_owned()).encode();
-    assert_eq!(it.greet(FIRST).hear(FIRST, &guess("wick")).events(), [Refused(Refusal::Password)]);
-    assert_eq!(it.handle(NOW, FIRST, Incoming::Datagram(b"input"), no_seat), None);
-    it.outbox.clear();
-    it.send(ADA, &Reply::Done);
-    assert_eq!(it.poll_transmit(), None);
+    assert_eq!(
+        connections.greet(first).hear(first, &guess("wick")).events(),
+        [Refused(Refusal::Password)]
+    );
+    let seat = SeatAddress { mode: Mode::Robots, room: RoomKey::default(), seat: None };
+    connections.set_seat(first, Some(seat));
+    let takes_input = |connections: &mut Connections| {
+        matches!(connections.on_datagram(NOW, first, b"input", Tick(0)), Ok(Some(_)))
+    };
+    assert!(!takes_input(&mut connections));
+    connections.closed();
+    connections.send(ADA, &Reply::Done);
+    assert_eq!(connections.poll_transmit(), None);
 
-    assert_eq!(it.hear(FIRST, &guess(" moth ")).events(), [JOINED, PasswordAccepted(ADA)]);
-    assert!(it.handle(NOW, FIRST, Incoming::Datagram(b"input"), no_seat).is_some());
+    assert_eq!(connections.hear(first, &guess(" moth ")).events(), [JOINED, PasswordAccepted(ADA)]);
+    assert!(takes_input(&mut connections));
 }
 
 #[test]
 fn a_second_connection_replaces_the_first_only_once_it_is_let_in() {
-    let mut it = Connections::with_password(None);
-    assert_eq!(it.greet(FIRST).dial(SECOND).events(), [JOINED]);
+    let [first, second] = two_peers();
+    let mut connections = Connections::with_password(None);
+    assert_eq!(connections.greet(first).dial(second).events(), [JOINED]);
     assert_eq!(
-        it.hear(SECOND, &hello(VERSION, &Greeting::default())).events(),
+        connections.hear(second, &hello(VERSION, &Greeting::default())).events(),
         [left(HELLO_TIMEOUT), JOINED]
     );
-    assert_eq!(it.closed(), [(FIRST, false)]);
+    assert_eq!(connections.closed(), [(first, false)]);
 
-    it.handle(NOW, FIRST, Incoming::Closed { reason: "", kind: CloseKind::Final }, no_seat);
-    it.send(ADA, &Reply::Done);
-    assert_eq!((it.events(), it.poll_transmit().map(|it| it.0)), (vec![], Some(SECOND)));
+    connections.on_closed(first, "", CloseKind::Final);
+    connections.send(ADA, &Reply::Done);
+    assert_eq!(
+        (connections.events(), connections.poll_transmit().map(|(peer, _)| peer)),
+        (vec![], Some(second))
+    );
 }
 
 #[test]
 fn a_seat_is_kept_for_a_lost_link_and_not_for_a_goodbye() {
+    let [first, _] = two_peers();
     for (kind, grace) in [(CloseKind::Lost, Config::new(0).grace), (CloseKind::Final, NOW)] {
-        let mut it = Connections::with_password(None);
-        it.greet(FIRST).handle(NOW, FIRST, Incoming::Closed { reason: "", kind }, no_seat);
-        assert_eq!(it.events(), [JOINED, left(grace)]);
-        assert!(it.is_idle());
+        let mut connections = Connections::with_password(None);
+        connections.greet(first).on_closed(first, "", kind);
+        assert_eq!(connections.events(), [JOINED, left(grace)]);
+        assert!(connections.is_idle());
     }
 }
 
 #[test]
 fn each_step_of_a_login_has_its_own_deadline() {
-    let mut it = Connections::with_password(Some("moth"));
-    it.dial(FIRST).greet(SECOND);
+    let [first, second] = two_peers();
+    let mut connections = Connections::with_password(Some("moth"));
+    connections.dial(first).greet(second);
     let just_before = |deadline| deadline - Duration::from_nanos(1);
     let times = [
         just_before(HELLO_TIMEOUT),
@@ -107,28 +130,34 @@ fn each_step_of_a_login_has_its_own_deadline() {
         PASSWORD_TIMEOUT,
     ];
     let closed = times.map(|now| {
-        it.update(now);
-        it.closed()
+        connections.update(now);
+        connections.closed()
     });
-    assert_eq!(closed, [vec![], vec![(FIRST, true)], vec![], vec![(SECOND, false)]]);
+    assert_eq!(closed, [vec![], vec![(first, true)], vec![], vec![(second, false)]]);
 }
 
 #[test]
 fn a_flood_may_return_and_nonsense_may_not() {
-    let mut it = Connections::with_password(None);
-    it.greet(FIRST);
-    (0..120).for_each(|_| _ = it.hear(FIRST, &Request::LeaveQueue.encode()));
-    assert!(it.events().ends_with(&[Refused(Refusal::MessageRate), left(Config::new(0).grace)]));
-    let events = it.greet(SECOND).hear(SECOND, &[255; 9]).events();
+    let [first, second] = two_peers();
+    let mut connections = Connections::with_password(None);
+    connections.greet(first);
+    (0..120).for_each(|_| _ = connections.hear(first, &Request::LeaveQueue.encode()));
+    assert!(
+        connections
+            .events()
+            .ends_with(&[Refused(Refusal::MessageRate), left(Config::new(0).grace)])
+    );
+    let events = connections.greet(second).hear(second, &[255; 9]).events();
     assert_eq!(events, [JOINED, Refused(Refusal::Unreadable), left(Duration::ZERO)]);
-    assert_eq!(it.closed(), [(FIRST, true), (SECOND, false)]);
+    assert_eq!(connections.closed(), [(first, true), (second, false)]);
 }
 
 #[test]
 fn a_ban_on_a_neighbour_closes_the_whole_subnet_now_and_later() {
-    let mut it = Connections::with_password(None);
+    let [first, second] = two_peers();
+    let mut connections = Connections::with_password(None);
     let neighbour = crate::Subject::Address("2001:db8::2".parse().unwrap());
-    it.greet(FIRST).change_bans(|bans| bans.insert(neighbour, String::new()));
-    assert_eq!(it.greet(SECOND).events(), [JOINED, left(NOW), Refused(Refusal::Banned)]);
-    assert_eq!(it.closed(), [(FIRST, false), (SECOND, false)]);
+    connections.greet(first).change_bans(|bans| bans.insert(neighbour, String::new()));
+    assert_eq!(connections.greet(second).events(), [JOINED, left(NOW), Refused(Refusal::Banned)]);
+    assert_eq!(connections.closed(), [(first, false), (second, false)]);
 }

@@ -124,6 +124,13 @@ impl Fleet {
         Some(self.best_claim(now, code).filter(|claim| *claim < own_claim)?.server)
     }
 
+    /// Whether the last heartbeat of any sibling lists the player as seated.
+    pub fn is_seated_on_a_sibling(&self, player: PlayerId) -> bool {
+        let mut heartbeats =
+            self.siblings.values().filter_map(|sibling| sibling.posting.bulletin.as_ref());
+        heartbeats.any(|heartbeat| heartbeat.seated.binary_search(&player).is_ok())
+    }
+
     /// The live sibling where a player has a seat. Even one that is full or draining has them back.
     pub fn seat_of(&self, travellers: &Travellers, player: PlayerId) -> Option<Destination> {
         find_seat(self.alive(travellers.now), travellers, player)

@@ -1,14 +1,20 @@
 //! What a server knows of its siblings, and the letters between them.
 
 mod choice;
+mod hand_overs;
+mod status;
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
 use gloam_netcode::push_bounded;
-use gloam_protocol::{FAILED_HAND_OVER_MEMORY, FailedHandOver, HandOverFailure, Online};
+use gloam_netcode::transport::Identity;
+use gloam_protocol::{
+    FAILED_HAND_OVER_MEMORY, FailedHandOver, HandOverFailure, Mode, Online, Reply, Ticket,
+};
 
-pub(crate) use self::choice::{Destination, Travellers};
+use self::hand_overs::RecentHandOvers;
+pub(crate) use self::hand_overs::{Placement, QueuedGroup};
 use crate::bulletin::{FleetMessage, Heartbeat, PlayerInfo, Posting, release};
 use crate::storage::{Answer, Query, StoreReply, StoreRequest};
 use crate::store_client::{StoreClient, StoreUser};
@@ -41,11 +47,21 @@ pub struct SiblingInfo {
     pub hand_over_failure: Option<HandOverFailure>,
 }
 
+pub(crate) enum FleetEvent {
+    Send(Identity, Reply),
+    /// The player is to be redirected to a sibling.
+    Redirect(Identity, Box<Ticket>),
+    /// No countdown of the mode's queue may end before this time, since more players may be coming.
+    HoldQueue(Mode, Duration),
+    /// A sibling has sent this message.
+    Message(FleetMessage),
+}
+
 /// Does nothing until the server [joins](Self::join) a fleet and has an [address](Self::set_address).
 ///
-/// [`post`](Self::post) whenever it [is due](Self::is_due), and drain
-/// [`poll_store`](Self::poll_store). After [`handle_store`](Self::handle_store) drain
-/// [`poll_letter`](Self::poll_letter).
+/// Call [`post_status`](Self::post_status) whenever it [is due](Self::is_due), and drain
+/// [`poll_store`](Self::poll_store). After any call drain
+/// [`poll_event`](Self::poll_event).
 ///
 /// Nothing here is agreed on. What it knows may be stale, which costs a player a second hand-over
 /// at worst: only the store's revisions and leases guard a character.
@@ -63,7 +79,8 @@ pub(crate) struct Fleet {
     letters_written: u64,
     /// Of them, those that a posting has carried.
     letters_posted: u64,
-    inbox: VecDeque<FleetMessage>,
+    recent: RecentHandOvers,
+    events: VecDeque<FleetEvent>,
 }
 
 struct Sibling {
@@ -104,7 +121,8 @@ impl Fleet {
             outbox: VecDeque::new(),
             letters_written: 0,
             letters_posted: 0,
-            inbox: VecDeque::new(),
+            recent: RecentHandOvers::default(),
+            events: VecDeque::new(),
         }
     }
 
@@ -148,11 +166,11 @@ impl Fleet {
     }
 
     /// Whether this posting is to list every player, which only `admin` reads.
-    pub fn wants_roll(&self) -> bool {
+    fn wants_roll(&self) -> bool {
         self.beat.is_multiple_of(POSTS_A_ROLL)
     }
 
-    pub fn post(&mut self, now: Duration, bulletin: Heartbeat, roll: Option<Vec<PlayerInfo>>) {
+    fn post(&mut self, now: Duration, bulletin: Heartbeat, roll: Option<Vec<PlayerInfo>>) {
         let (Some(Membership { name, number }), Some((address, is_on_loopback))) =
             (self.membership.clone(), self.address.clone())
         else {
@@ -191,15 +209,15 @@ impl Fleet {
         self.has_read = true;
     }
 
-    pub fn poll_letter(&mut self) -> Option<FleetMessage> {
-        self.inbox.pop_front()
+    pub fn poll_event(&mut self) -> Option<FleetEvent> {
+        self.events.pop_front()
     }
 
     /// Takes a player's word that a sibling did not let them in, and warns the host.
     ///
     /// Anyone can say that, so the sibling only becomes the last choice for other players. The log
     /// gets a line for each sibling at most once in [`FAILED_HAND_OVER_MEMORY`].
-    pub fn note_failure(&mut self, now: Duration, failure: FailedHandOver) {
+    fn note_failure(&mut self, now: Duration, failure: FailedHandOver) {
         let sibling = self.siblings.get_mut(&failure.sibling);
         let Some(sibling) = sibling.filter(|sibling| sibling.is_alive(now)) else { return };
         if sibling.recent_failure(now).is_none() {
@@ -257,8 +275,8 @@ impl Fleet {
                 }
             }
         };
-        self.inbox
-            .extend(letters.into_iter().filter(|it| it.0 > sibling.letters_read).map(|it| it.1));
+        let unread = letters.into_iter().filter(|(number, _)| *number > sibling.letters_read);
+        self.events.extend(unread.map(|(_, message)| FleetEvent::Message(message)));
         sibling.letters_read = sibling.letters_read.max(newest);
         sibling.arrivals.retain(|&at| at + SILENCE > now);
         self.remark_on(&mut sibling);

@@ -37,19 +37,28 @@ impl Lobby {
             }
         }
         for (player, member) in &party.members {
+            let Some(visitor) = self.visitors.get_mut(player) else { continue };
+            // Players in the room see its clock already.
+            let round_ends_in_s = round_ends_in_s.filter(|_| !is_in_a_room(&member.presence));
+            let members = party.members.iter().map(|(_, member)| member);
+            // The status seldom changes, so it is compared before it is copied.
+            let is_known = visitor.told_party.as_ref().is_some_and(|told| {
+                told.code == party.code
+                    && told.members.iter().eq(members.clone())
+                    && told.bots == party.bots
+                    && told.round_ends_in_s == round_ends_in_s
+            });
+            if is_known {
+                continue;
+            }
             let status = PartyStatus {
                 code: party.code.clone(),
-                members: party.members.iter().map(|member| member.1.clone()).collect(),
+                members: members.cloned().collect(),
                 bots: party.bots,
-                // Those in the room have its clock.
-                round_ends_in_s: round_ends_in_s.filter(|_| !is_in_a_room(&member.presence)),
+                round_ends_in_s,
             };
-            if let Some(visitor) = self.visitors.get_mut(player)
-                && visitor.told_party.as_ref() != Some(&status)
-            {
-                visitor.told_party = Some(status.clone());
-                self.replies.push_back((*player, Reply::Party(Some(status))));
-            }
+            visitor.told_party = Some(status.clone());
+            self.replies.push_back((*player, Reply::Party(Some(status))));
         }
     }
 

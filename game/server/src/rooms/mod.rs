@@ -17,32 +17,35 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::Tick;
-use gloam_netcode::transport::{Identity, PathState};
+use gloam_netcode::transport::{Identity, MAX_SILENCE, PathState, PeerId};
+use gloam_netcode::{Malformed, Tick};
 use gloam_protocol::{ChatLine, Mode, ModeRequest, Reply};
 use gloam_rules::Vec2;
 use rand::RngExt;
 use rand::rngs::StdRng;
+use slotmap::SlotMap;
 
 use self::mode_rooms::AnyModeRooms;
 use self::modes::Modes;
 pub use self::modes::RunningGames;
+pub(crate) use self::participant::InputDatagram;
 use self::room::RoomCommand;
 pub use self::site::MapWorker;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
+use crate::seat_address::{RoomKey, SeatAddress};
 use crate::vacancies::RoomId;
 
 const ROOM_FAILED: &str = "The server failed in that round. It is void, and you have lost nothing.";
 const OUT_OF_TIME: &str = "The server had to stop. That round is void, and you have lost nothing.";
 const NOT_THEIR_FAULT: &str = "That run is void, and you have lost nothing.";
-/// The longest that the transport takes to call a silent link lost.
-const MAX_SILENCE: Duration = Duration::from_secs(30);
+
+/// Sends one snapshot on a connection.
+pub(crate) type SendSnapshot<'a> = dyn FnMut(PeerId, &[u8]) + 'a;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum RoomEvent {
     Send(Identity, Reply),
-    Snapshot(Identity, Vec<u8>),
     /// The seat waits for [`Rooms::connect`]. In a run, the character is at stake.
     Seated {
         player: Identity,
@@ -54,8 +57,6 @@ pub(crate) enum RoomEvent {
     Redirected(Identity),
     Exited(Identity, Exit),
     BotSaid(Vec<Identity>, ChatLine),
-    /// The player sent a datagram that cannot be read, for this reason.
-    BadInput(Identity, String),
     /// A room was voided. Its exits follow.
     Voided,
 }
@@ -75,7 +76,9 @@ pub(crate) struct Rooms<M = Modes> {
     modes: M,
     /// Without one, a game is made at once.
     workshop: Option<MapWorker>,
-    running: BTreeMap<RoomId, Mode>,
+    running: SlotMap<RoomKey, RunningRoom>,
+    /// The running rooms, oldest first.
+    keys: BTreeMap<RoomId, RoomKey>,
     next_id: RoomId,
     /// Older rooms run by rules that players in camp no longer have.
     first_to_backfill: RoomId,
@@ -89,8 +92,14 @@ pub(crate) struct Rooms<M = Modes> {
     events: VecDeque<RoomEvent>,
 }
 
+#[derive(Clone, Copy)]
+struct RunningRoom {
+    id: RoomId,
+    mode: Mode,
+}
+
 struct Seating {
-    room: RoomId,
+    room: RoomKey,
     is_following: bool,
     kept_until: Option<Duration>,
 }
@@ -102,7 +111,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
             seeds,
             modes: M::default(),
             workshop: None,
-            running: BTreeMap::new(),
+            running: SlotMap::with_key(),
+            keys: BTreeMap::new(),
             next_id: RoomId(1),
             first_to_backfill: RoomId(1),
             seats: BTreeMap::new(),
@@ -137,36 +147,36 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
         tracing::info!(room = id.0, %mode, players = entrants.len(), "room opened");
         self.next_id = RoomId(id.0 + 1);
-        self.running.insert(id, mode);
-        entrants.iter().for_each(|entrant| self.seat(entrant.player, id, mode, false));
+        let key = self.running.insert(RunningRoom { id, mode });
+        self.keys.insert(id, key);
+        for entrant in entrants {
+            self.seat(entrant.player, key, false);
+        }
         let workshop = self.workshop.take();
-        self.guard(id, |rooms, events| {
-            rooms.open(id, &config, seed, entrants, workshop.as_ref(), events)
+        self.guard(key, |rooms, events| {
+            rooms.open(key, &config, seed, entrants, workshop.as_ref(), events)
         });
         self.workshop = workshop;
     }
 
     /// If the room that had the vacancy has failed since, a new one takes its place.
     pub fn backfill(&mut self, mode: Mode, id: RoomId, entrants: &[Entrant]) {
-        if !self.running.contains_key(&id) {
-            return self.open(mode, entrants);
+        let Some(&key) = self.keys.get(&id) else {
+            self.open(mode, entrants);
+            return;
+        };
+        for entrant in entrants {
+            self.seat(entrant.player, key, false);
         }
-        entrants.iter().for_each(|entrant| self.seat(entrant.player, id, mode, false));
-        _ = self.command(id, RoomCommand::Admit(entrants));
+        _ = self.command(key, RoomCommand::Admit(entrants));
     }
 
-    /// For a player who is in no room. An error is the refusal that they read.
-    pub fn follow(&mut self, player: Identity, friend: Identity) -> Result<(), &'static str> {
-        let room = self.room_and_mode(friend).filter(|_| self.seat_info(friend).is_some());
-        let (id, mode) = room.ok_or("They are not playing in a round.")?;
-        if id < self.first_to_backfill {
-            return Err(
-                "That round runs by the server's older settings, so it cannot be followed.",
-            );
-        }
-        self.seat(player, id, mode, true);
-        _ = self.command(id, RoomCommand::Follow { player, friend });
-        Ok(())
+    /// Lets a player who is in no room watch from a friend's seat. Ask
+    /// [`check_followable`](Self::check_followable) first.
+    pub fn follow(&mut self, player: Identity, friend: Identity) {
+        let Some(&Seating { room, .. }) = self.seats.get(&friend) else { return };
+        self.seat(player, room, true);
+        _ = self.command(room, RoomCommand::Follow { player, friend });
     }
 
     pub fn is_run(&self, mode: Mode) -> bool {
@@ -190,10 +200,19 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         _ = self.command_room_of(player, RoomCommand::Ping(player, place));
     }
 
-    /// Hands a player's seat to their newest connection, from the tick after `start`.
-    pub fn connect(&mut self, player: Identity, path: PathState, start: Tick) {
+    /// Links a player's seat to their newest connection, from the tick after `start`. Returns the
+    /// address for that connection's inputs.
+    pub fn connect(
+        &mut self,
+        player: Identity,
+        peer: PeerId,
+        path: PathState,
+        start: Tick,
+    ) -> Option<SeatAddress> {
         self.keep_seat(player, None);
-        _ = self.command_room_of(player, RoomCommand::Connect { player, path, start });
+        _ = self.command_room_of(player, RoomCommand::Connect { player, peer, path, start });
+        let (room, mode) = self.room_and_mode(player)?;
+        Some(SeatAddress { mode, room, seat: self.modes[mode].seat_of(room, player) })
     }
 
     /// Their seat is kept for `grace`.
@@ -205,18 +224,16 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         _ = self.command_room_of(player, RoomCommand::Disconnect(player));
     }
 
-    /// A player without a seat is ignored, since inputs still arrive after a run has ended.
-    pub fn input(
-        &mut self,
-        player: Identity,
-        path: PathState,
-        datagram: &[u8],
-        ticks_since_tick: f32,
-    ) {
-        let input = RoomCommand::Input { player, path, datagram, ticks_since_tick };
-        if let Err(error) = self.command_room_of(player, input) {
-            self.events.push_back(RoomEvent::BadInput(player, error));
-        }
+    /// Gives an input to its seat, and returns an error if the input cannot be read.
+    ///
+    /// Inputs still arrive after a run has ended, and those are ignored. A panic voids the room,
+    /// which is the only way for an input to cause an event.
+    pub fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed> {
+        let rooms = &mut self.modes[to.mode];
+        catch_unwind(AssertUnwindSafe(|| rooms.input(to, input))).unwrap_or_else(|_| {
+            self.void_failed(to.room);
+            Ok(())
+        })
     }
 
     pub fn request(&mut self, player: Identity, request: ModeRequest) {
@@ -256,9 +273,10 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
     }
 
-    pub fn tick(&mut self, tick: Tick, sends_snapshots: bool) {
-        for id in Vec::from_iter(self.running.keys().copied()) {
-            _ = self.command(id, RoomCommand::Tick { tick, sends_snapshots });
+    /// Advances every room by one tick. Snapshots are made only if there is a way to `send` them.
+    pub fn tick(&mut self, tick: Tick, mut send: Option<&mut SendSnapshot>) {
+        for key in self.oldest_first() {
+            self.guard(key, |rooms, events| rooms.tick(key, tick, send.as_deref_mut(), events));
         }
         Mode::ALL.into_iter().for_each(|mode| self.modes[mode].tick_shared());
     }
@@ -273,8 +291,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
         if self.deadline.is_some_and(|deadline| deadline <= now) {
             self.end_early();
-            while let Some(&id) = self.running.keys().next() {
-                self.void(id, OUT_OF_TIME);
+            for key in self.oldest_first() {
+                self.void(key, OUT_OF_TIME);
             }
         }
     }
@@ -282,13 +300,21 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     /// For a server that must stop. Ends each match on its score, and logs every room that is cut
     /// short. The rooms that remain are those whose runs will be void.
     pub fn end_early(&mut self) {
-        for (id, mode) in self.running.clone() {
-            let players = self.seats.values().filter(|seating| seating.room == id).count();
-            _ = self.command(id, RoomCommand::EndEarly);
+        let mut players_by_room = BTreeMap::<RoomKey, usize>::new();
+        for seating in self.seats.values() {
+            *players_by_room.entry(seating.room).or_default() += 1;
+        }
+        for (key, players) in players_by_room {
+            let RunningRoom { id, mode } = self.running[key];
+            _ = self.command(key, RoomCommand::EndEarly);
             let outcome =
-                if self.running.contains_key(&id) { "void" } else { "ended on its score" };
+                if self.running.contains_key(key) { "void" } else { "ended on its score" };
             tracing::warn!(room = id.0, %mode, players, outcome, "a stop cut a room short");
         }
+    }
+
+    pub fn has_events(&self) -> bool {
+        !self.events.is_empty()
     }
 
     pub fn poll_event(&mut self) -> Option<RoomEvent> {
@@ -315,7 +341,9 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
 
     /// Forgets every room, with no events.
     pub fn shut_down(&mut self) {
-        Vec::from_iter(self.running.keys().copied()).into_iter().for_each(|id| self.close(id));
+        for key in self.oldest_first() {
+            self.close(key);
+        }
         self.seats.clear();
         self.kept_seats.clear();
     }
@@ -328,7 +356,12 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.running.is_empty() && Mode::ALL.into_iter().all(|mode| self.modes[mode].is_idle())
     }
 
-    fn seat(&mut self, player: Identity, room: RoomId, mode: Mode, is_following: bool) {
+    fn oldest_first(&self) -> Vec<RoomKey> {
+        self.keys.values().copied().collect()
+    }
+
+    fn seat(&mut self, player: Identity, room: RoomKey, is_following: bool) {
+        let mode = self.running[room].mode;
         self.seats.insert(player, Seating { room, is_following, kept_until: None });
         let is_run = self.modes[mode].is_run() && !is_following;
         self.events.push_back(RoomEvent::Seated { player, mode, is_run });
@@ -352,17 +385,17 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.command(seating.room, command)
     }
 
-    fn command(&mut self, id: RoomId, command: RoomCommand) -> Result<(), String> {
-        self.guard(id, |rooms, events| rooms.handle(id, command, events)).unwrap_or(Ok(()))
+    fn command(&mut self, key: RoomKey, command: RoomCommand) -> Result<(), String> {
+        self.guard(key, |rooms, events| rooms.handle(key, command, events)).unwrap_or(Ok(()))
     }
 
-    /// Runs `work` for a room, which a panic voids.
+    /// Runs `work` for a room, and closes the room if its last player has left. A panic voids it.
     fn guard<T>(
         &mut self,
-        id: RoomId,
+        key: RoomKey,
         work: impl FnOnce(&mut dyn AnyModeRooms, &mut VecDeque<RoomEvent>) -> T,
     ) -> Option<T> {
-        let mode = *self.running.get(&id)?;
+        let RunningRoom { id, mode } = *self.running.get(key)?;
         let first_event = self.events.len();
         let result =
             catch_unwind(AssertUnwindSafe(|| work(&mut self.modes[mode], &mut self.events)));
@@ -372,29 +405,34 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
             }
         }
         if result.is_err() {
-            tracing::error!(room = id.0, "a room failed, and its runs are void");
-            self.void(id, ROOM_FAILED);
-        } else if self.modes[mode].is_deserted(id) {
+            self.void_failed(key);
+        } else if self.modes[mode].is_deserted(key) {
             tracing::info!(room = id.0, "room closed");
-            self.close(id);
+            self.close(key);
         }
         result.ok()
     }
 
-    /// Ends a room as if it had never begun. The room itself may be past asking.
-    fn void(&mut self, id: RoomId, reason: &'static str) {
-        self.close(id);
+    fn void_failed(&mut self, key: RoomKey) {
+        tracing::error!(room = self.running[key].id.0, "a room failed, and its runs are void");
+        self.void(key, ROOM_FAILED);
+    }
+
+    /// Ends a room as if it had never begun. It asks the room nothing, since that may have panicked.
+    fn void(&mut self, key: RoomKey, reason: &'static str) {
+        self.close(key);
         self.events.push_back(RoomEvent::Voided);
-        let inside = self.seats.iter().filter(|(_, seating)| seating.room == id);
+        let inside = self.seats.iter().filter(|(_, seating)| seating.room == key);
         for player in Vec::from_iter(inside.map(|(&player, _)| player)) {
             self.unseat(player);
             self.events.push_back(RoomEvent::Exited(player, Exit::Void { reason }));
         }
     }
 
-    fn close(&mut self, id: RoomId) {
-        if let Some(mode) = self.running.remove(&id) {
-            self.modes[mode].remove(id);
+    fn close(&mut self, key: RoomKey) {
+        if let Some(RunningRoom { id, mode }) = self.running.remove(key) {
+            self.keys.remove(&id);
+            self.modes[mode].remove(key);
         }
     }
 }

@@ -1,27 +1,36 @@
 //! The rooms of one mode, behind a trait that hides which.
 
-use std::collections::{BTreeMap, VecDeque};
+use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gloam_netcode::transport::Identity;
+use gloam_netcode::{Malformed, Tick};
+use gloam_rules::Seat;
+use slotmap::SecondaryMap;
 
-use super::RoomEvent;
 use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
+use super::participant::InputDatagram;
 use super::room::{Room, RoomCommand};
 use super::site::{MapWorker, PendingRoom};
+use super::{RoomEvent, SendSnapshot};
 use crate::Config;
 use crate::entrant::Entrant;
-use crate::vacancies::{RoomId, Side};
+use crate::seat_address::{RoomKey, SeatAddress};
+use crate::vacancies::Side;
 
 pub(crate) struct ModeRooms<G: GameMode> {
-    rooms: BTreeMap<RoomId, Room<G>>,
-    sites: BTreeMap<RoomId, PendingRoom<G>>,
+    rooms: SecondaryMap<RoomKey, Room<G>>,
+    pending: SecondaryMap<RoomKey, PendingRoom<G>>,
     pub shared: G::Shared,
 }
 
 impl<G: GameMode> Default for ModeRooms<G> {
     fn default() -> Self {
-        Self { rooms: BTreeMap::new(), sites: BTreeMap::new(), shared: G::Shared::default() }
+        Self {
+            rooms: SecondaryMap::new(),
+            pending: SecondaryMap::new(),
+            shared: G::Shared::default(),
+        }
     }
 }
 
@@ -36,7 +45,7 @@ pub(crate) trait AnyModeRooms {
     fn check_entry(&self, entrant: &Entrant, config: &Config) -> Result<(), String>;
     fn open(
         &mut self,
-        id: RoomId,
+        key: RoomKey,
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
@@ -45,17 +54,26 @@ pub(crate) trait AnyModeRooms {
     );
     fn handle(
         &mut self,
-        id: RoomId,
+        key: RoomKey,
         command: RoomCommand,
         events: &mut VecDeque<RoomEvent>,
     ) -> Result<(), String>;
+    fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed>;
+    fn tick(
+        &mut self,
+        key: RoomKey,
+        tick: Tick,
+        send: Option<&mut SendSnapshot>,
+        events: &mut VecDeque<RoomEvent>,
+    );
+    fn seat_of(&self, key: RoomKey, player: Identity) -> Option<Seat>;
     fn empty_sides(&self) -> Vec<Side>;
-    fn sides(&self, id: RoomId) -> Vec<Side>;
-    fn seat_info(&self, id: RoomId, player: Identity) -> Option<SeatInfo>;
-    fn followed_by(&self, id: RoomId, player: Identity) -> Option<Identity>;
-    fn audience(&self, id: RoomId, player: Identity, allies_only: bool) -> Vec<Identity>;
-    fn is_deserted(&self, id: RoomId) -> bool;
-    fn remove(&mut self, id: RoomId);
+    fn sides(&self, key: RoomKey) -> Vec<Side>;
+    fn seat_info(&self, key: RoomKey, player: Identity) -> Option<SeatInfo>;
+    fn followed_by(&self, key: RoomKey, player: Identity) -> Option<Identity>;
+    fn audience(&self, key: RoomKey, player: Identity, allies_only: bool) -> Vec<Identity>;
+    fn is_deserted(&self, key: RoomKey) -> bool;
+    fn remove(&mut self, key: RoomKey);
     fn tick_shared(&mut self);
     fn is_idle(&self) -> bool;
 }
@@ -71,7 +89,7 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
 
     fn open(
         &mut self,
-        id: RoomId,
+        key: RoomKey,
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
@@ -82,57 +100,83 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
             (Opening::Now(game), _) => game,
             (Opening::Slowly(make), None) => make(),
             (Opening::Slowly(make), Some(workshop)) => {
-                self.sites.insert(id, PendingRoom::begin(make, entrants, workshop));
+                self.pending.insert(key, PendingRoom::begin(make, entrants, workshop));
                 return;
             }
         };
-        self.rooms.insert(id, Room::open(game, entrants, events));
+        self.rooms.insert(key, Room::open(game, entrants, events));
     }
 
     fn handle(
         &mut self,
-        id: RoomId,
+        key: RoomKey,
         command: RoomCommand,
         events: &mut VecDeque<RoomEvent>,
     ) -> Result<(), String> {
-        let Some(room) = self.rooms.get_mut(&id) else {
-            let site = self.sites.get_mut(&id);
-            if let Some(room) = site.and_then(|it| it.handle(&command, &mut self.shared, events)) {
-                self.sites.remove(&id);
-                self.rooms.insert(id, room);
-            }
-            return Ok(());
-        };
-        room.handle(command, &mut self.shared, events)
+        if let Some(room) = self.rooms.get_mut(key) {
+            return room.handle(command, &mut self.shared, events);
+        }
+        if let Some(pending) = self.pending.get_mut(key) {
+            pending.defer(&command, events);
+        }
+        Ok(())
+    }
+
+    fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed> {
+        match self.rooms.get_mut(to.room).and_then(|room| room.link(to.seat, input.peer)) {
+            Some(link) => link.receive(input),
+            None => Ok(()),
+        }
+    }
+
+    fn tick(
+        &mut self,
+        key: RoomKey,
+        tick: Tick,
+        send: Option<&mut SendSnapshot>,
+        events: &mut VecDeque<RoomEvent>,
+    ) {
+        if let Some(room) = self.rooms.get_mut(key) {
+            room.tick(tick, send, &mut self.shared, events);
+        } else if let Some(pending) = self.pending.get_mut(key)
+            && let Some(room) = pending.try_open(&mut self.shared, events)
+        {
+            self.pending.remove(key);
+            self.rooms.insert(key, room);
+        }
+    }
+
+    fn seat_of(&self, key: RoomKey, player: Identity) -> Option<Seat> {
+        self.rooms.get(key)?.seat_of(player)
     }
 
     fn empty_sides(&self) -> Vec<Side> {
         G::empty_sides()
     }
 
-    fn sides(&self, id: RoomId) -> Vec<Side> {
-        self.rooms.get(&id).map(Room::sides).unwrap_or_default()
+    fn sides(&self, key: RoomKey) -> Vec<Side> {
+        self.rooms.get(key).map(Room::sides).unwrap_or_default()
     }
 
-    fn seat_info(&self, id: RoomId, player: Identity) -> Option<SeatInfo> {
-        self.rooms.get(&id)?.seat_info(player)
+    fn seat_info(&self, key: RoomKey, player: Identity) -> Option<SeatInfo> {
+        self.rooms.get(key)?.seat_info(player)
     }
 
-    fn followed_by(&self, id: RoomId, player: Identity) -> Option<Identity> {
-        self.rooms.get(&id)?.followed_by(player)
+    fn followed_by(&self, key: RoomKey, player: Identity) -> Option<Identity> {
+        self.rooms.get(key)?.followed_by(player)
     }
 
-    fn audience(&self, id: RoomId, player: Identity, allies_only: bool) -> Vec<Identity> {
-        self.rooms.get(&id).map(|room| room.audience(player, allies_only)).unwrap_or_default()
+    fn audience(&self, key: RoomKey, player: Identity, allies_only: bool) -> Vec<Identity> {
+        self.rooms.get(key).map(|room| room.audience(player, allies_only)).unwrap_or_default()
     }
 
-    fn is_deserted(&self, id: RoomId) -> bool {
-        self.rooms.get(&id).map_or_else(|| !self.sites.contains_key(&id), Room::is_deserted)
+    fn is_deserted(&self, key: RoomKey) -> bool {
+        self.rooms.get(key).map_or_else(|| !self.pending.contains_key(key), Room::is_deserted)
     }
 
-    fn remove(&mut self, id: RoomId) {
-        self.rooms.remove(&id);
-        self.sites.remove(&id);
+    fn remove(&mut self, key: RoomKey) {
+        self.rooms.remove(key);
+        self.pending.remove(key);
     }
 
     fn tick_shared(&mut self) {

@@ -1,12 +1,39 @@
 //! A person in a room, and how their commands become steps.
 
-use gloam_netcode::transport::{Identity, PathState};
-use gloam_netcode::{Authority, PlayerInput, Tick};
+use gloam_netcode::transport::{Identity, PathState, PeerId};
+use gloam_netcode::{Authority, Malformed, PlayerInput, Tick};
 use gloam_protocol::{Controls, Synced};
 use gloam_rules::timeline::StepOf;
 use gloam_rules::{Input, MAX_SEATS, Seat, TICK_HZ};
 
 use crate::entrant::{Entrant, PartyId};
+
+/// An input as it came from the transport.
+pub(crate) struct InputDatagram<'a> {
+    pub peer: PeerId,
+    pub path: PathState,
+    pub bytes: &'a [u8],
+    /// When it arrived, counted from the time at which the last tick was due.
+    pub ticks_since_tick: f32,
+}
+
+/// A participant's connection, and the server's netcode for it.
+pub(crate) struct Link<I> {
+    pub peer: PeerId,
+    pub authority: Authority<I>,
+}
+
+impl<I: PlayerInput> Link<I> {
+    /// Creates the link of a player whose first tick follows `start`.
+    pub fn new(peer: PeerId, path: PathState, start: Tick) -> Self {
+        Self { peer, authority: Authority::new(start, path, TICK_HZ) }
+    }
+
+    pub fn receive(&mut self, input: &InputDatagram) -> Result<(), Malformed> {
+        self.authority.set_path(input.path);
+        self.authority.receive(input.bytes, input.ticks_since_tick)
+    }
+}
 
 pub(crate) struct Participant<I> {
     pub player: Identity,
@@ -15,7 +42,7 @@ pub(crate) struct Participant<I> {
     /// If they were renamed since.
     pub new_name: Option<String>,
     /// `None` while their link is down.
-    pub link: Option<Box<Authority<I>>>,
+    pub link: Option<Box<Link<I>>>,
     /// Ticks whose steps a link that has ended will never bring.
     abandoned_ticks: u32,
 }
@@ -34,14 +61,18 @@ impl<I: PlayerInput> Participant<I> {
         self.link.as_ref().map(|_| self.player)
     }
 
-    /// From the tick after `start`.
-    pub fn connect(&mut self, path: PathState, start: Tick) {
+    /// Returns the participant's link, if it is on the connection `peer`.
+    pub fn link_with(&mut self, peer: PeerId) -> Option<&mut Link<I>> {
+        self.link.as_deref_mut().filter(|link| link.peer == peer)
+    }
+
+    pub fn connect(&mut self, link: Link<I>) {
         self.disconnect();
-        self.link = Some(Box::new(Authority::new(start, path, TICK_HZ)));
+        self.link = Some(Box::new(link));
     }
 
     pub fn disconnect(&mut self) {
-        self.abandoned_ticks += self.link.take().map_or(0, |link| link.owed_ticks());
+        self.abandoned_ticks += self.link.take().map_or(0, |link| link.authority.owed_ticks());
     }
 }
 
@@ -71,7 +102,7 @@ impl<G: Synced> SeatSteps<G> {
                 (0..std::mem::take(&mut person.abandoned_ticks)).map(|_| StepOf::Forfeited),
             );
             match &mut person.link {
-                Some(link) => steps.extend(link.advance().map(|it| game.step_of(it))),
+                Some(link) => steps.extend(link.authority.advance().map(|it| game.step_of(it))),
                 None => steps.push(idle(seat).into()),
             }
         }

@@ -8,20 +8,33 @@ use gloam_protocol::Mode;
 use super::Rooms;
 use super::game_mode::SeatInfo;
 use super::mode_rooms::AnyModeRooms;
+use crate::seat_address::RoomKey;
 use crate::vacancies::{RoomId, Vacancies};
 
 impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn vacancies(&self, mode: Mode) -> Vacancies {
         let rooms = &self.modes[mode];
         let may_open = self.may_open();
-        let current = self.running.range(self.first_to_backfill..).filter(|it| *it.1 == mode);
-        let running = current.map(|(&id, _)| (id, rooms.sides(id)));
+        let current = self.keys.range(self.first_to_backfill..);
+        let of_mode = current.filter(|&(_, &key)| self.running[key].mode == mode);
+        let running = of_mode.map(|(&id, &key)| (id, rooms.sides(key)));
         Vacancies {
             running: running
                 .filter(|(_, sides)| sides.iter().any(|it| it.free_seats > 0))
                 .collect(),
             new_room: may_open.then(|| rooms.empty_sides()),
         }
+    }
+
+    /// Returns the refusal to show to a player who asks to follow `friend`, if there is one.
+    pub fn check_followable(&self, friend: Identity) -> Result<(), &'static str> {
+        let room = self.room_of(friend).filter(|_| self.seat_info(friend).is_some());
+        if room.ok_or("They are not playing in a round.")? < self.first_to_backfill {
+            return Err(
+                "That round runs by the server's older settings, so it cannot be followed.",
+            );
+        }
+        Ok(())
     }
 
     /// Whether they play or follow.
@@ -43,32 +56,32 @@ impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     }
 
     pub fn room_of(&self, player: Identity) -> Option<RoomId> {
-        Some(self.seats.get(&player)?.room)
+        Some(self.running.get(self.seats.get(&player)?.room)?.id)
     }
 
     pub fn seat_info(&self, player: Identity) -> Option<SeatInfo> {
-        let (id, mode) = self.room_and_mode(player)?;
-        self.modes[mode].seat_info(id, player)
+        let (key, mode) = self.room_and_mode(player)?;
+        self.modes[mode].seat_info(key, player)
     }
 
     /// Who hears a player. It is nobody if they have no seat.
     pub fn audience(&self, player: Identity, allies_only: bool) -> Vec<Identity> {
         let room = self.room_and_mode(player);
-        room.map(|(id, mode)| self.modes[mode].audience(id, player, allies_only))
+        room.map(|(key, mode)| self.modes[mode].audience(key, player, allies_only))
             .unwrap_or_default()
     }
 
     /// Each with the one whom they follow.
     pub fn followers(&self) -> Vec<(Identity, Identity)> {
         let with_followed = |(&player, _)| {
-            let (id, mode) = self.room_and_mode(player)?;
-            Some((player, self.modes[mode].followed_by(id, player)?))
+            let (key, mode) = self.room_and_mode(player)?;
+            Some((player, self.modes[mode].followed_by(key, player)?))
         };
         self.seats.iter().filter(|it| it.1.is_following).filter_map(with_followed).collect()
     }
 
-    pub(super) fn room_and_mode(&self, player: Identity) -> Option<(RoomId, Mode)> {
-        let id = self.room_of(player)?;
-        Some((id, *self.running.get(&id)?))
+    pub(super) fn room_and_mode(&self, player: Identity) -> Option<(RoomKey, Mode)> {
+        let key = self.seats.get(&player)?.room;
+        Some((key, self.running.get(key)?.mode))
     }
 }

@@ -31,15 +31,9 @@ impl<G: GameMode> PendingRoom<G> {
         Self { game, entrants: entrants.to_vec(), deferred: Vec::new() }
     }
 
-    /// Keeps what will still matter, and gives the room once a tick finds its game made.
-    pub fn handle(
-        &mut self,
-        command: &RoomCommand,
-        shared: &mut G::Shared,
-        events: &mut VecDeque<RoomEvent>,
-    ) -> Option<Room<G>> {
+    /// Keeps a command for when the room opens, if it will still matter then.
+    pub fn defer(&mut self, command: &RoomCommand, events: &mut VecDeque<RoomEvent>) {
         let deferred = match *command {
-            RoomCommand::Tick { .. } => return self.finish(shared, events),
             // At once, or one who comes straight back would still be found here.
             RoomCommand::Leave(player) => {
                 events.push_back(RoomEvent::Exited(player, Exit::Void { reason: LEFT_EARLY }));
@@ -47,15 +41,15 @@ impl<G: GameMode> PendingRoom<G> {
             }
             RoomCommand::Forget(player) => RoomCommand::Forget(player),
             RoomCommand::LeaveParty(player) => RoomCommand::LeaveParty(player),
-            _ => return None,
+            _ => return,
         };
         if !self.deferred.contains(&deferred) {
             self.deferred.push(deferred);
         }
-        None
     }
 
-    fn finish(
+    /// Returns the room, if its game has been made.
+    pub fn try_open(
         &mut self,
         shared: &mut G::Shared,
         events: &mut VecDeque<RoomEvent>,

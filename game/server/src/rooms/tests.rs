@@ -6,6 +6,7 @@ use gloam_protocol::{ModeReply, ModeSetup, Robots, Roster};
 use gloam_rules::robots::Kit;
 use gloam_rules::{MAX_SEATS, Seat};
 use rand::SeedableRng;
+use slotmap::KeyData;
 
 use super::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
 use super::mode_rooms::ModeRooms;
@@ -18,13 +19,23 @@ const MODE: Mode = Mode::Robots;
 const ADA: Identity = Identity([1; 32]);
 const BEA: Identity = Identity([2; 32]);
 
+/// Returns the connection of the player with this identity.
+fn peer_of(player: Identity) -> PeerId {
+    KeyData::from_ffi(player.0[0].into()).into()
+}
+
+fn input_from(player: Identity, bytes: &[u8]) -> InputDatagram<'_> {
+    let path = PathState::default();
+    InputDatagram { peer: peer_of(player), path, bytes, ticks_since_tick: 0.0 }
+}
+
 impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     /// A room for each of these, who are connected.
     fn running(numbers: &[u8]) -> Self {
         let mut rooms = Self::new(Config::new(0).into(), StdRng::seed_from_u64(0));
         for entrant in numbers.iter().copied().map(Entrant::numbered) {
             rooms.open(MODE, std::slice::from_ref(&entrant));
-            rooms.connect(entrant.player, PathState::default(), Tick(0));
+            rooms.link(entrant.player, Tick(0));
         }
         rooms.events.clear();
         rooms
@@ -34,14 +45,16 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.events.drain(..).collect()
     }
 
-    /// Runs the first tick, and gives whom it sent which snapshot.
-    fn snapshots(&mut self) -> Vec<(Identity, Vec<u8>)> {
-        self.tick(Tick(1), true);
-        let snapshots = self.events.drain(..).filter_map(|event| match event {
-            RoomEvent::Snapshot(player, bytes) => Some((player, bytes)),
-            _ => None,
-        });
-        snapshots.collect()
+    fn link(&mut self, player: Identity, start: Tick) -> Option<SeatAddress> {
+        self.connect(player, peer_of(player), PathState::default(), start)
+    }
+
+    /// Runs the first tick, and returns the snapshots that it sent.
+    fn snapshots(&mut self) -> Vec<(PeerId, Vec<u8>)> {
+        let mut snapshots = Vec::new();
+        self.tick(Tick(1), Some(&mut |peer, bytes| snapshots.push((peer, bytes.to_vec()))));
+        self.events.clear();
+        snapshots
     }
 }
 
@@ -51,7 +64,7 @@ fn a_seat_is_kept_for_the_grace_and_its_room_closes_with_it() {
     [ADA, BEA].into_iter().for_each(|player| rooms.disconnect(NOW, player, GRACE));
     rooms.update(GRACE - Duration::from_nanos(1));
     assert_eq!(rooms.snapshots(), []);
-    rooms.connect(BEA, PathState::default(), Tick(1));
+    rooms.link(BEA, Tick(1));
     assert!(matches!(rooms.events()[..], [RoomEvent::Send(BEA, Reply::RoomBegins { .. })]));
     rooms.update(GRACE);
     assert_eq!((rooms.events(), rooms.count()), (vec![RoomEvent::Exited(ADA, Exit::Left)], 1));
@@ -80,12 +93,23 @@ fn a_latecomer_is_announced_and_none_may_join_by_older_rules() {
 fn another_mode_s_request_and_an_unreadable_input_harm_no_room() {
     let mut rooms: Rooms = Rooms::running(&[1]);
     rooms.request(ADA, gloam_rules::extraction::Action::NextChain.into());
-    rooms.input(ADA, PathState::default(), &[], 0.0);
-    assert!(matches!(
-        rooms.events()[..],
-        [RoomEvent::Send(ADA, Reply::Refused { .. }), RoomEvent::BadInput(ADA, _)]
-    ));
+    assert!(matches!(rooms.events()[..], [RoomEvent::Send(ADA, Reply::Refused { .. })]));
+    let seat = rooms.link(ADA, Tick(0)).unwrap();
+    assert!(rooms.input(seat, &input_from(ADA, &[])).is_err());
     assert!(rooms.has_seat(ADA));
+}
+
+#[test]
+fn a_stale_address_reaches_nobody_else_s_seat() {
+    let mut rooms: Rooms = Rooms::running(&[1]);
+    let old_seat = rooms.link(ADA, Tick(0)).unwrap();
+    rooms.backfill(MODE, RoomId(1), &[Entrant::numbered(3)]);
+    rooms.leave(ADA);
+    rooms.backfill(MODE, RoomId(1), &[Entrant::numbered(2)]);
+    assert_eq!(rooms.link(BEA, Tick(0)), Some(old_seat));
+    // An empty input is an error only if a link reads it.
+    assert!(rooms.input(old_seat, &input_from(ADA, &[])).is_ok());
+    assert!(rooms.input(old_seat, &input_from(BEA, &[])).is_err());
 }
 
 #[test]
@@ -171,7 +195,7 @@ impl GameMode for Faulty {
     fn tick(&mut self, people: &mut [Option<Participant<FaultyInput>>], _: &mut ()) {
         assert!(!self.is_doomed, "a fault, on purpose");
         let links = people.iter_mut().filter_map(|it| it.as_mut()?.link.as_mut());
-        links.for_each(|link| link.advance().for_each(drop));
+        links.for_each(|link| link.authority.advance().for_each(drop));
     }
 
     fn fill_view(&mut self, _: Seat, _: Tick, _: &mut View) -> bool {
@@ -213,7 +237,7 @@ fn assert_voids(voided: &[u8], fault: impl FnOnce(&mut Rooms<FaultyModes>)) {
         Vec::from_iter([RoomEvent::Voided].into_iter().chain(voided.iter().map(exit)))
     );
     assert!(voided.iter().all(|&number| !rooms.has_seat(Identity([number; 32]))));
-    assert!(rooms.snapshots().iter().any(|(player, _)| *player == BEA));
+    assert!(rooms.snapshots().iter().any(|(peer, _)| *peer == peer_of(BEA)));
 }
 
 #[test]
@@ -221,11 +245,12 @@ fn a_panic_on_the_input_path_voids_that_room_alone() {
     assert_voids(&[1], |rooms| {
         let Config { arena, tuning, .. } = Config::new(0);
         let path = PathState::default();
+        let seat = rooms.link(ADA, Tick(0)).unwrap();
         let (_, snapshot) = rooms.snapshots().remove(0);
         let follower = Follower::join(Robots { arena, tuning }, Tick(0), NOW, &snapshot);
         let mut replica = Replica::new(follower.unwrap().unwrap(), path, NOW);
         replica.update(Duration::from_millis(100));
-        rooms.input(ADA, path, &replica.poll_datagram().unwrap(), 0.0);
+        rooms.input(seat, &input_from(ADA, &replica.poll_datagram().unwrap())).unwrap();
     });
 }
 
@@ -233,7 +258,7 @@ fn a_panic_on_the_input_path_voids_that_room_alone() {
 fn so_does_one_in_a_tick_a_request_an_admission_or_an_opening() {
     assert_voids(&[1], |rooms| {
         rooms.leave(ADA);
-        rooms.tick(Tick(1), false);
+        rooms.tick(Tick(1), None);
     });
     assert_voids(&[1], |rooms| rooms.request(ADA, RoomRequest::ChooseKit(Kit::default()).into()));
     assert_voids(&[1], |rooms| rooms.ping(ADA, Vec2::ZERO));
@@ -247,14 +272,14 @@ fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
         (Rooms::running(&[3]), std::sync::mpsc::channel());
     rooms.set_workshop(Box::new(move |job| jobs.send(job).unwrap()));
     rooms.open(Mode::Extraction, &[1, 2].map(Entrant::numbered));
-    rooms.connect(ADA, PathState::default(), Tick(0));
+    rooms.link(ADA, Tick(0));
     rooms.leave(BEA);
     let has_left = |it: &RoomEvent| matches!(it, RoomEvent::Exited(BEA, Exit::Void { .. }));
     assert!(rooms.events().iter().any(has_left) && !rooms.has_seat(BEA));
     assert_eq!(rooms.snapshots().len(), 1);
 
     workshop.try_recv().unwrap()();
-    rooms.tick(Tick(2), false);
+    rooms.tick(Tick(2), None);
     let events = rooms.events();
     assert!(events.contains(&RoomEvent::Redirected(ADA)) && rooms.has_seat(ADA));
     assert!(
@@ -263,6 +288,6 @@ fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
 
     rooms.open(Mode::Extraction, &[Entrant::numbered(2)]);
     drop(workshop.try_recv());
-    rooms.tick(Tick(3), false);
+    rooms.tick(Tick(3), None);
     assert!(rooms.events().contains(&RoomEvent::Exited(BEA, Exit::Void { reason: ROOM_FAILED })));
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Mode, Reply, Whereabouts};
+use gloam_protocol::{Mode, Reply};
 use gloam_rules::taming::Name;
 
 use super::Server;
@@ -34,14 +34,14 @@ pub enum Reach {
 impl Server {
     pub fn status(&self) -> Occupancy {
         Occupancy {
-            players: self.connections.player_count(),
-            rooms: self.rooms.count(),
+            players: self.population.connections.player_count(),
+            rooms: self.population.rooms.count(),
             queued: Mode::ALL.map(|mode| self.matchmaker.waiting(mode)),
         }
     }
 
     pub fn pending_saves(&self) -> usize {
-        self.accounts.pending_saves()
+        self.population.accounts.pending_saves()
     }
 
     pub fn fleet(&self) -> Option<&Membership> {
@@ -59,34 +59,16 @@ impl Server {
 
     /// Those who are connected now.
     pub fn players(&self) -> Vec<PlayerInfo> {
-        let players = self.connections.players().filter_map(|(identity, address, path)| {
-            let (name, whereabouts) = self.accounts.name_and_whereabouts(identity)?;
-            Some(PlayerInfo {
-                identity,
-                name: name.map(str::to_owned),
-                address,
-                place: match whereabouts {
-                    Whereabouts::Playing(mode) => mode.key(),
-                    Whereabouts::Ready(_) => "queue",
-                    _ => "camp",
-                }
-                .to_owned(),
-                round_trip: path.round_trip,
-                room: self.rooms.room_of(identity).map(|room| room.0),
-                team: self.rooms.seat_info(identity).and_then(|seat| Some(seat.team?.to_owned())),
-                party: self.lobby.code_of(identity).map(ToString::to_string),
-            })
-        });
-        players.collect()
+        self.population.describe()
     }
 
     /// The settings, for the answer to a status query, unless too many have been asked.
     pub fn admit_query(&mut self, now: Duration, from: IpAddr) -> Option<&Config> {
-        if !self.connections.allows_query(now, from) {
+        if !self.population.connections.allows_query(now, from) {
             self.counters.refuse(Refusal::QueryRate);
             return None;
         }
-        Some(&self.config)
+        Some(&self.population.config)
     }
 
     /// Closes an identity's connection and voids its run.
@@ -108,10 +90,10 @@ impl Server {
         self.order(now, FleetMessage::Withdraw(owner, id, reason.to_owned()), Reach::Fleet);
     }
 
-    fn order(&mut self, now: Duration, letter: FleetMessage, reach: Reach) {
+    fn order(&mut self, now: Duration, message: FleetMessage, reach: Reach) {
         match reach {
-            Reach::ThisServer => self.read_letter(now, letter),
-            Reach::Fleet => self.circulate(now, letter),
+            Reach::ThisServer => self.route_fleet_message(now, message),
+            Reach::Fleet => self.broadcast(now, message),
         }
         self.route(now);
     }
@@ -119,40 +101,44 @@ impl Server {
     /// Replaces the bans and mutes, and closes the connections that are banned. A banned player's run
     /// is void, also while their link is down.
     pub fn set_sanctions(&mut self, now: Duration, Sanctions { banned, muted }: Sanctions) {
-        for player in Vec::from_iter(self.rooms.seated()) {
-            let address = self.connections.address(player).or(self.accounts.last_address(player));
+        for player in Vec::from_iter(self.population.rooms.seated()) {
+            let address = self
+                .population
+                .connections
+                .address(player)
+                .or(self.population.accounts.last_address(player));
             if address.is_some_and(|address| banned.find(player, address).is_some()) {
-                self.rooms.release(player);
+                self.population.rooms.release(player);
             }
         }
-        self.connections.change_bans(|bans| *bans = banned);
+        self.population.connections.change_bans(|bans| *bans = banned);
         self.chat.muted = muted;
         self.route(now);
     }
 
     /// Shows a line of plain text to every player.
     pub fn say(&mut self, text: &str) {
-        self.connections.broadcast(&Reply::Announcement(text.to_owned()));
+        self.population.connections.broadcast(&Reply::Announcement(text.to_owned()));
     }
 
     /// Takes all of `config` but its `seed`, `solo` and `first_tick`. Nobody is disconnected, and a
     /// room keeps the tuning and content that it began with.
     pub fn reload(&mut self, now: Duration, config: Config) {
-        let Config { seed, nonce, solo, first_tick, .. } = *self.config;
-        self.config = Arc::new(Config { seed, nonce, solo, first_tick, ..config });
-        self.connections.reload(self.config.clone());
-        self.accounts.reload(self.config.clone());
-        self.lobby.reload(self.config.clone());
-        self.matchmaker.reload(self.config.clone());
-        self.rooms.reload(self.config.clone());
-        for player in Vec::from_iter(self.connections.players().map(|it| it.0)) {
-            self.review_moderator(player);
+        let Config { seed, nonce, solo, first_tick, .. } = *self.population.config;
+        self.population.config = Arc::new(Config { seed, nonce, solo, first_tick, ..config });
+        self.population.connections.reload(self.population.config.clone());
+        self.population.accounts.reload(self.population.config.clone());
+        self.population.lobby.reload(self.population.config.clone());
+        self.matchmaker.reload(self.population.config.clone());
+        self.population.rooms.reload(self.population.config.clone());
+        for player in Vec::from_iter(self.population.connections.players().map(|it| it.0)) {
+            self.moderation.review_player(player, &self.population);
         }
         self.route(now);
     }
 
     /// Whether the store has yet to answer a request.
     pub fn is_saving(&self) -> bool {
-        self.accounts.is_saving() || self.moderation.is_saving()
+        self.population.accounts.is_saving() || self.moderation.is_saving()
     }
 }

@@ -16,7 +16,9 @@ impl Server {
     /// time that is left.
     pub fn drain(&mut self, now: Duration, limit: Duration) -> Duration {
         let deadline = now.saturating_add(limit);
-        if let Some(earlier) = self.rooms.deadline().filter(|&earlier| earlier <= deadline) {
+        if let Some(earlier) =
+            self.population.rooms.deadline().filter(|&earlier| earlier <= deadline)
+        {
             return earlier.saturating_sub(now);
         }
         let onward =
@@ -25,8 +27,10 @@ impl Server {
             "{DRAINING} Those in progress have {} s to end.{onward}",
             limit.as_secs()
         ));
-        self.rooms.set_deadline(Some(deadline));
-        self.hand_over_camp(now);
+        self.population.rooms.set_deadline(Some(deadline));
+        self.fleet.evacuate_camp(now, &self.population);
+        // The players who were sent away must leave their queues before the others are dismissed.
+        self.route(now);
         self.matchmaker.close();
         self.route(now);
         limit
@@ -37,7 +41,7 @@ impl Server {
         if !self.is_draining() {
             return false;
         }
-        self.rooms.set_deadline(None);
+        self.population.rooms.set_deadline(None);
         self.matchmaker.reopen();
         self.drained_at = None;
         self.say("The server is not stopping after all, and play goes on.");
@@ -45,16 +49,16 @@ impl Server {
     }
 
     pub fn is_draining(&self) -> bool {
-        self.rooms.deadline().is_some()
+        self.population.is_draining()
     }
 
     pub fn drain_deadline(&self) -> Option<Duration> {
-        self.rooms.deadline()
+        self.population.rooms.deadline()
     }
 
     /// Whether a drain has left no room open. Results may still be [saving](Self::is_saving).
     pub fn is_drained(&self) -> bool {
-        self.is_draining() && self.rooms.count() == 0
+        self.is_draining() && self.population.rooms.count() == 0
     }
 
     /// Whether a drain is over, and it is time to [shut down](Self::shut_down). Unless the store
@@ -64,7 +68,7 @@ impl Server {
             return false;
         }
         let waited = now - *self.drained_at.get_or_insert(now);
-        let has_told_everyone = waited >= FAREWELL || self.connections.is_idle();
+        let has_told_everyone = waited >= FAREWELL || self.population.connections.is_idle();
         let has_saved = is_store_lost || !self.is_saving();
         waited >= SAVE_LIMIT || (has_told_everyone && has_saved)
     }
@@ -72,13 +76,13 @@ impl Server {
     /// Ends each match on its score, and closes every connection, whose clients dial again. Runs in
     /// progress are left unfinished, and so are void.
     pub fn shut_down(&mut self, now: Duration, reason: &str) {
-        self.rooms.end_early();
+        self.population.rooms.end_early();
         self.route(now);
-        self.connections.shut_down(reason);
-        self.accounts.shut_down();
-        self.lobby.shut_down();
+        self.population.connections.shut_down(reason);
+        self.population.accounts.shut_down();
+        self.population.lobby.shut_down();
         self.matchmaker.shut_down();
-        self.rooms.shut_down();
+        self.population.rooms.shut_down();
         self.fleet.shut_down();
         self.idlers = Default::default();
     }

@@ -10,8 +10,9 @@ use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec, PathStats};
-use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 
+use crate::channel::Received;
 use crate::close_cause::LocalFault;
 use crate::settings::TIMEOUT;
 use crate::timers::earliest;
@@ -144,7 +145,7 @@ impl<A: ClientApp> ClientEnd<A> {
         if !self.has_ended() {
             self.phase = Phase::Ended;
             self.update_due = true;
-            self.app.handle(now, Incoming::Closed { reason, kind });
+            self.app.handle(now, ClientEvent::Closed { reason, kind });
         }
     }
 
@@ -153,7 +154,7 @@ impl<A: ClientApp> ClientEnd<A> {
     pub fn close(&mut self, reason: &str, may_return: bool) {
         self.phase = Phase::Left;
         if let Some(attempt) = &mut self.attempt {
-            attempt.channel.apply(Outgoing::Close { reason: reason.to_owned(), may_return });
+            attempt.channel.close(reason.to_owned(), may_return);
         }
     }
 
@@ -242,7 +243,7 @@ impl<A: ClientApp> ClientEnd<A> {
         }
         self.update_due = false;
         if let Some(attempt) = self.attempt.as_ref().filter(|attempt| attempt.channel.is_open()) {
-            self.app.handle(now, Incoming::Path(attempt.channel.path()));
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
         }
         self.app.update(now);
         while self.phase != Phase::Waiting
@@ -322,21 +323,32 @@ impl<A: ClientApp> ClientEnd<A> {
             }
             self.first_choice = Some(attempt.remote);
             self.phase = Phase::Connected;
-            self.app.handle(now, Incoming::Path(attempt.channel.path()));
-            self.app.handle(now, Incoming::Connected(fingerprint.0));
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
+            self.app.handle(now, ClientEvent::Connected(fingerprint.0));
         }
-        attempt.channel.deliver(|event| self.app.handle(now, event));
+        if attempt.channel.is_open() {
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
+        }
+        attempt.channel.deliver(|received| match received {
+            Received::Message(bytes) => self.app.handle(now, ClientEvent::Message(bytes)),
+            Received::Datagram(bytes) => self.app.handle(now, ClientEvent::Datagram(bytes)),
+        });
     }
 
-    fn apply(&mut self, now: Duration, request: Outgoing) {
-        match request {
-            Outgoing::Redial => return self.redial(now, None),
-            Outgoing::DialElsewhere(address) => return self.redial(now, Some(address)),
-            Outgoing::Close { .. } if !self.has_left() => self.phase = Phase::Ended,
-            _ => {}
+    fn apply(&mut self, now: Duration, action: ClientAction) {
+        if matches!(action, ClientAction::Close { .. }) && !self.has_left() {
+            self.phase = Phase::Ended;
         }
-        if let Some(attempt) = &mut self.attempt {
-            attempt.channel.apply(request);
+        let channel = self.attempt.as_mut().map(|attempt| &mut attempt.channel);
+        match (action, channel) {
+            (ClientAction::Redial, _) => self.redial(now, None),
+            (ClientAction::DialElsewhere(address), _) => self.redial(now, Some(address)),
+            (_, None) => {}
+            (ClientAction::Message(bytes), Some(channel)) => channel.send_message(&bytes),
+            (ClientAction::Datagram(bytes), Some(channel)) => channel.send_datagram(bytes.into()),
+            (ClientAction::Close { reason, may_return }, Some(channel)) => {
+                channel.close(reason, may_return);
+            }
         }
     }
 

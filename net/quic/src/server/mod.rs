@@ -1,26 +1,28 @@
 //! The server's end of every connection, with no I/O.
 
 mod admission;
+mod packet_buffer;
 mod stats;
 
-use std::collections::BTreeMap;
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use quinn_proto::{
-    ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig, HashedConnectionIdGenerator,
-    ServerConfig, Side, Transmit,
+    ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig,
+    HashedConnectionIdGenerator, ServerConfig, Side, Transmit,
 };
 use ring::hmac;
+use slotmap::SlotMap;
 
 pub use admission::ServerLimits;
 use admission::{AdmissionControl, Permit, Verdict};
+use packet_buffer::PacketBuffer;
 use stats::Refusal;
 pub use stats::ServerStats;
 
-use crate::channel::Channel;
+use crate::channel::{Channel, Received};
 use crate::close_cause::{CloseCause, LocalFault};
 use crate::congestion::is_path_validated;
 use crate::query;
@@ -64,10 +66,11 @@ pub struct ServerEnd<A> {
     config: ServerConfig,
     /// Indexed by quinn's connection handle.
     peers: Vec<Option<Box<Peer>>>,
-    slots: BTreeMap<PeerId, usize>,
-    next_id: u64,
+    /// The index in `peers` of each connection.
+    slots: SlotMap<PeerId, usize>,
     timers: Timers,
     to_flush: Vec<usize>,
+    packet_buffer: PacketBuffer,
     buffer: Vec<u8>,
 }
 
@@ -99,10 +102,10 @@ impl<A: ServerApp> ServerEnd<A> {
             endpoint: Endpoint::new(Arc::new(endpoint_config), listening, false, None),
             config,
             peers: Vec::new(),
-            slots: BTreeMap::new(),
-            next_id: 0,
+            slots: SlotMap::with_key(),
             timers: Timers::default(),
             to_flush: Vec::new(),
+            packet_buffer: PacketBuffer::default(),
             buffer: Vec::new(),
         }
     }
@@ -150,8 +153,8 @@ impl<A: ServerApp> ServerEnd<A> {
         }
         if query::is_question(packet) {
             let from = route.remote.ip();
-            let most_peers = self.admission.limits.connections;
-            let body = self.app.answer_query(now, from, most_peers);
+            let max_peers = self.admission.limits.connections;
+            let body = self.app.answer_query(now, from, max_peers);
             if let Some(answer) = body.and_then(|body| query::answer(packet, &body)) {
                 self.stats.count_sent(&answer);
                 send(route, &answer);
@@ -161,14 +164,11 @@ impl<A: ServerApp> ServerEnd<A> {
         self.buffer.clear();
         let Route { remote, local_ip } = route;
         let instant = self.epoch + now;
-        let event =
-            self.endpoint.handle(instant, remote, local_ip, None, packet.into(), &mut self.buffer);
+        let packet = self.packet_buffer.copy(packet);
+        let event = self.endpoint.handle(instant, remote, local_ip, None, packet, &mut self.buffer);
         let response = match event {
             Some(DatagramEvent::ConnectionEvent(ConnectionHandle(slot), event)) => {
-                if let Some(peer) = self.touch(slot) {
-                    peer.channel.handle_packet(instant, event);
-                    self.deliver(now, slot);
-                }
+                self.receive_on_connection(now, slot, event);
                 None
             }
             Some(DatagramEvent::NewConnection(request)) => self.answer(now, request),
@@ -179,6 +179,22 @@ impl<A: ServerApp> ServerEnd<A> {
             let packet = &self.buffer[..response.size];
             self.stats.count_sent(packet);
             send(Route::from(&response), packet);
+        }
+    }
+
+    /// Gives a packet to its connection, and the packet's contents to the game.
+    fn receive_on_connection(&mut self, now: Duration, slot: usize, packet: ConnectionEvent) {
+        let instant = self.epoch + now;
+        let Some(Some(peer)) = self.peers.get_mut(slot) else { return };
+        peer.channel.handle_packet(instant, packet);
+        self.deliver(now, slot);
+        let Some(peer) = &mut self.peers[slot] else { return };
+        if peer.channel.is_waiting_for_datagram(instant) {
+            // The acknowledgement leaves with the next snapshot, so an input needs no flush.
+            let timeout = peer.channel.next_timeout();
+            self.timers.set(slot, timeout.map(|timeout| timeout - self.epoch));
+        } else {
+            self.touch(slot);
         }
     }
 
@@ -218,8 +234,8 @@ impl<A: ServerApp> ServerEnd<A> {
         while let Some((id, request)) = self.app.poll() {
             self.apply(id, request);
         }
-        for id in self.slots.keys().copied().collect::<Vec<_>>() {
-            self.apply(id, Outgoing::Close { reason: reason.to_owned(), may_return: true });
+        for id in self.slots.keys().collect::<Vec<_>>() {
+            self.apply(id, ServerAction::Close { reason: reason.to_owned(), may_return: true });
         }
     }
 
@@ -268,10 +284,8 @@ impl<A: ServerApp> ServerEnd<A> {
             }
         };
 
-        let id = PeerId(self.next_id);
-        let slot = handle.0;
-        self.next_id += 1;
-        self.slots.insert(id, slot);
+        let ConnectionHandle(slot) = handle;
+        let id = self.slots.insert(slot);
         self.peers.resize_with(self.peers.len().max(slot + 1), || None);
         let channel = Channel::new(now, handle, connection);
         let validated_address = remote.ip().to_canonical();
@@ -290,27 +304,29 @@ impl<A: ServerApp> ServerEnd<A> {
         Some(peer)
     }
 
-    fn apply(&mut self, id: PeerId, request: Outgoing) {
-        if let Some(peer) = self.slots.get(&id).copied().and_then(|slot| self.touch(slot)) {
-            peer.channel.apply(request);
+    fn apply(&mut self, id: PeerId, action: ServerAction) {
+        let Some(&slot) = self.slots.get(id) else { return };
+        let Some(Peer { channel, .. }) = self.touch(slot) else { return };
+        match action {
+            ServerAction::Message(bytes) => channel.send_message(&bytes),
+            ServerAction::Datagram(bytes) => channel.send_datagram(bytes),
+            ServerAction::Close { reason, may_return } => channel.close(reason, may_return),
         }
     }
 
     fn deliver(&mut self, now: Duration, slot: usize) {
         let Some(peer) = self.peers[slot].as_deref_mut() else { return };
         let Peer { id, channel, permit, validated_address, remote, .. } = peer;
-        let mut tell = |event: Incoming<'_>| self.app.handle(now, *id, event);
+        let mut tell = |event: ServerEvent<'_>| self.app.handle(now, *id, event);
         let previous = std::mem::replace(remote, channel.connection.remote_address());
         if let Some(fingerprint) = channel.finish_handshake() {
             self.stats.handshakes_completed += 1;
             if let Err(cause) = self.admission.admit(permit) {
                 self.stats.count_refusal(cause);
-                let reason = self.admission.explain(cause);
-                return channel.apply(Outgoing::Close { reason, may_return: true });
+                channel.close(self.admission.explain(cause), true);
+                return;
             }
-            tell(Incoming::Path(channel.path()));
-            tell(Incoming::Address(*validated_address));
-            tell(Incoming::Connected(fingerprint.0));
+            tell(ServerEvent::Connected { identity: fingerprint.0, address: *validated_address });
         } else if previous != *remote && channel.is_open() {
             self.stats.migrations += 1;
         }
@@ -320,9 +336,15 @@ impl<A: ServerApp> ServerEnd<A> {
             && is_path_validated(&channel.connection)
         {
             *validated_address = address;
-            tell(Incoming::Address(address));
+            tell(ServerEvent::Moved(address));
         }
-        channel.deliver(tell);
+        if channel.is_open() {
+            tell(ServerEvent::Path(channel.path()));
+        }
+        channel.deliver(|received| match received {
+            Received::Message(bytes) => tell(ServerEvent::Message(bytes)),
+            Received::Datagram(bytes) => tell(ServerEvent::Datagram(bytes)),
+        });
     }
 
     fn flush(&mut self, now: Duration, slot: usize, send: &mut impl FnMut(Route, &[u8])) {
@@ -342,7 +364,7 @@ impl<A: ServerApp> ServerEnd<A> {
                 self.stats.count_refusal(cause);
             }
             if permit.is_admitted() {
-                self.app.handle(now, *id, Incoming::Closed { reason: &reason, kind });
+                self.app.handle(now, *id, ServerEvent::Closed { reason: &reason, kind });
             }
         }
         let drained = channel.connection.is_drained();
@@ -350,7 +372,7 @@ impl<A: ServerApp> ServerEnd<A> {
         self.timers.set(slot, timeout.map(|timeout| timeout - self.epoch));
         if let Some(peer) = self.peers[slot].take_if(|_| drained) {
             self.stats.lost_packets += peer.channel.lost_packets();
-            self.slots.remove(&peer.id);
+            self.slots.remove(peer.id);
             self.admission.release(peer.permit);
         }
     }

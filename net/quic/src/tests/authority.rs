@@ -4,7 +4,7 @@ use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use gloam_netcode::transport::Outgoing;
+use gloam_netcode::transport::ClientAction;
 use rcgen::{
     BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair, date_time_ymd,
 };
@@ -105,7 +105,7 @@ fn a_renewal_drops_nobody_and_alarms_nobody() {
     site.issue("cave.example", 4001);
     site.host.server.end.set_certificate(files.reload().unwrap().unwrap());
     assert_eq!(site.visit("cave.example"), None);
-    site.players.clients_mut().next().unwrap().app.outbox.push_back(Outgoing::Message(vec![7]));
+    site.players.clients_mut().next().unwrap().app.outbox.push_back(ClientAction::Message(vec![7]));
     site.serve_until(|probes| probes[0].messages == [[7]] && probes[0].server != probes[1].server);
     assert_eq!(site.known_servers(), "cave.example:7733 ca\n");
 }

@@ -6,7 +6,8 @@ use std::time::Duration;
 
 use gloam_link::LinkSpec;
 use gloam_netcode::transport::{
-    ClientApp, CloseKind, Identity, Incoming, Outgoing, PeerId, ServerApp,
+    ClientAction, ClientApp, ClientEvent, CloseKind, Identity, PeerId, ServerAction, ServerApp,
+    ServerEvent,
 };
 
 use crate::{ClientId, VirtualNetwork};
@@ -23,36 +24,43 @@ pub struct Echo {
     pub left: Vec<(PeerId, String)>,
     pub losses: usize,
     pub final_closes: usize,
-    pub outbox: VecDeque<(PeerId, Outgoing)>,
+    pub outbox: VecDeque<(PeerId, ServerAction)>,
+}
+
+impl Echo {
+    /// Queues an action for a client. Clients count from 0, in the order in which they joined.
+    pub fn send(&mut self, client: usize, action: ServerAction) {
+        let (peer, _) = self.joined[client];
+        self.outbox.push_back((peer, action));
+    }
 }
 
 impl ServerApp for Echo {
-    fn handle(&mut self, _now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, _now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         match event {
-            Incoming::Address(address) => self.addresses.push(address),
-            Incoming::PortRefused => panic!("only a client is told of a refusal"),
-            Incoming::Connected(identity) => {
-                assert!(self.addresses.len() > self.joined.len(), "the address comes first");
+            ServerEvent::Moved(address) => self.addresses.push(address),
+            ServerEvent::Connected { identity, address } => {
+                self.addresses.push(address);
                 self.joined.push((peer, identity));
             }
-            Incoming::Closed { reason, kind } => {
+            ServerEvent::Closed { reason, kind } => {
                 self.left.push((peer, reason.to_owned()));
                 self.losses += usize::from(kind == CloseKind::Lost);
                 self.final_closes += usize::from(kind == CloseKind::Final);
             }
-            Incoming::Message(body) => {
-                self.outbox.push_back((peer, Outgoing::Message(body.into())))
+            ServerEvent::Message(body) => {
+                self.outbox.push_back((peer, ServerAction::Message(body.into())))
             }
-            Incoming::Datagram(body) => {
-                self.outbox.push_back((peer, Outgoing::Datagram(body.into())));
+            ServerEvent::Datagram(body) => {
+                self.outbox.push_back((peer, ServerAction::Datagram(body.to_vec().into())));
             }
-            Incoming::Path(_) => {}
+            ServerEvent::Path(_) => {}
         }
     }
 
     fn update(&mut self, _now: Duration) {}
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
         self.outbox.pop_front()
     }
 
@@ -73,7 +81,7 @@ pub struct Probe {
     pub messages: Vec<Vec<u8>>,
     /// Each echoed datagram's send time and round trip.
     pub echoes: Vec<(Duration, Duration)>,
-    pub outbox: VecDeque<Outgoing>,
+    pub outbox: VecDeque<ClientAction>,
     datagram_bytes: usize,
     next_tick: Option<Duration>,
 }
@@ -85,29 +93,28 @@ impl Probe {
 }
 
 impl ClientApp for Probe {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         match event {
-            Incoming::Connected(identity) => {
+            ClientEvent::Connected(identity) => {
                 self.server = Some(identity);
                 self.next_tick = (self.datagram_bytes > 0).then_some(now);
             }
-            Incoming::Closed { kind: CloseKind::Lost, .. } if self.redials => {
+            ClientEvent::Closed { kind: CloseKind::Lost, .. } if self.redials => {
                 self.losses += 1;
-                self.outbox.push_back(Outgoing::Redial);
+                self.outbox.push_back(ClientAction::Redial);
             }
-            Incoming::Closed { reason, kind } => {
+            ClientEvent::Closed { reason, kind } => {
                 self.losses += usize::from(kind == CloseKind::Lost);
                 self.close_kind = Some(kind);
                 assert_eq!(self.closed.replace(reason.to_owned()), None, "closed twice");
             }
-            Incoming::Message(body) => self.messages.push(body.into()),
-            Incoming::Datagram(body) => {
+            ClientEvent::Message(body) => self.messages.push(body.into()),
+            ClientEvent::Datagram(body) => {
                 let sent = Duration::from_nanos(u64::from_le_bytes(*body.first_chunk().unwrap()));
                 self.echoes.push((sent, now - sent));
             }
-            Incoming::Address(_) => panic!("only a server is told addresses"),
-            Incoming::PortRefused => {}
-            Incoming::Path(_) => {}
+            ClientEvent::PortRefused => {}
+            ClientEvent::Path(_) => {}
         }
     }
 
@@ -115,12 +122,12 @@ impl ClientApp for Probe {
         if self.next_tick.is_some_and(|tick| tick <= now) {
             let mut datagram = (now.as_nanos() as u64).to_le_bytes().to_vec();
             datagram.resize(self.datagram_bytes, 0);
-            self.outbox.push_back(Outgoing::Datagram(datagram));
+            self.outbox.push_back(ClientAction::Datagram(datagram));
             self.next_tick = Some(now + TICK);
         }
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.outbox.pop_front()
     }
 
@@ -134,8 +141,8 @@ pub fn assert_says(reason: Option<&String>, words: &str) {
     assert!(reason.is_some_and(|reason| reason.contains(words)), "{reason:?} lacks {words:?}");
 }
 
-pub fn close(reason: &str) -> Outgoing {
-    Outgoing::Close { reason: reason.to_owned(), may_return: false }
+pub fn close(reason: &str) -> ServerAction {
+    ServerAction::Close { reason: reason.to_owned(), may_return: false }
 }
 
 pub fn secs(seconds: u64) -> Duration {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
 use gloam_netcode::transport::{
-    MAX_DATAGRAM_BYTES, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, Outgoing, PeerId,
+    ClientAction, MAX_DATAGRAM_BYTES, MAX_REPLY_BYTES, MAX_REQUEST_BYTES, ServerAction,
 };
 
 use super::games::{Echo, Network, Probe, assert_says, close, connected, last_goodbye, link, secs};
@@ -12,7 +12,7 @@ use crate::framing::{Deframer, TooLong, frame};
 fn messages_arrive_whole_once_and_in_order_on_a_terrible_link() {
     let (mut network, client) = connected(Probe::default(), "mobile,dup=10%,reorder=20%");
     let sent: Vec<_> = (0..=MAX_REQUEST_BYTES).step_by(8).map(|n| vec![n as u8; n]).collect();
-    network.client_mut(client).outbox.extend(sent.iter().cloned().map(Outgoing::Message));
+    network.client_mut(client).outbox.extend(sent.iter().cloned().map(ClientAction::Message));
     network.run(secs(30));
     assert!(network.client(client).messages == sent);
 }
@@ -21,7 +21,7 @@ fn messages_arrive_whole_once_and_in_order_on_a_terrible_link() {
 fn the_longest_reply_arrives_and_a_longer_one_ends_the_connection() {
     let (mut network, client) = connected(Probe::default(), "broadband");
     for length in [MAX_REPLY_BYTES, MAX_REPLY_BYTES + 1] {
-        network.server_mut().outbox.push_back((PeerId(0), Outgoing::Message(vec![7; length])));
+        network.server_mut().send(0, ServerAction::Message(vec![7; length]));
         network.run(secs(5));
     }
     assert!(network.client(client).messages == [vec![7; MAX_REPLY_BYTES]]);
@@ -34,7 +34,9 @@ fn a_long_message_fills_a_narrow_link_without_flooding_it() {
     for (spec, bytes_per_s) in [("rate=256kbit", 32_000), ("rtt=100ms,rate=2mbit", 250_000)] {
         let (mut network, client) = connected(Probe::default(), spec);
         let replies = [vec![1; 20_000], vec![7; LENGTH]];
-        network.server_mut().outbox.extend(replies.map(|it| (PeerId(0), Outgoing::Message(it))));
+        for reply in replies {
+            network.server_mut().send(0, ServerAction::Message(reply));
+        }
         let allowed = Duration::from_secs_f64(1.0 + 1.5 * LENGTH as f64 / f64::from(bytes_per_s));
         assert!(network.run_until(allowed, |it| it.client(client).messages.len() == 2), "{spec}");
         let sent_bytes = network.server_stats().sent_bytes;
@@ -46,7 +48,10 @@ fn a_long_message_fills_a_narrow_link_without_flooding_it() {
 fn an_oversized_request_closes_only_its_sender() {
     let (mut network, rude) = connected(Probe::default(), "lan");
     let polite = network.add_client(Probe::ticking(30), link("lan"));
-    network.client_mut(rude).outbox.push_back(Outgoing::Message(vec![0; MAX_REQUEST_BYTES + 1]));
+    network
+        .client_mut(rude)
+        .outbox
+        .push_back(ClientAction::Message(vec![0; MAX_REQUEST_BYTES + 1]));
     network.run(secs(2));
     assert_says(network.client(rude).closed.as_ref(), "1025 bytes is over the limit of 1024");
     assert_says(last_goodbye(&network), "over the limit");
@@ -77,8 +82,8 @@ fn messages_survive_any_split() {
 fn a_close_reason_reaches_the_peer_as_plain_text_after_the_last_message() {
     let (mut network, client) = connected(Probe::default(), "rtt=100ms");
     let reason = format!("kicked\x1b[2J\n{}", "é".repeat(2000));
-    let requests = [Outgoing::Message(b"bye".into()), close(&reason)];
-    network.server_mut().outbox.extend(requests.map(|request| (PeerId(0), request)));
+    network.server_mut().send(0, ServerAction::Message(b"bye".into()));
+    network.server_mut().send(0, close(&reason));
     network.run(secs(5));
     assert_says(network.client(client).closed.as_ref(), "kicked [2J éé");
     assert_eq!(network.client(client).messages, [b"bye"]);
@@ -89,7 +94,7 @@ fn a_close_reason_reaches_the_peer_as_plain_text_after_the_last_message() {
 fn a_lost_goodbye_is_repeated() {
     let (mut network, client) = connected(Probe::ticking(30), "rtt=100ms");
     network.set_link(client, link("rtt=100ms,down.loss=100%"));
-    network.server_mut().outbox.push_back((PeerId(0), close("kicked")));
+    network.server_mut().send(0, close("kicked"));
     network.run(Duration::from_millis(100));
     network.set_link(client, link("rtt=100ms"));
     network.run(secs(1));
@@ -129,7 +134,8 @@ fn a_client_is_known_by_the_key_that_it_proves() {
     network.add_client_as(Probe::default(), link("lan"), owner.clone());
     let impostor = network.add_client_as(Probe::default(), link("lan"), forged);
     network.run(secs(1));
-    assert_eq!(network.server().joined, [(PeerId(0), owner.fingerprint().0)]);
+    let joined = network.server().joined.iter().map(|(_, identity)| *identity);
+    assert_eq!(Vec::from_iter(joined), [owner.fingerprint().0]);
     assert!(network.client(impostor).closed.is_some());
 }
 

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use gloam_mocks::NonReadingClient;
-use gloam_netcode::transport::{Outgoing, PeerId};
+use gloam_netcode::transport::ServerAction;
 
 use super::games::{Echo, assert_says};
 use crate::trust::ALPN;
@@ -33,7 +33,7 @@ impl Pair {
     /// Has the server send messages that are 1 KiB each with their framing.
     fn send_kib(&mut self, count: u32) {
         for _ in 0..count {
-            self.server.app.outbox.push_back((PeerId(0), Outgoing::Message(vec![0; 1020])));
+            self.server.app.send(0, ServerAction::Message(vec![0; 1020]));
             self.run_ms(2);
         }
     }

@@ -7,7 +7,7 @@ use std::sync::{Arc, mpsc};
 use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec};
-use gloam_netcode::transport::Outgoing;
+use gloam_netcode::transport::ClientAction;
 use tempfile::tempdir;
 
 use super::games::{Echo, Probe, assert_says};
@@ -77,7 +77,7 @@ fn a_handle_trades_messages_and_says_goodbye_when_dropped() {
     let mut host = Host::start(&Credentials::random());
     let folder = tempdir().unwrap();
     let client = spawn(&ServerAddress::new(host.socket, None), folder.path());
-    client.with(|probe, _| probe.outbox.push_back(Outgoing::Message(b"hello".into())));
+    client.with(|probe, _| probe.outbox.push_back(ClientAction::Message(b"hello".into())));
     host.serve_until(|_| client.with(|probe, _| probe.messages == [b"hello"]));
     drop(client);
     host.serve_until(|echo| !echo.left.is_empty());
@@ -171,7 +171,7 @@ fn a_handle_whose_key_was_damaged_reads_it_again_when_it_redials() {
     assert_eq!(client.with(|probe, _| probe.losses), 0);
 
     std::fs::remove_file(folder.path().join("identity.pem")).unwrap();
-    client.with(|probe, _| probe.outbox.push_back(Outgoing::Redial));
+    client.with(|probe, _| probe.outbox.push_back(ClientAction::Redial));
     host.serve_until(|echo| !echo.joined.is_empty());
 }
 
@@ -205,7 +205,7 @@ fn junk_packets_do_not_disturb_a_player() {
         stranger.send_to(&junk, host.socket).unwrap();
         host.server.turn(Duration::ZERO).unwrap();
     }
-    client.with(|probe, _| probe.outbox.push_back(Outgoing::Message(b"still here".into())));
+    client.with(|probe, _| probe.outbox.push_back(ClientAction::Message(b"still here".into())));
     host.serve_until(|_| client.with(|probe, _| probe.messages == [b"still here"]));
 }
 
@@ -245,7 +245,7 @@ fn a_redial_looks_the_name_up_again_and_waits_for_no_answer() {
         host.serve_until(|echo| {
             let end = pool.clients_mut().next().unwrap();
             if end.is_connected() {
-                end.app.outbox.push_back(Outgoing::Redial);
+                end.app.outbox.push_back(ClientAction::Redial);
             }
             pool.turn(STEP).is_ok() && echo.joined.len() >= joins
         });
@@ -269,7 +269,7 @@ fn redials_that_cut_a_dial_short_still_reach_every_address() {
     let tried = [1, 2, 3].map(|second| {
         end.update(Duration::from_secs(second) - STEP);
         let remote = end.remote().unwrap();
-        end.app.outbox.push_back(Outgoing::Redial);
+        end.app.outbox.push_back(ClientAction::Redial);
         end.update(Duration::from_secs(second));
         remote
     });

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gloam_netcode::transport::{CloseKind, Outgoing, PeerId};
+use gloam_netcode::transport::{ClientAction, CloseKind};
 
 use super::games::{Echo, Network, Probe, assert_says, close, connected, link, secs};
 
@@ -68,7 +68,7 @@ fn silence_is_a_loss_at_both_ends_and_a_goodbye_is_not() {
     let unanswered = network.add_client(Probe::default(), link("loss=100%"));
     network.run(secs(1));
     network.set_link(cut_off, link("loss=100%"));
-    network.server_mut().outbox.push_back((PeerId(1), close("out")));
+    network.server_mut().send(1, close("out"));
     network.close_client(leaver, "bye");
     network.run(secs(12));
 
@@ -102,7 +102,8 @@ fn every_client_notices_a_restart_within_three_seconds_whether_it_sends_or_not()
 fn a_redial_drops_the_connection_without_a_word_and_returns_as_the_same_player() {
     let (mut network, client) = connected(Probe::ticking(30), "rtt=100ms");
     network.run(secs(1));
-    let requests = [Outgoing::Redial, Outgoing::Redial, Outgoing::Message(b"again".into())];
+    let requests =
+        [ClientAction::Redial, ClientAction::Redial, ClientAction::Message(b"again".into())];
     network.client_mut(client).outbox.extend(requests);
     network.run(secs(2));
 
@@ -128,7 +129,7 @@ fn dials_are_spaced_however_often_a_game_asks() {
     for period_ms in [10, 500] {
         let (mut network, client) = connected(Probe::default(), "lan");
         for _ in 0..5000 / period_ms {
-            network.client_mut(client).outbox.push_back(Outgoing::Redial);
+            network.client_mut(client).outbox.push_back(ClientAction::Redial);
             network.run(Duration::from_millis(period_ms));
         }
         network.run(secs(1));

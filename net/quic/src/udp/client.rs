@@ -5,7 +5,7 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::{Duration, Instant};
 
 use gloam_link::Link;
-use gloam_netcode::transport::{ClientApp, Incoming};
+use gloam_netcode::transport::{ClientApp, ClientEvent};
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 
@@ -135,7 +135,7 @@ impl ClientSocket {
 fn report_error<A: ClientApp>(now: Duration, end: &mut ClientEnd<A>, error: &io::Error) {
     // Windows calls a refused UDP packet a reset.
     if matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::ConnectionReset) {
-        end.app.handle(now, Incoming::PortRefused);
+        end.app.handle(now, ClientEvent::PortRefused);
         end.unreachable(now, "connection refused");
     } else {
         end.unreachable(now, &error.kind().to_string());

@@ -8,7 +8,7 @@ use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec};
-use gloam_netcode::transport::{ClientApp, CloseKind, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 use parking_lot::Mutex;
 
 use super::client::{ClientSocket, LINGER};
@@ -65,9 +65,9 @@ impl<A> SharedApp<A> {
 }
 
 impl<A: ClientApp> ClientApp for SharedApp<A> {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         // The player may leave as soon as the game shows that it is connected.
-        self.0.lock().is_connected |= matches!(event, Incoming::Connected(_));
+        self.0.lock().is_connected |= matches!(event, ClientEvent::Connected(_));
         self.visit(now, |app, now| app.handle(now, event));
     }
 
@@ -75,7 +75,7 @@ impl<A: ClientApp> ClientApp for SharedApp<A> {
         self.visit(now, A::update);
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.0.lock().app.poll()
     }
 
@@ -85,7 +85,7 @@ impl<A: ClientApp> ClientApp for SharedApp<A> {
 }
 
 /// A running client. No call waits for DNS, a file or the server. Whatever goes wrong reaches the
-/// game as `Incoming::Closed`. Dropping the handle says goodbye to the server.
+/// game as `ClientEvent::Closed`. Dropping the handle says goodbye to the server.
 pub struct ClientHandle<A> {
     shared: SharedApp<A>,
     start: Instant,

@@ -3,12 +3,14 @@
 
 use std::io::{self, IoSliceMut};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
+use std::time::{SystemTime, UNIX_EPOCH};
 
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Socket, Type};
 
+use super::send_batch::SendBatch;
 use crate::server::Route;
 
 /// Holds the inputs of a full server while it ticks. The system may grant less.
@@ -66,6 +68,16 @@ impl Default for ReceiveBuffer {
     }
 }
 
+/// A packet that [`ListeningSocket::receive`] has read.
+pub struct ReceivedPacket<'a> {
+    /// The packet's sender, and the local address that it was sent to.
+    pub route: Route,
+    /// The UDP payload.
+    pub contents: &'a [u8],
+    /// When the packet reached this machine, on systems whose kernel reports that.
+    pub arrived_at: Option<SystemTime>,
+}
+
 pub struct ListeningSocket {
     socket: UdpSocket,
     address: SocketAddr,
@@ -105,14 +117,16 @@ impl ListeningSocket {
     pub fn receive<'a>(
         &self,
         buffer: &'a mut ReceiveBuffer,
-    ) -> io::Result<impl Iterator<Item = (Route, &'a [u8])> + use<'a>> {
+    ) -> io::Result<impl Iterator<Item = ReceivedPacket<'a>> + use<'a>> {
         let filled_slots = self.fill(buffer)?;
         let slots = buffer.slots.chunks(SLOT_BYTES).zip(&buffer.details).take(filled_slots);
         Ok(slots.flat_map(|(slot, detail)| {
             let route = Route { remote: detail.addr, local_ip: detail.dst_ip };
             let packets = slot[..detail.len].chunks(detail.stride.max(1));
             let empty_packet = (detail.len == 0).then_some(&slot[..0]);
-            packets.chain(empty_packet).map(move |packet| (route, packet))
+            let arrived_at = detail.timestamp.and_then(|stamp| UNIX_EPOCH.checked_add(stamp));
+            let describe = move |contents| ReceivedPacket { route, contents, arrived_at };
+            packets.chain(empty_packet).map(describe)
         }))
     }
 
@@ -129,11 +143,24 @@ impl ListeningSocket {
         }
     }
 
+    /// Sends every packet of a batch, with as few system calls as the system allows.
+    pub(super) fn send_batch(&self, batch: &SendBatch) {
+        #[cfg(target_os = "linux")]
+        super::sendmmsg::send_all(&self.socket, &batch.packets().collect::<Vec<_>>());
+        #[cfg(not(target_os = "linux"))]
+        for (route, contents) in batch.packets() {
+            self.send(route, contents);
+        }
+    }
+
     /// Returns how many slots were filled.
     fn fill(&self, buffer: &mut ReceiveBuffer) -> io::Result<usize> {
         let Some(state) = &self.state else {
             let (len, addr) = self.socket.recv_from(&mut buffer.slots[..SLOT_BYTES])?;
-            buffer.details[0] = RecvMeta { addr, len, stride: len, ..RecvMeta::default() };
+            let detail = &mut buffer.details[0];
+            detail.addr = addr;
+            detail.len = len;
+            detail.stride = len;
             return Ok(1);
         };
         let mut slots = buffer.slots.chunks_mut(SLOT_BYTES);

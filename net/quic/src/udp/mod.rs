@@ -4,6 +4,9 @@ mod asking;
 mod client;
 mod handle;
 mod listening;
+mod send_batch;
+#[cfg(target_os = "linux")]
+mod sendmmsg;
 mod server;
 
 use std::io;
@@ -16,7 +19,7 @@ pub use crate::client::DnsResolver;
 pub use asking::ask;
 pub use client::{ClientPool, connect};
 pub use handle::{ClientHandle, ConnectOptions};
-pub use listening::{BindError, ListeningSocket, ReceiveBuffer, bind};
+pub use listening::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket, bind};
 pub use server::{ServerSocket, UdpServer};
 
 /// Larger than any packet that either end sends.

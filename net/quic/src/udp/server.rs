@@ -1,28 +1,31 @@
-//! A server end on a UDP socket.
+//! Runs a [`ServerEnd`] on a UDP socket, in real time.
 
 use std::collections::VecDeque;
 use std::io;
 use std::net::SocketAddr;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use gloam_netcode::transport::ServerApp;
 
-use super::listening::{BindError, ListeningSocket, ReceiveBuffer};
+use super::listening::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket};
+use super::send_batch::SendBatch;
 use super::{MAX_PACKET_BYTES, Poller, Waker, time_until};
 use crate::server::{Route, ServerEnd};
 
-/// So that a flood cannot keep the game from ticking.
+/// The longest that one turn reads packets, so that a flood cannot keep the game from ticking.
 const RECEIVE_LIMIT: Duration = Duration::from_millis(10);
-/// Of each turn, since a handshake costs as much as a hundred inputs.
+/// The longest that one turn spends on handshakes, each of which costs as much as a hundred inputs.
 const HANDSHAKE_LIMIT: Duration = Duration::from_millis(3);
-/// Past this many, a client's packet is dropped, and it sends it again.
-const MAX_WAITING_HANDSHAKE_PACKETS: usize = 4096;
-/// Waking for each packet costs more than reading it. So with this many connections, packets are
-/// left to gather for up to [`GATHERING`].
-const CROWD: usize = 48;
-const GATHERING: Duration = Duration::from_millis(4);
-/// The time constant of [`UdpServer::busy_share`].
-const LOAD_MEMORY: Duration = Duration::from_millis(500);
+/// A handshake packet that finds this many queued is dropped, and its client sends it again.
+const MAX_QUEUED_HANDSHAKE_PACKETS: usize = 4096;
+/// After reading packets, the server does not wake for more until this much time has passed.
+///
+/// Waking costs more than reading a packet, so this is interrupt moderation: a quiet server reads
+/// each packet at once, and a busy one reads them in batches. It delays no input, since the socket
+/// is also read just before each tick.
+const READ_INTERVAL: Duration = Duration::from_millis(4);
+/// The time constant of the moving average in [`UdpServer::busy_share`].
+const LOAD_TIME_CONSTANT: Duration = Duration::from_millis(500);
 /// How long a stopping server stays to repeat its goodbye to clients that missed it.
 const LINGER: Duration = Duration::from_millis(500);
 
@@ -49,96 +52,74 @@ impl ServerSocket {
 
 /// Runs a [`ServerEnd`] on the calling thread.
 pub struct UdpServer<A> {
+    /// The QUIC endpoint, which holds the game.
     pub end: ServerEnd<A>,
     socket: ServerSocket,
     start: Instant,
-    buffer: ReceiveBuffer,
-    /// mio reports a socket again only after it has been emptied.
-    readable: bool,
-    /// They wait for those who are playing.
+    receive_buffer: ReceiveBuffer,
+    send_batch: SendBatch,
+    /// Whether the last turn left packets in the socket. mio does not report those again.
+    has_unread_packets: bool,
+    /// The earliest time at which an arriving packet may wake the server.
+    next_read: Duration,
+    /// The latest time that `end` has been given, which must never go back.
+    end_time: Duration,
+    /// The time that this turn has spent on handshakes.
+    handshake_time: Duration,
+    /// Handshake packets past a turn's limit, queued until players' packets have been handled.
     handshake_packets: VecDeque<(Route, Vec<u8>)>,
     busy_share: f32,
-    turned_at: Duration,
+    /// When `busy_share` was last updated.
+    load_measured_at: Duration,
 }
 
 impl<A: ServerApp> UdpServer<A> {
+    /// Starts the clock. Nothing is read or sent until the first [`turn`](Self::turn).
     pub fn new(socket: ServerSocket, end: ServerEnd<A>) -> Self {
-        let (handshake_packets, busy_share, turned_at) = Default::default();
         Self {
             end,
             socket,
             start: Instant::now(),
-            buffer: ReceiveBuffer::default(),
-            readable: true,
-            handshake_packets,
-            busy_share,
-            turned_at,
+            receive_buffer: ReceiveBuffer::default(),
+            send_batch: SendBatch::default(),
+            has_unread_packets: true,
+            next_read: Duration::ZERO,
+            end_time: Duration::ZERO,
+            handshake_time: Duration::ZERO,
+            handshake_packets: VecDeque::new(),
+            busy_share: 0.0,
+            load_measured_at: Duration::ZERO,
         }
     }
 
-    /// The clock that the game is given.
+    /// Returns the time on the clock that the game is given.
     pub fn now(&self) -> Duration {
         self.start.elapsed()
     }
 
-    /// How much of the time has lately gone to the game and its packets. Handshakes do not count,
-    /// since they only get what is left.
+    /// Returns the share of recent time that went to the game and its packets, from 0 to 1.
+    /// Handshakes do not count, since they only get the time that is left.
     pub fn busy_share(&self) -> f32 {
         self.busy_share
     }
 
-    /// Waits until there is work, for at most `max_wait`, and does it.
+    /// Waits until there is work, for at most `max_wait`. Then reads packets, updates the game, and
+    /// sends what it has produced.
     pub fn turn(&mut self, max_wait: Duration) -> io::Result<()> {
-        if !self.readable {
-            self.wait(if self.handshake_packets.is_empty() { max_wait } else { Duration::ZERO })?;
+        self.end_time = self.now();
+        if !self.has_unread_packets && self.handshake_packets.is_empty() {
+            self.wait(max_wait)?;
         }
         let began_at = self.now();
-        while self.readable && self.now() < began_at + RECEIVE_LIMIT {
+        self.handshake_time = Duration::ZERO;
+        self.has_unread_packets = true;
+        while self.has_unread_packets && self.now() < began_at + RECEIVE_LIMIT {
             self.receive_batch();
         }
         self.update();
-        self.note_work(began_at);
-        self.shake_hands();
+        self.measure_load(began_at + self.handshake_time);
+        self.handle_queued_handshakes();
         Ok(())
-    }
-
-    fn wait(&mut self, max_wait: Duration) -> io::Result<()> {
-        let timeout = time_until(self.now(), self.end.next_wake(), max_wait);
-        if self.end.connections() >= CROWD {
-            std::thread::sleep(timeout.min(GATHERING));
-            self.readable = true;
-        } else {
-            self.readable = self.socket.poller.wait(timeout)?.count() > 0;
-        }
-        Ok(())
-    }
-
-    fn update(&mut self) {
-        self.end.update(self.now(), |route, packet| self.socket.io.send(route, packet));
-    }
-
-    fn note_work(&mut self, began_at: Duration) {
-        let now = self.now();
-        let work = now - began_at;
-        let turn = now - std::mem::replace(&mut self.turned_at, now);
-        let weight = 1.0 - (-turn.div_duration_f32(LOAD_MEMORY)).exp();
-        self.busy_share += weight * (work.div_duration_f32(turn).min(1.0) - self.busy_share);
-    }
-
-    fn shake_hands(&mut self) {
-        if self.handshake_packets.is_empty() {
-            return;
-        }
-        let deadline = self.now() + HANDSHAKE_LIMIT;
-        let socket = &self.socket;
-        while self.start.elapsed() < deadline
-            && let Some((route, packet)) = self.handshake_packets.pop_front()
-        {
-            self.end.receive(self.start.elapsed(), route, &packet, |route, packet| {
-                socket.io.send(route, packet)
-            });
-        }
-        self.update();
     }
 
     /// Tells every client why the server stops.
@@ -152,25 +133,92 @@ impl<A: ServerApp> UdpServer<A> {
         Ok(())
     }
 
+    /// Waits for the next timer, or for a packet once [`READ_INTERVAL`] has passed.
+    fn wait(&mut self, max_wait: Duration) -> io::Result<()> {
+        let now = self.now();
+        let timeout = time_until(now, self.end.next_wake(), max_wait);
+        if now < self.next_read {
+            std::thread::sleep(timeout.min(self.next_read - now));
+            return Ok(());
+        }
+        self.socket.poller.wait(timeout).map(drop)
+    }
+
     fn receive_batch(&mut self) {
         let socket = &self.socket.io;
-        let packets = match socket.receive(&mut self.buffer) {
+        let packets = match socket.receive(&mut self.receive_buffer) {
             Ok(packets) => packets,
             Err(error) => {
-                self.readable = error.kind() != io::ErrorKind::WouldBlock;
+                self.has_unread_packets = error.kind() != io::ErrorKind::WouldBlock;
                 return;
             }
         };
         let now = self.start.elapsed();
-        for (route, packet) in packets {
-            // A long header (RFC 9000, section 17.2).
-            if !matches!(packet, [0x80..=0xff, ..]) || self.end.connections() < CROWD {
-                self.end.receive(now, route, packet, |route, packet| socket.send(route, packet));
-            } else if self.handshake_packets.len() < MAX_WAITING_HANDSHAKE_PACKETS
-                && packet.len() <= MAX_PACKET_BYTES
-            {
-                self.handshake_packets.push_back((route, packet.to_vec()));
+        let system_now = SystemTime::now();
+        self.next_read = now + READ_INTERVAL;
+        for ReceivedPacket { route, contents, arrived_at } in packets {
+            let is_handshake = has_long_header(contents);
+            let is_busy =
+                self.handshake_time >= HANDSHAKE_LIMIT || !self.handshake_packets.is_empty();
+            if is_handshake && is_busy {
+                let has_room = self.handshake_packets.len() < MAX_QUEUED_HANDSHAKE_PACKETS;
+                if has_room && contents.len() <= MAX_PACKET_BYTES {
+                    self.handshake_packets.push_back((route, contents.to_vec()));
+                }
+                continue;
+            }
+            // The kernel's timestamp keeps the time that a packet spent in the socket out of the
+            // measured round trip, and out of the client's estimate of the server's clock.
+            let age = arrived_at.and_then(|at| system_now.duration_since(at).ok());
+            self.end_time = self.end_time.max(now.saturating_sub(age.unwrap_or_default()));
+            let handshake_began = is_handshake.then(Instant::now);
+            let reply = |route, packet: &[u8]| socket.send(route, packet);
+            self.end.receive(self.end_time, route, contents, reply);
+            if let Some(began) = handshake_began {
+                self.handshake_time += began.elapsed();
             }
         }
     }
+
+    fn update(&mut self) {
+        let socket = &self.socket.io;
+        let batch = &mut self.send_batch;
+        self.end.update(self.start.elapsed(), |route, packet| {
+            batch.push(route, packet);
+            if batch.is_full() {
+                socket.send_batch(batch);
+                batch.clear();
+            }
+        });
+        socket.send_batch(batch);
+        batch.clear();
+    }
+
+    fn measure_load(&mut self, work_began_at: Duration) {
+        let now = self.now();
+        let interval = now - self.load_measured_at;
+        let share = now.saturating_sub(work_began_at).div_duration_f32(interval).min(1.0);
+        let weight = 1.0 - (-interval.div_duration_f32(LOAD_TIME_CONSTANT)).exp();
+        self.busy_share += weight * (share - self.busy_share);
+        self.load_measured_at = now;
+    }
+
+    fn handle_queued_handshakes(&mut self) {
+        if self.handshake_packets.is_empty() {
+            return;
+        }
+        let deadline = self.now() + HANDSHAKE_LIMIT.saturating_sub(self.handshake_time);
+        while self.now() < deadline
+            && let Some((route, packet)) = self.handshake_packets.pop_front()
+        {
+            let reply = |route, packet: &[u8]| self.socket.io.send(route, packet);
+            self.end.receive(self.start.elapsed(), route, &packet, reply);
+        }
+        self.update();
+    }
+}
+
+/// Whether a packet has a long header, which only handshakes use (RFC 9000, section 17.2).
+fn has_long_header(packet: &[u8]) -> bool {
+    packet.first().is_some_and(|first| first & 0x80 != 0)
 }

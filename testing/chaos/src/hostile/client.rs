@@ -6,7 +6,7 @@ use std::time::Duration;
 use gloam_client::Client;
 use gloam_link::LinkSpec;
 use gloam_netcode::transport::{
-    ClientApp, CloseKind, Identity, Incoming, MAX_REQUEST_BYTES, Outgoing,
+    ClientAction, ClientApp, ClientEvent, CloseKind, Identity, MAX_REQUEST_BYTES,
 };
 use gloam_protocol::{Message, Request};
 use gloam_rules::SeededRng;
@@ -55,7 +55,7 @@ pub struct HostileClient {
     pub expulsions: Vec<String>,
     connected: bool,
     next_beat: Duration,
-    outbox: VecDeque<Outgoing>,
+    outbox: VecDeque<ClientAction>,
 }
 
 impl HostileClient {
@@ -66,19 +66,19 @@ impl HostileClient {
 
     fn redial(&mut self) {
         self.connected = false;
-        self.outbox = [Outgoing::Redial].into();
+        self.outbox = [ClientAction::Redial].into();
         self.dials += 1;
     }
 }
 
 impl ClientApp for HostileClient {
-    fn handle(&mut self, _now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, _now: Duration, event: ClientEvent<'_>) {
         match event {
-            Incoming::Connected(_) => {
+            ClientEvent::Connected(_) => {
                 self.connected = true;
-                self.outbox.push_back(Outgoing::Message(greeting()));
+                self.outbox.push_back(ClientAction::Message(greeting()));
             }
-            Incoming::Closed { reason, kind } => {
+            ClientEvent::Closed { reason, kind } => {
                 self.expulsions.extend((kind != CloseKind::Lost).then(|| reason.to_owned()));
                 self.redial();
             }
@@ -97,14 +97,14 @@ impl ClientApp for HostileClient {
                 return self.redial();
             }
             _ if !self.connected => return,
-            Offence::Oversized => (Outgoing::Message(vec![0; 100 * MAX_REQUEST_BYTES]), 1),
-            Offence::MessageFlood => (Outgoing::Message(request()), 1000),
-            Offence::DatagramFlood => (Outgoing::Datagram(vec![0; 8]), 50),
+            Offence::Oversized => (ClientAction::Message(vec![0; 100 * MAX_REQUEST_BYTES]), 1),
+            Offence::MessageFlood => (ClientAction::Message(request()), 1000),
+            Offence::DatagramFlood => (ClientAction::Datagram(vec![0; 8]), 50),
         };
         self.outbox.extend(std::iter::repeat_n(sent, count));
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.outbox.pop_front()
     }
 
@@ -116,9 +116,9 @@ impl ClientApp for HostileClient {
 /// The first message that the real client sends.
 pub(super) fn greeting() -> Vec<u8> {
     let mut client = Client::new();
-    client.handle(Duration::ZERO, Incoming::Connected(Identity([0; 32])));
+    client.handle(Duration::ZERO, ClientEvent::Connected(Identity([0; 32])));
     match client.poll() {
-        Some(Outgoing::Message(greeting)) => greeting,
+        Some(ClientAction::Message(greeting)) => greeting,
         other => panic!("the client began with {other:?}"),
     }
 }

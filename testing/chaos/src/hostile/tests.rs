@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_client::Stage;
 use gloam_lab::{MemoryServer, Player};
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_quic::{ClientId, ServerLimits, VirtualNetwork};
 use gloam_rules::seeded;
 use gloam_server::{Config, Server};
@@ -40,7 +40,7 @@ impl Guest {
 }
 
 impl ClientApp for Guest {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         self.app().handle(now, event);
     }
 
@@ -48,7 +48,7 @@ impl ClientApp for Guest {
         self.app().update(now);
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
+    fn poll(&mut self) -> Option<ClientAction> {
         self.app().poll()
     }
 

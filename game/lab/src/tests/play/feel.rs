@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gloam_client::Run;
 use gloam_netcode::Switches;
-use gloam_netcode::transport::{ClientApp, Incoming};
+use gloam_netcode::transport::{ClientApp, ClientEvent};
 use gloam_protocol::{Message, Reply, SentContent};
 use gloam_rules::extraction::{Temper, ThingKind};
 use gloam_rules::taming::{SpeciesId, Wild};
@@ -106,7 +106,7 @@ fn believing(walk_px_per_s: i32, player: Player) -> Sim {
     let modes = client.modes().to_vec();
     let grace = secs(120);
     let welcome = Reply::Welcome { tuning: Arc::new(tuning), content, modes, grace };
-    client.handle(secs(1), Incoming::Message(&welcome.encode()));
+    client.handle(secs(1), ClientEvent::Message(&welcome.encode()));
     sim.warm_up();
     sim
 }

@@ -1,7 +1,7 @@
 //! A game that a player hosts: who gets in, and what its guests read when it ends.
 
 use gloam_client::Stage;
-use gloam_netcode::transport::{ClientApp, Incoming};
+use gloam_netcode::transport::{ClientApp, ClientEvent};
 use gloam_protocol::{HOST_ENDED, STOPPING};
 use gloam_server::GuestPolicy;
 
@@ -114,7 +114,7 @@ fn guest_in_a_round() -> Sim {
 fn refuse_for(sim: &mut Sim, length: Duration) {
     for _ in 0..length.as_millis() / 100 {
         let now = sim.net.client_now(FIRST);
-        sim.client(FIRST).handle(now, Incoming::PortRefused);
+        sim.client(FIRST).handle(now, ClientEvent::PortRefused);
         sim.run(millis(100));
     }
 }

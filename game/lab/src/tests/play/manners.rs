@@ -3,7 +3,7 @@
 use std::collections::VecDeque;
 
 use gloam_client::Stage;
-use gloam_netcode::transport::{ClientApp, Incoming, Outgoing};
+use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_protocol::{Message, Mode, Request, VERSION, hello};
 use gloam_quic::VirtualNetwork;
 use gloam_server::Server;
@@ -14,7 +14,7 @@ use crate::MemoryServer;
 /// A real player, with packets slipped in or put in place of its own.
 pub(super) struct Tampered {
     pub player: Player,
-    pub extra: VecDeque<Outgoing>,
+    pub extra: VecDeque<ClientAction>,
     pub muted: bool,
     /// Every message and datagram from the server.
     pub received: Vec<Vec<u8>>,
@@ -27,8 +27,8 @@ impl From<Player> for Tampered {
 }
 
 impl ClientApp for Tampered {
-    fn handle(&mut self, now: Duration, event: Incoming<'_>) {
-        if let Incoming::Message(bytes) | Incoming::Datagram(bytes) = event {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
+        if let ClientEvent::Message(bytes) | ClientEvent::Datagram(bytes) = event {
             self.received.push(bytes.to_vec());
         }
         self.player.handle(now, event);
@@ -38,8 +38,8 @@ impl ClientApp for Tampered {
         self.player.update(now);
     }
 
-    fn poll(&mut self) -> Option<Outgoing> {
-        let own = self.player.poll().filter(|own| !self.muted || *own == Outgoing::Redial);
+    fn poll(&mut self) -> Option<ClientAction> {
+        let own = self.player.poll().filter(|own| !self.muted || *own == ClientAction::Redial);
         own.or_else(|| self.extra.pop_front())
     }
 
@@ -57,7 +57,7 @@ pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + '
 }
 
 /// Why the culprit was closed, after checking that a bystander played on untouched.
-fn close_reason(culprit: Tampered, in_round: Vec<Outgoing>) -> String {
+fn close_reason(culprit: Tampered, in_round: Vec<ClientAction>) -> String {
     let mut net = network(config(1), |round| _ = round.stage().roam());
     let bystander = net.add_client(Player::roamer("Bystander", 1).into(), link("rtt=50ms"));
     let culprit = net.add_client(culprit, link("rtt=50ms"));
@@ -74,11 +74,11 @@ fn close_reason(culprit: Tampered, in_round: Vec<Outgoing>) -> String {
 }
 
 fn greeting_with(messages: &[&[u8]]) -> String {
-    let extra = messages.iter().map(|message| Outgoing::Message(message.to_vec())).collect();
+    let extra = messages.iter().map(|message| ClientAction::Message(message.to_vec())).collect();
     close_reason(Tampered { extra, muted: true, ..Player::manual().into() }, Vec::new())
 }
 
-fn sending_in_a_round(packets: Vec<Outgoing>) -> String {
+fn sending_in_a_round(packets: Vec<ClientAction>) -> String {
     close_reason(Player::still("Culprit").into(), packets)
 }
 
@@ -97,7 +97,7 @@ fn a_request_in_place_of_the_password_is_named() {
     let sneak = net.add_client(Player::manual().into(), link("rtt=50ms"));
     net.run(secs(1));
     let request = Request::PlayAs { name: "Sneak".into() };
-    net.client_mut(sneak).extra.push_back(Outgoing::Message(request.encode()));
+    net.client_mut(sneak).extra.push_back(ClientAction::Message(request.encode()));
     net.run(secs(1));
     assert!(net.client(sneak).player.close_reason().unwrap().contains("password first"));
     assert_eq!(net.server().server.status().players, 0);
@@ -107,7 +107,7 @@ fn a_request_in_place_of_the_password_is_named() {
 fn a_truncated_or_random_message_is_named() {
     let whole = Request::PlayAs { name: "Culprit".into() }.encode();
     for message in [&whole[..whole.len() - 1], &[0xC7, 0x01, 0x9E, 0xFF], &[]] {
-        let reason = sending_in_a_round(vec![Outgoing::Message(message.to_vec())]);
+        let reason = sending_in_a_round(vec![ClientAction::Message(message.to_vec())]);
         assert!(reason.contains("could not be read"), "{reason}");
     }
 }
@@ -115,7 +115,7 @@ fn a_truncated_or_random_message_is_named() {
 #[test]
 fn a_truncated_or_random_input_is_named() {
     for datagram in [vec![0x12], vec![0; 40], vec![0xFF; 900]] {
-        let reason = sending_in_a_round(vec![Outgoing::Datagram(datagram)]);
+        let reason = sending_in_a_round(vec![ClientAction::Datagram(datagram)]);
         assert!(reason.contains("an input that cannot be read"), "{reason}");
     }
 }
@@ -125,7 +125,7 @@ fn a_flood_of_requests_is_named_and_its_sender_keeps_their_seat() {
     let mut net = network(config(1), |round| _ = round.stage().roam());
     let culprit = net.add_client(Player::still("Culprit").into(), link("rtt=50ms"));
     net.run(secs(7));
-    let flood = vec![Outgoing::Message(Request::Queue(Mode::Extraction).encode()); 200];
+    let flood = vec![ClientAction::Message(Request::Queue(Mode::Extraction).encode()); 200];
     net.client_mut(culprit).extra.extend(flood);
     net.run(secs(3));
     let client = &mut net.client_mut(culprit).player.client;
@@ -141,7 +141,7 @@ fn guesses_from_a_forged_address_cost_that_address_nothing() {
     let culprit = net.add_client(Player::manual().into(), link("rtt=50ms"));
     net.run(secs(1));
     net.forge_source(culprit, home);
-    let guesses = vec![Outgoing::Message(Request::Password("wrong".into()).encode()); 40];
+    let guesses = vec![ClientAction::Message(Request::Password("wrong".into()).encode()); 40];
     net.client_mut(culprit).extra.extend(guesses);
     net.run(secs(1));
     let mut refusals = net.server().server.counters().refusals();
@@ -158,7 +158,7 @@ fn guesses_from_a_forged_address_cost_that_address_nothing() {
 fn a_client_closes_on_a_reply_that_it_cannot_read() {
     let mut sim = standing(1, "lan");
     let now = sim.net.client_now(FIRST);
-    sim.client(FIRST).handle(now, Incoming::Message(&[0xFF; 3]));
+    sim.client(FIRST).handle(now, ClientEvent::Message(&[0xFF; 3]));
     assert!(sim.player(FIRST).close_reason().unwrap().contains("could not be read"));
     assert_eq!(sim.run(secs(1)).server().status().players, 0);
 }

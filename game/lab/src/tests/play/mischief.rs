@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gloam_client::Stage;
-use gloam_netcode::transport::{Incoming, Outgoing, PeerId, ServerApp};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_protocol::{Message, Mode, Reply, Request};
 use gloam_quic::{Credentials, VirtualNetwork};
 use gloam_rules::extraction::Action;
@@ -76,7 +76,7 @@ fn audit(before: &Character, save: &Save) {
 }
 
 impl ServerApp for Audited {
-    fn handle(&mut self, now: Duration, peer: PeerId, event: Incoming<'_>) {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         self.server.handle(now, peer, event);
     }
 
@@ -87,9 +87,9 @@ impl ServerApp for Audited {
         }
     }
 
-    fn poll(&mut self) -> Option<(PeerId, Outgoing)> {
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
         let outgoing = self.server.poll()?;
-        if let Outgoing::Message(message) = &outgoing.1
+        if let ServerAction::Message(message) = &outgoing.1
             && let Ok(Reply::Camp(camp)) = Reply::decode(message)
         {
             let stored = self.history.get(&(camp.name.to_string(), camp.revision));

@@ -61,7 +61,7 @@ impl Rooms {
     }
 }
 
-/// The games that are running, oldest first.
+/// The games that are running. They come in the order in which they opened, until one has closed.
 pub struct RunningGames<'a>(&'a mut Modes);
 
 impl<'a> RunningGames<'a> {

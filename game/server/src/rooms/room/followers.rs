@@ -37,7 +37,7 @@ impl<G: GameMode> Room<G> {
     /// Whatever commands a follower sends are dropped.
     pub(super) fn tick_followers(&mut self) {
         let links = self.followers.iter_mut().filter_map(|(_, follower)| follower.link.as_mut());
-        links.for_each(|link| link.advance().for_each(drop));
+        links.for_each(|link| link.authority.advance().for_each(drop));
     }
 
     /// The followers of a seat that has emptied go on with another of its party, or else to camp.

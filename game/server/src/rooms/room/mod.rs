@@ -5,15 +5,15 @@ mod pause;
 
 use std::collections::VecDeque;
 
-use gloam_netcode::transport::{Identity, PathState};
+use gloam_netcode::transport::{Identity, PathState, PeerId};
 use gloam_netcode::{SnapshotWorkspace, Tick, View};
 use gloam_protocol::{ChatChannel, ChatLine, ModeRequest, POLAR, Phrase, Reply, Roster, Utterance};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
 
 use self::pause::Pause;
 use super::game_mode::{GameEvent, GameMode, SeatInfo};
-use super::participant::Participant;
-use super::{RoomEvent, look_alikes};
+use super::participant::{Link, Participant};
+use super::{RoomEvent, SendSnapshot, look_alikes};
 use crate::entrant::{Entrant, Exit};
 use crate::vacancies::Side;
 
@@ -28,16 +28,11 @@ pub(crate) enum RoomCommand<'a> {
     },
     Connect {
         player: Identity,
+        peer: PeerId,
         path: PathState,
         start: Tick,
     },
     Disconnect(Identity),
-    Input {
-        player: Identity,
-        path: PathState,
-        datagram: &'a [u8],
-        ticks_since_tick: f32,
-    },
     Request(Identity, ModeRequest),
     Ping(Identity, Vec2),
     Rename(Identity, &'a str),
@@ -48,10 +43,6 @@ pub(crate) enum RoomCommand<'a> {
     Forget(Identity),
     /// Gives every player the result that they have so far, if the mode has one.
     EndEarly,
-    Tick {
-        tick: Tick,
-        sends_snapshots: bool,
-    },
 }
 
 pub(super) struct Room<G: GameMode> {
@@ -103,7 +94,33 @@ impl<G: GameMode> Room<G> {
         self.viewers(|seat| !allies_only || self.game.are_allies(own, seat))
     }
 
-    /// An error says why a request is refused, or why an input cannot be read.
+    /// Returns the link that `peer` has to `seat`, or to a follower's place if `seat` is `None`.
+    pub fn link(&mut self, seat: Option<Seat>, peer: PeerId) -> Option<&mut Link<G::Input>> {
+        match seat {
+            Some(seat) => self.people[seat.index()].as_mut()?.link_with(peer),
+            None => self.followers.iter_mut().find_map(|(_, follower)| follower.link_with(peer)),
+        }
+    }
+
+    /// Advances the game by one tick. Snapshots are made only if there is a way to `send` them.
+    pub fn tick(
+        &mut self,
+        tick: Tick,
+        send: Option<&mut SendSnapshot>,
+        shared: &mut G::Shared,
+        events: &mut VecDeque<RoomEvent>,
+    ) {
+        if !self.pause.tick(&mut self.people) {
+            self.game.tick(&mut self.people, shared);
+        }
+        self.tick_followers();
+        if let Some(send) = send {
+            self.send_snapshots(tick, send);
+        }
+        self.report(events);
+    }
+
+    /// An error says why a request is refused.
     pub fn handle(
         &mut self,
         command: RoomCommand,
@@ -132,15 +149,10 @@ impl<G: GameMode> Room<G> {
             RoomCommand::Follow { player, friend } => {
                 self.followers.push((self.seat_of(friend)?, Participant::new(player)));
             }
-            RoomCommand::Connect { player, path, start } => {
-                self.connect(player, path, start, events)?
+            RoomCommand::Connect { player, peer, path, start } => {
+                self.connect(player, Link::new(peer, path, start), start, events)?
             }
             RoomCommand::Disconnect(player) => self.find(player)?.1.disconnect(),
-            RoomCommand::Input { player, path, datagram, ticks_since_tick } => {
-                let link = self.find(player)?.1.link.as_mut()?;
-                link.set_path(path);
-                return Some(link.receive(datagram, ticks_since_tick).map_err(|it| it.to_string()));
-            }
             RoomCommand::Request(player, request) => {
                 let Some(seat) = self.seat_of(player) else {
                     return Some(Err("You are only following.".to_owned()));
@@ -180,15 +192,6 @@ impl<G: GameMode> Room<G> {
                 self.hand_on_followers(seat, leaver.party, events);
             }
             RoomCommand::EndEarly => self.game.end_early(),
-            RoomCommand::Tick { tick, sends_snapshots } => {
-                if !self.pause.tick(&mut self.people) {
-                    self.game.tick(&mut self.people, shared);
-                }
-                self.tick_followers();
-                if sends_snapshots {
-                    self.send_snapshots(tick, events);
-                }
-            }
         }
         Some(Ok(()))
     }
@@ -196,13 +199,13 @@ impl<G: GameMode> Room<G> {
     fn connect(
         &mut self,
         player: Identity,
-        path: PathState,
+        link: Link<G::Input>,
         start: Tick,
         events: &mut VecDeque<RoomEvent>,
     ) -> Option<()> {
         let is_following = self.seat_of(player).is_none();
         let (seat, participant) = self.find(player)?;
-        participant.connect(path, start);
+        participant.connect(link);
         if !is_following {
             self.game.restart_presses(seat);
             self.pause.set(false);
@@ -215,15 +218,16 @@ impl<G: GameMode> Room<G> {
         Some(())
     }
 
-    fn send_snapshots(&mut self, tick: Tick, events: &mut VecDeque<RoomEvent>) {
+    fn send_snapshots(&mut self, tick: Tick, send: &mut SendSnapshot) {
         self.game.prepare_views();
         for (seat, participant) in Self::everyone(&mut self.people, &mut self.followers) {
-            if let Some(link) = participant.link.as_mut().filter(|link| link.snapshot_due())
+            if let Some(link) =
+                participant.link.as_mut().filter(|link| link.authority.snapshot_due())
                 && self.game.fill_view(seat, tick, &mut self.view)
             {
                 self.pause.still(&mut self.view);
-                let datagram = link.snapshot(&self.view, &mut self.workspace);
-                events.push_back(RoomEvent::Snapshot(participant.player, datagram.to_vec()));
+                let datagram = link.authority.snapshot(&self.view, &mut self.workspace);
+                send(link.peer, datagram);
             }
         }
     }
@@ -261,7 +265,7 @@ impl<G: GameMode> Room<G> {
         roster
     }
 
-    fn seat_of(&self, player: Identity) -> Option<Seat> {
+    pub fn seat_of(&self, player: Identity) -> Option<Seat> {
         let is_theirs =
             |it: &Option<Participant<_>>| it.as_ref().is_some_and(|it| it.player == player);
         self.people.iter().position(is_theirs).map(|seat| Seat(seat as u8))

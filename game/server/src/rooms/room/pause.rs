@@ -30,10 +30,10 @@ impl Pause {
             Self::Off => {}
             Self::In { ticks: ticks @ 1.. } => *ticks -= 1,
             // The rules would wait for ever for a step that was owed and then thrown away.
-            Self::In { .. } if links.any(|link| link.owed_ticks() > 0) => {}
+            Self::In { .. } if links.any(|link| link.authority.owed_ticks() > 0) => {}
             Self::In { .. } | Self::On => {
                 let links = people.iter_mut().flatten().filter_map(|person| person.link.as_mut());
-                links.for_each(|link| link.advance().for_each(drop));
+                links.for_each(|link| link.authority.advance().for_each(drop));
                 *self = Self::On;
             }
         }

@@ -236,7 +236,8 @@ impl GameMode for RobotsMode {
         for (seat, participant) in seated(people) {
             if let Some(Occupant::Person(person)) = &mut self.occupants[seat.index()] {
                 let link = participant.link.as_ref();
-                person.round_trip_ms = link.map(|it| it.round_trip().as_millis().min(9999) as u16);
+                person.round_trip_ms =
+                    link.map(|link| link.authority.round_trip().as_millis().min(9999) as u16);
             }
             let news = self.game.news(seat).map(RoomReply::News);
             self.events.extend(news.map(|reply| GameEvent::Reply(seat, reply.into())));

@@ -1,0 +1,101 @@
+//! Passes each of a player's requests to the part that decides on it.
+
+use std::net::IpAddr;
+use std::time::Duration;
+
+use gloam_netcode::transport::Identity;
+use gloam_protocol::{ModeratorRequest, PartyRequest, Reply, Request};
+
+use super::Server;
+use crate::bulletin::FleetMessage;
+use crate::moderation::OrderOutcome;
+use crate::population::Population;
+
+impl Server {
+    /// Every request gets one answer, which follows all that the request caused. Rooms and accounts
+    /// send their own answers.
+    pub(super) fn route_request(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        address: IpAddr,
+        request: Request,
+    ) {
+        let Population { config, accounts, rooms, .. } = &mut self.population;
+        let result = match request {
+            Request::InRoom(request) if rooms.is_inside(player) => {
+                rooms.request(player, request);
+                return;
+            }
+            Request::LeaveRun if rooms.is_inside(player) => {
+                rooms.request_leave(player);
+                return;
+            }
+            Request::Pause(is_paused) => {
+                rooms.pause(player, is_paused && config.solo);
+                Ok(())
+            }
+            Request::Party(request) => self.route_party_request(now, player, request),
+            Request::Say(channel, said) => {
+                self.chat.say(now, player, channel, said, &self.population)
+            }
+            Request::Report(accused) => self
+                .moderate(now, |moderation, context| moderation.report(player, accused, context)),
+            Request::Moderate(request) => self.route_moderator_request(now, player, request),
+            request => {
+                accounts.request(now, player, address, request);
+                return;
+            }
+        };
+        self.route(now);
+        self.population.connections.send(player, &Reply::answer(result));
+    }
+
+    /// The lobby decides, unless the party or the invited player is on a sibling.
+    fn route_party_request(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        request: PartyRequest,
+    ) -> Result<(), String> {
+        let presence = self.population.presence(player)?;
+        let lobby = &mut self.population.lobby;
+        let result = match request {
+            PartyRequest::Join(code)
+                if !lobby.has_party(&code)
+                    && let Some(sibling) = self.fleet.home_of_party(now, &code) =>
+            {
+                lobby.count_approach(now, player)?;
+                return self.fleet.send_to_party(now, player, &code, sibling, &self.population);
+            }
+            PartyRequest::Invite(guest)
+                if lobby.find(guest).is_none() && self.fleet.has_siblings(now) =>
+            {
+                let invitation = lobby.invite_from_afar(now, player, presence);
+                invitation.map(|invitation| {
+                    self.fleet.write(now, FleetMessage::Invite(guest, invitation));
+                })
+            }
+            request => lobby.request(now, player, presence, request),
+        };
+        self.population.dismiss_stray_followers();
+        self.population.publish_party(player);
+        result
+    }
+
+    fn route_moderator_request(
+        &mut self,
+        now: Duration,
+        player: Identity,
+        request: ModeratorRequest,
+    ) -> Result<(), String> {
+        let outcome =
+            self.moderate(now, |moderation, context| moderation.request(player, request, context));
+        match outcome? {
+            OrderOutcome::Done => Ok(()),
+            OrderOutcome::FollowOnSibling(order) => {
+                self.fleet.send_to_follow(now, player, order, &self.population)
+            }
+        }
+    }
+}
