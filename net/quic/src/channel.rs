@@ -16,7 +16,7 @@ use crate::coalescer::Coalescer;
 use crate::congestion::limit_stream;
 use crate::fingerprint::Fingerprint;
 use crate::framing::{Deframer, frame};
-use crate::settings::TIMEOUT;
+use crate::transport_config::TIMEOUT;
 
 /// How much may wait to be sent, besides the largest message.
 const MAX_BACKLOG_BYTES: usize = 128 * 1024;

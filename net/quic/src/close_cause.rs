@@ -4,7 +4,7 @@ use gloam_netcode::transport::CloseKind;
 use quinn_proto::{ConnectionError, VarInt};
 
 use crate::framing::TooLong;
-use crate::settings::TIMEOUT;
+use crate::transport_config::TIMEOUT;
 
 /// Longer close reasons are cut, so that they fit one packet.
 const MAX_REASON_BYTES: usize = 600;

@@ -11,9 +11,9 @@ use parking_lot::Mutex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
-use crate::address::{DEFAULT_PORT, ServerAddress};
-use crate::client::{Addresses, ClientEnd, Dial, LinkStats};
-use crate::server::{Route, ServerEnd, ServerLimits, ServerStats};
+use crate::client_end::{Addresses, ClientEnd, Dial, LinkStats};
+use crate::server_address::{DEFAULT_PORT, ServerAddress};
+use crate::server_end::{Route, ServerEnd, ServerLimits, ServerStats};
 use crate::skew::{Clock, Skewed};
 use crate::timers::{Timers, earliest};
 use crate::trust::{Credentials, ServerTrust};

@@ -12,7 +12,7 @@ use rustls::{Error, InconsistentKeys};
 
 use super::files::{MAX_PEM_BYTES, read_text};
 use super::{PROVIDER, TrustError, x509};
-use crate::address::ServerAddress;
+use crate::server_address::ServerAddress;
 
 /// A chain, the server's certificate first, with its private key.
 #[derive(Clone, Debug)]

@@ -11,7 +11,7 @@ use gloam_system::{create_private_folder_of, private_options};
 
 use super::files::read_text;
 use super::{Proof, TrustError};
-use crate::address::ServerAddress;
+use crate::server_address::ServerAddress;
 
 pub(super) const FILE_NAME: &str = "known_servers";
 /// Room for about 100,000 servers.

@@ -7,7 +7,7 @@ use rustls::pki_types::{ServerName, UnixTime};
 use rustls_platform_verifier::Verifier;
 
 use super::{Certificate, PROVIDER, x509};
-use crate::address::ServerAddress;
+use crate::server_address::ServerAddress;
 
 /// Each is the end of a sentence about a certificate.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]

@@ -9,8 +9,8 @@ use rustls::{CertificateError, Error};
 use rustls_platform_verifier::Verifier;
 
 use super::{PROVIDER, Proof, TrustError, known_servers, x509};
-use crate::address::ServerAddress;
 use crate::fingerprint::Fingerprint;
+use crate::server_address::ServerAddress;
 
 /// What one server must prove. Clients that share it hold each other to the first proof seen.
 #[derive(Debug)]

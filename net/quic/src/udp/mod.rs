@@ -1,13 +1,13 @@
 //! The two ends on real sockets, in real time.
 
 mod asking;
-mod client;
-mod handle;
-mod listening;
+mod client_handle;
+mod client_socket;
+mod listening_socket;
 mod send_batch;
 #[cfg(target_os = "linux")]
 mod sendmmsg;
-mod server;
+mod udp_server;
 
 use std::io;
 use std::sync::Arc;
@@ -15,12 +15,12 @@ use std::time::Duration;
 
 use mio::{Events, Poll, Registry, Token};
 
-pub use crate::client::DnsResolver;
+pub use crate::client_end::DnsResolver;
 pub use asking::ask;
-pub use client::{ClientPool, connect};
-pub use handle::{ClientHandle, ConnectOptions};
-pub use listening::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket, bind};
-pub use server::{ServerSocket, UdpServer};
+pub use client_handle::{ClientHandle, ConnectOptions};
+pub use client_socket::{ClientPool, connect};
+pub use listening_socket::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket, bind};
+pub use udp_server::{ServerSocket, UdpServer};
 
 /// Larger than any packet that either end sends.
 const MAX_PACKET_BYTES: usize = 2048;

@@ -8,7 +8,7 @@ use mio::net::UdpSocket;
 use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{ControlMessage, MsgFlags, MultiHeaders, SockaddrStorage, sendmmsg};
 
-use crate::server::Route;
+use crate::server_end::Route;
 
 /// Sends the packets in order. A packet that the kernel refuses is lost, as any UDP packet may be.
 pub(super) fn send_all(socket: &UdpSocket, packets: &[(Route, &[u8])]) {

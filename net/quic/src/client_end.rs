@@ -3,7 +3,7 @@
 mod addresses;
 mod attempt;
 mod dial;
-mod resolver;
+mod dns_resolver;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -14,12 +14,12 @@ use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 
 use crate::channel::Received;
 use crate::close_cause::LocalFault;
-use crate::settings::TIMEOUT;
 use crate::timers::earliest;
+use crate::transport_config::TIMEOUT;
 pub use addresses::Addresses;
 use attempt::{Attempt, not_there};
 pub use dial::Dial;
-pub use resolver::DnsResolver;
+pub use dns_resolver::DnsResolver;
 
 /// How long one of several addresses may stay silent before the next gets its turn.
 pub const ADDRESS_TIMEOUT: Duration = Duration::from_millis(1500);

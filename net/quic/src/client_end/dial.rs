@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::addresses::Addresses;
-use super::resolver::DnsResolver;
-use crate::address::ServerAddress;
+use super::dns_resolver::DnsResolver;
+use crate::server_address::ServerAddress;
 use crate::trust::{Credentials, ServerTrust};
 
 #[derive(Clone)]

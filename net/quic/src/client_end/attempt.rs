@@ -13,7 +13,7 @@ use rustls::AlertDescription;
 use super::dial::Dial;
 use crate::channel::Channel;
 use crate::close_cause::CloseCause;
-use crate::settings::connection_config;
+use crate::transport_config::connection_config;
 use crate::trust::{OWN_KEY_NAME, tls};
 
 /// The most telling packet that has come, apart from the server's answer.

@@ -10,7 +10,7 @@ use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 
 use super::{MAX_PACKET_BYTES, Poller, time_until};
-use crate::client::{ClientEnd, Dial};
+use crate::client_end::{ClientEnd, Dial};
 use crate::timers::Timers;
 
 /// How long a leaving client waits for its goodbye to clear the link model.

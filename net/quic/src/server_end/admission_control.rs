@@ -9,7 +9,7 @@ use std::time::Duration;
 
 use gloam_netcode::transport::address_bucket;
 
-use super::stats::Refusal;
+use super::server_stats::Refusal;
 
 /// So that one address cannot use up every handshake of a second.
 const HANDSHAKES_PER_ADDRESS_PER_S: usize = 32;

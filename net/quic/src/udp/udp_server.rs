@@ -7,10 +7,10 @@ use std::time::{Duration, Instant, SystemTime};
 
 use gloam_netcode::transport::ServerApp;
 
-use super::listening::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket};
+use super::listening_socket::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket};
 use super::send_batch::SendBatch;
 use super::{MAX_PACKET_BYTES, Poller, Waker, time_until};
-use crate::server::{Route, ServerEnd};
+use crate::server_end::{Route, ServerEnd};
 
 /// The longest that one turn reads packets, so that a flood cannot keep the game from ticking.
 const RECEIVE_LIMIT: Duration = Duration::from_millis(10);

@@ -1,8 +1,8 @@
 //! The server's end of every connection, with no I/O.
 
-mod admission;
+mod admission_control;
 mod packet_buffer;
-mod stats;
+mod server_stats;
 
 use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
@@ -16,18 +16,18 @@ use quinn_proto::{
 use ring::hmac;
 use slotmap::SlotMap;
 
-pub use admission::ServerLimits;
-use admission::{AdmissionControl, Permit, Verdict};
+pub use admission_control::ServerLimits;
+use admission_control::{AdmissionControl, Permit, Verdict};
 use packet_buffer::PacketBuffer;
-use stats::Refusal;
-pub use stats::ServerStats;
+use server_stats::Refusal;
+pub use server_stats::ServerStats;
 
 use crate::channel::{Channel, Received};
 use crate::close_cause::{CloseCause, LocalFault};
 use crate::congestion::is_path_validated;
 use crate::query;
-use crate::settings::connection_config;
 use crate::timers::{Timers, earliest};
+use crate::transport_config::connection_config;
 use crate::trust::{Certificate, Credentials, tls};
 
 /// The two ends of a packet. A host with several addresses must answer from the one it was asked at.

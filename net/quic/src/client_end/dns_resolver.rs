@@ -9,7 +9,7 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::addresses::Addresses;
-use crate::address::{AddressError, ServerAddress};
+use crate::server_address::{AddressError, ServerAddress};
 
 /// The least time between two lookups, however many clients redial.
 const LOOKUP_SPACING: Duration = Duration::from_secs(1);

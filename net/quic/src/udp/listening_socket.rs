@@ -11,7 +11,7 @@ use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Socket, Type};
 
 use super::send_batch::SendBatch;
-use crate::server::Route;
+use crate::server_end::Route;
 
 /// Holds the inputs of a full server while it ticks. The system may grant less.
 const SOCKET_BUFFER_BYTES: usize = 4 * 1024 * 1024;

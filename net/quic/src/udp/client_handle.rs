@@ -11,10 +11,10 @@ use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 use parking_lot::Mutex;
 
-use super::client::{ClientSocket, LINGER};
+use super::client_socket::{ClientSocket, LINGER};
 use super::{DnsResolver, Poller, Waker, time_until};
-use crate::address::ServerAddress;
-use crate::client::{ClientEnd, Dial};
+use crate::client_end::{ClientEnd, Dial};
+use crate::server_address::ServerAddress;
 use crate::trust::{Credentials, ServerTrust};
 
 #[derive(Clone, Debug)]
