@@ -71,7 +71,7 @@ fn seeking(folder: &Path) -> Outcome {
     let recorder = Recorder::start(ReplayFolder::chosen(folder, None)?)?;
     let mut sim = Sim::new(Config { tuning: tuning.into(), ..OfflineGame::config() });
     let id = sim.add(Player::bot("Wren", 1).in_mode(Mode::Robots), parse_link("mobile")?);
-    sim.client(id).record_to(recorder.patient_sink());
+    sim.client(id).record_to(recorder.blocking_sink());
     sim.warm_up().run(LONG_MATCH);
     drop(sim);
     recorder.finish()?;

@@ -87,7 +87,7 @@ impl ScreenDriver {
     }
 
     pub fn record_with(&mut self, recorder: &Recorder) {
-        self.net.client_mut(self.id).record_to(recorder.patient_sink());
+        self.net.client_mut(self.id).record_to(recorder.blocking_sink());
     }
 
     /// Connects another player, who is steered through [`net`](Self::net).

@@ -160,7 +160,7 @@ impl Nettest {
         let mut sim = self.scenario.tuned_sim(&self.links, self.seed, tuning, self.dodging);
         let ids = Vec::from_iter(sim.net.client_ids());
         for (&id, recorder) in ids.iter().flat_map(|id| Some(id).zip(recorder)) {
-            sim.client(id).record_to(recorder.patient_sink());
+            sim.client(id).record_to(recorder.blocking_sink());
         }
         let failure = (!sim.compare_screens().join_round()).then(|| {
             let reason = sim.players().find_map(Player::close_reason);

@@ -36,7 +36,7 @@ fn record(mode: Mode, stretches: &[Stretch]) -> (Arc<Replay>, Vec<(u32, Image)>)
     let mut viewer = Viewer::of(SIZE, |egui| {
         let link = "rtt=80ms,jitter=20ms,loss=3%,stall=400ms/5s".parse().unwrap();
         let mut game = OfflineGame::in_camp(OfflineGame::config(), link, egui);
-        game.client().record_to(recorder.patient_sink());
+        game.client().record_to(recorder.blocking_sink());
         game.enter(mode)
     })
     .unwrap();

@@ -1,14 +1,16 @@
-//! Opens a file, and gives its frames back.
+//! Opens a replay's file, and returns its frames.
 
 mod cursor;
-mod file;
-mod link;
-mod marks;
+mod frame_index;
+mod inflate;
+mod link_stamps;
 mod playhead;
+mod recorded_link;
 mod replay;
+mod replay_summary;
 
-pub use self::file::ReplaySummary;
-pub use self::link::RecordedLink;
-pub use self::marks::Mark;
+pub use self::frame_index::Mark;
 pub use self::playhead::Playhead;
+pub use self::recorded_link::RecordedLink;
 pub use self::replay::Replay;
+pub use self::replay_summary::ReplaySummary;

@@ -1,4 +1,4 @@
-//! A place in a replay.
+//! A position in a replay, which can be moved on or set to any frame.
 
 use std::sync::Arc;
 
@@ -9,26 +9,27 @@ use super::replay::Replay;
 
 pub struct Playhead {
     replay: Arc<Replay>,
+    /// It stays at the last recorded frame while the results are shown.
     cursor: Cursor,
     index: u32,
 }
 
 impl Playhead {
-    /// At the first frame.
+    /// A playhead at the first frame.
     pub fn new(replay: Arc<Replay>) -> Self {
-        Self { cursor: replay.checkpoint(0).clone(), replay, index: 0 }
+        Self { cursor: replay.checkpoint_for(0).clone(), replay, index: 0 }
     }
 
     pub fn replay(&self) -> &Arc<Replay> {
         &self.replay
     }
 
-    /// Of the frame that it is at, from 0.
+    /// The index of the current frame, from 0.
     pub fn index(&self) -> u32 {
         self.index
     }
 
-    /// Says whether there was another frame.
+    /// Moves to the next frame. Returns false, and stays, if there is none.
     pub fn advance(&mut self) -> bool {
         if self.index + 1 == self.replay.frames() {
             return false;
@@ -41,10 +42,10 @@ impl Playhead {
         true
     }
 
-    /// Goes no further than the last frame.
+    /// Moves to the frame at `index`, or to the last frame if there are fewer.
     pub fn seek(&mut self, index: u32) {
-        self.cursor = self.replay.checkpoint(index).clone();
-        self.index = self.cursor.common.frames - 1;
+        self.cursor = self.replay.checkpoint_for(index).clone();
+        self.index = self.cursor.frames - 1;
         while self.index < index && self.advance() {}
     }
 
@@ -52,11 +53,14 @@ impl Playhead {
         self.frame_between(1.0)
     }
 
-    /// The same, with things only `share` of the way from where the frame before had them.
+    /// The current frame, with everything only `share` of the way from where the previous frame had
+    /// it. Slow motion uses this to stay smooth.
     pub fn frame_between(&self, share: f32) -> ClientFrame {
-        match self.replay.closing_stage().filter(|_| self.index >= self.cursor.common.frames) {
-            Some(stage) => self.cursor.common.bare_frame(self.index, stage),
-            None => self.cursor.frame(share),
+        if self.index >= self.cursor.frames
+            && let Some(stage) = self.replay.results_stage()
+        {
+            return self.cursor.frame_without_round(self.index, stage);
         }
+        self.cursor.frame(share)
     }
 }

@@ -12,7 +12,8 @@ use gloam_netcode::transport::{PathState, PeerId, ServerAction, ServerEvent};
 use gloam_protocol::{MAX_KEPT_CONTENTS, Message, PackedContent, Reply};
 use gloam_rules::taming::Content;
 
-use super::folder::{RecorderError, ReplayFolder};
+use super::recorder_error::RecorderError;
+use super::replay_folder::ReplayFolder;
 use super::stand_in::StandIn;
 
 const BATCH_PERIOD: Duration = Duration::from_millis(100);

@@ -1,14 +1,18 @@
-//! From a client's frames, or a server's traffic, to files.
+//! Writes replays to files, from a client's frames or from what a server sends.
 
-mod encoder;
-mod folder;
+mod files;
+mod frame_encoder;
 mod host;
 mod recorder;
-mod shelf;
+mod recorder_error;
+mod replay_file;
+mod replay_folder;
+mod replay_shelf;
+mod round_writer;
 mod stand_in;
-mod writer;
 
-pub use self::folder::{KEPT_RECENT, RecorderError, ReplayFolder};
 pub use self::host::HostRecorder;
 pub use self::recorder::Recorder;
-pub use self::shelf::{ReplayShelf, ShelvedReplay};
+pub use self::recorder_error::RecorderError;
+pub use self::replay_folder::{KEPT_RECENT, ReplayFolder};
+pub use self::replay_shelf::{ReplayShelf, ShelvedReplay};

@@ -1,76 +1,93 @@
-//! Takes frames from any number of clients, and writes them on a thread of its own.
+//! Takes frames from any number of clients, and writes them to files on a thread of its own.
 
 use std::collections::HashMap;
 use std::io;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
 use gloam_client::{TapeSink, Taped};
 
-use super::folder::{RecorderError, ReplayFolder};
-use super::writer::RoundWriter;
+use super::recorder_error::RecorderError;
+use super::replay_folder::ReplayFolder;
+use super::round_writer::RoundWriter;
 
-/// Half a second's frames travel together, so the thread is seldom woken.
-const BATCH: usize = 30;
-/// Past this, recordings are cut short.
-const MAX_WAITING_BATCHES: usize = 1024;
+/// Half a second of frames is sent at once, so that the thread is seldom woken.
+const EVENTS_PER_BATCH: usize = 30;
+/// When this many batches are queued, further ones are dropped and their recordings are cut short.
+const MAX_QUEUED_BATCHES: usize = 1024;
 
 enum Job {
-    Write { client: u64, batch: Vec<Taped>, follows_a_gap: bool },
+    Write {
+        sink_id: u64,
+        batch: Vec<Taped>,
+        /// Whether the sink had to drop a batch before this one.
+        follows_a_gap: bool,
+    },
     Stop,
 }
 
+/// The player's settings, which the sinks and the thread read.
 #[derive(Default)]
-struct Choices {
+struct Settings {
     is_off: AtomicBool,
     keeps_chat: AtomicBool,
-    clients: AtomicU64,
 }
 
-/// Dropping it ends every recording, and waits until they are written. Drop the clients first.
+/// Dropping the recorder ends every recording, and waits until the files are written. Drop the
+/// clients first, so that their last frames are not lost.
 pub struct Recorder {
     jobs: SyncSender<Job>,
     problems: Mutex<Receiver<RecorderError>>,
-    choices: Arc<Choices>,
+    settings: Arc<Settings>,
+    next_sink_id: AtomicU64,
     thread: Option<JoinHandle<()>>,
 }
 
 impl Recorder {
     pub fn start(folder: ReplayFolder) -> io::Result<Self> {
-        let (jobs, queue) = sync_channel(MAX_WAITING_BATCHES);
-        let (complaints, problems) = sync_channel(1);
-        let choices = Arc::<Choices>::default();
+        let (jobs, job_queue) = sync_channel(MAX_QUEUED_BATCHES);
+        let (problem_sender, problems) = sync_channel(1);
+        let settings = Arc::<Settings>::default();
         let thread = thread::Builder::new().name("recorder".to_owned()).spawn({
-            let choices = choices.clone();
-            move || write(folder, &queue, &choices, &complaints)
+            let settings = settings.clone();
+            move || write_files(folder, &job_queue, &settings, &problem_sender)
         })?;
-        Ok(Self { jobs, problems: problems.into(), choices, thread: Some(thread) })
+        Ok(Self {
+            jobs,
+            problems: Mutex::new(problems),
+            settings,
+            next_sink_id: AtomicU64::new(0),
+            thread: Some(thread),
+        })
     }
 
-    /// For one client. It never waits.
+    /// A sink for one client. It never blocks, and drops frames if the disk cannot keep up.
     pub fn sink(&self) -> Box<dyn TapeSink> {
-        Box::new(self.new_sink(false))
+        self.new_sink(false)
     }
 
-    /// For a client in virtual time, which would outrun the disk and so waits for it.
-    pub fn patient_sink(&self) -> Box<dyn TapeSink> {
-        Box::new(self.new_sink(true))
+    /// A sink that waits for the disk. A client in virtual time needs this, since it would
+    /// otherwise outrun the disk.
+    pub fn blocking_sink(&self) -> Box<dyn TapeSink> {
+        self.new_sink(true)
     }
 
-    /// Rounds are recorded, without chat, until this says otherwise.
+    /// Sets whether rounds are recorded, and whether their chat is. By default rounds are recorded
+    /// without chat.
     pub fn choose(&self, records: bool, keeps_chat: bool) {
-        self.choices.is_off.store(!records, Relaxed);
-        self.choices.keeps_chat.store(keeps_chat, Relaxed);
+        self.settings.is_off.store(!records, Relaxed);
+        self.settings.keeps_chat.store(keeps_chat, Relaxed);
     }
 
-    /// The first since the last call.
+    /// Returns the first problem that has occurred since the last call.
     pub fn take_problem(&self) -> Option<RecorderError> {
         self.problems.lock().ok()?.try_recv().ok()
     }
 
-    /// As dropping it does, with the first problem that has not been taken.
+    /// Does what dropping the recorder does, and returns the first problem that was not taken.
     pub fn finish(mut self) -> Result<(), RecorderError> {
         self.stop();
         self.take_problem().map_or(Ok(()), Err)
@@ -83,11 +100,16 @@ impl Recorder {
         }
     }
 
-    fn new_sink(&self, waits: bool) -> Sink {
-        let jobs = self.jobs.clone();
-        let choices = self.choices.clone();
-        let client = choices.clients.fetch_add(1, Relaxed);
-        Sink { jobs, choices, client, waits, batch: Vec::new(), has_gap: false, is_skipping: false }
+    fn new_sink(&self, blocks: bool) -> Box<dyn TapeSink> {
+        Box::new(Sink {
+            id: self.next_sink_id.fetch_add(1, Relaxed),
+            jobs: self.jobs.clone(),
+            settings: self.settings.clone(),
+            blocks,
+            batch: Vec::new(),
+            has_unreported_gap: false,
+            is_skipping_round: false,
+        })
     }
 }
 
@@ -97,63 +119,72 @@ impl Drop for Recorder {
     }
 }
 
-fn write(
+/// The recorder's thread.
+fn write_files(
     mut folder: ReplayFolder,
-    queue: &Receiver<Job>,
-    choices: &Choices,
-    complaints: &SyncSender<RecorderError>,
+    jobs: &Receiver<Job>,
+    settings: &Settings,
+    problems: &SyncSender<RecorderError>,
 ) {
-    let mut writers = HashMap::<u64, RoundWriter>::new();
-    let complain =
-        |outcome: Result<(), RecorderError>| _ = outcome.map_err(|it| complaints.try_send(it));
-    while let Ok(Job::Write { client, batch, follows_a_gap }) = queue.recv() {
-        if follows_a_gap {
-            writers.remove(&client);
-            complain(Err(RecorderError::Behind));
+    let report = |outcome: Result<(), RecorderError>| {
+        if let Err(problem) = outcome {
+            // The queue holds one problem, and any further ones are dropped.
+            _ = problems.try_send(problem);
         }
-        let writer = writers.entry(client).or_default();
-        let ends = matches!(batch.last(), Some(Taped::End(_)));
-        writer.keeps_chat = choices.keeps_chat.load(Relaxed);
-        batch.into_iter().for_each(|taped| complain(writer.take(taped, &mut folder)));
-        if ends {
-            writers.remove(&client);
+    };
+    let mut writers = HashMap::<u64, RoundWriter>::new();
+    while let Ok(Job::Write { sink_id, batch, follows_a_gap }) = jobs.recv() {
+        if follows_a_gap {
+            writers.remove(&sink_id);
+            report(Err(RecorderError::Behind));
+        }
+        let ends_round = matches!(batch.last(), Some(Taped::End(_)));
+        let writer = writers.entry(sink_id).or_default();
+        writer.keeps_chat = settings.keeps_chat.load(Relaxed);
+        for event in batch {
+            report(writer.write(event, &mut folder));
+        }
+        if ends_round {
+            writers.remove(&sink_id);
         }
     }
-    writers.values_mut().for_each(|writer| complain(writer.take(Taped::End(None), &mut folder)));
+    for writer in writers.values_mut() {
+        report(writer.write(Taped::End(None), &mut folder));
+    }
 }
 
+/// Gathers one client's events into batches for the thread.
 struct Sink {
+    id: u64,
     jobs: SyncSender<Job>,
-    choices: Arc<Choices>,
-    client: u64,
-    waits: bool,
+    settings: Arc<Settings>,
+    blocks: bool,
     batch: Vec<Taped>,
-    /// A batch was dropped, and the thread has not been told.
-    has_gap: bool,
-    /// So the rest of that round is dropped too.
-    is_skipping: bool,
+    /// A batch was dropped, and the thread has yet to be told.
+    has_unreported_gap: bool,
+    /// A batch of this round was dropped, so the rest of the round is dropped too.
+    is_skipping_round: bool,
 }
 
 impl TapeSink for Sink {
     fn is_recording(&self) -> bool {
-        !self.choices.is_off.load(Relaxed)
+        !self.settings.is_off.load(Relaxed)
     }
 
-    fn take(&mut self, taped: Taped) {
-        let ends = matches!(taped, Taped::End(_));
-        if self.is_skipping && !ends {
+    fn take(&mut self, event: Taped) {
+        let ends_round = matches!(event, Taped::End(_));
+        if self.is_skipping_round && !ends_round {
             return;
         }
-        self.batch.push(taped);
-        if ends || self.batch.len() == BATCH {
-            let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(BATCH));
-            let job = Job::Write { client: self.client, batch, follows_a_gap: self.has_gap };
-            self.has_gap = if self.waits {
-                self.jobs.send(job).is_err()
-            } else {
-                self.jobs.try_send(job).is_err()
-            };
-            self.is_skipping = self.has_gap && !ends;
+        self.batch.push(event);
+        if !ends_round && self.batch.len() < EVENTS_PER_BATCH {
+            return;
         }
+        let batch = std::mem::replace(&mut self.batch, Vec::with_capacity(EVENTS_PER_BATCH));
+        let job = Job::Write { sink_id: self.id, batch, follows_a_gap: self.has_unreported_gap };
+        let is_sent =
+            if self.blocks { self.jobs.send(job).is_ok() } else { self.jobs.try_send(job).is_ok() };
+        self.has_unreported_gap = !is_sent;
+        self.is_skipping_round = !is_sent && !ends_round;
     }
 }

@@ -13,8 +13,9 @@ use gloam_netcode::transport::{ClientApp, ClientEvent, PathState};
 use gloam_netcode::{Stamp, Stamps, Tick, push_bounded};
 use gloam_protocol::{Message, PackedContent, Reply, Request};
 
-use super::folder::{RecorderError, ReplayFolder};
-use super::writer::RoundWriter;
+use super::recorder_error::RecorderError;
+use super::replay_folder::ReplayFolder;
+use super::round_writer::RoundWriter;
 
 /// How long a snapshot waits for word of it, and how much later than the first it may claim to
 /// have come. A connection that is silent for longer has ended.
@@ -156,14 +157,14 @@ impl StandIn {
             // The client's own stamps are of the moments that it was given, and not the true ones.
             let frames = self.tape.try_iter().filter(|taped| !matches!(taped, Taped::Stamps(..)));
             for taped in frames.chain(stamps) {
-                outcome = outcome.and(self.writer.take(taped, folder));
+                outcome = outcome.and(self.writer.write(taped, folder));
             }
         }
         outcome
     }
 
     pub fn finish(mut self, folder: &mut ReplayFolder) -> Result<(), RecorderError> {
-        self.catch_up(Duration::MAX, folder).and(self.writer.take(Taped::End(None), folder))
+        self.catch_up(Duration::MAX, folder).and(self.writer.write(Taped::End(None), folder))
     }
 
     /// Gives what goes straight to the file.

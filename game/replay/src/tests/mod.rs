@@ -1,48 +1,70 @@
-//! Files of each released format, whole and harmed. Never record a fixture again.
+//! Opens committed files of each format, whole and damaged. Never record a fixture again: each one
+//! stands for the files that users have.
+
+mod stored_json;
 
 use std::io::Write;
 use std::sync::Arc;
 
+use flate2::Compression;
+use flate2::write::ZlibEncoder;
 use gloam_client::{ClientFrame, Raid, Run};
 
 use crate::format::MAGIC;
 use crate::{MAX_FILE_BYTES, MarkKind, Playhead, Replay, ReplayError};
 
+/// Format 1, as a player recorded it.
 const RUN: &[u8] = include_bytes!("fixtures/extraction-1.gloam");
 const MATCH: &[u8] = include_bytes!("fixtures/robots-1.gloam");
+/// Format 1, as a host of release 0.1 recorded it.
+const OLD_HOSTS_RUN: &[u8] = include_bytes!("fixtures/extraction-1-host.gloam");
+const OLD_HOSTS_MATCH: &[u8] = include_bytes!("fixtures/robots-1-host.gloam");
+
 const HEADER_BYTES: usize = MAGIC.len() + 2;
 
 fn open(file: &[u8]) -> Arc<Replay> {
     Replay::read(file).unwrap().into()
 }
 
-/// The player's, and then those of all in view.
-fn places_px(frame: &ClientFrame) -> Vec<[f32; 2]> {
-    let run = frame
-        .scene::<Run>()
-        .map(|it| (it.position_px, it.things.iter().map(|it| it.position_px).collect()));
-    let raid = frame
-        .scene::<Raid>()
-        .map(|it| (it.position_px, it.things.iter().map(|it| it.position_px).collect()));
-    run.or(raid).map_or(Vec::new(), |(own, others)| [vec![own], others].concat())
+/// The player's position, and then that of each thing in view.
+fn positions_px(frame: &ClientFrame) -> Vec<[f32; 2]> {
+    let mut positions = Vec::new();
+    if let Some(scene) = frame.scene::<Run>() {
+        positions.push(scene.position_px);
+        positions.extend(scene.things.iter().map(|thing| thing.position_px));
+    }
+    if let Some(scene) = frame.scene::<Raid>() {
+        positions.push(scene.position_px);
+        positions.extend(scene.things.iter().map(|thing| thing.position_px));
+    }
+    positions
 }
 
+fn positions_px_at(replay: &Arc<Replay>, index: u32) -> Vec<[f32; 2]> {
+    let mut playhead = Playhead::new(replay.clone());
+    playhead.seek(index);
+    positions_px(&playhead.frame())
+}
+
+/// Plays a file, and sums it up in one line. Each direction of the link is given as its packets,
+/// those that arrived, and the sum of their delays.
 fn describe(file: &[u8]) -> String {
+    use MarkKind::*;
+
     let replay = open(file);
     let mut playhead = Playhead::new(replay.clone());
     let mut sum_px = 0.0;
     let mut fights = 0;
     while playhead.advance() {
         let frame = playhead.frame();
-        sum_px += places_px(&frame).as_flattened().iter().map(|px| f64::from(*px)).sum::<f64>();
+        sum_px += positions_px(&frame).as_flattened().iter().map(|px| f64::from(*px)).sum::<f64>();
         fights += u32::from(frame.round::<Run>().is_some_and(|run| run.fight.is_some()));
     }
-    use MarkKind::*;
     let count = |kind| replay.marks().iter().filter(|mark| mark.kind == kind).count();
     let marks = [Fight, Catch, Theft, Death, Stall, Jump].map(count);
-    let packets = [&replay.link.up, &replay.link.down].map(|packets| {
-        let delays_ms = Vec::from_iter(packets.iter().filter_map(|it| it.delay_ms));
-        (packets.len(), delays_ms.len(), delays_ms.iter().sum::<u32>())
+    let packets = [&replay.link.up, &replay.link.down].map(|fates| {
+        let delays_ms: Vec<_> = fates.iter().filter_map(|fate| fate.delay_ms).collect();
+        (fates.len(), delays_ms.len(), delays_ms.iter().sum::<u32>())
     });
     let summary = &replay.summary;
     format!(
@@ -54,24 +76,37 @@ fn describe(file: &[u8]) -> String {
 }
 
 #[test]
-fn format_1_opens_whole() {
-    let wanted = [
+fn a_players_files_of_format_1_open_whole() {
+    let expected = [
         "Bot 4 Extracted in 2744 frames, 2140 in fights; places sum to 17513824; \
          marks [2, 1, 0, 0, 0, 0]; [(1318, 1299, 64710), (1317, 1301, 65818)]",
         "Bot 1 Defeat in 1966 frames, 0 in fights; places sum to 69750951; \
          marks [0, 0, 0, 2, 4, 0]; [(958, 933, 43813), (956, 939, 43569)]",
     ];
-    assert_eq!([describe(RUN), describe(MATCH)], wanted);
+    assert_eq!([RUN, MATCH].map(describe), expected);
+}
+
+#[test]
+fn a_hosts_files_of_format_1_open_whole() {
+    let expected = [
+        "Bot 2 Extracted in 2136 frames, 1932 in fights; places sum to 91312841; \
+         marks [1, 1, 0, 0, 0, 0]; [(1016, 1002, 40685), (1016, 1008, 41040)]",
+        "Bot 1 Left early in 1293 frames, 0 in fights; places sum to 42861702; \
+         marks [1, 0, 0, 0, 2, 0]; [(597, 581, 40162), (596, 583, 41307)]",
+    ];
+    assert_eq!([OLD_HOSTS_RUN, OLD_HOSTS_MATCH].map(describe), expected);
 }
 
 #[test]
 fn a_seek_gives_the_frame_that_playing_does() {
     for replay in [RUN, MATCH].map(open) {
-        let [mut playing, mut seeking] = [(); 2].map(|()| Playhead::new(replay.clone()));
+        let mut playing = Playhead::new(replay.clone());
         while playing.advance() {
             if matches!(playing.index() % 600, 0 | 1 | 311 | 599) {
-                seeking.seek(playing.index());
-                assert_eq!(places_px(&seeking.frame()), places_px(&playing.frame()));
+                assert_eq!(
+                    positions_px_at(&replay, playing.index()),
+                    positions_px(&playing.frame())
+                );
             }
         }
     }
@@ -80,38 +115,30 @@ fn a_seek_gives_the_frame_that_playing_does() {
 #[test]
 fn a_file_cut_short_anywhere_plays_up_to_there() {
     let whole = open(MATCH);
-    let mut frames_before = 0;
+    let mut frames = 0;
     for length in (0..30).chain((30..MATCH.len()).step_by(997)).chain([MATCH.len() - 1]) {
-        let replay = match Replay::read(&MATCH[..length]) {
-            Err(ReplayError::Empty) if frames_before == 0 => continue,
+        let cut = match Replay::read(&MATCH[..length]) {
+            Err(ReplayError::Empty) if frames == 0 => continue,
             read => Arc::new(read.unwrap()),
         };
-        assert!(replay.summary.ending.is_none() && replay.frames() >= frames_before);
-        frames_before = replay.frames();
-        let [cut, uncut] = [replay, whole.clone()].map(|replay| {
-            let mut playhead = Playhead::new(replay);
-            playhead.seek(frames_before - 1);
-            places_px(&playhead.frame())
-        });
-        assert_eq!(cut, uncut);
+        assert!(cut.summary.ending.is_none() && cut.frames() >= frames);
+        frames = cut.frames();
+        assert_eq!(positions_px_at(&cut, frames - 1), positions_px_at(&whole, frames - 1));
     }
-    assert_eq!(frames_before, whole.summary.recorded_frames);
+    assert_eq!(frames, whole.summary.recorded_frames);
 }
 
 #[test]
 fn a_file_that_cannot_be_played_says_why() {
-    let mut bomb = flate2::write::ZlibEncoder::new(
-        MATCH[..HEADER_BYTES].to_vec(),
-        flate2::Compression::fast(),
-    );
-    bomb.write_all(&vec![0; MAX_FILE_BYTES as usize + 1]).unwrap();
+    let mut zip_bomb = ZlibEncoder::new(MATCH[..HEADER_BYTES].to_vec(), Compression::fast());
+    zip_bomb.write_all(&vec![0; MAX_FILE_BYTES as usize + 1]).unwrap();
     let cases = [
         (b"PK, or any other kind of file".to_vec(), "not a Gloamrun replay"),
-        ([MAGIC, &[0, 2], &MATCH[HEADER_BYTES..]].concat(), "format 2, and this release"),
-        (bomb.finish().unwrap(), "more than 64 MiB"),
+        ([MAGIC, &[0, 9], &MATCH[HEADER_BYTES..]].concat(), "format 9, and this release"),
+        (zip_bomb.finish().unwrap(), "more than 64 MiB"),
     ];
-    for (file, words) in cases {
+    for (file, expected) in cases {
         let refusal = Replay::read(&file[..]).err().unwrap().to_string();
-        assert!(refusal.contains(words), "{refusal}");
+        assert!(refusal.contains(expected), "{refusal}");
     }
 }

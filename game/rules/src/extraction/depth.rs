@@ -12,9 +12,9 @@ use crate::units::SUBPIXELS_PER_PX;
 /// It is small enough that no value from a stranger can overflow.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Depth {
-    middle_px: u16,
+    pub middle_px: u16,
     /// The rim is all that lies at least this far from the middle.
-    rim_px: u16,
+    pub rim_px: u16,
 }
 
 impl Depth {

@@ -63,7 +63,6 @@ pub struct Content {
     pub moves: Vec<Move>,
     pub last_resort: Move,
     pub chains: Vec<ChainKind>,
-    #[serde(default)]
     pub guardians: Vec<Guardian>,
 }
 

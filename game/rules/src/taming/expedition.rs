@@ -16,9 +16,7 @@ pub struct Fighter {
     pub stats: Stats,
     pub energy: u16,
     pub status: Option<Status>,
-    #[serde(default)]
     pub innate: Option<Trait>,
-    #[serde(default)]
     pub footing: Footing,
 }
 

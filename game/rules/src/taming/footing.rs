@@ -13,7 +13,6 @@ pub enum MoveChoice {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(default)]
 pub struct Footing {
     pub attack_stages: i8,
     pub defence_stages: i8,

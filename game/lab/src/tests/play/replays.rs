@@ -22,7 +22,7 @@ impl Studio {
         let folder = TempDir::new().unwrap();
         let shelf = ReplayShelf::in_data_dir(folder.path());
         let recorder = Recorder::start(shelf.folder()).unwrap();
-        sim.client(FIRST).record_to(recorder.patient_sink());
+        sim.client(FIRST).record_to(recorder.blocking_sink());
         Self { shelf, recorder, folder }
     }
 
@@ -72,7 +72,7 @@ fn the_last_ten_rounds_are_kept_and_any_with_a_star() {
     studio.shelf.toggle_star(&studio.shelf.list()[0]).unwrap();
 
     let recorder = Recorder::start(studio.shelf.folder()).unwrap();
-    sim.client(FIRST).record_to(recorder.patient_sink());
+    sim.client(FIRST).record_to(recorder.blocking_sink());
     (0..KEPT_RECENT + 2).for_each(|_| _ = sim.play(Mode::Extraction, &[FIRST]).leave_run());
     recorder.finish().unwrap();
     let (starred, recent): (Vec<_>, Vec<_>) =
@@ -96,7 +96,7 @@ fn a_full_folder_is_named_and_nothing_in_it_is_removed() {
     let old = folder.path().join("old.gloam");
     std::fs::write(&old, vec![0; 1_000_000]).unwrap();
     let recorder = Recorder::start(ReplayFolder::chosen(folder.path(), Some(1)).unwrap()).unwrap();
-    sim.client(FIRST).record_to(recorder.patient_sink());
+    sim.client(FIRST).record_to(recorder.blocking_sink());
     sim.play(Mode::Extraction, &[FIRST]).leave_run();
     assert!(recorder.finish().unwrap_err().to_string().contains("its limit of 1 MB"));
     assert!(old.exists() && std::fs::read_dir(folder.path()).unwrap().count() == 1);

@@ -1,62 +1,88 @@
-//! A round of Extraction in a file.
+//! How a round of Extraction is stored.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use gloam_client::extraction::Scene;
 use gloam_client::{Run, Welcome};
 use gloam_netcode::Tick;
 use gloam_protocol::Extraction;
-use gloam_rules::extraction::{
-    Briefing, Depth, Inventory, Landmark, Mood, Notice, Sight, Survey, ThingKind, Zone,
-};
+use gloam_rules::extraction::{Briefing, Mood, Notice, Sight, ThingKind, Zone};
 use gloam_rules::map::Terrain;
-use gloam_rules::taming::{FightOutcome, FightView, Happening, Key, SpeciesId, Who};
+use gloam_rules::taming::{FightOutcome, FightView, Happening, SpeciesId, Who};
 use gloam_rules::units::TILE_SUBPIXELS;
 use gloam_rules::{Biome, Map, Seat, TICK_HZ, Tile};
 use serde::{Deserialize, Serialize};
 
-use super::{RecordedMode, StoredScene, checked_seat, poses_of, visit_clock};
-use crate::format::columns::Columns;
+use super::recorded_mode::{RecordedMode, checked_seat, visit_round_clock};
+use super::stored_scene::{StoredKind, StoredScene, player_pose, thing_pose};
+use crate::format::columns::{Choice, Columns, choices};
+use crate::format::stored::{self, Stored};
 use crate::format::tracks::DrawnPose;
 use crate::format::{MarkKind, ReplayError};
 
 const MAX_SIDE_TILES: usize = 1024;
+const MAX_ZONE_RADIUS_PX: i32 = 1 << 20;
 const PORTAL_COLUMNS: usize = 16;
-const TERRAINS: [(u8, Terrain); 3] =
-    [(b'#', Terrain::Rock), (b'.', Terrain::Floor), (b'~', Terrain::Chasm)];
-const BIOMES: [(u8, Biome); 12] = [
-    (b'f', Biome::Forest),
-    (b'p', Biome::Plains),
-    (b'd', Biome::Desert),
-    (b't', Biome::Tundra),
-    (b'v', Biome::Volcano),
-    (b'w', Biome::Swamp),
-    (b'm', Biome::Metal),
-    (b's', Biome::Stone),
-    (b'u', Biome::Mushroom),
-    (b'a', Biome::Astral),
-    (b'h', Biome::Shallows),
-    (b'c', Biome::Crystal),
-];
+
+choices!(Mood { Resting = 0, Lurking = 1, Chasing = 2, Lunging = 3, Fighting = 4 });
+choices!(Terrain { Rock = 0, Floor = 1, Chasm = 2 });
+choices!(Biome {
+    Forest = 0, Plains = 1, Desert = 2, Tundra = 3, Volcano = 4, Swamp = 5, Metal = 6, Stone = 7,
+    Mushroom = 8, Astral = 9, Shallows = 10, Crystal = 11,
+});
+/// The letter that stands for each terrain and each biome in a stored map, by its number above.
+const TERRAIN_LETTERS: &[u8] = b"#.~";
+const BIOME_LETTERS: &[u8] = b"fpdtvwmsuahc";
 
 #[derive(Serialize, Deserialize)]
-pub struct Ground {
-    seat: Seat,
-    zone: Zone,
+pub(crate) struct Ground {
+    seat: stored::Seat,
+    zone: stored::Zone,
     #[serde(default)]
-    depth: Depth,
-    /// These two have a line of letters for each row of tiles.
+    depth: stored::Depth,
+    /// The terrain and the biomes each have a line of letters for each row of tiles.
     terrain: String,
     biomes: String,
 }
 
+impl Ground {
+    pub fn new(map: &Map, briefing: &Briefing) -> Self {
+        Self {
+            seat: Stored::store(&briefing.seat),
+            zone: Stored::store(&briefing.zone),
+            depth: Stored::store(&briefing.depth),
+            terrain: write_letters(map, TERRAIN_LETTERS, Map::terrain),
+            biomes: write_letters(map, BIOME_LETTERS, Map::biome),
+        }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub enum RunNote {
-    Inventory(Option<Inventory>),
-    Fight(Option<Box<FightView>>),
-    Chest { chain: Key, taken: bool },
-    Survey(Survey),
-    Visited(Landmark),
+pub(crate) enum RunNote {
+    Inventory(Option<stored::Inventory>),
+    Fight(Option<Box<stored::FightView>>),
+    Chest { chain: stored::Key, taken: bool },
+    Survey(stored::Survey),
+    Visited(stored::Landmark),
+}
+
+impl RunNote {
+    pub fn of(notice: &Notice) -> Self {
+        match notice {
+            Notice::Inventory(inventory) => Self::Inventory(Some(Stored::store(inventory))),
+            Notice::Fight(fight) => Self::fight(Some(fight)),
+            Notice::Chest { chain, taken } => {
+                Self::Chest { chain: Stored::store(chain), taken: *taken }
+            }
+            Notice::Survey(survey) => Self::Survey(Stored::store(survey)),
+            Notice::Visited(landmark) => Self::Visited(Stored::store(landmark)),
+        }
+    }
+
+    fn fight(fight: Option<&FightView>) -> Self {
+        Self::Fight(fight.map(stored::FightView::store).map(Box::new))
+    }
 }
 
 impl RecordedMode for Run {
@@ -68,96 +94,101 @@ impl RecordedMode for Run {
     }
 
     fn ground(&self) -> Ground {
-        Ground {
-            seat: self.briefing.seat,
-            zone: self.briefing.zone,
-            depth: self.briefing.depth,
-            terrain: draw(&self.map, &TERRAINS, Map::terrain),
-            biomes: draw(&self.map, &BIOMES, Map::biome),
-        }
+        Ground::new(&self.map, &self.briefing)
     }
 
     fn open(ground: Ground, welcome: &Welcome) -> Result<(Self, Extraction), ReplayError> {
-        let [terrain, biomes] = [&ground.terrain, &ground.biomes]
-            .map(|text| Vec::from_iter(text.lines().take(MAX_SIDE_TILES + 1).map(str::as_bytes)));
-        let width = terrain.first().map_or(0, |row| row.len());
-        let height = terrain.len();
-        let Zone { centre, full_radius_px } = ground.zone;
-        let is_on_map = |at: i32, side: usize| at >= 0 && ((at / TILE_SUBPIXELS) as usize) < side;
-        if width.max(height) > MAX_SIDE_TILES
-            || !(is_on_map(centre.x, width) && is_on_map(centre.y, height))
-            || !(0..=1 << 20).contains(&full_radius_px)
+        let terrain = rows_of(&ground.terrain);
+        let biomes = rows_of(&ground.biomes);
+        let width_tiles = terrain.first().map_or(0, |row| row.len());
+        let height_tiles = terrain.len();
+        let zone = ground.zone.restore();
+        if width_tiles.max(height_tiles) > MAX_SIDE_TILES
+            || !is_on_map(zone, width_tiles, height_tiles)
         {
             return Err(ReplayError::damaged("its map is too large, or its zone is off it"));
         }
-        let map = Arc::new(Map::from_fn(width as i32, height as i32, |tile| {
-            (read(&terrain, &TERRAINS, tile), read(&biomes, &BIOMES, tile))
+        let map = Arc::new(Map::from_fn(width_tiles as i32, height_tiles as i32, |tile| {
+            (
+                read_letter(&terrain, TERRAIN_LETTERS, tile),
+                read_letter(&biomes, BIOME_LETTERS, tile),
+            )
         }));
         let briefing = Briefing {
             seat: checked_seat(ground.seat)?,
             terrain_seed: 0,
-            zone: ground.zone,
-            depth: ground.depth,
+            zone,
+            depth: ground.depth.restore(),
         };
-        let tuning = welcome.tuning.clone();
-        let content = welcome.content.clone();
-        Ok((Self::new(map.clone(), briefing), Extraction { map, tuning, content }))
+        let game = Extraction {
+            map: map.clone(),
+            tuning: welcome.tuning.clone(),
+            content: welcome.content.clone(),
+        };
+        Ok((Self::new(map, briefing), game))
     }
 
-    fn notes(&self, before: Option<&Self>, events: &[Notice]) -> Vec<RunNote> {
-        let moments = events.iter().filter_map(|notice| match notice {
-            Notice::Chest { chain, taken } => {
-                Some(RunNote::Chest { chain: chain.clone(), taken: *taken })
-            }
-            Notice::Visited(landmark) => Some(RunNote::Visited(*landmark)),
-            Notice::Inventory(_) | Notice::Fight(_) | Notice::Survey(_) => None,
-        });
-        let mut notes = Vec::from_iter(moments);
-        if before.and_then(|it| it.inventory.as_ref()) != self.inventory.as_ref() {
-            notes.push(RunNote::Inventory(self.inventory.clone()));
+    fn notes(&self, previous: Option<&Self>, events: &[Notice]) -> Vec<RunNote> {
+        // The other notices change the state, which is compared below.
+        let happens_once =
+            |notice: &&Notice| matches!(notice, Notice::Chest { .. } | Notice::Visited(_));
+        let mut notes: Vec<_> = events.iter().filter(happens_once).map(RunNote::of).collect();
+        if previous.and_then(|run| run.inventory.as_ref()) != self.inventory.as_ref() {
+            notes.push(RunNote::Inventory(Stored::store(&self.inventory)));
         }
-        if before.and_then(|it| it.fight.as_ref()) != self.fight.as_ref() {
-            notes.push(RunNote::Fight(self.fight.clone().map(Box::new)));
+        if previous.and_then(|run| run.fight.as_ref()) != self.fight.as_ref() {
+            notes.push(RunNote::fight(self.fight.as_ref()));
         }
-        if before.is_none_or(|it| it.survey != self.survey) {
-            notes.push(RunNote::Survey(Survey::clone(&self.survey)));
+        if previous.is_none_or(|run| run.survey != self.survey) {
+            notes.push(RunNote::Survey(stored::Survey::store(&self.survey)));
         }
         notes
     }
 
-    fn on_note(&mut self, note: RunNote, events: &mut Vec<Notice>) -> Option<MarkKind> {
+    fn apply_note(&mut self, note: RunNote, events: &mut Vec<Notice>) -> Option<MarkKind> {
         match note {
-            RunNote::Inventory(inventory) => self.inventory = inventory,
-            RunNote::Chest { chain, taken } => events.push(Notice::Chest { chain, taken }),
-            RunNote::Survey(survey) => self.set_survey(survey),
-            RunNote::Visited(landmark) => events.push(Notice::Visited(landmark)),
+            RunNote::Inventory(inventory) => self.inventory = inventory.restore(),
+            RunNote::Chest { chain, taken } => {
+                events.push(Notice::Chest { chain: chain.restore(), taken });
+            }
+            RunNote::Survey(survey) => self.set_survey(survey.restore()),
+            RunNote::Visited(landmark) => events.push(Notice::Visited(landmark.restore())),
             RunNote::Fight(fight) => {
-                let mark = fight.as_deref().and_then(|fight| mark_of(fight, self));
-                self.fight = fight.map(|fight| *fight);
-                return mark;
+                let was_fighting = self.is_fighting();
+                self.fight = fight.map(|fight| fight.restore());
+                return mark_of_fight(self.fight.as_ref()?, was_fighting);
             }
         }
         None
     }
 
-    fn write_scene(&self, scene: &Scene, told: Tick, columns: &mut Columns) -> Vec<DrawnPose> {
-        let mut sight =
-            Sight { things: Vec::new(), portals: scene.sight.portals.clone(), ..scene.sight };
-        visit_sight(&mut sight, &mut { scene.zone_radius_px }, told, columns);
-        let player = (sight.runner.body, scene.position_px, scene.server_position_px);
-        poses_of(player, &scene.things, visit_kind)
+    fn write_scene(
+        &self,
+        scene: &Scene,
+        newest_tick: Tick,
+        columns: &mut Columns,
+    ) -> Vec<DrawnPose> {
+        write_sight(&scene.sight, scene.zone_radius_px, newest_tick, columns);
+        let body = scene.sight.runner.body;
+        let player = player_pose(body, scene.position_px, scene.server_position_px);
+        once(player).chain(scene.things.iter().map(thing_pose)).collect()
     }
 
     fn read_scene(&mut self, game: &Extraction, mut stored: StoredScene) -> Scene {
         let mut sight = Sight::default();
         let mut zone_radius_px = 0.0;
-        visit_sight(&mut sight, &mut zone_radius_px, stored.told, &mut stored.columns);
-        stored.place(&mut sight.runner.body);
-        sight.things = stored.things(ThingKind::Chest, visit_kind);
-        let (sight, things) = stored.checked(game, &sight);
+        visit_sight(&mut sight, &mut zone_radius_px, stored.newest_tick, &mut stored.columns);
+        for _ in 0..PORTAL_COLUMNS {
+            let mut tile_number = None;
+            stored.columns.optional(&mut tile_number);
+            sight.portals.extend(tile_number.map(|number| numbered_tile(number).centre()));
+        }
+        stored.place_body(&mut sight.runner.body);
+        sight.things = stored.unchecked_things();
+        let (sight, things) = stored.check(game, &sight);
         Scene {
             position_px: stored.player.position_px,
-            server_position_px: stored.player.told_px.unwrap_or_default(),
+            server_position_px: stored.player.snapshot_px.unwrap_or_default(),
             elapsed_s: sight.elapsed_ticks as f32 / TICK_HZ as f32,
             zone_radius_px,
             sight,
@@ -166,40 +197,82 @@ impl RecordedMode for Run {
     }
 }
 
-fn draw<T: PartialEq>(map: &Map, letters: &[(u8, T)], at: fn(&Map, Tile) -> T) -> String {
+fn is_on_map(zone: Zone, width_tiles: usize, height_tiles: usize) -> bool {
+    let is_within = |subpixels: i32, side_tiles: usize| {
+        subpixels >= 0 && ((subpixels / TILE_SUBPIXELS) as usize) < side_tiles
+    };
+    is_within(zone.centre.x, width_tiles)
+        && is_within(zone.centre.y, height_tiles)
+        && (0..=MAX_ZONE_RADIUS_PX).contains(&zone.full_radius_px)
+}
+
+fn write_letters<T: Choice>(map: &Map, letters: &[u8], value_at: fn(&Map, Tile) -> T) -> String {
     let mut text = String::new();
     for y in 0..map.height_tiles() {
-        for value in (0..map.width_tiles()).map(|x| at(map, Tile::new(x, y))) {
-            let letter = letters.iter().find(|(_, it)| *it == value);
-            debug_assert!(letter.is_some(), "give the new kind of ground a letter");
-            text.push(letter.unwrap_or(&letters[0]).0.into());
+        for x in 0..map.width_tiles() {
+            let number = value_at(map, Tile::new(x, y)).to_number();
+            text.push(letters[number as usize].into());
         }
         text.push('\n');
     }
     text
 }
 
-fn read<T: Copy>(rows: &[&[u8]], letters: &[(u8, T)], tile: Tile) -> T {
+/// Takes one row more than a map may have, so that the caller can tell that there are too many.
+fn rows_of(text: &str) -> Vec<&[u8]> {
+    text.lines().take(MAX_SIDE_TILES + 1).map(str::as_bytes).collect()
+}
+
+/// A letter that is missing or unknown reads as the first choice.
+fn read_letter<T: Choice>(rows: &[&[u8]], letters: &[u8], tile: Tile) -> T {
     let letter = rows.get(tile.y as usize).and_then(|row| row.get(tile.x as usize));
-    letters.iter().find(|(it, _)| Some(it) == letter).unwrap_or(&letters[0]).1
+    let number = letters.iter().position(|known| Some(known) == letter).unwrap_or(0);
+    T::from_number(number as i64).expect("each letter stands for a choice")
 }
 
-fn mark_of(fight: &FightView, before: &Run) -> Option<MarkKind> {
-    let Some(outcome) = fight.outcome else {
-        return (!before.is_fighting()).then_some(MarkKind::Fight);
-    };
-    let spoils = fight.log.iter().rev().find_map(|event| match event.happening {
-        Happening::Caught(_) if event.other != Who::Ally => Some(MarkKind::Catch),
-        Happening::TookChains(1..) => Some(MarkKind::Theft),
-        _ => None,
-    });
-    let death = (outcome == FightOutcome::Wiped).then_some(MarkKind::Death);
-    death.or(spoils).filter(|_| before.is_fighting())
+/// Marks a fight's start, and an end that brought a death, a catch or a theft.
+fn mark_of_fight(fight: &FightView, was_fighting: bool) -> Option<MarkKind> {
+    match fight.outcome {
+        None if was_fighting => None,
+        None => Some(MarkKind::Fight),
+        Some(_) if !was_fighting => None,
+        Some(FightOutcome::Wiped) => Some(MarkKind::Death),
+        Some(_) => fight.log.iter().rev().find_map(|event| match event.happening {
+            Happening::Caught(_) if event.other != Who::Ally => Some(MarkKind::Catch),
+            Happening::TookChains(1..) => Some(MarkKind::Theft),
+            _ => None,
+        }),
+    }
 }
 
-fn visit_sight(sight: &mut Sight, drawn_radius_px: &mut f32, told: Tick, columns: &mut Columns) {
+/// Writes a scene's row: the columns of [`visit_sight`], and then the portals.
+fn write_sight(sight: &Sight, mut drawn_radius_px: f32, newest_tick: Tick, columns: &mut Columns) {
+    let mut numbers = Sight { things: Vec::new(), portals: Vec::new(), ..*sight };
+    visit_sight(&mut numbers, &mut drawn_radius_px, newest_tick, columns);
+    for index in 0..PORTAL_COLUMNS {
+        let mut tile_number = sight.portals.get(index).map(|portal| tile_number(portal.tile()));
+        columns.optional(&mut tile_number);
+    }
+}
+
+fn tile_number(tile: Tile) -> i32 {
+    tile.y * MAX_SIDE_TILES as i32 + tile.x
+}
+
+fn numbered_tile(number: i32) -> Tile {
+    let side = MAX_SIDE_TILES as i32;
+    Tile::new(number % side, number / side % side)
+}
+
+/// `drawn_radius_px` is the zone's radius as it was interpolated for drawing.
+fn visit_sight(
+    sight: &mut Sight,
+    drawn_radius_px: &mut f32,
+    newest_tick: Tick,
+    columns: &mut Columns,
+) {
     let runner = &mut sight.runner;
-    columns.px(drawn_radius_px);
+    columns.distance_px(drawn_radius_px);
     columns.number(&mut sight.zone_radius_px);
     columns.number(&mut runner.body.stamina);
     columns.number(&mut runner.throw_cooldown_ticks);
@@ -212,53 +285,62 @@ fn visit_sight(sight: &mut Sight, drawn_radius_px: &mut f32, told: Tick, columns
     columns.number(&mut runner.chain_kind);
     columns.number(&mut runner.interruptions);
     columns.number(&mut sight.players_left);
-    visit_clock(&mut sight.elapsed_ticks, told, columns);
-    let mut portals = std::mem::take(&mut sight.portals).into_iter();
-    for _ in 0..PORTAL_COLUMNS {
-        let side = MAX_SIDE_TILES as i32;
-        let mut place = portals.next().map(|portal| portal.tile().y * side + portal.tile().x);
-        columns.optional(&mut place);
-        sight.portals.extend(place.map(|it| Tile::new(it % side, it / side % side).centre()));
+    visit_round_clock(&mut sight.elapsed_ticks, newest_tick, columns);
+}
+
+impl StoredKind for ThingKind {
+    const BLANK: Self = Self::Chest;
+
+    fn visit(&mut self, columns: &mut Columns) {
+        let variant = match self {
+            Self::Player { .. } => 0,
+            Self::Monster { .. } => 1,
+            Self::Chest => 2,
+            Self::Chain { .. } => 3,
+        };
+        if let Some(variant) = columns.column(variant) {
+            *self = blank_kind(variant);
+        }
+        // `set_off_tick` and `inbound` only help a live client to predict, so they are not stored.
+        match self {
+            Self::Player { seat, busy, level, friend_health_pct, is_stalled } => {
+                columns.number(&mut seat.0);
+                columns.flag(busy);
+                columns.optional(friend_health_pct);
+                columns.number(level);
+                columns.flag(is_stalled);
+            }
+            Self::Monster { species, level, mood, set_off_tick: _ } => {
+                columns.number(&mut species.0);
+                columns.number(level);
+                columns.choice(mood);
+            }
+            Self::Chest => {}
+            Self::Chain { thrower, kind, inbound: _ } => {
+                columns.number(&mut thrower.0);
+                columns.number(kind);
+            }
+        }
     }
 }
 
-fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
-    const BLANKS: [ThingKind; 4] = [
-        ThingKind::Player {
+/// The variant that has a stored number, with fields that have yet to be read.
+fn blank_kind(variant: i64) -> ThingKind {
+    match variant {
+        1 => ThingKind::Monster {
+            species: SpeciesId(0),
+            level: 0,
+            mood: Mood::Resting,
+            set_off_tick: 0,
+        },
+        2 => ThingKind::Chest,
+        3 => ThingKind::Chain { thrower: Seat(0), kind: 0, inbound: None },
+        _ => ThingKind::Player {
             seat: Seat(0),
             busy: false,
             level: 0,
             friend_health_pct: None,
             is_stalled: false,
         },
-        ThingKind::Monster {
-            species: SpeciesId(0),
-            level: 0,
-            mood: Mood::Resting,
-            set_off_tick: 0,
-        },
-        ThingKind::Chest,
-        ThingKind::Chain { thrower: Seat(0), kind: 0, inbound: None },
-    ];
-    columns.variant(kind, &BLANKS);
-    match kind {
-        ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled } => {
-            columns.number(&mut seat.0);
-            columns.flag(busy);
-            columns.optional(friend_health_pct);
-            columns.number(level);
-            columns.flag(is_stalled);
-        }
-        ThingKind::Monster { species, level, mood, .. } => {
-            use Mood::*;
-            columns.number(&mut species.0);
-            columns.number(level);
-            columns.choice(mood, &[Resting, Lurking, Chasing, Lunging, Fighting]);
-        }
-        ThingKind::Chest => {}
-        ThingKind::Chain { thrower, kind, .. } => {
-            columns.number(&mut thrower.0);
-            columns.number(kind);
-        }
     }
 }

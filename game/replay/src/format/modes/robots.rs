@@ -1,5 +1,6 @@
-//! A match of Robot Destruction in a file.
+//! How a match of Robot Destruction is stored.
 
+use std::iter::once;
 use std::sync::Arc;
 
 use gloam_client::robots::{HarmCounts, HitCounts, Impact, Scene};
@@ -14,31 +15,60 @@ use gloam_rules::robots::{
 use gloam_rules::{Angle, Seat, TICK_HZ, ThingId, Vec2};
 use serde::{Deserialize, Serialize};
 
-use super::{RecordedMode, StoredScene, checked_seat, poses_of, visit_clock};
-use crate::format::columns::Columns;
+use super::recorded_mode::{RecordedMode, checked_seat, visit_round_clock};
+use super::stored_scene::{StoredKind, StoredScene, player_pose, thing_pose};
+use crate::format::columns::{Columns, MAX_COLUMNS, choices};
+use crate::format::stored::{self, Stored};
 use crate::format::tracks::DrawnPose;
 use crate::format::{MarkKind, ReplayError};
 
-const TEAMS: [Team; 2] = [Team::Ember, Team::Frost];
-const KITS: [Kit; 4] = [Kit::Striker, Kit::Leaper, Kit::Phaser, Kit::Shade];
-const STANCES: [Stance; 5] =
-    [Stance::Plain, Stance::Leaping, Stance::Phased, Stance::Cloaked, Stance::Disguised];
+choices!(Team { Ember = 0, Frost = 1 });
+choices!(Kit { Striker = 0, Leaper = 1, Phaser = 2, Shade = 3 });
+choices!(Stance { Plain = 0, Leaping = 1, Phased = 2, Cloaked = 3, Disguised = 4 });
+choices!(CoreState { Absent = 0, Home = 1, Charging = 2, Carried = 3, Dropped = 4 });
+choices!(Speech { Idle = 0, Greeting = 1, Attacked = 2, Death = 3 });
+choices!(RobotState { Patrolling = 0, Fleeing = 1, Dying = 2 });
+choices!(Group { A = 0, B = 1, C = 2 });
 
 #[derive(Serialize, Deserialize)]
-pub struct Ground {
-    seat: Seat,
-    /// The arena's file, without its comments.
+pub(crate) struct Ground {
+    seat: stored::Seat,
+    /// The text of the arena's file, without its comments.
     arena: String,
 }
 
+impl Ground {
+    pub fn new(arena: &Arena, seat: Seat) -> Self {
+        let lines: Vec<_> =
+            arena.source().lines().filter_map(|line| line.split(';').next()).collect();
+        Self { seat: Stored::store(&seat), arena: lines.join("\n") }
+    }
+}
+
 #[derive(Serialize, Deserialize)]
-pub enum RaidNote {
-    Deed(Deed),
-    /// A new connection knows of no deeds.
+pub(crate) enum RaidNote {
+    Deed(stored::Deed),
+    /// Empties the feed, as a new connection does.
     NoDeeds,
-    Scoreboard(Vec<ScoreRow>),
-    /// The columns of a bolt that struck something.
+    Scoreboard(Vec<stored::ScoreRow>),
+    /// One of the player's bolts struck something. The numbers are the columns of [`visit_hit`].
     Hit(Vec<i64>),
+}
+
+impl RaidNote {
+    pub fn deed(deed: &Deed) -> Self {
+        Self::Deed(Stored::store(deed))
+    }
+
+    pub fn scoreboard(rows: &[ScoreRow]) -> Self {
+        Self::Scoreboard(rows.iter().map(Stored::store).collect())
+    }
+
+    fn hit(mut shot: Shot, mut target: Thing) -> Self {
+        let mut row = [0; MAX_COLUMNS];
+        let count = Columns::write(&mut row, |columns| visit_hit(&mut shot, &mut target, columns));
+        Self::Hit(row[..count].to_vec())
+    }
 }
 
 impl RecordedMode for Raid {
@@ -50,8 +80,7 @@ impl RecordedMode for Raid {
     }
 
     fn ground(&self) -> Ground {
-        let rows = self.arena.source().lines().filter_map(|line| line.split(';').next());
-        Ground { seat: self.seat, arena: Vec::from_iter(rows).join("\n") }
+        Ground::new(&self.arena, self.seat)
     }
 
     fn open(ground: Ground, welcome: &Welcome) -> Result<(Self, Robots), ReplayError> {
@@ -60,70 +89,69 @@ impl RecordedMode for Raid {
         Ok((raid, Robots { arena, tuning: welcome.tuning.clone() }))
     }
 
-    fn notes(&self, before: Option<&Self>, impacts: &[Impact]) -> Vec<RaidNote> {
-        let is_new = before.is_some_and(|before| !Arc::ptr_eq(&before.arena, &self.arena));
-        let last = before.filter(|_| !is_new).and_then(|before| before.feed.back());
-        let deeds = self.feed.iter().filter(|(number, _)| last.is_none_or(|last| *number > last.0));
-        let mut notes = Vec::from_iter(is_new.then_some(RaidNote::NoDeeds));
-        notes.extend(deeds.map(|&(_, deed)| RaidNote::Deed(deed)));
-        if before.map_or(&[][..], |before| &before.scoreboard) != &*self.scoreboard {
-            notes.push(RaidNote::Scoreboard(self.scoreboard.to_vec()));
+    fn notes(&self, previous: Option<&Self>, impacts: &[Impact]) -> Vec<RaidNote> {
+        let mut notes = Vec::new();
+        let mut last_noted_deed = 0;
+        if let Some(previous) = previous {
+            // A new connection parses the arena again, and starts with an empty feed.
+            if !Arc::ptr_eq(&previous.arena, &self.arena) {
+                notes.push(RaidNote::NoDeeds);
+            } else if let Some(&(number, _)) = previous.feed.back() {
+                last_noted_deed = number;
+            }
+        }
+        for (number, deed) in &self.feed {
+            if *number > last_noted_deed {
+                notes.push(RaidNote::deed(deed));
+            }
+        }
+        if previous.map_or(&[][..], |previous| &previous.scoreboard) != &*self.scoreboard {
+            notes.push(RaidNote::scoreboard(&self.scoreboard));
         }
         for impact in impacts {
-            let Some(mut target) = impact.target else { continue };
-            let visit =
-                |columns: &mut Columns| visit_hit(&mut { impact.shot }, &mut target, columns);
-            notes.push(RaidNote::Hit(Columns::write(visit)));
+            if let Some(target) = impact.target {
+                notes.push(RaidNote::hit(impact.shot, target));
+            }
         }
         notes
     }
 
-    fn on_note(&mut self, note: RaidNote, impacts: &mut Vec<Impact>) -> Option<MarkKind> {
+    fn apply_note(&mut self, note: RaidNote, impacts: &mut Vec<Impact>) -> Option<MarkKind> {
         match note {
             RaidNote::Deed(deed) => {
+                let deed = deed.restore();
                 self.on_reply(RoomReply::News(deed), impacts);
-                return match deed.feat {
-                    Feat::Killed(victim) if victim == self.seat => Some(MarkKind::Death),
-                    Feat::Killed(_) if deed.by == self.seat => Some(MarkKind::Fight),
-                    Feat::Stole | Feat::Captured(_) => Some(MarkKind::Theft),
-                    _ => None,
-                };
+                return mark_of_deed(deed, self.seat);
             }
             RaidNote::NoDeeds => self.feed.clear(),
-            RaidNote::Scoreboard(rows) => self.scoreboard = rows.into(),
-            RaidNote::Hit(numbers) => {
-                let origin = Vec2::ZERO;
-                let position = Vec2::ZERO;
-                let velocity = Vec2::ZERO;
-                let mut shot =
-                    Shot { number: 0, team: Team::Ember, origin, aim: Angle(0), heavy: false };
-                let mut target =
-                    Thing { id: ThingId(0), position, velocity, kind: ThingKind::Scrap };
-                visit_hit(&mut shot, &mut target, &mut Columns::reading(&numbers));
-                impacts.push(Impact { shot, target: Some(target), position_px: [0.0; 2] });
-            }
+            RaidNote::Scoreboard(rows) => self.scoreboard = rows.restore().into(),
+            RaidNote::Hit(row) => impacts.push(read_hit(&row)),
         }
         None
     }
 
-    fn write_scene(&self, scene: &Scene, told: Tick, columns: &mut Columns) -> Vec<DrawnPose> {
-        let mut sight = Sight { things: Vec::new(), ..scene.sight };
-        visit_sight(&mut sight, &mut { self.hits }, told, columns);
-        visit_harm(&mut { self.harm }, columns);
-        let player = (sight.raider.body, scene.position_px, scene.server_position_px);
-        poses_of(player, &scene.things, visit_kind)
+    fn write_scene(
+        &self,
+        scene: &Scene,
+        newest_tick: Tick,
+        columns: &mut Columns,
+    ) -> Vec<DrawnPose> {
+        write_sight(&scene.sight, self.hits, self.harm, newest_tick, columns);
+        let body = scene.sight.raider.body;
+        let player = player_pose(body, scene.position_px, scene.server_position_px);
+        once(player).chain(scene.things.iter().map(thing_pose)).collect()
     }
 
     fn read_scene(&mut self, game: &Robots, mut stored: StoredScene) -> Scene {
         let mut sight = Sight::default();
-        visit_sight(&mut sight, &mut self.hits, stored.told, &mut stored.columns);
+        visit_sight(&mut sight, &mut self.hits, stored.newest_tick, &mut stored.columns);
         visit_harm(&mut self.harm, &mut stored.columns);
-        stored.place(&mut sight.raider.body);
-        sight.things = stored.things(ThingKind::Scrap, visit_kind);
-        let (sight, things) = stored.checked(game, &sight);
+        stored.place_body(&mut sight.raider.body);
+        sight.things = stored.unchecked_things();
+        let (sight, things) = stored.check(game, &sight);
         Scene {
             position_px: stored.player.position_px,
-            server_position_px: stored.player.told_px.unwrap_or_default(),
+            server_position_px: stored.player.snapshot_px.unwrap_or_default(),
             elapsed_s: sight.elapsed_ticks as f32 / TICK_HZ as f32,
             sight,
             things,
@@ -131,15 +159,50 @@ impl RecordedMode for Raid {
     }
 }
 
-/// What was struck, and by what. The scene says where.
-fn visit_hit(shot: &mut Shot, target: &mut Thing, columns: &mut Columns) {
-    columns.choice(&mut shot.team, &TEAMS);
-    columns.flag(&mut shot.heavy);
-    columns.number(&mut target.id.0);
-    visit_kind(&mut target.kind, columns);
+fn mark_of_deed(deed: Deed, own_seat: Seat) -> Option<MarkKind> {
+    match deed.feat {
+        Feat::Killed(victim) if victim == own_seat => Some(MarkKind::Death),
+        Feat::Killed(_) if deed.by == own_seat => Some(MarkKind::Fight),
+        Feat::Stole | Feat::Captured(_) => Some(MarkKind::Theft),
+        _ => None,
+    }
 }
 
-fn visit_sight(sight: &mut Sight, hits: &mut HitCounts, told: Tick, columns: &mut Columns) {
+fn read_hit(row: &[i64]) -> Impact {
+    let mut shot =
+        Shot { number: 0, team: Team::Ember, origin: Vec2::ZERO, aim: Angle(0), heavy: false };
+    let mut target = Thing {
+        id: ThingId(0),
+        position: Vec2::ZERO,
+        velocity: Vec2::ZERO,
+        kind: ThingKind::BLANK,
+    };
+    visit_hit(&mut shot, &mut target, &mut Columns::reading(row));
+    Impact { shot, target: Some(target), position_px: [0.0; 2] }
+}
+
+/// Visits the bolt and the thing that it struck. The place is not stored, since the scene has it.
+fn visit_hit(shot: &mut Shot, target: &mut Thing, columns: &mut Columns) {
+    columns.choice(&mut shot.team);
+    columns.flag(&mut shot.heavy);
+    columns.number(&mut target.id.0);
+    target.kind.visit(columns);
+}
+
+/// Writes a scene's row.
+fn write_sight(
+    sight: &Sight,
+    mut hits: HitCounts,
+    mut harm: Option<HarmCounts>,
+    newest_tick: Tick,
+    columns: &mut Columns,
+) {
+    let mut numbers = Sight { things: Vec::new(), ..*sight };
+    visit_sight(&mut numbers, &mut hits, newest_tick, columns);
+    visit_harm(&mut harm, columns);
+}
+
+fn visit_sight(sight: &mut Sight, hits: &mut HitCounts, newest_tick: Tick, columns: &mut Columns) {
     let raider = &mut sight.raider;
     columns.number(&mut raider.body.stamina);
     columns.number(&mut raider.fire_cooldown_ticks);
@@ -156,18 +219,20 @@ fn visit_sight(sight: &mut Sight, hits: &mut HitCounts, told: Tick, columns: &mu
     columns.optional(&mut sight.last_shot_to_strike);
     columns.number(&mut hits.judged);
     columns.number(&mut hits.unseen);
-    columns.choice(&mut raider.stance, &STANCES);
+    columns.choice(&mut raider.stance);
     columns.flag(&mut raider.alive);
     columns.optional(&mut sight.respawn_tick);
     columns.flag(&mut raider.carrying);
-    columns.choice(&mut raider.kit, &KITS);
-    columns.choice(&mut raider.team, &TEAMS);
-    columns.choice(&mut sight.winner, &[None, Some(Team::Ember), Some(Team::Frost)]);
-    visit_clock(&mut sight.elapsed_ticks, told, columns);
-    sight.standings.iter_mut().for_each(|standing| visit_standing(standing, columns));
+    columns.choice(&mut raider.kit);
+    columns.choice(&mut raider.team);
+    columns.optional_choice(&mut sight.winner);
+    visit_round_clock(&mut sight.elapsed_ticks, newest_tick, columns);
+    for standing in &mut sight.standings {
+        visit_standing(standing, columns);
+    }
 }
 
-/// A file from before these columns reads as `None`.
+/// A file from before release 0.3.0 lacks these columns, and reads as `None`.
 fn visit_harm(harm: &mut Option<HarmCounts>, columns: &mut Columns) {
     let mut is_known = harm.is_some();
     let mut counts = harm.unwrap_or_default();
@@ -175,78 +240,103 @@ fn visit_harm(harm: &mut Option<HarmCounts>, columns: &mut Columns) {
     columns.number(&mut counts.screen_hits);
     columns.number(&mut counts.harmful_hits);
     columns.number(&mut counts.wounds);
-    counts.wounding_bolts.iter_mut().for_each(|bolt| columns.number(bolt));
+    let wounding_bolts: &mut [u32; 8] = &mut counts.wounding_bolts;
+    for bolt in wounding_bolts {
+        columns.number(bolt);
+    }
     *harm = is_known.then_some(counts);
 }
 
 fn visit_standing(standing: &mut Standing, columns: &mut Columns) {
-    use CoreState::*;
     columns.number(&mut standing.score);
     columns.number(&mut standing.collected);
     columns.number(&mut standing.captured);
-    standing.robots_living.iter_mut().for_each(|living| columns.number(living));
+    // The stated length keeps a fourth group from shifting the later columns unnoticed.
+    let robots_living: &mut [_; 3] = &mut standing.robots_living;
+    for living in robots_living {
+        columns.number(living);
+    }
     columns.optional(&mut standing.robots_reset_tick);
-    columns.choice(&mut standing.core, &[Absent, Home, Charging, Carried, Dropped]);
+    columns.choice(&mut standing.core);
     columns.point(&mut standing.core_position);
     columns.number(&mut standing.core_points);
     columns.number(&mut standing.core_return_seconds);
 }
 
-fn visit_kind(kind: &mut ThingKind, columns: &mut Columns) {
+impl StoredKind for ThingKind {
+    const BLANK: Self = Self::Scrap;
+
+    fn visit(&mut self, columns: &mut Columns) {
+        let variant = match self {
+            Self::Bolt { .. } => 0,
+            Self::Raider { .. } => 1,
+            Self::Robot { .. } => 2,
+            Self::PowerCore { .. } => 3,
+            Self::Scrap => 4,
+            Self::ReactorCore { .. } => 5,
+        };
+        if let Some(variant) = columns.column(variant) {
+            *self = blank_kind(variant);
+        }
+        match self {
+            // `inbound` only helps a live client to predict, so it is not stored.
+            Self::Bolt { team, heavy, inbound: _ } => {
+                columns.choice(team);
+                columns.flag(heavy);
+            }
+            Self::Raider { seat, team, kit, stance, carrying, health_pct, facing, is_stalled } => {
+                columns.number(&mut facing.0);
+                columns.number(health_pct);
+                columns.choice(stance);
+                columns.flag(carrying);
+                columns.number(&mut seat.0);
+                columns.choice(team);
+                columns.choice(kit);
+                columns.flag(is_stalled);
+            }
+            Self::Robot { team, group, state, shielded, health_pct, speech } => {
+                columns.optional_choice(speech);
+                columns.number(health_pct);
+                columns.choice(state);
+                columns.flag(shielded);
+                columns.choice(team);
+                columns.choice(group);
+            }
+            Self::PowerCore { team, flashing } => {
+                columns.choice(team);
+                columns.flag(flashing);
+            }
+            Self::Scrap => {}
+            Self::ReactorCore { team } => columns.choice(team),
+        }
+    }
+}
+
+/// The variant that has a stored number, with fields that have yet to be read.
+fn blank_kind(variant: i64) -> ThingKind {
     let team = Team::Ember;
-    let health_pct = 0;
-    let seat = Seat(0);
-    let kit = Kit::Striker;
-    let stance = Stance::Plain;
-    let facing = Angle(0);
-    let group = Group::A;
-    let state = RobotState::Patrolling;
-    let blanks = [
-        ThingKind::Bolt { team, heavy: false, inbound: None },
-        ThingKind::Raider {
-            seat,
+    match variant {
+        1 => ThingKind::Raider {
+            seat: Seat(0),
             team,
-            kit,
-            stance,
+            kit: Kit::Striker,
+            stance: Stance::Plain,
             carrying: false,
-            health_pct,
-            facing,
+            health_pct: 0,
+            facing: Angle(0),
             is_stalled: false,
         },
-        ThingKind::Robot { team, group, state, shielded: false, health_pct, speech: None },
-        ThingKind::PowerCore { team, flashing: false },
-        ThingKind::Scrap,
-        ThingKind::ReactorCore { team },
-    ];
-    columns.variant(kind, &blanks);
-    match kind {
-        ThingKind::Bolt { team, heavy: flag, .. }
-        | ThingKind::PowerCore { team, flashing: flag } => {
-            columns.choice(team, &TEAMS);
-            columns.flag(flag);
-        }
-        ThingKind::Raider { seat, team, kit, stance, carrying, health_pct, facing, is_stalled } => {
-            columns.number(&mut facing.0);
-            columns.number(health_pct);
-            columns.choice(stance, &STANCES);
-            columns.flag(carrying);
-            columns.number(&mut seat.0);
-            columns.choice(team, &TEAMS);
-            columns.choice(kit, &KITS);
-            columns.flag(is_stalled);
-        }
-        ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
-            use RobotState::*;
-            use Speech::*;
-            columns
-                .choice(speech, &[None, Some(Idle), Some(Greeting), Some(Attacked), Some(Death)]);
-            columns.number(health_pct);
-            columns.choice(state, &[Patrolling, Fleeing, Dying]);
-            columns.flag(shielded);
-            columns.choice(team, &TEAMS);
-            columns.choice(group, &[Group::A, Group::B, Group::C]);
-        }
-        ThingKind::Scrap => {}
-        ThingKind::ReactorCore { team } => columns.choice(team, &TEAMS),
+        2 => ThingKind::Robot {
+            team,
+            group: Group::A,
+            state: RobotState::Patrolling,
+            shielded: false,
+            health_pct: 0,
+            speech: None,
+        },
+        3 => ThingKind::PowerCore { team, flashing: false },
+        4 => ThingKind::Scrap,
+        5 => ThingKind::ReactorCore { team },
+        _ => ThingKind::Bolt { team, heavy: false, inbound: None },
     }
 }

@@ -59,10 +59,8 @@ pub struct MonsterView {
     pub status: Option<Status>,
     /// How many more can fight after this one. What they are stays secret.
     pub reserves: u8,
-    #[serde(default)]
     pub footing: Footing,
     pub innate: Option<Trait>,
-    #[serde(default)]
     pub is_guardian: bool,
 }
 

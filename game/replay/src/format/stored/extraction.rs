@@ -1,0 +1,54 @@
+//! The stored types of Extraction: the cave's landmarks, the inventory and a run's report.
+
+use gloam_rules::{extraction, taming};
+
+use super::common::{ThingId, Vec2};
+use super::fight::{Chain, ChainId, Fighter, Monster, Purse};
+use super::{stored_enum, stored_struct};
+
+stored_struct!(Zone for extraction::Zone { centre: Vec2, full_radius_px: i32 });
+stored_struct!(#[derive(Default)] Depth for extraction::Depth { middle_px: u16, rim_px: u16 });
+
+stored_struct!(Survey for extraction::Survey {
+    landmarks: Vec<Landmark>,
+    sightings: Vec<Sighting>,
+    mark: Option<Vec2>,
+});
+stored_struct!(Landmark for extraction::Landmark {
+    kind: LandmarkKind,
+    position: Vec2,
+    is_spent: bool,
+});
+stored_enum!(LandmarkKind for extraction::LandmarkKind {
+    Spring,
+    Beacon,
+    Hoard(keeper: Option<Keeper>),
+    Geode,
+});
+stored_struct!(Keeper for extraction::Keeper { id: ThingId, guardian: u8, level: u8 });
+stored_struct!(Sighting for extraction::Sighting { id: ThingId, position: Vec2, level: Option<u8> });
+
+stored_struct!(Inventory for extraction::Inventory {
+    team: Vec<Fighter>,
+    chains: Vec<CarriedChain>,
+    in_hand: Option<ChainId>,
+    loot: Purse,
+});
+stored_struct!(CarriedChain for taming::CarriedChain { chain: Chain, throws: u8, found: bool });
+
+stored_struct!(RunReport for taming::RunReport {
+    end: RunEnd,
+    loot: Purse,
+    extraction_bonus: Purse,
+    upgrade_bonus: Purse,
+    caught: Vec<Monster>,
+    grown: Vec<Growth>,
+    monsters_lost: Vec<Monster>,
+    from_vault: Vec<Monster>,
+    starters: Vec<Monster>,
+    chains_banked: Vec<Chain>,
+    chains_lost: Vec<Chain>,
+    free_chain: Option<Chain>,
+});
+stored_enum!(RunEnd for taming::RunEnd { Extracted, Wipe, Zone, Timeout, Disconnect });
+stored_struct!(Growth for taming::Growth { monster: Monster, old_level: u8 });

@@ -1,0 +1,48 @@
+//! Checks a file's magic and format, and decompresses its records.
+
+use std::io::{ErrorKind, Read};
+
+use flate2::read::ZlibDecoder;
+
+use crate::format::{FRAMES_FORMAT, MAGIC, MAX_FILE_BYTES, ReplayError};
+
+pub(super) struct Inflated {
+    /// As many of the records' bytes as could be decompressed.
+    pub records: Vec<u8>,
+    /// False if the file was cut short, or if a checksum was wrong.
+    pub is_whole: bool,
+}
+
+pub(super) fn inflate(file: impl Read) -> Result<Inflated, ReplayError> {
+    let mut file = file.take(MAX_FILE_BYTES);
+    let format = read_format(&mut file)?;
+    if format != FRAMES_FORMAT {
+        return Err(ReplayError::Newer(format));
+    }
+    let mut records = Vec::new();
+    let outcome = ZlibDecoder::new(file).take(MAX_FILE_BYTES + 1).read_to_end(&mut records);
+    if records.len() as u64 > MAX_FILE_BYTES {
+        return Err(ReplayError::TooLarge);
+    }
+    match outcome {
+        Ok(_) => Ok(Inflated { records, is_whole: true }),
+        Err(error)
+            if matches!(error.kind(), ErrorKind::UnexpectedEof | ErrorKind::InvalidInput) =>
+        {
+            Ok(Inflated { records, is_whole: false })
+        }
+        Err(error) => Err(error.into()),
+    }
+}
+
+/// Reads the magic, and the number of the format after it.
+fn read_format(file: &mut impl Read) -> Result<u16, ReplayError> {
+    let mut header = Vec::new();
+    file.take(MAGIC.len() as u64 + 2).read_to_end(&mut header)?;
+    match header.strip_prefix(MAGIC) {
+        Some(&[high, low]) => Ok(u16::from_be_bytes([high, low])),
+        Some(_) => Err(ReplayError::Empty),
+        None if MAGIC.starts_with(&header) => Err(ReplayError::Empty),
+        None => Err(ReplayError::NotAReplay),
+    }
+}

@@ -1,0 +1,70 @@
+//! Checks that the stored types still write every name and value that the fixtures hold. A field
+//! that has a default would otherwise be lost without an error if it were renamed.
+
+use serde_json::{Value, json};
+
+use super::*;
+use crate::format::common_note::CommonNote;
+use crate::format::modes::{RaidNote, RunNote};
+use crate::format::record::{ByteReader, ByteWriter, RecordKind};
+use crate::format::{Ending, RecordedRules};
+
+/// Whether `rewritten` holds all that `original` does. It may have more fields.
+fn holds_all(rewritten: &Value, original: &Value) -> bool {
+    match (rewritten, original) {
+        (Value::Object(rewritten), Value::Object(original)) => original
+            .iter()
+            .all(|(key, value)| rewritten.get(key).is_some_and(|kept| holds_all(kept, value))),
+        (Value::Array(rewritten), Value::Array(original)) => {
+            rewritten.len() == original.len()
+                && rewritten.iter().zip(original).all(|(kept, value)| holds_all(kept, value))
+        }
+        _ => rewritten == original,
+    }
+}
+
+/// Reads a record into the format's types, and writes it again. Returns `None` if it is not JSON.
+fn rewrite(kind: RecordKind, record: ByteReader) -> Option<Value> {
+    Some(match kind {
+        RecordKind::Rules => {
+            let (tuning, content) = record.json::<RecordedRules>().unwrap().restore().unwrap();
+            json!(RecordedRules::store(&tuning, &content))
+        }
+        RecordKind::CommonNote => json!(record.json::<CommonNote>().unwrap()),
+        RecordKind::ModeNote => match record.json::<RunNote>() {
+            Ok(note) => json!(note),
+            Err(_) => json!(record.json::<RaidNote>().unwrap()),
+        },
+        RecordKind::Ending => {
+            let mut out = ByteWriter::default();
+            Ending::read(record).unwrap().write(&mut out);
+            ByteReader::new(&out.bytes).expect_record(kind).unwrap().json().unwrap()
+        }
+        _ => return None,
+    })
+}
+
+#[test]
+fn no_name_or_value_of_a_fixture_is_lost() {
+    for file in [RUN, MATCH, OLD_HOSTS_RUN, OLD_HOSTS_MATCH] {
+        let replay = open(file);
+        let mut records = ByteReader::new(&replay.records);
+        let mut checked = 0;
+        while let Ok((kind, record)) = records.record() {
+            if let Some(rewritten) = rewrite(kind, record) {
+                let original: Value = record.json().unwrap();
+                assert!(holds_all(&rewritten, &original), "{original}\nbecame\n{rewritten}");
+                checked += 1;
+            }
+        }
+        assert!(checked > 3);
+    }
+}
+
+#[test]
+fn the_check_notices_a_lost_name_or_a_changed_value() {
+    let original = json!({ "team": [{ "level": 3 }] });
+    assert!(holds_all(&json!({ "team": [{ "level": 3, "xp": 0 }] }), &original));
+    assert!(!holds_all(&json!({ "team": [{ "rank": 3 }] }), &original));
+    assert!(!holds_all(&json!({ "team": [{ "level": 4 }] }), &original));
+}
