@@ -6,9 +6,10 @@ use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
 use gloam_host::Settings;
 use gloam_model::{
-    AnswerOptions, ApiKey, Endpoint, FailedTry, ForgeError, JudgeConfig, PackFile, ReasoningEffort,
+    AnswerOptions, ApiKey, Endpoint, FailedTry, ForgeError, JudgeConfig, ReasoningEffort,
     TokenLimitField,
 };
+use gloam_packs::PackFile;
 use gloam_rules::taming::{Content, Species, disturbs_text};
 use gloam_system::FileKind;
 use indicatif::{ProgressBar, ProgressStyle};

@@ -6,6 +6,7 @@ mod fit;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
+use gloam_packs::{PackError, PackFile};
 use gloam_rules::taming::balance::SpeciesTally;
 use gloam_rules::taming::{Content, Genes, Pack, Species};
 use tokio::{runtime, time};
@@ -14,7 +15,7 @@ use self::design::{Brief, Design};
 use crate::chat::Chat;
 use crate::completion::Completion;
 use crate::failure::MAX_BAD_ANSWERS;
-use crate::{AnswerOptions, ApiKey, Endpoint, Failure, ModelError, PackError, PackFile};
+use crate::{AnswerOptions, ApiKey, Endpoint, Failure, ModelError};
 
 /// A small model on a slow machine needs minutes for a species.
 const TIMEOUT: Duration = Duration::from_secs(300);

@@ -10,7 +10,6 @@ mod endpoint;
 mod failure;
 mod forge;
 mod judge;
-mod packs;
 mod schema;
 #[cfg(test)]
 mod tests;
@@ -20,4 +19,3 @@ pub use endpoint::{ApiKey, Endpoint, ModelError};
 pub use failure::Failure;
 pub use forge::{FailedTry, Forge, ForgeError, species_in};
 pub use judge::{Judge, JudgeConfig, JudgeFailure, Skip, ruling_in};
-pub use packs::{PackError, PackFile, load_packs};

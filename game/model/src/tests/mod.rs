@@ -9,6 +9,7 @@ mod settings;
 use std::sync::LazyLock;
 
 use gloam_mocks::model::{Call, Mock, Response};
+use gloam_packs::{PackFile, load_packs};
 use gloam_rules::taming::*;
 use serde_json::{Value, json};
 

@@ -1,5 +1,3 @@
-use std::fs;
-
 use super::*;
 
 #[test]
@@ -49,18 +47,6 @@ fn a_secret_key_never_leaves_this_machine_unencrypted() {
     assert!(matches!(set_up("sk-0123456789"), Err(ModelError::ExposedKey(_))));
     assert!(matches!(set_up("hush"), Err(ModelError::ExposedKey(_))));
     assert!(set_up("").is_ok());
-}
-
-#[test]
-fn a_pack_that_cannot_be_read_is_named_with_the_cause() {
-    let folder = tempfile::tempdir().unwrap();
-    let path = folder.path().join("moss.toml");
-    let error = || load_packs(std::slice::from_ref(&path)).unwrap_err().to_string();
-    assert!(error().starts_with(&format!("cannot use the pack {}", path.display())));
-    fs::write(&path, b"format = 1\n# caf\xE9\n").unwrap();
-    assert!(error().contains("moss.toml, line 2: this text is not UTF-8"));
-    fs::write(&path, vec![b' '; 4 * 1024 * 1024 + 1]).unwrap();
-    assert!(error().contains("at most 4 MiB"));
 }
 
 #[test]

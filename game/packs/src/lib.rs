@@ -1,4 +1,7 @@
-//! Content packs on disk.
+//! Content packs on disk: files of species and moves that a host adds to those in `game/content`.
+//!
+//! The rules parse and validate a pack's text. This crate does the reading and writing, which the
+//! rules never do.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -16,7 +19,7 @@ pub enum PackError {
     Content(#[from] ContentError),
 }
 
-/// The built-in content, and then each pack in turn.
+/// Returns the built-in content, with the entries of each pack added in turn.
 pub fn load_packs(paths: &[PathBuf]) -> Result<Content, PackError> {
     paths.iter().try_fold(Content::built_in(), |content, path| {
         let file = File::open(path).map_err(|cause| file_error(path, cause))?;
@@ -34,8 +37,8 @@ impl PackFile {
         Self { path }
     }
 
-    /// Adds entries and flushes them to the disk, or leaves the file as it was. Creates it if need
-    /// be. Gives the built-in content with the whole pack.
+    /// Appends the entries and flushes them to the disk, creating the file if needed. On an error
+    /// the file is left as it was. Returns the built-in content with the whole pack added.
     pub fn append(&self, entries: &Pack) -> Result<Content, PackError> {
         let failed = |cause| file_error(&self.path, cause);
         let file = File::options().read(true).append(true).create(true).open(&self.path);
@@ -56,7 +59,9 @@ impl PackFile {
 
 fn read_text(file: &File, path: &Path) -> Result<String, PackError> {
     let mut bytes = Vec::new();
-    file.take(MAX_PACK_BYTES + 1).read_to_end(&mut bytes).map_err(|it| file_error(path, it))?;
+    file.take(MAX_PACK_BYTES + 1)
+        .read_to_end(&mut bytes)
+        .map_err(|cause| file_error(path, cause))?;
     if bytes.len() as u64 > MAX_PACK_BYTES {
         return Err(file_error(path, io::Error::other("a pack can be at most 4 MiB long")));
     }
@@ -72,4 +77,23 @@ fn read_text(file: &File, path: &Path) -> Result<String, PackError> {
 
 fn file_error(path: &Path, cause: io::Error) -> PackError {
     PackError::File { path: path.to_owned(), cause }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::fs;
+
+    use super::*;
+
+    #[test]
+    fn a_pack_that_cannot_be_read_is_named_with_the_cause() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("moss.toml");
+        let error = || load_packs(std::slice::from_ref(&path)).unwrap_err().to_string();
+        assert!(error().starts_with(&format!("cannot use the pack {}", path.display())));
+        fs::write(&path, b"format = 1\n# caf\xE9\n").unwrap();
+        assert!(error().contains("moss.toml, line 2: this text is not UTF-8"));
+        fs::write(&path, vec![b' '; 4 * 1024 * 1024 + 1]).unwrap();
+        assert!(error().contains("at most 4 MiB"));
+    }
 }
