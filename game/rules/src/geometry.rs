@@ -47,9 +47,9 @@ impl Vec2 {
     }
 
     /// Whether `other` is at most `reach` sub-pixels away.
-    /// Nothing is within a negative reach.
+    ///
     pub fn is_within(self, reach: i32, other: Self) -> bool {
-        self.distance_squared(other) <= i64::from(reach) * i64::from(reach).abs()
+        self.distance_squared(other) <= i64::from(reach).pow(2)
     }
 
     /// Multiplies by `numerator / denominator`, rounding toward zero.

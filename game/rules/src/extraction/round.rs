@@ -46,6 +46,9 @@ pub struct Round {
     geodes_surfaced: u8,
     chains: Vec<FlyingChain>,
     encounters: Vec<Encounter>,
+    /// No fight starts and no chest opens. The `roam` and `crowd` scenarios of `nettest` play such
+    /// rounds, so that every player keeps moving for the whole measurement.
+    is_peaceful: bool,
     elapsed_ticks: u32,
     ids: ThingIds,
     rng: SeededRng,
@@ -102,6 +105,7 @@ impl Round {
             geodes_surfaced: 0,
             chains: Vec::new(),
             encounters: Vec::new(),
+            is_peaceful: false,
             elapsed_ticks: 0,
             ids,
             rng,

@@ -1,7 +1,5 @@
 //! Arranges a round by hand, for tests and for the network lab's scenarios.
 
-use std::sync::Arc;
-
 use super::Round;
 use crate::extraction::wilds::{Creature, Wilds};
 use crate::extraction::{LandmarkKind, Temper, ThingId};
@@ -9,7 +7,6 @@ use crate::geometry::{Angle, Tile, Vec2};
 use crate::input::Seat;
 use crate::rewind::Trail;
 use crate::taming::{Expedition, Key, SpeciesId, Wild};
-use crate::tuning::Tuning;
 
 pub struct Staging<'a> {
     round: &'a mut Round,
@@ -82,22 +79,14 @@ impl Staging<'_> {
         self
     }
 
-    /// From now on no fight starts, and no chest opens.
+    /// From now on no fight starts and no chest opens. Monsters still chase, and chains still fly.
     pub fn keep_peace(&mut self) -> &mut Self {
-        self.set_sign_of_reaches(-1)
+        self.round.is_peaceful = true;
+        self
     }
 
     pub fn allow_fights(&mut self) -> &mut Self {
-        self.set_sign_of_reaches(1)
-    }
-
-    /// Nothing is within a negative reach, so the rules need no switch for peace. Only this round's
-    /// copy of the table changes.
-    fn set_sign_of_reaches(&mut self, sign: i32) -> &mut Self {
-        let Tuning { round, wild, throw, .. } = Arc::make_mut(&mut self.round.setting.tuning);
-        for reach_px in [&mut round.chest_reach_px, &mut wild.encounter_px, &mut throw.hit_px] {
-            *reach_px = sign * reach_px.abs();
-        }
+        self.round.is_peaceful = false;
         self
     }
 

@@ -75,8 +75,11 @@ impl Round {
 
     /// Meets whatever the player's last step, this late, has reached.
     pub(super) fn touch(&mut self, seat: Seat, late_ticks: u32) {
-        if self.players[seat.index()].is_roaming() {
-            self.visit_landmark_in_reach(seat);
+        if !self.players[seat.index()].is_roaming() {
+            return;
+        }
+        self.visit_landmark_in_reach(seat);
+        if !self.is_peaceful {
             self.open_chest_in_reach(seat);
             self.join_friend_in_reach(seat);
             self.meet_monster_in_reach(seat, late_ticks);

@@ -116,6 +116,9 @@ impl Round {
     }
 
     fn first_hit(&self, chain: &FlyingChain, age_ticks: u32) -> Option<Target> {
+        if self.is_peaceful {
+            return None;
+        }
         let tuning = &self.setting.tuning;
         let now = self.elapsed_ticks;
         let thrower = &self.players[chain.thrower.index()];
