@@ -79,8 +79,8 @@ fn it_plays_a_solo_round_in_a_window() {
     let mut desktop =
         crate::window::Desktop::run(ported("play --name Wren --mode extraction --seed 3"));
     desktop.wait_frames(10);
-    let start = desktop.position();
+    let start = desktop.recorded_position();
     desktop.hold(&["d", "s"]);
-    desktop.until(|desktop| desktop.position() != start);
+    desktop.until(|desktop| desktop.recorded_position() != start);
     desktop.screenshot_as_it_is("ported");
 }

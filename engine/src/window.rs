@@ -209,7 +209,11 @@ impl<G: WindowApp> OpenWindow<G> {
         }
         self.window.request_redraw();
         let is_unanswered = self.redraw_asked_at.replace(now).is_some();
-        if is_unanswered { self.update_game() } else { Continue(()) }
+        if !is_unanswered {
+            return Continue(());
+        }
+        tracing::trace!("skipped a frame, since the display has not asked for one");
+        self.update_game()
     }
 
     fn run_frame_if_due(&mut self) -> Result<ControlFlow<()>, Error> {
@@ -224,6 +228,9 @@ impl<G: WindowApp> OpenWindow<G> {
         let visible = self.surface.as_mut().filter(|_| !self.occluded);
         let picture = visible.map(Surface::acquire).transpose()?.flatten();
         let flow = self.update_game();
+        if picture.is_none() {
+            tracing::trace!("skipped a frame, since there is nothing to draw on");
+        }
         // A failure is the device's, and the next frame deals with it.
         let period = picture.and_then(|picture| self.show(picture)).unwrap_or(HIDDEN_FRAME);
         self.next_frame = display::next_frame(self.next_frame, started, period);

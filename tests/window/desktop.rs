@@ -1,6 +1,5 @@
 //! A virtual display with the game on it, worked by real key presses.
 
-use std::collections::{HashSet, VecDeque};
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 use std::process::{Child, Command, Stdio};
@@ -8,22 +7,20 @@ use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gloam_rules::units::px;
-use gloam_rules::{Map, Tile, Vec2};
-use serde::de::DeserializeOwned;
+use gloam_rules::taming::RunEnd;
 use tempfile::TempDir;
 
+use super::recording::RecordingWatcher;
+use super::steering::Steering;
 use crate::harness::{eventually, gloamrun};
 
-/// The window's titles once a round or a match is over.
-const ENDINGS: [&str; 6] =
-    ["Extracted", "Lost to the storm", "Defeated", "Victory", "Defeat", "Disconnected"];
+/// The window's titles during a round or a match.
+const PLAYING_SCREENS: [&str; 3] = ["Round", "Fight", "Following"];
+/// The window's titles once play is over, besides the labels of the ends of a run.
+const OTHER_ENDINGS: [&str; 3] = ["Victory", "Defeat", "Disconnected"];
 pub const SHRUNK_CENTRE_PX: [i32; 2] = [160, 90];
-const LOG_FILTER: &str =
-    "gloam_frontend=debug,gloam_engine=trace,gloam_host=info,gloam_server=info";
+const LOG_FILTER: &str = "gloam_frontend=info,gloam_engine=trace,gloam_host=info,gloam_server=info";
 const POLL: Duration = Duration::from_millis(40);
-/// A key is let go this close to where the player is heading.
-const DEAD_ZONE_PX: i32 = 16;
 
 pub struct Killed(pub Child);
 
@@ -36,11 +33,9 @@ impl Drop for Killed {
 
 #[derive(Default)]
 struct Log {
-    /// Of play.
-    frames: u64,
-    /// Of any screen.
+    /// Frames that were run while the window was hidden, and so were not drawn.
+    skipped_frames: u64,
     shown_frames: u64,
-    last_frame: String,
     other_lines: String,
 }
 
@@ -53,7 +48,8 @@ pub struct Desktop {
     pub display: String,
     window: String,
     log: Arc<Mutex<Log>>,
-    held: Vec<&'static str>,
+    pub(super) recordings: RecordingWatcher,
+    pub(super) steering: Steering,
 }
 
 impl Desktop {
@@ -86,15 +82,23 @@ impl Desktop {
         let mut game = Killed(command.spawn().unwrap());
         let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
 
-        let (window, held) = Default::default();
-        let patience = Duration::from_secs(300);
-        let mut it = Self { patience, game, _xvfb: xvfb, data_dir, display, window, log, held };
-        it.until(|it| {
-            it.window = it.xdotool("search --onlyvisible --name ^Gloamrun");
-            !it.window.is_empty()
+        let mut desktop = Self {
+            patience: Duration::from_secs(300),
+            game,
+            _xvfb: xvfb,
+            recordings: RecordingWatcher::start(data_dir.path()),
+            data_dir,
+            display,
+            window: String::new(),
+            log,
+            steering: Steering::default(),
+        };
+        desktop.until(|desktop| {
+            desktop.window = desktop.xdotool("search --onlyvisible --name ^Gloamrun");
+            !desktop.window.is_empty()
         });
-        it.on_window("windowfocus --sync", "");
-        it
+        desktop.on_window("windowfocus --sync", "");
+        desktop
     }
 
     pub fn xdotool(&self, words: &str) -> String {
@@ -119,7 +123,7 @@ impl Desktop {
             let is_running = self.game.0.try_wait().unwrap().is_none();
             let log = self.log.lock().unwrap();
             let is_hopeful = is_running && Instant::now() < deadline;
-            assert!(is_hopeful, "{}\n{}", log.other_lines, log.last_frame);
+            assert!(is_hopeful, "{}", log.other_lines);
             drop(log);
             thread::sleep(POLL);
         }
@@ -145,76 +149,27 @@ impl Desktop {
     }
 
     pub fn is_over(&self) -> bool {
-        ENDINGS.contains(&&*self.screen())
+        let screen = self.screen();
+        RunEnd::ALL.map(RunEnd::label).contains(&&*screen) || OTHER_ENDINGS.contains(&&*screen)
     }
 
-    /// Waits for frames of play, unless the play is over first.
+    /// Waits until play has begun and this many more frames have run, shown or not. Returns early
+    /// if play ends.
     pub fn wait_frames(&mut self, count: u64) {
-        let last = self.log.lock().unwrap().frames + count;
-        self.until(|it| it.log.lock().unwrap().frames >= last || it.is_over());
+        self.until(|desktop| PLAYING_SCREENS.contains(&&*desktop.screen()) || desktop.is_over());
+        let last = self.frames_run() + count;
+        self.until(|desktop| desktop.frames_run() >= last || desktop.is_over());
+    }
+
+    fn frames_run(&self) -> u64 {
+        let log = self.log.lock().unwrap();
+        log.shown_frames + log.skipped_frames
     }
 
     /// Waits until the menus have taken what was pressed and have settled, however slow the frames.
     pub fn settle(&mut self) {
         let last = self.log.lock().unwrap().shown_frames + 5;
         self.until(|desktop| desktop.log.lock().unwrap().shown_frames >= last);
-    }
-
-    /// A value that the game logged, of its newest frame or else of its round.
-    pub fn read<T: DeserializeOwned>(&self, name: &str) -> T {
-        let log = self.log.lock().unwrap();
-        let key = format!(" {name}=");
-        let found = log.last_frame.split_once(&key).or(log.other_lines.rsplit_once(&key));
-        let rest = found.expect(name).1;
-        let value = match rest.strip_prefix('"') {
-            Some(quoted) => quoted.split('"').next(),
-            None => rest.split_whitespace().next(),
-        };
-        serde_json::from_str(value.unwrap()).unwrap()
-    }
-
-    pub fn place(&self, name: &str) -> Vec2 {
-        from_px(self.read(name))
-    }
-
-    pub fn position(&self) -> Vec2 {
-        self.place("position_px")
-    }
-
-    pub fn nearest(&self, name: &str) -> Option<Vec2> {
-        let places = self.read::<Vec<[f32; 2]>>(name).into_iter().map(from_px);
-        let position = self.position();
-        places.min_by_key(|place| place.distance_squared(position))
-    }
-
-    /// Holds these keys, and lets go of all others.
-    pub fn hold(&mut self, keys: &[&'static str]) {
-        let released = self.held.iter().filter(|key| !keys.contains(key));
-        let pressed = keys.iter().filter(|key| !self.held.contains(key));
-        let words: String = (released.map(|key| format!("keyup {key} ")))
-            .chain(pressed.map(|key| format!("keydown {key} ")))
-            .collect();
-        if !words.is_empty() {
-            self.xdotool(&words);
-        }
-        self.held = keys.to_vec();
-    }
-
-    /// Holds the keys that lead toward `goal` from here, and `also`.
-    pub fn steer(&mut self, map: &Map, goal: Vec2, also: &[&'static str]) {
-        let position = self.position();
-        let way =
-            next_tile(map, position.tile(), goal.tile()).map_or(goal, Tile::centre) - position;
-        let slack = px(DEAD_ZONE_PX);
-        let keys = [("d", way.x), ("a", -way.x), ("s", way.y), ("w", -way.y)];
-        let keys = keys.into_iter().filter(|&(_, ahead)| ahead > slack).map(|(key, _)| key);
-        self.hold(&keys.chain(also.iter().copied()).collect::<Vec<_>>());
-    }
-
-    /// Moves the pointer from the window's centre, where the player is, toward `target`.
-    pub fn aim(&self, [x, y]: [i32; 2], target: Vec2) {
-        let way = (target - self.position()).angle().vector(80);
-        self.on_window("mousemove --window", &format!("{} {}", x + way.x, y + way.y));
     }
 
     /// A software renderer keeps up in a small window, however busy the machine is.
@@ -244,19 +199,14 @@ impl Desktop {
     }
 }
 
-fn from_px([x, y]: [f32; 2]) -> Vec2 {
-    Vec2::from_px(x as i32, y as i32)
-}
-
 fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
     let log = Arc::new(Mutex::new(Log::default()));
     let shared = Arc::clone(&log);
     thread::spawn(move || {
         for line in stderr.lines().map_while(Result::ok) {
             let mut log = shared.lock().unwrap();
-            if line.contains(" frame ") {
-                log.frames += 1;
-                log.last_frame = line;
+            if line.contains("skipped a frame") {
+                log.skipped_frames += 1;
             } else if line.contains(" shown ") {
                 log.shown_frames += 1;
             } else {
@@ -265,21 +215,4 @@ fn follow(stderr: impl BufRead + Send + 'static) -> Arc<Mutex<Log>> {
         }
     });
     log
-}
-
-/// The first step of the shortest walk, or none once there.
-fn next_tile(map: &Map, from: Tile, goal: Tile) -> Option<Tile> {
-    let mut reached = HashSet::from([(goal.x, goal.y)]);
-    let mut frontier = VecDeque::from([goal]);
-    while let Some(tile) = frontier.pop_front().filter(|_| from != goal) {
-        for next in [(1, 0), (-1, 0), (0, 1), (0, -1)].map(|(dx, dy)| tile.offset(dx, dy)) {
-            if next == from {
-                return Some(tile);
-            }
-            if map.is_walkable(next) && reached.insert((next.x, next.y)) {
-                frontier.push_back(next);
-            }
-        }
-    }
-    None
 }

@@ -45,8 +45,8 @@ fn under_wayland_the_game_is_shown_and_goes_on_while_hidden() {
     eventually(|| {
         let log = fs::read_to_string(&log).unwrap();
         let Some((visible, hidden)) = log.rsplit_once(" shown ") else { return false };
-        let playing = visible.split_once(" frame ").unwrap_or_default().1;
-        playing.matches(" shown ").count() > 20 && hidden.matches(" frame ").count() > 100
+        let playing = visible.split_once("round begins").unwrap_or_default().1;
+        playing.matches(" shown ").count() > 20 && hidden.matches("skipped a frame").count() > 100
     });
 }
 
@@ -72,8 +72,7 @@ fn full_screen_and_back_keeps_the_size_and_the_aim() {
         for (right, down, aim) in [(100, 0, 0), (0, 100, 64), (-100, -100, 160)] {
             let place = format!("{} {}", width / 2 + right, height / 2 + down);
             desktop.on_window("mousemove --window", &place);
-            desktop.wait_frames(5);
-            desktop.until(|it| it.read::<u8>("aim") == aim);
+            desktop.recording_where(|frame| frame.aim.0 == aim);
         }
     }
 }

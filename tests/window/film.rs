@@ -5,9 +5,11 @@ use std::process::{Command, Stdio};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
 
-use gloam_rules::robots::{Arena, Team};
+use gloam_client::Run;
+use gloam_rules::extraction::{Bearings, Wayfinder};
+use gloam_rules::robots::Arena;
 use gloam_rules::units::px;
-use gloam_rules::{Map, Tuning};
+use gloam_rules::{Map, Tuning, Vec2};
 
 use super::desktop::{Desktop, Killed};
 use super::robots::hunt;
@@ -37,11 +39,29 @@ fn film(mode: &str, play: impl FnOnce(&mut Desktop)) {
     ffmpeg.0.wait().unwrap();
 }
 
+/// Where the trail on the ground leads.
+fn end_of_trail(desktop: &mut Desktop, wayfinder: &mut Wayfinder) -> Option<Vec2> {
+    let here = desktop.position().tile();
+    let frame = desktop.recorded_frame::<Run>();
+    let run = frame.round::<Run>()?;
+    let bearings = Bearings {
+        sight: &frame.scene::<Run>()?.sight,
+        survey: &run.survey,
+        team: &run.inventory.as_ref()?.team,
+        briefing: &run.briefing,
+        tuning: frame.tuning()?,
+    };
+    wayfinder.aim_at(bearings.leads(), &run.map);
+    while !wayfinder.search(here, &run.map, &run.briefing.depth) {}
+    wayfinder.lead_from(here).map(|(lead, _)| lead.place)
+}
+
 #[test]
 #[ignore = "films for three minutes"]
 fn a_newcomer_follows_the_trail_and_fights() {
     film("extraction", |desktop| {
-        let map = Map::generate(desktop.read("terrain_seed"), &Tuning::default());
+        let map = Map::generate(desktop.briefing().terrain_seed, &Tuning::default());
+        let mut wayfinder = Wayfinder::default();
         let mut turns = 0;
         let began = Instant::now();
         desktop.until(|desktop| {
@@ -51,19 +71,24 @@ fn a_newcomer_follows_the_trail_and_fights() {
                 sleep(Duration::from_secs(2));
                 turns += 1;
                 // Enter takes the sensible move, or whoever is to step up.
-                let keys = match is_hunting {
-                    true if turns % 3 == 0 => "key c",
-                    true => "key Return",
-                    false => "key f sleep 0.3 key Return",
+                let keys = if !is_hunting {
+                    "key f sleep 0.3 key Return"
+                } else if turns % 3 == 0 {
+                    "key c"
+                } else {
+                    "key Return"
                 };
                 desktop.xdotool(keys);
                 return false;
             }
             let here = desktop.position();
-            let prey = desktop.nearest("monsters_px");
+            let prey = desktop.nearest_monster();
             let prey = prey.filter(|it| is_hunting && it.is_within(px(170), here));
-            prey.into_iter().for_each(|prey| desktop.aim(CENTRE_PX, prey));
-            let goal = desktop.nearest("lead_px").unwrap_or(desktop.place("zone_centre_px"));
+            if let Some(prey) = prey {
+                desktop.aim(CENTRE_PX, prey);
+            }
+            let goal =
+                end_of_trail(desktop, &mut wayfinder).unwrap_or(desktop.briefing().zone.centre);
             desktop.steer(&map, goal, &[if prey.is_some() { "space" } else { "shift" }]);
             desktop.is_over() || began.elapsed().as_secs() >= 180
         });
@@ -76,11 +101,11 @@ fn a_newcomer_follows_the_trail_and_fights() {
 fn a_raider_hits_something() {
     film("robots", |desktop| {
         let arena = Arena::built_in();
-        let team = Team::BOTH[desktop.read::<usize>("team")];
+        let team = desktop.match_sight().raider.team;
         let began = Instant::now();
         desktop.until(|desktop| {
             hunt(desktop, CENTRE_PX, arena.map_for(team), arena.base(team.other()));
-            began.elapsed().as_secs() >= 60 && desktop.read::<u8>("hits_landed") > 0
+            began.elapsed().as_secs() >= 60 && desktop.match_sight().hits_landed > 0
         });
     });
 }

@@ -79,34 +79,34 @@ fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() 
     host.picture("03-camp").keys("i");
     guest.picture("04-invited").keys("y g").reach("Queue").picture("05-ready");
     host.keys("a a").picture("06-party").keys("g").reach("Round");
-    assert!(guest.reach("Round").position().is_within(px(80), host.position()));
+    assert!(guest.reach("Round").recorded_position().is_within(px(80), host.recorded_position()));
 
     host.xdotool("mousemove 220 60");
     host.keys("r t").write("Over-here!").keys("Return");
     guest.picture("07-ping-and-chat").picture_holding("v", "08-phrases");
-    let map = cave_of(&host, 256);
+    let map = cave_of(&mut host, 256);
     win_a_fight(&mut host, &mut guest, &map);
 
-    guest.keys("Escape Down Down Return Down Return").reach("Defeated").picture("11-defeated");
+    guest.keys("Escape Down Down Return Down Return").reach("Run abandoned").picture("11-defeated");
     guest.keys("w").reach("Following").picture("12-following");
     reach_a_portal(&mut host, &mut guest, &map);
     host.reach("Extracted").picture("14-extracted").keys("g").reach("Queue");
-    guest.reach("Defeated").picture("15-party-results").keys("g").reach("Round");
+    guest.reach("Run abandoned").picture("15-party-results").keys("g").reach("Round");
 
     for friend in [&mut host, &mut guest] {
-        friend.reach("Round").keys("Escape Down Down Return Down Return").reach("Defeated");
+        friend.reach("Round").keys("Escape Down Down Return Down Return").reach("Run abandoned");
         friend.keys("Escape").reach("Camp").keys("b 1");
     }
     guest.reach("Round").wait_frames(10);
-    assert_eq!(host.reach("Round").read::<u8>("team"), guest.read::<u8>("team"));
+    assert_eq!(host.reach("Round").match_sight().raider.team, guest.match_sight().raider.team);
     sleep(Duration::from_secs(45));
     host.picture("16-feed").picture_holding("Tab", "17-scoreboard");
 }
 
 fn win_a_fight(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
-    let middle = host.place("zone_centre_px");
+    let middle = host.briefing().zone.centre;
     host.until(|host| {
-        let goal = host.nearest("monsters_px").unwrap_or(middle);
+        let goal = host.nearest_monster().unwrap_or(middle);
         let is_close = guest.position().is_within(px(36), host.position());
         if is_close || !goal.is_within(px(120), host.position()) {
             host.steer(map, goal, &[])
@@ -130,11 +130,11 @@ fn win_a_fight(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
 fn reach_a_portal(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
     let mut is_pictured = false;
     host.until(|host| {
-        let portal = host.nearest("portals_px");
+        let portal = host.nearest_portal();
         if host.screen() == "Fight" {
             host.keys("f");
         } else if let Some(portal) = portal {
-            host.steer(map, portal, &["Shift_L"]);
+            host.steer(map, portal, &["shift"]);
         }
         if portal.is_some_and(|it| it.is_within(px(330), host.position()))
             && !std::mem::replace(&mut is_pictured, true)

@@ -5,8 +5,10 @@ mod desktops;
 mod film;
 mod friends;
 mod hosting;
+mod recording;
 mod robots;
 mod slow_frames;
+mod steering;
 mod x11;
 
 use gloam_rules::units::px;
@@ -32,15 +34,18 @@ fn join(server: &Server, mode: &str) -> Desktop {
     desktop
 }
 
-fn cave_of(desktop: &Desktop, tiles: u32) -> Map {
-    Map::generate(desktop.read("terrain_seed"), &Tuning::default().with_map_tiles(tiles).unwrap())
+fn cave_of(desktop: &mut Desktop, tiles: u32) -> Map {
+    Map::generate(
+        desktop.briefing().terrain_seed,
+        &Tuning::default().with_map_tiles(tiles).unwrap(),
+    )
 }
 
 /// Waits at the zone's centre for a portal, and attacks whatever starts a fight.
 fn walk_to_a_portal(desktop: &mut Desktop, map: &Map, mut on_the_way: impl FnMut(&mut Desktop)) {
-    let zone_centre = desktop.place("zone_centre_px");
+    let zone_centre = desktop.briefing().zone.centre;
     desktop.until(|desktop| {
-        let goal = desktop.nearest("portals_px").unwrap_or(zone_centre);
+        let goal = desktop.nearest_portal().unwrap_or(zone_centre);
         desktop.steer(map, goal, &[]);
         if desktop.screen() == "Fight" {
             desktop.xdotool("key 1");
@@ -67,7 +72,7 @@ fn a_player_is_resized_hidden_and_unfocused_and_still_extracts() {
     desktop.on_window("windowmap --sync", "");
     desktop.on_window("windowfocus --sync", "");
 
-    let map = cave_of(&desktop, 32);
+    let map = cave_of(&mut desktop, 32);
     walk_to_a_portal(&mut desktop, &map, |_| {});
     assert_eq!(desktop.screen(), "Extracted");
 }
@@ -78,7 +83,7 @@ fn a_player_who_stays_outside_dies_to_the_zone() {
     let (server, _folder) = serve(flags, "[tuning.wild]\nmonsters = 0");
     let mut desktop = join(&server, "extraction");
     desktop.until(|desktop| desktop.is_over());
-    assert_eq!(desktop.screen(), "Lost to the storm");
+    assert_eq!(desktop.screen(), "Taken by the storm");
 }
 
 #[test]
@@ -91,20 +96,21 @@ fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
     let [mut walker, mut idler] = [(); 2].map(|()| join(&server, "extraction"));
     walker.wait_frames(1);
     idler.wait_frames(1);
-    let map = cave_of(&walker, 64);
+    let map = cave_of(&mut walker, 64);
     let mut is_pictured = false;
-    assert_eq!(map.terrain_seed(), idler.read::<u64>("terrain_seed"));
+    assert_eq!(map.terrain_seed(), idler.briefing().terrain_seed);
     walk_to_a_portal(&mut walker, &map, |walker| {
         let reach = px(300);
-        let is_near = |portal: Vec2| portal.is_within(reach, walker.position());
-        if walker.nearest("portals_px").is_some_and(is_near) && !is_pictured {
+        let position = walker.position();
+        let is_near = |portal: Vec2| portal.is_within(reach, position);
+        if walker.nearest_portal().is_some_and(is_near) && !is_pictured {
             walker.screenshot("round");
             is_pictured = true;
         }
     });
     assert_eq!(walker.screen(), "Extracted");
     idler.until(|idler| idler.is_over());
-    assert_eq!(idler.screen(), "Lost to the storm");
+    assert_eq!(idler.screen(), "Taken by the storm");
 }
 
 /// Mesa then acts as NVIDIA's driver does: it offers compute shaders that the context cannot compile.

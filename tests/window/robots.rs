@@ -2,9 +2,10 @@
 
 use std::time::Duration;
 
-use gloam_rules::Map;
-use gloam_rules::robots::{Arena, Base, Group, Team};
+use gloam_client::Raid;
+use gloam_rules::robots::{Arena, Base, Group, ThingKind};
 use gloam_rules::units::px;
+use gloam_rules::{Map, Vec2};
 
 use super::desktop::{Desktop, SHRUNK_CENTRE_PX};
 use super::{join, serve};
@@ -29,7 +30,7 @@ fn a_player_wrecks_a_robot_takes_its_cores_captures_a_core_and_sees_the_end() {
     desktop.patience = Duration::from_secs(1200);
     desktop.wait_frames(1);
     let arena = Arena::built_in();
-    let team = Team::BOTH[desktop.read::<usize>("team")];
+    let team = desktop.match_sight().raider.team;
     let map = arena.map_for(team);
     let home = arena.base(team);
     let away = arena.base(team.other());
@@ -56,29 +57,51 @@ fn play_until(desktop: &mut Desktop, goal: &str, mut step: impl FnMut(&mut Deskt
 /// Goes for the nearest open robot, and fires once it is in range.
 pub fn hunt(desktop: &mut Desktop, centre_px: [i32; 2], map: &Map, away: &Base) -> bool {
     let here = desktop.position();
-    let robot = desktop.nearest("targets_px");
+    let robot = nearest_open_robot(desktop);
     let target = robot.filter(|&it| it.is_within(px(300), here) && map.is_clear_between(here, it));
-    target.into_iter().for_each(|target| desktop.aim(centre_px, target));
+    if let Some(target) = target {
+        desktop.aim(centre_px, target);
+    }
     let key = if target.is_some() { "space" } else { "shift" };
     desktop.steer(map, robot.unwrap_or(away.area(Group::A)), &[key]);
     target.is_some()
 }
 
+/// The nearest enemy robot that has no shield.
+fn nearest_open_robot(desktop: &mut Desktop) -> Option<Vec2> {
+    let frame = desktop.recorded_frame::<Raid>();
+    let scene = frame.scene::<Raid>()?;
+    desktop.nearest_thing(&scene.things, |thing| {
+        thing.kind.stops_bolts_of(scene.sight.raider.team)
+            && matches!(thing.kind, ThingKind::Robot { shielded: false, .. })
+    })
+}
+
+fn nearest_power_core(desktop: &mut Desktop) -> Option<Vec2> {
+    let frame = desktop.recorded_frame::<Raid>();
+    let scene = frame.scene::<Raid>()?;
+    let own_team = scene.sight.raider.team;
+    desktop.nearest_thing(
+        &scene.things,
+        |thing| matches!(thing.kind, ThingKind::PowerCore { team, .. } if team == own_team),
+    )
+}
+
 fn wreck_a_robot(desktop: &mut Desktop, map: &Map, away: &Base) {
     let mut hits_before = None;
     play_until(desktop, "wreck a robot", |desktop| {
-        let hits = desktop.read::<u8>("hits_landed");
+        let hits = desktop.match_sight().hits_landed;
         if hunt(desktop, SHRUNK_CENTRE_PX, map, away) {
             hits_before.get_or_insert(hits);
         }
-        hits_before.is_some_and(|before| hits != before) && desktop.nearest("cores_px").is_some()
+        hits_before.is_some_and(|before| hits != before) && nearest_power_core(desktop).is_some()
     });
 }
 
 fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
     play_until(desktop, "collect a Power Core", |desktop| {
-        let collected = desktop.read::<u16>("collected");
-        let core = desktop.nearest("cores_px");
+        let collected = desktop.match_sight().ours().collected;
+        let core = nearest_power_core(desktop);
         match core {
             Some(core) => desktop.steer(map, core, &[]),
             None => _ = hunt(desktop, SHRUNK_CENTRE_PX, map, away),
@@ -86,8 +109,8 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
         // The score follows a round trip later.
         core.is_some_and(|core| core.is_within(px(44), desktop.position())) && {
             desktop.hold(&[]);
-            desktop.wait_frames(20);
-            desktop.read::<u16>("collected") > collected
+            desktop.wait_until_recorded(Duration::from_millis(700));
+            desktop.match_sight().ours().collected > collected
         }
     });
 }
@@ -95,10 +118,11 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
 fn capture_the_reactor_core(desktop: &mut Desktop, map: &Map, home: &Base, away: &Base) {
     let mut captured_when_carrying = None;
     play_until(desktop, "charge and capture a Reactor Core", |desktop| {
-        let is_carrying = desktop.read("carrying");
-        let captured = desktop.read::<u16>("captured");
+        let sight = desktop.match_sight();
+        let is_carrying = sight.raider.carrying;
+        let captured = sight.ours().captured;
         let before =
-            std::mem::replace(&mut captured_when_carrying, bool::then_some(is_carrying, captured));
+            std::mem::replace(&mut captured_when_carrying, is_carrying.then_some(captured));
         if is_carrying && before.is_none() {
             desktop.screenshot("robots-carrying");
         }

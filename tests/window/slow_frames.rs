@@ -1,4 +1,4 @@
-//! A window that takes 200 ms over each frame, on real threads and sockets.
+//! A window that takes two seconds over one frame, on real threads and sockets.
 
 use std::net::UdpSocket;
 use std::sync::Arc;
@@ -13,7 +13,7 @@ use tracing_subscriber::layer::{Context, Layer, SubscriberExt};
 
 use crate::harness::{Server, eventually};
 
-const INPUTS_IN_200_MS: usize = 6;
+const INPUTS_IN_TWO_SECONDS: usize = 60;
 
 /// Relays one client's packets until both ends are quiet. Gives its address, and their count.
 fn counting_relay(server: &str) -> (String, Arc<AtomicUsize>) {
@@ -37,8 +37,8 @@ fn counting_relay(server: &str) -> (String, Arc<AtomicUsize>) {
     (address.to_string(), count)
 }
 
-/// A round's view logs a line in the middle of each frame. This holds the frame there until six
-/// more packets have left, which none would if the frame held the client.
+/// The presenter logs a round's beginning in the middle of a frame. This layer holds the frame
+/// there until the inputs of two seconds have left, which none would if the frame held the client.
 struct SlowFrames {
     sent: Arc<AtomicUsize>,
     frames: Arc<AtomicUsize>,
@@ -46,9 +46,11 @@ struct SlowFrames {
 
 impl<S: tracing::Subscriber> Layer<S> for SlowFrames {
     fn on_event(&self, event: &tracing::Event<'_>, _: Context<'_, S>) {
-        if event.metadata().fields().field("danger_permille").is_some() {
+        let metadata = event.metadata();
+        if metadata.target() == "gloam_frontend::modes" && metadata.fields().field("mode").is_some()
+        {
             let before = self.sent.load(SeqCst);
-            eventually(|| self.sent.load(SeqCst) >= before + INPUTS_IN_200_MS);
+            eventually(|| self.sent.load(SeqCst) >= before + INPUTS_IN_TWO_SECONDS);
             self.frames.fetch_add(1, SeqCst);
         }
     }
@@ -80,7 +82,7 @@ fn inputs_leave_in_the_middle_of_a_slow_frame() {
         eventually(|| {
             assert!(shell.update(&InputState::default()).is_continue());
             window.run_menus(Vec::new(), |ui| shell.menus(ui));
-            frames.load(SeqCst) >= 10
+            frames.load(SeqCst) > 0
         });
     });
 }

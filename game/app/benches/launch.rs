@@ -36,7 +36,7 @@ fn longest_frame(mode: &str) -> Result<Duration> {
         lines.find_map(|line| Some(line.ok()?.strip_prefix("players join at ")?.to_owned()));
     let address = address.context("the server did not start")?;
     let (begun, shown) =
-        watch(&format!("play {address} --name Wren --mode {mode}"), "position_px")?;
+        watch(&format!("play {address} --name Wren --mode {mode}"), "round begins")?;
     let watched = shown.windows(2).filter(|pair| pair[1] + WATCHED > begun);
     watched.map(|pair| pair[1] - pair[0]).max().context("no frame was shown")
 }

@@ -157,7 +157,7 @@ impl Sounds {
     /// `pitch` multiplies every frequency.
     pub fn play_pitched(&mut self, cue: Cue, offset_px: Vec2, pitch: f32) {
         let (gain, pan) = gain_and_pan(offset_px);
-        tracing::trace!(?cue, gain, pan, "sound");
+
         if self.audio.is_silent() || self.skips_cues {
             return;
         }

@@ -67,11 +67,7 @@ impl ExtractionView {
         let scene = client.scene::<Run>()?.clone();
         let run = client.round::<Run>()?;
         let tuning = client.tuning()?;
-        tracing::debug!(
-            terrain_seed = run.briefing.terrain_seed,
-            zone_centre_px = ?in_pixels(run.briefing.zone.centre).to_array(),
-            "round begins"
-        );
+
         let mut round = RoundView::new(
             Land::cave(Arc::clone(&run.map)),
             scene.position_px.into(),
@@ -151,14 +147,6 @@ impl ModeView for ExtractionView {
         }
         self.note_headings();
         self.recall(&[tile_at(self.position())]);
-        tracing::debug!(
-            position_px = ?self.scene.position_px,
-            portals_px = ?self.portals().map(<[f32; 2]>::from).collect::<Vec<_>>(),
-            monsters_px = ?Vec::from_iter(self.monsters().map(<[f32; 2]>::from)),
-            lead_px = ?Vec::from_iter(self.lead().map(|it| in_pixels(it.0.place).to_array())),
-            danger_permille = self.scene.sight.danger_permille,
-            "frame"
-        );
     }
 
     fn pose(&mut self, client: &ClientFrame) {

@@ -73,9 +73,14 @@ pub fn view_of(
         (Stage::Round, Some(shown)) if shown.is_of(client) => Some(shown),
         // After a reconnect, so that what was explored stays on the map.
         (Stage::Loading, Some(shown)) if shown.is_of(client) && !client.is_replay() => Some(shown),
-        _ => Some(match client.mode()? {
-            Mode::Extraction => Box::new(ExtractionView::new(client)?),
-            Mode::Robots => Box::new(RobotsView::new(client)?),
-        }),
+        _ => {
+            let mode = client.mode()?;
+            let view: Box<dyn ModeView> = match mode {
+                Mode::Extraction => Box::new(ExtractionView::new(client)?),
+                Mode::Robots => Box::new(RobotsView::new(client)?),
+            };
+            tracing::debug!(?mode, "round begins");
+            Some(view)
+        }
     }
 }

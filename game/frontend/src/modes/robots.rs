@@ -18,7 +18,7 @@ use gloam_client::{ClientFrame, Raid};
 use gloam_engine::{Colour, Frame};
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{PingMark, Request, Roster};
-use gloam_rules::robots::{Arena, CoreState, Kit, Raider, Sight, Stance, Team, ThingKind};
+use gloam_rules::robots::{Arena, CoreState, Kit, Raider, Sight, Stance, Team};
 use gloam_rules::{TICK_HZ, ThingId, Tile, Tuning};
 
 use self::feed::Feed;
@@ -169,7 +169,6 @@ impl ModeView for RobotsView {
             [InputAction::Ability, InputAction::Drop, InputAction::NextChain]
                 .map(|action| context.controls.label(action).to_owned());
         self.keys = KeyNames { ability, drop, next_kit };
-        self.log_frame();
     }
 
     fn pose(&mut self, client: &ClientFrame) {
@@ -265,26 +264,5 @@ impl RobotsView {
             _ => (1.0, Colour::WHITE),
         };
         Weather { saturation, dusk_tint, ..Weather::FAIR }
-    }
-
-    /// What a script that plays by the keys needs to see.
-    fn log_frame(&self) {
-        let places = |wanted: &dyn Fn(ThingKind) -> bool| {
-            let things = self.scene.things.iter().filter(|seen| wanted(seen.thing.kind));
-            things.map(|seen| seen.position_px).collect::<Vec<_>>()
-        };
-        tracing::debug!(
-            position_px = ?self.scene.position_px,
-            team = self.team().index(),
-            alive = self.raider().alive,
-            hits_landed = self.sight().hits_landed,
-            carrying = self.raider().carrying,
-            collected = self.sight().ours().collected,
-            captured = self.sight().ours().captured,
-            targets_px = ?places(&|kind| kind.stops_bolts_of(self.team())
-                && matches!(kind, ThingKind::Robot { shielded: false, .. })),
-            cores_px = ?places(&|kind| matches!(kind, ThingKind::PowerCore { team, .. } if team == self.team())),
-            "frame"
-        );
     }
 }

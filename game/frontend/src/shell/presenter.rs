@@ -66,11 +66,9 @@ impl Presenter {
     pub fn read_controls(&mut self, input: &InputState) -> &mut Self {
         self.input.clone_from(input);
         self.settings.full_screen ^= input.was_pressed(KeyCode::F11);
-        let aimed = self.controls.input.aim;
+
         self.controls.read(input, &self.settings.bindings, self.window_centre, self.captured);
-        if self.controls.input.aim != aimed {
-            tracing::debug!(aim = self.controls.input.aim.0, "aiming");
-        }
+
         self.intents.controls = Some(self.controls.input);
         self
     }
