@@ -58,7 +58,7 @@ pub enum QueryError {
     Address(#[from] AddressError),
     #[error(
         "{0} did not answer ({kind}): check the address, and that the server runs and its UDP port \
-         is open. An old release answers no query",
+         is open",
         kind = if .1.kind() == io::ErrorKind::WouldBlock { io::ErrorKind::TimedOut } else { .1.kind() }
     )]
     Unanswered(String, io::Error),

@@ -247,11 +247,7 @@ fn screen_name(client: &ClientFrame) -> &'static str {
         Stage::Round if client.round::<Run>().is_some_and(Run::is_fighting) => "Fight",
         Stage::Round => "Round",
         Stage::Saving => "Saving",
-        Stage::Results(report) => match report.end {
-            gloam_rules::taming::RunEnd::Extracted => "Extracted",
-            gloam_rules::taming::RunEnd::Zone => "Lost to the storm",
-            _ => "Defeated",
-        },
+        Stage::Results(report) => report.end.label(),
         Stage::MatchOver(result) => result.verdict(),
         Stage::Closed(_) => "Disconnected",
     }

@@ -38,11 +38,9 @@ impl Schema {
         Self::OneOf(distinct)
     }
 
-    /// The words that stand for the variants of an enum in content files.
+    /// A choice among the variants of an enum.
     pub fn variants<T: DeserializeOwned>() -> Self {
-        let mut names: &[&str] = &[];
-        _ = T::deserialize(VariantNames(&mut names));
-        Self::one_of(names.iter().copied())
+        Self::one_of(variant_names::<T>().iter().copied())
     }
 
     /// The same choices, starting further along.
@@ -111,6 +109,13 @@ impl Serialize for InOrder<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_map(self.0.iter().map(|(name, field)| (name, field)))
     }
+}
+
+/// The words that stand for the variants of an enum in content files.
+pub(crate) fn variant_names<T: DeserializeOwned>() -> &'static [&'static str] {
+    let mut names: &[&str] = &[];
+    _ = T::deserialize(VariantNames(&mut names));
+    names
 }
 
 /// Notes the names that an enum offers when it is asked to read itself, and reads nothing.

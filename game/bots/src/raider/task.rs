@@ -136,14 +136,14 @@ impl Intent {
         let is_worth_it = matches!(theirs.core, CoreState::Home | CoreState::Charging)
             && theirs.score + theirs.core_points >= percept.tuning.reactor.least_points;
         let has_nothing_to_raid = self.role == Role::Attacker && theirs.front_group().is_none();
-        let task = if percept.me().kit == Kit::Leaper { Task::Escort } else { Task::Steal };
+        let task = if percept.me().kit.can_steal() { Task::Steal } else { Task::Escort };
         (is_worth_it && (self.role == Role::Thief || has_nothing_to_raid)).then_some((task, point))
     }
 }
 
 fn fetch_dropped_core(percept: &RaidPercept) -> Option<Plan> {
     let core = percept.core_of(percept.me().team.other());
-    let task = if percept.me().kit == Kit::Leaper { Task::Escort } else { Task::Steal };
+    let task = if percept.me().kit.can_steal() { Task::Steal } else { Task::Escort };
     let is_dropped = percept.sight.theirs().core == CoreState::Dropped;
     (is_dropped && percept.is_near(CALL_TO_ARMS_PX, core)).then_some((task, core))
 }

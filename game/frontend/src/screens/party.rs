@@ -109,8 +109,8 @@ pub fn members(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>, s
 }
 
 fn tell(RunSummary { end, gold, catches }: RunSummary) -> (String, Color32) {
-    let (fate, colour) =
-        if end == RunEnd::Extracted { ("Extracted", TEAL) } else { ("Defeated", DANGER) };
+    let colour = if end == RunEnd::Extracted { TEAL } else { DANGER };
+    let fate = end.label();
     (format!("{fate}, with {gold} gold and {} caught", counted(catches, "monster")), colour)
 }
 

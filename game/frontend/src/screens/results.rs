@@ -25,10 +25,9 @@ pub fn show(
     // A team that was refilled from the vault may carry old wounds.
     let is_hurt = client.profile().is_some_and(|it| it.readiness(rules) != Ok(Readiness::Fit));
     let (to_camp, again) = theme::centred_panel(ui, "results", WIDTH, |ui| {
-        let (headline, story) = tell(report.end);
         let colour = if report.end == RunEnd::Extracted { TEAL } else { DANGER };
-        verdict(ui, headline, colour);
-        ui.label(story);
+        verdict(ui, report.end.label(), colour);
+        ui.label(explanation(report.end));
         party::members(ui, client, requests, true);
         theme::rule(ui);
         let mut lists = Lists { portraits, content: rules.content, tint: Color32::WHITE };
@@ -83,23 +82,19 @@ pub fn ways_on(ui: &mut Ui, client: &ClientFrame, again: &str) -> (bool, bool) {
     buttons.inner
 }
 
-fn tell(end: RunEnd) -> (&'static str, &'static str) {
+fn explanation(end: RunEnd) -> &'static str {
     match end {
         RunEnd::Extracted => {
-            ("Extracted", "You made it out. Your team is healed, and all that you found is yours.")
+            "You made it out. Your team is healed, and all that you found is yours."
         }
-        RunEnd::Wipe => (
-            "Defeated",
-            "Every monster in your team fainted. Flee early, and beware of rare monsters.",
-        ),
-        RunEnd::Zone => {
-            ("Taken by the storm", "You stayed outside the circle until the danger meter filled.")
+        RunEnd::Wipe => {
+            "Every monster in your team fainted. Flee early, and beware of rare monsters."
         }
-        RunEnd::Timeout => ("Out of time", "The round ended before you reached a portal."),
-        RunEnd::Disconnect => (
-            "Run abandoned",
-            "You left the round, or lost the connection, before reaching a portal.",
-        ),
+        RunEnd::Zone => "You stayed outside the circle until the danger meter filled.",
+        RunEnd::Timeout => "The round ended before you reached a portal.",
+        RunEnd::Disconnect => {
+            "You left the round, or lost the connection, before reaching a portal."
+        }
     }
 }
 

@@ -11,7 +11,7 @@ use serde::Deserialize;
 
 use super::fit::{self, TALENT};
 use crate::chat::Prompt;
-use crate::schema::Schema;
+use crate::schema::{Schema, variant_names};
 
 const SYSTEM: &str = "You invent monsters for a game about taming creatures in a dark cave. Give \
     each a new, made-up name, one sentence of lore, a move of its own, and a body that suits it. \
@@ -53,22 +53,20 @@ struct OwnMove {
 }
 
 #[derive(Clone, Copy, Deserialize)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "lowercase", expecting = "effect is not one of those offered")]
 enum Effect {
     None,
-    Burn,
-    Poison,
-    Freeze,
-    Stun,
-    Guard,
-    Heal,
-    Drain,
-    Rally,
-    Harden,
-    Weaken,
-    Expose,
-    Quick,
-    Charge,
+    #[serde(untagged)]
+    Inflicts(Status),
+    #[serde(untagged)]
+    Does(MoveEffect),
+}
+
+impl Effect {
+    fn schema() -> Schema {
+        let names = [&["none"], variant_names::<Status>(), variant_names::<MoveEffect>()];
+        Schema::one_of(names.concat())
+    }
 }
 
 pub(super) struct Brief<'a> {
@@ -104,7 +102,7 @@ fn schema(built_in: &Content, turn: usize) -> Schema {
         ("name", name()),
         ("description", Schema::sentence("one sentence")),
         ("kind", Schema::variants::<MoveKind>()),
-        ("effect", Schema::variants::<Effect>().rotated(turn)),
+        ("effect", Effect::schema().rotated(turn)),
     ];
     let mut fields = vec![
         ("name", name()),
@@ -217,33 +215,30 @@ impl Design {
             inflicts: None,
             effect: None,
         };
-        let afflicts = |force, status, chance_pct| Move {
-            force,
-            inflicts: Some(Affliction { status, chance_pct }),
-            ..plain.clone()
-        };
-        let does = |effect, force, energy| Move {
-            force,
-            accuracy_pct: 100,
-            energy,
-            effect: Some(effect),
-            ..plain.clone()
-        };
-        match effect {
-            Effect::None => plain.clone(),
-            Effect::Burn => afflicts(62, Status::Burn, 30),
-            Effect::Poison => afflicts(62, Status::Poison, 45),
-            Effect::Freeze => afflicts(62, Status::Freeze, 25),
-            Effect::Stun => afflicts(58, Status::Stun, 20),
-            Effect::Guard => does(MoveEffect::Guard, 0, 0),
-            Effect::Heal => does(MoveEffect::Heal, 0, 14),
-            Effect::Drain => does(MoveEffect::Drain, 54, 8),
-            Effect::Rally => does(MoveEffect::Rally, 0, 4),
-            Effect::Harden => does(MoveEffect::Harden, 48, 5),
-            Effect::Weaken => does(MoveEffect::Weaken, 46, 6),
-            Effect::Expose => does(MoveEffect::Expose, 48, 5),
-            Effect::Quick => does(MoveEffect::Quick, 48, 4),
-            Effect::Charge => does(MoveEffect::Charge, 170, 14),
+        match *effect {
+            Effect::None => plain,
+            Effect::Inflicts(status) => {
+                let (force, chance_pct) = match status {
+                    Status::Burn => (62, 30),
+                    Status::Poison => (62, 45),
+                    Status::Freeze => (62, 25),
+                    Status::Stun => (58, 20),
+                };
+                Move { force, inflicts: Some(Affliction { status, chance_pct }), ..plain }
+            }
+            Effect::Does(effect) => {
+                let (force, energy) = match effect {
+                    MoveEffect::Guard => (0, 0),
+                    MoveEffect::Heal => (0, 14),
+                    MoveEffect::Drain => (54, 8),
+                    MoveEffect::Rally => (0, 4),
+                    MoveEffect::Harden | MoveEffect::Expose => (48, 5),
+                    MoveEffect::Weaken => (46, 6),
+                    MoveEffect::Quick => (48, 4),
+                    MoveEffect::Charge => (170, 14),
+                };
+                Move { force, accuracy_pct: 100, energy, effect: Some(effect), ..plain }
+            }
         }
     }
 

@@ -1,8 +1,8 @@
 //! Puts a turn into words for the model, and its answer into a ruling.
 
 use gloam_rules::taming::{
-    Blow, Combatant, Corner, FightEvent, Foul, Happening, Leeway, Move, MoveEffect, Question,
-    Ruling, Status, Who,
+    Blow, Combatant, Corner, FightEvent, Foul, Happening, Leeway, Move, Question, Ruling, Status,
+    Who,
 };
 use serde::Deserialize;
 
@@ -51,9 +51,7 @@ pub(super) fn prompt(question: &Question) -> Prompt {
     if !question.wild_moves.is_empty() {
         let moves = question.wild_moves.iter().map(|(_, known)| known);
         lines.push("Moves that the wild monster could use in the next turn:".to_owned());
-        lines.extend(
-            moves.clone().map(|it| format!("{}{}: {}", it.name, aside(it), it.description)),
-        );
+        lines.extend(moves.clone().map(describe_move));
         fields.push(("wild_next_move", Schema::one_of(moves.map(|known| &known.name))));
     }
     let schema = Schema::Object(fields);
@@ -97,20 +95,10 @@ fn hit_schema(Leeway { damage, inflicts }: &Leeway) -> Schema {
     ])
 }
 
-/// What a move does besides damage, for a model that is to choose one.
-fn aside(known: &Move) -> &'static str {
-    match known.effect {
-        None => "",
-        Some(MoveEffect::Guard) => " (blocks a blow, and does no damage)",
-        Some(MoveEffect::Heal) => " (heals itself, and does no damage)",
-        Some(MoveEffect::Drain) => " (heals by part of its damage)",
-        Some(MoveEffect::Rally) => " (raises its attack, and does no damage)",
-        Some(MoveEffect::Harden) => " (raises its defence)",
-        Some(MoveEffect::Weaken) => " (lowers the foe's attack)",
-        Some(MoveEffect::Expose) => " (lowers the foe's defence)",
-        Some(MoveEffect::Quick) => " (strikes first)",
-        Some(MoveEffect::Charge) => " (very strong, but takes two turns)",
-    }
+/// A move's line in the list from which the model chooses the wild monster's next move.
+fn describe_move(known: &Move) -> String {
+    let effect = known.effect.map(|effect| format!(" ({})", effect.summary())).unwrap_or_default();
+    format!("{}{effect}: {}", known.name, known.description)
 }
 
 fn word_for(status: Option<Status>) -> &'static str {

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use gloam_client::Stage;
 use gloam_protocol::robots::MatchResult;
-use gloam_rules::taming::{RunEnd, RunReport};
+use gloam_rules::taming::RunReport;
 use serde::{Deserialize, Serialize};
 
 use super::ReplayError;
@@ -55,8 +55,7 @@ impl Ending {
     /// The ending in a word or two, for a list of replays.
     pub fn words(&self) -> &'static str {
         match self {
-            Self::Run(report) if report.end == RunEnd::Extracted => "Extracted",
-            Self::Run(_) => "Defeated",
+            Self::Run(report) => report.end.label(),
             Self::Match(result) => result.verdict(),
             Self::Left | Self::Stopped => "Left early",
             Self::Disconnected => "Disconnected",

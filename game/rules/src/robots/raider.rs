@@ -142,7 +142,7 @@ impl Raider {
 
     pub fn may_take_core(&self) -> bool {
         let is_elsewhere = matches!(self.stance, Stance::Phased | Stance::Cloaked);
-        self.alive && self.kit != Kit::Leaper && !is_elsewhere
+        self.alive && self.kit.can_steal() && !is_elsewhere
     }
 
     /// The only way that the match changes a raider outside [`Raider::step`].

@@ -68,6 +68,11 @@ impl Kit {
         }
     }
 
+    /// Whether a raider with this kit can ever take the enemy's Reactor Core.
+    pub fn can_steal(self) -> bool {
+        self != Self::Leaper
+    }
+
     /// From one use of the ability to the next.
     pub fn recharge_ticks(self, tuning: &Tuning) -> u16 {
         match self {

@@ -21,6 +21,17 @@ impl RunEnd {
     pub const ALL: [Self; 5] =
         [Self::Extracted, Self::Wipe, Self::Zone, Self::Timeout, Self::Disconnect];
 
+    /// What players are told, wherever the end of a run is named.
+    pub fn label(self) -> &'static str {
+        match self {
+            Self::Extracted => "Extracted",
+            Self::Wipe => "Defeated",
+            Self::Zone => "Taken by the storm",
+            Self::Timeout => "Out of time",
+            Self::Disconnect => "Run abandoned",
+        }
+    }
+
     /// The word that stands for it in reports and in the database.
     pub fn key(self) -> &'static str {
         match self {

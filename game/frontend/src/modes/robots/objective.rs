@@ -1,7 +1,7 @@
 //! What the player had best do next, and where.
 
 use glam::Vec2;
-use gloam_rules::robots::{CoreState, Kit};
+use gloam_rules::robots::CoreState;
 
 use super::RobotsView;
 use crate::coordinates::in_pixels;
@@ -22,7 +22,7 @@ impl RobotsView {
         let away = self.arena.base(own.team.other());
         let enemy = own.team.other().name();
         let least_points = self.tuning.reactor.least_points;
-        let may_steal = own.kit != Kit::Leaper;
+        let may_steal = own.kit.can_steal();
         let aim = |advice: &str, label: &str, place| Objective {
             advice: advice.to_owned(),
             label: label.to_owned(),

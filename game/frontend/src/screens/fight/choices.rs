@@ -6,7 +6,6 @@ use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, vec2};
 use gloam_engine::PadButton;
 use gloam_rules::taming::{
     CatchOption, FightAction, FightRefusal, FightView, MoveChoice, MoveKind, MoveOption, Rules,
-    Trait,
 };
 
 use crate::screens::components::{self, counted};
@@ -90,22 +89,28 @@ impl Choices<'_> {
 
         let is_wound_up =
             self.view.fighter().is_some_and(|it| it.footing.winding_up == Some(option.choice));
-        let effect = match is_wound_up {
-            true => format!("{} damage. It is wound up: let it go!", option.damage),
-            false => {
-                let kind = match (self.view.foe.innate, known.kind) {
-                    (Some(Trait::Thorny), MoveKind::Strength) => " by strength",
-                    (Some(Trait::Mirrored), MoveKind::Power) => " by power",
-                    _ => "",
-                };
-                let innate = self.view.fighter().and_then(|it| it.innate);
-                components::move_summary(
-                    known,
-                    &format!("{} damage{kind}", option.damage),
-                    innate,
-                    self.rules,
-                )
-            }
+        let effect = if is_wound_up {
+            format!("{} damage. It is wound up: let it go!", option.damage)
+        } else {
+            // The kind of a move is named only when the foe's trait punishes that kind.
+            let traits = &self.rules.tuning.traits;
+            let is_punished = self
+                .view
+                .foe
+                .innate
+                .is_some_and(|innate| innate.returned_damage_pct(known.kind, traits).is_some());
+            let kind = match known.kind {
+                MoveKind::Strength if is_punished => " by strength",
+                MoveKind::Power if is_punished => " by power",
+                _ => "",
+            };
+            let innate = self.view.fighter().and_then(|fighter| fighter.innate);
+            components::move_summary(
+                known,
+                &format!("{} damage{kind}", option.damage),
+                innate,
+                self.rules,
+            )
         };
         let pen = Pen::new(body(14.0), MUTED).within(size.x - 80.0);
         pen.write(painter, left + vec2(72.0, 12.0), effect);

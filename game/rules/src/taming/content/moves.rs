@@ -70,6 +70,7 @@ impl MoveEffect {
         matches!(self, Self::Guard | Self::Quick)
     }
 
+    /// What the effect does, with the numbers of this tuning. It follows the damage on a move's card.
     pub fn describe(self, combat: &CombatTuning) -> String {
         match self {
             Self::Guard => {
@@ -83,6 +84,21 @@ impl MoveEffect {
             Self::Expose => "lowers the foe’s defence".to_owned(),
             Self::Quick => "goes first".to_owned(),
             Self::Charge => "after a turn’s wind-up".to_owned(),
+        }
+    }
+
+    /// What the effect does, for a reader who is shown no numbers, as the judge is.
+    pub fn summary(self) -> &'static str {
+        match self {
+            Self::Guard => "blocks a blow, and does no damage",
+            Self::Heal => "heals itself, and does no damage",
+            Self::Drain => "heals by part of its damage",
+            Self::Rally => "raises its attack, and does no damage",
+            Self::Harden => "raises its defence",
+            Self::Weaken => "lowers the foe's attack",
+            Self::Expose => "lowers the foe's defence",
+            Self::Quick => "strikes first",
+            Self::Charge => "very strong, but takes two turns",
         }
     }
 }

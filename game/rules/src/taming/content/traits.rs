@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::Key;
+use super::{Key, MoveKind};
 use crate::taming::Name;
 use crate::tuning::TraitTuning;
 
@@ -40,6 +40,16 @@ impl Trait {
 
     pub fn name(self) -> String {
         format!("{self:?}")
+    }
+
+    /// The percentage of a hit's damage that a monster with this trait returns to the attacker, or
+    /// `None` if the trait does not react to moves of this kind.
+    pub fn returned_damage_pct(self, kind: MoveKind, numbers: &TraitTuning) -> Option<u16> {
+        match kind {
+            MoveKind::Strength if self == Self::Thorny => Some(numbers.thorny_pct),
+            MoveKind::Power if self == Self::Mirrored => Some(numbers.mirrored_pct),
+            _ => None,
+        }
     }
 
     pub fn describe(self, numbers: &TraitTuning) -> String {

@@ -101,11 +101,8 @@ impl Fight {
             target.energy = target.energy.saturating_sub(traits.sapping_energy);
             self.record(corner, Happening::Showed(Trait::Sapping), rules);
         }
-        let (innate, returned_pct) = match (self.side(foe).fighter().innate, kind) {
-            (Some(innate @ Trait::Thorny), MoveKind::Strength) => (innate, traits.thorny_pct),
-            (Some(innate @ Trait::Mirrored), MoveKind::Power) => (innate, traits.mirrored_pct),
-            _ => return,
-        };
+        let Some(innate) = self.side(foe).fighter().innate else { return };
+        let Some(returned_pct) = innate.returned_damage_pct(kind, traits) else { return };
         let attacker = self.side_mut(corner).fighter_mut();
         let damage = attacker.wound(share(dealt, returned_pct).min(attacker.hp() - 1));
         let hp_left = attacker.hp();
