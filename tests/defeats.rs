@@ -18,7 +18,7 @@ use gloam_server::{Config, Server};
 const NAME: &str = "Wren";
 const SEAT: Seat = Seat(0);
 const SURE_CHAIN: ChainId = ChainId(6);
-/// In virtual time. It outlasts the wait for a dropped link.
+/// A time limit in virtual time, which is longer than the wait for a dropped link.
 const PATIENCE: Duration = Duration::from_secs(200);
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -43,7 +43,7 @@ fn credentials() -> Credentials {
     Credentials::from_seed([1; 32])
 }
 
-/// One player on a small server.
+/// One player and their saved character on a small server.
 struct Career {
     net: VirtualNetwork<MemoryServer, Client>,
     id: ClientId,
@@ -139,7 +139,7 @@ impl Career {
         );
 
         let view = |client: &Client| {
-            client.round::<Run>()?.fight.clone().filter(|it| it.outcome.is_none())
+            client.round::<Run>()?.fight.clone().filter(|fight| fight.outcome.is_none())
         };
         self.wait_for(|client| view(client).is_some());
         while let Some(shown) = view(self.client()) {

@@ -1,4 +1,4 @@
-//! Real clients on real sockets, which a test steers step by step.
+//! Real clients on real sockets, which a test drives step by step.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -30,7 +30,7 @@ pub fn dial(server: &Server, player: u8) -> Dial {
 pub struct Puppets(ClientPool<Client>);
 
 impl Puppets {
-    /// Dials with the identity of each of `players`, and waits for nothing.
+    /// Connects with the identity of each of `players`, and returns without waiting.
     pub fn dial(server: &Server, players: impl IntoIterator<Item = u8>) -> Self {
         let mut pool = ClientPool::new().unwrap();
         for player in players {
@@ -39,7 +39,7 @@ impl Puppets {
         Self(pool)
     }
 
-    /// Each plays a character called `name`.
+    /// Connects each of `players`, and waits until each plays a character called `name`.
     pub fn log_in(server: &Server, players: impl IntoIterator<Item = u8>, name: &str) -> Self {
         let mut puppets = Self::dial(server, players);
         puppets.wait_for_all(|client| *client.stage() == Stage::Characters);
@@ -61,7 +61,7 @@ impl Puppets {
         self.0.turn(Duration::ZERO).unwrap();
     }
 
-    /// `done` is asked again of those that have already said yes.
+    /// Runs the clients until `done` holds for all of them at once.
     #[track_caller]
     pub fn wait_for_all(&mut self, mut done: impl FnMut(&mut Client) -> bool) {
         let deadline = Instant::now() + PATIENCE;
@@ -77,13 +77,18 @@ impl Puppets {
 
     #[track_caller]
     pub fn wait_for_close(&mut self, words: &str) {
-        self.wait_for_all(|it| matches!(it.stage(), Stage::Closed(why) if why.contains(words)));
+        self.wait_for_all(
+            |client| matches!(client.stage(), Stage::Closed(why) if why.contains(words)),
+        );
     }
 
-    /// For a single player.
+    /// Waits for an announcement. Use it with a single client only, since it consumes the
+    /// announcement.
     #[track_caller]
     pub fn wait_for_announcement(&mut self, words: &str) {
-        self.wait_for_all(|it| it.take_announcement().is_some_and(|text| text.contains(words)));
+        self.wait_for_all(|client| {
+            client.take_announcement().is_some_and(|text| text.contains(words))
+        });
     }
 
     pub fn enter_cave(&mut self) {

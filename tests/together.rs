@@ -17,7 +17,7 @@ fn a_query_needs_no_password_and_fits_the_longest_name_and_message() {
     let server =
         Server::start(folder.path(), &format!("--password moth --name {name} --motd {motd}"));
     let mut status = run(&mut gloamrun(&format!("query {} --json", server.address))).json();
-    assert!(status["rtt_ms"].take().as_f64().is_some_and(|it| it > 0.0));
+    assert!(status["rtt_ms"].take().as_f64().is_some_and(|rtt_ms| rtt_ms > 0.0));
     let expected = json!({
         "name": name, "motd": motd, "version": env!("CARGO_PKG_VERSION"), "protocol": gloam_protocol::VERSION,
         "players": 0, "max_players": gloam_quic::ServerLimits::default().connections,
@@ -76,7 +76,9 @@ fn two_processes_of_bots_that_start_ten_seconds_apart_play_in_one_room_on_one_te
     for (code, team) in [("CAVE1", Value::Null), ("RAID", json!("ember"))] {
         let members = Vec::from_iter(players.iter().filter(|player| player["party"] == code));
         assert!(
-            members.iter().all(|it| it["room"] == members[0]["room"] && it["team"] == team),
+            members
+                .iter()
+                .all(|member| member["room"] == members[0]["room"] && member["team"] == team),
             "{players:#?}"
         );
         assert!(members.len() > 1);

@@ -8,16 +8,17 @@ use wgpu::{Adapter, Backend, Backends, DeviceType, InstanceDescriptor, InstanceF
 use crate::Error;
 
 const BACKEND_VARIABLE: &str = "WGPU_BACKEND";
-/// A device that is lost sooner than this counts against its adapter. A later loss is a reset.
+/// A device that is lost sooner than this counts as a fault of its adapter. A later loss is taken
+/// for a driver reset.
 const EARLY_LOSS: Duration = Duration::from_secs(10);
-/// After this many early losses, the other adapters get their turns first.
+/// After this many early losses, the other adapters are tried first.
 const TRIES_A_TURN: u32 = 2;
 
-/// wgpu's settings, from its variables.
+/// wgpu's settings, read from its environment variables.
 pub(crate) fn instance_descriptor() -> Result<InstanceDescriptor, Error> {
     let typed = std::env::var(BACKEND_VARIABLE).unwrap_or_default();
     let mut names = typed.split(',').map(str::trim).filter(|name| !name.is_empty());
-    // wgpu would skip it, and a missing driver would get the blame.
+    // wgpu would silently ignore an unknown name, and the error would then blame a missing driver.
     if let Some(name) = names.find(|name| Backends::from_comma_list(name).is_empty()) {
         return Err(Error::UnknownBackend(name.to_owned()));
     }
@@ -46,14 +47,15 @@ impl Preference {
         }
     }
 
-    /// The lower, the sooner it is tried.
+    /// An adapter's sort key. Adapters with a lower key are tried sooner.
     fn rank(&self, name: &str) -> impl Ord + use<> {
         let turns = self.early_losses.get(name).map_or(0, |losses| losses / TRIES_A_TURN);
         (turns, self.wanted.as_deref() != Some(name))
     }
 }
 
-/// Those that can draw on `surface`, with their names: the preferred first, and then the fastest.
+/// The adapters that can draw on `surface`, with their names. The preferred one comes first, and
+/// then the fastest.
 pub(crate) fn ranked(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
@@ -71,7 +73,8 @@ pub(crate) fn ranked(
     named
 }
 
-/// One card has the same name under each backend, and so have two cards of one model.
+/// Makes adapters' names unique. One card has the same name under each backend, and so have two
+/// cards of one model.
 fn distinct_names(cards: impl IntoIterator<Item = (Backend, String)>) -> Vec<String> {
     let mut counts = HashMap::<String, u32>::new();
     let name_of = |(backend, card)| {
@@ -87,7 +90,7 @@ fn distinct_names(cards: impl IntoIterator<Item = (Backend, String)>) -> Vec<Str
     cards.into_iter().map(name_of).collect()
 }
 
-/// The lower, the better. OpenGL is for a card that has nothing newer, which still beats the CPU.
+/// A sort key in which lower is faster. OpenGL comes after the newer backends, but before the CPU.
 fn rank(kind: DeviceType, backend: Backend) -> impl Ord {
     (kind == DeviceType::Cpu, backend == Backend::Gl, kind != DeviceType::DiscreteGpu)
 }

@@ -8,19 +8,19 @@ use glam::{UVec2, Vec2, Vec4};
 use crate::{FrameWorker, Gpu, Image, Pace, Texture};
 
 const SIDE: u32 = 4096;
-/// The solid corner that shapes are drawn with.
+/// The side of the solid white corner that shapes are drawn with.
 const WHITE_SIDE: u32 = 4;
-/// In real time a frame starts no more text once it has spent this much on it.
+/// In real time, a frame stops rasterising new text once it has spent this long on it.
 const TEXT_A_FRAME: Duration = Duration::from_millis(1);
-/// The same, for taking in what the worker has painted.
+/// In real time, a frame stops uploading the worker's pictures after this many bytes.
 const PAINTED_BYTES_A_FRAME: usize = 512 * 1024;
 
-/// A picture in the atlas, good until the end of the frame.
+/// A picture in the atlas. It is valid until the end of the frame.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Sprite {
-    /// Top left, then bottom right, as shares of the atlas.
+    /// The top left and bottom right texture coordinates.
     pub(crate) corners: Vec4,
-    /// In texels.
+    /// The size in texels.
     pub size: Vec2,
 }
 
@@ -41,12 +41,12 @@ pub(crate) struct Atlas {
     allocator: AtlasAllocator,
     entries: HashMap<u64, Entry>,
     frame: u64,
-    /// Only in real time.
+    /// The thread that paints pictures. It exists only in real time.
     worker: Option<FrameWorker<u64, Image>>,
-    /// The key of the picture that each subject has in this frame, and had in the last.
+    /// The key of each subject's picture in this frame. `shown_before` has those of the last frame.
     shown: HashMap<u64, u64>,
     shown_before: HashMap<u64, u64>,
-    /// Spent in this frame.
+    /// The time spent on rasterising text in this frame.
     on_text: Duration,
 }
 
@@ -69,7 +69,7 @@ impl Atlas {
         }
     }
 
-    /// Takes in pictures that the worker has painted.
+    /// Starts a frame, and uploads the pictures that the worker has painted.
     pub fn begin_frame(&mut self, gpu: &Gpu) {
         self.frame += 1;
         self.shown_before = std::mem::take(&mut self.shown);
@@ -83,8 +83,8 @@ impl Atlas {
         }
     }
 
-    /// The picture named by `key`. While the worker paints it, the picture that `subject` had in the
-    /// last frame stands in. If it had none, the sprite has no size.
+    /// Returns the picture named by `key`. While the worker paints it, this returns the picture
+    /// that `subject` had in the last frame, or an empty sprite if it had none.
     pub fn picture(
         &mut self,
         gpu: &Gpu,
@@ -103,8 +103,8 @@ impl Atlas {
         self.find(key).unwrap_or_default()
     }
 
-    /// The short text named by `key`. It is drawn on this thread, so a number that changes never
-    /// blinks. The sprite has no size if this frame has had its fill of new text.
+    /// Returns the short text named by `key`. It is drawn on this thread, so a number that changes
+    /// never blinks. The sprite is empty if this frame has used up its time for new text.
     pub fn text<K: Hash>(&mut self, gpu: &Gpu, key: K, draw: impl FnOnce() -> Image) -> Sprite {
         let key = self.hash(key);
         match self.find(key) {
@@ -120,7 +120,8 @@ impl Atlas {
     }
 
     fn hash<K: Hash>(&self, key: K) -> u64 {
-        // Keys of different types may hash alike, as the variants of two enums do.
+        // The type's name is hashed too, since keys of different types may hash alike, as the
+        // variants of two enums do.
         self.entries.hasher().hash_one((std::any::type_name::<K>(), key))
     }
 
@@ -130,7 +131,8 @@ impl Atlas {
         Some(entry.sprite)
     }
 
-    /// The sprite has no size if the picture does not fit beside the rest of this frame's.
+    /// Adds a picture. The sprite is empty if the picture does not fit beside the others of this
+    /// frame.
     fn insert(&mut self, gpu: &Gpu, key: u64, image: &Image) -> Sprite {
         let bordered = with_clear_border(image);
         let Some(space) = self.allocate(bordered.size()) else {
@@ -149,7 +151,7 @@ impl Atlas {
 
     fn allocate(&mut self, size: UVec2) -> Option<etagere::Allocation> {
         let size = size2(size.x as i32, size.y as i32);
-        // The last frame's pictures are about to be asked for again, so they go last.
+        // The last frame's pictures are about to be asked for again, so they are evicted last.
         for kept_frames in [1, 0] {
             if let Some(space) = self.allocator.allocate(size) {
                 return Some(space);
@@ -163,7 +165,7 @@ impl Atlas {
     }
 }
 
-/// Keeps filtering from reaching a neighbour, or what was evicted from this place.
+/// Adds a transparent border, which keeps filtering from reading a neighbour or an evicted picture.
 fn with_clear_border(image: &Image) -> Image {
     let mut bordered = Image::clear(image.width + 2, image.height + 2);
     let rows = bordered.pixels.chunks_mut(bordered.width as usize * 4).skip(1);

@@ -15,13 +15,13 @@ use crate::Clip;
 use crate::speakers::Speakers;
 use crate::synth::SAMPLE_RATE;
 
-/// However much plays at once, no sample is louder.
+/// The limiter keeps every sample below this level, however much plays at once.
 const CEILING: f32 = 0.9;
 const LIMITER_RELEASE_SECONDS: f32 = 0.3;
 /// Past this many at once, a new sound is left out.
 const MAX_SOUNDS: usize = 96;
 
-/// The speakers, a recording, or silence.
+/// The mixer, which plays to the speakers, to a recording, or nowhere.
 pub struct Audio {
     track: Option<TrackHandle>,
     speakers: Option<AudioManager<Speakers>>,
@@ -29,7 +29,7 @@ pub struct Audio {
 }
 
 impl Audio {
-    /// Silent for as long as there is no sound device.
+    /// Opens the speakers. The mixer is silent for as long as there is no sound device.
     pub fn open() -> Self {
         let speakers = AudioManager::new(Default::default());
         let mut speakers =
@@ -41,7 +41,7 @@ impl Audio {
         Self { track: None, speakers: None, tape: None }
     }
 
-    /// Plays only as [`Self::record`] asks.
+    /// A mixer without a device, which advances only when [`Self::record`] is called.
     pub fn on_tape() -> Self {
         let Ok(mut tape) = AudioManager::new(Default::default());
         Self { track: cave_track(&mut tape), speakers: None, tape: Some(tape) }
@@ -49,10 +49,11 @@ impl Audio {
 
     pub fn is_silent(&mut self) -> bool {
         self.track.is_none()
-            || self.speakers.as_mut().is_some_and(|it| !it.backend_mut().is_playing())
+            || self.speakers.as_mut().is_some_and(|manager| !manager.backend_mut().is_playing())
     }
 
-    /// `pan` runs from -1 at the left to 1 at the right, and `pitch` multiplies every frequency.
+    /// Plays a clip once. `pan` runs from -1 at the left to 1 at the right, and `pitch` multiplies
+    /// every frequency.
     pub fn play(&mut self, clip: &Clip, gain: f32, pan: f32, pitch: f32) {
         if let Some(track) = self.track.as_mut().filter(|_| gain > 0.0) {
             let sound = clip.0.volume(decibels(gain)).panning(Panning(pan));
@@ -60,13 +61,14 @@ impl Audio {
         }
     }
 
-    /// It starts unheard.
+    /// Starts looping a clip, at zero gain.
     pub fn repeat(&mut self, clip: &Clip) -> Option<Loop> {
         let sound = clip.0.loop_region(..).volume(Decibels::SILENCE);
         Some(Loop { handle: self.track.as_mut()?.play(sound).ok()?, gain: 0.0 })
     }
 
-    /// Adds the next stretch of what is on tape to a recording.
+    /// Mixes the next `length` of sound and appends it to a recording. It does nothing unless the
+    /// mixer is offline.
     pub fn record(&mut self, length: Duration, recording: &mut Recording) {
         let Some(Tape(Some(renderer))) = self.tape.as_mut().map(AudioManager::backend_mut) else {
             return;
@@ -96,7 +98,7 @@ pub struct Loop {
 }
 
 impl Loop {
-    /// Glides there in a twentieth of a second.
+    /// Fades to this gain in a twentieth of a second.
     pub fn set_gain(&mut self, gain: f32) {
         if std::mem::replace(&mut self.gain, gain) != gain {
             let glide = Tween { duration: Duration::from_millis(50), ..Tween::default() };
@@ -111,7 +113,8 @@ impl Drop for Loop {
     }
 }
 
-/// Turns everything down at once when it would pass the ceiling, and slowly back up.
+/// A peak limiter, which lowers the gain at once when a sample would pass the ceiling, and raises
+/// it again slowly.
 struct Limiter {
     peak: f32,
 }
@@ -145,7 +148,7 @@ impl Backend for Tape {
 
 #[derive(Default)]
 pub struct Recording {
-    /// Left and right in turn, from -1 to 1.
+    /// Interleaved left and right samples, from -1 to 1.
     pub samples: Vec<f32>,
 }
 

@@ -7,17 +7,18 @@ use std::ops::Range;
 
 use crate::Quad;
 
-/// Each costs up to two more draw calls.
+/// The most batches of plain shapes, each of which costs up to two more draw calls.
 const MAX_PLAIN_BATCHES: usize = 2;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Batch {
     pub quads: Range<u32>,
-    /// None of its quads has a picture.
+    /// Whether none of the batch's quads has a picture.
     pub is_plain: bool,
 }
 
-/// Keeps the quads' order. The runs of shapes with the largest area get batches of their own.
+/// Splits quads into batches, keeping their order. The runs of plain shapes with the largest area
+/// get batches of their own.
 pub(crate) fn split(quads: &[Quad]) -> Vec<Batch> {
     let mut runs = Vec::new();
     let mut end = 0;

@@ -13,7 +13,8 @@ pub enum PhysicalButton {
     Pad(PadButton),
 }
 
-/// The keys that have a name in files: those of a common keyboard that the system leaves alone.
+/// The keys that have a name in files: those of a common keyboard that the system does not
+/// intercept.
 #[rustfmt::skip]
 const NAMED_KEYS: &[KeyCode] = {
     use KeyCode::*;
@@ -38,7 +39,8 @@ const NAMED_MOUSE_BUTTONS: [MouseButton; 5] = {
 };
 
 impl PhysicalButton {
-    /// For files: `KeyW`, as the UI Events standard calls that position, `MouseLeft` or `PadSouth`.
+    /// The button's name in files, such as `MouseLeft`, `PadSouth` or `KeyW`. Keys are named by
+    /// position, as in the UI Events standard.
     pub fn name(self) -> String {
         match self {
             Self::Key(key) => format!("{key:?}"),
@@ -55,7 +57,7 @@ impl PhysicalButton {
         all.find(|button| button.name().eq_ignore_ascii_case(name.trim()))
     }
 
-    /// What is printed on it, on a US keyboard.
+    /// What is printed on the button. For keys, that is on a US keyboard.
     pub(crate) fn label(self) -> String {
         use KeyCode::*;
         let key = match self {

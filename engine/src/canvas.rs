@@ -7,7 +7,7 @@ use crate::atlas::Atlas;
 use crate::fonts::Fonts;
 use crate::{Colour, Face, Gpu, Image, Quad, Sprite};
 
-/// A line is long if its letters' squares cover more pixels than this. The worker draws those.
+/// A line of text that covers more pixels than this is drawn by the worker thread.
 const LONG_LINE_PIXELS: usize = 30_000;
 
 /// Maps a layer's own units to the target's pixels.
@@ -75,7 +75,8 @@ impl Canvas<'_> {
         self.quads.push(quad);
     }
 
-    /// Under all that [`Self::add`] is given. Large shapes are cheapest when drawn together.
+    /// Adds a quad under everything given to [`Self::add`]. Large shapes are cheapest when they are
+    /// drawn together.
     pub fn add_behind(&mut self, quad: Quad) {
         self.behind.push(quad);
     }
@@ -98,10 +99,10 @@ impl Canvas<'_> {
         quad.size().x
     }
 
-    /// What [`Self::text`] would draw.
+    /// Returns the quad that [`Self::text`] would draw.
     pub fn text_quad(&mut self, text: &str, at: Vec2, style: TextStyle) -> Quad {
         let sprite = self.line(text, Some(at), style);
-        // On whole pixels the glyphs stay sharp.
+        // The corner is rounded to whole pixels, so that the glyphs stay sharp.
         let corner = (self.view.to_pixels(at) - sprite.size * Vec2::new(style.anchor, 0.5)).round();
         let centre = self.view.from_pixels(corner + sprite.size / 2.0);
         let size = sprite.size / self.view.pixels_per_unit;
@@ -123,7 +124,7 @@ impl Canvas<'_> {
         let owned_text = text.to_owned();
         let draw = move || fonts.draw_line(&owned_text, style.face, size_px);
         match at {
-            // The line that was in this place stands in.
+            // Until the worker has drawn the line, the line that was last in this place is shown.
             Some(at) => self.atlas.picture(self.gpu, (at.as_ivec2(), size_px), key, draw),
             None => self.atlas.picture(self.gpu, key, key, draw),
         }

@@ -1,6 +1,7 @@
 use bytemuck::{Pod, Zeroable};
 
-/// Gamma-encoded red, green and blue, premultiplied by alpha. With no alpha it adds light.
+/// Gamma-encoded red, green and blue, premultiplied by alpha. A colour with zero alpha is blended
+/// additively.
 #[repr(C)]
 #[derive(Clone, Copy, Debug, Default, PartialEq, Pod, Zeroable)]
 pub struct Colour(pub [f32; 4]);
@@ -21,13 +22,13 @@ impl Colour {
         Self([red * opacity, green * opacity, blue * opacity, alpha * opacity])
     }
 
-    /// Darker below 1 and brighter above, at the same opacity.
+    /// Scales the brightness, and keeps the opacity.
     pub const fn shaded(self, brightness: f32) -> Self {
         let [red, green, blue, alpha] = self.0;
         Self([red * brightness, green * brightness, blue * brightness, alpha])
     }
 
-    /// Adds to what lies below instead of covering it.
+    /// The same colour, added to what lies below instead of covering it.
     pub const fn additive(self) -> Self {
         let [red, green, blue, _] = self.0;
         Self([red, green, blue, 0.0])

@@ -1,11 +1,11 @@
-//! How a game wants to be shown, and the pace of frames that follows.
+//! A game's display settings, and the frame rate that follows from them.
 
 use std::num::NonZeroU16;
 use std::time::{Duration, Instant};
 
 /// Bounds the frame rate where nothing else does.
 const MAX_FPS: u32 = 500;
-/// Stands in for vertical sync, which a software renderer often lacks.
+/// The frame rate limit on a software renderer, which often lacks vertical sync.
 const SOFTWARE_FPS: u32 = 60;
 const UNFOCUSED_FPS: u32 = 10;
 
@@ -15,7 +15,7 @@ pub struct Display {
     pub full_screen: bool,
     pub max_fps: Option<NonZeroU16>,
     pub slow_when_unfocused: bool,
-    /// One of [`crate::Gpu::choices`]. Without it, or if it is gone, the fastest.
+    /// One of [`crate::Gpu::choices`]. If it is `None` or that GPU is gone, the fastest is used.
     pub gpu: Option<String>,
 }
 
@@ -42,7 +42,8 @@ impl Display {
     }
 }
 
-/// A frame that started a little late does not delay the next, so that a limit is also reached.
+/// When the next frame is due. A frame that started a little late does not delay the next, so the
+/// frame rate reaches its limit.
 pub(crate) fn next_frame(due: Instant, started: Instant, period: Duration) -> Instant {
     (due + period).max(started + period / 2)
 }

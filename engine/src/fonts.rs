@@ -18,10 +18,11 @@ use crate::Image;
 
 /// A line is cut off here, which is wider than any screen needs.
 const MAX_LINE_PX: f32 = 3000.0;
-/// Past this many, the cache of glyphs starts again.
+/// Past this many glyphs, the cache is cleared.
 const MAX_CACHED_GLYPHS: usize = 4096;
 const LINE_HEIGHT: f32 = 1.35;
-/// Of one letter or emoji, so that its picture fits egui's atlas at any size in use.
+/// The longest spelling of one letter or emoji, so that its picture fits egui's atlas at any size
+/// in use.
 const MAX_SPELLING_CHARS: usize = 16;
 
 /// An embedded typeface. The system's fonts supply the letters that it lacks.
@@ -70,7 +71,7 @@ impl Face {
 /// Shapes and draws text for the canvas, and gives egui the same fonts.
 pub struct Fonts {
     system: Mutex<FontSystem>,
-    /// Locked after `system`.
+    /// Always lock `system` before this.
     glyphs: Mutex<SwashCache>,
 }
 
@@ -86,7 +87,8 @@ impl Fonts {
         Self::of(FontSystem::new_with_fonts(embedded))
     }
 
-    /// The same fonts under a lock of their own, so that another thread never makes this one wait.
+    /// A copy of the fonts with its own lock, so that a thread that uses the copy never blocks this
+    /// one.
     pub(crate) fn duplicate(&self) -> Self {
         let system = self.system.lock();
         Self::of(FontSystem::new_with_locale_and_db(system.locale().into(), system.db().clone()))
@@ -108,13 +110,13 @@ impl Fonts {
         context.add_glyph_rasterizer(GlyphRasterizer::new("canvas text", rasterize));
     }
 
-    /// White letters with a dark edge, which keeps them legible over any scene.
+    /// Draws white letters with a dark outline, which keeps them legible over any scene.
     pub fn draw_line(&self, text: &str, face: Face, size_px: u32) -> Image {
         let edge_px = size_px.div_ceil(16).min(3);
         with_dark_edge(self.draw_letters(text, face, size_px as f32, edge_px + 1).0, edge_px)
     }
 
-    /// Also gives the baseline's distance from the top.
+    /// Draws the letters, and also returns the baseline's distance from the top.
     fn draw_letters(&self, text: &str, face: Face, size_px: f32, margin: u32) -> (Image, f32) {
         let mut system = self.system.lock();
         let mut cache = self.glyphs.lock();
@@ -139,7 +141,7 @@ impl Fonts {
         (letters, baseline + margin as f32)
     }
 
-    /// Draws for egui what it has no font for: a spelling, or an emoji in colour.
+    /// Rasterises for egui what it has no font for: a Latin spelling, or an emoji in colour.
     fn rasterize(&self, request: &GlyphRasterizerRequest<'_>) -> Option<RasterizedGlyph> {
         if request.cluster.contains(|c: char| c.is_control() || c.is_whitespace()) {
             return None;
@@ -187,7 +189,7 @@ fn shape_readably(
     shape(system, &(readable + &run.text[copied..]), face, size_px)
 }
 
-/// Such as `:fox:` or `Hua`, or else the code point.
+/// A Latin spelling such as `:fox:` or `Hua`, or else the code point.
 fn spelling(cluster: &str) -> String {
     let mut spelling = any_ascii::any_ascii(cluster);
     spelling.truncate(MAX_SPELLING_CHARS);
@@ -197,7 +199,7 @@ fn spelling(cluster: &str) -> String {
     }
 }
 
-/// What kind of picture a glyph has, if it leaves a mark.
+/// The kind of picture that a glyph has, or `None` if it draws nothing.
 fn ink(
     system: &mut FontSystem,
     cache: &mut SwashCache,
@@ -215,7 +217,8 @@ fn shape(system: &mut FontSystem, text: &str, face: Face, size_px: f32) -> Buffe
     buffer
 }
 
-/// Rows are widened end to end, so the letters need a clear margin that is wider than `edge_px`.
+/// Adds a dark outline. The image is dilated as one long row, so the letters need a clear margin
+/// that is wider than `edge_px`.
 fn with_dark_edge(mut letters: Image, edge_px: u32) -> Image {
     let pixels = letters.pixels.as_chunks_mut::<4>().0;
     let mut edge: Vec<u8> = pixels.iter().map(|pixel| pixel[3]).collect();
@@ -303,7 +306,7 @@ mod tests {
             ("a\u{E000}b", "a[E000]b"),
             ("نور", "nwr"),
         ] {
-            let [shown, wanted] = [text, spelled].map(|it| fonts.draw_line(it, Face::Bold, 20));
+            let [shown, wanted] = [text, spelled].map(|line| fonts.draw_line(line, Face::Bold, 20));
             assert!(shown == wanted, "{text}");
         }
         assert!(fonts.draw_line("Zoë", Face::Bold, 20) != fonts.draw_line("Zoe", Face::Bold, 20));

@@ -16,9 +16,9 @@ const QUAD_WGSL: &str = include_str!("../../shaders/quad.wgsl");
 /// Where a [`Shader`] draws and what it reads.
 #[derive(Clone, Copy, Default)]
 pub struct Pass<'a> {
-    /// The screen, if none.
+    /// The texture to draw on, or `None` for the screen.
     pub target: Option<&'a Texture>,
-    /// The top left corner and the size of the texels to cover; all of them, if none.
+    /// The top left corner and the size of the texels to cover, or `None` for the whole target.
     pub region: Option<(UVec2, UVec2)>,
     pub textures: &'a [&'a Texture],
     pub filter: Filter,
@@ -27,10 +27,11 @@ pub struct Pass<'a> {
 /// Where and how a batch of quads is drawn.
 #[derive(Clone, Copy)]
 pub struct Layer<'a> {
-    /// The screen, if none.
+    /// The texture to draw on, or `None` for the screen.
     pub target: Option<&'a Texture>,
     pub view: ViewTransform,
-    /// Stretched over the target, it shades [`Quad::lit`] quads. Mid-grey leaves them as they are.
+    /// A texture that is stretched over the target and shades [`Quad::lit`] quads. Mid-grey leaves
+    /// them as they are.
     pub light_map: Option<&'a Texture>,
     /// From 0 for grey to 1 for full colour.
     pub saturation: f32,
@@ -61,15 +62,16 @@ struct Draw {
     quads: Option<(wgpu::Buffer, Range<u32>)>,
 }
 
-/// What a frame took, menus included.
+/// The cost of a frame, menus included.
 #[derive(Clone, Copy, Debug)]
 pub struct Cost {
     pub draw_calls: usize,
-    /// The CPU's time to record and encode it, until it is handed to the GPU.
+    /// The CPU time to record and encode the frame, until it is handed to the GPU.
     pub preparation: Duration,
 }
 
-/// What outlives a frame. A window and an offscreen picture each have one.
+/// The drawing state that lasts from frame to frame. A window and an offscreen target each have
+/// one.
 pub(crate) struct Renderer {
     pub menus: Menus,
     pub pace: Pace,
@@ -145,7 +147,7 @@ pub struct Frame<'a> {
     gpu: &'a Gpu,
     screen: &'a Texture,
     atlas: &'a mut Atlas,
-    /// For any quad, and for those without a picture.
+    /// One shader for any quad, and one for quads without a picture.
     quad_shaders: &'a [Shader; 2],
     fonts: &'a Fonts,
     worker_fonts: &'a Arc<Fonts>,

@@ -17,9 +17,9 @@ pub struct Gpu {
     /// The format of the screen and of every target, so that one pipeline draws on them all.
     pub(crate) format: wgpu::TextureFormat,
     pub(crate) holders: Holders,
-    /// The device shares it for as long as it lives.
+    /// The device's first error, which its error callback sets.
     pub(crate) failure: Arc<Mutex<Option<String>>>,
-    /// One of the choices.
+    /// This GPU's name, which is one of `choices`.
     pub(crate) name: String,
     choices: Vec<String>,
     id: u32,
@@ -76,7 +76,7 @@ impl Gpu {
             Some(surface) => gamma_format(&surface.get_capabilities(&adapter))?,
             None => wgpu::TextureFormat::Rgba8Unorm,
         };
-        // What OpenGL 3.3 has, which is no compute shaders.
+        // These are the limits of OpenGL 3.3, which has no compute shaders.
         let required_limits =
             wgpu::Limits::downlevel_webgl2_defaults().using_resolution(adapter.limits());
         let descriptor = wgpu::DeviceDescriptor { required_limits, ..Default::default() };
@@ -91,12 +91,12 @@ impl Gpu {
         Ok(Self { adapter, device, queue, format, holders, failure, name, choices, id })
     }
 
-    /// The names of all that the machine has, this one included.
+    /// The names of all the machine's GPUs, this one included.
     pub fn choices(&self) -> &[String] {
         &self.choices
     }
 
-    /// Changes when a device is replaced.
+    /// An id that changes when the device is replaced.
     pub fn id(&self) -> u32 {
         self.id
     }
@@ -107,13 +107,13 @@ impl Gpu {
         _ = self.finish();
     }
 
-    /// Waits for all the work that it was given.
+    /// Waits until the GPU has finished all submitted work.
     pub(crate) fn finish(&self) -> Result<(), Error> {
         let waited = self.device.poll(wgpu::PollType::wait_indefinitely());
         waited.map(drop).map_err(|error| Error::GpuLost(error.to_string()))
     }
 
-    /// Whether the CPU does the drawing, so that every pixel is dear.
+    /// Whether the CPU does the drawing, which makes every pixel expensive.
     pub fn is_software(&self) -> bool {
         self.adapter.get_info().device_type == wgpu::DeviceType::Cpu
     }
@@ -135,7 +135,8 @@ impl Gpu {
         texture
     }
 
-    /// Takes effect before anything in the current frame is drawn.
+    /// Writes an image into a texture. This takes effect before anything in the current frame is
+    /// drawn.
     pub fn write(&self, texture: &Texture, corner: UVec2, image: &Image) {
         let destination = wgpu::TexelCopyTextureInfo {
             origin: wgpu::Origin3d { x: corner.x, y: corner.y, z: 0 },
@@ -152,7 +153,7 @@ impl Gpu {
         self.device.limits().max_texture_dimension_2d
     }
 
-    /// The device's first error, after which it is of no more use.
+    /// Returns the device's first error, after which the device cannot be used.
     pub(crate) fn check(&self) -> Result<(), Error> {
         self.failure.lock().clone().map_or(Ok(()), |cause| Err(Error::GpuLost(cause)))
     }

@@ -1,4 +1,4 @@
-//! What has to let go when a device is lost.
+//! Tracks the values that must be dropped when a device is lost.
 
 use std::sync::Weak;
 
@@ -20,6 +20,6 @@ impl Holders {
     }
 
     pub fn release(&mut self, gpu_id: u32) {
-        self.0.get_mut().iter().filter_map(Weak::upgrade).for_each(|it| it.release(gpu_id));
+        self.0.get_mut().iter().filter_map(Weak::upgrade).for_each(|holder| holder.release(gpu_id));
     }
 }

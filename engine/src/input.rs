@@ -13,7 +13,7 @@ const DEAD_ZONE: f32 = 0.3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Device {
-    /// The keyboard and the mouse.
+    /// The keyboard or the mouse.
     #[default]
     Keys,
     Pad,
@@ -28,14 +28,15 @@ pub struct InputState {
     wheel_notches: f32,
     sticks: [Vec2; 2],
     device: Device,
-    /// Pads report to every program, so they are ignored meanwhile.
+    /// Whether the window lacks the focus. Gamepads report to every program, so they are ignored
+    /// meanwhile.
     is_unfocused: bool,
     /// The letter that each key typed when it was last pressed.
     letters: HashMap<KeyCode, String>,
 }
 
 impl InputState {
-    /// Held now, or tapped since the last frame, however briefly.
+    /// Whether the button is held now, or was tapped since the last frame, however briefly.
     pub fn is_down(&self, button: impl Into<PhysicalButton>) -> bool {
         let button = button.into();
         self.held.contains(&button) || self.pressed.contains(&button)
@@ -51,12 +52,12 @@ impl InputState {
         self.presses(button) > 0
     }
 
-    /// All that went down since the last frame, in order.
+    /// All buttons that went down since the last frame, in order.
     pub fn pressed(&self) -> &[PhysicalButton] {
         &self.pressed
     }
 
-    /// Zero while it is at rest.
+    /// A stick's tilt, which is zero while it is at rest.
     pub fn stick(&self, stick: Stick) -> Vec2 {
         self.sticks[stick as usize]
     }
@@ -65,7 +66,7 @@ impl InputState {
         !self.is_unfocused
     }
 
-    /// What the player touched last.
+    /// The device that the player used last.
     pub fn device(&self) -> Device {
         self.device
     }
@@ -105,7 +106,7 @@ impl InputState {
     pub fn set_focus(&mut self, has_focus: bool) {
         self.is_unfocused = !has_focus;
         if !has_focus {
-            // The releases will go to another window.
+            // Everything held is released now, since the real releases will go to another window.
             self.held.clear();
             self.sticks = Default::default();
         }

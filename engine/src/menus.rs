@@ -16,9 +16,9 @@ pub(crate) struct Menus {
     pub context: egui::Context,
     renderer: OnGpu<egui_wgpu::Renderer>,
     meshes: Vec<egui::ClippedPrimitive>,
-    /// Freed by the last run, whose meshes may still use them.
+    /// The textures that egui freed in its last run. That run's meshes may still use them.
     stale_textures: Vec<egui::TextureId>,
-    /// What each texture is made of, to make it again on a new device.
+    /// The contents of each texture, so that it can be uploaded again to a new device.
     uploads: Uploads,
     pixels_per_point: f32,
 }

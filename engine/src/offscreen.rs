@@ -13,7 +13,7 @@ pub struct Offscreen {
     density: f32,
 }
 
-/// OpenGL is not loaded unless it is needed.
+/// Opens a GPU. OpenGL is loaded only if no other backend works.
 fn open_gpu() -> Result<Gpu, Error> {
     let among = |backends| {
         let mut descriptor = adapters::instance_descriptor()?;
@@ -31,13 +31,13 @@ impl Offscreen {
         Ok(Self { gpu, renderer, screen, menu_seconds: 0.0, density: 1.0 })
     }
 
-    /// As in a window, where no frame waits for a new picture. Call it before the first frame.
+    /// Makes frames never wait for a new picture, as in a window. Call it before the first frame.
     pub fn in_real_time(mut self) -> Self {
         self.renderer.pace = Pace::RealTime;
         self
     }
 
-    /// As on a display with this many pixels to a point.
+    /// Simulates a display with this many pixels to a point.
     pub fn with_density(self, density: f32) -> Self {
         Self { density, ..self }
     }
@@ -56,7 +56,7 @@ impl Offscreen {
         self.read_back()
     }
 
-    /// Draws a frame that nobody looks at, and waits until the GPU has finished it.
+    /// Draws a frame without reading it back, and waits until the GPU has finished it.
     pub fn render(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Cost, Error> {
         if self.gpu().check().is_err() {
             self.gpu = open_gpu()?;

@@ -1,4 +1,4 @@
-//! Textures and shaders that go when their device does.
+//! Textures and shaders that are dropped when their device is lost.
 //!
 //! Direct3D 12 hands out the same lost device again for as long as anything made on it is held.
 
@@ -9,7 +9,7 @@ use parking_lot::{MappedMutexGuard, Mutex, MutexGuard};
 use crate::Gpu;
 use crate::holders::Holder;
 
-/// With the id of its device.
+/// A value, with the id of the device that it was made on.
 type Slot<T> = Mutex<Option<(u32, T)>>;
 
 /// A value that is made when it is first needed, and again on each new device.

@@ -3,7 +3,7 @@
 use gilrs::{Axis, EventType, Gilrs};
 use glam::Vec2;
 
-/// By position, so `South` is the lowest face button whatever is printed on it.
+/// Buttons are named by position, so `South` is the lowest face button whatever is printed on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum PadButton {
     South,
@@ -64,7 +64,7 @@ pub enum Stick {
 pub enum PadEvent {
     Pressed(PadButton),
     Released(PadButton),
-    /// At most 1 long, with y down as on the screen.
+    /// The tilt is at most 1 long, with y down as on the screen.
     Tilted(Stick, Vec2),
     Unplugged,
 }

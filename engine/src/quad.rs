@@ -68,7 +68,7 @@ impl Quad {
         Self::rect(from.midpoint(to), size, colour).rounded(width / 2.0).pointing(to - from)
     }
 
-    /// Takes up no room if the sprite is empty.
+    /// A quad that shows a sprite. It has no size if the sprite is empty.
     pub fn sprite(sprite: Sprite, centre: Vec2, size: Vec2) -> Self {
         let size = if sprite.size == Vec2::ZERO { Vec2::ZERO } else { size };
         Self {
@@ -81,7 +81,7 @@ impl Quad {
         self.half_size * 2.0
     }
 
-    /// Whether it is a shape without a picture.
+    /// Whether the quad is a shape without a picture.
     pub(crate) fn is_plain(&self) -> bool {
         self.texture_corners == Sprite::WHITE.corners.to_array()
     }

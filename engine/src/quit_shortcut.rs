@@ -9,7 +9,7 @@ pub(crate) struct QuitShortcut {
 }
 
 impl QuitShortcut {
-    /// Call it with each of the window's events.
+    /// Returns whether this event completes the shortcut. Call it with each of the window's events.
     pub fn is_completed_by(&mut self, event: &WindowEvent) -> bool {
         match event {
             WindowEvent::ModifiersChanged(modifiers) => {

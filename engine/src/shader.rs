@@ -11,7 +11,7 @@ const FIRST_TEXTURE_BINDING: u32 = 3;
 pub struct Shader {
     pub(crate) pipeline: wgpu::RenderPipeline,
     layout: wgpu::BindGroupLayout,
-    /// By [`Filter`], clamped and then repeating.
+    /// Indexed by [`Filter`], and then by clamping or repeating.
     samplers: [[wgpu::Sampler; 2]; 2],
 }
 

@@ -17,13 +17,13 @@ use parking_lot::Mutex;
 
 use crate::synth::SAMPLE_RATE;
 
-/// A device that asks for no sound in this long is given up. Headphones take a second to wake.
+/// A device that asks for no samples in this long is abandoned. Headphones take a second to wake.
 const CHECK_INTERVAL: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
 pub(crate) struct Speakers {
     is_playing: Arc<AtomicBool>,
-    /// Dropping it ends the thread.
+    /// Dropping this sender ends the thread.
     keep_alive: Option<Sender<()>>,
 }
 
@@ -79,7 +79,7 @@ fn keep_playing(mix: &Arc<Mutex<Renderer>>, is_playing: &AtomicBool, owner: &Rec
 struct Output {
     _stream: cpal::Stream,
     device: Option<cpal::DeviceId>,
-    /// Since the last check.
+    /// Whether the device has asked for samples since the last check.
     has_asked: Arc<AtomicBool>,
 }
 
@@ -87,7 +87,7 @@ impl Output {
     fn open(mix: &Arc<Mutex<Renderer>>) -> Result<Self, Box<dyn Error>> {
         let device = cpal::default_host().default_output_device().ok_or("there is none")?;
         let config = device.default_output_config()?.config();
-        // Only tracks that the mix has taken in hear of the new rate.
+        // Only tracks that the mixer has already started are told of the new sample rate.
         mix.lock().on_start_processing();
         mix.lock().on_change_sample_rate(config.sample_rate);
         let mix = Arc::clone(mix);
@@ -108,7 +108,8 @@ impl Output {
 
     fn is_in_use(&self) -> bool {
         let default = || cpal::default_host().default_output_device()?.id().ok();
-        // macOS moves a stream to the new default by itself, and crackles when it is asked.
+        // macOS moves a stream to the new default device by itself, and crackles when it is asked
+        // for the default.
         self.has_asked.swap(false, Relaxed)
             && (cfg!(target_os = "macos") || default() == self.device)
     }

@@ -13,16 +13,16 @@ const MAX_FAILED_CONFIGURATIONS: u32 = 40;
 
 /// The window's swap chain, kept in step with the window, and the device that draws on it.
 pub(crate) struct Surface {
-    // The swap chain goes before its device.
+    // This field comes first, so that the swap chain is dropped before its device.
     surface: wgpu::Surface<'static>,
     pub gpu: Gpu,
     pub opened_at: Instant,
     instance: wgpu::Instance,
     window: Arc<Window>,
-    /// None when the swap chain must be made anew.
+    /// The size of the swap chain, or `None` if it must be configured again.
     configured_size: Option<UVec2>,
     vsync: bool,
-    /// These two count in a row.
+    /// This field and the next count consecutive occurrences.
     suboptimal_frames: u32,
     failed_configurations: u32,
 }
@@ -59,7 +59,7 @@ impl Surface {
         Ok(())
     }
 
-    /// The next picture to draw on, or none if this frame cannot be shown.
+    /// The next texture to draw on, or `None` if this frame cannot be shown.
     pub fn acquire(&mut self) -> Result<Option<wgpu::SurfaceTexture>, Error> {
         let size = self.window.inner_size();
         let size =
@@ -82,7 +82,8 @@ impl Surface {
                 return Ok(Some(texture));
             }
             Suboptimal(texture) => {
-                // Some drivers never stop saying so, and are then believed less and less often.
+                // Some drivers report every frame as suboptimal, so the swap chain is reconfigured
+                // less and less often.
                 self.suboptimal_frames = self.suboptimal_frames.saturating_add(1);
                 self.configured_size.take_if(|_| self.suboptimal_frames.is_power_of_two());
                 return Ok(Some(texture));
@@ -94,7 +95,8 @@ impl Surface {
         Ok(None)
     }
 
-    /// Fails if the window changes meanwhile; the next frame then tries again.
+    /// Configures the swap chain. It fails if the window changes meanwhile, and the next frame then
+    /// tries again.
     fn configure(&mut self, size: UVec2) -> bool {
         let gpu = &self.gpu;
         let Some(defaults) = self.surface.get_default_config(&gpu.adapter, size.x, size.y) else {

@@ -51,7 +51,7 @@ impl Wave {
         }
     }
 
-    /// `brightness` falls from 1 to 0 as the note dies.
+    /// The wave's value after this many cycles. `brightness` falls from 1 to 0 as the note dies.
     fn at(self, cycles: f64, brightness: f32) -> f32 {
         let partial = |ratio: f64| ((cycles * ratio).fract() as f32 * TAU).sin();
         let early = brightness.powi(4);
@@ -84,24 +84,24 @@ impl Note {
         Self { start_seconds: self.start_seconds + seconds, ..self }
     }
 
-    /// Grows for this share of its length.
+    /// Makes the note fade in over this share of its length.
     pub fn swelling(self, share: f32) -> Self {
         Self { attack_seconds: self.seconds * share, ..self }
     }
 
-    /// From -1 at the left to 1 at the right.
+    /// Pans the note, from -1 at the left to 1 at the right.
     pub fn panned(self, pan: f32) -> Self {
         Self { pan, ..self }
     }
 
-    /// What does not fit wraps around to the start.
+    /// Mixes the note into `frames`. What does not fit wraps around to the start.
     fn add_to(&self, frames: &mut [Frame]) {
         let first = frames_in(self.start_seconds);
         let count = frames_in(self.seconds);
         let attack = self.attack_seconds / self.seconds;
         let glide = f64::from(self.to_hz / self.from_hz).powf(1.0 / count as f64);
         let sides = Frame::from_mono(self.gain).panned(Panning(self.pan));
-        // Starting at its own place in the wave keeps one hiss from repeating another.
+        // Each note starts at its own phase, so that two noise notes do not repeat each other.
         let mut cycles = first as f64;
         let mut step = f64::from(self.from_hz) / f64::from(SAMPLE_RATE);
         for index in 0..count {
@@ -129,7 +129,7 @@ impl Clip {
         Self::looping(notes, ends.fold(0.0, f32::max))
     }
 
-    /// Notes that ring past the end go on at the start, so that it repeats without a seam.
+    /// A clip that loops without a seam, since notes that ring past the end continue at the start.
     pub fn looping(notes: &[Note], seconds: f32) -> Self {
         let mut frames = vec![Frame::ZERO; frames_in(seconds).max(1)];
         notes.iter().for_each(|note| note.add_to(&mut frames));

@@ -115,7 +115,7 @@ fn shapes_cover_what_they_should() {
 #[test]
 fn a_full_atlas_makes_room_for_new_pictures() {
     let mut offscreen = Offscreen::new(8, 8).unwrap();
-    // Four of these fill it.
+    // Four of these pictures fill the atlas.
     for shade in 1..=9 {
         let paint = |canvas: &mut Canvas<'_>| {
             let draw = move || Image { width: 1500, height: 1500, pixels: vec![shade; 9_000_000] };
@@ -190,7 +190,9 @@ fn a_new_device_draws_what_a_lost_one_did() {
     drop(kept.get_or_make(offscreen.gpu(), || offscreen.gpu().target(size)));
     let in_mid_frame = offscreen.draw(|frame| {
         frame.gpu().lose();
-        frame.paint(Layer::on_screen(PIXELS), |it| it.add(Quad::circle(Vec2::ZERO, 9.0, RED)));
+        frame.paint(Layer::on_screen(PIXELS), |canvas| {
+            canvas.add(Quad::circle(Vec2::ZERO, 9.0, RED))
+        });
     });
     assert!(matches!(in_mid_frame, Err(Error::GpuLost(_))));
     assert!(draw(&mut offscreen) == before && offscreen.gpu().id() != first_gpu);

@@ -17,25 +17,26 @@ use crate::surface::Surface;
 use crate::{Error, Frame, InputState, Pace, Texture};
 
 const FIRST_SIZE: LogicalSize<u32> = LogicalSize::new(1280, 720);
-/// The game goes on at this pace while nothing can be shown.
+/// The time between updates while nothing can be shown.
 const HIDDEN_FRAME: Duration = Duration::from_millis(50);
-/// A driver that resets takes a while to come back.
+/// The time between tries to reopen the GPU. A driver that resets takes a while to come back.
 const REOPEN_INTERVAL: Duration = Duration::from_secs(1);
 /// The game gives up once no GPU has shown anything in this many tries.
 const MAX_REOPENINGS: u32 = 20;
 
 /// What the window runs. It is dropped when the window closes.
 pub trait WindowApp {
-    /// A PNG with 8 bits each of red, green, blue and alpha.
+    /// The window's icon, as a PNG with 8 bits each of red, green, blue and alpha.
     const ICON: Option<&'static [u8]> = None;
 
     fn title(&self) -> String;
     fn display(&self) -> Display {
         Display::default()
     }
-    /// Starts each frame, also while the window is hidden. Break closes the window.
+    /// Is called at the start of each frame, also while the window is hidden. Returning `Break`
+    /// closes the window.
     fn update(&mut self, input: &InputState) -> ControlFlow<()>;
-    /// The player has asked to close the window.
+    /// Is called when the player asks to close the window. Returning false keeps it open.
     fn may_close(&mut self) -> bool {
         true
     }
@@ -52,7 +53,7 @@ pub fn run<G: WindowApp>(
     let no_display = |error: winit::error::EventLoopError| Error::NoDisplay(cause_of(&error));
     let mut app = App { title, start: Some(start), open: None, result: Ok(()) };
     let mut event_loop = EventLoop::builder();
-    // That menu's Quit ends the process at once, so `QuitShortcut` takes its place.
+    // The default menu's Quit ends the process at once, so `QuitShortcut` takes its place.
     #[cfg(target_os = "macos")]
     winit::platform::macos::EventLoopBuilderExtMacOS::with_default_menu(&mut event_loop, false);
     event_loop.build().map_err(no_display)?.run_app(&mut app).map_err(no_display)?;
@@ -100,7 +101,7 @@ impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_
         match event {
             WindowEvent::CloseRequested if open.game.may_close() => event_loop.exit(),
             WindowEvent::CloseRequested => {
-                // The game has a question to ask.
+                // The game wants to ask a question first, so the window must be visible.
                 open.window.set_minimized(false);
                 open.window.focus_window();
             }
@@ -123,7 +124,7 @@ impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_
     }
 
     fn exiting(&mut self, _: &ActiveEventLoop) {
-        // The surface and the clipboard must go while the display is still connected.
+        // The surface and the clipboard must be dropped while the display is still connected.
         self.open = None;
     }
 }
@@ -131,7 +132,7 @@ impl<G: WindowApp, F: FnOnce(&egui::Context) -> G> ApplicationHandler for App<'_
 struct OpenWindow<G> {
     game: G,
     renderer: Renderer,
-    /// None from the loss of a device until another is open.
+    /// This is `None` from the loss of a device until another is open.
     surface: Option<Surface>,
     gpu_preference: Preference,
     egui_input: egui_winit::State,
@@ -144,10 +145,10 @@ struct OpenWindow<G> {
     occluded: bool,
     next_frame: Instant,
     redraw_asked_at: Option<Instant>,
-    /// Since a frame was last shown.
+    /// The tries to reopen the GPU since a frame was last shown.
     reopenings: u32,
     reopened_at: Instant,
-    /// Why there has been none.
+    /// The error that has kept frames from being shown.
     loss: Option<Error>,
 }
 
@@ -201,7 +202,8 @@ impl<G: WindowApp> OpenWindow<G> {
         })
     }
 
-    /// Wayland never says that a window is hidden. It only leaves the request unanswered.
+    /// Requests a redraw, and updates the game if the last request has gone unanswered. Wayland
+    /// never says that a window is hidden, and only leaves the request unanswered.
     fn ask_for_frame_if_due(&mut self) -> ControlFlow<()> {
         let now = Instant::now();
         if now < self.redraw_asked_at.map_or(self.next_frame, |at| at + HIDDEN_FRAME) {
@@ -231,7 +233,7 @@ impl<G: WindowApp> OpenWindow<G> {
         if picture.is_none() {
             tracing::trace!("skipped a frame, since there is nothing to draw on");
         }
-        // A failure is the device's, and the next frame deals with it.
+        // A failure here is a lost device, which the next frame deals with.
         let period = picture.and_then(|picture| self.show(picture)).unwrap_or(HIDDEN_FRAME);
         self.next_frame = display::next_frame(self.next_frame, started, period);
         Ok(flow)
@@ -253,7 +255,7 @@ impl<G: WindowApp> OpenWindow<G> {
         {
             self.gpu_preference.note_loss(&surface.gpu.name, now - surface.opened_at);
             tracing::warn!("opening the GPU again, after {loss:?}");
-            // All of the old device must be gone before the new one is asked for.
+            // Everything on the old device must be dropped before a new device is requested.
             self.surface = None;
             self.loss = Some(loss);
         }
@@ -283,7 +285,7 @@ impl<G: WindowApp> OpenWindow<G> {
         self.display = display;
     }
 
-    /// Returns the time until the next frame, if this one was shown.
+    /// Draws and presents a frame. Returns the time until the next frame, if this one was shown.
     fn show(&mut self, picture: wgpu::SurfaceTexture) -> Option<Duration> {
         let game = &mut self.game;
         let renderer = &mut self.renderer;

@@ -5,15 +5,15 @@ use std::hash::Hash;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 
-/// Further requests are dropped, for a later frame to make again.
+/// The most pending jobs. Further requests are dropped, and a later frame makes them again.
 const MAX_PENDING: usize = 128;
 
-/// Whether a frame waits for the things that it is the first to show.
+/// Whether a frame waits for pictures and sounds that have not been made yet.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Pace {
-    /// It never waits, and shows a stand-in or nothing meanwhile.
+    /// A frame never waits, and shows an older picture or nothing meanwhile.
     RealTime,
-    /// It waits however long they take, so the same frames always give the same pictures.
+    /// A frame waits however long they take, so the same frames always give the same pictures.
     Patient,
 }
 
@@ -51,7 +51,8 @@ impl<K: Copy + Eq + Hash + Send + 'static, V: Send + 'static> FrameWorker<K, V> 
     /// Does nothing if `key` has been requested, and its result has not been taken.
     pub fn request(&mut self, key: K, job: impl FnOnce() -> V + Send + 'static) {
         if self.pending.len() < MAX_PENDING && self.pending.insert(key) {
-            // It fails only if the thread has panicked, which it has reported itself.
+            // Sending fails only if the thread has panicked, and the panic has already been
+            // reported.
             _ = self.jobs.send((key, Box::new(job)));
         }
     }

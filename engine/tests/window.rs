@@ -1,4 +1,4 @@
-//! A real window under Xvfb outlives the loss of its device, and with it of its surface.
+//! Tests that a real window under Xvfb survives the loss of its device and surface.
 
 use std::io::{BufRead, BufReader};
 use std::ops::ControlFlow;
@@ -11,7 +11,7 @@ const INSIDE_XVFB: &str = "--inside-xvfb";
 const DEVICES: usize = 3;
 const FRAMES_A_DEVICE: usize = 3;
 
-/// Notes the device of each frame, and loses it after a few.
+/// An app that records the device of each frame, and loses the device after a few frames.
 struct Clumsy<'a>(&'a mut Vec<u32>);
 
 impl WindowApp for Clumsy<'_> {

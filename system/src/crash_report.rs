@@ -15,13 +15,15 @@ use parking_lot::Mutex;
 use crate::files::{Draft, create_private_folder};
 
 const REPORT: &str = "crash-report.txt";
-/// It exists from a crash until the next start, since few players see stderr.
+/// This marker file exists from a crash until the next start, which tells the player, since few
+/// players see stderr.
 const UNSEEN: &str = "crash-report.unseen";
 const MAX_LOG_LINES: usize = 40;
 
 static LOG_TAIL: Mutex<VecDeque<String>> = Mutex::new(VecDeque::new());
 
-/// Keeps the last lines of the log for a report, and never waits. Each write is one line.
+/// A log writer that keeps the last lines for a crash report, and never blocks. Each write is one
+/// line.
 pub struct LogTail;
 
 impl Write for LogTail {
@@ -48,7 +50,7 @@ pub enum Crashed {
     Unreported(String),
 }
 
-/// Runs a program. The first panic on any thread from now on is written down in `folder`.
+/// Runs a program, and writes a report in `folder` for the first panic on any thread from now on.
 pub fn report_crashes<T>(
     folder: &Path,
     version: &str,
@@ -70,7 +72,7 @@ pub fn report_crashes<T>(
     })
 }
 
-/// The report of a crash since this was last asked.
+/// The path of the report, if there has been a crash since the last call.
 pub fn take_unseen_report(folder: &Path) -> Option<PathBuf> {
     fs::remove_file(folder.join(UNSEEN)).ok().map(|()| folder.join(REPORT))
 }

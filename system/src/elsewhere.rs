@@ -1,4 +1,4 @@
-//! The functions of `windows`, on systems where a program has all that from the start.
+//! The functions of the `windows` module for other systems, where they have nothing to do.
 
 use std::io;
 use std::path::Path;
@@ -11,7 +11,7 @@ pub fn attach_console() -> bool {
 
 pub fn open_console() {}
 
-/// A terminal sends signals instead.
+/// Does nothing, since a terminal sends signals instead.
 pub fn set_on_console_event(_: Arc<AtomicBool>) -> io::Result<()> {
     Ok(())
 }
@@ -20,7 +20,7 @@ pub fn show_error(_title: &str, _text: &str) {}
 
 pub fn sharpen_timers() {}
 
-/// A file gets its mode when it is made.
+/// Does nothing, since a file gets its mode when it is created.
 pub fn make_private(_: &Path) -> io::Result<()> {
     Ok(())
 }

@@ -1,4 +1,4 @@
-//! Keeps a command's output from replacing a file that is something else.
+//! Keeps a command's output from overwriting a file of another kind.
 
 use std::fs::{self, File};
 use std::io::{self, ErrorKind, Read};

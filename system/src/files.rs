@@ -1,4 +1,4 @@
-//! Files and folders that only their owner can open, and the one way to write a file whole.
+//! Files and folders that only their owner can open, and atomic writes.
 
 use std::fs::{self, DirBuilder, File, OpenOptions};
 use std::io::{self, Write};
@@ -8,7 +8,7 @@ use tempfile::NamedTempFile;
 
 use crate::make_private;
 
-/// As many as Linux follows.
+/// The most symbolic links that are followed, which is Linux's limit too.
 const MAX_LINKS: usize = 40;
 
 /// Makes a folder and its parents. Those that exist keep their permissions.
@@ -56,7 +56,7 @@ pub fn follow_links(path: &Path) -> io::Result<PathBuf> {
     Err(io::Error::other("its symbolic links form a loop"))
 }
 
-/// Makes a file's new name outlast a power cut.
+/// Flushes a file's folder, so that the file's new name survives a power cut.
 pub fn sync_folder_of(file: &Path) -> io::Result<()> {
     // Windows cannot open a folder, and some file systems cannot flush one.
     if let Some(Ok(folder)) = std::path::absolute(file)?.parent().map(File::open) {
@@ -69,7 +69,8 @@ fn folder_of(file: &Path) -> &Path {
     file.parent().unwrap_or(Path::new(""))
 }
 
-/// A private file that gets its name only once it is whole. Dropping it earlier removes it.
+/// A private temporary file that is renamed to its path on commit. Dropping it before that removes
+/// it.
 pub struct Draft {
     file: NamedTempFile,
     path: PathBuf,
@@ -77,23 +78,24 @@ pub struct Draft {
 }
 
 impl Draft {
-    /// A draft whose commit fails with `AlreadyExists` if anything has the name by then.
+    /// Starts a new file. Its commit fails with `AlreadyExists` if anything has the name by then.
     pub fn of_new_file(path: &Path) -> io::Result<Self> {
         Self::begin(path.to_owned(), false)
     }
 
-    /// A draft that replaces any file at `path`. A symbolic link stays, and its target is replaced.
+    /// Starts a file that replaces any file at `path`. A symbolic link stays, and its target is
+    /// replaced.
     pub fn replacing(path: &Path) -> io::Result<Self> {
         Self::begin(follow_links(path)?, true)
     }
 
     fn begin(path: PathBuf, replaces: bool) -> io::Result<Self> {
-        // With tempfile's own way to open it, an error would name the draft.
+        // If tempfile opened the file itself, an error would name the temporary file.
         let file = tempfile::Builder::new().make_in(folder_of(&path), create_private_file)?;
         Ok(Self { file, path, replaces })
     }
 
-    /// Takes the mode of the file that is replaced, if there is one. Not for secrets.
+    /// Copies the mode of the file that is replaced, if there is one. Do not use this for secrets.
     pub fn keeping_mode(self) -> io::Result<Self> {
         if cfg!(unix)
             && let Ok(old) = fs::metadata(&self.path)
@@ -113,7 +115,7 @@ impl Draft {
         self.commit()
     }
 
-    /// Flushes the file to the disk and names it, so that a power cut leaves all of it or none.
+    /// Flushes the file to the disk and renames it, so that a power cut leaves all of it or none.
     pub fn commit(self) -> io::Result<()> {
         self.file.as_file().sync_all()?;
         if self.replaces {

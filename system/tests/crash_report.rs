@@ -1,4 +1,4 @@
-//! In a process of its own, since a panic's hook is the whole process's.
+//! Tests the crash report in a process of its own, since a panic hook applies to the whole process.
 
 use std::fs;
 use std::io::Write;

@@ -1,4 +1,4 @@
-//! A virtual display with the game on it, worked by real key presses.
+//! A virtual display with the game on it, which a test operates by real key presses.
 
 use std::io::{BufRead, BufReader};
 use std::path::Path;
@@ -53,7 +53,7 @@ pub struct Desktop {
 }
 
 impl Desktop {
-    /// Runs `gloamrun play` with these words, and gives its window the keys.
+    /// Runs `gloamrun play` with these arguments, and gives its window the keyboard focus.
     pub fn play(words: &str) -> Self {
         Self::run(gloamrun(&format!("play {words}")))
     }
@@ -137,7 +137,7 @@ impl Desktop {
         super::x11::ask_to_close(&self.display, self.window.parse().unwrap());
     }
 
-    /// Waits for the game to exit well, and gives its data folder.
+    /// Waits for the game to exit successfully, and returns its data folder.
     pub fn wait_for_exit(mut self) -> TempDir {
         eventually(|| self.game.0.try_wait().unwrap().is_some());
         assert!(self.game.0.wait().unwrap().success());
@@ -166,7 +166,8 @@ impl Desktop {
         log.shown_frames + log.skipped_frames
     }
 
-    /// Waits until the menus have taken what was pressed and have settled, however slow the frames.
+    /// Waits until the menus have handled what was pressed and have settled, however slow the
+    /// frames are.
     pub fn settle(&mut self) {
         let last = self.log.lock().unwrap().shown_frames + 5;
         self.until(|desktop| desktop.log.lock().unwrap().shown_frames >= last);

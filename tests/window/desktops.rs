@@ -12,7 +12,7 @@ use crate::harness::{eventually, gloamrun};
 
 const PLAY: &str = "play --name Wren --mode robots";
 
-/// With `home` as its home and the place of its sockets.
+/// Makes `home` a command's home folder, and the folder of its sockets.
 fn at_home<'a>(command: &'a mut Command, home: &Path) -> &'a mut Command {
     command.env("HOME", home).env("XDG_RUNTIME_DIR", home).env_remove("PULSE_SERVER")
 }
@@ -33,7 +33,7 @@ fn start(command: &mut Command) -> Killed {
 fn under_wayland_the_game_is_shown_and_goes_on_while_hidden() {
     let home = tempdir().unwrap();
     let (home, log) = (home.path(), home.path().join("log"));
-    // Once idle, it hides every window.
+    // Weston hides every window once it has been idle for 20 s.
     let weston = "weston --backend=headless-backend.so --use-pixman --socket=cave --idle-time=20";
     let _weston = start(&mut program(weston, home));
     eventually(|| home.join("cave").exists());
@@ -67,8 +67,9 @@ fn full_screen_and_back_keeps_the_size_and_the_aim() {
     for (key, width, height) in [("", 640, 400), ("F11", 1280, 720), ("F11", 640, 400)] {
         desktop.xdotool(&format!("key {key}"));
         let size = format!("Geometry: {width}x{height}");
-        desktop.until(|it| it.on_window("getwindowgeometry", "").contains(&size));
-        // Of 256 to the turn. A pixel's error is nothing, and a title bar's is several.
+        desktop.until(|desktop| desktop.on_window("getwindowgeometry", "").contains(&size));
+        // An aim has 256 steps to the turn. An error of one pixel does not change it, but an error
+        // of a title bar's height does.
         for (right, down, aim) in [(100, 0, 0), (0, 100, 64), (-100, -100, 160)] {
             let place = format!("{} {}", width / 2 + right, height / 2 + down);
             desktop.on_window("mousemove --window", &place);
@@ -103,7 +104,7 @@ fn sound_is_heard_and_comes_back_with_its_device() {
     desktop.until(is_heard);
 
     assert!(!desktop.has_logged("without sound") && pactl("unload-module module-null-sink"));
-    desktop.until(|it| it.has_logged("without sound"));
+    desktop.until(|desktop| desktop.has_logged("without sound"));
     assert!(pactl("load-module module-null-sink"));
     desktop.until(is_heard);
 }

@@ -16,7 +16,7 @@ use super::robots::hunt;
 use crate::harness::signal;
 
 const CENTRE_PX: [i32; 2] = [480, 270];
-/// After these it flees from every fight.
+/// After this many turns of fighting, the player flees from every fight.
 const HUNTING_TURNS: u32 = 9;
 
 /// Writes `MODE.mkv` in the folder that `GLOAMRUN_FILMS` names.
@@ -70,7 +70,7 @@ fn a_newcomer_follows_the_trail_and_fights() {
                 desktop.hold(&[]);
                 sleep(Duration::from_secs(2));
                 turns += 1;
-                // Enter takes the sensible move, or whoever is to step up.
+                // Enter chooses the default move, or the next monster after a faint.
                 let keys = if !is_hunting {
                     "key f sleep 0.3 key Return"
                 } else if turns % 3 == 0 {
@@ -83,7 +83,7 @@ fn a_newcomer_follows_the_trail_and_fights() {
             }
             let here = desktop.position();
             let prey = desktop.nearest_monster();
-            let prey = prey.filter(|it| is_hunting && it.is_within(px(170), here));
+            let prey = prey.filter(|monster| is_hunting && monster.is_within(px(170), here));
             if let Some(prey) = prey {
                 desktop.aim(CENTRE_PX, prey);
             }

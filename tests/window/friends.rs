@@ -12,7 +12,7 @@ use crate::harness::{eventually, gloamrun};
 use crate::networks::home::{Home, Machine, PUBLIC_NET};
 
 impl Desktop {
-    /// One at a time, with the pause of a person between them.
+    /// Presses keys one at a time, with a person's pause between them.
     pub(super) fn keys(&mut self, keys: &str) -> &mut Self {
         for key in keys.split_whitespace() {
             self.xdotool(&format!("key {key}"));
@@ -30,7 +30,7 @@ impl Desktop {
 
     #[track_caller]
     pub(super) fn reach(&mut self, screen: &str) -> &mut Self {
-        self.until(|it| it.screen() == screen);
+        self.until(|desktop| desktop.screen() == screen);
         sleep(Duration::from_millis(1500));
         self.settle();
         self
@@ -126,7 +126,7 @@ fn win_a_fight(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
     assert_eq!([host.reach("Round").screen(), guest.screen()], ["Round"; 2]);
 }
 
-/// Waits where it is for a portal to open, and then runs from whatever it meets.
+/// The host waits for a portal to open and walks to it, fleeing from every fight on the way.
 fn reach_a_portal(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
     let mut is_pictured = false;
     host.until(|host| {
@@ -136,7 +136,7 @@ fn reach_a_portal(host: &mut Desktop, guest: &mut Desktop, map: &Map) {
         } else if let Some(portal) = portal {
             host.steer(map, portal, &["shift"]);
         }
-        if portal.is_some_and(|it| it.is_within(px(330), host.position()))
+        if portal.is_some_and(|place| place.is_within(px(330), host.position()))
             && !std::mem::replace(&mut is_pictured, true)
         {
             host.hold(&[]);

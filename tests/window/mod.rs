@@ -113,7 +113,8 @@ fn in_one_round_with_monsters_one_player_extracts_and_another_dies() {
     assert_eq!(idler.screen(), "Taken by the storm");
 }
 
-/// Mesa then acts as NVIDIA's driver does: it offers compute shaders that the context cannot compile.
+/// With this version Mesa behaves as NVIDIA's driver does: it offers compute shaders that the
+/// context cannot compile.
 #[test]
 fn without_vulkan_the_game_plays_on_opengl_3_3() {
     plays_on_opengl("3.3");

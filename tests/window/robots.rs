@@ -58,7 +58,8 @@ fn play_until(desktop: &mut Desktop, goal: &str, mut step: impl FnMut(&mut Deskt
 pub fn hunt(desktop: &mut Desktop, centre_px: [i32; 2], map: &Map, away: &Base) -> bool {
     let here = desktop.position();
     let robot = nearest_open_robot(desktop);
-    let target = robot.filter(|&it| it.is_within(px(300), here) && map.is_clear_between(here, it));
+    let target =
+        robot.filter(|&place| place.is_within(px(300), here) && map.is_clear_between(here, place));
     if let Some(target) = target {
         desktop.aim(centre_px, target);
     }

@@ -15,7 +15,8 @@ use crate::harness::{Server, eventually};
 
 const INPUTS_IN_TWO_SECONDS: usize = 60;
 
-/// Relays one client's packets until both ends are quiet. Gives its address, and their count.
+/// Relays one client's packets until both ends are quiet. Returns the relay's address, and a count
+/// of the client's packets.
 fn counting_relay(server: &str) -> (String, Arc<AtomicUsize>) {
     let socket = UdpSocket::bind("127.0.0.1:0").unwrap();
     let server = server.parse().unwrap();

@@ -1,4 +1,4 @@
-//! What a window manager and another program would do, for which xdotool has no command.
+//! X11 requests for which xdotool has no command: closing a window, and reading the clipboard.
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event;
@@ -12,7 +12,7 @@ fn atom(server: &RustConnection, name: &str) -> u32 {
     server.intern_atom(false, name.as_bytes()).unwrap().reply().unwrap().atom
 }
 
-/// Does what the button in a window's title bar does.
+/// Asks a window to close, as the button in its title bar does.
 pub fn ask_to_close(display: &str, window: u32) {
     let (server, _) = connect(Some(display)).unwrap();
     let request = [atom(&server, "WM_DELETE_WINDOW"), CURRENT_TIME, 0, 0, 0];

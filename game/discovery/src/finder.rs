@@ -1,4 +1,4 @@
-//! Keeps a list of games fresh, on threads of its own.
+//! Keeps the list of games on the Find games screen up to date, on threads of its own.
 
 use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
@@ -14,20 +14,20 @@ const FIRST_LOOK: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Listing {
-    /// As a player would type it.
+    /// The address as a player would type it.
     pub address: String,
     pub is_on_lan: bool,
-    /// `None` while it is first asked, and `Some(None)` if it does not answer.
+    /// `None` until the first query has ended, and `Some(None)` if the server did not answer.
     pub answer: Option<Option<StatusAnswer>>,
 }
 
 enum News {
     Lan(Result<Vec<(ServerAddress, StatusAnswer)>, String>),
-    /// By its place among the saved ones.
+    /// The answer of the saved server with this index.
     Saved(usize, Option<StatusAnswer>),
 }
 
-/// Searches the LAN and asks the saved servers, until it is dropped. No call waits.
+/// Searches the LAN and queries the saved servers, until it is dropped. None of its methods blocks.
 pub struct Finder {
     news: Receiver<News>,
     on_lan: Vec<Listing>,
@@ -50,11 +50,12 @@ impl Finder {
             });
         }
         thread::spawn(move || watch_lan(&sender));
-        let unasked = |it: &String| Listing { address: it.clone(), is_on_lan: false, answer: None };
+        let unasked =
+            |address: &String| Listing { address: address.clone(), is_on_lan: false, answer: None };
         Self { news, on_lan: Vec::new(), saved: saved.iter().map(unasked).collect(), problem: None }
     }
 
-    /// Those on the LAN, and then the saved ones that are not among them.
+    /// Returns the games on the LAN, and then the saved servers that are not among them.
     pub fn listings(&mut self) -> Vec<Listing> {
         let listing = |(address, answer): (ServerAddress, _)| Listing {
             address: address.to_string(),
@@ -68,7 +69,8 @@ impl Finder {
                 News::Saved(place, answer) => self.saved[place].answer = Some(answer),
             }
         }
-        let is_new = |saved: &&Listing| !self.on_lan.iter().any(|it| it.address == saved.address);
+        let is_new =
+            |saved: &&Listing| !self.on_lan.iter().any(|found| found.address == saved.address);
         self.on_lan.iter().chain(self.saved.iter().filter(is_new)).cloned().collect()
     }
 }

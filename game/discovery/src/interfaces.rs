@@ -1,4 +1,4 @@
-//! The networks that this computer is on, and its way to the internet.
+//! The networks that this computer is on, and its route to the internet.
 
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, UdpSocket};
 
@@ -6,7 +6,8 @@ use netdev::Interface;
 use netdev::interface::types::InterfaceType;
 use netdev::ipnet::{IpNet, Ipv6Net};
 
-/// Addresses that only the route to the internet leads to (RFC 5737 and RFC 3849).
+/// Documentation addresses (RFC 5737 and RFC 3849). No network has them, so they always take the
+/// default route.
 const FAR_IPV4: Ipv4Addr = Ipv4Addr::new(198, 51, 100, 1);
 const FAR_IPV6: Ipv6Addr = Ipv6Addr::new(0x2001, 0xdb8, 0xffff, 0, 0, 0, 0, 1);
 /// The prefix of an IPv6 LAN. DHCPv6 and Windows report some addresses on it as /128.
@@ -26,21 +27,21 @@ pub(crate) enum WayOut {
         own_ip: Ipv4Addr,
         router_ip: Ipv4Addr,
     },
-    /// Through a VPN or a modem, whose interface has this name.
+    /// Packets go through a VPN or a modem, whose interface has this name.
     Tunnel(String),
     None,
 }
 
 /// This computer's network interfaces at one moment.
 pub struct Interfaces {
-    /// Those that are up, other than loopback.
+    /// The interfaces that are up, other than loopback.
     up: Vec<Interface>,
     /// The addresses from which the system sends to the internet, one for each IP version.
     outbound_ips: Vec<IpAddr>,
 }
 
 impl Interfaces {
-    /// Sends nothing.
+    /// Lists the interfaces. This sends no packets.
     pub fn list() -> Result<Self, InterfacesError> {
         let mut up = netdev::get_interfaces();
         // netdev reports a failure as an empty list, and every system has a loopback interface.
@@ -90,8 +91,8 @@ impl Interfaces {
         best.map(|(_, ip)| ip)
     }
 
-    /// Under a VPN that takes all traffic, the home's router is of no use: it would forward friends'
-    /// packets, but the answers would leave through the VPN.
+    /// Finds the default IPv4 route. Under a VPN that takes all traffic, the home's router is of no
+    /// use: it would forward friends' packets, but the answers would leave through the VPN.
     pub(crate) fn way_out(&self) -> WayOut {
         let Some(&IpAddr::V4(own_ip)) = self.outbound_ips.iter().find(|ip| ip.is_ipv4()) else {
             return WayOut::None;
@@ -105,8 +106,8 @@ impl Interfaces {
         }
     }
 
-    /// Leaves out a VPN that is the way to the internet, since strangers share its network. A VPN
-    /// that only joins friends' computers counts as a LAN.
+    /// The interfaces that count as a LAN. A VPN that carries the default route is left out, since
+    /// strangers share its network. A VPN that only joins friends' computers is included.
     fn local(&self) -> impl Iterator<Item = &Interface> {
         self.up.iter().filter(|interface| !(is_tunnel(interface) && self.is_outbound(interface)))
     }
@@ -116,12 +117,14 @@ impl Interfaces {
     }
 }
 
-/// Windows gives WireGuard and its like no flags, only a type.
+/// Whether an interface is a VPN or a modem. Windows marks WireGuard and similar VPNs only by their
+/// type, not by a flag.
 fn is_tunnel(interface: &Interface) -> bool {
     interface.is_point_to_point() || interface.if_type == InterfaceType::ProprietaryVirtual
 }
 
-/// Connecting a UDP socket makes the system choose a route, and sends nothing.
+/// The source address that the system would use for a destination. Connecting a UDP socket makes
+/// the system choose a route, and sends nothing.
 fn source_ip(any: IpAddr, destination: IpAddr) -> Option<IpAddr> {
     let socket = UdpSocket::bind((any, 0)).ok()?;
     socket.connect((destination, 9)).ok()?;

@@ -14,9 +14,10 @@ use crate::status::{StatusAnswer, query};
 const SERVICE: &str = "_gloamrun._udp.local.";
 const FINGERPRINT_KEY: &str = "key";
 const MAX_SERVERS: usize = 32;
-/// For each IP version of one server, which may be on several networks.
+/// The most addresses that are kept for each IP version of one server, which may be on several
+/// networks.
 const MAX_ADDRESSES: usize = 4;
-/// Long enough for a question that is lost to be asked again.
+/// A search lasts long enough for a lost query to be sent again.
 const SEARCH_TIME: Duration = Duration::from_secs(2);
 
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +28,13 @@ pub enum LanError {
     MulticastDns(#[from] mdns_sd::Error),
 }
 
-/// Stops its thread when it is dropped.
+/// The multicast DNS thread, which stops when this is dropped.
 struct Daemon(ServiceDaemon);
 
 impl Daemon {
     fn start() -> Result<Self, LanError> {
-        // mdns-sd takes a failure to list the interfaces for a computer that has none.
+        // mdns-sd treats a failure to list the interfaces as a computer that has none, so check for
+        // that failure first.
         Interfaces::list()?;
         Ok(Self(ServiceDaemon::new()?))
     }
@@ -40,12 +42,12 @@ impl Daemon {
 
 impl Drop for Daemon {
     fn drop(&mut self) {
-        // It says goodbye first, so that the server leaves others' lists at once.
+        // Shutting down sends a goodbye packet, so the server leaves other players' lists at once.
         _ = self.0.shutdown().map(|done| done.recv_timeout(Duration::from_secs(1)));
     }
 }
 
-/// Lasts until it is dropped.
+/// Announces a server on the LAN until it is dropped.
 pub struct Announcement {
     _daemon: Daemon,
 }
@@ -68,7 +70,7 @@ impl Announcement {
 pub(crate) struct LanSearch {
     _daemon: Daemon,
     events: Receiver<ServiceEvent>,
-    /// By the name of the service, the addresses that it may be at.
+    /// The candidate addresses of each server that was announced, by its service name.
     heard: BTreeMap<String, Vec<ServerAddress>>,
 }
 
@@ -93,20 +95,22 @@ impl LanSearch {
         }
     }
 
-    /// Those that were heard of and answer now.
+    /// Queries every announced server, and returns those that answer.
     pub fn ask_all(&self) -> Vec<(ServerAddress, StatusAnswer)> {
         let ask = |addresses: &[ServerAddress]| {
-            addresses.iter().find_map(|it| Some((it.clone(), query(it).ok()?)))
+            addresses.iter().find_map(|address| Some((address.clone(), query(address).ok()?)))
         };
         thread::scope(|scope| {
-            let asking = Vec::from_iter(self.heard.values().map(|it| scope.spawn(|| ask(it))));
+            let asking =
+                Vec::from_iter(self.heard.values().map(|addresses| scope.spawn(|| ask(addresses))));
             asking.into_iter().filter_map(|thread| thread.join().ok()?).collect()
         })
     }
 }
 
 fn addresses_of(service: &ResolvedService) -> Vec<ServerAddress> {
-    let fingerprint = service.get_property_val_str(FINGERPRINT_KEY).and_then(|it| it.parse().ok());
+    let fingerprint =
+        service.get_property_val_str(FINGERPRINT_KEY).and_then(|text| text.parse().ok());
     let mut sockets =
         Vec::from_iter(service.addresses.iter().map(|ip| socket_at(ip, service.port)));
     // An address with a zone means nothing on another computer, so it is the last choice.
@@ -119,7 +123,8 @@ fn addresses_of(service: &ResolvedService) -> Vec<ServerAddress> {
     chosen.into_iter().map(|&socket| ServerAddress::new(socket, fingerprint)).collect()
 }
 
-/// A link-local IPv6 address gets the interface on which it was heard as its zone.
+/// Builds a socket address. A link-local IPv6 address gets the interface on which it was announced
+/// as its zone.
 fn socket_at(ip: &ScopedIp, port: u16) -> SocketAddr {
     match ip {
         ScopedIp::V6(ip) if ip.addr().is_unicast_link_local() => {
@@ -129,7 +134,7 @@ fn socket_at(ip: &ScopedIp, port: u16) -> SocketAddr {
     }
 }
 
-/// Blocks for a few seconds.
+/// Returns the servers on the LAN. It blocks for a few seconds.
 pub fn search_lan() -> Result<Vec<(ServerAddress, StatusAnswer)>, LanError> {
     let mut search = LanSearch::start()?;
     search.listen(SEARCH_TIME);

@@ -1,4 +1,4 @@
-//! Asks the router to forward a UDP port, renews that, and gives it back.
+//! Asks the router to forward a UDP port, renews the mapping, and removes it at the end.
 
 mod pcp;
 mod upnp;
@@ -13,12 +13,12 @@ use tokio::runtime::{Builder, Runtime};
 
 use crate::interfaces::{Interfaces, WayOut};
 
-/// What a crash leaves behind is gone after this long.
+/// The lifetime that is asked for. A mapping that a crash leaves behind expires after this long.
 const LEASE: Duration = Duration::from_secs(1200);
 /// A router that restarts forgets its mappings, so they are renewed sooner than the lease needs.
 const LONGEST_WAIT: Duration = Duration::from_secs(120);
 const SHORTEST_WAIT: Duration = Duration::from_secs(1);
-/// How often a computer with no router looks for one, which sends nothing.
+/// How often a computer with no router checks for one again. The check sends no packets.
 const ROUTE_CHECK_PERIOD: Duration = Duration::from_secs(3);
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -32,13 +32,14 @@ pub enum PortStatus {
     Tunnelled(String),
     /// The router cannot be looked for, for this reason.
     Unknown(String),
-    /// No router answered, or it said no. This is where the port should lead.
+    /// No router answered, or the router refused. The address is where the port should be forwarded
+    /// to.
     Refused(SocketAddrV4),
     /// The router's own address is not one that the internet can reach.
     BehindAnotherNat,
 }
 
-/// What a host is told, with what to do about it.
+/// The message for the host, which includes what to do about a failure.
 impl fmt::Display for PortStatus {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
@@ -71,23 +72,24 @@ impl fmt::Display for PortStatus {
     }
 }
 
-/// A port that a router forwards, by one protocol or another.
+/// A port that a router forwards, by PCP, NAT-PMP or UPnP.
 trait Mapping {
     fn outside(&self) -> SocketAddr;
-    /// As it was last granted.
+    /// The lifetime that the router last granted.
     fn lifetime(&self) -> Duration;
     fn renew(&mut self) -> Result<(), String>;
     fn release(self: Box<Self>);
 }
 
-/// Dropping it gives the port back, and waits for the router's answer.
+/// Keeps a port forwarded. Dropping it removes the mapping, and waits for the router's answer.
 pub struct PortLease {
     stop: Sender<()>,
     thread: Option<JoinHandle<()>>,
 }
 
 impl PortLease {
-    /// `report` is called on another thread, each time that the status changes.
+    /// Starts the thread that talks to the router. That thread calls `report` each time that the
+    /// status changes.
     pub fn start(port: u16, report: impl Fn(PortStatus) + Send + 'static) -> Self {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::spawn(move || {
@@ -145,7 +147,7 @@ fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
     PortStatus::Open(outside)
 }
 
-/// This machine's address and its router's, or why there is no router to ask.
+/// Returns this machine's address and its router's, or why there is no router to ask.
 fn find_router() -> Result<(Ipv4Addr, Ipv4Addr), PortStatus> {
     let interfaces = Interfaces::list().map_err(|error| PortStatus::Unknown(error.to_string()))?;
     match interfaces.way_out() {

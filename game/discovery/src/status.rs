@@ -1,4 +1,4 @@
-//! What a server tells anyone who asks.
+//! The status query, which any server answers without a connection or a password.
 
 use std::io;
 
@@ -6,15 +6,16 @@ use gloam_protocol::{VERSION, plain_line};
 use gloam_quic::{AddressError, ServerAddress, udp};
 use serde::{Deserialize, Serialize};
 
-/// It travels as JSON, so that any release can read any other's. Scripts read these fields too.
+/// A server's status. It is sent as JSON, so that a game can list a server of a later release and
+/// say that it needs an update. Scripts read these fields too.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct ServerStatus {
     pub name: String,
     pub motd: String,
-    /// The release.
+    /// The server's release, such as `0.3.0`.
     pub version: String,
-    /// Only a game with the same one can join.
+    /// The protocol's version. Only a game with the same version can join.
     pub protocol: u32,
     pub players: usize,
     pub max_players: usize,
@@ -25,7 +26,7 @@ pub struct ServerStatus {
 }
 
 impl ServerStatus {
-    /// With nothing but its release filled in.
+    /// A status with only the version and the protocol filled in.
     pub fn of_this_release() -> Self {
         Self { version: env!("CARGO_PKG_VERSION").to_owned(), protocol: VERSION, ..Self::default() }
     }
@@ -34,7 +35,8 @@ impl ServerStatus {
         self.protocol == VERSION
     }
 
-    /// A stranger wrote it, so every text is made one plain line.
+    /// Parses a status. It comes from an untrusted server, so every text is reduced to one plain
+    /// line.
     pub fn parse(json: &[u8]) -> serde_json::Result<Self> {
         let mut status: Self = serde_json::from_slice(json)?;
         let texts = [&mut status.name, &mut status.motd, &mut status.version];
@@ -66,7 +68,7 @@ pub enum QueryError {
     Unreadable(String),
 }
 
-/// Blocks for up to 4 s, besides looking the name up.
+/// Asks a server for its status. This blocks for up to 4 s, plus the time to resolve the name.
 pub fn query(address: &ServerAddress) -> Result<StatusAnswer, QueryError> {
     let answer = udp::ask(&address.resolve()?);
     let (json, round_trip) =

@@ -11,7 +11,7 @@ use self::bindings::SLOT_KEYS;
 pub use self::bindings::{Bindings, InputAction, Slot};
 use crate::coordinates::{angle_of, window_pixels_per_px};
 
-/// How far a stick points at full tilt.
+/// How far from the player the right stick points at full tilt.
 const STICK_REACH_PX: f32 = 340.0;
 
 const DIRECTIONS: [(Vec2, InputAction); 4] = [
@@ -21,41 +21,46 @@ const DIRECTIONS: [(Vec2, InputAction); 4] = [
     (Vec2::X, InputAction::Right),
 ];
 
-/// Which devices the menus have taken for themselves.
+/// The inputs that the menus have captured, and which therefore do not reach the round.
 #[derive(Clone, Copy, Default)]
 pub struct CapturedInput {
-    /// All of them.
+    /// All keys and gamepad buttons are captured.
     pub keys: bool,
     pub pointer: bool,
-    /// The primary button, while the map is spread.
+    /// The primary button is captured while the large map is open.
     pub map_clicks: bool,
 }
 
 #[derive(Default)]
 pub struct LocalControls {
     pub input: gloam_rules::Input,
-    /// Places to move on through the chains carried, or the kits; negative is back.
+    /// How many places to move through the chains carried, or through the kits. A negative number
+    /// moves back.
     pub chain_steps: i32,
-    /// From 0, if one of the keys 1 to 4 was pressed in this frame.
+    /// The index, from 0, of the key from 1 to 4 that was pressed in this frame.
     pub slot: Option<usize>,
     pub shows_map: bool,
     pub shows_scoreboard: bool,
     pub shows_phrases: bool,
-    /// This and the next two are presses in this frame.
+    /// Whether the player clicked on the large map in this frame. `pings` and `opens_chat` are also
+    /// presses in this frame.
     pub marks: bool,
     pub pings: bool,
-    /// It works in menus too.
+    /// The chat button works in menus too.
     pub opens_chat: bool,
-    /// It was a button such as Enter, which a menu that is up keeps for itself.
+    /// Whether the chat button is one that menus use too, such as Enter. An open menu then gets the
+    /// press.
     pub chat_button_works_menus: bool,
-    /// From the player, in the world's pixels. It is zero while the pad's stick rests.
+    /// The offset from the player to the pointer, in the world's pixels. It is zero while the
+    /// gamepad's stick is at rest.
     pub pointed_px: Vec2,
     pub device: Device,
     labels: [String; InputAction::ALL.len()],
 }
 
 impl LocalControls {
-    /// The player is drawn at `player_on_screen`, in the window's pixels.
+    /// Reads this frame's controls. `player_on_screen` is where the player is drawn, in the
+    /// window's pixels.
     pub fn read(
         &mut self,
         devices: &InputState,
@@ -122,7 +127,7 @@ impl LocalControls {
             };
     }
 
-    /// What moves the player, as in "W A S D".
+    /// The names of the movement controls, such as "W A S D".
     pub fn movement_label(&self) -> String {
         match self.device {
             Device::Keys => DIRECTIONS.map(|(_, action)| self.label(action)).join(" "),

@@ -1,10 +1,10 @@
-//! Between the rules' whole numbers and the world's pixels.
+//! Conversions between the rules' integer coordinates and the world's pixels.
 
 use glam::Vec2;
 use gloam_rules::units::{SUBPIXELS_PER_PX, TILE_PX};
 use gloam_rules::{Angle, Tile};
 
-/// A position of the rules, in pixels.
+/// Converts a position of the rules to pixels.
 pub fn in_pixels(position: gloam_rules::Vec2) -> Vec2 {
     Vec2::new(position.x as f32, position.y as f32) / SUBPIXELS_PER_PX as f32
 }
@@ -24,7 +24,8 @@ pub fn angle_of(direction: Vec2) -> Option<Angle> {
     Some(Angle::EAST.turned(steps.round() as i32))
 }
 
-/// No window shows more of the world than this, so all that it shows has been sent.
+/// No window shows more of the world than this, so everything on screen is within the radius that
+/// the server sends.
 pub const MAX_VIEW_PX: glam::Vec2 = glam::Vec2::new(1530.0, 720.0);
 
 pub fn window_pixels_per_px(window: glam::Vec2) -> f32 {

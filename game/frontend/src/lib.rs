@@ -36,7 +36,7 @@ const TITLE: &str = "Gloamrun";
 pub struct LaunchOptions {
     /// The server to join. Without one, a name or a mode starts solo play.
     pub address: Option<String>,
-    /// For that server alone, should it ask for one.
+    /// The password for that server. It is never sent to another server.
     pub password: Option<String>,
     /// Play this character, creating it if needed.
     pub name: Option<String>,
@@ -46,9 +46,9 @@ pub struct LaunchOptions {
     pub party: Option<PartyCode>,
     /// Simulate this link, and show the net graph.
     pub lag: Option<LinkSpec>,
-    /// Record every round here, and not among the recent ones.
+    /// Record every round in this folder, instead of among the recent replays.
     pub record: Option<ReplayFolder>,
-    /// Begin with this, and not the title.
+    /// Start by playing this replay, instead of showing the title screen.
     pub watch: Option<Replay>,
     /// Shown to the player at the start.
     pub notice: Option<String>,

@@ -54,13 +54,14 @@ pub use settings::{IdentityPage, KeyErrand};
 use theme::MenuPad;
 use toast::ToastKind;
 
-/// A round's last moment is seen for this long, and presses that were meant for it go nowhere.
+/// After a round ends, its last picture stays for this long, so that presses meant for the round do
+/// not reach the results.
 const LAST_MOMENT_S: f32 = 0.8;
 
-/// What there is to show.
+/// The state that the menus show.
 pub enum MenuState<'a> {
     Title {
-        /// Newest first.
+        /// The servers that were last joined, newest first.
         recent_servers: &'a [String],
     },
     Finding {
@@ -69,20 +70,20 @@ pub enum MenuState<'a> {
         /// Why the LAN cannot be searched.
         problem: Option<&'a str>,
     },
-    /// For this, before there is a client.
+    /// There is no client yet, and the game is waiting for what the text names.
     Waiting(&'a str),
-    /// For this reason, before there was a client.
+    /// Starting a client failed, for this reason.
     Failed(&'a str),
     Playing {
         client: &'a ClientFrame,
-        /// `None` on the player's own.
+        /// The server's address, or `None` on the player's own server.
         server: Option<&'a str>,
         hosted: Option<&'a HostedGame>,
-        /// What is simulated on top of the real link.
+        /// The link conditions that are simulated on top of the real link.
         lag: &'a mut LinkSpec,
     },
     Replays {
-        /// `None` while they are being read.
+        /// `None` while the list is being read.
         replays: Option<&'a [ShelvedReplay]>,
         now_unix_s: u64,
     },
@@ -93,34 +94,34 @@ pub enum MenuState<'a> {
     },
 }
 
-/// What the player asks for that a client cannot do.
+/// What the player asks of the shell, as opposed to requests for the client.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum MenuCommand {
     PlaySolo,
     Host(Hosting),
     Find,
-    /// Makes a server one, or no longer one.
+    /// Adds the server to the favourites, or removes it.
     Favourite(String),
     Connect(String),
     Replays,
-    /// Gives a replay a star, or takes it away.
+    /// Stars the replay, or removes its star.
     Star(PathBuf),
     Watch(PathBuf),
     Retry,
-    /// Back to the title.
+    /// Leaves any server, and returns to the title.
     Disconnect,
     Quit,
 }
 
-/// The person at the window, in this frame.
+/// The local player's settings and input, in this frame.
 pub struct User<'a> {
     pub settings: &'a mut PlayerSettings,
     pub identity: &'a mut IdentityPage,
     pub input: &'a InputState,
     pub controls: &'a LocalControls,
-    /// The names of their machine's.
+    /// The names of this machine's GPUs.
     pub gpus: &'a [String],
-    /// Since the window opened.
+    /// The time since the window opened.
     pub now_s: f32,
 }
 
@@ -142,7 +143,7 @@ pub struct Screens {
     visit: Visit,
 }
 
-/// What is forgotten when the stage changes.
+/// The screens' state that is reset whenever the client's stage changes.
 #[derive(Default)]
 struct Visit {
     began_s: f32,
@@ -153,7 +154,7 @@ struct Visit {
     queue: waiting::Queue,
     hints: hints::Hints,
     pause: pause::Pause,
-    /// What the solo server was last told.
+    /// Whether the solo server was last told to pause.
     has_paused: bool,
     phrases: phrase_wheel::PhraseWheel,
     scoreboard: scoreboard::Overlay,
@@ -254,8 +255,8 @@ impl Screens {
             || self.end_game.is_open()
     }
 
-    /// For a window that is being closed. Neither a run nor a game with friends is given up
-    /// without a question, unless the player closes the window again.
+    /// Returns whether the window may close. During a run or a hosted game, the first attempt opens
+    /// a question instead, and a second attempt closes the window.
     pub fn may_quit(&mut self, client: &ClientFrame, hosted: Option<&HostedGame>) -> bool {
         if hosted.is_some() {
             return self.end_game.is_open()
@@ -277,13 +278,14 @@ impl Screens {
         self.fight.is_showing() && !self.visit.settings.is_open() && !self.end_game.is_open()
     }
 
-    /// Forgets the frames so far, for a replay that goes on from another moment.
+    /// Forgets earlier frames. Call it when a replay seeks.
     pub fn start_over(&mut self) {
         self.fight = fight::FightScreen::default();
         self.net_graph.forget();
     }
 
-    /// Takes the news in a frame, and gives its sound. Call it once for each.
+    /// Handles a frame's refusals, announcements and fight events, and returns the sound to play.
+    /// Call it once for each frame.
     pub fn listen_to(&mut self, client: &ClientFrame) -> Option<Cue> {
         client.refusal.iter().for_each(|refusal| self.toasts.say(ToastKind::Problem, refusal));
         client.announcements.iter().for_each(|text| self.toasts.say(ToastKind::News, text));
@@ -291,8 +293,9 @@ impl Screens {
         self.fight.follow(client)
     }
 
-    /// Stops a solo run behind its menu, which opens when the window loses the focus. It is not part
-    /// of [`show`](Self::show), which a hidden window never calls.
+    /// Returns the request that pauses or resumes a solo run as its menu opens or closes. The menu
+    /// also opens when the window loses the focus. This is separate from [`show`](Self::show),
+    /// which a hidden window never calls.
     pub fn tend_pause(
         &mut self,
         client: &ClientFrame,
@@ -307,7 +310,7 @@ impl Screens {
         if !has_focus && !pause.is_open() {
             *pause = pause::Pause::Open;
         }
-        // A new connection starts the game again, so it is told again.
+        // A new connection resumes the game, so the pause is sent again after a reconnect.
         let wants_pause = pause.is_open() && client.reconnecting.is_none();
         (std::mem::replace(has_paused, wants_pause) != wants_pause)
             .then_some(Request::Pause(wants_pause))

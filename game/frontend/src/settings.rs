@@ -16,7 +16,7 @@ use crate::controls::Bindings;
 
 const MIN_FPS: u16 = 10;
 pub const VOLUME_PCT: RangeInclusive<u8> = 0..=100;
-/// The largest still fits every screen in the window.
+/// At the largest scale, every screen still fits in the window.
 pub const TEXT_SCALE_PCT: RangeInclusive<u8> = 80..=130;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,10 +51,10 @@ pub struct PlayerSettings {
     pub quality: Quality,
     pub vsync: bool,
     pub full_screen: bool,
-    /// Zero sets no limit.
+    /// The frame rate limit, or 0 for none.
     pub max_fps: u16,
     pub slow_when_unfocused: bool,
-    /// Empty for the fastest.
+    /// The name of the GPU to draw with, or empty for the fastest.
     pub gpu: String,
     pub master_volume_pct: u8,
     pub effects_volume_pct: u8,
@@ -66,7 +66,7 @@ pub struct PlayerSettings {
     pub hints: bool,
     pub record_replays: bool,
     pub chat_in_replays: bool,
-    /// No hint is given for these.
+    /// The lessons whose hints are no longer shown.
     pub learned: BTreeSet<Lesson>,
     pub bindings: Bindings,
 }

@@ -1,4 +1,4 @@
-//! Joins the window to the network and the data folder.
+//! The shell, which connects the window to the network and the data folder.
 
 mod content_cache;
 mod key_errands;
@@ -33,20 +33,20 @@ use crate::{LaunchOptions, TITLE};
 pub struct Shell {
     session: Session,
     presenter: Presenter,
-    /// What this frame shows, while there is a client.
+    /// The client's frame that is being shown, while there is a client.
     client: Option<ClientFrame>,
     recent: ServerList,
     favourites: ServerList,
-    /// While the player looks for a game.
+    /// Is set while the Find games screen is open.
     finder: Option<Finder>,
     shelf: ReplayShelf,
-    /// While the player looks at their replays, or at one.
+    /// Is set while the list of replays is open, or a replay is playing.
     replays: Option<Replays>,
-    /// A flag has asked for it, whatever the settings say.
+    /// Whether `--record` was given, which overrides the settings.
     must_record: bool,
     settings_file: SettingsFile,
     key_errands: KeyErrands,
-    /// For the window's title.
+    /// The current screen's name, for the window's title.
     screen_name: &'static str,
     /// Whether the player has chosen to close the game.
     quitting: bool,
@@ -100,7 +100,7 @@ impl Shell {
                     self.recent
                         .addresses
                         .iter()
-                        .filter(|it| !self.favourites.addresses.contains(it))
+                        .filter(|address| !self.favourites.addresses.contains(address))
                         .cloned(),
                 );
                 self.finder = Some(Finder::start(&saved));

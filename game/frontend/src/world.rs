@@ -32,17 +32,17 @@ use crate::coordinates::tile_at;
 use crate::settings::Quality;
 
 const FADE_IN_SECONDS: f32 = 0.4;
-/// How far inside its wall the storm shines. `storm.wgsl` knows this too.
+/// How far inside its wall the storm glows. `storm.wgsl` has the same constant.
 const STORM_GLOW_PX: f32 = 150.0;
 const LANTERN_REACH_PX: f32 = 560.0;
 const LANTERN_LIGHT: Colour = Colour([0.94, 0.74, 0.42, 1.0]);
 
-/// One frame's look at a map.
+/// The parameters for drawing a map in one frame.
 pub struct WorldParams<'a> {
     pub land: &'a Land,
     pub camera: Camera,
     pub seconds: f32,
-    /// The one light that casts shadows.
+    /// The position of the player's lantern, which is the only light that casts shadows.
     pub lantern: Vec2,
     pub weather: Weather,
 }
@@ -51,14 +51,14 @@ pub struct WorldParams<'a> {
 pub struct Weather {
     /// The centre and radius of the circle that the storm has not reached.
     pub calm: Option<(Vec2, f32)>,
-    /// Multiplies the biome's own dusk.
+    /// Multiplies the biome's ambient light.
     pub dusk_tint: Colour,
-    /// Adds to it.
+    /// Is added to the ambient light.
     pub flash: Colour,
     pub saturation: f32,
-    /// The colour that closes in from the window's edge.
+    /// The colour of the vignette that closes in from the window's edge.
     pub dread: Colour,
-    /// How far it has come, from 0 to 1.
+    /// How far the vignette has closed in, from 0 to 1.
     pub dread_reach: f32,
 }
 
@@ -91,9 +91,9 @@ struct CircleUniforms(Circle, [Colour; 2]);
 #[derive(Default)]
 pub struct World {
     pub quality: Quality,
-    /// The window's time, which goes on when a replay's does not.
+    /// The window's time, which runs on while a replay is paused.
     pub now_s: f32,
-    /// Whether new ground is shown at once, at the cost of one slow frame.
+    /// Whether new ground is baked at once, at the cost of one slow frame.
     pub is_hurried: bool,
     renderer: OnGpu<WorldRenderer>,
 }
@@ -158,7 +158,7 @@ impl WorldRenderer {
         }
     }
 
-    /// Returns whether the ground is ready to show.
+    /// Bakes the terrain in view, and returns whether the ground is ready to show.
     fn prepare(
         &mut self,
         frame: &mut Frame<'_>,
@@ -216,8 +216,8 @@ impl WorldRenderer {
         );
     }
 
-    /// How the ground is read, and how far lookups of its light are scattered. The low preset
-    /// filters only in a window so small that it can afford to.
+    /// The filter for the ground's texture, and how far lookups in the light map are dithered. The
+    /// low preset filters only in a window so small that it can afford to.
     fn ground_filter(&self, camera: &Camera) -> (Filter, Vec2) {
         if self.is_low && camera.view.pixels_per_unit >= 1.0 {
             (Filter::Nearest, self.light_map.size().as_vec2().recip())
@@ -279,7 +279,7 @@ impl WorldParams<'_> {
         Circle { view_origin: view.origin, view_size: size, centre, radius, seconds: self.seconds }
     }
 
-    /// The mean over a wide spiral, so that it changes gently between biomes.
+    /// The ambient light, averaged over a wide spiral so that it changes gently between biomes.
     fn dusk(&self) -> Colour {
         let mut dusk = Colour::CLEAR;
         for sample in (1..=32u8).map(f32::from) {

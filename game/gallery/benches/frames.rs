@@ -66,8 +66,8 @@ struct Timings {
     most_draw_calls: usize,
 }
 
-/// Offscreen, where no frame overlaps the next, so that a software renderer's threads do not count
-/// as the CPU's preparation.
+/// Times a scene offscreen. No frame overlaps the next there, so a software renderer's threads do
+/// not count as the CPU's preparation.
 fn time(scene: BusyScene, size: UVec2) -> Result<Timings, Error> {
     let mut viewer = Viewer::of(size, |egui| scene.start(egui))?;
     viewer.window = viewer.window.in_real_time();
@@ -88,7 +88,8 @@ fn time(scene: BusyScene, size: UVec2) -> Result<Timings, Error> {
     Ok(timings)
 }
 
-/// Shows nothing, and then each scene, as fast as it can. The server and its bots share the thread.
+/// An app that draws empty frames, and then each scene, as fast as it can. The server and its bots
+/// share the thread.
 struct Race {
     laps: std::vec::IntoIter<(BusyScene, OfflineGame)>,
     lap: Option<(BusyScene, OfflineGame)>,

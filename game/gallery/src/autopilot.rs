@@ -1,4 +1,4 @@
-//! A bot that holds the gamepad.
+//! A bot that plays through the gamepad, as a person would.
 
 use glam::Vec2;
 use gloam_bots::{Bot, Percept, RaidBot, RaidPercept, Roamer};
@@ -24,7 +24,7 @@ impl Autopilot {
         Self { pilot, steered: Default::default() }
     }
 
-    /// Works the pad, once for each tick of the client.
+    /// Sets the gamepad's sticks and buttons, once for each tick of the client.
     pub fn steer(&mut self, client: &Client, devices: &mut InputState) {
         let tick = client.predicted_tick();
         let (last_tick, last) = self.steered;

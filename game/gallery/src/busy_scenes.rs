@@ -1,4 +1,4 @@
-//! The scenes that are dearest to draw, which play by themselves.
+//! The scenes that are most expensive to draw, which play by themselves.
 
 use std::sync::Arc;
 
@@ -43,7 +43,7 @@ impl BusyScene {
         game
     }
 
-    /// Nobody in the scene dies or leaves while it is watched.
+    /// A tuning in which nobody dies or leaves while the scene is watched.
     fn tuning(self) -> Tuning {
         const CRAWL_PX_PER_S: i32 = 16;
         let mut tuning = Tuning::default();

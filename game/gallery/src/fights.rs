@@ -1,4 +1,4 @@
-//! Each kind of move, and each guardian in its fight.
+//! Pictures of each kind of move, and of each guardian in its fight.
 
 use egui::Key;
 use glam::UVec2;
@@ -19,13 +19,14 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let content = Content::built_in();
     let mut picture = |name: &str, driver: &mut ScreenDriver| {
         driver.finish_portraits();
-        driver.window.draw(|frame| driver.presenter.draw(frame)).map(|it| keep(name, it))
+        driver.window.draw(|frame| driver.presenter.draw(frame)).map(|image| keep(name, image))
     };
     for effect in MoveEffect::ALL {
         let knows = |species: &Species| {
-            species.moves.iter().position(|it| content.move_of(it).effect == Some(effect))
+            species.moves.iter().position(|key| content.move_of(key).effect == Some(effect))
         };
-        let Some((species, place)) = content.species.iter().find_map(|it| Some((it, knows(it)?)))
+        let Some((species, place)) =
+            content.species.iter().find_map(|species| Some((species, knows(species)?)))
         else {
             continue;
         };
@@ -68,7 +69,7 @@ fn fight(size: UVec2, own: &Species, wild: Wild, content: &Content) -> Result<Sc
     let place = place.map(|(run, sight)| (run.briefing.seat, sight.runner.body.position));
     if let Some(((seat, here), round)) = place.zip(driver.round()) {
         let fighter = Fighter::new(Monster::new(MonsterId(1), own.key.clone(), LEVEL), content);
-        round.stage().equip(seat, |it| it.team[0] = fighter).add_monster(
+        round.stage().equip(seat, |expedition| expedition.team[0] = fighter).add_monster(
             wild,
             Temper::Placid,
             here,

@@ -15,7 +15,7 @@ use super::autopilot::{Autopilot, Pilot};
 use super::scenes::{approach_portal, enter_glade};
 use super::{PictureSink, Viewer};
 
-/// That makes 12.5 pictures a second.
+/// One frame in this many is kept, which makes 12.5 pictures a second.
 const FRAMES_A_PICTURE: u32 = 4;
 
 struct Reel<'a> {
@@ -81,7 +81,7 @@ fn raid(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Raider(Box::new(RaidBot::new(1)))));
     viewer.game.play_until(|client| {
         let Some(sight) = client.sight::<Raid>() else { return true };
-        let near = |it: &&Thing| it.position.is_within(px(380), sight.raider.body.position);
+        let near = |thing: &&Thing| thing.position.is_within(px(380), sight.raider.body.position);
         sight.raider.alive && sight.things.iter().filter(near).any(|thing| {
             matches!(thing.kind, ThingKind::Robot { team, state: RobotState::Fleeing, .. } if team != sight.raider.team)
         })

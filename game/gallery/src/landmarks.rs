@@ -1,4 +1,4 @@
-//! Each landmark, and each guardian before its hoard.
+//! Pictures of each landmark, and of each guardian in front of its hoard.
 
 use glam::UVec2;
 use gloam_engine::Error;
@@ -11,7 +11,7 @@ use gloam_server::Config;
 
 use super::{OfflineGame, PictureSink, Viewer};
 
-/// For the opening banner to fade.
+/// The frames that the opening banner takes to fade.
 const BANNER_FRAMES: u32 = 330;
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
@@ -22,11 +22,13 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let hall = viewer.game.stage_round(|mut stage, _| stage.crowd());
     viewer.game.play(BANNER_FRAMES);
     let plain = [LandmarkKind::Spring, LandmarkKind::Beacon, LandmarkKind::Geode];
-    let hoards = (0..).zip(Content::built_in().guardians).map(|(guardian, it)| {
+    let hoards = (0..).zip(Content::built_in().guardians).map(|(guardian, spec)| {
         let keeper = Keeper { id: ThingId(0), guardian, level: 3 + 8 * guardian };
-        (format!("hoard-{}", it.key), LandmarkKind::Hoard(Some(keeper)))
+        (format!("hoard-{}", spec.key), LandmarkKind::Hoard(Some(keeper)))
     });
-    for (name, kind) in plain.map(|it| (it.name().to_lowercase(), it)).into_iter().chain(hoards) {
+    for (name, kind) in
+        plain.map(|kind| (kind.name().to_lowercase(), kind)).into_iter().chain(hoards)
+    {
         let beside = hall + Vec2::from_px(-240, 80);
         viewer.game.stage_round(|mut stage, seat| _ = stage.clear().place(seat, beside));
         viewer.game.play(40).stage_round(|mut stage, _| _ = stage.add_landmark(kind, hall));

@@ -45,7 +45,7 @@ pub enum GallerySubject {
     Biomes,
     Species,
     Extraction,
-    /// Each of them, and each guardian before its hoard.
+    /// Each landmark, and each guardian in front of its hoard.
     Landmarks,
     /// Each kind of move, and each guardian in its fight.
     Fights,
@@ -67,7 +67,7 @@ impl GallerySubject {
         Self::Film,
     ];
 
-    /// The names of its pictures start with this.
+    /// The subject's name, with which the names of its pictures start.
     pub fn name(self) -> &'static str {
         ["biomes", "species", "extraction", "landmarks", "fights", "robots", "screens", "film"]
             [self as usize]

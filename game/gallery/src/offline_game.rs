@@ -69,7 +69,7 @@ impl OfflineGame {
         self
     }
 
-    /// On the client's clock.
+    /// The time on the client's clock.
     pub fn now(&self) -> Duration {
         self.net.client_now(self.id)
     }
@@ -109,7 +109,7 @@ impl OfflineGame {
         }
     }
 
-    /// What a window does at the start of a frame.
+    /// Does what a window does at the start of a frame.
     pub fn update(&mut self) {
         let now = self.net.client_now(self.id);
         let client = self.net.client_mut(self.id);

@@ -16,7 +16,8 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let home = arena.base(Team::Ember);
     let away = arena.base(Team::Frost);
     let mut viewer = Viewer::new(Mode::Robots, LinkSpec::PERFECT, size)?;
-    let mut picture = |name, viewer: &mut Viewer| viewer.settle()?.draw().map(|it| keep(name, it));
+    let mut picture =
+        |name, viewer: &mut Viewer| viewer.settle()?.draw().map(|image| keep(name, image));
     picture("start", &mut viewer)?;
 
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Raider(Box::new(RaidBot::new(1)))));

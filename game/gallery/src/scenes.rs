@@ -14,7 +14,8 @@ use super::{OfflineGame, PictureSink, Viewer};
 
 pub fn extraction(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     let mut viewer = Viewer::new(Mode::Extraction, LinkSpec::PERFECT, size)?;
-    let mut picture = |name, viewer: &mut Viewer| viewer.settle()?.draw().map(|it| keep(name, it));
+    let mut picture =
+        |name, viewer: &mut Viewer| viewer.settle()?.draw().map(|image| keep(name, image));
     viewer.game.stage_round(|mut stage, _| _ = stage.keep_peace());
     picture("start", &mut viewer)?;
     viewer.game.input.set(KeyCode::KeyM, true);
@@ -50,7 +51,7 @@ fn floor_in_view(map: &Map, tile: Tile) -> usize {
 /// Empties the cave but for a hall among toadstools, with monsters, a chest and another player.
 /// The player stands at its west end, and the first monster is due east.
 pub fn enter_glade(game: &mut OfflineGame) {
-    /// Enough is left for walls.
+    /// This much floor in view leaves room for walls.
     const FLOOR_TILES: usize = 84;
     let client = game.client();
     let Some((run, content)) = client.round::<Run>().zip(client.content().cloned()) else { return };
@@ -94,11 +95,12 @@ pub fn approach_portal(game: &mut OfflineGame) {
     let is_sheltered =
         |&portal: &Vec2| zone.contains(sight.zone_radius_px - TO_THE_STORM_PX, portal);
     let sheltered = sight.portals.iter().copied().filter(is_sheltered);
-    let portal = sheltered.max_by_key(|it| floor_in_view(&map, it.tile())).unwrap_or(zone.centre);
+    let portal =
+        sheltered.max_by_key(|portal| floor_in_view(&map, portal.tile())).unwrap_or(zone.centre);
     let ring = (0..16).map(|step| portal + Angle(step * 16).vector(px(TO_THE_PLAYER_PX)));
     let in_sight = ring.filter(|&place| map.is_clear_between(portal, place));
     let start = in_sight.max_by_key(|place| place.distance_squared(zone.centre)).unwrap_or(portal);
-    // The storm's warning is read before it comes close.
+    // Time passes first, so that the storm's warning is gone from the picture.
     game.stage_round(|mut stage, seat| _ = stage.place(seat, start));
     game.play(250);
     bring_storm_near(game, portal, TO_THE_STORM_PX);

@@ -25,7 +25,7 @@ const SEED: u64 = 7;
 const MAP_TILES: u32 = 40;
 const FRAME: Duration = Duration::from_millis(100);
 const PATIENCE_FRAMES: u32 = 300;
-/// A taller window is taken for one on a display with two pixels to a point.
+/// A taller window is treated as being on a display with two pixels to a point.
 const TALLEST_PLAIN_PX: u32 = 1440;
 
 /// Presses keys and buttons, and reads what the screens show.
@@ -39,7 +39,7 @@ pub struct ScreenDriver {
     /// The list of games is shown in place of the title while this is `Some`.
     pub listings: Option<Vec<Listing>>,
     pub hosted: Option<HostedGame>,
-    /// These two are shown in place of all else.
+    /// While this or `watching` is `Some`, it is shown in place of everything else.
     pub replays: Option<Vec<ShelvedReplay>>,
     pub watching: Option<Watching>,
     /// Changes what a new character starts with.
@@ -121,7 +121,7 @@ impl ScreenDriver {
         self.wait_to_see("Flee: ").idle(25)
     }
 
-    /// Asks to close the window. Says whether it would close.
+    /// Asks to close the window, and returns whether it would close.
     pub fn close_window(&mut self) -> bool {
         let now = self.net.client_now(self.id);
         let frame = self.net.client_mut(self.id).take_frame(now);
@@ -148,7 +148,7 @@ impl ScreenDriver {
         vec![event(true), event(false)]
     }
 
-    /// As the game's own controls see it, and not the menus.
+    /// Taps a key for the game's own controls only. The menus do not see it.
     pub fn tap_key(&mut self, key: KeyCode) -> &mut Self {
         [true, false].into_iter().for_each(|is_down| self.input.set(key, is_down));
         self.settle()
@@ -184,7 +184,7 @@ impl ScreenDriver {
         self.idle(3)
     }
 
-    /// Goes on regardless after half a minute.
+    /// Runs frames until `is_done` holds, or for at most half a minute.
     pub fn wait_until(&mut self, is_done: impl Fn(&Self) -> bool) -> &mut Self {
         for _ in 0..PATIENCE_FRAMES {
             if is_done(self) {
@@ -214,10 +214,15 @@ impl ScreenDriver {
 
     pub fn frame(&mut self, events: Vec<Event>) -> &mut Self {
         self.net.set_link(self.id, self.link.clone());
-        // In steps shorter than a tick, so that a new cave is emptied before its first.
+        // The network runs in steps shorter than a tick, so that a new cave is emptied before its
+        // first tick.
         for _ in 0..4 {
             self.net.run(FRAME / 4);
-            self.net.server_mut().staging().new_rounds().for_each(|it| _ = it.stage().clear());
+            self.net
+                .server_mut()
+                .staging()
+                .new_rounds()
+                .for_each(|round| _ = round.stage().clear());
         }
         let now = self.net.now();
         while let Some(mut request) = self.net.server_mut().poll_store() {
@@ -229,7 +234,7 @@ impl ScreenDriver {
         self.show(events)
     }
 
-    /// A frame in which no time passes in the game.
+    /// Shows a frame in which no time passes in the game.
     pub fn show(&mut self, events: Vec<Event>) -> &mut Self {
         let now = self.net.client_now(self.id);
         let client = self.net.client_mut(self.id);

@@ -26,7 +26,7 @@ use super::{PictureSink, quality_for};
 pub const PASSWORD: &str = "glow-worm";
 const MAX_TRIES_TO_FLEE: u32 = 20;
 
-/// Is given each screen with its name, and some words that it shows.
+/// A callback that is given each screen with its name, and some words that the screen should show.
 pub type OnScreen<'a> = &'a mut dyn FnMut(&mut ScreenDriver, &str, &str);
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
@@ -50,7 +50,7 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     result
 }
 
-/// Where a [`tour`] begins.
+/// The driver with which a [`tour`] begins.
 pub fn driver(size: UVec2) -> Result<ScreenDriver, Error> {
     let password = Some(PASSWORD.to_owned());
     let countdown = Duration::from_secs(4);
@@ -79,7 +79,7 @@ pub fn tour(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.wait_to_see("Not connected").settle(), "disconnected", "closed for the night");
 }
 
-/// A purse, a monster in the vault, a hurt team, and a chain that is sure to catch.
+/// Gives a profile a purse, a monster in the vault, a hurt team, and a chain that is sure to catch.
 pub fn seasoned(profile: &mut Profile) {
     let content = Content::built_in();
     profile.purse = Purse { gold: 200, essence: 50 };
@@ -149,7 +149,7 @@ fn camp(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.press(Key::Enter), "queue", "Starting in");
 }
 
-/// And heals it, whatever the last fight did.
+/// Brings the team to just under its next level, and heals it whatever the last fight did.
 fn bring_team_near_a_level(driver: &mut ScreenDriver) {
     let seat = driver.client().round::<Run>().map(|run| run.briefing.seat);
     let Some((seat, round)) = seat.zip(driver.round()) else { return };
@@ -158,7 +158,7 @@ fn bring_team_near_a_level(driver: &mut ScreenDriver) {
         for monster in expedition.team.iter_mut().map(|fighter| &mut fighter.monster) {
             let needed = rewards.xp_for_next_level(monster.level);
             monster.wounds = 0;
-            monster.xp = needed.map_or(0, |it| it - 1);
+            monster.xp = needed.map_or(0, |xp| xp - 1);
         }
     });
 }

@@ -7,7 +7,7 @@ use gloam_protocol::Mode;
 
 use super::{OfflineGame, quality_for};
 
-/// Enough to bake the terrain after a jump.
+/// Enough frames to bake the terrain after the camera jumps.
 pub const BAKING_FRAMES: u32 = 10;
 
 pub struct Viewer {

@@ -6,7 +6,7 @@ use gloam_client::{Client, ClientFrame};
 use gloam_engine::InputState;
 use gloam_frontend::Presenter;
 
-/// Gives what the frame's menus are to show.
+/// Updates the presenter from the client, and returns the frame that the menus are to show.
 pub fn begin_frame(
     presenter: &mut Presenter,
     input: &mut InputState,

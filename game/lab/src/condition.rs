@@ -18,7 +18,7 @@ const SIGNS: [(&str, &[Ordering]); 7] = [
 
 #[derive(Clone, Debug, PartialEq)]
 pub struct Condition {
-    /// The figure's place in [`Report::figures`].
+    /// The figure's index in [`Report::figures`].
     figure: usize,
     sign: (&'static str, &'static [Ordering]),
     limit: f64,
@@ -59,7 +59,7 @@ impl FromStr for Condition {
 }
 
 impl Condition {
-    /// Says how the report meets the condition, if it does.
+    /// Describes how the report meets the condition, or returns `None` if it does not.
     pub fn met_by(&self, report: &Report) -> Option<String> {
         let (name, value) = report.figures()[self.figure];
         let (sign, orderings) = self.sign;

@@ -1,4 +1,4 @@
-//! What a replay says of its player's game and link.
+//! Computes the figures of a player's game and link from a replay.
 
 mod link;
 
@@ -22,23 +22,23 @@ use crate::nettest::{MAX_POINTS, shell_word};
 use crate::report::{Report, aligned, rounded, rows};
 use crate::tally::Tally;
 
-/// Scripts rely on its JSON, so fields may only be added.
+/// The figures of one replay. Scripts rely on this JSON, so fields may only be added.
 #[derive(Serialize)]
 pub struct Diagnosis {
     mode: &'static str,
     pub seconds: f64,
-    /// Whether the file has its end, and no damage.
+    /// Whether the file has its end record, and no damage.
     pub complete: bool,
     player: String,
     recorded_by: &'static str,
     release: String,
-    /// This and the next are `None` if the fate of no packet is known.
+    /// This field and `nearest_spec` are `None` if the replay has no record of any packet.
     pub(crate) link: Option<LinkFigures>,
     pub nearest_spec: Option<String>,
     pub report: Report,
     #[serde(skip)]
     pub(crate) total: Tally,
-    /// As a trial's.
+    /// Consecutive stretches of the replay, each with the second at which it ends.
     #[serde(skip)]
     pub(crate) timeline: Vec<(u32, Tally)>,
     #[serde(skip)]
@@ -92,7 +92,7 @@ impl Diagnosis {
         format!("{player} in {mode} for {seconds:.0} s{cut}, recorded by the {by}")
     }
 
-    /// The commands that run its link again, each after what it is.
+    /// The commands that reproduce the replay's link, each with a description.
     pub(crate) fn commands(&self) -> Vec<(&'static str, String)> {
         let Some(nearest) = &self.nearest_spec else { return Vec::new() };
         let scenario = if self.replay.summary.mode == Mode::Robots { "robots" } else { "crowd" };
@@ -118,7 +118,8 @@ impl fmt::Display for Diagnosis {
     }
 }
 
-/// Counts a replay's frames as a meter does a live client's. Also gives its reconnects.
+/// Counts a replay's frames as a meter counts a live client's. Also returns the number of
+/// reconnects.
 fn tally(replay: &Arc<Replay>) -> (Vec<(u32, Tally)>, u32) {
     let frames = replay.summary.recorded_frames;
     let step_s = frames.div_ceil(FRAMES_PER_S).div_ceil(MAX_POINTS);
@@ -143,7 +144,7 @@ fn tally(replay: &Arc<Replay>) -> (Vec<(u32, Tally)>, u32) {
     (timeline, counter.reconnects)
 }
 
-/// Turns a frame's running totals into what it adds.
+/// Turns the running totals in each frame into increments.
 #[derive(Default)]
 struct FrameCounter {
     path: PathState,
@@ -186,7 +187,7 @@ impl FrameCounter {
         tally.counts_harm = raid.harm.is_some();
         let targets = frame.events::<Raid>().iter().filter_map(|impact| impact.target);
         tally.screen_hits +=
-            targets.filter(|it| matches!(it.kind, ThingKind::Raider { .. })).count() as u64;
+            targets.filter(|thing| matches!(thing.kind, ThingKind::Raider { .. })).count() as u64;
         let before = std::mem::replace(&mut self.hits, raid.hits);
         tally.server_hits += u64::from(raid.hits.judged.saturating_sub(before.judged));
         tally.unseen_hits += u64::from(raid.hits.unseen.saturating_sub(before.unseen));

@@ -1,9 +1,9 @@
-//! Percentiles of a stream of any length.
+//! A histogram, for percentiles of a stream of any length.
 
 use std::collections::BTreeMap;
 
 const STEPS_PER_UNIT: f64 = 100.0;
-/// Values under this keep every step. Larger ones keep about four digits.
+/// Values under this many steps are stored exactly. Larger ones keep about four digits.
 const EXACT_STEPS: u64 = 1 << 13;
 
 /// Counts of values from zero up, to a hundredth or to 0.03%, whichever is coarser.

@@ -12,7 +12,8 @@ use gloam_rules::robots::{Event, Match};
 use crate::paths::OwnPaths;
 use crate::tally::Tally;
 
-/// Longer than a bolt's flight and its way to the server, and shorter than a wrap of its number.
+/// How long a hit waits for its counterpart. This is longer than a bolt's flight plus its trip to
+/// the server, and shorter than the time in which shot numbers wrap.
 const PATIENCE: Duration = Duration::from_secs(3);
 /// A bolt that has flown this far gave its victim time to react, on a good link.
 const FAR_PX: i32 = 360;
@@ -30,11 +31,12 @@ struct Entry<T> {
     what: T,
 }
 
-/// Each list is in order of time. Seats are taken to be those of one match, as they are in a test.
+/// The hits seen by shooters and those judged by the server, each in order of time. All seats are
+/// assumed to belong to one match, as they do in a test.
 #[derive(Default)]
 pub(crate) struct HitLedger {
     seen: VecDeque<Entry<Hit>>,
-    /// With the match's clock.
+    /// The server's events, each with the match's tick.
     judged: VecDeque<Entry<(u32, Event)>>,
 }
 
@@ -51,7 +53,7 @@ impl HitLedger {
         self.judged.extend(game.events().iter().map(entry));
     }
 
-    /// Counts what both ends have had time to learn of, in `tallies`, which are by seat.
+    /// Counts the hits that both ends have had time to learn of. `tallies` is indexed by seat.
     pub fn settle(&mut self, now: Duration, paths: &OwnPaths, tallies: &mut [Tally]) {
         for hit in take_due(&mut self.seen, now) {
             let mut verdicts = self.judged.iter().filter_map(|entry| as_hit(entry.what.1));
@@ -96,7 +98,7 @@ fn is_harm(event: Event, hit: Hit) -> bool {
     matches!(event, Event::Harm { shooter, shot, victim, .. } if Hit { shooter, shot, victim } == hit)
 }
 
-/// With whether it came too late to do harm.
+/// Converts a hit event, and also returns whether the hit came too late to do harm.
 fn as_hit(event: Event) -> Option<(Hit, bool)> {
     let Event::Hit { shooter, shot, victim, too_late, .. } = event else { return None };
     Some((Hit { shooter, shot, victim }, too_late))

@@ -1,4 +1,4 @@
-//! Which link each client of a test gets, from the words that a tester types.
+//! Which link each client of a test gets, parsed from the tester's flags.
 
 use std::collections::VecDeque;
 use std::fs::File;
@@ -31,7 +31,7 @@ fn read_replay(file: &str) -> io::Result<[PacketLog; 2]> {
     Ok([link.up, link.down].map(|packets| PacketLog::new(file, link.length_ms, packets)))
 }
 
-/// Stops just past the limit, so that a huge file is refused without being read.
+/// Reads a trace up to just past the size limit, so that a huge file is refused without being read.
 fn read_trace(file: &str) -> io::Result<String> {
     io::read_to_string(File::open(file)?.take(MAX_TRACE_BYTES + 1))
 }
@@ -39,7 +39,7 @@ fn read_trace(file: &str) -> io::Result<String> {
 /// One client's own link, such as `3=mobile,loss=20%`.
 #[derive(Clone, Debug, PartialEq)]
 pub struct LinkFor {
-    /// From 1.
+    /// The client's number, from 1.
     pub client: usize,
     pub link: LinkSpec,
 }
@@ -110,20 +110,20 @@ impl LinkSchedule {
         Some(self.0.back()?.at)
     }
 
-    /// The link from `now` on, if it has changed.
+    /// Removes the changes that are due at `now`, and returns the last one's link.
     pub(crate) fn take_due(&mut self, now: Duration) -> Option<LinkSpec> {
         std::iter::from_fn(|| self.0.pop_front_if(|change| change.at <= now))
             .last()
-            .map(|it| it.link)
+            .map(|change| change.link)
     }
 }
 
-/// One link for all clients, but for some that have their own.
+/// The links of a test: one common link, and the exceptions for single clients.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Links {
     pub common: LinkSpec,
     pub own: Vec<LinkFor>,
-    /// Of the common one.
+    /// The scheduled changes to the common link.
     pub changes: LinkSchedule,
 }
 
@@ -149,7 +149,7 @@ impl Links {
         self.own.iter().all(|own| own.client != index + 1)
     }
 
-    /// Of the longest replay that a client begins with.
+    /// The length of the longest recording that any client's first link replays.
     pub(crate) fn replay_length(&self) -> Option<Duration> {
         let links = self.own.iter().map(|own| &own.link).chain([&self.common]);
         links

@@ -1,4 +1,4 @@
-//! Watches one player, and decides what counts toward the figures.
+//! Samples one player's statistics, and decides which of them count toward the figures.
 
 use std::time::Duration;
 
@@ -11,24 +11,25 @@ use crate::tally::Tally;
 
 /// How often a meter should be read.
 pub(crate) const METER_PERIOD: Duration = Duration::from_millis(50);
-/// The start of a round, in which the clocks settle, is left out. A return to it is not.
+/// The start of a round, in which the clocks settle, is left out of the figures. The time after a
+/// reconnect is not.
 pub(crate) const WARM_UP: Duration = Duration::from_secs(3);
 
 #[derive(Default)]
 pub(crate) struct Meter {
-    /// How many rounds the player had finished before this one, and when it began.
+    /// How many rounds the player had finished before this one, and when this one began.
     round: Option<(usize, Duration)>,
-    /// The time and totals at the last look, while the player is past the warm-up of a round.
+    /// The time and totals at the last reading, while the player is past the warm-up of a round.
     last: Option<(Duration, LinkStats)>,
-    /// How long no snapshot has come, to the nearest look.
+    /// How long no snapshot has arrived, as of the last reading.
     silence: Duration,
     reconnects: u32,
     sidesteps: u32,
 }
 
 impl Meter {
-    /// Adds what has happened since the last look to `tally`, and gives the frames that count.
-    /// `now` is by the player's own clock.
+    /// Adds what has happened since the last reading to `tally`, and returns the frames that count.
+    /// `now` is on the player's own clock.
     pub fn read(
         &mut self,
         now: Duration,
@@ -50,7 +51,8 @@ impl Meter {
         } else {
             footage.kept.clear();
         }
-        // A new connection's snapshots know nothing of the wait that came before it.
+        // A new connection's snapshots do not report the gap before the reconnect, so it is counted
+        // here.
         let reconnects = player.client.reconnects();
         let has_reconnected = std::mem::replace(&mut self.reconnects, reconnects) != reconnects;
         if has_reconnected || matches!(player.client.stage(), Stage::Closed(_)) {
@@ -73,7 +75,7 @@ impl Meter {
         footage.kept
     }
 
-    /// Counts a wait that no snapshot will end, and which none will therefore report.
+    /// Counts the current gap between snapshots, which no later snapshot will report.
     pub fn finish(&mut self, tally: &mut Tally) {
         tally.record_silence(std::mem::take(&mut self.silence));
     }

@@ -25,7 +25,7 @@ const COUNTDOWN: Duration = Duration::from_secs(20);
 /// After a round's clock runs out, its results still have to arrive.
 const RESULTS_GRACE_S: u32 = 30;
 const DEFAULT_SECONDS: u32 = 60;
-/// Longer runs put several seconds in each point of a plot.
+/// The most points in a plot. Longer runs put several seconds in each point.
 pub(crate) const MAX_POINTS: u32 = 240;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -60,7 +60,7 @@ impl Scenario {
         if self == Self::Roam { 1 } else { MAX_SEATS }
     }
 
-    /// The server and its clients, about to connect.
+    /// Builds the scenario's server and clients, which are about to connect.
     pub fn sim(self, link: LinkSpec, seed: u64) -> Sim {
         self.tuned_sim(&link.into(), seed, Tuning::default(), None)
     }
@@ -111,7 +111,7 @@ impl FromStr for Scenario {
 pub struct Nettest {
     pub scenario: Scenario,
     pub links: Links,
-    /// Counted from the start of the round. See [`Self::length_s`].
+    /// The length of the run from the start of the round. See [`Self::length_s`] for the default.
     pub seconds: Option<u32>,
     pub seed: u64,
     /// Whether the server judges a hit against what the attacker saw.
@@ -136,10 +136,13 @@ impl Nettest {
         Self { scenario, links, seconds: Some(seconds), seed, compensates_lag: true, dodging: None }
     }
 
-    /// Unless it is given: for `round` all of it, or else a replay's length, or else a minute.
+    /// The length of the run. The default is the whole round for `round`, or else the length of a
+    /// replayed link, or else a minute.
     pub fn length_s(&self) -> u32 {
-        let of_replay =
-            self.links.replay_length().map(|it| (it + WARM_UP).as_secs_f32().round() as u32);
+        let of_replay = self
+            .links
+            .replay_length()
+            .map(|length| (length + WARM_UP).as_secs_f32().round() as u32);
         self.seconds.unwrap_or(match self.scenario {
             Scenario::Round => Tuning::default().round.length_ticks / TICK_HZ + RESULTS_GRACE_S,
             Scenario::Roam | Scenario::Crowd | Scenario::Robots => {
@@ -232,8 +235,9 @@ impl fmt::Display for Nettest {
     }
 }
 
-/// Quoted if a recording's path needs it.
+/// Quotes a word for the shell if it needs that, as a recording's path may.
 pub(crate) fn shell_word(word: String) -> String {
-    let is_plain = word.chars().all(|it| it.is_ascii_alphanumeric() || "%,-./=_".contains(it));
+    let is_plain =
+        word.chars().all(|letter| letter.is_ascii_alphanumeric() || "%,-./=_".contains(letter));
     if is_plain { word } else { format!("'{}'", word.replace('\'', "'\\''")) }
 }

@@ -1,4 +1,4 @@
-//! How a bot behind a real client gets into a party, and hears its friends.
+//! How a bot behind a real client joins a party, and answers its friends' pings.
 
 use gloam_client::Client;
 use gloam_protocol::{ChatChannel, PartyCode, PartyRequest, Phrase, Request, Utterance};
@@ -12,14 +12,14 @@ pub struct PartyPlan {
 }
 
 impl PartyPlan {
-    /// Joins the party if the client is not in it, and says whether it is time to queue.
+    /// Joins the party if the client is not in it, and returns whether it is time to queue.
     pub(crate) fn is_met(&mut self, client: &mut Client) -> bool {
         let party = client.social().party.as_ref().filter(|party| party.code == self.code);
         let Some(members) = party.map(|party| party.members.len()) else {
             client.request(Request::Party(PartyRequest::Join(self.code.clone())));
             return false;
         };
-        // Having once been met, it does not wait for one who has left.
+        // Once the party has been full, the bot no longer waits for a member who has left.
         if members >= self.size {
             self.size = 0;
         }
@@ -33,7 +33,8 @@ pub(crate) struct PingListener {
 }
 
 impl PingListener {
-    /// Puts the newest ping since the last call to `heed`, and tells the team if that agrees.
+    /// Passes the newest ping since the last call to `heed`. If that returns true, tells the team
+    /// that the bot is coming.
     pub fn listen(&mut self, client: &mut Client, mut heed: impl FnMut(&Client, Vec2) -> bool) {
         let lines = client.social().lines.iter().rev();
         let mut fresh = lines.take_while(|heard| heard.number > self.last_number);

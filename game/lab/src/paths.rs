@@ -1,4 +1,4 @@
-//! Where each player's own screen had them, to compare with what the others were shown.
+//! Records where each player's own screen showed them, to compare with what the others were shown.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use gloam_netcode::push_bounded;
 use gloam_rules::robots::Team;
 use gloam_rules::{MAX_SEATS, Seat};
 
-/// Longer than any view lags on a connection that lives.
+/// The history is longer than the view of any live connection lags.
 const REMEMBERED_FRAMES: usize = 20 * FRAMES_PER_S as usize;
 
 /// A player, in one frame of their own screen.
@@ -20,7 +20,8 @@ struct PathPoint {
     passes_for: Option<Team>,
 }
 
-/// By seat, oldest frame first. Seats are taken to be those of one room, as they are in a test.
+/// Each seat's path, oldest frame first. All seats are assumed to belong to one room, as they do in
+/// a test.
 #[derive(Default)]
 pub(crate) struct OwnPaths([VecDeque<PathPoint>; MAX_SEATS]);
 
@@ -31,8 +32,9 @@ impl OwnPaths {
         push_bounded(&mut self.0[frame.seat.index()], REMEMBERED_FRAMES, point);
     }
 
-    /// Who a drawn player is, and how far they are drawn from where their own inputs put them at
-    /// the moment shown. `None` if they have no screen, or it had yet to learn that they were alive.
+    /// Returns a drawn player's real seat, and how far they are drawn from where their own client
+    /// had them at the moment shown. Returns `None` if they have no screen, or if their client had
+    /// yet to learn that they were alive.
     pub fn identify(&self, drawn: &DrawnPlayer, shown_ticks: f64) -> Option<(Seat, f32)> {
         // A disguised Shade is drawn under another's name.
         let is_disguised =
@@ -59,7 +61,7 @@ impl OwnPaths {
         self.around(seat, ticks).map(|[from, to]| place_px(from, to, ticks))
     }
 
-    /// Where a player's screen had them as it learnt of a tick of the round.
+    /// Where a player's own screen showed them when it first learned of a tick of the round.
     pub fn position_when_told(&self, seat: Seat, elapsed_ticks: u32) -> Option<PointPx> {
         let path = &self.0[seat.index()];
         let told = path.partition_point(|point| point.elapsed_ticks < elapsed_ticks);

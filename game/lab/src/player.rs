@@ -19,7 +19,7 @@ use crate::party_plan::{PartyPlan, PingListener};
 use crate::raider::RaidPilot;
 use crate::screen::{Footage, Screen};
 
-/// The pause after a refusal, so that a player never spins against the server.
+/// The pause after a refusal, so that a player never repeats a request in a tight loop.
 const RETRY: Duration = Duration::from_secs(1);
 
 /// What a player does by itself.
@@ -32,7 +32,7 @@ enum Style {
     Playing,
 }
 
-/// Steers through one round.
+/// The bot that steers through one round.
 enum Pilot {
     Roamer(Roamer),
     Bot(Box<Bot>),
@@ -59,27 +59,28 @@ pub struct Player {
 }
 
 impl Player {
-    /// Does nothing but what a test tells its client to.
+    /// A player that does only what a test tells its client to do.
     pub fn manual() -> Self {
         Self::new(Style::Manual, "", 0)
     }
 
-    /// Gets itself into a round, and leaves the controls to a test.
+    /// A player that gets itself into a round, and then leaves the controls to a test.
     pub fn still(name: &str) -> Self {
         Self::new(Style::Still, name, 0)
     }
 
-    /// Walks, sprints and turns about twice a second.
+    /// A player that walks, sprints and turns about twice a second.
     pub fn roamer(name: &str, seed: u64) -> Self {
         Self::new(Style::Roaming, name, seed)
     }
 
-    /// Roams, but keeps near the middle of the players that it first sees.
+    /// A player that roams, but keeps near the middle of the players that it first sees.
     pub fn crowder(name: &str, seed: u64) -> Self {
         Self::new(Style::Crowding, name, seed)
     }
 
-    /// Plays the whole game: heals, buys, queues, fights, extracts and queues again.
+    /// A player that plays the whole game: it heals, buys, queues, fights, extracts and queues
+    /// again.
     pub fn bot(name: &str, seed: u64) -> Self {
         Self::new(Style::Playing, name, seed)
     }
@@ -122,12 +123,12 @@ impl Player {
         Self { client: self.client.with_password(password), ..self }
     }
 
-    /// Stays on the results of its last round instead of queueing again.
+    /// Makes the player stay on the results after this many rounds, instead of queueing again.
     pub fn for_rounds(self, rounds_wanted: usize) -> Self {
         Self { rounds_wanted, ..self }
     }
 
-    /// How each of its runs on this connection ended.
+    /// How each of the player's runs on this connection ended.
     pub fn run_ends(&self) -> &[RunEnd] {
         &self.run_ends
     }
@@ -141,7 +142,7 @@ impl Player {
         self.run_ends.len() + self.match_results.len()
     }
 
-    /// The bolts that have hit another player on this one's screen since the last call.
+    /// The bolts that have hit another player on this player's screen since the last call.
     pub(crate) fn take_screen_hits(&mut self) -> Vec<Hit> {
         let Some(shooter) = self.client.round::<Raid>().map(|raid| raid.seat) else {
             return Vec::new();
@@ -155,12 +156,12 @@ impl Player {
         self.client.take_events::<Raid>().into_iter().filter_map(as_hit).collect()
     }
 
-    /// How many its dodging has taken in this match.
+    /// How many sidesteps the player's bot has taken in this match.
     pub(crate) fn sidesteps(&self) -> u32 {
         self.raider.as_ref().map_or(0, |raider| raider.bot.sidesteps())
     }
 
-    /// From now on its footage holds whole frames, and not only counts of them.
+    /// Makes the player keep whole frames from now on, and not only counts of them.
     pub(crate) fn keep_frames(&mut self) {
         self.screen.keeps_frames = true;
     }
@@ -174,7 +175,7 @@ impl Player {
         self.client.rules().is_some()
     }
 
-    /// Why it can play no more.
+    /// Why the player can no longer play, if that is so.
     pub fn close_reason(&self) -> Option<&str> {
         match self.client.stage() {
             Stage::Closed(reason) => Some(reason),
@@ -220,7 +221,7 @@ impl Player {
                 match known.and_then(|(profile, rules)| camp_action(profile, rules)) {
                     Some(action) => self.client.camp(action),
                     None => {
-                        if self.party.as_mut().is_none_or(|it| it.is_met(&mut self.client)) {
+                        if self.party.as_mut().is_none_or(|plan| plan.is_met(&mut self.client)) {
                             self.client.queue(self.mode);
                         }
                     }
@@ -234,11 +235,11 @@ impl Player {
         self.pings.listen(&mut self.client, |client, place| {
             match (&mut self.pilot, &mut self.raider) {
                 (Some(Pilot::Bot(bot)), _) => {
-                    client.round::<Run>().is_some_and(|it| bot.heed(place, &it.map))
+                    client.round::<Run>().is_some_and(|run| bot.heed(place, &run.map))
                 }
-                (_, Some(raider)) => {
-                    client.round::<Raid>().is_some_and(|it| raider.bot.heed(place, it.arena.map()))
-                }
+                (_, Some(raider)) => client
+                    .round::<Raid>()
+                    .is_some_and(|raid| raider.bot.heed(place, raid.arena.map())),
                 _ => false,
             }
         });

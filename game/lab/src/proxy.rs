@@ -1,4 +1,4 @@
-//! The link model as a UDP relay, for any program's traffic.
+//! A UDP relay that applies the link model to any program's traffic.
 
 mod silence;
 mod totals;
@@ -23,7 +23,7 @@ use crate::links::LinkSchedule;
 const MAX_FLOWS: usize = 1000;
 /// A flow with no packet in either direction for this long is forgotten.
 const FLOW_IDLE: Duration = Duration::from_secs(120);
-/// Of one socket, so that a flood cannot starve the other flows.
+/// The most packets read from one socket in a turn, so that a flood cannot starve the other flows.
 const MAX_READS_PER_TURN: usize = 256;
 /// The token of the listening socket. A flow's token is its slot.
 const LISTENER: usize = MAX_FLOWS;
@@ -70,7 +70,7 @@ pub struct Proxy {
     timers: Timers,
     /// Tokens of sockets that may still hold packets.
     readable: Vec<usize>,
-    /// Of the flows that have been forgotten.
+    /// The totals of the flows that have expired.
     ended: ProxyTotals,
     silence: Silence,
     start: Instant,
@@ -112,7 +112,7 @@ impl Proxy {
         self.listener.address()
     }
 
-    /// Their times count from the proxy's start.
+    /// Schedules changes of the link, whose times count from the proxy's start.
     pub fn with_changes(self, changes: LinkSchedule) -> Self {
         Self { changes, ..self }
     }

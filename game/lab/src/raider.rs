@@ -29,7 +29,7 @@ impl RaidPilot {
         }
         let Scene { sight, things, .. } = client.scene::<Raid>(now)?;
         let as_drawn =
-            |it: &SceneThing<Thing>| Thing { position: it.position_before(0.0), ..it.thing };
+            |seen: &SceneThing<Thing>| Thing { position: seen.position_before(0.0), ..seen.thing };
         let sight = Sight { things: things.iter().map(as_drawn).collect(), ..sight };
         let arena = &client.round::<Raid>()?.arena;
         let tuning = client.tuning()?;

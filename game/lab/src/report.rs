@@ -13,7 +13,7 @@ use crate::tally::{Tally, in_ms, pct};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize)]
 pub struct Report {
-    /// Only the report of a whole run has it.
+    /// What was run. Only the report of a whole run has this.
     #[serde(flatten)]
     pub run: Option<RunLabel>,
     pub clients: u32,
@@ -60,7 +60,8 @@ pub struct Report {
     pub chains_phantom_pct: f64,
     pub far_hits_taken: u32,
     pub sidesteps: u32,
-    /// In order of the clients' numbers. These reports have none of their own.
+    /// Each client's report, in order of their numbers. Those reports have no `per_client` of their
+    /// own.
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub per_client: Vec<Report>,
     /// The fields that had no samples. They are 0 in the JSON, and a dash in a table.
@@ -111,7 +112,7 @@ pub struct Outcomes {
     pub timeout: u32,
     pub wipe: u32,
     pub disconnect: u32,
-    /// This and the next count matches of Robot Destruction.
+    /// This field and `lost` count matches of Robot Destruction.
     pub won: u32,
     pub lost: u32,
 }
@@ -150,7 +151,7 @@ impl From<&Histogram> for Sizes {
 }
 
 impl Report {
-    /// Of all the clients together, and of each.
+    /// The report of all the clients together, with one for each client inside it.
     pub fn of_clients(clients: &[(&Tally, &Player)]) -> Self {
         let total = Tally::sum(clients.iter().map(|client| client.0));
         Self {
@@ -335,7 +336,8 @@ fn unmeasured(tally: &Tally) -> Vec<&'static str> {
         .collect()
 }
 
-/// To hundredths, but never down to zero: a script may be checking that nothing happened.
+/// Rounds to hundredths, but never down to zero, since a script may be checking that nothing
+/// happened.
 pub(crate) fn rounded(value: f64) -> f64 {
     if value > 0.0 { (value * 100.0).round().max(1.0) / 100.0 } else { 0.0 }
 }

@@ -1,7 +1,7 @@
-//! Draws a client's frames, 60 a second, through the calls that the window makes.
+//! Computes a client's frames, 60 a second, through the calls that the window makes.
 //!
-//! Drawing changes nothing in a client, so frames need no wake of their own: those that are due
-//! are drawn just before anything else happens to it.
+//! Computing a frame changes nothing in a client, so frames need no timer of their own. Those that
+//! are due are computed just before anything else happens to the client.
 
 use std::time::Duration;
 
@@ -11,7 +11,7 @@ use gloam_netcode::JUMP_PX;
 
 use crate::histogram::Histogram;
 
-/// What has been drawn of a round since the last look.
+/// The frames of a round that have been drawn since the meter's last reading.
 #[derive(Default)]
 pub(crate) struct Footage {
     pub frames: u64,
@@ -20,7 +20,7 @@ pub(crate) struct Footage {
     pub world_age_ms: Histogram,
     /// How far the player's body was shifted by coming back on a new connection.
     pub reconnect_jump_px: Option<f32>,
-    /// Empty unless the screen keeps its frames.
+    /// The frames themselves. This is empty unless the screen keeps its frames.
     pub kept: Vec<DrawnFrame>,
 }
 

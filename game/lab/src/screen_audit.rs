@@ -13,7 +13,8 @@ pub(crate) struct ScreenAudit {
 }
 
 impl ScreenAudit {
-    /// `verdicts` are those of all players since the last call, each with the round's clock.
+    /// Counts the disagreements in these frames. `verdicts` are those of all players since the last
+    /// call, each with the round's tick.
     pub fn count(
         &mut self,
         frames: &[DrawnFrame],

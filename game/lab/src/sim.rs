@@ -24,7 +24,8 @@ use crate::tally::Tally;
 
 /// Long enough to connect, log in and sit out the queue on any link that works.
 const JOIN_LIMIT: Duration = Duration::from_secs(60);
-/// A server that no [`Sim`] drives has nobody to collect its verdicts, and keeps this many.
+/// The most verdicts that are kept. Only a server that no [`Sim`] drives reaches this, since
+/// nothing collects its verdicts.
 const MAX_VERDICTS: usize = 4096;
 
 /// A server whose store answers at once, from memory.
@@ -34,7 +35,7 @@ pub struct MemoryServer {
     /// While set, the store answers every request with this.
     pub store_error: Option<StoreError>,
     hits: HitLedger,
-    /// Those since the meters were last read, each with its round's clock.
+    /// The verdicts since the meters were last read, each with its round's tick.
     verdicts: VecDeque<(u32, Verdict)>,
     arrange: Box<dyn FnMut(&mut Round) + Send>,
 }
@@ -112,9 +113,10 @@ impl ServerApp for MemoryServer {
 
 /// A network test. Everything in it follows from the server's seed.
 pub struct Sim {
-    /// For stalls, skewed clocks, crashes and link totals. Let time pass through [`Self::run`].
+    /// The network, for stalls, skewed clocks, crashes and link totals. Let time pass only through
+    /// [`Self::run`], which reads the meters.
     pub net: VirtualNetwork<MemoryServer, Player>,
-    /// By client.
+    /// Indexed by client.
     meters: Vec<(Meter, Tally)>,
     audits: Vec<ScreenAudit>,
     paths: OwnPaths,
@@ -142,7 +144,8 @@ impl Sim {
         self.net.add_client(player, link)
     }
 
-    /// Has the clients so far draw whole frames, which the figures that compare screens need.
+    /// Makes the clients added so far keep whole frames, which the figures that compare screens
+    /// need.
     pub fn compare_screens(&mut self) -> &mut Self {
         for id in self.net.client_ids().collect::<Vec<_>>() {
             self.net.client_mut(id).keep_frames();
@@ -199,7 +202,8 @@ impl Sim {
         true
     }
 
-    /// Runs until every client is in a round or has lost its connection. Says whether all got in.
+    /// Runs until every client is in a round or has lost its connection. Returns whether all got
+    /// in.
     pub fn join_round(&mut self) -> bool {
         let in_round = |player: &Player| *player.client.stage() == Stage::Round;
         self.run_until(JOIN_LIMIT, |sim| {
@@ -234,7 +238,7 @@ impl Sim {
         Tally::sum(&self.take_tallies())
     }
 
-    /// The same, by client.
+    /// Like [`Self::take_tally`], but with one tally for each client.
     pub fn take_tallies(&mut self) -> Vec<Tally> {
         self.meters.iter_mut().map(|(_, tally)| std::mem::take(tally)).collect()
     }

@@ -27,16 +27,16 @@ use crate::tally::Tally;
 pub struct Swarm {
     pub address: ServerAddress,
     pub count: usize,
-    /// Without it, the swarm plays until it is stopped.
+    /// How long to play. With `None`, the swarm plays until it is stopped.
     pub length: Option<Duration>,
-    /// Between one bot's first dial and the next one's.
+    /// The time between one bot's first connection attempt and the next bot's.
     pub spacing: Duration,
     pub mode: Mode,
     pub party: Option<PartyPlan>,
     pub password: Option<String>,
     pub links: Links,
     pub seed: u64,
-    /// Keeps the bots' identities and the server's fingerprint between runs.
+    /// The folder that keeps the bots' identities and the server's fingerprint between runs.
     pub data_dir: Option<PathBuf>,
 }
 
@@ -116,7 +116,7 @@ impl Swarm {
         (1..=self.count).map(dial).collect()
     }
 
-    /// Runs one thread's share of the bots, and gives each with its index.
+    /// Runs one thread's share of the bots, and returns each with its index.
     fn play(
         &self,
         dials: impl Iterator<Item = (usize, Dial)>,
@@ -164,7 +164,7 @@ impl Swarm {
             }
         }
         meters.iter_mut().for_each(|(_, meter, tally)| meter.finish(tally));
-        // The bots hear nothing of their own goodbye, so it counts as no disconnect.
+        // The bots are not told of their own shutdown, so it does not count as a disconnect.
         let bots = meters.into_iter().zip(pool.shut_down("the bots have finished")?);
         Ok(bots.map(|((index, _, tally), bot)| (index, tally, bot)).collect())
     }

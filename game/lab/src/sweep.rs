@@ -53,11 +53,14 @@ impl Sweep {
         self.values.iter().map(with_value).collect()
     }
 
-    /// Where each value lies on an axis: by its number if they share a unit, or else in turn.
+    /// Where each value lies on an axis: at its number if all values share a unit, or else evenly
+    /// spaced.
     pub(crate) fn places(&self) -> Vec<f64> {
         let split = |value: &String| {
             let (number, unit) = value.split_at(
-                value.find(|it: char| !it.is_ascii_digit() && it != '.').unwrap_or(value.len()),
+                value
+                    .find(|letter: char| !letter.is_ascii_digit() && letter != '.')
+                    .unwrap_or(value.len()),
             );
             Some((number.parse::<f64>().ok()?, unit.trim().to_ascii_lowercase()))
         };
@@ -71,7 +74,7 @@ impl Sweep {
     }
 }
 
-/// No sweep, one or two. In the runs of two, the second changes faster.
+/// Up to two sweeps. With two, the second setting changes faster from run to run.
 #[derive(Clone, Debug, Default)]
 pub struct SweepGrid(pub(crate) Vec<Sweep>);
 
@@ -102,7 +105,7 @@ impl SweepGrid {
                 second
                     .links(&link)?
                     .into_iter()
-                    .map(|(column, it)| (format!("{row},{column}"), it)),
+                    .map(|(column, link)| (format!("{row},{column}"), link)),
             );
         }
         Ok(links)

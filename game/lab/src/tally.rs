@@ -22,13 +22,16 @@ pub(crate) const BIT_USES: [&str; 5] = [
 /// How one kind of hazard looked to its victims, against what the server ruled.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct HazardTally {
-    /// Times that it did harm, and those in which it had missed on the victim's screen.
+    /// How often the hazard did harm. `dodged` counts the times among those that it had missed on
+    /// the victim's screen.
     pub harms: u64,
     pub dodged: u64,
-    /// Times that it hit on the victim's screen, and those that the server judged a miss.
+    /// How often the hazard hit on the victim's screen. `phantoms` counts the times among those
+    /// that the server judged a miss.
     pub touches: u64,
     pub phantoms: u64,
-    /// The phantoms that someone else stopped, and those that were tested against a guess.
+    /// The phantoms that someone else stopped. `guessed` counts those that were tested against an
+    /// extrapolated position.
     pub blocked: u64,
     pub guessed: u64,
 }
@@ -52,10 +55,11 @@ impl HazardTally {
     }
 }
 
-/// Totals over some clients and some time. Only time in a round counts, less its first 3 s.
+/// Totals over some clients and some time. Only time in a round counts, without the round's first 3
+/// s.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Tally {
-    /// Summed over clients.
+    /// The time measured, summed over clients.
     pub time: Duration,
     pub down_bytes: u64,
     pub up_bytes: u64,
@@ -65,7 +69,7 @@ pub struct Tally {
     pub field_bits: FieldBits<u64>,
     pub ticks: u64,
     pub late_inputs: u64,
-    /// Summed over snapshots.
+    /// The depth of the server's input buffer, summed over snapshots.
     pub buffer_depth_ticks: i64,
     pub frames: u64,
     pub starved_frames: u64,
@@ -73,15 +77,17 @@ pub struct Tally {
     pub jumps: u64,
     pub corrections: u64,
     pub interruptions: u64,
-    /// Bolts that hit a player on the shooter's screen, and those that did so on the server too.
+    /// Bolts that hit a player on the shooter's screen. `confirmed_hits` counts those that hit on
+    /// the server too.
     pub screen_hits: u64,
     pub confirmed_hits: u64,
     /// Confirmed hits that did no harm, since the victim was dead or safe by then.
     pub too_late_hits: u64,
-    /// Bolts that hit a player on the server, and those that had missed on the shooter's screen.
+    /// Bolts that hit a player on the server. `unseen_hits` counts those that had missed on the
+    /// shooter's screen.
     pub server_hits: u64,
     pub unseen_hits: u64,
-    /// Screen hits again, counted for their victims.
+    /// The same hits as `screen_hits`, but counted for the victim.
     pub hits_taken: u64,
     pub confirmed_hits_taken: u64,
     /// Screen hits that did damage.
@@ -92,7 +98,8 @@ pub struct Tally {
     pub bolts: HazardTally,
     pub chains: HazardTally,
     pub monsters: HazardTally,
-    /// Times that another player was drawn in two frames running, and those with a stutter.
+    /// How often another player was drawn in two consecutive frames. `stutters` counts the times
+    /// among those that they stuttered.
     pub strides: u64,
     pub stutters: u64,
     pub kills: u64,
@@ -190,7 +197,8 @@ impl Tally {
         self.stutters += u64::from(is_stutter);
     }
 
-    /// A wait that no snapshot ended, and which none has therefore reported.
+    /// Counts a gap that no snapshot ended, and which no snapshot's statistics have therefore
+    /// reported.
     pub(crate) fn record_silence(&mut self, silence: Duration) {
         /// In a shorter silence, inputs may well be arriving.
         const DEAD_AFTER: Duration = Duration::from_secs(1);
@@ -267,7 +275,7 @@ impl Tally {
         }
     }
 
-    /// A count as a rate for one client.
+    /// Converts a count to a rate for one client.
     pub fn per_second(&self, count: u64) -> f64 {
         ratio(count as f64, self.time.as_secs_f64())
     }
@@ -293,7 +301,7 @@ pub(crate) fn pct(part: u64, whole: u64) -> f64 {
     100.0 * ratio(part as f64, whole as f64)
 }
 
-/// Zero when nothing was measured, since JSON has no NaN.
+/// Divides, and returns zero when nothing was measured, since JSON has no NaN.
 fn ratio(part: f64, whole: f64) -> f64 {
     if whole > 0.0 { part / whole } else { 0.0 }
 }

@@ -1,4 +1,4 @@
-//! How long an answer may be and how hard the model thinks, in the words that an endpoint reads.
+//! The options of a request that limit an answer's length and the model's reasoning.
 
 use std::ops::RangeInclusive;
 use std::str::FromStr;
@@ -7,10 +7,10 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AnswerOptions {
-    /// A model's reasoning counts against it.
+    /// The most tokens in an answer. A model's reasoning counts toward this limit.
     pub max_tokens: u32,
     pub token_limit_field: TokenLimitField,
-    /// `None` sends nothing, since a model that does not reason may refuse the field.
+    /// With `None` the field is not sent, since a model that does not reason may refuse it.
     pub reasoning_effort: Option<ReasoningEffort>,
 }
 
@@ -18,14 +18,14 @@ impl AnswerOptions {
     pub const MAX_TOKENS: RangeInclusive<u32> = 50..=32_000;
 }
 
-/// The name under which the limit is sent. No one name works everywhere.
+/// The name of the field in which the token limit is sent. No one name works with every service.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
 #[serde(try_from = "String")]
 pub enum TokenLimitField {
-    /// Ollama ignores it.
+    /// The current name, which Ollama ignores.
     #[default]
     MaxCompletionTokens,
-    /// OpenAI's reasoning models refuse it.
+    /// The older name, which OpenAI's reasoning models refuse.
     MaxTokens,
 }
 
@@ -56,7 +56,8 @@ impl TryFrom<String> for TokenLimitField {
     }
 }
 
-/// One word. Each service has its own list, so the endpoint judges it.
+/// A single word, such as `low`. Each service accepts different words, so only the endpoint can
+/// validate it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(try_from = "String")]
 pub struct ReasoningEffort(String);

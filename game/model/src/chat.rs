@@ -28,13 +28,13 @@ pub(crate) struct Prompt {
 
 pub(crate) struct Request {
     body: Vec<u8>,
-    /// More than the call can cost: a token of JSON or English is over two bytes on average.
+    /// An upper bound on the call's cost. A token of JSON or English is over two bytes on average.
     pub most_tokens: u64,
 }
 
 pub(crate) struct Reply<T> {
     pub answer: Result<T, Failure>,
-    /// As the endpoint counted them, or else the most that the call can have cost.
+    /// The tokens that the endpoint reported, or else the most that the call can have cost.
     pub tokens: u64,
 }
 
@@ -72,12 +72,13 @@ impl Chat {
         options: AnswerOptions,
         timeout: Duration,
     ) -> Result<Self, ModelError> {
-        // It fails only if another part of the program has already done the same.
+        // Installing fails only if another part of the program has already installed a provider.
         #[allow(deprecated, reason = "ring, which the game already uses, lacks post-quantum keys")]
         let _ = rustls::crypto::ring::default_provider().install_default();
         let mut http = Client::builder().timeout(timeout).redirect(redirect::Policy::none());
         if !endpoint.is_encrypted() {
-            // So that a machine with no root certificates can use a local model.
+            // No root certificates are loaded, so a machine that has none can still use a local
+            // model.
             http = http.tls_certs_only([]);
         }
         if endpoint.is_local() {

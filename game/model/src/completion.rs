@@ -1,4 +1,4 @@
-//! Reads what an endpoint sent. It does no I/O.
+//! Parses an endpoint's response. This module does no I/O.
 
 use reqwest::StatusCode;
 use serde::Deserialize;
@@ -51,7 +51,7 @@ impl Completion {
 
     pub fn answer<T: DeserializeOwned>(&self, key: &ApiKey) -> Result<T, Failure> {
         let choice = self.choices.iter().flatten().next();
-        if let Some(error) = self.error.as_ref().or(choice.and_then(|it| it.error.as_ref())) {
+        if let Some(error) = self.error.as_ref().or(choice.and_then(|first| first.error.as_ref())) {
             return Err(late_failure(error, key));
         }
         let Choice { finish_reason, message, .. } =
@@ -71,7 +71,8 @@ impl Completion {
         let object = object.and_then(|(start, end)| content.get(start..=end)).unwrap_or(content);
         let invalid = |error: serde_json::Error| Failure::Invalid(key.fit_for_log(error));
         let answer: Value = serde_json::from_str(object).map_err(invalid)?;
-        // The endpoint knows the key, and players are shown what it writes.
+        // Players are shown what the endpoint writes, so an answer that repeats the API key is
+        // refused.
         if holds_key(&answer, key) {
             return Err(Failure::Invalid("it holds the key".to_owned()));
         }
@@ -79,7 +80,7 @@ impl Completion {
     }
 }
 
-/// The reason in the body of an error.
+/// Extracts the error message from the body of a failed response.
 pub(crate) fn complaint_in(body: &[u8], key: &ApiKey) -> String {
     let body: Value = serde_json::from_slice(body).unwrap_or_default();
     reason_in(&body["error"], key)
@@ -94,7 +95,8 @@ fn reason_in(error: &Value, key: &ApiKey) -> String {
     }
 }
 
-/// An error in a response of status 200. Its code is the status that it would have had.
+/// Converts an error inside a response of status 200. The error's code is the HTTP status that it
+/// stands for.
 fn late_failure(error: &Value, key: &ApiKey) -> Failure {
     let code = error["code"].as_u64().filter(|code| (400..600).contains(code));
     let status = code.and_then(|code| StatusCode::from_u16(code as u16).ok());

@@ -1,4 +1,4 @@
-//! Where the model is, and the key to it.
+//! The model's URL and the API key.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -71,7 +71,7 @@ impl Endpoint {
     }
 }
 
-/// Takes a server's address, its API's base, or the endpoint in full.
+/// Accepts a server's address, the base URL of its API, or the endpoint's full URL.
 impl FromStr for Endpoint {
     type Err = String;
 
@@ -121,13 +121,15 @@ impl fmt::Debug for Endpoint {
     }
 }
 
-/// The key, or none. It cannot be printed.
+/// The API key, which is empty if none is set. It implements neither `Display` nor `Debug`, so it
+/// cannot be logged.
 #[derive(Clone, Default)]
 pub struct ApiKey(String);
 
 impl ApiKey {
     pub const VARIABLE: &str = "GLOAMRUN_MODEL_KEY";
-    /// Local servers are often given a word such as `none`, which any honest answer may hold.
+    /// A shorter key is not treated as a secret. Local servers are often given a word such as
+    /// `none`, which an innocent answer may contain.
     const SHORTEST_SECRET_BYTES: usize = 8;
 
     pub fn from_env() -> Result<Self, ModelError> {
@@ -152,7 +154,7 @@ impl ApiKey {
         self.is_secret() && text.contains(&self.0)
     }
 
-    /// Makes the endpoint's words short, one line, and free of the key.
+    /// Makes text from the endpoint safe to log: short, on one line, and without the key.
     pub(crate) fn fit_for_log(&self, words: impl fmt::Display) -> String {
         let mut text = words.to_string();
         if self.is_in(&text) {

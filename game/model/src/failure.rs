@@ -1,4 +1,4 @@
-//! Why a call gave no usable answer, and how long to leave the endpoint alone after that.
+//! Why a call gave no usable answer, and how long to back off after that.
 
 use std::time::Duration;
 
@@ -7,13 +7,13 @@ use reqwest::StatusCode;
 
 /// After this many failures in a row an endpoint counts as dead.
 pub(crate) const DEAD_AFTER_FAILURES: u32 = 5;
-/// This many unusable answers in a row are no accident, and each is paid for.
+/// After this many unusable answers in a row, calls back off, since every answer is paid for.
 pub(crate) const MAX_BAD_ANSWERS: u32 = 3;
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
 const FIRST_REST: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
-/// Its text is safe to log: short, on one line, and without the key.
+/// Why a call failed. The text is safe to log: short, on one line, and without the key.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Failure {
     #[error("the endpoint cannot be reached ({0}); check its URL, and that its server runs")]
@@ -66,7 +66,7 @@ impl Failure {
         }
     }
 
-    /// What a judge's host can do about it, to follow its text in a warning.
+    /// Advice for the host of a judge, which is appended to the failure's text in a warning.
     pub(crate) fn remedy(&self) -> &'static str {
         match self {
             Self::Truncated => {
@@ -77,7 +77,8 @@ impl Failure {
         }
     }
 
-    /// Otherwise the endpoint works, and only this answer was bad.
+    /// Whether the endpoint itself failed. Otherwise the endpoint works, and only this answer was
+    /// bad.
     pub(crate) fn is_the_endpoint_s(&self) -> bool {
         !matches!(self, Self::Refused | Self::Truncated | Self::Invalid(_))
     }
@@ -87,13 +88,15 @@ impl Failure {
         !matches!(self, Self::Unreachable(_) | Self::Busy { .. } | Self::Rejected { .. })
     }
 
-    /// Whether to try again when someone is watching, and would rather hear of a wrong setting.
+    /// Whether the forge should retry. It gives up at once on failures that suggest a wrong
+    /// setting, since a person is waiting to hear of them.
     pub(crate) fn is_worth_waiting_out(&self, in_a_row: u32) -> bool {
         in_a_row < DEAD_AFTER_FAILURES
             && !matches!(self, Self::Unreachable(_) | Self::Rejected { .. })
     }
 
-    /// The pause after this failure, if it is the last of `in_a_row`. It doubles with each.
+    /// The pause after this failure, which is the last of `in_a_row` consecutive ones. The pause
+    /// doubles with each failure.
     pub(crate) fn pause(&self, in_a_row: u32) -> Duration {
         let (first, doublings) = match in_a_row.checked_sub(DEAD_AFTER_FAILURES) {
             None => (FIRST_BACK_OFF, in_a_row.saturating_sub(1)),

@@ -20,7 +20,8 @@ use crate::{AnswerOptions, ApiKey, Endpoint, Failure, ModelError};
 /// A small model on a slow machine needs minutes for a species.
 const TIMEOUT: Duration = Duration::from_secs(300);
 const STOP_CHECK_PERIOD: Duration = Duration::from_millis(50);
-/// Species take these in turn, so that a pack of any size has more common ones than rare.
+/// Species are given these rarities in turn, so that a pack of any size has more common species
+/// than rare ones.
 const RARITIES: [u8; 10] = [1, 2, 3, 1, 4, 2, 5, 1, 3, 2];
 
 #[derive(Debug, thiserror::Error)]
@@ -42,10 +43,10 @@ pub enum ForgeError {
     Interrupted,
 }
 
-/// A try that failed, and is made again.
+/// A failed try, which the forge reports before it tries again.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FailedTry {
-    /// Counts from 1.
+    /// The number of the try, from 1.
     pub tries: u32,
     pub cause: String,
 }
@@ -61,12 +62,12 @@ pub struct Forge {
 }
 
 impl Forge {
-    /// For each species.
+    /// The most tries for each species.
     pub const TRIES: u32 = 8;
-    /// Enough for a species, and for no reasoning.
+    /// The default token limit, which is enough for a species but leaves none for reasoning.
     pub const DESIGN_TOKENS: u32 = 1000;
 
-    /// Creates the pack, or checks the one that is there, before a token is spent.
+    /// Creates the pack file, or validates the existing one, before any token is spent.
     pub fn open(
         endpoint: &Endpoint,
         model: &str,
@@ -85,7 +86,7 @@ impl Forge {
         })
     }
 
-    /// All that the pack holds, also from before.
+    /// All species in the pack, including those that were there before.
     pub fn species(&self) -> &[Species] {
         &self.content.species[self.built_in.species.len()..]
     }
@@ -99,7 +100,7 @@ impl Forge {
         self.tokens
     }
 
-    /// Adds one species to the pack, on disk, and gives its record in simulated fights.
+    /// Adds one species to the pack file, and returns its results in simulated fights.
     pub fn add_species(
         &mut self,
         stop: &AtomicBool,
@@ -165,7 +166,8 @@ impl Forge {
         Err(ForgeError::GaveUp(complaint.unwrap_or_default()))
     }
 
-    /// `Err` is a complaint, for the host and for the model.
+    /// Builds and balances a design. An error is a message that is shown to both the host and the
+    /// model.
     fn assay(&self, design: &Design, rarity: u8) -> Result<(Pack, SpeciesTally), String> {
         let mut pack = design.build(rarity, &self.built_in)?;
         let new = &pack.species[0];
@@ -184,7 +186,8 @@ impl Forge {
     }
 }
 
-/// What the forge makes of a response's body, without the call or the fights: for fuzzing.
+/// Parses a response's body as the forge would, without the call or the fights. It is the entry
+/// point for fuzzing.
 pub fn species_in(body: &[u8], built_in: &Content) -> Result<Pack, Failure> {
     let key = &ApiKey::default();
     let design: Design = Completion::parse(body, key)?.answer(key)?;

@@ -26,12 +26,13 @@ use crate::chat::{Chat, Request};
 use crate::completion::Completion;
 use crate::{ApiKey, Failure, ModelError};
 
-/// A fight stops asking when it ends or must hurry, and never says so.
+/// An unclaimed answer is dropped after this long. A fight that ends or runs out of time stops
+/// asking without telling the judge.
 const FORGET_AFTER: Duration = Duration::from_secs(60);
-/// What the longest prompt is reckoned to cost.
+/// An estimate of the tokens in the longest prompt.
 const MAX_PROMPT_TOKENS: u32 = 1800;
 
-/// Why the built-in result stands.
+/// Why the judge gave no ruling, so that the built-in result is used.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum JudgeFailure {
     #[error(transparent)]
@@ -40,10 +41,10 @@ pub enum JudgeFailure {
     Failed(#[from] Failure),
 }
 
-/// Dropping it ends its thread, and its calls with it.
+/// A [`Resolver`] that asks a language model. Dropping it ends its thread and cancels its calls.
 pub struct Judge {
     bench: Arc<Bench>,
-    /// By fight and turn.
+    /// The calls in flight, by fight id and turn.
     pending: HashMap<(u64, u16), Pending>,
     runtime: runtime::Handle,
     _running: oneshot::Sender<()>,
@@ -54,7 +55,7 @@ struct Pending {
     result: oneshot::Receiver<Result<Ruling, JudgeFailure>>,
 }
 
-/// What the tick, the calls and the metrics share.
+/// The state that the tick, the calls and the metrics share.
 struct Bench {
     chat: Chat,
     limiter: Mutex<CallLimiter>,
@@ -63,7 +64,8 @@ struct Bench {
 }
 
 impl Judge {
-    /// Makes no call yet, so a server starts whether or not its model is up.
+    /// Starts the judge's thread. It makes no call yet, so a server starts whether or not its model
+    /// is up.
     pub fn start(config: &JudgeConfig, key: ApiKey) -> Result<Self, ModelError> {
         let least = config.max_answer_tokens + MAX_PROMPT_TOKENS;
         if config.tokens_per_hour < least {
@@ -89,7 +91,8 @@ impl Judge {
         metrics::register(&self.bench, registry);
     }
 
-    /// Starts a call on the first sight of a question, and gives its result once.
+    /// Starts a call the first time that it sees a question, and returns the result once when the
+    /// call has ended.
     pub fn consider(&mut self, question: &Question) -> Poll<Result<Ruling, JudgeFailure>> {
         let id = (question.fight, question.turn);
         let Some(pending) = self.pending.get_mut(&id) else {
@@ -113,7 +116,7 @@ impl Judge {
         let permit = bench.limiter.lock().admit(bench.started.elapsed(), request.most_tokens);
         let permit = permit
             .map_err(JudgeFailure::from)
-            .inspect_err(|it| bench.metrics.count_turn(Some(it)))?;
+            .inspect_err(|failure| bench.metrics.count_turn(Some(failure)))?;
         let question = question.clone();
         let (answer, result) = oneshot::channel();
         self.runtime
@@ -122,7 +125,8 @@ impl Judge {
     }
 }
 
-/// What the judge makes of a response's body, without the call: for fuzzing.
+/// Parses a response's body as the judge would, without the call. It is the entry point for
+/// fuzzing.
 pub fn ruling_in(body: &[u8], question: &Question) -> Result<Ruling, Failure> {
     let key = &ApiKey::default();
     Ok(case::ruling(question, Completion::parse(body, key)?.answer(key)?)?)

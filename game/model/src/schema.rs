@@ -7,8 +7,8 @@ use serde::de::{self, DeserializeOwned, Visitor};
 use serde::ser::SerializeMap;
 use serde::{Deserializer, Serialize, Serializer, forward_to_deserialize_any};
 
-/// It serialises as JSON Schema, and prints as a short sketch for the prompt, since some servers
-/// enforce a schema without showing it to the model.
+/// A schema serialises as JSON Schema. It also prints as a short sketch for the prompt, since some
+/// servers enforce a schema without showing it to the model.
 #[derive(Clone, Debug)]
 pub(crate) enum Schema {
     /// A model writes the fields in this order, so each may build on those before it.
@@ -23,7 +23,7 @@ pub(crate) enum Schema {
 }
 
 impl Schema {
-    /// It stays well within the 200 characters that the rules allow.
+    /// One sentence, well within the 200 characters that the rules allow.
     pub fn sentence(hint: &'static str) -> Self {
         Self::Text { hint, pattern: r#"^[^"\\\n\r\t.!?{}]{20,170}[.!?]$"# }
     }
@@ -43,7 +43,7 @@ impl Schema {
         Self::one_of(variant_names::<T>().iter().copied())
     }
 
-    /// The same choices, starting further along.
+    /// Rotates a list of choices to the left. Other schemas are unchanged.
     pub fn rotated(mut self, steps: usize) -> Self {
         if let Self::OneOf(words) = &mut self {
             let steps = steps.checked_rem(words.len()).unwrap_or(0);
@@ -118,7 +118,7 @@ pub(crate) fn variant_names<T: DeserializeOwned>() -> &'static [&'static str] {
     names
 }
 
-/// Notes the names that an enum offers when it is asked to read itself, and reads nothing.
+/// A deserializer that only records the variant names that an enum passes to it.
 struct VariantNames<'a>(&'a mut &'static [&'static str]);
 
 impl<'de> Deserializer<'de> for VariantNames<'_> {

@@ -1,4 +1,4 @@
-//! What the rules cost: `cargo bench -p gloam-rules --bench rules`.
+//! Benchmarks of the rules: `cargo bench -p gloam-rules --bench rules`.
 
 use std::sync::Arc;
 

@@ -1,4 +1,5 @@
-//! The kinds of ground.
+//! The kinds of ground, which decide how a tile looks, how fast it is to cross and what lives on
+//! it.
 
 use serde::{Deserialize, Serialize};
 

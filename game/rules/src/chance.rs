@@ -1,8 +1,8 @@
-//! The one source of chance.
+//! The random number generator that all the rules use.
 
 use rand::SeedableRng;
 
-/// A named generator, whose output for a seed is the same on every platform.
+/// A fixed algorithm, so that a seed gives the same numbers on every platform.
 pub type SeededRng = rand_pcg::Pcg64Mcg;
 
 pub fn seeded(seed: u64) -> SeededRng {

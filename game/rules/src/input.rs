@@ -1,4 +1,4 @@
-//! Who is playing, and what they do in one tick.
+//! Seats, and a player's controls for one tick.
 
 use serde::{Deserialize, Serialize};
 
@@ -29,25 +29,27 @@ pub struct Input {
     /// Presses of the throw or fire button since the round began, wrapping. Unlike a flag, a
     /// count survives a lost or repeated input.
     pub primary_presses: u8,
-    /// Keeps firing. It throws no chain.
+    /// Whether the fire button is held, which keeps firing bolts. Holding it throws no chain.
     pub primary_held: bool,
     pub ability_presses: u8,
     pub drop_presses: u8,
-    /// How far behind this input's tick the player's screen showed other things. The netcode
-    /// fills it in, and checks it.
+    /// How far behind this input's tick the player's screen showed other things. The netcode fills
+    /// this in on the client, and checks it on the server.
     pub view_lag_quarter_ticks: u8,
 }
 
 impl Input {
-    /// This input with every button let go, for a player who has fallen silent.
+    /// This input with every button released. It is used for a player whose inputs have stopped
+    /// arriving.
     pub fn released(self) -> Self {
         Self { heading: None, sprint: false, primary_held: false, ..self }
     }
 }
 
-/// Brings `seen` up to a press counter, and tells whether the counter had moved forward.
+/// Sets `seen` to a press counter, and returns whether the counter had moved forward.
 ///
-/// A counter that moved back is a client starting afresh, not some 200 presses in a tick.
+/// A counter that moved back belongs to a client that has restarted its count, and is not read as
+/// some 200 presses in one tick.
 pub fn take_press(seen: &mut u8, counter: u8) -> bool {
     let ahead = counter.wrapping_sub(*seen) as i8;
     *seen = counter;

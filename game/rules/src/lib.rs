@@ -1,7 +1,7 @@
-//! The rules of the game. Pure and seeded.
+//! The rules of the game, with no I/O and with all randomness drawn from seeds.
 //!
-//! All state is in integers, so the same inputs give the same bits on every platform. That is
-//! what lets a client predict the server, and a test replay a round from its seed.
+//! All state is in integers, so the same inputs give the same bits on every platform. That is what
+//! lets a client predict the server, and a test replay a round from its seed.
 
 pub mod biome;
 pub mod chance;

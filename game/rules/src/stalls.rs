@@ -1,4 +1,4 @@
-//! For tests: links that stall, and the check that no body gains by it.
+//! Test helpers: links that stall, and a check that no player moves faster by stalling.
 
 use std::collections::VecDeque;
 
@@ -7,7 +7,7 @@ use rand::RngExt;
 use crate::timeline::{MAX_LATE_TICKS, StepOf, Timeline};
 use crate::{Angle, Input, MAX_SEATS, SeededRng, Vec2, seeded};
 
-/// Holds each seat's inputs up at random, for up to three seconds.
+/// Delays each seat's inputs at random, for up to three seconds.
 pub struct Stalls {
     rng: SeededRng,
     ticks_left: [u32; MAX_SEATS],
@@ -19,7 +19,8 @@ impl Stalls {
         Self { rng: seeded(seed), ticks_left: [0; _], held: Default::default() }
     }
 
-    /// By seat, the steps that come in this tick. Some seats also send more than they are owed.
+    /// Returns the steps that arrive for each seat in this tick. Some seats also send more steps
+    /// than ticks have passed.
     pub fn deliver<Seen>(&mut self, inputs: &[Input; MAX_SEATS]) -> [Vec<StepOf<Seen>>; MAX_SEATS] {
         std::array::from_fn(|seat| {
             let ticks_left = &mut self.ticks_left[seat];
@@ -53,11 +54,11 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// One tick on, it has gone no farther than the ticks settled allow, and has not been shown to
-    /// leap.
+    /// Checks that in one tick the body moved no farther than its settled steps allow, and that
+    /// others did not see it jump.
     pub fn check(self, before: Self, top_speed: i32) {
         assert!(self.timeline.last_input() != surplus_input(), "a step too many was run");
-        let [late_ticks, late_before] = [self, before].map(|it| it.timeline.late_ticks());
+        let [late_ticks, late_before] = [self, before].map(|sample| sample.timeline.late_ticks());
         assert!(late_ticks <= MAX_LATE_TICKS.min(late_before + 1));
         let settled_ticks = (late_before + 1 - late_ticks) as i32;
         // A slide round a corner or an enemy can be a little longer than its stride.

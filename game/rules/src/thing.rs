@@ -1,12 +1,13 @@
-//! Anything that a player can see, in either mode.
+//! Things: the entities that a player can see, in either mode.
 
 use serde::{Deserialize, Serialize};
 
 use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
 
-/// Names one thing for a whole round or match. Those below [`MAX_SEATS`] are players': in
-/// Extraction the seat's number, and in Robot Destruction an alias that lasts while in sight.
+/// Identifies one thing for a whole round or match. Ids below [`MAX_SEATS`] belong to players. In
+/// Extraction that id is the seat's number, and in Robot Destruction it is an alias that lasts
+/// while the player is in sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ThingId(pub u32);
 
@@ -25,7 +26,7 @@ pub struct ThingOf<Kind> {
     pub kind: Kind,
 }
 
-/// Hands out the ids above the seats'.
+/// Hands out the ids of things other than players.
 #[derive(Default)]
 pub(crate) struct ThingIds {
     given: u32,

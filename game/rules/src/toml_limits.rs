@@ -6,11 +6,11 @@
 use toml_parser::Source;
 use toml_parser::lexer::TokenKind;
 
-/// Of one dotted key's parts, and of brackets within brackets.
+/// The most parts in one dotted key, and the deepest nesting of brackets.
 pub const MAX_DEPTH: usize = 8;
-/// Words, signs, comments, gaps and line ends.
+/// The most tokens, counting words, punctuation, comments, white space and line ends.
 pub const MAX_TOKENS: usize = 1_000_000;
-/// For a file of settings, whose keys are all known.
+/// The most tables in a file of settings, whose keys are all known.
 pub const MAX_SETTINGS_TABLES: usize = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -23,7 +23,8 @@ pub enum Excess {
     Tokens,
 }
 
-/// Each `[`, `{` and dot in a key counts as a table. An error comes with its offset in `text`.
+/// Checks the limits. Each `[`, each `{` and each dot in a key counts as a table. An error comes
+/// with its byte offset in `text`.
 pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
     let mut tables = 0;
     let mut brackets = 0usize;
@@ -31,7 +32,7 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
     let mut follows_equals = false;
     for (index, token) in Source::new(text).lex().enumerate() {
         match token.kind() {
-            // The point in a number.
+            // This dot is the decimal point of a number.
             TokenKind::Dot if follows_equals => follows_equals = false,
             TokenKind::Dot => (tables, key_parts) = (tables + 1, key_parts + 1),
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {

@@ -22,8 +22,8 @@ use crate::units::secs;
 /// The most portals that a round may open. Every snapshot has room for them all.
 pub const MAX_PORTALS: usize = 16;
 
-/// The server's table, which it sends to each client. The rules assume that it passed
-/// [`Tuning::validate`].
+/// The table of tunable numbers, which a server sends to each client. The rules assume that it has
+/// passed [`Tuning::validate`].
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Tuning {
@@ -79,7 +79,7 @@ impl Tuning {
         self.validate_relations()
     }
 
-    /// The bounds that one number sets on another.
+    /// Checks the bounds that one number sets on another.
     fn validate_relations(&self) -> Result<(), TuningError> {
         let Self { map, round, wild, .. } = self;
         let length = i64::from(round.length_ticks);

@@ -8,17 +8,17 @@ pub const SUBPIXELS_PER_PX: i32 = TICK_HZ as i32;
 pub const TILE_PX: i32 = 80;
 pub const TILE_SUBPIXELS: i32 = px(TILE_PX);
 
-/// Pixels as sub-pixels.
+/// Converts pixels to sub-pixels.
 pub const fn px(pixels: i32) -> i32 {
     pixels * SUBPIXELS_PER_PX
 }
 
-/// Seconds as ticks.
+/// Converts seconds to ticks.
 pub const fn secs(seconds: u32) -> u32 {
     seconds * TICK_HZ
 }
 
-/// As the screens tell a distance: a tile is a metre.
+/// Converts pixels to the metres that screens show. One tile is one metre.
 pub fn in_metres(distance_px: u32) -> f32 {
     distance_px as f32 / TILE_PX as f32
 }

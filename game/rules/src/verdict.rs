@@ -17,11 +17,13 @@ pub enum Judgement {
     Struck,
     /// A heavy bolt burst near the player, and hurt them.
     Splashed,
-    /// It was no miss, but it did nothing: the player was already dead or safe, or attacked first.
+    /// The hazard reached the player but had no effect, because the player was already dead or
+    /// safe, or attacked first.
     Harmless,
     /// Someone else stopped the bolt.
     Blocked,
-    /// The player's input was late, so the bolt passed near a guess of their body.
+    /// The player's input was late, so the bolt was tested against an extrapolated position, and
+    /// passed near it.
     Guessed,
 }
 

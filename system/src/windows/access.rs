@@ -1,4 +1,4 @@
-//! Who may open a file.
+//! Restricts who may open a file, with an access control list.
 
 use std::io;
 use std::os::windows::io::{AsRawHandle, FromRawHandle, OwnedHandle};
@@ -28,7 +28,7 @@ pub fn make_private(path: &Path) -> io::Result<()> {
     let path = wide(path);
     let user = user.as_mut_ptr();
     let list = list.as_mut_ptr().cast();
-    // Protected, so that it takes nothing from the folder above.
+    // The list is protected, so that it inherits nothing from the folder above.
     let mut descriptor = SECURITY_DESCRIPTOR {
         Revision: 1,
         Control: SE_DACL_PRESENT | SE_DACL_PROTECTED,
@@ -54,7 +54,7 @@ pub fn make_private(path: &Path) -> io::Result<()> {
         check(SetFileSecurityW(path.as_ptr(), DACL_SECURITY_INFORMATION, descriptor))
     };
     match result.as_ref().map_err(|error| error.raw_os_error().map(i32::cast_unsigned)) {
-        // FAT, as on a memory stick, knows no users.
+        // FAT, as on a memory stick, has no access control.
         Err(Some(ERROR_NOT_SUPPORTED | ERROR_INVALID_FUNCTION)) => Ok(()),
         _ => result,
     }

@@ -1,4 +1,4 @@
-//! A program that is linked for windows starts with no console.
+//! Consoles. A program that is linked for the Windows subsystem starts without one.
 
 use std::io;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -16,7 +16,7 @@ static STOP: OnceLock<Arc<AtomicBool>> = OnceLock::new();
 
 /// Joins the console that the program was started from. Returns whether stderr leads anywhere.
 pub fn attach_console() -> bool {
-    // SAFETY: neither takes a pointer. Output that was redirected stays so.
+    // SAFETY: neither call takes a pointer. Output that was redirected stays redirected.
     unsafe {
         AttachConsole(ATTACH_PARENT_PROCESS);
         !GetStdHandle(STD_ERROR_HANDLE).is_null()
@@ -25,12 +25,13 @@ pub fn attach_console() -> bool {
 
 /// Opens a console of the program's own, unless it has one.
 pub fn open_console() {
-    // SAFETY: it takes nothing.
+    // SAFETY: the call takes no arguments.
     unsafe { AllocConsole() };
 }
 
-/// At Ctrl-C, of which a second ends the program. Also when the console closes, at Ctrl-Break and at
-/// the system's shutdown, which give it five seconds to end.
+/// Sets `flag` at Ctrl-C, and lets a second Ctrl-C end the program. It also sets `flag` when the
+/// console closes, at Ctrl-Break and at the system's shutdown, after which the program has five
+/// seconds to end.
 pub fn set_on_console_event(flag: Arc<AtomicBool>) -> io::Result<()> {
     STOP.get_or_init(|| flag);
     // SAFETY: the handler lives as long as the process.

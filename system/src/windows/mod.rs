@@ -20,7 +20,7 @@ use windows_sys::core::BOOL;
 pub use access::make_private;
 pub use console::{attach_console, open_console, set_on_console_event};
 
-/// Waits until the dialog is closed.
+/// Shows an error dialog, and waits until it is closed.
 pub fn show_error(title: &str, text: &str) {
     let title = wide(title);
     let text = wide(text);
@@ -32,7 +32,8 @@ pub fn show_error(title: &str, text: &str) {
 
 /// Makes waits end within a millisecond of their time instead of sixteen, until the process ends.
 pub fn sharpen_timers() {
-    // Windows 11 would take that back while the window is hidden, from a player who hosts.
+    // Windows 11 would otherwise coarsen the timers again while the window is hidden, even for a
+    // player who hosts.
     let never_throttle = PROCESS_POWER_THROTTLING_STATE {
         Version: PROCESS_POWER_THROTTLING_CURRENT_VERSION,
         ControlMask: PROCESS_POWER_THROTTLING_IGNORE_TIMER_RESOLUTION,

@@ -1,4 +1,4 @@
-//! The Port Control Protocol, and NAT-PMP for a router that has only that.
+//! Port mapping by the Port Control Protocol, or by NAT-PMP for a router that has only that.
 
 use std::net::{IpAddr, Ipv4Addr, SocketAddr, SocketAddrV4};
 use std::num::NonZero;
@@ -11,7 +11,7 @@ use tokio::runtime::Runtime;
 
 use super::{LEASE, Mapping, new_runtime};
 
-/// Under two seconds in all, since many routers speak neither.
+/// The retries take under two seconds in all, since many routers support neither protocol.
 const TIMEOUTS: Option<TimeoutConfig> = Some(TimeoutConfig {
     initial_timeout: Duration::from_millis(250),
     max_retries: 2,

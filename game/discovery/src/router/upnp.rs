@@ -1,4 +1,4 @@
-//! UPnP's Internet Gateway Device protocol.
+//! Port mapping by UPnP's Internet Gateway Device protocol.
 
 #[cfg(test)]
 mod tests;
@@ -33,7 +33,7 @@ struct ForwardedPort {
     gateway: Gateway<Tokio>,
     own: SocketAddr,
     outside: SocketAddr,
-    /// 0 on a router that grants only permanent mappings.
+    /// The lease to ask for. It is 0 on a router that grants only permanent mappings.
     lease_s: u32,
 }
 
@@ -77,7 +77,8 @@ impl ForwardedPort {
 
     async fn renew(&mut self) -> Result<(), String> {
         self.outside.set_ip(self.outside_ip().await?);
-        // Such a router may refuse, and that would hide the true cause.
+        // A router with no public address may refuse the mapping, and that error would hide the
+        // true cause.
         if !is_public(self.outside.ip()) {
             return Ok(());
         }
@@ -85,7 +86,7 @@ impl ForwardedPort {
         if self.try_port(wanted).await? {
             return Ok(());
         }
-        // Some routers take the renewal of an entry for a conflict with it.
+        // Some routers treat the renewal of an entry as a conflict with that entry.
         self.remove_own_entries().await;
         let first = wanted.min(u16::MAX - MAX_PORTS_TRIED);
         for port in first..first + MAX_PORTS_TRIED {
@@ -97,7 +98,7 @@ impl ForwardedPort {
         Err(format!("{MAX_PORTS_TRIED} ports from {first} upward are all taken"))
     }
 
-    /// Asks for one outside port. Says whether it was free.
+    /// Asks for one outside port, and returns whether it was free.
     async fn try_port(&mut self, port: u16) -> Result<bool, String> {
         loop {
             match self.gateway.add_port(UDP, port, self.own, self.lease_s, DESCRIPTION).await {
@@ -115,7 +116,7 @@ impl ForwardedPort {
     }
 
     /// Removes this server's entries, and those that crashed games on this computer left behind. A
-    /// permanent one would otherwise stay for good.
+    /// permanent entry would otherwise stay for ever.
     async fn remove_own_entries(&self) {
         let mut ports = Vec::new();
         // A removal renumbers the entries, so all are read first. The list ends with an error.
@@ -130,7 +131,8 @@ impl ForwardedPort {
         }
     }
 
-    /// An entry whose port another program holds belongs to a second server on this computer.
+    /// Whether an entry belongs to this server or to a crashed one. If another program holds the
+    /// entry's port, it belongs to a second running server.
     fn is_own(&self, entry: &PortMappingEntry) -> bool {
         // Windows lets one address be bound beside a socket that listens on all, so both are tried.
         let ips = [self.own.ip(), Ipv4Addr::UNSPECIFIED.into()];

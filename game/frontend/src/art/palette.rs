@@ -12,7 +12,7 @@ pub const STORM: Colour = Colour::hex(0xa05cff);
 pub const DANGER: Colour = Colour::hex(0xff4d5e);
 pub const GOOD: Colour = Colour::hex(0x7be07b);
 
-/// The tiers are twine, copper, iron, silver and starmetal.
+/// The colour of a chain. Tiers 1 to 5 look like twine, copper, iron, silver and starmetal.
 pub fn chain_rgb(kind: &ChainKind) -> u32 {
     match (kind.special, kind.tier) {
         (Some(_), _) => 0xff8ad8,

@@ -1,4 +1,5 @@
-//! Chance that depends only on a place, so that scenery is the same whenever it is drawn.
+//! Random numbers that are seeded by a position, so that scenery looks the same whenever it is
+//! drawn.
 
 use glam::{IVec2, Vec2};
 use rand::{RngExt, SeedableRng};
@@ -11,7 +12,8 @@ impl PlaceRng {
         Self(Pcg32::seed_from_u64(seed))
     }
 
-    /// `purpose` keeps different uses of one place apart.
+    /// The generator for a grid position. Different values of `purpose` give unrelated numbers for
+    /// the same position.
     pub fn at(place: IVec2, purpose: u8) -> Self {
         let [x, y] = place.to_array().map(|part| u64::from(part as u32));
         Self::new((x << 32 | y) ^ u64::from(purpose) << 56)
@@ -25,7 +27,7 @@ impl PlaceRng {
         low + (high - low) * self.unit()
     }
 
-    /// From `-reach` to `reach`.
+    /// A random number from `-reach` to `reach`.
     pub fn spread(&mut self, reach: f32) -> f32 {
         self.between(-reach, reach)
     }

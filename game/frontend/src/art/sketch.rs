@@ -13,7 +13,7 @@ use tiny_skia::{
 const SIDE: f32 = 100.0;
 const INK: Colour = Colour::hex(0x120c1e);
 
-/// A cached picture. `draw` is told how many texels to spend on a unit of the canvas.
+/// Returns a cached picture. `draw` is given the number of texels for each unit of the canvas.
 pub fn picture(
     canvas: &mut Canvas<'_>,
     key: impl Hash,
@@ -22,14 +22,16 @@ pub fn picture(
     posed_picture(canvas, key, (), draw)
 }
 
-/// The same, for a subject that changes its pose. The last pose shows until the next is drawn.
+/// Like [`picture`], for a subject that changes its pose. The last pose shows until the next is
+/// drawn.
 pub fn posed_picture(
     canvas: &mut Canvas<'_>,
     subject: impl Hash,
     pose: impl Hash,
     draw: impl FnOnce(f32) -> Image + Send + 'static,
 ) -> Sprite {
-    // In steps, so that resizing the window does not redraw everything in every frame.
+    // The detail changes in steps, so that resizing the window does not redraw everything in every
+    // frame.
     let half_texels = (canvas.pixels_per_unit() * 2.0).ceil().clamp(3.0, 8.0) as u8;
     canvas.sprite(subject, (pose, half_texels), move || draw(f32::from(half_texels) / 2.0))
 }

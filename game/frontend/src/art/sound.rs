@@ -19,13 +19,14 @@ use crate::settings::PlayerSettings;
 
 /// Nothing is heard from farther away.
 const EARSHOT_PX: f32 = 900.0;
-/// A sound this far to one side is as far over as any.
+/// A sound this far to one side is panned all the way.
 const FULL_PAN_PX: f32 = 600.0;
-/// A cue does not sound again sooner, unless louder, so that a crowd is not a buzz.
+/// A cue is not repeated within this time unless it is louder, so that a crowd's sounds do not
+/// merge into a buzz.
 const SHORTEST_REPEAT_SECONDS: f32 = 0.05;
 const CROSSFADE_SECONDS: f32 = 2.0;
 
-/// Each from 0 to 1.
+/// The volume of each kind of sound, from 0 to 1.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Volumes {
     pub effects: f32,
@@ -50,11 +51,11 @@ impl From<&PlayerSettings> for Volumes {
     }
 }
 
-/// What plays on behind the effects.
+/// The state that chooses the music and the ambience.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soundscape {
     pub biome: Option<Biome>,
-    /// From 0 at rest to 1 in the last stretch.
+    /// The intensity of the music, from 0 at rest to 1 in the last stretch.
     pub tension: f32,
     /// How loudly the storm howls, from 0 to 1.
     pub storm: f32,
@@ -64,7 +65,7 @@ impl Soundscape {
     pub const MENUS: Self = Self { biome: None, tension: 0.0, storm: 0.0 };
 }
 
-/// Loops that start together, and so stay in step.
+/// A group of background loops that start together, and so stay in step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Bed {
     Music,
@@ -81,7 +82,7 @@ impl Bed {
         }
     }
 
-    /// How loud one of its loops should be.
+    /// The level that the group's loop with this index should fade to.
     fn level(self, index: usize, scape: Soundscape) -> f32 {
         match self {
             Self::Music => Stem::ALL[index].level(scape.tension),
@@ -91,19 +92,20 @@ impl Bed {
     }
 }
 
-/// A bed takes longer than a frame to synthesise, so a thread does it.
+/// A group of loops that is playing. Synthesising one takes longer than a frame, so a thread does
+/// it.
 struct Playing {
     synthesising: Option<JoinHandle<Vec<Clip>>>,
-    /// Each with its level.
+    /// Each loop, with its current level.
     loops: Vec<(Loop, f32)>,
 }
 
 #[derive(Default)]
 struct Effect {
-    /// `None` until it has been synthesised, after it is first played.
+    /// `None` until the clip has been synthesised, which starts when the effect is first played.
     clip: Option<Clip>,
     played_seconds: f32,
-    /// The last time that it was played.
+    /// The gain, pan and pitch with which the effect was last played.
     played: Voicing,
 }
 
@@ -124,7 +126,7 @@ impl Effect {
 }
 
 pub struct Sounds {
-    /// While a replay runs by too fast to be heard.
+    /// Effects are skipped while this is set, as when a replay plays too fast to be heard.
     pub skips_cues: bool,
     audio: Audio,
     volumes: Volumes,
@@ -149,12 +151,12 @@ impl Sounds {
         self.play_from(cue, Vec2::ZERO);
     }
 
-    /// `offset_px` leads from the listener to the source.
+    /// Plays an effect. `offset_px` points from the listener to the source.
     pub fn play_from(&mut self, cue: Cue, offset_px: Vec2) {
         self.play_pitched(cue, offset_px, 1.0);
     }
 
-    /// `pitch` multiplies every frequency.
+    /// Plays an effect with every frequency multiplied by `pitch`.
     pub fn play_pitched(&mut self, cue: Cue, offset_px: Vec2, pitch: f32) {
         let (gain, pan) = gain_and_pan(offset_px);
 
@@ -182,7 +184,7 @@ impl Sounds {
         }
     }
 
-    /// Fades toward `scape`. Call it once a frame.
+    /// Fades the background loops toward `scape`. Call it once a frame.
     pub fn advance(&mut self, frame_seconds: f32, scape: Soundscape) {
         self.seconds += frame_seconds;
         if self.audio.is_silent() {

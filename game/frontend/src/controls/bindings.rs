@@ -15,14 +15,14 @@ pub enum InputAction {
     Sprint,
     /// Throws a chain, or fires.
     Primary,
-    /// Also steps through the kits.
+    /// Selects the next chain, or the next kit.
     NextChain,
     Map,
-    /// A cloaked Shade presses it again for the disguise.
+    /// Uses the kit's ability. A cloaked Shade presses it again for the disguise.
     Ability,
     Drop,
     Ping,
-    /// Held, it shows the wheel of set phrases.
+    /// Shows the wheel of set phrases while it is held.
     Phrases,
     Chat,
     Scoreboard,
@@ -80,7 +80,7 @@ impl InputAction {
     }
 }
 
-/// An action has two places for keys or mouse buttons, and one for the pad.
+/// One of an action's three bindings: two for keys or mouse buttons, and one for the gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Slot {
     First,
@@ -99,11 +99,11 @@ impl Slot {
 type Buttons = [Option<PhysicalButton>; Slot::ALL.len()];
 type Names = BTreeMap<InputAction, Vec<String>>;
 
-/// These choose a kit, by its place.
+/// The keys that choose a kit by its number.
 pub const SLOT_KEYS: [KeyCode; 4] =
     [KeyCode::Digit1, KeyCode::Digit2, KeyCode::Digit3, KeyCode::Digit4];
 
-/// Whether every menu uses it, to move its ring, to press or to go back.
+/// Whether every menu uses this button, to move the focus, to confirm or to go back.
 pub(super) fn works_menus(button: PhysicalButton) -> bool {
     use KeyCode::*;
     use PadButton::{Down, East, Left, Right, South, Up};
@@ -127,7 +127,8 @@ impl Default for Bindings {
 }
 
 impl Bindings {
-    /// False for a button that has a fixed job, or that a settings file could not name.
+    /// Whether a button can be bound. It cannot if it has a fixed job, or has no name in a settings
+    /// file.
     pub fn can_bind(button: PhysicalButton) -> bool {
         let has_a_job = match button {
             PhysicalButton::Key(key) => {
@@ -148,7 +149,7 @@ impl Bindings {
         self.0[action as usize].into_iter().flatten()
     }
 
-    /// A button does one thing, so the place that had it gets what this one had.
+    /// Binds a button. If another slot had the button, that slot gets this slot's old button.
     pub fn bind(&mut self, action: InputAction, slot: Slot, button: PhysicalButton) {
         let displaced = self.get(action, slot);
         for place in self.0.as_flattened_mut().iter_mut().filter(|place| **place == Some(button)) {
@@ -166,7 +167,7 @@ impl From<Bindings> for Names {
     }
 }
 
-/// An action that is left out keeps those of its usual buttons that no other has taken.
+/// An action that is not listed keeps those of its default buttons that no other action has taken.
 impl TryFrom<Names> for Bindings {
     type Error = String;
 

@@ -29,7 +29,7 @@ use crate::modes::round_view::RoundView;
 use crate::modes::{FrameContext, MEMORY_S, ModeView, Overlays};
 use crate::world::{Land, Weather, World};
 
-/// One who has stood for this long no longer faces the way that they walked.
+/// A player who has stood still for this long stops facing the way that they last walked.
 const IDLE_S: f32 = MEMORY_S as f32 - 1.0;
 
 pub struct ExtractionView {
@@ -38,23 +38,23 @@ pub struct ExtractionView {
     content: Arc<Content>,
     briefing: Briefing,
     roster: Arc<Roster>,
-    /// The viewer is a friend, whom the player only watches.
+    /// Whether the player is spectating a friend, whose view this is.
     is_following: bool,
-    /// That, or this is a replay.
+    /// Whether the player is spectating or watching a replay.
     is_only_watching: bool,
 
     scene: Scene,
     inventory: Inventory,
     survey: Arc<Survey>,
     wayfinder: Wayfinder,
-    /// From the player, in the world's pixels.
+    /// The offset from the player to the pointer, in the world's pixels.
     pointed_px: Vec2,
-    /// What a press would do, as the spread map was last drawn.
+    /// The action that a click on the large map would send, as of the last frame drawn.
     pointed_mark: Option<Action>,
     in_fight: bool,
     is_over: bool,
     end: Option<RunEnd>,
-    /// Where each player last walked, by seat.
+    /// The direction in which each seat's player last walked.
     headings: [Vec2; MAX_SEATS],
     walked_at_s: [f32; MAX_SEATS],
     next_chain_key: String,
@@ -62,7 +62,7 @@ pub struct ExtractionView {
 }
 
 impl ExtractionView {
-    /// None unless the client is in a round of Extraction.
+    /// Returns `None` unless the client is in a round of Extraction.
     pub fn new(client: &ClientFrame) -> Option<Self> {
         let scene = client.scene::<Run>()?.clone();
         let run = client.round::<Run>()?;
@@ -226,7 +226,7 @@ impl ExtractionView {
         let in_fight = run.is_fighting();
         if in_fight && !self.in_fight {
             self.announce_encounter(
-                run.fight.as_ref().is_some_and(|it| it.foe.is_guardian),
+                run.fight.as_ref().is_some_and(|fight| fight.foe.is_guardian),
                 sounds,
             );
         }
@@ -267,7 +267,7 @@ impl ExtractionView {
             .scene
             .things
             .iter()
-            .filter(|it| matches!(it.thing.kind, ThingKind::Monster { .. }));
+            .filter(|seen| matches!(seen.thing.kind, ThingKind::Monster { .. }));
         monsters.map(|seen| seen.position_px.into())
     }
 
@@ -283,7 +283,7 @@ impl ExtractionView {
         !self.scene.sight.is_inside_zone(&self.briefing.zone)
     }
 
-    /// The circle that the storm has not reached, once it has begun to close.
+    /// The centre and radius of the safe circle, once the storm has begun to close.
     fn calm(&self) -> Option<(Vec2, f32)> {
         let circle = (in_pixels(self.briefing.zone.centre), self.scene.zone_radius_px);
         (self.phase() > Phase::Exploring).then_some(circle)

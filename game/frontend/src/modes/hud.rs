@@ -19,7 +19,7 @@ pub const MARGIN: f32 = 16.0;
 pub const LABEL: TextStyle = TextStyle::centred(Face::Bold, 15.0, PARCHMENT);
 pub const SMALL: TextStyle = TextStyle::centred(Face::Bold, 12.0, MUTED);
 
-/// The HUD's place in the window, and its clock.
+/// The HUD's size and scale in the window, and the time for its animations.
 #[derive(Clone, Copy)]
 pub struct Layout {
     pub size: Vec2,
@@ -29,8 +29,8 @@ pub struct Layout {
 }
 
 impl Layout {
-    /// Grows with the window, the display's density and the text scale. It shrinks only where it
-    /// would not fit.
+    /// The HUD grows with the window, the display's density and the text scale. It shrinks only
+    /// where it would not fit.
     pub fn new(frame: &Frame<'_>, text_scale: f32, seconds: f32, flashes: bool) -> Self {
         let window = frame.size().as_vec2();
         let wanted = (window / ROOMY).min_element().max(frame.density()) * text_scale;
@@ -63,18 +63,19 @@ impl Hud<'_, '_> {
         self.canvas.add(quad);
     }
 
-    /// Returns the text's width.
+    /// Draws text, and returns its width.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
         self.canvas.text(text, at, style)
     }
 
-    /// Swings from 0 to 1 and back, `hertz` times a second. With flashes off it rests halfway.
+    /// A value that swings from 0 to 1 and back, `hertz` times a second. With flashes switched off
+    /// it stays at 0.5.
     pub fn pulse(&self, hertz: f32) -> f32 {
         let swing = (self.seconds * hertz * std::f32::consts::TAU).sin();
         0.5 + if self.flashes { 0.5 * swing } else { 0.0 }
     }
 
-    /// Dark glass in a metal rim.
+    /// Draws a dark, translucent panel with a coloured rim.
     pub fn panel(&mut self, centre: Vec2, size: Vec2, edge: Colour) {
         const RADIUS: f32 = 13.0;
         let shadow = Quad::rect(centre + vec2(0.0, 3.0), size + 14.0, Colour::BLACK.faded(0.45));
@@ -86,7 +87,7 @@ impl Hud<'_, '_> {
         self.canvas.add_behind(rim.rounded(RADIUS).outline(1.8));
     }
 
-    /// A small diamond.
+    /// Draws a small diamond.
     pub fn gem(&mut self, centre: Vec2, side: f32, colour: Colour) {
         let turned = |side, colour| {
             Quad::rect(centre, Vec2::splat(side), colour).rotated(std::f32::consts::FRAC_PI_4)
@@ -95,7 +96,7 @@ impl Hud<'_, '_> {
         self.add(turned(side, colour).down_to(colour.shaded(0.6)));
     }
 
-    /// A round socket, with a ring that is `share` full.
+    /// Draws a disc with a progress ring that is `share` full.
     pub fn dial(&mut self, centre: Vec2, radius: f32, share: f32, colour: Colour) {
         self.add(Quad::circle(centre, radius + 2.0, INK));
         self.add(Quad::circle(centre, radius, colour.shaded(0.26)).down_to(colour.shaded(0.1)));
@@ -109,7 +110,7 @@ impl Hud<'_, '_> {
         self.add(bar_fill(centre, size, share, colour));
     }
 
-    /// A key's cap, then what it does. Returns their width.
+    /// Draws a key cap followed by its action, and returns their width.
     pub fn key_hint(&mut self, left: Vec2, key: &str, action: &str, opacity: f32) -> f32 {
         let style = TextStyle::centred(Face::Bold, 12.0, PARCHMENT.faded(opacity));
         let size = vec2(self.canvas.text_width(key, style).max(10.0) + 10.0, 20.0);
@@ -126,7 +127,7 @@ impl Hud<'_, '_> {
             )
     }
 
-    /// A key and what it does, centred.
+    /// Draws a key cap and its action, centred.
     pub fn centred_key_hint(&mut self, centre: Vec2, key: &str, action: &str) {
         let width = self.key_hint(Vec2::splat(-1e3), key, action, 0.0);
         self.key_hint(centre - vec2(width / 2.0, 0.0), key, action, 1.0);
@@ -154,13 +155,14 @@ impl Hud<'_, '_> {
         );
     }
 
-    /// An arrow near the window's edge, toward a place that is out of sight, with lines of text.
+    /// Draws an arrow with lines of text near the window's edge, pointing to a place that is off
+    /// screen.
     pub fn compass(&mut self, camera: &Camera, target: Vec2, lines: &[&str], colour: Colour) {
         if camera.shows(target, 0.0) {
             return;
         }
         let direction = (target - camera.centre()).normalize_or_zero();
-        // An ellipse, which keeps the arrow off the panels in the corners.
+        // The arrow moves on an ellipse, which keeps it off the panels in the corners.
         let reach = self.size / 2.0 - vec2(44.0, 128.0);
         let tip = self.size / 2.0 + direction / (direction / reach).length();
         self.add(Quad::glow(tip, 44.0, colour.faded(0.45)));

@@ -17,19 +17,19 @@ use self::robots::RobotsView;
 use crate::art::sound::{Sounds, Soundscape};
 use crate::world::World;
 
-/// What the person at the window has asked to see as well.
+/// The optional overlays that the player has switched on.
 #[derive(Clone, Copy)]
 pub struct Overlays {
     pub ghosts: bool,
     pub large_map: bool,
 }
 
-/// No frame bears on what is shown for longer than this, but for the chart. So a replay can be
-/// entered anywhere, by taking the frames of this long before.
+/// Apart from the explored map, what is shown depends only on the frames of the last this many
+/// seconds. A replay can therefore seek to any moment by replaying that many seconds before it.
 pub const MEMORY_S: u32 = 12;
 
 pub trait ModeView {
-    /// Whether the frame is of the round that this shows.
+    /// Whether the frame belongs to the round that this view shows.
     fn is_of(&self, client: &ClientFrame) -> bool;
 
     /// Takes the next frame, which has no scene once the round is over.
@@ -41,16 +41,16 @@ pub trait ModeView {
         requests: &mut Vec<Request>,
     );
 
-    /// Moves things to where a frame has them, and marks nothing as having happened.
+    /// Moves things to where a frame has them, without triggering any effect or sound.
     fn pose(&mut self, client: &ClientFrame);
 
-    /// Forgets every frame before this one of the same round.
+    /// Resets the view to this frame of the same round, as after a seek.
     fn start_over(&mut self, client: &ClientFrame);
 
-    /// Charts the ground around tiles that the player has been on.
+    /// Reveals the map around tiles that the player has walked on.
     fn recall(&mut self, _trail: &[Tile]) {}
 
-    /// If so, the primary button marks a place while the map is spread.
+    /// Whether the primary button marks a place while the large map is open.
     fn has_map_to_mark(&self) -> bool {
         false
     }
@@ -59,11 +59,12 @@ pub trait ModeView {
 
     fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, overlays: Overlays);
 
-    /// What stays in sight while a screen fills the window.
+    /// Draws what stays visible while a screen fills the window.
     fn draw_behind_screen(&mut self, _frame: &mut Frame<'_>) {}
 }
 
-/// The view for a frame: `shown`, or a new one. A round's last picture stays behind its results.
+/// Returns the view for a frame, which is `shown` or a new one. A round's last picture stays behind
+/// its results.
 pub fn view_of(
     client: &ClientFrame,
     shown: Option<Box<dyn ModeView>>,
@@ -71,7 +72,7 @@ pub fn view_of(
     match (client.stage(), shown) {
         (Stage::Saving | Stage::Results(_) | Stage::MatchOver(_), shown) => shown,
         (Stage::Round, Some(shown)) if shown.is_of(client) => Some(shown),
-        // After a reconnect, so that what was explored stays on the map.
+        // The view is kept across a reconnect, so that the explored map is not lost.
         (Stage::Loading, Some(shown)) if shown.is_of(client) && !client.is_replay() => Some(shown),
         _ => {
             let mode = client.mode()?;

@@ -39,7 +39,7 @@ pub struct RobotsView {
     roster: Arc<Roster>,
     scene: Scene,
     is_over: bool,
-    /// The rules hand it over in the spawn room.
+    /// The kit that the player has chosen. The rules switch to it in the spawn room.
     wanted_kit: Kit,
     keys: KeyNames,
     memories: HashMap<ThingId, Memory>,
@@ -55,13 +55,13 @@ struct KeyNames {
     next_kit: String,
 }
 
-/// What the drawing of a thing needs to know of its past.
+/// The recent events of one thing, which its animations depend on.
 #[derive(Clone, Copy)]
 struct Memory {
     appeared_seconds: f32,
     hurt_seconds: f32,
     spoke_seconds: f32,
-    /// Picks what it says.
+    /// The tick at which the robot last spoke, which selects its line.
     spoke_tick: u32,
     faces_left: bool,
 }
@@ -89,7 +89,7 @@ fn team_colour(team: Team) -> Colour {
 }
 
 impl RobotsView {
-    /// None unless the client is in a match.
+    /// Returns `None` unless the client is in a match.
     pub fn new(client: &ClientFrame) -> Option<Self> {
         let scene = client.scene::<Raid>()?.clone();
         let raid = client.round::<Raid>()?;
@@ -160,7 +160,7 @@ impl ModeView for RobotsView {
             .for_each(|it| self.feed.follow(it, &self.roster, context.seconds));
         if context.controls.pings && !client.is_only_watching() {
             let enemies =
-                self.scene.things.iter().filter(|it| it.thing.kind.stops_bolts_of(self.team()));
+                self.scene.things.iter().filter(|seen| seen.thing.kind.stops_bolts_of(self.team()));
             let enemies = enemies.map(|seen| (PingMark::Enemy, seen.position_px.into()));
             requests
                 .push(Pings::request(self.round.position + context.controls.pointed_px, enemies));
@@ -195,7 +195,7 @@ impl ModeView for RobotsView {
         }
     }
 
-    /// The music tightens while a core is away, and as a team nears the target.
+    /// The music is more tense while a core is away from home, and when a team nears the target.
     fn soundscape(&self) -> Soundscape {
         if self.is_over {
             return Soundscape::MENUS;
@@ -246,7 +246,7 @@ impl RobotsView {
         self.memories.get(&id).copied().unwrap_or(Memory::BLANK)
     }
 
-    /// How white something is that was hit at that time.
+    /// The strength of the white flash on a thing that was hit at `hurt_seconds`.
     fn hit_flash(&self, hurt_seconds: f32) -> f32 {
         let fading = 1.0 - (self.round.seconds - hurt_seconds) / HIT_FLASH_SECONDS;
         if self.round.flashes { fading.max(0.0) } else { 0.0 }

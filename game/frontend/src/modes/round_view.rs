@@ -1,4 +1,4 @@
-//! What the views of both modes have in common: the camera, effects, footsteps and the chart.
+//! What the views of both modes have in common: the camera, effects, footsteps and the minimap.
 
 use glam::{Vec2, vec2};
 use gloam_client::{ClientFrame, frame_from};
@@ -27,7 +27,8 @@ pub struct RoundView {
     pub position: Vec2,
     pub aim: Vec2,
     pub seconds: f32,
-    /// It is set as the frame is drawn, so it works in a paused replay too.
+    /// Whether the large map is open. It is set when a frame is drawn, so it works in a paused
+    /// replay too.
     pub shows_map: bool,
     /// Whether things may blink and flash.
     pub flashes: bool,
@@ -55,7 +56,7 @@ impl RoundView {
         }
     }
 
-    /// Keeps what is slow to make again, from a view of the same round.
+    /// Takes over the resources that are slow to rebuild from an older view of the same round.
     pub fn inherit(&mut self, older: &mut Self) {
         self.land = older.land.clone();
         self.minimap.inherit(&mut older.minimap);
@@ -126,7 +127,7 @@ impl RoundView {
         Layout::new(frame, self.text_scale, self.seconds, self.flashes)
     }
 
-    /// The whole map while the player asks for it, and otherwise `reach_px` around them.
+    /// The large map while it is open, and otherwise a minimap of `reach_px` around the player.
     pub fn chart(&self, layout: &Layout, reach_px: f32) -> Chart {
         if self.shows_map {
             let middle = in_pixels(self.land.map.middle());

@@ -62,7 +62,7 @@ pub struct CampScreen {
     species: Option<SpeciesId>,
     vault: vault::VaultPage,
     dialog: Option<Dialog>,
-    /// In place of the tabs.
+    /// Whether the page of friends is shown in place of the tabs.
     pub shows_friends: bool,
     friends: friends::FriendsPage,
     has_asked_for_records: bool,
@@ -85,7 +85,7 @@ enum Order {
     Leave,
 }
 
-/// One frame of the camp: what it shows, and the order that the player gave.
+/// One frame of the camp: what it shows, and the command that the player gave.
 struct CampView<'a> {
     camp: &'a mut CampScreen,
     portraits: &'a mut Portraits,
@@ -135,7 +135,8 @@ impl CampScreen {
         }
         match view.order {
             Some(Order::Leave) => requests.push(Request::LeaveCharacter),
-            // An action applies to the profile on the screen, which is about to change.
+            // While a request is pending, the profile on screen is about to change, so actions on
+            // it are dropped.
             _ if client.is_waiting => {}
             Some(Order::Act(action)) => {
                 if let Some(cue) = cue_of(&action).filter(|_| action.apply(profile, rules).is_ok())
@@ -156,7 +157,7 @@ impl CampScreen {
 }
 
 impl CampView<'_> {
-    /// Gives the room for the page of friends, if that is shown.
+    /// Shows the camp. If the page of friends is open, returns the area in which to show it.
     fn show(&mut self, ui: &mut Ui, client: &ClientFrame) -> Option<Ui> {
         let window = theme::window(ui);
         let outer =
@@ -236,8 +237,10 @@ impl CampView<'_> {
                 }
             }
         }
-        let ready =
-            client.social().friends().find(|it| matches!(it.whereabouts, Whereabouts::Ready(_)));
+        let ready = client
+            .social()
+            .friends()
+            .find(|friend| matches!(friend.whereabouts, Whereabouts::Ready(_)));
         let (text, colour) = match readiness {
             _ if client.is_waiting => ("Waiting for the server to save…".to_owned(), MUTED),
             _ if let Some(friend) = ready => {
@@ -254,7 +257,8 @@ impl CampView<'_> {
         Pen::new(body(16.0), colour).within(room).write(ui.painter(), rect.left_center(), text);
     }
 
-    /// A button for an action. It is dimmed if the rules would refuse, and a press then says why.
+    /// Shows a button for an action. The button is dimmed if the rules would refuse the action, and
+    /// a press then shows why.
     fn offer(&mut self, ui: &mut Ui, button: Button, action: CampAction) {
         if button.dimmed(!self.allows(&action)).show(ui) {
             self.order = Some(Order::Act(action));

@@ -24,7 +24,7 @@ const HISTORY_HEIGHT: f32 = 170.0;
 pub struct Chat {
     is_open: bool,
     shows_people: bool,
-    /// It is used wherever it can be.
+    /// The channel that the player last chose, which is used whenever it is available.
     chosen_channel: Option<ChatChannel>,
     typed: String,
     problem: Option<String>,
@@ -37,7 +37,8 @@ impl Chat {
         self.is_open || self.desk.is_open
     }
 
-    /// Call it before the screen's own widgets, which must not act on what is typed here.
+    /// Shows the chat. Call it before the screen's own widgets, which must not act on what is typed
+    /// here.
     pub fn show(&mut self, ui: &Ui, client: &ClientFrame, intents: &mut Intents, opens: bool) {
         let newest = client.social().lines.back().map_or(0, |heard| heard.number);
         if newest > self.last_sounded {
@@ -54,7 +55,7 @@ impl Chat {
         if opens && !self.is_open && !ui.ctx().text_edit_focused() {
             self.is_open = true;
             self.shows_people = false;
-            // One who follows a stranger has nobody to talk to.
+            // A moderator who spectates a stranger has no channel, so the chat key opens the desk.
             if client.is_following() && channels.is_empty() && social.desk.is_some() {
                 self.desk.open(&mut intents.requests);
             }
@@ -88,14 +89,15 @@ impl Chat {
             }
             said
         });
-        // In a round, the controls are wanted back at once.
+        // In a round, the chat closes after one message, so that the player gets the controls back.
         let is_done = |said: &Option<_>| said.is_some() && *client.stage() == Stage::Round;
         self.is_open = said.as_ref().is_some_and(|said| !is_done(said));
         intents.requests.extend(said.flatten());
     }
 
     fn entry(&mut self, ui: &mut Ui, channels: &[ChatChannel]) -> Option<Request> {
-        let place = channels.iter().position(|&it| Some(it) == self.chosen_channel).unwrap_or(0);
+        let place =
+            channels.iter().position(|&channel| Some(channel) == self.chosen_channel).unwrap_or(0);
         let mut said = None;
         ui.horizontal(|ui| {
             let tabs = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
@@ -130,7 +132,7 @@ impl Chat {
     }
 }
 
-/// Those that the player can speak on now, the likeliest first.
+/// The channels that the player can speak on now, the likeliest first.
 fn channels(client: &ClientFrame) -> Vec<ChatChannel> {
     let party = client.social().friends().next().map(|_| ChatChannel::Party);
     let wider: &[_] = match client.stage() {
@@ -155,11 +157,12 @@ fn history(ui: &mut Ui, client: &ClientFrame) {
     }
 }
 
-/// Everyone whom the player might want to mute or report.
+/// Lists everyone whom the player might want to mute or report.
 fn people(ui: &mut Ui, client: &ClientFrame, intents: &mut Intents, desk: &mut DeskDialog) {
     let social = client.social();
-    let online = social.online.listed.iter().map(|it| (it.id, &it.name));
-    let speakers = social.lines.iter().filter_map(|it| Some((it.line.speaker?, &it.line.name)));
+    let online = social.online.listed.iter().map(|player| (player.id, &player.name));
+    let speakers =
+        social.lines.iter().filter_map(|heard| Some((heard.line.speaker?, &heard.line.name)));
     let mut known = BTreeMap::from_iter(
         online.chain(speakers).chain(social.muted.iter().map(|(id, name)| (*id, name))),
     );

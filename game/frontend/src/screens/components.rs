@@ -11,7 +11,7 @@ pub fn share(part: impl Into<f64>, whole: impl Into<f64>) -> f32 {
     (part.into() / whole.into().max(1.0)) as f32
 }
 
-/// As in "1 charge" and "2 charges".
+/// A count with its noun, as in "1 charge" and "2 charges".
 pub fn counted(count: impl Into<u32>, noun: &str) -> String {
     match count.into() {
         1 => format!("1 {noun}"),
@@ -19,7 +19,7 @@ pub fn counted(count: impl Into<u32>, noun: &str) -> String {
     }
 }
 
-/// Someone else's words, as one line of plain text that ends after `max_chars`.
+/// Reduces untrusted text to one plain line, cut off after `max_chars`.
 pub fn plain(text: &str, max_chars: usize) -> String {
     let mut letters = text.chars().map(|letter| if disturbs_text(letter) { ' ' } else { letter });
     let mut line: String = letters.by_ref().take(max_chars).collect();
@@ -42,7 +42,7 @@ pub fn purse(painter: &Painter, right: Pos2, purse: Purse) {
     gold(painter, essence(painter, right, purse), purse);
 }
 
-/// Like [`purse`], but what there is none of is left out.
+/// Like [`purse`], but leaves out an amount that is zero.
 pub fn earnings(painter: &Painter, right: Pos2, earned: Purse) {
     let right = if earned.essence > 0 { essence(painter, right, earned) } else { right };
     if earned.gold > 0 {
@@ -50,7 +50,7 @@ pub fn earnings(painter: &Painter, right: Pos2, earned: Purse) {
     }
 }
 
-/// Returns where the gold beside it ends.
+/// Draws the essence, and returns the right edge for the gold beside it.
 fn essence(painter: &Painter, right: Pos2, purse: Purse) -> Pos2 {
     let pen = Pen::new(bold(17.0), VIOLET).leftward();
     let left = pen.write(painter, right, format!("{} essence", purse.essence)).left_center();
@@ -108,14 +108,16 @@ pub fn monster_tile(
     );
 }
 
-/// `strength` is its damage or its force, in words.
+/// The line under a move's name. `strength` is the move's damage or force, already formatted.
 pub fn move_summary(known: &Move, strength: &str, innate: Option<Trait>, rules: Rules) -> String {
     let hit_pct = known.hit_pct(innate);
     let parts = [
         known.strikes().then(|| strength.to_owned()),
         known.effect.map(|effect| effect.describe(&rules.tuning.combat)),
         (hit_pct < 100 || known.effect.is_none()).then(|| format!("{hit_pct}% to hit")),
-        known.inflicts.map(|it| format!("{}% {}", it.chance_pct, it.status.adjective())),
+        known.inflicts.map(|affliction| {
+            format!("{}% {}", affliction.chance_pct, affliction.status.adjective())
+        }),
     ];
     Vec::from_iter(parts.into_iter().flatten()).join(", ")
 }

@@ -1,4 +1,5 @@
-//! Light and debris around a monster. What passes is drawn from its progress, from 0 to 1.
+//! Light and debris around a monster. A passing effect is drawn from its progress, which runs from
+//! 0 to 1.
 
 use std::f32::consts::{PI, TAU};
 
@@ -99,7 +100,8 @@ pub fn impact(painter: &Painter, centre: Pos2, element: Element, power: f32, pro
     let left = 1.0 - progress;
     glow(painter, centre, Vec2::splat(reach * 1.2), colour.gamma_multiply(0.6 * left * left));
     let star = Color32::WHITE.lerp_to_gamma(colour, progress).gamma_multiply((2.0 * left).min(1.0));
-    // Not polygons, whose soft edges reach without limit when a point is this sharp or this flat.
+    // This is a mesh, because egui's antialiasing of polygons overshoots without limit at points
+    // this sharp or this flat.
     let mut points = Mesh::default();
     for point in 0..10 {
         let way = Vec2::angled(TAU * point as f32 / 10.0 + 0.2);
@@ -187,7 +189,7 @@ pub fn chain_burst(painter: &Painter, centre: Pos2, progress: f32) {
     }
 }
 
-/// Seen from the front it has a hole, and from the side it is a bar.
+/// Draws one link, which has a hole when seen from the front and is a bar when seen from the side.
 fn link(painter: &Painter, [from, to]: [Pos2; 2], shows_hole: bool) {
     glow(painter, from.lerp(to, 0.5), Vec2::splat(24.0), TEAL.gamma_multiply(0.25));
     let layers: &[(f32, Color32)] = if shows_hole {
@@ -203,7 +205,7 @@ fn link(painter: &Painter, [from, to]: [Pos2; 2], shows_hole: bool) {
     }
 }
 
-/// Each status moves in its own way, so that it is not told by colour alone.
+/// Draws a status. Each status moves in its own way, so that it is not told by colour alone.
 pub fn affliction(painter: &Painter, body: Rect, status: Status, now_s: f32) {
     let colour = theme::status_colour(status);
     for index in 0..7 {
@@ -243,7 +245,7 @@ mod tests {
         let centre = pos2(900.0, 300.0);
         let layer = LayerId::background();
         for (element, step) in
-            Element::ALL.into_iter().flat_map(|it| (0..500).map(move |n| (it, n)))
+            Element::ALL.into_iter().flat_map(|element| (0..500).map(move |n| (element, n)))
         {
             let context = Context::default();
             let painter = Painter::new(context.clone(), layer, Rect::EVERYTHING);
@@ -251,7 +253,9 @@ mod tests {
             let mut tessellator =
                 Tessellator::new(1.0, TessellationOptions::default(), [1, 1], Vec::new());
             let mut mesh = Mesh::default();
-            painter.for_each_shape(|it| tessellator.tessellate_shape(it.shape.clone(), &mut mesh));
+            painter.for_each_shape(|clipped| {
+                tessellator.tessellate_shape(clipped.shape.clone(), &mut mesh)
+            });
             let is_near = |vertex: &egui::epaint::Vertex| vertex.pos.distance(centre) < 300.0;
             assert!(!mesh.is_empty() && mesh.vertices.iter().all(is_near), "{element:?} at {step}");
         }

@@ -28,11 +28,13 @@ use playback::Playback;
 const LARGEST: Vec2 = vec2(1140.0, 740.0);
 const PANEL_HEIGHT: f32 = 196.0;
 const LOG_LINES: usize = 4;
-/// How long the end of a fight stays up. The cave has moved on, so any key closes it sooner.
+/// How long the end of a fight stays on screen. The round goes on meanwhile, so any key closes it
+/// sooner.
 const FAREWELL_S: f32 = 0.9;
-/// It closes this long before monsters may attack again, whatever is left to show.
+/// The screen closes this long before monsters may attack again, even if it has more to show.
 const HEAD_START_S: f32 = 0.4;
-/// A click or key meant as one more throw must not choose a move.
+/// Input is ignored for this long, so that a click or key meant as one more throw does not choose a
+/// move.
 const OPENING_S: f32 = 0.3;
 const HURRY_S: f32 = 4.0;
 
@@ -40,7 +42,8 @@ const HURRY_S: f32 = 4.0;
 pub struct FightScreen {
     playback: Option<Playback>,
     page: ChoicePage,
-    /// As it was when a chain was thrown. The newer one would give the verdict away.
+    /// The view from when a chain was thrown. It is shown during the catch's animation, since the
+    /// newer view would reveal the result.
     view_at_throw: Option<FightView>,
     opened_at_s: f32,
     ended_at_s: Option<f32>,
@@ -52,7 +55,8 @@ impl FightScreen {
         self.playback.is_some() && !self.dismissed
     }
 
-    /// Call it once for each frame. Gives the sound of what has just begun.
+    /// Advances the fight's animation, and returns the sound of an event that has just begun. Call
+    /// it once for each frame.
     pub fn follow(&mut self, client: &ClientFrame) -> Option<Cue> {
         let run = client.round::<Run>().filter(|_| *client.stage() == Stage::Round);
         let Some((view, rules)) = run.and_then(|run| run.fight.as_ref()).zip(client.rules()) else {
@@ -68,7 +72,7 @@ impl FightScreen {
         let cue = playback.advance(view, rules.content, now_s);
         if view.outcome.is_some() {
             let grace_s =
-                client.tuning().map_or(0, |it| it.wild.grace_ticks) as f32 / TICK_HZ as f32;
+                client.tuning().map_or(0, |tuning| tuning.wild.grace_ticks) as f32 / TICK_HZ as f32;
             let over_s = now_s - *self.ended_at_s.get_or_insert(now_s);
             self.dismissed = playback.idle_s(now_s) > Some(FAREWELL_S)
                 || over_s > (grace_s - HEAD_START_S).max(FAREWELL_S);
@@ -114,7 +118,7 @@ impl FightScreen {
         cavern::dread(
             &painter,
             window,
-            sight.map_or(0.0, |it| f32::from(it.danger_permille) / 1000.0),
+            sight.map_or(0.0, |sight| f32::from(sight.danger_permille) / 1000.0),
         );
         let middle =
             battlefield.middle().with_min_y(window.top() + cavern::HUD_SIZE.y + 4.0).shrink(12.0);
@@ -128,7 +132,7 @@ impl FightScreen {
             let is_pressed = ui.input(|input| input.events.iter().any(is_press));
             self.dismissed =
                 !client.is_replay() && (is_pressed || !user.input.pressed().is_empty());
-            // The end is not told before it is seen.
+            // The outcome is not announced until its animation has played.
             if !playback.is_in_suspense() {
                 return farewell(&painter, panel, outcome, view);
             }
@@ -139,7 +143,8 @@ impl FightScreen {
             .filter(|_| !playback.holds_back_a_catch())
             .zip(sight)
             .map(|(deadline, sight)| deadline.saturating_sub(sight.elapsed_ticks));
-        // Not before the faint has been seen, or a hurried press would choose.
+        // The choice of the next monster waits until the faint has been shown, or a hurried press
+        // would make it.
         let steps_up = shown.steps_up == Some(Who::You);
         let is_early = steps_up && playback.is_in_suspense();
         prompt(
@@ -192,7 +197,7 @@ fn is_press(event: &Event) -> bool {
     )
 }
 
-/// A hint for a newcomer, and what the judge is doing or has said.
+/// Shows a hint for a newcomer, and the judge's status or narration.
 fn commentary(ui: &mut Ui, playback: &Playback, view: &FightView, hint: Option<&Hint>) {
     if let Some(hint) = hint {
         hint.show(ui);
@@ -211,7 +216,7 @@ fn is_being_judged(view: &FightView) -> bool {
     view.deadline_tick.is_none() && view.outcome.is_none()
 }
 
-/// The newest line is at the bottom, and the turns before are dimmer.
+/// Shows the fight's log. The newest line is at the bottom, and earlier turns are dimmer.
 fn log(ui: &mut Ui, playback: &Playback, rect: Rect) {
     let newest_turn = playback.played.back().map(|played| played.event.turn);
     let mut ui = theme::region(ui, "log", rect, Layout::bottom_up(Align::Center));
@@ -260,7 +265,7 @@ fn advice(
             let innate = view
                 .foe
                 .innate
-                .map(|it| format!("  It is {}: {}.", it.name(), it.describe(traits)));
+                .map(|innate| format!("  It is {}: {}.", innate.name(), innate.describe(traits)));
             return format!("{order}{}", innate.unwrap_or_default());
         }
     };
@@ -325,7 +330,7 @@ fn farewell(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightV
         .log
         .iter()
         .rev()
-        .take_while(|event| Some(event.turn) == view.log.last().map(|it| it.turn));
+        .take_while(|event| Some(event.turn) == view.log.last().map(|newest| newest.turn));
     let loot = last_turn.find_map(|event| match event.happening {
         Happening::Earned { loot, .. } if event.who == Who::You && loot != Purse::default() => {
             Some(loot)

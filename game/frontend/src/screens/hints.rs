@@ -13,30 +13,30 @@ use crate::controls::{InputAction, LocalControls};
 use crate::screens::theme::{self, CATCH_KEY, CATCH_PAD, MUTED, Panel, Pen, TEAL, body, bold};
 use crate::settings::Lesson;
 
-/// Moving is learned this far from the start.
+/// The hint about moving is learned once the player is this far from the start.
 const STROLL_PX: i32 = 240;
 /// A monster this near is worth a throw.
 const NEARBY_PX: i32 = 300;
-/// A hint that asks for no deed is learned once it has been up for this long.
+/// A hint that asks for no action is learned once it has been shown for this long.
 const READING_S: f32 = 12.0;
 
 pub struct Hint {
     button: Option<String>,
     headline: &'static str,
     detail: String,
-    /// In the cave it goes above the player, since what it speaks of is below.
+    /// Whether the hint goes above the player, because the monster that it refers to is below.
     is_high: bool,
 }
 
 #[derive(Default)]
 pub struct Hints {
     start: Option<Vec2>,
-    /// The lesson on the screen, and since when.
+    /// The lesson on the screen, and the time at which it appeared.
     showing: Option<(Lesson, f32)>,
 }
 
 impl Hints {
-    /// Notes in the settings what the player has learned, and gives the hint that is due.
+    /// Records in the settings what the player has learned, and returns the hint that is due.
     pub fn advise(
         &mut self,
         client: &ClientFrame,
@@ -69,8 +69,8 @@ impl Hints {
         if is_only_read && user.now_s > since_s + READING_S {
             learned.insert(lesson);
         }
-        let below =
-            nearby_monsters(run, sight).any(|it| it.0.position.y > sight.runner.body.position.y);
+        let below = nearby_monsters(run, sight)
+            .any(|nearby| nearby.0.position.y > sight.runner.body.position.y);
         let is_high = below && matches!(lesson, Lesson::Throw | Lesson::Threat);
         Some(Hint { is_high, ..Hint::of(lesson, user.controls) })
     }
@@ -89,19 +89,19 @@ impl Hints {
             (Lesson::Throw, sight.runner.throw_cooldown_ticks > 0),
             (Lesson::Weaken, has_caught),
             (Lesson::Catch, has_caught),
-            (Lesson::Flee, fight.is_some_and(|it| it.outcome == Some(FightOutcome::Fled))),
+            (Lesson::Flee, fight.is_some_and(|view| view.outcome == Some(FightOutcome::Fled))),
         ];
         deeds.into_iter().filter_map(|(lesson, is_done)| is_done.then_some(lesson))
     }
 }
 
-/// Those in plain sight.
+/// The nearby monsters that no wall hides.
 fn nearby_monsters<'a>(
     run: &'a Run,
     sight: &'a Sight,
 ) -> impl Iterator<Item = (&'a Thing, Threat)> {
     let here = sight.runner.body.position;
-    let team = run.inventory.as_ref().map_or(&[][..], |it| &it.team);
+    let team = run.inventory.as_ref().map_or(&[][..], |inventory| &inventory.team);
     sight.things.iter().filter_map(move |thing| match thing.kind {
         ThingKind::Monster { level, mood, .. }
             if mood != Mood::Fighting
@@ -114,10 +114,11 @@ fn nearby_monsters<'a>(
     })
 }
 
-/// The most urgent first.
+/// The lessons that apply in the cave now, the most urgent first.
 fn timely_in_cave(run: &Run, sight: &Sight, tuning: &Tuning) -> Vec<Lesson> {
     let threat = nearby_monsters(run, sight).map(|(_, threat)| threat).max();
-    let is_hurt = run.inventory.as_ref().is_some_and(|it| health_pct(&it.team) < HURT_PCT);
+    let is_hurt =
+        run.inventory.as_ref().is_some_and(|inventory| health_pct(&inventory.team) < HURT_PCT);
     let is_calm = Phase::at(sight.elapsed_ticks, tuning) == Phase::Exploring;
     let lessons = [
         (Lesson::Move, true),
@@ -223,8 +224,10 @@ impl Hint {
         Panel::SMALL.rim(TEAL).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 3.0;
             let pen = Pen::new(bold(19.0), TEAL);
-            let indent =
-                self.button.as_ref().map_or(0.0, |it| theme::cap_width(ui.painter(), it) + 9.0);
+            let indent = self
+                .button
+                .as_ref()
+                .map_or(0.0, |button| theme::cap_width(ui.painter(), button) + 9.0);
             let (_, row) =
                 ui.allocate_space(vec2(indent + pen.width_of(ui.painter(), self.headline), 24.0));
             if let Some(button) = &self.button {

@@ -25,7 +25,8 @@ pub struct Hosting {
 
 /// The game that this player hosts.
 pub struct HostedGame {
-    /// Its port, fingerprint and secret go into the addresses that friends are given.
+    /// The server's address. Its port, fingerprint and secret go into the addresses that friends
+    /// are given.
     pub address: ServerAddress,
     pub status: HostingStatus,
 }
@@ -57,7 +58,7 @@ impl HostDialog {
         Some(MenuCommand::Host(Hosting { name, password, opens_port: self.opens_port }))
     }
 
-    /// Whether to start, or `None` to go back.
+    /// Shows the form. Returns whether to start hosting, or `None` to go back.
     fn form(&mut self, ui: &mut Ui) -> Option<bool> {
         theme::note(
             ui,
@@ -92,7 +93,8 @@ impl HostedGame {
         !self.status.guests.is_empty() || self.status.rooms > 0
     }
 
-    /// `typed_address` is for a host whose router has not said what its public address is.
+    /// Shows the addresses to share. `typed_address` is the host's own entry, for when the router
+    /// has not reported a public address.
     pub fn show(&self, ui: &mut Ui, typed_address: &mut String) {
         match self.status.lan_ip {
             Some(ip) => {
@@ -161,7 +163,8 @@ impl HostedGame {
     }
 }
 
-/// What is copied has the fingerprint too, and the secret if it is an invite.
+/// Shows an address with a Copy button. The copied text includes the fingerprint, and the secret if
+/// it is an invite.
 fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
     person_row(ui, place, (&address.name(), AMBER), |ui| {
         let key = address.secret.and(Some(Key::C));
@@ -171,7 +174,7 @@ fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
     });
 }
 
-/// Asks a host before a command of theirs ends the game for everyone.
+/// Asks a host to confirm a command that would end the game for everyone.
 #[derive(Default)]
 pub struct EndGameQuestion {
     /// The command that waits for the answer.
@@ -183,7 +186,7 @@ impl EndGameQuestion {
         self.held.is_some()
     }
 
-    /// Gives the command back, unless the host must be asked first.
+    /// Returns the command, unless the host must confirm it first.
     pub fn intercept(
         &mut self,
         command: MenuCommand,
@@ -197,7 +200,7 @@ impl EndGameQuestion {
         Some(command)
     }
 
-    /// Gives the command that was held, once the host has agreed.
+    /// Shows the question, and returns the waiting command once the host has confirmed it.
     pub fn show(&mut self, ui: &Ui, hosted: &HostedGame) -> Option<MenuCommand> {
         let (question, verb) = match self.held {
             Some(MenuCommand::Quit) => ("Stop hosting and quit?", "Quit"),

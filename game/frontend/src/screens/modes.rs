@@ -15,12 +15,12 @@ use crate::world::avatar::Avatar;
 
 pub struct ModeText {
     pub name: &'static str,
-    /// On the button that queues for it.
+    /// The label of the button that queues for the mode.
     pub invitation: &'static str,
     pub key: Key,
     pub pad: PadButton,
     pub goal: &'static str,
-    /// Besides moving and aiming.
+    /// The mode's actions besides moving and aiming.
     pub actions: &'static [(InputAction, &'static str)],
     pub cost_of_leaving: &'static str,
 }
@@ -69,9 +69,9 @@ pub fn describe(mode: Mode) -> ModeText {
 
 #[derive(Default)]
 pub struct Loadout {
-    /// As it was last chosen or played.
+    /// The kit that was last chosen or played.
     pub kit: Kit,
-    /// The server takes a kit only once the match has begun.
+    /// Whether the kit has yet to be sent. The server accepts a kit only once the match has begun.
     is_due: bool,
 }
 
@@ -91,7 +91,7 @@ impl Loadout {
     }
 }
 
-/// A player in a pool of their team's light, or in their own cloak before they have a team.
+/// Draws a raider in their team's colour, or in the player's own colour before they have a team.
 pub fn raider(
     painter: &Painter,
     portraits: &mut Portraits,

@@ -1,4 +1,4 @@
-//! How the kinds of move look that are more than a blow. Progress runs from 0 to 1.
+//! The animations of moves that have an effect besides damage. Progress runs from 0 to 1.
 
 use std::f32::consts::TAU;
 
@@ -8,7 +8,8 @@ use super::components::glow;
 use super::effects::{scatter, swell};
 use crate::screens::theme::{GOOD, SKY, icons};
 
-/// A curved wall of panes before a monster that faces `facing`. `flash` is from a blow on it.
+/// Draws a guard as a curved wall in front of a monster. `flash` is the strength of a hit on it,
+/// from 0 to 1.
 pub fn shield(painter: &Painter, body: Rect, facing: f32, flash: f32, now_s: f32) {
     let colour = SKY.lerp_to_gamma(Color32::WHITE, flash);
     let radius = body.size() * vec2(0.78, 0.7) * (1.0 + 0.08 * flash);
@@ -18,13 +19,14 @@ pub fn shield(painter: &Painter, body: Rect, facing: f32, flash: f32, now_s: f32
         radius * vec2(0.5, 1.1),
         colour.gamma_multiply(0.3 + 0.5 * flash),
     );
-    for (row, column) in (0..21u8).map(|it| (f32::from(it / 3) - 3.0, f32::from(it % 3))) {
+    for (row, column) in (0..21u8).map(|pane| (f32::from(pane / 3) - 3.0, f32::from(pane % 3))) {
         let turn = (row + 0.5 * (column % 2.0)) * 0.3;
         let out = Vec2::angled(turn) * radius * (1.0 - 0.13 * column);
         let centre = body.center() + vec2(out.x * facing, out.y);
         let shimmer = 0.5 + 0.5 * (now_s * 4.0 + row + column * 2.0).sin();
-        let corner =
-            |it: u8| centre + Vec2::angled(f32::from(it) * TAU / 6.0) * vec2(0.07, 0.135) * radius;
+        let corner = |index: u8| {
+            centre + Vec2::angled(f32::from(index) * TAU / 6.0) * vec2(0.07, 0.135) * radius
+        };
         let fill =
             colour.gamma_multiply((0.16 + 0.2 * shimmer + 0.5 * flash) * (1.0 - 0.25 * column));
         painter.add(Shape::convex_polygon(
@@ -90,8 +92,8 @@ pub fn streaks(painter: &Painter, [from, to]: [Pos2; 2], colour: Color32, progre
     for streak in 0..9 {
         let aside = vec2(0.0, 130.0 * (scatter(streak) - 0.5));
         let head = (progress * 2.2 - 0.3 * scatter(streak * 4)).clamp(0.0, 1.0);
-        let ends =
-            [(head - 0.45).max(progress * progress), head].map(|it| from.lerp(to, it) + aside);
+        let ends = [(head - 0.45).max(progress * progress), head]
+            .map(|share| from.lerp(to, share) + aside);
         let light = colour.lerp_to_gamma(Color32::WHITE, 0.6).gamma_multiply(1.0 - progress);
         painter.line_segment(ends, (1.5 + 3.0 * scatter(streak * 2), light));
     }

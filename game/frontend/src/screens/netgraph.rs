@@ -1,4 +1,4 @@
-//! The tester's panel: what the link is doing, and controls that change it during play.
+//! The net graph: plots of what the link is doing, and controls that change the link during play.
 
 mod controls;
 mod history;
@@ -19,10 +19,12 @@ use knobs::show_knobs;
 
 const WIDTH: f32 = 340.0;
 const SPACING: f32 = 3.0;
-/// On the right, between the map and the panel below it. The left has health, friends and kits.
+/// The graph is on the right, between the map and the panel below it. The left side has health,
+/// friends and kits.
 const TOP: f32 = 236.0;
 const BELOW: f32 = 180.0;
-/// Steady figures are read over the last second, and rare events over the whole graph.
+/// Steady figures are averaged over this many slices, which is one second. Rare events are averaged
+/// over the whole graph.
 const LATELY: usize = 5;
 
 struct Plot {
@@ -77,7 +79,8 @@ const PLOTS: [Plot; 21] = [
 #[derive(Default)]
 pub struct NetGraph {
     open: bool,
-    /// Only its title shows. It folds by itself when a menu comes up, so as not to cover it.
+    /// Whether only the title shows. The graph folds by itself when a menu comes up, so as not to
+    /// cover the menu.
     folded: bool,
     menu_is_up: bool,
     ghosts: bool,
@@ -94,7 +97,7 @@ impl NetGraph {
         self.open && self.ghosts
     }
 
-    /// Call it once for each frame: it keeps measuring while it is closed.
+    /// Records a frame's figures. Call it once for each frame, also while the graph is closed.
     pub fn note(&mut self, client: &ClientFrame) {
         client.snapshot_stats.iter().for_each(|stats| self.history.note_snapshot(stats));
         client.status.into_iter().for_each(|status| self.history.note_frame(status));
@@ -113,7 +116,7 @@ impl NetGraph {
         self.folded = false;
     }
 
-    /// A replay has no `knobs`.
+    /// Shows the graph. `knobs` is `None` in a replay, whose link cannot be changed.
     pub fn show(&mut self, ui: &mut Ui, client: &ClientFrame, knobs: Option<Knobs<'_>>) {
         let fighting = client.round::<Run>().is_some_and(Run::is_fighting);
         let menu_is_up = fighting || *client.stage() != Stage::Round;

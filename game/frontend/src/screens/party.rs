@@ -1,4 +1,5 @@
-//! A party, wherever it is shown: its members, an invitation, and following one of them.
+//! The widgets for a party: its list of members, an invitation, and the banner shown while
+//! following a member.
 
 use egui::{Align, Align2, Area, Color32, Id, Key, Layout, Order, Ui, vec2};
 use gloam_client::{ClientFrame, Intents, Raid, Run, Stage};
@@ -51,7 +52,8 @@ pub fn row_button(label: &str) -> Button<'_> {
     Button::new(label).height(ROW_HEIGHT)
 }
 
-/// A row's button, which has the second label for a moment after it is pressed.
+/// Shows a row's button, which has the second label for a moment after it is pressed. Returns
+/// whether it was pressed.
 pub fn acknowledging(ui: &mut Ui, labels: [&str; 2], key: Option<Key>) -> bool {
     let memo = ui.scope_id().with(labels[0]);
     let now_s = ui.input(|input| input.time);
@@ -64,11 +66,11 @@ pub fn acknowledging(ui: &mut Ui, labels: [&str; 2], key: Option<Key>) -> bool {
     is_pressed
 }
 
-/// Where each is, or with `shows_runs` how their last run went.
+/// Lists the party's members with where each is, or with `shows_runs` how each one's last run went.
 pub fn members(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>, shows_runs: bool) {
     let social = client.social();
     let Some(party) = &social.party else { return };
-    let leads = party.members.first().map(|it| it.presence.id) == social.own_id;
+    let leads = party.members.first().map(|leader| leader.presence.id) == social.own_id;
     let mut has_shortcut = true;
     for PartyMember { presence, last_run } in &party.members {
         let is_own = Some(presence.id) == social.own_id;
@@ -114,12 +116,13 @@ fn tell(RunSummary { end, gold, catches }: RunSummary) -> (String, Color32) {
     (format!("{fate}, with {gold} gold and {} caught", counted(catches, "monster")), colour)
 }
 
-/// Says whether it was accepted.
+/// Shows a pending invitation, and returns whether the player accepted it.
 pub fn offer_invitation(ui: &Ui, client: &ClientFrame, intents: &mut Intents) -> bool {
     let Some(invitation) = &client.social().invitation else { return false };
     let answer = theme::dialog(ui, "An invitation", |ui| {
         ui.label(format!("{} asks you to join their party.", invitation.from.name));
-        // Not the default, since an Enter meant for the screen behind could land here.
+        // Join is not the default button, since an Enter meant for the screen behind could land
+        // here.
         let joins = Button::primary("Join")
             .default(false)
             .key(Key::Y)
@@ -144,7 +147,7 @@ pub fn following_banner(ui: &Ui, client: &ClientFrame, requests: &mut Vec<Reques
         return;
     };
     let area = Area::new(Id::unique("following")).order(Order::Foreground);
-    // It stands above what the HUD has at the bottom centre: both scores, or the stamina.
+    // The banner stands above what the HUD has at the bottom centre: both scores, or the stamina.
     let lift = if client.round::<Raid>().is_some() { 116.0 } else { 40.0 };
     area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -lift)).show(ui.ctx(), |ui| {
         Panel::SMALL.rim(TEAL).show(ui, |ui| {

@@ -82,12 +82,12 @@ impl Pause {
         if leaves {
             requests.push(Request::LeaveRun);
         }
-        // No request gets through a link that is down.
+        // The request cannot get through a link that is down, so the player disconnects instead.
         (leaves && client.reconnecting.is_some()).then_some(MenuCommand::Disconnect)
     }
 }
 
-/// Also says whether the player asked to change teams.
+/// Shows the menu. Returns its next state, and whether the player asked to change teams.
 fn menu(
     ui: &mut Ui,
     mode: &ModeText,
@@ -111,7 +111,7 @@ fn menu(
     (next, changes_team)
 }
 
-/// As they are bound now, on the device in use.
+/// Lists the mode's controls as they are bound now, on the device in use.
 fn list_controls(ui: &mut Ui, mode: &ModeText, controls: &LocalControls) {
     const ROW: f32 = 25.0;
     let movement = controls.movement_label();

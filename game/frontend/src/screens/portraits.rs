@@ -14,10 +14,10 @@ use gloam_rules::taming::{Element, Genes, Species};
 use crate::art::creature::{self, Pose};
 use crate::world::avatar::traveller;
 
-/// Sides are rounded up to this, so that similar sizes share a picture.
+/// A picture's side is rounded up to a multiple of this, so that similar sizes share a picture.
 const SIDE_STEP_PX: u32 = 64;
 const MAX_SIDE_PX: u32 = 1024;
-/// Past this the cache starts again. It is many screens' worth.
+/// Past this many pixels the cache is cleared. That is many screens' worth.
 const MAX_CACHED_PIXELS: u32 = 48 << 20;
 const BLINK_PERIOD_S: f64 = 4.3;
 const BLINK_S: f64 = 0.14;
@@ -28,14 +28,14 @@ enum Sitter {
     Raider { kit: u8, cloak_rgb: u32 },
 }
 
-/// A sitter, and the side of its picture in pixels.
+/// A subject, and the side of its picture in pixels.
 type Wanted = (Sitter, u32);
 type Order = (Wanted, Box<dyn FnOnce() -> Image + Send>);
 
 pub struct Portraits {
-    /// `None` until it has been drawn.
+    /// A texture is `None` until the thread has drawn it.
     textures: HashMap<Wanted, Option<TextureHandle>>,
-    /// The last picture of each, which stands in while one of another size is drawn.
+    /// The last picture of each subject, which is shown while one of another size is drawn.
     latest: HashMap<Sitter, TextureHandle>,
     cached_pixels: u32,
     orders: Sender<Order>,
@@ -90,7 +90,7 @@ impl Portraits {
         self.textures.insert(wanted, Some(texture));
     }
 
-    /// A player of Robot Destruction.
+    /// Draws a player of Robot Destruction.
     pub fn raider(
         &mut self,
         painter: &Painter,
@@ -113,7 +113,7 @@ impl Portraits {
         }
     }
 
-    /// Breathes and blinks.
+    /// Draws a monster that breathes and blinks.
     pub fn living(
         &mut self,
         painter: &Painter,
@@ -121,7 +121,7 @@ impl Portraits {
         rect: Rect,
         look: PortraitStyle,
     ) {
-        // Each species keeps its own rhythm.
+        // An offset for each species keeps them from moving in step.
         let time = look.now_s.map_or_else(|| painter.ctx().input(|input| input.time), f64::from)
             + f64::from(species.genes.girth_pct) * 0.37;
         let [open, shut] = [Pose::Stand, Pose::Blink]
@@ -167,7 +167,8 @@ impl Portraits {
         })
     }
 
-    /// The first time that a picture is wanted, `prepare` makes the job that draws it.
+    /// Returns the best texture available so far. The first time that a picture is asked for,
+    /// `prepare` makes the job that draws it.
     fn fetch<Draw>(
         &mut self,
         wanted: Wanted,
@@ -177,7 +178,7 @@ impl Portraits {
         Draw: FnOnce() -> Image + Send + 'static,
     {
         let texture = self.textures.entry(wanted).or_insert_with(|| {
-            // The thread outlives this sender, so the order cannot fail.
+            // The thread outlives this sender, so sending cannot fail.
             let _ = self.orders.send((wanted, Box::new(prepare())));
             None
         });
@@ -193,13 +194,13 @@ fn side_px(painter: &Painter, side: f32) -> u32 {
 
 #[derive(Clone, Copy)]
 pub struct PortraitStyle {
-    /// The round's clock, which a replay can stop. Without it, the window's.
+    /// The round's clock, which a replay can stop. With `None`, the window's clock is used.
     pub now_s: Option<f32>,
     pub faces_left: bool,
     pub tint: Color32,
-    /// From 0 to 1.
+    /// How much the picture is whitened, from 0 to 1.
     pub flash: f32,
-    /// Clockwise about the feet, in radians.
+    /// The rotation, clockwise about the feet, in radians.
     pub lean: f32,
     pub stretch: Vec2,
 }

@@ -10,12 +10,12 @@ use crate::screens::theme::{self, AMBER, Button, GAP, MUTED, Panel, Pen, body, b
 const LOST: &str = "Connection lost. Reconnecting…";
 const STALLED: &str = "Your link has stalled";
 
-/// Shows it at `top`, which is then moved below it.
+/// Shows the banner at `top`, and moves `top` below it.
 pub fn show(ui: &Ui, client: &ClientFrame, top: &mut f32) -> Option<MenuCommand> {
     // In a round Escape opens the menu, which asks before it leaves. A follower has no menu.
     let is_in_round =
         matches!(client.stage(), Stage::Round | Stage::Loading) && !client.is_following();
-    let (headline, advice) = match client.reconnecting.map(|it| clock_text(it.as_secs_f32())) {
+    let (headline, advice) = match client.reconnecting.map(|left| clock_text(left.as_secs_f32())) {
         Some(left) if is_in_round => {
             (LOST, format!("If the round goes on, your place is kept. Trying for {left} more."))
         }

@@ -23,7 +23,8 @@ pub fn show(
 ) {
     let Some(rules) = client.rules() else { return };
     // A team that was refilled from the vault may carry old wounds.
-    let is_hurt = client.profile().is_some_and(|it| it.readiness(rules) != Ok(Readiness::Fit));
+    let is_hurt =
+        client.profile().is_some_and(|profile| profile.readiness(rules) != Ok(Readiness::Fit));
     let (to_camp, again) = theme::centred_panel(ui, "results", WIDTH, |ui| {
         let colour = if report.end == RunEnd::Extracted { TEAL } else { DANGER };
         verdict(ui, report.end.label(), colour);
@@ -40,7 +41,8 @@ pub fn show(
         });
         ways_on(ui, client, if is_hurt { "Heal, queue again" } else { "Queue again" })
     });
-    // Dismissing changes the saved camp, so a request to heal that came after it would be stale.
+    // Dismissing the results changes the saved camp, so the request to heal must come first or it
+    // would be stale.
     if again && is_hurt {
         requests.push(client.camp_request(CampAction::Heal));
     }
@@ -64,7 +66,8 @@ pub fn verdict(ui: &mut Ui, headline: &str, colour: Color32) {
     }
 }
 
-/// Returns whether the player chose the camp, and whether another round.
+/// Shows the two buttons under a result. Returns whether the player chose the camp, and whether
+/// they chose another round.
 pub fn ways_on(ui: &mut Ui, client: &ClientFrame, again: &str) -> (bool, bool) {
     if client.is_replay() {
         return (false, false);
@@ -101,7 +104,7 @@ fn explanation(end: RunEnd) -> &'static str {
 struct Lists<'a> {
     portraits: &'a mut Portraits,
     content: &'a Content,
-    /// Of the monsters' pictures.
+    /// The tint of the monsters' pictures.
     tint: Color32,
 }
 
@@ -121,10 +124,13 @@ impl Lists<'_> {
         }
         self.chains(ui, "Chains banked", &report.chains_banked);
         self.chains(ui, "A free chain waits in camp", report.free_chain.as_slice());
-        // One that went to the vault may have been drafted at once, and is shown there.
-        let is_drafted = |monster: &Monster| report.from_vault.iter().any(|it| it.id == monster.id);
-        let kept =
-            Vec::from_iter(report.caught.iter().filter(|it| !is_drafted(it)).map(with_level));
+        // A catch that went to the vault may have been moved to the new team at once, and is then
+        // shown there.
+        let is_drafted =
+            |monster: &Monster| report.from_vault.iter().any(|drafted| drafted.id == monster.id);
+        let kept = Vec::from_iter(
+            report.caught.iter().filter(|monster| !is_drafted(monster)).map(with_level),
+        );
         if report.end == RunEnd::Extracted {
             return self.monsters(ui, "Caught", kept.into_iter());
         }
@@ -133,13 +139,16 @@ impl Lists<'_> {
             "Caught, and safe in the vault",
             kept.iter().map(|it| it.0.name(self.content)),
         );
-        let origin = |monster: &Monster| match report.caught.iter().any(|it| it.id == monster.id) {
-            true => "caught",
-            false if is_drafted(monster) => "vault",
-            false => "starter",
-        };
+        let origin =
+            |monster: &Monster| match report.caught.iter().any(|caught| caught.id == monster.id) {
+                true => "caught",
+                false if is_drafted(monster) => "vault",
+                false => "starter",
+            };
         let team = report.from_vault.iter().chain(&report.starters);
-        let team = Vec::from_iter(team.map(|it| (it, format!("Lv {}, {}", it.level, origin(it)))));
+        let team = Vec::from_iter(
+            team.map(|monster| (monster, format!("Lv {}, {}", monster.level, origin(monster)))),
+        );
         self.monsters(ui, "Your new team", team.into_iter());
     }
 
@@ -194,7 +203,7 @@ impl Lists<'_> {
         self.names(
             ui,
             label,
-            chains.iter().map(|it| self.content.chain_of(&it.kind).name.as_str()),
+            chains.iter().map(|chain| self.content.chain_of(&chain.kind).name.as_str()),
         );
     }
 

@@ -1,4 +1,4 @@
-//! Who did what in a match: on a held key, and at its end.
+//! A match's scoreboard, which is shown while a key is held and at the end of the match.
 
 use egui::{Align2, Area, Id, Order, Rect, Ui, Vec2, vec2};
 use gloam_client::{ClientFrame, Raid};
@@ -17,7 +17,8 @@ const COLUMN_WIDTH: f32 = 52.0;
 const COLUMNS: [&str; 6] = ["Cores", "Captures", "Robots", "Kills", "Deaths", "ms"];
 const REFRESH_S: f32 = 1.0;
 
-/// It is asked for only while it is shown, so it costs a match no traffic.
+/// The scoreboard during a match. It is requested only while it is shown, so otherwise it costs no
+/// traffic.
 #[derive(Default)]
 pub struct Overlay {
     next_request_s: f32,
@@ -48,7 +49,7 @@ impl Overlay {
     }
 }
 
-/// The two teams side by side, the best first.
+/// Shows the two teams side by side, each with its best player first.
 pub fn table(ui: &mut Ui, client: &ClientFrame, rows: &[ScoreRow], own_seat: Seat) {
     let teams = Team::BOTH.map(|team| {
         let mut rows = Vec::from_iter(rows.iter().filter(|row| row.team == team).take(MAX_SEATS));
@@ -78,7 +79,8 @@ pub fn table(ui: &mut Ui, client: &ClientFrame, rows: &[ScoreRow], own_seat: Sea
             let (ink, shade) = if row.seat == own_seat { (AMBER, 0.3) } else { (PARCHMENT, 0.08) };
             ui.painter().rect_filled(line(index).shrink(1.0), 4.0, colour.gamma_multiply(shade));
             let DeedCounts { cores, captures, robots, kills, deaths } = row.counts;
-            let [a, b, c, d, e] = [cores, captures, robots, kills, deaths].map(|it| it.to_string());
+            let [a, b, c, d, e] =
+                [cores, captures, robots, kills, deaths].map(|count| count.to_string());
             let absent = if player.is_bot { "bot" } else { "away" };
             let round_trip = row.round_trip_ms.map_or(absent.to_owned(), |ms| ms.to_string());
             let pens = [bold(14.0), body(14.0)].map(|font| Pen::new(font, ink));

@@ -47,7 +47,7 @@ impl SettingsScreen {
         self.is_open
     }
 
-    /// Shows the button that opens it, as `shape` sizes it.
+    /// Shows the button that opens the settings. `shape` sets the button's size.
     pub fn offer(&mut self, ui: &mut Ui, shape: impl FnOnce(Button<'static>) -> Button<'static>) {
         self.is_open |= shape(Button::new("Settings").key(Key::S).pad(PadButton::Select)).show(ui);
     }

@@ -62,7 +62,7 @@ impl Title {
         name(AMBER).write(painter, pos2(middle, top + 46.0), "Gloamrun");
         let motto = "Tame what glows. Get out before the storm closes in.";
         Pen::new(body(20.0), PARCHMENT).centred().write(painter, pos2(middle, top + 116.0), motto);
-        // Clear of the traveller in the backdrop.
+        // These positions keep the mascots off the traveller in the backdrop.
         let places = [
             (-385.0, 205.0, 215.0),
             (-290.0, 425.0, 160.0),

@@ -1,4 +1,4 @@
-//! Passing messages: what was refused, and what the host announces.
+//! Toasts: short messages about a refused request or an announcement by the host.
 
 use std::collections::VecDeque;
 
@@ -8,26 +8,26 @@ use super::components;
 use crate::art::sound::Cue;
 use crate::screens::theme::{self, AMBER, DANGER, GAP, Panel, bold};
 
-/// Below the round's clock and the camp's tabs.
+/// Toasts start at this height, below the round's clock and the camp's tabs.
 pub const TOP: f32 = 136.0;
 const WIDTH: f32 = 640.0;
 const GLANCE_S: f32 = 4.0;
 const LETTERS_READ_A_SECOND: f32 = 20.0;
 const MAX_CHARS: usize = 600;
-/// A further one pushes the oldest out.
+/// A further toast replaces the oldest.
 const MAX_SHOWN: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ToastKind {
     Problem,
-    /// From the host or the server.
+    /// An announcement from the host or the server.
     News,
 }
 
 struct Toast {
     tone: ToastKind,
     text: String,
-    /// From its first frame on.
+    /// When the toast disappears. This is set in the first frame that shows it.
     until_s: Option<f32>,
 }
 
@@ -35,7 +35,8 @@ struct Toast {
 pub struct Toasts(VecDeque<Toast>);
 
 impl Toasts {
-    /// A problem takes the place of the last one, which the player has since tried to put right.
+    /// Adds a toast. A problem replaces the previous problem, which the player has since tried to
+    /// put right.
     pub fn say(&mut self, tone: ToastKind, text: &str) {
         self.0.retain(|older| tone == ToastKind::News || older.tone == ToastKind::News);
         if self.0.len() == MAX_SHOWN {

@@ -1,4 +1,5 @@
-//! Waiting, which always says what for and can be given up, and failure.
+//! The screens for waiting, for the queue and for a failure. Each wait says what it is for, and can
+//! be cancelled.
 
 use egui::{Key, Rect, Sense, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
@@ -12,16 +13,17 @@ use crate::screens::theme::{self, AMBER, Button, icons};
 
 const WIDTH: f32 = 520.0;
 const PICTURE_SIDE: f32 = 120.0;
-/// The countdown is heard from this second on.
+/// The countdown beeps from this second on.
 const SOUNDED_S: u32 = 5;
 
-/// Returns whether the player gave up.
+/// Shows a spinner with a Cancel button, and returns whether the player cancelled.
 pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
     theme::centred_panel(ui, what, WIDTH, |ui| {
         let (rect, _) = ui.allocate_exact_size(Vec2::splat(64.0), Sense::hover());
         icons::at(ui.painter(), rect.center(), 28.0).waiting();
         ui.label(format!("{what}…"));
-        // Not the default, since an Enter meant for the screen before could land here.
+        // The button is not the default, since an Enter meant for the previous screen could land
+        // here.
         Button::new(give_up).key(Key::Escape).show(ui)
     })
 }
@@ -40,7 +42,7 @@ pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<MenuCommand> {
 
 #[derive(Default)]
 pub struct Queue {
-    /// The last second that was sounded.
+    /// The last second of the countdown that was shown.
     starts_in_s: Option<u32>,
 }
 

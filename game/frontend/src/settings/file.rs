@@ -15,8 +15,8 @@ const FORMAT: i64 = 1;
 const MAX_BYTES: u64 = 64 * 1024;
 const MAX_KEPT_ASIDE: u32 = 100;
 
-/// Saves only what this window has changed, so that another window's changes stay. Dropping it
-/// waits until all is saved.
+/// The settings file. It saves only what this window has changed, so that another window's changes
+/// are kept. Dropping it waits until everything is saved.
 pub struct SettingsFile {
     path: PathBuf,
     /// This window's settings, as of its last write.
@@ -26,7 +26,8 @@ pub struct SettingsFile {
 }
 
 impl SettingsFile {
-    /// A file that cannot be used is renamed, and the message for the player says so.
+    /// Reads the settings. A file that cannot be used is renamed, and the returned message tells
+    /// the player so.
     pub fn open(data_dir: &Path) -> (Self, Option<String>) {
         let path = data_dir.join("settings.toml");
         let (saved, message) = match read(&path) {
@@ -51,7 +52,8 @@ impl SettingsFile {
         &self.latest
     }
 
-    /// Call it on each frame; it never waits. An error is a message about an earlier write.
+    /// Starts saving any change, without blocking. Call it on each frame. An error is a message
+    /// about an earlier write.
     pub fn save(&mut self, settings: &PlayerSettings) -> Result<(), String> {
         if self.latest != *settings {
             self.latest = settings.clone();
@@ -147,7 +149,8 @@ pub fn parse_settings(text: &str) -> Result<PlayerSettings, String> {
     Ok(settings)
 }
 
-/// A symbolic link stays, and the file that it leads to is moved.
+/// Renames a damaged file, and returns its new path. For a symbolic link, the link stays and its
+/// target is renamed.
 fn keep_aside(path: &Path) -> io::Result<PathBuf> {
     let path = gloam_system::follow_links(path)?;
     let mut names = (1..=MAX_KEPT_ASIDE).map(|n| path.with_extension(format!("damaged-{n}.toml")));

@@ -1,11 +1,11 @@
-//! Lays one window's changes over what another has saved meanwhile.
+//! Merges one window's changes into the settings that another window has saved meanwhile.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::PlayerSettings;
 use crate::controls::{Bindings, InputAction};
 
-/// `stored`, with each difference between `before` and `after`.
+/// Returns `stored`, with each difference between `before` and `after` applied to it.
 pub fn merge(
     before: &PlayerSettings,
     after: &PlayerSettings,
@@ -24,7 +24,8 @@ pub fn merge(
     })
 }
 
-/// An action that was changed takes its buttons from any other that has them.
+/// Merges bindings. An action that was changed takes its buttons away from any other action that
+/// has them.
 fn merge_bindings(before: Bindings, after: Bindings, stored: Bindings) -> Option<Bindings> {
     let [before, mut changed, mut merged] =
         [before, after, stored].map(BTreeMap::<InputAction, Vec<String>>::from);

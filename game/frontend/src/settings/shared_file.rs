@@ -11,7 +11,7 @@ use gloam_system::{Draft, create_private_folder_of, private_options};
 
 const LOCK_NAME: &str = "windows.lock";
 
-/// Keeps other windows from changing the files beside `path`, until it is dropped.
+/// Keeps other windows from changing the files beside `path`, until the returned file is dropped.
 pub fn lock_folder_of(path: &Path) -> io::Result<File> {
     create_private_folder_of(path)?;
     let lock = private_options()
@@ -22,7 +22,7 @@ pub fn lock_folder_of(path: &Path) -> io::Result<File> {
     lock.lock().map(|()| lock)
 }
 
-/// The old file stays whole until the new one is. Call it under the lock.
+/// Replaces a file atomically. Call it while holding the lock.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     Draft::replacing(path)?.keeping_mode()?.commit_text(text)
 }
@@ -36,12 +36,13 @@ impl BackgroundWrite {
         self.0.as_ref().is_some_and(|thread| !thread.is_finished())
     }
 
-    /// Call it when it is not busy. An error is a message for the player.
+    /// Starts a write. Call it only when no write is running. The write's error is a message for
+    /// the player.
     pub fn start(&mut self, write: impl FnOnce() -> Result<(), String> + Send + 'static) {
         self.0 = Some(thread::spawn(write));
     }
 
-    /// Waits for the last write, and gives its outcome once.
+    /// Waits for the last write, and returns its result once.
     pub fn finish(&mut self) -> Result<(), String> {
         self.0.take().and_then(|thread| thread.join().ok()).unwrap_or(Ok(()))
     }

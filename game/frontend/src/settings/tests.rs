@@ -94,12 +94,12 @@ fn after_two_windows(contents: &str, changes: [Change; 2]) -> PlayerSettings {
 #[test]
 fn two_windows_keep_each_other_s_changes() {
     let changes: [Change; 6] = [
-        |it| it.shake = false,
-        |it| it.music_volume_pct = 10,
-        |it| _ = it.learned.insert(Lesson::Throw),
-        |it| _ = it.learned.remove(&Lesson::Move),
-        |it| it.bindings.bind(InputAction::Map, Slot::First, KeyCode::KeyK.into()),
-        |it| it.bindings.bind(InputAction::Drop, Slot::First, KeyCode::KeyW.into()),
+        |settings| settings.shake = false,
+        |settings| settings.music_volume_pct = 10,
+        |settings| _ = settings.learned.insert(Lesson::Throw),
+        |settings| _ = settings.learned.remove(&Lesson::Move),
+        |settings| settings.bindings.bind(InputAction::Map, Slot::First, KeyCode::KeyK.into()),
+        |settings| settings.bindings.bind(InputAction::Drop, Slot::First, KeyCode::KeyW.into()),
     ];
     let contents = "format = 1\nlearned = ['move']";
     for pair in changes.iter().flat_map(|&first| changes.map(|second| [first, second])) {
@@ -114,13 +114,13 @@ fn where_two_windows_disagree_the_later_wins() {
     let stored = after_two_windows(
         "format = 1",
         [
-            |it| {
-                it.text_scale_pct = 90;
-                it.bindings.bind(InputAction::Drop, Slot::Second, KeyCode::KeyK.into());
+            |settings| {
+                settings.text_scale_pct = 90;
+                settings.bindings.bind(InputAction::Drop, Slot::Second, KeyCode::KeyK.into());
             },
-            |it| {
-                it.text_scale_pct = 120;
-                it.bindings.bind(InputAction::Map, Slot::Second, KeyCode::KeyK.into());
+            |settings| {
+                settings.text_scale_pct = 120;
+                settings.bindings.bind(InputAction::Map, Slot::Second, KeyCode::KeyK.into());
             },
         ],
     );

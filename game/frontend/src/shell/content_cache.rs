@@ -12,10 +12,10 @@ use std::thread::{self, JoinHandle};
 use gloam_netcode::transport::MAX_REPLY_BYTES;
 use gloam_protocol::{ContentHash, MAX_KEPT_CONTENTS, PackedContent};
 
-/// No call waits for the disk, but dropping it finishes a write.
+/// The cache on disk. No method waits for the disk, but dropping the cache finishes a write.
 pub struct ContentCache {
     folder: PathBuf,
-    /// Does a write, if there is one, and then reads the folder.
+    /// The thread that does a pending write and then reads the folder.
     worker: Option<JoinHandle<Vec<PackedContent>>>,
     kept: Vec<PackedContent>,
     last_stored: Option<ContentHash>,
@@ -29,7 +29,7 @@ impl ContentCache {
         Self { folder, worker, kept: Vec::new(), last_stored: None }
     }
 
-    /// The last used comes first.
+    /// The cached contents, most recently used first, or `Pending` while they are being read.
     pub fn poll_kept(&mut self) -> Poll<&[PackedContent]> {
         if let Some(worker) = self.worker.take_if(|worker| worker.is_finished()) {
             self.kept = worker.join().unwrap_or_default();
@@ -37,7 +37,7 @@ impl ContentCache {
         if self.worker.is_some() { Poll::Pending } else { Poll::Ready(&self.kept) }
     }
 
-    /// Call it on each frame with the content in use.
+    /// Stores the content in use, unless it was just stored. Call it on each frame.
     pub fn keep(&mut self, content: &PackedContent) {
         if self.last_stored == Some(content.hash()) || self.poll_kept().is_pending() {
             return;
@@ -60,7 +60,7 @@ impl Drop for ContentCache {
     }
 }
 
-/// Writes even a file that is there, since its time is that of its last use.
+/// Writes the file even if it exists, since its modification time records its last use.
 fn store(folder: &Path, content: &PackedContent) -> io::Result<()> {
     gloam_system::create_private_folder(folder)?;
     let path = folder.join(content.hash().to_string());
@@ -82,8 +82,11 @@ fn read_all(folder: &Path) -> Vec<PackedContent> {
 
 fn newest_first(folder: &Path) -> Vec<PathBuf> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let mut paths: Vec<_> = entries.map(|entry| entry.path()).filter(|it| it.is_file()).collect();
-    paths.sort_by_cached_key(|path| Reverse(path.metadata().and_then(|it| it.modified()).ok()));
+    let mut paths: Vec<_> =
+        entries.map(|entry| entry.path()).filter(|path| path.is_file()).collect();
+    paths.sort_by_cached_key(|path| {
+        Reverse(path.metadata().and_then(|metadata| metadata.modified()).ok())
+    });
     paths
 }
 

@@ -9,7 +9,7 @@ use crate::screens::{IdentityPage, KeyErrand};
 
 const USUAL_FILE: &str = "gloamrun-identity.pem";
 
-/// The identity, and what was done.
+/// The identity's fingerprint, and a message that says what was done.
 type Done = Result<(String, Option<String>), TrustError>;
 
 pub struct KeyErrands {
@@ -24,7 +24,11 @@ impl KeyErrands {
     }
 
     pub fn tend(&mut self, page: &mut IdentityPage) {
-        match self.running.take_if(|it| it.is_finished()).and_then(|it| it.join().ok()) {
+        match self
+            .running
+            .take_if(|thread| thread.is_finished())
+            .and_then(|thread| thread.join().ok())
+        {
             Some(Ok((identity, news))) => {
                 (page.identity, page.outcome) = (Some(identity), news.map(Ok))
             }
@@ -50,7 +54,7 @@ fn run(errand: KeyErrand, data_dir: &Path) -> Done {
         KeyErrand::Import(file) => {
             let (identity, kept) = Credentials::import_player(data_dir, &with_home(file))?;
             let kept = kept
-                .map(|it| format!(" The old one is kept as {}.", it.display()))
+                .map(|path| format!(" The old one is kept as {}.", path.display()))
                 .unwrap_or_default();
             (
                 identity,

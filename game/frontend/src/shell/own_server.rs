@@ -10,11 +10,12 @@ use gloam_quic::ServerAddress;
 
 use crate::screens::{HostedGame, Hosting};
 
-/// Starts one, for solo play unless it is given more, or says why it cannot. It may block.
+/// Starts a server, or returns why it cannot. The server is for friends if it is given a
+/// [`Hosting`], and otherwise for solo play. The call may block.
 pub type StartServer = Arc<dyn Fn(Option<Hosting>) -> Result<OwnServer, String> + Send + Sync>;
 
 pub struct OwnServer {
-    /// With the fingerprint of the server's certificate, and the secret that lets anyone in.
+    /// The server's address, with the fingerprint of its certificate and the invite's secret.
     pub address: ServerAddress,
     /// Reads the server's status without waiting. It owns the server, so dropping it stops the
     /// server and waits until its saves are written.
@@ -26,7 +27,8 @@ struct Running {
     is_for_friends: bool,
 }
 
-/// Each start or stop waits on a thread for the last, so there are never two on one database.
+/// Starts and stops this process's server. Each start or stop runs on a thread and waits for the
+/// previous one, so two servers never share a database.
 pub struct OwnServers {
     start: StartServer,
     changing: Option<JoinHandle<Option<Result<Running, String>>>>,
@@ -38,7 +40,7 @@ impl OwnServers {
         Self { start, changing: None, running: None }
     }
 
-    /// A solo server that is running goes on.
+    /// Starts a server. If a solo server is asked for and one is already running, that one is kept.
     pub fn start(&mut self, hosting: Option<Hosting>) {
         let is_for_friends = hosting.is_some();
         if !is_for_friends && self.running.is_some() && !self.is_hosting() {
@@ -50,8 +52,9 @@ impl OwnServers {
 
     /// Drops the player's connection, and stops a server that is for friends or is still starting.
     ///
-    /// A goodbye in a run is a defeat. A solo server must hear it. A server for friends stops
-    /// first, so that the host's run is void like everyone else's.
+    /// Disconnecting during a run is a defeat, and a solo server must record it. A server for
+    /// friends is stopped before the disconnect, so that the host's run is void like everyone
+    /// else's.
     pub fn leave(&mut self, connection: impl Send + 'static) {
         if self.changing.is_some() || self.is_hosting() {
             self.replace(move || {
@@ -66,7 +69,7 @@ impl OwnServers {
         _ = self.changing.take().map(JoinHandle::join);
     }
 
-    /// After [`start`](Self::start), where this process reaches the server.
+    /// After [`start`](Self::start), returns the loopback address of the server once it is running.
     pub fn poll_address(&mut self) -> Poll<Result<ServerAddress, String>> {
         if let Some(thread) = self.changing.take_if(|thread| thread.is_finished()) {
             let crashed = || Err("Your own server crashed while starting.".to_owned());

@@ -1,4 +1,5 @@
-//! All that the window shows and sounds, wherever its frames come from.
+//! Turns client frames into pictures and sound, whether the frames come from a live client or a
+//! replay.
 
 use glam::Vec2;
 use gloam_client::{ClientFrame, Intents, Stage, frame_time};
@@ -15,16 +16,16 @@ use crate::world::World;
 use crate::world::backdrop::Backdrop;
 
 /// In each frame call [`read_controls`](Self::read_controls), [`update`](Self::update),
-/// [`menus`](Self::menus) and [`draw`](Self::draw). Before the second and after the third, give the
-/// client what [`take_intents`](Self::take_intents) has.
+/// [`menus`](Self::menus) and [`draw`](Self::draw). Before `update` and after `menus`, give the
+/// client what [`take_intents`](Self::take_intents) returns.
 ///
-/// It never touches the client itself, so however slow it is, inputs leave on time.
+/// The presenter never touches the client itself, so inputs leave on time however slow it is.
 pub struct Presenter {
     pub settings: PlayerSettings,
     pub screens: Screens,
     pub(super) identity: IdentityPage,
 
-    /// As the menus will find it.
+    /// This frame's input, kept for the menus.
     input: InputState,
     controls: LocalControls,
     captured: CapturedInput,
@@ -37,7 +38,7 @@ pub struct Presenter {
     pub(super) round: Option<Box<dyn ModeView>>,
     pub(super) sounds: Sounds,
     seconds: f32,
-    /// Of the last frame, on its client's clock.
+    /// The time of the last frame, on its client's clock.
     client_seconds: f32,
 }
 
@@ -77,7 +78,7 @@ impl Presenter {
         std::mem::take(&mut self.intents)
     }
 
-    /// `seconds` counts from the window's opening.
+    /// Handles a new frame. `seconds` counts from the window's opening.
     pub fn update(&mut self, seconds: f32, client: Option<&ClientFrame>) {
         match client {
             Some(client) => {
@@ -105,14 +106,14 @@ impl Presenter {
         }
     }
 
-    /// Forgets all before this frame, which is to be followed next.
+    /// Forgets everything before this frame. Call `follow` with the same frame next.
     pub(super) fn start_over(&mut self, client: &ClientFrame) {
         self.client_seconds = client.now.saturating_sub(frame_time(1)).as_secs_f32();
         self.screens.start_over();
         self.round.iter_mut().for_each(|round| round.start_over(client));
     }
 
-    /// Gives the time since the last call.
+    /// Advances the window's clock and the sound, and returns the time since the last call.
     pub(super) fn pass_time(&mut self, seconds: f32) -> f32 {
         let frame_seconds = seconds - std::mem::replace(&mut self.seconds, seconds);
         let scape = self.round.as_ref().map_or(Soundscape::MENUS, |round| round.soundscape());

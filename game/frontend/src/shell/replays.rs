@@ -16,7 +16,7 @@ enum Done {
     Failed(String),
 }
 
-/// It lasts while the list or a replay is on screen.
+/// The state of the Replays screen, which exists while the list or a replay is shown.
 pub struct Replays {
     shelf: ReplayShelf,
     listed: Option<Vec<ShelvedReplay>>,
@@ -49,7 +49,9 @@ impl Replays {
     }
 
     pub fn toggle_star(&mut self, path: &Path) {
-        if let Some(replay) = self.listed.iter().flatten().find(|it| it.path == path).cloned() {
+        if let Some(replay) =
+            self.listed.iter().flatten().find(|listed| listed.path == path).cloned()
+        {
             self.start(move |shelf| match shelf.toggle_star(&replay) {
                 Ok(()) => Done::Listed(shelf.list()),
                 Err(error) => Done::Failed(format!("That replay cannot be moved: {error}.")),
@@ -57,7 +59,7 @@ impl Replays {
         }
     }
 
-    /// In place of the presenter's own update. Gives the screen's name.
+    /// Call this in place of the presenter's own update. Returns the screen's name.
     pub fn update(&mut self, presenter: &mut Presenter, seconds: f32) -> &'static str {
         match self.done.1.try_recv() {
             Ok(Done::Listed(listed)) => self.listed = Some(listed),

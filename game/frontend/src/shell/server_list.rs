@@ -33,14 +33,15 @@ impl ServerList {
         Self { addresses: read(&path, longest), path, longest, writing: BackgroundWrite::default() }
     }
 
-    /// Call it on each frame at a server; it never waits.
+    /// Moves an address to the top of the list, without blocking. Call it on each frame while
+    /// connected.
     pub fn note(&mut self, address: &str) {
         if self.addresses.first().is_none_or(|newest| newest != address) {
             self.set(address, true);
         }
     }
 
-    /// Says whether there was room.
+    /// Adds the address or removes it. Returns false if the list is too full to add it.
     pub fn toggle(&mut self, address: &str) -> bool {
         let is_new = !self.addresses.iter().any(|known| known == address);
         let fits = !is_new || self.addresses.len() < self.longest;
@@ -50,8 +51,8 @@ impl ServerList {
         fits
     }
 
-    /// Puts an address first, or takes it out. A new invite to a game replaces the old one. During
-    /// a write it does nothing.
+    /// Puts an address first, or removes it. A new invite to a game replaces the old one. While a
+    /// write is running, this does nothing.
     fn set(&mut self, address: &str, is_listed: bool) {
         if self.writing.is_busy() {
             return;

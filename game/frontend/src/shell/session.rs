@@ -1,4 +1,4 @@
-//! The way from the title screen to a server, and the menus that flags skip.
+//! Connects to a server, and skips the menus that flags have answered.
 //!
 //! Only this file touches the client, and only to copy something in or out.
 
@@ -17,7 +17,7 @@ use super::own_server::OwnServers;
 use crate::LaunchOptions;
 use crate::screens::Hosting;
 
-/// Plays when `--mode` skips the menus and there is no character yet.
+/// The character that is created when `--mode` skips the menus and there is none yet.
 const DEFAULT_NAME: &str = "Wanderer";
 
 pub enum Connection {
@@ -31,16 +31,18 @@ pub enum Connection {
 pub struct Session {
     pub connection: Connection,
     pub recorder: Option<Recorder>,
-    /// As the player typed it, with an invite's secret; none for their own.
+    /// The server's address as the player typed it, with an invite's secret. It is `None` for the
+    /// player's own server.
     pub server: Option<String>,
-    /// From the flags, and never sent to another server than theirs.
+    /// The password from the flags, which is never sent to any other server than the one in the
+    /// flags.
     password: Option<String>,
     pub lag: LinkSpec,
     pub own_servers: OwnServers,
     hosting: Option<Hosting>,
     content_cache: ContentCache,
     data_dir: PathBuf,
-    /// From the flags. Each is used once.
+    /// This field and the three below come from the flags, and each is used once.
     skips_characters: bool,
     wanted_name: Option<String>,
     wanted_party: Option<PartyCode>,
@@ -103,7 +105,7 @@ impl Session {
         self.own_servers.leave(std::mem::replace(&mut self.connection, Connection::None));
     }
 
-    /// Gives the client what the player wants, and takes the frame that follows.
+    /// Gives the client the player's intents, and takes its next frame.
     pub fn exchange(&mut self, intents: Intents) -> Option<ClientFrame> {
         self.open_if_ready();
         let Connection::Open(handle) = &self.connection else { return None };
@@ -119,7 +121,7 @@ impl Session {
         Some(frame)
     }
 
-    /// The same between frames. It also passes on a change of `lag`.
+    /// Gives the client intents between frames, and passes on any change of `lag`.
     pub fn send(&mut self, intents: Intents) {
         let Connection::Open(handle) = &self.connection else { return };
         if !intents.is_empty() {
@@ -156,7 +158,7 @@ impl Session {
             }
             Stage::Camp => {
                 let join =
-                    self.wanted_party.take().map(|it| Request::Party(PartyRequest::Join(it)));
+                    self.wanted_party.take().map(|code| Request::Party(PartyRequest::Join(code)));
                 join.or_else(|| self.wanted_mode.take().map(Request::Queue))
             }
             _ => None,
@@ -179,7 +181,7 @@ impl Session {
     }
 }
 
-/// Leaves before the recorder and a solo server stop, since both must hear of it.
+/// Disconnects before the recorder and a solo server stop, since both must record the disconnect.
 impl Drop for Session {
     fn drop(&mut self) {
         self.disconnect();

@@ -13,17 +13,18 @@ use crate::modes::MEMORY_S;
 use crate::screens::{MenuState, PlaybackControls};
 
 const REMEMBERED_FRAMES: u32 = MEMORY_S * FRAMES_PER_S;
-/// A window that was frozen for longer does not skip ahead.
+/// A frame advances the replay by at most this much, so a window that froze does not skip ahead.
 const LONGEST_FRAME_S: f32 = 0.25;
 const FASTEST_HEARD: f32 = 2.0;
 
-/// Stands where a live client does: call [`update`](Self::update) in place of the presenter's.
+/// Feeds a replay's frames to the presenter. Call [`update`](Self::update) in place of the
+/// presenter's own.
 pub struct Watching {
     pub controls: PlaybackControls,
     playhead: Playhead,
-    /// The playhead's. `None` until the first update.
+    /// The frame at the playhead, or `None` until the first update.
     frame: Option<ClientFrame>,
-    /// How far the moment shown is short of that frame, from 0 to 1.
+    /// How far the moment shown lies before that frame, from 0 to 1 frame.
     short_by_frames: f32,
 }
 
@@ -37,7 +38,7 @@ impl Watching {
         &self.playhead
     }
 
-    /// `seconds` counts from the window's opening.
+    /// Advances or seeks the replay. `seconds` counts from the window's opening.
     pub fn update(&mut self, presenter: &mut Presenter, seconds: f32) {
         let frame_seconds = presenter.pass_time(seconds).min(LONGEST_FRAME_S);
         if let Some((round, frame)) = presenter.round.as_mut().zip(self.frame.as_ref()) {

@@ -21,7 +21,7 @@ pub struct Avatar {
     pub velocity_px_per_s: Vec2,
     pub facing: Vec2,
     pub cloak_rgb: u32,
-    /// Shows in what they wear on their head.
+    /// The kit, which decides the headgear.
     pub kit: Option<Kit>,
     pub opacity: f32,
 }
@@ -37,7 +37,7 @@ impl Avatar {
         self.draw_posed(painter, 0.0, 0.0);
     }
 
-    /// `lift_px` above the ground, and whitened by `flash`, from 0 to 1.
+    /// Draws the player `lift_px` above the ground, and whitened by `flash`, from 0 to 1.
     pub fn draw_posed(&self, painter: &mut WorldPainter<'_, '_>, lift_px: f32, flash: f32) {
         let foot = self.foot();
         let sole = foot - vec2(0.0, lift_px);
@@ -111,7 +111,8 @@ impl Avatar {
         painter.label(name, at, style);
     }
 
-    /// Says that the player's link has stalled, which is why they glide or stand.
+    /// Draws the badge that shows that the player's link has stalled, which is why they glide or
+    /// stand still.
     pub fn draw_stall_mark(&self, painter: &mut WorldPainter<'_, '_>) {
         let centre = self.position - vec2(0.0, NAME_ABOVE_PX + 28.0);
         painter.float(Quad::rect(centre, vec2(76.0, 17.0), INK.faded(0.85)).rounded(5.0));
@@ -126,7 +127,7 @@ impl Avatar {
     }
 }
 
-/// Faces right.
+/// Draws the picture of a player, facing right.
 pub fn traveller(cloak: Colour, kit: Option<Kit>, from_behind: bool, side_texels: f32) -> Image {
     let leather = Colour::hex(0x8a5c3c);
     let mut sketch = Sketch::new(side_texels);
@@ -237,7 +238,8 @@ fn lantern(side_texels: f32) -> Image {
     sketch.finish()
 }
 
-/// For testers: a ring where the newest snapshot has each thing, tied to where it is drawn.
+/// Draws the net graph's ghosts: a ring where the newest snapshot has each thing, tied to where the
+/// thing is drawn.
 pub fn draw_ghosts<T>(
     painter: &mut WorldPainter<'_, '_>,
     things: &[SceneThing<T>],

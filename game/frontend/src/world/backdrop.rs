@@ -34,7 +34,7 @@ pub struct Backdrop {
 }
 
 impl Backdrop {
-    /// The left half is of the first biome and the right half of the second.
+    /// Builds a backdrop whose left half has the first biome, and whose right half has the second.
     pub fn new(biomes: [Biome; 2]) -> Self {
         let ground = |tile: Tile| {
             let is_rock = PLAN[tile.y as usize].as_bytes()[tile.x as usize] == b'#';

@@ -12,7 +12,7 @@ use super::props::PropShape::{self, *};
 pub struct Paint {
     ground_low: Colour,
     pub ground_high: Colour,
-    /// Pools, veins and stars. Its alpha is how much the pools shine.
+    /// The colour of pools, veins and stars. Its alpha is how much the pools shine.
     accent: Colour,
     rock: Colour,
     cover: Colour,
@@ -44,11 +44,11 @@ pub struct Motes {
 
 pub struct BiomeStyle {
     pub paint: Paint,
-    /// The light where no lantern reaches.
+    /// The ambient light, where no lantern reaches.
     pub dusk: Colour,
     /// Low things that players walk through.
     pub undergrowth: [PropKind; 3],
-    /// The share of the ground that they cover where they are thickest.
+    /// The share of the ground that undergrowth covers where it is thickest.
     pub lushness: f32,
     /// Tall things at the foot of cliffs, out of everyone's way.
     pub landmarks: [PropKind; 2],

@@ -8,7 +8,7 @@ use crate::coordinates::window_pixels_per_px;
 #[derive(Clone, Copy, Debug)]
 pub struct Camera {
     pub view: ViewTransform,
-    /// In the world's pixels.
+    /// The size of the view, in the world's pixels.
     pub size: Vec2,
 }
 
@@ -16,7 +16,7 @@ impl Camera {
     pub fn looking_at(centre: Vec2, window: UVec2) -> Self {
         let pixels_per_unit = window_pixels_per_px(window.as_vec2());
         let size = window.as_vec2() / pixels_per_unit;
-        // On whole pixels, the ground does not shimmer as it scrolls.
+        // The origin is rounded to whole pixels, so that the ground does not shimmer as it scrolls.
         let origin = ((centre - size / 2.0) * pixels_per_unit).round() / pixels_per_unit;
         Self { view: ViewTransform { origin, pixels_per_unit }, size }
     }
@@ -25,8 +25,8 @@ impl Camera {
         self.view.origin + self.size / 2.0
     }
 
-    /// The corner and size of a box of the window's pixels that holds all that lies outside a
-    /// circle, or none if nothing does.
+    /// The corner and size of a rectangle of the window's pixels that covers everything outside a
+    /// circle. Returns `None` if the circle covers the whole window.
     pub fn pixels_beyond(
         &self,
         centre: Vec2,
@@ -40,7 +40,7 @@ impl Camera {
         if farthest.length() < radius {
             return None;
         }
-        // Whole columns, and whole rows, are inside the circle within this of its centre.
+        // Within this distance of the centre, whole columns and whole rows are inside the circle.
         let inside = (radius * radius - (farthest * farthest).yx()).max(Vec2::ZERO).map(f32::sqrt);
         let low = centre - inside;
         let high = centre + inside;

@@ -1,4 +1,4 @@
-//! Short moments: sparks, smoke, rising words, a jolt of the camera and a flash of light.
+//! Short visual effects: sparks, smoke, rising text, camera shake and flashes.
 
 use std::collections::VecDeque;
 
@@ -8,7 +8,7 @@ use gloam_engine::{Colour, Face, Quad, TextStyle};
 use super::WorldPainter;
 use crate::art::place_rng::PlaceRng;
 
-/// Past this many, the oldest ends early.
+/// Past this many effects, the oldest ends early.
 const MAX_EFFECTS: usize = 128;
 /// Numbers this close in time and place are summed.
 const SUMMED_SECONDS: f32 = 0.4;
@@ -78,7 +78,7 @@ impl Effects {
                 return;
             }
         }
-        // Beside the head, clear of the face and the name.
+        // The number goes beside the head, where it covers neither the face nor the name.
         self.add(Kind::Number(number), at + vec2(40.0, 16.0), colour);
     }
 
@@ -107,7 +107,8 @@ impl Effects {
         self.live.push_back(Effect { kind, at, colour, seed: self.last_seed, age_seconds: 0.0 });
     }
 
-    /// New effects are seeded by the number of the `frame`, so a replay has the same sparks.
+    /// Ages the effects. New effects are seeded by the number of the `frame`, so a replay has the
+    /// same sparks.
     pub fn advance(&mut self, seconds: f32, frame: u64) {
         self.last_seed = frame * MAX_EFFECTS as u64;
         self.shake_px *= (-seconds / SHAKE_HALF_LIFE_SECONDS).exp2();
@@ -183,7 +184,8 @@ impl Effect {
         let mut rng = PlaceRng::new(self.seed);
         for _ in 0..4 + (radius / 7.0) as u32 {
             let flight = Vec2::from_angle(rng.spread(3.2)) * radius * rng.between(0.5, 1.4);
-            let [tail, head] = [eased * (1.0 - 0.45 * left), eased].map(|it| self.at + flight * it);
+            let [tail, head] =
+                [eased * (1.0 - 0.45 * left), eased].map(|share| self.at + flight * share);
             painter.float(Quad::line(tail, head, 1.0 + 2.5 * left, hot.faded(left).additive()));
         }
     }

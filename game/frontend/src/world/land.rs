@@ -1,4 +1,4 @@
-//! A map, and how each part of it is dressed.
+//! A map, and the visual style of each of its tiles.
 
 use std::sync::Arc;
 
@@ -18,7 +18,8 @@ impl Land {
         Self { map, is_arena: false }
     }
 
-    /// Each team's works have their own look, so that a player knows whose half they are in.
+    /// In the arena each team's base has its own look, so that a player knows whose half they are
+    /// in.
     pub fn arena(map: Arc<Map>) -> Self {
         Self { map, is_arena: true }
     }
@@ -32,7 +33,7 @@ impl Land {
         }
     }
 
-    /// The colour that stands for a tile's ground.
+    /// The colour of a tile on the minimap.
     pub fn chart_colour(&self, tile: Tile) -> Colour {
         self.style(tile).paint.ground_high.mix(Colour::WHITE, 0.15)
     }

@@ -1,4 +1,4 @@
-//! Gathers what is in view, and puts it in drawing order.
+//! Collects the quads of everything in view, and sorts them into drawing order.
 
 use std::hash::Hash;
 
@@ -16,7 +16,7 @@ pub struct WorldPainter<'a, 'frame> {
     labels: Vec<Quad>,
     bubbles: Vec<Quad>,
     lights: Vec<Quad>,
-    /// The centre and size of each name so far.
+    /// The centre and size of each name tag so far.
     tags: Vec<(Vec2, Vec2)>,
 }
 
@@ -26,7 +26,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         Self { camera, seconds, canvas, standing, above, labels, bubbles, lights, tags }
     }
 
-    /// A cached picture. `draw` is told how many texels to spend on a pixel of the world.
+    /// Returns a cached picture. `draw` is given the number of texels for each pixel of the world.
     pub fn picture(
         &mut self,
         key: impl Hash,
@@ -35,7 +35,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         crate::art::sketch::picture(self.canvas, key, draw)
     }
 
-    /// The same, for a subject that changes its pose.
+    /// Like `picture`, for a subject that changes its pose.
     pub fn posed_picture(
         &mut self,
         subject: impl Hash,
@@ -45,12 +45,13 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         crate::art::sketch::posed_picture(self.canvas, subject, pose, draw)
     }
 
-    /// Lies on the ground, under all that stands.
+    /// Adds a quad that lies on the ground, under everything that stands.
     pub fn lay(&mut self, quad: Quad) {
         self.canvas.add(quad);
     }
 
-    /// Hides what stands north of `foot`. Parts with the same foot keep their order.
+    /// Adds a standing quad, which covers what stands north of `foot`. Quads with the same foot
+    /// keep their order.
     pub fn stand(&mut self, foot: Vec2, quad: Quad) {
         self.standing.push((foot.y, quad));
     }
@@ -73,7 +74,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         }
     }
 
-    /// Floats over all that stands.
+    /// Adds a quad above everything that stands.
     pub fn float(&mut self, quad: Quad) {
         self.above.push(quad);
     }
@@ -82,7 +83,8 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         self.labels.push(self.canvas.text_quad(text.as_ref(), at, style));
     }
 
-    /// Takes the room for a name, unless an earlier one has it: two in one place cannot be read.
+    /// Reserves the area for a name tag. Returns false if it overlaps an earlier tag, since neither
+    /// could then be read.
     pub fn claim_tag(&mut self, centre: Vec2, size: Vec2) -> bool {
         let is_in_the_way = |&(other, other_size): &(Vec2, Vec2)| {
             (centre - other).abs().cmplt((size + other_size) / 2.0).all()
@@ -92,7 +94,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         is_free
     }
 
-    /// Words on a backing of their own, which covers even labels.
+    /// Adds a speech bubble, which covers even labels.
     pub fn bubble(&mut self, backing: &[Quad], text: &str, at: Vec2, style: TextStyle) {
         self.bubbles.extend(backing);
         self.bubbles.push(self.canvas.text_quad(text, at, style));
@@ -106,7 +108,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
     pub fn light(&mut self, centre: Vec2, reach: f32, colour: Colour) {
         let [red, green, blue, _] = colour.0;
         let strength = red.max(green).max(blue).clamp(0.01, 1.0);
-        // Lights cover each other and do not add up, so that a crowd of them is not blinding.
+        // Lights are blended over each other and not added, so that many together are not blinding.
         let shine = |channel: f32| 0.12 + 0.6 * channel / strength;
         let pool = Colour([shine(red), shine(green), shine(blue), 1.0]).faded(strength);
         self.lights.push(Quad::circle(centre, reach, pool).soft(reach));
@@ -125,7 +127,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         self.float(Quad::circle(centre, radius, colour.additive()));
     }
 
-    /// Paints the rest, and returns the lights.
+    /// Paints the collected quads in order, and returns the lights.
     pub(super) fn finish(mut self) -> Vec<Quad> {
         self.standing.sort_by(|a, b| a.0.total_cmp(&b.0));
         let standing = self.standing.into_iter().map(|(_, quad)| quad);

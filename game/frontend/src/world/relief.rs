@@ -12,14 +12,15 @@ use crate::art::place_rng::noise;
 use crate::coordinates::tile_at;
 
 const TILE: f32 = TILE_PX as f32;
-/// Distances are exact up to here, and stored as a byte.
+/// Distances are stored in a byte, and are clamped to this range.
 const RANGE_PX: f32 = 64.0;
 /// On average a straight cliff retreats by half of this, which lets it curve through a corner.
 const RETREAT_PX: f32 = 44.0;
-/// A chasm's lip wanders by this much.
+/// The edge of a chasm wanders by this much.
 const CRUMBLE_PX: f32 = 20.0;
 
-/// How many pixels a point lies inside each thing. Negative is outside.
+/// Signed distances: how many pixels a point lies inside each kind of terrain. A negative distance
+/// is outside.
 #[derive(Clone, Copy, Debug)]
 pub struct Relief {
     pub cliff: f32,
@@ -48,14 +49,14 @@ impl Relief {
         Self { cliff, rock_tiles, chasm }
     }
 
-    /// As the shaders read it.
+    /// Packs the distances into a texel, as the shaders read them.
     pub fn texel(self) -> [u8; 4] {
         let byte = |depth: f32| ((depth / RANGE_PX * 0.5 + 0.5) * 255.0).round() as u8;
         [byte(self.cliff), byte(self.rock_tiles), byte(self.chasm), 255]
     }
 }
 
-/// The nine tiles around a point, each with the way from its centre to the point.
+/// The nine tiles around a point, each with the offset from its centre to the point.
 struct Neighbourhood([(Terrain, Vec2); 9]);
 
 impl Neighbourhood {

@@ -1,4 +1,4 @@
-//! Where props stand, and what drifts in the air.
+//! Places props on the ground, and draws the specks that drift in the air.
 
 use glam::{IVec2, Vec2, vec2};
 use gloam_engine::{Colour, Quad};
@@ -84,7 +84,8 @@ impl Prop {
     }
 }
 
-/// Spores, embers or snow. Each mote fades in, drifts and fades out, and nothing is remembered.
+/// Draws spores, embers or snow. Each mote fades in, drifts and fades out as a pure function of the
+/// time.
 pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land) {
     const LIFE_SECONDS: f32 = 4.0;
     let first = (painter.camera.view.origin / MOTE_PLOT_PX).floor().as_ivec2() - 1;

@@ -16,12 +16,13 @@ use crate::coordinates::tile_at;
 
 const CHUNK_PX: f32 = 256.0;
 const SLOTS_A_SIDE: i32 = 8;
-/// How much of the world the cache spans. `lantern.wgsl` knows this too.
+/// How much of the world the cache spans. `lantern.wgsl` has the same constant.
 pub const CACHE_PX: f32 = CHUNK_PX * SLOTS_A_SIDE as f32;
-/// Chunks this close to the window are baked ahead, once a thread has surveyed them.
+/// Chunks this close to the window are baked ahead, once a thread has prepared their data.
 const LOOKAHEAD_PX: f32 = 128.0;
 const _: () = assert!(MAX_VIEW_PX.x + 2.0 * LOOKAHEAD_PX + CHUNK_PX <= CACHE_PX);
-/// A new row and a new column. More than this are missing only after a jump.
+/// This is enough for a new row and a new column. More chunks are missing only after the camera
+/// jumps.
 const MAX_CHUNKS_A_FRAME: usize = 10;
 const AHEAD_CHUNKS_A_FRAME: usize = 2;
 const JUMP_CHUNKS_A_FRAME: usize = 4;
@@ -46,9 +47,9 @@ struct Chunk {
     props: Vec<Prop>,
 }
 
-/// What the CPU works out of a chunk before the GPU bakes it.
+/// The data that the CPU computes for a chunk before the GPU bakes it.
 struct ChunkSurvey {
-    /// With its margin.
+    /// The chunk's relief, including its margin.
     relief: Image,
     props: Vec<Prop>,
 }
@@ -71,7 +72,7 @@ pub struct TerrainCache {
     shader: Shader,
     slots: Vec<Option<Chunk>>,
     surveyor: FrameWorker<IVec2, ChunkSurvey>,
-    /// The ground is dark after a jump, until all that the camera shows is baked.
+    /// Is set after the camera jumps. The ground stays dark until everything in view is baked.
     is_catching_up: bool,
 }
 
@@ -96,8 +97,8 @@ impl TerrainCache {
         self.slots.iter().flatten().flat_map(|chunk| &chunk.props)
     }
 
-    /// Bakes what the camera shows, and a little of what it soon may. After a jump that takes a
-    /// few frames unless it `is_hurried`, and until then this returns false.
+    /// Bakes what the camera shows, and a little of what it may show soon. After a jump that takes
+    /// a few frames, during which this returns false, unless `bakes_at_once` is set.
     pub fn prepare(
         &mut self,
         frame: &mut Frame<'_>,
@@ -124,7 +125,8 @@ impl TerrainCache {
         true
     }
 
-    /// Has the chunks near the camera surveyed, those in view first, and bakes at `most` so many.
+    /// Requests the data of the chunks near the camera, those in view first, and bakes at most
+    /// `most` that are ready.
     fn bake_ahead(&mut self, frame: &mut Frame<'_>, land: &Land, camera: &Camera, most: usize) {
         let near = chunks_near(camera, 0.0).chain(chunks_near(camera, LOOKAHEAD_PX));
         let wanted: Vec<_> = near.filter(|&place| !self.holds(place)).collect();

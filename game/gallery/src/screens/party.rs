@@ -107,11 +107,14 @@ pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     at_the_desk(driver, friend, on_screen);
 }
 
-/// It ends with the friend gone.
+/// Shows the moderator's desk. The friend has been removed when this returns.
 fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {
     let now = driver.net.now();
     let players = driver.net.server().players();
-    let own = players.iter().filter(|it| it.name.as_deref() == Some("Wren")).map(|it| it.identity);
+    let own = players
+        .iter()
+        .filter(|player| player.name.as_deref() == Some("Wren"))
+        .map(|player| player.identity);
     driver
         .net
         .server_mut()
@@ -137,7 +140,8 @@ fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<
 }
 
 fn in_the_cave(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<'_>) {
-    let here = driver.client().sight::<Run>().map_or(Vec2::ZERO, |it| it.runner.body.position);
+    let here =
+        driver.client().sight::<Run>().map_or(Vec2::ZERO, |sight| sight.runner.body.position);
     let ping = Ping { mark: PingMark::Place, position: here + Vec2::from_px(260, -150) };
     driver.ask_as(friend, Request::Say(ChatChannel::Team, Utterance::Ping(ping)));
     driver.input.set(KeyCode::KeyV, true);

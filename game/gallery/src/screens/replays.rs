@@ -26,9 +26,10 @@ impl RecordedTour {
     pub fn watch(self, driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
         drop(self.recorder);
         let listed = ReplayShelf::in_data_dir(self.folder.path()).list();
-        let runs = listed.iter().filter_map(|it| Replay::open(&it.path).ok());
-        let longest =
-            runs.filter(|it| it.summary.mode == Mode::Extraction).max_by_key(Replay::frames);
+        let runs = listed.iter().filter_map(|shelved| Replay::open(&shelved.path).ok());
+        let longest = runs
+            .filter(|replay| replay.summary.mode == Mode::Extraction)
+            .max_by_key(Replay::frames);
         driver.replays = Some(listed);
         on_screen(driver.settle(), "replays", "Extracted · ");
         if let Some(replay) = longest {

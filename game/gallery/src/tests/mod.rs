@@ -62,7 +62,10 @@ fn no_input_is_late_when_each_frame_takes_200_ms() {
         game.run_network(10 * crate::OfflineGame::FRAME);
         let stats = Vec::from_iter(game.client().take_snapshot_stats());
         assert!(stats.len() >= 5, "{stats:?}");
-        assert!(stats.iter().all(|it| it.late_inputs == 0 && it.mismatch.is_none()), "{stats:?}");
+        assert!(
+            stats.iter().all(|snapshot| snapshot.late_inputs == 0 && snapshot.mismatch.is_none()),
+            "{stats:?}"
+        );
         game.update();
     }
 }

@@ -17,7 +17,7 @@ use crate::{OfflineGame, Viewer};
 
 const SIZE: UVec2 = uvec2(640, 360);
 
-/// Without bots, so that tuning them changes no picture.
+/// A game without bots, so that tuning the bots changes no picture.
 fn alone_in(mode: Mode) -> Viewer {
     let config = Config { fill: 0, ..OfflineGame::config() };
     Viewer::of(SIZE, |egui| OfflineGame::on_server(config, mode, LinkSpec::PERFECT, egui)).unwrap()

@@ -1,14 +1,14 @@
-//! Holds pictures to the ones in `references/`, within what drivers differ by.
+//! Compares pictures with those in `references/`, allowing for the differences between drivers.
 
 use std::path::{Path, PathBuf};
 
 use gloam_engine::Image;
 
-/// Set this to write the references anew, after a change that was meant.
+/// Set this variable to rewrite the references after an intended change.
 const RENEW: &str = "GLOAMRUN_RENEW_PICTURES";
 /// Pictures are compared this many times smaller, which evens out how drivers draw edges.
 const SHRINK: u32 = 4;
-/// Of 255, in any channel.
+/// The least difference in any channel, out of 255, that counts a pixel as changed.
 const NOTICEABLE: u8 = 24;
 pub const TOLERATED_SHARE: f32 = 0.005;
 
@@ -21,7 +21,7 @@ pub fn shrunk(image: &Image) -> Image {
         let block = (0..SHRINK.pow(2))
             .map(|at| image.get(x * SHRINK + at % SHRINK, y * SHRINK + at / SHRINK));
         let mean = |channel: usize| {
-            block.clone().map(|it| u32::from(it[channel])).sum::<u32>() / SHRINK.pow(2)
+            block.clone().map(|pixel| u32::from(pixel[channel])).sum::<u32>() / SHRINK.pow(2)
         };
         [mean(0) as u8, mean(1) as u8, mean(2) as u8, 255]
     })

@@ -1,4 +1,4 @@
-//! What a replay draws, against what was drawn live.
+//! Compares what a replay draws with what was drawn live.
 
 use std::sync::Arc;
 
@@ -16,19 +16,21 @@ use crate::autopilot::{Autopilot, Pilot};
 use crate::{OfflineGame, ReplayViewer, Viewer};
 
 const SIZE: UVec2 = uvec2(480, 270);
-/// A file keeps places to a sixteenth of a pixel, which can move an edge.
+/// A replay stores positions to a sixteenth of a pixel, which can move an edge.
 const TOLERATED_SHARE: f32 = 0.002;
 /// Enlarged letters pick up a trace of their neighbours in the atlas, which differ.
 const GLYPH_EDGES_SHARE: f32 = 0.001;
-/// Before a picture, so that new ground is baked and has faded in, and menus have opened.
+/// The frames drawn before a picture is taken, so that new ground is baked and has faded in, and
+/// menus have opened.
 const DRAWN_FRAMES: u32 = 30;
 /// After this long untouched, the bar no longer covers the game.
 const BAR_GONE_S: f32 = 4.0;
 
-/// What begins it, and its frames.
+/// A part of a recording: the function that stages it, and its length in frames.
 type Stretch = (fn(&mut OfflineGame), u32);
 
-/// A bot plays on a link that stalls. Gives its replay, and the live picture after each stretch.
+/// Records a bot that plays on a link that stalls. Returns the replay, and the live picture after
+/// each stretch.
 fn record(mode: Mode, stretches: &[Stretch]) -> (Arc<Replay>, Vec<(u32, Image)>) {
     let folder = tempfile::tempdir().unwrap();
     let shelf = ReplayShelf::in_data_dir(folder.path());

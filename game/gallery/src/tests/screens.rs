@@ -137,7 +137,8 @@ fn a_catch_in_the_vault_outlives_an_abandoned_run() {
     assert_eq!(report.end, RunEnd::Disconnect);
     assert!(driver.settle().sees("Your new team"));
     assert_eq!(driver.press(Key::Enter).client().stage(), &Stage::Camp);
-    let team: Vec<_> = driver.profile().team.iter().map(|it| it.species.as_str()).collect();
+    let team: Vec<_> =
+        driver.profile().team.iter().map(|monster| monster.species.as_str()).collect();
     assert_eq!((&team[..2], team.len()), (&["pyrewyrm", "flarefox"][..], 4));
 }
 

@@ -1,4 +1,4 @@
-//! A recorded link in figures, and as the nearest link that plain settings can make.
+//! The figures of a recorded link, and the link spec that comes nearest to it.
 
 use gloam_link::{LinkSpec, PacketFate, PathSpec, Periodic};
 use gloam_replay::RecordedLink;
@@ -34,7 +34,8 @@ impl LinkFigures {
         (!link.is_empty()).then(|| Self { up: of(&link.up), down: of(&link.down) })
     }
 
-    /// The two directions share each setting in which they are much alike.
+    /// The link spec that comes nearest. A setting that is similar in both directions is given one
+    /// value for both.
     pub fn nearest_spec(&self) -> LinkSpec {
         let mut up = self.up.nearest.clone();
         let mut down = self.down.nearest.clone();
@@ -60,30 +61,32 @@ impl LinkFigures {
         };
         vec![
             ["link", "up", "down"].map(str::to_owned).into(),
-            row("packets", |it| it.packets as f64),
-            row("loss_pct", |it| it.loss_pct),
-            row("delay_ms.p50", |it| it.delay_ms.p50),
-            row("delay_ms.p99", |it| it.delay_ms.p99),
-            row("delay_ms.max", |it| it.delay_ms.max),
-            row("stalls_per_min", |it| it.stalls_per_min),
-            row("longest_stall_ms", |it| it.longest_stall_ms),
+            row("packets", |path| path.packets as f64),
+            row("loss_pct", |path| path.loss_pct),
+            row("delay_ms.p50", |path| path.delay_ms.p50),
+            row("delay_ms.p99", |path| path.delay_ms.p99),
+            row("delay_ms.max", |path| path.delay_ms.max),
+            row("stalls_per_min", |path| path.stalls_per_min),
+            row("longest_stall_ms", |path| path.longest_stall_ms),
         ]
     }
 }
 
 impl PathFigures {
     fn of(packets: &[PacketFate], length_ms: f64) -> Self {
-        let delays_ms = Vec::from_iter(packets.iter().filter_map(|it| it.delay_ms).map(f64::from));
+        let delays_ms =
+            Vec::from_iter(packets.iter().filter_map(|packet| packet.delay_ms).map(f64::from));
         let all = histogram(delays_ms.iter());
         let median_ms = all.percentile(50);
         let is_held = |delay_ms: &f64| *delay_ms > median_ms + STALL_MS;
         // The first packet of a stall waits for all of it.
-        let stalls = delays_ms.split(|it| !is_held(it)).filter(|held| !held.is_empty());
+        let stalls = delays_ms.split(|delay_ms| !is_held(delay_ms)).filter(|held| !held.is_empty());
         let stalls_ms =
             Vec::from_iter(stalls.map(|held| held.iter().fold(0f64, |a, b| a.max(*b)) - median_ms));
-        let calm = histogram(delays_ms.iter().filter(|it| !is_held(it)));
+        let calm = histogram(delays_ms.iter().filter(|delay_ms| !is_held(delay_ms)));
         let lost = (packets.len() - delays_ms.len()) as u64;
-        let runs = packets.split(|it| it.delay_ms.is_some()).filter(|run| !run.is_empty()).count();
+        let runs =
+            packets.split(|packet| packet.delay_ms.is_some()).filter(|run| !run.is_empty()).count();
         let loss_pct = pct(lost, packets.len() as u64);
         let nearest = PathSpec {
             rtt_ms: (2.0 * calm.percentile(50)).min(60e3),
@@ -110,7 +113,8 @@ fn histogram<'a>(values: impl Iterator<Item = &'a f64>) -> Histogram {
     histogram
 }
 
-/// As long as the stall that a held packet is in on average, and as often as holds the same share.
+/// A periodic stall that matches the recording. Its length is that of the stall that a held packet
+/// is in on average, and its period keeps the same share of time stalled.
 fn typical_stall(stalls_ms: &[f64], length_ms: f64) -> Option<Periodic> {
     let total_ms: f64 = stalls_ms.iter().sum();
     let typical_ms = stalls_ms.iter().map(|ms| ms * ms).sum::<f64>() / total_ms;

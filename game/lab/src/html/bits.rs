@@ -1,4 +1,4 @@
-//! Where a snapshot's bits go.
+//! The chart that shows what a snapshot's bits are spent on.
 
 use std::fmt::Write;
 

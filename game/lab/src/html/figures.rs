@@ -3,7 +3,8 @@
 use crate::histogram::Histogram;
 use crate::tally::{Tally, pct};
 
-/// Works a figure out from a stretch of a run, if anything in that stretch bears on it.
+/// Computes a figure from a stretch of a run, or returns `None` if the stretch has no samples for
+/// it.
 pub(super) type Figure = fn(&Tally) -> Option<f64>;
 
 pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 15] = [
@@ -98,7 +99,7 @@ fn heard(tally: &Tally, value: f64) -> Option<f64> {
     (tally.snapshots > 0).then_some(value)
 }
 
-/// `None` for a stretch in which nobody was in a round.
+/// A figure's value, or `None` for a stretch in which nobody was in a round.
 pub(super) fn value_of(figure: Figure, tally: &Tally) -> Option<f64> {
     figure(tally).filter(|_| !tally.time.is_zero())
 }

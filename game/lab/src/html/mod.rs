@@ -1,4 +1,4 @@
-//! One page, with no script and no outside file, that shows how runs or a replay went.
+//! The HTML report of test runs or of a replay: one page, with no script and no outside file.
 
 mod bits;
 mod figures;
@@ -22,8 +22,8 @@ use crate::tally::{Tally, pct};
 
 type Timeline = [(u32, Tally)];
 
-/// The runs' figures side by side under their titles and against what was swept, then each run
-/// over time.
+/// The page for test runs: their figures side by side, each figure against the swept setting, and
+/// then each run over time.
 pub fn html_page(trials: &[(String, Trial)], grid: &SweepGrid) -> String {
     let timelines = Vec::from_iter(trials.iter().map(|(_, trial)| &trial.timeline[..]));
     let mut runs = sweep::overview(grid, trials);
@@ -32,8 +32,9 @@ pub fn html_page(trials: &[(String, Trial)], grid: &SweepGrid) -> String {
         if let Some(failure) = &trial.failure {
             _ = writeln!(runs, "<p class=\"failure\">{}</p>", escape(failure));
         }
-        let clients =
-            (1..).zip(&trial.report.per_client).map(|(number, it)| (format!("{number}"), it));
+        let clients = (1..)
+            .zip(&trial.report.per_client)
+            .map(|(number, client)| (format!("{number}"), client));
         _ = write!(
             runs,
             "<div class=\"plots\">\n{plots}</div>\n{}<details><summary>Each client</summary>\n{}</details>\n</section>\n",
@@ -46,7 +47,7 @@ pub fn html_page(trials: &[(String, Trial)], grid: &SweepGrid) -> String {
     page("Gloamrun network test", &table(&rows(&columns)), &runs)
 }
 
-/// The same for one player, with their packets.
+/// The page for one replay, which also plots its packets.
 pub fn replay_page(diagnosis: &Diagnosis) -> String {
     let Diagnosis { replay, report, link, timeline, total, .. } = diagnosis;
     let mut figures = table(&rows(&[("value".to_owned(), report)]));
@@ -55,8 +56,9 @@ pub fn replay_page(diagnosis: &Diagnosis) -> String {
     let of_packets = |title, figure: fn(&[PacketFate]) -> Option<f64>| {
         let line = |(name, packets): (&str, &Vec<PacketFate>)| {
             let stretches = packets.chunk_by(|a, b| a.sent_ms / step_ms == b.sent_ms / step_ms);
-            let points =
-                stretches.map(|it| (f64::from(it[it.len() - 1].sent_ms) / 1e3, figure(it)));
+            let points = stretches.map(|stretch| {
+                (f64::from(stretch[stretch.len() - 1].sent_ms) / 1e3, figure(stretch))
+            });
             Line { name: name.to_owned(), points: points.collect() }
         };
         plot(
@@ -71,12 +73,12 @@ pub fn replay_page(diagnosis: &Diagnosis) -> String {
         heading(&diagnosis.title(), &diagnosis.commands()),
         of_packets("Slowest packet, ms", |packets| packets
             .iter()
-            .filter_map(|it| it.delay_ms)
+            .filter_map(|packet| packet.delay_ms)
             .max()
             .map(f64::from)),
         of_packets("Packets lost, %", |packets| {
             Some(pct(
-                packets.iter().filter(|it| it.delay_ms.is_none()).count() as u64,
+                packets.iter().filter(|packet| packet.delay_ms.is_none()).count() as u64,
                 packets.len() as u64,
             ))
         }),
@@ -105,7 +107,7 @@ fn heading(title: &str, commands: &[(&str, String)]) -> String {
     html
 }
 
-/// For each run, its plots. A figure has the same scales in all of them.
+/// Returns each run's plots. A figure has the same scales in all runs.
 fn plots_over_time(timelines: &[&Timeline]) -> Vec<String> {
     let mut runs = vec![String::new(); timelines.len()];
     for (title, figures) in PLOTS {
@@ -114,7 +116,7 @@ fn plots_over_time(timelines: &[&Timeline]) -> Vec<String> {
                 name: name.to_owned(),
                 points: timeline
                     .iter()
-                    .map(|(second, it)| (f64::from(*second), value_of(figure, it)))
+                    .map(|(second, tally)| (f64::from(*second), value_of(figure, tally)))
                     .collect(),
             };
             Vec::from_iter(figures.iter().map(line))

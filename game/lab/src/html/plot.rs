@@ -13,7 +13,7 @@ const RIGHT: f64 = WIDTH - 20.0;
 const TOP: f64 = 10.0;
 const BOTTOM: f64 = HEIGHT - 24.0;
 
-/// Labels on the axis across are no nearer than this.
+/// The least distance between two labels on the x axis.
 const LABEL_SPACING: f64 = 44.0;
 
 pub(super) struct Line {
@@ -22,11 +22,11 @@ pub(super) struct Line {
     pub points: Vec<(f64, Option<f64>)>,
 }
 
-/// What lies across a chart.
+/// What a chart's x axis shows.
 #[derive(Clone, Copy)]
 pub(super) enum Across<'a> {
     Seconds,
-    /// Each with its place.
+    /// The swept values, each with its position on the axis.
     Values(&'a [(f64, &'a String)]),
 }
 
@@ -59,13 +59,14 @@ impl Axis {
         from + (to - from) * (value / self.step - first) / (last - first)
     }
 
-    /// Rounded, so that three steps of 0.2 print as 0.6.
+    /// The values of the axis's marks, rounded so that three steps of 0.2 print as 0.6.
     fn marks(&self) -> impl Iterator<Item = f64> {
         self.steps.clone().map(|index| (f64::from(index) * self.step * 100.0).round() / 100.0)
     }
 }
 
-/// Its scales also cover the lines of `peers`, so that it can be compared with their charts.
+/// Draws a chart. Its scales also cover the lines of `peers`, so that it can be compared with their
+/// charts.
 pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Line>]) -> String {
     let points = || peers.iter().flatten().chain(lines).flat_map(|line| &line.points);
     let places = Axis::covering(points().map(|(place, _)| *place));

@@ -1,4 +1,4 @@
-//! Each figure against the swept value.
+//! Plots of each figure against the swept setting.
 
 use super::figures::{Figure, PLOTS, value_of};
 use super::plot::{Across, Line, escape, plot};
@@ -7,7 +7,7 @@ use crate::nettest::Trial;
 use crate::report::rounded;
 use crate::sweep::{Sweep, SweepGrid};
 
-/// Nothing, if there was no sweep.
+/// Returns the section of the page, which is empty if there was no sweep.
 pub(super) fn overview(grid: &SweepGrid, trials: &[(String, Trial)]) -> String {
     let (Some(first), second) = (grid.0.first(), grid.0.get(1)) else { return String::new() };
     let columns = second.map_or(1, |second| second.values.len());
@@ -47,7 +47,7 @@ pub(super) fn overview(grid: &SweepGrid, trials: &[(String, Trial)]) -> String {
     )
 }
 
-/// The first sweep runs down, and the second across.
+/// The table of a two-setting sweep. The first setting runs down, and the second across.
 fn cells(
     first: &Sweep,
     second: &Sweep,
@@ -57,8 +57,9 @@ fn cells(
     let mut rows = vec![Vec::from_iter([corner].into_iter().chain(second.values.iter().cloned()))];
     for (row, name) in first.values.iter().enumerate() {
         let cell = |column| {
-            value(row, column)
-                .map_or("-".to_owned(), |it| (rounded(it.abs()).copysign(it)).to_string())
+            value(row, column).map_or("-".to_owned(), |number| {
+                (rounded(number.abs()).copysign(number)).to_string()
+            })
         };
         rows.push([name.clone()].into_iter().chain((0..second.values.len()).map(cell)).collect());
     }

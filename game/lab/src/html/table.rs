@@ -4,7 +4,7 @@ use std::fmt::Write;
 
 use super::plot::escape;
 
-/// The first row is its heading.
+/// Renders a table whose first row is its heading.
 pub(super) fn table(rows: &[Vec<String>]) -> String {
     let mut html = String::from("<table class=\"figures\">\n");
     for (index, row) in rows.iter().enumerate() {

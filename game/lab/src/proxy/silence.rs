@@ -21,8 +21,8 @@ impl Silence {
         self.unanswered.get_or_insert((now, now)).1 = now;
     }
 
-    /// True once in each silence. A goodbye needs no answer, so after the first answer only a
-    /// silence in which packets go on being sent counts.
+    /// Returns true once in each silence. A closing packet needs no answer, so after the server's
+    /// first answer a silence counts only if packets go on being sent during it.
     pub fn take_warning(&mut self, now: Duration) -> bool {
         // A pause between senders is not the server's silence.
         self.unanswered.take_if(|(_, last)| self.has_ever_answered && now > *last + 2 * PATIENCE);

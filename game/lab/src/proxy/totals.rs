@@ -7,7 +7,7 @@ use gloam_link::{Link, PathStats};
 use crate::report::{aligned, rounded};
 use crate::tally::{in_ms, pct};
 
-/// It prints as a table.
+/// The proxy's counters, which `Display` prints as a table.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ProxyTotals {
     pub senders: u64,
@@ -52,19 +52,20 @@ fn mean_delay_ms(stats: &PathStats) -> Option<f64> {
 impl fmt::Display for ProxyTotals {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let row = |name: &str, figure: fn(&PathStats) -> Option<f64>| {
-            let cell = |stats| figure(stats).map_or("-".to_owned(), |it| rounded(it).to_string());
+            let cell =
+                |stats| figure(stats).map_or("-".to_owned(), |value| rounded(value).to_string());
             vec![name.to_owned(), cell(&self.up), cell(&self.down)]
         };
         let rows = [
             vec![format!("senders: {}", self.senders), "up".to_owned(), "down".to_owned()],
-            row("packets", |it| Some(it.sent_packets as f64)),
-            row("bytes", |it| Some(it.sent_bytes as f64)),
-            row("dropped", |it| Some(it.dropped_packets as f64)),
-            row("loss_pct", |it| {
-                (it.sent_packets > 0).then(|| pct(it.dropped_packets, it.sent_packets))
+            row("packets", |path| Some(path.sent_packets as f64)),
+            row("bytes", |path| Some(path.sent_bytes as f64)),
+            row("dropped", |path| Some(path.dropped_packets as f64)),
+            row("loss_pct", |path| {
+                (path.sent_packets > 0).then(|| pct(path.dropped_packets, path.sent_packets))
             }),
             row("delay_ms.mean", mean_delay_ms),
-            row("delay_ms.max", |it| mean_delay_ms(it).map(|_| in_ms(it.longest_delay))),
+            row("delay_ms.max", |path| mean_delay_ms(path).map(|_| in_ms(path.longest_delay))),
         ];
         formatter.write_str(&aligned(&rows))
     }

@@ -1,5 +1,5 @@
-//! One sender's way to the server. Like a client, it tries each of the server's addresses in turn
-//! until one answers.
+//! One sender's socket to the server. Like a client, it tries each of the server's addresses in
+//! turn until one answers.
 
 use std::io;
 use std::net::SocketAddr;
@@ -12,12 +12,12 @@ use mio::net::UdpSocket;
 /// How many of a sender's newest packets are sent again to the next address.
 const MAX_UNANSWERED: usize = 4;
 
-/// What all senders know of the server.
+/// The server's addresses, which all senders share.
 pub(super) struct Target {
     addresses: Box<dyn Addresses>,
     proxy: SocketAddr,
     registry: Registry,
-    /// A new sender starts here.
+    /// The address that answered last, which a new sender tries first.
     last_heard: Option<SocketAddr>,
 }
 
@@ -26,7 +26,7 @@ impl Target {
         Self { addresses, proxy, registry, last_heard: None }
     }
 
-    /// In the order to try them, and without the proxy's own.
+    /// The server's addresses in the order to try them, without the proxy's own.
     pub fn addresses(&self) -> Vec<SocketAddr> {
         let is_proxy = |address: &SocketAddr| {
             let ip = address.ip().to_canonical();
@@ -49,7 +49,7 @@ pub(super) struct Upstream {
     has_answered: bool,
     has_warned: bool,
     unanswered: Vec<Vec<u8>>,
-    /// Those that have failed since the search began. It ends when none is left.
+    /// The addresses that have failed since the search began. The search ends when none is left.
     tried: Vec<SocketAddr>,
     deadline: Option<Duration>,
 }
@@ -106,7 +106,8 @@ impl Upstream {
         }
     }
 
-    /// With no other address to try it keeps its socket, since the server may never answer.
+    /// Switches to the next address. With no other address to try, the socket is kept, since the
+    /// server may be one that never answers.
     fn move_on(&mut self, now: Duration, target: &Target) {
         if let Some((failed, _)) = self.current {
             self.tried.push(failed);
@@ -139,7 +140,7 @@ impl Upstream {
     }
 }
 
-/// False if the system knows that nothing listens there, or has no route.
+/// Sends a packet. Returns false if the system knows that nothing listens there, or has no route.
 fn may_arrive(socket: &UdpSocket, packet: &[u8]) -> bool {
     use io::ErrorKind::*;
     !socket.send(packet).is_err_and(|error| {

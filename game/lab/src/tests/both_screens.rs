@@ -1,4 +1,5 @@
-//! What a victim sees agrees with what the server rules, and the world on screen is young.
+//! Tests that what a victim sees agrees with what the server rules, and that the world on screen is
+//! recent.
 
 use std::time::Duration;
 
@@ -123,7 +124,7 @@ fn duel(spec: &str, distance_px: i32) -> Sim {
 struct Shown {
     /// The bolt in each frame that has it.
     bolt_px: Vec<[f32; 2]>,
-    /// How near it came while the victim's health was whole, or in the frame in which it fell.
+    /// How near the bolt came, up to and including the frame in which the victim's health fell.
     closest_px: f32,
     muzzle_px: [f32; 2],
     is_hurt: bool,

@@ -1,4 +1,4 @@
-//! Reports, and the words that choose what goes in them.
+//! Tests of reports, and of the flags that choose what goes in them.
 
 use serde_json::{Value, json};
 

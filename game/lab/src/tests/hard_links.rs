@@ -11,7 +11,7 @@ fn report(scenario: Scenario, spec: &str, seconds: u32) -> Report {
     Report { per_client: Vec::new(), ..trial.report }
 }
 
-/// A match on `lan`, but for the first `count` clients.
+/// Plays a match in which the first `count` clients have this link, and the others are on `lan`.
 fn match_with_some_on(spec: &str, count: usize, seed: u64) -> Vec<Report> {
     let own = (1..=count).map(|client| LinkFor { client, link: link(spec) }).collect();
     let scenario = Scenario::Robots;
@@ -58,14 +58,18 @@ fn on_a_mobile_link_a_match_throws_nobody_and_hits_count() {
 fn players_on_a_bad_link_cost_the_rest_no_jump_and_can_be_hit() {
     let reports = match_with_some_on("rtt=40ms,stall=2s/7s", 4, 1);
     let (bad, good) = reports.split_at(4);
-    assert!(bad.iter().all(|it| it.held_pct > 5.0));
-    let jumps_per_min = good.iter().map(|it| it.jumps_per_min).sum::<f64>() / good.len() as f64;
-    assert!(good.iter().all(|it| it.held_pct == 0.0) && jumps_per_min <= 0.2, "{jumps_per_min}");
+    assert!(bad.iter().all(|report| report.held_pct > 5.0));
+    let jumps_per_min =
+        good.iter().map(|report| report.jumps_per_min).sum::<f64>() / good.len() as f64;
+    assert!(
+        good.iter().all(|report| report.held_pct == 0.0) && jumps_per_min <= 0.2,
+        "{jumps_per_min}"
+    );
     let taken = |share: fn(&Report) -> f64| -> f64 {
-        bad.iter().map(|it| f64::from(it.hits_taken) * share(it)).sum()
+        bad.iter().map(|report| f64::from(report.hits_taken) * share(report)).sum()
     };
     let seen = taken(|_| 1.0);
-    let confirmed = taken(|it| it.hits_taken_confirmed_pct / 100.0);
+    let confirmed = taken(|report| report.hits_taken_confirmed_pct / 100.0);
     assert!(seen >= 50.0 && confirmed >= 0.9 * seen, "{confirmed} of {seen}");
 }
 
@@ -74,8 +78,8 @@ fn holding_packets_back_wins_no_more_fights() {
     let holders = |seed| match_with_some_on("lan,up.stall=900ms/1s", 8, seed).into_iter().take(8);
     let holders = Vec::from_iter((1..=3).flat_map(holders));
     let total = |figure: fn(&Report) -> u32| f64::from(holders.iter().map(figure).sum::<u32>());
-    let kills = total(|it| it.kills);
-    let deaths = total(|it| it.deaths);
+    let kills = total(|report| report.kills);
+    let deaths = total(|report| report.deaths);
     // Between equals the difference is chance, with a standard deviation of at most this.
     let deviation = (kills + deaths).sqrt();
     assert!(deaths >= 50.0 && kills - deaths <= deviation, "{kills} kills, {deaths} deaths");
@@ -96,13 +100,13 @@ fn what_we_offer_never_rises_as_the_link_narrows() {
 #[test]
 fn an_outage_that_disconnects_everyone_reports_worse_than_one_that_does_not() {
     let [short, long] =
-        ["outage=8s/40s", "outage=11s/40s"].map(|it| report(Scenario::Roam, it, 120));
+        ["outage=8s/40s", "outage=11s/40s"].map(|spec| report(Scenario::Roam, spec, 120));
     assert_eq!((short.disconnects, long.disconnects), (0, 3));
     for figure in [
-        |it: &Report| it.held_pct,
-        |it: &Report| it.starved_frames_pct,
-        |it: &Report| it.late_inputs_pct,
-        |it: &Report| it.longest_gap_ms,
+        |report: &Report| report.held_pct,
+        |report: &Report| report.starved_frames_pct,
+        |report: &Report| report.late_inputs_pct,
+        |report: &Report| report.longest_gap_ms,
     ] {
         assert!(figure(&long) > figure(&short), "{short:#?} {long:#?}");
     }

@@ -68,7 +68,7 @@ fn with_proxy(target: impl Addresses + 'static, test: impl FnOnce(SocketAddr)) {
     relay.join().unwrap();
 }
 
-/// One packet goes there, and one comes back.
+/// Sends one packet through the proxy to the server, and one back.
 fn echo(client: &UdpSocket, proxy: SocketAddr, server: &UdpSocket) {
     client.send_to(b"ping", proxy).unwrap();
     let (request, from) = receive(server);
@@ -76,7 +76,8 @@ fn echo(client: &UdpSocket, proxy: SocketAddr, server: &UdpSocket) {
     assert_eq!(receive(client).0, b"ping");
 }
 
-/// While it is held nobody else can have its port, and the system refuses what others send to it.
+/// A socket that refuses packets. While it is held nobody else can have its port, and the system
+/// rejects what others send to it.
 fn refusing() -> UdpSocket {
     let socket = socket();
     socket.connect(socket.local_addr().unwrap()).unwrap();
@@ -88,9 +89,10 @@ fn dead_addresses_are_passed_over_and_later_senders_start_at_the_live_one() {
     let closed = refusing();
     let silent = socket();
     let server = socket();
-    // Bound if this machine has IPv6, and out of reach if not.
+    // This socket is bound if the machine has IPv6. Otherwise its address is unreachable.
     let silent_v6 = UdpSocket::bind("[::1]:0");
-    let v6 = silent_v6.as_ref().map_or("[::1]:9".parse().unwrap(), |it| it.local_addr().unwrap());
+    let v6 =
+        silent_v6.as_ref().map_or("[::1]:9".parse().unwrap(), |bound| bound.local_addr().unwrap());
     let others = [&closed, &silent, &server].map(|socket| socket.local_addr().unwrap());
     with_proxy([&[v6], &others[..]].concat(), |proxy| {
         let clients = [socket(), socket()];

@@ -1,4 +1,4 @@
-//! What the model is asked for, and how its answer becomes a species and a move.
+//! The forge's prompt, and the conversion of the model's answer into a species and a move.
 
 use std::ops::RangeInclusive;
 
@@ -22,7 +22,8 @@ const NAMES_SHOWN: usize = 12;
 const MAX_SLUG_BYTES: usize = 30;
 const RARITIES: [&str; Species::MAX_RARITY as usize] =
     ["common", "uncommon", "rare", "very rare", "legendary"];
-/// A species gets one known blow of each cost, so that it always has a cheap one and a strong one.
+/// A species gets one built-in attack from each range of energy cost, so that it always has a cheap
+/// move and a strong one.
 const MOVE_SLOTS: [(&str, RangeInclusive<u8>); 3] =
     [("light_move", 0..=5), ("medium_move", 6..=9), ("heavy_move", 10..=u8::MAX)];
 
@@ -72,19 +73,20 @@ impl Effect {
 pub(super) struct Brief<'a> {
     pub theme: &'a str,
     pub rarity: u8,
-    /// What the pack holds so far.
+    /// The species that the pack holds so far.
     pub made: &'a [Species],
-    /// Counts from 1.
+    /// The number of this try, from 1.
     pub tries: u32,
     /// Why the last try failed.
     pub complaint: Option<&'a str>,
 }
 
 pub(super) fn prompt(brief: &Brief, built_in: &Content) -> Prompt {
-    // Coprime to the length of every list of genes.
+    // This number is coprime to the length of every list of genes, so the rotations cover all
+    // choices.
     const STEPS_PER_SPECIES: usize = 11;
     let schema = schema(built_in, STEPS_PER_SPECIES * brief.made.len() + brief.tries as usize);
-    // What changes least comes first, where a server can cache it.
+    // The parts that change least come first, so that a server can cache that prefix.
     let mut lines = vec![format!("Answer as {schema}")];
     let newest = brief.made.iter().rev().take(NAMES_SHOWN).map(|species| species.name.as_str());
     if !brief.made.is_empty() {
@@ -110,12 +112,14 @@ fn schema(built_in: &Content, turn: usize) -> Schema {
         ("element", Schema::variants::<Element>()),
         (
             "trait",
-            Schema::one_of(Trait::OF_SPECIES.map(|it| it.name().to_lowercase())).rotated(turn),
+            Schema::one_of(Trait::OF_SPECIES.map(|innate| innate.name().to_lowercase()))
+                .rotated(turn),
         ),
         ("own_move", Schema::Object(own_move)),
     ];
     for (slot, energy) in &MOVE_SLOTS {
-        fields.push((slot, Schema::one_of(moves_costing(energy, built_in).map(|it| &it.name))));
+        fields
+            .push((slot, Schema::one_of(moves_costing(energy, built_in).map(|known| &known.name))));
     }
     let talent = Schema::Integer((*TALENT.start()).into()..=(*TALENT.end()).into());
     let talents = StatSet::<u8>::default().named().map(|(stat, _)| (stat, talent.clone()));
@@ -127,7 +131,8 @@ fn schema(built_in: &Content, turn: usize) -> Schema {
     Schema::Object(fields)
 }
 
-/// A small model takes the first choice of each list, so every turn starts them somewhere else.
+/// A small model tends to take the first choice of each list, so the lists are rotated differently
+/// for every try.
 fn genes_schema(turn: usize) -> Schema {
     fn integer<T: Copy + Into<i32>>(range: RangeInclusive<T>) -> Schema {
         Schema::Integer((*range.start()).into()..=(*range.end()).into())
@@ -157,7 +162,8 @@ fn moves_costing<'a>(
 }
 
 impl Design {
-    /// One valid species, with the middle of its stat budget, and its own move. `Err` is a complaint.
+    /// Builds a pack with one valid species, at the middle of its stat budget, and its own move. An
+    /// error is a message for the model.
     pub fn build(&self, rarity: u8, built_in: &Content) -> Result<Pack, String> {
         if self.talents.named().iter().any(|(_, talent)| !TALENT.contains(talent)) {
             return Err(format!("each talent must be from {} to {}", TALENT.start(), TALENT.end()));
@@ -200,7 +206,8 @@ impl Design {
         Ok(pack)
     }
 
-    /// The model names the move and picks its effect. Its numbers are those of a middling move.
+    /// The model names the move and picks its effect. The numbers are fixed, and are those of an
+    /// average move.
     fn own_move(&self) -> Move {
         let OwnMove { name, description, kind, effect } = &self.own_move;
         let plain = Move {
@@ -242,12 +249,13 @@ impl Design {
         }
     }
 
-    /// Saves hold keys for ever, so each has a mark that sets it apart from any namesake in another
-    /// pack or a later release.
+    /// Makes a key from a name. Saves refer to keys for ever, so a hash is appended to keep the key
+    /// apart from the same name in another pack or a later release.
     fn key_for(&self, name: &str) -> Key {
         let text = self.name.bytes().chain(self.lore.bytes());
         let mark = text.fold(0u32, |mark, byte| mark.wrapping_mul(31).wrapping_add(byte.into()));
-        let words = name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|it| !it.is_empty());
+        let words =
+            name.split(|c: char| !c.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
         let mut slug: String = words.map(|word| word.to_ascii_lowercase() + "-").collect();
         slug.truncate(MAX_SLUG_BYTES);
         Key(format!("{slug}{:06x}", mark % (1 << 24)))

@@ -6,21 +6,23 @@ use gloam_rules::taming::balance::{self, SpeciesTally};
 use gloam_rules::taming::{Content, Curve, Hundredths, Pack, Rules, StatSet};
 use gloam_rules::{Tuning, seeded};
 
-/// How good the model may make a species at each stat. Only the differences count.
+/// The range in which the model rates a species at each stat. Only the differences between ratings
+/// matter.
 pub(super) const TALENT: RangeInclusive<u8> = 1..=5;
 /// How far the sum of the stats may be from the mean of the rarity, to make up for the moves.
 const BUDGET_PCT: RangeInclusive<u32> = 80..=120;
-/// A talent's share of the budget is the talent plus this, so 5 is worth half as much again as 1.
+/// A stat's share of the budget is its talent plus this, so a talent of 5 gets 1.5 times the share
+/// of a talent of 1.
 const BASE_SHARE: u32 = 7;
 /// Each level adds this many ten-thousandths of the base, which doubles a stat by level 20.
 const GROWTH: u32 = 575;
-/// Narrower than the game's target, to leave room for the luck of a small sample.
+/// This range is narrower than the game's target, to allow for the error of a small sample.
 const WINS_PCT: RangeInclusive<u32> = 41..=59;
 const FITTING_ROUNDS: u32 = 6;
 const TRIAL_ROUNDS: u32 = 16;
 
-/// Each stat is measured against its mean among the built-in species of the rarity, and those
-/// seven ratios average `budget_pct`.
+/// Turns talents into stats. Each stat is measured against its mean among the built-in species of
+/// the rarity, and those seven ratios average `budget_pct`.
 pub(super) fn stats(
     talents: StatSet<u8>,
     rarity: u8,
@@ -31,7 +33,7 @@ pub(super) fn stats(
     let shares = talents.named().map(|(_, talent)| BASE_SHARE + u32::from(talent));
     let mean_share = f64::from(shares.iter().sum::<u32>()) / shares.len() as f64;
     let [health, strength, defence, speed, power, energy, luck] = std::array::from_fn(|stat| {
-        let total: f64 = peers.clone().map(|it| f64::from(it.stats.named()[stat].1.base)).sum();
+        let total: f64 = peers.clone().map(|peer| f64::from(peer.stats.named()[stat].1.base)).sum();
         let mean = total / peers.clone().count() as f64;
         let ratio = f64::from(shares[stat]) / mean_share * f64::from(budget_pct) / 100.0;
         let base = (mean * ratio).round() as u16;
@@ -40,8 +42,9 @@ pub(super) fn stats(
     StatSet { health, strength, defence, speed, power, energy, luck }
 }
 
-/// Moves the pack's one species within its budget toward winning half of its fights against the
-/// built-in species of its rarity, then tries it in fresh fights. `Err` is a complaint.
+/// Bisects the stat budget of the pack's one species until it wins about half of its fights against
+/// the built-in species of its rarity, then checks that in fresh fights. An error is a message for
+/// the model.
 pub(super) fn balance(
     pack: &mut Pack,
     talents: StatSet<u8>,

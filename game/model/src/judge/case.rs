@@ -1,4 +1,4 @@
-//! Puts a turn into words for the model, and its answer into a ruling.
+//! Writes the prompt that describes a turn, and converts the model's answer into a ruling.
 
 use gloam_rules::taming::{
     Blow, Combatant, Corner, FightEvent, Foul, Happening, Leeway, Move, Question, Ruling, Status,
@@ -39,8 +39,9 @@ pub(super) fn prompt(question: &Question) -> Prompt {
         let Combatant { species_name, element, level, hp, max_hp, status, innate } = monster;
         let role = role(question, corner.seen_from(Corner::First));
         let element = element.name();
-        let status = status.map(|it| format!(", {}", it.adjective())).unwrap_or_default();
-        let innate = innate.map(|it| format!(", {}", it.name().to_lowercase())).unwrap_or_default();
+        let status = status.map(|status| format!(", {}", status.adjective())).unwrap_or_default();
+        let innate =
+            innate.map(|innate| format!(", {}", innate.name().to_lowercase())).unwrap_or_default();
         lines.push(format!(
             "The {role} {species_name}: {element}{innate}, level {level}, {hp} of {max_hp} HP{status}."
         ));
@@ -70,20 +71,22 @@ pub(super) fn ruling(question: &Question, answer: Answer) -> Result<Ruling, Foul
         let Some(Hit { damage, status }) = hit else { continue };
         let (corner, leeway) = target.ok_or(Foul::NoSuchHit)?;
         let inflicts =
-            leeway.inflicts.iter().find(|&&it| status.eq_ignore_ascii_case(word_for(it)));
+            leeway.inflicts.iter().find(|&&allowed| status.eq_ignore_ascii_case(word_for(allowed)));
         let inflicts = *inflicts.ok_or(Foul::Status)?;
         ruling.blows[corner.index()] = Some(Blow { damage, inflicts });
     }
     if let Some(name) = answer.wild_next_move {
-        let named = question.wild_moves.iter().find(|(_, it)| it.name.eq_ignore_ascii_case(&name));
+        let named =
+            question.wild_moves.iter().find(|(_, known)| known.name.eq_ignore_ascii_case(&name));
         ruling.wild_next_move = Some(named.ok_or(Foul::Move)?.0);
     }
     question.check(&ruling).map(|()| ruling)
 }
 
-/// The hits that a ruling may change, by their attackers, in the order that they land.
+/// The hits that a ruling may change, each with its attacker, in the order in which they land.
 fn open_hits(question: &Question) -> impl Iterator<Item = (Corner, &Leeway)> {
-    let hits = question.story.iter().filter(|it| matches!(it.happening, Happening::Hit { .. }));
+    let hits =
+        question.story.iter().filter(|event| matches!(event.happening, Happening::Hit { .. }));
     let attackers = hits.map(|hit| Corner::from(hit.other));
     attackers.filter_map(|corner| Some((corner, question.leeway(corner)?)))
 }
@@ -105,7 +108,8 @@ fn word_for(status: Option<Status>) -> &'static str {
     status.map_or(NO_STATUS, Status::adjective)
 }
 
-/// Both players of a duel read the same narration, so neither monster can be "yours".
+/// The word by which the prompt refers to a side. Both players of a duel read the same narration,
+/// so neither monster can be "yours".
 fn role(question: &Question, who: Who) -> &'static str {
     match (question.duel, who) {
         (false, Who::You) => "tame",

@@ -4,7 +4,7 @@ use serde::{Deserialize, Deserializer, de::Error};
 
 use crate::{AnswerOptions, Endpoint, ReasoningEffort, TokenLimitField};
 
-/// Enough for a ruling, and for no reasoning.
+/// The default token limit, which is enough for a ruling but leaves none for reasoning.
 const RULING_TOKENS: u32 = 200;
 const FEWEST_TOKENS: u32 = *AnswerOptions::MAX_TOKENS.start();
 const MOST_TOKENS: u32 = *AnswerOptions::MAX_TOKENS.end();
@@ -16,7 +16,7 @@ pub struct JudgeConfig {
     pub model: String,
     #[serde(default = "usually::<10>", deserialize_with = "within::<_, 1, 10>")]
     pub timeout_seconds: u32,
-    /// Calls in flight at once.
+    /// The most calls in flight at once.
     #[serde(default = "usually::<4>", deserialize_with = "within::<_, 1, 256>")]
     pub max_calls: u32,
     #[serde(default = "usually::<500_000>", deserialize_with = "within::<_, 2000, 1_000_000_000>")]
@@ -38,7 +38,7 @@ impl JudgeConfig {
         }
     }
 
-    /// What the host has allowed beyond a bare ruling.
+    /// The tokens that the host has allowed beyond what a ruling needs.
     pub fn reasoning_tokens(&self) -> u32 {
         self.max_answer_tokens.saturating_sub(RULING_TOKENS)
     }
@@ -52,6 +52,6 @@ fn within<'de, D: Deserializer<'de>, const LEAST: u32, const MOST: u32>(
     deserializer: D,
 ) -> Result<u32, D::Error> {
     let number = i64::deserialize(deserializer)?;
-    let allowed = u32::try_from(number).ok().filter(|it| (LEAST..=MOST).contains(it));
+    let allowed = u32::try_from(number).ok().filter(|value| (LEAST..=MOST).contains(value));
     allowed.ok_or_else(|| D::Error::custom(format!("expected {LEAST} to {MOST}, not {number}")))
 }

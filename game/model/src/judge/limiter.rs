@@ -22,7 +22,7 @@ pub enum Skip {
     Dead,
 }
 
-/// A call in flight, and the tokens set aside for it.
+/// Permission for one call, with the number of tokens reserved for it.
 #[derive(Debug)]
 pub(crate) struct Permit(u64);
 
@@ -32,10 +32,10 @@ pub(crate) struct CallLimiter {
     tokens_per_hour: u64,
     calls: u32,
     tokens_set_aside: u64,
-    /// The minute and its tokens, oldest first.
+    /// The tokens spent in each recent minute, as `(minute, tokens)`, oldest first.
     spent: VecDeque<(u64, u64)>,
     failures_in_a_row: u32,
-    /// Since the last usable one.
+    /// The unusable answers since the last usable one.
     bad_answers: u32,
     paused_until: Duration,
 }
@@ -49,7 +49,7 @@ impl CallLimiter {
 
     pub fn admit(&mut self, now: Duration, most_tokens: u64) -> Result<Permit, Skip> {
         let paused = now < self.paused_until;
-        // A dead endpoint is tried by one call, so that one fight at most waits for it.
+        // A dead endpoint is probed by one call at a time, so that at most one fight waits for it.
         if self.is_dead() && (paused || self.calls > 0) {
             return Err(Skip::Dead);
         }
@@ -67,7 +67,7 @@ impl CallLimiter {
         Ok(Permit(most_tokens))
     }
 
-    /// Gives the pause that this call has caused, if any.
+    /// Records the result of a call, and returns the pause that it has caused, if any.
     pub fn settle(
         &mut self,
         now: Duration,
@@ -92,7 +92,7 @@ impl CallLimiter {
             self.failures_in_a_row = 0;
             return None;
         };
-        // Calls that were in flight together tell of one outage.
+        // Calls that were in flight together count as one outage.
         self.failures_in_a_row += u32::from(now >= self.paused_until);
         self.paused_until = self.paused_until.max(now + failure.pause(self.failures_in_a_row));
         Some(self.pause_left(now))
@@ -121,7 +121,7 @@ fn minute_of(time: Duration) -> u64 {
     time.as_secs() / 60
 }
 
-/// A minute counts until all of it is an hour old.
+/// Whether a minute's tokens still count. They count until the whole minute is an hour old.
 fn is_recent(minute: u64, now: Duration) -> bool {
     minute + HOUR_MINUTES >= minute_of(now)
 }

@@ -1,4 +1,4 @@
-//! What the judge tells Prometheus.
+//! The judge's Prometheus metrics.
 
 use std::fmt;
 use std::sync::Arc;
@@ -40,7 +40,8 @@ pub(super) struct Metrics {
 impl Metrics {
     pub fn new() -> Self {
         let turns = Family::default();
-        // A series that first appears at 1 hides that first event from `rate`.
+        // Every series starts at 0, because Prometheus's `rate` misses the first event of a series
+        // that first appears at 1.
         for result in RESULTS {
             drop(turns.get_or_create(&[("result", result)]));
         }
@@ -53,7 +54,7 @@ impl Metrics {
 }
 
 impl JudgeFailure {
-    /// As in the metrics.
+    /// The value of the `result` label in the metrics.
     pub fn label(&self) -> &'static str {
         match self {
             Self::Failed(Failure::Invalid(_)) => "invalid",
@@ -84,7 +85,7 @@ pub(super) fn register(bench: &Arc<Bench>, registry: &mut Registry) {
     registry.register_collector(Box::new(GateGauges(bench.clone())));
 }
 
-/// These change with time alone, so they are read when they are scraped.
+/// The limiter's gauges. They change with time alone, so they are read at each scrape.
 struct GateGauges(Arc<Bench>);
 
 impl Collector for GateGauges {

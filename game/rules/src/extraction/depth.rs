@@ -1,4 +1,5 @@
-//! How deep a place lies, which decides what lives and lies there.
+//! Depth: how near a place is to the middle of the cave. Deeper places have stronger monsters and
+//! better chests.
 
 use std::ops::RangeInclusive;
 
@@ -9,27 +10,29 @@ use crate::map::Map;
 use crate::tuning::{Tuning, WildTuning};
 use crate::units::SUBPIXELS_PER_PX;
 
-/// It is small enough that no value from a stranger can overflow.
+/// The measurements from which a point's depth is computed. The fields are 16 bits wide, so no
+/// value that a server sends can overflow the arithmetic.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Depth {
     pub middle_px: u16,
-    /// The rim is all that lies at least this far from the middle.
+    /// All floor at least this far from the middle is the rim, where the depth is 0.
     pub rim_px: u16,
 }
 
 impl Depth {
-    /// Of a cave, which is square and has floor.
+    /// Measures a cave. The map must be square and have some floor.
     pub(super) fn of(map: &Map, tuning: &Tuning) -> Self {
         let middle = map.middle();
         let mut squares =
-            Vec::from_iter(map.floor().map(|it| it.centre().distance_squared(middle)));
+            Vec::from_iter(map.floor().map(|tile| tile.centre().distance_squared(middle)));
         let inner_tiles = squares.len() * (100 - tuning.wild.rim_floor_pct as usize) / 100;
         let rim = squares.select_nth_unstable(inner_tiles).1.isqrt() as i32;
-        let [middle_px, rim_px] = [middle.x, rim].map(|it| (it / SUBPIXELS_PER_PX) as u16);
+        let [middle_px, rim_px] =
+            [middle.x, rim].map(|subpixels| (subpixels / SUBPIXELS_PER_PX) as u16);
         Self { middle_px, rim_px }
     }
 
-    /// 0 all over the rim, rising to 100 at the middle of the map.
+    /// The depth of a point: 0 all over the rim, rising to 100 at the middle of the map.
     pub fn pct(&self, point: Vec2) -> i32 {
         let middle_px = self.middle_px.into();
         let rim_px = i32::from(self.rim_px).max(1);
@@ -37,8 +40,8 @@ impl Depth {
         ((rim_px - out_px).max(0) * 100 + rim_px - 1) / rim_px
     }
 
-    /// Of the wild monsters at a depth. They rise slowly at first, since a cave's branches meet
-    /// only some way in, and every team has to pass there.
+    /// The levels of the wild monsters at a depth. Levels rise slowly at first, since a cave's
+    /// branches meet only some way in, and every team has to pass there.
     pub fn levels(depth_pct: i32, tuning: &WildTuning) -> RangeInclusive<u8> {
         let by_depth = |rim: u8, middle: u8| {
             (i32::from(rim) + (i32::from(middle) - i32::from(rim)) * depth_pct * depth_pct / 10_000)
@@ -48,7 +51,7 @@ impl Depth {
         lowest..=by_depth(tuning.rim_highest_level, tuning.middle_highest_level)
     }
 
-    /// Of the chains in chests at a depth. The fifth lies only in hoards.
+    /// The tiers of the chains in chests at a depth. Tier 5 is found only in hoards.
     pub fn chest_tiers(depth_pct: i32) -> RangeInclusive<u8> {
         match depth_pct {
             ..=0 => 1..=2,

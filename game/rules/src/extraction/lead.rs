@@ -1,15 +1,16 @@
-//! Where the trail on the ground leads.
+//! Chooses the destinations to which the trail on the ground may lead the player.
 
 use super::{Briefing, Depth, Landmark, LandmarkKind, Sight, Survey, Threat};
 use crate::geometry::Vec2;
 use crate::taming::{Fighter, health_pct, mean_level};
 use crate::tuning::Tuning;
 
-/// A team with less of its health than this is led to a spring, and told to pick no fight.
+/// A team with less than this share of its health is led to a spring, and advised to avoid fights.
 pub const HURT_PCT: u8 = 55;
-/// The trail leads nowhere that the weakest monsters outrank the team by more.
+/// The trail avoids depths at which even the weakest monsters are more than this many levels above
+/// the team.
 const SAFE_LEVELS: u8 = 6;
-/// Each is how much farther a place counts as being than it is.
+/// A handicap is added to a destination's real distance, which makes it less likely to be chosen.
 const GEODE_HANDICAP_TILES: i32 = 70;
 const USUAL_HANDICAP_TILES: i32 = 140;
 const STORM_HANDICAP_TILES: i32 = 40;
@@ -24,7 +25,7 @@ pub struct Lead {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Leads {
     pub all: Vec<Lead>,
-    /// The trail may lead out of what is deeper, but never into it.
+    /// The trail may lead out of ground that is deeper than this, but never into such ground.
     pub deepest_pct: i32,
 }
 
@@ -36,7 +37,7 @@ pub enum LeadGoal {
     Chest,
 }
 
-/// What a screen has, of all that the trail depends on.
+/// Everything that the choice of destinations depends on. A client knows all of it.
 #[derive(Clone, Copy)]
 pub struct Bearings<'a> {
     pub sight: &'a Sight,
@@ -47,7 +48,8 @@ pub struct Bearings<'a> {
 }
 
 impl Bearings<'_> {
-    /// The player's own mark, or else the portals, or else the places that are worth going to.
+    /// Returns the player's own mark if there is one, or else the open portals, or else the places
+    /// that are worth going to.
     pub fn leads(&self) -> Leads {
         let Sight { portals, zone_radius_px, .. } = self.sight;
         let way_out = |&place: &Vec2| {
@@ -76,14 +78,14 @@ impl Bearings<'_> {
             }
             LandmarkKind::Beacon | LandmarkKind::Hoard(None) => Some(USUAL_HANDICAP_TILES),
         };
-        let landmarks = self.survey.landmarks.iter().filter_map(move |it| {
-            let goal = LeadGoal::Landmark(it.kind);
-            Some(Lead { place: it.position, goal, handicap_tiles: handicap_tiles(it)? })
+        let landmarks = self.survey.landmarks.iter().filter_map(move |landmark| {
+            let goal = LeadGoal::Landmark(landmark.kind);
+            Some(Lead { place: landmark.position, goal, handicap_tiles: handicap_tiles(landmark)? })
         });
         let chests = self.survey.sightings.iter().filter(|sighting| sighting.level.is_none());
         let goal = LeadGoal::Chest;
         let handicap_tiles = USUAL_HANDICAP_TILES;
-        let chests = chests.map(move |it| Lead { place: it.position, goal, handicap_tiles });
+        let chests = chests.map(move |chest| Lead { place: chest.position, goal, handicap_tiles });
         let is_safe = |&depth_pct: &i32| {
             *Depth::levels(depth_pct, &self.tuning.wild).start()
                 <= level.saturating_add(SAFE_LEVELS)

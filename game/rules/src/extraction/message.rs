@@ -1,4 +1,5 @@
-//! What passes in and out of a round besides inputs and sights. Unlike those, it must arrive.
+//! The events and actions that pass in and out of a round. Unlike inputs and sights, they must be
+//! delivered reliably.
 
 use serde::{Deserialize, Serialize};
 
@@ -12,7 +13,7 @@ use crate::taming::{
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Event {
-    /// For one player's eyes.
+    /// A notice that is sent only to the player in this seat.
     Notice { seat: Seat, notice: Notice },
     /// The last event of each seat. [`end_run`](crate::taming::end_run) applies it to a profile.
     RunEnded { seat: Seat, end: RunEnd, expedition: Box<Expedition> },
@@ -24,11 +25,12 @@ pub enum Notice {
     Inventory(Inventory),
     /// Sent on each change. The last view of a fight has its outcome.
     Fight(Box<FightView>),
-    /// A chain that does not fit in the bag is not `taken`, and stays in its chest.
+    /// The player has reached a chest. If the bag is full, `taken` is false and the chain stays in
+    /// the chest.
     Chest { chain: Key, taken: bool },
     /// Sent as the round starts, and after each change.
     Survey(Survey),
-    /// The player has just had what this landmark gives.
+    /// The player has just received what this landmark gives.
     Visited(Landmark),
 }
 
@@ -54,14 +56,15 @@ impl From<&Expedition> for Inventory {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
-    /// `turn` is that of the view being answered, so that a late or repeated choice is refused.
+    /// A choice in a fight. `turn` is the turn of the view being answered, so that a late or
+    /// repeated choice is refused.
     Fight {
         turn: u16,
         action: FightAction,
     },
     HoldChain(ChainId),
     NextChain,
-    /// Chooses where the trail leads, or leaves that to the game again.
+    /// Sets the place to which the trail leads. With `None`, the game chooses again.
     Mark(Option<Vec2>),
 }
 

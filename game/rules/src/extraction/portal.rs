@@ -11,7 +11,7 @@ use crate::units::px;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Compass {
-    /// The nearest portal, as the crow flies.
+    /// The portal that is nearest in a straight line.
     pub portal: Vec2,
     pub outside_zone: bool,
 }
@@ -26,7 +26,7 @@ impl Compass {
 pub(super) struct Portals {
     open: Vec<Vec2>,
     first_quadrant: usize,
-    /// Its own generator, so that nothing a player does can move a portal.
+    /// Portals have their own generator, so that nothing a player does can change where one opens.
     rng: SeededRng,
 }
 
@@ -79,7 +79,7 @@ impl Portals {
     }
 }
 
-/// Numbered clockwise from the south-east.
+/// The quadrant that an offset points into, numbered clockwise from the south-east.
 pub(super) fn quadrant(offset: Vec2) -> usize {
     match (offset.x >= 0, offset.y >= 0) {
         (true, true) => 0,

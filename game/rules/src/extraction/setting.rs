@@ -1,4 +1,4 @@
-//! What a round reads and never changes.
+//! The map, tuning and content, which a round reads and never changes.
 
 use std::sync::Arc;
 

@@ -22,14 +22,15 @@ pub struct Briefing {
 pub struct Sight {
     pub elapsed_ticks: u32,
     pub runner: Runner,
-    /// At 1,000 the run is lost.
+    /// How full the danger meter is. At 1,000 the run is lost.
     pub danger_permille: u16,
     pub zone_radius_px: i32,
-    /// Those whose runs go on, this player included.
+    /// How many players are still in the round, this player included.
     pub players_left: u8,
     /// Every open portal, oldest first. Each is at the centre of a tile.
     pub portals: Vec<Vec2>,
-    /// What lies within the view's radius, but for the player, and their party. In order of id.
+    /// Everything within the view's radius except the player, plus the player's party at any
+    /// distance. Sorted by id.
     pub things: Vec<Thing>,
 }
 
@@ -38,7 +39,7 @@ impl Sight {
         zone.contains(self.zone_radius_px, self.runner.body.position)
     }
 
-    /// `None` until a portal opens.
+    /// Points to the nearest portal, or returns `None` until one opens.
     pub fn compass(&self, zone: &Zone) -> Option<Compass> {
         Compass::read(self.runner.body.position, &self.portals, zone, self.zone_radius_px)
     }
@@ -52,18 +53,19 @@ pub enum ThingKind {
     Player {
         seat: Seat,
         busy: bool,
-        /// The mean of their team.
+        /// The mean level of the player's team.
         level: u8,
-        /// Of their whole team. Only their party is told, and sees them at any distance.
+        /// The health of the player's whole team. Only members of their party are told this.
         friend_health_pct: Option<u8>,
-        /// Their link has stalled, so their body is a guess or is gliding back from one.
+        /// The player's link has stalled, so their position is extrapolated, or is being corrected
+        /// after that.
         is_stalled: bool,
     },
     Monster {
         species: SpeciesId,
         level: u8,
         mood: Mood,
-        /// The low bits of the round's clock as its chase or lunge began, or else 0.
+        /// The low bits of the tick at which its chase or lunge began, or 0 if it is not moving.
         set_off_tick: u8,
     },
     Chest,
@@ -71,7 +73,7 @@ pub enum ThingKind {
     Chain {
         thrower: Seat,
         kind: u8,
-        /// Only if it could start a duel with the viewer.
+        /// Set only if the chain could start a duel with the viewer.
         inbound: Option<Inbound>,
     },
 }

@@ -1,4 +1,4 @@
-//! What one player's map shows besides the ground.
+//! The landmarks and other markers that one player's map shows on top of the ground.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,17 +7,17 @@ use crate::geometry::Vec2;
 use crate::map::Map;
 use crate::taming::Fighter;
 
-/// All that the tuning allows.
+/// The most landmarks that any valid tuning can create.
 const MAX_LANDMARKS: usize = 56;
 pub(super) const MAX_SIGHTINGS: usize = 96;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Survey {
-    /// One keeps its place in the list for the whole round.
+    /// A landmark keeps its index for the whole round.
     pub landmarks: Vec<Landmark>,
-    /// What the last beacon showed, as it was then.
+    /// What the last beacon revealed, as it was at that moment.
     pub sightings: Vec<Sighting>,
-    /// Where the player has chosen to go, until they get there.
+    /// The place that the player has marked. It is cleared when they arrive.
     pub mark: Option<Vec2>,
 }
 
@@ -25,7 +25,7 @@ pub struct Survey {
 pub struct Landmark {
     pub kind: LandmarkKind,
     pub position: Vec2,
-    /// It has nothing more for this player.
+    /// Whether the landmark has nothing more to give this player.
     pub is_spent: bool,
 }
 
@@ -33,7 +33,7 @@ pub struct Landmark {
 pub enum LandmarkKind {
     Spring,
     Beacon,
-    /// Its guardian is `None` once beaten.
+    /// Holds the hoard's guardian, or `None` once the guardian is beaten.
     Hoard(Option<Keeper>),
     Geode,
 }
@@ -42,7 +42,7 @@ pub enum LandmarkKind {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Keeper {
     pub id: ThingId,
-    /// Its place among the content's guardians.
+    /// An index into the content's guardians.
     pub guardian: u8,
     pub level: u8,
 }
@@ -51,7 +51,7 @@ pub struct Keeper {
 pub struct Sighting {
     pub id: ThingId,
     pub position: Vec2,
-    /// A monster's. A chest has none.
+    /// A monster's level, or `None` for a chest.
     pub level: Option<u8>,
 }
 
@@ -67,7 +67,8 @@ impl LandmarkKind {
 }
 
 impl Survey {
-    /// Without what no server would send, since it may come from a stranger.
+    /// Drops the entries that an honest server would never send, since any server or replay file
+    /// can supply this value.
     pub fn checked(mut self, map: &Map) -> Self {
         let is_on_floor = |place: Vec2| map.is_walkable(place.tile());
         self.landmarks.retain(|landmark| is_on_floor(landmark.position));
@@ -78,7 +79,7 @@ impl Survey {
         self
     }
 
-    /// Of a monster, which may be a guardian.
+    /// How dangerous a monster is to a team. Guardians are recognised by their id.
     pub fn threat(&self, id: ThingId, level: u8, team: &[Fighter]) -> Threat {
         self.keeper(id).map_or(Threat::of(level, team), |_| Threat::of_guardian(level, team))
     }

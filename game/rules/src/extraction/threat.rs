@@ -1,4 +1,4 @@
-//! How a monster or a rival compares with a team, as the colour of its level tells.
+//! How dangerous a monster or a rival is to a team. The HUD colours its level by this.
 
 use crate::taming::{Fighter, mean_level};
 
@@ -20,7 +20,7 @@ impl Threat {
         }
     }
 
-    /// A guardian counts as several levels more than it has.
+    /// The threat of a guardian, which counts as several levels stronger than it is.
     pub fn of_guardian(level: u8, team: &[Fighter]) -> Self {
         Self::of(level.saturating_add(GUARDIAN_LEVELS), team)
     }

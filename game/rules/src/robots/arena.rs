@@ -11,7 +11,7 @@ use crate::biome::Biome;
 use crate::geometry::{Tile, Vec2};
 use crate::map::{Grid, Map, Terrain};
 
-/// Says where in the file a fault lies. Lines and columns count from 1.
+/// A fault in an arena file, and where it is. Lines and columns count from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("line {line}, column {column}: {fault}")]
 pub struct ArenaError {
@@ -42,12 +42,12 @@ pub enum ArenaFault {
     TooShallow(char, char),
 }
 
-/// One team's half.
+/// One team's half of the arena.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Base {
     pub spawn_room: Vec<Tile>,
     pub capture_point: Vec2,
-    /// By group, the corners that its robots visit in turn.
+    /// For each group of robots, the corners that they visit in turn.
     pub circuits: [Vec<Vec2>; 3],
 }
 
@@ -84,17 +84,18 @@ impl Arena {
         Ok(arena)
     }
 
-    /// The text that it was parsed from, which is how it travels to a client.
+    /// The text that the arena was parsed from. The server sends this text to clients.
     pub fn source(&self) -> &str {
         &self.source
     }
 
-    /// The ground as it looks.
+    /// The ground as it is drawn.
     pub fn map(&self) -> &Map {
         &self.map
     }
 
-    /// The ground as a team's feet and bolts find it: the enemy's spawn room is rock.
+    /// The ground as it is for one team's movement and bolts, in which the enemy's spawn room is
+    /// rock.
     pub fn map_for(&self, team: Team) -> &Map {
         &self.maps_by_team[team.index()]
     }
@@ -103,7 +104,7 @@ impl Arena {
         &self.bases[team.index()]
     }
 
-    /// Whose spawn room a tile is part of.
+    /// The team whose spawn room a tile is part of.
     pub fn spawn_room_at(&self, tile: Tile) -> Option<Team> {
         self.spawn_rooms.get(tile).copied().flatten()
     }
@@ -152,7 +153,7 @@ impl Arena {
     }
 }
 
-/// Clockwise about their middle.
+/// Sorts corners clockwise around their centre.
 fn in_circuit_order(mut corners: Vec<Tile>) -> Vec<Tile> {
     let middle = middle_of(&corners.iter().map(|corner| corner.centre()).collect::<Vec<_>>());
     corners.sort_by_key(|corner| (corner.centre() - middle).angle().0);

@@ -1,4 +1,4 @@
-//! Who did what in a match.
+//! What players did in a match, for the feed and the scoreboard.
 
 use serde::{Deserialize, Serialize};
 
@@ -13,9 +13,9 @@ pub struct Deed {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Feat {
     Killed(Seat),
-    /// Took up the enemy's Reactor Core.
+    /// Picked up the enemy's Reactor Core.
     Stole,
-    /// Brought it home, with this many points.
+    /// Brought the enemy's Reactor Core home, with this many points in it.
     Captured(u16),
     /// Picked up a Power Core.
     Collected,
@@ -28,7 +28,7 @@ impl Deed {
         self.by == seat || self.feat == Feat::Killed(seat)
     }
 
-    /// Whether it is told in the feed, besides counting on the scoreboard.
+    /// Whether the deed appears in the feed. Other deeds only count on the scoreboard.
     pub fn is_news(self) -> bool {
         !matches!(self.feat, Feat::Collected | Feat::Wrecked)
     }
@@ -45,7 +45,7 @@ pub struct DeedCounts {
 }
 
 impl DeedCounts {
-    /// Counts a deed for the player in this seat, if it names them.
+    /// Counts a deed for the player in this seat, if the deed involves them.
     pub(super) fn count(&mut self, seat: Seat, deed: Deed) {
         let count = match deed.feat {
             Feat::Killed(victim) if victim == seat => &mut self.deaths,

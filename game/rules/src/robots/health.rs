@@ -1,8 +1,9 @@
-//! Health that heals smoothly.
+//! The health of a raider or a robot.
 
 use crate::units::TICK_HZ;
 
-/// Kept in parts of a point, so that points a second are whole parts a tick.
+/// Health is stored in parts of a point, so that a rate in points a second is a whole number of
+/// parts a tick.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Health {
     parts: u32,
@@ -27,12 +28,12 @@ impl Health {
         self.parts == 0
     }
 
-    /// Rounded up, so that only the dead show none.
+    /// The points left, rounded up so that only the dead show 0.
     pub(super) fn points(self) -> u16 {
         self.parts.div_ceil(TICK_HZ) as u16
     }
 
-    /// Rounded up.
+    /// The share that is left, rounded up.
     pub(super) fn pct(self) -> u8 {
         (self.parts * 100).div_ceil(self.full_parts) as u8
     }

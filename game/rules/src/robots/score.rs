@@ -1,4 +1,4 @@
-//! How each team stands, which everyone may know, and what a change in it means.
+//! Each team's standing, which every player may know, and the score changes between two standings.
 
 use super::{Group, Team};
 use crate::geometry::Vec2;
@@ -6,7 +6,7 @@ use crate::geometry::Vec2;
 /// Where a team's own Reactor Core is.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum CoreState {
-    /// Not shown, because the team has no points.
+    /// The core is not shown, because the team has no points.
     #[default]
     Absent,
     Home,
@@ -23,19 +23,21 @@ impl CoreState {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Standing {
     pub score: u16,
-    /// All the Power Cores that this team has collected, wrapping.
+    /// A wrapping count of the Power Cores that this team has collected.
     pub collected: u16,
-    /// All the points that it has brought home in the enemy's core, wrapping.
+    /// A wrapping count of the points that this team has captured with the enemy's core.
     pub captured: u16,
-    /// By group.
+    /// How many robots are alive in each group.
     pub robots_living: [u8; 3],
-    /// The tick at which all its robots return, once one has died.
+    /// The tick at which all the team's robots respawn. It is set once one has died.
     pub robots_reset_tick: Option<u32>,
     pub core: CoreState,
-    /// The centre of the tile that the core is in. Its exact place is known only within sight.
+    /// The centre of the tile that the core is in. Only players who can see the core learn its
+    /// exact position.
     pub core_position: Vec2,
     pub core_points: u16,
-    /// Rounded up, and 0 unless the core is carried or dropped.
+    /// The time until the core returns home, rounded up. It is 0 unless the core is carried or
+    /// dropped.
     pub core_return_seconds: u16,
 }
 
@@ -49,15 +51,16 @@ pub enum Cause {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct ScoreChange {
-    /// Whose score moved.
+    /// The team whose score changed.
     pub team: Team,
-    /// Negative when stolen.
+    /// The change, which is negative when points are stolen.
     pub points: i32,
     pub cause: Cause,
 }
 
 impl ScoreChange {
-    /// What happened between two sights' standings. It works across any number of lost snapshots.
+    /// The changes between the standings of two sights. It works across any number of lost
+    /// snapshots.
     pub fn between(earlier: &[Standing; 2], later: &[Standing; 2]) -> Vec<Self> {
         let mut changes = Vec::new();
         for (team, (earlier, later)) in Team::BOTH.into_iter().zip(earlier.iter().zip(later)) {
@@ -98,7 +101,7 @@ pub(super) struct Score {
 }
 
 impl Score {
-    /// The only way that points enter a match.
+    /// Adds collected Power Cores to the score. Points enter a match only through this.
     pub fn collect(&mut self, power_cores: u16) {
         self.points += power_cores;
         self.collected = self.collected.wrapping_add(power_cores);

@@ -8,10 +8,10 @@ pub const ROBOTS_PER_GROUP: usize = 3;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Team {
-    /// Has the west base.
+    /// The team with the west base.
     #[default]
     Ember,
-    /// Has the east base.
+    /// The team with the east base.
     Frost,
 }
 
@@ -58,7 +58,7 @@ impl Kit {
         }
     }
 
-    /// The ability, in a line for the player.
+    /// One line that tells the player what the kit's ability does.
     pub fn description(self) -> &'static str {
         match self {
             Self::Striker => "Fires a heavy bolt that bursts.",
@@ -73,7 +73,7 @@ impl Kit {
         self != Self::Leaper
     }
 
-    /// From one use of the ability to the next.
+    /// The cooldown between two uses of the ability.
     pub fn recharge_ticks(self, tuning: &Tuning) -> u16 {
         match self {
             Self::Striker => tuning.raider.heavy_recharge_ticks,
@@ -84,7 +84,7 @@ impl Kit {
     }
 }
 
-/// In the order in which they must be destroyed.
+/// A group of three robots. The groups must be destroyed in this order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Group {
     A,
@@ -113,7 +113,8 @@ impl Group {
         [robot.a_power_cores, robot.b_power_cores, robot.c_power_cores][self.index()]
     }
 
-    /// Whether the group before this one still has a robot, given how many live in each.
+    /// Whether this group is shielded, which it is while the group before it has a living robot.
+    /// `living` has the count for each group.
     pub fn is_shielded(self, living: [u8; 3]) -> bool {
         self.index().checked_sub(1).is_some_and(|before| living[before] > 0)
     }

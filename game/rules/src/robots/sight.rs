@@ -10,17 +10,18 @@ pub struct Sight {
     pub elapsed_ticks: u32,
     pub raider: Raider,
     pub health_points: u16,
-    /// The tick of this player's return, while dead.
+    /// The tick at which this player respawns. It is set only while they are dead.
     pub respawn_tick: Option<u32>,
-    /// Counts, wrapping, this player's bolts that did damage.
+    /// A wrapping count of this player's bolts that did damage.
     pub hits_landed: u8,
-    /// The number of this life's latest bolt to strike a player in plain sight.
+    /// The number of this player's latest bolt that struck a visible player, since their last
+    /// spawn.
     pub last_shot_to_strike: Option<u8>,
-    /// By team.
+    /// Indexed by team.
     pub standings: [Standing; 2],
     pub winner: Option<Team>,
-    /// What lies within the view's radius, in order of id. The player and their own bolts, which
-    /// the client predicts, are left out.
+    /// Everything within the view's radius, sorted by id. The player and their own bolts are left
+    /// out, since the client predicts them.
     pub things: Vec<Thing>,
 }
 
@@ -35,7 +36,7 @@ impl Sight {
 }
 
 impl Seen {
-    /// From a sight's own raider and its things.
+    /// Reads it from the raider and the things in a player's sight.
     pub fn new(raider: &Raider, things: impl IntoIterator<Item = Thing>) -> Self {
         let blocks = |thing: &Thing| {
             matches!(thing.kind, ThingKind::Raider { team, stance, .. }
@@ -51,16 +52,18 @@ pub type Thing = crate::thing::ThingOf<ThingKind>;
 pub enum ThingKind {
     /// A living player. Only a teammate's stance is ever cloaked or disguised.
     Raider {
-        /// Whose name it bears. A disguised Shade bears another's, so two may have the same.
+        /// The seat whose name is shown. A disguised Shade shows another player's, so two raiders
+        /// may have the same seat.
         seat: Seat,
         team: Team,
         kit: Kit,
         stance: Stance,
         carrying: bool,
         health_pct: u8,
-        /// A multiple of 16.
+        /// The aim, rounded to a multiple of 16.
         facing: Angle,
-        /// Their link has stalled, so their body is a guess or is gliding back from one.
+        /// The player's link has stalled, so their position is extrapolated, or is being corrected
+        /// after that.
         is_stalled: bool,
     },
     Robot {
@@ -74,7 +77,7 @@ pub enum ThingKind {
     Bolt {
         team: Team,
         heavy: bool,
-        /// Only for the enemy's bolts.
+        /// Set only for the enemy's bolts.
         inbound: Option<Inbound>,
     },
     /// `team` is the one that may collect it.
@@ -83,15 +86,15 @@ pub enum ThingKind {
         flashing: bool,
     },
     Scrap,
-    /// The core of `team`, over its capture point or on the ground. A carried one is shown by its
-    /// carrier.
+    /// The core of `team`, over its capture point or on the ground. A carried core is not listed,
+    /// and its carrier has `carrying` set instead.
     ReactorCore {
         team: Team,
     },
 }
 
 impl ThingKind {
-    /// Whether a bolt of this team stops at it, as far as a client can tell.
+    /// Whether a bolt of this team stops at this thing, as far as a client can tell.
     pub fn stops_bolts_of(&self, shooter: Team) -> bool {
         match *self {
             Self::Raider { team, stance, .. } => {

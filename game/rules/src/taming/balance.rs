@@ -1,4 +1,4 @@
-//! Measures content by simulated fights.
+//! Measures the balance of species by simulated fights.
 
 use std::{fmt, ops::RangeInclusive};
 
@@ -12,10 +12,10 @@ use crate::{SeededRng, seeded};
 
 /// The levels at which even fights are staged.
 pub const LEVELS: [u8; 3] = [1, 10, 20];
-/// The mean length of a species' even fights, in hundredths of a turn.
+/// The target for the mean length of a species' even fights, in hundredths of a turn.
 pub const TARGET_CENTITURNS: RangeInclusive<u32> = 300..=600;
 pub const TARGET_WINS_PCT: RangeInclusive<u32> = 35..=65;
-/// Each stat at level 20, as a percentage of the same at level 1.
+/// The target for each stat at level 20, as a percentage of that stat at level 1.
 pub const TARGET_GROWTH_PCT: RangeInclusive<u32> = 180..=220;
 
 /// How one species fared against the others of its rarity.
@@ -28,7 +28,7 @@ pub struct SpeciesTally {
     pub turns: u32,
     /// Fights that took from 3 to 6 turns.
     pub usual_fights: u32,
-    /// Of the stat that grows least, and of the one that grows most.
+    /// The growth of the stat that grows least, up to that of the stat that grows most.
     pub growth_pct: RangeInclusive<u32>,
 }
 
@@ -48,7 +48,8 @@ impl SpeciesTally {
 pub struct BalanceReport(pub Vec<SpeciesTally>);
 
 /// Each species meets every other of its rarity `rounds` times at each of [`LEVELS`] with each
-/// opening: one against one, at full health, both always using the move of the most worth.
+/// opening. The fights are one against one at full health, and both sides always use the move with
+/// the highest expected worth.
 pub fn simulate(rules: Rules, rounds: u32, seed: u64) -> BalanceReport {
     let mut rng = seeded(seed);
     let species = rules.content.species.iter();

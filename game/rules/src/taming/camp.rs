@@ -16,19 +16,19 @@ pub enum CampAction {
     Buy {
         kind: Key,
     },
-    /// Lifts a chain by one tier, with the new tier's charges.
+    /// Raises a chain by one tier, and gives it the new tier's charges.
     Craft {
         chain: ChainId,
     },
     Improve {
         upgrade: Upgrade,
     },
-    /// A blank name restores the species' own.
+    /// Gives a monster a nickname. A blank name restores the species' name.
     Rename {
         monster: MonsterId,
         name: String,
     },
-    /// Reorders, or moves between team and vault. A place past the end means last.
+    /// Reorders a monster, or moves it between team and vault. A place past the end means last.
     Move {
         monster: MonsterId,
         to: Shelter,
@@ -39,7 +39,7 @@ pub enum CampAction {
         first: MonsterId,
         second: MonsterId,
     },
-    /// All of them, or none.
+    /// Releases all of these monsters, or none if one of them cannot be released.
     Release {
         monsters: Vec<MonsterId>,
     },
@@ -48,13 +48,13 @@ pub enum CampAction {
         is_locked: bool,
     },
     SortVault(VaultOrder),
-    /// Makes room in the bag. It pays nothing.
+    /// Throws a chain away to make room in the bag. The player gets nothing for it.
     Discard {
         chain: ChainId,
     },
 }
 
-/// Those that it leaves level keep their order.
+/// The key by which the vault is sorted. Monsters with equal keys keep their order.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum VaultOrder {
     Level,
@@ -64,7 +64,8 @@ pub enum VaultOrder {
 }
 
 impl CampAction {
-    /// The profile after this action. A screen can call it to learn what a button would do.
+    /// Returns the profile after this action. A screen can call this to learn what a button would
+    /// do.
     pub fn apply(&self, profile: &Profile, rules: Rules) -> Result<Profile, CampRefusal> {
         let mut profile = profile.clone();
         match self {
@@ -76,7 +77,7 @@ impl CampAction {
             Self::Move { monster, to, place } => profile.relocate(*monster, *to, *place, rules)?,
             Self::Exchange { first, second } => profile.exchange(*first, *second)?,
             Self::Release { monsters } => {
-                monsters.iter().try_for_each(|it| profile.release(*it))?
+                monsters.iter().try_for_each(|id| profile.release(*id))?
             }
             Self::Lock { monster, is_locked } => {
                 let (shelter, place) = profile.locate(*monster)?;
@@ -90,7 +91,7 @@ impl CampAction {
 }
 
 impl Chain {
-    /// What crafting would make of this chain, and for how much essence.
+    /// The kind that crafting would turn this chain into, and the price in essence.
     pub fn crafting<'a>(&self, rules: Rules<'a>) -> Option<(&'a ChainKind, u32)> {
         let kind = rules.content.chain_of(&self.kind);
         if kind.special.is_some() || kind.key != self.kind {
@@ -196,10 +197,16 @@ impl Profile {
     fn sort_vault(&mut self, order: VaultOrder, content: &Content) {
         let species = |monster: &Monster| content.species_of(&monster.species);
         match order {
-            VaultOrder::Level => self.vault.sort_by_key(|it| Reverse(it.level)),
-            VaultOrder::Rarity => self.vault.sort_by_cached_key(|it| Reverse(species(it).rarity)),
-            VaultOrder::Element => self.vault.sort_by_cached_key(|it| species(it).element),
-            VaultOrder::Name => self.vault.sort_by_cached_key(|it| it.name(content).to_lowercase()),
+            VaultOrder::Level => self.vault.sort_by_key(|monster| Reverse(monster.level)),
+            VaultOrder::Rarity => {
+                self.vault.sort_by_cached_key(|monster| Reverse(species(monster).rarity))
+            }
+            VaultOrder::Element => {
+                self.vault.sort_by_cached_key(|monster| species(monster).element)
+            }
+            VaultOrder::Name => {
+                self.vault.sort_by_cached_key(|monster| monster.name(content).to_lowercase())
+            }
         }
     }
 

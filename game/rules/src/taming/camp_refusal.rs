@@ -1,4 +1,4 @@
-//! Why the camp will not do what a player asks.
+//! The reasons for which an action in camp is refused.
 
 use serde::{Deserialize, Serialize};
 

@@ -58,7 +58,7 @@ impl fmt::Display for Key {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Content {
     pub species: Vec<Species>,
-    /// Plays the part of a saved monster whose own species is not in this content.
+    /// Is used for a saved monster whose own species is not in this content.
     pub stand_in: Species,
     pub moves: Vec<Move>,
     pub last_resort: Move,
@@ -107,7 +107,8 @@ impl Content {
         self.chain_of_tier(1).expect("valid content has a tier 1 chain")
     }
 
-    /// One of these tiers by the chains' weights, or the basic chain if there is none.
+    /// Draws a chain of one of these tiers by the chains' chest weights, or returns the basic chain
+    /// if there is none.
     pub fn roll_chest(&self, tiers: RangeInclusive<u8>, rng: &mut SeededRng) -> &ChainKind {
         let weight =
             |kind: &ChainKind| u32::from(kind.chest_weight) * u32::from(tiers.contains(&kind.tier));
@@ -118,7 +119,8 @@ impl Content {
 impl Index<SpeciesId> for Content {
     type Output = Species;
 
-    /// An id that names no species gives the stand-in, so that none from a peer can panic.
+    /// An id that names no species gives the stand-in, so that no id from the network can cause a
+    /// panic.
     fn index(&self, id: SpeciesId) -> &Species {
         self.get_species(id).unwrap_or(&self.stand_in)
     }

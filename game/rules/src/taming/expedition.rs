@@ -42,14 +42,14 @@ impl Fighter {
         self.hp() > 0
     }
 
-    /// Returns the health that was really lost.
+    /// Takes away health, and returns how much was really lost.
     pub(super) fn wound(&mut self, damage: u16) -> u16 {
         let lost = damage.min(self.hp());
         self.monster.wounds += lost;
         lost
     }
 
-    /// Returns the health that was really regained.
+    /// Restores health, and returns how much was really regained.
     pub(super) fn mend(&mut self, health: u16) -> u16 {
         let wounds = self.monster.wounds.min(self.stats.health);
         self.monster.wounds = wounds.saturating_sub(health);
@@ -65,14 +65,14 @@ impl Fighter {
     }
 }
 
-/// What a team has left of its health. One with no monsters has lost none.
+/// The share of its health that a team has left, or 100 for an empty team.
 pub fn health_pct(team: &[Fighter]) -> u8 {
     let left: u32 = team.iter().map(|fighter| u32::from(fighter.hp())).sum();
     let full: u32 = team.iter().map(|fighter| u32::from(fighter.stats.health)).sum();
     (left * 100).checked_div(full).unwrap_or(100) as u8
 }
 
-/// Rounded down, and 1 for a team with no monsters.
+/// The mean level of a team, rounded down, or 1 for an empty team.
 pub fn mean_level(team: &[Fighter]) -> u8 {
     let total: usize = team.iter().map(|fighter| usize::from(fighter.monster.level)).sum();
     total.checked_div(team.len()).unwrap_or(1) as u8
@@ -82,11 +82,12 @@ pub fn mean_level(team: &[Fighter]) -> u8 {
 pub struct CarriedChain {
     pub chain: Chain,
     pub throws: u8,
-    /// Found in this run, and so lost unless the player extracts.
+    /// Whether the chain was found in this run, and so is lost unless the player extracts.
     pub found: bool,
 }
 
-/// A working copy. The profile itself is untouched until [`end_run`](super::end_run).
+/// A working copy of what a player takes into the cave. The profile itself is untouched until
+/// [`end_run`](super::end_run).
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Expedition {
     pub team: Vec<Fighter>,
@@ -129,7 +130,8 @@ impl Expedition {
         !self.team.iter().any(Fighter::can_fight)
     }
 
-    /// Gives each of the team this share of its full health, also one that has fainted.
+    /// Heals each member of the team by this share of its full health, including those that have
+    /// fainted.
     pub fn mend_team(&mut self, pct: u16) {
         self.team.iter_mut().for_each(|fighter| _ = fighter.mend(fighter.share_of_health(pct)));
     }
@@ -139,7 +141,8 @@ impl Expedition {
         standing.for_each(|fighter| _ = fighter.mend(fighter.share_of_health(pct)));
     }
 
-    /// The chosen chain while it has throws, then another that has, and last one that has none.
+    /// The chain that the next throw uses: the chosen one while it has throws, or else another that
+    /// has throws, or else any.
     pub fn chain_in_hand(&self) -> Option<&CarriedChain> {
         self.place_in_hand().map(|place| &self.chains[place])
     }
@@ -150,7 +153,7 @@ impl Expedition {
         }
     }
 
-    /// Takes in hand the next chain that can be thrown.
+    /// Selects the next chain that has throws left.
     pub fn next_chain(&mut self) {
         let Some(place) = self.place_in_hand() else { return };
         let (before, after) = self.chains.split_at(place + 1);
@@ -158,7 +161,8 @@ impl Expedition {
         self.held = next.map(|carried| carried.chain.id);
     }
 
-    /// Throws the chain in hand, if it has a throw left.
+    /// Spends a throw of the chain in hand, and returns its kind. Returns `None` if it has no throw
+    /// left.
     pub fn spend_throw<'a>(&mut self, rules: Rules<'a>) -> Option<&'a ChainKind> {
         let place = self.place_in_hand()?;
         let carried = &mut self.chains[place];
@@ -185,7 +189,7 @@ impl Expedition {
         camp.has_room(Shelter::Vault, in_vault).then_some(Shelter::Vault)
     }
 
-    /// Takes a wild monster in at half health, and spends a charge of the chain that caught it.
+    /// Adds a caught monster at half health, and spends a charge of the chain that caught it.
     pub(super) fn tame(&mut self, wild: &Fighter, chain: ChainId, shelter: Shelter) {
         let mut tamed = Fighter { status: None, footing: Footing::default(), ..wild.clone() };
         tamed.monster.id = MonsterId(self.new_id());

@@ -1,8 +1,8 @@
-//! A turn-based fight, against wild monsters or another player. A friend may
-//! [`join`](Fight::join) one against wild monsters.
+//! A turn-based fight, against wild monsters or another player. A friend may [`join`](Fight::join)
+//! a fight against wild monsters.
 //!
-//! Players [`choose`](Fight::choose), and [`tick`](Fight::tick) does the rest: it runs the
-//! timer, puts each turn to a [`Resolver`] and applies the answer.
+//! Players [`choose`](Fight::choose), and [`tick`](Fight::tick) does the rest: it runs the timer,
+//! asks a [`Resolver`] about each turn and applies the answer.
 
 mod action;
 mod attack;
@@ -66,7 +66,7 @@ pub enum FightOutcome {
     Forfeited,
 }
 
-/// By corner.
+/// The attack that each corner has rolled for this turn.
 type Strikes = [Option<Strike>; Corner::ALL.len()];
 
 #[derive(Clone, Debug)]
@@ -80,20 +80,20 @@ enum Phase {
 pub struct Fight {
     id: u64,
     rng: SeededRng,
-    /// By corner.
+    /// Indexed by corner.
     sides: Vec<Side>,
-    /// Empty in a duel.
+    /// The wild monsters as they entered the fight. It is empty in a duel.
     wilds: Vec<Wild>,
-    /// Counts from 1.
+    /// The current turn, counted from 1.
     turn: u16,
-    /// In which the corners act in this turn.
+    /// The order in which the corners act in this turn.
     order: Vec<Corner>,
-    /// Whom the second corner attacks in this turn.
+    /// The corner that the second corner attacks in this turn.
     target: Corner,
-    /// Whose deed is being played.
+    /// The corner whose action is being carried out.
     actor: Corner,
     phase: Phase,
-    /// As the first corner sees it.
+    /// The newest events, from the first corner's point of view.
     log: VecDeque<FightEvent>,
     /// Rises with each change that both sides can see.
     revision: u32,
@@ -159,14 +159,16 @@ impl Fight {
         fight
     }
 
-    /// A wild fight takes one friend, once, while a turn is being chosen.
+    /// Whether a friend can join now. A fight against wild monsters takes one friend, once, while a
+    /// turn is being chosen.
     pub fn may_be_joined(&self) -> bool {
         let has_room = self.sides.len() < Corner::ALL.len();
         let is_choosing = matches!(self.phase, Phase::Choosing { .. }) && !self.has_vacancy();
         has_room && !self.is_duel() && is_choosing
     }
 
-    /// Puts a friend in the third corner, who acts last in this turn and has its whole time.
+    /// Puts a friend in the third corner. The friend acts last in this turn, and the turn's timer
+    /// restarts.
     pub fn join(&mut self, friend: Expedition, now_tick: u32, rules: Rules) {
         debug_assert!(self.may_be_joined());
         self.sides.push(Side::new(Lineup::Tamer(friend), rules));
@@ -202,7 +204,8 @@ impl Fight {
         Ok(())
     }
 
-    /// Call once a tick. A turn is settled in the tick that the resolver answers.
+    /// Advances the fight. Call it once a tick. A turn is played out in the tick in which the
+    /// resolver answers.
     pub fn tick(&mut self, now_tick: u32, rules: Rules, resolver: &mut dyn Resolver) {
         if let Phase::Choosing { deadline_tick } = self.phase {
             if now_tick < deadline_tick && self.corners().any(|corner| self.awaits(corner)) {
@@ -236,7 +239,7 @@ impl Fight {
         }
     }
 
-    /// Takes out a player whose run has ended. A rival wins the duel, and a friend fights on.
+    /// Removes a player whose run has ended. A rival then wins the duel, and a friend fights on.
     pub fn forfeit(&mut self, corner: Corner, rules: Rules) {
         if self.is_in(corner) {
             self.lose(corner, FightOutcome::Forfeited, rules);
@@ -252,10 +255,11 @@ impl Fight {
     }
 
     fn is_against_guardian(&self) -> bool {
-        self.wilds.get(self.side(Corner::Second).active).is_some_and(|it| it.guardian.is_some())
+        self.wilds.get(self.side(Corner::Second).active).is_some_and(|wild| wild.guardian.is_some())
     }
 
-    /// A copy with other dice, for one who thinks ahead.
+    /// A copy of the fight with other random rolls, for looking ahead without knowing the real
+    /// ones.
     pub(super) fn imagined(&self, seed: u64) -> Self {
         Self { rng: seeded(seed), log: VecDeque::new(), ..self.clone() }
     }
@@ -279,7 +283,8 @@ impl Fight {
         self.wilds.iter().zip(self.side(Corner::Second).team()).map(survivor).collect()
     }
 
-    /// Rises when this player's view changes, and so not when the rival makes a choice.
+    /// A counter that rises whenever this player's view changes. It does not rise when the rival
+    /// makes a choice, which is secret.
     pub fn revision(&self, corner: Corner) -> u32 {
         self.revision + self.side(corner).choices_made
     }
@@ -288,7 +293,7 @@ impl Fight {
         self.sides.get(corner.index()).is_some_and(|side| side.outcome.is_none())
     }
 
-    /// Those that are still in the fight.
+    /// The corners that are still in the fight.
     fn corners(&self) -> impl Iterator<Item = Corner> + use<> {
         Corner::ALL.map(|corner| self.is_in(corner).then_some(corner)).into_iter().flatten()
     }
@@ -308,10 +313,11 @@ impl Fight {
         choosing && is_due && side.expedition().is_some() && side.choice.is_none()
     }
 
-    /// Wild monsters and players who ran out of time attack with the move of the most worth.
+    /// Chooses the move with the highest expected worth for wild monsters, and for players who ran
+    /// out of time.
     fn choose_for_the_silent(&mut self, rules: Rules) {
         for corner in self.corners() {
-            // A resolver's choice for the wild monster may have been overtaken since.
+            // The move that a resolver chose for the wild monster last turn may no longer be legal.
             let is_open = |action| self.check(corner, action, rules).is_ok();
             if !self.side(corner).choice.is_some_and(is_open) {
                 let best = view::best_move(&self.move_options(corner, rules));

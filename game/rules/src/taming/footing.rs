@@ -1,4 +1,4 @@
-//! What a fight has done to a monster, other than to its health, energy and status.
+//! A monster's temporary state in a fight, other than its health, energy and status.
 
 use serde::{Deserialize, Serialize};
 
@@ -6,7 +6,7 @@ use super::{CombatTuning, MoveEffect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MoveChoice {
-    /// One of the species' four, from 0.
+    /// One of the species' four moves, by index.
     Known(u8),
     /// The free, weak move of a monster that can afford no other.
     LastResort,
@@ -16,21 +16,22 @@ pub enum MoveChoice {
 pub struct Footing {
     pub attack_stages: i8,
     pub defence_stages: i8,
-    /// It lands on the next turn.
+    /// The charged move that the monster is winding up, which lands on the next turn.
     pub winding_up: Option<MoveChoice>,
     pub is_guarding: bool,
-    /// A guard cannot follow a guard.
+    /// The monster guarded in the last turn, and so cannot guard in this one.
     pub has_just_guarded: bool,
-    /// It began the turn under half health.
+    /// The monster began the turn at half health or less.
     pub is_cornered: bool,
-    /// It has already cheated a felling blow in this fight.
+    /// The monster has already survived a fatal hit in this fight, by Stubborn or Undying.
     pub has_held_on: bool,
     pub has_healed: bool,
-    /// A guard has met one of its blows, so it sees no sense in winding up.
+    /// A guard has blocked one of the monster's hits, so the built-in chooser no longer picks
+    /// charged moves for it.
     pub is_wary: bool,
 }
 
-/// One stage up or down.
+/// A change of attack or defence by one stage.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatShift {
     pub is_attack: bool,
@@ -56,7 +57,7 @@ impl StatShift {
 }
 
 impl Footing {
-    /// Says whether there was room for it.
+    /// Applies a stat change, and returns false if the stat is already at its limit.
     pub fn shift(&mut self, shift: StatShift, max_stages: u8) -> bool {
         let stages =
             if shift.is_attack { &mut self.attack_stages } else { &mut self.defence_stages };
@@ -76,7 +77,7 @@ impl Footing {
         staged(stat, self.defence_stages, combat.defence_stage_pct)
     }
 
-    /// What is left of it when the monster is called back.
+    /// The modifiers that remain when the monster is swapped out.
     pub(super) fn benched(self) -> Self {
         Self { has_held_on: self.has_held_on, has_healed: self.has_healed, ..Self::default() }
     }

@@ -1,4 +1,4 @@
-//! Measures what thinking ahead is worth, by duels between equal teams.
+//! Measures how much planning ahead helps in fights, by duels between equal teams.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -9,14 +9,14 @@ use super::{
 };
 use crate::{SeededRng, seeded};
 
-/// Each choice is imagined this many times, and this many turns on.
+/// Each choice is simulated this many times, for `TURNS_AHEAD` turns.
 const IMAGININGS: u32 = 6;
 const TURNS_AHEAD: u16 = 4;
 
-/// How many of these duels a planner wins against one who presses the biggest number.
+/// How many of these duels a planner wins against a player who always picks the most damage.
 ///
 /// Both have the same random species, of one rarity and level, in the same order, and they take
-/// turns at throwing. The planner does not know the dice.
+/// turns at starting the duel. The planner does not know the random rolls.
 pub fn planner_wins(duels: u32, seed: u64, rules: Rules) -> u32 {
     let mut rng = seeded(seed);
     let wins = |duel: &u32| {
@@ -34,7 +34,9 @@ pub fn planner_wins(duels: u32, seed: u64, rules: Rules) -> u32 {
 
 fn equal_team(rng: &mut SeededRng, rules: Rules) -> Expedition {
     let rarity = rules.content.species.choose(rng).map(|species| species.rarity);
-    let peers = Vec::from_iter(rules.content.species.iter().filter(|it| Some(it.rarity) == rarity));
+    let peers = Vec::from_iter(
+        rules.content.species.iter().filter(|species| Some(species.rarity) == rarity),
+    );
     let level = rng.random_range(1..=20);
     let size = rules.tuning.camp.team_size.into();
     let team = (1..).zip(peers.sample(rng, size));
@@ -42,7 +44,7 @@ fn equal_team(rng: &mut SeededRng, rules: Rules) -> Expedition {
     Expedition::begin(&Profile { team: team.collect(), ..Profile::default() }, rules)
 }
 
-/// Each side that is awaited chooses, and the fight moves on.
+/// Makes a choice for each side that has one to make, and advances the fight.
 fn step(
     fight: &mut Fight,
     planner: Corner,
@@ -68,14 +70,16 @@ fn plan(
     let attacks = view.moves.iter().map(|option| FightAction::Attack(option.choice));
     let actions = attacks.chain((0..view.team.len() as u8).map(FightAction::Swap));
     let seeds = [(); IMAGININGS as usize].map(|()| rng.random());
-    let open = actions.filter(|&it| fight.imagined(0).choose(own, view.turn, it, rules).is_ok());
+    let open =
+        actions.filter(|&action| fight.imagined(0).choose(own, view.turn, action, rules).is_ok());
     let prospects = |&action: &FightAction| -> i32 {
         seeds.iter().map(|&seed| lead_after(fight.imagined(seed), own, action, rules)).sum()
     };
     open.max_by_key(prospects).unwrap_or(view.sensible_attack())
 }
 
-/// In health, with a monster that still stands counting for some more.
+/// The planner's lead a few turns after `action`, in percent of health, with a bonus for each
+/// monster that is still standing.
 fn lead_after(mut fight: Fight, own: Corner, action: FightAction, rules: Rules) -> i32 {
     let last_turn = fight.turn() + TURNS_AHEAD;
     step(&mut fight, own, rules, |_| action);
@@ -83,7 +87,7 @@ fn lead_after(mut fight: Fight, own: Corner, action: FightAction, rules: Rules) 
         step(&mut fight, own, rules, FightView::sensible_attack);
     }
     let strength = |corner: Corner| {
-        let team = fight.expedition(corner).map_or(&[][..], |it| &it.team);
+        let team = fight.expedition(corner).map_or(&[][..], |expedition| &expedition.team);
         let standing = team.iter().filter(|fighter| fighter.can_fight()).count() as i32;
         (i32::from(health_pct(team)) + 4 * standing) * if corner == own { 1 } else { -1 }
     };

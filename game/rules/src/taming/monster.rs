@@ -4,22 +4,24 @@ use serde::{Deserialize, Serialize};
 
 use super::{Content, Key, Name, RewardTuning, Stats};
 
-/// Unique among all that a character has ever owned.
+/// An id that is unique among all that a character has ever owned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct MonsterId(pub u32);
 
-/// Holds nothing that is derived from content, so a change of content never changes a monster.
+/// A monster as it is saved. It holds nothing that is derived from content, so a change of content
+/// never changes a monster.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Monster {
     pub id: MonsterId,
     pub species: Key,
     pub nickname: Option<Name>,
     pub level: u8,
-    /// Toward the next level.
+    /// The experience gained toward the next level.
     pub xp: u32,
     /// Health that is missing.
     pub wounds: u16,
-    /// It is never released, nor drafted from the vault into a lost team's place.
+    /// A locked monster cannot be released, and is never taken from the vault to replace a lost
+    /// team.
     #[serde(default)]
     pub is_locked: bool,
 }
@@ -29,7 +31,7 @@ impl Monster {
         Self { id, species, nickname: None, level, xp: 0, wounds: 0, is_locked: false }
     }
 
-    /// Its nickname, or else the name of its species.
+    /// The monster's nickname, or else the name of its species.
     pub fn name<'a>(&'a self, content: &'a Content) -> &'a str {
         match &self.nickname {
             Some(nickname) => nickname.as_str(),

@@ -22,7 +22,7 @@ pub enum NameError {
 }
 
 impl Name {
-    /// In code points, after normalising.
+    /// The longest name, in code points after normalising.
     pub const MAX_CHARS: usize = 32;
     /// Longer input is refused before any work is done on it.
     const MAX_TYPED_BYTES: usize = 1024;
@@ -55,12 +55,12 @@ impl Name {
     }
 }
 
-/// What is left of a name when all that the eye may miss is taken out. It follows Unicode's list of
-/// confusables (UTS #39), which grows, so it is never stored.
+/// A name reduced to how it looks, for finding names that can be mistaken for each other. It uses
+/// Unicode's confusable skeletons (UTS #39), which change between versions, so it is never stored.
 #[derive(Clone, Debug)]
 pub struct Likeness {
-    /// `I` passes for `l`, and `i` does not, so letter case is folded after the skeleton in one
-    /// form and before it in the other.
+    /// `I` can be mistaken for `l` while `i` cannot, so one form is lowercased after taking the
+    /// skeleton, and the other before.
     forms: [String; 2],
 }
 
@@ -74,19 +74,19 @@ impl Likeness {
         Self { forms: [&skeleton(&seen), &seen].map(|form| skeleton(&form.to_lowercase())) }
     }
 
-    /// Whether a name holds unseen characters, or passes for plain ASCII and is not.
+    /// Whether a name holds invisible characters, or looks like plain ASCII and is not.
     pub fn is_disguised(name: &str) -> bool {
         name.contains(|c| is_unseen(c) || is_filler(c))
             || (!name.is_ascii() && Self::of(name).forms[0].is_ascii())
     }
 
-    /// Without spaces, signs and accents, which are how a word is usually hidden.
+    /// Drops spaces, punctuation and accents, which are how a forbidden word is usually hidden.
     pub fn letters_only(self) -> Self {
         let is_kept = |c: char| c.is_alphanumeric() && !is_combining_mark(c);
         Self { forms: self.forms.map(|form| form.replace(|c| !is_kept(c), "")) }
     }
 
-    /// Whether any part of it could be taken for `word`.
+    /// Whether any part of this name could be mistaken for `word`.
     pub fn holds(&self, word: &Self) -> bool {
         let has = |word: &String| self.forms.iter().any(|form| form.contains(word));
         word.forms.iter().any(|word| !word.is_empty() && has(word))
@@ -98,19 +98,21 @@ impl Likeness {
     }
 }
 
-/// Control characters, line separators, and the marks that override the direction of text.
+/// Whether a character is a control character, a line separator, or a mark that overrides the
+/// direction of text.
 pub fn disturbs_text(c: char) -> bool {
     c.is_control()
         || matches!(c, '\u{061C}' | '\u{200E}' | '\u{200F}' | '\u{2028}'..='\u{202E}')
         || matches!(c, '\u{2066}'..='\u{206F}' | '\u{FEFF}' | '\u{FFF9}'..='\u{FFFB}')
 }
 
-/// Joiners and marks are allowed, since many scripts need them, but do not make a name alone.
+/// Whether a character can make up a name by itself. Joiners and combining marks cannot, though
+/// they are allowed since many scripts need them.
 fn is_visible(c: char) -> bool {
     !(c == ' ' || is_unseen(c) || is_filler(c) || is_combining_mark(c))
 }
 
-/// Takes no room, and leaves no mark.
+/// Whether a character has no width and draws nothing.
 fn is_unseen(c: char) -> bool {
     let joiner =
         matches!(c, '\u{AD}' | '\u{34F}' | '\u{200B}'..='\u{200D}' | '\u{2060}'..='\u{2064}');
@@ -119,7 +121,7 @@ fn is_unseen(c: char) -> bool {
     joiner || selector || matches!(c, '\u{17B4}' | '\u{17B5}' | '\u{E0000}'..='\u{E007F}')
 }
 
-/// A blank that is not counted as a space.
+/// Whether a character draws as a blank although Unicode does not count it as white space.
 fn is_filler(c: char) -> bool {
     matches!(c, '\u{115F}' | '\u{1160}' | '\u{2800}' | '\u{3164}' | '\u{FFA0}')
 }

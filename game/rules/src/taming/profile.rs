@@ -11,16 +11,16 @@ use crate::units::in_metres;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Profile {
-    /// In fighting order.
+    /// The team, in fighting order.
     pub team: Vec<Monster>,
-    /// In the order in which they refill a lost team.
+    /// The stored monsters, in the order in which they replace a lost team.
     pub vault: Vec<Monster>,
     pub chains: Vec<Chain>,
     pub purse: Purse,
     pub upgrades: Upgrades,
-    /// By species. One that is absent has never been met.
+    /// How well each species is known. A species that is absent has never been met.
     pub bestiary: BTreeMap<Key, Familiarity>,
-    /// The newest id given to a monster or chain. None is ever given twice.
+    /// The newest id given to a monster or chain. No id is ever given twice.
     pub last_id: u32,
 }
 
@@ -32,7 +32,7 @@ pub struct CharacterSummary {
     pub purse: Purse,
 }
 
-/// Unique among all that a character has ever owned.
+/// An id that is unique among all that a character has ever owned.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct ChainId(pub u32);
 
@@ -135,7 +135,7 @@ pub enum Shelter {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Readiness {
     Fit,
-    /// The player should be warned.
+    /// The team can fight but has wounds, so the player should be warned.
     Hurt,
 }
 
@@ -148,19 +148,20 @@ impl Profile {
         profile
     }
 
-    /// The same with its starters at another level, for a bot that is to be a match for people.
+    /// Sets every monster of the team to a level, so that a bot can be a match for the people in
+    /// its room.
     pub fn at_level(mut self, level: u8) -> Self {
         self.team.iter_mut().for_each(|monster| monster.level = level);
         self
     }
 
-    /// The mean, rounded down.
+    /// The mean level of the team, rounded down.
     pub fn team_level(&self) -> u8 {
         let total: usize = self.team.iter().map(|monster| usize::from(monster.level)).sum();
         total.checked_div(self.team.len()).unwrap_or(1) as u8
     }
 
-    /// The team, then the vault.
+    /// All monsters: first the team, then the vault.
     pub fn monsters(&self) -> impl Iterator<Item = &Monster> {
         self.team.iter().chain(&self.vault)
     }
@@ -197,7 +198,7 @@ impl Profile {
         }
     }
 
-    /// Returns the chain, if one was given.
+    /// Gives a basic chain to a character who has no chain, and returns it.
     pub(super) fn give_chain_if_none(&mut self, rules: Rules) -> Option<Chain> {
         if !self.chains.is_empty() {
             return None;
@@ -209,7 +210,8 @@ impl Profile {
 }
 
 impl CampTuning {
-    /// The one limit on team and vault, whichever way a monster enters.
+    /// Whether the team or the vault can take one more monster. Every way of adding a monster
+    /// checks this.
     pub fn has_room(&self, shelter: Shelter, occupants: usize) -> bool {
         match shelter {
             Shelter::Team => occupants < self.team_size.into(),

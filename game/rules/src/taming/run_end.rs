@@ -1,4 +1,4 @@
-//! The one place where a run changes a profile.
+//! Applies the result of a run to a profile. Nothing else in a run changes a profile.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,7 +7,7 @@ use super::{
 };
 use crate::SeededRng;
 
-/// Every way but the first is a defeat, and all defeats cost the same.
+/// How a run ended. Every ending but `Extracted` is a defeat, and all defeats cost the same.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum RunEnd {
     Extracted,
@@ -32,7 +32,7 @@ impl RunEnd {
         }
     }
 
-    /// The word that stands for it in reports and in the database.
+    /// The stored name of this ending, in reports and in the database.
     pub fn key(self) -> &'static str {
         match self {
             Self::Extracted => "extracted",
@@ -48,7 +48,7 @@ impl RunEnd {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct RunReport {
     pub end: RunEnd,
-    /// Found in the cave. The purse grew by this and both bonuses.
+    /// What was found in the cave. The purse grew by this and by both bonuses.
     pub loot: Purse,
     pub extraction_bonus: Purse,
     pub upgrade_bonus: Purse,
@@ -62,13 +62,13 @@ pub struct RunReport {
     pub starters: Vec<Monster>,
     pub chains_banked: Vec<Chain>,
     pub chains_lost: Vec<Chain>,
-    /// Given in camp because no chain was left.
+    /// The chain that was given in camp, if the player had none left.
     pub free_chain: Option<Chain>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Growth {
-    /// As it is now.
+    /// The monster after the run.
     pub monster: Monster,
     pub old_level: u8,
 }
@@ -80,7 +80,7 @@ impl RunReport {
     }
 }
 
-/// Ends a run. `profile` must be the one that `expedition` began from.
+/// Applies a finished run to `profile`, which must be the profile that `expedition` began from.
 pub fn end_run(
     profile: &mut Profile,
     expedition: &Expedition,

@@ -12,7 +12,7 @@ tunables! {
     pub struct RaiderTuning in "raider" {
         health_points: u16 = 120, 1..=2000;
         respawn_ticks: u32 = secs(8), TICKS;
-        /// One who touches nothing for this long is warned, and loses their place a little later.
+        /// A player who gives no input for this long is warned, and is removed a little later.
         idle_ticks: u32 = secs(120), 1..=secs(3600).into();
         idle_warning_ticks: u32 = secs(15), TICKS;
         /// Enemies cannot walk closer together than this.
@@ -26,7 +26,7 @@ tunables! {
         bolt_hit_px: i32 = 26, 1..=80;
         heavy_cost_bolts: u8 = 3, 0..=255;
         heavy_px_per_s: i32 = 600, 100..=3000;
-        /// To everything in the splash, the thing that was hit included.
+        /// The damage to everything in the splash, including the thing that was hit.
         heavy_damage_points: u16 = 55, 1..=2000;
         heavy_splash_px: i32 = 110, 0..=400;
         heavy_recharge_ticks: u16 = secs(8) as u16, TICKS;
@@ -57,16 +57,17 @@ tunables! {
         mend_points_per_s: u16 = 8, 0..=1000;
         heal_friends_px: i32 = 160, 0..=900;
         heal_friends_points_per_s: u16 = 5, 0..=1000;
-        /// The respawn timer starts at this with the first death in group A.
+        /// The first death in group A starts the respawn timer at this value.
         first_reset_ticks: u32 = secs(60), TICKS;
-        /// It is set to this at the first death in B, and again in C.
+        /// The first death in group B sets the timer to this value, and so does the first in group
+        /// C.
         later_reset_ticks: u32 = secs(90), TICKS;
         pickup_px: i32 = 44, 1..=200;
         power_core_steady_ticks: u32 = secs(20), TICKS;
         power_core_flashing_ticks: u32 = secs(5), TICKS;
         scrap_ticks: u32 = secs(30), TICKS;
         scrap_ammo_bolts: u8 = 30, 0..=255;
-        /// How much sooner metal makes an ability ready.
+        /// How much scrap shortens an ability's cooldown.
         scrap_metal_ticks: u16 = secs(8) as u16, TICKS;
     }
 }
@@ -77,7 +78,7 @@ tunables! {
         target_points: u16 = 300, 1..=10_000;
         capture_point_px: i32 = 100, 20..=400;
         charge_interval_ticks: u32 = 3, TICKS;
-        /// A core cannot leave with less.
+        /// The fewest points with which a core can be carried off.
         least_points: u16 = 25, 1..=10_000;
         return_ticks: u32 = secs(60), TICKS;
         /// How long everyone stays in the arena after the win.

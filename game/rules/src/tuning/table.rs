@@ -8,7 +8,7 @@ use super::TuningError;
 /// One number of the table.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Tunable {
-    /// `section.field`, as in a config file.
+    /// The name as `section.field`, as in a config file.
     pub name: &'static str,
     pub value: i64,
     pub bounds: RangeInclusive<i64>,

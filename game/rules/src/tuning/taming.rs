@@ -32,19 +32,20 @@ impl TamingTuning {
 tunables! {
     /// Turns, damage, statuses and fleeing.
     pub struct CombatTuning in "taming.combat" {
-        /// After this a sensible attack is chosen for the player.
+        /// How long a player has to choose. After that, an attack is chosen for them.
         turn_ticks: u32 = secs(15), 1..=secs(600).into();
         /// A fight that lasts this long ends with no result.
         max_turns: u16 = 60, 1..=1000;
         /// How long a slow resolver may think before the built-in result stands.
         resolver_wait_ticks: u32 = secs(10), 0..=secs(10).into();
-        /// No turn waits for a resolver in this last share of a round: a minute of the usual ten.
+        /// In this last share of a round, no turn waits for a resolver. By default that is the last
+        /// minute.
         resolver_hurry_pct: u32 = 10, 0..=100;
         /// How far a resolver's damage may stray from the built-in result.
         resolver_band_pct: u16 = 25, 0..=100;
         advantage_pct: u16 = 130, 1..=1000;
         disadvantage_pct: u16 = 70, 1..=1000;
-        /// Dark against Light, and Light against Dark.
+        /// The damage of Dark against Light, and of Light against Dark.
         opposites_pct: u16 = 120, 1..=1000;
         critical_damage_pct: u16 = 150, 100..=1000;
         /// The luck that gives one percent's chance of a critical hit.
@@ -64,9 +65,10 @@ tunables! {
         guard_blocks_pct: u16 = 80, 0..=100;
         guard_energy: u16 = 6, 0..=100;
         heal_hp_pct: u16 = 35, 0..=100;
-        /// Of the damage that a draining move does.
+        /// The share of its damage by which a draining move heals its user.
         drain_pct: u16 = 50, 0..=100;
-        /// These three are for each stage. A raise multiplies a stat, and a fall divides it.
+        /// This number and the next two apply for each stage. A raise multiplies a stat, and a fall
+        /// divides it.
         attack_raise_pct: u16 = 40, 0..=100;
         attack_fall_pct: u16 = 15, 0..=100;
         defence_stage_pct: u16 = 50, 0..=100;
@@ -86,7 +88,7 @@ tunables! {
         tidal_hp_pct: u16 = 5, 0..=100;
         sapping_energy: u16 = 8, 0..=100;
         mirrored_pct: u16 = 50, 0..=100;
-        /// Of what its species has.
+        /// A guardian's health, as a share of the health of its species.
         guardian_health_pct: u16 = 150, 100..=1000;
     }
 }
@@ -111,13 +113,15 @@ tunables! {
         level_xp_growth_pct: u16 = 110, 100..=200;
         win_xp: u16 = 35, 0..=10_000;
         win_xp_per_level: u16 = 12, 0..=10_000;
-        /// What each of the team gets, of the experience of the one that is out.
+        /// The experience that each benched monster gets, as a share of what the active monster
+        /// gets.
         bench_xp_pct: u16 = 50, 0..=100;
         guardian_xp_pct: u16 = 300, 0..=1000;
         win_gold: u16 = 6, 0..=10_000;
         win_gold_per_level: u16 = 3, 0..=10_000;
         win_essence: u16 = 4, 0..=10_000;
-        /// What each of the team that still stands regains, after a wild fight that is won.
+        /// The share of full health that each standing monster regains after winning against wild
+        /// monsters.
         win_mends_hp_pct: u16 = 12, 0..=100;
         catch_xp: u16 = 30, 0..=10_000;
         catch_xp_per_level: u16 = 15, 0..=10_000;
@@ -128,7 +132,8 @@ tunables! {
 }
 
 impl RewardTuning {
-    /// `round(first × growth^(level − 1))`, or `None` at the highest level.
+    /// The experience needed for the next level: `round(first × growth^(level − 1))`, or `None` at
+    /// the highest level.
     pub fn xp_for_next_level(&self, level: u8) -> Option<u32> {
         const PLACES: u32 = 64;
         const CEILING: u128 = (u32::MAX as u128) << PLACES;

@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 use super::tunables;
 use crate::units::secs;
 
-/// Any span of time, up to the longest round.
+/// The bounds of any span of time, which is at most the longest round.
 const TICKS: RangeInclusive<i64> = 0..=secs(3600) as i64;
 const SOME_TICKS: RangeInclusive<i64> = 1..=*TICKS.end();
 
@@ -15,7 +15,8 @@ tunables! {
         side_tiles: i32 = 256, 32..=1024;
         /// The share of the map that aggregation turns to floor, before smoothing.
         grown_floor_pct: i32 = 35, 25..=50;
-        /// Of the side, for the passage round the middle. At 0 there is none.
+        /// The radius of the passage around the middle, as a share of the map's side. At 0 there is
+        /// no such passage.
         ring_radius_pct: i32 = 36, 0..=45;
         smoothing_passes: u8 = 3, 0..=8;
         biome_cells: u8 = 10, 1..=12;
@@ -53,18 +54,18 @@ tunables! {
         length_ticks: u32 = secs(600), SOME_TICKS;
         spawn_spacing_tiles: i32 = 24, 1..=96;
         zone_start_ticks: u32 = secs(300), TICKS;
-        /// From empty to full, outside the circle.
+        /// The time for the danger meter to fill, outside the circle.
         danger_fill_ticks: u32 = secs(30), 1..=secs(600).into();
-        /// From full to empty, inside the circle.
+        /// The time for a full danger meter to empty, inside the circle.
         danger_drain_ticks: u32 = secs(10), 1..=secs(600).into();
         last_stretch_ticks: u32 = secs(450), TICKS;
-        /// The first portal opens as the zone starts to close.
+        /// The time between two portals. The first opens as the zone starts to close.
         portal_interval_ticks: u32 = secs(30), SOME_TICKS;
         portal_nearest_radius_pct: i32 = 30, 0..=100;
         portal_farthest_radius_pct: i32 = 85, 0..=100;
         portal_reach_px: i32 = 48, 1..=200;
         chests: u16 = 64, 0..=256;
-        /// Beside its chain, on the rim. In the middle it is four times as much.
+        /// The gold in a chest on the rim. A chest in the middle holds four times as much.
         chest_gold: u16 = 25, 0..=10_000;
         chest_reach_px: i32 = 40, 1..=200;
     }
@@ -76,12 +77,13 @@ tunables! {
         springs: u8 = 6, 0..=16;
         beacons: u8 = 4, 0..=16;
         hoards: u8 = 4, 0..=16;
-        /// They surface at even intervals before the storm.
+        /// How many geodes surface, at even intervals before the storm.
         geodes: u8 = 2, 0..=8;
         reach_px: i32 = 64, 1..=200;
         spring_hp_pct: u16 = 60, 0..=100;
         beacon_px: i32 = 2800, 0..=8000;
-        /// The levels rise from the outermost guardian to the innermost, who has the highest.
+        /// The level of the outermost guardian. Levels rise toward the innermost, which has the
+        /// highest level in the game.
         guardian_lowest_level: u8 = 3, 1..=100;
         hoard_gold: u16 = 40, 0..=10_000;
         hoard_gold_per_level: u16 = 12, 0..=10_000;
@@ -111,7 +113,7 @@ tunables! {
         chaser_pct: u32 = 30, 0..=100;
         chase_px: i32 = 700, 0..=2000;
         chase_px_per_s: i32 = 70, 1..=1000;
-        /// Time free of encounters after a fight.
+        /// How long no monster attacks a player after a fight.
         grace_ticks: u32 = secs(4), SOME_TICKS;
     }
 }
@@ -128,7 +130,7 @@ tunables! {
         first_duel_ticks: u32 = secs(60), TICKS;
         /// No duel starts this close to a portal.
         portal_truce_px: i32 = 300, 0..=2000;
-        /// Time free of duels after one.
+        /// How long a player cannot duel after a duel.
         duel_truce_ticks: u32 = secs(30), SOME_TICKS;
     }
 }

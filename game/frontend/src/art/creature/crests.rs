@@ -1,4 +1,4 @@
-//! What grows on a head of radius 1.
+//! Crests, drawn on a head of radius 1.
 
 use glam::Vec2;
 use gloam_rules::taming::{BodyPlan, Crest, Element, Limbs};

@@ -13,7 +13,7 @@ pub enum Muzzle {
     Snout,
     Tusked,
     Jaws,
-    /// Of this length.
+    /// A beak of this length.
     Beak(u8),
 }
 

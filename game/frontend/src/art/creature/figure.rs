@@ -84,7 +84,7 @@ impl CreatureFigure {
         }
     }
 
-    /// 1 in mid-stride and otherwise 0, to scale whatever moves.
+    /// Returns 1 in the striding pose and otherwise 0, as a factor for whatever moves.
     pub fn stride(&self) -> f32 {
         if self.pose == Pose::Stride { 1.0 } else { 0.0 }
     }
@@ -120,7 +120,7 @@ impl CreatureFigure {
         }
     }
 
-    /// Includes the ground, so that what hovers is drawn above it.
+    /// The figure's bounds. They include the ground, so that a hovering creature is drawn above it.
     pub fn bounds(&self) -> Bounds {
         let mut bounds = Bounds::of(self.parts.iter().flat_map(|part| &part.shapes));
         bounds.min.y = 0.0;

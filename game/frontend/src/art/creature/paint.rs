@@ -20,7 +20,7 @@ const RIM: f32 = 0.011;
 const HALO: f32 = 0.028;
 const LIGHT_REACH: f32 = 0.06;
 const HALO_OPACITY: f32 = 0.5;
-/// Toward the light, in pixels' directions: up and to the front.
+/// The direction toward the light, in pixel coordinates: up and to the front.
 const TO_LIGHT: Vec2 = vec2(0.45, -0.9);
 
 /// Paints `parts` so that the longer side of `bounds` takes `share` of the picture.
@@ -101,7 +101,7 @@ impl Painter<'_> {
         self.patches(part, &cover, true);
     }
 
-    /// Glowing patches go over the shading, and the others under it.
+    /// Paints a part's patches. Glowing patches go over the shading, and the others under it.
     fn patches(&mut self, part: &Part, cover: &Mask, glowing: bool) {
         for patch in &part.patches {
             let glows =

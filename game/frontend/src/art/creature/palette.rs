@@ -83,7 +83,8 @@ impl Palette {
         }
     }
 
-    /// Shadows lean toward the violet of the cave, but a shining coat keeps them warm.
+    /// The colour of shadows. They lean toward the violet of the cave, except on a bright coat,
+    /// where they are warm.
     pub fn shadow(&self) -> Color {
         if self.coat.2 > 0.8 {
             return Color::from_rgba8(226, 112, 72, 255);

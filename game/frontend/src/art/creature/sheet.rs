@@ -43,7 +43,7 @@ fn cell(species: Option<&Species>, fonts: &Fonts) -> Image {
     cell
 }
 
-/// What does not fit is cut off.
+/// Blends `above` onto `below`, cutting off what does not fit.
 fn lay_over(below: &mut Image, above: &Image, left: u32, top: u32) {
     for y in 0..above.height.min(below.height - top) {
         for x in 0..above.width.min(below.width - left) {

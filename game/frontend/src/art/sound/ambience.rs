@@ -8,7 +8,7 @@ use super::hz;
 use crate::art::place_rng::PlaceRng;
 
 const LOOP_SECONDS: f32 = 17.0;
-/// In semitones. Chimes keep to it, so that they suit the music.
+/// The scale that chimes keep to, in semitones, so that they suit the music.
 const PENTATONIC: [i8; 5] = [0, 3, 5, 7, 10];
 
 struct Scatter {
@@ -89,7 +89,7 @@ impl Scatter {
         self.scatter(count, |rng| vec![Noise.note(9000.0, 0.02, rng.between(0.02, 0.08))])
     }
 
-    /// Birds, whose every syllable bends by `bend`.
+    /// Bird calls, in which the pitch of every syllable bends by `bend`.
     fn calls(&mut self, count: u8, pitch_hz: f32, bend: f32, syllables: u8) -> &mut Self {
         self.scatter(count, |rng| {
             let from_hz = pitch_hz * rng.between(0.85, 1.2);

@@ -49,7 +49,7 @@ fn loudness<'a>(samples: impl IntoIterator<Item = &'a f32>) -> f32 {
 }
 
 fn all_differ(recordings: &[Vec<f32>]) -> bool {
-    recordings.iter().enumerate().all(|(index, it)| !recordings[..index].contains(it))
+    recordings.iter().enumerate().all(|(index, recording)| !recordings[..index].contains(recording))
 }
 
 #[test]

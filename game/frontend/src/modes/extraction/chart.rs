@@ -1,4 +1,4 @@
-//! What the map shows of a cave, in its corner and spread out.
+//! The markers on a cave's minimap and large map.
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Quad, TextStyle};
@@ -14,9 +14,9 @@ use crate::modes::hud::minimap::Chart;
 use crate::modes::hud::{Hud, LABEL, SMALL};
 use crate::world::camera::Camera;
 
-/// The deepest that each band goes, and the colour of its unexplored floor.
+/// Each band of depth: its greatest depth, and the colour of its unexplored floor.
 const BANDS: [(i32, u32); 4] = [(0, 0x3c4658), (40, 0x4c4064), (70, 0x633a60), (100, 0x803444)];
-/// A mark that is set this near to something goes on it, in units of the HUD.
+/// A mark that is set this near to a landmark or portal snaps to it. Measured in HUD units.
 const SNAP: f32 = 16.0;
 const SNAP_TO_FLOOR_TILES: i32 = 4;
 
@@ -29,8 +29,11 @@ impl ExtractionView {
     pub(super) fn draw_chart_marks(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
         chart.draw_rim(hud);
         self.draw_way(hud, chart);
-        for sighting in
-            self.survey.sightings.iter().filter(|it| chart.shows(in_pixels(it.position)))
+        for sighting in self
+            .survey
+            .sightings
+            .iter()
+            .filter(|sighting| chart.shows(in_pixels(sighting.position)))
         {
             let at = chart.place(in_pixels(sighting.position));
             hud.add(match sighting.level {
@@ -48,8 +51,11 @@ impl ExtractionView {
                 ThingKind::Monster { .. } | ThingKind::Chain { .. } => {}
             }
         }
-        for landmark in
-            self.survey.landmarks.iter().filter(|it| chart.shows(in_pixels(it.position)))
+        for landmark in self
+            .survey
+            .landmarks
+            .iter()
+            .filter(|landmark| chart.shows(in_pixels(landmark.position)))
         {
             let at = chart.place(in_pixels(landmark.position));
             draw_badge(hud, at, landmark.kind, landmark.is_spent);
@@ -112,8 +118,8 @@ impl ExtractionView {
         at.y += 32.0;
         let mut shallowest_pct = 0;
         for (deepest_pct, rgb) in BANDS {
-            let [least, most] =
-                [shallowest_pct, deepest_pct].map(|it| Depth::levels(it, &self.tuning.wild));
+            let [least, most] = [shallowest_pct, deepest_pct]
+                .map(|depth_pct| Depth::levels(depth_pct, &self.tuning.wild));
             hud.add(Quad::rect(at, vec2(20.0, 13.0), Colour::hex(rgb).shaded(1.2)).rounded(3.0));
             let levels = format!("Monsters of level {} to {}", least.start(), most.end());
             hud.text(&levels, at + vec2(22.0, 0.0), SMALL.left());
@@ -130,7 +136,8 @@ impl ExtractionView {
         }
     }
 
-    /// Shows where the player points on the spread map, and keeps what a press there would do.
+    /// Highlights the place that the player points at on the large map, and returns the action that
+    /// a click there would send.
     pub(super) fn point_at_chart(
         &self,
         hud: &mut Hud<'_, '_>,

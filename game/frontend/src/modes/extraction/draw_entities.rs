@@ -75,8 +75,8 @@ impl ExtractionView {
                 let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let threat = self.threat(seen.thing.id, level);
                 let keeper = self.survey.keeper(seen.thing.id);
-                let guardian =
-                    keeper.and_then(|it| self.content.guardians.get(usize::from(it.guardian)));
+                let guardian = keeper
+                    .and_then(|guard| self.content.guardians.get(usize::from(guard.guardian)));
                 MonsterSprite {
                     species,
                     guardian,

@@ -1,4 +1,4 @@
-//! Marks what just happened with a banner, a burst or a sound.
+//! Banners, particle effects and sounds for what has just happened in a round.
 
 use glam::{Vec2, vec2};
 use gloam_client::extraction::Scene;
@@ -87,7 +87,7 @@ impl ExtractionView {
                 ThingKind::Monster { mood: Mood::Lurking, .. } => continue,
                 ThingKind::Monster { .. } | ThingKind::Chest => (60.0, AMBER),
             };
-            // Farther off, it has only passed out of sight.
+            // A thing that vanished farther away has only left the view.
             if self.position().distance(gone.position_px.into())
                 < self.tuning.view.radius_px as f32 * 0.8
             {
@@ -161,7 +161,7 @@ impl ExtractionView {
             .landmarks
             .get(before.landmarks.len())
             .filter(|_| !before.landmarks.is_empty());
-        if newest.is_some_and(|it| it.kind == LandmarkKind::Geode) {
+        if newest.is_some_and(|landmark| landmark.kind == LandmarkKind::Geode) {
             let detail = "It is on everyone’s map. The first there get the pick.";
             let colour = landmarks::colour_of(LandmarkKind::Geode);
             self.round.banner = Banner::new("A geode has surfaced", detail, colour);

@@ -1,4 +1,4 @@
-//! The party on the HUD: a list, marks on the chart, and arrows at the window's edge.
+//! The party on the HUD: a list, markers on the map, and arrows at the window's edge.
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Quad, TextStyle};

@@ -19,11 +19,12 @@ use crate::world::camera::Camera;
 const TILE: f32 = TILE_PX as f32;
 const MINIMAP_RADIUS_TILES: f32 = 17.0;
 
-/// In the storm, a portal that is no farther than this beyond safety is the way out to show.
+/// In the storm, the warning points to a portal if that is at most this much farther than the safe
+/// circle.
 const PORTAL_DETOUR_M: f32 = 20.0;
 
 impl ExtractionView {
-    /// All that shows of the round while the fight's screen covers it.
+    /// Draws the only parts of the round that stay visible during a fight.
     pub fn draw_clock_and_danger(&self, frame: &mut Frame<'_>) {
         self.round.layout(frame).paint(frame, |hud| {
             self.draw_clock(hud);
@@ -149,7 +150,7 @@ impl ExtractionView {
         }
     }
 
-    /// What the run has found so far, beside the team.
+    /// Draws the gold and essence found in this run, beside the team.
     fn draw_purse(&self, hud: &mut Hud<'_, '_>) {
         let loot = self.inventory.loot;
         let found =

@@ -30,7 +30,7 @@ pub fn colour_of(kind: LandmarkKind) -> Colour {
     }
 }
 
-/// What it is for, in a few words.
+/// What a landmark gives, in a few words.
 pub fn promise(kind: LandmarkKind) -> &'static str {
     match kind {
         LandmarkKind::Spring => "heals your team, once",
@@ -65,11 +65,11 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
     let body =
         Quad::sprite(sprite, centre - vec2(0.0, SIDE_PX * 0.26), Vec2::splat(SIDE_PX)).lit(0.45);
     match kind {
-        // A player wades into it.
+        // A spring lies on the ground, so that a player is drawn on top of it.
         LandmarkKind::Spring => painter.lay(body),
         _ => {
             painter.shadow(centre + vec2(0.0, 12.0), 100.0);
-            // A player who stands behind it shows through.
+            // The landmark turns translucent when the player stands behind it.
             let cover = viewer.distance(centre - vec2(0.0, 45.0)) / 45.0;
             painter.stand(centre, body.tinted(Colour::WHITE.faded((cover - 0.5).clamp(0.5, 1.0))));
         }

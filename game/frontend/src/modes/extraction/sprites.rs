@@ -29,7 +29,7 @@ pub fn glow_of(species: &Species) -> Colour {
     Colour::hex(u32::from_be_bytes([0, red, green, blue]))
 }
 
-/// The ring on the ground is exactly as wide as the portal's reach.
+/// Draws a portal. The ring on the ground is exactly as wide as the portal's reach.
 pub fn draw_portal(painter: &mut WorldPainter<'_, '_>, centre: Vec2, reach_px: f32) {
     const LIGHT_PX: f32 = 420.0;
     if !painter.camera.shows(centre, LIGHT_PX) {
@@ -77,7 +77,7 @@ pub struct MonsterSprite<'a> {
     pub mood: Mood,
     pub position: Vec2,
     pub velocity_px_per_s: Vec2,
-    /// Keeps neighbours from breathing in step.
+    /// A phase offset, which keeps neighbours from breathing in step.
     pub rhythm: f32,
 }
 
@@ -129,8 +129,8 @@ impl MonsterSprite<'_> {
         for (radius, runes, speed) in [(74.0, 6u8, 0.35), (88.0, 12, -0.2)] {
             let ring = Quad::circle(foot, radius, colour.faded(0.55).additive()).outline(3.0);
             let step = TAU / f32::from(runes);
-            (0..runes).for_each(|it| {
-                painter.lay(ring.arc(time * speed + f32::from(it) * step, step * 0.6))
+            (0..runes).for_each(|rune| {
+                painter.lay(ring.arc(time * speed + f32::from(rune) * step, step * 0.6))
             });
         }
         let mut rng = PlaceRng::new(1);
@@ -149,7 +149,7 @@ impl MonsterSprite<'_> {
         let mut at = foot + vec2(0.0, 15.0);
         let mut tag = format!("Lv {}", self.level);
         if let Some(guardian) = self.guardian {
-            // Its own glow would drown the letters.
+            // A dark plate keeps the name legible over the guardian's glow.
             let plate = Quad::rect(at + vec2(0.0, 15.0), vec2(170.0, 46.0), INK.faded(0.85));
             painter.float(plate.rounded(10.0));
             let style = TextStyle::centred(Face::Display, 22.0, colour);
@@ -162,7 +162,7 @@ impl MonsterSprite<'_> {
         if self.species.rarity >= RARE && self.guardian.is_none() {
             tag += " · rare";
         }
-        // In words too, for one who cannot tell the colours apart.
+        // The threat is also given in words, for players who cannot tell the colours apart.
         tag += ["", " · hard", " · deadly"][self.threat as usize];
         draw_tag(painter, tag, at, colour);
         let above = foot - vec2(0.0, self.side_px() * 0.8);
@@ -180,7 +180,7 @@ pub fn draw_tag(painter: &mut WorldPainter<'_, '_>, tag: String, at: Vec2, colou
     let style = TextStyle::centred(Face::Bold, 13.0, colour);
     let size = vec2(painter.text_width(&tag, style), style.size);
     if painter.claim_tag(at, size) {
-        // For snow and sand.
+        // A dark plate keeps the tag legible on snow and sand.
         painter.float(Quad::rect(at, size + vec2(12.0, 5.0), INK.faded(0.55)).rounded(9.0));
         painter.label(tag, at, style);
     }

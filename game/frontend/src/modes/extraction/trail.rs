@@ -11,15 +11,16 @@ use crate::modes::hud::{Banner, Hud};
 use crate::world::WorldPainter;
 use crate::world::camera::Camera;
 
-/// Enough to leave any window.
+/// This many tiles of the trail reach past the edge of any window.
 const DRAWN_TILES: usize = 16;
 const OUT_OF_SIGHT_TILES: usize = 6;
 const DOTS_A_TILE: u8 = 3;
-/// It fades in over this distance from the player, whom it would otherwise hide.
+/// The trail fades in over this distance from the player, so that it does not cover them.
 const CLEARING_PX: f32 = 110.0;
 
 impl ExtractionView {
-    /// A live frame searches only a little. A replay must show the same whenever it was entered.
+    /// Continues the search for the trail's path. A live frame searches only a little. With `waits`
+    /// the search is finished, since a replay must look the same wherever playback began.
     pub(super) fn find_the_way(&mut self, waits: bool) {
         let sight = &self.scene.sight;
         let survey = &*self.survey;
@@ -31,7 +32,7 @@ impl ExtractionView {
         if let Some((lead, steps)) = self.wayfinder.lead_from(here)
             && lead.goal == LeadGoal::Chest
             && steps > OUT_OF_SIGHT_TILES
-            && !survey.sightings.iter().any(|it| it.position == lead.place)
+            && !survey.sightings.iter().any(|sighting| sighting.position == lead.place)
             && !self.round.banner.is_showing()
         {
             let detail = "Another tamer got to that chest first.";
@@ -41,7 +42,7 @@ impl ExtractionView {
         while !self.wayfinder.search(here, map, &self.briefing.depth) && waits {}
     }
 
-    /// With its distance in metres, on foot.
+    /// The trail's destination, with the walking distance in metres.
     pub(super) fn lead(&self) -> Option<(Lead, usize)> {
         self.wayfinder.lead_from(tile_at(self.position()))
     }
@@ -62,14 +63,15 @@ impl ExtractionView {
                 let opacity = (dot.distance(self.position()) / CLEARING_PX - 0.3).clamp(0.0, 1.0);
                 let light = colour.faded(opacity * (0.5 + 0.5 * ripple));
                 painter.lay(Quad::glow(dot, 15.0, light.faded(0.45)));
-                // The rim is for sand, which is as bright as the dot.
+                // A dark rim keeps the dot visible on sand, which is as bright as the dot.
                 painter.lay(Quad::circle(dot, 4.6 + 1.8 * ripple, INK.faded(0.55 * opacity)));
                 painter.lay(Quad::circle(dot, 2.6 + 1.8 * ripple, light));
             }
         }
     }
 
-    /// A portal has the compass instead.
+    /// Labels the trail's destination at the window's edge. A portal gets no label here, since it
+    /// has the compass.
     pub(super) fn name_the_lead(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
         let Some((lead, metres)) = self.lead() else { return };
         let name = match lead.goal {
@@ -78,7 +80,7 @@ impl ExtractionView {
             LeadGoal::Landmark(kind) => kind.name(),
             LeadGoal::Chest => "Chest",
         };
-        // Where the trail leaves the window, so that the two never disagree.
+        // The arrow is put where the trail leaves the window, so that the two never disagree.
         let way = self.wayfinder.way(tile_at(self.position())).map(|tile| in_pixels(tile.centre()));
         let mut unseen = way.skip_while(|&point| camera.shows(point, 0.0));
         if let Some(exit) = unseen.next().filter(|_| !camera.shows(in_pixels(lead.place), 0.0)) {
@@ -87,7 +89,7 @@ impl ExtractionView {
             if let LeadGoal::Landmark(kind) = lead.goal {
                 lines.push(landmarks::promise(kind));
             }
-            // Above the player, the words would cross the banner's.
+            // Above the player, the label would overlap the banner.
             if self.round.banner.is_showing() && exit.y < self.position().y {
                 lines.clear();
             }

@@ -7,7 +7,7 @@ use super::Hud;
 use crate::art::palette::{INK, PARCHMENT};
 
 const FADE_SECONDS: f32 = 0.4;
-/// A banner stays for a glance, and then for as long as it takes to read.
+/// A banner stays for this long, plus the time that it takes to read.
 const GLANCE_SECONDS: f32 = 2.2;
 const LETTERS_READ_A_SECOND: f32 = 22.0;
 

@@ -1,4 +1,4 @@
-//! A round chart of the ground that the player has been near.
+//! The round minimap and the large map, which show the ground that the player has been near.
 
 use glam::{IVec2, UVec2, Vec2, vec2};
 use gloam_engine::{Colour, Frame, Gpu, Image, OnGpu, Pass, Quad, Shader, Texture};
@@ -10,10 +10,10 @@ use super::{Hud, Layout, MARGIN};
 use crate::art::palette::{AMBER, INK, PARCHMENT};
 use crate::world::Land;
 
-/// Rock with floor beside it. Deeper rock stays blank.
+/// The colour of rock that has floor beside it. Deeper rock stays blank.
 const WALL: [u8; 4] = [0, 0, 0, 128];
 
-/// Where a chart lies on the HUD, and what it shows.
+/// Where a map lies on the HUD, and which part of the world it shows.
 #[derive(Clone, Copy)]
 pub struct Chart {
     pub centre: Vec2,
@@ -24,14 +24,14 @@ pub struct Chart {
 }
 
 impl Chart {
-    /// In the top right corner.
+    /// The minimap, in the top right corner.
     pub fn corner(layout: &Layout, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
         let radius = 82.0;
         let centre = vec2(layout.size.x - MARGIN - radius - 6.0, MARGIN + radius + 6.0);
         Self { centre, radius, ..Self::spread(layout, shown_centre_px, shown_radius_px) }
     }
 
-    /// Large, in the middle of the window.
+    /// The large map, in the middle of the window.
     pub fn spread(layout: &Layout, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
         let Layout { size, pixels_per_unit, .. } = *layout;
         let radius = size.min_element() / 2.0 - 110.0;
@@ -42,7 +42,7 @@ impl Chart {
         point.distance(self.shown_centre_px) < self.shown_radius_px
     }
 
-    /// Where a point of the world is on the chart, or on its rim if it lies beyond.
+    /// Where a point of the world is on the HUD. A point beyond the map's range is put on its rim.
     pub fn place(&self, point: Vec2) -> Vec2 {
         let offset = (point - self.shown_centre_px) / self.shown_radius_px;
         self.centre + offset.clamp_length_max(1.0) * self.radius
@@ -73,7 +73,7 @@ pub struct Minimap {
     explored: Image,
     is_revealed: Grid<bool>,
     revealed_around: Option<Tile>,
-    /// The corners of what has changed since it was last drawn.
+    /// The first and last texel of the rectangle that has changed since the last draw.
     changed: Option<(UVec2, UVec2)>,
     on_gpu: OnGpu<(Texture, Shader)>,
 }
@@ -98,7 +98,7 @@ impl Minimap {
         }
     }
 
-    /// Takes over what another chart of the same map has on the GPU.
+    /// Takes over the GPU resources of an older minimap of the same map.
     pub fn inherit(&mut self, older: &mut Self) {
         self.on_gpu = std::mem::take(&mut older.on_gpu);
         self.changed = Some((UVec2::ZERO, self.explored.size() - 1));
@@ -128,7 +128,8 @@ impl Minimap {
         self.changed = Some((changed_first.min(first), changed_last.max(last)));
     }
 
-    /// `calm` is the centre and radius of the circle that the storm has not reached.
+    /// Draws the ground. `calm` is the centre and radius of the circle that the storm has not
+    /// reached.
     pub fn draw(&mut self, frame: &mut Frame<'_>, chart: &Chart, calm: Option<(Vec2, f32)>) {
         let on_gpu = self.on_gpu.get_or_make(frame.gpu(), || prepare(frame.gpu(), &self.explored));
         let (texture, shader) = &*on_gpu;

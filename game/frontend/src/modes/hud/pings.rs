@@ -15,7 +15,7 @@ const SHOWN_S: f32 = 7.0;
 /// A ping this near to something marks that thing.
 const SNAP_PX: f32 = 90.0;
 
-/// The newest of each player.
+/// The newest ping of each player, with the player's name and the ping's age in seconds.
 #[derive(Default)]
 pub struct Pings(Vec<(String, Ping, f32)>);
 
@@ -34,7 +34,7 @@ impl Pings {
         Self(pings)
     }
 
-    /// Marks the nearest of `things`, or else the place itself.
+    /// The request to ping the nearest of `things`, or the place itself if none is near.
     pub fn request(pointed: Vec2, things: impl Iterator<Item = (PingMark, Vec2)>) -> Request {
         let near = things.filter(|(_, at)| at.distance(pointed) < SNAP_PX);
         let nearest = near.min_by_key(|(_, at)| at.distance(pointed) as u32);

@@ -83,7 +83,7 @@ fn draw_track(painter: &mut WorldPainter<'_, '_>, base: &Base, group: Group, col
     }
 }
 
-/// The outer ring is exactly as wide as the capture point.
+/// Draws a Reactor. The outer ring is exactly as wide as the capture point.
 fn draw_reactor(painter: &mut WorldPainter<'_, '_>, centre: Vec2, radius: f32, colour: Colour) {
     const STEEL: Colour = Colour::hex(0x6c7084);
     if !painter.camera.shows(centre, radius * 3.5) {

@@ -178,7 +178,8 @@ impl RobotsView {
         draw_health(painter, raider.position - vec2(0.0, health_above_px), 38.0, health_pct);
     }
 
-    /// Bots are named only then, to keep a melee legible.
+    /// Whether the player aims at this place. Bots' names are shown only then, to keep a melee
+    /// legible.
     fn is_aimed_at(&self, place: Vec2) -> bool {
         const SLACK_PX: f32 = 36.0;
         let way = place - self.round.position;
@@ -315,7 +316,7 @@ impl Raider {
     }
 }
 
-/// Only over what is hurt.
+/// Draws a health bar, but only over something that is hurt.
 fn draw_health(painter: &mut WorldPainter<'_, '_>, centre: Vec2, width: f32, health_pct: u8) {
     if health_pct < 100 {
         let size = vec2(width, 5.0);

@@ -31,7 +31,8 @@ pub struct Feed {
 }
 
 impl Feed {
-    /// Names are looked up at once, since a seat may pass to another.
+    /// Adds the match's new deeds. Names are looked up at once, since a seat may later pass to
+    /// another player.
     pub fn follow(&mut self, raid: &Raid, roster: &Roster, now_s: f32) {
         let name = |seat: Seat| match roster.get(seat.index()) {
             Some(Some(player)) => player.name.chars().take(MAX_NAME_CHARS).collect(),

@@ -1,4 +1,4 @@
-//! Marks what just happened with a banner, a burst or a sound.
+//! Banners, particle effects and sounds for what has just happened in a match.
 
 use glam::Vec2;
 use gloam_client::SceneThing;
@@ -29,7 +29,7 @@ pub fn opening(team: Team, tuning: &Tuning) -> Banner {
     Banner::new(format!("You fight for {}", team.name()), goal, team_colour(team))
 }
 
-/// Points scored and points stolen, by us and by them.
+/// The sound for a score change, which tells scoring from stealing and our team from theirs.
 fn score_cue(change: &ScoreChange, viewer: Team) -> Cue {
     match (change.cause == Cause::Stolen, change.team == viewer) {
         (false, true) => Cue::WeScore,
@@ -102,7 +102,8 @@ impl RobotsView {
         for team in Team::BOTH {
             let was = &before.standings[team.index()];
             let is = &now[team.index()];
-            let captured = |it: &&ScoreChange| it.cause == Cause::Captured && it.team != team;
+            let captured =
+                |change: &&ScoreChange| change.cause == Cause::Captured && change.team != team;
             let name = team.name();
             let thief = team.other().name();
             let news = match (changes.iter().find(captured), was.core, is.core) {
@@ -251,7 +252,7 @@ impl RobotsView {
                 self.round.effects.burst(at, 26.0, team_colour(team))
             }
             ThingKind::Robot { .. } => self.round.effects.blast(at, 60.0, AMBER),
-            // Too healthy to have fallen, so it has cloaked.
+            // A Shade this healthy cannot have been killed, so it has cloaked.
             ThingKind::Raider { kit: Kit::Shade, health_pct: 50.., .. } => {
                 self.round.effects.burst(at, 44.0, PARCHMENT);
                 self.sound_at(sounds, Cue::Cloak, at);
@@ -272,7 +273,7 @@ impl RobotsView {
     pub(super) fn announce_impacts(&mut self, impacts: &[Impact], sounds: &mut Sounds) {
         for impact in impacts {
             let target = impact.target.map(|target| target.id);
-            let struck = self.scene.things.iter().find(|it| Some(it.thing.id) == target);
+            let struck = self.scene.things.iter().find(|seen| Some(seen.thing.id) == target);
             let Some(struck) = struck else { continue };
             let at = Vec2::from(struck.position_px);
             let rules = &self.tuning.raider;

@@ -169,7 +169,8 @@ impl RobotsView {
         for team in Team::BOTH {
             let base = self.arena.base(team);
             let colour = team_colour(team);
-            for group in Group::ALL.into_iter().filter(|&it| chart.shows(in_pixels(base.area(it))))
+            for group in
+                Group::ALL.into_iter().filter(|&group| chart.shows(in_pixels(base.area(group))))
             {
                 let at = chart.place(in_pixels(base.area(group)));
                 hud.text(

@@ -21,12 +21,12 @@ pub struct Robot {
     pub position: Vec2,
     pub velocity_px_per_s: Vec2,
     pub faces_left: bool,
-    /// Keeps neighbours from moving in step.
+    /// A phase offset, which keeps neighbours from moving in step.
     pub rhythm: f32,
     pub flash: f32,
 }
 
-/// In its sketch's units.
+/// A robot's proportions, in the units of its sketch.
 struct Build {
     side_px: f32,
     eyes: Vec2,
@@ -135,7 +135,7 @@ impl Robot {
         painter.stand(self.foot(), glint.arc(-2.7, 0.8));
     }
 
-    /// `choice` picks among the things that it might say.
+    /// Draws a speech bubble. `choice` picks among the lines for this kind of speech.
     pub fn draw_speech(
         &self,
         painter: &mut WorldPainter<'_, '_>,
@@ -172,7 +172,8 @@ fn lines_for(speech: Speech) -> [&'static str; 4] {
     }
 }
 
-/// Faces right. A is a ball on a wheel, B a crate on treads and C a hovering urn.
+/// Draws a robot facing right. Group A is a ball on a wheel, B a crate on treads and C a hovering
+/// urn.
 fn body(group: Group, colour: Colour, is_striding: bool, side_texels: f32) -> Image {
     let paint = Gradient::shaded(colour);
     let shell = Gradient::shaded(SHELL);

@@ -1,4 +1,4 @@
-//! What the player had best do next, and where.
+//! The advice that tells the player what to do next, and where.
 
 use glam::Vec2;
 use gloam_rules::robots::CoreState;

@@ -10,12 +10,13 @@ use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, clock_text};
 
 const PANEL: Vec2 = vec2(224.0, 80.0);
 const FLOAT_SECONDS: f32 = 1.5;
-/// A number waits this long for more, and then floats up. So a drain is one growing number.
+/// A number waits this long for further changes before it floats up, so a steady drain shows as one
+/// growing number.
 const MERGE_SECONDS: f32 = 0.45;
 const COUNTING_HALF_LIFE_SECONDS: f32 = 0.08;
 
 pub struct Scoreboard {
-    /// By team. They count toward the true scores.
+    /// The score shown for each team, which eases toward the true score.
     shown_scores: [f32; 2],
     floaters: Vec<Floater>,
 }
@@ -35,13 +36,18 @@ impl Floater {
 
 impl Scoreboard {
     pub fn new(sight: &Sight) -> Self {
-        Self { shown_scores: sight.standings.map(|it| it.score.into()), floaters: Vec::new() }
+        Self {
+            shown_scores: sight.standings.map(|standing| standing.score.into()),
+            floaters: Vec::new(),
+        }
     }
 
     pub fn note(&mut self, change: &ScoreChange, viewer: Team) {
         let colour = if change.is_good_for(viewer) { GOOD } else { DANGER };
-        let is_kin = |it: &&mut Floater| {
-            it.team == change.team && it.colour == colour && it.age_seconds < MERGE_SECONDS
+        let is_kin = |floater: &&mut Floater| {
+            floater.team == change.team
+                && floater.colour == colour
+                && floater.age_seconds < MERGE_SECONDS
         };
         match self.floaters.iter_mut().find(is_kin) {
             Some(floater) => {
@@ -64,7 +70,8 @@ impl Scoreboard {
     }
 }
 
-/// The way from the middle of the window to a team's panel, which is the way to its base.
+/// The side of the window that has a team's panel: -1 for left and 1 for right, like the team's
+/// base.
 fn side_of(team: Team) -> f32 {
     [-1.0, 1.0][team.index()]
 }
@@ -85,7 +92,7 @@ impl RobotsView {
         for floater in &self.scoreboard.floaters {
             let age =
                 (floater.age_seconds - MERGE_SECONDS).max(0.0) / (FLOAT_SECONDS - MERGE_SECONDS);
-            // A gain and a loss of one team each have a column.
+            // A team's gains and losses float up in separate columns.
             let aside = if floater.points > 0 { 32.0 } else { 92.0 };
             let at = middle + vec2(side_of(floater.team) * aside, -84.0 - 80.0 * age);
             let colour = floater.colour.faded((3.0 - age * 3.0).min(1.0));
@@ -121,7 +128,7 @@ impl RobotsView {
     }
 }
 
-/// A shielded group is ringed, and a destroyed one is struck out.
+/// Draws one group of robots. A shielded group is ringed, and a destroyed one is struck out.
 fn draw_group(
     hud: &mut Hud<'_, '_>,
     centre: Vec2,
@@ -183,7 +190,8 @@ mod tests {
             let cause = if points < 0 { Cause::Stolen } else { Cause::Collected };
             board.note(&ScoreChange { team, points, cause }, Team::Ember);
         }
-        let shown: Vec<_> = board.floaters.iter().map(|it| (it.text(), it.colour)).collect();
+        let shown: Vec<_> =
+            board.floaters.iter().map(|floater| (floater.text(), floater.colour)).collect();
         let expected = [("+6", GOOD), ("-2", DANGER), ("+7", DANGER), ("-3", GOOD)];
         assert_eq!(shown, expected.map(|(text, colour)| (text.to_owned(), colour)));
         board.advance(&Sight::default(), FLOAT_SECONDS);

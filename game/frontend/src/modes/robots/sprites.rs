@@ -29,7 +29,7 @@ pub fn draw_bolt(
     painter.float(Quad::line(head - trail * 0.25, head, width * 0.6, Colour::WHITE));
 }
 
-/// It hops as it lands, for the first half second of its age.
+/// Draws a Power Core, which bounces for the first half second of its age.
 pub fn draw_power_core(
     painter: &mut WorldPainter<'_, '_>,
     position: Vec2,

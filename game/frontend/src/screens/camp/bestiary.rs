@@ -14,7 +14,7 @@ impl CampView<'_> {
         let content = self.rules.content;
         let mut met: Vec<_> = content.all_species().collect();
         met.sort_by_key(|(_, species)| self.familiarity(species).is_none());
-        // The host may have removed a pack since it was chosen.
+        // The host may have removed a pack since the species was selected.
         let chosen = self.camp.species.filter(|&id| content.get_species(id).is_some());
         let Some(chosen) = chosen.or(met.first().map(|(id, _)| *id)) else { return };
 

@@ -22,22 +22,22 @@ pub enum Dialog {
         monster: MonsterId,
         typed: String,
     },
-    /// Who in a full team gives way to this monster from the vault?
+    /// Asks which monster of a full team to swap with this monster from the vault.
     Exchange(MonsterId),
     HurtTeam(Mode),
-    /// With which kit does the player raid?
+    /// Asks which kit to take into a match.
     Kit,
 }
 
 impl CampView<'_> {
     pub(super) fn open(&mut self, ui: &Ui, dialog: Dialog) {
-        // The key that opened it must not also answer it, or be typed into it.
+        // The key that opened the dialog must not also answer it, or be typed into it.
         theme::swallow_keys(ui);
         ui.memory_mut(|memory| memory.stop_text_input());
         self.camp.dialog = Some(dialog);
     }
 
-    /// Like `offer`, but asks first.
+    /// Like `offer`, but asks for confirmation before acting.
     pub(super) fn offer_to_confirm(
         &mut self,
         ui: &mut Ui,

@@ -30,7 +30,7 @@ impl FriendsPage {
         ui.columns_const(|[left, right]| {
             [&mut *left, &mut *right]
                 .into_iter()
-                .for_each(|it| it.spacing_mut().item_spacing = egui::vec2(GAP, 8.0));
+                .for_each(|column| column.spacing_mut().item_spacing = egui::vec2(GAP, 8.0));
             left.push_id("party", |ui| theme::scrolling(ui, |ui| self.party(ui, client, requests)));
             right.push_id("online", |ui| {
                 theme::scrolling(ui, |ui| {
@@ -103,7 +103,7 @@ fn online(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>) {
     let social = client.social();
     heading(ui, &format!("{} online", social.online.count.max(1)));
     let mut has_shortcut = true;
-    for other in social.online.listed.iter().filter(|it| Some(it.id) != social.own_id) {
+    for other in social.online.listed.iter().filter(|player| Some(player.id) != social.own_id) {
         person_row(ui, &other.name, party::describe(other.whereabouts), |ui| {
             if social.friends().any(|friend| friend.id == other.id) {
                 return;

@@ -63,7 +63,7 @@ impl CampView<'_> {
         });
     }
 
-    /// A large picture, with the name, level and health under it.
+    /// Draws a large picture of a monster, with its name, level and health under it.
     pub(super) fn standing_monster(
         &mut self,
         painter: &egui::Painter,
@@ -75,7 +75,7 @@ impl CampView<'_> {
         let side = (rect.width() * 1.08).min(rect.height() - 130.0);
         let picture = Rect::from_center_size(rect.center() - vec2(0.0, 50.0), Vec2::splat(side));
         let colour = theme::element_colour(species.element);
-        let now_s = painter.ctx().input(|it| it.time) as f32;
+        let now_s = painter.ctx().input(|input| input.time) as f32;
         let feet = picture.lerp_inside(vec2(0.5, GROUND - 0.02));
         let air = rect.shrink(10.0).with_max_y(feet.y);
         effects::shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));

@@ -18,11 +18,11 @@ pub fn show(ui: &mut Ui, records: Option<&Records>) {
             for (label, count) in lines_of(own) {
                 line(first, label, &count);
             }
-            board(second, "Best tamers", tamers, |it| {
-                format!("{} of {} runs", it.extractions, it.runs)
+            board(second, "Best tamers", tamers, |record| {
+                format!("{} of {} runs", record.extractions, record.runs)
             });
-            board(third, "Best raiders", raiders, |it| {
-                format!("{} of {} won", it.wins, it.matches)
+            board(third, "Best raiders", raiders, |record| {
+                format!("{} of {} won", record.wins, record.matches)
             });
         });
     });

@@ -49,8 +49,9 @@ impl CampView<'_> {
             ui,
             "A throw starts a fight in your favour. A catch spends a charge, and a chain with none left is gone.",
         );
-        let for_sale =
-            Vec::from_iter(self.rules.content.chains.iter().filter_map(|it| Some((it, it.gold?))));
+        let for_sale = Vec::from_iter(
+            self.rules.content.chains.iter().filter_map(|kind| Some((kind, kind.gold?))),
+        );
         scrolling(ui, |ui| {
             let size = vec2(column_width(ui, SHOP_COLUMNS), 330.0);
             ui.horizontal_wrapped(|ui| {
@@ -183,7 +184,8 @@ fn display_chain(painter: &egui::Painter, rect: Rect, kind: &ChainKind, owned: u
     }
 }
 
-/// One line of goods. Returns the place for its buttons, which fill it from the right.
+/// Draws one row of a list of goods, and returns the area for its buttons, which fill it from the
+/// right.
 fn row(ui: &mut Ui, name: &str, aside: &str, text: &str, icon: impl FnOnce(icons::Icon)) -> Ui {
     const BUTTONS_WIDTH: f32 = 310.0;
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 68.0));

@@ -1,4 +1,4 @@
-//! The vault's cards, with what finds, sorts, picks and drags them.
+//! The vault's cards, and the controls that filter, sort, select and drag them.
 
 use egui::{Color32, Id, Key, LayerId, Order as Layer, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, MonsterId, Shelter, VaultOrder};
@@ -18,7 +18,7 @@ const ORDERS: [(VaultOrder, &str); 4] = [
 #[derive(Default)]
 pub struct VaultPage {
     filter: String,
-    /// To be released together.
+    /// The monsters that are selected to be released together.
     pub picked: Vec<MonsterId>,
     dragged: Option<MonsterId>,
 }
@@ -35,7 +35,10 @@ impl CampView<'_> {
                 "{count} of {room}. They are safe here. Those without a lock refill a lost team, in this order."
             ),
         );
-        self.camp.vault.picked.retain(|id| vault.iter().any(|it| it.id == *id && !it.is_locked));
+        self.camp
+            .vault
+            .picked
+            .retain(|id| vault.iter().any(|monster| monster.id == *id && !monster.is_locked));
         ui.horizontal(|ui| self.vault_tools(ui));
         let wanted = self.camp.vault.filter.trim().to_lowercase();
         let is_wanted = |monster: &Monster| {
@@ -68,7 +71,9 @@ impl CampView<'_> {
                             Color32::WHITE,
                         );
                     }
-                    if card.pressed && ui.input(|it| it.modifiers.command || it.modifiers.shift) {
+                    if card.pressed
+                        && ui.input(|input| input.modifiers.command || input.modifiers.shift)
+                    {
                         self.pick(monster.id);
                     }
                     self.handle(ui, &card, monster, (Shelter::Vault, place));
@@ -94,12 +99,12 @@ impl CampView<'_> {
 
     fn pick(&mut self, id: MonsterId) {
         let picked = &mut self.camp.vault.picked;
-        if picked.extract_if(.., |it| *it == id).count() == 0 {
+        if picked.extract_if(.., |other| *other == id).count() == 0 {
             picked.push(id);
         }
     }
 
-    /// What any monster's card does: it is chosen, shows its lock, is dragged, and takes a drop.
+    /// Handles selecting, dragging and dropping on a monster's card, and draws its lock.
     pub(super) fn handle(
         &mut self,
         ui: &Ui,

@@ -1,4 +1,4 @@
-//! A moderator's desk: the reports, a search, and what is to be done about one player.
+//! A moderator's desk: the list of reports, a search, and the form for acting on one player.
 
 use egui::{Color32, Key, RichText, ScrollArea, Ui};
 use gloam_protocol::{
@@ -18,7 +18,7 @@ const LENGTHS: [(Option<u32>, &str); 6] = [
     (Some(30 * 24 * 60), "A month"),
     (None, "For good"),
 ];
-/// A mute always has an end.
+/// A mute must have an end, so "For good" is a century.
 const CENTURY_MINUTES: u32 = 100 * 365 * 24 * 60;
 
 #[derive(Default)]
@@ -34,7 +34,7 @@ struct Entry<'a> {
     name: &'a str,
     about: String,
     colour: Color32,
-    /// What they last said, if they were reported.
+    /// What the player last said, if they were reported.
     lines: &'a [String],
     is_offline: bool,
 }
@@ -42,11 +42,11 @@ struct Entry<'a> {
 struct Case {
     target: PlayerId,
     name: String,
-    /// Then they cannot be followed, kicked or renamed.
+    /// An offline player cannot be followed, kicked or renamed.
     is_offline: bool,
     reason: String,
     new_name: String,
-    /// A place in [`LENGTHS`].
+    /// An index into [`LENGTHS`].
     length: usize,
     lacks_reason: bool,
 }
@@ -75,7 +75,9 @@ impl DeskDialog {
                 Some(case) => {
                     let order = case.show(ui);
                     let stays = order.is_none();
-                    requests.extend(order.map(|it| Request::Moderate(ModeratorRequest::Order(it))));
+                    requests.extend(
+                        order.map(|order| Request::Moderate(ModeratorRequest::Order(order))),
+                    );
                     stays
                 }
                 None => self.list(ui, desk, own_id, requests),
@@ -126,7 +128,7 @@ impl DeskDialog {
     }
 }
 
-/// The reports, newest first, and then those whom the search found.
+/// The reports, newest first, and then the players whom the search found.
 fn entries(desk: &Desk, own_id: Option<PlayerId>) -> impl Iterator<Item = Entry<'_>> {
     let reported = desk.reports.iter().rev().map(|report| Entry {
         id: report.of,

@@ -1,4 +1,4 @@
-//! How what was said is shown.
+//! Lays out and draws lines of chat.
 
 use egui::text::LayoutJob;
 use egui::{Color32, Id, LayerId, Order, TextFormat, Ui, vec2};
@@ -11,7 +11,7 @@ use crate::screens::theme::{self, AMBER, GOOD, INK, MUTED, PARCHMENT, SKY, body,
 const SHOWN_S: f32 = 9.0;
 const MOST_SHOWN: usize = 5;
 const WIDTH: f32 = 400.0;
-/// Clear of the panels in the corner of a round.
+/// This margin keeps the lines above the panels in the corner of the HUD.
 const BOTTOM_MARGIN: f32 = 200.0;
 
 pub fn describe(channel: ChatChannel) -> (&'static str, Color32) {
@@ -23,7 +23,7 @@ pub fn describe(channel: ChatChannel) -> (&'static str, Color32) {
     }
 }
 
-/// A name has a type of its own, so no text can pass for another's line.
+/// Lays out one line. The name has its own font, so no text can imitate another player's line.
 pub fn layout(ui: &Ui, ChatLine { name, channel, said, .. }: &ChatLine, width: f32) -> LayoutJob {
     let (text, ink) = match said {
         Utterance::Text(text) => (text.as_str(), PARCHMENT),
@@ -56,7 +56,7 @@ pub fn layout(ui: &Ui, ChatLine { name, channel, said, .. }: &ChatLine, width: f
     job
 }
 
-/// The newest lines, which fade.
+/// Shows the newest lines, which fade out.
 pub fn show_recent(ui: &Ui, client: &ClientFrame) {
     let layer = ui.ctx().layer_painter(LayerId::new(Order::Foreground, Id::unique("recent lines")));
     let mut corner = theme::window(ui).left_bottom() + vec2(24.0, -BOTTOM_MARGIN);

@@ -1,11 +1,13 @@
-//! egui shapes each Arabic or Hebrew word, but sets words from left to right. This orders them.
+//! Reorders right-to-left text. egui shapes each Arabic or Hebrew word, but places words from left
+//! to right.
 
 use std::borrow::Cow;
 use std::ops::Range;
 
 use unicode_bidi::ParagraphBidiInfo;
 
-/// Rows are broken first, since each is ordered by itself.
+/// Returns the text in the order in which egui must draw it. It is broken into rows first, since
+/// each row is reordered separately.
 pub fn in_drawn_order(
     text: &str,
     width_of: impl Fn(&str) -> f32,
@@ -45,7 +47,8 @@ fn rows(text: &str, width_of: impl Fn(&str) -> f32, row_width: f32) -> Vec<Range
     rows
 }
 
-/// ASCII comes from our own font, and so is shaped apart from the letters around it.
+/// Reverses the words of a right-to-left run. ASCII comes from our own font, so egui shapes it
+/// apart from the letters around it.
 fn words_reversed(run: &str) -> String {
     let chars = Vec::from_iter(run.chars());
     let pieces = chars.chunk_by(|a, b| !a.is_ascii() && !b.is_ascii());
@@ -65,8 +68,9 @@ mod tests {
 
     #[test]
     fn words_go_from_the_right_and_rows_from_the_top() {
-        let drawn =
-            |text, row_chars| in_drawn_order(text, |it| it.chars().count() as f32, || row_chars);
+        let drawn = |text, row_chars| {
+            in_drawn_order(text, |word| word.chars().count() as f32, || row_chars)
+        };
         let [a, b, c] = ["אב", "גד", "הו"];
         let text = format!("{a} ({b}) 12 {c}!");
         assert_eq!(drawn(&text, 99.0), format!("!{c} 12 ({b}) {a}"));

@@ -1,4 +1,4 @@
-//! The monsters, and what each event looks like.
+//! Draws the monsters of a fight, and animates its events.
 
 mod callout;
 mod plate;
@@ -20,7 +20,7 @@ use crate::screens::{components, effects, move_effects};
 use crate::settings::PlayerSettings;
 
 const LARGEST_SIDE: f32 = 400.0;
-/// Beside a friend's, the player's monster takes this share of its usual size.
+/// Beside a friend's monster, the player's monster is drawn at this share of its usual size.
 const SHARED_SIZE: f32 = 0.66;
 const GUARDIAN_SIZE: f32 = 1.2;
 /// How far above the battlefield's lower edge a picture ends, which leaves room for its dais.
@@ -29,7 +29,7 @@ const FOOTING: f32 = 26.0;
 const REACTION_S: f32 = 0.5;
 /// How long a number or a word hangs over a monster.
 const CALLOUT_S: f32 = 1.2;
-/// A thrown chain flies for this share of the struggle.
+/// A thrown chain is in the air for this share of the catch's animation.
 const CHAIN_FLIGHT: f32 = 0.25;
 
 pub struct Battlefield<'a> {
@@ -39,7 +39,7 @@ pub struct Battlefield<'a> {
     pub view: &'a FightView,
     pub rules: Rules<'a>,
     pub settings: &'a PlayerSettings,
-    /// Of the rival or the friend.
+    /// The name of the rival or the friend.
     pub other_name: &'a str,
     pub now_s: f32,
 }
@@ -98,7 +98,7 @@ impl Battlefield<'_> {
         )
     }
 
-    /// The room of one side, which friends share.
+    /// The area of one side, which friends share.
     fn corner(&self, who: Who) -> Rect {
         let side = (self.rect.height() - plate::SIZE.y - FOOTING + 30.0).min(LARGEST_SIDE);
         let from_middle = (self.rect.width() - side.max(plate::SIZE.x)) / 2.0;
@@ -152,7 +152,8 @@ impl Battlefield<'_> {
             look: PortraitStyle::PLAIN,
         };
         let reach = self.middle().width() * 0.55;
-        for (played, age_s) in self.recent(REACTION_S).filter(|(it, _)| it.event.who == who) {
+        for (played, age_s) in self.recent(REACTION_S).filter(|(played, _)| played.event.who == who)
+        {
             pose.react(played, age_s / REACTION_S, reach);
         }
         if let Some(held) = self.struggle().filter(|_| who == Who::Foe) {
@@ -185,8 +186,9 @@ impl Battlefield<'_> {
         };
         portraits.living(self.painter, species, home.translate(shift), look);
         if side.footing.is_guarding && !side.gone {
-            let is_block =
-                |it: &Played| it.event.who == who && it.event.happening == Happening::Blocked;
+            let is_block = |other: &Played| {
+                other.event.who == who && other.event.happening == Happening::Blocked
+            };
             let block = self.recent(REACTION_S).find(|(played, _)| is_block(played));
             let flash = block.map_or(0.0, |(_, age_s)| 1.0 - age_s / REACTION_S);
             move_effects::shield(self.painter, body, facing(who), flash, self.now_s);
@@ -196,7 +198,8 @@ impl Battlefield<'_> {
         }
     }
 
-    /// How far the foe is through its fight with a chain. Below zero the chain is still in the air.
+    /// The progress of a catch's animation, up to 1. It is below zero while the chain is still in
+    /// the air.
     fn struggle(&self) -> Option<f32> {
         let progress = (self.now_s - self.playback.chained_at_s?) / STRUGGLE_S;
         Some((progress.min(1.0) - CHAIN_FLIGHT) / (1.0 - CHAIN_FLIGHT))
@@ -217,7 +220,7 @@ impl Battlefield<'_> {
         }
     }
 
-    /// The light behind a monster.
+    /// Draws the light behind a monster.
     fn halo(&self, played: &Played, progress: f32) {
         let colour = match played.event.happening {
             Happening::Caught(_) => TEAL,
@@ -292,7 +295,7 @@ impl Battlefield<'_> {
         };
         let newer = self.recent(CALLOUT_S).filter(|(other, _)| is_newer_callout(other));
         let pushed_up: f32 = newer.map(|(_, age_s)| 48.0 * (age_s * 12.0).min(1.0)).sum();
-        // Toward the middle, clear of the face.
+        // The text is moved toward the middle, so that it does not cover the face.
         let aside = facing(who) * (body.width() * 0.6 + text.len() as f32 * size * 0.22);
         let at = body.center_top() + vec2(aside, 50.0 - 50.0 * progress.sqrt() - pushed_up);
         let pop = 1.0 + 0.5 * (1.0 - progress * 8.0).max(0.0);
@@ -300,7 +303,7 @@ impl Battlefield<'_> {
     }
 }
 
-/// 1 for the side that faces right.
+/// Returns 1 for the side that faces right, and -1 for the foe.
 fn facing(who: Who) -> f32 {
     if who == Who::Foe { -1.0 } else { 1.0 }
 }

@@ -6,11 +6,11 @@ use crate::screens::components::glow;
 use crate::screens::effects::scatter;
 use crate::screens::theme::{DANGER, INK, SLATE, VIOLET};
 
-/// What the clock and the danger meter take, at the top of the window's middle.
+/// The area of the clock and the danger meter, at the top centre of the window.
 pub const HUD_SIZE: egui::Vec2 = vec2(300.0, 100.0);
 const SPIKE_SPACING: f32 = 74.0;
 
-/// `lights` are the colours of the monsters on the left and on the right.
+/// Paints the hall. `lights` are the colours of the monsters on the left and on the right.
 pub fn paint(painter: &Painter, window: Rect, horizon: f32, lights: [Color32; 2]) {
     let (air, floor) = window.split_top_bottom_at_y(horizon);
     let below_hud = air.with_min_y(air.top() + HUD_SIZE.y);
@@ -53,7 +53,7 @@ fn spikes(painter: &Painter, air: Rect, layer: u8, longest: f32, colour: impl Fn
     let count = (air.width() / SPIKE_SPACING).min(60.0) as u8;
     for spike in 0..=count {
         let [slip, length, girth] =
-            [1, 3, 7].map(|it: u8| scatter((layer + spike).wrapping_mul(it)));
+            [1, 3, 7].map(|factor: u8| scatter((layer + spike).wrapping_mul(factor)));
         let across = ((f32::from(spike) + slip - 0.5) / f32::from(count)).clamp(0.0, 1.0);
         let x = air.left() + air.width() * across;
         let outward = (x - air.center().x).abs() - HUD_SIZE.x / 2.0 - SPIKE_SPACING;

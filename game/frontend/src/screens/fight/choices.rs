@@ -117,7 +117,8 @@ impl Choices<'_> {
         self.choose_if(card.pressed, action);
     }
 
-    /// One chain of each kind, likeliest first. Of a kind, the most worn is spent first.
+    /// One chain of each kind with the kind's total charges, the likeliest catch first. Within a
+    /// kind, the chain with the fewest charges is used first.
     fn chain_options(&self) -> Vec<(&CatchOption, u32)> {
         let mut options: Vec<_> = self.view.catches.iter().collect();
         options.sort_by_key(|option| {

@@ -10,14 +10,14 @@ use gloam_rules::taming::{
 use crate::art::sound::Cue;
 use crate::screens::components;
 
-/// Enough for the log, and for all that is still moving.
+/// How many played events are kept, which is enough for the log and for all running animations.
 const MAX_PLAYED: usize = 12;
-/// From a move to its hit.
+/// The time from a move to its hit.
 pub const STRIKE_S: f32 = 0.3;
-/// From the throw of a chain until it holds or breaks.
+/// The time from the throw of a chain until it holds or breaks.
 pub const STRUGGLE_S: f32 = 0.9;
 
-/// One side, as far as the events played so far have told.
+/// The state of one side, as of the events played so far.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Side {
     pub name: String,
@@ -25,33 +25,33 @@ pub struct Side {
     pub level: u8,
     pub hp: u16,
     pub max_hp: u16,
-    /// The health that it had before the last change, and when that was.
+    /// The health before the last change, and the time of that change.
     pub last_change: Option<(u16, f32)>,
     pub status: Option<Status>,
     pub footing: Footing,
-    /// It has fainted, fled or been caught.
+    /// Whether the monster has fainted, fled or been caught.
     pub gone: bool,
 }
 
 pub struct Played {
     pub event: FightEvent,
     pub at_s: f32,
-    /// Of the last move that was used.
+    /// The element of the last move that was used. `effect` belongs to that move too.
     pub element: Element,
     pub effect: Option<MoveEffect>,
 }
 
 pub struct Playback {
-    /// By [`Who`].
+    /// Indexed by [`Who`].
     sides: [Side; 3],
-    /// Once a friend has joined, their place stays to the end.
+    /// Whether a friend has joined. Their place on screen then stays to the end.
     pub has_ally: bool,
     pending: VecDeque<FightEvent>,
-    /// Oldest first.
+    /// The events that have been played, oldest first.
     pub played: VecDeque<Played>,
     /// What the judge said of the newest turn.
     pub narration: Option<String>,
-    /// While a chain is on the foe and its verdict is held back.
+    /// When a catch's animation began. It is set only until the result is shown.
     pub chained_at_s: Option<f32>,
     next_number: u32,
     next_at_s: f32,
@@ -82,13 +82,14 @@ impl Playback {
         !reopened && view.turn >= self.turn && events >= self.next_number
     }
 
-    /// Returns the sound of what has just begun.
+    /// Plays the next event if it is due, and returns its sound.
     pub fn advance(&mut self, view: &FightView, content: &Content, now_s: f32) -> Option<Cue> {
         let fresh: Vec<_> =
             view.log.iter().filter(|event| event.number >= self.next_number).collect();
         if let Some(last) = fresh.last() {
             self.next_number = last.number.saturating_add(1);
-            // A player who chooses quickly is not kept watching the turn before.
+            // If a new turn arrives, the rest of the previous one is skipped, so a quick player is
+            // not kept waiting.
             while !self.pending.is_empty() {
                 self.play_next(view, content, f32::NEG_INFINITY);
             }
@@ -131,7 +132,7 @@ impl Playback {
         &self.sides[who as usize]
     }
 
-    /// Whose chain is on the foe.
+    /// The side that threw the chain that is on the foe.
     pub fn thrower(&self) -> Who {
         self.pending.front().map_or(Who::You, |verdict| verdict.other)
     }
@@ -140,7 +141,7 @@ impl Playback {
         self.pending.iter().any(is_verdict)
     }
 
-    /// Whether more than rewards is still to be played.
+    /// Whether any event other than a reward is still to be played.
     pub fn is_in_suspense(&self) -> bool {
         use Happening::{Earned, LevelledUp, TookChains};
         let is_reward = |event: &FightEvent| {

@@ -1,4 +1,4 @@
-//! Controls for the mouse alone. None takes the focus, so the keys go on moving the player.
+//! Widgets for the mouse alone. None takes the focus, so the keys go on moving the player.
 
 use std::ops::RangeInclusive;
 
@@ -21,7 +21,7 @@ pub fn labelled_row(ui: &mut Ui, label: &str, value: &str) -> Rect {
     row.with_min_x(row.left() + LABEL_WIDTH).with_max_x(row.right() - VALUE_WIDTH)
 }
 
-/// Returns the new value while it is being dragged.
+/// Shows a slider, and returns the new value while it is being dragged.
 pub fn slider(
     ui: &mut Ui,
     label: &str,
@@ -42,7 +42,7 @@ pub fn slider(
     Some(egui::lerp(range, f64::from(share)).round())
 }
 
-/// Returns whether it was clicked.
+/// Shows a small button, and returns whether it was clicked.
 pub fn chip(ui: &mut Ui, label: &str, lit: bool, width: f32) -> bool {
     let (rect, response) = ui.allocate_exact_size(vec2(width, 22.0), Sense::CLICK);
     response.widget_info(|| WidgetInfo::selected(Role::Button, true, lit, label));

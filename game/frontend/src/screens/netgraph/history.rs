@@ -1,4 +1,4 @@
-//! The last few seconds of a connection, in slices of equal length.
+//! The net graph's figures for the last few seconds, in time slices of equal length.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -11,9 +11,9 @@ use gloam_rules::TICK_HZ;
 
 const SLICE: Duration = Duration::from_millis(200);
 pub const SLICES: usize = 50;
-/// A hit that has done no damage after this many slices did none.
+/// A hit whose damage is not confirmed within this many slices counts as harmless.
 const VERDICT_SLICES: usize = 6;
-/// In one frame. A file could claim any number.
+/// The most hits that are counted in one frame, since a replay file could claim any number.
 const MAX_UNCONFIRMED_HITS: u32 = 16;
 
 /// A mean, kept as its two sums so that slices can be pooled.
@@ -70,10 +70,10 @@ impl Slice {
 
 #[derive(Default)]
 pub struct History {
-    /// Oldest first.
+    /// The finished slices, oldest first.
     slices: VecDeque<Slice>,
     filling: Slice,
-    /// When the slice being filled began, and the totals then.
+    /// When the slice being filled began, and the connection's totals at that time.
     start: Option<(Duration, PathState)>,
     hits: HitCounts,
     /// For each hit on screen that is not known to have done damage, how many slices ago it was.

@@ -11,13 +11,13 @@ use crate::screens::theme::{self, MUTED, Panel, body};
 
 /// What a tester may change under a live client.
 pub struct Knobs<'a> {
-    /// What is simulated on top of the real link.
+    /// The link conditions that are simulated on top of the real link.
     pub lag: &'a mut LinkSpec,
-    /// Is set if they were changed.
+    /// Is set to the new switches when the tester changes one.
     pub switches: &'a mut Option<Switches>,
 }
 
-/// In the top left corner, so that both it and the plots fit a small window.
+/// Shows the panel in the top left corner, so that both it and the plots fit a small window.
 pub(super) fn show_knobs(ui: &Ui, client: &ClientFrame, Knobs { lag, switches }: Knobs<'_>) {
     let area = Area::new(Id::unique("net knobs")).order(Order::Foreground).sense(Sense::CLICK);
     area.fixed_pos(pos2(10.0, 10.0)).show(ui.ctx(), |ui| {
@@ -31,7 +31,7 @@ pub(super) fn show_knobs(ui: &Ui, client: &ClientFrame, Knobs { lag, switches }:
     });
 }
 
-/// Gives them if they were changed.
+/// Shows the switches, and returns them if one was changed.
 fn netcode_switches(ui: &mut Ui, before: Switches) -> Option<Switches> {
     let mut switches = before;
     let width = (ui.available_width() / 2.0 - SPACING).floor();

@@ -15,7 +15,7 @@ use crate::settings::PlayerSettings;
 const WIDTH: f32 = 860.0;
 const ROW_HEIGHT: f32 = 60.0;
 const BUTTON_WIDTH: f32 = 104.0;
-/// All but the rows takes this much of the window's height.
+/// The height of everything on the screen but the rows.
 const FRAME_HEIGHT: f32 = 340.0;
 
 /// `replays` is `None` while they are being read.

@@ -1,4 +1,4 @@
-//! The bar under a replay, and its keys.
+//! The bar of playback controls under a replay, and its keys.
 
 use egui::{Align2, Area, Id, Key, Order, Sense, Ui, vec2};
 use gloam_client::FRAMES_PER_S;
@@ -13,7 +13,7 @@ const SPEEDS: [(f32, &str); 6] =
     [(0.25, "¼×"), (0.5, "½×"), (1.0, "1×"), (2.0, "2×"), (4.0, "4×"), (8.0, "8×")];
 const USUAL_SPEED: usize = 2;
 const SKIP_FRAMES: u32 = 5 * FRAMES_PER_S;
-/// Going to a mark shows this much of what led up to it.
+/// Going to a mark seeks to this many frames before it.
 const RUN_UP_FRAMES: u32 = 2 * FRAMES_PER_S;
 /// A replay that plays untouched for this long hides the bar, which covers part of the HUD.
 const SHOWN_S: f32 = 3.0;
@@ -22,10 +22,10 @@ const KEYS: &str =
     "Space pause · Left, Right 5 s · Up, Down speed · Comma, Period one frame · B, N marks";
 const PAD: &str = "A pause · Left, Right 5 s · Up, Down speed · LT, RT one frame · LB, RB marks";
 
-/// What the viewer has asked for.
+/// The playback state that the viewer has chosen.
 pub struct PlaybackControls {
     pub is_paused: bool,
-    /// It is taken before the next frame.
+    /// A frame to seek to, which is taken before the next frame is shown.
     pub seek_to: Option<u32>,
     speed: usize,
     touched_at_s: Option<f32>,
@@ -55,7 +55,7 @@ impl PlaybackControls {
         SPEEDS[self.speed].0
     }
 
-    /// Says whether the viewer wants to leave.
+    /// Shows the controls, and returns whether the viewer wants to leave.
     pub fn show(
         &mut self,
         ui: &Ui,
@@ -96,7 +96,7 @@ impl PlaybackControls {
         false
     }
 
-    /// The pad's A, B and cross arrive as keys.
+    /// The command whose key was pressed. The gamepad's A, B and d-pad arrive as keys.
     fn pressed(&self, ui: &Ui, replay: &Replay) -> Option<Wish> {
         let skip = SKIP_FRAMES.cast_signed();
         let wishes = [
@@ -181,7 +181,7 @@ impl PlaybackControls {
     }
 }
 
-/// To a hundredth of a second, so that each frame has a time of its own.
+/// Formats a frame's time to a hundredth of a second, so that no two frames read the same.
 fn clock(frame: u32) -> String {
     let hundredths = frame * 100 / FRAMES_PER_S;
     format!("{}:{:02}.{:02}", hundredths / 6000, hundredths / 100 % 60, hundredths % 100)

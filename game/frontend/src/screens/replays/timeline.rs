@@ -1,4 +1,4 @@
-//! A replay from end to end, with a mark for each moment worth finding.
+//! A replay's timeline, with a mark for each moment worth finding.
 
 use egui::{Color32, Id, Painter, Pos2, Rect, Sense, Shape, Ui, pos2, vec2};
 use gloam_replay::{MarkKind, Replay};
@@ -11,7 +11,7 @@ const HEIGHT: f32 = 34.0;
 /// A press this near to a mark goes to that mark.
 const SNAP: f32 = 5.0;
 
-/// What happened in the game stands above the rail, and what the link did below it.
+/// The kinds of mark. Game events are drawn above the rail, and link events below it.
 const LEGEND: [(MarkKind, &str, Color32); 6] = [
     (MarkKind::Fight, "Fight", AMBER),
     (MarkKind::Catch, "Catch", GOOD),
@@ -55,7 +55,7 @@ pub fn show(ui: &mut Ui, replay: &Replay, frame: u32) -> Option<Pointed> {
         .iter()
         .map(|mark| mark.frame)
         .min_by(|a, b| distance(a).total_cmp(&distance(b)));
-    Some(match nearest.filter(|it| is_off_rail && distance(it) <= SNAP) {
+    Some(match nearest.filter(|frame| is_off_rail && distance(frame) <= SNAP) {
         Some(frame) => Pointed::Mark(frame),
         None => Pointed::Frame(
             egui::remap_clamp(pointer.x, rail.x_range(), 0.0..=last_frame).round() as u32,
@@ -63,7 +63,7 @@ pub fn show(ui: &mut Ui, replay: &Replay, frame: u32) -> Option<Pointed> {
     })
 }
 
-/// Of the kinds that the replay has, leftward from `right`.
+/// Draws the legend for the kinds of mark that the replay has, leftward from `right`.
 pub fn legend(painter: &Painter, mut right: Pos2, replay: &Replay) {
     for (kind, name, _) in LEGEND.into_iter().rev() {
         if replay.marks().iter().any(|mark| mark.kind == kind) {
@@ -74,7 +74,7 @@ pub fn legend(painter: &Painter, mut right: Pos2, replay: &Replay) {
     }
 }
 
-/// Each has a shape of its own as well as a colour.
+/// Draws a mark. Each kind has its own shape as well as its own colour.
 fn paint_mark(painter: &Painter, at: Pos2, kind: MarkKind) {
     let (.., colour) = LEGEND[kind as usize];
     let corners = |corners: [(f32, f32); 3]| corners.map(|(x, y)| at + vec2(x, y)).to_vec();

@@ -1,4 +1,5 @@
-//! The player's identity, and taking its key to another computer. The shell does the work.
+//! The settings page that shows the player's identity, and exports or imports its key. The shell
+//! does the file work.
 
 use std::path::PathBuf;
 
@@ -17,9 +18,9 @@ pub enum KeyErrand {
 
 #[derive(Default)]
 pub struct IdentityPage {
-    /// For the shell to take.
+    /// The task that the shell should start next.
     pub errand: Option<KeyErrand>,
-    /// This and the next are the shell's answers.
+    /// The identity's fingerprint. The shell fills in this and `outcome`.
     pub identity: Option<String>,
     pub outcome: Option<Result<String, String>>,
     pub file: String,

@@ -1,4 +1,4 @@
-//! The table of buttons, and the wait for a new one.
+//! The table of bindings, and the dialog that waits for a new button.
 
 use egui::{Ui, vec2};
 use gloam_engine::{KeyCode, PadButton, PhysicalButton as Pressable};
@@ -11,7 +11,7 @@ const ROW_HEIGHT: f32 = 31.0;
 
 #[derive(Default)]
 pub struct Rebinding {
-    /// The place that takes the next button.
+    /// The binding that the next button press will set.
     waiting: Option<(InputAction, Slot)>,
     /// The last button that was tried, if it cannot be bound.
     refused: Option<String>,
@@ -20,7 +20,8 @@ pub struct Rebinding {
 }
 
 impl Rebinding {
-    /// Call before the other widgets, which must not act on the button that is being bound.
+    /// Waits for the new button. Call it before the other widgets, which must not act on the button
+    /// that is being bound.
     pub fn listen(&mut self, ui: &Ui, user: &mut User<'_>) {
         let Some((action, slot)) = self.waiting else { return };
         theme::swallow_keys(ui);
@@ -43,12 +44,12 @@ impl Rebinding {
             None if stays.is_some() => return,
             Some(button) if slot.fits(button) && Bindings::can_bind(button) => {
                 let bindings = &mut user.settings.bindings;
-                let loser = InputAction::ALL
-                    .into_iter()
-                    .find(|&it| it != action && bindings.of(it).any(|it| it == button));
-                let given = bindings
-                    .get(action, slot)
-                    .map(|it| format!(", and has {} instead", user.input.label(it)));
+                let loser = InputAction::ALL.into_iter().find(|&other| {
+                    other != action && bindings.of(other).any(|bound| bound == button)
+                });
+                let given = bindings.get(action, slot).map(|old_button| {
+                    format!(", and has {} instead", user.input.label(old_button))
+                });
                 let side_effect = loser.map(|loser| {
                     format!(
                         "“{}” no longer has {}{}.",
@@ -91,10 +92,13 @@ impl Rebinding {
                     action.describe(),
                 );
                 for slot in Slot::ALL {
-                    let bound =
-                        user.settings.bindings.get(action, slot).map(|it| user.input.label(it));
+                    let bound = user
+                        .settings
+                        .bindings
+                        .get(action, slot)
+                        .map(|old_button| user.input.label(old_button));
                     let (label, ink) =
-                        bound.as_deref().map_or(("none", MUTED), |it| (it, PARCHMENT));
+                        bound.as_deref().map_or(("none", MUTED), |text| (text, PARCHMENT));
                     let card = Card::new(label)
                         .default(true)
                         .selected(self.waiting == Some((action, slot)));

@@ -1,4 +1,5 @@
-//! Things to press. Each takes the mouse, the focus, and a shortcut that it shows.
+//! Buttons, cards and tabs. Each works by the mouse, by the keyboard focus, and by a shortcut that
+//! it shows.
 
 use egui::accesskit::Role;
 use egui::{
@@ -17,7 +18,7 @@ const CAP_HEIGHT: f32 = 20.0;
 
 /// A pressable surface, on which the caller paints.
 pub struct Card<'a> {
-    /// What a screen reader calls it.
+    /// The name that a screen reader announces.
     name: &'a str,
     id: Option<Id>,
     key: Option<Key>,
@@ -57,7 +58,7 @@ impl<'a> Card<'a> {
         Self { fill, ..self }
     }
 
-    /// With a hint of this colour.
+    /// Tints the fill slightly with this colour.
     pub fn tinted(self, tint: Color32) -> Self {
         self.fill(SLATE.lerp_to_gamma(tint, 0.1))
     }
@@ -66,12 +67,13 @@ impl<'a> Card<'a> {
         Self { selected, ..self }
     }
 
-    /// It can still be pressed, so that the player can be told why it will not work.
+    /// A dimmed card can still be pressed, so that the player can be told why its action will not
+    /// work.
     pub fn dimmed(self, dimmed: bool) -> Self {
         Self { dimmed, ..self }
     }
 
-    /// It takes the focus whenever nothing else has it.
+    /// A default card takes the focus whenever nothing else has it.
     pub fn default(self, default: bool) -> Self {
         Self { default, ..self }
     }
@@ -150,7 +152,7 @@ impl<'a> Card<'a> {
         painter
     }
 
-    /// Its name on the device in use.
+    /// The name of the card's shortcut on the device in use.
     fn shortcut(&self, ui: &Ui) -> Option<&'static str> {
         if pad::pad_is_in_use(ui) {
             return self.pad.or(self.key.and_then(pad::standing_for)).map(PadButton::label);
@@ -172,12 +174,12 @@ impl<'a> Button<'a> {
         Self { card: Card::new(label), ink: PARCHMENT, width: None, height: 40.0 }
     }
 
-    /// The lit button, which Enter presses until the focus is moved.
+    /// A highlighted button, which Enter presses until the focus is moved.
     pub fn primary(label: &'a str) -> Self {
         Self { card: Card::new(label).fill(AMBER).default(true), ink: INK, ..Self::new(label) }
     }
 
-    /// For what cannot be undone.
+    /// A red button, for an action that cannot be undone.
     pub fn dangerous(label: &'a str) -> Self {
         Self { ink: DANGER, ..Self::new(label) }
     }
@@ -210,7 +212,7 @@ impl<'a> Button<'a> {
         Self { height, ..self }
     }
 
-    /// Returns whether it was pressed.
+    /// Shows the button, and returns whether it was pressed.
     pub fn show(self, ui: &mut Ui) -> bool {
         let label = self.card.name;
         let font = bold(if self.height > 44.0 { 20.0 } else { 17.0 });
@@ -257,7 +259,7 @@ pub fn cap_width(painter: &Painter, label: &str) -> f32 {
     (cap_pen().width_of(painter, label) + 11.0).max(CAP_HEIGHT)
 }
 
-/// The name of a key or of a pad's button, written from `left`.
+/// Draws a key cap with the name of a key or gamepad button, starting at `left`.
 pub fn key_cap(painter: &Painter, left: Pos2, label: &str) -> Rect {
     let size = vec2(cap_width(painter, label), CAP_HEIGHT);
     let cap = Rect::from_min_size(left - vec2(0.0, CAP_HEIGHT / 2.0), size);

@@ -12,7 +12,7 @@ pub fn play(context: &Context, cue: Cue) {
     asked(context, |cues| cues.push(cue));
 }
 
-/// Call after each pass.
+/// Takes the sounds that were asked for. Call it after each pass.
 pub fn take_cues(context: &Context) -> Vec<Cue> {
     asked(context, std::mem::take)
 }

@@ -3,14 +3,14 @@
 use egui::{Event, FocusDirection, Key, Ui};
 use gloam_engine::PadButton;
 
-/// The fight takes these, and a hint names them.
+/// The shortcuts for a catch. They are shared by the fight screen and by the hint that names them.
 pub const CATCH_KEY: Key = Key::C;
 pub const CATCH_PAD: PadButton = PadButton::West;
 pub const NUMBER_KEYS: [Key; 8] =
     [Key::Num1, Key::Num2, Key::Num3, Key::Num4, Key::Num5, Key::Num6, Key::Num7, Key::Num8];
 
-/// Takes a fresh press of the key at this position on the keyboard, so that other layouts work.
-/// Keys do not reach past a dialog, and only Escape gets out of a text field.
+/// Consumes a new press of the key at this physical position, so that other layouts work. Keys do
+/// not reach widgets behind a dialog, and only Escape works while a text field has the focus.
 pub fn pressed(ui: &Ui, wanted: Key) -> bool {
     let typing = ui.ctx().text_edit_focused() && wanted != Key::Escape;
     if typing || !ui.memory(|memory| memory.allows_interaction(ui.layer_id())) {
@@ -27,7 +27,7 @@ pub fn pressed(ui: &Ui, wanted: Key) -> bool {
     })
 }
 
-/// Keeps what was pressed in this pass from all widgets that are still to come.
+/// Hides this pass's input from all widgets that are still to be shown.
 pub fn swallow_keys(ui: &Ui) {
     ui.input_mut(|input| input.events.clear());
     ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));

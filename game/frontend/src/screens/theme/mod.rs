@@ -69,7 +69,7 @@ pub fn install(context: &Context) {
         style.interaction.selectable_labels = false;
         style.spacing.item_spacing = Vec2::splat(GAP);
         style.spacing.scroll = ScrollStyle::solid();
-        // The focus can outrun a list that glides.
+        // Scrolling is not animated, since the focus could move faster than the list.
         style.scroll_animation = egui::style::ScrollAnimation::none();
         let visuals = &mut style.visuals;
         visuals.override_text_color = Some(PARCHMENT);

@@ -11,7 +11,7 @@ const COLUMNS: usize = 10;
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum KeyboardPage {
     Small,
-    /// For one letter, as on a phone.
+    /// Capitals last for one letter, as on a phone.
     Capitals,
     Signs,
 }
@@ -33,7 +33,8 @@ pub enum Stroke {
     Close,
 }
 
-/// `preview` shows what has been typed so far.
+/// Shows the keyboard, and returns the key that was pressed. `preview` shows what has been typed so
+/// far.
 pub fn show(
     ui: &Ui,
     heading: &str,

@@ -18,7 +18,7 @@ pub struct OptionRow<'a> {
 }
 
 impl OptionRow<'_> {
-    /// Returns whether it was switched.
+    /// Shows an on/off switch, and returns whether it was switched.
     pub fn switch(self, ui: &mut Ui, on: &mut bool) -> bool {
         let (card, control, steps) = self.show(ui);
         let is_switched = card.pressed || steps != 0;
@@ -82,7 +82,8 @@ impl OptionRow<'_> {
         }
     }
 
-    /// Shows one of several long names at a time. Returns the place of another, if one was chosen.
+    /// Shows one of several long names at a time. Returns the index of another name if the player
+    /// chose one.
     pub fn cycle(self, ui: &mut Ui, place: usize, names: &[&str]) -> Option<usize> {
         let (card, control, steps) = self.show(ui);
         card.painter.rect(control, 9.0, INK, (1.2, EDGE), StrokeKind::Inside);
@@ -99,7 +100,8 @@ impl OptionRow<'_> {
         (steps != 0).then(|| (place as isize + steps).rem_euclid(names.len() as isize) as usize)
     }
 
-    /// Also returns the place for the control, and how many steps to the right were asked for.
+    /// Shows the row's card. Also returns the area for the control, and how many steps to the right
+    /// the player asked for.
     fn show(&self, ui: &mut Ui) -> (ShownCard, Rect, isize) {
         let card = Card::new(self.name).default(true).show(ui, vec2(ui.available_width(), HEIGHT));
         let inner = card.rect.shrink2(vec2(20.0, 20.0));

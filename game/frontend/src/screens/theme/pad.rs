@@ -5,10 +5,11 @@ use egui::{Context, Event, FocusDirection, Id, Key, Modifiers, Ui};
 use glam::Vec2;
 use gloam_engine::{Device, InputState, PadButton, PhysicalButton, Stick};
 
-/// A held direction steps again after the first of these, and then after each of the second.
+/// A held direction repeats after this delay, and then at intervals of `REPEAT_S`.
 const FIRST_REPEAT_S: f32 = 0.4;
 const REPEAT_S: f32 = 0.11;
-/// How far along a direction the stick must be pushed. No diagonal counts as two.
+/// How far along a direction the stick must be pushed. This is over 1/√2, so a diagonal never
+/// counts as two directions.
 const LEAST_TILT: f32 = 0.72;
 const SCROLL_POINTS_PER_S: f32 = 600.0;
 
@@ -21,12 +22,12 @@ const DIRECTIONS: [(PadButton, Vec2, Key, FocusDirection); 4] = [
 const AS_KEYS: [(PadButton, Key); 2] =
     [(PadButton::South, Key::Enter), (PadButton::East, Key::Escape)];
 
-/// What the widgets of one pass know of the pad.
+/// The gamepad's state, as the widgets of one pass see it.
 #[derive(Clone, Default)]
 struct Offered {
     is_in_use: bool,
     presses: Vec<PadButton>,
-    /// Of the right stick, from -1 (up) to 1.
+    /// The tilt of the right stick, from -1 (up) to 1.
     scroll_tilt: f32,
 }
 
@@ -36,12 +37,13 @@ fn offered<R>(context: &Context, read: impl FnOnce(&mut Offered) -> R) -> R {
 
 #[derive(Default)]
 pub struct MenuPad {
-    /// The direction that is held, and when it steps next.
+    /// The direction that is held, and when it repeats next.
     held: Option<(PadButton, f32)>,
 }
 
 impl MenuPad {
-    /// Call before the widgets of each pass. With no menu up, the pad moves the player instead.
+    /// Passes the gamepad's input to egui. Call it before the widgets of each pass. With no menu
+    /// up, the gamepad moves the player instead.
     pub fn offer(&mut self, context: &Context, input: &InputState, now_s: f32, is_menu_up: bool) {
         let of_pad = |button: &PhysicalButton| match *button {
             PhysicalButton::Pad(button) => Some(button),
@@ -50,11 +52,12 @@ impl MenuPad {
         let presses = input.pressed().iter().filter_map(of_pad).collect();
         let is_in_use = input.device() == Device::Pad;
         let scroll_tilt = input.stick(Stick::Right).y;
-        offered(context, |it| *it = Offered { is_in_use, presses, scroll_tilt });
+        offered(context, |pad| *pad = Offered { is_in_use, presses, scroll_tilt });
 
         let step = self.step(input, now_s);
         if !is_menu_up {
-            // A player who runs into a fight does not run on through its buttons.
+            // A direction that is held when a menu opens never repeats, so running into a fight
+            // does not move the focus.
             self.held = self.held.map(|(button, _)| (button, f32::INFINITY));
             return;
         }
@@ -93,21 +96,21 @@ fn strike(context: &Context, key: Key) {
 
 /// Whether the player last touched the pad, so that its buttons are shown in place of keys.
 pub fn pad_is_in_use(ui: &Ui) -> bool {
-    offered(ui.ctx(), |it| it.is_in_use)
+    offered(ui.ctx(), |pad| pad.is_in_use)
 }
 
-/// Takes a press of this button. Like keys, they do not reach past a dialog.
+/// Consumes a press of this button. Like keys, presses do not reach widgets behind a dialog.
 pub fn pad_pressed(ui: &Ui, wanted: PadButton) -> bool {
     ui.memory(|memory| memory.allows_interaction(ui.layer_id()))
-        && offered(ui.ctx(), |it| {
-            let place = it.presses.iter().position(|&button| button == wanted);
-            place.map(|place| it.presses.remove(place)).is_some()
+        && offered(ui.ctx(), |pad| {
+            let place = pad.presses.iter().position(|&button| button == wanted);
+            place.map(|place| pad.presses.remove(place)).is_some()
         })
 }
 
 /// Lets the right stick move the scroll area that `ui` lies in.
 pub fn scroll_by_pad(ui: &Ui) {
-    let tilt = offered(ui.ctx(), |it| it.scroll_tilt);
+    let tilt = offered(ui.ctx(), |pad| pad.scroll_tilt);
     if tilt != 0.0 {
         let points = tilt * SCROLL_POINTS_PER_S * ui.input(|input| input.stable_dt);
         ui.scroll_with_delta_animation(egui::vec2(0.0, -points), ScrollAnimation::none());

@@ -1,4 +1,4 @@
-//! Dark glass in a metal rim, which is what the HUD is made of too.
+//! Panels and dialogs, which look like the HUD's dark panels.
 
 use egui::{
     Align2, Area, Color32, Frame, Id, Key, Margin, Modal, Painter, Rect, ScrollArea, Shape,
@@ -22,7 +22,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    /// Holds a whole screen.
+    /// The style for a whole screen.
     pub const LARGE: Self = Self {
         rim: BRASS,
         rounding: 18.0,
@@ -30,7 +30,7 @@ impl Panel {
         opacity: 0.975,
         has_gems: true,
     };
-    /// Holds a line or two.
+    /// The style for a line or two.
     pub const SMALL: Self = Self {
         rim: EDGE,
         rounding: 12.0,
@@ -51,7 +51,7 @@ impl Panel {
         painter.add(self.shape(rect));
     }
 
-    /// Takes the size of what `add` puts on it.
+    /// Shows a panel that is sized to what `add` puts on it.
     pub fn show<R>(self, ui: &mut Ui, add: impl FnOnce(&mut Ui) -> R) -> R {
         let behind = ui.painter().add(Shape::Noop);
         let shown = Frame::NONE.inner_margin(self.margin).show(ui, add);
@@ -61,7 +61,8 @@ impl Panel {
 
     fn shape(self, rect: Rect) -> Shape {
         let Self { rim, rounding, .. } = self;
-        let fill = [GLASS.lerp_to_gamma(rim, 0.06), INK].map(|it| it.gamma_multiply(self.opacity));
+        let fill =
+            [GLASS.lerp_to_gamma(rim, 0.06), INK].map(|colour| colour.gamma_multiply(self.opacity));
         let line = |inset: f32, stroke: (f32, Color32)| {
             Shape::rect_stroke(rect.shrink(inset), rounding - inset, stroke, StrokeKind::Middle)
         };
@@ -96,12 +97,12 @@ pub fn centred_panel<R>(ui: &Ui, name: &str, width: f32, add: impl FnOnce(&mut U
     area.show(ui.ctx(), |ui| Panel::LARGE.show(ui, column)).inner
 }
 
-/// Blocks the screen behind it. Returns `None` when the player backs out of it.
+/// Shows a modal dialog. Returns `None` when the player backs out of it.
 pub fn dialog<R>(ui: &Ui, heading: &str, add: impl FnOnce(&mut Ui) -> R) -> Option<R> {
     wide_dialog(ui, heading, DIALOG_WIDTH, add)
 }
 
-/// In the lower left corner, and without dimming what goes on behind it.
+/// Shows a modal dialog in the lower left corner, without dimming what is behind it.
 pub fn corner_dialog<R>(
     ui: &Ui,
     name: &str,

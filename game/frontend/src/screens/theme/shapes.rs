@@ -17,7 +17,8 @@ pub fn shaded(rect: Rect, rounding: f32, [top, bottom]: [Color32; 2]) -> Shape {
     mesh.into()
 }
 
-/// Only a ring, so that a software renderer does not fill the whole panel twice.
+/// A panel's shadow. It is only a ring, so that a software renderer does not fill the whole panel
+/// twice.
 pub fn shadow(rect: Rect, rounding: f32) -> Shape {
     let mut mesh = Mesh::default();
     for (point, outward) in outline(rect, rounding) {
@@ -45,6 +46,7 @@ fn outline(rect: Rect, rounding: f32) -> impl Iterator<Item = (Pos2, Vec2)> {
 }
 
 pub fn gem(centre: Pos2, radius: f32, colour: Color32) -> Shape {
-    let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT].map(|it| centre + it * radius);
+    let corners = [Vec2::UP, Vec2::RIGHT, Vec2::DOWN, Vec2::LEFT]
+        .map(|direction| centre + direction * radius);
     Shape::convex_polygon(corners.into(), colour, Stroke::new(1.5, INK))
 }

@@ -1,4 +1,4 @@
-//! One line that the player types.
+//! A single-line text field, for the keyboard or the gamepad.
 
 use egui::{Align2, Id, Key, Margin, Painter, Rect, StrokeKind, TextEdit, Ui, vec2};
 
@@ -7,7 +7,8 @@ use super::{AMBER, Card, EDGE, INK, MUTED, PARCHMENT, Pen, body, focus_if_free, 
 
 const HEIGHT: f32 = 40.0;
 
-/// More than any address or name, so that the rules get to say what is wrong with a long one.
+/// This is longer than any address or name, so that validation can explain why a long one is
+/// refused.
 const MAX_TYPED_CHARS: usize = 400;
 
 pub struct TextField {
@@ -33,13 +34,14 @@ impl TextField {
         Self { secret: true, ..self }
     }
 
-    /// It takes the focus whenever nothing else has it.
+    /// A default field takes the focus whenever nothing else has it.
     pub fn default(self, default: bool) -> Self {
         Self { default, ..self }
     }
 
     pub fn show(self, ui: &mut Ui, text: &mut String) -> Typing {
-        // Both forms have one id, so the focus stays as the player changes device.
+        // The keyboard's and the gamepad's widgets share one id, so the focus stays when the player
+        // changes device.
         let id = Id::unique(("text field", self.hint));
         if pad_is_in_use(ui) { self.for_pad(ui, id, text) } else { self.for_keys(ui, id, text) }
     }
@@ -49,7 +51,7 @@ impl TextField {
         let card = card.show(ui, vec2(self.width, HEIGHT));
         self.write(&card.painter, card.rect, text);
 
-        // The letters stay up only for as long as their field is shown in every pass.
+        // The on-screen keyboard stays open only while its field is shown in every pass.
         let memo = id.with("letters");
         let pass = ui.ctx().cumulative_pass_nr();
         let kept = ui.data(|data| data.get_temp::<(KeyboardPage, u64)>(memo));
@@ -75,13 +77,13 @@ impl TextField {
             Some(Stroke::Erase) => text.pop().is_some(),
             _ => false,
         };
-        // Should the keyboard take over, it goes on from the end.
+        // The text cursor is reset, so that typing on a real keyboard continues at the end.
         TextEdit::store_state(ui.ctx(), id, Default::default());
         ui.data_mut(|data| data.insert_temp(memo, (page, pass)));
         Typing { changed, submitted: false }
     }
 
-    /// Returns where the typed text ends.
+    /// Draws the text or the hint, and returns the x at which the typed text ends.
     fn write(&self, painter: &Painter, rect: Rect, text: &str) -> f32 {
         let left = rect.left_center() + vec2(12.0, 0.0);
         let pen = |colour| Pen::new(body(17.0), colour).within(rect.width() - 24.0);

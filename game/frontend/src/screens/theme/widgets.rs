@@ -53,7 +53,8 @@ impl Pen {
         painter.layout_no_wrap(text.to_owned(), self.font.clone(), self.colour).size().x
     }
 
-    /// Centred, with a dark edge. It is scaled as a picture, so that no new glyphs are drawn.
+    /// Draws centred text with a dark outline. The text is scaled as a picture, so that no new
+    /// glyphs are rasterised.
     pub fn shout(&self, painter: &Painter, at: Pos2, text: &str, scale: f32) {
         let galley = painter.layout_no_wrap(text.to_owned(), self.font.clone(), self.colour);
         let edge = (0..8).map(|step| Vec2::angled(step as f32 * std::f32::consts::FRAC_PI_4));
@@ -73,12 +74,13 @@ pub fn column_width(ui: &Ui, count: usize) -> f32 {
     ((ui.available_width() + gap) / count as f32 - gap).floor()
 }
 
-/// Fills the rest of `ui` with a scrolling list, with room around it for the ring of the focus.
+/// Fills the rest of `ui` with a scrolling list, with a margin for the focus ring.
 pub fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
 }
 
-/// Scrolls what holds no button, and so cannot follow the focus.
+/// A scrolling area for content with no button. There is no focus to follow, so the right stick
+/// scrolls it.
 pub fn scrolling_text(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
     scrolling(ui, |ui| {
         add(ui);
@@ -91,10 +93,10 @@ pub fn centred_lines(text: impl ToString, font: FontId, colour: Color32, width: 
     LayoutJob { halign: Align::Center, ..LayoutJob::simple(text.to_string(), font, colour, width) }
 }
 
-/// A line across, which fades toward its ends.
+/// Draws a horizontal rule, which fades toward its ends.
 pub fn rule(ui: &mut Ui) {
     let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 8.0));
-    // A mesh has no soft edge, so one that is thinner than a pixel may vanish.
+    // A mesh is not antialiased, so one that is thinner than a pixel may vanish.
     let half_width = 0.6 / ui.pixels_per_point().min(1.0);
     let mut mesh = Mesh::default();
     for (along, colour) in [(0.0, Color32::TRANSPARENT), (0.5, MUTED), (1.0, Color32::TRANSPARENT)]
@@ -142,7 +144,7 @@ pub fn bar(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     bar_fill(painter, rect, share, colour);
 }
 
-/// Lies over a [`bar`].
+/// Draws only the filled part, on top of a [`bar`].
 pub fn bar_fill(painter: &Painter, rect: Rect, share: f32, colour: Color32) {
     if share > 0.0 {
         let width = (rect.width() * share.min(1.0)).max(rect.height());

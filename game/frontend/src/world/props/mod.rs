@@ -8,7 +8,7 @@ use gloam_engine::{Colour, Image};
 use crate::art::place_rng::PlaceRng;
 use crate::art::sketch::Sketch;
 
-/// As a share of the picture's height.
+/// How far a picture's centre is above its foot, as a share of its height.
 pub const CENTRE_ABOVE_FOOT: f32 = 0.4;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

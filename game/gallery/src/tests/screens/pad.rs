@@ -94,7 +94,7 @@ fn a_whole_run_is_played_by_gamepad_alone() {
     let wild = Wild { wounds, ..Wild::new(SpeciesId(0), 1) };
     driver.round().unwrap().stage().add_monster(wild, Temper::Placid, near);
     let seen = driver.idle(2).client().sight::<Run>().unwrap().things;
-    let target = seen.iter().find(|it| matches!(it.kind, ThingKind::Monster { .. })).unwrap();
+    let target = seen.iter().find(|thing| matches!(thing.kind, ThingKind::Monster { .. })).unwrap();
     driver.tilt(Stick::Right, in_pixels(target.position - here)).tap(RightTrigger);
     assert!(driver.wait_to_see("Flee: ").settle().fight().you_act_first, "the throw hit");
     while driver.fight().outcome.is_none() {
@@ -106,7 +106,7 @@ fn a_whole_run_is_played_by_gamepad_alone() {
         map.nearest_floor(driver.client().round::<Run>().unwrap().briefing.zone.centre).unwrap();
     while let Some(sight) = driver.client().sight::<Run>() {
         let here = driver.position();
-        let goal = sight.portals.first().map_or(centre, |it| it.tile());
+        let goal = sight.portals.first().map_or(centre, |portal| portal.tile());
         driver.tilt(Stick::Left, in_pixels(next_tile(&map, here.tile(), goal).centre() - here));
     }
     assert!(driver.tilt(Stick::Left, Vec2::ZERO).reach(is_results).idle(8).sees("Extracted"));
@@ -119,11 +119,11 @@ fn a_whole_run_is_played_by_gamepad_alone() {
 fn the_d_pad_reaches_every_button_of_every_menu() {
     let mut driver = screens::driver(glam::uvec2(1280, 720)).unwrap();
     tour(&mut driver, &mut |driver, screen, _| {
-        // These would not stand still for it.
+        // These screens change before every button could be visited.
         let is_passing =
             ["queue", "fight-", "stalled", "party-fight", "party-following", "reconnecting"]
                 .iter()
-                .any(|it| screen.starts_with(it));
+                .any(|prefix| screen.starts_with(prefix));
         let Some((start, _)) = driver.focus().filter(|_| !is_passing) else { return };
         let settings = driver.presenter.settings.clone();
         let input = driver.input.clone();
@@ -150,7 +150,7 @@ fn the_d_pad_reaches_every_button_of_every_menu() {
         let by_pad = reachable(&[Up, Down, Left, Right].map(Some));
         let missed: Vec<_> = by_tab
             .difference(&by_pad)
-            .map(|&id| driver.window.egui().read_response(id).map(|it| it.rect))
+            .map(|&id| driver.window.egui().read_response(id).map(|response| response.rect))
             .collect();
         assert_eq!(missed, [], "on {screen}");
         driver.presenter.settings = settings;

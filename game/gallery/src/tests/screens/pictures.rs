@@ -37,7 +37,7 @@ fn the_tolerance_forgives_a_shade_and_not_a_missing_button() {
     let changed = |change: &dyn Fn(u32, u32) -> [u8; 4]| {
         differing_share(&camp, &Image::from_fn(camp.width, camp.height, change))
     };
-    assert_eq!(changed(&|x, y| camp.get(x, y).map(|it| it.saturating_add(6))), 0.0);
+    assert_eq!(changed(&|x, y| camp.get(x, y).map(|channel| channel.saturating_add(6))), 0.0);
     let is_on_the_lit_button = |x, y| x > camp.width * 3 / 4 && y > camp.height * 7 / 8;
     let without = |x, y| {
         if is_on_the_lit_button(x, y) { camp.get(camp.width / 2, y) } else { camp.get(x, y) }

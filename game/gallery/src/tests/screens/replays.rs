@@ -20,7 +20,7 @@ impl ScreenDriver {
         self.watching.as_ref().unwrap().playhead().index()
     }
 
-    /// In a second.
+    /// How many frames of the replay are played in a second.
     fn frames_played(&mut self) -> u32 {
         let before = self.frame_watched();
         self.idle(10).frame_watched() - before

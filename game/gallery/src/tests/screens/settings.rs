@@ -8,7 +8,7 @@ use gloam_frontend::{Bindings, InputAction, Slot};
 use gloam_frontend::{PlayerSettings, Quality};
 
 impl ScreenDriver {
-    /// As in a window, both the game and the menus hear of the key.
+    /// Presses a key for both the game and the menus, as a window does.
     fn hit(&mut self, code: KeyCode, key: Key) -> &mut Self {
         self.input.set(code, true);
         self.input.set(code, false);

@@ -1,4 +1,5 @@
-//! What a test does at the screens. Each of these fails where a picture would go on regardless.
+//! Steps for tests of the screens. Unlike the gallery's own steps, each panics if it does not
+//! succeed.
 
 use egui::{Key, Pos2};
 use gloam_client::{Run, Stage};

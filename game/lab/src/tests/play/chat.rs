@@ -45,7 +45,7 @@ fn too_many_lines_are_dropped_with_a_notice_and_cost_no_run() {
     sim.run(secs(2)).assert_refused(FIRST, "too much at once");
     assert!((8..=16).contains(&heard(&mut sim, SECOND).len()));
     assert!(
-        sim.players().all(|it| *it.client.stage() == Stage::Round && it.client.reconnects() == 0)
+        sim.players().all(|player| *player.client.stage() == Stage::Round && player.client.reconnects() == 0)
     );
     sim.ask(SECOND, say(ChatChannel::Room, &"x".repeat(201))).assert_refused(SECOND, "at most 200");
 }
@@ -88,10 +88,10 @@ fn a_bot_that_is_taken_along_answers_a_ping_and_goes_there() {
     sim.ask(FIRST, Request::Party(PartyRequest::SetBots(1))).play(Mode::Extraction, &[FIRST]);
     let here = sim.position(FIRST);
     let map = sim.round().map().clone();
-    let is_a_walk = |it: &Vec2| {
-        !it.is_within(px(300), here)
-            && it.is_within(px(450), here)
-            && map.is_clear_between(here, *it)
+    let is_a_walk = |place: &Vec2| {
+        !place.is_within(px(300), here)
+            && place.is_within(px(450), here)
+            && map.is_clear_between(here, *place)
     };
     let place = map.floor().map(|tile| tile.centre()).find(is_a_walk).unwrap();
     for position in [Vec2::new(i32::MIN, i32::MAX), place] {

@@ -14,7 +14,11 @@ impl Sim {
     fn identity(&mut self, id: ClientId) -> Identity {
         let wanted = self.player_id(id);
         let players = self.server().players();
-        players.iter().map(|it| it.identity).find(|&it| PlayerId::from(it) == wanted).unwrap()
+        players
+            .iter()
+            .map(|player| player.identity)
+            .find(|&identity| PlayerId::from(identity) == wanted)
+            .unwrap()
     }
 
     fn order(&mut self, by: ClientId, target: PlayerId, measure: Measure) -> &mut Self {
@@ -23,7 +27,7 @@ impl Sim {
     }
 
     fn was_told(&mut self, id: ClientId, words: &str) -> bool {
-        std::iter::from_fn(|| self.client(id).take_announcement()).any(|it| it.contains(words))
+        std::iter::from_fn(|| self.client(id).take_announcement()).any(|text| text.contains(words))
     }
 
     fn newcomer(&mut self, seed: u8) -> Option<String> {
@@ -36,7 +40,7 @@ impl Sim {
     }
 }
 
-/// The first player moderates. Also gives the second's id.
+/// A server on which the first player is a moderator, with the second player's id.
 fn moderated() -> (Sim, PlayerId) {
     let mut sim = in_camp(config(1), 3);
     let moderators = [sim.identity(FIRST)].into();
@@ -71,12 +75,13 @@ fn a_report_reaches_the_moderator_whose_acts_are_recorded_with_who_and_why() {
     let by = sim.identity(FIRST);
     let acts = sim.net.server().store.acts();
     assert_eq!(
-        Vec::from_iter(acts.iter().map(|it| it.measure.key())),
+        Vec::from_iter(acts.iter().map(|act| act.measure.key())),
         ["mute", "unmute", "rename", "kick", "ban"]
     );
     assert!(
-        acts.iter()
-            .all(|it| it.by == by && it.reason == "manners" && PlayerId::from(it.target) == pest)
+        acts.iter().all(|act| act.by == by
+            && act.reason == "manners"
+            && PlayerId::from(act.target) == pest)
     );
 }
 
@@ -135,7 +140,14 @@ fn a_moderator_finds_follows_and_renames_a_stranger_in_either_mode() {
             .ask(FIRST, Request::Moderate(ModeratorRequest::Find("YER 1".into())));
         assert_eq!(
             Vec::from_iter(
-                sim.client(FIRST).social().desk.as_ref().unwrap().found.iter().map(|it| it.id)
+                sim.client(FIRST)
+                    .social()
+                    .desk
+                    .as_ref()
+                    .unwrap()
+                    .found
+                    .iter()
+                    .map(|player| player.id)
             ),
             [pest]
         );
@@ -147,7 +159,7 @@ fn a_moderator_finds_follows_and_renames_a_stranger_in_either_mode() {
                 && client.round::<Raid>().is_some() == (mode == Mode::Robots)
         );
         sim.order(FIRST, pest, Measure::Rename("Robin".into()));
-        assert!(sim.client(THIRD).roster().iter().flatten().any(|it| it.name == "Robin"));
+        assert!(sim.client(THIRD).roster().iter().flatten().any(|player| player.name == "Robin"));
         assert_eq!(
             sim.order(FIRST, pest, Measure::Kick).run(secs(1)).client(FIRST).stage(),
             &Stage::Camp
@@ -158,7 +170,7 @@ fn a_moderator_finds_follows_and_renames_a_stranger_in_either_mode() {
 #[test]
 fn a_new_name_may_not_hold_a_forbidden_word_in_any_disguise_and_an_old_one_still_opens() {
     let mut sim = in_camp(config(1), 1);
-    let forbidden_words = ["Player", "toad"].map(|it| Likeness::of(it).letters_only()).into();
+    let forbidden_words = ["Player", "toad"].map(|word| Likeness::of(word).letters_only()).into();
     sim.reload(Config { forbidden_words, ..config(1) }).ask(FIRST, Request::LeaveCharacter);
     for name in ["Big TOADs", "t.o a-d", "T0AD", "t\u{43E}\u{200B}ad", "töad"] {
         sim.ask(FIRST, Request::PlayAs { name: name.into() })
@@ -184,7 +196,7 @@ fn only_those_on_the_list_join_and_no_more_than_there_are_places() {
     });
     assert!(sim.newcomer(3).unwrap().contains(&identity(3).to_string()));
     assert_eq!(
-        [1, 2, 1, 4].map(|seed| sim.newcomer(seed).map(|it| it.contains("is full"))),
+        [1, 2, 1, 4].map(|seed| sim.newcomer(seed).map(|reason| reason.contains("is full"))),
         [None, Some(true), None, None]
     );
 }
@@ -229,7 +241,13 @@ fn a_queue_that_never_fills_starts_with_bots() {
             Stage::Queue(_)
         ));
         assert_eq!(
-            sim.run(secs(2)).client(FIRST).roster().iter().flatten().filter(|it| it.is_bot).count(),
+            sim.run(secs(2))
+                .client(FIRST)
+                .roster()
+                .iter()
+                .flatten()
+                .filter(|player| player.is_bot)
+                .count(),
             3
         );
     }

@@ -18,7 +18,7 @@ const SMALL_BYTES: u64 = 8000;
 fn with_large_pack() -> Config {
     let built_in = Content::built_in();
     let mut dice = seeded(1);
-    let words = Vec::from_iter(built_in.species.iter().flat_map(|it| it.lore.split(' ')));
+    let words = Vec::from_iter(built_in.species.iter().flat_map(|species| species.lore.split(' ')));
     let mut content = built_in.clone();
     for number in built_in.species.len()..Content::MAX_SPECIES {
         let lore = Vec::from_iter(words.sample(&mut dice, 40).copied()).join(" ");

@@ -30,7 +30,7 @@ fn assert_recovers(sim: &mut Sim) {
     assert!(sim.players().all(|player| player.close_reason().is_none()));
 }
 
-/// Runs a crowd on a faulty link, which must do harm, and then heals the link.
+/// Runs a crowd on a faulty link, checks that the figures suffer, and then heals the link.
 #[track_caller]
 fn suffer(faulty: &str, length: Duration) -> Tally {
     let mut sim = crowd(STEADY);
@@ -117,7 +117,7 @@ fn a_client_that_holds_its_packets_back_is_never_ahead_of_one_that_does_not() {
     let mut sim = standing(2, STEADY);
     sim.net.set_link(SECOND, link("rtt=30ms,up.stall=900ms/1s"));
     sim.run(secs(10)).hold(FIRST, walking(Angle::EAST)).hold(SECOND, walking(Angle::EAST));
-    // The holder's clock may lead by a tick's rounding more.
+    // The clock of the client that holds back its inputs may lead by one more tick, from rounding.
     for _ in 0..40 {
         assert!(sim.run(millis(33)).position(SECOND).x <= sim.position(FIRST).x + px(7));
     }

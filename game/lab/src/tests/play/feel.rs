@@ -92,7 +92,7 @@ fn both_players_glide_at_a_high_frame_rate_on_a_rough_link() {
     }
 }
 
-/// A roamer whose client believes in this walking speed.
+/// A roaming player whose client predicts with this walking speed, whatever the server's is.
 fn believing(walk_px_per_s: i32, player: Player) -> Sim {
     let mut sim = Sim::new(config(1)).staged(|round| {
         let hall = empty_hall(round);

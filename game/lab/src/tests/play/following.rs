@@ -49,7 +49,7 @@ fn a_follower_is_sent_just_what_the_followed_player_is() {
                 let [seen, sent] = [THIRD, FIRST].map(|id| {
                     sim.client(id)
                         .round::<Run>()
-                        .map(|it| (it.briefing, it.fight.clone(), it.inventory.clone()))
+                        .map(|run| (run.briefing, run.fight.clone(), run.inventory.clone()))
                 });
                 assert!(own.1 == followed.1 && seen == sent, "seed {seed}, step {step}");
                 compared += 1;
@@ -73,10 +73,10 @@ fn a_follower_steers_nothing_and_is_heard_only_by_the_party() {
         .assert_refused(THIRD, "not playing")
         .ask(THIRD, say(ChatChannel::Party));
     assert_eq!((sim.position(FIRST), sim.client(FIRST).social().lines.len()), (before, 1));
-    // Past the meters, which would take the figures first.
+    // The network is run directly, since the meters would consume the statistics.
     sim.net.run(secs(5));
     let stats = Vec::from_iter(sim.client(THIRD).take_snapshot_stats());
-    let is_lean = stats.iter().all(|it| it.bytes < 16 && it.mismatch.is_none());
+    let is_lean = stats.iter().all(|snapshot| snapshot.bytes < 16 && snapshot.mismatch.is_none());
     assert!(stats.len() > 140 && is_lean, "{stats:?}");
 }
 
@@ -92,7 +92,7 @@ fn a_follower_goes_on_with_the_next_friend_and_all_end_on_the_party_s_results() 
             .as_ref()
             .unwrap()
             .round_ends_in_s
-            .is_some_and(|it| it > 590)
+            .is_some_and(|left_s| left_s > 590)
     );
     sim.ask(SECOND, Request::LeaveRun).run(secs(1));
     for id in ALL {
@@ -101,8 +101,8 @@ fn a_follower_goes_on_with_the_next_friend_and_all_end_on_the_party_s_results() 
             .social()
             .party
             .iter()
-            .flat_map(|it| &it.members)
-            .map(|it| Some(it.last_run?.end));
+            .flat_map(|party| &party.members)
+            .map(|member| Some(member.last_run?.end));
         assert!(
             runs.eq([Some(RunEnd::Disconnect); 3]) && matches!(client.stage(), Stage::Results(_))
         );

@@ -1,4 +1,4 @@
-//! Nothing that a player does quickly passes a limit.
+//! Tests that no amount of fast input from an honest player trips a rate limit.
 
 use gloam_client::{Client, Raid, Run, Stage};
 use gloam_protocol::Mode;
@@ -39,8 +39,8 @@ fn playing(mode: Mode) -> Sim {
     sim
 }
 
-/// Acts on each of 250 frames a second: on a good link, on one that stalls and then delivers all
-/// at once, and before a server that does.
+/// Calls `act` in each of 250 frames a second: on a good link, on a link that stalls and then
+/// delivers everything at once, and against a server that stalls.
 fn hammer(sim: &mut Sim, mut act: impl FnMut(&mut Client, usize)) {
     let mut frames = 0..;
     for (spec, server_stall_s) in [("lan", 0), ("loss=100%", 0), (LINK, 0), (LINK, 6)] {
@@ -61,7 +61,8 @@ fn a_spinning_wheel_ends_on_the_chain_that_it_counted_to() {
     let mut sim = playing(Mode::Extraction);
     let hand = |client: &mut Client| {
         let inventory = client.round::<Run>().unwrap().inventory.as_ref().unwrap();
-        let chains: Vec<ChainId> = inventory.chains.iter().map(|it| it.chain.id).collect();
+        let chains: Vec<ChainId> =
+            inventory.chains.iter().map(|carried| carried.chain.id).collect();
         (chains.iter().position(|&id| Some(id) == inventory.in_hand).unwrap(), chains.len())
     };
     let (first, count) = hand(sim.client(FIRST));

@@ -161,7 +161,7 @@ fn no_request_repeat_or_second_login_breaks_a_profile() {
             }
         }
 
-        // Left in peace, every one of them gets into another round.
+        // Once the faults stop, every client gets into another round.
         for id in clients {
             let in_round = |net: &VirtualNetwork<_, Tampered>| {
                 *net.client(id).player.client.stage() == Stage::Round

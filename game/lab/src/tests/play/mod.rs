@@ -129,7 +129,7 @@ impl Sim {
     #[track_caller]
     fn assert_refused(&mut self, id: ClientId, words: &str) -> &mut Self {
         let refusal = self.client(id).take_refusal();
-        assert!(refusal.as_ref().is_some_and(|it| it.contains(words)), "{refusal:?}");
+        assert!(refusal.as_ref().is_some_and(|text| text.contains(words)), "{refusal:?}");
         self
     }
 }

@@ -19,7 +19,11 @@ const PAIR: [ClientId; 2] = [FIRST, SECOND];
 
 fn whereabouts(sim: &mut Sim, id: ClientId) -> Vec<Whereabouts> {
     let party = sim.client(id).social().party.clone();
-    party.iter().flat_map(|it| &it.members).map(|it| it.presence.whereabouts).collect()
+    party
+        .iter()
+        .flat_map(|party| &party.members)
+        .map(|member| member.presence.whereabouts)
+        .collect()
 }
 
 fn teams(sim: &mut Sim) -> Vec<String> {
@@ -178,7 +182,7 @@ fn a_finished_match_joins_the_record_and_the_leaderboard_has_no_bot() {
         .server()
         .staging()
         .matches()
-        .for_each(|it| _ = it.stage().award(gloam_rules::robots::Team::Ember, 300));
+        .for_each(|game| _ = game.stage().award(gloam_rules::robots::Team::Ember, 300));
     assert!(
         matches!(sim.run(secs(8)).client(FIRST).stage(), Stage::MatchOver(it) if it.scoreboard.len() == 16)
     );
@@ -189,12 +193,15 @@ fn a_finished_match_joins_the_record_and_the_leaderboard_has_no_bot() {
 /// Every party with members in a room has them all in that room, and on one team.
 fn check_whole(sim: &mut Sim) -> usize {
     let mut places = BTreeMap::<_, Vec<_>>::new();
-    for player in sim.server().players().into_iter().filter(|it| it.room.is_some()) {
+    for player in sim.server().players().into_iter().filter(|player| player.room.is_some()) {
         places.entry(player.party).or_default().push((player.room, player.team));
     }
     places.remove(&None);
-    assert!(places.values().all(|it| BTreeSet::from_iter(it).len() == 1), "split: {places:?}");
-    places.values().filter(|it| it.len() > 1).count()
+    assert!(
+        places.values().all(|rooms| BTreeSet::from_iter(rooms).len() == 1),
+        "split: {places:?}"
+    );
+    places.values().filter(|rooms| rooms.len() > 1).count()
 }
 
 #[test]

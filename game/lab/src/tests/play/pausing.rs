@@ -40,5 +40,7 @@ fn an_idle_raider_is_warned_and_then_gives_their_place_to_a_bot() {
         [Stage::Camp, Stage::Round]
     );
     let now = sim.net.client_now(SECOND);
-    assert!(sim.client(SECOND).take_frame(now).roster().iter().flatten().any(|it| it.is_bot));
+    assert!(
+        sim.client(SECOND).take_frame(now).roster().iter().flatten().any(|player| player.is_bot)
+    );
 }

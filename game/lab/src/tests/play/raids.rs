@@ -21,7 +21,7 @@ fn game(sim: &mut Sim) -> &mut Match {
     sim.server().staging().matches().next().unwrap()
 }
 
-/// By team, how many people and how many bots the first player is told of.
+/// For each team, how many people and how many bots the first player's roster has.
 fn line_up(sim: &mut Sim) -> [[usize; 2]; 2] {
     let mut counts = [[0; 2]; 2];
     let roster = sim.run(millis(100)).client(FIRST).roster().to_vec();
@@ -49,7 +49,7 @@ fn bots_give_their_places_up_and_take_them_back() {
 
 #[test]
 fn a_leaver_and_the_bot_in_their_place_wait_as_if_they_had_died() {
-    // Alone, the leaver comes back to another room.
+    // A player who was alone in the room comes back to another room.
     for has_company in [true, false] {
         let mut sim = Sim::new(Config { fill: 4, countdown: secs(0), ..config(1) });
         let identity = || Credentials::from_seed([7; 32]);

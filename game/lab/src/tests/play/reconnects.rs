@@ -30,7 +30,8 @@ fn restart(sim: &mut Sim) {
     sim.net.restart_server(MemoryServer::with_store(Server::new(Config::new(2)), store));
 }
 
-/// As a host does. Until its process ends, the server then refuses every dial.
+/// Shuts the server down as a host does. Until its process ends, the server then refuses every
+/// connection.
 fn stop(sim: &mut Sim) {
     let now = sim.net.now();
     sim.server().shut_down(now, STOPPING);
@@ -50,7 +51,7 @@ fn in_a_run() -> Sim {
 #[test]
 fn a_dropped_player_comes_back_into_the_same_body() {
     let mut sim = standing(1, LINK);
-    // The count of presses starts again, which from here would look like one more.
+    // A new connection counts presses from zero, which from 200 would look like one more press.
     for primary_presses in [0, 100, 200] {
         sim.hold(FIRST, Input { primary_presses, ..Input::default() }).run(secs(2));
     }
@@ -238,7 +239,8 @@ fn a_freeze_that_outlasts_the_client_s_patience_voids_the_run() {
     assert!(store.runs().is_empty() && store.characters().all(|stored| !stored.state.is_in_run));
 }
 
-/// In each, the server gives up on a handshake that the client takes to be done, or never hears it.
+/// In each case the server gives up on a handshake that the client takes to be done, or never
+/// receives it.
 #[test]
 fn a_first_dial_that_fails_is_tried_again() {
     for heard_for in [millis(45), Duration::ZERO] {

@@ -28,7 +28,8 @@ impl Studio {
 
     fn files(self) -> Vec<Vec<u8>> {
         self.recorder.finish().unwrap();
-        let files = self.shelf.list().into_iter().map(|it| std::fs::read(it.path).unwrap());
+        let files =
+            self.shelf.list().into_iter().map(|shelved| std::fs::read(shelved.path).unwrap());
         let files = files.collect();
         drop(self.folder);
         files
@@ -57,7 +58,7 @@ fn a_file_holds_no_password_or_address_and_chat_only_by_choice() {
         let file = studio.files().pop().unwrap();
         let mut records = Vec::new();
         flate2::read::ZlibDecoder::new(&file[18..]).read_to_end(&mut records).unwrap();
-        let holds = |bytes: &[u8]| records.windows(bytes.len()).any(|it| it == bytes);
+        let holds = |bytes: &[u8]| records.windows(bytes.len()).any(|window| window == bytes);
         assert_eq!((holds(b"Wren"), holds(b"meet at noon")), (true, keeps_chat));
         assert!(!holds(b"glow-worm") && !holds(b"203.0.113") && !holds(&[203, 0, 113, 77]));
     }
@@ -76,7 +77,7 @@ fn the_last_ten_rounds_are_kept_and_any_with_a_star() {
     (0..KEPT_RECENT + 2).for_each(|_| _ = sim.play(Mode::Extraction, &[FIRST]).leave_run());
     recorder.finish().unwrap();
     let (starred, recent): (Vec<_>, Vec<_>) =
-        studio.shelf.list().into_iter().partition(|it| it.is_starred);
+        studio.shelf.list().into_iter().partition(|shelved| shelved.is_starred);
     assert_eq!((starred.len(), recent.len()), (1, KEPT_RECENT));
 }
 
@@ -137,7 +138,7 @@ fn a_replay_gives_its_players_figures_and_its_link_gives_them_again() {
 
 #[track_caller]
 fn assert_within(live: &Report, other: &Report, share: f64) {
-    let figures = |it: &Report| [it.rtt_ms.p50, it.starved_frames_pct, it.held_pct];
+    let figures = |report: &Report| [report.rtt_ms.p50, report.starved_frames_pct, report.held_pct];
     let live = figures(live);
     let other = figures(other);
     let is_near = |(live, other): (&f64, &f64)| *live > 0.0 && (live - other).abs() <= live * share;

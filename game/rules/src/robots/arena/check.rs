@@ -11,7 +11,7 @@ use crate::units::px;
 const MOST_CORNERS: usize = 12;
 const MOST_SPAWN_TILES: usize = 256;
 
-/// Whether each kind of mark is drawn the right number of times.
+/// Checks that each kind of mark is drawn an allowed number of times.
 pub(super) fn marks(drawing: &Drawing) -> Result<(), ArenaError> {
     let circuits = Group::ALL.map(|group| (group.letter(), ROBOTS_PER_GROUP, MOST_CORNERS));
     for (mark, least, most) in [('S', 1, MOST_SPAWN_TILES), ('R', 1, 1)].into_iter().chain(circuits)
@@ -28,7 +28,8 @@ pub(super) fn marks(drawing: &Drawing) -> Result<(), ArenaError> {
     Ok(())
 }
 
-/// Checks the west base, which is the one drawn.
+/// Checks that everything in the west base can be reached, and lies in the right order. The east
+/// base is its mirror image.
 pub(super) fn layout(arena: &Arena, drawing: &Drawing) -> Result<(), ArenaError> {
     let [home_steps, enemy_steps] =
         Team::BOTH.map(|team| steps_from(arena.base(team).spawn_room[0], arena.map_for(team)));

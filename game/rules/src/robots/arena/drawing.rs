@@ -13,13 +13,13 @@ pub(super) struct Drawing {
 
 struct Row {
     line: usize,
-    /// The column of its first mark.
+    /// The column of the row's first mark.
     column: usize,
     marks: Vec<char>,
 }
 
 impl Drawing {
-    /// Ignores blank lines, comments, letter case and the space around a row.
+    /// Reads a drawing, ignoring blank lines, comments, letter case and the spaces around a row.
     pub fn read(source: &str) -> Result<Self, ArenaError> {
         if source.len() > Arena::MAX_FILE_BYTES {
             return Err(ArenaError { line: 1, column: 1, fault: ArenaFault::FileTooLong });

@@ -17,11 +17,11 @@ pub struct ChainKind {
     pub max_rarity: u8,
     pub range_px: u16,
     pub speed_px_per_s: u16,
-    /// Catches that it can make before it is gone.
+    /// How many catches the chain can make before it is used up.
     pub charges: u8,
-    /// Throws that it can make in one run.
+    /// How often the chain can be thrown in one run.
     pub throws: u8,
-    /// The shop's price. A chain without one is only found.
+    /// The shop's price. A chain without a price can only be found.
     pub gold: Option<u32>,
     pub chest_weight: u16,
 }

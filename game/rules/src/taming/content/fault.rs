@@ -1,4 +1,4 @@
-//! What is wrong with content, and where.
+//! Errors in content, and the line of the file that each refers to.
 
 use std::fmt;
 
@@ -10,7 +10,7 @@ use super::ContentFiles;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub struct ContentError {
     pub file: String,
-    /// `None` if the content has no text, or if no one line is at fault.
+    /// `None` if the content did not come from a file, or if no single line is at fault.
     pub line: Option<usize>,
     pub cause: String,
 }
@@ -58,15 +58,16 @@ impl Section {
 /// What validation found, before it is traced to a line.
 pub(super) struct Fault {
     pub section: Section,
-    /// The entry's place in its section, unless the whole section is at fault.
+    /// The index of the entry in its section, or `None` if the whole section is at fault.
     pub entry: Option<usize>,
-    /// The way from the entry to the value, such as `stats.luck.base` or `moves.2`.
+    /// The path from the entry to the value, such as `stats.luck.base` or `moves.2`.
     pub field: String,
     pub cause: String,
 }
 
 impl Fault {
-    /// Where the value at fault begins in its document, or the nearest thing that holds it.
+    /// The byte offset of the faulty value in its document. If the value is missing, this is the
+    /// offset of the nearest table that would hold it.
     pub fn offset_in(&self, document: &DeValue) -> Option<usize> {
         fn step<'a, 'i>(from: &'a DeValue<'i>, to: &str) -> Option<&'a Spanned<DeValue<'i>>> {
             to.parse::<usize>().map_or_else(|_| from.get(to), |index| from.get(index))

@@ -1,4 +1,5 @@
-//! What a species looks like. The rules only carry these; the frontend draws them.
+//! Genes describe what a species looks like. The rules only store them, and the frontend draws
+//! them.
 
 use std::ops::RangeInclusive;
 
@@ -20,7 +21,7 @@ pub struct Genes {
     pub eyes: Eyes,
     pub eye_count: u8,
     pub markings: Markings,
-    /// Turns the element's palette.
+    /// Rotates the hue of the element's palette.
     pub hue_shift_deg: i8,
 }
 

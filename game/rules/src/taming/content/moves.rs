@@ -22,7 +22,7 @@ pub struct Move {
 }
 
 impl Move {
-    /// Whether it is aimed at the foe. If not, its force is 0.
+    /// Whether the move is aimed at the foe. If not, its force is 0.
     pub fn strikes(&self) -> bool {
         self.effect.is_none_or(MoveEffect::strikes)
     }
@@ -65,7 +65,7 @@ impl MoveEffect {
         !matches!(self, Self::Guard | Self::Heal | Self::Rally)
     }
 
-    /// After the opening turn, whatever the speeds.
+    /// Whether the move goes first whatever the speeds. This does not apply in the opening turn.
     pub fn goes_first(self) -> bool {
         matches!(self, Self::Guard | Self::Quick)
     }
@@ -155,7 +155,7 @@ pub enum Status {
 }
 
 impl Status {
-    /// As in "it is frozen".
+    /// The word for a monster with this status, as in "it is frozen".
     pub fn adjective(self) -> &'static str {
         match self {
             Self::Burn => "burning",

@@ -8,7 +8,8 @@ use super::fault::Section;
 use super::source::{self, Source};
 use super::{Content, ContentError, Curve, Move, Species};
 
-/// Prints as the entries of a pack's file, which follow [`Pack::HEADER`].
+/// The entries of a pack. `Display` writes them as the TOML that follows [`Pack::HEADER`] in a
+/// file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pack {
     pub species: Vec<Species>,
@@ -21,7 +22,7 @@ impl Pack {
         key, so leave keys as they are.\nformat = 1\n";
 }
 
-/// Read first and alone, since a later format may have any other fields.
+/// The format number is read first and alone, since a later format may have any other fields.
 #[derive(Deserialize)]
 struct Versioned {
     #[serde(rename = "format")]
@@ -53,7 +54,7 @@ struct PackFile {
 }
 
 impl Content {
-    /// This content and, after it, the pack in the file called `name`.
+    /// Returns this content with a pack added after it. `name` is the pack's file name, for errors.
     pub fn with_pack(&self, name: &str, text: &str) -> Result<Self, ContentError> {
         let source = Source::new(name, text)?;
         source.read::<Versioned>()?;
@@ -68,7 +69,7 @@ impl Content {
         Err(source.blame(fault))
     }
 
-    /// The result is not validated.
+    /// Returns this content with a pack's entries added. The result is not validated.
     pub fn joined(&self, pack: &Pack) -> Self {
         let mut joined = self.clone();
         joined.species.extend_from_slice(&pack.species);

@@ -1,4 +1,4 @@
-//! A TOML file as a person saved it, with the line of each value.
+//! Parses a TOML file that a person wrote, and finds the line of each error.
 
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -10,10 +10,11 @@ use crate::toml_limits;
 
 /// Room for the most species and moves that a server holds, with every key dotted.
 pub(super) const MAX_TABLES: usize = 100_000;
-/// All other text is a key or a word from a fixed list.
+/// The fields that hold prose. All other text is a key or a word from a fixed list.
 const PROSE_FIELDS: [&str; 3] = ["name", "lore", "description"];
 
-/// It is parsed anew for each use, since a copy of the parsed tree would double what a file costs.
+/// The text of a file. It is parsed again for each use, since keeping a copy of the parsed tree
+/// would double the memory that a file needs.
 pub(super) struct Source<'a> {
     name: &'a str,
     text: &'a str,
@@ -58,7 +59,7 @@ fn tidy_table(table: &mut DeTable) {
     }
 }
 
-/// Stray spaces never matter, and letter case matters only in prose.
+/// Trims every string, and lowercases those that are not prose.
 fn tidy(value: &mut DeValue, is_prose: bool) {
     match value {
         DeValue::String(text) if is_prose => *text = text.trim().to_owned().into(),

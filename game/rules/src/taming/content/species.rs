@@ -5,7 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer, de::Error};
 use super::{Curve, Element, Genes, Key, StatSet, Trait};
 use crate::Biome;
 
-/// A place in one server's list of species. Small enough for snapshots, and never saved.
+/// An index into one server's list of species. It is small enough for snapshots, and is never
+/// saved.
 #[derive(
     Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize,
 )]
@@ -20,7 +21,7 @@ pub struct Species {
     pub element: Element,
     /// From 1 to [`Species::MAX_RARITY`].
     pub rarity: u8,
-    /// Whether it is given to new characters, and to those who have lost everything.
+    /// Whether the species is given to new characters, and to those who have lost every monster.
     #[serde(default)]
     pub starter: bool,
     #[serde(rename = "trait")]
@@ -40,7 +41,7 @@ fn as_list<S: Serializer>(moves: &[Key; 4], serializer: S) -> Result<S::Ok, S::E
     serializer.collect_seq(moves)
 }
 
-/// Read as an array, a fifth move in a file would be dropped without a word.
+/// Reads exactly four moves. Serde's own reading of an array would silently drop a fifth.
 fn exactly_four<'de, D: Deserializer<'de>>(deserializer: D) -> Result<[Key; 4], D::Error> {
     Vec::deserialize(deserializer)?.try_into().map_err(|moves: Vec<Key>| {
         D::Error::custom(format!("a species has four moves, not {}", moves.len()))

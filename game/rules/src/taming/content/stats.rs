@@ -48,7 +48,7 @@ impl StatSet<Curve> {
     }
 }
 
-/// `floor(base + a × level^b)`.
+/// A stat as a function of the level: `floor(base + a × level^b)`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Curve {
@@ -62,7 +62,7 @@ const PLACES: u32 = 48;
 const ONE: u128 = 1 << PLACES;
 /// Binary places of the exponent that are taken into account.
 const EXPONENT_PLACES: u32 = 40;
-/// Lifts a whole result, such as 32^0.8, that truncation left a hair short.
+/// Is added before rounding down, so that a whole result such as 32^0.8 is not lost to truncation.
 const HAIR: u128 = ONE >> 20;
 
 impl Curve {

@@ -17,7 +17,7 @@ pub enum Trait {
     Tireless,
     Keen,
     Armoured,
-    // The guardians' tricks.
+    // This trait and those after it are the tricks of guardians.
     Undying,
     Tidal,
     Barked,

@@ -1,4 +1,4 @@
-//! What content must satisfy, whether it came from a file or from a server.
+//! Validates content, whether it came from a file or from a server.
 
 use std::{collections::BTreeSet, fmt::Display, ops::RangeInclusive, slice};
 
@@ -45,7 +45,7 @@ impl Content {
             last_resort,
             1,
             &mut moves,
-            |it| &it.key,
+            |entry| &entry.key,
             check_last_resort,
         )?;
         each_entry(
@@ -53,15 +53,22 @@ impl Content {
             &self.moves,
             Self::MAX_MOVES,
             &mut moves,
-            |it| &it.key,
+            |entry| &entry.key,
             check_move,
         )?;
 
         let check = |species: &Species| check_species(species, &moves);
         let keys = &mut BTreeSet::new();
         let stand_in = slice::from_ref(&self.stand_in);
-        each_entry(Section::StandIn, stand_in, 1, keys, |it| &it.key, check)?;
-        each_entry(Section::Species, &self.species, Self::MAX_SPECIES, keys, |it| &it.key, check)?;
+        each_entry(Section::StandIn, stand_in, 1, keys, |entry| &entry.key, check)?;
+        each_entry(
+            Section::Species,
+            &self.species,
+            Self::MAX_SPECIES,
+            keys,
+            |entry| &entry.key,
+            check,
+        )?;
         let has_starter = self.starters().next().is_some();
         whole(Section::Species, has_starter, "one species must have starter = true")?;
         let is_of_a_species = |guardian: &Guardian| {
@@ -75,7 +82,7 @@ impl Content {
             guardians,
             MAX_GUARDIANS,
             keys,
-            |it| &it.key,
+            |entry| &entry.key,
             is_of_a_species,
         )?;
 
@@ -85,7 +92,7 @@ impl Content {
             &self.chains,
             MAX_CHAIN_KINDS,
             keys,
-            |it| &it.key,
+            |entry| &entry.key,
             check_chain,
         )?;
         let has_basic = self.chain_of_tier(1).is_some();
@@ -105,11 +112,11 @@ impl Content {
     fn text_bytes(&self) -> usize {
         let bytes = |key: &Key, name: &str, prose: &str| key.0.len() + name.len() + prose.len();
         let species = self.species.iter().chain([&self.stand_in]);
-        let move_keys = species.clone().flat_map(|it| &it.moves).map(|key| key.0.len());
-        let species = species.map(|it| bytes(&it.key, &it.name, &it.lore));
+        let move_keys = species.clone().flat_map(|kind| &kind.moves).map(|key| key.0.len());
+        let species = species.map(|kind| bytes(&kind.key, &kind.name, &kind.lore));
         let moves = self.moves.iter().chain([&self.last_resort]);
-        let moves = moves.map(|it| bytes(&it.key, &it.name, &it.description));
-        let chains = self.chains.iter().map(|it| bytes(&it.key, &it.name, &it.description));
+        let moves = moves.map(|known| bytes(&known.key, &known.name, &known.description));
+        let chains = self.chains.iter().map(|kind| bytes(&kind.key, &kind.name, &kind.description));
         species.chain(move_keys).chain(moves).chain(chains).sum()
     }
 }
@@ -242,7 +249,7 @@ fn require(field: &str, holds: bool, cause: &str) -> Verdict {
     if holds { Ok(()) } else { Err(Flaw { field: field.to_owned(), cause: cause.to_owned() }) }
 }
 
-/// A key that may itself be at fault, made safe to print.
+/// Shortens and quotes a key for an error message, since the key itself may be invalid.
 fn quoted(key: &Key) -> String {
     let start: String = key.0.chars().take(MAX_KEY_BYTES).collect();
     format!("{start:?}")

@@ -49,7 +49,7 @@ pub enum FightRefusal {
 }
 
 impl Fighter {
-    /// The moves on its menu, whether or not it can afford each.
+    /// The moves that the monster is offered, whether or not it can afford each.
     pub(super) fn moves<'a>(&self, content: &'a Content) -> Vec<(MoveChoice, &'a Move)> {
         let known = content.species_of(&self.monster.species).moves.iter();
         let mut moves: Vec<_> =

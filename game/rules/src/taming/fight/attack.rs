@@ -52,8 +52,8 @@ impl Fight {
         }
     }
 
-    /// Returns the built-in damage. What follows from a blow goes by that, so no ruling can change
-    /// who is left standing.
+    /// Applies a hit, and returns the built-in damage. Drain and returned damage use that value, so
+    /// no ruling can change who is left standing.
     fn land_blow(&mut self, corner: Corner, strike: &Strike, rules: Rules) -> u16 {
         let foe = self.foe_of(corner);
         let attacker = self.side(corner).fighter();
@@ -92,7 +92,8 @@ impl Fight {
         built_in
     }
 
-    /// What the two monsters' traits make of a blow that has landed. It fells nobody.
+    /// Applies the traits that react to a hit: the attacker's Sapping, and the target's Thorny or
+    /// Mirrored. They never make a monster faint.
     fn answer_blow(&mut self, corner: Corner, kind: MoveKind, dealt: u16, rules: Rules) {
         let foe = self.foe_of(corner);
         let traits = &rules.tuning.traits;

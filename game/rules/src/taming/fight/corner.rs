@@ -1,4 +1,4 @@
-//! The places in a fight.
+//! Corners: the up to three positions that the sides of a fight take.
 
 use super::Who;
 
@@ -8,12 +8,12 @@ pub enum Corner {
     First,
     /// The wild monsters, or the rival.
     Second,
-    /// A friend who has joined the first.
+    /// A friend who has joined the player in the first corner.
     Third,
 }
 
 impl Corner {
-    /// Those that every fight has.
+    /// The two corners that every fight has.
     pub const BOTH: [Self; 2] = [Self::First, Self::Second];
     pub const ALL: [Self; 3] = [Self::First, Self::Second, Self::Third];
 
@@ -25,7 +25,7 @@ impl Corner {
         (self == Self::Second) != (other == Self::Second)
     }
 
-    /// What this corner is to the player in another.
+    /// Whether this corner is the viewer, the viewer's foe or the viewer's ally.
     pub fn seen_from(self, viewer: Self) -> Who {
         match self {
             _ if self == viewer => Who::You,
@@ -35,7 +35,7 @@ impl Corner {
     }
 }
 
-/// As the first corner sees it.
+/// Converts from the first corner's point of view.
 impl From<Who> for Corner {
     fn from(who: Who) -> Self {
         match who {

@@ -21,7 +21,8 @@ impl Fight {
         self.withdraw(loser, outcome, FightOutcome::Won);
     }
 
-    /// Takes one side out. Unless a friend fights on, the rest end with `others_outcome`.
+    /// Takes one side out of the fight. Unless a friend fights on, the other sides end with
+    /// `others_outcome`.
     pub(super) fn withdraw(
         &mut self,
         corner: Corner,
@@ -33,7 +34,7 @@ impl Fight {
             None => self.end(others_outcome),
             Some(friend) if self.target == corner => {
                 self.target = friend;
-                // Its blow was rolled against the one who has gone.
+                // The wild monster's attack was rolled against the player who has left.
                 self.side_mut(Corner::Second).choice = None;
             }
             Some(_) => {}

@@ -1,4 +1,4 @@
-//! The log of a fight: typed for animation, and printable as plain text.
+//! The events of a fight. A screen animates them, and prints them as its log.
 
 use std::{cmp::Ordering, fmt};
 
@@ -22,7 +22,7 @@ pub struct FightEvent {
     pub turn: u16,
     /// The side that did or suffered this.
     pub who: Who,
-    /// The side that it was done to, or by.
+    /// The side that this was done to, or by.
     pub other: Who,
     /// The name of the monster that this side had out.
     pub monster: String,
@@ -41,7 +41,7 @@ pub enum Happening {
         effect: Option<MoveEffect>,
     },
     Missed,
-    /// Was hit.
+    /// The monster was hit.
     Hit {
         damage: u16,
         hp_left: u16,
@@ -74,7 +74,7 @@ pub enum Happening {
         name: String,
         element: Element,
     },
-    /// Its guard meets the hit that follows.
+    /// The monster's guard reduces the hit that follows.
     Blocked,
     Healed {
         health: u16,
@@ -82,7 +82,7 @@ pub enum Happening {
     },
     Shifted(StatShift),
     Showed(Trait),
-    /// Was hurt by the trait of the one that it hit.
+    /// The monster was hurt by the trait of the monster that it hit.
     Stung {
         by: Trait,
         damage: u16,

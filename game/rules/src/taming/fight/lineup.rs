@@ -1,27 +1,29 @@
-//! Who is out, and who steps up after a faint.
+//! Which monster each side has out, and which comes next after a faint.
 
 use super::{Corner, Fight, FightAction, FightOutcome, Happening};
 use crate::taming::{Fighter, Rules};
 
 impl Fight {
     pub(super) fn swap(&mut self, corner: Corner, place: usize, rules: Rules) {
-        // It may be out already, in place of one that fainted earlier in this turn.
+        // The monster may be out already, in place of one that fainted earlier in this turn.
         if self.side(corner).active != place {
             self.send_out(corner, place, rules);
         }
     }
 
-    /// A tamer with more than one monster left chooses, once the turn is over.
+    /// Replaces a monster that has fainted. A player with more than one monster left chooses the
+    /// next once the turn is over.
     pub(super) fn replace_fallen(&mut self, corner: Corner, rules: Rules) {
         let side = self.side_mut(corner);
         side.choice.take_if(|choice| matches!(choice, FightAction::Attack(_)));
-        if side.expedition().is_none() || side.team().iter().filter(|it| it.can_fight()).count() < 2
+        if side.expedition().is_none()
+            || side.team().iter().filter(|fighter| fighter.can_fight()).count() < 2
         {
             self.send_out_next(corner, rules);
         }
     }
 
-    /// The fight waits while this side chooses who steps up.
+    /// Whether this side has yet to choose its next monster. The fight waits meanwhile.
     pub(super) fn is_vacant(&self, corner: Corner) -> bool {
         self.is_in(corner) && !self.side(corner).fighter().can_fight()
     }
@@ -30,7 +32,8 @@ impl Fight {
         Corner::ALL.into_iter().any(|corner| self.is_vacant(corner))
     }
 
-    /// A silent tamer sends the first that can fight.
+    /// Sends out each player's chosen monster. A player who has not chosen sends the first that can
+    /// fight.
     pub(super) fn fill_vacancies(&mut self, rules: Rules) {
         for corner in Corner::ALL {
             if self.is_vacant(corner) {
@@ -42,12 +45,13 @@ impl Fight {
         }
     }
 
-    /// Sends out the first monster that can fight, or loses for want of one.
+    /// Sends out the first monster that can fight. The side loses if it has none.
     pub(super) fn send_out_next(&mut self, corner: Corner, rules: Rules) {
         if self.expedition(corner).is_none() {
-            // What a friend meant for the last wild monster does not fall on the next.
+            // An attack or catch that a friend aimed at the previous wild monster is not applied to
+            // the next.
             let is_aimed =
-                |it: &mut _| matches!(it, FightAction::Attack(_) | FightAction::Catch(_));
+                |choice: &mut _| matches!(choice, FightAction::Attack(_) | FightAction::Catch(_));
             if let Some(friend) = self.friend_of(self.actor) {
                 self.side_mut(friend).choice.take_if(is_aimed);
             }
@@ -72,10 +76,10 @@ impl Fight {
         self.record(corner, Happening::Entered { species, level }, rules);
     }
 
-    /// Those who face this corner have now met its monster's species.
+    /// Records this corner's species as seen by the players who face it.
     pub(super) fn note_seen(&mut self, corner: Corner) {
         let species = self.side(corner).fighter().monster.species.clone();
-        for watcher in self.corners().filter(|it| it.opposes(corner)) {
+        for watcher in self.corners().filter(|other| other.opposes(corner)) {
             if let Some(expedition) = self.side_mut(watcher).expedition_mut() {
                 expedition.seen.insert(species.clone());
             }

@@ -52,8 +52,8 @@ pub(super) fn element_pct(used: &Move, target: &Fighter, rules: Rules) -> u16 {
     used.element.damage_pct(element, &rules.tuning.combat)
 }
 
-/// `max(1, floor(force / 100 × A × 2A / (A + D) × element × critical))`, with what traits and a
-/// guard make of it, and rounded only once.
+/// The damage of a move: `max(1, floor(force / 100 × A × 2A / (A + D) × element × critical))`,
+/// scaled by traits and by a guard, and rounded only once.
 pub(super) fn damage(
     used: &Move,
     attacker: &Fighter,

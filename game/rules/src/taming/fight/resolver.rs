@@ -1,5 +1,5 @@
-//! Who settles a turn. The built-in result is always worked out first, so that any other resolver
-//! can be late, absent or wrong without harm.
+//! Resolvers, which may adjust the result of a turn. The built-in result is always worked out
+//! first, so any other resolver can be late, absent or wrong without harm.
 
 use std::ops::RangeInclusive;
 
@@ -8,17 +8,17 @@ use crate::taming::name::disturbs_text;
 use crate::taming::{Element, Fighter, Move, Rules, Status, Trait, percent_of};
 
 pub trait Resolver {
-    /// Is asked the same question on every tick until it answers or its time is up, and must not
-    /// block. An answer that the question does not allow is ignored.
+    /// Is called with the same question on every tick until it answers or its time is up, and must
+    /// not block. An answer that the question does not allow is ignored.
     fn rule(&mut self, question: &Question) -> Option<Ruling>;
 
-    /// If not, the turn is spared the work of posing a question.
+    /// Returning false saves the work of building a question for each turn.
     fn takes_questions(&self) -> bool {
         true
     }
 }
 
-/// Lets the built-in result stand, at once.
+/// The resolver that accepts the built-in result at once.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct BuiltIn;
 
@@ -32,21 +32,23 @@ impl Resolver for BuiltIn {
     }
 }
 
-/// One turn, after all have chosen. It holds nothing that a player typed. In a duel it holds
-/// only what both players are about to see, so no answer can give a secret away.
+/// One turn, after all sides have chosen. It holds nothing that a player typed. In a duel it holds
+/// only what both players are about to see, so no answer can reveal a secret.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Question {
-    /// With `turn`, this tells one question from another.
+    /// The fight's id. Together with `turn`, it identifies the question.
     pub fight: u64,
     pub turn: u16,
     pub duel: bool,
-    /// Those in the fight as the turn begins.
+    /// The monsters that are out as the turn begins.
     pub monsters: Vec<(Corner, Combatant)>,
-    /// The built-in result, as the first corner sees it, with monsters named by their species.
+    /// The events of the built-in result, from the first corner's point of view, with monsters
+    /// named by their species.
     pub story: Vec<FightEvent>,
-    /// By corner, and `None` for a side that does not get to attack.
+    /// Each corner's attack, or `None` for a side that does not get to attack.
     pub attacks: [Option<Attack>; Corner::ALL.len()],
-    /// What the wild monster can afford next. Empty in a duel, and if the story ends the fight.
+    /// The moves that the wild monster can use in the next turn. It is empty in a duel, and if this
+    /// turn ends the fight.
     pub wild_moves: Vec<(MoveChoice, Move)>,
 }
 
@@ -64,22 +66,23 @@ pub struct Combatant {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Attack {
     pub used: Move,
-    /// `None` for a miss, and for a hit on a monster that falls in this turn, which no ruling changes.
+    /// What a ruling may change. It is `None` for a miss, and for a hit on a monster that faints in
+    /// this turn.
     pub leeway: Option<Leeway>,
 }
 
-/// What a ruling may make of a hit. It never changes who gets to act, or whom a blow fells.
+/// The results that a ruling may give a hit. None of them changes who gets to act, or who faints.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Leeway {
     pub damage: RangeInclusive<u16>,
-    /// The built-in result comes first.
+    /// The statuses that the hit may inflict, with the built-in result first.
     pub inflicts: Vec<Option<Status>>,
 }
 
-/// The default leaves the built-in result as it is.
+/// A resolver's answer. The default leaves the built-in result as it is.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Ruling {
-    /// By the attacker's corner.
+    /// The changed hits, indexed by the attacker's corner.
     pub blows: [Option<Blow>; Corner::ALL.len()],
     pub wild_next_move: Option<MoveChoice>,
     /// One line of plain text for the log.
@@ -90,7 +93,7 @@ impl Ruling {
     pub const MAX_NARRATION_CHARS: usize = 200;
 }
 
-/// The rule that a ruling breaks.
+/// Why a ruling is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum Foul {
     #[error("it rules on a hit that is not open to a ruling")]
@@ -129,7 +132,8 @@ impl Question {
 }
 
 impl Fight {
-    /// Rehearses the built-in result on a copy, which rolls the same dice as the turn will.
+    /// Builds the resolver's question by playing the turn on a copy of the fight, which makes the
+    /// same random rolls as the real turn will.
     pub(super) fn pose_question(&self, strikes: &Strikes, rules: Rules) -> Question {
         let mut rehearsal = self.clone();
         rehearsal.log.clear();
@@ -155,7 +159,7 @@ impl Fight {
             duel: self.is_duel(),
             monsters: self
                 .corners()
-                .map(|it| (it, combatant(self.side(it).fighter(), rules)))
+                .map(|corner| (corner, combatant(self.side(corner).fighter(), rules)))
                 .collect(),
             attacks: Corner::ALL.map(attack),
             story,
@@ -184,8 +188,9 @@ fn attack_in(
     rules: Rules,
 ) -> Option<Attack> {
     let attacker = attacker.seen_from(Corner::First);
-    let is_the_move =
-        |it: &&FightEvent| it.who == attacker && matches!(it.happening, Happening::Used { .. });
+    let is_the_move = |event: &&FightEvent| {
+        event.who == attacker && matches!(event.happening, Happening::Used { .. })
+    };
     let victim = story.iter().find(is_the_move)?.other;
     let suffered = || story.iter().filter(|event| event.who == victim);
     let inflicted = suffered().find_map(|event| match event.happening {
@@ -196,13 +201,17 @@ fn attack_in(
         Happening::Hit { damage, hp_left, .. } => Some((event.other, damage, hp_left)),
         _ => None,
     }));
-    // Two hits on one monster share what it can lose without falling.
-    let slack = hits.last().and_then(|last| last.2.checked_sub(1)).map(|it| it / hits.len() as u16);
-    // One that holds on at 1 HP loses nothing, so there is nothing to rule on.
+    // Two hits on one monster share the health that it can lose without fainting.
+    let slack = hits
+        .last()
+        .and_then(|last| last.2.checked_sub(1))
+        .map(|spare_hp| spare_hp / hits.len() as u16);
+    // A Stubborn monster that survives at 1 HP loses nothing, so there is nothing to rule on.
     let own = hits.iter().find(|hit| hit.0 == attacker && hit.1 > 0);
     let leeway = own.zip(slack).map(|(&(_, damage, _), slack)| {
         let band = percent_of(damage.into(), rules.tuning.combat.resolver_band_pct.into()) as u16;
-        // A status from one of two hits could keep the other's off.
+        // With two hits, a status from the first could prevent the status from the second, so
+        // neither may change.
         let inflicts =
             if hits.len() == 1 { statuses_open(strike, inflicted) } else { vec![inflicted] };
         Leeway { damage: (damage - band).max(1)..=damage + band.min(slack), inflicts }
@@ -210,8 +219,8 @@ fn attack_in(
     Some(Attack { used: strike.used.clone(), leeway })
 }
 
-/// Stun and freeze cost turns, so they are left to the dice: a resolver could otherwise keep a
-/// monster from ever acting.
+/// The statuses that a ruling may give a hit. Stun and freeze cost turns, so only the random roll
+/// decides them: a resolver could otherwise keep a monster from ever acting.
 fn statuses_open(strike: &Strike, inflicted: Option<Status>) -> Vec<Option<Status>> {
     match (strike.used.inflicts.map(|affliction| affliction.status), inflicted) {
         (_, Some(Status::Burn | Status::Poison)) => vec![inflicted, None],

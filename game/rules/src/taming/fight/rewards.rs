@@ -4,7 +4,7 @@ use super::{Corner, Fight, Happening};
 use crate::taming::{Fighter, Purse, Rules, percent_of};
 
 impl Fight {
-    /// For the wild monster that has just fainted.
+    /// Rewards the players for the wild monster that has just fainted.
     pub(super) fn reward_win(&mut self, rules: Rules) {
         let rewards = &rules.tuning.rewards;
         let level = self.wild_level();
@@ -25,9 +25,9 @@ impl Fight {
         self.side(Corner::Second).fighter().monster.level
     }
 
-    /// Evenly among the tamers in the fight, and the first gets what is left over.
+    /// Splits a reward evenly among the players in the fight. The first player gets the remainder.
     fn share_out(&mut self, xp: u32, loot: Purse, rules: Rules) {
-        let tamers = Vec::from_iter(self.corners().filter(|it| it.opposes(Corner::Second)));
+        let tamers = Vec::from_iter(self.corners().filter(|corner| corner.opposes(Corner::Second)));
         for (&corner, later) in tamers.iter().zip((0..tamers.len() as u32).rev()) {
             let share = |whole: u32| (whole + later) / tamers.len() as u32;
             let loot = Purse { gold: share(loot.gold), essence: share(loot.essence) };
@@ -35,7 +35,7 @@ impl Fight {
         }
     }
 
-    /// One that has fainted learns nothing.
+    /// Gives one player their share. A monster that has fainted gains no experience.
     fn reward(&mut self, corner: Corner, xp: u32, loot: Purse, rules: Rules) {
         let side = self.side_mut(corner);
         let rewards = &rules.tuning.rewards;

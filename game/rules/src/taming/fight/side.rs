@@ -12,7 +12,7 @@ pub(super) enum Lineup {
 #[derive(Clone, Debug)]
 pub(super) struct Side {
     lineup: Lineup,
-    /// The place in the team of the monster that is out.
+    /// The index in the team of the monster that is out.
     pub active: usize,
     pub choice: Option<FightAction>,
     pub choices_made: u32,

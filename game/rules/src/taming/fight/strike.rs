@@ -1,4 +1,4 @@
-//! The dice of an attack, which are rolled before anyone acts.
+//! The random rolls of an attack, which are made before anyone acts.
 
 use super::{Corner, Fight, FightAction, MoveChoice, Odds, odds};
 use crate::taming::{Fighter, Move, Rules, Status, Trait};
@@ -11,7 +11,7 @@ pub(super) struct Strike {
     pub critical: bool,
     pub inflicts: Option<Status>,
     pub target_takes_status: bool,
-    /// A resolver's, in place of the built-in result.
+    /// A resolver's result for this hit, which replaces the built-in result.
     pub ruled: Option<Blow>,
 }
 
@@ -22,7 +22,7 @@ pub struct Blow {
 }
 
 impl Move {
-    /// For a user with this trait.
+    /// The move's chance to hit, for a user with this trait.
     pub fn hit_pct(&self, innate: Option<Trait>) -> u8 {
         if innate == Some(Trait::Keen) || !self.strikes() { 100 } else { self.accuracy_pct }
     }
@@ -35,7 +35,7 @@ impl Fighter {
 }
 
 impl Fight {
-    /// `None` for a side that chose not to attack.
+    /// Rolls a side's attack, or returns `None` if the side chose not to attack.
     pub(super) fn roll_strike(&mut self, corner: Corner, rules: Rules) -> Option<Strike> {
         let foe_corner = self.foe_of(corner);
         let foe_is_first = self.acts_before(foe_corner, corner);
@@ -52,7 +52,7 @@ impl Fight {
         let rng = &mut self.rng;
         let hits = Odds::from_pct(used.hit_pct(attacker.innate)).roll(rng);
         let critical = hits && odds::critical(attacker.stats.luck, &rules.tuning.combat).roll(rng);
-        let affliction = used.inflicts.filter(|it| Odds::from_pct(it.chance_pct).roll(rng));
+        let affliction = used.inflicts.filter(|chance| Odds::from_pct(chance.chance_pct).roll(rng));
         Some(Strike {
             choice,
             used: used.clone(),

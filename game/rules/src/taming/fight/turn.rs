@@ -22,7 +22,8 @@ impl Fight {
         if let Some(narration) = ruling.narration {
             self.record(self.order[0], Happening::Narration(narration), rules);
         }
-        // Set before the statuses take their toll, so that it goes with a monster that they fell.
+        // This is set before statuses do their damage, so that the choice is dropped if the monster
+        // faints from them.
         self.side_mut(Corner::Second).choice = ruling.wild_next_move.map(FightAction::Attack);
         for corner in self.order.clone() {
             if self.is_in(corner) {
@@ -35,7 +36,8 @@ impl Fight {
     }
 
     pub(super) fn play_choices(&mut self, strikes: &Strikes, rules: Rules) {
-        // Rolled before anyone acts, so that the chance is the one the player was shown.
+        // Catches and escapes are rolled before anyone acts, so that the chance is the one that the
+        // player was shown.
         let succeeds =
             Corner::ALL.map(|corner| self.is_in(corner) && self.roll_attempt(corner, rules));
         for corner in self.order.clone() {
@@ -78,17 +80,18 @@ impl Fight {
     }
 
     pub(super) fn order_by_speed(&mut self) {
-        let tamers = Vec::from_iter(self.corners().filter(|it| it.opposes(Corner::Second)));
+        let tamers = Vec::from_iter(self.corners().filter(|corner| corner.opposes(Corner::Second)));
         self.target = tamers[usize::from(self.turn) % tamers.len()];
         let (ahead, behind): (Vec<_>, Vec<_>) = tamers.into_iter().partition(|&corner| {
             let [own, foes] =
-                [corner, Corner::Second].map(|it| self.side(it).fighter().stats.speed);
+                [corner, Corner::Second].map(|which| self.side(which).fighter().stats.speed);
             own > foes || (own == foes && Odds::from_pct(50u8).roll(&mut self.rng))
         });
         self.order = [ahead, vec![Corner::Second], behind].concat();
     }
 
-    /// The opening turn keeps its order, whatever is chosen.
+    /// Moves the sides that chose a quick move or a guard to the front. The opening turn keeps its
+    /// order.
     pub(super) fn put_quick_moves_first(&mut self, rules: Rules) {
         let is_quick = |corner: Corner| match self.sides[corner.index()].choice {
             Some(FightAction::Attack(choice)) if self.turn > 1 => {
@@ -101,7 +104,7 @@ impl Fight {
     }
 
     pub(super) fn acts_before(&self, corner: Corner, other: Corner) -> bool {
-        self.order.iter().find(|&&it| it == corner || it == other) == Some(&corner)
+        self.order.iter().find(|&&acting| acting == corner || acting == other) == Some(&corner)
     }
 
     fn try_catch(&mut self, corner: Corner, chain: ChainId, succeeds: bool, rules: Rules) {
@@ -112,7 +115,8 @@ impl Fight {
             return self.record(foe, Happening::BrokeFree, rules);
         };
         expedition.tame(&wild, chain, shelter);
-        // With no health left it is out of the fight, and does not go back to the cave.
+        // With no health left, the caught monster is out of the fight and does not return to the
+        // cave.
         self.side_mut(foe).fighter_mut().wound(u16::MAX);
         self.record(foe, Happening::Caught(shelter), rules);
         self.reward_catch(rules);

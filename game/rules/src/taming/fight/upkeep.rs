@@ -1,10 +1,11 @@
-//! What befalls a monster between turns: its status, its trait, and its fall.
+//! What happens to a monster between turns: damage from its status, the effect of its trait, and
+//! fainting.
 
 use super::{Corner, Fight, Happening, Odds, StatShift};
 use crate::taming::{Fighter, Rules, Status, Trait};
 
 impl Fighter {
-    /// A guard lasts for one turn.
+    /// Ends a guard, which lasts for one turn.
     pub(super) fn lower_guard(&mut self) {
         let has_guarded = std::mem::take(&mut self.footing.is_guarding);
         self.footing.has_just_guarded = has_guarded && self.innate != Some(Trait::Barked);
@@ -38,7 +39,7 @@ impl Fight {
         self.faint_if_spent(corner, rules);
     }
 
-    /// Readies a monster for the turn that is about to be counted.
+    /// Prepares a monster for the next turn. It is called before `self.turn` is increased.
     pub(super) fn take_breath(&mut self, corner: Corner, rules: Rules) {
         let traits = &rules.tuning.traits;
         let is_next_even = self.turn % 2 == 1;

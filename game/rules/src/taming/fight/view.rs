@@ -1,4 +1,4 @@
-//! What one player may know of a fight, and the choices that follow sensibly from it.
+//! What one player may know of a fight, and the default choices that follow from that.
 
 use std::cmp::Reverse;
 
@@ -12,29 +12,30 @@ use super::{
 use crate::Seat;
 use crate::taming::{Chain, Fighter, Key, Move, Rules, Status, Trait};
 
-/// Below these odds, weakening a monster further beats trying the chain.
+/// Below these odds, it is better to weaken a monster further than to try a catch.
 const WORTHWHILE_CATCH: Odds = Odds(3000);
-/// A monster that outranks every member of the team by more than this is fled from.
+/// A careful player flees from a monster that is more than this many levels above every member of
+/// the team.
 const DAUNTING_LEVELS: u8 = 6;
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FightView {
     pub duel: bool,
-    /// The rival or the friend. The round fills it in.
+    /// The seat of the rival or the friend. The round fills this in.
     pub other_tamer: Option<Seat>,
     /// A choice must name this turn.
     pub turn: u16,
-    /// The round's tick at which a choice is made for a silent player. It is `None` while the
-    /// resolver thinks, and once the fight is over.
+    /// The round's tick at which a choice is made for a player who has not chosen. It is `None`
+    /// while the resolver is being asked, and once the fight is over.
     pub deadline_tick: Option<u32>,
     /// This player's own choice, while the turn waits for the rival or the resolver.
     pub chosen: Option<FightAction>,
     pub you_act_first: bool,
     pub team: Vec<Fighter>,
-    /// The place in `team` of the monster that is out.
+    /// The index in `team` of the monster that is out.
     pub active: u8,
     pub foe: MonsterView,
-    /// A friend's, while they are in the fight.
+    /// A friend's monster, while the friend is in the fight.
     pub ally: Option<MonsterView>,
     /// The four moves, and after them the last resort when none of them is affordable.
     pub moves: Vec<MoveOption>,
@@ -44,7 +45,8 @@ pub struct FightView {
     /// The newest events, oldest first.
     pub log: Vec<FightEvent>,
     pub outcome: Option<FightOutcome>,
-    /// Whose monster has fainted, while they choose who steps up. That costs no turn.
+    /// The side whose monster has fainted and who is choosing the next one. That choice costs no
+    /// turn.
     pub steps_up: Option<Who>,
 }
 
@@ -57,7 +59,7 @@ pub struct MonsterView {
     pub hp: u16,
     pub max_hp: u16,
     pub status: Option<Status>,
-    /// How many more can fight after this one. What they are stays secret.
+    /// How many more of the side's monsters can fight. Their species stay secret.
     pub reserves: u8,
     pub footing: Footing,
     pub innate: Option<Trait>,
@@ -67,16 +69,17 @@ pub struct MonsterView {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct MoveOption {
     pub choice: MoveChoice,
-    /// For [`Content::move_of`](crate::taming::Content::move_of).
+    /// The move's key, for [`Content::move_of`](crate::taming::Content::move_of).
     pub key: Key,
     pub energy: u8,
-    /// Whether it can be used in this turn, for energy or for any other cause.
+    /// Whether the move can be used in this turn. Lack of energy is only one of the reasons why
+    /// not.
     pub affordable: bool,
     /// Above 100 when the foe is weak to it, and below when the foe resists it.
     pub element_pct: u16,
-    /// Of an ordinary hit.
+    /// The damage of a hit that is not critical.
     pub damage: u16,
-    /// What it can be expected to achieve, in hundredths of a point of damage.
+    /// The move's expected value, in hundredths of a point of damage.
     pub worth: u32,
 }
 
@@ -87,10 +90,10 @@ pub struct CatchOption {
 }
 
 impl Fight {
-    /// `None` for the wild side.
+    /// What a player sees of the fight, or `None` for the wild monsters' corner.
     pub fn view(&self, corner: Corner, rules: Rules) -> Option<FightView> {
         let side = self.sides.get(corner.index())?;
-        let expedition = side.expedition().filter(|it| !it.team.is_empty())?;
+        let expedition = side.expedition().filter(|carried| !carried.team.is_empty())?;
         let chains = expedition.chains.iter().filter(|_| !self.is_duel());
         let catches = chains.map(|carried| CatchOption {
             chain: carried.chain.clone(),
@@ -122,14 +125,14 @@ impl Fight {
             log: log.collect(),
             outcome: self.outcome(corner),
             steps_up: ([corner].into_iter().chain(Corner::ALL))
-                .find(|&it| self.is_vacant(it) && self.is_in(corner))
-                .map(|it| it.seen_from(corner)),
+                .find(|&other| self.is_vacant(other) && self.is_in(corner))
+                .map(|other| other.seen_from(corner)),
         })
     }
 
-    /// A friend who stayed to the end is still shown then.
+    /// The friend's monster. A friend who stayed to the end of the fight is still shown after it.
     fn ally_view(&self, corner: Corner, rules: Rules) -> Option<MonsterView> {
-        let ally = Corner::ALL.into_iter().find(|it| it.seen_from(corner) == Who::Ally)?;
+        let ally = Corner::ALL.into_iter().find(|other| other.seen_from(corner) == Who::Ally)?;
         let outcome = self.sides.get(ally.index())?.outcome;
         let has_stayed =
             matches!(outcome, None | Some(FightOutcome::Won | FightOutcome::Stalemate));
@@ -188,16 +191,17 @@ impl FightView {
         self.team.get(usize::from(self.active))
     }
 
-    /// What the timer would choose: an attack, or who steps up.
+    /// What the timer would choose: the best attack, or the next monster after a faint.
     pub fn sensible_attack(&self) -> FightAction {
         self.next_in_line().unwrap_or(FightAction::Attack(best_move(&self.moves)))
     }
 
-    /// What one does who looks no further than the damage on the buttons.
+    /// The choice of a player who only picks the move with the most damage.
     pub fn biggest_number(&self) -> FightAction {
         let usable = self.moves.iter().filter(|option| option.affordable);
         let biggest = usable.max_by_key(|option| option.damage);
-        let attack = FightAction::Attack(biggest.map_or(MoveChoice::LastResort, |it| it.choice));
+        let attack =
+            FightAction::Attack(biggest.map_or(MoveChoice::LastResort, |option| option.choice));
         self.next_in_line().unwrap_or(attack)
     }
 
@@ -223,9 +227,11 @@ impl FightView {
         }
     }
 
-    /// The foe is as easy to catch as it gets, or another blow may fell it.
+    /// Whether now is the time to catch: the foe is as easy to catch as it gets, or one more hit
+    /// could make it faint.
     pub fn is_ripe_for_a_catch(&self) -> bool {
-        let would_faint = self.moves.iter().any(|it| it.affordable && it.damage >= self.foe.hp);
+        let would_faint =
+            self.moves.iter().any(|option| option.affordable && option.damage >= self.foe.hp);
         self.foe.hp <= self.foe.max_hp / 4 || would_faint
     }
 

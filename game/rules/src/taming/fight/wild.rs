@@ -1,4 +1,4 @@
-//! A monster of the cave, as a fight takes it and gives it back.
+//! A wild monster's state, as it is passed into a fight and back out.
 
 use crate::taming::{Content, Fighter, Monster, MonsterId, Rules, SpeciesId};
 
@@ -7,7 +7,7 @@ pub struct Wild {
     pub species: SpeciesId,
     pub level: u8,
     pub wounds: u16,
-    /// Its place among the content's guardians.
+    /// For a guardian, its index in the content's guardians.
     pub guardian: Option<u8>,
 }
 
@@ -22,12 +22,12 @@ impl Wild {
     }
 
     pub(super) fn fighter(self, rules: Rules) -> Fighter {
-        // It gets a real id when it is caught.
+        // The monster gets a real id when it is caught.
         let monster =
             Monster::new(MonsterId(0), rules.content[self.species].key.clone(), self.level);
         let mut fighter = Fighter::new(Monster { wounds: self.wounds, ..monster }, rules.content);
         if let Some(guardian) =
-            self.guardian.and_then(|it| rules.content.guardians.get(usize::from(it)))
+            self.guardian.and_then(|index| rules.content.guardians.get(usize::from(index)))
         {
             fighter.stats.health = fighter.share_of_health(rules.tuning.traits.guardian_health_pct);
             fighter.monster.nickname = Some(guardian.name.clone());
@@ -36,7 +36,8 @@ impl Wild {
         fighter
     }
 
-    /// A guardian is whole again for the next who tries.
+    /// The monster after a fight, or `None` if it was beaten or caught. A guardian is fully healed
+    /// for the next player.
     pub(super) fn after(self, fighter: &Fighter) -> Option<Self> {
         let wounds = if self.guardian.is_some() { 0 } else { fighter.monster.wounds };
         fighter.can_fight().then_some(Self { wounds, ..self })

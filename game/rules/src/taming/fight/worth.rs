@@ -1,16 +1,16 @@
-//! What a move can be expected to achieve, in hundredths of a point of damage.
+//! Estimates the worth of a move, in hundredths of a point of damage.
 
 use super::{Corner, Fight, StatShift, odds};
 use crate::taming::{Fighter, Move, MoveEffect, Rules};
 
-/// A status is reckoned as worth this share of its victim's full health.
+/// A status is valued at this share of its victim's full health.
 const STATUS_WORTH_PCT: u32 = 15;
 const ENERGY_WORTH: u32 = 20;
-/// Health regained wins no fight by itself, so a point of it counts for less than one of damage.
+/// Healing wins no fight by itself, so a point of health is worth less than a point of damage.
 const HEALTH_WORTH: u32 = 70;
 const MOST_TURNS_FORESEEN: u32 = 4;
 
-/// Two monsters, as either side can see them.
+/// The two monsters that face each other.
 #[derive(Clone, Copy)]
 pub(super) struct Matchup<'a> {
     pub own: &'a Fighter,
@@ -38,7 +38,7 @@ impl<'a> Matchup<'a> {
         let fells = damage == foe.hp();
         let wounds = u32::from(own.stats.health - own.hp());
         let afflicts = used.inflicts.filter(|_| foe.takes_status() && !fells);
-        let afflicts_pct = afflicts.map_or(0, |it| u32::from(it.chance_pct));
+        let afflicts_pct = afflicts.map_or(0, |affliction| u32::from(affliction.chance_pct));
         let blow = u32::from(damage) * 100
             + u32::from(foe.stats.health) * STATUS_WORTH_PCT * afflicts_pct / 100;
         let on_a_hit = match used.effect {
@@ -63,19 +63,21 @@ impl<'a> Matchup<'a> {
             _ => blow,
         };
         let expected = on_a_hit * u32::from(used.hit_pct(own.innate)) / 100;
-        // The last point of a foe's health is worth taking, whatever the energy costs.
+        // A move that makes the foe faint always has some worth, whatever its energy costs.
         let least = u32::from(fells && used.effect != Some(MoveEffect::Charge));
         expected.saturating_sub(u32::from(used.energy) * ENERGY_WORTH).max(least)
     }
 
-    /// Of the move that the foe is winding up, if it is.
+    /// The damage of the move that the foe is winding up, or 0 if there is none.
     fn coming_blow(&self) -> u32 {
         let wound_up = self.foe.footing.winding_up;
-        let used = wound_up.and_then(|it| self.foe.usable_move(it, self.rules.content).ok());
+        let used =
+            wound_up.and_then(|choice| self.foe.usable_move(choice, self.rules.content).ok());
         used.map_or(0, |used| odds::damage(used, self.foe, self.own, false, self.rules).into())
     }
 
-    /// Over the turns that both monsters are likely to last after this one.
+    /// The worth of a stat change, summed over the turns that both monsters are likely to last
+    /// after this one.
     fn gain_by(&self, shift: StatShift) -> u32 {
         let blows = |own: &Fighter, foe: &Fighter| {
             [usual_blow(own, foe, self.rules), usual_blow(foe, own, self.rules)]
@@ -92,7 +94,7 @@ impl<'a> Matchup<'a> {
     }
 }
 
-/// Of the best move that lands in one turn. It is at least 1.
+/// The damage of the attacker's best move that lands in one turn. It is at least 1.
 fn usual_blow(attacker: &Fighter, target: &Fighter, rules: Rules) -> u32 {
     let moves = attacker.moves(rules.content).into_iter();
     let prompt = moves.filter(|(_, known)| known.effect != Some(MoveEffect::Charge));

@@ -7,12 +7,13 @@ use crate::screens::theme::{
     AMBER, DANGER, GOOD, MUTED, PARCHMENT, SKY, TEAL, VIOLET, status_colour,
 };
 
-/// A miss shows where the blow would have landed, and so never beside the attacker's own wounds.
+/// The monster over which an event's text is shown. A miss is shown over its target, and so never
+/// beside the attacker's own damage.
 pub(super) fn place_of(event: &FightEvent) -> Who {
     if event.happening == Happening::Missed { event.other } else { event.who }
 }
 
-/// With their colour and size.
+/// The text for an event, with its colour and size.
 pub(super) fn words_for(happening: &Happening) -> Option<(String, Color32, f32)> {
     Some(match happening {
         Happening::Hit { damage, critical: true, .. } => {

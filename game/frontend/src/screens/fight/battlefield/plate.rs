@@ -10,7 +10,7 @@ use crate::screens::theme::{
 };
 
 pub const SIZE: Vec2 = vec2(320.0, 96.0);
-/// The figures beside the bars take this much.
+/// The width of the numbers beside the bars.
 const FIGURES_WIDTH: f32 = 88.0;
 
 impl Battlefield<'_> {
@@ -66,7 +66,8 @@ impl Battlefield<'_> {
         );
     }
 
-    /// What was just lost lingers, and the marks are the quarters at which a catch gets likelier.
+    /// Draws a health bar. Health that was just lost fades out slowly, and the marks are the
+    /// quarters at which a catch gets likelier.
     fn health(&self, who: Who, row: Rect) {
         let side = self.playback.side(who);
         let painter = self.painter;
@@ -119,7 +120,7 @@ impl Battlefield<'_> {
         pen.leftward().write(painter, first - vec2(11.0, 0.0), "Rarity");
     }
 
-    /// Its status, its stages and its trait, in a row.
+    /// Draws a monster's trait, status and stat stages in a row.
     fn tags(&self, who: Who, centre: Pos2) {
         let side = self.playback.side(who);
         let painter = self.painter;
@@ -132,8 +133,8 @@ impl Battlefield<'_> {
             _ => self.rules.content.species_of(&side.species).innate,
         };
         let tags = [
-            innate.map(|it| (it.name(), MUTED)),
-            side.status.map(|it| (it.adjective().to_owned(), theme::status_colour(it))),
+            innate.map(|innate| (innate.name(), MUTED)),
+            side.status.map(|status| (status.adjective().to_owned(), theme::status_colour(status))),
             stage("attack", side.footing.attack_stages),
             stage("defence", side.footing.defence_stages),
         ];

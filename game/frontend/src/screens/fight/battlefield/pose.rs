@@ -9,7 +9,7 @@ use super::REACTION_S;
 use crate::screens::fight::playback::{Played, STRIKE_S};
 use crate::screens::portraits::PortraitStyle;
 
-/// As if the monster faced right.
+/// A monster's offset from its resting pose, as if it faced right.
 pub(super) struct Pose {
     pub forward: f32,
     pub lift: f32,
@@ -79,7 +79,7 @@ impl Pose {
     }
 }
 
-/// Draws back, is at 1 as the blow lands, and returns.
+/// How far forward an attacker is. It draws back, reaches 1 as the hit lands, and returns.
 fn lunge(age_s: f32) -> f32 {
     let wind_up_s = STRIKE_S * 0.45;
     if age_s < wind_up_s {
@@ -91,7 +91,7 @@ fn lunge(age_s: f32) -> f32 {
     }
 }
 
-/// 1 for an ordinary hit, and 0 for what is not a hit.
+/// The size of a hit's effects: 1 for an ordinary hit, and 0 for an event that is not a hit.
 pub(super) fn power(played: &Played) -> f32 {
     match played.event.happening {
         Happening::Hit { critical: true, .. } => 1.6,
