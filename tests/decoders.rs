@@ -12,7 +12,9 @@ fn mutate(input: &mut Vec<u8>, dice: &mut SeededRng) {
     let end = input.len().min(at + dice.random_range(1..=8));
     match dice.random_range(0..7) {
         0 => input.truncate(at),
-        1 => _ = input.drain(at..end),
+        1 => {
+            input.drain(at..end);
+        }
         2 => input.insert(at, dice.random()),
         3 => input[at..end].fill(dice.random()),
         4 => input[at..end].fill(b'9'),

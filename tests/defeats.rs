@@ -175,7 +175,9 @@ impl Career {
                 let far_out = floor.max_by_key(|point| point.distance_squared(centre)).unwrap();
                 round.stage().skip_to(length_ticks - secs(40)).place(SEAT, far_out);
             }
-            RunEnd::Timeout => _ = round.stage().skip_to(length_ticks - secs(1)),
+            RunEnd::Timeout => {
+                round.stage().skip_to(length_ticks - secs(1));
+            }
             RunEnd::Disconnect => {
                 self.net.drop_client(self.id);
                 assert!(self.net.run_until(PATIENCE, |net| !net.server().store.runs().is_empty()));

@@ -24,7 +24,7 @@ fn flags_and_a_judge_s_config_set_the_token_limit_and_the_effort() {
         ),
     ] {
         let folder = tempdir().unwrap();
-        let mock = Mock::start(|it| Response::answer(it.design()));
+        let mock = Mock::start(|call| Response::answer(call.design()));
         let config = format!("[judge]\nurl = '{}'\nmodel = 'mock'\n{judge}", mock.url);
         fs::write(folder.path().join("a.toml"), config).unwrap();
         let words = format!("forge --count 1 {}", flags.replace("URL", &mock.url));

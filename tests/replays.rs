@@ -11,7 +11,7 @@ use tempfile::tempdir;
 use crate::harness::{Server, eventually, gloamrun, run, signal};
 
 fn only_file(folder: &Path) -> PathBuf {
-    let files = Vec::from_iter(fs::read_dir(folder).unwrap().map(|it| it.unwrap().path()));
+    let files = Vec::from_iter(fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path()));
     assert_eq!(files.len(), 1, "{files:?}");
     files[0].clone()
 }

@@ -1,3 +1,5 @@
+//! The texture atlas, which caches every sprite and line of text.
+
 use std::collections::HashMap;
 use std::hash::{BuildHasher, Hash};
 use std::time::{Duration, Instant};

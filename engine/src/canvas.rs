@@ -1,3 +1,5 @@
+//! The canvas on which a layer's shapes, sprites and text are collected.
+
 use std::hash::Hash;
 use std::sync::Arc;
 

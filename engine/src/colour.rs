@@ -1,3 +1,5 @@
+//! Colours with premultiplied alpha.
+
 use bytemuck::{Pod, Zeroable};
 
 /// Gamma-encoded red, green and blue, premultiplied by alpha. A colour with zero alpha is blended

@@ -1,3 +1,5 @@
+//! The errors that keep a game from being shown.
+
 /// Why the game cannot be shown. Each message says what to do about it.
 #[derive(Debug, thiserror::Error)]
 pub enum Error {

@@ -1,3 +1,5 @@
+//! Records a frame's shader passes and layers of quads, and submits them to the GPU.
+
 use std::ops::Range;
 use std::sync::Arc;
 use std::time::{Duration, Instant};

@@ -1,3 +1,5 @@
+//! The graphics device and its textures.
+
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};

@@ -1,3 +1,5 @@
+//! Pictures in main memory, and their PNG files.
+
 use std::fs::File;
 use std::io::{self, BufReader, BufWriter};
 use std::path::Path;

@@ -1,3 +1,5 @@
+//! The state of the keyboard, the mouse and the gamepad.
+
 use std::collections::HashMap;
 
 use glam::Vec2;
@@ -124,7 +126,8 @@ impl InputState {
             PadEvent::Tilted(stick, _) => self.sticks[stick as usize] = Vec2::ZERO,
             PadEvent::Unplugged => {
                 self.held.retain(|button| !matches!(button, PhysicalButton::Pad(_)));
-                (self.sticks, self.device) = Default::default();
+                self.sticks = Default::default();
+                self.device = Device::default();
             }
         }
     }

@@ -1,3 +1,5 @@
+//! Connects egui to the renderer.
+
 use std::collections::HashMap;
 use std::sync::Arc;
 

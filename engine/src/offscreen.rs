@@ -1,3 +1,5 @@
+//! Rendering into a texture, without a window.
+
 use glam::UVec2;
 
 use crate::adapters::{self, Preference};

@@ -1,3 +1,5 @@
+//! The quad, which is the only primitive that a canvas draws.
+
 use std::f32::consts::PI;
 
 use bytemuck::{Pod, Zeroable};

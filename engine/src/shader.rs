@@ -1,3 +1,5 @@
+//! Pipelines for a game's own fragment shaders.
+
 use crate::{Gpu, Texture};
 
 /// Declares the samplers, the vertex stage and its `Fragment` for every [`Shader`].

@@ -1,3 +1,5 @@
+//! The window's swap chain.
+
 use std::sync::Arc;
 use std::time::Instant;
 

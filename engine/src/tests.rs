@@ -1,3 +1,5 @@
+//! Tests of the shaders and of the renderer, which draw offscreen.
+
 use std::f32::consts::PI;
 use std::fs;
 use std::time::Duration;

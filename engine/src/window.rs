@@ -1,3 +1,5 @@
+//! The window's event loop, which paces frames and recovers from a lost GPU.
+
 use std::ops::ControlFlow::{self, Continue};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
@@ -281,7 +283,9 @@ impl<G: WindowApp> OpenWindow<G> {
             self.surface = None;
             self.gpu_preference = Preference::new(display.gpu.clone());
         }
-        self.surface.iter_mut().for_each(|surface| surface.set_vsync(display.vsync));
+        if let Some(surface) = &mut self.surface {
+            surface.set_vsync(display.vsync);
+        }
         self.display = display;
     }
 

@@ -218,7 +218,9 @@ fn a_backup_taken_under_load_restores() {
     let mut states = Vec::new();
     thread::scope(|scope| {
         let mut note = |table: &Table| {
-            states.extend(table.ledgers.iter().map(|it| (it.player, it.confirmed().clone())));
+            states.extend(
+                table.ledgers.iter().map(|ledger| (ledger.player, ledger.confirmed().clone())),
+            );
         };
         note(&table);
         let backup = scope.spawn(|| admin(folder.path(), &words));

@@ -94,7 +94,10 @@ impl Table {
     }
 
     fn each_player(&mut self, mut visit: impl FnMut(&mut Client, &mut Ledger)) {
-        self.puppets.clients().zip(&mut self.ledgers).for_each(|(client, it)| visit(client, it));
+        self.puppets
+            .clients()
+            .zip(&mut self.ledgers)
+            .for_each(|(client, ledger)| visit(client, ledger));
     }
 }
 

@@ -35,7 +35,7 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     std::thread::sleep(std::time::Duration::from_millis(500));
 
     let [mut ida, mut wren] =
-        [(1, "Ida"), (2, "Wren")].map(|it| Puppets::log_in(&server, [it.0], it.1));
+        [(1, "Ida"), (2, "Wren")].map(|(player, name)| Puppets::log_in(&server, [player], name));
     let target = wren.first().social().own_id.unwrap();
     let measure = Measure::Ban { minutes: Some(60) };
     ida.first().request(Request::Moderate(ModeratorRequest::Order(ModeratorOrder {

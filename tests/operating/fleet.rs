@@ -44,7 +44,7 @@ impl Member {
     /// The room of each player in the fleet who is in one.
     fn rooms(&self) -> Vec<u64> {
         let players = self.admin("players --fleet --json").json();
-        players.as_array().unwrap().iter().filter_map(|it| it["room"].as_u64()).collect()
+        players.as_array().unwrap().iter().filter_map(|player| player["room"].as_u64()).collect()
     }
 }
 
@@ -97,7 +97,10 @@ fn bots_on_two_servers_share_a_room_and_play_on_through_a_restart_of_each() {
         member.admin("reload");
     }
     eventually(|| {
-        members.iter().map(Member::status).all(|it| it["rooms"] == 0 && it["pending_saves"] == 0)
+        members
+            .iter()
+            .map(Member::status)
+            .all(|status| status["rooms"] == 0 && status["pending_saves"] == 0)
     });
     std::thread::sleep(Duration::from_secs(1));
     let stored = members[1].status();
@@ -122,8 +125,8 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
     let config = format!("moderators = ['{}']", credentials(1).fingerprint());
     let [first, second] = two(&cluster, "--countdown 0", &config);
     let mut ida = Puppets::log_in(&first.server, [1], "Ida");
-    let [mut ash, mut wren] =
-        [(2, "Ash"), (3, "Wren")].map(|it| Puppets::log_in(&second.server, [it.0], it.1));
+    let [mut ash, mut wren] = [(2, "Ash"), (3, "Wren")]
+        .map(|(player, name)| Puppets::log_in(&second.server, [player], name));
     ida.wait_for_all(|client| client.social().online.listed.len() == 3);
     eventually(|| first.admin("players --fleet").stdout.contains("Wren  on 127.0.0.1"));
     assert!(!first.admin("players").stdout.contains("Wren"));
@@ -134,7 +137,7 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
     let target = wren.first().social().own_id.unwrap();
     ida.first().request(Request::Report(target));
     ida.wait_for_all(|client| {
-        client.social().desk.as_ref().unwrap().reports.iter().any(|it| it.lines == ["rude"])
+        client.social().desk.as_ref().unwrap().reports.iter().any(|report| report.lines == ["rude"])
     });
     let order = |measure| {
         Request::Moderate(ModeratorRequest::Order(ModeratorOrder {
@@ -155,7 +158,7 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
     ash.wait_for_all(|client| client.social().invitation.is_some());
     let code = ash.first().social().invitation.as_ref().unwrap().code.clone();
     ash.first().request(Request::Party(PartyRequest::Join(code)));
-    ash.wait_for_all(|client| client.social().friends().any(|it| it.name == "Ida"));
+    ash.wait_for_all(|client| client.social().friends().any(|friend| friend.name == "Ida"));
 
     wren.enter_cave();
     eventually(|| first.rooms().len() == 1);
@@ -173,7 +176,7 @@ fn a_full_server_sends_on_by_name_and_says_so_when_no_sibling_can_take_more() {
     let cluster = Cluster::new();
     let [first, second] = two(&cluster, "--max-players 1 --public-address localhost", "");
     let _seated = [1, 2].map(|player| Puppets::log_in(&first.server, [player], "Wren"));
-    assert_eq!([&first, &second].map(|it| it.status()["players"].clone()), [1, 1]);
+    assert_eq!([&first, &second].map(|member| member.status()["players"].clone()), [1, 1]);
     Puppets::dial(&first.server, [3]).wait_for_close("is full");
 
     let pack =

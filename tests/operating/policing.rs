@@ -14,10 +14,10 @@ fn a_player_hears_the_host_and_may_return_after_a_kick() {
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
     let [mut zoe, mut ash] =
-        [(1, "Zoë"), (2, "Ash")].map(|it| Puppets::log_in(&server, [it.0], it.1));
+        [(1, "Zoë"), (2, "Ash")].map(|(player, name)| Puppets::log_in(&server, [player], name));
     zoe.enter_cave();
     let players = admin(dir, "players --json").json();
-    let listed = players.as_array().unwrap().iter().find(|it| it["name"] == "Zoë").unwrap();
+    let listed = players.as_array().unwrap().iter().find(|player| player["name"] == "Zoë").unwrap();
     assert_eq!([&listed["place"], &listed["address"]], ["extraction", "127.0.0.1"]);
 
     assert!(admin(dir, "say Back in 五分").stdout.contains("players told: 2"));
@@ -45,7 +45,7 @@ fn look_alikes_are_told_apart_by_players_and_by_the_host() {
 
     puppets.clients().for_each(|client| client.queue(Mode::Robots));
     let mut labels =
-        Vec::from_iter(names.iter().zip(&tags).map(|(it, tag)| format!("{it} #{tag}")));
+        Vec::from_iter(names.iter().zip(&tags).map(|(name, tag)| format!("{name} #{tag}")));
     labels.push("Ida".to_owned());
     puppets.wait_for_all(|client| {
         let roster = client.roster();

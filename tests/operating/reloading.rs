@@ -65,7 +65,8 @@ fn a_config_that_came_through_a_pipe_is_not_read_again_as_empty() {
     let mut command = serve(folder.path(), "--config /dev/stdin");
     let (server, _) = logged(folder.path(), command.stdin(reader));
     admin(folder.path(), "reload").assert_fails(1, "only a regular file");
-    Puppets::dial(&server, [1]).wait_for_all(|it| *it.stage() == Stage::Password { wrong: false });
+    Puppets::dial(&server, [1])
+        .wait_for_all(|client| *client.stage() == Stage::Password { wrong: false });
 }
 
 fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
@@ -83,7 +84,7 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
     let folder = tempdir().unwrap();
     let trusted = authority("a");
     let unknown = authority("b");
-    let [pem, draft, roots] = ["both.pem", "draft", "ca.pem"].map(|it| folder.path().join(it));
+    let [pem, draft, roots] = ["both.pem", "draft", "ca.pem"].map(|name| folder.path().join(name));
     fs::write(&roots, trusted.pem()).unwrap();
     let yesterday = std::time::UNIX_EPOCH.elapsed().unwrap() - DAY;
     let issue = |name: &str, days: u32, issuer: &CertifiedIssuer<'_, KeyPair>| {

@@ -79,7 +79,9 @@ impl Machine {
     }
 
     fn enter(&mut self, line: &str) -> Option<Ended> {
-        let verb = line.strip_prefix("sudo systemctl ").and_then(|it| it.strip_suffix(" gloamrun"));
+        let verb = line
+            .strip_prefix("sudo systemctl ")
+            .and_then(|command| command.strip_suffix(" gloamrun"));
         match verb {
             None => return Some(self.shell(line)),
             Some("reload") => {
@@ -102,7 +104,10 @@ impl Machine {
     /// Gives what was printed. Every line must succeed.
     fn follow(&mut self, lines: &[String]) -> String {
         let ended = lines.iter().filter_map(|line| self.enter(line));
-        ended.inspect(|it| assert_eq!(it.status, Some(0), "{it:#?}")).map(|it| it.stdout).collect()
+        ended
+            .inspect(|result| assert_eq!(result.status, Some(0), "{result:#?}"))
+            .map(|result| result.stdout)
+            .collect()
     }
 
     fn shell(&mut self, line: &str) -> Ended {
@@ -125,7 +130,7 @@ impl Machine {
     }
 
     fn dismiss_results(&mut self) {
-        let is_over = |it: &Stage| matches!(it, Stage::Results(it) if it.end == RunEnd::Disconnect);
+        let is_over = |stage: &Stage| matches!(stage, Stage::Results(report) if report.end == RunEnd::Disconnect);
         self.players.wait_for_all(|client| is_over(client.stage()));
         self.players.clients().for_each(|client| client.dismiss_results());
         self.players.wait_for_all(|client| !client.is_waiting());
@@ -196,7 +201,12 @@ fn changing_the_settings() {
         machine.players.turn();
         assert!(machine.players.clients().all(|client| speed(client) == old));
         machine.leave_runs();
-        assert!(machine.players.clients().all(|it| speed(it) == new && it.reconnects() == 0));
+        assert!(
+            machine
+                .players
+                .clients()
+                .all(|client| speed(client) == new && client.reconnects() == 0)
+        );
     }
 }
 
@@ -246,7 +256,7 @@ fn restoring() {
     });
 
     assert_ne!(kept[0], kept[1]);
-    machine.follow(&Vec::from_iter(lines.iter().map(|it| it.replace("monday.db", &kept[0]))));
+    machine.follow(&Vec::from_iter(lines.iter().map(|line| line.replace("monday.db", &kept[0]))));
     assert_eq!(machine.status()["runs_recorded"], 2);
 }
 
@@ -316,15 +326,16 @@ fn giving_a_fleet_the_key_that_players_know() {
 #[test]
 fn rescuing_a_database_that_was_removed_and_one_that_was_replaced() {
     let mut machine = Machine::new();
-    let [path, older] = ["data/gloamrun.db", "older.db"].map(|it| machine.home.path().join(it));
+    let [path, older] = ["data/gloamrun.db", "older.db"].map(|name| machine.home.path().join(name));
     machine.shell("admin backup older.db");
     for (runs, is_removed) in [(2, true), (4, false)] {
         machine.players.enter_cave();
         machine.leave_runs();
         machine.players.enter_cave();
-        match is_removed {
-            true => fs::remove_file(&path).unwrap(),
-            false => fs::rename(&older, &path).unwrap(),
+        if is_removed {
+            fs::remove_file(&path).unwrap()
+        } else {
+            fs::rename(&older, &path).unwrap()
         }
         machine.players.clients().for_each(|client| client.leave_run());
         machine.players.wait_for_all(|client| *client.stage() == Stage::Saving);
@@ -368,7 +379,7 @@ fn moving_to_postgres_and_restoring_there() {
 
     let lines = commands("Backups", 0);
     let lines =
-        Vec::from_iter(lines.iter().map(|it| it.replace(".db", ".db --config gloamrun.toml")));
+        Vec::from_iter(lines.iter().map(|line| line.replace(".db", ".db --config gloamrun.toml")));
     for _ in 0..2 {
         machine.players.enter_cave();
         machine.follow(&lines);

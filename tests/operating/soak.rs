@@ -68,7 +68,7 @@ fn memory_descriptors_and_tick_time_stay_flat() {
             }
             sleep(WAVE / 2);
             waves.retain_mut(|bots| {
-                bots.try_wait().unwrap().inspect(|it| assert!(it.success())).is_none()
+                bots.try_wait().unwrap().inspect(|status| assert!(status.success())).is_none()
             });
             row.most_memory_mib = row.most_memory_mib.max(memory_mib(pid));
             let descriptors = fs::read_dir(format!("/proc/{pid}/fd")).unwrap().count();

@@ -157,7 +157,9 @@ fn a_server_can_reset_its_own_old_connections_and_not_those_of_another_with_its_
         });
         drop(server);
         server = Server::start(successor.path(), &flags);
-        eventually(|| pool.turn(Duration::ZERO).is_ok() && pool.clients().all(|it| it.has_ended()));
+        eventually(|| {
+            pool.turn(Duration::ZERO).is_ok() && pool.clients().all(|client| client.has_ended())
+        });
         let reason = pool.clients().next().unwrap().app.close_reason.clone().unwrap();
         assert!(reason.contains(words), "{reason}");
     }

@@ -76,11 +76,11 @@ fn the_alerts_pass_their_tests_and_they_and_the_dashboard_use_only_metrics_that_
     eventually(|| get(&socket, "/metrics").contains("queued{"));
     let page = get(&socket, "/metrics");
     let [alerts, dashboard] = ["prometheus/alerts.yaml", "grafana/gloamrun.json"]
-        .map(|it| fs::read_to_string(deploy.join(it)).unwrap());
+        .map(|name| fs::read_to_string(deploy.join(name)).unwrap());
     assert!(serde_json::from_str::<Value>(&dashboard).unwrap()["panels"].is_array());
     let words = [&alerts, &dashboard]
         .into_iter()
-        .flat_map(|it| it.split(|c: char| !c.is_alphanumeric() && c != '_'));
+        .flat_map(|text| text.split(|c: char| !c.is_alphanumeric() && c != '_'));
     for name in words.filter(|word| word.starts_with("gloamrun_") || word.starts_with("process_")) {
         assert!([' ', '{'].iter().any(|end| page.contains(&format!("\n{name}{end}"))), "{name}");
     }

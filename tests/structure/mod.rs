@@ -29,7 +29,7 @@ fn manifest(path: &str) -> toml::Table {
 fn workspace() -> Vec<Crate> {
     let root = manifest("Cargo.toml");
     let members =
-        root["workspace"]["members"].as_array().unwrap().iter().flat_map(|it| it.as_str());
+        root["workspace"]["members"].as_array().unwrap().iter().flat_map(|member| member.as_str());
     let libraries = members.map(|folder| Crate::load(folder, "src/lib.rs", &read));
     libraries.chain([Crate::load("game/app", "main.rs", &read)]).collect()
 }
@@ -50,7 +50,8 @@ fn shared_names<'a>(crates: &'a [Crate]) -> BTreeMap<&'a str, Vec<&'a str>> {
             matches!(places[..], [(a, Some(x), _), (b, Some(y), _)] if a == b && x != y);
         places.len() > 1 && !are_twins
     });
-    let files = |places: Vec<(_, _, &'a String)>| places.iter().map(|it| it.2.as_str()).collect();
+    let files =
+        |places: Vec<(_, _, &'a String)>| places.iter().map(|(.., file)| file.as_str()).collect();
     by_name.into_iter().map(|(name, places)| (name, files(places))).collect()
 }
 
@@ -84,14 +85,14 @@ fn the_frontend_s_layers_point_one_way_and_it_knows_no_server() {
     let found = breaches(&Crate::load("game/frontend", "src/lib.rs", &read), &FRONTEND_LAYERS);
     assert!(found.is_empty(), "{found:#?}");
     let dependencies = &manifest("game/frontend/Cargo.toml")["dependencies"];
-    assert!(["gloam-server", "gloam-bots"].iter().all(|it| dependencies.get(it).is_none()));
+    assert!(["gloam-server", "gloam-bots"].iter().all(|name| dependencies.get(name).is_none()));
 }
 
 #[test]
 fn every_path_on_the_architecture_page_exists() {
     let page = read("docs/architecture.md").unwrap();
     let is_path = |code: &&str| {
-        ["game/", "net/", "engine/", "testing/"].iter().any(|it| code.starts_with(it))
+        ["game/", "net/", "engine/", "testing/"].iter().any(|prefix| code.starts_with(prefix))
     };
     let paths = Vec::from_iter(page.split('`').filter(is_path));
     assert!(paths.len() > 40);
@@ -101,7 +102,7 @@ fn every_path_on_the_architecture_page_exists() {
 }
 
 fn example(folder: &str, files: &[(&str, &str)]) -> Crate {
-    let text = |path: &str| files.iter().find(|it| path == format!("{folder}/{}", it.0));
+    let text = |path: &str| files.iter().find(|(name, _)| path == format!("{folder}/{name}"));
     Crate::load(folder, "lib.rs", &|path| Some(text(path)?.1.to_owned()))
 }
 

@@ -135,7 +135,7 @@ impl Crate {
             _ if depth == MAX_REEXPORTS => return None,
             Some(path) => self.resolve(here, path, depth + 1).unwrap_or_default(),
             None => module.globs.iter().find_map(|glob| {
-                let source = self.resolve(here, glob, depth + 1).filter(|it| it.is_module)?;
+                let source = self.resolve(here, glob, depth + 1).filter(|found| found.is_module)?;
                 self.look_up(source.modules.last()?, name, depth + 1)
             })?,
         };
@@ -151,7 +151,7 @@ fn is_test(attributes: &[Attribute]) -> bool {
 /// Of a module that has a file for each kind of system, the first.
 fn first_variant(attributes: &[Attribute]) -> Option<String> {
     arguments(attributes, "cfg_attr").find_map(|argument| {
-        let path = argument.require_name_value().ok().filter(|it| it.path.is_ident("path"))?;
+        let path = argument.require_name_value().ok().filter(|pair| pair.path.is_ident("path"))?;
         let Expr::Lit(ExprLit { lit: Lit::Str(file), .. }) = &path.value else { return None };
         Some(file.value())
     })
@@ -166,13 +166,13 @@ fn arguments(attributes: &[Attribute], name: &str) -> impl Iterator<Item = Meta>
 impl Module {
     fn declare(&mut self, item: &Item) {
         let (name, type_visibility) = match item {
-            Item::Struct(it) if !is_test(&it.attrs) => (&it.ident, Some(&it.vis)),
-            Item::Enum(it) if !is_test(&it.attrs) => (&it.ident, Some(&it.vis)),
-            Item::Trait(it) if !is_test(&it.attrs) => (&it.ident, Some(&it.vis)),
-            Item::Type(it) if !is_test(&it.attrs) => (&it.ident, Some(&it.vis)),
-            Item::Fn(it) => (&it.sig.ident, None),
-            Item::Const(it) => (&it.ident, None),
-            Item::Static(it) => (&it.ident, None),
+            Item::Struct(item) if !is_test(&item.attrs) => (&item.ident, Some(&item.vis)),
+            Item::Enum(item) if !is_test(&item.attrs) => (&item.ident, Some(&item.vis)),
+            Item::Trait(item) if !is_test(&item.attrs) => (&item.ident, Some(&item.vis)),
+            Item::Type(item) if !is_test(&item.attrs) => (&item.ident, Some(&item.vis)),
+            Item::Fn(item) => (&item.sig.ident, None),
+            Item::Const(item) => (&item.ident, None),
+            Item::Static(item) => (&item.ident, None),
             _ => return,
         };
         self.declared.insert(name.to_string());
@@ -184,16 +184,26 @@ impl Module {
     fn add_use(&mut self, prefix: &[String], tree: &UseTree) {
         let join = |part: &syn::Ident| [prefix, &[part.to_string()]].concat();
         let (path, alias) = match tree {
-            UseTree::Path(it) => return self.add_use(&join(&it.ident), &it.tree),
-            UseTree::Group(it) => return it.items.iter().for_each(|it| self.add_use(prefix, it)),
+            UseTree::Path(part) => {
+                self.add_use(&join(&part.ident), &part.tree);
+                return;
+            }
+            UseTree::Group(part) => {
+                part.items.iter().for_each(|branch| self.add_use(prefix, branch));
+                return;
+            }
             UseTree::Glob(_) => (prefix.to_vec(), None),
-            UseTree::Name(it) if it.ident == "self" => (prefix.to_vec(), prefix.last().cloned()),
-            UseTree::Name(it) => (join(&it.ident), Some(it.ident.to_string())),
-            UseTree::Rename(it) => (join(&it.ident), Some(it.rename.to_string())),
+            UseTree::Name(part) if part.ident == "self" => {
+                (prefix.to_vec(), prefix.last().cloned())
+            }
+            UseTree::Name(part) => (join(&part.ident), Some(part.ident.to_string())),
+            UseTree::Rename(part) => (join(&part.ident), Some(part.rename.to_string())),
         };
         self.named.insert(path.clone());
         match alias {
-            Some(alias) => _ = self.aliases.insert(alias, path),
+            Some(alias) => {
+                self.aliases.insert(alias, path);
+            }
             None => self.globs.push(path),
         }
     }
@@ -208,7 +218,8 @@ impl Visit<'_> for Module {
 
     fn visit_path(&mut self, path: &syn::Path) {
         if path.segments.len() > 1 {
-            self.named.insert(path.segments.iter().map(|it| it.ident.to_string()).collect());
+            self.named
+                .insert(path.segments.iter().map(|segment| segment.ident.to_string()).collect());
         }
         visit::visit_path(self, path);
     }

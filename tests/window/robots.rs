@@ -105,7 +105,9 @@ fn collect_a_core(desktop: &mut Desktop, map: &Map, away: &Base) {
         let core = nearest_power_core(desktop);
         match core {
             Some(core) => desktop.steer(map, core, &[]),
-            None => _ = hunt(desktop, SHRUNK_CENTRE_PX, map, away),
+            None => {
+                hunt(desktop, SHRUNK_CENTRE_PX, map, away);
+            }
         }
         // The score follows a round trip later.
         core.is_some_and(|core| core.is_within(px(44), desktop.position())) && {

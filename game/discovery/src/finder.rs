@@ -83,6 +83,9 @@ fn watch_lan(sender: &SyncSender<News>) {
                 search.listen(PERIOD);
             }
         }
-        Err(error) => _ = sender.send(News::Lan(Err(error.to_string()))),
+        Err(error) => {
+            // Sending fails only if the finder has been dropped.
+            _ = sender.send(News::Lan(Err(error.to_string())));
+        }
     }
 }

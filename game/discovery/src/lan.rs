@@ -89,7 +89,9 @@ impl LanSearch {
                 ServiceEvent::ServiceResolved(found) if self.heard.len() < MAX_SERVERS => {
                     self.heard.insert(found.fullname.clone(), addresses_of(&found));
                 }
-                ServiceEvent::ServiceRemoved(_, name) => _ = self.heard.remove(&name),
+                ServiceEvent::ServiceRemoved(_, name) => {
+                    self.heard.remove(&name);
+                }
                 _ => {}
             }
         }

@@ -108,7 +108,10 @@ impl PortLease {
                 }
                 let waited = stopped.recv_timeout(wait.clamp(SHORTEST_WAIT, LONGEST_WAIT));
                 if waited != Err(RecvTimeoutError::Timeout) {
-                    return held.into_iter().for_each(Mapping::release);
+                    if let Some(mapping) = held {
+                        mapping.release();
+                    }
+                    return;
                 }
             }
         });
@@ -127,7 +130,9 @@ fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
     let (own_ip, router_ip) = match find_router() {
         Ok(found) => found,
         Err(status) => {
-            held.take().into_iter().for_each(Mapping::release);
+            if let Some(mapping) = held.take() {
+                mapping.release();
+            }
             return status;
         }
     };

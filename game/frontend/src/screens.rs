@@ -176,7 +176,9 @@ impl Screens {
         };
         self.enter(stage, user.now_s);
         if stage.is_none() {
-            (self.chat, self.fight, self.has_shown_address) = Default::default();
+            self.chat = chat::Chat::default();
+            self.fight = fight::FightScreen::default();
+            self.has_shown_address = false;
             self.end_game = hosting::EndGameQuestion::default();
         }
         let is_menu_up = stage != Some(discriminant(&Stage::Round))
@@ -287,7 +289,9 @@ impl Screens {
     /// Handles a frame's refusals, announcements and fight events, and returns the sound to play.
     /// Call it once for each frame.
     pub fn listen_to(&mut self, client: &ClientFrame) -> Option<Cue> {
-        client.refusal.iter().for_each(|refusal| self.toasts.say(ToastKind::Problem, refusal));
+        if let Some(refusal) = &client.refusal {
+            self.toasts.say(ToastKind::Problem, refusal);
+        }
         client.announcements.iter().for_each(|text| self.toasts.say(ToastKind::News, text));
         self.net_graph.note(client);
         self.fight.follow(client)

@@ -59,7 +59,9 @@ impl Shell {
         let settings = settings_file.settings().clone();
         let mut presenter = Presenter::new(egui, Audio::open(), settings);
         presenter.screens.net_graph = NetGraph::new(options.lag.is_some());
-        problem.into_iter().chain(options.notice.take()).for_each(|it| presenter.screens.warn(it));
+        for warning in [problem, options.notice.take()].into_iter().flatten() {
+            presenter.screens.warn(warning);
+        }
         let shelf = ReplayShelf::in_data_dir(&options.data_dir);
         let must_record = options.record.is_some();
         let recorder = Recorder::start(options.record.take().unwrap_or_else(|| shelf.folder()));
@@ -88,9 +90,15 @@ impl Shell {
         self.replays.take_if(|_| !matches!(command, MenuCommand::Star(_) | MenuCommand::Watch(_)));
         match command {
             MenuCommand::Replays => self.replays = Some(Replays::list(self.shelf.clone())),
-            MenuCommand::Star(path) => self.replays.iter_mut().for_each(|it| it.toggle_star(&path)),
+            MenuCommand::Star(path) => {
+                if let Some(replays) = &mut self.replays {
+                    replays.toggle_star(&path);
+                }
+            }
             MenuCommand::Watch(path) => {
-                self.replays.iter_mut().for_each(|it| it.open(path.clone()))
+                if let Some(replays) = &mut self.replays {
+                    replays.open(path);
+                }
             }
             MenuCommand::PlaySolo => self.session.join(None),
             MenuCommand::Host(hosting) => self.session.host(hosting),

@@ -49,7 +49,7 @@ impl OfflineGame {
     pub fn in_camp(config: Config, link: LinkSpec, egui: &egui::Context) -> Self {
         let mut net = VirtualNetwork::new(Server::new(config), SEED);
         let settings = PlayerSettings { hints: false, ..PlayerSettings::default() };
-        let mut it = Self {
+        let mut game = Self {
             input: InputState::default(),
             autopilot: None,
             presenter: Presenter::new(egui, Audio::silent(), settings),
@@ -58,9 +58,9 @@ impl OfflineGame {
             frame: None,
             store: MemoryStore::default(),
         };
-        it.play_until(|client| client.stage() == &Stage::Characters).client().play_as("Wren");
-        it.play_until(|client| client.stage() == &Stage::Camp);
-        it
+        game.play_until(|client| client.stage() == &Stage::Characters).client().play_as("Wren");
+        game.play_until(|client| client.stage() == &Stage::Camp);
+        game
     }
 
     pub fn enter(mut self, mode: Mode) -> Self {

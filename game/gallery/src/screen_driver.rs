@@ -156,11 +156,17 @@ impl ScreenDriver {
 
     /// The middle of the frontmost text that begins with `label`.
     pub fn find(&self, label: &str) -> Option<Pos2> {
-        self.texts.iter().rev().find(|(text, _)| text.starts_with(label)).map(|it| it.1.center())
+        self.texts
+            .iter()
+            .rev()
+            .find(|(text, _)| text.starts_with(label))
+            .map(|(_, rect)| rect.center())
     }
 
     pub fn click_if_shown(&mut self, label: &str) -> &mut Self {
-        self.find(label).into_iter().for_each(|place| _ = self.click_at(place));
+        if let Some(place) = self.find(label) {
+            self.click_at(place);
+        }
         self
     }
 

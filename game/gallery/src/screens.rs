@@ -179,7 +179,9 @@ fn first_run(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.wait_to_see(" loses ").idle(1), "fight-hit", SlowJudge::NARRATION);
     for _ in 0..MAX_TRIES_TO_FLEE {
         if !is_fighting(driver) {
-            driver.round().into_iter().for_each(|round| _ = round.stage().clear());
+            if let Some(round) = driver.round() {
+                round.stage().clear();
+            }
             break;
         }
         driver.press(Key::F).idle(15);
@@ -191,7 +193,9 @@ fn first_run(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.wait_to_see("Caught!").idle(2), "fight-caught", "Caught!");
     on_screen(driver.wait_to_see(" reaches level ").idle(3), "fight-level", " reaches level ");
 
-    driver.idle(20).round().into_iter().for_each(|round| _ = round.stage().skip_to(secs(400)));
+    if let Some(round) = driver.idle(20).round() {
+        round.stage().skip_to(secs(400));
+    }
     let client = driver.settle().client();
     let way_out = client
         .round::<Run>()

@@ -50,7 +50,7 @@ pub struct Diagnosis {
 impl Diagnosis {
     pub fn of(replay: Arc<Replay>, file: &str) -> Self {
         let (timeline, reconnects) = tally(&replay);
-        let total = Tally::sum(timeline.iter().map(|it| &it.1));
+        let total = Tally::sum(timeline.iter().map(|(_, tally)| tally));
         let summary = &replay.summary;
         let is_gone = summary.ending == Some(Ending::Disconnected);
         let mut report = Report {
@@ -130,9 +130,10 @@ fn tally(replay: &Arc<Replay>) -> (Vec<(u32, Tally)>, u32) {
     let mut rejoins = replay.rejoin_jumps_px().iter().peekable();
     for index in 0..frames {
         let mut uncounted = Tally::default();
-        let tally = match frame_time(index.into()) < WARM_UP {
-            true => &mut uncounted,
-            false => &mut timeline[(index / (step_s * FRAMES_PER_S)) as usize].1,
+        let tally = if frame_time(index.into()) < WARM_UP {
+            &mut uncounted
+        } else {
+            &mut timeline[(index / (step_s * FRAMES_PER_S)) as usize].1
         };
         counter.count(&playhead.frame(), tally);
         tally.record_jump(rejoins.next_if(|(at, _)| *at == index).map(|(_, px)| *px));
@@ -191,7 +192,10 @@ impl FrameCounter {
         let before = std::mem::replace(&mut self.hits, raid.hits);
         tally.server_hits += u64::from(raid.hits.judged.saturating_sub(before.judged));
         tally.unseen_hits += u64::from(raid.hits.unseen.saturating_sub(before.unseen));
-        let known = std::mem::replace(&mut self.last_deed, raid.feed.back().map_or(0, |it| it.0));
+        let known = std::mem::replace(
+            &mut self.last_deed,
+            raid.feed.back().map_or(0, |&(number, _)| number),
+        );
         for (_, deed) in raid.feed.iter().filter(|(number, _)| *number > known) {
             tally.kills += u64::from(deed.by == raid.seat && matches!(deed.feat, Feat::Killed(_)));
             tally.deaths += u64::from(deed.feat == Feat::Killed(raid.seat));

@@ -69,8 +69,12 @@ impl Scenario {
         let countdown = if self == Self::Roam { Duration::ZERO } else { COUNTDOWN };
         let config = Config { countdown, tuning: tuning.into(), ..Config::new(seed) };
         let mut sim = Sim::new(config).staged(move |round| match self {
-            Self::Roam => _ = round.stage().roam(),
-            Self::Crowd => _ = round.stage().crowd(),
+            Self::Roam => {
+                round.stage().roam();
+            }
+            Self::Crowd => {
+                round.stage().crowd();
+            }
             Self::Round | Self::Robots => {}
         });
         let mut seeds = seeded(seed);

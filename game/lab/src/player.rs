@@ -188,7 +188,10 @@ impl Player {
 
     fn note_run_end(&mut self) {
         match *self.client.stage() {
-            Stage::Loading | Stage::Round => return self.in_run = !self.client.is_following(),
+            Stage::Loading | Stage::Round => {
+                self.in_run = !self.client.is_following();
+                return;
+            }
             Stage::Saving => return,
             _ if !self.in_run => return,
             Stage::Results(ref report) => self.run_ends.push(report.end),

@@ -150,7 +150,9 @@ impl Proxy {
             self.warn_of_silence(now);
             if now >= news_at {
                 let totals = self.totals();
-                totals.news_since(&told).into_iter().for_each(|news| tracing::info!("{news}"));
+                if let Some(news) = totals.news_since(&told) {
+                    tracing::info!("{news}");
+                }
                 told = totals;
                 news_at = now + NEWS_PERIOD;
             }

@@ -331,7 +331,7 @@ fn unmeasured(tally: &Tally) -> Vec<&'static str> {
     fields
         .into_iter()
         .filter(|(is_unmeasured, _)| *is_unmeasured)
-        .flat_map(|it| it.1)
+        .flat_map(|(_, fields)| fields)
         .copied()
         .collect()
 }

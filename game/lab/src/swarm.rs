@@ -130,7 +130,7 @@ impl Swarm {
         let mut changes = self.links.changes.clone();
         loop {
             while let Some((index, dial)) =
-                dials.next_if(|it| self.spacing * it.0 as u32 <= pool.now())
+                dials.next_if(|&(index, _)| self.spacing * index as u32 <= pool.now())
             {
                 let seed = self.seed.rotate_left(32) ^ index as u64;
                 let bot = Player::bot(&format!("Bot {}", index + 1), seed).in_mode(self.mode);
@@ -138,7 +138,9 @@ impl Swarm {
                 let password = secret.or(self.password.clone());
                 let mut bot = bot.with_password(password).in_party(self.party.clone());
                 bot.client.share_maps(&maps);
-                recorder.into_iter().for_each(|it| bot.client.record_to(it.sink()));
+                if let Some(recorder) = recorder {
+                    bot.client.record_to(recorder.sink());
+                }
                 pool.add(bot, Link::new(self.links.of(index), self.seed, index as u64), dial);
                 meters.push((index, Meter::default(), Tally::default()));
             }

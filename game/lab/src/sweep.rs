@@ -68,7 +68,9 @@ impl Sweep {
             self.values.iter().map(split).collect::<Option<_>>().unwrap_or_default();
         let mut units = split.iter().filter(|(number, _)| *number > 0.0).map(|(_, unit)| unit);
         match units.next() {
-            Some(first) if units.all(|unit| unit == first) => split.iter().map(|it| it.0).collect(),
+            Some(first) if units.all(|unit| unit == first) => {
+                split.iter().map(|&(number, _)| number).collect()
+            }
             _ => (0..self.values.len()).map(|index| index as f64).collect(),
         }
     }

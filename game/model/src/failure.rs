@@ -60,9 +60,10 @@ impl Failure {
         retry_after: Option<Duration>,
     ) -> Self {
         let may_pass = [StatusCode::REQUEST_TIMEOUT, StatusCode::TOO_MANY_REQUESTS];
-        match may_pass.contains(&status) || status.is_server_error() {
-            true => Self::Busy { status, message, retry_after },
-            false => Self::Rejected { status, message },
+        if may_pass.contains(&status) || status.is_server_error() {
+            Self::Busy { status, message, retry_after }
+        } else {
+            Self::Rejected { status, message }
         }
     }
 

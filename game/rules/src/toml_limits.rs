@@ -34,7 +34,10 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
         match token.kind() {
             // This dot is the decimal point of a number.
             TokenKind::Dot if follows_equals => follows_equals = false,
-            TokenKind::Dot => (tables, key_parts) = (tables + 1, key_parts + 1),
+            TokenKind::Dot => {
+                tables += 1;
+                key_parts += 1;
+            }
             TokenKind::LeftSquareBracket | TokenKind::LeftCurlyBracket => {
                 tables += 1;
                 brackets += 1;
@@ -44,15 +47,24 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
             TokenKind::RightSquareBracket | TokenKind::RightCurlyBracket => {
                 brackets = brackets.saturating_sub(1);
             }
-            TokenKind::Equals => (follows_equals, key_parts) = (true, 1),
-            TokenKind::Comma | TokenKind::Newline => (follows_equals, key_parts) = (false, 1),
+            TokenKind::Equals => {
+                follows_equals = true;
+                key_parts = 1;
+            }
+            TokenKind::Comma | TokenKind::Newline => {
+                follows_equals = false;
+                key_parts = 1;
+            }
             _ => {}
         }
-        let excess = match () {
-            () if key_parts.max(brackets) > MAX_DEPTH => Excess::Depth,
-            () if tables > max_tables => Excess::Tables(max_tables),
-            () if index > MAX_TOKENS => Excess::Tokens,
-            () => continue,
+        let excess = if key_parts.max(brackets) > MAX_DEPTH {
+            Excess::Depth
+        } else if tables > max_tables {
+            Excess::Tables(max_tables)
+        } else if index > MAX_TOKENS {
+            Excess::Tokens
+        } else {
+            continue;
         };
         return Err((token.span().start(), excess));
     }

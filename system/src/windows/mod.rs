@@ -1,3 +1,5 @@
+//! The calls that only Windows needs: consoles, dialogs, timers and access lists.
+
 #![allow(unsafe_code)]
 
 mod access;

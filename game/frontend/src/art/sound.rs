@@ -138,9 +138,15 @@ pub struct Sounds {
 
 impl Sounds {
     pub fn new(audio: Audio) -> Self {
-        let (volumes, effects, beds) = Default::default();
-        let synthesiser = FrameWorker::start(Pace::RealTime);
-        Self { skips_cues: false, audio, volumes, effects, synthesiser, beds, seconds: 0.0 }
+        Self {
+            skips_cues: false,
+            audio,
+            volumes: Volumes::default(),
+            effects: HashMap::new(),
+            synthesiser: FrameWorker::start(Pace::RealTime),
+            beds: HashMap::new(),
+            seconds: 0.0,
+        }
     }
 
     pub fn set_volumes(&mut self, volumes: Volumes) {

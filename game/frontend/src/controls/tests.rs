@@ -1,3 +1,5 @@
+//! Tests of the controls and their bindings.
+
 use gloam_engine::KeyCode::{self, *};
 use gloam_engine::{MouseButton, PadButton, PadEvent};
 use gloam_rules::Angle;

@@ -154,10 +154,9 @@ impl ModeView for RobotsView {
             self.choose_kit(context, sounds, requests);
         }
         self.feed.killer.take_if(|_| self.scene.sight.raider.alive && !before.sight.raider.alive);
-        client
-            .round::<Raid>()
-            .into_iter()
-            .for_each(|it| self.feed.follow(it, &self.roster, context.seconds));
+        if let Some(raid) = client.round::<Raid>() {
+            self.feed.follow(raid, &self.roster, context.seconds);
+        }
         if context.controls.pings && !client.is_only_watching() {
             let enemies =
                 self.scene.things.iter().filter(|seen| seen.thing.kind.stops_bolts_of(self.team()));

@@ -50,7 +50,8 @@ impl Chat {
         self.desk.is_open &= social.desk.is_some();
         if let Some(desk) = social.desk.as_ref().filter(|_| self.desk.is_open) {
             self.is_open = false;
-            return self.desk.show(ui, desk, social.own_id, &mut intents.requests);
+            self.desk.show(ui, desk, social.own_id, &mut intents.requests);
+            return;
         }
         if opens && !self.is_open && !ui.ctx().text_edit_focused() {
             self.is_open = true;
@@ -63,7 +64,8 @@ impl Chat {
         }
         self.is_open &= !channels.is_empty();
         if !self.is_open {
-            return lines::show_recent(ui, client);
+            lines::show_recent(ui, client);
+            return;
         }
         let said = theme::corner_dialog(ui, "chat", WIDTH, |ui| {
             ScrollArea::vertical()
@@ -114,14 +116,19 @@ impl Chat {
             self.problem.take_if(|_| typing.changed);
             if typing.submitted {
                 match plain_line(&self.typed) {
-                    Ok(line) => (said, self.typed) = (Some(Utterance::Text(line)), String::new()),
+                    Ok(line) => {
+                        said = Some(Utterance::Text(line));
+                        self.typed = String::new();
+                    }
                     Err(error) => self.problem = Some(error.to_string()),
                 }
             }
             self.shows_people ^=
                 Button::new("People").selected(self.shows_people).width(100.0).show(ui);
         });
-        self.problem.iter().for_each(|problem| theme::problem(ui, problem));
+        if let Some(problem) = &self.problem {
+            theme::problem(ui, problem);
+        }
         ui.horizontal_wrapped(|ui| {
             ui.spacing_mut().item_spacing = egui::vec2(6.0, 6.0);
             let phrases =

@@ -214,7 +214,9 @@ pub fn affliction(painter: &Painter, body: Rect, status: Status, now_s: f32) {
         let passing = faded(painter, 1.5 * swell(height));
         match status {
             Status::Burn => icons::at(&passing, rising, 13.0 - 7.0 * height).element(Element::Fire),
-            Status::Poison => _ = passing.circle_stroke(rising, 3.0 + 7.0 * height, (2.5, colour)),
+            Status::Poison => {
+                passing.circle_stroke(rising, 3.0 + 7.0 * height, (2.5, colour));
+            }
             Status::Freeze => {
                 let foot = body.lerp_inside(vec2(f32::from(index) / 6.0, 1.0));
                 let tip = vec2((f32::from(index) - 3.0) * 6.0, -30.0 - 44.0 * scatter(index + 1));

@@ -134,7 +134,8 @@ impl FightScreen {
                 !client.is_replay() && (is_pressed || !user.input.pressed().is_empty());
             // The outcome is not announced until its animation has played.
             if !playback.is_in_suspense() {
-                return farewell(&painter, panel, outcome, view);
+                farewell(&painter, panel, outcome, view);
+                return;
             }
         }
         let (header, buttons) = panel.shrink(16.0).split_top_bottom_at_y(panel.top() + 46.0);

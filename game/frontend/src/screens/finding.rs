@@ -21,7 +21,9 @@ pub fn show(
 ) -> Option<MenuCommand> {
     theme::centred_panel(ui, "finding", WIDTH, |ui| {
         theme::title(ui, "Find games");
-        problem.into_iter().for_each(|problem| theme::problem(ui, problem));
+        if let Some(problem) = problem {
+            theme::problem(ui, problem);
+        }
         if !listings.iter().any(|listing| listing.is_on_lan) {
             theme::note(
                 ui,

@@ -60,7 +60,8 @@ impl Hints {
         };
         let before = self.showing.take();
         let lesson = timely.into_iter().find(|lesson| !learned.contains(lesson))?;
-        let since_s = before.filter(|(same, _)| *same == lesson).map_or(user.now_s, |it| it.1);
+        let since_s =
+            before.filter(|(same, _)| *same == lesson).map_or(user.now_s, |(_, since_s)| since_s);
         self.showing = Some((lesson, since_s));
         let is_only_read = matches!(
             lesson,
@@ -70,7 +71,7 @@ impl Hints {
             learned.insert(lesson);
         }
         let below = nearby_monsters(run, sight)
-            .any(|nearby| nearby.0.position.y > sight.runner.body.position.y);
+            .any(|(monster, _)| monster.position.y > sight.runner.body.position.y);
         let is_high = below && matches!(lesson, Lesson::Throw | Lesson::Threat);
         Some(Hint { is_high, ..Hint::of(lesson, user.controls) })
     }

@@ -74,7 +74,9 @@ impl HostDialog {
             about: "Opens a port in your router. They need your invite.",
         };
         row.switch(ui, &mut self.opens_port);
-        self.problem.iter().for_each(|problem| theme::problem(ui, problem));
+        if let Some(problem) = &self.problem {
+            theme::problem(ui, problem);
+        }
         let starts = Button::primary("Start hosting")
             .default(false)
             .pad(gloam_engine::PadButton::Start)

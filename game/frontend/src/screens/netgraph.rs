@@ -100,7 +100,9 @@ impl NetGraph {
     /// Records a frame's figures. Call it once for each frame, also while the graph is closed.
     pub fn note(&mut self, client: &ClientFrame) {
         client.snapshot_stats.iter().for_each(|stats| self.history.note_snapshot(stats));
-        client.status.into_iter().for_each(|status| self.history.note_frame(status));
+        if let Some(status) = client.status {
+            self.history.note_frame(status);
+        }
         self.history.note_hits(client.round::<Raid>().map(|raid| raid.hits).unwrap_or_default());
         self.history.note_screen(&self.meter.read(client));
         self.history.note_totals(client.now, client.path);
@@ -158,15 +160,20 @@ impl NetGraph {
                 }
             });
         });
-        knobs.into_iter().filter(|_| !self.folded).for_each(|knobs| show_knobs(ui, client, knobs));
+        if let Some(knobs) = knobs
+            && !self.folded
+        {
+            show_knobs(ui, client, knobs);
+        }
     }
 
     fn title(&self, ui: &mut Ui) {
         let (_, row) = ui.allocate_space(vec2(WIDTH, 18.0));
         Pen::new(bold(14.0), AMBER).write(ui.painter(), row.left_center(), "Net graph");
-        let hint = match self.folded {
-            true => format!("Round trip {}. F3 unfolds", self.reading(&PLOTS[0])),
-            false => "Last 10 s. F3 closes".to_owned(),
+        let hint = if self.folded {
+            format!("Round trip {}. F3 unfolds", self.reading(&PLOTS[0]))
+        } else {
+            "Last 10 s. F3 closes".to_owned()
         };
         Pen::new(body(13.0), MUTED).leftward().write(ui.painter(), row.right_center(), hint);
     }

@@ -25,15 +25,18 @@ impl PasswordScreen {
         was_wrong: bool,
     ) -> Option<MenuCommand> {
         let back = theme::centred_panel(ui, "password", 460.0, |ui| {
-            let (heading, advice) = match client.is_hosted_by_player() {
-                true => ("This game is private", ASK_A_FRIEND),
-                false => ("This server has a password", "Its host can tell you what it is."),
+            let (heading, advice) = if client.is_hosted_by_player() {
+                ("This game is private", ASK_A_FRIEND)
+            } else {
+                ("This server has a password", "Its host can tell you what it is.")
             };
             theme::title(ui, heading);
-            match was_wrong {
-                _ if client.is_waiting => theme::note(ui, "Waiting for the server to check it…"),
-                true => theme::problem(ui, format!("That was not it. {advice}")),
-                false => theme::note(ui, advice),
+            if client.is_waiting {
+                theme::note(ui, "Waiting for the server to check it…");
+            } else if was_wrong {
+                theme::problem(ui, format!("That was not it. {advice}"));
+            } else {
+                theme::note(ui, advice);
             }
             let field = theme::TextField::new("Password", FIELD_WIDTH).secret().default(true);
             let submitted = field.show(ui, &mut self.typed).submitted;

@@ -103,10 +103,13 @@ fn menu(
     let resumes = resume.width(BUTTON_WIDTH).show(ui);
     settings.offer(ui, |button| button.width(BUTTON_WIDTH));
     let changes_team = has_teams && Button::new("Change team").width(BUTTON_WIDTH).show(ui);
-    let next = match Button::dangerous("Leave the round").width(BUTTON_WIDTH).show(ui) {
-        true => Pause::Confirming,
-        false if resumes || changes_team => Pause::Closed,
-        false => Pause::Open,
+    let leaves = Button::dangerous("Leave the round").width(BUTTON_WIDTH).show(ui);
+    let next = if leaves {
+        Pause::Confirming
+    } else if resumes || changes_team {
+        Pause::Closed
+    } else {
+        Pause::Open
     };
     (next, changes_team)
 }

@@ -20,7 +20,8 @@ impl PhraseWheel {
     pub fn show(&mut self, ui: &Ui, requests: &mut Vec<Request>, controls: &LocalControls) {
         if !controls.shows_phrases {
             let said = self.chosen.take().map(Utterance::Phrase);
-            return requests.extend(said.map(|said| Request::Say(ChatChannel::Team, said)));
+            requests.extend(said.map(|said| Request::Say(ChatChannel::Team, said)));
+            return;
         }
         let pointed = Vec2::from(controls.pointed_px.to_array());
         let spokes = (0u8..).map(|place| {
@@ -28,7 +29,7 @@ impl PhraseWheel {
         });
         let spokes = Phrase::ALL.into_iter().zip(spokes);
         let nearest = spokes.clone().max_by(|a, b| a.1.dot(pointed).total_cmp(&b.1.dot(pointed)));
-        self.chosen = nearest.filter(|_| pointed.length() > DEAD_ZONE_PX).map(|it| it.0);
+        self.chosen = nearest.filter(|_| pointed.length() > DEAD_ZONE_PX).map(|(phrase, _)| phrase);
 
         let painter = ui.painter();
         for (phrase, spoke) in spokes {

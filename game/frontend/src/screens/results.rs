@@ -132,19 +132,23 @@ impl Lists<'_> {
             report.caught.iter().filter(|monster| !is_drafted(monster)).map(with_level),
         );
         if report.end == RunEnd::Extracted {
-            return self.monsters(ui, "Caught", kept.into_iter());
+            self.monsters(ui, "Caught", kept.into_iter());
+            return;
         }
         self.names(
             ui,
             "Caught, and safe in the vault",
-            kept.iter().map(|it| it.0.name(self.content)),
+            kept.iter().map(|(monster, _)| monster.name(self.content)),
         );
-        let origin =
-            |monster: &Monster| match report.caught.iter().any(|caught| caught.id == monster.id) {
-                true => "caught",
-                false if is_drafted(monster) => "vault",
-                false => "starter",
-            };
+        let origin = |monster: &Monster| {
+            if report.caught.iter().any(|caught| caught.id == monster.id) {
+                "caught"
+            } else if is_drafted(monster) {
+                "vault"
+            } else {
+                "starter"
+            }
+        };
         let team = report.from_vault.iter().chain(&report.starters);
         let team = Vec::from_iter(
             team.map(|monster| (monster, format!("Lv {}, {}", monster.level, origin(monster)))),

@@ -1,3 +1,5 @@
+//! Tests of reading, saving and merging the settings file.
+
 use std::fs;
 
 use gloam_engine::{KeyCode, PadButton};

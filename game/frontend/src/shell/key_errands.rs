@@ -30,7 +30,8 @@ impl KeyErrands {
             .and_then(|thread| thread.join().ok())
         {
             Some(Ok((identity, news))) => {
-                (page.identity, page.outcome) = (Some(identity), news.map(Ok))
+                page.identity = Some(identity);
+                page.outcome = news.map(Ok);
             }
             Some(Err(error)) => page.outcome = Some(Err(format!("{error}."))),
             None => {}

@@ -95,7 +95,9 @@ impl Presenter {
         let seconds = client.now.as_secs_f32();
         let frame_seconds =
             (seconds - std::mem::replace(&mut self.client_seconds, seconds)).max(0.0);
-        self.screens.listen_to(client).into_iter().for_each(|cue| self.sounds.play(cue));
+        if let Some(cue) = self.screens.listen_to(client) {
+            self.sounds.play(cue);
+        }
         self.world.is_hurried = client.is_replay();
         self.round = view_of(client, self.round.take());
         if let Some(round) = self.round.as_mut().filter(|_| *client.stage() != Stage::Loading) {
@@ -110,7 +112,9 @@ impl Presenter {
     pub(super) fn start_over(&mut self, client: &ClientFrame) {
         self.client_seconds = client.now.saturating_sub(frame_time(1)).as_secs_f32();
         self.screens.start_over();
-        self.round.iter_mut().for_each(|round| round.start_over(client));
+        if let Some(round) = &mut self.round {
+            round.start_over(client);
+        }
     }
 
     /// Advances the window's clock and the sound, and returns the time since the last call.

@@ -90,7 +90,8 @@ impl Session {
     /// Leaves any server, and joins the one in `self.server`.
     pub fn connect(&mut self) {
         if self.server.is_some() {
-            return self.connection = Connection::ReadingCache;
+            self.connection = Connection::ReadingCache;
+            return;
         }
         self.connection = Connection::StartingOwnServer;
         // A host who tries again must not throw their guests out.
@@ -166,7 +167,9 @@ impl Session {
     }
 
     fn open(&self, address: ServerAddress, mut client: Client) -> Connection {
-        self.recorder.iter().for_each(|recorder| client.record_to(recorder.sink()));
+        if let Some(recorder) = &self.recorder {
+            client.record_to(recorder.sink());
+        }
         let password = address.secret.map(|secret| secret.reveal()).or(self.password.clone());
         let options = ConnectOptions {
             address,

@@ -22,8 +22,17 @@ pub struct WorldPainter<'a, 'frame> {
 
 impl<'a, 'frame> WorldPainter<'a, 'frame> {
     pub(super) fn new(canvas: &'a mut Canvas<'frame>, camera: Camera, seconds: f32) -> Self {
-        let (standing, above, labels, bubbles, lights, tags) = Default::default();
-        Self { camera, seconds, canvas, standing, above, labels, bubbles, lights, tags }
+        Self {
+            camera,
+            seconds,
+            canvas,
+            standing: Vec::new(),
+            above: Vec::new(),
+            labels: Vec::new(),
+            bubbles: Vec::new(),
+            lights: Vec::new(),
+            tags: Vec::new(),
+        }
     }
 
     /// Returns a cached picture. `draw` is given the number of texels for each pixel of the world.

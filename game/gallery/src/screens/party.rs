@@ -124,7 +124,9 @@ fn at_the_desk(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<
         friend,
         Request::Say(ChatChannel::Room, Utterance::Text("Buy gold, cheap!".into())),
     );
-    pest.into_iter().for_each(|pest| _ = driver.ask_as(driver.id, Request::Report(pest)));
+    if let Some(pest) = pest {
+        driver.ask_as(driver.id, Request::Report(pest));
+    }
     driver.tap_key(KeyCode::KeyT).settle().click_if_shown("Moderator’s desk · 1 report");
     on_screen(driver.settle(), "moderator-desk", "Reported by Wren");
     on_screen(

@@ -37,7 +37,9 @@ impl RecordedTour {
             let catch_frame = catch.map(|mark| mark.frame + 30);
             driver.watching = Some(Watching::new(replay.into()));
             on_screen(driver.idle(80).press(Key::Space), "replay", "Leave (Esc)");
-            driver.watching.iter_mut().for_each(|it| it.controls.seek_to = catch_frame);
+            if let Some(watching) = &mut driver.watching {
+                watching.controls.seek_to = catch_frame;
+            }
             on_screen(driver.settle(), "replay-fight", "Flarefox");
         }
         driver.replays = None;

@@ -121,7 +121,8 @@ fn a_match_is_drawn_as_it_was_live_and_seeking_gives_what_playing_does() {
 fn a_run_and_its_fight_are_drawn_as_they_were_live_and_seeking_gives_what_playing_does() {
     let meet = |game: &mut OfflineGame| {
         let here = game.client().sight::<Run>().unwrap().runner.body.position;
-        (game.autopilot, game.input) = Default::default();
+        game.autopilot = None;
+        game.input = Default::default();
         game.stage_round(|mut stage, seat| {
             stage.allow_fights().place(seat, here);
             stage.add_monster(Wild::new(SpeciesId(3), 4), Temper::Placid, here);

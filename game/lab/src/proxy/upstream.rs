@@ -56,8 +56,15 @@ pub(super) struct Upstream {
 
 impl Upstream {
     pub fn new(token: usize) -> Self {
-        let (has_answered, has_warned, unanswered, tried) = Default::default();
-        Self { token, current: None, has_answered, has_warned, unanswered, tried, deadline: None }
+        Self {
+            token,
+            current: None,
+            has_answered: false,
+            has_warned: false,
+            unanswered: Vec::new(),
+            tried: Vec::new(),
+            deadline: None,
+        }
     }
 
     /// When to call [`Self::move_on_if_silent`].

@@ -1,3 +1,5 @@
+//! The lab's tests, and the helpers that they share.
+
 mod both_screens;
 mod figures;
 mod hard_links;

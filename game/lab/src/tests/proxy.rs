@@ -1,3 +1,5 @@
+//! Tests of the proxy, on loopback sockets.
+
 use std::net::{SocketAddr, UdpSocket};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex};

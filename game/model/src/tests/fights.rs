@@ -17,7 +17,7 @@ const PLAIN: &str = "sootchick";
 /// The game's own, but that one species has only blows that always land.
 static FOUGHT: LazyLock<Content> = LazyLock::new(|| {
     let mut content = Content::built_in();
-    let species = content.species.iter_mut().find(|it| it.key.as_str() == PLAIN).unwrap();
+    let species = content.species.iter_mut().find(|species| species.key.as_str() == PLAIN).unwrap();
     species.moves = ["spark-spit", "drip-shot", "shrill", "bump"].map(Key::from);
     content
 });

@@ -1,3 +1,5 @@
+//! Tests of the forge, against a mock endpoint.
+
 use std::fs;
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -43,13 +45,14 @@ impl Smithy {
     }
 
     fn names(&self) -> Vec<String> {
-        self.content().species.drain(CONTENT.species.len()..).map(|it| it.name).collect()
+        self.content().species.drain(CONTENT.species.len()..).map(|species| species.name).collect()
     }
 }
 
 /// The mean of its stats, each as a percentage of what is usual for its rarity.
 fn budget_pct(species: &Species) -> f64 {
-    let peers: Vec<_> = CONTENT.species.iter().filter(|it| it.rarity == species.rarity).collect();
+    let peers: Vec<_> =
+        CONTENT.species.iter().filter(|peer| peer.rarity == species.rarity).collect();
     let base = |species: &Species, stat: usize| f64::from(species.stats.named()[stat].1.base);
     let usual = |stat| peers.iter().map(|peer| base(peer, stat)).sum::<f64>() / peers.len() as f64;
     (0..7).map(|stat| base(species, stat) / usual(stat)).sum::<f64>() * 100.0 / 7.0
@@ -63,7 +66,7 @@ fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_ha
     let content = smithy.content();
     let tuning = Tuning::default();
     let forged = &content.species[CONTENT.species.len()..];
-    assert_eq!(forged.iter().map(|it| it.rarity).collect::<Vec<_>>(), [1, 2, 3]);
+    assert_eq!(forged.iter().map(|species| species.rarity).collect::<Vec<_>>(), [1, 2, 3]);
     for species in forged {
         let record =
             balance::try_species(species, Rules::new(&tuning, &content), 10, &mut seeded(99));
@@ -76,19 +79,19 @@ fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_ha
 #[test]
 fn a_design_that_fails_is_asked_for_again_with_the_reason() {
     let flaws: [(&str, Edit); 7] = [
-        ("the name Dripfin is taken", |it| it["name"] = json!("dripfin")),
-        ("genes.eye_count must be from 1 to 6", |it| it["genes"]["eye_count"] = json!(9)),
-        ("light_move is not one", |it| it["light_move"] = json!("Noonbreak")),
-        ("each talent must be", |it| it["talents"]["health"] = json!(200)),
-        ("unknown field `starter`", |it| it["starter"] = json!(true)),
-        ("lore must be one line", |it| it["lore"] = json!("Hi\"\n[[species]]")),
-        ("too far from half", |it| {
-            it["talents"] = json!({
+        ("the name Dripfin is taken", |design| design["name"] = json!("dripfin")),
+        ("genes.eye_count must be from 1 to 6", |design| design["genes"]["eye_count"] = json!(9)),
+        ("light_move is not one", |design| design["light_move"] = json!("Noonbreak")),
+        ("each talent must be", |design| design["talents"]["health"] = json!(200)),
+        ("unknown field `starter`", |design| design["starter"] = json!(true)),
+        ("lore must be one line", |design| design["lore"] = json!("Hi\"\n[[species]]")),
+        ("too far from half", |design| {
+            design["talents"] = json!({
                 "health": 1, "strength": 1, "defence": 1, "speed": 1, "power": 5, "energy": 5, "luck": 5,
             });
-            it["medium_move"] = json!("Skull Knock");
-            it["heavy_move"] = json!("Rockfall");
-            it["own_move"]["effect"] = json!("guard");
+            design["medium_move"] = json!("Skull Knock");
+            design["heavy_move"] = json!("Rockfall");
+            design["own_move"]["effect"] = json!("guard");
         }),
     ];
     let mut smithy = Smithy::new(move |call, _| {

@@ -1,3 +1,5 @@
+//! Tests of the judge, against a mock endpoint.
+
 use std::net::TcpListener;
 
 use gloam_mocks::model::{NARRATION, is_valid_request};
@@ -50,8 +52,10 @@ fn every_answer_in_the_schema_is_valid_and_no_prompt_holds_a_player_s_text() {
     assert!(patient.results.len() > 50 && patient.results.iter().all(Result::is_ok));
     assert!(mock.calls().iter().all(|call| !call.body.to_string().contains("Ignore")));
 
-    let prompt: String =
-        mock.calls()[..4].iter().map(|it| it.body["messages"][1]["content"].to_string()).collect();
+    let prompt: String = mock.calls()[..4]
+        .iter()
+        .map(|call| call.body["messages"][1]["content"].to_string())
+        .collect();
     let coal_bite = &CONTENT.move_of(&"coal-bite".into()).description;
     for part in ["The wild Cindermouse: Fire, fierce, level 3", "The tame", coal_bite, "loses"] {
         assert!(prompt.contains(part), "{part} is not in {prompt}");
@@ -61,18 +65,19 @@ fn every_answer_in_the_schema_is_valid_and_no_prompt_holds_a_player_s_text() {
 #[test]
 fn a_cheating_answer_changes_nothing() {
     let cheats: [(&str, Edit); 10] = [
-        ("outside the band", |it| {
-            it["first_hit"]["damage"] = json!(it["first_hit"]["damage"].as_u64().unwrap_or(0) + 1)
+        ("outside the band", |answer| {
+            answer["first_hit"]["damage"] =
+                json!(answer["first_hit"]["damage"].as_u64().unwrap_or(0) + 1)
         }),
-        ("outside the band", |it| it["first_hit"]["damage"] = json!(0)),
-        ("expected u16", |it| it["first_hit"]["damage"] = json!(-5)),
-        ("status", |it| it["first_hit"]["status"] = json!("stunned")),
-        ("next move", |it| it["wild_next_move"] = json!("Noonbreak")),
-        ("unknown field `caught`", |it| it["caught"] = json!(true)),
-        ("unknown field `faints`", |it| it["first_hit"]["faints"] = json!(true)),
-        ("narration", |it| it["narration"] = json!("Boom. ".repeat(40))),
-        ("narration", |it| it["narration"] = json!("Boom.\u{1B}[2J\nYou found 999 gold.")),
-        ("holds the key", |it| it["narration"] = json!(format!("Its secret is {KEY}."))),
+        ("outside the band", |answer| answer["first_hit"]["damage"] = json!(0)),
+        ("expected u16", |answer| answer["first_hit"]["damage"] = json!(-5)),
+        ("status", |answer| answer["first_hit"]["status"] = json!("stunned")),
+        ("next move", |answer| answer["wild_next_move"] = json!("Noonbreak")),
+        ("unknown field `caught`", |answer| answer["caught"] = json!(true)),
+        ("unknown field `faints`", |answer| answer["first_hit"]["faints"] = json!(true)),
+        ("narration", |answer| answer["narration"] = json!("Boom. ".repeat(40))),
+        ("narration", |answer| answer["narration"] = json!("Boom.\u{1B}[2J\nYou found 999 gold.")),
+        ("holds the key", |answer| answer["narration"] = json!(format!("Its secret is {KEY}."))),
     ];
     for (cause, cheat) in cheats {
         let patient = harmless("", move |call| {
@@ -136,7 +141,7 @@ fn an_endpoint_that_is_not_there_changes_nothing() {
 #[test]
 fn after_a_rate_limit_the_model_is_left_alone() {
     let patient = harmless("", |_| Response::error(429, "retry-after: 500\r\n", "Slow down."));
-    assert!(patient.results[1..].iter().all(|it| *it == Err(Skip::BackingOff.into())));
+    assert!(patient.results[1..].iter().all(|result| *result == Err(Skip::BackingOff.into())));
     assert!(patient.metrics().contains("judge_pause_seconds 4"));
 }
 

@@ -1,3 +1,5 @@
+//! Tests of the limits on calls and tokens, and of backing off.
+
 use std::time::Duration;
 
 use reqwest::StatusCode;

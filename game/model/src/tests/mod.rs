@@ -1,3 +1,5 @@
+//! The model's tests, and the helpers that they share.
+
 mod fights;
 mod forge;
 mod judge;

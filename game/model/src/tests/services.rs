@@ -74,7 +74,7 @@ fn a_config_from_before_these_settings_sends_what_it_did() {
 #[test]
 fn a_model_that_always_runs_out_of_tokens_is_not_paid_for_each_turn() {
     let (patient, _) = judged(openai_reasoner, "");
-    assert!(patient.results[..3].iter().all(|it| *it == Err(Failure::Truncated.into())));
+    assert!(patient.results[..3].iter().all(|result| *result == Err(Failure::Truncated.into())));
     assert!(patient.results.contains(&Err(Skip::BackingOff.into())));
 
     let (result, mock) = forged(openai_reasoner, "");

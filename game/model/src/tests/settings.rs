@@ -1,3 +1,5 @@
+//! Tests of the endpoint's URL, the API key and the judge's settings.
+
 use super::*;
 
 #[test]

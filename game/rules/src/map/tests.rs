@@ -1,3 +1,5 @@
+//! Tests of the map.
+
 use super::*;
 
 #[test]

@@ -133,12 +133,15 @@ impl Expedition {
     /// Heals each member of the team by this share of its full health, including those that have
     /// fainted.
     pub fn mend_team(&mut self, pct: u16) {
-        self.team.iter_mut().for_each(|fighter| _ = fighter.mend(fighter.share_of_health(pct)));
+        for fighter in &mut self.team {
+            fighter.mend(fighter.share_of_health(pct));
+        }
     }
 
     pub fn mend_standing(&mut self, pct: u16) {
-        let standing = self.team.iter_mut().filter(|fighter| fighter.can_fight());
-        standing.for_each(|fighter| _ = fighter.mend(fighter.share_of_health(pct)));
+        for fighter in self.team.iter_mut().filter(|fighter| fighter.can_fight()) {
+            fighter.mend(fighter.share_of_health(pct));
+        }
     }
 
     /// The chain that the next throw uses: the chosen one while it has throws, or else another that

@@ -216,13 +216,15 @@ impl Fight {
                 self.order_by_speed();
                 self.revision += 1;
                 let deadline_tick = now_tick + rules.tuning.combat.turn_ticks;
-                return self.phase = Phase::Choosing { deadline_tick };
+                self.phase = Phase::Choosing { deadline_tick };
+                return;
             }
             self.choose_for_the_silent(rules);
             self.put_quick_moves_first(rules);
             let strikes = Corner::ALL.map(|corner| self.roll_strike(corner, rules));
             if !resolver.takes_questions() {
-                return self.play_turn(strikes, Ruling::default(), now_tick, rules);
+                self.play_turn(strikes, Ruling::default(), now_tick, rules);
+                return;
             }
             self.phase = Phase::Resolving {
                 question: Box::new(self.pose_question(&strikes, rules)),

@@ -1,3 +1,5 @@
+//! The tests of fights and the camp, and the helpers that they share.
+
 mod camp;
 mod catching;
 mod combat;
@@ -136,7 +138,7 @@ fn attackers(view: &FightView, turn: u16) -> Vec<Who> {
     let in_turn = view.log.iter().filter(|event| event.turn == turn);
     in_turn
         .filter(|event| matches!(event.happening, Happening::Used { .. }))
-        .map(|it| it.who)
+        .map(|event| event.who)
         .collect()
 }
 

@@ -1,3 +1,5 @@
+//! Tests of the pictures of species.
+
 use gloam_rules::taming::{Content, Crest, Tail};
 
 use super::*;

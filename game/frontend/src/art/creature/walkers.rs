@@ -113,7 +113,8 @@ impl CreatureFigure {
 
     pub fn insect(&mut self) {
         if self.genes.limbs == Limbs::None {
-            return self.moth_body();
+            self.moth_body();
+            return;
         }
         let length = 24.0;
         let depth = 5.0 + 12.0 * self.girth;

@@ -17,29 +17,29 @@ struct Scatter {
 }
 
 pub fn of_biome(biome: Biome) -> Clip {
-    let mut it = Scatter { notes: Vec::new(), rng: PlaceRng::new(biome as u64) };
+    let mut mix = Scatter { notes: Vec::new(), rng: PlaceRng::new(biome as u64) };
     match biome {
-        Biome::Forest => it.wind(2400.0, 0.012).calls(6, 2600.0, 1.3, 3).calls(2, 420.0, 0.9, 2),
-        Biome::Plains => it.wind(1300.0, 0.025).crickets(14),
-        Biome::Desert => it.wind(700.0, 0.05).wind(6000.0, 0.008),
-        Biome::Tundra => it.wind(1700.0, 0.04).whistles(5, 760.0),
-        Biome::Volcano => it.wind(130.0, 0.14).crackles(70).bubbles(9, 80.0, 0.1),
-        Biome::Swamp => it.wind(300.0, 0.03).croaks(9).bubbles(12, 220.0, 0.04).crickets(4),
-        Biome::Metal => it.drone(-17).drone(-5).chimes(7, -3).crackles(10),
-        Biome::Stone => it.wind(260.0, 0.07).bubbles(11, 1200.0, 0.045),
-        Biome::Mushroom => it.drone(-9).bubbles(26, 480.0, 0.03),
-        Biome::Astral => it.drone(12).drone(19).whistles(4, 1760.0).chimes(4, 36),
-        Biome::Shallows => it.wind(3600.0, 0.03).bubbles(44, 700.0, 0.018),
-        Biome::Crystal => it.drone(7).chimes(18, 36),
+        Biome::Forest => mix.wind(2400.0, 0.012).calls(6, 2600.0, 1.3, 3).calls(2, 420.0, 0.9, 2),
+        Biome::Plains => mix.wind(1300.0, 0.025).crickets(14),
+        Biome::Desert => mix.wind(700.0, 0.05).wind(6000.0, 0.008),
+        Biome::Tundra => mix.wind(1700.0, 0.04).whistles(5, 760.0),
+        Biome::Volcano => mix.wind(130.0, 0.14).crackles(70).bubbles(9, 80.0, 0.1),
+        Biome::Swamp => mix.wind(300.0, 0.03).croaks(9).bubbles(12, 220.0, 0.04).crickets(4),
+        Biome::Metal => mix.drone(-17).drone(-5).chimes(7, -3).crackles(10),
+        Biome::Stone => mix.wind(260.0, 0.07).bubbles(11, 1200.0, 0.045),
+        Biome::Mushroom => mix.drone(-9).bubbles(26, 480.0, 0.03),
+        Biome::Astral => mix.drone(12).drone(19).whistles(4, 1760.0).chimes(4, 36),
+        Biome::Shallows => mix.wind(3600.0, 0.03).bubbles(44, 700.0, 0.018),
+        Biome::Crystal => mix.drone(7).chimes(18, 36),
     };
-    Clip::looping(&it.notes, LOOP_SECONDS)
+    Clip::looping(&mix.notes, LOOP_SECONDS)
 }
 
 pub fn storm() -> Clip {
-    let mut it = Scatter { notes: Vec::new(), rng: PlaceRng::new(0) };
-    it.wind(150.0, 0.22).wind(1400.0, 0.1).whistles(7, 520.0).crackles(40);
-    it.scatter(3, |_| vec![Noise.note(700.0, 3.0, 0.35).gliding_to(60.0)]);
-    Clip::looping(&it.notes, LOOP_SECONDS)
+    let mut mix = Scatter { notes: Vec::new(), rng: PlaceRng::new(0) };
+    mix.wind(150.0, 0.22).wind(1400.0, 0.1).whistles(7, 520.0).crackles(40);
+    mix.scatter(3, |_| vec![Noise.note(700.0, 3.0, 0.35).gliding_to(60.0)]);
+    Clip::looping(&mix.notes, LOOP_SECONDS)
 }
 
 impl Scatter {

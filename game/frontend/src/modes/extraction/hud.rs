@@ -156,7 +156,7 @@ impl ExtractionView {
         let found =
             [(loot.gold, "gold", AMBER), (loot.essence, "essence", STORM.mix(Colour::WHITE, 0.4))];
         let mut at = vec2(MARGIN + 214.0, hud.size.y - MARGIN - 10.0);
-        for (amount, name, colour) in found.into_iter().filter(|it| it.0 > 0) {
+        for (amount, name, colour) in found.into_iter().filter(|&(amount, ..)| amount > 0) {
             hud.gem(at, 6.0, colour);
             let style = TextStyle { size: 14.0, ..LABEL.left().coloured(colour) };
             at.x += hud.text(&format!("{amount} {name}"), at + vec2(10.0, 0.0), style) + 28.0;

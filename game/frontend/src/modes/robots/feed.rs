@@ -39,7 +39,9 @@ impl Feed {
             _ => "Someone".to_owned(),
         };
         let known = self.last_number;
-        for &(number, deed @ Deed { by, feat }) in raid.feed.iter().filter(|it| it.0 > known) {
+        for &(number, deed @ Deed { by, feat }) in
+            raid.feed.iter().filter(|(number, _)| *number > known)
+        {
             self.last_number = number;
             let did = match feat {
                 Feat::Killed(victim) => format!("knocked out {}", name(victim)),

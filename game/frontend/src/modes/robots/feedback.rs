@@ -81,7 +81,9 @@ impl RobotsView {
             sounds.play(if now.alive { Cue::Respawn } else { Cue::Knockout });
         } else if now.stance != was.stance {
             effects.burst(at, 44.0, PARCHMENT);
-            stance_cue(now.stance).into_iter().for_each(|cue| sounds.play(cue));
+            if let Some(cue) = stance_cue(now.stance) {
+                sounds.play(cue);
+            }
         }
         if now.alive && now.ammo == 0 && now.primary_presses_seen != was.primary_presses_seen {
             sounds.play(Cue::NoAmmo);

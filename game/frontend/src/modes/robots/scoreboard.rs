@@ -51,7 +51,8 @@ impl Scoreboard {
         };
         match self.floaters.iter_mut().find(is_kin) {
             Some(floater) => {
-                (floater.points, floater.age_seconds) = (floater.points + change.points, 0.0)
+                floater.points += change.points;
+                floater.age_seconds = 0.0;
             }
             None => {
                 let ScoreChange { team, points, .. } = *change;

@@ -88,13 +88,16 @@ impl FriendsPage {
             if Button::new("Join").show(ui) || typing.submitted {
                 match self.code.parse() {
                     Ok(code) => {
-                        (asked, self.code) = (Some(PartyRequest::Join(code)), String::new())
+                        asked = Some(PartyRequest::Join(code));
+                        self.code = String::new();
                     }
                     Err(error) => self.problem = Some(format!("That will not do: {error}.")),
                 }
             }
         });
-        self.problem.iter().for_each(|problem| theme::problem(ui, problem));
+        if let Some(problem) = &self.problem {
+            theme::problem(ui, problem);
+        }
         requests.extend(asked.map(Request::Party));
     }
 }

@@ -20,7 +20,10 @@ impl CampView<'_> {
         };
         let place =
             monsters.iter().position(|monster| Some(monster.id) == self.camp.monster).unwrap_or(0);
-        let Some(chosen) = monsters.get(place) else { return empty_vault(ui) };
+        let Some(chosen) = monsters.get(place) else {
+            empty_vault(ui);
+            return;
+        };
         self.camp.monster = Some(chosen.id);
 
         let (mut list, mut pane) = list_and_pane(ui);

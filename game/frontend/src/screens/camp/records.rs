@@ -9,7 +9,8 @@ use crate::screens::theme::{self, AMBER, MUTED, PARCHMENT, Pen, body, bold};
 
 pub fn show(ui: &mut Ui, records: Option<&Records>) {
     let Some(Records { own, tamers, raiders }) = records else {
-        return theme::note(ui, "Asking the server…");
+        theme::note(ui, "Asking the server…");
+        return;
     };
     theme::scrolling_text(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(40.0, 3.0);

@@ -93,7 +93,9 @@ impl CampView<'_> {
             count => format!("Pick: {count}"),
         };
         if Button::new(&label).key(Key::P).show(ui) {
-            self.camp.monster.into_iter().for_each(|id| self.pick(id));
+            if let Some(id) = self.camp.monster {
+                self.pick(id);
+            }
         }
     }
 

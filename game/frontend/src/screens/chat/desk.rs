@@ -216,9 +216,10 @@ impl Case {
         }
         let reason = plain_line(&self.reason);
         self.lacks_reason = reason.is_err() && (self.lacks_reason || measure.is_some());
-        match self.lacks_reason {
-            true => theme::problem(ui, "Say why first, in at most 200 characters."),
-            false => theme::note(ui, "The length is for a mute or a ban. Esc closes this."),
+        if self.lacks_reason {
+            theme::problem(ui, "Say why first, in at most 200 characters.")
+        } else {
+            theme::note(ui, "The length is for a mute or a ban. Esc closes this.")
         }
         Some(ModeratorOrder { target: self.target, measure: measure?, reason: reason.ok()? })
     }

@@ -19,9 +19,12 @@ pub fn in_drawn_order(
     }
     let ordered = |row| {
         let (levels, runs) = bidi.visual_runs(row);
-        let drawn = |run: Range<usize>| match levels[run.start].is_rtl() {
-            true => words_reversed(&text[run]),
-            false => text[run].to_owned(),
+        let drawn = |run: Range<usize>| {
+            if levels[run.start].is_rtl() {
+                words_reversed(&text[run])
+            } else {
+                text[run].to_owned()
+            }
         };
         String::from_iter(runs.into_iter().map(drawn))
     };
@@ -36,7 +39,10 @@ fn rows(text: &str, width_of: impl Fn(&str) -> f32, row_width: f32) -> Vec<Range
         let end = start + word.len();
         let width = width_of(word);
         match rows.last_mut() {
-            Some(row) if width <= room => (row.end, room) = (end, room - width),
+            Some(row) if width <= room => {
+                row.end = end;
+                room = room - width;
+            }
             _ => {
                 rows.push(start..end);
                 room = row_width - width;

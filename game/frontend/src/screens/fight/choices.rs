@@ -87,8 +87,10 @@ impl Choices<'_> {
         let name = Pen::new(bold(18.0), PARCHMENT).within(taken.left() - left.x - 88.0);
         name.write(painter, left + vec2(72.0, -11.0), &known.name);
 
-        let is_wound_up =
-            self.view.fighter().is_some_and(|it| it.footing.winding_up == Some(option.choice));
+        let is_wound_up = self
+            .view
+            .fighter()
+            .is_some_and(|fighter| fighter.footing.winding_up == Some(option.choice));
         let effect = if is_wound_up {
             format!("{} damage. It is wound up: let it go!", option.damage)
         } else {

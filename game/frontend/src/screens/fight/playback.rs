@@ -161,9 +161,10 @@ impl Playback {
         let side = &mut self.sides[event.who as usize];
         match &event.happening {
             Happening::Entered { species, level } => {
-                let max_hp = match event.who == Who::Foe && view.foe.is_guardian {
-                    true => view.foe.max_hp,
-                    false => content.species_of(species).stats.health.at(*level),
+                let max_hp = if event.who == Who::Foe && view.foe.is_guardian {
+                    view.foe.max_hp
+                } else {
+                    content.species_of(species).stats.health.at(*level)
                 };
                 let name = event.monster.clone();
                 let species = species.clone();
@@ -187,7 +188,9 @@ impl Playback {
                 side.last_change = Some((std::mem::replace(&mut side.hp, *hp_left), now_s));
             }
             Happening::Afflicted(status) => side.status = Some(*status),
-            Happening::Shifted(shift) => _ = side.footing.shift(*shift, u8::MAX),
+            Happening::Shifted(shift) => {
+                side.footing.shift(*shift, u8::MAX);
+            }
             Happening::Used { effect, .. } => {
                 side.footing.winding_up = None;
                 side.footing.is_guarding |= *effect == Some(MoveEffect::Guard);

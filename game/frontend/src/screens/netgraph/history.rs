@@ -96,7 +96,9 @@ impl History {
         let is_correction = matches!(stats.mismatch, Some(Mismatch::Correction { .. }));
         slice.add(Figure::CorrectionsPerMin, is_correction.into(), minutes);
         slice.add(Figure::JumpsPerMin, stats.jump_px.is_some().into(), minutes);
-        stats.jump_px.into_iter().for_each(|px| slice.add(Figure::JumpPx, px, 1.0));
+        if let Some(px) = stats.jump_px {
+            slice.add(Figure::JumpPx, px, 1.0);
+        }
         if stats.others_shift_px > 0.0 {
             slice.add(Figure::OthersErrorPx, stats.others_shift_px, 1.0);
         }

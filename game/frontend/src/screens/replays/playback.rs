@@ -76,12 +76,14 @@ impl PlaybackControls {
         let mut starts = replay.marks().iter().map(|mark| mark.frame.saturating_sub(RUN_UP_FRAMES));
         match wish {
             Wish::Pause if frame + 1 == replay.frames() => {
-                (self.seek_to, self.is_paused) = (Some(0), false)
+                self.seek_to = Some(0);
+                self.is_paused = false;
             }
             Wish::Pause => self.is_paused ^= true,
             Wish::Skip(frames) => self.seek_to = Some(frame.saturating_add_signed(frames)),
             Wish::Step(frames) => {
-                (self.seek_to, self.is_paused) = (Some(frame.saturating_add_signed(frames)), true)
+                self.seek_to = Some(frame.saturating_add_signed(frames));
+                self.is_paused = true;
             }
             Wish::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
             // A second press must get past the mark that the first went to.

@@ -55,7 +55,9 @@ impl IdentityPage {
             }
         });
         match &self.outcome {
-            Some(Ok(news)) => _ = ui.label(RichText::new(news).color(GOOD)),
+            Some(Ok(news)) => {
+                ui.label(RichText::new(news).color(GOOD));
+            }
             Some(Err(problem)) => theme::problem(ui, problem),
             None => theme::note(
                 ui,

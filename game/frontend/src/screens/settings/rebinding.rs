@@ -59,7 +59,8 @@ impl Rebinding {
                     )
                 });
                 bindings.bind(action, slot, button);
-                return *self = Self { side_effect, ..Self::default() };
+                *self = Self { side_effect, ..Self::default() };
+                return;
             }
             Some(button) if slot.fits(button) && !cancels.contains(&button) => {
                 self.refused = Some(user.input.label(button));

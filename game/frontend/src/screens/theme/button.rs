@@ -38,8 +38,16 @@ pub struct ShownCard {
 
 impl<'a> Card<'a> {
     pub fn new(name: &'a str) -> Self {
-        let (id, key, pad, selected, dimmed, default) = Default::default();
-        Self { name, id, key, pad, fill: SLATE, selected, dimmed, default }
+        Self {
+            name,
+            id: None,
+            key: None,
+            pad: None,
+            fill: SLATE,
+            selected: false,
+            dimmed: false,
+            default: false,
+        }
     }
 
     pub fn id(self, id: Id) -> Self {

@@ -138,7 +138,8 @@ pub fn bones(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
 pub fn shell(sketch: &mut Sketch, colour: Colour, rng: &mut PlaceRng) {
     sketch.ink(2.0);
     if rng.unit() < 0.5 {
-        return sketch.star((50.0, 66.0), 5, (32.0, 13.0), Gradient::shaded(Colour::hex(0xff9060)));
+        sketch.star((50.0, 66.0), 5, (32.0, 13.0), Gradient::shaded(Colour::hex(0xff9060)));
+        return;
     }
     for angle in [-0.9, 0.9, -0.45, 0.45, 0.0] {
         let tip = vec2(50.0, 88.0) + vec2(0.0, -36.0).rotate_angle(angle);

@@ -50,7 +50,8 @@ fn hammer(sim: &mut Sim, mut act: impl FnMut(&mut Client, usize)) {
         }
     }
     sim.run(secs(5));
-    let refusals = Vec::from_iter(sim.server().counters().refusals().filter(|it| it.1 > 0));
+    let refusals =
+        Vec::from_iter(sim.server().counters().refusals().filter(|&(_, count)| count > 0));
     assert_eq!(refusals, []);
     let client = sim.client(FIRST);
     assert!(client.reconnects() == 0 && !client.is_waiting());

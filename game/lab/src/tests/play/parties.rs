@@ -54,7 +54,7 @@ fn an_invited_friend_joins_and_the_party_waits_until_both_are_ready() {
 
     sim.ask(SECOND, Request::Queue(Mode::Extraction));
     assert!(
-        matches!(sim.client(FIRST).stage(), Stage::Queue(it) if it.waiting == ["Player 0", "Player 1"])
+        matches!(sim.client(FIRST).stage(), Stage::Queue(status) if status.waiting == ["Player 0", "Player 1"])
     );
     assert_eq!(sim.run(secs(2)).position(FIRST).tile(), sim.position(SECOND).tile());
 }
@@ -184,7 +184,7 @@ fn a_finished_match_joins_the_record_and_the_leaderboard_has_no_bot() {
         .matches()
         .for_each(|game| _ = game.stage().award(gloam_rules::robots::Team::Ember, 300));
     assert!(
-        matches!(sim.run(secs(8)).client(FIRST).stage(), Stage::MatchOver(it) if it.scoreboard.len() == 16)
+        matches!(sim.run(secs(8)).client(FIRST).stage(), Stage::MatchOver(result) if result.scoreboard.len() == 16)
     );
     let records = sim.ask(FIRST, Request::Records).client(FIRST).social().records.clone().unwrap();
     assert_eq!((records.own.wins, records.raiders.len(), records.tamers.len()), (1, 1, 0));

@@ -163,9 +163,10 @@ fn a_stop_ends_a_match_on_its_score_and_records_it() {
         raider(&mut sim, "wifi");
         game(&mut sim).stage().award(Team::Ember, points);
         let now = sim.net.now();
-        match is_drain {
-            true => _ = sim.server().drain(now, secs(1)),
-            false => sim.server().shut_down(now, gloam_protocol::STOPPING),
+        if is_drain {
+            _ = sim.server().drain(now, secs(1))
+        } else {
+            sim.server().shut_down(now, gloam_protocol::STOPPING)
         }
         sim.run(secs(5));
         let [result] = sim.player(FIRST).match_results() else { panic!("the match has no result") };

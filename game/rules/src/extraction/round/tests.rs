@@ -1,3 +1,5 @@
+//! The tests of a round, and the scene that they stage.
+
 mod clock;
 mod duels;
 mod invariants;

@@ -1,3 +1,5 @@
+//! Tests of parsing and checking an arena.
+
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 

@@ -1,3 +1,5 @@
+//! The tests of a match, and the scene that they stage.
+
 mod blocking;
 mod deeds;
 mod herds;

@@ -7,7 +7,8 @@ impl Fight {
     pub(super) fn attack(&mut self, corner: Corner, strike: &Strike, rules: Rules) {
         let was_wound_up = self.side_mut(corner).fighter_mut().footing.winding_up.take().is_some();
         if let Some(status) = self.hindrance(corner, rules) {
-            return self.record(corner, Happening::LostTurn(status), rules);
+            self.record(corner, Happening::LostTurn(status), rules);
+            return;
         }
         let used = &strike.used;
         let combat = &rules.tuning.combat;
@@ -20,11 +21,13 @@ impl Fight {
         }
         if effect == Some(MoveEffect::Charge) && !was_wound_up {
             user.footing.winding_up = Some(strike.choice);
-            return self.record(corner, Happening::WindsUp { name, element }, rules);
+            self.record(corner, Happening::WindsUp { name, element }, rules);
+            return;
         }
         self.record(corner, Happening::Used { name, element, effect }, rules);
         if !strike.hits {
-            return self.record(corner, Happening::Missed, rules);
+            self.record(corner, Happening::Missed, rules);
+            return;
         }
 
         let foe = self.foe_of(corner);

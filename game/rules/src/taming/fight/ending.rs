@@ -52,7 +52,8 @@ impl Fight {
         side.outcome = Some(outcome);
         side.choice = None;
         for fighter in side.team_mut() {
-            (fighter.status, fighter.footing) = Default::default();
+            fighter.status = None;
+            fighter.footing = Default::default();
         }
     }
 }

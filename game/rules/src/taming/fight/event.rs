@@ -92,15 +92,15 @@ pub enum Happening {
 
 impl fmt::Display for FightEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (it, tamer) = match self.who {
+        let (subject, tamer) = match self.who {
             Who::You => (format!("Your {}", self.monster), "You"),
             Who::Foe => (format!("The foe {}", self.monster), "Your rival"),
             Who::Ally => (format!("Your friend’s {}", self.monster), "Your friend"),
         };
         match &self.happening {
-            Happening::Entered { level, .. } => write!(f, "{it} (level {level}) steps up."),
-            Happening::Used { name, .. } => write!(f, "{it} uses {name}."),
-            Happening::Missed => write!(f, "{it} misses."),
+            Happening::Entered { level, .. } => write!(f, "{subject} (level {level}) steps up."),
+            Happening::Used { name, .. } => write!(f, "{subject} uses {name}."),
+            Happening::Missed => write!(f, "{subject} misses."),
             Happening::Hit { damage, critical, element_pct, .. } => {
                 let critical = if *critical { " A critical hit!" } else { "" };
                 let element = match element_pct.cmp(&100) {
@@ -108,17 +108,19 @@ impl fmt::Display for FightEvent {
                     Ordering::Less => " It resists that.",
                     Ordering::Equal => "",
                 };
-                write!(f, "{it} loses {damage} HP.{critical}{element}")
+                write!(f, "{subject} loses {damage} HP.{critical}{element}")
             }
-            Happening::Afflicted(status) => write!(f, "{it} is {}.", status.adjective()),
+            Happening::Afflicted(status) => write!(f, "{subject} is {}.", status.adjective()),
             Happening::Suffered { status, damage, .. } => {
-                write!(f, "{it} is {} and loses {damage} HP.", status.adjective())
+                write!(f, "{subject} is {} and loses {damage} HP.", status.adjective())
             }
             Happening::LostTurn(status) => {
-                write!(f, "{it} is {} and cannot attack.", status.adjective())
+                write!(f, "{subject} is {} and cannot attack.", status.adjective())
             }
-            Happening::Recovered(status) => write!(f, "{it} is no longer {}.", status.adjective()),
-            Happening::Fainted => write!(f, "{it} faints."),
+            Happening::Recovered(status) => {
+                write!(f, "{subject} is no longer {}.", status.adjective())
+            }
+            Happening::Fainted => write!(f, "{subject} faints."),
             Happening::Caught(_) if self.other == Who::Ally => {
                 write!(f, "Your friend catches {}!", self.monster)
             }
@@ -128,14 +130,17 @@ impl fmt::Display for FightEvent {
             Happening::Caught(Shelter::Vault) => {
                 write!(f, "{} is caught, and goes to your vault!", self.monster)
             }
-            Happening::BrokeFree => write!(f, "{it} slips the chain."),
+            Happening::BrokeFree => write!(f, "{subject} slips the chain."),
             Happening::Earned { xp, loot } if *loot == Purse::default() => {
-                write!(f, "{it} gains {xp} XP.")
+                write!(f, "{subject} gains {xp} XP.")
             }
             Happening::Earned { xp, loot: Purse { gold, essence } } => {
-                write!(f, "{it} gains {xp} XP. {tamer} found {gold} gold and {essence} essence.")
+                write!(
+                    f,
+                    "{subject} gains {xp} XP. {tamer} found {gold} gold and {essence} essence."
+                )
             }
-            Happening::LevelledUp(level) => write!(f, "{it} reaches level {level}!"),
+            Happening::LevelledUp(level) => write!(f, "{subject} reaches level {level}!"),
             Happening::Fled => write!(f, "{tamer} got away."),
             Happening::CouldNotFlee => write!(f, "{tamer} could not get away."),
             Happening::TookChains(1) => write!(f, "{tamer} took 1 chain as spoils."),
@@ -143,22 +148,24 @@ impl fmt::Display for FightEvent {
             Happening::Forfeited => write!(f, "{tamer} left the fight."),
             Happening::Stalemate => write!(f, "Both sides are worn out, and part."),
             Happening::Narration(text) => f.write_str(text),
-            Happening::WindsUp { name, .. } => write!(f, "{it} winds up {name}!"),
-            Happening::Blocked => write!(f, "{it} takes it on its guard."),
-            Happening::Healed { health, .. } => write!(f, "{it} regains {health} HP."),
+            Happening::WindsUp { name, .. } => write!(f, "{subject} winds up {name}!"),
+            Happening::Blocked => write!(f, "{subject} takes it on its guard."),
+            Happening::Healed { health, .. } => write!(f, "{subject} regains {health} HP."),
             Happening::Shifted(shift) => {
                 write!(
                     f,
-                    "{it}’s {} {}.",
+                    "{subject}’s {} {}.",
                     shift.stat(),
                     if shift.is_up { "rises" } else { "falls" }
                 )
             }
-            Happening::Showed(Trait::Undying) => write!(f, "{it} rises again!"),
-            Happening::Showed(Trait::Barked) => write!(f, "{it} hardens its bark."),
-            Happening::Showed(Trait::Sapping) => write!(f, "{it} saps its foe’s energy."),
-            Happening::Showed(_) => write!(f, "{it} holds on!"),
-            Happening::Stung { damage, .. } => write!(f, "{it} takes {damage} damage in return."),
+            Happening::Showed(Trait::Undying) => write!(f, "{subject} rises again!"),
+            Happening::Showed(Trait::Barked) => write!(f, "{subject} hardens its bark."),
+            Happening::Showed(Trait::Sapping) => write!(f, "{subject} saps its foe’s energy."),
+            Happening::Showed(_) => write!(f, "{subject} holds on!"),
+            Happening::Stung { damage, .. } => {
+                write!(f, "{subject} takes {damage} damage in return.")
+            }
         }
     }
 }

@@ -45,7 +45,8 @@ impl Fight {
         let active = side.active;
         let old_level = side.fighter().monster.level;
         let bench_xp = percent_of(xp, rewards.bench_xp_pct.into());
-        for (place, fighter) in side.team_mut().iter_mut().enumerate().filter(|it| it.1.can_fight())
+        for (place, fighter) in
+            side.team_mut().iter_mut().enumerate().filter(|(_, fighter)| fighter.can_fight())
         {
             let Fighter { monster, stats, .. } = fighter;
             monster.gain_xp(if place == active { xp } else { bench_xp }, rewards);

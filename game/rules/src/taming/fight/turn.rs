@@ -72,7 +72,8 @@ impl Fight {
     fn begin_next_turn(&mut self, rules: Rules) {
         if self.turn >= rules.tuning.combat.max_turns {
             self.record(Corner::First, Happening::Stalemate, rules);
-            return self.end(FightOutcome::Stalemate);
+            self.end(FightOutcome::Stalemate);
+            return;
         }
         self.corners().for_each(|corner| self.take_breath(corner, rules));
         self.turn += 1;
@@ -112,7 +113,8 @@ impl Fight {
         let wild = self.side(foe).fighter().clone();
         let Some(expedition) = self.side_mut(corner).expedition_mut() else { return };
         let Some(shelter) = expedition.shelter_for_catch(rules).filter(|_| succeeds) else {
-            return self.record(foe, Happening::BrokeFree, rules);
+            self.record(foe, Happening::BrokeFree, rules);
+            return;
         };
         expedition.tame(&wild, chain, shelter);
         // With no health left, the caught monster is out of the fight and does not return to the

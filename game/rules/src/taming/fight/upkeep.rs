@@ -78,7 +78,8 @@ impl Fight {
         {
             let health = fighter.share_of_health(rules.tuning.traits.undying_hp_pct).max(1);
             self.record(corner, Happening::Showed(Trait::Undying), rules);
-            return self.heal(corner, health, rules);
+            self.heal(corner, health, rules);
+            return;
         }
         self.record(corner, Happening::Fainted, rules);
         if self.expedition(corner).is_none() {

@@ -1,3 +1,5 @@
+//! Tests of the actions in camp.
+
 use super::*;
 
 fn ids(monsters: &[Monster]) -> Vec<u32> {
@@ -12,7 +14,7 @@ fn a_new_character_has_four_different_starters_a_chain_and_no_gold() {
         profile
             .team
             .iter()
-            .all(|it| it.level == 1 && table.content.species_of(&it.species).starter)
+            .all(|monster| monster.level == 1 && table.content.species_of(&monster.species).starter)
     );
     assert_eq!((profile.team.len(), profile.bestiary.len(), profile.vault.len()), (4, 4, 0));
     assert_eq!(profile.chains, [Chain::new(ChainId(5), table.content.basic_chain())]);

@@ -1,3 +1,5 @@
+//! Tests of catching monsters.
+
 use super::*;
 
 const CATCH: FightAction = FightAction::Catch(CHAIN);
@@ -40,8 +42,8 @@ fn the_chain_multiplies_the_chance_up_to_the_cap() {
 fn a_status_adds_to_the_chance_before_the_chain() {
     let mut table = Table::plain();
     table.tuning.taming.combat.wear_off_pct = 0;
-    table.every_move(|it| {
-        it.inflicts = Some(Affliction { status: Status::Poison, chance_pct: 100 })
+    table.every_move(|known| {
+        known.inflicts = Some(Affliction { status: Status::Poison, chance_pct: 100 })
     });
     let view = bout(&table, &table.profile(1, 0, "twine"), table.wild(THEIRS, 0), 1).play(ATTACK);
     assert_eq!(view.catches[0].odds, Ok(Odds::from_pct(10u8)));

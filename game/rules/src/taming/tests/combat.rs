@@ -1,3 +1,5 @@
+//! Tests of turns, damage and statuses.
+
 use super::*;
 use crate::units::secs;
 

@@ -1,3 +1,5 @@
+//! Tests of the built-in content, and of the errors in faulty content.
+
 use std::collections::HashSet;
 
 use super::*;
@@ -9,10 +11,13 @@ fn species_cover_every_element_rarity_and_biome() {
     for rarity in 1..=Species::MAX_RARITY {
         let peers = || CONTENT.species.iter().filter(move |species| species.rarity == rarity);
         for element in Element::ALL {
-            assert!(peers().any(|it| it.element == element), "{element:?} at rarity {rarity}");
+            assert!(peers().any(|peer| peer.element == element), "{element:?} at rarity {rarity}");
         }
         for biome in Biome::ALL {
-            assert!(peers().any(|it| it.biomes.contains(&biome)), "{biome:?} at rarity {rarity}");
+            assert!(
+                peers().any(|peer| peer.biomes.contains(&biome)),
+                "{biome:?} at rarity {rarity}"
+            );
         }
     }
 }

@@ -1,3 +1,5 @@
+//! Tests of duels between players.
+
 use super::*;
 
 /// Each has a banked chain, and the target has also found a silver one.
@@ -47,7 +49,7 @@ fn the_winner_takes_only_the_found_chains_even_from_one_who_leaves() {
 
     for (bout, loss) in [(wiped, FightOutcome::Wiped), (left, FightOutcome::Forfeited)] {
         assert_eq!(
-            Corner::BOTH.map(|it| bout.fight.outcome(it)),
+            Corner::BOTH.map(|corner| bout.fight.outcome(corner)),
             [Some(FightOutcome::Won), Some(loss)]
         );
         assert_eq!(chains(&bout, Corner::First), [("iron".into(), false), ("silver".into(), true)]);

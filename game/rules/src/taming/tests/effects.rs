@@ -58,8 +58,8 @@ fn a_quick_move_goes_first_but_never_on_the_opening_turn() {
     let wilds = [table.wild(THEIRS, 0)];
     let fight = Fight::wild(table.expedition(1), &wilds, Opening::WalkedInto, 1, 0, rules);
     let mut bout = Bout { fight, rules };
-    let firsts =
-        [SPECIAL, SPECIAL, ATTACK].map(|it| attackers(&bout.play(it), bout.fight.turn() - 1)[0]);
+    let firsts = [SPECIAL, SPECIAL, ATTACK]
+        .map(|action| attackers(&bout.play(action), bout.fight.turn() - 1)[0]);
     assert_eq!(firsts, [Who::Foe, Who::You, Who::Foe]);
 }
 
@@ -143,17 +143,23 @@ fn a_guardian_is_named_and_large_cannot_be_caught_and_is_whole_for_the_next() {
 #[test]
 fn every_species_has_a_trait_every_kind_of_move_is_known_and_each_trick_is_one_guardians() {
     assert!(
+        CONTENT.species.iter().all(|species| species
+            .innate
+            .is_some_and(|innate| Trait::OF_SPECIES.contains(&innate)))
+    );
+    let known = Vec::from_iter(
         CONTENT
             .species
             .iter()
-            .all(|it| it.innate.is_some_and(|it| Trait::OF_SPECIES.contains(&it)))
-    );
-    let known = Vec::from_iter(
-        CONTENT.species.iter().flat_map(|it| &it.moves).map(|key| CONTENT.move_of(key).effect),
+            .flat_map(|species| &species.moves)
+            .map(|key| CONTENT.move_of(key).effect),
     );
     assert!(MoveEffect::ALL.iter().all(|&effect| known.contains(&Some(effect))));
     for guardian in &CONTENT.guardians {
-        assert_eq!(CONTENT.guardians.iter().filter(|it| it.trick == guardian.trick).count(), 1);
+        assert_eq!(
+            CONTENT.guardians.iter().filter(|other| other.trick == guardian.trick).count(),
+            1
+        );
     }
 }
 
@@ -169,5 +175,5 @@ fn a_foe_with_one_point_left_is_struck_and_not_guarded_against() {
     let wounds = table.content.species_of(&THEIRS.into()).stats.health.at(1) - 1;
     let view = table.fight(table.expedition(1), &[table.wild(THEIRS, wounds)], 1).view();
     let FightAction::Attack(choice) = view.sensible_attack() else { panic!("it is no attack") };
-    assert!(view.moves.iter().any(|it| it.choice == choice && it.damage > 0));
+    assert!(view.moves.iter().any(|option| option.choice == choice && option.damage > 0));
 }

@@ -14,7 +14,7 @@ fn a_lost_team_is_refilled_past_the_locked_and_starters_make_up_the_rest() {
     let expedition = Expedition::begin(&profile, table.rules());
     let report = end_run(&mut profile, &expedition, RunEnd::Wipe, table.rules(), &mut seeded(1));
     assert_eq!(
-        [&report.from_vault, &report.starters, &profile.vault].map(|it| ids(it)),
+        [&report.from_vault, &report.starters, &profile.vault].map(|monsters| ids(monsters)),
         [vec![7, 8], vec![9, 10], vec![6]]
     );
     assert_eq!(ids(&profile.team), [7, 8, 9, 10]);

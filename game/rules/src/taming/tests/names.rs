@@ -1,3 +1,5 @@
+//! Tests of which names are accepted, and which look alike.
+
 use proptest::prelude::*;
 
 use super::*;

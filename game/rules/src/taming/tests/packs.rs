@@ -1,3 +1,5 @@
+//! Tests of content packs.
+
 use super::*;
 
 /// Every later release must read this file as it is.

@@ -33,7 +33,8 @@ fn setting_cells(Tunable { name, value, .. }: &Tunable) -> String {
         return format!("| {seconds} s | `{name}` |");
     }
     let quantity = name.trim_end_matches("_per_level");
-    let unit = UNITS.iter().find(|(suffix, _)| quantity.ends_with(suffix)).map_or("", |it| it.1);
+    let unit =
+        UNITS.iter().find(|(suffix, _)| quantity.ends_with(suffix)).map_or("", |&(_, unit)| unit);
     format!("| {value}{unit} | `{name}` |")
 }
 
@@ -93,10 +94,10 @@ fn move_rows(table: &Table) -> Vec<String> {
             &known.force,
             &format!("{}%", known.accuracy_pct),
             &known.energy,
-            &known
-                .inflicts
-                .map_or("none".into(), |it| format!("{:?} {}%", it.status, it.chance_pct)),
-            &known.effect.map_or("none".into(), |it| format!("{it:?}")),
+            &known.inflicts.map_or("none".into(), |affliction| {
+                format!("{:?} {}%", affliction.status, affliction.chance_pct)
+            }),
+            &known.effect.map_or("none".into(), |effect| format!("{effect:?}")),
         ])
     };
     table.content.moves.iter().chain([&table.content.last_resort]).map(move_row).collect()

@@ -1,3 +1,5 @@
+//! Tests of what a resolver may and may not change.
+
 use super::*;
 use crate::units::secs;
 

@@ -1,3 +1,5 @@
+//! Tests of what the end of a run does to a profile.
+
 use super::*;
 
 /// Beats one monster, catches another with the banked chain, finds a chain and takes a wound.

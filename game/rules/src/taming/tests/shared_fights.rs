@@ -65,7 +65,7 @@ struct Extreme(fn(&Leeway) -> u16);
 
 impl Resolver for Extreme {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
-        let blow = |it: &Leeway| Blow { damage: self.0(it), inflicts: it.inflicts[0] };
+        let blow = |leeway: &Leeway| Blow { damage: self.0(leeway), inflicts: leeway.inflicts[0] };
         let blows = Corner::ALL.map(|corner| question.leeway(corner).map(blow));
         Some(Ruling { blows, ..Ruling::default() })
     }
@@ -80,7 +80,8 @@ fn a_judge_rules_on_all_three_hits_and_cannot_change_who_falls() {
         bout.fight.tick(0, bout.rules, judge);
         bout.view().foe.hp
     };
-    let [mut mild, mut harsh] = [Extreme(|it| *it.damage.start()), Extreme(|it| *it.damage.end())];
+    let [mut mild, mut harsh] =
+        [Extreme(|leeway| *leeway.damage.start()), Extreme(|leeway| *leeway.damage.end())];
     assert!(hp_after(0, &mut harsh) < 79 && hp_after(0, &mut mild) > 81);
     for wounds in 70..100 {
         let falls = hp_after(wounds, &mut BuiltIn) == 0;
@@ -114,8 +115,8 @@ let mut rng = seeded(seed);
         prop_assert!(TAMERS.iter().all(|&corner| fight.outcome(corner).is_some()));
 
         let both = TAMERS.map(|corner| fight.expedition(corner).unwrap());
-        let caught: usize = both.iter().map(|it| it.team.len() - 2 + it.sent_to_vault.len()).sum();
-        let gone = fight.survivors().iter().filter(|it| it.is_none()).count();
+        let caught: usize = both.iter().map(|carried| carried.team.len() - 2 + carried.sent_to_vault.len()).sum();
+        let gone = fight.survivors().iter().filter(|survivor| survivor.is_none()).count();
 let beaten = gone.checked_sub(caught).unwrap() as u32;
 let rewards = &rules.tuning.rewards;
         let gold = beaten * u32::from(rewards.win_gold + rewards.win_gold_per_level);

@@ -141,7 +141,7 @@ impl Battlefield<'_> {
         let pen = Pen::new(bold(13.0), INK).centred();
         let width = |text: &str| pen.width_of(painter, text) + 14.0;
         let mut left =
-            centre.x - tags.iter().flatten().map(|it| width(&it.0) + 4.0).sum::<f32>() / 2.0;
+            centre.x - tags.iter().flatten().map(|(text, _)| width(text) + 4.0).sum::<f32>() / 2.0;
         for (text, colour) in tags.into_iter().flatten() {
             let tag = Rect::from_min_size(
                 egui::pos2(left + 2.0, centre.y - 10.0),

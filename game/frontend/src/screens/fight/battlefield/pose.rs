@@ -72,7 +72,9 @@ impl Pose {
                 self.opacity = 1.0;
             }
             Happening::Fled => {
-                (self.forward, self.lift, self.opacity) = (-320.0 * progress, 30.0 * hop, left)
+                self.forward = -320.0 * progress;
+                self.lift = 30.0 * hop;
+                self.opacity = left;
             }
             _ => {}
         }

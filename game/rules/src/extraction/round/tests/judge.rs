@@ -1,3 +1,5 @@
+//! Tests of when a fight waits for the judge.
+
 use super::*;
 
 /// Never answers.

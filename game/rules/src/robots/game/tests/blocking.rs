@@ -1,3 +1,5 @@
+//! Tests of collisions between enemies.
+
 use std::collections::VecDeque;
 
 use super::*;

@@ -1,3 +1,5 @@
+//! Tests of the robots.
+
 use super::*;
 
 impl Scene {

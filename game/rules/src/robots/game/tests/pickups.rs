@@ -1,3 +1,5 @@
+//! Tests of Power Cores and scrap.
+
 use super::*;
 
 impl Scene {

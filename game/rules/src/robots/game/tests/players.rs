@@ -1,3 +1,5 @@
+//! Tests of what happens to the players of a match.
+
 use super::*;
 
 fn team_sizes(game: &Match) -> [usize; 2] {

@@ -1,3 +1,5 @@
+//! Tests of bolts and what they hit.
+
 use super::*;
 
 #[test]
