@@ -31,12 +31,12 @@ pub(crate) fn instance_descriptor() -> Result<InstanceDescriptor, Error> {
 
 /// Which adapter the player wants, and which have failed.
 #[derive(Default)]
-pub(crate) struct Preference {
+pub(crate) struct AdapterPreference {
     wanted: Option<String>,
     early_losses: HashMap<String, u32>,
 }
 
-impl Preference {
+impl AdapterPreference {
     pub fn new(wanted: Option<String>) -> Self {
         Self { wanted, early_losses: HashMap::new() }
     }
@@ -59,7 +59,7 @@ impl Preference {
 pub(crate) fn ranked(
     instance: &wgpu::Instance,
     surface: Option<&wgpu::Surface<'_>>,
-    preference: &Preference,
+    preference: &AdapterPreference,
 ) -> Vec<(String, Adapter)> {
     let mut adapters = pollster::block_on(instance.enumerate_adapters(Backends::all()));
     adapters.retain(|adapter| surface.is_none_or(|surface| adapter.is_surface_supported(surface)));
@@ -116,7 +116,7 @@ fn every_adapter_has_a_name_of_its_own() {
 
 #[test]
 fn an_adapter_that_keeps_failing_gives_the_next_its_turn() {
-    let mut preference = Preference::new(Some("wanted".to_owned()));
+    let mut preference = AdapterPreference::new(Some("wanted".to_owned()));
     let mut try_next = |lasted| {
         let name =
             ["other", "wanted"].into_iter().min_by_key(|name| preference.rank(name)).unwrap();

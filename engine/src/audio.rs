@@ -25,7 +25,7 @@ const MAX_SOUNDS: usize = 96;
 pub struct Audio {
     track: Option<TrackHandle>,
     speakers: Option<AudioManager<Speakers>>,
-    tape: Option<AudioManager<Tape>>,
+    offline: Option<AudioManager<OfflineBackend>>,
 }
 
 impl Audio {
@@ -34,17 +34,17 @@ impl Audio {
         let speakers = AudioManager::new(Default::default());
         let mut speakers =
             speakers.inspect_err(|error| tracing::info!("playing without sound: {error}")).ok();
-        Self { track: speakers.as_mut().and_then(cave_track), speakers, tape: None }
+        Self { track: speakers.as_mut().and_then(main_track), speakers, offline: None }
     }
 
     pub fn silent() -> Self {
-        Self { track: None, speakers: None, tape: None }
+        Self { track: None, speakers: None, offline: None }
     }
 
     /// A mixer without a device, which advances only when [`Self::record`] is called.
-    pub fn on_tape() -> Self {
-        let Ok(mut tape) = AudioManager::new(Default::default());
-        Self { track: cave_track(&mut tape), speakers: None, tape: Some(tape) }
+    pub fn offline() -> Self {
+        let Ok(mut offline) = AudioManager::new(Default::default());
+        Self { track: main_track(&mut offline), speakers: None, offline: Some(offline) }
     }
 
     pub fn is_silent(&mut self) -> bool {
@@ -70,7 +70,9 @@ impl Audio {
     /// Mixes the next `length` of sound and appends it to a recording. It does nothing unless the
     /// mixer is offline.
     pub fn record(&mut self, length: Duration, recording: &mut Recording) {
-        let Some(Tape(Some(renderer))) = self.tape.as_mut().map(AudioManager::backend_mut) else {
+        let Some(OfflineBackend(Some(renderer))) =
+            self.offline.as_mut().map(AudioManager::backend_mut)
+        else {
             return;
         };
         let first = recording.samples.len();
@@ -81,7 +83,7 @@ impl Audio {
     }
 }
 
-fn cave_track<B: Backend>(manager: &mut AudioManager<B>) -> Option<TrackHandle> {
+fn main_track<B: Backend>(manager: &mut AudioManager<B>) -> Option<TrackHandle> {
     let echo = ReverbBuilder::new().feedback(0.82).damping(0.5).mix(Mix(0.06));
     let track = TrackBuilder::new().sound_capacity(MAX_SOUNDS).with_effect(echo);
     manager.add_sub_track(track.with_built_effect(Box::new(Limiter { peak: 0.0 }))).ok()
@@ -130,9 +132,9 @@ impl Effect for Limiter {
     }
 }
 
-struct Tape(Option<Renderer>);
+struct OfflineBackend(Option<Renderer>);
 
-impl Backend for Tape {
+impl Backend for OfflineBackend {
     type Settings = ();
     type Error = Infallible;
 

@@ -66,7 +66,7 @@ struct Draw {
 
 /// The cost of a frame, menus included.
 #[derive(Clone, Copy, Debug)]
-pub struct Cost {
+pub struct FrameCost {
     pub draw_calls: usize,
     /// The CPU time to record and encode the frame, until it is handed to the GPU.
     pub preparation: Duration,
@@ -96,7 +96,7 @@ impl Renderer {
         gpu: &Gpu,
         screen: &Texture,
         record: impl FnOnce(&mut Frame<'_>),
-    ) -> Result<Cost, Error> {
+    ) -> Result<FrameCost, Error> {
         let started = Instant::now();
         let mut quads =
             self.quads.get_or_make(gpu, || (Atlas::new(gpu, self.pace), quad_shaders(gpu)));
@@ -131,7 +131,7 @@ impl Renderer {
         self.menus.draw(gpu, &mut pass, screen.size());
         drop(pass);
         let commands = encoder.finish();
-        let cost = Cost { draw_calls, preparation: started.elapsed() };
+        let cost = FrameCost { draw_calls, preparation: started.elapsed() };
         gpu.queue.submit([commands]);
         gpu.check().map(|()| cost)
     }

@@ -7,7 +7,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 use glam::UVec2;
 use parking_lot::Mutex;
 
-use crate::adapters::{self, Preference};
+use crate::adapters::{self, AdapterPreference};
 use crate::holders::Holders;
 use crate::{Error, Image};
 
@@ -54,7 +54,7 @@ impl Gpu {
     pub(crate) fn new(
         instance: &wgpu::Instance,
         surface: Option<&wgpu::Surface<'_>>,
-        preference: &Preference,
+        preference: &AdapterPreference,
     ) -> Result<Self, Error> {
         let adapters = adapters::ranked(instance, surface, preference);
         let choices = BTreeSet::from_iter(adapters.iter().map(|(name, _)| name.clone()));

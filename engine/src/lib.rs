@@ -42,7 +42,7 @@ pub use colour::Colour;
 pub use display::Display;
 pub use error::Error;
 pub use fonts::{Face, Fonts};
-pub use frame::{Cost, Frame, Layer, Pass};
+pub use frame::{Frame, FrameCost, Layer, Pass};
 pub use gpu::{Gpu, Texture};
 pub use image::Image;
 pub use input::{Device, InputState};

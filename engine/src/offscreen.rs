@@ -2,9 +2,9 @@
 
 use glam::UVec2;
 
-use crate::adapters::{self, Preference};
+use crate::adapters::{self, AdapterPreference};
 use crate::frame::Renderer;
-use crate::{Cost, Error, Frame, Gpu, Image, Pace, Texture};
+use crate::{Error, Frame, FrameCost, Gpu, Image, Pace, Texture};
 
 /// Draws without a window, for tests and pictures.
 pub struct Offscreen {
@@ -20,7 +20,7 @@ fn open_gpu() -> Result<Gpu, Error> {
     let among = |backends| {
         let mut descriptor = adapters::instance_descriptor()?;
         descriptor.backends &= backends;
-        Gpu::new(&wgpu::Instance::new(descriptor), None, &Preference::default())
+        Gpu::new(&wgpu::Instance::new(descriptor), None, &AdapterPreference::default())
     };
     among(wgpu::Backends::PRIMARY).or_else(|_| among(wgpu::Backends::GL))
 }
@@ -29,7 +29,7 @@ impl Offscreen {
     pub fn new(width: u32, height: u32) -> Result<Self, Error> {
         let gpu = open_gpu()?;
         let screen = gpu.target(UVec2::new(width, height));
-        let renderer = Renderer::new(Pace::Patient);
+        let renderer = Renderer::new(Pace::Blocking);
         Ok(Self { gpu, renderer, screen, menu_seconds: 0.0, density: 1.0 })
     }
 
@@ -59,7 +59,7 @@ impl Offscreen {
     }
 
     /// Draws a frame without reading it back, and waits until the GPU has finished it.
-    pub fn render(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<Cost, Error> {
+    pub fn render(&mut self, record: impl FnOnce(&mut Frame<'_>)) -> Result<FrameCost, Error> {
         if self.gpu().check().is_err() {
             self.gpu = open_gpu()?;
             self.screen = self.gpu().target(self.screen.size());

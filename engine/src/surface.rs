@@ -7,7 +7,7 @@ use glam::UVec2;
 use wgpu::PresentMode::{AutoNoVsync, AutoVsync};
 use winit::window::Window;
 
-use crate::adapters::{self, Preference};
+use crate::adapters::{self, AdapterPreference};
 use crate::{Error, Gpu};
 
 /// A device that refuses this many swap chains in a row, which takes 2 s, counts as lost.
@@ -30,7 +30,7 @@ pub(crate) struct Surface {
 }
 
 impl Surface {
-    pub fn open(window: Arc<Window>, preference: &Preference) -> Result<Self, Error> {
+    pub fn open(window: Arc<Window>, preference: &AdapterPreference) -> Result<Self, Error> {
         let display = Box::new(Arc::clone(&window));
         let instance =
             wgpu::Instance::new(adapters::instance_descriptor()?.with_display_handle(display));

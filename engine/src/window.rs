@@ -10,7 +10,7 @@ use winit::event::WindowEvent;
 use winit::event_loop::{self, ActiveEventLoop, EventLoop};
 use winit::window::{Fullscreen, Icon, Window, WindowId};
 
-use crate::adapters::Preference;
+use crate::adapters::AdapterPreference;
 use crate::display::{self, Display};
 use crate::frame::Renderer;
 use crate::pads::Pads;
@@ -136,7 +136,7 @@ struct OpenWindow<G> {
     renderer: Renderer,
     /// This is `None` from the loss of a device until another is open.
     surface: Option<Surface>,
-    gpu_preference: Preference,
+    gpu_preference: AdapterPreference,
     egui_input: egui_winit::State,
     window: Arc<Window>,
     input: InputState,
@@ -173,7 +173,7 @@ impl<G: WindowApp> OpenWindow<G> {
         let renderer = Renderer::new(Pace::RealTime);
         let game = start(&renderer.menus.context);
         let display = Display { gpu: game.display().gpu, ..Display::default() };
-        let gpu_preference = Preference::new(display.gpu.clone());
+        let gpu_preference = AdapterPreference::new(display.gpu.clone());
         let surface = Surface::open(Arc::clone(&window), &gpu_preference)?;
         let egui_input = egui_winit::State::new(
             renderer.menus.context.clone(),
@@ -281,7 +281,7 @@ impl<G: WindowApp> OpenWindow<G> {
         }
         if display.gpu != self.display.gpu {
             self.surface = None;
-            self.gpu_preference = Preference::new(display.gpu.clone());
+            self.gpu_preference = AdapterPreference::new(display.gpu.clone());
         }
         if let Some(surface) = &mut self.surface {
             surface.set_vsync(display.vsync);

@@ -14,7 +14,7 @@ pub enum Pace {
     /// A frame never waits, and shows an older picture or nothing meanwhile.
     RealTime,
     /// A frame waits however long they take, so the same frames always give the same pictures.
-    Patient,
+    Blocking,
 }
 
 type Job<K, V> = (K, Box<dyn FnOnce() -> V + Send>);
@@ -36,7 +36,7 @@ impl<K: Copy + Eq + Hash + Send + 'static, V: Send + 'static> FrameWorker<K, V> 
     pub fn start(pace: Pace) -> Self {
         let (jobs, queue) = channel::<Job<K, V>>();
         let results = match pace {
-            Pace::Patient => Source::Caller(queue),
+            Pace::Blocking => Source::Caller(queue),
             Pace::RealTime => {
                 let (deliver, made) = channel();
                 thread::spawn(move || {

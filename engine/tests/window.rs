@@ -12,9 +12,9 @@ const DEVICES: usize = 3;
 const FRAMES_A_DEVICE: usize = 3;
 
 /// An app that records the device of each frame, and loses the device after a few frames.
-struct Clumsy<'a>(&'a mut Vec<u32>);
+struct DeviceLoser<'a>(&'a mut Vec<u32>);
 
-impl WindowApp for Clumsy<'_> {
+impl WindowApp for DeviceLoser<'_> {
     fn title(&self) -> String {
         String::new()
     }
@@ -41,7 +41,7 @@ impl WindowApp for Clumsy<'_> {
 fn main() {
     if std::env::args().any(|word| word == INSIDE_XVFB) {
         let mut devices = Vec::new();
-        gloam_engine::run("", |_| Clumsy(&mut devices)).unwrap();
+        gloam_engine::run("", |_| DeviceLoser(&mut devices)).unwrap();
         devices.dedup();
         assert_eq!(devices.len(), DEVICES);
     } else if cfg!(target_os = "linux") {

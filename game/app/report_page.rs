@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::{fs, io};
 
 use anyhow::{Result, anyhow};
-use gloam_system::{Draft, FileKind, is_stream};
+use gloam_system::{AtomicFile, FileKind, is_stream};
 
 const REPORT_PAGE: FileKind = FileKind {
     name: "report page",
@@ -22,7 +22,7 @@ impl ReportPage {
         REPORT_PAGE.check_replaceable(path).map_err(|cause| page.failure(cause))?;
         if !is_stream(path) {
             // A draft that is dropped proves that the folder takes a file.
-            Draft::replacing(path).map_err(|cause| page.failure(cause))?;
+            AtomicFile::replacing(path).map_err(|cause| page.failure(cause))?;
         }
         Ok(page)
     }
@@ -30,7 +30,7 @@ impl ReportPage {
     pub fn write(self, html: &str) -> Result<()> {
         let written = match is_stream(&self.0) {
             true => fs::write(&self.0, html),
-            false => Draft::replacing(&self.0).and_then(|draft| draft.commit_text(html)),
+            false => AtomicFile::replacing(&self.0).and_then(|draft| draft.commit_text(html)),
         };
         written.map_err(|cause| self.failure(cause))
     }

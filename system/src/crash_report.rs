@@ -12,7 +12,7 @@ use std::{fs, thread};
 
 use parking_lot::Mutex;
 
-use crate::files::{Draft, create_private_folder};
+use crate::files::{AtomicFile, create_private_folder};
 
 const REPORT: &str = "crash-report.txt";
 /// This marker file exists from a crash until the next start, which tells the player, since few
@@ -87,6 +87,6 @@ fn write_report(folder: &Path, version: &str, panic: &PanicHookInfo<'_>) -> io::
         "{version} on {OS}, {ARCH}\n\nthread '{thread}' {panic}\n\n{backtrace}\nThe log's end:\n{log}"
     );
     create_private_folder(folder)?;
-    Draft::replacing(&folder.join(REPORT))?.commit_text(&report)?;
-    Draft::replacing(&folder.join(UNSEEN))?.commit()
+    AtomicFile::replacing(&folder.join(REPORT))?.commit_text(&report)?;
+    AtomicFile::replacing(&folder.join(UNSEEN))?.commit()
 }

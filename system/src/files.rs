@@ -71,13 +71,13 @@ fn folder_of(file: &Path) -> &Path {
 
 /// A private temporary file that is renamed to its path on commit. Dropping it before that removes
 /// it.
-pub struct Draft {
+pub struct AtomicFile {
     file: NamedTempFile,
     path: PathBuf,
     replaces: bool,
 }
 
-impl Draft {
+impl AtomicFile {
     /// Starts a new file. Its commit fails with `AlreadyExists` if anything has the name by then.
     pub fn of_new_file(path: &Path) -> io::Result<Self> {
         Self::begin(path.to_owned(), false)

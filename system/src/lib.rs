@@ -3,22 +3,22 @@
 //! `windows` has the project's only unsafe code. Other systems need none of what it does.
 
 mod crash_report;
-#[cfg(not(windows))]
-mod elsewhere;
 mod file_kind;
 mod files;
+#[cfg(not(windows))]
+mod not_windows;
 mod remote_call;
 #[cfg(windows)]
 mod windows;
 
 pub use crash_report::{Crashed, LogTail, report_crashes, take_unseen_report};
-#[cfg(not(windows))]
-pub use elsewhere::*;
 pub use file_kind::{FileKind, is_stream};
 pub use files::{
-    Draft, create_private_file, create_private_folder, create_private_folder_of, follow_links,
+    AtomicFile, create_private_file, create_private_folder, create_private_folder_of, follow_links,
     private_options, sync_folder_of,
 };
+#[cfg(not(windows))]
+pub use not_windows::*;
 pub use remote_call::{CallHandle, PendingCall, remote_call};
 #[cfg(windows)]
 pub use windows::*;

@@ -5,7 +5,7 @@ use std::fs::{self, Permissions};
 use std::os::unix::fs::{PermissionsExt, symlink};
 use std::path::Path;
 
-use gloam_system::Draft;
+use gloam_system::AtomicFile;
 use tempfile::tempdir;
 
 fn mode_of(path: &Path) -> u32 {
@@ -20,7 +20,7 @@ fn a_chain_of_links_survives_whether_or_not_its_file_exists() {
     symlink("in/second", &first).unwrap();
     symlink("../real", &second).unwrap();
     for text in ["made", "replaced"] {
-        Draft::replacing(&first).unwrap().commit_text(text).unwrap();
+        AtomicFile::replacing(&first).unwrap().commit_text(text).unwrap();
         assert!(first.is_symlink() && second.is_symlink());
         assert_eq!(fs::read_to_string(&real).unwrap(), text);
     }
@@ -32,7 +32,7 @@ fn a_loop_and_a_link_to_a_folder_are_refused() {
     for (name, target) in [("loop", "loop"), ("folder", ".")] {
         let link = folder.path().join(name);
         symlink(target, &link).unwrap();
-        assert!(Draft::replacing(&link).is_err());
+        assert!(AtomicFile::replacing(&link).is_err());
     }
 }
 
@@ -40,11 +40,11 @@ fn a_loop_and_a_link_to_a_folder_are_refused() {
 fn a_file_is_private_unless_it_keeps_its_mode() {
     let folder = tempdir().unwrap();
     let path = folder.path().join("file");
-    Draft::replacing(&path).unwrap().keeping_mode().unwrap().commit().unwrap();
+    AtomicFile::replacing(&path).unwrap().keeping_mode().unwrap().commit().unwrap();
     assert_eq!(mode_of(&path), 0o600);
     fs::set_permissions(&path, Permissions::from_mode(0o664)).unwrap();
-    Draft::replacing(&path).unwrap().keeping_mode().unwrap().commit().unwrap();
+    AtomicFile::replacing(&path).unwrap().keeping_mode().unwrap().commit().unwrap();
     assert_eq!(mode_of(&path), 0o664);
-    Draft::replacing(&path).unwrap().commit().unwrap();
+    AtomicFile::replacing(&path).unwrap().commit().unwrap();
     assert_eq!(mode_of(&path), 0o600);
 }

@@ -22,9 +22,9 @@ pub const SHRUNK_CENTRE_PX: [i32; 2] = [160, 90];
 const LOG_FILTER: &str = "gloam_frontend=info,gloam_engine=trace,gloam_host=info,gloam_server=info";
 const POLL: Duration = Duration::from_millis(40);
 
-pub struct Killed(pub Child);
+pub struct KillOnDrop(pub Child);
 
-impl Drop for Killed {
+impl Drop for KillOnDrop {
     fn drop(&mut self) {
         _ = self.0.kill();
         _ = self.0.wait();
@@ -42,8 +42,8 @@ struct Log {
 pub struct Desktop {
     /// Only a failing test waits this long for anything.
     pub patience: Duration,
-    game: Killed,
-    _xvfb: Killed,
+    game: KillOnDrop,
+    _xvfb: KillOnDrop,
     data_dir: TempDir,
     pub display: String,
     window: String,
@@ -69,7 +69,7 @@ impl Desktop {
             .stdout(Stdio::piped())
             .stderr(Stdio::null())
             .spawn()
-            .map(Killed)
+            .map(KillOnDrop)
             .expect("window tests need Xvfb and xdotool, which ./x test installs");
         let number = BufReader::new(xvfb.0.stdout.take().unwrap()).lines().next();
         let display = format!(":{}", number.unwrap().unwrap());
@@ -79,7 +79,7 @@ impl Desktop {
         command.arg("--data-dir").arg(data_dir.path()).stderr(Stdio::piped());
         command.env("DISPLAY", &display).env_remove("WAYLAND_DISPLAY");
         command.env("GLOAMRUN_LOG", LOG_FILTER);
-        let mut game = Killed(command.spawn().unwrap());
+        let mut game = KillOnDrop(command.spawn().unwrap());
         let log = follow(BufReader::new(game.0.stderr.take().unwrap()));
 
         let mut desktop = Self {

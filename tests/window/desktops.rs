@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::tempdir;
 
-use super::desktop::{Desktop, Killed};
+use super::desktop::{Desktop, KillOnDrop};
 use crate::harness::{eventually, gloamrun};
 
 const PLAY: &str = "play --name Wren --mode robots";
@@ -24,8 +24,8 @@ fn program(words: &str, home: &Path) -> Command {
     command
 }
 
-fn start(command: &mut Command) -> Killed {
-    Killed(command.spawn().expect("./x test-desktops installs it"))
+fn start(command: &mut Command) -> KillOnDrop {
+    KillOnDrop(command.spawn().expect("./x test-desktops installs it"))
 }
 
 #[test]

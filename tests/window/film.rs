@@ -6,12 +6,12 @@ use std::thread::sleep;
 use std::time::{Duration, Instant};
 
 use gloam_client::Run;
-use gloam_rules::extraction::{Bearings, Wayfinder};
+use gloam_rules::extraction::{Pathfinder, TrailContext};
 use gloam_rules::robots::Arena;
 use gloam_rules::units::px;
 use gloam_rules::{Map, Tuning, Vec2};
 
-use super::desktop::{Desktop, Killed};
+use super::desktop::{Desktop, KillOnDrop};
 use super::robots::hunt;
 use crate::harness::signal;
 
@@ -31,7 +31,7 @@ fn film(mode: &str, play: impl FnOnce(&mut Desktop)) {
         .arg(Path::new(&folder).join(format!("{mode}.mkv")))
         .stdin(Stdio::null())
         .spawn()
-        .map(Killed)
+        .map(KillOnDrop)
         .expect("filming needs ffmpeg");
     play(&mut desktop);
     sleep(Duration::from_secs(4));
@@ -40,20 +40,20 @@ fn film(mode: &str, play: impl FnOnce(&mut Desktop)) {
 }
 
 /// Where the trail on the ground leads.
-fn end_of_trail(desktop: &mut Desktop, wayfinder: &mut Wayfinder) -> Option<Vec2> {
+fn end_of_trail(desktop: &mut Desktop, pathfinder: &mut Pathfinder) -> Option<Vec2> {
     let here = desktop.position().tile();
     let frame = desktop.recorded_frame::<Run>();
     let run = frame.round::<Run>()?;
-    let bearings = Bearings {
+    let trail_context = TrailContext {
         sight: &frame.scene::<Run>()?.sight,
         survey: &run.survey,
         team: &run.inventory.as_ref()?.team,
         briefing: &run.briefing,
         tuning: frame.tuning()?,
     };
-    wayfinder.aim_at(bearings.leads(), &run.map);
-    while !wayfinder.search(here, &run.map, &run.briefing.depth) {}
-    wayfinder.lead_from(here).map(|(lead, _)| lead.place)
+    pathfinder.aim_at(trail_context.trail_targets(), &run.map);
+    while !pathfinder.search(here, &run.map, &run.briefing.depth) {}
+    pathfinder.target_from(here).map(|(trail_target, _)| trail_target.place)
 }
 
 #[test]
@@ -61,7 +61,7 @@ fn end_of_trail(desktop: &mut Desktop, wayfinder: &mut Wayfinder) -> Option<Vec2
 fn a_newcomer_follows_the_trail_and_fights() {
     film("extraction", |desktop| {
         let map = Map::generate(desktop.briefing().terrain_seed, &Tuning::default());
-        let mut wayfinder = Wayfinder::default();
+        let mut pathfinder = Pathfinder::default();
         let mut turns = 0;
         let began = Instant::now();
         desktop.until(|desktop| {
@@ -88,7 +88,7 @@ fn a_newcomer_follows_the_trail_and_fights() {
                 desktop.aim(CENTRE_PX, prey);
             }
             let goal =
-                end_of_trail(desktop, &mut wayfinder).unwrap_or(desktop.briefing().zone.centre);
+                end_of_trail(desktop, &mut pathfinder).unwrap_or(desktop.briefing().zone.centre);
             desktop.steer(&map, goal, &[if prey.is_some() { "space" } else { "shift" }]);
             desktop.is_over() || began.elapsed().as_secs() >= 180
         });

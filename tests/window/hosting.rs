@@ -7,7 +7,7 @@ use std::process::Stdio;
 use gloam_protocol::HOST_ENDED;
 use tempfile::{TempDir, tempdir};
 
-use super::desktop::{Desktop, Killed};
+use super::desktop::{Desktop, KillOnDrop};
 use super::friends::open;
 use super::x11::paste;
 use crate::harness::{Server, admin, eventually, gloamrun};
@@ -16,7 +16,7 @@ use crate::networks::{joins, on};
 
 /// A bot that plays until its connection ends.
 struct Friend {
-    bots: Killed,
+    bots: KillOnDrop,
     folder: TempDir,
 }
 
@@ -25,7 +25,7 @@ impl Friend {
         let folder = tempdir().unwrap();
         let mut bots = machine.inside(&gloamrun(&format!("bots {address}")));
         bots.stdout(Stdio::null()).stderr(File::create(folder.path().join("log")).unwrap());
-        Self { bots: Killed(bots.spawn().unwrap()), folder }
+        Self { bots: KillOnDrop(bots.spawn().unwrap()), folder }
     }
 
     fn assert_reads_that_the_host_ended_the_game(mut self) {

@@ -166,7 +166,8 @@ impl RaidBot {
 
     fn point(&mut self, life: &Life, target: Option<&Thing>, percept: &RaidPercept) {
         let speed = percept.tuning.raider.bolt_px_per_s;
-        let at_target = target.map(|it| aim::lead(it, speed, percept).turned(life.aim_error));
+        let at_target =
+            target.map(|it| aim::trail_target(it, speed, percept).turned(life.aim_error));
         self.input.aim = at_target.or(self.input.heading).unwrap_or(self.input.aim);
         self.input.primary_held = target.is_some();
     }

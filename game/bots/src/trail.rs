@@ -1,6 +1,6 @@
 //! Follows the trail that a player's screen would show.
 
-use gloam_rules::extraction::{Leads, Wayfinder};
+use gloam_rules::extraction::{Pathfinder, TrailTargets};
 use gloam_rules::{Angle, Vec2};
 
 use crate::Percept;
@@ -10,18 +10,23 @@ use crate::route::is_open_road;
 const GLANCE_TILES: usize = 3;
 
 #[derive(Default)]
-pub struct TrailFollower(Wayfinder);
+pub struct TrailFollower(Pathfinder);
 
 impl TrailFollower {
     /// Where it ends, and the way to walk. `None` without a lead, and while the way is being found.
-    pub fn follow(&mut self, leads: Leads, percept: &Percept) -> Option<(Vec2, Angle)> {
-        let Self(wayfinder) = self;
+    pub fn follow(
+        &mut self,
+        trail_targets: TrailTargets,
+        percept: &Percept,
+    ) -> Option<(Vec2, Angle)> {
+        let Self(pathfinder) = self;
         let map = percept.map;
         let here = percept.position();
-        wayfinder.aim_at(leads, map);
-        wayfinder.search(here.tile(), map, &percept.briefing.depth);
-        let place = wayfinder.lead_from(here.tile())?.0.place;
-        let mut ahead = wayfinder.way(here.tile()).skip(1).take(GLANCE_TILES).map(|it| it.centre());
+        pathfinder.aim_at(trail_targets, map);
+        pathfinder.search(here.tile(), map, &percept.briefing.depth);
+        let place = pathfinder.target_from(here.tile())?.0.place;
+        let mut ahead =
+            pathfinder.way(here.tile()).skip(1).take(GLANCE_TILES).map(|it| it.centre());
         let next = ahead.next().unwrap_or(place);
         let farthest = ahead.take_while(|&point| is_open_road(map, here, point)).last();
         Some((place, (farthest.unwrap_or(next) - here).angle()))

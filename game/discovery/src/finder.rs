@@ -21,7 +21,7 @@ pub struct Listing {
     pub answer: Option<Option<StatusAnswer>>,
 }
 
-enum News {
+enum FinderUpdate {
     Lan(Result<Vec<(ServerAddress, StatusAnswer)>, String>),
     /// The answer of the saved server with this index.
     Saved(usize, Option<StatusAnswer>),
@@ -29,7 +29,7 @@ enum News {
 
 /// Searches the LAN and queries the saved servers, until it is dropped. None of its methods blocks.
 pub struct Finder {
-    news: Receiver<News>,
+    updates: Receiver<FinderUpdate>,
     on_lan: Vec<Listing>,
     saved: Vec<Listing>,
     /// Why the LAN cannot be searched.
@@ -38,13 +38,13 @@ pub struct Finder {
 
 impl Finder {
     pub fn start(saved: &[String]) -> Self {
-        let (sender, news) = mpsc::sync_channel(saved.len() + 1);
+        let (sender, updates) = mpsc::sync_channel(saved.len() + 1);
         for (place, address) in saved.iter().enumerate() {
             let sender = sender.clone();
             let address = address.parse().ok();
             let ask = move || address.as_ref().and_then(|address| query(address).ok());
             thread::spawn(move || {
-                while sender.send(News::Saved(place, ask())).is_ok() {
+                while sender.send(FinderUpdate::Saved(place, ask())).is_ok() {
                     thread::sleep(PERIOD);
                 }
             });
@@ -52,7 +52,12 @@ impl Finder {
         thread::spawn(move || watch_lan(&sender));
         let unasked =
             |address: &String| Listing { address: address.clone(), is_on_lan: false, answer: None };
-        Self { news, on_lan: Vec::new(), saved: saved.iter().map(unasked).collect(), problem: None }
+        Self {
+            updates,
+            on_lan: Vec::new(),
+            saved: saved.iter().map(unasked).collect(),
+            problem: None,
+        }
     }
 
     /// Returns the games on the LAN, and then the saved servers that are not among them.
@@ -62,11 +67,13 @@ impl Finder {
             is_on_lan: true,
             answer: Some(Some(answer)),
         };
-        for news in self.news.try_iter() {
-            match news {
-                News::Lan(Ok(found)) => self.on_lan = found.into_iter().map(listing).collect(),
-                News::Lan(Err(problem)) => self.problem = Some(problem),
-                News::Saved(place, answer) => self.saved[place].answer = Some(answer),
+        for updates in self.updates.try_iter() {
+            match updates {
+                FinderUpdate::Lan(Ok(found)) => {
+                    self.on_lan = found.into_iter().map(listing).collect()
+                }
+                FinderUpdate::Lan(Err(problem)) => self.problem = Some(problem),
+                FinderUpdate::Saved(place, answer) => self.saved[place].answer = Some(answer),
             }
         }
         let is_new =
@@ -75,17 +82,17 @@ impl Finder {
     }
 }
 
-fn watch_lan(sender: &SyncSender<News>) {
+fn watch_lan(sender: &SyncSender<FinderUpdate>) {
     match LanSearch::start() {
         Ok(mut search) => {
             search.listen(FIRST_LOOK);
-            while sender.send(News::Lan(Ok(search.ask_all()))).is_ok() {
+            while sender.send(FinderUpdate::Lan(Ok(search.ask_all()))).is_ok() {
                 search.listen(PERIOD);
             }
         }
         Err(error) => {
             // Sending fails only if the finder has been dropped.
-            _ = sender.send(News::Lan(Err(error.to_string())));
+            _ = sender.send(FinderUpdate::Lan(Err(error.to_string())));
         }
     }
 }

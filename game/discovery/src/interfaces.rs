@@ -22,7 +22,7 @@ pub struct InterfacesError;
 
 /// How IPv4 packets leave this computer for the internet.
 #[derive(Debug, PartialEq, Eq)]
-pub(crate) enum WayOut {
+pub(crate) enum DefaultRoute {
     Router {
         own_ip: Ipv4Addr,
         router_ip: Ipv4Addr,
@@ -93,16 +93,18 @@ impl Interfaces {
 
     /// Finds the default IPv4 route. Under a VPN that takes all traffic, the home's router is of no
     /// use: it would forward friends' packets, but the answers would leave through the VPN.
-    pub(crate) fn way_out(&self) -> WayOut {
+    pub(crate) fn default_route(&self) -> DefaultRoute {
         let Some(&IpAddr::V4(own_ip)) = self.outbound_ips.iter().find(|ip| ip.is_ipv4()) else {
-            return WayOut::None;
+            return DefaultRoute::None;
         };
         let Some(interface) = self.up.iter().find(|up| up.ipv4_addrs().contains(&own_ip)) else {
-            return WayOut::None;
+            return DefaultRoute::None;
         };
         match interface.gateway.as_ref().and_then(|gateway| gateway.ipv4.first()) {
-            Some(&router_ip) if !is_tunnel(interface) => WayOut::Router { own_ip, router_ip },
-            _ => WayOut::Tunnel(interface.friendly_name.clone().unwrap_or(interface.name.clone())),
+            Some(&router_ip) if !is_tunnel(interface) => DefaultRoute::Router { own_ip, router_ip },
+            _ => DefaultRoute::Tunnel(
+                interface.friendly_name.clone().unwrap_or(interface.name.clone()),
+            ),
         }
     }
 
@@ -171,13 +173,13 @@ mod tests {
             assert!(is_own(&interfaces, neighbour), "{neighbour}");
         }
         assert!(!is_own(&interfaces, "192.168.2.1") && !is_own(&interfaces, "2001:db8:1:1::7"));
-        assert!(matches!(interfaces.way_out(), WayOut::Router { .. }));
+        assert!(matches!(interfaces.default_route(), DefaultRoute::Router { .. }));
     }
 
     #[test]
     fn a_vpn_that_takes_all_traffic_is_named_and_is_no_own_network() {
         let interfaces = computer("10.8.0.2");
-        assert_eq!(interfaces.way_out(), WayOut::Tunnel("wg0".to_owned()));
+        assert_eq!(interfaces.default_route(), DefaultRoute::Tunnel("wg0".to_owned()));
         assert_eq!(interfaces.lan_ip(), Some(ip("192.168.1.7")));
         assert!(is_own(&interfaces, "192.168.1.200") && !is_own(&interfaces, "10.8.3.3"));
     }

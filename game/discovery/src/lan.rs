@@ -71,13 +71,13 @@ pub(crate) struct LanSearch {
     _daemon: Daemon,
     events: Receiver<ServiceEvent>,
     /// The candidate addresses of each server that was announced, by its service name.
-    heard: BTreeMap<String, Vec<ServerAddress>>,
+    announced: BTreeMap<String, Vec<ServerAddress>>,
 }
 
 impl LanSearch {
     pub fn start() -> Result<Self, LanError> {
         let daemon = Daemon::start()?;
-        Ok(Self { events: daemon.0.browse(SERVICE)?, _daemon: daemon, heard: BTreeMap::new() })
+        Ok(Self { events: daemon.0.browse(SERVICE)?, _daemon: daemon, announced: BTreeMap::new() })
     }
 
     pub fn listen(&mut self, time: Duration) {
@@ -86,11 +86,11 @@ impl LanSearch {
             && Instant::now() < deadline
         {
             match event {
-                ServiceEvent::ServiceResolved(found) if self.heard.len() < MAX_SERVERS => {
-                    self.heard.insert(found.fullname.clone(), addresses_of(&found));
+                ServiceEvent::ServiceResolved(found) if self.announced.len() < MAX_SERVERS => {
+                    self.announced.insert(found.fullname.clone(), addresses_of(&found));
                 }
                 ServiceEvent::ServiceRemoved(_, name) => {
-                    self.heard.remove(&name);
+                    self.announced.remove(&name);
                 }
                 _ => {}
             }
@@ -103,8 +103,9 @@ impl LanSearch {
             addresses.iter().find_map(|address| Some((address.clone(), query(address).ok()?)))
         };
         thread::scope(|scope| {
-            let asking =
-                Vec::from_iter(self.heard.values().map(|addresses| scope.spawn(|| ask(addresses))));
+            let asking = Vec::from_iter(
+                self.announced.values().map(|addresses| scope.spawn(|| ask(addresses))),
+            );
             asking.into_iter().filter_map(|thread| thread.join().ok()?).collect()
         })
     }

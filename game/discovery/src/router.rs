@@ -11,7 +11,7 @@ use std::time::Duration;
 
 use tokio::runtime::{Builder, Runtime};
 
-use crate::interfaces::{Interfaces, WayOut};
+use crate::interfaces::{DefaultRoute, Interfaces};
 
 /// The lifetime that is asked for. A mapping that a crash leaves behind expires after this long.
 const LEASE: Duration = Duration::from_secs(1200);
@@ -96,7 +96,7 @@ impl PortLease {
             let mut held = None;
             let mut reported = PortStatus::Asking;
             loop {
-                let status = tend(&mut held, port);
+                let status = maintain_mapping(&mut held, port);
                 let wait = match (&held, &status) {
                     (Some(mapping), _) => mapping.lifetime() / 2,
                     (None, PortStatus::Offline | PortStatus::Tunnelled(_)) => ROUTE_CHECK_PERIOD,
@@ -126,7 +126,7 @@ impl Drop for PortLease {
     }
 }
 
-fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
+fn maintain_mapping(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
     let (own_ip, router_ip) = match find_router() {
         Ok(found) => found,
         Err(status) => {
@@ -155,10 +155,10 @@ fn tend(held: &mut Option<Box<dyn Mapping>>, port: u16) -> PortStatus {
 /// Returns this machine's address and its router's, or why there is no router to ask.
 fn find_router() -> Result<(Ipv4Addr, Ipv4Addr), PortStatus> {
     let interfaces = Interfaces::list().map_err(|error| PortStatus::Unknown(error.to_string()))?;
-    match interfaces.way_out() {
-        WayOut::Router { own_ip, router_ip } => Ok((own_ip, router_ip)),
-        WayOut::Tunnel(interface) => Err(PortStatus::Tunnelled(interface)),
-        WayOut::None => Err(PortStatus::Offline),
+    match interfaces.default_route() {
+        DefaultRoute::Router { own_ip, router_ip } => Ok((own_ip, router_ip)),
+        DefaultRoute::Tunnel(interface) => Err(PortStatus::Tunnelled(interface)),
+        DefaultRoute::None => Err(PortStatus::Offline),
     }
 }
 

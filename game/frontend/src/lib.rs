@@ -27,7 +27,7 @@ pub use self::controls::{Bindings, InputAction, Slot};
 pub use self::coordinates::{direction_of, in_pixels};
 pub use self::screens::{HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};
 pub use self::settings::{Lesson, PlayerSettings, Quality, parse_settings};
-pub use self::shell::{OwnServer, Presenter, Shell, StartServer, Watching};
+pub use self::shell::{OwnServer, Presenter, ReplayPlayer, Shell, StartServer};
 pub use self::world::World;
 pub use self::world::backdrop::Backdrop;
 

@@ -50,7 +50,7 @@ use modes::Loadout;
 use netgraph::{Knobs, NetGraph};
 use portraits::Portraits;
 pub use replays::playback::PlaybackControls;
-pub use settings::{IdentityPage, KeyErrand};
+pub use settings::{IdentityPage, KeyTask};
 use theme::MenuPad;
 use toast::ToastKind;
 
@@ -140,12 +140,12 @@ pub struct Screens {
     end_game: hosting::EndGameQuestion,
     is_solo: bool,
     stage: Option<Discriminant<Stage>>,
-    visit: Visit,
+    stage_state: StageState,
 }
 
 /// The screens' state that is reset whenever the client's stage changes.
 #[derive(Default)]
-struct Visit {
+struct StageState {
     began_s: f32,
     settings: settings::SettingsScreen,
     password: password::PasswordScreen,
@@ -191,13 +191,16 @@ impl Screens {
 
         let mut notices_top = if stage.is_some() { toast::TOP } else { theme::GAP };
         let command = match state {
-            MenuState::Title { .. } if self.visit.settings.is_open() => {
-                self.visit.settings.show(ui, &mut user, None);
+            MenuState::Title { .. } if self.stage_state.settings.is_open() => {
+                self.stage_state.settings.show(ui, &mut user, None);
                 None
             }
-            MenuState::Title { recent_servers } => {
-                self.title.show(ui, &mut self.portraits, recent_servers, &mut self.visit.settings)
-            }
+            MenuState::Title { recent_servers } => self.title.show(
+                ui,
+                &mut self.portraits,
+                recent_servers,
+                &mut self.stage_state.settings,
+            ),
             MenuState::Finding { listings, favourites, problem } => {
                 finding::show(ui, &listings, favourites, problem)
             }
@@ -211,7 +214,7 @@ impl Screens {
             MenuState::Playing { client, server, hosted, lag } => {
                 self.loadout.follow(client, &mut intents.requests);
                 let gave_up = reconnecting::show(ui, client, &mut notices_top);
-                if !self.visit.settings.is_open() {
+                if !self.stage_state.settings.is_open() {
                     let opens = user.controls.opens_chat
                         && !(is_menu_up && user.controls.chat_button_works_menus);
                     self.chat.show(ui, client, intents, opens);
@@ -251,7 +254,7 @@ impl Screens {
 
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
     pub fn holds_controls(&self) -> bool {
-        self.visit.pause.is_open()
+        self.stage_state.pause.is_open()
             || self.fight.is_showing()
             || self.chat.is_open()
             || self.end_game.is_open()
@@ -268,16 +271,16 @@ impl Screens {
             && client.round::<Run>().is_some()
             && !client.is_only_watching();
         if is_at_stake {
-            self.visit.settings = settings::SettingsScreen::default();
+            self.stage_state.settings = settings::SettingsScreen::default();
         }
         !is_at_stake
-            || std::mem::replace(&mut self.visit.pause, pause::Pause::Quitting)
+            || std::mem::replace(&mut self.stage_state.pause, pause::Pause::Quitting)
                 == pause::Pause::Quitting
     }
 
     /// Whether a fight fills the window, so that the cave need not be drawn.
     pub fn covers_cave(&self) -> bool {
-        self.fight.is_showing() && !self.visit.settings.is_open() && !self.end_game.is_open()
+        self.fight.is_showing() && !self.stage_state.settings.is_open() && !self.end_game.is_open()
     }
 
     /// Forgets earlier frames. Call it when a replay seeks.
@@ -288,7 +291,7 @@ impl Screens {
 
     /// Handles a frame's refusals, announcements and fight events, and returns the sound to play.
     /// Call it once for each frame.
-    pub fn listen_to(&mut self, client: &ClientFrame) -> Option<Cue> {
+    pub fn handle_events(&mut self, client: &ClientFrame) -> Option<Cue> {
         if let Some(refusal) = &client.refusal {
             self.toasts.say(ToastKind::Problem, refusal);
         }
@@ -300,7 +303,7 @@ impl Screens {
     /// Returns the request that pauses or resumes a solo run as its menu opens or closes. The menu
     /// also opens when the window loses the focus. This is separate from [`show`](Self::show),
     /// which a hidden window never calls.
-    pub fn tend_pause(
+    pub fn update_pause(
         &mut self,
         client: &ClientFrame,
         has_focus: bool,
@@ -310,7 +313,7 @@ impl Screens {
             return None;
         }
         self.enter(Some(discriminant(client.stage())), now_s);
-        let Visit { pause, has_paused, .. } = &mut self.visit;
+        let StageState { pause, has_paused, .. } = &mut self.stage_state;
         if !has_focus && !pause.is_open() {
             *pause = pause::Pause::Open;
         }
@@ -323,7 +326,7 @@ impl Screens {
     fn enter(&mut self, stage: Option<Discriminant<Stage>>, now_s: f32) {
         if stage != self.stage {
             self.stage = stage;
-            self.visit = Visit { began_s: now_s, ..Visit::default() };
+            self.stage_state = StageState { began_s: now_s, ..StageState::default() };
         }
     }
 
@@ -337,11 +340,11 @@ impl Screens {
     ) -> Option<MenuCommand> {
         let is_solo = server.is_none() && hosted.is_none() && !client.is_only_watching();
         self.is_solo = is_solo;
-        let Self { portraits, visit, loadout, chat, fight, .. } = self;
-        if visit.settings.is_open() {
+        let Self { portraits, stage_state, loadout, chat, fight, .. } = self;
+        if stage_state.settings.is_open() {
             let reminder =
-                (visit.pause.is_open() && !is_solo).then_some("The round goes on meanwhile.");
-            visit.settings.show(ui, user, reminder);
+                (stage_state.pause.is_open() && !is_solo).then_some("The round goes on meanwhile.");
+            stage_state.settings.show(ui, user, reminder);
             return None;
         }
         // An invitation waits for the chat to close, or a typed letter would answer it.
@@ -351,7 +354,7 @@ impl Screens {
                 Stage::Camp | Stage::Queue(_) | Stage::Results(_) | Stage::MatchOver(_)
             )
         {
-            visit.camp.shows_friends |= party::offer_invitation(ui, client, intents);
+            stage_state.camp.shows_friends |= party::offer_invitation(ui, client, intents);
         }
         let requests = &mut intents.requests;
         match client.stage().clone() {
@@ -361,33 +364,35 @@ impl Screens {
                 });
                 return waiting::wait(ui, &what, "Cancel").then_some(MenuCommand::Disconnect);
             }
-            Stage::Password { wrong } => return visit.password.show(ui, client, requests, wrong),
+            Stage::Password { wrong } => {
+                return stage_state.password.show(ui, client, requests, wrong);
+            }
             Stage::Characters => {
-                return visit.characters.show(ui, portraits, client, requests, server);
+                return stage_state.characters.show(ui, portraits, client, requests, server);
             }
             Stage::Camp => {
-                visit.camp.shows_friends |=
+                stage_state.camp.shows_friends |=
                     hosted.is_some() && !std::mem::replace(&mut self.has_shown_address, true);
-                let surroundings = camp::Surroundings {
+                let camp_context = camp::CampContext {
                     portraits,
                     loadout,
-                    settings: &mut visit.settings,
+                    settings: &mut stage_state.settings,
                     hosted,
                     controls: user.controls,
                 };
-                visit.camp.show(ui, client, requests, surroundings);
+                stage_state.camp.show(ui, client, requests, camp_context);
             }
             Stage::Queue(status) => {
-                visit.queue.show(ui, portraits, client, requests, &status, loadout.kit)
+                stage_state.queue.show(ui, portraits, client, requests, &status, loadout.kit)
             }
             Stage::Loading => {
                 if waiting::wait(ui, "Waiting for the round’s first snapshot", "Leave the round")
                 {
-                    visit.pause = pause::Pause::Confirming;
+                    stage_state.pause = pause::Pause::Confirming;
                 }
             }
             Stage::Round if client.is_replay() => {
-                visit.scoreboard.show(ui, client, requests, user);
+                stage_state.scoreboard.show(ui, client, requests, user);
                 fight.show(ui, portraits, client, requests, user, None);
             }
             Stage::Round if client.is_following() => {
@@ -395,16 +400,16 @@ impl Screens {
                 party::following_banner(ui, client, requests);
             }
             Stage::Round => {
-                visit.phrases.show(ui, requests, user.controls);
-                visit.scoreboard.show(ui, client, requests, user);
-                let hint = visit.hints.advise(client, user, fight.is_showing());
+                stage_state.phrases.show(ui, requests, user.controls);
+                stage_state.scoreboard.show(ui, client, requests, user);
+                let hint = stage_state.hints.advise(client, user, fight.is_showing());
                 fight.show(ui, portraits, client, requests, user, hint.as_ref());
                 if let Some(hint) = hint.filter(|_| !fight.is_showing()) {
                     hint.show_in_cave(ui);
                 }
             }
             Stage::Saving | Stage::Results(_) | Stage::MatchOver(_)
-                if user.now_s < visit.began_s + LAST_MOMENT_S => {}
+                if user.now_s < stage_state.began_s + LAST_MOMENT_S => {}
             Stage::Saving => {
                 let what = "Waiting for the server to save your run";
                 return waiting::wait(ui, what, "Disconnect").then_some(MenuCommand::Disconnect);
@@ -424,7 +429,7 @@ impl Screens {
             Stage::Round => !client.is_only_watching(),
             _ => false,
         };
-        let Visit { pause, settings, .. } = visit;
+        let StageState { pause, settings, .. } = stage_state;
         has_menu.then(|| pause.show(ui, client, requests, user.controls, settings, is_solo))?
     }
 }

@@ -1,13 +1,13 @@
 //! The shell, which connects the window to the network and the data folder.
 
 mod content_cache;
-mod key_errands;
+mod key_tasks;
 mod own_server;
 mod presenter;
+mod replay_player;
 mod replays;
 mod server_list;
 mod session;
-mod watching;
 
 use std::num::NonZeroU16;
 use std::ops::ControlFlow;
@@ -18,13 +18,13 @@ use gloam_discovery::Finder;
 use gloam_engine::{Audio, Display, Frame, InputState, WindowApp};
 use gloam_replay::{Recorder, ReplayShelf};
 
-use self::key_errands::KeyErrands;
+use self::key_tasks::KeyTasks;
 pub use self::own_server::{OwnServer, StartServer};
 pub use self::presenter::Presenter;
+pub use self::replay_player::ReplayPlayer;
 use self::replays::Replays;
 use self::server_list::ServerList;
 use self::session::{Connection, Session};
-pub use self::watching::Watching;
 use crate::screens::netgraph::NetGraph;
 use crate::screens::{MenuCommand, MenuState};
 use crate::settings::SettingsFile;
@@ -45,7 +45,7 @@ pub struct Shell {
     /// Whether `--record` was given, which overrides the settings.
     must_record: bool,
     settings_file: SettingsFile,
-    key_errands: KeyErrands,
+    key_tasks: KeyTasks,
     /// The current screen's name, for the window's title.
     screen_name: &'static str,
     /// Whether the player has chosen to close the game.
@@ -74,7 +74,7 @@ impl Shell {
             recent: ServerList::recent(&options.data_dir),
             favourites: ServerList::favourites(&options.data_dir),
             finder: None,
-            key_errands: KeyErrands::new(&options.data_dir, &mut presenter.identity),
+            key_tasks: KeyTasks::new(&options.data_dir, &mut presenter.identity),
             session: Session::new(options, recorder.ok()),
             presenter,
             client: None,
@@ -127,7 +127,7 @@ impl Shell {
         }
     }
 
-    fn tend_recorder(&mut self) {
+    fn update_recorder(&mut self) {
         let (Some(recorder), settings) = (&self.session.recorder, &self.presenter.settings) else {
             return;
         };
@@ -177,8 +177,8 @@ impl WindowApp for Shell {
                 self.name_of_live_screen()
             }
         };
-        self.tend_recorder();
-        self.key_errands.tend(&mut self.presenter.identity);
+        self.update_recorder();
+        self.key_tasks.update(&mut self.presenter.identity);
         let is_welcomed = self.client.as_ref().is_some_and(|client| client.rules().is_some());
         if let Some(address) = self.session.server.as_ref().filter(|_| is_welcomed) {
             self.recent.note(address);

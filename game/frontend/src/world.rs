@@ -57,9 +57,9 @@ pub struct Weather {
     pub flash: Colour,
     pub saturation: f32,
     /// The colour of the vignette that closes in from the window's edge.
-    pub dread: Colour,
+    pub vignette: Colour,
     /// How far the vignette has closed in, from 0 to 1.
-    pub dread_reach: f32,
+    pub vignette_reach: f32,
 }
 
 impl Weather {
@@ -68,8 +68,8 @@ impl Weather {
         dusk_tint: Colour::WHITE,
         flash: Colour::CLEAR,
         saturation: 1.0,
-        dread: Colour::BLACK,
-        dread_reach: 0.0,
+        vignette: Colour::BLACK,
+        vignette_reach: 0.0,
     };
 }
 
@@ -94,7 +94,7 @@ pub struct World {
     /// The window's time, which runs on while a replay is paused.
     pub now_s: f32,
     /// Whether new ground is baked at once, at the cost of one slow frame.
-    pub is_hurried: bool,
+    pub bakes_at_once: bool,
     renderer: OnGpu<WorldRenderer>,
 }
 
@@ -128,7 +128,7 @@ impl World {
         if renderer.is_low != is_low {
             *renderer = WorldRenderer::new(gpu, is_low, frame.pace());
         }
-        if !renderer.prepare(frame, params, self.is_hurried) {
+        if !renderer.prepare(frame, params, self.bakes_at_once) {
             renderer.dark_until_seconds = self.now_s;
             return;
         }
@@ -136,7 +136,7 @@ impl World {
         renderer.draw_ground(frame, params);
         renderer.draw_stage(frame, params, draw_entities);
         renderer.draw_storm(frame, params);
-        if !self.is_hurried {
+        if !self.bakes_at_once {
             renderer.fade_in(frame, self.now_s);
         }
     }
@@ -163,14 +163,14 @@ impl WorldRenderer {
         &mut self,
         frame: &mut Frame<'_>,
         params: &WorldParams<'_>,
-        is_hurried: bool,
+        bakes_at_once: bool,
     ) -> bool {
         if !self.map.as_ref().is_some_and(|baked| Arc::ptr_eq(baked, &params.land.map)) {
             self.terrain.forget(frame.pace());
             self.map = Some(Arc::clone(&params.land.map));
         }
         self.fit_maps(frame.gpu(), &params.camera);
-        self.terrain.prepare(frame, params.land, &params.camera, is_hurried)
+        self.terrain.prepare(frame, params.land, &params.camera, bakes_at_once)
     }
 
     fn fade_in(&self, frame: &mut Frame<'_>, now_s: f32) {
@@ -254,15 +254,15 @@ impl WorldRenderer {
     }
 
     fn draw_storm(&self, frame: &mut Frame<'_>, params: &WorldParams<'_>) {
-        let Weather { calm, mut dread, dread_reach, .. } = params.weather;
+        let Weather { calm, mut vignette, vignette_reach, .. } = params.weather;
         let (centre, radius) = calm.unwrap_or((params.camera.centre(), CACHE_PX));
-        let clear_radius = if dread_reach > 0.0 { 0.0 } else { radius - STORM_GLOW_PX };
+        let clear_radius = if vignette_reach > 0.0 { 0.0 } else { radius - STORM_GLOW_PX };
         let region = params.camera.pixels_beyond(centre, clear_radius, frame.size());
         if region.is_none() {
             return;
         }
-        dread.0[3] = dread_reach;
-        let uniforms = CircleUniforms(params.circle(centre, radius), [dread; 2]);
+        vignette.0[3] = vignette_reach;
+        let uniforms = CircleUniforms(params.circle(centre, radius), [vignette; 2]);
         frame.fill(
             &self.storm,
             &uniforms,

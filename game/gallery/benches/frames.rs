@@ -21,7 +21,7 @@ const LARGE: UVec2 = uvec2(3840, 2160);
 
 fn main() -> Result<(), Error> {
     println!("{:<26} {:>9} {:>12}", "1280 x 720 window", "frames/s", "of clearing");
-    gloam_engine::run("Gloamrun benchmark", Race::new)?;
+    gloam_engine::run("Gloamrun benchmark", FrameRateTest::new)?;
 
     for size in [uvec2(1280, 720), LARGE] {
         let title = format!("Preparing {} x {}", size.x, size.y);
@@ -90,7 +90,7 @@ fn time(scene: BusyScene, size: UVec2) -> Result<Timings, Error> {
 
 /// An app that draws empty frames, and then each scene, as fast as it can. The server and its bots
 /// share the thread.
-struct Race {
+struct FrameRateTest {
     laps: std::vec::IntoIter<(BusyScene, OfflineGame)>,
     lap: Option<(BusyScene, OfflineGame)>,
     lap_started: Instant,
@@ -99,7 +99,7 @@ struct Race {
     clearing_per_s: Option<f64>,
 }
 
-impl Race {
+impl FrameRateTest {
     fn new(egui: &egui::Context) -> Self {
         let laps = Vec::from(SCENES.map(|scene| (scene, scene.start(egui)))).into_iter();
         let now = Instant::now();
@@ -117,7 +117,7 @@ impl Race {
     }
 }
 
-impl WindowApp for Race {
+impl WindowApp for FrameRateTest {
     fn title(&self) -> String {
         name_of(self.lap.as_ref().map(|lap| lap.0))
     }

@@ -18,12 +18,12 @@ use super::{PictureSink, Viewer};
 /// One frame in this many is kept, which makes 12.5 pictures a second.
 const FRAMES_A_PICTURE: u32 = 4;
 
-struct Reel<'a> {
+struct FilmRecorder<'a> {
     keep: PictureSink<'a>,
     pictures: u32,
 }
 
-impl Reel<'_> {
+impl FilmRecorder<'_> {
     fn shoot(&mut self, viewer: &mut Viewer, pictures: u32) -> Result<(), Error> {
         for _ in 0..pictures {
             viewer.game.play(FRAMES_A_PICTURE);
@@ -36,14 +36,14 @@ impl Reel<'_> {
 }
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
-    let reel = &mut Reel { keep, pictures: 0 };
+    let film = &mut FilmRecorder { keep, pictures: 0 };
     let round = || Viewer::new(Mode::Extraction, LinkSpec::PERFECT, size);
-    hunt(reel, &mut round()?)?;
-    escape(reel, &mut round()?)?;
-    raid(reel, &mut Viewer::new(Mode::Robots, LinkSpec::PERFECT, size)?)
+    hunt(film, &mut round()?)?;
+    escape(film, &mut round()?)?;
+    raid(film, &mut Viewer::new(Mode::Robots, LinkSpec::PERFECT, size)?)
 }
 
-fn hunt(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
+fn hunt(film: &mut FilmRecorder<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.stage_round(|mut stage, _| _ = stage.keep_peace());
     enter_glade(viewer.game.play(300));
     viewer.settle()?.game.input.set(KeyCode::KeyD, true);
@@ -53,31 +53,31 @@ fn hunt(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
             sight.things.iter().any(|thing| thing.position.is_within(px(40), ahead))
         })
     };
-    while reel.pictures < 30 && !is_in_range(viewer.game.client()) {
-        reel.shoot(viewer, 1)?;
+    while film.pictures < 30 && !is_in_range(viewer.game.client()) {
+        film.shoot(viewer, 1)?;
     }
     viewer.game.stage_round(|mut stage, _| _ = stage.allow_fights());
     viewer.game.input.set(KeyCode::KeyD, false);
     viewer.game.input.set(KeyCode::Space, true);
-    reel.shoot(viewer, 18)?;
+    film.shoot(viewer, 18)?;
     let client = viewer.game.client();
     if let Some(fight) = client.round::<Run>().and_then(|run| run.fight.as_ref()) {
         client.act(Action::Fight { turn: fight.turn, action: fight.sensible_action() });
     }
-    reel.shoot(viewer, 26)
+    film.shoot(viewer, 26)
 }
 
-fn escape(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
+fn escape(film: &mut FilmRecorder<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.stage_round(|mut stage, _| _ = stage.roam());
     approach_portal(&mut viewer.game);
     viewer.game.play(130);
-    reel.shoot(viewer.settle()?, 4)?;
+    film.shoot(viewer.settle()?, 4)?;
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Explorer(Box::new(Bot::new(1)))));
-    reel.shoot(viewer, 15)
+    film.shoot(viewer, 15)
 }
 
 /// Starts once the player is near an enemy robot that is about to fall.
-fn raid(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
+fn raid(film: &mut FilmRecorder<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     viewer.game.autopilot = Some(Autopilot::new(Pilot::Raider(Box::new(RaidBot::new(1)))));
     viewer.game.play_until(|client| {
         let Some(sight) = client.sight::<Raid>() else { return true };
@@ -88,5 +88,5 @@ fn raid(reel: &mut Reel<'_>, viewer: &mut Viewer) -> Result<(), Error> {
     });
     viewer.game.stage_match(|mut stage, seat| _ = stage.restore(seat));
     viewer.game.play(60);
-    reel.shoot(viewer.settle()?, 34)
+    film.shoot(viewer.settle()?, 34)
 }

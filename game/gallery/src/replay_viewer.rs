@@ -4,13 +4,13 @@ use std::sync::Arc;
 
 use glam::UVec2;
 use gloam_engine::{Audio, Error, Image, Offscreen};
-use gloam_frontend::{PlayerSettings, Presenter, Watching};
+use gloam_frontend::{PlayerSettings, Presenter, ReplayPlayer};
 use gloam_replay::Replay;
 
 use super::quality_for;
 
 pub struct ReplayViewer {
-    pub watching: Watching,
+    pub watching: ReplayPlayer,
     window: Offscreen,
     presenter: Presenter,
     seconds: f32,
@@ -21,7 +21,7 @@ impl ReplayViewer {
         let window = Offscreen::new(size.x, size.y)?;
         let settings = PlayerSettings { quality: quality_for(size), ..PlayerSettings::default() };
         let presenter = Presenter::new(window.egui(), Audio::silent(), settings);
-        Ok(Self { watching: Watching::new(replay), window, presenter, seconds: 0.0 })
+        Ok(Self { watching: ReplayPlayer::new(replay), window, presenter, seconds: 0.0 })
     }
 
     /// All of a window's frame but the drawing, this long after the last.

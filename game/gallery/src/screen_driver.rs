@@ -17,7 +17,7 @@ use gloam_server::storage::{MemoryStore, Query};
 use gloam_server::{Config, Server};
 
 use gloam_discovery::Listing;
-use gloam_frontend::{HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, Watching};
+use gloam_frontend::{HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, ReplayPlayer};
 
 use crate::window_frame::begin_frame;
 
@@ -41,9 +41,9 @@ pub struct ScreenDriver {
     pub hosted: Option<HostedGame>,
     /// While this or `watching` is `Some`, it is shown in place of everything else.
     pub replays: Option<Vec<ShelvedReplay>>,
-    pub watching: Option<Watching>,
+    pub watching: Option<ReplayPlayer>,
     /// Changes what a new character starts with.
-    pub endow: fn(&mut Profile),
+    pub prepare_profile: fn(&mut Profile),
     pub command: Option<MenuCommand>,
     pub window: Offscreen,
     /// All the text that the last frame painted, from back to front.
@@ -74,7 +74,7 @@ impl ScreenDriver {
             hosted: None,
             replays: None,
             watching: None,
-            endow: |_| {},
+            prepare_profile: |_| {},
             command: None,
             window,
             texts: Vec::new(),
@@ -233,7 +233,7 @@ impl ScreenDriver {
         let now = self.net.now();
         while let Some(mut request) = self.net.server_mut().poll_store() {
             if let Query::Open { fresh, .. } = &mut request.query {
-                (self.endow)(fresh);
+                (self.prepare_profile)(fresh);
             }
             self.net.server_mut().handle_store(now, self.store.serve(request));
         }

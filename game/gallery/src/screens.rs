@@ -116,7 +116,7 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.press(Key::Enter), "naming", "Name your tamer");
     on_screen(driver.type_text("Wren").tap(PadButton::South).settle(), "letters", "Erase");
     driver.input.handle_pad(PadEvent::Unplugged);
-    driver.endow = seasoned;
+    driver.prepare_profile = seasoned;
     on_screen(driver.settle().press(Key::Enter).press(Key::Escape), "characters", "Wren");
     driver.press(Key::Enter);
 }

@@ -1,7 +1,7 @@
 //! An offline game, drawn offscreen.
 
 use glam::UVec2;
-use gloam_engine::{Cost, Error, Image, Offscreen};
+use gloam_engine::{Error, FrameCost, Image, Offscreen};
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 
@@ -31,7 +31,7 @@ impl Viewer {
     }
 
     /// Draws a frame without reading it back.
-    pub fn render(&mut self) -> Result<Cost, Error> {
+    pub fn render(&mut self) -> Result<FrameCost, Error> {
         self.window.render(|frame| self.game.draw(frame))
     }
 

@@ -37,7 +37,7 @@ impl Meter {
         link: LinkStats,
         tally: &mut Tally,
     ) -> Vec<DrawnFrame> {
-        let mut footage = player.take_footage(now);
+        let mut frame_batch = player.take_frame_batch(now);
         let last = self.last.take();
         let sidesteps_before = std::mem::replace(&mut self.sidesteps, player.sidesteps());
         if let Some((then, before)) = last {
@@ -46,10 +46,10 @@ impl Meter {
             // Bytes count as they are sent, whether or not the link model then loses them.
             tally.down_bytes += link.down.sent_bytes - before.down.sent_bytes;
             tally.up_bytes += link.up.sent_bytes - before.up.sent_bytes;
-            tally.record_footage(&footage);
+            tally.record_frame_batch(&frame_batch);
             self.silence += now - then;
         } else {
-            footage.kept.clear();
+            frame_batch.kept.clear();
         }
         // A new connection's snapshots do not report the gap before the reconnect, so it is counted
         // here.
@@ -72,7 +72,7 @@ impl Meter {
         if self.last.is_none() {
             self.silence = Duration::ZERO;
         }
-        footage.kept
+        frame_batch.kept
     }
 
     /// Counts the current gap between snapshots, which no later snapshot will report.

@@ -14,10 +14,10 @@ use gloam_rules::taming::RunEnd;
 use gloam_rules::{SeededRng, Vec2, robots, seeded};
 use rand::Rng;
 
-use crate::hits::Hit;
+use crate::hit_ledger::Hit;
 use crate::party_plan::{PartyPlan, PingListener};
-use crate::raider::RaidPilot;
-use crate::screen::{Footage, Screen};
+use crate::raid_pilot::RaidPilot;
+use crate::screen::{FrameBatch, Screen};
 
 /// The pause after a refusal, so that a player never repeats a request in a tight loop.
 const RETRY: Duration = Duration::from_secs(1);
@@ -166,9 +166,9 @@ impl Player {
         self.screen.keeps_frames = true;
     }
 
-    pub(crate) fn take_footage(&mut self, now: Duration) -> Footage {
+    pub(crate) fn take_frame_batch(&mut self, now: Duration) -> FrameBatch {
         self.screen.draw_until(now, &self.client);
-        std::mem::take(&mut self.screen.footage)
+        std::mem::take(&mut self.screen.frame_batch)
     }
 
     pub fn was_welcomed(&self) -> bool {

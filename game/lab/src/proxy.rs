@@ -1,6 +1,6 @@
 //! A UDP relay that applies the link model to any program's traffic.
 
-mod silence;
+mod silence_detector;
 mod totals;
 mod upstream;
 
@@ -14,7 +14,7 @@ use gloam_link::{Link, LinkSpec};
 use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer, ReceivedPacket};
 use gloam_quic::{Addresses, Route, Timers};
 
-use self::silence::Silence;
+use self::silence_detector::SilenceDetector;
 pub use self::totals::ProxyTotals;
 use self::upstream::{Target, Upstream};
 use crate::links::LinkSchedule;
@@ -28,7 +28,7 @@ const MAX_READS_PER_TURN: usize = 256;
 /// The token of the listening socket. A flow's token is its slot.
 const LISTENER: usize = MAX_FLOWS;
 const STOP_CHECK_PERIOD: Duration = Duration::from_millis(100);
-const NEWS_PERIOD: Duration = Duration::from_secs(1);
+const LOG_PERIOD: Duration = Duration::from_secs(1);
 const MAX_UDP_BYTES: usize = 65_536;
 
 #[derive(Debug, thiserror::Error)]
@@ -72,7 +72,7 @@ pub struct Proxy {
     readable: Vec<usize>,
     /// The totals of the flows that have expired.
     ended: ProxyTotals,
-    silence: Silence,
+    silence: SilenceDetector,
     start: Instant,
 }
 
@@ -103,7 +103,7 @@ impl Proxy {
             timers: Timers::default(),
             readable: Vec::new(),
             ended: ProxyTotals::default(),
-            silence: Silence::default(),
+            silence: SilenceDetector::default(),
             start: Instant::now(),
         })
     }
@@ -120,7 +120,7 @@ impl Proxy {
     /// Relays until `stop` is set, and logs what has passed in each second.
     pub fn run(&mut self, stop: &AtomicBool) -> Result<ProxyTotals, ProxyError> {
         let mut told = ProxyTotals::default();
-        let mut news_at = NEWS_PERIOD;
+        let mut next_log_at = LOG_PERIOD;
         let mut from_senders = ReceiveBuffer::default();
         let mut from_target = vec![0; MAX_UDP_BYTES];
         while !stop.load(Ordering::Relaxed) {
@@ -148,13 +148,13 @@ impl Proxy {
                 self.forward(now, slot);
             }
             self.warn_of_silence(now);
-            if now >= news_at {
+            if now >= next_log_at {
                 let totals = self.totals();
-                if let Some(news) = totals.news_since(&told) {
+                if let Some(news) = totals.summary_since(&told) {
                     tracing::info!("{news}");
                 }
                 told = totals;
-                news_at = now + NEWS_PERIOD;
+                next_log_at = now + LOG_PERIOD;
             }
         }
         Ok(self.totals())

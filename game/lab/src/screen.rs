@@ -13,7 +13,7 @@ use crate::histogram::Histogram;
 
 /// The frames of a round that have been drawn since the meter's last reading.
 #[derive(Default)]
-pub(crate) struct Footage {
+pub(crate) struct FrameBatch {
     pub frames: u64,
     pub starved_frames: u64,
     pub held_frames: u64,
@@ -27,7 +27,7 @@ pub(crate) struct Footage {
 #[derive(Default)]
 pub(crate) struct Screen {
     pub keeps_frames: bool,
-    pub footage: Footage,
+    pub frame_batch: FrameBatch,
     next_frame: u64,
     /// Where the player was when the connection was lost.
     cut_off_at_px: Option<[f32; 2]>,
@@ -47,11 +47,11 @@ impl Screen {
 
     fn draw(&mut self, now: Duration, client: &Client) {
         let status = client.frame_status(now);
-        self.footage.frames += 1;
-        self.footage.starved_frames += u64::from(status.is_none_or(|status| status.starved));
-        self.footage.held_frames += u64::from(status.is_none_or(|status| status.held));
+        self.frame_batch.frames += 1;
+        self.frame_batch.starved_frames += u64::from(status.is_none_or(|status| status.starved));
+        self.frame_batch.held_frames += u64::from(status.is_none_or(|status| status.held));
         if let Some(status) = &status {
-            self.footage.world_age_ms.record(world_age_ms(status).round(), 1);
+            self.frame_batch.world_age_ms.record(world_age_ms(status).round(), 1);
         }
 
         let is_wanted = self.keeps_frames || client.is_cut_off() || self.cut_off_at_px.is_some();
@@ -62,8 +62,8 @@ impl Screen {
             self.cut_off_at_px = Some(frame.position_px);
         } else if let Some(before_px) = self.cut_off_at_px.take() {
             let shift_px = distance_px(before_px, frame.position_px);
-            self.footage.reconnect_jump_px = (shift_px > JUMP_PX).then_some(shift_px);
+            self.frame_batch.reconnect_jump_px = (shift_px > JUMP_PX).then_some(shift_px);
         }
-        self.footage.kept.extend(self.keeps_frames.then_some(frame));
+        self.frame_batch.kept.extend(self.keeps_frames.then_some(frame));
     }
 }

@@ -3,7 +3,7 @@
 use gloam_client::figures::{DrawnFrame, HazardWatch, Strides};
 use gloam_rules::verdict::Verdict;
 
-use crate::paths::OwnPaths;
+use crate::own_paths::OwnPaths;
 use crate::tally::Tally;
 
 #[derive(Default)]

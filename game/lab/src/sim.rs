@@ -15,9 +15,9 @@ use gloam_rules::{Input, MAX_SEATS};
 use gloam_server::storage::{MemoryStore, StoreError, StoreReply};
 use gloam_server::{Config, Server};
 
-use crate::hits::HitLedger;
+use crate::hit_ledger::HitLedger;
 use crate::meter::{METER_PERIOD, Meter, WARM_UP};
-use crate::paths::OwnPaths;
+use crate::own_paths::OwnPaths;
 use crate::player::Player;
 use crate::screen_audit::ScreenAudit;
 use crate::tally::Tally;

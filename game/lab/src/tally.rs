@@ -8,7 +8,7 @@ use gloam_rules::TICK_HZ;
 use gloam_rules::verdict::HazardKind;
 
 use crate::histogram::Histogram;
-use crate::screen::Footage;
+use crate::screen::FrameBatch;
 
 /// What a snapshot's bits are spent on, in the order of [`Tally::bits`].
 pub(crate) const BIT_USES: [&str; 5] = [
@@ -147,12 +147,12 @@ impl Tally {
         }
     }
 
-    pub(crate) fn record_footage(&mut self, footage: &Footage) {
-        self.frames += footage.frames;
-        self.starved_frames += footage.starved_frames;
-        self.held_frames += footage.held_frames;
-        self.world_age_ms.add(&footage.world_age_ms);
-        self.record_jump(footage.reconnect_jump_px);
+    pub(crate) fn record_frame_batch(&mut self, frame_batch: &FrameBatch) {
+        self.frames += frame_batch.frames;
+        self.starved_frames += frame_batch.starved_frames;
+        self.held_frames += frame_batch.held_frames;
+        self.world_age_ms.add(&frame_batch.world_age_ms);
+        self.record_jump(frame_batch.reconnect_jump_px);
     }
 
     pub(crate) fn record_reading(&mut self, reading: &ScreenReading) {

@@ -12,7 +12,7 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::completion::{Completion, complaint_in};
+use crate::completion::{Completion, error_message_in};
 use crate::schema::Schema;
 use crate::{AnswerOptions, ApiKey, Endpoint, Failure, ModelError, ReasoningEffort};
 
@@ -55,7 +55,7 @@ enum ResponseFormat<'a> {
     JsonSchema { name: &'a str, strict: bool, schema: &'a Schema },
 }
 
-pub(crate) struct Chat {
+pub(crate) struct ChatClient {
     http: Client,
     endpoint: Endpoint,
     model: String,
@@ -64,7 +64,7 @@ pub(crate) struct Chat {
     warned_of_overrun: Once,
 }
 
-impl Chat {
+impl ChatClient {
     pub fn new(
         endpoint: &Endpoint,
         model: &str,
@@ -154,7 +154,7 @@ impl Chat {
         if status.is_success() {
             return Completion::parse(&body?, &self.key);
         }
-        let message = complaint_in(&body.unwrap_or_default(), &self.key);
+        let message = error_message_in(&body.unwrap_or_default(), &self.key);
         Err(Failure::of_status(status, message, retry_after))
     }
 

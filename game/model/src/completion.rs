@@ -38,7 +38,7 @@ struct Usage {
 
 impl Completion {
     pub fn parse(body: &[u8], key: &ApiKey) -> Result<Self, Failure> {
-        serde_json::from_slice(body).map_err(|error| Failure::Garbled(key.fit_for_log(error)))
+        serde_json::from_slice(body).map_err(|error| Failure::Garbled(key.sanitise_for_log(error)))
     }
 
     pub fn tokens(&self) -> Option<u32> {
@@ -69,7 +69,7 @@ impl Completion {
         let content = content.split_once("</think>").map_or(content, |(_, answer)| answer);
         let object = content.find('{').zip(content.rfind('}'));
         let object = object.and_then(|(start, end)| content.get(start..=end)).unwrap_or(content);
-        let invalid = |error: serde_json::Error| Failure::Invalid(key.fit_for_log(error));
+        let invalid = |error: serde_json::Error| Failure::Invalid(key.sanitise_for_log(error));
         let answer: Value = serde_json::from_str(object).map_err(invalid)?;
         // Players are shown what the endpoint writes, so an answer that repeats the API key is
         // refused.
@@ -81,7 +81,7 @@ impl Completion {
 }
 
 /// Extracts the error message from the body of a failed response.
-pub(crate) fn complaint_in(body: &[u8], key: &ApiKey) -> String {
+pub(crate) fn error_message_in(body: &[u8], key: &ApiKey) -> String {
     let body: Value = serde_json::from_slice(body).unwrap_or_default();
     reason_in(&body["error"], key)
 }
@@ -90,8 +90,8 @@ pub(crate) fn complaint_in(body: &[u8], key: &ApiKey) -> String {
 fn reason_in(error: &Value, key: &ApiKey) -> String {
     let message = error["message"].as_str().or(error.as_str()).unwrap_or("it gave no reason");
     match error["metadata"]["raw"].as_str() {
-        Some(detail) => key.fit_for_log(format_args!("{message}: {detail}")),
-        None => key.fit_for_log(message),
+        Some(detail) => key.sanitise_for_log(format_args!("{message}: {detail}")),
+        None => key.sanitise_for_log(message),
     }
 }
 

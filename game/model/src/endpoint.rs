@@ -155,7 +155,7 @@ impl ApiKey {
     }
 
     /// Makes text from the endpoint safe to log: short, on one line, and without the key.
-    pub(crate) fn fit_for_log(&self, words: impl fmt::Display) -> String {
+    pub(crate) fn sanitise_for_log(&self, words: impl fmt::Display) -> String {
         let mut text = words.to_string();
         if self.is_in(&text) {
             text = text.replace(&self.0, "[key]");

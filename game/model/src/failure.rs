@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_rules::taming::Foul;
+use gloam_rules::taming::InvalidRuling;
 use reqwest::StatusCode;
 
 /// After this many failures in a row an endpoint counts as dead.
@@ -10,7 +10,7 @@ pub(crate) const DEAD_AFTER_FAILURES: u32 = 5;
 /// After this many unusable answers in a row, calls back off, since every answer is paid for.
 pub(crate) const MAX_BAD_ANSWERS: u32 = 3;
 const FIRST_BACK_OFF: Duration = Duration::from_secs(1);
-const FIRST_REST: Duration = Duration::from_secs(60);
+const FIRST_DEAD_PAUSE: Duration = Duration::from_secs(60);
 const LONGEST_PAUSE: Duration = Duration::from_secs(600);
 
 /// Why a call failed. The text is safe to log: short, on one line, and without the key.
@@ -34,9 +34,9 @@ pub enum Failure {
     Invalid(String),
 }
 
-impl From<Foul> for Failure {
-    fn from(foul: Foul) -> Self {
-        Self::Invalid(foul.to_string())
+impl From<InvalidRuling> for Failure {
+    fn from(violation: InvalidRuling) -> Self {
+        Self::Invalid(violation.to_string())
     }
 }
 
@@ -80,7 +80,7 @@ impl Failure {
 
     /// Whether the endpoint itself failed. Otherwise the endpoint works, and only this answer was
     /// bad.
-    pub(crate) fn is_the_endpoint_s(&self) -> bool {
+    pub(crate) fn is_endpoint_failure(&self) -> bool {
         !matches!(self, Self::Refused | Self::Truncated | Self::Invalid(_))
     }
 
@@ -101,7 +101,7 @@ impl Failure {
     pub(crate) fn pause(&self, in_a_row: u32) -> Duration {
         let (first, doublings) = match in_a_row.checked_sub(DEAD_AFTER_FAILURES) {
             None => (FIRST_BACK_OFF, in_a_row.saturating_sub(1)),
-            Some(beyond) => (FIRST_REST, beyond),
+            Some(beyond) => (FIRST_DEAD_PAUSE, beyond),
         };
         let asked = match self {
             Self::Busy { retry_after, .. } => retry_after.unwrap_or_default(),

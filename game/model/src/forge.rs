@@ -11,8 +11,8 @@ use gloam_rules::taming::balance::SpeciesTally;
 use gloam_rules::taming::{Content, Genes, Pack, Species};
 use tokio::{runtime, time};
 
-use self::design::{Brief, Design};
-use crate::chat::Chat;
+use self::design::{Design, DesignRequest};
+use crate::chat::ChatClient;
 use crate::completion::Completion;
 use crate::failure::MAX_BAD_ANSWERS;
 use crate::{AnswerOptions, ApiKey, Endpoint, Failure, ModelError};
@@ -52,7 +52,7 @@ pub struct FailedTry {
 }
 
 pub struct Forge {
-    chat: Chat,
+    chat: ChatClient,
     theme: String,
     file: PackFile,
     built_in: Content,
@@ -77,7 +77,7 @@ impl Forge {
         file: PackFile,
     ) -> Result<Self, ForgeError> {
         Ok(Self {
-            chat: Chat::new(endpoint, model, key, options, TIMEOUT)?,
+            chat: ChatClient::new(endpoint, model, key, options, TIMEOUT)?,
             theme: theme.to_owned(),
             content: file.append(&Pack::default())?,
             file,
@@ -104,7 +104,7 @@ impl Forge {
     pub fn add_species(
         &mut self,
         stop: &AtomicBool,
-        on_setback: impl FnMut(FailedTry),
+        on_failed_try: impl FnMut(FailedTry),
     ) -> Result<SpeciesTally, ForgeError> {
         let stopped = async {
             while !stop.load(Ordering::Relaxed) {
@@ -116,14 +116,14 @@ impl Forge {
             tokio::select! {
                 biased;
                 () = stopped => Err(ForgeError::Interrupted),
-                result = self.keep_trying(on_setback) => result,
+                result = self.keep_trying(on_failed_try) => result,
             }
         })
     }
 
     async fn keep_trying(
         &mut self,
-        mut on_setback: impl FnMut(FailedTry),
+        mut on_failed_try: impl FnMut(FailedTry),
     ) -> Result<SpeciesTally, ForgeError> {
         let rarity = RARITIES[self.species().len() % RARITIES.len()];
         let mut complaint = None;
@@ -132,8 +132,9 @@ impl Forge {
         for tries in 1..=Self::TRIES {
             let theme = &self.theme;
             let made = self.species();
-            let brief = Brief { theme, rarity, made, tries, complaint: complaint.as_deref() };
-            let request = self.chat.request(&design::prompt(&brief, &self.built_in));
+            let design_request =
+                DesignRequest { theme, rarity, made, tries, complaint: complaint.as_deref() };
+            let request = self.chat.request(&design::prompt(&design_request, &self.built_in));
             let reply = self.chat.send::<Design>(request).await;
             self.tokens += reply.tokens;
             let is_truncated = matches!(reply.answer, Err(Failure::Truncated));
@@ -141,13 +142,13 @@ impl Forge {
             if truncations == MAX_BAD_ANSWERS {
                 return Err(ForgeError::OutOfTokens);
             }
-            let cause = match reply.answer.map(|design| self.assay(&design, rarity)) {
+            let cause = match reply.answer.map(|design| self.build_and_balance(&design, rarity)) {
                 Ok(Ok((pack, record))) => {
                     self.content = self.file.append(&pack)?;
                     return Ok(record);
                 }
                 Ok(Err(cause)) => cause,
-                Err(failure) if !failure.is_the_endpoint_s() => failure.to_string(),
+                Err(failure) if !failure.is_endpoint_failure() => failure.to_string(),
                 Err(failure) => {
                     outages += 1;
                     if tries == Self::TRIES || !failure.is_worth_waiting_out(outages) {
@@ -155,12 +156,12 @@ impl Forge {
                     }
                     let pause = failure.pause(outages);
                     let cause = format!("{failure}; waiting {} s", pause.as_secs());
-                    on_setback(FailedTry { tries, cause });
+                    on_failed_try(FailedTry { tries, cause });
                     time::sleep(pause).await;
                     continue;
                 }
             };
-            on_setback(FailedTry { tries, cause: cause.clone() });
+            on_failed_try(FailedTry { tries, cause: cause.clone() });
             complaint = Some(cause);
         }
         Err(ForgeError::GaveUp(complaint.unwrap_or_default()))
@@ -168,7 +169,11 @@ impl Forge {
 
     /// Builds and balances a design. An error is a message that is shown to both the host and the
     /// model.
-    fn assay(&self, design: &Design, rarity: u8) -> Result<(Pack, SpeciesTally), String> {
+    fn build_and_balance(
+        &self,
+        design: &Design,
+        rarity: u8,
+    ) -> Result<(Pack, SpeciesTally), String> {
         let mut pack = design.build(rarity, &self.built_in)?;
         let new = &pack.species[0];
         let outline =

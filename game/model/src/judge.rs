@@ -1,9 +1,9 @@
 //! The judge: a resolver that asks the model from a thread of its own.
 
-mod case;
 mod config;
 pub(crate) mod limiter;
 mod metrics;
+mod prompt;
 
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -18,11 +18,11 @@ use tokio::runtime;
 use tokio::sync::oneshot::{self, error::TryRecvError};
 
 pub use config::JudgeConfig;
-pub use limiter::Skip;
+pub use limiter::SkipReason;
 
 use self::limiter::{CallLimiter, Permit};
 use self::metrics::Metrics;
-use crate::chat::{Chat, Request};
+use crate::chat::{ChatClient, Request};
 use crate::completion::Completion;
 use crate::{ApiKey, Failure, ModelError};
 
@@ -36,14 +36,14 @@ const MAX_PROMPT_TOKENS: u32 = 1800;
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum JudgeFailure {
     #[error(transparent)]
-    Skipped(#[from] Skip),
+    Skipped(#[from] SkipReason),
     #[error(transparent)]
     Failed(#[from] Failure),
 }
 
 /// A [`Resolver`] that asks a language model. Dropping it ends its thread and cancels its calls.
 pub struct Judge {
-    bench: Arc<Bench>,
+    shared: Arc<JudgeShared>,
     /// The calls in flight, by fight id and turn.
     pending: HashMap<(u64, u16), Pending>,
     runtime: runtime::Handle,
@@ -56,8 +56,8 @@ struct Pending {
 }
 
 /// The state that the tick, the calls and the metrics share.
-struct Bench {
-    chat: Chat,
+struct JudgeShared {
+    chat: ChatClient,
     limiter: Mutex<CallLimiter>,
     metrics: Metrics,
     started: Instant,
@@ -72,8 +72,14 @@ impl Judge {
             return Err(ModelError::Budget(least));
         }
         let timeout = Duration::from_secs(config.timeout_seconds.into());
-        let bench = Arc::new(Bench {
-            chat: Chat::new(&config.url, &config.model, key, config.answer_options(), timeout)?,
+        let shared = Arc::new(JudgeShared {
+            chat: ChatClient::new(
+                &config.url,
+                &config.model,
+                key,
+                config.answer_options(),
+                timeout,
+            )?,
             limiter: Mutex::new(CallLimiter::new(config)),
             metrics: Metrics::new(),
             started: Instant::now(),
@@ -83,12 +89,12 @@ impl Judge {
         let (running, stopped) = oneshot::channel();
         thread::Builder::new().name("judge".to_owned()).spawn(move || runtime.block_on(stopped))?;
         tracing::info!("fights are judged by {:?} at {}", config.model, config.url);
-        Ok(Self { bench, pending: HashMap::new(), runtime: handle, _running: running })
+        Ok(Self { shared, pending: HashMap::new(), runtime: handle, _running: running })
     }
 
     /// Adds the metrics whose names begin with `judge_`.
     pub fn register(&self, registry: &mut Registry) {
-        metrics::register(&self.bench, registry);
+        metrics::register(&self.shared, registry);
     }
 
     /// Starts a call the first time that it sees a question, and returns the result once when the
@@ -104,23 +110,23 @@ impl Judge {
         let result = match pending.result.try_recv() {
             Ok(result) => result,
             Err(TryRecvError::Empty) => return Poll::Pending,
-            Err(TryRecvError::Closed) => Err(Skip::Dead.into()),
+            Err(TryRecvError::Closed) => Err(SkipReason::Dead.into()),
         };
         self.pending.remove(&id);
         Poll::Ready(result)
     }
 
     fn ask(&self, question: &Question) -> Result<Pending, JudgeFailure> {
-        let bench = self.bench.clone();
-        let request = bench.chat.request(&case::prompt(question));
-        let permit = bench.limiter.lock().admit(bench.started.elapsed(), request.most_tokens);
+        let shared = self.shared.clone();
+        let request = shared.chat.request(&prompt::prompt(question));
+        let permit = shared.limiter.lock().admit(shared.started.elapsed(), request.most_tokens);
         let permit = permit
             .map_err(JudgeFailure::from)
-            .inspect_err(|failure| bench.metrics.count_turn(Some(failure)))?;
+            .inspect_err(|failure| shared.metrics.count_turn(Some(failure)))?;
         let question = question.clone();
         let (answer, result) = oneshot::channel();
         self.runtime
-            .spawn(async move { answer.send(bench.call(&question, request, permit).await) });
+            .spawn(async move { answer.send(shared.call(&question, request, permit).await) });
         Ok(Pending { asked: Instant::now(), result })
     }
 }
@@ -129,7 +135,7 @@ impl Judge {
 /// fuzzing.
 pub fn ruling_in(body: &[u8], question: &Question) -> Result<Ruling, Failure> {
     let key = &ApiKey::default();
-    Ok(case::ruling(question, Completion::parse(body, key)?.answer(key)?)?)
+    Ok(prompt::ruling(question, Completion::parse(body, key)?.answer(key)?)?)
 }
 
 impl Resolver for Judge {
@@ -141,7 +147,7 @@ impl Resolver for Judge {
     }
 }
 
-impl Bench {
+impl JudgeShared {
     async fn call(
         &self,
         question: &Question,
@@ -150,7 +156,7 @@ impl Bench {
     ) -> Result<Ruling, JudgeFailure> {
         let began = Instant::now();
         let reply = self.chat.send(request).await;
-        let result = reply.answer.and_then(|answer| Ok(case::ruling(question, answer)?));
+        let result = reply.answer.and_then(|answer| Ok(prompt::ruling(question, answer)?));
         let now = self.started.elapsed();
         let failure = result.as_ref().err();
         let pause = self.limiter.lock().settle(now, permit, reply.tokens, failure);

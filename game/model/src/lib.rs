@@ -18,4 +18,4 @@ pub use answer_options::{AnswerOptions, ReasoningEffort, TokenLimitField};
 pub use endpoint::{ApiKey, Endpoint, ModelError};
 pub use failure::Failure;
 pub use forge::{FailedTry, Forge, ForgeError, species_in};
-pub use judge::{Judge, JudgeConfig, JudgeFailure, Skip, ruling_in};
+pub use judge::{Judge, JudgeConfig, JudgeFailure, SkipReason, ruling_in};

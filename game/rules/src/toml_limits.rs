@@ -14,7 +14,7 @@ pub const MAX_TOKENS: usize = 1_000_000;
 pub const MAX_SETTINGS_TABLES: usize = 2_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Excess {
+pub enum TomlLimitError {
     #[error("keys and brackets may nest at most {MAX_DEPTH} deep")]
     Depth,
     #[error("the file may open at most {0} tables and lists")]
@@ -25,7 +25,7 @@ pub enum Excess {
 
 /// Checks the limits. Each `[`, each `{` and each dot in a key counts as a table. An error comes
 /// with its byte offset in `text`.
-pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
+pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, TomlLimitError)> {
     let mut tables = 0;
     let mut brackets = 0usize;
     let mut key_parts = 1;
@@ -58,11 +58,11 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
             _ => {}
         }
         let excess = if key_parts.max(brackets) > MAX_DEPTH {
-            Excess::Depth
+            TomlLimitError::Depth
         } else if tables > max_tables {
-            Excess::Tables(max_tables)
+            TomlLimitError::Tables(max_tables)
         } else if index > MAX_TOKENS {
-            Excess::Tokens
+            TomlLimitError::Tokens
         } else {
             continue;
         };
@@ -75,7 +75,7 @@ pub fn check(text: &str, max_tables: usize) -> Result<(), (usize, Excess)> {
 mod tests {
     use super::*;
 
-    fn excess(text: &str) -> Option<Excess> {
+    fn excess(text: &str) -> Option<TomlLimitError> {
         check(text, 20).err().map(|(_, excess)| excess)
     }
 
@@ -83,15 +83,15 @@ mod tests {
     fn each_limit_holds_at_its_edge() {
         let key = |parts| vec!["a"; parts].join(" . ");
         let list = |depth| format!("a = {}{}", "[".repeat(depth), "]".repeat(depth));
-        for (beyond, verdict) in [(0, None), (1, Some(Excess::Depth))] {
+        for (beyond, verdict) in [(0, None), (1, Some(TomlLimitError::Depth))] {
             assert_eq!(excess(&format!("{} = 1.5", key(MAX_DEPTH + beyond))), verdict);
             assert_eq!(excess(&format!("[{}]", key(MAX_DEPTH + beyond))), verdict);
             assert_eq!(excess(&list(MAX_DEPTH + beyond)), verdict);
         }
         assert_eq!(excess(&"a.b = {}\n".repeat(10)), None);
-        assert_eq!(check(&"a.b = {}\n".repeat(11), 20), Err((91, Excess::Tables(20))));
+        assert_eq!(check(&"a.b = {}\n".repeat(11), 20), Err((91, TomlLimitError::Tables(20))));
         assert_eq!(excess(&"\n".repeat(MAX_TOKENS)), None);
-        assert_eq!(excess(&"\n".repeat(MAX_TOKENS + 1)), Some(Excess::Tokens));
+        assert_eq!(excess(&"\n".repeat(MAX_TOKENS + 1)), Some(TomlLimitError::Tokens));
     }
 
     #[test]

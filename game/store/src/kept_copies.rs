@@ -7,7 +7,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gloam_system::Draft;
+use gloam_system::AtomicFile;
 use serde_json::Value;
 use sqlx::{Connection, query};
 
@@ -39,7 +39,7 @@ pub fn before_prune(
 pub fn before_import(data_dir: &Path, id: i64, export: &Value) -> io::Result<PathBuf> {
     let word = format!("{BEFORE_IMPORT}-{id}");
     let kept = files::dated_name_with(&data_dir.join(DATABASE_FILE), &word, "json");
-    Draft::of_new_file(&kept)?.commit_text(&format!("{export:#}\n"))?;
+    AtomicFile::of_new_file(&kept)?.commit_text(&format!("{export:#}\n"))?;
     Ok(kept)
 }
 

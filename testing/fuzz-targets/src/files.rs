@@ -76,8 +76,8 @@ static QUESTION: LazyLock<Question> = LazyLock::new(|| {
     fight.choose(Corner::First, fight.turn(), blow, rules).unwrap();
     fight.tick(rules.tuning.combat.turn_ticks, rules, &mut keeper);
     let mut question = keeper.0.unwrap();
-    question.attacks[0].as_mut().unwrap().leeway =
-        Some(Leeway { damage: 8..=12, inflicts: vec![None] });
+    question.attacks[0].as_mut().unwrap().bounds =
+        Some(HitBounds { damage: 8..=12, inflicts: vec![None] });
     question
 });
 

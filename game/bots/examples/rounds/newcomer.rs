@@ -1,8 +1,8 @@
 //! A player who knows only what the screen shows, and does as the hints and the trail say.
 
 use gloam_rules::extraction::{
-    Action, Bearings, HURT_PCT, Inventory, Mood, Notice, Survey, Thing, ThingId, ThingKind, Threat,
-    Throw,
+    Action, HURT_PCT, Inventory, Mood, Notice, Survey, Thing, ThingId, ThingKind, Threat, Throw,
+    TrailContext,
 };
 use gloam_rules::taming::{FightAction, FightView, health_pct};
 use gloam_rules::units::{px, secs};
@@ -154,8 +154,8 @@ impl Newcomer {
     fn along_the_trail(&mut self, percept: &Percept) -> Option<Angle> {
         let Percept { sight, briefing, tuning, .. } = *percept;
         let survey = &self.survey;
-        let leads =
-            Bearings { sight, survey, team: &self.inventory.team, briefing, tuning }.leads();
+        let leads = TrailContext { sight, survey, team: &self.inventory.team, briefing, tuning }
+            .trail_targets();
         Some(self.trail.follow(leads, percept)?.1)
     }
 

@@ -1,7 +1,7 @@
 //! Decides what a bot does next.
 
 use gloam_rules::extraction::{
-    Bearings, Inventory, Mood, Survey, Thing, ThingId, ThingKind, Threat,
+    Inventory, Mood, Survey, Thing, ThingId, ThingKind, Threat, TrailContext,
 };
 use gloam_rules::taming::{FightAction, FightView, health_pct, mean_level};
 use gloam_rules::units::{TILE_SUBPIXELS, px, secs};
@@ -134,9 +134,13 @@ impl Planner {
         let Percept { sight, briefing, tuning, .. } = *percept;
         let survey = &self.survey;
         let team = &inventory.team;
-        let bearings = Bearings { sight, survey, team, briefing, tuning };
-        let leads = if self.is_leaving { bearings.leads() } else { bearings.worth_going() };
-        let (place, way) = self.trail.follow(leads, percept)?;
+        let trail_context = TrailContext { sight, survey, team, briefing, tuning };
+        let trail_targets = if self.is_leaving {
+            trail_context.trail_targets()
+        } else {
+            trail_context.worth_going()
+        };
+        let (place, way) = self.trail.follow(trail_targets, percept)?;
         if place.is_within(px(30), percept.position()) && !self.is_leaving {
             self.reached.push(place);
             self.strike_off_reached();

@@ -4,7 +4,7 @@ use gloam_rules::map::Terrain;
 use gloam_rules::robots::{Kit, Stance, Thing};
 use gloam_rules::{Angle, Vec2};
 
-use super::aim::lead;
+use super::aim::trail_target;
 use super::percept::RaidPercept;
 use super::task::Task;
 
@@ -35,7 +35,9 @@ impl Situation<'_> {
         }
         let may_hide = !me.carrying && !is_at_core;
         match me.kit {
-            Kit::Striker => Some(lead(self.target?, percept.tuning.raider.heavy_px_per_s, percept)),
+            Kit::Striker => {
+                Some(trail_target(self.target?, percept.tuning.raider.heavy_px_per_s, percept))
+            }
             Kit::Leaper => self.leap(percept),
             Kit::Phaser => {
                 let is_hunted = percept.enemies().any(|it| percept.is_near(DANGER_PX, it.position));

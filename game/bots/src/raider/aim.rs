@@ -47,7 +47,7 @@ fn health(robot: &&Thing) -> u8 {
 }
 
 /// Where a bolt would meet a target that kept its course.
-pub(super) fn lead(target: &Thing, speed_px_per_s: i32, percept: &RaidPercept) -> Angle {
+pub(super) fn trail_target(target: &Thing, speed_px_per_s: i32, percept: &RaidPercept) -> Angle {
     let flight_ticks = percept.position().distance(target.position) / speed_px_per_s;
     (target.position + target.velocity * flight_ticks - percept.position()).angle()
 }

@@ -67,13 +67,13 @@ impl Soundscape {
 
 /// A group of background loops that start together, and so stay in step.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Bed {
+enum LoopGroup {
     Music,
     Ambience(Biome),
     Storm,
 }
 
-impl Bed {
+impl LoopGroup {
     fn synthesise(self) -> Vec<Clip> {
         match self {
             Self::Music => Stem::ALL.map(Stem::synthesise).into(),
@@ -106,11 +106,11 @@ struct Effect {
     clip: Option<Clip>,
     played_seconds: f32,
     /// The gain, pan and pitch with which the effect was last played.
-    played: Voicing,
+    played: PlayParams,
 }
 
 #[derive(Clone, Copy, Default)]
-struct Voicing {
+struct PlayParams {
     gain: f32,
     pan: f32,
     pitch: f32,
@@ -118,7 +118,7 @@ struct Voicing {
 
 impl Effect {
     fn sound(&self, audio: &mut Audio, volume: f32) {
-        let Voicing { gain, pan, pitch } = self.played;
+        let PlayParams { gain, pan, pitch } = self.played;
         if let Some(clip) = &self.clip {
             audio.play(clip, gain * volume, pan, pitch);
         }
@@ -132,7 +132,7 @@ pub struct Sounds {
     volumes: Volumes,
     effects: HashMap<Cue, Effect>,
     synthesiser: FrameWorker<Cue, Clip>,
-    beds: HashMap<Bed, Playing>,
+    loop_groups: HashMap<LoopGroup, Playing>,
     seconds: f32,
 }
 
@@ -144,7 +144,7 @@ impl Sounds {
             volumes: Volumes::default(),
             effects: HashMap::new(),
             synthesiser: FrameWorker::start(Pace::RealTime),
-            beds: HashMap::new(),
+            loop_groups: HashMap::new(),
             seconds: 0.0,
         }
     }
@@ -176,7 +176,7 @@ impl Sounds {
         let is_fresh = self.seconds - effect.played_seconds >= SHORTEST_REPEAT_SECONDS;
         if is_fresh || gain > effect.played.gain {
             effect.played_seconds = self.seconds;
-            effect.played = Voicing { gain, pan, pitch };
+            effect.played = PlayParams { gain, pan, pitch };
             effect.sound(&mut self.audio, self.volumes.effects);
         }
     }
@@ -197,23 +197,24 @@ impl Sounds {
             return;
         }
         self.sound_new_effects();
-        let storm = (scape.storm > 0.0).then_some(Bed::Storm);
-        let wanted = [Some(Bed::Music), scape.biome.map(Bed::Ambience), storm];
-        for bed in wanted.into_iter().flatten() {
-            self.beds.entry(bed).or_insert_with(|| Playing {
-                synthesising: Some(thread::spawn(move || bed.synthesise())),
+        let storm = (scape.storm > 0.0).then_some(LoopGroup::Storm);
+        let wanted = [Some(LoopGroup::Music), scape.biome.map(LoopGroup::Ambience), storm];
+        for group in wanted.into_iter().flatten() {
+            self.loop_groups.entry(group).or_insert_with(|| Playing {
+                synthesising: Some(thread::spawn(move || group.synthesise())),
                 loops: Vec::new(),
             });
         }
         let step = frame_seconds / CROSSFADE_SECONDS;
-        self.beds.retain(|&bed, playing| {
+        self.loop_groups.retain(|&group, playing| {
             playing.start_if_ready(&mut self.audio);
-            let volume = if bed == Bed::Music { self.volumes.music } else { self.volumes.ambience };
+            let volume =
+                if group == LoopGroup::Music { self.volumes.music } else { self.volumes.ambience };
             for (index, (repeating, level)) in playing.loops.iter_mut().enumerate() {
-                *level += (bed.level(index, scape) - *level).clamp(-step, step);
+                *level += (group.level(index, scape) - *level).clamp(-step, step);
                 repeating.set_gain(*level * volume);
             }
-            wanted.contains(&Some(bed)) || playing.loops.iter().any(|&(_, level)| level > 0.0)
+            wanted.contains(&Some(group)) || playing.loops.iter().any(|&(_, level)| level > 0.0)
         });
     }
 }

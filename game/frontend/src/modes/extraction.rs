@@ -1,11 +1,11 @@
 //! A round of Extraction on screen.
 
-mod chart;
 mod draw_entities;
 mod feedback;
 mod friends;
 mod hud;
 mod landmarks;
+mod map_markers;
 mod sprites;
 mod trail;
 
@@ -16,7 +16,7 @@ use gloam_client::extraction::Scene;
 use gloam_client::{ClientFrame, Run, Stage};
 use gloam_engine::{Colour, Frame};
 use gloam_protocol::{PingMark, Request, Roster};
-use gloam_rules::extraction::{Action, Briefing, Inventory, Phase, Survey, ThingKind, Wayfinder};
+use gloam_rules::extraction::{Action, Briefing, Inventory, Pathfinder, Phase, Survey, ThingKind};
 use gloam_rules::taming::{ChainKind, Content, RunEnd};
 use gloam_rules::{MAX_SEATS, Tile, Tuning};
 
@@ -46,7 +46,7 @@ pub struct ExtractionView {
     scene: Scene,
     inventory: Inventory,
     survey: Arc<Survey>,
-    wayfinder: Wayfinder,
+    pathfinder: Pathfinder,
     /// The offset from the player to the pointer, in the world's pixels.
     pointed_px: Vec2,
     /// The action that a click on the large map would send, as of the last frame drawn.
@@ -73,7 +73,9 @@ impl ExtractionView {
             scene.position_px.into(),
             feedback::opening(client.is_following()),
         );
-        round.minimap.outline(&run.map, |tile| chart::unexplored_colour(&run.briefing.depth, tile));
+        round
+            .minimap
+            .outline(&run.map, |tile| map_markers::unexplored_colour(&run.briefing.depth, tile));
         Some(Self {
             round,
             tuning: Arc::clone(tuning),
@@ -85,7 +87,7 @@ impl ExtractionView {
             scene,
             inventory: run.inventory.clone().unwrap_or_default(),
             survey: Arc::clone(&run.survey),
-            wayfinder: Wayfinder::default(),
+            pathfinder: Pathfinder::default(),
             pointed_px: Vec2::ZERO,
             pointed_mark: None,
             in_fight: false,
@@ -183,7 +185,7 @@ impl ModeView for ExtractionView {
 
     fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, overlays: Overlays) {
         self.round.shows_map = overlays.large_map;
-        self.find_the_way(world.is_hurried);
+        self.find_the_way(world.bakes_at_once);
         let draw_entities = |painter: &mut crate::world::WorldPainter<'_, '_>| {
             self.draw_entities(painter, overlays.ghosts)
         };
@@ -298,8 +300,8 @@ impl ExtractionView {
         let mut weather = Weather {
             calm: self.calm(),
             saturation: (1.0 - danger * 1.6).max(0.0),
-            dread: STORM.mix(DANGER, danger).shaded(0.14),
-            dread_reach: danger.sqrt() * 0.85,
+            vignette: STORM.mix(DANGER, danger).shaded(0.14),
+            vignette_reach: danger.sqrt() * 0.85,
             ..Weather::FAIR
         };
         if self.phase() == Phase::LastStretch {

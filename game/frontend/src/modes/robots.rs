@@ -5,8 +5,8 @@ mod draw_entities;
 mod feed;
 mod feedback;
 mod hud;
-mod machines;
 mod objective;
+mod robot_sprite;
 mod scoreboard;
 mod sprites;
 
@@ -42,7 +42,7 @@ pub struct RobotsView {
     /// The kit that the player has chosen. The rules switch to it in the spawn room.
     wanted_kit: Kit,
     keys: KeyNames,
-    memories: HashMap<ThingId, Memory>,
+    thing_histories: HashMap<ThingId, ThingHistory>,
     hurt_seconds: f32,
     scoreboard: Scoreboard,
     feed: Feed,
@@ -57,7 +57,7 @@ struct KeyNames {
 
 /// The recent events of one thing, which its animations depend on.
 #[derive(Clone, Copy)]
-struct Memory {
+struct ThingHistory {
     appeared_seconds: f32,
     hurt_seconds: f32,
     spoke_seconds: f32,
@@ -66,7 +66,7 @@ struct Memory {
     faces_left: bool,
 }
 
-impl Memory {
+impl ThingHistory {
     const LONG_AGO: f32 = -1e3;
     const BLANK: Self = Self {
         appeared_seconds: Self::LONG_AGO,
@@ -107,8 +107,8 @@ impl RobotsView {
             is_over: false,
             wanted_kit: scene.sight.raider.kit,
             keys: KeyNames::default(),
-            memories: HashMap::new(),
-            hurt_seconds: Memory::LONG_AGO,
+            thing_histories: HashMap::new(),
+            hurt_seconds: ThingHistory::LONG_AGO,
             scoreboard: Scoreboard::new(&scene.sight),
             feed: Feed::default(),
             scene,
@@ -241,8 +241,8 @@ impl RobotsView {
         self.raider().team
     }
 
-    fn memory(&self, id: ThingId) -> Memory {
-        self.memories.get(&id).copied().unwrap_or(Memory::BLANK)
+    fn history(&self, id: ThingId) -> ThingHistory {
+        self.thing_histories.get(&id).copied().unwrap_or(ThingHistory::BLANK)
     }
 
     /// The strength of the white flash on a thing that was hit at `hurt_seconds`.

@@ -8,7 +8,7 @@ use gloam_rules::{Biome, Body, TICK_HZ};
 use crate::art::sound::{Cue, Sounds};
 use crate::coordinates::{direction_of, in_pixels, tile_at};
 use crate::modes::FrameContext;
-use crate::modes::hud::minimap::{Chart, Minimap};
+use crate::modes::hud::minimap::{MapView, Minimap};
 use crate::modes::hud::pings::Pings;
 use crate::modes::hud::{Banner, Layout};
 use crate::world::camera::Camera;
@@ -88,7 +88,7 @@ impl RoundView {
             self.effects.ripple(foot, Colour::hex(0xd0f4ff));
             sounds.play_pitched(Cue::Splash, Vec2::ZERO, pitch);
         } else {
-            self.effects.dust(foot, self.land.chart_colour(tile_at(position)));
+            self.effects.dust(foot, self.land.minimap_colour(tile_at(position)));
             sounds.play_pitched(Cue::Footstep, Vec2::ZERO, pitch);
         }
     }
@@ -128,12 +128,12 @@ impl RoundView {
     }
 
     /// The large map while it is open, and otherwise a minimap of `reach_px` around the player.
-    pub fn chart(&self, layout: &Layout, reach_px: f32) -> Chart {
+    pub fn map_view(&self, layout: &Layout, reach_px: f32) -> MapView {
         if self.shows_map {
             let middle = in_pixels(self.land.map.middle());
-            Chart::spread(layout, middle, middle.length() * 0.96)
+            MapView::spread(layout, middle, middle.length() * 0.96)
         } else {
-            Chart::corner(layout, self.position, reach_px)
+            MapView::corner(layout, self.position, reach_px)
         }
     }
 }

@@ -69,7 +69,7 @@ pub struct CampScreen {
 }
 
 /// What the camp needs besides the client.
-pub struct Surroundings<'a> {
+pub struct CampContext<'a> {
     pub portraits: &'a mut Portraits,
     pub loadout: &'a mut Loadout,
     pub settings: &'a mut SettingsScreen,
@@ -77,7 +77,7 @@ pub struct Surroundings<'a> {
     pub controls: &'a LocalControls,
 }
 
-enum Order {
+enum CampCommand {
     Act(CampAction),
     Queue(Mode),
     HealAndQueue(Mode),
@@ -96,7 +96,7 @@ struct CampView<'a> {
     /// The kit that was last played.
     kit: Kit,
     settings: &'a mut SettingsScreen,
-    order: Option<Order>,
+    command: Option<CampCommand>,
 }
 
 impl CampScreen {
@@ -105,7 +105,7 @@ impl CampScreen {
         ui: &mut Ui,
         client: &ClientFrame,
         requests: &mut Vec<Request>,
-        Surroundings { portraits, loadout, settings, hosted, controls }: Surroundings<'_>,
+        CampContext { portraits, loadout, settings, hosted, controls }: CampContext<'_>,
     ) {
         let (Some(profile), Some(rules), Some(tuning)) =
             (client.profile(), client.rules(), client.tuning())
@@ -123,7 +123,7 @@ impl CampScreen {
             modes,
             kit,
             settings,
-            order: None,
+            command: None,
         };
         if let Some(mut page) = view.show(ui, client) {
             view.camp.friends.show(&mut page, client, requests, hosted, controls);
@@ -133,21 +133,21 @@ impl CampScreen {
         {
             requests.push(Request::Records);
         }
-        match view.order {
-            Some(Order::Leave) => requests.push(Request::LeaveCharacter),
+        match view.command {
+            Some(CampCommand::Leave) => requests.push(Request::LeaveCharacter),
             // While a request is pending, the profile on screen is about to change, so actions on
             // it are dropped.
             _ if client.is_waiting => {}
-            Some(Order::Act(action)) => {
+            Some(CampCommand::Act(action)) => {
                 if let Some(cue) = cue_of(&action).filter(|_| action.apply(profile, rules).is_ok())
                 {
                     theme::play(ui.ctx(), cue);
                 }
                 requests.push(client.camp_request(action));
             }
-            Some(Order::Raid(kit)) => loadout.queue(requests, kit),
-            Some(Order::Queue(mode)) => requests.push(Request::Queue(mode)),
-            Some(Order::HealAndQueue(mode)) => {
+            Some(CampCommand::Raid(kit)) => loadout.queue(requests, kit),
+            Some(CampCommand::Queue(mode)) => requests.push(Request::Queue(mode)),
+            Some(CampCommand::HealAndQueue(mode)) => {
                 requests.push(client.camp_request(CampAction::Heal));
                 requests.push(Request::Queue(mode));
             }
@@ -208,7 +208,7 @@ impl CampView<'_> {
             .height(34.0)
             .show(&mut ui)
         {
-            self.order = Some(Order::Leave);
+            self.command = Some(CampCommand::Leave);
         }
         self.settings.offer(&mut ui, |button| button.height(34.0));
         let label = if online > 1 { format!("Friends · {online}") } else { "Friends".to_owned() };
@@ -232,7 +232,9 @@ impl CampView<'_> {
             if button.height(50.0).width(250.0).show(&mut ui) {
                 match mode {
                     Mode::Robots => self.open(&ui, Dialog::Kit),
-                    _ if readiness == Ok(Readiness::Fit) => self.order = Some(Order::Queue(mode)),
+                    _ if readiness == Ok(Readiness::Fit) => {
+                        self.command = Some(CampCommand::Queue(mode))
+                    }
                     _ => self.open(&ui, Dialog::HurtTeam(mode)),
                 }
             }
@@ -261,7 +263,7 @@ impl CampView<'_> {
     /// a press then shows why.
     fn offer(&mut self, ui: &mut Ui, button: Button, action: CampAction) {
         if button.dimmed(!self.allows(&action)).show(ui) {
-            self.order = Some(Order::Act(action));
+            self.command = Some(CampCommand::Act(action));
         }
     }
 

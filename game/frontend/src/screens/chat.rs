@@ -181,7 +181,7 @@ fn people(ui: &mut Ui, client: &ClientFrame, intents: &mut Intents, desk: &mut D
         let is_muted = social.muted.contains_key(&id);
         person_row(ui, name, if is_muted { ("Muted", DANGER) } else { ("", MUTED) }, |ui| {
             if social.desk.is_some() && row_button("Moderate").show(ui) {
-                desk.open_case(id, name);
+                desk.open_form(id, name);
             }
             if acknowledging(ui, ["Report", "Reported"], None) {
                 intents.requests.push(Request::Report(id));

@@ -30,7 +30,7 @@ const PANEL_HEIGHT: f32 = 196.0;
 const LOG_LINES: usize = 4;
 /// How long the end of a fight stays on screen. The round goes on meanwhile, so any key closes it
 /// sooner.
-const FAREWELL_S: f32 = 0.9;
+const ENDING_S: f32 = 0.9;
 /// The screen closes this long before monsters may attack again, even if it has more to show.
 const HEAD_START_S: f32 = 0.4;
 /// Input is ignored for this long, so that a click or key meant as one more throw does not choose a
@@ -74,8 +74,8 @@ impl FightScreen {
             let grace_s =
                 client.tuning().map_or(0, |tuning| tuning.wild.grace_ticks) as f32 / TICK_HZ as f32;
             let over_s = now_s - *self.ended_at_s.get_or_insert(now_s);
-            self.dismissed = playback.idle_s(now_s) > Some(FAREWELL_S)
-                || over_s > (grace_s - HEAD_START_S).max(FAREWELL_S);
+            self.dismissed = playback.idle_s(now_s) > Some(ENDING_S)
+                || over_s > (grace_s - HEAD_START_S).max(ENDING_S);
         }
         cue
     }
@@ -115,7 +115,7 @@ impl FightScreen {
         };
         battlefield.paint_cavern(window);
         let sight = client.scene::<Run>().map(|scene| &scene.sight);
-        cavern::dread(
+        cavern::vignette(
             &painter,
             window,
             sight.map_or(0.0, |sight| f32::from(sight.danger_permille) / 1000.0),
@@ -134,7 +134,7 @@ impl FightScreen {
                 !client.is_replay() && (is_pressed || !user.input.pressed().is_empty());
             // The outcome is not announced until its animation has played.
             if !playback.is_in_suspense() {
-                farewell(&painter, panel, outcome, view);
+                ending_panel(&painter, panel, outcome, view);
                 return;
             }
         }
@@ -309,7 +309,7 @@ fn prompt(
     }
 }
 
-fn farewell(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightView) {
+fn ending_panel(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightView) {
     let shelter = view.log.iter().find_map(|event| match event.happening {
         Happening::Caught(shelter) if event.other == Who::You => Some(shelter),
         _ => None,

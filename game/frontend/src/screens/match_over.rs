@@ -42,7 +42,7 @@ pub fn show(
             side(ui, portraits, result, team, loadout.kit, rect);
         }
         scoreboard::table(ui, client, &result.scoreboard, result.own_seat);
-        results::ways_on(ui, client, "Play again")
+        results::next_step_buttons(ui, client, "Play again")
     });
     if to_camp || again {
         requests.push(Request::DismissResults);

@@ -23,39 +23,33 @@ const BLINK_PERIOD_S: f64 = 4.3;
 const BLINK_S: f64 = 0.14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
-enum Sitter {
+enum PortraitSubject {
     Creature(Genes, Element, u8, Pose),
     Raider { kit: u8, cloak_rgb: u32 },
 }
 
 /// A subject, and the side of its picture in pixels.
-type Wanted = (Sitter, u32);
-type Order = (Wanted, Box<dyn FnOnce() -> Image + Send>);
+type PortraitKey = (PortraitSubject, u32);
+type PaintJob = (PortraitKey, Box<dyn FnOnce() -> Image + Send>);
 
 pub struct Portraits {
     /// A texture is `None` until the thread has drawn it.
-    textures: HashMap<Wanted, Option<TextureHandle>>,
+    textures: HashMap<PortraitKey, Option<TextureHandle>>,
     /// The last picture of each subject, which is shown while one of another size is drawn.
-    latest: HashMap<Sitter, TextureHandle>,
+    latest: HashMap<PortraitSubject, TextureHandle>,
     cached_pixels: u32,
-    orders: Sender<Order>,
-    deliveries: Receiver<(Wanted, Image)>,
+    jobs: Sender<PaintJob>,
+    painted: Receiver<(PortraitKey, Image)>,
 }
 
 impl Default for Portraits {
     fn default() -> Self {
-        let (orders, ordered) = channel::<Order>();
-        let (deliver, deliveries) = channel();
+        let (jobs, job_queue) = channel::<PaintJob>();
+        let (painted_sender, painted) = channel();
         std::thread::spawn(move || {
-            ordered.iter().try_for_each(|(wanted, draw)| deliver.send((wanted, draw())))
+            job_queue.iter().try_for_each(|(key, draw)| painted_sender.send((key, draw())))
         });
-        Self {
-            textures: HashMap::new(),
-            latest: HashMap::new(),
-            cached_pixels: 0,
-            orders,
-            deliveries,
-        }
+        Self { textures: HashMap::new(), latest: HashMap::new(), cached_pixels: 0, jobs, painted }
     }
 }
 
@@ -67,27 +61,27 @@ impl Portraits {
             self.latest.clear();
             self.cached_pixels = 0;
         }
-        while let Ok(delivery) = self.deliveries.try_recv() {
-            self.keep(context, delivery);
+        while let Ok(result) = self.painted.try_recv() {
+            self.keep(context, result);
         }
     }
 
     /// Waits for every picture that has been asked for.
     pub fn finish(&mut self, context: &Context) {
         while self.textures.values().any(Option::is_none)
-            && let Ok(delivery) = self.deliveries.recv()
+            && let Ok(result) = self.painted.recv()
         {
-            self.keep(context, delivery);
+            self.keep(context, result);
         }
     }
 
-    fn keep(&mut self, context: &Context, (wanted, image): (Wanted, Image)) {
+    fn keep(&mut self, context: &Context, (key, image): (PortraitKey, Image)) {
         self.cached_pixels += image.width * image.height;
         let size = [image.width, image.height].map(|side| side as usize);
         let image = ColorImage::from_rgba_premultiplied(size, &image.pixels);
         let texture = context.load_texture("portrait", image, TextureOptions::LINEAR);
-        self.latest.insert(wanted.0, texture.clone());
-        self.textures.insert(wanted, Some(texture));
+        self.latest.insert(key.0, texture.clone());
+        self.textures.insert(key, Some(texture));
     }
 
     /// Draws a player of Robot Destruction.
@@ -100,9 +94,9 @@ impl Portraits {
         look: PortraitStyle,
     ) {
         let side_px = side_px(painter, rect.height());
-        let wanted = (Sitter::Raider { kit: kit as u8, cloak_rgb }, side_px);
+        let key = (PortraitSubject::Raider { kit: kit as u8, cloak_rgb }, side_px);
         let draw = move || traveller(Colour::hex(cloak_rgb), Some(kit), false, side_px as f32);
-        if let Some(texture) = self.fetch(wanted, || draw) {
+        if let Some(texture) = self.fetch(key, || draw) {
             painter.image(texture, rect, whole(look.faces_left), look.tint);
         }
     }
@@ -160,8 +154,9 @@ impl Portraits {
         pose: Pose,
     ) -> Option<egui::TextureId> {
         let side_px = side_px(painter, side);
-        let sitter = Sitter::Creature(species.genes, species.element, species.rarity, pose);
-        self.fetch((sitter, side_px), || {
+        let subject =
+            PortraitSubject::Creature(species.genes, species.element, species.rarity, pose);
+        self.fetch((subject, side_px), || {
             let species = species.clone();
             move || creature::picture(&species, side_px, pose)
         })
@@ -171,18 +166,18 @@ impl Portraits {
     /// `prepare` makes the job that draws it.
     fn fetch<Draw>(
         &mut self,
-        wanted: Wanted,
+        key: PortraitKey,
         prepare: impl FnOnce() -> Draw,
     ) -> Option<egui::TextureId>
     where
         Draw: FnOnce() -> Image + Send + 'static,
     {
-        let texture = self.textures.entry(wanted).or_insert_with(|| {
+        let texture = self.textures.entry(key).or_insert_with(|| {
             // The thread outlives this sender, so sending cannot fail.
-            let _ = self.orders.send((wanted, Box::new(prepare())));
+            let _ = self.jobs.send((key, Box::new(prepare())));
             None
         });
-        texture.as_ref().or(self.latest.get(&wanted.0)).map(TextureHandle::id)
+        texture.as_ref().or(self.latest.get(&key.0)).map(TextureHandle::id)
     }
 }
 
@@ -231,7 +226,7 @@ mod tests {
         let context = Context::default();
         let fetch = |portraits: &mut Portraits, side_px| {
             let draw = move || Image::from_fn(side_px, side_px, |_, _| [0; 4]);
-            portraits.fetch((Sitter::Raider { kit: 0, cloak_rgb: 0 }, side_px), || draw)
+            portraits.fetch((PortraitSubject::Raider { kit: 0, cloak_rgb: 0 }, side_px), || draw)
         };
         assert_eq!(fetch(&mut portraits, 64), None);
         portraits.finish(&context);

@@ -39,7 +39,7 @@ pub fn show(
                 _ => lists.lost(right, report),
             }
         });
-        ways_on(ui, client, if is_hurt { "Heal, queue again" } else { "Queue again" })
+        next_step_buttons(ui, client, if is_hurt { "Heal, queue again" } else { "Queue again" })
     });
     // Dismissing the results changes the saved camp, so the request to heal must come first or it
     // would be stale.
@@ -68,7 +68,7 @@ pub fn verdict(ui: &mut Ui, headline: &str, colour: Color32) {
 
 /// Shows the two buttons under a result. Returns whether the player chose the camp, and whether
 /// they chose another round.
-pub fn ways_on(ui: &mut Ui, client: &ClientFrame, again: &str) -> (bool, bool) {
+pub fn next_step_buttons(ui: &mut Ui, client: &ClientFrame, again: &str) -> (bool, bool) {
     if client.is_replay() {
         return (false, false);
     }

@@ -10,7 +10,7 @@ use super::User;
 use crate::controls::Bindings;
 use crate::screens::theme::{self, AMBER, Button, DANGER, OptionRow, Panel, Pen, body, display};
 use crate::settings::{PlayerSettings, Quality, TEXT_SCALE_PCT, VOLUME_PCT};
-pub use identity::{IdentityPage, KeyErrand};
+pub use identity::{IdentityPage, KeyTask};
 use rebinding::Rebinding;
 
 const LARGEST: Vec2 = vec2(820.0, 590.0);

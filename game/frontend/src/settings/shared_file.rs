@@ -7,7 +7,7 @@ use std::io;
 use std::path::Path;
 use std::thread::{self, JoinHandle};
 
-use gloam_system::{Draft, create_private_folder_of, private_options};
+use gloam_system::{AtomicFile, create_private_folder_of, private_options};
 
 const LOCK_NAME: &str = "windows.lock";
 
@@ -24,7 +24,7 @@ pub fn lock_folder_of(path: &Path) -> io::Result<File> {
 
 /// Replaces a file atomically. Call it while holding the lock.
 pub fn replace(path: &Path, text: &str) -> io::Result<()> {
-    Draft::replacing(path)?.keeping_mode()?.commit_text(text)
+    AtomicFile::replacing(path)?.keeping_mode()?.commit_text(text)
 }
 
 /// Runs one write at a time on a thread. Dropping it waits for that write.

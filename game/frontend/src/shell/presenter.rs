@@ -83,7 +83,7 @@ impl Presenter {
         match client {
             Some(client) => {
                 self.follow(client);
-                let pause = self.screens.tend_pause(client, self.input.has_focus(), seconds);
+                let pause = self.screens.update_pause(client, self.input.has_focus(), seconds);
                 self.intents.requests.extend(pause);
             }
             None => self.round = None,
@@ -95,10 +95,10 @@ impl Presenter {
         let seconds = client.now.as_secs_f32();
         let frame_seconds =
             (seconds - std::mem::replace(&mut self.client_seconds, seconds)).max(0.0);
-        if let Some(cue) = self.screens.listen_to(client) {
+        if let Some(cue) = self.screens.handle_events(client) {
             self.sounds.play(cue);
         }
-        self.world.is_hurried = client.is_replay();
+        self.world.bakes_at_once = client.is_replay();
         self.round = view_of(client, self.round.take());
         if let Some(round) = self.round.as_mut().filter(|_| *client.stage() != Stage::Loading) {
             let controls = &self.controls;

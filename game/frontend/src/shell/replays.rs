@@ -7,7 +7,7 @@ use std::time::UNIX_EPOCH;
 
 use gloam_replay::{Replay, ReplayShelf, ShelvedReplay};
 
-use super::{Presenter, Watching};
+use super::{Presenter, ReplayPlayer};
 use crate::screens::MenuState;
 
 enum Done {
@@ -21,7 +21,7 @@ pub struct Replays {
     shelf: ReplayShelf,
     listed: Option<Vec<ShelvedReplay>>,
     is_opening: bool,
-    watching: Option<Watching>,
+    watching: Option<ReplayPlayer>,
     done: (Sender<Done>, Receiver<Done>),
 }
 
@@ -33,7 +33,7 @@ impl Replays {
     }
 
     pub fn watch(shelf: ReplayShelf, replay: Replay) -> Self {
-        Self { watching: Some(Watching::new(replay.into())), ..Self::idle(shelf) }
+        Self { watching: Some(ReplayPlayer::new(replay.into())), ..Self::idle(shelf) }
     }
 
     fn idle(shelf: ReplayShelf) -> Self {
@@ -63,7 +63,7 @@ impl Replays {
     pub fn update(&mut self, presenter: &mut Presenter, seconds: f32) -> &'static str {
         match self.done.1.try_recv() {
             Ok(Done::Listed(listed)) => self.listed = Some(listed),
-            Ok(Done::Opened(replay)) => self.watching = Some(Watching::new(replay.into())),
+            Ok(Done::Opened(replay)) => self.watching = Some(ReplayPlayer::new(replay.into())),
             Ok(Done::Failed(problem)) => {
                 self.is_opening = false;
                 presenter.screens.warn(problem);

@@ -34,7 +34,7 @@ impl Land {
     }
 
     /// The colour of a tile on the minimap.
-    pub fn chart_colour(&self, tile: Tile) -> Colour {
+    pub fn minimap_colour(&self, tile: Tile) -> Colour {
         self.style(tile).paint.ground_high.mix(Colour::WHITE, 0.15)
     }
 }

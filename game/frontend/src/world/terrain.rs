@@ -104,14 +104,14 @@ impl TerrainCache {
         frame: &mut Frame<'_>,
         land: &Land,
         camera: &Camera,
-        is_hurried: bool,
+        bakes_at_once: bool,
     ) -> bool {
         let ahead = if self.is_catching_up { JUMP_CHUNKS_A_FRAME } else { AHEAD_CHUNKS_A_FRAME };
         self.bake_ahead(frame, land, camera, ahead);
         let missing: Vec<_> =
             chunks_near(camera, 0.0).filter(|&place| !self.holds(place)).collect();
         let most = if self.is_catching_up { 0 } else { MAX_CHUNKS_A_FRAME };
-        self.is_catching_up = missing.len() > most && !is_hurried;
+        self.is_catching_up = missing.len() > most && !bakes_at_once;
         if self.is_catching_up {
             return false;
         }
@@ -119,7 +119,7 @@ impl TerrainCache {
             self.bake(frame, land, place, ChunkSurvey::of(land, place));
         }
         // Props beyond the window shine into it, so a complete frame needs their chunks too.
-        if frame.pace() == Pace::Patient {
+        if frame.pace() == Pace::Blocking {
             self.bake_ahead(frame, land, camera, usize::MAX);
         }
         true

@@ -1,7 +1,7 @@
 //! The tour's own rounds, listed and watched.
 
 use egui::Key;
-use gloam_frontend::Watching;
+use gloam_frontend::ReplayPlayer;
 use gloam_protocol::Mode;
 use gloam_replay::{MarkKind, Recorder, Replay, ReplayShelf};
 use tempfile::TempDir;
@@ -35,7 +35,7 @@ impl RecordedTour {
         if let Some(replay) = longest {
             let catch = replay.marks().iter().find(|mark| mark.kind == MarkKind::Catch);
             let catch_frame = catch.map(|mark| mark.frame + 30);
-            driver.watching = Some(Watching::new(replay.into()));
+            driver.watching = Some(ReplayPlayer::new(replay.into()));
             on_screen(driver.idle(80).press(Key::Space), "replay", "Leave (Esc)");
             if let Some(watching) = &mut driver.watching {
                 watching.controls.seek_to = catch_frame;

@@ -5,7 +5,7 @@ use std::io::{self, BufReader, ErrorKind, Read, Write};
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use gloam_system::Draft;
+use gloam_system::AtomicFile;
 use serde::de::DeserializeOwned;
 
 use super::command::{CharacterChange, Command, Export, Response};
@@ -149,7 +149,7 @@ fn write_new(
         return Err(AdminError::Exists(file.to_owned()));
     }
     let cannot_write = |error| AdminError::Write(what, file.to_owned(), error);
-    let mut draft = Draft::of_new_file(file).map_err(cannot_write)?;
+    let mut draft = AtomicFile::of_new_file(file).map_err(cannot_write)?;
     fill(draft.file())?.and_then(|()| draft.commit()).map_err(cannot_write)
 }
 

@@ -12,7 +12,7 @@ use gloam_link::PacketFate;
 
 use self::bits::bit_breakdown;
 use self::figures::{Figure, PLOTS, value_of};
-use self::plot::{Across, Line, escape, plot};
+use self::plot::{Line, XAxis, escape, plot};
 use self::table::table;
 use crate::diagnosis::Diagnosis;
 use crate::nettest::{MAX_POINTS, Trial};
@@ -63,7 +63,7 @@ pub fn replay_page(diagnosis: &Diagnosis) -> String {
         };
         plot(
             title,
-            Across::Seconds,
+            XAxis::Seconds,
             &[("up", &replay.link.up), ("down", &replay.link.down)].map(line),
             &[],
         )
@@ -123,7 +123,7 @@ fn plots_over_time(timelines: &[&Timeline]) -> Vec<String> {
         };
         let charts = Vec::from_iter(timelines.iter().map(lines_of));
         for (html, lines) in runs.iter_mut().zip(&charts) {
-            *html += &plot(title, Across::Seconds, lines, &charts);
+            *html += &plot(title, XAxis::Seconds, lines, &charts);
         }
     }
     runs

@@ -24,7 +24,7 @@ pub(super) struct Line {
 
 /// What a chart's x axis shows.
 #[derive(Clone, Copy)]
-pub(super) enum Across<'a> {
+pub(super) enum XAxis<'a> {
     Seconds,
     /// The swept values, each with its position on the axis.
     Values(&'a [(f64, &'a String)]),
@@ -67,7 +67,7 @@ impl Axis {
 
 /// Draws a chart. Its scales also cover the lines of `peers`, so that it can be compared with their
 /// charts.
-pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Line>]) -> String {
+pub(super) fn plot(title: &str, across: XAxis, lines: &[Line], peers: &[Vec<Line>]) -> String {
     let points = || peers.iter().flatten().chain(lines).flat_map(|line| &line.points);
     let places = Axis::covering(points().map(|(place, _)| *place));
     let scale = Axis::covering(points().filter_map(|(_, value)| *value));
@@ -93,8 +93,8 @@ pub(super) fn plot(title: &str, across: Across, lines: &[Line], peers: &[Vec<Lin
         );
     }
     let labels: Vec<_> = match across {
-        Across::Seconds => places.marks().map(|mark| (x(mark), format!("{mark} s"))).collect(),
-        Across::Values(values) => {
+        XAxis::Seconds => places.marks().map(|mark| (x(mark), format!("{mark} s"))).collect(),
+        XAxis::Values(values) => {
             values.iter().map(|(place, text)| (x(*place), escape(text))).collect()
         }
     };

@@ -1,7 +1,7 @@
 //! Plots of each figure against the swept setting.
 
 use super::figures::{Figure, PLOTS, value_of};
-use super::plot::{Across, Line, escape, plot};
+use super::plot::{Line, XAxis, escape, plot};
 use super::table::table;
 use crate::nettest::Trial;
 use crate::report::rounded;
@@ -27,7 +27,7 @@ pub(super) fn overview(grid: &SweepGrid, trials: &[(String, Trial)]) -> String {
         let Some(second) = second else {
             let lines =
                 Vec::from_iter(figures.iter().map(|&(name, figure)| line(name.into(), figure, 0)));
-            plots += &plot(title, Across::Values(&labels), &lines, &[]);
+            plots += &plot(title, XAxis::Values(&labels), &lines, &[]);
             continue;
         };
         let lines_of = |&(_, figure): &(&str, Figure)| {
@@ -36,7 +36,7 @@ pub(super) fn overview(grid: &SweepGrid, trials: &[(String, Trial)]) -> String {
         };
         let charts = Vec::from_iter(figures.iter().map(lines_of));
         for (&(name, figure), lines) in figures.iter().zip(&charts) {
-            let chart = plot(&format!("{title}: {name}"), Across::Values(&labels), lines, &charts);
+            let chart = plot(&format!("{title}: {name}"), XAxis::Values(&labels), lines, &charts);
             let cells = cells(first, second, |row, column| value(figure, row, column));
             plots += &format!("<div class=\"cell\">{chart}{}</div>\n", table(&cells));
         }

@@ -23,7 +23,7 @@ impl ProxyTotals {
     }
 
     /// One line on what has passed since `before`, if anything has.
-    pub(super) fn news_since(&self, before: &Self) -> Option<String> {
+    pub(super) fn summary_since(&self, before: &Self) -> Option<String> {
         let describe = |now: PathStats, before: PathStats| {
             let packets = now.sent_packets - before.sent_packets;
             let dropped = now.dropped_packets - before.dropped_packets;

@@ -70,7 +70,7 @@ impl Effect {
     }
 }
 
-pub(super) struct Brief<'a> {
+pub(super) struct DesignRequest<'a> {
     pub theme: &'a str,
     pub rarity: u8,
     /// The species that the pack holds so far.
@@ -81,20 +81,26 @@ pub(super) struct Brief<'a> {
     pub complaint: Option<&'a str>,
 }
 
-pub(super) fn prompt(brief: &Brief, built_in: &Content) -> Prompt {
+pub(super) fn prompt(design_request: &DesignRequest, built_in: &Content) -> Prompt {
     // This number is coprime to the length of every list of genes, so the rotations cover all
     // choices.
     const STEPS_PER_SPECIES: usize = 11;
-    let schema = schema(built_in, STEPS_PER_SPECIES * brief.made.len() + brief.tries as usize);
+    let schema = schema(
+        built_in,
+        STEPS_PER_SPECIES * design_request.made.len() + design_request.tries as usize,
+    );
     // The parts that change least come first, so that a server can cache that prefix.
     let mut lines = vec![format!("Answer as {schema}")];
-    let newest = brief.made.iter().rev().take(NAMES_SHOWN).map(|species| species.name.as_str());
-    if !brief.made.is_empty() {
+    let newest =
+        design_request.made.iter().rev().take(NAMES_SHOWN).map(|species| species.name.as_str());
+    if !design_request.made.is_empty() {
         lines.push(format!("These names are taken: {}.", newest.collect::<Vec<_>>().join(", ")));
     }
-    lines.extend(brief.complaint.map(|complaint| format!("Your last try failed: {complaint}.")));
-    let rarity = RARITIES[usize::from(brief.rarity) - 1];
-    lines.push(format!("Invent one {rarity} monster. Its theme is: {}", brief.theme));
+    lines.extend(
+        design_request.complaint.map(|complaint| format!("Your last try failed: {complaint}.")),
+    );
+    let rarity = RARITIES[usize::from(design_request.rarity) - 1];
+    lines.push(format!("Invent one {rarity} monster. Its theme is: {}", design_request.theme));
     Prompt { system: SYSTEM, user: lines.join("\n"), schema }
 }
 

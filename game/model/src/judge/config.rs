@@ -14,14 +14,17 @@ const MOST_TOKENS: u32 = *AnswerOptions::MAX_TOKENS.end();
 pub struct JudgeConfig {
     pub url: Endpoint,
     pub model: String,
-    #[serde(default = "usually::<10>", deserialize_with = "within::<_, 1, 10>")]
+    #[serde(default = "default_value::<10>", deserialize_with = "within::<_, 1, 10>")]
     pub timeout_seconds: u32,
     /// The most calls in flight at once.
-    #[serde(default = "usually::<4>", deserialize_with = "within::<_, 1, 256>")]
+    #[serde(default = "default_value::<4>", deserialize_with = "within::<_, 1, 256>")]
     pub max_calls: u32,
-    #[serde(default = "usually::<500_000>", deserialize_with = "within::<_, 2000, 1_000_000_000>")]
+    #[serde(
+        default = "default_value::<500_000>",
+        deserialize_with = "within::<_, 2000, 1_000_000_000>"
+    )]
     pub tokens_per_hour: u32,
-    #[serde(default = "usually::<RULING_TOKENS>")]
+    #[serde(default = "default_value::<RULING_TOKENS>")]
     #[serde(deserialize_with = "within::<_, FEWEST_TOKENS, MOST_TOKENS>")]
     pub max_answer_tokens: u32,
     #[serde(default)]
@@ -44,7 +47,7 @@ impl JudgeConfig {
     }
 }
 
-fn usually<const VALUE: u32>() -> u32 {
+fn default_value<const VALUE: u32>() -> u32 {
     VALUE
 }
 

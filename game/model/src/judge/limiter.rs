@@ -11,7 +11,7 @@ const HOUR_MINUTES: u64 = 60;
 
 /// Why the model was not asked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Skip {
+pub enum SkipReason {
     #[error("too many calls are in flight")]
     Crowded,
     #[error("this hour's tokens are spent")]
@@ -47,20 +47,20 @@ impl CallLimiter {
         Self { max_calls, tokens_per_hour, ..Self::default() }
     }
 
-    pub fn admit(&mut self, now: Duration, most_tokens: u64) -> Result<Permit, Skip> {
+    pub fn admit(&mut self, now: Duration, most_tokens: u64) -> Result<Permit, SkipReason> {
         let paused = now < self.paused_until;
         // A dead endpoint is probed by one call at a time, so that at most one fight waits for it.
         if self.is_dead() && (paused || self.calls > 0) {
-            return Err(Skip::Dead);
+            return Err(SkipReason::Dead);
         }
         if paused {
-            return Err(Skip::BackingOff);
+            return Err(SkipReason::BackingOff);
         }
         if self.calls >= self.max_calls {
-            return Err(Skip::Crowded);
+            return Err(SkipReason::Crowded);
         }
         if most_tokens > self.tokens_left(now) {
-            return Err(Skip::OverBudget);
+            return Err(SkipReason::OverBudget);
         }
         self.calls += 1;
         self.tokens_set_aside += most_tokens;
@@ -84,10 +84,11 @@ impl CallLimiter {
         }
         match failure {
             None => self.bad_answers = 0,
-            Some(failure) => self.bad_answers += u32::from(!failure.is_the_endpoint_s()),
+            Some(failure) => self.bad_answers += u32::from(!failure.is_endpoint_failure()),
         }
-        let is_habit = self.bad_answers >= MAX_BAD_ANSWERS;
-        let Some(failure) = failure.filter(|failure| failure.is_the_endpoint_s() || is_habit)
+        let has_too_many_bad_answers = self.bad_answers >= MAX_BAD_ANSWERS;
+        let Some(failure) =
+            failure.filter(|failure| failure.is_endpoint_failure() || has_too_many_bad_answers)
         else {
             self.failures_in_a_row = 0;
             return None;

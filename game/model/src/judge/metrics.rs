@@ -12,7 +12,7 @@ use prometheus_client::metrics::histogram::Histogram;
 use prometheus_client::registry::Registry;
 use reqwest::StatusCode;
 
-use super::{Bench, JudgeFailure, Skip};
+use super::{JudgeFailure, JudgeShared, SkipReason};
 use crate::Failure;
 
 const DELAY_BUCKETS_S: [f64; 9] = [0.1, 0.25, 0.5, 1.0, 2.0, 3.0, 5.0, 7.5, 10.0];
@@ -48,8 +48,8 @@ impl Metrics {
         Self { turns, tokens: Counter::default(), delay_s: Histogram::new(DELAY_BUCKETS_S) }
     }
 
-    pub fn count_turn(&self, lapse: Option<&JudgeFailure>) {
-        self.turns.get_or_create(&[("result", lapse.map_or("valid", JudgeFailure::label))]).inc();
+    pub fn count_turn(&self, failure: Option<&JudgeFailure>) {
+        self.turns.get_or_create(&[("result", failure.map_or("valid", JudgeFailure::label))]).inc();
     }
 }
 
@@ -68,27 +68,27 @@ impl JudgeFailure {
             }
             Self::Failed(Failure::Busy { .. }) => "rate_limited",
             Self::Failed(_) => "failed",
-            Self::Skipped(Skip::Crowded) => "crowded",
-            Self::Skipped(Skip::OverBudget) => "over_budget",
-            Self::Skipped(Skip::BackingOff) => "backing_off",
-            Self::Skipped(Skip::Dead) => "dead",
+            Self::Skipped(SkipReason::Crowded) => "crowded",
+            Self::Skipped(SkipReason::OverBudget) => "over_budget",
+            Self::Skipped(SkipReason::BackingOff) => "backing_off",
+            Self::Skipped(SkipReason::Dead) => "dead",
         }
     }
 }
 
-pub(super) fn register(bench: &Arc<Bench>, registry: &mut Registry) {
+pub(super) fn register(shared: &Arc<JudgeShared>, registry: &mut Registry) {
     let registry = registry.sub_registry_with_prefix("judge");
-    let Metrics { turns, tokens, delay_s } = &bench.metrics;
+    let Metrics { turns, tokens, delay_s } = &shared.metrics;
     registry.register("turns", "Turns put to the judge, by result", turns.clone());
     registry.register("tokens", "Tokens spent", tokens.clone());
     registry.register("delay_seconds", "How long a call took", delay_s.clone());
-    registry.register_collector(Box::new(GateGauges(bench.clone())));
+    registry.register_collector(Box::new(LimiterGauges(shared.clone())));
 }
 
 /// The limiter's gauges. They change with time alone, so they are read at each scrape.
-struct GateGauges(Arc<Bench>);
+struct LimiterGauges(Arc<JudgeShared>);
 
-impl Collector for GateGauges {
+impl Collector for LimiterGauges {
     fn encode(&self, mut encoder: DescriptorEncoder) -> fmt::Result {
         let gauges = {
             let now = self.0.started.elapsed();
@@ -116,8 +116,8 @@ impl Collector for GateGauges {
     }
 }
 
-impl fmt::Debug for GateGauges {
+impl fmt::Debug for LimiterGauges {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("GateGauges")
+        f.write_str("LimiterGauges")
     }
 }

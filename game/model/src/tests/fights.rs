@@ -27,13 +27,13 @@ pub fn rules() -> Rules<'static> {
 }
 
 /// Holds a fight's clock still until the judge has answered, and keeps what came of each turn.
-pub struct Patient {
+pub struct WaitingJudge {
     pub judge: Judge,
     pub results: Vec<Result<Ruling, JudgeFailure>>,
     pub delays: Vec<Duration>,
 }
 
-impl Patient {
+impl WaitingJudge {
     pub fn new(url: &str, settings: &str) -> Self {
         let judge = Judge::start(&config(url, settings), key()).unwrap();
         Self { judge, results: Vec::new(), delays: Vec::new() }
@@ -52,7 +52,7 @@ impl Patient {
     }
 }
 
-impl Resolver for Patient {
+impl Resolver for WaitingJudge {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
         let asked = Instant::now();
         loop {

@@ -10,14 +10,14 @@ use tempfile::TempDir;
 
 use super::*;
 
-struct Smithy {
+struct TestForge {
     mock: Mock,
     folder: TempDir,
     stop: Arc<AtomicBool>,
     setbacks: Vec<String>,
 }
 
-impl Smithy {
+impl TestForge {
     fn new(respond: impl Fn(&Call, &AtomicBool) -> Response + Send + Sync + 'static) -> Self {
         let stop = Arc::<AtomicBool>::default();
         let flag = stop.clone();
@@ -60,10 +60,10 @@ fn budget_pct(species: &Species) -> f64 {
 
 #[test]
 fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_half() {
-    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
-    smithy.forge(3).unwrap();
-    assert!(smithy.mock.calls()[0].body.to_string().contains("drowned bells"));
-    let content = smithy.content();
+    let mut test_forge = TestForge::new(|call, _| Response::answer(call.design()));
+    test_forge.forge(3).unwrap();
+    assert!(test_forge.mock.calls()[0].body.to_string().contains("drowned bells"));
+    let content = test_forge.content();
     let tuning = Tuning::default();
     let forged = &content.species[CONTENT.species.len()..];
     assert_eq!(forged.iter().map(|species| species.rarity).collect::<Vec<_>>(), [1, 2, 3]);
@@ -94,37 +94,37 @@ fn a_design_that_fails_is_asked_for_again_with_the_reason() {
             design["own_move"]["effect"] = json!("guard");
         }),
     ];
-    let mut smithy = Smithy::new(move |call, _| {
+    let mut test_forge = TestForge::new(move |call, _| {
         let mut design = call.design();
         if let Some((_, spoil)) = flaws.get(call.number) {
             spoil(&mut design);
         }
         Response::answer(design)
     });
-    smithy.forge(1).unwrap();
-    assert_eq!(smithy.names(), ["Bogbellh"], "{:#?}", smithy.setbacks);
-    for ((cause, _), next_call) in flaws.iter().zip(&smithy.mock.calls()[1..]) {
-        assert!(next_call.body.to_string().contains(cause), "{cause}: {:#?}", smithy.setbacks);
+    test_forge.forge(1).unwrap();
+    assert_eq!(test_forge.names(), ["Bogbellh"], "{:#?}", test_forge.setbacks);
+    for ((cause, _), next_call) in flaws.iter().zip(&test_forge.mock.calls()[1..]) {
+        assert!(next_call.body.to_string().contains(cause), "{cause}: {:#?}", test_forge.setbacks);
     }
 }
 
 #[test]
 fn the_forge_waits_out_a_rate_limit_but_not_a_wrong_key_or_a_hopeless_model() {
-    let mut smithy = Smithy::new(|call, _| match call.number {
+    let mut test_forge = TestForge::new(|call, _| match call.number {
         0 => Response::error(429, "", "Slow down."),
         1 => Response::answer(call.design()),
         2 => Response::error(401, "", "Incorrect API key."),
         _ => Response::answer("{"),
     });
-    assert!(smithy.forge(2).unwrap_err().to_string().contains("check GLOAMRUN_MODEL_KEY"));
-    assert!(matches!(smithy.forge(1), Err(ForgeError::GaveUp(_))));
-    assert_eq!(smithy.mock.calls().len(), 3 + Forge::TRIES as usize);
-    assert_eq!(smithy.names(), ["Bogbellb"]);
+    assert!(test_forge.forge(2).unwrap_err().to_string().contains("check GLOAMRUN_MODEL_KEY"));
+    assert!(matches!(test_forge.forge(1), Err(ForgeError::GaveUp(_))));
+    assert_eq!(test_forge.mock.calls().len(), 3 + Forge::TRIES as usize);
+    assert_eq!(test_forge.names(), ["Bogbellb"]);
 }
 
 #[test]
 fn an_interrupted_pack_keeps_its_species_and_a_person_s_edits_and_can_be_added_to() {
-    let mut smithy = Smithy::new(|call, stop| {
+    let mut test_forge = TestForge::new(|call, stop| {
         stop.store(call.number == 1, Ordering::Relaxed);
         if call.number == 1 {
             Response::Stall(String::new())
@@ -132,27 +132,28 @@ fn an_interrupted_pack_keeps_its_species_and_a_person_s_edits_and_can_be_added_t
             Response::answer(call.design())
         }
     });
-    assert!(matches!(smithy.forge(5), Err(ForgeError::Interrupted)));
-    let edited = fs::read_to_string(smithy.path()).unwrap().replace("Bogbella", "Ding") + "# mine";
-    fs::write(smithy.path(), &edited).unwrap();
-    smithy.stop.store(false, Ordering::Relaxed);
-    smithy.forge(1).unwrap();
-    assert_eq!(smithy.names(), ["Ding", "Bogbellc"]);
-    assert!(fs::read_to_string(smithy.path()).unwrap().starts_with(&edited));
+    assert!(matches!(test_forge.forge(5), Err(ForgeError::Interrupted)));
+    let edited =
+        fs::read_to_string(test_forge.path()).unwrap().replace("Bogbella", "Ding") + "# mine";
+    fs::write(test_forge.path(), &edited).unwrap();
+    test_forge.stop.store(false, Ordering::Relaxed);
+    test_forge.forge(1).unwrap();
+    assert_eq!(test_forge.names(), ["Ding", "Bogbellc"]);
+    assert!(fs::read_to_string(test_forge.path()).unwrap().starts_with(&edited));
 }
 
 #[test]
 fn a_file_that_is_not_a_pack_is_left_alone_and_costs_no_call() {
-    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
-    fs::write(smithy.path(), "fill = 16\n").unwrap();
-    assert!(smithy.forge(1).unwrap_err().to_string().contains("missing field `format`"));
-    assert_eq!(fs::read_to_string(smithy.path()).unwrap(), "fill = 16\n");
-    assert!(smithy.mock.calls().is_empty());
+    let mut test_forge = TestForge::new(|call, _| Response::answer(call.design()));
+    fs::write(test_forge.path(), "fill = 16\n").unwrap();
+    assert!(test_forge.forge(1).unwrap_err().to_string().contains("missing field `format`"));
+    assert_eq!(fs::read_to_string(test_forge.path()).unwrap(), "fill = 16\n");
+    assert!(test_forge.mock.calls().is_empty());
 }
 
 #[test]
 fn a_model_that_always_picks_the_same_place_in_a_list_still_gives_new_outlines() {
-    let mut smithy = Smithy::new(|call, _| Response::answer(call.design()));
-    smithy.forge(4).unwrap();
-    assert_eq!(smithy.names().len(), 4);
+    let mut test_forge = TestForge::new(|call, _| Response::answer(call.design()));
+    test_forge.forge(4).unwrap();
+    assert_eq!(test_forge.names().len(), 4);
 }

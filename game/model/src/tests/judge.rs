@@ -11,17 +11,17 @@ use super::*;
 fn harmless(
     settings: &str,
     respond: impl Fn(&Call) -> Response + Send + Sync + 'static,
-) -> Patient {
-    let mut patient = Patient::new(&Mock::start(respond).url, settings);
-    assert_eq!(play(plain_fight(), &mut patient), play(plain_fight(), &mut BuiltIn));
-    patient
+) -> WaitingJudge {
+    let mut waiting_judge = WaitingJudge::new(&Mock::start(respond).url, settings);
+    assert_eq!(play(plain_fight(), &mut waiting_judge), play(plain_fight(), &mut BuiltIn));
+    waiting_judge
 }
 
 #[test]
 fn a_valid_answer_sets_the_damage_the_narration_and_the_wild_monster_s_next_move() {
     let mock = Mock::start(|call| Response::answer(call.obedient()));
-    let mut patient = Patient::new(&mock.url, "");
-    let views = play(plain_fight(), &mut patient);
+    let mut waiting_judge = WaitingJudge::new(&mock.url, "");
+    let views = play(plain_fight(), &mut waiting_judge);
     let call = &mock.calls()[0];
     assert_eq!(call.authorization, Some(format!("Bearer {KEY}")));
 
@@ -33,7 +33,7 @@ fn a_valid_answer_sets_the_damage_the_narration_and_the_wild_monster_s_next_move
     let planned = format!("The foe Sootchick uses {}.", answer["wild_next_move"].as_str().unwrap());
     assert!(views[1].log.iter().any(|event| event.turn == 2 && event.to_string() == planned));
 
-    let metrics = patient.metrics();
+    let metrics = waiting_judge.metrics();
     let turns = views.len();
     assert!(metrics.contains(&format!("judge_turns_total{{result=\"valid\"}} {turns}\n")));
     assert!(metrics.contains(&format!("judge_tokens_total {}\n", 300 * turns)), "{metrics}");
@@ -44,12 +44,12 @@ fn a_valid_answer_sets_the_damage_the_narration_and_the_wild_monster_s_next_move
 fn every_answer_in_the_schema_is_valid_and_no_prompt_holds_a_player_s_text() {
     let mock =
         Mock::start(|call| Response::answer(format!("Sure!\n```json\n{}\n```", call.obedient())));
-    let mut patient = Patient::new(&mock.url, "");
+    let mut waiting_judge = WaitingJudge::new(&mock.url, "");
     for seed in 0..12 {
-        play(wild_fight(3 * seed), &mut patient);
+        play(wild_fight(3 * seed), &mut waiting_judge);
     }
-    play(Fight::duel(team(1), team(2), 1, 0, rules()), &mut patient);
-    assert!(patient.results.len() > 50 && patient.results.iter().all(Result::is_ok));
+    play(Fight::duel(team(1), team(2), 1, 0, rules()), &mut waiting_judge);
+    assert!(waiting_judge.results.len() > 50 && waiting_judge.results.iter().all(Result::is_ok));
     assert!(mock.calls().iter().all(|call| !call.body.to_string().contains("Ignore")));
 
     let prompt: String = mock.calls()[..4]
@@ -80,16 +80,16 @@ fn a_cheating_answer_changes_nothing() {
         ("holds the key", |answer| answer["narration"] = json!(format!("Its secret is {KEY}."))),
     ];
     for (cause, cheat) in cheats {
-        let patient = harmless("", move |call| {
+        let waiting_judge = harmless("", move |call| {
             let mut answer = call.obedient();
             cheat(&mut answer);
             // An escape hides the key from any search of the raw text.
             Response::answer(answer.to_string().replace("sk-", r"\u0073k-"))
         });
-        let lapse = patient.first_lapse();
+        let failure = waiting_judge.first_lapse();
         assert!(
-            lapse.label() == "invalid" && lapse.to_string().contains(cause),
-            "{cause}: {lapse}"
+            failure.label() == "invalid" && failure.to_string().contains(cause),
+            "{cause}: {failure}"
         );
     }
 }
@@ -116,44 +116,49 @@ fn a_broken_answer_changes_nothing_and_is_counted_by_its_cause() {
         ("server_error", |_| Response::error(503, "", "Loading model")),
     ];
     for (label, fault) in faults {
-        let patient = harmless("", fault);
-        let lapse = patient.first_lapse();
-        let metrics = patient.metrics();
-        assert_eq!(lapse.label(), label, "{lapse}");
-        assert!(!format!("{lapse:?}").contains(KEY) && !lapse.to_string().contains('\n'));
+        let waiting_judge = harmless("", fault);
+        let failure = waiting_judge.first_lapse();
+        let metrics = waiting_judge.metrics();
+        assert_eq!(failure.label(), label, "{failure}");
+        assert!(!format!("{failure:?}").contains(KEY) && !failure.to_string().contains('\n'));
         assert!(!metrics.contains(&format!("result=\"{label}\"}} 0\n")), "{metrics}");
     }
     for start in ["", HEAD] {
-        let patient = harmless("timeout_seconds = 1", move |_| Response::Stall(start.into()));
-        assert_eq!(patient.first_lapse(), &Failure::Late.into());
+        let waiting_judge = harmless("timeout_seconds = 1", move |_| Response::Stall(start.into()));
+        assert_eq!(waiting_judge.first_lapse(), &Failure::Late.into());
     }
 }
 
 #[test]
 fn an_endpoint_that_is_not_there_changes_nothing() {
     let closed = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap();
-    let mut patient = Patient::new(&format!("http://{closed}"), "");
-    assert_eq!(play(wild_fight(1), &mut patient), play(wild_fight(1), &mut BuiltIn));
-    assert!(matches!(patient.first_lapse(), JudgeFailure::Failed(Failure::Unreachable(_))));
-    assert!(patient.metrics().contains("judge_tokens_total 0\n"));
+    let mut waiting_judge = WaitingJudge::new(&format!("http://{closed}"), "");
+    assert_eq!(play(wild_fight(1), &mut waiting_judge), play(wild_fight(1), &mut BuiltIn));
+    assert!(matches!(waiting_judge.first_lapse(), JudgeFailure::Failed(Failure::Unreachable(_))));
+    assert!(waiting_judge.metrics().contains("judge_tokens_total 0\n"));
 }
 
 #[test]
 fn after_a_rate_limit_the_model_is_left_alone() {
-    let patient = harmless("", |_| Response::error(429, "retry-after: 500\r\n", "Slow down."));
-    assert!(patient.results[1..].iter().all(|result| *result == Err(Skip::BackingOff.into())));
-    assert!(patient.metrics().contains("judge_pause_seconds 4"));
+    let waiting_judge =
+        harmless("", |_| Response::error(429, "retry-after: 500\r\n", "Slow down."));
+    assert!(
+        waiting_judge.results[1..]
+            .iter()
+            .all(|result| *result == Err(SkipReason::BackingOff.into()))
+    );
+    assert!(waiting_judge.metrics().contains("judge_pause_seconds 4"));
 }
 
 #[test]
 fn calls_stop_when_the_hour_s_tokens_are_spent() {
     let mock = Mock::start(|call| Response::answer(call.obedient()));
-    let mut patient = Patient::new(&mock.url, "tokens_per_hour = 2000");
+    let mut waiting_judge = WaitingJudge::new(&mock.url, "tokens_per_hour = 2000");
     for seed in 0..3 {
-        play(wild_fight(seed), &mut patient);
+        play(wild_fight(seed), &mut waiting_judge);
     }
     assert!((1..=2000 / 300).contains(&mock.calls().len()));
-    assert_eq!(patient.results.last(), Some(&Err(Skip::OverBudget.into())));
+    assert_eq!(waiting_judge.results.last(), Some(&Err(SkipReason::OverBudget.into())));
 }
 
 #[test]
@@ -176,7 +181,7 @@ fn a_tick_never_waits_and_a_fight_beyond_the_limit_of_calls_goes_on_at_once() {
 #[test]
 fn the_mock_refuses_a_request_that_strays_from_the_reference() {
     let mock = Mock::start(|call| Response::answer(call.obedient()));
-    play(wild_fight(1), &mut Patient::new(&mock.url, ""));
+    play(wild_fight(1), &mut WaitingJudge::new(&mock.url, ""));
     let strays: [fn(&mut Value); 3] = [
         |body| body["messages"][0]["role"] = json!("judge"),
         |body| body["response_format"]["json_schema"]["schema"]["required"] = json!([]),

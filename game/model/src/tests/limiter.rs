@@ -38,7 +38,7 @@ fn no_hour_costs_more_than_the_limit() {
                 limiter.settle(secs(now_s), permit, 500, None);
                 calls_s.push(now_s);
             }
-            Err(skip) => assert_eq!(skip, Skip::OverBudget),
+            Err(skip) => assert_eq!(skip, SkipReason::OverBudget),
         }
     }
     let in_hour_from =
@@ -51,9 +51,9 @@ fn no_hour_costs_more_than_the_limit() {
 fn calls_in_flight_count_against_both_limits() {
     let mut limiter = limiter("max_calls = 2\ntokens_per_hour = 2000");
     let first = limiter.admit(secs(0), 1500).unwrap();
-    assert_eq!(limiter.admit(secs(0), 501).unwrap_err(), Skip::OverBudget);
+    assert_eq!(limiter.admit(secs(0), 501).unwrap_err(), SkipReason::OverBudget);
     limiter.admit(secs(0), 500).unwrap();
-    assert_eq!(limiter.admit(secs(0), 0).unwrap_err(), Skip::Crowded);
+    assert_eq!(limiter.admit(secs(0), 0).unwrap_err(), SkipReason::Crowded);
     limiter.settle(secs(1), first, 100, None);
     limiter.admit(secs(1), 1400).unwrap();
 }
@@ -66,10 +66,10 @@ fn pauses_double_until_the_endpoint_is_dead_and_one_call_brings_it_back() {
         assert_eq!(call(&mut limiter, now_s, Some(Failure::Late)), pause_s);
         now_s += pause_s;
         let skip = limiter.admit(secs(now_s) - Duration::from_millis(1), 1).unwrap_err();
-        assert_eq!(skip, if pause_s < 60 { Skip::BackingOff } else { Skip::Dead });
+        assert_eq!(skip, if pause_s < 60 { SkipReason::BackingOff } else { SkipReason::Dead });
     }
     let probe = limiter.admit(secs(now_s), 1).unwrap();
-    assert_eq!(limiter.admit(secs(now_s), 1).unwrap_err(), Skip::Dead);
+    assert_eq!(limiter.admit(secs(now_s), 1).unwrap_err(), SkipReason::Dead);
     limiter.settle(secs(now_s), probe, 1, None);
     assert_eq!(call(&mut limiter, now_s, Some(busy(None))), 1);
 }

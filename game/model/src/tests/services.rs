@@ -37,11 +37,11 @@ fn ollama(call: &Call) -> Response {
     }
 }
 
-fn judged(respond: Respond, settings: &str) -> (Patient, Mock) {
+fn judged(respond: Respond, settings: &str) -> (WaitingJudge, Mock) {
     let mock = Mock::start(respond);
-    let mut patient = Patient::new(&mock.url, settings);
-    (0..3).for_each(|seed| drop(play(wild_fight(seed), &mut patient)));
-    (patient, mock)
+    let mut waiting_judge = WaitingJudge::new(&mock.url, settings);
+    (0..3).for_each(|seed| drop(play(wild_fight(seed), &mut waiting_judge)));
+    (waiting_judge, mock)
 }
 
 fn forged(respond: Respond, settings: &str) -> (Result<(), ForgeError>, Mock) {
@@ -73,9 +73,11 @@ fn a_config_from_before_these_settings_sends_what_it_did() {
 
 #[test]
 fn a_model_that_always_runs_out_of_tokens_is_not_paid_for_each_turn() {
-    let (patient, _) = judged(openai_reasoner, "");
-    assert!(patient.results[..3].iter().all(|result| *result == Err(Failure::Truncated.into())));
-    assert!(patient.results.contains(&Err(Skip::BackingOff.into())));
+    let (waiting_judge, _) = judged(openai_reasoner, "");
+    assert!(
+        waiting_judge.results[..3].iter().all(|result| *result == Err(Failure::Truncated.into()))
+    );
+    assert!(waiting_judge.results.contains(&Err(SkipReason::BackingOff.into())));
 
     let (result, mock) = forged(openai_reasoner, "");
     assert!(result.unwrap_err().to_string().contains("raise --max-answer-tokens"));
@@ -84,8 +86,8 @@ fn a_model_that_always_runs_out_of_tokens_is_not_paid_for_each_turn() {
 
 #[test]
 fn a_refused_setting_is_named() {
-    let (patient, _) = judged(openai_reasoner, "token_limit_field = ' Max_Tokens'");
-    assert!(patient.first_lapse().to_string().contains("check token_limit_field"));
+    let (waiting_judge, _) = judged(openai_reasoner, "token_limit_field = ' Max_Tokens'");
+    assert!(waiting_judge.first_lapse().to_string().contains("check token_limit_field"));
     let dear = config("http://127.0.0.1", "max_answer_tokens = 4000\ntokens_per_hour = 5000");
     assert!(Judge::start(&dear, key()).err().unwrap().to_string().contains("to 5800 or more"));
 }
@@ -128,9 +130,9 @@ fn an_error_with_status_200_gives_its_own_message() {
         (|_| Response::completion(json!(""), Value::Null, "error"), "server_error", "no reason"),
     ];
     for (respond, label, words) in faults {
-        let (patient, _) = judged(respond, "");
-        let lapse = patient.first_lapse();
-        assert!(lapse.label() == label && lapse.to_string().contains(words), "{lapse}");
+        let (waiting_judge, _) = judged(respond, "");
+        let failure = waiting_judge.first_lapse();
+        assert!(failure.label() == label && failure.to_string().contains(words), "{failure}");
     }
     assert!(forged(no_credit, "").0.unwrap_err().to_string().contains("No credit"));
 }

@@ -44,7 +44,13 @@ fn a_secret_key_never_leaves_this_machine_unencrypted() {
     let set_up = |key: &str| {
         let key = ApiKey::new(key).unwrap();
         let timeout = std::time::Duration::from_secs(1);
-        crate::chat::Chat::new(&config.url, &config.model, key, config.answer_options(), timeout)
+        crate::chat::ChatClient::new(
+            &config.url,
+            &config.model,
+            key,
+            config.answer_options(),
+            timeout,
+        )
     };
     assert!(matches!(set_up("sk-0123456789"), Err(ModelError::ExposedKey(_))));
     assert!(matches!(set_up("hush"), Err(ModelError::ExposedKey(_))));

@@ -2,8 +2,8 @@
 
 mod depth;
 mod layout;
-mod lead;
 mod message;
+mod pathfinder;
 mod player;
 mod portal;
 mod pursuit;
@@ -13,13 +13,13 @@ mod setting;
 mod sight;
 mod survey;
 mod threat;
-mod wayfinder;
+mod trail_target;
 mod wilds;
 mod zone;
 
 pub use self::depth::Depth;
-pub use self::lead::{Bearings, HURT_PCT, Lead, LeadGoal, Leads};
 pub use self::message::{Action, Event, Inventory, Notice, Refusal};
+pub use self::pathfinder::Pathfinder;
 pub use self::portal::Compass;
 pub use self::pursuit::Pursuit;
 pub use self::round::{Round, Staging};
@@ -28,7 +28,7 @@ use self::setting::Setting;
 pub use self::sight::{Briefing, Mood, Sight, Thing, ThingKind};
 pub use self::survey::{Keeper, Landmark, LandmarkKind, Sighting, Survey};
 pub use self::threat::Threat;
-pub use self::wayfinder::Wayfinder;
+pub use self::trail_target::{HURT_PCT, TrailContext, TrailTarget, TrailTargetKind, TrailTargets};
 pub use self::wilds::Temper;
 pub use self::zone::{Phase, Zone};
 pub use crate::flight::Flight;

@@ -10,16 +10,16 @@ mod corner;
 mod ending;
 mod event;
 mod lineup;
+mod matchup;
 mod odds;
 mod resolver;
 mod rewards;
+mod rolled_attack;
 mod side;
-mod strike;
 mod turn;
 mod upkeep;
 mod view;
 mod wild;
-mod worth;
 
 use std::collections::VecDeque;
 
@@ -30,13 +30,15 @@ pub use action::{FightAction, FightRefusal};
 pub use corner::Corner;
 pub use event::{FightEvent, Happening, Who};
 pub use odds::Odds;
-pub use resolver::{Attack, BuiltIn, Combatant, Foul, Leeway, Question, Resolver, Ruling};
-pub use strike::Blow;
+pub use resolver::{
+    Attack, BuiltIn, Combatant, HitBounds, InvalidRuling, Question, Resolver, Ruling,
+};
+pub use rolled_attack::Blow;
 pub use view::{CatchOption, FightView, MonsterView, MoveOption};
 pub use wild::Wild;
 
+use self::rolled_attack::RolledAttack;
 use self::side::{Lineup, Side};
-use self::strike::Strike;
 use super::{Expedition, Fighter, Footing, MoveChoice, Rules, StatShift};
 use crate::{SeededRng, seeded};
 
@@ -67,12 +69,12 @@ pub enum FightOutcome {
 }
 
 /// The attack that each corner has rolled for this turn.
-type Strikes = [Option<Strike>; Corner::ALL.len()];
+type RolledAttacks = [Option<RolledAttack>; Corner::ALL.len()];
 
 #[derive(Clone, Debug)]
 enum Phase {
     Choosing { deadline_tick: u32 },
-    Resolving { strikes: Box<Strikes>, question: Box<Question>, deadline_tick: u32 },
+    Resolving { strikes: Box<RolledAttacks>, question: Box<Question>, deadline_tick: u32 },
     Over,
 }
 
@@ -219,15 +221,15 @@ impl Fight {
                 self.phase = Phase::Choosing { deadline_tick };
                 return;
             }
-            self.choose_for_the_silent(rules);
+            self.choose_default_attacks(rules);
             self.put_quick_moves_first(rules);
-            let strikes = Corner::ALL.map(|corner| self.roll_strike(corner, rules));
+            let strikes = Corner::ALL.map(|corner| self.roll_attack(corner, rules));
             if !resolver.takes_questions() {
                 self.play_turn(strikes, Ruling::default(), now_tick, rules);
                 return;
             }
             self.phase = Phase::Resolving {
-                question: Box::new(self.pose_question(&strikes, rules)),
+                question: Box::new(self.build_question(&strikes, rules)),
                 strikes: Box::new(strikes),
                 deadline_tick: now_tick + rules.tuning.combat.resolver_wait_ticks,
             };
@@ -262,7 +264,7 @@ impl Fight {
 
     /// A copy of the fight with other random rolls, for looking ahead without knowing the real
     /// ones.
-    pub(super) fn imagined(&self, seed: u64) -> Self {
+    pub(super) fn with_new_seed(&self, seed: u64) -> Self {
         Self { rng: seeded(seed), log: VecDeque::new(), ..self.clone() }
     }
 
@@ -317,7 +319,7 @@ impl Fight {
 
     /// Chooses the move with the highest expected worth for wild monsters, and for players who ran
     /// out of time.
-    fn choose_for_the_silent(&mut self, rules: Rules) {
+    fn choose_default_attacks(&mut self, rules: Rules) {
         for corner in self.corners() {
             // The move that a resolver chose for the wild monster last turn may no longer be legal.
             let is_open = |action| self.check(corner, action, rules).is_ok();

@@ -10,7 +10,7 @@ use super::{
 use crate::{SeededRng, seeded};
 
 /// Each choice is simulated this many times, for `TURNS_AHEAD` turns.
-const IMAGININGS: u32 = 6;
+const SIMULATIONS: u32 = 6;
 const TURNS_AHEAD: u16 = 4;
 
 /// How many of these duels a planner wins against a player who always picks the most damage.
@@ -69,11 +69,11 @@ fn plan(
 ) -> FightAction {
     let attacks = view.moves.iter().map(|option| FightAction::Attack(option.choice));
     let actions = attacks.chain((0..view.team.len() as u8).map(FightAction::Swap));
-    let seeds = [(); IMAGININGS as usize].map(|()| rng.random());
-    let open =
-        actions.filter(|&action| fight.imagined(0).choose(own, view.turn, action, rules).is_ok());
+    let seeds = [(); SIMULATIONS as usize].map(|()| rng.random());
+    let open = actions
+        .filter(|&action| fight.with_new_seed(0).choose(own, view.turn, action, rules).is_ok());
     let prospects = |&action: &FightAction| -> i32 {
-        seeds.iter().map(|&seed| lead_after(fight.imagined(seed), own, action, rules)).sum()
+        seeds.iter().map(|&seed| lead_after(fight.with_new_seed(seed), own, action, rules)).sum()
     };
     open.max_by_key(prospects).unwrap_or(view.sensible_attack())
 }

@@ -4,7 +4,7 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use gloam_system::{Draft, create_private_folder_of};
+use gloam_system::{AtomicFile, create_private_folder_of};
 
 use super::TrustError;
 
@@ -23,7 +23,7 @@ pub(super) fn read_or_create(
 /// If another process has just made it, that one stays.
 fn create_once(path: &Path, text: &str) -> io::Result<()> {
     create_private_folder_of(path)?;
-    match Draft::of_new_file(path)?.commit_text(text) {
+    match AtomicFile::of_new_file(path)?.commit_text(text) {
         Err(error) if error.kind() == io::ErrorKind::AlreadyExists => Ok(()),
         result => result,
     }
@@ -31,7 +31,7 @@ fn create_once(path: &Path, text: &str) -> io::Result<()> {
 
 pub(super) fn replace(path: &Path, text: &str) -> io::Result<()> {
     create_private_folder_of(path)?;
-    Draft::replacing(path)?.commit_text(text)
+    AtomicFile::replacing(path)?.commit_text(text)
 }
 
 /// A file's text without the byte order mark that some editors add, or `None` if it is not there.

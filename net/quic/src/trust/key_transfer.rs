@@ -3,7 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gloam_system::Draft;
+use gloam_system::AtomicFile;
 use ring::digest::{SHA256, digest};
 use rustls::pki_types::ServerName;
 use rustls::server::ParsedCertificate;
@@ -24,7 +24,7 @@ impl Credentials {
     /// Copies a player's key to a new file that only its owner can read.
     pub fn export_player(data_dir: &Path, file: &Path) -> Result<Fingerprint, TrustError> {
         let key = KeyFile::of_player(data_dir)?;
-        match Draft::of_new_file(file).and_then(|draft| draft.commit_text(&key.pem)) {
+        match AtomicFile::of_new_file(file).and_then(|draft| draft.commit_text(&key.pem)) {
             Ok(()) => Ok(key.fingerprint()),
             Err(cause) if cause.kind() == io::ErrorKind::AlreadyExists => {
                 Err(TrustError::Exists(file.into()))

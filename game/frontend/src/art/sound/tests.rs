@@ -12,7 +12,7 @@ const FRAME: Duration = Duration::from_millis(50);
 const AUDIBLE: f32 = 0.003;
 
 fn sounds() -> Sounds {
-    Sounds::new(Audio::on_tape())
+    Sounds::new(Audio::offline())
 }
 
 fn record(sounds: &mut Sounds, frames: u32, mut each_frame: impl FnMut(&mut Sounds)) -> Recording {
@@ -36,7 +36,7 @@ fn record_cue(cue: Cue, offset_px: Vec2) -> Vec<f32> {
 
 fn fade_in(sounds: &mut Sounds, scape: Soundscape) {
     sounds.advance(0.0, scape);
-    while sounds.beds.values().any(|playing| playing.synthesising.is_some()) {
+    while sounds.loop_groups.values().any(|playing| playing.synthesising.is_some()) {
         thread::sleep(Duration::from_millis(5));
         sounds.advance(0.0, scape);
     }

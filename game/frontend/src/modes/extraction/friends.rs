@@ -7,7 +7,7 @@ use gloam_rules::units::TILE_PX;
 
 use super::ExtractionView;
 use crate::art::palette::{AMBER, GOOD, INK};
-use crate::modes::hud::minimap::Chart;
+use crate::modes::hud::minimap::MapView;
 use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, health_colour};
 use crate::world::camera::Camera;
 
@@ -15,7 +15,7 @@ const ROW: Vec2 = vec2(196.0, 40.0);
 const MAX_NAME_CHARS: usize = 14;
 
 impl ExtractionView {
-    pub(super) fn draw_friends(&self, hud: &mut Hud<'_, '_>, camera: &Camera, chart: &Chart) {
+    pub(super) fn draw_friends(&self, hud: &mut Hud<'_, '_>, camera: &Camera, map_view: &MapView) {
         let friends = self.scene.things.iter().filter_map(|seen| match seen.thing.kind {
             ThingKind::Player { seat, busy, friend_health_pct: Some(health_pct), .. } => {
                 let name = &self.roster.get(seat.index())?.as_ref()?.name;
@@ -35,8 +35,8 @@ impl ExtractionView {
             hud.text(state, centre + vec2(86.0, -7.0), SMALL.right().coloured(colour));
             hud.bar(centre + vec2(0.0, 10.0), vec2(170.0, 6.0), health, health_colour(health));
 
-            hud.add(Quad::circle(chart.place(place), 6.0, INK));
-            hud.add(Quad::circle(chart.place(place), 4.4, colour));
+            hud.add(Quad::circle(map_view.place(place), 6.0, INK));
+            hud.add(Quad::circle(map_view.place(place), 4.4, colour));
             let health = format!("{:.0}% · {state}", health * 100.0);
             hud.compass(camera, place, &[&name, &health], colour);
         }

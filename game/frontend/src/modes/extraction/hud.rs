@@ -2,7 +2,7 @@
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Frame, Quad, TextStyle};
-use gloam_rules::extraction::{Lead, LeadGoal, Phase, Runner};
+use gloam_rules::extraction::{Phase, Runner, TrailTarget, TrailTargetKind};
 use gloam_rules::taming::Fighter;
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Body, TICK_HZ};
@@ -34,10 +34,10 @@ impl ExtractionView {
 
     pub(super) fn draw_hud(&mut self, frame: &mut Frame<'_>, camera: &Camera) {
         let layout = self.round.layout(frame);
-        let chart = self.round.chart(&layout, MINIMAP_RADIUS_TILES * TILE);
+        let map_view = self.round.map_view(&layout, MINIMAP_RADIUS_TILES * TILE);
         if !self.in_fight {
             let calm = self.calm();
-            self.round.minimap.draw(frame, &chart, calm);
+            self.round.minimap.draw(frame, &map_view, calm);
         }
         let mut pointed_mark = None;
         layout.paint(frame, |hud| {
@@ -47,9 +47,9 @@ impl ExtractionView {
             if self.in_fight {
                 return;
             }
-            self.draw_chart_marks(hud, &chart);
-            self.draw_friends(hud, camera, &chart);
-            self.round.pings.draw(hud, camera, &chart);
+            self.draw_map_markers(hud, &map_view);
+            self.draw_friends(hud, camera, &map_view);
+            self.round.pings.draw(hud, camera, &map_view);
             self.draw_team(hud);
             self.draw_chain(hud);
             let bottom = vec2(hud.size.x / 2.0, hud.size.y - MARGIN);
@@ -62,12 +62,12 @@ impl ExtractionView {
             if !self.round.shows_map {
                 self.round.banner.draw(hud);
                 self.draw_compass(hud, camera);
-                self.name_the_lead(hud, camera);
+                self.label_trail_target(hud, camera);
                 self.draw_purse(hud);
             } else {
-                self.draw_legend(hud, &chart);
+                self.draw_legend(hud, &map_view);
                 if !self.is_only_watching {
-                    pointed_mark = self.point_at_chart(hud, camera, &chart);
+                    pointed_mark = self.point_at_map(hud, camera, &map_view);
                 }
             }
         });
@@ -136,10 +136,11 @@ impl ExtractionView {
             let at = hud.size / 2.0 + vec2(0.0, 124.0);
             let safety_m = (tiles_to(centre) - radius / TILE).max(1.0);
             let colour = DANGER.mix(Colour::WHITE, 0.3 + 0.4 * hud.pulse(1.5));
-            let is_better = |&(lead, metres): &(Lead, usize)| {
-                lead.goal == LeadGoal::Portal && metres as f32 <= safety_m + PORTAL_DETOUR_M
+            let is_better = |&(trail_target, metres): &(TrailTarget, usize)| {
+                trail_target.goal == TrailTargetKind::Portal
+                    && metres as f32 <= safety_m + PORTAL_DETOUR_M
             };
-            let warning = if let Some((_, metres)) = self.lead().filter(is_better) {
+            let warning = if let Some((_, metres)) = self.trail_target().filter(is_better) {
                 format!("In the storm! A portal is {metres} m along the trail")
             } else {
                 let way_out = (centre - self.position()).normalize_or_zero();
@@ -183,9 +184,9 @@ impl ExtractionView {
         let species = self.content.species_of(&fighter.monster.species);
         let health = f32::from(fighter.hp()) / f32::from(fighter.stats.health.max(1));
         let opacity = if fighter.can_fight() { 1.0 } else { 0.35 };
-        let sitter = species.clone();
+        let subject = species.clone();
         let portrait = sketch::picture(hud.canvas, ("portrait", &species.key), move |detail| {
-            creature::picture(&sitter, (PORTRAIT * detail) as u32, Pose::Stand)
+            creature::picture(&subject, (PORTRAIT * detail) as u32, Pose::Stand)
         });
         hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(species));
         let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));

@@ -31,7 +31,7 @@ pub fn colour_of(kind: LandmarkKind) -> Colour {
 }
 
 /// What a landmark gives, in a few words.
-pub fn promise(kind: LandmarkKind) -> &'static str {
+pub fn reward_text(kind: LandmarkKind) -> &'static str {
     match kind {
         LandmarkKind::Spring => "heals your team, once",
         LandmarkKind::Beacon => "shows what lies around",
@@ -83,7 +83,7 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
         let pale = colour.mix(Colour::WHITE, 0.5);
         painter.label(kind.name(), at, TextStyle::centred(Face::Display, 20.0, pale));
         painter.label(
-            promise(kind),
+            reward_text(kind),
             at + vec2(0.0, 19.0),
             TextStyle::centred(Face::Bold, 13.0, MUTED),
         );

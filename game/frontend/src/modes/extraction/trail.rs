@@ -2,7 +2,7 @@
 
 use glam::Vec2;
 use gloam_engine::{Colour, Quad};
-use gloam_rules::extraction::{Bearings, Lead, LeadGoal};
+use gloam_rules::extraction::{TrailContext, TrailTarget, TrailTargetKind};
 
 use super::{ExtractionView, landmarks};
 use crate::art::palette::{AMBER, INK, PARCHMENT, PORTAL};
@@ -25,32 +25,32 @@ impl ExtractionView {
         let sight = &self.scene.sight;
         let survey = &*self.survey;
         let team = &self.inventory.team;
-        let bearings =
-            Bearings { sight, survey, team, briefing: &self.briefing, tuning: &self.tuning };
+        let trail_context =
+            TrailContext { sight, survey, team, briefing: &self.briefing, tuning: &self.tuning };
         let map = &self.round.land.map;
         let here = tile_at(self.round.position);
-        if let Some((lead, steps)) = self.wayfinder.lead_from(here)
-            && lead.goal == LeadGoal::Chest
+        if let Some((trail_target, steps)) = self.pathfinder.target_from(here)
+            && trail_target.goal == TrailTargetKind::Chest
             && steps > OUT_OF_SIGHT_TILES
-            && !survey.sightings.iter().any(|sighting| sighting.position == lead.place)
+            && !survey.sightings.iter().any(|sighting| sighting.position == trail_target.place)
             && !self.round.banner.is_showing()
         {
             let detail = "Another tamer got to that chest first.";
             self.round.banner = Banner::new("The trail turns", detail, AMBER);
         }
-        self.wayfinder.aim_at(bearings.leads(), map);
-        while !self.wayfinder.search(here, map, &self.briefing.depth) && waits {}
+        self.pathfinder.aim_at(trail_context.trail_targets(), map);
+        while !self.pathfinder.search(here, map, &self.briefing.depth) && waits {}
     }
 
     /// The trail's destination, with the walking distance in metres.
-    pub(super) fn lead(&self) -> Option<(Lead, usize)> {
-        self.wayfinder.lead_from(tile_at(self.position()))
+    pub(super) fn trail_target(&self) -> Option<(TrailTarget, usize)> {
+        self.pathfinder.target_from(tile_at(self.position()))
     }
 
     pub(super) fn draw_trail(&self, painter: &mut WorldPainter<'_, '_>) {
-        let Some((lead, steps)) = self.lead() else { return };
-        let colour = colour_of(lead.goal).mix(Colour::WHITE, 0.25);
-        let tiles = self.wayfinder.way(tile_at(self.position())).take(DRAWN_TILES);
+        let Some((trail_target, steps)) = self.trail_target() else { return };
+        let colour = colour_of(trail_target.goal).mix(Colour::WHITE, 0.25);
+        let tiles = self.pathfinder.way(tile_at(self.position())).take(DRAWN_TILES);
         let points = Vec::from_iter(tiles.map(|tile| in_pixels(tile.centre())));
         for (index, [before, at, after]) in points.array_windows().enumerate() {
             let start = before.midpoint(*at);
@@ -72,37 +72,40 @@ impl ExtractionView {
 
     /// Labels the trail's destination at the window's edge. A portal gets no label here, since it
     /// has the compass.
-    pub(super) fn name_the_lead(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
-        let Some((lead, metres)) = self.lead() else { return };
-        let name = match lead.goal {
-            LeadGoal::Portal => return,
-            LeadGoal::Mark => "Your mark",
-            LeadGoal::Landmark(kind) => kind.name(),
-            LeadGoal::Chest => "Chest",
+    pub(super) fn label_trail_target(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
+        let Some((trail_target, metres)) = self.trail_target() else { return };
+        let name = match trail_target.goal {
+            TrailTargetKind::Portal => return,
+            TrailTargetKind::Mark => "Your mark",
+            TrailTargetKind::Landmark(kind) => kind.name(),
+            TrailTargetKind::Chest => "Chest",
         };
         // The arrow is put where the trail leaves the window, so that the two never disagree.
-        let way = self.wayfinder.way(tile_at(self.position())).map(|tile| in_pixels(tile.centre()));
+        let way =
+            self.pathfinder.way(tile_at(self.position())).map(|tile| in_pixels(tile.centre()));
         let mut unseen = way.skip_while(|&point| camera.shows(point, 0.0));
-        if let Some(exit) = unseen.next().filter(|_| !camera.shows(in_pixels(lead.place), 0.0)) {
+        if let Some(exit) =
+            unseen.next().filter(|_| !camera.shows(in_pixels(trail_target.place), 0.0))
+        {
             let label = format!("{name} · {metres} m");
             let mut lines = vec![label.as_str()];
-            if let LeadGoal::Landmark(kind) = lead.goal {
-                lines.push(landmarks::promise(kind));
+            if let TrailTargetKind::Landmark(kind) = trail_target.goal {
+                lines.push(landmarks::reward_text(kind));
             }
             // Above the player, the label would overlap the banner.
             if self.round.banner.is_showing() && exit.y < self.position().y {
                 lines.clear();
             }
-            hud.compass(camera, exit, &lines, colour_of(lead.goal));
+            hud.compass(camera, exit, &lines, colour_of(trail_target.goal));
         }
     }
 }
 
-pub fn colour_of(goal: LeadGoal) -> Colour {
+pub fn colour_of(goal: TrailTargetKind) -> Colour {
     match goal {
-        LeadGoal::Mark => PARCHMENT,
-        LeadGoal::Portal => PORTAL,
-        LeadGoal::Landmark(kind) => landmarks::colour_of(kind),
-        LeadGoal::Chest => AMBER,
+        TrailTargetKind::Mark => PARCHMENT,
+        TrailTargetKind::Portal => PORTAL,
+        TrailTargetKind::Landmark(kind) => landmarks::colour_of(kind),
+        TrailTargetKind::Chest => AMBER,
     }
 }

@@ -15,7 +15,7 @@ const WALL: [u8; 4] = [0, 0, 0, 128];
 
 /// Where a map lies on the HUD, and which part of the world it shows.
 #[derive(Clone, Copy)]
-pub struct Chart {
+pub struct MapView {
     pub centre: Vec2,
     pub radius: f32,
     pixels_per_unit: f32,
@@ -23,7 +23,7 @@ pub struct Chart {
     shown_radius_px: f32,
 }
 
-impl Chart {
+impl MapView {
     /// The minimap, in the top right corner.
     pub fn corner(layout: &Layout, shown_centre_px: Vec2, shown_radius_px: f32) -> Self {
         let radius = 82.0;
@@ -130,7 +130,7 @@ impl Minimap {
 
     /// Draws the ground. `calm` is the centre and radius of the circle that the storm has not
     /// reached.
-    pub fn draw(&mut self, frame: &mut Frame<'_>, chart: &Chart, calm: Option<(Vec2, f32)>) {
+    pub fn draw(&mut self, frame: &mut Frame<'_>, map_view: &MapView, calm: Option<(Vec2, f32)>) {
         let on_gpu = self.on_gpu.get_or_make(frame.gpu(), || prepare(frame.gpu(), &self.explored));
         let (texture, shader) = &*on_gpu;
         if let Some((first, last)) = self.changed.take() {
@@ -142,14 +142,14 @@ impl Minimap {
         let tile = TILE_PX as f32;
         let (zone_centre, zone_radius) = calm.unwrap_or((Vec2::ZERO, 1e7));
         let uniforms = [
-            chart.shown_centre_px / tile,
+            map_view.shown_centre_px / tile,
             zone_centre / tile,
             self.explored.size().as_vec2(),
-            vec2(chart.shown_radius_px, zone_radius) / tile,
+            vec2(map_view.shown_radius_px, zone_radius) / tile,
         ];
-        let scale = chart.pixels_per_unit;
-        let corner = ((chart.centre - chart.radius) * scale).round().as_uvec2();
-        let size = UVec2::splat((chart.radius * 2.0 * scale).ceil() as u32);
+        let scale = map_view.pixels_per_unit;
+        let corner = ((map_view.centre - map_view.radius) * scale).round().as_uvec2();
+        let size = UVec2::splat((map_view.radius * 2.0 * scale).ceil() as u32);
         frame.fill(
             shader,
             &uniforms,
@@ -168,7 +168,7 @@ fn texel(land: &Land, tile: Tile) -> [u8; 4] {
         let mut around = (0..9).map(|i| tile.offset(i % 3 - 1, i / 3 - 1));
         return if around.any(|tile| land.map.is_walkable(tile)) { WALL } else { [0; 4] };
     }
-    opaque(land.chart_colour(tile))
+    opaque(land.minimap_colour(tile))
 }
 
 fn opaque(colour: Colour) -> [u8; 4] {

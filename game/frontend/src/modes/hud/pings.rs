@@ -5,7 +5,7 @@ use gloam_client::ClientFrame;
 use gloam_engine::{Quad, TextStyle};
 use gloam_protocol::{ChatChannel, Ping, PingMark, Request, Utterance};
 
-use super::minimap::Chart;
+use super::minimap::MapView;
 use super::{Hud, LABEL};
 use crate::art::palette::{AMBER, DANGER, PORTAL};
 use crate::coordinates::in_pixels;
@@ -43,7 +43,7 @@ impl Pings {
         Request::Say(ChatChannel::Team, Utterance::Ping(Ping { mark, position }))
     }
 
-    pub fn draw(&self, hud: &mut Hud<'_, '_>, camera: &Camera, chart: &Chart) {
+    pub fn draw(&self, hud: &mut Hud<'_, '_>, camera: &Camera, map_view: &MapView) {
         for (name, ping, age_s) in &self.0 {
             let colour = match ping.mark {
                 PingMark::Place => AMBER,
@@ -52,7 +52,7 @@ impl Pings {
             };
             let place = in_pixels(ping.position);
             let colour = colour.faded((SHOWN_S - age_s).min(1.0));
-            hud.gem(chart.place(place), 6.0, colour);
+            hud.gem(map_view.place(place), 6.0, colour);
             hud.compass(camera, place, &[&format!("{name}’s ping")], colour);
             let at = (place - camera.view.origin) / camera.size * hud.size;
             let ripple = age_s.fract();

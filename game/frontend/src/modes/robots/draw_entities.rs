@@ -8,7 +8,7 @@ use gloam_engine::{Colour, Face, Quad, TextStyle};
 use gloam_rules::robots::{CoreState, Kit, RobotState, Stance, Team, Thing, ThingKind};
 use gloam_rules::{Seat, TICK_HZ};
 
-use super::machines::Robot;
+use super::robot_sprite::Robot;
 use super::sprites::{self, HAND};
 use super::{RobotsView, bases, team_colour, team_rgb};
 use crate::art::palette::{GOOD, INK, PARCHMENT};
@@ -60,9 +60,9 @@ impl RobotsView {
     fn cast_thing(&self, painter: &mut WorldPainter<'_, '_>, seen: &SceneThing<Thing>) {
         let position = seen.position_px.into();
         let velocity_px_per_s = seen.velocity_px_per_s.into();
-        let memory = self.memory(seen.thing.id);
-        let age_seconds = self.round.seconds - memory.appeared_seconds;
-        let flash = self.hit_flash(memory.hurt_seconds);
+        let history = self.history(seen.thing.id);
+        let age_seconds = self.round.seconds - history.appeared_seconds;
+        let flash = self.hit_flash(history.hurt_seconds);
         match seen.thing.kind {
             ThingKind::Raider {
                 seat,
@@ -90,7 +90,7 @@ impl RobotsView {
                 self.cast_other(painter, &raider, seat, health_pct, is_stalled);
             }
             ThingKind::Robot { team, group, state, shielded, health_pct, speech } => {
-                let faces_left = memory.faces_left;
+                let faces_left = history.faces_left;
                 let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let robot = Robot {
                     team,
@@ -111,12 +111,12 @@ impl RobotsView {
                     self.cast_healing(painter, &robot);
                 }
                 if let Some(speech) = speech {
-                    let line = memory.spoke_tick.wrapping_add(seen.thing.id.0) as usize;
+                    let line = history.spoke_tick.wrapping_add(seen.thing.id.0) as usize;
                     robot.draw_speech(
                         painter,
                         speech,
                         line,
-                        self.round.seconds - memory.spoke_seconds,
+                        self.round.seconds - history.spoke_seconds,
                     );
                 }
             }

@@ -11,7 +11,7 @@ use gloam_rules::robots::{
 };
 
 use super::sprites::HAND;
-use super::{Memory, RobotsView, team_colour};
+use super::{RobotsView, ThingHistory, team_colour};
 use crate::art::palette::{AMBER, DANGER, GOOD, PARCHMENT};
 use crate::art::sound::{Cue, Sounds};
 use crate::coordinates::in_pixels;
@@ -151,18 +151,18 @@ impl RobotsView {
             things.iter().find(|seen| seen.thing.id == id).map(|seen| seen.thing.kind)
         };
         for seen in &things {
-            let mut memory = self.memory(seen.thing.id);
+            let mut history = self.history(seen.thing.id);
             match kind_in(&before.things, seen.thing.id) {
-                Some(was) => self.announce_change(seen, was, &mut memory, sounds),
-                None => self.announce_arrival(seen, &mut memory, sounds),
+                Some(was) => self.announce_change(seen, was, &mut history, sounds),
+                None => self.announce_arrival(seen, &mut history, sounds),
             }
             if seen.velocity_px_per_s[0].abs() > 10.0 {
-                memory.faces_left = seen.velocity_px_per_s[0] < 0.0;
+                history.faces_left = seen.velocity_px_per_s[0] < 0.0;
             }
-            self.memories.insert(seen.thing.id, memory);
+            self.thing_histories.insert(seen.thing.id, history);
         }
         for gone in before.things.iter().filter(|seen| kind_in(&things, seen.thing.id).is_none()) {
-            self.memories.remove(&gone.thing.id);
+            self.thing_histories.remove(&gone.thing.id);
             // A respawn moves the whole view at once.
             if self.is_in_sight(gone) && before.sight.raider.alive == self.raider().alive {
                 self.announce_departure(gone, sounds);
@@ -179,13 +179,13 @@ impl RobotsView {
     fn announce_arrival(
         &mut self,
         seen: &SceneThing<Thing>,
-        memory: &mut Memory,
+        history: &mut ThingHistory,
         sounds: &mut Sounds,
     ) {
         if !self.is_in_sight(seen) {
             return;
         }
-        memory.appeared_seconds = self.round.seconds;
+        history.appeared_seconds = self.round.seconds;
         let at = Vec2::from(seen.position_px);
         match seen.thing.kind {
             ThingKind::Bolt { heavy, .. } => {
@@ -200,13 +200,13 @@ impl RobotsView {
         &mut self,
         seen: &SceneThing<Thing>,
         was: ThingKind,
-        memory: &mut Memory,
+        history: &mut ThingHistory,
         sounds: &mut Sounds,
     ) {
         let at = Vec2::from(seen.position_px);
         let lost_pct = health_pct(was).saturating_sub(health_pct(seen.thing.kind));
         if lost_pct > 0 {
-            memory.hurt_seconds = self.round.seconds;
+            history.hurt_seconds = self.round.seconds;
         }
         match (was, seen.thing.kind) {
             (ThingKind::Raider { stance: was, .. }, ThingKind::Raider { stance, .. }) => {
@@ -226,8 +226,8 @@ impl RobotsView {
                     self.round.effects.burst(at, 80.0, PARCHMENT);
                 }
                 if let Some(speech) = speech.filter(|_| speech != old_speech) {
-                    memory.spoke_seconds = self.round.seconds;
-                    memory.spoke_tick = self.sight().elapsed_ticks;
+                    history.spoke_seconds = self.round.seconds;
+                    history.spoke_tick = self.sight().elapsed_ticks;
                     let (cue, pitch) = voice(speech, group);
                     sounds.play_pitched(cue, at - self.round.position, pitch);
                 }
@@ -279,8 +279,8 @@ impl RobotsView {
             let Some(struck) = struck else { continue };
             let at = Vec2::from(struck.position_px);
             let rules = &self.tuning.raider;
-            if let Some(memory) = self.memories.get_mut(&struck.thing.id) {
-                memory.hurt_seconds = self.round.seconds;
+            if let Some(history) = self.thing_histories.get_mut(&struck.thing.id) {
+                history.hurt_seconds = self.round.seconds;
             }
             if matches!(struck.thing.kind, ThingKind::Robot { shielded: true, .. }) {
                 self.round.effects.words(at, "Shielded", PARCHMENT);

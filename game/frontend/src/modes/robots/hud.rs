@@ -10,7 +10,7 @@ use super::{RobotsView, team_colour};
 use crate::art::palette::{AMBER, DANGER, INK, MUTED, PARCHMENT};
 use crate::art::sketch;
 use crate::coordinates::in_pixels;
-use crate::modes::hud::minimap::Chart;
+use crate::modes::hud::minimap::MapView;
 use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, health_colour};
 use crate::world::avatar::traveller;
 use crate::world::camera::Camera;
@@ -32,11 +32,11 @@ fn ability_name(kit: Kit, stance: Stance) -> &'static str {
 impl RobotsView {
     pub(super) fn draw_hud(&mut self, frame: &mut Frame<'_>, camera: &Camera) {
         let layout = self.round.layout(frame);
-        let chart = self.round.chart(&layout, MINIMAP_RADIUS_PX);
-        self.round.minimap.draw(frame, &chart, None);
+        let map_view = self.round.map_view(&layout, MINIMAP_RADIUS_PX);
+        self.round.minimap.draw(frame, &map_view, None);
         layout.paint(frame, |hud| {
-            self.draw_chart_marks(hud, &chart);
-            self.round.pings.draw(hud, camera, &chart);
+            self.draw_map_markers(hud, &map_view);
+            self.round.pings.draw(hud, camera, &map_view);
             self.feed.draw(hud);
             self.draw_health(hud);
             self.draw_arms(hud);
@@ -164,15 +164,15 @@ impl RobotsView {
         hud.centred_key_hint(first + vec2(0.0, ROW * 3.75), &self.keys.next_kit, "next kit");
     }
 
-    fn draw_chart_marks(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
-        chart.draw_rim(hud);
+    fn draw_map_markers(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
+        map_view.draw_rim(hud);
         for team in Team::BOTH {
             let base = self.arena.base(team);
             let colour = team_colour(team);
             for group in
-                Group::ALL.into_iter().filter(|&group| chart.shows(in_pixels(base.area(group))))
+                Group::ALL.into_iter().filter(|&group| map_view.shows(in_pixels(base.area(group))))
             {
-                let at = chart.place(in_pixels(base.area(group)));
+                let at = map_view.place(in_pixels(base.area(group)));
                 hud.text(
                     &group.letter().to_string(),
                     at,
@@ -180,12 +180,13 @@ impl RobotsView {
                 );
             }
             hud.add(
-                Quad::circle(chart.place(in_pixels(base.capture_point)), 7.0, colour).outline(2.0),
+                Quad::circle(map_view.place(in_pixels(base.capture_point)), 7.0, colour)
+                    .outline(2.0),
             );
         }
         for seen in &self.scene.things {
             if let ThingKind::Raider { team, .. } = seen.thing.kind {
-                let at = chart.place(seen.position_px.into());
+                let at = map_view.place(seen.position_px.into());
                 if team == self.team() {
                     hud.add(Quad::circle(at, 3.8, INK));
                     hud.add(Quad::circle(at, 2.6, team_colour(team)));
@@ -198,10 +199,10 @@ impl RobotsView {
             if standing.core != CoreState::Absent {
                 let swell =
                     if standing.core == CoreState::Home { 0.0 } else { 4.0 * hud.pulse(1.5) };
-                let at = chart.place(in_pixels(standing.core_position));
+                let at = map_view.place(in_pixels(standing.core_position));
                 hud.gem(at, 7.0 + swell, team_colour(team).mix(Colour::WHITE, 0.4));
             }
         }
-        chart.draw_viewer(hud, self.round.position, self.round.aim);
+        map_view.draw_viewer(hud, self.round.position, self.round.aim);
     }
 }

@@ -18,17 +18,17 @@ const COUNTING_HALF_LIFE_SECONDS: f32 = 0.08;
 pub struct Scoreboard {
     /// The score shown for each team, which eases toward the true score.
     shown_scores: [f32; 2],
-    floaters: Vec<Floater>,
+    floating_numbers: Vec<FloatingNumber>,
 }
 
-struct Floater {
+struct FloatingNumber {
     team: Team,
     points: i32,
     colour: Colour,
     age_seconds: f32,
 }
 
-impl Floater {
+impl FloatingNumber {
     fn text(&self) -> String {
         format!("{:+}", self.points)
     }
@@ -38,25 +38,30 @@ impl Scoreboard {
     pub fn new(sight: &Sight) -> Self {
         Self {
             shown_scores: sight.standings.map(|standing| standing.score.into()),
-            floaters: Vec::new(),
+            floating_numbers: Vec::new(),
         }
     }
 
     pub fn note(&mut self, change: &ScoreChange, viewer: Team) {
         let colour = if change.is_good_for(viewer) { GOOD } else { DANGER };
-        let is_kin = |floater: &&mut Floater| {
-            floater.team == change.team
-                && floater.colour == colour
-                && floater.age_seconds < MERGE_SECONDS
+        let can_merge = |number: &&mut FloatingNumber| {
+            number.team == change.team
+                && number.colour == colour
+                && number.age_seconds < MERGE_SECONDS
         };
-        match self.floaters.iter_mut().find(is_kin) {
-            Some(floater) => {
-                floater.points += change.points;
-                floater.age_seconds = 0.0;
+        match self.floating_numbers.iter_mut().find(can_merge) {
+            Some(number) => {
+                number.points += change.points;
+                number.age_seconds = 0.0;
             }
             None => {
                 let ScoreChange { team, points, .. } = *change;
-                self.floaters.push(Floater { team, points, colour, age_seconds: 0.0 });
+                self.floating_numbers.push(FloatingNumber {
+                    team,
+                    points,
+                    colour,
+                    age_seconds: 0.0,
+                });
             }
         }
     }
@@ -66,8 +71,8 @@ impl Scoreboard {
             let score = f32::from(standing.score);
             *shown = score + (*shown - score) * (-seconds / COUNTING_HALF_LIFE_SECONDS).exp2();
         }
-        self.floaters.iter_mut().for_each(|floater| floater.age_seconds += seconds);
-        self.floaters.retain(|floater| floater.age_seconds < FLOAT_SECONDS);
+        self.floating_numbers.iter_mut().for_each(|number| number.age_seconds += seconds);
+        self.floating_numbers.retain(|number| number.age_seconds < FLOAT_SECONDS);
     }
 }
 
@@ -90,14 +95,14 @@ impl RobotsView {
         hud.dial(middle, 24.0, 1.0, AMBER.shaded(0.85));
         hud.text("TO", middle - vec2(0.0, 9.0), TextStyle { size: 10.0, ..SMALL });
         hud.text(&self.tuning.reactor.target_points.to_string(), middle + vec2(0.0, 4.0), LABEL);
-        for floater in &self.scoreboard.floaters {
+        for number in &self.scoreboard.floating_numbers {
             let age =
-                (floater.age_seconds - MERGE_SECONDS).max(0.0) / (FLOAT_SECONDS - MERGE_SECONDS);
+                (number.age_seconds - MERGE_SECONDS).max(0.0) / (FLOAT_SECONDS - MERGE_SECONDS);
             // A team's gains and losses float up in separate columns.
-            let aside = if floater.points > 0 { 32.0 } else { 92.0 };
-            let at = middle + vec2(side_of(floater.team) * aside, -84.0 - 80.0 * age);
-            let colour = floater.colour.faded((3.0 - age * 3.0).min(1.0));
-            hud.text(&floater.text(), at, TextStyle::centred(Face::Bold, 26.0, colour));
+            let aside = if number.points > 0 { 32.0 } else { 92.0 };
+            let at = middle + vec2(side_of(number.team) * aside, -84.0 - 80.0 * age);
+            let colour = number.colour.faded((3.0 - age * 3.0).min(1.0));
+            hud.text(&number.text(), at, TextStyle::centred(Face::Bold, 26.0, colour));
         }
     }
 
@@ -141,7 +146,7 @@ fn draw_group(
     let is_shielded = standing.is_shielded(group);
     let ink = if living == 0 { MUTED.shaded(0.6) } else { PARCHMENT };
     if is_shielded {
-        hud.dial(centre, 13.0, 1.0, super::machines::SHIELD);
+        hud.dial(centre, 13.0, 1.0, super::robot_sprite::SHIELD);
     } else if living > 0 {
         hud.add(
             Quad::rect(centre, Vec2::splat(23.0), colour).down_to(colour.shaded(0.55)).rounded(6.0),
@@ -192,11 +197,11 @@ mod tests {
             board.note(&ScoreChange { team, points, cause }, Team::Ember);
         }
         let shown: Vec<_> =
-            board.floaters.iter().map(|floater| (floater.text(), floater.colour)).collect();
+            board.floating_numbers.iter().map(|number| (number.text(), number.colour)).collect();
         let expected = [("+6", GOOD), ("-2", DANGER), ("+7", DANGER), ("-3", GOOD)];
         assert_eq!(shown, expected.map(|(text, colour)| (text.to_owned(), colour)));
         board.advance(&Sight::default(), FLOAT_SECONDS);
-        assert!(board.floaters.is_empty());
+        assert!(board.floating_numbers.is_empty());
     }
 
     #[test]
@@ -209,6 +214,9 @@ mod tests {
             );
             board.advance(&Sight::default(), 0.1);
         }
-        assert_eq!(Vec::from_iter(board.floaters.iter().map(Floater::text)), ["-40"]);
+        assert_eq!(
+            Vec::from_iter(board.floating_numbers.iter().map(FloatingNumber::text)),
+            ["-40"]
+        );
     }
 }

@@ -5,7 +5,7 @@ use gloam_protocol::Mode;
 use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, MonsterId};
 
-use super::{CampView, Order, column_width};
+use super::{CampCommand, CampView, column_width};
 use crate::screens::theme::{self, Button, Card, MUTED, PARCHMENT, Pen, TextField, body, display};
 use crate::screens::{characters, components, modes};
 
@@ -78,7 +78,7 @@ impl CampView<'_> {
                 theme::dialog(ui, "Your team is hurt", |ui| self.hurt_team(ui, *mode))
             }
         };
-        if cancelled == Some(false) && self.order.is_none() {
+        if cancelled == Some(false) && self.command.is_none() {
             self.camp.dialog = Some(dialog);
         }
     }
@@ -91,7 +91,7 @@ impl CampView<'_> {
         let allowed = self.allows(&action);
         let save = Button::primary("Save").default(false).dimmed(!allowed).width(BUTTON_WIDTH);
         if (save.show(ui) || submitted) && allowed {
-            self.order = Some(Order::Act(action));
+            self.command = Some(CampCommand::Act(action));
         }
         cancel(ui)
     }
@@ -115,7 +115,7 @@ impl CampView<'_> {
                     egui::Color32::WHITE,
                 );
                 if card.pressed {
-                    self.order = Some(Order::Act(CampAction::Exchange {
+                    self.command = Some(CampCommand::Act(CampAction::Exchange {
                         first: newcomer,
                         second: monster.id,
                     }));
@@ -143,7 +143,7 @@ impl CampView<'_> {
                 let job = theme::centred_lines(kit.description(), body(15.0), MUTED, size.x - 20.0);
                 painter.galley(top + vec2(0.0, 196.0), painter.layout_job(job), MUTED);
                 if card.pressed {
-                    self.order = Some(Order::Raid(kit));
+                    self.command = Some(CampCommand::Raid(kit));
                 }
             }
         });
@@ -158,10 +158,10 @@ impl CampView<'_> {
             Err(refusal) => refusal.to_string(),
         });
         if Button::primary("Heal, then go").width(BUTTON_WIDTH).show(ui) {
-            self.order = Some(Order::HealAndQueue(mode));
+            self.command = Some(CampCommand::HealAndQueue(mode));
         }
         if readiness.is_ok() && Button::dangerous("Go hurt").width(BUTTON_WIDTH).show(ui) {
-            self.order = Some(Order::Queue(mode));
+            self.command = Some(CampCommand::Queue(mode));
         }
         cancel(ui)
     }

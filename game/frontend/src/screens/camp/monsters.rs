@@ -4,7 +4,7 @@ use egui::{Align, Key, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 use gloam_engine::PadButton;
 use gloam_rules::taming::{CampAction, Monster, Shelter};
 
-use super::{CampView, Dialog, Order, column_width, list_and_pane};
+use super::{CampCommand, CampView, Dialog, column_width, list_and_pane};
 use crate::art::creature::GROUND;
 use crate::screens::portraits::PortraitStyle;
 use crate::screens::theme::{
@@ -127,8 +127,9 @@ impl CampView<'_> {
         ];
         for (label, key, new_place) in steps {
             if button(label, key).dimmed(new_place.is_none()).show(ui) {
-                self.order = new_place
-                    .map(|place| Order::Act(CampAction::Move { monster, to: shelter, place }));
+                self.command = new_place.map(|place| {
+                    CampCommand::Act(CampAction::Move { monster, to: shelter, place })
+                });
             }
         }
 

@@ -7,7 +7,7 @@ use gloam_engine::PadButton;
 use gloam_rules::taming::{CampAction, Chain, ChainKind, Upgrade};
 use gloam_rules::units::in_metres;
 
-use super::{CampView, Order, column_width, scrolling};
+use super::{CampCommand, CampView, column_width, scrolling};
 use crate::art::palette::chain_rgb;
 use crate::screens::components::{self, counted};
 use crate::screens::theme::{self, AMBER, Button, MUTED, PARCHMENT, Pen, SLATE, body, bold, icons};
@@ -39,7 +39,7 @@ impl CampView<'_> {
                 .show(ui)
                 && hurt > 0
             {
-                self.order = Some(Order::Act(CampAction::Heal));
+                self.command = Some(CampCommand::Act(CampAction::Heal));
             }
         });
     }

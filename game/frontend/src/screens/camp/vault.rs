@@ -3,7 +3,7 @@
 use egui::{Color32, Id, Key, LayerId, Order as Layer, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, MonsterId, Shelter, VaultOrder};
 
-use super::{CampView, Order, column_width, scrolling};
+use super::{CampCommand, CampView, column_width, scrolling};
 use crate::screens::components;
 use crate::screens::theme::{self, AMBER, Button, Card, DANGER, INK, ShownCard, TEAL, TextField};
 
@@ -92,10 +92,10 @@ impl CampView<'_> {
             0 => "Pick".to_owned(),
             count => format!("Pick: {count}"),
         };
-        if Button::new(&label).key(Key::P).show(ui) {
-            if let Some(id) = self.camp.monster {
-                self.pick(id);
-            }
+        if Button::new(&label).key(Key::P).show(ui)
+            && let Some(id) = self.camp.monster
+        {
+            self.pick(id);
         }
     }
 
@@ -141,7 +141,8 @@ impl CampView<'_> {
         } else if rect.contains(at) {
             card.painter.rect_stroke(card.rect, 9.0, Stroke::new(3.0, TEAL), StrokeKind::Inside);
             if pointer.any_released() {
-                self.order = Some(Order::Act(CampAction::Move { monster: dragged, to, place }));
+                self.command =
+                    Some(CampCommand::Act(CampAction::Move { monster: dragged, to, place }));
             }
         }
     }

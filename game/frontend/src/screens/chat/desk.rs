@@ -25,7 +25,7 @@ const CENTURY_MINUTES: u32 = 100 * 365 * 24 * 60;
 pub struct DeskDialog {
     pub is_open: bool,
     search: String,
-    case: Option<Case>,
+    case: Option<ModerationForm>,
 }
 
 /// A player in the desk's list.
@@ -39,7 +39,7 @@ struct Entry<'a> {
     is_offline: bool,
 }
 
-struct Case {
+struct ModerationForm {
     target: PlayerId,
     name: String,
     /// An offline player cannot be followed, kicked or renamed.
@@ -58,8 +58,8 @@ impl DeskDialog {
         self.find(requests);
     }
 
-    pub fn open_case(&mut self, target: PlayerId, name: &str) {
-        self.case = Some(Case::new(target, name, false));
+    pub fn open_form(&mut self, target: PlayerId, name: &str) {
+        self.case = Some(ModerationForm::new(target, name, false));
         self.is_open = true;
     }
 
@@ -115,7 +115,7 @@ impl DeskDialog {
                 for Entry { id, name, about, colour, lines, is_offline } in rows {
                     person_row(ui, name, (&about, colour), |ui| {
                         if row_button("Moderate").show(ui) {
-                            self.case = Some(Case::new(id, name, is_offline));
+                            self.case = Some(ModerationForm::new(id, name, is_offline));
                         }
                     });
                     for line in lines {
@@ -160,7 +160,7 @@ fn describe_offline(player: &OfflinePlayer) -> (&'static str, Color32) {
     }
 }
 
-impl Case {
+impl ModerationForm {
     fn new(target: PlayerId, name: &str, is_offline: bool) -> Self {
         Self {
             target,

@@ -41,7 +41,7 @@ fn rows(text: &str, width_of: impl Fn(&str) -> f32, row_width: f32) -> Vec<Range
         match rows.last_mut() {
             Some(row) if width <= room => {
                 row.end = end;
-                room = room - width;
+                room -= width;
             }
             _ => {
                 rows.push(start..end);

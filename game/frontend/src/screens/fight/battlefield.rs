@@ -12,7 +12,7 @@ use gloam_rules::taming::{FightView, Happening, MoveEffect, Rules, Who};
 use self::callout::{place_of, words_for};
 use self::pose::{Pose, power};
 use super::cavern;
-use super::playback::{Playback, Played, STRIKE_S, STRUGGLE_S};
+use super::playback::{Playback, PlayedEvent, STRIKE_S, STRUGGLE_S};
 use crate::art::creature::GROUND;
 use crate::screens::portraits::{PortraitStyle, Portraits};
 use crate::screens::theme::{self, AMBER, GOOD, Pen, TEAL, VIOLET, bold};
@@ -24,7 +24,7 @@ const LARGEST_SIDE: f32 = 400.0;
 const SHARED_SIZE: f32 = 0.66;
 const GUARDIAN_SIZE: f32 = 1.2;
 /// How far above the battlefield's lower edge a picture ends, which leaves room for its dais.
-const FOOTING: f32 = 26.0;
+const PICTURE_MARGIN: f32 = 26.0;
 /// How long a monster takes to react to an event.
 const REACTION_S: f32 = 0.5;
 /// How long a number or a word hangs over a monster.
@@ -79,7 +79,7 @@ impl Battlefield<'_> {
     }
 
     /// The events of the last `span_s`, each with its age.
-    fn recent(&self, span_s: f32) -> impl Iterator<Item = (&Played, f32)> {
+    fn recent(&self, span_s: f32) -> impl Iterator<Item = (&PlayedEvent, f32)> {
         let aged = self.playback.played.iter().map(|played| (played, self.now_s - played.at_s));
         aged.filter(move |(_, age_s)| *age_s < span_s)
     }
@@ -100,9 +100,9 @@ impl Battlefield<'_> {
 
     /// The area of one side, which friends share.
     fn corner(&self, who: Who) -> Rect {
-        let side = (self.rect.height() - plate::SIZE.y - FOOTING + 30.0).min(LARGEST_SIDE);
+        let side = (self.rect.height() - plate::SIZE.y - PICTURE_MARGIN + 30.0).min(LARGEST_SIDE);
         let from_middle = (self.rect.width() - side.max(plate::SIZE.x)) / 2.0;
-        let bottom = self.rect.center_bottom() - vec2(from_middle * facing(who), FOOTING);
+        let bottom = self.rect.center_bottom() - vec2(from_middle * facing(who), PICTURE_MARGIN);
         Rect::from_center_size(bottom - vec2(0.0, side / 2.0), Vec2::splat(side))
     }
 
@@ -186,7 +186,7 @@ impl Battlefield<'_> {
         };
         portraits.living(self.painter, species, home.translate(shift), look);
         if side.footing.is_guarding && !side.gone {
-            let is_block = |other: &Played| {
+            let is_block = |other: &PlayedEvent| {
                 other.event.who == who && other.event.happening == Happening::Blocked
             };
             let block = self.recent(REACTION_S).find(|(played, _)| is_block(played));
@@ -221,7 +221,7 @@ impl Battlefield<'_> {
     }
 
     /// Draws the light behind a monster.
-    fn halo(&self, played: &Played, progress: f32) {
+    fn halo(&self, played: &PlayedEvent, progress: f32) {
         let colour = match played.event.happening {
             Happening::Caught(_) => TEAL,
             Happening::LevelledUp(_) => AMBER,
@@ -232,7 +232,7 @@ impl Battlefield<'_> {
         effects::rays(self.painter, body.center(), body.width() * 1.6, colour, progress);
     }
 
-    fn effect(&self, played: &Played, age_s: f32) {
+    fn effect(&self, played: &PlayedEvent, age_s: f32) {
         let painter = self.painter;
         let who = played.event.who;
         let body = self.body(who);
@@ -282,13 +282,13 @@ impl Battlefield<'_> {
         }
     }
 
-    fn callout(&self, played: &Played, progress: f32) {
+    fn callout(&self, played: &PlayedEvent, progress: f32) {
         let Some((text, colour, size)) = words_for(&played.event.happening) else { return };
         let mut painter = self.painter.clone();
         painter.multiply_opacity((4.0 - 4.0 * progress).min(1.0));
         let who = place_of(&played.event);
         let body = self.body(who);
-        let is_newer_callout = |other: &Played| {
+        let is_newer_callout = |other: &PlayedEvent| {
             place_of(&other.event) == who
                 && other.event.number > played.event.number
                 && words_for(&other.event.happening).is_some()

@@ -31,7 +31,7 @@ pub fn paint(painter: &Painter, window: Rect, horizon: f32, lights: [Color32; 2]
 }
 
 /// The storm closes in from the sides as `danger` rises from 0 to 1.
-pub fn dread(painter: &Painter, window: Rect, danger: f32) {
+pub fn vignette(painter: &Painter, window: Rect, danger: f32) {
     if danger <= 0.0 {
         return;
     }

@@ -33,7 +33,7 @@ pub struct Side {
     pub gone: bool,
 }
 
-pub struct Played {
+pub struct PlayedEvent {
     pub event: FightEvent,
     pub at_s: f32,
     /// The element of the last move that was used. `effect` belongs to that move too.
@@ -48,7 +48,7 @@ pub struct Playback {
     pub has_ally: bool,
     pending: VecDeque<FightEvent>,
     /// The events that have been played, oldest first.
-    pub played: VecDeque<Played>,
+    pub played: VecDeque<PlayedEvent>,
     /// What the judge said of the newest turn.
     pub narration: Option<String>,
     /// When a catch's animation began. It is set only until the result is shown.
@@ -215,7 +215,7 @@ impl Playback {
                 .map_or((Element::Neutral, None), |last| (last.element, last.effect)),
         };
         self.chained_at_s = None;
-        self.played.push_back(Played { event, at_s: now_s, element, effect });
+        self.played.push_back(PlayedEvent { event, at_s: now_s, element, effect });
     }
 
     /// The health of a side's monster before the blows that are still to be played.

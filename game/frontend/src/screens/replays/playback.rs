@@ -38,7 +38,7 @@ impl Default for PlaybackControls {
 }
 
 #[derive(Clone, Copy)]
-enum Wish {
+enum PlaybackCommand {
     Pause,
     Skip(i32),
     Step(i32),
@@ -70,59 +70,61 @@ impl PlaybackControls {
         self.touched_at_s.take_if(|_| is_touched);
         let is_shown = self.is_paused || now_s < *self.touched_at_s.get_or_insert(now_s) + SHOWN_S;
         let clicked = is_shown.then(|| self.bar(ui, replay, frame)).flatten();
-        let Some(wish) = clicked.or(pressed) else { return false };
+        let Some(command) = clicked.or(pressed) else { return false };
 
         let frame = self.seek_to.unwrap_or(frame);
         let mut starts = replay.marks().iter().map(|mark| mark.frame.saturating_sub(RUN_UP_FRAMES));
-        match wish {
-            Wish::Pause if frame + 1 == replay.frames() => {
+        match command {
+            PlaybackCommand::Pause if frame + 1 == replay.frames() => {
                 self.seek_to = Some(0);
                 self.is_paused = false;
             }
-            Wish::Pause => self.is_paused ^= true,
-            Wish::Skip(frames) => self.seek_to = Some(frame.saturating_add_signed(frames)),
-            Wish::Step(frames) => {
+            PlaybackCommand::Pause => self.is_paused ^= true,
+            PlaybackCommand::Skip(frames) => {
+                self.seek_to = Some(frame.saturating_add_signed(frames))
+            }
+            PlaybackCommand::Step(frames) => {
                 self.seek_to = Some(frame.saturating_add_signed(frames));
                 self.is_paused = true;
             }
-            Wish::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
+            PlaybackCommand::Speed(speed) => self.speed = speed.min(SPEEDS.len() - 1),
             // A second press must get past the mark that the first went to.
-            Wish::EarlierMark => {
+            PlaybackCommand::EarlierMark => {
                 self.seek_to = starts.rfind(|start| start + FRAMES_PER_S < frame).or(Some(0))
             }
-            Wish::LaterMark => self.seek_to = starts.find(|start| *start > frame),
-            Wish::Go(frame) => self.seek_to = Some(frame),
-            Wish::NetGraph => net_graph.toggle(),
-            Wish::Leave => return true,
+            PlaybackCommand::LaterMark => self.seek_to = starts.find(|start| *start > frame),
+            PlaybackCommand::Go(frame) => self.seek_to = Some(frame),
+            PlaybackCommand::NetGraph => net_graph.toggle(),
+            PlaybackCommand::Leave => return true,
         }
         false
     }
 
     /// The command whose key was pressed. The gamepad's A, B and d-pad arrive as keys.
-    fn pressed(&self, ui: &Ui, replay: &Replay) -> Option<Wish> {
+    fn pressed(&self, ui: &Ui, replay: &Replay) -> Option<PlaybackCommand> {
         let skip = SKIP_FRAMES.cast_signed();
-        let wishes = [
-            (Key::Space, None, Wish::Pause),
-            (Key::Enter, Some(PadButton::Start), Wish::Pause),
-            (Key::ArrowLeft, None, Wish::Skip(-skip)),
-            (Key::ArrowRight, None, Wish::Skip(skip)),
-            (Key::ArrowDown, None, Wish::Speed(self.speed.saturating_sub(1))),
-            (Key::ArrowUp, None, Wish::Speed(self.speed + 1)),
-            (Key::Comma, Some(PadButton::LeftTrigger), Wish::Step(-1)),
-            (Key::Period, Some(PadButton::RightTrigger), Wish::Step(1)),
-            (Key::B, Some(PadButton::LeftBumper), Wish::EarlierMark),
-            (Key::N, Some(PadButton::RightBumper), Wish::LaterMark),
-            (Key::Home, None, Wish::Go(0)),
-            (Key::End, None, Wish::Go(replay.frames() - 1)),
-            (Key::Escape, None, Wish::Leave),
+        let shortcuts = [
+            (Key::Space, None, PlaybackCommand::Pause),
+            (Key::Enter, Some(PadButton::Start), PlaybackCommand::Pause),
+            (Key::ArrowLeft, None, PlaybackCommand::Skip(-skip)),
+            (Key::ArrowRight, None, PlaybackCommand::Skip(skip)),
+            (Key::ArrowDown, None, PlaybackCommand::Speed(self.speed.saturating_sub(1))),
+            (Key::ArrowUp, None, PlaybackCommand::Speed(self.speed + 1)),
+            (Key::Comma, Some(PadButton::LeftTrigger), PlaybackCommand::Step(-1)),
+            (Key::Period, Some(PadButton::RightTrigger), PlaybackCommand::Step(1)),
+            (Key::B, Some(PadButton::LeftBumper), PlaybackCommand::EarlierMark),
+            (Key::N, Some(PadButton::RightBumper), PlaybackCommand::LaterMark),
+            (Key::Home, None, PlaybackCommand::Go(0)),
+            (Key::End, None, PlaybackCommand::Go(replay.frames() - 1)),
+            (Key::Escape, None, PlaybackCommand::Leave),
         ];
-        let is_pressed = |(key, pad, _): &(Key, Option<PadButton>, Wish)| {
+        let is_pressed = |(key, pad, _): &(Key, Option<PadButton>, PlaybackCommand)| {
             theme::pressed(ui, *key) || pad.is_some_and(|button| theme::pad_pressed(ui, button))
         };
-        wishes.into_iter().find(is_pressed).map(|(.., wish)| wish)
+        shortcuts.into_iter().find(is_pressed).map(|(.., command)| command)
     }
 
-    fn bar(&self, ui: &Ui, replay: &Replay, frame: u32) -> Option<Wish> {
+    fn bar(&self, ui: &Ui, replay: &Replay, frame: u32) -> Option<PlaybackCommand> {
         let width = WIDEST.min(theme::window(ui).width() - 50.0);
         let area = Area::new(Id::unique("playback")).order(Order::Tooltip).sense(Sense::CLICK);
         let shown = area.anchor(Align2::CENTER_BOTTOM, vec2(0.0, -8.0)).show(ui.ctx(), |ui| {
@@ -130,8 +132,10 @@ impl PlaybackControls {
                 ui.set_width(width);
                 ui.spacing_mut().item_spacing = vec2(4.0, 3.0);
                 let pointed = timeline::show(ui, replay, frame).map(|pointed| match pointed {
-                    Pointed::Frame(frame) => Wish::Go(frame),
-                    Pointed::Mark(frame) => Wish::Go(frame.saturating_sub(RUN_UP_FRAMES)),
+                    Pointed::Frame(frame) => PlaybackCommand::Go(frame),
+                    Pointed::Mark(frame) => {
+                        PlaybackCommand::Go(frame.saturating_sub(RUN_UP_FRAMES))
+                    }
                 });
                 let clicked = ui.horizontal(|ui| self.buttons(ui, replay, frame)).inner;
                 let (_, row) = ui.allocate_space(vec2(width, 18.0));
@@ -144,11 +148,11 @@ impl PlaybackControls {
         shown.inner
     }
 
-    fn buttons(&self, ui: &mut Ui, replay: &Replay, frame: u32) -> Option<Wish> {
-        let mut wish = None;
-        let mut button = |ui: &mut Ui, label, is_lit, width, wished| {
+    fn buttons(&self, ui: &mut Ui, replay: &Replay, frame: u32) -> Option<PlaybackCommand> {
+        let mut command = None;
+        let mut button = |ui: &mut Ui, label, is_lit, width, on_click| {
             if chip(ui, label, is_lit, width) {
-                wish = Some(wished);
+                command = Some(on_click);
             }
         };
         button(
@@ -156,13 +160,13 @@ impl PlaybackControls {
             if self.is_paused { "Play" } else { "Pause" },
             self.is_paused,
             64.0,
-            Wish::Pause,
+            PlaybackCommand::Pause,
         );
-        button(ui, "‹ Frame", false, 64.0, Wish::Step(-1));
-        button(ui, "Frame ›", false, 64.0, Wish::Step(1));
+        button(ui, "‹ Frame", false, 64.0, PlaybackCommand::Step(-1));
+        button(ui, "Frame ›", false, 64.0, PlaybackCommand::Step(1));
         ui.add_space(10.0);
         for (speed, (_, label)) in SPEEDS.into_iter().enumerate() {
-            button(ui, label, speed == self.speed, 34.0, Wish::Speed(speed));
+            button(ui, label, speed == self.speed, 34.0, PlaybackCommand::Speed(speed));
         }
         let (_, middle) = ui.allocate_space(vec2(ui.available_width() - 200.0, 22.0));
         let is_cut_short = replay.summary.ending.is_none();
@@ -177,9 +181,9 @@ impl PlaybackControls {
             middle.left_center() + vec2(14.0, 0.0),
             clock,
         );
-        button(ui, "Net graph (F3)", false, 108.0, Wish::NetGraph);
-        button(ui, "Leave (Esc)", false, 84.0, Wish::Leave);
-        wish
+        button(ui, "Net graph (F3)", false, 108.0, PlaybackCommand::NetGraph);
+        button(ui, "Leave (Esc)", false, 84.0, PlaybackCommand::Leave);
+        command
     }
 }
 

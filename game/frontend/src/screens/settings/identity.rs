@@ -10,7 +10,7 @@ use crate::screens::theme::{self, Button, GAP, GOOD, TextField, body};
 
 const BUTTON_WIDTH: f32 = 130.0;
 
-pub enum KeyErrand {
+pub enum KeyTask {
     Show,
     Export(PathBuf),
     Import(PathBuf),
@@ -19,7 +19,7 @@ pub enum KeyErrand {
 #[derive(Default)]
 pub struct IdentityPage {
     /// The task that the shell should start next.
-    pub errand: Option<KeyErrand>,
+    pub task: Option<KeyTask>,
     /// The identity's fingerprint. The shell fills in this and `outcome`.
     pub identity: Option<String>,
     pub outcome: Option<Result<String, String>>,
@@ -30,7 +30,7 @@ pub struct IdentityPage {
 impl IdentityPage {
     pub(super) fn show(&mut self, ui: &mut Ui) {
         if !std::mem::replace(&mut self.has_asked, true) {
-            self.errand = Some(KeyErrand::Show);
+            self.task = Some(KeyTask::Show);
         }
         ui.label("Servers know you by this. Give it to a host who is to let you in, or to make you a moderator.");
         ui.horizontal(|ui| {
@@ -48,10 +48,10 @@ impl IdentityPage {
             // A file manager copies a path with quotes around it.
             let file = || PathBuf::from(self.file.trim().trim_matches('"'));
             if Button::new("Export").width(BUTTON_WIDTH).show(ui) {
-                self.errand = Some(KeyErrand::Export(file()));
+                self.task = Some(KeyTask::Export(file()));
             }
             if Button::new("Import").width(BUTTON_WIDTH).show(ui) {
-                self.errand = Some(KeyErrand::Import(file()));
+                self.task = Some(KeyTask::Import(file()));
             }
         });
         match &self.outcome {

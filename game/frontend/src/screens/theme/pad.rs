@@ -24,14 +24,14 @@ const AS_KEYS: [(PadButton, Key); 2] =
 
 /// The gamepad's state, as the widgets of one pass see it.
 #[derive(Clone, Default)]
-struct Offered {
+struct PadState {
     is_in_use: bool,
     presses: Vec<PadButton>,
     /// The tilt of the right stick, from -1 (up) to 1.
     scroll_tilt: f32,
 }
 
-fn offered<R>(context: &Context, read: impl FnOnce(&mut Offered) -> R) -> R {
+fn pad_state<R>(context: &Context, read: impl FnOnce(&mut PadState) -> R) -> R {
     context.data_mut(|data| read(data.get_temp_mut_or_default(Id::unique("pad"))))
 }
 
@@ -52,7 +52,7 @@ impl MenuPad {
         let presses = input.pressed().iter().filter_map(of_pad).collect();
         let is_in_use = input.device() == Device::Pad;
         let scroll_tilt = input.stick(Stick::Right).y;
-        offered(context, |pad| *pad = Offered { is_in_use, presses, scroll_tilt });
+        pad_state(context, |pad| *pad = PadState { is_in_use, presses, scroll_tilt });
 
         let step = self.step(input, now_s);
         if !is_menu_up {
@@ -96,13 +96,13 @@ fn strike(context: &Context, key: Key) {
 
 /// Whether the player last touched the pad, so that its buttons are shown in place of keys.
 pub fn pad_is_in_use(ui: &Ui) -> bool {
-    offered(ui.ctx(), |pad| pad.is_in_use)
+    pad_state(ui.ctx(), |pad| pad.is_in_use)
 }
 
 /// Consumes a press of this button. Like keys, presses do not reach widgets behind a dialog.
 pub fn pad_pressed(ui: &Ui, wanted: PadButton) -> bool {
     ui.memory(|memory| memory.allows_interaction(ui.layer_id()))
-        && offered(ui.ctx(), |pad| {
+        && pad_state(ui.ctx(), |pad| {
             let place = pad.presses.iter().position(|&button| button == wanted);
             place.map(|place| pad.presses.remove(place)).is_some()
         })
@@ -110,7 +110,7 @@ pub fn pad_pressed(ui: &Ui, wanted: PadButton) -> bool {
 
 /// Lets the right stick move the scroll area that `ui` lies in.
 pub fn scroll_by_pad(ui: &Ui) {
-    let tilt = offered(ui.ctx(), |pad| pad.scroll_tilt);
+    let tilt = pad_state(ui.ctx(), |pad| pad.scroll_tilt);
     if tilt != 0.0 {
         let points = tilt * SCROLL_POINTS_PER_S * ui.input(|input| input.stable_dt);
         ui.scroll_with_delta_animation(egui::vec2(0.0, -points), ScrollAnimation::none());

@@ -1,7 +1,7 @@
 //! The list of replays, and the controls of one.
 
 use gloam_engine::PadButton;
-use gloam_frontend::Watching;
+use gloam_frontend::ReplayPlayer;
 use gloam_replay::{Replay, ReplayShelf};
 
 use super::*;
@@ -10,7 +10,7 @@ const MATCH: &[u8] = include_bytes!("../../../../replay/src/tests/fixtures/robot
 
 fn watching() -> ScreenDriver {
     let mut driver = driver();
-    driver.watching = Some(Watching::new(Replay::read(MATCH).unwrap().into()));
+    driver.watching = Some(ReplayPlayer::new(Replay::read(MATCH).unwrap().into()));
     driver.settle();
     driver
 }

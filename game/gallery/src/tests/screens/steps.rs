@@ -8,8 +8,8 @@ use gloam_rules::taming::{FightView, Profile};
 use super::{ScreenDriver, is_round};
 
 impl ScreenDriver {
-    pub fn in_camp(mut self, endow: fn(&mut Profile)) -> Self {
-        self.endow = endow;
+    pub fn in_camp(mut self, prepare_profile: fn(&mut Profile)) -> Self {
+        self.prepare_profile = prepare_profile;
         self.type_text("Ísafold").press(Key::Enter);
         assert_eq!(self.client().stage(), &Stage::Camp);
         self

@@ -1,22 +1,22 @@
 //! The real client and server together, over real QUIC in virtual time.
 
+mod audited_saves;
 mod chat;
 mod community;
 mod downloads;
+mod fast_input;
 mod faults;
-mod feel;
 mod following;
 mod guests;
-mod haste;
 mod hosting;
-mod manners;
-mod mischief;
 mod parties;
 mod pausing;
+mod protocol_violations;
 mod raids;
 mod reconnects;
 mod reloads;
 mod replays;
+mod responsiveness;
 mod rounds;
 mod secrets;
 

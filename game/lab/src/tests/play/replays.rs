@@ -11,13 +11,13 @@ use tempfile::TempDir;
 use super::*;
 use crate::{Diagnosis, Nettest, Report, Scenario, parse_link};
 
-struct Studio {
+struct RecordingSetup {
     shelf: ReplayShelf,
     recorder: Recorder,
     folder: TempDir,
 }
 
-impl Studio {
+impl RecordingSetup {
     fn for_first_of(sim: &mut Sim) -> Self {
         let folder = TempDir::new().unwrap();
         let shelf = ReplayShelf::in_data_dir(folder.path());
@@ -50,12 +50,12 @@ fn a_file_holds_no_password_or_address_and_chat_only_by_choice() {
             Sim::new(Config { password: password.clone(), countdown: secs(1), ..config(1) });
         let id = sim.add(Player::still("Wren").with_password(password), link("lan"));
         sim.net.set_address(id, [203, 0, 113, 77].into());
-        let studio = Studio::for_first_of(&mut sim);
-        studio.recorder.choose(true, keeps_chat);
+        let setup = RecordingSetup::for_first_of(&mut sim);
+        setup.recorder.choose(true, keeps_chat);
         let line = Request::Say(ChatChannel::Room, Utterance::Text("meet at noon".into()));
         sim.warm_up().ask(FIRST, line).run(secs(1)).leave_run();
 
-        let file = studio.files().pop().unwrap();
+        let file = setup.files().pop().unwrap();
         let mut records = Vec::new();
         flate2::read::ZlibDecoder::new(&file[18..]).read_to_end(&mut records).unwrap();
         let holds = |bytes: &[u8]| records.windows(bytes.len()).any(|window| window == bytes);
@@ -67,27 +67,27 @@ fn a_file_holds_no_password_or_address_and_chat_only_by_choice() {
 #[test]
 fn the_last_ten_rounds_are_kept_and_any_with_a_star() {
     let mut sim = in_camp(config(1), 1);
-    let studio = Studio::for_first_of(&mut sim);
+    let setup = RecordingSetup::for_first_of(&mut sim);
     sim.play(Mode::Extraction, &[FIRST]).leave_run();
-    studio.recorder.finish().unwrap();
-    studio.shelf.toggle_star(&studio.shelf.list()[0]).unwrap();
+    setup.recorder.finish().unwrap();
+    setup.shelf.toggle_star(&setup.shelf.list()[0]).unwrap();
 
-    let recorder = Recorder::start(studio.shelf.folder()).unwrap();
+    let recorder = Recorder::start(setup.shelf.folder()).unwrap();
     sim.client(FIRST).record_to(recorder.blocking_sink());
     (0..KEPT_RECENT + 2).for_each(|_| _ = sim.play(Mode::Extraction, &[FIRST]).leave_run());
     recorder.finish().unwrap();
     let (starred, recent): (Vec<_>, Vec<_>) =
-        studio.shelf.list().into_iter().partition(|shelved| shelved.is_starred);
+        setup.shelf.list().into_iter().partition(|shelved| shelved.is_starred);
     assert_eq!((starred.len(), recent.len()), (1, KEPT_RECENT));
 }
 
 #[test]
 fn a_player_who_turns_recording_off_leaves_no_file() {
     let mut sim = in_camp(config(1), 1);
-    let studio = Studio::for_first_of(&mut sim);
-    studio.recorder.choose(false, false);
+    let setup = RecordingSetup::for_first_of(&mut sim);
+    setup.recorder.choose(false, false);
     sim.play(Mode::Extraction, &[FIRST]).leave_run();
-    assert!(studio.files().is_empty());
+    assert!(setup.files().is_empty());
 }
 
 #[test]
@@ -106,10 +106,10 @@ fn a_full_folder_is_named_and_nothing_in_it_is_removed() {
 #[test]
 fn a_round_goes_on_in_one_file_over_a_lost_connection() {
     let mut sim = in_camp(config(1), 1);
-    let studio = Studio::for_first_of(&mut sim);
+    let setup = RecordingSetup::for_first_of(&mut sim);
     sim.play(Mode::Extraction, &[FIRST]).run(secs(5));
     sim.set_link(link("loss=100%")).run(secs(14)).set_link(link("lan")).run(secs(10)).leave_run();
-    let [file] = &studio.files()[..] else { panic!("one round is one file") };
+    let [file] = &setup.files()[..] else { panic!("one round is one file") };
     let replay = std::sync::Arc::new(Replay::read(&file[..]).unwrap());
     assert!(matches!(replay.summary.ending, Some(Ending::Run(_))));
     assert!(replay.marks().iter().any(|mark| mark.kind == MarkKind::Stall));

@@ -8,7 +8,7 @@ use gloam_rules::units::{px, secs as ticks};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-use super::manners::{Network, network};
+use super::protocol_violations::{Network, network};
 use super::*;
 
 fn round_of(net: &mut Network) -> &mut Round {

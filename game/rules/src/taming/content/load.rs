@@ -44,9 +44,9 @@ impl Content {
         let content = Self { species, stand_in, moves, last_resort, chains, guardians };
         let Err(fault) = content.check() else { return Ok(content) };
         Err(match fault.section.file() {
-            ContentFiles::SPECIES => species_file.blame(fault),
-            ContentFiles::MOVES => moves_file.blame(fault),
-            _ => chains_file.blame(fault),
+            ContentFiles::SPECIES => species_file.locate_fault(fault),
+            ContentFiles::MOVES => moves_file.locate_fault(fault),
+            _ => chains_file.locate_fault(fault),
         })
     }
 }

@@ -66,7 +66,7 @@ impl Content {
             Section::Moves => fault.entry.and_then(|at| at.checked_sub(self.moves.len())),
             Section::StandIn | Section::Guardians | Section::LastResort | Section::Chains => None,
         };
-        Err(source.blame(fault))
+        Err(source.locate_fault(fault))
     }
 
     /// Returns this content with a pack's entries added. The result is not validated.

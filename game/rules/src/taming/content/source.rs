@@ -32,7 +32,7 @@ impl<'a> Source<'a> {
             .map_err(|error| unreadable(self.name, self.text, &error))
     }
 
-    pub fn blame(self, fault: Fault) -> ContentError {
+    pub fn locate_fault(self, fault: Fault) -> ContentError {
         let root = self.parse().ok().map(|root| DeValue::Table(root.into_inner()));
         error_at(self.name, self.text, root.and_then(|root| fault.offset_in(&root)), fault.cause)
     }

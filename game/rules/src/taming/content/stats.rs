@@ -63,7 +63,7 @@ const ONE: u128 = 1 << PLACES;
 /// Binary places of the exponent that are taken into account.
 const EXPONENT_PLACES: u32 = 40;
 /// Is added before rounding down, so that a whole result such as 32^0.8 is not lost to truncation.
-const HAIR: u128 = ONE >> 20;
+const ROUNDING_MARGIN: u128 = ONE >> 20;
 
 impl Curve {
     /// The steepest exponent that content may use.
@@ -71,7 +71,7 @@ impl Curve {
 
     pub fn at(self, level: u8) -> u16 {
         let growth = u128::from(self.a.0) * power(level, self.b.min(Self::MAX_B)) / 100;
-        let stat = u128::from(self.base) + ((growth + HAIR) >> PLACES);
+        let stat = u128::from(self.base) + ((growth + ROUNDING_MARGIN) >> PLACES);
         u16::try_from(stat).unwrap_or(u16::MAX)
     }
 }

@@ -16,12 +16,12 @@ const MAX_NAME_CHARS: usize = 32;
 const MAX_SENTENCE_CHARS: usize = 200;
 
 /// A fault within an entry.
-struct Flaw {
+struct EntryFault {
     field: String,
     cause: String,
 }
 
-type Verdict = Result<(), Flaw>;
+type Checked = Result<(), EntryFault>;
 
 impl Content {
     pub const MAX_SPECIES: usize = 1024;
@@ -122,7 +122,7 @@ impl Content {
 }
 
 fn whole(section: Section, holds: bool, cause: &str) -> Result<(), Fault> {
-    require("", holds, cause).map_err(|Flaw { field, cause }| Fault {
+    require("", holds, cause).map_err(|EntryFault { field, cause }| Fault {
         section,
         entry: None,
         field,
@@ -137,7 +137,7 @@ fn each_entry<'a, T>(
     most: usize,
     keys: &mut BTreeSet<&'a Key>,
     key_of: fn(&T) -> &Key,
-    check: impl Fn(&T) -> Verdict,
+    check: impl Fn(&T) -> Checked,
 ) -> Result<(), Fault> {
     let too_many = format!("with this entry there are more than the {most} that a server can hold");
     for (index, entry) in entries.iter().enumerate() {
@@ -146,7 +146,7 @@ fn each_entry<'a, T>(
             .and_then(|()| check_key(key))
             .and_then(|()| require("key", keys.insert(key), "this key is used twice; change one"))
             .and_then(|()| check(entry))
-            .map_err(|Flaw { field, cause }| {
+            .map_err(|EntryFault { field, cause }| {
                 let cause = format!("{}: {cause}", quoted(key));
                 Fault { section, entry: Some(index), field, cause }
             })?;
@@ -154,14 +154,14 @@ fn each_entry<'a, T>(
     Ok(())
 }
 
-fn check_species(species: &Species, move_keys: &BTreeSet<&Key>) -> Verdict {
+fn check_species(species: &Species, move_keys: &BTreeSet<&Key>) -> Checked {
     check_text("name", &species.name, MAX_NAME_CHARS)?;
     check_text("lore", &species.lore, MAX_SENTENCE_CHARS)?;
     within("rarity", species.rarity, 1..=Species::MAX_RARITY)?;
     measure("biomes", "the number of biomes", species.biomes.len(), 1..=Biome::ALL.len())?;
     if let Some(index) = species.moves.iter().position(|key| !move_keys.contains(key)) {
         let cause = format!("no move has the key {}", quoted(&species.moves[index]));
-        return Err(Flaw { field: format!("moves.{index}"), cause });
+        return Err(EntryFault { field: format!("moves.{index}"), cause });
     }
     for (stat, curve) in species.stats.named() {
         within(&format!("stats.{stat}.base"), curve.base, 1..=1000)?;
@@ -171,7 +171,7 @@ fn check_species(species: &Species, move_keys: &BTreeSet<&Key>) -> Verdict {
     check_genes(&species.genes)
 }
 
-fn check_genes(genes: &Genes) -> Verdict {
+fn check_genes(genes: &Genes) -> Checked {
     within("genes.size_pct", genes.size_pct, Genes::PROPORTION_PCT)?;
     within("genes.girth_pct", genes.girth_pct, Genes::PROPORTION_PCT)?;
     within("genes.head_pct", genes.head_pct, Genes::PROPORTION_PCT)?;
@@ -180,7 +180,7 @@ fn check_genes(genes: &Genes) -> Verdict {
     within("genes.hue_shift_deg", genes.hue_shift_deg, Genes::HUE_SHIFT_DEG)
 }
 
-fn check_move(known: &Move) -> Verdict {
+fn check_move(known: &Move) -> Checked {
     check_text("name", &known.name, MAX_NAME_CHARS)?;
     check_text("description", &known.description, MAX_SENTENCE_CHARS)?;
     if !known.strikes() {
@@ -199,13 +199,13 @@ fn check_move(known: &Move) -> Verdict {
     }
 }
 
-fn check_last_resort(known: &Move) -> Verdict {
+fn check_last_resort(known: &Move) -> Checked {
     check_move(known)?;
     require("effect", known.effect.is_none(), "last_resort must have no effect")?;
     require("energy", known.energy == 0, "last_resort must have energy = 0")
 }
 
-fn check_chain(kind: &ChainKind) -> Verdict {
+fn check_chain(kind: &ChainKind) -> Checked {
     check_text("name", &kind.name, MAX_NAME_CHARS)?;
     check_text("description", &kind.description, MAX_SENTENCE_CHARS)?;
     within("tier", kind.tier, 1..=5)?;
@@ -217,24 +217,24 @@ fn check_chain(kind: &ChainKind) -> Verdict {
     within("throws", kind.throws, 1..=99)
 }
 
-fn check_key(key: &Key) -> Verdict {
+fn check_key(key: &Key) -> Checked {
     measure("key", "the key's length", key.0.len(), 1..=MAX_KEY_BYTES)?;
     let plain = key.0.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     require("key", plain, "a key holds only a to z, 0 to 9 and hyphens")
 }
 
-fn check_text(field: &str, text: &str, max_chars: usize) -> Verdict {
+fn check_text(field: &str, text: &str, max_chars: usize) -> Checked {
     require(field, !text.trim().is_empty(), &format!("{field} is blank"))?;
     measure(field, &format!("the length of {field}"), text.chars().count(), 1..=max_chars)?;
     let plain = !text.chars().any(disturbs_text);
     require(field, plain, &format!("{field} must be one line of plain text"))
 }
 
-fn within<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<T>) -> Verdict {
+fn within<T: PartialOrd + Display>(field: &str, value: T, range: RangeInclusive<T>) -> Checked {
     measure(field, field, value, range)
 }
 
-fn measure<T>(field: &str, what: &str, value: T, range: RangeInclusive<T>) -> Verdict
+fn measure<T>(field: &str, what: &str, value: T, range: RangeInclusive<T>) -> Checked
 where
     T: PartialOrd + Display,
 {
@@ -242,11 +242,15 @@ where
         return Ok(());
     }
     let cause = format!("{what} must be from {} to {}, not {value}", range.start(), range.end());
-    Err(Flaw { field: field.to_owned(), cause })
+    Err(EntryFault { field: field.to_owned(), cause })
 }
 
-fn require(field: &str, holds: bool, cause: &str) -> Verdict {
-    if holds { Ok(()) } else { Err(Flaw { field: field.to_owned(), cause: cause.to_owned() }) }
+fn require(field: &str, holds: bool, cause: &str) -> Checked {
+    if holds {
+        Ok(())
+    } else {
+        Err(EntryFault { field: field.to_owned(), cause: cause.to_owned() })
+    }
 }
 
 /// Shortens and quotes a key for an error message, since the key itself may be invalid.

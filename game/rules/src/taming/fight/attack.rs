@@ -1,12 +1,12 @@
 //! Carries out one move.
 
-use super::{Blow, Corner, Fight, Happening, Odds, StatShift, Strike, odds};
+use super::{Blow, Corner, Fight, Happening, Odds, RolledAttack, StatShift, odds};
 use crate::taming::{MoveEffect, MoveKind, Rules, Status, Trait, percent_of};
 
 impl Fight {
-    pub(super) fn attack(&mut self, corner: Corner, strike: &Strike, rules: Rules) {
+    pub(super) fn attack(&mut self, corner: Corner, strike: &RolledAttack, rules: Rules) {
         let was_wound_up = self.side_mut(corner).fighter_mut().footing.winding_up.take().is_some();
-        if let Some(status) = self.hindrance(corner, rules) {
+        if let Some(status) = self.status_that_skips_turn(corner, rules) {
             self.record(corner, Happening::LostTurn(status), rules);
             return;
         }
@@ -31,7 +31,7 @@ impl Fight {
         }
 
         let foe = self.foe_of(corner);
-        let dealt = if used.strikes() { self.land_blow(corner, strike, rules) } else { 0 };
+        let dealt = if used.strikes() { self.apply_hit(corner, strike, rules) } else { 0 };
         let user = self.side_mut(corner).fighter_mut();
         match effect {
             Some(MoveEffect::Guard) => {
@@ -50,14 +50,14 @@ impl Fight {
             self.shift(if shift.is_up { corner } else { foe }, shift, rules);
         }
         if used.strikes() {
-            self.answer_blow(corner, used.kind, dealt, rules);
-            self.faint_if_spent(foe, rules);
+            self.apply_on_hit_traits(corner, used.kind, dealt, rules);
+            self.faint_if_out_of_health(foe, rules);
         }
     }
 
     /// Applies a hit, and returns the built-in damage. Drain and returned damage use that value, so
     /// no ruling can change who is left standing.
-    fn land_blow(&mut self, corner: Corner, strike: &Strike, rules: Rules) -> u16 {
+    fn apply_hit(&mut self, corner: Corner, strike: &RolledAttack, rules: Rules) -> u16 {
         let foe = self.foe_of(corner);
         let attacker = self.side(corner).fighter();
         let target = self.side(foe).fighter();
@@ -97,7 +97,7 @@ impl Fight {
 
     /// Applies the traits that react to a hit: the attacker's Sapping, and the target's Thorny or
     /// Mirrored. They never make a monster faint.
-    fn answer_blow(&mut self, corner: Corner, kind: MoveKind, dealt: u16, rules: Rules) {
+    fn apply_on_hit_traits(&mut self, corner: Corner, kind: MoveKind, dealt: u16, rules: Rules) {
         let foe = self.foe_of(corner);
         let traits = &rules.tuning.traits;
         if self.side(corner).fighter().innate == Some(Trait::Sapping) {
@@ -132,7 +132,7 @@ impl Fight {
     }
 
     /// The status that costs this monster its attack, if one does.
-    fn hindrance(&mut self, corner: Corner, rules: Rules) -> Option<Status> {
+    fn status_that_skips_turn(&mut self, corner: Corner, rules: Rules) -> Option<Status> {
         let frozen_fast = Odds::from_pct(rules.tuning.combat.freeze_loses_turn_pct);
         match self.side(corner).fighter().status? {
             Status::Stun => self.side_mut(corner).fighter_mut().status.take(),

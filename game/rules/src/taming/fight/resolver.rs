@@ -3,7 +3,7 @@
 
 use std::ops::RangeInclusive;
 
-use super::{Blow, Corner, Fight, FightEvent, Happening, MoveChoice, Strike, Strikes};
+use super::{Blow, Corner, Fight, FightEvent, Happening, MoveChoice, RolledAttack, RolledAttacks};
 use crate::taming::name::disturbs_text;
 use crate::taming::{Element, Fighter, Move, Rules, Status, Trait, percent_of};
 
@@ -68,12 +68,12 @@ pub struct Attack {
     pub used: Move,
     /// What a ruling may change. It is `None` for a miss, and for a hit on a monster that faints in
     /// this turn.
-    pub leeway: Option<Leeway>,
+    pub bounds: Option<HitBounds>,
 }
 
 /// The results that a ruling may give a hit. None of them changes who gets to act, or who faints.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Leeway {
+pub struct HitBounds {
     pub damage: RangeInclusive<u16>,
     /// The statuses that the hit may inflict, with the built-in result first.
     pub inflicts: Vec<Option<Status>>,
@@ -95,7 +95,7 @@ impl Ruling {
 
 /// Why a ruling is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub enum Foul {
+pub enum InvalidRuling {
     #[error("it rules on a hit that is not open to a ruling")]
     NoSuchHit,
     #[error("its damage is outside the band")]
@@ -109,48 +109,49 @@ pub enum Foul {
 }
 
 impl Question {
-    pub fn leeway(&self, corner: Corner) -> Option<&Leeway> {
-        self.attacks[corner.index()].as_ref()?.leeway.as_ref()
+    pub fn bounds(&self, corner: Corner) -> Option<&HitBounds> {
+        self.attacks[corner.index()].as_ref()?.bounds.as_ref()
     }
 
-    pub fn check(&self, ruling: &Ruling) -> Result<(), Foul> {
-        let require = |holds: bool, foul: Foul| if holds { Ok(()) } else { Err(foul) };
+    pub fn check(&self, ruling: &Ruling) -> Result<(), InvalidRuling> {
+        let require =
+            |holds: bool, violation: InvalidRuling| if holds { Ok(()) } else { Err(violation) };
         for corner in Corner::ALL {
             let Some(blow) = ruling.blows[corner.index()] else { continue };
-            let leeway = self.leeway(corner).ok_or(Foul::NoSuchHit)?;
-            require(leeway.damage.contains(&blow.damage), Foul::Damage)?;
-            require(leeway.inflicts.contains(&blow.inflicts), Foul::Status)?;
+            let bounds = self.bounds(corner).ok_or(InvalidRuling::NoSuchHit)?;
+            require(bounds.damage.contains(&blow.damage), InvalidRuling::Damage)?;
+            require(bounds.inflicts.contains(&blow.inflicts), InvalidRuling::Status)?;
         }
         let is_offered = |choice| self.wild_moves.iter().any(|(offered, _)| *offered == choice);
-        require(ruling.wild_next_move.is_none_or(is_offered), Foul::Move)?;
+        require(ruling.wild_next_move.is_none_or(is_offered), InvalidRuling::Move)?;
         let is_one_line = |text: &String| {
             let short = text.chars().count() <= Ruling::MAX_NARRATION_CHARS;
             short && !text.trim().is_empty() && !text.chars().any(disturbs_text)
         };
-        require(ruling.narration.iter().all(is_one_line), Foul::Narration)
+        require(ruling.narration.iter().all(is_one_line), InvalidRuling::Narration)
     }
 }
 
 impl Fight {
     /// Builds the resolver's question by playing the turn on a copy of the fight, which makes the
     /// same random rolls as the real turn will.
-    pub(super) fn pose_question(&self, strikes: &Strikes, rules: Rules) -> Question {
-        let mut rehearsal = self.clone();
-        rehearsal.log.clear();
-        for fighter in rehearsal.sides.iter_mut().flat_map(|side| side.team_mut()) {
+    pub(super) fn build_question(&self, strikes: &RolledAttacks, rules: Rules) -> Question {
+        let mut simulation = self.clone();
+        simulation.log.clear();
+        for fighter in simulation.sides.iter_mut().flat_map(|side| side.team_mut()) {
             fighter.monster.nickname = None;
         }
-        rehearsal.play_choices(strikes, rules);
+        simulation.play_choices(strikes, rules);
 
         let mut wild_moves = Vec::new();
-        if !self.is_duel() && !rehearsal.is_over() {
-            let wild = rehearsal.side_mut(Corner::Second).fighter_mut();
+        if !self.is_duel() && !simulation.is_over() {
+            let wild = simulation.side_mut(Corner::Second).fighter_mut();
             wild.lower_guard();
             let moves = wild.moves(rules.content).into_iter();
             let affordable = moves.filter(|(choice, known)| wild.may_use(*choice, known).is_ok());
             wild_moves.extend(affordable.map(|(choice, known)| (choice, known.clone())));
         }
-        let story = Vec::from(rehearsal.log);
+        let story = Vec::from(simulation.log);
         let attack =
             |corner: Corner| attack_in(&story, corner, strikes[corner.index()].as_ref()?, rules);
         Question {
@@ -184,7 +185,7 @@ fn combatant(fighter: &Fighter, rules: Rules) -> Combatant {
 fn attack_in(
     story: &[FightEvent],
     attacker: Corner,
-    strike: &Strike,
+    strike: &RolledAttack,
     rules: Rules,
 ) -> Option<Attack> {
     let attacker = attacker.seen_from(Corner::First);
@@ -208,20 +209,20 @@ fn attack_in(
         .map(|spare_hp| spare_hp / hits.len() as u16);
     // A Stubborn monster that survives at 1 HP loses nothing, so there is nothing to rule on.
     let own = hits.iter().find(|hit| hit.0 == attacker && hit.1 > 0);
-    let leeway = own.zip(slack).map(|(&(_, damage, _), slack)| {
+    let bounds = own.zip(slack).map(|(&(_, damage, _), slack)| {
         let band = percent_of(damage.into(), rules.tuning.combat.resolver_band_pct.into()) as u16;
         // With two hits, a status from the first could prevent the status from the second, so
         // neither may change.
         let inflicts =
             if hits.len() == 1 { statuses_open(strike, inflicted) } else { vec![inflicted] };
-        Leeway { damage: (damage - band).max(1)..=damage + band.min(slack), inflicts }
+        HitBounds { damage: (damage - band).max(1)..=damage + band.min(slack), inflicts }
     });
-    Some(Attack { used: strike.used.clone(), leeway })
+    Some(Attack { used: strike.used.clone(), bounds })
 }
 
 /// The statuses that a ruling may give a hit. Stun and freeze cost turns, so only the random roll
 /// decides them: a resolver could otherwise keep a monster from ever acting.
-fn statuses_open(strike: &Strike, inflicted: Option<Status>) -> Vec<Option<Status>> {
+fn statuses_open(strike: &RolledAttack, inflicted: Option<Status>) -> Vec<Option<Status>> {
     match (strike.used.inflicts.map(|affliction| affliction.status), inflicted) {
         (_, Some(Status::Burn | Status::Poison)) => vec![inflicted, None],
         (open @ Some(Status::Burn | Status::Poison), None) if strike.target_takes_status => {

@@ -1,12 +1,14 @@
 //! Plays out one turn. Catches, rewards and defeats are decided here, never by a resolver.
 
-use super::{Corner, Fight, FightAction, FightOutcome, Happening, Odds, Phase, Ruling, Strikes};
+use super::{
+    Corner, Fight, FightAction, FightOutcome, Happening, Odds, Phase, RolledAttacks, Ruling,
+};
 use crate::taming::{ChainId, MoveEffect, Rules};
 
 impl Fight {
     pub(super) fn play_turn(
         &mut self,
-        mut strikes: Strikes,
+        mut strikes: RolledAttacks,
         ruling: Ruling,
         now_tick: u32,
         rules: Rules,
@@ -35,7 +37,7 @@ impl Fight {
         }
     }
 
-    pub(super) fn play_choices(&mut self, strikes: &Strikes, rules: Rules) {
+    pub(super) fn play_choices(&mut self, strikes: &RolledAttacks, rules: Rules) {
         // Catches and escapes are rolled before anyone acts, so that the chance is the one that the
         // player was shown.
         let succeeds =
@@ -75,7 +77,7 @@ impl Fight {
             self.end(FightOutcome::Stalemate);
             return;
         }
-        self.corners().for_each(|corner| self.take_breath(corner, rules));
+        self.corners().for_each(|corner| self.prepare_for_next_turn(corner, rules));
         self.turn += 1;
         self.order_by_speed();
     }

@@ -36,11 +36,11 @@ impl Fight {
             self.side_mut(corner).fighter_mut().status = None;
             self.record(corner, Happening::Recovered(status), rules);
         }
-        self.faint_if_spent(corner, rules);
+        self.faint_if_out_of_health(corner, rules);
     }
 
     /// Prepares a monster for the next turn. It is called before `self.turn` is increased.
-    pub(super) fn take_breath(&mut self, corner: Corner, rules: Rules) {
+    pub(super) fn prepare_for_next_turn(&mut self, corner: Corner, rules: Rules) {
         let traits = &rules.tuning.traits;
         let is_next_even = self.turn % 2 == 1;
         let fighter = self.side_mut(corner).fighter_mut();
@@ -67,7 +67,7 @@ impl Fight {
         self.side_mut(corner).fighter_mut().note_health();
     }
 
-    pub(super) fn faint_if_spent(&mut self, corner: Corner, rules: Rules) {
+    pub(super) fn faint_if_out_of_health(&mut self, corner: Corner, rules: Rules) {
         let fighter = self.side_mut(corner).fighter_mut();
         if fighter.can_fight() {
             return;

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
-use super::worth::Matchup;
+use super::matchup::Matchup;
 use super::{
     Corner, Fight, FightAction, FightEvent, FightOutcome, FightRefusal, Footing, MoveChoice, Odds,
     Phase, Who, odds,

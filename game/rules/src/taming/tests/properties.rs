@@ -78,9 +78,9 @@ impl Resolver for Erratic {
         let rng = &mut self.0;
         let mut ruling = Ruling::default();
         for corner in Corner::ALL {
-            ruling.blows[corner.index()] = question.leeway(corner).map(|leeway| Blow {
-                damage: leeway.damage.end().saturating_add_signed(rng.random_range(-4..=1)),
-                inflicts: *leeway.inflicts.choose(rng).unwrap(),
+            ruling.blows[corner.index()] = question.bounds(corner).map(|bounds| Blow {
+                damage: bounds.damage.end().saturating_add_signed(rng.random_range(-4..=1)),
+                inflicts: *bounds.inflicts.choose(rng).unwrap(),
             });
         }
         ruling.wild_next_move = Some(MoveChoice::Known(rng.random_range(0..6)));

@@ -91,11 +91,11 @@ struct Harsh(Option<Question>);
 impl Resolver for Harsh {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
         self.0 = Some(question.clone());
-        let blow = |leeway: &Leeway| Blow {
-            damage: *leeway.damage.end(),
-            inflicts: *leeway.inflicts.last().unwrap(),
+        let blow = |bounds: &HitBounds| Blow {
+            damage: *bounds.damage.end(),
+            inflicts: *bounds.inflicts.last().unwrap(),
         };
-        let blows = Corner::ALL.map(|corner| question.leeway(corner).map(blow));
+        let blows = Corner::ALL.map(|corner| question.bounds(corner).map(blow));
         Some(Ruling { blows, ..Ruling::default() })
     }
 }
@@ -113,7 +113,7 @@ fn a_ruling_neither_deals_a_finishing_blow_nor_takes_one_back() {
     for (hp, band, hp_after) in [(13, Some(8..=12), 1), (11, Some(8..=10), 1), (10, None, 0)] {
         let mut bout = table.fight(table.expedition(1), &[table.wild(THEIRS, 100 - hp)], 1);
         let question = harshly(&mut bout, ATTACK);
-        assert_eq!(question.leeway(Corner::First).map(|leeway| leeway.damage.clone()), band);
+        assert_eq!(question.bounds(Corner::First).map(|bounds| bounds.damage.clone()), band);
         assert_eq!(bout.view().foe.hp, hp_after);
     }
 }

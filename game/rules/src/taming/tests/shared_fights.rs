@@ -61,12 +61,13 @@ fn a_friend_fights_on_when_the_other_is_gone() {
 }
 
 /// Rules every hit to one end of its leeway.
-struct Extreme(fn(&Leeway) -> u16);
+struct Extreme(fn(&HitBounds) -> u16);
 
 impl Resolver for Extreme {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
-        let blow = |leeway: &Leeway| Blow { damage: self.0(leeway), inflicts: leeway.inflicts[0] };
-        let blows = Corner::ALL.map(|corner| question.leeway(corner).map(blow));
+        let blow =
+            |bounds: &HitBounds| Blow { damage: self.0(bounds), inflicts: bounds.inflicts[0] };
+        let blows = Corner::ALL.map(|corner| question.bounds(corner).map(blow));
         Some(Ruling { blows, ..Ruling::default() })
     }
 }
@@ -81,7 +82,7 @@ fn a_judge_rules_on_all_three_hits_and_cannot_change_who_falls() {
         bout.view().foe.hp
     };
     let [mut mild, mut harsh] =
-        [Extreme(|leeway| *leeway.damage.start()), Extreme(|leeway| *leeway.damage.end())];
+        [Extreme(|bounds| *bounds.damage.start()), Extreme(|bounds| *bounds.damage.end())];
     assert!(hp_after(0, &mut harsh) < 79 && hp_after(0, &mut mild) > 81);
     for wounds in 70..100 {
         let falls = hp_after(wounds, &mut BuiltIn) == 0;

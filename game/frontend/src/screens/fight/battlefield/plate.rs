@@ -37,8 +37,8 @@ impl Battlefield<'_> {
 
         self.health(who, row(48.0, 12.0));
         match who {
-            Who::You => self.reserves_of_strength(row(66.0, 6.0), row(83.0, 4.0)),
-            Who::Foe | Who::Ally => self.provenance(species, row(74.0, 0.0)),
+            Who::You => self.energy_and_xp_bars(row(66.0, 6.0), row(83.0, 4.0)),
+            Who::Foe | Who::Ally => self.owner_and_rarity(species, row(74.0, 0.0)),
         }
         if !side.gone {
             self.tags(who, rect.center_bottom() + vec2(0.0, 6.0));
@@ -87,7 +87,7 @@ impl Battlefield<'_> {
         Pen::new(bold(14.0), PARCHMENT).leftward().write(painter, row.right_center(), figures);
     }
 
-    fn reserves_of_strength(&self, energy_row: Rect, xp_row: Rect) {
+    fn energy_and_xp_bars(&self, energy_row: Rect, xp_row: Rect) {
         let (Some(fighter), painter) = (self.view.fighter(), self.painter) else { return };
         let energy = components::share(fighter.energy, fighter.stats.energy);
         theme::bar(painter, without_figures(energy_row), energy, SKY);
@@ -104,7 +104,7 @@ impl Battlefield<'_> {
         }
     }
 
-    fn provenance(&self, species: &Species, row: Rect) {
+    fn owner_and_rarity(&self, species: &Species, row: Rect) {
         let pen = Pen::new(body(14.0), MUTED);
         let painter = self.painter;
         let owner = match self.view.foe.reserves {

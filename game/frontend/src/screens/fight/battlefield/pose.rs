@@ -6,7 +6,7 @@ use egui::{Vec2, vec2};
 use gloam_rules::taming::{Happening, MoveEffect};
 
 use super::REACTION_S;
-use crate::screens::fight::playback::{Played, STRIKE_S};
+use crate::screens::fight::playback::{PlayedEvent, STRIKE_S};
 use crate::screens::portraits::PortraitStyle;
 
 /// A monster's offset from its resting pose, as if it faced right.
@@ -18,7 +18,7 @@ pub(super) struct Pose {
 }
 
 impl Pose {
-    pub fn react(&mut self, played: &Played, progress: f32, reach: f32) {
+    pub fn react(&mut self, played: &PlayedEvent, progress: f32, reach: f32) {
         let left = 1.0 - progress;
         let hop = (progress * PI).sin();
         match played.event.happening {
@@ -51,10 +51,10 @@ impl Pose {
                     self.look.stretch * vec2(1.0 + 0.12 * thrust, 1.0 - 0.08 * thrust.abs());
             }
             Happening::Hit { .. } | Happening::Suffered { .. } | Happening::Stung { .. } => {
-                let reel = left * left * power(played).max(0.4);
-                self.forward += ((progress * 30.0).sin() * 10.0 - 38.0) * reel;
-                self.look.lean -= 0.18 * reel;
-                self.look.stretch = self.look.stretch * vec2(1.0 - 0.1 * reel, 1.0 + 0.05 * reel);
+                let film = left * left * power(played).max(0.4);
+                self.forward += ((progress * 30.0).sin() * 10.0 - 38.0) * film;
+                self.look.lean -= 0.18 * film;
+                self.look.stretch = self.look.stretch * vec2(1.0 - 0.1 * film, 1.0 + 0.05 * film);
                 self.look.flash = left * left;
             }
             Happening::BrokeFree | Happening::LevelledUp(_) => self.lift += 44.0 * hop,
@@ -94,7 +94,7 @@ fn lunge(age_s: f32) -> f32 {
 }
 
 /// The size of a hit's effects: 1 for an ordinary hit, and 0 for an event that is not a hit.
-pub(super) fn power(played: &Played) -> f32 {
+pub(super) fn power(played: &PlayedEvent) -> f32 {
     match played.event.happening {
         Happening::Hit { critical: true, .. } => 1.6,
         Happening::Hit { element_pct: 101.., .. } => 1.3,

@@ -122,28 +122,30 @@ fn the_trail_is_walkable_and_leads_to_a_landmark_then_a_mark_then_a_portal() {
             let here = sight.runner.body.position.tile();
             let team = &round.players[0].expedition.team;
             let briefing = &round.briefing(PLAYER);
-            let mut wayfinder = Wayfinder::default();
+            let mut pathfinder = Pathfinder::default();
             let tuning = &round.setting.tuning;
-            wayfinder
-                .aim_at(Bearings { sight, survey, team, briefing, tuning }.leads(), round.map());
-            while !wayfinder.search(here, round.map(), &briefing.depth) {}
-            let way = Vec::from_iter(wayfinder.way(here).map(Tile::centre));
+            pathfinder.aim_at(
+                TrailContext { sight, survey, team, briefing, tuning }.trail_targets(),
+                round.map(),
+            );
+            while !pathfinder.search(here, round.map(), &briefing.depth) {}
+            let way = Vec::from_iter(pathfinder.way(here).map(Tile::centre));
             let is_open = |[from, to]: &[Vec2; 2]| {
                 round.map().is_clear_between(*from, *to) && from.is_within(px(114), *to)
             };
             assert!(way.array_windows().all(is_open));
-            wayfinder.lead_from(here).unwrap().0.goal
+            pathfinder.target_from(here).unwrap().0.goal
         };
-        assert!(matches!(goal(&mut scene), LeadGoal::Landmark(_)));
-        assert_eq!(goal(scene.hurt(PLAYER)), LeadGoal::Landmark(LandmarkKind::Spring));
+        assert!(matches!(goal(&mut scene), TrailTargetKind::Landmark(_)));
+        assert_eq!(goal(scene.hurt(PLAYER)), TrailTargetKind::Landmark(LandmarkKind::Spring));
         assert_eq!(scene.round.act(PLAYER, Action::Mark(Some(Vec2::ZERO))), Err(Refusal::NoWay));
         scene.round.act(PLAYER, Action::Mark(Some(scene.centre()))).unwrap();
-        assert_eq!(goal(&mut scene), LeadGoal::Mark);
+        assert_eq!(goal(&mut scene), TrailTargetKind::Mark);
         scene.round.stage().keep_peace().skip_to(secs(300));
-        assert_eq!(goal(&mut scene), LeadGoal::Portal);
+        assert_eq!(goal(&mut scene), TrailTargetKind::Portal);
         scene.round.act(PLAYER, Action::Mark(Some(scene.centre()))).unwrap();
-        assert_eq!(goal(&mut scene), LeadGoal::Mark);
+        assert_eq!(goal(&mut scene), TrailTargetKind::Mark);
         let centre = scene.centre();
-        assert_eq!(goal(scene.place(PLAYER, centre)), LeadGoal::Portal);
+        assert_eq!(goal(scene.place(PLAYER, centre)), TrailTargetKind::Portal);
     }
 }

@@ -19,7 +19,7 @@ const FASTEST_HEARD: f32 = 2.0;
 
 /// Feeds a replay's frames to the presenter. Call [`update`](Self::update) in place of the
 /// presenter's own.
-pub struct Watching {
+pub struct ReplayPlayer {
     pub controls: PlaybackControls,
     playhead: Playhead,
     /// The frame at the playhead, or `None` until the first update.
@@ -28,7 +28,7 @@ pub struct Watching {
     short_by_frames: f32,
 }
 
-impl Watching {
+impl ReplayPlayer {
     pub fn new(replay: Arc<Replay>) -> Self {
         let controls = PlaybackControls::default();
         Self { controls, playhead: Playhead::new(replay), frame: None, short_by_frames: 0.0 }

@@ -10,7 +10,7 @@ use super::{ExtractionView, landmarks, trail};
 use crate::art::palette::{AMBER, INK, MUTED, PARCHMENT, PORTAL};
 use crate::art::sketch;
 use crate::coordinates::{in_pixels, tile_at};
-use crate::modes::hud::minimap::Chart;
+use crate::modes::hud::minimap::MapView;
 use crate::modes::hud::{Hud, LABEL, SMALL};
 use crate::world::camera::Camera;
 
@@ -26,16 +26,16 @@ pub fn unexplored_colour(depth: &Depth, tile: Tile) -> Colour {
 }
 
 impl ExtractionView {
-    pub(super) fn draw_chart_marks(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
-        chart.draw_rim(hud);
-        self.draw_way(hud, chart);
+    pub(super) fn draw_map_markers(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
+        map_view.draw_rim(hud);
+        self.draw_way(hud, map_view);
         for sighting in self
             .survey
             .sightings
             .iter()
-            .filter(|sighting| chart.shows(in_pixels(sighting.position)))
+            .filter(|sighting| map_view.shows(in_pixels(sighting.position)))
         {
-            let at = chart.place(in_pixels(sighting.position));
+            let at = map_view.place(in_pixels(sighting.position));
             hud.add(match sighting.level {
                 Some(level) => {
                     Quad::circle(at, 1.8, threat_colour(self.threat(sighting.id, level)))
@@ -44,7 +44,7 @@ impl ExtractionView {
             });
         }
         for seen in &self.scene.things {
-            let at = chart.place(seen.position_px.into());
+            let at = map_view.place(seen.position_px.into());
             match seen.thing.kind {
                 ThingKind::Player { .. } => hud.add(Quad::circle(at, 2.6, PARCHMENT)),
                 ThingKind::Chest => hud.add(Quad::rect(at, vec2(6.0, 5.0), AMBER)),
@@ -55,22 +55,22 @@ impl ExtractionView {
             .survey
             .landmarks
             .iter()
-            .filter(|landmark| chart.shows(in_pixels(landmark.position)))
+            .filter(|landmark| map_view.shows(in_pixels(landmark.position)))
         {
-            let at = chart.place(in_pixels(landmark.position));
+            let at = map_view.place(in_pixels(landmark.position));
             draw_badge(hud, at, landmark.kind, landmark.is_spent);
             if let LandmarkKind::Hoard(Some(Keeper { id, level, .. })) = landmark.kind {
                 let style = SMALL.coloured(threat_colour(self.threat(id, level)));
                 hud.text(&format!("Lv {level}"), at + vec2(0.0, 20.0), style);
             }
         }
-        self.portals().for_each(|portal| draw_portal(hud, chart.place(portal)));
+        self.portals().for_each(|portal| draw_portal(hud, map_view.place(portal)));
         if let Some(mark) = self.survey.mark {
-            hud.gem(chart.place(in_pixels(mark)), 7.0, PARCHMENT);
+            hud.gem(map_view.place(in_pixels(mark)), 7.0, PARCHMENT);
         }
-        chart.draw_viewer(hud, self.position(), self.own_heading());
+        map_view.draw_viewer(hud, self.position(), self.own_heading());
         let biome = &self.tuning.biomes[self.round.biome()].name;
-        let below = chart.centre + vec2(0.0, chart.radius + 24.0);
+        let below = map_view.centre + vec2(0.0, map_view.radius + 24.0);
         hud.text(biome, below, TextStyle::centred(Face::Display, 17.0, PARCHMENT));
         let players = format!("Tamers left: {}", self.scene.sight.players_left);
         hud.text(&players, below + vec2(0.0, 19.0), SMALL);
@@ -80,23 +80,23 @@ impl ExtractionView {
         self.survey.threat(id, level, &self.inventory.team)
     }
 
-    fn draw_way(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
+    fn draw_way(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
         const MAX_DOTS: usize = 256;
-        let Some((lead, steps)) = self.lead() else { return };
+        let Some((trail_target, steps)) = self.trail_target() else { return };
         let every = if self.round.shows_map { 3 } else { 1 };
-        let way = self.wayfinder.way(tile_at(self.position())).skip(steps % every).step_by(every);
+        let way = self.pathfinder.way(tile_at(self.position())).skip(steps % every).step_by(every);
         let points = way.take(MAX_DOTS).map(|tile| in_pixels(tile.centre()));
-        for point in points.filter(|&point| chart.shows(point)) {
-            hud.add(Quad::circle(chart.place(point), 1.4, trail::colour_of(lead.goal)));
+        for point in points.filter(|&point| map_view.shows(point)) {
+            hud.add(Quad::circle(map_view.place(point), 1.4, trail::colour_of(trail_target.goal)));
         }
     }
 
-    pub(super) fn draw_legend(&self, hud: &mut Hud<'_, '_>, chart: &Chart) {
+    pub(super) fn draw_legend(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
         const SIZE: Vec2 = vec2(226.0, 330.0);
         let centre = vec2(
-            (chart.centre.x + chart.radius + 24.0 + SIZE.x / 2.0)
+            (map_view.centre.x + map_view.radius + 24.0 + SIZE.x / 2.0)
                 .min(hud.size.x - SIZE.x / 2.0 - 8.0),
-            chart.centre.y - 30.0,
+            map_view.centre.y - 30.0,
         );
         hud.panel(centre, SIZE, MUTED);
         let mut at = centre - SIZE / 2.0 + vec2(24.0, 26.0);
@@ -105,7 +105,7 @@ impl ExtractionView {
         for kind in [LandmarkKind::Spring, LandmarkKind::Beacon, hoard, LandmarkKind::Geode] {
             draw_badge(hud, at, kind, false);
             hud.text(kind.name(), at + vec2(22.0, -8.0), LABEL.left());
-            hud.text(landmarks::promise(kind), at + vec2(22.0, 8.0), SMALL.left());
+            hud.text(landmarks::reward_text(kind), at + vec2(22.0, 8.0), SMALL.left());
             at.y += 38.0;
         }
         draw_portal(hud, at);
@@ -138,15 +138,15 @@ impl ExtractionView {
 
     /// Highlights the place that the player points at on the large map, and returns the action that
     /// a click there would send.
-    pub(super) fn point_at_chart(
+    pub(super) fn point_at_map(
         &self,
         hud: &mut Hud<'_, '_>,
         camera: &Camera,
-        chart: &Chart,
+        map_view: &MapView,
     ) -> Option<Action> {
         let pointer = hud.size / 2.0 + self.pointed_px / camera.size * hud.size;
         let is_near =
-            |place: &gloam_rules::Vec2| chart.place(in_pixels(*place)).distance(pointer) < SNAP;
+            |place: &gloam_rules::Vec2| map_view.place(in_pixels(*place)).distance(pointer) < SNAP;
         let known = self.survey.landmarks.iter().map(|landmark| landmark.position);
         let mut known = self
             .survey
@@ -156,8 +156,8 @@ impl ExtractionView {
             .chain(self.scene.sight.portals.iter().copied());
         let place = known
             .find(is_near)
-            .or_else(|| floor_near(&self.round.land.map, chart.point_at(pointer)))?;
-        hud.add(Quad::circle(chart.place(in_pixels(place)), 15.0, PARCHMENT).outline(2.0));
+            .or_else(|| floor_near(&self.round.land.map, map_view.point_at(pointer)))?;
+        hud.add(Quad::circle(map_view.place(in_pixels(place)), 15.0, PARCHMENT).outline(2.0));
         Some(Action::Mark(Some(place).filter(|&place| Some(place) != self.survey.mark)))
     }
 }

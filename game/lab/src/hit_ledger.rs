@@ -9,7 +9,7 @@ use gloam_protocol::Robots;
 use gloam_rules::Seat;
 use gloam_rules::robots::{Event, Match};
 
-use crate::paths::OwnPaths;
+use crate::own_paths::OwnPaths;
 use crate::tally::Tally;
 
 /// How long a hit waits for its counterpart. This is longer than a bolt's flight plus its trip to

@@ -5,14 +5,14 @@ use std::time::Duration;
 const PATIENCE: Duration = Duration::from_secs(2);
 
 #[derive(Default)]
-pub(super) struct Silence {
+pub(super) struct SilenceDetector {
     /// When the first and the last of the unanswered packets were sent.
     unanswered: Option<(Duration, Duration)>,
     has_ever_answered: bool,
     has_warned: bool,
 }
 
-impl Silence {
+impl SilenceDetector {
     pub fn note_answer(&mut self) {
         *self = Self { has_ever_answered: true, ..Self::default() };
     }
@@ -39,7 +39,7 @@ mod tests {
 
     #[test]
     fn a_goodbye_is_no_silence_but_packets_that_go_on_unanswered_are() {
-        let mut silence = Silence::default();
+        let mut silence = SilenceDetector::default();
         let at = Duration::from_secs;
         silence.note_answer();
         silence.note_unanswered(at(1));

@@ -16,21 +16,21 @@ const USUAL_HANDICAP_TILES: i32 = 140;
 const STORM_HANDICAP_TILES: i32 = 40;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Lead {
+pub struct TrailTarget {
     pub place: Vec2,
-    pub goal: LeadGoal,
+    pub goal: TrailTargetKind,
     pub handicap_tiles: i32,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
-pub struct Leads {
-    pub all: Vec<Lead>,
+pub struct TrailTargets {
+    pub all: Vec<TrailTarget>,
     /// The trail may lead out of ground that is deeper than this, but never into such ground.
     pub deepest_pct: i32,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum LeadGoal {
+pub enum TrailTargetKind {
     Mark,
     Portal,
     Landmark(LandmarkKind),
@@ -39,7 +39,7 @@ pub enum LeadGoal {
 
 /// Everything that the choice of destinations depends on. A client knows all of it.
 #[derive(Clone, Copy)]
-pub struct Bearings<'a> {
+pub struct TrailContext<'a> {
     pub sight: &'a Sight,
     pub survey: &'a Survey,
     pub team: &'a [Fighter],
@@ -47,25 +47,27 @@ pub struct Bearings<'a> {
     pub tuning: &'a Tuning,
 }
 
-impl Bearings<'_> {
+impl TrailContext<'_> {
     /// Returns the player's own mark if there is one, or else the open portals, or else the places
     /// that are worth going to.
-    pub fn leads(&self) -> Leads {
+    pub fn trail_targets(&self) -> TrailTargets {
         let Sight { portals, zone_radius_px, .. } = self.sight;
         let way_out = |&place: &Vec2| {
             let is_calm = self.briefing.zone.contains(*zone_radius_px, place);
             let handicap_tiles = if is_calm { 0 } else { STORM_HANDICAP_TILES };
-            Lead { place, goal: LeadGoal::Portal, handicap_tiles }
+            TrailTarget { place, goal: TrailTargetKind::Portal, handicap_tiles }
         };
         let all = match self.survey.mark {
-            Some(place) => vec![Lead { place, goal: LeadGoal::Mark, handicap_tiles: 0 }],
+            Some(place) => {
+                vec![TrailTarget { place, goal: TrailTargetKind::Mark, handicap_tiles: 0 }]
+            }
             None if portals.is_empty() => return self.worth_going(),
             None => portals.iter().map(way_out).collect(),
         };
-        Leads { all, deepest_pct: 100 }
+        TrailTargets { all, deepest_pct: 100 }
     }
 
-    pub fn worth_going(&self) -> Leads {
+    pub fn worth_going(&self) -> TrailTargets {
         let level = mean_level(self.team);
         let is_hurt = health_pct(self.team) < HURT_PCT;
         let handicap_tiles = move |landmark: &Landmark| match landmark.kind {
@@ -79,19 +81,25 @@ impl Bearings<'_> {
             LandmarkKind::Beacon | LandmarkKind::Hoard(None) => Some(USUAL_HANDICAP_TILES),
         };
         let landmarks = self.survey.landmarks.iter().filter_map(move |landmark| {
-            let goal = LeadGoal::Landmark(landmark.kind);
-            Some(Lead { place: landmark.position, goal, handicap_tiles: handicap_tiles(landmark)? })
+            let goal = TrailTargetKind::Landmark(landmark.kind);
+            Some(TrailTarget {
+                place: landmark.position,
+                goal,
+                handicap_tiles: handicap_tiles(landmark)?,
+            })
         });
         let chests = self.survey.sightings.iter().filter(|sighting| sighting.level.is_none());
-        let goal = LeadGoal::Chest;
+        let goal = TrailTargetKind::Chest;
         let handicap_tiles = USUAL_HANDICAP_TILES;
-        let chests = chests.map(move |chest| Lead { place: chest.position, goal, handicap_tiles });
+        let chests =
+            chests.map(move |chest| TrailTarget { place: chest.position, goal, handicap_tiles });
         let is_safe = |&depth_pct: &i32| {
             *Depth::levels(depth_pct, &self.tuning.wild).start()
                 <= level.saturating_add(SAFE_LEVELS)
         };
         let deepest_pct = (0..=20).map(|step| step * 5).take_while(is_safe).last().unwrap_or(0);
-        let is_shallow = |lead: &Lead| self.briefing.depth.pct(lead.place) <= deepest_pct;
-        Leads { all: landmarks.chain(chests).filter(is_shallow).collect(), deepest_pct }
+        let is_shallow =
+            |trail_target: &TrailTarget| self.briefing.depth.pct(trail_target.place) <= deepest_pct;
+        TrailTargets { all: landmarks.chain(chests).filter(is_shallow).collect(), deepest_pct }
     }
 }

@@ -5,25 +5,25 @@ use std::thread::{self, JoinHandle};
 
 use gloam_quic::{Credentials, TrustError};
 
-use crate::screens::{IdentityPage, KeyErrand};
+use crate::screens::{IdentityPage, KeyTask};
 
 const USUAL_FILE: &str = "gloamrun-identity.pem";
 
 /// The identity's fingerprint, and a message that says what was done.
 type Done = Result<(String, Option<String>), TrustError>;
 
-pub struct KeyErrands {
+pub struct KeyTasks {
     data_dir: PathBuf,
     running: Option<JoinHandle<Done>>,
 }
 
-impl KeyErrands {
+impl KeyTasks {
     pub fn new(data_dir: &Path, page: &mut IdentityPage) -> Self {
         page.file = std::env::home_dir().unwrap_or_default().join(USUAL_FILE).display().to_string();
         Self { data_dir: data_dir.to_owned(), running: None }
     }
 
-    pub fn tend(&mut self, page: &mut IdentityPage) {
+    pub fn update(&mut self, page: &mut IdentityPage) {
         match self
             .running
             .take_if(|thread| thread.is_finished())
@@ -36,23 +36,23 @@ impl KeyErrands {
             Some(Err(error)) => page.outcome = Some(Err(format!("{error}."))),
             None => {}
         }
-        if let Some(errand) = page.errand.take_if(|_| self.running.is_none()) {
+        if let Some(task) = page.task.take_if(|_| self.running.is_none()) {
             let data_dir = self.data_dir.clone();
             let thread =
-                thread::Builder::new().name("key".to_owned()).spawn(move || run(errand, &data_dir));
+                thread::Builder::new().name("key".to_owned()).spawn(move || run(task, &data_dir));
             self.running = thread.map_err(|error| page.outcome = Some(Err(error.to_string()))).ok();
         }
     }
 }
 
-fn run(errand: KeyErrand, data_dir: &Path) -> Done {
-    let (identity, news) = match errand {
-        KeyErrand::Show => (Credentials::player(data_dir)?.fingerprint(), None),
-        KeyErrand::Export(file) => (
+fn run(task: KeyTask, data_dir: &Path) -> Done {
+    let (identity, news) = match task {
+        KeyTask::Show => (Credentials::player(data_dir)?.fingerprint(), None),
+        KeyTask::Export(file) => (
             Credentials::export_player(data_dir, &with_home(file))?,
             Some("Your key is in that file.".to_owned()),
         ),
-        KeyErrand::Import(file) => {
+        KeyTask::Import(file) => {
             let (identity, kept) = Credentials::import_player(data_dir, &with_home(file))?;
             let kept = kept
                 .map(|path| format!(" The old one is kept as {}.", path.display()))

@@ -56,7 +56,8 @@ pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + '
     VirtualNetwork::new(MemoryServer::new(server).staged(staging), seed)
 }
 
-/// Why the culprit was closed, after checking that a bystander played on untouched.
+/// Returns why the offending client was closed, after checking that a bystander played on
+/// undisturbed.
 fn close_reason(culprit: Tampered, in_round: Vec<ClientAction>) -> String {
     let mut net = network(config(1), |round| _ = round.stage().roam());
     let bystander = net.add_client(Player::roamer("Bystander", 1).into(), link("rtt=50ms"));

@@ -4,7 +4,7 @@ use super::{Corner, Fight, FightAction, MoveChoice, Odds, odds};
 use crate::taming::{Fighter, Move, Rules, Status, Trait};
 
 #[derive(Clone, Debug)]
-pub(super) struct Strike {
+pub(super) struct RolledAttack {
     pub choice: MoveChoice,
     pub used: Move,
     pub hits: bool,
@@ -36,7 +36,7 @@ impl Fighter {
 
 impl Fight {
     /// Rolls a side's attack, or returns `None` if the side chose not to attack.
-    pub(super) fn roll_strike(&mut self, corner: Corner, rules: Rules) -> Option<Strike> {
+    pub(super) fn roll_attack(&mut self, corner: Corner, rules: Rules) -> Option<RolledAttack> {
         let foe_corner = self.foe_of(corner);
         let foe_is_first = self.acts_before(foe_corner, corner);
         let side = self.sides.get(corner.index())?;
@@ -53,7 +53,7 @@ impl Fight {
         let hits = Odds::from_pct(used.hit_pct(attacker.innate)).roll(rng);
         let critical = hits && odds::critical(attacker.stats.luck, &rules.tuning.combat).roll(rng);
         let affliction = used.inflicts.filter(|chance| Odds::from_pct(chance.chance_pct).roll(rng));
-        Some(Strike {
+        Some(RolledAttack {
             choice,
             used: used.clone(),
             hits,

@@ -18,7 +18,7 @@ use gloam_server::storage::{
 };
 use rand::RngExt;
 
-use super::manners::Tampered;
+use super::protocol_violations::Tampered;
 use super::*;
 
 struct Audited {

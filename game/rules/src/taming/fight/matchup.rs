@@ -42,7 +42,7 @@ impl<'a> Matchup<'a> {
         let blow = u32::from(damage) * 100
             + u32::from(foe.stats.health) * STATUS_WORTH_PCT * afflicts_pct / 100;
         let on_a_hit = match used.effect {
-            Some(MoveEffect::Guard) => self.coming_blow() * u32::from(combat.guard_blocks_pct),
+            Some(MoveEffect::Guard) => self.wound_up_damage() * u32::from(combat.guard_blocks_pct),
             Some(MoveEffect::Heal) => {
                 wounds.min(own.share_of_health(combat.heal_hp_pct).into()) * HEALTH_WORTH
             }
@@ -51,10 +51,11 @@ impl<'a> Matchup<'a> {
                 blow + wounds.min(drained) * HEALTH_WORTH
             }
             Some(MoveEffect::Quick) if fells && self.could_overtake => {
-                blow + usual_blow(foe, own, rules) * 100
+                blow + best_instant_damage(foe, own, rules) * 100
             }
             Some(MoveEffect::Charge) if own.footing.winding_up.is_none() => {
-                let lives_to_land_it = u32::from(own.hp()) > 2 * usual_blow(foe, own, rules);
+                let lives_to_land_it =
+                    u32::from(own.hp()) > 2 * best_instant_damage(foe, own, rules);
                 blow / 2 * u32::from(lives_to_land_it && !own.footing.is_wary)
             }
             Some(effect) if let Some(shift) = StatShift::of(effect) => {
@@ -69,7 +70,7 @@ impl<'a> Matchup<'a> {
     }
 
     /// The damage of the move that the foe is winding up, or 0 if there is none.
-    fn coming_blow(&self) -> u32 {
+    fn wound_up_damage(&self) -> u32 {
         let wound_up = self.foe.footing.winding_up;
         let used =
             wound_up.and_then(|choice| self.foe.usable_move(choice, self.rules.content).ok());
@@ -80,7 +81,7 @@ impl<'a> Matchup<'a> {
     /// after this one.
     fn gain_by(&self, shift: StatShift) -> u32 {
         let blows = |own: &Fighter, foe: &Fighter| {
-            [usual_blow(own, foe, self.rules), usual_blow(foe, own, self.rules)]
+            [best_instant_damage(own, foe, self.rules), best_instant_damage(foe, own, self.rules)]
         };
         let [dealt, taken] = blows(self.own, self.foe);
         let turns = (u32::from(self.foe.hp()) / dealt).min(u32::from(self.own.hp()) / taken);
@@ -95,7 +96,7 @@ impl<'a> Matchup<'a> {
 }
 
 /// The damage of the attacker's best move that lands in one turn. It is at least 1.
-fn usual_blow(attacker: &Fighter, target: &Fighter, rules: Rules) -> u32 {
+fn best_instant_damage(attacker: &Fighter, target: &Fighter, rules: Rules) -> u32 {
     let moves = attacker.moves(rules.content).into_iter();
     let prompt = moves.filter(|(_, known)| known.effect != Some(MoveEffect::Charge));
     let blows = prompt.map(|(_, known)| odds::damage(known, attacker, target, false, rules));

@@ -1,8 +1,8 @@
 //! Writes the prompt that describes a turn, and converts the model's answer into a ruling.
 
 use gloam_rules::taming::{
-    Blow, Combatant, Corner, FightEvent, Foul, Happening, Leeway, Move, Question, Ruling, Status,
-    Who,
+    Blow, Combatant, Corner, FightEvent, Happening, HitBounds, InvalidRuling, Move, Question,
+    Ruling, Status, Who,
 };
 use serde::Deserialize;
 
@@ -48,7 +48,7 @@ pub(super) fn prompt(question: &Question) -> Prompt {
     }
     let mut fields = vec![("narration", Schema::sentence("one sentence"))];
     let hits = HIT_FIELDS.into_iter().zip(open_hits(question));
-    fields.extend(hits.map(|(field, (_, leeway))| (field, hit_schema(leeway))));
+    fields.extend(hits.map(|(field, (_, bounds))| (field, hit_schema(bounds))));
     if !question.wild_moves.is_empty() {
         let moves = question.wild_moves.iter().map(|(_, known)| known);
         lines.push("Moves that the wild monster could use in the next turn:".to_owned());
@@ -58,40 +58,40 @@ pub(super) fn prompt(question: &Question) -> Prompt {
     let schema = Schema::Object(fields);
     lines.push(format!("Answer as {schema}"));
     lines.push("The result of this turn:".to_owned());
-    lines.extend(question.story.iter().filter_map(|event| retell(question, event)));
+    lines.extend(question.story.iter().filter_map(|event| describe_event(question, event)));
     Prompt { system: SYSTEM, user: lines.join("\n"), schema }
 }
 
-pub(super) fn ruling(question: &Question, answer: Answer) -> Result<Ruling, Foul> {
+pub(super) fn ruling(question: &Question, answer: Answer) -> Result<Ruling, InvalidRuling> {
     let narration = Some(answer.narration.trim().to_owned());
     let mut ruling = Ruling { narration, ..Ruling::default() };
     let mut open = open_hits(question);
     for hit in [answer.first_hit, answer.second_hit, answer.third_hit] {
         let target = open.next();
         let Some(Hit { damage, status }) = hit else { continue };
-        let (corner, leeway) = target.ok_or(Foul::NoSuchHit)?;
+        let (corner, bounds) = target.ok_or(InvalidRuling::NoSuchHit)?;
         let inflicts =
-            leeway.inflicts.iter().find(|&&allowed| status.eq_ignore_ascii_case(word_for(allowed)));
-        let inflicts = *inflicts.ok_or(Foul::Status)?;
+            bounds.inflicts.iter().find(|&&allowed| status.eq_ignore_ascii_case(word_for(allowed)));
+        let inflicts = *inflicts.ok_or(InvalidRuling::Status)?;
         ruling.blows[corner.index()] = Some(Blow { damage, inflicts });
     }
     if let Some(name) = answer.wild_next_move {
         let named =
             question.wild_moves.iter().find(|(_, known)| known.name.eq_ignore_ascii_case(&name));
-        ruling.wild_next_move = Some(named.ok_or(Foul::Move)?.0);
+        ruling.wild_next_move = Some(named.ok_or(InvalidRuling::Move)?.0);
     }
     question.check(&ruling).map(|()| ruling)
 }
 
 /// The hits that a ruling may change, each with its attacker, in the order in which they land.
-fn open_hits(question: &Question) -> impl Iterator<Item = (Corner, &Leeway)> {
+fn open_hits(question: &Question) -> impl Iterator<Item = (Corner, &HitBounds)> {
     let hits =
         question.story.iter().filter(|event| matches!(event.happening, Happening::Hit { .. }));
     let attackers = hits.map(|hit| Corner::from(hit.other));
-    attackers.filter_map(|corner| Some((corner, question.leeway(corner)?)))
+    attackers.filter_map(|corner| Some((corner, question.bounds(corner)?)))
 }
 
-fn hit_schema(Leeway { damage, inflicts }: &Leeway) -> Schema {
+fn hit_schema(HitBounds { damage, inflicts }: &HitBounds) -> Schema {
     Schema::Object(vec![
         ("damage", Schema::Integer((*damage.start()).into()..=(*damage.end()).into())),
         ("status", Schema::one_of(inflicts.iter().copied().map(word_for))),
@@ -120,7 +120,7 @@ fn role(question: &Question, who: Who) -> &'static str {
     }
 }
 
-fn retell(question: &Question, event: &FightEvent) -> Option<String> {
+fn describe_event(question: &Question, event: &FightEvent) -> Option<String> {
     let what = match &event.happening {
         Happening::Used { .. } => {
             let used = &question.attacks[Corner::from(event.who).index()].as_ref()?.used;
