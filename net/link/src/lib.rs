@@ -1,71 +1,62 @@
-//! A seeded model of a bad network link. It does no I/O: packets and the time go in, and packets
-//! come out later, or twice, or never.
+//! A seeded emulator of a bad network link.
+//!
+//! The emulator does no I/O and reads no clock. The caller hands it packets together with the
+//! time, and takes them out again later. A packet may come out late, out of order, twice or never.
+//! The same seed and the same packets always give the same result, in real time or virtual time.
+//!
+//! Describe the link with a [`LinkSpec`], which parses from text such as `mobile,down.loss=20%`.
+//! Make a [`Link`] from the spec. It has a [`Path`] for each direction. Give each outgoing packet
+//! to [`Path::send`], and call [`Path::receive`] at the time that [`Path::next_arrival`] names.
+//!
+//! ```
+//! use std::time::Duration;
+//!
+//! use gloam_link::{Link, LinkSpec};
+//!
+//! let spec: LinkSpec = "rtt=100ms,down.loss=100%".parse()?;
+//! let mut link = Link::new(spec, 1, 0);
+//!
+//! // A packet to the server takes half of the round trip.
+//! link.up.send(Duration::ZERO, b"ping");
+//! assert_eq!(link.up.receive(Duration::from_millis(49)), None);
+//! let arrival = link.next_arrival().expect("one packet is in flight");
+//! assert_eq!(arrival, Duration::from_millis(50));
+//! assert_eq!(link.up.receive(arrival), Some(b"ping".to_vec()));
+//!
+//! // The answer is lost.
+//! link.down.send(arrival, b"pong");
+//! assert_eq!(link.next_arrival(), None);
+//! assert_eq!(link.down.stats().dropped_packets, 1);
+//! # Ok::<(), gloam_link::SpecError>(())
+//! ```
 
-mod error;
+#![warn(missing_docs)]
+
+mod display;
+mod link;
+mod link_spec;
 mod netem;
 mod packet_log;
+mod parse;
 mod path;
+mod path_spec;
+mod path_stats;
+mod presets;
 mod quantity;
-mod spec;
+mod spec_error;
+mod spec_files;
 #[cfg(test)]
 mod tests;
-mod text;
 mod trace;
 
-use std::time::Duration;
-
-use rand::{Rng, SeedableRng};
-use rand_pcg::Pcg64Mcg;
-
-pub use error::SpecError;
+pub use link::Link;
+pub use link_spec::LinkSpec;
 pub use packet_log::{PacketFate, PacketLog};
-pub use path::{MAX_IN_FLIGHT_BYTES, Path, PathStats};
+pub use path::{MAX_IN_FLIGHT_BYTES, Path};
+pub use path_spec::{PathSpec, Periodic};
+pub use path_stats::PathStats;
+pub use presets::PRESETS;
 pub use quantity::parse_moment;
-pub use spec::{LinkSpec, PRESETS, PathSpec, Periodic};
-pub use text::SpecFiles;
+pub use spec_error::SpecError;
+pub use spec_files::SpecFiles;
 pub use trace::{MAX_TRACE_BYTES, Trace, TraceError};
-
-/// Both directions between one client and its server.
-#[derive(Debug)]
-pub struct Link {
-    /// From the client to the server.
-    pub up: Path,
-    /// From the server to the client.
-    pub down: Path,
-    seed: Option<u64>,
-}
-
-impl Link {
-    /// `default_seed` serves when the spec names no seed. Links that share a seed but differ in
-    /// `index` lose different packets, and start at different places in a recording.
-    pub fn new(spec: LinkSpec, default_seed: u64, index: u64) -> Self {
-        let family = Pcg64Mcg::seed_from_u64(spec.seed.unwrap_or(default_seed)).next_u64();
-        let mut seeds = Pcg64Mcg::seed_from_u64(family.wrapping_add(index));
-        let [up_seed, down_seed, place] = [(); 3].map(|()| seeds.next_u64());
-        // Both directions were recorded together, so they start at the same moment.
-        let traces = [&spec.up.trace, &spec.down.trace].into_iter().flatten();
-        let trace_start_ms = place % traces.map(Trace::length_ms).max().unwrap_or(1);
-        // Steps of the golden ratio spread any number of links evenly, the first from the start.
-        let replay_start_share = (index as f64 * std::f64::consts::GOLDEN_RATIO).fract();
-        Self {
-            up: Path::new(spec.up, up_seed, trace_start_ms, replay_start_share),
-            down: Path::new(spec.down, down_seed, trace_start_ms, replay_start_share),
-            seed: spec.seed,
-        }
-    }
-
-    pub fn spec(&self) -> LinkSpec {
-        LinkSpec { up: self.up.spec().clone(), down: self.down.spec().clone(), seed: self.seed }
-    }
-
-    /// Applies to packets sent from now on. The dice are not seeded again.
-    pub fn set_spec(&mut self, spec: LinkSpec) {
-        self.up.set_spec(spec.up);
-        self.down.set_spec(spec.down);
-    }
-
-    /// When the next packet comes out, in either direction.
-    pub fn next_arrival(&self) -> Option<Duration> {
-        [self.up.next_arrival(), self.down.next_arrival()].into_iter().flatten().min()
-    }
-}

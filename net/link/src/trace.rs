@@ -1,34 +1,42 @@
-//! A recording of a real link, in mahimahi's format: each line is a time in milliseconds at which
-//! 1,500 bytes may leave the queue.
+//! A recording of a real link's capacity, in mahimahi's format. Each line is a *delivery
+//! opportunity*: a time in milliseconds at which 1,500 bytes may leave the queue.
 
 use std::fmt;
 use std::sync::Arc;
 use std::time::Duration;
 
-/// The largest recording. An hour of a 12 Mbit/s link takes 28 MB.
+/// The size of the largest trace that is accepted. An hour of a 12 Mbit/s link takes 28 MB.
 pub const MAX_TRACE_BYTES: u64 = 64 * 1024 * 1024;
 const BYTES_PER_OPPORTUNITY: usize = 1500;
 
+/// Why a trace's text cannot be parsed. Lines are numbered from 1.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum TraceError {
+    /// The line holds something other than a time.
     #[error("line {0} is not a whole number of milliseconds")]
     NotATime(usize),
+    /// The time on the line is earlier than the time before it.
     #[error("line {0} goes back in time")]
     OutOfOrder(usize),
+    /// The trace covers no time, and so cannot be repeated.
     #[error("it has no time above 0")]
     Empty,
+    /// The text is longer than [`MAX_TRACE_BYTES`].
     #[error("it is larger than {} MiB", MAX_TRACE_BYTES >> 20)]
     TooLarge,
 }
 
-/// One direction's delivery opportunities. It loops at its last time.
+/// The times at which one direction of a recorded link could deliver 1,500 bytes. The trace repeats
+/// after the last of these times.
 #[derive(Clone, PartialEq, Eq)]
 pub struct Trace {
     file: Arc<str>,
+    /// The times in order. There is at least one, and the last is above zero.
     times_ms: Arc<[u32]>,
 }
 
 impl Trace {
+    /// Parses one time on each line. `file` is the name that a spec prints for the trace.
     pub fn parse(file: &str, text: &str) -> Result<Self, TraceError> {
         if text.len() as u64 > MAX_TRACE_BYTES {
             return Err(TraceError::TooLarge);
@@ -48,23 +56,25 @@ impl Trace {
         }
     }
 
+    /// Returns the name of the file that the trace came from.
     pub fn file(&self) -> &str {
         &self.file
     }
 
-    pub(super) fn length_ms(&self) -> u64 {
+    pub(crate) fn length_ms(&self) -> u64 {
         self.times_ms[self.times_ms.len() - 1].into()
     }
 
-    /// Opportunities are numbered on through every loop.
+    /// Returns the time of an opportunity. The numbers keep rising when the trace repeats.
     fn time_ms(&self, opportunity: u64) -> u64 {
         let count = self.times_ms.len() as u64;
         let in_loop_ms = u64::from(self.times_ms[(opportunity % count) as usize]);
         opportunity / count * self.length_ms() + in_loop_ms
     }
 
+    /// Returns the number of the first opportunity at or after `time_ms`.
     fn first_opportunity_from(&self, time_ms: u64) -> u64 {
-        // A loop's last opportunities fall on the first moment of the next.
+        // The last opportunities of one loop fall on the first millisecond of the next loop.
         let loops = time_ms.saturating_sub(1) / self.length_ms();
         let in_loop_ms = time_ms - loops * self.length_ms();
         let index = self.times_ms.partition_point(|&at_ms| u64::from(at_ms) < in_loop_ms);
@@ -78,22 +88,31 @@ impl fmt::Debug for Trace {
     }
 }
 
-/// How much of a trace the packets so far have used up.
+/// Returns the name of one direction's file in a pair of traces, `STEM.up` and `STEM.down`. `typed`
+/// may be the stem, or whatever a shell's completion has made of it.
+pub(crate) fn file_of_pair(typed: &str, direction: &str) -> String {
+    let stem = [".up", ".down", "."].into_iter().find_map(|ending| typed.strip_suffix(ending));
+    format!("{}.{direction}", stem.unwrap_or(typed))
+}
+
+/// How much of a trace's capacity the packets so far have used.
 #[derive(Clone, Copy, Debug, Default)]
-pub(super) struct Playback {
-    /// Where in the recording time zero falls.
+pub(crate) struct TraceCursor {
+    /// The time in the trace that corresponds to the link's time zero.
     start_ms: u64,
+    /// The opportunity in which the last packet ended.
     opportunity: u64,
+    /// How many bytes of that opportunity are taken.
     used_bytes: usize,
 }
 
-impl Playback {
+impl TraceCursor {
     pub fn starting_at(start_ms: u64) -> Self {
         Self { start_ms, ..Self::default() }
     }
 
-    /// Queues a packet, and gives the time at which its last byte leaves.
-    pub fn pass(&mut self, trace: &Trace, now: Duration, bytes: usize) -> Duration {
+    /// Queues a packet, and returns the time at which its last byte leaves the queue.
+    pub fn enqueue(&mut self, trace: &Trace, now: Duration, bytes: usize) -> Duration {
         let now_ms = self.start_ms + now.as_micros().div_ceil(1000) as u64;
         if trace.time_ms(self.opportunity) < now_ms {
             self.opportunity = trace.first_opportunity_from(now_ms);
