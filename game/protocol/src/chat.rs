@@ -1,4 +1,4 @@
-//! What players say to each other.
+//! Chat: what players say to each other, and the check of a typed line.
 
 use gloam_rules::Vec2;
 use gloam_rules::taming::disturbs_text;
@@ -6,26 +6,33 @@ use serde::{Deserialize, Serialize};
 
 use crate::PlayerId;
 
-/// In code points. At four bytes each, a line still fits a request.
+/// The longest line of chat, in code points. At four bytes each, such a line still fits in a
+/// request.
 pub const MAX_LINE_CHARS: usize = 200;
 
+/// Who hears a line of chat.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ChatChannel {
+    /// The speaker's party.
     Party,
-    /// Those on one's side in a room: the team in a match, and the party in the cave.
+    /// The speaker's side in a room, which is their team in a match and their party in the cave.
     Team,
+    /// Everyone in the speaker's room.
     Room,
-    /// All who are in no room.
+    /// Everyone who is in no room.
     Camp,
 }
 
+/// Something that a player says.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Utterance {
+    /// A typed line.
     Text(String),
     Phrase(Phrase),
     Ping(Ping),
 }
 
+/// A ready-made line, which a player can say without typing.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Phrase {
     FollowMe,
@@ -40,6 +47,7 @@ impl Phrase {
     pub const ALL: [Self; 6] =
         [Self::FollowMe, Self::OnMyWay, Self::Help, Self::Thanks, Self::Wait, Self::LetsGo];
 
+    /// Returns the words that are shown for the phrase.
     pub fn text(self) -> &'static str {
         match self {
             Self::FollowMe => "Follow me",
@@ -52,12 +60,14 @@ impl Phrase {
     }
 }
 
+/// A marker that a player puts on the map for their allies.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Ping {
     pub mark: PingMark,
     pub position: Vec2,
 }
 
+/// What a ping points at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum PingMark {
     Place,
@@ -66,15 +76,18 @@ pub enum PingMark {
     Enemy,
 }
 
+/// A line of chat, as the server passes it on.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ChatLine {
-    /// `None` for a bot.
+    /// `None` if a bot is speaking.
     pub speaker: Option<PlayerId>,
+    /// The speaker's name.
     pub name: String,
     pub channel: ChatChannel,
     pub said: Utterance,
 }
 
+/// Why a typed line cannot be sent.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum BadLine {
     #[error("There is nothing in that line.")]
@@ -83,9 +96,11 @@ pub enum BadLine {
     TooLong,
 }
 
-/// One line in any script, with single spaces and nothing that could disturb the text around it.
+/// Cleans up a typed line in any script. Each run of whitespace, or of characters that could
+/// disturb the surrounding text such as terminal escapes and direction overrides, becomes one
+/// space.
 pub fn plain_line(typed: &str) -> Result<String, BadLine> {
-    let words = typed.split(|c: char| c.is_whitespace() || disturbs_text(c));
+    let words = typed.split(|letter: char| letter.is_whitespace() || disturbs_text(letter));
     let line = Vec::from_iter(words.filter(|word| !word.is_empty())).join(" ");
     match line.chars().count() {
         0 => Err(BadLine::Empty),
@@ -102,7 +117,7 @@ mod tests {
     use crate::{Message, Request};
 
     #[test]
-    fn any_script_and_any_markup_stays_and_only_what_disturbs_a_line_goes() {
+    fn a_line_keeps_any_script_and_markup_and_loses_control_characters() {
         for kept in ["洞窟へ行こう 🦎", "مرحبا", "<b>%s{}$(x)</b> '; --"] {
             assert_eq!(plain_line(kept).as_deref(), Ok(kept));
         }

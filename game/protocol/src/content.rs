@@ -1,4 +1,5 @@
-//! A server's content on its way to clients: compressed, and sent only to those that lack it.
+//! How a server's content, such as its species and moves, reaches clients. It is compressed, and
+//! sent only to the clients that do not have it yet.
 
 use std::fmt;
 use std::sync::Arc;
@@ -12,11 +13,11 @@ use sha2::{Digest, Sha256};
 
 use crate::{Message, Unreadable};
 
-/// How many contents a client keeps, and names in its hello.
+/// How many servers' contents a client caches, and names in its hello.
 pub const MAX_KEPT_CONTENTS: usize = 8;
 
-/// SHA-256 of a [`PackedContent`]. Each end works it out for itself, so neither a damaged file nor
-/// one server's content can pass for another's.
+/// The SHA-256 of a [`PackedContent`]. Each end computes the hash itself, so neither a damaged file
+/// nor another server's content can be mistaken for the right content.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContentHash(pub [u8; 32]);
 
@@ -29,12 +30,14 @@ impl fmt::Display for ContentHash {
 /// The content, as a welcome carries it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum SentContent {
+    /// The bytes of a [`PackedContent`].
     Packed(Arc<[u8]>),
-    /// The client has it: it is named in the hello, or is that of the last welcome.
+    /// The client already has the content: its hello named this hash, or the previous welcome had
+    /// the same content.
     Kept(ContentHash),
 }
 
-/// Encoded, then deflated.
+/// Content that has been encoded and then compressed with DEFLATE.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PackedContent {
     bytes: Arc<[u8]>,
@@ -44,11 +47,13 @@ pub struct PackedContent {
 impl Message for Content {}
 
 impl PackedContent {
+    /// Encodes and compresses content.
     pub fn pack(content: &Content) -> Self {
         let level = CompressionLevel::DefaultLevel as u8;
         Self::from_bytes(compress_to_vec(&content.encode(), level).into())
     }
 
+    /// Takes bytes from a welcome or from the cache, and computes their hash.
     pub fn from_bytes(bytes: Arc<[u8]>) -> Self {
         Self { hash: ContentHash(Sha256::digest(&bytes).into()), bytes }
     }
@@ -61,10 +66,10 @@ impl PackedContent {
         self.hash
     }
 
-    /// The result still has to be validated.
+    /// Decompresses and decodes the content. The caller still has to validate it.
     pub fn unpack(&self) -> Result<Content, Unreadable> {
         let encoded = decompress_to_vec_with_limit(&self.bytes, MAX_REPLY_BYTES);
-        Content::decode(&encoded.or(Err(Unreadable))?)
+        Content::decode(&encoded.map_err(|_| Unreadable)?)
     }
 }
 

@@ -1,18 +1,20 @@
-//! A player's input as the netcode carries it.
+//! A player's input, and the six bytes in which it travels.
 
 use gloam_netcode::{PackedInput, PlayerInput};
 use gloam_rules::{Angle, Input};
 
+// The bits of the first byte.
 const WALKING: u8 = 1;
 const SPRINTING: u8 = 2;
 const FIRING: u8 = 4;
 
+/// The input of the rules, wrapped so that this crate can implement the netcode's trait for it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Controls(pub Input);
 
 impl PlayerInput for Controls {
     fn pack(self) -> PackedInput {
-        let input = self.0;
+        let Self(input) = self;
         let flag = |bit: u8, set: bool| if set { bit } else { 0 };
         [
             flag(WALKING, input.heading.is_some())
@@ -36,15 +38,17 @@ impl PlayerInput for Controls {
             primary_held: flags & FIRING != 0,
             ability_presses,
             drop_presses,
+            // The view lag travels beside the input, in the command.
             view_lag_quarter_ticks: 0,
         })
     }
 
-    /// A step once begun is finished. That keeps a short tap, and spares a player who stops from
-    /// sliding back to where the tick began.
-    fn followed_by(self, later: Self) -> Self {
-        let walking = if later.0.heading.is_some() { later.0 } else { self.0 };
-        Self(Input { heading: walking.heading, sprint: walking.sprint, ..later.0 })
+    /// If the player stops walking within a tick, the step that they began is still finished. That
+    /// keeps a short tap, and saves the body from sliding back to where the tick began.
+    fn followed_by(self, Self(later): Self) -> Self {
+        let Self(earlier) = self;
+        let walking = if later.heading.is_some() { later } else { earlier };
+        Self(Input { heading: walking.heading, sprint: walking.sprint, ..later })
     }
 }
 

@@ -1,5 +1,6 @@
-//! The first message of a connection. Its form never changes, so that any two versions can tell
-//! each other that they differ.
+//! The hello, which is the first message of a connection: `gloamrun`, the protocol's version, and a
+//! [`Greeting`]. The first two parts never change their form, so that any two releases can tell
+//! that their versions differ.
 
 use serde::{Deserialize, Serialize};
 
@@ -15,6 +16,7 @@ pub const VERSION: u32 = match u32::from_str_radix(env!("CARGO_PKG_VERSION_MINOR
 
 const MAGIC: &[u8] = b"gloamrun";
 
+/// Why a server refuses a hello. The message is shown to the player.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum HelloError {
     #[error("This is a Gloamrun server, and the first message was not a Gloamrun greeting.")]
@@ -26,25 +28,28 @@ pub enum HelloError {
     WrongVersion { client: u32 },
 }
 
-/// What follows the version in the first message. Its form may change with the version.
+/// The part of the hello that follows the version. Its form may change with the version.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Greeting {
-    /// The contents that the client has kept, and need not be sent.
+    /// The contents that the client has cached, which the server need not send.
     pub kept_content: Vec<ContentHash>,
+    /// The siblings that recently did not let the client in.
     pub failed_hand_overs: Vec<FailedHandOver>,
 }
 
 impl Message for Greeting {}
 
+/// Encodes a hello.
 pub fn hello(version: u32, greeting: &Greeting) -> Vec<u8> {
     [MAGIC, &version.to_be_bytes(), &greeting.encode()].concat()
 }
 
+/// Decodes a hello, and refuses any version but this build's.
 pub fn check_hello(message: &[u8]) -> Result<Greeting, HelloError> {
     let parts = message.strip_prefix(MAGIC).and_then(<[u8]>::split_first_chunk);
-    let (number, rest) = parts.ok_or(HelloError::NotGloamrun)?;
-    match u32::from_be_bytes(*number) {
-        VERSION => Greeting::decode(rest).map_err(|_| HelloError::NotGloamrun),
+    let (version, greeting) = parts.ok_or(HelloError::NotGloamrun)?;
+    match u32::from_be_bytes(*version) {
+        VERSION => Greeting::decode(greeting).map_err(|_| HelloError::NotGloamrun),
         client => Err(HelloError::WrongVersion { client }),
     }
 }

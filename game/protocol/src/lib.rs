@@ -1,11 +1,16 @@
-//! Messages, and what each player may see.
+//! The protocol between Gloamrun's client and server.
 //!
-//! The wire protocol is internal and changes between releases: see [`VERSION`].
+//! A connection carries two kinds of traffic. Reliable messages travel on one stream: the client
+//! starts with a [`hello`], and then sends [`Request`]s, and the server sends [`Reply`]s. Inputs
+//! and snapshots travel in datagrams, which `gloam_netcode` encodes. For those, [`Controls`] packs
+//! a player's input, and [`Synced`] converts what a player may see into plain numbers and back.
+//!
+//! The protocol is internal, and changes between releases: see [`VERSION`].
 
 mod chat;
-mod codec;
 mod content;
 mod controls;
+mod entities;
 mod fields;
 #[cfg(test)]
 mod goldens;
@@ -15,23 +20,27 @@ mod message;
 mod moderation;
 mod modes;
 mod party;
-mod rate;
+mod rate_limit;
 mod record;
+mod reply;
+mod request;
 mod synced;
 
 pub use chat::*;
-pub use codec::{Message, Unreadable};
 pub use content::{ContentHash, MAX_KEPT_CONTENTS, PackedContent, SentContent};
 pub use controls::Controls;
+pub use entities::POLAR;
 pub use hand_over::*;
 pub use hello::{Greeting, HelloError, VERSION, check_hello, hello};
-pub use message::*;
+pub use message::{Message, Unreadable};
 pub use moderation::*;
 pub use modes::*;
 pub use party::*;
-pub use rate::{MAX_UNANSWERED_REQUESTS, MESSAGE_LIMIT, REQUEST_PACE, Rate, TokenBucket};
+pub use rate_limit::{MAX_UNANSWERED_REQUESTS, MESSAGE_LIMIT, REQUEST_PACE, Rate, TokenBucket};
 pub use record::{LEADERS, Leader, Record, Records};
-pub use synced::{POLAR, Synced};
+pub use reply::*;
+pub use request::Request;
+pub use synced::Synced;
 
 #[cfg(test)]
 fn seeded_cases() -> proptest::test_runner::Config {

@@ -1,19 +1,22 @@
-//! What a moderator does and sees.
+//! The messages of moderation: a moderator's requests, and what their screen shows.
 
 use serde::{Deserialize, Serialize};
 
 use crate::party::{PlayerId, Presence};
 
-/// How many reports, and how many of those found, a desk holds.
+/// The most reports, and the most search results, that a [`Desk`] holds.
 pub const MAX_ON_DESK: usize = 32;
 
+/// A request that only a moderator may make.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum ModeratorRequest {
-    /// Looks for those whose names hold this text.
+    /// Searches for the players whose names contain this text.
     Find(String),
+    /// Takes a measure against a player.
     Order(ModeratorOrder),
 }
 
+/// A measure, with the player whom it concerns and the reason for it.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ModeratorOrder {
     pub target: PlayerId,
@@ -21,6 +24,7 @@ pub struct ModeratorOrder {
     pub reason: String,
 }
 
+/// What a moderator can do to a player.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Measure {
     Mute {
@@ -28,17 +32,19 @@ pub enum Measure {
     },
     Unmute,
     Kick,
-    /// For good, unless it says.
+    /// Bans the player for this long, or permanently with `None`.
     Ban {
         minutes: Option<u32>,
     },
+    /// Gives the player's character this name.
     Rename(String),
+    /// Watches the game as the player sees it.
     Follow,
     Unban,
 }
 
 impl Measure {
-    /// Its word in the record of acts.
+    /// Returns the word for the measure in the log of moderators' actions.
     pub fn key(&self) -> &'static str {
         match self {
             Self::Mute { .. } => "mute",
@@ -52,16 +58,18 @@ impl Measure {
     }
 }
 
+/// What a moderator's screen shows.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Desk {
-    /// Oldest first.
+    /// Players' reports of each other, oldest first.
     pub reports: Vec<PlayerReport>,
-    /// Those online whom the moderator's last search found.
+    /// The online players whom the moderator's last search found.
     pub found: Vec<Presence>,
-    /// The other stored characters that it found.
+    /// The stored characters that the search found, and that are not online.
     pub offline: Vec<OfflinePlayer>,
 }
 
+/// A stored character that a search found.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct OfflinePlayer {
     pub id: PlayerId,
@@ -70,11 +78,15 @@ pub struct OfflinePlayer {
     pub is_muted: bool,
 }
 
+/// One player's complaint about another.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct PlayerReport {
+    /// The player who was reported.
     pub of: PlayerId,
+    /// The name of the player who was reported.
     pub name: String,
+    /// The name of the player who made the report.
     pub by_name: String,
-    /// The last that they said.
+    /// The reported player's last lines of chat.
     pub lines: Vec<String>,
 }

@@ -1,11 +1,12 @@
-//! What each character has done, and who has done the most.
+//! Each character's lifetime totals, and the leaderboards.
 
 use serde::{Deserialize, Serialize};
 
-/// How many a leaderboard lists.
+/// How many characters a leaderboard lists.
 pub const LEADERS: usize = 10;
 
-/// Totals over a character's life, or what one run or match adds to them.
+/// A character's lifetime totals, or the amounts that one run or match adds to them. The first four
+/// fields count Extraction, and the others count Robot Destruction.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Record {
     pub runs: u64,
@@ -22,7 +23,7 @@ pub struct Record {
 }
 
 impl Record {
-    /// Each with its column in the database.
+    /// Returns each total with the name of its column in the database.
     pub fn fields(&mut self) -> [(&'static str, &mut u64); 11] {
         macro_rules! named {
             ($($field:ident)*) => {{
@@ -33,6 +34,7 @@ impl Record {
         named!(runs extractions catches gold matches wins cores captures robots kills deaths)
     }
 
+    /// Returns the totals with `gain` added.
     pub fn plus(mut self, mut gain: Self) -> Self {
         for ((_, total), (_, more)) in self.fields().into_iter().zip(gain.fields()) {
             *total = total.saturating_add(*more);
@@ -41,15 +43,17 @@ impl Record {
     }
 }
 
+/// A player's own totals, and the leaderboard of each mode.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Records {
     pub own: Record,
-    /// By extractions, and then by catches.
+    /// The leaders of Extraction, ranked by extractions and then by catches.
     pub tamers: Vec<Leader>,
-    /// By wins, and then by kills.
+    /// The leaders of Robot Destruction, ranked by wins and then by kills.
     pub raiders: Vec<Leader>,
 }
 
+/// One row of a leaderboard.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Leader {
     pub name: String,

@@ -17,7 +17,8 @@ pub struct PacketFate {
     pub delay_ms: Option<u32>,
 }
 
-/// The packets that were sent in one direction. A link that reaches the end of the log starts again.
+/// The packets that were sent in one direction. A link that reaches the end of the log starts
+/// again.
 #[derive(Clone, PartialEq, Eq)]
 pub struct PacketLog {
     file: Arc<str>,

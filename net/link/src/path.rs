@@ -139,7 +139,8 @@ impl Path {
         self.last_was_lost
     }
 
-    /// Puts a packet in flight. Returns `false` if a limit, a full queue or the packet log drops it.
+    /// Puts a packet in flight. Returns `false` if a limit, a full queue or the packet log drops
+    /// it.
     fn enqueue(&mut self, now: Duration, payload: &[u8]) -> bool {
         let wire_bytes = payload.len() + HEADER_BYTES;
         let packets = self.in_flight.len() + self.held.len();

@@ -1,11 +1,13 @@
-//! Skips ticks, to keep what is sent under the cap that [`crate::rate_control`] chose.
+//! Decides on which ticks to send, so that the traffic stays under the cap that
+//! [`crate::rate_control`] chose.
 
-/// What IP, UDP and QUIC add to a datagram.
+/// The bytes that IP, UDP and QUIC add to each datagram.
 pub(crate) const OVERHEAD_BYTES: usize = 55;
-/// Whatever the cap, something is sent this often.
+/// A packet is sent at least this often, however low the cap is.
 pub(crate) const MAX_INTERVAL_TICKS: u32 = 8;
 
-/// A token bucket that may be overdrawn by one packet, whose size is known only once it is coded.
+/// A token bucket of bytes. A packet's size is known only after it is encoded, so a packet may be
+/// sent whenever the balance is not negative, and may overdraw it.
 #[derive(Default)]
 pub(crate) struct Pacer {
     balance_bytes: i32,
@@ -13,18 +15,23 @@ pub(crate) struct Pacer {
 }
 
 impl Pacer {
-    /// Counts a tick, and says whether to send on it.
+    /// Counts one tick, and returns whether to send on it. Without a cap, every tick is sent.
     pub fn tick(&mut self, cap_bytes_per_tick: Option<u8>) -> bool {
-        let refill = |cap: u8| (self.balance_bytes + i32::from(cap)).min(cap.into());
-        self.balance_bytes = cap_bytes_per_tick.map_or(0, refill);
+        self.balance_bytes = match cap_bytes_per_tick {
+            Some(cap) => (self.balance_bytes + i32::from(cap)).min(cap.into()),
+            None => 0,
+        };
         self.ticks_since_send += 1;
         let is_due = self.balance_bytes >= 0 || self.ticks_since_send >= MAX_INTERVAL_TICKS;
         if is_due {
-            *self = Self { balance_bytes: self.balance_bytes.max(0), ticks_since_send: 0 };
+            // A packet that goes out despite a debt also cancels the debt.
+            self.balance_bytes = self.balance_bytes.max(0);
+            self.ticks_since_send = 0;
         }
         is_due
     }
 
+    /// Charges the bucket for a datagram that was sent.
     pub fn note_send(&mut self, datagram_bytes: usize) {
         self.balance_bytes -= (datagram_bytes + OVERHEAD_BYTES) as i32;
     }
@@ -36,10 +43,14 @@ mod tests {
 
     fn sends_in_80_ticks(cap: Option<u8>, wire_bytes: usize) -> usize {
         let mut pacer = Pacer::default();
-        let sends = |_: &u32| {
-            pacer.tick(cap).then(|| pacer.note_send(wire_bytes - OVERHEAD_BYTES)).is_some()
-        };
-        (0..80).filter(sends).count()
+        let mut sends = 0;
+        for _ in 0..80 {
+            if pacer.tick(cap) {
+                pacer.note_send(wire_bytes - OVERHEAD_BYTES);
+                sends += 1;
+            }
+        }
+        sends
     }
 
     #[test]

@@ -1,4 +1,5 @@
-//! The steps that a client has run ahead of the server, and their replay when it disagrees.
+//! The steps that a client has predicted and the server has not confirmed yet. They are run again
+//! when the server disagrees with the prediction.
 
 use std::collections::VecDeque;
 
@@ -6,25 +7,31 @@ use crate::game::{Command, Game, PlayerInput};
 use crate::input::WireCommand;
 use crate::tick::Tick;
 
-/// Why a prediction was wrong.
+/// Why the server's state differs from the client's prediction.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Mismatch {
-    /// The client should have known better.
-    Correction { px: f32 },
-    /// The server marked an event that no client could foresee.
+    /// A prediction error: the two ends got different results from the same commands.
+    Correction {
+        /// The distance between the predicted position and the true position.
+        px: f32,
+    },
+    /// The server changed the state in a way that no client could foresee, and marked the change.
     Interruption,
 }
 
 struct PendingStep<G: Game> {
     command: Command<G::Input>,
+    /// The tick of the snapshot in the command.
     seen_tick: Tick,
     state_after: G::State,
 }
 
 pub(crate) struct PendingSteps<G: Game> {
+    /// The newest step that the server is known to have run.
     confirmed_step: Tick,
+    /// The state after the confirmed step.
     confirmed_state: G::State,
-    /// Those after the confirmed one, oldest first.
+    /// The steps after the confirmed step, oldest first.
     steps: VecDeque<PendingStep<G>>,
 }
 
@@ -41,11 +48,12 @@ impl<G: Game> PendingSteps<G> {
         self.confirmed_step + self.steps.len() as i32
     }
 
-    /// After the newest step.
+    /// Returns the predicted state after the newest step.
     pub fn state(&self) -> &G::State {
         self.steps.back().map_or(&self.confirmed_state, |step| &step.state_after)
     }
 
+    /// Predicts one more step, and returns its effect.
     pub fn push(
         &mut self,
         game: &G,
@@ -58,8 +66,8 @@ impl<G: Game> PendingSteps<G> {
         effect
     }
 
-    /// The steps after `step`, newest first.
-    pub fn since(&self, step: Tick) -> impl Iterator<Item = WireCommand> {
+    /// Lists the commands of the steps after `step`, newest first.
+    pub fn commands_after(&self, step: Tick) -> impl Iterator<Item = WireCommand> {
         let count = usize::try_from(self.newest_step() - step).unwrap_or(0);
         self.steps.iter().rev().take(count).map(|step| WireCommand {
             input: step.command.input.pack(),
@@ -68,7 +76,8 @@ impl<G: Game> PendingSteps<G> {
         })
     }
 
-    /// Drops the steps up to `step`, and compares the server's state after it with the prediction.
+    /// Drops the steps up to and including `step`, and compares the state that was predicted after
+    /// it with the server's `actual` state.
     pub fn confirm(&mut self, step: Tick, actual: &G::State) -> Option<Mismatch> {
         while step.is_after(self.confirmed_step)
             && let Some(confirmed) = self.steps.pop_front()
@@ -83,17 +92,18 @@ impl<G: Game> PendingSteps<G> {
         if G::interruptions(predicted) != G::interruptions(actual) {
             return Some(Mismatch::Interruption);
         }
-        let from = G::position(predicted);
-        let to = G::position(actual);
-        let [dx, dy] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as f32);
+        let predicted_position = G::position(predicted);
+        let actual_position = G::position(actual);
+        let [dx, dy] =
+            [0, 1].map(|axis| predicted_position[axis].abs_diff(actual_position[axis]) as f32);
         Some(Mismatch::Correction { px: dx.hypot(dy) / G::UNITS_PER_PX as f32 })
     }
 
-    /// Takes the server's state after the confirmed step, and runs the later ones again.
+    /// Takes `state` as the state after the confirmed step, and runs the later steps again from it.
     pub fn replay_from(&mut self, game: &G, mut state: G::State) {
         self.confirmed_state = state;
         for step in &mut self.steps {
-            // The player has already seen this step's effect.
+            // The step's effect is discarded, because the player has already seen it.
             game.step(&mut state, &step.command);
             step.state_after = state;
         }

@@ -1,71 +1,86 @@
-//! Caps the bytes that both ends send, while their own packets are queueing.
+//! Congestion control for datagrams: caps the bytes that both ends send while packets are queueing.
 //!
-//! Datagrams have an allowance beyond the transport's congestion window, so that random loss
-//! cannot stall the game. In exchange we back off by ourselves, on two signs together: the round
-//! trip is well above its floor, and packets are being lost or it is still growing. Loss alone is
-//! a poor link, and a steady delay alone a longer route.
+//! The transport lets datagrams exceed its congestion window, so that random loss cannot stall the
+//! game. In exchange, the netcode has to back off by itself. It does so on two signs together: the
+//! round trip is well above its floor, and packets are being lost or the round trip is still
+//! growing. Loss alone means only a poor link, and a steady delay alone means only a longer route.
 //!
-//! The cap is on bytes, since a packet grows as its acknowledgements age. The server alone sets
-//! it: a round trip does not say which way the queue is, and of two controllers one would starve.
+//! The cap is on bytes and not on packets, because a packet grows when acknowledgements are slow.
+//! The server sets one cap for both directions. A round trip does not show in which direction the
+//! queue is, so with a controller at each end, one of them would starve the other.
 
 use std::time::Duration;
 
 use crate::pacer::{MAX_INTERVAL_TICKS, OVERHEAD_BYTES};
 use crate::transport::PathState;
 
-const REVIEW_EVERY_TICKS: u32 = 8;
-const REVIEW_PERIOD: Duration = Duration::from_millis(267);
-/// Above this much queueing the cap falls, and below it the cap rises.
+/// The cap is reviewed once in this many ticks.
+const REVIEW_INTERVAL_TICKS: u32 = 8;
+/// The time between two reviews, at 30 ticks a second.
+const REVIEW_INTERVAL: Duration = Duration::from_millis(267);
+/// The path is *calm* while its round trip is less than this above its floor. The cap rises only on
+/// a calm path, and falls only on a path that is not calm.
 const MAX_QUEUEING: Duration = Duration::from_millis(120);
-/// This near the least round trip, even our own packets take no time: the bottleneck has gone.
-const NO_BOTTLENECK: Duration = Duration::from_millis(20);
-/// A smaller change of the round trip between two reviews is noise.
+/// A round trip this close to the least ever measured shows that the bottleneck has gone, because
+/// even the time to transmit our own packets has vanished.
+const NO_BOTTLENECK_MARGIN: Duration = Duration::from_millis(20);
+/// A smaller change of the round trip between two reviews is treated as no change.
 const NOISE: Duration = Duration::from_millis(5);
-/// What a review multiplies the cap by.
-const BACK_OFF: f32 = 0.7;
-const RECOVERY: f32 = 1.5;
-/// Each calm review in a row raises the cap by this much more than the last did.
-const PROBE: f32 = 0.003;
-/// The pacer sends this much whatever the cap, so a lower one would only be slower to recover.
-const LEAST_CAP_BYTES_PER_TICK: f32 = 2.0 * OVERHEAD_BYTES as f32 / MAX_INTERVAL_TICKS as f32;
-/// One review can be a stall, or the start of a new route.
-const REVIEWS_TO_BE_SURE: u32 = 2;
-/// A longer route shows first on the way up and then on both ways, so it can span two reviews.
-const REVIEWS_TO_BE_SURE_WITHOUT_LOSS: u32 = 3;
-/// A delay that has stood for this long and two round trips, and that we cannot be causing, is the
-/// path's own.
-const PATIENCE: Duration = Duration::from_secs(2);
-/// A path counts as lossy for this long after a loss.
+/// Each back-off multiplies the cap by this.
+const BACK_OFF_FACTOR: f32 = 0.7;
+/// While nothing shows a bottleneck, each calm review multiplies the cap by this.
+const FAST_RAISE_FACTOR: f32 = 1.5;
+/// Otherwise, the nth calm review in a row raises the cap by n times this fraction.
+const SLOW_RAISE_STEP: f32 = 0.003;
+/// The pacer sends about this much whatever the cap is, so a lower cap would only take longer to
+/// recover from.
+const MIN_CAP_BYTES_PER_TICK: f32 = 2.0 * OVERHEAD_BYTES as f32 / MAX_INTERVAL_TICKS as f32;
+/// How many congested reviews in a row start a cap. A single review can be a stall, or the start of
+/// a new route.
+const REVIEWS_BEFORE_CAP: u32 = 2;
+/// Without loss, one more review is needed. A longer route shows first in one direction and then in
+/// both, so the round trip can grow over two reviews.
+const REVIEWS_BEFORE_CAP_WITHOUT_LOSS: u32 = 3;
+/// A delay that backing off cannot shorten becomes the new floor, once it has lasted this long plus
+/// two round trips.
+const NEW_FLOOR_AFTER: Duration = Duration::from_secs(2);
+/// A path counts as lossy for this long after it loses a packet.
 const LOSS_MEMORY_TICKS: u32 = 300;
 
 /// What has happened since the last review.
 #[derive(Default)]
-struct Period {
+struct ReviewPeriod {
     ticks: u32,
     sends: u32,
     sent_bytes: usize,
+    /// How many times the client acknowledged a newer snapshot.
     deliveries: u32,
     has_lost: bool,
-    round_trips: u32,
+    round_trip_samples: u32,
     round_trip_sum: Duration,
 }
 
 pub(crate) struct RateControl {
     path: PathState,
-    period: Period,
-    /// The mean round trip of the last period.
-    recent: Duration,
-    /// The round trip with nothing queued.
-    floor: Duration,
-    /// What was lately sent without a queue.
+    period: ReviewPeriod,
+    /// The mean round trip of the last period that was reviewed.
+    recent_round_trip: Duration,
+    /// The estimate of the path's round trip when nothing is queued.
+    floor_round_trip: Duration,
+    /// A moving average of what was sent while the path was calm.
     usual_bytes_per_tick: f32,
+    /// `None` while there is no cap.
     cap_bytes_per_tick: Option<f32>,
-    /// The round trip at which the cap last leapt.
-    leapt_at: Option<Duration>,
-    /// The same, for a leap that met the bottleneck again.
-    failed_leap_at: Duration,
+    /// The round trip at the last fast raise of the cap, until the next back-off.
+    fast_raise_round_trip: Option<Duration>,
+    /// The round trip at the last fast raise that led to a back-off. Another fast raise needs a
+    /// clearly shorter round trip.
+    failed_fast_raise_round_trip: Duration,
+    /// How many reviews in a row have found congestion.
     congested_reviews: u32,
-    futile_reviews: u32,
+    /// How many reviews in a row have found a delay that neither shrinks nor calls for a back-off.
+    stuck_reviews: u32,
+    /// How many reviews in a row have found the path calm.
     calm_reviews: u32,
     since_back_off: Duration,
     ticks_since_loss: u32,
@@ -75,15 +90,15 @@ impl RateControl {
     pub fn new(path: PathState) -> Self {
         Self {
             path,
-            period: Period::default(),
-            recent: path.round_trip,
-            floor: path.least_round_trip,
+            period: ReviewPeriod::default(),
+            recent_round_trip: path.round_trip,
+            floor_round_trip: path.least_round_trip,
             usual_bytes_per_tick: OVERHEAD_BYTES as f32,
             cap_bytes_per_tick: None,
-            leapt_at: None,
-            failed_leap_at: Duration::MAX,
+            fast_raise_round_trip: None,
+            failed_fast_raise_round_trip: Duration::MAX,
             congested_reviews: 0,
-            futile_reviews: 0,
+            stuck_reviews: 0,
             calm_reviews: 0,
             since_back_off: Duration::MAX,
             ticks_since_loss: LOSS_MEMORY_TICKS,
@@ -98,25 +113,26 @@ impl RateControl {
         self.ticks_since_loss < LOSS_MEMORY_TICKS
     }
 
-    /// On the wire, and each way.
+    /// Returns the most that each end may send in a tick, including the overhead of its packets.
     pub fn cap_bytes_per_tick(&self) -> Option<u8> {
         self.cap_bytes_per_tick.map(|cap| cap as u8)
     }
 
-    /// Call it for each packet received.
+    /// Takes the transport's latest measurements. Call it for each packet that is received.
     pub fn set_path(&mut self, path: PathState) {
         if path.lost_packets > self.path.lost_packets {
             self.ticks_since_loss = 0;
             self.period.has_lost = true;
         }
         if path.round_trip != self.path.round_trip {
-            // Undoes RFC 9002's smoothing, which at a few packets a second lags by seconds.
+            // The transport smooths the round trip as in RFC 9002, which lags by seconds when only
+            // a few packets are sent in a second. This recovers the sample behind the new value.
             let sample = (8 * path.round_trip).saturating_sub(7 * self.path.round_trip);
             self.period.round_trip_sum += sample;
-            self.period.round_trips += 1;
+            self.period.round_trip_samples += 1;
         }
         self.path = path;
-        self.floor = self.floor.min(path.round_trip);
+        self.floor_round_trip = self.floor_round_trip.min(path.round_trip);
     }
 
     pub fn note_send(&mut self, datagram_bytes: usize) {
@@ -124,14 +140,15 @@ impl RateControl {
         self.period.sent_bytes += datagram_bytes + OVERHEAD_BYTES;
     }
 
-    /// The other end has confirmed something new.
+    /// Notes that the client has acknowledged a newer snapshot.
     pub fn note_delivery(&mut self) {
         self.period.deliveries += 1;
     }
 
+    /// Counts one tick, and reviews the cap if that is due.
     pub fn tick(&mut self) {
         self.ticks_since_loss = self.ticks_since_loss.saturating_add(1);
-        if self.period.ticks == REVIEW_EVERY_TICKS {
+        if self.period.ticks == REVIEW_INTERVAL_TICKS {
             self.review();
         }
         self.period.ticks += 1;
@@ -139,60 +156,75 @@ impl RateControl {
 
     fn review(&mut self) {
         let period = std::mem::take(&mut self.period);
-        let before = self.recent;
-        self.recent = match period.round_trip_sum.checked_div(period.round_trips) {
+        let previous_round_trip = self.recent_round_trip;
+        self.recent_round_trip = match period.round_trip_sum.checked_div(period.round_trip_samples)
+        {
             Some(mean) => mean,
-            // On a perfectly steady path the estimate never moves.
+            // A perfectly steady path gives no samples, because its estimate never changes.
             None if period.deliveries > 0 => self.path.round_trip,
+            // Nothing came back in this period, so there is nothing to judge by.
             None => return,
         };
-        self.since_back_off = self.since_back_off.saturating_add(REVIEW_PERIOD);
-        self.floor = self.floor.min(self.recent.max(self.path.least_round_trip));
-        let is_calm = self.recent < self.floor + MAX_QUEUEING;
-        let is_draining = self.recent + NOISE < before;
-        let is_filling = self.recent > before + NOISE && period.sends > period.deliveries;
+        self.since_back_off = self.since_back_off.saturating_add(REVIEW_INTERVAL);
+        self.floor_round_trip =
+            self.floor_round_trip.min(self.recent_round_trip.max(self.path.least_round_trip));
+        let is_calm = self.recent_round_trip < self.floor_round_trip + MAX_QUEUEING;
+        let is_draining = self.recent_round_trip + NOISE < previous_round_trip;
+        let is_filling = self.recent_round_trip > previous_round_trip + NOISE
+            && period.sends > period.deliveries;
         let is_congested = !is_calm && (period.has_lost || is_filling);
-        let count = |reviews: u32, goes_on: bool| if goes_on { reviews + 1 } else { 0 };
-        self.congested_reviews = count(self.congested_reviews, is_congested);
-        self.calm_reviews = count(self.calm_reviews, is_calm);
+        let streak = |reviews: u32, continues: bool| if continues { reviews + 1 } else { 0 };
+        self.congested_reviews = streak(self.congested_reviews, is_congested);
+        self.calm_reviews = streak(self.calm_reviews, is_calm);
 
         let can_back_off = match self.cap_bytes_per_tick {
-            None if period.has_lost => self.congested_reviews >= REVIEWS_TO_BE_SURE,
-            None => self.congested_reviews >= REVIEWS_TO_BE_SURE_WITHOUT_LOSS,
-            Some(cap) => is_congested && cap > LEAST_CAP_BYTES_PER_TICK,
+            None if period.has_lost => self.congested_reviews >= REVIEWS_BEFORE_CAP,
+            None => self.congested_reviews >= REVIEWS_BEFORE_CAP_WITHOUT_LOSS,
+            Some(cap) => is_congested && cap > MIN_CAP_BYTES_PER_TICK,
         };
-        self.futile_reviews = count(self.futile_reviews, !is_calm && !is_draining && !can_back_off);
+        self.stuck_reviews = streak(self.stuck_reviews, !is_calm && !is_draining && !can_back_off);
         if can_back_off {
             self.back_off();
         } else if is_calm {
-            self.raise_cap(period.sent_bytes as f32 / REVIEW_EVERY_TICKS as f32);
-        } else if REVIEW_PERIOD * self.futile_reviews >= PATIENCE + 2 * self.recent {
-            self.floor = self.recent;
+            self.raise_cap(period.sent_bytes as f32 / REVIEW_INTERVAL_TICKS as f32);
+        } else if REVIEW_INTERVAL * self.stuck_reviews
+            >= NEW_FLOOR_AFTER + 2 * self.recent_round_trip
+        {
+            self.floor_round_trip = self.recent_round_trip;
         }
     }
 
     fn back_off(&mut self) {
-        // For a round trip, the signs are still those of the old cap.
-        if self.since_back_off > self.recent {
+        // A back-off takes a round trip to show any effect, so the next waits that long.
+        if self.since_back_off > self.recent_round_trip {
             let rate = self.cap_bytes_per_tick.unwrap_or(u8::MAX.into());
-            self.cap_bytes_per_tick = Some(rate.min(self.usual_bytes_per_tick) * BACK_OFF);
+            self.cap_bytes_per_tick = Some(rate.min(self.usual_bytes_per_tick) * BACK_OFF_FACTOR);
             self.since_back_off = Duration::ZERO;
-            self.failed_leap_at = self.leapt_at.take().unwrap_or(self.failed_leap_at);
+            if let Some(round_trip) = self.fast_raise_round_trip.take() {
+                self.failed_fast_raise_round_trip = round_trip;
+            }
         }
     }
 
     fn raise_cap(&mut self, sent_bytes_per_tick: f32) {
         self.usual_bytes_per_tick += (sent_bytes_per_tick - self.usual_bytes_per_tick) / 4.0;
         let Some(cap) = self.cap_bytes_per_tick else { return };
-        // On a link that was always narrow the least round trip is a slow one too, and so misleads.
-        let leaps = self.recent < self.path.least_round_trip + NO_BOTTLENECK
-            && self.recent + NO_BOTTLENECK < self.failed_leap_at;
-        let raised = cap * if leaps { RECOVERY } else { 1.0 + PROBE * self.calm_reviews as f32 };
-        self.leapt_at = if leaps { Some(self.recent) } else { self.leapt_at };
+        // On a link that has always been narrow, even the least round trip includes the bottleneck.
+        // The second test keeps such a link from failing the same fast raise again and again.
+        let bottleneck_has_gone = self.recent_round_trip
+            < self.path.least_round_trip + NO_BOTTLENECK_MARGIN
+            && self.recent_round_trip + NO_BOTTLENECK_MARGIN < self.failed_fast_raise_round_trip;
+        let raised = if bottleneck_has_gone {
+            self.fast_raise_round_trip = Some(self.recent_round_trip);
+            cap * FAST_RAISE_FACTOR
+        } else {
+            cap * (1.0 + SLOW_RAISE_STEP * self.calm_reviews as f32)
+        };
+        // A cap travels in one byte. A cap that outgrows the byte is lifted.
         self.cap_bytes_per_tick = (raised < u8::MAX.into()).then_some(raised);
         if self.cap_bytes_per_tick.is_none() {
-            self.leapt_at = None;
-            self.failed_leap_at = Duration::MAX;
+            self.fast_raise_round_trip = None;
+            self.failed_fast_raise_round_trip = Duration::MAX;
         }
     }
 }
@@ -210,7 +242,8 @@ mod tests {
         })
     }
 
-    /// Each tick wants to send 100 bytes, and gives a sample of the round trip.
+    /// Runs 30 ticks. Each sends 100 bytes, measures a round trip of `sample_ms`, and loses a
+    /// packet if `loses` is set.
     fn cap_after_a_second(control: &mut RateControl, sample_ms: u64, loses: bool) -> Option<u8> {
         for _ in 0..30 {
             let lost_packets = control.path.lost_packets + u64::from(loses);
@@ -228,7 +261,7 @@ mod tests {
         let mut control = control();
         assert_eq!(cap_after_a_second(&mut control, 100, true), None);
         let caps = [300; 3].map(|ms| cap_after_a_second(&mut control, ms, true).unwrap());
-        assert!(caps.is_sorted_by(|a, b| a > b) && caps[2] < 30, "{caps:?}");
+        assert!(caps.is_sorted_by(|earlier, later| earlier > later) && caps[2] < 30, "{caps:?}");
         assert_eq!([50; 3].map(|ms| cap_after_a_second(&mut control, ms, false))[2], None);
     }
 

@@ -1,7 +1,9 @@
-//! When each datagram left one end and reached the other, by that end's own clock.
+//! Timestamps of when each datagram left one end and reached the other, for diagnosing a link
+//! afterwards.
 //!
-//! An end sends at most one datagram for a tick, so the tick names it and nothing is added to it.
-//! Stamps travel in batches, and only to an end that records.
+//! Each end stamps by its own clock. An end sends at most one datagram for each tick, so the tick
+//! identifies the datagram and nothing has to be added to it. Stamps travel in batches, and only to
+//! an end that is recording.
 
 use std::time::Duration;
 
@@ -10,32 +12,39 @@ use crate::input::InputPacket;
 use crate::snapshot::Header;
 use crate::tick::Tick;
 
-/// Two seconds' worth.
-const SENT_A_BATCH: usize = 60;
-/// The most in either list.
+/// A batch is complete after this many sent datagrams, which is two seconds at 30 ticks a second.
+const SENT_PER_BATCH: usize = 60;
+/// The most stamps in either list of a batch.
 const MAX_STAMPS: usize = 64;
 const COUNT: Code = Code { order: 6 };
 const TICKS_SKIPPED: Code = Code { order: 0 };
-const CHANGE_OF_PACE: Code = Code { order: 2 };
+const GAP_CHANGE: Code = Code { order: 2 };
 
+/// The time at which one end sent or received one datagram.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Stamp {
+    /// The tick of the datagram.
     pub tick: Tick,
-    /// It wraps.
+    /// The time on that end's clock. It wraps.
     pub at_ms: u32,
 }
 
 impl Stamp {
+    /// Stamps the datagram of `tick` with the time `now`.
     pub fn new(tick: Tick, now: Duration) -> Self {
         Self { tick, at_ms: now.as_millis() as u32 }
     }
 
-    /// Of a snapshot whose tick lies within 17 s of `near`.
+    /// Stamps a snapshot, whose tick must be within 511 ticks of `near`. Returns `None` if the
+    /// snapshot's header cannot be read.
     pub fn of_snapshot(datagram: &[u8], near: Tick, now: Duration) -> Option<Self> {
-        Some(Self::new(Header::read(&mut Reader::new(datagram), near).ok()?.tick, now))
+        let header = Header::read(&mut Reader::new(datagram), near).ok()?;
+        Some(Self::new(header.tick, now))
     }
 
-    /// Of an input whose tick lies within a minute of `near`, with the snapshot that it acknowledges.
+    /// Stamps an input packet, whose tick must be within 2,047 ticks of `near`, and also returns
+    /// the tick of the snapshot that it acknowledges. Returns `None` if the packet's header cannot
+    /// be read.
     pub fn of_input(datagram: &[u8], near: Tick, now: Duration) -> Option<(Self, Tick)> {
         let mut packet = InputPacket::default();
         packet.read_header(&mut Reader::new(datagram), near, 0).ok()?;
@@ -43,62 +52,83 @@ impl Stamp {
     }
 }
 
-/// One end's stamps, in the order in which it made them.
+/// A batch of one end's stamps. Each list is in the order in which the stamps were made.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Stamps {
+    /// The datagrams that this end sent.
     pub sent: Vec<Stamp>,
+    /// The datagrams that this end received.
     pub arrived: Vec<Stamp>,
 }
 
 impl Stamps {
-    /// Gives the batch, if this one completes it.
+    /// Adds the stamp of a sent datagram. If that completes the batch, returns it and starts the
+    /// next.
     pub fn note_sent(&mut self, stamp: Stamp) -> Option<Self> {
         self.sent.push(stamp);
-        (self.sent.len() >= SENT_A_BATCH).then(|| std::mem::take(self))
+        if self.sent.len() < SENT_PER_BATCH {
+            return None;
+        }
+        Some(std::mem::take(self))
     }
 
-    /// The same. Arrivals complete a batch only when they come in a burst.
+    /// Adds the stamp of a received datagram. If that completes the batch, returns it and starts
+    /// the next. Arrivals complete a batch only when they come in a burst.
     pub fn note_arrived(&mut self, stamp: Stamp) -> Option<Self> {
         self.arrived.push(stamp);
-        (self.arrived.len() >= MAX_STAMPS).then(|| std::mem::take(self))
+        if self.arrived.len() < MAX_STAMPS {
+            return None;
+        }
+        Some(std::mem::take(self))
     }
 
+    /// Encodes the batch. On a steady link, each stamp takes less than a byte.
     pub fn encode(&self) -> Vec<u8> {
         let mut writer = Writer::default();
-        for stamps in [&self.sent, &self.arrived] {
-            writer.unsigned(COUNT, stamps.len() as u32);
-            let mut last = Stamp::default();
-            let mut last_gap_ms = 0;
-            for (index, &stamp) in stamps.iter().enumerate() {
-                let gap_ms = stamp.at_ms.wrapping_sub(last.at_ms).cast_signed();
-                writer.signed(TICKS_SKIPPED, stamp.tick - (last.tick + 1));
-                writer.signed(CHANGE_OF_PACE, gap_ms.wrapping_sub(last_gap_ms));
-                last = stamp;
-                last_gap_ms = if index > 0 { gap_ms } else { 0 };
-            }
-        }
+        write_list(&mut writer, &self.sent);
+        write_list(&mut writer, &self.arrived);
         writer.into_bytes()
     }
 
+    /// Decodes a batch from the other end.
     pub fn decode(bytes: &[u8]) -> Result<Self, Malformed> {
         let mut reader = Reader::new(bytes);
-        let mut read_list = || {
-            let mut stamps = Vec::new();
-            let mut last = Stamp::default();
-            let mut last_gap_ms = 0i32;
-            for index in 0..reader.at_most(COUNT, MAX_STAMPS as u32, "count of stamps")? {
-                let tick = last.tick + 1 + reader.signed(TICKS_SKIPPED)?;
-                let gap_ms = last_gap_ms.wrapping_add(reader.signed(CHANGE_OF_PACE)?);
-                let stamp = Stamp { tick, at_ms: last.at_ms.wrapping_add_signed(gap_ms) };
-                last = stamp;
-                last_gap_ms = if index > 0 { gap_ms } else { 0 };
-                stamps.push(stamp);
-            }
-            Ok(stamps)
-        };
-        let stamps = Self { sent: read_list()?, arrived: read_list()? };
-        reader.finish().map(|()| stamps)
+        let sent = read_list(&mut reader)?;
+        let arrived = read_list(&mut reader)?;
+        reader.finish()?;
+        Ok(Self { sent, arrived })
     }
+}
+
+/// Each stamp is expected one tick after the previous stamp, and after the same gap in time as
+/// before. Only the differences from that are written.
+fn write_list(writer: &mut Writer, stamps: &[Stamp]) {
+    writer.unsigned(COUNT, stamps.len() as u32);
+    let mut previous = Stamp::default();
+    let mut previous_gap_ms = 0;
+    for (index, &stamp) in stamps.iter().enumerate() {
+        let gap_ms = stamp.at_ms.wrapping_sub(previous.at_ms).cast_signed();
+        writer.signed(TICKS_SKIPPED, stamp.tick - (previous.tick + 1));
+        writer.signed(GAP_CHANGE, gap_ms.wrapping_sub(previous_gap_ms));
+        previous = stamp;
+        // The first gap is the time since zero, which says nothing about the next gap.
+        previous_gap_ms = if index > 0 { gap_ms } else { 0 };
+    }
+}
+
+fn read_list(reader: &mut Reader) -> Result<Vec<Stamp>, Malformed> {
+    let mut stamps = Vec::new();
+    let mut previous = Stamp::default();
+    let mut previous_gap_ms = 0i32;
+    for index in 0..reader.at_most(COUNT, MAX_STAMPS as u32, "count of stamps")? {
+        let tick = previous.tick + 1 + reader.signed(TICKS_SKIPPED)?;
+        let gap_ms = previous_gap_ms.wrapping_add(reader.signed(GAP_CHANGE)?);
+        let stamp = Stamp { tick, at_ms: previous.at_ms.wrapping_add_signed(gap_ms) };
+        stamps.push(stamp);
+        previous = stamp;
+        previous_gap_ms = if index > 0 { gap_ms } else { 0 };
+    }
+    Ok(stamps)
 }
 
 #[cfg(test)]
@@ -113,6 +143,8 @@ mod tests {
     }
 
     proptest! {
+        #![proptest_config(crate::tests::seeded_cases(256))]
+
         #[test]
         fn any_batch_survives_the_wire(sent in any_list(), arrived in any_list()) {
             let stamps = Stamps { sent, arrived };
@@ -127,7 +159,7 @@ mod tests {
             let stamp = Stamp::new(Tick(tick), Duration::from_secs(tick.into()) / 30);
             log.note_arrived(stamp).or(log.note_sent(stamp))
         });
-        assert!(batch.unwrap().encode().len() < 2 * SENT_A_BATCH);
+        assert!(batch.unwrap().encode().len() < 2 * SENT_PER_BATCH);
         assert_eq!(log, Stamps::default());
     }
 }

@@ -1,4 +1,4 @@
-//! The two ends together, on a toy game. The lab tests them on the real one, over real QUIC.
+//! Tests of the server's end and the client's end together, on a toy game. They use no transport.
 
 use std::time::Duration;
 
@@ -23,11 +23,18 @@ pub(crate) const POLAR: Polar = Polar {
     },
 };
 
-/// A bead on a wire, with a stop at [`WALL_X`].
+/// The toy game: a bead that slides along the x axis. Dead reckoning stops at [`WALL_X`].
 struct Bead;
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+struct BeadState {
+    x: i32,
+    interruptions: u8,
+}
 
 const WALL_X: i32 = 1000;
 
+/// How far to move the bead in one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 struct Push(u8);
 
@@ -51,17 +58,16 @@ impl Game for Bead {
     const POLAR: Polar = POLAR;
 
     type Input = Push;
-    /// Position and count of interruptions.
-    type State = (i32, u8);
+    type State = BeadState;
     type Effect = ();
 
     fn step(&self, state: &mut Self::State, command: &Command<Push>) -> Option<()> {
-        state.0 += i32::from(command.input.0);
+        state.x += i32::from(command.input.0);
         None
     }
 
     fn state_in(&self, view: &View) -> Self::State {
-        (view.own.position[0], view.values[0] as u8)
+        BeadState { x: view.own.position[0], interruptions: view.values[0] as u8 }
     }
 
     fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
@@ -69,32 +75,33 @@ impl Game for Bead {
     }
 
     fn position(state: &Self::State) -> [i32; 2] {
-        [state.0, 0]
+        [state.x, 0]
     }
 
     fn interruptions(state: &Self::State) -> u8 {
-        state.1
+        state.interruptions
     }
 }
 
 const START: Tick = Tick(u32::MAX - 1);
 const TICK: Duration = Duration::from_millis(100);
 
-/// A server whose one bead moves as its commands say.
-struct Wire {
+/// A server with one bead, which moves as its commands say.
+struct BeadServer {
     authority: Authority<Push>,
     tick: Tick,
     x: i32,
+    /// Every command that has been run.
     commands: Vec<Command<Push>>,
 }
 
-impl Wire {
+impl BeadServer {
     fn new() -> Self {
         let authority = Authority::new(START, PathState::default(), Bead::TICK_HZ);
         Self { authority, tick: START, x: 0, commands: Vec::new() }
     }
 
-    /// Runs a tick, and gives its snapshot. The last value names the tick.
+    /// Runs a tick, and returns its snapshot. The view's last value is the number of the tick.
     fn tick(&mut self) -> Vec<u8> {
         self.tick = self.tick + 1;
         for command in self.authority.advance().flatten() {
@@ -108,22 +115,17 @@ impl Wire {
     }
 
     fn run(&mut self, ticks: u32) -> &mut Self {
-        (0..ticks).for_each(|_| drop(self.tick()));
+        for _ in 0..ticks {
+            self.tick();
+        }
         self
     }
 
-    /// Takes a packet whose commands, oldest first, end at `tick`.
+    /// Gives the server a packet whose commands, oldest first, end at `tick`.
     fn send(&mut self, tick: Tick, commands: impl IntoIterator<Item = WireCommand>) -> &mut Self {
         let commands = Vec::from_iter(commands).into_iter().rev().collect();
-        let forfeited_ticks = 0;
-        let acked_snapshot = START + 1;
-        let packet = InputPacket {
-            tick,
-            forfeited_ticks,
-            commands,
-            acked_snapshot,
-            wants_full_snapshots: false,
-        };
+        let packet =
+            InputPacket { tick, commands, acked_snapshot: START + 1, ..InputPacket::default() };
         self.authority.receive(&packet.encode(), 0.0).unwrap();
         self
     }
@@ -139,87 +141,97 @@ fn push(size: u8) -> WireCommand {
 
 #[test]
 fn the_server_runs_each_command_once_and_in_order_however_they_arrive() {
-    let mut wire = Wire::new();
-    wire.run(1).send(START + 4, [3, 4].map(push)).send(START + 3, [1, 2, 3].map(push));
-    wire.send(START + 4, [9, 9, 4].map(push)).send(START + 2, [9].map(push));
-    assert_eq!(wire.run(10).pushes(), [1, 2, 3, 4]);
+    let mut server = BeadServer::new();
+    server.run(1).send(START + 4, [3, 4].map(push)).send(START + 3, [1, 2, 3].map(push));
+    server.send(START + 4, [9, 9, 4].map(push)).send(START + 2, [9].map(push));
+    assert_eq!(server.run(10).pushes(), [1, 2, 3, 4]);
 }
 
 #[test]
 fn a_command_that_comes_early_waits_for_its_tick() {
-    let mut wire = Wire::new();
-    wire.run(1).send(START + 90, [push(1); 90]);
-    assert_eq!(wire.run(4).x, 5);
+    let mut server = BeadServer::new();
+    server.run(1).send(START + 90, [push(1); 90]);
+    assert_eq!(server.run(4).x, 5);
 }
 
 #[test]
 fn up_to_36_steps_are_made_up_and_any_more_are_forfeited() {
     for (stall_ticks, made_up) in [(5, 5), (36, 36), (37, 36), (90, 36)] {
-        let mut wire = Wire::new();
-        assert_eq!(wire.run(stall_ticks).authority.owed_ticks(), made_up);
-        wire.send(START + 96, [push(1); 96]);
-        assert_eq!(wire.run(1).x, made_up as i32 + 1);
+        let mut server = BeadServer::new();
+        assert_eq!(server.run(stall_ticks).authority.owed_ticks(), made_up);
+        server.send(START + 96, [push(1); 96]);
+        assert_eq!(server.run(1).x, made_up as i32 + 1);
     }
 }
 
 #[test]
 fn a_client_cannot_pick_its_rewind_shot_by_shot() {
     let granted = |claim: fn(u8) -> u8, snapshot_age_ticks: i32| {
-        let mut wire = Wire::new();
+        let mut server = BeadServer::new();
         for step in 1..=60 {
             let seen_tick = START + (i32::from(step) - snapshot_age_ticks).max(1);
             let command = WireCommand { seen_tick, view_lag_quarter_ticks: claim(step), ..push(0) };
-            wire.run(1).send(START + step.into(), [command]);
+            server.run(1).send(START + step.into(), [command]);
         }
-        Vec::from_iter(wire.commands[40..].iter().map(|it| it.view_lag_quarter_ticks))
+        Vec::from_iter(server.commands[40..].iter().map(|command| command.view_lag_quarter_ticks))
     };
     assert!(granted(|_| 12, 1).iter().all(|&lag| lag == 12), "an honest claim stands");
-    let fickle = granted(|step| if step % 10 == 0 { 60 } else { 8 }, 1);
-    assert!(fickle.iter().all(|lag| (7..=10).contains(lag)), "{fickle:?}");
+    let erratic = granted(|step| if step % 10 == 0 { 60 } else { 8 }, 1);
+    assert!(erratic.iter().all(|lag| (7..=10).contains(lag)), "{erratic:?}");
     assert!(granted(|_| 255, 1).iter().all(|&lag| lag <= 23), "the acknowledgement bounds it");
     assert!(granted(|_| 255, 25).iter().all(|&lag| lag <= 44), "and so does the round trip");
 }
 
 #[test]
 fn a_client_cannot_go_on_claiming_an_old_snapshot() {
-    let mut wire = Wire::new();
-    (1..=100).for_each(|step| _ = wire.run(1).send(START + step, [push(0)]));
-    let seen_tick = wire.commands.last().unwrap().seen.values[VALUES - 1];
+    let mut server = BeadServer::new();
+    for step in 1..=100 {
+        server.run(1).send(START + step, [push(0)]);
+    }
+    let seen_tick = server.commands.last().unwrap().seen.values[VALUES - 1];
     assert!((49..=59).contains(&seen_tick), "{seen_tick}");
 }
 
-/// Plays for `ticks` with a control that changes on each, while packets wait out the stalls.
-/// Gives the server, the client, and how many frames were held.
-fn play(ticks: u32, is_stalled: impl Fn(u32) -> [bool; 2]) -> (Wire, Replica<Bead>, u32) {
-    let mut wire = Wire::new();
-    let follower = Follower::join(Bead, START, TICK, &wire.tick()).unwrap().unwrap();
+struct Played {
+    server: BeadServer,
+    replica: Replica<Bead>,
+    /// On how many ticks the client held its player still.
+    held_ticks: u32,
+}
+
+/// Plays for `ticks` with an input that changes on every tick. `is_stalled` says for each tick
+/// whether packets are held on the way up and on the way down. No prediction may ever be wrong.
+fn play(ticks: u32, is_stalled: impl Fn(u32) -> [bool; 2]) -> Played {
+    let mut server = BeadServer::new();
+    let follower = Follower::join(Bead, START, TICK, &server.tick()).unwrap().unwrap();
     let mut replica = Replica::new(follower, PathState::default(), TICK);
     let mut up = Vec::new();
     let mut down = Vec::new();
-    let mut held = 0;
+    let mut held_ticks = 0;
     for tick in 2..ticks {
         let now = TICK * tick;
         let [up_waits, down_waits] = is_stalled(tick);
         let size = if tick + 20 < ticks { 1 + tick % 7 } else { 0 };
         replica.set_controls(now, Push(size as u8));
-        held += u32::from(replica.status(now).held);
+        held_ticks += u32::from(replica.status(now).held);
         up.extend(replica.poll_datagram());
         for datagram in up.extract_if(.., |_| !up_waits) {
-            wire.authority.receive(&datagram, 0.5).unwrap();
+            server.authority.receive(&datagram, 0.5).unwrap();
         }
-        down.push(wire.tick());
-        assert!(wire.commands.len() as u32 <= tick, "the bead outran the clock");
+        down.push(server.tick());
+        assert!(server.commands.len() as u32 <= tick, "the bead outran the clock");
         for datagram in down.extract_if(.., |_| !down_waits) {
             let stats = replica.receive(now, &datagram).unwrap();
             assert_eq!(stats.and_then(|stats| stats.mismatch), None, "at tick {tick}");
         }
     }
-    (wire, replica, held)
+    Played { server, replica, held_ticks }
 }
 
 #[test]
 fn a_client_waits_only_for_a_stall_of_over_a_second() {
-    let held = |stall_ticks: u32| play(200, |tick| [(50..50 + stall_ticks).contains(&tick); 2]).2;
+    let held =
+        |stall_ticks: u32| play(200, |tick| [(50..50 + stall_ticks).contains(&tick); 2]).held_ticks;
     assert_eq!(held(34), 0);
     assert!((19..=29).contains(&held(60)), "{}", held(60));
 }
@@ -231,29 +243,35 @@ proptest! {
     fn no_pattern_of_stalls_makes_a_prediction_wrong(
         stalls in prop::collection::vec((2..300u32, 1..90u32, any::<[bool; 2]>()), 0..12),
     ) {
-        let is_stalled = |tick| [0, 1].map(|way: usize| {
-            stalls.iter().any(|&(from, length, ways)| ways[way] && (from..from + length).contains(&tick))
+        let is_stalled = |tick| [0, 1].map(|direction: usize| {
+            stalls.iter().any(|&(from, length, directions)| {
+                directions[direction] && (from..from + length).contains(&tick)
+            })
         });
-        let (wire, replica, _) = play(500, is_stalled);
-        prop_assert!(wire.x > 300);
-        prop_assert_eq!(replica.predicted().1, (wire.x, 0));
+        let Played { server, replica, .. } = play(500, is_stalled);
+        prop_assert!(server.x > 300);
+        let (_, predicted) = replica.predicted();
+        prop_assert_eq!(predicted, BeadState { x: server.x, interruptions: 0 });
     }
 }
 
-/// A client that is shown one view each tick, and the time of the last.
-fn shown(views: [View; 2]) -> (Replica<Bead>, SnapshotStats, Duration) {
-    let mut authority = Wire::new().authority;
+const SECOND_SNAPSHOT_AT: Duration = TICK.saturating_mul(2);
+
+/// Returns a client that has received these views one tick apart, and what it measured of the
+/// second.
+fn client_after(views: [View; 2]) -> (Replica<Bead>, SnapshotStats) {
+    let mut authority = BeadServer::new().authority;
     let [first, second] = views.map(|view| {
         authority.advance().for_each(drop);
         authority.snapshot(&view, &mut SnapshotWorkspace::new(POLAR)).to_vec()
     });
     let follower = Follower::join(Bead, START, TICK, &first).unwrap().unwrap();
     let mut replica = Replica::new(follower, PathState::default(), TICK);
-    let stats = replica.receive(2 * TICK, &second).unwrap().unwrap();
-    (replica, stats, 2 * TICK)
+    let stats = replica.receive(SECOND_SNAPSHOT_AT, &second).unwrap().unwrap();
+    (replica, stats)
 }
 
-fn thing_at(x: i32, kind: i32) -> View {
+fn entity_at(x: i32, kind: i32) -> View {
     let motion = Motion { position: [x, 0], velocity: [2, 0] };
     View { entities: vec![Entity { id: 7, motion, fields: [kind, 0, 0, 0] }], ..View::EMPTY }
 }
@@ -265,37 +283,38 @@ fn drawn_x(replica: &Replica<Bead>, now: Duration) -> f32 {
 #[test]
 fn a_wrong_prediction_is_a_correction_unless_the_server_marked_it_and_a_jump_either_way() {
     let mut moved = View { own: Motion { position: [9, 0], velocity: [0, 0] }, ..View::EMPTY };
-    let (replica, stats, _) = shown([View::EMPTY, moved.clone()]);
-    assert_eq!(
-        (stats.mismatch, stats.jump_px),
-        (Some(Mismatch::Correction { px: 9.0 }), Some(9.0))
-    );
-    assert_eq!(replica.predicted().1, (9, 0));
+    let (replica, stats) = client_after([View::EMPTY, moved.clone()]);
+    assert_eq!(stats.mismatch, Some(Mismatch::Correction { px: 9.0 }));
+    assert_eq!(stats.jump_px, Some(9.0));
+    let (_, predicted) = replica.predicted();
+    assert_eq!(predicted, BeadState { x: 9, interruptions: 0 });
 
     moved.values[0] = 1;
-    let (_, stats, _) = shown([View::EMPTY, moved]);
-    assert_eq!((stats.mismatch, stats.jump_px), (Some(Mismatch::Interruption), Some(9.0)));
+    let (_, stats) = client_after([View::EMPTY, moved]);
+    assert_eq!(stats.mismatch, Some(Mismatch::Interruption));
+    assert_eq!(stats.jump_px, Some(9.0));
 }
 
 #[test]
 fn others_are_interpolated_then_dead_reckoned_then_held() {
-    let (replica, _, now) = shown([thing_at(0, 1), thing_at(40, 1)]);
-    let drawn =
-        [30, 80, 280, 1280, 3000].map(|ms| drawn_x(&replica, now + Duration::from_millis(ms)));
-    // The true places begin 20 and 40. The guess before the second snapshot is still fading.
+    let (replica, _) = client_after([entity_at(0, 1), entity_at(40, 1)]);
+    let drawn = [30, 80, 280, 1280, 3000]
+        .map(|ms| drawn_x(&replica, SECOND_SNAPSHOT_AT + Duration::from_millis(ms)));
+    // Interpolation alone would give 20 and 40 for the first two. They are lower because the easing
+    // from the position that was dead-reckoned before the second snapshot has not faded yet.
     assert_eq!(drawn, [16.0, 38.0, 44.0, 64.0, 64.0]);
 }
 
 #[test]
 fn dead_reckoning_stops_at_a_wall() {
-    let (replica, _, now) = shown([thing_at(WALL_X - 8, 1), thing_at(WALL_X - 6, 1)]);
-    assert_eq!(drawn_x(&replica, now + 10 * TICK), WALL_X as f32);
+    let (replica, _) = client_after([entity_at(WALL_X - 8, 1), entity_at(WALL_X - 6, 1)]);
+    assert_eq!(drawn_x(&replica, SECOND_SNAPSHOT_AT + 10 * TICK), WALL_X as f32);
 }
 
 #[test]
-fn a_reused_id_or_a_teleport_is_not_drawn_on_its_way() {
-    for later in [thing_at(40, 2), thing_at(400, 1)] {
-        let (replica, _, now) = shown([thing_at(0, 1), later]);
-        assert_eq!(drawn_x(&replica, now + Duration::from_millis(70)), 1.0);
+fn a_reused_id_or_a_teleport_is_not_interpolated() {
+    for later in [entity_at(40, 2), entity_at(400, 1)] {
+        let (replica, _) = client_after([entity_at(0, 1), later]);
+        assert_eq!(drawn_x(&replica, SECOND_SNAPSHOT_AT + Duration::from_millis(70)), 1.0);
     }
 }

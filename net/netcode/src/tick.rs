@@ -1,22 +1,26 @@
-//! The server's count of simulation steps.
+//! The number of a tick of the simulation.
 
 use std::ops::{Add, Sub};
 
-/// A step of the simulation. It wraps, so ticks are compared by their difference.
+/// The number of one tick of the server's simulation. It wraps around, so ticks are compared by
+/// their difference and have no `Ord`.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct Tick(pub u32);
 
 impl Tick {
+    /// Returns the lowest `count` bits, which is how a tick usually travels.
     pub(crate) fn low_bits(self, count: u32) -> u32 {
         self.0 & ((1 << count) - 1)
     }
 
-    /// The tick nearest to this one that ends in these `count` bits.
+    /// Undoes [`low_bits`](Self::low_bits): returns the tick nearest to `self` whose lowest `count`
+    /// bits are `low_bits`.
     pub(crate) fn nearest_with(self, count: u32, low_bits: u32) -> Self {
         let unused_bits = u32::BITS - count;
         self + ((low_bits.wrapping_sub(self.0) << unused_bits).cast_signed() >> unused_bits)
     }
 
+    /// Returns whether this tick is later than `other`. The two must be less than 2³¹ ticks apart.
     pub fn is_after(self, other: Self) -> bool {
         self - other > 0
     }

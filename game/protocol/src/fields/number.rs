@@ -1,14 +1,15 @@
-//! What can travel as one of a snapshot's numbers.
+//! Converts the types of the rules to and from the `i32`s in a view.
 
 use gloam_rules::{Inbound, MAX_SEATS, Seat};
 
-/// Any number must give a value, since it comes from the network.
+/// A type that travels as one number of a view.
 pub(crate) trait Number: Copy {
     fn to_number(self) -> i32;
+    /// The number comes from the network, so every number must give a value.
     fn from_number(number: i32) -> Self;
 }
 
-macro_rules! integers {
+macro_rules! integer_numbers {
     ($($integer:ty),*) => {$(
         impl Number for $integer {
             fn to_number(self) -> i32 {
@@ -21,12 +22,13 @@ macro_rules! integers {
         }
     )*};
 }
-integers!(u8, u16, u32, i32);
+integer_numbers!(u8, u16, u32, i32);
 
-/// Makes enums numbers, each from all its variants in their order.
-macro_rules! choices {
-    ($($choice:ty: $all:expr),*) => {$(
-        impl $crate::fields::Number for $choice {
+/// Implements [`Number`] for enums. Each is given with the array of all its variants, in the order
+/// of their declaration.
+macro_rules! enum_numbers {
+    ($($enum:ty: $all:expr),*) => {$(
+        impl $crate::fields::Number for $enum {
             fn to_number(self) -> i32 {
                 self as i32
             }
@@ -37,8 +39,8 @@ macro_rules! choices {
         }
     )*};
 }
-pub(crate) use choices;
-choices!(bool: [false, true]);
+pub(crate) use enum_numbers;
+enum_numbers!(bool: [false, true]);
 
 impl Number for Seat {
     fn to_number(self) -> i32 {
@@ -50,7 +52,7 @@ impl Number for Seat {
     }
 }
 
-/// What is rarely set comes in the highest bits, since a small number costs fewer.
+/// The parts that are rarely set are in the highest bits, because a small number costs fewer bits.
 impl Number for Inbound {
     fn to_number(self) -> i32 {
         let ended_at_age = self.ended_at_age.to_number().min(0x7fff);
@@ -70,6 +72,7 @@ impl Number for Inbound {
     }
 }
 
+/// `None` is 0, and any other value is its own number plus 1.
 impl<T: Number> Number for Option<T> {
     fn to_number(self) -> i32 {
         self.map_or(0, |value| value.to_number().wrapping_add(1))

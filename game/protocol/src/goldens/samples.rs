@@ -1,4 +1,5 @@
-//! All that a client and a server must agree on, as named bytes or their hashes.
+//! Samples of everything that a client and a server must agree on: messages, maps, movement and
+//! datagrams. Each sample has a name, and is shown as bytes or as a hash.
 
 use std::collections::BTreeMap;
 use std::fmt::Debug;
@@ -14,13 +15,13 @@ use gloam_rules::{Angle, Input, MAX_SEATS, Map, Seat, SeededRng, TICK_HZ, Tile, 
 use rand::RngExt;
 use sha2::{Digest, Sha256};
 
-use super::any_value::any_value;
+use super::random_value::random_value;
 use crate::{Controls, Extraction, Greeting, Message, POLAR, Reply, Request, Robots, Synced};
 
 pub type Samples = BTreeMap<String, String>;
 
-/// Longer bytes are given by their hash alone.
-const MOST_BYTES_SHOWN: usize = 32;
+/// A longer packet is shown only by its hash.
+const MAX_BYTES_SHOWN: usize = 32;
 
 pub fn samples() -> Samples {
     let mut samples = Samples::new();
@@ -41,16 +42,17 @@ fn hash(bytes: impl AsRef<[u8]>) -> String {
     format!("#{}", hex(&Sha256::digest(bytes)[..8]))
 }
 
-/// The last of some packets, if it is short, and the hash of them all.
+/// Returns the last packet in hexadecimal if it is short, followed by the hash of all the packets.
 fn digest(packets: &[Vec<u8>]) -> String {
-    let shown = packets.last().filter(|bytes| bytes.len() <= MOST_BYTES_SHOWN);
+    let shown = packets.last().filter(|bytes| bytes.len() <= MAX_BYTES_SHOWN);
     shown.map_or(String::new(), |bytes| hex(bytes) + " ") + &hash(packets.concat())
 }
 
-/// A sample for each variant. Names are hashed too, or two fields of one type could change places.
+/// Adds a sample for each variant of a message, from `count` random values. The hash also covers
+/// the names of the fields, or two fields of the same type could change places unnoticed.
 fn add_messages<M: Message + Debug + PartialEq>(samples: &mut Samples, title: &str, count: u64) {
     let mut by_variant = BTreeMap::<String, Vec<Vec<u8>>>::new();
-    for message in (0..count).map(|seed| any_value::<M>(&mut seeded(seed))) {
+    for message in (0..count).map(|seed| random_value::<M>(&mut seeded(seed))) {
         let text = format!("{message:?}");
         let bytes = message.encode();
         assert_eq!(M::decode(&bytes), Ok(message));
@@ -102,34 +104,37 @@ fn hash_map(map: &Map) -> String {
     hash(Vec::from_iter(tiles.flat_map(|tile| [map.terrain(tile) as u8, map.biome(tile) as u8])))
 }
 
-fn any_input(dice: &mut SeededRng) -> Input {
+fn random_input(rng: &mut SeededRng) -> Input {
     Input {
-        heading: dice.random_bool(0.9).then(|| Angle(dice.random())),
-        sprint: dice.random(),
-        aim: Angle(dice.random()),
-        primary_held: dice.random(),
-        primary_presses: dice.random_range(0..2),
-        ability_presses: dice.random_range(0..2),
+        heading: rng.random_bool(0.9).then(|| Angle(rng.random())),
+        sprint: rng.random(),
+        aim: Angle(rng.random()),
+        primary_held: rng.random(),
+        primary_presses: rng.random_range(0..2),
+        ability_presses: rng.random_range(0..2),
         ..Input::default()
     }
 }
 
-/// Twenty seconds of the step that a client predicts, from each of these sights.
+/// Hashes twenty seconds of the step that a client predicts, starting from each of the sights.
 fn hash_movement<G: Synced<State: Debug>>(game: &G, sights: &[G::Sight]) -> String {
-    let mut dice = seeded(1);
+    let mut rng = seeded(1);
     let mut states = String::new();
     for seen in sights.iter().map(|sight| Arc::new(G::view_of(sight, Tick(0)))) {
         let mut state = game.state_in(&seen);
-        for input in (0..20).map(|_| Controls(any_input(&mut dice))) {
+        for input in (0..20).map(|_| Controls(random_input(&mut rng))) {
             let command = Command { input, seen: seen.clone(), view_lag_quarter_ticks: 0 };
-            (0..TICK_HZ).for_each(|_| _ = game.step(&mut state, &command));
+            for _ in 0..TICK_HZ {
+                game.step(&mut state, &command);
+            }
             states += &format!("{state:?}");
         }
     }
     hash(states)
 }
 
-/// Three seconds of one player's datagrams, each way, among sixteen who press everything.
+/// Adds three seconds of one player's datagrams in each direction, in a room where sixteen players
+/// press keys at random.
 fn add_traffic<G: Synced>(
     samples: &mut Samples,
     mode: &str,
@@ -137,7 +142,7 @@ fn add_traffic<G: Synced>(
     mut play_tick: impl FnMut(&[Input]) -> G::Sight,
 ) {
     let path = PathState::default();
-    let mut dice = seeded(1);
+    let mut rng = seeded(1);
     let mut authority = Authority::<Controls>::new(Tick(0), path, TICK_HZ);
     let mut workspace = SnapshotWorkspace::new(POLAR);
     let mut replica = None::<Replica<G>>;
@@ -145,7 +150,7 @@ fn add_traffic<G: Synced>(
     let mut inputs = vec![];
     for tick in 1..=3 * TICK_HZ {
         let now = Duration::from_secs(tick.into()) / TICK_HZ;
-        let pressed = [(); MAX_SEATS].map(|()| any_input(&mut dice));
+        let pressed = [(); MAX_SEATS].map(|()| random_input(&mut rng));
         authority.advance().for_each(drop);
         let view = G::view_of(&play_tick(&pressed), Tick(tick));
         let snapshot = authority.snapshot(&view, &mut workspace).to_vec();
@@ -163,7 +168,7 @@ fn add_traffic<G: Synced>(
     }
     assert!(inputs.len() > TICK_HZ as usize);
     let fields = hash(format!("{:?}", G::name_bits(&FieldBits::default())));
-    let named =
-        [("fields", fields), ("snapshots", digest(&snapshots)), ("inputs", digest(&inputs))];
-    samples.extend(named.map(|(name, sample)| (format!("{mode} {name}"), sample)));
+    samples.insert(format!("{mode} fields"), fields);
+    samples.insert(format!("{mode} snapshots"), digest(&snapshots));
+    samples.insert(format!("{mode} inputs"), digest(&inputs));
 }

@@ -1,7 +1,7 @@
-//! The games that a server offers. Nothing outside this folder names one.
+//! The list of the game's modes. Nothing outside this folder names a particular mode.
 //!
-//! Each has a folder, which holds its [`Synced`] type and three types of message:
-//! `RoomSetup`, `RoomRequest` and `RoomReply`.
+//! Each mode has a folder, which holds its [`Synced`] type and three types of message: `RoomSetup`,
+//! `RoomRequest` and `RoomReply`.
 
 pub mod extraction;
 pub mod robots;
@@ -14,10 +14,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::Synced;
 
+/// Declares [`Mode`] from a line for each mode, and the three enums that hold any mode's messages.
 macro_rules! modes {
     ($($(#[$attribute:meta])* $mode:ident in $folder:ident,)*) => {
         $(pub use self::$folder::$mode;)*
 
+        /// A game that the server offers.
         #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
         pub enum Mode {
             $($(#[$attribute])* $mode,)*
@@ -26,14 +28,14 @@ macro_rules! modes {
         impl Mode {
             pub const ALL: [Self; [$(Self::$mode),*].len()] = [$(Self::$mode),*];
 
-            /// Its name on the command line.
+            /// Returns the mode's name on the command line.
             pub fn key(self) -> &'static str {
                 match self {
                     $(Self::$mode => stringify!($folder),)*
                 }
             }
 
-            /// See [`Synced::name_bits`].
+            /// Calls the mode's [`Synced::name_bits`].
             pub fn name_bits(self, bits: &FieldBits<u64>) -> Vec<(String, u64)> {
                 match self {
                     $(Self::$mode => $mode::name_bits(bits),)*
@@ -42,21 +44,22 @@ macro_rules! modes {
         }
 
         envelope!(
-            /// What holds for a whole room, as one seat is told it.
+            /// The facts that a player is told once, on entering a room.
             ModeSetup: $($mode($folder::RoomSetup)),*
         );
         envelope!(
-            /// What a player asks of their room.
+            /// A player's request to their room.
             ModeRequest: $($mode($folder::RoomRequest)),*
         );
         envelope!(
-            /// What a room tells a player, besides snapshots.
+            /// A room's reliable message to a player.
             ModeReply: $($mode($folder::RoomReply)),*
         );
     };
 }
 
-/// An enum that holds a message of any one mode.
+/// Declares an enum that holds a message of any one mode, with conversions to and from each mode's
+/// own type.
 macro_rules! envelope {
     ($(#[$doc:meta])* $name:ident: $($mode:ident($message:ty)),*) => {
         $(#[$doc])*
@@ -90,10 +93,12 @@ modes! {
     Robots in robots,
 }
 
+/// The error for a message that belongs to another mode than the room's.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("That cannot be done in this mode.")]
 pub struct WrongMode;
 
+/// The error for text that is not the name of a mode.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("there is no mode {0:?}; choose {modes}", modes = Mode::ALL.map(Mode::key).join(" or "))]
 pub struct UnknownMode(String);

@@ -4,11 +4,16 @@ use std::io;
 use std::time::Duration;
 
 use proptest::prelude::*;
+use proptest::test_runner::{Config, RngSeed};
 
 use crate::{Link, LinkSpec, PacketFate, PacketLog, Path, PathSpec, Periodic, SpecFiles};
 
 pub const PACKET_BYTES: usize = 97;
 pub const FILES: SpecFiles = SpecFiles { trace: read_trace, replay: read_packet_logs };
+
+pub fn seeded_cases() -> Config {
+    Config { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..Config::default() }
+}
 
 pub fn spec(text: &str) -> LinkSpec {
     LinkSpec::parse(text, FILES).unwrap()

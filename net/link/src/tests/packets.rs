@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use proptest::prelude::*;
 
-use super::helpers::{Arrival, PACKET_BYTES, any_path, spec, stream, stream_up};
+use super::helpers::{Arrival, PACKET_BYTES, any_path, seeded_cases, spec, stream, stream_up};
 use crate::path::{DEFAULT_QUEUE, HEADER_BYTES, MAX_HOLD};
 use crate::{Link, LinkSpec, MAX_IN_FLIGHT_BYTES, Path, PathSpec};
 
@@ -221,6 +221,8 @@ fn a_packet_log_gives_each_packet_the_fate_of_its_moment_and_loops() {
 }
 
 proptest! {
+    #![proptest_config(seeded_cases())]
+
     #[test]
     fn no_setting_can_make_packets_vanish_uncounted(path in any_path(prop::num::f64::ANY)) {
         let mut link = Link::new(LinkSpec::symmetric(PathSpec { dup_pct: 0.0, ..path }), 1, 0);

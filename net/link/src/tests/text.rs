@@ -2,7 +2,7 @@
 
 use proptest::prelude::*;
 
-use super::helpers::{FILES, any_path, spec};
+use super::helpers::{FILES, any_path, seeded_cases, spec};
 use crate::presets::ALIASES;
 use crate::{LinkSpec, PathSpec, SpecError};
 
@@ -101,6 +101,8 @@ fn valid_path() -> impl Strategy<Value = PathSpec> {
 }
 
 proptest! {
+    #![proptest_config(seeded_cases())]
+
     #[test]
     fn printing_round_trips(up in valid_path(), down in valid_path(), seed: Option<u64>) {
         let link = LinkSpec { up, down, seed };

@@ -269,7 +269,8 @@ proptest! {
             }
 
             let Some(newest) = decoder.history().back() else { continue };
-            let ack = InputPacket { tick: tick + 3, acked_snapshot: newest.tick, ..Default::default() };
+            let ack =
+                InputPacket { tick: tick + 3, acked_snapshot: newest.tick, ..Default::default() };
             for datagram in up.carry(rng, now, &ack.encode()) {
                 let mut packet = InputPacket::default();
                 packet.decode_from(&datagram, tick, 0).unwrap();
@@ -301,7 +302,10 @@ proptest! {
 
     #[test]
     fn commands_survive_their_packet_and_a_truncated_packet_is_refused(
-        commands in prop::collection::vec(any::<(PackedInput, i8, u8)>(), 0..=MAX_COMMANDS_PER_PACKET),
+        commands in prop::collection::vec(
+            any::<(PackedInput, i8, u8)>(),
+            0..=MAX_COMMANDS_PER_PACKET,
+        ),
         tick in any::<u32>().prop_map(Tick),
         forfeited_ticks in 0..100_000,
         acked_snapshot in any::<u32>().prop_map(Tick),

@@ -1,4 +1,5 @@
-//! Every number in a snapshot of Extraction.
+//! The list of every number in a snapshot of Extraction: first the view's values, and then the
+//! fields of each kind of entity.
 
 use gloam_netcode::Tick;
 use gloam_rules::Tile;
@@ -6,7 +7,7 @@ use gloam_rules::extraction::{Mood, Runner, Sight, ThingKind};
 use gloam_rules::taming::SpeciesId;
 use gloam_rules::tuning::MAX_PORTALS;
 
-use crate::fields::{Number, ValueFields, ValueVisitor, choices, thing_fields};
+use crate::fields::{Number, ValueFields, ValueVisitor, enum_numbers, thing_fields};
 
 /// The part of a [`Sight`] that travels as a view's values. The server converts it for every
 /// snapshot and every command, so it has a fixed size and needs no allocation.
@@ -80,7 +81,7 @@ thing_fields!(ThingKind {
     Chain = 3 { thrower, kind, inbound }
 });
 
-choices!(Mood: [Mood::Resting, Mood::Lurking, Mood::Chasing, Mood::Lunging, Mood::Fighting]);
+enum_numbers!(Mood: [Mood::Resting, Mood::Lurking, Mood::Chasing, Mood::Lunging, Mood::Fighting]);
 
 impl Number for SpeciesId {
     fn to_number(self) -> i32 {

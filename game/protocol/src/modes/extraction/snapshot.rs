@@ -1,4 +1,5 @@
-//! Extraction, as the netcode sees it.
+//! Extraction as the netcode sees it: the step that a client predicts, and the conversion between a
+//! sight and a view.
 
 use std::sync::Arc;
 
@@ -9,10 +10,14 @@ use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{Map, TICK_HZ, Tile, Tuning};
 
 use super::fields::SightValues;
+use crate::entities::{
+    AtWalls, POLAR, clamped_position, clamped_velocity, extrapolate, fill_entities, motion,
+    read_thing,
+};
 use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{Gait, POLAR, extrapolate, fill_entities, motion, on_map, thing_on_map};
 use crate::{Controls, Synced};
 
+/// The parts of a round of Extraction that never change, and that both ends have.
 #[derive(Clone)]
 pub struct Extraction {
     pub map: Arc<Map>,
@@ -21,10 +26,12 @@ pub struct Extraction {
 }
 
 impl Extraction {
+    /// Reads the zone's radius from a view, clamped so that it cannot overflow in sub-pixels.
     pub fn zone_radius_px(view: &View) -> i32 {
         SightValues::from_values(&view.values).zone_radius_px.clamp(0, i32::MAX / SUBPIXELS_PER_PX)
     }
 
+    /// Returns whether the content has a chain with this index.
     fn has_chain(&self, kind: u8) -> bool {
         usize::from(kind) < self.content.chains.len()
     }
@@ -40,16 +47,17 @@ impl Game for Extraction {
     type Effect = Throw;
 
     fn step(&self, runner: &mut Runner, command: &Command<Controls>) -> Option<Throw> {
-        runner.step(&command.input.0, self.seen_in(&command.seen), &self.map, &self.tuning)
+        let Controls(input) = &command.input;
+        runner.step(input, self.seen_in(&command.seen), &self.map, &self.tuning)
     }
 
     fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
-        let gait = match ThingKind::from_fields(entity.fields) {
-            Some(ThingKind::Chain { inbound: Some(_), .. }) => Gait::KeepsToLine,
-            Some(ThingKind::Chain { .. }) => Gait::Flies,
-            _ => Gait::Walks,
+        let at_walls = match ThingKind::from_fields(entity.fields) {
+            Some(ThingKind::Chain { inbound: Some(_), .. }) => AtWalls::PassesThrough,
+            Some(ThingKind::Chain { .. }) => AtWalls::Stops,
+            _ => AtWalls::Slides,
         };
-        extrapolate(entity, stride, gait, &self.map, &self.tuning)
+        extrapolate(entity, stride, at_walls, &self.map, &self.tuning)
     }
 
     fn is_steered(entity: &Entity) -> bool {
@@ -58,7 +66,8 @@ impl Game for Extraction {
 
     fn state_in(&self, view: &View) -> Runner {
         let mut runner = SightValues::from_values(&view.values).runner;
-        (runner.body.position, runner.body.velocity) = on_map(view.own, &self.map);
+        runner.body.position = clamped_position(view.own, &self.map);
+        runner.body.velocity = clamped_velocity(view.own);
         if !self.has_chain(runner.chain_kind) {
             runner.chain_kind = 0;
         }
@@ -106,7 +115,7 @@ impl Synced for Extraction {
     }
 
     fn thing(&self, entity: &Entity) -> Option<Thing> {
-        thing_on_map(entity, &self.map).filter(|thing| match thing.kind {
+        read_thing(entity, &self.map).filter(|thing| match thing.kind {
             ThingKind::Monster { species, .. } => {
                 usize::from(species.0) < self.content.species.len()
             }
@@ -138,12 +147,12 @@ mod tests {
     }
 
     #[test]
-    fn every_sight_of_a_round_survives_being_numbers() {
+    fn every_sight_of_a_round_survives_conversion_to_a_view() {
         let game = game();
-        let mut dice = seeded(1);
+        let mut rng = seeded(1);
         let Extraction { map, tuning, content } = game.clone();
         let rules = Rules::new(&game.tuning, &game.content);
-        let entrant = Expedition::begin(&Profile::new(rules, &mut dice), rules);
+        let entrant = Expedition::begin(&Profile::new(rules, &mut rng), rules);
         let mut round = Round::new(map, tuning, content, 1, vec![entrant; MAX_SEATS]);
         round.stage().crowd();
         round.stage().allow_fights();
@@ -151,44 +160,52 @@ mod tests {
         let mut most_portals = 0;
         for tick in (0..500).map(|tick| Tick(u32::MAX - 200) + tick) {
             round.tick(&[(); MAX_SEATS].map(|()| Input {
-                heading: Some(Angle(dice.random())),
-                sprint: dice.random(),
-                primary_presses: dice.random_range(0..2),
+                heading: Some(Angle(rng.random())),
+                sprint: rng.random(),
+                primary_presses: rng.random_range(0..2),
                 ..Input::default()
             }));
-            let sight = round.sight(Seat(dice.random_range(0..MAX_SEATS as u8)));
+            let sight = round.sight(Seat(rng.random_range(0..MAX_SEATS as u8)));
             let view = Extraction::view_of(&sight, tick);
             assert_eq!(game.sight_in(&view, tick, game.state_in(&view)), sight);
-            view.entities.iter().for_each(|entity| kinds_seen[entity.fields[0] as usize] = true);
+            for entity in &view.entities {
+                kinds_seen[entity.fields[0] as usize] = true;
+            }
             most_portals = most_portals.max(sight.portals.len());
         }
         assert!(kinds_seen.iter().all(|&seen| seen) && most_portals > 1);
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
+        #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
 
-            #[test]
-            fn any_numbers_name_only_what_exists(
-                values in prop::collection::vec(any::<i32>(), VALUES),
-                [first, second, third]: [i32; 3],
-            ) {
-                let fields = |kind| Entity { fields: [kind, first, second, third], ..Entity::default() };
-    let values = values.try_into().unwrap();
-    let entities = (-1..5).map(fields).collect();
-    let game = game();
-    let view = View { own: Motion::default(), values, entities };
-                let sight = game.sight_in(&view, Tick(0), game.state_in(&view));
-                prop_assert!(game.has_chain(sight.runner.chain_kind) && sight.danger_permille <= 1000);
-                prop_assert!(sight.portals.iter().all(|portal| game.map.is_walkable(portal.tile())));
-                let species = game.content.species.len();
-                let exists = |thing: &Thing| match thing.kind {
-                    ThingKind::Player { seat, .. } => seat.index() < MAX_SEATS,
-                    ThingKind::Monster { species: id, .. } => usize::from(id.0) < species,
-                    ThingKind::Chain { thrower, kind, .. } => thrower.index() < MAX_SEATS && game.has_chain(kind),
-                    ThingKind::Chest => true,
-                };
-                prop_assert!(sight.things.iter().all(exists));
-            }
+        #[test]
+        fn any_view_gives_a_sight_that_names_only_what_exists(
+            values in prop::collection::vec(any::<i32>(), VALUES),
+            [first, second, third]: [i32; 3],
+        ) {
+            let game = game();
+            let entity =
+                |kind| Entity { fields: [kind, first, second, third], ..Entity::default() };
+            let view = View {
+                own: Motion::default(),
+                values: values.try_into().unwrap(),
+                entities: (-1..5).map(entity).collect(),
+            };
+            let sight = game.sight_in(&view, Tick(0), game.state_in(&view));
+            prop_assert!(game.has_chain(sight.runner.chain_kind));
+            prop_assert!(sight.danger_permille <= 1000);
+            prop_assert!(sight.portals.iter().all(|portal| game.map.is_walkable(portal.tile())));
+            let species_count = game.content.species.len();
+            let exists = |thing: &Thing| match thing.kind {
+                ThingKind::Player { seat, .. } => seat.index() < MAX_SEATS,
+                ThingKind::Monster { species, .. } => usize::from(species.0) < species_count,
+                ThingKind::Chain { thrower, kind, .. } => {
+                    thrower.index() < MAX_SEATS && game.has_chain(kind)
+                }
+                ThingKind::Chest => true,
+            };
+            prop_assert!(sight.things.iter().all(exists));
         }
+    }
 }

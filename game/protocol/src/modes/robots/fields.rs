@@ -1,11 +1,12 @@
-//! Every number in a snapshot of Robot Destruction.
+//! The list of every number in a snapshot of Robot Destruction: first the view's values, and then
+//! the fields of each kind of entity.
 
 use gloam_rules::Angle;
 use gloam_rules::robots::{
     CoreState, Group, Kit, RobotState, Sight, Speech, Stance, Standing, Team, ThingKind,
 };
 
-use crate::fields::{Number, ValueFields, ValueVisitor, choices, thing_fields};
+use crate::fields::{Number, ValueFields, ValueVisitor, enum_numbers, thing_fields};
 
 impl ValueFields for Sight {
     #[inline]
@@ -25,13 +26,16 @@ impl ValueFields for Sight {
         visitor.field("stance", &mut raider.stance);
         visitor.field("presses seen", &mut raider.primary_presses_seen);
         visitor.field("presses seen", &mut raider.ability_presses_seen);
-        self.standings.iter_mut().for_each(|standing| visit_standing(visitor, standing));
+        for standing in &mut self.standings {
+            visit_standing(visitor, standing);
+        }
         visitor.field("alive", &mut raider.alive);
         visitor.field("respawn tick", &mut self.respawn_tick);
         visitor.field("carrying", &mut raider.carrying);
         visitor.field("kit", &mut raider.kit);
         visitor.field("team", &mut raider.team);
         visitor.field("winner", &mut self.winner);
+        // `Robots::fill_view` has put the tick at which the match began in this field.
         visitor.field("start tick", &mut self.elapsed_ticks);
     }
 }
@@ -46,7 +50,9 @@ fn visit_standing(visitor: &mut impl ValueVisitor, standing: &mut Standing) {
     visitor.field("core state", &mut standing.core);
     visitor.field("points collected", &mut standing.collected);
     visitor.field("points captured", &mut standing.captured);
-    standing.robots_living.iter_mut().for_each(|living| visitor.field("robots living", living));
+    for living in &mut standing.robots_living {
+        visitor.field("robots living", living);
+    }
     visitor.field("robots' reset tick", &mut standing.robots_reset_tick);
 }
 
@@ -59,7 +65,7 @@ thing_fields!(ThingKind {
     Raider = 5 + seat { facing, health_pct, stance | carrying | kit | team | is_stalled }
 });
 
-choices!(
+enum_numbers!(
     CoreState: CoreState::ALL,
     Group: Group::ALL,
     Kit: Kit::ALL,
@@ -69,7 +75,7 @@ choices!(
     Team: Team::BOTH
 );
 
-/// A sight's angles are multiples of this.
+/// The rules round each raider's facing to a multiple of this, so only the quotient travels.
 const FACING_STEP: u8 = 16;
 
 impl Number for Angle {

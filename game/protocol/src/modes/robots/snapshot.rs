@@ -1,4 +1,5 @@
-//! Robot Destruction, as the netcode sees it.
+//! Robot Destruction as the netcode sees it: the step that a client predicts, and the conversion
+//! between a sight and a view.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -8,12 +9,14 @@ use gloam_rules::robots::{Arena, Raider, Seen, Shot, Sight, Stance, Thing, Thing
 use gloam_rules::units::SUBPIXELS_PER_PX;
 use gloam_rules::{MAX_SEATS, TICK_HZ, Tuning};
 
-use crate::fields::{ThingFields, ValueFields, name_bits};
-use crate::synced::{
-    Gait, POLAR, clamp_to_map, extrapolate, fill_entities, motion, on_map, thing_on_map,
+use crate::entities::{
+    AtWalls, POLAR, clamp_to_map, clamped_position, clamped_velocity, extrapolate, fill_entities,
+    motion, read_thing,
 };
+use crate::fields::{ThingFields, ValueFields, name_bits};
 use crate::{Controls, Synced};
 
+/// The parts of a match of Robot Destruction that never change, and that both ends have.
 #[derive(Clone)]
 pub struct Robots {
     pub arena: Arc<Arena>,
@@ -42,18 +45,19 @@ impl Game for Robots {
     type Effect = Shot;
 
     fn step(&self, raider: &mut Raider, command: &Command<Controls>) -> Option<Shot> {
-        raider.step(&command.input.0, &self.seen_in(&command.seen), &self.arena, &self.tuning)
+        let Controls(input) = &command.input;
+        raider.step(input, &self.seen_in(&command.seen), &self.arena, &self.tuning)
     }
 
     fn extrapolate(&self, entity: &Entity, stride: [i32; 2]) -> [i32; 2] {
-        let gait = match ThingKind::from_fields(entity.fields) {
-            Some(ThingKind::Bolt { inbound: Some(_), .. }) => Gait::KeepsToLine,
+        let at_walls = match ThingKind::from_fields(entity.fields) {
+            Some(ThingKind::Bolt { inbound: Some(_), .. }) => AtWalls::PassesThrough,
             Some(ThingKind::Bolt { .. } | ThingKind::Raider { stance: Stance::Leaping, .. }) => {
-                Gait::Flies
+                AtWalls::Stops
             }
-            _ => Gait::Walks,
+            _ => AtWalls::Slides,
         };
-        extrapolate(entity, stride, gait, self.arena.map(), &self.tuning)
+        extrapolate(entity, stride, at_walls, self.arena.map(), &self.tuning)
     }
 
     fn is_steered(entity: &Entity) -> bool {
@@ -61,7 +65,7 @@ impl Game for Robots {
         matches!(kind, Some(ThingKind::Raider { stance, .. }) if stance != Stance::Leaping)
     }
 
-    /// Without lag compensation there is no limit to keep within.
+    /// A rewind of zero turns lag compensation off, and there is then no limit to stay within.
     fn max_view_lag_ticks(&self) -> Option<f64> {
         let rewind = Duration::from_millis(self.tuning.view.max_rewind_ms.into());
         (!rewind.is_zero()).then(|| Self::in_ticks(rewind))
@@ -73,7 +77,8 @@ impl Game for Robots {
 
     fn state_in(&self, view: &View) -> Raider {
         let mut raider = Sight::from_values(&view.values).raider;
-        (raider.body.position, raider.body.velocity) = on_map(view.own, self.arena.map());
+        raider.body.position = clamped_position(view.own, self.arena.map());
+        raider.body.velocity = clamped_velocity(view.own);
         raider
     }
 
@@ -119,7 +124,7 @@ impl Synced for Robots {
     }
 
     fn thing(&self, entity: &Entity) -> Option<Thing> {
-        let mut thing = thing_on_map(entity, self.arena.map())?;
+        let mut thing = read_thing(entity, self.arena.map())?;
         if let ThingKind::Raider { health_pct, .. } | ThingKind::Robot { health_pct, .. } =
             &mut thing.kind
         {
@@ -148,26 +153,27 @@ mod tests {
     }
 
     #[test]
-    fn every_sight_of_a_brawl_survives_being_numbers() {
+    fn every_sight_of_a_brawl_survives_conversion_to_a_view() {
         let game = game();
-        let mut dice = seeded(1);
+        let mut rng = seeded(1);
         let mut played = Match::new(game.arena.clone(), game.tuning.clone(), 1);
         for kit in Kit::ALL.into_iter().cycle().take(MAX_SEATS) {
             let seat = played.join(kit).unwrap();
             let base = game.arena.base(gloam_rules::robots::Team::Ember);
             played.stage().place(seat, base.circuits[0][seat.index() % 2]);
         }
-        let kinds = |sight: &Sight| Vec::from_iter(sight.things.iter().map(|it| (it.id, it.kind)));
+        let kinds =
+            |sight: &Sight| Vec::from_iter(sight.things.iter().map(|thing| (thing.id, thing.kind)));
         for tick in (0..900).map(|tick| Tick(u32::MAX - 400) + tick) {
             let inputs = [(); MAX_SEATS].map(|()| Input {
-                heading: Some(Angle(dice.random())),
-                aim: Angle(dice.random()),
+                heading: Some(Angle(rng.random())),
+                aim: Angle(rng.random()),
                 primary_held: true,
-                ability_presses: dice.random_range(0..30) / 29,
+                ability_presses: rng.random_range(0..30) / 29,
                 ..Input::default()
             });
             played.tick(&inputs);
-            let sight = played.sight(Seat(dice.random_range(0..MAX_SEATS as u8))).unwrap();
+            let sight = played.sight(Seat(rng.random_range(0..MAX_SEATS as u8))).unwrap();
             let view = Robots::view_of(&sight, tick);
             let decoded = game.sight_in(&view, tick, game.state_in(&view));
             assert_eq!(kinds(&decoded), kinds(&sight));
@@ -176,24 +182,27 @@ mod tests {
     }
 
     proptest! {
-            #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
+        #![proptest_config(ProptestConfig { cases: 32, ..crate::seeded_cases() })]
 
-            #[test]
-            fn any_numbers_are_a_raider_on_the_map(
-                position: [i32; 2],
-                velocity: [i32; 2],
-                values in prop::collection::vec(any::<i32>(), VALUES),
-            ) {
-    let game = game();
-    let values = values.try_into().unwrap();
-                let view = View { own: Motion { position, velocity }, values, entities: Vec::new() };
-                let mut raider = game.state_in(&view);
-                let input = Input { heading: Some(Angle(9)), primary_held: true, ..Input::default() };
-    let input = Controls(input);
-    let seen = Arc::new(view);
-                game.step(&mut raider, &Command { input, seen, view_lag_quarter_ticks: 0 });
-                let tile = raider.body.position.tile();
-                prop_assert!((-2..game.arena.map().width_tiles() + 2).contains(&tile.x));
-            }
+        #[test]
+        fn any_view_gives_a_raider_who_is_on_the_map(
+            position: [i32; 2],
+            velocity: [i32; 2],
+            values in prop::collection::vec(any::<i32>(), VALUES),
+        ) {
+            let game = game();
+            let view = View {
+                own: Motion { position, velocity },
+                values: values.try_into().unwrap(),
+                entities: Vec::new(),
+            };
+            let mut raider = game.state_in(&view);
+            let input = Input { heading: Some(Angle(9)), primary_held: true, ..Input::default() };
+            let command =
+                Command { input: Controls(input), seen: Arc::new(view), view_lag_quarter_ticks: 0 };
+            game.step(&mut raider, &command);
+            let tile = raider.body.position.tile();
+            prop_assert!((-2..game.arena.map().width_tiles() + 2).contains(&tile.x));
         }
+    }
 }

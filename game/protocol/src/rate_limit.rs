@@ -1,15 +1,18 @@
-//! Limits on how often something may happen, and the one on requests that both ends know.
+//! A token bucket for limiting how often something may happen, and the limits on requests that
+//! client and server both know.
 
 use std::time::Duration;
 
-/// What a server takes from one connection.
+/// The rate of messages that a server accepts from one connection.
 pub const MESSAGE_LIMIT: Rate = Rate::new(120, Duration::from_secs(4));
-/// What a client sends, however fast its player is. The margin is for a fast clock.
+/// The rate at which a client sends requests, however fast its player acts. It is lower than
+/// [`MESSAGE_LIMIT`], in case the client's clock runs fast.
 pub const REQUEST_PACE: Rate = Rate::new(20, Duration::from_secs(1));
-/// A client holds further requests back, so a stalled link can deliver only this many at once.
+/// A client holds further requests back while this many are unanswered. A stalled link can
+/// therefore deliver only this many at once.
 pub const MAX_UNANSWERED_REQUESTS: usize = 8;
 
-/// Up to `burst` events at once, and as many again in each `period`.
+/// A limit of `burst` events at once, and of as many again in each `period`.
 #[derive(Clone, Copy)]
 pub struct Rate {
     burst: u32,
@@ -22,23 +25,25 @@ impl Rate {
     }
 }
 
-/// A token bucket, kept as the time at which it is full again. Fuller ones sort first.
+/// A token bucket, stored as the time at which it will be full again. A fuller bucket sorts first.
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct TokenBucket {
     full_at: Duration,
 }
 
 impl TokenBucket {
-    /// When it next has a token, which may be in the past. `None` for a rate of zero.
+    /// Returns when the bucket next has a token, which may be in the past. Returns `None` for a
+    /// rate of zero.
     pub fn next_token(self, rate: Rate) -> Option<Duration> {
-        Some((self.full_at + rate.period.checked_div(rate.burst)?).saturating_sub(rate.period))
+        let time_per_token = rate.period.checked_div(rate.burst)?;
+        Some((self.full_at + time_per_token).saturating_sub(rate.period))
     }
 
     pub fn is_full(self, now: Duration) -> bool {
         self.full_at <= now
     }
 
-    /// Takes a token, if there is one.
+    /// Takes a token if there is one, and returns whether there was.
     pub fn take(&mut self, rate: Rate, now: Duration) -> bool {
         let has_token = self.next_token(rate).is_some_and(|at| at <= now);
         if has_token {
@@ -58,7 +63,8 @@ mod tests {
     fn a_bucket_allows_its_burst_and_then_its_rate() {
         let rate = Rate::new(40, 4 * SECOND);
         let mut bucket = TokenBucket::default();
-        let mut allowed_at = |s| (0..100).filter(|_| bucket.take(rate, s * SECOND)).count();
+        let mut allowed_at =
+            |seconds| (0..100).filter(|_| bucket.take(rate, seconds * SECOND)).count();
         assert_eq!([allowed_at(5), allowed_at(6), allowed_at(60)], [40, 10, 40]);
         assert!(!TokenBucket::default().take(Rate::new(0, SECOND), SECOND));
     }

@@ -1,8 +1,8 @@
-//! Queues that forget.
+//! A helper that keeps a queue within a limit.
 
 use std::collections::VecDeque;
 
-/// Adds an item, and drops the oldest if that makes more than `limit`.
+/// Adds an item at the back. If the queue already holds `limit` items, the oldest is dropped.
 pub fn push_bounded<T>(queue: &mut VecDeque<T>, limit: usize, item: T) {
     if queue.len() >= limit {
         queue.pop_front();
