@@ -1,11 +1,11 @@
-//! `gloamrun copy-database`.
+//! `gloamrun copy-database`, which moves a community from one database to another.
 
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
 use gloam_host::Settings;
-use gloam_store::{self as store, DatabaseUrl};
+use gloam_store::{DatabaseUrl, copy_database};
 
 use crate::shared::{Unquoted, print};
 
@@ -32,7 +32,7 @@ impl CopyDatabaseArgs {
         let config = self.config.as_deref().map(Settings::load).transpose()?.unwrap_or_default();
         let to = self.to.or(config.database.map(|url| url.0));
         let to = to.context("the config names no database; set `database` there, or give --to")?;
-        let totals = store::copy(&self.from, &to)?;
+        let totals = copy_database(&self.from, &to)?;
         print(format_args!(
             "copied {} characters, {} monsters and {} runs to {to}",
             totals.characters, totals.monsters, totals.runs_recorded

@@ -1,19 +1,19 @@
-//! `gloamrun admin character`.
+//! The flags of `gloamrun admin character`, and the command that each sends to the server.
 
 use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use gloam_host::admin::{self, CharacterChange, Line, Order, Reading, Whom};
+use gloam_host::admin::{self, CharacterChange, Interpretation, Order, Selector, TextLine};
 use gloam_rules::taming::Name;
 
-use super::{Format, Why};
+use super::{FormatArgs, ReasonArgs};
 use crate::shared::print;
 
 #[derive(Args)]
-pub(super) struct Which {
+pub(super) struct CharacterArgs {
     /// Its id, as `admin characters` lists it, or its name
-    character: Line,
+    character: TextLine,
     /// Take CHARACTER as a name, even if it reads as an id
     #[arg(long, conflicts_with = "by_id")]
     by_name: bool,
@@ -22,9 +22,12 @@ pub(super) struct Which {
     by_id: bool,
 }
 
-impl Which {
-    fn whom(self) -> Whom {
-        Whom { word: self.character, reading: Reading::from_flags(self.by_name, self.by_id) }
+impl CharacterArgs {
+    fn selector(self) -> Selector {
+        Selector {
+            text: self.character,
+            interpretation: Interpretation::from_flags(self.by_name, self.by_id),
+        }
     }
 }
 
@@ -34,9 +37,9 @@ pub(super) enum CharacterCommand {
     #[command(after_help = "Example:\n  gloamrun admin character show Wren")]
     Show {
         #[command(flatten)]
-        which: Which,
+        character: CharacterArgs,
         #[command(flatten)]
-        format: Format,
+        format: FormatArgs,
     },
     /// Write all that is stored of it to a new JSON file
     #[command(
@@ -44,7 +47,7 @@ pub(super) enum CharacterCommand {
     )]
     Export {
         #[command(flatten)]
-        which: Which,
+        character: CharacterArgs,
         file: PathBuf,
         /// Take it from this backup, which needs no server
         #[arg(long, value_name = "BACKUP")]
@@ -62,10 +65,10 @@ pub(super) enum CharacterCommand {
     #[command(after_help = "Example:\n  gloamrun admin character rename 17 Wren")]
     Rename {
         #[command(flatten)]
-        which: Which,
+        character: CharacterArgs,
         name: Name,
         #[command(flatten)]
-        why: Why,
+        reason: ReasonArgs,
     },
     /// Give it to another identity, as for a player who has lost their key
     #[command(
@@ -73,11 +76,11 @@ pub(super) enum CharacterCommand {
     )]
     Transfer {
         #[command(flatten)]
-        which: Which,
+        character: CharacterArgs,
         /// An identity, or the name of a character that it has
-        to: Line,
+        to: TextLine,
         #[command(flatten)]
-        why: Why,
+        reason: ReasonArgs,
     },
     /// Delete it with its runs and its record. Only a backup or an export brings it back
     #[command(
@@ -85,30 +88,35 @@ pub(super) enum CharacterCommand {
     )]
     Delete {
         #[command(flatten)]
-        which: Which,
+        character: CharacterArgs,
         #[command(flatten)]
-        why: Why,
+        reason: ReasonArgs,
     },
 }
 
 impl CharacterCommand {
-    pub fn run(self, folder: &Path) -> Result<()> {
-        let (which, change, Why { reason }) = match self {
-            Self::Show { which, format } => {
-                return format.print_one(&admin::character(folder, which.whom())?);
-            }
-            Self::Export { which, file, from } => {
-                return print(admin::export(folder, from.as_deref(), which.whom(), &file)?);
-            }
-            Self::Import { file, replace } => return print(admin::import(folder, &file, replace)?),
-            Self::Rename { which, name, why } => (which, CharacterChange::Rename(name), why),
-            Self::Transfer { which, to, why } => (which, CharacterChange::Transfer(to), why),
-            Self::Delete { which, why } => (which, CharacterChange::Delete, why),
+    pub fn run(self, data_dir: &Path) -> Result<()> {
+        let change = |character: CharacterArgs, change, ReasonArgs { reason }| {
+            let order = Order::Change { character: character.selector(), change, reason };
+            print(admin::order(data_dir, order, |_| ())?)
         };
-        print(admin::order(
-            folder,
-            Order::Change { character: which.whom(), change, reason },
-            |_| (),
-        )?)
+        match self {
+            Self::Show { character, format } => {
+                format.print_one(&admin::character(data_dir, character.selector())?)
+            }
+            Self::Export { character, file, from } => {
+                print(admin::export(data_dir, from.as_deref(), character.selector(), &file)?)
+            }
+            Self::Import { file, replace } => print(admin::import(data_dir, &file, replace)?),
+            Self::Rename { character, name, reason } => {
+                change(character, CharacterChange::Rename(name), reason)
+            }
+            Self::Transfer { character, to, reason } => {
+                change(character, CharacterChange::Transfer(to), reason)
+            }
+            Self::Delete { character, reason } => {
+                change(character, CharacterChange::Delete, reason)
+            }
+        }
     }
 }

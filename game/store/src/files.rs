@@ -1,149 +1,152 @@
-//! The files that make up a SQLite database, and those that are kept beside it.
+//! The files that make up a SQLite database, and the copies that are kept beside it.
+//!
+//! A file is never written under its final name. It is written as a draft, and renamed once whole.
 
 use std::fs::{self, File};
-use std::io::{self, ErrorKind, Read, Seek, SeekFrom};
+use std::io::{self, ErrorKind};
 use std::path::{Path, PathBuf};
 
-use crate::calendar::{date, now_s};
+use crate::calendar::{for_file_name, now_s};
 
-pub const LOG: &str = "-wal";
-pub const LOG_INDEX: &str = "-shm";
-/// These begin the names of files that are kept beside a database.
-pub const BEFORE_UPGRADE: &str = "before-upgrade";
-pub const ORPHANED: &str = "orphaned";
-pub const REPLACED: &str = "replaced";
-pub const RESCUED: &str = "rescued";
-/// Where the file's header holds `PRAGMA user_version`.
-const STAMP_OFFSET_BYTES: u64 = 60;
+/// SQLite's write-ahead log (WAL) has the database's name with this suffix.
+pub(crate) const WAL_SUFFIX: &str = "-wal";
+/// SQLite's index of the write-ahead log has the database's name with this suffix.
+pub(crate) const WAL_INDEX_SUFFIX: &str = "-shm";
+/// The file that a server locks while it uses a database has the database's name with this suffix.
+pub(crate) const LOCK_SUFFIX: &str = ".lock";
 
-/// SQLite follows a symbolic link, and keeps its other files beside the real one.
-pub fn real(path: &Path) -> PathBuf {
-    let real = fs::canonicalize(path).or_else(|_| gloam_system::follow_links(path));
-    real.unwrap_or_else(|_| path.to_owned())
+/// Begins the name of a copy that was made before a migration.
+pub(crate) const BEFORE_UPGRADE: &str = "before-upgrade";
+/// Begins the name of a write-ahead log whose database was replaced by another file.
+pub(crate) const ORPHANED: &str = "orphaned";
+/// Begins the name of a database that a restore has replaced.
+pub(crate) const REPLACED: &str = "replaced";
+/// Begins the name of a copy that a server made when its file was removed or replaced.
+pub(crate) const RESCUED: &str = "rescued";
+
+/// Follows symbolic links, even to a file that does not exist yet. SQLite follows them too, and
+/// keeps its write-ahead log beside the real file.
+pub(crate) fn real_path(path: &Path) -> PathBuf {
+    fs::canonicalize(path)
+        .or_else(|_| gloam_system::follow_links(path))
+        .unwrap_or_else(|_| path.to_owned())
 }
 
-/// Whether two paths lead to one file, however they are spelt.
-pub fn is_same(one: &Path, other: &Path) -> bool {
-    real(one) == real(other)
+/// Whether two paths lead to the same file, however they are spelt.
+pub(crate) fn is_same(one: &Path, other: &Path) -> bool {
+    real_path(one) == real_path(other)
 }
 
-/// The files in `folder` whose names begin with `word` and a hyphen, in order.
-pub fn named(folder: &Path, word: &str) -> Vec<PathBuf> {
-    let prefix = format!("{word}-");
-    let entries = fs::read_dir(folder).into_iter().flatten().flatten();
-    let named = entries.filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix));
-    let mut paths = Vec::from_iter(named.map(|entry| entry.path()));
+/// The files in `folder` whose names begin with `prefix` and a hyphen, sorted by name.
+pub(crate) fn with_prefix(folder: &Path, prefix: &str) -> Vec<PathBuf> {
+    let Ok(entries) = fs::read_dir(folder) else { return Vec::new() };
+    let prefix = format!("{prefix}-");
+    let mut paths: Vec<PathBuf> = entries
+        .flatten()
+        .filter(|entry| entry.file_name().to_string_lossy().starts_with(&prefix))
+        .map(|entry| entry.path())
+        .collect();
     paths.sort();
     paths
 }
 
-/// False for a database's log, lock or draft.
-pub fn has_database_name(path: &Path) -> bool {
+/// Whether the name ends in `.db`, which that of a write-ahead log, a lock or a draft does not.
+pub(crate) fn has_database_name(path: &Path) -> bool {
     path.extension().is_some_and(|extension| extension == "db")
 }
 
-pub fn beside(path: &Path, suffix: &str) -> PathBuf {
+/// Appends `suffix` to the file's name.
+pub(crate) fn with_suffix(path: &Path, suffix: &str) -> PathBuf {
     let mut name = path.as_os_str().to_owned();
     name.push(suffix);
     name.into()
 }
 
-/// Whether commits are waiting in the write-ahead log, as they are after a crash.
-pub fn has_log(path: &Path) -> bool {
-    fs::metadata(beside(&real(path), LOG)).is_ok_and(|log| log.len() > 0)
+/// Whether the database has a write-ahead log with commits in it, as it does after a crash.
+pub(crate) fn has_wal(path: &Path) -> bool {
+    fs::metadata(with_suffix(&real_path(path), WAL_SUFFIX)).is_ok_and(|wal| wal.len() > 0)
 }
 
-/// What the last server wrote in the header, without any change that waits in the log.
-pub fn stamp_of(mut file: &File) -> io::Result<i32> {
-    let mut bytes = [0; 4];
-    file.seek(SeekFrom::Start(STAMP_OFFSET_BYTES))?;
-    file.read_exact(&mut bytes).map(|()| i32::from_be_bytes(bytes))
-}
-
-/// Takes the log from where SQLite would replay it over whatever file is at `path`.
-pub fn set_log_aside(path: &Path) -> io::Result<()> {
-    let log = beside(path, LOG);
-    if has_log(path) {
-        let kept = beside(&dated_name(path, ORPHANED), LOG);
-        fs::rename(&log, &kept)?;
+/// Renames the write-ahead log of `path`, because SQLite would replay it over whatever file has
+/// that name. An empty log is removed instead.
+pub(crate) fn set_wal_aside(path: &Path) -> io::Result<()> {
+    if has_wal(path) {
+        let kept = with_suffix(&dated_name(path, ORPHANED, "db"), WAL_SUFFIX);
+        fs::rename(with_suffix(path, WAL_SUFFIX), &kept)?;
         tracing::warn!(kept = %kept.display(), "set aside the log of a database that was replaced");
     }
-    remove(&log)?;
-    remove(&beside(path, LOG_INDEX))
+    remove_wal(path)
 }
 
-/// A free name beside `path`, such as `replaced-20270131-235959.db`. The time is UTC.
-pub fn dated_name(path: &Path, word: &str) -> PathBuf {
-    dated_name_with(path, word, "db")
+/// Removes the write-ahead log of `path` and its index.
+pub(crate) fn remove_wal(path: &Path) -> io::Result<()> {
+    remove_if_present(&with_suffix(path, WAL_SUFFIX))?;
+    remove_if_present(&with_suffix(path, WAL_INDEX_SUFFIX))
 }
 
-pub fn dated_name_with(path: &Path, word: &str, extension: &str) -> PathBuf {
-    let stem = format!("{word}-{}", date(now_s()).replace(['-', ':', 'Z'], "").replace('T', "-"));
-    let name = |count: u64| match count {
-        1 => path.with_file_name(format!("{stem}.{extension}")),
-        _ => path.with_file_name(format!("{stem}_{count}.{extension}")),
-    };
-    let is_free = |name: &PathBuf| !name.exists() && !beside(name, LOG).exists();
-    (1..).map(name).find(is_free).expect("a folder cannot hold every number")
+/// An unused path in the same folder as `sibling`, such as `replaced-20270131-235959.db`. Further
+/// names within the same second get `_2`, `_3` and so on.
+pub(crate) fn dated_name(sibling: &Path, prefix: &str, extension: &str) -> PathBuf {
+    let stem = format!("{prefix}-{}", for_file_name(now_s()));
+    let mut path = sibling.with_file_name(format!("{stem}.{extension}"));
+    let mut count = 1;
+    while path.exists() || with_suffix(&path, WAL_SUFFIX).exists() {
+        count += 1;
+        path = sibling.with_file_name(format!("{stem}_{count}.{extension}"));
+    }
+    path
 }
 
-/// Gives a finished draft its name, so that a power cut leaves all of it there or none.
-pub fn commit_draft(draft: &Path, path: &Path) -> io::Result<()> {
+/// Creates an empty private file, in place of whatever an earlier attempt left under that name.
+pub(crate) fn start_draft(draft: &Path) -> io::Result<File> {
+    remove_if_present(draft)?;
+    remove_if_present(&with_suffix(draft, "-journal"))?;
+    remove_wal(draft)?;
+    gloam_system::create_private_file(draft)
+}
+
+/// Flushes a finished draft and renames it to `path`. After a power cut, `path` is either what it
+/// was before or the whole draft.
+pub(crate) fn commit_draft(draft: &Path, path: &Path) -> io::Result<()> {
     File::options().write(true).open(draft)?.sync_all()?;
     fs::rename(draft, path)?;
     gloam_system::sync_folder_of(path)
 }
 
-/// Makes an empty file, in place of whatever an earlier attempt left under that name.
-pub fn start_draft(draft: &Path) -> io::Result<File> {
-    ["", "-journal", LOG, LOG_INDEX].iter().try_for_each(|it| remove(&beside(draft, it)))?;
-    gloam_system::create_private_file(draft)
+/// Removes a draft whose writing has failed. The caller reports that failure, so a second one here
+/// is ignored.
+pub(crate) fn discard_draft(draft: &Path) {
+    let _ = fs::remove_file(draft);
 }
 
-pub fn remove(path: &Path) -> io::Result<()> {
+pub(crate) fn remove_if_present(path: &Path) -> io::Result<()> {
     match fs::remove_file(path) {
         Err(error) if error.kind() == ErrorKind::NotFound => Ok(()),
         result => result,
     }
 }
 
-/// Gives a file that `sudo` made to the owner of `model`, or else of its folder, so that the server
-/// can use it.
+/// If root owns `path`, as after a command under `sudo`, gives it to the server's user, who could
+/// not open it otherwise. That user is taken to be the owner of `reference`, or else of the folder
+/// that `path` is in. If root owns both of those too, nothing changes.
 #[cfg(unix)]
-pub fn hand_over(path: &Path, model: &Path) -> io::Result<()> {
+pub(crate) fn give_to_server_user(path: &Path, reference: &Path) -> io::Result<()> {
     use std::os::unix::fs::{MetadataExt, lchown};
-    let folder = fs::metadata(std::path::absolute(path)?.parent().unwrap_or(path));
-    let owner = [fs::metadata(model), folder].into_iter().flatten().find(|it| it.uid() != 0);
-    if let Some(owner) = owner.filter(|_| fs::symlink_metadata(path).is_ok_and(|it| it.uid() == 0))
+    const ROOT: u32 = 0;
+    let absolute = std::path::absolute(path)?;
+    let folder = absolute.parent().unwrap_or(path);
+    let owned_by_server =
+        [reference, folder].into_iter().flat_map(fs::metadata).find(|file| file.uid() != ROOT);
+    if let Some(owned_by_server) = owned_by_server
+        && fs::symlink_metadata(path).is_ok_and(|file| file.uid() == ROOT)
     {
-        // Only root may, and anyone else has not made this file.
-        let _ = lchown(path, Some(owner.uid()), Some(owner.gid()));
+        // This fails if the process is not root, and then it did not create the file.
+        let _ = lchown(path, Some(owned_by_server.uid()), Some(owned_by_server.gid()));
     }
     Ok(())
 }
 
 #[cfg(not(unix))]
-pub fn hand_over(_path: &Path, _model: &Path) -> io::Result<()> {
+pub(crate) fn give_to_server_user(_path: &Path, _reference: &Path) -> io::Result<()> {
     Ok(())
-}
-
-/// Tells a file from another that has taken its name.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct FileId(u64, u64);
-
-impl FileId {
-    /// `None` if there is no such file.
-    pub fn at(path: &Path) -> io::Result<Option<Self>> {
-        match fs::metadata(path) {
-            Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            #[cfg(unix)]
-            found => {
-                use std::os::unix::fs::MetadataExt;
-                found.map(|file| Some(Self(file.dev(), file.ino())))
-            }
-            // Windows lets nobody rename or delete a file that SQLite has open.
-            #[cfg(not(unix))]
-            found => found.map(|_| Some(Self(0, 0))),
-        }
-    }
 }

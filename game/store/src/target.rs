@@ -1,4 +1,4 @@
-//! Whom a ban or a list names, as a host writes it.
+//! Parses the target of a ban, a mute or an allow-list: an identity, an IP address or a network.
 
 use std::net::IpAddr;
 use std::str::FromStr;
@@ -7,6 +7,10 @@ use gloam_quic::Fingerprint;
 use gloam_server::Subject;
 use ipnet::IpNet;
 
+const ADVICE: &str =
+    "give an identity of 64 hex digits, an IP address, or a network such as 192.0.2.0/24";
+
+/// A [`Subject`] that can be parsed from what a host types. The error is advice for the host.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Target(pub Subject);
 
@@ -14,29 +18,34 @@ impl FromStr for Target {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        let address = |text: &str| text.trim().trim_matches(['[', ']']).parse::<IpAddr>().ok();
-        let subject = match typed.split_once('/') {
-            Some((first, length)) if let Some(first) = address(first) => {
-                // A mapped IPv4 address has 96 bits before its own.
-                let skipped = if first == first.to_canonical() { 0 } else { 96 };
-                let length =
-                    length.trim().parse::<u8>().ok().and_then(|it| it.checked_sub(skipped));
-                let network = length.and_then(|it| IpNet::new(first.to_canonical(), it).ok());
-                network.map(without_host_bits).transpose()?.map(Subject::Network)
-            }
-            _ if let Some(address) = address(typed) => {
-                Some(Subject::Address(address.to_canonical()))
-            }
-            _ => typed.parse().ok().map(|Fingerprint(identity)| Subject::Identity(identity)),
-        };
-        let advice =
-            "give an identity of 64 hex digits, an IP address, or a network such as 192.0.2.0/24";
-        subject.map(Self).ok_or_else(|| advice.to_owned())
+        if let Some((address, prefix_length)) = typed.split_once('/')
+            && let Some(address) = parse_address(address)
+        {
+            let network = parse_network(address, prefix_length).ok_or(ADVICE)?;
+            return Ok(Self(Subject::Network(refuse_host_bits(network)?)));
+        }
+        if let Some(address) = parse_address(typed) {
+            return Ok(Self(Subject::Address(address.to_canonical())));
+        }
+        let Fingerprint(identity) = typed.parse().or(Err(ADVICE))?;
+        Ok(Self(Subject::Identity(identity)))
     }
 }
 
-/// A length that was mistyped, such as /2 for /24, must not pass for a far larger network.
-fn without_host_bits(typed: IpNet) -> Result<IpNet, String> {
+fn parse_address(typed: &str) -> Option<IpAddr> {
+    typed.trim().trim_matches(['[', ']']).parse().ok()
+}
+
+/// An IPv4-mapped network, such as `::ffff:192.0.2.0/120`, becomes the IPv4 network.
+fn parse_network(address: IpAddr, prefix_length: &str) -> Option<IpNet> {
+    let mapping_bits = if address == address.to_canonical() { 0 } else { 96 };
+    let prefix_length: u8 = prefix_length.trim().parse().ok()?;
+    IpNet::new(address.to_canonical(), prefix_length.checked_sub(mapping_bits)?).ok()
+}
+
+/// Refuses a network with bits set after its prefix. Otherwise a mistyped length, such as /2 for
+/// /24, would cover far more addresses than the host meant.
+fn refuse_host_bits(typed: IpNet) -> Result<IpNet, String> {
     let network = typed.trunc();
     if typed == network {
         return Ok(network);

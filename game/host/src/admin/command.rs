@@ -1,11 +1,18 @@
-//! What passes over the admin channel.
+//! The messages of the admin channel. A connection carries one [`Command`] and then its
+//! [`Response`]s, each as one line of JSON.
 
-use std::str::FromStr;
+use std::io::{self, BufRead, Read, Write};
 
+use gloam_rules::taming::Name;
+use gloam_store::SanctionKind;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use gloam_store::bans::BanKind;
-use gloam_store::calendar::Span;
+use super::text_line::TextLine;
+use super::time_span::TimeSpan;
+
+/// This is enough for the import of a character with 200,000 runs.
+pub(super) const MAX_COMMAND_BYTES: u64 = 32 * 1024 * 1024;
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -14,134 +21,150 @@ pub(super) enum Command {
     Players {
         in_fleet: bool,
     },
-    Bans(BanKind),
+    Sanctions(SanctionKind),
     Log {
         count: u32,
     },
-    /// Gives a page, which is empty after the last.
+    /// Returns one page of characters from this id on, or an empty page if there are no more.
     Characters {
         first_id: i64,
     },
     Show {
-        character: Whom,
+        character: Selector,
     },
+    /// Returns an [`Export`].
     Export {
-        character: Whom,
+        character: Selector,
     },
-    /// Gives the name of a file in the admin folder, which the caller takes away.
+    /// Makes a backup in the channel's folder, and returns the file's name. The client copies the
+    /// file and removes it.
     Backup,
-    /// The caller has it safe.
+    /// Tells the server that the client has stored the backup safely.
     BackedUp,
-    /// Gives a sentence that says what was done.
+    /// Returns a sentence that says what was done.
     Order(Order),
 }
 
 #[derive(Serialize, Deserialize)]
 pub(super) struct Export {
-    /// Which one it is, in words.
+    /// The character's id, name and owner, as a phrase for the host.
     pub character: String,
     pub document: serde_json::Value,
 }
 
-/// A target is a character's name, an identity, an IP address or a network. A character is an id or
-/// a name.
+/// A command that changes something, and whose result is a sentence for the host.
+///
+/// A `target` is a character's name, an identity, an IP address or a network. A `character` is an id
+/// or a name. `in_fleet` extends the order to every server of the fleet.
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum Order {
-    Kick { target: Whom, reason: Option<Line>, in_fleet: bool },
-    Ban { kind: BanKind, target: Whom, reason: Option<Line>, length: Option<Span> },
-    Unban { kind: BanKind, target: Whom, reason: Option<Line> },
-    Say { text: Line, in_fleet: bool },
-    Drain { seconds: Option<u32> },
+    Kick {
+        target: Selector,
+        reason: Option<TextLine>,
+        in_fleet: bool,
+    },
+    /// Bans or mutes the target, permanently if there is no `length`.
+    Impose {
+        kind: SanctionKind,
+        target: Selector,
+        reason: Option<TextLine>,
+        length: Option<TimeSpan>,
+    },
+    /// Unbans or unmutes the target.
+    Lift {
+        kind: SanctionKind,
+        target: Selector,
+        reason: Option<TextLine>,
+    },
+    Say {
+        text: TextLine,
+        in_fleet: bool,
+    },
+    Drain {
+        seconds: Option<u32>,
+    },
     CancelDrain,
     Reload,
-    Import { document: serde_json::Value, replaces: bool },
-    Change { character: Whom, change: CharacterChange, reason: Option<Line> },
-    Prune { runs: Option<Span>, characters: Option<Span>, only_counts: bool },
+    Import {
+        document: serde_json::Value,
+        replaces: bool,
+    },
+    Change {
+        character: Selector,
+        change: CharacterChange,
+        reason: Option<TextLine>,
+    },
+    /// Deletes the runs and the unplayed characters that are older than these ages.
+    Prune {
+        runs: Option<TimeSpan>,
+        characters: Option<TimeSpan>,
+        is_dry_run: bool,
+    },
 }
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub enum CharacterChange {
-    Rename(gloam_rules::taming::Name),
-    /// To this identity, or to that of the character with this name.
-    Transfer(Line),
+    Rename(Name),
+    /// Gives the character to a new owner, who is named by identity or by one of their characters.
+    Transfer(TextLine),
     Delete,
 }
 
-/// A target or a character, as the host typed it.
+/// What the host typed to select a target or a character.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Whom {
-    pub word: Line,
-    pub reading: Reading,
+pub struct Selector {
+    pub text: TextLine,
+    pub interpretation: Interpretation,
 }
 
-/// What the host said that a word is.
+/// How the text of a [`Selector`] is to be read. A player may have a name such as `17` or
+/// `192.0.2.1`, so the text alone does not always tell.
 #[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub enum Reading {
-    /// The word is refused if it could be both.
+pub enum Interpretation {
+    /// As a name or as a literal, whichever fits. The text is refused if both do.
     Either,
+    /// Only as a character's name.
     Name,
-    /// A character's id, or a target's address.
+    /// Only as a character's id, or as a target's address, network or identity.
     Literal,
 }
 
-impl Reading {
+impl Interpretation {
     pub fn from_flags(is_name: bool, is_literal: bool) -> Self {
-        match (is_name, is_literal) {
-            (true, _) => Self::Name,
-            (_, true) => Self::Literal,
-            _ => Self::Either,
+        if is_name {
+            Self::Name
+        } else if is_literal {
+            Self::Literal
+        } else {
+            Self::Either
         }
     }
 }
 
-/// Any number of the first kind, and then one of the others.
+/// The server sends any number of `Progress` responses, and then one `Ok` or `Err`.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Response<T> {
-    /// The share that is done.
+    /// The fraction of the command that is done.
     Progress(f32),
     Ok(T),
+    /// Why the command failed, for the host.
     Err(String),
 }
 
-/// A short line of plain text.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Line(pub(super) String);
-
-impl Line {
-    const MAX_CHARS: usize = 200;
-
-    pub(super) fn as_str(&self) -> &str {
-        &self.0
-    }
-
-    pub(super) fn or_empty(line: Option<Self>) -> String {
-        line.map(|line| line.0).unwrap_or_default()
-    }
+pub(super) fn send(mut stream: impl Write, message: &impl Serialize) -> io::Result<()> {
+    let line = serde_json::to_string(message)? + "\n";
+    stream.write_all(line.as_bytes())
 }
 
-impl FromStr for Line {
-    type Err = String;
-
-    fn from_str(typed: &str) -> Result<Self, String> {
-        let line = Vec::from_iter(typed.split_whitespace()).join(" ");
-        if !(1..=Self::MAX_CHARS).contains(&line.chars().count()) {
-            return Err(format!("give from 1 to {} characters", Self::MAX_CHARS));
-        }
-        if line.contains(char::is_control) {
-            return Err("leave out the control characters".to_owned());
-        }
-        Ok(Self(line))
-    }
-}
-
-impl TryFrom<String> for Line {
-    type Error = String;
-
-    fn try_from(typed: String) -> Result<Self, String> {
-        typed.parse()
-    }
+/// Reads one message. A line of more than `max_bytes` is cut off, and then fails to parse.
+pub(super) fn receive<T: DeserializeOwned>(
+    stream: &mut impl BufRead,
+    max_bytes: u64,
+) -> io::Result<T> {
+    let mut line = String::new();
+    stream.take(max_bytes).read_line(&mut line)?;
+    Ok(serde_json::from_str(&line)?)
 }

@@ -1,51 +1,59 @@
-//! Finds whom a typed word means. A player can take any name, even one that reads as an id, an
-//! address or somebody else's name, so a word that could mean two things is refused.
+//! Finds the target or the character that the host means by what they typed.
+//!
+//! A player can choose any name, even one that reads as an id or an address, or that looks like
+//! somebody else's name. So text that could mean two things is refused, with advice on how to say
+//! each of them. Every error here is a sentence for the host.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use gloam_quic::Fingerprint;
 use gloam_rules::taming::{Likeness, Name};
 use gloam_server::Subject;
+use gloam_store::{CharacterRow, Target, unambiguous_name};
 
-use super::command::{Reading, Whom};
-use gloam_store::Target;
-use gloam_store::characters::CharacterRow;
-pub(super) use gloam_store::characters::unmasked;
+use super::command::{Interpretation, Selector};
 
+/// The most players or characters that one message lists.
 pub(super) const MAX_LISTED: usize = 20;
 
 /// A character's name, and the identity that has it.
 #[derive(Clone, Copy)]
-pub(super) struct Named<'a> {
+pub(super) struct PlayerName<'a> {
     pub identity: &'a str,
     pub name: &'a str,
 }
 
-impl<'a> From<&'a CharacterRow> for Named<'a> {
+impl<'a> From<&'a CharacterRow> for PlayerName<'a> {
     fn from(row: &'a CharacterRow) -> Self {
         Self { identity: &row.identity, name: &row.name }
     }
 }
 
-/// An identity, an address or a network. `None` for a name that none of `known` has.
+/// Resolves `selector` to an identity, an address or a network. Returns `None` if it is a name that
+/// nobody in `known` has.
 pub(super) fn subject<'a>(
-    whom: &Whom,
-    known: impl IntoIterator<Item = Named<'a>>,
+    selector: &Selector,
+    known: impl IntoIterator<Item = PlayerName<'a>>,
 ) -> Result<Option<Subject>, String> {
-    let typed = whom.word.as_str();
+    let typed = selector.text.as_str();
     let literal = typed.parse().map(|Target(subject)| subject);
-    // A name is too short to be an identity.
-    if whom.reading == Reading::Literal
-        || (whom.reading == Reading::Either && matches!(literal, Ok(Subject::Identity(_))))
-    {
+    let is_literal = match selector.interpretation {
+        Interpretation::Literal => true,
+        // No name is as long as an identity, so an identity is never ambiguous.
+        Interpretation::Either => matches!(literal, Ok(Subject::Identity(_))),
+        Interpretation::Name => false,
+    };
+    if is_literal {
         return literal.map(Some).map_err(|advice| format!("{typed:?} is no address; {advice}"));
     }
     let name = TypedName::new(typed);
     let namesakes = Vec::from_iter(known.into_iter().filter(|&known| name.could_mean(known)));
+    if selector.interpretation == Interpretation::Name {
+        return name.only_identity(&namesakes);
+    }
     let is_like_a_network =
         typed.split_once('/').is_some_and(|(first, _)| first.parse::<Target>().is_ok());
     match literal {
-        _ if whom.reading == Reading::Name => name.only_identity(&namesakes),
         Ok(address) if namesakes.is_empty() => Ok(Some(address)),
         Ok(_) => Err(format!(
             "{typed:?} is an address, and also a player's name. Add --by-address for the address. \
@@ -59,68 +67,81 @@ pub(super) fn subject<'a>(
     }
 }
 
+/// Resolves `selector` to one of `all`, by its id or by its name.
 pub(super) fn character<'a>(
-    whom: &Whom,
+    selector: &Selector,
     all: &'a [CharacterRow],
 ) -> Result<&'a CharacterRow, String> {
-    let typed = whom.word.as_str();
+    let typed = selector.text.as_str();
+    let interpretation = selector.interpretation;
     let name = TypedName::new(typed);
-    let numbered = with_id(typed, all).filter(|_| whom.reading != Reading::Name);
     let mut namesakes = Vec::new();
-    if whom.reading != Reading::Literal {
+    if interpretation != Interpretation::Literal {
         namesakes.extend(all.iter().filter(|&row| name.could_mean(row.into())));
     }
-    match (numbered, &namesakes[..]) {
-        (None, []) => Err(format!(
-            "no character {}; `admin characters` lists them",
-            match whom.reading {
-                Reading::Either => format!("is called {typed:?} or has that id"),
-                Reading::Name => format!("is called {typed:?}"),
-                Reading::Literal => format!("has the id {typed:?}"),
-            }
-        )),
-        (None, [only]) if name.is_of((*only).into()) => Ok(only),
-        (None, _) => Err(format!(
-            "these are called {typed:?}, or look as if they were; give one's id:{}",
-            list_characters(&namesakes)
-        )),
-        // Otherwise deleting `007` twice would take character 7 the second time.
-        (Some(row), []) if whom.reading == Reading::Either && typed != row.id.to_string() => {
-            Err(format!(
+
+    if interpretation != Interpretation::Name
+        && let Some(row) = with_id(typed, all)
+    {
+        if namesakes.iter().any(|namesake| namesake.id != row.id) {
+            return Err(format!(
+                "{typed:?} is an id, and also a name. Add --by-id for this character:{}\n\
+                 Add --by-name, or give the id, for:{}",
+                list_characters(&[row]),
+                list_characters(&namesakes)
+            ));
+        }
+        // An id must be written plainly. Otherwise, deleting the character called `007` twice would
+        // delete character 7 the second time.
+        let is_plain_id = typed == row.id.to_string();
+        if interpretation == Interpretation::Either && namesakes.is_empty() && !is_plain_id {
+            return Err(format!(
                 "no character is called {typed:?}; for this one write {}:{}",
                 row.id,
                 list_characters(&[row])
-            ))
+            ));
         }
-        (Some(row), _) if namesakes.iter().all(|namesake| namesake.id == row.id) => Ok(row),
-        (Some(row), _) => Err(format!(
-            "{typed:?} is an id, and also a name. Add --by-id for this character:{}\n\
-             Add --by-name, or give the id, for:{}",
-            list_characters(&[row]),
+        return Ok(row);
+    }
+
+    match namesakes[..] {
+        [] => {
+            let wanted = match interpretation {
+                Interpretation::Either => format!("is called {typed:?} or has that id"),
+                Interpretation::Name => format!("is called {typed:?}"),
+                Interpretation::Literal => format!("has the id {typed:?}"),
+            };
+            Err(format!("no character {wanted}; `admin characters` lists them"))
+        }
+        [only] if name.is_name_of(only.into()) => Ok(only),
+        _ => Err(format!(
+            "these are called {typed:?}, or look as if they were; give one's id:{}",
             list_characters(&namesakes)
         )),
     }
 }
 
-/// The stored spelling of the name that was typed, if it is one of that identity's.
-pub(super) fn name_meant<'a>(
-    whom: &Whom,
+/// If the host typed the name of one of `identity`'s characters, returns that name as it is stored.
+pub(super) fn stored_spelling<'a>(
+    selector: &Selector,
     identity: &str,
-    known: impl IntoIterator<Item = Named<'a>>,
+    known: impl IntoIterator<Item = PlayerName<'a>>,
 ) -> Option<&'a str> {
-    let name = TypedName::new(whom.word.as_str());
+    let name = TypedName::new(selector.text.as_str());
     let mut own = known.into_iter().filter(|known| known.identity == identity);
-    own.find(|&known| name.is_of(known)).map(|known| known.name)
+    own.find(|&known| name.is_name_of(known)).map(|known| known.name)
 }
 
-/// The identity to which a character is to be given.
+/// Resolves the recipient of a transfer, who is given by identity or by the name of one of their
+/// characters. The id of somebody else's character is refused, since the host may have meant its
+/// owner.
 pub(super) fn new_owner(typed: &str, all: &[CharacterRow]) -> Result<String, String> {
     if let Ok(identity) = typed.parse::<Fingerprint>() {
         return Ok(identity.to_string());
     }
     let name = TypedName::new(typed);
     let mut candidates =
-        Vec::from_iter(all.iter().map(Named::from).filter(|&known| name.could_mean(known)));
+        Vec::from_iter(all.iter().map(PlayerName::from).filter(|&known| name.could_mean(known)));
     if let Some(row) = with_id(typed, all)
         && name.only_identity(&candidates)?.is_none_or(|owner| owner.to_string() != row.identity)
     {
@@ -135,22 +156,27 @@ pub(super) fn new_owner(typed: &str, all: &[CharacterRow]) -> Result<String, Str
     owner.ok_or_else(|| format!("no character is called {typed:?}; give a name or an identity"))
 }
 
-/// A line for each, which begins with a line break.
+/// Formats the characters for appending to a message. Each line begins with a line break.
 pub(super) fn list_characters(rows: &[&CharacterRow]) -> String {
-    list(rows.iter().map(|row| format!("{:7}  {}  {}", row.id, row.identity, unmasked(&row.name))))
+    list(
+        rows.iter()
+            .map(|row| format!("{:7}  {}  {}", row.id, row.identity, unambiguous_name(&row.name))),
+    )
 }
 
-fn list_identities(players: &[Named]) -> String {
+/// Like [`list_characters`], with one line for each identity.
+fn list_identities(players: &[PlayerName]) -> String {
     let names = BTreeMap::from_iter(players.iter().map(|player| (player.identity, player.name)));
-    list(names.iter().map(|(identity, name)| format!("{identity}  {}", unmasked(name))))
+    list(names.iter().map(|(identity, name)| format!("{identity}  {}", unambiguous_name(name))))
 }
 
 fn list(lines: impl ExactSizeIterator<Item = String>) -> String {
-    let more = match lines.len().saturating_sub(MAX_LISTED) {
-        0 => String::new(),
-        count => format!("\nand {count} more"),
-    };
-    String::from_iter(lines.take(MAX_LISTED).map(|line| format!("\n{line}"))) + &more
+    let omitted = lines.len().saturating_sub(MAX_LISTED);
+    let mut text = String::from_iter(lines.take(MAX_LISTED).map(|line| format!("\n{line}")));
+    if omitted > 0 {
+        text += &format!("\nand {omitted} more");
+    }
+    text
 }
 
 fn with_id<'a>(typed: &str, all: &'a [CharacterRow]) -> Option<&'a CharacterRow> {
@@ -158,45 +184,61 @@ fn with_id<'a>(typed: &str, all: &'a [CharacterRow]) -> Option<&'a CharacterRow>
     all.iter().find(|row| row.id == id)
 }
 
+/// A name as the host typed it, prepared for comparing with stored names.
 struct TypedName<'a> {
     typed: &'a str,
     likeness: Likeness,
-    /// The two parts of `Ada #3fa9`, which is how a round shows a look-alike.
-    tagged: Option<(Likeness, String)>,
+    tagged: Option<TaggedName>,
+}
+
+/// The two parts of a name such as `Ada #3fa9`. In a round where two names look alike, players see
+/// such a tag, so a host may be told a name in this form.
+struct TaggedName {
+    likeness: Likeness,
+    /// The first hex digits of the player's identity.
+    identity_prefix: String,
+}
+
+impl TaggedName {
+    fn parse(typed: &str) -> Option<Self> {
+        let (name, digits) = typed.rsplit_once('#')?;
+        let is_tag = digits.len() >= 4 && digits.bytes().all(|byte| byte.is_ascii_hexdigit());
+        is_tag
+            .then(|| Self { likeness: Likeness::of(name), identity_prefix: digits.to_lowercase() })
+    }
 }
 
 impl<'a> TypedName<'a> {
     fn new(typed: &'a str) -> Self {
-        let is_tag =
-            |digits: &str| digits.len() >= 4 && digits.bytes().all(|b| b.is_ascii_hexdigit());
-        let tagged = typed.rsplit_once('#').filter(|(_, digits)| is_tag(digits));
-        let tagged = tagged.map(|(name, digits)| (Likeness::of(name), digits.to_lowercase()));
-        Self { typed, likeness: Likeness::of(typed), tagged }
+        Self { typed, likeness: Likeness::of(typed), tagged: TaggedName::parse(typed) }
     }
 
-    fn could_mean(&self, known: Named) -> bool {
-        self.likeness.resembles(&Likeness::of(known.name)) || self.is_tag_of(known)
+    /// Whether the typed name is `known`'s, or looks like it.
+    fn could_mean(&self, known: PlayerName) -> bool {
+        self.likeness.resembles(&Likeness::of(known.name)) || self.is_tagged_name_of(known)
     }
 
-    /// Whether it is their name, and does not only look like it.
-    fn is_of(&self, known: Named) -> bool {
+    /// Whether the typed name is `known`'s in any letter case, and does not merely look like it.
+    fn is_name_of(&self, known: PlayerName) -> bool {
         let folded = |name| Name::new(name).map(|name| name.folded());
-        folded(known.name) == folded(self.typed) || self.is_tag_of(known)
+        folded(known.name) == folded(self.typed) || self.is_tagged_name_of(known)
     }
 
-    fn is_tag_of(&self, known: Named) -> bool {
-        self.tagged.as_ref().is_some_and(|(untagged, digits)| {
-            known.identity.starts_with(digits) && untagged.resembles(&Likeness::of(known.name))
+    fn is_tagged_name_of(&self, known: PlayerName) -> bool {
+        self.tagged.as_ref().is_some_and(|tagged| {
+            known.identity.starts_with(&tagged.identity_prefix)
+                && tagged.likeness.resembles(&Likeness::of(known.name))
         })
     }
 
-    /// An error lists those who might be meant.
-    fn only_identity(&self, namesakes: &[Named]) -> Result<Option<Subject>, String> {
+    /// Returns the identity of `namesakes`, or `None` if there are none. Fails with a list of them
+    /// if they belong to several identities, or if none has exactly the typed name.
+    fn only_identity(&self, namesakes: &[PlayerName]) -> Result<Option<Subject>, String> {
         let typed = self.typed;
         let identities = BTreeSet::from_iter(namesakes.iter().map(|known| known.identity));
         let problem = match Vec::from_iter(identities)[..] {
             [] => return Ok(None),
-            [identity] if namesakes.iter().any(|&known| self.is_of(known)) => {
+            [identity] if namesakes.iter().any(|&known| self.is_name_of(known)) => {
                 return identity.parse().map(|Target(subject)| Some(subject));
             }
             [_] => format!("nobody is called {typed:?}, but this name looks like it"),
@@ -210,7 +252,8 @@ impl<'a> TypedName<'a> {
 mod tests {
     use super::*;
 
-    /// Each name with the digit that its owner's identity repeats. Ids count from 1.
+    /// Makes characters with ids from 1. Each pair is a hex digit, which is repeated to form the
+    /// owner's identity, and a name.
     fn stored(characters: &[(&str, &str)]) -> Vec<CharacterRow> {
         let row = |(id, (digit, name)): (i64, &(&str, &str))| CharacterRow {
             id,
@@ -222,59 +265,77 @@ mod tests {
         (1..).zip(characters).map(row).collect()
     }
 
-    fn whom(typed: &str, reading: Reading) -> Whom {
-        Whom { word: typed.parse().unwrap(), reading }
+    fn selector(typed: &str, interpretation: Interpretation) -> Selector {
+        Selector { text: typed.parse().unwrap(), interpretation }
     }
 
-    fn target(typed: &str, reading: Reading, all: &[CharacterRow]) -> Result<String, String> {
-        let subject = subject(&whom(typed, reading), all.iter().map(Named::from))?;
+    /// The target that `typed` resolves to, or an empty string if there is none.
+    fn target(
+        typed: &str,
+        interpretation: Interpretation,
+        all: &[CharacterRow],
+    ) -> Result<String, String> {
+        let subject = subject(&selector(typed, interpretation), all.iter().map(PlayerName::from))?;
         Ok(subject.map(|subject| subject.to_string()).unwrap_or_default())
     }
 
     #[test]
     fn a_name_is_taken_only_when_it_can_mean_nobody_else() {
         let all = stored(&[("a", "Ada"), ("b", "\u{410}da"), ("b", "Bo"), ("b", "B0")]);
-        let only = |typed, all| target(typed, Reading::Either, all);
-        assert_eq!(only("bo", &all), Ok("b".repeat(64)));
-        assert_eq!(only("Ada #BBBB", &all), Ok("b".repeat(64)));
-        assert_eq!(only("Ada #cccc", &all), Ok(String::new()));
-        assert!(only("Ada", &all).unwrap_err().contains("several are called"));
-        assert!(only("Ada", &all[1..]).unwrap_err().contains("bbbb  \u{410}da  (<U+0410>da)"));
+        let resolve = |typed, all| target(typed, Interpretation::Either, all);
+        assert_eq!(resolve("bo", &all), Ok("b".repeat(64)));
+        assert_eq!(resolve("Ada #BBBB", &all), Ok("b".repeat(64)));
+        assert_eq!(resolve("Ada #cccc", &all), Ok(String::new()));
+        assert!(resolve("Ada", &all).unwrap_err().contains("several are called"));
+        assert!(resolve("Ada", &all[1..]).unwrap_err().contains("bbbb  \u{410}da  (<U+0410>da)"));
         let with_impostor = stored(&[("a", "Ada"), ("c", "Ada #aaaa")]);
-        assert!(only("Ada #aaaa", &with_impostor).is_err());
+        assert!(resolve("Ada #aaaa", &with_impostor).is_err());
     }
 
     #[test]
     fn a_name_that_reads_as_an_address_is_refused_with_the_way_to_say_each() {
         for name in ["0.0.0.0/0", "192.0.2.1", "::/0", "[::1]"] {
             let all = stored(&[("a", name)]);
-            let refusal = target(name, Reading::Either, &all).unwrap_err();
+            let refusal = target(name, Interpretation::Either, &all).unwrap_err();
             assert!(refusal.contains("--by-address") && refusal.contains("--by-name"), "{refusal}");
-            assert_eq!(target(name, Reading::Name, &all), Ok("a".repeat(64)));
-            assert_eq!(target(name, Reading::Literal, &all), target(name, Reading::Either, &[]));
+            assert_eq!(target(name, Interpretation::Name, &all), Ok("a".repeat(64)));
+            assert_eq!(
+                target(name, Interpretation::Literal, &all),
+                target(name, Interpretation::Either, &[])
+            );
         }
         let all = stored(&[("a", "10.0.0.0/99")]);
-        assert_eq!(target("10.0.0.0/99", Reading::Either, &all), Ok("a".repeat(64)));
+        assert_eq!(target("10.0.0.0/99", Interpretation::Either, &all), Ok("a".repeat(64)));
     }
 
     #[test]
-    fn no_name_can_stand_in_the_way_of_an_identity() {
+    fn a_name_that_looks_like_an_identity_does_not_make_it_ambiguous() {
         let all = stored(&[("a", &"\u{FB00}".repeat(32))]);
-        assert_eq!(target(&"f".repeat(64), Reading::Either, &all), Ok("f".repeat(64)));
+        assert_eq!(target(&"f".repeat(64), Interpretation::Either, &all), Ok("f".repeat(64)));
     }
 
     #[test]
     fn a_name_that_reads_as_an_id_is_refused_with_the_way_to_say_each() {
         let all = stored(&[("a", "Ada"), ("b", "001"), ("c", "3"), ("d", "+2"), ("e", "99")]);
-        let id = |typed, reading| character(&whom(typed, reading), &all).map(|row| row.id);
+        let id = |typed, interpretation| {
+            character(&selector(typed, interpretation), &all).map(|row| row.id)
+        };
         for typed in ["001", "+2"] {
-            let refusal = id(typed, Reading::Either).unwrap_err();
+            let refusal = id(typed, Interpretation::Either).unwrap_err();
             assert!(refusal.contains("--by-id") && refusal.contains("--by-name"), "{refusal}");
         }
-        assert_eq!([id("001", Reading::Literal), id("001", Reading::Name)], [Ok(1), Ok(2)]);
-        assert_eq!(["1", "3", "99"].map(|typed| id(typed, Reading::Either)), [Ok(1), Ok(3), Ok(5)]);
-        assert!(id("004", Reading::Either).unwrap_err().contains("write 4"));
-        assert!(id("Ada", Reading::Literal).is_err() && id("4", Reading::Name).is_err());
+        assert_eq!(
+            [id("001", Interpretation::Literal), id("001", Interpretation::Name)],
+            [Ok(1), Ok(2)]
+        );
+        assert_eq!(
+            ["1", "3", "99"].map(|typed| id(typed, Interpretation::Either)),
+            [Ok(1), Ok(3), Ok(5)]
+        );
+        assert!(id("004", Interpretation::Either).unwrap_err().contains("write 4"));
+        assert!(
+            id("Ada", Interpretation::Literal).is_err() && id("4", Interpretation::Name).is_err()
+        );
     }
 
     #[test]
@@ -284,12 +345,5 @@ mod tests {
         assert!(refusal.contains(&"a".repeat(64)) && refusal.contains(&"b".repeat(64)));
         assert_eq!(new_owner("3", &all), Ok("c".repeat(64)));
         assert_eq!(new_owner("ada", &all), Ok("a".repeat(64)));
-    }
-
-    #[test]
-    fn an_honest_name_is_shown_as_it_is() {
-        for name in ["Ada", "Zoë", "Ждан", "火花", "🦊"] {
-            assert_eq!(unmasked(name), name);
-        }
     }
 }

@@ -1,28 +1,29 @@
-//! What `admin` prints. Scripts read these fields from `--json`.
+//! The reports that `gloamrun admin` prints. Each type's `Display` is the text form, and its fields
+//! are what scripts read from `--json`, so their names must not change.
 
 use std::fmt;
 use std::net::IpAddr;
 
 use gloam_protocol::HandOverFailure;
-use gloam_rules::taming::{Monster, Profile};
+use gloam_rules::taming::Monster;
 use gloam_server::storage::Record;
 use gloam_server::{PlayerInfo, SiblingInfo};
+use gloam_store::{CharacterDetails, CharacterRow, unambiguous_name};
 use serde::{Deserialize, Serialize};
 
-use super::lookup::unmasked;
-use gloam_store::characters::CharacterRow;
-
+/// The result of `admin status`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct StatusReport {
     pub players: usize,
     pub rooms: usize,
-    /// These three are unknown while the database does not answer.
+    /// This and the next two counts are `None` while the database does not answer.
     pub characters: Option<u64>,
     pub monsters: Option<u64>,
     pub runs_recorded: Option<u64>,
     pub database_up: bool,
     pub database_problem: Option<String>,
     pub pending_saves: usize,
+    /// How many players are waiting for a room.
     pub queued: usize,
     pub draining: bool,
     pub drain_seconds_left: Option<u64>,
@@ -30,14 +31,16 @@ pub struct StatusReport {
     pub siblings: Vec<SiblingRow>,
 }
 
+/// Another server of the same fleet.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct SiblingRow {
     pub address: String,
     pub release: String,
+    /// `None` if the sibling runs another release, whose heartbeat this server cannot read.
     pub players: Option<u32>,
     pub draining: bool,
     pub packs_differ: bool,
-    /// How a player lately failed to get in: `unreachable`, `busy` or `refused`.
+    /// Why a player who was recently sent there did not get in: `unreachable`, `busy` or `refused`.
     pub hand_over_failure: Option<HandOverFailure>,
 }
 
@@ -56,7 +59,8 @@ impl From<SiblingInfo> for SiblingRow {
 
 impl fmt::Display for StatusReport {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let known = |count: Option<u64>| count.map_or("unknown".to_owned(), |it| it.to_string());
+        let known =
+            |count: Option<u64>| count.map_or("unknown".to_owned(), |count| count.to_string());
         writeln!(f, "players        {}", self.players)?;
         writeln!(f, "rooms          {}", self.rooms)?;
         writeln!(f, "characters     {}", known(self.characters))?;
@@ -73,34 +77,49 @@ impl fmt::Display for StatusReport {
         if let Some(seconds) = self.drain_seconds_left {
             write!(f, "\ndraining       for at most {seconds} s more")?;
         }
-        self.fleet.iter().try_for_each(|name| write!(f, "\nfleet          {name}"))?;
-        self.siblings.iter().try_for_each(|it| {
-            write!(f, "\nsibling        {}  ", without_fingerprint(&it.address))?;
-            let Some(players) = it.players else {
-                return write!(f, "of another release: {}", it.release);
-            };
-            let remarks = [(it.draining, ", draining"), (it.packs_differ, ", its packs differ")];
-            write!(
-                f,
-                "{players} players{}",
-                String::from_iter(remarks.iter().filter(|it| it.0).map(|it| it.1))
-            )?;
-            it.hand_over_failure.iter().try_for_each(|cause| write!(f, ", {}", cause.advice()))
-        })
+        if let Some(name) = &self.fleet {
+            write!(f, "\nfleet          {name}")?;
+        }
+        for sibling in &self.siblings {
+            write!(f, "\nsibling        {sibling}")?;
+        }
+        Ok(())
     }
 }
 
+impl fmt::Display for SiblingRow {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(f, "{}  ", without_fingerprint(&self.address))?;
+        let Some(players) = self.players else {
+            return write!(f, "of another release: {}", self.release);
+        };
+        write!(f, "{players} players")?;
+        if self.draining {
+            write!(f, ", draining")?;
+        }
+        if self.packs_differ {
+            write!(f, ", its packs differ")?;
+        }
+        if let Some(cause) = &self.hand_over_failure {
+            write!(f, ", {}", cause.advice())?;
+        }
+        Ok(())
+    }
+}
+
+/// A connected player, as `admin players` lists them.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct PlayerRow {
     pub identity: String,
     pub address: IpAddr,
+    /// `camp`, `queue`, or the key of the mode that they are playing.
     pub place: String,
     pub rtt_ms: u64,
     pub name: Option<String>,
     pub room: Option<u64>,
     pub team: Option<String>,
     pub party: Option<String>,
-    /// The address of the sibling that they are on.
+    /// The address of the sibling that the player is on, or `None` if they are on this server.
     pub server: Option<String>,
 }
 
@@ -116,24 +135,29 @@ impl PlayerRow {
 impl fmt::Display for PlayerRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let Self { identity, address, place, rtt_ms, name, .. } = self;
-        let name = unmasked(name.as_deref().unwrap_or_default());
+        let name = unambiguous_name(name.as_deref().unwrap_or_default());
         write!(f, "{identity}  {address:15}  {place:10}  {rtt_ms:4} ms  {name}")?;
-        self.server.iter().try_for_each(|server| write!(f, "  on {}", without_fingerprint(server)))
+        if let Some(server) = &self.server {
+            write!(f, "  on {}", without_fingerprint(server))?;
+        }
+        Ok(())
     }
 }
 
+/// A line of `admin bans` or `admin mutes`.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct BanRow {
+pub struct SanctionRow {
     pub target: String,
     pub name: String,
     pub reason: String,
+    /// When the sanction ends, in RFC 3339, or `None` if it is permanent.
     pub until: Option<String>,
-    /// These two are known only for an identity that has a character.
+    /// This and `same_address` are known only if the target is an identity that has a character.
     pub last_address: Option<IpAddr>,
     pub same_address: Vec<Neighbour>,
 }
 
-/// Another identity that last came from the same address.
+/// Another identity that last came from the same address, and so may be the same person.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Neighbour {
     pub identity: String,
@@ -144,19 +168,27 @@ pub struct Neighbour {
 impl fmt::Display for Neighbour {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let banned = if self.banned { "  banned" } else { "" };
-        write!(f, "{}  {}{banned}", self.identity, unmasked(&self.name))
+        write!(f, "{}  {}{banned}", self.identity, unambiguous_name(&self.name))
     }
 }
 
-impl fmt::Display for BanRow {
+impl fmt::Display for SanctionRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "{}  {:?}  {}", self.target, self.name, self.reason)?;
-        self.until.iter().try_for_each(|until| write!(f, "  until {until}"))?;
-        self.last_address.iter().try_for_each(|address| write!(f, "  last at {address}"))?;
-        self.same_address.iter().try_for_each(|other| write!(f, "\n    same address: {other}"))
+        if let Some(until) = &self.until {
+            write!(f, "  until {until}")?;
+        }
+        if let Some(address) = self.last_address {
+            write!(f, "  last at {address}")?;
+        }
+        for neighbour in &self.same_address {
+            write!(f, "\n    same address: {neighbour}")?;
+        }
+        Ok(())
     }
 }
 
+/// The result of `admin character show`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CharacterSheet {
     #[serde(flatten)]
@@ -181,25 +213,24 @@ pub struct MonsterRow {
 impl CharacterSheet {
     pub(super) fn new(
         row: CharacterRow,
-        profile: &Profile,
-        in_run: bool,
-        record: Record,
+        details: &CharacterDetails,
         same_address: Vec<Neighbour>,
     ) -> Self {
-        let monster = |it: &Monster| MonsterRow {
-            species: it.species.as_str().to_owned(),
-            nickname: it.nickname.as_ref().map(ToString::to_string),
-            level: it.level,
+        let profile = &details.state.profile;
+        let monster_row = |monster: &Monster| MonsterRow {
+            species: monster.species.as_str().to_owned(),
+            nickname: monster.nickname.as_ref().map(ToString::to_string),
+            level: monster.level,
         };
         Self {
             row,
-            in_run,
+            in_run: details.state.is_in_run,
             gold: profile.purse.gold,
             essence: profile.purse.essence,
-            team: profile.team.iter().map(monster).collect(),
-            vault: profile.vault.iter().map(monster).collect(),
+            team: profile.team.iter().map(monster_row).collect(),
+            vault: profile.vault.iter().map(monster_row).collect(),
             chains: profile.chains.iter().map(|chain| chain.kind.as_str().to_owned()).collect(),
-            record,
+            record: details.record,
             same_address,
         }
     }
@@ -209,19 +240,26 @@ impl fmt::Display for CharacterSheet {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let CharacterRow { id, name, identity, last_seen, last_address } = &self.row;
         let Record { runs, extractions, matches, wins, .. } = self.record;
-        let list = |monsters: &[MonsterRow]| {
-            Vec::from_iter(
-                monsters.iter().map(|it| format!("{} {}", it.species.escape_debug(), it.level)),
-            )
-            .join(", ")
-        };
-        writeln!(f, "id         {id}\nname       {}\nidentity   {identity}", unmasked(name))?;
+        writeln!(
+            f,
+            "id         {id}\nname       {}\nidentity   {identity}",
+            unambiguous_name(name)
+        )?;
         let in_run = if self.in_run { ", entering a run" } else { "" };
         writeln!(f, "last seen  {}{in_run}", last_seen.as_deref().unwrap_or("unknown"))?;
-        last_address.iter().try_for_each(|address| writeln!(f, "address    {address}"))?;
-        self.same_address.iter().try_for_each(|other| writeln!(f, "also there {other}"))?;
+        if let Some(address) = last_address {
+            writeln!(f, "address    {address}")?;
+        }
+        for neighbour in &self.same_address {
+            writeln!(f, "also there {neighbour}")?;
+        }
         writeln!(f, "purse      {} gold, {} essence", self.gold, self.essence)?;
-        writeln!(f, "team       {}\nvault      {}", list(&self.team), list(&self.vault))?;
+        writeln!(
+            f,
+            "team       {}\nvault      {}",
+            list_monsters(&self.team),
+            list_monsters(&self.vault)
+        )?;
         writeln!(f, "chains     {}", self.chains.join(", ").escape_debug())?;
         write!(
             f,
@@ -230,6 +268,27 @@ impl fmt::Display for CharacterSheet {
     }
 }
 
+/// Names a character in the outcome of a command.
+pub(super) fn describe_character(row: &CharacterRow) -> String {
+    format!("character {}, {}, of {}", row.id, unambiguous_name(&row.name), row.identity)
+}
+
+/// Names an identity, an address or a network in the outcome of a command. `name` is that of one of
+/// the target's characters, or is empty.
+pub(super) fn describe_target(target: &str, name: &str) -> String {
+    if name.is_empty() {
+        return target.to_owned();
+    }
+    format!("{target} ({})", unambiguous_name(name))
+}
+
+fn list_monsters(monsters: &[MonsterRow]) -> String {
+    let describe =
+        |monster: &MonsterRow| format!("{} {}", monster.species.escape_debug(), monster.level);
+    Vec::from_iter(monsters.iter().map(describe)).join(", ")
+}
+
+/// Shortens `host:port#fingerprint` to `host:port`.
 fn without_fingerprint(address: &str) -> &str {
-    address.split_once('#').map_or(address, |(place, _)| place)
+    address.split_once('#').map_or(address, |(host_and_port, _)| host_and_port)
 }

@@ -1,12 +1,16 @@
+//! The admin channel's socket, between a real listener and the real client.
+
 use std::fs;
+use std::io::Write;
 use std::os::unix::{fs::PermissionsExt, net::UnixListener};
 
 use gloam_quic::udp::Poller;
+use gloam_store::SanctionKind;
 use tempfile::tempdir;
 
 use super::*;
 
-/// With no loop behind it, so it answers only from the database.
+/// Starts an admin channel with no serve loop, so only commands that read the database succeed.
 fn serve(data_dir: &Path) -> (Admin, Store) {
     let store = Store::open(data_dir, || ()).unwrap();
     let (game, _) = crate::loop_queue::channel(Poller::new().unwrap().waker());
@@ -27,7 +31,7 @@ fn only_the_owner_can_reach_the_socket() {
 fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     let folder = tempdir().unwrap();
     let has_no_server =
-        || matches!(bans(folder.path(), BanKind::Playing), Err(AdminError::NoServer(_)));
+        || matches!(sanctions(folder.path(), SanctionKind::Ban), Err(AdminError::NoServer(_)));
     assert!(has_no_server());
     drop(serve(folder.path()));
     assert!(has_no_server());
@@ -35,7 +39,7 @@ fn a_missing_or_stale_socket_means_no_server_and_does_not_block_the_next() {
     assert!(has_no_server());
 
     let _server = serve(folder.path());
-    assert_eq!(bans(folder.path(), BanKind::Playing).unwrap(), []);
+    assert_eq!(sanctions(folder.path(), SanctionKind::Ban).unwrap(), []);
 }
 
 #[cfg(target_os = "linux")]
@@ -44,7 +48,7 @@ fn a_folder_too_deep_for_a_socket_s_path_works() {
     let folder = tempdir().unwrap();
     let deep = folder.path().join("très profond ".repeat(15));
     let _server = serve(&deep);
-    assert_eq!(bans(&deep, BanKind::Playing).unwrap(), []);
+    assert_eq!(sanctions(&deep, SanctionKind::Ban).unwrap(), []);
 }
 
 #[test]
@@ -58,14 +62,5 @@ fn an_unknown_or_endless_command_is_refused_and_the_next_is_answered() {
             receive(&mut BufReader::new(stream), 4096).unwrap();
         assert!(reply.unwrap_err().contains("did not understand"));
     }
-    assert!(bans(folder.path(), BanKind::Playing).is_ok());
-}
-
-#[test]
-fn a_line_is_one_short_line_of_plain_text() {
-    assert_eq!(" back\r\nin  五分 ".parse::<Line>().unwrap().0, "back in 五分");
-    assert!("é".repeat(200).parse::<Line>().is_ok());
-    for typed in ["", " ", "\u{1b}[2J", &"é".repeat(201)] {
-        assert!(typed.parse::<Line>().is_err());
-    }
+    assert!(sanctions(folder.path(), SanctionKind::Ban).is_ok());
 }

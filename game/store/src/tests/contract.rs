@@ -1,15 +1,10 @@
-//! What the server relies on, checked on every kind of store.
-
-use gloam_protocol::Measure;
+//! What the server relies on, checked on the store in memory, on SQLite and on PostgreSQL.
 
 use super::*;
 
 fn on_every_store(test: impl Fn(&mut dyn Ask)) {
     test(&mut MemoryStore::default());
-    let folder = tempfile::tempdir().unwrap();
-    test(&mut open_store(folder.path()));
-    #[cfg(unix)]
-    test(&mut postgres::Shared::new().open(folder.path()));
+    on_both_databases(|store| test(store));
 }
 
 #[test]
@@ -42,10 +37,10 @@ fn a_save_from_any_other_revision_changes_nothing() {
     on_every_store(|store| {
         let first = veteran_save(&store.open_character(OWNER, "Wren"));
         store.save(&first).unwrap();
-        let rival = Save { operation: OperationId(1), state: CharacterState::default(), ..first };
-        let early = Save { from_revision: 2, ..rival.clone() };
-        let stray = Save { character: CharacterId(99), ..rival.clone() };
-        for save in [rival, early, stray] {
+        let stale = Save { operation: OperationId(1), state: CharacterState::default(), ..first };
+        let too_new = Save { from_revision: 2, ..stale.clone() };
+        let of_nobody = Save { character: CharacterId(99), ..stale.clone() };
+        for save in [stale, too_new, of_nobody] {
             assert_eq!(store.save(&save), Err(StoreError::Conflict));
         }
         assert_eq!(store.open_character(OWNER, "Wren").state, veteran());
@@ -112,7 +107,9 @@ fn a_record_counts_each_result_once_and_each_leaderboard_lists_the_best_of_its_m
                 let raider = store.open_character(OWNER, &wins.to_string());
                 let save =
                     Save { finished: Some(Finished::Match(gain(wins))), ..veteran_save(&raider) };
-                (0..2).for_each(|_| _ = store.save(&save).unwrap());
+                store.save(&save).unwrap();
+                // A retry must not count the match again.
+                store.save(&save).unwrap();
             }
         }
         let Records { own, tamers, raiders } = store.records(&tamer);
@@ -123,10 +120,11 @@ fn a_record_counts_each_result_once_and_each_leaderboard_lists_the_best_of_its_m
     });
 }
 
-fn order(store: &mut dyn Ask, target: Identity, measure: Measure) -> Result<Answer, StoreError> {
+/// Has a moderator take `measure` against a player who has no character open.
+fn moderate(store: &mut dyn Ask, target: Identity, measure: Measure) -> Result<Answer, StoreError> {
     store.ask(Query::Act(Box::new(Act {
         operation: OperationId(rand::random()),
-        by: Identity([9; 32]),
+        by: MODERATOR,
         by_name: "Ida".into(),
         target,
         character: None,
@@ -151,7 +149,7 @@ fn a_moderator_can_lengthen_or_lift_a_sanction_and_cannot_shorten_it() {
             (Measure::Unban, None),
             (Measure::Unban, Some(StoreError::NoSanction)),
         ] {
-            assert_eq!(order(store, OWNER, measure.clone()).err(), refusal, "{measure:?}");
+            assert_eq!(moderate(store, OWNER, measure.clone()).err(), refusal, "{measure:?}");
         }
     });
 }
@@ -164,7 +162,7 @@ fn a_banned_player_is_on_neither_leaderboard_until_the_ban_is_lifted() {
         let finished = Some(Finished::Match(Record { matches: 1, wins: 1, ..Record::default() }));
         store.save(&Save { finished, from_revision: 1, ..veteran_save(&champion) }).unwrap();
         for (measure, listed) in [(Measure::Ban { minutes: None }, 0), (Measure::Unban, 1)] {
-            order(store, OWNER, measure).unwrap();
+            moderate(store, OWNER, measure).unwrap();
             let records = store.records(&champion);
             assert_eq!([records.tamers.len(), records.raiders.len()], [listed; 2]);
         }
@@ -176,7 +174,7 @@ fn a_search_finds_a_part_of_a_name_and_an_empty_one_the_sanctioned() {
     on_every_store(|store| {
         store.open_character(OWNER, "Big ZOË");
         store.open_character(Identity([8; 32]), "100% Ash");
-        order(store, OWNER, Measure::Mute { minutes: 10 }).unwrap();
+        moderate(store, OWNER, Measure::Mute { minutes: 10 }).unwrap();
         let mut find = |text: &str| match store.ask(Query::Find { text: text.into() }) {
             Ok(Answer::Players(players)) => players,
             other => panic!("{other:?}"),

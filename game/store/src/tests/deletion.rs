@@ -1,26 +1,14 @@
-//! What a deletion leaves behind, and what a prune takes.
+//! What a deletion leaves behind, and what a prune deletes and spares.
 
-use gloam_protocol::Measure;
-
-use super::community::{MODERATOR, on_both_databases};
 use super::*;
-use crate::pruning::{self, Cutoffs};
-use crate::schema::{self, OTHER_TABLES};
-use crate::{characters, kept_copies, runtime, sqlite};
+use crate::maintenance::{kept_copies, pruning};
+use crate::runtime::runtime;
+use crate::tables::schema::{self, OTHER_TABLES};
+use crate::tables::{characters, sanctions};
+use crate::{PruneOptions, sqlite};
 
-impl Store {
-    fn execute(&self, sql: &'static str) {
-        self.sql(async move |db| sqlx::raw_sql(sql).execute(db).await.map(drop));
-    }
-
-    /// Gives the names of those whom it took.
-    fn prune_characters(&self) -> Vec<String> {
-        let cutoffs = Cutoffs { runs_s: None, characters_s: Some(i64::MAX), only_counts: false };
-        let pruned = self.sql(async move |db| pruning::prune(db, 0, cutoffs).await);
-        pruned.unwrap().characters.into_iter().map(|row| row.name).collect()
-    }
-}
-
+/// Whether the raw bytes of the SQLite file or its write-ahead log contain `text`, which must be in
+/// lower case.
 fn files_hold(folder: &Path, text: &str) -> bool {
     let files = ["gloamrun.db", "gloamrun.db-wal"].map(|file| fs::read(folder.join(file)));
     let holds = |bytes: &Vec<u8>| String::from_utf8_lossy(bytes).to_lowercase().contains(text);
@@ -30,16 +18,16 @@ fn files_hold(folder: &Path, text: &str) -> bool {
 #[test]
 fn no_row_keeps_an_earlier_name_a_name_in_a_reason_or_the_address() {
     on_both_databases(|store| {
-        let wren = store.with_veteran();
+        let wren = store.create_veteran();
         store.visit(OWNER, "192.0.2.1", Some(wren.id));
-        store.act(1, &wren, Measure::Rename("Robin".into())).unwrap();
-        let ban = Ban {
+        store.moderate(1, &wren, Measure::Rename("Robin".into())).unwrap();
+        let ban = Sanction {
             target: OWNER.to_string(),
             name: "Robin".into(),
             reason: "wren, now ROBIN, cheats".into(),
             ends_s: None,
         };
-        store.sql(async move |db| BanKind::Playing.add(db, &ban).await).unwrap();
+        store.transact(async move |db| sanctions::add(db, SanctionKind::Ban, &ban).await).unwrap();
         store.delete(1);
 
         let rows = store.dump([&OTHER_TABLES[..], &["open_characters"]].concat()).concat();
@@ -49,9 +37,9 @@ fn no_row_keeps_an_earlier_name_a_name_in_a_reason_or_the_address() {
 }
 
 #[test]
-fn a_name_that_an_earlier_release_deleted_leaves_the_file_at_the_first_start() {
-    let folder = folder_with(include_bytes!("format-5.db"));
-    tamper(
+fn a_name_that_an_earlier_release_deleted_is_scrubbed_at_the_first_start() {
+    let folder = folder_with(FORMAT_5);
+    run_external_sql(
         folder.path(),
         "INSERT INTO characters (id, owner, name, folded_name) VALUES (2, 'x', 'Quillon', 'quillon');
          DELETE FROM characters WHERE id = 2;
@@ -64,9 +52,9 @@ fn a_name_that_an_earlier_release_deleted_leaves_the_file_at_the_first_start() {
 }
 
 #[test]
-fn pruning_takes_what_is_older_and_keeps_a_record_s_totals() {
+fn pruning_deletes_what_is_older_and_keeps_a_record_s_totals() {
     on_both_databases(|store| {
-        let wren = store.with_veteran();
+        let wren = store.create_veteran();
         for name in ["Abandoned", "Not seen since the upgrade"] {
             store.open_character(OWNER, name);
         }
@@ -75,9 +63,14 @@ fn pruning_takes_what_is_older_and_keeps_a_record_s_totals() {
              UPDATE characters SET last_seen_s = 99 WHERE id = 2;
              UPDATE characters SET last_seen_s = NULL WHERE id = 3",
         );
-        let pruned = [true, false, false].map(|only_counts| {
-            let cutoffs = Cutoffs { runs_s: Some(100), characters_s: Some(100), only_counts };
-            let pruned = store.sql(async move |db| pruning::prune(db, 0, cutoffs).await).unwrap();
+        let pruned = [true, false, false].map(|is_dry_run| {
+            let options = PruneOptions {
+                runs_before_s: Some(100),
+                characters_before_s: Some(100),
+                is_dry_run,
+            };
+            let pruned =
+                store.transact(async move |db| pruning::prune_page(db, 0, options).await).unwrap();
             (pruned.runs, pruned.characters.len())
         });
         assert_eq!(pruned, [(1, 1), (1, 1), (0, 0)]);
@@ -99,7 +92,7 @@ fn a_prune_spares_a_character_that_is_open_or_in_a_run() {
         store.execute("UPDATE characters SET last_seen_s = 99");
         assert_eq!(store.prune_characters(), ["Runner"], "no run lasts for years");
         store.visit(OWNER, "", None);
-        let seen = store.sql(async |db| characters::by_id(db, 1).await).unwrap().last_seen;
+        let seen = store.transact(async |db| characters::by_id(db, 1).await).unwrap().last_seen;
         assert!(seen.unwrap().starts_with("20"), "leaving counts as being seen");
         assert_eq!(store.prune_characters(), ["Camper"]);
     });
@@ -108,8 +101,8 @@ fn a_prune_spares_a_character_that_is_open_or_in_a_run() {
 #[cfg(unix)]
 #[test]
 fn a_prune_spares_a_character_that_is_open_on_another_server_while_that_lives() {
-    let shared = postgres::Shared::new();
-    let ([pruner, mut sibling], _folders) = shared.two_servers();
+    let postgres = PostgresDatabase::new();
+    let ([pruner, mut sibling], _folders) = postgres.two_servers();
     let ida = sibling.open_character(MODERATOR, "Ida");
     sibling.visit(MODERATOR, "192.0.2.1", Some(ida.id));
     assert_eq!(pruner.prune_characters(), [""; 0]);
@@ -132,12 +125,12 @@ fn an_address_is_kept_only_for_a_character_s_owner_and_only_for_a_time() {
 }
 
 #[test]
-fn a_name_leaves_other_players_reasons_with_the_last_character_that_has_it() {
+fn a_name_is_redacted_from_other_players_reasons_once_no_character_has_it() {
     on_both_databases(|store| {
         store.open_character(OWNER, "Wren");
         store.open_character(MODERATOR, "Wren");
-        let ban = Ban { reason: "harassed wren in Wrenfield".into(), ..fixture_ban() };
-        store.sql(async move |db| BanKind::Playing.add(db, &ban).await).unwrap();
+        let ban = Sanction { reason: "harassed wren in Wrenfield".into(), ..fixture_ban() };
+        store.transact(async move |db| sanctions::add(db, SanctionKind::Ban, &ban).await).unwrap();
         for (id, reason) in [(1, "harassed wren in"), (2, "harassed [deleted] in Wrenfield")] {
             store.delete(id);
             assert!(store.dump(vec!["bans"])[0].contains(reason), "{reason}");
@@ -149,10 +142,10 @@ fn a_name_leaves_other_players_reasons_with_the_last_character_that_has_it() {
 fn a_prune_spares_the_characters_of_a_player_while_a_ban_or_a_mute_lasts() {
     on_both_databases(|store| {
         let wren = store.open_character(OWNER, "Wren");
-        store.act(1, &wren, Measure::Ban { minutes: None }).unwrap();
+        store.moderate(1, &wren, Measure::Ban { minutes: None }).unwrap();
         assert_eq!(store.prune_characters(), [""; 0]);
-        store.act(2, &wren, Measure::Unban).unwrap();
-        store.act(3, &wren, Measure::Mute { minutes: 5 }).unwrap();
+        store.moderate(2, &wren, Measure::Unban).unwrap();
+        store.moderate(3, &wren, Measure::Mute { minutes: 5 }).unwrap();
         assert_eq!(store.prune_characters(), [""; 0]);
         store.execute("UPDATE mutes SET ends_s = 99");
         assert_eq!(store.prune_characters(), ["Wren"]);
@@ -163,18 +156,19 @@ fn a_prune_spares_the_characters_of_a_player_while_a_ban_or_a_mute_lasts() {
 fn an_upgrade_keeps_a_copy_and_a_deletion_clears_it_and_the_file_that_was_left_behind() {
     let folder = folder_with(FORMAT_4);
     let elsewhere = tempdir().unwrap();
-    let labels = open_store(folder.path()).sql(async |db| characters::labels(db, 1).await);
+    let name_history =
+        open_store(folder.path()).transact(async |db| characters::name_history(db, 1).await);
     let kept = folder.path().join("before-upgrade-gloamrun-4.db");
     let format = runtime().unwrap().block_on(async {
-        schema::stored_format(&mut sqlite::connect_untouched(&kept).await.unwrap(), "").await
+        schema::stored_format(&mut sqlite::connect_read_only(&kept).await.unwrap(), "").await
     });
     assert_eq!(format.unwrap(), 4);
 
     fs::write(folder.path().join("orphaned-1.db-wal"), "Wren").unwrap();
     let live = DatabaseUrl::in_folder(elsewhere.path());
-    let failures = kept_copies::erase(folder.path(), &live, 1, &labels);
+    let failures = kept_copies::erase_character(folder.path(), &live, 1, &name_history);
     assert!(
-        matches!(&failures[..], [(log, _)] if log.ends_with("orphaned-1.db-wal")),
+        matches!(&failures[..], [failure] if failure.path.ends_with("orphaned-1.db-wal")),
         "{failures:?}"
     );
     assert!(!files_hold(folder.path(), "wren"));
@@ -182,7 +176,7 @@ fn an_upgrade_keeps_a_copy_and_a_deletion_clears_it_and_the_file_that_was_left_b
 }
 
 #[test]
-fn a_server_removes_the_copies_whose_time_is_up() {
+fn a_server_removes_the_copies_that_have_expired() {
     let folder = tempdir().unwrap();
     let copies = [("before-prune-1.db", 15), ("before-prune-2.db", 13), ("replaced-1.db", 15)];
     for (name, age_days) in copies {
