@@ -44,8 +44,10 @@ pub struct Bot {
     /// Whether the inventory has changed since a chain was last picked.
     kit_is_new: bool,
     /// The view of a turn that has not been answered.
-    unanswered: Option<FightView>,
+    unanswered: Option<Box<FightView>>,
     thinking_ticks: u32,
+    /// The positions of the monsters to walk around. The buffer is reused in every tick.
+    threats: Vec<Vec2>,
 }
 
 impl Bot {
@@ -60,6 +62,7 @@ impl Bot {
             kit_is_new: false,
             unanswered: None,
             thinking_ticks: 0,
+            threats: Vec::new(),
         }
     }
 
@@ -68,10 +71,11 @@ impl Bot {
         match notice {
             Notice::Inventory(inventory) => {
                 self.inventory.clone_from(inventory);
+                self.planner.assess_team(&inventory.team);
                 self.kit_is_new = true;
             }
             Notice::Fight(view) => {
-                self.unanswered = view.awaits_choice().then(|| FightView::clone(view));
+                self.unanswered = view.awaits_choice().then(|| view.clone());
                 self.thinking_ticks = self.rng.random_range(secs(1)..=secs(2));
                 self.planner.drop_target();
             }
@@ -100,16 +104,27 @@ impl Bot {
         self.input
     }
 
+    /// Takes the place of both [`Bot::steer`] and [`Bot::act`] in a tick in which the bot is held
+    /// still. A held bot looks at nothing, so its caller need not build a sight.
+    pub fn stand_held(&mut self) -> (Input, Option<Action>) {
+        self.input = self.input.released();
+        (self.input, self.think_about_fight())
+    }
+
+    /// Returns the bot's answer to a turn of its fight, once it has thought for long enough.
+    fn think_about_fight(&mut self) -> Option<Action> {
+        self.thinking_ticks = self.thinking_ticks.saturating_sub(1);
+        if self.thinking_ticks > 0 {
+            return None;
+        }
+        let view = self.unanswered.take()?;
+        Some(Action::Fight { turn: view.turn, action: self.planner.fight_action(&view) })
+    }
+
     /// A choice to send, if there is one. Call it once a tick.
     pub fn act(&mut self, percept: &Percept) -> Option<Action> {
-        self.thinking_ticks = self.thinking_ticks.saturating_sub(1);
-        if self.thinking_ticks == 0
-            && let Some(view) = self.unanswered.take()
-        {
-            return Some(Action::Fight {
-                turn: view.turn,
-                action: self.planner.fight_action(&view),
-            });
+        if let Some(action) = self.think_about_fight() {
+            return Some(action);
         }
         if percept.sight.runner.held || !std::mem::take(&mut self.kit_is_new) {
             return None;
@@ -133,7 +148,7 @@ impl Bot {
             Errand::Hunt(quarry) => (toward(quarry.position), Some(quarry.id)),
         };
         let clearance = px(percept.tuning.wild.encounter_px + BERTH_PX);
-        let mut threats = Vec::new();
+        self.threats.clear();
         let mut is_ambushed = false;
         for thing in percept.sight.things.iter().filter(|thing| Some(thing.id) != quarry) {
             if let ThingKind::Monster { mood, .. } = thing.kind
@@ -141,11 +156,11 @@ impl Bot {
                 && thing.position.is_within(2 * clearance, position)
             {
                 is_ambushed |= mood == Mood::Lunging;
-                threats.push(thing.position);
+                self.threats.push(thing.position);
             }
         }
 
-        self.input.heading = Some(swerve(position, wanted, &threats, clearance, percept.map));
+        self.input.heading = Some(swerve(position, wanted, &self.threats, clearance, percept.map));
         // Sprints in long bursts, and keeps some stamina for a lunge.
         let reserve_pct = if body.sprinting { 30 } else { 90 };
         let has_breath = body.stamina / reserve_pct > Body::full_stamina(percept.tuning) / 100;

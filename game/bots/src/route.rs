@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
-use gloam_rules::map::Grid;
+use gloam_rules::map::StepGrid;
 use gloam_rules::units::{TILE_SUBPIXELS, px, secs};
 use gloam_rules::{Angle, Map, Tile, Vec2};
 
@@ -11,6 +11,8 @@ use gloam_rules::{Angle, Map, Tile, Vec2};
 const MAX_SEARCHED_TILES: usize = 36_000;
 /// How many tiles of a path may be cut short by one straight line.
 const LOOK_AHEAD_TILES: usize = 6;
+/// How far to each side of a road the ground must be floor.
+const SHOULDER_SUBPIXELS: i32 = px(11);
 const ARRIVAL_SUBPIXELS: i32 = px(45);
 /// A walker that gets no nearer to its waypoint for this long searches again.
 const PATIENCE_TICKS: u32 = secs(2);
@@ -48,8 +50,9 @@ impl Navigator {
         }
 
         let to_waypoint = self.ahead.last().map_or(goal, |tile| tile.centre()) - position;
-        if to_waypoint.length() < self.closest_approach {
-            self.closest_approach = to_waypoint.length();
+        let distance = to_waypoint.length();
+        if distance < self.closest_approach {
+            self.closest_approach = distance;
             self.stalled_ticks = 0;
         } else {
             self.stalled_ticks += 1;
@@ -69,7 +72,10 @@ impl Navigator {
 
 /// Whether a body can walk straight from `start` to `end`, at most brushing a corner.
 pub fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
-    let shoulder = (end - start).angle().turned(64).vector(px(11));
+    if is_all_floor_around(map, start, end) {
+        return true;
+    }
+    let shoulder = (end - start).angle().turned(64).vector(SHOULDER_SUBPIXELS);
     let probes = start.distance(end) / px(16) + 1;
     (1..=probes).all(|probe| {
         let point = start + (end - start).scaled(probe, probes);
@@ -77,16 +83,26 @@ pub fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
     })
 }
 
+/// Whether the rectangle around a short road, with room for the shoulders, is all floor. That is
+/// the usual case, and is quicker to tell than probing the road.
+fn is_all_floor_around(map: &Map, start: Vec2, end: Vec2) -> bool {
+    let margin = Vec2::new(SHOULDER_SUBPIXELS, SHOULDER_SUBPIXELS);
+    let first = (Vec2::new(start.x.min(end.x), start.y.min(end.y)) - margin).tile();
+    let last = (Vec2::new(start.x.max(end.x), start.y.max(end.y)) + margin).tile();
+    (first.y..last.y + 1).all(|y| (first.x..last.x + 1).all(|x| map.is_walkable(Tile::new(x, y))))
+}
+
 /// Weighted A*. Returns the tiles after `start`, the last first. If the goal is out of reach,
 /// they lead to the closest tile that was found.
 fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
-    let mut arrived_by = Grid::filled(map.width_tiles(), map.height_tiles(), None);
+    let mut arrived_by = StepGrid::covering(map);
     let mut frontier = BinaryHeap::from([(Reverse(0), 0, start, 0)]);
     let mut closest = start;
     let mut searched = 0;
     while let Some((_, cost, tile, step)) = frontier.pop() {
-        let Some(arrival @ None) = arrived_by.get_mut(tile) else { continue };
-        *arrival = Some(step);
+        if !map.contains(tile) || !arrived_by.insert(tile, step) {
+            continue;
+        }
         if estimate(tile, goal) < estimate(closest, goal) {
             closest = tile;
         }
@@ -97,8 +113,7 @@ fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
         for (step, (dx, dy)) in (0_u8..).zip(STEPS) {
             let next = tile.offset(dx, dy);
             let crossed = [next, tile.offset(dx, 0), tile.offset(0, dy)];
-            if arrived_by.get(next) == Some(&None) && crossed.iter().all(|&at| map.is_walkable(at))
-            {
+            if !arrived_by.contains(next) && crossed.iter().all(|&at| map.is_walkable(at)) {
                 let cost = cost + if dx != 0 && dy != 0 { DIAGONAL_COST } else { STRAIGHT_COST };
                 frontier.push((Reverse(cost + estimate(next, goal) * 3 / 2), cost, next, step));
             }
@@ -108,7 +123,7 @@ fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
     let mut path = Vec::new();
     let mut tile = closest;
     while tile != start
-        && let Some(&Some(step)) = arrived_by.get(tile)
+        && let Some(step) = arrived_by.get(tile)
     {
         path.push(tile);
         let (dx, dy) = STEPS[usize::from(step)];

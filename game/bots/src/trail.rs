@@ -1,34 +1,67 @@
 //! Follows the trail that a player's screen would show.
 
 use gloam_rules::extraction::{Pathfinder, TrailTargets};
-use gloam_rules::{Angle, Vec2};
+use gloam_rules::{Angle, Map, Tile, Vec2};
 
 use crate::Percept;
 use crate::route::is_open_road;
 
-/// How many tiles along the trail the eye runs.
+/// How many tiles along the trail a bot looks ahead.
 const GLANCE_TILES: usize = 3;
 
 #[derive(Default)]
-pub struct TrailFollower(Pathfinder);
+pub struct TrailFollower {
+    pathfinder: Pathfinder,
+    /// A known trail never changes until the targets do, so it is not traced again in every tick.
+    stretch: Option<Stretch>,
+}
+
+/// The first tiles of the trail from where the bot stands.
+#[derive(Clone, Copy)]
+struct Stretch {
+    start: Tile,
+    /// The last of these are `None` if the trail ends sooner.
+    ahead: [Option<Tile>; GLANCE_TILES],
+    destination: Vec2,
+}
 
 impl TrailFollower {
-    /// Where it ends, and the way to walk. `None` without a lead, and while the way is being found.
-    pub fn follow(
-        &mut self,
-        trail_targets: TrailTargets,
-        percept: &Percept,
-    ) -> Option<(Vec2, Angle)> {
-        let Self(pathfinder) = self;
-        let map = percept.map;
+    pub fn aim_at(&mut self, targets: TrailTargets, map: &Map) {
+        if self.pathfinder.aim_at(targets, map) {
+            self.stretch = None;
+        }
+    }
+
+    /// Returns where the trail ends, and the way to walk. Returns `None` without a target, and while
+    /// the trail is still being searched for.
+    pub fn follow(&mut self, percept: &Percept) -> Option<(Vec2, Angle)> {
         let here = percept.position();
-        pathfinder.aim_at(trail_targets, map);
-        pathfinder.search(here.tile(), map, &percept.briefing.depth);
-        let place = pathfinder.target_from(here.tile())?.0.place;
-        let mut ahead =
-            pathfinder.way(here.tile()).skip(1).take(GLANCE_TILES).map(|it| it.centre());
-        let next = ahead.next().unwrap_or(place);
-        let farthest = ahead.take_while(|&point| is_open_road(map, here, point)).last();
-        Some((place, (farthest.unwrap_or(next) - here).angle()))
+        let Stretch { ahead, destination, .. } = self.stretch_from(here.tile(), percept)?;
+        let mut ahead = ahead.into_iter().flatten().map(Tile::centre);
+        let next = ahead.next().unwrap_or(destination);
+        let farthest = ahead.take_while(|&point| is_open_road(percept.map, here, point)).last();
+        Some((destination, (farthest.unwrap_or(next) - here).angle()))
+    }
+
+    fn stretch_from(&mut self, start: Tile, percept: &Percept) -> Option<Stretch> {
+        if let Some(stretch) = self.stretch.filter(|stretch| stretch.start == start) {
+            return Some(stretch);
+        }
+        self.pathfinder.search(start, percept.map, &percept.briefing.depth);
+        let mut way = self.pathfinder.way(start).skip(1);
+        let ahead = std::array::from_fn(|_| way.next());
+        // Two trails that share a tile end at the same place.
+        let joins =
+            |old: &Stretch| ahead.iter().any(|tile| tile.is_some() && old.ahead.contains(tile));
+        let destination = match self.stretch.filter(joins) {
+            Some(old) => old.destination,
+            None => self.pathfinder.target_from(start)?.0.place,
+        };
+        let stretch = Stretch { start, ahead, destination };
+        // With no tile ahead, the search may not have come this far yet.
+        if ahead[0].is_some() {
+            self.stretch = Some(stretch);
+        }
+        Some(stretch)
     }
 }

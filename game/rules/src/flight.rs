@@ -57,6 +57,7 @@ pub struct Flight {
     origin: Vec2,
     velocity: Vec2,
     end: Vec2,
+    duration_ticks: u32,
 }
 
 impl Flight {
@@ -68,12 +69,15 @@ impl Flight {
         map: &Map,
     ) -> Self {
         let end = map.flight_end(origin, origin + aim.vector(px(range_px)));
-        Self { origin, velocity: aim.vector(speed_px_per_s), end }
+        let velocity = aim.vector(speed_px_per_s);
+        let duration_ticks =
+            (origin.distance(end) as u32).div_ceil(velocity.length().max(1) as u32);
+        Self { origin, velocity, end, duration_ticks }
     }
 
     /// The age at which it meets a wall or the end of its range.
     pub fn duration_ticks(&self) -> u32 {
-        (self.origin.distance(self.end) as u32).div_ceil(self.velocity.length().max(1) as u32)
+        self.duration_ticks
     }
 
     /// Its age is 0 on the tick that it sets off.

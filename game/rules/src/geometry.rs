@@ -37,6 +37,11 @@ impl Vec2 {
         self.length_squared().isqrt() as i32
     }
 
+    /// The same as `self.length() < length`, without taking a square root.
+    pub fn is_shorter_than(self, length: i32) -> bool {
+        length > 0 && self.length_squared() < i64::from(length).pow(2)
+    }
+
     pub fn distance_squared(self, other: Self) -> i64 {
         (self - other).length_squared()
     }
@@ -63,6 +68,13 @@ impl Vec2 {
         let segment = end - start;
         let whole = segment.length_squared().max(1);
         let part = (self - start).dot(segment).clamp(0, whole);
+        // Most points lie beyond an end, and a division of 128 bits is slow.
+        if part == 0 {
+            return start;
+        }
+        if part == whole {
+            return end;
+        }
         let along = |span| (i128::from(span) * i128::from(part) / i128::from(whole)) as i32;
         start + Self::new(along(segment.x), along(segment.y))
     }

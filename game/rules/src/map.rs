@@ -2,12 +2,14 @@
 
 mod cave;
 mod grid;
+mod step_grid;
 #[cfg(test)]
 mod tests;
 
 use rand::seq::{SliceRandom, index};
 
 pub use self::grid::Grid;
+pub use self::step_grid::StepGrid;
 use crate::biome::Biome;
 use crate::chance::{SeededRng, seeded};
 use crate::geometry::{Tile, Vec2};
@@ -22,10 +24,35 @@ pub enum Terrain {
     Chasm,
 }
 
+/// A tile's terrain and biome in one byte, since a step needs both and a server holds many maps.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+struct Ground(u8);
+
+impl Ground {
+    const TERRAIN_BITS: u8 = 2;
+
+    fn new(terrain: Terrain, biome: Biome) -> Self {
+        Self((biome as u8) << Self::TERRAIN_BITS | terrain as u8)
+    }
+
+    #[inline]
+    fn terrain(self) -> Terrain {
+        match self.0 % (1 << Self::TERRAIN_BITS) {
+            0 => Terrain::Rock,
+            1 => Terrain::Floor,
+            _ => Terrain::Chasm,
+        }
+    }
+
+    #[inline]
+    fn biome(self) -> Biome {
+        Biome::ALL[usize::from(self.0 >> Self::TERRAIN_BITS)]
+    }
+}
+
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Map {
-    terrain: Grid<Terrain>,
-    biomes: Grid<Biome>,
+    ground: Grid<Ground>,
     terrain_seed: u64,
 }
 
@@ -34,16 +61,18 @@ impl Map {
     pub fn generate(terrain_seed: u64, tuning: &Tuning) -> Self {
         let mut rng = seeded(terrain_seed);
         let terrain = cave::grow(&tuning.map, &mut rng);
-        Self { terrain, biomes: voronoi_biomes(&tuning.map, &mut rng), terrain_seed }
+        let biomes = voronoi_biomes(&tuning.map, &mut rng);
+        let ground = terrain.zip_with(&biomes, |&terrain, &biome| Ground::new(terrain, biome));
+        Self { ground, terrain_seed }
     }
 
     /// A map that is drawn, not grown.
     pub fn from_fn(width: i32, height: i32, ground: impl Fn(Tile) -> (Terrain, Biome)) -> Self {
-        Self {
-            terrain: Grid::from_fn(width, height, |tile| ground(tile).0),
-            biomes: Grid::from_fn(width, height, |tile| ground(tile).1),
-            terrain_seed: 0,
-        }
+        let ground = Grid::from_fn(width, height, |tile| {
+            let (terrain, biome) = ground(tile);
+            Ground::new(terrain, biome)
+        });
+        Self { ground, terrain_seed: 0 }
     }
 
     /// The seed that a generated map grew from.
@@ -52,11 +81,16 @@ impl Map {
     }
 
     pub fn width_tiles(&self) -> i32 {
-        self.terrain.width()
+        self.ground.width()
     }
 
     pub fn height_tiles(&self) -> i32 {
-        self.terrain.height()
+        self.ground.height()
+    }
+
+    /// Whether the tile lies on the map.
+    pub fn contains(&self, tile: Tile) -> bool {
+        self.ground.get(tile).is_some()
     }
 
     pub fn middle(&self) -> Vec2 {
@@ -66,7 +100,7 @@ impl Map {
     /// All is rock outside the map.
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Terrain {
-        self.terrain.get(tile).copied().unwrap_or(Terrain::Rock)
+        self.ground.get(tile).map_or(Terrain::Rock, |ground| ground.terrain())
     }
 
     /// The one test of where a body may be, for movement and for placing things alike. A body
@@ -80,12 +114,12 @@ impl Map {
     pub fn biome(&self, tile: Tile) -> Biome {
         let x = tile.x.clamp(0, self.width_tiles() - 1);
         let y = tile.y.clamp(0, self.height_tiles() - 1);
-        self.biomes.get(Tile::new(x, y)).copied().unwrap_or(Biome::Stone)
+        self.ground.get(Tile::new(x, y)).map_or(Biome::Stone, |ground| ground.biome())
     }
 
     /// Every walkable tile, row by row.
     pub fn floor(&self) -> impl Iterator<Item = Tile> {
-        self.terrain.tiles().filter(|&tile| self.is_walkable(tile))
+        self.ground.tiles().filter(|&tile| self.is_walkable(tile))
     }
 
     /// The walkable tile whose centre is closest to a point. Looks at the whole map.

@@ -78,10 +78,16 @@ pub(crate) fn slide(
         return start;
     }
     // In hops shorter than the radius, the centre never crosses into a wall.
+    let hop_by = |position: Vec2, hop: Vec2| {
+        let next = position + hop;
+        if is_open(next.tile()) { push_out(next, radius, &is_open) } else { position }
+    };
+    if stride.is_shorter_than(radius - 2) {
+        return hop_by(start, stride);
+    }
     let hops = (stride.length() + 2) / radius + 1;
     (0..hops).fold(start, |position, hop| {
-        let next = position + stride.scaled(hop + 1, hops) - stride.scaled(hop, hops);
-        if is_open(next.tile()) { push_out(next, radius, &is_open) } else { position }
+        hop_by(position, stride.scaled(hop + 1, hops) - stride.scaled(hop, hops))
     })
 }
 
@@ -103,7 +109,7 @@ fn push_out(centre: Vec2, radius: i32, is_open: impl Fn(Tile) -> bool) -> Vec2 {
     if wall_above_or_below {
         gap.y = gap.y.max(radius);
     }
-    if gap.length() < radius && !is_open(tile.offset(side.x, side.y)) {
+    if gap.is_shorter_than(radius) && !is_open(tile.offset(side.x, side.y)) {
         let length = gap.length().max(1);
         let stretch = |part: i32| (part * radius + length - 1) / length;
         gap = Vec2::new(stretch(gap.x), stretch(gap.y));

@@ -101,9 +101,9 @@ impl Timeline {
         let pace =
             if self.is_resting && self.late_ticks == 0 { Vec2::ZERO } else { guess.velocity };
         let error = guess.position - (was_at + pace);
-        let length = error.length();
-        let is_far = length > CATCH_UP_SUBPIXELS;
-        let velocity = pace + if is_far { error.scaled(CATCH_UP_SUBPIXELS, length) } else { error };
+        let is_far = !error.is_shorter_than(CATCH_UP_SUBPIXELS + 1);
+        let velocity =
+            pace + if is_far { error.scaled(CATCH_UP_SUBPIXELS, error.length()) } else { error };
         let is_catching_up = self.is_stalled && is_far;
         self.is_stalled = self.silent_ticks >= STALLED_TICKS || is_catching_up;
         self.shown_offset = was_at + velocity - body.position;

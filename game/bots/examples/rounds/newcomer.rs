@@ -154,9 +154,10 @@ impl Newcomer {
     fn along_the_trail(&mut self, percept: &Percept) -> Option<Angle> {
         let Percept { sight, briefing, tuning, .. } = *percept;
         let survey = &self.survey;
-        let leads = TrailContext { sight, survey, team: &self.inventory.team, briefing, tuning }
+        let targets = TrailContext { sight, survey, team: &self.inventory.team, briefing, tuning }
             .trail_targets();
-        Some(self.trail.follow(leads, percept)?.1)
+        self.trail.aim_at(targets, percept.map);
+        self.trail.follow(percept).map(|(_, way)| way)
     }
 
     /// Straight on until a wall or the deep, and then any way.

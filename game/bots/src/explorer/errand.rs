@@ -3,7 +3,7 @@
 use gloam_rules::extraction::{
     Inventory, Mood, Survey, Thing, ThingId, ThingKind, Threat, TrailContext,
 };
-use gloam_rules::taming::{FightAction, FightView, health_pct, mean_level};
+use gloam_rules::taming::{FightAction, FightView, Fighter, health_pct, mean_level};
 use gloam_rules::units::{TILE_SUBPIXELS, px, secs};
 use gloam_rules::{Angle, SeededRng, Vec2, seeded};
 use rand::RngExt;
@@ -56,6 +56,11 @@ pub(super) struct Planner {
     destination: Option<(Vec2, u32)>,
     is_leaving: bool,
     trail: TrailFollower,
+    /// Whether the survey or the team has changed since the trail was aimed.
+    has_stale_targets: bool,
+    /// These two sum up the team of the last inventory.
+    team_health_pct: u8,
+    team_level: u8,
     /// Without the places that it has been to, whatever came of that.
     survey: Survey,
     reached: Vec<Vec2>,
@@ -80,6 +85,9 @@ impl Planner {
             destination: None,
             is_leaving: false,
             trail: TrailFollower::default(),
+            has_stale_targets: true,
+            team_health_pct: health_pct(&[]),
+            team_level: mean_level(&[]),
             survey: Survey::default(),
             reached: Vec::new(),
             summons: Summons::default(),
@@ -87,7 +95,7 @@ impl Planner {
     }
 
     pub(super) fn errand(&mut self, percept: &Percept, inventory: &Inventory) -> Errand {
-        let is_fit = u32::from(health_pct(&inventory.team)) >= self.nature.caution_pct;
+        let is_fit = u32::from(self.team_health_pct) >= self.nature.caution_pct;
         self.is_leaving |= self.is_time_to_go(percept, is_fit);
         if self.is_leaving {
             return self.follow_trail(percept, inventory).map_or(Errand::Rest, Errand::Follow);
@@ -107,7 +115,7 @@ impl Planner {
             Some(quarry) => Errand::Hunt(quarry),
             None if let Some(way) = self.follow_trail(percept, inventory) => Errand::Follow(way),
             None if !is_fit && !is_pursued(percept) => Errand::Rest,
-            None => self.explore(percept, inventory).map_or(Errand::Rest, Errand::Explore),
+            None => self.explore(percept).map_or(Errand::Rest, Errand::Explore),
         }
     }
 
@@ -123,7 +131,15 @@ impl Planner {
         self.strike_off_reached();
     }
 
+    /// Call this whenever the inventory changes.
+    pub(super) fn assess_team(&mut self, team: &[Fighter]) {
+        self.team_health_pct = health_pct(team);
+        self.team_level = mean_level(team);
+        self.has_stale_targets = true;
+    }
+
     fn strike_off_reached(&mut self) {
+        self.has_stale_targets = true;
         for landmark in &mut self.survey.landmarks {
             landmark.is_spent |= self.reached.contains(&landmark.position);
         }
@@ -135,12 +151,13 @@ impl Planner {
         let survey = &self.survey;
         let team = &inventory.team;
         let trail_context = TrailContext { sight, survey, team, briefing, tuning };
-        let trail_targets = if self.is_leaving {
-            trail_context.trail_targets()
-        } else {
-            trail_context.worth_going()
-        };
-        let (place, way) = self.trail.follow(trail_targets, percept)?;
+        if self.is_leaving {
+            // The closing zone changes which portals are safe, so these targets are never kept.
+            self.trail.aim_at(trail_context.trail_targets(), percept.map);
+        } else if std::mem::take(&mut self.has_stale_targets) {
+            self.trail.aim_at(trail_context.worth_going(), percept.map);
+        }
+        let (place, way) = self.trail.follow(percept)?;
         if place.is_within(px(30), percept.position()) && !self.is_leaving {
             self.reached.push(place);
             self.strike_off_reached();
@@ -179,7 +196,7 @@ impl Planner {
             && percept.tuning.throw.duels
             && now >= percept.tuning.throw.first_duel_ticks
             && percept.sight.runner.throws_left > 0;
-        let highest_level = mean_level(&inventory.team).saturating_add(self.nature.daring_levels);
+        let highest_level = self.team_level.saturating_add(self.nature.daring_levels);
         let is_wanted = |thing: &&Thing| match thing.kind {
             _ if self.tried.contains(&thing.id) => false,
             ThingKind::Chest => true,
@@ -194,7 +211,7 @@ impl Planner {
                 is_fit && mood != Mood::Fighting && is_match
             }
             ThingKind::Player { busy, level, friend_health_pct, .. } => {
-                let is_match = level <= mean_level(&inventory.team);
+                let is_match = level <= self.team_level;
                 is_fit && may_duel && !busy && is_match && friend_health_pct.is_none()
             }
             ThingKind::Chain { .. } => false,
@@ -213,7 +230,7 @@ impl Planner {
     }
 
     /// Somewhere near that is inside the zone, and not too deep for this team.
-    fn explore(&mut self, percept: &Percept, inventory: &Inventory) -> Option<Vec2> {
+    fn explore(&mut self, percept: &Percept) -> Option<Vec2> {
         let Percept { map, sight, .. } = percept;
         let position = percept.position();
         self.destination.take_if(|(place, since)| {
@@ -221,7 +238,7 @@ impl Planner {
                 || sight.elapsed_ticks.saturating_sub(*since) > PERSISTENCE_TICKS
         });
         if self.destination.is_none() {
-            let levels_short = (DEEPEST_LEVEL - i32::from(mean_level(&inventory.team))).max(0);
+            let levels_short = (DEEPEST_LEVEL - i32::from(self.team_level)).max(0);
             let too_deep = (map.middle().x * 9 / 10 * levels_short / DEEPEST_LEVEL)
                 .min(position.distance(map.middle()));
             let mut places = (0..PLACES_TRIED).map(|_| {

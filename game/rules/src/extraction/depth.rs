@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::geometry::Vec2;
 use crate::map::Map;
 use crate::tuning::{Tuning, WildTuning};
-use crate::units::SUBPIXELS_PER_PX;
+use crate::units::{SUBPIXELS_PER_PX, px};
 
 /// The measurements from which a point's depth is computed. The fields are 16 bits wide, so no
 /// value that a server sends can overflow the arithmetic.
@@ -36,8 +36,14 @@ impl Depth {
     pub fn pct(&self, point: Vec2) -> i32 {
         let middle_px = self.middle_px.into();
         let rim_px = i32::from(self.rim_px).max(1);
-        let out_px = point.distance(Vec2::from_px(middle_px, middle_px)) / SUBPIXELS_PER_PX;
-        ((rim_px - out_px).max(0) * 100 + rim_px - 1) / rim_px
+        let from_middle = point - Vec2::from_px(middle_px, middle_px);
+        if !from_middle.is_shorter_than(px(rim_px)) {
+            return 0;
+        }
+        // Inside the rim the square of a distance in pixels fits 32 bits, whose root is quicker.
+        let squared_px = from_middle.length_squared() / i64::from(SUBPIXELS_PER_PX).pow(2);
+        let out_px = (squared_px as u32).isqrt() as i32;
+        ((rim_px - out_px) * 100 + rim_px - 1) / rim_px
     }
 
     /// The levels of the wild monsters at a depth. Levels rise slowly at first, since a cave's

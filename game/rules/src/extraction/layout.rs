@@ -15,8 +15,9 @@ use crate::tuning::Tuning;
 use crate::units::{TILE_SUBPIXELS, px};
 
 pub(super) struct Layout {
-    /// Every walkable tile, in a secret order.
-    floor: Vec<Tile>,
+    /// Every walkable tile, in a secret order. A room keeps tens of thousands, so each is `x` and
+    /// `y` in 16 bits.
+    floor: Vec<[u16; 2]>,
     middle: Vec2,
     pub depth: Depth,
 }
@@ -24,13 +25,16 @@ pub(super) struct Layout {
 impl Layout {
     pub(super) fn survey(map: &Map, tuning: &Tuning, rng: &mut SeededRng) -> Self {
         let middle = map.middle();
-        let mut floor: Vec<Tile> = map.floor().collect();
+        let mut floor = Vec::with_capacity(map.floor().count());
+        floor.extend(map.floor().map(|tile| [tile.x as u16, tile.y as u16]));
         floor.shuffle(rng);
         Self { floor, middle, depth: Depth::of(map, tuning) }
     }
 
-    pub(super) fn floor(&self) -> &[Tile] {
-        &self.floor
+    pub(super) fn floor(
+        &self,
+    ) -> impl DoubleEndedIterator<Item = Tile> + ExactSizeIterator + Clone {
+        self.floor.iter().map(as_tile)
     }
 
     pub(super) fn depth_pct(&self, point: Vec2) -> i32 {
@@ -48,9 +52,9 @@ impl Layout {
         const TRIES: usize = 12;
         const MAX_TILES_SEARCHED: usize = 40_000;
         let (before, after) = self.floor.split_at(rng.random_range(0..self.floor.len().max(1)));
-        let tiles = || after.iter().chain(before).take(MAX_TILES_SEARCHED);
+        let tiles = || after.iter().chain(before).take(MAX_TILES_SEARCHED).map(as_tile);
         let is_open =
-            |tile: &&Tile| (0..25).all(|at| map.is_walkable(tile.offset(at % 5 - 2, at / 5 - 2)));
+            |tile: &Tile| (0..25).all(|at| map.is_walkable(tile.offset(at % 5 - 2, at / 5 - 2)));
         let open = || tiles().filter(is_open).map(|tile| tile.centre());
         let room = |place: &Vec2| others.iter().map(|it| it.distance_squared(*place)).min();
         let fitting = open().filter(|&place| depths_pct.contains(&self.depth_pct(place)));
@@ -77,9 +81,7 @@ impl Layout {
     /// as far from the others as it can be.
     fn spawns(&self, count: usize, tuning: &Tuning) -> Vec<Vec2> {
         let spacing_squared = i64::from(tuning.round.spawn_spacing_tiles * TILE_SUBPIXELS).pow(2);
-        let rim = || {
-            self.floor.iter().map(|tile| tile.centre()).filter(|&place| self.depth_pct(place) == 0)
-        };
+        let rim = || self.floor().map(Tile::centre).filter(|&place| self.depth_pct(place) == 0);
         let mut spawns: Vec<Vec2> = Vec::with_capacity(count);
         for _ in 0..count {
             let room = |place: &Vec2| {
@@ -90,4 +92,8 @@ impl Layout {
         }
         spawns
     }
+}
+
+fn as_tile(&[x, y]: &[u16; 2]) -> Tile {
+    Tile::new(x.into(), y.into())
 }

@@ -1,12 +1,11 @@
 //! The walkable way from anywhere to the nearest of some places, which keeps out of the deep where
 //! it can. Each step on it brings that place nearer, so a walker is never sent back and forth.
 
-use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
 use super::{Depth, TrailTarget, TrailTargets};
 use crate::geometry::Tile;
-use crate::map::{Grid, Map};
+use crate::map::{Map, StepGrid};
 
 /// In one call, so that no frame waits. A default cave takes up to eight.
 const MAX_TILES_SETTLED: usize = 4_000;
@@ -14,77 +13,137 @@ const MAX_TILES_SETTLED: usize = 4_000;
 const STEPS: [(i32, i32); 9] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1), (0, 0)];
 const AT_A_TARGET: u8 = 8;
+/// The bits of the first four steps.
+const STRAIGHT_STEPS: u8 = 0b1111;
 /// Of a straight step on the rim.
 const TILE_COST: i32 = 100;
 
-/// Dijkstra's search outward from the leads. It goes only as far as it is asked about.
+/// Dijkstra's search outward from the targets. It goes only as far as it is asked about.
+#[derive(Default)]
 pub struct Pathfinder {
-    trail_targets: TrailTargets,
+    targets: TrailTargets,
     /// The step by which the search came to each tile.
-    came_by: Grid<Option<u8>>,
-    frontier: BinaryHeap<(Reverse<i32>, Tile, u8)>,
+    came_by: StepGrid,
+    frontier: BinaryHeap<Candidate>,
 }
 
-impl Default for Pathfinder {
-    fn default() -> Self {
-        Self {
-            trail_targets: TrailTargets::default(),
-            came_by: Grid::filled(0, 0, None),
-            frontier: BinaryHeap::new(),
-        }
+/// A tile of the map that waits to be settled. The cheapest is the greatest, and ties go by `x`,
+/// then `y`, then the step. All four share one number, so that the heap is small and compares fast.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+struct Candidate(u64);
+
+impl Candidate {
+    const STEP_BITS: u32 = 4;
+    /// No map is nearly as wide as this allows.
+    const AXIS_BITS: u32 = 14;
+
+    fn new(cost: i32, tile: Tile, step: u8) -> Self {
+        let axes = (tile.x as u32) << Self::AXIS_BITS | tile.y as u32;
+        let low_half = axes << Self::STEP_BITS | u32::from(step);
+        Self(u64::from(!(cost as u32)) << 32 | u64::from(low_half))
+    }
+
+    fn cost(self) -> i32 {
+        !(self.0 >> 32) as i32
+    }
+
+    fn tile(self) -> Tile {
+        let axes = (self.0 as u32 >> Self::STEP_BITS) as i32;
+        Tile::new(axes >> Self::AXIS_BITS, axes % (1 << Self::AXIS_BITS))
+    }
+
+    fn step(self) -> u8 {
+        self.0 as u8 % (1 << Self::STEP_BITS)
     }
 }
 
 impl Pathfinder {
-    /// Begins again if the leads are new.
-    pub fn aim_at(&mut self, trail_targets: TrailTargets, map: &Map) {
-        if trail_targets != self.trail_targets {
-            let start = |it: &TrailTarget| {
-                (Reverse(it.handicap_tiles * TILE_COST), it.place.tile(), AT_A_TARGET)
-            };
-            let came_by = Grid::filled(map.width_tiles(), map.height_tiles(), None);
-            *self = Self {
-                frontier: trail_targets.all.iter().map(start).collect(),
-                trail_targets,
-                came_by,
-            };
+    /// Begins a new search if the targets have changed, and returns whether they have.
+    pub fn aim_at(&mut self, targets: TrailTargets, map: &Map) -> bool {
+        if targets == self.targets {
+            return false;
         }
+        self.came_by = StepGrid::covering(map);
+        self.frontier.clear();
+        for target in targets.all.iter().filter(|target| map.contains(target.place.tile())) {
+            let cost = target.handicap_tiles * TILE_COST;
+            self.frontier.push(Candidate::new(cost, target.place.tile(), AT_A_TARGET));
+        }
+        self.targets = targets;
+        true
     }
 
     /// Says whether the way from `start` is known, or known not to exist. If not, call it again.
     pub fn search(&mut self, start: Tile, map: &Map, depth: &Depth) -> bool {
+        if !map.contains(start) {
+            return true;
+        }
         let mut settled = 0;
-        while self.came_by.get(start) == Some(&None) && settled < MAX_TILES_SETTLED {
-            let Some((Reverse(cost), tile, step)) = self.frontier.pop() else { return true };
-            if self.came_by.get_mut(tile).is_none_or(|it| *it.get_or_insert(step) != step) {
-                continue;
-            }
-            settled += 1;
-            let depth_pct = depth.pct(tile.centre());
-            // Hugging a wall costs a little, so that the way keeps to the middle of a passage.
-            let walls = tile.neighbours().iter().filter(|&&it| !map.is_walkable(it)).count() as i32;
-            let toll = TILE_COST + depth_pct * depth_pct / 16 + 30 * walls;
-            for (step, (dx, dy)) in (0..AT_A_TARGET).zip(STEPS) {
-                let crossed = [tile.offset(dx, dy), tile.offset(dx, 0), tile.offset(0, dy)];
-                if self.came_by.get(crossed[0]) == Some(&None)
-                    && crossed.iter().all(|&it| map.is_walkable(it))
-                    && (depth_pct <= self.trail_targets.deepest_pct
-                        || depth.pct(crossed[0].centre()) > self.trail_targets.deepest_pct)
-                {
-                    let toll = if dx != 0 && dy != 0 { toll * 141 / 100 } else { toll };
-                    // The first way found is kept, which is nearly the best and much quicker.
-                    self.came_by.set(crossed[0], Some(step));
-                    self.frontier.push((Reverse(cost + toll), crossed[0], step));
+        while !self.came_by.contains(start) && settled < MAX_TILES_SETTLED {
+            let Some(candidate) = self.frontier.pop() else { return true };
+            // A target that the search has reached from a better target starts no way of its own.
+            if candidate.step() == AT_A_TARGET {
+                self.came_by.insert(candidate.tile(), AT_A_TARGET);
+                if self.came_by.get(candidate.tile()) != Some(AT_A_TARGET) {
+                    continue;
                 }
             }
+            settled += 1;
+            self.settle(candidate, map, depth);
         }
         settled < MAX_TILES_SETTLED
     }
 
-    /// From `start` to the lead, both included. Until the search has come so far, `start` alone.
+    /// Adds the tile's new neighbours to the frontier.
+    fn settle(&mut self, candidate: Candidate, map: &Map, depth: &Depth) {
+        let tile = candidate.tile();
+        // Each mask has a bit for each step. Masks spare the processor branches that it cannot
+        // predict, and this loop is most of what a room of bots costs.
+        let mut open = 0_u8;
+        let mut reached = 0_u8;
+        for (step, (dx, dy)) in (0..AT_A_TARGET).zip(STEPS) {
+            let next = tile.offset(dx, dy);
+            open |= u8::from(map.is_walkable(next)) << step;
+            reached |= u8::from(self.came_by.contains(next)) << step;
+        }
+        // A diagonal step lies between two straight steps, and both of those must be open too.
+        let straight = open & STRAIGHT_STEPS;
+        let next_straight = straight >> 1 | straight << 3;
+        let diagonal = open & (straight & next_straight) << 4;
+        let mut new_steps = (straight | diagonal) & !reached;
+        // On a target in rock, the search may leave only by a diagonal.
+        if candidate.step() == AT_A_TARGET && !map.is_walkable(tile) {
+            new_steps &= !STRAIGHT_STEPS;
+        }
+        if new_steps == 0 {
+            return;
+        }
+
+        let depth_pct = depth.pct(tile.centre());
+        // Hugging a wall costs a little, so that the way keeps to the middle of a passage.
+        let walls = 4 - straight.count_ones() as i32;
+        let straight_toll = TILE_COST + depth_pct * depth_pct / 16 + 30 * walls;
+        while new_steps != 0 {
+            let step = new_steps.trailing_zeros() as u8;
+            new_steps &= new_steps - 1;
+            let (dx, dy) = STEPS[usize::from(step)];
+            let next = tile.offset(dx, dy);
+            if depth_pct <= self.targets.deepest_pct
+                || depth.pct(next.centre()) > self.targets.deepest_pct
+            {
+                let is_diagonal = step >= 4;
+                let toll = if is_diagonal { straight_toll * 141 / 100 } else { straight_toll };
+                // The first way found is kept, which is nearly the best and much quicker.
+                self.came_by.insert(next, step);
+                self.frontier.push(Candidate::new(candidate.cost() + toll, next, step));
+            }
+        }
+    }
+
+    /// From `start` to the target, both included. Until the search has come so far, `start` alone.
     pub fn way(&self, start: Tile) -> impl Iterator<Item = Tile> {
         std::iter::successors(Some(start), |tile| {
-            let step = (*self.came_by.get(*tile)?).filter(|&step| step != AT_A_TARGET)?;
+            let step = self.came_by.get(*tile).filter(|&step| step != AT_A_TARGET)?;
             let (dx, dy) = STEPS[usize::from(step)];
             Some(tile.offset(-dx, -dy))
         })
@@ -93,9 +152,6 @@ impl Pathfinder {
     /// Where the way ends, and after how many steps.
     pub fn target_from(&self, start: Tile) -> Option<(TrailTarget, usize)> {
         let (steps, end) = self.way(start).enumerate().last()?;
-        Some((
-            *self.trail_targets.all.iter().find(|trail_target| trail_target.place.tile() == end)?,
-            steps,
-        ))
+        Some((*self.targets.all.iter().find(|target| target.place.tile() == end)?, steps))
     }
 }

@@ -4,6 +4,7 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Zone;
+use super::layout::Layout;
 use crate::chance::{SeededRng, seeded};
 use crate::geometry::{Tile, Vec2};
 use crate::tuning::Tuning;
@@ -45,14 +46,14 @@ impl Portals {
     }
 
     /// Opens every portal whose time has come.
-    pub(super) fn open_due(&mut self, now: u32, zone: &Zone, floor: &[Tile], tuning: &Tuning) {
+    pub(super) fn open_due(&mut self, now: u32, zone: &Zone, layout: &Layout, tuning: &Tuning) {
         loop {
             let rules = &tuning.round;
             let due = rules.zone_start_ticks + self.open.len() as u32 * rules.portal_interval_ticks;
             if due > now || due >= rules.length_ticks {
                 return;
             }
-            let position = self.choose_place(zone, zone.radius_px(due, tuning), floor, tuning);
+            let position = self.choose_place(zone, zone.radius_px(due, tuning), layout, tuning);
             self.open.push(position);
         }
     }
@@ -61,14 +62,14 @@ impl Portals {
         &mut self,
         zone: &Zone,
         radius_px: i32,
-        floor: &[Tile],
+        layout: &Layout,
         tuning: &Tuning,
     ) -> Vec2 {
         let squared = |pct: i32| (i64::from(px(radius_px)) * i64::from(pct) / 100).pow(2);
         let ring = squared(tuning.round.portal_nearest_radius_pct)
             ..=squared(tuning.round.portal_farthest_radius_pct);
         let mut by_quadrant: [Vec<Vec2>; 4] = Default::default();
-        for place in floor.iter().map(|tile| tile.centre()) {
+        for place in layout.floor().map(Tile::centre) {
             if ring.contains(&place.distance_squared(zone.centre)) {
                 by_quadrant[quadrant(place - zone.centre)].push(place);
             }

@@ -23,7 +23,7 @@ use self::throwing::FlyingChain;
 use super::layout::Layout;
 use super::player::{Activity, Player};
 use super::portal::Portals;
-use super::wilds::Wilds;
+use super::wilds::{Prey, Wilds};
 use super::zone::Danger;
 use super::{Action, Briefing, Event, Inventory, Notice, Refusal, Setting, Step, Zone};
 use crate::chance::{SeededRng, seeded};
@@ -54,6 +54,8 @@ pub struct Round {
     rng: SeededRng,
     events: Vec<Event>,
     verdicts: Vec<Verdict>,
+    /// A buffer that is reused whenever monsters move.
+    prey: Vec<Prey>,
 }
 
 impl Round {
@@ -111,6 +113,7 @@ impl Round {
             rng,
             events: Vec::new(),
             verdicts: Vec::new(),
+            prey: Vec::with_capacity(MAX_SEATS),
         };
         round.raise_landmarks(&spawns);
         let landmarks = Vec::from_iter(round.sites.iter().map(|site| site.position));
@@ -149,6 +152,11 @@ impl Round {
     /// `None` while the run goes on.
     pub fn outcome(&self, seat: Seat) -> Option<RunEnd> {
         self.players.get(seat.index())?.run_end()
+    }
+
+    /// Whether a fight, or the end of their run, holds the player still.
+    pub fn is_held(&self, seat: Seat) -> bool {
+        self.players.get(seat.index()).is_some_and(|player| player.runner.held)
     }
 
     pub fn is_over(&self) -> bool {
@@ -251,10 +259,9 @@ impl Round {
     }
 
     fn open_due_portals(&mut self) {
-        let floor = self.layout.floor();
         let tuning = &self.setting.tuning;
         let had_none = self.portals.positions().is_empty();
-        self.portals.open_due(self.elapsed_ticks, &self.zone, floor, tuning);
+        self.portals.open_due(self.elapsed_ticks, &self.zone, &self.layout, tuning);
         if had_none && !self.portals.positions().is_empty() {
             // A forgotten mark would keep the trail from the way out.
             for seat in self.seats() {

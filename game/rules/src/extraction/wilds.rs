@@ -54,7 +54,7 @@ impl Wilds {
     ) {
         let Setting { map, tuning, content } = setting;
         let clearance = px(tuning.wild.spawn_clearance_px);
-        let lairs = (layout.floor().iter().map(|tile| tile.centre()))
+        let lairs = (layout.floor().map(|tile| tile.centre()))
             .filter(|&lair| !spawns.iter().any(|spawn| spawn.is_within(clearance, lair)))
             .filter(|&lair| !landmarks.iter().any(|it| it.is_within(3 * TILE_SUBPIXELS, lair)));
         for lair in lairs.take(tuning.wild.monsters.into()) {
@@ -77,8 +77,7 @@ impl Wilds {
 
     /// The monsters within `reach` of a point, with their indices.
     pub(super) fn near(&self, point: Vec2, reach: i32) -> impl Iterator<Item = (usize, &Creature)> {
-        let candidates = self.buckets.around(point, reach).map(|index| (index, &self[index]));
-        candidates.filter(move |(_, creature)| creature.position.is_within(reach, point))
+        self.buckets.within(reach, point).map(|index| (index, &self[index]))
     }
 
     /// Advances the monsters that can notice one of `prey`.
@@ -89,7 +88,11 @@ impl Wilds {
         let notice = px(tuning.wild.chase_px.max(tuning.wild.ambush_px));
         let mut awake = std::mem::take(&mut self.stirring);
         for player in prey {
-            awake.extend(self.near(player.position, notice).map(|(index, _)| index));
+            for (index, creature) in self.near(player.position, notice) {
+                if creature.may_move() {
+                    awake.push(index);
+                }
+            }
         }
         awake.sort_unstable();
         awake.dedup();
@@ -118,13 +121,16 @@ impl Wilds {
         tuning: &Tuning,
     ) {
         let notice = px(tuning.wild.chase_px.max(tuning.wild.ambush_px));
+        let mut stirring = std::mem::take(&mut self.stirring);
         let waiting = (self.near(position, notice))
-            .filter(|(_, it)| it.is_ambushing() && it.trail.newest_tick() < tick)
+            .filter(|(_, it)| it.is_ambushing() && it.moved_at_tick() < tick)
             .filter(|(_, it)| nearest(prey, it.position).is_some_and(|it| it.position == position));
-        for index in waiting.map(|(index, _)| index).collect::<Vec<_>>() {
+        let already_stirring = stirring.len();
+        stirring.extend(waiting.map(|(index, _)| index));
+        for &index in &stirring[already_stirring..] {
             self.step(index, Some(position), tick, map, tuning);
-            self.stirring.push(index);
         }
+        self.stirring = stirring;
     }
 
     fn step(&mut self, index: usize, prey: Option<Vec2>, tick: u32, map: &Map, tuning: &Tuning) {

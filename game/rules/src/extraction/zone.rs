@@ -38,15 +38,19 @@ pub struct Zone {
 
 impl Zone {
     /// Centres a zone on floor in the middle quarter of each axis.
-    pub(super) fn place(map: &Map, floor: &[Tile], rng: &mut SeededRng) -> Self {
+    pub(super) fn place(
+        map: &Map,
+        floor: impl Iterator<Item = Tile> + Clone,
+        rng: &mut SeededRng,
+    ) -> Self {
         let is_central = |at: i32, side: i32| (3 * side..=5 * side).contains(&(8 * at + 4));
-        let central: Vec<&Tile> = floor
-            .iter()
+        let central: Vec<Tile> = floor
+            .clone()
             .filter(|tile| is_central(tile.x, map.width_tiles()))
             .filter(|tile| is_central(tile.y, map.height_tiles()))
             .collect();
         let centre = central.choose(rng).map_or(map.middle(), |tile| tile.centre());
-        let farthest = floor.iter().map(|tile| tile.centre().distance_squared(centre)).max();
+        let farthest = floor.map(|tile| tile.centre().distance_squared(centre)).max();
         let farthest_px = farthest.unwrap_or(0).isqrt() as i32 / SUBPIXELS_PER_PX;
         Self { centre, full_radius_px: farthest_px + TILE_PX }
     }

@@ -21,6 +21,13 @@ impl<T> Grid<T> {
         Self { width, height, cells: vec![value; (width * height) as usize] }
     }
 
+    /// Combines the values of two grids of the same size, tile by tile.
+    pub fn zip_with<U, V>(&self, other: &Grid<U>, combine: impl Fn(&T, &U) -> V) -> Grid<V> {
+        let pairs = self.cells.iter().zip(&other.cells);
+        let cells = pairs.map(|(own, others)| combine(own, others)).collect();
+        Grid { width: self.width, height: self.height, cells }
+    }
+
     pub fn width(&self) -> i32 {
         self.width
     }

@@ -20,7 +20,7 @@ use rand::seq::IndexedRandom;
 use self::herd::Herd;
 use self::pickup::Pickup;
 use self::reactor::Reactor;
-use self::shooting::Bolt;
+use self::shooting::{Bolt, Target};
 pub use self::staging::Staging;
 use self::stepping::Settled;
 use self::telling::Chronicle;
@@ -79,6 +79,8 @@ pub struct Match {
     events: Vec<Event>,
     verdicts: Vec<Verdict>,
     chronicle: Chronicle,
+    /// A buffer for what one bolt hits in one tick. It is empty between uses.
+    victims: Vec<Target>,
 }
 
 impl Match {
@@ -101,6 +103,7 @@ impl Match {
             events: Vec::new(),
             verdicts: Vec::new(),
             chronicle: Chronicle::default(),
+            victims: Vec::new(),
         }
     }
 
@@ -148,7 +151,9 @@ impl Match {
         self.let_go_of_core(seat);
         self.bolts.retain(|bolt| bolt.shooter != seat);
         for bolt in &mut self.bolts {
-            bolt.victims.retain(|&victim| victim != seat);
+            if let Some(is_victim) = bolt.victims.get_mut(seat.index()) {
+                *is_victim = false;
+            }
         }
         self.close_deeds_of(seat);
         if let Some(place) = self.seats.get_mut(seat.index()) {

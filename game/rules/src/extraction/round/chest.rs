@@ -22,7 +22,7 @@ impl Chest {
 impl Round {
     /// Spawns and lairs come from the start of the shuffled floor, so chests take its end.
     pub(super) fn scatter_chests(&mut self) {
-        let tiles = self.layout.floor().iter().rev().take(self.setting.tuning.round.chests.into());
+        let tiles = self.layout.floor().rev().take(self.setting.tuning.round.chests.into());
         for position in tiles.map(|tile| tile.centre()).collect::<Vec<_>>() {
             let tiers = Depth::chest_tiers(self.layout.depth_pct(position));
             let chain = self.setting.content.roll_chest(tiers, &mut self.rng).key.clone();

@@ -44,10 +44,11 @@ impl Round {
             return;
         }
         let reach = px(tuning.wild.encounter_px);
-        let moved_since = Creature::top_speed(tuning) * late_ticks as i32;
+        let moved_since =
+            if late_ticks == 0 { 0 } else { Creature::top_speed(tuning) * late_ticks as i32 };
         let nearest = (self.wilds.near(player.position(), reach + moved_since))
             .filter(|(_, creature)| creature.mood != Mood::Fighting)
-            .map(|(index, creature)| (index, creature.trail.at(tick)))
+            .map(|(index, creature)| (index, creature.position_at(tick)))
             .filter(|(_, then_at)| then_at.is_within(reach, player.position()))
             .min_by_key(|(_, then_at)| then_at.distance_squared(player.position()));
         if let Some((index, _)) = nearest {
@@ -137,13 +138,16 @@ impl Round {
         judge: &mut dyn Resolver,
         is_person: impl Fn(Seat) -> bool,
     ) {
-        for mut encounter in std::mem::take(&mut self.encounters) {
+        let mut encounters = std::mem::take(&mut self.encounters);
+        encounters.retain_mut(|encounter| {
             let seats = || encounter.tamers.iter().map(|tamer| tamer.seat);
             let judged = seats().any(&is_person) && seats().all(|seat| self.can_wait(seat));
             let resolver: &mut dyn Resolver = if judged { judge } else { &mut BuiltIn };
             encounter.fight.tick(self.elapsed_ticks, self.setting.rules(), resolver);
-            self.follow_up(encounter);
-        }
+            self.apply_changes(encounter);
+            !encounter.fight.is_over()
+        });
+        self.encounters = encounters;
     }
 
     /// Outside the circle and in the last minute, waiting for a judge could cost the run.
@@ -179,16 +183,25 @@ impl Round {
         encounters.find_map(|(index, encounter)| Some((index, encounter.corner_of(seat)?)))
     }
 
-    /// Shows the tamers what has changed, and gives back to the cave all who are out of the fight.
+    /// Applies a fight's changes, and puts the fight back in the list unless it is over.
     fn follow_up(&mut self, mut encounter: Encounter) {
-        let Encounter { fight, tamers, foes } = &mut encounter;
-        let seats = Vec::from_iter(tamers.iter().map(|tamer| tamer.seat));
+        self.apply_changes(&mut encounter);
+        if !encounter.fight.is_over() {
+            self.encounters.push(encounter);
+        }
+    }
+
+    /// Shows the tamers what has changed, and gives back to the cave all who are out of the fight.
+    fn apply_changes(&mut self, encounter: &mut Encounter) {
+        let Encounter { fight, tamers, foes } = encounter;
+        // A fight has one tamer or two.
+        let seats = [tamers.first(), tamers.get(1)].map(|tamer| Some(tamer?.seat));
         for tamer in tamers.iter_mut() {
             let revision = fight.revision(tamer.corner);
             if tamer.revision_shown.replace(revision) != Some(revision)
                 && let Some(view) = fight.view(tamer.corner, self.setting.rules())
             {
-                let other_tamer = seats.iter().copied().find(|&seat| seat != tamer.seat);
+                let other_tamer = seats.into_iter().flatten().find(|&seat| seat != tamer.seat);
                 self.notify(tamer.seat, Notice::Fight(Box::new(FightView { other_tamer, ..view })));
             }
         }
@@ -196,7 +209,7 @@ impl Round {
             self.release(&tamer, fight, foes);
         }
         if !fight.is_over() {
-            return self.encounters.push(encounter);
+            return;
         }
         for (&index, survivor) in foes.iter().zip(fight.survivors()) {
             self.wilds.leave_fight(index, survivor);

@@ -50,10 +50,10 @@ impl Round {
     fn meet_the_past(&mut self, seat: Seat, late_ticks: u32) {
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if self.players[seat.index()].can_be_attacked(tick) {
-            let prey = self.prey(tick);
+            self.list_prey(tick);
             let Setting { map, tuning, .. } = &self.setting;
             let position = self.players[seat.index()].position();
-            self.wilds.catch_up_ambushers(position, &prey, tick, map, tuning);
+            self.wilds.catch_up_ambushers(position, &self.prey, tick, map, tuning);
         }
         self.judge_run(seat, late_ticks);
         self.touch(seat, late_ticks);
@@ -61,16 +61,20 @@ impl Round {
 
     pub(super) fn move_monsters(&mut self) {
         let now = self.elapsed_ticks;
-        self.wilds.tick(&self.prey(now), now, &self.setting.map, &self.setting.tuning);
+        self.list_prey(now);
+        self.wilds.tick(&self.prey, now, &self.setting.map, &self.setting.tuning);
     }
 
-    fn prey(&self, tick: u32) -> Vec<Prey> {
+    /// Overwrites `self.prey` with the players whom monsters could fight at this tick.
+    fn list_prey(&mut self, tick: u32) {
         let as_prey = |player: &Player| Prey {
             position: player.position(),
             shown_at: player.shown().position,
             is_late: player.timeline.late_ticks() > 0,
         };
-        self.players.iter().filter(|player| player.can_be_attacked(tick)).map(as_prey).collect()
+        self.prey.clear();
+        self.prey
+            .extend(self.players.iter().filter(|player| player.can_be_attacked(tick)).map(as_prey));
     }
 
     /// Meets whatever the player's last step, this late, has reached.

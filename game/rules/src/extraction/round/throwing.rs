@@ -126,7 +126,7 @@ impl Round {
             (self.wilds.near(chain.flight.position(age_ticks), px(tuning.view.radius_px)))
                 .filter(|&(index, _)| self.may_engage(thrower, index))
                 .map(|(index, creature)| {
-                    (Target::Monster(index), creature.trail.seen(now, chain.monster_lag))
+                    (Target::Monster(index), creature.position_seen(now, chain.monster_lag))
                 });
         let rivals = (self.players.iter())
             .filter(|rival| self.may_duel(thrower, rival))

@@ -4,7 +4,7 @@ use crate::biome::Biome;
 use crate::extraction::{Mood, Pursuit, Thing, ThingId, ThingKind};
 use crate::geometry::{Angle, Vec2};
 use crate::map::Map;
-use crate::rewind::Trail;
+use crate::rewind::{Trail, ViewLag};
 use crate::taming::Wild;
 use crate::tuning::Tuning;
 use crate::units::px;
@@ -23,7 +23,8 @@ pub(in crate::extraction) struct Creature {
     pub temper: Temper,
     pub mood: Mood,
     pub position: Vec2,
-    pub trail: Trail,
+    /// Placid monsters never move, so they have no trail.
+    trail: Option<Box<Trail>>,
     velocity: Vec2,
     heading: Angle,
     /// How long it has been in this mood, counted only while a player is near.
@@ -38,7 +39,7 @@ impl Creature {
             temper,
             mood: if temper == Temper::Ambusher { Mood::Lurking } else { Mood::Resting },
             position,
-            trail: Trail::new(position),
+            trail: (temper != Temper::Placid).then(|| Box::new(Trail::new(position))),
             velocity: Vec2::ZERO,
             heading: Angle::EAST,
             mood_ticks: 0,
@@ -47,6 +48,30 @@ impl Creature {
 
     pub fn is_moving(&self) -> bool {
         self.mood.is_moving()
+    }
+
+    /// Whether [`Creature::step`] could change anything.
+    pub fn may_move(&self) -> bool {
+        match self.mood {
+            Mood::Fighting => false,
+            Mood::Resting => self.temper == Temper::Chaser,
+            Mood::Lurking | Mood::Chasing | Mood::Lunging => true,
+        }
+    }
+
+    /// The last tick in which the monster moved, or 0.
+    pub fn moved_at_tick(&self) -> u32 {
+        self.trail.as_ref().map_or(0, |trail| trail.newest_tick())
+    }
+
+    /// Where the monster was at a recent tick.
+    pub fn position_at(&self, tick: u32) -> Vec2 {
+        self.trail.as_ref().map_or(self.position, |trail| trail.at(tick))
+    }
+
+    /// Where a screen with this lag showed the monster.
+    pub fn position_seen(&self, now: u32, lag: ViewLag) -> Vec2 {
+        self.trail.as_ref().map_or(self.position, |trail| trail.seen(now, lag))
     }
 
     pub fn is_ambushing(&self) -> bool {
@@ -100,7 +125,9 @@ impl Creature {
         self.position = pursuit.position;
         self.heading = pursuit.heading;
         self.mood_ticks = pursuit.mood_ticks;
-        self.trail.record(now, self.position);
+        if let Some(trail) = &mut self.trail {
+            trail.record(now, self.position);
+        }
     }
 
     fn pursuit(&self) -> Pursuit {

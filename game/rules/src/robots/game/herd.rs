@@ -2,6 +2,7 @@
 
 use super::Match;
 use crate::geometry::Vec2;
+use crate::input::MAX_SEATS;
 use crate::robots::robot::Robot;
 use crate::robots::{Arena, Group, ROBOTS_PER_GROUP, Stance, Team, Thing, ThingKind};
 use crate::thing::ThingIds;
@@ -84,7 +85,13 @@ impl Match {
     pub(super) fn move_robots(&mut self, team: Team) {
         let shown = self.members().map(|member| member.shown());
         let seen = shown.filter(|it| it.alive && it.stance != Stance::Cloaked);
-        let passers: Vec<Vec2> = seen.map(|raider| raider.body.position).collect();
+        let mut positions = [Vec2::ZERO; MAX_SEATS];
+        let mut count = 0;
+        for raider in seen {
+            positions[count] = raider.body.position;
+            count += 1;
+        }
+        let passers = &positions[..count];
         let herd = &mut self.herds[team.index()];
         let now = self.elapsed_ticks;
         let tuning = &self.tuning;
@@ -93,7 +100,7 @@ impl Match {
         let base = self.arena.base(team);
         for robot in &mut herd.robots {
             robot.step(&base.circuits[robot.group.index()], now, map, tuning);
-            robot.chatter(&passers, now, &mut self.rng);
+            robot.chatter(passers, now, &mut self.rng);
         }
     }
 

@@ -3,7 +3,7 @@
 use super::{Event, Match};
 use crate::flight::{Exposure, Flight, Inbound, SPENT_TICKS};
 use crate::geometry::Vec2;
-use crate::input::Seat;
+use crate::input::{MAX_SEATS, Seat};
 use crate::rewind::ViewLag;
 use crate::robots::member::Member;
 use crate::robots::{Feat, Shot, Team, Thing, ThingKind};
@@ -21,8 +21,8 @@ pub(super) struct Bolt {
     lag: ViewLag,
     /// Hidden Shades that it has passed through.
     pierced: Vec<Target>,
-    /// The players whom it has hurt.
-    pub victims: Vec<Seat>,
+    /// By seat, whether it has hurt that player.
+    pub victims: [bool; MAX_SEATS],
     /// Set for a spent bolt, which is kept only to be shown to its victims.
     ended_tick: Option<u32>,
 }
@@ -60,12 +60,12 @@ impl Bolt {
     }
 
     pub(super) fn has_hurt(&self, seat: Seat) -> bool {
-        self.victims.contains(&seat)
+        self.victims[seat.index()]
     }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Target {
+pub(super) enum Target {
     Raider(Seat),
     /// By its place in the herd.
     Robot(Team, usize),
@@ -81,7 +81,7 @@ impl Match {
             fired_tick: self.elapsed_ticks,
             lag,
             pierced: Vec::new(),
-            victims: Vec::new(),
+            victims: [false; MAX_SEATS],
             ended_tick: None,
         });
     }
@@ -93,7 +93,8 @@ impl Match {
             if bolt.ended_tick.is_none() && !self.fly(bolt) {
                 bolt.ended_tick = Some(now);
             }
-            bolt.ended_tick.is_none_or(|tick| !bolt.victims.is_empty() && now < tick + SPENT_TICKS)
+            bolt.ended_tick
+                .is_none_or(|tick| bolt.victims.contains(&true) && now < tick + SPENT_TICKS)
         });
         self.bolts = bolts;
     }
@@ -110,7 +111,8 @@ impl Match {
         bolt.pierced.extend(pierced);
         let flies_on = struck.is_none() && age_ticks < bolt.flight.duration_ticks();
 
-        let mut victims = Vec::from_iter(pierced);
+        let mut victims = std::mem::take(&mut self.victims);
+        victims.extend(pierced);
         if bolt.shot.heavy && !flies_on {
             victims.extend(self.in_splash(bolt, bolt.flight.position(age_ticks), struck));
         } else {
@@ -122,7 +124,7 @@ impl Match {
             self.note_strike(bolt, victim);
         }
         let mut did_damage = false;
-        for victim in victims {
+        for victim in victims.drain(..) {
             let is_hurt = self.hurt(victim, points, bolt);
             did_damage |= is_hurt;
             if let Target::Raider(seat) = victim {
@@ -132,9 +134,10 @@ impl Match {
                     false => Judgement::Harmless,
                 };
                 self.verdicts.push(bolt.verdict(seat, judgement));
-                bolt.victims.extend(is_hurt.then_some(seat));
+                bolt.victims[seat.index()] |= is_hurt;
             }
         }
+        self.victims = victims;
         self.note_near_misses(bolt, struck);
         if let Some(shooter) = self.member_mut(bolt.shooter) {
             shooter.hits_landed = shooter.hits_landed.wrapping_add(did_damage.into());
@@ -190,15 +193,20 @@ impl Match {
             .map(move |(target, trail)| (target, trail.seen(now, lag)))
     }
 
-    fn in_splash(&self, bolt: &Bolt, burst: Vec2, struck: Option<Target>) -> Vec<Target> {
+    fn in_splash(
+        &self,
+        bolt: &Bolt,
+        burst: Vec2,
+        struck: Option<Target>,
+    ) -> impl Iterator<Item = Target> {
         let map = self.arena.map_for(bolt.shot.team);
         let reach = px(self.tuning.raider.heavy_splash_px);
-        let is_caught = |&(target, at): &(Target, Vec2)| {
+        let is_caught = move |&(target, at): &(Target, Vec2)| {
             Some(target) == struck
                 || (at.is_within(reach, burst) && map.is_clear_between(burst, at))
         };
         let targets = [Exposure::Open, Exposure::Hidden].map(|it| self.targets_of(bolt, it));
-        targets.into_iter().flatten().filter(is_caught).map(|(target, _)| target).collect()
+        targets.into_iter().flatten().filter(is_caught).map(|(target, _)| target)
     }
 
     /// Returns whether it did damage.

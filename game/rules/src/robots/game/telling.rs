@@ -47,10 +47,16 @@ impl Match {
 
     pub(super) fn tell_deeds(&mut self) {
         let mut untold = std::mem::take(&mut self.chronicle.untold);
-        for deed in Vec::from_iter(untold.extract_if(.., |deed| !self.is_secret(*deed))) {
-            self.seats.iter_mut().flatten().for_each(|it| it.counts.count(it.seat, deed));
-            self.chronicle.told.push(deed);
-        }
+        untold.retain(|&deed| {
+            let is_secret = self.is_secret(deed);
+            if !is_secret {
+                for member in self.seats.iter_mut().flatten() {
+                    member.counts.count(member.seat, deed);
+                }
+                self.chronicle.told.push(deed);
+            }
+            is_secret
+        });
         self.chronicle.untold = untold;
     }
 

@@ -144,13 +144,17 @@ impl GameMode for ExtractionMode {
     fn tick(&mut self, people: &mut [Option<Participant<Controls>>], Judge(judge): &mut Judge) {
         self.steps.gather(&self.setting, people, |seat| self.round.idle_input(seat));
         for (seat, bot) in seated(&mut self.bots) {
-            self.round.fill_sight(seat, &mut self.sight);
-            let Extraction { map, tuning, content } = &self.setting;
-            let briefing = &self.round.briefing(seat);
-            let sight = &self.sight;
-            let percept = Percept { map, tuning, content, briefing, sight };
-            self.steps.set_bot(seat, bot.steer(&percept));
-            if let Some(Err(refusal)) = bot.act(&percept).map(|act| self.round.act(seat, act)) {
+            let (input, action) = if self.round.is_held(seat) {
+                bot.stand_held()
+            } else {
+                self.round.fill_sight(seat, &mut self.sight);
+                let Extraction { map, tuning, content } = &self.setting;
+                let briefing = &self.round.briefing(seat);
+                let percept = Percept { map, tuning, content, briefing, sight: &self.sight };
+                (bot.steer(&percept), bot.act(&percept))
+            };
+            self.steps.set_bot(seat, input);
+            if let Some(Err(refusal)) = action.map(|action| self.round.act(seat, action)) {
                 tracing::debug!(%refusal, "a bot's action was refused");
             }
         }

@@ -71,7 +71,7 @@ fn check_round(seed: u64, tuning: &Arc<Tuning>) -> Round {
     assert!(map.is_walkable(zone.centre.tile()), "seed {seed}");
     let half_diagonal_px = 57;
     let covered_px = zone.full_radius_px - half_diagonal_px;
-    assert!(round.layout.floor().iter().all(|tile| zone.contains(covered_px, tile.centre())));
+    assert!(round.layout.floor().all(|tile| zone.contains(covered_px, tile.centre())));
 
     let spawns: Vec<Vec2> = round.players.iter().map(|at| at.runner.body.position).collect();
     let spacing = tuning.map.side_tiles * 24 / 256 * TILE_SUBPIXELS;
