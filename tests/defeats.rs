@@ -4,6 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_client::{Client, Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_lab::MemoryServer;
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
@@ -40,7 +41,7 @@ fn first_profile() -> Profile {
 }
 
 fn credentials() -> Credentials {
-    Credentials::from_seed([1; 32])
+    Credentials::from_seed(&GLOAMRUN, [1; 32])
 }
 
 /// One player and their saved character on a small server.
@@ -57,7 +58,7 @@ impl Career {
         let name = NAME.parse().unwrap();
         let query = Query::Open { owner, name, fresh: Box::new(first_profile()) };
         store.serve(StoreRequest { id: RequestId(0), query }).result.unwrap();
-        let net = VirtualNetwork::new(Self::server(hosting, store), 1);
+        let net = VirtualNetwork::new(&GLOAMRUN, Self::server(hosting, store), 1);
         let mut career = Self { net, id: ClientId(0), hosting };
         career.log_in();
         career

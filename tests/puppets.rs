@@ -4,24 +4,25 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use gloam_client::{Client, Stage};
+use gloam_connect::{GLOAMRUN, ServerAddress};
 use gloam_link::{Link, LinkSpec};
 use gloam_protocol::Mode;
 use gloam_quic::udp::ClientPool;
-use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
+use gloam_quic::{Credentials, Dial};
 
 use crate::harness::Server;
 
 const PATIENCE: Duration = Duration::from_secs(20);
 
 pub fn credentials(player: u8) -> Credentials {
-    Credentials::from_seed([player; 32])
+    Credentials::from_seed(&GLOAMRUN, [player; 32])
 }
 
 pub fn dial(server: &Server, player: u8) -> Dial {
     let address: ServerAddress = server.address.parse().unwrap();
     Dial {
         credentials: credentials(player),
-        trust: Arc::new(ServerTrust::in_memory(&address)),
+        trust: Arc::new(address.trust()),
         addresses: Arc::new(vec![server.process.socket.parse().unwrap()]),
         seed: None,
     }

@@ -6,10 +6,10 @@ use std::time::Duration;
 
 use anyhow::{Result, ensure};
 use clap::Args;
+use gloam_connect::ServerAddress;
 use gloam_lab::{LinkChange, LinkFor, Links, PartyPlan, Swarm, table};
 use gloam_link::LinkSpec;
 use gloam_protocol::{MAX_PARTY, Mode, PartyCode};
-use gloam_quic::ServerAddress;
 use gloam_replay::Recorder;
 
 use crate::shared::{

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use clap::{Args, Subcommand};
-use gloam_quic::Credentials;
+use gloam_connect::player_key;
 
 use crate::shared::{data_dir, print};
 
@@ -39,15 +39,17 @@ impl IdentityArgs {
         let may_make_key = self.data_dir.as_deref().is_none_or(is_empty_folder);
         let folder = data_dir(self.data_dir)?;
         match self.command {
-            Command::Show if may_make_key => print(Credentials::player(&folder)?.fingerprint()),
+            Command::Show if may_make_key => {
+                print(player_key::load_or_create(&folder)?.fingerprint())
+            }
             // The folder's name may be mistyped, and a new identity would pass for the player's.
-            Command::Show => print(Credentials::stored_player(&folder)?),
+            Command::Show => print(player_key::stored_fingerprint(&folder)?),
             Command::Export { file } => {
-                let identity = Credentials::export_player(&folder, &file)?;
+                let identity = player_key::export(&folder, &file)?;
                 print(format_args!("saved the key of {identity} as {}", file.display()))
             }
             Command::Import { file } => {
-                let (identity, kept) = Credentials::import_player(&folder, &file)?;
+                let (identity, kept) = player_key::import(&folder, &file)?;
                 print(format_args!("in {}, you now play as {identity}", folder.display()))?;
                 kept.map_or(Ok(()), |kept| {
                     print(format_args!("kept the old key as {}", kept.display()))

@@ -4,9 +4,9 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use gloam_connect::ServerAddress;
 use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode};
-use gloam_quic::ServerAddress;
 use gloam_replay::Replay;
 use gloam_rules::taming::Name;
 

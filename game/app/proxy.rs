@@ -4,10 +4,10 @@ use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 
 use anyhow::Result;
 use clap::Args;
+use gloam_connect::{AddressError, ServerAddress, parse_socket};
 use gloam_lab::{LinkChange, LinkSchedule, Proxy};
 use gloam_link::LinkSpec;
-use gloam_quic::udp::DnsResolver;
-use gloam_quic::{AddressError, ServerAddress, parse_socket};
+use gloam_quic::DnsResolver;
 
 use crate::shared::{LAG_HELP, THEN_HELP, announce, print, stop_signal, wrong_call};
 
@@ -34,8 +34,9 @@ impl ProxyArgs {
     pub fn run(self) -> Result<()> {
         let changes = LinkSchedule::new(self.then).unwrap_or_else(|cause| wrong_call(cause));
         let stop = stop_signal()?;
-        let mut proxy = Proxy::bind(self.listen, DnsResolver::start(&self.to)?, self.lag)?
-            .with_changes(changes);
+        let mut proxy =
+            Proxy::bind(self.listen, DnsResolver::start(&self.to.host_port)?, self.lag)?
+                .with_changes(changes);
         announce(format!("listening on {}", proxy.address()))?;
         print(proxy.run(&stop)?)
     }

@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 use clap::Args;
+use gloam_connect::ServerAddress;
 use gloam_discovery::{ServerStatus, StatusAnswer, query, search_lan};
-use gloam_quic::ServerAddress;
 use serde::Serialize;
 
 use crate::shared::print;

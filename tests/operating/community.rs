@@ -3,6 +3,7 @@
 use std::fs;
 
 use gloam_client::Stage;
+use gloam_connect::server_key;
 use gloam_protocol::{Measure, ModeratorOrder, ModeratorRequest, Request};
 use tempfile::tempdir;
 
@@ -121,7 +122,7 @@ fn an_identity_goes_to_another_computer_and_the_one_there_is_kept() {
         fs::create_dir(folder.path().join(name)).unwrap();
         identity(&format!("show --data-dir {name}")).stdout
     });
-    gloam_quic::Credentials::server(folder.path()).unwrap();
+    server_key::load_or_create(folder.path()).unwrap();
     identity("import certs/server.pem --data-dir there").assert_fails(1, "a server's key");
     identity("export key.pem --data-dir here");
     identity("export key.pem --data-dir there").assert_fails(1, "already exists");

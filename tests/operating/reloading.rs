@@ -5,6 +5,7 @@ use std::io::{self, Write};
 use std::time::Duration;
 
 use gloam_client::Stage;
+use gloam_connect::server_key;
 use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, KeyPair};
 use tempfile::tempdir;
 
@@ -108,7 +109,7 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
         server.address = format!(
             "{}#{}",
             server.process.socket,
-            gloam_quic::Credentials::server(folder.path()).unwrap().fingerprint()
+            server_key::load_or_create(folder.path()).unwrap().fingerprint()
         );
         let metrics = metrics_socket(&mut server);
         let mut puppets = Puppets::log_in(&server, [1], "Wren");

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
+use gloam_connect::RestoredKey;
 use gloam_host::Settings;
-use gloam_quic::RestoredKey;
 use gloam_store::{ChangesSinceBackup, DatabaseUrl, Restored, restore, restore_key};
 
 use crate::shared::{Unquoted, data_dir, print};

@@ -4,7 +4,7 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use gloam_quic::ServerAddress;
+use gloam_connect::ServerAddress;
 
 use crate::lan::LanSearch;
 use crate::status::{StatusAnswer, query};

@@ -5,7 +5,8 @@ use std::net::{SocketAddr, SocketAddrV6};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gloam_quic::{Fingerprint, ServerAddress};
+use gloam_connect::ServerAddress;
+use gloam_quic::Fingerprint;
 use mdns_sd::{Receiver, ResolvedService, ScopedIp, ServiceDaemon, ServiceEvent, ServiceInfo};
 
 use crate::interfaces::{Interfaces, InterfacesError};

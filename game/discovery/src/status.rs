@@ -2,8 +2,10 @@
 
 use std::io;
 
+use gloam_connect::{GLOAMRUN, ServerAddress};
 use gloam_protocol::{VERSION, plain_line};
-use gloam_quic::{AddressError, ServerAddress, udp};
+use gloam_quic::LookupError;
+use gloam_quic::udp::{QueryReply, send_query};
 use serde::{Deserialize, Serialize};
 
 /// A server's status. It is sent as JSON, so that a game can list a server of a later release and
@@ -57,7 +59,7 @@ pub struct StatusAnswer {
 #[derive(Debug, thiserror::Error)]
 pub enum QueryError {
     #[error(transparent)]
-    Address(#[from] AddressError),
+    Lookup(#[from] LookupError),
     #[error(
         "{0} did not answer ({kind}): check the address, and that the server runs and its UDP port \
          is open",
@@ -70,10 +72,10 @@ pub enum QueryError {
 
 /// Asks a server for its status. This blocks for up to 4 s, plus the time to resolve the name.
 pub fn query(address: &ServerAddress) -> Result<StatusAnswer, QueryError> {
-    let answer = udp::ask(&address.resolve()?);
-    let (json, round_trip) =
+    let answer = send_query(&GLOAMRUN, &address.host_port.resolve()?);
+    let QueryReply { body, round_trip } =
         answer.map_err(|cause| QueryError::Unanswered(address.name(), cause))?;
-    let status = ServerStatus::parse(&json).map_err(|_| QueryError::Unreadable(address.name()))?;
+    let status = ServerStatus::parse(&body).map_err(|_| QueryError::Unreadable(address.name()))?;
     Ok(StatusAnswer { status, rtt_ms: round_trip.as_micros() as f64 / 1000.0 })
 }
 

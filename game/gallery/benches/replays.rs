@@ -6,6 +6,7 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use glam::uvec2;
+use gloam_connect::GLOAMRUN;
 use gloam_gallery::{BusyScene, OfflineGame, ReplayViewer, Viewer};
 use gloam_lab::{MemoryServer, Nettest, Player, Scenario, Sim, parse_link};
 use gloam_netcode::transport::{
@@ -166,7 +167,7 @@ fn time_match(who: Records, folder: &Path) -> Outcome<[Duration; 2]> {
     let host = host.map(|it| HostRecorder::start(it, config.content.clone())).transpose()?;
     let server = RecordedServer { server: MemoryServer::new(Server::new(config)), host };
     let recorder = Recorder::start(folder()?)?;
-    let mut net = VirtualNetwork::new(Timed(server, Duration::ZERO), 1);
+    let mut net = VirtualNetwork::new(&GLOAMRUN, Timed(server, Duration::ZERO), 1);
     for seed in 0..MAX_SEATS as u64 {
         let mut player = Player::bot(&format!("Bot {seed}"), seed).in_mode(Mode::Robots);
         if who == Records::Clients {

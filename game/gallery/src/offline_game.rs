@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use glam::Vec2;
 use gloam_client::{Client, ClientFrame, Raid, Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_engine::{Audio, Frame, InputState};
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
@@ -47,7 +48,7 @@ impl OfflineGame {
     }
 
     pub fn in_camp(config: Config, link: LinkSpec, egui: &egui::Context) -> Self {
-        let mut net = VirtualNetwork::new(Server::new(config), SEED);
+        let mut net = VirtualNetwork::new(&GLOAMRUN, Server::new(config), SEED);
         let settings = PlayerSettings { hints: false, ..PlayerSettings::default() };
         let mut game = Self {
             input: InputState::default(),

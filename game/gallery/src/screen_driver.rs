@@ -5,6 +5,7 @@ use std::time::Duration;
 use egui::{Context, Event, Key, LayerId, Modifiers, PointerButton, Pos2, Rect, Shape};
 use glam::UVec2;
 use gloam_client::{Client, ClientFrame, Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_engine::{Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent};
 use gloam_link::LinkSpec;
 use gloam_protocol::Request;
@@ -60,7 +61,7 @@ impl ScreenDriver {
     }
 
     pub fn new(size: UVec2, config: Config) -> Result<Self, Error> {
-        let mut net = VirtualNetwork::new(Server::new(config), SEED);
+        let mut net = VirtualNetwork::new(&GLOAMRUN, Server::new(config), SEED);
         let density = if size.y > TALLEST_PLAIN_PX { 2.0 } else { 1.0 };
         let window = Offscreen::new(size.x, size.y)?.with_density(density);
         Ok(Self {

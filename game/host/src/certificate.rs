@@ -2,7 +2,8 @@
 
 use std::time::{Duration, SystemTime};
 
-use gloam_quic::{Certificate, CertificateFiles, CertificateProblem, ServerAddress};
+use gloam_connect::{CertificateFiles, ServerAddress, explain_certificate_problem};
+use gloam_quic::{Certificate, CertificateProblem};
 
 const DAY: Duration = Duration::from_secs(24 * 3600);
 const EXPIRY_NOTICE: Duration = Duration::from_secs(14 * DAY.as_secs());
@@ -32,8 +33,8 @@ impl ShownCertificate {
             None => self.early.take_if(|early| early.valid_from() <= now),
         };
         let Some(offered) = offered.filter(|it| *it != self.certificate) else { return false };
-        if let Err(unfit) = offered.check_as_renewal(&self.certificate, address, now) {
-            keep(format!("the new one {unfit}"));
+        if let Err(unfit) = offered.check_as_renewal(&self.certificate, &address.host_port, now) {
+            keep(format!("the new one {}", explain_certificate_problem(&unfit)));
             self.early = (unfit == CertificateProblem::NotValidYet).then_some(offered);
             return false;
         }

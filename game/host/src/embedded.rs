@@ -7,8 +7,8 @@ use std::sync::atomic::Ordering;
 use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use gloam_connect::{InviteSecret, ServerAddress, player_key};
 use gloam_discovery::HostingStatus;
-use gloam_quic::{Credentials, InviteSecret, ServerAddress};
 use gloam_rules::MAX_SEATS;
 use gloam_server::Config;
 use parking_lot::Mutex;
@@ -61,7 +61,7 @@ impl EmbeddedHost {
         };
         let secret = InviteSecret::random();
         let watch = GuestWatch {
-            host_player: Credentials::player(data_dir)?.fingerprint().0,
+            host_player: player_key::load_or_create(data_dir)?.fingerprint().0,
             is_open_to_internet: settings.open_port == Some(true),
             secret,
             status: Arc::downgrade(&host.outreach.status),

@@ -4,9 +4,9 @@ use std::io;
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
+use gloam_connect::{ListenError, TrustError, explain_certificate_problem};
 use gloam_model::ModelError;
-use gloam_quic::udp::BindError;
-use gloam_quic::{CertificateProblem, TrustError};
+use gloam_quic::CertificateProblem;
 
 use crate::settings::SettingsError;
 use gloam_store::OpenError;
@@ -16,14 +16,14 @@ pub enum HostError {
     #[error(transparent)]
     Settings(#[from] SettingsError),
     #[error(transparent)]
-    Bind(#[from] BindError),
+    Bind(#[from] ListenError),
     #[error("cannot serve metrics on {0}: {1}; choose another address with --metrics")]
     BindMetrics(SocketAddr, io::Error),
     #[error(transparent)]
     Store(#[from] OpenError),
     #[error(transparent)]
     Certificate(#[from] TrustError),
-    #[error("the certificate in {0} {1}")]
+    #[error("the certificate in {0} {problem}", problem = explain_certificate_problem(.1))]
     UnfitCertificate(PathBuf, CertificateProblem),
     #[error("{0}")]
     Stuck(String),

@@ -6,9 +6,9 @@ use std::sync::Weak;
 use std::thread;
 use std::time::{Duration, Instant};
 
+use gloam_connect::InviteSecret;
 use gloam_discovery::{HostingStatus, Interfaces};
 use gloam_netcode::transport::Identity;
-use gloam_quic::InviteSecret;
 use gloam_server::{GuestPolicy, Server};
 use parking_lot::Mutex;
 

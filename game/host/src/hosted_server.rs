@@ -3,9 +3,9 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
+use gloam_connect::ServerAddress;
 use gloam_discovery::ServerStatus;
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
-use gloam_quic::ServerAddress;
 use gloam_replay::HostRecorder;
 use gloam_rules::TICK_HZ;
 use gloam_server::{Config, FAREWELL, Server};

@@ -3,8 +3,9 @@
 use std::net::SocketAddr;
 use std::sync::Arc;
 
+use gloam_connect::ServerAddress;
 use gloam_discovery::{Announcement, HostingStatus, PortLease, PortStatus};
-use gloam_quic::{Fingerprint, ServerAddress};
+use gloam_quic::Fingerprint;
 use parking_lot::Mutex;
 
 use crate::settings::Settings;

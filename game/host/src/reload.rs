@@ -6,7 +6,8 @@ use std::sync::{Arc, Weak};
 use std::time::{Duration, Instant, SystemTime};
 use std::{io, thread};
 
-use gloam_quic::{Certificate, CertificateFiles, Fingerprint, ServerAddress};
+use gloam_connect::{CertificateFiles, ServerAddress};
+use gloam_quic::{Certificate, Fingerprint};
 use gloam_server::Config;
 use parking_lot::Mutex;
 use prometheus_client::metrics::gauge::Gauge;
@@ -83,7 +84,7 @@ impl Reloader {
         let mut address = self.settings.address(self.socket);
         let mut is_known_by_name = false;
         if let Some(certificate) = self.certificate() {
-            if !certificate.covers(&address) {
+            if !certificate.covers(&address.host_port) {
                 let advice = "the certificate is for another name; set --public-address";
                 tracing::warn!(address = address.name(), "{advice}");
             } else if let Err(unfit) = certificate.check_dates(SystemTime::now()) {
@@ -163,7 +164,7 @@ impl Reloader {
         let now = SystemTime::now();
         let checked = match self.certificate() {
             Some(old) if old == *new => Ok(()),
-            Some(old) => new.check_as_renewal(&old, &settings.address(self.socket), now),
+            Some(old) => new.check_as_renewal(&old, &settings.address(self.socket).host_port, now),
             None => new.check_dates(now),
         };
         checked

@@ -7,9 +7,12 @@ use std::sync::Arc;
 use std::sync::atomic::Ordering;
 use std::time::Duration;
 
+use gloam_connect::{
+    CertificateFiles, DEFAULT_PORT, GLOAMRUN, ListenError, ServerAddress, server_key,
+};
 use gloam_model::{ApiKey, Judge};
 use gloam_quic::udp::{ServerSocket, UdpServer};
-use gloam_quic::{CertificateFiles, Credentials, DEFAULT_PORT, ServerAddress, ServerEnd};
+use gloam_quic::{Credentials, ServerEnd};
 use gloam_replay::{HostRecorder, ReplayFolder};
 use gloam_rules::taming::Name;
 use gloam_server::{Config, Membership, SAVE_LIMIT, STOPPING, Server};
@@ -75,7 +78,8 @@ impl Host {
         let replays =
             settings.record.as_ref().map(|it| ReplayFolder::chosen(it, limit_mb)).transpose()?;
         let everywhere = (Ipv6Addr::UNSPECIFIED, DEFAULT_PORT).into();
-        let socket = ServerSocket::bind(settings.listen.map_or(everywhere, |it| it.0.0))?;
+        let socket = ServerSocket::bind(settings.listen.map_or(everywhere, |it| it.0.0))
+            .map_err(ListenError)?;
         let bind = |at| TcpListener::bind(at).map_err(|error| HostError::BindMetrics(at, error));
         let listener = settings.metrics.map(|it| bind(it.0.0)).transpose()?;
 
@@ -86,11 +90,11 @@ impl Host {
             None => Store::open(data_dir, wake)?,
         };
         let credentials = match config.solo {
-            true => Credentials::random(),
+            true => Credentials::random(&GLOAMRUN),
             false => {
                 tracing::info!(database = %store.url(), "opened the database");
                 log_packs(settings, &config);
-                Credentials::server(data_dir)?.for_instance(data_dir, socket.address().port())?
+                server_key::load_for_serving(data_dir, socket.address().port())?
             }
         };
 

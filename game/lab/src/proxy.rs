@@ -10,8 +10,9 @@ use std::net::SocketAddr;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
+use gloam_connect::ListenError;
 use gloam_link::{Link, LinkSpec};
-use gloam_quic::udp::{self, BindError, ListeningSocket, Poller, ReceiveBuffer, ReceivedPacket};
+use gloam_quic::udp::{self, ListeningSocket, Poller, ReceiveBuffer, ReceivedPacket};
 use gloam_quic::{Addresses, Route, Timers};
 
 use self::silence_detector::SilenceDetector;
@@ -34,7 +35,7 @@ const MAX_UDP_BYTES: usize = 65_536;
 #[derive(Debug, thiserror::Error)]
 pub enum ProxyError {
     #[error(transparent)]
-    Bind(#[from] BindError),
+    Bind(#[from] ListenError),
     #[error("{0} is the proxy itself: give --to the address of the server")]
     Loop(SocketAddr),
     #[error("the proxy's socket failed: {0}")]
@@ -83,7 +84,8 @@ impl Proxy {
         spec: LinkSpec,
     ) -> Result<Self, ProxyError> {
         let poller = Poller::new()?;
-        let listener = ListeningSocket::bind(listen, poller.registry(), LISTENER)?;
+        let listener =
+            ListeningSocket::bind(listen, poller.registry(), LISTENER).map_err(ListenError)?;
         listener.allow_fragments()?;
         let address = listener.address();
         let target = Target::new(Box::new(target), address, poller.registry().try_clone()?);

@@ -5,6 +5,7 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_link::LinkSpec;
 use gloam_netcode::push_bounded;
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
@@ -127,7 +128,7 @@ impl Sim {
         let seed = config.seed;
         let server = MemoryServer::new(Server::new(config));
         Self {
-            net: VirtualNetwork::new(server, seed),
+            net: VirtualNetwork::new(&GLOAMRUN, server, seed),
             meters: Vec::new(),
             audits: Vec::new(),
             paths: OwnPaths::default(),

@@ -9,10 +9,11 @@ use std::thread;
 use std::time::{Duration, Instant};
 
 use gloam_client::SharedMaps;
+use gloam_connect::{GLOAMRUN, ServerAddress, TrustError, known_servers, player_key};
 use gloam_link::Link;
 use gloam_protocol::Mode;
-use gloam_quic::udp::{ClientPool, DnsResolver};
-use gloam_quic::{AddressError, Credentials, Dial, ServerAddress, ServerTrust, TrustError};
+use gloam_quic::udp::ClientPool;
+use gloam_quic::{Credentials, Dial, DnsResolver, LookupError};
 
 use gloam_replay::Recorder;
 
@@ -51,7 +52,7 @@ pub struct SwarmResult {
 #[derive(Debug, thiserror::Error)]
 pub enum SwarmError {
     #[error(transparent)]
-    Address(#[from] AddressError),
+    Lookup(#[from] LookupError),
     #[error(transparent)]
     Trust(#[from] TrustError),
     #[error("cannot run the bots: {0}")]
@@ -99,17 +100,17 @@ impl Swarm {
     }
 
     fn dials(&self) -> Result<Vec<Dial>, SwarmError> {
-        let addresses = Arc::new(DnsResolver::start(&self.address)?);
+        let addresses = Arc::new(DnsResolver::start(&self.address.host_port)?);
         let trust = Arc::new(match &self.data_dir {
-            Some(folder) => ServerTrust::load(&self.address, folder)?,
-            None => ServerTrust::in_memory(&self.address),
+            Some(folder) => known_servers::load_trust(&self.address, folder)?,
+            None => self.address.trust(),
         });
         let dial = |number: usize| {
             let credentials = match &self.data_dir {
-                Some(folder) => {
-                    Credentials::load_or_create(&folder.join("bots").join(format!("{number}.pem")))?
-                }
-                None => Credentials::random(),
+                Some(folder) => player_key::load_or_create_file(
+                    &folder.join("bots").join(format!("{number}.pem")),
+                )?,
+                None => Credentials::random(&GLOAMRUN),
             };
             Ok(Dial { credentials, trust: trust.clone(), addresses: addresses.clone(), seed: None })
         };

@@ -1,4 +1,5 @@
-//! One QUIC connection as a game sees it: datagrams, and a stream of messages each way.
+//! Wraps one QUIC connection, at either end, in what a game needs: datagrams, and one stream of
+//! messages in each direction.
 
 use std::collections::VecDeque;
 use std::time::Instant;
@@ -11,14 +12,15 @@ use quinn_proto::{
 };
 use rustls::pki_types::CertificateDer;
 
-use crate::close_cause::{CloseCause, LocalFault, close_code, readable};
+use crate::close_cause::{CloseCause, LocalFault, close_code, sanitize_reason};
 use crate::coalescer::Coalescer;
 use crate::congestion::limit_stream;
 use crate::fingerprint::Fingerprint;
 use crate::framing::{Deframer, frame};
-use crate::transport_config::TIMEOUT;
+use crate::transport_config::IDLE_TIMEOUT;
 
-/// How much may wait to be sent, besides the largest message.
+/// The most bytes that may wait in the outbox, not counting its largest message. A peer that lets
+/// more pile up is disconnected.
 const MAX_BACKLOG_BYTES: usize = 128 * 1024;
 
 /// Data that the peer has sent.
@@ -32,7 +34,7 @@ enum State {
         began_at: Instant,
     },
     Open,
-    /// Closes as soon as what is queued has had one chance to leave.
+    /// The next flush sends what is queued, as far as QUIC's windows allow, and then closes.
     Closing {
         reason: String,
         may_return: bool,
@@ -40,14 +42,18 @@ enum State {
     Closed,
 }
 
+/// One connection. Its owner gives it packets and timeouts, takes what has arrived with
+/// [`poll_handshake`](Self::poll_handshake) and [`deliver`](Self::deliver), queues what the game
+/// sends, and then calls [`flush`](Self::flush).
 pub(crate) struct Channel {
     pub connection: Connection,
     handle: ConnectionHandle,
     state: State,
-    heard_at: Instant,
+    last_packet_at: Instant,
+    /// Why the connection ended, until the owner takes it. A close that the game asked for has none.
     close_cause: Option<CloseCause>,
-    reader: Option<StreamId>,
-    writer: Option<StreamId>,
+    incoming_stream: Option<StreamId>,
+    outgoing_stream: Option<StreamId>,
     deframer: Deframer,
     /// Framed messages that QUIC's windows have no room for yet.
     outbox: VecDeque<Bytes>,
@@ -63,10 +69,10 @@ impl Channel {
             connection,
             handle,
             state: State::Handshaking { began_at: now },
-            heard_at: now,
+            last_packet_at: now,
             close_cause: None,
-            reader: None,
-            writer: None,
+            incoming_stream: None,
+            outgoing_stream: None,
             deframer: Deframer::new(message_limit_bytes),
             outbox: VecDeque::new(),
             outbox_bytes: 0,
@@ -78,6 +84,7 @@ impl Channel {
         matches!(self.state, State::Open)
     }
 
+    /// Returns QUIC's current measurements of the network path.
     pub fn path(&self) -> PathState {
         let stats = self.connection.stats();
         PathState {
@@ -94,21 +101,20 @@ impl Channel {
         self.connection.stats().path.lost_packets
     }
 
-    /// Gives the key that the peer proved, once, when the handshake ends.
-    pub fn finish_handshake(&mut self) -> Option<Fingerprint> {
+    /// Returns the fingerprint of the peer's key if the handshake has just finished, and otherwise
+    /// `None`. The channel is open from then on.
+    pub fn poll_handshake(&mut self) -> Option<Fingerprint> {
         while matches!(self.state, State::Handshaking { .. }) {
             match self.connection.poll()? {
                 Event::Connected => {
-                    let fingerprint = self.peer_fingerprint();
-                    match fingerprint {
-                        Some(_) => self.state = State::Open,
-                        None => {
-                            self.fail(LocalFault::Other("the peer showed no certificate".into()))
-                        }
-                    }
-                    return fingerprint;
+                    let Some(fingerprint) = self.peer_fingerprint() else {
+                        self.fail(LocalFault::Other("the peer showed no certificate".to_owned()));
+                        return None;
+                    };
+                    self.state = State::Open;
+                    return Some(fingerprint);
                 }
-                Event::ConnectionLost { reason } => self.lose(reason),
+                Event::ConnectionLost { reason } => self.note_lost(reason),
                 _ => {}
             }
         }
@@ -122,7 +128,7 @@ impl Channel {
             && let Some(event) = self.connection.poll()
         {
             match event {
-                Event::ConnectionLost { reason } => self.lose(reason),
+                Event::ConnectionLost { reason } => self.note_lost(reason),
                 Event::DatagramReceived => {
                     while let Some(datagram) = self.connection.datagrams().recv() {
                         game(Received::Datagram(&datagram));
@@ -138,11 +144,12 @@ impl Channel {
         }
     }
 
+    /// Returns why the connection ended, once. Returns `None` if the game asked for the close.
     pub fn take_close_cause(&mut self) -> Option<CloseCause> {
         self.close_cause.take()
     }
 
-    fn lose(&mut self, error: ConnectionError) {
+    fn note_lost(&mut self, error: ConnectionError) {
         self.state = State::Closed;
         self.close_cause = Some(CloseCause::Quic(error));
     }
@@ -153,14 +160,16 @@ impl Channel {
     }
 
     fn read_messages(&mut self, game: &mut impl FnMut(Received<'_>)) -> Result<(), LocalFault> {
-        self.reader = self.reader.or_else(|| self.connection.streams().accept(Dir::Uni));
-        let Some(id) = self.reader else { return Ok(()) };
+        if self.incoming_stream.is_none() {
+            self.incoming_stream = self.connection.streams().accept(Dir::Uni);
+        }
+        let Some(id) = self.incoming_stream else { return Ok(()) };
         let mut stream = self.connection.recv_stream(id);
         let mut chunks = stream.read(true).map_err(|_| LocalFault::BrokenStream)?;
         loop {
             match chunks.next(usize::MAX) {
                 Ok(Some(chunk)) => {
-                    self.deframer.feed(&chunk.bytes, |message| game(Received::Message(message)))?
+                    self.deframer.feed(&chunk.bytes, |message| game(Received::Message(message)))?;
                 }
                 Err(ReadError::Blocked) => return Ok(()),
                 Ok(None) | Err(ReadError::Reset(_)) => return Err(LocalFault::BrokenStream),
@@ -168,7 +177,7 @@ impl Channel {
         }
     }
 
-    /// Queues a message for the next flush. During the handshake it waits for the connection.
+    /// Queues a message for the next flush. During the handshake, the message waits until that ends.
     pub fn send_message(&mut self, message: &[u8]) {
         if !self.is_ending() {
             let framed = frame(message);
@@ -183,7 +192,8 @@ impl Channel {
             return;
         }
         self.coalescer.note_datagram();
-        if let Err(error) = self.connection.datagrams().send(datagram, true) {
+        let drop_oldest_if_full = true;
+        if let Err(error) = self.connection.datagrams().send(datagram, drop_oldest_if_full) {
             self.fail(LocalFault::Other(format!("cannot send a datagram: {error}")));
         }
     }
@@ -204,17 +214,18 @@ impl Channel {
         self.is_open() && self.outbox.is_empty() && self.coalescer.is_holding(now)
     }
 
-    /// Closes, and tells both the peer and the game why.
+    /// Closes the connection at the next flush, and tells both the peer and the game why.
     pub fn fail(&mut self, fault: LocalFault) {
-        self.state = State::Closing { reason: fault.to_string(), may_return: fault.may_pass() };
+        self.state = State::Closing { reason: fault.to_string(), may_return: fault.is_temporary() };
         self.close_cause = Some(CloseCause::LocalFault(fault));
     }
 
     pub fn handle_packet(&mut self, now: Instant, packet: ConnectionEvent) {
-        self.heard_at = now;
+        self.last_packet_at = now;
         self.connection.handle_event(packet);
     }
 
+    /// Runs QUIC's timers, and ends the connection if its [deadline](Self::deadline) has passed.
     pub fn handle_timeout(&mut self, now: Instant) {
         self.connection.handle_timeout(now);
         if self.deadline().is_some_and(|deadline| deadline <= now) {
@@ -224,26 +235,32 @@ impl Channel {
         }
     }
 
+    /// Returns when to call [`Self::handle_timeout`] and then flush.
     pub fn next_timeout(&mut self) -> Option<Instant> {
         let held_until = self.coalescer.next_timeout().filter(|_| self.is_open());
         [self.connection.poll_timeout(), held_until, self.deadline()].into_iter().flatten().min()
     }
 
-    /// QUIC's idle timer alone would let a peer drag a handshake out for ever. It also grows with
-    /// the round trip, to minutes if the last one measured was a freeze.
+    /// Returns when to give up on the peer, whatever QUIC's idle timer says.
+    ///
+    /// That timer alone would let a peer prolong a handshake for ever. It also grows with the
+    /// round-trip time, to minutes if a freeze was measured as a round trip.
     fn deadline(&self) -> Option<Instant> {
         match self.state {
             State::Handshaking { began_at } => {
-                // On a slow link, QUIC's backoff may not repeat a lost packet within the timeout.
-                let is_heard = self.connection.stats().frame_rx.acks > 0;
-                Some(began_at + if is_heard { MAX_SILENCE } else { TIMEOUT })
+                // A peer that has acknowledged something gets longer, because on a slow link QUIC's
+                // backoff may not repeat a lost packet within the idle timeout.
+                let has_acknowledged = self.connection.stats().frame_rx.acks > 0;
+                let allowed = if has_acknowledged { MAX_SILENCE } else { IDLE_TIMEOUT };
+                Some(began_at + allowed)
             }
-            State::Open => Some(self.heard_at + MAX_SILENCE),
+            State::Open => Some(self.last_packet_at + MAX_SILENCE),
             State::Closing { .. } | State::Closed => None,
         }
     }
 
-    /// Sends every packet that is ready.
+    /// Passes every packet that is ready to `send`, unless only QUIC's own frames are ready and the
+    /// [`Coalescer`] holds them. `buffer` is scratch space for the packets.
     pub fn flush(
         &mut self,
         now: Instant,
@@ -261,15 +278,18 @@ impl Channel {
         if self.is_backlog_full() && self.is_open() {
             self.fail(LocalFault::NotReading);
         }
-        if !self.coalescer.lets_through(now, has_messages || !self.is_open()) {
+        let is_urgent = has_messages || !self.is_open();
+        if !is_urgent && self.coalescer.is_holding(now) {
             return;
         }
+        self.coalescer.note_send(now);
         loop {
             buffer.clear();
             if let Some(transmit) = self.connection.poll_transmit(now, 1, buffer) {
                 send(&transmit, &buffer[..transmit.size]);
             } else if let State::Closing { reason, may_return } = &self.state {
-                let reason = Bytes::from(readable(reason.as_bytes()));
+                // The close comes last, because quinn sends no more data once it is closed.
+                let reason = Bytes::from(sanitize_reason(reason.as_bytes()));
                 self.connection.close(now, close_code(*may_return), reason);
                 self.state = State::Closed;
                 self.outbox = VecDeque::new();
@@ -280,27 +300,32 @@ impl Channel {
         }
     }
 
+    /// Whether the outbox is over [`MAX_BACKLOG_BYTES`] even without its largest message.
     fn is_backlog_full(&self) -> bool {
         let excess_bytes = self.outbox_bytes.saturating_sub(MAX_BACKLOG_BYTES);
         excess_bytes > 0 && self.outbox.iter().all(|message| message.len() < excess_bytes)
     }
 
+    /// Moves messages from the outbox to the stream, as far as QUIC's windows allow.
     fn write_messages(&mut self) {
         if self.outbox.is_empty() || self.connection.is_handshaking() {
             return;
         }
-        self.writer = self.writer.or_else(|| self.connection.streams().open(Dir::Uni));
-        let Some(id) = self.writer else { return };
+        if self.outgoing_stream.is_none() {
+            self.outgoing_stream = self.connection.streams().open(Dir::Uni);
+        }
+        let Some(id) = self.outgoing_stream else { return };
         limit_stream(&mut self.connection);
         while let Some(message) = self.outbox.front_mut() {
             match self.connection.send_stream(id).write_chunks(std::slice::from_mut(message)) {
                 Ok(written) => self.outbox_bytes -= written.bytes,
                 Err(WriteError::Stopped(_)) if matches!(self.state, State::Open) => {
-                    return self.fail(LocalFault::BrokenStream);
+                    self.fail(LocalFault::BrokenStream);
+                    return;
                 }
                 Err(_) => return,
             }
-            self.outbox.pop_front_if(|rest| rest.is_empty());
+            self.outbox.pop_front_if(|unwritten| unwritten.is_empty());
         }
     }
 }

@@ -1,327 +1,386 @@
-//! The client's end of a connection, above the link model, with no I/O.
+//! The client's end of a connection: dialling, redialling and the emulated link. It does no I/O.
 
 mod addresses;
 mod attempt;
 mod dial;
 mod dns_resolver;
+mod link_stats;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
-use gloam_link::{Link, LinkSpec, PathStats};
+use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 
-use crate::channel::Received;
+pub use self::addresses::Addresses;
+use self::attempt::{Attempt, explain_unreachable};
+pub use self::dial::Dial;
+pub use self::dns_resolver::DnsResolver;
+pub use self::link_stats::LinkStats;
+use crate::channel::{Channel, Received};
 use crate::close_cause::LocalFault;
 use crate::timers::earliest;
-use crate::transport_config::TIMEOUT;
-pub use addresses::Addresses;
-use attempt::{Attempt, not_there};
-pub use dial::Dial;
-pub use dns_resolver::DnsResolver;
+use crate::transport_config::IDLE_TIMEOUT;
 
-/// How long one of several addresses may stay silent before the next gets its turn.
+/// How long one of a server's addresses may stay silent before the client tries the next.
 pub const ADDRESS_TIMEOUT: Duration = Duration::from_millis(1500);
 /// The least time between two dials, so that a game which redials at each failure does not spin.
-const DIAL_SPACING: Duration = Duration::from_millis(500);
-const LOOKUP_POLL_PERIOD: Duration = Duration::from_millis(20);
-
-/// Totals since the client started.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub struct LinkStats {
-    /// Wire packets and bytes to the server, and what the link model did to them.
-    pub up: PathStats,
-    /// The same from the server. `sent` counts what reached this machine.
-    pub down: PathStats,
-    /// QUIC's smoothed estimate.
-    pub rtt: Duration,
-    /// Packets to the server that QUIC found to be lost, in the model or on the real network.
-    pub lost_packets: u64,
-}
+const MIN_DIAL_INTERVAL: Duration = Duration::from_millis(500);
+const LOOKUP_POLL_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Phase {
-    /// For [`ClientEnd::connect`].
-    Waiting,
-    /// A name, and looks again at this time.
-    LookingUp(Duration),
+    /// Waiting for a call of [`ClientEnd::connect`].
+    AwaitingDial,
+    /// Resolving a host name. Polls the lookup again at this time.
+    Resolving {
+        poll_at: Duration,
+    },
+    /// Trying the server's addresses, one after another.
     Dialling,
     Connected,
-    /// Until the game redials.
+    /// The connection or the dial is over. The game may still redial.
     Ended,
-    /// For good.
-    Left,
+    /// [`ClientEnd::close`] was called, so the client never dials again.
+    Closed,
 }
 
-/// Joins a [`ClientApp`] to UDP packets.
+/// Connects a [`ClientApp`] to a server, as a state machine that takes and gives UDP packets.
+///
+/// A driver passes each arriving packet to [`receive`](Self::receive), calls
+/// [`update`](Self::update), and sends what [`transmit`](Self::transmit) returns. It repeats that
+/// when a packet arrives, and at [`next_wake`](Self::next_wake). Packets pass through an emulated
+/// [`Link`] in both directions.
+///
+/// A *dial* tries each of a server's addresses in turn, and each try is an *attempt*.
 pub struct ClientEnd<A> {
+    /// The game's client.
     pub app: A,
     link: Link,
-    /// quinn counts in `Instant`s. This one stands for time zero, real or virtual.
+    /// The `Instant` that stands for time zero, real or virtual, because quinn counts in `Instant`s.
     epoch: Instant,
     phase: Phase,
-    dial: Option<Dial>,
-    /// The first, which a redial goes back to.
-    home: Option<Dial>,
-    /// What `dial` was made from, if it is not that one.
-    elsewhere: Option<String>,
-    dialled_at: Duration,
-    /// The addresses that are waiting for a turn.
+    /// The dial that was given to [`Self::connect`]. A plain redial returns to it.
+    original_dial: Option<Dial>,
+    /// The original dial, or the dial to the server at `redirect`.
+    current_dial: Option<Dial>,
+    /// The address from the game's last `DialElsewhere`, until a plain redial.
+    redirect: Option<String>,
+    dial_starts_at: Duration,
+    /// The addresses that this dial has yet to try.
     untried: VecDeque<SocketAddr>,
-    /// Where the next dial begins: the address that worked, or else the next in turn.
-    first_choice: Option<SocketAddr>,
+    /// The address that the next dial tries first: the last that worked, or else the next in turn.
+    preferred_address: Option<SocketAddr>,
     attempt: Option<Attempt>,
-    attempts: u64,
-    /// On earlier connections.
-    lost_packets: u64,
-    /// The game has heard of a failure, and may have an answer to it.
-    update_due: bool,
+    attempt_count: u64,
+    /// The packets that were lost in earlier attempts.
+    earlier_lost_packets: u64,
+    /// Whether something has happened that needs an update at once, such as a failure to which the
+    /// game may respond.
+    is_update_due: bool,
+    /// Scratch space into which quinn writes packets.
     buffer: Vec<u8>,
 }
 
 impl<A: ClientApp> ClientEnd<A> {
-    /// Sends nothing until [`Self::connect`].
+    /// Returns a client that sends nothing until [`connect`](Self::connect) is called.
     pub fn new(app: A, link: Link) -> Self {
         Self {
             app,
             link,
             epoch: Instant::now(),
-            phase: Phase::Waiting,
-            dial: None,
-            home: None,
-            elsewhere: None,
-            dialled_at: Duration::ZERO,
+            phase: Phase::AwaitingDial,
+            original_dial: None,
+            current_dial: None,
+            redirect: None,
+            dial_starts_at: Duration::ZERO,
             untried: VecDeque::new(),
-            first_choice: None,
+            preferred_address: None,
             attempt: None,
-            attempts: 0,
-            lost_packets: 0,
-            update_due: false,
+            attempt_count: 0,
+            earlier_lost_packets: 0,
+            is_update_due: false,
             buffer: Vec::new(),
         }
     }
 
+    /// Starts to connect. The first packet is ready after the next update.
     pub fn connect(&mut self, now: Duration, dial: Dial) {
-        self.home = Some(dial.clone());
-        self.dial = Some(dial);
+        self.original_dial = Some(dial.clone());
+        self.current_dial = Some(dial);
         self.start_dial(now, now);
     }
 
-    /// Whether it has yet to be told whom to call.
+    /// Whether the client is waiting for a call of [`connect`](Self::connect).
     pub(crate) fn needs_dial(&self) -> bool {
-        self.phase == Phase::Waiting
+        self.phase == Phase::AwaitingDial
     }
 
-    /// The address that packets should go to, and come from.
+    /// Returns the address with which the driver should exchange packets now.
     pub fn remote(&self) -> Option<SocketAddr> {
         self.attempt.as_ref().map(|attempt| attempt.remote)
     }
 
-    /// Counts the connections begun. Each should have a socket of its own.
-    pub(crate) fn attempts(&self) -> u64 {
-        self.attempts
+    /// Returns how many attempts have begun. The driver opens a new socket for each.
+    pub(crate) fn attempt_count(&self) -> u64 {
+        self.attempt_count
     }
 
-    /// The system says that [`Self::remote`] cannot be reached. Anyone can forge that, so it counts
-    /// only from the first packet until the server has answered.
-    pub fn unreachable(&mut self, now: Duration, cause: &str) {
-        let is_unanswered = |attempt: &Attempt| attempt.has_sent() && !attempt.answered();
-        if self.phase == Phase::Dialling && self.attempt.as_ref().is_some_and(is_unanswered) {
+    /// Reports that the operating system cannot reach [`remote`](Self::remote), so that the client
+    /// tries its next address.
+    ///
+    /// Anyone can forge the ICMP message behind such a report. So it is ignored unless the attempt
+    /// has sent a packet and the server has not answered yet.
+    pub fn report_unreachable(&mut self, now: Duration, cause: &str) {
+        if self.phase == Phase::Dialling
+            && let Some(attempt) = &self.attempt
+            && attempt.has_sent()
+            && !attempt.was_answered()
+        {
             self.try_next_address(now, cause);
         }
     }
 
-    /// Packets leave from another address from now on.
-    pub(crate) fn moved(&mut self) {
-        if let Some(attempt) = self.attempt.as_mut().filter(|attempt| attempt.channel.is_open()) {
+    /// Reports that packets leave from another local address from now on.
+    pub(crate) fn report_new_local_address(&mut self) {
+        if let Some(attempt) = &mut self.attempt
+            && attempt.channel.is_open()
+        {
             attempt.channel.connection.local_address_changed();
-            self.update_due = true;
+            self.is_update_due = true;
         }
     }
 
-    /// Tells the game that the connection is over, or that there will be none.
+    /// Tells the game that the connection or the dial is over, unless it knows already.
     pub(crate) fn fail(&mut self, now: Duration, reason: &str, kind: CloseKind) {
         if !self.has_ended() {
             self.phase = Phase::Ended;
-            self.update_due = true;
+            self.is_update_due = true;
             self.app.handle(now, ClientEvent::Closed { reason, kind });
         }
     }
 
-    /// Says goodbye at the next update, and dials no more. The server keeps the seat of a player who
-    /// `may_return`.
+    /// Closes the connection at the next update, and never dials again. The server is told `reason`,
+    /// and that the close is [temporary](CloseKind::Temporary) if the player `may_return`.
     pub fn close(&mut self, reason: &str, may_return: bool) {
-        self.phase = Phase::Left;
-        if let Some(attempt) = &mut self.attempt {
-            attempt.channel.close(reason.to_owned(), may_return);
+        self.phase = Phase::Closed;
+        if let Some(channel) = self.channel_mut() {
+            channel.close(reason.to_owned(), may_return);
         }
     }
 
-    /// The same, for a program that is about to exit. The goodbye skips the simulated lag and
-    /// loss, since nobody would be left to repeat it.
-    pub(crate) fn leave(&mut self, reason: &str, may_return: bool) {
+    /// Like [`close`](Self::close), for a program that is about to exit. The closing packet skips
+    /// the emulated delay and loss, because the program will not stay to repeat it.
+    pub(crate) fn close_for_exit(&mut self, reason: &str, may_return: bool) {
         self.close(reason, may_return);
         self.set_link(LinkSpec::PERFECT);
     }
 
-    /// Whether the handshake ended, and the connection has not.
+    /// Whether the handshake has finished and the connection has not ended.
     pub fn is_connected(&self) -> bool {
         self.phase == Phase::Connected
     }
 
-    /// Whether there is no connection, and none on the way.
+    /// Whether there is neither a connection nor a dial in progress.
     pub fn has_ended(&self) -> bool {
-        matches!(self.phase, Phase::Ended | Phase::Left)
+        matches!(self.phase, Phase::Ended | Phase::Closed)
     }
 
-    fn has_left(&self) -> bool {
-        self.phase == Phase::Left
-    }
-
-    /// Whether the connection is over and its last packet has left the link model.
+    /// Whether the connection has ended and its last packet has left the emulated link.
     pub fn is_finished(&self) -> bool {
         self.has_ended() && self.link.up.next_arrival().is_none()
     }
 
+    /// Returns the conditions of the emulated link.
     pub fn link(&self) -> LinkSpec {
         self.link.spec()
     }
 
+    /// Changes the conditions of the emulated link.
     pub fn set_link(&mut self, spec: LinkSpec) {
         self.link.set_spec(spec);
     }
 
+    /// Returns the client's traffic counters.
     pub fn stats(&self) -> LinkStats {
         let path = self.attempt.as_ref().map(|attempt| attempt.channel.connection.stats().path);
         LinkStats {
             up: self.link.up.stats(),
             down: self.link.down.stats(),
             rtt: path.map_or(Duration::ZERO, |path| path.rtt),
-            lost_packets: self.lost_packets + path.map_or(0, |path| path.lost_packets),
+            lost_packets: self.earlier_lost_packets + path.map_or(0, |path| path.lost_packets),
         }
     }
 
-    /// Takes one packet from the network into the link model.
+    /// Puts a packet from the network on the emulated link. An update handles it once it is due.
     pub fn receive(&mut self, now: Duration, packet: &[u8]) {
         self.link.down.send(now, packet);
     }
 
-    /// The next packet to come out of the link model for the network.
+    /// Returns the next packet that has crossed the emulated link and is due to be sent.
     pub fn transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
         self.link.up.receive(now)
     }
 
+    /// Returns when [`transmit`](Self::transmit) next has a packet.
     pub(crate) fn next_transmit(&self) -> Option<Duration> {
         self.link.up.next_arrival()
     }
 
+    /// Returns when the next received packet will have crossed the emulated link.
     pub(crate) fn next_delivery(&self) -> Option<Duration> {
         self.link.down.next_arrival()
     }
 
-    /// Runs QUIC and the game. Call [`Self::transmit`] afterwards.
+    /// Handles the packets and timers that are due, updates the game, and carries out its actions.
+    /// Call [`transmit`](Self::transmit) afterwards.
     pub fn update(&mut self, now: Duration) {
-        while let Some(packet) = self.link.down.receive(now) {
-            if let Some(attempt) = self.attempt.as_mut().filter(|attempt| attempt.start <= now) {
-                attempt.receive(self.epoch + now, &packet, &mut self.buffer);
-                self.deliver(now);
-            }
-        }
-        if self.next_lookup().is_some_and(|at| at <= now) {
-            self.start_dial(now, now);
-        }
-        if self.turn_ends().is_some_and(|end| end <= now) {
-            self.untried.extend(self.remote());
-            self.try_next_address(now, "there was no answer");
-        }
-        if let Some(attempt) = &mut self.attempt
-            && attempt.timeout.is_some_and(|timeout| timeout <= now)
+        self.handle_packets(now);
+        self.handle_timers(now);
+        self.is_update_due = false;
+        if let Some(attempt) = &self.attempt
+            && attempt.channel.is_open()
         {
-            attempt.channel.handle_timeout(self.epoch + now);
-            self.deliver(now);
-        }
-        self.update_due = false;
-        if let Some(attempt) = self.attempt.as_ref().filter(|attempt| attempt.channel.is_open()) {
             self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
         }
         self.app.update(now);
-        while self.phase != Phase::Waiting
-            && let Some(request) = self.app.poll()
+        // Until there is a dial, the game's actions stay in its queue.
+        while self.phase != Phase::AwaitingDial
+            && let Some(action) = self.app.poll()
         {
-            self.apply(now, request);
+            self.apply(now, action);
         }
         self.flush(now);
     }
 
+    /// Returns when [`update`](Self::update) next has work, if no packet arrives first.
     pub fn next_wake(&self) -> Option<Duration> {
-        if self.update_due {
+        if self.is_update_due {
             return Some(Duration::ZERO);
         }
-        let timeout = self.attempt.as_ref().and_then(|attempt| attempt.timeout);
-        let dialling = self.turn_ends().or(self.next_lookup());
-        earliest([timeout, dialling, self.link.next_arrival(), self.app.next_wake()])
+        earliest([
+            self.attempt.as_ref().and_then(|attempt| attempt.next_timeout),
+            self.address_deadline(),
+            self.next_lookup_poll(),
+            self.link.next_arrival(),
+            self.app.next_wake(),
+        ])
     }
 
-    fn next_lookup(&self) -> Option<Duration> {
-        if let Phase::LookingUp(at) = self.phase { Some(at) } else { None }
+    fn channel_mut(&mut self) -> Option<&mut Channel> {
+        self.attempt.as_mut().map(|attempt| &mut attempt.channel)
     }
 
-    fn turn_ends(&self) -> Option<Duration> {
-        let may_move_on = self.phase == Phase::Dialling && !self.untried.is_empty();
-        let attempt = self.attempt.as_ref().filter(|_| may_move_on)?;
-        (!attempt.answered()).then_some(attempt.start + ADDRESS_TIMEOUT)
+    fn handle_packets(&mut self, now: Duration) {
+        while let Some(packet) = self.link.down.receive(now) {
+            if let Some(attempt) = &mut self.attempt
+                && attempt.starts_at <= now
+            {
+                attempt.receive(self.epoch + now, &packet, &mut self.buffer);
+                self.deliver_events(now);
+            }
+        }
     }
 
+    fn handle_timers(&mut self, now: Duration) {
+        if self.next_lookup_poll().is_some_and(|poll_at| poll_at <= now) {
+            self.start_dial(now, now);
+        }
+        if self.address_deadline().is_some_and(|deadline| deadline <= now) {
+            // The silent address is tried again after the others.
+            self.untried.extend(self.remote());
+            self.try_next_address(now, "there was no answer");
+        }
+        if let Some(attempt) = &mut self.attempt
+            && attempt.next_timeout.is_some_and(|timeout| timeout <= now)
+        {
+            attempt.channel.handle_timeout(self.epoch + now);
+            self.deliver_events(now);
+        }
+    }
+
+    fn next_lookup_poll(&self) -> Option<Duration> {
+        match self.phase {
+            Phase::Resolving { poll_at } => Some(poll_at),
+            _ => None,
+        }
+    }
+
+    /// Returns when to give up on the current address, if it is silent and there is another.
+    fn address_deadline(&self) -> Option<Duration> {
+        let attempt = self.attempt.as_ref()?;
+        let may_move_on =
+            self.phase == Phase::Dialling && !self.untried.is_empty() && !attempt.was_answered();
+        may_move_on.then_some(attempt.starts_at + ADDRESS_TIMEOUT)
+    }
+
+    /// Whether a dial has been set up whose first packet is still to be sent.
     fn is_about_to_dial(&self) -> bool {
         self.phase == Phase::Dialling && !self.attempt.as_ref().is_some_and(Attempt::has_sent)
     }
 
-    fn start_dial(&mut self, now: Duration, start: Duration) {
-        match &self.dial {
-            _ if self.has_left() => {}
-            None => self.phase = Phase::Waiting,
-            Some(dial) if dial.addresses.is_pending() => {
-                self.phase = Phase::LookingUp(now + LOOKUP_POLL_PERIOD);
-                self.attempt = None;
-            }
-            Some(dial) => {
-                self.untried = dial.addresses.current().into();
-                let first = self.untried.iter().position(|it| Some(*it) == self.first_choice);
-                self.untried.rotate_left(first.unwrap_or(0));
-                self.phase = Phase::Dialling;
-                self.dialled_at = start;
-                self.try_next_address(now, "it has no address");
-            }
+    /// Sets up a dial whose first packet is sent at `starts_at`.
+    fn start_dial(&mut self, now: Duration, starts_at: Duration) {
+        if self.phase == Phase::Closed {
+            return;
         }
+        let Some(dial) = &self.current_dial else {
+            self.phase = Phase::AwaitingDial;
+            return;
+        };
+        if dial.addresses.is_pending() {
+            self.phase = Phase::Resolving { poll_at: now + LOOKUP_POLL_INTERVAL };
+            self.attempt = None;
+            return;
+        }
+        self.untried = dial.addresses.current().into();
+        let is_preferred = |address: &SocketAddr| Some(*address) == self.preferred_address;
+        if let Some(index) = self.untried.iter().position(is_preferred) {
+            self.untried.rotate_left(index);
+        }
+        self.phase = Phase::Dialling;
+        self.dial_starts_at = starts_at;
+        self.try_next_address(now, "it has no address");
     }
 
-    /// `cause` says why the last address failed.
-    fn try_next_address(&mut self, now: Duration, cause: &str) {
-        self.lost_packets += self.attempt.take().map_or(0, |last| last.channel.lost_packets());
-        let Some(dial) = &self.dial else { return };
-        while now < self.dialled_at + TIMEOUT
+    /// Begins an attempt on the next address. If no address or no time is left, the dial fails and
+    /// the player is told `last_failure`.
+    fn try_next_address(&mut self, now: Duration, last_failure: &str) {
+        if let Some(previous) = self.attempt.take() {
+            self.earlier_lost_packets += previous.channel.lost_packets();
+        }
+        let Some(dial) = &self.current_dial else { return };
+        while now < self.dial_starts_at + IDLE_TIMEOUT
             && let Some(remote) = self.untried.pop_front()
         {
-            self.attempt = Attempt::new(self.epoch, now.max(self.dialled_at), dial, remote);
+            self.attempt = Attempt::new(self.epoch, now.max(self.dial_starts_at), dial, remote);
             if self.attempt.is_some() {
-                self.first_choice = self.untried.front().copied();
-                return self.attempts += 1;
+                self.preferred_address = self.untried.front().copied();
+                self.attempt_count += 1;
+                return;
             }
         }
-        self.fail(now, &not_there(dial.trust.server_name(), cause), CloseKind::Lost);
+        let reason = explain_unreachable(dial.trust.server(), last_failure);
+        self.fail(now, &reason, CloseKind::Lost);
     }
 
-    fn deliver(&mut self, now: Duration) {
-        let (Some(attempt), Some(dial)) = (&mut self.attempt, &self.dial) else { return };
-        if let Some(fingerprint) = attempt.channel.finish_handshake() {
-            let finding = attempt.verifier.finding();
-            let finding = finding.unwrap_or_else(|| Err("the server showed no certificate".into()));
-            if let Err(refusal) = finding.and_then(|proof| dial.trust.confirm(proof)) {
+    /// Tells the game of a finished handshake, and gives it the messages and datagrams that came.
+    fn deliver_events(&mut self, now: Duration) {
+        let Some(attempt) = &mut self.attempt else { return };
+        let Some(dial) = &self.current_dial else { return };
+        if let Some(fingerprint) = attempt.channel.poll_handshake() {
+            let confirmation = match attempt.verifier.verdict() {
+                Some(Ok(proof)) => dial.trust.confirm(proof),
+                Some(Err(refusal)) => Err(refusal),
+                None => Err("the server showed no certificate".to_owned()),
+            };
+            if let Err(refusal) = confirmation {
                 attempt.channel.fail(LocalFault::Other("the certificate was refused".to_owned()));
-                return self.fail(now, &refusal, CloseKind::Final);
+                self.fail(now, &refusal, CloseKind::Final);
+                return;
             }
-            self.first_choice = Some(attempt.remote);
+            self.preferred_address = Some(attempt.remote);
             self.phase = Phase::Connected;
             self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
             self.app.handle(now, ClientEvent::Connected(fingerprint.0));
@@ -336,56 +395,77 @@ impl<A: ClientApp> ClientEnd<A> {
     }
 
     fn apply(&mut self, now: Duration, action: ClientAction) {
-        if matches!(action, ClientAction::Close { .. }) && !self.has_left() {
-            self.phase = Phase::Ended;
-        }
-        let channel = self.attempt.as_mut().map(|attempt| &mut attempt.channel);
-        match (action, channel) {
-            (ClientAction::Redial, _) => self.redial(now, None),
-            (ClientAction::DialElsewhere(address), _) => self.redial(now, Some(address)),
-            (_, None) => {}
-            (ClientAction::Message(bytes), Some(channel)) => channel.send_message(&bytes),
-            (ClientAction::Datagram(bytes), Some(channel)) => channel.send_datagram(bytes.into()),
-            (ClientAction::Close { reason, may_return }, Some(channel)) => {
-                channel.close(reason, may_return);
+        match action {
+            ClientAction::Message(bytes) => {
+                if let Some(channel) = self.channel_mut() {
+                    channel.send_message(&bytes);
+                }
             }
+            ClientAction::Datagram(bytes) => {
+                if let Some(channel) = self.channel_mut() {
+                    channel.send_datagram(bytes.into());
+                }
+            }
+            ClientAction::Close { reason, may_return } => {
+                if self.phase != Phase::Closed {
+                    self.phase = Phase::Ended;
+                }
+                if let Some(channel) = self.channel_mut() {
+                    channel.close(reason, may_return);
+                }
+            }
+            ClientAction::Redial => self.redial(now, None),
+            ClientAction::DialElsewhere(address) => self.redial(now, Some(address)),
         }
     }
 
-    fn redial(&mut self, now: Duration, elsewhere: Option<String>) {
-        if elsewhere != self.elsewhere
-            && let Some(home) = &self.home
+    /// Drops the connection, and dials the server at `redirect`, or else the original server.
+    fn redial(&mut self, now: Duration, redirect: Option<String>) {
+        if redirect != self.redirect
+            && let Some(original) = &self.original_dial
         {
-            let Some(dial) = elsewhere.as_ref().map_or(Some(home.clone()), |it| home.elsewhere(it))
-            else {
-                let reason = "the server sent you on to an address that cannot be read";
-                return self.fail(now, reason, CloseKind::Final);
+            let dial = match &redirect {
+                Some(address) => original.redirected_to(address),
+                None => Some(original.clone()),
             };
-            self.dial = Some(dial);
-            self.elsewhere = elsewhere;
+            if dial.is_none() {
+                let reason = "the server sent you on to an address that cannot be read";
+                self.fail(now, reason, CloseKind::Final);
+                return;
+            }
+            self.current_dial = dial;
+            self.redirect = redirect;
         } else if self.is_about_to_dial() {
             return;
         }
-        self.dial.iter().for_each(|dial| dial.addresses.refresh());
-        self.start_dial(now, now.max(self.dialled_at + DIAL_SPACING));
+        if let Some(dial) = &self.current_dial {
+            dial.addresses.refresh();
+        }
+        self.start_dial(now, now.max(self.dial_starts_at + MIN_DIAL_INTERVAL));
     }
 
+    /// Puts the connection's packets on the emulated link, and tells the game if it has ended.
     fn flush(&mut self, now: Duration) {
-        let attempt = self.attempt.as_mut().filter(|attempt| attempt.start <= now);
-        let (Some(attempt), Some(dial)) = (attempt, &self.dial) else { return };
+        let Some(attempt) = &mut self.attempt else { return };
+        let Some(dial) = &self.current_dial else { return };
+        if now < attempt.starts_at {
+            return;
+        }
         let Attempt { channel, endpoint, .. } = attempt;
         channel.flush(self.epoch + now, endpoint, &mut self.buffer, |_, packet| {
             self.link.up.send(now, packet);
         });
-        attempt.timeout = channel.next_timeout().map(|timeout| timeout - self.epoch);
+        attempt.next_timeout = channel.next_timeout().map(|timeout| timeout - self.epoch);
+
         let Some(close_cause) = channel.take_close_cause() else { return };
-        let is_distrusted = matches!(attempt.verifier.finding(), Some(Err(_)));
-        let kind = if is_distrusted { CloseKind::Final } else { close_cause.kind() };
-        let reason = match self.phase {
-            Phase::Connected if !attempt.was_forgotten_in_handshake(&close_cause) => {
-                close_cause.describe("the server")
-            }
-            _ => attempt.explain_failure(&close_cause, dial.trust.server_name()),
+        let refused_certificate = matches!(attempt.verifier.verdict(), Some(Err(_)));
+        let kind = if refused_certificate { CloseKind::Final } else { close_cause.kind() };
+        let was_established =
+            self.phase == Phase::Connected && !attempt.was_reset_in_handshake(&close_cause);
+        let reason = if was_established {
+            close_cause.describe("the server")
+        } else {
+            attempt.explain_failure(&close_cause, dial)
         };
         self.fail(now, &reason, kind);
     }

@@ -8,16 +8,17 @@ use ring::digest;
 use rustls::pki_types::CertificateDer;
 use rustls::server::ParsedCertificate;
 
+/// The text is not 64 hex digits.
 #[derive(Debug, thiserror::Error)]
 #[error("{0:?} is not a fingerprint: copy all 64 hex digits that the server prints after #")]
 pub struct FingerprintError(String);
 
-/// An [`Identity`] as text: 64 hex digits.
+/// An [`Identity`] that can be written and parsed as 64 hex digits. Parsing skips colons and spaces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Fingerprint(pub Identity);
 
 impl Fingerprint {
-    /// Only the public key counts, so a certificate can be renewed without a new fingerprint.
+    /// Hashes only the certificate's public key, so a renewal with the same key keeps the fingerprint.
     pub(crate) fn of(certificate: &CertificateDer<'_>) -> Result<Self, rustls::Error> {
         let public_key = ParsedCertificate::try_from(certificate)?.subject_public_key_info();
         let mut identity = [0; 32];
@@ -40,6 +41,7 @@ impl FromStr for Fingerprint {
 
 impl fmt::Display for Fingerprint {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
-        formatter.write_str(&hex::encode(self.0.0))
+        let Self(identity) = self;
+        identity.fmt(formatter)
     }
 }

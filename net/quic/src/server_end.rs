@@ -1,7 +1,9 @@
-//! The server's end of every connection, with no I/O.
+//! The server's end of every connection: admission, delivery to the game, and sending. It does no I/O.
 
 mod admission_control;
 mod packet_buffer;
+mod refusal;
+mod server_limits;
 mod server_stats;
 
 use std::net::{IpAddr, SocketAddr};
@@ -11,84 +13,88 @@ use std::time::{Duration, Instant};
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use quinn_proto::{
     ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig,
-    HashedConnectionIdGenerator, ServerConfig, Side, Transmit,
+    HashedConnectionIdGenerator, Incoming, ServerConfig, Side, Transmit,
 };
 use ring::hmac;
 use slotmap::SlotMap;
 
-pub use admission_control::ServerLimits;
-use admission_control::{AdmissionControl, Permit, Verdict};
-use packet_buffer::PacketBuffer;
-use server_stats::Refusal;
-pub use server_stats::ServerStats;
-
+use self::admission_control::{AdmissionControl, Permit, Verdict};
+use self::packet_buffer::PacketBuffer;
+use self::refusal::Refusal;
+pub use self::server_limits::ServerLimits;
+pub use self::server_stats::ServerStats;
 use crate::channel::{Channel, Received};
 use crate::close_cause::{CloseCause, LocalFault};
 use crate::congestion::is_path_validated;
 use crate::query;
+use crate::route::Route;
 use crate::timers::{Timers, earliest};
-use crate::transport_config::connection_config;
+use crate::transport_config::transport_config;
 use crate::trust::{Certificate, Credentials, tls};
 
-/// The two ends of a packet. A host with several addresses must answer from the one it was asked at.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub struct Route {
-    pub remote: SocketAddr,
-    pub local_ip: Option<IpAddr>,
-}
-
-impl From<&Transmit> for Route {
-    fn from(transmit: &Transmit) -> Self {
-        Self { remote: transmit.destination, local_ip: transmit.src_ip }
-    }
-}
-
+/// One client's connection, from its first packet until quinn has drained it.
 struct Peer {
     id: PeerId,
     channel: Channel,
-    /// The game hears only of a peer that has been admitted.
+    /// The game is told of the peer only once this permit has been admitted.
     permit: Permit,
-    /// What the game was told. quinn follows a move at once, though its source may be forged.
+    /// The address that the game was last told. quinn follows a migration at once, although its
+    /// source may be forged, so this changes only when the new path has been validated.
     validated_address: IpAddr,
+    /// Where quinn sent to when it was last asked, which is kept in order to count migrations.
     remote: SocketAddr,
+    /// Whether the peer's slot is in [`ServerEnd::to_flush`].
     needs_flush: bool,
 }
 
-/// Joins a [`ServerApp`] to UDP packets.
+/// Connects a [`ServerApp`] to its clients, as a state machine that takes and gives UDP packets.
+///
+/// A driver passes each arriving packet to [`receive`](Self::receive). It calls
+/// [`update`](Self::update) after each batch of packets, and at [`next_wake`](Self::next_wake). Both
+/// methods hand outgoing packets to a closure.
 pub struct ServerEnd<A> {
+    /// The game's server.
     pub app: A,
     admission: AdmissionControl,
     stats: ServerStats,
     credentials: Credentials,
-    /// quinn counts in `Instant`s. This one stands for time zero, real or virtual.
+    /// The `Instant` that stands for time zero, real or virtual, because quinn counts in `Instant`s.
     epoch: Instant,
     endpoint: Endpoint,
+    /// The configuration from which each new connection's is made.
     config: ServerConfig,
-    /// Indexed by quinn's connection handle.
+    /// A peer's index here is its *slot*, which is the number of quinn's handle for the connection.
     peers: Vec<Option<Box<Peer>>>,
-    /// The index in `peers` of each connection.
+    /// The slot of each connection.
     slots: SlotMap<PeerId, usize>,
+    /// Each connection's next timeout, by slot.
     timers: Timers,
+    /// The slots of the connections that the next update flushes.
     to_flush: Vec<usize>,
     packet_buffer: PacketBuffer,
+    /// Scratch space into which quinn writes packets.
     buffer: Vec<u8>,
 }
 
 impl<A: ServerApp> ServerEnd<A> {
-    /// `seed` fixes QUIC's own dice, for tests.
+    /// Returns a server that is known by `credentials`. `seed` seeds quinn's random choices, so that
+    /// a simulation repeats. Real play passes `None`.
     pub fn new(
         app: A,
         credentials: &Credentials,
         limits: ServerLimits,
         seed: Option<[u8; 32]>,
     ) -> Self {
-        // With the same two keys, a restarted server can tell its old clients to give up at once.
-        let reset_key = hmac::Key::new(hmac::HMAC_SHA256, &credentials.secret::<32>("reset"));
-        let id_key = u64::from_le_bytes(credentials.secret("connection id"));
+        // Both keys are the same after a restart. So the new process recognises the connection ids
+        // of the old one, and sends stateless resets that make those clients redial at once.
+        let reset_key = hmac::Key::new(hmac::HMAC_SHA256, &credentials.derive_secret("reset"));
+        let id_secret = credentials.derive_secret("connection id");
+        let id_key = u64::from_le_bytes(std::array::from_fn(|index| id_secret[index]));
         let mut endpoint_config = EndpointConfig::new(Arc::new(reset_key));
         endpoint_config
             .cid_generator(move || Box::new(HashedConnectionIdGenerator::from_key(id_key)))
-            // A reset is shorter than the packet that it answers, and each old client needs one.
+            // Every old client needs a reset. They need no rate limit, because a reset is shorter
+            // than the packet that it answers.
             .min_reset_interval(Duration::ZERO)
             .rng_seed(seed);
         let config = ServerConfig::with_crypto(tls::server_config(credentials, None));
@@ -110,17 +116,18 @@ impl<A: ServerApp> ServerEnd<A> {
         }
     }
 
-    /// Shown from now on to clients that do not know the server's own key. Nobody is dropped.
+    /// Sets or removes the authority's certificate, which new clients are shown unless they expect
+    /// the server's own key. Existing connections are not affected.
     pub fn set_certificate(&mut self, certificate: impl Into<Option<Certificate>>) {
         self.config.crypto = tls::server_config(&self.credentials, certificate.into());
     }
 
-    /// They hold for new connections. Nobody is dropped.
+    /// Sets the limits for new connections. Existing connections are not affected.
     pub fn set_limits(&mut self, limits: ServerLimits) {
         self.admission.limits = limits;
     }
 
-    /// Visits every connection.
+    /// Returns the server's counters. This visits every connection, so it is not for every tick.
     pub fn stats(&self) -> ServerStats {
         let lost_on_open: u64 =
             self.peers.iter().flatten().map(|peer| peer.channel.lost_packets()).sum();
@@ -132,12 +139,15 @@ impl<A: ServerApp> ServerEnd<A> {
         }
     }
 
-    /// Counts those that are still shaking hands or closing.
+    /// Returns the number of connections, including those that are in their handshake or closing.
     pub fn connections(&self) -> usize {
         self.slots.len()
     }
 
-    /// Takes one packet. Call [`Self::update`] after a batch of them.
+    /// Handles one packet, and gives its messages and datagrams to the game at once.
+    ///
+    /// `send` gets any reply that belongs to no connection, such as a Retry. All other packets are
+    /// sent by the next [`update`](Self::update).
     pub fn receive(
         &mut self,
         now: Duration,
@@ -151,14 +161,8 @@ impl<A: ServerApp> ServerEnd<A> {
             self.stats.count_refusal(Refusal::Junk);
             return;
         }
-        if query::is_question(packet) {
-            let from = route.remote.ip();
-            let max_peers = self.admission.limits.connections;
-            let body = self.app.answer_query(now, from, max_peers);
-            if let Some(answer) = body.and_then(|body| query::answer(packet, &body)) {
-                self.stats.count_sent(&answer);
-                send(route, &answer);
-            }
+        if query::is_query(self.credentials.application, packet) {
+            self.answer_query(now, route, packet, send);
             return;
         }
         self.buffer.clear();
@@ -171,9 +175,15 @@ impl<A: ServerApp> ServerEnd<A> {
                 self.receive_on_connection(now, slot, event);
                 None
             }
-            Some(DatagramEvent::NewConnection(request)) => self.answer(now, request),
-            Some(DatagramEvent::Response(response)) => self.refuse(Refusal::Junk, Some(response)),
-            None => self.refuse(Refusal::Junk, None),
+            Some(DatagramEvent::NewConnection(request)) => self.handle_first_packet(now, request),
+            Some(DatagramEvent::Response(response)) => {
+                self.stats.count_refusal(Refusal::Junk);
+                Some(response)
+            }
+            None => {
+                self.stats.count_refusal(Refusal::Junk);
+                None
+            }
         };
         if let Some(response) = response {
             let packet = &self.buffer[..response.size];
@@ -182,37 +192,52 @@ impl<A: ServerApp> ServerEnd<A> {
         }
     }
 
+    /// Replies to a status query, if the game has an answer.
+    fn answer_query(
+        &mut self,
+        now: Duration,
+        route: Route,
+        packet: &[u8],
+        mut send: impl FnMut(Route, &[u8]),
+    ) {
+        let max_peers = self.admission.limits.connections;
+        if let Some(body) = self.app.answer_query(now, route.remote.ip(), max_peers)
+            && let Some(reply) = query::encode_reply(self.credentials.application, packet, &body)
+        {
+            self.stats.count_sent(&reply);
+            send(route, &reply);
+        }
+    }
+
     /// Gives a packet to its connection, and the packet's contents to the game.
     fn receive_on_connection(&mut self, now: Duration, slot: usize, packet: ConnectionEvent) {
         let instant = self.epoch + now;
         let Some(Some(peer)) = self.peers.get_mut(slot) else { return };
         peer.channel.handle_packet(instant, packet);
-        self.deliver(now, slot);
+        self.deliver_events(now, slot);
         let Some(peer) = &mut self.peers[slot] else { return };
         if peer.channel.is_waiting_for_datagram(instant) {
             // The acknowledgement leaves with the next snapshot, so an input needs no flush.
             let timeout = peer.channel.next_timeout();
             self.timers.set(slot, timeout.map(|timeout| timeout - self.epoch));
         } else {
-            self.touch(slot);
+            self.schedule_flush(slot);
         }
     }
 
-    /// Runs the timers and the game, and sends what they produce.
+    /// Runs the timers that are due, updates the game, and passes the resulting packets to `send`.
     pub fn update(&mut self, now: Duration, mut send: impl FnMut(Route, &[u8])) {
         let instant = self.epoch + now;
         while let Some(slot) = self.timers.pop_due(now) {
-            if let Some(peer) = self.touch(slot) {
+            if let Some(peer) = self.schedule_flush(slot) {
                 peer.channel.handle_timeout(instant);
-                self.deliver(now, slot);
+                self.deliver_events(now, slot);
             }
         }
         self.app.update(now);
-        // A flush can end a connection, and the game may have more to say about that.
+        // A flush can end a connection, and the game may respond to that with further actions.
         loop {
-            while let Some((id, request)) = self.app.poll() {
-                self.apply(id, request);
-            }
+            self.apply_game_actions();
             if self.to_flush.is_empty() {
                 return;
             }
@@ -223,64 +248,67 @@ impl<A: ServerApp> ServerEnd<A> {
         }
     }
 
+    /// Returns when [`update`](Self::update) next has work, if no packet arrives first.
     pub fn next_wake(&self) -> Option<Duration> {
         earliest([self.timers.next(), self.app.next_wake()])
     }
 
-    /// Tells every client why the server is going, at the next update, and admits no more. A
-    /// connection that the game has already closed keeps the game's reason.
+    /// Closes every connection with `reason` at the next update, and refuses new clients from now on.
+    /// A connection that the game has already closed keeps the game's reason.
     pub fn close_all(&mut self, reason: &str) {
-        self.admission.stopping = true;
-        while let Some((id, request)) = self.app.poll() {
-            self.apply(id, request);
-        }
+        self.admission.is_stopping = true;
+        self.apply_game_actions();
         for id in self.slots.keys().collect::<Vec<_>>() {
             self.apply(id, ServerAction::Close { reason: reason.to_owned(), may_return: true });
         }
     }
 
-    /// Takes a client's first packet. Returns the answer, if the client is turned away.
-    fn answer(&mut self, now: Duration, request: quinn_proto::Incoming) -> Option<Transmit> {
-        let proved = request.remote_address_validated();
-        match self.admission.judge(now, request.remote_address().ip(), proved) {
+    /// Begins a handshake for a client's first packet, or returns the Retry or refusal to send.
+    fn handle_first_packet(&mut self, now: Duration, request: Incoming) -> Option<Transmit> {
+        let address = request.remote_address().ip();
+        let is_validated = request.remote_address_validated();
+        match self.admission.judge_first_packet(now, address, is_validated) {
             Verdict::Begin(permit) => self.begin_handshake(self.epoch + now, request, permit),
             Verdict::Retry => {
                 self.stats.retries += 1;
-                let retry = self.endpoint.retry(request, &mut self.buffer);
-                retry.map_err(|error| self.endpoint.ignore(error.into_incoming())).ok()
+                match self.endpoint.retry(request, &mut self.buffer) {
+                    Ok(retry) => Some(retry),
+                    Err(error) => {
+                        self.endpoint.ignore(error.into_incoming());
+                        None
+                    }
+                }
             }
-            Verdict::Refuse(cause) => {
-                let response = self.endpoint.refuse(request, &mut self.buffer);
-                self.refuse(cause, Some(response))
+            Verdict::Refuse(refusal) => {
+                self.stats.count_refusal(refusal);
+                Some(self.endpoint.refuse(request, &mut self.buffer))
             }
             Verdict::Ignore => {
+                self.stats.count_refusal(Refusal::Busy);
                 self.endpoint.ignore(request);
-                self.refuse(Refusal::Busy, None)
+                None
             }
         }
     }
 
-    fn refuse(&mut self, cause: Refusal, response: Option<Transmit>) -> Option<Transmit> {
-        self.stats.count_refusal(cause);
-        response
-    }
-
+    /// Creates a peer. If quinn refuses the client's packet instead, returns quinn's reply.
     fn begin_handshake(
         &mut self,
         now: Instant,
-        request: quinn_proto::Incoming,
+        request: Incoming,
         permit: Permit,
     ) -> Option<Transmit> {
         let mut config = self.config.clone();
         let remote = request.remote_address();
-        config.transport_config(connection_config(Side::Server, now));
+        config.transport_config(transport_config(self.credentials.application, Side::Server, now));
         self.stats.handshakes_started += 1;
         let accepted = self.endpoint.accept(request, now, &mut self.buffer, Some(Arc::new(config)));
         let (handle, connection) = match accepted {
             Ok(accepted) => accepted,
             Err(error) => {
                 self.admission.release(permit);
-                return self.refuse(Refusal::HandshakeFailed, error.response);
+                self.stats.count_refusal(Refusal::HandshakeFailed);
+                return error.response;
             }
         };
 
@@ -291,22 +319,30 @@ impl<A: ServerApp> ServerEnd<A> {
         let validated_address = remote.ip().to_canonical();
         let peer = Peer { id, channel, permit, validated_address, remote, needs_flush: false };
         self.peers[slot] = Some(Box::new(peer));
-        self.touch(slot);
+        self.schedule_flush(slot);
         None
     }
 
-    /// Finds a peer, and notes that it may soon have something to send.
-    fn touch(&mut self, slot: usize) -> Option<&mut Peer> {
+    /// Has the next update flush the peer in `slot`, and returns that peer.
+    fn schedule_flush(&mut self, slot: usize) -> Option<&mut Peer> {
         let peer = self.peers.get_mut(slot)?.as_deref_mut()?;
-        if !std::mem::replace(&mut peer.needs_flush, true) {
+        if !peer.needs_flush {
+            peer.needs_flush = true;
             self.to_flush.push(slot);
         }
         Some(peer)
     }
 
+    fn apply_game_actions(&mut self) {
+        while let Some((id, action)) = self.app.poll() {
+            self.apply(id, action);
+        }
+    }
+
+    /// Queues a datagram, a message or a close for the next flush.
     fn apply(&mut self, id: PeerId, action: ServerAction) {
         let Some(&slot) = self.slots.get(id) else { return };
-        let Some(Peer { channel, .. }) = self.touch(slot) else { return };
+        let Some(Peer { channel, .. }) = self.schedule_flush(slot) else { return };
         match action {
             ServerAction::Message(bytes) => channel.send_message(&bytes),
             ServerAction::Datagram(bytes) => channel.send_datagram(bytes),
@@ -314,20 +350,23 @@ impl<A: ServerApp> ServerEnd<A> {
         }
     }
 
-    fn deliver(&mut self, now: Duration, slot: usize) {
+    /// Admits a peer whose handshake has finished, and tells the game what has happened on its
+    /// connection: a migration, new measurements of the path, messages and datagrams.
+    fn deliver_events(&mut self, now: Duration, slot: usize) {
         let Some(peer) = self.peers[slot].as_deref_mut() else { return };
         let Peer { id, channel, permit, validated_address, remote, .. } = peer;
         let mut tell = |event: ServerEvent<'_>| self.app.handle(now, *id, event);
-        let previous = std::mem::replace(remote, channel.connection.remote_address());
-        if let Some(fingerprint) = channel.finish_handshake() {
+        let previous_remote = std::mem::replace(remote, channel.connection.remote_address());
+        if let Some(fingerprint) = channel.poll_handshake() {
             self.stats.handshakes_completed += 1;
-            if let Err(cause) = self.admission.admit(permit) {
-                self.stats.count_refusal(cause);
-                channel.close(self.admission.explain(cause), true);
+            if let Err(refusal) = self.admission.admit(permit) {
+                self.stats.count_refusal(refusal);
+                let may_return = true;
+                channel.close(self.admission.explain(refusal), may_return);
                 return;
             }
             tell(ServerEvent::Connected { identity: fingerprint.0, address: *validated_address });
-        } else if previous != *remote && channel.is_open() {
+        } else if previous_remote != *remote && channel.is_open() {
             self.stats.migrations += 1;
         }
         let address = remote.ip().to_canonical();
@@ -347,6 +386,8 @@ impl<A: ServerApp> ServerEnd<A> {
         });
     }
 
+    /// Sends a connection's packets and sets its timer. If the connection has ended, tells the game,
+    /// and frees the slot once quinn has drained it.
     fn flush(&mut self, now: Duration, slot: usize, send: &mut impl FnMut(Route, &[u8])) {
         let Some(peer) = self.peers[slot].as_deref_mut() else { return };
         let Peer { id, channel, permit, remote, needs_flush, .. } = peer;
@@ -360,25 +401,31 @@ impl<A: ServerApp> ServerEnd<A> {
             let reason = close_cause.describe("the client");
             let kind = close_cause.kind();
             tracing::debug!(%remote, reason, "a connection ended");
-            if let Some(cause) = refusal_in(&close_cause, permit) {
-                self.stats.count_refusal(cause);
+            if let Some(refusal) = as_refusal(&close_cause, permit) {
+                self.stats.count_refusal(refusal);
             }
             if permit.is_admitted() {
                 self.app.handle(now, *id, ServerEvent::Closed { reason: &reason, kind });
             }
         }
-        let drained = channel.connection.is_drained();
-        let timeout = channel.next_timeout().filter(|_| !drained);
-        self.timers.set(slot, timeout.map(|timeout| timeout - self.epoch));
-        if let Some(peer) = self.peers[slot].take_if(|_| drained) {
-            self.stats.lost_packets += peer.channel.lost_packets();
-            self.slots.remove(peer.id);
-            self.admission.release(peer.permit);
+        if channel.connection.is_drained() {
+            self.remove_peer(slot);
+        } else {
+            self.timers.set(slot, channel.next_timeout().map(|timeout| timeout - self.epoch));
         }
+    }
+
+    fn remove_peer(&mut self, slot: usize) {
+        let Some(peer) = self.peers[slot].take() else { return };
+        self.timers.set(slot, None);
+        self.stats.lost_packets += peer.channel.lost_packets();
+        self.slots.remove(peer.id);
+        self.admission.release(peer.permit);
     }
 }
 
-fn refusal_in(close_cause: &CloseCause, permit: &Permit) -> Option<Refusal> {
+/// Returns the refusal under which the end of a connection is counted, if it counts as one.
+fn as_refusal(close_cause: &CloseCause, permit: &Permit) -> Option<Refusal> {
     match close_cause {
         _ if !permit.is_admitted() => Some(Refusal::HandshakeFailed),
         CloseCause::LocalFault(LocalFault::TooLong(_)) => Some(Refusal::TooLong),

@@ -1,15 +1,16 @@
-//! A deadline for each of many connections, so that waking one costs nothing for the rest.
+//! A priority queue with one deadline for each connection, so that a wake visits only those due.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// Deadlines by a small index, such as a slot in a `Vec`.
+/// Holds at most one deadline for each small index, such as a slot in a `Vec`.
 ///
 /// Every packet that a connection sends postpones its deadline, so postponing is lazy: the entry
 /// keeps its old place in the queue, and is moved only once it reaches the front.
 #[derive(Default)]
 pub struct Timers {
-    /// The first entry always holds a true deadline. The others may be earlier than theirs.
+    /// Pairs of a time and an index. The first entry's time is its timer's deadline. A later entry's
+    /// time may be earlier than its timer's deadline, or belong to a cancelled timer.
     queue: BTreeSet<(Duration, usize)>,
     by_index: Vec<Timer>,
 }
@@ -29,9 +30,11 @@ impl Timers {
         }
         let timer = &mut self.by_index[index];
         timer.deadline = deadline;
-        if earliest([deadline, timer.queued_for]) != timer.queued_for {
+        let is_brought_forward = earliest([deadline, timer.queued_for]) != timer.queued_for;
+        if is_brought_forward {
             self.requeue(index);
         }
+        // Outdated entries must not stay at the front.
         while let Some(&(queued_for, first)) = self.queue.first()
             && self.by_index[first].deadline != Some(queued_for)
         {
@@ -39,8 +42,8 @@ impl Timers {
         }
     }
 
-    /// Sets the deadline at `index`, unless the one that it has is earlier.
-    pub fn advance(&mut self, index: usize, deadline: Option<Duration>) {
+    /// Sets the deadline at `index`, unless its current deadline is earlier.
+    pub fn set_if_earlier(&mut self, index: usize, deadline: Option<Duration>) {
         let current = self.by_index.get(index).and_then(|timer| timer.deadline);
         self.set(index, earliest([current, deadline]));
     }
@@ -57,7 +60,7 @@ impl Timers {
         Some(index)
     }
 
-    /// Moves a timer's entry to its true deadline.
+    /// Moves a timer's entry to the timer's deadline, or removes it if the timer is cancelled.
     fn requeue(&mut self, index: usize) {
         let timer = &mut self.by_index[index];
         if let Some(queued_for) = timer.queued_for {
@@ -70,6 +73,7 @@ impl Timers {
     }
 }
 
+/// Returns the earliest of the times that are present.
 pub(crate) fn earliest<const N: usize>(times: [Option<Duration>; N]) -> Option<Duration> {
     times.into_iter().flatten().min()
 }

@@ -1,4 +1,4 @@
-//! QUIC, set up for a game. quinn's defaults suit downloads.
+//! QUIC's transport settings for a game. quinn's defaults suit downloads.
 
 use std::io::{self, BufWriter};
 use std::path::Path;
@@ -9,63 +9,86 @@ use std::time::{Duration, Instant};
 use gloam_netcode::transport::MAX_DATAGRAM_BYTES;
 use quinn_proto::{AckFrequencyConfig, QlogConfig, QlogStream, Side, TransportConfig, VarInt};
 
+use crate::application::Application;
 use crate::coalescer::MAX_ACK_DELAY;
 use crate::congestion::GameControllerFactory;
 
-/// How long a silent peer is kept, and a handshake in which nothing of ours is acknowledged.
-pub(crate) const TIMEOUT: Duration = Duration::from_secs(10);
-const KEEP_ALIVE: Duration = Duration::from_secs(1);
+/// How long a silent peer is kept. A handshake that gets no acknowledgement also ends after this.
+pub(crate) const IDLE_TIMEOUT: Duration = Duration::from_secs(10);
+const KEEP_ALIVE_INTERVAL: Duration = Duration::from_secs(1);
 const INITIAL_RTT: Duration = Duration::from_millis(100);
-/// quinn charges this much for each datagram that it queues.
+/// The peer may leave this many packets unacknowledged until [`MAX_ACK_DELAY`] has passed.
+const ACK_ELICITING_THRESHOLD: u32 = 10;
+/// quinn counts this much against its send buffer for each datagram, besides the payload.
 const DATAGRAM_OVERHEAD_BYTES: usize = 32;
+/// The send buffer holds two of the largest datagrams. When it is full, the oldest is dropped.
+const DATAGRAM_SEND_BUFFER_BYTES: usize = 2 * (MAX_DATAGRAM_BYTES + DATAGRAM_OVERHEAD_BYTES);
+/// A server's window is small, because it must afford a full window for every client at once.
+const SERVER_RECEIVE_WINDOW_BYTES: u32 = 16 * 1024;
+const CLIENT_RECEIVE_WINDOW_BYTES: u32 = 256 * 1024;
 
-/// The settings of one end of a connection.
-fn transport_config(side: Side) -> TransportConfig {
-    let mut acks = AckFrequencyConfig::default();
-    acks.ack_eliciting_threshold(10u32.into()).max_ack_delay(Some(MAX_ACK_DELAY));
+/// Returns the settings of one end of a connection that begins at `start`. If the variable
+/// `QLOGDIR` names a folder, the connection writes a qlog file there.
+pub(crate) fn transport_config(
+    application: &Application,
+    side: Side,
+    start: Instant,
+) -> Arc<TransportConfig> {
+    let mut ack_frequency = AckFrequencyConfig::default();
+    ack_frequency
+        .ack_eliciting_threshold(ACK_ELICITING_THRESHOLD.into())
+        .max_ack_delay(Some(MAX_ACK_DELAY));
+    let receive_window_bytes = match side {
+        Side::Server => SERVER_RECEIVE_WINDOW_BYTES,
+        Side::Client => CLIENT_RECEIVE_WINDOW_BYTES,
+    };
 
-    // Requests are small, and a server must afford a full window for every client at once.
-    let receive_window_bytes: u32 = if side.is_server() { 16 * 1024 } else { 256 * 1024 };
     let mut config = TransportConfig::default();
     config
         .congestion_controller_factory(Arc::new(GameControllerFactory))
-        .ack_frequency_config(Some(acks))
+        .ack_frequency_config(Some(ack_frequency))
         .mtu_discovery_config(None)
         .initial_rtt(INITIAL_RTT)
-        .max_idle_timeout(Some(VarInt::from_u32(TIMEOUT.as_millis() as u32).into()))
-        .keep_alive_interval(Some(KEEP_ALIVE))
-        .datagram_send_buffer_size(2 * (MAX_DATAGRAM_BYTES + DATAGRAM_OVERHEAD_BYTES))
+        .max_idle_timeout(Some(VarInt::from_u32(IDLE_TIMEOUT.as_millis() as u32).into()))
+        .keep_alive_interval(Some(KEEP_ALIVE_INTERVAL))
+        .datagram_send_buffer_size(DATAGRAM_SEND_BUFFER_BYTES)
         .datagram_receive_buffer_size(Some(16 * 1024))
         .max_concurrent_bidi_streams(0u32.into())
         .max_concurrent_uni_streams(1u32.into())
         .stream_receive_window(receive_window_bytes.into())
         .receive_window(receive_window_bytes.into())
         .crypto_buffer_size(16 * 1024);
-    config
-}
 
-/// The same, with a qlog file of its own if `QLOGDIR` names a folder.
-pub(crate) fn connection_config(side: Side, start: Instant) -> Arc<TransportConfig> {
-    let mut config = transport_config(side);
-    if let Some(folder) = std::env::var_os("QLOGDIR").filter(|folder| !folder.is_empty()) {
-        match open_qlog(folder.as_ref(), side, start) {
-            Ok(stream) => _ = config.qlog_stream(stream),
+    if let Some(folder) = std::env::var_os("QLOGDIR")
+        && !folder.is_empty()
+    {
+        match open_qlog(folder.as_ref(), application, side, start) {
+            Ok(stream) => {
+                config.qlog_stream(stream);
+            }
             Err(error) => tracing::warn!("cannot write to QLOGDIR {folder:?}: {error}"),
         }
     }
     Arc::new(config)
 }
 
-fn open_qlog(folder: &Path, side: Side, start: Instant) -> io::Result<Option<QlogStream>> {
-    static OPENED: AtomicU64 = AtomicU64::new(0);
+fn open_qlog(
+    folder: &Path,
+    application: &Application,
+    side: Side,
+    start: Instant,
+) -> io::Result<Option<QlogStream>> {
+    static FILES_OPENED: AtomicU64 = AtomicU64::new(0);
     let side = if side.is_server() { "server" } else { "client" };
-    let number = OPENED.fetch_add(1, Ordering::Relaxed);
+    let number = FILES_OPENED.fetch_add(1, Ordering::Relaxed);
     let path = folder.join(format!("{side}-{}-{number}.sqlog", std::process::id()));
     gloam_system::create_private_folder(folder)?;
     let file =
         gloam_system::private_options().write(true).create(true).truncate(true).open(path)?;
+
     let mut qlog = QlogConfig::default();
-    qlog.writer(Box::new(BufWriter::new(file))).title(Some(format!("Gloamrun {side}")));
-    qlog.start_time(start);
+    qlog.writer(Box::new(BufWriter::new(file)))
+        .title(Some(format!("{} {side}", application.name)))
+        .start_time(start);
     Ok(qlog.into_stream())
 }

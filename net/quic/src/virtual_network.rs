@@ -1,4 +1,7 @@
-//! One server and its clients, joined by real QUIC on the link model, in virtual time.
+//! Runs one server and its clients in virtual time, with real QUIC over emulated links.
+
+mod faults;
+mod skewed_app;
 
 use std::collections::BTreeMap;
 use std::net::{IpAddr, Ipv6Addr, SocketAddr};
@@ -11,83 +14,100 @@ use parking_lot::Mutex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+use self::skewed_app::{LocalClock, SkewedApp};
+use crate::application::Application;
 use crate::client_end::{Addresses, ClientEnd, Dial, LinkStats};
-use crate::server_address::{DEFAULT_PORT, ServerAddress};
-use crate::server_end::{Route, ServerEnd, ServerLimits, ServerStats};
-use crate::skew::{Clock, Skewed};
+use crate::route::Route;
+use crate::server_end::{ServerEnd, ServerLimits, ServerStats};
 use crate::timers::{Timers, earliest};
 use crate::trust::{Credentials, ServerTrust};
 
-/// Hosts are numbered in IPv6's range for documentation. No packet leaves the process.
-const NETWORK: u128 = 0x2001_0db8 << 96;
-const SERVER: SocketAddr =
-    SocketAddr::new(IpAddr::V6(Ipv6Addr::from_bits(NETWORK | 1 << 64)), DEFAULT_PORT);
-/// What a stalled server's socket holds.
+/// Every address is in IPv6's range for documentation, although no packet leaves the process.
+const NETWORK_PREFIX: u128 = 0x2001_0db8 << 96;
+/// The server has the first /64 subnet, and each client has one of those that follow.
+const SERVER_PREFIX: u128 = NETWORK_PREFIX | 1 << 64;
+/// The most packets that wait for the server. More are dropped, as by a full socket.
 const MAX_WAITING_PACKETS: usize = 8192;
-/// The least time between two wakes, so that a game that is always due cannot stop the clock.
-const MIN_STEP: Duration = Duration::from_micros(10);
+/// The least time between two wakes of one end, so that a game which is always due cannot stop time.
+const MIN_WAKE_INTERVAL: Duration = Duration::from_micros(10);
 
-/// Clients are numbered from 0, in the order in which they were added.
+/// Names a client of a [`VirtualNetwork`]. Clients count from 0, in the order of their adding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct ClientId(pub usize);
 
-struct Host<C> {
-    end: ClientEnd<Skewed<C>>,
-    stalled_until: Duration,
-    socket: SocketAddr,
-    /// The attempt that `socket` serves.
-    attempt: u64,
-}
-
-/// One client's last lookup of the server's name.
-struct Lookup {
-    server: Arc<Mutex<SocketAddr>>,
-    found: Mutex<SocketAddr>,
-}
-
-impl Addresses for Lookup {
-    fn current(&self) -> Vec<SocketAddr> {
-        vec![*self.found.lock()]
-    }
-
-    fn refresh(&self) {
-        *self.found.lock() = *self.server.lock();
-    }
-}
-
-/// The same seed and the same calls give the same packets at the same times.
+/// A discrete-event simulation of one server `S` and any number of clients `C`.
+///
+/// Time jumps from one event to the next, so minutes of play take moments. The same seed and the
+/// same calls give packets of the same sizes at the same times. A method that takes a [`ClientId`]
+/// panics if that client has been [dropped](Self::drop_client).
 pub struct VirtualNetwork<S, C> {
     now: Duration,
     seed: u64,
-    dice: Pcg64Mcg,
+    rng: Pcg64Mcg,
     server: ServerEnd<S>,
+    /// Where the server is now, which is also what its name resolves to.
     server_address: Arc<Mutex<SocketAddr>>,
     server_credentials: Credentials,
     server_limits: ServerLimits,
     server_wake: Option<Duration>,
     server_stalled_until: Duration,
+    /// The packets that wait for the server, each with its source.
     server_inbox: Vec<(SocketAddr, Vec<u8>)>,
-    clients: Vec<Option<Host<C>>>,
+    /// Indexed by [`ClientId`]. A dropped client leaves `None`.
+    clients: Vec<Option<VirtualClient<C>>>,
     client_wakes: Timers,
-    /// The client behind each open socket.
-    sockets: BTreeMap<SocketAddr, usize>,
+    /// The index of the client that receives the packets for each address.
+    clients_by_socket: BTreeMap<SocketAddr, usize>,
     last_port: u16,
 }
 
-impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
-    pub fn new(server: S, seed: u64) -> Self {
-        Self::with_limits(server, seed, ServerLimits::default())
+struct VirtualClient<C> {
+    end: ClientEnd<SkewedApp<C>>,
+    stalled_until: Duration,
+    /// The source address of the client's packets.
+    socket: SocketAddr,
+    /// The client's count of attempts when `socket` was opened.
+    attempt_count: u64,
+}
+
+/// Stands in for a client's DNS resolver: it learns of the server's move only at a refresh.
+struct VirtualResolver {
+    true_address: Arc<Mutex<SocketAddr>>,
+    cached_address: Mutex<SocketAddr>,
+}
+
+impl Addresses for VirtualResolver {
+    fn current(&self) -> Vec<SocketAddr> {
+        vec![*self.cached_address.lock()]
     }
 
-    pub fn with_limits(server: S, seed: u64, limits: ServerLimits) -> Self {
-        let mut dice = Pcg64Mcg::seed_from_u64(seed);
-        let credentials = Credentials::from_seed(dice.random());
+    fn refresh(&self) {
+        *self.cached_address.lock() = *self.true_address.lock();
+    }
+}
+
+impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
+    /// Returns a network at time zero, with `server` and no clients.
+    pub fn new(application: &'static Application, server: S, seed: u64) -> Self {
+        Self::with_limits(application, server, seed, ServerLimits::default())
+    }
+
+    /// Like [`new`](Self::new), with other limits than the default.
+    pub fn with_limits(
+        application: &'static Application,
+        server: S,
+        seed: u64,
+        limits: ServerLimits,
+    ) -> Self {
+        let mut rng = Pcg64Mcg::seed_from_u64(seed);
+        let credentials = Credentials::from_seed(application, rng.random());
+        let server = ServerEnd::new(server, &credentials, limits, Some(rng.random()));
         Self {
             now: Duration::ZERO,
             seed,
-            server: ServerEnd::new(server, &credentials, limits, Some(dice.random())),
-            dice,
-            server_address: Arc::new(Mutex::new(SERVER)),
+            rng,
+            server,
+            server_address: Arc::new(Mutex::new(first_server_address(application))),
             server_credentials: credentials,
             server_limits: limits,
             server_wake: Some(Duration::ZERO),
@@ -95,34 +115,38 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
             server_inbox: Vec::new(),
             clients: Vec::new(),
             client_wakes: Timers::default(),
-            sockets: BTreeMap::new(),
+            clients_by_socket: BTreeMap::new(),
             last_port: 0,
         }
     }
 
+    /// Returns the virtual time, which is also the time on the server's clock.
     pub fn now(&self) -> Duration {
         self.now
     }
 
+    /// Returns the server's game.
     pub fn server(&self) -> &S {
         &self.server.app
     }
 
+    /// Returns the server's game for changing, and has it updated when the network next runs.
     pub fn server_mut(&mut self) -> &mut S {
         self.server_wake = Some(self.now);
         &mut self.server.app
     }
 
-    /// Connections that the server holds, in any state.
+    /// Returns the server's [`ServerEnd::connections`].
     pub fn server_connections(&self) -> usize {
         self.server.connections()
     }
 
+    /// Returns the server's counters.
     pub fn server_stats(&self) -> ServerStats {
         self.server.stats()
     }
 
-    /// Hands the server a packet that no client sent.
+    /// Puts a packet from `source` in the server's socket, without crossing any link.
     pub fn inject(&mut self, source: SocketAddr, packet: Vec<u8>) {
         if self.server_inbox.len() < MAX_WAITING_PACKETS {
             self.server_inbox.push((source, packet));
@@ -130,232 +154,207 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         }
     }
 
-    /// Freezes the server, whose packets wait in its socket.
-    pub fn stall_server(&mut self, length: Duration) {
-        self.server_stalled_until = self.now + length;
-    }
-
-    /// See [`ServerEnd::close_all`].
+    /// Has the server close every connection and refuse new ones, as [`ServerEnd::close_all`] does.
     pub fn close_all(&mut self, reason: &str) {
         self.server.close_all(reason);
         self.server_wake = Some(self.now);
     }
 
-    /// Points the server's name at a new address. Nothing answers at the old one.
-    pub fn move_server(&mut self) {
-        let mut address = self.server_address.lock();
-        let host = Ipv6Addr::from_bits(NETWORK | 1 << 64 | u128::from(self.dice.random::<u64>()));
-        address.set_ip(host.into());
-    }
-
-    /// They hold from the server's next start.
-    pub fn set_limits(&mut self, limits: ServerLimits) {
-        self.server_limits = limits;
-    }
-
-    /// Kills the server without a word and starts another with its keys. Returns the old game.
-    /// Stall it first, for a time in which nothing answers.
-    pub fn restart_server(&mut self, server: S) -> S {
-        let seed = Some(self.dice.random());
-        let end = ServerEnd::new(server, &self.server_credentials, self.server_limits, seed);
-        self.server_wake = Some(self.now);
-        self.server_stalled_until = self.now;
-        self.server_inbox.clear();
-        std::mem::replace(&mut self.server, end).app
-    }
-
-    /// Connects a client with an identity and a /64 of its own.
+    /// Adds a client with a new key and its own /64 subnet. It dials when the network next runs.
     pub fn add_client(&mut self, app: C, link: LinkSpec) -> ClientId {
-        let credentials = Credentials::from_seed(self.dice.random());
+        let application = self.server_credentials.application;
+        let credentials = Credentials::from_seed(application, self.rng.random());
         self.add_client_as(app, link, credentials)
     }
 
+    /// Like [`add_client`](Self::add_client), with a given key, as for a player who returns.
     pub fn add_client_as(&mut self, app: C, link: LinkSpec, credentials: Credentials) -> ClientId {
-        let index = self.clients.len();
-        let address = ServerAddress::new(SERVER, Some(self.server_credentials.fingerprint()));
-        let found = Mutex::new(*self.server_address.lock());
+        let server_name = first_server_address(self.server_credentials.application).into();
+        let trust = ServerTrust::new(server_name, Some(self.server_credentials.fingerprint()));
+        let resolver = VirtualResolver {
+            true_address: self.server_address.clone(),
+            cached_address: Mutex::new(*self.server_address.lock()),
+        };
         let dial = Dial {
             credentials,
-            trust: Arc::new(ServerTrust::in_memory(&address)),
-            addresses: Arc::new(Lookup { server: self.server_address.clone(), found }),
-            seed: Some(self.dice.random()),
+            trust: Arc::new(trust),
+            addresses: Arc::new(resolver),
+            seed: Some(self.rng.random()),
         };
-        let app = Skewed { app, clock: Clock::TRUE };
+
+        let index = self.clients.len();
+        let app = SkewedApp { game: app, clock: LocalClock::ACCURATE };
         let mut end = ClientEnd::new(app, Link::new(link, self.seed, index as u64));
         end.connect(self.now, dial);
-        let socket = self
-            .open_socket(index, Ipv6Addr::from_bits(NETWORK | (index as u128 + 2) << 64).into());
-        let attempt = end.attempts();
-        self.clients.push(Some(Host { end, stalled_until: Duration::ZERO, socket, attempt }));
+        let address = Ipv6Addr::from_bits(NETWORK_PREFIX | (index as u128 + 2) << 64);
+        let client = VirtualClient {
+            socket: self.open_socket(index, address.into()),
+            attempt_count: end.attempt_count(),
+            stalled_until: Duration::ZERO,
+            end,
+        };
+        self.clients.push(Some(client));
         self.client_wakes.set(index, Some(self.now));
         ClientId(index)
     }
 
-    /// Gives a client another address and port without its knowing, as a NAT would.
-    pub fn set_address(&mut self, id: ClientId, address: IpAddr) {
-        self.sockets.remove(&self.host(id).socket.clone());
-        self.host_mut(id).socket = self.open_socket(id.0, address);
-    }
-
-    /// A client's packets claim another source, where nothing hears the answers.
-    pub fn forge_source(&mut self, id: ClientId, address: IpAddr) {
-        self.host_mut(id).socket.set_ip(address);
-    }
-
-    /// Tells a client that its dial cannot get through, as the system does for a closed port.
-    pub fn report_unreachable(&mut self, id: ClientId) {
-        let now = self.now;
-        self.host_mut(id).end.unreachable(now, "nothing listens there");
-    }
-
-    /// Removes a client without a word to the server, as a crash would.
-    pub fn drop_client(&mut self, id: ClientId) -> C {
-        self.sockets.remove(&self.host(id).socket.clone());
-        self.clients[id.0].take().expect("the client was dropped").end.app.app
-    }
-
-    /// Has a client tell the server that it is leaving.
+    /// Has a client close its connection for good, and tell the server `reason`.
     pub fn close_client(&mut self, id: ClientId, reason: &str) {
-        self.host_mut(id).end.close(reason, false);
+        self.wake_client(id).end.close(reason, false);
     }
 
-    /// The clients that have not been dropped.
+    /// Returns the clients that have not been dropped.
     pub fn client_ids(&self) -> impl Iterator<Item = ClientId> {
         (0..self.clients.len()).filter(|index| self.clients[*index].is_some()).map(ClientId)
     }
 
+    /// Returns a client's game.
     pub fn client(&self, id: ClientId) -> &C {
-        &self.host(id).end.app.app
+        &self.client_end(id).app.game
     }
 
+    /// Returns a client's game for changing, and has it updated when the network next runs.
     pub fn client_mut(&mut self, id: ClientId) -> &mut C {
-        &mut self.host_mut(id).end.app.app
+        &mut self.wake_client(id).end.app.game
     }
 
-    /// The time by the client's own clock.
+    /// Returns the time on a client's own clock.
     pub fn client_now(&self, id: ClientId) -> Duration {
-        self.host(id).end.app.clock.local(self.now)
+        self.client_end(id).app.clock.local_time(self.now)
     }
 
+    /// Whether a client has finished its handshake and its connection has not ended.
     pub fn is_connected(&self, id: ClientId) -> bool {
-        self.host(id).end.is_connected()
+        self.client_end(id).is_connected()
     }
 
+    /// Returns a client's traffic counters.
     pub fn stats(&self, id: ClientId) -> LinkStats {
-        self.host(id).end.stats()
+        self.client_end(id).stats()
     }
 
+    /// Changes the conditions of a client's link.
     pub fn set_link(&mut self, id: ClientId, link: LinkSpec) {
-        self.host_mut(id).end.set_link(link);
+        self.wake_client(id).end.set_link(link);
     }
 
-    /// Freezes a client. Packets that it has already sent still arrive.
-    pub fn stall_client(&mut self, id: ClientId, length: Duration) {
-        self.host_mut(id).stalled_until = self.now + length;
-    }
-
-    /// From now on the game's clock runs at `rate` times true time: 1.01 is 1% fast.
-    pub fn skew_clock(&mut self, id: ClientId, rate: f64) {
-        assert!(rate > 0.0, "a clock must run forwards");
-        let clock = Clock { true_start: self.now, local_start: self.client_now(id), rate };
-        self.host_mut(id).end.app.clock = clock;
-    }
-
-    /// For a game that has come from another network, with the time that it had there.
-    pub fn set_clock(&mut self, id: ClientId, local_now: Duration) {
-        let clock = Clock { true_start: self.now, local_start: local_now, rate: 1.0 };
-        self.host_mut(id).end.app.clock = clock;
-    }
-
+    /// Runs the network for `length` of virtual time.
     pub fn run(&mut self, length: Duration) {
-        let end = self.now + length;
-        while self.step(end) {}
+        let deadline = self.now + length;
+        while self.step(deadline) {}
     }
 
-    /// Runs until `done`, for at most `limit`. Says whether it came true.
-    pub fn run_until(&mut self, limit: Duration, mut done: impl FnMut(&Self) -> bool) -> bool {
-        let end = self.now + limit;
-        while !done(self) {
-            if !self.step(end) {
-                return done(self);
+    /// Runs the network until `is_done` returns true, for at most `limit`. Returns whether it did.
+    pub fn run_until(&mut self, limit: Duration, mut is_done: impl FnMut(&Self) -> bool) -> bool {
+        let deadline = self.now + limit;
+        while !is_done(self) {
+            if !self.step(deadline) {
+                return is_done(self);
             }
         }
         true
     }
 
-    /// Moves to the next moment at which anything happens, unless that is after `end`.
-    fn step(&mut self, end: Duration) -> bool {
-        let server_wake = self.server_wake.map(|wake| wake.max(self.server_stalled_until));
-        let next = earliest([server_wake, self.client_wakes.next()]).filter(|next| *next <= end);
-        self.now = self.now.max(next.unwrap_or(end));
+    /// Advances time to the next event, and runs every end that is then due. If there is no event up
+    /// to `deadline`, advances to the deadline and returns false.
+    fn step(&mut self, deadline: Duration) -> bool {
+        let next_event = earliest([self.next_server_run(), self.client_wakes.next()])
+            .filter(|time| *time <= deadline);
+        self.now = self.now.max(next_event.unwrap_or(deadline));
         while let Some(index) = self.client_wakes.pop_due(self.now) {
             self.run_client(index);
         }
-        if self.server_wake.is_some_and(|wake| wake.max(self.server_stalled_until) <= self.now) {
+        if self.next_server_run().is_some_and(|time| time <= self.now) {
             self.run_server();
         }
-        next.is_some()
+        next_event.is_some()
     }
 
-    fn open_socket(&mut self, index: usize, address: IpAddr) -> SocketAddr {
-        self.last_port = self.last_port.checked_add(1).unwrap_or(1);
-        let socket = SocketAddr::new(address, self.last_port);
-        self.sockets.insert(socket, index);
-        socket
+    fn next_server_run(&self) -> Option<Duration> {
+        self.server_wake.map(|wake| wake.max(self.server_stalled_until))
     }
 
     fn run_client(&mut self, index: usize) {
         let now = self.now;
-        let Some(Host { end, stalled_until, socket, attempt }) = &mut self.clients[index] else {
+        let Some(client) = &mut self.clients[index] else { return };
+        let is_stalled = now < client.stalled_until;
+        if !is_stalled {
+            client.end.update(now);
+        }
+        if client.attempt_count != client.end.attempt_count() {
+            // Each attempt has its own socket. Opening it makes the client due again at once.
+            client.attempt_count = client.end.attempt_count();
+            let address = client.socket.ip();
+            self.reopen_socket(ClientId(index), address);
             return;
-        };
-        let stalled = now < *stalled_until;
-        if !stalled {
-            end.update(now);
         }
-        if std::mem::replace(attempt, end.attempts()) != *attempt {
-            let address = socket.ip();
-            return self.set_address(ClientId(index), address);
-        }
-        let is_on_target = end.remote() == Some(*self.server_address.lock());
-        let packets = std::iter::from_fn(|| end.transmit(now)).filter(|_| is_on_target);
-        let socket = *socket;
-        let packets = Vec::from_iter(packets);
-        let wake = match stalled {
-            true => earliest([end.next_transmit(), Some(*stalled_until)]),
-            false => end.next_wake(),
+
+        let packets: Vec<_> = std::iter::from_fn(|| client.end.transmit(now)).collect();
+        let wake = if is_stalled {
+            earliest([client.end.next_transmit(), Some(client.stalled_until)])
+        } else {
+            client.end.next_wake()
         };
-        self.client_wakes.set(index, wake.map(|wake| after(now, wake)));
-        packets.into_iter().for_each(|packet| self.inject(socket, packet));
+        self.client_wakes.set(index, wake.map(|wake| strictly_after(now, wake)));
+
+        // Packets for an address that the server has left are lost.
+        if client.end.remote() == Some(*self.server_address.lock()) {
+            let source = client.socket;
+            for packet in packets {
+                self.inject(source, packet);
+            }
+        }
     }
 
     fn run_server(&mut self) {
         let now = self.now;
         let mut send = |route: Route, packet: &[u8]| {
-            if let Some(&index) = self.sockets.get(&route.remote)
-                && let Some(host) = &mut self.clients[index]
+            if let Some(&index) = self.clients_by_socket.get(&route.remote)
+                && let Some(client) = &mut self.clients[index]
             {
-                host.end.receive(now, packet);
-                self.client_wakes.advance(index, host.end.next_delivery());
+                client.end.receive(now, packet);
+                self.client_wakes.set_if_earlier(index, client.end.next_delivery());
             }
         };
         for (remote, packet) in self.server_inbox.drain(..) {
             self.server.receive(now, Route { remote, local_ip: None }, &packet, &mut send);
         }
         self.server.update(now, send);
-        self.server_wake = self.server.next_wake().map(|wake| after(now, wake));
+        self.server_wake = self.server.next_wake().map(|wake| strictly_after(now, wake));
     }
 
-    fn host(&self, id: ClientId) -> &Host<C> {
-        self.clients[id.0].as_ref().expect("the client was dropped")
+    /// Gives the client at `index` a new port on `address`.
+    fn open_socket(&mut self, index: usize, address: IpAddr) -> SocketAddr {
+        self.last_port = self.last_port.checked_add(1).unwrap_or(1);
+        let socket = SocketAddr::new(address, self.last_port);
+        self.clients_by_socket.insert(socket, index);
+        socket
     }
 
-    fn host_mut(&mut self, id: ClientId) -> &mut Host<C> {
+    /// Closes a client's socket, and opens another on `address`.
+    fn reopen_socket(&mut self, id: ClientId, address: IpAddr) {
+        let old_socket = self.wake_client(id).socket;
+        self.clients_by_socket.remove(&old_socket);
+        self.wake_client(id).socket = self.open_socket(id.0, address);
+    }
+
+    fn client_end(&self, id: ClientId) -> &ClientEnd<SkewedApp<C>> {
+        &self.clients[id.0].as_ref().expect("the client was dropped").end
+    }
+
+    /// Returns a client for changing, and makes it due now so that the change takes effect.
+    fn wake_client(&mut self, id: ClientId) -> &mut VirtualClient<C> {
         self.client_wakes.set(id.0, Some(self.now));
         self.clients[id.0].as_mut().expect("the client was dropped")
     }
 }
 
-fn after(now: Duration, wake: Duration) -> Duration {
-    if wake > now { wake } else { now + MIN_STEP }
+/// Returns the address at which the server starts. Clients know the server by it even after a move.
+fn first_server_address(application: &Application) -> SocketAddr {
+    (Ipv6Addr::from_bits(SERVER_PREFIX), application.default_port).into()
+}
+
+/// Returns `wake`, or a moment just after `now` if `wake` is not in the future.
+fn strictly_after(now: Duration, wake: Duration) -> Duration {
+    if wake > now { wake } else { now + MIN_WAKE_INTERVAL }
 }

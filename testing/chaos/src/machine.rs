@@ -4,6 +4,7 @@ use std::cell::RefCell;
 use std::rc::Rc;
 use std::time::Duration;
 
+use gloam_connect::GLOAMRUN;
 use gloam_netcode::transport::Identity;
 use gloam_quic::{ServerLimits, VirtualNetwork};
 use gloam_server::{AccessList, Config, STOPPING, Server};
@@ -117,7 +118,7 @@ impl Machine {
             Process::start(Duration::ZERO, config.clone(), fleet_address.clone(), database);
         Self {
             leases: vec![process.lease],
-            net: VirtualNetwork::new(process, config.seed),
+            net: VirtualNetwork::new(&GLOAMRUN, process, config.seed),
             setup,
             restarts: 0,
             is_cramped: false,

@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use gloam_client::Stage;
+use gloam_connect::GLOAMRUN;
 use gloam_link::LinkSpec;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::Mode;
@@ -67,7 +68,7 @@ impl Person {
             ticket: None,
             hand_overs: 0,
             reconnects: 0,
-            credentials: Credentials::from_seed(dice.random()),
+            credentials: Credentials::from_seed(&GLOAMRUN, dice.random()),
             launch: Some((Duration::ZERO, machine)),
             has_changed_servers: false,
             has_quit: false,

@@ -2,9 +2,9 @@
 
 use std::sync::LazyLock;
 
+use gloam_connect::known_servers;
 use gloam_host::Settings;
 use gloam_model::{ruling_in, species_in};
-use gloam_quic::search_known_servers;
 use gloam_rules::robots::Arena;
 use gloam_rules::seeded;
 use gloam_rules::taming::*;
@@ -17,7 +17,7 @@ const BUILT_IN: ContentFiles = ContentFiles::BUILT_IN;
 
 const DECODERS: &[Decoder<str>] = &[
     Decoder {
-        run: |text| accepted(search_known_servers(text, "cave.example:7733")).is_some(),
+        run: |text| accepted(known_servers::search(text, "cave.example:7733")).is_some(),
         seeds: || texts(&[&format!("# met\r\ncave.example {:064} # new\n[::1]:7 ca", 7)]),
     },
     Decoder {

@@ -4,11 +4,11 @@ use std::fmt::{Debug, Display};
 use std::str::FromStr;
 use std::time::Duration;
 
+use gloam_connect::ServerAddress;
 use gloam_discovery::ServerStatus;
 use gloam_lab::{Condition, LinkChange, Sweep};
 use gloam_link::{Link, LinkSpec};
 use gloam_protocol::{MAX_LINE_CHARS, PartyCode, plain_line};
-use gloam_quic::ServerAddress;
 use gloam_rules::taming::{Name, disturbs_text};
 
 use super::{Decoder, accepted, run_on_text, seeds_of, texts};

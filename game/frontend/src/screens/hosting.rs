@@ -2,8 +2,8 @@
 //! question before they end it.
 
 use egui::{Key, Ui};
+use gloam_connect::{AddressError, ServerAddress};
 use gloam_discovery::{HostingStatus, PortStatus};
-use gloam_quic::{AddressError, ServerAddress};
 use gloam_rules::taming::Name;
 
 use super::MenuCommand;

@@ -1,7 +1,7 @@
 //! The first screen: play alone, host, or choose a server.
 
 use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, pos2, vec2};
-use gloam_quic::ServerAddress;
+use gloam_connect::ServerAddress;
 use gloam_rules::taming::{Content, Species};
 
 use super::hosting::HostDialog;

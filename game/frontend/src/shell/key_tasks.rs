@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::thread::{self, JoinHandle};
 
-use gloam_quic::{Credentials, TrustError};
+use gloam_connect::{TrustError, player_key};
 
 use crate::screens::{IdentityPage, KeyTask};
 
@@ -47,13 +47,13 @@ impl KeyTasks {
 
 fn run(task: KeyTask, data_dir: &Path) -> Done {
     let (identity, news) = match task {
-        KeyTask::Show => (Credentials::player(data_dir)?.fingerprint(), None),
+        KeyTask::Show => (player_key::load_or_create(data_dir)?.fingerprint(), None),
         KeyTask::Export(file) => (
-            Credentials::export_player(data_dir, &with_home(file))?,
+            player_key::export(data_dir, &with_home(file))?,
             Some("Your key is in that file.".to_owned()),
         ),
         KeyTask::Import(file) => {
-            let (identity, kept) = Credentials::import_player(data_dir, &with_home(file))?;
+            let (identity, kept) = player_key::import(data_dir, &with_home(file))?;
             let kept = kept
                 .map(|path| format!(" The old one is kept as {}.", path.display()))
                 .unwrap_or_default();

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
+use gloam_connect::ServerAddress;
 use gloam_discovery::HostingStatus;
-use gloam_quic::ServerAddress;
 
 use crate::screens::{HostedGame, Hosting};
 

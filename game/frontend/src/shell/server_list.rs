@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use gloam_quic::ServerAddress;
+use gloam_connect::ServerAddress;
 
 use crate::settings::shared_file::{self, BackgroundWrite};
 

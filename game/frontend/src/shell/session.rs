@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use std::task::Poll;
 
 use gloam_client::{Client, ClientFrame, Intents, Stage};
+use gloam_connect::{ConnectOptions, ServerAddress};
 use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode, PartyRequest, Request};
-use gloam_quic::ServerAddress;
-use gloam_quic::udp::{ClientHandle, ConnectOptions};
+use gloam_quic::udp::ClientHandle;
 use gloam_replay::Recorder;
 
 use super::content_cache::ContentCache;
@@ -177,7 +177,7 @@ impl Session {
             remember_server: self.server.is_some(),
             link: self.lag.clone(),
         };
-        match ClientHandle::spawn(client.with_password(password), options) {
+        match options.connect(client.with_password(password)) {
             Ok(handle) => Connection::Open(handle),
             Err(error) => Connection::Failed(format!("Cannot start the network: {error}.")),
         }

@@ -59,7 +59,7 @@ fn the_title_explains_a_bad_address_and_remembers_good_ones() {
         .press(Key::Tab)
         .type_text("cave.example:port")
         .press(Key::Enter);
-    let problem = "cave.example:port".parse::<gloam_quic::ServerAddress>().unwrap_err();
+    let problem = "cave.example:port".parse::<gloam_connect::ServerAddress>().unwrap_err();
     assert!(driver.sees(&problem.to_string()));
     assert_eq!(driver.command, None);
 

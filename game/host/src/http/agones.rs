@@ -5,7 +5,7 @@
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
 
-use gloam_quic::ServerAddress;
+use gloam_connect::ServerAddress;
 use reqwest::Client;
 use serde_json::{Value, json};
 use tokio::time::sleep;

@@ -12,9 +12,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::Duration;
 
+use gloam_connect::ServerAddress;
 use gloam_model::JudgeConfig;
 use gloam_packs::{PackError, load_packs};
-use gloam_quic::{Fingerprint, ServerAddress, ServerLimits};
+use gloam_quic::{Fingerprint, ServerLimits};
 use gloam_rules::robots::{Arena, ArenaError};
 use gloam_rules::taming::{Likeness, Name};
 use gloam_rules::{MAX_SEATS, Tuning, TuningError};

@@ -5,8 +5,8 @@ use std::net::SocketAddr;
 use std::str::FromStr;
 use std::time::Duration;
 
+use gloam_connect::{AddressError, ServerAddress};
 use gloam_protocol::{BadLine, plain_line};
-use gloam_quic::{AddressError, ServerAddress};
 use gloam_server::Mode;
 use serde::Deserialize;
 use serde::de::{Deserializer, Error};
@@ -87,7 +87,7 @@ impl FromStr for Socket {
     type Err = String;
 
     fn from_str(typed: &str) -> Result<Self, String> {
-        gloam_quic::parse_socket(typed).map(Self).map_err(|error| error.to_string())
+        gloam_connect::parse_socket(typed).map(Self).map_err(|error| error.to_string())
     }
 }
 

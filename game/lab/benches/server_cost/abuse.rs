@@ -9,10 +9,11 @@ use std::time::Duration;
 
 use anyhow::{Result, anyhow};
 use gloam_chaos::hostile::{HostileClient, NonReadingPlayer, Offence, junk_packet};
+use gloam_connect::{GLOAMRUN, ServerAddress};
 use gloam_link::Link;
 use gloam_protocol::Mode;
 use gloam_quic::udp::ClientPool;
-use gloam_quic::{Credentials, Dial, ServerAddress, ServerTrust};
+use gloam_quic::{Credentials, Dial};
 use gloam_rules::seeded;
 
 use crate::gloamrun::{Crowd, Server, WARM_UP};
@@ -89,16 +90,16 @@ fn offend(
 ) -> Result<(Vec<HostileClient>, Vec<NonReadingPlayer>)> {
     let address: ServerAddress = server.address.parse()?;
     let dial = Dial {
-        credentials: Credentials::random(),
-        trust: Arc::new(ServerTrust::in_memory(&address)),
-        addresses: Arc::new(address.resolve()?),
+        credentials: Credentials::random(&GLOAMRUN),
+        trust: Arc::new(address.trust()),
+        addresses: Arc::new(address.host_port.resolve()?),
         seed: None,
     };
     let mut pool = ClientPool::new()?;
     for offence in Offence::ALL {
         let half_open = matches!(offence, Offence::HalfOpen | Offence::ProvedHalfOpen);
         for _ in 0..if half_open { 60 } else { 16 } {
-            let dial = Dial { credentials: Credentials::random(), ..dial.clone() };
+            let dial = Dial { credentials: Credentials::random(&GLOAMRUN), ..dial.clone() };
             pool.add(HostileClient::new(offence), Link::new(offence.link(), 0, 0), dial);
         }
     }

@@ -6,7 +6,7 @@
 use std::io;
 use std::path::Path;
 
-use gloam_quic::{ChangedKey, RestoredKey, ServerKeyBackup};
+use gloam_connect::{ChangedKey, RestoredKey, ServerKeyBackup};
 use sqlx::{AnyConnection, Connection, Result, query, query_as, raw_sql};
 
 use crate::runtime::runtime;

@@ -7,7 +7,7 @@ use std::fs::{self, File};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use gloam_quic::{ChangedKey, RestoredKey};
+use gloam_connect::{ChangedKey, RestoredKey};
 use gloam_server::storage::Totals;
 use sqlx::{AnyConnection, Connection};
 

@@ -1,22 +1,23 @@
-//! Where a client finds its server, which may move while keeping its name.
+//! The source of a server's socket addresses, which may change while its name stays the same.
 
 use std::net::SocketAddr;
 
-/// A server's addresses. Neither call may block.
+/// A server's socket addresses. No method may block.
 pub trait Addresses: Send + Sync {
-    /// As they were last known, in the order to try them.
+    /// Returns the latest known addresses, in the order in which to try them.
     fn current(&self) -> Vec<SocketAddr>;
 
-    /// Called at each redial. What it finds serves a later one.
+    /// Starts a new lookup. Each redial calls this without waiting, so the result may only serve a
+    /// later redial.
     fn refresh(&self) {}
 
-    /// Whether the first lookup has yet to end.
+    /// Whether the first lookup is still running.
     fn is_pending(&self) -> bool {
         false
     }
 }
 
-/// Addresses that never change.
+/// A fixed list of addresses.
 impl Addresses for Vec<SocketAddr> {
     fn current(&self) -> Vec<SocketAddr> {
         self.clone()

@@ -1,4 +1,4 @@
-//! A connection to one of a server's addresses, and why it failed.
+//! One connection to one of a server's addresses, and the explanation if its handshake fails.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -13,51 +13,70 @@ use rustls::AlertDescription;
 use super::dial::Dial;
 use crate::channel::Channel;
 use crate::close_cause::CloseCause;
-use crate::transport_config::connection_config;
-use crate::trust::{OWN_KEY_NAME, tls};
+use crate::host_port::HostPort;
+use crate::transport_config::transport_config;
+use crate::trust::tls;
 
-/// The most telling packet that has come, apart from the server's answer.
+/// What has arrived from the server's address, which tells why a handshake timed out. A later
+/// variant says more than an earlier one.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Heard {
     Nothing,
+    /// Some packet arrived, which may not be QUIC at all.
     Something,
+    /// A Retry arrived, which a QUIC server sends when it is under load.
     Retry,
 }
 
+/// An attempt to connect, which goes on to hold the connection if it succeeds.
 pub(super) struct Attempt {
     pub remote: SocketAddr,
     pub endpoint: Endpoint,
     pub channel: Channel,
     pub verifier: Arc<tls::ServerVerifier>,
-    /// It neither sends nor hears anything before this.
-    pub start: Duration,
-    pub timeout: Option<Duration>,
+    /// The attempt sends and receives nothing before this time.
+    pub starts_at: Duration,
+    /// When the channel's timers are next due.
+    pub next_timeout: Option<Duration>,
     heard: Heard,
 }
 
 impl Attempt {
-    /// Fails only for an address that nothing can have, such as port 0.
-    pub fn new(epoch: Instant, start: Duration, dial: &Dial, remote: SocketAddr) -> Option<Self> {
-        // Each client has a socket of its own, so the server need not name it in every packet.
+    /// Returns `None` only if no server can have the address, as with port 0.
+    pub fn new(
+        epoch: Instant,
+        starts_at: Duration,
+        dial: &Dial,
+        remote: SocketAddr,
+    ) -> Option<Self> {
+        // Each client has its own socket, so packets from the server need no connection id.
         let mut endpoint_config = EndpointConfig::default();
         endpoint_config
             .cid_generator(|| Box::new(RandomConnectionIdGenerator::new(0)))
             .rng_seed(dial.seed);
         let mut endpoint = Endpoint::new(Arc::new(endpoint_config), None, false, None);
 
-        let verifier = Arc::new(tls::ServerVerifier::new(dial.trust.clone()));
+        let application = dial.credentials.application;
+        let start = epoch + starts_at;
+        let verifier = Arc::new(tls::ServerVerifier::new(application, dial.trust.clone()));
         let mut config = ClientConfig::new(tls::client_config(&dial.credentials, verifier.clone()));
-        config.transport_config(connection_config(Side::Client, epoch + start));
+        config.transport_config(transport_config(application, Side::Client, start));
         let (handle, connection) =
-            endpoint.connect(epoch + start, config, remote, OWN_KEY_NAME).ok()?;
-        let channel = Channel::new(epoch + start, handle, connection);
-        let timeout = Some(start);
-        let heard = Heard::Nothing;
-        Some(Self { remote, endpoint, channel, verifier, start, timeout, heard })
+            endpoint.connect(start, config, remote, application.self_signed_name).ok()?;
+        Some(Self {
+            remote,
+            endpoint,
+            channel: Channel::new(start, handle, connection),
+            verifier,
+            starts_at,
+            next_timeout: Some(starts_at),
+            heard: Heard::Nothing,
+        })
     }
 
+    /// Gives a packet to the connection. `buffer` is scratch space for quinn.
     pub fn receive(&mut self, now: Instant, packet: &[u8], buffer: &mut Vec<u8>) {
-        // A long header of type 3, then version 1 (RFC 9000, section 17.2.5).
+        // A Retry has a long header of type 3, followed by version 1 (RFC 9000, section 17.2.5).
         let is_retry = matches!(packet, [first, 0, 0, 0, 1, ..] if first & 0xb0 == 0xb0);
         self.heard = self.heard.max(if is_retry { Heard::Retry } else { Heard::Something });
         let event = self.endpoint.handle(now, self.remote, None, None, packet.into(), buffer);
@@ -70,58 +89,57 @@ impl Attempt {
         self.channel.connection.stats().udp_tx.datagrams > 0
     }
 
-    pub fn answered(&self) -> bool {
+    /// Whether the server has sent its part of the handshake, or a refusal.
+    pub fn was_answered(&self) -> bool {
         let frames = self.channel.connection.stats().frame_rx;
         frames.crypto + frames.connection_close > 0
     }
 
-    /// Whether a reset came before the server had confirmed the handshake. The server then gave up
-    /// waiting for the client's last packet of it, and did not restart.
-    pub fn was_forgotten_in_handshake(&self, close_cause: &CloseCause) -> bool {
+    /// Whether a stateless reset came before the server had confirmed the handshake. Such a server
+    /// has not restarted: it gave up waiting for the client's last handshake packet.
+    pub fn was_reset_in_handshake(&self, close_cause: &CloseCause) -> bool {
         matches!(close_cause, CloseCause::Quic(ConnectionError::Reset))
             && self.channel.connection.stats().frame_rx.handshake_done == 0
     }
 
-    /// Why the handshake did not end well, and what to do about it.
-    pub fn explain_failure(&self, close_cause: &CloseCause, server: &str) -> String {
-        let stranger =
-            format!("what answers at {server} is not a Gloamrun server: check the host and port");
-        let other_protocol =
-            TransportErrorCode::crypto(AlertDescription::NoApplicationProtocol.into());
-        if let Some(Err(refusal)) = self.verifier.finding() {
+    /// Tells the player why the handshake failed, and what to do about it.
+    pub fn explain_failure(&self, close_cause: &CloseCause, dial: &Dial) -> String {
+        if let Some(Err(refusal)) = self.verifier.verdict() {
             return refusal;
         }
-        match close_cause {
-            CloseCause::Quic(ConnectionError::TimedOut | ConnectionError::Reset)
-                if self.answered() =>
-            {
+        let CloseCause::Quic(error) = close_cause else {
+            return close_cause.describe("the server");
+        };
+        let server = dial.trust.server();
+        let game = dial.credentials.application.name;
+        let other_program =
+            format!("what answers at {server} is not a {game} server: check the host and port");
+        let alpn_mismatch =
+            TransportErrorCode::crypto(AlertDescription::NoApplicationProtocol.into());
+        match error {
+            ConnectionError::TimedOut | ConnectionError::Reset if self.was_answered() => {
                 format!("the handshake with {server} timed out: the link is too poor, so try again")
             }
-            CloseCause::Quic(ConnectionError::TimedOut) if self.heard == Heard::Retry => {
-                format!("the server at {server} is too busy to answer: try again later")
-            }
-            CloseCause::Quic(ConnectionError::TimedOut) if self.heard == Heard::Nothing => {
-                not_there(server, "there was no answer")
-            }
-            CloseCause::Quic(ConnectionError::TimedOut | ConnectionError::VersionMismatch) => {
-                stranger
-            }
-            CloseCause::Quic(ConnectionError::TransportError(error))
-                if error.code == other_protocol =>
-            {
-                stranger
-            }
-            CloseCause::Quic(ConnectionError::ConnectionClosed(close)) => match close.error_code {
+            ConnectionError::TimedOut => match self.heard {
+                Heard::Nothing => explain_unreachable(server, "there was no answer"),
+                Heard::Something => other_program,
+                Heard::Retry => {
+                    format!("the server at {server} is too busy to answer: try again later")
+                }
+            },
+            ConnectionError::VersionMismatch => other_program,
+            ConnectionError::TransportError(error) if error.code == alpn_mismatch => other_program,
+            ConnectionError::ConnectionClosed(close) => match close.error_code {
                 TransportErrorCode::CONNECTION_REFUSED => format!(
                     "the server at {server} is full, is stopping, or has too many connections \
                      from your address: try again later"
                 ),
-                // All that QUIC lets a server say before the handshake is confirmed.
+                // Before the handshake is confirmed, QUIC replaces the server's reason by this code.
                 TransportErrorCode::APPLICATION_ERROR => format!(
                     "the server at {server} gave up on the handshake: the link stalled, or the \
                      server is full or stopping. Try again"
                 ),
-                code if code == other_protocol => stranger,
+                code if code == alpn_mismatch => other_program,
                 _ => close_cause.describe("the server"),
             },
             _ => close_cause.describe("the server"),
@@ -129,7 +147,8 @@ impl Attempt {
     }
 }
 
-pub(super) fn not_there(server: &str, cause: &str) -> String {
+/// Tells the player that nothing answers at `server`, and what to check.
+pub(super) fn explain_unreachable(server: &HostPort, cause: &str) -> String {
     format!(
         "cannot reach a server at {server} ({cause}): check the address, that the server is \
          running, and that no firewall blocks its UDP port"

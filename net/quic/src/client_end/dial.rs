@@ -1,30 +1,35 @@
-//! Who calls whom.
+//! What a client needs in order to connect to one server.
 
 use std::sync::Arc;
 
 use super::addresses::Addresses;
 use super::dns_resolver::DnsResolver;
-use crate::server_address::ServerAddress;
+use crate::host_port::HostPort;
 use crate::trust::{Credentials, ServerTrust};
 
+/// Who a client is, where its server is, and what that server must prove.
 #[derive(Clone)]
 pub struct Dial {
+    /// The key that the client proves.
     pub credentials: Credentials,
+    /// What the server must prove.
     pub trust: Arc<ServerTrust>,
+    /// The server's addresses.
     pub addresses: Arc<dyn Addresses>,
-    /// Fixes QUIC's own dice, for tests.
+    /// Seeds quinn's random choices, so that a simulation repeats. Real play uses `None`.
     pub seed: Option<[u8; 32]>,
 }
 
 impl Dial {
-    /// The same caller, to a server that another has named. Nothing of it is remembered.
-    pub(super) fn elsewhere(&self, address: &str) -> Option<Self> {
-        let address: ServerAddress = address.parse().ok()?;
-        let trust = Arc::new(ServerTrust::in_memory(&address));
-        let addresses: Arc<dyn Addresses> = match address.name().parse() {
-            _ if address.fingerprint.is_none() => return None,
-            Ok(socket) => Arc::new(vec![socket]),
-            Err(_) => Arc::new(DnsResolver::begin(address)),
+    /// Returns a dial by the same client to the server at `host:port#fingerprint`, or `None` if
+    /// `address` has another form. That server's proof is not stored.
+    pub(super) fn redirected_to(&self, address: &str) -> Option<Self> {
+        let (server, fingerprint) = address.split_once('#')?;
+        let server = HostPort::parse(server)?;
+        let trust = Arc::new(ServerTrust::new(server.clone(), Some(fingerprint.parse().ok()?)));
+        let addresses: Arc<dyn Addresses> = match server.as_socket() {
+            Some(socket) => Arc::new(vec![socket]),
+            None => Arc::new(DnsResolver::start_in_background(server)),
         };
         Some(Self { trust, addresses, ..self.clone() })
     }

@@ -1,4 +1,4 @@
-//! Looks a server's name up again, on a thread of its own.
+//! Resolves a server's name on a background thread, again at each redial.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -9,72 +9,77 @@ use std::time::Duration;
 use parking_lot::Mutex;
 
 use super::addresses::Addresses;
-use crate::server_address::{AddressError, ServerAddress};
+use crate::host_port::{HostPort, LookupError};
 
 /// The least time between two lookups, however many clients redial.
-const LOOKUP_SPACING: Duration = Duration::from_secs(1);
+const MIN_LOOKUP_INTERVAL: Duration = Duration::from_secs(1);
 
-/// The addresses behind a name. A lookup that fails leaves them as they were.
+/// The [`Addresses`] behind a host name. If a later lookup fails, the old addresses are kept.
 pub struct DnsResolver {
-    /// `None` until a first lookup has ended.
-    known: Arc<Mutex<Option<Vec<SocketAddr>>>>,
-    /// Holds one request, so that those which come during a lookup cause one more.
+    /// The latest addresses, or `None` until the first lookup has finished.
+    addresses: Arc<Mutex<Option<Vec<SocketAddr>>>>,
+    /// Has room for one request, so any number of requests during a lookup cause one more lookup.
     requests: SyncSender<()>,
 }
 
 impl DnsResolver {
-    /// Makes the first lookup on this thread, which may block for seconds.
-    pub fn start(address: &ServerAddress) -> Result<Self, AddressError> {
-        let address = address.clone();
-        Self::start_with(move || address.resolve())
+    /// Makes the first lookup on the calling thread, which may block for seconds.
+    pub fn start(server: &HostPort) -> Result<Self, LookupError> {
+        let server = server.clone();
+        Self::start_with(move || server.resolve())
     }
 
+    /// Like [`Self::start`], with `look_up` in place of the operating system's resolver.
     pub(crate) fn start_with(
-        mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, AddressError> + Send + 'static,
-    ) -> Result<Self, AddressError> {
-        Ok(Self::spawn(Some(look_up()?), look_up))
+        mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, LookupError> + Send + 'static,
+    ) -> Result<Self, LookupError> {
+        let addresses = look_up()?;
+        Ok(Self::spawn(Some(addresses), look_up))
     }
 
-    /// Never blocks. Its addresses are [pending](Addresses::is_pending) at first.
-    pub(crate) fn begin(address: ServerAddress) -> Self {
-        let resolver = Self::spawn(None, move || address.resolve());
+    /// Returns at once, with addresses that are [pending](Addresses::is_pending).
+    pub(crate) fn start_in_background(server: HostPort) -> Self {
+        let resolver = Self::spawn(None, move || server.resolve());
         resolver.refresh();
         resolver
     }
 
+    /// Starts the thread, which ends when the resolver is dropped.
     fn spawn(
-        known: Option<Vec<SocketAddr>>,
-        mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, AddressError> + Send + 'static,
+        addresses: Option<Vec<SocketAddr>>,
+        mut look_up: impl FnMut() -> Result<Vec<SocketAddr>, LookupError> + Send + 'static,
     ) -> Self {
-        let known = Arc::new(Mutex::new(known));
-        let (requests, inbox) = mpsc::sync_channel(1);
-        let shared = known.clone();
+        let addresses = Arc::new(Mutex::new(addresses));
+        let (requests, received_requests) = mpsc::sync_channel(1);
+        let resolver = Self { addresses: addresses.clone(), requests };
         thread::spawn(move || {
-            for () in inbox {
+            while received_requests.recv().is_ok() {
                 match look_up() {
-                    Ok(found) => *shared.lock() = Some(found),
+                    Ok(found) => *addresses.lock() = Some(found),
                     Err(error) => {
                         tracing::debug!(%error, "keeping the server's old addresses");
-                        shared.lock().get_or_insert_default();
+                        // A failed first lookup leaves an empty list, which is no longer pending.
+                        addresses.lock().get_or_insert_default();
                     }
                 }
-                thread::sleep(LOOKUP_SPACING);
+                thread::sleep(MIN_LOOKUP_INTERVAL);
             }
         });
-        Self { known, requests }
+        resolver
     }
 }
 
 impl Addresses for DnsResolver {
     fn current(&self) -> Vec<SocketAddr> {
-        self.known.lock().clone().unwrap_or_default()
+        self.addresses.lock().clone().unwrap_or_default()
     }
 
     fn is_pending(&self) -> bool {
-        self.known.lock().is_none()
+        self.addresses.lock().is_none()
     }
 
     fn refresh(&self) {
-        _ = self.requests.try_send(());
+        // The send fails only if a request is already waiting.
+        self.requests.try_send(()).ok();
     }
 }

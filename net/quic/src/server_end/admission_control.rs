@@ -1,7 +1,8 @@
-//! Who may begin a handshake, and who may stay once it has ended.
+//! Decides which clients may begin a handshake, and which may stay when it has finished.
 //!
-//! Anyone can forge a packet's source, so an address is charged only once a Retry or a whole
-//! handshake has proved it. A connection stays charged to that address wherever it moves.
+//! Anyone can forge a packet's source address. So a connection counts against its address only once
+//! a Retry or a whole handshake has validated that address. It then keeps counting against the same
+//! address wherever it migrates, or one address could collect any number of connections.
 
 use std::collections::BTreeMap;
 use std::net::IpAddr;
@@ -9,72 +10,59 @@ use std::time::Duration;
 
 use gloam_netcode::transport::address_bucket;
 
-use super::server_stats::Refusal;
+use super::refusal::Refusal;
+use super::server_limits::ServerLimits;
 
-/// So that one address cannot use up every handshake of a second.
+/// Keeps one address from using up all the handshakes of a second.
 const HANDSHAKES_PER_ADDRESS_PER_S: usize = 32;
 
-#[derive(Clone, Copy, Debug)]
-pub struct ServerLimits {
-    pub connections: usize,
-    /// IPv6 addresses count by their /64, and loopback is exempt.
-    pub connections_per_address: usize,
-    /// With this many in progress, or begun in this second, a client is not answered.
-    pub handshakes: usize,
-    /// With this many in progress, or begun in this second, a client must first prove its address.
-    pub handshakes_before_retry: usize,
-}
-
-impl Default for ServerLimits {
-    fn default() -> Self {
-        Self {
-            connections: 4096,
-            connections_per_address: 64,
-            handshakes: 512,
-            handshakes_before_retry: 64,
-        }
-    }
-}
-
-/// The answer to a client's first packet.
+/// What to do with a client's first packet.
 pub(super) enum Verdict {
+    /// Begin the handshake.
     Begin(Permit),
+    /// Send a Retry, which the client must echo to validate its address.
     Retry,
-    /// Costs no handshake, but QUIC then carries no words.
+    /// Refuse the connection. That costs no handshake, but QUIC then cannot tell the client why.
     Refuse(Refusal),
-    /// The client repeats its packet, and may find room then.
+    /// Send nothing. The client repeats its packet, and there may be room by then.
     Ignore,
 }
 
-/// One connection's place in the counts. It must go back to [`AdmissionControl::release`].
+/// Records how one connection is counted. It must be returned to [`AdmissionControl::release`].
 pub(super) struct Permit {
+    /// The address that the connection counts against, or `None` if it is exempt.
     bucket: Option<IpAddr>,
-    charged: bool,
-    admitted: bool,
+    is_counted_in_bucket: bool,
+    /// Whether it counts as a connection. Until then it counts as a handshake.
+    is_admitted: bool,
 }
 
 impl Permit {
     pub fn is_admitted(&self) -> bool {
-        self.admitted
+        self.is_admitted
     }
 }
 
+/// Counts connections and handshakes, and holds them to the [`ServerLimits`].
 #[derive(Default)]
 pub(super) struct AdmissionControl {
-    pub stopping: bool,
-    pub connections: usize,
-    pub handshakes: usize,
     pub limits: ServerLimits,
-    held: BTreeMap<IpAddr, usize>,
-    second: Second,
+    /// Whether the server is shutting down, and so refuses every new client.
+    pub is_stopping: bool,
+    pub connections: usize,
+    /// The handshakes in progress.
+    pub handshakes: usize,
+    /// How many permits count against each address. An address with none has no entry.
+    permits_by_bucket: BTreeMap<IpAddr, usize>,
+    this_second: HandshakesInSecond,
 }
 
-/// The handshakes begun in one second of the clock.
+/// Counts the handshakes that were begun in one second of the clock.
 #[derive(Default)]
-struct Second {
-    number: u64,
-    begun: usize,
-    begun_by: BTreeMap<IpAddr, usize>,
+struct HandshakesInSecond {
+    second: u64,
+    total: usize,
+    by_bucket: BTreeMap<IpAddr, usize>,
 }
 
 impl AdmissionControl {
@@ -82,62 +70,80 @@ impl AdmissionControl {
         Self { limits, ..Self::default() }
     }
 
-    pub fn judge(&mut self, now: Duration, address: IpAddr, proved: bool) -> Verdict {
-        if self.second.number != now.as_secs() {
-            self.second = Second { number: now.as_secs(), ..Second::default() };
-        }
-        let load = self.handshakes.max(self.second.begun);
-        let mut permit =
-            Permit { bucket: address_bucket(address), charged: false, admitted: false };
-        if self.stopping {
+    /// Decides on a client's first packet. Its address `is_validated` if it has echoed a Retry.
+    pub fn judge_first_packet(
+        &mut self,
+        now: Duration,
+        address: IpAddr,
+        is_validated: bool,
+    ) -> Verdict {
+        if self.is_stopping {
             return Verdict::Refuse(Refusal::Stopping);
         }
-        if !proved && load >= self.limits.handshakes_before_retry {
+        if self.this_second.second != now.as_secs() {
+            self.this_second = HandshakesInSecond { second: now.as_secs(), ..Default::default() };
+        }
+        let handshake_load = self.handshakes.max(self.this_second.total);
+        if !is_validated && handshake_load >= self.limits.handshakes_before_retry {
             return Verdict::Retry;
         }
-        // One who finds it full gets a handshake all the same, so as to be told that in words.
-        if proved && let Err(refusal) = self.check_address(&permit) {
-            return Verdict::Refuse(refusal);
+        let bucket = address_bucket(address);
+        let mut permit = Permit { bucket, is_counted_in_bucket: false, is_admitted: false };
+        // The limit on all connections is not checked here. A client of a full server still gets a
+        // handshake, because only then can it be told the reason.
+        if is_validated && !self.has_room_in_bucket(&permit) {
+            return Verdict::Refuse(Refusal::AddressFull);
         }
-        if load >= self.limits.handshakes {
+        if handshake_load >= self.limits.handshakes {
             return Verdict::Ignore;
         }
-        if proved && let Some(bucket) = permit.bucket {
-            let begun = self.second.begun_by.entry(bucket).or_default();
+        if is_validated && let Some(bucket) = bucket {
+            let begun = self.this_second.by_bucket.entry(bucket).or_default();
             if *begun == HANDSHAKES_PER_ADDRESS_PER_S {
                 return Verdict::Ignore;
             }
             *begun += 1;
-            self.charge(&mut permit);
+            self.count_in_bucket(&mut permit);
         }
-        self.second.begun += 1;
+        self.this_second.total += 1;
         self.handshakes += 1;
         Verdict::Begin(permit)
     }
 
-    /// Decides on a client whose handshake has ended, and who can therefore be told a reason.
+    /// Admits a client whose handshake has finished, if there is room.
     pub fn admit(&mut self, permit: &mut Permit) -> Result<(), Refusal> {
         if self.connections >= self.limits.connections {
             return Err(Refusal::Full);
         }
-        self.check_address(permit)?;
-        self.charge(permit);
-        permit.admitted = true;
+        if !self.has_room_in_bucket(permit) {
+            return Err(Refusal::AddressFull);
+        }
+        self.count_in_bucket(permit);
+        permit.is_admitted = true;
         self.handshakes -= 1;
         self.connections += 1;
         Ok(())
     }
 
+    /// Stops counting a connection or a handshake that is over.
     pub fn release(&mut self, permit: Permit) {
-        *if permit.admitted { &mut self.connections } else { &mut self.handshakes } -= 1;
-        if let Some(bucket) = permit.bucket.filter(|_| permit.charged)
-            && let Some(held) = self.held.remove(&bucket).filter(|held| *held > 1)
+        if permit.is_admitted {
+            self.connections -= 1;
+        } else {
+            self.handshakes -= 1;
+        }
+        if permit.is_counted_in_bucket
+            && let Some(bucket) = permit.bucket
+            && let Some(permits) = self.permits_by_bucket.get_mut(&bucket)
         {
-            self.held.insert(bucket, held - 1);
+            *permits -= 1;
+            if *permits == 0 {
+                self.permits_by_bucket.remove(&bucket);
+            }
         }
     }
 
-    /// What [`Self::admit`]'s refusal means, for the player.
+    /// Explains a refusal by [`Self::admit`] to the player.
     pub fn explain(&self, refusal: Refusal) -> String {
         match refusal {
             Refusal::AddressFull => format!(
@@ -149,21 +155,19 @@ impl AdmissionControl {
         }
     }
 
-    fn check_address(&self, permit: &Permit) -> Result<(), Refusal> {
-        let Some(bucket) = permit.bucket.filter(|_| !permit.charged) else {
-            return Ok(());
-        };
-        if self.held.get(&bucket).copied().unwrap_or(0) >= self.limits.connections_per_address {
-            return Err(Refusal::AddressFull);
-        }
-        Ok(())
+    /// Whether the permit's address is exempt, counts the permit already, or is under its limit.
+    fn has_room_in_bucket(&self, permit: &Permit) -> bool {
+        let Some(bucket) = permit.bucket else { return true };
+        let permits = self.permits_by_bucket.get(&bucket).copied().unwrap_or(0);
+        permit.is_counted_in_bucket || permits < self.limits.connections_per_address
     }
 
-    fn charge(&mut self, permit: &mut Permit) {
-        if let Some(bucket) = permit.bucket
-            && !std::mem::replace(&mut permit.charged, true)
+    fn count_in_bucket(&mut self, permit: &mut Permit) {
+        if !permit.is_counted_in_bucket
+            && let Some(bucket) = permit.bucket
         {
-            *self.held.entry(bucket).or_default() += 1;
+            permit.is_counted_in_bucket = true;
+            *self.permits_by_bucket.entry(bucket).or_default() += 1;
         }
     }
 }

@@ -1,61 +1,44 @@
-//! What a server's transport has done, and what it has turned away.
+//! A server's traffic counters.
 
-/// Why a packet, a handshake or a connection was turned away.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
-    Full,
-    AddressFull,
-    Busy,
-    Stopping,
-    Junk,
-    HandshakeFailed,
-    TooLong,
-    NotReading,
-    BrokenStream,
-}
+use super::refusal::Refusal;
 
-/// In the order of [`Refusal`].
-const LABELS: [&str; 9] = [
-    "full",
-    "address_full",
-    "busy",
-    "stopping",
-    "junk",
-    "handshake_failed",
-    "too_long",
-    "not_reading",
-    "broken_stream",
-];
-
-/// Totals since the server started, but for the first two. Bytes are UDP payload.
+/// A server's counters. All but the first two are totals since the server started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ServerStats {
-    /// Clients that were admitted, and whose connection is open or still closing.
+    /// The admitted clients whose connection is open or still closing.
     pub connections: usize,
-    /// Handshakes in progress.
+    /// The handshakes in progress.
     pub handshakes: usize,
+    /// The UDP packets received, including those that were refused.
     pub received_packets: u64,
+    /// The bytes of UDP payload received.
     pub received_bytes: u64,
+    /// The UDP packets sent.
     pub sent_packets: u64,
+    /// The bytes of UDP payload sent.
     pub sent_bytes: u64,
-    /// Sent packets that QUIC found to be lost.
+    /// The sent packets that QUIC declared lost.
     pub lost_packets: u64,
+    /// The handshakes that the server began.
     pub handshakes_started: u64,
+    /// The handshakes that finished, whether or not the client was then admitted.
     pub handshakes_completed: u64,
+    /// The Retry packets sent, each of which asks a client to validate its address.
     pub retries: u64,
-    /// Changes of a client's address or port.
+    /// The changes of a connected client's address or port.
     pub migrations: u64,
-    pub(super) refusals: [u64; LABELS.len()],
+    /// The total for each [`Refusal`], indexed by its variant.
+    pub(super) refusals: [u64; Refusal::LABELS.len()],
 }
 
 impl ServerStats {
-    /// Every cause, by a label that suits a metric, with its total.
+    /// Returns each reason for refusing a packet or a client, as a metric's label, with its total.
     pub fn refusals(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
-        LABELS.into_iter().zip(self.refusals)
+        Refusal::LABELS.into_iter().zip(self.refusals)
     }
 
-    pub(super) fn count_refusal(&mut self, cause: Refusal) {
-        self.refusals[cause as usize] += 1;
+    pub(super) fn count_refusal(&mut self, refusal: Refusal) {
+        self.refusals[refusal as usize] += 1;
     }
 
     pub(super) fn count_sent(&mut self, packet: &[u8]) {

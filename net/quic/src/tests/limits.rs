@@ -1,46 +1,47 @@
-//! What a server turns away, at the boundary of each limit.
+//! Tests each of a server's limits at its boundary, in virtual time.
 
 use std::time::Duration;
 
 use gloam_netcode::transport::CloseKind;
 
-use super::games::{Echo, Network, Probe, assert_says, connected, link, secs};
+use super::TEST_GAME;
+use super::support::{Network, assert_contains, connected, link, refusals, secs};
+use super::toy_games::{Echo, Probe};
 use crate::{ClientId, ServerLimits};
 
-fn limited(change: impl FnOnce(&mut ServerLimits)) -> Network {
+/// Returns a network whose server has the default limits, with `change` applied.
+fn network_with_limits(change: impl FnOnce(&mut ServerLimits)) -> Network {
     let mut limits = ServerLimits::default();
     change(&mut limits);
-    Network::with_limits(Echo::default(), 1, limits)
+    Network::with_limits(&TEST_GAME, Echo::default(), 1, limits)
 }
 
-fn add_at(network: &mut Network, address: &str, spec: &str) -> ClientId {
+fn add_client_at(network: &mut Network, address: &str, spec: &str) -> ClientId {
     let client = network.add_client(Probe::default(), link(spec));
     network.set_address(client, address.parse().unwrap());
     client
 }
 
-/// Connects from `address`, and gives the reason if the server will not have it.
+/// Connects a client from `address`, and returns the reason if the server refuses it.
 fn refusal_at(network: &mut Network, address: &str) -> Option<String> {
-    let client = add_at(network, address, "lan");
+    let client = add_client_at(network, address, "lan");
     network.run(secs(1));
     assert!(network.client(client).close_kind.is_none_or(|kind| kind == CloseKind::Temporary));
-    network.client(client).closed.clone()
-}
-
-fn refusals(network: &Network) -> Vec<(&'static str, u64)> {
-    network.server_stats().refusals().filter(|(_, total)| *total > 0).collect()
+    network.client(client).close_reason.clone()
 }
 
 #[test]
 fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
     for handshakes_before_retry in [64, 0] {
-        let mut network = limited(|limits| {
+        let mut network = network_with_limits(|limits| {
             limits.connections = 2;
             limits.handshakes_before_retry = handshakes_before_retry;
         });
-        assert_eq!([(); 2].map(|()| refusal_at(&mut network, "::1")), [None, None]);
-        assert_says(refusal_at(&mut network, "::1").as_ref(), "is full");
-        assert_eq!((network.server().joined.len(), refusals(&network)), (2, vec![("full", 1)]));
+        assert_eq!(refusal_at(&mut network, "::1"), None);
+        assert_eq!(refusal_at(&mut network, "::1"), None);
+        assert_contains(refusal_at(&mut network, "::1").as_ref(), "is full");
+        assert_eq!(network.server().joined.len(), 2);
+        assert_eq!(refusals(network.server_stats()), [("full", 1)]);
 
         network.close_client(ClientId(0), "done");
         network.run(secs(1));
@@ -49,13 +50,14 @@ fn a_full_server_says_so_and_has_room_again_when_someone_leaves() {
 }
 
 #[test]
-fn an_address_has_its_share_by_ipv4_address_or_ipv6_64_and_loopback_is_exempt() {
+fn connections_are_limited_by_ipv4_address_or_ipv6_prefix_and_loopback_is_exempt() {
     for handshakes_before_retry in [64, 0] {
+        // The first three addresses count as one, and the neighbour counts as another.
         for (first, second, third, neighbour) in [
             ("192.0.2.1", "::ffff:192.0.2.1", "192.0.2.1", "::ffff:192.0.2.2"),
             ("2001:db8:a::1", "2001:db8:a::2", "2001:db8:a:0:ffff::", "2001:db8:a:1::1"),
         ] {
-            let mut network = limited(|limits| {
+            let mut network = network_with_limits(|limits| {
                 limits.connections_per_address = 2;
                 limits.handshakes_before_retry = handshakes_before_retry;
             });
@@ -63,11 +65,11 @@ fn an_address_has_its_share_by_ipv4_address_or_ipv6_64_and_loopback_is_exempt() 
             for address in [first, second, neighbour].iter().chain(&loopbacks) {
                 assert_eq!(refusal_at(&mut network, address), None);
             }
-            // Moving away frees nothing, or one address could gather any number.
+            // A client that migrates still counts against its first address.
             network.set_address(ClientId(0), "198.51.100.1".parse().unwrap());
             network.run(secs(2));
-            assert_says(refusal_at(&mut network, third).as_ref(), "connections from");
-            assert_eq!(refusals(&network), [("address_full", 1)]);
+            assert_contains(refusal_at(&mut network, third).as_ref(), "connections from");
+            assert_eq!(refusals(network.server_stats()), [("address_full", 1)]);
 
             network.close_client(ClientId(0), "done");
             network.run(secs(2));
@@ -77,42 +79,46 @@ fn an_address_has_its_share_by_ipv4_address_or_ipv6_64_and_loopback_is_exempt() 
 }
 
 #[test]
-fn under_load_a_client_must_prove_its_address_and_forged_packets_cost_that_address_nothing() {
-    let mut network = limited(|limits| {
+fn under_load_a_client_must_validate_its_address_and_forged_packets_do_not_count_against_it() {
+    let mut network = network_with_limits(|limits| {
         limits.handshakes_before_retry = 4;
         limits.connections_per_address = 1;
     });
+    // A client that receives nothing is the same to the server as a forged source.
     for _ in 0..20 {
-        add_at(&mut network, "192.0.2.1", "down.loss=100%");
+        add_client_at(&mut network, "192.0.2.1", "down.loss=100%");
     }
     assert_eq!(refusal_at(&mut network, "192.0.2.1"), None);
     let stats = network.server_stats();
-    assert_eq!((stats.handshakes, stats.connections), (4, 1));
+    assert_eq!(stats.handshakes, 4);
+    assert_eq!(stats.connections, 1);
     assert!(stats.retries >= 17);
 
     network.run(secs(20));
     assert_eq!(network.server_connections(), 1);
-    assert_says(network.client(ClientId(0)).closed.as_ref(), "there was no answer");
+    assert_contains(network.client(ClientId(0)).close_reason.as_ref(), "there was no answer");
 }
 
 #[test]
 fn handshakes_past_the_limit_wait_and_those_that_never_find_room_are_told_why() {
-    let mut network =
-        limited(|limits| (limits.handshakes, limits.handshakes_before_retry) = (3, 0));
+    let mut network = network_with_limits(|limits| {
+        limits.handshakes = 3;
+        limits.handshakes_before_retry = 0;
+    });
     let clients = [(); 30].map(|()| network.add_client(Probe::default(), link("lan")));
     network.run(Duration::from_millis(990));
     assert_eq!(network.server().joined.len(), 3);
     network.run(secs(10));
     assert!(network.server().joined.len() >= 12);
     let unlucky = clients.into_iter().find(|client| !network.is_connected(*client)).unwrap();
-    assert_says(network.client(unlucky).closed.as_ref(), "too busy");
+    assert_contains(network.client(unlucky).close_reason.as_ref(), "too busy");
 }
 
 #[test]
 fn a_lan_party_that_arrives_at_once_gets_in_at_32_a_second() {
-    let mut network = limited(|limits| limits.handshakes_before_retry = 0);
+    let mut network = network_with_limits(|limits| limits.handshakes_before_retry = 0);
     for _ in 0..64 {
-        add_at(&mut network, "192.0.2.1", "broadband");
+        add_client_at(&mut network, "192.0.2.1", "broadband");
     }
     network.run(Duration::from_millis(990));
     assert_eq!(network.server().joined.len(), 32);
@@ -121,7 +127,7 @@ fn a_lan_party_that_arrives_at_once_gets_in_at_32_a_second() {
 }
 
 #[test]
-fn the_totals_agree_with_the_link() {
+fn the_server_s_counters_agree_with_the_link_s() {
     let (mut network, client) = connected(Probe::ticking(30), "rtt=100ms,down.loss=10%");
     network.run(secs(30));
     network.inject("192.0.2.1:9".parse().unwrap(), vec![0; 100]);
@@ -130,13 +136,13 @@ fn the_totals_agree_with_the_link() {
 
     let server = network.server_stats();
     let link = network.stats(client);
-    assert_eq!(
-        (server.sent_packets, server.sent_bytes),
-        (link.down.sent_packets, link.down.sent_bytes)
-    );
+    assert_eq!(server.sent_packets, link.down.sent_packets);
+    assert_eq!(server.sent_bytes, link.down.sent_bytes);
     assert_eq!(server.received_packets, link.up.sent_packets + 1);
     assert_eq!(server.received_bytes, link.up.sent_bytes + 100);
     assert!(server.lost_packets.abs_diff(link.down.dropped_packets) <= 5);
-    assert_eq!((server.handshakes_completed, server.connections, server.handshakes), (1, 0, 0));
-    assert_eq!(refusals(&network), [("junk", 1)]);
+    assert_eq!(server.handshakes_completed, 1);
+    assert_eq!(server.connections, 0);
+    assert_eq!(server.handshakes, 0);
+    assert_eq!(refusals(network.server_stats()), [("junk", 1)]);
 }

@@ -1,12 +1,13 @@
-//! The limit on the messages that a server keeps for a client that does not read them.
+//! Tests the limit on the messages that a server keeps for a client that does not read them.
 
 use std::time::Duration;
 
 use gloam_mocks::NonReadingClient;
 use gloam_netcode::transport::ServerAction;
 
-use super::games::{Echo, assert_says};
-use crate::trust::ALPN;
+use super::TEST_GAME;
+use super::support::{assert_contains, refusals};
+use super::toy_games::Echo;
 use crate::{Credentials, Route, ServerEnd, ServerLimits};
 
 /// A server and a client that exchange their packets once a millisecond, in virtual time.
@@ -41,7 +42,7 @@ impl Pair {
 
 #[test]
 fn a_client_that_does_not_read_is_dropped_when_its_queue_fills() {
-    let credentials = Credentials::from_seed([1; 32]);
+    let credentials = Credentials::from_seed(&TEST_GAME, [1; 32]);
     let mut pair = Pair {
         now: Duration::ZERO,
         server: ServerEnd::new(
@@ -50,17 +51,16 @@ fn a_client_that_does_not_read_is_dropped_when_its_queue_fills() {
             ServerLimits::default(),
             Some([1; 32]),
         ),
-        client: NonReadingClient::connect("192.0.2.1:1".parse().unwrap(), ALPN),
+        client: NonReadingClient::connect("192.0.2.1:1".parse().unwrap(), TEST_GAME.alpn),
     };
     pair.run_ms(100);
     assert_eq!(pair.server.app.joined.len(), 1);
 
-    // The client's own window, one message, and the server's backlog.
+    // This much fills the client's window, then the one message that the limit leaves out, and then
+    // the server's backlog of 128 KiB.
     pair.send_kib(NonReadingClient::WINDOW_BYTES / 1024 + 1 + 128);
-    assert_eq!(pair.server.app.left, []);
+    assert_eq!(pair.server.app.close_reasons.len(), 0);
     pair.send_kib(1);
-    assert_says(pair.server.app.left.last().map(|(_, reason)| reason), "waiting to be read");
-    let stats = pair.server.stats();
-    let refusals = Vec::from_iter(stats.refusals().filter(|(_, total)| *total > 0));
-    assert_eq!(refusals, [("not_reading", 1)]);
+    assert_contains(pair.server.app.close_reasons.last(), "waiting to be read");
+    assert_eq!(refusals(pair.server.stats()), [("not_reading", 1)]);
 }

@@ -1,7 +1,5 @@
-//! A certificate that an authority has signed, which a server shows beside its own key.
+//! A certificate that an authority has signed, which a server may have besides its own key.
 
-use std::io;
-use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::SystemTime;
 
@@ -10,94 +8,84 @@ use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
 use rustls::{Error, InconsistentKeys};
 
-use super::files::{MAX_PEM_BYTES, read_text};
-use super::{PROVIDER, TrustError, x509};
-use crate::server_address::ServerAddress;
+use super::crypto_provider::PROVIDER;
+use super::x509::{self, Validity};
+use crate::host_port::HostPort;
 
-/// A chain, the server's certificate first, with its private key.
+/// A certificate chain with its private key. Two are equal if their chains are.
 #[derive(Clone, Debug)]
 pub struct Certificate {
-    pub(super) key: Arc<CertifiedKey>,
-    validity: [SystemTime; 2],
+    /// The chain in it is never empty, and begins with the server's own certificate.
+    pub(super) certified_key: Arc<CertifiedKey>,
+    validity: Validity,
+}
+
+/// Why PEM text gives no [`Certificate`].
+#[derive(Debug, thiserror::Error)]
+pub enum UnusablePem {
+    /// The text of the chain has this fault.
+    #[error("cannot use the certificate chain: {0}")]
+    Chain(String),
+    /// The text of the private key has this fault.
+    #[error("cannot use the private key: {0}")]
+    Key(String),
+    /// Both texts are well formed, but they do not belong together.
+    #[error("the private key is not the key of the chain's first certificate")]
+    KeyMismatch,
+}
+
+impl Certificate {
+    /// Parses a chain, with the server's certificate first, and its private key. Each text may
+    /// also contain the other.
+    pub fn from_pem(chain_pem: &str, key_pem: &str) -> Result<Self, UnusablePem> {
+        let chain = CertificateDer::pem_slice_iter(chain_pem.as_bytes())
+            .collect::<Result<Vec<_>, _>>()
+            .map_err(|_| UnusablePem::Chain("its PEM is damaged or cut short".to_owned()))?;
+        if chain.is_empty() {
+            return Err(UnusablePem::Chain("it holds no certificate in PEM".to_owned()));
+        }
+        let key = PrivateKeyDer::from_pem_slice(key_pem.as_bytes()).map_err(|_| {
+            UnusablePem::Key("it holds no private key in PEM without a passphrase".to_owned())
+        })?;
+        let certified_key =
+            CertifiedKey::from_der(chain, key, &PROVIDER).map_err(|error| match error {
+                Error::InconsistentKeys(InconsistentKeys::KeyMismatch) => UnusablePem::KeyMismatch,
+                Error::InvalidCertificate(_) => UnusablePem::Chain(error.to_string()),
+                _ => UnusablePem::Key(error.to_string()),
+            })?;
+        let validity = x509::validity(&certified_key.cert[0])
+            .ok_or_else(|| UnusablePem::Chain("its dates cannot be read".to_owned()))?;
+        Ok(Self { certified_key: Arc::new(certified_key), validity })
+    }
+
+    /// Whether the certificate names this host, so that clients who dial it need no fingerprint.
+    pub fn covers(&self, server: &HostPort) -> bool {
+        server.tls_name().is_some_and(|name| x509::is_for(self.leaf(), &name))
+    }
+
+    /// Returns the time at which the certificate becomes valid.
+    pub fn valid_from(&self) -> SystemTime {
+        self.validity.not_before
+    }
+
+    /// Returns the time at which the certificate expires.
+    pub fn valid_until(&self) -> SystemTime {
+        self.validity.not_after
+    }
+
+    /// Returns the server's own certificate.
+    pub(super) fn leaf(&self) -> &CertificateDer<'static> {
+        &self.certified_key.cert[0]
+    }
+
+    /// Returns the certificates between the server's and the authority's root.
+    pub(super) fn intermediates(&self) -> &[CertificateDer<'static>] {
+        &self.certified_key.cert[1..]
+    }
 }
 
 impl PartialEq for Certificate {
     fn eq(&self, other: &Self) -> bool {
-        self.key.cert == other.key.cert
+        self.certified_key.cert == other.certified_key.cert
     }
-}
-
-impl Certificate {
-    /// Whether it is for the host of `address`, so that clients need no fingerprint.
-    pub fn covers(&self, address: &ServerAddress) -> bool {
-        address.tls_name().is_some_and(|name| x509::is_for(self.leaf(), &name))
-    }
-
-    pub fn valid_from(&self) -> SystemTime {
-        self.validity[0]
-    }
-
-    pub fn valid_until(&self) -> SystemTime {
-        self.validity[1]
-    }
-
-    pub(super) fn leaf(&self) -> &CertificateDer<'static> {
-        &self.key.cert[0]
-    }
-}
-
-/// The PEM files of a [`Certificate`], which a renewal rewrites. They may be one file.
-pub struct CertificateFiles {
-    chain: PathBuf,
-    key: PathBuf,
-    /// The two texts, or why they could not be read, at the last look.
-    seen: Result<[String; 2], String>,
-}
-
-impl CertificateFiles {
-    pub fn open(chain: &Path, key: &Path) -> Result<(Self, Certificate), TrustError> {
-        let texts = [read(chain)?, read(key)?];
-        let files = Self { chain: chain.to_owned(), key: key.to_owned(), seen: Ok(texts.clone()) };
-        files.parse(&texts).map(|certificate| (files, certificate))
-    }
-
-    /// Reads the files again. Gives nothing if they are as they were at the last look, good or bad.
-    pub fn reload(&mut self) -> Option<Result<Certificate, TrustError>> {
-        let texts = read(&self.chain).and_then(|chain| Ok([chain, read(&self.key)?]));
-        let seen = texts.as_ref().cloned().map_err(ToString::to_string);
-        let changed = std::mem::replace(&mut self.seen, seen) != self.seen;
-        changed.then(|| self.parse(&texts?))
-    }
-
-    fn parse(&self, [chain, key]: &[String; 2]) -> Result<Certificate, TrustError> {
-        let bad_chain = |cause| TrustError::Certificate { path: self.chain.clone(), cause };
-        let bad_key = |cause| TrustError::Certificate { path: self.key.clone(), cause };
-        let chain = CertificateDer::pem_slice_iter(chain.as_bytes())
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|_| bad_chain("its PEM is damaged or cut short".to_owned()))?;
-        if chain.is_empty() {
-            return Err(bad_chain("it holds no certificate in PEM".to_owned()));
-        }
-        let key = PrivateKeyDer::from_pem_slice(key.as_bytes())
-            .map_err(|_| bad_key("it holds no private key in PEM without a passphrase".into()))?;
-        match CertifiedKey::from_der(chain, key, &PROVIDER) {
-            Ok(key) => match x509::validity(&key.cert[0]) {
-                Some(validity) => Ok(Certificate { key: Arc::new(key), validity }),
-                None => Err(bad_chain("its dates cannot be read".to_owned())),
-            },
-            Err(Error::InconsistentKeys(InconsistentKeys::KeyMismatch)) => Err(bad_key(format!(
-                "it is not the key of the first certificate in {}",
-                self.chain.display()
-            ))),
-            Err(error @ Error::InvalidCertificate(_)) => Err(bad_chain(error.to_string())),
-            Err(error) => Err(bad_key(error.to_string())),
-        }
-    }
-}
-
-fn read(path: &Path) -> Result<String, TrustError> {
-    let unreadable =
-        |cause: io::Error| TrustError::Certificate { path: path.into(), cause: cause.to_string() };
-    let text = read_text(path, MAX_PEM_BYTES).map_err(unreadable)?;
-    text.ok_or_else(|| unreadable(io::Error::other("there is no such file")))
 }

@@ -1,4 +1,4 @@
-//! Whether players who join by one certificate could go on joining by another.
+//! Checks a renewed certificate before a server switches to it, so that no player is locked out.
 
 use std::time::SystemTime;
 
@@ -6,68 +6,80 @@ use rustls::client::danger::ServerCertVerifier;
 use rustls::pki_types::{ServerName, UnixTime};
 use rustls_platform_verifier::Verifier;
 
-use super::{Certificate, PROVIDER, x509};
-use crate::server_address::ServerAddress;
+use super::certificate::Certificate;
+use super::crypto_provider::PROVIDER;
+use super::x509;
+use crate::host_port::HostPort;
 
-/// Each is the end of a sentence about a certificate.
+/// Why clients would refuse a certificate. Each message ends a sentence whose subject is the
+/// certificate.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum CertificateProblem {
+    /// The certificate's last valid moment has passed.
     #[error("has expired")]
     Expired,
+    /// The certificate's first valid moment has not come.
     #[error("is not valid yet")]
     NotValidYet,
-    #[error("is for another name than {0}; to change the name, set public_address and reload")]
+    /// The certificate is not for this name, which players dial.
+    #[error("is for another name than {0}")]
     OtherName(String),
+    /// The system's verifier refuses the chain, for this reason.
     #[error("lacks its intermediates, or is not from an authority that this machine trusts ({0})")]
     Untrusted(String),
 }
 
 impl Certificate {
+    /// Checks that the certificate is valid at `now`.
     pub fn check_dates(&self, now: SystemTime) -> Result<(), CertificateProblem> {
-        match now {
-            _ if now < self.valid_from() => Err(CertificateProblem::NotValidYet),
-            _ if now > self.valid_until() => Err(CertificateProblem::Expired),
-            _ => Ok(()),
+        if now < self.valid_from() {
+            Err(CertificateProblem::NotValidYet)
+        } else if now > self.valid_until() {
+            Err(CertificateProblem::Expired)
+        } else {
+            Ok(())
         }
     }
 
-    /// Players are taken to use `address` if either certificate is for it, and else a name in `old`.
+    /// Checks that players who could join with the `old` certificate can join with this one.
+    ///
+    /// Players are assumed to dial `server` if either certificate covers it, and otherwise one of
+    /// the names in the old certificate.
     pub fn check_as_renewal(
         &self,
         old: &Self,
-        address: &ServerAddress,
+        server: &HostPort,
         now: SystemTime,
     ) -> Result<(), CertificateProblem> {
         self.check_dates(now)?;
-        let names = match address.tls_name() {
-            Some(name) if self.covers(address) || old.covers(address) => vec![name.to_owned()],
-            _ => old.names(),
+        let dialled_names = match server.tls_name() {
+            Some(name) if self.covers(server) || old.covers(server) => vec![name.to_owned()],
+            _ => x509::dns_names(old.leaf()),
         };
-        let Some(name) = names.iter().find(|name| x509::is_for(self.leaf(), name)) else {
-            return names
-                .first()
-                .map_or(Ok(()), |it| Err(CertificateProblem::OtherName(it.to_str().into())));
+        let Some(first_name) = dialled_names.first() else { return Ok(()) };
+        let Some(name) = dialled_names.iter().find(|name| x509::is_for(self.leaf(), name)) else {
+            return Err(CertificateProblem::OtherName(first_name.to_str().into()));
         };
-        // This machine may not know the players' authority, so only a change for the worse counts.
-        let Ok(authorities) = Verifier::new(PROVIDER.clone()) else { return Ok(()) };
-        let verify = |certificate: &Self, at: SystemTime| {
-            let at = at.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
-            let at = UnixTime::since_unix_epoch(at);
-            let rest = &certificate.key.cert[1..];
-            authorities.verify_server_cert(certificate.leaf(), rest, name, &[], at)
-        };
-        match verify(self, now) {
-            Err(error) if verify(old, now).is_ok() => {
+        // This machine may not know the authority that the players trust. So a refused chain is a
+        // problem only if the old chain is accepted.
+        let Ok(verifier) = Verifier::new(PROVIDER.clone()) else { return Ok(()) };
+        match self.verify(&verifier, name, now) {
+            Err(error) if old.verify(&verifier, name, now).is_ok() => {
                 Err(CertificateProblem::Untrusted(error.to_string()))
             }
             _ => Ok(()),
         }
     }
 
-    /// One host stands for all that a wildcard covers.
-    fn names(&self) -> Vec<ServerName<'static>> {
-        let Ok(parsed) = webpki::EndEntityCert::try_from(self.leaf()) else { return Vec::new() };
-        let name = |name: &str| ServerName::try_from(name.replace('*', "any")).ok();
-        parsed.valid_dns_names().filter_map(name).collect()
+    fn verify(
+        &self,
+        verifier: &Verifier,
+        name: &ServerName<'_>,
+        now: SystemTime,
+    ) -> Result<(), rustls::Error> {
+        let since_epoch = now.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+        let now = UnixTime::since_unix_epoch(since_epoch);
+        verifier.verify_server_cert(self.leaf(), self.intermediates(), name, &[], now)?;
+        Ok(())
     }
 }

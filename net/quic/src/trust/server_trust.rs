@@ -1,6 +1,5 @@
-//! What a client requires of one server, and what it remembers.
+//! Decides whether a client accepts the certificate that a server shows.
 
-use std::path::{Path, PathBuf};
 use std::sync::{Once, OnceLock};
 
 use rustls::client::danger::ServerCertVerifier;
@@ -8,45 +7,53 @@ use rustls::pki_types::{CertificateDer, UnixTime};
 use rustls::{CertificateError, Error};
 use rustls_platform_verifier::Verifier;
 
-use super::{PROVIDER, Proof, TrustError, known_servers, x509};
+use super::crypto_provider::PROVIDER;
+use super::proof::{Proof, ProofStore};
+use super::x509;
+use crate::application::Application;
 use crate::fingerprint::Fingerprint;
-use crate::server_address::ServerAddress;
+use crate::host_port::HostPort;
 
-/// What one server must prove. Clients that share it hold each other to the first proof seen.
+/// What one server must prove to a client.
+///
+/// The server must have the pinned fingerprint, if there is one. Otherwise it must repeat the proof
+/// that a [`ProofStore`] remembers. Otherwise its first proof is accepted, and is then required by
+/// every client that shares this value.
 #[derive(Debug)]
 pub struct ServerTrust {
-    address: ServerAddress,
-    server_name: String,
+    server: HostPort,
+    is_pinned: bool,
     expected: OnceLock<Proof>,
-    /// The list of known servers, and what it held for this one.
-    list: Option<(PathBuf, Option<Proof>)>,
-    remembered: Once,
-    /// The system's authorities, which take a while to load and which most servers never need.
+    store: Option<Box<dyn ProofStore>>,
+    /// Ensures that clients which share this value write to the store only once.
+    stored: Once,
+    /// The system's certificate authorities. They are slow to load, and most servers use none.
     authorities: OnceLock<Result<Verifier, Error>>,
 }
 
 impl ServerTrust {
-    /// Expects the fingerprint in the address, or else the proof remembered in `data_dir`.
-    pub fn load(address: &ServerAddress, data_dir: &Path) -> Result<Self, TrustError> {
-        let path = data_dir.join(known_servers::FILE_NAME);
-        let known = known_servers::find(&path, &address.name())?;
-        let trust = Self { list: Some((path, known)), ..Self::in_memory(address) };
-        if let Some(known) = known {
-            trust.expected.get_or_init(|| known);
-        }
-        Ok(trust)
-    }
-
-    /// Expects the fingerprint in the address, or else the first proof given. Stores nothing.
-    pub fn in_memory(address: &ServerAddress) -> Self {
+    /// Returns trust that requires the `pinned` key if one is given, and that stores nothing.
+    pub fn new(server: HostPort, pinned: Option<Fingerprint>) -> Self {
+        let expected = match pinned {
+            Some(fingerprint) => OnceLock::from(Proof::Key(fingerprint)),
+            None => OnceLock::new(),
+        };
         Self {
-            address: address.clone(),
-            server_name: address.name(),
-            expected: address.fingerprint.map(Proof::Key).map_or_else(OnceLock::new, Into::into),
-            list: None,
-            remembered: Once::new(),
+            server,
+            is_pinned: pinned.is_some(),
+            expected,
+            store: None,
+            stored: Once::new(),
             authorities: OnceLock::new(),
         }
+    }
+
+    /// Requires the proof that `store` remembers, unless a key is pinned, and stores a new proof.
+    pub fn with_store(self, store: impl ProofStore + 'static) -> Self {
+        if let Some(remembered) = store.remembered() {
+            self.expected.get_or_init(|| remembered);
+        }
+        Self { store: Some(Box::new(store)), ..self }
     }
 
     #[cfg(test)]
@@ -55,60 +62,61 @@ impl ServerTrust {
         Self { authorities, ..self }
     }
 
-    pub(crate) fn server_name(&self) -> &str {
-        &self.server_name
+    pub(crate) fn server(&self) -> &HostPort {
+        &self.server
     }
 
     pub(super) fn expects_a_key(&self) -> bool {
         matches!(self.expected.get(), Some(Proof::Key(_)))
     }
 
-    /// Judges the chain that a server shows. A refusal is in words for the player.
-    pub(super) fn examine(
+    /// Returns the proof that a server's chain offers, or a message for the player that says why
+    /// the chain is refused.
+    pub(super) fn verify_chain(
         &self,
-        certificate: &CertificateDer<'_>,
+        application: &Application,
+        leaf: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         now: UnixTime,
     ) -> Result<Proof, String> {
-        let shown = match self.expects_a_key() || x509::is_self_made(certificate) {
-            true => Fingerprint::of(certificate).map(Proof::Key),
-            false => self.verify_name(certificate, intermediates, now),
+        let offered = if self.expects_a_key() || x509::has_self_signed_name(leaf, application) {
+            Fingerprint::of(leaf).map(Proof::Key)
+        } else {
+            self.verify_with_authorities(leaf, intermediates, now)
         };
-        let shown = shown.map_err(|error| self.explain(&error))?;
-        self.check(shown).map(|()| shown)
+        let offered = offered.map_err(|error| self.explain_invalid_chain(&error))?;
+        self.check_against_expected(offered)?;
+        Ok(offered)
     }
 
-    /// Remembers a proof. Call it only once the handshake has shown that the server holds the key.
+    /// Requires `proof` from now on, and stores it. Call this only when the handshake has finished,
+    /// because until then the server has not shown that it holds the certificate's private key.
     pub(crate) fn confirm(&self, proof: Proof) -> Result<(), String> {
+        // Another client that shares this value may have confirmed another proof in the meantime.
         self.expected.get_or_init(|| proof);
-        self.check(proof)?;
-        if let Some((path, known)) = &self.list
-            && *known != Some(proof)
+        self.check_against_expected(proof)?;
+        if let Some(store) = &self.store
+            && store.remembered() != Some(proof)
         {
-            self.remembered.call_once(|| {
-                match known_servers::append(path, &self.server_name, proof) {
-                    Ok(()) => tracing::info!("remembered {} as {proof}", self.server_name),
-                    Err(error) => tracing::warn!("cannot remember this server: {error}"),
-                }
-            });
+            self.stored.call_once(|| store.remember(proof));
         }
         Ok(())
     }
 
-    fn verify_name(
+    fn verify_with_authorities(
         &self,
-        certificate: &CertificateDer<'_>,
+        leaf: &CertificateDer<'_>,
         intermediates: &[CertificateDer<'_>],
         now: UnixTime,
     ) -> Result<Proof, Error> {
-        let name = self.address.tls_name().ok_or(CertificateError::NotValidForName)?;
+        let name = self.server.tls_name().ok_or(CertificateError::NotValidForName)?;
         let authorities = self.authorities.get_or_init(|| Verifier::new(PROVIDER.clone()));
         let authorities = authorities.as_ref().map_err(Clone::clone)?;
-        authorities.verify_server_cert(certificate, intermediates, &name, &[], now)?;
+        authorities.verify_server_cert(leaf, intermediates, &name, &[], now)?;
         Ok(Proof::Name)
     }
 
-    fn explain(&self, error: &Error) -> String {
+    fn explain_invalid_chain(&self, error: &Error) -> String {
         use CertificateError::*;
         let fault = match error {
             Error::InvalidCertificate(Expired | ExpiredContext { .. }) => {
@@ -125,36 +133,41 @@ impl ServerTrust {
             }
             error => format!("cannot be verified ({error})"),
         };
-        let server = &self.server_name;
+        let server = &self.server;
         format!(
             "the certificate of {server} {fault}. Ask its host to put that right, or for the \
              address with its #fingerprint"
         )
     }
 
-    fn check(&self, shown: Proof) -> Result<(), String> {
-        let Some(expected) = self.expected.get().filter(|expected| **expected != shown) else {
-            return Ok(());
-        };
-        let server = &self.server_name;
-        if self.address.fingerprint.is_some() {
-            return Err(format!(
-                "the certificate of {server} does not match the fingerprint in the address: it \
-                 shows {shown}. Ask its host for the right address"
-            ));
+    fn check_against_expected(&self, offered: Proof) -> Result<(), String> {
+        match self.expected.get() {
+            Some(&expected) if expected != offered => Err(self.explain_mismatch(expected, offered)),
+            _ => Ok(()),
         }
-        let was = match expected {
-            Proof::Key(key) => format!("its fingerprint was {key} and is now"),
-            Proof::Name => "an authority vouched for it, and now it shows only the key".to_owned(),
+    }
+
+    fn explain_mismatch(&self, expected: Proof, offered: Proof) -> String {
+        let server = &self.server;
+        if self.is_pinned {
+            return format!(
+                "the certificate of {server} does not match the fingerprint in the address: it \
+                 shows {offered}. Ask its host for the right address"
+            );
+        }
+        let change = match expected {
+            Proof::Key(key) => format!("its fingerprint was {key} and is now {offered}"),
+            Proof::Name => {
+                format!("an authority vouched for it, and now it shows only the key {offered}")
+            }
         };
-        let or_forget = self
-            .list
-            .as_ref()
-            .map(|(path, _)| format!(", or delete the server from {}", path.display()));
-        Err(format!(
-            "the certificate of {server} has changed, so someone may be posing as it: {was} \
-             {shown}. If its host confirms the new one, add it to the address after a #{}",
-            or_forget.unwrap_or_default()
-        ))
+        let or_forget = match &self.store {
+            Some(store) => format!(", or delete the server from {}", store.location()),
+            None => String::new(),
+        };
+        format!(
+            "the certificate of {server} has changed, so someone may be posing as it: {change}. \
+             If its host confirms the new one, add it to the address after a #{or_forget}"
+        )
     }
 }

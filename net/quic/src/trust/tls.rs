@@ -1,11 +1,11 @@
-//! TLS in which each end is known by its public key, or a server by an authority's certificate.
+//! The TLS configuration of each end. Both ends show a certificate, and prove that they hold its key.
 
 use std::sync::{Arc, LazyLock, OnceLock};
 
 use quinn_proto::crypto::rustls::{QuicClientConfig, QuicServerConfig};
 use rustls::client::Resumption;
 use rustls::client::danger::{HandshakeSignatureValid, ServerCertVerified, ServerCertVerifier};
-use rustls::crypto::{CryptoProvider, verify_tls13_signature};
+use rustls::crypto::verify_tls13_signature;
 use rustls::pki_types::{CertificateDer, ServerName, UnixTime};
 use rustls::server::danger::{ClientCertVerified, ClientCertVerifier};
 use rustls::server::{ClientHello, ResolvesServerCert};
@@ -16,70 +16,80 @@ use rustls::{
     PeerIncompatible, SignatureScheme,
 };
 
-use super::{ALPN, Certificate, Credentials, OWN_KEY_NAME, PROVIDER, Proof, ServerTrust};
+use super::certificate::Certificate;
+use super::credentials::Credentials;
+use super::crypto_provider::PROVIDER;
+use super::proof::Proof;
+use super::server_trust::ServerTrust;
+use crate::application::Application;
 use crate::fingerprint::Fingerprint;
 
 const RING_SUITS_QUIC: &str = "ring has TLS 1.3 and QUIC's initial cipher";
 
-/// Writes to `SSLKEYLOGFILE`, if that is set.
+/// Writes session keys to the file that `SSLKEYLOGFILE` names, if that variable is set.
 static KEY_LOG: LazyLock<Arc<KeyLogFile>> = LazyLock::new(|| Arc::new(KeyLogFile::new()));
 
+/// Returns a server's configuration. `signed` is its certificate from an authority, if it has one.
 pub(crate) fn server_config(
     credentials: &Credentials,
     signed: Option<Certificate>,
 ) -> Arc<QuicServerConfig> {
-    let certificates = ServerCertificates { own: credentials.certified_key.clone(), signed };
+    let certificates = ServerCertificates {
+        application: credentials.application,
+        self_signed: credentials.certified_key.clone(),
+        signed,
+    };
     let mut config = rustls::ServerConfig::builder_with_provider(PROVIDER.clone())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_SUITS_QUIC)
-        .with_client_cert_verifier(Arc::new(AnyProvenKey))
+        .with_client_cert_verifier(Arc::new(AnyClientKey))
         .with_cert_resolver(Arc::new(certificates));
-    config.alpn_protocols = vec![ALPN.into()];
+    config.alpn_protocols = vec![credentials.application.alpn.into()];
     config.send_tls13_tickets = 0;
     config.key_log = KEY_LOG.clone();
     Arc::new(config.try_into().expect(RING_SUITS_QUIC))
 }
 
+/// Returns a client's configuration for one attempt, whose verdict is left in `verifier`.
 pub(crate) fn client_config(
     credentials: &Credentials,
     verifier: Arc<ServerVerifier>,
 ) -> Arc<QuicClientConfig> {
-    client_config_with(PROVIDER.clone(), credentials, verifier)
-}
-
-pub(crate) fn client_config_with(
-    provider: Arc<CryptoProvider>,
-    credentials: &Credentials,
-    verifier: Arc<ServerVerifier>,
-) -> Arc<QuicClientConfig> {
     let certificate = SingleCertAndKey::from(credentials.certified_key.clone());
-    let mut config = rustls::ClientConfig::builder_with_provider(provider)
+    let mut config = rustls::ClientConfig::builder_with_provider(PROVIDER.clone())
         .with_protocol_versions(&[&TLS13])
         .expect(RING_SUITS_QUIC)
         .dangerous()
         .with_custom_certificate_verifier(verifier.clone())
         .with_client_cert_resolver(Arc::new(certificate));
-    config.alpn_protocols = vec![ALPN.into()];
+    config.alpn_protocols = vec![credentials.application.alpn.into()];
+    // The name that is sent is `self_signed_name`, which asks the server for its own key.
     config.enable_sni = verifier.trust.expects_a_key();
     config.resumption = Resumption::disabled();
     config.key_log = KEY_LOG.clone();
     Arc::new(config.try_into().expect(RING_SUITS_QUIC))
 }
 
+/// Chooses which of its certificates a server shows to a client.
 #[derive(Debug)]
 struct ServerCertificates {
-    own: Arc<CertifiedKey>,
+    application: &'static Application,
+    self_signed: Arc<CertifiedKey>,
     signed: Option<Certificate>,
 }
 
 impl ResolvesServerCert for ServerCertificates {
     fn resolve(&self, hello: ClientHello<'_>) -> Option<Arc<CertifiedKey>> {
-        let signed = self.signed.as_ref().filter(|_| hello.server_name() != Some(OWN_KEY_NAME));
-        Some(signed.map_or(&self.own, |signed| &signed.key).clone())
+        let wants_self_signed = hello.server_name() == Some(self.application.self_signed_name);
+        match &self.signed {
+            Some(signed) if !wants_self_signed => Some(signed.certified_key.clone()),
+            _ => Some(self.self_signed.clone()),
+        }
     }
 }
 
-/// The half of a verifier that makes the peer prove it holds the key in its certificate.
+/// Writes the methods that both of rustls's verifier traits need. They check the handshake's
+/// signature, which proves that the peer holds the private key of its certificate.
 macro_rules! verify_signatures {
     () => {
         fn verify_tls12_signature(
@@ -107,22 +117,24 @@ macro_rules! verify_signatures {
     };
 }
 
-/// Holds a server to the proof that is expected of it.
+/// Checks a server's certificate against a [`ServerTrust`], during one handshake.
 #[derive(Debug)]
 pub(crate) struct ServerVerifier {
+    application: &'static Application,
     trust: Arc<ServerTrust>,
-    /// A refusal is kept out of the TLS error, whose text is sent to the server.
-    finding: OnceLock<Result<Proof, String>>,
+    /// The reason for a refusal is kept here, because the text of a TLS error is sent to the server.
+    verdict: OnceLock<Result<Proof, String>>,
 }
 
 impl ServerVerifier {
-    pub fn new(trust: Arc<ServerTrust>) -> Self {
-        Self { trust, finding: OnceLock::new() }
+    pub fn new(application: &'static Application, trust: Arc<ServerTrust>) -> Self {
+        Self { application, trust, verdict: OnceLock::new() }
     }
 
-    /// What the server's certificate claims, or why it was refused, once it has been shown.
-    pub fn finding(&self) -> Option<Result<Proof, String>> {
-        self.finding.get().cloned()
+    /// Returns the proof that the server's certificate offers, or why it was refused. Returns `None`
+    /// until the server has shown a certificate.
+    pub fn verdict(&self) -> Option<Result<Proof, String>> {
+        self.verdict.get().cloned()
     }
 }
 
@@ -135,7 +147,8 @@ impl ServerCertVerifier for ServerVerifier {
         _ocsp: &[u8],
         now: UnixTime,
     ) -> Result<ServerCertVerified, Error> {
-        match self.finding.get_or_init(|| self.trust.examine(certificate, intermediates, now)) {
+        let verify = || self.trust.verify_chain(self.application, certificate, intermediates, now);
+        match self.verdict.get_or_init(verify) {
             Ok(_) => Ok(ServerCertVerified::assertion()),
             Err(_) => Err(CertificateError::ApplicationVerificationFailure.into()),
         }
@@ -144,11 +157,11 @@ impl ServerCertVerifier for ServerVerifier {
     verify_signatures!();
 }
 
-/// Admits any client that proves a key. The key is its identity.
+/// Accepts any well-formed client certificate, because a client's identity is simply its key.
 #[derive(Debug)]
-struct AnyProvenKey;
+struct AnyClientKey;
 
-impl ClientCertVerifier for AnyProvenKey {
+impl ClientCertVerifier for AnyClientKey {
     fn root_hint_subjects(&self) -> &[DistinguishedName] {
         &[]
     }
@@ -163,13 +176,4 @@ impl ClientCertVerifier for AnyProvenKey {
     }
 
     verify_signatures!();
-}
-
-#[cfg(test)]
-impl Credentials {
-    /// Shows the certificate of `victim` without holding its private key.
-    pub(crate) fn posing_as(mut self, victim: &Self) -> Self {
-        Arc::make_mut(&mut self.certified_key).cert = victim.certified_key.cert.clone();
-        self
-    }
 }

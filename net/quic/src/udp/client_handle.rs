@@ -1,91 +1,26 @@
-//! One client on a thread of its own, for a program that also draws.
+//! Runs one client on its own network thread, for a program whose main thread draws frames.
 
 use std::error::Error;
 use std::io;
-use std::path::PathBuf;
 use std::sync::Arc;
 use std::thread::{self, JoinHandle};
 use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
-use parking_lot::Mutex;
+use parking_lot::{Mutex, MutexGuard};
 
-use super::client_socket::{ClientSocket, LINGER};
-use super::{DnsResolver, Poller, Waker, time_until};
+use super::client_socket::{ClientSocket, EXIT_TIMEOUT};
+use super::poller::{Poller, Waker, time_until};
 use crate::client_end::{ClientEnd, Dial};
-use crate::server_address::ServerAddress;
-use crate::trust::{Credentials, ServerTrust};
 
-#[derive(Clone, Debug)]
-pub struct ConnectOptions {
-    pub address: ServerAddress,
-    /// Holds the player's key and the known servers.
-    pub data_dir: PathBuf,
-    /// False for a server whose key is new each time, and whose fingerprint is in the address.
-    pub remember_server: bool,
-    pub link: LinkSpec,
-}
+/// The longest that the network thread sleeps when it has nothing to do.
+const MAX_WAIT: Duration = Duration::from_secs(1);
 
-impl ConnectOptions {
-    fn dial(&self) -> Result<Dial, Box<dyn Error>> {
-        let Self { address, data_dir, .. } = self;
-        let trust = Arc::new(match self.remember_server {
-            true => ServerTrust::load(address, data_dir)?,
-            false => ServerTrust::in_memory(address),
-        });
-        let credentials = Credentials::player(data_dir)?;
-        let addresses = Arc::new(DnsResolver::start(address)?);
-        Ok(Dial { credentials, trust, addresses, seed: None })
-    }
-}
-
-/// What the frame and the network's thread both use.
+/// The handle of a client that runs on its own thread.
 ///
-/// QUIC is not in it, since checking a certificate may fetch a revocation list for seconds.
-struct Shared<A> {
-    app: A,
-    /// The latest time that the game was given, so that it never sees its clock go back.
-    now: Duration,
-    link: LinkSpec,
-    is_connected: bool,
-    is_leaving: bool,
-    has_failed: bool,
-}
-
-/// The game as the network's thread sees it: locked for one call at a time.
-struct SharedApp<A>(Arc<Mutex<Shared<A>>>);
-
-impl<A> SharedApp<A> {
-    fn visit<R>(&self, now: Duration, visit: impl FnOnce(&mut A, Duration) -> R) -> R {
-        let shared = &mut *self.0.lock();
-        shared.now = shared.now.max(now);
-        visit(&mut shared.app, shared.now)
-    }
-}
-
-impl<A: ClientApp> ClientApp for SharedApp<A> {
-    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
-        // The player may leave as soon as the game shows that it is connected.
-        self.0.lock().is_connected |= matches!(event, ClientEvent::Connected(_));
-        self.visit(now, |app, now| app.handle(now, event));
-    }
-
-    fn update(&mut self, now: Duration) {
-        self.visit(now, A::update);
-    }
-
-    fn poll(&mut self) -> Option<ClientAction> {
-        self.0.lock().app.poll()
-    }
-
-    fn next_wake(&self) -> Option<Duration> {
-        self.0.lock().app.next_wake()
-    }
-}
-
-/// A running client. No call waits for DNS, a file or the server. Whatever goes wrong reaches the
-/// game as `ClientEvent::Closed`. Dropping the handle says goodbye to the server.
+/// No method waits for DNS, a file or the server. Every failure reaches the game as
+/// [`ClientEvent::Closed`]. Dropping the handle closes the connection and tells the server.
 pub struct ClientHandle<A> {
     shared: SharedApp<A>,
     start: Instant,
@@ -94,99 +29,169 @@ pub struct ClientHandle<A> {
 }
 
 impl<A: ClientApp + Send + 'static> ClientHandle<A> {
-    pub fn spawn(app: A, options: ConnectOptions) -> io::Result<Self> {
-        let now = Duration::ZERO;
-        let link = options.link.clone();
-        let shared = Shared {
+    /// Starts a network thread that runs `app` behind the emulated `link`.
+    ///
+    /// That thread calls `prepare_dial`, which may therefore block to read keys or resolve a name.
+    /// If it fails, the game is told why, and it is called again when the game redials.
+    pub fn spawn(
+        app: A,
+        link: LinkSpec,
+        prepare_dial: impl FnMut() -> Result<Dial, Box<dyn Error>> + Send + 'static,
+    ) -> io::Result<Self> {
+        let state = Arc::new(Mutex::new(SharedState {
             app,
-            now,
+            now: Duration::ZERO,
             link: link.clone(),
             is_connected: false,
-            is_leaving: false,
-            has_failed: false,
-        };
-        let shared = SharedApp(Arc::new(Mutex::new(shared)));
-        let end = ClientEnd::new(SharedApp(shared.0.clone()), Link::new(link, rand::random(), 0));
+            is_handle_dropped: false,
+            has_program_failed: false,
+        }));
+        let end =
+            ClientEnd::new(SharedApp(state.clone()), Link::new(link.clone(), rand::random(), 0));
         let poller = Poller::new()?;
-        let start = Instant::now();
         let waker = poller.waker();
-        let network = move || run(end, &options, poller, start);
-        let thread = thread::Builder::new().name("client".to_owned()).spawn(network)?;
-        Ok(Self { shared, start, waker, thread: Some(thread) })
+        let start = Instant::now();
+        let thread = thread::Builder::new()
+            .name("client".to_owned())
+            .spawn(move || run_network_thread(end, link, prepare_dial, poller, start))?;
+        Ok(Self { shared: SharedApp(state), start, waker, thread: Some(thread) })
     }
 }
 
 impl<A> ClientHandle<A> {
-    /// Visits the game, with the time on its clock, and then has what it queued sent. The network
-    /// waits meanwhile, so only copy things in and out.
+    /// Calls `visit` with the game and the time on its clock, and then wakes the network thread to
+    /// send what the game queued. That thread is blocked meanwhile, so only copy data in and out.
     pub fn with<R>(&self, visit: impl FnOnce(&mut A, Duration) -> R) -> R {
         let result = self.shared.visit(self.start.elapsed(), visit);
         self.waker.wake();
         result
     }
 
-    /// The program is ending through a fault and not by the player's choice, so the goodbye asks the
-    /// server to keep their seat.
+    /// Notes that the program is ending through a fault and not by the player's choice. The server
+    /// is then told that the player may return.
     pub fn note_failure(&self) {
-        self.shared.0.lock().has_failed = true;
+        self.shared.lock().has_program_failed = true;
     }
 
+    /// Changes the conditions of the emulated link, from the network thread's next turn.
     pub fn set_link(&self, spec: &LinkSpec) {
-        self.shared.0.lock().link.clone_from(spec);
+        self.shared.lock().link.clone_from(spec);
     }
 }
 
 impl<A> Drop for ClientHandle<A> {
     fn drop(&mut self) {
-        let mut shared = self.shared.0.lock();
-        shared.is_leaving = true;
-        let was_connected = shared.is_connected;
-        drop(shared);
+        let mut state = self.shared.lock();
+        state.is_handle_dropped = true;
+        let is_connected = state.is_connected;
+        drop(state);
         self.waker.wake();
-        // A thread that is not connected has nothing to say, and may be waiting for DNS.
-        if let Some(thread) = self.thread.take().filter(|_| was_connected) {
-            _ = thread.join();
+        // Without a connection the thread has no close to send, and it may be blocked on DNS.
+        if is_connected && let Some(thread) = self.thread.take() {
+            // A panic on that thread has already been reported by the panic hook.
+            thread.join().ok();
         }
     }
 }
 
-fn run<A: ClientApp>(
+/// The state that the handle and the network thread share.
+///
+/// QUIC is outside it, because verifying a certificate may fetch a revocation list for seconds, and
+/// a frame must not wait for that.
+struct SharedState<A> {
+    app: A,
+    /// The latest time that either thread gave the game, so that its clock never goes back.
+    now: Duration,
+    /// The conditions that the emulated link should have.
+    link: LinkSpec,
+    is_connected: bool,
+    is_handle_dropped: bool,
+    has_program_failed: bool,
+}
+
+/// A [`ClientApp`] that locks the shared game for one call at a time.
+struct SharedApp<A>(Arc<Mutex<SharedState<A>>>);
+
+impl<A> SharedApp<A> {
+    fn lock(&self) -> MutexGuard<'_, SharedState<A>> {
+        self.0.lock()
+    }
+
+    fn visit<R>(&self, now: Duration, visit: impl FnOnce(&mut A, Duration) -> R) -> R {
+        let state = &mut *self.lock();
+        state.now = state.now.max(now);
+        visit(&mut state.app, state.now)
+    }
+}
+
+impl<A: ClientApp> ClientApp for SharedApp<A> {
+    fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
+        // The handle may be dropped as soon as the game shows a connection, and must know of it.
+        if matches!(event, ClientEvent::Connected(_)) {
+            self.lock().is_connected = true;
+        }
+        self.visit(now, |app, now| app.handle(now, event));
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.visit(now, A::update);
+    }
+
+    fn poll(&mut self) -> Option<ClientAction> {
+        self.lock().app.poll()
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.lock().app.next_wake()
+    }
+}
+
+/// Runs the client until its handle has been dropped and its close has been sent.
+fn run_network_thread<A: ClientApp>(
     mut end: ClientEnd<SharedApp<A>>,
-    options: &ConnectOptions,
+    mut applied_link: LinkSpec,
+    mut prepare_dial: impl FnMut() -> Result<Dial, Box<dyn Error>>,
     mut poller: Poller,
     start: Instant,
 ) {
     let mut socket = ClientSocket::new(0);
-    let mut link = options.link.clone();
-    let mut left_at = None;
+    let mut exit_deadline = None;
     loop {
-        match end.needs_dial().then(|| options.dial()) {
-            Some(Ok(dial)) => end.connect(start.elapsed(), dial),
-            Some(Err(error)) => end.fail(start.elapsed(), &error.to_string(), CloseKind::Final),
-            None => {}
+        if end.needs_dial() {
+            match prepare_dial() {
+                Ok(dial) => end.connect(start.elapsed(), dial),
+                Err(error) => end.fail(start.elapsed(), &error.to_string(), CloseKind::Final),
+            }
         }
-        let mut shared = end.app.0.lock();
+
+        let mut state = end.app.lock();
         let now = start.elapsed();
-        shared.is_connected = end.is_connected();
-        let new_link = (shared.link != link).then(|| shared.link.clone());
-        let Shared { is_leaving, has_failed, .. } = *shared;
-        drop(shared);
+        state.is_connected = end.is_connected();
+        let new_link = (state.link != applied_link).then(|| state.link.clone());
+        let SharedState { is_handle_dropped, has_program_failed, .. } = *state;
+        drop(state);
+
         if let Some(new_link) = new_link {
-            link = new_link;
-            end.set_link(link.clone());
+            end.set_link(new_link.clone());
+            applied_link = new_link;
         }
-        if is_leaving && left_at.is_none() {
-            let reason = if has_failed { "the player's game failed" } else { "the player left" };
-            end.leave(reason, has_failed);
-            left_at = Some(now);
+        if is_handle_dropped && exit_deadline.is_none() {
+            let reason =
+                if has_program_failed { "the player's game failed" } else { "the player left" };
+            end.close_for_exit(reason, has_program_failed);
+            exit_deadline = Some(now + EXIT_TIMEOUT);
         }
-        let wake = socket.serve(now, &mut end, poller.registry());
-        if left_at.is_some_and(|left_at| end.is_finished() || now > left_at + LINGER) {
+
+        let next_wake = socket.turn(now, &mut end, poller.registry());
+        if exit_deadline.is_some_and(|deadline| end.is_finished() || now > deadline) {
             return;
         }
-        match poller.wait(time_until(start.elapsed(), wake, LINGER)) {
-            Ok(ready) => socket.readable |= ready.count() > 0,
-            Err(error) => return end.fail(now, &error.to_string(), CloseKind::Final),
+        match poller.wait(time_until(start.elapsed(), next_wake, MAX_WAIT)) {
+            Ok(ready) => socket.is_readable |= ready.count() > 0,
+            Err(error) => {
+                end.fail(now, &error.to_string(), CloseKind::Final);
+                return;
+            }
         }
     }
 }

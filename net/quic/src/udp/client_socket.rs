@@ -1,54 +1,67 @@
-//! Client ends on UDP sockets.
+//! Moves packets between one [`ClientEnd`] and its UDP socket.
 
 use std::io;
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
-use gloam_link::Link;
 use gloam_netcode::transport::{ClientApp, ClientEvent};
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 
-use super::{MAX_PACKET_BYTES, Poller, time_until};
-use crate::client_end::{ClientEnd, Dial};
-use crate::timers::Timers;
+use super::MAX_PACKET_BYTES;
+use crate::client_end::ClientEnd;
 
-/// How long a leaving client waits for its goodbye to clear the link model.
-pub(super) const LINGER: Duration = Duration::from_secs(1);
-/// So that a flood cannot keep the game from running.
+/// The longest that an exiting client waits for its closing packet to leave the emulated link.
+pub(super) const EXIT_TIMEOUT: Duration = Duration::from_secs(1);
+/// The most packets that one turn reads, so that a flood cannot keep the game from running.
 const MAX_PACKETS_PER_TURN: usize = 1024;
-/// After this long a silence, a client checks that the machine still has the same address.
-const ROUTE_CHECK: Duration = Duration::from_millis(500);
+/// After this much silence, a client checks whether the machine's own address has changed.
+const ADDRESS_CHECK_INTERVAL: Duration = Duration::from_millis(500);
 
-/// A socket that hears from one address only, and is told when nothing listens there.
+/// Opens a socket that is connected to `remote`, and has `registry` report it by `token`.
+///
+/// A connected socket receives from that address only, and gets an error if nothing listens there.
 pub fn connect(remote: SocketAddr, registry: &Registry, token: usize) -> io::Result<UdpSocket> {
-    let mut socket = UdpSocket::bind(match remote {
-        SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
-        SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
-    })?;
+    let mut socket = UdpSocket::bind(any_local_address(remote))?;
     socket.connect(remote)?;
     registry.register(&mut socket, Token(token), Interest::READABLE)?;
     Ok(socket)
 }
 
-/// One client's socket. Each dial gets a new one, and so does a machine that has changed networks.
+/// Returns the address to bind so that the system chooses a source for packets to `remote`.
+pub(super) fn any_local_address(remote: SocketAddr) -> SocketAddr {
+    match remote {
+        SocketAddr::V4(_) => (Ipv4Addr::UNSPECIFIED, 0).into(),
+        SocketAddr::V6(_) => (Ipv6Addr::UNSPECIFIED, 0).into(),
+    }
+}
+
+/// One client's socket. It is replaced for each attempt, and when the machine changes networks.
 pub(super) struct ClientSocket {
     token: usize,
-    /// With the number of the attempt that it serves.
-    current: Option<(u64, UdpSocket)>,
-    /// When a packet last came, or the route was last checked.
-    confirmed_at: Duration,
-    /// mio reports a socket again only after it has been emptied.
-    pub readable: bool,
+    socket: Option<UdpSocket>,
+    /// The client's count of attempts when `socket` was opened.
+    attempt_count: u64,
+    /// When the local address was last known to be right: a packet arrived, or it was checked.
+    address_confirmed_at: Duration,
+    /// Whether packets may be waiting. mio reports a socket again only after it has been emptied.
+    pub is_readable: bool,
 }
 
 impl ClientSocket {
+    /// The socket is opened when the client first sends, and the poller then reports it by `token`.
     pub fn new(token: usize) -> Self {
-        Self { token, current: None, confirmed_at: Duration::ZERO, readable: false }
+        Self {
+            token,
+            socket: None,
+            attempt_count: 0,
+            address_confirmed_at: Duration::ZERO,
+            is_readable: false,
+        }
     }
 
-    /// Moves packets both ways and runs the client. Returns when to call again.
-    pub fn serve<A: ClientApp>(
+    /// Reads packets, updates the client, and sends its packets. Returns when to call this again.
+    pub fn turn<A: ClientApp>(
         &mut self,
         now: Duration,
         end: &mut ClientEnd<A>,
@@ -61,23 +74,26 @@ impl ClientSocket {
         if let Err(error) = self.send(now, end, registry) {
             report_error(now, end, &error);
         }
-        if self.readable { Some(now) } else { end.next_wake() }
+        if self.is_readable { Some(now) } else { end.next_wake() }
     }
 
     fn receive<A: ClientApp>(&mut self, now: Duration, end: &mut ClientEnd<A>) -> io::Result<()> {
-        let Some((_, socket)) = self.current.as_ref().filter(|_| self.readable) else {
-            self.readable = false;
+        if !self.is_readable {
+            return Ok(());
+        }
+        let Some(socket) = &self.socket else {
+            self.is_readable = false;
             return Ok(());
         };
         let mut packet = [0; MAX_PACKET_BYTES];
         for _ in 0..MAX_PACKETS_PER_TURN {
             match socket.recv(&mut packet) {
                 Ok(length) => {
-                    self.confirmed_at = now;
+                    self.address_confirmed_at = now;
                     end.receive(now, &packet[..length]);
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
-                    self.readable = false;
+                    self.is_readable = false;
                     break;
                 }
                 Err(error) => return Err(error),
@@ -92,120 +108,56 @@ impl ClientSocket {
         end: &mut ClientEnd<A>,
         registry: &Registry,
     ) -> io::Result<()> {
-        self.current.take_if(|(attempt, _)| *attempt != end.attempts() || end.remote().is_none());
+        if self.attempt_count != end.attempt_count() || end.remote().is_none() {
+            self.socket = None;
+            self.attempt_count = end.attempt_count();
+        }
         while let Some(packet) = end.transmit(now) {
             let Some(remote) = end.remote() else { continue };
-            if end.is_connected() && now > self.confirmed_at + ROUTE_CHECK {
-                self.confirmed_at = now;
-                self.follow_route(end, remote, registry)?;
+            if end.is_connected() && now > self.address_confirmed_at + ADDRESS_CHECK_INTERVAL {
+                self.address_confirmed_at = now;
+                self.replace_if_address_changed(end, remote, registry)?;
             }
-            let (_, socket) = match &self.current {
-                Some(current) => current,
-                None => {
-                    self.current.insert((end.attempts(), connect(remote, registry, self.token)?))
-                }
+            let socket = match &self.socket {
+                Some(socket) => socket,
+                None => self.socket.insert(connect(remote, registry, self.token)?),
             };
-            match socket.send(&packet) {
-                Err(error) if error.kind() != io::ErrorKind::WouldBlock => return Err(error),
-                _ => {}
+            // A packet that finds the send buffer full is lost, as any UDP packet may be.
+            if let Err(error) = socket.send(&packet)
+                && error.kind() != io::ErrorKind::WouldBlock
+            {
+                return Err(error);
             }
         }
         Ok(())
     }
 
-    /// A connected socket keeps its first source address, so a new network needs a new socket.
-    fn follow_route<A: ClientApp>(
+    /// Switches to a new socket if the system would now choose another source address for `remote`.
+    /// A connected socket keeps its first source address, even after the machine has lost it.
+    fn replace_if_address_changed<A: ClientApp>(
         &mut self,
         end: &mut ClientEnd<A>,
         remote: SocketAddr,
         registry: &Registry,
     ) -> io::Result<()> {
-        let fresh = connect(remote, registry, self.token)?;
-        if let Some((_, socket)) = &mut self.current
-            && socket.local_addr()?.ip() != fresh.local_addr()?.ip()
+        let new_socket = connect(remote, registry, self.token)?;
+        if let Some(socket) = &mut self.socket
+            && socket.local_addr()?.ip() != new_socket.local_addr()?.ip()
         {
-            *socket = fresh;
-            end.moved();
+            *socket = new_socket;
+            end.report_new_local_address();
         }
         Ok(())
     }
 }
 
-/// Passes a socket's error on, in words that have no system's error code in them.
+/// Reports a socket's error to the client, in words for the player without the system's error code.
 fn report_error<A: ClientApp>(now: Duration, end: &mut ClientEnd<A>, error: &io::Error) {
-    // Windows calls a refused UDP packet a reset.
+    // Windows reports a refused UDP packet as a reset.
     if matches!(error.kind(), io::ErrorKind::ConnectionRefused | io::ErrorKind::ConnectionReset) {
         end.app.handle(now, ClientEvent::PortRefused);
-        end.unreachable(now, "connection refused");
+        end.report_unreachable(now, "connection refused");
     } else {
-        end.unreachable(now, &error.kind().to_string());
-    }
-}
-
-/// Runs many clients on the calling thread, each with a socket of its own.
-pub struct ClientPool<A> {
-    clients: Vec<(ClientEnd<A>, ClientSocket)>,
-    poller: Poller,
-    timers: Timers,
-    start: Instant,
-}
-
-impl<A: ClientApp> ClientPool<A> {
-    pub fn new() -> io::Result<Self> {
-        let poller = Poller::new()?;
-        Ok(Self { clients: Vec::new(), poller, timers: Timers::default(), start: Instant::now() })
-    }
-
-    /// The clock that the games are given.
-    pub fn now(&self) -> Duration {
-        self.start.elapsed()
-    }
-
-    pub fn add(&mut self, app: A, link: Link, dial: Dial) {
-        let index = self.clients.len();
-        let now = self.now();
-        let mut end = ClientEnd::new(app, link);
-        end.connect(now, dial);
-        self.clients.push((end, ClientSocket::new(index)));
-        self.timers.set(index, Some(now));
-    }
-
-    /// In the order in which they were added.
-    pub fn clients(&self) -> impl ExactSizeIterator<Item = &ClientEnd<A>> {
-        self.clients.iter().map(|(end, _)| end)
-    }
-
-    pub fn clients_mut(&mut self) -> impl ExactSizeIterator<Item = &mut ClientEnd<A>> {
-        self.clients.iter_mut().map(|(end, _)| end)
-    }
-
-    /// Waits until there is work, for at most `max_wait`, and does it.
-    pub fn turn(&mut self, max_wait: Duration) -> io::Result<()> {
-        let timeout = time_until(self.now(), self.timers.next(), max_wait);
-        for index in self.poller.wait(timeout)? {
-            self.clients[index].1.readable = true;
-            self.timers.set(index, Some(Duration::ZERO));
-        }
-        let now = self.now();
-        let due: Vec<_> = std::iter::from_fn(|| self.timers.pop_due(now)).collect();
-        for index in due {
-            let (end, socket) = &mut self.clients[index];
-            self.timers.set(index, socket.serve(self.start.elapsed(), end, self.poller.registry()));
-        }
-        Ok(())
-    }
-
-    /// Tells the server that every client is leaving, and why. Returns the games.
-    pub fn shut_down(mut self, reason: &str) -> io::Result<Vec<A>> {
-        for (index, (end, _)) in self.clients.iter_mut().enumerate() {
-            end.leave(reason, false);
-            self.timers.set(index, Some(Duration::ZERO));
-        }
-        let deadline = self.now() + LINGER;
-        self.turn(Duration::ZERO)?;
-        while self.now() < deadline && !self.clients().all(ClientEnd::is_finished) {
-            self.turn(deadline.saturating_sub(self.now()))?;
-        }
-        Ok(self.clients.into_iter().map(|(end, _)| end.app).collect())
+        end.report_unreachable(now, &error.kind().to_string());
     }
 }

@@ -1,5 +1,4 @@
-//! A socket that anyone can send to. It reads packets in batches, and answers each sender from the
-//! address that they sent to, which a plain socket on a machine with several addresses does not.
+//! The UDP socket of a server or a proxy, which exchanges packets with many peers.
 
 use std::io::{self, IoSliceMut};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -11,38 +10,31 @@ use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Socket, Type};
 
 use super::send_batch::SendBatch;
-use crate::server_end::Route;
+use crate::route::Route;
 
-/// Holds the inputs of a full server while it ticks. The system may grant less.
+/// The size of the kernel's buffers, which is enough for the inputs that reach a full server during
+/// one tick. The system may grant less.
 const SOCKET_BUFFER_BYTES: usize = 4 * 1024 * 1024;
-/// Holds the largest UDP packet, or as many smaller ones as the system joins into one.
+/// The size of one slot of a [`ReceiveBuffer`]. A slot takes the largest UDP packet, or several
+/// smaller packets from one sender that the system has joined (generic receive offload).
 const SLOT_BYTES: usize = 65_536;
 
+/// A socket could not be bound.
 #[derive(Debug, thiserror::Error)]
-#[error("cannot listen on {address}: {cause}. {}", advice(.cause))]
+#[error("cannot listen on {address}: {cause}")]
 pub struct BindError {
-    pub(super) address: SocketAddr,
-    pub(super) cause: io::Error,
+    /// The address that could not be bound.
+    pub address: SocketAddr,
+    /// The operating system's error.
+    pub cause: io::Error,
 }
 
-fn advice(cause: &io::Error) -> &'static str {
-    match cause.kind() {
-        io::ErrorKind::AddrInUse => {
-            "Stop the program that has the port, or choose another with --listen"
-        }
-        io::ErrorKind::PermissionDenied => "Choose a port above 1023 with --listen",
-        _ => "Give --listen an address that this machine has",
+/// Binds a non-blocking socket with large buffers.
+fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
+    let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None);
+    if socket.is_err() && address.ip() == Ipv6Addr::UNSPECIFIED {
+        return bind((Ipv4Addr::UNSPECIFIED, address.port()).into());
     }
-}
-
-/// A non-blocking socket. `[::]` takes both IP versions, or IPv4 alone on a machine without IPv6.
-pub fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
-    let socket = match Socket::new(Domain::for_address(address), Type::DGRAM, None) {
-        Err(_) if address.ip() == Ipv6Addr::UNSPECIFIED => {
-            return bind((Ipv4Addr::UNSPECIFIED, address.port()).into());
-        }
-        socket => socket,
-    };
     let configure = |socket: Socket| {
         if address.is_ipv6() {
             socket.set_only_v6(false)?;
@@ -59,6 +51,7 @@ pub fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
 /// The memory that [`ListeningSocket::receive`] reads into.
 pub struct ReceiveBuffer {
     slots: Vec<u8>,
+    /// The sender, length and arrival time of what each slot holds.
     details: [RecvMeta; BATCH_SIZE],
 }
 
@@ -78,15 +71,22 @@ pub struct ReceivedPacket<'a> {
     pub arrived_at: Option<SystemTime>,
 }
 
+/// A non-blocking socket that anyone can send to, and that reads and sends packets in batches.
+///
+/// It can reply to each sender from the local address that the sender used. A plain socket on a
+/// machine with several addresses cannot.
 pub struct ListeningSocket {
     socket: UdpSocket,
     address: SocketAddr,
-    /// None where the system lacks the options for it, as Wine does. Plain calls serve there.
+    /// quinn-udp's state for batches and source addresses. It is `None` on a system that lacks the
+    /// socket options, such as Wine, where plain `recv_from` and `send_to` are used instead.
     state: Option<UdpSocketState>,
 }
 
 impl ListeningSocket {
-    /// `registry` reports the socket by `token` when it has packets.
+    /// Binds a socket, which `registry` then reports by `token` when it has packets.
+    ///
+    /// The address `[::]` listens on both IP versions, or on IPv4 alone if the machine has no IPv6.
     pub fn bind(address: SocketAddr, registry: &Registry, token: usize) -> Result<Self, BindError> {
         let prepare = |mut socket: UdpSocket| {
             registry.register(&mut socket, Token(token), Interest::READABLE)?;
@@ -97,12 +97,14 @@ impl ListeningSocket {
         prepare(bind(address)?).map_err(|cause| BindError { address, cause })
     }
 
+    /// Returns the bound address, with the real port if port 0 was asked for.
     pub fn address(&self) -> SocketAddr {
         self.address
     }
 
-    /// Lets the system split a packet that is larger than the link allows. QUIC forbids that, so it
-    /// is off at first, but other programs rely on it. Only IPv4 on Linux has a safe call for it.
+    /// Lets the system fragment a packet that is larger than the link's MTU. QUIC forbids that, so it
+    /// is off by default, but a proxy for other protocols needs it. This has an effect only for IPv4
+    /// on Linux, because no safe call exists elsewhere.
     pub fn allow_fragments(&self) -> io::Result<()> {
         #[cfg(target_os = "linux")]
         {
@@ -112,8 +114,10 @@ impl ListeningSocket {
         Ok(())
     }
 
-    /// Reads one batch of packets. The socket is reported again only once this has failed with
-    /// `WouldBlock`. Any other error is about one packet, such as an ICMP reply on Windows.
+    /// Reads one batch of packets.
+    ///
+    /// Call this until it fails with `WouldBlock`, because only then does the poller report the
+    /// socket again. Any other error concerns a single packet, such as an ICMP reply on Windows.
     pub fn receive<'a>(
         &self,
         buffer: &'a mut ReceiveBuffer,
@@ -122,6 +126,7 @@ impl ListeningSocket {
         let slots = buffer.slots.chunks(SLOT_BYTES).zip(&buffer.details).take(filled_slots);
         Ok(slots.flat_map(|(slot, detail)| {
             let route = Route { remote: detail.addr, local_ip: detail.dst_ip };
+            // Joined packets are `stride` bytes each. `chunks` would skip an empty packet.
             let packets = slot[..detail.len].chunks(detail.stride.max(1));
             let empty_packet = (detail.len == 0).then_some(&slot[..0]);
             let arrived_at = detail.timestamp.and_then(|stamp| UNIX_EPOCH.checked_add(stamp));
@@ -130,7 +135,7 @@ impl ListeningSocket {
         }))
     }
 
-    /// A packet that the system will not take is lost, as any UDP packet may be.
+    /// Sends one packet. If the system refuses the packet, it is lost, as any UDP packet may be.
     pub fn send(&self, route: Route, contents: &[u8]) {
         let Route { remote: destination, local_ip: src_ip } = route;
         let transmit = Transmit { destination, src_ip, contents, ecn: None, segment_size: None };
@@ -153,7 +158,7 @@ impl ListeningSocket {
         }
     }
 
-    /// Returns how many slots were filled.
+    /// Reads from the socket into `buffer`, and returns how many slots were filled.
     fn fill(&self, buffer: &mut ReceiveBuffer) -> io::Result<usize> {
         let Some(state) = &self.state else {
             let (len, addr) = self.socket.recv_from(&mut buffer.slots[..SLOT_BYTES])?;
@@ -166,7 +171,7 @@ impl ListeningSocket {
         let mut slots = buffer.slots.chunks_mut(SLOT_BYTES);
         let mut slots: [_; BATCH_SIZE] =
             std::array::from_fn(|_| IoSliceMut::new(slots.next().unwrap_or_default()));
-        // On Windows mio watches a socket again only once it has itself seen it empty.
+        // On Windows, mio watches a socket again only after `try_io` has seen `WouldBlock`.
         self.socket.try_io(|| state.recv((&self.socket).into(), &mut slots, &mut buffer.details))
     }
 }

@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::server_end::Route;
+use crate::route::Route;
 
 /// A full batch is sent at once, so that the first players of a tick do not wait for the last.
 const MAX_PACKETS: usize = 64;

@@ -8,18 +8,19 @@ use mio::net::UdpSocket;
 use nix::libc::{in_addr, in_pktinfo, in6_addr, in6_pktinfo};
 use nix::sys::socket::{ControlMessage, MsgFlags, MultiHeaders, SockaddrStorage, sendmmsg};
 
-use crate::server_end::Route;
+use crate::route::Route;
 
 /// Sends the packets in order. A packet that the kernel refuses is lost, as any UDP packet may be.
 pub(super) fn send_all(socket: &UdpSocket, packets: &[(Route, &[u8])]) {
     // The source address is set once for each call, so a call takes only packets that share one.
     for mut unsent in packets.chunk_by(|(one, _), (next, _)| one.local_ip == next.local_ip) {
         while let Some((first, _)) = unsent.first() {
-            let done = send_from(socket, first.local_ip, unsent).unwrap_or_else(|error| {
+            // After an error, the refused packet is skipped and the rest are tried again.
+            let handled = send_from(socket, first.local_ip, unsent).unwrap_or_else(|error| {
                 tracing::debug!(destination = %first.remote, "cannot send: {error}");
                 1
             });
-            unsent = &unsent[done..];
+            unsent = &unsent[handled..];
         }
     }
 }

@@ -2,15 +2,17 @@
 
 use std::collections::VecDeque;
 use std::io;
-use std::net::SocketAddr;
 use std::time::{Duration, Instant, SystemTime};
 
 use gloam_netcode::transport::ServerApp;
 
-use super::listening_socket::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket};
+use super::MAX_PACKET_BYTES;
+use super::listening_socket::{ReceiveBuffer, ReceivedPacket};
+use super::poller::time_until;
 use super::send_batch::SendBatch;
-use super::{MAX_PACKET_BYTES, Poller, Waker, time_until};
-use crate::server_end::{Route, ServerEnd};
+use super::server_socket::ServerSocket;
+use crate::route::Route;
+use crate::server_end::ServerEnd;
 
 /// The longest that one turn reads packets, so that a flood cannot keep the game from ticking.
 const RECEIVE_LIMIT: Duration = Duration::from_millis(10);
@@ -26,29 +28,8 @@ const MAX_QUEUED_HANDSHAKE_PACKETS: usize = 4096;
 const READ_INTERVAL: Duration = Duration::from_millis(4);
 /// The time constant of the moving average in [`UdpServer::busy_share`].
 const LOAD_TIME_CONSTANT: Duration = Duration::from_millis(500);
-/// How long a stopping server stays to repeat its goodbye to clients that missed it.
+/// How long a stopping server stays to repeat its closing packet to clients that missed it.
 const LINGER: Duration = Duration::from_millis(500);
-
-/// A bound socket that serves nothing yet.
-pub struct ServerSocket {
-    io: ListeningSocket,
-    poller: Poller,
-}
-
-impl ServerSocket {
-    pub fn bind(address: SocketAddr) -> Result<Self, BindError> {
-        let poller = Poller::new().map_err(|cause| BindError { address, cause })?;
-        Ok(Self { io: ListeningSocket::bind(address, poller.registry(), 0)?, poller })
-    }
-
-    pub fn address(&self) -> SocketAddr {
-        self.io.address()
-    }
-
-    pub fn waker(&self) -> Waker {
-        self.poller.waker()
-    }
-}
 
 /// Runs a [`ServerEnd`] on the calling thread.
 pub struct UdpServer<A> {
@@ -122,7 +103,7 @@ impl<A: ServerApp> UdpServer<A> {
         Ok(())
     }
 
-    /// Tells every client why the server stops.
+    /// Closes every connection with `reason`, and waits briefly for the clients to learn of that.
     pub fn shut_down(&mut self, reason: &str) -> io::Result<()> {
         self.end.close_all(reason);
         self.turn(Duration::ZERO)?;
@@ -144,6 +125,7 @@ impl<A: ServerApp> UdpServer<A> {
         self.socket.poller.wait(timeout).map(drop)
     }
 
+    /// Reads one batch from the socket, and gives each packet to `end` or to the handshake queue.
     fn receive_batch(&mut self) {
         let socket = &self.socket.io;
         let packets = match socket.receive(&mut self.receive_buffer) {
@@ -169,7 +151,7 @@ impl<A: ServerApp> UdpServer<A> {
             }
             // The kernel's timestamp keeps the time that a packet spent in the socket out of the
             // measured round trip, and out of the client's estimate of the server's clock.
-            let age = arrived_at.and_then(|at| system_now.duration_since(at).ok());
+            let age = arrived_at.and_then(|arrival| system_now.duration_since(arrival).ok());
             self.end_time = self.end_time.max(now.saturating_sub(age.unwrap_or_default()));
             let handshake_began = is_handshake.then(Instant::now);
             let reply = |route, packet: &[u8]| socket.send(route, packet);
@@ -180,6 +162,7 @@ impl<A: ServerApp> UdpServer<A> {
         }
     }
 
+    /// Updates `end`, and sends its packets in batches.
     fn update(&mut self) {
         let socket = &self.socket.io;
         let batch = &mut self.send_batch;
@@ -194,6 +177,7 @@ impl<A: ServerApp> UdpServer<A> {
         batch.clear();
     }
 
+    /// Adds to `busy_share` that the server has been busy from `work_began_at` until now.
     fn measure_load(&mut self, work_began_at: Duration) {
         let now = self.now();
         let interval = now - self.load_measured_at;
@@ -203,6 +187,7 @@ impl<A: ServerApp> UdpServer<A> {
         self.load_measured_at = now;
     }
 
+    /// Handles queued handshake packets for what is left of this turn's [`HANDSHAKE_LIMIT`].
     fn handle_queued_handshakes(&mut self) {
         if self.handshake_packets.is_empty() {
             return;

@@ -4,6 +4,7 @@ use std::net::Ipv6Addr;
 use std::time::Duration;
 
 use gloam_client::Stage;
+use gloam_connect::GLOAMRUN;
 use gloam_lab::{MemoryServer, Player};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_quic::{ClientId, ServerLimits, VirtualNetwork};
@@ -65,7 +66,7 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
     // Low enough that a few hostile clients reach them.
     let limits = ServerLimits { handshakes: 40, handshakes_before_retry: 8, ..Default::default() };
     let server = MemoryServer::new(Server::new(Config::new(1)));
-    let mut net = VirtualNetwork::with_limits(server, 1, limits);
+    let mut net = VirtualNetwork::with_limits(&GLOAMRUN, server, 1, limits);
     let add = |net: &mut VirtualNetwork<_, _>, guest, link| {
         let id = net.add_client(guest, link);
         net.set_address(id, Ipv6Addr::LOCALHOST.into());

@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gloam_client::Stage;
+use gloam_connect::GLOAMRUN;
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_protocol::{Message, Mode, Reply, Request};
 use gloam_quic::{Credentials, VirtualNetwork};
@@ -136,12 +137,15 @@ fn no_request_repeat_or_second_login_breaks_a_profile() {
         let server = Server::new(config);
         let store = MemoryStore::default();
         let history = BTreeMap::new();
-        let mut net =
-            VirtualNetwork::new(Audited { server, store, dice: seeded(seed), history }, seed);
+        let mut net = VirtualNetwork::new(
+            &GLOAMRUN,
+            Audited { server, store, dice: seeded(seed), history },
+            seed,
+        );
         let log_in = |net: &mut VirtualNetwork<Audited, Tampered>, who: usize| {
             let player = Player::bot(&format!("P{who}"), seed);
             let key = [who as u8; 32];
-            net.add_client_as(player.into(), link("wifi"), Credentials::from_seed(key))
+            net.add_client_as(player.into(), link("wifi"), Credentials::from_seed(&GLOAMRUN, key))
         };
         let mut clients: Vec<_> = (0..6).map(|who| log_in(&mut net, who)).collect();
 

@@ -1,6 +1,7 @@
 //! Moderators, lists, idlers and a full server.
 
 use gloam_client::{Raid, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{ChatChannel, Measure, ModeratorOrder, ModeratorRequest, Utterance};
 use gloam_quic::Credentials;
@@ -34,7 +35,7 @@ impl Sim {
         let id = self.net.add_client_as(
             Player::manual(),
             link("lan"),
-            Credentials::from_seed([seed; 32]),
+            Credentials::from_seed(&GLOAMRUN, [seed; 32]),
         );
         self.run(secs(1)).player(id).close_reason().map(str::to_owned)
     }
@@ -88,7 +89,7 @@ fn a_report_reaches_the_moderator_whose_acts_are_recorded_with_who_and_why() {
 #[test]
 fn a_moderator_finds_a_player_who_is_offline_and_bans_and_unbans_them() {
     let (mut sim, _) = moderated();
-    let credentials = Credentials::from_seed([1; 32]);
+    let credentials = Credentials::from_seed(&GLOAMRUN, [1; 32]);
     let pest = PlayerId::from(credentials.fingerprint().0);
     let owner = credentials.fingerprint().0;
     let name = "Wren".parse().unwrap();
@@ -186,7 +187,7 @@ fn a_new_name_may_not_hold_a_forbidden_word_in_any_disguise_and_an_old_one_still
 
 #[test]
 fn only_those_on_the_list_join_and_no_more_than_there_are_places() {
-    let identity = |seed| Credentials::from_seed([seed; 32]).fingerprint().0;
+    let identity = |seed| Credentials::from_seed(&GLOAMRUN, [seed; 32]).fingerprint().0;
     let allowed = Some([1, 2].map(identity).map(Subject::Identity).into_iter().collect());
     let mut sim = Sim::new(Config {
         allowed,

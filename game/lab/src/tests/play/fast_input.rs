@@ -1,6 +1,7 @@
 //! Tests that no amount of fast input from an honest player trips a rate limit.
 
 use gloam_client::{Client, Raid, Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_protocol::Mode;
 use gloam_protocol::robots::RoomRequest;
 use gloam_quic::Credentials;
@@ -17,7 +18,7 @@ const LINK: &str = "rtt=60ms";
 /// A player with three chains.
 fn in_camp() -> Sim {
     let config = config(1);
-    let credentials = Credentials::from_seed([7; 32]);
+    let credentials = Credentials::from_seed(&GLOAMRUN, [7; 32]);
     let mut fresh =
         Box::new(Profile::new(Rules::new(&config.tuning, &config.content), &mut seeded(1)));
     fresh.chains.extend([90, 91].map(|id| Chain::new(ChainId(id), config.content.basic_chain())));

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use gloam_client::{Raid, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{STOPPING, Whereabouts};
 use gloam_quic::Credentials;
@@ -115,7 +116,7 @@ fn a_fifth_is_refused_and_one_who_was_removed_needs_an_invitation() {
 #[test]
 fn tries_at_a_code_are_limited_however_often_one_comes_back() {
     let mut sim = in_camp(config(1), 0);
-    let credentials = Credentials::random();
+    let credentials = Credentials::random(&GLOAMRUN);
     let come = |sim: &mut Sim| {
         let id = sim.net.add_client_as(Player::manual(), link("lan"), credentials.clone());
         sim.run(secs(1)).client(id).play_as("Wren");
@@ -218,7 +219,7 @@ fn a_party_is_never_split_or_stuck_whoever_leaves_drops_or_is_kicked() {
             sim.net.add_client_as(
                 Player::manual(),
                 link("rtt=60ms"),
-                Credentials::from_seed([number; 32]),
+                Credentials::from_seed(&GLOAMRUN, [number; 32]),
             )
         };
         let mut ids = Vec::from_iter((0..PLAYERS).map(|number| connect(&mut sim, number)));
@@ -236,7 +237,7 @@ fn a_party_is_never_split_or_stuck_whoever_leaves_drops_or_is_kicked() {
                 (Stage::Characters, ..) => client.play_as(&format!("Player {number}")),
                 (_, 2..4, _) => sim.server().expel(
                     now,
-                    Credentials::from_seed([number; 32]).fingerprint().0,
+                    Credentials::from_seed(&GLOAMRUN, [number; 32]).fingerprint().0,
                     "Out.",
                     gloam_server::Reach::ThisServer,
                 ),

@@ -3,6 +3,7 @@
 use std::collections::VecDeque;
 
 use gloam_client::Stage;
+use gloam_connect::GLOAMRUN;
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent};
 use gloam_protocol::{Message, Mode, Request, VERSION, hello};
 use gloam_quic::VirtualNetwork;
@@ -53,7 +54,7 @@ pub(super) type Network = VirtualNetwork<MemoryServer, Tampered>;
 pub(super) fn network(config: Config, staging: impl FnMut(&mut Round) + Send + 'static) -> Network {
     let seed = config.seed;
     let server = Server::new(config);
-    VirtualNetwork::new(MemoryServer::new(server).staged(staging), seed)
+    VirtualNetwork::new(&GLOAMRUN, MemoryServer::new(server).staged(staging), seed)
 }
 
 /// Returns why the offending client was closed, after checking that a bystander played on

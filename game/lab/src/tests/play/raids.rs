@@ -1,6 +1,7 @@
 //! People come into matches of Robot Destruction, play, and go.
 
 use gloam_client::{Raid, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_netcode::View;
 use gloam_protocol::Mode;
 use gloam_protocol::robots::RoomRequest;
@@ -52,7 +53,7 @@ fn a_leaver_and_the_bot_in_their_place_wait_as_if_they_had_died() {
     // A player who was alone in the room comes back to another room.
     for has_company in [true, false] {
         let mut sim = Sim::new(Config { fill: 4, countdown: secs(0), ..config(1) });
-        let identity = || Credentials::from_seed([7; 32]);
+        let identity = || Credentials::from_seed(&GLOAMRUN, [7; 32]);
         sim.net.add_client_as(Player::still("Ada").in_mode(Mode::Robots), link("lan"), identity());
         assert!(sim.join_round());
         if has_company {

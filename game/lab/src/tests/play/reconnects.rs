@@ -1,6 +1,7 @@
 //! A link that drops, an address that changes, and a server that restarts.
 
 use gloam_client::{Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_protocol::{Mode, STOPPING};
 use gloam_quic::{Credentials, ServerLimits};
 use gloam_rules::extraction::{Action, Temper};
@@ -41,7 +42,7 @@ fn stop(sim: &mut Sim) {
 /// A player who has joined a round by hand, and so does not queue again.
 fn in_a_run() -> Sim {
     let mut sim = Sim::new(config(1)).staged(|round| _ = round.stage().roam());
-    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed([7; 32]));
+    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed(&GLOAMRUN, [7; 32]));
     sim.run(secs(1)).client(FIRST).play_as("Wanderer");
     sim.run(secs(1)).client(FIRST).queue(Mode::Extraction);
     sim.warm_up();
@@ -117,7 +118,7 @@ fn a_client_gives_up_with_the_reason() {
 fn the_newest_connection_takes_over_the_run() {
     let mut sim = in_a_run();
     let at = sim.position(FIRST);
-    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed([7; 32]));
+    sim.net.add_client_as(Player::manual(), link(LINK), Credentials::from_seed(&GLOAMRUN, [7; 32]));
     sim.run(secs(5));
     assert!(sim.player(FIRST).close_reason().unwrap().contains("connected again"));
     assert_eq!(sim.client(SECOND).character_name(), Some("Wanderer"));

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use gloam_client::{Run, Stage};
+use gloam_connect::GLOAMRUN;
 use gloam_quic::Credentials;
 use gloam_rules::Tuning;
 use gloam_rules::taming::RunEnd;
@@ -88,8 +89,11 @@ fn leaving_on_purpose_is_a_disconnect_at_once() {
 fn a_player_who_returns_after_the_run_ended_sees_its_result_once() {
     let mut sim = Sim::new(config(1));
     let return_as = |sim: &mut Sim| {
-        let id =
-            sim.net.add_client_as(Player::manual(), link("wifi"), Credentials::from_seed([7; 32]));
+        let id = sim.net.add_client_as(
+            Player::manual(),
+            link("wifi"),
+            Credentials::from_seed(&GLOAMRUN, [7; 32]),
+        );
         sim.run(secs(2)).client(id).play_as("Wanderer");
         sim.run(secs(1));
         id

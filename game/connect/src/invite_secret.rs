@@ -5,11 +5,13 @@ use std::str::FromStr;
 
 const SECRET_BYTES: usize = 16;
 
+/// The text after an invite's `+` is not a secret. The error does not quote it.
 #[derive(Debug, thiserror::Error)]
 #[error("the invite is cut short or changed after its +: copy all of it again")]
 pub struct InviteSecretError;
 
-/// It has no `Display`, and its `Debug` hides it, so that it cannot reach a log by accident.
+/// An invite's secret. It has no `Display`, and its `Debug` hides the bytes, so that it cannot reach
+/// a log by accident.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub struct InviteSecret([u8; SECRET_BYTES]);
 
@@ -18,7 +20,7 @@ impl InviteSecret {
         Self(rand::random())
     }
 
-    /// The secret as text. A client gives this in place of a password.
+    /// Returns the secret as text, which a client sends in place of a password.
     pub fn reveal(&self) -> String {
         hex::encode(self.0)
     }
@@ -28,7 +30,7 @@ impl FromStr for InviteSecret {
     type Err = InviteSecretError;
 
     fn from_str(text: &str) -> Result<Self, InviteSecretError> {
-        // A chat or a mail may have broken the line.
+        // A chat or an email may have wrapped the line.
         let digits = text.replace(char::is_whitespace, "");
         let mut secret = [0; SECRET_BYTES];
         hex::decode_to_slice(digits, &mut secret).map_err(|_| InviteSecretError)?;

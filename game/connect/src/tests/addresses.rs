@@ -1,3 +1,5 @@
+//! Tests the parsing of addresses and invites.
+
 use crate::{InviteSecret, ServerAddress, parse_socket};
 
 const DIGITS: &str = "00112233445566778899aabbccddeeff00112233445566778899aabbccddeeff";
@@ -26,9 +28,9 @@ fn addresses_have_one_spelling() {
 }
 
 #[test]
-fn a_bad_address_names_the_part_at_fault() {
+fn the_error_for_a_bad_address_names_the_part_at_fault() {
     for (typed, words) in [
-        ("", "no host"),
+        ("", "no host: write host[:port][#fingerprint], such as localhost:7733"),
         (":7733", "no host"),
         ("host:", "\"\" is not a port"),
         ("host:0", "\"0\" is not a port"),
@@ -54,6 +56,7 @@ fn a_bad_address_names_the_part_at_fault() {
 
 #[test]
 fn what_people_paste_works_to_dial_and_to_listen() {
+    // In each of these, `@` stands for the address.
     for pasted in [
         "udp://@",
         "QUIC://@/",
@@ -68,7 +71,7 @@ fn what_people_paste_works_to_dial_and_to_listen() {
         "gloamrun play '@'",
     ] {
         for plain in ["cave.example:7", "[::1]:7", "192.0.2.1", &format!("cave:7#{DIGITS}")] {
-            // A path comes before a fingerprint, as in any URL.
+            // A path may not follow a fingerprint, just as it may not follow a URL's fragment.
             if !(plain.contains('#') && pasted.contains("@/")) {
                 let address = pasted.replace('@', plain).parse::<ServerAddress>();
                 assert_eq!(address.unwrap(), plain.parse().unwrap(), "{pasted}");

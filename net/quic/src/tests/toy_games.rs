@@ -1,37 +1,42 @@
-//! The smallest games that exercise a transport.
+//! The smallest server and client that exercise a transport.
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gloam_link::LinkSpec;
 use gloam_netcode::transport::{
     ClientAction, ClientApp, ClientEvent, CloseKind, Identity, PeerId, ServerAction, ServerApp,
     ServerEvent,
 };
 
-use crate::{ClientId, VirtualNetwork};
+use crate::Fingerprint;
 
-pub type Network = VirtualNetwork<Echo, Probe>;
+const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
 
-pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / 30);
-
-/// Sends back whatever it gets.
+/// A server that sends every message and datagram back, and records what happens to connections.
 #[derive(Default)]
 pub struct Echo {
-    pub joined: Vec<(PeerId, Identity)>,
+    pub joined: Vec<Joined>,
+    /// The address of each client that connected or moved, in the order of those events.
     pub addresses: Vec<IpAddr>,
-    pub left: Vec<(PeerId, String)>,
-    pub losses: usize,
+    /// The reason for each connection that ended without this game asking.
+    pub close_reasons: Vec<String>,
+    pub lost_connections: usize,
     pub final_closes: usize,
-    pub outbox: VecDeque<(PeerId, ServerAction)>,
+    outbox: VecDeque<(PeerId, ServerAction)>,
+}
+
+/// A client that has connected to an [`Echo`].
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Joined {
+    peer: PeerId,
+    pub key: Fingerprint,
 }
 
 impl Echo {
     /// Queues an action for a client. Clients count from 0, in the order in which they joined.
     pub fn send(&mut self, client: usize, action: ServerAction) {
-        let (peer, _) = self.joined[client];
-        self.outbox.push_back((peer, action));
+        self.outbox.push_back((self.joined[client].peer, action));
     }
 }
 
@@ -41,15 +46,15 @@ impl ServerApp for Echo {
             ServerEvent::Moved(address) => self.addresses.push(address),
             ServerEvent::Connected { identity, address } => {
                 self.addresses.push(address);
-                self.joined.push((peer, identity));
+                self.joined.push(Joined { peer, key: Fingerprint(identity) });
             }
             ServerEvent::Closed { reason, kind } => {
-                self.left.push((peer, reason.to_owned()));
-                self.losses += usize::from(kind == CloseKind::Lost);
+                self.close_reasons.push(reason.to_owned());
+                self.lost_connections += usize::from(kind == CloseKind::Lost);
                 self.final_closes += usize::from(kind == CloseKind::Final);
             }
             ServerEvent::Message(body) => {
-                self.outbox.push_back((peer, ServerAction::Message(body.into())))
+                self.outbox.push_back((peer, ServerAction::Message(body.into())));
             }
             ServerEvent::Datagram(body) => {
                 self.outbox.push_back((peer, ServerAction::Datagram(body.to_vec().into())));
@@ -69,26 +74,37 @@ impl ServerApp for Echo {
     }
 }
 
-/// Notes all that it hears, and may send a datagram on every tick.
+/// A client that records what it receives, and that can send a timestamped datagram on every tick.
 #[derive(Default)]
 pub struct Probe {
-    pub server: Option<Identity>,
-    pub closed: Option<String>,
+    pub server_identity: Option<Identity>,
+    pub close_reason: Option<String>,
     pub close_kind: Option<CloseKind>,
-    pub losses: usize,
-    /// Whether it answers each loss by dialling again.
-    pub redials: bool,
+    pub lost_connections: usize,
+    /// If this is set, a lost connection causes a redial and sets no `close_reason`.
+    pub redials_when_lost: bool,
     pub messages: Vec<Vec<u8>>,
-    /// Each echoed datagram's send time and round trip.
-    pub echoes: Vec<(Duration, Duration)>,
+    pub echoes: Vec<EchoedDatagram>,
     pub outbox: VecDeque<ClientAction>,
     datagram_bytes: usize,
     next_tick: Option<Duration>,
 }
 
+/// A datagram that has come back to a [`Probe`].
+#[derive(Clone, Copy, PartialEq)]
+pub struct EchoedDatagram {
+    sent_at: Duration,
+    pub round_trip: Duration,
+}
+
 impl Probe {
+    /// Returns a probe that sends a datagram of this size 30 times a second, or none if it is 0.
     pub fn ticking(datagram_bytes: usize) -> Self {
         Self { datagram_bytes, ..Self::default() }
+    }
+
+    pub fn has_connected_or_failed(&self) -> bool {
+        self.server_identity.is_some() || self.close_reason.is_some()
     }
 }
 
@@ -96,25 +112,25 @@ impl ClientApp for Probe {
     fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         match event {
             ClientEvent::Connected(identity) => {
-                self.server = Some(identity);
+                self.server_identity = Some(identity);
                 self.next_tick = (self.datagram_bytes > 0).then_some(now);
             }
-            ClientEvent::Closed { kind: CloseKind::Lost, .. } if self.redials => {
-                self.losses += 1;
+            ClientEvent::Closed { kind: CloseKind::Lost, .. } if self.redials_when_lost => {
+                self.lost_connections += 1;
                 self.outbox.push_back(ClientAction::Redial);
             }
             ClientEvent::Closed { reason, kind } => {
-                self.losses += usize::from(kind == CloseKind::Lost);
+                self.lost_connections += usize::from(kind == CloseKind::Lost);
                 self.close_kind = Some(kind);
-                assert_eq!(self.closed.replace(reason.to_owned()), None, "closed twice");
+                assert_eq!(self.close_reason.replace(reason.to_owned()), None, "closed twice");
             }
             ClientEvent::Message(body) => self.messages.push(body.into()),
             ClientEvent::Datagram(body) => {
-                let sent = Duration::from_nanos(u64::from_le_bytes(*body.first_chunk().unwrap()));
-                self.echoes.push((sent, now - sent));
+                let sent_at =
+                    Duration::from_nanos(u64::from_le_bytes(*body.first_chunk().unwrap()));
+                self.echoes.push(EchoedDatagram { sent_at, round_trip: now - sent_at });
             }
-            ClientEvent::PortRefused => {}
-            ClientEvent::Path(_) => {}
+            ClientEvent::PortRefused | ClientEvent::Path(_) => {}
         }
     }
 
@@ -134,32 +150,4 @@ impl ClientApp for Probe {
     fn next_wake(&self) -> Option<Duration> {
         self.next_tick
     }
-}
-
-#[track_caller]
-pub fn assert_says(reason: Option<&String>, words: &str) {
-    assert!(reason.is_some_and(|reason| reason.contains(words)), "{reason:?} lacks {words:?}");
-}
-
-pub fn close(reason: &str) -> ServerAction {
-    ServerAction::Close { reason: reason.to_owned(), may_return: false }
-}
-
-pub fn secs(seconds: u64) -> Duration {
-    Duration::from_secs(seconds)
-}
-
-pub fn link(text: &str) -> LinkSpec {
-    text.parse().unwrap()
-}
-
-pub fn connected(probe: Probe, spec: &str) -> (Network, ClientId) {
-    let mut network = Network::new(Echo::default(), 1);
-    let client = network.add_client(probe, link(spec));
-    assert!(network.run_until(secs(10), |network| network.server().joined.len() == 1));
-    (network, client)
-}
-
-pub fn last_goodbye(network: &Network) -> Option<&String> {
-    network.server().left.last().map(|(_, reason)| reason)
 }
