@@ -56,7 +56,7 @@ impl Career {
         let mut store = MemoryStore::default();
         let owner = credentials().fingerprint().0;
         let name = NAME.parse().unwrap();
-        let query = Query::Open { owner, name, fresh: Box::new(first_profile()) };
+        let query = Query::Open { owner, name, starting_profile: Box::new(first_profile()) };
         store.serve(StoreRequest { id: RequestId(0), query }).result.unwrap();
         let net = VirtualNetwork::new(&GLOAMRUN, Self::server(hosting, store), 1);
         let mut career = Self { net, id: ClientId(0), hosting };

@@ -22,7 +22,8 @@ pub fn create_characters(data_dir: &Path, players: u8) -> Vec<Ledger> {
         let ledger = Ledger::wealthy(player);
         let owner = credentials(player).fingerprint().0;
         let name = NAME.parse().unwrap();
-        let query = Query::Open { owner, name, fresh: Box::new(ledger.confirmed().clone()) };
+        let query =
+            Query::Open { owner, name, starting_profile: Box::new(ledger.confirmed().clone()) };
         store.handle().ask(query, Duration::from_secs(60)).unwrap();
         ledger
     };

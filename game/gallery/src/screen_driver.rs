@@ -233,7 +233,7 @@ impl ScreenDriver {
         }
         let now = self.net.now();
         while let Some(mut request) = self.net.server_mut().poll_store() {
-            if let Query::Open { fresh, .. } = &mut request.query {
+            if let Query::Open { starting_profile: fresh, .. } = &mut request.query {
                 (self.prepare_profile)(fresh);
             }
             self.net.server_mut().handle_store(now, self.store.serve(request));

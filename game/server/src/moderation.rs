@@ -152,7 +152,7 @@ impl Moderation {
 
     pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
         let Some((purpose, query, result)) = self.store.handle(now, reply) else { return };
-        if let Query::Act(act) = query {
+        if let Query::RecordAction(act) = query {
             self.on_recorded(*act, result.map(drop));
         } else if let StorePurpose::SearchBy(moderator) = purpose
             && let Query::Find { text } = query

@@ -1,10 +1,12 @@
-//! What the server asks of a store, and what it hears back.
+//! The requests that the server sends to its store, and the store's replies.
 //!
-//! A store knows no rules: it keeps whole characters, and changes each only from the revision
-//! that the server last saw. Requests are served in order, each gets one reply, and each is safe
-//! to send again.
+//! A store knows no rules of the game. It keeps whole characters, and accepts a save only if the
+//! save follows the stored revision. It serves requests in order and gives one reply to each. Every
+//! request is idempotent, so the server may send it again if the outcome is unknown.
+//!
+//! The crate `gloam-store` implements this on SQL, and [`MemoryStore`] implements it in memory.
 
-mod memory;
+mod memory_store;
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -14,24 +16,25 @@ use gloam_protocol::Measure;
 pub use gloam_protocol::{LEADERS, Leader, Record, Records};
 use gloam_rules::taming::{CharacterSummary, Name, Profile, RunEnd, RunReport};
 
-pub use self::memory::MemoryStore;
+pub use self::memory_store::MemoryStore;
 use crate::bulletin::{PlayerInfo, Posting};
 pub use crate::character_id::CharacterId;
 
 /// The most characters that one identity may have.
 pub const MAX_CHARACTERS: usize = 32;
 
-/// Servers that share a store each hold a lease, which expires if it is not renewed for this long.
-/// While it lasts, no other server may open or save a character that is in a run on its server.
+/// Each server that shares a store holds a lease, which expires if it is not renewed for this long.
+/// While a character is in a run on a server with a lease, no other server may open or save it.
 pub const LEASE_LIFE: Duration = Duration::from_secs(30);
-/// Well inside the life of a lease, so that one slow transaction does not lose it.
+/// This is much shorter than [`LEASE_LIFE`], so that one slow transaction does not cost the lease.
 pub const LEASE_RENEWAL_PERIOD: Duration = Duration::from_secs(5);
 
-/// Chosen by the server, and echoed in the reply.
+/// Matches a reply to its request. The server chooses it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct RequestId(pub u64);
 
-/// Random for each change, and the same in every retry of it.
+/// Identifies one change. It is random, and stays the same in every retry, so that the store can
+/// tell a retry from a new change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct OperationId(pub u64);
 
@@ -41,42 +44,46 @@ pub struct StoreRequest {
     pub query: Query,
 }
 
+/// What the server can ask of a store. Each variant names the [`Answer`] that it gets.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Query {
-    /// Gives [`Answer::Characters`], oldest first.
+    /// Lists the owner's characters, oldest first, in [`Answer::Characters`].
     List { owner: Identity },
-    /// Gives [`Answer::Character`]: the owner's of this name, in any letter case. If there is
-    /// none, it is first created with the `fresh` profile.
-    Open { owner: Identity, name: Name, fresh: Box<Profile> },
-    /// Gives [`Answer::Saved`] once the change is durable.
+    /// Loads the owner's character of this name, in any letter case, into [`Answer::Character`]. If
+    /// there is no such character, it is first created with `starting_profile`.
+    Open { owner: Identity, name: Name, starting_profile: Box<Profile> },
+    /// Stores a character's next revision. [`Answer::Saved`] comes once the change is durable.
     Save(Box<Save>),
-    /// Gives [`Answer::Totals`].
+    /// Counts what is stored, in [`Answer::Totals`].
     Count,
-    /// Gives [`Answer::Records`]. A leaderboard leaves out those who never played its mode, and
-    /// those who are banned.
+    /// Reads the character's record and the leaderboards, into [`Answer::Records`]. A leaderboard
+    /// leaves out banned players, and characters that have never played its mode.
     Records { character: CharacterId },
-    /// Gives [`Answer::Done`], once the act is on record and what it changes in the store is changed.
-    Act(Box<Act>),
-    /// Gives [`Answer::Players`]: as many as a desk holds of the characters whose names hold `text`
-    /// in any letter case. An empty text finds those of banned and muted identities.
+    /// Stores the ban, mute or new name that a moderator has ordered, and adds the action to the
+    /// audit log. The answer is [`Answer::Done`].
+    RecordAction(Box<ModeratorAction>),
+    /// Searches, for a moderator, for characters whose names contain `text` in any letter case. An
+    /// empty text finds the characters of banned and muted players. [`Answer::Players`] lists at
+    /// most [`MAX_ON_DESK`](gloam_protocol::MAX_ON_DESK) of them.
     Find { text: String },
-    /// Gives [`Answer::Done`].
+    /// Stores players' addresses and open characters. The answer is [`Answer::Done`].
     Visits(Vec<Visit>),
-    /// Replaces the server's own posting, and gives [`Answer::Postings`]: those of its siblings.
-    Post { fleet: String, own: Box<Posting>, roll: Option<Vec<PlayerInfo>> },
+    /// Replaces this server's row in its fleet, and reads those of the other servers into
+    /// [`Answer::Siblings`]. If `players` is `None`, the stored list of its players stays.
+    PublishHeartbeat { fleet: String, own: Box<Posting>, players: Option<Vec<PlayerInfo>> },
 }
 
-/// How a player stands with this server now.
+/// A player's present address and open character on this server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Visit {
     pub player: Identity,
-    /// `None` leaves their last address as it is stored.
+    /// `None` if the player is not connected. The store then keeps the last address that it has.
     pub address: Option<IpAddr>,
-    /// The character that the server holds open for them.
+    /// The character that the server has loaded for the player. A prune spares it.
     pub character: Option<CharacterId>,
 }
 
-/// A character that a search has found.
+/// A character that a moderator's search has found.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct StoredPlayer {
     pub owner: Identity,
@@ -85,40 +92,43 @@ pub struct StoredPlayer {
     pub is_muted: bool,
 }
 
-/// What a moderator did.
+/// An order that a moderator gave in the game, as the audit log keeps it.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Act {
+pub struct ModeratorAction {
     pub operation: OperationId,
+    /// The moderator.
     pub by: Identity,
     pub by_name: String,
     pub target: Identity,
-    /// The one that they were playing, if the server still knew.
+    /// The character that the target was playing, if the server still had it loaded.
     pub character: Option<(CharacterId, Name)>,
     pub measure: Measure,
     pub reason: String,
 }
 
-/// Stores `state` as revision `from_revision + 1`, if the stored one is `from_revision`.
-/// A retry of the newest save changes nothing, and succeeds.
+/// Stores `state` as revision `from_revision + 1`, if the stored revision is `from_revision`. A
+/// retry of the newest save succeeds and changes nothing. Any other save is a conflict.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Save {
     pub character: CharacterId,
     pub from_revision: u32,
     pub operation: OperationId,
     pub state: CharacterState,
-    /// Is counted in the same transaction.
+    /// The run or match that this save ends. The store adds it to the character's record in the same
+    /// transaction, so that it counts exactly once.
     pub finished: Option<Finished>,
 }
 
+/// The result of a run or a match.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finished {
-    /// Also joins the history of runs.
+    /// The store also adds a run to the character's history of runs.
     Run(RunRecord),
     Match(Record),
 }
 
 impl Finished {
-    /// What it adds to the character's record.
+    /// What this result adds to the character's record.
     pub fn gain(self) -> Record {
         match self {
             Self::Run(run) => Record {
@@ -137,25 +147,28 @@ impl Finished {
     }
 }
 
+/// A character as the store has it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Character {
     pub id: CharacterId,
     pub name: Name,
-    /// Counts saves, from 0.
+    /// It is 0 for a new character, and each save adds 1.
     pub revision: u32,
     pub state: CharacterState,
 }
 
-/// All that a save replaces.
+/// The part of a character that a save replaces.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct CharacterState {
     pub profile: Profile,
-    /// Still set on opening if the last server stopped in the middle of a run, which is then void.
+    /// Set from the start of a run to its end. If it is set when a character is opened, the last
+    /// server stopped in the middle of a run, and that run is void.
     pub is_in_run: bool,
     /// The result of the last run, until the player has seen it.
     pub unseen_report: Option<RunReport>,
 }
 
+/// One entry in a character's history of runs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct RunRecord {
     pub end: RunEnd,
@@ -192,7 +205,7 @@ pub enum Answer {
     Totals(Totals),
     Records(Box<Records>),
     Players(Vec<StoredPlayer>),
-    Postings(Vec<Posting>),
+    Siblings(Vec<Posting>),
     Done,
 }
 
@@ -203,33 +216,37 @@ pub struct Totals {
     pub runs_recorded: u64,
 }
 
+/// Why a query failed. Each message is for the player or the moderator who made the request.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub enum StoreError {
     #[error("You already have {MAX_CHARACTERS} characters here. Play one of those.")]
     TooManyCharacters,
     #[error("That player has another character of that name.")]
     NameTaken,
+    /// The target already has a ban or a mute that ends later than the new one would.
     #[error("They already have one that lasts longer, and it stays. To shorten it, lift it first.")]
     LongerSanction,
+    /// The target's identity has no ban or mute to lift.
     #[error("Their identity has none to lift. Only the host can lift one that is on an address.")]
     NoSanction,
-    /// Nothing was saved. Open the character again before another change.
+    /// The save did not follow the stored revision, and nothing was saved. The server must open the
+    /// character again before it makes another change.
     #[error("This character was changed somewhere else, so that was not saved.")]
     Conflict,
-    /// Nothing was opened or saved. Only servers that share a database meet this.
+    /// Nothing was opened or saved. This happens only to servers that share a database.
     #[error(
         "This character is in a run on another server. Try again when that run has ended, or half \
          a minute after that server has stopped."
     )]
     InRunElsewhere,
-    /// Asking again will not help.
+    /// The stored character is damaged, so a retry will not help.
     #[error("This character's save is damaged. The host's log says how, and a backup can mend it.")]
     Unreadable,
     /// Nothing was changed, and the same request would fail again.
     #[error("The server's database refused that, and nothing was changed: {cause}")]
     Rejected { cause: String },
-    /// The request may or may not have been applied. Send the same one again later. The cause is
-    /// for the host's log.
+    /// The request may or may not have been applied, and the server should send it again later.
+    /// `cause` is for the host's log.
     #[error("The server cannot reach its database. Try again in a moment.")]
     Unavailable { cause: String },
 }

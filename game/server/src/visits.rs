@@ -1,4 +1,6 @@
-//! Tells the store which characters are in use, and from which addresses.
+//! Tells the store which characters this server has open, and which addresses their players come
+//! from. The host's commands use that to spare open characters in a prune, and to match bans of
+//! addresses with players.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -8,13 +10,14 @@ use gloam_netcode::transport::Identity;
 use crate::storage::{Query, StoreReply, StoreRequest, Visit};
 use crate::store_client::{StoreClient, StoreUser};
 
-/// Keeps each transaction short.
-const MAX_IN_A_REQUEST: usize = 128;
+/// This limit keeps each transaction short.
+const MAX_VISITS_PER_REQUEST: usize = 128;
 
-/// Has one request in flight at most, so the store learns of changes in order. No player waits for
-/// it, and nor does a server that is stopping.
+/// Sends visits to the store in batches. At most one batch is in flight, so that the store learns of
+/// changes in order. Nothing waits for a batch: neither a player, nor a server that is stopping.
 pub(crate) struct Visits {
-    /// Only players with an open character get here, so it cannot grow while the store is down.
+    /// Each player's latest visit. Only a player who has opened a character has one, and no character
+    /// can be opened while the store is down, so this cannot grow without limit in an outage.
     unsent: BTreeMap<Identity, Visit>,
     store: StoreClient<()>,
 }
@@ -24,12 +27,15 @@ impl Visits {
         Self { unsent: BTreeMap::new(), store: StoreClient::new(StoreUser::Visits) }
     }
 
+    /// Replaces the player's unsent visit, but keeps its address if the new visit has none.
     pub fn note(&mut self, mut visit: Visit) {
-        let earlier = self.unsent.get(&visit.player);
-        visit.address = visit.address.or(earlier.and_then(|earlier| earlier.address));
+        if let Some(earlier) = self.unsent.get(&visit.player) {
+            visit.address = visit.address.or(earlier.address);
+        }
         self.unsent.insert(visit.player, visit);
     }
 
+    /// Retries a batch that has failed, however long the outage lasts.
     pub fn update(&mut self, now: Duration) {
         self.store.retry(now, |()| false);
     }
@@ -37,7 +43,7 @@ impl Visits {
     pub fn poll_store(&mut self) -> Option<StoreRequest> {
         if !self.unsent.is_empty() && !self.store.is_waiting() {
             let unsent = std::iter::from_fn(|| self.unsent.pop_first());
-            let visits = unsent.take(MAX_IN_A_REQUEST).map(|(_, visit)| visit).collect();
+            let visits = unsent.take(MAX_VISITS_PER_REQUEST).map(|(_, visit)| visit).collect();
             self.store.ask((), Query::Visits(visits));
         }
         self.store.poll()

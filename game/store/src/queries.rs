@@ -22,11 +22,11 @@ pub(crate) async fn answer(
     query: &Query,
 ) -> Outcome {
     let answer = match query {
-        Query::Open { owner, name, fresh } => {
-            return open_character(db, lease, &owner.to_string(), name, fresh).await;
+        Query::Open { owner, name, starting_profile } => {
+            return open_character(db, lease, &owner.to_string(), name, starting_profile).await;
         }
         Query::Save(change) => return save_character(db, lease, change).await,
-        Query::Act(action) => {
+        Query::RecordAction(action) => {
             return Ok(moderation::apply(db, action).await?.map(|()| Answer::Done));
         }
         Query::List { owner } => Answer::Characters(load::summaries(db, &owner.to_string()).await?),
@@ -39,9 +39,9 @@ pub(crate) async fn answer(
             visits::record(db, Lease::stored_id(lease), changes).await?;
             Answer::Done
         }
-        Query::Post { fleet: name, own, roll: players } => {
+        Query::PublishHeartbeat { fleet: name, own, players } => {
             fleet::publish(db, name, Lease::stored_id(lease), own, players.as_deref()).await?;
-            Answer::Postings(fleet::siblings(db, name, own).await?)
+            Answer::Siblings(fleet::siblings(db, name, own).await?)
         }
     };
     Ok(Ok(answer))

@@ -137,7 +137,7 @@ impl Worker {
         let lease = self.lease;
         let banned = self.banned.clone();
         let work = async |db: &mut AnyConnection| queries::answer(db, lease, &banned, query).await;
-        if !matches!(query, Query::Act(_)) {
+        if !matches!(query, Query::RecordAction(_)) {
             return self.transact(work)?;
         }
         let answer = self.transact_and_refresh(work)?;

@@ -60,7 +60,7 @@ impl Database {
             leases.holder(now, character).is_some_and(|holder| holder != lease)
         };
         match &mut request.query {
-            Query::Open { fresh, .. } => endow(fresh),
+            Query::Open { starting_profile, .. } => endow(starting_profile),
             Query::Save(save) => {
                 let stored = self.store.characters().find(|stored| stored.id == save.character);
                 let stored = stored.ok_or(StoreError::Conflict)?;
@@ -83,7 +83,7 @@ impl Database {
             Answer::Character(opened) if is_held_elsewhere(&self.leases, opened) => {
                 return Err(StoreError::InRunElsewhere);
             }
-            Answer::Postings(postings) => {
+            Answer::Siblings(postings) => {
                 postings.retain(|posting| self.leases.is_live(now, Lease(posting.number)));
             }
             _ => {}

@@ -96,8 +96,8 @@ mod tests {
         };
 
         let owner = Identity([0; 32]);
-        let fresh = Box::new(profile.clone());
-        commit(&mut ledger, Query::Open { owner, name: name.clone(), fresh }).unwrap();
+        let starting_profile = Box::new(profile.clone());
+        commit(&mut ledger, Query::Open { owner, name: name.clone(), starting_profile }).unwrap();
         let begun =
             CharacterState { profile: profile.clone(), is_in_run: true, unseen_report: None };
         commit(&mut ledger, save(0, &begun)).unwrap();

@@ -186,7 +186,7 @@ impl Fleet {
             self.outbox.iter().map(|(_, number, letter)| (*number, letter.clone())).collect();
         let bulletin = Some(Heartbeat { is_on_loopback, letters, ..bulletin });
         let own = Posting { number, beat: self.beat, release: release(), address, bulletin };
-        self.store.ask((), Query::Post { fleet: name, own: own.into(), roll });
+        self.store.ask((), Query::PublishHeartbeat { fleet: name, own: own.into(), players: roll });
     }
 
     pub fn poll_store(&mut self) -> Option<StoreRequest> {
@@ -198,7 +198,7 @@ impl Fleet {
     }
 
     pub fn handle_store(&mut self, now: Duration, reply: StoreReply) {
-        let Some((.., Ok(Answer::Postings(postings)))) = self.store.handle(now, reply) else {
+        let Some((.., Ok(Answer::Siblings(postings)))) = self.store.handle(now, reply) else {
             return;
         };
         let mut known = std::mem::take(&mut self.siblings);

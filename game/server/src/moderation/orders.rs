@@ -11,7 +11,7 @@ use crate::access::Subject;
 use crate::bulletin::{FleetMessage, ModerationMessage, SignedOrder};
 use crate::chat::Chat;
 use crate::population::Population;
-use crate::storage::{Act, OperationId, Query, StoreError};
+use crate::storage::{ModeratorAction, OperationId, Query, StoreError};
 
 /// Every order must be recorded, so no more are taken while this many wait for the database.
 const MAX_UNRECORDED_ORDERS: usize = 256;
@@ -76,7 +76,8 @@ impl Moderation {
     }
 
     fn new_operation(&mut self) -> Result<u64, &'static str> {
-        let unrecorded = self.store.waiting().filter(|query| matches!(query, Query::Act(_)));
+        let unrecorded =
+            self.store.waiting().filter(|query| matches!(query, Query::RecordAction(_)));
         if unrecorded.count() >= MAX_UNRECORDED_ORDERS {
             return Err("The database has yet to record earlier acts.");
         }
@@ -116,8 +117,8 @@ impl Moderation {
         let name = character.as_ref().map(|(_, name)| name.as_str());
         tracing::info!(act = measure.key(), %by, by_name, identity = %target, name, reason, "moderator's act");
         let operation = OperationId(operation);
-        let act = Act { operation, by, by_name, target, character, measure, reason };
-        self.store.ask(StorePurpose::RecordOrder, Query::Act(act.into()));
+        let act = ModeratorAction { operation, by, by_name, target, character, measure, reason };
+        self.store.ask(StorePurpose::RecordOrder, Query::RecordAction(act.into()));
         Ok(())
     }
 
@@ -160,8 +161,8 @@ impl Moderation {
     }
 
     /// Tells the moderator what the store made of their order, and applies a new name.
-    pub(super) fn on_recorded(&mut self, act: Act, result: Result<(), StoreError>) {
-        let Act { by, target, character, measure, .. } = act;
+    pub(super) fn on_recorded(&mut self, act: ModeratorAction, result: Result<(), StoreError>) {
+        let ModeratorAction { by, target, character, measure, .. } = act;
         let outcome = match &result {
             Ok(()) if measure == Measure::Follow => return,
             Ok(()) => {

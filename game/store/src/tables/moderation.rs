@@ -3,7 +3,7 @@
 
 use gloam_protocol::Measure;
 use gloam_rules::taming::Name;
-use gloam_server::storage::{Act, CharacterId, StoreError};
+use gloam_server::storage::{CharacterId, ModeratorAction, StoreError};
 use sqlx::{AnyConnection, Result};
 
 use super::audit_log::{self, AuditEntry, StoredAuditEntry};
@@ -13,7 +13,10 @@ use crate::calendar::{now_ms, now_s};
 
 /// Applies the action and logs it. A refused action is not logged. The operation's id becomes the
 /// id of the log entry, so a retry finds that entry and changes nothing.
-pub(crate) async fn apply(db: &mut AnyConnection, action: &Act) -> Result<Result<(), StoreError>> {
+pub(crate) async fn apply(
+    db: &mut AnyConnection,
+    action: &ModeratorAction,
+) -> Result<Result<(), StoreError>> {
     let id = action.operation.0.cast_signed();
     if audit_log::contains(db, id).await? {
         return Ok(Ok(()));

@@ -122,7 +122,7 @@ fn a_record_counts_each_result_once_and_each_leaderboard_lists_the_best_of_its_m
 
 /// Has a moderator take `measure` against a player who has no character open.
 fn moderate(store: &mut dyn Ask, target: Identity, measure: Measure) -> Result<Answer, StoreError> {
-    store.ask(Query::Act(Box::new(Act {
+    store.ask(Query::RecordAction(Box::new(ModeratorAction {
         operation: OperationId(rand::random()),
         by: MODERATOR,
         by_name: "Ida".into(),

@@ -37,8 +37,9 @@ pub fn fixture_ban() -> Sanction {
 }
 
 pub fn open_query(owner: Identity, name: &str) -> Query {
-    let fresh = Profile { team: vec![monster(1, "dripfin")], last_id: 1, ..Profile::default() };
-    Query::Open { owner, name: name.parse().unwrap(), fresh: Box::new(fresh) }
+    let starting_profile =
+        Profile { team: vec![monster(1, "dripfin")], last_id: 1, ..Profile::default() };
+    Query::Open { owner, name: name.parse().unwrap(), starting_profile: Box::new(starting_profile) }
 }
 
 pub fn monster(id: u32, species: &str) -> Monster {

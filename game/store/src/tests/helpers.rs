@@ -152,7 +152,7 @@ impl Store {
         character: &Character,
         measure: Measure,
     ) -> Result<Answer, StoreError> {
-        self.ask(Query::Act(Box::new(Act {
+        self.ask(Query::RecordAction(Box::new(ModeratorAction {
             operation: OperationId(operation),
             by: MODERATOR,
             by_name: "Ida".into(),

@@ -74,7 +74,7 @@ fn a_report_reaches_the_moderator_whose_acts_are_recorded_with_who_and_why() {
     sim.order(FIRST, pest, Measure::Ban { minutes: None });
 
     let by = sim.identity(FIRST);
-    let acts = sim.net.server().store.acts();
+    let acts = sim.net.server().store.actions();
     assert_eq!(
         Vec::from_iter(acts.iter().map(|act| act.measure.key())),
         ["mute", "unmute", "rename", "kick", "ban"]
@@ -93,7 +93,7 @@ fn a_moderator_finds_a_player_who_is_offline_and_bans_and_unbans_them() {
     let pest = PlayerId::from(credentials.fingerprint().0);
     let owner = credentials.fingerprint().0;
     let name = "Wren".parse().unwrap();
-    let query = Query::Open { owner, name, fresh: Box::default() };
+    let query = Query::Open { owner, name, starting_profile: Box::default() };
     sim.net.server_mut().store.serve(StoreRequest { id: RequestId(0), query });
     let find = |sim: &mut Sim, text: &str| {
         sim.ask(FIRST, Request::Moderate(ModeratorRequest::Find(text.into())));
@@ -130,7 +130,7 @@ fn a_kick_works_in_an_outage_and_is_recorded_after_it_but_never_without_a_reason
         Some(gloam_server::storage::StoreError::Unavailable { cause: String::new() });
     assert!(sim.order(FIRST, pest, Measure::Kick).player(SECOND).close_reason().is_some());
     sim.net.server_mut().store_error = None;
-    assert_eq!(sim.run(secs(2)).net.server().store.acts().len(), 1);
+    assert_eq!(sim.run(secs(2)).net.server().store.actions().len(), 1);
 }
 
 #[test]

@@ -25,7 +25,7 @@ fn in_camp() -> Sim {
     let owner = credentials.fingerprint().0;
     let name = "Hasty".parse().unwrap();
     let mut sim = Sim::new(config).staged(|round| _ = round.stage().roam());
-    let query = Query::Open { owner, name, fresh };
+    let query = Query::Open { owner, name, starting_profile: fresh };
     sim.net.server_mut().store.serve(StoreRequest { id: RequestId(0), query });
     sim.net.add_client_as(Player::manual(), link(LINK), credentials);
     sim.run(secs(1)).client(FIRST).play_as("Hasty");
