@@ -4,10 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::{Context, Result};
 use clap::Args;
-use gloam_host::Settings;
+use gloam_host::settings::{Settings, Unquoted};
 use gloam_store::{DatabaseUrl, copy_database};
 
-use crate::shared::{Unquoted, print};
+use crate::shared::print;
 
 /// Copy every character, run and ban into an empty database, such as from SQLite to PostgreSQL
 #[derive(Args)]

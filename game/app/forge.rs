@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 use clap::Args;
-use gloam_host::Settings;
+use gloam_host::settings::{Settings, Unquoted};
 use gloam_model::{
     AnswerOptions, ApiKey, Endpoint, FailedTry, ForgeError, JudgeConfig, ReasoningEffort,
     TokenLimitField,
@@ -14,7 +14,7 @@ use gloam_rules::taming::{Content, Species, disturbs_text};
 use gloam_system::FileKind;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::shared::{Unquoted, print, stop_signal, within};
+use crate::shared::{print, stop_signal, within};
 
 const MAX_THEME_CHARS: usize = 500;
 

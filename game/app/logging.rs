@@ -6,8 +6,8 @@ use std::io::{self, IsTerminal, Write};
 use std::panic::{self, PanicHookInfo};
 use std::thread;
 
-use clap::ValueEnum;
-use gloam_host::stderr;
+use gloam_host::settings::LogFormat;
+use gloam_host::stderr::{self, QueuedStderr};
 use gloam_system::LogTail;
 use tracing::field::{Field, Visit};
 use tracing::level_filters::LevelFilter;
@@ -19,13 +19,6 @@ use tracing_subscriber::prelude::*;
 pub const FILTER_VARIABLE: &str = "GLOAMRUN_LOG";
 /// This part of sqlx logs the lines of `.pgpass` that it cannot read, with their passwords.
 const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
-
-#[derive(Clone, Copy, Default, ValueEnum)]
-pub enum LogFormat {
-    #[default]
-    Text,
-    Json,
-}
 
 /// Dropping it writes the lines that still wait.
 pub struct Logs;
@@ -52,7 +45,7 @@ pub fn start(format: Option<LogFormat>) -> Result<Logs, String> {
     let filter = parse_filter(if typed.trim().is_empty() { usual } else { &typed })?;
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
-        .with_writer(|| stderr::Queued)
+        .with_writer(|| QueuedStderr)
         .with_target(false)
         .log_internal_errors(false);
     match format.unwrap_or_default() {
@@ -97,7 +90,7 @@ fn report_panic(panic: &PanicHookInfo<'_>) {
 }
 
 fn write_line(text: impl Display) {
-    _ = stderr::Queued.write_all(format!("{text}\n").as_bytes());
+    _ = QueuedStderr.write_all(format!("{text}\n").as_bytes());
 }
 
 /// `message key=value key="any other value"`.

@@ -79,7 +79,7 @@ fn main() -> ExitCode {
     }
     gloam_system::sharpen_timers();
     let logs = logging::start(match &cli.command {
-        Some(Command::Serve(serve)) => Some(serve.log_format),
+        Some(Command::Serve(serve)) => Some(serve.log_format()),
         _ => None,
     });
     let logs = logs

@@ -1,20 +1,16 @@
 //! What several commands have in common.
 
-use std::ffi::OsStr;
 use std::fmt::Display;
 use std::io::{self, Write};
-use std::marker::PhantomData;
 use std::ops::RangeInclusive;
 use std::path::{Path, PathBuf};
-use std::str::FromStr;
 use std::sync::atomic::AtomicBool;
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use clap::builder::{RangedI64ValueParser, TypedValueParser};
+use clap::builder::RangedI64ValueParser;
 use clap::error::ErrorKind;
-use clap::{Arg, Command};
 use directories::ProjectDirs;
 use gloam_lab::{LinkFor, Links, Report};
 use gloam_replay::{Recorder, ReplayFolder};
@@ -73,30 +69,6 @@ pub fn data_dir(given: Option<PathBuf>) -> Result<PathBuf> {
 /// A parser for a whole number in `range`.
 pub fn within(range: RangeInclusive<u32>) -> RangedI64ValueParser<u32> {
     clap::value_parser!(u32).range(i64::from(*range.start())..=i64::from(*range.end()))
-}
-
-/// A parser for a value that may hold a password. clap's own error would quote it.
-#[derive(Clone)]
-pub struct Unquoted<T>(PhantomData<T>);
-
-impl<T> Default for Unquoted<T> {
-    fn default() -> Self {
-        Self(PhantomData)
-    }
-}
-
-impl<T: FromStr<Err: Display> + Clone + Send + Sync + 'static> TypedValueParser for Unquoted<T> {
-    type Value = T;
-
-    fn parse_ref(&self, _: &Command, flag: Option<&Arg>, typed: &OsStr) -> Result<T, clap::Error> {
-        typed.to_string_lossy().parse().map_err(|cause| {
-            let flag = flag.map(Arg::to_string).unwrap_or_default();
-            clap::Error::raw(
-                ErrorKind::InvalidValue,
-                format!("invalid value for '{flag}': {cause}\n"),
-            )
-        })
-    }
 }
 
 /// A flag that Ctrl-C or SIGTERM sets.

@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use clap::Args;
 use gloam_connect::RestoredKey;
-use gloam_host::Settings;
+use gloam_host::settings::{Settings, Unquoted};
 use gloam_store::{ChangesSinceBackup, DatabaseUrl, Restored, restore, restore_key};
 
-use crate::shared::{Unquoted, data_dir, print};
+use crate::shared::{data_dir, print};
 
 #[derive(Args)]
 pub(super) struct RestoreArgs {

@@ -7,9 +7,10 @@ use std::path::PathBuf;
 use gloam_connect::{ListenError, TrustError, explain_certificate_problem};
 use gloam_model::ModelError;
 use gloam_quic::CertificateProblem;
-
-use crate::settings::SettingsError;
 use gloam_store::OpenError;
+
+use crate::lifecycle::StopError;
+use crate::settings::SettingsError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum HostError {
@@ -25,16 +26,15 @@ pub enum HostError {
     Certificate(#[from] TrustError),
     #[error("the certificate in {0} {problem}", problem = explain_certificate_problem(.1))]
     UnfitCertificate(PathBuf, CertificateProblem),
+    /// The loop or the database did not answer in time.
     #[error("{0}")]
     Stuck(String),
-    #[error("the database was removed or replaced while the server ran; the log says what to do")]
-    DatabaseLost,
     #[error(transparent)]
     Replays(#[from] gloam_replay::RecorderError),
     #[error(transparent)]
     Judge(#[from] ModelError),
-    #[error("the database did not take every result; no player was told that it had")]
-    Unsaved,
+    #[error(transparent)]
+    Stop(#[from] StopError),
     #[error("the server cannot run: {0}")]
     System(#[from] io::Error),
 }

@@ -1,5 +1,5 @@
-//! Keeps a game that a player hosts up to date: the server learns which networks are the player's
-//! own, and the player learns who is there.
+//! A thread for a game that a player hosts. It tells the server which networks are the player's
+//! own, and tells the player which guests have joined.
 
 use std::io;
 use std::sync::Weak;
@@ -12,46 +12,54 @@ use gloam_netcode::transport::Identity;
 use gloam_server::{GuestPolicy, Server};
 use parking_lot::Mutex;
 
+use crate::host::Host;
 use crate::loop_queue::LoopHandle;
-use crate::serve::Host;
 
+/// How often the list of guests is read from the server.
 const GUESTS_PERIOD: Duration = Duration::from_millis(250);
+/// How often this computer's networks are listed again.
 const NETWORKS_PERIOD: Duration = Duration::from_secs(2);
 
 pub struct GuestWatch {
-    /// The player who hosts, and so is no guest.
+    /// The player who hosts, and who is left out of the list of guests.
     pub host_player: Identity,
     pub is_open_to_internet: bool,
     pub secret: InviteSecret,
-    /// The watch ends once the server and its owner have dropped this.
+    /// What the hosting player is shown. The thread ends once this has been dropped.
     pub status: Weak<Mutex<HostingStatus>>,
 }
 
 impl GuestWatch {
-    /// Call it before the host runs, so that the policy holds from the first packet.
+    /// Sets the first policy on guests, and starts the thread. Call this before the host runs, so
+    /// that the policy applies from the first packet.
     pub fn start(self, host: &mut Host) -> io::Result<()> {
-        let policy = self.read_networks(&host.outreach.status);
+        let policy = self.read_networks(&host.announcer.status);
         host.server().set_guest_policy(policy);
-        let game = host.loop_handle();
-        thread::Builder::new().name("guests".to_owned()).spawn(move || self.run(&game)).map(drop)
+        let loop_handle = host.loop_handle();
+        thread::Builder::new().name("guests".to_owned()).spawn(move || self.run(&loop_handle))?;
+        Ok(())
     }
 
-    fn run(self, game: &LoopHandle) {
+    fn run(self, loop_handle: &LoopHandle) {
         let host_player = self.host_player;
         let mut networks_due = Instant::now() + NETWORKS_PERIOD;
         while let Some(status) = self.status.upgrade() {
             if Instant::now() >= networks_due {
                 networks_due = Instant::now() + NETWORKS_PERIOD;
                 let policy = self.read_networks(&status);
-                game.post(|end, _| end.app.server.set_guest_policy(policy));
+                loop_handle.post(|end, _| end.app.lifecycle.server.set_guest_policy(policy));
             }
-            _ = game.run(move |end, _| note_guests(&end.app.server, host_player, &status));
+            // This fails only if the server is stopping or stuck, and the old list then stays.
+            let _ = loop_handle
+                .run(move |end, _| note_guests(&end.app.lifecycle.server, host_player, &status));
             thread::sleep(GUESTS_PERIOD);
         }
     }
 
-    /// If the networks cannot be listed, only this computer counts as the host's own. The
-    /// announcement has then failed too, and the host is shown why.
+    /// Returns the policy for this computer's present networks, and notes its LAN address.
+    ///
+    /// If the networks cannot be listed, only this computer counts as local. The announcement on the
+    /// LAN has then failed too, and the hosting player is shown why.
     fn read_networks(&self, status: &Mutex<HostingStatus>) -> GuestPolicy {
         let interfaces = Interfaces::list().ok();
         let interfaces = interfaces.as_ref();

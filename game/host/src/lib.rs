@@ -1,25 +1,29 @@
-//! Runs the server for real: settings, socket, database, admin channel and metrics.
+//! Runs the server for real: settings, socket, admin channel and metrics.
+//!
+//! [`Host`] owns the socket and the threads. What it does from one turn of its loop to the next is
+//! decided by [`lifecycle::Lifecycle`], which does no I/O and so also runs in simulations.
 
 pub mod admin;
-mod certificate;
-mod embedded;
+mod announcer;
+mod embedded_host;
 mod error;
 mod guest_watch;
+mod host;
 mod hosted_server;
 mod http;
+pub mod lifecycle;
 mod loop_queue;
+mod map_worker;
 mod metrics;
-mod outreach;
 mod process_metrics;
-mod reload;
-mod serve;
+mod reloader;
+mod served_certificate;
 pub mod settings;
 mod signals;
 pub mod stderr;
-mod workshop;
 
-pub use embedded::EmbeddedHost;
+pub use embedded_host::EmbeddedHost;
 pub use error::HostError;
-pub use serve::Host;
+pub use host::Host;
 pub use settings::Settings;
 pub use signals::Signals;

@@ -1,4 +1,4 @@
-//! What the server's loop says of itself, for Prometheus and for health checks.
+//! The server's Prometheus metrics, which also tell the health checks whether its loop is running.
 
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
@@ -14,12 +14,13 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::{Metric, Registry};
 
-/// A loop that has been silent for this long is stuck.
-const STALL: Duration = Duration::from_secs(10);
+/// A loop that has not reported for this long counts as stuck.
+const STUCK_AFTER: Duration = Duration::from_secs(10);
 
+/// A family of metrics with one label.
 type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
 
-/// A clone shares its figures with the original.
+/// A clone shares its values with the original, so the loop and the HTTP thread each hold one.
 #[derive(Clone)]
 pub struct Metrics {
     pub tick_seconds: Histogram,
@@ -46,7 +47,7 @@ pub struct Metrics {
     queued: Labelled<Gauge>,
     finished_runs: Labelled<Counter>,
     refusals: Labelled<Counter>,
-    sampled_at: Arc<Mutex<Instant>>,
+    loop_alive_at: Arc<Mutex<Instant>>,
 }
 
 impl Metrics {
@@ -98,11 +99,11 @@ impl Metrics {
             reports: add(registry, "reports", "Reports of one player by another"),
             dropped_log_lines: add(registry, "dropped_log_lines", "Lines that stderr did not take"),
             refusals: add(registry, "refusals", "Packets, messages and clients turned away"),
-            sampled_at: Arc::new(Mutex::new(Instant::now())),
+            loop_alive_at: Arc::new(Mutex::new(Instant::now())),
         }
     }
 
-    /// To be called once a second.
+    /// Copies the figures of the server and the transport into the metrics. Call it once a second.
     pub fn sample(&self, now: Duration, server: &Server, transport: &ServerStats) {
         let status = server.status();
         let counters = server.counters();
@@ -113,9 +114,10 @@ impl Metrics {
         self.pending_saves.set(server.pending_saves() as i64);
         let siblings = server.siblings(now);
         self.siblings.set(siblings.len() as i64);
-        self.unlike_siblings
-            .set(siblings.iter().filter(|it| it.players.is_none() || it.has_other_packs).count()
-                as i64);
+        // The count of players is unknown for a sibling that runs another release.
+        let unlike =
+            siblings.iter().filter(|sibling| sibling.players.is_none() || sibling.has_other_packs);
+        self.unlike_siblings.set(unlike.count() as i64);
         let failing = siblings.iter().filter(|sibling| sibling.hand_over_failure.is_some());
         self.failing_siblings.set(failing.count() as i64);
         for mode in Mode::ALL {
@@ -138,19 +140,21 @@ impl Metrics {
         for player in server.players() {
             self.round_trip_seconds.observe(player.round_trip.as_secs_f64());
         }
-        self.beat();
+        self.note_loop_alive();
     }
 
-    pub fn beat(&self) {
-        *self.sampled_at.lock() = Instant::now();
+    pub fn note_loop_alive(&self) {
+        *self.loop_alive_at.lock() = Instant::now();
     }
 
-    /// The database has no say, since a restart would void runs that can outlast an outage.
+    /// Whether the loop is running. An outage of the database does not make the server unhealthy,
+    /// since a restart would void runs that could have outlasted the outage.
     pub fn is_healthy(&self) -> bool {
-        self.sampled_at.lock().elapsed() < STALL
+        self.loop_alive_at.lock().elapsed() < STUCK_AFTER
     }
 
-    /// A room counts even with nobody connected, since its players may be on their way back.
+    /// Whether there is any player or room. A room counts even with nobody connected, since its
+    /// players may be reconnecting.
     pub fn is_in_use(&self) -> bool {
         self.players.get() + self.rooms.get() > 0
     }
@@ -158,16 +162,18 @@ impl Metrics {
     #[cfg(test)]
     pub fn pretend(&self, players: i64, is_stuck: bool) {
         self.players.set(players);
-        *self.sampled_at.lock() = Instant::now() - STALL * u32::from(is_stuck);
+        *self.loop_alive_at.lock() = Instant::now() - STUCK_AFTER * u32::from(is_stuck);
     }
 }
 
+/// Registers a new metric, and returns a handle to it.
 fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
 }
 
+/// Sets a counter to a total that is counted elsewhere.
 fn set(counter: &Counter, total: u64) {
     counter.inner().store(total, Ordering::Relaxed);
 }

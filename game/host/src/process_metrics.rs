@@ -1,4 +1,4 @@
-//! Prometheus's standard metrics of a process, which are read as they are scraped.
+//! Prometheus's standard metrics of a process, which are measured at each scrape.
 
 use std::fmt;
 
@@ -22,9 +22,10 @@ impl Collector for ProcessMetrics {
             let seconds = ConstCounter::new(time.as_duration().as_secs_f64());
             put("process_cpu_seconds", "User and system time, over all threads.", &seconds)?;
         }
-        memory_stats::memory_stats().map_or(Ok(()), |memory| {
+        if let Some(memory) = memory_stats::memory_stats() {
             let bytes = ConstGauge::new(memory.physical_mem as i64);
-            put("process_resident_memory_bytes", "Memory in use.", &bytes)
-        })
+            put("process_resident_memory_bytes", "Memory in use.", &bytes)?;
+        }
+        Ok(())
     }
 }

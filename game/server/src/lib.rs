@@ -39,4 +39,4 @@ pub use fleet::{Membership, SiblingInfo};
 pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
 pub use guests::GuestPolicy;
 pub use rooms::{MapWorker, RunningGames};
-pub use server::{FAREWELL, Occupancy, Reach, SAVE_LIMIT, Server};
+pub use server::{Occupancy, Reach, Server};

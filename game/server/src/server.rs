@@ -18,7 +18,6 @@ use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
 pub use self::admin::{Occupancy, Reach};
-pub use self::draining::{FAREWELL, SAVE_LIMIT};
 use crate::accounts::Accounts;
 use crate::chat::Chat;
 use crate::connections::Connections;
@@ -61,8 +60,6 @@ pub struct Server {
     visits: Visits,
     idlers: Idlers,
     fleet: Fleet,
-    /// When a drain closed the last room.
-    drained_at: Option<Duration>,
 }
 
 impl Server {
@@ -89,7 +86,6 @@ impl Server {
             visits: Visits::new(),
             idlers: Idlers::default(),
             fleet: Fleet::new(),
-            drained_at: None,
         }
     }
 

@@ -10,9 +10,9 @@ use gloam_rules::{SeededRng, Tuning};
 use gloam_server::Config;
 use rand::RngExt;
 
-pub(super) const GOOD_LINK: &str = "broadband";
-pub(super) const DEAD_LINK: &str = "loss=100%";
-pub(super) const LINKS: [&str; 12] = [
+pub(crate) const GOOD_LINK: &str = "broadband";
+pub(crate) const DEAD_LINK: &str = "loss=100%";
+pub(crate) const LINKS: [&str; 12] = [
     GOOD_LINK,
     "lan",
     "mobile",
@@ -29,17 +29,24 @@ pub(super) const LINKS: [&str; 12] = [
 
 /// What holds on every server for a whole run.
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Pace {
+pub(crate) struct Pace {
     pub grace: Duration,
     pub has_long_rounds: bool,
 }
 
 impl Pace {
     /// Short rounds give many results. Long ones outlast the grace, which in turn outlasts most faults.
-    pub fn choose(dice: &mut SeededRng) -> Self {
-        let has_long_rounds = dice.random();
+    pub fn choose(rng: &mut SeededRng) -> Self {
+        let has_long_rounds = rng.random();
         let grace_ms = if has_long_rounds { 45_000..70_000 } else { 0..20_000 };
-        Self { grace: duration(grace_ms, dice), has_long_rounds }
+        Self { grace: duration(grace_ms, rng), has_long_rounds }
+    }
+
+    /// Chooses a server's configured limit on a drain. Long rounds always get one, since a drain that
+    /// waited for such a round would outlast the run.
+    pub fn drain_limit(self, rng: &mut SeededRng) -> Option<Duration> {
+        let has_limit = self.has_long_rounds || rng.random();
+        has_limit.then_some(duration(0..8000, rng))
     }
 }
 
@@ -54,22 +61,22 @@ fn small_caves(round_seconds: u32) -> Config {
 }
 
 /// Settings under which everyone can play.
-pub(super) fn open_config(pace: Pace, dice: &mut SeededRng) -> Config {
+pub(crate) fn open_config(pace: Pace, rng: &mut SeededRng) -> Config {
     let mut config = Config {
-        seed: dice.random(),
+        seed: rng.random(),
         grace: pace.grace,
-        countdown: duration(0..1500, dice),
-        fill: dice.random_range(0..3),
-        password: pick(&[None, None, Some("moth".to_owned()), Some("wick".to_owned())], dice),
+        countdown: duration(0..1500, rng),
+        fill: rng.random_range(0..3),
+        password: pick(&[None, None, Some("moth".to_owned()), Some("wick".to_owned())], rng),
         ..Config::clone(if pace.has_long_rounds { &LONG_ROUNDS } else { &SHORT_ROUNDS })
     };
-    config.first_tick.0 = u32::MAX - dice.random_range(0..900);
+    config.first_tick.0 = u32::MAX - rng.random_range(0..900);
     let tuning = Arc::make_mut(&mut config.tuning);
-    tuning.movement.walk_px_per_s += pick(&[0, 40], dice);
-    tuning.taming.camp.team_size = dice.random_range(1..=4);
-    if dice.random() {
+    tuning.movement.walk_px_per_s += pick(&[0, 40], rng);
+    tuning.taming.camp.team_size = rng.random_range(1..=4);
+    if rng.random() {
         let content = Arc::make_mut(&mut config.content);
-        let key = format!("from-a-pack-{}", dice.random_range(0..3)).as_str().into();
+        let key = format!("from-a-pack-{}", rng.random_range(0..3)).as_str().into();
         content
             .species
             .insert(0, gloam_rules::taming::Species { key, ..content.species[0].clone() });
@@ -77,24 +84,24 @@ pub(super) fn open_config(pace: Pace, dice: &mut SeededRng) -> Config {
     config
 }
 
-pub(super) fn any_config(pace: Pace, dice: &mut SeededRng) -> Config {
+pub(crate) fn any_config(pace: Pace, rng: &mut SeededRng) -> Config {
     Config {
-        modes: pick(&[&Mode::ALL[..], &Mode::ALL, &[Mode::Extraction], &[Mode::Robots]], dice)
+        modes: pick(&[&Mode::ALL[..], &Mode::ALL, &[Mode::Extraction], &[Mode::Robots]], rng)
             .into(),
-        min_players: pick(&[1, 1, 3], dice),
-        max_rooms: pick(&[1, 256], dice),
-        ..open_config(pace, dice)
+        min_players: pick(&[1, 1, 3], rng),
+        max_rooms: pick(&[1, 256], rng),
+        ..open_config(pace, rng)
     }
 }
 
-pub(super) fn link(spec: &str) -> LinkSpec {
+pub(crate) fn link(spec: &str) -> LinkSpec {
     spec.parse().expect("the links of this file are valid")
 }
 
-pub(super) fn duration(range_ms: Range<u64>, dice: &mut SeededRng) -> Duration {
-    Duration::from_millis(dice.random_range(range_ms))
+pub(crate) fn duration(range_ms: Range<u64>, rng: &mut SeededRng) -> Duration {
+    Duration::from_millis(rng.random_range(range_ms))
 }
 
-pub(super) fn pick<T: Clone>(choices: &[T], dice: &mut SeededRng) -> T {
-    choices[dice.random_range(0..choices.len())].clone()
+pub(crate) fn pick<T: Clone>(choices: &[T], rng: &mut SeededRng) -> T {
+    choices[rng.random_range(0..choices.len())].clone()
 }

@@ -7,11 +7,11 @@ use gloam_server::storage::{
     Answer, Character, Finished, MemoryStore, Query, StoreError, StoreReply, StoreRequest,
 };
 
-use super::leases::{Lease, Leases};
-use super::ledger::Ledger;
+use crate::leases::{Lease, Leases};
+use crate::ledger::Ledger;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) enum Health {
+pub(crate) enum Health {
     #[default]
     Up,
     Slow,
@@ -21,7 +21,7 @@ pub(super) enum Health {
 }
 
 #[derive(Default)]
-pub(super) struct Database {
+pub(crate) struct Database {
     pub health: Health,
     pub store: MemoryStore,
     pub ledger: Ledger,
@@ -84,7 +84,8 @@ impl Database {
                 return Err(StoreError::InRunElsewhere);
             }
             Answer::Siblings(postings) => {
-                postings.retain(|posting| self.leases.is_live(now, Lease(posting.number)));
+                postings
+                    .retain(|posting| self.leases.is_live(now, Lease { number: posting.number }));
             }
             _ => {}
         }

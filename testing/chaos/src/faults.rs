@@ -6,33 +6,33 @@ use gloam_client::Run;
 use gloam_rules::robots::Team;
 use rand::RngExt;
 
-use super::choices::{LINKS, any_config, duration, link, pick};
-use super::database::Health;
-use super::machine::{Restart, Stop};
-use super::monkey::Mood;
-use super::world::World;
+use crate::choices::{LINKS, any_config, duration, link, pick};
+use crate::database::Health;
+use crate::monkey::Mood;
+use crate::restart::{Restart, Stop};
+use crate::world::World;
 
 impl World {
     /// Gives what it did, for the history.
-    pub(super) fn inject_fault(&mut self) -> String {
-        if self.dice.random_ratio(1, 8)
+    pub(crate) fn inject_fault(&mut self) -> String {
+        if self.rng.random_ratio(1, 8)
             && let Some(fault) = self.strand_traveller()
         {
             return fault;
         }
-        match self.dice.random_range(0..100) {
+        match self.rng.random_range(0..100) {
             0..25 => {
-                let index = self.dice.random_range(0..self.machines.len());
+                let index = self.rng.random_range(0..self.machines.len());
                 format!("server {index}: {}", self.trouble_server(index))
             }
             25..35 => {
                 use Health::{Down, LosingAnswers, Slow, Up};
-                let health = pick(&[Up, Up, Up, Slow, Down, LosingAnswers], &mut self.dice);
+                let health = pick(&[Up, Up, Up, Slow, Down, LosingAnswers], &mut self.rng);
                 self.database.borrow_mut().health = health;
                 format!("database: {health:?}")
             }
             _ => {
-                let index = self.dice.random_range(0..self.people.len());
+                let index = self.rng.random_range(0..self.people.len());
                 let fault = self.trouble_person(index);
                 format!("{}: {fault}", self.people[index].name)
             }
@@ -41,24 +41,17 @@ impl World {
 
     /// Now and then kills one end of a hand-over that is under way. `sent_on` is each server's count
     /// as it was before the last step.
-    pub(super) fn cut_hand_over(&mut self, sent_on: &[u64]) -> Option<String> {
+    pub(crate) fn cut_hand_over(&mut self, sent_on: &[u64]) -> Option<String> {
         let sender =
-            self.machines.iter().zip(sent_on).position(|(it, before)| it.sent_on() > *before);
+            self.machines.iter().zip(sent_on).position(|(it, before)| it.redirects() > *before);
         let receiver = self.people.iter().find_map(|person| person.ticket);
-        let (end, index) = match sender.or(receiver).map(|_| self.dice.random_range(0..6))? {
+        let (end, index) = match sender.or(receiver).map(|_| self.rng.random_range(0..6))? {
             0 => ("sender", sender?),
             1 => ("receiver", receiver?),
             _ => return None,
         };
-        let downtime = duration(0..8000, &mut self.dice);
-        let (linger, moves, is_cramped) = Default::default();
-        self.machines[index].restart(Restart {
-            stop: Stop::Kill,
-            linger,
-            downtime,
-            moves,
-            is_cramped,
-        });
+        let downtime = duration(0..8000, &mut self.rng);
+        self.machines[index].restart(Restart::plain(Stop::Kill, downtime));
         self.cut_hand_overs += 1;
         Some(format!("server {index}: is killed as the {end} of a hand-over, for {downtime:?}"))
     }
@@ -75,11 +68,11 @@ impl World {
             })
         })?;
         let machine = &mut self.machines[person.machine];
-        if machine.is_troubled() {
+        if machine.has_fault() {
             return None;
         }
-        let length = duration(13_000..25_000, &mut self.dice);
-        if self.dice.random() {
+        let length = duration(13_000..25_000, &mut self.rng);
+        if self.rng.random() {
             machine.freeze(length);
             return Some(format!(
                 "server {}: freezes under {} for {length:?}",
@@ -95,25 +88,29 @@ impl World {
     }
 
     fn trouble_server(&mut self, index: usize) -> String {
+        let is_only_server = self.machines.len() == 1;
         let machine = &mut self.machines[index];
-        let dice = &mut self.dice;
-        match dice.random_range(0..13) {
+        let rng = &mut self.rng;
+        match rng.random_range(0..13) {
             0..3 => {
-                let drain = Stop::Drain(duration(0..8000, dice));
+                let admin_drain = Stop::AdminDrain { limit: duration(0..8000, rng) };
+                let mut stops = vec![Stop::Kill, Stop::Interrupt, Stop::Terminate, admin_drain];
+                // Only a SQLite database is a file that can be lost, and servers cannot share one.
+                if is_only_server {
+                    stops.push(Stop::TerminateAfterLoss);
+                }
                 let restart = Restart {
-                    stop: pick(&[Stop::Kill, Stop::Interrupt, drain, drain], dice),
-                    linger: duration(0..2000, dice),
-                    downtime: duration(0..4000, dice),
-                    moves: dice.random_ratio(1, 5),
-                    is_cramped: dice.random_ratio(1, 5),
+                    stop: pick(&stops, rng),
+                    downtime: duration(0..4000, rng),
+                    moves: rng.random_ratio(1, 5),
+                    is_cramped: rng.random_ratio(1, 5),
                 };
                 machine.restart(restart);
                 format!("{restart:?}")
             }
-            3..5 if machine.is_running() => {
+            3..5 if machine.is_serving() => {
                 // A connection times out after 10 s, and a lease after 30 s.
-                let length =
-                    duration(pick(&[0..10_000, 10_000..20_000, 20_000..40_000], dice), dice);
+                let length = duration(pick(&[0..10_000, 10_000..20_000, 20_000..40_000], rng), rng);
                 machine.freeze(length);
                 format!("freezes for {length:?}")
             }
@@ -122,19 +119,20 @@ impl World {
                 "cancels any drain".to_owned()
             }
             5 => {
-                let length = duration(0..20_000, dice);
+                let length = duration(0..20_000, rng);
                 machine.blocked_until = self.now + length;
                 format!("is cut off from players for {length:?}")
             }
             6..11 => {
-                machine.reload(any_config(self.pace, dice));
+                machine.drain_limit = self.pace.drain_limit(rng);
+                machine.reload(any_config(self.pace, rng));
                 "reloads".to_owned()
             }
             _ => {
-                for game in
-                    machine.server().into_iter().flat_map(|server| server.staging().matches())
-                {
-                    game.stage().award(Team::Frost, 300);
+                if let Some(lifecycle) = machine.admin() {
+                    for game in lifecycle.server.staging().matches() {
+                        game.stage().award(Team::Frost, 300);
+                    }
                 }
                 "its matches are won".to_owned()
             }
@@ -143,40 +141,40 @@ impl World {
 
     fn trouble_person(&mut self, index: usize) -> String {
         let person = &mut self.people[index];
-        let dice = &mut self.dice;
+        let rng = &mut self.rng;
         let Some(id) = person.game else { return "is away".to_owned() };
         let net = &mut self.machines[person.machine].net;
-        match dice.random_range(0..20) {
+        match rng.random_range(0..20) {
             0..8 => {
                 use Mood::{Idle, Mashing, Playing, Wheeling};
-                person.mood = pick(&[Playing, Idle, Mashing, Mashing, Wheeling, Wheeling], dice);
+                person.mood = pick(&[Playing, Idle, Mashing, Mashing, Wheeling, Wheeling], rng);
                 format!("{:?}", person.mood)
             }
             8..14 => {
-                let spec = pick(&LINKS, dice);
+                let spec = pick(&LINKS, rng);
                 person.link = link(spec);
                 format!("link {spec}")
             }
             14 => {
-                let length = duration(0..14_000, dice);
+                let length = duration(0..14_000, rng);
                 net.stall_client(id, length);
                 person.frozen_until = self.now + length;
                 format!("freezes for {length:?}")
             }
             15 => {
-                let rate = dice.random_range(0.98..1.02);
+                let rate = rng.random_range(0.98..1.02);
                 net.skew_clock(id, rate);
                 format!("clock at {rate:.3}")
             }
             16..18 => {
-                let address = Ipv4Addr::new(192, 0, 2, dice.random_range(1..4));
+                let address = Ipv4Addr::new(192, 0, 2, rng.random_range(1..4));
                 net.set_address(id, address.into());
                 person.trouble.note_fault(self.now);
                 format!("moves to {address}")
             }
             roll => {
                 let crashes = roll == 18;
-                let machine = dice.random_range(0..self.known_machines);
+                let machine = rng.random_range(0..self.known_machines);
                 match crashes {
                     true => person.crash(&mut self.machines),
                     false => person.quit(&mut self.machines),

@@ -7,10 +7,12 @@ use gloam_server::storage::{Character, CharacterId, LEASE_LIFE};
 
 /// One life of a server. The number is also its number in the fleet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Lease(pub u64);
+pub(crate) struct Lease {
+    pub number: u64,
+}
 
 #[derive(Default)]
-pub(super) struct Leases {
+pub(crate) struct Leases {
     granted: u64,
     renewed_at: BTreeMap<Lease, Duration>,
     /// The lease of the server that last saved each character.
@@ -20,7 +22,7 @@ pub(super) struct Leases {
 impl Leases {
     pub fn grant(&mut self, now: Duration) -> Lease {
         self.granted += 1;
-        let lease = Lease(self.granted);
+        let lease = Lease { number: self.granted };
         self.renew(now, lease);
         lease
     }

@@ -7,7 +7,7 @@ use gloam_server::storage::{CharacterState, MemoryStore, RunRecord};
 
 /// By name, which no two people in a run share, and then by revision.
 #[derive(Default)]
-pub(super) struct Ledger(BTreeMap<String, Vec<CharacterState>>);
+pub(crate) struct Ledger(BTreeMap<String, Vec<CharacterState>>);
 
 impl Ledger {
     /// Call it after each request.
@@ -74,10 +74,10 @@ mod tests {
     fn a_result_that_is_confirmed_early_or_stored_twice_is_caught() {
         let tuning = Default::default();
         let content = Content::built_in();
-        let mut dice = seeded(1);
+        let mut rng = seeded(1);
         let rules = Rules::new(&tuning, &content);
         let name = Name::new("Ada").unwrap();
-        let mut profile = Profile::new(rules, &mut dice);
+        let mut profile = Profile::new(rules, &mut rng);
         let mut store = MemoryStore::default();
         let mut ledger = Ledger::default();
         let mut commit = |ledger: &mut Ledger, query| {
@@ -102,7 +102,7 @@ mod tests {
             CharacterState { profile: profile.clone(), is_in_run: true, unseen_report: None };
         commit(&mut ledger, save(0, &begun)).unwrap();
         let expedition = Expedition::begin(&profile, rules);
-        let report = Some(end_run(&mut profile, &expedition, RunEnd::Extracted, rules, &mut dice));
+        let report = Some(end_run(&mut profile, &expedition, RunEnd::Extracted, rules, &mut rng));
         let ended = CharacterState {
             profile: profile.clone(),
             is_in_run: false,

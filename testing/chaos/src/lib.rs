@@ -15,7 +15,10 @@ mod machine;
 mod monkey;
 mod person;
 mod process;
+mod restart;
 mod seats;
+mod setup;
+mod store_connection;
 #[cfg(test)]
 mod tests;
 mod trouble;

@@ -18,14 +18,14 @@ use gloam_rules::{Angle, Input, SeededRng, Vec2, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::choices::pick;
+use crate::choices::pick;
 
 const FRAME_RATES: [u32; 5] = [15, 50, 60, 144, 240];
 /// How often a player who is in no hurry looks at the screen.
 const GLANCE: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Mood {
+pub(crate) enum Mood {
     /// As a bot does.
     Playing,
     Idle,
@@ -37,7 +37,7 @@ pub(super) enum Mood {
     Retiring,
 }
 
-pub(super) struct Monkey {
+pub(crate) struct Monkey {
     pub mood: Mood,
     /// The server's, as its host has told it to them.
     pub password: String,
@@ -61,7 +61,7 @@ pub(super) struct Monkey {
     pub ticket_numbers: Vec<u64>,
     player: Player,
     name: String,
-    dice: SeededRng,
+    rng: SeededRng,
     frame: Duration,
     next_frame: Duration,
     controls: Input,
@@ -69,8 +69,8 @@ pub(super) struct Monkey {
 
 impl Monkey {
     pub fn new(name: &str, home: usize, mode: Option<Mode>, seed: u64) -> Self {
-        let mut dice = seeded(seed);
-        let usual_mode = pick(&[Mode::Robots, Mode::Extraction, Mode::Extraction], &mut dice);
+        let mut rng = seeded(seed);
+        let usual_mode = pick(&[Mode::Robots, Mode::Extraction, Mode::Extraction], &mut rng);
         let player = match mode.unwrap_or(usual_mode) {
             Mode::Robots => Player::still(name).in_mode(Mode::Robots),
             Mode::Extraction => Player::bot(name, seed),
@@ -89,8 +89,8 @@ impl Monkey {
             ticket_numbers: Vec::new(),
             player,
             name: name.to_owned(),
-            frame: Duration::from_secs(1) / pick(&FRAME_RATES, &mut dice),
-            dice,
+            frame: Duration::from_secs(1) / pick(&FRAME_RATES, &mut rng),
+            rng,
             next_frame: Duration::ZERO,
             controls: Input::default(),
         }
@@ -132,9 +132,9 @@ impl Monkey {
     fn turn_wheel(&mut self) {
         let client = &mut self.player.client;
         match client.round::<Raid>() {
-            Some(_) => client.act(RoomRequest::ChooseKit(pick(&Kit::ALL, &mut self.dice))),
+            Some(_) => client.act(RoomRequest::ChooseKit(pick(&Kit::ALL, &mut self.rng))),
             None => {
-                let steps = pick(&[1, -1], &mut self.dice);
+                let steps = pick(&[1, -1], &mut self.rng);
                 let step = client.round::<Run>().and_then(|run| run.step_chain(steps));
                 step.into_iter().for_each(|step| client.act(step));
             }
@@ -144,19 +144,19 @@ impl Monkey {
     /// Unlike the screens, it does not wait for an answer before it asks again.
     fn mash(&mut self, now: Duration) {
         let client = &mut self.player.client;
-        let dice = &mut self.dice;
-        match (client.stage(), dice.random_range(0..100)) {
+        let rng = &mut self.rng;
+        match (client.stage(), rng.random_range(0..100)) {
             (Stage::Characters, 0..80) => client.play_as(&self.name),
             (Stage::Characters, _) => client.play_as(&format!("{} again", self.name)),
-            (_, 85..) => client.request(social_request(client, dice)),
+            (_, 85..) => client.request(social_request(client, rng)),
             (Stage::Camp, 0..10) => client.leave_character(),
-            (Stage::Camp, 10..30) => client.queue(pick(&Mode::ALL, dice)),
-            (Stage::Camp, _) => client.camp(camp_action(client, dice)),
+            (Stage::Camp, 10..30) => client.queue(pick(&Mode::ALL, rng)),
+            (Stage::Camp, _) => client.camp(camp_action(client, rng)),
             (Stage::Queue(_), 0..30) => client.leave_queue(),
             (Stage::Results(_) | Stage::MatchOver(_), roll) => {
                 client.dismiss_results();
                 if roll < 50 {
-                    client.queue(pick(&Mode::ALL, dice));
+                    client.queue(pick(&Mode::ALL, rng));
                 }
             }
             (Stage::Round, 0) => client.leave_run(),
@@ -168,11 +168,11 @@ impl Monkey {
             }
             (Stage::Round, _) => {
                 let controls = &mut self.controls;
-                controls.heading = dice.random_bool(0.8).then(|| Angle(dice.random()));
-                (controls.aim.0, controls.sprint, controls.primary_held) = dice.random();
+                controls.heading = rng.random_bool(0.8).then(|| Angle(rng.random()));
+                (controls.aim.0, controls.sprint, controls.primary_held) = rng.random();
                 let Input { primary_presses, ability_presses, drop_presses, .. } = controls;
                 for presses in [primary_presses, ability_presses, drop_presses] {
-                    *presses = presses.wrapping_add(dice.random_range(0..2));
+                    *presses = presses.wrapping_add(rng.random_range(0..2));
                 }
                 client.set_controls(now, *controls);
             }
@@ -251,12 +251,12 @@ impl ClientApp for Monkey {
     }
 }
 
-fn social_request(client: &Client, dice: &mut SeededRng) -> Request {
-    let other = client.social().online.listed.choose(dice).map_or(PlayerId([0; 8]), |it| it.id);
+fn social_request(client: &Client, rng: &mut SeededRng) -> Request {
+    let other = client.social().online.listed.choose(rng).map_or(PlayerId([0; 8]), |it| it.id);
     let channel =
-        pick(&[ChatChannel::Party, ChatChannel::Team, ChatChannel::Room, ChatChannel::Camp], dice);
+        pick(&[ChatChannel::Party, ChatChannel::Team, ChatChannel::Room, ChatChannel::Camp], rng);
     let ping =
-        Ping { mark: PingMark::Place, position: Vec2::from_px(dice.random_range(0..3000), 900) };
+        Ping { mark: PingMark::Place, position: Vec2::from_px(rng.random_range(0..3000), 900) };
     let requests = [
         Request::Party(PartyRequest::Join("monkeys".parse().expect("it is plain"))),
         Request::Party(pick(
@@ -266,25 +266,25 @@ fn social_request(client: &Client, dice: &mut SeededRng) -> Request {
                 PartyRequest::SetBots(1),
                 PartyRequest::Leave,
             ],
-            dice,
+            rng,
         )),
         Request::Follow(other),
         Request::Say(channel, Utterance::Text("ook".to_owned())),
         Request::Say(ChatChannel::Team, Utterance::Ping(ping)),
-        Request::in_room(pick(&[RoomRequest::ChangeTeam, RoomRequest::Scoreboard], dice)),
-        pick(&[Request::Records, Request::Report(other)], dice),
+        Request::in_room(pick(&[RoomRequest::ChangeTeam, RoomRequest::Scoreboard], rng)),
+        pick(&[Request::Records, Request::Report(other)], rng),
     ];
-    pick(&requests, dice)
+    pick(&requests, rng)
 }
 
-fn camp_action(client: &Client, dice: &mut SeededRng) -> CampAction {
-    let monster = client.profile().and_then(|profile| profile.team.choose(dice)).map(|it| it.id);
-    match (dice.random_range(0..4), monster, client.content()) {
+fn camp_action(client: &Client, rng: &mut SeededRng) -> CampAction {
+    let monster = client.profile().and_then(|profile| profile.team.choose(rng)).map(|it| it.id);
+    match (rng.random_range(0..4), monster, client.content()) {
         (0, Some(monster), _) => {
-            CampAction::Rename { monster, name: dice.random::<u8>().to_string() }
+            CampAction::Rename { monster, name: rng.random::<u8>().to_string() }
         }
-        (1, _, Some(content)) => CampAction::Buy { kind: pick(&content.chains, dice).key },
-        (2, ..) => CampAction::Improve { upgrade: pick(&Upgrade::ALL, dice) },
+        (1, _, Some(content)) => CampAction::Buy { kind: pick(&content.chains, rng).key },
+        (2, ..) => CampAction::Improve { upgrade: pick(&Upgrade::ALL, rng) },
         _ => CampAction::Heal,
     }
 }

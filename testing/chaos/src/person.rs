@@ -11,17 +11,17 @@ use gloam_quic::{ClientId, Credentials};
 use gloam_rules::SeededRng;
 use rand::RngExt;
 
-use super::choices::{DEAD_LINK, GOOD_LINK, link};
-use super::leases::Lease;
-use super::ledger::Ledger;
-use super::machine::Machine;
-use super::monkey::{Monkey, Mood};
-use super::trouble::Trouble;
+use crate::choices::{DEAD_LINK, GOOD_LINK, link};
+use crate::leases::Lease;
+use crate::ledger::Ledger;
+use crate::machine::Machine;
+use crate::monkey::{Monkey, Mood};
+use crate::trouble::Trouble;
 
 /// How long someone takes to start the game again, or to press Retry.
 const RELAUNCH: Duration = Duration::from_secs(1);
 
-pub(super) struct Person {
+pub(crate) struct Person {
     pub name: String,
     pub link: LinkSpec,
     pub mood: Mood,
@@ -52,7 +52,7 @@ pub(super) struct Person {
 }
 
 impl Person {
-    pub fn new(name: String, link: LinkSpec, machine: usize, dice: &mut SeededRng) -> Self {
+    pub fn new(name: String, link: LinkSpec, machine: usize, rng: &mut SeededRng) -> Self {
         Self {
             name,
             link_in_use: link.clone(),
@@ -60,7 +60,7 @@ impl Person {
             frozen_until: Duration::ZERO,
             trouble: Trouble::default(),
             mode: None,
-            hears_of_errors: dice.random(),
+            hears_of_errors: rng.random(),
             mood: Mood::Playing,
             machine,
             game: None,
@@ -68,7 +68,7 @@ impl Person {
             ticket: None,
             hand_overs: 0,
             reconnects: 0,
-            credentials: Credentials::from_seed(&GLOAMRUN, dice.random()),
+            credentials: Credentials::from_seed(&GLOAMRUN, rng.random()),
             launch: Some((Duration::ZERO, machine)),
             has_changed_servers: false,
             has_quit: false,
@@ -108,7 +108,7 @@ impl Person {
     }
 
     /// Whether their game or their link suffers a fault.
-    pub fn is_troubled(&self, now: Duration) -> bool {
+    pub fn has_fault(&self, now: Duration) -> bool {
         let is_away = self.game.is_none() || self.launch.is_some() || self.has_quit;
         is_away || now < self.frozen_until || self.link != link(GOOD_LINK)
     }
@@ -144,12 +144,12 @@ impl Person {
         &mut self,
         machines: &mut [Machine],
         ledger: &Ledger,
-        dice: &mut SeededRng,
+        rng: &mut SeededRng,
     ) -> Result<(), String> {
         let now = machines[self.machine].net.now();
         if let Some((_, machine)) = self.launch.take_if(|(at, _)| *at <= now) {
             self.crash(machines);
-            let monkey = Monkey::new(&self.name, machine, self.mode, dice.random());
+            let monkey = Monkey::new(&self.name, machine, self.mode, rng.random());
             let net = &mut machines[machine].net;
             self.game =
                 Some(net.add_client_as(monkey, self.link.clone(), self.credentials.clone()));
@@ -212,8 +212,9 @@ impl Person {
     fn check_last_ticket(&self, machines: &[Machine]) -> Result<(), String> {
         let numbers = self.monkey(machines).map(|monkey| monkey.ticket_numbers.as_slice());
         let Some([earlier @ .., last]) = numbers else { return Ok(()) };
-        let is_closed =
-            |machine: &Machine| machine.has_held(Lease(*last)) && !machine.setup.admits_players();
+        let is_closed = |machine: &Machine| {
+            machine.has_held(Lease { number: *last }) && !machine.setup.admits_players()
+        };
         if earlier.contains(last) && machines.iter().any(is_closed) {
             return Err(format!(
                 "{} was sent again to a sibling that did not let them in",

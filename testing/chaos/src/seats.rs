@@ -1,21 +1,21 @@
 //! Checks that a fault which is shorter than the grace costs nobody their seat.
 
-use super::database::Health;
-use super::leases::Lease;
-use super::machine::Machine;
-use super::world::World;
+use crate::database::Health;
+use crate::leases::Lease;
+use crate::machine::Machine;
+use crate::world::World;
 
 impl World {
     /// Notes for each person whether a fault holds, and excuses those whom faults have kept away for
     /// the whole grace.
-    pub(super) fn note_faults(&mut self) {
+    pub(crate) fn note_faults(&mut self) {
         let is_system_troubled = self.database.borrow().health != Health::Up
-            || self.machines[..self.known_machines].iter().any(Machine::is_troubled);
+            || self.machines[..self.known_machines].iter().any(Machine::has_fault);
         for person in &mut self.people {
             person.note_leaving(&mut self.machines);
-            let is_troubled = is_system_troubled || person.is_troubled(self.now);
+            let has_fault = is_system_troubled || person.has_fault(self.now);
             let has_outlasted_grace =
-                is_troubled && person.trouble.note_fault(self.now) >= self.pace.grace;
+                has_fault && person.trouble.note_fault(self.now) >= self.pace.grace;
             // Outside a fleet, no server sends back a player who has walked away from a run.
             if has_outlasted_grace || (person.has_changed_servers && !self.is_fleet) {
                 (0..self.machines.len()).for_each(|machine| person.trouble.excuse(machine));
@@ -24,7 +24,7 @@ impl World {
     }
 
     /// A run may end as a disconnect only for a player who is excused.
-    pub(super) fn check_disconnects(&mut self) -> Result<(), String> {
+    pub(crate) fn check_disconnects(&mut self) -> Result<(), String> {
         let disconnects = std::mem::take(&mut self.database.borrow_mut().disconnects);
         for (character, lease) in disconnects {
             let machine = self.machine_of(lease);
@@ -39,7 +39,7 @@ impl World {
     }
 
     /// Once the faults are over, each player must be back in their run.
-    pub(super) fn check_absentees(&self) -> Result<(), String> {
+    pub(crate) fn check_absentees(&self) -> Result<(), String> {
         for (person, machine) in self.absentees() {
             let person = &self.people[person];
             if person.trouble.has_had_time_to_recover(self.now) {
@@ -51,7 +51,7 @@ impl World {
     }
 
     /// Each person whose run goes on without them, with the machine that runs it.
-    pub(super) fn absentees(&self) -> Vec<(usize, usize)> {
+    pub(crate) fn absentees(&self) -> Vec<(usize, usize)> {
         let database = self.database.borrow();
         let absentees = database.store.characters().filter_map(|character| {
             let machine = self.machine_of(database.leases.holder(self.now, character)?);

@@ -3,17 +3,18 @@
 use std::time::Duration;
 
 use gloam_client::{Client, Stage};
+use gloam_host::lifecycle::{SAVE_LIMIT, StopError};
 use gloam_protocol::{HandOverFailure, Mode};
 use gloam_rules::seeded;
 use gloam_server::Config;
 
-use super::choices::{DEAD_LINK, GOOD_LINK, Pace, link, open_config};
-use super::database::Health;
-use super::machine::Setup::{self, EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
-use super::machine::{Restart, Stop};
-use super::monkey::Mood;
-use super::world::World;
-use super::{ChaosTotals, run_chaos};
+use crate::choices::{DEAD_LINK, GOOD_LINK, Pace, link, open_config};
+use crate::database::Health;
+use crate::monkey::Mood;
+use crate::restart::{Restart, Stop};
+use crate::setup::Setup::{self, EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
+use crate::world::World;
+use crate::{ChaosTotals, run_chaos};
 
 #[test]
 fn the_whole_system_comes_through_its_faults() {
@@ -35,7 +36,7 @@ fn secs(seconds: u64) -> Duration {
 }
 
 fn for_good(stop: Stop) -> Restart {
-    Restart { stop, linger: Duration::ZERO, downtime: secs(600), moves: false, is_cramped: false }
+    Restart::plain(stop, secs(600))
 }
 
 impl World {
@@ -44,7 +45,7 @@ impl World {
     fn quiet_fleet(setups: &[Setup], people: usize) -> Self {
         let pace = Pace { grace: secs(120), has_long_rounds: true };
         let mut world = Self::with(setups, true, pace, people, seeded(1));
-        let config = Config { password: None, fill: 0, ..open_config(pace, &mut world.dice) };
+        let config = Config { password: None, fill: 0, ..open_config(pace, &mut world.rng) };
         world.machines.iter_mut().for_each(|machine| machine.reload(config.clone()));
         world.people.iter_mut().for_each(|person| person.quit(&mut world.machines));
         world.pass(secs(1));
@@ -56,8 +57,8 @@ impl World {
         let end = self.now + length;
         while self.now < end {
             self.step().unwrap();
-            let rounds = self.machines.iter_mut().filter_map(|machine| machine.server());
-            for round in rounds.flat_map(|server| server.staging().rounds()) {
+            let lifecycles = self.machines.iter_mut().filter_map(|machine| machine.admin());
+            for round in lifecycles.flat_map(|lifecycle| lifecycle.server.staging().rounds()) {
                 round.stage().roam();
             }
         }
@@ -80,7 +81,7 @@ impl World {
 
     /// The failed hand-overs of which a machine's host is warned.
     fn warnings(&mut self, machine: usize) -> Vec<HandOverFailure> {
-        let siblings = self.machines[machine].server().unwrap().siblings(self.now);
+        let siblings = self.machines[machine].admin().unwrap().server.siblings(self.now);
         siblings.into_iter().filter_map(|sibling| sibling.hand_over_failure).collect()
     }
 
@@ -170,7 +171,7 @@ fn a_drain_s_players_go_to_the_next_sibling_although_their_server_has_gone() {
     for (closed, failure) in CLOSED_SIBLINGS {
         let mut world = World::quiet_fleet(&[Ordinary, closed, Ordinary], 1);
         world.enter_cave(0);
-        world.machines[0].restart(for_good(Stop::Drain(Duration::ZERO)));
+        world.machines[0].restart(for_good(Stop::AdminDrain { limit: Duration::ZERO }));
         world.pass(secs(15));
         assert_eq!((world.people[0].machine, world.client(0).stage()), (2, &Stage::Camp));
         assert_eq!(world.warnings(2), [failure]);
@@ -188,7 +189,7 @@ fn a_queue_that_no_sibling_can_take_waits_where_it_is() {
         world.people[0].relaunch(world.now, 0);
         world.pass(secs(60));
         assert!(matches!(world.client(0).stage(), Stage::Queue(_)), "{closed:?}");
-        assert_eq!((world.people[0].machine, world.machines[0].sent_on()), (0, 1));
+        assert_eq!((world.people[0].machine, world.machines[0].redirects()), (0, 1));
         assert_eq!(world.warnings(0), [failure]);
     }
 }
@@ -204,5 +205,38 @@ fn a_player_who_was_never_handed_over_goes_to_a_sibling_when_their_server_dies()
         world.pass(wait);
         assert_eq!((world.people[0].machine, world.client(0).stage()), (1, &Stage::Camp));
         assert_eq!(world.database.borrow().store.runs(), []);
+    }
+}
+
+#[test]
+fn a_stopping_server_waits_a_limited_time_for_the_database_to_take_a_result() {
+    for (outage, outcome, results) in
+        [(secs(5), Ok(()), 1), (2 * SAVE_LIMIT, Err(StopError::Unsaved), 0)]
+    {
+        let mut world = World::quiet_fleet(&[Ordinary], 1);
+        world.enter_cave(0);
+        world.database.borrow_mut().health = Health::Down;
+        world.people[0].quit(&mut world.machines);
+        world.machines[0].restart(for_good(Stop::Interrupt));
+        world.pass(outage);
+        world.database.borrow_mut().health = Health::Up;
+        world.pass(SAVE_LIMIT);
+        assert_eq!(world.machines[0].last_exit, Some(outcome));
+        assert_eq!(world.database.borrow().store.runs().len(), results);
+    }
+}
+
+#[test]
+fn a_drain_waits_for_a_round_unless_the_database_is_lost() {
+    let lost = Some(Err(StopError::DatabaseLost));
+    for (stop, exit) in [(Stop::Terminate, None), (Stop::TerminateAfterLoss, lost)] {
+        let mut world = World::quiet_fleet(&[Ordinary], 1);
+        world.machines[0].drain_limit = None;
+        world.machines[0]
+            .reload(Config { password: None, ..open_config(world.pace, &mut seeded(2)) });
+        world.enter_cave(0);
+        world.machines[0].restart(for_good(stop));
+        world.pass(secs(10));
+        assert_eq!(world.machines[0].last_exit, exit);
     }
 }

@@ -8,7 +8,7 @@ use std::time::Duration;
 const RECOVERY: Duration = Duration::from_secs(35);
 
 #[derive(Default)]
-pub(super) struct Trouble {
+pub(crate) struct Trouble {
     /// The start of the latest spell of faults. Those within [`RECOVERY`] of each other are one spell.
     began_at: Duration,
     last_seen_at: Option<Duration>,

@@ -8,21 +8,23 @@ use gloam_rules::{SeededRng, seeded};
 use gloam_server::Config;
 use rand::RngExt;
 
-use super::ChaosTotals;
-use super::choices::{GOOD_LINK, Pace, duration, link, open_config, pick};
-use super::database::{Database, Health};
-use super::machine::{Machine, Restart, Setup, Stop};
-use super::monkey::Mood;
-use super::person::Person;
+use crate::ChaosTotals;
+use crate::choices::{GOOD_LINK, Pace, duration, link, open_config, pick};
+use crate::database::{Database, Health};
+use crate::machine::Machine;
+use crate::monkey::Mood;
+use crate::person::Person;
+use crate::restart::{Restart, Stop};
+use crate::setup::Setup;
 
 const STEP: Duration = Duration::from_millis(100);
 const TROUBLED_TIME: Duration = Duration::from_secs(25);
 /// For each thing that must come true after the healing, beyond the wait for a kept seat.
 const TIME_LIMIT: Duration = Duration::from_secs(90);
 
-pub(super) struct World {
+pub(crate) struct World {
     pub now: Duration,
-    pub dice: SeededRng,
+    pub rng: SeededRng,
     pub database: Rc<RefCell<Database>>,
     pub pace: Pace,
     pub is_fleet: bool,
@@ -36,17 +38,17 @@ pub(super) struct World {
 
 impl World {
     pub fn new(seed: u64) -> Self {
-        let mut dice = seeded(seed);
+        let mut rng = seeded(seed);
         let (servers, is_fleet) =
-            pick(&[(1, false), (1, false), (2, false), (2, true), (3, true), (3, true)], &mut dice);
+            pick(&[(1, false), (1, false), (2, false), (2, true), (3, true), (3, true)], &mut rng);
         let setups = if is_fleet {
-            fleet_setups(servers, &mut dice)
+            Setup::choose_for_fleet(servers, &mut rng)
         } else {
             vec![Setup::Ordinary; servers]
         };
-        let pace = Pace::choose(&mut dice);
-        let people = dice.random_range(2..=6);
-        Self::with(&setups, is_fleet, pace, people, dice)
+        let pace = Pace::choose(&mut rng);
+        let people = rng.random_range(2..=6);
+        Self::with(&setups, is_fleet, pace, people, rng)
     }
 
     /// The people take the known machines in turn.
@@ -55,22 +57,23 @@ impl World {
         is_fleet: bool,
         pace: Pace,
         people: usize,
-        mut dice: SeededRng,
+        mut rng: SeededRng,
     ) -> Self {
         let known_machines = setups.iter().take_while(|setup| setup.admits_players()).count();
         let database = Rc::default();
         let machines = setups.iter().enumerate().map(|(place, &setup)| {
             let fleet_address = is_fleet.then(|| place.to_string());
-            Machine::new(setup, fleet_address, open_config(pace, &mut dice), &database)
+            let config = open_config(pace, &mut rng);
+            Machine::new(setup, fleet_address, config, pace.drain_limit(&mut rng), &database)
         });
         let machines = machines.collect();
         let people = (0..people).map(|index| {
-            Person::new(format!("P{index}"), link(GOOD_LINK), index % known_machines, &mut dice)
+            Person::new(format!("P{index}"), link(GOOD_LINK), index % known_machines, &mut rng)
         });
         let people = people.collect();
         Self {
             now: Duration::ZERO,
-            dice,
+            rng,
             database,
             pace,
             is_fleet,
@@ -83,11 +86,11 @@ impl World {
     }
 
     pub fn run(&mut self) -> Result<ChaosTotals, String> {
-        let longest_gap_ms = self.dice.random_range(400..2500);
+        let longest_gap_ms = self.rng.random_range(400..2500);
         while self.now < TROUBLED_TIME {
-            let next_fault = self.now + duration(0..longest_gap_ms, &mut self.dice);
+            let next_fault = self.now + duration(0..longest_gap_ms, &mut self.rng);
             while self.now < next_fault {
-                let sent_on = Vec::from_iter(self.machines.iter().map(Machine::sent_on));
+                let sent_on = Vec::from_iter(self.machines.iter().map(Machine::redirects));
                 self.step()?;
                 let fault = self.cut_hand_over(&sent_on);
                 self.history.extend(fault.map(|fault| format!("{:.1?} {fault}", self.now)));
@@ -129,22 +132,15 @@ impl World {
             person.link = link(GOOD_LINK);
             person.mood = Mood::Playing;
         }
-        let are_running = |world: &Self| world.machines.iter().all(Machine::is_running);
+        let are_running = |world: &Self| world.machines.iter().all(Machine::is_serving);
         self.run_until("a server never stops", are_running)?;
         // Those whom a small server sends on must know the password of another.
         let password = self.machines[0].password().cloned();
         for machine in &mut self.machines {
-            let config = open_config(self.pace, &mut self.dice);
+            let config = open_config(self.pace, &mut self.rng);
             machine.reload(Config { password: password.clone(), ..config });
             if machine.is_cramped {
-                let (linger, downtime, moves, is_cramped) = Default::default();
-                machine.restart(Restart {
-                    stop: Stop::Interrupt,
-                    linger,
-                    downtime,
-                    moves,
-                    is_cramped,
-                });
+                machine.restart(Restart::plain(Stop::Interrupt, Duration::ZERO));
             }
         }
         self.run_until("a server never stops", are_running)
@@ -168,7 +164,7 @@ impl World {
     }
 
     pub fn step(&mut self) -> Result<(), String> {
-        self.machines.iter_mut().try_for_each(|machine| machine.run(STEP))?;
+        self.machines.iter_mut().try_for_each(|machine| machine.run_turn(STEP))?;
         self.now += STEP;
         if self.database.borrow().health == Health::Down {
             self.database.borrow_mut().leases.pause(STEP);
@@ -178,29 +174,6 @@ impl World {
         self.check_absentees()?;
         let ledger = &self.database.borrow().ledger;
         let mut people = self.people.iter_mut();
-        people.try_for_each(|person| person.update(&mut self.machines, ledger, &mut self.dice))
+        people.try_for_each(|person| person.update(&mut self.machines, ledger, &mut self.rng))
     }
-}
-
-/// The first server may be small, and the last may let nobody in. One is always ordinary.
-fn fleet_setups(servers: usize, dice: &mut SeededRng) -> Vec<Setup> {
-    use Setup::{EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
-    let mut setups = vec![Ordinary; servers];
-    setups[servers - 1] = pick(
-        &[
-            Ordinary,
-            Ordinary,
-            Ordinary,
-            Ordinary,
-            Firewalled,
-            Firewalled,
-            OtherPassword,
-            EmptyAllowList,
-        ],
-        dice,
-    );
-    if setups[1] == Ordinary {
-        setups[0] = pick(&[Ordinary, Small], dice);
-    }
-    setups
 }

@@ -22,7 +22,7 @@ use serde_json::{Value, json};
 use super::command::{CharacterChange, Command, Order};
 use super::reports::{PlayerRow, StatusReport};
 use super::text_line::TextLine;
-use crate::hosted_server::HostedServer;
+use crate::lifecycle::Lifecycle;
 use crate::loop_queue::LoopHandle;
 
 /// How long `status` waits for the database, before it reports the database as down.
@@ -99,7 +99,7 @@ impl CommandHandler {
     }
 
     fn say(&self, text: TextLine, reach: Reach) -> Result<String> {
-        self.on_loop(move |HostedServer { server, .. }, now| {
+        self.on_loop(move |Lifecycle { server, .. }, now| {
             let text = text.as_str();
             server.announce(now, text, reach);
             let mut players = server.status().players;
@@ -122,7 +122,7 @@ impl CommandHandler {
     }
 
     fn cancel_drain(&self) -> Result<String> {
-        let was_draining = self.on_loop(|game, _| game.server.cancel_drain())?;
+        let was_draining = self.on_loop(|game, _| game.cancel_drain())?;
         if !was_draining {
             return Err("the server is not draining".to_owned());
         }
@@ -133,7 +133,7 @@ impl CommandHandler {
     fn status(&self) -> Result<StatusReport> {
         let totals = self.totals();
         let known_totals = totals.as_ref().ok().copied();
-        self.on_loop(move |HostedServer { server, .. }, now| StatusReport {
+        self.on_loop(move |Lifecycle { server, .. }, now| StatusReport {
             players: server.status().players,
             rooms: server.status().rooms,
             characters: known_totals.map(|totals| totals.characters),
@@ -179,7 +179,7 @@ impl CommandHandler {
     /// The connected players, ordered by identity. The siblings' lists may be a few seconds old, so
     /// a player who is also on this server is listed as being here.
     fn players(&self, reach: Reach) -> Result<Vec<PlayerRow>> {
-        let (own_players, fleet, siblings) = self.on_loop(|HostedServer { server, .. }, now| {
+        let (own_players, fleet, siblings) = self.on_loop(|Lifecycle { server, .. }, now| {
             (server.players(), server.fleet().cloned(), server.siblings(now))
         })?;
         let mut rows = BTreeMap::new();
@@ -204,9 +204,9 @@ impl CommandHandler {
     /// result.
     fn on_loop<T: Send + 'static>(
         &self,
-        call: impl FnOnce(&mut HostedServer, Duration) -> T + Send + 'static,
+        call: impl FnOnce(&mut Lifecycle<gloam_store::Store>, Duration) -> T + Send + 'static,
     ) -> Result<T> {
-        self.game.run(|end, now| call(&mut end.app, now))
+        self.game.run(|end, now| call(&mut end.app.lifecycle, now))
     }
 }
 

@@ -1,10 +1,12 @@
+//! The health check, and the reports to a mock of Agones's sidecar.
+
 use std::io::{Read, Write};
 use std::net::{SocketAddr, TcpStream};
 use std::time::Duration;
 
 use gloam_mocks::agones::Sidecar;
 
-use super::listener::MAX_CONNECTIONS;
+use super::bounded_listener::MAX_CONNECTIONS;
 use super::*;
 
 fn start(listener: Option<TcpListener>, agones: Option<Agones>) -> (Http, Metrics) {
@@ -13,7 +15,7 @@ fn start(listener: Option<TcpListener>, agones: Option<Agones>) -> (Http, Metric
     (Http::start(listener, agones, registry, metrics.clone()).unwrap(), metrics)
 }
 
-fn attend(sidecar: &Sidecar, idle_limit: Duration) -> (Http, Metrics) {
+fn report_to(sidecar: &Sidecar, idle_limit: Duration) -> (Http, Metrics) {
     let mut agones = Agones::new(sidecar.port).unwrap();
     agones.period = Duration::from_millis(5);
     agones.idle_limit = idle_limit;
@@ -45,7 +47,7 @@ fn health_follows_the_loop_and_connections_are_limited() {
 #[test]
 fn a_server_is_ready_then_allocated_then_shut_down_though_its_sidecar_starts_late() {
     let mut sidecar = Sidecar::reserve();
-    let (http, metrics) = attend(&sidecar, Duration::MAX);
+    let (http, metrics) = report_to(&sidecar, Duration::MAX);
     thread::sleep(Duration::from_millis(50));
     sidecar.pod().failures_left = 3;
     sidecar.start();
@@ -63,7 +65,7 @@ fn a_server_is_ready_then_allocated_then_shut_down_though_its_sidecar_starts_lat
 #[test]
 fn a_stuck_server_sends_no_health() {
     let mut sidecar = Sidecar::reserve();
-    let (_http, metrics) = attend(&sidecar, Duration::MAX);
+    let (_http, metrics) = report_to(&sidecar, Duration::MAX);
     metrics.pretend(1, true);
     sidecar.start();
     sidecar.wait_for_state("Allocated");
@@ -77,10 +79,10 @@ fn a_stuck_server_sends_no_health() {
 }
 
 #[test]
-fn only_an_allocated_server_that_is_empty_gives_itself_up() {
+fn only_an_allocated_server_that_is_empty_asks_to_be_shut_down() {
     let mut sidecar = Sidecar::reserve();
     sidecar.start();
-    let (_http, metrics) = attend(&sidecar, Duration::from_secs(1));
+    let (_http, metrics) = report_to(&sidecar, Duration::from_secs(1));
     sidecar.wait_for_state("Ready");
     thread::sleep(Duration::from_millis(1100));
     metrics.pretend(1, false);

@@ -1,4 +1,5 @@
-//! Values that are checked the same way in a flag, a variable and the file.
+//! The types of the settings' values. Each is checked in the same way whether it comes from a flag,
+//! a variable or the config file.
 
 use std::fmt::Display;
 use std::net::SocketAddr;
@@ -28,14 +29,17 @@ impl<const LOWEST: u32, const HIGHEST: u32> Within<LOWEST, HIGHEST> {
         Duration::from_secs(self.0.into())
     }
 
-    pub fn unless_zero(self) -> Option<Duration> {
+    /// For a time limit that 0 turns off.
+    pub fn seconds_unless_zero(self) -> Option<Duration> {
         (self.0 > 0).then(|| self.seconds())
     }
 
+    /// `number` is `None` for a value that is no whole number at all.
     fn new(number: Option<i64>) -> Result<Self, String> {
-        let number = number.and_then(|number| u32::try_from(number).ok());
-        let fitting = number.filter(|number| (LOWEST..=HIGHEST).contains(number));
-        fitting.map(Self).ok_or_else(|| format!("choose a whole number from {LOWEST} to {HIGHEST}"))
+        match number.and_then(|number| u32::try_from(number).ok()) {
+            Some(number) if (LOWEST..=HIGHEST).contains(&number) => Ok(Self(number)),
+            _ => Err(format!("choose a whole number from {LOWEST} to {HIGHEST}")),
+        }
     }
 }
 
@@ -49,16 +53,14 @@ impl<const LOWEST: u32, const HIGHEST: u32> FromStr for Within<LOWEST, HIGHEST> 
 
 impl<'de, const LOWEST: u32, const HIGHEST: u32> Deserialize<'de> for Within<LOWEST, HIGHEST> {
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-        match toml::Value::deserialize(deserializer)? {
-            toml::Value::String(_) => Self::new(None).map_err(|advice| advice + ", with no quotes"),
-            value => Self::new(value.as_integer()),
-        }
-        .map_err(Error::custom)
+        let value = toml::Value::deserialize(deserializer)?;
+        let about_quotes = if value.is_str() { ", with no quotes" } else { "" };
+        Self::new(value.as_integer()).map_err(|advice| Error::custom(advice + about_quotes))
     }
 }
 
-/// A value that the file holds as the text that a flag would take. An error never quotes it,
-/// unless the type's own does.
+/// A value that the file holds as a string, written as its flag would take it. An error quotes the
+/// value only if `T`'s own error does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Text<T>(pub T);
 
@@ -79,7 +81,7 @@ impl<'de, T: FromStr<Err: Display>> Deserialize<'de> for Text<T> {
     }
 }
 
-/// An address of this machine, and a port.
+/// An IP address of this machine and a port, to listen on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Socket(pub SocketAddr);
 
@@ -91,13 +93,13 @@ impl FromStr for Socket {
     }
 }
 
-/// Where players reach a server. Its port is the one that the server listens on, unless it says.
+/// The host, and optionally the port, at which players reach a server.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct PublicAddress(String);
 
 impl PublicAddress {
-    pub fn or_port(&self, port: u16) -> ServerAddress {
-        ServerAddress::parse(&self.0, port).expect("it was read once already")
+    pub fn with_default_port(&self, port: u16) -> ServerAddress {
+        ServerAddress::parse(&self.0, port).expect("`from_str` has checked the address")
     }
 }
 
@@ -109,7 +111,7 @@ impl FromStr for PublicAddress {
     }
 }
 
-/// The modes that a server offers.
+/// The modes that a server offers. There is at least one, and they are in the order of `Mode::ALL`.
 #[derive(Clone, PartialEq, Deserialize)]
 #[serde(try_from = "Vec<Text<Mode>>")]
 pub struct Modes(pub(super) Vec<Mode>);
@@ -147,7 +149,7 @@ impl FromStr for Password {
     }
 }
 
-/// One line of plain text, or none.
+/// The message of the day: one line of plain text, which may be empty.
 #[derive(Clone, PartialEq)]
 pub struct Motd(pub(crate) String);
 
@@ -160,4 +162,12 @@ impl FromStr for Motd {
             line => line.map(Self),
         }
     }
+}
+
+/// How a dedicated server writes its log.
+#[derive(Clone, Copy, Default, PartialEq, Eq, clap::ValueEnum)]
+pub enum LogFormat {
+    #[default]
+    Text,
+    Json,
 }

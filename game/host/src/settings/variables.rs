@@ -1,26 +1,28 @@
-//! Finds an environment variable that was meant to be one of the server's. Ignoring it could start
-//! a server without its password.
+//! Detects a misspelling of one of the server's environment variables. To ignore such a variable
+//! could start a server without its password.
 
 const PREFIX: &str = "GLOAMRUN_";
-/// Up to this length after the prefix, two slips already make another word, such as PORT of CERT.
+/// A name of up to this length after the prefix may be only one typo away. Two typos would already
+/// make another word, as they make PORT of CERT.
 const SHORT_NAME_CHARS: usize = 5;
 
-/// Refuses a variable whose name is a slip or two away from one in `known`.
+/// Refuses a variable whose name is one or two typos away from a name in `known`.
 pub fn check_variable(name: &str, value: &str, known: &[&str]) -> Result<(), String> {
-    // Kubernetes sets one such as GLOAMRUN_VPN_PORT=udp://10.0.0.1:7733 for each service.
+    // Kubernetes sets a variable such as GLOAMRUN_VPN_PORT=udp://10.0.0.1:7733 for each service.
     let is_service_link = name.ends_with("_PORT") && value.contains("://");
     let upper_case = name.to_uppercase();
+    // Windows ignores the letter case of a variable's name.
     let as_looked_up = if cfg!(windows) { &upper_case } else { name };
     if is_service_link || known.contains(&as_looked_up) {
         return Ok(());
     }
-    let slips = |known: &str| strsim::damerau_levenshtein(&upper_case, known);
+    let typos = |known: &str| strsim::damerau_levenshtein(&upper_case, known);
     let is_near = |known: &&str| match known.strip_prefix(PREFIX) {
-        Some(word) if word.len() <= SHORT_NAME_CHARS => slips(known) <= 1,
-        Some(_) => slips(known) <= 2,
+        Some(word) if word.len() <= SHORT_NAME_CHARS => typos(known) <= 1,
+        Some(_) => typos(known) <= 2,
         None => false,
     };
-    match known.iter().copied().filter(is_near).min_by_key(|known| slips(known)) {
+    match known.iter().copied().filter(is_near).min_by_key(|known| typos(known)) {
         Some(meant) => Err(format!("the variable {name} is not known; write {meant}, or unset it")),
         None => Ok(()),
     }

@@ -5,11 +5,6 @@ use std::time::Duration;
 use super::Server;
 use crate::matchmaker::DRAINING;
 
-/// Lets the last results and tickets reach their players before the goodbye.
-pub const FAREWELL: Duration = Duration::from_secs(2);
-/// How long a stopping server waits for the database to take the last results.
-pub const SAVE_LIMIT: Duration = Duration::from_secs(15);
-
 impl Server {
     /// Starts no more rounds, and gives those that are running `limit` to end. Then a run is void,
     /// and a match ends on its score. A second call can only bring that moment nearer. Gives the
@@ -43,7 +38,6 @@ impl Server {
         }
         self.population.rooms.set_deadline(None);
         self.matchmaker.reopen();
-        self.drained_at = None;
         self.say("The server is not stopping after all, and play goes on.");
         true
     }
@@ -61,16 +55,9 @@ impl Server {
         self.is_draining() && self.population.rooms.count() == 0
     }
 
-    /// Whether a drain is over, and it is time to [shut down](Self::shut_down). Unless the store
-    /// is lost for good, that waits for the last saves.
-    pub fn has_finished_draining(&mut self, now: Duration, is_store_lost: bool) -> bool {
-        if !self.is_drained() {
-            return false;
-        }
-        let waited = now - *self.drained_at.get_or_insert(now);
-        let has_told_everyone = waited >= FAREWELL || self.population.connections.is_idle();
-        let has_saved = is_store_lost || !self.is_saving();
-        waited >= SAVE_LIMIT || (has_told_everyone && has_saved)
+    /// Whether any client is connected, whether or not it has logged in.
+    pub fn has_connections(&self) -> bool {
+        !self.population.connections.is_idle()
     }
 
     /// Ends each match on its score, and closes every connection, whose clients dial again. Runs in

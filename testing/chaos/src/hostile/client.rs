@@ -129,10 +129,10 @@ pub(super) fn request() -> Vec<u8> {
 }
 
 /// Random bytes. A third of them pass for the start of a handshake until they are decrypted.
-pub fn junk_packet(dice: &mut SeededRng) -> Vec<u8> {
-    let like_a_handshake = dice.random_ratio(1, 3);
-    let mut packet = vec![0; if like_a_handshake { 1200 } else { dice.random_range(0..1500) }];
-    dice.fill(&mut packet[..]);
+pub fn junk_packet(rng: &mut SeededRng) -> Vec<u8> {
+    let like_a_handshake = rng.random_ratio(1, 3);
+    let mut packet = vec![0; if like_a_handshake { 1200 } else { rng.random_range(0..1500) }];
+    rng.fill(&mut packet[..]);
     if like_a_handshake {
         // An Initial of version 1 and a random id, then no source id, no token, and the length.
         packet[..6].copy_from_slice(&[0xc0, 0, 0, 0, 1, 8]);

@@ -90,10 +90,10 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
             offence.link(),
         ));
     }
-    let mut dice = seeded(1);
+    let mut rng = seeded(1);
     let mut most_handshakes = 0;
     for port in 1..=500 * SECONDS as u16 {
-        net.inject((Ipv6Addr::LOCALHOST, u16::MAX - port).into(), junk_packet(&mut dice));
+        net.inject((Ipv6Addr::LOCALHOST, u16::MAX - port).into(), junk_packet(&mut rng));
         net.run(Duration::from_millis(2));
         let stats = net.server_stats();
         most_handshakes = most_handshakes.max(stats.handshakes);

@@ -93,7 +93,7 @@ impl CommandHandler {
         renamed.map_err(explain_refusal)?;
         let outcome = format!("renamed {}, to {name}", describe_character(row));
         if let Some((owner, id)) = owner_and_id(row) {
-            self.game.post(move |end, now| end.app.server.rename(now, owner, id, name));
+            self.game.post(move |end, now| end.app.lifecycle.server.rename(now, owner, id, name));
         }
         Ok(outcome)
     }

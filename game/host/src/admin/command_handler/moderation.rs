@@ -11,7 +11,7 @@ use crate::admin::command::{Interpretation, Selector};
 use crate::admin::lookup::{self, PlayerName, list_characters};
 use crate::admin::reports::{PlayerRow, SanctionRow, describe_target};
 use crate::admin::time_span::TimeSpan;
-use crate::hosted_server::HostedServer;
+use crate::lifecycle::Lifecycle;
 
 impl CommandHandler {
     pub(super) fn sanctions(&self, kind: SanctionKind) -> Result<Vec<Sanction>> {
@@ -175,7 +175,7 @@ impl CommandHandler {
     /// Has the server take up the stored sanctions now, so that they hold when the command returns.
     fn apply_sanctions(&self) {
         // If the loop is stuck, it takes them up by itself once it runs again.
-        let _ = self.on_loop(HostedServer::apply_bans);
+        let _ = self.on_loop(Lifecycle::apply_bans);
     }
 }
 

@@ -1,7 +1,7 @@
-//! The thread that speaks HTTP: to whoever watches the server, and to Agones.
+//! The HTTP thread, which serves `/metrics` and `/healthz`, and reports to Agones's sidecar.
 
 mod agones;
-mod listener;
+mod bounded_listener;
 #[cfg(test)]
 mod tests;
 
@@ -19,13 +19,14 @@ use prometheus_client::registry::Registry;
 use tokio::sync::oneshot;
 
 pub use self::agones::Agones;
-use self::listener::BoundedListener;
+use self::bounded_listener::BoundedListener;
 use crate::metrics::Metrics;
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
-/// Dropping it tells Agones that the server is done.
+/// The running thread. Dropping this tells Agones that the server has stopped, and ends the thread.
 pub struct Http {
+    /// Dropping the sender is the signal to stop.
     stop: Option<oneshot::Sender<()>>,
     thread: Option<JoinHandle<()>>,
 }
@@ -39,29 +40,35 @@ impl Http {
     ) -> io::Result<Self> {
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         if let Some(listener) = listener {
-            let _inside = runtime.enter();
+            let _runtime_context = runtime.enter();
             let routes = routes(registry, metrics.clone());
             runtime.spawn(axum::serve(BoundedListener::new(listener)?, routes).into_future());
         }
         let (stop, stopped) = oneshot::channel();
         let run = async move {
-            let Some(agones) = agones else { return stopped.await.unwrap_or_default() };
+            let Some(agones) = agones else {
+                let _ = stopped.await;
+                return;
+            };
             tokio::select! {
-                () = agones.attend(&metrics) => {}
+                () = agones.report_for_ever(&metrics) => {}
                 _ = stopped => {}
             }
             agones.shut_down().await;
         };
         let thread =
-            thread::Builder::new().name("http".into()).spawn(move || runtime.block_on(run));
-        Ok(Self { stop: Some(stop), thread: Some(thread?) })
+            thread::Builder::new().name("http".into()).spawn(move || runtime.block_on(run))?;
+        Ok(Self { stop: Some(stop), thread: Some(thread) })
     }
 }
 
 impl Drop for Http {
     fn drop(&mut self) {
         self.stop = None;
-        let _ = self.thread.take().map(JoinHandle::join);
+        if let Some(thread) = self.thread.take() {
+            // If the thread has panicked, the panic hook has already reported that.
+            let _ = thread.join();
+        }
     }
 }
 
@@ -69,13 +76,16 @@ fn routes(registry: Registry, metrics: Metrics) -> Router {
     let registry = Arc::new(registry);
     let scrape = move || async move {
         let mut text = String::new();
-        let encoded = encode(&mut text, &registry).or(Err(StatusCode::INTERNAL_SERVER_ERROR));
-        encoded.map(|()| ([(CONTENT_TYPE, OPEN_METRICS)], text))
+        match encode(&mut text, &registry) {
+            Ok(()) => Ok(([(CONTENT_TYPE, OPEN_METRICS)], text)),
+            Err(_) => Err(StatusCode::INTERNAL_SERVER_ERROR),
+        }
     };
     let health = move || async move {
-        match metrics.is_healthy() {
-            true => (StatusCode::OK, "ok\n"),
-            false => (StatusCode::SERVICE_UNAVAILABLE, "the game's loop is stuck\n"),
+        if metrics.is_healthy() {
+            (StatusCode::OK, "ok\n")
+        } else {
+            (StatusCode::SERVICE_UNAVAILABLE, "the game's loop is stuck\n")
         }
     };
     Router::new().route("/metrics", get(scrape)).route("/healthz", get(health))

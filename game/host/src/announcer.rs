@@ -1,4 +1,5 @@
-//! What a host may ask for so that players can find and reach the server.
+//! Helps players to find and reach the server: announces it on the LAN, and asks the router to
+//! forward its port, if the settings say so.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
@@ -10,32 +11,35 @@ use parking_lot::Mutex;
 
 use crate::settings::Settings;
 
-/// Dropping it ends the announcement, and gives the router's port back.
+/// Dropping this ends the announcement, and has the router stop forwarding the port.
 pub struct Announcer {
     _announcement: Option<Announcement>,
     _lease: Option<PortLease>,
-    /// How both have gone, for a player who hosts. An operator reads that in the log.
+    /// Whether each has worked, to show to a player who hosts. An operator reads the log instead.
     pub status: Arc<Mutex<HostingStatus>>,
 }
 
 impl Announcer {
     pub fn start(settings: &Settings, socket: SocketAddr, fingerprint: Fingerprint) -> Self {
         let status = Arc::new(Mutex::new(HostingStatus::default()));
-        let announcement = (settings.lan == Some(true)).then(|| {
-            Announcement::start(socket, fingerprint).inspect_err(|error| {
-                tracing::warn!("the server is not announced: {error}");
-                status.lock().lan_problem = Some(error.to_string());
-            })
-        });
-        let lease = (settings.open_port == Some(true)).then(|| {
-            let status = status.clone();
+        let mut announcer = Self { _announcement: None, _lease: None, status: status.clone() };
+        if settings.lan() {
+            match Announcement::start(socket, fingerprint) {
+                Ok(announcement) => announcer._announcement = Some(announcement),
+                Err(error) => {
+                    tracing::warn!("the server is not announced: {error}");
+                    status.lock().lan_problem = Some(error.to_string());
+                }
+            }
+        }
+        if settings.open_port() {
             status.lock().port = Some(PortStatus::Asking);
-            PortLease::start(socket.port(), move |port| {
+            announcer._lease = Some(PortLease::start(socket.port(), move |port| {
                 log_port(&port, fingerprint);
                 status.lock().port = Some(port);
-            })
-        });
-        Self { _announcement: announcement.and_then(Result::ok), _lease: lease, status }
+            }));
+        }
+        announcer
     }
 }
 

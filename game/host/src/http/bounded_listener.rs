@@ -1,4 +1,5 @@
-//! A TCP listener whose clients cannot use up the server's descriptors.
+//! A TCP listener that limits the number of its connections and their idle time, so that its
+//! clients cannot use up the server's file descriptors.
 
 use std::io::{self, ErrorKind};
 use std::net::SocketAddr;
@@ -13,36 +14,34 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 use tokio::time::{Sleep, sleep};
 
-/// One more is closed at once.
+/// A connection beyond this number is closed at once.
 pub const MAX_CONNECTIONS: usize = 32;
-/// For a whole request, from the connection's start or its last answer.
+/// The time that a client has for a whole request, from connecting or from the last response.
 const TIMEOUT: Duration = Duration::from_secs(10);
 
 pub struct BoundedListener {
     listener: TcpListener,
-    places: Arc<Semaphore>,
+    permits: Arc<Semaphore>,
 }
 
 impl BoundedListener {
     pub fn new(listener: std::net::TcpListener) -> io::Result<Self> {
         listener.set_nonblocking(true)?;
-        let places = Arc::new(Semaphore::new(MAX_CONNECTIONS));
-        Ok(Self { listener: TcpListener::from_std(listener)?, places })
+        let permits = Arc::new(Semaphore::new(MAX_CONNECTIONS));
+        Ok(Self { listener: TcpListener::from_std(listener)?, permits })
     }
 }
 
 impl Listener for BoundedListener {
-    type Io = Stream;
+    type Io = TimedStream;
     type Addr = SocketAddr;
 
-    async fn accept(&mut self) -> (Stream, SocketAddr) {
+    async fn accept(&mut self) -> (TimedStream, SocketAddr) {
         loop {
             let (tcp, address) = Listener::accept(&mut self.listener).await;
-            if let Ok(place) = self.places.clone().try_acquire_owned() {
-                return (
-                    Stream { tcp, deadline: Box::pin(sleep(TIMEOUT)), _place: place },
-                    address,
-                );
+            if let Ok(permit) = self.permits.clone().try_acquire_owned() {
+                let deadline = Box::pin(sleep(TIMEOUT));
+                return (TimedStream { tcp, deadline, _permit: permit }, address);
             }
         }
     }
@@ -52,16 +51,19 @@ impl Listener for BoundedListener {
     }
 }
 
-pub struct Stream {
+/// A connection that fails once its deadline has passed, and holds one of the listener's permits.
+pub struct TimedStream {
     tcp: TcpStream,
     deadline: Pin<Box<Sleep>>,
-    _place: OwnedSemaphorePermit,
+    _permit: OwnedSemaphorePermit,
 }
 
 type Polled<T> = Poll<io::Result<T>>;
 
-impl Stream {
-    fn in_time(&mut self, cx: &mut Context<'_>) -> io::Result<Pin<&mut TcpStream>> {
+impl TimedStream {
+    /// Returns the socket, or an error if the deadline has passed. In the first case the task is
+    /// woken at the deadline.
+    fn tcp_before_deadline(&mut self, cx: &mut Context<'_>) -> io::Result<Pin<&mut TcpStream>> {
         match self.deadline.as_mut().poll(cx) {
             Poll::Ready(()) => Err(ErrorKind::TimedOut.into()),
             Poll::Pending => Ok(Pin::new(&mut self.tcp)),
@@ -69,23 +71,23 @@ impl Stream {
     }
 }
 
-impl AsyncRead for Stream {
+impl AsyncRead for TimedStream {
     fn poll_read(
         mut self: Pin<&mut Self>,
         cx: &mut Context<'_>,
-        to: &mut ReadBuf<'_>,
+        buffer: &mut ReadBuf<'_>,
     ) -> Polled<()> {
-        self.in_time(cx)?.poll_read(cx, to)
+        self.tcp_before_deadline(cx)?.poll_read(cx, buffer)
     }
 }
 
-impl AsyncWrite for Stream {
+impl AsyncWrite for TimedStream {
     fn poll_write(mut self: Pin<&mut Self>, cx: &mut Context<'_>, bytes: &[u8]) -> Polled<usize> {
-        let written = self.in_time(cx)?.poll_write(cx, bytes);
+        let written = self.tcp_before_deadline(cx)?.poll_write(cx, bytes);
         if written.is_ready() {
             self.deadline.set(sleep(TIMEOUT));
             // Registers the new deadline, so that an idle connection is woken to be closed.
-            self.in_time(cx)?;
+            self.tcp_before_deadline(cx)?;
         }
         written
     }
