@@ -19,7 +19,8 @@ use serde::Serialize;
 
 use self::character::CharacterCommand;
 use self::restore::RestoreArgs;
-use crate::shared::{data_dir, print, within};
+use crate::flags::{data_dir, within};
+use crate::output::print;
 
 /// Talk to a server that runs on this machine
 #[derive(Args)]

@@ -1,4 +1,4 @@
-//! `gloamrun bots`.
+//! `gloamrun bots`, which runs headless clients against a real server.
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -10,12 +10,11 @@ use gloam_connect::ServerAddress;
 use gloam_lab::{LinkChange, LinkFor, Links, PartyPlan, Swarm, table};
 use gloam_link::LinkSpec;
 use gloam_protocol::{MAX_PARTY, Mode, PartyCode};
-use gloam_replay::Recorder;
 
-use crate::shared::{
-    LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, columns_of, print, recorder_in, stop_signal,
-    warn_of_late_change, within, wrong_call,
-};
+use crate::flags::{LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, usage_error, within};
+use crate::lab_run::{columns_of, recorder_in, warn_of_late_change};
+use crate::output::print;
+use crate::signals::stop_signal;
 
 /// Run headless clients against a server, and report what they measured
 #[derive(Args)]
@@ -68,9 +67,12 @@ pub struct BotsArgs {
 impl BotsArgs {
     pub fn run(self) -> Result<()> {
         if self.party.is_some() && self.count as usize > MAX_PARTY {
-            wrong_call(format!("a party has at most {MAX_PARTY} members; give a smaller --count"));
+            usage_error(format!("a party has at most {MAX_PARTY} members; give a smaller --count"));
         }
         let size = self.party_size.unwrap_or(self.count) as usize;
+        let links =
+            Links::new(self.lag.unwrap_or_default(), self.lag_for, self.then, self.count as usize);
+        let links = links.unwrap_or_else(|cause| usage_error(cause));
         let swarm = Swarm {
             party: self.party.map(|code| PartyPlan { code, size }),
             address: self.address,
@@ -79,13 +81,7 @@ impl BotsArgs {
             spacing: Duration::from_secs(self.ramp_seconds.into()) / self.count,
             mode: self.mode,
             password: self.password,
-            links: Links::new(
-                self.lag.unwrap_or_default(),
-                self.lag_for,
-                self.then,
-                self.count as usize,
-            )
-            .unwrap_or_else(|cause| wrong_call(cause)),
+            links,
             seed: self.seed.unwrap_or_else(rand::random),
             data_dir: self.data_dir,
         };
@@ -95,21 +91,25 @@ impl BotsArgs {
         }
         let recorder = recorder_in(self.record.as_deref())?;
         let result = swarm.run(&*stop_signal()?, recorder.as_ref())?;
-        print(match self.json {
-            true => serde_json::to_string(&result.report)?,
-            false => table(&columns_of("value".to_owned(), &result.report, &swarm.links.own)),
-        })?;
+        if self.json {
+            print(serde_json::to_string(&result.report)?)?;
+        } else {
+            print(table(&columns_of("value".to_owned(), &result.report, &swarm.links.own)))?;
+        }
 
         for loss in summary(&result.losses, self.count, "lost the connection") {
             tracing::warn!("{loss}");
         }
         let failures = summary(&result.failures, self.count, "never connected");
         ensure!(failures.is_empty(), failures.join("\n"));
-        Ok(recorder.map_or(Ok(()), Recorder::finish)?)
+        if let Some(recorder) = recorder {
+            recorder.finish()?;
+        }
+        Ok(())
     }
 }
 
-/// One line for each distinct reason.
+/// Returns a line for each distinct reason, which says how many of the bots gave it.
 fn summary(reasons: &[String], bots: u32, what_happened: &str) -> Vec<String> {
     let mut counts = BTreeMap::<_, u32>::new();
     for reason in reasons {

@@ -1,4 +1,4 @@
-//! Names the commit for `--version`, and gives a Windows program its icon.
+//! The build script. Finds the commit that `--version` names, and gives a Windows build its icon.
 
 use std::env;
 use std::process::Command;
@@ -20,11 +20,11 @@ fn main() -> std::io::Result<()> {
 }
 
 fn checked_out_commit() -> Option<String> {
-    let git = |question: &[&str]| {
-        let output = Command::new("git").arg("rev-parse").args(question).output().ok()?;
+    let rev_parse = |arguments: &[&str]| {
+        let output = Command::new("git").arg("rev-parse").args(arguments).output().ok()?;
         output.status.success().then(|| String::from_utf8_lossy(&output.stdout).trim().to_owned())
     };
-    // It grows with each commit and checkout.
-    println!("cargo::rerun-if-changed={}", git(&["--git-path", "logs/HEAD"])?);
-    git(&["--short", "HEAD"])
+    // The reflog grows with each commit and checkout, so a change to it reruns this script.
+    println!("cargo::rerun-if-changed={}", rev_parse(&["--git-path", "logs/HEAD"])?);
+    rev_parse(&["--short", "HEAD"])
 }

@@ -7,7 +7,7 @@ use clap::Args;
 use gloam_host::settings::{Settings, Unquoted};
 use gloam_store::{DatabaseUrl, copy_database};
 
-use crate::shared::print;
+use crate::output::print;
 
 /// Copy every character, run and ban into an empty database, such as from SQLite to PostgreSQL
 #[derive(Args)]

@@ -1,12 +1,14 @@
-//! `gloamrun forge`.
+//! `gloamrun forge`, which has a language model design species.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::AtomicBool;
+use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, anyhow, bail, ensure};
 use clap::Args;
 use gloam_host::settings::{Settings, Unquoted};
 use gloam_model::{
-    AnswerOptions, ApiKey, Endpoint, FailedTry, ForgeError, JudgeConfig, ReasoningEffort,
+    AnswerOptions, ApiKey, Endpoint, FailedTry, Forge, ForgeError, JudgeConfig, ReasoningEffort,
     TokenLimitField,
 };
 use gloam_packs::PackFile;
@@ -14,7 +16,9 @@ use gloam_rules::taming::{Content, Species, disturbs_text};
 use gloam_system::FileKind;
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::shared::{print, stop_signal, within};
+use crate::flags::within;
+use crate::output::print;
+use crate::signals::stop_signal;
 
 const MAX_THEME_CHARS: usize = 500;
 
@@ -31,7 +35,7 @@ pub struct ForgeArgs {
     #[arg(value_parser = within(1..=Content::MAX_SPECIES as u32))]
     count: u32,
     /// What they have in common
-    #[arg(long, value_name = "TEXT", value_parser = theme, default_value = "life in a deep cave")]
+    #[arg(long, value_name = "TEXT", value_parser = parse_theme, default_value = "life in a deep cave")]
     theme: String,
     /// The pack, which is added to if it exists. Its contact sheet goes beside it, as a PNG
     #[arg(long, value_name = "FILE", default_value = "pack.toml")]
@@ -71,14 +75,7 @@ impl ForgeArgs {
         let stop = stop_signal()?;
         let (url, model) = self.endpoint(judge)?;
         let file = PackFile::new(self.out.clone());
-        let mut forge = gloam_model::Forge::open(
-            &url,
-            &model,
-            ApiKey::from_env()?,
-            options,
-            &self.theme,
-            file,
-        )?;
+        let mut forge = Forge::open(&url, &model, ApiKey::from_env()?, options, &self.theme, file)?;
         let room = forge.room();
         let most = Content::MAX_SPECIES;
         ensure!(
@@ -88,10 +85,38 @@ impl ForgeArgs {
 
         let style = ProgressStyle::with_template("{bar:30} {pos}/{len} species, {elapsed}")?;
         let bar = ProgressBar::new(self.count.into()).with_style(style);
-        bar.enable_steady_tick(std::time::Duration::from_secs(1));
-        let result = (1..=self.count).try_for_each(|number| {
+        bar.enable_steady_tick(Duration::from_secs(1));
+        let outcome = self.add_species(&mut forge, &stop, &bar);
+        let made = bar.position();
+        bar.finish_and_clear();
+
+        // The species that were made before a failure are in the pack, and get their sheet too.
+        if !forge.species().is_empty() {
+            let pack = self.out.display();
+            let total = forge.species().len();
+            let tokens = forge.tokens();
+            print(format_args!("{pack} holds {total} species: {made} new, for {tokens} tokens"))?;
+            write_sheet(forge.species(), &sheet)?;
+        }
+        let missing = u64::from(self.count) - made;
+        match outcome {
+            Err(error) if made > 0 => {
+                bail!("{error}. For the rest, run again with --count {missing}")
+            }
+            outcome => Ok(outcome?),
+        }
+    }
+
+    /// Adds species until there are `count` new ones, and stops at the first that cannot be made.
+    fn add_species(
+        &self,
+        forge: &mut Forge,
+        stop: &AtomicBool,
+        bar: &ProgressBar,
+    ) -> Result<(), ForgeError> {
+        for number in 1..=self.count {
             let place = format!("{number} of {}", self.count);
-            let record = forge.add_species(&stop, |FailedTry { tries, cause }| {
+            let record = forge.add_species(stop, |FailedTry { tries, cause }| {
                 bar.suspend(|| tracing::info!("{place}: try {tries} failed: {cause}"));
             })?;
             let name = &record.name;
@@ -104,51 +129,40 @@ impl ForgeArgs {
                 );
             });
             bar.inc(1);
-            Ok(())
-        });
-        let made = bar.position();
-        bar.finish_and_clear();
-
-        if !forge.species().is_empty() {
-            let pack = self.out.display();
-            let total = forge.species().len();
-            let tokens = forge.tokens();
-            print(format_args!("{pack} holds {total} species: {made} new, for {tokens} tokens"))?;
-            write_sheet(forge.species(), &sheet)?;
         }
-        result.map_err(|error: ForgeError| match made {
-            0 => error.into(),
-            _ => anyhow!(
-                "{error}. For the rest, run again with --count {}",
-                u64::from(self.count) - made
-            ),
-        })
+        Ok(())
     }
 
+    /// Takes each option from its flag, or else from the config's `[judge]` table.
     fn answer_options(&self, judge: Option<&JudgeConfig>) -> AnswerOptions {
-        let usual = gloam_model::Forge::DESIGN_TOKENS + judge.map_or(0, |it| it.reasoning_tokens());
+        let default_tokens =
+            Forge::DESIGN_TOKENS + judge.map_or(0, |judge| judge.reasoning_tokens());
         let field = self.token_limit_field.or(judge.map(|judge| judge.token_limit_field));
         AnswerOptions {
-            max_tokens: self.max_answer_tokens.unwrap_or(usual),
+            max_tokens: self.max_answer_tokens.unwrap_or(default_tokens),
             token_limit_field: field.unwrap_or_default(),
             reasoning_effort: (self.reasoning_effort.clone())
                 .or_else(|| judge?.reasoning_effort.clone()),
         }
     }
 
+    /// Takes the URL and the model's name from their flags, or else from the `[judge]` table.
     fn endpoint(&self, judge: Option<JudgeConfig>) -> Result<(Endpoint, String)> {
         let (url, model) = judge.map(|judge| (judge.url, judge.model)).unzip();
-        (self.url.clone().or(url).zip(self.model.clone().or(model)))
+        let url = self.url.clone().or(url);
+        let model = self.model.clone().or(model);
+        url.zip(model)
             .context("the config has no [judge] table; add one, or give --url and --model")
     }
 }
 
-fn theme(typed: &str) -> Result<String, String> {
+fn parse_theme(typed: &str) -> Result<String, String> {
     let theme = typed.split_whitespace().collect::<Vec<_>>().join(" ");
     let fits = (1..=MAX_THEME_CHARS).contains(&theme.chars().count());
-    (fits && !theme.chars().any(disturbs_text))
-        .then_some(theme)
-        .ok_or(format!("give 1 to {MAX_THEME_CHARS} characters of plain text"))
+    if !fits || theme.chars().any(disturbs_text) {
+        return Err(format!("give 1 to {MAX_THEME_CHARS} characters of plain text"));
+    }
+    Ok(theme)
 }
 
 #[cfg(feature = "gui")]

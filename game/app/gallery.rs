@@ -1,4 +1,4 @@
-//! `gloamrun gallery`.
+//! `gloamrun gallery`, which draws the game's pictures to files.
 
 use std::ops::RangeInclusive;
 use std::path::PathBuf;
@@ -8,7 +8,7 @@ use clap::Args;
 use clap::builder::PossibleValuesParser;
 use gloam_gallery::GallerySubject;
 
-use crate::shared::print;
+use crate::output::print;
 
 const SIDE_PX: RangeInclusive<u32> = 64..=8192;
 
@@ -22,7 +22,7 @@ pub struct GalleryArgs {
     #[arg(value_name = "DIR")]
     folder: PathBuf,
     /// The size of the window that is pictured, in pixels
-    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = size)]
+    #[arg(long, value_name = "WIDTHxHEIGHT", default_value = "1280x720", value_parser = parse_size)]
     size: [u32; 2],
     /// Draw one subject alone. The film is drawn only on request
     #[arg(long, value_name = "SUBJECT")]
@@ -32,9 +32,9 @@ pub struct GalleryArgs {
 
 impl GalleryArgs {
     pub fn run(self) -> Result<()> {
-        let is_wanted = |it: &GallerySubject| match &self.only {
-            Some(only) => only == it.name(),
-            None => *it != GallerySubject::Film,
+        let is_wanted = |subject: &GallerySubject| match &self.only {
+            Some(only) => only == subject.name(),
+            None => *subject != GallerySubject::Film,
         };
         for subject in GallerySubject::ALL.into_iter().filter(is_wanted) {
             for path in gloam_gallery::write(subject, self.size, &self.folder)? {
@@ -45,10 +45,15 @@ impl GalleryArgs {
     }
 }
 
-fn size(text: &str) -> Result<[u32; 2], String> {
+/// Parses a width and a height in pixels.
+fn parse_size(text: &str) -> Result<[u32; 2], String> {
     let side = |text: &str| text.trim().parse().ok().filter(|side| SIDE_PX.contains(side));
     let sides = text.split_once(['x', 'X', '×']).and_then(|(x, y)| Some([side(x)?, side(y)?]));
     sides.ok_or_else(|| {
-        format!("write it like 1280x720, each side from {} to {}", SIDE_PX.start(), SIDE_PX.end())
+        format!(
+            "write subject like 1280x720, each side from {} to {}",
+            SIDE_PX.start(),
+            SIDE_PX.end()
+        )
     })
 }

@@ -1,4 +1,4 @@
-//! `gloamrun identity`.
+//! `gloamrun identity`, which shows, exports and imports a player's key.
 
 use std::path::{Path, PathBuf};
 
@@ -6,7 +6,8 @@ use anyhow::Result;
 use clap::{Args, Subcommand};
 use gloam_connect::player_key;
 
-use crate::shared::{data_dir, print};
+use crate::flags::data_dir;
+use crate::output::print;
 
 /// Show a player's identity, or take its key to another computer
 #[derive(Args)]
@@ -42,7 +43,8 @@ impl IdentityArgs {
             Command::Show if may_make_key => {
                 print(player_key::load_or_create(&folder)?.fingerprint())
             }
-            // The folder's name may be mistyped, and a new identity would pass for the player's.
+            // The folder's name may be mistyped, and a key made there would be mistaken for the
+            // player's own. So a named folder that is missing or holds other files gets none.
             Command::Show => print(player_key::stored_fingerprint(&folder)?),
             Command::Export { file } => {
                 let identity = player_key::export(&folder, &file)?;
@@ -51,9 +53,10 @@ impl IdentityArgs {
             Command::Import { file } => {
                 let (identity, kept) = player_key::import(&folder, &file)?;
                 print(format_args!("in {}, you now play as {identity}", folder.display()))?;
-                kept.map_or(Ok(()), |kept| {
-                    print(format_args!("kept the old key as {}", kept.display()))
-                })
+                if let Some(kept) = kept {
+                    print(format_args!("kept the old key as {}", kept.display()))?;
+                }
+                Ok(())
             }
         }
     }

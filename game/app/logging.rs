@@ -1,4 +1,5 @@
-//! Logs on stderr, one line for each event, whatever text the event holds.
+//! Sets up logging to stderr. Each event takes one line, whatever text it holds, so a player's text
+//! cannot pass for another line of the log.
 
 use std::backtrace::{Backtrace, BacktraceStatus};
 use std::fmt::{self, Debug, Display};
@@ -17,14 +18,14 @@ use tracing_subscriber::fmt::format::{FormatFields, Writer};
 use tracing_subscriber::prelude::*;
 
 pub const FILTER_VARIABLE: &str = "GLOAMRUN_LOG";
-/// This part of sqlx logs the lines of `.pgpass` that it cannot read, with their passwords.
+/// Silences the module of sqlx that logs unreadable lines of `.pgpass`, passwords included.
 const KEEP_SECRETS: &str = "sqlx_postgres::options=off";
 
-/// Dropping it writes the lines that still wait.
+/// A guard that waits, when it is dropped, until the queued lines have been written.
 pub struct Logs;
 
 impl Logs {
-    /// Writes the program's last words, after all else.
+    /// Writes a last line. The queue is emptied first, so that the line cannot be dropped.
     pub fn end_with(self, text: impl Display) {
         stderr::finish();
         write_line(text);
@@ -37,12 +38,14 @@ impl Drop for Logs {
     }
 }
 
-/// Only a dedicated server, which has a `format`, tells of each player and room.
+/// Starts logging. Only a dedicated server has a `format`, and only it logs each player and room by
+/// default. Every other command also keeps its last lines for a crash report.
 pub fn start(format: Option<LogFormat>) -> Result<Logs, String> {
-    let usual = if format.is_some() { "gloam=info" } else { "gloam=info,gloam_server=warn" };
+    let default_filter =
+        if format.is_some() { "gloam=info" } else { "gloam=info,gloam_server=warn" };
     let typed = std::env::var_os(FILTER_VARIABLE).unwrap_or_default();
     let typed = typed.to_string_lossy();
-    let filter = parse_filter(if typed.trim().is_empty() { usual } else { &typed })?;
+    let filter = parse_filter(if typed.trim().is_empty() { default_filter } else { &typed })?;
     let logs = tracing_subscriber::fmt()
         .with_env_filter(filter)
         .with_writer(|| QueuedStderr)
@@ -51,9 +54,9 @@ pub fn start(format: Option<LogFormat>) -> Result<Logs, String> {
     match format.unwrap_or_default() {
         LogFormat::Text => {
             let tail = tracing_subscriber::fmt::layer().with_ansi(false).with_writer(|| LogTail);
-            // A Windows console may print the codes of colours as they are.
+            // A Windows console may print the escape codes for colours as text.
             let has_colours = cfg!(not(windows)) && io::stderr().is_terminal();
-            let logs = logs.with_ansi(has_colours).fmt_fields(Fields).finish();
+            let logs = logs.with_ansi(has_colours).fmt_fields(OneLineFields).finish();
             logs.with(format.is_none().then_some(tail)).init();
         }
         LogFormat::Json => logs.json().flatten_event(true).init(),
@@ -62,14 +65,14 @@ pub fn start(format: Option<LogFormat>) -> Result<Logs, String> {
     Ok(Logs)
 }
 
-/// Errors are logged wherever `text` does not say otherwise.
+/// Parses a list of `tracing` directives. Modules that it does not name log only their errors.
 fn parse_filter(text: &str) -> Result<EnvFilter, String> {
     let mut filter = EnvFilter::new("error");
     for part in text.split(',').map(str::trim).filter(|part| !part.is_empty()) {
         // tracing would take a misspelt level for the name of a module, and log nothing.
-        let is_clear =
+        let is_unambiguous =
             part.contains('=') || part.starts_with("gloam") || part.parse::<LevelFilter>().is_ok();
-        let directive = part.parse().ok().filter(|_| is_clear).ok_or_else(|| {
+        let directive = part.parse().ok().filter(|_| is_unambiguous).ok_or_else(|| {
             format!(
                 "{part:?} in {FILTER_VARIABLE} is not understood; write a level (off, error, warn, \
                  info, debug or trace) or MODULE=LEVEL, such as gloam=debug"
@@ -80,7 +83,8 @@ fn parse_filter(text: &str) -> Result<EnvFilter, String> {
     Ok(filter.add_directive(KEEP_SECRETS.parse().expect("the directive is well formed")))
 }
 
-/// The usual hook would wait for stderr, and a server outlives the panic of a room.
+/// Logs a panic through the queue. The default hook could block on stderr, which would stall a
+/// server that survives a room's panic.
 fn report_panic(panic: &PanicHookInfo<'_>) {
     write_line(format_args!("thread '{}' {panic}", thread::current().name().unwrap_or_default()));
     let backtrace = Backtrace::capture();
@@ -90,28 +94,32 @@ fn report_panic(panic: &PanicHookInfo<'_>) {
 }
 
 fn write_line(text: impl Display) {
-    _ = QueuedStderr.write_all(format!("{text}\n").as_bytes());
+    // Writing to the queue never fails.
+    let _ = QueuedStderr.write_all(format!("{text}\n").as_bytes());
 }
 
-/// `message key=value key="any other value"`.
-struct Fields;
+/// Formats an event's fields as `message key=value key="a value that needs quotes"`.
+struct OneLineFields;
 
-impl<'writer> FormatFields<'writer> for Fields {
-    fn format_fields<R: RecordFields>(&self, mut to: Writer<'writer>, fields: R) -> fmt::Result {
-        let mut words = Words(Vec::new());
-        fields.record(&mut words);
-        to.write_str(&words.0.join(" "))
+impl<'writer> FormatFields<'writer> for OneLineFields {
+    fn format_fields<R: RecordFields>(&self, mut line: Writer<'writer>, fields: R) -> fmt::Result {
+        let mut formatted = FormattedFields::default();
+        fields.record(&mut formatted);
+        line.write_str(&formatted.parts.join(" "))
     }
 }
 
-struct Words(Vec<String>);
+#[derive(Default)]
+struct FormattedFields {
+    parts: Vec<String>,
+}
 
-impl Visit for Words {
+impl Visit for FormattedFields {
     fn record_str(&mut self, field: &Field, value: &str) {
-        let is_bare = |letter: char| letter.is_alphanumeric() || "-_.:/[]".contains(letter);
-        self.0.push(match field.name() {
-            "message" => value.chars().map(on_one_line).collect(),
-            key if value.chars().all(is_bare) => format!("{key}={value}"),
+        let needs_no_quotes = |letter: char| letter.is_alphanumeric() || "-_.:/[]".contains(letter);
+        self.parts.push(match field.name() {
+            "message" => value.chars().map(escape_controls).collect(),
+            key if value.chars().all(needs_no_quotes) => format!("{key}={value}"),
             key => format!("{key}={value:?}"),
         });
     }
@@ -121,7 +129,8 @@ impl Visit for Words {
     }
 }
 
-fn on_one_line(letter: char) -> String {
+/// Escapes line breaks and other control characters, and leaves quotes and backslashes alone.
+fn escape_controls(letter: char) -> String {
     match letter {
         '"' | '\'' | '\\' => letter.to_string(),
         _ => letter.escape_debug().to_string(),

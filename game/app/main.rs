@@ -1,24 +1,28 @@
-//! The `gloamrun` binary: parses flags and wires the parts.
+//! The `gloamrun` binary. Parses the command line, starts logging, and runs the chosen command.
+//! Each command has a module of its name.
 
-// On Windows the game opens no console. The headless build is a console program.
+// On Windows the build with a window opens no console. The headless build is a console program.
 #![cfg_attr(feature = "gui", windows_subsystem = "windows")]
 
 mod admin;
 mod bots;
 mod copy_database;
+mod flags;
 mod forge;
 #[cfg(feature = "gui")]
 mod gallery;
 mod identity;
+mod lab_run;
 mod logging;
 mod nettest;
+mod output;
 mod play;
 mod proxy;
 mod query;
 mod replay;
 mod report_page;
 mod serve;
-mod shared;
+mod signals;
 
 use std::process::ExitCode;
 
@@ -33,7 +37,7 @@ const DIALOG_TITLE: &str = "Gloamrun cannot go on";
 #[derive(Parser)]
 #[command(
     version,
-    long_version = shared::LONG_VERSION.as_str(),
+    long_version = flags::LONG_VERSION.as_str(),
     args_conflicts_with_subcommands = true,
     after_help = "Examples:
   gloamrun
@@ -66,24 +70,27 @@ enum Command {
 
 fn main() -> ExitCode {
     let has_stderr = gloam_system::attach_console();
-    let refuse = |error: clap::Error| -> ! {
+    // A Windows program that was started without a console shows its errors in a dialog.
+    let exit_with = |error: clap::Error| -> ! {
         if !has_stderr {
             gloam_system::show_error(DIALOG_TITLE, &error.to_string());
         }
         error.exit()
     };
-    let cli = Cli::try_parse().unwrap_or_else(|error| refuse(error));
+    let cli = Cli::try_parse().unwrap_or_else(|error| exit_with(error));
     let is_game = matches!(cli.command, None | Some(Command::Play(_)));
     if !has_stderr && matches!(cli.command, Some(Command::Serve(_))) {
         gloam_system::open_console();
     }
     gloam_system::sharpen_timers();
-    let logs = logging::start(match &cli.command {
+    let server_log_format = match &cli.command {
         Some(Command::Serve(serve)) => Some(serve.log_format()),
         _ => None,
-    });
-    let logs = logs
-        .unwrap_or_else(|cause| refuse(clap::Error::raw(ErrorKind::InvalidValue, cause + "\n")));
+    };
+    let logs = match logging::start(server_log_format) {
+        Ok(logs) => logs,
+        Err(cause) => exit_with(clap::Error::raw(ErrorKind::InvalidValue, cause + "\n")),
+    };
     let result = match cli.command.unwrap_or(Command::Play(cli.play.into())) {
         Command::Play(play) => play.run(),
         Command::Serve(serve) => serve.run(),

@@ -1,4 +1,4 @@
-//! `gloamrun nettest`.
+//! `gloamrun nettest`, which measures the netcode in virtual time.
 
 use std::path::PathBuf;
 use std::time::Duration;
@@ -10,14 +10,12 @@ use gloam_lab::{
     html_page, table,
 };
 use gloam_link::LinkSpec;
-use gloam_replay::Recorder;
 use indicatif::{ProgressFinish, ProgressIterator};
 
+use crate::flags::{LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, usage_error, within};
+use crate::lab_run::{columns_of, recorder_in, warn_of_late_change};
+use crate::output::print;
 use crate::report_page::ReportPage;
-use crate::shared::{
-    LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, columns_of, print, recorder_in,
-    warn_of_late_change, within, wrong_call,
-};
 
 /// Measure the netcode: a server and its clients over real QUIC, in virtual time
 #[derive(Args)]
@@ -67,35 +65,51 @@ pub struct NettestArgs {
 
 impl NettestArgs {
     pub fn run(self) -> Result<()> {
-        let grid = SweepGrid::new(self.sweep.clone()).unwrap_or_else(|cause| wrong_call(cause));
-        let Self { scenario, seconds, seed, dodge: dodging, .. } = self;
-        if dodging.is_some() && scenario != Scenario::Robots {
-            wrong_call("--dodge is for bolts, so it needs --scenario robots");
-        }
-        let compensates_lag = !self.no_lag_compensation;
-        let tests = Vec::from_iter(grid.links(&self.lag)?.into_iter().map(|(title, link)| {
-            let links =
-                Links::new(link, self.lag_for.clone(), self.then.clone(), scenario.clients())
-                    .unwrap_or_else(|cause| wrong_call(cause));
-            (title, Nettest { scenario, links, seconds, seed, compensates_lag, dodging })
-        }));
-        warn_of_late_change(&tests[0].1.links, Duration::from_secs(tests[0].1.length_s().into()));
+        let grid = SweepGrid::new(self.sweep.clone()).unwrap_or_else(|cause| usage_error(cause));
+        let tests = self.tests(&grid)?;
+        let (_, first_test) = &tests[0];
+        warn_of_late_change(&first_test.links, Duration::from_secs(first_test.length_s().into()));
         let page = self.html.as_deref().map(ReportPage::at).transpose()?;
         let recorder = recorder_in(self.record.as_deref())?;
-        let trials: Vec<_> = (tests.into_iter().progress().with_finish(ProgressFinish::AndClear))
-            .map(|(title, test)| (title, test.run_recorded(recorder.as_ref())))
-            .collect();
+
+        let mut trials = Vec::new();
+        for (title, test) in tests.into_iter().progress().with_finish(ProgressFinish::AndClear) {
+            trials.push((title, test.run_recorded(recorder.as_ref())));
+        }
 
         print(self.render(&trials)?)?;
         if let Some(page) = page {
             page.write(&html_page(&trials, &grid))?;
         }
-        recorder.map_or(Ok(()), Recorder::finish)?;
+        if let Some(recorder) = recorder {
+            recorder.finish()?;
+        }
         let failures: Vec<_> = trials.iter().flat_map(|(_, trial)| self.failures(trial)).collect();
         ensure!(failures.is_empty(), failures.join("\n"));
         Ok(())
     }
 
+    /// Returns a titled test for each link of the sweep, or a single test if there is no sweep.
+    fn tests(&self, grid: &SweepGrid) -> Result<Vec<(String, Nettest)>> {
+        let Self { scenario, seconds, seed, dodge: dodging, .. } = *self;
+        if dodging.is_some() && scenario != Scenario::Robots {
+            usage_error("--dodge is for bolts, so it needs --scenario robots");
+        }
+        let compensates_lag = !self.no_lag_compensation;
+        let mut tests = Vec::new();
+        for (title, link) in grid.links(&self.lag)? {
+            let links =
+                Links::new(link, self.lag_for.clone(), self.then.clone(), scenario.clients());
+            let links = links.unwrap_or_else(|cause| usage_error(cause));
+            tests.push((
+                title,
+                Nettest { scenario, links, seconds, seed, compensates_lag, dodging },
+            ));
+        }
+        Ok(tests)
+    }
+
+    /// Formats the reports as a table, or as JSON.
     fn render(&self, trials: &[(String, Trial)]) -> serde_json::Result<String> {
         if !self.json {
             let columns = trials
@@ -104,11 +118,13 @@ impl NettestArgs {
             return Ok(table(&columns.collect::<Vec<_>>()));
         }
         if self.sweep.is_empty() {
-            return serde_json::to_string(&trials[0].1.report);
+            let (_, only_trial) = &trials[0];
+            return serde_json::to_string(&only_trial.report);
         }
         serde_json::to_string(&Vec::from_iter(trials.iter().map(|(_, trial)| &trial.report)))
     }
 
+    /// Returns a line for each reason why a trial has failed, with the command that repeats it.
     fn failures(&self, trial: &Trial) -> Vec<String> {
         let mut failures: Vec<_> = trial.failure.iter().cloned().collect();
         failures

@@ -1,4 +1,4 @@
-//! `gloamrun play`.
+//! `gloamrun play`, which opens the game's window.
 
 use std::path::PathBuf;
 
@@ -10,7 +10,7 @@ use gloam_protocol::{Mode, PartyCode};
 use gloam_replay::Replay;
 use gloam_rules::taming::Name;
 
-use crate::shared::LAG_HELP;
+use crate::flags::LAG_HELP;
 
 /// Open the game
 #[derive(Args)]
@@ -72,20 +72,21 @@ impl PlayArgs {
     #[cfg(feature = "gui")]
     fn open_window(self, watch: Option<Replay>) -> Result<()> {
         let PlayFlags { name, mode, party, lag, record, seed, data_dir } = self.options;
-        let data_dir = crate::shared::data_dir(data_dir)?;
+        let data_dir = crate::flags::data_dir(data_dir)?;
         let start_server = {
             let data_dir = data_dir.clone();
             move |hosting| start_server(&data_dir, seed, hosting).map_err(|error| error.to_string())
         };
+        let password = self.password.map(|typed| typed.trim().to_owned());
+        let record = record.map(|folder| gloam_replay::ReplayFolder::chosen(&folder, None));
         let options = gloam_frontend::LaunchOptions {
             address: self.address.map(|address| address.to_invite()),
-            password: (self.password.map(|password| password.trim().to_owned()))
-                .filter(|password| !password.is_empty()),
+            password: password.filter(|password| !password.is_empty()),
             name: name.map(|name| name.to_string()),
             mode,
             party,
             lag,
-            record: record.map(|it| gloam_replay::ReplayFolder::chosen(&it, None)).transpose()?,
+            record: record.transpose()?,
             watch,
             notice: gloam_system::take_unseen_report(&data_dir).map(|report| {
                 format!("The game crashed last time. Please send us {}", report.display())
@@ -93,7 +94,7 @@ impl PlayArgs {
             data_dir: data_dir.clone(),
             start_server: std::sync::Arc::new(start_server),
         };
-        let version = format!("gloamrun {}", *crate::shared::LONG_VERSION);
+        let version = format!("gloamrun {}", *crate::flags::LONG_VERSION);
         gloam_system::report_crashes(&data_dir, &version, || gloam_frontend::run(options))?
             .map_err(|error| anyhow::anyhow!("{error}"))
     }
@@ -107,6 +108,7 @@ impl PlayArgs {
     }
 }
 
+/// Starts a server in this process: for solo play, or for friends if the player is `hosting`.
 #[cfg(feature = "gui")]
 fn start_server(
     data_dir: &std::path::Path,
@@ -121,9 +123,13 @@ fn start_server(
         Some(gloam_frontend::Hosting { name, password, opens_port }) => {
             let password = password.map(|typed| typed.parse()).transpose();
             let password = password.map_err(|error| anyhow::anyhow!("{error}"))?;
-            let name = Some(Text(name));
-            let open_port = Some(opens_port);
-            let settings = Settings { name, password, open_port, seed, ..Settings::default() };
+            let settings = Settings {
+                name: Some(Text(name)),
+                password,
+                open_port: Some(opens_port),
+                seed,
+                ..Settings::default()
+            };
             EmbeddedHost::for_friends(data_dir, settings)?
         }
     };

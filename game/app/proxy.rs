@@ -1,4 +1,4 @@
-//! `gloamrun proxy`.
+//! `gloamrun proxy`, which relays UDP through a simulated link.
 
 use std::net::{SocketAddr, ToSocketAddrs, UdpSocket};
 
@@ -9,7 +9,9 @@ use gloam_lab::{LinkChange, LinkSchedule, Proxy};
 use gloam_link::LinkSpec;
 use gloam_quic::DnsResolver;
 
-use crate::shared::{LAG_HELP, THEN_HELP, announce, print, stop_signal, wrong_call};
+use crate::flags::{LAG_HELP, THEN_HELP, usage_error};
+use crate::output::{announce, print};
+use crate::signals::stop_signal;
 
 /// Relay any program's UDP traffic through a simulated link
 ///
@@ -19,7 +21,7 @@ use crate::shared::{LAG_HELP, THEN_HELP, announce, print, stop_signal, wrong_cal
   gloamrun proxy --listen 127.0.0.1:7734 --to 127.0.0.1:7733 --lag mobile")]
 pub struct ProxyArgs {
     /// Where clients send to. Port 0 picks a free one
-    #[arg(long, value_name = "SOCKET", value_parser = socket)]
+    #[arg(long, value_name = "SOCKET", value_parser = parse_listen)]
     listen: SocketAddr,
     /// The server, as host[:port]
     #[arg(long, value_name = "ADDR")]
@@ -32,7 +34,7 @@ pub struct ProxyArgs {
 
 impl ProxyArgs {
     pub fn run(self) -> Result<()> {
-        let changes = LinkSchedule::new(self.then).unwrap_or_else(|cause| wrong_call(cause));
+        let changes = LinkSchedule::new(self.then).unwrap_or_else(|cause| usage_error(cause));
         let stop = stop_signal()?;
         let mut proxy =
             Proxy::bind(self.listen, DnsResolver::start(&self.to.host_port)?, self.lag)?
@@ -42,9 +44,9 @@ impl ProxyArgs {
     }
 }
 
-/// As `serve` takes it, or else a name, which stands for the first of its addresses that this
-/// machine has.
-fn socket(typed: &str) -> Result<SocketAddr, AddressError> {
+/// Parses an address to listen on, as `serve` does. Also accepts a host name, and then takes the
+/// first of its addresses that belongs to this machine.
+fn parse_listen(typed: &str) -> Result<SocketAddr, AddressError> {
     parse_socket(typed).or_else(|error| {
         let mut found = typed.trim().to_socket_addrs().into_iter().flatten();
         found.find(|socket| UdpSocket::bind((socket.ip(), 0)).is_ok()).ok_or(error)

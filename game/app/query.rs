@@ -1,4 +1,4 @@
-//! `gloamrun query`.
+//! `gloamrun query`, which asks servers for their status.
 
 use anyhow::Result;
 use clap::Args;
@@ -6,7 +6,7 @@ use gloam_connect::ServerAddress;
 use gloam_discovery::{ServerStatus, StatusAnswer, query, search_lan};
 use serde::Serialize;
 
-use crate::shared::print;
+use crate::output::print;
 
 /// Ask a server for its name, players and modes, or list the servers on the local network
 #[derive(Args)]
@@ -26,7 +26,7 @@ pub struct QueryArgs {
 }
 
 #[derive(Serialize)]
-struct Found {
+struct LanServer {
     address: String,
     #[serde(flatten)]
     answer: StatusAnswer,
@@ -34,45 +34,50 @@ struct Found {
 
 impl QueryArgs {
     pub fn run(self) -> Result<()> {
-        if let Some(address) = self.address {
-            let answer = query(&address)?;
-            return print(if self.json {
-                serde_json::to_string(&answer)?
-            } else {
-                describe(&answer)
-            });
+        match &self.address {
+            Some(address) => self.print_server(address),
+            None => self.print_lan_servers(),
         }
-        let found =
-            |(address, answer): (ServerAddress, _)| Found { address: address.to_string(), answer };
-        let all = Vec::from_iter(search_lan()?.into_iter().map(found));
+    }
+
+    fn print_server(&self, address: &ServerAddress) -> Result<()> {
+        let answer = query(address)?;
+        if self.json { print(serde_json::to_string(&answer)?) } else { print(describe(&answer)) }
+    }
+
+    fn print_lan_servers(&self) -> Result<()> {
+        let mut servers = Vec::new();
+        for (address, answer) in search_lan()? {
+            servers.push(LanServer { address: address.to_string(), answer });
+        }
         if self.json {
-            return print(serde_json::to_string(&all)?);
+            return print(serde_json::to_string(&servers)?);
         }
-        if all.is_empty() {
+        if servers.is_empty() {
             tracing::info!(
                 "no server answered; only those with --lan, or hosted in the game, are found"
             );
         }
-        all.iter().try_for_each(|it| {
-            print(format!("address     {}\n{}\n", it.address, describe(&it.answer)))
-        })
+        for LanServer { address, answer } in &servers {
+            print(format!("address     {address}\n{}\n", describe(answer)))?;
+        }
+        Ok(())
     }
 }
 
+/// Formats a status as lines of a label and a value.
 fn describe(StatusAnswer { status, rtt_ms }: &StatusAnswer) -> String {
     let ServerStatus { name, motd, version, players, max_players, modes, password, .. } = status;
-    let fit = if status.is_compatible() { "" } else { ", which this release cannot join" };
+    let version_note = if status.is_compatible() { "" } else { ", which this release cannot join" };
+    let state = if status.draining { "draining: it starts no rounds" } else { "open" };
     let lines = [
         ("name", name.clone()),
         ("motd", motd.clone()),
-        ("version", format!("{version}{fit}")),
+        ("version", format!("{version}{version_note}")),
         ("players", format!("{players} of {max_players}")),
         ("modes", modes.join(", ")),
         ("password", if *password { "needed" } else { "none" }.to_owned()),
-        (
-            "state",
-            if status.draining { "draining: it starts no rounds" } else { "open" }.to_owned(),
-        ),
+        ("state", state.to_owned()),
         ("round trip", format!("{rtt_ms:.1} ms")),
     ];
     lines.map(|(label, value)| format!("{label:12}{value}")).join("\n")

@@ -1,4 +1,4 @@
-//! `gloamrun replay`.
+//! `gloamrun replay`, which plays a replay or describes its link.
 
 use std::path::PathBuf;
 
@@ -7,8 +7,8 @@ use clap::Args;
 use gloam_lab::{Diagnosis, replay_page};
 use gloam_replay::Replay;
 
+use crate::output::print;
 use crate::report_page::ReportPage;
-use crate::shared::print;
 
 /// Watch a replay, or describe its player's figures and link
 ///
@@ -50,6 +50,9 @@ impl ReplayArgs {
         } else if self.table {
             print(&diagnosis)?;
         }
-        page.map_or(Ok(()), |page| page.write(&replay_page(&diagnosis)))
+        if let Some(page) = page {
+            page.write(&replay_page(&diagnosis))?;
+        }
+        Ok(())
     }
 }

@@ -9,8 +9,10 @@ use gloam_host::{Host, Settings, Signals};
 use gloam_model::ApiKey;
 use signal_hook::consts::SIGTERM;
 
+use crate::flags::{data_dir, usage_error};
 use crate::logging;
-use crate::shared::{announce, data_dir, stop_on_ctrl_c, wrong_call};
+use crate::output::announce;
+use crate::signals::stop_on_ctrl_c;
 
 /// Run a dedicated server
 ///
@@ -38,7 +40,7 @@ impl ServeArgs {
 
     pub fn run(self) -> Result<()> {
         if let Err(cause) = check_variables() {
-            wrong_call(cause);
+            usage_error(cause);
         }
         let signals = listen_for_signals()?;
         let settings = match &self.config {
@@ -82,7 +84,7 @@ fn listen_for_signals() -> Result<Signals> {
         use std::sync::atomic::AtomicBool;
 
         use signal_hook::consts::{SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
-        crate::shared::stop_on(SIGQUIT, &signals.stop)?;
+        crate::signals::stop_on(SIGQUIT, &signals.stop)?;
         signal_hook::flag::register(SIGHUP, signals.reload.clone())?;
         // Tools that rotate logs send these signals, which by default would end the process.
         for ignored in [SIGUSR1, SIGUSR2] {

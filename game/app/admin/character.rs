@@ -8,7 +8,7 @@ use gloam_host::admin::{self, CharacterChange, Interpretation, Order, Selector, 
 use gloam_rules::taming::Name;
 
 use super::{FormatArgs, ReasonArgs};
-use crate::shared::print;
+use crate::output::print;
 
 #[derive(Args)]
 pub(super) struct CharacterArgs {

@@ -8,7 +8,8 @@ use gloam_connect::RestoredKey;
 use gloam_host::settings::{Settings, Unquoted};
 use gloam_store::{ChangesSinceBackup, DatabaseUrl, Restored, restore, restore_key};
 
-use crate::shared::{data_dir, print};
+use crate::flags::data_dir;
+use crate::output::print;
 
 #[derive(Args)]
 pub(super) struct RestoreArgs {

@@ -1,5 +1,5 @@
-//! How soon the real binary shows its title, and how long its window stands still on the way from
-//! the queue into a round. It needs a display.
+//! Measures how soon the real binary shows its title screen, and its longest frame on the way from
+//! the queue into a round. This benchmark needs a display.
 
 use std::io::{BufRead, BufReader};
 use std::process::{Child, Command, Stdio};
@@ -14,7 +14,7 @@ const WATCHED: Duration = Duration::from_secs(2);
 
 fn main() -> Result<()> {
     println!("{:<44} {:>9} {:>9}", format!("Of {LAUNCHES} launches"), "median", "worst");
-    report("From launch to the title", || Ok(watch("play", " shown ")?.0))?;
+    report("From launch to the title", || Ok(watch("play", " shown ")?.cue_at))?;
     for mode in ["extraction", "robots"] {
         report(&format!("Longest frame on the way into {mode}"), || longest_frame(mode))?;
     }
@@ -35,33 +35,44 @@ fn longest_frame(mode: &str) -> Result<Duration> {
     let address =
         lines.find_map(|line| Some(line.ok()?.strip_prefix("players join at ")?.to_owned()));
     let address = address.context("the server did not start")?;
-    let (begun, shown) =
+    let Timeline { cue_at, frames_at } =
         watch(&format!("play {address} --name Wren --mode {mode}"), "round begins")?;
-    let watched = shown.windows(2).filter(|pair| pair[1] + WATCHED > begun);
+    let watched = frames_at.windows(2).filter(|pair| pair[1] + WATCHED > cue_at);
     watched.map(|pair| pair[1] - pair[0]).max().context("no frame was shown")
 }
 
-/// When the game first logged `cue`, and when it showed each frame, from its launch.
-fn watch(words: &str, cue: &str) -> Result<(Duration, Vec<Duration>)> {
+/// When things happened in one launch of the game, counted from that launch.
+struct Timeline {
+    /// When the game first logged the text that was waited for.
+    cue_at: Duration,
+    /// When it showed each frame.
+    frames_at: Vec<Duration>,
+}
+
+/// Runs the game with the arguments in `words`, until [`WATCHED`] after it has logged `cue`.
+fn watch(words: &str, cue: &str) -> Result<Timeline> {
     let launched = Instant::now();
     let mut game = Running::start(words)?;
-    let mut cued = None;
-    let mut shown = Vec::new();
+    let mut cue_at = None;
+    let mut frames_at = Vec::new();
     let mut log = String::new();
     for line in BufReader::new(game.child.stderr.as_mut().context("no log")?).lines() {
         let line = line?;
         let now = launched.elapsed();
-        shown.extend(line.contains(" shown ").then_some(now));
-        cued = cued.or(line.contains(cue).then_some(now));
-        if let Some(cued) = cued.filter(|&cued| now > cued + WATCHED) {
-            return Ok((cued, shown));
+        if line.contains(" shown ") {
+            frames_at.push(now);
+        }
+        match cue_at {
+            None if line.contains(cue) => cue_at = Some(now),
+            Some(cue_at) if now > cue_at + WATCHED => return Ok(Timeline { cue_at, frames_at }),
+            _ => {}
         }
         log += &(line + "\n");
     }
     anyhow::bail!("the game ended early:\n{log}")
 }
 
-/// The binary with a data folder of its own, until this is dropped.
+/// The binary, running with a data folder of its own. Dropping this kills it.
 struct Running {
     child: Child,
     _folder: TempDir,
@@ -80,7 +91,7 @@ impl Running {
 
 impl Drop for Running {
     fn drop(&mut self) {
-        _ = self.child.kill();
-        _ = self.child.wait();
+        let _ = self.child.kill();
+        let _ = self.child.wait();
     }
 }
