@@ -8,14 +8,14 @@ use std::thread;
 use gloam_chaos::{ChaosTotals, run_chaos};
 
 fn main() -> Result<ExitCode, Box<dyn Error>> {
-    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|it| it.parse()).collect();
+    let numbers: Result<Vec<u64>, _> = std::env::args().skip(1).map(|word| word.parse()).collect();
     let (count, first) = match numbers.as_deref() {
         Ok(&[count]) => (count, 0),
         Ok(&[count, first]) => (count, first),
         _ => return Err("give the number of seeds to run, and optionally the first".into()),
     };
     let seeds = Mutex::new(first..first.saturating_add(count));
-    let next_seed = || seeds.lock().expect("nothing panics under it").next();
+    let next_seed = || seeds.lock().expect("no thread panics with the lock held").next();
     let work = || {
         let mut totals = ChaosTotals::default();
         let mut failures = 0;
@@ -36,9 +36,9 @@ fn main() -> Result<ExitCode, Box<dyn Error>> {
     let cores = thread::available_parallelism()?.get();
     thread::scope(|scope| {
         for worker in Vec::from_iter((0..cores).map(|_| scope.spawn(work))) {
-            let share = worker.join().expect("a run catches its own panics");
-            totals += share.0;
-            failures += share.1;
+            let (its_totals, its_failures) = worker.join().expect("a run catches its own panics");
+            totals += its_totals;
+            failures += its_failures;
         }
     });
     println!("{failures} of {count} seeds failed. The rest went through {totals:?}");

@@ -27,15 +27,17 @@ pub(crate) const LINKS: [&str; 12] = [
     "down.loss=100%",
 ];
 
-/// What holds on every server for a whole run.
+/// The lengths of time that every server keeps for a whole run.
 #[derive(Clone, Copy, Debug)]
-pub(crate) struct Pace {
+pub(crate) struct Timing {
+    /// How long a server keeps the seat of a player whose connection is lost.
     pub grace: Duration,
     pub has_long_rounds: bool,
 }
 
-impl Pace {
-    /// Short rounds give many results. Long ones outlast the grace, which in turn outlasts most faults.
+impl Timing {
+    /// Short rounds produce many results to save. Long rounds test reconnection: they outlast the grace
+    /// period, which in turn outlasts most faults.
     pub fn choose(rng: &mut SeededRng) -> Self {
         let has_long_rounds = rng.random();
         let grace_ms = if has_long_rounds { 45_000..70_000 } else { 0..20_000 };
@@ -50,7 +52,7 @@ impl Pace {
     }
 }
 
-/// Small caves keep a seed cheap.
+// Small caves keep a run cheap.
 static SHORT_ROUNDS: LazyLock<Config> = LazyLock::new(|| small_caves(10));
 static LONG_ROUNDS: LazyLock<Config> = LazyLock::new(|| small_caves(240));
 
@@ -60,16 +62,17 @@ fn small_caves(round_seconds: u32) -> Config {
     Config { tuning: Arc::new(tuning.expect("both are in bounds")), ..Config::new(0) }
 }
 
-/// Settings under which everyone can play.
-pub(crate) fn open_config(pace: Pace, rng: &mut SeededRng) -> Config {
+/// Chooses a config under which everyone can play.
+pub(crate) fn open_config(timing: Timing, rng: &mut SeededRng) -> Config {
     let mut config = Config {
         seed: rng.random(),
-        grace: pace.grace,
+        grace: timing.grace,
         countdown: duration(0..1500, rng),
         fill: rng.random_range(0..3),
         password: pick(&[None, None, Some("moth".to_owned()), Some("wick".to_owned())], rng),
-        ..Config::clone(if pace.has_long_rounds { &LONG_ROUNDS } else { &SHORT_ROUNDS })
+        ..Config::clone(if timing.has_long_rounds { &LONG_ROUNDS } else { &SHORT_ROUNDS })
     };
+    // The tick counter wraps around within the first 30 s.
     config.first_tick.0 = u32::MAX - rng.random_range(0..900);
     let tuning = Arc::make_mut(&mut config.tuning);
     tuning.movement.walk_px_per_s += pick(&[0, 40], rng);
@@ -84,13 +87,14 @@ pub(crate) fn open_config(pace: Pace, rng: &mut SeededRng) -> Config {
     config
 }
 
-pub(crate) fn any_config(pace: Pace, rng: &mut SeededRng) -> Config {
+/// Chooses a config that may also keep players waiting, or leave out their mode.
+pub(crate) fn any_config(timing: Timing, rng: &mut SeededRng) -> Config {
     Config {
         modes: pick(&[&Mode::ALL[..], &Mode::ALL, &[Mode::Extraction], &[Mode::Robots]], rng)
             .into(),
         min_players: pick(&[1, 1, 3], rng),
         max_rooms: pick(&[1, 256], rng),
-        ..open_config(pace, rng)
+        ..open_config(timing, rng)
     }
 }
 

@@ -1,4 +1,4 @@
-//! The store that the servers share, which can be slow, be down, or lose its answers.
+//! The database that the servers share, which can be slow, be down, or lose its answers.
 
 use std::time::Duration;
 
@@ -16,7 +16,7 @@ pub(crate) enum Health {
     Up,
     Slow,
     Down,
-    /// Commits, and then reports a failure.
+    /// The database commits each request, and then reports a failure.
     LosingAnswers,
 }
 
@@ -26,8 +26,14 @@ pub(crate) struct Database {
     pub store: MemoryStore,
     pub ledger: Ledger,
     pub leases: Leases,
-    /// The characters whose runs were stored as disconnects, and by which server, until checked.
-    pub disconnects: Vec<(Name, Lease)>,
+    /// The runs that have been stored as disconnects since the last check.
+    pub disconnects: Vec<StoredDisconnect>,
+}
+
+pub(crate) struct StoredDisconnect {
+    pub character: Name,
+    /// The lease of the server that stored the result.
+    pub lease: Lease,
 }
 
 impl Database {
@@ -43,13 +49,14 @@ impl Database {
             Health::Down => failure,
             Health::Up | Health::Slow => self.commit(now, lease, request),
             Health::LosingAnswers => {
-                _ = self.commit(now, lease, request);
+                let _lost_answer = self.commit(now, lease, request);
                 failure
             }
         };
         StoreReply { id, result }
     }
 
+    /// Serves a request from the store in memory, and applies the rules of leases around it.
     fn commit(
         &mut self,
         now: Duration,
@@ -60,7 +67,7 @@ impl Database {
             leases.holder(now, character).is_some_and(|holder| holder != lease)
         };
         match &mut request.query {
-            Query::Open { starting_profile, .. } => endow(starting_profile),
+            Query::Open { starting_profile, .. } => add_gold_and_chains(starting_profile),
             Query::Save(save) => {
                 let stored = self.store.characters().find(|stored| stored.id == save.character);
                 let stored = stored.ok_or(StoreError::Conflict)?;
@@ -71,7 +78,8 @@ impl Database {
                     self.leases.note_save(stored.id, lease);
                     let run = save.finished.and_then(Finished::run);
                     if run.is_some_and(|run| run.end == RunEnd::Disconnect) {
-                        self.disconnects.push((stored.name.clone(), lease));
+                        self.disconnects
+                            .push(StoredDisconnect { character: stored.name.clone(), lease });
                     }
                 }
             }
@@ -93,8 +101,8 @@ impl Database {
     }
 }
 
-/// Gives a new character something to spend, and chains to turn the wheel through.
-fn endow(profile: &mut Profile) {
+/// Gives a new character gold to spend in camp, and chains to scroll through.
+fn add_gold_and_chains(profile: &mut Profile) {
     profile.purse.gold = 1000;
     for _ in 0..2 {
         profile.last_id += 1;

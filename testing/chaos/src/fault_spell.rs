@@ -1,23 +1,24 @@
-//! How long faults have lasted for one player, and so whether they may have lost a seat.
+//! How long faults have kept affecting one player, and so whether losing a seat would be excusable.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
 
-/// A game has this long without any fault to get back to its seat. QUIC may take much of it to
-/// give up a connection whose round trips were long.
+/// A client must be back in its seat after this long without any fault. QUIC may need much of that
+/// time to give up on a connection whose round trips were long.
 const RECOVERY: Duration = Duration::from_secs(35);
 
 #[derive(Default)]
-pub(crate) struct Trouble {
-    /// The start of the latest spell of faults. Those within [`RECOVERY`] of each other are one spell.
+pub(crate) struct FaultSpell {
+    /// When the latest spell began. Faults that are less than [`RECOVERY`] apart form one spell.
     began_at: Duration,
+    /// When the player was last affected by a fault.
     last_seen_at: Option<Duration>,
-    /// The machines on which a run of theirs may end as a disconnect.
+    /// The machines on which the player's run may end as a disconnect.
     excused_on: BTreeSet<usize>,
 }
 
-impl Trouble {
-    /// Notes that a fault holds at `now`. Gives how long the spell has lasted.
+impl FaultSpell {
+    /// Notes that a fault affects the player at `now`. Returns how long the spell has lasted.
     pub fn note_fault(&mut self, now: Duration) -> Duration {
         if self.has_had_time_to_recover(now) {
             self.began_at = now;
@@ -30,12 +31,13 @@ impl Trouble {
         self.last_seen_at.is_none_or(|at| now >= at + RECOVERY)
     }
 
-    /// The player left on purpose, or was kept away for longer than the grace.
+    /// Allows the player's run on this machine to end as a disconnect, because they left on purpose or
+    /// were kept away for longer than the grace period.
     pub fn excuse(&mut self, machine: usize) {
         self.excused_on.insert(machine);
     }
 
-    /// The player is in camp on this machine, so it holds no run of theirs.
+    /// Withdraws the excuse once the player is in camp on this machine, and so has no run there.
     pub fn end_excuse(&mut self, machine: usize) {
         self.excused_on.remove(&machine);
     }

@@ -1,4 +1,4 @@
-//! All that can go wrong.
+//! Injects the faults of a run. Each function returns what it did, as a line for the history.
 
 use std::net::Ipv4Addr;
 
@@ -8,22 +8,22 @@ use rand::RngExt;
 
 use crate::choices::{LINKS, any_config, duration, link, pick};
 use crate::database::Health;
-use crate::monkey::Mood;
+use crate::monkey::Behaviour;
 use crate::restart::{Restart, Stop};
 use crate::world::World;
 
 impl World {
-    /// Gives what it did, for the history.
+    /// Injects one random fault into a server, the database or a player.
     pub(crate) fn inject_fault(&mut self) -> String {
         if self.rng.random_ratio(1, 8)
-            && let Some(fault) = self.strand_traveller()
+            && let Some(fault) = self.cut_off_redirected_player()
         {
             return fault;
         }
         match self.rng.random_range(0..100) {
             0..25 => {
                 let index = self.rng.random_range(0..self.machines.len());
-                format!("server {index}: {}", self.trouble_server(index))
+                format!("server {index}: {}", self.inject_server_fault(index))
             }
             25..35 => {
                 use Health::{Down, LosingAnswers, Slow, Up};
@@ -33,19 +33,25 @@ impl World {
             }
             _ => {
                 let index = self.rng.random_range(0..self.people.len());
-                let fault = self.trouble_person(index);
+                let fault = self.inject_person_fault(index);
                 format!("{}: {fault}", self.people[index].name)
             }
         }
     }
 
-    /// Now and then kills one end of a hand-over that is under way. `sent_on` is each server's count
-    /// as it was before the last step.
-    pub(crate) fn cut_hand_over(&mut self, sent_on: &[u64]) -> Option<String> {
-        let sender =
-            self.machines.iter().zip(sent_on).position(|(it, before)| it.redirects() > *before);
+    /// Sometimes kills the sender or the receiver of a hand-over that is under way.
+    /// `redirects_before` holds each server's count of redirects from before the last step.
+    pub(crate) fn cut_hand_over(&mut self, redirects_before: &[u64]) -> Option<String> {
+        let sender = self
+            .machines
+            .iter()
+            .zip(redirects_before)
+            .position(|(machine, before)| machine.redirects() > *before);
         let receiver = self.people.iter().find_map(|person| person.ticket);
-        let (end, index) = match sender.or(receiver).map(|_| self.rng.random_range(0..6))? {
+        if sender.is_none() && receiver.is_none() {
+            return None;
+        }
+        let (end, index) = match self.rng.random_range(0..6) {
             0 => ("sender", sender?),
             1 => ("receiver", receiver?),
             _ => return None,
@@ -56,9 +62,9 @@ impl World {
         Some(format!("server {index}: is killed as the {end} of a hand-over, for {downtime:?}"))
     }
 
-    /// Parts a player from a run that is on another server than the one that they typed, for long
-    /// enough that their game dials again. Seeds would seldom come to that by chance.
-    fn strand_traveller(&mut self) -> Option<String> {
+    /// Cuts a player off from a run on a server that they were redirected to, for so long that their
+    /// client dials again. The other faults would seldom combine into this case by chance.
+    fn cut_off_redirected_player(&mut self) -> Option<String> {
         let person = self.people.iter_mut().find(|person| {
             person.monkey(&self.machines).is_some_and(|monkey| {
                 let client = monkey.client();
@@ -87,7 +93,7 @@ impl World {
         ))
     }
 
-    fn trouble_server(&mut self, index: usize) -> String {
+    fn inject_server_fault(&mut self, index: usize) -> String {
         let is_only_server = self.machines.len() == 1;
         let machine = &mut self.machines[index];
         let rng = &mut self.rng;
@@ -124,8 +130,8 @@ impl World {
                 format!("is cut off from players for {length:?}")
             }
             6..11 => {
-                machine.drain_limit = self.pace.drain_limit(rng);
-                machine.reload(any_config(self.pace, rng));
+                machine.drain_limit = self.timing.drain_limit(rng);
+                machine.reload(any_config(self.timing, rng));
                 "reloads".to_owned()
             }
             _ => {
@@ -139,16 +145,17 @@ impl World {
         }
     }
 
-    fn trouble_person(&mut self, index: usize) -> String {
+    fn inject_person_fault(&mut self, index: usize) -> String {
         let person = &mut self.people[index];
         let rng = &mut self.rng;
         let Some(id) = person.game else { return "is away".to_owned() };
         let net = &mut self.machines[person.machine].net;
         match rng.random_range(0..20) {
             0..8 => {
-                use Mood::{Idle, Mashing, Playing, Wheeling};
-                person.mood = pick(&[Playing, Idle, Mashing, Mashing, Wheeling, Wheeling], rng);
-                format!("{:?}", person.mood)
+                use Behaviour::{Idle, Mashing, Playing, Scrolling};
+                person.behaviour =
+                    pick(&[Playing, Idle, Mashing, Mashing, Scrolling, Scrolling], rng);
+                format!("{:?}", person.behaviour)
             }
             8..14 => {
                 let spec = pick(&LINKS, rng);
@@ -169,15 +176,16 @@ impl World {
             16..18 => {
                 let address = Ipv4Addr::new(192, 0, 2, rng.random_range(1..4));
                 net.set_address(id, address.into());
-                person.trouble.note_fault(self.now);
+                person.fault_spell.note_fault(self.now);
                 format!("moves to {address}")
             }
             roll => {
                 let crashes = roll == 18;
                 let machine = rng.random_range(0..self.known_machines);
-                match crashes {
-                    true => person.crash(&mut self.machines),
-                    false => person.quit(&mut self.machines),
+                if crashes {
+                    person.crash(&mut self.machines);
+                } else {
+                    person.quit(&mut self.machines);
                 }
                 person.relaunch(self.now, machine);
                 format!(

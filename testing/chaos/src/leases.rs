@@ -1,11 +1,13 @@
-//! The leases of the servers that share the database, by the rules of the store on PostgreSQL.
+//! The leases of the servers that share the database, with the rules of the store on PostgreSQL.
+//!
+//! While a server's lease is live, no other server may open a character that is in a run there.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use gloam_server::storage::{Character, CharacterId, LEASE_LIFE};
 
-/// One life of a server. The number is also its number in the fleet.
+/// The lease of one server process. Its number is also the server's number in the fleet.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Lease {
     pub number: u64,
@@ -35,9 +37,11 @@ impl Leases {
         self.renewed_at.remove(&lease);
     }
 
-    /// No lease can be renewed while the database is down, so none ages.
+    /// Extends every lease by `length` of an outage, in which no server could have renewed its own.
     pub fn pause(&mut self, length: Duration) {
-        self.renewed_at.values_mut().for_each(|renewed_at| *renewed_at += length);
+        for renewed_at in self.renewed_at.values_mut() {
+            *renewed_at += length;
+        }
     }
 
     pub fn is_live(&self, now: Duration, lease: Lease) -> bool {
@@ -48,7 +52,7 @@ impl Leases {
         self.last_savers.insert(character, lease);
     }
 
-    /// The live server on which a character is in a run.
+    /// Returns the live lease of the server on which a character is in a run, if there is one.
     pub fn holder(&self, now: Duration, character: &Character) -> Option<Lease> {
         let lease = *self.last_savers.get(&character.id)?;
         (character.state.is_in_run && self.is_live(now, lease)).then_some(lease)

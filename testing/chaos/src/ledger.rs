@@ -1,19 +1,22 @@
-//! Every revision that the store has held, to check what players are told against.
+//! Every revision of every character that the store has held. What servers tell players is checked
+//! against it.
 
 use std::collections::BTreeMap;
 
 use gloam_protocol::Camp;
 use gloam_server::storage::{CharacterState, MemoryStore, RunRecord};
 
-/// By name, which no two people in a run share, and then by revision.
 #[derive(Default)]
-pub(crate) struct Ledger(BTreeMap<String, Vec<CharacterState>>);
+pub(crate) struct Ledger {
+    /// Each character's states, indexed by revision. No two characters of a run share a name.
+    revisions: BTreeMap<String, Vec<CharacterState>>,
+}
 
 impl Ledger {
-    /// Call it after each request.
+    /// Copies each new revision from the store. Call this after each request, so that none is missed.
     pub fn note_commits(&mut self, store: &MemoryStore) {
         for character in store.characters() {
-            let revisions = self.0.entry(character.name.to_string()).or_default();
+            let revisions = self.revisions.entry(character.name.to_string()).or_default();
             if revisions.len() == character.revision as usize {
                 revisions.push(character.state.clone());
             }
@@ -21,26 +24,28 @@ impl Ledger {
     }
 
     pub fn saves(&self) -> u64 {
-        self.0.values().map(|revisions| revisions.len() as u64 - 1).sum()
+        self.revisions.values().map(|revisions| revisions.len() as u64 - 1).sum()
     }
 
-    /// What a server confirms must already be stored.
+    /// Checks that the state which a server has confirmed to a player is already stored.
     pub fn check_confirmed(&self, camp: &Camp) -> Result<(), String> {
         let Camp { name, revision, profile, unseen_report, .. } = camp;
-        let stored = self.0.get(name.as_str()).and_then(|it| it.get(*revision as usize));
-        match stored.is_some_and(|it| (&it.profile, &it.unseen_report) == (profile, unseen_report))
-        {
-            true => Ok(()),
-            false => Err(format!("{name} was told of a revision {revision} that is not stored")),
+        let stored =
+            self.revisions.get(name.as_str()).and_then(|states| states.get(*revision as usize));
+        match stored {
+            Some(state) if state.profile == *profile && state.unseen_report == *unseen_report => {
+                Ok(())
+            }
+            _ => Err(format!("{name} was told of a revision {revision} that is not stored")),
         }
     }
 
-    /// Each run that was begun has at most one result, and the history of runs has each once.
+    /// Checks that each run has at most one result, and that the history of runs lists each result once.
     pub fn check_results(&self, store: &MemoryStore) -> Result<(), String> {
         for character in store.characters() {
             let name = &character.name;
             let mut results = Vec::new();
-            for [before, after] in self.0[name.as_str()].array_windows() {
+            for [before, after] in self.revisions[name.as_str()].array_windows() {
                 match &after.unseen_report {
                     Some(report) if before.is_in_run => results.push(RunRecord::from(report)),
                     Some(_) => return Err(format!("{name} has a result without a run")),
@@ -90,7 +95,7 @@ mod tests {
                 character: CharacterId(0),
                 from_revision,
                 operation: OperationId(from_revision.into()),
-                finished: state.unseen_report.as_ref().map(|it| Finished::Run(it.into())),
+                finished: state.unseen_report.as_ref().map(|report| Finished::Run(report.into())),
                 state: state.clone(),
             }))
         };

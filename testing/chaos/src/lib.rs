@@ -1,12 +1,16 @@
-//! The whole system under a seeded schedule of faults, over real QUIC in virtual time.
+//! Tests of the whole system against faults, and against [clients that break the rules](hostile).
 //!
-//! Up to three servers share a database, some as a fleet, and a few people play on them. For a while
-//! anything may break. Then all is healed, and everyone must play again. Throughout, nobody may be
-//! thrown out or pass a limit, no player may be told of a save that the database does not hold, and
-//! no fault that is shorter than the grace may cost a player their seat.
+//! [`run_chaos`] runs up to three servers that share a database, alone or as a fleet, and a few
+//! players, over real QUIC in virtual time. For a while a seed injects faults into any of them. Then
+//! every fault is healed, and everyone must get to play again. Throughout the run:
+//!
+//! - No player may be thrown out, or exceed one of the server's limits.
+//! - No player may be told of a save that the database does not hold.
+//! - No fault that is shorter than the grace period may cost a player their seat.
 
 mod choices;
 mod database;
+mod fault_spell;
 mod faults;
 pub mod hostile;
 mod leases;
@@ -16,12 +20,11 @@ mod monkey;
 mod person;
 mod process;
 mod restart;
-mod seats;
+mod seat_checks;
 mod setup;
 mod store_connection;
 #[cfg(test)]
 mod tests;
-mod trouble;
 mod world;
 
 use std::any::Any;
@@ -30,14 +33,14 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use self::world::World;
 
-/// What a run went through.
+/// Counts of what happened in some runs, which show that the faults were really exercised.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct ChaosTotals {
     pub faults: u64,
     pub restarts: u64,
     pub reconnects: u64,
     pub hand_overs: u64,
-    /// In the middle of which one end was killed.
+    /// Hand-overs during which the sending or the receiving server was killed.
     pub cut_hand_overs: u64,
     pub saves: u64,
     pub results: u64,
@@ -59,18 +62,21 @@ impl std::ops::AddAssign for ChaosTotals {
 pub struct ChaosFailure {
     pub seed: u64,
     pub problem: String,
-    /// Every fault up to then, a line each.
+    /// A line for each fault that was injected before the failure.
     pub history: Vec<String>,
 }
 
 impl fmt::Display for ChaosFailure {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(f, "seed {} failed: {}", self.seed, self.problem)?;
-        self.history.iter().try_for_each(|line| write!(f, "\n  {line}"))
+        for line in &self.history {
+            write!(f, "\n  {line}")?;
+        }
+        Ok(())
     }
 }
 
-/// The same seed always gives the same run.
+/// Runs the simulation once. The same seed always gives the same run.
 pub fn run_chaos(seed: u64) -> Result<ChaosTotals, ChaosFailure> {
     let mut world = World::new(seed);
     let outcome = catch_unwind(AssertUnwindSafe(|| world.run()));

@@ -1,4 +1,5 @@
-//! A real client whose player by turns plays, idles, and hammers all that the screen offers.
+//! Monkey testing: a real client whose player sometimes plays, sometimes idles, and sometimes presses
+//! every control at random.
 
 use std::collections::BTreeSet;
 use std::time::Duration;
@@ -21,47 +22,49 @@ use rand::seq::IndexedRandom;
 use crate::choices::pick;
 
 const FRAME_RATES: [u32; 5] = [15, 50, 60, 144, 240];
-/// How often a player who is in no hurry looks at the screen.
-const GLANCE: Duration = Duration::from_millis(250);
+/// The time between two actions of a player who does not act on every frame.
+const SLOW_FRAME: Duration = Duration::from_millis(250);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Mood {
-    /// As a bot does.
+pub(crate) enum Behaviour {
+    /// Plays as a bot does.
     Playing,
     Idle,
     /// Presses something on every frame.
     Mashing,
-    /// Plays, and turns the wheel on every frame.
-    Wheeling,
+    /// Plays, and scrolls the mouse wheel on every frame.
+    Scrolling,
     /// Leaves any round or queue, and stays out.
-    Retiring,
+    Leaving,
 }
 
 pub(crate) struct Monkey {
-    pub mood: Mood,
-    /// The server's, as its host has told it to them.
+    pub behaviour: Behaviour,
+    /// The password that the player gives when asked.
     pub password: String,
-    /// What the server has confirmed, until it is checked.
-    pub camps: Vec<Camp>,
-    /// Whether the server that they typed has sent them away for good.
+    /// The character's states that servers have confirmed since the last check against the ledger.
+    pub unchecked_camps: Vec<Camp>,
+    /// Whether the home server has closed the connection for good.
     pub was_kicked: bool,
-    /// Since it was last cleared, and since they last asked to leave a round, they have been in camp.
+    /// Whether the player has been in camp since this was last cleared. Leaving a round clears it too.
     pub has_seen_camp: bool,
-    /// Since it was last cleared, they have asked to leave a round.
+    /// Whether the player has asked to leave a round since this was last cleared.
     pub has_left_run: bool,
-    /// The machines whose hosts tell them the password: the one that they typed, and those that
-    /// have let them in.
+    /// The machines that may ask the player for a password: the home server, and any that has
+    /// admitted the player before.
     pub visited: BTreeSet<usize>,
-    /// The machines of the server that they typed, and of the one that their game now dials.
+    /// The machine whose address the player typed.
     pub home: usize,
+    /// The machine that the client now dials or is connected to.
     pub dialled: usize,
-    /// Since it was last cleared, they have been given a ticket to this machine.
+    /// The machine that the client has been redirected to since this was last cleared, if any.
     pub ticket: Option<usize>,
-    /// The server of each ticket that they have been given, by its number in the fleet.
+    /// For each redirect so far, the number in the fleet of the server that it led to.
     pub ticket_numbers: Vec<u64>,
     player: Player,
     name: String,
     rng: SeededRng,
+    /// The time between two frames.
     frame: Duration,
     next_frame: Duration,
     controls: Input,
@@ -76,9 +79,9 @@ impl Monkey {
             Mode::Extraction => Player::bot(name, seed),
         };
         Self {
-            mood: Mood::Playing,
+            behaviour: Behaviour::Playing,
             password: String::new(),
-            camps: Vec::new(),
+            unchecked_camps: Vec::new(),
             was_kicked: false,
             has_seen_camp: false,
             has_left_run: false,
@@ -101,47 +104,49 @@ impl Monkey {
     }
 
     /// Whether a snapshot has come since the last call.
-    pub fn take_has_heard(&mut self) -> bool {
+    pub fn take_has_new_snapshot(&mut self) -> bool {
         self.player.client.take_snapshot_stats().count() > 0
     }
 
-    fn is_bot_in_charge(&self) -> bool {
-        matches!(self.mood, Mood::Playing | Mood::Wheeling)
+    fn is_played_by_bot(&self) -> bool {
+        matches!(self.behaviour, Behaviour::Playing | Behaviour::Scrolling)
     }
 
     fn on_frame(&mut self, now: Duration) {
         let client = &mut self.player.client;
-        match (self.mood, client.stage()) {
+        match (self.behaviour, client.stage()) {
             (_, Stage::Password { .. }) if !client.is_waiting() => {
                 client.give_password(&self.password);
             }
-            (Mood::Mashing, _) => self.mash(now),
-            (Mood::Wheeling, Stage::Round) => self.turn_wheel(),
-            (Mood::Playing, Stage::Characters) => {}
-            // The bot in charge would wait for friends who have other plans.
-            (Mood::Playing, _) if client.social().party.is_some() && !client.is_waiting() => {
+            (Behaviour::Mashing, _) => self.mash(now),
+            (Behaviour::Scrolling, Stage::Round) => self.scroll_wheel(),
+            (Behaviour::Playing, Stage::Characters) => {}
+            // The bot would wait for the other members of a party, who may never queue.
+            (Behaviour::Playing, _) if client.social().party.is_some() && !client.is_waiting() => {
                 client.request(Request::Party(PartyRequest::Leave));
             }
-            (Mood::Playing, Stage::Round) if client.is_following() => client.leave_run(),
-            (Mood::Retiring, Stage::Round | Stage::Loading) => client.leave_run(),
-            (Mood::Retiring, Stage::Queue(_)) => client.leave_queue(),
+            (Behaviour::Playing, Stage::Round) if client.is_following() => client.leave_run(),
+            (Behaviour::Leaving, Stage::Round | Stage::Loading) => client.leave_run(),
+            (Behaviour::Leaving, Stage::Queue(_)) => client.leave_queue(),
             _ => {}
         }
     }
 
-    fn turn_wheel(&mut self) {
+    fn scroll_wheel(&mut self) {
         let client = &mut self.player.client;
         match client.round::<Raid>() {
             Some(_) => client.act(RoomRequest::ChooseKit(pick(&Kit::ALL, &mut self.rng))),
             None => {
                 let steps = pick(&[1, -1], &mut self.rng);
                 let step = client.round::<Run>().and_then(|run| run.step_chain(steps));
-                step.into_iter().for_each(|step| client.act(step));
+                if let Some(step) = step {
+                    client.act(step);
+                }
             }
         }
     }
 
-    /// Unlike the screens, it does not wait for an answer before it asks again.
+    /// Does something at random. Unlike the real screens, this does not wait for the last answer.
     fn mash(&mut self, now: Duration) {
         let client = &mut self.player.client;
         let rng = &mut self.rng;
@@ -160,7 +165,7 @@ impl Monkey {
                 }
             }
             (Stage::Round, 0) => client.leave_run(),
-            (Stage::Round, 1..30) => self.turn_wheel(),
+            (Stage::Round, 1..30) => self.scroll_wheel(),
             (Stage::Round, 30..50) => {
                 if let Some(fight) = client.round::<Run>().and_then(|run| run.fight.as_ref()) {
                     client.act(Action::Fight { turn: fight.turn, action: fight.sensible_action() });
@@ -169,7 +174,9 @@ impl Monkey {
             (Stage::Round, _) => {
                 let controls = &mut self.controls;
                 controls.heading = rng.random_bool(0.8).then(|| Angle(rng.random()));
-                (controls.aim.0, controls.sprint, controls.primary_held) = rng.random();
+                controls.aim = Angle(rng.random());
+                controls.sprint = rng.random();
+                controls.primary_held = rng.random();
                 let Input { primary_presses, ability_presses, drop_presses, .. } = controls;
                 for presses in [primary_presses, ability_presses, drop_presses] {
                     *presses = presses.wrapping_add(rng.random_range(0..2));
@@ -185,12 +192,14 @@ impl ClientApp for Monkey {
     fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         match event {
             ClientEvent::Message(bytes) => match Reply::decode(bytes) {
-                Ok(Reply::Resuming(camp)) => self.camps.push(*camp),
+                Ok(Reply::Resuming(camp)) => self.unchecked_camps.push(*camp),
                 Ok(Reply::Camp(camp)) => {
-                    self.camps.push(*camp);
+                    self.unchecked_camps.push(*camp);
                     self.has_seen_camp = true;
                 }
-                Ok(Reply::Welcome { .. }) => _ = self.visited.insert(self.dialled),
+                Ok(Reply::Welcome { .. }) => {
+                    self.visited.insert(self.dialled);
+                }
                 Ok(Reply::SentOn(Ticket { to, .. })) => {
                     self.ticket = to.address.parse().ok();
                     self.ticket_numbers.push(to.number);
@@ -206,24 +215,27 @@ impl ClientApp for Monkey {
     }
 
     fn update(&mut self, now: Duration) {
-        match self.is_bot_in_charge() {
-            true => self.player.update(now),
-            false => self.player.client.update(now),
+        if self.is_played_by_bot() {
+            self.player.update(now);
+        } else {
+            self.player.client.update(now);
         }
         if now >= self.next_frame {
-            let is_hasty = matches!(self.mood, Mood::Mashing | Mood::Wheeling);
-            self.next_frame = now + if is_hasty { self.frame } else { GLANCE };
+            let acts_every_frame =
+                matches!(self.behaviour, Behaviour::Mashing | Behaviour::Scrolling);
+            self.next_frame = now + if acts_every_frame { self.frame } else { SLOW_FRAME };
             self.on_frame(now);
         }
     }
 
     fn poll(&mut self) -> Option<ClientAction> {
-        // Each machine has a network of its own, between which the world carries a game.
+        // Each machine has a network of its own. So a dial to another machine closes the connection
+        // here, and `Person` then moves the client to the other network.
         let outgoing = self.player.poll()?;
         let machine = match &outgoing {
             ClientAction::Redial => self.home,
             ClientAction::DialElsewhere(address) => {
-                address.parse().expect("it is a machine's place")
+                address.parse().expect("an address is a machine's index")
             }
             ClientAction::Message(request) => {
                 if Request::decode(request) == Ok(Request::LeaveRun) {
@@ -234,25 +246,26 @@ impl ClientApp for Monkey {
             }
             _ => return Some(outgoing),
         };
-        Some(match std::mem::replace(&mut self.dialled, machine) == machine {
-            true => ClientAction::Redial,
-            false => {
-                ClientAction::Close { reason: "it has gone elsewhere".into(), may_return: true }
-            }
-        })
+        if machine == self.dialled {
+            return Some(ClientAction::Redial);
+        }
+        self.dialled = machine;
+        Some(ClientAction::Close { reason: "it has gone elsewhere".into(), may_return: true })
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        let own = match self.is_bot_in_charge() {
-            true => self.player.next_wake(),
-            false => self.client().next_wake(),
+        let own = if self.is_played_by_bot() {
+            self.player.next_wake()
+        } else {
+            self.client().next_wake()
         };
         Some(own.map_or(self.next_frame, |own| own.min(self.next_frame)))
     }
 }
 
 fn social_request(client: &Client, rng: &mut SeededRng) -> Request {
-    let other = client.social().online.listed.choose(rng).map_or(PlayerId([0; 8]), |it| it.id);
+    let other =
+        client.social().online.listed.choose(rng).map_or(PlayerId([0; 8]), |player| player.id);
     let channel =
         pick(&[ChatChannel::Party, ChatChannel::Team, ChatChannel::Room, ChatChannel::Camp], rng);
     let ping =
@@ -278,7 +291,8 @@ fn social_request(client: &Client, rng: &mut SeededRng) -> Request {
 }
 
 fn camp_action(client: &Client, rng: &mut SeededRng) -> CampAction {
-    let monster = client.profile().and_then(|profile| profile.team.choose(rng)).map(|it| it.id);
+    let monster =
+        client.profile().and_then(|profile| profile.team.choose(rng)).map(|monster| monster.id);
     match (rng.random_range(0..4), monster, client.content()) {
         (0, Some(monster), _) => {
             CampAction::Rename { monster, name: rng.random::<u8>().to_string() }

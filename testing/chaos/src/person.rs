@@ -1,4 +1,4 @@
-//! One identity, and the game that they run, quit and start again.
+//! One player with one identity, who starts the game, quits or crashes, and starts it again.
 
 use std::time::Duration;
 
@@ -12,43 +12,49 @@ use gloam_rules::SeededRng;
 use rand::RngExt;
 
 use crate::choices::{DEAD_LINK, GOOD_LINK, link};
+use crate::fault_spell::FaultSpell;
 use crate::leases::Lease;
 use crate::ledger::Ledger;
 use crate::machine::Machine;
-use crate::monkey::{Monkey, Mood};
-use crate::trouble::Trouble;
+use crate::monkey::{Behaviour, Monkey};
 
 /// How long someone takes to start the game again, or to press Retry.
-const RELAUNCH: Duration = Duration::from_secs(1);
+const RELAUNCH_DELAY: Duration = Duration::from_secs(1);
 
 pub(crate) struct Person {
     pub name: String,
     pub link: LinkSpec,
-    pub mood: Mood,
-    /// The place of their server among the machines.
+    pub behaviour: Behaviour,
+    /// The index of the machine whose network the person's client is on.
     pub machine: usize,
-    /// `None` while their game is not running.
+    /// The person's client on that network, or `None` while their game is not running.
     pub game: Option<ClientId>,
-    /// Since this was last cleared, they have had a snapshot of a round.
+    /// Whether the client has received a snapshot since this was last cleared.
     pub has_played: bool,
-    /// The machine that they were sent on to in the last step.
+    /// The machine that the client was redirected to in the last step, if any.
     pub ticket: Option<usize>,
     pub hand_overs: u64,
     pub frozen_until: Duration,
-    pub trouble: Trouble,
-    /// Whether they have ever started the game on another server than they were on.
+    pub fault_spell: FaultSpell,
+    /// Whether the person has ever restarted the game on a different server than they were on.
     pub has_changed_servers: bool,
-    /// Whether their system reports a closed port or a dead link, so that a dial fails at once.
-    pub hears_of_errors: bool,
-    /// What they queue for. Without one, each start of their game picks a mode.
+    /// Whether the person's system reports a closed port or a dead link, so that a dial fails at once.
+    pub gets_icmp_errors: bool,
+    /// The mode to queue for. If this is `None`, each start of the game picks one.
     pub mode: Option<Mode>,
-    /// Their link as the game has it, which is dead while their server is blocked.
+    /// The link that the client really has: `link`, or a dead one while its server is blocked.
     link_in_use: LinkSpec,
+    /// The reconnections of the earlier starts of the game.
     reconnects: u64,
     credentials: Credentials,
-    /// When they next start the game, and on which machine's server.
-    launch: Option<(Duration, usize)>,
+    launch: Option<Launch>,
     has_quit: bool,
+}
+
+/// When a person next starts the game, and which machine they dial.
+struct Launch {
+    at: Duration,
+    machine: usize,
 }
 
 impl Person {
@@ -58,10 +64,10 @@ impl Person {
             link_in_use: link.clone(),
             link,
             frozen_until: Duration::ZERO,
-            trouble: Trouble::default(),
+            fault_spell: FaultSpell::default(),
             mode: None,
-            hears_of_errors: rng.random(),
-            mood: Mood::Playing,
+            gets_icmp_errors: rng.random(),
+            behaviour: Behaviour::Playing,
             machine,
             game: None,
             has_played: false,
@@ -69,37 +75,43 @@ impl Person {
             hand_overs: 0,
             reconnects: 0,
             credentials: Credentials::from_seed(&GLOAMRUN, rng.random()),
-            launch: Some((Duration::ZERO, machine)),
+            launch: Some(Launch { at: Duration::ZERO, machine }),
             has_changed_servers: false,
             has_quit: false,
         }
     }
 
-    /// How often their game has come back by itself.
+    /// Returns how often the person's clients have reconnected by themselves.
     pub fn reconnects(&self, machines: &[Machine]) -> u64 {
-        self.reconnects + self.monkey(machines).map_or(0, |it| it.client().reconnects().into())
+        self.reconnects
+            + self.monkey(machines).map_or(0, |monkey| monkey.client().reconnects().into())
     }
 
-    /// Says goodbye, and does not come back unless told to.
+    /// Closes the connection with a goodbye. The person returns only after [`Self::relaunch`].
     pub fn quit(&mut self, machines: &mut [Machine]) {
-        self.game.inspect(|&id| machines[self.machine].net.close_client(id, "the player left"));
+        if let Some(id) = self.game {
+            machines[self.machine].net.close_client(id, "the player left");
+        }
         self.launch = None;
         self.has_quit = true;
-        self.trouble.excuse(self.machine);
+        self.fault_spell.excuse(self.machine);
     }
 
+    /// Ends the game without telling the server.
     pub fn crash(&mut self, machines: &mut [Machine]) {
         self.reconnects = self.reconnects(machines);
-        self.game.take().map(|id| machines[self.machine].net.drop_client(id));
+        if let Some(id) = self.game.take() {
+            machines[self.machine].net.drop_client(id);
+        }
     }
 
     pub fn relaunch(&mut self, now: Duration, machine: usize) {
         self.has_changed_servers |= machine != self.machine;
-        self.launch = Some((now + RELAUNCH, machine));
+        self.launch = Some(Launch { at: now + RELAUNCH_DELAY, machine });
     }
 
-    /// Whether they are in the menus, with nothing outstanding.
-    pub fn is_at_rest(&self, machines: &[Machine]) -> bool {
+    /// Whether the person is in the menus, with no request unanswered and no restart planned.
+    pub fn is_idle_in_menus(&self, machines: &[Machine]) -> bool {
         let client = self.monkey(machines).filter(|_| self.launch.is_none()).map(Monkey::client);
         client.filter(|client| !client.is_waiting()).is_some_and(|client| {
             use Stage::{Camp, Characters, MatchOver, Results};
@@ -107,21 +119,21 @@ impl Person {
         })
     }
 
-    /// Whether their game or their link suffers a fault.
+    /// Whether the person's game or link has a fault.
     pub fn has_fault(&self, now: Duration) -> bool {
         let is_away = self.game.is_none() || self.launch.is_some() || self.has_quit;
         is_away || now < self.frozen_until || self.link != link(GOOD_LINK)
     }
 
-    /// A run that they have left on purpose is a disconnect.
+    /// Excuses the person if they have just left a run on purpose, which is stored as a disconnect.
     pub fn note_leaving(&mut self, machines: &mut [Machine]) {
         let Some(id) = self.game else { return };
         if std::mem::take(&mut machines[self.machine].net.client_mut(id).has_left_run) {
-            self.trouble.excuse(self.machine);
+            self.fault_spell.excuse(self.machine);
         }
     }
 
-    /// Whether a character is theirs.
+    /// Whether a character is this person's. Its name then begins with the person's name.
     pub fn owns(&self, character: &str) -> bool {
         character.split(' ').next() == Some(&self.name)
     }
@@ -132,14 +144,14 @@ impl Person {
 
     pub fn describe(&self, machines: &[Machine]) -> String {
         let client = self.monkey(machines).map(Monkey::client);
-        let state = client.map(|it| (it.stage(), it.is_cut_off(), it.is_waiting()));
+        let state = client.map(|client| (client.stage(), client.is_cut_off(), client.is_waiting()));
         format!(
             "{} is on server {} at (stage, cut off, waiting) {state:?}",
             self.name, self.machine
         )
     }
 
-    /// Looks at the screen, and starts the game if that is due.
+    /// Starts the game if that is due, follows it to another server, and checks what it shows.
     pub fn update(
         &mut self,
         machines: &mut [Machine],
@@ -147,7 +159,7 @@ impl Person {
         rng: &mut SeededRng,
     ) -> Result<(), String> {
         let now = machines[self.machine].net.now();
-        if let Some((_, machine)) = self.launch.take_if(|(at, _)| *at <= now) {
+        if let Some(Launch { machine, .. }) = self.launch.take_if(|launch| launch.at <= now) {
             self.crash(machines);
             let monkey = Monkey::new(&self.name, machine, self.mode, rng.random());
             let net = &mut machines[machine].net;
@@ -160,22 +172,23 @@ impl Person {
         self.check_last_ticket(machines)?;
         let Some(id) = self.game else { return Ok(()) };
         let monkey = machines[self.machine].net.client_mut(id);
-        for camp in monkey.camps.drain(..) {
+        for camp in monkey.unchecked_camps.drain(..) {
             ledger.check_confirmed(&camp)?;
         }
         if std::mem::take(&mut monkey.has_seen_camp) && !self.has_quit {
-            self.trouble.end_excuse(self.machine);
+            self.fault_spell.end_excuse(self.machine);
         }
-        self.travel(machines);
+        self.follow_dial(machines);
 
-        let (Some(id), machine) = (self.game, &mut machines[self.machine]) else { return Ok(()) };
+        let Some(id) = self.game else { return Ok(()) };
+        let machine = &mut machines[self.machine];
         self.update_link(id, machine);
         let password = machine.password().cloned().unwrap_or_default();
         let monkey = machine.net.client_mut(id);
-        monkey.mood = self.mood;
+        monkey.behaviour = self.behaviour;
         monkey.password = password;
         self.ticket = monkey.ticket.take();
-        self.has_played |= monkey.take_has_heard() && self.launch.is_none();
+        self.has_played |= monkey.take_has_new_snapshot() && self.launch.is_none();
 
         match monkey.client().stage() {
             Stage::Password { .. }
@@ -186,9 +199,10 @@ impl Person {
                     self.name
                 ))
             }
-            // A first dial that fails again and again is the player's to repeat.
+            // A client that has never got in gives up after some tries, and the player presses Retry.
             Stage::Closed(_) if monkey.client().rules().is_none() && !monkey.was_kicked => {
-                self.launch.get_or_insert((now + RELAUNCH, monkey.home));
+                self.launch
+                    .get_or_insert(Launch { at: now + RELAUNCH_DELAY, machine: monkey.home });
                 Ok(())
             }
             Stage::Closed(reason) => Err(format!("{} was thrown out: {reason}", self.name)),
@@ -198,7 +212,7 @@ impl Person {
 
     fn update_link(&mut self, id: ClientId, machine: &mut Machine) {
         let dead_link = link(DEAD_LINK);
-        if self.hears_of_errors && (machine.is_down() || self.link == dead_link) {
+        if self.gets_icmp_errors && (machine.is_down() || self.link == dead_link) {
             machine.net.report_unreachable(id);
         }
         let wanted = if machine.is_blocked() { dead_link } else { self.link.clone() };
@@ -208,7 +222,7 @@ impl Person {
         }
     }
 
-    /// One try at a sibling that lets nobody in is enough.
+    /// Checks that the person is not redirected twice to a sibling that admits nobody.
     fn check_last_ticket(&self, machines: &[Machine]) -> Result<(), String> {
         let numbers = self.monkey(machines).map(|monkey| monkey.ticket_numbers.as_slice());
         let Some([earlier @ .., last]) = numbers else { return Ok(()) };
@@ -224,10 +238,13 @@ impl Person {
         Ok(())
     }
 
-    /// Takes the game to the network of the server that it dials.
-    fn travel(&mut self, machines: &mut [Machine]) {
-        let to = self.monkey(machines).map(|it| it.dialled).filter(|&to| to != self.machine);
-        let (Some(id), Some(to), false) = (self.game, to, self.has_quit) else { return };
+    /// Moves the client to the network of the server that it now dials, since each machine has its own.
+    fn follow_dial(&mut self, machines: &mut [Machine]) {
+        let Some(id) = self.game else { return };
+        let to = machines[self.machine].net.client(id).dialled;
+        if to == self.machine || self.has_quit {
+            return;
+        }
         let from = &mut machines[self.machine].net;
         let clock = from.client_now(id);
         let monkey = from.drop_client(id);

@@ -1,4 +1,4 @@
-//! Seeds of the whole simulation, and single faults of a fleet on the same machines.
+//! Runs some seeds of the whole simulation, and stages single faults on the same machinery.
 
 use std::time::Duration;
 
@@ -8,9 +8,9 @@ use gloam_protocol::{HandOverFailure, Mode};
 use gloam_rules::seeded;
 use gloam_server::Config;
 
-use crate::choices::{DEAD_LINK, GOOD_LINK, Pace, link, open_config};
+use crate::choices::{DEAD_LINK, GOOD_LINK, Timing, link, open_config};
 use crate::database::Health;
-use crate::monkey::Mood;
+use crate::monkey::Behaviour;
 use crate::restart::{Restart, Stop};
 use crate::setup::Setup::{self, EmptyAllowList, Firewalled, Ordinary, OtherPassword, Small};
 use crate::world::World;
@@ -35,23 +35,27 @@ fn secs(seconds: u64) -> Duration {
     Duration::from_secs(seconds)
 }
 
-fn for_good(stop: Stop) -> Restart {
+fn without_return(stop: Stop) -> Restart {
     Restart::plain(stop, secs(600))
 }
 
 impl World {
-    /// A fleet with the usual grace, whose servers know each other. Everyone has typed the address
-    /// of the first, and nobody's game runs yet.
+    /// A fleet with the default grace period, whose servers know each other. No game runs yet.
     fn quiet_fleet(setups: &[Setup], people: usize) -> Self {
-        let pace = Pace { grace: secs(120), has_long_rounds: true };
-        let mut world = Self::with(setups, true, pace, people, seeded(1));
-        let config = Config { password: None, fill: 0, ..open_config(pace, &mut world.rng) };
-        world.machines.iter_mut().for_each(|machine| machine.reload(config.clone()));
-        world.people.iter_mut().for_each(|person| person.quit(&mut world.machines));
+        let timing = Timing { grace: secs(120), has_long_rounds: true };
+        let mut world = Self::with(setups, true, timing, people, seeded(1));
+        let config = Config { password: None, fill: 0, ..open_config(timing, &mut world.rng) };
+        for machine in &mut world.machines {
+            machine.reload(config.clone());
+        }
+        for person in &mut world.people {
+            person.quit(&mut world.machines);
+        }
         world.pass(secs(1));
         world
     }
 
+    /// Lets time pass, in which nothing in a cave can end a run.
     #[track_caller]
     fn pass(&mut self, length: Duration) {
         let end = self.now + length;
@@ -64,14 +68,15 @@ impl World {
         }
     }
 
-    /// Starts a person's game on the first server, and has them stand in a run. Gives its machine.
+    /// Starts a person's game on the first server, and has them stand still in a run.
+    /// Returns the machine that the run is on.
     #[track_caller]
     fn enter_cave(&mut self, person: usize) -> usize {
         self.people[person].mode = Some(Mode::Extraction);
         self.people[person].relaunch(self.now, 0);
         self.pass(secs(10));
         assert_eq!(self.client(person).stage(), &Stage::Round);
-        self.people[person].mood = Mood::Idle;
+        self.people[person].behaviour = Behaviour::Idle;
         self.people[person].machine
     }
 
@@ -79,13 +84,14 @@ impl World {
         self.people[person].monkey(&self.machines).unwrap().client()
     }
 
-    /// The failed hand-overs of which a machine's host is warned.
+    /// Returns the failed hand-overs that a machine's operator is warned of.
     fn warnings(&mut self, machine: usize) -> Vec<HandOverFailure> {
         let siblings = self.machines[machine].admin().unwrap().server.siblings(self.now);
         siblings.into_iter().filter_map(|sibling| sibling.hand_over_failure).collect()
     }
 
-    /// The second person is in a run on the second server, having typed the address of the first.
+    /// A world in which the second person typed the address of the first server, and was redirected
+    /// to a run on the second.
     fn handed_over() -> Self {
         let mut world = Self::quiet_fleet(&[Small, Ordinary], 2);
         assert_eq!([0, 1].map(|person| world.enter_cave(person)), [0, 1]);
@@ -97,7 +103,8 @@ impl World {
     #[track_caller]
     fn assert_back_in_the_run(&mut self) {
         self.pass(secs(20));
-        assert_eq!((self.people[1].machine, self.client(1).stage()), (1, &Stage::Round));
+        assert_eq!(self.people[1].machine, 1);
+        assert_eq!(self.client(1).stage(), &Stage::Round);
         assert!(!self.client(1).is_cut_off());
         assert_eq!(
             self.database.borrow().store.runs().len(),
@@ -119,10 +126,10 @@ fn a_player_who_was_handed_over_gets_their_seat_back_after_a_freeze() {
 
 #[test]
 fn a_player_who_was_handed_over_gets_their_seat_back_while_the_database_is_down() {
-    for hears_of_errors in [false, true] {
+    for gets_icmp_errors in [false, true] {
         let mut world = World::handed_over();
         world.database.borrow_mut().health = Health::Down;
-        world.people[1].hears_of_errors = hears_of_errors;
+        world.people[1].gets_icmp_errors = gets_icmp_errors;
         world.people[1].link = link(DEAD_LINK);
         world.pass(secs(13));
         world.people[1].link = link(GOOD_LINK);
@@ -151,6 +158,7 @@ fn a_freeze_that_outlasts_every_wait_voids_the_run() {
     assert_eq!(world.database.borrow().store.runs().len(), 1, "only the quitter's run has ended");
 }
 
+/// Each setup that admits nobody, and the failure that a hand-over to it is reported as.
 const CLOSED_SIBLINGS: [(Setup, HandOverFailure); 3] = [
     (Firewalled, HandOverFailure::Unreachable),
     (OtherPassword, HandOverFailure::Refused),
@@ -171,9 +179,10 @@ fn a_drain_s_players_go_to_the_next_sibling_although_their_server_has_gone() {
     for (closed, failure) in CLOSED_SIBLINGS {
         let mut world = World::quiet_fleet(&[Ordinary, closed, Ordinary], 1);
         world.enter_cave(0);
-        world.machines[0].restart(for_good(Stop::AdminDrain { limit: Duration::ZERO }));
+        world.machines[0].restart(without_return(Stop::AdminDrain { limit: Duration::ZERO }));
         world.pass(secs(15));
-        assert_eq!((world.people[0].machine, world.client(0).stage()), (2, &Stage::Camp));
+        assert_eq!(world.people[0].machine, 2);
+        assert_eq!(world.client(0).stage(), &Stage::Camp);
         assert_eq!(world.warnings(2), [failure]);
     }
 }
@@ -182,14 +191,15 @@ fn a_drain_s_players_go_to_the_next_sibling_although_their_server_has_gone() {
 fn a_queue_that_no_sibling_can_take_waits_where_it_is() {
     for (closed, failure) in CLOSED_SIBLINGS {
         let mut world = World::quiet_fleet(&[Ordinary, closed], 1);
-        let config = open_config(world.pace, &mut seeded(2));
+        let config = open_config(world.timing, &mut seeded(2));
         let config = Config { password: None, max_rooms: 0, ..config };
         world.machines[1].reload(Config { max_rooms: 1, ..config.clone() });
         world.machines[0].reload(config);
         world.people[0].relaunch(world.now, 0);
         world.pass(secs(60));
         assert!(matches!(world.client(0).stage(), Stage::Queue(_)), "{closed:?}");
-        assert_eq!((world.people[0].machine, world.machines[0].redirects()), (0, 1));
+        assert_eq!(world.people[0].machine, 0);
+        assert_eq!(world.machines[0].redirects(), 1);
         assert_eq!(world.warnings(0), [failure]);
     }
 }
@@ -197,13 +207,14 @@ fn a_queue_that_no_sibling_can_take_waits_where_it_is() {
 #[test]
 fn a_player_who_was_never_handed_over_goes_to_a_sibling_when_their_server_dies() {
     // A closed port shows at once that the server has gone. Silence could be a freeze.
-    for (hears_of_errors, wait) in [(true, secs(40)), (false, secs(140))] {
+    for (gets_icmp_errors, wait) in [(true, secs(40)), (false, secs(140))] {
         let mut world = World::quiet_fleet(&[Ordinary, Ordinary], 1);
         assert_eq!(world.enter_cave(0), 0);
-        world.people[0].hears_of_errors = hears_of_errors;
-        world.machines[0].restart(for_good(Stop::Kill));
+        world.people[0].gets_icmp_errors = gets_icmp_errors;
+        world.machines[0].restart(without_return(Stop::Kill));
         world.pass(wait);
-        assert_eq!((world.people[0].machine, world.client(0).stage()), (1, &Stage::Camp));
+        assert_eq!(world.people[0].machine, 1);
+        assert_eq!(world.client(0).stage(), &Stage::Camp);
         assert_eq!(world.database.borrow().store.runs(), []);
     }
 }
@@ -217,7 +228,7 @@ fn a_stopping_server_waits_a_limited_time_for_the_database_to_take_a_result() {
         world.enter_cave(0);
         world.database.borrow_mut().health = Health::Down;
         world.people[0].quit(&mut world.machines);
-        world.machines[0].restart(for_good(Stop::Interrupt));
+        world.machines[0].restart(without_return(Stop::Interrupt));
         world.pass(outage);
         world.database.borrow_mut().health = Health::Up;
         world.pass(SAVE_LIMIT);
@@ -233,9 +244,9 @@ fn a_drain_waits_for_a_round_unless_the_database_is_lost() {
         let mut world = World::quiet_fleet(&[Ordinary], 1);
         world.machines[0].drain_limit = None;
         world.machines[0]
-            .reload(Config { password: None, ..open_config(world.pace, &mut seeded(2)) });
+            .reload(Config { password: None, ..open_config(world.timing, &mut seeded(2)) });
         world.enter_cave(0);
-        world.machines[0].restart(for_good(stop));
+        world.machines[0].restart(without_return(stop));
         world.pass(secs(10));
         assert_eq!(world.machines[0].last_exit, exit);
     }

@@ -1,4 +1,4 @@
-//! What is read from files, and from other programs.
+//! The `files` target: the decoders of text files, and of a language model's answers.
 
 use std::sync::LazyLock;
 
@@ -59,33 +59,38 @@ const SETTINGS: &str = "listen = '[::]:7733' # hall\r\npassword = 'Sésame'\nmod
     [judge]\nurl = 'http://127.0.0.1:8080'\nmodel = 'local'\nmax_calls = 2
     [limits]\nrooms = 9\n[tuning.movement]\nwalk_px_per_s = 210";
 
-/// A turn in which the first monster hits the second.
+/// What the judge is asked about a turn in which the first monster hits the second.
 static QUESTION: LazyLock<Question> = LazyLock::new(|| {
-    struct Keeper(Option<Question>);
+    /// Keeps the question that it is asked, and gives no ruling.
+    struct Keeper {
+        question: Option<Question>,
+    }
     impl Resolver for Keeper {
         fn rule(&mut self, question: &Question) -> Option<Ruling> {
-            self.0 = Some(question.clone());
+            self.question = Some(question.clone());
             None
         }
     }
     let rules = Rules::new(&CONFIG.tuning, &CONFIG.content);
-    let mut keeper = Keeper(None);
+    let mut keeper = Keeper { question: None };
     let team = Expedition::begin(&Profile::new(rules, &mut seeded(1)), rules);
     let mut fight = Fight::wild(team, &[Wild::new(SpeciesId(1), 3)], Opening::Thrown, 1, 0, rules);
     let blow = FightAction::Attack(MoveChoice::Known(0));
     fight.choose(Corner::First, fight.turn(), blow, rules).unwrap();
     fight.tick(rules.tuning.combat.turn_ticks, rules, &mut keeper);
-    let mut question = keeper.0.unwrap();
+    let mut question = keeper.question.unwrap();
     question.attacks[0].as_mut().unwrap().bounds =
         Some(HitBounds { damage: 8..=12, inflicts: vec![None] });
     question
 });
 
+/// Returns the body of a chat completion that holds `answer`.
 fn completion(answer: Value) -> Vec<u8> {
     let choice = json!({ "finish_reason": "stop", "message": { "content": answer.to_string() } });
     json!({ "choices": [choice], "usage": { "total_tokens": 300 } }).to_string().into()
 }
 
+/// Returns a valid design of a species.
 fn design() -> Value {
     let own_move = json!({
         "name": "Mire Peal", "description": "A low note.", "kind": "strength", "effect": "none",

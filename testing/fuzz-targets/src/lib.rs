@@ -1,4 +1,6 @@
-//! What is fuzzed. `tests/decoders.rs` runs the same code on a few seeded inputs.
+//! The fuzz targets, which feed arbitrary bytes to every decoder of the game.
+//!
+//! `fuzz/run` runs a target under libFuzzer, and `tests/decoders.rs` runs each on a few seeded inputs.
 
 mod files;
 mod replay;
@@ -8,7 +10,7 @@ mod words;
 
 pub struct Target {
     pub name: &'static str,
-    /// Panics at a fault. Says whether the input was accepted.
+    /// Decodes an input, and returns whether it was accepted. A panic means that a bug was found.
     pub run: fn(&[u8]) -> bool,
     /// Inputs that are all accepted, for a fuzzer to start from.
     pub seeds: fn() -> Vec<Vec<u8>>,
@@ -28,7 +30,7 @@ struct Decoder<T: ?Sized> {
     seeds: fn() -> Vec<Vec<u8>>,
 }
 
-/// An input's first byte chooses the decoder.
+/// Returns the decoder that the input's first byte selects, and the rest of the input.
 fn choose<'a, T: ?Sized>(
     decoders: &'a [Decoder<T>],
     input: &'a [u8],
@@ -38,9 +40,11 @@ fn choose<'a, T: ?Sized>(
 }
 
 fn run_on_text(decoders: &[Decoder<str>], input: &[u8]) -> bool {
-    choose(decoders, input).is_some_and(|(it, rest)| (it.run)(&String::from_utf8_lossy(rest)))
+    let Some((decoder, rest)) = choose(decoders, input) else { return false };
+    (decoder.run)(&String::from_utf8_lossy(rest))
 }
 
+/// Returns the seeds of all the decoders, each behind the byte that selects its decoder.
 fn seeds_of<T: ?Sized>(decoders: &[Decoder<T>]) -> Vec<Vec<u8>> {
     let mut all = Vec::new();
     for (choice, decoder) in (0..).zip(decoders) {
@@ -53,21 +57,25 @@ fn texts(texts: &[&str]) -> Vec<Vec<u8>> {
     texts.iter().map(|text| text.as_bytes().to_vec()).collect()
 }
 
-/// A refusal must be able to explain itself.
+/// Returns the value, or else checks that the error has a message.
 fn accepted<T>(result: Result<T, impl ToString>) -> Option<T> {
-    result.map_err(|error| assert!(!error.to_string().is_empty())).ok()
+    if let Err(error) = &result {
+        assert!(!error.to_string().is_empty());
+    }
+    result.ok()
 }
 
 /// Splits an input into pieces, each after a byte that gives its length.
 fn pieces(mut input: &[u8]) -> impl Iterator<Item = &[u8]> {
     std::iter::from_fn(move || {
         let (length, rest) = input.split_first()?;
-        let piece;
-        (piece, input) = rest.split_at(rest.len().min(usize::from(*length)));
+        let (piece, after) = rest.split_at(rest.len().min(usize::from(*length)));
+        input = after;
         Some(piece)
     })
 }
 
+/// The inverse of [`pieces`].
 fn joined(pieces: impl IntoIterator<Item = Vec<u8>>) -> Vec<u8> {
     let with_length = |piece: Vec<u8>| [vec![u8::try_from(piece.len()).unwrap()], piece].concat();
     pieces.into_iter().flat_map(with_length).collect()

@@ -1,4 +1,5 @@
-//! A replay's records, as a stranger may have written them. The zlib around them is a library's.
+//! The `replay` target: plays and diagnoses a replay's records. It skips the zlib layer around them,
+//! which a library decodes.
 
 use std::io::Read;
 use std::sync::{Arc, LazyLock};
@@ -13,20 +14,28 @@ const FILES: [&[u8]; 2] = [
     include_bytes!("../../../game/replay/src/tests/fixtures/robots-1.gloam"),
 ];
 const HEADER_BYTES: usize = 18;
-/// Of a seed, after its opening: some seconds of play.
+/// How many bytes of frames a seed has, which is some seconds of play.
 const PLAYED_BYTES: usize = 12_000;
 
-/// Each file's heading, rules and ground, and the first of its frames.
-static PARTS: LazyLock<[(Vec<u8>, Vec<u8>); 2]> = LazyLock::new(|| {
+/// The decompressed records of one file.
+struct Parts {
+    /// The three records that come before any frame: the heading, the rules and the map.
+    opening: Vec<u8>,
+    /// The first frames.
+    played: Vec<u8>,
+}
+
+static PARTS: LazyLock<[Parts; 2]> = LazyLock::new(|| {
     FILES.map(|file| {
         let mut opening = Vec::new();
         flate2::read::ZlibDecoder::new(&file[HEADER_BYTES..]).read_to_end(&mut opening).unwrap();
         let mut played = opening.split_off((0..3).fold(0, |at, _| record_end(&opening, at)));
         played.truncate(PLAYED_BYTES);
-        (opening, played)
+        Parts { opening, played }
     })
 });
 
+/// Returns where the record at `start` ends. A record is a tag, a varint length, and that many bytes.
 fn record_end(records: &[u8], start: usize) -> usize {
     let length = &records[start + 1..];
     let length = &length[..=length.iter().position(|byte| *byte < 0x80).unwrap()];
@@ -34,11 +43,11 @@ fn record_end(records: &[u8], start: usize) -> usize {
     start + 1 + length.len() + bytes
 }
 
-/// The first byte chooses a file's opening for the rest to follow, or none. An opening is most of a
-/// short file, so changes would otherwise seldom reach a frame.
+/// The input's first byte chooses a valid opening to put before the rest, or none. An opening is most
+/// of a short file, so the fuzzer would otherwise seldom change a frame.
 pub fn run(input: &[u8]) -> bool {
     let Some((choice, rest)) = input.split_first() else { return false };
-    let opening = PARTS.get(usize::from(choice % 3)).map_or(&[][..], |(opening, _)| opening);
+    let opening = PARTS.get(usize::from(choice % 3)).map_or(&[][..], |parts| &parts.opening);
     let Some(replay) = accepted(Replay::from_records([opening, rest].concat())) else {
         return false;
     };
@@ -55,7 +64,7 @@ pub fn run(input: &[u8]) -> bool {
 }
 
 pub fn seeds() -> Vec<Vec<u8>> {
-    let seeds = (0..).zip(&*PARTS).map(|(choice, (opening, played))| {
+    let seeds = (0..).zip(&*PARTS).map(|(choice, Parts { opening, played })| {
         [[&[choice], &played[..]].concat(), [&[2], &opening[..], &played[..]].concat()]
     });
     seeds.flatten().collect()

@@ -1,7 +1,8 @@
-//! The real server and two real clients in play, while one of the two links is tampered with.
+//! The `session` target: the real server and two real clients play, while one client's traffic is
+//! tampered with. The other client must not be affected.
 //!
-//! Most random bytes stop at a decoder. Bytes that differ a little from real ones pass it, and
-//! reach the code that has to live with what they say.
+//! Most random bytes stop at a decoder. Bytes that differ a little from real ones get past
+//! it, and reach the code that acts on them.
 
 use std::collections::{BTreeSet, VecDeque};
 use std::net::Ipv4Addr;
@@ -24,6 +25,7 @@ use super::{joined, pieces};
 pub const TICK: Duration = Duration::from_nanos(1_000_000_000 / TICK_HZ as u64);
 /// Enough for a whole round and its results.
 const MAX_TICKS: u32 = 12 * TICK_HZ;
+// The indices of the two players.
 const TAMPERED: usize = 0;
 const BYSTANDER: usize = 1;
 
@@ -32,14 +34,15 @@ pub static CONFIG: LazyLock<Config> = LazyLock::new(|| {
     Config { tuning: Arc::new(tuning), countdown: Duration::ZERO, ..Config::new(1) }
 });
 
-/// The kinds of traffic, by their number in a step.
+// The kinds of traffic, as a step numbers them.
 const REQUEST: usize = 0;
 const INPUT: usize = 1;
 const REPLY: usize = 2;
 const SNAPSHOT: usize = 3;
 const KINDS: usize = 4;
 
-/// The first byte of an input chooses the mode. Each piece after it is a step.
+/// The first byte of an input chooses the mode, and each piece after it is a step. A step either
+/// queues an edit of real traffic or injects its own bytes, and then plays for some ticks.
 pub fn run(input: &[u8]) -> bool {
     let Some((mode, steps)) = input.split_first() else { return false };
     let mut session = Session::new(Mode::ALL[usize::from(*mode) % Mode::ALL.len()]);
@@ -49,7 +52,7 @@ pub fn run(input: &[u8]) -> bool {
         match (usize::from(*verb) / KINDS % 2, bytes) {
             (0, [low, high, mask @ ..]) => {
                 let offset = u16::from_le_bytes([*low, *high]).into();
-                session.edits[kind].push_back((offset, mask.to_vec()));
+                session.edits[kind].push_back(Edit { offset, mask: mask.to_vec() });
             }
             _ => session.deliver(TAMPERED, kind, bytes),
         }
@@ -59,7 +62,7 @@ pub fn run(input: &[u8]) -> bool {
     session.players[TAMPERED].close_reason().is_none()
 }
 
-/// Edits that change nothing, at each moment of logging in and well into a round.
+/// Returns edits that change nothing, placed at each stage of logging in and well into a round.
 pub fn seeds() -> Vec<Vec<u8>> {
     let mut seeds = Vec::new();
     for mode in 0..Mode::ALL.len() as u8 {
@@ -71,7 +74,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     seeds
 }
 
-/// One of each length among the messages of a whole round of each mode that `wanted` accepts.
+/// Returns real messages that `wanted` accepts, one of each length, from a whole round of each mode.
 pub fn messages(wanted: fn(&[u8]) -> bool) -> Vec<Vec<u8>> {
     static HEARD: LazyLock<Vec<Vec<u8>>> = LazyLock::new(|| {
         let hear = |mode| {
@@ -85,14 +88,21 @@ pub fn messages(wanted: fn(&[u8]) -> bool) -> Vec<Vec<u8>> {
     HEARD.iter().filter(|bytes| wanted(bytes) && lengths.insert(bytes.len())).cloned().collect()
 }
 
+/// Flips the bits of `mask` in a message or a datagram, from `offset` on.
+struct Edit {
+    offset: usize,
+    mask: Vec<u8>,
+}
+
 struct Session {
     ticks: u32,
     server: MemoryServer,
     players: [Player; 2],
     peers: [PeerId; 2],
     open: [bool; 2],
-    /// By kind, for the next that pass: an offset, and the bits to flip from there on.
-    edits: [VecDeque<(usize, Vec<u8>)>; KINDS],
+    /// For each kind of traffic, the edits that wait for the tampered player's next packets.
+    edits: [VecDeque<Edit>; KINDS],
+    /// Every request and reply so far, as it was sent.
     messages: Vec<Vec<u8>>,
 }
 
@@ -151,13 +161,16 @@ impl Session {
         }
     }
 
+    /// Delivers what one end has sent, after applying any edit that waits for it.
     fn carry(&mut self, index: usize, kind: usize, mut bytes: Vec<u8>) {
         if matches!(kind, REQUEST | REPLY) {
             self.messages.push(bytes.clone());
         }
-        if let Some((offset, mask)) = self.edits[kind].pop_front_if(|_| index == TAMPERED) {
+        if let Some(Edit { offset, mask }) = self.edits[kind].pop_front_if(|_| index == TAMPERED) {
             let offset = offset % bytes.len().max(1);
-            bytes[offset..].iter_mut().zip(mask).for_each(|(byte, mask)| *byte ^= mask);
+            for (byte, bits) in bytes[offset..].iter_mut().zip(mask) {
+                *byte ^= bits;
+            }
         }
         self.deliver(index, kind, &bytes);
     }

@@ -1,4 +1,4 @@
-//! Each decoder of the network by itself, which is quick.
+//! The `wire` target: each decoder of network traffic by itself, which is much quicker than a session.
 
 use std::fmt::Debug;
 use std::sync::{Arc, LazyLock};
@@ -16,7 +16,7 @@ use gloam_rules::{Angle, Input, Map, TICK_HZ};
 use super::session::{self, CONFIG, TICK};
 use super::{Decoder, accepted, choose, joined, pieces, seeds_of};
 
-/// Just short of the counter's wrap.
+/// The first tick is just before the tick counter wraps around.
 const START: Tick = Tick(u32::MAX - 3);
 const FRAME_LIMIT_BYTES: usize = 300;
 
@@ -31,13 +31,13 @@ const DECODERS: &[Decoder<[u8]>] = &[
     Decoder {
         run: |bytes| accepted(Stamps::decode(bytes)).is_some(),
         seeds: || {
-            let stamps = Vec::from([0, 2, 1].map(|it| Stamp::new(Tick(it), TICK * it)));
+            let stamps = Vec::from([0, 2, 1].map(|tick| Stamp::new(Tick(tick), TICK * tick)));
             vec![Stamps { sent: stamps.clone(), arrived: stamps }.encode()]
         },
     },
-    Decoder { run: inputs, seeds: || vec![exchange().0] },
-    Decoder { run: |bytes| snapshots(&*EXTRACTION, bytes), seeds: || vec![exchange().1] },
-    Decoder { run: |bytes| snapshots(&*ROBOTS, bytes), seeds: || vec![exchange().1] },
+    Decoder { run: inputs, seeds: || vec![exchange().inputs] },
+    Decoder { run: |bytes| snapshots(&*EXTRACTION, bytes), seeds: || vec![exchange().snapshots] },
+    Decoder { run: |bytes| snapshots(&*ROBOTS, bytes), seeds: || vec![exchange().snapshots] },
 ];
 
 static EXTRACTION: LazyLock<Extraction> = LazyLock::new(|| Extraction {
@@ -57,7 +57,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     seeds_of(DECODERS)
 }
 
-/// A stream gives the same messages however it is split.
+/// Checks that a stream gives the same messages however it is split into chunks.
 fn framing(input: &[u8]) -> bool {
     let read = |chunks: &[&[u8]]| {
         let mut deframer = Deframer::new(FRAME_LIMIT_BYTES);
@@ -68,8 +68,9 @@ fn framing(input: &[u8]) -> bool {
     let chunks = Vec::from_iter(pieces(input));
     let split = read(&chunks);
     assert_eq!(split, read(&[&chunks.concat()]));
-    assert!(split.1.iter().all(|message| message.len() <= FRAME_LIMIT_BYTES));
-    split.0.is_ok()
+    let (outcome, messages) = split;
+    assert!(messages.iter().all(|message| message.len() <= FRAME_LIMIT_BYTES));
+    outcome.is_ok()
 }
 
 fn message<M: Message + PartialEq + Debug>(bytes: &[u8]) -> bool {
@@ -78,7 +79,7 @@ fn message<M: Message + PartialEq + Debug>(bytes: &[u8]) -> bool {
     true
 }
 
-/// One datagram from a client for each tick.
+/// Gives a server one piece of the input on each tick, as a datagram from a client.
 fn inputs(input: &[u8]) -> bool {
     let (mut authority, _) = first_tick();
     let mut settled = 0;
@@ -91,7 +92,7 @@ fn inputs(input: &[u8]) -> bool {
     })
 }
 
-/// One datagram from a server for each tick, and all that a frame makes of it.
+/// Gives a client one piece of the input on each tick, as a snapshot, and computes a frame from it.
 fn snapshots<G: Synced>(game: &G, input: &[u8]) -> bool {
     let mut datagrams = pieces(input);
     let first = datagrams.next().unwrap_or_default();
@@ -112,7 +113,7 @@ fn snapshots<G: Synced>(game: &G, input: &[u8]) -> bool {
     })
 }
 
-/// A server that has run one tick, and its snapshot.
+/// Returns a server that has run one tick, and the snapshot of that tick.
 fn first_tick() -> (Authority<Controls>, Vec<u8>) {
     let mut authority = Authority::new(START, PathState::default(), TICK_HZ);
     authority.advance().for_each(drop);
@@ -133,7 +134,7 @@ fn walking(tick: u32) -> Controls {
     Controls(Input { heading: Some(Angle((tick / 2 * 40) as u8)), ..Input::default() })
 }
 
-/// Things that come, turn and go.
+/// Returns a view whose entities appear, turn and disappear as the ticks pass.
 fn view_at(tick: u32) -> View {
     let motion = |seed: u32| Motion {
         position: [20_000 + 300 * seed as i32, 30_000],
@@ -147,8 +148,13 @@ fn view_at(tick: u32) -> View {
     view
 }
 
-/// The datagrams of a few ticks: those of the client, and those of the server.
-fn exchange() -> (Vec<u8>, Vec<u8>) {
+/// The datagrams that a client and a server send each other in a few ticks, joined as pieces.
+struct Exchange {
+    inputs: Vec<u8>,
+    snapshots: Vec<u8>,
+}
+
+fn exchange() -> Exchange {
     let (mut authority, first) = first_tick();
     let mut replica = join(&*EXTRACTION, &first).unwrap();
     let mut up = Vec::new();
@@ -163,5 +169,5 @@ fn exchange() -> (Vec<u8>, Vec<u8>) {
         down.push(snapshot_at(&mut authority, tick));
         replica.receive(TICK * tick, &down[tick as usize]).unwrap();
     }
-    (joined(up), joined(down))
+    Exchange { inputs: joined(up), snapshots: joined(down) }
 }

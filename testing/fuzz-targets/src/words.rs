@@ -1,4 +1,5 @@
-//! What people type: flags, addresses, names and chat. And a server's status, which a stranger wrote.
+//! The `words` target: the parsers of short text, which are those of flags, addresses, names, chat and
+//! a server's status.
 
 use std::fmt::{Debug, Display};
 use std::str::FromStr;
@@ -60,7 +61,7 @@ const DECODERS: &[Decoder<str>] = &[
     Decoder {
         run: |text| {
             accepted(ServerStatus::parse(text.as_bytes()))
-                .is_some_and(|it| !it.name.contains(disturbs_text))
+                .is_some_and(|status| !status.name.contains(disturbs_text))
         },
         seeds: || texts(&[r#"{"name":"a\nb","players":3,"modes":["robots"],"password":true}"#]),
     },
@@ -74,6 +75,7 @@ pub fn seeds() -> Vec<Vec<u8>> {
     seeds_of(DECODERS)
 }
 
+/// Parses `text`, and checks that the value is unchanged by printing it and parsing that again.
 fn survives_printing<T>(text: &str) -> Option<T>
 where
     T: FromStr<Err: Display> + Display + Debug + PartialEq,

@@ -8,11 +8,14 @@ use std::time::{Duration, Instant};
 
 use socket2::{Domain, Socket, Type};
 
+/// What the sidecar knows of its game server.
 #[derive(Default)]
 pub struct Pod {
+    /// The state of the `GameServer`, such as `Ready`.
     pub state: &'static str,
-    /// The calls that ask for a change of state.
+    /// The calls so far that asked for a change of state.
     pub calls: Vec<String>,
+    /// How many health pings have come.
     pub pings: usize,
     /// How many requests are still to be answered with an error.
     pub failures_left: usize,
@@ -25,7 +28,7 @@ pub struct Sidecar {
 }
 
 impl Sidecar {
-    /// Holds a loopback port, and refuses connections until it is started.
+    /// Reserves a loopback port, which refuses connections until [`Self::start`] is called.
     pub fn reserve() -> Self {
         let socket = Socket::new(Domain::IPV4, Type::STREAM, None).unwrap();
         socket.bind(&SocketAddr::from((Ipv4Addr::LOCALHOST, 0)).into()).unwrap();
@@ -71,7 +74,7 @@ fn serve(mut stream: &TcpStream, pod: &Mutex<Pod>) -> std::io::Result<()> {
     let mut reader = BufReader::new(stream);
     let lines = reader.by_ref().lines().map_while(Result::ok);
     let head: Vec<_> =
-        lines.take_while(|line| !line.is_empty()).map(|it| it.to_lowercase()).collect();
+        lines.take_while(|line| !line.is_empty()).map(|line| line.to_lowercase()).collect();
     let length = head.iter().find_map(|line| line.strip_prefix("content-length: ")?.parse().ok());
     let body = std::io::read_to_string(reader.take(length.unwrap_or(0)))?;
     let is_empty_json = body == "{}" && head.contains(&"content-type: application/json".into());
@@ -94,6 +97,7 @@ fn serve(mut stream: &TcpStream, pod: &Mutex<Pod>) -> std::io::Result<()> {
 }
 
 impl Pod {
+    /// Applies a POST request, and returns its HTTP status.
     fn post(&mut self, path: &str) -> u16 {
         self.state = match path {
             "/health" => {

@@ -1,5 +1,5 @@
-//! A chat endpoint on loopback. It takes and gives what OpenAI's reference for
-//! `POST /v1/chat/completions` describes, and refuses a request that strays from it.
+//! A mock of a language model's chat endpoint, on loopback. It follows OpenAI's reference for
+//! `POST /v1/chat/completions`, and refuses any request that departs from that reference.
 
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::{TcpListener, TcpStream};
@@ -9,23 +9,26 @@ use std::thread;
 use serde_json::{Map, Value, json};
 
 pub const TOKENS_PER_CALL: u64 = 300;
+/// The value of every free-text field in an answer.
 pub const NARRATION: &str = "Dust sifts down as the two collide.";
 
+/// A valid request that the mock has received.
 #[derive(Clone)]
 pub struct Call {
-    /// Counts from 0.
+    /// How many calls came before this one.
     pub number: usize,
     pub authorization: Option<String>,
     pub body: Value,
 }
 
 impl Call {
-    /// An answer in the call's schema: the highest of each range, and the last of each choice.
+    /// Returns an answer that fits the call's schema, with the highest value of each range and the last
+    /// value of each enum.
     pub fn obedient(&self) -> Value {
-        fill(&self.body["response_format"]["json_schema"]["schema"])
+        value_fitting(&self.body["response_format"]["json_schema"]["schema"])
     }
 
-    /// A design for the forge that passes its trial, and differs from that of any other call.
+    /// Returns a design of a species that the forge accepts. Its name depends on the call's number.
     pub fn design(&self) -> Value {
         let mut design = self.obedient();
         let letter = char::from(b'a' + self.number as u8 % 26);
@@ -42,22 +45,25 @@ impl Call {
     }
 }
 
-fn fill(schema: &Value) -> Value {
+fn value_fitting(schema: &Value) -> Value {
     match schema["type"].as_str().unwrap() {
         "object" => {
             let fields = schema["properties"].as_object().unwrap().iter();
-            fields.map(|(name, field)| (name.clone(), fill(field))).collect::<Map<_, _>>().into()
+            fields
+                .map(|(name, field)| (name.clone(), value_fitting(field)))
+                .collect::<Map<_, _>>()
+                .into()
         }
-        "array" => json!([fill(&schema["items"])]),
+        "array" => json!([value_fitting(&schema["items"])]),
         "integer" => schema["maximum"].clone(),
         _ => schema["enum"].as_array().map_or(json!(NARRATION), |all| all.last().unwrap().clone()),
     }
 }
 
 pub enum Response {
-    /// These bytes, and then the connection closes.
+    /// The mock sends these bytes, and closes the connection.
     Raw(String),
-    /// These bytes, and then nothing until the caller gives up.
+    /// The mock sends these bytes, and then nothing until the caller gives up.
     Stall(String),
 }
 
@@ -92,12 +98,14 @@ impl Response {
     }
 }
 
+/// A running endpoint. Its threads last until the test process ends.
 pub struct Mock {
     pub url: String,
     calls: Arc<Mutex<Vec<Call>>>,
 }
 
 impl Mock {
+    /// Listens on a free port, and answers each valid request with what `respond` returns.
     pub fn start(respond: impl Fn(&Call) -> Response + Send + Sync + 'static) -> Self {
         let listener = TcpListener::bind("127.0.0.1:0").unwrap();
         let url = format!("http://{}/v1", listener.local_addr().unwrap());
@@ -119,6 +127,7 @@ impl Mock {
     }
 }
 
+/// Answers one request. Returns `None` if the request cannot be read or the caller has gone.
 fn serve(
     mut stream: TcpStream,
     calls: &Mutex<Vec<Call>>,
@@ -126,7 +135,7 @@ fn serve(
 ) -> Option<()> {
     let mut reader = BufReader::new(&stream);
     let head: Vec<_> =
-        (&mut reader).lines().map_while(Result::ok).take_while(|it| !it.is_empty()).collect();
+        (&mut reader).lines().map_while(Result::ok).take_while(|line| !line.is_empty()).collect();
     let header = |name: &str| head.iter().find_map(|line| line.strip_prefix(name));
     let mut body = vec![0; header("content-length: ")?.parse().ok()?];
     reader.read_exact(&mut body).ok()?;
@@ -154,6 +163,7 @@ fn serve(
     Some(())
 }
 
+/// Whether a request's body has only what the reference allows, and all that it requires.
 pub fn is_valid_request(body: &Value) -> bool {
     let is_message = |message: &Value| {
         has_only(message, &["role", "content"])
@@ -178,7 +188,8 @@ pub fn is_valid_request(body: &Value) -> bool {
         && is_strict(&format["schema"])
 }
 
-/// Strict mode takes few keywords, and only objects that are closed and require every field.
+/// Whether OpenAI's strict mode accepts a schema. That mode allows few keywords, and only objects
+/// that require all their fields and forbid any others.
 fn is_strict(schema: &Value) -> bool {
     match (schema["type"].as_str(), schema["properties"].as_object()) {
         (Some("object"), Some(fields)) => {
@@ -201,5 +212,5 @@ fn is_strict(schema: &Value) -> bool {
 }
 
 fn has_only(object: &Value, keys: &[&str]) -> bool {
-    object.as_object().is_some_and(|it| it.keys().all(|key| keys.contains(&key.as_str())))
+    object.as_object().is_some_and(|fields| fields.keys().all(|key| keys.contains(&key.as_str())))
 }

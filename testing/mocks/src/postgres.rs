@@ -1,4 +1,4 @@
-//! A real PostgreSQL in a temporary folder, reached through a socket there.
+//! A real PostgreSQL server in a temporary folder, reached through a Unix socket in that folder.
 
 use std::fs;
 use std::os::unix::fs::{MetadataExt, chown};
@@ -11,7 +11,7 @@ use std::time::{Duration, Instant};
 use tempfile::TempDir;
 
 pub const PASSWORD: &str = "s3cret";
-/// PostgreSQL refuses to run as root.
+/// The user who owns the cluster if the tests run as root, since PostgreSQL refuses to run as root.
 const NOBODY: u32 = 65534;
 
 pub struct Cluster {
@@ -43,13 +43,13 @@ impl Cluster {
         self.folder.path()
     }
 
-    /// The database `postgres` exists from the start.
+    /// Returns the URL of one database of the cluster. The database `postgres` always exists.
     pub fn url(&self, database: &str) -> String {
         let socket = self.folder().display();
         format!("postgres://gloamrun:{PASSWORD}@localhost:5432/{database}?host={socket}")
     }
 
-    /// Returns once it takes connections.
+    /// Starts the server, and waits until it accepts connections.
     pub fn start(&mut self) {
         let deadline = Instant::now() + Duration::from_secs(120);
         let folder = self.folder.path();
@@ -65,7 +65,7 @@ impl Cluster {
         }
     }
 
-    /// Ends all its processes with no checkpoint, so that the next start is a crash recovery.
+    /// Ends the server with no checkpoint, so that the next start is a crash recovery.
     pub fn crash(&mut self) {
         if let Some(mut server) = self.server.take() {
             let mut kill = self.program("pg_ctl");
@@ -74,7 +74,7 @@ impl Cluster {
         }
     }
 
-    /// Debian keeps the server's programs off the path.
+    /// Returns a command for one of PostgreSQL's programs, which Debian keeps out of `PATH`.
     fn program(&self, name: &str) -> Command {
         let versions = fs::read_dir("/usr/lib/postgresql").into_iter().flatten().flatten();
         let folders = versions.map(|version| version.path().join("bin"));
@@ -82,7 +82,7 @@ impl Cluster {
         self.as_owner(&newest.as_deref().unwrap_or(Path::new("")).join(name))
     }
 
-    /// Runs in the folder, as its owner.
+    /// Returns a command that runs in the cluster's folder, as the folder's owner.
     pub fn as_owner(&self, program: &Path) -> Command {
         let mut command = Command::new(program);
         let owner = fs::metadata(self.folder.path()).unwrap();

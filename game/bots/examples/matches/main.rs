@@ -35,16 +35,22 @@ fn print_shares(records: &[MatchRecord]) -> bool {
     let pct = |holds: &dyn Fn(&MatchRecord) -> bool| {
         records.iter().filter(|record| holds(record)).count() * 100 / records.len()
     };
-    let ticks =
-        |count: fn(&MatchRecord) -> u32| records.iter().map(|it| count(it) as usize).sum::<usize>();
-    let barren_pct = (ticks(|it| it.barren_ticks) * 100).div_ceil(ticks(|it| it.ticks));
+    let ticks = |count: fn(&MatchRecord) -> u32| {
+        records.iter().map(|record| count(record) as usize).sum::<usize>()
+    };
+    let barren_pct =
+        (ticks(|record| record.barren_ticks) * 100).div_ceil(ticks(|record| record.ticks));
     let shares = [
-        ("ended", pct(&|it| it.winner.is_some()), 100..=100),
-        ("in 5 to 20 minutes", pct(&|it| (secs(300)..=secs(1200)).contains(&it.ticks)), 51..=100),
-        ("with a core stolen", pct(&|it| it.thefts > 0), 51..=100),
-        ("with a core captured", pct(&|it| it.captures > 0), 51..=100),
-        ("won by Ember", pct(&|it| it.winner == Some(Team::Ember)), 0..=65),
-        ("won by Frost", pct(&|it| it.winner == Some(Team::Frost)), 0..=65),
+        ("ended", pct(&|record| record.winner.is_some()), 100..=100),
+        (
+            "in 5 to 20 minutes",
+            pct(&|record| (secs(300)..=secs(1200)).contains(&record.ticks)),
+            51..=100,
+        ),
+        ("with a core stolen", pct(&|record| record.thefts > 0), 51..=100),
+        ("with a core captured", pct(&|record| record.captures > 0), 51..=100),
+        ("won by Ember", pct(&|record| record.winner == Some(Team::Ember)), 0..=65),
+        ("won by Frost", pct(&|record| record.winner == Some(Team::Frost)), 0..=65),
         ("of the time with no robots", barren_pct, 0..=10),
     ];
     for (name, pct, target) in &shares {
@@ -63,22 +69,28 @@ fn print_means(records: &[MatchRecord]) {
     let print = |name: &str, mean: f64| println!("  {name:<26}{mean:7.1}");
     println!("In a mean match");
     for group in Group::ALL {
-        let destroyed = mean(&|it| it.robots_destroyed[group.index()]);
+        let destroyed = mean(&|record| record.robots_destroyed[group.index()]);
         print(&format!("{group:?} robots destroyed"), destroyed);
     }
-    print("Power Cores dropped", mean(&|it| it.power_cores_dropped));
-    print("Power Cores collected", mean(&|it| it.power_cores_collected));
-    print("Reactor Cores stolen", mean(&|it| it.thefts));
-    print("Reactor Cores captured", mean(&|it| it.captures));
-    print("points captured", mean(&|it| it.points_captured));
-    print("deaths", mean(&|it| it.deaths));
+    print("Power Cores dropped", mean(&|record| record.power_cores_dropped));
+    print("Power Cores collected", mean(&|record| record.power_cores_collected));
+    print("Reactor Cores stolen", mean(&|record| record.thefts));
+    print("Reactor Cores captured", mean(&|record| record.captures));
+    print("points captured", mean(&|record| record.points_captured));
+    print("deaths", mean(&|record| record.deaths));
     for kit in Kit::ALL {
-        print(&format!("{kit:?} abilities used"), mean(&|it| it.abilities_used[kit as usize]));
+        print(
+            &format!("{kit:?} abilities used"),
+            mean(&|record| record.abilities_used[kit as usize]),
+        );
     }
     println!("Share of a living bot's time, in percent");
-    let alive_ticks = mean(&|it| it.task_ticks.iter().sum());
+    let alive_ticks = mean(&|record| record.task_ticks.iter().sum());
     for task in Task::ALL {
-        print(&format!("{task:?}"), 100.0 * mean(&|it| it.task_ticks[task as usize]) / alive_ticks);
+        print(
+            &format!("{task:?}"),
+            100.0 * mean(&|record| record.task_ticks[task as usize]) / alive_ticks,
+        );
     }
-    print("stuck at a wall", 100.0 * mean(&|it| it.stuck_ticks) / alive_ticks);
+    print("stuck at a wall", 100.0 * mean(&|record| record.stuck_ticks) / alive_ticks);
 }

@@ -1,3 +1,5 @@
+//! Plays a match of Robot Destruction between bots, directly on the rules, and counts what happens.
+
 use std::sync::Arc;
 
 use gloam_rules::robots::{
@@ -19,7 +21,7 @@ const ENEMY_NEAR_PX: i32 = 150;
 pub struct MatchRecord {
     pub winner: Option<Team>,
     pub ticks: u32,
-    /// By group.
+    /// Indexed by the robots' group.
     pub robots_destroyed: [u32; 3],
     pub power_cores_dropped: u32,
     pub power_cores_collected: u32,
@@ -32,9 +34,9 @@ pub struct MatchRecord {
     pub barren_ticks: u32,
     /// Summed over the bots: ticks spent walking against a wall, with no enemy in the way.
     pub stuck_ticks: u32,
-    /// By kit.
+    /// Indexed by kit.
     pub abilities_used: [u32; Kit::ALL.len()],
-    /// By task, summed over the bots.
+    /// Indexed by task, and summed over the bots.
     pub task_ticks: [u32; Task::ALL.len()],
 }
 
@@ -43,7 +45,9 @@ impl MatchRecord {
         let mut rng = seeded(seed);
         let mut game = Match::new(arena.clone(), tuning.clone(), rng.random());
         let mut bots = [(); MAX_SEATS].map(|()| RaidBot::new(rng.random()));
-        bots.iter().for_each(|bot| _ = game.join(bot.kit()));
+        for bot in &bots {
+            game.join(bot.kit()).expect("a new match has a seat for each bot");
+        }
 
         let mut record = Self::default();
         let mut inputs = [Input::default(); MAX_SEATS];
@@ -57,9 +61,9 @@ impl MatchRecord {
                 record.abilities_used[raider.kit as usize] +=
                     u32::from(raider.ability_cooldown_ticks > *cooldown);
                 *cooldown = raider.ability_cooldown_ticks;
-                let is_near_enemy = |it: &Thing| {
-                    matches!(it.kind, ThingKind::Raider { team, .. } if team != raider.team)
-                        && it.position.is_within(px(ENEMY_NEAR_PX), raider.body.position)
+                let is_near_enemy = |thing: &Thing| {
+                    matches!(thing.kind, ThingKind::Raider { team, .. } if team != raider.team)
+                        && thing.position.is_within(px(ENEMY_NEAR_PX), raider.body.position)
                 };
                 let is_free = raider.alive && !sight.things.iter().any(is_near_enemy);
                 let is_stopped = raider.body.velocity.length() < px(1);
@@ -78,12 +82,14 @@ impl MatchRecord {
     }
 
     fn count(&mut self, before: &[Standing; 2], after: &[Standing; 2], tuning: &Tuning) {
-        self.barren_ticks += u32::from(after.iter().all(|it| it.front_group().is_none()));
+        self.barren_ticks +=
+            u32::from(after.iter().all(|standing| standing.front_group().is_none()));
         for (before, after) in before.iter().zip(after) {
             let is_away = matches!(after.core, CoreState::Carried | CoreState::Dropped);
             self.thefts += u32::from(before.core == CoreState::Charging && is_away);
             for group in Group::ALL {
-                let [before, after] = [before, after].map(|it| it.robots_living[group.index()]);
+                let [before, after] =
+                    [before, after].map(|standing| standing.robots_living[group.index()]);
                 let destroyed = u32::from(before.saturating_sub(after));
                 self.robots_destroyed[group.index()] += destroyed;
                 self.power_cores_dropped += destroyed * u32::from(group.power_cores(tuning));

@@ -6,33 +6,36 @@ mod career;
 mod design_figures;
 mod newcomer;
 mod round_tally;
-mod run;
+mod simulator;
 
 use std::process::ExitCode;
 
 use gloam_rules::taming::RunEnd;
 use gloam_rules::{TICK_HZ, Tuning};
 
-use crate::design_figures::DesignFigures;
+use crate::design_figures::{DesignFigures, Figure};
 use crate::round_tally::RoundTally;
 
 const ROUNDS: u64 = 100;
 
 fn main() -> ExitCode {
-    let (json, seeds): (Vec<_>, Vec<_>) = std::env::args().skip(1).partition(|it| it == "--json");
-    let Ok(first_seed) = seeds.first().map_or(Ok(0), |seed| seed.parse::<u32>()) else {
+    let words = Vec::from_iter(std::env::args().skip(1));
+    let wants_json = words.iter().any(|word| word == "--json");
+    let seed = words.iter().find(|word| *word != "--json");
+    let Ok(first_seed) = seed.map_or(Ok(0), |seed| seed.parse::<u32>()) else {
         eprintln!("error: give --json, or the first seed, such as 1000");
         return ExitCode::from(2);
     };
     let figures = DesignFigures::measure(ROUNDS, first_seed.into(), Tuning::default());
-    if json.is_empty() {
+    if !wants_json {
         print_tally(first_seed.into());
-        for (name, value, target) in &figures.0 {
+        for Figure { name, value, target } in &figures.all {
             let verdict = if target.contains(value) { "" } else { "  MISSED" };
             println!("{name:<26}{value:6.1}  from {} to {}{verdict}", target.start(), target.end());
         }
     } else {
-        let fields = figures.0.iter().map(|(name, value, _)| format!("\"{name}\":{value:.1}"));
+        let fields =
+            figures.all.iter().map(|Figure { name, value, .. }| format!("\"{name}\":{value:.1}"));
         println!("{{\"rounds\":{ROUNDS},{}}}", Vec::from_iter(fields).join(","));
     }
     if figures.missed().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }

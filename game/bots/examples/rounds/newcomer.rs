@@ -1,4 +1,4 @@
-//! A player who knows only what the screen shows, and does as the hints and the trail say.
+//! A model of a new player, who knows only what the screen shows, and follows the hints and the trail.
 
 use gloam_rules::extraction::{
     Action, HURT_PCT, Inventory, Mood, Notice, Survey, Thing, ThingId, ThingKind, Threat, Throw,
@@ -13,7 +13,7 @@ use gloam_bots::Percept;
 use gloam_bots::TrailFollower;
 use gloam_bots::{Navigator, is_open_road, swerve};
 
-/// To each side of the player, in a window of 16 to 9.
+/// How far the screen reaches from the player, sideways and up or down, in a 16:9 window.
 const SCREEN_REACH_PX: [i32; 2] = [640, 360];
 const THINKING_TICKS: std::ops::RangeInclusive<u32> = secs(2)..=secs(5);
 
@@ -23,38 +23,37 @@ pub fn is_on_screen(thing: &Thing, eye: Vec2) -> bool {
 }
 
 pub struct Newcomer {
-    /// It stands still until a portal opens, and runs from every fight.
+    /// Whether the player stands still until a portal opens, and flees from every fight.
     hides: bool,
     rng: SeededRng,
     inventory: Inventory,
     survey: Survey,
     trail: TrailFollower,
     route: Navigator,
-    /// What it has turned aside for, which it keeps to when that leaves the screen.
+    /// The chest or monster that the player is heading for, even once thing is off the screen.
     aim: Option<ThingId>,
+    /// Earlier aims, which the player does not go back to.
     tried: Vec<ThingId>,
     wandering: Angle,
     input: Input,
+    /// A turn of a fight that waits for a choice, and the ticks that the player will still think.
     unanswered: Option<(FightView, u32)>,
 }
 
 impl Newcomer {
     pub fn new(seed: u64, hides: bool) -> Self {
-        let (inventory, survey, trail, route, aim, tried, input, unanswered) = Default::default();
-        let rng = seeded(seed);
-        let wandering = Angle::EAST;
         Self {
             hides,
-            rng,
-            inventory,
-            survey,
-            trail,
-            route,
-            aim,
-            tried,
-            wandering,
-            input,
-            unanswered,
+            rng: seeded(seed),
+            inventory: Inventory::default(),
+            survey: Survey::default(),
+            trail: TrailFollower::default(),
+            route: Navigator::default(),
+            aim: None,
+            tried: Vec::new(),
+            wandering: Angle::EAST,
+            input: Input::default(),
+            unanswered: None,
         }
     }
 
@@ -72,13 +71,14 @@ impl Newcomer {
         }
     }
 
-    /// It flees or catches when a hint says so, and otherwise presses the biggest number.
+    /// Chooses in a fight: flees or catches when a hint says so, and otherwise takes the strongest move.
     pub fn act(&mut self) -> Option<Action> {
         let (view, _) = self.unanswered.take_if(|(_, ticks)| {
             *ticks = ticks.saturating_sub(1);
             *ticks == 0
         })?;
-        let catch = view.catches.iter().filter_map(|it| Some((it.odds.ok()?, it.chain.id))).max();
+        let catch =
+            view.catches.iter().filter_map(|catch| Some((catch.odds.ok()?, catch.chain.id))).max();
         let action = match catch {
             _ if view.steps_up.is_some() => view.biggest_number(),
             _ if self.hides || view.is_losing() => FightAction::Flee,
@@ -103,20 +103,21 @@ impl Newcomer {
             }
             None => self.along_the_trail(percept).unwrap_or_else(|| self.wander(percept)),
         };
-        let is_in_the_way = |it: &&Thing| {
-            matches!(it.kind, ThingKind::Monster { mood, .. } if mood != Mood::Fighting)
-                && Some(it.id) != self.aim
-                && it.position.is_within(px(170), here)
+        let is_in_the_way = |thing: &&Thing| {
+            matches!(thing.kind, ThingKind::Monster { mood, .. } if mood != Mood::Fighting)
+                && Some(thing.id) != self.aim
+                && thing.position.is_within(px(170), here)
         };
         let monsters =
-            Vec::from_iter(sight.things.iter().filter(is_in_the_way).map(|it| it.position));
+            Vec::from_iter(sight.things.iter().filter(is_in_the_way).map(|thing| thing.position));
         self.input.heading = Some(swerve(here, wanted, &monsters, px(80), percept.map));
         let body = &sight.runner.body;
         self.input.sprint = body.sprinting || body.stamina == Body::full_stamina(percept.tuning);
         self.input
     }
 
-    /// A chest, or a monster whose level is shown as fair while the team is fit, until the storm.
+    /// Chooses the nearest chest, or monster that is shown as a fair fight while the team is healthy.
+    /// Once the portals are open, the player heads for neither.
     fn choose_aim(&mut self, percept: &Percept) -> Option<Thing> {
         let here = percept.position();
         let team = &self.inventory.team;
@@ -131,8 +132,9 @@ impl Newcomer {
             ThingKind::Player { .. } | ThingKind::Chain { .. } => false,
         };
         let wanted = percept.sight.things.iter().filter(is_wanted);
-        let aim = wanted.min_by_key(|it| (self.aim != Some(it.id), it.position.distance(here)));
-        let before = std::mem::replace(&mut self.aim, aim.map(|it| it.id));
+        let aim =
+            wanted.min_by_key(|thing| (self.aim != Some(thing.id), thing.position.distance(here)));
+        let before = std::mem::replace(&mut self.aim, aim.map(|thing| thing.id));
         self.tried.extend(before.filter(|_| before != self.aim));
         aim.copied()
     }
@@ -160,7 +162,7 @@ impl Newcomer {
         self.trail.follow(percept).map(|(_, way)| way)
     }
 
-    /// Straight on until a wall or the deep, and then any way.
+    /// Walks straight on, and turns at random before a wall or a deeper part of the cave.
     fn wander(&mut self, percept: &Percept) -> Angle {
         let here = percept.position();
         let depth = percept.briefing.depth;

@@ -1,21 +1,23 @@
+//! Totals over rounds of Extraction that only bots play.
+
 use std::collections::BTreeMap;
 
 use gloam_rules::taming::{Profile, RunEnd};
 use gloam_rules::{MAX_SEATS, Tuning, seeded};
 
-use crate::run::{RunLog, Table};
+use crate::simulator::{RunLog, Simulator};
 
 /// What happened in some rounds of 16 bots with new characters, half of them in pairs.
 #[derive(Debug, Default)]
 pub struct RoundTally {
     pub ends: BTreeMap<RunEnd, u32>,
-    /// This and the next two are counted once for each tamer.
+    /// A fight is counted once for each player in it, here and in the next two fields.
     pub wild_fights: u32,
     /// The wild fights that two friends saw to their end.
     pub shared_fights: u32,
     pub duels: u32,
     pub chests: u32,
-    /// Those that were kept.
+    /// The caught monsters that were kept.
     pub catches: u32,
     pub gold: u32,
     pub run_ticks: u64,
@@ -25,12 +27,14 @@ pub struct RoundTally {
 impl RoundTally {
     /// Plays one round for each seed.
     pub fn of(seeds: impl IntoIterator<Item = u64>, tuning: Tuning) -> Self {
-        let table = Table::new(tuning);
+        let simulator = Simulator::new(tuning);
         let mut tally = Self::default();
         for mut rng in seeds.into_iter().map(seeded) {
-            let mut profiles = [(); MAX_SEATS].map(|()| Profile::new(table.rules(), &mut rng));
-            let logs = table.play(&[], MAX_SEATS, &mut profiles, &mut rng);
-            logs.into_iter().for_each(|log| tally.count_run(log));
+            let mut profiles = [(); MAX_SEATS].map(|()| Profile::new(simulator.rules(), &mut rng));
+            let logs = simulator.play(&[], MAX_SEATS, &mut profiles, &mut rng);
+            for log in logs {
+                tally.count_run(log);
+            }
         }
         tally
     }

@@ -1,4 +1,4 @@
-//! Plays one round, and notes what each run was like.
+//! Plays a round of Extraction directly on the rules, and notes what each run was like.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -12,16 +12,17 @@ use crate::newcomer::{Newcomer, is_on_screen};
 use gloam_bots::{Bot, Percept, party_leader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Manner {
+pub enum PlayStyle {
     /// The bot that fills a server's rooms.
     Hunter,
     Newcomer,
+    /// A newcomer who stands still until a portal opens.
     Hider,
     /// A hunter who leaves the round as soon as a catch is safe in the vault.
     Quitter,
 }
 
-enum Mind {
+enum Controller {
     Bot(Bot),
     Newcomer(Newcomer),
 }
@@ -34,21 +35,21 @@ pub struct RunLog {
     pub duels: u32,
     pub chests: u32,
     pub refused_actions: u32,
-    /// Strangers who have been on screen.
+    /// The players from other parties who have been on screen.
     pub met: BTreeSet<Seat>,
-    /// With no fight, chest, landmark or meeting, before the storm.
+    /// The longest time before the storm with no fight, chest, landmark or meeting.
     pub longest_lull_ticks: u32,
     lull_ticks: u32,
     pub report: Option<RunReport>,
 }
 
 #[derive(Clone)]
-pub struct Table {
+pub struct Simulator {
     pub tuning: Arc<Tuning>,
     pub content: Arc<Content>,
 }
 
-impl Table {
+impl Simulator {
     pub fn new(tuning: Tuning) -> Self {
         Self { tuning: tuning.into(), content: Content::built_in().into() }
     }
@@ -57,26 +58,27 @@ impl Table {
         Rules::new(&self.tuning, &self.content)
     }
 
-    /// The first seats have these manners, and come alone. Hunters fill the rest, half in pairs.
-    /// It stops once the first `awaited` runs have ended.
+    /// Plays until the runs of the first `awaited` seats have ended. The first seats have `styles`,
+    /// and come alone. Hunters fill the other seats, half of them in pairs.
     pub fn play(
         &self,
-        manners: &[Manner],
+        styles: &[PlayStyle],
         awaited: usize,
         profiles: &mut [Profile; MAX_SEATS],
         rng: &mut SeededRng,
     ) -> [RunLog; MAX_SEATS] {
         let Self { tuning, content } = self;
         let rules = self.rules();
-        let alone = manners.len();
-        let manner = |seat: usize| manners.get(seat).copied().unwrap_or(Manner::Hunter);
-        let mut minds: [_; MAX_SEATS] = std::array::from_fn(|seat| match manner(seat) {
-            Manner::Hunter | Manner::Quitter => Mind::Bot(Bot::new(rng.random())),
-            it => Mind::Newcomer(Newcomer::new(rng.random(), it == Manner::Hider)),
+        let alone = styles.len();
+        let style = |seat: usize| styles.get(seat).copied().unwrap_or(PlayStyle::Hunter);
+        let mut controllers: [_; MAX_SEATS] = std::array::from_fn(|seat| match style(seat) {
+            PlayStyle::Hunter | PlayStyle::Quitter => Controller::Bot(Bot::new(rng.random())),
+            other => Controller::Newcomer(Newcomer::new(rng.random(), other == PlayStyle::Hider)),
         });
         let map = Arc::new(Map::generate(rng.random(), tuning));
-        let leader =
-            |seat: usize| seat.checked_sub(alone).map_or(seat, |it| alone + party_leader(it));
+        let leader = |seat: usize| {
+            seat.checked_sub(alone).map_or(seat, |hunter| alone + party_leader(hunter))
+        };
         let entrant =
             |(seat, profile)| (Seat(leader(seat) as u8), Expedition::begin(profile, rules));
         let entrants = profiles.iter().enumerate().map(entrant).collect();
@@ -92,7 +94,7 @@ impl Table {
         let mut sight = Sight::default();
         let mut logs = <[RunLog; MAX_SEATS]>::default();
         while logs[..awaited].iter().any(|log| log.report.is_none()) {
-            for ((seat, mind), log) in round.seats().zip(&mut minds).zip(&mut logs) {
+            for ((seat, controller), log) in round.seats().zip(&mut controllers).zip(&mut logs) {
                 if round.outcome(seat).is_some() {
                     continue;
                 }
@@ -101,23 +103,23 @@ impl Table {
                 let briefing = &round.briefing(seat);
                 let percept = Percept { map: &map, tuning, content, briefing, sight: &sight };
                 let action;
-                (inputs[seat.index()], action) = match mind {
-                    Mind::Bot(bot) => (bot.steer(&percept), bot.act(&percept)),
-                    Mind::Newcomer(newcomer) => (newcomer.steer(&percept), newcomer.act()),
+                (inputs[seat.index()], action) = match controller {
+                    Controller::Bot(bot) => (bot.steer(&percept), bot.act(&percept)),
+                    Controller::Newcomer(newcomer) => (newcomer.steer(&percept), newcomer.act()),
                 };
                 log.refused_actions +=
-                    u32::from(action.is_some_and(|it| round.act(seat, it).is_err()));
+                    u32::from(action.is_some_and(|action| round.act(seat, action).is_err()));
             }
             round.tick(&inputs);
             for event in Vec::from_iter(round.drain_events()) {
                 match event {
                     Event::Notice { seat, notice } => {
                         logs[seat.index()].note(&notice);
-                        match &mut minds[seat.index()] {
-                            Mind::Bot(bot) => bot.notice(&notice),
-                            Mind::Newcomer(newcomer) => newcomer.notice(&notice),
+                        match &mut controllers[seat.index()] {
+                            Controller::Bot(bot) => bot.notice(&notice),
+                            Controller::Newcomer(newcomer) => newcomer.notice(&notice),
                         }
-                        if manner(seat.index()) == Manner::Quitter && is_catch(&notice) {
+                        if style(seat.index()) == PlayStyle::Quitter && is_catch(&notice) {
                             round.leave(seat);
                         }
                     }
@@ -135,7 +137,7 @@ impl Table {
 
 fn is_catch(notice: &Notice) -> bool {
     use gloam_rules::taming::Happening::Caught;
-    matches!(notice, Notice::Fight(view) if view.log.iter().any(|it| matches!(it.happening, Caught(_))))
+    matches!(notice, Notice::Fight(view) if view.log.iter().any(|entry| matches!(entry.happening, Caught(_))))
 }
 
 impl RunLog {
@@ -163,7 +165,8 @@ impl RunLog {
                 self.shared_fights += u32::from(view.ally.is_some());
             }
             Notice::Chest { taken: true, .. } => {
-                (self.chests, self.lull_ticks) = (self.chests + 1, 0)
+                self.chests += 1;
+                self.lull_ticks = 0;
             }
             Notice::Visited(_) => self.lull_ticks = 0,
             _ => {}

@@ -18,10 +18,11 @@ const REDIAL_PERIOD: Duration = Duration::from_millis(500);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offence {
-    /// Begins two handshakes a second, and hears no answer, like a forged address.
+    /// Begins two handshakes a second and hears no answer, as if its address were forged.
     HalfOpen,
-    /// The same, but answers a Retry.
+    /// Begins two handshakes a second, and proves its address by answering a Retry, but goes no further.
     ProvedHalfOpen,
+    /// Sends messages that are far over the size limit.
     Oversized,
     MessageFlood,
     DatagramFlood,
@@ -36,6 +37,7 @@ impl Offence {
         Self::DatagramFlood,
     ];
 
+    /// Returns the link that the client needs in order to commit this offence.
     pub fn link(self) -> LinkSpec {
         let spec = match self {
             Self::HalfOpen => "down.loss=100%",
@@ -43,7 +45,7 @@ impl Offence {
             Self::ProvedHalfOpen => "down.rate=12kbit",
             _ => "none",
         };
-        spec.parse().expect("these are valid")
+        spec.parse().expect("the specs above are valid")
     }
 }
 
@@ -54,14 +56,20 @@ pub struct HostileClient {
     /// Why the server closed each connection.
     pub expulsions: Vec<String>,
     connected: bool,
-    next_beat: Duration,
+    next_offence_at: Duration,
     outbox: VecDeque<ClientAction>,
 }
 
 impl HostileClient {
     pub fn new(offence: Offence) -> Self {
-        let (expulsions, outbox, next_beat) = Default::default();
-        Self { offence, dials: 1, expulsions, connected: false, next_beat, outbox }
+        Self {
+            offence,
+            dials: 1,
+            expulsions: Vec::new(),
+            connected: false,
+            next_offence_at: Duration::ZERO,
+            outbox: VecDeque::new(),
+        }
     }
 
     fn redial(&mut self) {
@@ -79,7 +87,9 @@ impl ClientApp for HostileClient {
                 self.outbox.push_back(ClientAction::Message(greeting()));
             }
             ClientEvent::Closed { reason, kind } => {
-                self.expulsions.extend((kind != CloseKind::Lost).then(|| reason.to_owned()));
+                if kind != CloseKind::Lost {
+                    self.expulsions.push(reason.to_owned());
+                }
                 self.redial();
             }
             _ => {}
@@ -87,14 +97,15 @@ impl ClientApp for HostileClient {
     }
 
     fn update(&mut self, now: Duration) {
-        if now < self.next_beat {
+        if now < self.next_offence_at {
             return;
         }
-        self.next_beat = now + SEND_PERIOD;
+        self.next_offence_at = now + SEND_PERIOD;
         let (sent, count) = match self.offence {
             Offence::HalfOpen | Offence::ProvedHalfOpen => {
-                self.next_beat = now + REDIAL_PERIOD;
-                return self.redial();
+                self.next_offence_at = now + REDIAL_PERIOD;
+                self.redial();
+                return;
             }
             _ if !self.connected => return,
             Offence::Oversized => (ClientAction::Message(vec![0; 100 * MAX_REQUEST_BYTES]), 1),
@@ -109,7 +120,7 @@ impl ClientApp for HostileClient {
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        Some(self.next_beat)
+        Some(self.next_offence_at)
     }
 }
 
@@ -128,13 +139,15 @@ pub(super) fn request() -> Vec<u8> {
     Request::PlayAs { name: "HostileClient".into() }.encode()
 }
 
-/// Random bytes. A third of them pass for the start of a handshake until they are decrypted.
+/// Returns a packet of random bytes. A third of these look like the start of a handshake until the
+/// server tries to decrypt them.
 pub fn junk_packet(rng: &mut SeededRng) -> Vec<u8> {
     let like_a_handshake = rng.random_ratio(1, 3);
     let mut packet = vec![0; if like_a_handshake { 1200 } else { rng.random_range(0..1500) }];
     rng.fill(&mut packet[..]);
     if like_a_handshake {
-        // An Initial of version 1 and a random id, then no source id, no token, and the length.
+        // The header of an Initial packet (RFC 9000, section 17.2.2): version 1, a random destination
+        // id of 8 bytes, no source id, no token, and the length of the rest.
         packet[..6].copy_from_slice(&[0xc0, 0, 0, 0, 1, 8]);
         packet[14..18].copy_from_slice(&[0, 0, 0x44, 0x9e]);
     }

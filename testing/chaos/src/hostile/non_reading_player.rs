@@ -6,7 +6,7 @@ use std::time::Instant;
 
 use gloam_mocks::NonReadingClient;
 
-use super::client::{SEND_PERIOD, greeting, request};
+use super::hostile_client::{SEND_PERIOD, greeting, request};
 
 const ALPN: &str = "gloamrun";
 

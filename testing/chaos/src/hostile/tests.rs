@@ -1,4 +1,5 @@
-//! Players beside clients that break every rule. The `abuse` benchmark does this on real sockets.
+//! Players keep playing while other clients break the rules. The `abuse` benchmark does the same on
+//! real sockets, and adds clients that never read.
 
 use std::net::Ipv6Addr;
 use std::time::Duration;
@@ -17,12 +18,13 @@ const PLAYERS: usize = 32;
 const HOSTILE_OF_EACH_KIND: usize = 2;
 const SECONDS: usize = 8;
 
-enum Guest {
+/// A virtual network holds clients of one type, so this joins the two kinds.
+enum AnyClient {
     Player(Box<Player>),
     Hostile(Box<HostileClient>),
 }
 
-impl Guest {
+impl AnyClient {
     fn app(&mut self) -> &mut dyn ClientApp {
         match self {
             Self::Player(player) => &mut **player,
@@ -40,7 +42,7 @@ impl Guest {
     }
 }
 
-impl ClientApp for Guest {
+impl ClientApp for AnyClient {
     fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
         self.app().handle(now, event);
     }
@@ -63,7 +65,7 @@ impl ClientApp for Guest {
 
 #[test]
 fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
-    // Low enough that a few hostile clients reach them.
+    // These limits are low enough for a few hostile clients to reach.
     let limits = ServerLimits { handshakes: 40, handshakes_before_retry: 8, ..Default::default() };
     let server = MemoryServer::new(Server::new(Config::new(1)));
     let mut net = VirtualNetwork::with_limits(&GLOAMRUN, server, 1, limits);
@@ -73,12 +75,19 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
         id
     };
     let players: [ClientId; PLAYERS] = std::array::from_fn(|seed| {
-        add(&mut net, Guest::Player(Player::bot("Bot", seed as u64).into()), "lan".parse().unwrap())
+        add(
+            &mut net,
+            AnyClient::Player(Player::bot("Bot", seed as u64).into()),
+            "lan".parse().unwrap(),
+        )
     });
     assert!(net.run_until(Duration::from_secs(30), |net| {
         players.iter().all(|id| net.client(*id).is_in_round())
     }));
-    players.iter().for_each(|id| _ = net.client_mut(*id).take_snapshot_count());
+    // Snapshots from before the abuse do not count.
+    for id in players {
+        net.client_mut(id).take_snapshot_count();
+    }
 
     let mut hostile = Vec::new();
     for offence in
@@ -86,7 +95,7 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
     {
         hostile.push(add(
             &mut net,
-            Guest::Hostile(HostileClient::new(offence).into()),
+            AnyClient::Hostile(HostileClient::new(offence).into()),
             offence.link(),
         ));
     }
@@ -109,7 +118,7 @@ fn thirty_two_players_keep_their_snapshots_while_the_server_is_abused() {
         assert!(stats.refusals().any(|(label, total)| label == cause && total > 0), "{cause}");
     }
     for id in hostile {
-        let Guest::Hostile(hostile) = net.client(id) else { continue };
+        let AnyClient::Hostile(hostile) = net.client(id) else { continue };
         let words = match hostile.offence {
             Offence::Oversized => "over the limit",
             Offence::MessageFlood => "too many messages",
