@@ -43,7 +43,7 @@ check_self_contained() {
 
 # GLOAMRUN_DIST_PROFILE=dev tries the packing out in a fraction of the time.
 add_program() {
-    local triple=$1 folder=$2 name=$3 features=$4 profile=${GLOAMRUN_DIST_PROFILE:-release}
+    local triple=$1 folder=$2 name=$3 features=$4 profile=${GLOAMRUN_DIST_PROFILE:-optimized}
     local built=${CARGO_TARGET_DIR:-target} flags=(--locked -p gloamrun "$features") suffix=
     if [[ $triple != "$(rustc --print host-tuple)" ]]; then
         flags+=(--target "$triple")

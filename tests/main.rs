@@ -21,6 +21,7 @@ mod puppets;
 mod replays;
 #[cfg(unix)]
 mod serving;
+mod stock_quinn;
 #[cfg(unix)]
 mod storage;
 mod structure;
