@@ -1,17 +1,12 @@
 //! The commands that the docs and `deploy` show.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
+
+use crate::harness::files_under;
 
 /// Other users of a machine can read a command line, and the shell and `sudo` both log it.
 const WAYS_TO_GIVE_A_SECRET: [&str; 4] = ["--password", "--from-literal", "PASSWORD", "_KEY="];
-
-fn files_under(path: &Path) -> Vec<PathBuf> {
-    match fs::read_dir(path) {
-        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
-        Err(_) => vec![path.to_owned()],
-    }
-}
 
 /// The lines of a page's shell blocks, or those of a unit or a manifest that run something.
 fn command_lines(text: &str) -> Vec<&str> {

@@ -1,7 +1,8 @@
 //! Runs the binary as a user would.
 
+use std::fs;
 use std::io::{BufRead, BufReader, Lines};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::{Child, ChildStdout, Command, Output, Stdio};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -57,6 +58,14 @@ pub fn serve(data_dir: &Path, flags: &str) -> Command {
 pub fn signal(child: &Child, name: &str) {
     let kill = format!("kill -{name} {}", child.id());
     assert!(Command::new("sh").args(["-c", &kill]).status().unwrap().success());
+}
+
+/// The files in a folder and its subfolders, or `path` itself if it is not a folder.
+pub fn files_under(path: &Path) -> Vec<PathBuf> {
+    match fs::read_dir(path) {
+        Ok(entries) => entries.flat_map(|entry| files_under(&entry.unwrap().path())).collect(),
+        Err(_) => vec![path.to_owned()],
+    }
 }
 
 #[track_caller]

@@ -5,6 +5,8 @@ mod command_line;
 mod crashes;
 mod decoders;
 mod defeats;
+#[cfg(unix)]
+mod docs;
 mod examples;
 mod forge;
 mod harness;

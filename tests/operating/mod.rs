@@ -10,7 +10,7 @@ mod slips;
 mod soak;
 mod stalling;
 mod stopping;
-mod watching;
+pub mod watching;
 
 use std::fs::{self, File};
 use std::path::Path;
