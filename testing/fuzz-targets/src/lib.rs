@@ -8,7 +8,7 @@ mod session;
 mod wire;
 mod words;
 
-pub struct Target {
+pub struct FuzzTarget {
     pub name: &'static str,
     /// Decodes an input, and returns whether it was accepted. A panic means that a bug was found.
     pub run: fn(&[u8]) -> bool,
@@ -16,12 +16,12 @@ pub struct Target {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const TARGETS: [Target; 5] = [
-    Target { name: "wire", run: wire::run, seeds: wire::seeds },
-    Target { name: "session", run: session::run, seeds: session::seeds },
-    Target { name: "words", run: words::run, seeds: words::seeds },
-    Target { name: "files", run: files::run, seeds: files::seeds },
-    Target { name: "replay", run: replay::run, seeds: replay::seeds },
+pub const TARGETS: [FuzzTarget; 5] = [
+    FuzzTarget { name: "wire", run: wire::run, seeds: wire::seeds },
+    FuzzTarget { name: "session", run: session::run, seeds: session::seeds },
+    FuzzTarget { name: "words", run: words::run, seeds: words::seeds },
+    FuzzTarget { name: "files", run: files::run, seeds: files::seeds },
+    FuzzTarget { name: "replay", run: replay::run, seeds: replay::seeds },
 ];
 
 /// One of the decoders that share a target.
