@@ -1,6 +1,5 @@
 //! What a client hands to a recorder: its frames at a steady rate, and its packets' stamps.
 
-use std::sync::mpsc::Sender;
 use std::time::Duration;
 
 use gloam_netcode::{SnapshotStats, Stamps};
@@ -34,12 +33,6 @@ pub trait TapeSink: Send {
     }
 
     fn take(&mut self, taped: Taped);
-}
-
-impl TapeSink for Sender<Taped> {
-    fn take(&mut self, taped: Taped) {
-        _ = self.send(taped);
-    }
 }
 
 /// The time of a frame, on the client's clock.

@@ -24,7 +24,6 @@ const LINKS: [&str; 5] = ["lan", "wifi", "lte", "mobile", "satellite"];
 const SEEDS: std::ops::RangeInclusive<u64> = 1..=3;
 const LONG_MATCH: Duration = Duration::from_secs(20 * 60);
 const SEEKS: u32 = 100;
-/// Short enough that a host's recorder, which never waits, keeps up with virtual time.
 const TIMED_S: u32 = 20;
 const TIMED_RUNS: usize = 7;
 
@@ -162,10 +161,11 @@ enum Records {
 /// The time spent in the server and in its 16 clients, without QUIC.
 fn time_match(who: Records, folder: &Path) -> Outcome<[Duration; 2]> {
     let folder = || ReplayFolder::chosen(folder, None);
-    let config = Config { wants_stamps: who == Records::Host, ..Config::new(1) };
-    let host = (who == Records::Host).then(folder).transpose()?;
-    let host = host.map(|it| HostRecorder::start(it, config.content.clone())).transpose()?;
-    let server = RecordedServer { server: MemoryServer::new(Server::new(config)), host };
+    let mut server = Server::new(Config::new(1));
+    if who == Records::Host {
+        server.set_observer(Box::new(HostRecorder::start(folder()?)?));
+    }
+    let server = MemoryServer::new(server);
     let recorder = Recorder::start(folder()?)?;
     let mut net = VirtualNetwork::new(&GLOAMRUN, Timed(server, Duration::ZERO), 1);
     for seed in 0..MAX_SEATS as u64 {
@@ -190,11 +190,6 @@ fn time_match(who: Records, folder: &Path) -> Outcome<[Duration; 2]> {
     Ok([after[0] - before[0], after[1] - before[1]])
 }
 
-struct RecordedServer {
-    server: MemoryServer,
-    host: Option<HostRecorder>,
-}
-
 /// Sums the time spent in its calls.
 struct Timed<T>(T, Duration);
 
@@ -206,31 +201,21 @@ impl<T> Timed<T> {
     }
 }
 
-impl ServerApp for Timed<RecordedServer> {
+impl ServerApp for Timed<MemoryServer> {
     fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
-        self.call(|it| {
-            it.host.iter_mut().for_each(|host| host.hear(now, peer, event));
-            it.server.handle(now, peer, event);
-        });
+        self.call(|server| server.handle(now, peer, event));
     }
 
     fn update(&mut self, now: Duration) {
-        self.call(|it| {
-            it.host.iter_mut().for_each(|host| host.update(now));
-            it.server.update(now);
-        });
+        self.call(|server| server.update(now));
     }
 
     fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
-        self.call(|it| {
-            let (peer, outgoing) = it.server.poll()?;
-            it.host.iter_mut().for_each(|host| host.say(peer, &outgoing));
-            Some((peer, outgoing))
-        })
+        self.call(MemoryServer::poll)
     }
 
     fn next_wake(&self) -> Option<Duration> {
-        self.0.server.next_wake()
+        self.0.next_wake()
     }
 }
 

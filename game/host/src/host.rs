@@ -115,12 +115,11 @@ impl Host {
             start_admin(data_dir, &store, loop_handle.clone(), reloader.clone())
         };
 
-        let recorder =
-            replay_folder.map(|folder| HostRecorder::start(folder, config.content.clone()));
-        let recorder = recorder.transpose()?;
-        let config = Config { wants_stamps: recorder.is_some(), ..config };
         let mut lifecycle = Lifecycle::new(config, settings.drain_limit(), store);
         lifecycle.server.set_workshop(map_worker::start()?);
+        if let Some(folder) = replay_folder {
+            lifecycle.server.set_observer(Box::new(HostRecorder::start(folder)?));
+        }
         if let Some(Text(name)) = &settings.fleet {
             let membership = join_fleet(&lifecycle.store, name, address_for_siblings.as_ref())?;
             lifecycle.server.join_fleet(membership);
@@ -131,7 +130,7 @@ impl Host {
             lifecycle.server.set_judge(Box::new(judge));
         }
         let tick_seconds = metrics.tick_seconds.clone();
-        let mut hosted = HostedServer { lifecycle, recorder, tick_seconds };
+        let mut hosted = HostedServer { lifecycle, tick_seconds };
         if let Some(address) = &address_for_siblings {
             hosted.set_address(address);
         }

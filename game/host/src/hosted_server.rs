@@ -1,5 +1,5 @@
-//! The server as the real transport sees it: its lifecycle, with recording, the timing of ticks and
-//! answers to status queries.
+//! The server as the real transport sees it: its lifecycle, with the timing of ticks and answers
+//! to status queries.
 
 use std::net::IpAddr;
 use std::time::{Duration, Instant};
@@ -7,7 +7,6 @@ use std::time::{Duration, Instant};
 use gloam_connect::ServerAddress;
 use gloam_discovery::ServerStatus;
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
-use gloam_replay::HostRecorder;
 use gloam_server::Config;
 use gloam_store::Store;
 use prometheus_client::metrics::histogram::Histogram;
@@ -16,14 +15,11 @@ use crate::lifecycle::Lifecycle;
 
 pub struct HostedServer {
     pub lifecycle: Lifecycle<Store>,
-    pub recorder: Option<HostRecorder>,
     pub tick_seconds: Histogram,
 }
 
 impl HostedServer {
     pub fn reload(&mut self, now: Duration, config: Config, drain_limit: Option<Duration>) {
-        self.recorder.iter_mut().for_each(|it| it.set_content(config.content.clone()));
-        let config = Config { wants_stamps: self.recorder.is_some(), ..config };
         self.lifecycle.reload(now, config, drain_limit);
     }
 
@@ -35,12 +31,10 @@ impl HostedServer {
 
 impl ServerApp for HostedServer {
     fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
-        self.recorder.iter_mut().for_each(|it| it.hear(now, peer, event));
         self.lifecycle.handle(now, peer, event);
     }
 
     fn update(&mut self, now: Duration) {
-        self.recorder.iter_mut().for_each(|it| it.update(now));
         self.lifecycle.update_with(now, |server| {
             let start = Instant::now();
             let ticks_before = server.counters().ticks;
@@ -53,9 +47,7 @@ impl ServerApp for HostedServer {
     }
 
     fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
-        let (peer, outgoing) = self.lifecycle.poll()?;
-        self.recorder.iter_mut().for_each(|it| it.say(peer, &outgoing));
-        Some((peer, outgoing))
+        self.lifecycle.poll()
     }
 
     fn next_wake(&self) -> Option<Duration> {

@@ -1,8 +1,10 @@
 //! Records rounds in files, and plays them back.
 //!
-//! A [`Recorder`] takes a client's frames, and a [`HostRecorder`] a server's traffic. A [`Replay`]
-//! gives the frames back through a [`Playhead`]. The file's format is a promise to users, so it is
-//! kept apart from the wire: see `format`.
+//! A [`Recorder`] records the frames that a client drew, and a [`HostRecorder`] records what a server
+//! sent to each seat. A [`Replay`] opens either kind of file, and a [`Playhead`] returns its frames.
+//!
+//! Files must open in every later release, while the wire protocol may change. So the module
+//! `format` shares no encoding with the protocol, and has its own copy of every stored type.
 
 mod format;
 mod playback;

@@ -26,8 +26,6 @@ pub struct Config {
     pub motd: String,
     /// Whether players may type to each other. Pings and set phrases always work.
     pub chat: bool,
-    /// Whether the host records, for which clients must say when their packets left and came.
-    pub wants_stamps: bool,
     /// How long a seat is kept for a player whose link drops. At most [`crate::MAX_GRACE`].
     pub grace: Duration,
     /// How many identities from one address, or IPv6 /64, may make their first character.
@@ -71,7 +69,6 @@ impl Config {
             name: "Gloamrun".to_owned(),
             motd: String::new(),
             chat: true,
-            wants_stamps: false,
             grace: Duration::from_secs(120),
             new_identities_per_hour: 100,
             seed,

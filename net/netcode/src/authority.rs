@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use crate::bits::Malformed;
 use crate::game::{Command, PlayerInput};
-use crate::input::{InputBuffer, InputPacket, ViewAudit};
+use crate::input::{InputBuffer, InputPacket, InputProgress, ViewAudit};
 use crate::pacer::Pacer;
 use crate::rate_control::RateControl;
 use crate::snapshot::{Encoder, SnapshotWorkspace};
@@ -23,7 +23,7 @@ use crate::view::View;
 /// player never takes more steps than ticks have passed. The server waits for the commands of at
 /// most [`MAX_LATE_TICKS`](crate::MAX_LATE_TICKS) ticks.
 pub struct Authority<I> {
-    /// The packet that was decoded last, which is kept only so that its memory can be reused.
+    /// The packet that was decoded last. The next packet reuses its memory.
     packet: InputPacket,
     inputs: InputBuffer<I>,
     audit: ViewAudit,
@@ -99,6 +99,15 @@ impl<I: PlayerInput> Authority<I> {
     /// Returns how many ticks have passed that have neither had their step nor been forfeited.
     pub fn owed_ticks(&self) -> u32 {
         self.inputs.owed_ticks()
+    }
+
+    /// Returns how far the player's commands have come.
+    pub fn input_progress(&self) -> InputProgress {
+        let newest = self.packet.commands.first();
+        InputProgress {
+            newest_command: newest.map(|command| (command.input, command.view_lag_quarter_ticks)),
+            ..self.inputs.progress()
+        }
     }
 
     /// Returns whether to send a snapshot on this tick. On a congested link some ticks are skipped.

@@ -145,7 +145,7 @@ pub use bounded_queue::push_bounded;
 pub use easing::Easing;
 pub use follower::Follower;
 pub use game::{Command, Game, PackedInput, PlayerInput};
-pub use input::MAX_LATE_TICKS;
+pub use input::{InputProgress, MAX_LATE_TICKS};
 pub use moment::{MAX_DEAD_RECKONING_TICKS, Moment, Placed};
 pub use motion::{Motion, Polar};
 pub use pending_steps::Mismatch;

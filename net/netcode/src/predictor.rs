@@ -89,8 +89,6 @@ pub(crate) struct Predictor<G: Game> {
     /// All the states that the controls have had during the tick in progress, merged into one
     /// input.
     tick_input: G::Input,
-    /// Inputs for the steps to come, by step, where another client has already taken them.
-    overheard: VecDeque<(Tick, G::Input)>,
     /// The input clock.
     clock: SteeredClock,
     delay_estimator: DelayEstimator,
@@ -114,7 +112,6 @@ impl<G: Game> Predictor<G> {
             step_begun_with: Some(SeenSnapshot::of(snapshot)),
             controls: G::Input::default(),
             tick_input: G::Input::default(),
-            overheard: VecDeque::new(),
             clock: SteeredClock::new(local_ticks, reading - local_ticks),
             delay_estimator: DelayEstimator::new(INPUT_JITTER, local_ticks, reading - local_ticks),
             send_times: VecDeque::new(),
@@ -134,26 +131,6 @@ impl<G: Game> Predictor<G> {
 
     pub fn controls(&self) -> G::Input {
         self.controls
-    }
-
-    /// Takes the steps in another client's packet in place of controls.
-    pub fn overhear(&mut self, packet: &InputPacket) {
-        for (step, command) in packet.steps() {
-            if self.overheard.back().is_none_or(|(newest, _)| step.is_after(*newest)) {
-                let input = G::Input::unpack(command.input);
-                push_bounded(&mut self.overheard, REMEMBERED_TICKS, (step, input));
-            }
-        }
-        self.take_overheard();
-    }
-
-    fn take_overheard(&mut self) {
-        let step_in_progress = self.steps.newest_step() + 1;
-        let is_due = |(step, _): &mut (Tick, _)| !step.is_after(step_in_progress);
-        while let Some((_, input)) = self.overheard.pop_front_if(is_due) {
-            self.controls = input;
-            self.tick_input = input;
-        }
     }
 
     /// Runs the ticks that have ended by `now`, and returns how many it ran.
@@ -187,7 +164,6 @@ impl<G: Game> Predictor<G> {
             }
         }
 
-        self.take_overheard();
         self.begin_step(follower, lag_ticks);
     }
 

@@ -115,16 +115,6 @@ impl<G: Game> Replica<G> {
         self.predictor.as_ref().map(Predictor::controls)
     }
 
-    /// Takes its controls from a datagram of the client that it stands in for.
-    pub fn overhear(&mut self, datagram: &[u8]) {
-        let newest = self.follower.newest_snapshot();
-        let mut packet = InputPacket::default();
-        let decoded = packet.decode_from(datagram, newest.tick, newest.receipt.forfeited_ticks);
-        if let (Some(predictor), Ok(())) = (&mut self.predictor, decoded) {
-            predictor.overhear(&packet);
-        }
-    }
-
     /// Runs the ticks that have ended by `now`.
     pub fn update(&mut self, now: Duration) {
         let Some(predictor) = &mut self.predictor else { return };

@@ -42,13 +42,12 @@ impl Stamp {
         Some(Self::new(header.tick, now))
     }
 
-    /// Stamps an input packet, whose tick must be within 2,047 ticks of `near`, and also returns
-    /// the tick of the snapshot that it acknowledges. Returns `None` if the packet's header cannot
-    /// be read.
-    pub fn of_input(datagram: &[u8], near: Tick, now: Duration) -> Option<(Self, Tick)> {
+    /// Stamps an input packet, whose tick must be within 2,047 ticks of `near`. Returns `None` if
+    /// the packet's header cannot be read.
+    pub fn of_input(datagram: &[u8], near: Tick, now: Duration) -> Option<Self> {
         let mut packet = InputPacket::default();
         packet.read_header(&mut Reader::new(datagram), near, 0).ok()?;
-        Some((Self::new(packet.tick, now), packet.acked_snapshot))
+        Some(Self::new(packet.tick, now))
     }
 }
 

@@ -18,13 +18,6 @@ impl Client {
         self.tape = Some(Tape { sink, take: None });
     }
 
-    /// Takes its controls from a datagram of the client that it stands in for.
-    pub fn overhear(&mut self, datagram: &[u8]) {
-        if let Some(round) = self.any_round() {
-            round.overhear(datagram);
-        }
-    }
-
     /// A round that a lost connection was in goes on in the same recording.
     pub(super) fn begin_take(&mut self) {
         let Some(tape) = &mut self.tape else { return };
@@ -78,7 +71,7 @@ impl Client {
 
     pub(super) fn stamp_input(&mut self, datagram: &[u8]) {
         let now = self.now;
-        self.stamp(|stamps, near| stamps.note_sent(Stamp::of_input(datagram, near, now)?.0));
+        self.stamp(|stamps, near| stamps.note_sent(Stamp::of_input(datagram, near, now)?));
     }
 
     pub(super) fn on_stamps(&mut self, encoded: &[u8]) -> Result<(), String> {

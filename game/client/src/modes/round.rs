@@ -114,7 +114,6 @@ pub(crate) trait DynRound {
     fn on_reply(&mut self, reply: ModeReply) -> Option<Stage>;
     fn note_pending(&mut self, request: Option<&ModeRequest>);
     fn set_controls(&mut self, now: Duration, input: Input);
-    fn overhear(&mut self, datagram: &[u8]);
     fn aim(&self) -> Angle;
     fn keep_events_for_tape(&mut self);
     /// Of the newest snapshot, or else the round's start.
@@ -172,10 +171,6 @@ impl<M: ClientMode> DynRound for ClientRound<M> {
             ..input
         };
         self.change_replica(now, |replica| replica.set_controls(now, Controls(since_first)));
-    }
-
-    fn overhear(&mut self, datagram: &[u8]) {
-        self.replica.iter_mut().for_each(|replica| replica.overhear(datagram));
     }
 
     fn aim(&self) -> Angle {

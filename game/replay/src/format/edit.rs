@@ -39,6 +39,7 @@ impl EditWriter {
 }
 
 /// Reads an edit to a list of `length` things, of which the first `position` have been dealt with.
+/// Until its last edit, a list may hold both its old and its new things.
 /// Also returns the position that the edit applies to, which is checked to be valid for the edit.
 pub fn read_edit(
     bytes: &mut ByteReader,
@@ -49,11 +50,11 @@ pub fn read_edit(
     let edit = [Edit::End, Edit::Correct, Edit::Remove, Edit::Add][(number & 3) as usize];
     let skipped_things = (number >> 2).min((length - position) as u128) as usize;
     let position = position + skipped_things;
+    let too_many_things = || ReplayError::damaged("a frame has too many things");
     match edit {
-        Edit::End => Ok((edit, length)),
-        Edit::Add if length == MAX_THINGS => {
-            Err(ReplayError::damaged("a frame has too many things"))
-        }
+        Edit::End if length <= MAX_THINGS => Ok((edit, length)),
+        Edit::End => Err(too_many_things()),
+        Edit::Add if length == 2 * MAX_THINGS => Err(too_many_things()),
         Edit::Correct | Edit::Remove if position == length => {
             Err(ReplayError::damaged("a frame moves a thing that is not in it"))
         }

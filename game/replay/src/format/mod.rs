@@ -20,14 +20,17 @@ mod ending;
 pub mod frame_row;
 pub mod frame_writer;
 mod heading;
+pub mod link_row;
 mod mark_kind;
 pub mod modes;
 pub mod record;
 mod recorded_rules;
 mod replay_error;
 pub mod row;
+pub mod sent_things;
 pub mod stamp_coder;
 pub mod stored;
+pub mod tick_writer;
 pub mod tracks;
 
 use gloam_client::FRAMES_PER_S;
@@ -41,6 +44,7 @@ pub use self::replay_error::ReplayError;
 pub const MAGIC: &[u8] = b"gloamrun replay\n";
 /// The number of a format follows the magic, as two big-endian bytes.
 pub const FRAMES_FORMAT: u16 = 1;
+pub const TICKS_FORMAT: u16 = 2;
 pub const EXTENSION: &str = "gloam";
 
 /// The limit for a file, and also for its records once they are inflated.
@@ -49,9 +53,16 @@ pub const MAX_FILE_BYTES: u64 = 64 * 1024 * 1024;
 pub const MAX_RECORDED_BYTES: u64 = MAX_FILE_BYTES - 8 * 1024 * 1024;
 /// A replay lasts at most two hours.
 pub const MAX_FRAMES: u32 = 2 * 3600 * FRAMES_PER_S;
+pub const MAX_TICKS: u32 = MAX_FRAMES / FRAMES_PER_TICK;
+const FRAMES_PER_TICK: u32 = 2;
 /// The limit for the things of all frames together: 150 in each frame, for two hours. A thing that
 /// stands still takes no bytes, so only this limit bounds the time that opening a file takes.
 pub const MAX_POSES: usize = 64 * 1024 * 1024;
+
+/// How many frames a host's file gives, if its last tick is `length_ticks` after its first.
+pub fn frames_in(length_ticks: u32) -> u32 {
+    length_ticks.saturating_mul(FRAMES_PER_TICK).saturating_add(1)
+}
 
 // Stored times and distances are in these units. A change to one needs a conversion here.
 const _: () = assert!(FRAMES_PER_S == 60 && gloam_rules::TICK_HZ == 30);

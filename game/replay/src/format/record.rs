@@ -26,10 +26,12 @@ pub enum RecordKind {
     /// The map or the arena, and the player's seat.
     Ground = 8,
     Ending = 9,
+    /// What a host sent in one snapshot. Only format 2 has these, in place of frames.
+    Tick = 10,
 }
 
 impl RecordKind {
-    const ALL: [Self; 10] = [
+    const ALL: [Self; 11] = [
         Self::Frame,
         Self::SnapshotStats,
         Self::CommonNote,
@@ -40,6 +42,7 @@ impl RecordKind {
         Self::Rules,
         Self::Ground,
         Self::Ending,
+        Self::Tick,
     ];
 
     fn from_number(number: u128) -> Option<Self> {

@@ -2,7 +2,7 @@
 
 use std::io;
 
-use super::{FRAMES_FORMAT, MAX_FILE_BYTES};
+use super::{MAX_FILE_BYTES, TICKS_FORMAT};
 
 /// The most characters of a cause that an error repeats.
 const MAX_CAUSE_CHARS: usize = 200;
@@ -14,7 +14,7 @@ pub enum ReplayError {
     Unreadable(#[from] io::Error),
     #[error("it is not a Gloamrun replay")]
     NotAReplay,
-    #[error("it has format {0}, and this release reads format {FRAMES_FORMAT}: update the game")]
+    #[error("it has format {0}, and this release reads format {TICKS_FORMAT}: update the game")]
     Newer(u16),
     #[error("it holds more than {} MiB or two hours, which no replay does", MAX_FILE_BYTES >> 20)]
     TooLarge,

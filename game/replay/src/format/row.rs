@@ -69,6 +69,13 @@ impl Row {
         Ok(())
     }
 
+    /// Writes this row's numbers as columns of another row.
+    pub fn copy_to(&self, columns: &mut Columns) {
+        for &number in &self.numbers {
+            columns.column(number);
+        }
+    }
+
     pub fn columns(&self) -> Columns<'_> {
         Columns::reading(&self.numbers)
     }

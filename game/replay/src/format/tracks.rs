@@ -45,8 +45,9 @@ mod column {
 const IS_PREDICTED: i64 = 1;
 const IS_IN_SNAPSHOT: i64 = 2;
 
+pub const FIELD_COUNT: usize = column::COUNT - column::FIELDS;
 /// The columns that say what a thing is. Each mode lists its own.
-pub type Fields = [i64; column::COUNT - column::FIELDS];
+pub type Fields = [i64; FIELD_COUNT];
 
 /// The player or a thing, in one frame.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]

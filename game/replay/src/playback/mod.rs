@@ -8,6 +8,7 @@ mod playhead;
 mod recorded_link;
 mod replay;
 mod replay_summary;
+mod ticks;
 
 pub use self::frame_index::Mark;
 pub use self::playhead::Playhead;

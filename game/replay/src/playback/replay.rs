@@ -16,6 +16,7 @@ use super::inflate::inflate;
 use super::link_stamps::LinkStamps;
 use super::recorded_link::RecordedLink;
 use super::replay_summary::ReplaySummary;
+use super::ticks::ticks_to_frames;
 use crate::format::modes::format_of;
 use crate::format::record::{ByteReader, RecordKind};
 use crate::format::{Ending, MAX_FRAMES, MAX_POSES, MarkKind, RecordedRules, ReplayError};
@@ -27,6 +28,7 @@ const RESULTS_FRAMES: u32 = 2 * FRAMES_PER_S;
 pub struct Replay {
     pub summary: ReplaySummary,
     pub link: RecordedLink,
+    /// The records in format 1, to which a host's ticks have been converted.
     pub(crate) records: Vec<u8>,
     /// A cursor at the first frame, and at every [`FRAMES_BETWEEN_CHECKPOINTS`] after it.
     checkpoints: Vec<Cursor>,
@@ -51,6 +53,7 @@ impl Replay {
 
     /// Opens a replay from its file's decompressed records.
     pub fn from_records(records: Vec<u8>) -> Result<Self, ReplayError> {
+        let records = ticks_to_frames(records)?;
         let (mut summary, mut cursor) = read_opening(&records)?;
         let mut checkpoints = Vec::new();
         let mut index = FrameIndex::default();

@@ -8,7 +8,7 @@ use gloam_protocol::{Mode, plain_line};
 
 use super::inflate::inflate;
 use crate::format::record::{ByteReader, RecordKind};
-use crate::format::{Ending, Heading, ReplayError};
+use crate::format::{Ending, Heading, ReplayError, frames_in};
 
 /// The text in a summary is safe to print.
 #[derive(Clone, Debug, PartialEq)]
@@ -26,9 +26,17 @@ impl ReplaySummary {
         let records = inflate(File::open(path)?)?.records;
         let mut bytes = ByteReader::new(&records);
         let mut summary = Self::read_heading(&mut bytes)?;
-        while let Ok((kind, record)) = bytes.record() {
+        let mut length_ticks = None::<u32>;
+        while let Ok((kind, mut record)) = bytes.record() {
             match kind {
                 RecordKind::Frame => summary.recorded_frames += 1,
+                RecordKind::Tick => {
+                    // The first record's number is the server's tick, and adds no length.
+                    let added_ticks = record.unsigned().unwrap_or(0) as u32;
+                    let ticks = length_ticks.map_or(0, |ticks| ticks.saturating_add(added_ticks));
+                    length_ticks = Some(ticks);
+                    summary.recorded_frames = frames_in(ticks);
+                }
                 RecordKind::Ending => summary.ending = Ending::read(record).ok(),
                 _ => {}
             }

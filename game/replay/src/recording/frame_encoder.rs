@@ -34,11 +34,10 @@ pub(super) struct FrameEncoder {
 impl FrameEncoder {
     /// Writes the records that come before the `first` frame. Returns `None` if that frame is not of
     /// a round.
-    pub fn begin(first: &ClientFrame, is_from_host: bool) -> Option<Self> {
+    pub fn begin(first: &ClientFrame) -> Option<Self> {
         let mode = first.mode()?;
         let format = format_of(mode);
         let heading = Heading {
-            is_from_host,
             first_frame: frame_from(first.now) as u32,
             ..Heading::new(mode, first.roster(), format.seat(first)?)
         };

@@ -26,16 +26,11 @@ enum State {
 
 #[derive(Default)]
 pub(super) struct RoundWriter {
-    pub is_from_host: bool,
     pub keeps_chat: bool,
     state: State,
 }
 
 impl RoundWriter {
-    pub fn for_host() -> Self {
-        Self { is_from_host: true, ..Self::default() }
-    }
-
     /// After an error, the round's file holds what was written before the error.
     pub fn write(&mut self, event: Taped, folder: &mut ReplayFolder) -> Result<(), RecorderError> {
         match event {
@@ -62,7 +57,7 @@ impl RoundWriter {
         let mut round = match std::mem::replace(&mut self.state, State::Skipping) {
             State::Writing(round) => round,
             State::Skipping => return Ok(()),
-            State::BetweenRounds => match FrameEncoder::begin(&frame, self.is_from_host) {
+            State::BetweenRounds => match FrameEncoder::begin(&frame) {
                 Some(encoder) => Box::new(OpenRound::new(encoder)),
                 None => return Ok(()),
             },

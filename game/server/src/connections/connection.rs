@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_netcode::Stamps;
 use gloam_netcode::transport::{Identity, PathState};
-use gloam_protocol::{Greeting, MESSAGE_LIMIT, Rate, TokenBucket};
+use gloam_protocol::{ConnectionObserver, Greeting, MESSAGE_LIMIT, Rate, TokenBucket};
 
 use crate::seat_address::SeatAddress;
 
@@ -39,6 +39,8 @@ pub(super) struct Connection {
     pub greeting: Greeting,
     /// Those that are yet to be sent, while the client records.
     pub stamps: Option<Stamps>,
+    /// Set if the host records.
+    pub observer: Option<Box<dyn ConnectionObserver>>,
     messages: TokenBucket,
     datagrams: TokenBucket,
 }
@@ -54,6 +56,7 @@ impl Connection {
             seat: None,
             greeting: Greeting::default(),
             stamps: None,
+            observer: None,
             messages: TokenBucket::default(),
             datagrams: TokenBucket::default(),
         }

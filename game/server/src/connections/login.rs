@@ -140,8 +140,13 @@ impl Connections {
                 Request::WantStamps(is_wanted) => {
                     connection.stamps = is_wanted.then(Stamps::default)
                 }
-                // A host that records has already overheard them.
-                Request::Stamps(_) => {}
+                Request::Stamps(encoded) => {
+                    if let Some(observer) = &mut connection.observer
+                        && let Ok(stamps) = Stamps::decode(&encoded)
+                    {
+                        observer.on_client_stamps(&stamps);
+                    }
+                }
                 request => {
                     self.events.push_back(ConnectionEvent::Request { player, address, request })
                 }

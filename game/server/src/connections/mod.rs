@@ -16,7 +16,9 @@ use std::time::Duration;
 
 use gloam_netcode::transport::{CloseKind, Identity, PathState, PeerId, ServerAction};
 use gloam_netcode::{Stamp, Tick};
-use gloam_protocol::{FailedHandOver, HOST_ENDED, Message, Reply, Request, Ticket};
+use gloam_protocol::{
+    FailedHandOver, HOST_ENDED, Message, Reply, Request, SentSnapshot, ServerObserver, Ticket,
+};
 use slotmap::SecondaryMap;
 
 use self::admission::Admission;
@@ -28,6 +30,7 @@ use crate::Config;
 use crate::access::AccessList;
 use crate::counters::Refusal;
 use crate::guests::GuestPolicy;
+use crate::rooms::SnapshotSource;
 use crate::seat_address::SeatAddress;
 use crate::welcome::Welcome;
 
@@ -75,6 +78,8 @@ pub(crate) struct Connections {
     login_deadlines: BTreeSet<(Duration, PeerId)>,
     events: VecDeque<ConnectionEvent>,
     outbox: Outbox,
+    /// This comes after `by_peer`, so that it is dropped after the observers that it has made.
+    observer: Option<Box<dyn ServerObserver>>,
 }
 
 impl Connections {
@@ -88,6 +93,7 @@ impl Connections {
             login_deadlines: BTreeSet::new(),
             events: VecDeque::new(),
             outbox: Outbox::default(),
+            observer: None,
         }
     }
 
@@ -115,11 +121,16 @@ impl Connections {
         if connection.login != Login::Welcomed {
             return Ok(None);
         }
-        if let Some(stamps) = &mut connection.stamps
-            && let Some((stamp, _)) = Stamp::of_input(datagram, tick, now)
-            && let Some(batch) = stamps.note_arrived(stamp)
-        {
-            self.outbox.push_reply(peer, &Reply::Stamps(batch.encode()));
+        let is_recorded = connection.stamps.is_some() || connection.observer.is_some();
+        if is_recorded && let Some(stamp) = Stamp::of_input(datagram, tick, now) {
+            if let Some(observer) = &mut connection.observer {
+                observer.on_input(stamp);
+            }
+            if let Some(stamps) = &mut connection.stamps
+                && let Some(batch) = stamps.note_arrived(stamp)
+            {
+                self.outbox.push_reply(peer, &Reply::Stamps(batch.encode()));
+            }
         }
         Ok(connection.seat.map(|seat| (seat, connection.path)))
     }
@@ -161,15 +172,44 @@ impl Connections {
     }
 
     pub fn send(&mut self, player: Identity, reply: &Reply) {
-        if let Some(&peer) = self.welcomed.get(&player) {
-            self.outbox.push_reply(peer, reply);
+        let Some(&peer) = self.welcomed.get(&player) else { return };
+        self.outbox.push_reply(peer, reply);
+        if let Some(Connection { observer: Some(observer), .. }) = self.by_peer.get_mut(peer) {
+            observer.on_reply(reply);
         }
     }
 
-    /// Sends a snapshot, and notes its timestamp if the client records.
-    pub fn send_snapshot(&mut self, peer: PeerId, datagram: &[u8], stamp: Stamp) {
+    pub fn set_observer(&mut self, observer: Box<dyn ServerObserver>) {
+        self.observer = Some(observer);
+    }
+
+    /// If the host records, starts to observe a player's connection and asks for their timestamps.
+    pub fn observe(&mut self, player: Identity) {
+        if let Some(observer) = &mut self.observer
+            && let Some(&peer) = self.welcomed.get(&player)
+            && let Some(connection) = self.by_peer.get_mut(peer)
+        {
+            connection.observer = Some(observer.observe_connection(&self.config.content));
+            self.outbox.push_reply(peer, &Reply::WantStamps);
+        }
+    }
+
+    /// Sends a snapshot, and notes it for a client or a host that records.
+    pub fn send_snapshot(
+        &mut self,
+        peer: PeerId,
+        datagram: &[u8],
+        stamp: Stamp,
+        source: &SnapshotSource,
+    ) {
         let Some(connection) = self.by_peer.get_mut(peer) else { return };
         self.outbox.push_datagram(peer, datagram);
+        if let Some(observer) = &mut connection.observer {
+            let (sight, inputs) = source();
+            let path = connection.path;
+            let datagram_bytes = datagram.len();
+            observer.on_snapshot(&SentSnapshot { stamp, datagram_bytes, path, inputs, sight });
+        }
         if let Some(stamps) = &mut connection.stamps
             && let Some(batch) = stamps.note_sent(stamp)
         {

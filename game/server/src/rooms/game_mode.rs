@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use gloam_netcode::{PlayerInput, Tick, View};
-use gloam_protocol::{ModeReply, ModeRequest, ModeSetup, Roster, WrongMode};
+use gloam_protocol::{ModeReply, ModeRequest, ModeSetup, ModeSight, Roster, WrongMode};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
 
 use super::participant::Participant;
@@ -82,6 +82,9 @@ pub(crate) trait GameMode: Sized + Send + 'static {
 
     /// Overwrites `view` with what `seat` may know. Returns `false` if the seat is empty.
     fn fill_view(&mut self, seat: Seat, tick: Tick, view: &mut View) -> bool;
+
+    /// Returns the sight from which [`Self::fill_view`] last made a view.
+    fn last_sight(&self) -> ModeSight<'_>;
 
     fn take_events(&mut self) -> Vec<GameEvent>;
 }

@@ -18,8 +18,8 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::{Identity, MAX_SILENCE, PathState, PeerId};
-use gloam_netcode::{Malformed, Tick};
-use gloam_protocol::{ChatLine, Mode, ModeRequest, Reply};
+use gloam_netcode::{InputProgress, Malformed, Tick};
+use gloam_protocol::{ChatLine, Mode, ModeRequest, ModeSight, Reply};
 use gloam_rules::Vec2;
 use rand::RngExt;
 use rand::rngs::StdRng;
@@ -41,7 +41,9 @@ const OUT_OF_TIME: &str = "The server had to stop. That round is void, and you h
 const NOT_THEIR_FAULT: &str = "That run is void, and you have lost nothing.";
 
 /// Sends one snapshot on a connection.
-pub(crate) type SendSnapshot<'a> = dyn FnMut(PeerId, &[u8]) + 'a;
+pub(crate) type SendSnapshot<'a> = dyn FnMut(PeerId, &[u8], &SnapshotSource) + 'a;
+/// Returns what a snapshot was made from. It is called only if the connection is being recorded.
+pub(crate) type SnapshotSource<'a> = dyn Fn() -> (ModeSight<'a>, InputProgress) + 'a;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum RoomEvent {

@@ -52,7 +52,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     /// Runs the first tick, and returns the snapshots that it sent.
     fn snapshots(&mut self) -> Vec<(PeerId, Vec<u8>)> {
         let mut snapshots = Vec::new();
-        self.tick(Tick(1), Some(&mut |peer, bytes| snapshots.push((peer, bytes.to_vec()))));
+        self.tick(Tick(1), Some(&mut |peer, bytes, _| snapshots.push((peer, bytes.to_vec()))));
         self.events.clear();
         snapshots
     }
@@ -200,6 +200,10 @@ impl GameMode for Faulty {
 
     fn fill_view(&mut self, _: Seat, _: Tick, _: &mut View) -> bool {
         true
+    }
+
+    fn last_sight(&self) -> ModeSight<'_> {
+        unreachable!("these tests record nothing")
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {

@@ -95,9 +95,7 @@ impl Server {
         self.moderation.review_player(player, &self.population);
         self.fleet.send_fallbacks(now, player, &self.population);
         let Population { config, connections, accounts, lobby, rooms, .. } = &mut self.population;
-        if config.wants_stamps {
-            connections.send(player, &Reply::WantStamps);
-        }
+        connections.observe(player);
         lobby.connect(player);
         accounts.connect(now, player, address);
         if !config.motd.is_empty() && !rooms.is_inside(player) {

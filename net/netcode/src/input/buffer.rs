@@ -4,6 +4,7 @@
 use std::collections::VecDeque;
 
 use super::packet::{InputPacket, WireCommand};
+use super::progress::InputProgress;
 use super::receipt::{Arrival, MAX_LATE_TICKS, Receipt};
 use crate::game::Command;
 use crate::tick::Tick;
@@ -130,12 +131,27 @@ impl<I> InputBuffer<I> {
     /// Returns the receipt for this tick's snapshot, and starts to collect arrivals for the next.
     pub fn take_receipt(&mut self, cap_bytes_per_tick: Option<u8>) -> Receipt {
         Receipt {
-            buffer_depth_ticks: self.waiting.len() as i32 - self.owed_ticks() as i32,
+            buffer_depth_ticks: self.depth_ticks(),
             forfeited_ticks: self.forfeited_ticks,
             late_inputs: self.late_inputs,
             tightest_arrival: self.tightest_arrival.take(),
             cap_bytes_per_tick,
         }
+    }
+
+    /// Returns the progress of the commands. The buffer does not know the newest command.
+    pub fn progress(&self) -> InputProgress {
+        InputProgress {
+            newest_client_tick: self.newest_client_tick,
+            client_forfeited_ticks: self.client_forfeited_ticks,
+            buffer_depth_ticks: self.depth_ticks(),
+            late_inputs: self.late_inputs,
+            newest_command: None,
+        }
+    }
+
+    fn depth_ticks(&self) -> i32 {
+        self.waiting.len() as i32 - self.owed_ticks() as i32
     }
 
     fn note_arrival(&mut self, arrival: Arrival) {

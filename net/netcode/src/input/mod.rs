@@ -6,11 +6,13 @@
 
 mod buffer;
 mod packet;
+mod progress;
 mod receipt;
 mod view_audit;
 
 pub(crate) use buffer::InputBuffer;
 pub(crate) use packet::{InputPacket, MAX_COMMANDS_PER_PACKET, WireCommand};
+pub use progress::InputProgress;
 pub use receipt::MAX_LATE_TICKS;
 pub(crate) use receipt::Receipt;
 pub(crate) use view_audit::{SentView, ViewAudit};

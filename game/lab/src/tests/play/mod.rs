@@ -8,6 +8,7 @@ mod fast_input;
 mod faults;
 mod following;
 mod guests;
+mod host_recordings;
 mod hosting;
 mod parties;
 mod pausing;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use gloam_client::extraction::Scene;
 use gloam_client::{Run, Welcome};
 use gloam_netcode::Tick;
-use gloam_protocol::Extraction;
-use gloam_rules::extraction::{Briefing, Mood, Notice, Sight, ThingKind, Zone};
+use gloam_protocol::{Extraction, Mode, ModeReply, ModeSight};
+use gloam_rules::extraction::{Briefing, Mood, Notice, Sight, Thing, ThingKind, Zone};
 use gloam_rules::map::Terrain;
 use gloam_rules::taming::{FightOutcome, FightView, Happening, SpeciesId, Who};
 use gloam_rules::units::TILE_SUBPIXELS;
@@ -15,11 +15,15 @@ use gloam_rules::{Biome, Map, Seat, TICK_HZ, Tile};
 use serde::{Deserialize, Serialize};
 
 use super::recorded_mode::{RecordedMode, checked_seat, visit_round_clock};
+use super::sight_writer::{DeferredRecord, SightWriter, TickTime};
 use super::stored_scene::{StoredKind, StoredScene, player_pose, thing_pose};
 use crate::format::columns::{Choice, Columns, choices};
+use crate::format::record::{ByteWriter, RecordKind};
+use crate::format::row::Row;
+use crate::format::sent_things::{SentKind, ThingsWriter};
 use crate::format::stored::{self, Stored};
 use crate::format::tracks::DrawnPose;
-use crate::format::{MarkKind, ReplayError};
+use crate::format::{Ending, MarkKind, ReplayError};
 
 const MAX_SIDE_TILES: usize = 1024;
 const MAX_ZONE_RADIUS_PX: i32 = 1 << 20;
@@ -194,6 +198,69 @@ impl RecordedMode for Run {
             sight,
             things,
         }
+    }
+}
+
+/// Records one seat of a round for its host.
+pub(super) struct RunWriter {
+    briefing: Briefing,
+    row: Row,
+    things: ThingsWriter<ThingKind>,
+}
+
+impl RunWriter {
+    pub fn new(briefing: Briefing) -> Self {
+        Self { briefing, row: Row::default(), things: ThingsWriter::default() }
+    }
+}
+
+impl SightWriter for RunWriter {
+    fn mode(&self) -> Mode {
+        Mode::Extraction
+    }
+
+    fn seat(&self) -> Seat {
+        self.briefing.seat
+    }
+
+    fn ground(&self, sight: ModeSight) -> Option<DeferredRecord> {
+        let ModeSight::Extraction { game, .. } = sight else { return None };
+        let map = game.map.clone();
+        let briefing = self.briefing;
+        Some(Box::new(move |out| {
+            out.json_record(RecordKind::Ground, &Ground::new(&map, &briefing))
+        }))
+    }
+
+    fn write_reply(&self, reply: &ModeReply, out: &mut ByteWriter) -> Option<Ending> {
+        if let ModeReply::Extraction(notice) = reply {
+            out.json_record(RecordKind::ModeNote, &RunNote::of(notice));
+        }
+        None
+    }
+
+    fn write_sight(&mut self, sight: ModeSight, time: TickTime, out: &mut ByteWriter) {
+        let ModeSight::Extraction { sight, .. } = sight else { return };
+        let radius_px = sight.zone_radius_px as f32;
+        self.row.write(out, |columns| write_sight(sight, radius_px, time.since_first, columns));
+
+        // A chain that has hit the player stays in their sight for a while, but is not drawn.
+        let is_drawn = |thing: &&Thing| match thing.kind {
+            ThingKind::Chain { inbound: Some(inbound), .. } => inbound.ended_at_age.is_none(),
+            _ => true,
+        };
+        let collect = |things: &mut Vec<Thing>| things.extend(sight.things.iter().filter(is_drawn));
+        let store_kind = |thing: &Thing| SentKind {
+            is_in_present: match thing.kind {
+                ThingKind::Monster { mood, .. } => mood.is_moving(),
+                ThingKind::Chain { thrower, inbound, .. } => {
+                    thrower == self.briefing.seat || inbound.is_some()
+                }
+                ThingKind::Player { .. } | ThingKind::Chest => false,
+            },
+            fields: thing.kind.to_fields(),
+        };
+        self.things.write(time.ticks_since_previous, out, collect, store_kind);
     }
 }
 

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use gloam_client::robots::{HarmCounts, HitCounts, Impact, Scene};
 use gloam_client::{ClientMode, Raid, Welcome};
 use gloam_netcode::Tick;
-use gloam_protocol::Robots;
 use gloam_protocol::robots::{RoomReply, ScoreRow};
+use gloam_protocol::{Mode, ModeReply, ModeSight, Robots};
 use gloam_rules::robots::{
     Arena, CoreState, Deed, Feat, Group, Kit, RobotState, Shot, Sight, Speech, Stance, Standing,
     Team, Thing, ThingKind,
@@ -16,11 +16,18 @@ use gloam_rules::{Angle, Seat, TICK_HZ, ThingId, Vec2};
 use serde::{Deserialize, Serialize};
 
 use super::recorded_mode::{RecordedMode, checked_seat, visit_round_clock};
+use super::sight_writer::{DeferredRecord, SightWriter, TickTime};
 use super::stored_scene::{StoredKind, StoredScene, player_pose, thing_pose};
 use crate::format::columns::{Columns, MAX_COLUMNS, choices};
+use crate::format::record::{ByteWriter, RecordKind};
+use crate::format::row::Row;
+use crate::format::sent_things::{SentKind, ThingsWriter};
 use crate::format::stored::{self, Stored};
 use crate::format::tracks::DrawnPose;
-use crate::format::{MarkKind, ReplayError};
+use crate::format::{Ending, MarkKind, ReplayError};
+
+/// This bit is set in the stored id of each of the player's own bolts.
+const OWN_BOLT_ID: u32 = 1 << 31;
 
 choices!(Team { Ember = 0, Frost = 1 });
 choices!(Kit { Striker = 0, Leaper = 1, Phaser = 2, Shade = 3 });
@@ -156,6 +163,72 @@ impl RecordedMode for Raid {
             sight,
             things,
         }
+    }
+}
+
+/// Records one seat of a match for its host.
+pub(super) struct RaidWriter {
+    seat: Seat,
+    row: Row,
+    things: ThingsWriter<ThingKind>,
+}
+
+impl RaidWriter {
+    pub fn new(seat: Seat) -> Self {
+        Self { seat, row: Row::default(), things: ThingsWriter::default() }
+    }
+}
+
+impl SightWriter for RaidWriter {
+    fn mode(&self) -> Mode {
+        Mode::Robots
+    }
+
+    fn seat(&self) -> Seat {
+        self.seat
+    }
+
+    fn ground(&self, sight: ModeSight) -> Option<DeferredRecord> {
+        let ModeSight::Robots { game, .. } = sight else { return None };
+        let arena = game.arena.clone();
+        let seat = self.seat;
+        Some(Box::new(move |out| out.json_record(RecordKind::Ground, &Ground::new(&arena, seat))))
+    }
+
+    fn write_reply(&self, reply: &ModeReply, out: &mut ByteWriter) -> Option<Ending> {
+        let ModeReply::Robots(reply) = reply else { return None };
+        let note = match reply {
+            RoomReply::News(deed) => RaidNote::deed(deed),
+            RoomReply::Scoreboard(rows) => RaidNote::scoreboard(rows),
+            RoomReply::MatchOver(result) => return Some(Ending::Match(Arc::new(result.clone()))),
+        };
+        out.json_record(RecordKind::ModeNote, &note);
+        None
+    }
+
+    fn write_sight(&mut self, sight: ModeSight, time: TickTime, out: &mut ByteWriter) {
+        let ModeSight::Robots { sight, played, .. } = sight else { return };
+        // A host cannot know what struck on the player's screen, so it counts no hits.
+        let no_hits = HitCounts::default();
+        self.row.write(out, |columns| write_sight(sight, no_hits, None, time.since_first, columns));
+
+        // A bolt that has hit the player stays in their sight for a while, but is not drawn.
+        let is_drawn = |thing: &&Thing| match thing.kind {
+            ThingKind::Bolt { inbound: Some(inbound), .. } => inbound.ended_at_age.is_none(),
+            _ => true,
+        };
+        let collect = |things: &mut Vec<Thing>| {
+            things.extend(sight.things.iter().filter(is_drawn));
+            for bolt in played.flying_bolts_of(self.seat) {
+                things.push(Thing { id: ThingId(bolt.id.0 | OWN_BOLT_ID), ..bolt });
+            }
+        };
+        let store_kind = |thing: &Thing| SentKind {
+            is_in_present: thing.id.0 >= OWN_BOLT_ID
+                || matches!(thing.kind, ThingKind::Bolt { inbound: Some(_), .. }),
+            fields: thing.kind.to_fields(),
+        };
+        self.things.write(time.ticks_since_previous, out, collect, store_kind);
     }
 }
 

@@ -72,6 +72,12 @@ pub(super) enum Target {
 }
 
 impl Match {
+    /// Lists a player's bolts that are in the air, in order of id. Their sight leaves these out.
+    pub fn flying_bolts_of(&self, shooter: Seat) -> impl Iterator<Item = Thing> {
+        let is_theirs = move |bolt: &&Bolt| bolt.shooter == shooter && bolt.ended_tick.is_none();
+        self.bolts.iter().filter(is_theirs).map(|bolt| bolt.as_thing(self.elapsed_ticks))
+    }
+
     pub(super) fn launch_bolt(&mut self, shooter: Seat, shot: Shot, lag: ViewLag) {
         self.bolts.push(Bolt {
             id: self.ids.fresh(),

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use gloam_bots::{Bot, Percept, party_leader};
 use gloam_netcode::{Tick, View};
-use gloam_protocol::{Controls, Extraction, ModeReply, ModeSetup, Roster, RosterEntry, Synced};
+use gloam_protocol::{
+    Controls, Extraction, ModeReply, ModeSetup, ModeSight, Roster, RosterEntry, Synced,
+};
 use gloam_rules::extraction::{Action, Event, Notice, Round, Sight};
 use gloam_rules::taming::{BuiltIn, Expedition, Profile, Resolver};
 use gloam_rules::{MAX_SEATS, Map, Seat, Vec2, seeded};
@@ -169,6 +171,10 @@ impl GameMode for ExtractionMode {
         self.round.fill_sight(seat, &mut self.sight);
         Extraction::fill_view(&self.sight, tick, view);
         true
+    }
+
+    fn last_sight(&self) -> ModeSight<'_> {
+        ModeSight::Extraction { game: &self.setting, sight: &self.sight }
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {

@@ -227,7 +227,8 @@ impl<G: GameMode> Room<G> {
             {
                 self.pause.still(&mut self.view);
                 let datagram = link.authority.snapshot(&self.view, &mut self.workspace);
-                send(link.peer, datagram);
+                let source = || (self.game.last_sight(), link.authority.input_progress());
+                send(link.peer, datagram, &source);
             }
         }
     }

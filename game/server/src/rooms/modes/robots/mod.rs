@@ -11,7 +11,9 @@ use gloam_bots::{RaidBot, RaidPercept};
 use gloam_netcode::transport::Identity;
 use gloam_netcode::{Tick, View};
 use gloam_protocol::robots::{RoomReply, RoomRequest, RoomSetup};
-use gloam_protocol::{Controls, ModeReply, ModeSetup, Robots, Roster, RosterEntry, Synced};
+use gloam_protocol::{
+    Controls, ModeReply, ModeSetup, ModeSight, Robots, Roster, RosterEntry, Synced,
+};
 use gloam_rules::robots::{Match, Overview, Sight, Team};
 use gloam_rules::{MAX_SEATS, Seat, Vec2};
 use rand::rngs::StdRng;
@@ -262,6 +264,10 @@ impl GameMode for RobotsMode {
             Robots::fill_view(&self.sight, tick, view);
         }
         is_seated
+    }
+
+    fn last_sight(&self) -> ModeSight<'_> {
+        ModeSight::Robots { game: &self.setting, sight: &self.sight, played: &self.game }
     }
 
     fn take_events(&mut self) -> Vec<GameEvent> {
