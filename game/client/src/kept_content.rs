@@ -1,4 +1,4 @@
-//! The contents that a client has been sent, so that no server need send one again.
+//! A cache of the content that servers have sent, so that no server needs to send the same again.
 
 use std::sync::Arc;
 
@@ -9,9 +9,9 @@ use crate::invalid;
 
 #[derive(Default)]
 pub(crate) struct KeptContent {
-    /// The last used comes first.
+    /// The most recently used comes first.
     packed: Vec<PackedContent>,
-    /// The first of them, once a welcome has named it.
+    /// The first of `packed`, unpacked and validated. It is `None` before the first welcome.
     in_use: Option<Arc<Content>>,
 }
 
@@ -21,27 +21,32 @@ impl KeptContent {
         Self { packed, in_use: None }
     }
 
+    /// The hashes that the client's greeting lists.
     pub fn hashes(&self) -> Vec<ContentHash> {
         self.packed.iter().map(PackedContent::hash).collect()
     }
 
-    /// An error is a reason to close the connection.
+    /// Returns the content that a welcome carries or names, both unpacked and packed. An error is
+    /// the reason for closing the connection.
     pub fn open(&mut self, sent: SentContent) -> Result<(Arc<Content>, PackedContent), String> {
         let packed = match sent {
             SentContent::Packed(bytes) => PackedContent::from_bytes(bytes),
-            SentContent::Kept(hash) => (self.packed.iter().find(|it| it.hash() == hash).cloned())
-                .ok_or("The server did not send its content.")?,
+            SentContent::Kept(hash) => {
+                let kept = self.packed.iter().find(|kept| kept.hash() == hash);
+                kept.ok_or("The server did not send its content.")?.clone()
+            }
         };
         if let Some(content) = &self.in_use
             && self.packed[0].hash() == packed.hash()
         {
             return Ok((content.clone(), packed));
         }
-        let content = packed.unpack().map_err(|error| error.to_string())?;
+        let content = Arc::new(packed.unpack().map_err(|error| error.to_string())?);
         content.validate().map_err(|error| invalid("content", error))?;
-        self.packed.retain(|other| other.hash() != packed.hash());
+        self.packed.retain(|kept| kept.hash() != packed.hash());
         self.packed.insert(0, packed.clone());
         self.packed.truncate(MAX_KEPT_CONTENTS);
-        Ok((self.in_use.insert(Arc::new(content)).clone(), packed))
+        self.in_use = Some(content.clone());
+        Ok((content, packed))
     }
 }

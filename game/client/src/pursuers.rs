@@ -1,146 +1,176 @@
-//! Chasing and lunging monsters, drawn in the player's present.
+//! Predicts the monsters that are chasing or lunging, so that they are drawn at the player's own time.
 //!
-//! The server tests a monster against the player's step of the same tick, with no rewind. So the
-//! client runs each pursuit on from the newest snapshot to its own predicted tick.
+//! The server tests a monster against the player's position of the same tick, with no lag
+//! compensation. A monster that was drawn in the past, as other things are, would catch the player
+//! from afar. So the client simulates each pursuit from the newest snapshot up to its predicted tick.
 
 use std::time::Duration;
 
+use glam::Vec2;
 use gloam_netcode::{Easing, Game, Replica, Tick};
 use gloam_protocol::{Extraction, Synced};
 use gloam_rules::extraction::{Pursuit, Thing, ThingKind};
 use gloam_rules::units::px;
-use gloam_rules::{Exposure, TICK_HZ, ThingId, Vec2};
+use gloam_rules::{Exposure, TICK_HZ, ThingId, Vec2 as Subpixels};
 
 use crate::own_path::{OwnPath, Waypoint};
-use crate::plane::{PointPx, between, in_px, in_subpixels, minus, times};
+use crate::pixels::{in_px, in_subpixels};
 use crate::scene_thing::SceneThing;
 
-/// A pursuit is run at most this far past the newest snapshot, and then stands.
-const MAX_LEAD_TICKS: i32 = 30;
-/// A monster that has stopped is drawn from here for this long, by when the snapshots being shown
-/// have it standing too.
+/// A pursuit is simulated at most this far past the newest snapshot. The monster then stands still.
+const MAX_PREDICTED_TICKS: i32 = 30;
+/// A monster that has stopped is still predicted for this long. By then the interpolated snapshots
+/// show it standing too, so it does not jump back.
 const SETTLING_TICKS: i32 = 15;
-/// An ambusher is first seen at its lair, and makes up half of its lead in this time.
+/// A monster that starts a pursuit is first drawn where the snapshot has it. The gap to its predicted
+/// position then halves every 1.5 ticks.
 const CATCH_UP: Easing = Easing::new(1.5);
+
+/// Where a monster is predicted to be at the start and at the end of one tick.
+#[derive(Clone, Copy)]
+struct PredictedStep {
+    from_px: Vec2,
+    to_px: Vec2,
+}
 
 #[derive(Clone)]
 struct Pursuer {
     id: ThingId,
-    moved_tick: Tick,
-    /// Where it is at the start and at the end of `step_tick`.
-    stride_px: [PointPx; 2],
+    /// The tick of the newest snapshot in which the monster was moving.
+    last_moving_tick: Tick,
+    /// The player's tick in progress, and the monster's step in it.
     step_tick: Tick,
+    step: PredictedStep,
     easing: Easing,
+}
+
+impl Pursuer {
+    /// The predicted position at a time near `step_tick`, before easing.
+    fn position_px(&self, (tick, fraction): (Tick, f32)) -> Vec2 {
+        let share = (tick + 1 - self.step_tick) as f32 + fraction;
+        self.step.from_px.lerp_monotonic(self.step.to_px, share.clamp(-1.0, 2.0))
+    }
+}
+
+/// What a prediction depends on. It is made again only when this changes.
+#[derive(Clone, Copy, PartialEq)]
+struct Basis {
+    newest_tick: Tick,
+    own_step: Waypoint,
 }
 
 #[derive(Clone, Default)]
 pub(crate) struct Pursuers {
     pursuers: Vec<Pursuer>,
-    /// What they were run from: the newest snapshot, and the player's newest step.
-    basis: Option<(Tick, Waypoint)>,
+    basis: Option<Basis>,
 }
 
 impl Pursuers {
-    pub fn follow(&mut self, replica: &Replica<Extraction>, path: &OwnPath, now: Duration) {
+    /// Call this after every change of the replica, once `path` has been updated.
+    pub fn update(&mut self, replica: &Replica<Extraction>, path: &OwnPath, now: Duration) {
         let game = replica.follower().game();
         let (newest_tick, newest) = replica.follower().newest();
-        let Some(step) = path.newest().filter(|_| !replica.is_watching()) else { return };
-        if self.basis.replace((newest_tick, step)) == Some((newest_tick, step)) {
+        let Some(own_step) = path.newest() else { return };
+        let basis = Some(Basis { newest_tick, own_step });
+        if replica.is_watching() || self.basis == basis {
             return;
         }
-        let sight = game.sight_in(newest, newest_tick, replica.predicted().1);
-        let own_tick = replica.status(now).own_tick;
-        let before = std::mem::take(&mut self.pursuers);
+        self.basis = basis;
+
+        let (_, runner) = replica.predicted();
+        let sight = game.sight_in(newest, newest_tick, runner);
+        let own_time = replica.status(now).own_tick;
+        let prey_at = |ticks, from| nearest_prey(&sight.things, path, newest_tick, ticks, from);
+        let previous_pursuers = std::mem::take(&mut self.pursuers);
         for thing in &sight.things {
             let Some(mut pursuit) = pursuit_of(thing, sight.elapsed_ticks) else { continue };
-            let known = before.iter().find(|pursuer| pursuer.id == thing.id);
-            let moved_tick = match known {
-                _ if pursuit.mood.is_moving() => newest_tick,
-                Some(known) if newest_tick - known.moved_tick < SETTLING_TICKS => known.moved_tick,
-                _ => continue,
+            let previous = previous_pursuers.iter().find(|pursuer| pursuer.id == thing.id);
+            let last_moving_tick = if pursuit.mood.is_moving() {
+                newest_tick
+            } else if let Some(previous) = previous
+                && newest_tick - previous.last_moving_tick < SETTLING_TICKS
+            {
+                previous.last_moving_tick
+            } else {
+                continue;
             };
-            let prey = |ticks, from| nearest_prey(&sight.things, path, newest_tick, ticks, from);
-            // An ambusher that waits for a late step has no velocity to show its heading.
-            if thing.velocity == Vec2::ZERO
-                && let Some(prey) = prey(0, thing.position)
+            // While the player's commands are late, an ambusher waits on the server. It then has no
+            // velocity from which to take its heading.
+            if thing.velocity == Subpixels::ZERO
+                && let Some(prey) = prey_at(0, thing.position)
             {
                 pursuit.heading = (prey - thing.position).angle();
             }
             let mut pursuer = Pursuer {
                 id: thing.id,
-                moved_tick,
-                stride_px: last_stride_px(pursuit, step.tick - newest_tick, prey, game),
-                step_tick: step.tick,
-                easing: known.map_or(CATCH_UP, |known| known.easing),
+                last_moving_tick,
+                step_tick: own_step.tick,
+                step: simulate(pursuit, own_step.tick - newest_tick, prey_at, game),
+                easing: previous.map_or(CATCH_UP, |previous| previous.easing),
             };
-            let from_px = known.map_or(in_px(thing.position), |known| known.place_px(own_tick));
-            let to_px = pursuer.place_px(own_tick);
-            pursuer.easing.absorb_jump(Extraction::in_ticks(now), from_px, to_px);
+            let from_px = previous.map_or(in_px(thing.position), |old| old.position_px(own_time));
+            let to_px = pursuer.position_px(own_time);
+            pursuer.easing.absorb_jump(Extraction::in_ticks(now), from_px.into(), to_px.into());
             self.pursuers.push(pursuer);
         }
     }
 
-    /// Moves the scene's pursuers to where they are at the player's own tick.
-    pub fn draw(&self, things: &mut [SceneThing<Thing>], own_tick: (Tick, f32), now: Duration) {
+    /// Moves a scene's pursuers to where they are at the player's own time.
+    pub fn draw(&self, things: &mut [SceneThing<Thing>], own_time: (Tick, f32), now: Duration) {
         for pursuer in &self.pursuers {
-            if let Some(seen) = things.iter_mut().find(|seen| seen.thing.id == pursuer.id) {
-                let [from_px, to_px] = pursuer.stride_px;
-                seen.position_px =
-                    pursuer.easing.apply(Extraction::in_ticks(now), pursuer.place_px(own_tick));
-                seen.velocity_px_per_s = times(minus(to_px, from_px), TICK_HZ as f32);
+            if let Some(drawn) = things.iter_mut().find(|drawn| drawn.thing.id == pursuer.id) {
+                let predicted_px = pursuer.position_px(own_time).into();
+                drawn.position_px = pursuer.easing.apply(Extraction::in_ticks(now), predicted_px);
+                let velocity_px_per_tick = pursuer.step.to_px - pursuer.step.from_px;
+                drawn.velocity_px_per_s = (velocity_px_per_tick * TICK_HZ as f32).into();
             }
         }
     }
 }
 
-impl Pursuer {
-    fn place_px(&self, (tick, part): (Tick, f32)) -> PointPx {
-        let share = (tick + 1 - self.step_tick) as f32 + part;
-        between(self.stride_px[0], self.stride_px[1], share.clamp(-1.0, 2.0))
-    }
-}
-
-/// `None` unless the thing is a monster.
+/// Returns `None` unless the thing is a monster.
 fn pursuit_of(thing: &Thing, elapsed_ticks: u32) -> Option<Pursuit> {
     let ThingKind::Monster { mood, set_off_tick, .. } = thing.kind else { return None };
     let mood_ticks = (elapsed_ticks as u8).wrapping_sub(set_off_tick).into();
     Some(Pursuit { mood, mood_ticks, position: thing.position, heading: thing.velocity.angle() })
 }
 
-/// The nearest player whom a monster could fight, `ticks` after the newest snapshot.
+/// The position of the player nearest to `from` whom a monster could fight, at `ticks` after the
+/// newest snapshot.
 fn nearest_prey(
     things: &[Thing],
     path: &OwnPath,
     newest_tick: Tick,
     ticks: i32,
-    from: Vec2,
-) -> Option<Vec2> {
+    from: Subpixels,
+) -> Option<Subpixels> {
     let (own_px, exposure) = path.at(newest_tick, ticks as f32);
-    let viewer = (exposure == Exposure::Open).then(|| in_subpixels(own_px));
+    let own = (exposure == Exposure::Open).then(|| in_subpixels(own_px));
     let others = (things.iter())
         .filter(|thing| matches!(thing.kind, ThingKind::Player { busy: false, .. }))
         .map(|player| player.position + player.velocity * ticks);
-    others.chain(viewer).min_by_key(|prey| prey.distance_squared(from))
+    others.chain(own).min_by_key(|prey| prey.distance_squared(from))
 }
 
-/// Runs a pursuit for `ticks`, and gives where the last of them begins and ends.
-fn last_stride_px(
+/// Runs a pursuit for `ticks`, and returns the last step. `prey_at` is given a tick and the monster's
+/// position, and returns where its prey is.
+fn simulate(
     mut pursuit: Pursuit,
     ticks: i32,
-    prey: impl Fn(i32, Vec2) -> Option<Vec2>,
+    prey_at: impl Fn(i32, Subpixels) -> Option<Subpixels>,
     game: &Extraction,
-) -> [PointPx; 2] {
+) -> PredictedStep {
     let reach = px(game.tuning.wild.encounter_px);
     let mut from = pursuit.position;
     let mut has_caught_prey = false;
     for tick in 1..=ticks {
         from = pursuit.position;
-        if has_caught_prey || tick > MAX_LEAD_TICKS || !pursuit.goes_on(&game.tuning) {
+        if has_caught_prey || tick > MAX_PREDICTED_TICKS || !pursuit.goes_on(&game.tuning) {
             break;
         }
-        let prey = prey(tick, from);
+        let prey = prey_at(tick, from);
         pursuit.step(prey, &game.map, &game.tuning);
         has_caught_prey = prey.is_some_and(|prey| prey.is_within(reach, pursuit.position));
     }
-    [in_px(from), in_px(pursuit.position)]
+    PredictedStep { from_px: in_px(from), to_px: in_px(pursuit.position) }
 }

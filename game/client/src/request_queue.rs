@@ -1,4 +1,4 @@
-//! Paces requests, so that nothing a player does can pass the server's limits.
+//! Paces the client's requests, so that nothing a player does can exceed the server's rate limit.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -7,22 +7,24 @@ use gloam_protocol::{MAX_UNANSWERED_REQUESTS, REQUEST_PACE, Request, TokenBucket
 
 use crate::modes;
 
-/// Requests that may wait to be sent.
-const MAX_QUEUED: usize = 32;
+const MAX_QUEUED_REQUESTS: usize = 32;
 
 #[derive(Default)]
 pub(crate) struct RequestQueue {
+    /// The requests that wait to be sent, oldest first.
     queued: VecDeque<Request>,
+    /// How many requests have been sent and not answered.
     unanswered: usize,
     bucket: TokenBucket,
     now: Duration,
 }
 
 impl RequestQueue {
-    /// Says whether there was room.
+    /// Queues a request, in place of the last one if it makes that one needless. Returns false if the
+    /// queue is full.
     pub fn push(&mut self, request: Request) -> bool {
         self.queued.pop_back_if(|last| supersedes(&request, last));
-        if self.queued.len() == MAX_QUEUED {
+        if self.queued.len() == MAX_QUEUED_REQUESTS {
             return false;
         }
         self.queued.push_back(request);
@@ -33,15 +35,17 @@ impl RequestQueue {
         self.now = now;
     }
 
-    /// The next request, if it may be sent now.
+    /// Returns the next request, if it may be sent now.
     pub fn poll(&mut self) -> Option<Request> {
-        (self.has_one_to_send() && self.bucket.take(REQUEST_PACE, self.now)).then_some(())?;
+        if !self.waits_only_for_pace() || !self.bucket.take(REQUEST_PACE, self.now) {
+            return None;
+        }
         self.unanswered += 1;
         self.queued.pop_front()
     }
 
     pub fn next_wake(&self) -> Option<Duration> {
-        self.bucket.next_token(REQUEST_PACE).filter(|_| self.has_one_to_send())
+        if self.waits_only_for_pace() { self.bucket.next_token(REQUEST_PACE) } else { None }
     }
 
     pub fn on_answer(&mut self) {
@@ -53,12 +57,12 @@ impl RequestQueue {
         self.queued.is_empty() && self.unanswered == 0
     }
 
-    fn has_one_to_send(&self) -> bool {
+    fn waits_only_for_pace(&self) -> bool {
         !self.queued.is_empty() && self.unanswered < MAX_UNANSWERED_REQUESTS
     }
 }
 
-/// Whether sending `newer` alone does all that sending both would.
+/// Whether sending only `newer` has the same effect as sending `older` and then `newer`.
 fn supersedes(newer: &Request, older: &Request) -> bool {
     match (newer, older) {
         (Request::InRoom(newer), Request::InRoom(older)) => modes::supersedes(newer, older),

@@ -1,70 +1,82 @@
-//! Replicated things, as a scene has them.
+//! A thing in a scene: anything but the player, with the position at which it is drawn.
 
 use std::time::Duration;
 
-use gloam_netcode::{Replica, Tick};
+use glam::Vec2;
+use gloam_netcode::{Entity, Replica, Tick};
 use gloam_protocol::Synced;
 use gloam_rules::thing::ThingOf;
-use gloam_rules::{Flight, TICK_HZ, ThingId, Vec2};
+use gloam_rules::{Flight, TICK_HZ, ThingId};
 
-use crate::plane::{in_px, in_subpixels, minus, times};
+use crate::pixels::{PointPx, in_px, in_subpixels};
 
-/// The server's ids count up from zero, and never get this high.
-const PREDICTED_ID: u32 = 1 << 31;
+/// This bit is set in the id of each of the player's own projectiles, which the client makes up. The
+/// server's ids count up from zero, and never get this high.
+const PREDICTED_ID_BIT: u32 = 1 << 31;
 
-/// Another thing, as it should be drawn.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct SceneThing<T> {
     pub thing: T,
-    pub position_px: [f32; 2],
+    pub position_px: PointPx,
     pub velocity_px_per_s: [f32; 2],
-    /// Where the newest snapshot has it, if it does.
-    pub newest_px: Option<[f32; 2]>,
+    /// Its position in the newest snapshot, if that snapshot has it.
+    pub newest_px: Option<PointPx>,
 }
 
 impl<T> SceneThing<T> {
-    /// Where it was drawn a moment ago, in the rules' units.
-    pub fn position_before(&self, moment_s: f32) -> Vec2 {
-        in_subpixels(minus(self.position_px, times(self.velocity_px_per_s, moment_s)))
+    /// Where the thing was drawn `seconds_ago`, in subpixels, judging by its velocity.
+    pub fn position_before(&self, seconds_ago: f32) -> gloam_rules::Vec2 {
+        in_subpixels(
+            Vec2::from(self.position_px) - Vec2::from(self.velocity_px_per_s) * seconds_ago,
+        )
     }
 }
 
 impl<Kind> SceneThing<ThingOf<Kind>> {
-    /// Whether it is the player's own, and so drawn in the present.
+    /// Whether the thing is one of the player's own chains or bolts.
     pub fn is_predicted(&self) -> bool {
-        self.thing.id.0 >= PREDICTED_ID
+        self.thing.id.0 >= PREDICTED_ID_BIT
     }
 
-    /// The player's own chain or bolt, launched at `tick` and drawn in the present.
-    pub(crate) fn in_flight(kind: Kind, tick: Tick, flight: &Flight, age_ticks: f32) -> Self {
+    /// One of the player's own chains or bolts, `age_ticks` after its launch.
+    pub(crate) fn own_projectile(
+        kind: Kind,
+        launch_tick: Tick,
+        flight: &Flight,
+        age_ticks: f32,
+    ) -> Self {
         let whole_ticks = age_ticks as u32;
         let position = flight.position(whole_ticks);
         let velocity = flight.position(whole_ticks + 1) - position;
-        let position_px =
-            [0, 1].map(|axis| in_px(position)[axis] + in_px(velocity)[axis] * age_ticks.fract());
+        let id = ThingId(launch_tick.0 | PREDICTED_ID_BIT);
         Self {
-            thing: ThingOf { id: ThingId(tick.0 | PREDICTED_ID), position, velocity, kind },
-            position_px,
-            velocity_px_per_s: in_px(velocity * TICK_HZ as i32),
+            thing: ThingOf { id, position, velocity, kind },
+            position_px: (in_px(position) + in_px(velocity) * age_ticks.fract()).into(),
+            velocity_px_per_s: in_px(velocity * TICK_HZ as i32).into(),
             newest_px: None,
         }
     }
 }
 
-/// Everything but the player, as it should be drawn at `now`.
-pub(crate) fn others<G: Synced>(replica: &Replica<G>, now: Duration) -> Vec<SceneThing<G::Thing>> {
+/// The things of the snapshots, interpolated for a frame at `now`.
+pub(crate) fn interpolated_things<G: Synced>(
+    replica: &Replica<G>,
+    now: Duration,
+) -> Vec<SceneThing<G::Thing>> {
     let game = replica.follower().game();
     let (_, newest) = replica.follower().newest();
+    let newest_px = |entity: &Entity| {
+        // The first field says what an entity is. If it differs, the id has passed to another thing.
+        let same = newest.entity(entity.id).filter(|other| other.fields[0] == entity.fields[0])?;
+        Some(G::in_px(same.motion.position))
+    };
     (replica.others(now).entities(game))
         .filter_map(|placed| {
-            let latest = newest
-                .entity(placed.entity.id)
-                .filter(|it| it.fields[0] == placed.entity.fields[0]);
             Some(SceneThing {
                 thing: game.thing(&placed.entity)?,
                 position_px: placed.position_px,
                 velocity_px_per_s: placed.velocity_px_per_s,
-                newest_px: latest.map(|latest| G::in_px(latest.motion.position)),
+                newest_px: newest_px(&placed.entity),
             })
         })
         .collect()

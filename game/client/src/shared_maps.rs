@@ -1,24 +1,31 @@
-//! Lets the clients of one process that are in one cave make its map once.
+//! A cache of generated maps, so that the clients of one process that are in one cave generate it once.
 
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use gloam_rules::{Map, Tuning};
 
-/// A clone shares with the original. A map is kept only while a client has it.
+/// Clones share one cache. A map stays in it only while some client holds that map.
 #[derive(Clone, Default)]
-pub struct SharedMaps(Arc<Mutex<Vec<Entry>>>);
+pub struct SharedMaps {
+    entries: Arc<Mutex<Vec<CachedMap>>>,
+}
 
-type Entry = (u64, Arc<Tuning>, Weak<Map>);
+struct CachedMap {
+    seed: u64,
+    tuning: Arc<Tuning>,
+    map: Weak<Map>,
+}
 
 impl SharedMaps {
-    pub(crate) fn get(&self, seed: u64, tuning: &Arc<Tuning>) -> Arc<Map> {
-        let mut entries = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        entries.retain(|entry| entry.2.strong_count() > 0);
-        let known = entries.iter().find(|entry| (entry.0, &entry.1) == (seed, tuning));
-        known.and_then(|entry| entry.2.upgrade()).unwrap_or_else(|| {
-            let map = Arc::new(Map::generate(seed, tuning));
-            entries.push((seed, tuning.clone(), Arc::downgrade(&map)));
-            map
-        })
+    pub(crate) fn get_or_generate(&self, seed: u64, tuning: &Arc<Tuning>) -> Arc<Map> {
+        let mut entries = self.entries.lock().unwrap_or_else(PoisonError::into_inner);
+        entries.retain(|entry| entry.map.strong_count() > 0);
+        let cached = entries.iter().find(|entry| entry.seed == seed && entry.tuning == *tuning);
+        if let Some(map) = cached.and_then(|entry| entry.map.upgrade()) {
+            return map;
+        }
+        let map = Arc::new(Map::generate(seed, tuning));
+        entries.push(CachedMap { seed, tuning: tuning.clone(), map: Arc::downgrade(&map) });
+        map
     }
 }

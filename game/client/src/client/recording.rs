@@ -1,103 +1,114 @@
-//! The client's part in a recording, its own or its host's.
+//! The client's part in recording: it samples frames for its own recorder, and timestamps its
+//! datagrams for that recorder and for a host that records.
 
 use std::time::Duration;
 
 use gloam_netcode::transport::{ClientAction, MAX_REQUEST_BYTES};
-use gloam_netcode::{SnapshotStats, Stamp, Stamps, Tick};
+use gloam_netcode::{Stamp, Stamps, Tick};
 use gloam_protocol::{Message, Request};
 
 use super::Client;
-use crate::frame::ClientFrame;
-use crate::modes::Viewer;
-use crate::state::Stage;
-use crate::tape::{LinkEnd, Tape, TapeSink, Taped, frame_from, frame_time};
+use crate::frame_clock::frame_time;
+use crate::invalid;
+use crate::modes::FrameConsumer;
+use crate::recording::{LinkEnd, Recording, RecordingSink};
+use crate::stage::Stage;
 
 impl Client {
-    /// Records each round that the player has a seat in.
-    pub fn record_to(&mut self, sink: Box<dyn TapeSink>) {
-        self.tape = Some(Tape { sink, take: None });
+    /// From now on, records each round in which the player has a seat.
+    pub fn record_to(&mut self, sink: Box<dyn RecordingSink>) {
+        self.recording = Some(Recording::new(sink));
     }
 
-    /// A round that a lost connection was in goes on in the same recording.
-    pub(super) fn begin_take(&mut self) {
-        let Some(tape) = &mut self.tape else { return };
-        if !self.state.is_following && tape.sink.is_recording() {
-            tape.take.get_or_insert_default();
+    /// Starts to record the round that has begun, and tells the server whether to send its timestamps.
+    pub(super) fn begin_recorded_round(&mut self) {
+        let Some(recording) = &mut self.recording else { return };
+        if !self.state.is_following {
+            recording.begin_round();
         }
-        let is_taped = tape.take.is_some();
-        self.outbox.push_back(ClientAction::Message(Request::WantStamps(is_taped).encode()));
-        if let Some(round) = self.any_round().filter(|_| is_taped) {
-            round.keep_events_for_tape();
+        let is_recorded = recording.is_active();
+        self.outbox.push_back(ClientAction::Message(Request::WantStamps(is_recorded).encode()));
+        if is_recorded && let Some(round) = self.any_round_mut() {
+            round.keep_events_for_recording();
         }
     }
 
-    /// Taking a frame changes nothing, so those that are due are taken just before each change.
-    pub(super) fn roll_tape(&mut self, now: Duration) {
-        self.now = now;
-        for frame in self.tape.as_mut().map_or(0..0, |tape| tape.due_frames(now)) {
-            let frame = self.frame_for(Viewer::Tape, frame_time(frame));
-            if let Some(Tape { sink, take: Some(take) }) = &mut self.tape
-                && frame.mode().is_some()
+    /// Records the frames whose times have passed. No timer is needed for this: a frame can be built
+    /// for any time since the client last changed.
+    pub(super) fn record_due_frames(&mut self, now: Duration) {
+        let Some(recording) = &mut self.recording else { return };
+        for number in recording.take_due_frames(now) {
+            let frame = self.frame_for(FrameConsumer::Recording, frame_time(number));
+            if frame.mode().is_some()
+                && let Some(recording) = &mut self.recording
             {
-                let snapshot_stats = std::mem::take(&mut take.snapshot_stats);
-                sink.take(Taped::Frame(ClientFrame { snapshot_stats, ..frame }.into()));
+                recording.add_frame(frame);
             }
         }
     }
 
-    pub(super) fn tape_snapshot(&mut self, now: Duration, stats: Option<SnapshotStats>) {
-        if let Some(take) = self.tape.as_mut().and_then(|tape| tape.take.as_mut()) {
-            take.next_frame.get_or_insert(frame_from(now));
-            take.snapshot_stats.extend(stats);
+    /// Call this before the stage changes. The recording goes on while a run is being saved, so that
+    /// it ends with the report, and while the round is loaded again after a reconnect.
+    pub(super) fn end_recorded_round(&mut self, next_stage: &Stage) {
+        let last_stamps = std::mem::take(&mut self.stamps);
+        if last_stamps != Stamps::default() {
+            self.deliver_stamps(last_stamps);
         }
-    }
-
-    /// Call it before the stage changes.
-    pub(super) fn end_take(&mut self, next: &Stage) {
-        let stamps = std::mem::take(&mut self.stamps);
-        if stamps != Stamps::default() {
-            self.pass_on(stamps);
-        }
-        if let Some(tape) =
-            self.tape.as_mut().filter(|_| !matches!(next, Stage::Loading | Stage::Saving))
+        if !matches!(next_stage, Stage::Loading | Stage::Saving)
+            && let Some(recording) = &mut self.recording
         {
-            tape.end(Some(next.clone()));
+            recording.end_round(Some(next_stage.clone()));
         }
     }
 
     pub(super) fn stamp_snapshot(&mut self, now: Duration, datagram: &[u8]) {
-        self.stamp(|stamps, near| stamps.note_arrived(Stamp::of_snapshot(datagram, near, now)?));
-    }
-
-    pub(super) fn stamp_input(&mut self, datagram: &[u8]) {
-        let now = self.now;
-        self.stamp(|stamps, near| stamps.note_sent(Stamp::of_input(datagram, near, now)?));
-    }
-
-    pub(super) fn on_stamps(&mut self, encoded: &[u8]) -> Result<(), String> {
-        let stamps = Stamps::decode(encoded).map_err(|error| crate::invalid("timing", error))?;
-        self.tape_stamps(LinkEnd::Server, stamps);
-        Ok(())
-    }
-
-    fn stamp(&mut self, note: impl FnOnce(&mut Stamps, Tick) -> Option<Stamps>) {
-        let is_taped = self.tape.as_ref().is_some_and(|tape| tape.take.is_some());
-        let round = self.round.as_ref().filter(|_| is_taped || self.host_wants_stamps);
-        if let Some(batch) = round.and_then(|it| note(&mut self.stamps, it.get().newest_tick())) {
-            self.pass_on(batch);
+        if let Some(near_tick) = self.tick_for_stamps()
+            && let Some(stamp) = Stamp::of_snapshot(datagram, near_tick, now)
+            && let Some(batch) = self.stamps.note_arrived(stamp)
+        {
+            self.deliver_stamps(batch);
         }
     }
 
-    fn pass_on(&mut self, stamps: Stamps) {
-        let message = self.host_wants_stamps.then(|| Request::Stamps(stamps.encode()).encode());
-        self.outbox
-            .extend(message.filter(|it| it.len() <= MAX_REQUEST_BYTES).map(ClientAction::Message));
-        self.tape_stamps(LinkEnd::Client, stamps);
+    pub(super) fn stamp_input(&mut self, datagram: &[u8]) {
+        if let Some(near_tick) = self.tick_for_stamps()
+            && let Some(stamp) = Stamp::of_input(datagram, near_tick, self.now)
+            && let Some(batch) = self.stamps.note_sent(stamp)
+        {
+            self.deliver_stamps(batch);
+        }
     }
 
-    fn tape_stamps(&mut self, end: LinkEnd, stamps: Stamps) {
-        if let Some(Tape { sink, take: Some(_) }) = &mut self.tape {
-            sink.take(Taped::Stamps(end, stamps));
+    /// An error is the reason for closing the connection.
+    pub(super) fn on_server_stamps(&mut self, encoded: &[u8]) -> Result<(), String> {
+        let stamps = Stamps::decode(encoded).map_err(|error| invalid("timing", error))?;
+        if let Some(recording) = &mut self.recording {
+            recording.add_stamps(LinkEnd::Server, stamps);
+        }
+        Ok(())
+    }
+
+    /// A datagram carries only the low bits of its tick, and this returns a tick near enough to supply
+    /// the rest. It returns `None` if there is no round, or if nobody wants timestamps.
+    fn tick_for_stamps(&self) -> Option<Tick> {
+        let is_recorded = self.recording.as_ref().is_some_and(Recording::is_active);
+        if is_recorded || self.host_wants_stamps {
+            Some(self.any_round()?.newest_tick())
+        } else {
+            None
+        }
+    }
+
+    /// Passes a batch of the client's timestamps to the host and to the recorder, if they want it.
+    fn deliver_stamps(&mut self, stamps: Stamps) {
+        if self.host_wants_stamps {
+            let message = Request::Stamps(stamps.encode()).encode();
+            if message.len() <= MAX_REQUEST_BYTES {
+                self.outbox.push_back(ClientAction::Message(message));
+            }
+        }
+        if let Some(recording) = &mut self.recording {
+            recording.add_stamps(LinkEnd::Client, stamps);
         }
     }
 }

@@ -1,11 +1,12 @@
-//! How the server's replies change the client.
+//! Handles the replies that the server sends on the reliable stream.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::Tick;
 use gloam_protocol::{
-    Camp, HandOverFailure, ModeratorRequest, PartyRequest, Purpose, Reply, Request, Roster, Ticket,
+    Camp, HandOverFailure, ModeSetup, ModeratorRequest, PartyRequest, Purpose, Reply, Request,
+    Roster, Ticket,
 };
 use gloam_rules::MAX_SEATS;
 use gloam_rules::taming::CharacterSummary;
@@ -13,64 +14,46 @@ use gloam_rules::taming::CharacterSummary;
 use super::Client;
 use crate::invalid;
 use crate::modes::extraction::Run;
-use crate::modes::{AnyRound, Entry};
-use crate::state::{Stage, Welcome};
+use crate::modes::{AnyRound, RoundEntry};
+use crate::stage::Stage;
+use crate::welcome::Welcome;
 
 const VOID_RUN: &str = "The server could not finish that run. It is void, and you lost nothing.";
 const OTHER_PASSWORD: &str = "the server that you were sent on to has another password";
 
 impl Client {
-    /// An error is a reason to close the connection.
+    /// An error is the reason for closing the connection.
     pub(super) fn on_reply(&mut self, now: Duration, reply: Reply) -> Result<(), String> {
         match reply {
             Reply::PasswordNeeded { wrong } => self.on_password_needed(now, wrong),
             Reply::Welcome { tuning, content, modes, grace } => {
                 tuning.validate().map_err(|error| invalid("tuning", error))?;
                 let (content, packed_content) = self.kept_content.open(content)?;
-                self.state.welcome = Some(
-                    Welcome { tuning, content, packed_content, modes, maps: self.maps.clone() }
-                        .into(),
-                );
+                let maps = self.maps.clone();
+                let welcome = Welcome { tuning, content, packed_content, modes, maps };
+                self.state.welcome = Some(Arc::new(welcome));
                 self.reconnector.on_welcome(now, grace);
             }
             Reply::Done => self.on_answer(),
-            // The character is still in its run, so the client keeps trying for its seat.
-            Reply::Refused { reason } if self.reconnector.is_on_detour(now) => {
-                self.reconnector.on_turned_away(now, &reason, HandOverFailure::Busy);
-            }
-            Reply::Refused { reason } => {
-                self.refusal = Some(reason);
-                if self.is_cut_off() {
-                    // The character that was being played cannot be had again.
-                    self.state.camp = None;
-                    self.enter(Stage::Characters);
-                }
-                self.on_answer();
-            }
+            Reply::Refused { reason } => self.on_refused(now, reason),
             Reply::Announcement(text) => self.announce(text),
             Reply::Characters(characters) => self.on_characters(characters),
             Reply::Camp(camp) => self.on_camp(*camp),
             Reply::Resuming(camp) => {
-                self.purpose = None;
-                self.keep_camp(*camp);
+                self.hand_over_purpose = None;
+                self.set_camp(*camp);
             }
             Reply::Queued(status) => self.enter(Stage::Queue(status)),
             Reply::RoomBegins { start_tick, setup, roster, is_following } => {
-                let welcome = (self.state.welcome.as_ref())
-                    .ok_or("The server began a round before its welcome.")?;
-                let entry = Entry { start: Tick(start_tick), is_following };
-                let round = AnyRound::begin(setup, entry, welcome)?;
-                self.enter(Stage::Loading);
-                self.round = Some(round);
-                self.state.is_following = is_following;
-                self.configure_round();
-                self.begin_take();
-                self.on_roster(roster);
+                self.begin_round(setup, RoundEntry { start: Tick(start_tick), is_following })?;
+                self.set_roster(roster);
             }
-            Reply::Roster(roster) => self.on_roster(roster),
+            Reply::Roster(roster) => self.set_roster(roster),
             Reply::InRoom(reply) => {
-                if let Some(stage) = self.any_round().and_then(|round| round.on_reply(reply)) {
-                    self.enter(stage);
+                if let Some(round) = self.any_round_mut()
+                    && let Some(next_stage) = round.on_reply(reply)
+                {
+                    self.enter(next_stage);
                 }
             }
             Reply::RunOver => self.enter(Stage::Saving),
@@ -83,93 +66,136 @@ impl Client {
             Reply::Chat(line) => self.state.social.on_line(now, line),
             Reply::Records(records) => self.state.social.records = Some(records.into()),
             Reply::Desk(desk) => self.state.social.on_desk(desk),
-            Reply::SentOn(ticket) => self.on_sent_on(now, ticket),
+            Reply::SentOn(ticket) => self.on_hand_over(now, ticket),
             Reply::HostedByPlayer => self.state.is_hosted_by_player = true,
             Reply::Siblings(siblings) => self.reconnector.add_siblings(siblings),
             Reply::WantStamps => self.host_wants_stamps = true,
-            Reply::Stamps(encoded) => self.on_stamps(&encoded)?,
+            Reply::Stamps(encoded) => self.on_server_stamps(&encoded)?,
         }
         Ok(())
     }
 
-    fn on_sent_on(&mut self, now: Duration, ticket: Ticket) {
+    fn begin_round(&mut self, setup: ModeSetup, entry: RoundEntry) -> Result<(), String> {
+        let Some(welcome) = &self.state.welcome else {
+            return Err("The server began a round before its welcome.".to_owned());
+        };
+        let round = AnyRound::begin(setup, entry, welcome)?;
+        self.enter(Stage::Loading);
+        self.round = Some(round);
+        self.state.is_following = entry.is_following;
+        self.configure_round();
+        self.begin_recorded_round();
+        Ok(())
+    }
+
+    /// The server has redirected the player to another server of its fleet.
+    fn on_hand_over(&mut self, now: Duration, ticket: Ticket) {
         let Ticket { to, fallbacks, party, purpose } = ticket;
         self.reconnector.on_ticket(now, to, fallbacks);
         self.forget_requests();
-        self.party_to_rejoin = party.map(PartyRequest::Rejoin).or(self.party_to_rejoin.take());
-        self.purpose = purpose.or(self.purpose.take());
+        if let Some(party) = party {
+            self.party_to_rejoin = Some(PartyRequest::Rejoin(party));
+        }
+        if purpose.is_some() {
+            self.hand_over_purpose = purpose;
+        }
+    }
+
+    fn on_refused(&mut self, now: Duration, reason: String) {
+        if self.reconnector.is_on_detour(now) {
+            // This server refuses the character because it is still in its run on another one. So
+            // the client goes on trying to get back to that seat.
+            self.reconnector.on_turned_away(now, &reason, HandOverFailure::Busy);
+            return;
+        }
+        self.refusal = Some(reason);
+        if self.is_cut_off() {
+            // The client had asked for the character that was being played, and cannot have it.
+            self.return_to_characters();
+        }
+        self.on_answer();
     }
 
     fn on_answer(&mut self) {
         self.requests.on_answer();
         if self.requests.is_idle()
-            && let Some(round) = self.any_round()
+            && let Some(round) = self.any_round_mut()
         {
-            round.note_pending(None);
+            round.on_all_answered();
         }
     }
 
-    fn on_roster(&mut self, mut roster: Roster) {
+    fn set_roster(&mut self, mut roster: Roster) {
         roster.resize(MAX_SEATS, None);
-        self.state.roster = roster.into();
+        self.state.roster = Arc::new(roster);
     }
 
     fn on_password_needed(&mut self, now: Duration, wrong: bool) {
-        match self.password.clone().filter(|_| !wrong) {
-            Some(password) => self.send(Request::Password(password)),
-            None if self.reconnector.is_at_own_server(now) => self.enter(Stage::Password { wrong }),
-            None => self.reconnector.on_turned_away(now, OTHER_PASSWORD, HandOverFailure::Refused),
+        if !wrong && let Some(password) = self.password.clone() {
+            self.queue_request(Request::Password(password));
+        } else if self.reconnector.is_at_own_server(now) {
+            self.enter(Stage::Password { wrong });
+        } else {
+            self.reconnector.on_turned_away(now, OTHER_PASSWORD, HandOverFailure::Refused);
         }
     }
 
-    /// After an outage, goes straight back to the character that was being played.
+    /// After a reconnect or a hand-over, the client asks at once for the character that was being
+    /// played. Otherwise the player chooses one.
     fn on_characters(&mut self, characters: Vec<CharacterSummary>) {
-        let played = self.character_name().filter(|_| self.is_cut_off());
-        let name = played.filter(|name| characters.iter().any(|it| it.name.as_str() == *name));
-        let name = name.map(str::to_owned);
         self.state.characters = characters.into();
-        match name {
-            Some(name) => self.send(Request::PlayAs { name }),
-            None => {
-                self.state.camp = None;
-                self.enter(Stage::Characters);
-            }
+        if self.is_cut_off()
+            && let Some(name) = self.character_name()
+            && self.characters().iter().any(|character| character.name.as_str() == name)
+        {
+            self.queue_request(Request::PlayAs { name: name.to_owned() });
+        } else {
+            self.return_to_characters();
         }
+    }
+
+    fn return_to_characters(&mut self) {
+        self.state.camp = None;
+        self.enter(Stage::Characters);
     }
 
     fn on_camp(&mut self, camp: Camp) {
         let was_in_run = self.round::<Run>().is_some() || self.state.stage == Stage::Saving;
-        if self.is_cut_off()
-            && was_in_run
-            && !self.state.is_following
-            && camp.unseen_report.is_none()
-        {
+        let was_own_run = was_in_run && !self.state.is_following;
+        if self.is_cut_off() && was_own_run && camp.unseen_report.is_none() {
             self.announce(VOID_RUN.to_owned());
         }
-        let stage = match camp.unseen_report.clone() {
-            // The save of a match's record follows its result.
-            _ if matches!(self.state.stage, Stage::MatchOver(_)) => self.state.stage.clone(),
-            Some(report) => Stage::Results(Arc::new(report)),
-            None => Stage::Camp,
+        let stage = if matches!(self.state.stage, Stage::MatchOver(_)) {
+            // The server sends the camp once it has saved the match, and the result stays on screen.
+            self.state.stage.clone()
+        } else if let Some(report) = &camp.unseen_report {
+            Stage::Results(Arc::new(report.clone()))
+        } else {
+            Stage::Camp
         };
         self.enter(stage);
-        self.keep_camp(camp);
-        // The party would draw a moderator back from the server that they were sent to.
-        let is_on_duty = matches!(self.purpose, Some(Purpose::Order(_)));
-        if let Some(rejoin) = self.party_to_rejoin.take_if(|_| !is_on_duty) {
-            self.send(Request::Party(rejoin));
+        self.set_camp(camp);
+        self.resume_in_camp();
+    }
+
+    /// Makes the requests that a reconnect or a hand-over has left for the arrival in camp.
+    fn resume_in_camp(&mut self) {
+        // Rejoining their party would take a moderator away from the server that their order is for.
+        let has_order = matches!(self.hand_over_purpose, Some(Purpose::Order(_)));
+        if !has_order && let Some(rejoin) = self.party_to_rejoin.take() {
+            self.queue_request(Request::Party(rejoin));
         }
-        match self.purpose.take() {
-            Some(Purpose::Queue(mode)) => self.send(Request::Queue(mode)),
+        match self.hand_over_purpose.take() {
+            Some(Purpose::Queue(mode)) => self.queue_request(Request::Queue(mode)),
             Some(Purpose::Order(order)) => {
-                self.send(Request::Moderate(ModeratorRequest::Order(order)))
+                self.queue_request(Request::Moderate(ModeratorRequest::Order(order)));
             }
             None => {}
         }
     }
 
-    fn keep_camp(&mut self, camp: Camp) {
+    fn set_camp(&mut self, camp: Camp) {
         self.state.social.own_id = Some(camp.player);
-        self.state.camp = Some(camp.into());
+        self.state.camp = Some(Arc::new(camp));
     }
 }

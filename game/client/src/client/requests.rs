@@ -1,50 +1,60 @@
-//! What a player can ask of the server. Requests may be made at any rate, and leave in order.
+//! What a player can ask of the server. Requests may be made at any rate, and are sent in order.
 
 use gloam_netcode::transport::MAX_REQUEST_BYTES;
 use gloam_protocol::{Message, Mode, ModeRequest, Request};
 use gloam_rules::taming::{CampAction, CampRefusal, Name};
 
 use super::Client;
-use crate::state::Stage;
+use crate::stage::Stage;
+
+const TOO_LONG: &str = "That text is too long to send.";
+const QUEUE_FULL: &str = "The server has not caught up yet. Try again in a moment.";
 
 impl Client {
-    /// Sends a request, unless the client can answer it or has no connection to send it on.
+    /// Sends a request, unless the client can answer it alone or has no connection to send it on.
     pub fn request(&mut self, request: Request) {
-        match (&request, &self.state.stage) {
-            // It is kept, for a reconnect.
-            (Request::Password(password), stage) => {
-                self.password = Some(password.clone());
-                if !matches!(stage, Stage::Password { .. }) {
+        if let Request::Password(password) = &request {
+            // The password is kept for reconnects.
+            self.password = Some(password.clone());
+        }
+        // While the server asks for its password, it closes a connection that sends anything else.
+        // At other times it has no use for a password.
+        let needs_password = matches!(self.state.stage, Stage::Password { .. });
+        if matches!(request, Request::Password(_)) != needs_password {
+            return;
+        }
+        if let Request::PlayAs { name } = &request
+            && let Err(error) = name.parse::<Name>()
+        {
+            self.refusal = Some(CampRefusal::BadName(error).to_string());
+            return;
+        }
+        if request == Request::DismissResults {
+            match self.state.stage {
+                Stage::Results(_) => self.state.stage = Stage::Camp,
+                Stage::MatchOver(_) => {
+                    // The server keeps no result of a match, so it need not be told.
+                    self.state.stage = Stage::Camp;
                     return;
                 }
+                _ => {}
             }
-            // The server closes a connection that asks for anything else first.
-            (_, Stage::Password { .. }) => return,
-            (Request::PlayAs { name }, _) => {
-                if let Err(error) = name.parse::<Name>() {
-                    return self.refusal = Some(CampRefusal::BadName(error).to_string());
-                }
-            }
-            (Request::DismissResults, Stage::Results(_)) => self.state.stage = Stage::Camp,
-            // The server keeps no result of a match.
-            (Request::DismissResults, Stage::MatchOver(_)) => {
-                return self.state.stage = Stage::Camp;
-            }
-            _ => {}
         }
         if !matches!(self.state.stage, Stage::Connecting | Stage::Closed(_)) && !self.is_cut_off() {
-            self.send(request);
+            self.queue_request(request);
         }
     }
 
-    pub(super) fn send(&mut self, request: Request) {
+    /// Queues a request whatever the stage, or sets the refusal that says why it cannot.
+    pub(super) fn queue_request(&mut self, request: Request) {
         if request.encode().len() > MAX_REQUEST_BYTES {
-            self.refusal = Some("That text is too long to send.".to_owned());
+            self.refusal = Some(TOO_LONG.to_owned());
         } else if !self.requests.push(request.clone()) {
-            self.refusal =
-                Some("The server has not caught up yet. Try again in a moment.".to_owned());
-        } else if let (Request::InRoom(request), Some(round)) = (request, self.any_round()) {
-            round.note_pending(Some(&request));
+            self.refusal = Some(QUEUE_FULL.to_owned());
+        } else if let Request::InRoom(request) = request
+            && let Some(round) = self.any_round_mut()
+        {
+            round.on_request_queued(request);
         }
     }
 
@@ -61,6 +71,7 @@ impl Client {
         self.request(Request::LeaveCharacter);
     }
 
+    /// Asks for an action in camp, such as buying a chain.
     pub fn camp(&mut self, action: CampAction) {
         self.request(self.camp_request(action));
     }
@@ -69,6 +80,7 @@ impl Client {
         self.request(Request::DismissResults);
     }
 
+    /// Joins the queue for a round of this mode.
     pub fn queue(&mut self, mode: Mode) {
         self.request(Request::Queue(mode));
     }
@@ -77,12 +89,12 @@ impl Client {
         self.request(Request::LeaveQueue);
     }
 
-    /// Asks something of the room.
+    /// Sends a request of the round's mode, such as a move in a fight.
     pub fn act(&mut self, request: impl Into<ModeRequest>) {
         self.request(Request::in_room(request));
     }
 
-    /// Gives a run up, which is a defeat, or leaves a match.
+    /// Leaves a match, or gives up a run, which counts as a defeat.
     pub fn leave_run(&mut self) {
         self.request(Request::LeaveRun);
     }

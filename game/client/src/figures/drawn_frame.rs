@@ -1,4 +1,4 @@
-//! What the figures need of one frame, in either mode.
+//! One frame, reduced to what the measurements need and in the same form for both modes.
 
 use std::time::Duration;
 
@@ -8,22 +8,26 @@ use gloam_rules::robots::{self, Stance, Team};
 use gloam_rules::verdict::HazardKind;
 use gloam_rules::{Map, Seat, TICK_HZ, ThingId, Tuning, extraction};
 
-use crate::plane::{PointPx, in_subpixels};
-use crate::{Client, ClientFrame, Raid, Run};
+use crate::client::Client;
+use crate::client_frame::ClientFrame;
+use crate::modes::extraction::{Run, Scene as RunScene};
+use crate::modes::robots::{Raid, Scene as RaidScene};
+use crate::pixels::{PointPx, in_subpixels};
 
 pub struct DrawnFrame {
     pub now: Duration,
     pub seat: Seat,
-    /// The server's ticks at which the player is drawn, at which others are, and of the newest
-    /// snapshot.
+    /// The time at which the player is drawn, in the server's ticks.
     pub own_ticks: f64,
+    /// The time at which interpolated things are drawn.
     pub shown_ticks: f64,
+    /// The tick of the newest snapshot.
     pub newest_ticks: f64,
     /// The round's clock in the newest snapshot.
     pub elapsed_ticks: u32,
     pub position_px: PointPx,
     pub is_alive: bool,
-    /// The team that the player is disguised as.
+    /// The team that the player is disguised as, if they are.
     pub passes_for: Option<Team>,
     pub others: Vec<DrawnPlayer>,
     pub(super) can_be_hurt: bool,
@@ -33,39 +37,45 @@ pub struct DrawnFrame {
     pub(super) hazards: Vec<DrawnHazard>,
 }
 
+/// Another player, as the frame draws them.
 pub struct DrawnPlayer {
     pub id: ThingId,
     pub seat: Seat,
     pub team: Option<Team>,
     pub position_px: PointPx,
+    /// Their position in the newest snapshot, if it has them.
     pub(super) newest_px: Option<PointPx>,
-    /// The fastest that they could move, on that ground and in that stance.
+    /// The fastest that they could move, on the ground that they are on and in their stance.
     pub(super) top_speed_px_per_s: i32,
 }
 
+/// An enemy's bolt, a rival's chain or a monster, as the frame draws it.
 pub(super) struct DrawnHazard {
     pub id: ThingId,
     pub kind: HazardKind,
     pub position_px: PointPx,
+    /// It hits the player within this distance.
     pub hit_px: i32,
-    /// Zero if it has no splash.
+    /// The radius of its splash, or zero if it has none.
     pub splash_px: i32,
     /// False for a monster that is busy in a fight, or a chain that cannot start a duel.
     pub can_hurt: bool,
 }
 
-/// How much earlier the moment at which others are drawn is than that of the player's own body.
-/// Others are dead-reckoned through a stall, so their clock goes on and the age has to be taken
-/// from the newest snapshot once they stop.
+/// How far other things are drawn behind the player's own time.
+///
+/// In a stall, other things are dead-reckoned for a while and then frozen, although the clock that
+/// they are drawn by runs on. So their time is counted only up to the point at which they freeze.
 pub fn world_age_ms(status: &FrameStatus) -> f64 {
     let newest_tick = status.newest_tick;
-    let since_newest = |(tick, part): (Tick, f32)| f64::from(tick - newest_tick) + f64::from(part);
+    let since_newest =
+        |(tick, fraction): (Tick, f32)| f64::from(tick - newest_tick) + f64::from(fraction);
     let shown_ticks = since_newest(status.shown_tick).min(MAX_DEAD_RECKONING_TICKS.into());
     (since_newest(status.own_tick) - shown_ticks).max(0.0) * 1000.0 / f64::from(TICK_HZ)
 }
 
 impl DrawnFrame {
-    /// The frame that a window would draw at `now`. `None` outside a round.
+    /// The frame that a window would draw at `now`. Returns `None` outside a round.
     pub fn of_client(client: &Client, now: Duration) -> Option<Self> {
         let blank = Self::blank(now, client.frame_status(now)?, client.tuning()?);
         if let Some(run) = client.round::<Run>() {
@@ -74,7 +84,7 @@ impl DrawnFrame {
         Some(blank.with_raid(client.round()?, &client.scene::<Raid>(now)?, client.tuning()?))
     }
 
-    /// The same for a frame that a window or a replay already has.
+    /// Reduces a frame that a window or a replay already has. Returns `None` if it has no scene.
     pub fn of(frame: &ClientFrame) -> Option<Self> {
         let blank = Self::blank(frame.now, frame.status?, frame.tuning()?);
         if let Some(run) = frame.round::<Run>() {
@@ -83,8 +93,10 @@ impl DrawnFrame {
         Some(blank.with_raid(frame.round()?, frame.scene::<Raid>()?, frame.tuning()?))
     }
 
+    /// A frame that has only its times set.
     pub(super) fn blank(now: Duration, status: FrameStatus, tuning: &Tuning) -> Self {
-        let in_ticks = |(tick, part): (Tick, f32)| f64::from(tick - Tick(0)) + f64::from(part);
+        let in_ticks =
+            |(tick, fraction): (Tick, f32)| f64::from(tick - Tick(0)) + f64::from(fraction);
         Self {
             now,
             seat: Seat(0),
@@ -103,7 +115,7 @@ impl DrawnFrame {
         }
     }
 
-    fn with_run(mut self, run: &Run, scene: &crate::extraction::Scene, tuning: &Tuning) -> Self {
+    fn with_run(mut self, run: &Run, scene: &RunScene, tuning: &Tuning) -> Self {
         use extraction::{Mood, ThingKind};
 
         self.seat = run.briefing.seat;
@@ -111,23 +123,23 @@ impl DrawnFrame {
         self.position_px = scene.position_px;
         self.can_be_hurt = !scene.sight.runner.held;
         self.grace_ticks = tuning.wild.grace_ticks;
-        for seen in &scene.things {
+        for drawn in &scene.things {
             let hazard = |kind, hit_px, can_hurt| DrawnHazard {
-                id: seen.thing.id,
+                id: drawn.thing.id,
                 kind,
-                position_px: seen.position_px,
+                position_px: drawn.position_px,
                 hit_px,
                 splash_px: 0,
                 can_hurt,
             };
-            match seen.thing.kind {
+            match drawn.thing.kind {
                 ThingKind::Player { seat, .. } => self.others.push(DrawnPlayer {
-                    id: seen.thing.id,
+                    id: drawn.thing.id,
                     seat,
                     team: None,
-                    position_px: seen.position_px,
-                    newest_px: seen.newest_px,
-                    top_speed_px_per_s: sprint_px_per_s(seen.position_px, &run.map, tuning),
+                    position_px: drawn.position_px,
+                    newest_px: drawn.newest_px,
+                    top_speed_px_per_s: sprint_px_per_s(drawn.position_px, &run.map, tuning),
                 }),
                 ThingKind::Monster { mood, .. } => {
                     let is_free = mood != Mood::Fighting;
@@ -147,37 +159,37 @@ impl DrawnFrame {
         self
     }
 
-    fn with_raid(mut self, raid: &Raid, scene: &crate::robots::Scene, tuning: &Tuning) -> Self {
+    fn with_raid(mut self, raid: &Raid, scene: &RaidScene, tuning: &Tuning) -> Self {
         use robots::ThingKind;
 
         let raider = scene.sight.raider;
-        let rules = &tuning.raider;
+        let raider_tuning = &tuning.raider;
         self.seat = raid.seat;
         self.elapsed_ticks = scene.sight.elapsed_ticks;
         self.position_px = scene.position_px;
         self.is_alive = raider.alive;
         self.passes_for = (raider.stance == Stance::Disguised).then_some(raider.team.other());
         self.can_be_hurt = raider.can_be_hurt() && !raider.is_in_spawn_room(&raid.arena);
-        for seen in &scene.things {
-            match seen.thing.kind {
+        for drawn in &scene.things {
+            match drawn.thing.kind {
                 ThingKind::Raider { seat, team, stance, .. } => self.others.push(DrawnPlayer {
-                    id: seen.thing.id,
+                    id: drawn.thing.id,
                     seat,
                     team: Some(team),
-                    position_px: seen.position_px,
-                    newest_px: seen.newest_px,
+                    position_px: drawn.position_px,
+                    newest_px: drawn.newest_px,
                     top_speed_px_per_s: match stance {
-                        Stance::Leaping => rules.leap_px_per_s,
-                        _ => sprint_px_per_s(seen.position_px, raid.arena.map(), tuning),
+                        Stance::Leaping => raider_tuning.leap_px_per_s,
+                        _ => sprint_px_per_s(drawn.position_px, raid.arena.map(), tuning),
                     },
                 }),
                 ThingKind::Bolt { team, heavy, .. } if team != raider.team => {
                     self.hazards.push(DrawnHazard {
-                        id: seen.thing.id,
+                        id: drawn.thing.id,
                         kind: HazardKind::Bolt,
-                        position_px: seen.position_px,
-                        hit_px: rules.bolt_hit_px,
-                        splash_px: if heavy { rules.heavy_splash_px } else { 0 },
+                        position_px: drawn.position_px,
+                        hit_px: raider_tuning.bolt_hit_px,
+                        splash_px: if heavy { raider_tuning.heavy_splash_px } else { 0 },
                         can_hurt: true,
                     });
                 }
@@ -189,5 +201,5 @@ impl DrawnFrame {
 }
 
 fn sprint_px_per_s(position_px: PointPx, map: &Map, tuning: &Tuning) -> i32 {
-    speed_at(in_subpixels(position_px), tuning.movement.sprint_px_per_s, map, tuning)
+    speed_at(in_subpixels(position_px.into()), tuning.movement.sprint_px_per_s, map, tuning)
 }

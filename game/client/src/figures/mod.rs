@@ -1,12 +1,13 @@
-//! Measures what is on a player's screen, from its frames. The lab, a replay's report and the net
-//! graph all count with these.
+//! Measures the quality of what a player's screen shows, from its frames: how old the world is, how
+//! smoothly others move, and whether hits agree with the server. The lab, a replay's report and the
+//! net graph all use these measurements.
 
 mod drawn_frame;
-mod hazards;
+mod hazard_watch;
 mod screen_meter;
-mod stutter;
+mod strides;
 
 pub use self::drawn_frame::{DrawnFrame, DrawnPlayer, world_age_ms};
-pub use self::hazards::{Finding, HazardWatch, MissCause};
+pub use self::hazard_watch::{Finding, HazardWatch, MissCause};
 pub use self::screen_meter::{ScreenMeter, ScreenReading};
-pub use self::stutter::{Stride, Strides};
+pub use self::strides::{Stride, Strides};

@@ -1,4 +1,4 @@
-//! A round of Extraction, as one player has it.
+//! A round of Extraction on the client. One player's part in a round is their *run*.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -9,42 +9,74 @@ use gloam_rules::extraction::{
     Action, Briefing, Flight, Inventory, Mood, Notice, Sight, Survey, Thing, ThingKind, Throw,
 };
 use gloam_rules::taming::{ChainId, FightView};
-use gloam_rules::{Exposure, Inbound, Map, TICK_HZ};
+use gloam_rules::{Exposure, Inbound, Map, Seat, TICK_HZ};
 
-use super::ClientMode;
-use crate::inbound::{InboundFlights, InboundRules, Missile};
+use super::client_mode::ClientMode;
+use crate::inbound::{InboundFlights, InboundRules, Projectile};
 use crate::own_path::OwnPath;
+use crate::pixels::PointPx;
 use crate::pursuers::Pursuers;
-use crate::scene_thing::{SceneThing, others};
-use crate::state::{Stage, Welcome};
+use crate::scene_thing::{SceneThing, interpolated_things};
+use crate::stage::Stage;
+use crate::welcome::Welcome;
 
+/// Everything that is drawn of a round at one moment.
 #[derive(Clone)]
 pub struct Scene {
-    /// The newest snapshot, with the player as predicted.
+    /// The sight of the newest snapshot, with the player's own state as predicted.
     pub sight: Sight,
-    pub position_px: [f32; 2],
-    /// Where the newest snapshot has the player.
-    pub server_position_px: [f32; 2],
+    /// Where the player is drawn.
+    pub position_px: PointPx,
+    /// The player's position in the newest snapshot.
+    pub server_position_px: PointPx,
     pub elapsed_s: f32,
+    /// The radius of the closing zone, interpolated between snapshots.
     pub zone_radius_px: f32,
-    /// Others a little in the past. The player's own chains, chains that could hit them and moving
-    /// monsters are in the present.
+    /// Most things are interpolated, and so drawn a little in the past. The player's own chains, the
+    /// chains that could hit them and the monsters that are moving are drawn at the player's own time.
     pub things: Vec<SceneThing<Thing>>,
+}
+
+/// A chain that the player has thrown, which the client predicts.
+#[derive(Clone, Copy)]
+struct OwnChain {
+    thrown_tick: Tick,
+    throw: Throw,
+}
+
+impl OwnChain {
+    /// The chain at `progress` of the way through the tick after `last_tick`. Returns `None` once it
+    /// has landed.
+    fn drawn(
+        self,
+        game: &Extraction,
+        thrower: Seat,
+        last_tick: Tick,
+        progress: f32,
+    ) -> Option<SceneThing<Thing>> {
+        let age_ticks = ((last_tick - self.thrown_tick) as f32 + progress).max(0.0);
+        let flight = Flight::launch(self.throw, &game.map, &game.content);
+        if age_ticks as u32 >= flight.duration_ticks() {
+            return None;
+        }
+        let kind = ThingKind::Chain { thrower, kind: self.throw.chain_kind, inbound: None };
+        Some(SceneThing::own_projectile(kind, self.thrown_tick, &flight, age_ticks))
+    }
 }
 
 #[derive(Clone)]
 pub struct Run {
     pub map: Arc<Map>,
     pub briefing: Briefing,
-    /// The team and the chains. It follows the round's start at once.
+    /// The player's team and chains. The server sends it right after the round begins.
     pub inventory: Option<Inventory>,
-    /// The fight in progress, or the last one, which then has its outcome.
+    /// The fight in progress, or else the last fight, which then has an outcome.
     pub fight: Option<FightView>,
+    /// The landmarks and the sightings on the player's map.
     pub survey: Arc<Survey>,
-    /// The chain last asked for, until the server has answered.
-    wanted_chain: Option<ChainId>,
-    /// The player's own chains in the air, and the tick of each throw.
-    throws: Vec<(Tick, Throw)>,
+    /// The chain that the player last asked to hold, until the server has answered.
+    requested_chain: Option<ChainId>,
+    own_chains: Vec<OwnChain>,
     path: OwnPath,
     rival_chains: InboundFlights<ThingKind>,
     pursuers: Pursuers,
@@ -58,30 +90,33 @@ impl Run {
             inventory: None,
             fight: None,
             survey: Arc::default(),
-            wanted_chain: None,
-            throws: Vec::new(),
+            requested_chain: None,
+            own_chains: Vec::new(),
             path: OwnPath::default(),
             rival_chains: InboundFlights::default(),
             pursuers: Pursuers::default(),
         }
     }
 
+    /// Checks the survey against the map, since it comes from a server or a file.
     pub fn set_survey(&mut self, survey: Survey) {
-        self.survey = survey.checked(&self.map).into();
+        self.survey = Arc::new(survey.checked(&self.map));
     }
 
     pub fn is_fighting(&self) -> bool {
         self.fight.as_ref().is_some_and(|fight| fight.outcome.is_none())
     }
 
-    /// What moves on through the chains carried, from the one last asked for. Negative is back.
+    /// The action that selects the chain `steps` places further on in the inventory, or back if
+    /// `steps` is negative. It counts from the chain last asked for, so that quick turns of the mouse
+    /// wheel add up. Returns `None` if that is the same chain.
     pub fn step_chain(&self, steps: i32) -> Option<Action> {
         let inventory = self.inventory.as_ref()?;
-        let held = self.wanted_chain.or(inventory.in_hand)?;
-        let held = inventory.chains.iter().position(|carried| carried.chain.id == held)?;
-        let wanted =
-            (held as i64 + i64::from(steps)).rem_euclid(inventory.chains.len() as i64) as usize;
-        (wanted != held).then(|| Action::HoldChain(inventory.chains[wanted].chain.id))
+        let chains = &inventory.chains;
+        let held_id = self.requested_chain.or(inventory.in_hand)?;
+        let held = chains.iter().position(|carried| carried.chain.id == held_id)?;
+        let wanted = (held as i64 + i64::from(steps)).rem_euclid(chains.len() as i64) as usize;
+        (wanted != held).then(|| Action::HoldChain(chains[wanted].chain.id))
     }
 }
 
@@ -93,13 +128,13 @@ impl ClientMode for Run {
     type Scene = Scene;
     type Event = Notice;
 
-    fn begin(
-        briefing: Briefing,
-        Welcome { tuning, content, maps, .. }: &Welcome,
-    ) -> Result<(Self, Extraction), String> {
-        let map = maps.get(briefing.terrain_seed, tuning);
-        let game =
-            Extraction { map: map.clone(), tuning: tuning.clone(), content: content.clone() };
+    fn begin(briefing: Briefing, welcome: &Welcome) -> Result<(Self, Extraction), String> {
+        let map = welcome.maps.get_or_generate(briefing.terrain_seed, &welcome.tuning);
+        let game = Extraction {
+            map: map.clone(),
+            tuning: welcome.tuning.clone(),
+            content: welcome.content.clone(),
+        };
         Ok((Self::new(map, briefing), game))
     }
 
@@ -115,57 +150,71 @@ impl ClientMode for Run {
     }
 
     fn supersedes(newer: &Action, older: &Action) -> bool {
-        match (newer, older) {
-            (Action::HoldChain(_), Action::HoldChain(_)) | (Action::Mark(_), Action::Mark(_)) => {
-                true
-            }
-            (Action::NextChain, _) => false,
-            _ => newer == older,
+        match newer {
+            Action::HoldChain(_) => matches!(older, Action::HoldChain(_)),
+            Action::Mark(_) => matches!(older, Action::Mark(_)),
+            // Each of these moves on by one more chain.
+            Action::NextChain => false,
+            Action::Fight { .. } => newer == older,
         }
     }
 
-    fn note_pending(&mut self, request: Option<&Action>) {
-        match request {
-            Some(&Action::HoldChain(chain)) => self.wanted_chain = Some(chain),
-            Some(_) => {}
-            None => self.wanted_chain = None,
+    fn on_request_queued(&mut self, request: &Action) {
+        if let Action::HoldChain(chain) = *request {
+            self.requested_chain = Some(chain);
         }
     }
 
-    fn follow(&mut self, replica: &mut Replica<Extraction>, now: Duration, _: &mut Vec<Notice>) {
-        self.throws.extend(std::iter::from_fn(|| replica.poll_effect()));
+    fn on_all_answered(&mut self) {
+        self.requested_chain = None;
+    }
+
+    fn on_replica_changed(
+        &mut self,
+        replica: &mut Replica<Extraction>,
+        now: Duration,
+        _: &mut Vec<Notice>,
+    ) {
+        while let Some((thrown_tick, throw)) = replica.poll_effect() {
+            self.own_chains.push(OwnChain { thrown_tick, throw });
+        }
         let game = replica.follower().game();
         let (last_tick, runner) = replica.predicted();
-        self.throws.retain(|&(tick, throw)| {
-            let age_ticks = (last_tick - tick) as f32;
-            !runner.held && own_chain(game, &self.briefing, tick, throw, age_ticks).is_some()
+        // A runner is held during a fight, and a fight ends all their throws.
+        self.own_chains.retain(|chain| {
+            !runner.held && chain.drawn(game, self.briefing.seat, last_tick, 0.0).is_some()
         });
-        self.path.follow(replica, now, |runner| {
+        self.path.update(replica, now, |runner| {
             (runner.body, if runner.held { Exposure::Safe } else { Exposure::Open })
         });
-        self.rival_chains.follow(replica, &self.path, now);
-        self.pursuers.follow(replica, &self.path, now);
+        self.rival_chains.update(replica, &self.path, now);
+        self.pursuers.update(replica, &self.path, now);
     }
 
     fn scene(&self, replica: &Replica<Extraction>, now: Duration) -> Scene {
         let game = replica.follower().game();
+        let seat = self.briefing.seat;
         let own = replica.own(now);
-        let (newest_tick, newest) = replica.follower().newest();
-        let mut things = others(replica, now);
-        things.retain(|seen| {
-            replica.is_watching() || !matches!(seen.thing.kind, ThingKind::Chain { thrower, .. } if thrower == self.briefing.seat)
-        });
-        self.rival_chains.draw::<Extraction>(&mut things, own.position_px, now);
+        let mut things = interpolated_things(replica, now);
+        if !replica.is_watching() {
+            // The player's chains in the snapshots are replaced by the predicted ones below.
+            let is_own_chain =
+                |kind| matches!(kind, ThingKind::Chain { thrower, .. } if thrower == seat);
+            things.retain(|drawn| !is_own_chain(drawn.thing.kind));
+        }
+        self.rival_chains.draw::<Extraction>(&mut things, own.position_px.into(), now);
         self.pursuers.draw(&mut things, replica.status(now).own_tick, now);
 
-        let last_tick = replica.predicted().0;
-        let in_flight = |(tick, throw): (Tick, Throw)| {
-            let age_ticks = ((last_tick - tick) as f32 + own.progress).max(0.0);
-            own_chain(game, &self.briefing, tick, throw, age_ticks).filter(|_| !own.state.held)
-        };
-        things.extend(self.throws.iter().copied().filter_map(in_flight));
-        things.extend(own.effect.and_then(|throw| in_flight((last_tick + 1, throw))));
+        if !own.state.held {
+            let (last_tick, _) = replica.predicted();
+            let being_thrown =
+                own.effect.map(|throw| OwnChain { thrown_tick: last_tick + 1, throw });
+            for chain in self.own_chains.iter().chain(&being_thrown) {
+                things.extend(chain.drawn(game, seat, last_tick, own.progress));
+            }
+        }
 
+        let (newest_tick, newest) = replica.follower().newest();
         let sight = game.sight_in(newest, newest_tick, own.state);
         Scene {
             position_px: own.position_px,
@@ -185,33 +234,22 @@ impl InboundRules<ThingKind> for Extraction {
         if let ThingKind::Chain { inbound, .. } = *kind { inbound } else { None }
     }
 
-    fn missile(&self, thing: &Thing) -> Option<Missile> {
-        let ThingKind::Chain { kind: chain_kind, .. } = thing.kind else { return None };
-        let throw = Throw { origin: thing.position, aim: thing.velocity.angle(), chain_kind };
+    fn projectile(&self, at_origin: &Thing) -> Option<Projectile> {
+        let ThingKind::Chain { kind: chain_kind, .. } = at_origin.kind else { return None };
+        let throw =
+            Throw { origin: at_origin.position, aim: at_origin.velocity.angle(), chain_kind };
         let flight = Flight::launch(throw, &self.map, &self.content);
-        Some(Missile { flight, hit_px: self.tuning.throw.hit_px, splash_px: 0 })
+        Some(Projectile { flight, hit_px: self.tuning.throw.hit_px, splash_px: 0 })
     }
 
-    /// Whether another player may be duelled is not known, so only monsters count.
-    fn blocks(other: &ThingKind, _: &ThingKind) -> bool {
-        matches!(*other, ThingKind::Monster { mood, .. } if !matches!(mood, Mood::Fighting | Mood::Lurking))
+    /// A chain also stops at a player who may be duelled. A client does not know who may be, so only
+    /// monsters count.
+    fn blocks(other: &ThingKind, _projectile: &ThingKind) -> bool {
+        let ThingKind::Monster { mood, .. } = *other else { return false };
+        !matches!(mood, Mood::Fighting | Mood::Lurking)
     }
 
     fn elapsed_ticks(&self, view: &View, tick: Tick) -> u32 {
         self.sight_in(view, tick, self.state_in(view)).elapsed_ticks
     }
-}
-
-/// `None` once it has landed.
-fn own_chain(
-    game: &Extraction,
-    briefing: &Briefing,
-    tick: Tick,
-    throw: Throw,
-    age_ticks: f32,
-) -> Option<SceneThing<Thing>> {
-    let flight = Flight::launch(throw, &game.map, &game.content);
-    let kind = ThingKind::Chain { thrower: briefing.seat, kind: throw.chain_kind, inbound: None };
-    ((age_ticks as u32) < flight.duration_ticks())
-        .then(|| SceneThing::in_flight(kind, tick, &flight, age_ticks))
 }

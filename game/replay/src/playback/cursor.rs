@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_client::{ClientFrame, ClientState, HeardLine, Stage, Welcome, frame_time};
+use gloam_client::{ClientFrame, ClientState, ReceivedLine, Stage, Welcome, frame_time};
 use gloam_netcode::{SnapshotStats, push_bounded};
 use gloam_protocol::{ChatLine, Roster, Utterance, plain_line};
 use gloam_rules::MAX_SEATS;
@@ -45,7 +45,7 @@ pub(super) struct Cursor {
     mode: Box<dyn ModeReader>,
     welcome: Arc<Welcome>,
     roster: Arc<Roster>,
-    lines: Arc<VecDeque<HeardLine>>,
+    lines: Arc<VecDeque<ReceivedLine>>,
 }
 
 impl Cursor {
@@ -179,8 +179,8 @@ impl Cursor {
                     make_safe_to_show(text);
                 }
                 let number = self.lines.back().map_or(1, |last| last.number + 1);
-                let heard = HeardLine { number, at: self.time_of_frame(self.frames), line };
-                push_bounded(Arc::make_mut(&mut self.lines), MAX_CHAT_LINES, heard);
+                let received = ReceivedLine { number, at: self.time_of_frame(self.frames), line };
+                push_bounded(Arc::make_mut(&mut self.lines), MAX_CHAT_LINES, received);
             }
         }
     }

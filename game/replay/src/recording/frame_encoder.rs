@@ -100,10 +100,11 @@ impl FrameEncoder {
         }
         // The first frame's lines were said before the round, so they count as already known.
         let known_lines = &previous.unwrap_or(frame).social().lines;
-        let last_known = known_lines.back().map_or(0, |heard| heard.number);
-        for heard in frame.social().lines.iter().filter(|heard| heard.number > last_known) {
-            if keeps_chat || matches!(heard.line.said, Utterance::Ping(_)) {
-                self.out.json_record(RecordKind::CommonNote, &CommonNote::line(&heard.line));
+        let last_known = known_lines.back().map_or(0, |received| received.number);
+        for received in frame.social().lines.iter().filter(|received| received.number > last_known)
+        {
+            if keeps_chat || matches!(received.line.said, Utterance::Ping(_)) {
+                self.out.json_record(RecordKind::CommonNote, &CommonNote::line(&received.line));
             }
         }
         self.format.write_notes(frame, previous, &mut self.out);

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, SyncSender, sync_channel};
 use std::sync::{Arc, Mutex};
 use std::thread::{self, JoinHandle};
 
-use gloam_client::{TapeSink, Taped};
+use gloam_client::{RecordingEvent, RecordingSink};
 
 use super::recorder_error::RecorderError;
 use super::replay_folder::ReplayFolder;
@@ -22,7 +22,7 @@ const MAX_QUEUED_BATCHES: usize = 1024;
 enum Job {
     Write {
         sink_id: u64,
-        batch: Vec<Taped>,
+        batch: Vec<RecordingEvent>,
         /// Whether the sink had to drop a batch before this one.
         follows_a_gap: bool,
     },
@@ -65,13 +65,13 @@ impl Recorder {
     }
 
     /// A sink for one client. It never blocks, and drops frames if the disk cannot keep up.
-    pub fn sink(&self) -> Box<dyn TapeSink> {
+    pub fn sink(&self) -> Box<dyn RecordingSink> {
         self.new_sink(false)
     }
 
     /// A sink that waits for the disk. A client in virtual time needs this, since it would
     /// otherwise outrun the disk.
-    pub fn blocking_sink(&self) -> Box<dyn TapeSink> {
+    pub fn blocking_sink(&self) -> Box<dyn RecordingSink> {
         self.new_sink(true)
     }
 
@@ -100,7 +100,7 @@ impl Recorder {
         }
     }
 
-    fn new_sink(&self, blocks: bool) -> Box<dyn TapeSink> {
+    fn new_sink(&self, blocks: bool) -> Box<dyn RecordingSink> {
         Box::new(Sink {
             id: self.next_sink_id.fetch_add(1, Relaxed),
             jobs: self.jobs.clone(),
@@ -138,7 +138,7 @@ fn write_files(
             writers.remove(&sink_id);
             report(Err(RecorderError::Behind));
         }
-        let ends_round = matches!(batch.last(), Some(Taped::End(_)));
+        let ends_round = matches!(batch.last(), Some(RecordingEvent::End(_)));
         let writer = writers.entry(sink_id).or_default();
         writer.keeps_chat = settings.keeps_chat.load(Relaxed);
         for event in batch {
@@ -149,7 +149,7 @@ fn write_files(
         }
     }
     for writer in writers.values_mut() {
-        report(writer.write(Taped::End(None), &mut folder));
+        report(writer.write(RecordingEvent::End(None), &mut folder));
     }
 }
 
@@ -159,20 +159,20 @@ struct Sink {
     jobs: SyncSender<Job>,
     settings: Arc<Settings>,
     blocks: bool,
-    batch: Vec<Taped>,
+    batch: Vec<RecordingEvent>,
     /// A batch was dropped, and the thread has yet to be told.
     has_unreported_gap: bool,
     /// A batch of this round was dropped, so the rest of the round is dropped too.
     is_skipping_round: bool,
 }
 
-impl TapeSink for Sink {
+impl RecordingSink for Sink {
     fn is_recording(&self) -> bool {
         !self.settings.is_off.load(Relaxed)
     }
 
-    fn take(&mut self, event: Taped) {
-        let ends_round = matches!(event, Taped::End(_));
+    fn push(&mut self, event: RecordingEvent) {
+        let ends_round = matches!(event, RecordingEvent::End(_));
         if self.is_skipping_round && !ends_round {
             return;
         }

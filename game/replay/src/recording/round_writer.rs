@@ -4,7 +4,7 @@ use std::io::Write;
 
 use flate2::Compression;
 use flate2::write::ZlibEncoder;
-use gloam_client::{ClientFrame, FRAMES_PER_S, Taped};
+use gloam_client::{ClientFrame, FRAMES_PER_S, RecordingEvent};
 
 use super::frame_encoder::FrameEncoder;
 use super::recorder_error::RecorderError;
@@ -32,16 +32,20 @@ pub(super) struct RoundWriter {
 
 impl RoundWriter {
     /// After an error, the round's file holds what was written before the error.
-    pub fn write(&mut self, event: Taped, folder: &mut ReplayFolder) -> Result<(), RecorderError> {
+    pub fn write(
+        &mut self,
+        event: RecordingEvent,
+        folder: &mut ReplayFolder,
+    ) -> Result<(), RecorderError> {
         match event {
-            Taped::Frame(frame) => self.write_frame(frame, folder),
-            Taped::Stamps(end, stamps) => {
+            RecordingEvent::Frame(frame) => self.write_frame(frame, folder),
+            RecordingEvent::Stamps(end, stamps) => {
                 if let State::Writing(round) = &mut self.state {
                     round.encoder.write_stamps(end, &stamps);
                 }
                 Ok(())
             }
-            Taped::End(next_stage) => match std::mem::take(&mut self.state) {
+            RecordingEvent::End(next_stage) => match std::mem::take(&mut self.state) {
                 State::Writing(round) => round.end(&Ending::from_next_stage(next_stage), folder),
                 State::BetweenRounds | State::Skipping => Ok(()),
             },

@@ -1,51 +1,18 @@
-//! What the server has told the player, outside a round's snapshots.
+//! What the server has told the player, apart from the state of a round.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
-use gloam_protocol::robots::MatchResult;
-use gloam_protocol::{Camp, Mode, PackedContent, QueueStatus, Request, Roster};
+use gloam_protocol::{Camp, Mode, PackedContent, Request, Roster};
 use gloam_rules::Tuning;
-use gloam_rules::taming::{CampAction, CharacterSummary, Content, Profile, Rules, RunReport};
+use gloam_rules::taming::{CampAction, CharacterSummary, Content, Profile, Rules};
 
-use crate::shared_maps::SharedMaps;
-use crate::social::{HeardLine, Social};
+use crate::social::{ReceivedLine, Social};
+use crate::stage::Stage;
+use crate::welcome::Welcome;
 
-/// Where the player is.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub enum Stage {
-    #[default]
-    Connecting,
-    /// The server wants its password, which may have been given wrongly.
-    Password {
-        wrong: bool,
-    },
-    Characters,
-    Camp,
-    Queue(QueueStatus),
-    /// A round was announced, and its first snapshot is on the way.
-    Loading,
-    /// Playing, in any mode.
-    Round,
-    /// The run is over, and the server has not confirmed its result yet.
-    Saving,
-    Results(Arc<RunReport>),
-    MatchOver(Arc<MatchResult>),
-    /// The connection is over, for this reason.
-    Closed(String),
-}
-
-/// What the server says of itself.
-pub struct Welcome {
-    pub tuning: Arc<Tuning>,
-    pub content: Arc<Content>,
-    pub packed_content: PackedContent,
-    pub modes: Vec<Mode>,
-    pub maps: SharedMaps,
-}
-
-/// Read through a [`Client`](crate::Client) or a [`ClientFrame`](crate::ClientFrame). Every frame
-/// has a copy, so its parts are shared.
+/// A [`Client`](crate::Client) and a [`ClientFrame`](crate::ClientFrame) both dereference to this.
+/// It is cloned into every frame, so its large parts are behind an `Arc`.
 #[derive(Clone, Default)]
 pub struct ClientState {
     pub(crate) stage: Stage,
@@ -60,12 +27,12 @@ pub struct ClientState {
 }
 
 impl ClientState {
-    /// All that a replay holds of it.
+    /// The state for a frame of a replay, which stores only these parts.
     pub fn replayed(
         stage: Stage,
         welcome: Arc<Welcome>,
         roster: Arc<Roster>,
-        lines: Arc<VecDeque<HeardLine>>,
+        lines: Arc<VecDeque<ReceivedLine>>,
     ) -> Self {
         let mut state =
             Self { stage, welcome: Some(welcome), roster, is_replay: true, ..Self::default() };
@@ -77,21 +44,26 @@ impl ClientState {
         self.is_replay
     }
 
-    /// Whether the server runs inside a player's game, and is not a dedicated one.
+    /// Whether the server runs inside a player's game, and is not a dedicated server.
     pub fn is_hosted_by_player(&self) -> bool {
         self.is_hosted_by_player
     }
 
-    /// Whether what the person at the window does has no bearing on the round.
+    /// Whether the round on screen is a friend's or a replay, so that the controls do nothing to it.
     pub fn is_only_watching(&self) -> bool {
         self.is_following || self.is_replay
+    }
+
+    /// Whether the round on screen is a friend's, which the player watches as a spectator.
+    pub fn is_following(&self) -> bool {
+        self.is_following
     }
 
     pub fn stage(&self) -> &Stage {
         &self.stage
     }
 
-    /// The server's numbers. These and the content are known from the welcome on.
+    /// The server's tuning. Like the content and the rules, it is `None` before the welcome.
     pub fn tuning(&self) -> Option<&Arc<Tuning>> {
         self.welcome.as_ref().map(|welcome| &welcome.tuning)
     }
@@ -100,7 +72,7 @@ impl ClientState {
         self.welcome.as_ref().map(|welcome| &welcome.content)
     }
 
-    /// The content as it came, to be kept for the next visit.
+    /// The content as it was sent, which the caller can cache for the next connection.
     pub fn packed_content(&self) -> Option<&PackedContent> {
         self.welcome.as_ref().map(|welcome| &welcome.packed_content)
     }
@@ -114,34 +86,32 @@ impl ClientState {
         self.welcome.as_ref().map_or(&[], |welcome| &welcome.modes)
     }
 
+    /// The player's characters on this server.
     pub fn characters(&self) -> &[CharacterSummary] {
         &self.characters
     }
 
+    /// The name of the character that is being played.
     pub fn character_name(&self) -> Option<&str> {
         self.camp.as_ref().map(|camp| camp.name.as_str())
     }
 
-    /// As the server last saved it.
+    /// That character's profile, as the server last saved it.
     pub fn profile(&self) -> Option<&Profile> {
         self.camp.as_ref().map(|camp| &camp.profile)
     }
 
-    /// Who is in the latest round, with a place for every seat.
+    /// Who is in the latest round. It has an entry for every seat.
     pub fn roster(&self) -> &Arc<Roster> {
         &self.roster
-    }
-
-    /// Whether the round on screen is a friend's, which the player only watches.
-    pub fn is_following(&self) -> bool {
-        self.is_following
     }
 
     pub fn social(&self) -> &Social {
         &self.social
     }
 
-    /// Asks for `action` on the profile as it is here, and on no later one.
+    /// Makes the request for an action in camp. It names the profile's revision, so the server
+    /// applies it only to the profile that the player saw, and ignores a repeat.
     pub fn camp_request(&self, action: CampAction) -> Request {
         Request::Camp { revision: self.camp.as_ref().map_or(0, |camp| camp.revision), action }
     }

@@ -1,21 +1,24 @@
-//! Compares what bolts, chains and monsters did on a player's screen with the server's verdicts.
+//! Compares what *hazards* (bolts, chains and monsters) did on a player's screen with the server's
+//! verdicts on them.
 
 use std::collections::{BTreeMap, VecDeque};
 use std::time::Duration;
 
+use glam::Vec2;
 use gloam_netcode::push_bounded;
 use gloam_rules::ThingId;
 use gloam_rules::units::secs;
 use gloam_rules::verdict::{HazardKind, Judgement, Verdict};
 
 use super::drawn_frame::{DrawnFrame, DrawnHazard};
-use crate::plane::{PointPx, between, dot, length, minus};
+use crate::pixels::length;
 
-/// The screen and the server are never further apart in time than this on one meeting. It is
-/// counted on the snapshots' clock, which stands still in a stall.
-const PATIENCE_TICKS: u32 = secs(2);
+/// A contact on screen and the server's verdict on it are never further apart than this. It is counted
+/// on the round's clock in the newest snapshot, which stands still in a stall.
+const MATCHING_WINDOW_TICKS: u32 = secs(2);
 const MAX_VERDICTS: usize = 1024;
-/// A thing that moved farther than this between two frames was put there, and passed nothing.
+/// A hazard that moved farther than this between two frames was teleported, and touched nothing on
+/// its way.
 const MAX_SWEEP_PX: f32 = 120.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -23,56 +26,59 @@ pub enum Finding {
     /// The server says that a hazard harmed the player.
     Harm {
         kind: HazardKind,
-        /// It had stayed clear of their body on their screen, or had not been drawn.
+        /// On the player's screen the hazard had stayed clear of their body, or had not been drawn.
         was_dodged: bool,
-        /// From its first frame to its closest approach.
+        /// How long the player could see it coming: from its first frame to its closest approach.
         warning: Duration,
     },
     /// A hazard came within its hit radius on screen, while the player could be hurt.
     Touch {
         kind: HazardKind,
-        /// `None` if the server judged it a hit too.
+        /// Why the server judged it a miss, or `None` if the server judged it a hit too.
         miss: Option<MissCause>,
     },
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum MissCause {
-    /// Someone else stopped it first.
+    /// Someone else stopped the hazard first.
     Blocked,
     /// The server tested a guess of the player's body, since their input was late.
     Guessed,
     Other,
 }
 
-/// One hazard, as the screen has drawn it. Ticks are those of the newest snapshot.
+/// What the screen has shown of one hazard. Each tick is the round's clock in a frame.
 struct Sighting {
     kind: HazardKind,
     first_drawn_at: Duration,
     last_drawn_tick: u32,
-    /// From the player to it, if the last frame drew it.
-    offset_px: Option<PointPx>,
+    /// The vector from the player to the hazard, if the last frame drew the hazard.
+    offset_px: Option<Vec2>,
     closest_px: f32,
     closest_at: Duration,
-    /// When it last overlapped the player's body with its hit radius, and with its splash.
+    /// When its hit radius last overlapped the player's body.
     grazed_tick: Option<u32>,
+    /// When its splash radius last overlapped the player's body.
     splashed_tick: Option<u32>,
+    /// When its hit radius first covered the player's centre, until that touch has been judged.
     touched_tick: Option<u32>,
 }
 
 struct DatedVerdict {
     verdict: Verdict,
     elapsed_ticks: u32,
+    /// Whether `judge_harm` has dealt with it.
     is_counted: bool,
 }
 
-/// Give it each verdict before the frame that learns of it, and each frame in order.
+/// Pass in each frame in order, and each verdict before the first frame whose snapshot reflects it.
 #[derive(Default)]
 pub struct HazardWatch {
     sightings: BTreeMap<ThingId, Sighting>,
     verdicts: VecDeque<DatedVerdict>,
     elapsed_ticks: u32,
-    /// The last tick on which the player could not be hurt.
+    /// The player cannot be hurt before this tick.
     safe_until_tick: u32,
 }
 
@@ -82,7 +88,7 @@ impl HazardWatch {
         push_bounded(&mut self.verdicts, MAX_VERDICTS, dated);
     }
 
-    /// Gives what this frame settles.
+    /// Returns the findings that are complete with this frame.
     pub fn note_frame(&mut self, frame: &DrawnFrame) -> Vec<Finding> {
         if frame.elapsed_ticks < self.elapsed_ticks {
             // A new round uses the same ids again.
@@ -94,31 +100,35 @@ impl HazardWatch {
         }
         let can_be_hurt = frame.can_be_hurt && frame.elapsed_ticks >= self.safe_until_tick;
         for (id, sighting) in &mut self.sightings {
-            sighting.offset_px.take_if(|_| frame.hazards.iter().all(|drawn| drawn.id != *id));
+            if frame.hazards.iter().all(|drawn| drawn.id != *id) {
+                sighting.offset_px = None;
+            }
         }
         for hazard in &frame.hazards {
             let sighting =
                 self.sightings.entry(hazard.id).or_insert_with(|| Sighting::new(hazard, frame));
-            sighting.follow(hazard, frame, can_be_hurt);
+            sighting.update(hazard, frame, can_be_hurt);
         }
 
         let mut findings = self.judge_harm();
         findings.extend(self.judge_touches());
-        let now = self.elapsed_ticks;
+        let tick_now = self.elapsed_ticks;
         self.sightings.retain(|_, sighting| {
             sighting.touched_tick.is_some()
-                || now.saturating_sub(sighting.last_drawn_tick) <= PATIENCE_TICKS
+                || tick_now.saturating_sub(sighting.last_drawn_tick) <= MATCHING_WINDOW_TICKS
         });
-        self.verdicts.retain(|dated| now.saturating_sub(dated.elapsed_ticks) <= 2 * PATIENCE_TICKS);
+        self.verdicts.retain(|dated| {
+            tick_now.saturating_sub(dated.elapsed_ticks) <= 2 * MATCHING_WINDOW_TICKS
+        });
         findings
     }
 
-    /// Counts the harm that the newest snapshot is the first to tell of.
+    /// Returns a finding for each harm that the newest snapshot is the first to show.
     fn judge_harm(&mut self) -> Vec<Finding> {
-        let now = self.elapsed_ticks;
+        let tick_now = self.elapsed_ticks;
         let mut findings = Vec::new();
         for dated in &mut self.verdicts {
-            if dated.is_counted || dated.elapsed_ticks > now {
+            if dated.is_counted || dated.elapsed_ticks > tick_now {
                 continue;
             }
             dated.is_counted = true;
@@ -128,7 +138,8 @@ impl HazardWatch {
                 Judgement::Splashed => sighting.and_then(|sighting| sighting.splashed_tick),
                 Judgement::Harmless | Judgement::Blocked | Judgement::Guessed => continue,
             };
-            let was_seen = |tick: u32| tick.saturating_add(PATIENCE_TICKS) >= dated.elapsed_ticks;
+            let was_seen =
+                |tick: u32| tick.saturating_add(MATCHING_WINDOW_TICKS) >= dated.elapsed_ticks;
             findings.push(Finding::Harm {
                 kind: dated.verdict.kind,
                 was_dodged: !reached_tick.is_some_and(was_seen),
@@ -138,24 +149,25 @@ impl HazardWatch {
         findings
     }
 
-    /// Counts the touches whose verdicts have had time to come.
+    /// Returns a finding for each touch whose verdict has had time to arrive.
     fn judge_touches(&mut self) -> Vec<Finding> {
-        let now = self.elapsed_ticks;
+        let tick_now = self.elapsed_ticks;
         let mut findings = Vec::new();
         for (id, sighting) in &mut self.sightings {
-            if sighting.touched_tick.take_if(|tick| now - *tick > PATIENCE_TICKS).is_none() {
+            if sighting.touched_tick.is_none_or(|tick| tick_now - tick <= MATCHING_WINDOW_TICKS) {
                 continue;
             }
-            let was_ruled = |judgement| {
+            sighting.touched_tick = None;
+            let was_judged = |judgement| {
                 let mut verdicts = self.verdicts.iter().map(|dated| dated.verdict);
                 verdicts.any(|verdict| verdict.hazard == *id && verdict.judgement == judgement)
             };
             let is_hit = [Judgement::Struck, Judgement::Splashed, Judgement::Harmless]
                 .into_iter()
-                .any(was_ruled);
-            let cause = if was_ruled(Judgement::Guessed) {
+                .any(was_judged);
+            let cause = if was_judged(Judgement::Guessed) {
                 MissCause::Guessed
-            } else if was_ruled(Judgement::Blocked) {
+            } else if was_judged(Judgement::Blocked) {
                 MissCause::Blocked
             } else {
                 MissCause::Other
@@ -181,13 +193,14 @@ impl Sighting {
         }
     }
 
-    fn follow(&mut self, hazard: &DrawnHazard, frame: &DrawnFrame, can_be_hurt: bool) {
-        let offset_px = minus(hazard.position_px, frame.position_px);
-        let before_px = self.offset_px.replace(offset_px).unwrap_or(offset_px);
-        let distance_px = closest_approach_px(before_px, offset_px);
+    fn update(&mut self, hazard: &DrawnHazard, frame: &DrawnFrame, can_be_hurt: bool) {
+        let offset_px = Vec2::from(hazard.position_px) - Vec2::from(frame.position_px);
+        let distance_px = closest_approach_px(self.offset_px.unwrap_or(offset_px), offset_px);
+        self.offset_px = Some(offset_px);
         let tick = frame.elapsed_ticks;
         self.last_drawn_tick = tick;
-        // A bolt that has struck rests a moment, in which the player may drift nearer to it.
+        // A bolt that has struck is drawn at its end for a moment. If the player drifts nearer to it
+        // then, that is not a closer approach.
         if distance_px < self.closest_px && self.closest_px > hazard.hit_px as f32 {
             self.closest_px = distance_px;
             self.closest_at = frame.now;
@@ -208,14 +221,14 @@ impl Sighting {
     }
 }
 
-/// How near a thing came to the player between two frames, given its offset from them in each.
-fn closest_approach_px(from: PointPx, to: PointPx) -> f32 {
-    let way = minus(to, from);
-    if !(f32::EPSILON..=MAX_SWEEP_PX).contains(&length(way)) {
+/// How near a hazard came to the player between two frames, given its offset from them in each.
+fn closest_approach_px(from: Vec2, to: Vec2) -> f32 {
+    let sweep = to - from;
+    if !(f32::EPSILON..=MAX_SWEEP_PX).contains(&length(sweep)) {
         return length(to);
     }
-    let share = (-dot(from, way) / dot(way, way)).clamp(0.0, 1.0);
-    length(between(from, to, share))
+    let share = (-from.dot(sweep) / sweep.length_squared()).clamp(0.0, 1.0);
+    length(from.lerp_monotonic(to, share))
 }
 
 #[cfg(test)]
@@ -227,7 +240,8 @@ mod tests {
 
     const BOLT: ThingId = ThingId(20);
 
-    /// A bolt passes a player at this distance on tick 10. Gives all that is found.
+    /// Returns the findings for a bolt that passes the player at this distance on tick 10. The
+    /// server's verdict, if there is one, is given with its tick.
     fn findings(passes_px: f32, verdict: Option<(u32, Judgement)>) -> Vec<Finding> {
         let mut watch = HazardWatch::default();
         if let Some((tick, judgement)) = verdict {
@@ -253,7 +267,7 @@ mod tests {
     }
 
     #[test]
-    fn a_hit_is_dodged_if_it_had_not_come_near_by_the_frame_that_told_of_it() {
+    fn a_hit_is_dodged_if_it_had_not_come_near_by_the_frame_that_reported_it() {
         for (passes_px, tick, judgement, is_dodged) in [
             (39.0, 10, Judgement::Struck, false),
             (39.1, 10, Judgement::Struck, true),

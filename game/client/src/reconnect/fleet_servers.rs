@@ -10,34 +10,40 @@ use gloam_protocol::{
 };
 
 const MAX_KNOWN_SIBLINGS: usize = 4;
-/// How long a sibling that has refused the player is left alone. Each try may be a wrong password.
-const PAUSE_AFTER_REFUSAL: Duration = Duration::from_secs(30);
+/// A sibling that has refused the player is not dialled for this long. It may have another password,
+/// and would count each dial as a wrong guess.
+const REFUSING_SIBLING_BACKOFF: Duration = Duration::from_secs(30);
 
 /// A server to dial.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(super) enum DialTarget {
-    /// The server that the player chose.
+    /// The server whose address the player gave.
     #[default]
-    Typed,
-    /// One that a server named, by its address.
+    Chosen,
+    /// A server whose address came from another server.
     Sibling(String),
 }
 
 impl DialTarget {
-    pub fn dial(&self) -> ClientAction {
+    pub fn dial_action(&self) -> ClientAction {
         match self {
-            Self::Typed => ClientAction::Redial,
+            Self::Chosen => ClientAction::Redial,
             Self::Sibling(address) => ClientAction::DialElsewhere(address.clone()),
         }
     }
 }
 
+struct Failure {
+    at: Duration,
+    hand_over: FailedHandOver,
+}
+
 #[derive(Default)]
 pub(super) struct FleetServers {
-    /// The one that was named last comes last.
+    /// The most recently added comes last, and is tried first.
     siblings: VecDeque<SiblingAddress>,
-    /// Each with the time at which it happened.
-    failures: VecDeque<(Duration, FailedHandOver)>,
+    /// At most one for each sibling.
+    failures: VecDeque<Failure>,
 }
 
 impl FleetServers {
@@ -50,46 +56,50 @@ impl FleetServers {
         !self.siblings.is_empty()
     }
 
+    /// Only a sibling's failure is noted, and never that of the server which the player chose.
     pub fn note_failure(&mut self, now: Duration, target: &DialTarget, cause: HandOverFailure) {
         self.forget_failure(target);
-        if let Some(sibling) = self.number_of(target) {
-            let failure = (now, FailedHandOver { sibling, cause });
+        if let Some(sibling) = self.number_in_fleet(target) {
+            let failure = Failure { at: now, hand_over: FailedHandOver { sibling, cause } };
             push_bounded(&mut self.failures, MAX_FAILED_HAND_OVERS, failure);
         }
     }
 
     pub fn forget_failure(&mut self, target: &DialTarget) {
-        let number = self.number_of(target);
-        self.failures.retain(|(_, failure)| Some(failure.sibling) != number);
+        if let Some(number) = self.number_in_fleet(target) {
+            self.failures.retain(|failure| failure.hand_over.sibling != number);
+        }
     }
 
     pub fn recent_failures(&self, now: Duration) -> impl Iterator<Item = FailedHandOver> {
-        let recent =
-            self.failures.iter().filter(move |(at, _)| now < *at + FAILED_HAND_OVER_MEMORY);
-        recent.map(|(_, failure)| *failure)
+        (self.failures.iter())
+            .filter(move |failure| now < failure.at + FAILED_HAND_OVER_MEMORY)
+            .map(|failure| failure.hand_over)
     }
 
     /// The servers to try in place of `current`, best first. Those that have failed come last.
     pub fn alternatives(&self, now: Duration, current: &DialTarget) -> Vec<DialTarget> {
-        let failure_of = |target: &DialTarget| {
-            let number = self.number_of(target)?;
-            self.failures.iter().find(|(_, failure)| failure.sibling == number)
-        };
         let has_just_refused = |target: &DialTarget| {
-            failure_of(target).is_some_and(|(at, failure)| {
-                failure.cause == HandOverFailure::Refused && now < *at + PAUSE_AFTER_REFUSAL
+            self.failure_of(target).is_some_and(|failure| {
+                failure.hand_over.cause == HandOverFailure::Refused
+                    && now < failure.at + REFUSING_SIBLING_BACKOFF
             })
         };
-        let siblings = self.siblings.iter().rev();
-        let mut targets =
-            Vec::from_iter(siblings.map(|sibling| DialTarget::Sibling(sibling.address.clone())));
-        targets.push(DialTarget::Typed);
+        let mut targets: Vec<_> = (self.siblings.iter().rev())
+            .map(|sibling| DialTarget::Sibling(sibling.address.clone()))
+            .collect();
+        targets.push(DialTarget::Chosen);
         targets.retain(|target| target != current && !has_just_refused(target));
-        targets.sort_by_key(|target| failure_of(target).is_some());
+        targets.sort_by_key(|target| self.failure_of(target).is_some());
         targets
     }
 
-    fn number_of(&self, target: &DialTarget) -> Option<u64> {
+    fn failure_of(&self, target: &DialTarget) -> Option<&Failure> {
+        let number = self.number_in_fleet(target)?;
+        self.failures.iter().find(|failure| failure.hand_over.sibling == number)
+    }
+
+    fn number_in_fleet(&self, target: &DialTarget) -> Option<u64> {
         let DialTarget::Sibling(address) = target else { return None };
         Some(self.siblings.iter().find(|known| known.address == *address)?.number)
     }

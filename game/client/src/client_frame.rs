@@ -1,65 +1,46 @@
-//! All that passes between a client and a window.
+//! What a client returns to its window for one frame.
 
 use std::ops::Deref;
 use std::time::Duration;
 
 use gloam_netcode::transport::PathState;
 use gloam_netcode::{FrameStatus, SnapshotStats, Switches};
-use gloam_protocol::{Mode, PlayerId, Request};
-use gloam_rules::{Angle, Input};
+use gloam_protocol::Mode;
+use gloam_rules::Angle;
 
+use crate::client_state::ClientState;
 use crate::modes::{AnyRoundFrame, ListedMode, RoundFrame};
-use crate::state::ClientState;
 
-/// What the player wants.
-#[derive(Debug, Default)]
-pub struct Intents {
-    pub controls: Option<Input>,
-    /// In order.
-    pub requests: Vec<Request>,
-    pub switches: Option<Switches>,
-    /// A player to mute, or to hear again, with their name.
-    pub mute: Option<(PlayerId, String)>,
-    pub answers_invitation: bool,
-}
-
-impl Intents {
-    pub fn is_empty(&self) -> bool {
-        let Self { controls, requests, switches, mute, answers_invitation } = self;
-        controls.is_none()
-            && requests.is_empty()
-            && switches.is_none()
-            && mute.is_none()
-            && !answers_invitation
-    }
-}
-
-/// All that one frame shows. It borrows nothing, so drawing it never holds up the network.
+/// Everything that one frame shows. It borrows nothing from the client, so the network's thread
+/// can go on while the frame is drawn.
 #[derive(Clone)]
 pub struct ClientFrame {
-    /// On the client's clock.
+    /// The frame's time, on the client's clock.
     pub now: Duration,
     /// Whether the server has yet to answer a request.
     pub is_waiting: bool,
-    /// While the link is down, how long the client will go on trying. The stage stays as it was.
+    /// While the link is down, how long the client will go on trying to reconnect.
     pub reconnecting: Option<Duration>,
     /// Whether to tell the player that their movement is waiting for the link.
     pub is_stalled: bool,
+    /// What the link has done to this frame. It is `None` until a round's first snapshot.
     pub status: Option<FrameStatus>,
-    /// Where the player aims in a round.
+    /// Where the player aims, during a round.
     pub aim: Angle,
     pub path: PathState,
     pub switches: Switches,
-    /// This and the next two have come since the last frame.
+    /// Why a request was refused, if one has been since the last frame.
     pub refusal: Option<String>,
+    /// The announcements that have arrived since the last frame.
     pub announcements: Vec<String>,
+    /// One entry for each snapshot that has arrived since the last frame.
     pub snapshot_stats: Vec<SnapshotStats>,
     pub(crate) state: ClientState,
     pub(crate) round: Option<AnyRoundFrame>,
 }
 
 impl ClientFrame {
-    /// With no round and no news.
+    /// A frame that has no round, and in which nothing has arrived.
     pub fn new(now: Duration, state: ClientState) -> Self {
         Self {
             now,
@@ -84,26 +65,31 @@ impl ClientFrame {
         scene: Option<M::Scene>,
         events: Vec<M::Event>,
     ) {
-        self.round = Some(M::any_frame(RoundFrame { mode, scene, events }));
+        self.round = Some(M::wrap_frame(RoundFrame { mode, scene, events }));
     }
 
-    /// Of the round in progress.
+    /// The mode of the round in progress.
     pub fn mode(&self) -> Option<Mode> {
         self.round.as_ref().map(AnyRoundFrame::mode)
     }
 
+    /// The round in progress, if it is of the mode `M`.
     pub fn round<M: ListedMode>(&self) -> Option<&M> {
-        Some(&M::frame(self.round.as_ref()?)?.mode)
+        Some(&self.round_frame::<M>()?.mode)
     }
 
-    /// `None` until the round's first snapshot.
+    /// What to draw of that round. It is `None` until the round's first snapshot.
     pub fn scene<M: ListedMode>(&self) -> Option<&M::Scene> {
-        M::frame(self.round.as_ref()?)?.scene.as_ref()
+        self.round_frame::<M>()?.scene.as_ref()
     }
 
-    /// Those since the last frame that had a scene.
+    /// The round's events since the last frame that had a scene.
     pub fn events<M: ListedMode>(&self) -> &[M::Event] {
-        self.round.as_ref().and_then(M::frame).map_or(&[], |round| &round.events)
+        self.round_frame::<M>().map_or(&[], |round| &round.events)
+    }
+
+    fn round_frame<M: ListedMode>(&self) -> Option<&RoundFrame<M>> {
+        M::frame(self.round.as_ref()?)
     }
 }
 
