@@ -4,7 +4,7 @@ use glam::UVec2;
 use gloam_engine::Error;
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
-use gloam_rules::extraction::{Keeper, LandmarkKind};
+use gloam_rules::extraction::{HoardGuardian, LandmarkKind};
 use gloam_rules::taming::Content;
 use gloam_rules::{ThingId, Vec2};
 use gloam_server::Config;
@@ -23,8 +23,8 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     viewer.game.play(BANNER_FRAMES);
     let plain = [LandmarkKind::Spring, LandmarkKind::Beacon, LandmarkKind::Geode];
     let hoards = (0..).zip(Content::built_in().guardians).map(|(guardian, spec)| {
-        let keeper = Keeper { id: ThingId(0), guardian, level: 3 + 8 * guardian };
-        (format!("hoard-{}", spec.key), LandmarkKind::Hoard(Some(keeper)))
+        let hoard_guardian = HoardGuardian { id: ThingId(0), guardian, level: 3 + 8 * guardian };
+        (format!("hoard-{}", spec.key), LandmarkKind::Hoard(Some(hoard_guardian)))
     });
     for (name, kind) in
         plain.map(|kind| (kind.name().to_lowercase(), kind)).into_iter().chain(hoards)

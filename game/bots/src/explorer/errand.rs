@@ -201,7 +201,7 @@ impl Planner {
             _ if self.tried.contains(&thing.id) => false,
             ThingKind::Chest => true,
             ThingKind::Monster { species, level, mood, .. } => {
-                let is_match = match self.survey.keeper(thing.id) {
+                let is_match = match self.survey.hoard_guardian(thing.id) {
                     Some(_) => self.survey.threat(thing.id, level, &inventory.team) == Threat::Fair,
                     None => {
                         let rarity = percept.content[species].rarity;

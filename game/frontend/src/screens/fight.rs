@@ -258,7 +258,7 @@ fn advice(
         ChoicePage::Chains => "Which chain? A weaker monster is easier to catch.",
         ChoicePage::Team if view.you_act_first => "Who steps up? It takes your turn.",
         ChoicePage::Team => "Who steps up? It takes your turn, and the foe acts before the swap.",
-        ChoicePage::Moves if view.foe.footing.winding_up.is_some() => {
+        ChoicePage::Moves if view.foe.modifiers.winding_up.is_some() => {
             "The foe is winding up! Guard, swap, or finish it first."
         }
         ChoicePage::Moves => {

@@ -26,7 +26,7 @@ pub use self::round::{Round, Staging};
 pub use self::runner::{Runner, Seen, Throw};
 use self::setting::Setting;
 pub use self::sight::{Briefing, Mood, Sight, Thing, ThingKind};
-pub use self::survey::{Keeper, Landmark, LandmarkKind, Sighting, Survey};
+pub use self::survey::{HoardGuardian, Landmark, LandmarkKind, Sighting, Survey};
 pub use self::threat::Threat;
 pub use self::trail_target::{HURT_PCT, TrailContext, TrailTarget, TrailTargetKind, TrailTargets};
 pub use self::wilds::Temper;

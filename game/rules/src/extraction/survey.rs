@@ -34,13 +34,13 @@ pub enum LandmarkKind {
     Spring,
     Beacon,
     /// Holds the hoard's guardian, or `None` once the guardian is beaten.
-    Hoard(Option<Keeper>),
+    Hoard(Option<HoardGuardian>),
     Geode,
 }
 
-/// A hoard's guardian.
+/// The monster that guards a hoard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Keeper {
+pub struct HoardGuardian {
     pub id: ThingId,
     /// An index into the content's guardians.
     pub guardian: u8,
@@ -81,12 +81,13 @@ impl Survey {
 
     /// How dangerous a monster is to a team. Guardians are recognised by their id.
     pub fn threat(&self, id: ThingId, level: u8, team: &[Fighter]) -> Threat {
-        self.keeper(id).map_or(Threat::of(level, team), |_| Threat::of_guardian(level, team))
+        self.hoard_guardian(id)
+            .map_or(Threat::of(level, team), |_| Threat::of_guardian(level, team))
     }
 
-    pub fn keeper(&self, id: ThingId) -> Option<Keeper> {
+    pub fn hoard_guardian(&self, id: ThingId) -> Option<HoardGuardian> {
         self.landmarks.iter().find_map(|landmark| match landmark.kind {
-            LandmarkKind::Hoard(keeper) => keeper.filter(|keeper| keeper.id == id),
+            LandmarkKind::Hoard(guardian) => guardian.filter(|guardian| guardian.id == id),
             _ => None,
         })
     }

@@ -74,8 +74,8 @@ impl TrailContext<'_> {
             _ if landmark.is_spent => None,
             LandmarkKind::Spring => is_hurt.then_some(0),
             LandmarkKind::Geode => Some(GEODE_HANDICAP_TILES),
-            LandmarkKind::Hoard(Some(keeper)) => {
-                let is_fair = Threat::of_guardian(keeper.level, self.team) == Threat::Fair;
+            LandmarkKind::Hoard(Some(guardian)) => {
+                let is_fair = Threat::of_guardian(guardian.level, self.team) == Threat::Fair;
                 (is_fair && !is_hurt).then_some(USUAL_HANDICAP_TILES)
             }
             LandmarkKind::Beacon | LandmarkKind::Hoard(None) => Some(USUAL_HANDICAP_TILES),

@@ -5,8 +5,8 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Chain, ChainId, ChainKind, Content, Footing, Key, Monster, MonsterId, Profile, Purse, Rules,
-    Shelter, Special, Stats, Status, Trait, Upgrade, percent_of,
+    Chain, ChainId, ChainKind, CombatModifiers, Content, Key, Monster, MonsterId, Profile, Purse,
+    Rules, Shelter, Special, Stats, Status, Trait, Upgrade, percent_of,
 };
 
 /// A monster in the cave, with the state that does not outlast the run.
@@ -17,7 +17,7 @@ pub struct Fighter {
     pub energy: u16,
     pub status: Option<Status>,
     pub innate: Option<Trait>,
-    pub footing: Footing,
+    pub modifiers: CombatModifiers,
 }
 
 impl Fighter {
@@ -30,7 +30,7 @@ impl Fighter {
             energy: stats.energy,
             status: None,
             innate,
-            footing: Footing::default(),
+            modifiers: CombatModifiers::default(),
         }
     }
 
@@ -194,7 +194,8 @@ impl Expedition {
 
     /// Adds a caught monster at half health, and spends a charge of the chain that caught it.
     pub(super) fn tame(&mut self, wild: &Fighter, chain: ChainId, shelter: Shelter) {
-        let mut tamed = Fighter { status: None, footing: Footing::default(), ..wild.clone() };
+        let mut tamed =
+            Fighter { status: None, modifiers: CombatModifiers::default(), ..wild.clone() };
         tamed.monster.id = MonsterId(self.new_id());
         tamed.monster.wounds = tamed.stats.health / 2;
         match shelter {

@@ -39,7 +39,7 @@ pub use wild::Wild;
 
 use self::rolled_attack::RolledAttack;
 use self::side::{Lineup, Side};
-use super::{Expedition, Fighter, Footing, MoveChoice, Rules, StatShift};
+use super::{CombatModifiers, Expedition, Fighter, MoveChoice, Rules, StatShift};
 use crate::{SeededRng, seeded};
 
 /// The most wild monsters in one fight.

@@ -3,10 +3,10 @@
 pub mod balance;
 mod camp;
 mod camp_refusal;
+mod combat_modifiers;
 mod content;
 mod expedition;
 mod fight;
-mod footing;
 pub mod foresight;
 mod monster;
 mod name;
@@ -20,10 +20,10 @@ pub use crate::tuning::{
 };
 pub use camp::{CampAction, VaultOrder};
 pub use camp_refusal::CampRefusal;
+pub use combat_modifiers::{CombatModifiers, MoveChoice, StatShift};
 pub use content::*;
 pub use expedition::{CarriedChain, Expedition, Fighter, health_pct, mean_level};
 pub use fight::*;
-pub use footing::{Footing, MoveChoice, StatShift};
 pub use monster::{Monster, MonsterId};
 pub use name::{Likeness, Name, NameError, disturbs_text};
 pub use profile::{

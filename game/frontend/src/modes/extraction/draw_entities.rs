@@ -74,8 +74,8 @@ impl ExtractionView {
                 let Some(species) = self.content.get_species(species) else { return };
                 let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let threat = self.threat(seen.thing.id, level);
-                let keeper = self.survey.keeper(seen.thing.id);
-                let guardian = keeper
+                let hoard_guardian = self.survey.hoard_guardian(seen.thing.id);
+                let guardian = hoard_guardian
                     .and_then(|guard| self.content.guardians.get(usize::from(guard.guardian)));
                 MonsterSprite {
                     species,

@@ -2,7 +2,9 @@
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Quad, TextStyle};
-use gloam_rules::extraction::{Action, Depth, Keeper, LandmarkKind, ThingId, ThingKind, Threat};
+use gloam_rules::extraction::{
+    Action, Depth, HoardGuardian, LandmarkKind, ThingId, ThingKind, Threat,
+};
 use gloam_rules::{Map, Tile};
 
 use super::sprites::threat_colour;
@@ -59,7 +61,7 @@ impl ExtractionView {
         {
             let at = map_view.place(in_pixels(landmark.position));
             draw_badge(hud, at, landmark.kind, landmark.is_spent);
-            if let LandmarkKind::Hoard(Some(Keeper { id, level, .. })) = landmark.kind {
+            if let LandmarkKind::Hoard(Some(HoardGuardian { id, level, .. })) = landmark.kind {
                 let style = SMALL.coloured(threat_colour(self.threat(id, level)));
                 hud.text(&format!("Lv {level}"), at + vec2(0.0, 20.0), style);
             }
@@ -100,8 +102,8 @@ impl ExtractionView {
         );
         hud.panel(centre, SIZE, MUTED);
         let mut at = centre - SIZE / 2.0 + vec2(24.0, 26.0);
-        let keeper = Keeper { id: ThingId(0), guardian: 0, level: 0 };
-        let hoard = LandmarkKind::Hoard(Some(keeper));
+        let guardian = HoardGuardian { id: ThingId(0), guardian: 0, level: 0 };
+        let hoard = LandmarkKind::Hoard(Some(guardian));
         for kind in [LandmarkKind::Spring, LandmarkKind::Beacon, hoard, LandmarkKind::Geode] {
             draw_badge(hud, at, kind, false);
             hud.text(kind.name(), at + vec2(22.0, -8.0), LABEL.left());

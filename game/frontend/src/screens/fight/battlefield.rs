@@ -176,7 +176,7 @@ impl Battlefield<'_> {
         let under = body.center_bottom() + vec2(shift.x, -4.0);
         components::glow(self.painter, under, body.size() * vec2(0.6, 0.11), shadow);
         let species = self.rules.content.species_of(&side.species);
-        if side.footing.winding_up.is_some() && !side.gone {
+        if side.modifiers.winding_up.is_some() && !side.gone {
             move_effects::gathering(self.painter, body, self.colour(who), self.now_s);
         }
         let is_guardian = who == Who::Foe && self.view.foe.is_guardian;
@@ -185,7 +185,7 @@ impl Battlefield<'_> {
             ..look
         };
         portraits.living(self.painter, species, home.translate(shift), look);
-        if side.footing.is_guarding && !side.gone {
+        if side.modifiers.is_guarding && !side.gone {
             let is_block = |other: &PlayedEvent| {
                 other.event.who == who && other.event.happening == Happening::Blocked
             };

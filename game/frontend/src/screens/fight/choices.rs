@@ -90,7 +90,7 @@ impl Choices<'_> {
         let is_wound_up = self
             .view
             .fighter()
-            .is_some_and(|fighter| fighter.footing.winding_up == Some(option.choice));
+            .is_some_and(|fighter| fighter.modifiers.winding_up == Some(option.choice));
         let effect = if is_wound_up {
             format!("{} damage. It is wound up: let it go!", option.damage)
         } else {

@@ -3,8 +3,8 @@
 use std::collections::VecDeque;
 
 use gloam_rules::taming::{
-    Content, Element, FightEvent, FightView, Footing, Happening, Key, MonsterView, MoveEffect,
-    Ruling, Status, Who,
+    CombatModifiers, Content, Element, FightEvent, FightView, Happening, Key, MonsterView,
+    MoveEffect, Ruling, Status, Who,
 };
 
 use crate::art::sound::Cue;
@@ -28,7 +28,7 @@ pub struct Side {
     /// The health before the last change, and the time of that change.
     pub last_change: Option<(u16, f32)>,
     pub status: Option<Status>,
-    pub footing: Footing,
+    pub modifiers: CombatModifiers,
     /// Whether the monster has fainted, fled or been caught.
     pub gone: bool,
 }
@@ -177,7 +177,7 @@ impl Playback {
                     max_hp,
                     last_change: None,
                     status: None,
-                    footing: Footing::default(),
+                    modifiers: CombatModifiers::default(),
                     gone: false,
                 };
             }
@@ -189,11 +189,11 @@ impl Playback {
             }
             Happening::Afflicted(status) => side.status = Some(*status),
             Happening::Shifted(shift) => {
-                side.footing.shift(*shift, u8::MAX);
+                side.modifiers.shift(*shift, u8::MAX);
             }
             Happening::Used { effect, .. } => {
-                side.footing.winding_up = None;
-                side.footing.is_guarding |= *effect == Some(MoveEffect::Guard);
+                side.modifiers.winding_up = None;
+                side.modifiers.is_guarding |= *effect == Some(MoveEffect::Guard);
             }
             Happening::Recovered(_) => side.status = None,
             Happening::LevelledUp(level) => side.level = *level,
@@ -244,12 +244,22 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 3]> {
         max_hp: own.stats.health,
         last_change: None,
         status: own.status,
-        footing: own.footing,
+        modifiers: own.modifiers,
         gone: !own.can_fight(),
     };
     let side = |seen: &MonsterView| {
-        let MonsterView { name, species, level, hp, max_hp, status, footing, .. } = seen.clone();
-        Side { name, species, level, hp, max_hp, last_change: None, status, footing, gone: hp == 0 }
+        let MonsterView { name, species, level, hp, max_hp, status, modifiers, .. } = seen.clone();
+        Side {
+            name,
+            species,
+            level,
+            hp,
+            max_hp,
+            last_change: None,
+            status,
+            modifiers,
+            gone: hp == 0,
+        }
     };
     let ally = view.ally.as_ref().map_or_else(|| Side { gone: true, ..own.clone() }, side);
     Some([own, side(&view.foe), ally])

@@ -22,10 +22,10 @@ stored_struct!(Landmark for extraction::Landmark {
 stored_enum!(LandmarkKind for extraction::LandmarkKind {
     Spring,
     Beacon,
-    Hoard(keeper: Option<Keeper>),
+    Hoard(guardian: Option<HoardGuardian>),
     Geode,
 });
-stored_struct!(Keeper for extraction::Keeper { id: ThingId, guardian: u8, level: u8 });
+stored_struct!(HoardGuardian for extraction::HoardGuardian { id: ThingId, guardian: u8, level: u8 });
 stored_struct!(Sighting for extraction::Sighting { id: ThingId, position: Vec2, level: Option<u8> });
 
 stored_struct!(Inventory for extraction::Inventory {

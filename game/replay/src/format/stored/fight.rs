@@ -30,7 +30,7 @@ stored_struct!(Fighter for taming::Fighter {
     #[serde(default)]
     innate: Option<Trait>,
     #[serde(default, rename = "footing")]
-    footing: CombatModifiers,
+    modifiers: CombatModifiers,
 });
 stored_struct!(Stats for taming::Stats {
     health: u16,
@@ -41,7 +41,7 @@ stored_struct!(Stats for taming::Stats {
     energy: u16,
     luck: u16,
 });
-stored_struct!(#[derive(Default)] #[serde(default)] CombatModifiers for taming::Footing {
+stored_struct!(#[derive(Default)] #[serde(default)] CombatModifiers for taming::CombatModifiers {
     attack_stages: i8,
     defence_stages: i8,
     winding_up: Option<MoveChoice>,
@@ -80,7 +80,7 @@ stored_struct!(MonsterView for taming::MonsterView {
     status: Option<Status>,
     reserves: u8,
     #[serde(default, rename = "footing")]
-    footing: CombatModifiers,
+    modifiers: CombatModifiers,
     innate: Option<Trait>,
     #[serde(default)]
     is_guardian: bool,

@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::Round;
 use crate::extraction::wilds::{self, Creature};
-use crate::extraction::{Depth, Keeper, LandmarkKind, Temper};
+use crate::extraction::{Depth, HoardGuardian, LandmarkKind, Temper};
 use crate::geometry::{Angle, Vec2};
 use crate::input::MAX_SEATS;
 use crate::taming::Wild;
@@ -87,7 +87,7 @@ impl Round {
         let Some(wild) = Wild::guardian(guardian, level, &self.setting.content) else { return };
         let id = self.ids.fresh();
         self.wilds.add(Creature::new(id, wild, Temper::Placid, self.post_before(position)));
-        let kind = LandmarkKind::Hoard(Some(Keeper { id, guardian, level }));
+        let kind = LandmarkKind::Hoard(Some(HoardGuardian { id, guardian, level }));
         self.sites.push(Site { kind, position, level, is_spent: [false; MAX_SEATS] });
     }
 

@@ -61,14 +61,14 @@ impl Fighter {
     }
 
     pub(super) fn may_use(&self, choice: MoveChoice, known: &Move) -> Result<(), FightRefusal> {
-        match self.footing.winding_up {
+        match self.modifiers.winding_up {
             Some(wound_up) if wound_up == choice => Ok(()),
             Some(_) => Err(FightRefusal::WindingUp),
             None if self.energy < known.energy.into() => Err(FightRefusal::NotEnoughEnergy),
-            None if known.effect == Some(MoveEffect::Guard) && self.footing.has_just_guarded => {
+            None if known.effect == Some(MoveEffect::Guard) && self.modifiers.has_just_guarded => {
                 Err(FightRefusal::JustGuarded)
             }
-            None if known.effect == Some(MoveEffect::Heal) && self.footing.has_healed => {
+            None if known.effect == Some(MoveEffect::Heal) && self.modifiers.has_healed => {
                 Err(FightRefusal::AlreadyHealed)
             }
             None => Ok(()),

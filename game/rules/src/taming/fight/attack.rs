@@ -5,7 +5,8 @@ use crate::taming::{MoveEffect, MoveKind, Rules, Status, Trait, percent_of};
 
 impl Fight {
     pub(super) fn attack(&mut self, corner: Corner, strike: &RolledAttack, rules: Rules) {
-        let was_wound_up = self.side_mut(corner).fighter_mut().footing.winding_up.take().is_some();
+        let was_wound_up =
+            self.side_mut(corner).fighter_mut().modifiers.winding_up.take().is_some();
         if let Some(status) = self.status_that_skips_turn(corner, rules) {
             self.record(corner, Happening::LostTurn(status), rules);
             return;
@@ -20,7 +21,7 @@ impl Fight {
             user.energy = user.energy.saturating_sub(used.energy.into());
         }
         if effect == Some(MoveEffect::Charge) && !was_wound_up {
-            user.footing.winding_up = Some(strike.choice);
+            user.modifiers.winding_up = Some(strike.choice);
             self.record(corner, Happening::WindsUp { name, element }, rules);
             return;
         }
@@ -35,11 +36,11 @@ impl Fight {
         let user = self.side_mut(corner).fighter_mut();
         match effect {
             Some(MoveEffect::Guard) => {
-                user.footing.is_guarding = true;
+                user.modifiers.is_guarding = true;
                 user.regain_energy(combat.guard_energy);
             }
             Some(MoveEffect::Heal) => {
-                user.footing.has_healed = true;
+                user.modifiers.has_healed = true;
                 let health = user.share_of_health(combat.heal_hp_pct);
                 self.heal(corner, health, rules);
             }
@@ -64,15 +65,15 @@ impl Fight {
         let damage = odds::damage(&strike.used, attacker, target, strike.critical, rules);
         let built_in = damage.min(target.hp());
         let blow = strike.ruled.unwrap_or(Blow { damage, inflicts: strike.inflicts });
-        if target.footing.is_guarding {
-            self.side_mut(corner).fighter_mut().footing.is_wary = true;
+        if target.modifiers.is_guarding {
+            self.side_mut(corner).fighter_mut().modifiers.is_wary = true;
             self.record(foe, Happening::Blocked, rules);
         }
 
         let target = self.side_mut(foe).fighter_mut();
         let holds_on = target.innate == Some(Trait::Stubborn)
             && blow.damage >= target.hp()
-            && !std::mem::replace(&mut target.footing.has_held_on, true);
+            && !std::mem::replace(&mut target.modifiers.has_held_on, true);
         let hit = Happening::Hit {
             damage: target.wound(if holds_on {
                 target.hp().saturating_sub(1)
@@ -126,7 +127,7 @@ impl Fight {
 
     pub(super) fn shift(&mut self, corner: Corner, shift: StatShift, rules: Rules) {
         let fighter = self.side_mut(corner).fighter_mut();
-        if fighter.can_fight() && fighter.footing.shift(shift, rules.tuning.combat.max_stages) {
+        if fighter.can_fight() && fighter.modifiers.shift(shift, rules.tuning.combat.max_stages) {
             self.record(corner, Happening::Shifted(shift), rules);
         }
     }

@@ -53,7 +53,7 @@ impl Fight {
         side.choice = None;
         for fighter in side.team_mut() {
             fighter.status = None;
-            fighter.footing = Default::default();
+            fighter.modifiers = Default::default();
         }
     }
 }

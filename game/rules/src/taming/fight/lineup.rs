@@ -66,7 +66,7 @@ impl Fight {
 
     fn send_out(&mut self, corner: Corner, place: usize, rules: Rules) {
         let side = self.side_mut(corner);
-        side.fighter_mut().footing = side.fighter().footing.benched();
+        side.fighter_mut().modifiers = side.fighter().modifiers.benched();
         side.active = place;
         side.fighter_mut().note_health();
         let monster = &side.fighter().monster;

@@ -53,10 +53,10 @@ impl<'a> Matchup<'a> {
             Some(MoveEffect::Quick) if fells && self.could_overtake => {
                 blow + best_instant_damage(foe, own, rules) * 100
             }
-            Some(MoveEffect::Charge) if own.footing.winding_up.is_none() => {
+            Some(MoveEffect::Charge) if own.modifiers.winding_up.is_none() => {
                 let lives_to_land_it =
                     u32::from(own.hp()) > 2 * best_instant_damage(foe, own, rules);
-                blow / 2 * u32::from(lives_to_land_it && !own.footing.is_wary)
+                blow / 2 * u32::from(lives_to_land_it && !own.modifiers.is_wary)
             }
             Some(effect) if let Some(shift) = StatShift::of(effect) => {
                 blow + self.gain_by(shift) * u32::from(!fells)
@@ -71,7 +71,7 @@ impl<'a> Matchup<'a> {
 
     /// The damage of the move that the foe is winding up, or 0 if there is none.
     fn wound_up_damage(&self) -> u32 {
-        let wound_up = self.foe.footing.winding_up;
+        let wound_up = self.foe.modifiers.winding_up;
         let used =
             wound_up.and_then(|choice| self.foe.usable_move(choice, self.rules.content).ok());
         used.map_or(0, |used| odds::damage(used, self.foe, self.own, false, self.rules).into())
@@ -88,7 +88,7 @@ impl<'a> Matchup<'a> {
         let mut own = self.own.clone();
         let mut foe = self.foe.clone();
         let shifted = if shift.is_up { &mut own } else { &mut foe };
-        shifted.footing.shift(shift, self.rules.tuning.combat.max_stages);
+        shifted.modifiers.shift(shift, self.rules.tuning.combat.max_stages);
         let [now_dealt, now_taken] = blows(&own, &foe);
         let gain = now_dealt.saturating_sub(dealt) + taken.saturating_sub(now_taken);
         gain * turns.saturating_sub(1).min(MOST_TURNS_FORESEEN) * 100

@@ -69,16 +69,16 @@ pub(super) fn damage(
         MoveKind::Strength => attacker.stats.strength,
         MoveKind::Power => attacker.stats.power,
     };
-    let attack = attacker.footing.attack(attack, combat);
-    let defence = target.footing.defence(target.stats.defence, combat);
-    let is_fierce = attacker.innate == Some(Trait::Fierce) && attacker.footing.is_cornered;
+    let attack = attacker.modifiers.attack(attack, combat);
+    let defence = target.modifiers.defence(target.stats.defence, combat);
+    let is_fierce = attacker.innate == Some(Trait::Fierce) && attacker.modifiers.is_cornered;
     let percentages = [
         (true, used.force.into()),
         (true, element_pct(used, target, rules)),
         (critical, combat.critical_damage_pct),
         (is_fierce, 100 + traits.fierce_pct),
         (target.innate == Some(Trait::Armoured), 100 - traits.armoured_pct),
-        (target.footing.is_guarding, 100 - combat.guard_blocks_pct),
+        (target.modifiers.is_guarding, 100 - combat.guard_blocks_pct),
     ];
     let mut numerator = 2 * attack * attack;
     let mut denominator = attack + defence;

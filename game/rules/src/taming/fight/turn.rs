@@ -47,7 +47,7 @@ impl Fight {
             self.actor = corner;
             let choice = self.sides[index].choice.take();
             if !matches!(choice, Some(FightAction::Attack(_))) && self.is_in(corner) {
-                self.side_mut(corner).fighter_mut().footing.winding_up = None;
+                self.side_mut(corner).fighter_mut().modifiers.winding_up = None;
             }
             match (choice, &strikes[index]) {
                 _ if !self.is_in(corner) => {}

@@ -7,12 +7,12 @@ use crate::taming::{Fighter, Rules, Status, Trait};
 impl Fighter {
     /// Ends a guard, which lasts for one turn.
     pub(super) fn lower_guard(&mut self) {
-        let has_guarded = std::mem::take(&mut self.footing.is_guarding);
-        self.footing.has_just_guarded = has_guarded && self.innate != Some(Trait::Barked);
+        let has_guarded = std::mem::take(&mut self.modifiers.is_guarding);
+        self.modifiers.has_just_guarded = has_guarded && self.innate != Some(Trait::Barked);
     }
 
     pub(super) fn note_health(&mut self) {
-        self.footing.is_cornered = self.hp() <= self.stats.health / 2;
+        self.modifiers.is_cornered = self.hp() <= self.stats.health / 2;
     }
 }
 
@@ -56,7 +56,7 @@ impl Fight {
                 self.heal(corner, health, rules);
             }
             Some(Trait::Barked) if is_next_even => {
-                fighter.footing.is_guarding = true;
+                fighter.modifiers.is_guarding = true;
                 self.record(corner, Happening::Showed(Trait::Barked), rules);
             }
             Some(Trait::Wrathful) if !is_next_even => {
@@ -74,7 +74,7 @@ impl Fight {
         }
         fighter.status = None;
         if fighter.innate == Some(Trait::Undying)
-            && !std::mem::replace(&mut fighter.footing.has_held_on, true)
+            && !std::mem::replace(&mut fighter.modifiers.has_held_on, true)
         {
             let health = fighter.share_of_health(rules.tuning.traits.undying_hp_pct).max(1);
             self.record(corner, Happening::Showed(Trait::Undying), rules);

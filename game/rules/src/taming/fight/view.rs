@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::matchup::Matchup;
 use super::{
-    Corner, Fight, FightAction, FightEvent, FightOutcome, FightRefusal, Footing, MoveChoice, Odds,
-    Phase, Who, odds,
+    CombatModifiers, Corner, Fight, FightAction, FightEvent, FightOutcome, FightRefusal,
+    MoveChoice, Odds, Phase, Who, odds,
 };
 use crate::Seat;
 use crate::taming::{Chain, Fighter, Key, Move, Rules, Status, Trait};
@@ -61,7 +61,7 @@ pub struct MonsterView {
     pub status: Option<Status>,
     /// How many more of the side's monsters can fight. Their species stay secret.
     pub reserves: u8,
-    pub footing: Footing,
+    pub modifiers: CombatModifiers,
     pub innate: Option<Trait>,
     pub is_guardian: bool,
 }
@@ -151,7 +151,7 @@ impl Fight {
             max_hp: fighter.stats.health,
             status: fighter.status,
             reserves: (able - usize::from(fighter.can_fight())) as u8,
-            footing: fighter.footing,
+            modifiers: fighter.modifiers,
             innate: fighter.innate,
             is_guardian: corner == Corner::Second && self.is_against_guardian(),
         })

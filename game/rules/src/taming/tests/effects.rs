@@ -68,7 +68,7 @@ fn a_charge_is_seen_coming_and_is_the_only_move_until_it_lands() {
     let table = with_effect(MoveEffect::Charge);
     let mut bout = table.single(1);
     let view = bout.play(SPECIAL);
-    assert!(view.foe.hp == 100 && view.fighter().unwrap().footing.winding_up.is_some());
+    assert!(view.foe.hp == 100 && view.fighter().unwrap().modifiers.winding_up.is_some());
     assert_eq!(bout.choose(Corner::First, ATTACK), Err(FightRefusal::WindingUp));
     let view = bout.play(SPECIAL);
     assert_eq!((view.foe.hp, view.fighter().unwrap().energy), (90, 19));

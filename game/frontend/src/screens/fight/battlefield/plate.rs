@@ -135,8 +135,8 @@ impl Battlefield<'_> {
         let tags = [
             innate.map(|innate| (innate.name(), MUTED)),
             side.status.map(|status| (status.adjective().to_owned(), theme::status_colour(status))),
-            stage("attack", side.footing.attack_stages),
-            stage("defence", side.footing.defence_stages),
+            stage("attack", side.modifiers.attack_stages),
+            stage("defence", side.modifiers.defence_stages),
         ];
         let pen = Pen::new(bold(13.0), INK).centred();
         let width = |text: &str| pen.width_of(painter, text) + 14.0;

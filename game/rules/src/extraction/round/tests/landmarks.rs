@@ -59,8 +59,8 @@ fn a_beacon_shows_its_lighter_what_is_near_and_not_hidden() {
 
 #[test]
 fn a_hoard_opens_once_and_only_after_its_guardian_is_beaten() {
-    let keeper = Keeper { id: ThingId(0), guardian: 1, level: 16 };
-    let mut scene = Scene::with_landmark(LandmarkKind::Hoard(Some(keeper)));
+    let guardian = HoardGuardian { id: ThingId(0), guardian: 1, level: 16 };
+    let mut scene = Scene::with_landmark(LandmarkKind::Hoard(Some(guardian)));
     assert_eq!(scene.visit(RIVAL).loot.gold, 0);
     let champion = Fighter::new(Monster::new(MonsterId(1), "dawnhart".into(), 50), &CONTENT);
     let before_it = scene.centre() + Vec2::from_px(0, 80);
@@ -86,7 +86,11 @@ fn a_cave_has_its_landmarks_guardians_up_to_the_highest_level_and_two_geodes_bef
         let kinds =
             |scene: &Scene| Vec::from_iter(scene.survey(RIVAL).landmarks.iter().map(|it| it.kind));
         let level = |kind: &LandmarkKind| {
-            if let LandmarkKind::Hoard(keeper) = kind { keeper.map(|it| it.level) } else { None }
+            if let LandmarkKind::Hoard(guardian) = kind {
+                guardian.map(|it| it.level)
+            } else {
+                None
+            }
         };
         let at_first = kinds(scene.run(1));
         assert_eq!(

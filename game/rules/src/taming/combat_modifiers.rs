@@ -13,7 +13,7 @@ pub enum MoveChoice {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Footing {
+pub struct CombatModifiers {
     pub attack_stages: i8,
     pub defence_stages: i8,
     /// The charged move that the monster is winding up, which lands on the next turn.
@@ -56,7 +56,7 @@ impl StatShift {
     }
 }
 
-impl Footing {
+impl CombatModifiers {
     /// Applies a stat change, and returns false if the stat is already at its limit.
     pub fn shift(&mut self, shift: StatShift, max_stages: u8) -> bool {
         let stages =
