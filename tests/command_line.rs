@@ -1,4 +1,4 @@
-//! Help, and wrong calls.
+//! Tests of the help texts, and of the errors for wrong arguments.
 
 use crate::harness::{gloamrun, run};
 

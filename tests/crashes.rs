@@ -1,7 +1,7 @@
 //! Breaks real servers and databases while real clients change their characters.
 
+mod audited_server;
 mod ledger;
-mod table;
 mod write_ahead_log;
 
 use std::os::unix::process::ExitStatusExt;
@@ -16,8 +16,8 @@ use gloam_rules::seeded;
 use rand::RngExt;
 use tempfile::tempdir;
 
+use self::audited_server::{AuditedServer, QUICK, create_characters, runs};
 use self::ledger::Ledger;
-use self::table::{QUICK, Table, create_characters, runs};
 use self::write_ahead_log::WriteAheadLog;
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve};
 use crate::puppets::Puppets;
@@ -30,10 +30,11 @@ fn runs_recorded(data_dir: &Path) -> u64 {
 }
 
 /// Starts a server on the folder's own database, and checks it against the ledgers.
-fn audit(data_dir: &Path, ledgers: Vec<Ledger>, seed: u32) -> Table {
-    let table = Table::sit(Server::start(data_dir, &format!("{QUICK} --seed {seed}")), ledgers);
-    assert_eq!(runs_recorded(data_dir), runs(&table.ledgers));
-    table
+fn audit(data_dir: &Path, ledgers: Vec<Ledger>, seed: u32) -> AuditedServer {
+    let audited =
+        AuditedServer::log_in(Server::start(data_dir, &format!("{QUICK} --seed {seed}")), ledgers);
+    assert_eq!(runs_recorded(data_dir), runs(&audited.ledgers));
+    audited
 }
 
 fn limit_file_size(server: &Server, bytes: &str) {
@@ -42,20 +43,21 @@ fn limit_file_size(server: &Server, bytes: &str) {
     assert!(Command::new("prlimit").args(limits).status().unwrap().success());
 }
 
-/// Every other kill aims at a commit. How many hit depends on how slowly the disk flushes.
+/// Every other kill is timed for the middle of a commit. How many land there depends on how slowly
+/// the disk flushes.
 #[test]
 fn killing_the_server_loses_nothing_confirmed_and_duplicates_nothing() {
-    // On the build's disk, since the system's temporary folder may never flush at all.
+    // The folder is on the build's disk, since the system's temporary folder may never flush.
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
     let mut ledgers = create_characters(folder.path(), 2);
     let mut in_mid_commit = 0;
     for kill in 0..KILLS {
         let rng = &mut seeded(kill.into());
-        let mut table = audit(folder.path(), ledgers, kill);
-        table.play(rng.random_range(0..3), rng);
+        let mut audited = audit(folder.path(), ledgers, kill);
+        audited.play(rng.random_range(0..3), rng);
 
         let log = WriteAheadLog::watch(folder.path());
-        table.send_requests(rng);
+        audited.send_requests(rng);
         if kill % 2 == 0 {
             let deadline = Instant::now() + Duration::from_millis(50);
             while !log.is_in_mid_commit() && Instant::now() < deadline {
@@ -64,7 +66,7 @@ fn killing_the_server_loses_nothing_confirmed_and_duplicates_nothing() {
         } else {
             thread::sleep(Duration::from_micros(rng.random_range(0..10_000)));
         }
-        ledgers = table.kill();
+        ledgers = audited.kill();
         in_mid_commit += u32::from(log.is_in_mid_commit());
     }
 
@@ -82,22 +84,22 @@ fn dying_in_mid_commit_loses_nothing_confirmed_and_duplicates_nothing() {
     let mut ledgers = create_characters(folder.path(), 2);
     for death in 0..TORN_COMMITS {
         let rng = &mut seeded(death.into());
-        let mut table = audit(folder.path(), ledgers, death);
-        table.play(3, rng);
-        // A round opens before its start is saved, and this waits behind that save.
+        let mut audited = audit(folder.path(), ledgers, death);
+        audited.play(3, rng);
+        // A round opens before its start is saved. This query returns only after that save.
         runs_recorded(folder.path());
 
         let end = WriteAheadLog::watch(folder.path()).end();
         let last_byte = end.offset_bytes + rng.random_range(1..4 * end.frame_bytes);
-        limit_file_size(&table.server, &last_byte.to_string());
+        limit_file_size(&audited.server, &last_byte.to_string());
         eventually(|| {
-            table.send_requests(rng);
-            table.server.process.child.try_wait().unwrap().is_some()
+            audited.send_requests(rng);
+            audited.server.process.child.try_wait().unwrap().is_some()
         });
-        assert_eq!(table.server.process.child.wait().unwrap().signal(), Some(SIGXFSZ));
+        assert_eq!(audited.server.process.child.wait().unwrap().signal(), Some(SIGXFSZ));
         let log = WriteAheadLog::watch(folder.path());
         assert!(log.end().offset_bytes <= last_byte && last_byte <= log.length_bytes());
-        ledgers = table.kill();
+        ledgers = audited.kill();
     }
     assert!(runs(&audit(folder.path(), ledgers, 0).ledgers) > 0);
 }
@@ -120,8 +122,8 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
         // The players change servers each time.
         let one = start(0);
         let two = start(1);
-        let mut second = Table::sit(two, ledgers.split_off(4));
-        let mut first = Table::sit(one, ledgers);
+        let mut second = AuditedServer::log_in(two, ledgers.split_off(4));
+        let mut first = AuditedServer::log_in(one, ledgers);
         for _ in 0..4 {
             second.send_requests(rng);
             first.play(1, rng);
@@ -131,7 +133,7 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
         thread::sleep(Duration::from_millis(rng.random_range(0..20)));
         let survivors = first.kill();
         second.play(2, rng);
-        first = Table::sit(start(0), survivors);
+        first = AuditedServer::log_in(start(0), survivors);
         first.play(2, rng);
 
         let mut onlooker = Puppets::log_in(&second.server, [100], "Ash");
@@ -145,13 +147,13 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
         cluster.start();
         first.play(3, rng);
         second.play(3, rng);
-        ledgers = [second, first].into_iter().flat_map(Table::kill).collect();
+        ledgers = [second, first].into_iter().flat_map(AuditedServer::kill).collect();
     }
 
     let _releases_its_last_lease = start(1);
-    let table = Table::sit(start(0), ledgers);
-    assert!(runs(&table.ledgers) > 0);
-    assert_eq!(runs_recorded(folders[0].path()), runs(&table.ledgers));
+    let audited = AuditedServer::log_in(start(0), ledgers);
+    assert!(runs(&audited.ledgers) > 0);
+    assert_eq!(runs_recorded(folders[0].path()), runs(&audited.ledgers));
 }
 
 #[test]
@@ -171,7 +173,7 @@ fn a_character_in_a_run_on_one_server_is_refused_by_another() {
     assert!(refusal.as_ref().unwrap().contains("in a run on another server"), "{refusal:?}");
 }
 
-/// Begins a round, and sees it tick.
+/// Starts a round, and asserts that the server ticks it.
 fn assert_plays_on(puppets: &mut Puppets) {
     puppets.enter_cave();
     let began = puppets.first().newest_view().unwrap().0;
@@ -179,7 +181,7 @@ fn assert_plays_on(puppets: &mut Puppets) {
     assert_eq!(*puppets.first().stage(), Stage::Round);
 }
 
-/// A limit of 0 on the size of its files fails every write, as a full disk does.
+/// A file size limit of 0 makes every write of the server fail, as a full disk does.
 #[cfg(target_os = "linux")]
 #[test]
 fn with_a_full_disk_play_goes_on_and_results_wait() {
@@ -191,19 +193,19 @@ fn with_a_full_disk_play_goes_on_and_results_wait() {
     command.arg("--ignore-signal=XFSZ").arg(plain.get_program()).args(plain.get_args());
     let server = Server::spawn(command.arg("--listen=127.0.0.1:0"), Stdio::null());
     let mut onlookers = [100, 101].map(|player| Puppets::log_in(&server, [player], "Ash"));
-    let mut table = Table::sit(server, ledgers);
-    table.play(3, rng);
+    let mut audited = AuditedServer::log_in(server, ledgers);
+    audited.play(3, rng);
 
     for onlooker in &mut onlookers {
-        limit_file_size(&table.server, "0");
+        limit_file_size(&audited.server, "0");
         assert_plays_on(onlooker);
-        table.play_into_outage(rng);
+        audited.play_into_outage(rng);
         admin(folder.path(), &format!("backup {}/b.db", folder.path().display()))
             .assert_fails(1, "backup");
-        limit_file_size(&table.server, "unlimited");
-        table.settle();
+        limit_file_size(&audited.server, "unlimited");
+        audited.settle();
     }
-    audit(folder.path(), table.kill(), 0);
+    audit(folder.path(), audited.kill(), 0);
 }
 
 #[test]
@@ -211,22 +213,22 @@ fn a_backup_taken_under_load_restores() {
     let folder = tempdir().unwrap();
     let restored = tempdir().unwrap();
     let rng = &mut seeded(3);
-    let mut table = audit(folder.path(), create_characters(folder.path(), 6), 0);
-    table.play(4, rng);
+    let mut audited = audit(folder.path(), create_characters(folder.path(), 6), 0);
+    audited.play(4, rng);
     let words = format!("backup {}/gloamrun.db", restored.path().display());
     // Every state that each player was in while the backup ran.
     let mut states = Vec::new();
     thread::scope(|scope| {
-        let mut note = |table: &Table| {
+        let mut note = |audited: &AuditedServer| {
             states.extend(
-                table.ledgers.iter().map(|ledger| (ledger.player, ledger.confirmed().clone())),
+                audited.ledgers.iter().map(|ledger| (ledger.player, ledger.confirmed().clone())),
             );
         };
-        note(&table);
+        note(&audited);
         let backup = scope.spawn(|| admin(folder.path(), &words));
         while !backup.is_finished() {
-            table.play(1, rng);
-            note(&table);
+            audited.play(1, rng);
+            note(&audited);
         }
         assert_eq!(backup.join().unwrap().status, Some(0));
     });

@@ -1,4 +1,5 @@
-//! The fuzz targets, on a few seeded changes of their own seeds. `fuzz/run` does it at length.
+//! Runs each fuzz target on a few seeded mutations of its seed inputs. `fuzz/run` fuzzes them for
+//! longer.
 
 use std::panic;
 
@@ -7,7 +8,7 @@ use gloam_rules::{SeededRng, seeded};
 use rand::RngExt;
 
 fn mutate(input: &mut Vec<u8>, dice: &mut SeededRng) {
-    // The first byte chooses the decoder.
+    // The first byte chooses the decoder, so it is never mutated.
     let at = dice.random_range(1..=input.len());
     let end = input.len().min(at + dice.random_range(1..=8));
     match dice.random_range(0..7) {

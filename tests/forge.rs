@@ -1,4 +1,4 @@
-//! `gloamrun forge`, against a mock of a model's endpoint.
+//! Tests of `gloamrun forge`, against a mock of a model's endpoint.
 
 use std::fs;
 

@@ -9,7 +9,8 @@ use std::time::{Duration, Instant};
 
 use serde_json::Value;
 
-/// The binary with these space-separated words, and none of the user's own settings.
+/// A command that runs the binary with these space-separated arguments, and without the settings in
+/// the user's environment.
 pub fn gloamrun(words: &str) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_gloamrun"));
     let names = std::env::vars_os().map(|(name, _)| name);
@@ -20,7 +21,7 @@ pub fn gloamrun(words: &str) -> Command {
     command
 }
 
-/// A command that has ended.
+/// The exit status and output of a command that has ended.
 #[derive(Debug)]
 pub struct Ended {
     pub status: Option<i32>,
@@ -47,7 +48,7 @@ pub fn admin(data_dir: &Path, words: &str) -> Ended {
     run(gloamrun("admin --data-dir").arg(data_dir).args(words.split_whitespace()))
 }
 
-/// Listens on a free loopback port, unless `flags` has `--listen`.
+/// A `serve` command that listens on a free loopback port, unless `flags` has `--listen`.
 pub fn serve(data_dir: &Path, flags: &str) -> Command {
     let mut command = gloamrun(&format!("serve {flags}"));
     command.env("GLOAMRUN_LISTEN", "127.0.0.1:0").arg("--data-dir").arg(data_dir);
@@ -93,13 +94,13 @@ impl Ended {
 /// A running `serve` or `proxy`, which is killed when this is dropped.
 pub struct Listener {
     pub child: Child,
-    /// `127.0.0.1:port`.
+    /// The address that the process listens on, as `127.0.0.1:port`.
     pub socket: String,
     lines: Lines<BufReader<ChildStdout>>,
 }
 
 impl Listener {
-    /// Waits until the command says where it listens.
+    /// Starts the command, and waits until it prints where it listens.
     pub fn start(command: &mut Command) -> Self {
         Self::start_logging(command, Stdio::null())
     }
@@ -127,7 +128,7 @@ impl Drop for Listener {
 
 pub struct Server {
     pub process: Listener,
-    /// With its fingerprint.
+    /// The server's address, including its certificate's fingerprint.
     pub address: String,
 }
 

@@ -1,4 +1,4 @@
-//! `nettest` and `proxy`, as a script would use them.
+//! Tests of `nettest` and `proxy`, used as a script would use them.
 
 use std::fs;
 

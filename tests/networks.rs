@@ -1,4 +1,4 @@
-//! The LAN and the router, with Debian's miniupnpd.
+//! Tests of LAN discovery and port mapping, with Debian's miniupnpd as the router.
 
 pub mod home;
 mod unit;
@@ -28,7 +28,7 @@ impl Hosted {
         }
     }
 
-    /// Waits for these words in the log, and gives the rest of their line.
+    /// Waits for these words in the log, and returns the rest of their line.
     #[track_caller]
     fn logs(&self, words: &str) -> String {
         let read = || fs::read_to_string(self.folder.path().join("log")).unwrap();
@@ -140,7 +140,8 @@ fn a_server_is_found_on_a_lan_with_only_ipv6() {
 #[test]
 fn a_vpn_that_takes_all_traffic_is_named_and_the_port_opens_once_it_is_off() {
     let home = Home::new(PUBLIC_NET).with_miniupnpd("enable_natpmp=yes");
-    // As OpenVPN does, it outbids the default route with two halves of the internet.
+    // Like OpenVPN, this overrides the default route with two routes that each cover half of the
+    // internet.
     home.host.shell(
         "ip link add vpn0 up type veth peer name far; ip link set far up
         ip address add 10.8.0.2/24 dev vpn0

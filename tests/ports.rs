@@ -1,6 +1,7 @@
-//! A build for another system, under Wine or qemu, against this one's.
+//! Tests a build for another system, run under Wine or qemu, against the native build.
 //!
-//! `./x test-windows` and `./x test-arm` build it, and name it and what runs it.
+//! `./x test-windows` and `./x test-arm` make that build, and pass its path and its runner in
+//! environment variables.
 
 use std::env;
 use std::os::unix::fs::PermissionsExt;
@@ -54,14 +55,15 @@ fn it_serves_bots_answers_admin_and_stops_when_told() {
         run(&mut gloamrun(&format!("bots {} --count 4 --seconds 15 --json", server.address)));
     assert!(report.json()["snapshots_per_s"].as_f64() > Some(28.0), "{report:#?}");
 
-    // Not the game's program, for which Wine starts a desktop that would keep our pipes open.
+    // This uses the server's program. For the game's program, Wine would start a desktop that keeps
+    // our pipes open.
     let admin = |words: &[&str]| {
         run(program("PORT_SERVER", "admin --data-dir").arg(folder.path()).args(words))
     };
     assert_eq!(admin(&["status", "--json"]).json()["characters"], 4);
     let backup = admin(&["backup", folder.path().join("copy.db").to_str().unwrap()]);
     assert_eq!(backup.status, Some(0), "{backup:#?}");
-    // Wine turns who may open a file into its mode.
+    // Wine maps a file's access control list to its Unix mode.
     let key = folder.path().join("certs/server.pem").metadata().unwrap();
     assert_eq!(key.permissions().mode() & 0o007, 0);
     signal(&server.process.child, "INT");

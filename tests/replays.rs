@@ -1,4 +1,4 @@
-//! Recording on real sockets, by a client and by its host.
+//! Tests of recording replays over real sockets, by a client and by its host.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -71,7 +71,7 @@ fn what_was_recorded_before_a_crash_plays() {
     assert!(described["complete"] == false && described["seconds"].as_f64() > Some(1.0));
 }
 
-/// The binary, after a shell has run `setting`.
+/// A command that runs the binary in a shell, after the shell has run `setting`.
 fn gloamrun_after(setting: &str, words: &str) -> Command {
     let mut shell = Command::new("sh");
     shell.args(["-c", &format!("{setting}; exec \"$0\" {words}")]).arg(gloamrun("").get_program());

@@ -1,6 +1,6 @@
-//! `serve`, `bots` and `proxy` on loopback: errors and trust.
+//! Tests of errors and certificate trust in `serve`, `bots` and `proxy`, on loopback.
 //!
-//! Nothing here depends on speed. A swarm plays until the test has seen what it waits for.
+//! No test here depends on speed: the bots play until the test has seen what it waits for.
 
 use std::fs;
 use std::net::UdpSocket;
@@ -29,7 +29,7 @@ fn interrupt(child: Child) -> Ended {
     child.wait_with_output().unwrap().into()
 }
 
-/// Has one bot get as far as a room, and leave.
+/// Runs one bot until it is in a room, and then stops it.
 fn visit(server_dir: &Path, bots: &mut Command) {
     let swarm = spawn(bots);
     wait_until(server_dir, |status| status.rooms == 1);
@@ -96,7 +96,8 @@ fn a_port_in_use_is_a_clear_error() {
 
 #[test]
 fn a_server_that_is_not_there_is_a_clear_error() {
-    // A connected socket keeps the port from others, yet the system refuses strangers' packets.
+    // A socket that is connected to itself reserves the port, while the system refuses all other
+    // senders as if the port were closed.
     let closed = UdpSocket::bind("127.0.0.1:0").unwrap();
     let socket = closed.local_addr().unwrap();
     closed.connect(socket).unwrap();

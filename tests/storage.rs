@@ -1,4 +1,4 @@
-//! `admin status`, and what `serve` says of a database that it cannot use.
+//! Tests of `admin status`, and of the errors that `serve` gives for an unusable database.
 
 use std::fs;
 

@@ -1,5 +1,5 @@
-//! The shape of the workspace's source: no files import each other in a circle, no two public
-//! types share a name, and the frontend's layers point one way. Test code is not held to these.
+//! Checks the structure of the workspace's source: no files import each other in a circle, no two
+//! public types share a name, and the frontend's layers point one way. Test code is exempt.
 
 mod circles;
 mod source;
@@ -12,9 +12,9 @@ use std::path::Path;
 use self::circles::circles;
 use self::source::Crate;
 
-/// One type for each of these, in one crate, may have the same name.
+/// Within one crate, each of these modes may have a type of the same name.
 const MODES: [&str; 2] = ["extraction", "robots"];
-/// Each may import only those before it.
+/// Each layer may import only the layers before it.
 const FRONTEND_LAYERS: [&str; 8] =
     ["coordinates", "controls", "settings", "art", "world", "modes", "screens", "shell"];
 
@@ -34,7 +34,7 @@ fn workspace() -> Vec<Crate> {
     libraries.chain([Crate::load("game/app", "main.rs", &read)]).collect()
 }
 
-/// Each name that several public types have, with their files.
+/// Maps each name that several public types share to the files that declare them.
 fn shared_names<'a>(crates: &'a [Crate]) -> BTreeMap<&'a str, Vec<&'a str>> {
     let mut by_name = BTreeMap::<&str, Vec<_>>::new();
     for owner in crates {
@@ -55,7 +55,7 @@ fn shared_names<'a>(crates: &'a [Crate]) -> BTreeMap<&'a str, Vec<&'a str>> {
     by_name.into_iter().map(|(name, places)| (name, files(places))).collect()
 }
 
-/// Each import from a later layer, and each module in no layer.
+/// Lists each import from a later layer, and each module that is in no layer.
 fn breaches(owner: &Crate, layers: &[&str]) -> BTreeSet<String> {
     let rank = |layer: &String| layers.iter().position(|known| known == layer);
     let tops = owner.modules.keys().filter_map(|path| path.first());

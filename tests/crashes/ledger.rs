@@ -1,4 +1,4 @@
-//! One player's own account of what they own, kept apart from the server's.
+//! The test's own record of what one player owns, against which the server's is checked.
 
 use gloam_client::{Client, Stage};
 use gloam_protocol::Mode;
@@ -6,14 +6,15 @@ use gloam_rules::taming::*;
 use gloam_rules::{SeededRng, seeded};
 use rand::{RngExt, seq::IndexedRandom};
 
-/// A defeat refills the team from the vault. Runs stop before it is empty, since the starters
-/// that would come then are the server's own random choice.
+/// A defeat refills the team from the vault. No run starts once the vault is this small, since an
+/// empty vault would make the server hand out random starters, which the test cannot predict.
 const VAULT_RESERVE: usize = 4;
 
 pub struct Ledger {
     pub player: u8,
     confirmed: Profile,
-    /// The profile if the unanswered request was applied, and whether that ends a run.
+    /// The profile as it will be once the unanswered request is applied, and whether that request
+    /// ends a run.
     unconfirmed: Option<(Profile, bool)>,
     runs: u64,
 }
@@ -44,7 +45,8 @@ impl Ledger {
         self.unconfirmed.is_some()
     }
 
-    /// Leaves the run if in one, and otherwise queues or acts in camp.
+    /// Sends the player's next request: leaves the run if in one, and otherwise queues or acts in
+    /// camp.
     pub fn send_next(&mut self, client: &mut Client, rng: &mut SeededRng) {
         let rules = client.rules().unwrap();
         if *client.stage() == Stage::Round {
@@ -65,14 +67,14 @@ impl Ledger {
         }
     }
 
-    /// The server has answered, so the request must have been applied.
+    /// Asserts that the request was applied. Call this once the server has answered.
     pub fn confirm(&mut self, client: &mut Client) {
         assert_eq!(client.take_refusal(), None);
         self.apply_unconfirmed();
         assert_eq!(client.profile(), Some(&self.confirmed));
     }
 
-    /// After a crash, an unanswered request must have been applied once or not at all.
+    /// Asserts, after a crash, that an unanswered request was applied once or not at all.
     pub fn reconcile(&mut self, found: &Profile) {
         if *found != self.confirmed {
             self.apply_unconfirmed();
@@ -89,7 +91,7 @@ impl Ledger {
     }
 }
 
-/// Moves gold, essence, chains or monsters.
+/// A random action that moves gold, essence, chains or monsters.
 fn any_action(profile: &Profile, rng: &mut SeededRng) -> CampAction {
     let chain = profile.chains.choose(rng).unwrap().id;
     let first = profile.team.choose(rng).unwrap().id;
@@ -102,7 +104,7 @@ fn any_action(profile: &Profile, rng: &mut SeededRng) -> CampAction {
     }
 }
 
-/// A ledger that waits to hear whether it has paid 70 gold.
+/// A ledger with an unanswered purchase for 70 gold, and the profile after that purchase.
 fn buyer() -> (Ledger, Profile) {
     let mut ledger = Ledger::wealthy(0);
     let mut paid = ledger.confirmed.clone();

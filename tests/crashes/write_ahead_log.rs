@@ -14,11 +14,12 @@ const INDEX_HEADER_BYTES: usize = 48;
 pub struct WriteAheadLog {
     log: File,
     index: File,
-    /// An earlier crash may have left frames past the count, and those prove nothing.
+    /// The log as it was when watching began. An earlier crash may have left frames past the count,
+    /// which do not show a commit under way.
     log_at_first: Vec<u8>,
 }
 
-/// Where the finished commits end, and the next one begins.
+/// The place in the log where the finished commits end, and the next one begins.
 pub struct End {
     pub offset_bytes: usize,
     pub frame_bytes: usize,

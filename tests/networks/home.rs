@@ -1,7 +1,7 @@
 //! A home network behind a NAT, and the internet beyond it, made of network namespaces.
 //!
-//! They belong to a user namespace of their own and have no link to the machine's network, so
-//! nothing that is announced, searched for or asked of the router leaves them.
+//! The namespaces belong to their own user namespace and have no link to the machine's network, so
+//! no announcement, search or request to the router leaves them.
 
 use std::fs;
 use std::io::{BufRead, BufReader};
@@ -12,7 +12,7 @@ use tempfile::{TempDir, tempdir};
 use crate::harness::{eventually, run};
 
 pub const HOST_IP: &str = "192.168.77.2";
-/// miniupnpd serves no address that is set aside, not even for documentation.
+/// This is not a documentation range, since miniupnpd refuses to serve any reserved address.
 pub const PUBLIC_NET: &str = "11.22.33";
 pub const HOST_IPV6: &str = "2001:db8:77::2";
 const PATH: &str = "/usr/sbin:/usr/bin:/sbin:/bin";
@@ -39,7 +39,7 @@ impl Machine {
         Self(holder)
     }
 
-    /// The same command, on this machine.
+    /// Wraps a command so that it runs in this machine's namespace.
     pub fn inside(&self, command: &Command) -> Command {
         let mut inside = Command::new("nsenter");
         inside.args([
@@ -56,7 +56,8 @@ impl Machine {
                 None => inside.env_remove(name),
             };
         }
-        // Nothing listens there, so a request to the router that goes through it fails.
+        // Nothing listens at this proxy, so a request to the router fails if it wrongly uses the
+        // proxy.
         inside
             .env("http_proxy", "http://127.0.0.1:9")
             .env_remove("no_proxy")
@@ -117,8 +118,8 @@ impl Home {
         Self { host, guest, outsider, router, daemon: None, folder: tempdir().unwrap() }
     }
 
-    /// Gives everyone an IPv6 address too, and has the router let the outside in: to the host's usual
-    /// port by IPv4, and to the whole LAN by IPv6.
+    /// Gives every machine an IPv6 address too, and has the router let outside traffic in: to the
+    /// host's usual port by IPv4, and to the whole LAN by IPv6.
     pub fn with_open_router(self) -> Self {
         self.router.shell(&format!(
             "ip address add 2001:db8:77::1/64 dev lan nodad; ip address add 2001:db8:99::1/64 dev wan nodad
@@ -139,7 +140,7 @@ impl Home {
         self
     }
 
-    /// A link-local address is of no use until the system has checked that nobody else has it.
+    /// Waits for duplicate address detection, before which a link-local address cannot be used.
     pub fn wait_for_ipv6(&self) {
         for machine in [&self.router, &self.host, &self.guest, &self.outsider] {
             eventually(|| machine.shell("ip -6 address show tentative").is_empty());

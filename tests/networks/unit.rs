@@ -1,5 +1,5 @@
-//! The LAN and the router under the systemd unit's `RestrictAddressFamilies`, which a seccomp filter
-//! stands in for.
+//! Tests of LAN discovery and port mapping under the systemd unit's `RestrictAddressFamilies`,
+//! which is imitated with a seccomp filter.
 
 use std::thread;
 
@@ -25,7 +25,8 @@ fn families_of_the_unit() -> Vec<i32> {
     names.split_whitespace().map(number).collect()
 }
 
-/// The filter holds for the thread that installs it, and for the processes which that starts.
+/// Starts a server that may use only these address families. The filter applies to the thread that
+/// installs it, and to that thread's child processes.
 fn serve_with_only(families: &[i32], home: &Home) -> Hosted {
     let is_other = |&family: &i32| {
         SeccompCondition::new(0, SeccompCmpArgLen::Dword, SeccompCmpOp::Ne, family as u64).unwrap()

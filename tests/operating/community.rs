@@ -1,4 +1,4 @@
-//! Bans that end, the record of acts, stored characters, and a player's key.
+//! Tests of expiring bans, the audit log, stored characters and a player's identity key.
 
 use std::fs;
 

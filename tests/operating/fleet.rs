@@ -1,4 +1,4 @@
-//! Servers that act as one, on a real PostgreSQL.
+//! Tests of a fleet of servers that share a real PostgreSQL database.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -41,7 +41,7 @@ impl Member {
         eventually(|| self.status()["siblings"].as_array().unwrap().len() == count);
     }
 
-    /// The room of each player in the fleet who is in one.
+    /// The room id of every player in the fleet who is in a room.
     fn rooms(&self) -> Vec<u64> {
         let players = self.admin("players --fleet --json").json();
         players.as_array().unwrap().iter().filter_map(|player| player["room"].as_u64()).collect()
@@ -67,7 +67,7 @@ fn two(cluster: &Cluster, flags: &str, config: &str) -> [Member; 2] {
 fn bots_on_two_servers_share_a_room_and_play_on_through_a_restart_of_each() {
     const FLAGS: &str = "--round-seconds 10 --countdown 3";
     let cluster = Cluster::new();
-    // Runs end seconds apart, so without this the last to come could miss the countdown each time.
+    // Runs end seconds apart, so without `min_players` the last bot could miss every countdown.
     let mut members = two(&cluster, FLAGS, "min_players = 6");
     let swarms = members.each_ref().map(|member| {
         let mut bots =
@@ -91,7 +91,7 @@ fn bots_on_two_servers_share_a_room_and_play_on_through_a_restart_of_each() {
         members.iter().for_each(|member| member.await_siblings(1));
     }
 
-    // With nothing to queue for, the bots come to rest, and every run has its result.
+    // Once the bots' mode is turned off they stop queueing, so every run gets its result.
     for member in &members {
         fs::write(member.folder.path().join("config.toml"), "modes = ['robots']").unwrap();
         member.admin("reload");

@@ -1,11 +1,12 @@
-//! What a host does to a running server: configures, watches, polices and stops it.
+//! Tests of what a host does to a running server: configuring, monitoring, moderating and stopping
+//! it.
 
+mod admin_mistakes;
 mod community;
 mod fleet;
 mod policing;
 mod reloading;
 mod routines;
-mod slips;
 #[cfg(target_os = "linux")]
 mod soak;
 mod stalling;
@@ -24,7 +25,7 @@ use crate::puppets::Puppets;
 
 const QUICK: &str = "--countdown 0 --map-tiles 32";
 
-/// Starts a server, and gives a way to read its log so far.
+/// Starts a server, and returns it with a function that reads its log so far.
 fn logged(folder: &Path, command: &mut Command) -> (Server, impl Fn() -> String + use<>) {
     let path = folder.join("log");
     let server = Server::spawn(command, File::create(&path).unwrap());

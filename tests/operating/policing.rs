@@ -1,4 +1,4 @@
-//! `admin players`, `say`, `kick`, `ban` and `unban`.
+//! Tests of `admin players`, `say`, `kick`, `ban` and `unban`.
 
 use gloam_client::Stage;
 use gloam_protocol::Mode;

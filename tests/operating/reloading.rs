@@ -1,4 +1,4 @@
-//! `admin reload`, SIGHUP, and a certificate's renewal.
+//! Tests of `admin reload`, SIGHUP and the renewal of a certificate.
 
 use std::fs;
 use std::io::{self, Write};
@@ -77,7 +77,7 @@ fn authority(name: &str) -> CertifiedIssuer<'static, KeyPair> {
     CertifiedIssuer::self_signed(params, KeyPair::generate().unwrap()).unwrap()
 }
 
-/// Other systems cannot be told of an authority by a variable.
+/// Only on Linux can a certificate authority be set through an environment variable.
 #[cfg(target_os = "linux")]
 #[test]
 fn only_a_certificate_that_players_can_use_replaces_a_good_one() {

@@ -1,5 +1,5 @@
-//! The routines of the hosts' pages, with the commands read from there. Each is run with players
-//! connected, and those that can be repeated are run twice.
+//! Runs the procedures in the hosts' documentation, with the commands read from its pages. Each
+//! runs with players connected, and a procedure that can be repeated runs twice.
 
 use std::fs;
 use std::path::PathBuf;
@@ -30,7 +30,7 @@ fn commands(heading: &str, block: usize) -> Vec<String> {
     block.split("```").next().unwrap().replace("\\\n", "").lines().map(str::to_owned).collect()
 }
 
-/// A host's machine, on which this stands in for systemd, and the players who stay throughout.
+/// A host's machine, with players who stay connected throughout. This type does the job of systemd.
 struct Machine {
     home: TempDir,
     server: Server,
@@ -62,7 +62,7 @@ impl Machine {
         admin(&self.data_dir(), "status --json").json()
     }
 
-    /// Those who are in a round leave it, so that a drain can end.
+    /// Waits for the server to exit. Players in a round leave it first, so that a drain can end.
     fn wait_for_exit(&mut self) -> Option<i32> {
         let in_round = self.players.clients().filter(|client| *client.stage() == Stage::Round);
         in_round.for_each(|client| client.leave_run());
@@ -71,7 +71,7 @@ impl Machine {
         server.wait().unwrap().code()
     }
 
-    /// Returns once every player is back.
+    /// Starts the server, and returns once every player has reconnected.
     fn start(&mut self) {
         let reconnects = self.players.first().reconnects();
         self.server = Self::launch(&self.home, &self.server.process.socket);
@@ -101,7 +101,7 @@ impl Machine {
         None
     }
 
-    /// Gives what was printed. Every line must succeed.
+    /// Runs the lines, asserts that each succeeds, and returns what they printed.
     fn follow(&mut self, lines: &[String]) -> String {
         let ended = lines.iter().filter_map(|line| self.enter(line));
         ended

@@ -1,4 +1,5 @@
-//! Half an hour of bots that join and leave. `docs/performance.md` has the command and its figures.
+//! A soak test: half an hour of bots that join and leave. `docs/performance.md` has the command and
+//! its figures.
 
 use std::collections::VecDeque;
 use std::fs;
@@ -11,18 +12,18 @@ use tempfile::tempdir;
 use super::watching::{figure, get, metrics_socket};
 use crate::harness::{Server, admin, gloamrun};
 
-/// A wave of new identities comes this often, and stays for three such periods.
+/// A wave of new players joins this often, and stays for three such periods.
 const WAVE: Duration = Duration::from_secs(20);
 const WAVES_PER_ROW: usize = 15;
 const ROWS: usize = 6;
 
-/// Five minutes of a server.
+/// The measurements of a server over five minutes.
 #[derive(Clone, Copy, Debug, Default)]
 struct Row {
     most_memory_mib: f64,
     most_descriptors: usize,
     mean_tick_ms: f64,
-    /// Unlike the tick's wall time, this does not grow when the machine is busy.
+    /// Unlike the tick's wall time, CPU time does not grow when the machine is busy.
     cpu_ms_per_tick: f64,
 }
 
@@ -32,7 +33,7 @@ fn memory_mib(pid: u32) -> f64 {
     line.trim_end_matches("kB").trim().parse::<f64>().unwrap() / 1024.0
 }
 
-/// Of the main thread, which runs the network and the rooms.
+/// The CPU time of the server's main thread, which runs the network and the rooms.
 fn cpu_ms(pid: u32) -> f64 {
     let times = fs::read_to_string(format!("/proc/{pid}/schedstat")).unwrap();
     times.split(' ').next().unwrap().parse::<f64>().unwrap() / 1e6
@@ -60,7 +61,8 @@ fn memory_descriptors_and_tick_time_stay_flat() {
             let bots = format!("bots {} --count 4 --seconds 58 --mode {mode}", server.address);
             waves.push_back(gloamrun(&bots).stdout(Stdio::null()).spawn().unwrap());
             sleep(WAVE / 2);
-            // Every fifth wave vanishes without a goodbye, and is waited for in vain.
+            // Every fifth wave is killed without disconnecting, so the server holds its seats until
+            // they time out.
             if wave % 5 == 4 {
                 let mut vanishing = waves.pop_front().unwrap();
                 vanishing.kill().unwrap();

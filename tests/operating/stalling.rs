@@ -1,4 +1,5 @@
-//! A log that nobody reads, a database that another program has locked, and a restore cut short.
+//! Tests of a log that nobody reads, a database that another program has locked, and an interrupted
+//! restore.
 
 use std::io::{self, BufRead, BufReader, Write};
 use std::os::fd::OwnedFd;
@@ -14,7 +15,7 @@ use super::watching::{figure, get, metrics_socket};
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve, signal};
 use crate::puppets::Puppets;
 
-/// The ends of a stream that takes no more until it is read.
+/// Both ends of a stream whose buffer is full, so that writes block until it is read.
 fn full_pipe() -> (UnixStream, OwnedFd) {
     let (reader, mut writer) = UnixStream::pair().unwrap();
     writer.set_nonblocking(true).unwrap();
@@ -76,7 +77,8 @@ fn under_a_write_lock_admin_answers_truly_and_saves_wait() {
     crowd.clients().for_each(|client| client.leave_run());
     crowd.wait_for_all(|client| *client.stage() == Stage::Saving);
 
-    // Had each save waited its two seconds, these would never have had their turn.
+    // If each waiting save used its own two-second timeout, these commands would never reach the
+    // store.
     for order in ["ban Ash", "unban 192.0.2.1"] {
         admin(dir, order).assert_fails(1, "locked the database, and nothing was changed");
         [&mut crowd, &mut ash].into_iter().for_each(Puppets::turn);
@@ -100,7 +102,8 @@ fn a_restore_that_dies_at_any_byte_leaves_a_whole_database() {
     let mut server = Server::start(dir, QUICK);
     Puppets::log_in(&server, 0..2, "Wren");
     admin(dir, &format!("backup {}", backup.display()));
-    // Enough to make it longer than the backup, so that some deaths come while it is being kept.
+    // These characters make the database longer than the backup, so that some deaths come while the
+    // safety copy is written.
     Puppets::log_in(&server, 2..60, "Wren");
 
     let mut characters = 60;

@@ -1,4 +1,4 @@
-//! Signals, `admin drain` and Agones.
+//! Tests of signals, `admin drain` and Agones.
 
 use std::fs;
 use std::process::Stdio;
@@ -114,7 +114,7 @@ fn the_manifests_let_a_node_drain_and_outwait_the_longest_round() {
     }
 }
 
-/// Says nothing, and notes why its connection ended.
+/// A client that sends nothing, and records why its connection ended.
 #[derive(Default)]
 struct Bystander {
     close_reason: Option<String>,
@@ -150,7 +150,7 @@ fn a_server_can_reset_its_own_old_connections_and_not_those_of_another_with_its_
     for (successor, words) in [(&first, "has restarted"), (&second, "nothing was heard")] {
         let mut pool = ClientPool::new().unwrap();
         pool.add(Bystander::default(), Link::new(LinkSpec::PERFECT, 0, 0), dial(&server, 1));
-        // The server must have confirmed the handshake, which it has by its first keep-alive.
+        // The server must have confirmed the handshake. It has done so by its first keep-alive.
         eventually(|| {
             pool.turn(Duration::ZERO).unwrap();
             pool.clients().all(|end| end.is_connected() && end.stats().down.sent_packets > 4)

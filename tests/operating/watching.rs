@@ -1,4 +1,4 @@
-//! Logs and metrics.
+//! Tests of logs and metrics.
 
 use std::fs;
 use std::io::{self, Write};
@@ -13,7 +13,7 @@ use super::{QUICK, logged};
 use crate::harness::{Ended, Server, admin, eventually, serve};
 use crate::puppets::Puppets;
 
-/// Where a server that was started with `--metrics` answers.
+/// The address of the metrics endpoint of a server that was started with `--metrics`.
 pub fn metrics_socket(server: &mut Server) -> String {
     server.process.line_after("metrics at http://").replace("/metrics", "")
 }

@@ -6,8 +6,8 @@ use super::source::Crate;
 
 type Graph<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
 
-/// Enough circles to show every file that is in one. A module and its own descendants may import
-/// each other.
+/// Returns enough import circles to name every file that is in one. A module and its own
+/// descendants may import each other.
 pub fn circles(owner: &Crate) -> Vec<String> {
     let mut graph = Graph::new();
     for (from, to) in owner.imports() {

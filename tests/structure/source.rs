@@ -1,5 +1,5 @@
-//! A crate's modules, what each declares, and which others it names. It sees paths and `use`, and
-//! not method calls or the inside of a macro call.
+//! Parses a crate into its modules, with what each declares and imports. The parser sees paths and
+//! `use` lines, but not method calls or the inside of a macro call.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -9,10 +9,10 @@ use syn::{Attribute, Expr, ExprLit, Item, ItemMod, Lit, Meta, Token, UseTree, Vi
 
 /// The parts of `a::b::C`. A module's own path starts below its crate.
 type Path = Vec<String>;
-/// Gives a file's text by its path from the workspace's root.
+/// Reads a file, given its path from the workspace's root.
 type Read<'a> = &'a dyn Fn(&str) -> Option<String>;
 
-/// Ends the search through globs that lead to each other.
+/// The limit on a chain of re-exports, which ends the search when globs lead to each other.
 const MAX_REEXPORTS: usize = 4;
 
 pub struct Crate {
@@ -23,7 +23,8 @@ pub struct Crate {
 #[derive(Default)]
 pub struct Module {
     pub file: String,
-    /// The module that the file is, which differs for one written inline.
+    /// The module of the enclosing file. It differs from this module's own path if this module is
+    /// inline.
     pub file_module: Path,
     pub public_types: Vec<String>,
     declared: BTreeSet<String>,
@@ -32,10 +33,10 @@ pub struct Module {
     named: BTreeSet<Path>,
 }
 
-/// Where a path leads.
+/// The result of resolving a path.
 #[derive(Default)]
 struct Found<'a> {
-    /// Those that passed the name on, and then the one that declares it or is it.
+    /// The modules that re-export the name, and last the module that declares it or is it.
     modules: Vec<&'a Path>,
     is_module: bool,
 }
@@ -49,7 +50,7 @@ impl Crate {
         loaded
     }
 
-    /// Each module, with each that it takes something from.
+    /// Every pair of a module and a module that it imports from.
     pub fn imports(&self) -> impl Iterator<Item = (&Path, &Path)> {
         self.modules.iter().flat_map(move |(from, module)| {
             let found = module.named.iter().filter_map(move |path| self.resolve(from, path, 0));
@@ -105,7 +106,7 @@ impl Crate {
         self.modules.insert(path, module);
     }
 
-    /// `None` for what is not in this crate.
+    /// Resolves a path, or returns `None` if it leads outside this crate.
     fn resolve<'a>(&'a self, from: &'a Path, path: &[String], depth: usize) -> Option<Found<'a>> {
         let mut found = Found { modules: vec![from], is_module: true };
         for part in path {
@@ -148,7 +149,7 @@ fn is_test(attributes: &[Attribute]) -> bool {
     arguments(attributes, "cfg").any(|condition| condition.path().is_ident("test"))
 }
 
-/// Of a module that has a file for each kind of system, the first.
+/// The first file of a module that has one file for each operating system.
 fn first_variant(attributes: &[Attribute]) -> Option<String> {
     arguments(attributes, "cfg_attr").find_map(|argument| {
         let path = argument.require_name_value().ok().filter(|pair| pair.path.is_ident("path"))?;

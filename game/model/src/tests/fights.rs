@@ -14,7 +14,7 @@ static TUNING: LazyLock<Tuning> = LazyLock::new(Tuning::default);
 
 const PLAIN: &str = "sootchick";
 
-/// The game's own, but that one species has only blows that always land.
+/// The built-in content, except that one species has only plain attacks that always hit.
 static FOUGHT: LazyLock<Content> = LazyLock::new(|| {
     let mut content = Content::built_in();
     let species = content.species.iter_mut().find(|species| species.key.as_str() == PLAIN).unwrap();
@@ -26,7 +26,8 @@ pub fn rules() -> Rules<'static> {
     Rules::new(&TUNING, &FOUGHT)
 }
 
-/// Holds a fight's clock still until the judge has answered, and keeps what came of each turn.
+/// A resolver that stops a fight's clock until the judge has answered, and records each turn's
+/// result.
 pub struct WaitingJudge {
     pub judge: Judge,
     pub results: Vec<Result<Ruling, JudgeFailure>>,
@@ -79,7 +80,7 @@ pub fn wild_fight(seed: u64) -> Fight {
     Fight::wild(team(seed), &[wild], Opening::Thrown, seed, 0, rules())
 }
 
-/// It opens with a hit each way.
+/// A fight that opens with one hit each way.
 pub fn plain_fight() -> Fight {
     let mut team = team(1);
     let id = team.team[0].monster.id;
@@ -88,7 +89,8 @@ pub fn plain_fight() -> Fight {
     Fight::wild(team, &[wild], Opening::Thrown, 1, 0, rules())
 }
 
-/// Lets the timer choose every move. Gives the first corner's view after each turn.
+/// Plays a fight in which the turn timer chooses every move, and returns the first corner's view
+/// after each turn.
 pub fn play(mut fight: Fight, resolver: &mut dyn Resolver) -> Vec<FightView> {
     let combat = &rules().tuning.combat;
     let mut views = Vec::new();

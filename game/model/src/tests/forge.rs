@@ -49,7 +49,7 @@ impl TestForge {
     }
 }
 
-/// The mean of its stats, each as a percentage of what is usual for its rarity.
+/// The mean of a species' stats, each as a percentage of what is usual for its rarity.
 fn budget_pct(species: &Species) -> f64 {
     let peers: Vec<_> =
         CONTENT.species.iter().filter(|peer| peer.rarity == species.rarity).collect();

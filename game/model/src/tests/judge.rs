@@ -7,7 +7,8 @@ use gloam_mocks::model::{NARRATION, is_valid_request};
 use super::fights::*;
 use super::*;
 
-/// Plays a fight in which every call gets this response. It must go as if there were no judge.
+/// Plays a fight in which every call gets this response, and asserts that it goes as if there were
+/// no judge.
 fn harmless(
     settings: &str,
     respond: impl Fn(&Call) -> Response + Send + Sync + 'static,
@@ -83,7 +84,7 @@ fn a_cheating_answer_changes_nothing() {
         let waiting_judge = harmless("", move |call| {
             let mut answer = call.obedient();
             cheat(&mut answer);
-            // An escape hides the key from any search of the raw text.
+            // The JSON escape hides the key from any search of the raw text.
             Response::answer(answer.to_string().replace("sk-", r"\u0073k-"))
         });
         let failure = waiting_judge.first_lapse();

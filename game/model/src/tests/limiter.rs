@@ -21,7 +21,7 @@ fn busy(retry_after_s: Option<u64>) -> Failure {
     Failure::Busy { status, message: String::new(), retry_after }
 }
 
-/// A whole call at one moment. Gives the pause that follows.
+/// Makes and finishes a call at one instant, and returns the pause that follows.
 fn call(limiter: &mut CallLimiter, now_s: u64, failure: Option<Failure>) -> u64 {
     let permit = limiter.admit(secs(now_s), 1).unwrap();
     limiter.settle(secs(now_s), permit, 1, failure.as_ref());

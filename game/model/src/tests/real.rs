@@ -1,4 +1,4 @@
-//! The judge against a real model, which `./x test-model` serves.
+//! Tests the judge against a real model, which `./x test-model` serves.
 
 use std::collections::BTreeMap;
 

@@ -1,4 +1,5 @@
-//! Where real services part from the plain reference, each with the settings that the manual gives.
+//! Tests against mocks of the ways in which real services differ from the reference API, each with
+//! the settings that the manual gives.
 
 use std::sync::atomic::AtomicBool;
 
@@ -8,7 +9,7 @@ use super::*;
 const MANUAL: &str = include_str!("../../../../docs/model.md");
 const REASONING_TOKENS: u64 = 1200;
 
-/// The settings in the row of the manual's table that begins so.
+/// The settings in the row of the manual's table that begins with `service`.
 fn settings_for(service: &str) -> String {
     let row = MANUAL.lines().find(|line| line.starts_with(&format!("| {service}"))).unwrap();
     let settings = row.split('`').skip(1).step_by(2).filter(|code| code.contains(" = "));
@@ -19,7 +20,7 @@ fn good_answer(call: &Call) -> Value {
     if call.obedient().get("lore").is_some() { call.design() } else { call.obedient() }
 }
 
-/// Its reasoning is spent from the limit, and it refuses the limit's older name.
+/// Imitates a model whose reasoning counts against the token limit, and which refuses `max_tokens`.
 fn openai_reasoner(call: &Call) -> Response {
     match call.body["max_completion_tokens"].as_u64() {
         None => Response::error(400, "", "Unsupported parameter: 'max_tokens'"),
@@ -28,7 +29,7 @@ fn openai_reasoner(call: &Call) -> Response {
     }
 }
 
-/// It reads only `max_tokens`, and thinks unless it is told not to.
+/// Imitates Ollama, which reads only `max_tokens`, and reasons unless it is told not to.
 fn ollama(call: &Call) -> Response {
     match (call.body["max_tokens"].is_u64(), call.body["reasoning_effort"] == "none") {
         (true, true) => Response::answer(good_answer(call)),

@@ -23,37 +23,37 @@ use crate::seeded;
 static CONTENT: LazyLock<Content> = LazyLock::new(Content::built_in);
 
 /// Default tuning and the built-in content, for a test to adjust.
-struct Table {
+struct TestRules {
     tuning: Tuning,
     content: Content,
 }
 
-impl Table {
+impl TestRules {
     fn built_in() -> Self {
         Self { tuning: Tuning::default(), content: CONTENT.clone() }
     }
 
-    /// Takes the chance out of attacks. Every species is Neutral, with 100 health and 20 of the
-    /// rest but no luck, and every move hits for 10 at a cost of 5.
+    /// Rules with no chance in attacks. Every species is Neutral, with 100 health, no luck and 20
+    /// of each other stat, and every move hits for 10 at a cost of 5.
     fn plain() -> Self {
-        let mut table = Self::built_in();
-        for species in &mut table.content.species {
+        let mut setup = Self::built_in();
+        for species in &mut setup.content.species {
             let [health, strength, defence, speed, power, energy, luck] =
                 [100, 20, 20, 20, 20, 20, 1].map(flat);
             species.stats = StatSet { health, strength, defence, speed, power, energy, luck };
             species.element = Element::Neutral;
             species.innate = None;
         }
-        table.species(OURS).moves = ["bump", "rake", "skull-knock", "rockfall"].map(Key::from);
-        table.species(THEIRS).moves = ["bump", "rake", "shrill", "skull-knock"].map(Key::from);
-        table.every_move(|known| {
+        setup.species(OURS).moves = ["bump", "rake", "skull-knock", "rockfall"].map(Key::from);
+        setup.species(THEIRS).moves = ["bump", "rake", "shrill", "skull-knock"].map(Key::from);
+        setup.every_move(|known| {
             known.force = 50;
             known.accuracy_pct = 100;
             known.energy = 5;
             known.inflicts = None;
             known.effect = None;
         });
-        table
+        setup
     }
 
     fn rules(&self) -> Rules<'_> {
@@ -68,7 +68,7 @@ impl Table {
         self.content.moves.iter_mut().for_each(change);
     }
 
-    /// Level 1 [`OURS`] in team and vault, and one chain.
+    /// A profile with level 1 [`OURS`] monsters in its team and vault, and one chain.
     fn profile(&self, team: usize, vault: usize, chain: &str) -> Profile {
         let kind = self.content.chain_of(&chain.into());
         let mut profile =
@@ -87,13 +87,13 @@ impl Table {
         Wild { wounds, ..Wild::new(self.content.species_id(&species.into()).unwrap(), 1) }
     }
 
-    fn fight(&self, player: Expedition, wilds: &[Wild], seed: u64) -> Bout<'_> {
+    fn fight(&self, player: Expedition, wilds: &[Wild], seed: u64) -> TestFight<'_> {
         let fight = Fight::wild(player, wilds, Opening::Thrown, seed, 0, self.rules());
-        Bout { fight, rules: self.rules() }
+        TestFight { fight, rules: self.rules() }
     }
 
-    /// One of ours against one of theirs.
-    fn single(&self, seed: u64) -> Bout<'_> {
+    /// A fight of one [`OURS`] against one [`THEIRS`].
+    fn single(&self, seed: u64) -> TestFight<'_> {
         self.fight(self.expedition(1), &[self.wild(THEIRS, 0)], seed)
     }
 }
@@ -108,12 +108,12 @@ fn flat(base: u16) -> Curve {
 }
 
 /// A fight, played from the first corner.
-struct Bout<'a> {
+struct TestFight<'a> {
     fight: Fight,
     rules: Rules<'a>,
 }
 
-impl Bout<'_> {
+impl TestFight<'_> {
     fn view(&self) -> FightView {
         self.fight.view(Corner::First, self.rules).unwrap()
     }

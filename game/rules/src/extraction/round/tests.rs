@@ -54,7 +54,7 @@ impl Scene {
         Round::new(Arc::new(map), tuning, CONTENT.clone(), secret_seed, entrants)
     }
 
-    /// With the player at the zone's centre, where [`Scene::monster`] measures from.
+    /// A scene with the player at the zone's centre, from which [`Scene::monster`] measures.
     fn centred() -> Self {
         let mut scene = Self::new();
         scene.place(PLAYER, scene.centre());
@@ -71,7 +71,7 @@ impl Scene {
         self.round.zone.centre
     }
 
-    /// The corner that the zone leaves first.
+    /// The floor farthest from the zone's centre, which the storm reaches first.
     fn outside(&self) -> Vec2 {
         let floor = self.round.map().floor().map(Tile::centre);
         floor.max_by_key(|place| place.distance_squared(self.centre())).unwrap()
@@ -119,7 +119,7 @@ impl Scene {
         self.run(secs(1))
     }
 
-    /// Plays these players' fight to its end, a turn a tick.
+    /// Plays these players' fight to its end, at one turn per tick.
     fn fight_out(&mut self, seats: &[Seat], choose: fn(&FightView) -> FightAction) -> &mut Self {
         while self.fight(seats[0]).is_some() {
             for &seat in seats {

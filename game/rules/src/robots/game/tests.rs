@@ -35,10 +35,10 @@ const OPEN_ARENA: &str = "
 SS......~~....................
 SS......~~....................";
 
-/// Far from every robot and wall.
+/// A place that is far from every robot and wall.
 const FIELD: Vec2 = Tile::new(30, 10).centre();
 
-// The first two are Ember's, and the others Frost's.
+// The first two seats here are on team Ember, and the others are on team Frost.
 const PLAYER: Seat = Seat(0);
 const MATE: Seat = Seat(2);
 const FOE: Seat = Seat(1);
@@ -91,10 +91,12 @@ impl Scene {
         self
     }
 
-    /// This and the next two press a button, and run its tick.
+    /// Presses the fire button and runs one tick. The next two functions do the same for their
+    /// buttons.
     fn fire(&mut self, seat: Seat, aim: Angle) -> &mut Self {
         let input = self.input(seat);
-        (input.aim, input.primary_presses) = (aim, input.primary_presses.wrapping_add(1));
+        input.aim = aim;
+        input.primary_presses = input.primary_presses.wrapping_add(1);
         self.run(1)
     }
 

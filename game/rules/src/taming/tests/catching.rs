@@ -4,28 +4,29 @@ use super::*;
 
 const CATCH: FightAction = FightAction::Catch(CHAIN);
 
-fn bout<'a>(table: &'a Table, profile: &Profile, wild: Wild, seed: u64) -> Bout<'a> {
-    table.fight(Expedition::begin(profile, table.rules()), &[wild], seed)
+fn test_fight<'a>(setup: &'a TestRules, profile: &Profile, wild: Wild, seed: u64) -> TestFight<'a> {
+    setup.fight(Expedition::begin(profile, setup.rules()), &[wild], seed)
 }
 
-fn odds(table: &Table, chain: &str, species: &str, hp: u16) -> Result<Odds, FightRefusal> {
-    bout(table, &table.profile(1, 0, chain), table.wild(species, 100 - hp), 1).view().catches[0]
-        .odds
+fn odds(setup: &TestRules, chain: &str, species: &str, hp: u16) -> Result<Odds, FightRefusal> {
+    test_fight(setup, &setup.profile(1, 0, chain), setup.wild(species, 100 - hp), 1).view().catches
+        [0]
+    .odds
 }
 
 #[test]
 fn the_chance_steps_at_each_quarter_of_health() {
-    let table = Table::plain();
+    let setup = TestRules::plain();
     for (hp, pct) in
         [(100, 5u8), (75, 5), (74, 20), (50, 20), (49, 40), (25, 40), (24, 70), (1, 70)]
     {
-        assert_eq!(odds(&table, "iron", THEIRS, hp), Ok(Odds::from_pct(pct)), "at {hp} HP");
+        assert_eq!(odds(&setup, "iron", THEIRS, hp), Ok(Odds::from_pct(pct)), "at {hp} HP");
     }
 }
 
 #[test]
 fn the_chain_multiplies_the_chance_up_to_the_cap() {
-    let table = Table::plain();
+    let setup = TestRules::plain();
     for (chain, hp, shown) in [
         ("twine", 24, "35%"),
         ("copper", 100, "3.75%"),
@@ -34,44 +35,46 @@ fn the_chain_multiplies_the_chance_up_to_the_cap() {
         ("oath", 25, "40%"),
         ("oath", 24, "100%"),
     ] {
-        assert_eq!(odds(&table, chain, THEIRS, hp).unwrap().to_string(), shown);
+        assert_eq!(odds(&setup, chain, THEIRS, hp).unwrap().to_string(), shown);
     }
 }
 
 #[test]
 fn a_status_adds_to_the_chance_before_the_chain() {
-    let mut table = Table::plain();
-    table.tuning.taming.combat.wear_off_pct = 0;
-    table.every_move(|known| {
+    let mut setup = TestRules::plain();
+    setup.tuning.taming.combat.wear_off_pct = 0;
+    setup.every_move(|known| {
         known.inflicts = Some(Affliction { status: Status::Poison, chance_pct: 100 })
     });
-    let view = bout(&table, &table.profile(1, 0, "twine"), table.wild(THEIRS, 0), 1).play(ATTACK);
+    let view =
+        test_fight(&setup, &setup.profile(1, 0, "twine"), setup.wild(THEIRS, 0), 1).play(ATTACK);
     assert_eq!(view.catches[0].odds, Ok(Odds::from_pct(10u8)));
 }
 
 #[test]
 fn a_monster_too_rare_for_the_chain_cannot_be_tried() {
-    let table = Table::plain();
-    assert!(odds(&table, "twine", "flarefox", 1).is_ok());
-    assert_eq!(odds(&table, "twine", "gongram", 1), Err(FightRefusal::TooRare));
+    let setup = TestRules::plain();
+    assert!(odds(&setup, "twine", "flarefox", 1).is_ok());
+    assert_eq!(odds(&setup, "twine", "gongram", 1), Err(FightRefusal::TooRare));
 }
 
 #[test]
 fn catches_come_as_often_as_shown_and_only_they_spend_a_charge() {
-    let table = Table::plain();
+    let setup = TestRules::plain();
     assert_frequency(40, |seed| {
-        let mut bout = table.fight(table.expedition(1), &[table.wild(THEIRS, 60)], seed);
-        let caught = happened(&bout.play(CATCH), Who::Foe, Happening::Caught(Shelter::Team));
-        assert_eq!(bout.expedition().chains[0].chain.charges, 3 - u8::from(caught));
+        let mut test_fight = setup.fight(setup.expedition(1), &[setup.wild(THEIRS, 60)], seed);
+        let caught = happened(&test_fight.play(CATCH), Who::Foe, Happening::Caught(Shelter::Team));
+        assert_eq!(test_fight.expedition().chains[0].chain.charges, 3 - u8::from(caught));
         caught
     });
 }
 
 #[test]
 fn a_catch_goes_to_the_team_then_the_vault_and_is_refused_when_both_are_full() {
-    let table = Table::plain();
-    let start =
-        |team, vault| bout(&table, &table.profile(team, vault, "oath"), table.wild(THEIRS, 99), 1);
+    let setup = TestRules::plain();
+    let start = |team, vault| {
+        test_fight(&setup, &setup.profile(team, vault, "oath"), setup.wild(THEIRS, 99), 1)
+    };
 
     let mut room = start(3, 100);
     let view = room.play(CATCH);
@@ -82,7 +85,7 @@ fn a_catch_goes_to_the_team_then_the_vault_and_is_refused_when_both_are_full() {
     let mut last_place = start(4, 99);
     last_place.play(CATCH);
     assert_eq!(last_place.expedition().sent_to_vault.len(), 1);
-    assert_eq!(last_place.expedition().shelter_for_catch(table.rules()), None);
+    assert_eq!(last_place.expedition().shelter_for_catch(setup.rules()), None);
 
     let mut full = start(4, 100);
     assert_eq!(full.view().catches[0].odds, Err(FightRefusal::NoRoom));
@@ -91,9 +94,9 @@ fn a_catch_goes_to_the_team_then_the_vault_and_is_refused_when_both_are_full() {
 
 #[test]
 fn throws_run_out_and_the_hand_moves_on_but_the_homing_chain_lasts() {
-    let table = Table::plain();
-    let rules = table.rules();
-    let mut player = Expedition::begin(&table.profile(1, 0, "twine"), rules);
+    let setup = TestRules::plain();
+    let rules = setup.rules();
+    let mut player = Expedition::begin(&setup.profile(1, 0, "twine"), rules);
     let throw = |player: &mut Expedition| player.spend_throw(rules).map(|kind| kind.key.as_str());
     assert_eq!(
         [(); 4].map(|()| throw(&mut player)),
@@ -112,9 +115,9 @@ fn throws_run_out_and_the_hand_moves_on_but_the_homing_chain_lasts() {
 
 #[test]
 fn a_careful_player_weakens_then_catches_and_flees_the_hopeless() {
-    let table = Table::plain();
-    let advice = |wild| table.fight(table.expedition(4), &[wild], 1).view().sensible_action();
-    assert!(matches!(advice(table.wild(THEIRS, 0)), FightAction::Attack(_)));
-    assert_eq!(advice(table.wild(THEIRS, 80)), CATCH);
-    assert_eq!(advice(Wild { level: 20, ..table.wild(THEIRS, 0) }), FightAction::Flee);
+    let setup = TestRules::plain();
+    let advice = |wild| setup.fight(setup.expedition(4), &[wild], 1).view().sensible_action();
+    assert!(matches!(advice(setup.wild(THEIRS, 0)), FightAction::Attack(_)));
+    assert_eq!(advice(setup.wild(THEIRS, 80)), CATCH);
+    assert_eq!(advice(Wild { level: 20, ..setup.wild(THEIRS, 0) }), FightAction::Flee);
 }

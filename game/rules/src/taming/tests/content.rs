@@ -122,33 +122,34 @@ fn files_saved_on_windows_read_the_same() {
 
 #[test]
 fn a_monster_and_a_chain_outlast_the_removal_of_their_content() {
-    let mut table = Table::built_in();
-    let before = table.profile(1, 1, "silver");
-    table.content.species.retain(|species| species.key.0 != OURS);
-    table.content.chains.retain(|kind| kind.key.0 != "silver");
-    let rules = table.rules();
+    let mut setup = TestRules::built_in();
+    let before = setup.profile(1, 1, "silver");
+    setup.content.species.retain(|species| species.key.0 != OURS);
+    setup.content.chains.retain(|kind| kind.key.0 != "silver");
+    let rules = setup.rules();
     assert_eq!(before.team[0].name(rules.content), "Veiled One");
     assert_eq!(before.chains[0].crafting(rules), None);
 
-    let mut bout = table.fight(Expedition::begin(&before, rules), &[table.wild(THEIRS, 0)], 1);
-    bout.play(ATTACK);
+    let mut test_fight =
+        setup.fight(Expedition::begin(&before, rules), &[setup.wild(THEIRS, 0)], 1);
+    test_fight.play(ATTACK);
     let mut after = before.clone();
-    end_run(&mut after, bout.expedition(), RunEnd::Extracted, rules, &mut seeded(1));
+    end_run(&mut after, test_fight.expedition(), RunEnd::Extracted, rules, &mut seeded(1));
     assert_eq!((after.team, after.vault, after.chains), (before.team, before.vault, before.chains));
 }
 
 #[test]
 fn every_species_meets_the_balance_targets() {
-    let report = balance::simulate(Table::built_in().rules(), 12, 7);
+    let report = balance::simulate(TestRules::built_in().rules(), 12, 7);
     assert!(report.0.iter().all(balance::SpeciesTally::meets_targets), "{report}");
 }
 
 #[test]
 fn the_balance_report_catches_a_species_that_is_too_strong() {
-    let mut table = Table::built_in();
-    table.content.species.retain(|species| species.rarity == 2);
-    table.species("kilnback").stats.strength =
+    let mut setup = TestRules::built_in();
+    setup.content.species.retain(|species| species.rarity == 2);
+    setup.species("kilnback").stats.strength =
         Curve { base: 38, a: Hundredths(211), b: Hundredths(100) };
-    let kilnback = &balance::simulate(table.rules(), 4, 7).0[0];
+    let kilnback = &balance::simulate(setup.rules(), 4, 7).0[0];
     assert!(kilnback.wins * 100 > kilnback.fights * 65 && !kilnback.meets_targets());
 }

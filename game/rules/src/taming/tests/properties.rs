@@ -1,4 +1,5 @@
-//! Whole careers of camp actions and runs, with choices that are often illegal.
+//! Property tests over long sequences of camp actions and runs, with choices that are often
+//! illegal.
 
 use std::collections::BTreeSet;
 
@@ -70,10 +71,10 @@ pub fn any_fight_action(view: &FightView, rng: &mut SeededRng) -> FightAction {
     if rng.random_ratio(1, 30) { FightAction::Flee } else { *actions.choose(rng).unwrap() }
 }
 
-/// Late half the time, and otherwise answers anything.
-pub struct Erratic(pub SeededRng);
+/// A resolver that is late half the time, and otherwise answers at random.
+pub struct RandomResolver(pub SeededRng);
 
-impl Resolver for Erratic {
+impl Resolver for RandomResolver {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
         let rng = &mut self.0;
         let mut ruling = Ruling::default();
@@ -94,7 +95,7 @@ fn brawl(mut fight: Fight, rules: Rules, rng: &mut SeededRng) -> Fight {
     let combat = &rules.tuning.combat;
     let longest =
         u32::from(combat.max_turns) * (combat.turn_ticks + combat.resolver_wait_ticks + STEP_TICKS);
-    let mut resolver = Erratic(seeded(rng.random()));
+    let mut resolver = RandomResolver(seeded(rng.random()));
     for now in (0..=longest).step_by(STEP_TICKS as usize) {
         let corner = *Corner::BOTH.choose(rng).unwrap();
         if let Some(before) = fight.view(corner, rules) {
@@ -174,9 +175,9 @@ proptest! {
         max_chains in 1..6u16,
         steps in 1..120usize,
     ) {
-        let mut table = Table::built_in();
-        table.tuning.taming.camp = CampTuning { vault_size, max_chains, ..CampTuning::default() };
-let rules = table.rules();
+        let mut setup = TestRules::built_in();
+        setup.tuning.taming.camp = CampTuning { vault_size, max_chains, ..CampTuning::default() };
+let rules = setup.rules();
 let rng = &mut seeded(seed);
         let mut profile = Profile { purse: Purse { gold: 1500, essence: 200 }, ..Profile::new(rules, rng) };
         for _ in 0..steps {
@@ -198,25 +199,25 @@ let old_ids = audit(&profile, rules);
 #[test]
 #[should_panic(expected = "duplicate id")]
 fn the_audit_notices_a_duplicate() {
-    let table = Table::built_in();
-    let mut profile = table.profile(2, 0, "twine");
+    let setup = TestRules::built_in();
+    let mut profile = setup.profile(2, 0, "twine");
     profile.vault.push(profile.team[0].clone());
-    audit(&profile, table.rules());
+    audit(&profile, setup.rules());
 }
 
 #[test]
 fn the_most_extreme_valid_content_overflows_nothing() {
-    let mut table = Table::built_in();
+    let mut setup = TestRules::built_in();
     let steep = Curve { base: 1000, a: Hundredths(5000), b: Curve::MAX_B };
     let [health, strength, defence, speed, power, energy, luck] = [steep; 7];
-    table.species(THEIRS).stats = StatSet { health, strength, defence, speed, power, energy, luck };
-    table.every_move(|known| known.force = if known.strikes() { 200 } else { 0 });
-    table.content.validate().unwrap();
-    let mut profile = table.profile(2, 0, "starmetal");
+    setup.species(THEIRS).stats = StatSet { health, strength, defence, speed, power, energy, luck };
+    setup.every_move(|known| known.force = if known.strikes() { 200 } else { 0 });
+    setup.content.validate().unwrap();
+    let mut profile = setup.profile(2, 0, "starmetal");
     profile.team[1] = Monster { species: THEIRS.into(), level: u8::MAX, ..profile.team[1].clone() };
     for seed in 0..50 {
-        let giant = Wild { level: u8::MAX, ..table.wild(THEIRS, 0) };
-        let bout = table.fight(Expedition::begin(&profile, table.rules()), &[giant], seed);
-        assert!(brawl(bout.fight, bout.rules, &mut seeded(seed)).is_over());
+        let giant = Wild { level: u8::MAX, ..setup.wild(THEIRS, 0) };
+        let test_fight = setup.fight(Expedition::begin(&profile, setup.rules()), &[giant], seed);
+        assert!(brawl(test_fight.fight, test_fight.rules, &mut seeded(seed)).is_over());
     }
 }

@@ -1,4 +1,4 @@
-//! Holds `docs/rules.md` to the tuning table and the content.
+//! Checks `docs/rules.md` against the tuning table and the content.
 
 use super::*;
 use crate::tuning::Tunable;
@@ -7,15 +7,15 @@ use crate::{Biome, TICK_HZ};
 const PAGE: &str = include_str!("../../../../../docs/rules.md");
 
 /// The rows that the page should have but lacks, and the settings that it has but the game lacks.
-fn disagreements(table: &Table) -> Vec<String> {
-    let settings: Vec<String> = table.tuning.tunables().iter().map(setting_cells).collect();
+fn disagreements(setup: &TestRules) -> Vec<String> {
+    let settings: Vec<String> = setup.tuning.tunables().iter().map(setting_cells).collect();
     let stale = PAGE.lines().filter(|line| {
         line.ends_with("` |") && !settings.iter().any(|cells| line.ends_with(cells))
     });
     let stale: Vec<String> = stale.map(|line| format!("wrong: {line}")).collect();
 
     let rows =
-        [settings, biome_rows(table), chain_rows(table), species_rows(table), move_rows(table)];
+        [settings, biome_rows(setup), chain_rows(setup), species_rows(setup), move_rows(setup)];
     let missing = rows.concat().into_iter().filter(|row| !PAGE.contains(row));
     missing.map(|row| format!("missing: {row}")).chain(stale).collect()
 }
@@ -46,12 +46,12 @@ fn list(items: impl IntoIterator<Item = impl ToString>) -> String {
     items.into_iter().map(|item| item.to_string()).collect::<Vec<_>>().join(", ")
 }
 
-fn biome_rows(table: &Table) -> Vec<String> {
-    let biomes = Biome::ALL.iter().map(|&biome| &table.tuning.biomes[biome]);
+fn biome_rows(setup: &TestRules) -> Vec<String> {
+    let biomes = Biome::ALL.iter().map(|&biome| &setup.tuning.biomes[biome]);
     biomes.map(|biome| row(&[&biome.name, &format!("{}%", biome.speed_pct)])).collect()
 }
 
-fn chain_rows(table: &Table) -> Vec<String> {
+fn chain_rows(setup: &TestRules) -> Vec<String> {
     let chain_row = |kind: &ChainKind| {
         let endless = kind.special == Some(Special::Endless);
         row(&[
@@ -67,25 +67,25 @@ fn chain_rows(table: &Table) -> Vec<String> {
             &kind.chest_weight,
         ])
     };
-    table.content.chains.iter().map(chain_row).collect()
+    setup.content.chains.iter().map(chain_row).collect()
 }
 
-fn species_rows(table: &Table) -> Vec<String> {
+fn species_rows(setup: &TestRules) -> Vec<String> {
     let species_row = |species: &Species| {
         row(&[
             &format!("{}{}", species.name, if species.starter { " (starter)" } else { "" }),
             &species.element.name(),
             &species.rarity,
             &species.innate.map_or("none".into(), Trait::name),
-            &list(species.biomes.iter().map(|&biome| &table.tuning.biomes[biome].name)),
+            &list(species.biomes.iter().map(|&biome| &setup.tuning.biomes[biome].name)),
             &list(species.stats.at(1).named().map(|(_, stat)| stat)),
-            &list(species.moves.iter().map(|key| &table.content.move_of(key).name)),
+            &list(species.moves.iter().map(|key| &setup.content.move_of(key).name)),
         ])
     };
-    table.content.species.iter().map(species_row).collect()
+    setup.content.species.iter().map(species_row).collect()
 }
 
-fn move_rows(table: &Table) -> Vec<String> {
+fn move_rows(setup: &TestRules) -> Vec<String> {
     let move_row = |known: &Move| {
         row(&[
             &known.name,
@@ -100,29 +100,29 @@ fn move_rows(table: &Table) -> Vec<String> {
             &known.effect.map_or("none".into(), |effect| format!("{effect:?}")),
         ])
     };
-    table.content.moves.iter().chain([&table.content.last_resort]).map(move_row).collect()
+    setup.content.moves.iter().chain([&setup.content.last_resort]).map(move_row).collect()
 }
 
 #[test]
 fn the_rules_reference_agrees_with_the_game() {
-    let disagreements = disagreements(&Table::built_in());
+    let disagreements = disagreements(&TestRules::built_in());
     assert!(disagreements.is_empty(), "update docs/rules.md:\n{}", disagreements.join("\n"));
     assert!(PAGE.contains(&format!("1 to {} characters", Name::MAX_CHARS)));
 }
 
 #[test]
 fn the_check_notices_a_changed_number() {
-    let changes: [fn(&mut Table); 5] = [
-        |table| table.tuning.round.danger_fill_ticks += 1,
-        |table| table.tuning.taming.catch.under_half_pct += 1,
-        |table| table.content.chains[2].range_px += 1,
-        |table| table.content.moves[4].energy += 1,
-        |table| table.species(OURS).stats.luck.base += 1,
+    let changes: [fn(&mut TestRules); 5] = [
+        |setup| setup.tuning.round.danger_fill_ticks += 1,
+        |setup| setup.tuning.taming.catch.under_half_pct += 1,
+        |setup| setup.content.chains[2].range_px += 1,
+        |setup| setup.content.moves[4].energy += 1,
+        |setup| setup.species(OURS).stats.luck.base += 1,
     ];
-    let unchanged = disagreements(&Table::built_in());
+    let unchanged = disagreements(&TestRules::built_in());
     for change in changes {
-        let mut table = Table::built_in();
-        change(&mut table);
-        assert_ne!(disagreements(&table), unchanged);
+        let mut setup = TestRules::built_in();
+        change(&mut setup);
+        assert_ne!(disagreements(&setup), unchanged);
     }
 }

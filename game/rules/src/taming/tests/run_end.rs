@@ -3,30 +3,30 @@
 use super::*;
 
 /// Beats one monster, catches another with the banked chain, finds a chain and takes a wound.
-fn eventful_run(table: &Table, profile: &Profile) -> Expedition {
-    let rules = table.rules();
-    let wilds = [table.wild("dripfin", 99), table.wild(THEIRS, 99), table.wild("puffcap", 0)];
-    let mut bout = table.fight(Expedition::begin(profile, rules), &wilds, 1);
+fn eventful_run(setup: &TestRules, profile: &Profile) -> Expedition {
+    let rules = setup.rules();
+    let wilds = [setup.wild("dripfin", 99), setup.wild(THEIRS, 99), setup.wild("puffcap", 0)];
+    let mut test_fight = setup.fight(Expedition::begin(profile, rules), &wilds, 1);
     for action in [ATTACK, FightAction::Catch(CHAIN), ATTACK] {
-        bout.play(action);
+        test_fight.play(action);
     }
-    let mut expedition = bout.expedition().clone();
+    let mut expedition = test_fight.expedition().clone();
     expedition.find_chain(rules.content.chain_of(&"silver".into()), rules);
     assert!(expedition.team[0].monster.wounds > 0);
     expedition
 }
 
-fn ended(table: &Table, before: &Profile, end: RunEnd) -> (Profile, RunReport) {
+fn ended(setup: &TestRules, before: &Profile, end: RunEnd) -> (Profile, RunReport) {
     let mut after = before.clone();
     let report =
-        end_run(&mut after, &eventful_run(table, before), end, table.rules(), &mut seeded(1));
+        end_run(&mut after, &eventful_run(setup, before), end, setup.rules(), &mut seeded(1));
     (after, report)
 }
 
 #[test]
 fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
-    let table = Table::plain();
-    let (after, report) = ended(&table, &table.profile(3, 0, "oath"), RunEnd::Extracted);
+    let setup = TestRules::plain();
+    let (after, report) = ended(&setup, &setup.profile(3, 0, "oath"), RunEnd::Extracted);
     assert_eq!(after.purse, Purse { gold: 9 * 5 + 50, essence: 4 * 5 });
     assert!(after.team.iter().all(|monster| monster.wounds == 0));
     assert_eq!((after.team[0].xp, &report.grown[0].monster), (47 + 45, &after.team[0]));
@@ -38,21 +38,21 @@ fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
 
 #[test]
 fn upgrades_raise_all_that_a_run_earns() {
-    let table = Table::plain();
+    let setup = TestRules::plain();
     let upgrades = Upgrades { gold: 2, essence: 5, sense: 0 };
     let (after, report) =
-        ended(&table, &Profile { upgrades, ..table.profile(4, 0, "oath") }, RunEnd::Extracted);
+        ended(&setup, &Profile { upgrades, ..setup.profile(4, 0, "oath") }, RunEnd::Extracted);
     assert_eq!(report.upgrade_bonus, Purse { gold: 19, essence: 10 });
     assert_eq!(after.purse, Purse { gold: 114, essence: 30 });
 }
 
 #[test]
 fn every_defeat_loses_team_and_finds_and_keeps_vault_bank_and_loot() {
-    let table = Table::plain();
-    let mut before = table.profile(4, 5, "oath");
+    let setup = TestRules::plain();
+    let mut before = setup.profile(4, 5, "oath");
     before.chains[0].charges = 2;
     for end in &RunEnd::ALL[1..] {
-        let (after, report) = ended(&table, &before, *end);
+        let (after, report) = ended(&setup, &before, *end);
         assert_eq!(after.team, before.vault[..4]);
         assert_eq!(after.vault, [before.vault[4].clone(), report.caught[0].clone()]);
         assert_eq!(after.chains, [Chain { charges: 1, ..before.chains[0].clone() }]);
@@ -63,16 +63,16 @@ fn every_defeat_loses_team_and_finds_and_keeps_vault_bank_and_loot() {
 
 #[test]
 fn a_catch_in_the_vault_refills_the_team_as_hurt_as_it_was() {
-    let table = Table::plain();
-    let (after, report) = ended(&table, &table.profile(4, 0, "oath"), RunEnd::Wipe);
+    let setup = TestRules::plain();
+    let (after, report) = ended(&setup, &setup.profile(4, 0, "oath"), RunEnd::Wipe);
     assert_eq!((&after.team[..1], report.starters.len()), (&report.caught[..], 3));
-    assert_eq!(after.readiness(table.rules()), Ok(Readiness::Hurt));
+    assert_eq!(after.readiness(setup.rules()), Ok(Readiness::Hurt));
 }
 
 #[test]
 fn with_nothing_left_come_new_starters_and_a_free_chain() {
-    let table = Table::plain();
-    let (after, report) = ended(&table, &table.profile(3, 0, "oath"), RunEnd::Timeout);
+    let setup = TestRules::plain();
+    let (after, report) = ended(&setup, &setup.profile(3, 0, "oath"), RunEnd::Timeout);
     assert_eq!((report.monsters_lost.len(), report.caught.len()), (4, 0));
     assert_eq!((after.team.len(), &after.team), (4, &report.starters));
     assert!(after.team.iter().all(|new| report.monsters_lost.iter().all(|old| new.id > old.id)));
@@ -81,11 +81,11 @@ fn with_nothing_left_come_new_starters_and_a_free_chain() {
 
 #[test]
 fn a_defeat_itself_earns_nothing() {
-    let table = Table::plain();
-    let mut profile = table.profile(4, 0, "twine");
+    let setup = TestRules::plain();
+    let mut profile = setup.profile(4, 0, "twine");
     profile.upgrades = Upgrades { gold: 5, essence: 5, sense: 5 };
-    let idle = Expedition::begin(&profile, table.rules());
-    end_run(&mut profile, &idle, RunEnd::Disconnect, table.rules(), &mut seeded(1));
+    let idle = Expedition::begin(&profile, setup.rules());
+    end_run(&mut profile, &idle, RunEnd::Disconnect, setup.rules(), &mut seeded(1));
     assert_eq!(
         (profile.purse, profile.monsters().count(), profile.chains.len()),
         (Purse::default(), 4, 1)

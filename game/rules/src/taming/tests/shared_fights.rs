@@ -1,29 +1,29 @@
-//! Wild fights with two tamers.
+//! Tests of wild fights with two tamers.
 
 use proptest::prelude::*;
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
-use super::properties::{Erratic, any_fight_action, seeded_cases};
+use super::properties::{RandomResolver, any_fight_action, seeded_cases};
 use super::*;
 
 const TAMERS: [Corner; 2] = [Corner::First, Corner::Third];
 
-fn shared<'a>(table: &'a Table, wilds: &[Wild], seed: u64) -> Bout<'a> {
-    let mut bout = table.fight(table.expedition(2), wilds, seed);
-    bout.fight.join(table.expedition(2), 0, table.rules());
-    bout
+fn shared<'a>(setup: &'a TestRules, wilds: &[Wild], seed: u64) -> TestFight<'a> {
+    let mut test_fight = setup.fight(setup.expedition(2), wilds, seed);
+    test_fight.fight.join(setup.expedition(2), 0, setup.rules());
+    test_fight
 }
 
 #[test]
 fn the_turn_waits_for_both_and_each_sees_the_other_as_their_ally() {
-    let table = Table::plain();
-    let mut bout = shared(&table, &[table.wild(THEIRS, 0)], 1);
-    assert!(!bout.fight.may_be_joined());
-    assert_eq!(bout.play(ATTACK).turn, 1);
-    bout.choose(Corner::Third, ATTACK).unwrap();
-    bout.fight.tick(0, bout.rules, &mut BuiltIn);
-    let views = TAMERS.map(|corner| bout.fight.view(corner, bout.rules).unwrap());
+    let setup = TestRules::plain();
+    let mut test_fight = shared(&setup, &[setup.wild(THEIRS, 0)], 1);
+    assert!(!test_fight.fight.may_be_joined());
+    assert_eq!(test_fight.play(ATTACK).turn, 1);
+    test_fight.choose(Corner::Third, ATTACK).unwrap();
+    test_fight.fight.tick(0, test_fight.rules, &mut BuiltIn);
+    let views = TAMERS.map(|corner| test_fight.fight.view(corner, test_fight.rules).unwrap());
     assert_eq!(attackers(&views[0], 1), [Who::You, Who::Foe, Who::Ally]);
     assert_eq!(attackers(&views[1], 1), [Who::Ally, Who::Foe, Who::You]);
     assert_eq!((views[1].foe.hp, views[1].ally.as_ref().unwrap().hp), (80, 90));
@@ -31,39 +31,40 @@ fn the_turn_waits_for_both_and_each_sees_the_other_as_their_ally() {
 
 #[test]
 fn when_both_throw_the_first_chain_takes_the_monster_and_the_second_is_not_spent() {
-    let table = Table::plain();
-    let sure = || Expedition::begin(&table.profile(1, 0, "oath"), table.rules());
-    let mut bout = table.fight(sure(), &[table.wild(THEIRS, 99); 2], 1);
-    bout.fight.join(sure(), 0, bout.rules);
-    bout.choose(Corner::Third, FightAction::Catch(CHAIN)).unwrap();
-    bout.play(FightAction::Catch(CHAIN));
-    let [first, third] = TAMERS.map(|corner| bout.fight.expedition(corner).unwrap());
+    let setup = TestRules::plain();
+    let sure = || Expedition::begin(&setup.profile(1, 0, "oath"), setup.rules());
+    let mut test_fight = setup.fight(sure(), &[setup.wild(THEIRS, 99); 2], 1);
+    test_fight.fight.join(sure(), 0, test_fight.rules);
+    test_fight.choose(Corner::Third, FightAction::Catch(CHAIN)).unwrap();
+    test_fight.play(FightAction::Catch(CHAIN));
+    let [first, third] = TAMERS.map(|corner| test_fight.fight.expedition(corner).unwrap());
     assert_eq!((first.team.len(), third.team.len()), (2, 1));
     assert_eq!(third.chains, sure().chains);
-    let told = bout.fight.view(Corner::Third, bout.rules).unwrap().log;
+    let told = test_fight.fight.view(Corner::Third, test_fight.rules).unwrap().log;
     assert!(told.iter().any(|event| event.to_string().starts_with("Your friend catches")));
 }
 
 #[test]
 fn a_friend_fights_on_when_the_other_is_gone() {
-    let table = Table::plain();
-    let mut bout = shared(&table, &[table.wild(THEIRS, 0)], 1);
-    bout.fight.forfeit(Corner::First, bout.rules);
-    assert_eq!(bout.choose(Corner::First, ATTACK), Err(FightRefusal::Over));
-    while bout.fight.outcome(Corner::Third).is_none() {
-        let attack = bout.fight.view(Corner::Third, bout.rules).unwrap().sensible_attack();
-        bout.choose(Corner::Third, attack).unwrap();
-        bout.fight.tick(0, bout.rules, &mut BuiltIn);
+    let setup = TestRules::plain();
+    let mut test_fight = shared(&setup, &[setup.wild(THEIRS, 0)], 1);
+    test_fight.fight.forfeit(Corner::First, test_fight.rules);
+    assert_eq!(test_fight.choose(Corner::First, ATTACK), Err(FightRefusal::Over));
+    while test_fight.fight.outcome(Corner::Third).is_none() {
+        let attack =
+            test_fight.fight.view(Corner::Third, test_fight.rules).unwrap().sensible_attack();
+        test_fight.choose(Corner::Third, attack).unwrap();
+        test_fight.fight.tick(0, test_fight.rules, &mut BuiltIn);
     }
-    let outcomes = TAMERS.map(|corner| bout.fight.outcome(corner));
+    let outcomes = TAMERS.map(|corner| test_fight.fight.outcome(corner));
     assert_eq!(outcomes, [Some(FightOutcome::Forfeited), Some(FightOutcome::Won)]);
-    assert_eq!(bout.expedition().loot, Purse::default());
+    assert_eq!(test_fight.expedition().loot, Purse::default());
 }
 
-/// Rules every hit to one end of its leeway.
-struct Extreme(fn(&HitBounds) -> u16);
+/// A resolver that sets every hit to one of its bounds.
+struct BoundResolver(fn(&HitBounds) -> u16);
 
-impl Resolver for Extreme {
+impl Resolver for BoundResolver {
     fn rule(&mut self, question: &Question) -> Option<Ruling> {
         let blow =
             |bounds: &HitBounds| Blow { damage: self.0(bounds), inflicts: bounds.inflicts[0] };
@@ -74,15 +75,17 @@ impl Resolver for Extreme {
 
 #[test]
 fn a_judge_rules_on_all_three_hits_and_cannot_change_who_falls() {
-    let table = Table::plain();
+    let setup = TestRules::plain();
     let hp_after = |wounds, judge: &mut dyn Resolver| {
-        let mut bout = shared(&table, &[table.wild(THEIRS, wounds)], 1);
-        TAMERS.into_iter().for_each(|corner| bout.choose(corner, ATTACK).unwrap());
-        bout.fight.tick(0, bout.rules, judge);
-        bout.view().foe.hp
+        let mut test_fight = shared(&setup, &[setup.wild(THEIRS, wounds)], 1);
+        TAMERS.into_iter().for_each(|corner| test_fight.choose(corner, ATTACK).unwrap());
+        test_fight.fight.tick(0, test_fight.rules, judge);
+        test_fight.view().foe.hp
     };
-    let [mut mild, mut harsh] =
-        [Extreme(|bounds| *bounds.damage.start()), Extreme(|bounds| *bounds.damage.end())];
+    let [mut mild, mut harsh] = [
+        BoundResolver(|bounds| *bounds.damage.start()),
+        BoundResolver(|bounds| *bounds.damage.end()),
+    ];
     assert!(hp_after(0, &mut harsh) < 79 && hp_after(0, &mut mild) > 81);
     for wounds in 70..100 {
         let falls = hp_after(wounds, &mut BuiltIn) == 0;
@@ -96,11 +99,11 @@ proptest! {
 
     #[test]
     fn a_shared_fight_ends_pays_once_and_gives_each_monster_to_one_tamer(seed: u64) {
-let table = Table::built_in();
+let setup = TestRules::built_in();
 let mut rng = seeded(seed);
-        let wilds = vec![table.wild(THEIRS, rng.random_range(0..12)); rng.random_range(1..=MAX_WILDS)];
-        let Bout { mut fight, rules } = shared(&table, &wilds, seed);
-        let mut judge = Erratic(seeded(seed));
+        let wilds = vec![setup.wild(THEIRS, rng.random_range(0..12)); rng.random_range(1..=MAX_WILDS)];
+        let TestFight { mut fight, rules } = shared(&setup, &wilds, seed);
+        let mut judge = RandomResolver(seeded(seed));
         for now in (0..100_000).step_by(100) {
             let corner = *TAMERS.choose(&mut rng).unwrap();
             let view = fight.view(corner, rules).unwrap();

@@ -1,4 +1,4 @@
-//! The clock, the zone, the danger meter and the portals, each at its boundary.
+//! Tests of the clock, the zone, the danger meter and the portals, each at its boundary.
 
 use super::*;
 

@@ -1,9 +1,9 @@
-//! When a chain that meets a player starts a duel, and what comes of one.
+//! Tests of when a chain that hits a player starts a duel, and of a duel's results.
 
 use super::*;
 
 impl Scene {
-    /// Puts the rival 100 px east of the player, who throws.
+    /// Has the player throw at the rival, 100 px to the east, and returns whether a duel starts.
     fn challenge_at(&mut self, position: Vec2) -> bool {
         self.place(PLAYER, position).place(RIVAL, position + east(px(100)));
         self.throw(PLAYER, Angle::EAST).fight(RIVAL).is_some()

@@ -1,5 +1,4 @@
-//! What must always hold, over whole rounds of players who do anything at all, on links that
-//! stall.
+//! Checks invariants over whole rounds of players who act at random, on links that stall.
 
 use std::collections::BTreeSet;
 
@@ -12,17 +11,17 @@ use crate::extraction::player::Activity;
 use crate::stalls::{Pace, Stalls};
 use crate::{MAX_SEATS, SeededRng};
 
-/// A short round in a small, crowded cave, so that everything meets everything.
+/// A short round in a small, crowded cave, so that every kind of encounter happens.
 struct Brawl {
     round: Round,
     rng: SeededRng,
     inputs: [Input; MAX_SEATS],
     stalls: Stalls,
-    /// Each is taken when its run ends.
+    /// Each player's profile, which is taken out when their run ends.
     profiles: Vec<Option<Profile>>,
     fights: Vec<Option<FightView>>,
     duellists: BTreeSet<Vec<Seat>>,
-    /// Every monster that is gone from the cave was beaten or caught.
+    /// Counts catches, to check that every monster that is gone from the cave was beaten or caught.
     catches: usize,
     has_shared_a_fight: bool,
     ends: BTreeSet<RunEnd>,
@@ -37,16 +36,16 @@ impl Brawl {
         tuning.wild.monsters = Self::MONSTERS;
         tuning.wild.middle_highest_level = 8;
         tuning.round.portal_interval_ticks = secs(10);
-        // A slow storm leaves some for the clock to end.
+        // In some rounds the storm is slow, so that the clock ends some runs.
         tuning.round.danger_fill_ticks = secs(if seed.is_multiple_of(3) { 30 } else { 3 });
         tuning.taming.camp.vault_size = 2;
         let rules = Rules::new(&tuning, &CONTENT);
         let mut rng = seeded(seed);
         let profiles: Vec<Profile> = (0..MAX_SEATS).map(|_| veteran(rules, &mut rng)).collect();
-        // The first half are in parties of four.
+        // The first half of the players are in parties of four.
         let parties = (0..).map(|seat| Seat(if seat < 8 { seat / 4 * 4 } else { seat }));
         let entrants =
-            parties.zip(profiles.iter().map(|it| Expedition::begin(it, rules))).collect();
+            parties.zip(profiles.iter().map(|profile| Expedition::begin(profile, rules))).collect();
         let map = Arc::new(Map::generate(seed, &tuning));
         Self {
             round: Round::with_parties(map, Arc::new(tuning), CONTENT.clone(), seed, entrants),
@@ -65,10 +64,10 @@ impl Brawl {
     fn play(mut self) -> Self {
         for _ in 0..self.round.setting.tuning.round.length_ticks {
             self.round.seats().for_each(|seat| self.misbehave(seat));
-            let before = Told::of(&self.round);
+            let before = PublishedState::of(&self.round);
             let steps = self.stalls.deliver(&self.inputs);
             self.round.advance(|seat| &steps[seat.index()], &mut BuiltIn, |_| false);
-            Told::of(&self.round).check_follows(&before, &self.round.setting.tuning);
+            PublishedState::of(&self.round).check_follows(&before, &self.round.setting.tuning);
             for event in self.round.drain_events().collect::<Vec<_>>() {
                 self.receive(event);
             }
@@ -131,34 +130,39 @@ impl Brawl {
     fn receive_view(&mut self, seat: Seat, view: FightView) {
         let is_new = self.fights[seat.index()].is_none();
         self.has_shared_a_fight |= view.ally.is_some();
-        assert!(view.other_tamer.is_none_or(|it| self.round.are_friends(seat, it) != view.duel));
+        assert!(
+            view.other_tamer.is_none_or(|other| self.round.are_friends(seat, other) != view.duel)
+        );
         let mut encounters = self.round.encounters.iter();
-        if let Some(duel) = encounters.find(|it| it.corner_of(seat) == Some(Corner::First))
+        if let Some(duel) =
+            encounters.find(|encounter| encounter.corner_of(seat) == Some(Corner::First))
             && is_new
             && view.duel
         {
-            let pair = self.round.seats().filter(|&it| duel.corner_of(it).is_some()).collect();
+            let pair =
+                self.round.seats().filter(|&other| duel.corner_of(other).is_some()).collect();
             assert!(self.duellists.insert(pair), "two players duel once");
         }
         self.fights[seat.index()] = view.outcome.is_none().then_some(view);
     }
 }
 
-/// What players may have been told by the end of a tick.
-struct Told {
+/// The state that players may have been sent by the end of a tick, which later ticks must not
+/// contradict.
+struct PublishedState {
     paces: Vec<Pace>,
     outcomes: Vec<Option<RunEnd>>,
     chests_and_monsters: BTreeSet<ThingId>,
 }
 
-impl Told {
+impl PublishedState {
     fn of(round: &Round) -> Self {
         let paces = round.players.iter().map(|player| Pace {
             position: player.position(),
             shown_at: player.shown().position,
             timeline: player.timeline,
         });
-        let monsters = round.wilds.near(Vec2::ZERO, px(9000)).map(|(_, it)| it.id);
+        let monsters = round.wilds.near(Vec2::ZERO, px(9000)).map(|(_, creature)| creature.id);
         let chests = round.chests.iter().map(|chest| chest.as_thing().id);
         Self {
             paces: paces.collect(),
@@ -175,7 +179,7 @@ impl Told {
         }
         let mut outcomes = before.outcomes.iter().zip(&self.outcomes);
         assert!(outcomes.all(|(then, now)| then.is_none() || then == now), "an end was undone");
-        // Geodes and hoards bring new ones, with new ids.
+        // Geodes and hoards add chests and monsters, which must have new ids.
         let mut new = self.chests_and_monsters.difference(&before.chests_and_monsters);
         assert!(new.all(|id| Some(id) > before.chests_and_monsters.last()), "one came back");
     }
@@ -190,7 +194,8 @@ fn veteran(rules: Rules, rng: &mut SeededRng) -> Profile {
     profile
 }
 
-/// Mostly illegal or out of turn, and sensible just often enough for fights to get somewhere.
+/// A random action. Most are illegal or out of turn, but enough are sensible for fights to
+/// progress.
 fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
     let turn = rng.random_range(0..6);
     let chain = ChainId(rng.random_range(0..10));
@@ -208,21 +213,27 @@ fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
 
 fn check_state(round: &Round) {
     for player in &round.players {
-        let fights = round.encounters.iter().filter(|it| it.corner_of(player.seat).is_some());
+        let fights =
+            round.encounters.iter().filter(|encounter| encounter.corner_of(player.seat).is_some());
         let expected = usize::from(player.activity() == Activity::Fighting);
         assert_eq!(fights.count(), expected, "a player does one thing at a time");
         assert_eq!(player.runner.held, !player.is_roaming());
         assert!(round.map().is_walkable(player.position().tile()));
     }
     for (index, creature) in round.wilds.near(Vec2::ZERO, px(9000)) {
-        let fights = round.encounters.iter().flat_map(|it| &it.foes).filter(|&&foe| foe == index);
+        let fights = round
+            .encounters
+            .iter()
+            .flat_map(|encounter| &encounter.foes)
+            .filter(|&&foe| foe == index);
         let expected = usize::from(creature.mood == Mood::Fighting);
         assert_eq!(fights.count(), expected, "a monster is in one fight, or in the cave");
         assert!(round.map().is_walkable(creature.position.tile()));
     }
     let things = round.sight(Seat((round.elapsed_ticks() % 16) as u8)).things;
     assert!(things.is_sorted_by(|first, second| first.id < second.id), "ids are unique");
-    let is_hidden = |it: &Thing| matches!(it.kind, ThingKind::Monster { mood: Mood::Lurking, .. });
+    let is_hidden =
+        |thing: &Thing| matches!(thing.kind, ThingKind::Monster { mood: Mood::Lurking, .. });
     assert!(!things.iter().any(is_hidden), "hidden monsters stay hidden");
 }
 

@@ -2,10 +2,10 @@
 
 use super::*;
 
-/// Never answers.
-struct Pondering;
+/// A resolver that never answers.
+struct NeverAnswers;
 
-impl Resolver for Pondering {
+impl Resolver for NeverAnswers {
     fn rule(&mut self, _: &Question) -> Option<Ruling> {
         None
     }
@@ -25,7 +25,7 @@ impl Scene {
 
     /// Whether the first turn is still open after one more tick.
     fn waits_for_the_judge(&mut self, person: Seat) -> bool {
-        self.round.advance(|_| &[Step::Forfeited], &mut Pondering, |seat| seat == person);
+        self.round.advance(|_| &[Step::Forfeited], &mut NeverAnswers, |seat| seat == person);
         !self.round.drain_events().any(|event| {
             matches!(event, Event::Notice { notice: Notice::Fight(view), .. } if view.turn == 2)
         })

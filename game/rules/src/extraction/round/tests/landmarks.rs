@@ -1,4 +1,4 @@
-//! Springs, beacons, hoards and geodes, and the trail between them.
+//! Tests of springs, beacons, hoards and geodes, and of the trail between them.
 
 use super::*;
 
@@ -18,7 +18,7 @@ impl Scene {
         scene
     }
 
-    /// Comes to the landmark from the north, having been away.
+    /// Moves a player away to the north, and then onto the landmark.
     fn visit(&mut self, seat: Seat) -> &Expedition {
         let centre = self.centre();
         self.place(seat, centre - Vec2::from_px(0, 140)).run(1).place(seat, centre).run(2);
@@ -26,8 +26,8 @@ impl Scene {
     }
 
     fn hurt(&mut self, seat: Seat) -> &mut Self {
-        let wound = |it: &mut Fighter| it.monster.wounds = it.stats.health - 1;
-        self.round.stage().equip(seat, |it| it.team.iter_mut().for_each(wound));
+        let wound = |fighter: &mut Fighter| fighter.monster.wounds = fighter.stats.health - 1;
+        self.round.stage().equip(seat, |expedition| expedition.team.iter_mut().for_each(wound));
         self
     }
 }
@@ -53,7 +53,7 @@ fn a_beacon_shows_its_lighter_what_is_near_and_not_hidden() {
     scene.monster(Temper::Placid, px(2900));
     scene.monster(Temper::Ambusher, px(1000));
     scene.visit(PLAYER);
-    assert!(scene.survey(PLAYER).sightings.iter().map(|it| it.id).eq([near]));
+    assert!(scene.survey(PLAYER).sightings.iter().map(|sighting| sighting.id).eq([near]));
     assert!(scene.survey(RIVAL).sightings.is_empty());
 }
 
@@ -67,7 +67,7 @@ fn a_hoard_opens_once_and_only_after_its_guardian_is_beaten() {
     scene
         .round
         .stage()
-        .equip(PLAYER, |it| it.team = vec![champion])
+        .equip(PLAYER, |expedition| expedition.team = vec![champion])
         .place(RIVAL, before_it + east(px(900)));
     scene.place(PLAYER, before_it).run(1).fight_out(&[PLAYER], FightView::sensible_attack);
     let won_gold = scene.round.players[0].expedition.loot.gold;
@@ -83,11 +83,12 @@ fn a_cave_has_its_landmarks_guardians_up_to_the_highest_level_and_two_geodes_bef
     for seed in 0..3 {
         let mut scene = default_round(seed);
         scene.round.stage().keep_peace();
-        let kinds =
-            |scene: &Scene| Vec::from_iter(scene.survey(RIVAL).landmarks.iter().map(|it| it.kind));
+        let kinds = |scene: &Scene| {
+            Vec::from_iter(scene.survey(RIVAL).landmarks.iter().map(|landmark| landmark.kind))
+        };
         let level = |kind: &LandmarkKind| {
             if let LandmarkKind::Hoard(guardian) = kind {
-                guardian.map(|it| it.level)
+                guardian.map(|guardian| guardian.level)
             } else {
                 None
             }

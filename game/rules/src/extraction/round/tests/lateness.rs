@@ -1,10 +1,12 @@
-//! A player who holds steps back dodges nothing, and one whose steps are late loses nothing.
+//! Tests that a player who withholds steps dodges nothing, and that a player whose steps are late
+//! loses nothing.
 
 use super::*;
 use crate::timeline::MAX_LATE_TICKS;
 
 impl Scene {
-    /// Sends the player's steps `batch` at a time, and gives the tick after which `is_done`.
+    /// Sends the player's steps `batch` at a time, and returns the first tick after which `is_done`
+    /// holds.
     fn in_batches(&mut self, batch: u32, input: Input, is_done: fn(&Round) -> bool) -> Option<u32> {
         (1..secs(60)).find(|tick| {
             let steps = vec![input.into(); if tick % batch == 0 { batch as usize } else { 0 }];
@@ -28,7 +30,9 @@ fn the_storm_takes_a_player_at_the_same_tick_however_late_their_steps_are() {
     let taken_at = |batch| {
         let mut scene = Scene::at(secs(450));
         scene.place(PLAYER, scene.outside());
-        scene.in_batches(batch, Input::default(), |it| it.outcome(PLAYER) == Some(RunEnd::Zone))
+        scene.in_batches(batch, Input::default(), |round| {
+            round.outcome(PLAYER) == Some(RunEnd::Zone)
+        })
     };
     assert!(taken_at(1).is_some());
     assert_eq!([7, 29].map(taken_at), [taken_at(1); 2]);

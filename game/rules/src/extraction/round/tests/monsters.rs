@@ -1,4 +1,4 @@
-//! Wild monsters and chests, and the fights that walking starts.
+//! Tests of wild monsters and chests, and of the fights that start on contact.
 
 use super::*;
 use crate::MAX_SEATS;
@@ -11,23 +11,28 @@ fn default_round(seed: u64) -> Round {
 #[test]
 fn a_cave_holds_400_monsters_that_grow_stronger_and_rarer_inward() {
     let round = default_round(1);
-    let all = round.wilds.near(round.map().middle(), px(20_000)).map(|(_, it)| it);
-    let (guardians, all): (Vec<_>, Vec<_>) = all.partition(|it| it.wild.guardian.is_some());
+    let all = round.wilds.near(round.map().middle(), px(20_000)).map(|(_, creature)| creature);
+    let (guardians, all): (Vec<_>, Vec<_>) =
+        all.partition(|creature| creature.wild.guardian.is_some());
     assert_eq!((all.len(), guardians.len()), (400, 4));
     let count = |temper| all.iter().filter(|creature| creature.temper == temper).count();
     assert!((115..=165).contains(&count(Temper::Ambusher)));
     assert!((58..=98).contains(&count(Temper::Chaser)));
 
     let at_depth = |depths: std::ops::RangeInclusive<i32>| -> Vec<Wild> {
-        let there = all.iter().filter(|it| depths.contains(&round.layout.depth_pct(it.position)));
+        let there = all
+            .iter()
+            .filter(|creature| depths.contains(&round.layout.depth_pct(creature.position)));
         there.map(|creature| creature.wild).collect()
     };
     let rim = at_depth(0..=0);
     let middle = at_depth(70..=100);
     assert!(rim.iter().all(|wild| (1..=5).contains(&wild.level)));
-    assert!(middle.iter().all(|wild| wild.level >= 12) && middle.iter().any(|it| it.level >= 18));
+    assert!(
+        middle.iter().all(|wild| wild.level >= 12) && middle.iter().any(|wild| wild.level >= 18)
+    );
     let mean_rarity_pct = |wilds: &[Wild]| {
-        wilds.iter().map(|it| usize::from(CONTENT[it.species].rarity) * 100).sum::<usize>()
+        wilds.iter().map(|wild| usize::from(CONTENT[wild.species].rarity) * 100).sum::<usize>()
             / wilds.len()
     };
     assert!(mean_rarity_pct(&middle) > mean_rarity_pct(&rim) + 100);
@@ -189,8 +194,9 @@ fn a_chest_opens_within_40_px_for_one_player() {
     scene.round.stage().add_chest(chain.clone(), centre + east(px(40)));
     scene.round.stage().add_chest(chain, centre - east(px(40) + 1));
     scene.place(RIVAL, centre).run(5);
-    let found =
-        |player: &player::Player| player.expedition.chains.iter().filter(|it| it.found).count();
+    let found = |player: &player::Player| {
+        player.expedition.chains.iter().filter(|carried| carried.found).count()
+    };
     assert_eq!(scene.round.players.iter().map(found).collect::<Vec<_>>(), [1, 0, 0]);
     assert_eq!(scene.round.chests.len(), 1);
 }
@@ -217,7 +223,7 @@ fn the_crowd_scenario_has_everything_in_sight_and_no_fights() {
     (0..secs(10)).for_each(|_| round.tick(&[]));
     for sight in round.seats().map(|seat| round.sight(seat)) {
         let is_chasing =
-            |it: &&Thing| matches!(it.kind, ThingKind::Monster { mood: Mood::Chasing, .. });
+            |thing: &&Thing| matches!(thing.kind, ThingKind::Monster { mood: Mood::Chasing, .. });
         assert_eq!(sight.things.len(), 15 + 4 + 8);
         assert_eq!(sight.things.iter().filter(is_chasing).count(), 4);
         assert!(!sight.runner.held);

@@ -1,11 +1,11 @@
-//! What a party shares in the cave, and what it does not.
+//! Tests of what a party shares in the cave, and what it does not.
 
 use super::*;
 use crate::units::TILE_SUBPIXELS;
 
 const FRIEND: Seat = THIRD;
 
-/// The player and the third are a party, and the rival came alone.
+/// A scene in which the player and the third seat are a party, and the rival is alone.
 fn with_a_friend() -> Scene {
     let mut scene = Scene::centred();
     scene.round.players[FRIEND.index()].party = PLAYER;
@@ -22,7 +22,7 @@ fn a_party_shares_one_spawn_and_spawns_stay_24_tiles_apart() {
         let map = Arc::new(Map::generate(seed, &tuning));
         let entrants = parties.map(|party| (party, entrant.clone())).into();
         let round = Round::with_parties(map, tuning.clone(), CONTENT.clone(), seed, entrants);
-        for (one, other) in round.seats().flat_map(|it| (0..it.0).map(move |n| (it, Seat(n)))) {
+        for (one, other) in round.seats().flat_map(|one| (0..one.0).map(move |n| (one, Seat(n)))) {
             let [here, there] = [one, other].map(|seat| round.players[seat.index()].position());
             if round.are_friends(one, other) {
                 assert!(here != there && here.tile() == there.tile());
@@ -38,7 +38,9 @@ fn a_party_shares_one_spawn_and_spawns_stay_24_tiles_apart() {
 #[test]
 fn friends_see_each_other_and_their_health_at_any_distance_and_strangers_neither() {
     let mut scene = with_a_friend();
-    scene.round.stage().equip(FRIEND, |it| it.team[0].monster.wounds = it.team[0].stats.health);
+    scene.round.stage().equip(FRIEND, |expedition| {
+        expedition.team[0].monster.wounds = expedition.team[0].stats.health
+    });
     let far = scene.outside();
     let near = scene.centre() + east(px(100));
     let health = |scene: &Scene, seat: Seat| match scene.seen(seat.into())?.kind {
@@ -75,7 +77,7 @@ fn a_friend_who_walks_into_a_wild_fight_joins_it_and_a_stranger_does_not() {
     assert_eq!(scene.fight(FRIEND).unwrap().other_tamer, Some(PLAYER));
 
     scene.fight_out(&[PLAYER, FRIEND], FightView::sensible_attack);
-    let [own, friends] = [PLAYER, FRIEND].map(|it| scene.round.carried_by(it).loot.gold);
+    let [own, friends] = [PLAYER, FRIEND].map(|seat| scene.round.carried_by(seat).loot.gold);
     assert!(friends > 0 && own - friends <= 1 && scene.seen(monster).is_none());
 }
 

@@ -1,4 +1,4 @@
-//! What must be true of every generated cave, and of what a round puts in it.
+//! Tests of what must be true of every generated cave, and of what a round puts in it.
 
 use super::*;
 use crate::MAX_SEATS;

@@ -1,4 +1,4 @@
-//! Thrown chains.
+//! Tests of thrown chains.
 
 use super::*;
 
@@ -54,7 +54,8 @@ fn a_client_predicts_its_throws_and_their_flight_exactly() {
 
         let sight = scene.run(1).sight();
         assert_eq!(sight.runner, predicted);
-        let flying = flights.iter().filter(|(start, it)| tick - start < it.duration_ticks());
+        let flying =
+            flights.iter().filter(|(start, flight)| tick - start < flight.duration_ticks());
         let expected = flying.map(|(start, flight)| flight.position(tick - start));
         assert!(sight.things.iter().map(|chain| chain.position).eq(expected));
     }

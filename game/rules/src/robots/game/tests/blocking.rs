@@ -14,8 +14,8 @@ fn approaching(kits: [Kit; 3], other: Seat) -> Scene {
     scene
 }
 
-/// Where the first two players are after each tick, when each steps against a sight that is late.
-/// Their clients predict every step exactly.
+/// The positions of the first two players after each tick, when each steps against a delayed sight.
+/// Asserts that their clients predict every step exactly.
 fn paths_with_lag(scene: &mut Scene, ticks: u32) -> Vec<[Vec2; 2]> {
     let mut sights = VecDeque::new();
     let mut predicted = [PLAYER, FOE].map(|seat| scene.raider(seat));
@@ -80,7 +80,8 @@ fn an_enemy_who_stands_blocks_alike_at_any_lag() {
 
 #[test]
 fn two_who_walk_into_each_other_are_never_thrown_back() {
-    for (gap_px, aside_px) in (400..414).flat_map(|gap| [0, 2, 8, 20, 35].map(|it| (gap, it))) {
+    for (gap_px, aside_px) in (400..414).flat_map(|gap| [0, 2, 8, 20, 35].map(|aside| (gap, aside)))
+    {
         let mut scene = approaching([Kit::Striker; 3], FOE);
         scene.place(FOE, FIELD + Vec2::from_px(gap_px, aside_px)).walk(FOE, Some(Angle::WEST));
         let paths = paths_with_lag(scene.walk(PLAYER, Some(Angle::EAST)), secs(4));

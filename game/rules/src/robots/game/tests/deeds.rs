@@ -1,4 +1,4 @@
-//! The scoreboard and the feed.
+//! Tests of the scoreboard and the feed.
 
 use proptest::prelude::*;
 use rand::RngExt;
@@ -51,11 +51,12 @@ fn cores_that_a_hidden_shade_collects_count_once_it_is_seen() {
     let wreck = scene.robot(0).position;
     scene.destroy([0]).use_ability(PLAYER).run(secs(2));
     for core in
-        scene.place(PLAYER, wreck).seen(PLAYER, |it| matches!(it, ThingKind::PowerCore { .. }))
+        scene.place(PLAYER, wreck).seen(PLAYER, |kind| matches!(kind, ThingKind::PowerCore { .. }))
     {
         scene.place(PLAYER, core.position).run(1);
     }
-    let cores = |scene: &Scene| [FOE, PLAYER].map(|it| scene.game.deed_counts(PLAYER, it).cores);
+    let cores =
+        |scene: &Scene| [FOE, PLAYER].map(|seat| scene.game.deed_counts(PLAYER, seat).cores);
     let collected = scene.standing(Team::Ember).collected;
     assert!(collected > 0 && cores(&scene) == [0, collected]);
     assert_eq!(cores(scene.fire(PLAYER, Angle::EAST)), [collected; 2]);
@@ -73,15 +74,15 @@ fn those_who_are_anchored_are_not_moved_to_even_the_teams() {
 proptest! {
     #![proptest_config(crate::taming::tests::properties::seeded_cases(12))]
 
-    /// Nothing that a player reads is at odds with a disguise that they see, or follows a Shade
-    /// that they do not.
+    /// Nothing that a player reads contradicts a disguise that they see, or reveals a Shade that
+    /// they do not see.
     #[test]
     fn the_scoreboard_and_the_feed_give_away_no_shade(seed: u64) {
 let mut scene = Scene::with([Kit::Shade; 8]);
 let mut rng = seeded(seed);
 let seats = || (0..8).map(Seat);
 let mut disguises_seen = 0;
-        let board = |scene: &Scene| Vec::from_iter(seats().map(|it| scene.game.deed_counts(it, FOE)));
+        let board = |scene: &Scene| Vec::from_iter(seats().map(|seat| scene.game.deed_counts(seat, FOE)));
         for _ in 0..secs(40) {
             for seat in seats() {
                 if scene.raider(seat).is_in_spawn_room(&scene.game.arena) {
@@ -101,8 +102,8 @@ let shade = scene.raider(PLAYER);
                 prop_assert_eq!(before[PLAYER.index()].cores, after[PLAYER.index()].cores);
             }
             let alias = scene.game.member(FOE).unwrap().aliases.of(PLAYER);
-            let shown = scene.sight(FOE).things.into_iter().find(|it| Some(it.id) == alias);
-            if let Some(ThingKind::Raider { seat, .. }) = shown.map(|it| it.kind)
+            let shown = scene.sight(FOE).things.into_iter().find(|thing| Some(thing.id) == alias);
+            if let Some(ThingKind::Raider { seat, .. }) = shown.map(|thing| thing.kind)
                 && shade.stance == Stance::Disguised
             {
                 disguises_seen += 1;

@@ -51,7 +51,9 @@ fn robots_patrol_every_corner_of_their_circuit() {
     let arena = Arc::new(Arena::built_in());
     let mut game = Match::new(arena.clone(), Arc::default(), 1);
     let mut unvisited = Vec::new();
-    for (team, index) in Team::BOTH.into_iter().flat_map(|team| (0..9).map(move |it| (team, it))) {
+    for (team, index) in
+        Team::BOTH.into_iter().flat_map(|team| (0..9).map(move |index| (team, index)))
+    {
         let corners = &arena.base(team).circuits[index / ROBOTS_PER_GROUP];
         unvisited.extend(corners.iter().map(|&corner| (team, index, corner)));
     }

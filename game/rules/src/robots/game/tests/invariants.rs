@@ -1,4 +1,4 @@
-//! What holds at every tick, whatever the players do and however their links stall.
+//! Checks invariants at every tick, whatever the players do and however their links stall.
 
 use std::collections::BTreeSet;
 
@@ -9,7 +9,8 @@ use super::*;
 use crate::stalls::{Pace, Stalls};
 use crate::{SeededRng, ThingId, seeded};
 
-/// Players who mash buttons, join, leave, and turn up wherever there is something to do.
+/// A match whose players press buttons at random, join, leave, and are teleported to wherever there
+/// is something to do.
 struct Brawl {
     game: Match,
     inputs: [Input; MAX_SEATS],
@@ -39,9 +40,18 @@ impl Brawl {
         let kit = *Kit::ALL.choose(rng).unwrap();
         let robots = &game.herds[team.index()].robots;
         let place = match rng.random_range(0..100) {
-            0..2 => return game.leave(seat),
-            2..6 => return game.join(kit).map_or((), drop),
-            6..8 => return game.choose_kit(seat, kit),
+            0..2 => {
+                game.leave(seat);
+                return;
+            }
+            2..6 => {
+                game.join(kit);
+                return;
+            }
+            6..8 => {
+                game.choose_kit(seat, kit);
+                return;
+            }
             8..12 => game.arena.base(team).capture_point,
             12..14 => game.reactors[team.index()].position.tile().centre(),
             14..24 => robots.choose(rng).unwrap().position,
@@ -59,7 +69,7 @@ impl Brawl {
             _ => return,
         };
         if game.arena.spawn_room_at(place.tile()).is_none()
-            && game.member(seat).is_some_and(|it| it.raider.is_solid())
+            && game.member(seat).is_some_and(|member| member.raider.is_solid())
         {
             game.stage().place(seat, place);
         }
@@ -68,15 +78,17 @@ impl Brawl {
 
 fn points_are_conserved(standings: &[Standing; 2]) -> bool {
     let sum = |part: fn(&Standing) -> u16| standings.iter().map(part).sum::<u16>();
-    sum(|it| it.score) + sum(|it| it.core_points) == sum(|it| it.collected)
+    sum(|standing| standing.score) + sum(|standing| standing.core_points)
+        == sum(|standing| standing.collected)
 }
 
 fn check_players(game: &Match) {
     for team in Team::BOTH {
-        let raiders = || game.members().map(|it| it.raider).filter(|it| it.team == team);
+        let raiders =
+            || game.members().map(|member| member.raider).filter(|raider| raider.team == team);
         let robbed = game.standings()[team.other().index()];
         let is_held = matches!(robbed.core, CoreState::Charging | CoreState::Carried);
-        let carriers = raiders().filter(|it| it.carrying).count();
+        let carriers = raiders().filter(|raider| raider.carrying).count();
         assert_eq!(carriers, usize::from(is_held && robbed.core_points >= 25));
         for raider in raiders() {
             assert!(!raider.carrying || (raider.may_take_core() && raider.stance == Stance::Plain));
@@ -86,15 +98,16 @@ fn check_players(game: &Match) {
     }
 }
 
-/// What players may have been told by the end of a tick.
-struct Told {
-    /// By seat, with the tick of each dead player's return.
+/// The state that players may have been sent by the end of a tick, which later ticks must not
+/// contradict.
+struct PublishedState {
+    /// One entry for each seat. The last value is the tick at which a dead player respawns.
     players: Vec<(Seat, Team, Pace, Option<u32>)>,
     collected: [u16; 2],
     pickups: BTreeSet<ThingId>,
 }
 
-impl Told {
+impl PublishedState {
     fn of(game: &Match) -> Self {
         let players = game.members().map(|member| {
             let position = member.position();
@@ -103,7 +116,7 @@ impl Told {
             (member.seat, member.raider.team, pace, member.respawn_tick)
         });
         let pickups =
-            game.pickups.iter().map(|it| it.as_thing(game.elapsed_ticks, &game.tuning).id);
+            game.pickups.iter().map(|pickup| pickup.as_thing(game.elapsed_ticks, &game.tuning).id);
         Self {
             players: players.collect(),
             collected: game.standings().map(|standing| standing.collected),
@@ -111,7 +124,8 @@ impl Told {
         }
     }
 
-    /// `gone` holds every pickup that has been seen to go.
+    /// Asserts that this state can follow `before`. `gone` holds every pickup that has disappeared
+    /// so far.
     fn check_follows(&self, before: &Self, game: &Match, gone: &mut BTreeSet<ThingId>) {
         for (&(_, team, pace, respawn), &(_, old_team, old_pace, old_respawn)) in
             self.players.iter().zip(&before.players)
@@ -139,16 +153,16 @@ fn points_are_conserved_and_nothing_is_taken_back_while_players_come_go_and_stal
             let before = brawl.game.standings();
             brawl.meddle();
             assert!(points_are_conserved(&brawl.game.standings()), "seed {seed}");
-            let told = Told::of(&brawl.game);
+            let told = PublishedState::of(&brawl.game);
             let steps = stalls.deliver(&brawl.inputs);
             brawl.game.advance(|seat| &steps[seat.index()]);
-            Told::of(&brawl.game).check_follows(&told, &brawl.game, &mut gone);
+            PublishedState::of(&brawl.game).check_follows(&told, &brawl.game, &mut gone);
             let after = brawl.game.standings();
             assert!(points_are_conserved(&after), "seed {seed}: {before:?} became {after:?}");
             check_players(&brawl.game);
             ScoreChange::between(&before, &after)
                 .iter()
-                .for_each(|it| causes[it.cause as usize] += 1);
+                .for_each(|change| causes[change.cause as usize] += 1);
         }
     }
     assert!(causes.iter().all(|&count| count >= 20), "too little happened: {causes:?}");
@@ -169,7 +183,8 @@ fn a_client_predicts_its_raider_exactly_unless_the_match_marks_an_interruption()
         brawl.meddle();
         let game = &mut brawl.game;
         let mut steps = [[Step::Forfeited]; MAX_SEATS];
-        let mut predicted = Vec::from_iter(game.members().map(|it| (it.seat, it.raider)));
+        let mut predicted =
+            Vec::from_iter(game.members().map(|member| (member.seat, member.raider)));
         for (seat, raider) in &mut predicted {
             let input = brawl.inputs[seat.index()];
             let seen = game.seen_now(raider);

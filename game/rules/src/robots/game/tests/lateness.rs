@@ -1,10 +1,12 @@
-//! A player who holds steps back dodges nothing, and one whose steps are late loses nothing.
+//! Tests that a player who withholds steps dodges nothing, and that a player whose steps are late
+//! loses nothing.
 
 use super::*;
 use crate::timeline::MAX_LATE_TICKS;
 
 impl Scene {
-    /// Runs a tick in which only the foe may be late, and these steps come from them.
+    /// Runs a tick in which the foe sends these steps, and every other player sends one step on
+    /// time.
     fn with_foe_sending(&mut self, late: &[Step]) -> &mut Self {
         let steps = self.inputs.map(|input| [Step::from(input)]);
         self.game.advance(|seat| if seat == FOE { late } else { &steps[seat.index()] });

@@ -3,7 +3,7 @@
 use super::*;
 
 impl Scene {
-    /// Those of a kind that lie anywhere.
+    /// The pickups of a kind, anywhere in the arena.
     fn lying(&self, is_wanted: impl Fn(ThingKind) -> bool) -> Vec<Thing> {
         let Match { pickups, elapsed_ticks, tuning, .. } = &self.game;
         let things = pickups.iter().map(|pickup| pickup.as_thing(*elapsed_ticks, tuning));

@@ -3,7 +3,7 @@
 use super::*;
 
 fn team_sizes(game: &Match) -> [usize; 2] {
-    Team::BOTH.map(|team| game.members().filter(|it| it.raider.team == team).count())
+    Team::BOTH.map(|team| game.members().filter(|member| member.raider.team == team).count())
 }
 
 #[test]
@@ -22,7 +22,7 @@ fn a_team_two_short_is_given_a_player() {
     assert_eq!(team_sizes(&scene.run(1).game), [2, 1]);
     scene.game.leave(OTHER_FOE);
     assert_eq!(team_sizes(&scene.run(1).game), [1, 1]);
-    assert!(scene.game.members().all(|it| it.raider.is_in_spawn_room(&scene.game.arena)));
+    assert!(scene.game.members().all(|member| member.raider.is_in_spawn_room(&scene.game.arena)));
 }
 
 #[test]
@@ -49,12 +49,12 @@ fn a_dead_player_who_changes_sides_stays_dead() {
     let mut scene = Scene::new();
     scene.game.leave(FOE);
     scene.game.leave(OTHER_FOE);
-    for seat in Vec::from_iter(scene.game.members().map(|it| it.seat)) {
+    for seat in Vec::from_iter(scene.game.members().map(|member| member.seat)) {
         scene.place(seat, FIELD).kill(seat);
     }
     assert_eq!(team_sizes(&scene.run(secs(8) - 1).game), [1, 1]);
-    assert!(scene.game.members().all(|it| !it.raider.alive));
-    assert!(scene.run(1).game.members().all(|it| it.raider.alive));
+    assert!(scene.game.members().all(|member| !member.raider.alive));
+    assert!(scene.run(1).game.members().all(|member| member.raider.alive));
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! The player robs Frost.
+//! Tests of Reactor Cores, in which the player steals from team Frost.
 
 use super::*;
 
@@ -36,7 +36,8 @@ impl Scene {
 fn a_core_appears_with_a_teams_first_point() {
     let mut scene = Scene::new();
     let point = scene.point_of(Team::Frost);
-    let cores = |scene: &Scene| scene.seen(FOE, |it| matches!(it, ThingKind::ReactorCore { .. }));
+    let cores =
+        |scene: &Scene| scene.seen(FOE, |kind| matches!(kind, ThingKind::ReactorCore { .. }));
     assert_eq!(cores(scene.place(FOE, point).run(1)), []);
     assert_eq!(cores(scene.award(Team::Frost, 1).run(1))[0].position, point);
     assert_eq!(scene.run(secs(1)).victim(), (1, CoreState::Home, 0), "its owner cannot charge it");
@@ -206,15 +207,22 @@ fn every_change_of_score_has_its_cause_its_sign_and_its_side() {
     let mut changes_by = |play: fn(&mut Scene) -> &mut Scene| {
         let before = scene.game.standings();
         let changes = ScoreChange::between(&before, &play(&mut scene).game.standings());
-        Vec::from_iter(changes.iter().map(|it| (it.cause, it.points, it.is_good_for(Team::Ember))))
+        Vec::from_iter(
+            changes
+                .iter()
+                .map(|change| (change.cause, change.points, change.is_good_for(Team::Ember))),
+        )
     };
-    assert_eq!(changes_by(|it| it.award(Team::Frost, 90)), [(Cause::Collected, 90, false)]);
-    assert_eq!(changes_by(|it| it.charge(9)), [(Cause::Stolen, -9, true)]);
-    assert_eq!(changes_by(|it| it.place(PLAYER, FIELD).run(1)), [(Cause::Returned, 9, false)]);
+    assert_eq!(changes_by(|scene| scene.award(Team::Frost, 90)), [(Cause::Collected, 90, false)]);
+    assert_eq!(changes_by(|scene| scene.charge(9)), [(Cause::Stolen, -9, true)]);
     assert_eq!(
-        changes_by(|it| {
-            let home = it.point_of(Team::Ember);
-            it.charge(40).place(PLAYER, home).run(2)
+        changes_by(|scene| scene.place(PLAYER, FIELD).run(1)),
+        [(Cause::Returned, 9, false)]
+    );
+    assert_eq!(
+        changes_by(|scene| {
+            let home = scene.point_of(Team::Ember);
+            scene.charge(40).place(PLAYER, home).run(2)
         }),
         [(Cause::Captured, 40, true), (Cause::Stolen, -40, true)]
     );

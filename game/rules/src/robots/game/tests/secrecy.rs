@@ -8,8 +8,8 @@ fn is_raider(kind: ThingKind) -> bool {
     matches!(kind, ThingKind::Raider { .. })
 }
 
-/// All that the foe is shown while `walker` passes through it and among its robots, and a teammate
-/// of the foe comes into sight on the same tick.
+/// Every sight that the foe is sent while `walker` passes through the foe and among its robots, and
+/// a teammate of the foe comes into sight on the same tick.
 fn sights_of_a_walk(scene: &mut Scene, walker: Seat) -> Vec<Sight> {
     let start = east_of(scene.robot(0).position, -300);
     scene.place(FOE, east_of(start, 200)).run(1);
@@ -34,13 +34,13 @@ fn a_cloaked_shade_leaves_no_trace_in_an_enemys_sight() {
 fn a_disguised_shade_gives_the_very_sights_that_a_teammate_would() {
     let scene = || {
         let mut scene = Scene::with(SHADES);
-        // The farthest enemy is the one whose name it takes.
+        // A Shade takes the name of the farthest enemy.
         scene.place(Seat(5), Tile::new(59, 0).centre()).disguise(PLAYER);
         scene
     };
     let of_the_shade = sights_of_a_walk(&mut scene(), PLAYER);
     assert!(of_the_shade == sights_of_a_walk(&mut scene(), Seat(5)));
-    assert_eq!(of_the_shade[0].things.iter().filter(|it| is_raider(it.kind)).count(), 2);
+    assert_eq!(of_the_shade[0].things.iter().filter(|thing| is_raider(thing.kind)).count(), 2);
 }
 
 #[test]

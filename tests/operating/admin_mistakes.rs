@@ -1,4 +1,4 @@
-//! Admin commands that could harm the wrong player, or lose more than was meant.
+//! Tests of admin commands that could harm the wrong player, or lose more than was meant.
 
 use std::fs;
 use std::path::Path;
@@ -11,7 +11,8 @@ use super::QUICK;
 use crate::harness::{Server, admin, eventually};
 use crate::puppets::{Puppets, credentials};
 
-/// Gives what was printed. `DIR` stands for the data folder.
+/// Runs an admin command that must succeed, and returns its output. `DIR` stands for the data
+/// folder.
 #[track_caller]
 fn done(dir: &Path, words: &str) -> String {
     let ended = admin(dir, &words.replace("DIR", dir.to_str().unwrap()));
@@ -25,7 +26,7 @@ fn names(dir: &Path) -> Vec<String> {
     characters.map(|character| character["name"].as_str().unwrap().to_owned()).collect()
 }
 
-/// The file that a command says that it has kept.
+/// The path of the safety copy that a command's output names.
 fn kept_file(printed: &str) -> &str {
     printed.split_once("kept what was there as ").unwrap().1.lines().next().unwrap()
 }

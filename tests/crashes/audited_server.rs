@@ -1,4 +1,4 @@
-//! Players on one life of a server, each with a ledger.
+//! One run of a server process, with connected players who each have a ledger.
 
 use std::path::Path;
 use std::time::{Duration, Instant};
@@ -34,27 +34,29 @@ pub fn runs(ledgers: &[Ledger]) -> u64 {
     ledgers.iter().map(Ledger::runs).sum()
 }
 
-pub struct Table {
+pub struct AuditedServer {
     pub server: Server,
     pub ledgers: Vec<Ledger>,
     puppets: Puppets,
 }
 
-impl Table {
-    /// Logs everyone in, and audits what they find.
-    pub fn sit(server: Server, ledgers: Vec<Ledger>) -> Self {
+impl AuditedServer {
+    /// Logs every player in, and checks the profile that each receives against their ledger.
+    pub fn log_in(server: Server, ledgers: Vec<Ledger>) -> Self {
         let puppets = Puppets::log_in(&server, ledgers.iter().map(|ledger| ledger.player), NAME);
-        let mut table = Self { server, ledgers, puppets };
-        table.each_player(|client, ledger| {
+        let mut audited = Self { server, ledgers, puppets };
+        audited.each_player(|client, ledger| {
             assert_eq!(client.take_refusal(), None);
             ledger.reconcile(client.profile().unwrap());
         });
-        table
+        audited
     }
 
-    /// Has every player who is free send a request, without waiting for the answers.
+    /// Sends a request for every player who has none outstanding, without waiting for the answers.
     pub fn send_requests(&mut self, rng: &mut SeededRng) {
-        self.each_player(|client, ledger| _ = step(client, ledger, rng));
+        self.each_player(|client, ledger| {
+            step(client, ledger, rng);
+        });
         self.puppets.turn();
     }
 
@@ -70,18 +72,18 @@ impl Table {
         }
     }
 
-    /// While nothing can be saved, everyone who is free asks for a change, and none is confirmed.
+    /// Sends requests while nothing can be saved, and asserts that no change is confirmed.
     pub fn play_into_outage(&mut self, rng: &mut SeededRng) {
-        let mut doomed = Vec::new();
-        self.each_player(|client, ledger| doomed.push(step(client, ledger, rng)));
+        let mut needs_save = Vec::new();
+        self.each_player(|client, ledger| needs_save.push(step(client, ledger, rng)));
         let retried_at = Instant::now() + Duration::from_millis(1200);
         self.puppets.wait_for_all(|_| Instant::now() > retried_at);
-        for (client, is_doomed) in self.puppets.clients().zip(doomed) {
-            assert!(!(is_doomed && is_settled(client)), "a save was confirmed in the outage");
+        for (client, needs_save) in self.puppets.clients().zip(needs_save) {
+            assert!(!(needs_save && is_settled(client)), "a save was confirmed in the outage");
         }
     }
 
-    /// Sends SIGKILL. Whatever the server had said by then counts as confirmed.
+    /// Kills the server with SIGKILL. Every answer that it had sent by then counts as confirmed.
     pub fn kill(mut self) -> Vec<Ledger> {
         self.server.process.child.kill().unwrap();
         self.server.process.child.wait().unwrap();
@@ -102,13 +104,15 @@ impl Table {
     }
 }
 
-/// Returns whether the player asked for something that must be saved.
+/// Sends the player's next request if none is outstanding, and returns whether the server must save
+/// it.
 fn step(client: &mut Client, ledger: &mut Ledger, rng: &mut SeededRng) -> bool {
-    is_settled(client) && {
-        ledger.confirm(client);
-        ledger.send_next(client, rng);
-        ledger.awaits_a_save()
+    if !is_settled(client) {
+        return false;
     }
+    ledger.confirm(client);
+    ledger.send_next(client, rng);
+    ledger.awaits_a_save()
 }
 
 fn is_settled(client: &Client) -> bool {
