@@ -20,7 +20,7 @@ use self::audited_server::{AuditedServer, QUICK, create_characters, runs};
 use self::ledger::Ledger;
 use self::write_ahead_log::WriteAheadLog;
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 const KILLS: u32 = 100;
 const TORN_COMMITS: u32 = 20;
@@ -136,7 +136,7 @@ fn two_servers_on_one_postgres_outlive_the_death_of_one_and_then_of_the_database
         first = AuditedServer::log_in(start(0), survivors);
         first.play(2, rng);
 
-        let mut onlooker = Puppets::log_in(&second.server, [100], "Ash");
+        let mut onlooker = TestClients::log_in(&second.server, [100], "Ash");
         first.send_requests(rng);
         second.send_requests(rng);
         thread::sleep(Duration::from_millis(rng.random_range(0..20)));
@@ -162,23 +162,23 @@ fn a_character_in_a_run_on_one_server_is_refused_by_another() {
     let folders = [(); 2].map(|()| tempdir().unwrap());
     let flags = format!("{QUICK} --database {}", cluster.url("postgres"));
     let [one, two] = folders.each_ref().map(|folder| Server::start(folder.path(), &flags));
-    let [mut here, mut there] = [&one, &two].map(|server| Puppets::log_in(server, [1], "Wren"));
+    let [mut here, mut there] = [&one, &two].map(|server| TestClients::log_in(server, [1], "Wren"));
     here.enter_cave();
     // The store answers in order, so the run's beginning is saved by then.
     runs_recorded(folders[0].path());
 
     there.first().queue(gloam_protocol::Mode::Extraction);
     there.wait_for_announcement("in a run on another server");
-    let refusal = Puppets::log_in(&two, [1], "Wren").first().take_refusal();
+    let refusal = TestClients::log_in(&two, [1], "Wren").first().take_refusal();
     assert!(refusal.as_ref().unwrap().contains("in a run on another server"), "{refusal:?}");
 }
 
 /// Starts a round, and asserts that the server ticks it.
-fn assert_plays_on(puppets: &mut Puppets) {
-    puppets.enter_cave();
-    let began = puppets.first().newest_view().unwrap().0;
-    puppets.wait_for_all(|client| client.newest_view().unwrap().0 != began);
-    assert_eq!(*puppets.first().stage(), Stage::Round);
+fn assert_plays_on(test_clients: &mut TestClients) {
+    test_clients.enter_cave();
+    let began = test_clients.first().newest_view().unwrap().0;
+    test_clients.wait_for_all(|client| client.newest_view().unwrap().0 != began);
+    assert_eq!(*test_clients.first().stage(), Stage::Round);
 }
 
 /// A file size limit of 0 makes every write of the server fail, as a full disk does.
@@ -192,7 +192,7 @@ fn with_a_full_disk_play_goes_on_and_results_wait() {
     let mut command = Command::new("env");
     command.arg("--ignore-signal=XFSZ").arg(plain.get_program()).args(plain.get_args());
     let server = Server::spawn(command.arg("--listen=127.0.0.1:0"), Stdio::null());
-    let mut onlookers = [100, 101].map(|player| Puppets::log_in(&server, [player], "Ash"));
+    let mut onlookers = [100, 101].map(|player| TestClients::log_in(&server, [player], "Ash"));
     let mut audited = AuditedServer::log_in(server, ledgers);
     audited.play(3, rng);
 
@@ -236,7 +236,7 @@ fn a_backup_taken_under_load_restores() {
     assert_eq!(std::fs::read_dir(folder.path().join("admin")).unwrap().count(), 1);
 
     let server = Server::start(restored.path(), QUICK);
-    for (player, client) in (0..).zip(Puppets::log_in(&server, 0..6, "Wren").clients()) {
+    for (player, client) in (0..).zip(TestClients::log_in(&server, 0..6, "Wren").clients()) {
         assert!(states.contains(&(player, client.profile().unwrap().clone())));
     }
 }

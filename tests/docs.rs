@@ -15,7 +15,7 @@ use tempfile::tempdir;
 
 use crate::harness::{Server, admin, files_under, gloamrun, run};
 use crate::operating::watching::{get, metrics_socket};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 const COMMAND_LINE: &str = "docs/command-line.md";
 
@@ -337,7 +337,7 @@ fn the_fields_of_query_and_admin_are_those_that_are_printed() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), "");
     let query = run(&mut gloamrun(&format!("query {} --json", server.address))).json();
-    let _players = Puppets::log_in(&server, [1, 2], "Wren");
+    let _players = TestClients::log_in(&server, [1, 2], "Wren");
     let ask = |command: &str| admin(folder.path(), &format!("{command} --json")).json();
     let player = ask("players")[0].take();
     for order in ["mute", "ban"] {

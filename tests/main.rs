@@ -18,8 +18,6 @@ mod operating;
 #[cfg(target_os = "linux")]
 mod ports;
 #[cfg(unix)]
-mod puppets;
-#[cfg(unix)]
 mod replays;
 #[cfg(unix)]
 mod serving;
@@ -27,6 +25,8 @@ mod stock_quinn;
 #[cfg(unix)]
 mod storage;
 mod structure;
+#[cfg(unix)]
+mod test_clients;
 mod together;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod window;

@@ -94,14 +94,14 @@ fn chat_reaches_the_log_only_in_a_report_and_as_text() {
     let folder = tempdir().unwrap();
     let log = folder.path().join("log");
     let server = Server::spawn(&mut serve(folder.path(), ""), std::fs::File::create(&log).unwrap());
-    let mut puppets = crate::puppets::Puppets::log_in(&server, [1], "Ada");
+    let mut test_clients = crate::test_clients::TestClients::log_in(&server, [1], "Ada");
     let line = "x\" by=host\n2030 WARN \u{1b}[2J{}";
-    puppets.first().request(Request::Say(ChatChannel::Camp, Utterance::Text(line.into())));
-    puppets.wait_for_all(|client| !client.social().lines.is_empty());
+    test_clients.first().request(Request::Say(ChatChannel::Camp, Utterance::Text(line.into())));
+    test_clients.wait_for_all(|client| !client.social().lines.is_empty());
     assert!(!std::fs::read_to_string(&log).unwrap().contains("by=host"));
-    let id = puppets.first().social().own_id.unwrap();
-    puppets.first().request(Request::Report(id));
-    puppets.wait_for_all(|client| !client.is_waiting());
+    let id = test_clients.first().social().own_id.unwrap();
+    test_clients.first().request(Request::Report(id));
+    test_clients.wait_for_all(|client| !client.is_waiting());
     eventually(|| {
         std::fs::read_to_string(&log).unwrap().contains(r#"lines="x\" by=host 2030 WARN [2J{}""#)
     });

@@ -10,7 +10,7 @@ use gloam_store::Store;
 
 use super::ledger::Ledger;
 use crate::harness::Server;
-use crate::puppets::{Puppets, credentials};
+use crate::test_clients::{TestClients, credentials};
 
 pub const QUICK: &str = "--countdown 0 --map-tiles 32 --config tests/crashes/empty-cave.toml";
 const NAME: &str = "Wren";
@@ -37,14 +37,15 @@ pub fn runs(ledgers: &[Ledger]) -> u64 {
 pub struct AuditedServer {
     pub server: Server,
     pub ledgers: Vec<Ledger>,
-    puppets: Puppets,
+    test_clients: TestClients,
 }
 
 impl AuditedServer {
     /// Logs every player in, and checks the profile that each receives against their ledger.
     pub fn log_in(server: Server, ledgers: Vec<Ledger>) -> Self {
-        let puppets = Puppets::log_in(&server, ledgers.iter().map(|ledger| ledger.player), NAME);
-        let mut audited = Self { server, ledgers, puppets };
+        let test_clients =
+            TestClients::log_in(&server, ledgers.iter().map(|ledger| ledger.player), NAME);
+        let mut audited = Self { server, ledgers, test_clients };
         audited.each_player(|client, ledger| {
             assert_eq!(client.take_refusal(), None);
             ledger.reconcile(client.profile().unwrap());
@@ -57,11 +58,11 @@ impl AuditedServer {
         self.each_player(|client, ledger| {
             step(client, ledger, rng);
         });
-        self.puppets.turn();
+        self.test_clients.turn();
     }
 
     pub fn settle(&mut self) {
-        self.puppets.wait_for_all(|client| is_settled(client));
+        self.test_clients.wait_for_all(|client| is_settled(client));
         self.each_player(|client, ledger| ledger.confirm(client));
     }
 
@@ -77,8 +78,8 @@ impl AuditedServer {
         let mut needs_save = Vec::new();
         self.each_player(|client, ledger| needs_save.push(step(client, ledger, rng)));
         let retried_at = Instant::now() + Duration::from_millis(1200);
-        self.puppets.wait_for_all(|_| Instant::now() > retried_at);
-        for (client, needs_save) in self.puppets.clients().zip(needs_save) {
+        self.test_clients.wait_for_all(|_| Instant::now() > retried_at);
+        for (client, needs_save) in self.test_clients.clients().zip(needs_save) {
             assert!(!(needs_save && is_settled(client)), "a save was confirmed in the outage");
         }
     }
@@ -87,7 +88,7 @@ impl AuditedServer {
     pub fn kill(mut self) -> Vec<Ledger> {
         self.server.process.child.kill().unwrap();
         self.server.process.child.wait().unwrap();
-        self.puppets.turn();
+        self.test_clients.turn();
         self.each_player(|client, ledger| {
             if is_settled(client) {
                 ledger.confirm(client);
@@ -97,7 +98,7 @@ impl AuditedServer {
     }
 
     fn each_player(&mut self, mut visit: impl FnMut(&mut Client, &mut Ledger)) {
-        self.puppets
+        self.test_clients
             .clients()
             .zip(&mut self.ledgers)
             .for_each(|(client, ledger)| visit(client, ledger));

@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use super::QUICK;
 use crate::harness::{Server, admin, eventually};
-use crate::puppets::{Puppets, credentials};
+use crate::test_clients::{TestClients, credentials};
 
 /// Runs an admin command that must succeed, and returns its output. `DIR` stands for the data
 /// folder.
@@ -37,7 +37,7 @@ fn a_name_that_reads_as_an_id_or_an_address_is_refused_by_every_command() {
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
     let [_wren, _bond, mut everyone] = [(1, "Wren"), (2, "001"), (3, "0.0.0.0/0")]
-        .map(|(player, name)| Puppets::log_in(&server, [player], name));
+        .map(|(player, name)| TestClients::log_in(&server, [player], name));
     done(dir, "backup DIR/monday.db");
     let export = format!("export 001 {0}/out.json --from {0}/monday.db", dir.display());
     for words in ["delete 001", "show 001", "rename 001 Ash", "transfer 001 Wren", &export] {
@@ -69,7 +69,7 @@ fn a_prune_refuses_an_unclear_age_spares_those_who_play_and_can_be_undone() {
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
     let [mut gone, _camper, mut runner] = [(1, "Gone"), (2, "Camper"), (3, "Runner")]
-        .map(|(player, name)| Puppets::log_in(&server, [player], name));
+        .map(|(player, name)| TestClients::log_in(&server, [player], name));
     for words in ["prune --characters 6M", "prune --runs 6m", "ban Gone --for 6M"] {
         admin(dir, words).assert_fails(2, "write 6mo or 6min");
     }
@@ -91,7 +91,7 @@ fn an_import_restores_a_character_that_was_renamed_and_transferred_and_can_be_un
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
-    let mut wren = Puppets::log_in(&server, [1], "Wren");
+    let mut wren = TestClients::log_in(&server, [1], "Wren");
     done(dir, "character export Wren DIR/wren.json");
     wren.enter_cave();
     wren.first().leave_run();
@@ -117,7 +117,7 @@ fn a_sanction_is_not_shortened_by_another_nor_lost_in_a_restore() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
-    let _wren = Puppets::log_in(&server, [1], "Wren");
+    let _wren = TestClients::log_in(&server, [1], "Wren");
     done(dir, "backup DIR/monday.db");
     for command in ["mute", "ban"] {
         done(dir, &format!("{command} Wren --for 1h --reason cheats"));
@@ -126,7 +126,7 @@ fn a_sanction_is_not_shortened_by_another_nor_lost_in_a_restore() {
     }
     drop(server);
     assert!(done(dir, "restore DIR/monday.db").contains("2 bans and mutes were made"));
-    Puppets::dial(&Server::start(dir, QUICK), [1]).wait_for_close("banned from this server.");
+    TestClients::dial(&Server::start(dir, QUICK), [1]).wait_for_close("banned from this server.");
     let _server = Server::start(dir, QUICK);
     assert_eq!(admin(dir, "mutes --json").json()[0]["reason"], "cheats");
 }
@@ -137,8 +137,8 @@ fn a_deleted_character_s_names_are_in_no_file_of_the_data_folder() {
     let elsewhere = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
-    let _players =
-        [(1, "Quillon"), (2, "Ash")].map(|(player, name)| Puppets::log_in(&server, [player], name));
+    let _players = [(1, "Quillon"), (2, "Ash")]
+        .map(|(player, name)| TestClients::log_in(&server, [player], name));
     let outside = elsewhere.path().display();
     done(dir, &format!("backup {outside}/monday.db"));
     done(dir, &format!("character export Quillon {outside}/quillon.json"));
@@ -163,7 +163,7 @@ fn an_export_from_after_a_rename_that_a_restore_undid_makes_no_copy() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
-    let _wren = Puppets::log_in(&server, [1], "Wren");
+    let _wren = TestClients::log_in(&server, [1], "Wren");
     let refused = admin(dir, &format!("backup {}/no/monday.db", dir.display()));
     assert!(refused.status == Some(1) && !refused.stderr.contains("no/.tmp"), "{refused:?}");
     done(dir, "backup DIR/monday.db");

@@ -9,7 +9,7 @@ use tempfile::tempdir;
 
 use super::{QUICK, logged};
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve};
-use crate::puppets::{Puppets, credentials};
+use crate::test_clients::{TestClients, credentials};
 
 #[test]
 fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
@@ -20,7 +20,7 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     fs::write(&config, format!("moderators = ['{}']", moderator.to_string().to_uppercase()))
         .unwrap();
     let (server, log) = logged(dir, serve(dir, QUICK).arg("--config").arg(&config));
-    let mut wren = Puppets::log_in(&server, [2], "Wren");
+    let mut wren = TestClients::log_in(&server, [2], "Wren");
     admin(dir, "ban 127.0.0.0/33").assert_fails(1, "not a network");
     admin(dir, "ban 127.0.0.5/2").assert_fails(1, "or 64.0.0.0/2 for all");
     admin(dir, "ban Wren --for soon").assert_fails(2, "such as 30m");
@@ -35,8 +35,8 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     });
     std::thread::sleep(std::time::Duration::from_millis(500));
 
-    let [mut ida, mut wren] =
-        [(1, "Ida"), (2, "Wren")].map(|(player, name)| Puppets::log_in(&server, [player], name));
+    let [mut ida, mut wren] = [(1, "Ida"), (2, "Wren")]
+        .map(|(player, name)| TestClients::log_in(&server, [player], name));
     let target = wren.first().social().own_id.unwrap();
     let measure = Measure::Ban { minutes: Some(60) };
     ida.first().request(Request::Moderate(ModeratorRequest::Order(ModeratorOrder {
@@ -48,7 +48,7 @@ fn a_ban_of_a_network_ends_by_itself_and_a_moderator_s_outlasts_a_restart() {
     wren.wait_for_close("for 60 minutes: cheats");
 
     drop(server);
-    Puppets::dial(&Server::start(dir, QUICK), [2]).wait_for_close("banned");
+    TestClients::dial(&Server::start(dir, QUICK), [2]).wait_for_close("banned");
     let _server = Server::start(dir, QUICK);
     let acts = admin(dir, "log --json").json();
     assert_eq!(
@@ -73,7 +73,7 @@ fn a_host_restores_one_player_helps_one_without_a_key_and_deletes_one() {
         assert_eq!(ended.status, Some(0), "{ended:?}");
         ended.stdout
     };
-    let mut wren = Puppets::log_in(&server, [1], "Wren");
+    let mut wren = TestClients::log_in(&server, [1], "Wren");
     let listed = admin(dir, "characters --json").json();
     assert!(
         listed[0]["id"] == 1
@@ -93,14 +93,14 @@ fn a_host_restores_one_player_helps_one_without_a_key_and_deletes_one() {
     wren.wait_for_close("restored");
     assert!(done("character show 1").contains("in 0 runs"));
 
-    let mut keyless = Puppets::log_in(&server, [2], "Robin");
+    let mut keyless = TestClients::log_in(&server, [2], "Robin");
     done("character rename Robin Lark");
     keyless.wait_for_all(|client| client.character_name() == Some("Lark"));
     done("character transfer Wren Lark --reason lost");
     keyless.first().leave_character();
     keyless.wait_for_all(|client| client.characters().len() == 2);
 
-    let mut playing = Puppets::log_in(&server, [2], "Wren");
+    let mut playing = TestClients::log_in(&server, [2], "Wren");
     playing.enter_cave();
     done("character delete Wren");
     playing.wait_for_close("deleted");

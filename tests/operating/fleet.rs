@@ -15,7 +15,7 @@ use serde_json::Value;
 use tempfile::{TempDir, tempdir};
 
 use crate::harness::{Ended, Server, admin, eventually, gloamrun, run, serve, signal};
-use crate::puppets::{Puppets, credentials};
+use crate::test_clients::{TestClients, credentials};
 
 struct Member {
     server: Server,
@@ -124,9 +124,9 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
     let cluster = Cluster::new();
     let config = format!("moderators = ['{}']", credentials(1).fingerprint());
     let [first, second] = two(&cluster, "--countdown 0", &config);
-    let mut ida = Puppets::log_in(&first.server, [1], "Ida");
+    let mut ida = TestClients::log_in(&first.server, [1], "Ida");
     let [mut ash, mut wren] = [(2, "Ash"), (3, "Wren")]
-        .map(|(player, name)| Puppets::log_in(&second.server, [player], name));
+        .map(|(player, name)| TestClients::log_in(&second.server, [player], name));
     ida.wait_for_all(|client| client.social().online.listed.len() == 3);
     eventually(|| first.admin("players --fleet").stdout.contains("Wren  on 127.0.0.1"));
     assert!(!first.admin("players").stdout.contains("Wren"));
@@ -162,7 +162,7 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
 
     wren.enter_cave();
     eventually(|| first.rooms().len() == 1);
-    let mut relaunched = Puppets::dial(&first.server, [3]);
+    let mut relaunched = TestClients::dial(&first.server, [3]);
     relaunched.wait_for_all(|client| *client.stage() == Stage::Round);
     ida.first().request(order(Measure::Follow));
     ida.wait_for_all(|client| client.is_following());
@@ -175,9 +175,9 @@ fn chat_parties_moderators_and_admin_commands_span_the_fleet() {
 fn a_full_server_sends_on_by_name_and_says_so_when_no_sibling_can_take_more() {
     let cluster = Cluster::new();
     let [first, second] = two(&cluster, "--max-players 1 --public-address localhost", "");
-    let _seated = [1, 2].map(|player| Puppets::log_in(&first.server, [player], "Wren"));
+    let _seated = [1, 2].map(|player| TestClients::log_in(&first.server, [player], "Wren"));
     assert_eq!([&first, &second].map(|member| member.status()["players"].clone()), [1, 1]);
-    Puppets::dial(&first.server, [3]).wait_for_close("is full");
+    TestClients::dial(&first.server, [3]).wait_for_close("is full");
 
     let pack =
         concat!(env!("CARGO_MANIFEST_DIR"), "/game/rules/src/taming/tests/pack-format-1.toml");
@@ -194,8 +194,8 @@ fn a_player_outlasts_a_closed_sibling_and_then_a_freeze_of_the_one_that_took_the
     let _closed = Member::start(&cluster, "", "password = 'other'");
     let open = Member::start(&cluster, "--countdown 0", "");
     full.await_siblings(2);
-    let _first = Puppets::log_in(&full.server, [1], "Ash");
-    let mut wren = Puppets::log_in(&full.server, [2], "Wren");
+    let _first = TestClients::log_in(&full.server, [1], "Ash");
+    let mut wren = TestClients::log_in(&full.server, [2], "Wren");
     assert_eq!(open.status()["players"], 1);
     assert_eq!(full.status()["siblings"][0]["hand_over_failure"], "refused");
     assert!(full.admin("status").stdout.contains("check its password"));

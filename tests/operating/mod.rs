@@ -21,7 +21,7 @@ use gloam_client::Stage;
 use tempfile::tempdir;
 
 use crate::harness::{Server, eventually, run, serve};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 const QUICK: &str = "--countdown 0 --map-tiles 32";
 
@@ -47,12 +47,12 @@ fn a_flag_overrides_its_variable_which_overrides_the_file() {
     let public = server.process.socket.replace("127.0.0.1", "cave.example.org") + "#";
     assert!(server.address.starts_with(&public), "{}", server.address);
 
-    let mut puppets = Puppets::dial(&server, [1]);
-    puppets.wait_for_all(|client| *client.stage() == Stage::Password { wrong: false });
-    puppets.first().give_password("Sesam, öffne dich");
-    puppets.wait_for_all(|client| *client.stage() == Stage::Characters);
-    assert_eq!(puppets.first().modes(), [gloam_protocol::Mode::Robots]);
-    let tuning = puppets.first().tuning().unwrap();
+    let mut test_clients = TestClients::dial(&server, [1]);
+    test_clients.wait_for_all(|client| *client.stage() == Stage::Password { wrong: false });
+    test_clients.first().give_password("Sesam, öffne dich");
+    test_clients.wait_for_all(|client| *client.stage() == Stage::Characters);
+    assert_eq!(test_clients.first().modes(), [gloam_protocol::Mode::Robots]);
+    let tuning = test_clients.first().tuning().unwrap();
     assert_eq!((tuning.round.length_ticks, tuning.map.side_tiles), (300 * 30, 50));
     assert_eq!((tuning.movement.walk_px_per_s, tuning.throw.duels), (222, true));
 
@@ -80,11 +80,11 @@ fn a_ca_s_certificate_is_loaded_again_and_nobody_is_dropped() {
 
     let (server, log) = with_certificate(QUICK);
     eventually(|| log().contains("the certificate is for another name"));
-    let mut puppets = Puppets::log_in(&server, [1], "Wren");
+    let mut test_clients = TestClients::log_in(&server, [1], "Wren");
     fs::write(&pem, "half written").unwrap();
     eventually(|| log().contains("keeping the old certificate"));
     issue();
-    puppets.wait_for_all(|_| log().contains("loaded the new certificate"));
-    puppets.enter_cave();
-    assert_eq!(puppets.first().reconnects(), 0);
+    test_clients.wait_for_all(|_| log().contains("loaded the new certificate"));
+    test_clients.enter_cave();
+    assert_eq!(test_clients.first().reconnects(), 0);
 }

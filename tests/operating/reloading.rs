@@ -12,7 +12,7 @@ use tempfile::tempdir;
 use super::watching::{figure, get, metrics_socket};
 use super::{QUICK, logged};
 use crate::harness::{admin, gloamrun, run, serve, signal};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 const PACK: &str = include_str!("../../game/rules/src/taming/tests/pack-format-1.toml");
 
@@ -23,26 +23,28 @@ fn a_reload_applies_all_or_nothing_and_names_what_it_cannot() {
     let config = folder.path().join("config.toml");
     fs::write(&config, "").unwrap();
     let (server, log) = logged(dir, serve(dir, QUICK).arg("--config").arg(&config));
-    let mut puppets = Puppets::log_in(&server, [1], "Wren");
-    let species = |puppets: &mut Puppets| puppets.first().content().unwrap().all_species().count();
-    let built_in = species(&mut puppets);
+    let mut test_clients = TestClients::log_in(&server, [1], "Wren");
+    let species = |test_clients: &mut TestClients| {
+        test_clients.first().content().unwrap().all_species().count()
+    };
+    let built_in = species(&mut test_clients);
 
     let good = "password = 's3cret'\npacks = ['pack.toml']\nseed = 7\ncountdown = 9\n";
     for (pack, more, cause) in [(PACK, "fil = 1", "line 5"), ("[[", "", "pack.toml")] {
         fs::write(dir.join("pack.toml"), pack).unwrap();
         fs::write(&config, format!("{good}{more}")).unwrap();
         admin(dir, "reload").assert_fails(1, cause);
-        Puppets::log_in(&server, [2], "Ash");
+        TestClients::log_in(&server, [2], "Ash");
     }
 
     fs::write(dir.join("pack.toml"), PACK).unwrap();
     for name in ["USR1", "USR2", "HUP"] {
         signal(&server.process.child, name);
     }
-    puppets.wait_for_all(|client| client.content().unwrap().all_species().count() > built_in);
-    let mut latecomer = Puppets::dial(&server, [2]);
+    test_clients.wait_for_all(|client| client.content().unwrap().all_species().count() > built_in);
+    let mut latecomer = TestClients::dial(&server, [2]);
     latecomer.wait_for_all(|client| *client.stage() == Stage::Password { wrong: false });
-    puppets.wait_for_all(|_| log().contains("reloaded; changed: password, packs"));
+    test_clients.wait_for_all(|_| log().contains("reloaded; changed: password, packs"));
 
     fs::write(&config, format!("{good}limits.connections = 1")).unwrap();
     fs::write(dir.join("pack.toml"), "format = 1").unwrap();
@@ -51,9 +53,9 @@ fn a_reload_applies_all_or_nothing_and_names_what_it_cannot() {
         "reloaded; changed: limits, packs\nnot applied until a restart: seed\n\
          not applied, since a flag or a variable overrides the file: countdown\n"
     );
-    Puppets::dial(&server, [3]).wait_for_close("full");
-    puppets.enter_cave();
-    assert_eq!((species(&mut puppets), puppets.first().reconnects()), (built_in, 0));
+    TestClients::dial(&server, [3]).wait_for_close("full");
+    test_clients.enter_cave();
+    assert_eq!((species(&mut test_clients), test_clients.first().reconnects()), (built_in, 0));
     assert!(!log().contains("s3cret"));
 }
 
@@ -66,7 +68,7 @@ fn a_config_that_came_through_a_pipe_is_not_read_again_as_empty() {
     let mut command = serve(folder.path(), "--config /dev/stdin");
     let (server, _) = logged(folder.path(), command.stdin(reader));
     admin(folder.path(), "reload").assert_fails(1, "only a regular file");
-    Puppets::dial(&server, [1])
+    TestClients::dial(&server, [1])
         .wait_for_all(|client| *client.stage() == Stage::Password { wrong: false });
 }
 
@@ -112,8 +114,8 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
             server_key::load_or_create(folder.path()).unwrap().fingerprint()
         );
         let metrics = metrics_socket(&mut server);
-        let mut puppets = Puppets::log_in(&server, [1], "Wren");
-        puppets.wait_for_all(|_| log().contains("the certificate expires within 3 days"));
+        let mut test_clients = TestClients::log_in(&server, [1], "Wren");
+        test_clients.wait_for_all(|_| log().contains("the certificate expires within 3 days"));
 
         for (name, days, issuer, fault) in [
             ("localhost", 0, &trusted, "has expired"),
@@ -121,7 +123,7 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
             ("localhost", 90, &unknown, "lacks its intermediates, or is not from an authority"),
         ] {
             issue(name, days, issuer);
-            puppets.wait_for_all(|_| {
+            test_clients.wait_for_all(|_| {
                 log().contains(&format!("old certificate error=\"the new one {fault}"))
             });
             admin(folder.path(), "reload").assert_fails(1, fault);
@@ -131,11 +133,11 @@ fn only_a_certificate_that_players_can_use_replaces_a_good_one() {
 
         for days in [80, 90] {
             let until = issue("localhost", days, &trusted);
-            puppets.wait_for_all(|_| {
+            test_clients.wait_for_all(|_| {
                 figure(&get(&metrics, "/metrics"), "certificate_expiry_seconds") == until
             });
         }
-        puppets.enter_cave();
-        assert_eq!(puppets.first().reconnects(), 0);
+        test_clients.enter_cave();
+        assert_eq!(test_clients.first().reconnects(), 0);
     }
 }

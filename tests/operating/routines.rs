@@ -13,7 +13,7 @@ use tempfile::{TempDir, tempdir};
 
 use super::QUICK;
 use crate::harness::{Ended, Server, admin, gloamrun, run, serve, signal};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 const PAGE: &str = concat!(
     include_str!("../../docs/hosting.md"),
@@ -34,7 +34,7 @@ fn commands(heading: &str, block: usize) -> Vec<String> {
 struct Machine {
     home: TempDir,
     server: Server,
-    players: Puppets,
+    players: TestClients,
 }
 
 impl Machine {
@@ -42,7 +42,7 @@ impl Machine {
         let home = tempdir().unwrap();
         fs::write(home.path().join("gloamrun.toml"), "").unwrap();
         let server = Self::launch(&home, "127.0.0.1:0");
-        Self { players: Puppets::log_in(&server, [1, 2], "Wren"), home, server }
+        Self { players: TestClients::log_in(&server, [1, 2], "Wren"), home, server }
     }
 
     fn launch(home: &TempDir, socket: &str) -> Server {
@@ -151,7 +151,7 @@ fn trying_a_new_server() {
 #[test]
 fn looking_after_a_community() {
     let mut machine = Machine::new();
-    machine.players = Puppets::log_in(&machine.server, [3], "Robin");
+    machine.players = TestClients::log_in(&machine.server, [3], "Robin");
     machine.follow(&["admin character delete 2".to_owned(), "admin backup monday.db".to_owned()]);
     let headings = ["Moderators", "One player, from a backup", "A player who has lost their key"];
     let headings = headings.into_iter().chain(["A request for deletion", "Pruning"]);
@@ -168,8 +168,8 @@ fn policing_and_backing_up() {
     let lines = commands("Running it", 0);
     let (backup, orders) = lines.split_last().unwrap();
     for is_first in [true, false] {
-        let [mut kicked, mut banned] =
-            [1, 2].map(|bot| Puppets::log_in(&machine.server, [10 + bot], &format!("Bot {bot}")));
+        let [mut kicked, mut banned] = [1, 2]
+            .map(|bot| TestClients::log_in(&machine.server, [10 + bot], &format!("Bot {bot}")));
         assert!(machine.follow(orders).contains("Wren"));
         machine.players.wait_for_all(|client| !client.is_cut_off());
         kicked.wait_for_close("Mind your name");
@@ -190,7 +190,7 @@ fn changing_the_settings() {
     {
         machine.players.enter_cave();
         machine.configure(&format!("tuning.movement.walk_px_per_s = {new}"));
-        let mut camper = Puppets::log_in(&machine.server, [3], "Ash");
+        let mut camper = TestClients::log_in(&machine.server, [3], "Ash");
         if by_signal {
             signal(&machine.server.process.child, "HUP");
         } else {

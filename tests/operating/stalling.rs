@@ -13,7 +13,7 @@ use tempfile::tempdir;
 use super::QUICK;
 use super::watching::{figure, get, metrics_socket};
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve, signal};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 /// Both ends of a stream whose buffer is full, so that writes block until it is read.
 fn full_pipe() -> (UnixStream, OwnedFd) {
@@ -31,13 +31,13 @@ fn play_goes_on_while_the_log_is_not_read_and_dropped_lines_are_counted() {
     let flags = format!("{QUICK} --metrics 127.0.0.1:0");
     let mut server = Server::spawn(&mut serve(folder.path(), &flags), writer);
     let metrics = metrics_socket(&mut server);
-    let mut puppets = Puppets::log_in(&server, [1], "Wren");
+    let mut test_clients = TestClients::log_in(&server, [1], "Wren");
     let dropped = || figure(&get(&metrics, "/metrics"), "dropped_log_lines_total");
-    puppets.wait_for_all(|_| {
+    test_clients.wait_for_all(|_| {
         (0..50).for_each(|_| _ = channel::order(folder.path(), Order::Reload, |_| ()).unwrap());
         dropped() > 0.0
     });
-    puppets.enter_cave();
+    test_clients.enter_cave();
 
     let mut lines = BufReader::new(reader).lines().map_while(io::Result::ok);
     let notice = lines.find(|line| line.contains("dropped lines of the log")).unwrap();
@@ -63,8 +63,8 @@ fn under_a_write_lock_admin_answers_truly_and_saves_wait() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
     let dir = folder.path();
-    let mut crowd = Puppets::log_in(&server, 0..16, "Wren");
-    let mut ash = Puppets::log_in(&server, [99], "Ash");
+    let mut crowd = TestClients::log_in(&server, 0..16, "Wren");
+    let mut ash = TestClients::log_in(&server, [99], "Ash");
     assert_eq!(admin(dir, "ban 192.0.2.1").status, Some(0));
     crowd.enter_cave();
     admin(dir, "status").assert_fails(0, "");
@@ -81,7 +81,7 @@ fn under_a_write_lock_admin_answers_truly_and_saves_wait() {
     // store.
     for order in ["ban Ash", "unban 192.0.2.1"] {
         admin(dir, order).assert_fails(1, "locked the database, and nothing was changed");
-        [&mut crowd, &mut ash].into_iter().for_each(Puppets::turn);
+        [&mut crowd, &mut ash].into_iter().for_each(TestClients::turn);
     }
     assert_eq!(admin(dir, "status --json").json()["runs_recorded"], 0);
     assert_eq!(admin(dir, &format!("backup {}/b.db", dir.display())).status, Some(0));
@@ -100,11 +100,11 @@ fn a_restore_that_dies_at_any_byte_leaves_a_whole_database() {
     let dir = folder.path();
     let backup = folder.path().join("monday.db");
     let mut server = Server::start(dir, QUICK);
-    Puppets::log_in(&server, 0..2, "Wren");
+    TestClients::log_in(&server, 0..2, "Wren");
     admin(dir, &format!("backup {}", backup.display()));
     // These characters make the database longer than the backup, so that some deaths come while the
     // safety copy is written.
-    Puppets::log_in(&server, 2..60, "Wren");
+    TestClients::log_in(&server, 2..60, "Wren");
 
     let mut characters = 60;
     let mut deaths = 0;

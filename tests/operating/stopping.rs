@@ -15,10 +15,10 @@ use tempfile::tempdir;
 
 use super::QUICK;
 use crate::harness::{Server, admin, eventually, gloamrun, run, serve, signal};
-use crate::puppets::{Puppets, dial};
+use crate::test_clients::{TestClients, dial};
 
-fn assert_stops(mut server: Server, puppets: &mut Puppets) {
-    puppets.wait_for_announcement(STOPPING);
+fn assert_stops(mut server: Server, test_clients: &mut TestClients) {
+    test_clients.wait_for_announcement(STOPPING);
     assert!(server.process.child.wait().unwrap().success());
 }
 
@@ -26,7 +26,8 @@ fn assert_stops(mut server: Server, puppets: &mut Puppets) {
 fn sigterm_starts_no_round_and_lets_a_running_one_end_and_be_saved() {
     let folder = tempdir().unwrap();
     let server = Server::start(folder.path(), QUICK);
-    let [mut runner, mut camper] = [1, 2].map(|player| Puppets::log_in(&server, [player], "Wren"));
+    let [mut runner, mut camper] =
+        [1, 2].map(|player| TestClients::log_in(&server, [player], "Wren"));
     runner.enter_cave();
     signal(&server.process.child, "TERM");
     runner.wait_for_announcement("about to stop");
@@ -46,19 +47,19 @@ fn a_drain_s_deadline_and_ctrl_c_leave_a_run_void() {
     for is_drained in [true, false] {
         let folder = tempdir().unwrap();
         let server = Server::start(folder.path(), QUICK);
-        let mut puppets = Puppets::log_in(&server, [1], "Wren");
-        let before = puppets.first().profile().cloned();
-        puppets.enter_cave();
+        let mut test_clients = TestClients::log_in(&server, [1], "Wren");
+        let before = test_clients.first().profile().cloned();
+        test_clients.enter_cave();
         if is_drained {
             assert!(admin(folder.path(), "drain --seconds 0").stdout.contains("draining"));
-            puppets.wait_for_announcement("void");
+            test_clients.wait_for_announcement("void");
         } else {
             signal(&server.process.child, "INT");
         }
-        assert_stops(server, &mut puppets);
+        assert_stops(server, &mut test_clients);
 
         let next = Server::start(folder.path(), QUICK);
-        assert_eq!(Puppets::log_in(&next, [1], "Wren").first().profile().cloned(), before);
+        assert_eq!(TestClients::log_in(&next, [1], "Wren").first().profile().cloned(), before);
         assert_eq!(admin(folder.path(), "status --json").json()["runs_recorded"], 0);
     }
 }
@@ -70,7 +71,7 @@ fn a_drain_shows_in_a_query_can_be_cancelled_and_logs_what_it_cuts_short() {
     let server = Server::spawn(&mut serve(folder.path(), QUICK), fs::File::create(&log).unwrap());
     let query = format!("query {} --json", server.address);
     let is_draining = || run(&mut gloamrun(&query)).json()["draining"] == true;
-    let mut raider = Puppets::log_in(&server, [1], "Wren");
+    let mut raider = TestClients::log_in(&server, [1], "Wren");
     raider.first().queue(Mode::Robots);
     raider.wait_for_all(|client| *client.stage() == Stage::Round);
 
@@ -93,12 +94,12 @@ fn agones_hears_ready_health_allocate_and_shutdown() {
     let mut command = serve(folder.path(), QUICK);
     command.env("AGONES_SDK_HTTP_PORT", sidecar.port.to_string());
     let server = Server::spawn(&mut command, Stdio::null());
-    let mut puppets = Puppets::log_in(&server, [1], "Wren");
+    let mut test_clients = TestClients::log_in(&server, [1], "Wren");
     sidecar.start();
     sidecar.wait_for_pings(1);
-    puppets.wait_for_all(|_| sidecar.pod().state == "Allocated");
+    test_clients.wait_for_all(|_| sidecar.pod().state == "Allocated");
     signal(&server.process.child, "TERM");
-    assert_stops(server, &mut puppets);
+    assert_stops(server, &mut test_clients);
     sidecar.wait_for_state("Shutdown");
     assert_eq!(sidecar.pod().calls, ["ready", "allocate", "shutdown"]);
 }

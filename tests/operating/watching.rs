@@ -11,7 +11,7 @@ use tempfile::tempdir;
 
 use super::{QUICK, logged};
 use crate::harness::{Ended, Server, admin, eventually, serve};
-use crate::puppets::Puppets;
+use crate::test_clients::TestClients;
 
 /// The address of the metrics endpoint of a server that was started with `--metrics`.
 pub fn metrics_socket(server: &mut Server) -> String {
@@ -38,11 +38,11 @@ fn metrics_follow_the_game() {
     assert!(get(&socket, "/").contains(" 404 "));
     assert_eq!(figure(&get(&socket, "/metrics"), "players"), 0.0);
 
-    admin(folder.path(), &format!("ban {}", crate::puppets::credentials(9).fingerprint()));
-    Puppets::dial(&server, [9]).wait_for_close("banned");
-    let mut puppets = Puppets::log_in(&server, [1], "Wren");
-    puppets.enter_cave();
-    puppets.wait_for_all(|_| figure(&get(&socket, "/metrics"), "rooms") == 1.0);
+    admin(folder.path(), &format!("ban {}", crate::test_clients::credentials(9).fingerprint()));
+    TestClients::dial(&server, [9]).wait_for_close("banned");
+    let mut test_clients = TestClients::log_in(&server, [1], "Wren");
+    test_clients.enter_cave();
+    test_clients.wait_for_all(|_| figure(&get(&socket, "/metrics"), "rooms") == 1.0);
     let page = get(&socket, "/metrics");
     for name in ["players", "joins_total", "database_up", "refusals_total{cause=\"banned\"}"] {
         assert_eq!(figure(&page, name), 1.0, "{name}");
@@ -53,8 +53,8 @@ fn metrics_follow_the_game() {
     assert!(figure(&page, "lost_packets_total") < figure(&page, "sent_packets_total"));
     assert!(figure(&page, "received_bytes_total").min(figure(&page, "sent_bytes_total")) > 1200.0);
 
-    puppets.first().leave_run();
-    puppets.wait_for_all(|_| {
+    test_clients.first().leave_run();
+    test_clients.wait_for_all(|_| {
         figure(&get(&socket, "/metrics"), "finished_runs_total{mode=\"extraction\"}") == 1.0
     });
     admin(folder.path(), &format!("backup {}/backup.db", folder.path().display()));
@@ -94,8 +94,8 @@ fn no_text_can_forge_a_line_or_a_field_of_the_log() {
         let data_dir = folder.path().join(format!("{format}\nINFO forged\r\u{1b}[2J"));
         let mut command = serve(&data_dir, &format!("--log-format {format}"));
         let (server, log) = logged(folder.path(), &mut command);
-        Puppets::log_in(&server, [1], "x\nINFO forged");
-        let _named = Puppets::log_in(&server, [1], name);
+        TestClients::log_in(&server, [1], "x\nINFO forged");
+        let _named = TestClients::log_in(&server, [1], name);
         admin(&data_dir, "kick 127.0.0.1");
 
         eventually(|| log().contains("admin order"));

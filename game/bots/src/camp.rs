@@ -7,9 +7,9 @@ use gloam_rules::taming::{CampAction, Monster, Profile, Rules, Shelter, Upgrade}
 /// A bot shops until it carries this many chains.
 const CHAINS_WANTED: usize = 3;
 
-/// The next thing worth doing in camp, or `None` when it is time to queue.
+/// The next action worth taking in camp, or `None` when it is time to queue.
 ///
-/// The action is always legal, and applying each in turn leads to `None`.
+/// The action is always legal, and applying one after another always ends in `None`.
 pub fn camp_action(profile: &Profile, rules: Rules) -> Option<CampAction> {
     let heal = profile.monsters().any(|monster| monster.wounds > 0).then_some(CampAction::Heal);
     let crafts = profile.chains.iter().map(|chain| CampAction::Craft { chain: chain.id });
@@ -23,7 +23,7 @@ pub fn camp_action(profile: &Profile, rules: Rules) -> Option<CampAction> {
         .find(|action| action.apply(profile, rules).is_ok())
 }
 
-/// Ways to bring the vault's best monster into the team.
+/// The actions that would bring the vault's best monster into the team.
 fn promotions(profile: &Profile) -> Vec<CampAction> {
     let Some(best) = profile.vault.iter().max_by_key(|monster| monster.level) else {
         return Vec::new();
@@ -34,14 +34,14 @@ fn promotions(profile: &Profile) -> Vec<CampAction> {
     [join].into_iter().chain(replace).collect()
 }
 
-/// Keeps room in the vault for the next catch.
+/// Releases the weakest monster of a full vault, to make room for the next catch.
 fn release(profile: &Profile, rules: Rules) -> Option<CampAction> {
     let is_full = profile.vault.len() >= rules.tuning.camp.vault_size.into();
     let monster = weakest(&profile.vault).filter(|_| is_full)?.id;
     Some(CampAction::Release { monsters: vec![monster] })
 }
 
-/// The shop's chains, dearest first.
+/// A purchase of each of the shop's chains, most expensive first, if the bot needs more chains.
 fn purchases(profile: &Profile, rules: Rules) -> Vec<CampAction> {
     if profile.chains.len() >= CHAINS_WANTED {
         return Vec::new();

@@ -1,7 +1,7 @@
-//! A player of Extraction.
+//! The bot that plays Extraction.
 
-mod errand;
 mod party;
+mod planner;
 
 use gloam_rules::extraction::{
     Action, Briefing, Inventory, Mood, Notice, Sight, Thing, ThingKind, Throw,
@@ -11,16 +11,16 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Body, Input, Map, SeededRng, Tuning, Vec2, seeded};
 use rand::RngExt;
 
-use self::errand::{Errand, Planner};
 pub use self::party::party_leader;
-use crate::route::{Navigator, swerve};
+use self::planner::{Activity, Planner};
+use crate::navigator::{Navigator, swerve};
 
-/// How wide a berth a monster is given, beyond the distance at which it starts a fight.
-const BERTH_PX: i32 = 40;
+/// A bot keeps this much farther from a monster than the distance at which a fight starts.
+const AVOIDANCE_MARGIN_PX: i32 = 40;
 
 /// All that a client knows at one tick, apart from the notices that it has been sent.
 #[derive(Clone, Copy)]
-pub struct Percept<'a> {
+pub struct Observation<'a> {
     pub map: &'a Map,
     pub tuning: &'a Tuning,
     pub content: &'a Content,
@@ -28,22 +28,22 @@ pub struct Percept<'a> {
     pub sight: &'a Sight,
 }
 
-impl Percept<'_> {
+impl Observation<'_> {
     pub fn position(&self) -> Vec2 {
         self.sight.runner.body.position
     }
 }
 
-/// Plays one round: explores, loots, fights, and leaves by a portal.
+/// Plays one round of Extraction: explores, loots, fights, and leaves by a portal.
 pub struct Bot {
     rng: SeededRng,
     planner: Planner,
     route: Navigator,
     input: Input,
     inventory: Inventory,
-    /// Whether the inventory has changed since a chain was last picked.
-    kit_is_new: bool,
-    /// The view of a turn that has not been answered.
+    /// Whether the inventory has changed since the bot last chose which chain to hold.
+    has_new_inventory: bool,
+    /// The fight as it stands in a turn that the bot has not answered yet.
     unanswered: Option<Box<FightView>>,
     thinking_ticks: u32,
     /// The positions of the monsters to walk around. The buffer is reused in every tick.
@@ -59,20 +59,20 @@ impl Bot {
             route: Navigator::default(),
             input: Input::default(),
             inventory: Inventory::default(),
-            kit_is_new: false,
+            has_new_inventory: false,
             unanswered: None,
             thinking_ticks: 0,
             threats: Vec::new(),
         }
     }
 
-    /// Takes in what the server has told this player.
+    /// Updates the bot's knowledge with a notice from the server.
     pub fn notice(&mut self, notice: &Notice) {
         match notice {
             Notice::Inventory(inventory) => {
                 self.inventory.clone_from(inventory);
                 self.planner.assess_team(&inventory.team);
-                self.kit_is_new = true;
+                self.has_new_inventory = true;
             }
             Notice::Fight(view) => {
                 self.unanswered = view.awaits_choice().then(|| view.clone());
@@ -80,27 +80,27 @@ impl Bot {
                 self.planner.drop_target();
             }
             Notice::Chest { .. } => self.planner.drop_target(),
-            Notice::Survey(survey) => self.planner.study(survey),
+            Notice::Survey(survey) => self.planner.update_survey(survey),
             Notice::Visited(_) => {}
         }
     }
 
-    /// Answers a friend's ping, and says whether it is on its way.
-    pub fn heed(&mut self, place: Vec2, map: &Map) -> bool {
-        self.planner.summons.heed(place, map)
+    /// Sends the bot to a place that a friend has pinged, and returns whether it will go there.
+    pub fn answer_ping(&mut self, place: Vec2, map: &Map) -> bool {
+        self.planner.ping_target.answer_ping(place, map)
     }
 
     /// The controls for this tick.
-    pub fn steer(&mut self, percept: &Percept) -> Input {
+    pub fn steer(&mut self, observation: &Observation) -> Input {
         self.input = self.input.released();
-        if percept.sight.runner.held {
+        if observation.sight.runner.held {
             return self.input;
         }
-        let errand = self.planner.errand(percept, &self.inventory);
-        if let Errand::Hunt(quarry) = errand {
-            self.throw_if_in_range(&quarry, percept);
+        let activity = self.planner.activity(observation, &self.inventory);
+        if let Activity::Hunt(quarry) = activity {
+            self.throw_if_in_range(&quarry, observation);
         }
-        self.walk(errand, percept);
+        self.walk(activity, observation);
         self.input
     }
 
@@ -121,36 +121,36 @@ impl Bot {
         Some(Action::Fight { turn: view.turn, action: self.planner.fight_action(&view) })
     }
 
-    /// A choice to send, if there is one. Call it once a tick.
-    pub fn act(&mut self, percept: &Percept) -> Option<Action> {
+    /// Returns an action to send, if the bot has one. Call this once per tick.
+    pub fn act(&mut self, observation: &Observation) -> Option<Action> {
         if let Some(action) = self.think_about_fight() {
             return Some(action);
         }
-        if percept.sight.runner.held || !std::mem::take(&mut self.kit_is_new) {
+        if observation.sight.runner.held || !std::mem::take(&mut self.has_new_inventory) {
             return None;
         }
         let throwable = self.inventory.chains.iter().filter(|carried| carried.throws > 0);
-        let longest =
-            throwable.max_by_key(|it| percept.content.chain_of(&it.chain.kind).range_px)?;
+        let longest = throwable
+            .max_by_key(|carried| observation.content.chain_of(&carried.chain.kind).range_px)?;
         (self.inventory.in_hand != Some(longest.chain.id))
             .then_some(Action::HoldChain(longest.chain.id))
     }
 
-    fn walk(&mut self, errand: Errand, percept: &Percept) {
-        let position = percept.position();
-        let body = &percept.sight.runner.body;
-        let mut toward = |goal| self.route.heading(position, goal, percept.map);
-        let (wanted, quarry) = match errand {
-            Errand::Rest => return,
-            Errand::Follow(way) => (way, None),
-            Errand::Explore(goal) | Errand::Join(goal) => (toward(goal), None),
-            Errand::Loot(chest) => (toward(chest.position), None),
-            Errand::Hunt(quarry) => (toward(quarry.position), Some(quarry.id)),
+    fn walk(&mut self, activity: Activity, observation: &Observation) {
+        let position = observation.position();
+        let body = &observation.sight.runner.body;
+        let mut toward = |goal| self.route.heading(position, goal, observation.map);
+        let (wanted, quarry) = match activity {
+            Activity::Rest => return,
+            Activity::Follow(way) => (way, None),
+            Activity::Explore(goal) | Activity::Join(goal) => (toward(goal), None),
+            Activity::Loot(chest) => (toward(chest.position), None),
+            Activity::Hunt(quarry) => (toward(quarry.position), Some(quarry.id)),
         };
-        let clearance = px(percept.tuning.wild.encounter_px + BERTH_PX);
+        let clearance = px(observation.tuning.wild.encounter_px + AVOIDANCE_MARGIN_PX);
         self.threats.clear();
         let mut is_ambushed = false;
-        for thing in percept.sight.things.iter().filter(|thing| Some(thing.id) != quarry) {
+        for thing in observation.sight.things.iter().filter(|thing| Some(thing.id) != quarry) {
             if let ThingKind::Monster { mood, .. } = thing.kind
                 && mood != Mood::Fighting
                 && thing.position.is_within(2 * clearance, position)
@@ -160,22 +160,24 @@ impl Bot {
             }
         }
 
-        self.input.heading = Some(swerve(position, wanted, &self.threats, clearance, percept.map));
-        // Sprints in long bursts, and keeps some stamina for a lunge.
+        self.input.heading =
+            Some(swerve(position, wanted, &self.threats, clearance, observation.map));
+        // The bot sprints in long bursts, and keeps some stamina to escape a lunge.
         let reserve_pct = if body.sprinting { 30 } else { 90 };
-        let has_breath = body.stamina / reserve_pct > Body::full_stamina(percept.tuning) / 100;
-        self.input.sprint = is_ambushed || (has_breath && !matches!(errand, Errand::Explore(_)));
+        let has_stamina = body.stamina / reserve_pct > Body::full_stamina(observation.tuning) / 100;
+        self.input.sprint =
+            is_ambushed || (has_stamina && !matches!(activity, Activity::Explore(_)));
     }
 
-    fn throw_if_in_range(&mut self, quarry: &Thing, percept: &Percept) {
-        let runner = &percept.sight.runner;
-        let origin = percept.position();
+    fn throw_if_in_range(&mut self, quarry: &Thing, observation: &Observation) {
+        let runner = &observation.sight.runner;
+        let origin = observation.position();
         let aim = (quarry.position - origin).angle();
-        let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(percept.content);
+        let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(observation.content);
         if runner.can_throw()
             && runner.presses_seen == self.input.primary_presses
             && quarry.position.is_within(px(chain.range_px.into()), origin)
-            && percept.map.is_clear_between(origin, quarry.position)
+            && observation.map.is_clear_between(origin, quarry.position)
         {
             let flight_ticks = origin.distance(quarry.position) / i32::from(chain.speed_px_per_s);
             let meeting = quarry.position + quarry.velocity * flight_ticks;

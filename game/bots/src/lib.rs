@@ -1,19 +1,19 @@
-//! Turns a player's view into inputs and choices.
+//! Bots, which turn a player's view into inputs and actions.
 //!
-//! A bot knows only what a client is sent, so the same one fills a server's room and plays over a
+//! A bot knows only what a client is sent, so the same bot can fill a server's room or play over a
 //! laggy link.
 
 mod camp;
 mod explorer;
+mod navigator;
+mod ping_target;
 mod raider;
 mod roamer;
-mod route;
-mod summons;
-mod trail;
+mod trail_follower;
 
 pub use camp::camp_action;
-pub use explorer::{Bot, Percept, party_leader};
-pub use raider::{Dodging, RaidBot, RaidPercept, Task};
+pub use explorer::{Bot, Observation, party_leader};
+pub use navigator::{Navigator, is_straight_path_clear, swerve};
+pub use raider::{Dodging, RaidBot, RaidObservation, Task};
 pub use roamer::Roamer;
-pub use route::{Navigator, is_open_road, swerve};
-pub use trail::TrailFollower;
+pub use trail_follower::TrailFollower;

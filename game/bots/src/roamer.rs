@@ -4,10 +4,10 @@ use gloam_rules::units::px;
 use gloam_rules::{Angle, Input, SeededRng, Vec2, seeded};
 use rand::RngExt;
 
-/// Two roamers on one leash stay well within sight of each other.
-const LEASH_SUBPIXELS: i32 = px(260);
+/// Two roamers with the same anchor stay this close to it, and so well within sight of each other.
+const MAX_ANCHOR_DISTANCE_SUBPIXELS: i32 = px(260);
 
-/// Walks and sprints, turning about twice a second.
+/// A bot that walks and sprints at random, turning about twice a second.
 pub struct Roamer {
     rng: SeededRng,
     anchor: Option<Vec2>,
@@ -20,7 +20,7 @@ impl Roamer {
         Self { rng: seeded(seed), anchor: None, input: Input::default(), ticks_to_turn: 0 }
     }
 
-    /// Turns back toward `anchor` whenever it has strayed.
+    /// Makes the roamer turn back toward `anchor` whenever it has strayed.
     pub fn leashed_to(self, anchor: Vec2) -> Self {
         Self { anchor: Some(anchor), ..self }
     }
@@ -35,11 +35,11 @@ impl Roamer {
 
     fn turn(&mut self, position: Vec2) {
         let heading = match self.anchor {
-            Some(anchor) if !anchor.is_within(LEASH_SUBPIXELS, position) => {
+            Some(anchor) if !anchor.is_within(MAX_ANCHOR_DISTANCE_SUBPIXELS, position) => {
                 (anchor - position).angle().turned(self.rng.random_range(-20..=20))
             }
             Some(_) => Angle(self.rng.random()),
-            // Gentler turns carry a free roamer far enough to cross biomes.
+            // Gentler turns carry a roamer with no anchor far enough to cross biomes.
             None => self.input.aim.turned(self.rng.random_range(-48..=48)),
         };
         let sprint = self.rng.random_ratio(1, 3);

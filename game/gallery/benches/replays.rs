@@ -90,7 +90,10 @@ fn seeking(folder: &Path) -> Outcome {
         let seeking = timed(|| _ = viewer.seek(frame)).1;
         let to_picture = seeking + timed(|| viewer.draw()).1;
         let plain_frame = timed(|| viewer.update(1.0 / 60.0).draw()).1;
-        times.iter_mut().zip([seeking, to_picture, plain_frame]).for_each(|(all, it)| all.push(it));
+        times
+            .iter_mut()
+            .zip([seeking, to_picture, plain_frame])
+            .for_each(|(all, time)| all.push(time));
     }
     println!("{:<28} {:>9} {:>9}", "ms", "median", "slowest");
     for (name, mut times) in
@@ -221,11 +224,11 @@ impl ServerApp for Timed<MemoryServer> {
 
 impl ClientApp for Timed<Player> {
     fn handle(&mut self, now: Duration, event: ClientEvent<'_>) {
-        self.call(|it| it.handle(now, event));
+        self.call(|client| client.handle(now, event));
     }
 
     fn update(&mut self, now: Duration) {
-        self.call(|it| it.update(now));
+        self.call(|client| client.update(now));
     }
 
     fn poll(&mut self) -> Option<ClientAction> {

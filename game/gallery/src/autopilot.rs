@@ -1,7 +1,7 @@
 //! A bot that plays through the gamepad, as a person would.
 
 use glam::Vec2;
-use gloam_bots::{Bot, Percept, RaidBot, RaidPercept, Roamer};
+use gloam_bots::{Bot, Observation, RaidBot, RaidObservation, Roamer};
 use gloam_client::{Client, Raid, Run};
 use gloam_engine::{InputState, PadButton, PadEvent, Stick};
 use gloam_netcode::Tick;
@@ -51,7 +51,7 @@ impl Autopilot {
                 let run = client.round::<Run>()?;
                 let content = client.content()?;
                 let sight = &client.sight::<Run>()?;
-                bot.steer(&Percept {
+                bot.steer(&Observation {
                     map: &run.map,
                     tuning,
                     content,
@@ -62,7 +62,7 @@ impl Autopilot {
             Pilot::Raider(bot) => {
                 let arena = &client.round::<Raid>()?.arena;
                 let sight = &client.sight::<Raid>()?;
-                bot.steer(&RaidPercept { arena, tuning, sight })
+                bot.steer(&RaidObservation { arena, tuning, sight })
             }
         })
     }

@@ -33,9 +33,13 @@ pub(crate) struct PingListener {
 }
 
 impl PingListener {
-    /// Passes the newest ping since the last call to `heed`. If that returns true, tells the team
+    /// Passes the newest ping since the last call to `answer_ping`. If that returns true, tells the team
     /// that the bot is coming.
-    pub fn listen(&mut self, client: &mut Client, mut heed: impl FnMut(&Client, Vec2) -> bool) {
+    pub fn listen(
+        &mut self,
+        client: &mut Client,
+        mut answer_ping: impl FnMut(&Client, Vec2) -> bool,
+    ) {
         let lines = client.social().lines.iter().rev();
         let mut fresh = lines.take_while(|heard| heard.number > self.last_number);
         let pinged = fresh.find_map(|heard| match heard.line.said {
@@ -43,7 +47,7 @@ impl PingListener {
             _ => None,
         });
         self.last_number = client.social().lines.back().map_or(0, |heard| heard.number);
-        if pinged.is_some_and(|place| heed(client, place)) {
+        if pinged.is_some_and(|place| answer_ping(client, place)) {
             client.request(Request::Say(ChatChannel::Team, Utterance::Phrase(Phrase::OnMyWay)));
         }
     }

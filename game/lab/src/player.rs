@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_bots::{Bot, Dodging, Percept, Roamer, camp_action};
+use gloam_bots::{Bot, Dodging, Observation, Roamer, camp_action};
 use gloam_client::robots::Impact;
 use gloam_client::{Client, Raid, Run, Stage};
 use gloam_netcode::Tick;
@@ -238,11 +238,11 @@ impl Player {
         self.pings.listen(&mut self.client, |client, place| {
             match (&mut self.pilot, &mut self.raider) {
                 (Some(Pilot::Bot(bot)), _) => {
-                    client.round::<Run>().is_some_and(|run| bot.heed(place, &run.map))
+                    client.round::<Run>().is_some_and(|run| bot.answer_ping(place, &run.map))
                 }
                 (_, Some(raider)) => client
                     .round::<Raid>()
-                    .is_some_and(|raid| raider.bot.heed(place, raid.arena.map())),
+                    .is_some_and(|raid| raider.bot.answer_ping(place, raid.arena.map())),
                 _ => false,
             }
         });
@@ -272,14 +272,14 @@ impl Player {
                     bot.notice(&notice);
                 }
                 let run = self.client.round::<Run>()?;
-                let percept = Percept {
+                let observation = Observation {
                     map: &run.map,
                     tuning: self.client.tuning()?,
                     content: self.client.content()?,
                     briefing: &run.briefing,
                     sight: &sight,
                 };
-                (bot.steer(&percept), bot.act(&percept))
+                (bot.steer(&observation), bot.act(&observation))
             }
         };
         self.client.set_controls(now, input);

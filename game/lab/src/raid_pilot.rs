@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use gloam_bots::{Dodging, RaidBot, RaidPercept};
+use gloam_bots::{Dodging, RaidBot, RaidObservation};
 use gloam_client::robots::Scene;
 use gloam_client::{Client, Raid, SceneThing};
 use gloam_netcode::Tick;
@@ -33,7 +33,7 @@ impl RaidPilot {
         let sight = Sight { things: things.iter().map(as_drawn).collect(), ..sight };
         let arena = &client.round::<Raid>()?.arena;
         let tuning = client.tuning()?;
-        let input = self.bot.steer(&RaidPercept { arena, tuning, sight: &sight });
+        let input = self.bot.steer(&RaidObservation { arena, tuning, sight: &sight });
         client.set_controls(now, input);
         Some(())
     }

@@ -1,4 +1,5 @@
-//! The path of a thrown chain or a bolt. A client runs this for its own, to show them at once.
+//! The path of a thrown chain or a bolt. A client runs this code for its player's own throws and
+//! shots, to show them at once.
 
 use serde::{Deserialize, Serialize};
 
@@ -7,33 +8,35 @@ use crate::map::Map;
 use crate::rewind::ViewLag;
 use crate::units::{px, secs};
 
-/// A flight that hit a player stays in their sight for this long after its end. So whichever
-/// snapshot first tells them of the harm also shows them its cause.
+/// A projectile that hit a player stays in that player's sight for this long after its flight ends.
+/// Whichever snapshot first reports the damage therefore also shows its cause.
 pub(crate) const SPENT_TICKS: u32 = secs(1);
 
 /// What a bolt or a chain does when it meets a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Exposure {
-    /// It flies on.
+    /// The projectile passes through and does no harm.
     #[default]
     Safe,
-    /// It hurts them and flies on, since one that stopped would give a Shade away.
+    /// The projectile hurts the player and flies on, since one that stopped would reveal a hidden
+    /// Shade.
     Hidden,
-    /// It hurts them and stops.
+    /// The projectile hurts the player and stops.
     Open,
 }
 
-/// What a player is told of a flight that could hit them, so that their client can foresee the
-/// server's verdict.
+/// What a player is told about a projectile that could hit them, so that their client can predict
+/// whether the server will rule a hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Inbound {
-    /// The low bits of the round's clock as it set off.
+    /// The low bits of the tick at which the projectile was launched.
     pub launch_tick: u8,
-    /// The flight is tested against where players were this long before. It is below 64.
+    /// The server tests the projectile against where players were this long before. The value is
+    /// below 64.
     pub rewind_quarter_ticks: u8,
     pub has_hit_viewer: bool,
-    /// A flight that has ended is not there to be drawn. Its thing goes on along the same line,
-    /// which costs snapshots nothing.
+    /// The age at which the flight ended, after which it must not be drawn. Its position keeps
+    /// moving along the same line, because constant velocity costs no bits in snapshots.
     pub ended_at_age: Option<u16>,
 }
 
@@ -75,17 +78,17 @@ impl Flight {
         Self { origin, velocity, end, duration_ticks }
     }
 
-    /// The age at which it meets a wall or the end of its range.
+    /// The age at which the projectile meets a wall or the end of its range.
     pub fn duration_ticks(&self) -> u32 {
         self.duration_ticks
     }
 
-    /// Its age is 0 on the tick that it sets off.
+    /// The position at an age. The age is 0 on the tick of the launch.
     pub fn position(&self, age_ticks: u32) -> Vec2 {
         if age_ticks < self.duration_ticks() { self.on_line(age_ticks) } else { self.end }
     }
 
-    /// Where it would be if nothing ever stopped it.
+    /// The position at an age if nothing ever stopped the projectile.
     pub(crate) fn on_line(&self, age_ticks: u32) -> Vec2 {
         self.origin + self.velocity * age_ticks as i32
     }
@@ -94,7 +97,7 @@ impl Flight {
         self.velocity
     }
 
-    /// Of the targets that it passes within `reach_px` of on this tick, the first that it meets.
+    /// Returns the first target that the projectile passes within `reach_px` of during this tick.
     pub fn first_hit<T>(
         &self,
         age_ticks: u32,

@@ -32,7 +32,7 @@ impl Vec2 {
         self.dot(self)
     }
 
-    /// Rounded down.
+    /// The length, rounded down.
     pub fn length(self) -> i32 {
         self.length_squared().isqrt() as i32
     }
@@ -46,7 +46,7 @@ impl Vec2 {
         (self - other).length_squared()
     }
 
-    /// Rounded down.
+    /// The distance, rounded down.
     pub fn distance(self, other: Self) -> i32 {
         (self - other).length()
     }
@@ -79,7 +79,7 @@ impl Vec2 {
         start + Self::new(along(segment.x), along(segment.y))
     }
 
-    /// The closest of the 256 directions. That of the zero vector is east.
+    /// The closest of the 256 directions, or east for the zero vector.
     pub fn angle(self) -> Angle {
         let x = i64::from(self.x).abs();
         let y = i64::from(self.y).abs();
@@ -168,7 +168,8 @@ impl Angle {
 
 const SINE_ONE: i32 = 1 << 16;
 
-/// A quarter turn of the sine, rounded down. A table, because `sin` differs between platforms.
+/// A quarter turn of the sine, rounded down. It is a table because `sin` gives different results on
+/// different platforms.
 const SINE: [i32; 65] = [
     0, 1608, 3215, 4821, 6423, 8022, 9616, 11204, 12785, 14359, 15923, 17479, 19024, 20557, 22078,
     23586, 25079, 26557, 28020, 29465, 30893, 32302, 33692, 35061, 36409, 37736, 39039, 40319,

@@ -20,7 +20,7 @@ use crate::units::TILE_SUBPIXELS;
 pub enum Terrain {
     Rock,
     Floor,
-    /// Stops feet, but not what flies. Caves have none.
+    /// Blocks walking, but not projectiles or leaps. Only the arena has chasms.
     Chasm,
 }
 
@@ -57,7 +57,7 @@ pub struct Map {
 }
 
 impl Map {
-    /// Grows the cave of a seed. All of its floor is connected, and rock surrounds it.
+    /// Generates the cave of a seed. All of its floor is connected, and rock surrounds it.
     pub fn generate(terrain_seed: u64, tuning: &Tuning) -> Self {
         let mut rng = seeded(terrain_seed);
         let terrain = cave::grow(&tuning.map, &mut rng);
@@ -66,7 +66,7 @@ impl Map {
         Self { ground, terrain_seed }
     }
 
-    /// A map that is drawn, not grown.
+    /// Builds a map from a function that gives each tile's ground.
     pub fn from_fn(width: i32, height: i32, ground: impl Fn(Tile) -> (Terrain, Biome)) -> Self {
         let ground = Grid::from_fn(width, height, |tile| {
             let (terrain, biome) = ground(tile);
@@ -75,7 +75,7 @@ impl Map {
         Self { ground, terrain_seed: 0 }
     }
 
-    /// The seed that a generated map grew from.
+    /// The seed from which the map was generated, or 0 if it was not generated.
     pub fn terrain_seed(&self) -> u64 {
         self.terrain_seed
     }
@@ -97,20 +97,21 @@ impl Map {
         Vec2::new(self.width_tiles(), self.height_tiles()) * (TILE_SUBPIXELS / 2)
     }
 
-    /// All is rock outside the map.
+    /// The terrain of a tile. Everything outside the map is rock.
     #[inline]
     pub fn terrain(&self, tile: Tile) -> Terrain {
         self.ground.get(tile).map_or(Terrain::Rock, |ground| ground.terrain())
     }
 
-    /// The one test of where a body may be, for movement and for placing things alike. A body
-    /// always fits at the centre of a walkable tile.
+    /// Whether a body may stand on a tile. Both movement and placement use this test. A body always
+    /// fits at the centre of a walkable tile.
     #[inline]
     pub fn is_walkable(&self, tile: Tile) -> bool {
         self.terrain(tile) == Terrain::Floor
     }
 
-    /// Rock has a biome too. Outside the map, that of the nearest edge goes on.
+    /// The biome of a tile, which rock has too. A tile outside the map has the biome of the nearest
+    /// edge.
     pub fn biome(&self, tile: Tile) -> Biome {
         let x = tile.x.clamp(0, self.width_tiles() - 1);
         let y = tile.y.clamp(0, self.height_tiles() - 1);

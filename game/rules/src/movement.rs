@@ -8,23 +8,24 @@ use crate::map::Map;
 use crate::tuning::{MovementTuning, Tuning};
 use crate::units::{TICK_HZ, TILE_SUBPIXELS, px};
 
-/// Stamina is kept in parts of a point, so that points a second are whole parts a tick.
+/// Stamina is stored in parts of a point, so that a rate in points a second is a whole number of
+/// parts a tick.
 pub const STAMINA_PARTS_PER_POINT: u16 = TICK_HZ as u16;
 
 /// A circle that walks, sprints and slides along walls.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Body {
     pub position: Vec2,
-    /// The displacement of the last step. It is exactly constant while heading, pace and biome
-    /// are, also along a flat wall, and snapshots rely on that.
+    /// The displacement of the last step. It stays exactly constant while the heading, speed and
+    /// biome do, even along a flat wall, and the coding of snapshots relies on that.
     pub velocity: Vec2,
-    /// In parts of a point; see [`STAMINA_PARTS_PER_POINT`].
+    /// Measured in parts of a point. See [`STAMINA_PARTS_PER_POINT`].
     pub stamina: u16,
     pub sprinting: bool,
 }
 
 impl Body {
-    /// A rested body, standing still.
+    /// A body with full stamina, standing still.
     pub fn at(position: Vec2, tuning: &Tuning) -> Self {
         Self { position, stamina: Self::full_stamina(tuning), ..Self::default() }
     }
@@ -57,7 +58,7 @@ impl Body {
     }
 }
 
-/// What the biome underfoot makes of a pace, in sub-pixels a tick.
+/// Scales a speed by the biome at `position`, and returns it in sub-pixels a tick.
 pub fn speed_at(position: Vec2, pace_px_per_s: i32, map: &Map, tuning: &Tuning) -> i32 {
     pace_px_per_s * tuning.biomes[map.biome(position.tile())].speed_pct / 100
 }
@@ -67,7 +68,7 @@ pub fn walk(start: Vec2, stride: Vec2, map: &Map, tuning: &Tuning) -> Vec2 {
     slide(start, stride, px(tuning.movement.body_radius_px), |tile| map.is_walkable(tile))
 }
 
-/// Moves a circle, narrower than a tile, through the tiles that are open to it.
+/// Moves a circle that is narrower than a tile, sliding it along the tiles that are not open.
 pub(crate) fn slide(
     start: Vec2,
     stride: Vec2,
@@ -77,7 +78,7 @@ pub(crate) fn slide(
     if stride == Vec2::ZERO {
         return start;
     }
-    // In hops shorter than the radius, the centre never crosses into a wall.
+    // Each hop is shorter than the radius, so the centre never crosses into a wall.
     let hop_by = |position: Vec2, hop: Vec2| {
         let next = position + hop;
         if is_open(next.tile()) { push_out(next, radius, &is_open) } else { position }

@@ -1,4 +1,5 @@
-//! Where things were a moment ago, so that a hit is judged against what the attacker saw.
+//! Lag compensation: recent positions are kept, so that a hit is judged against what the attacker
+//! saw.
 
 use crate::geometry::Vec2;
 use crate::input::Input;
@@ -6,17 +7,18 @@ use crate::timeline::MAX_LATE_TICKS;
 use crate::tuning::Tuning;
 use crate::units::TICK_HZ;
 
-/// Enough for the latest step, and so for the longest rewind that a tuning may allow.
+/// The history covers the latest step that is still accepted, and so the longest rewind that a
+/// tuning may allow.
 pub(crate) const REMEMBERED_TICKS: u32 = MAX_LATE_TICKS + 2;
 
-/// How far behind an attacker's screen was, never more than the tuning allows.
+/// How far behind the present an attacker's screen was, capped by the tuning.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct ViewLag {
     quarter_ticks: u32,
 }
 
 impl ViewLag {
-    /// From the present, for an input that comes `late_ticks` after its own.
+    /// The lag of an input that arrives `late_ticks` after the tick that it was made for.
     pub(crate) fn of(input: &Input, late_ticks: u32, tuning: &Tuning) -> Self {
         let limit = tuning.view.max_rewind_ms * TICK_HZ * 4 / 1000;
         Self {
@@ -28,21 +30,22 @@ impl ViewLag {
         self.quarter_ticks as u8
     }
 
-    /// The age of the snapshot that such a screen showed things' states from.
+    /// The age of the snapshot from which a screen with this lag took states that are not
+    /// interpolated.
     pub(crate) fn whole_ticks(self) -> u32 {
         self.quarter_ticks.div_ceil(4)
     }
 }
 
-/// One thing's recent positions. A thing that stands still need not record.
+/// One thing's recent positions. A thing that stands still need not record any.
 #[derive(Clone, Debug)]
-pub(crate) struct Trail {
+pub(crate) struct PositionHistory {
     points: [Vec2; REMEMBERED_TICKS as usize],
     newest_tick: u32,
 }
 
-impl Trail {
-    /// The trail of something that has always been at `position`.
+impl PositionHistory {
+    /// The history of a thing that has always been at `position`.
     pub(crate) fn new(position: Vec2) -> Self {
         Self { points: [position; REMEMBERED_TICKS as usize], newest_tick: 0 }
     }
@@ -68,7 +71,7 @@ impl Trail {
         later + (earlier - later).scaled((lag.quarter_ticks % 4) as i32, 4)
     }
 
-    /// Where it was at a tick that is still remembered.
+    /// The position at a tick, which must be one of the last `REMEMBERED_TICKS`.
     pub(crate) fn at(&self, tick: u32) -> Vec2 {
         self.points[slot(tick.min(self.newest_tick))]
     }
@@ -89,10 +92,10 @@ mod tests {
 
     #[test]
     fn a_view_is_rewound_by_quarter_ticks_up_to_500_ms() {
-        let mut trail = Trail::new(Vec2::ZERO);
-        (1..=100).for_each(|tick| trail.record(tick, Vec2::new(4 * tick as i32, 0)));
+        let mut history = PositionHistory::new(Vec2::ZERO);
+        (1..=100).for_each(|tick| history.record(tick, Vec2::new(4 * tick as i32, 0)));
         for (claimed, rewound) in [(0, 0), (1, 1), (59, 59), (60, 60), (61, 60), (255, 60)] {
-            assert_eq!(trail.seen(100, lag(claimed)).x, 400 - rewound);
+            assert_eq!(history.seen(100, lag(claimed)).x, 400 - rewound);
         }
     }
 
@@ -100,12 +103,12 @@ mod tests {
     fn ticks_that_were_not_recorded_were_spent_standing() {
         let first = Vec2::new(10, 0);
         let second = Vec2::new(20, 0);
-        let mut trail = Trail::new(Vec2::ZERO);
-        trail.record(5, first);
-        assert_eq!(trail.seen(900, lag(48)), first);
-        trail.record(1000, second);
-        assert_eq!(trail.seen(1000, lag(4)), first);
-        assert_eq!(trail.seen(1000, lag(48)), first);
-        assert_eq!(trail.seen(1001, lag(4)), second);
+        let mut history = PositionHistory::new(Vec2::ZERO);
+        history.record(5, first);
+        assert_eq!(history.seen(900, lag(48)), first);
+        history.record(1000, second);
+        assert_eq!(history.seen(1000, lag(4)), first);
+        assert_eq!(history.seen(1000, lag(48)), first);
+        assert_eq!(history.seen(1001, lag(4)), second);
     }
 }

@@ -1,7 +1,8 @@
-//! A player's steps, which may come late, and the body that others are shown meanwhile.
+//! A player's steps, which may arrive late, and the position that others are shown meanwhile.
 //!
-//! Each tick is settled once, in order, by a step or by a forfeit. Only settled steps meet
-//! monsters, pickups and portals. Until a late one comes, others see and shoot a guess.
+//! Each tick is settled once, in order, by a step or by being forfeited. Only settled steps touch
+//! monsters, pickups and portals. Until a late step arrives, other players see and shoot at an
+//! extrapolated position, called the guess.
 
 use crate::geometry::Vec2;
 use crate::input::Input;
@@ -10,22 +11,24 @@ use crate::units::px;
 
 /// The most ticks that can wait for their steps.
 pub const MAX_LATE_TICKS: u32 = 36;
-/// A guess keeps to the last heading for this long, and then stands.
+/// A guess keeps the last heading for this long, and then stands still.
 const GUESS_TICKS: u32 = 12;
-/// A guess sprints for only this long. The player may have turned, and a walk is then less wrong.
+/// A guess sprints for only this long. The player may have turned, and then a walk makes a smaller
+/// error.
 const GUESS_SPRINT_TICKS: u32 = 2;
 /// After this many ticks without a step, others are told that the player's link has stalled.
 const STALLED_TICKS: u32 = 8;
-/// A wrong guess is made good by at most this much in each tick.
+/// The shown position is corrected by at most this much in each tick.
 const CATCH_UP_SUBPIXELS: i32 = px(40);
 
-/// What settles one tick of one player. `Seen` is what their screen knew, of the things that
-/// decide how they move.
+/// What settles one tick of one player. `Seen` is what the player's client knew of the things that
+/// affect their movement.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum StepOf<Seen> {
-    /// Without `seen`, the player sees the present, as a bot inside the server does.
+    /// An input arrived. Without `seen`, the step is run against the present, as for a bot inside
+    /// the server.
     Taken { input: Input, seen: Option<Seen> },
-    /// The tick passes, and the body stays where it is.
+    /// No input arrived in time, so the body stays where it is.
     Forfeited,
 }
 
@@ -39,14 +42,14 @@ impl<Seen> From<Input> for StepOf<Seen> {
 pub(crate) struct Timeline {
     late_ticks: u32,
     last_input: Input,
-    /// The last tick to be settled had no step.
+    /// Whether the last settled tick was forfeited.
     is_resting: bool,
-    /// Ticks since a step last came.
+    /// Ticks since a step last arrived.
     silent_ticks: u32,
     is_stalled: bool,
-    /// From the body to where others are shown it.
+    /// The offset from the real body to the position that others are shown.
     shown_offset: Vec2,
-    /// Unless it is the body's own.
+    /// The velocity that others are shown, if it differs from the body's.
     shown_velocity: Option<Vec2>,
 }
 
@@ -66,8 +69,8 @@ impl Timeline {
         self.last_input
     }
 
-    /// Moves on a tick, and gives each of `steps` with how many ticks late it is. Those that would
-    /// outrun the clock are left out.
+    /// Advances the clock by one tick, and returns each of `steps` with how many ticks late it is.
+    /// Steps that would run ahead of the clock are dropped.
     pub fn admit<'a, Seen>(
         &mut self,
         steps: &'a [StepOf<Seen>],
@@ -86,7 +89,7 @@ impl Timeline {
         (0..owed_ticks).rev().zip(steps)
     }
 
-    /// Inputs to stand in for the steps that are owed. They press nothing.
+    /// The inputs with which to extrapolate over the late steps. They press no buttons.
     pub fn guessed_inputs(&self) -> impl Iterator<Item = Input> + use<> {
         let last = Input { primary_held: false, ..self.last_input };
         (0..self.late_ticks).map(move |tick| match tick {
@@ -96,7 +99,8 @@ impl Timeline {
         })
     }
 
-    /// Moves what is shown from `was_at` toward `guess`, which is `body` after the guessed inputs.
+    /// Moves the shown position from `was_at` toward `guess`, which is `body` after the guessed
+    /// inputs.
     pub fn show(&mut self, was_at: Vec2, body: &Body, guess: &Body) {
         let pace =
             if self.is_resting && self.late_ticks == 0 { Vec2::ZERO } else { guess.velocity };
@@ -116,12 +120,13 @@ impl Timeline {
         Body { position: body.position + self.shown_offset, velocity, ..body }
     }
 
-    /// For a new connection, whose presses are counted afresh.
+    /// Forgets the last input but for its aim. Call it for a new connection, which counts its
+    /// presses from zero.
     pub fn forget_input(&mut self) {
         self.last_input = Input { aim: self.last_input.aim, ..Input::default() };
     }
 
-    /// For a body that was put somewhere else.
+    /// Drops the extrapolation. Call it after a body is teleported.
     pub fn forget_shown(&mut self) {
         self.shown_offset = Vec2::ZERO;
         self.shown_velocity = None;

@@ -9,7 +9,7 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Input, MAX_SEATS, Seat, Tuning, seeded};
 use rand::RngExt;
 
-use gloam_bots::{RaidBot, RaidPercept, Task};
+use gloam_bots::{RaidBot, RaidObservation, Task};
 
 /// A match that lasts longer counts as one that never ends.
 const LONGEST_MATCH_TICKS: u32 = secs(3600);
@@ -69,7 +69,7 @@ impl MatchRecord {
                 let is_stopped = raider.body.velocity.length() < px(1);
                 record.stuck_ticks +=
                     u32::from(is_free && is_stopped && inputs[seat.index()].heading.is_some());
-                inputs[seat.index()] = bot.steer(&RaidPercept { arena, tuning, sight });
+                inputs[seat.index()] = bot.steer(&RaidObservation { arena, tuning, sight });
                 if let Some(task) = bot.task() {
                     record.task_ticks[task as usize] += 1;
                 }
@@ -122,7 +122,7 @@ mod tests {
             let mut bot = RaidBot::new(1);
             let reaches_b = (0..secs(300)).any(|_| {
                 let sight = &game.sight(seat).unwrap();
-                game.tick(&[bot.steer(&RaidPercept { arena, tuning, sight })]);
+                game.tick(&[bot.steer(&RaidObservation { arena, tuning, sight })]);
                 sight.ours().score >= 25 && sight.theirs().robots_living[..2] == [0, 2]
             });
             assert!(reaches_b, "{kit:?}: {:?}", game.standings());

@@ -9,9 +9,9 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Angle, Body, Input, SeededRng, Vec2, seeded};
 use rand::RngExt;
 
-use gloam_bots::Percept;
+use gloam_bots::Observation;
 use gloam_bots::TrailFollower;
-use gloam_bots::{Navigator, is_open_road, swerve};
+use gloam_bots::{Navigator, is_straight_path_clear, swerve};
 
 /// How far the screen reaches from the player, sideways and up or down, in a 16:9 window.
 const SCREEN_REACH_PX: [i32; 2] = [640, 360];
@@ -88,20 +88,20 @@ impl Newcomer {
         Some(Action::Fight { turn: view.turn, action })
     }
 
-    pub fn steer(&mut self, percept: &Percept) -> Input {
-        let here = percept.position();
-        let sight = percept.sight;
+    pub fn steer(&mut self, observation: &Observation) -> Input {
+        let here = observation.position();
+        let sight = observation.sight;
         self.input = self.input.released();
         if sight.runner.held || (self.hides && sight.portals.is_empty()) {
             return self.input;
         }
-        let aim = self.choose_aim(percept);
+        let aim = self.choose_aim(observation);
         let wanted = match aim {
             Some(aim) => {
-                self.throw_at(&aim, percept);
-                self.route.heading(here, aim.position, percept.map)
+                self.throw_at(&aim, observation);
+                self.route.heading(here, aim.position, observation.map)
             }
-            None => self.along_the_trail(percept).unwrap_or_else(|| self.wander(percept)),
+            None => self.along_the_trail(observation).unwrap_or_else(|| self.wander(observation)),
         };
         let is_in_the_way = |thing: &&Thing| {
             matches!(thing.kind, ThingKind::Monster { mood, .. } if mood != Mood::Fighting)
@@ -110,19 +110,20 @@ impl Newcomer {
         };
         let monsters =
             Vec::from_iter(sight.things.iter().filter(is_in_the_way).map(|thing| thing.position));
-        self.input.heading = Some(swerve(here, wanted, &monsters, px(80), percept.map));
+        self.input.heading = Some(swerve(here, wanted, &monsters, px(80), observation.map));
         let body = &sight.runner.body;
-        self.input.sprint = body.sprinting || body.stamina == Body::full_stamina(percept.tuning);
+        self.input.sprint =
+            body.sprinting || body.stamina == Body::full_stamina(observation.tuning);
         self.input
     }
 
     /// Chooses the nearest chest, or monster that is shown as a fair fight while the team is healthy.
     /// Once the portals are open, the player heads for neither.
-    fn choose_aim(&mut self, percept: &Percept) -> Option<Thing> {
-        let here = percept.position();
+    fn choose_aim(&mut self, observation: &Observation) -> Option<Thing> {
+        let here = observation.position();
         let team = &self.inventory.team;
         let is_wanted = |thing: &&Thing| match thing.kind {
-            _ if !percept.sight.portals.is_empty() || self.tried.contains(&thing.id) => false,
+            _ if !observation.sight.portals.is_empty() || self.tried.contains(&thing.id) => false,
             _ if self.aim != Some(thing.id) && !is_on_screen(thing, here) => false,
             ThingKind::Chest => true,
             ThingKind::Monster { level, mood, .. } => {
@@ -131,7 +132,7 @@ impl Newcomer {
             }
             ThingKind::Player { .. } | ThingKind::Chain { .. } => false,
         };
-        let wanted = percept.sight.things.iter().filter(is_wanted);
+        let wanted = observation.sight.things.iter().filter(is_wanted);
         let aim =
             wanted.min_by_key(|thing| (self.aim != Some(thing.id), thing.position.distance(here)));
         let before = std::mem::replace(&mut self.aim, aim.map(|thing| thing.id));
@@ -139,11 +140,11 @@ impl Newcomer {
         aim.copied()
     }
 
-    fn throw_at(&mut self, thing: &Thing, percept: &Percept) {
-        let runner = &percept.sight.runner;
-        let origin = percept.position();
+    fn throw_at(&mut self, thing: &Thing, observation: &Observation) {
+        let runner = &observation.sight.runner;
+        let origin = observation.position();
         let aim = (thing.position - origin).angle().turned(self.rng.random_range(-10..=10));
-        let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(percept.content);
+        let chain = Throw { origin, aim, chain_kind: runner.chain_kind }.kind(observation.content);
         if thing.kind != ThingKind::Chest
             && runner.can_throw()
             && thing.position.is_within(px(chain.range_px.into()), origin)
@@ -153,21 +154,23 @@ impl Newcomer {
         }
     }
 
-    fn along_the_trail(&mut self, percept: &Percept) -> Option<Angle> {
-        let Percept { sight, briefing, tuning, .. } = *percept;
+    fn along_the_trail(&mut self, observation: &Observation) -> Option<Angle> {
+        let Observation { sight, briefing, tuning, .. } = *observation;
         let survey = &self.survey;
         let targets = TrailContext { sight, survey, team: &self.inventory.team, briefing, tuning }
             .trail_targets();
-        self.trail.aim_at(targets, percept.map);
-        self.trail.follow(percept).map(|(_, way)| way)
+        self.trail.aim_at(targets, observation.map);
+        self.trail.follow(observation).map(|(_, way)| way)
     }
 
     /// Walks straight on, and turns at random before a wall or a deeper part of the cave.
-    fn wander(&mut self, percept: &Percept) -> Angle {
-        let here = percept.position();
-        let depth = percept.briefing.depth;
+    fn wander(&mut self, observation: &Observation) -> Angle {
+        let here = observation.position();
+        let depth = observation.briefing.depth;
         let ahead = here + self.wandering.vector(px(120));
-        if !is_open_road(percept.map, here, ahead) || depth.pct(ahead) > depth.pct(here).max(10) {
+        if !is_straight_path_clear(observation.map, here, ahead)
+            || depth.pct(ahead) > depth.pct(here).max(10)
+        {
             self.wandering = Angle(self.rng.random());
         }
         self.wandering

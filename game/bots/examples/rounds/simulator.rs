@@ -9,7 +9,7 @@ use gloam_rules::{Input, MAX_SEATS, Map, Seat, SeededRng, Tuning};
 use rand::RngExt;
 
 use crate::newcomer::{Newcomer, is_on_screen};
-use gloam_bots::{Bot, Percept, party_leader};
+use gloam_bots::{Bot, Observation, party_leader};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayStyle {
@@ -101,11 +101,14 @@ impl Simulator {
                 round.fill_sight(seat, &mut sight);
                 log.note_sight(&sight, tuning);
                 let briefing = &round.briefing(seat);
-                let percept = Percept { map: &map, tuning, content, briefing, sight: &sight };
+                let observation =
+                    Observation { map: &map, tuning, content, briefing, sight: &sight };
                 let action;
                 (inputs[seat.index()], action) = match controller {
-                    Controller::Bot(bot) => (bot.steer(&percept), bot.act(&percept)),
-                    Controller::Newcomer(newcomer) => (newcomer.steer(&percept), newcomer.act()),
+                    Controller::Bot(bot) => (bot.steer(&observation), bot.act(&observation)),
+                    Controller::Newcomer(newcomer) => {
+                        (newcomer.steer(&observation), newcomer.act())
+                    }
                 };
                 log.refused_actions +=
                     u32::from(action.is_some_and(|action| round.act(seat, action).is_err()));

@@ -1,4 +1,4 @@
-//! Sidesteps the bolts that a raider sees coming.
+//! Sidesteps the bolts that a bot sees coming.
 
 use std::str::FromStr;
 
@@ -7,13 +7,13 @@ use gloam_rules::units::{px, secs};
 use gloam_rules::{Angle, SeededRng, ThingId};
 use rand::RngExt;
 
-use super::percept::RaidPercept;
+use super::raid_observation::RaidObservation;
 
 /// A bot reacts to a bolt 200 ms after it first sees it, as a quick person would.
 const REACTION_TICKS: u32 = 6;
-/// Long enough to sprint clear of a bolt's path.
+/// A sidestep lasts long enough to sprint clear of a bolt's path.
 const SIDESTEP_TICKS: u32 = 8;
-/// A bolt that will pass this near the edge of its hit radius is worth dodging too.
+/// A bot also dodges a bolt that would miss by less than this.
 const MARGIN_PX: i32 = 10;
 const MAX_OWED_SIDESTEPS: usize = 8;
 
@@ -21,7 +21,8 @@ const MAX_OWED_SIDESTEPS: usize = 8;
 pub enum Dodging {
     /// Steps out of the way of each bolt that is on course to hit.
     Seen,
-    /// The control for `Seen`: sidesteps once for each such bolt too, but later and in any direction.
+    /// The control case for `Seen`: also sidesteps once for each such bolt, but later and in a
+    /// random direction.
     Random,
 }
 
@@ -54,7 +55,8 @@ struct WatchedBolt {
 
 pub(super) struct Dodger {
     dodging: Dodging,
-    /// Counts the calls of `heading`. The sight's own clock is that of the snapshots, which stalls.
+    /// The number of calls of `heading`. The sight's own clock cannot be used, since it stalls when
+    /// snapshots are late.
     tick: u32,
     bolts: Vec<WatchedBolt>,
     /// The tick at which each random sidestep is due.
@@ -77,10 +79,10 @@ impl Dodger {
         }
     }
 
-    /// Call it once a tick. Gives the way to sprint while a sidestep lasts.
-    pub fn heading(&mut self, percept: &RaidPercept, rng: &mut SeededRng) -> Option<Angle> {
+    /// Returns the direction to sprint in while a sidestep lasts. Call this once per tick.
+    pub fn heading(&mut self, observation: &RaidObservation, rng: &mut SeededRng) -> Option<Angle> {
         self.tick += 1;
-        match (self.dodging, self.react(percept)) {
+        match (self.dodging, self.react(observation)) {
             (Dodging::Seen, Some(way_out)) => self.begin(way_out),
             (Dodging::Random, Some(_)) if self.owed.len() < MAX_OWED_SIDESTEPS => {
                 self.owed.push(self.tick + rng.random_range(secs(1) / 2..secs(2)));
@@ -100,11 +102,12 @@ impl Dodger {
         self.sidesteps += 1;
     }
 
-    /// Finds a bolt that has been in sight long enough and is on course to hit, and the way out.
-    fn react(&mut self, percept: &RaidPercept) -> Option<Angle> {
-        let ours = percept.me().team;
+    /// Finds a bolt that is on course to hit and has been in sight for the reaction time, and
+    /// returns the direction in which to dodge it.
+    fn react(&mut self, observation: &RaidObservation) -> Option<Angle> {
+        let ours = observation.me().team;
         let is_hostile = |kind| matches!(kind, ThingKind::Bolt { team, .. } if team != ours);
-        let in_sight = Vec::from_iter(percept.things(is_hostile));
+        let in_sight = Vec::from_iter(observation.things(is_hostile));
         self.bolts.retain(|watched| in_sight.iter().any(|bolt| bolt.id == watched.id));
         let mut answer = None;
         for bolt in in_sight {
@@ -113,9 +116,9 @@ impl Dodger {
                 self.bolts.push(WatchedBolt { id: bolt.id, first_seen_tick, is_answered: false });
                 continue;
             };
-            let has_sunk_in = self.tick - watched.first_seen_tick >= REACTION_TICKS;
-            if has_sunk_in && !watched.is_answered && answer.is_none() {
-                answer = way_out(bolt, percept);
+            let has_reacted = self.tick - watched.first_seen_tick >= REACTION_TICKS;
+            if has_reacted && !watched.is_answered && answer.is_none() {
+                answer = way_out(bolt, observation);
                 watched.is_answered = answer.is_some();
             }
         }
@@ -123,10 +126,11 @@ impl Dodger {
     }
 }
 
-/// `None` if the bolt will miss a raider who keeps their course.
-fn way_out(bolt: &Thing, percept: &RaidPercept) -> Option<Angle> {
-    let position = percept.position();
-    let velocity = percept.me().body.velocity;
+/// The direction in which to dodge a bolt, or `None` if it will miss a raider who keeps their
+/// course.
+fn way_out(bolt: &Thing, observation: &RaidObservation) -> Option<Angle> {
+    let position = observation.position();
+    let velocity = observation.me().body.velocity;
     let closing = bolt.velocity - velocity;
     let approach = (position - bolt.position).dot(closing);
     if approach <= 0 {
@@ -134,16 +138,16 @@ fn way_out(bolt: &Thing, percept: &RaidPercept) -> Option<Angle> {
     }
     let horizon = bolt.position + closing * secs(1) as i32;
     let closest = position.closest_on_segment(bolt.position, horizon);
-    if !closest.is_within(px(percept.tuning.raider.bolt_hit_px + MARGIN_PX), position) {
+    if !closest.is_within(px(observation.tuning.raider.bolt_hit_px + MARGIN_PX), position) {
         return None;
     }
-    // The nearer way out is on the side of the bolt's line that the raider is already on.
+    // The shorter way out of the bolt's path is on the side that the raider is already on.
     let across = bolt.velocity.angle().turned(64);
     let is_across = (position - bolt.position).dot(across.vector(px(1))) >= 0;
     let nearer = if is_across { across } else { across.turned(128) };
     let is_open = |way: Angle| {
         let ahead = position + way.vector(px(40));
-        percept.map().is_walkable(ahead.tile())
+        observation.map().is_walkable(ahead.tile())
     };
     Some(if is_open(nearer) { nearer } else { nearer.turned(128) })
 }

@@ -1,21 +1,21 @@
-//! Chooses what a raider should be doing for its team.
+//! Chooses what a bot should be doing for its team.
 
 use gloam_rules::robots::{CoreState, Group, Kit, Thing, ThingKind};
 use gloam_rules::{SeededRng, Vec2};
 use rand::RngExt;
 
-use super::percept::{RaidPercept, is_carrier};
+use super::raid_observation::{RaidObservation, is_carrier};
 
-/// Anyone this close to a stolen core drops what they are doing for it.
-const CALL_TO_ARMS_PX: i32 = 1700;
-/// How many keep to one core, so that the rest of the team goes on raiding.
+/// A bot this close to a stolen or dropped core leaves its task and goes to the core.
+const CORE_RESPONSE_PX: i32 = 1700;
+/// At most this many bots go to one core, so that the rest of the team goes on raiding.
 const SQUAD_SIZE: usize = 4;
 const RESUPPLY_DETOUR_PX: i32 = 1200;
 const PICKUP_DETOUR_PX: i32 = 600;
-/// A thief who is hurt worse than this runs with what the core holds.
-const BOLTING_HEALTH_PCT: u32 = 60;
+/// A thief with less health than this stops charging, and runs with the points that the core holds.
+const FLEE_HEALTH_PCT: u32 = 60;
 const LOW_AMMO_BOLTS: u8 = 15;
-/// How far ahead of a carrier a pursuer aims to stand.
+/// A pursuer heads for where the carrier will be this many ticks later.
 const CUT_OFF_TICKS: i32 = 12;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -26,9 +26,9 @@ pub enum Task {
     Collect,
     /// Reach the enemy's Reactor Core, at home or dropped, and charge or lift it.
     Steal,
-    /// Bring it home.
+    /// Carry the stolen core home.
     Carry,
-    /// Stay by the teammate who has it.
+    /// Stay near the teammate who carries the stolen core.
     Escort,
     /// Watch over the team's robots or its Reactor.
     Defend,
@@ -58,12 +58,12 @@ enum Role {
     Defender,
 }
 
-/// What a raider means to do for a while.
+/// The role that a bot plays for a while.
 #[derive(Clone, Copy)]
 pub(super) struct Intent {
     role: Role,
-    /// How many points it wants in a core before it runs.
-    greed_points: u16,
+    /// The bot charges a stolen core to this many points before it runs.
+    wanted_points: u16,
 }
 
 type Plan = (Task, Vec2);
@@ -81,48 +81,51 @@ impl Intent {
             roll if roll < thief_pct + defender_pct => Role::Defender,
             _ => Role::Attacker,
         };
-        Self { role, greed_points: rng.random_range(30..=70) }
+        Self { role, wanted_points: rng.random_range(30..=70) }
     }
 
-    /// The most pressing task, and the place for it.
-    pub fn plan(self, percept: &RaidPercept) -> Plan {
-        (self.with_core(percept))
-            .or_else(|| fetch_dropped_core(percept))
-            .or_else(|| collect(percept))
-            .or_else(|| resupply(percept))
-            .or_else(|| self.stop_thief(percept))
-            .or_else(|| escort(percept))
-            .or_else(|| self.steal(percept))
-            .or_else(|| raid(percept).filter(|_| self.role != Role::Defender))
-            .unwrap_or_else(|| defend(percept))
+    /// The most urgent task, and the place at which to do it.
+    pub fn plan(self, observation: &RaidObservation) -> Plan {
+        (self.with_core(observation))
+            .or_else(|| fetch_dropped_core(observation))
+            .or_else(|| collect(observation))
+            .or_else(|| resupply(observation))
+            .or_else(|| self.stop_thief(observation))
+            .or_else(|| escort(observation))
+            .or_else(|| self.steal(observation))
+            .or_else(|| raid(observation).filter(|_| self.role != Role::Defender))
+            .unwrap_or_else(|| defend(observation))
     }
 
-    fn with_core(self, percept: &RaidPercept) -> Option<Plan> {
-        let ours = percept.sight.ours();
-        let theirs = percept.sight.theirs();
-        let to_win = percept.tuning.reactor.target_points.saturating_sub(ours.score);
+    fn with_core(self, observation: &RaidObservation) -> Option<Plan> {
+        let ours = observation.sight.ours();
+        let theirs = observation.sight.theirs();
+        let to_win = observation.tuning.reactor.target_points.saturating_sub(ours.score);
         let wants_more = theirs.core == CoreState::Charging
             && theirs.score > 0
-            && theirs.core_points < self.greed_points.min(to_win)
-            && percept.health_pct() >= BOLTING_HEALTH_PCT;
-        percept.me().carrying.then(|| match wants_more {
-            true => (Task::Steal, percept.their_point()),
-            false => (Task::Carry, percept.our_point()),
-        })
+            && theirs.core_points < self.wanted_points.min(to_win)
+            && observation.health_pct() >= FLEE_HEALTH_PCT;
+        if !observation.me().carrying {
+            None
+        } else if wants_more {
+            Some((Task::Steal, observation.their_point()))
+        } else {
+            Some((Task::Carry, observation.our_point()))
+        }
     }
 
-    fn stop_thief(self, percept: &RaidPercept) -> Option<Plan> {
-        let core = percept.core_of(percept.me().team);
-        let is_called = self.role == Role::Defender || percept.is_near(CALL_TO_ARMS_PX, core);
-        match percept.sight.ours().core {
+    fn stop_thief(self, observation: &RaidObservation) -> Option<Plan> {
+        let core = observation.core_of(observation.me().team);
+        let is_called = self.role == Role::Defender || observation.is_near(CORE_RESPONSE_PX, core);
+        match observation.sight.ours().core {
             CoreState::Charging if is_called => Some((Task::Defend, core)),
             CoreState::Carried if is_called => {
-                let ahead = |it: &Thing| it.position + it.velocity * CUT_OFF_TICKS;
-                let carrier = percept.enemies().find(|enemy| is_carrier(enemy));
+                let ahead = |carrier: &Thing| carrier.position + carrier.velocity * CUT_OFF_TICKS;
+                let carrier = observation.enemies().find(|enemy| is_carrier(enemy));
                 Some((Task::Block, carrier.map_or(core, ahead)))
             }
-            // The nearest stands on it, and the next few keep watch.
-            CoreState::Dropped => match rank_in_squad(core, percept)? {
+            // The nearest bot stands on the core, and the next few guard it.
+            CoreState::Dropped => match rank_in_squad(core, observation)? {
                 0 => Some((Task::Block, core)),
                 _ => Some((Task::Defend, core)),
             },
@@ -130,80 +133,92 @@ impl Intent {
         }
     }
 
-    fn steal(self, percept: &RaidPercept) -> Option<Plan> {
-        let theirs = percept.sight.theirs();
-        let point = percept.their_point();
+    fn steal(self, observation: &RaidObservation) -> Option<Plan> {
+        let theirs = observation.sight.theirs();
+        let point = observation.their_point();
         let is_worth_it = matches!(theirs.core, CoreState::Home | CoreState::Charging)
-            && theirs.score + theirs.core_points >= percept.tuning.reactor.least_points;
+            && theirs.score + theirs.core_points >= observation.tuning.reactor.least_points;
         let has_nothing_to_raid = self.role == Role::Attacker && theirs.front_group().is_none();
-        let task = if percept.me().kit.can_steal() { Task::Steal } else { Task::Escort };
+        let task = if observation.me().kit.can_steal() { Task::Steal } else { Task::Escort };
         (is_worth_it && (self.role == Role::Thief || has_nothing_to_raid)).then_some((task, point))
     }
 }
 
-fn fetch_dropped_core(percept: &RaidPercept) -> Option<Plan> {
-    let core = percept.core_of(percept.me().team.other());
-    let task = if percept.me().kit.can_steal() { Task::Steal } else { Task::Escort };
-    let is_dropped = percept.sight.theirs().core == CoreState::Dropped;
-    (is_dropped && percept.is_near(CALL_TO_ARMS_PX, core)).then_some((task, core))
+fn fetch_dropped_core(observation: &RaidObservation) -> Option<Plan> {
+    let core = observation.core_of(observation.me().team.other());
+    let task = if observation.me().kit.can_steal() { Task::Steal } else { Task::Escort };
+    let is_dropped = observation.sight.theirs().core == CoreState::Dropped;
+    (is_dropped && observation.is_near(CORE_RESPONSE_PX, core)).then_some((task, core))
 }
 
-fn collect(percept: &RaidPercept) -> Option<Plan> {
-    let me = percept.me();
-    let wanted = percept.things(|kind| match kind {
+fn collect(observation: &RaidObservation) -> Option<Plan> {
+    let me = observation.me();
+    let wanted = observation.things(|kind| match kind {
         ThingKind::PowerCore { team, .. } => team == me.team,
-        ThingKind::Scrap => me.ammo < percept.tuning.raider.ammo_bolts / 2,
+        ThingKind::Scrap => me.ammo < observation.tuning.raider.ammo_bolts / 2,
         _ => false,
     });
-    let place = percept.nearest(wanted)?.position;
-    let is_robbing = percept.sight.theirs().core == CoreState::Charging
-        && percept.is_near(percept.tuning.reactor.capture_point_px, percept.their_point());
-    (percept.is_near(PICKUP_DETOUR_PX, place) && !is_robbing).then_some((Task::Collect, place))
+    let place = observation.nearest(wanted)?.position;
+    let is_robbing = observation.sight.theirs().core == CoreState::Charging
+        && observation
+            .is_near(observation.tuning.reactor.capture_point_px, observation.their_point());
+    (observation.is_near(PICKUP_DETOUR_PX, place) && !is_robbing).then_some((Task::Collect, place))
 }
 
-fn resupply(percept: &RaidPercept) -> Option<Plan> {
-    let me = percept.me();
-    let room = &percept.arena.base(percept.me().team).spawn_room;
+fn resupply(observation: &RaidObservation) -> Option<Plan> {
+    let me = observation.me();
+    let room = &observation.arena.base(observation.me().team).spawn_room;
     let place = room[room.len() / 2].centre();
-    let is_low = me.ammo < LOW_AMMO_BOLTS.min(percept.tuning.raider.ammo_bolts);
-    let is_robbing = percept.is_near(PICKUP_DETOUR_PX, percept.their_point());
+    let is_low = me.ammo < LOW_AMMO_BOLTS.min(observation.tuning.raider.ammo_bolts);
+    let is_robbing = observation.is_near(PICKUP_DETOUR_PX, observation.their_point());
     let must_go =
-        (me.ammo == 0 && !is_robbing) || (is_low && percept.is_near(RESUPPLY_DETOUR_PX, place));
+        (me.ammo == 0 && !is_robbing) || (is_low && observation.is_near(RESUPPLY_DETOUR_PX, place));
     must_go.then_some((Task::Resupply, place))
 }
 
-fn escort(percept: &RaidPercept) -> Option<Plan> {
-    let theirs = percept.sight.theirs();
-    let carrier = percept.raiders_of(percept.me().team).find(|friend| is_carrier(friend));
-    let place = carrier.map_or(theirs.core_position, |it| it.position);
-    let is_needed = theirs.core == CoreState::Carried && rank_in_squad(place, percept).is_some();
+fn escort(observation: &RaidObservation) -> Option<Plan> {
+    let theirs = observation.sight.theirs();
+    let carrier = observation.raiders_of(observation.me().team).find(|friend| is_carrier(friend));
+    let place = carrier.map_or(theirs.core_position, |carrier| carrier.position);
+    let is_needed =
+        theirs.core == CoreState::Carried && rank_in_squad(place, observation).is_some();
     is_needed.then_some((Task::Escort, place))
 }
 
-/// How many teammates are nearer to a place in sight, or `None` if they are enough without us.
-fn rank_in_squad(place: Vec2, percept: &RaidPercept) -> Option<usize> {
-    let distance = percept.position().distance_squared(place);
-    let friends = percept.raiders_of(percept.me().team);
-    let nearer = friends.filter(|it| it.position.distance_squared(place) < distance).count();
-    (nearer < SQUAD_SIZE && percept.is_near(percept.tuning.view.radius_px, place)).then_some(nearer)
+/// How many teammates are nearer to a place than this bot. Returns `None` if the place is out of
+/// sight, or if enough teammates are nearer.
+fn rank_in_squad(place: Vec2, observation: &RaidObservation) -> Option<usize> {
+    let distance = observation.position().distance_squared(place);
+    let friends = observation.raiders_of(observation.me().team);
+    let nearer =
+        friends.filter(|teammate| teammate.position.distance_squared(place) < distance).count();
+    (nearer < SQUAD_SIZE && observation.is_near(observation.tuning.view.radius_px, place))
+        .then_some(nearer)
 }
 
-fn raid(percept: &RaidPercept) -> Option<Plan> {
-    let base = percept.arena.base(percept.me().team.other());
-    let area = base.area(percept.sight.theirs().front_group()?);
-    Some((Task::Raid, percept.nearest(percept.open_robots()).map_or(area, |robot| robot.position)))
+fn raid(observation: &RaidObservation) -> Option<Plan> {
+    let base = observation.arena.base(observation.me().team.other());
+    let area = base.area(observation.sight.theirs().front_group()?);
+    Some((
+        Task::Raid,
+        observation.nearest(observation.open_robots()).map_or(area, |robot| robot.position),
+    ))
 }
 
-/// With nothing to raid an attacker waits where the enemy's robots will return, and a defender
-/// keeps to the robots that are in danger, or else to the Reactor.
-fn defend(percept: &RaidPercept) -> Plan {
-    let team = percept.me().team;
-    let first_area = percept.arena.base(team.other()).area(Group::A);
-    if percept.sight.theirs().front_group().is_none()
-        && percept.is_near(CALL_TO_ARMS_PX, first_area)
+/// The plan when nothing else applies. A bot near the enemy's base waits where the enemy's robots
+/// will return. Any other bot guards its team's exposed robots, or else the Reactor.
+fn defend(observation: &RaidObservation) -> Plan {
+    let team = observation.me().team;
+    let first_area = observation.arena.base(team.other()).area(Group::A);
+    if observation.sight.theirs().front_group().is_none()
+        && observation.is_near(CORE_RESPONSE_PX, first_area)
     {
         return (Task::Raid, first_area);
     }
-    let robots = percept.sight.ours().front_group().map(|it| percept.arena.base(team).area(it));
-    (Task::Defend, robots.unwrap_or(percept.our_point()))
+    let robots = observation
+        .sight
+        .ours()
+        .front_group()
+        .map(|group| observation.arena.base(team).area(group));
+    (Task::Defend, robots.unwrap_or(observation.our_point()))
 }

@@ -1,4 +1,4 @@
-//! The cave's floor as a place to put things: where players start, and where landmarks stand.
+//! Chooses places on the cave's floor for players' spawns and for landmarks.
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -41,7 +41,8 @@ impl Layout {
         self.depth.pct(point)
     }
 
-    /// Open ground within these depths, and as far from `others` as a few tries find.
+    /// Finds open ground within these depths. Of a few candidates, it returns the one farthest from
+    /// `others`.
     pub(super) fn site(
         &self,
         depths_pct: RangeInclusive<i32>,
@@ -56,29 +57,34 @@ impl Layout {
         let is_open =
             |tile: &Tile| (0..25).all(|at| map.is_walkable(tile.offset(at % 5 - 2, at / 5 - 2)));
         let open = || tiles().filter(is_open).map(|tile| tile.centre());
-        let room = |place: &Vec2| others.iter().map(|it| it.distance_squared(*place)).min();
+        let room = |place: &Vec2| others.iter().map(|other| other.distance_squared(*place)).min();
         let fitting = open().filter(|&place| depths_pct.contains(&self.depth_pct(place)));
         let site =
             fitting.take(TRIES).max_by_key(room).or_else(|| open().take(TRIES).max_by_key(room));
-        site.filter(|site| room(site).is_none_or(|it| it > i64::from(3 * TILE_SUBPIXELS).pow(2)))
+        site.filter(|site| {
+            room(site).is_none_or(|distance_squared| {
+                distance_squared > i64::from(3 * TILE_SUBPIXELS).pow(2)
+            })
+        })
     }
 
-    /// A place for each player, given each one's party. A party stands around one tile.
+    /// Returns a spawn point for each player, given each player's party. The members of a party
+    /// stand around one tile.
     pub(super) fn party_spawns(&self, parties: &[Seat], tuning: &Tuning) -> Vec<Vec2> {
         let distinct = Vec::from_iter(BTreeSet::from_iter(parties));
         let spawns = self.spawns(distinct.len(), tuning);
         let aside = TILE_SUBPIXELS / 2 - px(tuning.movement.body_radius_px + 1);
         let place = |(index, party): (usize, &Seat)| {
-            let spawn = spawns[distinct.partition_point(|&it| it < party)];
-            let count = |among: &[Seat]| among.iter().filter(|&it| it == party).count();
+            let spawn = spawns[distinct.partition_point(|&other| other < party)];
+            let count = |among: &[Seat]| among.iter().filter(|&other| other == party).count();
             let side = Angle((count(&parties[..index]) * 256 / count(parties)) as u8);
             if count(parties) == 1 { spawn } else { spawn + side.vector(aside) }
         };
         parties.iter().enumerate().map(place).collect()
     }
 
-    /// Places on the rim, spaced as the tuning asks. Where a rim is too small for that, each is
-    /// as far from the others as it can be.
+    /// Returns spawn points on the rim, spaced as the tuning asks. If the rim is too small for
+    /// that, each point is as far from the others as it can be.
     fn spawns(&self, count: usize, tuning: &Tuning) -> Vec<Vec2> {
         let spacing_squared = i64::from(tuning.round.spawn_spacing_tiles * TILE_SUBPIXELS).pow(2);
         let rim = || self.floor().map(Tile::centre).filter(|&place| self.depth_pct(place) == 0);

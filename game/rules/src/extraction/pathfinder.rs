@@ -1,5 +1,6 @@
-//! The walkable way from anywhere to the nearest of some places, which keeps out of the deep where
-//! it can. Each step on it brings that place nearer, so a walker is never sent back and forth.
+//! Finds a walkable path from any tile to the nearest of several destinations, avoiding deep ground
+//! where it can. Each step on the path brings that destination nearer, so a walker is never sent
+//! back and forth.
 
 use std::collections::BinaryHeap;
 
@@ -7,22 +8,23 @@ use super::{Depth, TrailTarget, TrailTargets};
 use crate::geometry::Tile;
 use crate::map::{Map, StepGrid};
 
-/// In one call, so that no frame waits. A default cave takes up to eight.
+/// The most tiles that one call settles, so that no frame waits. A default cave takes up to eight
+/// calls.
 const MAX_TILES_SETTLED: usize = 4_000;
-/// The last is no step: the search began there.
+/// The eight directions, and then a zero step, which marks a tile where the search began.
 const STEPS: [(i32, i32); 9] =
     [(1, 0), (0, 1), (-1, 0), (0, -1), (1, 1), (-1, 1), (-1, -1), (1, -1), (0, 0)];
 const AT_A_TARGET: u8 = 8;
 /// The bits of the first four steps.
 const STRAIGHT_STEPS: u8 = 0b1111;
-/// Of a straight step on the rim.
+/// The cost of one straight step on the rim.
 const TILE_COST: i32 = 100;
 
 /// Dijkstra's search outward from the targets. It goes only as far as it is asked about.
 #[derive(Default)]
 pub struct Pathfinder {
     targets: TrailTargets,
-    /// The step by which the search came to each tile.
+    /// For each tile that the search has reached, the index in `STEPS` of the step that reached it.
     came_by: StepGrid,
     frontier: BinaryHeap<Candidate>,
 }
@@ -73,7 +75,8 @@ impl Pathfinder {
         true
     }
 
-    /// Says whether the way from `start` is known, or known not to exist. If not, call it again.
+    /// Continues the search. Returns true once the path from `start` is known, or is known not to
+    /// exist. Otherwise call it again.
     pub fn search(&mut self, start: Tile, map: &Map, depth: &Depth) -> bool {
         if !map.contains(start) {
             return true;
@@ -120,7 +123,8 @@ impl Pathfinder {
         }
 
         let depth_pct = depth.pct(tile.centre());
-        // Hugging a wall costs a little, so that the way keeps to the middle of a passage.
+        // Tiles beside a wall cost a little more, so that the path keeps to the middle of a
+        // passage.
         let walls = 4 - straight.count_ones() as i32;
         let straight_toll = TILE_COST + depth_pct * depth_pct / 16 + 30 * walls;
         while new_steps != 0 {
@@ -133,7 +137,8 @@ impl Pathfinder {
             {
                 let is_diagonal = step >= 4;
                 let toll = if is_diagonal { straight_toll * 141 / 100 } else { straight_toll };
-                // The first way found is kept, which is nearly the best and much quicker.
+                // The first path to a tile is kept. That is nearly optimal, and much quicker than
+                // relaxing edges.
                 self.came_by.insert(next, step);
                 self.frontier.push(Candidate::new(candidate.cost() + toll, next, step));
             }
@@ -149,7 +154,7 @@ impl Pathfinder {
         })
     }
 
-    /// Where the way ends, and after how many steps.
+    /// The destination at which the path from `start` ends, and the number of steps to it.
     pub fn target_from(&self, start: Tile) -> Option<(TrailTarget, usize)> {
         let (steps, end) = self.way(start).enumerate().last()?;
         Some((*self.targets.all.iter().find(|target| target.place.tile() == end)?, steps))

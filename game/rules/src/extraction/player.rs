@@ -5,7 +5,7 @@ use super::{Runner, Sighting, Thing, ThingId, ThingKind};
 use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
 use crate::movement::Body;
-use crate::rewind::Trail;
+use crate::rewind::PositionHistory;
 use crate::taming::{Content, Expedition, RunEnd, Special, mean_level};
 use crate::timeline::Timeline;
 use crate::tuning::Tuning;
@@ -20,15 +20,16 @@ pub(super) enum Activity {
 
 pub(super) struct Player {
     pub seat: Seat,
-    /// The first seat of their party, which is their own if they came alone.
+    /// The first seat of the player's party, or the player's own seat if they came alone.
     pub party: Seat,
-    /// After the last step that has come. So is `danger`.
+    /// The state after the newest step that has arrived. `danger` is as of that step too.
     pub runner: Runner,
     pub timeline: Timeline,
-    /// Of the body that others are shown.
-    pub trail: Trail,
+    /// The recent positions of the body that others are shown, for lag compensation.
+    pub history: PositionHistory,
     pub danger: Danger,
-    /// During a fight the current one is the fight's copy.
+    /// What the player carries. During a fight this is out of date, and the fight has the current
+    /// copy.
     pub expedition: Expedition,
     /// The last tick on which nothing may attack this player.
     pub grace_until: u32,
@@ -36,11 +37,12 @@ pub(super) struct Player {
     pub truce_until: u32,
     /// The monsters of the last fight, which chains pass through until the grace ends.
     pub last_foes: Vec<usize>,
-    /// By seat. Two players duel once in a round.
+    /// Whether this player has duelled the player in each seat. Two players duel at most once in a
+    /// round.
     pub has_duelled: [bool; MAX_SEATS],
-    /// The chest that this player stands at with a full bag, and has been told of.
+    /// The chest that this player stands at with a full bag. The player is told about it only once.
     pub declined_chest: Option<ThingId>,
-    /// The landmark that this player stands at.
+    /// The index of the landmark that this player stands at.
     pub at_site: Option<usize>,
     pub sightings: Vec<Sighting>,
     pub mark: Option<Vec2>,
@@ -60,7 +62,7 @@ impl Player {
             party,
             runner: Runner { body: Body::at(spawn, tuning), ..Runner::default() },
             timeline: Timeline::default(),
-            trail: Trail::new(spawn),
+            history: PositionHistory::new(spawn),
             danger: Danger::default(),
             expedition,
             grace_until: 0,
@@ -79,7 +81,7 @@ impl Player {
         self.runner.body.position
     }
 
-    /// As others see them: with a guess for the steps that are late.
+    /// The body as others see it, extrapolated over the steps that are late.
     pub fn shown(&self) -> Body {
         self.timeline.shown(self.runner.body)
     }
@@ -121,7 +123,8 @@ impl Player {
         self.is_roaming() && now > self.grace_until
     }
 
-    /// Tells the runner which chain is in hand. After an ordinary throw it already knows.
+    /// Copies the kind and the throws of the chain in hand to the runner. After an ordinary throw
+    /// the runner already has these values, so no interruption is counted.
     pub fn update_hand(&mut self, content: &Content) {
         let (chain_kind, throws_left) = self.expedition.chain_in_hand().map_or((0, 0), |carried| {
             let kind = content.chain_of(&carried.chain.kind);

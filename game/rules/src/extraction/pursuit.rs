@@ -1,4 +1,5 @@
-//! How a monster chases or lunges. A client runs this too, to draw it in the player's present.
+//! How a monster chases or lunges. A client runs this code too, to draw the monster at the player's
+//! predicted time.
 
 use super::Mood;
 use crate::geometry::{Angle, Vec2};
@@ -6,21 +7,21 @@ use crate::map::Map;
 use crate::movement::{speed_at, walk};
 use crate::tuning::Tuning;
 
-/// A monster holds its heading this long. Straight runs cost snapshots nothing, and let a player
-/// sidestep a lunge.
+/// A monster keeps its heading this long. Constant velocity costs no bits in snapshots, and lets a
+/// player sidestep a lunge.
 const TICKS_BETWEEN_TURNS: u32 = 8;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Pursuit {
     pub mood: Mood,
-    /// How many steps it has taken in this mood.
+    /// How many steps the monster has taken in this mood.
     pub mood_ticks: u32,
     pub position: Vec2,
     pub heading: Angle,
 }
 
 impl Pursuit {
-    /// Whether it takes another step. A chase has no end of its own.
+    /// Whether the monster takes another step. A lunge runs out, but a chase never ends by itself.
     pub fn goes_on(&self, tuning: &Tuning) -> bool {
         match self.mood {
             Mood::Lunging => self.mood_ticks < tuning.wild.lunge_ticks,

@@ -17,7 +17,7 @@ use rand::RngExt;
 
 use self::chest::Chest;
 use self::encounter::Encounter;
-use self::sites::Site;
+use self::sites::LandmarkSite;
 pub use self::staging::Staging;
 use self::throwing::FlyingChain;
 use super::layout::Layout;
@@ -25,7 +25,7 @@ use super::player::{Activity, Player};
 use super::portal::Portals;
 use super::wilds::{Prey, Wilds};
 use super::zone::Danger;
-use super::{Action, Briefing, Event, Inventory, Notice, Refusal, Setting, Step, Zone};
+use super::{Action, Briefing, Event, Inventory, Notice, Refusal, RoundContext, Step, Zone};
 use crate::chance::{SeededRng, seeded};
 use crate::input::{Input, MAX_SEATS, Seat};
 use crate::map::Map;
@@ -35,14 +35,14 @@ use crate::tuning::Tuning;
 use crate::verdict::Verdict;
 
 pub struct Round {
-    setting: Setting,
+    context: RoundContext,
     layout: Layout,
     zone: Zone,
     portals: Portals,
     players: Vec<Player>,
     wilds: Wilds,
     chests: Vec<Chest>,
-    sites: Vec<Site>,
+    sites: Vec<LandmarkSite>,
     geodes_surfaced: u8,
     chains: Vec<FlyingChain>,
     encounters: Vec<Encounter>,
@@ -59,7 +59,7 @@ pub struct Round {
 }
 
 impl Round {
-    /// A round in which everyone comes alone.
+    /// Starts a round in which no player has a party.
     pub fn new(
         map: Arc<Map>,
         tuning: Arc<Tuning>,
@@ -71,7 +71,8 @@ impl Round {
         Self::with_parties(map, tuning, content, secret_seed, alone)
     }
 
-    /// Seats the entrants in order, from seat 0. Each comes with the first seat of their party.
+    /// Starts a round, and seats the entrants in order from seat 0. Each entrant is paired with the
+    /// first seat of their party.
     ///
     /// # Panics
     ///
@@ -84,22 +85,22 @@ impl Round {
         entrants: Vec<(Seat, Expedition)>,
     ) -> Self {
         assert!(entrants.len() <= MAX_SEATS, "a round seats at most {MAX_SEATS}");
-        let setting = Setting { map, tuning, content };
+        let context = RoundContext { map, tuning, content };
         let mut rng = seeded(secret_seed);
         let ids = ThingIds::default();
-        let layout = Layout::survey(&setting.map, &setting.tuning, &mut rng);
+        let layout = Layout::survey(&context.map, &context.tuning, &mut rng);
         let parties = Vec::from_iter(entrants.iter().map(|entrant| entrant.0));
-        let spawns = layout.party_spawns(&parties, &setting.tuning);
+        let spawns = layout.party_spawns(&parties, &context.tuning);
         let players = ((0..).map(Seat).zip(&spawns).zip(entrants))
             .map(|((seat, &spawn), (party, entrant))| {
-                Player::new(seat, party, spawn, entrant, &setting.tuning)
+                Player::new(seat, party, spawn, entrant, &context.tuning)
             })
             .collect();
         let mut round = Self {
-            zone: Zone::place(&setting.map, layout.floor(), &mut rng),
+            zone: Zone::place(&context.map, layout.floor(), &mut rng),
             portals: Portals::new(rng.random()),
-            wilds: Wilds::none(&setting.map),
-            setting,
+            wilds: Wilds::none(&context.map),
+            context,
             layout,
             players,
             chests: Vec::new(),
@@ -115,10 +116,10 @@ impl Round {
             verdicts: Vec::new(),
             prey: Vec::with_capacity(MAX_SEATS),
         };
-        round.raise_landmarks(&spawns);
+        round.place_landmarks(&spawns);
         let landmarks = Vec::from_iter(round.sites.iter().map(|site| site.position));
-        let Self { wilds, setting, layout, ids, rng, .. } = &mut round;
-        wilds.populate(setting, layout, &spawns, &landmarks, ids, rng);
+        let Self { wilds, context, layout, ids, rng, .. } = &mut round;
+        wilds.populate(context, layout, &spawns, &landmarks, ids, rng);
         round.scatter_chests();
         for seat in round.seats() {
             round.announce_inventory(seat);
@@ -128,7 +129,7 @@ impl Round {
     }
 
     pub fn map(&self) -> &Arc<Map> {
-        &self.setting.map
+        &self.context.map
     }
 
     pub fn elapsed_ticks(&self) -> u32 {
@@ -140,7 +141,7 @@ impl Round {
     }
 
     pub fn briefing(&self, seat: Seat) -> Briefing {
-        let terrain_seed = self.setting.map.terrain_seed();
+        let terrain_seed = self.context.map.terrain_seed();
         Briefing { seat, terrain_seed, zone: self.zone, depth: self.layout.depth }
     }
 
@@ -149,7 +150,7 @@ impl Round {
         party(one) == party(other)
     }
 
-    /// `None` while the run goes on.
+    /// How a player's run ended, or `None` while it goes on.
     pub fn outcome(&self, seat: Seat) -> Option<RunEnd> {
         self.players.get(seat.index())?.run_end()
     }
@@ -174,12 +175,13 @@ impl Round {
 
     /// An input with which a player stands and presses nothing.
     pub fn idle_input(&self, seat: Seat) -> Input {
-        let primary_presses = self.players.get(seat.index()).map_or(0, |it| it.runner.presses_seen);
+        let primary_presses =
+            self.players.get(seat.index()).map_or(0, |player| player.runner.presses_seen);
         Input { primary_presses, ..Input::default() }
     }
 
-    /// Advances one tick on which everyone is on time. `inputs` is indexed by seat, and a seat
-    /// beyond it stands still.
+    /// Advances one tick in which no input is late. `inputs` is indexed by seat, and players beyond
+    /// its end stand still.
     pub fn tick(&mut self, inputs: &[Input]) {
         let input =
             |seat: usize| inputs.get(seat).copied().unwrap_or(self.idle_input(Seat(seat as u8)));
@@ -187,8 +189,8 @@ impl Round {
         self.advance(|seat| &steps[seat.index()..][..1], &mut BuiltIn, |_| false);
     }
 
-    /// Advances one tick. Each seat gives the steps that have come for it, oldest first, and
-    /// `judge` settles the fights that a person takes part in.
+    /// Advances one tick. `steps` returns the steps that have arrived for a seat, oldest first.
+    /// `judge` resolves the fights in which a person takes part.
     pub fn advance<'a>(
         &mut self,
         steps: impl Fn(Seat) -> &'a [Step],
@@ -206,12 +208,12 @@ impl Round {
         self.play_fights(judge, is_person);
         // Runs end before fights start, so that a monster cannot bar a portal that was reached.
         for seat in self.seats() {
-            self.judge_run(seat, 0);
+            self.check_run_end(seat, 0);
         }
         self.fly_chains();
         for seat in self.seats() {
             if self.players[seat.index()].timeline.late_ticks() == 0 {
-                self.touch(seat, 0);
+                self.handle_contacts(seat, 0);
             }
         }
     }
@@ -222,7 +224,7 @@ impl Round {
         match (player.activity(), action) {
             (Activity::Done(_), _) => return Err(Refusal::RunOver),
             (_, Action::Fight { turn, action }) => return self.choose_in_fight(seat, turn, action),
-            (_, Action::Mark(Some(place))) if !self.setting.map.is_walkable(place.tile()) => {
+            (_, Action::Mark(Some(place))) if !self.context.map.is_walkable(place.tile()) => {
                 return Err(Refusal::NoWay);
             }
             (_, Action::Mark(mark)) => {
@@ -243,7 +245,8 @@ impl Round {
         Ok(())
     }
 
-    /// For a new connection, which counts its presses from zero.
+    /// Resets a player's press counters. Call it for a new connection, which counts its presses
+    /// from zero.
     pub fn restart_presses(&mut self, seat: Seat) {
         if let Some(player) = self.players.get_mut(seat.index()) {
             player.timeline.forget_input();
@@ -259,11 +262,12 @@ impl Round {
     }
 
     fn open_due_portals(&mut self) {
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let had_none = self.portals.positions().is_empty();
         self.portals.open_due(self.elapsed_ticks, &self.zone, &self.layout, tuning);
         if had_none && !self.portals.positions().is_empty() {
-            // A forgotten mark would keep the trail from the way out.
+            // Marks are cleared, since one that the player has forgotten would keep the trail from
+            // leading to a portal.
             for seat in self.seats() {
                 if self.players[seat.index()].mark.take().is_some() {
                     self.announce_survey(seat);
@@ -272,9 +276,10 @@ impl Round {
         }
     }
 
-    /// Judges the present, or a step that is `late_ticks` old.
-    fn judge_run(&mut self, seat: Seat, late_ticks: u32) {
-        let rules = &self.setting.tuning.round;
+    /// Ends a player's run if one of its end conditions holds. `late_ticks` is the age of the step
+    /// that is checked, or 0 for the present.
+    fn check_run_end(&mut self, seat: Seat, late_ticks: u32) {
+        let rules = &self.context.tuning.round;
         let player = &self.players[seat.index()];
         let danger = if late_ticks == 0 { self.danger_now(player) } else { player.danger };
         let at_portal = self.portals.any_within(rules.portal_reach_px, player.position());
@@ -289,9 +294,10 @@ impl Round {
         }
     }
 
-    /// The storm does not wait for late steps: until they come, the player has stood still.
+    /// A player's danger at the present tick. The storm does not wait for late steps, so the player
+    /// counts as having stood still since the newest one.
     fn danger_now(&self, player: &Player) -> Danger {
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let mut danger = player.danger;
         for ticks_ago in (0..player.timeline.late_ticks()).rev() {
             let radius_px =
@@ -301,7 +307,7 @@ impl Round {
         danger
     }
 
-    /// The one function that ends a run.
+    /// Ends a run, unless it has already ended. Every ending goes through here.
     fn end_run(&mut self, seat: Seat, end: RunEnd) {
         if self.outcome(seat).is_some() {
             return;
@@ -314,17 +320,17 @@ impl Round {
     }
 
     fn zone_radius_px(&self) -> i32 {
-        self.zone.radius_px(self.elapsed_ticks, &self.setting.tuning)
+        self.zone.radius_px(self.elapsed_ticks, &self.context.tuning)
     }
 
     fn notify(&mut self, seat: Seat, notice: Notice) {
         self.events.push(Event::Notice { seat, notice });
     }
 
-    /// Follows every change to what a player carries.
+    /// Sends a player their inventory. Call it after every change to what they carry.
     fn announce_inventory(&mut self, seat: Seat) {
         let player = &mut self.players[seat.index()];
-        player.update_hand(&self.setting.content);
+        player.update_hand(&self.context.content);
         let inventory = Inventory::from(&player.expedition);
         self.notify(seat, Notice::Inventory(inventory));
     }

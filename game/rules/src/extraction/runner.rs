@@ -13,30 +13,33 @@ use crate::tuning::Tuning;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Runner {
     pub body: Body,
-    /// Held still by a fight, or because the run is over.
+    /// Whether the player is held still, by a fight or because the run is over.
     pub held: bool,
-    /// Steps walked before the news of a fight came. As many are stood after it, so that the body
-    /// is not pulled back and yet gains nothing.
+    /// The steps that the player walked before their client learned that a fight had begun. After
+    /// the fight they stand still for as many steps, so the body is never pulled back and yet gains
+    /// no distance.
     pub borrowed_steps: u8,
     /// The value of [`Input::primary_presses`] in the last step.
     pub presses_seen: u8,
     pub throw_cooldown_ticks: u8,
-    /// Of the chain in hand, or [`Runner::ENDLESS_THROWS`].
+    /// The throws left in the chain in hand, or [`Runner::ENDLESS_THROWS`].
     pub throws_left: u8,
     /// The kind of the chain in hand, as an index into the content's chains.
     pub chain_kind: u8,
-    /// Counts, wrapping, the changes that the round made for reasons the client could not know.
+    /// A wrapping count of the changes that the server made and that the client could not have
+    /// predicted.
     pub interruptions: u8,
 }
 
-/// What a runner's screen knew as a step began.
+/// What the player's client knew when it made a step. The server runs the step with the same
+/// knowledge, so that it matches the prediction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seen {
     held: bool,
 }
 
 impl Seen {
-    /// From a sight's own runner.
+    /// Reads it from the runner in a player's sight.
     pub fn of(runner: &Runner) -> Self {
         Self { held: runner.held }
     }
@@ -51,7 +54,7 @@ pub struct Throw {
 }
 
 impl Throw {
-    /// An index that names no kind gives the basic chain.
+    /// The kind of the thrown chain, or the basic chain if the index is out of range.
     pub fn kind<'a>(&self, content: &'a Content) -> &'a ChainKind {
         content.chains.get(usize::from(self.chain_kind)).unwrap_or_else(|| content.basic_chain())
     }
@@ -67,7 +70,8 @@ impl Flight {
 impl Runner {
     pub const ENDLESS_THROWS: u8 = u8::MAX;
 
-    /// Advances one tick. A press that cannot throw is dropped, not kept for later.
+    /// Advances one tick, and returns the throw if there is one. A press that cannot throw is
+    /// dropped, not kept for later.
     pub fn step(&mut self, input: &Input, seen: Seen, map: &Map, tuning: &Tuning) -> Option<Throw> {
         let pressed = take_press(&mut self.presses_seen, input.primary_presses);
         self.throw_cooldown_ticks = self.throw_cooldown_ticks.saturating_sub(1);
@@ -91,7 +95,8 @@ impl Runner {
         !self.held && self.throw_cooldown_ticks == 0 && self.throws_left > 0
     }
 
-    /// The only way that the round changes a runner outside [`Runner::step`].
+    /// Applies a change that the client cannot predict, and counts it in `interruptions`. Outside
+    /// [`Runner::step`], the round changes a runner only through this.
     pub(super) fn interrupt(&mut self, change: impl FnOnce(&mut Self)) {
         let before = *self;
         change(self);

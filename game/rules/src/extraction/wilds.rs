@@ -1,17 +1,17 @@
-//! The monsters of a cave. Only those near a player cost anything.
+//! The wild monsters of a cave. A tick updates only those that are near a player.
 
-mod buckets;
 mod creature;
+mod spatial_grid;
 mod spawn_table;
 
 use std::ops::Index;
 
-use self::buckets::Buckets;
 pub(super) use self::creature::Creature;
 pub use self::creature::Temper;
+use self::spatial_grid::SpatialGrid;
 pub(super) use self::spawn_table::rare;
 use super::layout::Layout;
-use super::{Mood, Setting};
+use super::{Mood, RoundContext};
 use crate::chance::SeededRng;
 use crate::geometry::Vec2;
 use crate::map::Map;
@@ -23,40 +23,44 @@ use crate::units::{TILE_SUBPIXELS, px};
 /// A player whom monsters could fight.
 #[derive(Clone, Copy)]
 pub(super) struct Prey {
-    /// After their last step that has come.
+    /// The position after the player's newest step that has arrived.
     pub position: Vec2,
     pub shown_at: Vec2,
     pub is_late: bool,
 }
 
 pub(super) struct Wilds {
-    /// A monster that was beaten or caught keeps its index, but is in no bucket.
+    /// A monster that was beaten or caught keeps its index here, but is removed from the spatial
+    /// grid.
     creatures: Vec<Creature>,
-    buckets: Buckets,
-    /// Those that moved in the last tick. They get another, even with no player near.
-    stirring: Vec<usize>,
+    grid: SpatialGrid,
+    /// The monsters that moved in the last tick. They are updated in the next one even if no player
+    /// is near.
+    moving: Vec<usize>,
 }
 
 impl Wilds {
     pub(super) fn none(map: &Map) -> Self {
-        Self { creatures: Vec::new(), buckets: Buckets::covering(map), stirring: Vec::new() }
+        Self { creatures: Vec::new(), grid: SpatialGrid::covering(map), moving: Vec::new() }
     }
 
     /// Scatters monsters over the floor, clear of the spawns and the landmarks.
     pub(super) fn populate(
         &mut self,
-        setting: &Setting,
+        context: &RoundContext,
         layout: &Layout,
         spawns: &[Vec2],
         landmarks: &[Vec2],
         ids: &mut ThingIds,
         rng: &mut SeededRng,
     ) {
-        let Setting { map, tuning, content } = setting;
+        let RoundContext { map, tuning, content } = context;
         let clearance = px(tuning.wild.spawn_clearance_px);
         let lairs = (layout.floor().map(|tile| tile.centre()))
             .filter(|&lair| !spawns.iter().any(|spawn| spawn.is_within(clearance, lair)))
-            .filter(|&lair| !landmarks.iter().any(|it| it.is_within(3 * TILE_SUBPIXELS, lair)));
+            .filter(|&lair| {
+                !landmarks.iter().any(|landmark| landmark.is_within(3 * TILE_SUBPIXELS, lair))
+            });
         for lair in lairs.take(tuning.wild.monsters.into()) {
             let biome = map.biome(lair.tile());
             let depth_pct = layout.depth_pct(lair);
@@ -71,22 +75,23 @@ impl Wilds {
     }
 
     pub(super) fn add(&mut self, creature: Creature) {
-        self.buckets.insert(self.creatures.len(), creature.position);
+        self.grid.insert(self.creatures.len(), creature.position);
         self.creatures.push(creature);
     }
 
     /// The monsters within `reach` of a point, with their indices.
     pub(super) fn near(&self, point: Vec2, reach: i32) -> impl Iterator<Item = (usize, &Creature)> {
-        self.buckets.within(reach, point).map(|index| (index, &self[index]))
+        self.grid.within(reach, point).map(|index| (index, &self[index]))
     }
 
     /// Advances the monsters that can notice one of `prey`.
     ///
-    /// A chaser goes for the body that it is shown. An ambusher keeps time with its prey's steps
-    /// instead, so that it can neither be scouted nor outrun by holding them back.
+    /// A chaser runs toward the position that other players are shown. An ambusher instead advances
+    /// in step with its prey's inputs, so a player who withholds inputs can neither scout it nor
+    /// outrun it.
     pub(super) fn tick(&mut self, prey: &[Prey], now: u32, map: &Map, tuning: &Tuning) {
         let notice = px(tuning.wild.chase_px.max(tuning.wild.ambush_px));
-        let mut awake = std::mem::take(&mut self.stirring);
+        let mut awake = std::mem::take(&mut self.moving);
         for player in prey {
             for (index, creature) in self.near(player.position, notice) {
                 if creature.may_move() {
@@ -104,14 +109,15 @@ impl Wilds {
                 Some(prey) if self[index].is_ambushing() => {
                     self.step(index, Some(prey.position), now, map, tuning);
                 }
-                prey => self.step(index, prey.map(|it| it.shown_at), now, map, tuning),
+                prey => self.step(index, prey.map(|target| target.shown_at), now, map, tuning),
             }
             self[index].is_moving()
         });
-        self.stirring = awake;
+        self.moving = awake;
     }
 
-    /// Gives the ambushers of one of `prey`, whose late step for `tick` reached `position`, theirs.
+    /// Advances the ambushers that were waiting for a player's late step. That step belongs to
+    /// `tick`, and reached `position`.
     pub(super) fn catch_up_ambushers(
         &mut self,
         position: Vec2,
@@ -121,23 +127,25 @@ impl Wilds {
         tuning: &Tuning,
     ) {
         let notice = px(tuning.wild.chase_px.max(tuning.wild.ambush_px));
-        let mut stirring = std::mem::take(&mut self.stirring);
+        let mut moving = std::mem::take(&mut self.moving);
         let waiting = (self.near(position, notice))
-            .filter(|(_, it)| it.is_ambushing() && it.moved_at_tick() < tick)
-            .filter(|(_, it)| nearest(prey, it.position).is_some_and(|it| it.position == position));
-        let already_stirring = stirring.len();
-        stirring.extend(waiting.map(|(index, _)| index));
-        for &index in &stirring[already_stirring..] {
+            .filter(|(_, creature)| creature.is_ambushing() && creature.moved_at_tick() < tick)
+            .filter(|(_, creature)| {
+                nearest(prey, creature.position).is_some_and(|closest| closest.position == position)
+            });
+        let already_moving = moving.len();
+        moving.extend(waiting.map(|(index, _)| index));
+        for &index in &moving[already_moving..] {
             self.step(index, Some(position), tick, map, tuning);
         }
-        self.stirring = stirring;
+        self.moving = moving;
     }
 
     fn step(&mut self, index: usize, prey: Option<Vec2>, tick: u32, map: &Map, tuning: &Tuning) {
         let creature = &mut self.creatures[index];
         let start = creature.position;
         creature.step(prey, tick, map, tuning);
-        self.buckets.relocate(index, start, creature.position);
+        self.grid.relocate(index, start, creature.position);
     }
 
     pub(super) fn enter_fight(&mut self, index: usize) -> Wild {
@@ -153,7 +161,7 @@ impl Wilds {
                 creature.wild = wild;
                 creature.set_mood(Mood::Resting);
             }
-            None => self.buckets.remove(index, creature.position),
+            None => self.grid.remove(index, creature.position),
         }
     }
 }

@@ -37,7 +37,7 @@ pub struct Zone {
 }
 
 impl Zone {
-    /// Centres a zone on floor in the middle quarter of each axis.
+    /// Centres a zone on a floor tile in the middle quarter of each axis.
     pub(super) fn place(
         map: &Map,
         floor: impl Iterator<Item = Tile> + Clone,
@@ -66,8 +66,8 @@ impl Zone {
     }
 }
 
-/// A player's danger meter. Full is the product of the times to fill and to drain, so that both
-/// take a whole number of parts a tick.
+/// A player's danger meter. A full meter holds the product of the ticks to fill and the ticks to
+/// drain, so that both rates are whole numbers of parts a tick.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Danger {
     parts: u32,

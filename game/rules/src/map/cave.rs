@@ -10,7 +10,7 @@ use crate::chance::SeededRng;
 use crate::geometry::{Angle, Tile};
 use crate::tuning::MapTuning;
 
-/// Rock that is never dug, around the edge of the map.
+/// The width of the rock around the edge of the map, which is never dug.
 const BORDER_TILES: i32 = 2;
 /// A walker digs a square of this side, so that no passage is a single tile wide.
 const BRUSH_TILES: i32 = 2;
@@ -18,7 +18,7 @@ const BRUSH_TILES: i32 = 2;
 const BLOCK_TILES: i32 = 4;
 /// The farthest that a block looks for floor, in blocks.
 const HORIZON_BLOCKS: i32 = 8;
-/// A walker that has found no floor after this many strides is given up.
+/// A walker that has found no floor after this many strides is abandoned.
 const MAX_STRIDES: u32 = 4096;
 /// Smoothing turns rock to floor if this many of its eight neighbours are floor. With five or
 /// more, one of them shares an edge with it.
@@ -29,7 +29,7 @@ pub(super) fn grow(tuning: &MapTuning, rng: &mut SeededRng) -> Grid<Terrain> {
     let mut cave = Cave::solid(side);
     cave.dig(Tile::new(side / 2, side / 2));
     let wanted_tiles = side * side * tuning.grown_floor_pct / 100;
-    // One walker for each tile is far more than any map takes.
+    // The loop allows one walker for each tile, which is far more than any map needs.
     for _ in 0..side * side {
         if cave.floor_tiles >= wanted_tiles {
             break;
@@ -75,12 +75,14 @@ impl Cave {
             walker.x = (walker.x + dx * stride).clamp(first, last);
             walker.y = (walker.y + dy * stride).clamp(first, last);
             if blocks <= 2 && self.touches_floor(walker) {
-                return self.dig(walker);
+                self.dig(walker);
+                return;
             }
         }
     }
 
-    /// A winding passage round the middle. Without it the branches meet only in the deep.
+    /// Digs a winding passage around the middle. Without it, the cave's branches meet only at the
+    /// deepest point.
     fn dig_ring(&mut self, radius_tiles: i32, phases: [u8; 3]) {
         const BENDS: [(i32, i32); 3] = [(5, 7), (14, 5), (37, 3)];
         let middle = self.terrain.width() / 2;

@@ -41,7 +41,7 @@ impl<T> Grid<T> {
         tiles(self.width, self.height)
     }
 
-    /// `None` outside the rectangle.
+    /// Returns `None` for a tile outside the rectangle.
     #[inline]
     pub fn get(&self, tile: Tile) -> Option<&T> {
         self.index(tile).map(|index| &self.cells[index])
@@ -52,7 +52,7 @@ impl<T> Grid<T> {
         self.index(tile).map(|index| &mut self.cells[index])
     }
 
-    /// Does nothing outside the rectangle.
+    /// Does nothing for a tile outside the rectangle.
     #[inline]
     pub fn set(&mut self, tile: Tile, value: T) {
         if let Some(cell) = self.get_mut(tile) {

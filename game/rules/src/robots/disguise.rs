@@ -1,4 +1,4 @@
-//! What a disguised Shade passes for, and the ids that cannot give it away.
+//! Whom a disguised Shade appears to be, and the entity ids that keep snapshots from revealing it.
 
 use super::Kit;
 use crate::geometry::Vec2;
@@ -7,27 +7,28 @@ use crate::thing::ThingId;
 
 /// The name and kit that a raider is shown with.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) struct Mask {
+pub(super) struct ApparentIdentity {
     pub seat: Seat,
     pub kit: Kit,
 }
 
-/// Kept for as long as the stance lasts, since a name that changed would betray its wearer.
+/// A disguise is kept for as long as the stance lasts, since a name that changed would reveal the
+/// Shade.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Disguise {
-    pub mask: Mask,
-    /// For the eyes of the one whose name the first mask bears.
-    pub spare: Mask,
+    pub identity: ApparentIdentity,
+    /// The identity that is shown instead to the player whom the Shade impersonates.
+    pub spare: ApparentIdentity,
 }
 
 impl Disguise {
-    pub fn shown_to(self, viewer: Seat) -> Mask {
-        if self.mask.seat == viewer { self.spare } else { self.mask }
+    pub fn shown_to(self, viewer: Seat) -> ApparentIdentity {
+        if self.identity.seat == viewer { self.spare } else { self.identity }
     }
 }
 
-/// The ids under which one viewer is shown the raiders in sight. They are handed out in turn, so
-/// they follow from what the viewer has seen and say nothing of who is behind them.
+/// The entity ids under which one viewer is shown the raiders in sight. Ids are handed out in turn,
+/// so they depend only on what the viewer has seen, and do not reveal anyone's seat.
 #[derive(Clone, Copy, Debug, Default)]
 pub(super) struct Aliases {
     by_seat: [Option<ThingId>; MAX_SEATS],

@@ -1,14 +1,14 @@
-//! The state of a match, who is in it, and the order of its tick.
+//! [`Match`]: the state of a match, who is in it, and the order of its tick.
 
+mod deed_log;
 mod disguising;
-mod herd;
 mod pickup;
 mod reactor;
+mod robot_squad;
 mod shooting;
 mod staging;
 mod stepping;
 mod teams;
-mod telling;
 #[cfg(test)]
 mod tests;
 mod viewing;
@@ -17,13 +17,13 @@ use std::sync::Arc;
 
 use rand::seq::IndexedRandom;
 
-use self::herd::Herd;
+use self::deed_log::DeedLog;
 use self::pickup::Pickup;
 use self::reactor::Reactor;
+use self::robot_squad::RobotSquad;
 use self::shooting::{Bolt, Target};
 pub use self::staging::Staging;
-use self::stepping::Settled;
-use self::telling::Chronicle;
+use self::stepping::SettledSeats;
 pub use self::viewing::Overview;
 use super::member::Member;
 use super::score::Score;
@@ -35,7 +35,7 @@ use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 use crate::verdict::Verdict;
 
-/// For the server alone. All that a player needs is in their sight.
+/// An event that only the server sees. Everything that a player needs is in their sight.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Event {
     /// The bolt with this [number](super::Shot::number) struck a player.
@@ -43,9 +43,10 @@ pub enum Event {
         shooter: Seat,
         shot: u8,
         victim: Seat,
-        /// Since the shooter saw them, they had died, phased or reached their spawn room.
+        /// The hit did no damage, because the victim had died, phased or reached their spawn room
+        /// since the shooter saw them.
         too_late: bool,
-        /// Where the shooter saw them.
+        /// Where the shooter saw the victim.
         victim_at: Vec2,
     },
     /// The bolt with this number hurt a player, by striking them or by its splash.
@@ -68,7 +69,7 @@ pub struct Match {
     tuning: Arc<Tuning>,
     seats: [Option<Member>; MAX_SEATS],
     scores: [Score; 2],
-    herds: [Herd; 2],
+    squads: [RobotSquad; 2],
     reactors: [Reactor; 2],
     bolts: Vec<Bolt>,
     pickups: Vec<Pickup>,
@@ -78,7 +79,7 @@ pub struct Match {
     rng: SeededRng,
     events: Vec<Event>,
     verdicts: Vec<Verdict>,
-    chronicle: Chronicle,
+    deed_log: DeedLog,
     /// A buffer for what one bolt hits in one tick. It is empty between uses.
     victims: Vec<Target>,
 }
@@ -90,8 +91,9 @@ impl Match {
         Self {
             seats: Default::default(),
             scores: Default::default(),
-            herds: Team::BOTH.map(|team| Herd::new(team, &arena, &mut ids, &tuning)),
-            reactors: Team::BOTH.map(|it| Reactor::new(ids.fresh(), arena.base(it).capture_point)),
+            squads: Team::BOTH.map(|team| RobotSquad::new(team, &arena, &mut ids, &tuning)),
+            reactors: Team::BOTH
+                .map(|team| Reactor::new(ids.fresh(), arena.base(team).capture_point)),
             arena,
             tuning,
             bolts: Vec::new(),
@@ -102,7 +104,7 @@ impl Match {
             rng: seeded(seed),
             events: Vec::new(),
             verdicts: Vec::new(),
-            chronicle: Chronicle::default(),
+            deed_log: DeedLog::default(),
             victims: Vec::new(),
         }
     }
@@ -119,7 +121,7 @@ impl Match {
         self.winner
     }
 
-    /// `None` for an empty seat.
+    /// A player's team, or `None` for an empty seat.
     pub fn team_of(&self, seat: Seat) -> Option<Team> {
         self.member(seat).map(|member| member.raider.team)
     }
@@ -161,8 +163,8 @@ impl Match {
         }
     }
 
-    /// How long a player who left now must stay out, for a fresh start to gain them nothing.
-    /// Outside the spawn room, leaving counts as dying.
+    /// How long a player who left now would have to stay out, so that rejoining gains them nothing.
+    /// Outside the spawn room, leaving costs as much as dying.
     pub fn reentry_ticks(&self, seat: Seat) -> u32 {
         let Some(Member { raider, respawn_tick, .. }) = self.member(seat) else { return 0 };
         let recharge_ticks = u32::from(raider.ability_cooldown_ticks);
@@ -181,7 +183,8 @@ impl Match {
         }
     }
 
-    /// For a new connection, which counts its presses from zero.
+    /// Resets a player's press counters. Call it for a new connection, which counts its presses
+    /// from zero.
     pub fn restart_presses(&mut self, seat: Seat) {
         if let Some(member) = self.member_mut(seat) {
             member.timeline.forget_input();
@@ -191,7 +194,7 @@ impl Match {
         }
     }
 
-    /// The change takes effect when the player is next in their spawn room.
+    /// Asks for a kit. The change takes effect when the player is next in their spawn room.
     pub fn choose_kit(&mut self, seat: Seat, kit: Kit) {
         if let Some(member) = self.member_mut(seat) {
             member.wanted_kit = kit;
@@ -209,8 +212,8 @@ impl Match {
         })
     }
 
-    /// Advances one tick on which everyone is on time. `inputs` is indexed by seat, and a seat
-    /// beyond it stands still.
+    /// Advances one tick in which no input is late. `inputs` is indexed by seat, and players beyond
+    /// its end stand still.
     pub fn tick(&mut self, inputs: &[Input]) {
         let input =
             |seat: usize| inputs.get(seat).copied().unwrap_or(self.idle_input(Seat(seat as u8)));
@@ -218,15 +221,15 @@ impl Match {
         self.advance(|seat| &steps[seat.index()..][..1]);
     }
 
-    /// Advances one tick. Each seat gives the steps that have come for it, oldest first.
+    /// Advances one tick. `steps` returns the steps that have arrived for a seat, oldest first.
     ///
-    /// After the win players still move, as their clients predict, but nothing else does.
+    /// After the win, players still move as their clients predict, but nothing else does.
     pub fn advance<'a>(&mut self, steps: impl Fn(Seat) -> &'a [Step]) {
         self.elapsed_ticks += 1;
         self.events.clear();
         self.verdicts.clear();
-        self.chronicle.begin_tick();
-        let mut on_time = Settled::at(self.elapsed_ticks);
+        self.deed_log.begin_tick();
+        let mut on_time = SettledSeats::at(self.elapsed_ticks);
         for seat in all_seats() {
             if self.move_member(seat, steps(seat)) {
                 on_time = on_time.with(seat);
@@ -243,12 +246,12 @@ impl Match {
         self.tell_deeds();
     }
 
-    fn play(&mut self, on_time: Settled) {
+    fn play(&mut self, on_time: SettledSeats) {
         self.even_teams();
         Team::BOTH.into_iter().for_each(|team| self.move_robots(team));
         self.heal_near_robots();
         self.fly_bolts();
-        Team::BOTH.into_iter().for_each(|team| self.tend_wrecks(team));
+        Team::BOTH.into_iter().for_each(|team| self.drop_cores_and_respawn(team));
         self.remove_vanished_pickups();
         self.collect_pickups(on_time);
         Team::BOTH.into_iter().for_each(|team| self.run_reactor(team, on_time));
@@ -262,7 +265,8 @@ impl Match {
         }
     }
 
-    /// If both teams reach the target with equal scores, the next point decides.
+    /// A team wins when it has reached the target and leads. If both reach it with equal scores,
+    /// the next point decides.
     fn check_for_winner(&mut self) {
         let points = |team: Team| self.scores[team.index()].points;
         self.winner = Team::BOTH.into_iter().find(|&team| {
@@ -270,7 +274,7 @@ impl Match {
         });
         if let Some(team) = self.winner {
             self.bolts.clear();
-            self.herds.iter_mut().for_each(Herd::halt);
+            self.squads.iter_mut().for_each(RobotSquad::halt);
             self.events.push(Event::Won(team));
         }
     }

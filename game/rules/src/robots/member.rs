@@ -1,39 +1,40 @@
 //! One player's state in a match.
 
-use super::disguise::{Aliases, Disguise, Mask};
+use super::disguise::{Aliases, ApparentIdentity, Disguise};
 use super::health::Health;
 use super::{DeedCounts, Kit, Raider, Team};
 use crate::flight::Exposure;
 use crate::geometry::{Angle, Vec2};
 use crate::input::Seat;
 use crate::movement::Body;
-use crate::rewind::{REMEMBERED_TICKS, Trail, ViewLag};
+use crate::rewind::{PositionHistory, REMEMBERED_TICKS, ViewLag};
 use crate::timeline::Timeline;
 use crate::tuning::Tuning;
 
 pub(super) struct Member {
     pub seat: Seat,
-    /// After the last step that has come.
+    /// The state after the newest step that has arrived.
     pub raider: Raider,
     pub timeline: Timeline,
     pub health: Health,
-    /// Of the body that others are shown.
-    pub trail: Trail,
-    /// As each of the last ticks ended, newest first.
+    /// The recent positions of the body that others are shown, for lag compensation.
+    pub history: PositionHistory,
+    /// The player's exposure at the end of each of the last ticks, newest first.
     exposures: [Exposure; REMEMBERED_TICKS as usize],
-    /// One bit for each of the same ticks, set if others were shown a guess. The newest is lowest.
+    /// One bit for each of those ticks, set if others were shown an extrapolated position. The
+    /// lowest bit is the newest.
     guessed_ticks: u32,
     pub drop_presses_seen: u8,
     /// Whether the last step pressed the drop button.
     pub drops: bool,
-    /// Taken up in the spawn room.
+    /// The kit that the player gets when next in the spawn room.
     pub wanted_kit: Kit,
-    /// Set while dead.
+    /// The tick at which the player respawns. It is set only while they are dead.
     pub respawn_tick: Option<u32>,
     pub joined_tick: u32,
-    /// Is never moved to even the teams.
+    /// Whether the player is exempt from being moved to even the teams.
     pub is_anchored: bool,
-    /// Of the deeds that have been told.
+    /// The counts of the player's deeds that have been published.
     pub counts: DeedCounts,
     pub hits_landed: u8,
     pub last_shot_to_strike: Option<u8>,
@@ -49,7 +50,7 @@ impl Member {
             raider: Raider::default(),
             timeline: Timeline::default(),
             health: Health::full(tuning.raider.health_points),
-            trail: Trail::new(Vec2::ZERO),
+            history: PositionHistory::new(Vec2::ZERO),
             exposures: [Exposure::Safe; _],
             guessed_ticks: 0,
             drop_presses_seen: 0,
@@ -66,23 +67,23 @@ impl Member {
         }
     }
 
-    /// Their own name and kit.
-    pub fn mask(&self) -> Mask {
-        Mask { seat: self.seat, kit: self.raider.kit }
+    /// The player's real name and kit.
+    pub fn mask(&self) -> ApparentIdentity {
+        ApparentIdentity { seat: self.seat, kit: self.raider.kit }
     }
 
     pub fn position(&self) -> Vec2 {
         self.raider.body.position
     }
 
-    /// As others see and shoot them: with a guess for the steps that are late.
+    /// The raider as others see and shoot them, extrapolated over the steps that are late.
     pub fn shown(&self) -> Raider {
         let mut shown = Raider { body: self.timeline.shown(self.raider.body), ..self.raider };
         shown.age_stance(self.timeline.late_ticks() as u16);
         shown
     }
 
-    /// How they were at the time that a screen with this lag showed.
+    /// The player's exposure at the time that a screen with this lag showed.
     pub fn exposure(&self, lag: ViewLag) -> Exposure {
         match lag.whole_ticks().checked_sub(1) {
             Some(age) => self.exposures[age as usize],
@@ -90,7 +91,8 @@ impl Member {
         }
     }
 
-    /// Whether a screen with this lag showed a guess that their late steps could yet prove wrong.
+    /// Whether a screen with this lag showed an extrapolated position, which the player's late
+    /// steps could still contradict.
     pub fn was_guessed(&self, lag: ViewLag) -> bool {
         match lag.whole_ticks().checked_sub(1) {
             Some(age) => self.guessed_ticks >> age & 1 == 1,
@@ -105,7 +107,7 @@ impl Member {
         self.exposures[0] = self.exposure(ViewLag::default());
     }
 
-    /// The aim to the nearest 16th of a turn, which is all that a picture needs.
+    /// The aim, rounded to a 16th of a turn, which is all that drawing needs.
     pub fn facing(&self) -> Angle {
         Angle(self.timeline.last_input().aim.turned(8).0 & 0xf0)
     }
@@ -125,13 +127,14 @@ impl Member {
             };
         });
         self.health = Health::full(tuning.raider.health_points);
-        self.trail = Trail::new(position);
+        self.history = PositionHistory::new(position);
         self.timeline.forget_shown();
         self.last_shot_to_strike = None;
         self.respawn_tick = None;
     }
 
-    /// What the spawn room does besides refilling ammo, which the raider predicts.
+    /// Heals a player in the spawn room, and gives them the kit that they asked for. Ammo is
+    /// refilled in [`Raider::step`], so that the client predicts it.
     pub fn resupply(&mut self, tuning: &Tuning) {
         self.health = Health::full(tuning.raider.health_points);
         if self.raider.kit != self.wanted_kit && !self.raider.carrying && self.raider.is_solid() {

@@ -29,7 +29,7 @@ impl Stance {
     pub const ALL: [Self; 5] =
         [Self::Plain, Self::Leaping, Self::Phased, Self::Cloaked, Self::Disguised];
 
-    /// Whether it blocks enemies, and is blocked by them.
+    /// Whether a raider in this stance blocks enemies, and is blocked by them.
     pub fn is_solid(self) -> bool {
         matches!(self, Self::Plain | Self::Phased)
     }
@@ -50,19 +50,20 @@ pub struct Raider {
     pub team: Team,
     pub kit: Kit,
     pub alive: bool,
-    /// Holds the enemy's Reactor Core.
+    /// Whether the raider carries the enemy's Reactor Core.
     pub carrying: bool,
     pub ammo: u8,
     pub fire_cooldown_ticks: u8,
-    /// Wraps, and numbers each [`Shot`].
+    /// A wrapping count, which gives each [`Shot`] its number.
     pub shots_fired: u8,
     pub ability_cooldown_ticks: u16,
     pub stance: Stance,
-    /// Until the stance ends. A disguise has no limit, and leaves this at 0.
+    /// The ticks until the stance ends. A disguise has no time limit, and leaves this at 0.
     pub stance_ticks: u16,
     pub primary_presses_seen: u8,
     pub ability_presses_seen: u8,
-    /// Counts, wrapping, the changes that the match made for reasons the client could not know.
+    /// A wrapping count of the changes that the server made and that the client could not have
+    /// predicted.
     pub interruptions: u8,
 }
 
@@ -85,10 +86,11 @@ impl Shot {
 }
 
 impl Raider {
-    /// Advances one tick. A press that can do nothing is dropped, not kept for later.
+    /// Advances one tick, and returns the shot if there is one. A press that can do nothing is
+    /// dropped, not kept for later.
     ///
-    /// A raider moves for as long as their screen has them alive. So the news of a death stops the
-    /// body where its player sees it, though it fires nothing and touches nothing meanwhile.
+    /// A raider keeps moving until their client learns of their death, so the body stops where its
+    /// player sees it. In between, it fires nothing and touches nothing.
     pub fn step(
         &mut self,
         input: &Input,
@@ -117,7 +119,8 @@ impl Raider {
         if !(is_heavy || (fires || input.primary_held) && self.can_fire()) {
             return None;
         }
-        // Even if dead: on their screen the shot has made them solid, so enemies block them.
+        // This applies to a dead raider too: their client predicts that the shot made them solid,
+        // so enemies must block them here as well.
         if matches!(self.stance, Stance::Cloaked | Stance::Disguised) {
             self.end_stance();
         }
@@ -145,7 +148,8 @@ impl Raider {
         self.alive && self.kit.can_steal() && !is_elsewhere
     }
 
-    /// The only way that the match changes a raider outside [`Raider::step`].
+    /// Applies a change that the client cannot predict, and counts it in `interruptions`. Outside
+    /// [`Raider::step`], the match changes a raider only through this.
     pub(super) fn interrupt(&mut self, change: impl FnOnce(&mut Self)) {
         let before = *self;
         change(self);
@@ -154,7 +158,8 @@ impl Raider {
         }
     }
 
-    /// A phase or a cloak runs out whether or not its raider steps. A leap waits, as it must land.
+    /// Passes a tick for which no input arrived. A phase or a cloak still runs down, but a leap
+    /// pauses, since it must end on floor.
     pub(super) fn forfeit_tick(&mut self) {
         if self.stance != Stance::Leaping {
             self.interrupt(|raider| raider.age_stance(1));
@@ -211,15 +216,17 @@ impl Raider {
         } else {
             self.body.step(input, map, tuning);
         }
-        // A core ends a disguise, and its thief passes through enemies until they learn of that.
+        // Taking a core ends a disguise. The thief still passes through enemies until the thief's
+        // client has learned of that.
         if !self.stance.is_solid() || (self.carrying && !seen.is_solid) {
             return;
         }
-        let end =
-            seen.blockers().fold(self.body.position, |end, it| it.deflect(start, end, spacing));
+        let end = seen
+            .blockers()
+            .fold(self.body.position, |end, blocker| blocker.deflect(start, end, spacing));
         if end != self.body.position {
             let end = walk(start, end - start, map, tuning);
-            let is_wedged = seen.blockers().any(|it| it.stops(start, end, spacing));
+            let is_wedged = seen.blockers().any(|blocker| blocker.stops(start, end, spacing));
             self.body.position = if is_wedged { start } else { end };
             self.body.velocity = self.body.position - start;
         }
@@ -246,7 +253,7 @@ impl Raider {
     }
 }
 
-/// One tick through the air, where only rock is in the way.
+/// Moves a leaping body for one tick, in which only rock is in its way.
 fn glide(body: &mut Body, map: &Map, tuning: &Tuning) {
     let start = body.position;
     let radius = px(tuning.movement.body_radius_px);
@@ -254,7 +261,8 @@ fn glide(body: &mut Body, map: &Map, tuning: &Tuning) {
     body.velocity = body.position - start;
 }
 
-/// A leap is cut short to its last tick over floor, so that nobody lands in a chasm.
+/// The length of a leap, cut short to its last tick over floor so that nobody lands in a chasm.
+/// Returns `None` if it has no such tick.
 fn ticks_to_landing(mut body: Body, map: &Map, tuning: &Tuning) -> Option<u16> {
     let mut landing = None;
     for tick in 1..=tuning.raider.leap_ticks {

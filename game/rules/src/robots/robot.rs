@@ -1,4 +1,4 @@
-//! One robot: it patrols, flees, mends itself, chatters and dies.
+//! One robot, which patrols, flees, repairs itself, speaks and dies.
 
 use rand::RngExt;
 
@@ -8,21 +8,21 @@ use crate::chance::SeededRng;
 use crate::geometry::{Angle, Vec2};
 use crate::map::Map;
 use crate::movement::walk;
-use crate::rewind::Trail;
+use crate::rewind::PositionHistory;
 use crate::thing::ThingId;
 use crate::tuning::Tuning;
 use crate::units::{px, secs};
 
-/// A robot holds its heading this long, because straight runs cost snapshots nothing.
+/// A robot keeps its heading this long, because constant velocity costs no bits in snapshots.
 const TICKS_BETWEEN_TURNS: u32 = 6;
-/// Each turn of a running robot, in 256ths. It makes a circle in two seconds.
+/// How far a fleeing robot turns each time, in 256ths of a turn. It runs a circle in two seconds.
 const RUNNING_TURN: i32 = 26;
 const CORNER_REACH_SUBPIXELS: i32 = px(20);
 const SPEECH_TICKS: u32 = secs(2);
 /// How long a robot that is not hurt keeps quiet after speaking.
 const PAUSE_TICKS: u32 = secs(4);
 const GREETING_SUBPIXELS: i32 = px(90);
-/// A robot of group C sheds one Power Core in this time as it dies.
+/// A dying robot of group C drops one Power Core in each interval of this length.
 const STREAM_INTERVAL_TICKS: u32 = 6;
 
 pub(super) struct Robot {
@@ -30,14 +30,15 @@ pub(super) struct Robot {
     pub group: Group,
     pub position: Vec2,
     pub velocity: Vec2,
-    pub trail: Trail,
+    pub history: PositionHistory,
     pub health: Health,
     heading: Angle,
     next_corner: usize,
-    /// Once it is destroyed, this is the tick of its death.
+    /// The tick at which the robot was last hurt. For a destroyed robot, that is the tick of its
+    /// death.
     hurt_tick: Option<u32>,
     cores_held: u8,
-    /// The last thing said, and when.
+    /// The last thing that the robot said, and the tick.
     spoken: Option<(Speech, u32)>,
 }
 
@@ -54,7 +55,7 @@ impl Robot {
             group,
             position: circuit[corner],
             velocity: Vec2::ZERO,
-            trail: Trail::new(circuit[corner]),
+            history: PositionHistory::new(circuit[corner]),
             health: Health::full(group.health_points(tuning)),
             heading: Angle::EAST,
             next_corner: corner,
@@ -68,7 +69,7 @@ impl Robot {
         !self.health.is_spent()
     }
 
-    /// `None` once its wreck is gone.
+    /// The robot's state, or `None` once its wreck has disappeared.
     pub fn state(&self, now: u32, tuning: &Tuning) -> Option<RobotState> {
         let since_hurt = self.ticks_since_hurt(now);
         if !self.is_living() {
@@ -96,7 +97,7 @@ impl Robot {
         }
     }
 
-    /// How many Power Cores fall out of it on this tick.
+    /// Takes out the Power Cores that the robot drops on this tick, and returns how many.
     pub fn shed_cores(&mut self, now: u32, is_last_tick: bool) -> u8 {
         let due = match self.group {
             _ if self.is_living() => 0,
@@ -129,13 +130,13 @@ impl Robot {
         self.velocity =
             walk(self.position, self.heading.vector(speed), map, tuning) - self.position;
         self.position += self.velocity;
-        self.trail.record(now, self.position);
+        self.history.record(now, self.position);
         if self.is_living() && self.ticks_since_hurt(now) > rules.mend_delay_ticks {
             self.health.heal_for_a_tick(rules.mend_points_per_s);
         }
     }
 
-    /// Greets any of `passers` who is just ahead, and otherwise now and then talks to itself.
+    /// Greets any of `passers` who is just ahead. Otherwise the robot now and then talks to itself.
     pub fn chatter(&mut self, passers: &[Vec2], now: u32, rng: &mut SeededRng) {
         let is_pausing = self.spoken.is_some_and(|(_, since)| now - since < PAUSE_TICKS);
         if is_pausing || self.ticks_since_hurt(now) < PAUSE_TICKS || !self.is_living() {
@@ -152,7 +153,8 @@ impl Robot {
         }
     }
 
-    /// One that a wall has stopped tries for the next corner.
+    /// Turns toward the next corner of the circuit. A robot that a wall has stopped skips to the
+    /// corner after that.
     fn head_for_corner(&mut self, circuit: &[Vec2], tuning: &Tuning) {
         let is_stopped = self.velocity.length() < tuning.robot.patrol_px_per_s / 4;
         if is_stopped || circuit[self.next_corner].is_within(CORNER_REACH_SUBPIXELS, self.position)

@@ -20,12 +20,13 @@ impl Chest {
 }
 
 impl Round {
-    /// Spawns and lairs come from the start of the shuffled floor, so chests take its end.
+    /// Spawns and monsters are placed from the start of the shuffled floor, so chests are placed
+    /// from its end.
     pub(super) fn scatter_chests(&mut self) {
-        let tiles = self.layout.floor().rev().take(self.setting.tuning.round.chests.into());
+        let tiles = self.layout.floor().rev().take(self.context.tuning.round.chests.into());
         for position in tiles.map(|tile| tile.centre()).collect::<Vec<_>>() {
             let tiers = Depth::chest_tiers(self.layout.depth_pct(position));
-            let chain = self.setting.content.roll_chest(tiers, &mut self.rng).key.clone();
+            let chain = self.context.content.roll_chest(tiers, &mut self.rng).key.clone();
             self.add_chest(position, chain);
         }
     }
@@ -36,8 +37,8 @@ impl Round {
 
     pub(super) fn open_chest_in_reach(&mut self, seat: Seat) {
         let player = &mut self.players[seat.index()];
-        let rules = self.setting.rules();
-        let reach = px(self.setting.tuning.round.chest_reach_px);
+        let rules = self.context.rules();
+        let reach = px(self.context.tuning.round.chest_reach_px);
         let in_reach = |chest: &Chest| chest.position.is_within(reach, player.position());
         let Some(index) = self.chests.iter().position(in_reach) else {
             player.declined_chest = None;
@@ -48,10 +49,10 @@ impl Round {
         if taken {
             let depth_pct = self.layout.depth_pct(chest.position).unsigned_abs();
             let gold =
-                u32::from(self.setting.tuning.round.chest_gold) * (100 + 3 * depth_pct) / 100;
+                u32::from(self.context.tuning.round.chest_gold) * (100 + 3 * depth_pct) / 100;
             player.expedition.loot = player.expedition.loot.plus(Purse { gold, essence: 0 });
             let Chest { id, chain, .. } = self.chests.remove(index);
-            self.strike_off(id);
+            self.remove_from_maps(id);
             self.notify(seat, Notice::Chest { chain, taken });
             self.announce_inventory(seat);
         } else if player.declined_chest.replace(chest.id) != Some(chest.id) {

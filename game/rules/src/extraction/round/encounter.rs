@@ -1,4 +1,5 @@
-//! Fights and duels, as the cave sees them: who is in one, and what it gives back.
+//! Connects fights and duels to the round: who takes part in each, and what happens to them
+//! afterwards.
 
 use rand::RngExt;
 
@@ -16,9 +17,9 @@ use crate::verdict::{HazardKind, Judgement, Verdict};
 
 pub(super) struct Encounter {
     fight: Fight,
-    /// Those who are still in it.
+    /// The players who are still in the fight.
     tamers: Vec<Tamer>,
-    /// The wild monsters, by their index in the cave and in the fight's order.
+    /// The wild monsters' indices in the cave, in the order in which they fight.
     pub(super) foes: Vec<usize>,
 }
 
@@ -35,10 +36,11 @@ impl Encounter {
 }
 
 impl Round {
-    /// Monsters are taken where they were at the step's own tick.
+    /// Starts a fight with the nearest monster in reach. Monsters are rewound to the tick of the
+    /// player's step.
     pub(super) fn meet_monster_in_reach(&mut self, seat: Seat, late_ticks: u32) {
         let player = &self.players[seat.index()];
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if !player.can_be_attacked(tick) {
             return;
@@ -59,23 +61,25 @@ impl Round {
     /// A player joins by reaching their friend, or a monster that the friend is fighting.
     pub(super) fn join_friend_in_reach(&mut self, seat: Seat) {
         let player = &self.players[seat.index()];
-        let reach = px(self.setting.tuning.wild.encounter_px);
+        let reach = px(self.context.tuning.wild.encounter_px);
         let is_reached = |encounter: &Encounter| {
             let friend = &self.players[encounter.tamers[0].seat.index()];
             let foes = encounter.foes.iter().map(|&index| self.wilds[index].position);
             friend.party == player.party
                 && player.can_be_attacked(self.elapsed_ticks)
                 && encounter.fight.may_be_joined()
-                && foes.chain([friend.position()]).any(|it| it.is_within(reach, player.position()))
+                && foes
+                    .chain([friend.position()])
+                    .any(|position| position.is_within(reach, player.position()))
         };
         let Some(index) = self.encounters.iter().position(is_reached) else { return };
         let mut encounter = self.encounters.remove(index);
-        encounter.fight.join(player.expedition.clone(), self.elapsed_ticks, self.setting.rules());
+        encounter.fight.join(player.expedition.clone(), self.elapsed_ticks, self.context.rules());
         self.enlist(&mut encounter, seat, Corner::Third);
-        self.follow_up(encounter);
+        self.sync_encounter(encounter);
     }
 
-    /// With all that a fight has done to it so far.
+    /// What a player carries, including the changes made so far by a fight in progress.
     pub(super) fn carried_by(&self, seat: Seat) -> &Expedition {
         let fight = self.encounter_of(seat);
         let in_fight =
@@ -99,7 +103,7 @@ impl Round {
         let expedition = self.players[seat.index()].expedition.clone();
         let seed = self.rng.random();
         let now = self.elapsed_ticks;
-        let rules = self.setting.rules();
+        let rules = self.context.rules();
         self.open_encounter(
             Fight::wild(expedition, &wilds, opening, seed, now, rules),
             &[seat],
@@ -115,7 +119,7 @@ impl Round {
         });
         let seed = self.rng.random();
         let now = self.elapsed_ticks;
-        let rules = self.setting.rules();
+        let rules = self.context.rules();
         let fight = Fight::duel(first, second, seed, now, rules);
         self.open_encounter(fight, &[thrower, rival], Vec::new());
     }
@@ -125,7 +129,7 @@ impl Round {
         for (&seat, corner) in seats.iter().zip(Corner::BOTH) {
             self.enlist(&mut encounter, seat, corner);
         }
-        self.follow_up(encounter);
+        self.sync_encounter(encounter);
     }
 
     fn enlist(&mut self, encounter: &mut Encounter, seat: Seat, corner: Corner) {
@@ -143,16 +147,17 @@ impl Round {
             let seats = || encounter.tamers.iter().map(|tamer| tamer.seat);
             let judged = seats().any(&is_person) && seats().all(|seat| self.can_wait(seat));
             let resolver: &mut dyn Resolver = if judged { judge } else { &mut BuiltIn };
-            encounter.fight.tick(self.elapsed_ticks, self.setting.rules(), resolver);
+            encounter.fight.tick(self.elapsed_ticks, self.context.rules(), resolver);
             self.apply_changes(encounter);
             !encounter.fight.is_over()
         });
         self.encounters = encounters;
     }
 
-    /// Outside the circle and in the last minute, waiting for a judge could cost the run.
+    /// Whether a player's fight may wait for the judge. Outside the circle and in the last minute,
+    /// waiting could cost the run.
     fn can_wait(&self, seat: Seat) -> bool {
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let hurry_ticks = tuning.round.length_ticks * tuning.taming.combat.resolver_hurry_pct / 100;
         self.elapsed_ticks < tuning.round.length_ticks - hurry_ticks
             && self.zone.contains(self.zone_radius_px(), self.players[seat.index()].position())
@@ -166,15 +171,15 @@ impl Round {
         action: FightAction,
     ) -> Result<(), Refusal> {
         let (index, corner) = self.encounter_of(seat).ok_or(Refusal::NotFighting)?;
-        Ok(self.encounters[index].fight.choose(corner, turn, action, self.setting.rules())?)
+        Ok(self.encounters[index].fight.choose(corner, turn, action, self.context.rules())?)
     }
 
     /// Takes a player out of their fight, if they are in one.
     pub(super) fn forfeit_fight(&mut self, seat: Seat) {
         if let Some((index, corner)) = self.encounter_of(seat) {
             let mut encounter = self.encounters.remove(index);
-            encounter.fight.forfeit(corner, self.setting.rules());
-            self.follow_up(encounter);
+            encounter.fight.forfeit(corner, self.context.rules());
+            self.sync_encounter(encounter);
         }
     }
 
@@ -184,14 +189,15 @@ impl Round {
     }
 
     /// Applies a fight's changes, and puts the fight back in the list unless it is over.
-    fn follow_up(&mut self, mut encounter: Encounter) {
+    fn sync_encounter(&mut self, mut encounter: Encounter) {
         self.apply_changes(&mut encounter);
         if !encounter.fight.is_over() {
             self.encounters.push(encounter);
         }
     }
 
-    /// Shows the tamers what has changed, and gives back to the cave all who are out of the fight.
+    /// Sends the players any change in their view, and returns to the cave every player and monster
+    /// that has left the fight.
     fn apply_changes(&mut self, encounter: &mut Encounter) {
         let Encounter { fight, tamers, foes } = encounter;
         // A fight has one tamer or two.
@@ -199,7 +205,7 @@ impl Round {
         for tamer in tamers.iter_mut() {
             let revision = fight.revision(tamer.corner);
             if tamer.revision_shown.replace(revision) != Some(revision)
-                && let Some(view) = fight.view(tamer.corner, self.setting.rules())
+                && let Some(view) = fight.view(tamer.corner, self.context.rules())
             {
                 let other_tamer = seats.into_iter().flatten().find(|&seat| seat != tamer.seat);
                 self.notify(tamer.seat, Notice::Fight(Box::new(FightView { other_tamer, ..view })));
@@ -214,15 +220,16 @@ impl Round {
         for (&index, survivor) in foes.iter().zip(fight.survivors()) {
             self.wilds.leave_fight(index, survivor);
             if survivor.is_none() {
-                self.strike_off(self.wilds[index].id);
+                self.remove_from_maps(self.wilds[index].id);
             }
         }
     }
 
-    /// The run of a wiped team is ended later in the same tick.
+    /// Returns a player to the cave. If the team was wiped out, the run is ended later in the same
+    /// tick.
     fn release(&mut self, &Tamer { seat, corner, .. }: &Tamer, fight: &Fight, foes: &[usize]) {
         let player = &mut self.players[seat.index()];
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         if let Some(expedition) = fight.expedition(corner) {
             player.expedition.clone_from(expedition);
         }

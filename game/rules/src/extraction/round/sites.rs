@@ -12,42 +12,43 @@ use crate::input::MAX_SEATS;
 use crate::taming::Wild;
 use crate::units::{TILE_SUBPIXELS, px};
 
-/// Springs and beacons take these depths in turn, so most stand near the ring.
+/// Springs and beacons are given these depths in turn, so most of them stand near the ring passage.
 const DEPTHS_PCT: [RangeInclusive<i32>; 6] = [8..=24, 8..=24, 8..=24, 8..=24, 8..=24, 45..=65];
 const GEODE_DEPTHS_PCT: RangeInclusive<i32> = 10..=22;
-/// A geode's monsters and chests stand this far around it.
+/// A geode's monsters and chests stand this far from it.
 const GEODE_RING_PX: i32 = 230;
 const LAIRS_TRIED: usize = 8;
 
-pub(super) struct Site {
+pub(super) struct LandmarkSite {
     pub kind: LandmarkKind,
     pub position: Vec2,
-    /// Its guardian's, if it had one.
+    /// The level of a hoard's guardian, or 0 for other landmarks.
     pub level: u8,
-    /// By seat.
+    /// Whether the player in each seat has used the landmark.
     pub is_spent: [bool; MAX_SEATS],
 }
 
 impl Round {
-    /// Each kind is spread apart from its like, and all keep clear of the spawns.
-    pub(super) fn raise_landmarks(&mut self, spawns: &[Vec2]) {
-        let counts = self.setting.tuning.landmark.clone();
+    /// Places springs, beacons and hoards, apart from each other and away from the spawns.
+    pub(super) fn place_landmarks(&mut self, spawns: &[Vec2]) {
+        let counts = self.context.tuning.landmark.clone();
         for (kind, count) in
             [(LandmarkKind::Spring, counts.springs), (LandmarkKind::Beacon, counts.beacons)]
         {
             for depths_pct in DEPTHS_PCT.into_iter().cycle().take(count.into()) {
-                self.find_site(depths_pct, spawns)
-                    .into_iter()
-                    .for_each(|it| self.add_site(kind, it));
+                if let Some(position) = self.find_site(depths_pct, spawns) {
+                    self.add_site(kind, position);
+                }
             }
         }
-        let mut guardians = Vec::from_iter(0..self.setting.content.guardians.len() as u8);
+        let mut guardians = Vec::from_iter(0..self.context.content.guardians.len() as u8);
         guardians.shuffle(&mut self.rng);
-        let highest = i32::from(self.setting.tuning.taming.rewards.max_level);
+        let highest = i32::from(self.context.tuning.taming.rewards.max_level);
         let lowest = i32::from(counts.guardian_lowest_level).min(highest);
         for (rank, guardian) in (0..i32::from(counts.hoards)).zip(guardians.into_iter().cycle()) {
             let inward_pct = rank * 100 / (i32::from(counts.hoards) - 1).max(1);
-            // Squared, so that the early steps are the small ones.
+            // The level grows with the square of the rank, so that the outer guardians differ
+            // least.
             let level = lowest + (highest - lowest) * inward_pct * inward_pct / 10_000;
             let depth_pct = 5 + inward_pct * 85 / 100;
             if let Some(position) = self.find_lair(depth_pct..=depth_pct + 10, spawns) {
@@ -56,12 +57,12 @@ impl Round {
         }
     }
 
-    /// A guardian keeps as far from the spawns as any monster.
+    /// Finds a site for a hoard whose guardian stands as far from the spawns as any monster must.
     fn find_lair(&mut self, depths_pct: RangeInclusive<i32>, spawns: &[Vec2]) -> Option<Vec2> {
-        let clearance = px(self.setting.tuning.wild.spawn_clearance_px);
+        let clearance = px(self.context.tuning.wild.spawn_clearance_px);
         for _ in 0..LAIRS_TRIED {
             let site = self.find_site(depths_pct.clone(), spawns)?;
-            if !spawns.iter().any(|it| it.is_within(clearance, self.post_before(site))) {
+            if !spawns.iter().any(|spawn| spawn.is_within(clearance, self.post_before(site))) {
                 return Some(site);
             }
         }
@@ -74,26 +75,27 @@ impl Round {
 
     fn find_site(&mut self, depths_pct: RangeInclusive<i32>, spawns: &[Vec2]) -> Option<Vec2> {
         let others = Vec::from_iter(self.sites.iter().map(|site| site.position));
-        let site = self.layout.site(depths_pct, &others, &self.setting.map, &mut self.rng);
-        site.filter(|site| !spawns.iter().any(|it| it.is_within(3 * TILE_SUBPIXELS, *site)))
+        let site = self.layout.site(depths_pct, &others, &self.context.map, &mut self.rng);
+        site.filter(|site| !spawns.iter().any(|spawn| spawn.is_within(3 * TILE_SUBPIXELS, *site)))
     }
 
     pub(super) fn add_site(&mut self, kind: LandmarkKind, position: Vec2) {
-        self.sites.push(Site { kind, position, level: 0, is_spent: [false; MAX_SEATS] });
+        self.sites.push(LandmarkSite { kind, position, level: 0, is_spent: [false; MAX_SEATS] });
     }
 
-    /// The guardian stands before it.
+    /// Adds a hoard, with its guardian standing in front of it.
     pub(super) fn add_hoard(&mut self, guardian: u8, level: u8, position: Vec2) {
-        let Some(wild) = Wild::guardian(guardian, level, &self.setting.content) else { return };
+        let Some(wild) = Wild::guardian(guardian, level, &self.context.content) else { return };
         let id = self.ids.fresh();
         self.wilds.add(Creature::new(id, wild, Temper::Placid, self.post_before(position)));
         let kind = LandmarkKind::Hoard(Some(HoardGuardian { id, guardian, level }));
-        self.sites.push(Site { kind, position, level, is_spent: [false; MAX_SEATS] });
+        self.sites.push(LandmarkSite { kind, position, level, is_spent: [false; MAX_SEATS] });
     }
 
-    /// The first surfaces after a fifth of the calm, so that the last can still be reached.
+    /// Adds the next geode if it is due. The first comes a fifth of the way to the storm, and the
+    /// last early enough to be reached before the storm.
     pub(super) fn surface_due_geode(&mut self) {
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let surfaced = u32::from(self.geodes_surfaced);
         let calm_ticks = tuning.round.zone_start_ticks;
         let geodes = u32::from(tuning.landmark.geodes);
@@ -110,8 +112,8 @@ impl Round {
 
     pub(super) fn add_geode(&mut self, position: Vec2) {
         self.add_site(LandmarkKind::Geode, position);
-        let tuning = self.setting.tuning.clone();
-        let content = self.setting.content.clone();
+        let tuning = self.context.tuning.clone();
+        let content = self.context.content.clone();
         let monsters = tuning.landmark.geode_monsters;
         let chests = tuning.landmark.geode_chests;
         let depth_pct = self.layout.depth_pct(position);
@@ -129,9 +131,10 @@ impl Round {
         self.seats().for_each(|seat| self.announce_survey(seat));
     }
 
-    /// A place toward `side` of `centre`, short of any wall.
+    /// The centre of the tile `distance_px` from `centre` in the direction `side`, or a nearer tile
+    /// if a wall is in the way.
     pub(super) fn beside(&self, centre: Vec2, side: Angle, distance_px: i32) -> Vec2 {
         let wanted = centre + side.vector(px(distance_px));
-        self.setting.map.flight_end(centre, wanted).tile().centre()
+        self.context.map.flight_end(centre, wanted).tile().centre()
     }
 }

@@ -1,11 +1,11 @@
-//! Arranges a round by hand, for tests and for the network lab's scenarios.
+//! Arranges a round directly, for tests and for the network lab's scenarios.
 
 use super::Round;
 use crate::extraction::wilds::{Creature, Wilds};
 use crate::extraction::{LandmarkKind, Temper, ThingId};
 use crate::geometry::{Angle, Tile, Vec2};
 use crate::input::Seat;
-use crate::rewind::Trail;
+use crate::rewind::PositionHistory;
 use crate::taming::{Expedition, Key, SpeciesId, Wild};
 
 pub struct Staging<'a> {
@@ -22,7 +22,7 @@ impl Staging<'_> {
     pub fn place(&mut self, seat: Seat, position: Vec2) -> &mut Self {
         let player = &mut self.round.players[seat.index()];
         player.runner.interrupt(|runner| runner.body.position = position);
-        player.trail = Trail::new(position);
+        player.history = PositionHistory::new(position);
         player.timeline.forget_shown();
         self
     }
@@ -48,7 +48,7 @@ impl Staging<'_> {
     /// During a fight.
     pub fn clear(&mut self) -> &mut Self {
         assert!(self.round.encounters.is_empty(), "the cave cannot be cleared during a fight");
-        self.round.wilds = Wilds::none(&self.round.setting.map);
+        self.round.wilds = Wilds::none(&self.round.context.map);
         self.round.chests.clear();
         self.round.geodes_surfaced = u8::MAX;
         if !std::mem::take(&mut self.round.sites).is_empty() {
@@ -68,7 +68,7 @@ impl Staging<'_> {
         self
     }
 
-    /// A hoard gets its keeper's guardian and level, and a geode its monsters and chests.
+    /// Adds a landmark. A hoard comes with its guardian, and a geode with its monsters and chests.
     pub fn add_landmark(&mut self, kind: LandmarkKind, position: Vec2) -> &mut Self {
         match kind {
             LandmarkKind::Hoard(Some(it)) => self.round.add_hoard(it.guardian, it.level, position),
@@ -103,7 +103,7 @@ impl Staging<'_> {
         for seat in self.round.seats() {
             self.place(seat, self.round.beside(hall, Angle(seat.0 * 16), 160));
         }
-        let chain = self.round.setting.content.basic_chain().key.clone();
+        let chain = self.round.context.content.basic_chain().key.clone();
         for quarter in 0..4 {
             let wild = Wild::new(SpeciesId(quarter.into()), 3);
             let side = Angle(quarter * 64);
@@ -116,7 +116,7 @@ impl Staging<'_> {
 
     fn widest_hall(&self) -> Vec2 {
         const REACH_TILES: i32 = 4;
-        let map = &self.round.setting.map;
+        let map = &self.round.context.map;
         let floor_around = |tile: &Tile| {
             let span = || -REACH_TILES..=REACH_TILES;
             let around = span().flat_map(|dy| span().map(move |dx| tile.offset(dx, dy)));

@@ -3,11 +3,12 @@
 use super::Round;
 use crate::extraction::player::Player;
 use crate::extraction::wilds::Prey;
-use crate::extraction::{Seen, Setting, Step};
+use crate::extraction::{RoundContext, Seen, Step};
 use crate::input::Seat;
 
 impl Round {
-    /// Each late step meets what lay in its way at its own tick.
+    /// Runs the steps that have arrived for a player. Each late step is checked for contacts
+    /// against the world at that step's own tick.
     pub(super) fn move_player(&mut self, seat: Seat, steps: &[Step]) {
         let now = self.elapsed_ticks;
         let player = &mut self.players[seat.index()];
@@ -15,23 +16,23 @@ impl Round {
         for (late_ticks, step) in player.timeline.admit(steps) {
             self.take_step(seat, step, late_ticks);
             if late_ticks > 0 {
-                self.meet_the_past(seat, late_ticks);
+                self.resolve_late_step(seat, late_ticks);
             }
         }
 
         let player = &mut self.players[seat.index()];
-        let Setting { map, tuning, .. } = &self.setting;
+        let RoundContext { map, tuning, .. } = &self.context;
         let mut guess = player.runner;
         for input in player.timeline.guessed_inputs() {
             guess.step(&input, Seen::of(&player.runner), map, tuning);
         }
         player.timeline.show(was_at, &player.runner.body, &guess.body);
-        player.trail.record(now, player.shown().position);
+        player.history.record(now, player.shown().position);
     }
 
     fn take_step(&mut self, seat: Seat, step: &Step, late_ticks: u32) {
         let player = &mut self.players[seat.index()];
-        let Setting { map, tuning, .. } = &self.setting;
+        let RoundContext { map, tuning, .. } = &self.context;
         let mut throw = None;
         if let Step::Taken { input, seen } = step {
             let seen = seen.unwrap_or(Seen::of(&player.runner));
@@ -47,22 +48,22 @@ impl Round {
         }
     }
 
-    fn meet_the_past(&mut self, seat: Seat, late_ticks: u32) {
+    fn resolve_late_step(&mut self, seat: Seat, late_ticks: u32) {
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if self.players[seat.index()].can_be_attacked(tick) {
             self.list_prey(tick);
-            let Setting { map, tuning, .. } = &self.setting;
+            let RoundContext { map, tuning, .. } = &self.context;
             let position = self.players[seat.index()].position();
             self.wilds.catch_up_ambushers(position, &self.prey, tick, map, tuning);
         }
-        self.judge_run(seat, late_ticks);
-        self.touch(seat, late_ticks);
+        self.check_run_end(seat, late_ticks);
+        self.handle_contacts(seat, late_ticks);
     }
 
     pub(super) fn move_monsters(&mut self) {
         let now = self.elapsed_ticks;
         self.list_prey(now);
-        self.wilds.tick(&self.prey, now, &self.setting.map, &self.setting.tuning);
+        self.wilds.tick(&self.prey, now, &self.context.map, &self.context.tuning);
     }
 
     /// Overwrites `self.prey` with the players whom monsters could fight at this tick.
@@ -77,8 +78,9 @@ impl Round {
             .extend(self.players.iter().filter(|player| player.can_be_attacked(tick)).map(as_prey));
     }
 
-    /// Meets whatever the player's last step, this late, has reached.
-    pub(super) fn touch(&mut self, seat: Seat, late_ticks: u32) {
+    /// Handles the landmarks, chests and fights that the player's newest step has reached. That
+    /// step is `late_ticks` old.
+    pub(super) fn handle_contacts(&mut self, seat: Seat, late_ticks: u32) {
         if !self.players[seat.index()].is_roaming() {
             return;
         }

@@ -91,7 +91,7 @@ impl Scene {
 
     /// Leaves a player with one chain, found in this run.
     fn arm(&mut self, seat: Seat, kind: &ChainKind) -> &mut Self {
-        let tuning = self.round.setting.tuning.clone();
+        let tuning = self.round.context.tuning.clone();
         self.round.stage().equip(seat, |expedition| {
             expedition.chains.clear();
             expedition.find_chain(kind, Rules::new(&tuning, &CONTENT));

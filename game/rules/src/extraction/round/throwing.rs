@@ -2,7 +2,7 @@
 
 use super::Round;
 use crate::extraction::player::Player;
-use crate::extraction::{Flight, Mood, Setting, Thing, ThingId, ThingKind, Throw};
+use crate::extraction::{Flight, Mood, RoundContext, Thing, ThingId, ThingKind, Throw};
 use crate::flight::{Inbound, SPENT_TICKS};
 use crate::input::{Input, Seat};
 use crate::rewind::ViewLag;
@@ -19,11 +19,14 @@ pub(super) struct FlyingChain {
     throw: Throw,
     flight: Flight,
     thrown_at: u32,
-    /// For the whole flight, the thrower sees the chain in the present and rivals in the past.
+    /// The thrower's view lag. For the whole flight, the thrower sees the chain in the present and
+    /// rivals in the past.
     lag: ViewLag,
-    /// The thrower sees monsters in their own present, so only a late step is rewound for those.
+    /// The thrower's client predicts monsters, so they are rewound only by the lateness of the
+    /// step.
     monster_lag: ViewLag,
-    /// The rival whom it struck, and when. It is then kept only to be shown to them.
+    /// The rival whom the chain struck, and the tick. After that the chain is kept only so that the
+    /// rival sees it.
     struck: Option<(Seat, u32)>,
 }
 
@@ -40,9 +43,9 @@ impl Round {
         input: &Input,
         late_ticks: u32,
     ) {
-        self.players[thrower.index()].expedition.spend_throw(self.setting.rules());
+        self.players[thrower.index()].expedition.spend_throw(self.context.rules());
         self.announce_inventory(thrower);
-        let Setting { map, tuning, content } = &self.setting;
+        let RoundContext { map, tuning, content } = &self.context;
         self.chains.push(FlyingChain {
             id: self.ids.fresh(),
             thrower,
@@ -65,7 +68,7 @@ impl Round {
         self.chains = chains;
     }
 
-    /// `None` for a chain that has struck someone other than the viewer.
+    /// The chain as a viewer sees it, or `None` if it has struck someone other than the viewer.
     pub(super) fn chain_as_thing(&self, chain: &FlyingChain, viewer: &Player) -> Option<Thing> {
         let inbound = Inbound::new(chain.thrown_at, chain.lag);
         let inbound = match chain.struck {
@@ -89,7 +92,7 @@ impl Round {
         })
     }
 
-    /// Returns whether the chain flies on.
+    /// Moves a chain on by one tick, and returns whether it is still flying.
     fn fly(&mut self, chain: &mut FlyingChain) -> bool {
         if !self.players[chain.thrower.index()].is_roaming() {
             return false;
@@ -119,7 +122,7 @@ impl Round {
         if self.is_peaceful {
             return None;
         }
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         let now = self.elapsed_ticks;
         let thrower = &self.players[chain.thrower.index()];
         let monsters =
@@ -130,18 +133,18 @@ impl Round {
                 });
         let rivals = (self.players.iter())
             .filter(|rival| self.may_duel(thrower, rival))
-            .map(|rival| (Target::Rival(rival.seat), rival.trail.seen(now, chain.lag)));
+            .map(|rival| (Target::Rival(rival.seat), rival.history.seen(now, chain.lag)));
         chain.flight.first_hit(age_ticks, tuning.throw.hit_px, monsters.chain(rivals))
     }
 
     fn foes_drawn_by(&self, chain: &FlyingChain, hit: usize) -> Vec<usize> {
-        if chain.throw.kind(&self.setting.content).special != Some(Special::Gather) {
+        if chain.throw.kind(&self.context.content).special != Some(Special::Gather) {
             return vec![hit];
         }
         let thrower = &self.players[chain.thrower.index()];
         let centre = self.wilds[hit].position;
         let mut foes: Vec<usize> =
-            (self.wilds.near(centre, px(self.setting.tuning.throw.gather_px)))
+            (self.wilds.near(centre, px(self.context.tuning.throw.gather_px)))
                 .map(|(index, _)| index)
                 .filter(|&index| self.may_engage(thrower, index))
                 .filter(|&index| index == hit || self.wilds[index].wild.guardian.is_none())
@@ -159,11 +162,11 @@ impl Round {
         let sense_px = thrower.expedition.sense_px;
         creature.mood != Mood::Fighting
             && !just_left
-            && creature.shows_to(eye, sense_px, &self.setting.tuning)
+            && creature.shows_to(eye, sense_px, &self.context.tuning)
     }
 
     fn may_duel(&self, thrower: &Player, rival: &Player) -> bool {
-        let rules = &self.setting.tuning.throw;
+        let rules = &self.context.tuning.throw;
         let now = self.elapsed_ticks;
         let is_fair_game = |player: &Player| {
             now > player.truce_until

@@ -21,7 +21,7 @@ impl Round {
     /// Does the same as [`Round::sight`], but overwrites `sight` and reuses its memory.
     pub fn fill_sight(&self, seat: Seat, sight: &mut Sight) {
         let viewer = &self.players[seat.index()];
-        let tuning = &self.setting.tuning;
+        let tuning = &self.context.tuning;
         sight.elapsed_ticks = self.elapsed_ticks;
         sight.runner = viewer.runner;
         sight.danger_permille = self.danger_now(viewer).permille(&tuning.round);

@@ -1,4 +1,4 @@
-//! What landmarks give, and what each player is told of them.
+//! What each landmark gives a player who visits it, and what players are told about landmarks.
 
 use super::Round;
 use super::chest::Chest;
@@ -8,14 +8,16 @@ use crate::input::{MAX_SEATS, Seat};
 use crate::taming::{Purse, health_pct};
 use crate::units::px;
 
-/// Hoards hold chains of the fifth tier from this level of guardian, and of the fourth from half.
+/// A hoard holds a tier 5 chain if its guardian has at least this level, and a tier 4 chain from
+/// half of this level.
 const BEST_HOARD_LEVEL: u8 = 16;
 
 impl Round {
-    /// Acts once as a player comes to a landmark, and again only after they have left it.
+    /// Triggers a landmark when a player arrives at it. It triggers again only after the player has
+    /// left and come back.
     pub(super) fn visit_landmark_in_reach(&mut self, seat: Seat) {
         let player = &mut self.players[seat.index()];
-        let reach = px(self.setting.tuning.landmark.reach_px);
+        let reach = px(self.context.tuning.landmark.reach_px);
         let here = player.position();
         let site = self.sites.iter().position(|site| site.position.is_within(reach, here));
         let has_come = std::mem::replace(&mut player.at_site, site) != site;
@@ -32,15 +34,15 @@ impl Round {
         }
     }
 
-    /// Says whether there was anything to give.
+    /// Gives a player a landmark's reward, and returns whether there was one.
     fn give(&mut self, index: usize, seat: Seat) -> bool {
         let site = &self.sites[index];
-        let numbers = &self.setting.tuning.landmark;
+        let numbers = &self.context.tuning.landmark;
         let expedition = &mut self.players[seat.index()].expedition;
         match site.kind {
             LandmarkKind::Beacon => self.light_beacon(index, seat),
             _ if site.is_spent[seat.index()] => return false,
-            // It is kept for when it is needed.
+            // A healthy team does not use up the spring.
             LandmarkKind::Spring if health_pct(&expedition.team) == 100 => return false,
             LandmarkKind::Spring => expedition.mend_team(numbers.spring_hp_pct),
             LandmarkKind::Geode => {
@@ -53,29 +55,33 @@ impl Round {
         true
     }
 
-    /// It shows no hidden monster.
+    /// Puts the chests and monsters around a beacon on the player's map, except for hidden
+    /// monsters.
     fn light_beacon(&mut self, index: usize, seat: Seat) {
         let centre = self.sites[index].position;
-        let reach = px(self.setting.tuning.landmark.beacon_px);
+        let reach = px(self.context.tuning.landmark.beacon_px);
         let chests = self
             .chests
             .iter()
             .map(Chest::as_thing)
-            .filter(|it| it.position.is_within(reach, centre));
-        let chests = chests.map(|it| Sighting { id: it.id, position: it.position, level: None });
-        let monsters = self.wilds.near(centre, reach).filter(|(_, it)| it.mood != Mood::Lurking);
-        let monsters = monsters.map(|(_, it)| Sighting {
-            id: it.id,
-            position: it.position,
-            level: Some(it.wild.level),
+            .filter(|chest| chest.position.is_within(reach, centre));
+        let chests =
+            chests.map(|chest| Sighting { id: chest.id, position: chest.position, level: None });
+        let monsters =
+            self.wilds.near(centre, reach).filter(|(_, creature)| creature.mood != Mood::Lurking);
+        let monsters = monsters.map(|(_, creature)| Sighting {
+            id: creature.id,
+            position: creature.position,
+            level: Some(creature.wild.level),
         });
         self.players[seat.index()].sightings = chests.chain(monsters).take(MAX_SIGHTINGS).collect();
     }
 
-    /// Its chain is left in a chest, so that one with a full bag does not lose it.
+    /// Pays out a hoard. Its chain is left in a chest, so that a player with a full bag does not
+    /// lose it.
     fn open_hoard(&mut self, index: usize, seat: Seat) {
         let site = &mut self.sites[index];
-        let numbers = &self.setting.tuning.landmark;
+        let numbers = &self.context.tuning.landmark;
         let level = u32::from(site.level);
         let expedition = &mut self.players[seat.index()].expedition;
         expedition.loot = expedition.loot.plus(Purse {
@@ -84,19 +90,21 @@ impl Round {
         });
         site.is_spent = [true; MAX_SEATS];
         let tier = 3 + (site.level / (BEST_HOARD_LEVEL / 2)).min(2);
-        let chain = self.setting.content.roll_chest(tier..=tier, &mut self.rng).key.clone();
+        let chain = self.context.content.roll_chest(tier..=tier, &mut self.rng).key.clone();
         self.add_chest(self.players[seat.index()].position(), chain);
         self.seats().filter(|&other| other != seat).for_each(|other| self.announce_survey(other));
     }
 
-    /// Takes a monster or a chest that is gone off every map.
-    pub(super) fn strike_off(&mut self, id: ThingId) {
+    /// Removes a monster or chest that is gone from every player's map, and unlocks the hoard if
+    /// the monster was its guardian.
+    pub(super) fn remove_from_maps(&mut self, id: ThingId) {
         let is_its_hoard = |kind| matches!(kind, LandmarkKind::Hoard(Some(it)) if it.id == id);
         let hoard = self.sites.iter_mut().find(|site| is_its_hoard(site.kind));
         let was_guardian = hoard.map(|site| site.kind = LandmarkKind::Hoard(None)).is_some();
         for seat in self.seats() {
             let player = &mut self.players[seat.index()];
-            let was_sighted = player.sightings.extract_if(.., |it| it.id == id).count() > 0;
+            let was_sighted =
+                player.sightings.extract_if(.., |sighting| sighting.id == id).count() > 0;
             player.at_site.take_if(|_| was_guardian);
             if was_guardian || was_sighted {
                 self.announce_survey(seat);

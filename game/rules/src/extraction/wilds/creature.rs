@@ -4,7 +4,7 @@ use crate::biome::Biome;
 use crate::extraction::{Mood, Pursuit, Thing, ThingId, ThingKind};
 use crate::geometry::{Angle, Vec2};
 use crate::map::Map;
-use crate::rewind::{Trail, ViewLag};
+use crate::rewind::{PositionHistory, ViewLag};
 use crate::taming::Wild;
 use crate::tuning::Tuning;
 use crate::units::px;
@@ -24,10 +24,10 @@ pub(in crate::extraction) struct Creature {
     pub mood: Mood,
     pub position: Vec2,
     /// Placid monsters never move, so they have no trail.
-    trail: Option<Box<Trail>>,
+    history: Option<Box<PositionHistory>>,
     velocity: Vec2,
     heading: Angle,
-    /// How long it has been in this mood, counted only while a player is near.
+    /// How long the monster has been in this mood, counted only while a player is near.
     mood_ticks: u32,
 }
 
@@ -39,7 +39,7 @@ impl Creature {
             temper,
             mood: if temper == Temper::Ambusher { Mood::Lurking } else { Mood::Resting },
             position,
-            trail: (temper != Temper::Placid).then(|| Box::new(Trail::new(position))),
+            history: (temper != Temper::Placid).then(|| Box::new(PositionHistory::new(position))),
             velocity: Vec2::ZERO,
             heading: Angle::EAST,
             mood_ticks: 0,
@@ -61,35 +61,36 @@ impl Creature {
 
     /// The last tick in which the monster moved, or 0.
     pub fn moved_at_tick(&self) -> u32 {
-        self.trail.as_ref().map_or(0, |trail| trail.newest_tick())
+        self.history.as_ref().map_or(0, |history| history.newest_tick())
     }
 
     /// Where the monster was at a recent tick.
     pub fn position_at(&self, tick: u32) -> Vec2 {
-        self.trail.as_ref().map_or(self.position, |trail| trail.at(tick))
+        self.history.as_ref().map_or(self.position, |history| history.at(tick))
     }
 
     /// Where a screen with this lag showed the monster.
     pub fn position_seen(&self, now: u32, lag: ViewLag) -> Vec2 {
-        self.trail.as_ref().map_or(self.position, |trail| trail.seen(now, lag))
+        self.history.as_ref().map_or(self.position, |history| history.seen(now, lag))
     }
 
     pub fn is_ambushing(&self) -> bool {
         matches!(self.mood, Mood::Lurking | Mood::Lunging)
     }
 
-    /// In sub-pixels a tick, on the fastest ground.
+    /// The highest speed of any monster, in sub-pixels a tick, on the fastest ground.
     pub fn top_speed(tuning: &Tuning) -> i32 {
         let speed_pct = Biome::ALL.map(|biome| tuning.biomes[biome].speed_pct).into_iter().max();
         tuning.wild.chase_px_per_s.max(tuning.wild.lunge_px_per_s) * speed_pct.unwrap_or(0) / 100
     }
 
-    /// Stays as it is for a tick.
+    /// Skips a tick without moving.
     pub fn wait(&mut self) {
         self.velocity = Vec2::ZERO;
     }
 
-    /// Whether a player at `eye`, who senses `sense_px` farther than others, may know of it.
+    /// Whether a player at `eye` may know of this monster. `sense_px` is the range that the
+    /// player's sensing upgrade adds.
     pub fn shows_to(&self, eye: Vec2, sense_px: u32, tuning: &Tuning) -> bool {
         let sensed_px = tuning.wild.ambush_px.saturating_add_unsigned(sense_px);
         let sensed_px = sensed_px.min(tuning.view.radius_px);
@@ -113,7 +114,8 @@ impl Creature {
         }
     }
 
-    /// Advances one tick. `prey` is the nearest player whom it could fight.
+    /// Advances one tick. `prey` is the position of the nearest player whom the monster could
+    /// fight.
     pub fn step(&mut self, prey: Option<Vec2>, now: u32, map: &Map, tuning: &Tuning) {
         self.set_mood(self.next_mood(prey, tuning));
         if !self.is_moving() {
@@ -125,8 +127,8 @@ impl Creature {
         self.position = pursuit.position;
         self.heading = pursuit.heading;
         self.mood_ticks = pursuit.mood_ticks;
-        if let Some(trail) = &mut self.trail {
-            trail.record(now, self.position);
+        if let Some(history) = &mut self.history {
+            history.record(now, self.position);
         }
     }
 

@@ -1,4 +1,4 @@
-//! What lives where: species by biome, and level and rarity by depth.
+//! Chooses wild monsters: the species by biome, and the level and rarity by depth.
 
 use rand::RngExt;
 use rand::seq::IndexedRandom;
@@ -20,7 +20,7 @@ pub(super) fn temper(tuning: &WildTuning, rng: &mut SeededRng) -> Temper {
     }
 }
 
-/// A native of the biome, or any species if no native suits this depth.
+/// Draws a species that lives in the biome, or any species if none of those suits this depth.
 pub(super) fn wild(
     biome: Biome,
     depth_pct: i32,
@@ -40,7 +40,8 @@ pub(super) fn wild(
     )
 }
 
-/// Rarer than its neighbours, but no stronger. The first chain of all can hold some of them.
+/// Draws a geode's monster, which is rarer than the monsters around it but has no higher level. The
+/// basic chain can catch some of them.
 pub(in crate::extraction) fn rare(
     depth_pct: i32,
     tuning: &WildTuning,
@@ -54,7 +55,8 @@ pub(in crate::extraction) fn rare(
     Wild::new(species, *Depth::levels(depth_pct, tuning).start())
 }
 
-/// The likeliest rarity is 1 on the rim and 4 in the middle, and none strays 2.5 or more from it.
+/// The likeliest rarity is 1 on the rim and 4 in the middle. A rarity that is 2.5 or more away from
+/// the likeliest has no weight.
 fn rarity_weight(rarity: u8, depth_pct: i32) -> u32 {
     let likeliest_hundredths = 100 + 3 * depth_pct;
     250_u32.saturating_sub(likeliest_hundredths.abs_diff(100 * i32::from(rarity))).pow(2)

@@ -3,7 +3,7 @@
 use rand::RngExt;
 
 use super::Match;
-use super::stepping::Settled;
+use super::stepping::SettledSeats;
 use crate::geometry::{Angle, Vec2};
 use crate::movement::walk;
 use crate::robots::{Feat, Raider, Team, Thing, ThingKind};
@@ -37,7 +37,7 @@ impl Match {
         self.add_pickup(position, None, vanish_tick);
     }
 
-    /// It lands near `source`, where `team` can walk.
+    /// Drops a Power Core near `source`, at a place that `team` can walk to.
     pub(super) fn drop_power_core(&mut self, team: Team, source: Vec2) {
         let toss = Angle(self.rng.random()).vector(px(self.rng.random_range(SCATTER_PX)));
         let position = walk(source, toss, self.arena.map_for(team), &self.tuning);
@@ -57,7 +57,7 @@ impl Match {
         self.pickups.retain(|pickup| self.elapsed_ticks < pickup.vanish_tick);
     }
 
-    pub(super) fn collect_pickups(&mut self, settled: Settled) {
+    pub(super) fn collect_pickups(&mut self, settled: SettledSeats) {
         let reach = px(self.tuning.robot.pickup_px);
         self.pickups.retain(|pickup| {
             if settled.tick < pickup.drop_tick {
@@ -65,17 +65,19 @@ impl Match {
             }
             let collector = (self.seats.iter_mut().flatten())
                 .filter(|member| settled.has(member.seat))
-                .filter(|it| {
-                    it.raider.alive && pickup.team.is_none_or(|team| team == it.raider.team)
+                .filter(|member| {
+                    member.raider.alive && pickup.team.is_none_or(|team| team == member.raider.team)
                 })
                 .filter(|member| member.position().is_within(reach, pickup.position))
                 .min_by_key(|member| member.position().distance_squared(pickup.position));
             match (collector, pickup.team) {
                 (None, _) => return true,
-                (Some(member), None) => member.raider.interrupt(|it| use_scrap(it, &self.tuning)),
+                (Some(member), None) => {
+                    member.raider.interrupt(|raider| use_scrap(raider, &self.tuning))
+                }
                 (Some(member), Some(team)) => {
                     self.scores[team.index()].collect(1);
-                    self.chronicle.note(member.seat, Feat::Collected);
+                    self.deed_log.note(member.seat, Feat::Collected);
                 }
             }
             false
@@ -83,8 +85,8 @@ impl Match {
     }
 }
 
-/// Scrap is metal for a raider whose ability is recharging and who has over half their ammo.
-/// For any other it is ammo.
+/// Scrap shortens the ability's cooldown for a raider who is waiting for it and has over half their
+/// ammo. Every other raider gets ammo.
 fn use_scrap(raider: &mut Raider, tuning: &Tuning) {
     let rules = &tuning.robot;
     let full_ammo = tuning.raider.ammo_bolts;

@@ -1,9 +1,10 @@
-//! A team's Reactor Core: charged from its score, carried off, dropped, captured or returned.
+//! A team's Reactor Core, which a thief charges from that team's score and then carries, drops or
+//! captures.
 //!
-//! Points only ever move between a score and a core, so none is made or lost here.
+//! Points only move between a score and a core, so this code never creates or destroys any.
 
 use super::Match;
-use super::stepping::Settled;
+use super::stepping::SettledSeats;
 use crate::geometry::Vec2;
 use crate::input::Seat;
 use crate::robots::member::Member;
@@ -11,7 +12,7 @@ use crate::robots::{CoreState, Feat, Team, Thing, ThingKind};
 use crate::thing::ThingId;
 use crate::units::{TICK_HZ, px};
 
-/// Above any target score, and low enough that no score can overflow.
+/// This is above any target score, and low enough that no score can overflow.
 const MAX_CORE_POINTS: u16 = 20_000;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +25,7 @@ enum Custody {
     Carried {
         thief: Seat,
     },
-    /// Whoever let go of it must step away before they can pick it up again.
+    /// The player who dropped the core must step away before they can pick it up again.
     Dropped {
         let_go_by: Option<Seat>,
     },
@@ -76,29 +77,33 @@ impl Match {
         (!matches!(state, CoreState::Absent | CoreState::Carried)).then_some(thing)
     }
 
-    pub(super) fn run_reactor(&mut self, owner: Team, on_time: Settled) {
+    pub(super) fn run_reactor(&mut self, owner: Team, on_time: SettledSeats) {
         let reactor = &mut self.reactors[owner.index()];
         if matches!(reactor.custody, Custody::Dropped { .. }) {
             reactor.return_ticks -= 1;
             if reactor.return_ticks == 0 {
-                return self.empty_core_into(owner, owner);
+                self.empty_core_into(owner, owner);
+                return;
             }
         }
         self.handle_core(owner, on_time);
     }
 
-    /// What players do to a core, they do step by step: one who is late charges nothing meanwhile.
-    pub(super) fn handle_core(&mut self, owner: Team, settled: Settled) {
-        let lets_go =
-            |it: &Member| (it.drops && settled.has(it.seat)) || !it.raider.may_take_core();
+    /// Applies what the settled players do to a core. Charging advances with the thief's own steps,
+    /// so it pauses while their inputs are late.
+    pub(super) fn handle_core(&mut self, owner: Team, settled: SettledSeats) {
+        let lets_go = |member: &Member| {
+            (member.drops && settled.has(member.seat)) || !member.raider.may_take_core()
+        };
         if let Some(thief) = self.reactors[owner.index()].thief()
             && self.member(thief).is_none_or(lets_go)
         {
-            return self.let_go_of_core(thief);
+            self.let_go_of_core(thief);
+            return;
         }
         match self.reactors[owner.index()].custody {
             Custody::Home => self.await_thief(owner, settled),
-            Custody::Dropped { let_go_by } => self.lie(owner, let_go_by, settled),
+            Custody::Dropped { let_go_by } => self.handle_dropped_core(owner, let_go_by, settled),
             Custody::Charging { thief, .. } | Custody::Carried { thief } if !settled.has(thief) => {
             }
             Custody::Charging { thief, ticks } => self.charge(owner, thief, ticks + 1),
@@ -106,14 +111,16 @@ impl Match {
         }
     }
 
-    /// A core with enough points to leave falls where it is. Any other gives its points back.
+    /// Makes a thief drop their core. A core with enough points to be carried off stays where it
+    /// falls, and any other returns its points.
     pub(super) fn let_go_of_core(&mut self, thief: Seat) {
         let is_robbed = |team: &Team| self.reactors[team.index()].thief() == Some(thief);
         let Some(owner) = Team::BOTH.into_iter().find(is_robbed) else { return };
         self.set_carrying(thief, false);
         let reactor = &mut self.reactors[owner.index()];
         if reactor.points < self.tuning.reactor.least_points {
-            return self.empty_core_into(owner, owner);
+            self.empty_core_into(owner, owner);
+            return;
         }
         if matches!(reactor.custody, Custody::Charging { .. }) {
             reactor.return_ticks = self.tuning.reactor.return_ticks;
@@ -121,9 +128,9 @@ impl Match {
         reactor.custody = Custody::Dropped { let_go_by: Some(thief) };
     }
 
-    fn await_thief(&mut self, owner: Team, settled: Settled) {
+    fn await_thief(&mut self, owner: Team, settled: SettledSeats) {
         let is_on_point =
-            |it: &&Member| settled.has(it.seat) && self.is_on_point_of(owner, it.seat);
+            |member: &&Member| settled.has(member.seat) && self.is_on_point_of(owner, member.seat);
         let thief = self.able_thieves(owner).find(is_on_point).map(|member| member.seat);
         if let Some(thief) = thief.filter(|_| self.scores[owner.index()].points > 0) {
             self.reactors[owner.index()].custody = Custody::Charging { thief, ticks: 0 };
@@ -156,7 +163,7 @@ impl Match {
             self.set_carrying(thief, false);
             let captured = &mut self.scores[owner.other().index()].captured;
             *captured = captured.wrapping_add(self.reactors[owner.index()].points);
-            self.chronicle.note(thief, Feat::Captured(self.reactors[owner.index()].points));
+            self.deed_log.note(thief, Feat::Captured(self.reactors[owner.index()].points));
             self.empty_core_into(owner, owner.other());
         } else if let Some(position) = self.member(thief).map(Member::position) {
             let reactor = &mut self.reactors[owner.index()];
@@ -165,12 +172,14 @@ impl Match {
         }
     }
 
-    fn lie(&mut self, owner: Team, let_go_by: Option<Seat>, settled: Settled) {
+    fn handle_dropped_core(&mut self, owner: Team, let_go_by: Option<Seat>, settled: SettledSeats) {
         let place = self.reactors[owner.index()].position;
         let reach = px(self.tuning.robot.pickup_px);
         let touching = || {
             let thieves = self.able_thieves(owner);
-            thieves.filter(|it| it.position().is_within(reach, place)).map(|member| member.seat)
+            thieves
+                .filter(|member| member.position().is_within(reach, place))
+                .map(|member| member.seat)
         };
         let taker = touching().find(|&seat| Some(seat) != let_go_by && settled.has(seat));
         let let_go_by = touching().find(|&seat| Some(seat) == let_go_by);
@@ -184,7 +193,7 @@ impl Match {
         }
     }
 
-    /// Sends a core home, and its points to a team's score.
+    /// Sends a core home, and adds its points to the score of `gainer`.
     fn empty_core_into(&mut self, owner: Team, gainer: Team) {
         let reactor = &mut self.reactors[owner.index()];
         self.scores[gainer.index()].points += reactor.points;
@@ -192,7 +201,8 @@ impl Match {
     }
 
     fn able_thieves(&self, owner: Team) -> impl Iterator<Item = &Member> {
-        self.members().filter(move |it| it.raider.team != owner && it.raider.may_take_core())
+        self.members()
+            .filter(move |member| member.raider.team != owner && member.raider.may_take_core())
     }
 
     fn is_on_point_of(&self, team: Team, seat: Seat) -> bool {
@@ -201,11 +211,11 @@ impl Match {
         self.member(seat).is_some_and(|member| member.position().is_within(px(reach), point))
     }
 
-    /// Taking up a core ends a disguise.
+    /// Sets whether a player carries a core. Picking one up ends a disguise.
     fn set_carrying(&mut self, seat: Seat, carrying: bool) {
         let Some(member) = &mut self.seats[seat.index()] else { return };
         if carrying && !member.raider.carrying {
-            self.chronicle.note(seat, Feat::Stole);
+            self.deed_log.note(seat, Feat::Stole);
         }
         member.raider.interrupt(|raider| {
             raider.carrying = carrying;

@@ -17,13 +17,15 @@ pub(super) struct Bolt {
     shot: Shot,
     flight: Flight,
     fired_tick: u32,
-    /// For the whole flight, the shooter sees the bolt in the present and targets in the past.
+    /// The shooter's view lag. For the whole flight, the shooter sees the bolt in the present and
+    /// targets in the past.
     lag: ViewLag,
-    /// Hidden Shades that it has passed through.
+    /// The hidden Shades that the bolt has passed through.
     pierced: Vec<Target>,
     /// By seat, whether it has hurt that player.
     pub victims: [bool; MAX_SEATS],
-    /// Set for a spent bolt, which is kept only to be shown to its victims.
+    /// The tick at which the flight ended. After that the bolt is kept only so that its victims see
+    /// it.
     ended_tick: Option<u32>,
 }
 
@@ -67,7 +69,7 @@ impl Bolt {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Target {
     Raider(Seat),
-    /// By its place in the herd.
+    /// A robot, by its team and its index in that team's squad.
     Robot(Team, usize),
 }
 
@@ -105,7 +107,7 @@ impl Match {
         self.bolts = bolts;
     }
 
-    /// Returns whether the bolt flies on.
+    /// Moves a bolt on by one tick, and returns whether it is still flying.
     fn fly(&mut self, bolt: &mut Bolt) -> bool {
         let age_ticks = self.elapsed_ticks - bolt.fired_tick;
         let rules = &self.tuning.raider;
@@ -134,10 +136,12 @@ impl Match {
             let is_hurt = self.hurt(victim, points, bolt);
             did_damage |= is_hurt;
             if let Target::Raider(seat) = victim {
-                let judgement = match is_hurt {
-                    true if [struck, pierced].contains(&Some(victim)) => Judgement::Struck,
-                    true => Judgement::Splashed,
-                    false => Judgement::Harmless,
+                let judgement = if !is_hurt {
+                    Judgement::Harmless
+                } else if [struck, pierced].contains(&Some(victim)) {
+                    Judgement::Struck
+                } else {
+                    Judgement::Splashed
                 };
                 self.verdicts.push(bolt.verdict(seat, judgement));
                 bolt.victims[seat.index()] |= is_hurt;
@@ -162,7 +166,7 @@ impl Match {
             if struck.is_some_and(|target| target != Target::Raider(enemy.seat)) {
                 self.verdicts.push(bolt.verdict(enemy.seat, Judgement::Blocked));
             } else if enemy.was_guessed(bolt.lag)
-                && enemy.trail.seen(now, bolt.lag).is_within(px(NEAR_PX), position)
+                && enemy.history.seen(now, bolt.lag).is_within(px(NEAR_PX), position)
             {
                 self.verdicts.push(bolt.verdict(enemy.seat, Judgement::Guessed));
             }
@@ -174,29 +178,30 @@ impl Match {
         let shooter = bolt.shooter;
         let shot = bolt.shot.number;
         let too_late = self.is_safe(victim);
-        let victim_at = struck.trail.seen(self.elapsed_ticks, bolt.lag);
+        let victim_at = struck.history.seen(self.elapsed_ticks, bolt.lag);
         self.events.push(Event::Hit { shooter, shot, victim, too_late, victim_at });
         if let Some(shooter) = self.member_mut(shooter) {
             shooter.last_shot_to_strike = Some(shot);
         }
     }
 
-    /// What the bolt could hit, each as its shooter saw it. So it never flies on through someone
-    /// who has just died, to hit another whom the shooter never had a line to.
+    /// The targets that the bolt could hit, each rewound to what the shooter saw. A bolt therefore
+    /// never passes through someone who has just died and hits a player whom the shooter had no
+    /// line to.
     fn targets_of(&self, bolt: &Bolt, exposure: Exposure) -> impl Iterator<Item = (Target, Vec2)> {
         let enemy = bolt.shot.team.other();
         let now = self.elapsed_ticks;
         let lag = bolt.lag;
         let raiders = (self.members())
             .filter(move |member| member.raider.team == enemy && member.exposure(lag) == exposure)
-            .map(|member| (Target::Raider(member.seat), &member.trail));
-        let robots = (self.herds[enemy.index()].robots.iter().enumerate())
+            .map(|member| (Target::Raider(member.seat), &member.history));
+        let robots = (self.squads[enemy.index()].robots.iter().enumerate())
             .filter(move |(_, robot)| robot.is_living() && exposure == Exposure::Open)
-            .map(move |(index, robot)| (Target::Robot(enemy, index), &robot.trail));
+            .map(move |(index, robot)| (Target::Robot(enemy, index), &robot.history));
         raiders
             .chain(robots)
             .filter(|(target, _)| !bolt.pierced.contains(target))
-            .map(move |(target, trail)| (target, trail.seen(now, lag)))
+            .map(move |(target, history)| (target, history.seen(now, lag)))
     }
 
     fn in_splash(
@@ -211,17 +216,18 @@ impl Match {
             Some(target) == struck
                 || (at.is_within(reach, burst) && map.is_clear_between(burst, at))
         };
-        let targets = [Exposure::Open, Exposure::Hidden].map(|it| self.targets_of(bolt, it));
+        let targets =
+            [Exposure::Open, Exposure::Hidden].map(|exposure| self.targets_of(bolt, exposure));
         targets.into_iter().flatten().filter(is_caught).map(|(target, _)| target)
     }
 
-    /// Returns whether it did damage.
+    /// Damages a target unless it is safe, and returns whether it was damaged.
     fn hurt(&mut self, target: Target, points: u16, bolt: &Bolt) -> bool {
         match target {
             Target::Robot(team, index) => {
                 let did_damage = self.hurt_robot(team, index, points, bolt.shot.origin);
-                if did_damage && !self.herds[team.index()].robots[index].is_living() {
-                    self.chronicle.note(bolt.shooter, Feat::Wrecked);
+                if did_damage && !self.squads[team.index()].robots[index].is_living() {
+                    self.deed_log.note(bolt.shooter, Feat::Wrecked);
                 }
                 did_damage
             }
@@ -238,7 +244,7 @@ impl Match {
                     });
                     if !member.raider.alive {
                         self.events.push(Event::Kill { shooter: bolt.shooter, victim: seat });
-                        self.chronicle.note(bolt.shooter, Feat::Killed(seat));
+                        self.deed_log.note(bolt.shooter, Feat::Killed(seat));
                     }
                 }
                 true
@@ -246,11 +252,13 @@ impl Match {
         }
     }
 
-    /// A spawn room shelters nobody whom others see outside it.
+    /// Whether a player cannot be hurt now. The spawn room protects a player only if other players
+    /// also see them inside it.
     fn is_safe(&self, seat: Seat) -> bool {
         self.member(seat).is_none_or(|member| {
             let bodies = [member.raider, member.shown()];
-            !bodies[1].can_be_hurt() || bodies.iter().all(|it| it.is_in_spawn_room(&self.arena))
+            !bodies[1].can_be_hurt()
+                || bodies.iter().all(|raider| raider.is_in_spawn_room(&self.arena))
         })
     }
 }

@@ -3,7 +3,7 @@
 use super::Match;
 use crate::geometry::Vec2;
 use crate::input::Seat;
-use crate::rewind::Trail;
+use crate::rewind::PositionHistory;
 use crate::robots::Team;
 use crate::robots::health::Health;
 
@@ -21,7 +21,7 @@ impl Staging<'_> {
     pub fn place(&mut self, seat: Seat, position: Vec2) -> &mut Self {
         if let Some(member) = self.game.member_mut(seat) {
             member.raider.interrupt(|raider| raider.body.position = position);
-            member.trail = Trail::new(position);
+            member.history = PositionHistory::new(position);
             member.timeline.forget_shown();
         }
         self

@@ -5,14 +5,15 @@ use crate::input::{Seat, take_press};
 use crate::rewind::ViewLag;
 use crate::robots::{Raider, Seen, Step, Team};
 
-/// The players whose bodies are known to be where they are, at one tick.
+/// The players whose steps up to `tick` have all arrived, so that their positions at that tick are
+/// known.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Settled {
+pub(super) struct SettledSeats {
     seats: u16,
     pub tick: u32,
 }
 
-impl Settled {
+impl SettledSeats {
     pub fn at(tick: u32) -> Self {
         Self { seats: 0, tick }
     }
@@ -27,7 +28,8 @@ impl Settled {
 }
 
 impl Match {
-    /// Says whether the steps reach the present. Each late one takes what it passes on the way.
+    /// Runs the steps that have arrived for a player, and returns whether they reach the present.
+    /// Each late step collects the pickups and cores that it passes.
     pub(super) fn move_member(&mut self, seat: Seat, steps: &[Step]) -> bool {
         let now = self.elapsed_ticks;
         let Some(member) = self.member_mut(seat) else { return false };
@@ -35,7 +37,7 @@ impl Match {
         for (late_ticks, step) in member.timeline.admit(steps) {
             self.take_step(seat, step, late_ticks);
             if late_ticks > 0 && self.winner.is_none() {
-                let settled = Settled::at(now.saturating_sub(late_ticks)).with(seat);
+                let settled = SettledSeats::at(now.saturating_sub(late_ticks)).with(seat);
                 self.collect_pickups(settled);
                 Team::BOTH.into_iter().for_each(|team| self.handle_core(team, settled));
             }
@@ -48,7 +50,7 @@ impl Match {
             guess.step(&input, &alone, &self.arena, &self.tuning);
         }
         member.timeline.show(was_at, &member.raider.body, &guess.body);
-        member.trail.record(now, member.shown().body.position);
+        member.history.record(now, member.shown().body.position);
 
         let team = member.raider.team;
         let is_on_time = member.timeline.late_ticks() == 0;
@@ -69,7 +71,8 @@ impl Match {
         let Some(member) = &mut self.seats[seat.index()] else { return };
         let Some((input, seen)) = taken else {
             member.drops = false;
-            return member.raider.forfeit_tick();
+            member.raider.forfeit_tick();
+            return;
         };
         member.drops = take_press(&mut member.drop_presses_seen, input.drop_presses);
         let shot = member.raider.step(&input, &seen, &self.arena, &self.tuning);
@@ -81,7 +84,7 @@ impl Match {
         }
     }
 
-    /// What a raider with no lag would see.
+    /// What the client of a raider with no lag would know.
     pub(super) fn seen_now(&self, raider: &Raider) -> Seen {
         let enemies = (self.members().filter(|other| other.raider.team != raider.team))
             .map(|enemy| enemy.shown())

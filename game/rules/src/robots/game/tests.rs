@@ -2,12 +2,12 @@
 
 mod blocking;
 mod deeds;
-mod herds;
 mod invariants;
 mod lateness;
 mod pickups;
 mod players;
 mod reactor;
+mod robot_squads;
 mod secrecy;
 mod shooting;
 
@@ -126,7 +126,7 @@ impl Scene {
 
     /// Frost's robots are numbered from 0: three of A, then of B, then of C.
     fn robot(&self, index: usize) -> &robot::Robot {
-        &self.game.herds[Team::Frost.index()].robots[index]
+        &self.game.squads[Team::Frost.index()].robots[index]
     }
 
     fn hurt_robot(&mut self, index: usize, points: u16) -> &mut Self {

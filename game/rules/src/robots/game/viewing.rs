@@ -3,7 +3,7 @@
 use super::Match;
 use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
-use crate::robots::disguise::{Disguise, Mask};
+use crate::robots::disguise::{ApparentIdentity, Disguise};
 use crate::robots::member::Member;
 use crate::robots::{Raider, Sight, Stance, Standing, Team, Thing, ThingKind};
 use crate::units::px;
@@ -51,7 +51,7 @@ impl Match {
         overview.raiders.clear();
         overview.raiders.extend(self.members().filter_map(LivingRaider::of));
 
-        let robots = self.herds.iter().flat_map(|herd| herd.things(now, &self.tuning));
+        let robots = self.squads.iter().flat_map(|squad| squad.things(now, &self.tuning));
         let cores = Team::BOTH.into_iter().filter_map(|team| self.core_as_thing(team));
         let pickups = self.pickups.iter().map(|pickup| pickup.as_thing(now, &self.tuning));
         overview.objects.clear();
@@ -120,14 +120,14 @@ impl Match {
     pub fn standings(&self) -> [Standing; 2] {
         Team::BOTH.map(|team| {
             let score = self.scores[team.index()];
-            let herd = &self.herds[team.index()];
+            let squad = &self.squads[team.index()];
             let reactor = &self.reactors[team.index()];
             Standing {
                 score: score.points,
                 collected: score.collected,
                 captured: score.captured,
-                robots_living: herd.living(),
-                robots_reset_tick: herd.reset_tick,
+                robots_living: squad.living(),
+                robots_reset_tick: squad.reset_tick,
                 core: reactor.state(score.points),
                 core_position: reactor.position.tile().centre(),
                 core_points: reactor.points,
@@ -170,7 +170,7 @@ impl LivingRaider {
         if !alive {
             return None;
         }
-        let Mask { seat, kit } = member.mask();
+        let ApparentIdentity { seat, kit } = member.identity();
         let kind = ThingKind::Raider {
             seat,
             team,
@@ -193,9 +193,9 @@ impl LivingRaider {
             && self.team != viewer.raider.team
             && let ThingKind::Raider { seat, team, kit, stance, .. } = &mut thing.kind
         {
-            let mask = self.disguise?.shown_to(viewer.seat);
-            *seat = mask.seat;
-            *kit = mask.kit;
+            let identity = self.disguise?.shown_to(viewer.seat);
+            *seat = identity.seat;
+            *kit = identity.kit;
             *team = viewer.raider.team;
             *stance = Stance::Plain;
         }

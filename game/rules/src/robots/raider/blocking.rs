@@ -1,14 +1,15 @@
-//! Enemies stand in each other's way, in a form that a client predicts exactly.
+//! Collisions between enemies, in a form that a client predicts exactly.
 //!
-//! A raider never collides with an enemy's true position, which its client cannot know. It
-//! collides with enemies where its newest snapshot had them, and the server runs each step against
-//! that same snapshot. Nobody is ever pushed, so contact throws nobody.
+//! A raider never collides with an enemy's true position, which its client cannot know. It collides
+//! with enemies where its newest snapshot had them, and the server runs each step against that same
+//! snapshot. A collision only stops or deflects the raider who moves, and never pushes the other.
 
 use super::Raider;
 use crate::geometry::Vec2;
 use crate::input::MAX_SEATS;
 
-/// What a raider's screen knew as a step began.
+/// What the player's client knew when it made a step. The server runs the step with the same
+/// knowledge, so that it matches the prediction.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Seen {
     pub(super) alive: bool,
@@ -35,9 +36,9 @@ impl Seen {
 pub(super) struct Blocker(Vec2);
 
 impl Blocker {
-    /// Whether a step ends too close, and closer than it began. A blocker never pushes, so two
-    /// raiders who overlap cannot jostle. One who is half way in goes on: sliding around so small
-    /// a circle would be faster than walking.
+    /// Whether a step ends too close to the blocker, and closer than it began. A blocker never
+    /// pushes, so two raiders who overlap cannot jostle. A raider who already overlaps by half is
+    /// let through, since sliding around so small a circle would be faster than walking.
     pub fn stops(&self, start: Vec2, end: Vec2, spacing: i32) -> bool {
         end.is_within(spacing, self.0)
             && !start.is_within(spacing / 2, self.0)
@@ -51,8 +52,8 @@ impl Blocker {
         }
         let outward = end - self.0;
         let distance = self.closest_allowed(start, spacing);
-        // Rounding is toward the blocker, and is made up for only as far as it must be, or a
-        // raider who leans on an enemy would creep backward.
+        // Rounding errs toward the blocker. It is corrected by the least amount that works, or else
+        // a raider who pushes against an enemy would creep backward.
         (distance..=distance + 2)
             .map(|distance| self.0 + outward.scaled(distance, outward.length().max(1)))
             .find(|&slid| !self.stops(start, slid, spacing))

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use gloam_bots::{Bot, Percept, party_leader};
+use gloam_bots::{Bot, Observation, party_leader};
 use gloam_netcode::{Tick, View};
 use gloam_protocol::{
     Controls, Extraction, ModeReply, ModeSetup, ModeSight, Roster, RosterEntry, Synced,
@@ -121,7 +121,9 @@ impl GameMode for ExtractionMode {
 
     fn ping(&mut self, by: Seat, place: Vec2) -> Option<Seat> {
         let friends = seated(&mut self.bots).filter(|(seat, _)| self.round.are_friends(by, *seat));
-        friends.filter_map(|(seat, bot)| bot.heed(place, &self.setting.map).then_some(seat)).min()
+        friends
+            .filter_map(|(seat, bot)| bot.answer_ping(place, &self.setting.map).then_some(seat))
+            .min()
     }
 
     fn restart_presses(&mut self, seat: Seat) {
@@ -152,8 +154,9 @@ impl GameMode for ExtractionMode {
                 self.round.fill_sight(seat, &mut self.sight);
                 let Extraction { map, tuning, content } = &self.setting;
                 let briefing = &self.round.briefing(seat);
-                let percept = Percept { map, tuning, content, briefing, sight: &self.sight };
-                (bot.steer(&percept), bot.act(&percept))
+                let observation =
+                    Observation { map, tuning, content, briefing, sight: &self.sight };
+                (bot.steer(&observation), bot.act(&observation))
             };
             self.steps.set_bot(seat, input);
             if let Some(Err(refusal)) = action.map(|action| self.round.act(seat, action)) {

@@ -62,12 +62,12 @@ impl Brawl {
     }
 
     fn play(mut self) -> Self {
-        for _ in 0..self.round.setting.tuning.round.length_ticks {
+        for _ in 0..self.round.context.tuning.round.length_ticks {
             self.round.seats().for_each(|seat| self.misbehave(seat));
             let before = PublishedState::of(&self.round);
             let steps = self.stalls.deliver(&self.inputs);
             self.round.advance(|seat| &steps[seat.index()], &mut BuiltIn, |_| false);
-            PublishedState::of(&self.round).check_follows(&before, &self.round.setting.tuning);
+            PublishedState::of(&self.round).check_follows(&before, &self.round.context.tuning);
             for event in self.round.drain_events().collect::<Vec<_>>() {
                 self.receive(event);
             }
@@ -76,7 +76,7 @@ impl Brawl {
         assert!(self.profiles.iter().all(Option::is_none), "every run ends");
         assert!(self.round.encounters.is_empty(), "every fight ends");
         let survivors = self.round.wilds.near(Vec2::ZERO, px(9000)).count();
-        let landmark = &self.round.setting.tuning.landmark;
+        let landmark = &self.round.context.tuning.landmark;
         let placed =
             Self::MONSTERS + u16::from(landmark.hoards + landmark.geodes * landmark.geode_monsters);
         assert!(survivors + self.catches <= placed.into(), "no monster is duplicated");
@@ -119,7 +119,7 @@ impl Brawl {
                 let before = self.profiles[seat.index()].take().expect("a run ends once");
                 assert_eq!(end == RunEnd::Wipe, expedition.is_wiped());
                 assert!(self.fights[seat.index()].is_none(), "a fight's last view has its outcome");
-                check_result(&before, &expedition, end, self.round.setting.rules());
+                check_result(&before, &expedition, end, self.round.context.rules());
                 self.catches += expedition.team.len() + expedition.sent_to_vault.len();
                 self.catches -= before.team.len();
                 self.ends.insert(end);

@@ -128,7 +128,7 @@ fn the_trail_is_walkable_and_leads_to_a_landmark_then_a_mark_then_a_portal() {
             let team = &round.players[0].expedition.team;
             let briefing = &round.briefing(PLAYER);
             let mut pathfinder = Pathfinder::default();
-            let tuning = &round.setting.tuning;
+            let tuning = &round.context.tuning;
             pathfinder.aim_at(
                 TrailContext { sight, survey, team, briefing, tuning }.trail_targets(),
                 round.map(),

@@ -38,7 +38,7 @@ fn portals_open_in_rotating_quadrants_at_30_to_85_pct_of_the_radius() {
     let offsets: Vec<Vec2> = scene.sight().portals.iter().map(|&at| at - zone.centre).collect();
     for (index, offset) in offsets.iter().enumerate() {
         assert_eq!(quadrant(*offset), (quadrant(offsets[0]) + index) % 4);
-        let radius = px(zone.radius_px(secs(300 + 30 * index as u32), &scene.round.setting.tuning));
+        let radius = px(zone.radius_px(secs(300 + 30 * index as u32), &scene.round.context.tuning));
         assert!((radius * 30 / 100..=radius * 85 / 100).contains(&offset.length()));
     }
 }

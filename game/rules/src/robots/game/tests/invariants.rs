@@ -38,7 +38,7 @@ impl Brawl {
         let seat = Seat(rng.random_range(0..16));
         let team = *Team::BOTH.choose(rng).unwrap();
         let kit = *Kit::ALL.choose(rng).unwrap();
-        let robots = &game.herds[team.index()].robots;
+        let robots = &game.squads[team.index()].robots;
         let place = match rng.random_range(0..100) {
             0..2 => {
                 game.leave(seat);

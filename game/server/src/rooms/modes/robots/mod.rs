@@ -7,7 +7,7 @@ mod teams;
 
 use std::sync::Arc;
 
-use gloam_bots::{RaidBot, RaidPercept};
+use gloam_bots::{RaidBot, RaidObservation};
 use gloam_netcode::transport::Identity;
 use gloam_netcode::{Tick, View};
 use gloam_protocol::robots::{RoomReply, RoomRequest, RoomSetup};
@@ -173,11 +173,11 @@ impl GameMode for RobotsMode {
         allies.sort_by_cached_key(|&it| {
             Some(self.game.sight(it)?.raider.body.position.distance(place))
         });
-        let heeds = |seat: &Seat| match &mut self.occupants[seat.index()] {
-            Some(Occupant::Bot(bot)) => bot.heed(place, map),
+        let answers_ping = |seat: &Seat| match &mut self.occupants[seat.index()] {
+            Some(Occupant::Bot(bot)) => bot.answer_ping(place, map),
             _ => false,
         };
-        allies.into_iter().filter(heeds).take(BOTS_FOR_A_PING).min()
+        allies.into_iter().filter(answers_ping).take(BOTS_FOR_A_PING).min()
     }
 
     fn restart_presses(&mut self, seat: Seat) {
@@ -230,8 +230,8 @@ impl GameMode for RobotsMode {
                 && self.game.fill_sight(&self.overview, seat, &mut self.sight)
             {
                 let Robots { arena, tuning } = &self.setting;
-                let percept = RaidPercept { arena, tuning, sight: &self.sight };
-                self.steps.set_bot(seat, bot.steer(&percept));
+                let observation = RaidObservation { arena, tuning, sight: &self.sight };
+                self.steps.set_bot(seat, bot.steer(&observation));
             }
         }
         self.game.advance(|seat| self.steps.of(seat));

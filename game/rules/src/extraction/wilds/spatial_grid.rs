@@ -7,7 +7,7 @@ const BUCKET_TILES: i32 = 8;
 
 /// Each row of buckets is one list, in order of column and then of arrival in the bucket. A query
 /// thus reads a few short runs of memory, and touches no monster that is out of reach.
-pub(super) struct Buckets {
+pub(super) struct SpatialGrid {
     rows: Vec<Vec<Entry>>,
 }
 
@@ -18,7 +18,7 @@ struct Entry {
     position: Vec2,
 }
 
-impl Buckets {
+impl SpatialGrid {
     pub(super) fn covering(map: &Map) -> Self {
         Self { rows: (0..=map.height_tiles() / BUCKET_TILES).map(|_| Vec::new()).collect() }
     }

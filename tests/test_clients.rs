@@ -28,9 +28,9 @@ pub fn dial(server: &Server, player: u8) -> Dial {
     }
 }
 
-pub struct Puppets(ClientPool<Client>);
+pub struct TestClients(ClientPool<Client>);
 
-impl Puppets {
+impl TestClients {
     /// Connects with the identity of each of `players`, and returns without waiting.
     pub fn dial(server: &Server, players: impl IntoIterator<Item = u8>) -> Self {
         let mut pool = ClientPool::new().unwrap();
@@ -42,11 +42,11 @@ impl Puppets {
 
     /// Connects each of `players`, and waits until each plays a character called `name`.
     pub fn log_in(server: &Server, players: impl IntoIterator<Item = u8>, name: &str) -> Self {
-        let mut puppets = Self::dial(server, players);
-        puppets.wait_for_all(|client| *client.stage() == Stage::Characters);
-        puppets.clients().for_each(|client| client.play_as(name));
-        puppets.wait_for_all(|client| !client.is_waiting());
-        puppets
+        let mut test_clients = Self::dial(server, players);
+        test_clients.wait_for_all(|client| *client.stage() == Stage::Characters);
+        test_clients.clients().for_each(|client| client.play_as(name));
+        test_clients.wait_for_all(|client| !client.is_waiting());
+        test_clients
     }
 
     pub fn clients(&mut self) -> impl Iterator<Item = &mut Client> {

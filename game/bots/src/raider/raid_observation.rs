@@ -1,4 +1,4 @@
-//! What a raider knows, and the questions that it asks of it.
+//! What a Robot Destruction bot knows, and the queries that it makes on that knowledge.
 
 use gloam_rules::robots::{Arena, Raider, RobotState, Sight, Team, Thing, ThingKind};
 use gloam_rules::units::px;
@@ -6,13 +6,13 @@ use gloam_rules::{Map, Tuning, Vec2};
 
 /// All that a client knows at one tick.
 #[derive(Clone, Copy)]
-pub struct RaidPercept<'a> {
+pub struct RaidObservation<'a> {
     pub arena: &'a Arena,
     pub tuning: &'a Tuning,
     pub sight: &'a Sight,
 }
 
-impl<'a> RaidPercept<'a> {
+impl<'a> RaidObservation<'a> {
     pub(super) fn me(&self) -> &'a Raider {
         &self.sight.raider
     }
@@ -41,7 +41,7 @@ impl<'a> RaidPercept<'a> {
         self.arena.base(self.me().team.other()).capture_point
     }
 
-    /// Where a team's Reactor Core is, exactly if it is in sight.
+    /// The position of a team's Reactor Core, which is exact only if the core is in sight.
     pub(super) fn core_of(&self, team: Team) -> Vec2 {
         let seen = self.things(move |kind| kind == ThingKind::ReactorCore { team }).next();
         seen.map_or(self.sight.standings[team.index()].core_position, |core| core.position)
@@ -75,7 +75,7 @@ impl<'a> RaidPercept<'a> {
         things.min_by_key(|thing| thing.position.distance_squared(self.position()))
     }
 
-    /// Whether a bolt would reach it, with some range to spare for its moving away.
+    /// Whether a bolt would reach a thing, with some range to spare in case the thing moves away.
     pub(super) fn can_shoot(&self, thing: &Thing) -> bool {
         self.is_near(self.tuning.raider.bolt_range_px * 5 / 6, thing.position)
             && self.map().is_clear_between(self.position(), thing.position)

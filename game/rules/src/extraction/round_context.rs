@@ -6,13 +6,13 @@ use crate::map::Map;
 use crate::taming::{Content, Rules};
 use crate::tuning::Tuning;
 
-pub(super) struct Setting {
+pub(super) struct RoundContext {
     pub map: Arc<Map>,
     pub tuning: Arc<Tuning>,
     pub content: Arc<Content>,
 }
 
-impl Setting {
+impl RoundContext {
     pub fn rules(&self) -> Rules<'_> {
         Rules::new(&self.tuning, &self.content)
     }

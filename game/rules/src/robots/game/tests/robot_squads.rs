@@ -60,7 +60,7 @@ fn robots_patrol_every_corner_of_their_circuit() {
     for _ in 0..secs(30) {
         game.tick(&[]);
         unvisited.retain(|&(team, index, corner)| {
-            !game.herds[team.index()].robots[index].position.is_within(px(30), corner)
+            !game.squads[team.index()].robots[index].position.is_within(px(30), corner)
         });
     }
     assert_eq!(unvisited, []);

@@ -1,4 +1,4 @@
-//! Finds a way through the map, and follows it.
+//! Finds a path through the map, and follows it.
 
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
@@ -9,7 +9,7 @@ use gloam_rules::{Angle, Map, Tile, Vec2};
 
 /// A search gives up after this many tiles, which is more floor than a default cave has.
 const MAX_SEARCHED_TILES: usize = 36_000;
-/// How many tiles of a path may be cut short by one straight line.
+/// At most this many tiles of a path are skipped by one straight line.
 const LOOK_AHEAD_TILES: usize = 6;
 /// How far to each side of a road the ground must be floor.
 const SHOULDER_SUBPIXELS: i32 = px(11);
@@ -22,20 +22,23 @@ const STEPS: [(i32, i32); 8] =
 const STRAIGHT_COST: i32 = 10;
 const DIAGONAL_COST: i32 = 14;
 
-/// Leads a walker to a goal, searching again only when it has to.
+/// Steers a walker to a goal, and searches for a new path only when the goal changes or the walker
+/// is stuck.
 #[derive(Default)]
 pub struct Navigator {
     goal: Option<Tile>,
-    /// The tiles still to cross, the last first.
+    /// The tiles still to cross, in reverse order.
     ahead: Vec<Tile>,
     closest_approach: i32,
     stalled_ticks: u32,
 }
 
 impl Navigator {
-    /// The way to walk on this tick.
+    /// The direction to walk in on this tick.
     pub fn heading(&mut self, position: Vec2, goal: Vec2, map: &Map) -> Angle {
-        if position.is_within(3 * TILE_SUBPIXELS, goal) && is_open_road(map, position, goal) {
+        if position.is_within(3 * TILE_SUBPIXELS, goal)
+            && is_straight_path_clear(map, position, goal)
+        {
             self.goal = None;
             return (goal - position).angle();
         }
@@ -60,10 +63,11 @@ impl Navigator {
         to_waypoint.angle()
     }
 
-    /// Drops the waypoints that a straight line makes needless.
+    /// Drops the waypoints that the walker can skip by walking straight.
     fn look_ahead(&mut self, position: Vec2, map: &Map) {
         let beyond = self.ahead.iter().rev().skip(1).take(LOOK_AHEAD_TILES);
-        let needless = beyond.take_while(|at| is_open_road(map, position, at.centre())).count();
+        let needless =
+            beyond.take_while(|at| is_straight_path_clear(map, position, at.centre())).count();
         self.ahead.truncate(self.ahead.len() - needless);
         self.closest_approach = i32::MAX;
         self.stalled_ticks = 0;
@@ -71,7 +75,7 @@ impl Navigator {
 }
 
 /// Whether a body can walk straight from `start` to `end`, at most brushing a corner.
-pub fn is_open_road(map: &Map, start: Vec2, end: Vec2) -> bool {
+pub fn is_straight_path_clear(map: &Map, start: Vec2, end: Vec2) -> bool {
     if is_all_floor_around(map, start, end) {
         return true;
     }
@@ -92,8 +96,8 @@ fn is_all_floor_around(map: &Map, start: Vec2, end: Vec2) -> bool {
     (first.y..last.y + 1).all(|y| (first.x..last.x + 1).all(|x| map.is_walkable(Tile::new(x, y))))
 }
 
-/// Weighted A*. Returns the tiles after `start`, the last first. If the goal is out of reach,
-/// they lead to the closest tile that was found.
+/// Searches for a path by weighted A*, and returns the tiles after `start` in reverse order. If the
+/// goal is out of reach, the path leads to the closest tile that was found.
 fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
     let mut arrived_by = StepGrid::covering(map);
     let mut frontier = BinaryHeap::from([(Reverse(0), 0, start, 0)]);
@@ -132,14 +136,14 @@ fn search(map: &Map, start: Tile, goal: Tile) -> Vec<Tile> {
     path
 }
 
-/// The cost of the way between two tiles if nothing stood in it.
+/// The cost of a path between two tiles with no obstacles.
 fn estimate(from: Tile, to: Tile) -> i32 {
     let dx = (from.x - to.x).abs();
     let dy = (from.y - to.y).abs();
     dx.min(dy) * DIAGONAL_COST + (dx - dy).abs() * STRAIGHT_COST
 }
 
-/// The heading closest to `wanted` that gives each obstacle a berth of `clearance`, or `wanted`
+/// The heading closest to `wanted` that stays `clearance` away from each obstacle, or `wanted`
 /// itself if there is no room.
 pub fn swerve(
     position: Vec2,
@@ -151,8 +155,8 @@ pub fn swerve(
     let is_free = |heading: &Angle| {
         let end = position + heading.vector(clearance);
         let keeps_off = |obstacle: &Vec2| {
-            let berth = obstacle.distance(position).min(clearance);
-            obstacle.closest_on_segment(position, end).distance(*obstacle) >= berth
+            let gap = obstacle.distance(position).min(clearance);
+            obstacle.closest_on_segment(position, end).distance(*obstacle) >= gap
         };
         let has_floor = || map.is_walkable((position + heading.vector(px(24))).tile());
         obstacles.iter().all(keeps_off) && (*heading == wanted || has_floor())

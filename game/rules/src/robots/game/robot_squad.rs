@@ -9,13 +9,13 @@ use crate::thing::ThingIds;
 use crate::tuning::Tuning;
 use crate::units::px;
 
-pub(super) struct Herd {
+pub(super) struct RobotSquad {
     team: Team,
     pub robots: Vec<Robot>,
     pub reset_tick: Option<u32>,
 }
 
-impl Herd {
+impl RobotSquad {
     pub fn new(team: Team, arena: &Arena, ids: &mut ThingIds, tuning: &Tuning) -> Self {
         let mut robots = Vec::new();
         for (group, circuit) in Group::ALL.into_iter().zip(&arena.base(team).circuits) {
@@ -27,7 +27,7 @@ impl Herd {
         Self { team, robots, reset_tick: None }
     }
 
-    /// By group.
+    /// How many robots are alive in each group.
     pub fn living(&self) -> [u8; 3] {
         let mut living = [0; 3];
         for robot in self.robots.iter().filter(|robot| robot.is_living()) {
@@ -57,13 +57,13 @@ impl Herd {
 }
 
 impl Match {
-    /// Returns whether it did damage.
+    /// Damages a robot unless it is dead or shielded, and returns whether it was damaged.
     pub(super) fn hurt_robot(&mut self, team: Team, index: usize, points: u16, from: Vec2) -> bool {
-        let herd = &mut self.herds[team.index()];
+        let squad = &mut self.squads[team.index()];
         let now = self.elapsed_ticks;
         let tuning = &self.tuning;
-        let living = herd.living();
-        let robot = &mut herd.robots[index];
+        let living = squad.living();
+        let robot = &mut squad.robots[index];
         if !robot.is_living() || robot.group.is_shielded(living) {
             return false;
         }
@@ -74,7 +74,7 @@ impl Match {
                     Group::A => tuning.robot.first_reset_ticks,
                     Group::B | Group::C => tuning.robot.later_reset_ticks,
                 };
-                herd.reset_tick = Some(now + wait_ticks);
+                squad.reset_tick = Some(now + wait_ticks);
             }
             let wreck = robot.position;
             self.drop_scrap(wreck);
@@ -84,7 +84,7 @@ impl Match {
 
     pub(super) fn move_robots(&mut self, team: Team) {
         let shown = self.members().map(|member| member.shown());
-        let seen = shown.filter(|it| it.alive && it.stance != Stance::Cloaked);
+        let seen = shown.filter(|raider| raider.alive && raider.stance != Stance::Cloaked);
         let mut positions = [Vec2::ZERO; MAX_SEATS];
         let mut count = 0;
         for raider in seen {
@@ -92,42 +92,44 @@ impl Match {
             count += 1;
         }
         let passers = &positions[..count];
-        let herd = &mut self.herds[team.index()];
+        let squad = &mut self.squads[team.index()];
         let now = self.elapsed_ticks;
         let tuning = &self.tuning;
-        // On the enemy's map a robot cannot run into the spawn room, where it would be safe.
+        // Robots move on the enemy's map, so they cannot flee into the spawn room, where they would
+        // be safe.
         let map = self.arena.map_for(team.other());
         let base = self.arena.base(team);
-        for robot in &mut herd.robots {
+        for robot in &mut squad.robots {
             robot.step(&base.circuits[robot.group.index()], now, map, tuning);
             robot.chatter(passers, now, &mut self.rng);
         }
     }
 
     /// Drops the Power Cores that are due, and brings all robots back when their timer runs out.
-    pub(super) fn tend_wrecks(&mut self, team: Team) {
+    pub(super) fn drop_cores_and_respawn(&mut self, team: Team) {
         let now = self.elapsed_ticks;
-        let resets = self.herds[team.index()].reset_tick.is_some_and(|tick| now >= tick);
-        for index in 0..self.herds[team.index()].robots.len() {
-            let robot = &mut self.herds[team.index()].robots[index];
+        let resets = self.squads[team.index()].reset_tick.is_some_and(|tick| now >= tick);
+        for index in 0..self.squads[team.index()].robots.len() {
+            let robot = &mut self.squads[team.index()].robots[index];
             let count = robot.shed_cores(now, resets);
             let position = robot.position;
             (0..count).for_each(|_| self.drop_power_core(team.other(), position));
         }
         if resets {
-            self.herds[team.index()] = Herd::new(team, &self.arena, &mut self.ids, &self.tuning);
+            self.squads[team.index()] =
+                RobotSquad::new(team, &self.arena, &mut self.ids, &self.tuning);
         }
     }
 
-    /// Several robots heal no faster than one.
+    /// Heals players who stand near a friendly robot. Several robots heal no faster than one.
     pub(super) fn heal_near_robots(&mut self) {
         let rules = &self.tuning.robot;
         for member in self.seats.iter_mut().flatten().filter(|member| member.raider.alive) {
             let is_fooling = member.raider.stance == Stance::Disguised;
             let position = member.shown().body.position;
-            let is_healed = (self.herds.iter())
-                .filter(|herd| herd.team == member.raider.team || is_fooling)
-                .flat_map(|herd| &herd.robots)
+            let is_healed = (self.squads.iter())
+                .filter(|squad| squad.team == member.raider.team || is_fooling)
+                .flat_map(|squad| &squad.robots)
                 .filter(|robot| robot.is_living())
                 .any(|robot| robot.position.is_within(px(rules.heal_friends_px), position));
             if is_healed {

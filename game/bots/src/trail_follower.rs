@@ -3,11 +3,11 @@
 use gloam_rules::extraction::{Pathfinder, TrailTargets};
 use gloam_rules::{Angle, Map, Tile, Vec2};
 
-use crate::Percept;
-use crate::route::is_open_road;
+use crate::Observation;
+use crate::navigator::is_straight_path_clear;
 
 /// How many tiles along the trail a bot looks ahead.
-const GLANCE_TILES: usize = 3;
+const LOOK_AHEAD_TILES: usize = 3;
 
 #[derive(Default)]
 pub struct TrailFollower {
@@ -21,7 +21,7 @@ pub struct TrailFollower {
 struct Stretch {
     start: Tile,
     /// The last of these are `None` if the trail ends sooner.
-    ahead: [Option<Tile>; GLANCE_TILES],
+    ahead: [Option<Tile>; LOOK_AHEAD_TILES],
     destination: Vec2,
 }
 
@@ -34,20 +34,21 @@ impl TrailFollower {
 
     /// Returns where the trail ends, and the way to walk. Returns `None` without a target, and while
     /// the trail is still being searched for.
-    pub fn follow(&mut self, percept: &Percept) -> Option<(Vec2, Angle)> {
-        let here = percept.position();
-        let Stretch { ahead, destination, .. } = self.stretch_from(here.tile(), percept)?;
+    pub fn follow(&mut self, observation: &Observation) -> Option<(Vec2, Angle)> {
+        let here = observation.position();
+        let Stretch { ahead, destination, .. } = self.stretch_from(here.tile(), observation)?;
         let mut ahead = ahead.into_iter().flatten().map(Tile::centre);
         let next = ahead.next().unwrap_or(destination);
-        let farthest = ahead.take_while(|&point| is_open_road(percept.map, here, point)).last();
+        let farthest =
+            ahead.take_while(|&point| is_straight_path_clear(observation.map, here, point)).last();
         Some((destination, (farthest.unwrap_or(next) - here).angle()))
     }
 
-    fn stretch_from(&mut self, start: Tile, percept: &Percept) -> Option<Stretch> {
+    fn stretch_from(&mut self, start: Tile, observation: &Observation) -> Option<Stretch> {
         if let Some(stretch) = self.stretch.filter(|stretch| stretch.start == start) {
             return Some(stretch);
         }
-        self.pathfinder.search(start, percept.map, &percept.briefing.depth);
+        self.pathfinder.search(start, observation.map, &observation.briefing.depth);
         let mut way = self.pathfinder.way(start).skip(1);
         let ahead = std::array::from_fn(|_| way.next());
         // Two trails that share a tile end at the same place.
