@@ -33,7 +33,7 @@ pub(crate) struct PingListener {
 }
 
 impl PingListener {
-    /// Passes the newest ping since the last call to `answer_ping`. If that returns true, tells the team
+    /// Passes the newest unheard ping to `answer_ping`. If that returns true, tells the team
     /// that the bot is coming.
     pub fn listen(
         &mut self,

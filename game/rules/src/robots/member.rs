@@ -68,7 +68,7 @@ impl Member {
     }
 
     /// The player's real name and kit.
-    pub fn mask(&self) -> ApparentIdentity {
+    pub fn identity(&self) -> ApparentIdentity {
         ApparentIdentity { seat: self.seat, kit: self.raider.kit }
     }
 
