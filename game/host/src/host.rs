@@ -116,7 +116,7 @@ impl Host {
         };
 
         let mut lifecycle = Lifecycle::new(config, settings.drain_limit(), store);
-        lifecycle.server.set_workshop(map_worker::start()?);
+        lifecycle.server.set_map_worker(map_worker::start()?);
         if let Some(folder) = replay_folder {
             lifecycle.server.set_observer(Box::new(HostRecorder::start(folder)?));
         }

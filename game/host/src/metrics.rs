@@ -126,7 +126,7 @@ impl Metrics {
             set(&self.finished_runs.get_or_create(&label), counters.finished[mode as usize]);
         }
         set(&self.joins, counters.joins);
-        set(&self.sent_on, counters.sent_on);
+        set(&self.sent_on, counters.redirects);
         set(&self.received_bytes, transport.received_bytes);
         set(&self.sent_bytes, transport.sent_bytes);
         set(&self.sent_packets, transport.sent_packets);

@@ -11,7 +11,7 @@ use gloam_protocol::{
 };
 use gloam_rules::Vec2;
 
-use crate::access::AccessList;
+use crate::access_list::AccessList;
 use crate::counters::Refusal;
 use crate::population::Population;
 

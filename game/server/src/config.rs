@@ -11,7 +11,7 @@ use gloam_rules::Tuning;
 use gloam_rules::robots::Arena;
 use gloam_rules::taming::{Content, Likeness, Rules};
 
-use crate::access::AccessList;
+use crate::access_list::AccessList;
 
 #[derive(Clone)]
 pub struct Config {

@@ -42,7 +42,7 @@ pub struct Counters {
     pub rooms_voided: u64,
     pub reports: u64,
     pub joins: u64,
-    pub sent_on: u64,
+    pub redirects: u64,
     /// Runs and matches of one player each that had a result, by mode.
     pub finished: [u64; Mode::ALL.len()],
     refusals: [u64; REFUSAL_KEYS.len()],

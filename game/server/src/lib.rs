@@ -3,9 +3,8 @@
 //! [`Server`] takes bytes, store replies and the time, and gives back bytes and store requests.
 //! The dedicated server, solo play and the tests differ only in what carries those.
 
-mod access;
+mod access_list;
 mod accounts;
-mod bulletin;
 mod character_id;
 mod chat;
 mod config;
@@ -13,7 +12,8 @@ mod connections;
 mod counters;
 mod entrant;
 mod fleet;
-mod guests;
+mod fleet_protocol;
+mod guest_policy;
 mod idlers;
 mod load;
 mod lobby;
@@ -31,12 +31,12 @@ mod vacancies;
 mod visits;
 mod welcome;
 
-pub use access::{AccessList, Sanctions, Subject};
-pub use bulletin::{Heartbeat, PlayerInfo, Posting, release};
+pub use access_list::{AccessList, Sanctions, Subject};
 pub use config::Config;
 pub use counters::Counters;
 pub use fleet::{Membership, SiblingInfo};
+pub use fleet_protocol::{Heartbeat, HeartbeatRow, PlayerInfo, release};
 pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
-pub use guests::GuestPolicy;
+pub use guest_policy::GuestPolicy;
 pub use rooms::{MapWorker, RunningGames};
 pub use server::{Occupancy, Reach, Server};

@@ -13,8 +13,8 @@ use gloam_rules::SeededRng;
 
 use self::desks::Desks;
 pub(crate) use self::orders::OrderOutcome;
-use crate::bulletin::{FleetMessage, ModerationMessage};
 use crate::chat::Chat;
+use crate::fleet_protocol::{FleetMessage, ModerationMessage};
 use crate::population::Population;
 use crate::storage::{Answer, Query, StoreReply, StoreRequest};
 use crate::store_client::{StoreClient, StoreUser};

@@ -9,8 +9,8 @@ use gloam_rules::TICK_HZ;
 
 use crate::Config;
 use crate::accounts::Accounts;
-use crate::bulletin::PlayerInfo;
 use crate::connections::Connections;
+use crate::fleet_protocol::PlayerInfo;
 use crate::load::Load;
 use crate::lobby::{Lobby, Sighting};
 use crate::matchmaker::Muster;

@@ -17,8 +17,8 @@ pub use gloam_protocol::{LEADERS, Leader, Record, Records};
 use gloam_rules::taming::{CharacterSummary, Name, Profile, RunEnd, RunReport};
 
 pub use self::memory_store::MemoryStore;
-use crate::bulletin::{PlayerInfo, Posting};
 pub use crate::character_id::CharacterId;
+use crate::fleet_protocol::{HeartbeatRow, PlayerInfo};
 
 /// The most characters that one identity may have.
 pub const MAX_CHARACTERS: usize = 32;
@@ -70,7 +70,7 @@ pub enum Query {
     Visits(Vec<Visit>),
     /// Replaces this server's row in its fleet, and reads those of the other servers into
     /// [`Answer::Siblings`]. If `players` is `None`, the stored list of its players stays.
-    PublishHeartbeat { fleet: String, own: Box<Posting>, players: Option<Vec<PlayerInfo>> },
+    PublishHeartbeat { fleet: String, own: Box<HeartbeatRow>, players: Option<Vec<PlayerInfo>> },
 }
 
 /// A player's present address and open character on this server.
@@ -205,7 +205,7 @@ pub enum Answer {
     Totals(Totals),
     Records(Box<Records>),
     Players(Vec<StoredPlayer>),
-    Siblings(Vec<Posting>),
+    Siblings(Vec<HeartbeatRow>),
     Done,
 }
 

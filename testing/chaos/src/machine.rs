@@ -141,7 +141,7 @@ impl Machine {
 
     /// How many players the present process has redirected to a sibling.
     pub fn redirects(&self) -> u64 {
-        self.server().counters().sent_on
+        self.server().counters().redirects
     }
 
     pub fn password(&self) -> Option<&String> {

@@ -33,7 +33,7 @@ impl Process {
             lifecycle.server.set_address(address, false);
         }
         let (sender, map_jobs) = mpsc::channel();
-        lifecycle.server.set_workshop(Box::new(move |job| {
+        lifecycle.server.set_map_worker(Box::new(move |job| {
             sender.send(job).expect("the process outlives its server");
         }));
         Self { lifecycle, map_jobs, maps_finished_at: Duration::ZERO }

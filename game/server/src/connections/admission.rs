@@ -9,9 +9,9 @@ use subtle::ConstantTimeEq;
 
 use super::violation::Violation;
 use crate::Config;
-use crate::access::AccessList;
+use crate::access_list::AccessList;
 use crate::counters::Refusal;
-use crate::guests::GuestPolicy;
+use crate::guest_policy::GuestPolicy;
 use crate::rate_limiter::RateLimiter;
 
 const WRONG_PASSWORDS: Rate = Rate::new(30, Duration::from_secs(600));

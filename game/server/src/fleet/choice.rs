@@ -10,7 +10,7 @@ use gloam_protocol::{Mode, PartyCode, PlayerId, SiblingAddress};
 use gloam_rules::MAX_SEATS;
 
 use super::{Fleet, Sibling};
-use crate::bulletin::{Heartbeat, ModeOpening};
+use crate::fleet_protocol::{Heartbeat, ModeOpening};
 
 /// How many siblings a game is told of at once.
 const FALLBACKS: usize = 3;
@@ -31,8 +31,8 @@ impl Travellers {
         Self { avoided: Vec::new(), ..self }
     }
 
-    fn can_reach(&self, sibling: &Sibling, bulletin: &Heartbeat) -> bool {
-        let is_routable = self.are_on_loopback || !bulletin.is_on_loopback;
+    fn can_reach(&self, sibling: &Sibling, heartbeat: &Heartbeat) -> bool {
+        let is_routable = self.are_on_loopback || !heartbeat.is_on_loopback;
         is_routable && !self.avoided.contains(&Destination(sibling.posting.number))
     }
 }
@@ -44,8 +44,8 @@ pub(crate) struct Destination(pub u64);
 /// A live sibling that has places for some travellers.
 struct Candidate<'a> {
     to: Destination,
-    bulletin: &'a Heartbeat,
-    /// Players who were sent there, and may not be in its bulletin yet.
+    heartbeat: &'a Heartbeat,
+    /// Players who were sent there, and may not be in its heartbeat yet.
     on_their_way: usize,
     /// Whether some other player has lately failed to get into it.
     is_suspect: bool,
@@ -80,10 +80,11 @@ impl Fleet {
         only_older: bool,
     ) -> Option<Destination> {
         let filling = self.openings(travellers, mode).filter_map(|(candidate, opening)| {
-            let Candidate { to, bulletin, on_their_way, .. } = candidate;
+            let Candidate { to, heartbeat, on_their_way, .. } = candidate;
             let wanted = opening.seats_wanted as usize % MAX_SEATS;
-            let is_queueing =
-                bulletin.may_open_rooms && wanted > 0 && wanted + seats + on_their_way <= MAX_SEATS;
+            let is_queueing = heartbeat.may_open_rooms
+                && wanted > 0
+                && wanted + seats + on_their_way <= MAX_SEATS;
             let is_running = opening.free_seats as usize >= seats + on_their_way / 2;
             ((is_running || is_queueing) && (!only_older || self.is_older(to)))
                 .then_some((!is_running, to))
@@ -94,7 +95,7 @@ impl Fleet {
     /// Where a room can open, which here it cannot.
     pub fn able_to_open(&self, travellers: &Travellers, mode: Mode) -> Option<Destination> {
         let offering = self.openings(travellers, mode).map(|(candidate, _)| candidate);
-        let able = offering.filter(|candidate| candidate.bulletin.may_open_rooms);
+        let able = offering.filter(|candidate| candidate.heartbeat.may_open_rooms);
         Some(able.min_by_key(|candidate| candidate.is_suspect)?.to)
     }
 
@@ -127,7 +128,7 @@ impl Fleet {
     /// Whether the last heartbeat of any sibling lists the player as seated.
     pub fn is_seated_on_a_sibling(&self, player: PlayerId) -> bool {
         let mut heartbeats =
-            self.siblings.values().filter_map(|sibling| sibling.posting.bulletin.as_ref());
+            self.siblings.values().filter_map(|sibling| sibling.posting.heartbeat.as_ref());
         heartbeats.any(|heartbeat| heartbeat.seated.binary_search(&player).is_ok())
     }
 
@@ -159,11 +160,11 @@ impl Fleet {
     }
 
     fn best_claim(&self, now: Duration, code: &PartyCode) -> Option<PartyClaim> {
-        let homes = self.bulletins(now).filter(|(_, bulletin)| {
-            !bulletin.is_draining && bulletin.parties.binary_search(code).is_ok()
+        let homes = self.heartbeats(now).filter(|(_, heartbeat)| {
+            !heartbeat.is_draining && heartbeat.parties.binary_search(code).is_ok()
         });
-        let claims = homes.map(|(sibling, bulletin)| PartyClaim {
-            can_move: bulletin.anchored_parties.binary_search(code).is_err(),
+        let claims = homes.map(|(sibling, heartbeat)| PartyClaim {
+            can_move: heartbeat.anchored_parties.binary_search(code).is_err(),
             server: Destination(sibling.posting.number),
         });
         claims.min()
@@ -174,8 +175,8 @@ impl Fleet {
     fn refuges(&self, travellers: &Travellers) -> Vec<Destination> {
         let mut candidates = Vec::from_iter(self.candidates(travellers));
         candidates.sort_by_key(|candidate| {
-            let has_other_packs = candidate.bulletin.content_hash != self.content_hash;
-            let players = candidate.bulletin.online.count as usize + candidate.on_their_way;
+            let has_other_packs = candidate.heartbeat.content_hash != self.content_hash;
+            let players = candidate.heartbeat.online.count as usize + candidate.on_their_way;
             (candidate.is_suspect, has_other_packs, players)
         });
         candidates.into_iter().map(|candidate| candidate.to).collect()
@@ -183,14 +184,14 @@ impl Fleet {
 
     /// Oldest first.
     fn candidates(&self, travellers: &Travellers) -> impl Iterator<Item = Candidate<'_>> {
-        self.bulletins(travellers.now).filter_map(|(sibling, bulletin)| {
+        self.heartbeats(travellers.now).filter_map(|(sibling, heartbeat)| {
             let on_their_way = sibling.arrivals.len();
-            let has_places = bulletin.free_places as usize >= on_their_way + travellers.count;
+            let has_places = heartbeat.free_places as usize >= on_their_way + travellers.count;
             let takes_them =
-                has_places && !bulletin.is_draining && travellers.can_reach(sibling, bulletin);
+                has_places && !heartbeat.is_draining && travellers.can_reach(sibling, heartbeat);
             takes_them.then(|| Candidate {
                 to: Destination(sibling.posting.number),
-                bulletin,
+                heartbeat,
                 on_their_way,
                 is_suspect: sibling.recent_failure(travellers.now).is_some(),
             })
@@ -204,10 +205,10 @@ impl Fleet {
         mode: Mode,
     ) -> impl Iterator<Item = (Candidate<'_>, &ModeOpening)> {
         let alike = (self.candidates(travellers))
-            .filter(|candidate| candidate.bulletin.content_hash == self.content_hash);
+            .filter(|candidate| candidate.heartbeat.content_hash == self.content_hash);
         alike.filter_map(move |candidate| {
             let opening =
-                candidate.bulletin.openings.iter().find(|opening| opening.mode == mode)?;
+                candidate.heartbeat.openings.iter().find(|opening| opening.mode == mode)?;
             Some((candidate, opening))
         })
     }
@@ -227,9 +228,9 @@ fn find_seat<'a>(
     player: PlayerId,
 ) -> Option<Destination> {
     let holder = siblings.find(|sibling| {
-        sibling.posting.bulletin.as_ref().is_some_and(|bulletin| {
-            travellers.can_reach(sibling, bulletin)
-                && bulletin.seated.binary_search(&player).is_ok()
+        sibling.posting.heartbeat.as_ref().is_some_and(|heartbeat| {
+            travellers.can_reach(sibling, heartbeat)
+                && heartbeat.seated.binary_search(&player).is_ok()
         })
     })?;
     Some(Destination(holder.posting.number))

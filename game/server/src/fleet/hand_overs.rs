@@ -13,7 +13,7 @@ use gloam_protocol::{
 
 use super::choice::{Destination, Travellers};
 use super::{Fleet, FleetEvent};
-use crate::bulletin::FleetMessage;
+use crate::fleet_protocol::FleetMessage;
 use crate::population::Population;
 
 /// Two queues or parties that began at once on different servers hear of each other within this time.

@@ -5,7 +5,7 @@ use std::time::Duration;
 use gloam_protocol::{Mode, PlayerId};
 
 use super::Fleet;
-use crate::bulletin::{Heartbeat, ModeOpening};
+use crate::fleet_protocol::{Heartbeat, ModeOpening};
 use crate::population::Population;
 
 impl Fleet {

@@ -7,9 +7,9 @@ use rand::RngExt;
 
 use super::{Moderation, ModerationContext, ModerationEvent, PLAYER_IS_GONE, StorePurpose};
 use crate::Config;
-use crate::access::Subject;
-use crate::bulletin::{FleetMessage, ModerationMessage, SignedOrder};
+use crate::access_list::Subject;
 use crate::chat::Chat;
+use crate::fleet_protocol::{FleetMessage, ModerationMessage, SignedOrder};
 use crate::population::Population;
 use crate::storage::{ModeratorAction, OperationId, Query, StoreError};
 

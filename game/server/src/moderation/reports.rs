@@ -4,7 +4,7 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{PlayerId, PlayerReport};
 
 use super::{Moderation, ModerationContext, ModerationEvent, PLAYER_IS_GONE};
-use crate::bulletin::ModerationMessage;
+use crate::fleet_protocol::ModerationMessage;
 
 impl Moderation {
     /// Takes a report that the player `by` makes of the player `of`. An error is the refusal.

@@ -10,8 +10,8 @@ use slotmap::SecondaryMap;
 
 use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
 use super::participant::InputDatagram;
+use super::pending_room::{MapWorker, PendingRoom};
 use super::room::{Room, RoomCommand};
-use super::site::{MapWorker, PendingRoom};
 use super::{RoomEvent, SendSnapshot};
 use crate::Config;
 use crate::entrant::Entrant;
@@ -49,7 +49,7 @@ pub(crate) trait AnyModeRooms {
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
-        workshop: Option<&MapWorker>,
+        map_worker: Option<&MapWorker>,
         events: &mut VecDeque<RoomEvent>,
     );
     fn handle(
@@ -93,14 +93,14 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
         config: &Arc<Config>,
         seed: [u8; 32],
         entrants: &[Entrant],
-        workshop: Option<&MapWorker>,
+        map_worker: Option<&MapWorker>,
         events: &mut VecDeque<RoomEvent>,
     ) {
-        let game = match (G::open(config, seed, entrants, &self.shared), workshop) {
+        let game = match (G::open(config, seed, entrants, &self.shared), map_worker) {
             (Opening::Now(game), _) => game,
             (Opening::Slowly(make), None) => make(),
-            (Opening::Slowly(make), Some(workshop)) => {
-                self.pending.insert(key, PendingRoom::begin(make, entrants, workshop));
+            (Opening::Slowly(make), Some(map_worker)) => {
+                self.pending.insert(key, PendingRoom::begin(make, entrants, map_worker));
                 return;
             }
         };

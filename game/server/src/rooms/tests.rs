@@ -272,9 +272,9 @@ fn so_does_one_in_a_tick_a_request_an_admission_or_an_opening() {
 
 #[test]
 fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
-    let (mut rooms, (jobs, workshop)): (Rooms, _) =
+    let (mut rooms, (jobs, map_worker)): (Rooms, _) =
         (Rooms::running(&[3]), std::sync::mpsc::channel());
-    rooms.set_workshop(Box::new(move |job| jobs.send(job).unwrap()));
+    rooms.set_map_worker(Box::new(move |job| jobs.send(job).unwrap()));
     rooms.open(Mode::Extraction, &[1, 2].map(Entrant::numbered));
     rooms.link(ADA, Tick(0));
     rooms.leave(BEA);
@@ -282,16 +282,16 @@ fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
     assert!(rooms.events().iter().any(has_left) && !rooms.has_seat(BEA));
     assert_eq!(rooms.snapshots().len(), 1);
 
-    workshop.try_recv().unwrap()();
+    map_worker.try_recv().unwrap()();
     rooms.tick(Tick(2), None);
     let events = rooms.events();
-    assert!(events.contains(&RoomEvent::Redirected(ADA)) && rooms.has_seat(ADA));
+    assert!(events.contains(&RoomEvent::NeedsLink(ADA)) && rooms.has_seat(ADA));
     assert!(
-        !events.iter().any(|it| matches!(it, RoomEvent::Exited(..) | RoomEvent::Redirected(BEA)))
+        !events.iter().any(|it| matches!(it, RoomEvent::Exited(..) | RoomEvent::NeedsLink(BEA)))
     );
 
     rooms.open(Mode::Extraction, &[Entrant::numbered(2)]);
-    drop(workshop.try_recv());
+    drop(map_worker.try_recv());
     rooms.tick(Tick(3), None);
     assert!(rooms.events().contains(&RoomEvent::Exited(BEA, Exit::Void { reason: ROOM_FAILED })));
 }

@@ -9,10 +9,10 @@ use gloam_protocol::{Mode, Reply};
 use gloam_rules::taming::Name;
 
 use super::Server;
-use crate::access::Sanctions;
-use crate::bulletin::{FleetMessage, PlayerInfo};
+use crate::access_list::Sanctions;
 use crate::counters::Refusal;
 use crate::fleet::{Membership, SiblingInfo};
+use crate::fleet_protocol::{FleetMessage, PlayerInfo};
 use crate::storage::CharacterId;
 use crate::{Config, Counters};
 

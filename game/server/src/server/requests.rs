@@ -7,7 +7,7 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{ModeratorRequest, PartyRequest, Reply, Request};
 
 use super::Server;
-use crate::bulletin::FleetMessage;
+use crate::fleet_protocol::FleetMessage;
 use crate::moderation::OrderOutcome;
 use crate::population::Population;
 

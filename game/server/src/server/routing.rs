@@ -7,13 +7,13 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{Reply, Whereabouts};
 
 use super::Server;
-use crate::access::Subject;
+use crate::access_list::Subject;
 use crate::accounts::AccountEvent;
-use crate::bulletin::FleetMessage;
 use crate::chat::ChatEvent;
 use crate::connections::ConnectionEvent;
 use crate::entrant::Exit;
 use crate::fleet::{FleetEvent, Placement};
+use crate::fleet_protocol::FleetMessage;
 use crate::matchmaker::MatchmakerEvent;
 use crate::moderation::{Moderation, ModerationContext, ModerationEvent};
 use crate::population::Population;
@@ -162,7 +162,7 @@ impl Server {
                 self.fleet.send_fallbacks(now, player, &self.population);
                 self.connect_to_seat(player);
             }
-            RoomEvent::Redirected(player) => self.connect_to_seat(player),
+            RoomEvent::NeedsLink(player) => self.connect_to_seat(player),
             RoomEvent::Exited(player, exit) => {
                 if matches!(exit, Exit::RunEnded { .. } | Exit::Finished(..))
                     && let Some((_, Whereabouts::Playing(mode))) =
@@ -220,7 +220,7 @@ impl Server {
             FleetEvent::Send(player, reply) => self.population.connections.send(player, &reply),
             FleetEvent::Redirect(player, ticket) => {
                 self.population.connections.send_on(now, player, *ticket);
-                self.counters.sent_on += 1;
+                self.counters.redirects += 1;
             }
             FleetEvent::HoldQueue(mode, until) => self.matchmaker.hold(mode, until),
             FleetEvent::Message(message) => self.route_fleet_message(now, message),

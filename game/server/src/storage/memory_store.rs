@@ -12,7 +12,7 @@ use super::{
     ModeratorAction, OperationId, Query, Record, Records, RunRecord, Save, StoreError, StoreReply,
     StoreRequest, StoredPlayer, Totals,
 };
-use crate::bulletin::Posting;
+use crate::fleet_protocol::HeartbeatRow;
 
 #[derive(Clone, Debug, Default)]
 pub struct MemoryStore {
@@ -25,7 +25,7 @@ pub struct MemoryStore {
     bans: SanctionMinutes,
     mutes: SanctionMinutes,
     /// Each server's last row, by its fleet's name and then its own number. No row is ever removed.
-    fleets: BTreeMap<String, BTreeMap<u64, Posting>>,
+    fleets: BTreeMap<String, BTreeMap<u64, HeartbeatRow>>,
 }
 
 /// The length with which each sanction was imposed. Without a clock, no sanction ever ends.
@@ -235,7 +235,7 @@ impl MemoryStore {
         Answer::Players(players.filter(is_match).take(MAX_ON_DESK).collect())
     }
 
-    fn publish_heartbeat(&mut self, fleet: String, own: Posting) -> Answer {
+    fn publish_heartbeat(&mut self, fleet: String, own: HeartbeatRow) -> Answer {
         let servers = self.fleets.entry(fleet).or_default();
         let siblings = servers.values().filter(|row| row.number != own.number).cloned().collect();
         servers.insert(own.number, own);

@@ -7,7 +7,7 @@
 use std::collections::BTreeMap;
 
 use gloam_protocol::Message;
-use gloam_server::{Heartbeat, PlayerInfo, Posting};
+use gloam_server::{Heartbeat, HeartbeatRow, PlayerInfo};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Result, Row, query, query_as, raw_sql};
 
@@ -16,7 +16,7 @@ pub(crate) async fn publish(
     db: &mut AnyConnection,
     fleet: &str,
     lease_id: i64,
-    own: &Posting,
+    own: &HeartbeatRow,
     players: Option<&[PlayerInfo]>,
 ) -> Result<()> {
     // The next heartbeat replaces this one in a moment, so the commit need not wait for the disk.
@@ -25,7 +25,7 @@ pub(crate) async fn publish(
                VALUES ($1, $2, $3, $4, $5, $6, $7, $8)
                ON CONFLICT (number) DO UPDATE
                SET beat = $4, address = $6, bulletin = $7, roll = COALESCE($8, postings.roll)";
-    let heartbeat_bytes = own.bulletin.as_ref().map(Heartbeat::encode).unwrap_or_default();
+    let heartbeat_bytes = own.heartbeat.as_ref().map(Heartbeat::encode).unwrap_or_default();
     let players_json = players
         .map(serde_json::to_string)
         .transpose()
@@ -49,20 +49,20 @@ pub(crate) async fn publish(
 pub(crate) async fn siblings(
     db: &mut AnyConnection,
     fleet: &str,
-    own: &Posting,
-) -> Result<Vec<Posting>> {
+    own: &HeartbeatRow,
+) -> Result<Vec<HeartbeatRow>> {
     let sql = "SELECT number, beat, game_release, address, bulletin FROM postings
                WHERE fleet = $1 AND number <> $2";
     let sibling = |row: AnyRow| {
         let release: String = row.try_get("game_release")?;
         let heartbeat =
             if release == own.release { decode_heartbeat(row.try_get("bulletin")?) } else { None };
-        Ok(Posting {
+        Ok(HeartbeatRow {
             number: row.try_get::<i64, _>("number")?.cast_unsigned(),
             beat: row.try_get::<i64, _>("beat")?.cast_unsigned(),
             release,
             address: row.try_get("address")?,
-            bulletin: heartbeat,
+            heartbeat,
         })
     };
     query(sql).bind(fleet).bind(own.number.cast_signed()).try_map(sibling).fetch_all(db).await

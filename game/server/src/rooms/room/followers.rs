@@ -55,7 +55,7 @@ impl<G: GameMode> Room<G> {
             }
             follower.disconnect();
             events.push_back(match next {
-                Some(_) => RoomEvent::Redirected(follower.player),
+                Some(_) => RoomEvent::NeedsLink(follower.player),
                 None => RoomEvent::Exited(follower.player, Exit::Left),
             });
             next.map(|next| *seat = next).is_some()

@@ -15,7 +15,7 @@ use gloam_protocol::{
 
 use self::hand_overs::RecentHandOvers;
 pub(crate) use self::hand_overs::{Placement, QueuedGroup};
-use crate::bulletin::{FleetMessage, Heartbeat, PlayerInfo, Posting, release};
+use crate::fleet_protocol::{FleetMessage, Heartbeat, HeartbeatRow, PlayerInfo, release};
 use crate::storage::{Answer, Query, StoreReply, StoreRequest};
 use crate::store_client::{StoreClient, StoreUser};
 
@@ -30,7 +30,7 @@ const MAX_LETTERS: usize = 512;
 #[derive(Clone, Debug)]
 pub struct Membership {
     pub name: String,
-    /// See [`Posting::number`].
+    /// See [`HeartbeatRow::number`].
     pub number: u64,
 }
 
@@ -84,11 +84,11 @@ pub(crate) struct Fleet {
 }
 
 struct Sibling {
-    posting: Posting,
+    posting: HeartbeatRow,
     /// When its beat was last seen to move.
     beat_at: Option<Duration>,
     letters_read: u64,
-    /// When each player was sent who may not be in its bulletin yet.
+    /// When each player was sent who may not be in its heartbeat yet.
     arrivals: VecDeque<Duration>,
     /// What the log has said of it.
     remark: &'static str,
@@ -170,7 +170,7 @@ impl Fleet {
         self.beat.is_multiple_of(POSTS_A_ROLL)
     }
 
-    fn post(&mut self, now: Duration, bulletin: Heartbeat, roll: Option<Vec<PlayerInfo>>) {
+    fn post(&mut self, now: Duration, heartbeat: Heartbeat, roll: Option<Vec<PlayerInfo>>) {
         let (Some(Membership { name, number }), Some((address, is_on_loopback))) =
             (self.membership.clone(), self.address.clone())
         else {
@@ -181,11 +181,11 @@ impl Fleet {
         while self.outbox.pop_front_if(is_old).is_some() {}
         self.beat += 1;
         self.letters_posted = self.letters_written;
-        self.content_hash = bulletin.content_hash;
+        self.content_hash = heartbeat.content_hash;
         let letters =
             self.outbox.iter().map(|(_, number, letter)| (*number, letter.clone())).collect();
-        let bulletin = Some(Heartbeat { is_on_loopback, letters, ..bulletin });
-        let own = Posting { number, beat: self.beat, release: release(), address, bulletin };
+        let heartbeat = Some(Heartbeat { is_on_loopback, letters, ..heartbeat });
+        let own = HeartbeatRow { number, beat: self.beat, release: release(), address, heartbeat };
         self.store.ask((), Query::PublishHeartbeat { fleet: name, own: own.into(), players: roll });
     }
 
@@ -232,32 +232,40 @@ impl Fleet {
     }
 
     pub fn has_siblings(&self, now: Duration) -> bool {
-        self.bulletins(now).next().is_some()
+        self.heartbeats(now).next().is_some()
     }
 
     pub fn online(&self, now: Duration) -> impl Iterator<Item = &Online> {
-        self.bulletins(now).map(|(_, bulletin)| &bulletin.online)
+        self.heartbeats(now).map(|(_, heartbeat)| &heartbeat.online)
     }
 
     pub fn siblings(&self, now: Duration) -> Vec<SiblingInfo> {
         let info = |sibling: &Sibling| {
-            let bulletin = sibling.posting.bulletin.as_ref();
+            let heartbeat = sibling.posting.heartbeat.as_ref();
             SiblingInfo {
                 address: sibling.posting.address.clone(),
                 release: sibling.posting.release.clone(),
-                players: bulletin.map(|bulletin| bulletin.online.count),
-                is_draining: bulletin.is_some_and(|bulletin| bulletin.is_draining),
-                has_other_packs: bulletin
-                    .is_some_and(|bulletin| bulletin.content_hash != self.content_hash),
+                players: heartbeat.map(|heartbeat| heartbeat.online.count),
+                is_draining: heartbeat.is_some_and(|heartbeat| heartbeat.is_draining),
+                has_other_packs: heartbeat
+                    .is_some_and(|heartbeat| heartbeat.content_hash != self.content_hash),
                 hand_over_failure: sibling.recent_failure(now),
             }
         };
         self.alive(now).map(info).collect()
     }
 
-    fn read(&mut self, now: Duration, known: Option<Sibling>, mut posting: Posting) -> Sibling {
-        let letters =
-            posting.bulletin.as_mut().map(|it| std::mem::take(&mut it.letters)).unwrap_or_default();
+    fn read(
+        &mut self,
+        now: Duration,
+        known: Option<Sibling>,
+        mut posting: HeartbeatRow,
+    ) -> Sibling {
+        let letters = posting
+            .heartbeat
+            .as_mut()
+            .map(|it| std::mem::take(&mut it.letters))
+            .unwrap_or_default();
         let newest = letters.last().map_or(0, |letter| letter.0);
         let mut sibling = match known {
             Some(known) if known.posting.beat == posting.beat => return known,
@@ -285,7 +293,7 @@ impl Fleet {
 
     fn remark_on(&self, Sibling { posting, beat_at, remark, .. }: &mut Sibling) {
         const FITS: &str = "found a sibling";
-        let new = match &posting.bulletin {
+        let new = match &posting.heartbeat {
             _ if beat_at.is_none() => return,
             None => "a sibling is of another release, and is sent nobody",
             Some(it) if it.content_hash != self.content_hash => {
@@ -293,7 +301,7 @@ impl Fleet {
             }
             Some(_) => FITS,
         };
-        let Posting { address, release, .. } = posting;
+        let HeartbeatRow { address, release, .. } = posting;
         match std::mem::replace(remark, new) {
             old if old == new => {}
             _ if new == FITS => tracing::info!(address, "{new}"),
@@ -306,7 +314,7 @@ impl Fleet {
     }
 
     /// Of those that are alive and of this release, oldest first.
-    fn bulletins(&self, now: Duration) -> impl Iterator<Item = (&Sibling, &Heartbeat)> {
-        self.alive(now).filter_map(|sibling| Some((sibling, sibling.posting.bulletin.as_ref()?)))
+    fn heartbeats(&self, now: Duration) -> impl Iterator<Item = (&Sibling, &Heartbeat)> {
+        self.alive(now).filter_map(|sibling| Some((sibling, sibling.posting.heartbeat.as_ref()?)))
     }
 }

@@ -13,14 +13,14 @@ use serde::{Deserialize, Serialize};
 
 use crate::character_id::CharacterId;
 
-/// Servers read each other's bulletins only if they agree in this.
+/// Servers read each other's heartbeats only if they agree in this.
 pub fn release() -> String {
     format!("{}, protocol {VERSION}", env!("CARGO_PKG_VERSION"))
 }
 
-/// A server's row. Only that server writes it, and every release can read all but its bulletin.
+/// A server's row. Only that server writes it, and every release can read all but its heartbeat.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Posting {
+pub struct HeartbeatRow {
     /// Never used again, and higher for each server that starts.
     pub number: u64,
     /// Grows with each posting. A server whose beat stands still is taken for dead.
@@ -29,7 +29,7 @@ pub struct Posting {
     /// `host:port#fingerprint`.
     pub address: String,
     /// `None` for one of another release.
-    pub bulletin: Option<Heartbeat>,
+    pub heartbeat: Option<Heartbeat>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]

@@ -5,9 +5,9 @@ mod look_alikes;
 mod mode_rooms;
 mod modes;
 mod participant;
+mod pending_room;
 mod queries;
 mod room;
-mod site;
 #[cfg(test)]
 mod tests;
 
@@ -29,8 +29,8 @@ use self::mode_rooms::AnyModeRooms;
 use self::modes::Modes;
 pub use self::modes::RunningGames;
 pub(crate) use self::participant::InputDatagram;
+pub use self::pending_room::MapWorker;
 use self::room::RoomCommand;
-pub use self::site::MapWorker;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
 use crate::seat_address::{RoomKey, SeatAddress};
@@ -56,7 +56,7 @@ pub(crate) enum RoomEvent {
     },
     /// A follower now sees from another seat, or a room is ready at last. Either waits for
     /// [`Rooms::connect`].
-    Redirected(Identity),
+    NeedsLink(Identity),
     Exited(Identity, Exit),
     BotSaid(Vec<Identity>, ChatLine),
     /// A room was voided. Its exits follow.
@@ -77,7 +77,7 @@ pub(crate) struct Rooms<M = Modes> {
     seeds: StdRng,
     modes: M,
     /// Without one, a game is made at once.
-    workshop: Option<MapWorker>,
+    map_worker: Option<MapWorker>,
     running: SlotMap<RoomKey, RunningRoom>,
     /// The running rooms, oldest first.
     keys: BTreeMap<RoomId, RoomKey>,
@@ -112,7 +112,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
             config,
             seeds,
             modes: M::default(),
-            workshop: None,
+            map_worker: None,
             running: SlotMap::with_key(),
             keys: BTreeMap::new(),
             next_id: RoomId(1),
@@ -125,8 +125,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
     }
 
-    pub fn set_workshop(&mut self, workshop: MapWorker) {
-        self.workshop = Some(workshop);
+    pub fn set_map_worker(&mut self, map_worker: MapWorker) {
+        self.map_worker = Some(map_worker);
     }
 
     /// For a server that has opened none.
@@ -154,11 +154,11 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         for entrant in entrants {
             self.seat(entrant.player, key, false);
         }
-        let workshop = self.workshop.take();
+        let map_worker = self.map_worker.take();
         self.guard(key, |rooms, events| {
-            rooms.open(key, &config, seed, entrants, workshop.as_ref(), events)
+            rooms.open(key, &config, seed, entrants, map_worker.as_ref(), events)
         });
-        self.workshop = workshop;
+        self.map_worker = map_worker;
     }
 
     /// If the room that had the vacancy has failed since, a new one takes its place.

@@ -24,10 +24,10 @@ impl<G: GameMode> PendingRoom<G> {
     pub fn begin(
         make: Box<dyn FnOnce() -> G + Send>,
         entrants: &[Entrant],
-        workshop: &MapWorker,
+        map_worker: &MapWorker,
     ) -> Self {
         let (done, game) = mpsc::channel();
-        workshop(Box::new(move || _ = done.send(make())));
+        map_worker(Box::new(move || _ = done.send(make())));
         Self { game, entrants: entrants.to_vec(), deferred: Vec::new() }
     }
 
@@ -63,8 +63,7 @@ impl<G: GameMode> PendingRoom<G> {
             _ = room.handle(command, shared, events);
         }
         let players = self.entrants.iter().map(|entrant| entrant.player);
-        events
-            .extend(players.filter(|&it| room.seat_info(it).is_some()).map(RoomEvent::Redirected));
+        events.extend(players.filter(|&it| room.seat_info(it).is_some()).map(RoomEvent::NeedsLink));
         Some(room)
     }
 }
