@@ -1,68 +1,34 @@
 //! Lists of players, by identity or by network: who is banned, muted or allowed.
 
+mod subject;
+
 use std::collections::{BTreeMap, BTreeSet};
-use std::fmt;
 use std::net::IpAddr;
 
-use gloam_netcode::transport::{Identity, address_bucket};
+use gloam_netcode::transport::Identity;
 use ipnet::IpNet;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Subject {
-    Identity(Identity),
-    /// An IPv6 address stands for its whole /64.
-    Address(IpAddr),
-    /// With no bits set after its prefix.
-    Network(IpNet),
-}
+pub use self::subject::Subject;
 
-impl Subject {
-    /// Whether everyone whom `other` stands for is also covered by this.
-    pub fn covers(self, other: Self) -> bool {
-        match (self.as_looked_up(), other.as_looked_up()) {
-            (Self::Network(outer), Self::Network(inner)) => outer.contains(&inner),
-            (own, other) => own == other,
-        }
-    }
-
-    fn as_looked_up(self) -> Self {
-        let Self::Address(address) = self else { return self };
-        match address_bucket(address) {
-            Some(bucket @ IpAddr::V6(_)) => Self::Network(IpNet::new_assert(bucket, 64)),
-            _ => Self::Network(address.to_canonical().into()),
-        }
-    }
-}
-
-/// Its one spelling, in which it is stored.
-impl fmt::Display for Subject {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Identity(identity) => identity.fmt(f),
-            Self::Address(address) => address.fmt(f),
-            Self::Network(network) => network.fmt(f),
-        }
-    }
-}
-
-/// Each entry has a note for those whom it covers.
+/// A set of subjects. Each entry has a note, which is shown to the players that it covers.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct AccessList {
     notes: BTreeMap<Subject, String>,
-    /// So that a lookup costs the same however many networks there are.
+    /// The prefix lengths in use. A lookup tries each length once, so its cost does not grow with
+    /// the number of networks.
     prefix_lengths: BTreeSet<u8>,
 }
 
 impl AccessList {
     pub fn insert(&mut self, subject: Subject, note: String) {
-        let subject = subject.as_looked_up();
+        let subject = subject.normalized();
         if let Subject::Network(network) = subject {
             self.prefix_lengths.insert(network.prefix_len());
         }
         self.notes.insert(subject, note);
     }
 
-    /// Says whether the identity had an entry of its own.
+    /// Removes the identity's own entry, and returns whether there was one.
     pub(crate) fn remove(&mut self, identity: Identity) -> bool {
         self.notes.remove(&Subject::Identity(identity)).is_some()
     }
@@ -72,12 +38,12 @@ impl AccessList {
         self.notes.contains_key(&Subject::Identity(identity))
     }
 
-    /// The note of an entry that covers them.
+    /// Returns the note of an entry that covers this identity or this address.
     pub fn find(&self, identity: Identity, address: IpAddr) -> Option<&str> {
-        let networks =
-            self.prefix_lengths.iter().flat_map(|&it| IpNet::new(address.to_canonical(), it));
-        let subjects = [Subject::Identity(identity)].into_iter();
-        let mut subjects = subjects.chain(networks.map(|it| Subject::Network(it.trunc())));
+        let address = address.to_canonical();
+        let networks = self.prefix_lengths.iter().flat_map(|&length| IpNet::new(address, length));
+        let networks = networks.map(|network| Subject::Network(network.trunc()));
+        let mut subjects = [Subject::Identity(identity)].into_iter().chain(networks);
         subjects.find_map(|subject| self.notes.get(&subject)).map(String::as_str)
     }
 }
@@ -85,12 +51,15 @@ impl AccessList {
 impl FromIterator<Subject> for AccessList {
     fn from_iter<T: IntoIterator<Item = Subject>>(subjects: T) -> Self {
         let mut list = Self::default();
-        subjects.into_iter().for_each(|subject| list.insert(subject, String::new()));
+        for subject in subjects {
+            list.insert(subject, String::new());
+        }
         list
     }
 }
 
-/// A note says how long it lasts, such as " for 10 minutes", or is empty.
+/// The bans and mutes that are in force. An entry's note says how long it lasts, such as " for 10
+/// minutes", and is empty if it has no end.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Sanctions {
     pub banned: AccessList,
@@ -103,7 +72,7 @@ mod tests {
 
     #[test]
     fn a_network_covers_its_first_and_last_address_and_no_neighbour() {
-        let networks = ["192.0.2.128/25", "2001:db8::/32"].map(|it| it.parse().unwrap());
+        let networks = ["192.0.2.128/25", "2001:db8::/32"].map(|text| text.parse().unwrap());
         let list = AccessList::from_iter(networks.map(Subject::Network));
         let covers = |at: &str| list.find(Identity([0; 32]), at.parse().unwrap()).is_some();
         assert!(["192.0.2.128", "::ffff:192.0.2.255", "2001:db8:ffff::1"].into_iter().all(covers));

@@ -15,16 +15,18 @@ use crate::access_list::AccessList;
 use crate::counters::Refusal;
 use crate::population::Population;
 
-/// Lines, phrases and pings alike.
-const SPEAKING: Rate = Rate::new(8, Duration::from_secs(8));
-/// So that a roomful of talk cannot fill a narrow link. One's own side has as much again.
-const HEARING: Rate = Rate::new(40, Duration::from_secs(10));
-/// From everyone together, since each line in camp goes to all who are there.
-const CAMP: Rate = Rate::new(40, Duration::from_secs(10));
-const REPORTING: Rate = Rate::new(3, Duration::from_secs(600));
+/// The limit on what one player says. Typed lines, set phrases and pings all count.
+const SPEAKING_RATE: Rate = Rate::new(8, Duration::from_secs(8));
+/// The limit on what one player hears, so that a busy room cannot fill a narrow link. The player's
+/// party and team have a second allowance of the same size.
+const HEARING_RATE: Rate = Rate::new(40, Duration::from_secs(10));
+/// The limit on all lines in camp together, because each one is sent to everyone in camp.
+const CAMP_RATE: Rate = Rate::new(40, Duration::from_secs(10));
+const REPORTING_RATE: Rate = Rate::new(3, Duration::from_secs(600));
 /// How many of a player's lines a report quotes.
 const LINES_KEPT: usize = 5;
-/// So that leaving wipes neither what someone said nor their limits.
+/// How many disconnected players are remembered, so that leaving erases neither a player's lines
+/// nor their rate limits.
 const DEPARTED_KEPT: usize = 256;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -48,26 +50,28 @@ pub(crate) enum ChatEvent {
     Refused(Refusal),
 }
 
-/// Holds a talker for each player from their first word, said or heard, until well after they leave.
+/// The chat of the whole server. It keeps a history for each player, from the first line that they
+/// say or hear until well after they leave.
 #[derive(Default)]
 pub(crate) struct Chat {
-    talkers: BTreeMap<Identity, Talker>,
-    /// Oldest first. Some may have come back.
+    histories: BTreeMap<Identity, ChatHistory>,
+    /// The players who have disconnected, oldest first. Some may have come back since.
     departed: VecDeque<Identity>,
     camp: TokenBucket,
     pub muted: AccessList,
     events: VecDeque<ChatEvent>,
 }
 
+/// One player's rate limits and last lines.
 #[derive(Default)]
-struct Talker {
+struct ChatHistory {
     speaking: TokenBucket,
     hearing_own_side: TokenBucket,
     hearing_all: TokenBucket,
     reporting: TokenBucket,
-    /// Oldest first.
+    /// The lines that a report would quote, oldest first.
     last_lines: VecDeque<String>,
-    /// As they left.
+    /// The player's name when they last disconnected.
     name: String,
 }
 
@@ -139,56 +143,64 @@ impl Chat {
         let said = match said {
             Utterance::Text(_) if !allows_text => return Err(ChatRefusal::TurnedOff),
             Utterance::Text(typed) => Utterance::Text(plain_line(&typed)?),
-            set_piece => set_piece,
+            phrase_or_ping => phrase_or_ping,
         };
-        let talker = self.talkers.entry(player).or_default();
-        if !talker.speaking.take(SPEAKING, now) {
+        let history = self.histories.entry(player).or_default();
+        if !history.speaking.take(SPEAKING_RATE, now) {
             return Err(ChatRefusal::TooFast);
         }
-        if channel == ChatChannel::Camp && !self.camp.take(CAMP, now) {
+        if channel == ChatChannel::Camp && !self.camp.take(CAMP_RATE, now) {
             return Err(ChatRefusal::CampIsBusy);
         }
         if let Utterance::Text(line) = &said {
-            push_bounded(&mut talker.last_lines, LINES_KEPT, line.clone());
+            push_bounded(&mut history.last_lines, LINES_KEPT, line.clone());
         }
         Ok(said)
     }
 
-    /// For a connected player.
+    /// Counts a line against a connected player's limit, and returns whether they may hear it.
     fn may_hear(&mut self, now: Duration, player: Identity, channel: ChatChannel) -> bool {
-        let talker = self.talkers.entry(player).or_default();
+        let history = self.histories.entry(player).or_default();
         match channel {
-            ChatChannel::Party | ChatChannel::Team => talker.hearing_own_side.take(HEARING, now),
-            ChatChannel::Room | ChatChannel::Camp => talker.hearing_all.take(HEARING, now),
+            ChatChannel::Party | ChatChannel::Team => {
+                history.hearing_own_side.take(HEARING_RATE, now)
+            }
+            ChatChannel::Room | ChatChannel::Camp => history.hearing_all.take(HEARING_RATE, now),
         }
     }
 
+    /// Counts a report against its author's limit. An error is the refusal.
     pub fn count_report(&mut self, now: Duration, by: Identity) -> Result<(), &'static str> {
-        let is_allowed = self.talkers.entry(by).or_default().reporting.take(REPORTING, now);
-        is_allowed.then_some(()).ok_or("You have made several reports already. Try again later.")
+        let is_allowed = self.histories.entry(by).or_default().reporting.take(REPORTING_RATE, now);
+        if is_allowed {
+            Ok(())
+        } else {
+            Err("You have made several reports already. Try again later.")
+        }
     }
 
-    /// With the name that they had, if they have left.
+    /// Returns the name that a player had when they last disconnected, and their last lines.
     pub fn last_lines(&self, player: Identity) -> Option<(String, Vec<String>)> {
-        let talker = self.talkers.get(&player)?;
-        Some((talker.name.clone(), talker.last_lines.clone().into()))
+        let history = self.histories.get(&player)?;
+        Some((history.name.clone(), history.last_lines.clone().into()))
     }
 
     pub fn disconnect(&mut self, player: Identity, name: Option<&str>) {
         if let Some(name) = name {
-            self.talkers.entry(player).or_default().name = name.to_owned();
+            self.histories.entry(player).or_default().name = name.to_owned();
         }
-        if self.talkers.contains_key(&player) {
+        if self.histories.contains_key(&player) {
             self.departed.retain(|&other| other != player);
             self.departed.push_back(player);
         }
         if self.departed.len() > DEPARTED_KEPT
             && let Some(oldest) = self.departed.pop_front()
         {
-            self.talkers.remove(&oldest);
+            self.histories.remove(&oldest);
         }
     }
 
+    /// Finds a player who disconnected not long ago.
     pub fn find_departed(&self, id: PlayerId) -> Option<Identity> {
         self.departed.iter().copied().find(|&player| PlayerId::from(player) == id)
     }
@@ -234,14 +246,20 @@ mod tests {
     fn what_a_player_said_outlasts_their_connection_until_many_others_have_left() {
         let mut chat = Chat::default();
         let say_and_go = |chat: &mut Chat, player| {
-            _ = chat.admit(NOW, player, ChatChannel::Room, Utterance::Text("x".into()), true);
+            // A line that is over the rate limit is refused, which does not matter here.
+            chat.admit(NOW, player, ChatChannel::Room, Utterance::Text("x".into()), true).ok();
             chat.disconnect(player, None);
         };
         say_and_go(&mut chat, ADA);
-        (0..999).for_each(|_| say_and_go(&mut chat, Identity([0; 32])));
-        assert_eq!(chat.talkers[&chat.find_departed(ADA.into()).unwrap()].last_lines, ["x"]);
-        (0..255).for_each(|byte| say_and_go(&mut chat, Identity([byte; 32])));
+        for _ in 0..999 {
+            say_and_go(&mut chat, Identity([0; 32]));
+        }
+        assert_eq!(chat.histories[&chat.find_departed(ADA.into()).unwrap()].last_lines, ["x"]);
+        for byte in 0..255 {
+            say_and_go(&mut chat, Identity([byte; 32]));
+        }
         say_and_go(&mut chat, Identity(std::array::from_fn(|index| index as u8)));
-        assert_eq!((chat.find_departed(ADA.into()), chat.talkers.len()), (None, DEPARTED_KEPT));
+        assert_eq!(chat.find_departed(ADA.into()), None);
+        assert_eq!(chat.histories.len(), DEPARTED_KEPT);
     }
 }

@@ -1,4 +1,4 @@
-//! What a host can set.
+//! The settings that a host can choose.
 
 use std::collections::BTreeSet;
 use std::sync::Arc;
@@ -20,9 +20,9 @@ pub struct Config {
     pub arena: Arc<Arena>,
     pub modes: Vec<Mode>,
     pub password: Option<String>,
-    /// What a status query calls the server.
+    /// The server's name, as the answer to a status query gives it.
     pub name: String,
-    /// Told to each player who joins, unless it is empty.
+    /// The message of the day, which is shown to each player who joins. It may be empty.
     pub motd: String,
     /// Whether players may type to each other. Pings and set phrases always work.
     pub chat: bool,
@@ -30,31 +30,32 @@ pub struct Config {
     pub grace: Duration,
     /// How many identities from one address, or IPv6 /64, may make their first character.
     pub new_identities_per_hour: u32,
-    /// Decides every round. Whoever knows it knows where the monsters hide.
+    /// The seed of every round. It is a secret, because it reveals where the monsters hide.
     pub seed: u64,
-    /// Differs between processes that share a seed, so that their party codes and acts' ids do.
+    /// A number that differs between processes that share a seed, so that their party codes and the
+    /// ids of their moderators' orders differ too.
     pub nonce: u64,
     /// How long the queue waits for more players, once it has `min_players`.
     pub countdown: Duration,
     pub min_players: u8,
     /// How long a queue waits for `min_players`. Then bots make up the number.
     pub queue_patience: Option<Duration>,
-    /// Moderators, and those who come back to a seat, are let in past it.
+    /// The limit on connected players. Moderators and players who return to a seat may exceed it.
     pub max_players: Option<usize>,
-    /// How long a player outside any room may ask for nothing.
+    /// How long a player who is in no room may send no request before they are disconnected.
     pub idle_limit: Option<Duration>,
     pub moderators: BTreeSet<Identity>,
-    /// If there is one, nobody else but moderators may join.
+    /// The allow-list. If it is set, only moderators and the players on it may join.
     pub allowed: Option<AccessList>,
-    /// No new name may hold one.
+    /// Words that a new name may not contain.
     pub forbidden_words: Vec<Likeness>,
     /// Bots fill each room to this many players.
     pub fill: u8,
-    /// The server has one player, in whose process it lives, and who may pause it.
+    /// Whether the server runs inside the game of its only player, who may then pause it.
     pub solo: bool,
-    /// Past this, players wait in the queue.
+    /// The limit on running rooms. While it is reached, players wait in the queue.
     pub max_rooms: usize,
-    /// Where the tick counter starts. Tests put it just short of its wrap.
+    /// The first value of the tick counter. Tests set it just before the counter wraps.
     pub first_tick: Tick,
 }
 
@@ -88,12 +89,19 @@ impl Config {
         }
     }
 
+    /// Refuses a name that contains a forbidden word, or letters that look like one.
     pub fn check_name(&self, name: &str) -> Result<(), String> {
         let likeness = Likeness::of(name).letters_only();
-        match self.forbidden_words.iter().any(|word| likeness.holds(word)) {
-            true => Err("That name holds a word that this server does not allow.".to_owned()),
-            false => Ok(()),
+        if self.forbidden_words.iter().any(|word| likeness.holds(word)) {
+            return Err("That name holds a word that this server does not allow.".to_owned());
         }
+        Ok(())
+    }
+
+    /// Returns `new`, with the settings that cannot change in a running server taken from `self`.
+    pub(crate) fn reloaded(&self, new: Self) -> Self {
+        let Self { seed, nonce, solo, first_tick, .. } = *self;
+        Self { seed, nonce, solo, first_tick, ..new }
     }
 
     pub(crate) fn rules(&self) -> Rules<'_> {

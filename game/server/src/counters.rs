@@ -1,40 +1,11 @@
 //! Totals since the server began, for its metrics.
 
+mod refusal;
+
 use gloam_protocol::Mode;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Refusal {
-    Banned,
-    Greeting,
-    Password,
-    LoginTime,
-    NewIdentities,
-    MessageRate,
-    DatagramRate,
-    Unreadable,
-    StillSaving,
-    ChatRate,
-    QueryRate,
-    NotAllowed,
-    NoPlace,
-}
-
-/// In the order of [`Refusal`]. They are metric labels, and so never change.
-const REFUSAL_KEYS: [&str; 13] = [
-    "banned",
-    "greeting",
-    "password",
-    "login_time",
-    "new_identities",
-    "message_rate",
-    "datagram_rate",
-    "unreadable",
-    "still_saving",
-    "chat_rate",
-    "query_rate",
-    "not_allowed",
-    "no_place",
-];
+use self::refusal::REFUSAL_KEYS;
+pub(crate) use self::refusal::Refusal;
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Counters {
@@ -42,13 +13,15 @@ pub struct Counters {
     pub rooms_voided: u64,
     pub reports: u64,
     pub joins: u64,
+    /// Players who were redirected to a sibling.
     pub redirects: u64,
-    /// Runs and matches of one player each that had a result, by mode.
+    /// For each mode, how many times a player has left a run or a match with a result.
     pub finished: [u64; Mode::ALL.len()],
     refusals: [u64; REFUSAL_KEYS.len()],
 }
 
 impl Counters {
+    /// Returns the count of each kind of refusal, with its metric label.
     pub fn refusals(&self) -> impl Iterator<Item = (&'static str, u64)> + use<> {
         REFUSAL_KEYS.into_iter().zip(self.refusals)
     }

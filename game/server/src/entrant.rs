@@ -1,10 +1,16 @@
-//! A player on the way from their account into a room, and back.
+//! What an account gives to a queue and a room, and what it gets back.
+
+mod exit;
+mod party_id;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{ModeReply, Record};
-use gloam_rules::taming::{Expedition, Name, Profile, RunEnd};
+use gloam_rules::taming::{Name, Profile};
 
-/// A copy of a character, which cannot change while it is queued or in a room.
+pub(crate) use self::exit::Exit;
+pub(crate) use self::party_id::PartyId;
+
+/// A player who is to enter a room, with a copy of their character. The character cannot change
+/// while the player is in a queue or a room, so the copy stays true.
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) struct Entrant {
     pub player: Identity,
@@ -13,19 +19,16 @@ pub(crate) struct Entrant {
     pub placement: Placement,
 }
 
-/// What the matchmaker decides of an entrant. A party's members come one after another.
+/// The matchmaker's decisions about an entrant. In a list of entrants, the members of a party are
+/// next to each other.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Placement {
     pub party: Option<PartyId>,
-    /// How many the whole party takes along.
+    /// The number of bots that the whole party brings.
     pub bots: u8,
-    /// Among the room's [sides](crate::vacancies::Side).
+    /// An index into the room's [sides](crate::vacancies::Side).
     pub side: usize,
 }
-
-/// Never used again, though a party's code may be.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct PartyId(pub u64);
 
 impl Entrant {
     pub fn is_with(&self, other: &Self) -> bool {
@@ -33,21 +36,9 @@ impl Entrant {
     }
 }
 
-/// How a player came out of a room.
-#[derive(Debug, PartialEq)]
-pub(crate) enum Exit {
-    /// With a result to apply to their character.
-    RunEnded { end: RunEnd, expedition: Box<Expedition> },
-    /// With a result that is shown, and adds to their record.
-    Finished(ModeReply, Record),
-    /// With no result.
-    Left,
-    /// As if the room had never opened.
-    Void { reason: &'static str },
-}
-
 #[cfg(test)]
 impl Entrant {
+    /// Returns a lone player with a new character, whose identity is `number` in every byte.
     pub fn numbered(number: u8) -> Self {
         let config = crate::Config::new(0);
         Self {

@@ -4,8 +4,8 @@ use std::net::IpAddr;
 
 use ipnet::IpNet;
 
-/// The host's neighbours may join. Others are heard only if the host opened the game to the
-/// internet, and must then give the invite's secret or the host's password.
+/// Anyone on the host's own networks may join. Packets from elsewhere are read only if the host
+/// opened the game to the internet, and their sender must give the invite's secret or the password.
 #[derive(Clone)]
 pub struct GuestPolicy {
     pub is_open_to_internet: bool,
@@ -17,11 +17,14 @@ pub struct GuestPolicy {
 }
 
 impl GuestPolicy {
+    /// Whether packets from this address are read at all.
     pub(crate) fn hears(&self, address: IpAddr) -> bool {
         self.is_open_to_internet || self.is_on_own_network(address)
     }
 
-    /// Some routers put their own address on the packets that they forward from an open port.
+    /// Whether a player at this address may be outside the host's networks. A router's address
+    /// counts as outside, because some routers put it on the packets that they forward from the
+    /// internet.
     pub(crate) fn is_stranger(&self, address: IpAddr) -> bool {
         let may_be_forwarded = self.is_open_to_internet && self.routers.contains(&address);
         may_be_forwarded || !self.is_on_own_network(address)

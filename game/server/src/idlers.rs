@@ -1,11 +1,12 @@
-//! Finds those who hold a place on the server, and do nothing with it.
+//! Finds the players who take up a place on the server without using it.
 
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 
-const NOTICE: Duration = Duration::from_secs(60);
+/// How long before their removal a player is warned, unless that is over half of the idle limit.
+const WARNING_LEAD: Duration = Duration::from_secs(60);
 pub(crate) const IDLE_WARNING: &str =
     "Are you still there? Do something in camp, or you will give up your place on this server.";
 pub(crate) const IDLE_FAREWELL: &str =
@@ -18,41 +19,51 @@ pub(crate) enum IdleStep {
 
 #[derive(Default)]
 pub(crate) struct Idlers {
-    /// When each connected player was last busy, and whether they have been warned since.
-    players: BTreeMap<Identity, (Duration, bool)>,
+    players: BTreeMap<Identity, Activity>,
+}
+
+struct Activity {
+    last_active_at: Duration,
+    /// Whether the player has been warned since `last_active_at`.
+    is_warned: bool,
+}
+
+impl Activity {
+    fn at(now: Duration) -> Self {
+        Self { last_active_at: now, is_warned: false }
+    }
 }
 
 impl Idlers {
     pub fn note_activity(&mut self, now: Duration, player: Identity) {
-        self.players.insert(player, (now, false));
+        self.players.insert(player, Activity::at(now));
     }
 
     pub fn forget(&mut self, player: Identity) {
         self.players.remove(&player);
     }
 
+    /// Returns the players who are to be warned or removed now. An exempt player counts as active.
     pub fn review(
         &mut self,
         now: Duration,
         limit: Option<Duration>,
-        is_busy: impl Fn(Identity) -> bool,
+        is_exempt: impl Fn(Identity) -> bool,
     ) -> Vec<(Identity, IdleStep)> {
         let mut steps = Vec::new();
-        for (&player, (since, is_warned)) in &mut self.players {
-            match limit.filter(|_| !is_busy(player)) {
-                None => (*since, *is_warned) = (now, false),
-                Some(limit) if *is_warned && now >= *since + limit => {
-                    steps.push((player, IdleStep::Dismiss))
-                }
-                Some(limit) => {
-                    let quiet = limit - NOTICE.min(limit / 2);
-                    if !*is_warned && now >= *since + quiet {
-                        // The whole notice is given, also if the limit has just been lowered.
-                        *since = now - quiet;
-                        *is_warned = true;
-                        steps.push((player, IdleStep::Warn));
-                    }
-                }
+        for (&player, activity) in &mut self.players {
+            let Some(limit) = limit.filter(|_| !is_exempt(player)) else {
+                *activity = Activity::at(now);
+                continue;
+            };
+            let warn_after = limit - WARNING_LEAD.min(limit / 2);
+            if activity.is_warned && now >= activity.last_active_at + limit {
+                steps.push((player, IdleStep::Dismiss));
+            } else if !activity.is_warned && now >= activity.last_active_at + warn_after {
+                // The player gets the whole notice, even if the limit has just been lowered.
+                activity.last_active_at = now - warn_after;
+                activity.is_warned = true;
+                steps.push((player, IdleStep::Warn));
             }
         }
         steps

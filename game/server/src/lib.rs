@@ -1,7 +1,11 @@
 //! Connections, accounts, parties, chat, matchmaking, rooms and the fleet, as a state machine.
 //!
-//! [`Server`] takes bytes, store replies and the time, and gives back bytes and store requests.
-//! The dedicated server, solo play and the tests differ only in what carries those.
+//! [`Server`] takes bytes, store replies and the time, and gives back bytes and store requests. The
+//! dedicated server, solo play and the tests differ only in the transport and the store that they
+//! connect to it.
+//!
+//! To follow a packet, start in `server.rs`. To follow any other event, start in
+//! `server/routing.rs`.
 
 mod access_list;
 mod accounts;
@@ -21,6 +25,7 @@ mod matchmaker;
 mod moderation;
 mod population;
 mod rate_limiter;
+mod room_id;
 mod rooms;
 mod seat_address;
 mod server;

@@ -1,5 +1,7 @@
 //! Decides who plays with whom, and when.
 
+mod group;
+mod party_readiness;
 mod queue;
 #[cfg(test)]
 mod tests;
@@ -11,34 +13,22 @@ use std::time::Duration;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{Mode, QueueStatus, Reply};
 
-pub(crate) use self::queue::Group;
+pub(crate) use self::group::Group;
+pub(crate) use self::party_readiness::{PartyReadiness, ReadinessOf};
 use self::queue::Queue;
 use crate::Config;
-use crate::entrant::{Entrant, PartyId};
-use crate::vacancies::{RoomId, Vacancies};
+use crate::entrant::Entrant;
+use crate::room_id::RoomId;
+use crate::vacancies::Vacancies;
 
 pub(crate) const DRAINING: &str = "The server is about to stop, and starts no new rounds.";
-
-/// How a party stands at this moment.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) struct Muster {
-    pub party: PartyId,
-    /// How many members have no seat in a room, and so must all be ready.
-    pub unseated: usize,
-    /// Whether any has one.
-    pub is_playing: bool,
-    pub bots: u8,
-}
-
-/// Gives that of a player's party, if they have one.
-pub(crate) type Musters<'a> = &'a dyn Fn(Identity) -> Option<Muster>;
 
 #[derive(Debug, PartialEq)]
 pub(crate) enum MatchmakerEvent {
     Send(Identity, Reply),
-    /// These are to have a new room.
+    /// A new room is to open for these entrants.
     Start(Mode, Vec<Entrant>),
-    /// These are to join a room that has begun.
+    /// These entrants are to join a room that is running.
     Backfill(Mode, RoomId, Vec<Entrant>),
     /// The player's queue has closed.
     Dismissed(Identity),
@@ -49,9 +39,9 @@ pub(crate) enum MatchmakerEvent {
 /// Call [`check_open`](Self::check_open) before [`join`](Self::join), and [`serve`](Self::serve) for
 /// each mode on each tick. After any call drain [`poll_event`](Self::poll_event).
 ///
-/// Whoever has waited longest goes first. A party goes whole, once all of it is ready, to one side of
-/// one room. A player who joins comes out once: by
-/// [`leave`](Self::leave), or in one `Start`, `Backfill` or `Dismissed`.
+/// The player who has waited longest goes first. A party waits until all its members are in the
+/// queue, and then goes to one side of one room. A player who joins comes out exactly once: by
+/// [`leave`](Self::leave), or in a `Start`, `Backfill` or `Dismissed` event.
 pub(crate) struct Matchmaker {
     config: Arc<Config>,
     queues: [Queue; Mode::ALL.len()],
@@ -69,6 +59,7 @@ impl Matchmaker {
         }
     }
 
+    /// Checks that the mode's queue takes players. An error is the refusal.
     pub fn check_open(&self, mode: Mode) -> Result<(), String> {
         if self.is_closed {
             Err(DRAINING.to_owned())
@@ -84,54 +75,70 @@ impl Matchmaker {
         now: Duration,
         mode: Mode,
         entrant: Entrant,
-        musters: Musters<'_>,
+        readiness_of: ReadinessOf<'_>,
     ) -> QueueStatus {
         let queue = &mut self.queues[mode as usize];
         queue.join(now, entrant);
         if !queue.is_long() {
-            queue.regroup(now, &self.config, musters);
+            queue.regroup(now, &self.config, readiness_of);
         }
         queue.status_of_newest(now)
     }
 
     pub fn leave(&mut self, player: Identity) {
-        self.queues.iter_mut().for_each(|queue| queue.leave(player));
+        for queue in &mut self.queues {
+            queue.leave(player);
+        }
     }
 
-    /// Those who could go now.
-    pub fn groups(&mut self, now: Duration, mode: Mode, musters: Musters<'_>) -> &[Group] {
-        self.queues[mode as usize].regroup(now, &self.config, musters);
-        self.queues[mode as usize].groups()
+    /// Returns the groups that are ready to enter a new room, longest wait first.
+    pub fn groups_for_new_room(
+        &mut self,
+        now: Duration,
+        mode: Mode,
+        readiness_of: ReadinessOf<'_>,
+    ) -> Vec<Group> {
+        let queue = &mut self.queues[mode as usize];
+        queue.regroup(now, &self.config, readiness_of);
+        queue.groups().iter().filter(|group| !group.is_rejoining()).cloned().collect()
     }
 
     pub fn waiting(&self, mode: Mode) -> usize {
         self.queues[mode as usize].players().count()
     }
 
-    /// No countdown ends before `until`. A full room still starts.
+    /// Keeps the mode's countdown from ending before `until`. A full room still starts at once.
     pub fn hold(&mut self, mode: Mode, until: Duration) {
         let held_until = &mut self.queues[mode as usize].held_until;
         *held_until = until.max(*held_until);
     }
 
-    /// Starts at most one room, so that a tick has a bounded cost.
-    pub fn serve(&mut self, now: Duration, mode: Mode, vacancies: Vacancies, musters: Musters<'_>) {
+    /// Fills the running rooms from the queue, starts a new room if one is due, and tells the
+    /// waiting players of changes. It starts at most one room, so that the cost of a tick is
+    /// bounded.
+    pub fn serve(
+        &mut self,
+        now: Duration,
+        mode: Mode,
+        vacancies: Vacancies,
+        readiness_of: ReadinessOf<'_>,
+    ) {
         let queue = &mut self.queues[mode as usize];
-        queue.regroup(now, &self.config, musters);
+        queue.regroup(now, &self.config, readiness_of);
         for (room, sides) in vacancies.running {
             let latecomers = queue.take(sides);
             if !latecomers.is_empty() {
                 self.events.push_back(MatchmakerEvent::Backfill(mode, room, latecomers));
             }
         }
-        queue.regroup(now, &self.config, musters);
+        queue.regroup(now, &self.config, readiness_of);
         let entrants = vacancies.new_room.map(|sides| queue.take_if_due(now, sides));
         if let Some(entrants) = entrants.filter(|entrants| !entrants.is_empty()) {
             self.events.push_back(MatchmakerEvent::Start(mode, entrants));
-            queue.regroup(now, &self.config, musters);
+            queue.regroup(now, &self.config, readiness_of);
         }
         let tell = |(player, status)| MatchmakerEvent::Send(player, Reply::Queued(status));
-        self.events.extend(queue.take_news(now).into_iter().map(tell));
+        self.events.extend(queue.take_status_updates(now).into_iter().map(tell));
     }
 
     pub fn poll_event(&mut self) -> Option<MatchmakerEvent> {
@@ -151,13 +158,15 @@ impl Matchmaker {
         self.is_closed = false;
     }
 
-    /// Dismisses everyone, and takes nobody until it is reopened.
+    /// Sends every queued player back to camp, and refuses new ones until [`reopen`](Self::reopen).
     pub fn close(&mut self) {
         self.is_closed = true;
-        Mode::ALL.into_iter().for_each(|mode| self.dismiss(mode, None));
+        for mode in Mode::ALL {
+            self.dismiss(mode, None);
+        }
     }
 
-    /// Forgets everyone, with no events.
+    /// Empties the queues, and reports no events.
     pub fn shut_down(&mut self) {
         self.queues = Mode::ALL.map(Queue::new);
     }
@@ -165,8 +174,10 @@ impl Matchmaker {
     fn dismiss(&mut self, mode: Mode, reason: Option<String>) {
         let queue = std::mem::replace(&mut self.queues[mode as usize], Queue::new(mode));
         for player in queue.players() {
-            let announcement = reason.clone().map(Reply::Announcement);
-            self.events.extend(announcement.map(|reply| MatchmakerEvent::Send(player, reply)));
+            if let Some(reason) = &reason {
+                let announcement = Reply::Announcement(reason.clone());
+                self.events.push_back(MatchmakerEvent::Send(player, announcement));
+            }
             self.events.push_back(MatchmakerEvent::Dismissed(player));
         }
     }

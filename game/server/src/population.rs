@@ -1,20 +1,23 @@
-//! The parts that know who is on this server and where, and the questions that span several.
+//! The parts that know who is on this server and where, and the rules that span several of them.
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
-use gloam_protocol::{Mode, Online, PlayerId, Presence, Whereabouts};
+use gloam_protocol::{Mode, Online, PlayerId, Presence, Reply, Whereabouts};
 use gloam_rules::TICK_HZ;
 
 use crate::Config;
+use crate::access_list::AccessList;
 use crate::accounts::Accounts;
 use crate::connections::Connections;
 use crate::fleet_protocol::PlayerInfo;
 use crate::load::Load;
-use crate::lobby::{Lobby, Sighting};
-use crate::matchmaker::Muster;
+use crate::lobby::{Lobby, PlayerLocation};
+use crate::matchmaker::PartyReadiness;
 use crate::rooms::Rooms;
+use crate::storage::CharacterId;
+use crate::vacancies::Vacancies;
 
 /// Who is on this server, and where.
 ///
@@ -30,16 +33,16 @@ pub(crate) struct Population {
 }
 
 impl Population {
-    /// Returns how a player appears to others, or the refusal for one who has no character yet.
+    /// Returns how a player appears to others, or the refusal for a player who has no character.
     pub fn presence(&self, player: Identity) -> Result<Presence, &'static str> {
-        let sighting = locate(&self.accounts, &self.rooms, player);
-        Ok(sighting.ok_or("Choose a character first.")?.presence)
+        let location = locate(&self.accounts, &self.rooms, player);
+        Ok(location.ok_or("Choose a character first.")?.presence)
     }
 
     /// Returns the connected players who are in no room.
     pub fn in_camp(&self) -> Vec<Identity> {
         let connected = self.connections.players().map(|(player, ..)| player);
-        connected.filter(|&player| !self.rooms.is_inside(player)).collect()
+        connected.filter(|&player| !self.rooms.is_in_room(player)).collect()
     }
 
     /// Describes each connected player, for the host.
@@ -70,6 +73,62 @@ impl Population {
         self.config.moderators.contains(&player)
     }
 
+    /// Whether a player may send no requests without being removed as idle.
+    pub fn is_exempt_from_idle_limit(&self, player: Identity) -> bool {
+        self.rooms.is_in_room(player) || self.is_moderator(player)
+    }
+
+    /// Whether this is the character that the player has chosen.
+    pub fn is_playing_as(&self, player: Identity, character: CharacterId) -> bool {
+        self.accounts.character(player).is_some_and(|(chosen, _)| chosen == character)
+    }
+
+    /// Returns the seats that a mode's queue may fill now. A busy server offers no new room.
+    pub fn vacancies(&self, now: Duration, mode: Mode) -> Vacancies {
+        let mut vacancies = self.rooms.vacancies(mode);
+        if !self.load.allows_a_room(now) {
+            vacancies.new_room = None;
+        }
+        vacancies
+    }
+
+    /// Shows the message of the day to a player who has logged in, unless they are returning to a room.
+    pub fn send_motd(&mut self, player: Identity) {
+        if !self.config.motd.is_empty() && !self.rooms.is_in_room(player) {
+            self.connections.send(player, &Reply::Announcement(self.config.motd.clone()));
+        }
+    }
+
+    /// Removes a player from the server and from their party. A run in progress is void.
+    pub fn eject(&mut self, player: Identity, reason: String) {
+        self.rooms.evict(player);
+        let was_connected = self.connections.kick(player, reason);
+        if !was_connected {
+            self.lobby.forget(player);
+        }
+    }
+
+    /// Replaces the bans, and removes the players whom they cover. A banned player's run is void,
+    /// even if the player is disconnected at the time.
+    pub fn set_bans(&mut self, banned: AccessList) {
+        for player in Vec::from_iter(self.rooms.seated()) {
+            let address = self.connections.address(player).or(self.accounts.last_address(player));
+            if address.is_some_and(|address| banned.find(player, address).is_some()) {
+                self.rooms.evict(player);
+            }
+        }
+        self.connections.set_bans(banned);
+    }
+
+    /// Gives new settings to each part.
+    pub fn reload(&mut self, config: Arc<Config>) {
+        self.connections.reload(config.clone());
+        self.accounts.reload(config.clone());
+        self.lobby.reload(config.clone());
+        self.rooms.reload(config.clone());
+        self.config = config;
+    }
+
     pub fn is_draining(&self) -> bool {
         self.rooms.deadline().is_some()
     }
@@ -86,11 +145,11 @@ impl Population {
         self.config.max_players.unwrap_or(usize::MAX).saturating_sub(players)
     }
 
-    /// Returns how a player's party stands for a mode's queue. Its bots come along only on a run.
-    pub fn muster(&self, mode: Mode, player: Identity) -> Option<Muster> {
-        let muster = self.lobby.muster(player, |member| self.rooms.has_seat(member))?;
-        let bots = if self.rooms.is_run(mode) { muster.bots } else { 0 };
-        Some(Muster { bots, ..muster })
+    /// Describes a player's party for a mode's queue. A party's bots come along only on a run.
+    pub fn readiness(&self, mode: Mode, player: Identity) -> Option<PartyReadiness> {
+        let readiness = self.lobby.readiness(player, |member| self.rooms.has_seat(member))?;
+        let bots = if self.rooms.is_run(mode) { readiness.bots } else { 0 };
+        Some(PartyReadiness { bots, ..readiness })
     }
 
     /// Lets a player watch a member of their party who is on a run. An error is the refusal.
@@ -141,15 +200,15 @@ impl Population {
     }
 }
 
-/// Finds out where a player is. Returns `None` for one who has no character.
-fn locate(accounts: &Accounts, rooms: &Rooms, player: Identity) -> Option<Sighting> {
+/// Finds out where a player is. Returns `None` for a player who has no character.
+fn locate(accounts: &Accounts, rooms: &Rooms, player: Identity) -> Option<PlayerLocation> {
     let (name, mut whereabouts) = accounts.name_and_whereabouts(player)?;
     let seat = rooms.seat_info(player);
-    if seat.is_none() && rooms.is_inside(player) {
+    if seat.is_none() && rooms.is_in_room(player) {
         whereabouts = Whereabouts::Following;
     }
     let ticks_left = seat.and_then(|seat| seat.ticks_left);
-    Some(Sighting {
+    Some(PlayerLocation {
         presence: Presence { id: player.into(), name: name?.to_owned(), whereabouts },
         round_ends_in_s: ticks_left.map(|ticks| ticks.div_ceil(TICK_HZ)),
     })

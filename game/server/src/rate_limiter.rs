@@ -7,7 +7,7 @@ use std::time::Duration;
 use gloam_netcode::transport::address_bucket;
 use gloam_protocol::{Rate, TokenBucket};
 
-/// Addresses whose recent events are remembered. Past it, the fullest bucket is dropped.
+/// The most addresses that are tracked. At the limit, the bucket with the most tokens is dropped.
 const MAX_BUCKETS: usize = 4096;
 
 /// A token bucket for each IPv4 address or IPv6 /64. Loopback has no limit.
@@ -21,11 +21,13 @@ impl RateLimiter {
         Self { rate, buckets: BTreeMap::new() }
     }
 
-    pub fn is_spent(&self, now: Duration, address: IpAddr) -> bool {
+    /// Whether the address has no token left. This takes no token.
+    pub fn is_exhausted(&self, now: Duration, address: IpAddr) -> bool {
         let bucket = address_bucket(address).and_then(|key| self.buckets.get(&key).copied());
         bucket.is_some_and(|mut bucket| !bucket.take(self.rate, now))
     }
 
+    /// Takes a token for the address, and returns whether there was one.
     pub fn allows(&mut self, now: Duration, address: IpAddr) -> bool {
         let Some(key) = address_bucket(address) else { return true };
         if self.buckets.len() >= MAX_BUCKETS

@@ -1,6 +1,10 @@
-//! Runs every room, knows who has a seat in which, and keeps one room's failure from the rest.
+//! Runs every room, tracks who is in which, and keeps a failure in one room from reaching the
+//! others.
 
+mod deadlines;
 mod game_mode;
+mod isolation;
+mod link;
 mod look_alikes;
 mod mode_rooms;
 mod modes;
@@ -8,88 +12,72 @@ mod participant;
 mod pending_room;
 mod queries;
 mod room;
+mod room_event;
+mod seat_steps;
+mod seats;
 #[cfg(test)]
 mod tests;
 
 use std::collections::{BTreeMap, BTreeSet, VecDeque};
 use std::ops::IndexMut;
-use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::time::Duration;
 
-use gloam_netcode::transport::{Identity, MAX_SILENCE, PathState, PeerId};
-use gloam_netcode::{InputProgress, Malformed, Tick};
-use gloam_protocol::{ChatLine, Mode, ModeRequest, ModeSight, Reply};
+use gloam_netcode::transport::{Identity, PeerId};
+use gloam_netcode::{InputProgress, Tick};
+use gloam_protocol::{Mode, ModeRequest, ModeSight, Reply};
 use gloam_rules::Vec2;
 use rand::RngExt;
 use rand::rngs::StdRng;
 use slotmap::SlotMap;
 
+pub(crate) use self::link::InputDatagram;
 use self::mode_rooms::AnyModeRooms;
 use self::modes::Modes;
 pub use self::modes::RunningGames;
-pub(crate) use self::participant::InputDatagram;
 pub use self::pending_room::MapWorker;
 use self::room::RoomCommand;
+pub(crate) use self::room_event::RoomEvent;
 use crate::Config;
-use crate::entrant::{Entrant, Exit};
-use crate::seat_address::{RoomKey, SeatAddress};
-use crate::vacancies::RoomId;
-
-const ROOM_FAILED: &str = "The server failed in that round. It is void, and you have lost nothing.";
-const OUT_OF_TIME: &str = "The server had to stop. That round is void, and you have lost nothing.";
-const NOT_THEIR_FAULT: &str = "That run is void, and you have lost nothing.";
+use crate::entrant::Entrant;
+use crate::room_id::RoomId;
+use crate::seat_address::RoomKey;
 
 /// Sends one snapshot on a connection.
 pub(crate) type SendSnapshot<'a> = dyn FnMut(PeerId, &[u8], &SnapshotSource) + 'a;
 /// Returns what a snapshot was made from. It is called only if the connection is being recorded.
 pub(crate) type SnapshotSource<'a> = dyn Fn() -> (ModeSight<'a>, InputProgress) + 'a;
 
-#[derive(Debug, PartialEq)]
-pub(crate) enum RoomEvent {
-    Send(Identity, Reply),
-    /// The seat waits for [`Rooms::connect`]. In a run, the character is at stake.
-    Seated {
-        player: Identity,
-        mode: Mode,
-        is_run: bool,
-    },
-    /// A follower now sees from another seat, or a room is ready at last. Either waits for
-    /// [`Rooms::connect`].
-    NeedsLink(Identity),
-    Exited(Identity, Exit),
-    BotSaid(Vec<Identity>, ChatLine),
-    /// A room was voided. Its exits follow.
-    Voided,
-}
-
 /// The rooms of every mode.
 ///
-/// Seat players with [`open`](Self::open), [`backfill`](Self::backfill) or [`follow`](Self::follow), then
-/// [`connect`](Self::connect) each. Feed it with [`input`](Self::input) and
-/// [`request`](Self::request), call [`tick`](Self::tick) on each tick and [`update`](Self::update)
-/// for the deadlines. After any call drain [`poll_event`](Self::poll_event).
+/// Put players in a room with [`open`](Self::open), [`backfill`](Self::backfill) or
+/// [`follow`](Self::follow), and then [`connect`](Self::connect) each of them. Pass on what they
+/// send with [`input`](Self::input) and [`request`](Self::request). Call [`tick`](Self::tick) on
+/// each tick, and [`update`](Self::update) for the deadlines. After any call drain
+/// [`poll_event`](Self::poll_event).
 ///
-/// Each `Seated` is followed by exactly one `Exited`, and a room closes with its last. All that
-/// changes a room goes through [`guard`](Self::guard), so a panic voids that room alone.
+/// Each `Seated` event is followed by exactly one `Exited`, and a room closes when its last player
+/// exits. Every call that changes a room catches a panic, which voids only that room.
 pub(crate) struct Rooms<M = Modes> {
     config: Arc<Config>,
     seeds: StdRng,
     modes: M,
-    /// Without one, a game is made at once.
+    /// Generates maps on another thread. Without a worker, a map is generated when its room opens.
     map_worker: Option<MapWorker>,
     running: SlotMap<RoomKey, RunningRoom>,
     /// The running rooms, oldest first.
     keys: BTreeMap<RoomId, RoomKey>,
     next_id: RoomId,
-    /// Older rooms run by rules that players in camp no longer have.
+    /// The oldest room that takes latecomers. Older rooms use tuning or content that has since been
+    /// reloaded, which players in camp no longer have.
     first_to_backfill: RoomId,
+    /// Every player who is in a room, whether they play or follow.
     seats: BTreeMap<Identity, Seating>,
-    /// When each seat that is kept for a dropped link is given up.
+    /// The seats that are kept for disconnected players, by the time at which each is given up.
     kept_seats: BTreeSet<(Duration, Identity)>,
-    /// A kept seat that is given up by this time was lost through a freeze of the server.
+    /// A kept seat that expires by this time was lost because the server froze, so its run is void.
     excused_until: Option<Duration>,
-    /// When the rooms still running are cut short.
+    /// During a drain, the time at which the remaining rooms are ended.
     deadline: Option<Duration>,
     events: VecDeque<RoomEvent>,
 }
@@ -100,9 +88,11 @@ struct RunningRoom {
     mode: Mode,
 }
 
+/// Where one player is.
 struct Seating {
     room: RoomKey,
     is_following: bool,
+    /// When the seat is given up, if the player is disconnected.
     kept_until: Option<Duration>,
 }
 
@@ -129,17 +119,17 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.map_worker = Some(map_worker);
     }
 
-    /// For a server that has opened none.
-    pub fn number_from(&mut self, first: RoomId) {
+    /// Sets the id of the first room. Call it before any room opens.
+    pub fn set_first_id(&mut self, first: RoomId) {
         self.next_id = first;
     }
 
-    /// Whether the mode takes this character, or the refusal that its player reads.
+    /// Checks that a character may play the mode. An error is the refusal.
     pub fn check_entry(&self, mode: Mode, entrant: &Entrant) -> Result<(), String> {
         self.modes[mode].check_entry(entrant, &self.config)
     }
 
-    /// Bots make up for a queue that gave up waiting for the least number.
+    /// Opens a room. If the queue gave up waiting for `min_players`, bots make up that number.
     pub fn open(&mut self, mode: Mode, entrants: &[Entrant]) {
         let id = self.next_id;
         let seed = self.seeds.random();
@@ -161,7 +151,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.map_worker = map_worker;
     }
 
-    /// If the room that had the vacancy has failed since, a new one takes its place.
+    /// Adds latecomers to a running room. If that room has closed, they get a new room instead.
     pub fn backfill(&mut self, mode: Mode, id: RoomId, entrants: &[Entrant]) {
         let Some(&key) = self.keys.get(&id) else {
             self.open(mode, entrants);
@@ -170,7 +160,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         for entrant in entrants {
             self.seat(entrant.player, key, false);
         }
-        _ = self.command(key, RoomCommand::Admit(entrants));
+        self.command(key, RoomCommand::Admit(entrants));
     }
 
     /// Lets a player who is in no room watch from a friend's seat. Ask
@@ -178,101 +168,39 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn follow(&mut self, player: Identity, friend: Identity) {
         let Some(&Seating { room, .. }) = self.seats.get(&friend) else { return };
         self.seat(player, room, true);
-        _ = self.command(room, RoomCommand::Follow { player, friend });
+        self.command(room, RoomCommand::Follow { player, friend });
     }
 
+    /// Whether the mode puts the character at stake.
     pub fn is_run(&self, mode: Mode) -> bool {
         self.modes[mode].is_run()
     }
 
     pub fn leave_party(&mut self, player: Identity) {
-        _ = self.command_room_of(player, RoomCommand::LeaveParty(player));
+        self.command_room_of(player, RoomCommand::LeaveParty(player));
     }
 
-    /// It lasts until the player says otherwise, or comes on a new connection.
+    /// Pauses or resumes a solo game, and never pauses any other. A new connection also resumes it.
     pub fn pause(&mut self, player: Identity, is_paused: bool) {
-        _ = self.command_room_of(player, RoomCommand::Pause(is_paused));
+        self.command_room_of(player, RoomCommand::Pause(is_paused && self.config.solo));
     }
 
     pub fn rename(&mut self, player: Identity, name: &str) {
-        _ = self.command_room_of(player, RoomCommand::Rename(player, name));
+        self.command_room_of(player, RoomCommand::Rename(player, name));
     }
 
     pub fn ping(&mut self, player: Identity, place: Vec2) {
-        _ = self.command_room_of(player, RoomCommand::Ping(player, place));
+        self.command_room_of(player, RoomCommand::Ping(player, place));
     }
 
-    /// Links a player's seat to their newest connection, from the tick after `start`. Returns the
-    /// address for that connection's inputs.
-    pub fn connect(
-        &mut self,
-        player: Identity,
-        peer: PeerId,
-        path: PathState,
-        start: Tick,
-    ) -> Option<SeatAddress> {
-        self.keep_seat(player, None);
-        _ = self.command_room_of(player, RoomCommand::Connect { player, peer, path, start });
-        let (room, mode) = self.room_and_mode(player)?;
-        Some(SeatAddress { mode, room, seat: self.modes[mode].seat_of(room, player) })
-    }
-
-    /// Their seat is kept for `grace`.
-    pub fn disconnect(&mut self, now: Duration, player: Identity, grace: Duration) {
-        if grace.is_zero() {
-            return self.leave(player);
-        }
-        self.keep_seat(player, Some(now + grace));
-        _ = self.command_room_of(player, RoomCommand::Disconnect(player));
-    }
-
-    /// Gives an input to its seat, and returns an error if the input cannot be read.
-    ///
-    /// Inputs still arrive after a run has ended, and those are ignored. A panic voids the room,
-    /// which is the only way for an input to cause an event.
-    pub fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed> {
-        let rooms = &mut self.modes[to.mode];
-        catch_unwind(AssertUnwindSafe(|| rooms.input(to, input))).unwrap_or_else(|_| {
-            self.void_failed(to.room);
-            Ok(())
-        })
-    }
-
+    /// Passes a request to the player's room, and sends the answer.
     pub fn request(&mut self, player: Identity, request: ModeRequest) {
-        let result = self.command_room_of(player, RoomCommand::Request(player, request));
+        let room = self.seats.get(&player).map(|seating| seating.room);
+        let outcome = room.and_then(|key| {
+            self.guard(key, |rooms, events| rooms.request(key, player, request, events))
+        });
+        let result = outcome.unwrap_or(Ok(()));
         self.events.push_back(RoomEvent::Send(player, Reply::answer(result)));
-    }
-
-    pub fn request_leave(&mut self, player: Identity) {
-        self.leave(player);
-        self.events.push_back(RoomEvent::Send(player, Reply::Done));
-    }
-
-    pub fn leave(&mut self, player: Identity) {
-        _ = self.command_room_of(player, RoomCommand::Leave(player));
-    }
-
-    /// Takes a player out of their room against their will. A run is then void, and no defeat.
-    pub fn release(&mut self, player: Identity) {
-        let is_in_run = self.room_and_mode(player).is_some_and(|(_, mode)| self.is_run(mode));
-        if !is_in_run || !self.has_seat(player) {
-            return self.leave(player);
-        }
-        _ = self.command_room_of(player, RoomCommand::Forget(player));
-        // The room may have failed in that, and so have voided the run already.
-        if self.is_inside(player) {
-            self.unseat(player);
-            self.events
-                .push_back(RoomEvent::Exited(player, Exit::Void { reason: NOT_THEIR_FAULT }));
-        }
-    }
-
-    /// The server has been frozen for so long that its players' links have timed out. Those who do
-    /// not come back from that lose nothing.
-    pub fn excuse_absences(&mut self, now: Duration) {
-        if !self.running.is_empty() {
-            self.excused_until = Some(now + MAX_SILENCE + self.config.grace);
-        }
     }
 
     /// Advances every room by one tick. Snapshots are made only if there is a way to `send` them.
@@ -280,38 +208,8 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         for key in self.oldest_first() {
             self.guard(key, |rooms, events| rooms.tick(key, tick, send.as_deref_mut(), events));
         }
-        Mode::ALL.into_iter().for_each(|mode| self.modes[mode].tick_shared());
-    }
-
-    pub fn update(&mut self, now: Duration) {
-        while let Some(&(_, player)) = self.kept_seats.first().filter(|it| it.0 <= now) {
-            self.kept_seats.pop_first();
-            match self.excused_until {
-                Some(until) if now <= until => self.release(player),
-                _ => self.leave(player),
-            }
-        }
-        if self.deadline.is_some_and(|deadline| deadline <= now) {
-            self.end_early();
-            for key in self.oldest_first() {
-                self.void(key, OUT_OF_TIME);
-            }
-        }
-    }
-
-    /// For a server that must stop. Ends each match on its score, and logs every room that is cut
-    /// short. The rooms that remain are those whose runs will be void.
-    pub fn end_early(&mut self) {
-        let mut players_by_room = BTreeMap::<RoomKey, usize>::new();
-        for seating in self.seats.values() {
-            *players_by_room.entry(seating.room).or_default() += 1;
-        }
-        for (key, players) in players_by_room {
-            let RunningRoom { id, mode } = self.running[key];
-            _ = self.command(key, RoomCommand::EndEarly);
-            let outcome =
-                if self.running.contains_key(key) { "void" } else { "ended on its score" };
-            tracing::warn!(room = id.0, %mode, players, outcome, "a stop cut a room short");
+        for mode in Mode::ALL {
+            self.modes[mode].tick_shared();
         }
     }
 
@@ -323,31 +221,14 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.events.pop_front()
     }
 
-    /// For the rooms that open from now on.
+    /// Takes new settings. A room that is running keeps the settings that it opened with.
     pub fn reload(&mut self, config: Arc<Config>) {
         self.config = config;
     }
 
-    /// The rooms that are running now take no more latecomers.
+    /// Stops the rooms that are running now from taking latecomers and followers.
     pub fn end_backfill(&mut self) {
         self.first_to_backfill = self.next_id;
-    }
-
-    pub fn deadline(&self) -> Option<Duration> {
-        self.deadline
-    }
-
-    pub fn set_deadline(&mut self, deadline: Option<Duration>) {
-        self.deadline = deadline;
-    }
-
-    /// Forgets every room, with no events.
-    pub fn shut_down(&mut self) {
-        for key in self.oldest_first() {
-            self.close(key);
-        }
-        self.seats.clear();
-        self.kept_seats.clear();
     }
 
     pub fn count(&self) -> usize {
@@ -362,79 +243,14 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.keys.values().copied().collect()
     }
 
-    fn seat(&mut self, player: Identity, room: RoomKey, is_following: bool) {
-        let mode = self.running[room].mode;
-        self.seats.insert(player, Seating { room, is_following, kept_until: None });
-        let is_run = self.modes[mode].is_run() && !is_following;
-        self.events.push_back(RoomEvent::Seated { player, mode, is_run });
-    }
-
-    fn unseat(&mut self, player: Identity) {
-        self.keep_seat(player, None);
-        self.seats.remove(&player);
-    }
-
-    fn keep_seat(&mut self, player: Identity, until: Option<Duration>) {
-        let Some(seating) = self.seats.get_mut(&player) else { return };
-        if let Some(earlier) = std::mem::replace(&mut seating.kept_until, until) {
-            self.kept_seats.remove(&(earlier, player));
-        }
-        self.kept_seats.extend(until.map(|until| (until, player)));
-    }
-
-    fn command_room_of(&mut self, player: Identity, command: RoomCommand) -> Result<(), String> {
-        let Some(seating) = self.seats.get(&player) else { return Ok(()) };
-        self.command(seating.room, command)
-    }
-
-    fn command(&mut self, key: RoomKey, command: RoomCommand) -> Result<(), String> {
-        self.guard(key, |rooms, events| rooms.handle(key, command, events)).unwrap_or(Ok(()))
-    }
-
-    /// Runs `work` for a room, and closes the room if its last player has left. A panic voids it.
-    fn guard<T>(
-        &mut self,
-        key: RoomKey,
-        work: impl FnOnce(&mut dyn AnyModeRooms, &mut VecDeque<RoomEvent>) -> T,
-    ) -> Option<T> {
-        let RunningRoom { id, mode } = *self.running.get(key)?;
-        let first_event = self.events.len();
-        let result =
-            catch_unwind(AssertUnwindSafe(|| work(&mut self.modes[mode], &mut self.events)));
-        for index in first_event..self.events.len() {
-            if let RoomEvent::Exited(player, _) = self.events[index] {
-                self.unseat(player);
-            }
-        }
-        if result.is_err() {
-            self.void_failed(key);
-        } else if self.modes[mode].is_deserted(key) {
-            tracing::info!(room = id.0, "room closed");
-            self.close(key);
-        }
-        result.ok()
-    }
-
-    fn void_failed(&mut self, key: RoomKey) {
-        tracing::error!(room = self.running[key].id.0, "a room failed, and its runs are void");
-        self.void(key, ROOM_FAILED);
-    }
-
-    /// Ends a room as if it had never begun. It asks the room nothing, since that may have panicked.
-    fn void(&mut self, key: RoomKey, reason: &'static str) {
-        self.close(key);
-        self.events.push_back(RoomEvent::Voided);
-        let inside = self.seats.iter().filter(|(_, seating)| seating.room == key);
-        for player in Vec::from_iter(inside.map(|(&player, _)| player)) {
-            self.unseat(player);
-            self.events.push_back(RoomEvent::Exited(player, Exit::Void { reason }));
+    /// Gives a command to the room that a player is in, if there is one.
+    fn command_room_of(&mut self, player: Identity, command: RoomCommand) {
+        if let Some(seating) = self.seats.get(&player) {
+            self.command(seating.room, command);
         }
     }
 
-    fn close(&mut self, key: RoomKey) {
-        if let Some(RunningRoom { id, mode }) = self.running.remove(key) {
-            self.keys.remove(&id);
-            self.modes[mode].remove(key);
-        }
+    fn command(&mut self, key: RoomKey, command: RoomCommand) {
+        self.guard(key, |rooms, events| rooms.handle(key, command, events));
     }
 }

@@ -2,6 +2,8 @@
 
 mod admin;
 mod draining;
+mod occupancy;
+mod reach;
 mod requests;
 mod routing;
 
@@ -17,11 +19,12 @@ use gloam_rules::{TICK_HZ, seeded};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
 
-pub use self::admin::{Occupancy, Reach};
+pub use self::occupancy::Occupancy;
+pub use self::reach::Reach;
 use crate::accounts::Accounts;
 use crate::chat::Chat;
 use crate::connections::Connections;
-use crate::fleet::{Fleet, Membership, QueuedGroup};
+use crate::fleet::{Fleet, Membership};
 use crate::guest_policy::GuestPolicy;
 use crate::idlers::{IDLE_FAREWELL, IDLE_WARNING, IdleStep, Idlers};
 use crate::load::Load;
@@ -32,12 +35,10 @@ use crate::population::Population;
 use crate::rooms::{InputDatagram, MapWorker, Rooms, SnapshotSource};
 use crate::storage::{StoreReply, StoreRequest};
 use crate::tick_clock::TickClock;
-use crate::vacancies::{RoomId, Vacancies};
+use crate::vacancies::Vacancies;
 use crate::visits::Visits;
 use crate::{Config, Counters, RunningGames};
 
-/// Each server of a fleet numbers its rooms from its own multiple of this.
-const ROOM_IDS_PER_SERVER: u64 = 1_000_000_000;
 /// How often parties are checked for changes that their members should hear of.
 const PARTY_REVIEW_TICKS: u64 = 5;
 
@@ -107,7 +108,7 @@ impl Server {
     /// Makes the server a member of a fleet, from the moment that it [has an
     /// address](Self::set_address). Call it before the first player joins.
     pub fn join_fleet(&mut self, membership: Membership) {
-        self.population.rooms.number_from(RoomId(membership.number * ROOM_IDS_PER_SERVER + 1));
+        self.population.rooms.set_first_id(membership.first_room_id());
         self.fleet.join(membership);
     }
 
@@ -189,12 +190,13 @@ impl Server {
         self.route(now);
     }
 
+    /// Runs one tick: the rooms, then the queues, and then the lobby's periodic work.
     fn tick(&mut self, now: Duration) {
         let tick = self.clock.tick();
         let Population { connections, rooms, .. } = &mut self.population;
         let is_catching_up = now >= self.clock.next_due();
         if is_catching_up {
-            // A snapshot of this tick would be stale before it left.
+            // A snapshot of this tick would be out of date before it was sent.
             rooms.tick(tick, None);
             self.route(now);
         } else {
@@ -213,7 +215,7 @@ impl Server {
         }
         if self.counters.ticks.is_multiple_of(TICK_HZ.into()) {
             self.population.publish_online(self.fleet.online(now));
-            self.population.lobby.forget_old_approaches(now);
+            self.population.lobby.forget_old_join_attempts(now);
             self.dismiss_idlers(now);
         }
         self.counters.ticks += 1;
@@ -222,54 +224,40 @@ impl Server {
     /// Offers a mode's free seats to the players in its queue.
     fn serve_queue(&mut self, now: Duration, mode: Mode) {
         let population = &self.population;
-        let mut vacancies = Vacancies::default();
-        if self.matchmaker.waiting(mode) > 0 {
-            vacancies = population.rooms.vacancies(mode);
-            vacancies.new_room.take_if(|_| !population.load.allows_a_room(now));
-        }
-        self.matchmaker.serve(now, mode, vacancies, &|player| population.muster(mode, player));
+        let is_anyone_waiting = self.matchmaker.waiting(mode) > 0;
+        let vacancies =
+            if is_anyone_waiting { population.vacancies(now, mode) } else { Vacancies::default() };
+        self.matchmaker.serve(now, mode, vacancies, &|player| population.readiness(mode, player));
         self.route(now);
     }
 
     fn dismiss_idlers(&mut self, now: Duration) {
         let population = &self.population;
-        let is_busy =
-            |player| population.rooms.is_inside(player) || population.is_moderator(player);
-        for (player, step) in self.idlers.review(now, population.config.idle_limit, is_busy) {
+        let is_exempt = |player| population.is_exempt_from_idle_limit(player);
+        for (player, step) in self.idlers.review(now, population.config.idle_limit, is_exempt) {
             match step {
                 IdleStep::Warn => self.announce_to(player, IDLE_WARNING),
-                IdleStep::Dismiss => self.eject(player, IDLE_FAREWELL.to_owned()),
+                IdleStep::Dismiss => self.population.eject(player, IDLE_FAREWELL.to_owned()),
             }
         }
     }
 
-    /// Makes the hand-overs that are due, and then tells the siblings how this server stands.
+    /// Makes the hand-overs that are due, and then publishes this server's heartbeat.
     fn update_fleet(&mut self, now: Duration) {
         let population = &self.population;
-        let queued = |mode| queued_groups(now, mode, &mut self.matchmaker, population);
+        let queued = |mode| {
+            self.matchmaker
+                .groups_for_new_room(now, mode, &|player| population.readiness(mode, player))
+        };
         self.fleet.rebalance(now, population, queued);
         self.route(now);
 
         let population = &self.population;
-        self.fleet.post_status(now, population, |mode| {
-            let groups = queued_groups(now, mode, &mut self.matchmaker, population);
-            groups.iter().map(|group| group.seats).sum()
+        self.fleet.publish_heartbeat(now, population, |mode| {
+            self.matchmaker
+                .groups_for_new_room(now, mode, &|player| population.readiness(mode, player))
         });
     }
-}
-
-/// Returns the groups that wait in a mode's queue for a new room.
-fn queued_groups(
-    now: Duration,
-    mode: Mode,
-    matchmaker: &mut Matchmaker,
-    population: &Population,
-) -> Vec<QueuedGroup> {
-    let groups = matchmaker.groups(now, mode, &|player| population.muster(mode, player));
-    let for_a_new_room = groups.iter().filter(|group| !group.is_rejoining());
-    for_a_new_room
-        .map(|group| QueuedGroup { players: group.players.clone(), seats: group.seats() })
-        .collect()
 }
 
 impl ServerApp for Server {

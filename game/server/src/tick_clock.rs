@@ -1,18 +1,19 @@
-//! Says when each tick is due.
+//! The clock that says when each tick is due.
 
 use std::time::Duration;
 
 use gloam_netcode::Tick;
 use gloam_rules::TICK_HZ;
 
-/// After a stall the missed ticks are run, so that clients' clocks stay right. Time lost beyond
-/// this many is given up: by then every connection has timed out.
+/// After a stall, the server runs the ticks that it missed, so that clients' clocks stay right. It
+/// runs at most this many, because after a longer stall the clients have given up on it.
 const MAX_CATCH_UP_TICKS: u64 = 10 * TICK_HZ as u64;
 
 pub(crate) struct TickClock {
     /// The tick that was run last.
     tick: Tick,
-    /// Its number among all ticks due since time zero. Counting keeps rounding from adding up.
+    /// How many ticks were due between time zero and `tick`. Due times are computed from this
+    /// count, so that rounding errors do not add up.
     index: u64,
 }
 
@@ -29,16 +30,17 @@ impl TickClock {
         time_of(self.index + 1)
     }
 
+    /// Returns the time since the last tick was due, in ticks.
     pub fn ticks_since_last(&self, now: Duration) -> f32 {
         now.saturating_sub(time_of(self.index)).as_secs_f32() * TICK_HZ as f32
     }
 
-    /// Whether more ticks are due than will be made up for.
+    /// Whether more ticks are due than the server will catch up on.
     pub fn has_lost_time(&self, now: Duration) -> bool {
         now >= time_of(self.index + MAX_CATCH_UP_TICKS)
     }
 
-    /// Moves on one tick, if one is due.
+    /// Advances by one tick if a tick is due, and returns whether it did.
     pub fn advance(&mut self, now: Duration) -> bool {
         let due_index = (now * TICK_HZ).as_secs();
         let is_due = due_index > self.index;
@@ -51,7 +53,7 @@ impl TickClock {
 }
 
 fn time_of(index: u64) -> Duration {
-    // Rounds up, so that a tick is due at its own time.
+    // The division rounds down. One more nanosecond makes sure that the tick is due at this time.
     Duration::from_secs(index) / TICK_HZ + Duration::from_nanos(1)
 }
 

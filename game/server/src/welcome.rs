@@ -1,4 +1,4 @@
-//! What clients are told of the settings.
+//! The welcome message, which gives a client the server's tuning, content and modes.
 
 use std::sync::Arc;
 
@@ -8,14 +8,15 @@ use gloam_rules::taming::{Content, Rules};
 
 use crate::Config;
 
-/// Each account holds the one that it plays by.
+/// One version of the welcome. Each account keeps the version that its player was last sent.
 #[derive(Debug, PartialEq)]
 pub(crate) struct Welcome {
     tuning: Arc<Tuning>,
     content: Arc<Content>,
     packed: PackedContent,
-    /// Encoded once, since they are the same for all.
+    /// The encoded message with the whole content. It is the same for every client.
     with_content: Vec<u8>,
+    /// The encoded message with only the content's hash, for a client that has the content cached.
     with_hash: Vec<u8>,
 }
 
@@ -24,11 +25,12 @@ impl Welcome {
         Self::with_packed(config, PackedContent::pack(&config.content))
     }
 
-    /// The welcome for new settings, unless it would be this one again.
+    /// Returns the welcome for new settings, or `None` if it would be the same as this one.
     pub fn revised(&self, config: &Config) -> Option<Self> {
-        let revised = match config.content == self.content {
-            true => Self::with_packed(config, self.packed.clone()),
-            false => Self::new(config),
+        let revised = if config.content == self.content {
+            Self::with_packed(config, self.packed.clone())
+        } else {
+            Self::new(config)
         };
         (revised.with_hash != self.with_hash).then_some(revised)
     }
@@ -41,7 +43,8 @@ impl Welcome {
         Rules::new(&self.tuning, &self.content)
     }
 
-    /// For a client that has `kept` these contents. Afterwards it is sure to have only this one.
+    /// Returns the message for a client that has cached the contents whose hashes are in `kept`.
+    /// Afterwards `kept` lists only this welcome's content, because the client may drop the others.
     pub fn message_for(&self, kept: &mut Vec<ContentHash>) -> Vec<u8> {
         let hash = self.packed.hash();
         let has_content = std::mem::replace(kept, vec![hash]).contains(&hash);

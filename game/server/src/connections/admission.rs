@@ -1,4 +1,5 @@
-//! Who gets in: bans, the allow-list, the password and invites. And who may ask for the server's status.
+//! Decides who may join, by the bans, the allow-list, the password and invites. It also limits the
+//! rate of status queries.
 
 use std::net::IpAddr;
 use std::time::Duration;
@@ -16,12 +17,12 @@ use crate::rate_limiter::RateLimiter;
 
 const WRONG_PASSWORDS: Rate = Rate::new(30, Duration::from_secs(600));
 const QUERIES_FROM_ONE_ADDRESS: Rate = Rate::new(20, Duration::from_secs(4));
-/// An address can be forged, so there is a limit on all together.
+/// The limit on all status queries together. It is needed because a query's address can be forged.
 const QUERIES: Rate = Rate::new(200, Duration::from_secs(1));
 
 pub(super) struct Admission {
     pub banned: AccessList,
-    /// Only a game that a player hosts has one.
+    /// This is set only in a game that a player hosts.
     pub guests: Option<GuestPolicy>,
     wrong_passwords: RateLimiter,
     queries_by_address: RateLimiter,
@@ -39,9 +40,10 @@ impl Admission {
         }
     }
 
-    /// One address that floods uses up only its own share.
+    /// Whether a status query is answered. An address that is over its own limit takes no token
+    /// from the shared limit, so it cannot crowd out other addresses.
     pub fn allows_query(&mut self, now: Duration, address: IpAddr) -> bool {
-        !self.queries_by_address.is_spent(now, address)
+        !self.queries_by_address.is_exhausted(now, address)
             && self.queries.take(QUERIES, now)
             && self.queries_by_address.allows(now, address)
     }
@@ -54,13 +56,14 @@ impl Admission {
         ))
     }
 
+    /// Checks a player against the allow-list, if there is one.
     pub fn check_allowed(
         config: &Config,
         identity: Identity,
         address: IpAddr,
     ) -> Result<(), Violation> {
         let is_listed =
-            config.allowed.as_ref().is_none_or(|it| it.find(identity, address).is_some());
+            config.allowed.as_ref().is_none_or(|allowed| allowed.find(identity, address).is_some());
         if is_listed || config.moderators.contains(&identity) {
             return Ok(());
         }
@@ -71,7 +74,7 @@ impl Admission {
         Err(Violation::fatal(Refusal::NotAllowed, reason))
     }
 
-    /// Whether someone at this address is a stranger to the player who hosts the game.
+    /// Whether a player hosts the game, and this address may be outside that player's networks.
     pub fn is_stranger(&self, address: IpAddr) -> bool {
         self.guests.as_ref().is_some_and(|guests| guests.is_stranger(address))
     }
@@ -80,8 +83,8 @@ impl Admission {
         password.is_some() || self.is_stranger(address)
     }
 
-    /// Whether `request` gives the password or the invite's secret. A reload may have removed the
-    /// password since it was asked for, and then any will do.
+    /// Returns whether `request` gives the password or the invite's secret. If a reload has removed
+    /// the password since it was asked for, any answer is right.
     pub fn check_password(
         &mut self,
         now: Duration,
@@ -93,19 +96,22 @@ impl Admission {
             let reason = "This server needs its password first.";
             return Err(Violation::fatal(Refusal::Password, reason));
         };
-        // Even the right password is turned away, or guessing could go on at any rate.
-        if self.wrong_passwords.is_spent(now, address) {
+        // Over the limit, even the right password is refused. Otherwise the limit would not slow
+        // guessing.
+        if self.wrong_passwords.is_exhausted(now, address) {
             let reason = "Too many wrong passwords came from your address. Try again in a minute.";
             return Err(Violation::temporary(Refusal::Password, reason));
         }
         let invite_secret = self.guests.as_ref().map(|guests| guests.invite_secret.as_str());
         let is_given =
             |secret: &str| given.trim().as_bytes().ct_eq(secret.trim().as_bytes()).into();
-        let is_right = match (password, invite_secret) {
-            (None, None) => true,
-            _ => password.is_some_and(is_given) || invite_secret.is_some_and(is_given),
+        let is_right = if password.is_none() && invite_secret.is_none() {
+            true
+        } else {
+            password.is_some_and(is_given) || invite_secret.is_some_and(is_given)
         };
         if !is_right {
+            // This takes a token, and the next attempt finds out whether any are left.
             self.wrong_passwords.allows(now, address);
         }
         Ok(is_right)

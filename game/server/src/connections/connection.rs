@@ -9,9 +9,11 @@ use gloam_protocol::{ConnectionObserver, Greeting, MESSAGE_LIMIT, Rate, TokenBuc
 
 use crate::seat_address::SeatAddress;
 
-/// A client sends 30 a second, and a healed link may deliver many seconds' worth at once.
+/// The limit on inputs. A client sends 30 a second, but a link that recovers from a stall may
+/// deliver many seconds of them at once.
 const DATAGRAMS: Rate = Rate::new(600, Duration::from_secs(5));
 
+/// How far a connection's login has come.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Login {
     AwaitingHello {
@@ -21,8 +23,9 @@ pub(super) enum Login {
         deadline: Duration,
     },
     Welcomed,
-    /// It has its ticket, and is kept only so that QUIC can repeat that.
-    SentOn {
+    /// The player has been sent a ticket to a sibling. The connection stays open only so that QUIC
+    /// can retransmit the ticket.
+    Redirected {
         deadline: Duration,
     },
 }
@@ -31,13 +34,13 @@ pub(super) struct Connection {
     pub identity: Identity,
     pub address: IpAddr,
     pub login: Login,
-    /// Whether it has given the password or an invite's secret.
+    /// Whether the client has given the password or an invite's secret.
     pub gave_password: bool,
     pub path: PathState,
     /// Where inputs go, once the player has been in a room.
     pub seat: Option<SeatAddress>,
     pub greeting: Greeting,
-    /// Those that are yet to be sent, while the client records.
+    /// While the client records a replay, the packet timestamps that it has yet to be sent.
     pub stamps: Option<Stamps>,
     /// Set if the host records.
     pub observer: Option<Box<dyn ConnectionObserver>>,

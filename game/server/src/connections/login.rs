@@ -57,13 +57,15 @@ impl Connections {
         self.refuse(peer, violation);
     }
 
+    /// Checks a connection's new address. A guest who needed no password on the host's network must
+    /// log in again after leaving it.
     fn check_move(&mut self, peer: PeerId, address: IpAddr) -> Result<(), Violation> {
         let Some(connection) = self.by_peer.get_mut(peer) else { return Ok(()) };
         let previous = std::mem::replace(&mut connection.address, address);
-        let came_as_neighbour = connection.login == Login::Welcomed
+        let joined_from_own_network = connection.login == Login::Welcomed
             && !connection.gave_password
             && !self.admission.is_stranger(previous);
-        if came_as_neighbour && self.admission.is_stranger(address) {
+        if joined_from_own_network && self.admission.is_stranger(address) {
             let reason = "You have left the host's network, so you must join again.";
             return Err(Violation::temporary(Refusal::Password, reason));
         }
@@ -135,7 +137,7 @@ impl Connections {
                     self.outbox.push_reply(peer, &Reply::Done);
                 }
             }
-            Login::SentOn { .. } => {}
+            Login::Redirected { .. } => {}
             Login::Welcomed => match request()? {
                 Request::WantStamps(is_wanted) => {
                     connection.stamps = is_wanted.then(Stamps::default)
@@ -155,7 +157,8 @@ impl Connections {
         Ok(())
     }
 
-    /// The newest connection of an identity wins, and takes over its seat.
+    /// Completes a login. If the identity is connected already, the older connection is closed, and
+    /// the new one takes over its seat.
     fn admit(&mut self, peer: PeerId) {
         let Some(connection) = self.by_peer.get_mut(peer) else { return };
         connection.login = Login::Welcomed;

@@ -14,7 +14,7 @@ const BLOCK_BYTES: usize = 2048;
 #[derive(Default)]
 pub(super) struct Outbox {
     actions: VecDeque<(PeerId, ServerAction)>,
-    /// The unused rest of the newest block.
+    /// The unused remainder of the newest block.
     block: BytesMut,
 }
 

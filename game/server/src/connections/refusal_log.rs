@@ -1,4 +1,4 @@
-//! Logs who was kept out, at a rate that cannot fill the log.
+//! Logs attempts to join by banned or unlisted players, at a rate that cannot flood the log.
 
 use std::time::Duration;
 
@@ -10,13 +10,13 @@ use crate::counters::Refusal;
 use crate::rate_limiter::RateLimiter;
 
 const LINES: Rate = Rate::new(10, Duration::from_secs(60));
-/// So that one address cannot hide the attempts of others.
+/// Each address has its own lower limit, so that it cannot hide the attempts of others.
 const LINES_FOR_ONE_ADDRESS: Rate = Rate::new(3, Duration::from_secs(180));
 
 pub(super) struct RefusalLog {
     lines: TokenBucket,
     lines_by_address: RateLimiter,
-    /// Attempts since the last line, which the next one counts.
+    /// The attempts that were not logged since the last line. The next line gives this count.
     unlogged: u64,
 }
 

@@ -1,12 +1,18 @@
+//! Tests of logins, limits and bans, with one player and no transport.
+
 use std::net::Ipv6Addr;
 
-use gloam_protocol::{Greeting, Mode, VERSION, hello};
+use gloam_netcode::Tick;
+use gloam_netcode::transport::CloseKind;
+use gloam_protocol::{Greeting, Mode, Request, VERSION, hello};
 use slotmap::SlotMap;
 
 use super::ConnectionEvent::{Joined, Left, PasswordAccepted, Refused};
 use super::login::{HELLO_TIMEOUT, PASSWORD_TIMEOUT};
 use super::*;
-use crate::seat_address::RoomKey;
+use crate::counters::Refusal;
+use crate::seat_address::{RoomKey, SeatAddress};
+use crate::{AccessList, Subject};
 
 const NOW: Duration = Duration::ZERO;
 const ADA: Identity = Identity([1; 32]);
@@ -45,22 +51,21 @@ impl Connections {
         self.dial(peer).hear(peer, &hello(VERSION, &Greeting::default()))
     }
 
-    /// Without the words for the log.
+    /// Takes the events, with the reason of each `Left` blanked.
     fn events(&mut self) -> Vec<ConnectionEvent> {
         let plain = |event| if let Left { grace, .. } = event { left(grace) } else { event };
         self.events.drain(..).map(plain).collect()
     }
 
-    /// Each peer that was closed, and whether it may return.
+    /// Empties the outbox. Returns each peer that was closed, and whether it may return.
     fn closed(&mut self) -> Vec<(PeerId, bool)> {
-        let closes =
-            std::iter::from_fn(|| self.outbox.pop()).filter_map(
-                |(peer, outgoing)| match outgoing {
-                    ServerAction::Close { may_return, .. } => Some((peer, may_return)),
-                    _ => None,
-                },
-            );
-        closes.collect()
+        let mut closed = Vec::new();
+        while let Some((peer, action)) = self.outbox.pop() {
+            if let ServerAction::Close { may_return, .. } = action {
+                closed.push((peer, may_return));
+            }
+        }
+        closed
     }
 }
 
@@ -100,16 +105,16 @@ fn a_second_connection_replaces_the_first_only_once_it_is_let_in() {
 
     connections.on_closed(first, "", CloseKind::Final);
     connections.send(ADA, &Reply::Done);
-    assert_eq!(
-        (connections.events(), connections.poll_transmit().map(|(peer, _)| peer)),
-        (vec![], Some(second))
-    );
+    assert_eq!(connections.events(), []);
+    assert_eq!(connections.poll_transmit().map(|(peer, _)| peer), Some(second));
 }
 
 #[test]
 fn a_seat_is_kept_for_a_lost_link_and_not_for_a_goodbye() {
     let [first, _] = two_peers();
-    for (kind, grace) in [(CloseKind::Lost, Config::new(0).grace), (CloseKind::Final, NOW)] {
+    for (kind, grace) in
+        [(CloseKind::Lost, Config::new(0).grace), (CloseKind::Final, Duration::ZERO)]
+    {
         let mut connections = Connections::with_password(None);
         connections.greet(first).on_closed(first, "", kind);
         assert_eq!(connections.events(), [JOINED, left(grace)]);
@@ -141,7 +146,9 @@ fn a_flood_may_return_and_nonsense_may_not() {
     let [first, second] = two_peers();
     let mut connections = Connections::with_password(None);
     connections.greet(first);
-    (0..120).for_each(|_| _ = connections.hear(first, &Request::LeaveQueue.encode()));
+    for _ in 0..120 {
+        connections.hear(first, &Request::LeaveQueue.encode());
+    }
     assert!(
         connections
             .events()
@@ -156,8 +163,11 @@ fn a_flood_may_return_and_nonsense_may_not() {
 fn a_ban_on_a_neighbour_closes_the_whole_subnet_now_and_later() {
     let [first, second] = two_peers();
     let mut connections = Connections::with_password(None);
-    let neighbour = crate::Subject::Address("2001:db8::2".parse().unwrap());
-    connections.greet(first).change_bans(|bans| bans.insert(neighbour, String::new()));
-    assert_eq!(connections.greet(second).events(), [JOINED, left(NOW), Refused(Refusal::Banned)]);
+    let neighbour = Subject::Address("2001:db8::2".parse().unwrap());
+    connections.greet(first).set_bans(AccessList::from_iter([neighbour]));
+    assert_eq!(
+        connections.greet(second).events(),
+        [JOINED, left(Duration::ZERO), Refused(Refusal::Banned)]
+    );
     assert_eq!(connections.closed(), [(first, false), (second, false)]);
 }

@@ -4,8 +4,10 @@ use crate::counters::Refusal;
 
 pub(super) struct Violation {
     pub cause: Refusal,
+    /// The explanation that the player reads.
     pub reason: String,
-    /// An honest game may have caused it, so the client dials again and its seat is kept.
+    /// Whether an honest client could have caused the violation. If so, the client connects again
+    /// and its seat is kept.
     pub may_return: bool,
 }
 

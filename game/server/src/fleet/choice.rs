@@ -1,114 +1,91 @@
-//! Which sibling players are sent to.
+//! Chooses the sibling to which players are handed over.
 //!
-//! Those who are already waiting only ever go to an older server than their own, so no two servers
-//! can pass anyone back and forth. Nobody is sent to a sibling that has lately failed to let them
-//! in, unless their seat is there.
+//! Players who already wait in a queue go only to a server older than their own, so that two
+//! servers never pass them back and forth. A player is not sent to a sibling that has lately failed
+//! to let them in, unless their seat is there.
 
 use std::time::Duration;
 
 use gloam_protocol::{Mode, PartyCode, PlayerId, SiblingAddress};
 use gloam_rules::MAX_SEATS;
 
+use super::hand_over_group::{Destination, HandOverGroup};
 use super::{Fleet, Sibling};
-use crate::fleet_protocol::{Heartbeat, ModeOpening};
+use crate::fleet_protocol::{Heartbeat, ModeStatus};
 
-/// How many siblings a game is told of at once.
-const FALLBACKS: usize = 3;
+/// The most fallback servers that a client is told of at once.
+const MAX_FALLBACKS: usize = 3;
 
-/// Players who are to be sent to one sibling together.
-pub(crate) struct Travellers {
-    pub now: Duration,
-    pub count: usize,
-    /// Whether all are on this machine, and so can reach a sibling on its loopback.
-    pub are_on_loopback: bool,
-    /// The siblings that any of them has lately failed to get into.
-    pub avoided: Vec<Destination>,
-}
-
-impl Travellers {
-    /// For a player who must go to one sibling, so that it is worth another try.
-    pub fn avoiding_none(self) -> Self {
-        Self { avoided: Vec::new(), ..self }
-    }
-
-    fn can_reach(&self, sibling: &Sibling, heartbeat: &Heartbeat) -> bool {
-        let is_routable = self.are_on_loopback || !heartbeat.is_on_loopback;
-        is_routable && !self.avoided.contains(&Destination(sibling.posting.number))
-    }
-}
-
-/// A sibling's number.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Destination(pub u64);
-
-/// A live sibling that has places for some travellers.
+/// A live sibling that has places for a whole group.
 struct Candidate<'a> {
     to: Destination,
     heartbeat: &'a Heartbeat,
-    /// Players who were sent there, and may not be in its heartbeat yet.
-    on_their_way: usize,
-    /// Whether some other player has lately failed to get into it.
-    is_suspect: bool,
+    /// How many players were redirected there, and may not be counted in its heartbeat yet.
+    in_transit: usize,
+    /// Whether some other player has lately failed to get into the sibling.
+    has_recent_failure: bool,
 }
 
 impl Fleet {
-    /// Counts the travellers against a sibling's places. Gives its address, and the next choices.
-    pub fn depart(
+    /// Counts a group against a sibling's free places. Returns the sibling's address, and the
+    /// fallbacks to try if that fails.
+    pub fn reserve_places(
         &mut self,
         to: Destination,
-        travellers: &Travellers,
+        group: &HandOverGroup,
     ) -> Option<(SiblingAddress, Vec<SiblingAddress>)> {
         let arrivals = &mut self.siblings.get_mut(&to.0)?.arrivals;
-        arrivals.extend(std::iter::repeat_n(travellers.now, travellers.count));
-        let mut fallbacks = self.fallbacks(travellers);
+        arrivals.extend(std::iter::repeat_n(group.now, group.count));
+        let mut fallbacks = self.fallbacks(group);
         fallbacks.retain(|fallback| fallback.number != to.0);
         Some((self.address_of(to)?, fallbacks))
     }
 
     /// The siblings that a game should try if it can no longer reach its server, best first.
-    pub fn fallbacks(&self, travellers: &Travellers) -> Vec<SiblingAddress> {
-        let best = self.refuges(travellers).into_iter().take(FALLBACKS);
+    pub fn fallbacks(&self, group: &HandOverGroup) -> Vec<SiblingAddress> {
+        let best = self.ranked_fallbacks(group).into_iter().take(MAX_FALLBACKS);
         best.filter_map(|sibling| self.address_of(sibling)).collect()
     }
 
-    /// Where a room is filling that has these `seats` left: one that runs, or else a queue.
-    pub fn filling(
+    /// Finds a sibling that has `seats` free in a running room, or else in the room that its queue
+    /// is filling. With `only_older`, it considers only siblings that started before this server.
+    pub fn filling_room(
         &self,
-        travellers: &Travellers,
+        group: &HandOverGroup,
         mode: Mode,
         seats: usize,
         only_older: bool,
     ) -> Option<Destination> {
-        let filling = self.openings(travellers, mode).filter_map(|(candidate, opening)| {
-            let Candidate { to, heartbeat, on_their_way, .. } = candidate;
-            let wanted = opening.seats_wanted as usize % MAX_SEATS;
-            let is_queueing = heartbeat.may_open_rooms
-                && wanted > 0
-                && wanted + seats + on_their_way <= MAX_SEATS;
-            let is_running = opening.free_seats as usize >= seats + on_their_way / 2;
+        let filling = self.candidates_for_mode(group, mode).filter_map(|(candidate, status)| {
+            let Candidate { to, heartbeat, in_transit, .. } = candidate;
+            let wanted = status.seats_wanted as usize % MAX_SEATS;
+            let is_queueing =
+                heartbeat.may_open_rooms && wanted > 0 && wanted + seats + in_transit <= MAX_SEATS;
+            let is_running = status.free_seats as usize >= seats + in_transit / 2;
             ((is_running || is_queueing) && (!only_older || self.is_older(to)))
                 .then_some((!is_running, to))
         });
         filling.min().map(|(_, to)| to)
     }
 
-    /// Where a room can open, which here it cannot.
-    pub fn able_to_open(&self, travellers: &Travellers, mode: Mode) -> Option<Destination> {
-        let offering = self.openings(travellers, mode).map(|(candidate, _)| candidate);
+    /// Finds a sibling that can open a room of the mode.
+    pub fn able_to_open(&self, group: &HandOverGroup, mode: Mode) -> Option<Destination> {
+        let offering = self.candidates_for_mode(group, mode).map(|(candidate, _)| candidate);
         let able = offering.filter(|candidate| candidate.heartbeat.may_open_rooms);
-        Some(able.min_by_key(|candidate| candidate.is_suspect)?.to)
+        Some(able.min_by_key(|candidate| candidate.has_recent_failure)?.to)
     }
 
-    /// The best sibling for those who cannot stay.
-    pub fn refuge(&self, travellers: &Travellers) -> Option<Destination> {
-        self.refuges(travellers).first().copied()
+    /// Returns the best sibling for players who cannot stay on this server.
+    pub fn best_fallback(&self, group: &HandOverGroup) -> Option<Destination> {
+        self.ranked_fallbacks(group).first().copied()
     }
 
-    pub fn takes(&self, to: Destination, travellers: &Travellers) -> bool {
-        self.candidates(travellers).any(|candidate| candidate.to == to)
+    /// Whether the sibling `to` has places for the group, and can be reached by it.
+    pub fn takes(&self, to: Destination, group: &HandOverGroup) -> bool {
+        self.candidates(group).any(|candidate| candidate.to == to)
     }
 
-    /// The sibling that keeps a party with this code, whether or not it [takes](Self::takes) more.
+    /// Finds the sibling that has the party with this code, even if that sibling is full.
     pub fn home_of_party(&self, now: Duration, code: &PartyCode) -> Option<Destination> {
         Some(self.best_claim(now, code)?.server)
     }
@@ -128,24 +105,25 @@ impl Fleet {
     /// Whether the last heartbeat of any sibling lists the player as seated.
     pub fn is_seated_on_a_sibling(&self, player: PlayerId) -> bool {
         let mut heartbeats =
-            self.siblings.values().filter_map(|sibling| sibling.posting.heartbeat.as_ref());
+            self.siblings.values().filter_map(|sibling| sibling.row.heartbeat.as_ref());
         heartbeats.any(|heartbeat| heartbeat.seated.binary_search(&player).is_ok())
     }
 
-    /// The live sibling where a player has a seat. Even one that is full or draining has them back.
-    pub fn seat_of(&self, travellers: &Travellers, player: PlayerId) -> Option<Destination> {
-        find_seat(self.alive(travellers.now), travellers, player)
+    /// Finds the live sibling where a player has a seat. A sibling takes its own players back even
+    /// while it is full or draining.
+    pub fn seat_of(&self, group: &HandOverGroup, player: PlayerId) -> Option<Destination> {
+        find_seat(self.alive(group.now), group, player)
     }
 
-    /// The same, by what each sibling last posted. One that has fallen silent may only be frozen,
-    /// or be waiting for the database.
+    /// Does the same as [`seat_of`](Self::seat_of), but also considers siblings that have fallen
+    /// silent. Such a sibling may only be frozen, or be waiting for the database.
     pub fn last_known_seat_of(
         &self,
-        travellers: &Travellers,
+        group: &HandOverGroup,
         player: PlayerId,
     ) -> Option<Destination> {
-        let seat = self.seat_of(travellers, player);
-        seat.or_else(|| find_seat(self.siblings.values(), travellers, player))
+        let seat = self.seat_of(group, player);
+        seat.or_else(|| find_seat(self.siblings.values(), group, player))
     }
 
     fn is_older(&self, Destination(number): Destination) -> bool {
@@ -153,10 +131,7 @@ impl Fleet {
     }
 
     fn address_of(&self, Destination(number): Destination) -> Option<SiblingAddress> {
-        Some(SiblingAddress {
-            number,
-            address: self.siblings.get(&number)?.posting.address.clone(),
-        })
+        Some(SiblingAddress { number, address: self.siblings.get(&number)?.row.address.clone() })
     }
 
     fn best_claim(&self, now: Duration, code: &PartyCode) -> Option<PartyClaim> {
@@ -165,57 +140,57 @@ impl Fleet {
         });
         let claims = homes.map(|(sibling, heartbeat)| PartyClaim {
             can_move: heartbeat.anchored_parties.binary_search(code).is_err(),
-            server: Destination(sibling.posting.number),
+            server: Destination(sibling.row.number),
         });
         claims.min()
     }
 
-    /// The emptiest comes first. A suspect one, or one with other packs, will do if there is
-    /// nothing else.
-    fn refuges(&self, travellers: &Travellers) -> Vec<Destination> {
-        let mut candidates = Vec::from_iter(self.candidates(travellers));
+    /// Returns the siblings that can take the group, emptiest first. Siblings with other packs come
+    /// after the rest, and those with a failed hand-over come last.
+    fn ranked_fallbacks(&self, group: &HandOverGroup) -> Vec<Destination> {
+        let mut candidates = Vec::from_iter(self.candidates(group));
         candidates.sort_by_key(|candidate| {
             let has_other_packs = candidate.heartbeat.content_hash != self.content_hash;
-            let players = candidate.heartbeat.online.count as usize + candidate.on_their_way;
-            (candidate.is_suspect, has_other_packs, players)
+            let players = candidate.heartbeat.online.count as usize + candidate.in_transit;
+            (candidate.has_recent_failure, has_other_packs, players)
         });
         candidates.into_iter().map(|candidate| candidate.to).collect()
     }
 
-    /// Oldest first.
-    fn candidates(&self, travellers: &Travellers) -> impl Iterator<Item = Candidate<'_>> {
-        self.heartbeats(travellers.now).filter_map(|(sibling, heartbeat)| {
-            let on_their_way = sibling.arrivals.len();
-            let has_places = heartbeat.free_places as usize >= on_their_way + travellers.count;
+    /// Returns the siblings that can take the group, oldest first.
+    fn candidates(&self, group: &HandOverGroup) -> impl Iterator<Item = Candidate<'_>> {
+        self.heartbeats(group.now).filter_map(|(sibling, heartbeat)| {
+            let in_transit = sibling.arrivals.len();
+            let has_places = heartbeat.free_places as usize >= in_transit + group.count;
             let takes_them =
-                has_places && !heartbeat.is_draining && travellers.can_reach(sibling, heartbeat);
+                has_places && !heartbeat.is_draining && group.can_reach(sibling, heartbeat);
             takes_them.then(|| Candidate {
-                to: Destination(sibling.posting.number),
+                to: Destination(sibling.row.number),
                 heartbeat,
-                on_their_way,
-                is_suspect: sibling.recent_failure(travellers.now).is_some(),
+                in_transit,
+                has_recent_failure: sibling.recent_failure(group.now).is_some(),
             })
         })
     }
 
     /// The candidates that have this server's packs and offer the mode.
-    fn openings(
+    fn candidates_for_mode(
         &self,
-        travellers: &Travellers,
+        group: &HandOverGroup,
         mode: Mode,
-    ) -> impl Iterator<Item = (Candidate<'_>, &ModeOpening)> {
-        let alike = (self.candidates(travellers))
+    ) -> impl Iterator<Item = (Candidate<'_>, &ModeStatus)> {
+        let alike = (self.candidates(group))
             .filter(|candidate| candidate.heartbeat.content_hash == self.content_hash);
         alike.filter_map(move |candidate| {
-            let opening =
-                candidate.heartbeat.openings.iter().find(|opening| opening.mode == mode)?;
-            Some((candidate, opening))
+            let status = candidate.heartbeat.modes.iter().find(|status| status.mode == mode)?;
+            Some((candidate, status))
         })
     }
 }
 
-/// Of the servers that each have a party with one code, the one with the least claim keeps it: one
-/// whose members cannot move, or else the oldest.
+/// A server's claim to a party's code. If several servers have a party with the same code, the
+/// claim that sorts first wins: that of a party which cannot move, or else that of the oldest
+/// server.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 struct PartyClaim {
     can_move: bool,
@@ -224,14 +199,13 @@ struct PartyClaim {
 
 fn find_seat<'a>(
     mut siblings: impl Iterator<Item = &'a Sibling>,
-    travellers: &Travellers,
+    group: &HandOverGroup,
     player: PlayerId,
 ) -> Option<Destination> {
     let holder = siblings.find(|sibling| {
-        sibling.posting.heartbeat.as_ref().is_some_and(|heartbeat| {
-            travellers.can_reach(sibling, heartbeat)
-                && heartbeat.seated.binary_search(&player).is_ok()
+        sibling.row.heartbeat.as_ref().is_some_and(|heartbeat| {
+            group.can_reach(sibling, heartbeat) && heartbeat.seated.binary_search(&player).is_ok()
         })
     })?;
-    Some(Destination(holder.posting.number))
+    Some(Destination(holder.row.number))
 }

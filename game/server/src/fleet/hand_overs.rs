@@ -11,9 +11,10 @@ use gloam_protocol::{
     Reunion, Ticket, Whereabouts,
 };
 
-use super::choice::{Destination, Travellers};
+use super::hand_over_group::{Destination, HandOverGroup};
 use super::{Fleet, FleetEvent};
 use crate::fleet_protocol::FleetMessage;
+use crate::matchmaker::Group;
 use crate::population::Population;
 
 /// Two queues or parties that began at once on different servers hear of each other within this time.
@@ -26,19 +27,12 @@ const SETTLING_TIME: Duration = Duration::from_secs(5);
 const TRAVEL_TIME: Duration = Duration::from_secs(3);
 
 /// Where a player who has just logged in will play.
-pub(crate) enum Placement {
+pub(crate) enum LoginDecision {
     Here,
     /// The player has been redirected.
     OnSibling,
     /// This server is full, and no sibling has a place.
     Nowhere,
-}
-
-/// A lone player or a party that waits in a queue for a new room.
-pub(crate) struct QueuedGroup {
-    pub players: Vec<Identity>,
-    /// The seats that the players and their bots need.
-    pub seats: usize,
 }
 
 /// Recent history, which keeps players from bouncing between servers and parties from scattering.
@@ -64,7 +58,8 @@ impl RecentHandOvers {
         self.avoided.retain(|_, (at, _)| now < *at + FAILED_HAND_OVER_MEMORY);
     }
 
-    /// Whether a party has a member who may be unable to reach a sibling.
+    /// Whether a party is anchored to this server, because a member may be unable to reach a
+    /// sibling.
     pub fn is_anchored(&self, party: &[Identity]) -> bool {
         party.iter().any(|member| self.avoided.contains_key(member))
     }
@@ -79,31 +74,31 @@ impl Fleet {
         player: Identity,
         failures: &[FailedHandOver],
         population: &Population,
-    ) -> Placement {
+    ) -> LoginDecision {
         self.note_failures(now, player, failures);
         if !population.accounts.is_settled(player) {
-            return Placement::Here;
+            return LoginDecision::Here;
         }
-        let travellers = self.travellers(now, &[player], population);
+        let group = self.hand_over_group(now, &[player], population);
         let has_come_back = self.recent.departures.contains_key(&player);
-        let seat = self.last_known_seat_of(&travellers, player.into()).filter(|_| !has_come_back);
+        let seat = self.last_known_seat_of(&group, player.into()).filter(|_| !has_come_back);
         let has_reserved_place =
             population.is_moderator(player) || population.lobby.code_of(player).is_some();
         let others = population.connections.player_count() - 1;
         let is_full = !has_reserved_place && population.free_places(others) == 0;
-        match seat.or_else(|| self.refuge(&travellers).filter(|_| is_full)) {
+        match seat.or_else(|| self.best_fallback(&group).filter(|_| is_full)) {
             Some(to) => {
                 self.redirect(now, &[player], to, None, None, population);
-                Placement::OnSibling
+                LoginDecision::OnSibling
             }
-            None if is_full => Placement::Nowhere,
-            None => Placement::Here,
+            None if is_full => LoginDecision::Nowhere,
+            None => LoginDecision::Here,
         }
     }
 
     /// Tells a player's game which siblings to try if this server dies.
     pub fn send_fallbacks(&mut self, now: Duration, player: Identity, population: &Population) {
-        let fallbacks = self.fallbacks(&self.travellers(now, &[player], population));
+        let fallbacks = self.fallbacks(&self.hand_over_group(now, &[player], population));
         if !fallbacks.is_empty() {
             self.events.push_back(FleetEvent::Send(player, Reply::Siblings(fallbacks)));
         }
@@ -150,7 +145,7 @@ impl Fleet {
         if !population.accounts.is_settled(player) {
             return Err("A party is formed in camp.".to_owned());
         }
-        if !self.takes(to, &self.travellers(now, &[player], population).avoiding_none()) {
+        if !self.takes(to, &self.hand_over_group(now, &[player], population).avoiding_none()) {
             return Err("That party’s server is full. Let them join a party of yours.".to_owned());
         }
         let reunion = Reunion { code: code.clone(), members: vec![player.into()], bots: 0 };
@@ -166,9 +161,8 @@ impl Fleet {
         order: ModeratorOrder,
         population: &Population,
     ) -> Result<(), String> {
-        let travellers = self.travellers(now, &[moderator], population);
-        let to =
-            self.seat_of(&travellers, order.target).ok_or("They are not playing in a round.")?;
+        let group = self.hand_over_group(now, &[moderator], population);
+        let to = self.seat_of(&group, order.target).ok_or("They are not playing in a round.")?;
         self.redirect(now, &[moderator], to, None, Some(Purpose::Order(order)), population);
         Ok(())
     }
@@ -179,18 +173,18 @@ impl Fleet {
         let Population { connections, lobby, rooms, .. } = population;
         for player in population.in_camp() {
             let mut players = lobby.members_with(player);
-            players.retain(|&member| !rooms.is_inside(member) && connections.is_connected(member));
+            players.retain(|&member| !rooms.is_in_room(member) && connections.is_connected(member));
             if players.is_empty() {
                 players.push(player);
             }
-            let travellers = self.travellers(now, &players, population);
+            let group = self.hand_over_group(now, &players, population);
             let reunion = lobby.reunion(&players);
             let party_home = reunion.as_ref().and_then(|Reunion { code, .. }| {
                 let last_destination = self.recent.parties.get(code).map(|&(_, to)| to);
                 self.home_of_party(now, code).or(last_destination)
             });
-            let party_home = party_home.filter(|&to| self.takes(to, &travellers));
-            if let Some(to) = party_home.or_else(|| self.refuge(&travellers))
+            let party_home = party_home.filter(|&to| self.takes(to, &group));
+            if let Some(to) = party_home.or_else(|| self.best_fallback(&group))
                 && self.may_leave(now, &players, population)
             {
                 self.redirect(now, &players, to, reunion, None, population);
@@ -203,7 +197,7 @@ impl Fleet {
         &mut self,
         now: Duration,
         population: &Population,
-        mut queued: impl FnMut(Mode) -> Vec<QueuedGroup>,
+        mut queued: impl FnMut(Mode) -> Vec<Group>,
     ) {
         self.recent.forget_old(now);
         if self.has_siblings(now) {
@@ -227,8 +221,8 @@ impl Fleet {
             if !self.is_seated_on_a_sibling(player.into()) {
                 continue;
             }
-            let travellers = self.travellers(now, &[player], population).avoiding_none();
-            if let Some(to) = self.seat_of(&travellers, player.into())
+            let group = self.hand_over_group(now, &[player], population).avoiding_none();
+            if let Some(to) = self.seat_of(&group, player.into())
                 && self.may_leave(now, &[player], population)
                 && !self.recent.departures.contains_key(&player)
             {
@@ -245,7 +239,7 @@ impl Fleet {
             if let Some(to) = self.better_home_of_party(now, code, is_anchored)
                 && now >= formed_at + GATHERING_TIME
                 && self.may_leave(now, &players, population)
-                && self.takes(to, &self.travellers(now, &players, population))
+                && self.takes(to, &self.hand_over_group(now, &players, population))
             {
                 let reunion = population.lobby.reunion(&players);
                 self.redirect(now, &players, to, reunion, None, population);
@@ -258,7 +252,7 @@ impl Fleet {
         &mut self,
         now: Duration,
         mode: Mode,
-        groups: Vec<QueuedGroup>,
+        groups: Vec<Group>,
         population: &Population,
     ) {
         let may_open = population.may_open_rooms();
@@ -266,17 +260,19 @@ impl Fleet {
         let is_unannounced = groups.iter().all(|group| {
             group.players.iter().any(|player| self.recent.newly_queued.contains(player))
         });
-        for QueuedGroup { players, seats } in groups {
-            let travellers = self.travellers(now, &players, population);
+        for queued in groups {
+            let seats = queued.seats();
+            let players = queued.players;
+            let group = self.hand_over_group(now, &players, population);
             let has_come_back =
                 players.iter().any(|player| self.recent.departures.contains_key(player));
             let only_older = may_open && (!is_unannounced || has_come_back);
-            let filling = self.filling(&travellers, mode, seats, only_older);
-            let to = filling.or_else(|| self.able_to_open(&travellers, mode).filter(|_| !may_open));
+            let filling = self.filling_room(&group, mode, seats, only_older);
+            let to = filling.or_else(|| self.able_to_open(&group, mode).filter(|_| !may_open));
             if let Some(to) = to
                 && self.may_leave(now, &players, population)
             {
-                self.write(now, FleetMessage::Expect { server: to.0, mode });
+                self.send_to_siblings(now, FleetMessage::Expect { server: to.0, mode });
                 let reunion = population.lobby.reunion(&players);
                 self.redirect(now, &players, to, reunion, Some(Purpose::Queue(mode)), population);
             }
@@ -293,8 +289,8 @@ impl Fleet {
         purpose: Option<Purpose>,
         population: &Population,
     ) {
-        let travellers = self.travellers(now, players, population);
-        let Some((address, fallbacks)) = self.depart(to, &travellers) else { return };
+        let group = self.hand_over_group(now, players, population);
+        let Some((address, fallbacks)) = self.reserve_places(to, &group) else { return };
         if let Some(party) = &party {
             self.recent.parties.insert(party.code.clone(), (now, to));
         }
@@ -324,16 +320,17 @@ impl Fleet {
         }
     }
 
-    fn travellers(
+    /// Describes players who are to go to a sibling together.
+    fn hand_over_group(
         &self,
         now: Duration,
         players: &[Identity],
         population: &Population,
-    ) -> Travellers {
+    ) -> HandOverGroup {
         let connections = &population.connections;
         let mut addresses = players.iter().filter_map(|&player| connections.address(player));
         let avoided = players.iter().filter_map(|player| self.recent.avoided.get(player));
-        Travellers {
+        HandOverGroup {
             avoided: avoided.flat_map(|(_, siblings)| siblings).copied().collect(),
             now,
             count: players.len(),
@@ -341,6 +338,7 @@ impl Fleet {
         }
     }
 
+    /// Whether all these players can be handed over now.
     fn may_leave(&self, now: Duration, players: &[Identity], population: &Population) -> bool {
         players.iter().all(|&player| {
             // A player who was redirected just now stays connected until that event is routed.

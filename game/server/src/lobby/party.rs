@@ -1,4 +1,4 @@
-//! One party.
+//! A party: its members, its bots, and the players who may not join it.
 
 use std::collections::VecDeque;
 use std::time::Duration;
@@ -6,18 +6,18 @@ use std::time::Duration;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{MAX_PARTY, PartyCode, PartyMember, PlayerId, Presence, Reunion};
 
-/// How many of those who were removed are remembered.
+/// How many removed players a party remembers.
 const MAX_BARRED: usize = 16;
 
 pub(super) struct Party {
     pub code: PartyCode,
-    /// The first leads. There is always one.
+    /// The members, of whom there is at least one. The first is the leader.
     pub members: Vec<(Identity, PartyMember)>,
     pub bots: u8,
     pub formed_at: Duration,
-    /// All who set out from another server, for as long as they are waited for.
+    /// The members who left another server together. It is set while any of them is still awaited.
     pub reunion: Option<Reunion>,
-    /// Were removed, and come back only by invitation.
+    /// The players who were removed. They can come back only by invitation.
     barred: VecDeque<Identity>,
 }
 
@@ -33,16 +33,14 @@ impl Party {
         }
     }
 
-    pub fn on_their_way(&self) -> usize {
-        self.reunion
-            .iter()
-            .flat_map(|it| &it.members)
-            .filter(|id| self.find(**id).is_none())
-            .count()
+    /// Returns how many members have yet to arrive from another server.
+    pub fn in_transit(&self) -> usize {
+        let Some(reunion) = &self.reunion else { return 0 };
+        reunion.members.iter().filter(|&&id| self.find(id).is_none()).count()
     }
 
     pub fn players(&self) -> impl Iterator<Item = Identity> + Clone {
-        self.members.iter().map(|member| member.0)
+        self.members.iter().map(|(player, _)| *player)
     }
 
     pub fn find(&self, id: PlayerId) -> Option<Identity> {
@@ -63,15 +61,18 @@ impl Party {
         }
     }
 
-    /// A bot gives up its place to a person.
+    /// Adds a member, who takes a bot's place if necessary. Members who arrive from another server
+    /// keep their earlier order, so the leader stays the same.
     pub fn add(&mut self, player: Identity, presence: Presence) {
         self.members.push((player, PartyMember { presence, last_run: None }));
         if let Some(reunion) = &self.reunion {
             let place =
                 |player| reunion.members.iter().position(|id| *id == PlayerId::from(player));
-            self.members.sort_by_key(|member| place(member.0).unwrap_or(MAX_PARTY));
+            self.members.sort_by_key(|(member, _)| place(*member).unwrap_or(MAX_PARTY));
         }
-        self.reunion = self.reunion.clone().filter(|_| self.on_their_way() > 0);
+        if self.in_transit() == 0 {
+            self.reunion = None;
+        }
         self.bots = self.bots.min(self.free_places());
     }
 
@@ -79,7 +80,7 @@ impl Party {
         gloam_netcode::push_bounded(&mut self.barred, MAX_BARRED, player);
     }
 
-    pub fn pardon(&mut self, player: Identity) {
+    pub fn unbar(&mut self, player: Identity) {
         self.barred.retain(|&barred| barred != player);
     }
 }

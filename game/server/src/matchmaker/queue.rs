@@ -7,61 +7,53 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{Mode, QueueStatus};
 use gloam_rules::MAX_SEATS;
 
-use super::{Muster, Musters};
+use super::ReadinessOf;
+use super::group::Group;
 use crate::Config;
 use crate::entrant::{Entrant, Placement};
 use crate::vacancies::Side;
 
-/// A long line changes on every tick, and those far back in it hear of that only this often.
-const BACK_OF_LINE_NEWS_PERIOD: Duration = Duration::from_secs(2);
+/// A long queue changes on every tick. Players far back in it are sent its status only this often.
+const BACK_OF_QUEUE_UPDATE_PERIOD: Duration = Duration::from_secs(2);
 
 pub(super) struct Queue {
     mode: Mode,
-    /// Longest wait first.
+    /// The queued players, longest wait first.
     waiting: Vec<Waiter>,
-    /// Those who could go now, as of the last [`regroup`](Self::regroup), in the same order.
+    /// The groups that were ready at the last [`regroup`](Self::regroup), longest wait first.
     groups: Vec<Group>,
-    /// Set while there are enough for a room.
+    /// When the countdown ends. It is set while enough players are ready for a room.
     starts_at: Option<Duration>,
-    /// When bots make up the number, while there are too few.
+    /// When the queue stops waiting and bots make up the number. It is set while too few are ready.
     gives_up_at: Option<Duration>,
-    /// For players who may be on their way from another server.
+    /// No countdown ends before this time, because players may be coming from another server.
     pub held_until: Duration,
-    /// What those waiting were last told.
+    /// The queue's status at the last [`take_status_updates`](Self::take_status_updates).
     announced: Option<QueueStatus>,
 }
 
 struct Waiter {
     entrant: Entrant,
+    /// Whether the player must wait for their party, and so does not count towards a new room.
     awaits_party: bool,
-    /// Whether they have heard of that.
+    /// Whether the player has been sent the present value of `awaits_party`.
     is_told: bool,
-    /// Set if the line has changed since they last heard of it.
-    has_old_news: bool,
+    /// Whether the queue's status has changed since the player was last sent it.
+    has_stale_status: bool,
     told_at: Duration,
-}
-
-/// One who is alone, or all of a party who have no seat.
-pub(crate) struct Group {
-    pub players: Vec<Identity>,
-    pub muster: Option<Muster>,
-}
-
-impl Group {
-    pub fn seats(&self) -> usize {
-        self.players.len() + self.muster.map_or(0, |muster| usize::from(muster.bots))
-    }
-
-    /// Such a group goes only where the rest of its party is.
-    pub fn is_rejoining(&self) -> bool {
-        self.muster.is_some_and(|muster| muster.is_playing)
-    }
 }
 
 impl Queue {
     pub fn new(mode: Mode) -> Self {
-        let (waiting, groups, starts_at, gives_up_at, held_until, announced) = Default::default();
-        Self { mode, waiting, groups, starts_at, gives_up_at, held_until, announced }
+        Self {
+            mode,
+            waiting: Vec::new(),
+            groups: Vec::new(),
+            starts_at: None,
+            gives_up_at: None,
+            held_until: Duration::ZERO,
+            announced: None,
+        }
     }
 
     pub fn players(&self) -> impl Iterator<Item = Identity> {
@@ -72,64 +64,74 @@ impl Queue {
         &self.groups
     }
 
-    /// Whether so many wait that one more changes nothing for the others.
+    /// Whether the queue is so long that one more player changes nothing for the others.
     pub fn is_long(&self) -> bool {
         self.in_line().nth(2 * MAX_SEATS).is_some()
     }
 
     pub fn join(&mut self, now: Duration, entrant: Entrant) {
-        let awaits_party = false;
-        let is_told = true;
-        let has_old_news = false;
-        self.waiting.push(Waiter { entrant, awaits_party, is_told, has_old_news, told_at: now });
+        self.waiting.push(Waiter {
+            entrant,
+            awaits_party: false,
+            is_told: true,
+            has_stale_status: false,
+            told_at: now,
+        });
     }
 
     pub fn leave(&mut self, player: Identity) {
         self.waiting.retain(|waiter| waiter.entrant.player != player);
     }
 
-    /// Works out afresh who may go, so nothing that happened to a party can leave it stuck.
-    pub fn regroup(&mut self, now: Duration, config: &Config, musters: Musters<'_>) {
+    /// Works out the ready groups and the countdown from scratch, so that no change to a party can
+    /// leave its members stuck in the queue.
+    pub fn regroup(&mut self, now: Duration, config: &Config, readiness_of: ReadinessOf<'_>) {
         let mut groups = Vec::new();
-        let mut places = BTreeMap::new();
+        let mut index_by_party = BTreeMap::new();
         for player in self.players() {
-            let muster = musters(player);
-            let place =
-                muster.map_or(groups.len(), |it| *places.entry(it.party).or_insert(groups.len()));
-            if place == groups.len() {
-                groups.push(Group { players: Vec::new(), muster });
+            let readiness = readiness_of(player);
+            let index = match readiness {
+                Some(readiness) => *index_by_party.entry(readiness.party).or_insert(groups.len()),
+                None => groups.len(),
+            };
+            if index == groups.len() {
+                groups.push(Group { players: Vec::new(), readiness });
             }
-            groups[place].players.push(player);
+            groups[index].players.push(player);
         }
-        groups.retain(|group| group.muster.is_none_or(|it| it.unseated == group.players.len()));
+        groups.retain(|group| {
+            group.readiness.is_none_or(|readiness| readiness.unseated == group.players.len())
+        });
 
         let for_a_new_room = groups.iter().filter(|group| !group.is_rejoining());
         let in_line = BTreeSet::from_iter(for_a_new_room.flat_map(|group| &group.players));
         for waiter in &mut self.waiting {
             let awaits_party = !in_line.contains(&waiter.entrant.player);
-            waiter.is_told &=
-                std::mem::replace(&mut waiter.awaits_party, awaits_party) == awaits_party;
+            if waiter.awaits_party != awaits_party {
+                waiter.awaits_party = awaits_party;
+                waiter.is_told = false;
+            }
         }
         let has_enough = in_line.len() >= config.min_players.max(1).into();
         self.starts_at = has_enough.then(|| self.starts_at.unwrap_or(now + config.countdown));
         let patience = config.queue_patience.filter(|_| !has_enough && !in_line.is_empty());
-        self.gives_up_at = patience.map(|it| self.gives_up_at.unwrap_or(now + it));
+        self.gives_up_at = patience.map(|patience| self.gives_up_at.unwrap_or(now + patience));
         self.groups = groups;
     }
 
-    /// The groups that have waited longest, of those that fit a room with these sides.
+    /// Takes out of the queue the groups that fit a room with these sides, longest wait first.
     pub fn take(&mut self, mut sides: Vec<Side>) -> Vec<Entrant> {
         let mut taken = Vec::new();
         self.groups.retain(|group| {
-            let (party, bots) = group.muster.map_or((None, 0), |it| (Some(it.party), it.bots));
-            let belongs = !group.is_rejoining() || sides.iter().any(|side| side.holds(party));
-            let Some(side) =
-                belongs.then(|| Side::reserve(&mut sides, party, group.seats())).flatten()
-            else {
+            let party = group.readiness.map(|readiness| readiness.party);
+            let bots = group.readiness.map_or(0, |readiness| readiness.bots);
+            if group.is_rejoining() && !sides.iter().any(|side| side.holds(party)) {
                 return true;
-            };
-            let members =
-                self.waiting.extract_if(.., |it| group.players.contains(&it.entrant.player));
+            }
+            let Some(side) = Side::reserve(&mut sides, party, group.seats()) else { return true };
+            let members = self
+                .waiting
+                .extract_if(.., |waiter| group.players.contains(&waiter.entrant.player));
             let placement = Placement { party, bots, side };
             taken.extend(members.map(|waiter| Entrant { placement, ..waiter.entrant }));
             false
@@ -137,7 +139,7 @@ impl Queue {
         taken
     }
 
-    /// The players of a room that is due to open.
+    /// Takes the entrants for a new room, if the room would be full or the countdown has ended.
     pub fn take_if_due(&mut self, now: Duration, sides: Vec<Side>) -> Vec<Entrant> {
         if self.in_line().count() < MAX_SEATS && self.due_at().is_none_or(|at| now < at) {
             return Vec::new();
@@ -147,22 +149,23 @@ impl Queue {
         self.take(sides)
     }
 
-    /// The status of each for whom it has changed since it was last taken.
-    pub fn take_news(&mut self, now: Duration) -> Vec<(Identity, QueueStatus)> {
+    /// Returns the queue's status for each player who should be sent it now.
+    pub fn take_status_updates(&mut self, now: Duration) -> Vec<(Identity, QueueStatus)> {
         let status = self.status(now, false);
         let is_new = self.announced.as_ref() != Some(&status);
-        let untold = self.waiting.iter_mut().enumerate().filter_map(|(place, waiter)| {
-            waiter.has_old_news |= is_new;
-            let is_due = place < 2 * MAX_SEATS || now >= waiter.told_at + BACK_OF_LINE_NEWS_PERIOD;
-            (!waiter.is_told || (waiter.has_old_news && is_due)).then(|| {
+        let mut news = Vec::new();
+        for (place, waiter) in self.waiting.iter_mut().enumerate() {
+            waiter.has_stale_status |= is_new;
+            let is_due =
+                place < 2 * MAX_SEATS || now >= waiter.told_at + BACK_OF_QUEUE_UPDATE_PERIOD;
+            if !waiter.is_told || (waiter.has_stale_status && is_due) {
                 waiter.is_told = true;
-                waiter.has_old_news = false;
+                waiter.has_stale_status = false;
                 waiter.told_at = now;
                 let own = QueueStatus { awaits_party: waiter.awaits_party, ..status.clone() };
-                (waiter.entrant.player, own)
-            })
-        });
-        let news = untold.collect();
+                news.push((waiter.entrant.player, own));
+            }
+        }
         self.announced = Some(status);
         news
     }
@@ -175,6 +178,7 @@ impl Queue {
         self.starts_at.or(self.gives_up_at).map(|at| at.max(self.held_until))
     }
 
+    /// Returns the players who count towards a new room.
     fn in_line(&self) -> impl Iterator<Item = &Entrant> {
         self.waiting.iter().filter(|waiter| !waiter.awaits_party).map(|waiter| &waiter.entrant)
     }

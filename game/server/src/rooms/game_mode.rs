@@ -1,4 +1,4 @@
-//! The server's seam for a mode.
+//! The trait that each mode implements to run in a room.
 
 use std::sync::Arc;
 
@@ -11,7 +11,7 @@ use crate::Config;
 use crate::entrant::{Entrant, Exit};
 use crate::vacancies::Side;
 
-/// One room's rules and bots. It knows connections only by their seats.
+/// One room's rules and bots. A mode refers to players by their seats, and knows no connections.
 pub(crate) trait GameMode: Sized + Send + 'static {
     type Input: PlayerInput + Send;
     type Request: TryFrom<ModeRequest, Error = WrongMode>;
@@ -19,19 +19,19 @@ pub(crate) trait GameMode: Sized + Send + 'static {
 
     /// Whether the character is at stake, so that every seat must end in [`Exit::RunEnded`].
     const IS_RUN: bool;
-    /// How many share the seats evenly.
+    /// The number of sides, which share the seats evenly.
     const SIDES: usize = 1;
 
     fn empty_sides() -> Vec<Side> {
         vec![Side::empty(MAX_SEATS / Self::SIDES); Self::SIDES]
     }
 
-    /// An error keeps the entrant out of the queue.
+    /// Checks that a character may queue for the mode. An error is the refusal.
     fn check_entry(_: &Entrant, _: &Config) -> Result<(), String> {
         Ok(())
     }
 
-    /// Seats the entrants in order, from seat 0.
+    /// Creates a game, and seats the entrants in order from seat 0.
     fn open(
         config: &Arc<Config>,
         seed: [u8; 32],
@@ -39,11 +39,13 @@ pub(crate) trait GameMode: Sized + Send + 'static {
         shared: &Self::Shared,
     ) -> Opening<Self>;
 
-    /// Where people could join now, after the start.
+    /// Returns the sides that latecomers can join now. A mode that takes no latecomers returns
+    /// none.
     fn sides(&self) -> Vec<Side> {
         Vec::new()
     }
 
+    /// Seats a latecomer. Returns `None` if there is no free seat.
     fn admit(&mut self, _: &Entrant, _: &Self::Shared) -> Option<Seat> {
         None
     }
@@ -54,27 +56,30 @@ pub(crate) trait GameMode: Sized + Send + 'static {
 
     fn are_allies(&self, one: Seat, other: Seat) -> bool;
 
-    /// For a mode that seats latecomers by their party.
+    /// Notes that a player has left their party. Only a mode that seats latecomers by party needs
+    /// this.
     fn leave_party(&mut self, _: Seat) {}
 
-    /// Sends the allied bots to a place that came from the network, and gives one that is going.
+    /// Sends the allied bots to `place`, which a client chose and which may be off the map. Returns
+    /// the seat of one bot that goes.
     fn ping(&mut self, by: Seat, place: Vec2) -> Option<Seat>;
 
-    /// For a new connection, which counts its presses from zero.
+    /// Resets a seat's count of button presses, because a new connection counts from zero.
     fn restart_presses(&mut self, seat: Seat);
 
-    /// All that must be told to one who comes to see from this seat.
-    fn brief(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>);
+    /// Returns all that a client must be sent when it starts to see from this seat.
+    fn briefing(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>);
 
     fn request(&mut self, seat: Seat, request: Self::Request) -> Result<(), String>;
 
-    /// Must lead to the seat's exit.
+    /// Removes a seat's player. The mode must then report a [`GameEvent::Exit`] for the seat.
     fn leave(&mut self, seat: Seat, shared: &mut Self::Shared);
 
-    /// The server must stop. A mode that can be decided at any moment gives every seat its exit.
+    /// Ends the game because the server must stop. A mode that has a result at any moment reports
+    /// an exit for every seat.
     fn end_early(&mut self) {}
 
-    /// `people` are by seat.
+    /// Advances the game by one tick. `people` is indexed by seat.
     fn tick(&mut self, people: &mut [Option<Participant<Self::Input>>], shared: &mut Self::Shared);
 
     /// Does the work that this tick's views share. It is called once before [`Self::fill_view`].
@@ -89,31 +94,34 @@ pub(crate) trait GameMode: Sized + Send + 'static {
     fn take_events(&mut self) -> Vec<GameEvent>;
 }
 
+/// A new game, or the work that will build it.
 pub(crate) enum Opening<G> {
     Now(G),
-    /// Work that may take longer than a tick.
+    /// Building the game may take longer than a tick, so the map worker should do it.
     Slowly(Box<dyn FnOnce() -> G + Send>),
 }
 
 #[derive(Clone, Copy, Default)]
 pub(crate) struct SeatInfo {
     pub team: Option<&'static str>,
-    /// Of a round that has a clock.
+    /// The time that is left, if the mode has a time limit.
     pub ticks_left: Option<u32>,
 }
 
-/// What all the rooms of one mode share. It outlasts them.
+/// State that all the rooms of one mode share, and that outlives them.
 pub(crate) trait SharedState: Default + Send {
     fn tick(&mut self) {}
 
-    /// Whether it can do without ticks.
+    /// Whether the state needs no ticks, so that an empty server may sleep.
     fn is_idle(&self) -> bool {
         true
     }
 }
 
+/// Something that a game has to tell its players.
 pub(crate) enum GameEvent {
     Reply(Seat, ModeReply),
+    /// An announcement for one seat.
     Tell(Seat, &'static str),
     RosterChanged,
     Exit(Seat, Exit),

@@ -6,19 +6,21 @@ use gloam_rules::taming::Likeness;
 
 const FEWEST_DIGITS: usize = 4;
 
-/// Each look-alike gets the start of their identity after their name, as in `Ada #3fa9`. The host
-/// sees the same digits in `admin players`.
+/// Appends the first digits of a player's identity to each name that looks like another, as in `Ada
+/// #3fa9`. The host sees the same digits in `admin players`. `owners` is in seat order.
 pub(super) fn tag(roster: &mut Roster, owners: impl Iterator<Item = Option<Identity>>) {
     let seats = roster.iter_mut().map(Option::as_mut);
     let people = seats.zip(owners).filter_map(|(player, owner)| player.zip(owner));
-    let (players, owners): (Vec<_>, Vec<_>) = people.filter(|(it, _)| !it.is_bot).unzip();
-    let people = Vec::from_iter(players.iter().map(|it| it.name.as_str()).zip(owners));
+    let (players, owners): (Vec<_>, Vec<_>) = people.filter(|(player, _)| !player.is_bot).unzip();
+    let people = Vec::from_iter(players.iter().map(|player| player.name.as_str()).zip(owners));
     let labels = labels(&people);
-    players.into_iter().zip(labels).for_each(|(player, label)| player.name = label);
+    for (player, label) in players.into_iter().zip(labels) {
+        player.name = label;
+    }
 }
 
-/// A name can imitate a tag, and a key can be made to share a few digits, so tags grow until no two
-/// labels are alike.
+/// Returns each person's name, with a tag if it needs one. A name can imitate a tag, and a key can
+/// be chosen to share a few digits with another, so tags grow until no two labels look alike.
 fn labels(people: &[(&str, Identity)]) -> Vec<String> {
     let mut labels = Vec::from_iter(people.iter().map(|(name, _)| (*name).to_owned()));
     for digits in (FEWEST_DIGITS..=4 * FEWEST_DIGITS).step_by(FEWEST_DIGITS) {

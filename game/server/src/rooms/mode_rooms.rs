@@ -1,15 +1,16 @@
-//! The rooms of one mode, behind a trait that hides which.
+//! The rooms of one mode, and a trait that lets [`Rooms`](super::Rooms) treat all modes alike.
 
 use std::collections::VecDeque;
 use std::sync::Arc;
 
 use gloam_netcode::transport::Identity;
 use gloam_netcode::{Malformed, Tick};
+use gloam_protocol::ModeRequest;
 use gloam_rules::Seat;
 use slotmap::SecondaryMap;
 
 use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
-use super::participant::InputDatagram;
+use super::link::InputDatagram;
 use super::pending_room::{MapWorker, PendingRoom};
 use super::room::{Room, RoomCommand};
 use super::{RoomEvent, SendSnapshot};
@@ -20,6 +21,7 @@ use crate::vacancies::Side;
 
 pub(crate) struct ModeRooms<G: GameMode> {
     rooms: SecondaryMap<RoomKey, Room<G>>,
+    /// The rooms whose games are still being built.
     pending: SecondaryMap<RoomKey, PendingRoom<G>>,
     pub shared: G::Shared,
 }
@@ -40,6 +42,8 @@ impl<G: GameMode> ModeRooms<G> {
     }
 }
 
+/// A [`ModeRooms`] without its type parameter. Most methods call the [`Room`] method of the same
+/// name, and do nothing if `key` names no open room.
 pub(crate) trait AnyModeRooms {
     fn is_run(&self) -> bool;
     fn check_entry(&self, entrant: &Entrant, config: &Config) -> Result<(), String>;
@@ -52,10 +56,12 @@ pub(crate) trait AnyModeRooms {
         map_worker: Option<&MapWorker>,
         events: &mut VecDeque<RoomEvent>,
     );
-    fn handle(
+    fn handle(&mut self, key: RoomKey, command: RoomCommand, events: &mut VecDeque<RoomEvent>);
+    fn request(
         &mut self,
         key: RoomKey,
-        command: RoomCommand,
+        player: Identity,
+        request: ModeRequest,
         events: &mut VecDeque<RoomEvent>,
     ) -> Result<(), String>;
     fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed>;
@@ -107,19 +113,25 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
         self.rooms.insert(key, Room::open(game, entrants, events));
     }
 
-    fn handle(
-        &mut self,
-        key: RoomKey,
-        command: RoomCommand,
-        events: &mut VecDeque<RoomEvent>,
-    ) -> Result<(), String> {
+    fn handle(&mut self, key: RoomKey, command: RoomCommand, events: &mut VecDeque<RoomEvent>) {
         if let Some(room) = self.rooms.get_mut(key) {
-            return room.handle(command, &mut self.shared, events);
-        }
-        if let Some(pending) = self.pending.get_mut(key) {
+            room.handle(command, &mut self.shared, events);
+        } else if let Some(pending) = self.pending.get_mut(key) {
             pending.defer(&command, events);
         }
-        Ok(())
+    }
+
+    fn request(
+        &mut self,
+        key: RoomKey,
+        player: Identity,
+        request: ModeRequest,
+        events: &mut VecDeque<RoomEvent>,
+    ) -> Result<(), String> {
+        match self.rooms.get_mut(key) {
+            Some(room) => room.request(player, request, events),
+            None => Ok(()),
+        }
     }
 
     fn input(&mut self, to: SeatAddress, input: &InputDatagram) -> Result<(), Malformed> {
@@ -171,7 +183,10 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
     }
 
     fn is_deserted(&self, key: RoomKey) -> bool {
-        self.rooms.get(key).map_or_else(|| !self.pending.contains_key(key), Room::is_deserted)
+        match self.rooms.get(key) {
+            Some(room) => room.is_deserted(),
+            None => !self.pending.contains_key(key),
+        }
     }
 
     fn remove(&mut self, key: RoomKey) {

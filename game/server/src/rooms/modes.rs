@@ -1,4 +1,4 @@
-//! The server's list of modes. Nothing outside this folder names one.
+//! The server's list of modes. Only this module and its children name a particular mode.
 
 mod extraction;
 mod robots;
@@ -19,6 +19,7 @@ const BOT_NAMES: [&str; MAX_SEATS] = [
     "Sconce", "Ash", "Spark", "Dusk", "Snuff", "Rush",
 ];
 
+/// Declares `Modes`, which holds the rooms of each mode and is indexed by [`Mode`].
 macro_rules! modes {
     ($($mode:ident: $folder:ident :: $game:ident,)*) => {
         #[derive(Default)]
@@ -61,7 +62,8 @@ impl Rooms {
     }
 }
 
-/// The games that are running. They come in the order in which they opened, until one has closed.
+/// The games that are running. They are listed in the order in which they opened, until a room
+/// closes and a later one reuses its slot.
 pub struct RunningGames<'a>(&'a mut Modes);
 
 impl<'a> RunningGames<'a> {
@@ -69,7 +71,7 @@ impl<'a> RunningGames<'a> {
         self.0.extraction.games_mut().map(extraction::ExtractionMode::round_mut)
     }
 
-    /// Those that have opened on the last tick, and have yet to send a snapshot.
+    /// Returns the rounds that opened in the last tick, and have not yet sent a snapshot.
     pub fn new_rounds(self) -> impl Iterator<Item = &'a mut Round> {
         self.rounds().filter(|round| round.elapsed_ticks() == 0)
     }

@@ -1,50 +1,23 @@
-//! A person in a room, and how their commands become steps.
+//! A player or a follower in a room.
 
-use gloam_netcode::transport::{Identity, PathState, PeerId};
-use gloam_netcode::{Authority, Malformed, PlayerInput, Tick};
-use gloam_protocol::{Controls, Synced};
-use gloam_rules::timeline::StepOf;
-use gloam_rules::{Input, MAX_SEATS, Seat, TICK_HZ};
+use gloam_netcode::PlayerInput;
+use gloam_netcode::transport::{Identity, PeerId};
+use gloam_rules::Seat;
 
+use super::link::Link;
 use crate::entrant::{Entrant, PartyId};
-
-/// An input as it came from the transport.
-pub(crate) struct InputDatagram<'a> {
-    pub peer: PeerId,
-    pub path: PathState,
-    pub bytes: &'a [u8],
-    /// When it arrived, counted from the time at which the last tick was due.
-    pub ticks_since_tick: f32,
-}
-
-/// A participant's connection, and the server's netcode for it.
-pub(crate) struct Link<I> {
-    pub peer: PeerId,
-    pub authority: Authority<I>,
-}
-
-impl<I: PlayerInput> Link<I> {
-    /// Creates the link of a player whose first tick follows `start`.
-    pub fn new(peer: PeerId, path: PathState, start: Tick) -> Self {
-        Self { peer, authority: Authority::new(start, path, TICK_HZ) }
-    }
-
-    pub fn receive(&mut self, input: &InputDatagram) -> Result<(), Malformed> {
-        self.authority.set_path(input.path);
-        self.authority.receive(input.bytes, input.ticks_since_tick)
-    }
-}
 
 pub(crate) struct Participant<I> {
     pub player: Identity,
-    /// As they entered.
+    /// The party that the player entered with, until they leave that party.
     pub party: Option<PartyId>,
-    /// If they were renamed since.
+    /// The player's name, if it has changed since they entered.
     pub new_name: Option<String>,
-    /// `None` while their link is down.
+    /// This is `None` while the player is disconnected.
     pub link: Option<Box<Link<I>>>,
-    /// Ticks whose steps a link that has ended will never bring.
-    abandoned_ticks: u32,
+    /// How many steps an ended link still owed. They will never arrive, so the next tick forfeits
+    /// them.
+    pub abandoned_ticks: u32,
 }
 
 impl<I: PlayerInput> Participant<I> {
@@ -56,9 +29,11 @@ impl<I: PlayerInput> Participant<I> {
         Self { party: entrant.placement.party, ..Self::new(entrant.player) }
     }
 
-    /// The player, unless their link is down.
-    pub fn linked(&self) -> Option<Identity> {
-        self.link.as_ref().map(|_| self.player)
+    /// Advances the link by a tick, and discards that tick's commands.
+    pub fn discard_tick(&mut self) {
+        if let Some(link) = &mut self.link {
+            link.authority.advance().for_each(drop);
+        }
     }
 
     /// Returns the participant's link, if it is on the connection `peer`.
@@ -72,47 +47,18 @@ impl<I: PlayerInput> Participant<I> {
     }
 
     pub fn disconnect(&mut self) {
-        self.abandoned_ticks += self.link.take().map_or(0, |link| link.authority.owed_ticks());
-    }
-}
-
-pub(super) fn seated<T>(seats: &mut [Option<T>]) -> impl Iterator<Item = (Seat, &mut T)> {
-    (0..).map(Seat).zip(seats).filter_map(|(seat, occupant)| Some((seat, occupant.as_mut()?)))
-}
-
-/// Each seat's steps for one tick.
-pub(super) struct SeatSteps<G: Synced>([Vec<StepOf<G::Seen>>; MAX_SEATS]);
-
-impl<G: Synced> SeatSteps<G> {
-    pub fn new() -> Self {
-        Self(Default::default())
-    }
-
-    /// Moves each person's link on a tick. One without a link does what `idle` gives.
-    pub fn gather(
-        &mut self,
-        game: &G,
-        people: &mut [Option<Participant<Controls>>],
-        idle: impl Fn(Seat) -> Input,
-    ) {
-        for ((seat, steps), person) in (0..).map(Seat).zip(&mut self.0).zip(people) {
-            steps.clear();
-            let Some(person) = person else { continue };
-            steps.extend(
-                (0..std::mem::take(&mut person.abandoned_ticks)).map(|_| StepOf::Forfeited),
-            );
-            match &mut person.link {
-                Some(link) => steps.extend(link.authority.advance().map(|it| game.step_of(it))),
-                None => steps.push(idle(seat).into()),
-            }
+        if let Some(link) = self.link.take() {
+            self.abandoned_ticks += link.authority.owed_ticks();
         }
     }
+}
 
-    pub fn set_bot(&mut self, seat: Seat, input: Input) {
-        self.0[seat.index()].push(input.into());
-    }
+/// Returns the occupant of each seat that has one, from a list that is indexed by seat.
+pub(super) fn occupied<T>(seats: &[Option<T>]) -> impl Iterator<Item = (Seat, &T)> {
+    (0..).map(Seat).zip(seats).filter_map(|(seat, occupant)| Some((seat, occupant.as_ref()?)))
+}
 
-    pub fn of(&self, seat: Seat) -> &[StepOf<G::Seen>] {
-        &self.0[seat.index()]
-    }
+/// Does the same as [`occupied`], with mutable references.
+pub(super) fn seated<T>(seats: &mut [Option<T>]) -> impl Iterator<Item = (Seat, &mut T)> {
+    (0..).map(Seat).zip(seats).filter_map(|(seat, occupant)| Some((seat, occupant.as_mut()?)))
 }

@@ -1,4 +1,4 @@
-//! A room whose game is being made on another thread.
+//! A room whose game is still being built on another thread.
 
 use std::collections::VecDeque;
 use std::sync::mpsc::{self, Receiver, TryRecvError};
@@ -10,13 +10,15 @@ use crate::entrant::{Entrant, Exit};
 
 const LEFT_EARLY: &str = "You left before the round began, and have lost nothing.";
 
-/// Does a job away from the tick. One that it drops, or that panics, voids its room.
+/// Runs a job on another thread, so that the tick does not wait for it. If the job is dropped or
+/// panics, its room is voided.
 pub type MapWorker = Box<dyn Fn(Box<dyn FnOnce() + Send>) + Send>;
 
 pub(super) struct PendingRoom<G> {
     game: Receiver<G>,
     entrants: Vec<Entrant>,
-    /// At most one of each kind for each entrant.
+    /// The commands to apply when the room opens. There is at most one of each kind for each
+    /// entrant.
     deferred: Vec<RoomCommand<'static>>,
 }
 
@@ -27,14 +29,18 @@ impl<G: GameMode> PendingRoom<G> {
         map_worker: &MapWorker,
     ) -> Self {
         let (done, game) = mpsc::channel();
-        map_worker(Box::new(move || _ = done.send(make())));
+        map_worker(Box::new(move || {
+            // The send fails only if the room has closed meanwhile, and then nobody needs the game.
+            done.send(make()).ok();
+        }));
         Self { game, entrants: entrants.to_vec(), deferred: Vec::new() }
     }
 
     /// Keeps a command for when the room opens, if it will still matter then.
     pub fn defer(&mut self, command: &RoomCommand, events: &mut VecDeque<RoomEvent>) {
         let deferred = match *command {
-            // At once, or one who comes straight back would still be found here.
+            // The exit is reported now. Otherwise a player who came straight back would still be
+            // found in this room.
             RoomCommand::Leave(player) => {
                 events.push_back(RoomEvent::Exited(player, Exit::Void { reason: LEFT_EARLY }));
                 RoomCommand::Forget(player)
@@ -48,7 +54,8 @@ impl<G: GameMode> PendingRoom<G> {
         }
     }
 
-    /// Returns the room, if its game has been made.
+    /// Returns the room if its game has been built. This panics, and so voids the room, if the
+    /// worker has dropped the job.
     pub fn try_open(
         &mut self,
         shared: &mut G::Shared,
@@ -60,10 +67,13 @@ impl<G: GameMode> PendingRoom<G> {
         };
         let mut room = Room::open(game, &self.entrants, events);
         for command in self.deferred.drain(..) {
-            _ = room.handle(command, shared, events);
+            room.handle(command, shared, events);
         }
-        let players = self.entrants.iter().map(|entrant| entrant.player);
-        events.extend(players.filter(|&it| room.seat_info(it).is_some()).map(RoomEvent::NeedsLink));
+        for entrant in &self.entrants {
+            if room.seat_of(entrant.player).is_some() {
+                events.push_back(RoomEvent::NeedsLink(entrant.player));
+            }
+        }
         Some(room)
     }
 }

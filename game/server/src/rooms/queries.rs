@@ -1,4 +1,4 @@
-//! What the rest of the server may ask about rooms. Nothing here changes one.
+//! The questions that the rest of the server asks about rooms. Nothing here changes a room.
 
 use std::ops::IndexMut;
 
@@ -8,21 +8,21 @@ use gloam_protocol::Mode;
 use super::Rooms;
 use super::game_mode::SeatInfo;
 use super::mode_rooms::AnyModeRooms;
+use crate::room_id::RoomId;
 use crate::seat_address::RoomKey;
-use crate::vacancies::{RoomId, Vacancies};
+use crate::vacancies::Vacancies;
 
 impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
     pub fn vacancies(&self, mode: Mode) -> Vacancies {
         let rooms = &self.modes[mode];
-        let may_open = self.may_open();
         let current = self.keys.range(self.first_to_backfill..);
         let of_mode = current.filter(|&(_, &key)| self.running[key].mode == mode);
         let running = of_mode.map(|(&id, &key)| (id, rooms.sides(key)));
         Vacancies {
             running: running
-                .filter(|(_, sides)| sides.iter().any(|it| it.free_seats > 0))
+                .filter(|(_, sides)| sides.iter().any(|side| side.free_seats > 0))
                 .collect(),
-            new_room: may_open.then(|| rooms.empty_sides()),
+            new_room: self.may_open().then(|| rooms.empty_sides()),
         }
     }
 
@@ -37,18 +37,19 @@ impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         Ok(())
     }
 
-    /// Whether they play or follow.
-    pub fn is_inside(&self, player: Identity) -> bool {
+    /// Whether the player is in a room, either to play or to follow.
+    pub fn is_in_room(&self, player: Identity) -> bool {
         self.seats.contains_key(&player)
     }
 
+    /// Whether the player plays in a room. A follower has no seat.
     pub fn has_seat(&self, player: Identity) -> bool {
         self.seats.get(&player).is_some_and(|seating| !seating.is_following)
     }
 
-    /// In order.
+    /// Returns the players who have a seat, sorted by identity.
     pub fn seated(&self) -> impl Iterator<Item = Identity> {
-        self.seats.iter().filter(|it| !it.1.is_following).map(|(&player, _)| player)
+        self.seats.iter().filter(|(_, seating)| !seating.is_following).map(|(&player, _)| player)
     }
 
     pub fn may_open(&self) -> bool {
@@ -64,20 +65,23 @@ impl<M: IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.modes[mode].seat_info(key, player)
     }
 
-    /// Who hears a player. It is nobody if they have no seat.
+    /// Returns who hears a player in their room. The list is empty if the player has no seat.
     pub fn audience(&self, player: Identity, allies_only: bool) -> Vec<Identity> {
-        let room = self.room_and_mode(player);
-        room.map(|(key, mode)| self.modes[mode].audience(key, player, allies_only))
-            .unwrap_or_default()
+        let Some((key, mode)) = self.room_and_mode(player) else { return Vec::new() };
+        self.modes[mode].audience(key, player, allies_only)
     }
 
-    /// Each with the one whom they follow.
+    /// Returns each follower, with the player whom they follow.
     pub fn followers(&self) -> Vec<(Identity, Identity)> {
         let with_followed = |(&player, _)| {
             let (key, mode) = self.room_and_mode(player)?;
             Some((player, self.modes[mode].followed_by(key, player)?))
         };
-        self.seats.iter().filter(|it| it.1.is_following).filter_map(with_followed).collect()
+        self.seats
+            .iter()
+            .filter(|(_, seating)| seating.is_following)
+            .filter_map(with_followed)
+            .collect()
     }
 
     pub(super) fn room_and_mode(&self, player: Identity) -> Option<(RoomKey, Mode)> {

@@ -1,5 +1,8 @@
+//! Tests of seats, deadlines, pending rooms, and the isolation of a room that panics.
+
 use std::ops::Index;
 
+use gloam_netcode::transport::PathState;
 use gloam_netcode::{Follower, PackedInput, PlayerInput, Replica, View};
 use gloam_protocol::robots::{RoomRequest, RoomSetup};
 use gloam_protocol::{ModeReply, ModeSetup, Robots, Roster};
@@ -9,9 +12,12 @@ use rand::SeedableRng;
 use slotmap::KeyData;
 
 use super::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
+use super::isolation::ROOM_FAILED;
 use super::mode_rooms::ModeRooms;
 use super::participant::Participant;
 use super::*;
+use crate::entrant::Exit;
+use crate::seat_address::SeatAddress;
 
 const NOW: Duration = Duration::ZERO;
 const GRACE: Duration = Duration::from_secs(9);
@@ -30,7 +36,7 @@ fn input_from(player: Identity, bytes: &[u8]) -> InputDatagram<'_> {
 }
 
 impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
-    /// A room for each of these, who are connected.
+    /// Opens a room for each of these numbered players, and connects them.
     fn running(numbers: &[u8]) -> Self {
         let mut rooms = Self::new(Config::new(0).into(), StdRng::seed_from_u64(0));
         for entrant in numbers.iter().copied().map(Entrant::numbered) {
@@ -61,13 +67,15 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
 #[test]
 fn a_seat_is_kept_for_the_grace_and_its_room_closes_with_it() {
     let mut rooms: Rooms = Rooms::running(&[1, 2]);
-    [ADA, BEA].into_iter().for_each(|player| rooms.disconnect(NOW, player, GRACE));
+    rooms.disconnect(NOW, ADA, GRACE);
+    rooms.disconnect(NOW, BEA, GRACE);
     rooms.update(GRACE - Duration::from_nanos(1));
     assert_eq!(rooms.snapshots(), []);
     rooms.link(BEA, Tick(1));
     assert!(matches!(rooms.events()[..], [RoomEvent::Send(BEA, Reply::RoomBegins { .. })]));
     rooms.update(GRACE);
-    assert_eq!((rooms.events(), rooms.count()), (vec![RoomEvent::Exited(ADA, Exit::Left)], 1));
+    assert_eq!(rooms.events(), [RoomEvent::Exited(ADA, Exit::Left)]);
+    assert_eq!(rooms.count(), 1);
 }
 
 #[test]
@@ -82,7 +90,8 @@ fn a_latecomer_is_announced_and_none_may_join_by_older_rules() {
         ]
     ));
     let free_seats = |rooms: &Rooms, mode| -> usize {
-        rooms.vacancies(mode).running.iter().flat_map(|it| &it.1).map(|it| it.free_seats).sum()
+        let sides = rooms.vacancies(mode).running.into_iter().flat_map(|(_, sides)| sides);
+        sides.map(|side| side.free_seats).sum()
     };
     assert_eq!(Mode::ALL.map(|mode| free_seats(&rooms, mode)), [0, MAX_SEATS - 2]);
     rooms.end_backfill();
@@ -122,7 +131,8 @@ fn the_deadline_ends_a_match_on_its_score() {
     let [RoomEvent::Exited(ADA, Exit::Finished(_, record))] = rooms.events()[..] else {
         panic!("the match has no result");
     };
-    assert_eq!((record.matches, record.wins), (1, 0));
+    assert_eq!(record.matches, 1);
+    assert_eq!(record.wins, 0);
     assert!(rooms.is_idle());
 }
 
@@ -180,7 +190,7 @@ impl GameMode for Faulty {
         Vec::new()
     }
 
-    fn brief(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
+    fn briefing(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
         (RoomSetup { arena: String::new(), seat }.into(), Vec::new())
     }
 
@@ -194,8 +204,9 @@ impl GameMode for Faulty {
 
     fn tick(&mut self, people: &mut [Option<Participant<FaultyInput>>], _: &mut ()) {
         assert!(!self.is_doomed, "a fault, on purpose");
-        let links = people.iter_mut().filter_map(|it| it.as_mut()?.link.as_mut());
-        links.for_each(|link| link.authority.advance().for_each(drop));
+        for person in people.iter_mut().flatten() {
+            person.discard_tick();
+        }
     }
 
     fn fill_view(&mut self, _: Seat, _: Tick, _: &mut View) -> bool {
@@ -259,7 +270,7 @@ fn a_panic_on_the_input_path_voids_that_room_alone() {
 }
 
 #[test]
-fn so_does_one_in_a_tick_a_request_an_admission_or_an_opening() {
+fn a_panic_in_a_tick_a_request_an_admission_or_an_opening_voids_that_room_alone() {
     assert_voids(&[1], |rooms| {
         rooms.leave(ADA);
         rooms.tick(Tick(1), None);
@@ -271,14 +282,14 @@ fn so_does_one_in_a_tick_a_request_an_admission_or_an_opening() {
 }
 
 #[test]
-fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
-    let (mut rooms, (jobs, map_worker)): (Rooms, _) =
-        (Rooms::running(&[3]), std::sync::mpsc::channel());
+fn a_room_waits_for_its_map_and_opens_without_the_players_who_left_meanwhile() {
+    let mut rooms: Rooms = Rooms::running(&[3]);
+    let (jobs, map_worker) = std::sync::mpsc::channel();
     rooms.set_map_worker(Box::new(move |job| jobs.send(job).unwrap()));
     rooms.open(Mode::Extraction, &[1, 2].map(Entrant::numbered));
     rooms.link(ADA, Tick(0));
     rooms.leave(BEA);
-    let has_left = |it: &RoomEvent| matches!(it, RoomEvent::Exited(BEA, Exit::Void { .. }));
+    let has_left = |event: &RoomEvent| matches!(event, RoomEvent::Exited(BEA, Exit::Void { .. }));
     assert!(rooms.events().iter().any(has_left) && !rooms.has_seat(BEA));
     assert_eq!(rooms.snapshots().len(), 1);
 
@@ -287,7 +298,9 @@ fn a_cave_is_dug_elsewhere_and_whoever_left_meanwhile_leaves_when_it_opens() {
     let events = rooms.events();
     assert!(events.contains(&RoomEvent::NeedsLink(ADA)) && rooms.has_seat(ADA));
     assert!(
-        !events.iter().any(|it| matches!(it, RoomEvent::Exited(..) | RoomEvent::NeedsLink(BEA)))
+        !events
+            .iter()
+            .any(|event| matches!(event, RoomEvent::Exited(..) | RoomEvent::NeedsLink(BEA)))
     );
 
     rooms.open(Mode::Extraction, &[Entrant::numbered(2)]);

@@ -1,4 +1,4 @@
-//! What a host can ask of a running server.
+//! The queries and commands that a host can give to a running server.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -8,28 +8,13 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{Mode, Reply};
 use gloam_rules::taming::Name;
 
-use super::Server;
+use super::{Occupancy, Reach, Server};
 use crate::access_list::Sanctions;
 use crate::counters::Refusal;
 use crate::fleet::{Membership, SiblingInfo};
 use crate::fleet_protocol::{FleetMessage, PlayerInfo};
 use crate::storage::CharacterId;
 use crate::{Config, Counters};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Occupancy {
-    pub players: usize,
-    pub rooms: usize,
-    /// By mode.
-    pub queued: [usize; Mode::ALL.len()],
-}
-
-/// Whom a host's command concerns.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Reach {
-    ThisServer,
-    Fleet,
-}
 
 impl Server {
     pub fn status(&self) -> Occupancy {
@@ -40,6 +25,7 @@ impl Server {
         }
     }
 
+    /// Returns how many saves the store has yet to confirm.
     pub fn pending_saves(&self) -> usize {
         self.population.accounts.pending_saves()
     }
@@ -48,7 +34,7 @@ impl Server {
         self.fleet.membership()
     }
 
-    /// Those that are alive.
+    /// Returns the siblings that are alive.
     pub fn siblings(&self, now: Duration) -> Vec<SiblingInfo> {
         self.fleet.siblings(now)
     }
@@ -57,12 +43,13 @@ impl Server {
         &self.counters
     }
 
-    /// Those who are connected now.
+    /// Returns the players who are connected.
     pub fn players(&self) -> Vec<PlayerInfo> {
         self.population.describe()
     }
 
-    /// The settings, for the answer to a status query, unless too many have been asked.
+    /// Returns the settings from which to answer a status query, or `None` if the query is over the
+    /// rate limit.
     pub fn admit_query(&mut self, now: Duration, from: IpAddr) -> Option<&Config> {
         if !self.population.connections.allows_query(now, from) {
             self.counters.refuse(Refusal::QueryRate);
@@ -80,12 +67,13 @@ impl Server {
         self.order(now, FleetMessage::Announcement(text.to_owned()), reach);
     }
 
-    /// For a name that the store has already.
+    /// Tells the fleet of a character's new name, which the store has already saved.
     pub fn rename(&mut self, now: Duration, owner: Identity, id: CharacterId, name: Name) {
         self.order(now, FleetMessage::Renamed(owner, id, name), Reach::Fleet);
     }
 
-    /// Disconnects whoever plays a character that has been changed in the store.
+    /// Disconnects the player of a character that has been changed in the store, wherever in the
+    /// fleet they are.
     pub fn withdraw(&mut self, now: Duration, owner: Identity, id: CharacterId, reason: &str) {
         self.order(now, FleetMessage::Withdraw(owner, id, reason.to_owned()), Reach::Fleet);
     }
@@ -98,20 +86,9 @@ impl Server {
         self.route(now);
     }
 
-    /// Replaces the bans and mutes, and closes the connections that are banned. A banned player's run
-    /// is void, also while their link is down.
+    /// Replaces the bans and mutes, and removes the players who are banned.
     pub fn set_sanctions(&mut self, now: Duration, Sanctions { banned, muted }: Sanctions) {
-        for player in Vec::from_iter(self.population.rooms.seated()) {
-            let address = self
-                .population
-                .connections
-                .address(player)
-                .or(self.population.accounts.last_address(player));
-            if address.is_some_and(|address| banned.find(player, address).is_some()) {
-                self.population.rooms.release(player);
-            }
-        }
-        self.population.connections.change_bans(|bans| *bans = banned);
+        self.population.set_bans(banned);
         self.chat.muted = muted;
         self.route(now);
     }
@@ -121,17 +98,13 @@ impl Server {
         self.population.connections.broadcast(&Reply::Announcement(text.to_owned()));
     }
 
-    /// Takes all of `config` but its `seed`, `solo` and `first_tick`. Nobody is disconnected, and a
-    /// room keeps the tuning and content that it began with.
+    /// Applies all of `config` except `seed`, `nonce`, `solo` and `first_tick`. Nobody is
+    /// disconnected, and a room keeps the tuning and content that it began with.
     pub fn reload(&mut self, now: Duration, config: Config) {
-        let Config { seed, nonce, solo, first_tick, .. } = *self.population.config;
-        self.population.config = Arc::new(Config { seed, nonce, solo, first_tick, ..config });
-        self.population.connections.reload(self.population.config.clone());
-        self.population.accounts.reload(self.population.config.clone());
-        self.population.lobby.reload(self.population.config.clone());
-        self.matchmaker.reload(self.population.config.clone());
-        self.population.rooms.reload(self.population.config.clone());
-        for player in Vec::from_iter(self.population.connections.players().map(|it| it.0)) {
+        let config = Arc::new(self.population.config.reloaded(config));
+        self.population.reload(config.clone());
+        self.matchmaker.reload(config);
+        for (player, ..) in self.population.connections.players() {
             self.moderation.review_player(player, &self.population);
         }
         self.route(now);

@@ -6,9 +6,9 @@ use super::Server;
 use crate::matchmaker::DRAINING;
 
 impl Server {
-    /// Starts no more rounds, and gives those that are running `limit` to end. Then a run is void,
-    /// and a match ends on its score. A second call can only bring that moment nearer. Gives the
-    /// time that is left.
+    /// Starts a drain: no more rooms open, and the running ones have `limit` to end. After that,
+    /// each run is void and each match ends on its score. A second call can only shorten the limit.
+    /// Returns the time that is left.
     pub fn drain(&mut self, now: Duration, limit: Duration) -> Duration {
         let deadline = now.saturating_add(limit);
         if let Some(earlier) =
@@ -31,7 +31,7 @@ impl Server {
         limit
     }
 
-    /// Ends a drain, so that play goes on. Says whether there was one.
+    /// Cancels a drain, so that play goes on. Returns whether the server was draining.
     pub fn cancel_drain(&mut self) -> bool {
         if !self.is_draining() {
             return false;
@@ -60,8 +60,8 @@ impl Server {
         !self.population.connections.is_idle()
     }
 
-    /// Ends each match on its score, and closes every connection, whose clients dial again. Runs in
-    /// progress are left unfinished, and so are void.
+    /// Ends each match on its score, and closes every connection in a way that makes its client
+    /// connect again. Runs in progress are left unfinished, which makes them void.
     pub fn shut_down(&mut self, now: Duration, reason: &str) {
         self.population.rooms.end_early();
         self.route(now);

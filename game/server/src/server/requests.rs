@@ -12,8 +12,8 @@ use crate::moderation::OrderOutcome;
 use crate::population::Population;
 
 impl Server {
-    /// Every request gets one answer, which follows all that the request caused. Rooms and accounts
-    /// send their own answers.
+    /// Routes a request. Each request gets one answer, which is sent after every reply that the
+    /// request caused. Rooms and accounts send their own answers.
     pub(super) fn route_request(
         &mut self,
         now: Duration,
@@ -21,18 +21,18 @@ impl Server {
         address: IpAddr,
         request: Request,
     ) {
-        let Population { config, accounts, rooms, .. } = &mut self.population;
+        let Population { accounts, rooms, .. } = &mut self.population;
         let result = match request {
-            Request::InRoom(request) if rooms.is_inside(player) => {
+            Request::InRoom(request) if rooms.is_in_room(player) => {
                 rooms.request(player, request);
                 return;
             }
-            Request::LeaveRun if rooms.is_inside(player) => {
+            Request::LeaveRun if rooms.is_in_room(player) => {
                 rooms.request_leave(player);
                 return;
             }
             Request::Pause(is_paused) => {
-                rooms.pause(player, is_paused && config.solo);
+                rooms.pause(player, is_paused);
                 Ok(())
             }
             Request::Party(request) => self.route_party_request(now, player, request),
@@ -51,7 +51,8 @@ impl Server {
         self.population.connections.send(player, &Reply::answer(result));
     }
 
-    /// The lobby decides, unless the party or the invited player is on a sibling.
+    /// Routes a request to the lobby, or to the fleet if the party or the invited player is on a
+    /// sibling.
     fn route_party_request(
         &mut self,
         now: Duration,
@@ -65,15 +66,15 @@ impl Server {
                 if !lobby.has_party(&code)
                     && let Some(sibling) = self.fleet.home_of_party(now, &code) =>
             {
-                lobby.count_approach(now, player)?;
+                lobby.count_join_attempt(now, player)?;
                 return self.fleet.send_to_party(now, player, &code, sibling, &self.population);
             }
             PartyRequest::Invite(guest)
                 if lobby.find(guest).is_none() && self.fleet.has_siblings(now) =>
             {
-                let invitation = lobby.invite_from_afar(now, player, presence);
+                let invitation = lobby.invite_remote_guest(now, player, presence);
                 invitation.map(|invitation| {
-                    self.fleet.write(now, FleetMessage::Invite(guest, invitation));
+                    self.fleet.send_to_siblings(now, FleetMessage::Invite(guest, invitation));
                 })
             }
             request => lobby.request(now, player, presence, request),

@@ -7,12 +7,12 @@ use gloam_netcode::transport::Identity;
 use gloam_protocol::{Reply, Whereabouts};
 
 use super::Server;
-use crate::access_list::Subject;
+
 use crate::accounts::AccountEvent;
 use crate::chat::ChatEvent;
 use crate::connections::ConnectionEvent;
 use crate::entrant::Exit;
-use crate::fleet::{FleetEvent, Placement};
+use crate::fleet::{FleetEvent, LoginDecision};
 use crate::fleet_protocol::FleetMessage;
 use crate::matchmaker::MatchmakerEvent;
 use crate::moderation::{Moderation, ModerationContext, ModerationEvent};
@@ -82,25 +82,24 @@ impl Server {
         tracing::info!(identity = %player, %address, "player joined");
         let failures = self.population.connections.take_failed_hand_overs(player);
         match self.fleet.place(now, player, &failures, &self.population) {
-            Placement::Here => self.admit(now, player, address),
-            // The ticket must leave before the answer to a password, which is the next event.
-            Placement::OnSibling => self.route_fleet_events(now),
-            Placement::Nowhere => self.population.connections.refuse_as_full(player),
+            LoginDecision::Here => self.admit(now, player, address),
+            // The ticket must be sent before the answer to the password, which is the next event.
+            LoginDecision::OnSibling => self.route_fleet_events(now),
+            LoginDecision::Nowhere => self.population.connections.refuse_as_full(player),
         }
     }
 
+    /// Tells each part about a player who will play on this server.
     fn admit(&mut self, now: Duration, player: Identity, address: IpAddr) {
         self.counters.joins += 1;
         self.idlers.note_activity(now, player);
         self.moderation.review_player(player, &self.population);
         self.fleet.send_fallbacks(now, player, &self.population);
-        let Population { config, connections, accounts, lobby, rooms, .. } = &mut self.population;
+        let Population { connections, accounts, lobby, .. } = &mut self.population;
         connections.observe(player);
         lobby.connect(player);
         accounts.connect(now, player, address);
-        if !config.motd.is_empty() && !rooms.is_inside(player) {
-            connections.send(player, &Reply::Announcement(config.motd.clone()));
-        }
+        self.population.send_motd(player);
     }
 
     fn route_from_accounts(&mut self, now: Duration, event: AccountEvent) {
@@ -113,8 +112,9 @@ impl Server {
                 let player = entrant.player;
                 let entry = self.matchmaker.check_open(mode);
                 let entry = entry.and_then(|()| rooms.check_entry(mode, &entrant));
-                let musters = |player| self.population.muster(mode, player);
-                let answer = entry.map(|()| self.matchmaker.join(now, mode, entrant, &musters));
+                let readiness_of = |player| self.population.readiness(mode, player);
+                let answer =
+                    entry.map(|()| self.matchmaker.join(now, mode, entrant, &readiness_of));
                 self.fleet.note_queued(now, player, mode, self.matchmaker.waiting(mode));
                 self.population.accounts.handle_queue_answer(now, player, answer);
             }
@@ -124,11 +124,11 @@ impl Server {
                 self.route(now);
                 self.population.accounts.handle_follow_answer(now, player, answer);
             }
-            AccountEvent::RunSaved(player, summary) => lobby.note_run(player, Some(summary)),
+            AccountEvent::RunSaved(player, summary) => lobby.note_run_saved(player, summary),
             AccountEvent::Resume(player) => self.connect_to_seat(player),
             AccountEvent::SaveRefused(player, reason) => {
-                rooms.release(player);
-                connections.reconnect(player, reason);
+                rooms.evict(player);
+                connections.force_reconnect(player, reason);
             }
             AccountEvent::Refused(cause) => self.counters.refuse(cause),
             AccountEvent::Visit(visit) => self.visits.note(visit),
@@ -156,7 +156,7 @@ impl Server {
             RoomEvent::Send(player, reply) => connections.send(player, &reply),
             RoomEvent::Seated { player, mode, is_run } => {
                 if is_run {
-                    lobby.note_run(player, None);
+                    lobby.note_run_began(player);
                 }
                 accounts.enter_room(now, player, mode, is_run);
                 self.fleet.send_fallbacks(now, player, &self.population);
@@ -184,7 +184,9 @@ impl Server {
         match event {
             ChatEvent::Send(player, reply) => self.population.connections.send(player, &reply),
             ChatEvent::Ping(player, place) => self.population.rooms.ping(player, place),
-            ChatEvent::SaidInCamp(line) => self.fleet.write(now, FleetMessage::CampLine(line)),
+            ChatEvent::SaidInCamp(line) => {
+                self.fleet.send_to_siblings(now, FleetMessage::CampLine(line))
+            }
             ChatEvent::Refused(cause) => self.counters.refuse(cause),
         }
     }
@@ -193,18 +195,12 @@ impl Server {
         let Population { connections, rooms, .. } = &mut self.population;
         match event {
             ModerationEvent::Send(player, reply) => connections.send(player, &reply),
-            ModerationEvent::ToSiblings(message) => self.fleet.write(now, message),
+            ModerationEvent::ToSiblings(message) => self.fleet.send_to_siblings(now, message),
             ModerationEvent::Broadcast(message) => self.broadcast(now, message),
             ModerationEvent::Follow { moderator, target } => rooms.follow(moderator, target),
-            ModerationEvent::Eject(player, reason) => self.eject(player, reason),
-            ModerationEvent::Ban(player, how_long) => connections.change_bans(|bans| {
-                if !bans.lists(player) {
-                    bans.insert(Subject::Identity(player), how_long);
-                }
-            }),
-            ModerationEvent::Unban(player) => connections.change_bans(|bans| {
-                bans.remove(player);
-            }),
+            ModerationEvent::Eject(player, reason) => self.population.eject(player, reason),
+            ModerationEvent::Ban(player, how_long) => connections.ban(player, how_long),
+            ModerationEvent::Unban(player) => connections.unban(player),
             ModerationEvent::Reported => self.counters.reports += 1,
         }
     }
@@ -219,7 +215,7 @@ impl Server {
         match event {
             FleetEvent::Send(player, reply) => self.population.connections.send(player, &reply),
             FleetEvent::Redirect(player, ticket) => {
-                self.population.connections.send_on(now, player, *ticket);
+                self.population.connections.redirect(now, player, *ticket);
                 self.counters.redirects += 1;
             }
             FleetEvent::HoldQueue(mode, until) => self.matchmaker.hold(mode, until),
@@ -229,13 +225,13 @@ impl Server {
 
     /// Sends a message to every server of the fleet, this one included.
     pub(super) fn broadcast(&mut self, now: Duration, message: FleetMessage) {
-        self.fleet.write(now, message.clone());
+        self.fleet.send_to_siblings(now, message.clone());
         self.route_fleet_message(now, message);
     }
 
     /// Routes a message from a sibling, or from this server itself.
     pub(super) fn route_fleet_message(&mut self, now: Duration, message: FleetMessage) {
-        let Population { connections, accounts, lobby, rooms, .. } = &mut self.population;
+        let population = &mut self.population;
         match message {
             FleetMessage::CampLine(line) => {
                 self.chat.deliver(now, self.population.in_camp(), &line, &self.population);
@@ -243,8 +239,8 @@ impl Server {
             FleetMessage::Announcement(text) => self.say(&text),
             FleetMessage::Tell(player, text) => self.announce_to(player, &text),
             FleetMessage::Invite(guest, invitation) => {
-                if let Some(guest) = lobby.find(guest) {
-                    connections.send(guest, &Reply::Invited(invitation));
+                if let Some(guest) = population.lobby.find(guest) {
+                    population.connections.send(guest, &Reply::Invited(invitation));
                 }
             }
             FleetMessage::Expect { server, mode } => self.fleet.expect_players(now, server, mode),
@@ -253,16 +249,16 @@ impl Server {
                     moderation.handle_message(message, context)
                 });
             }
-            FleetMessage::Expel(player, reason) => self.eject(player, reason),
+            FleetMessage::Expel(player, reason) => self.population.eject(player, reason),
             FleetMessage::Renamed(player, character, name) => {
-                if accounts.character(player).is_some_and(|(id, _)| id == character) {
-                    rooms.rename(player, name.as_str());
-                    accounts.rename(now, player, character, name);
+                if population.is_playing_as(player, character) {
+                    population.rooms.rename(player, name.as_str());
+                    population.accounts.rename(now, player, character, name);
                 }
             }
             FleetMessage::Withdraw(player, character, reason) => {
-                if accounts.character(player).is_some_and(|(id, _)| id == character) {
-                    self.eject(player, reason);
+                if population.is_playing_as(player, character) {
+                    self.population.eject(player, reason);
                 }
             }
         }
@@ -289,16 +285,6 @@ impl Server {
         if let Some((peer, path)) = connections.connection_of(player) {
             let seat = rooms.connect(player, peer, path, self.clock.tick());
             connections.set_seat(peer, seat);
-        }
-    }
-
-    /// Removes a player from the server and from their party. A run in progress is void.
-    pub(super) fn eject(&mut self, player: Identity, reason: String) {
-        let Population { connections, lobby, rooms, .. } = &mut self.population;
-        rooms.release(player);
-        let was_connected = connections.kick(player, reason);
-        if !was_connected {
-            lobby.forget(player);
         }
     }
 

@@ -17,9 +17,10 @@ use super::BOT_NAMES;
 use crate::Config;
 use crate::entrant::{Entrant, Exit};
 use crate::rooms::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
-use crate::rooms::participant::{Participant, SeatSteps, seated};
+use crate::rooms::participant::{Participant, seated};
+use crate::rooms::seat_steps::SeatSteps;
 
-/// Settles the turns of people's fights.
+/// Resolves the turns of players' fights.
 pub(super) struct Judge(pub Box<dyn Resolver + Send>);
 
 impl Default for Judge {
@@ -34,15 +35,15 @@ pub(super) struct ExtractionMode {
     setting: Extraction,
     round: Round,
     steps: SeatSteps<Extraction>,
-    /// These three are by seat.
+    /// This and the next two fields are indexed by seat.
     roster: Vec<RosterEntry>,
     bots: [Option<Box<Bot>>; MAX_SEATS],
     last_notices: [LastNotices; MAX_SEATS],
-    /// Reused for each seat in turn.
+    /// A buffer in which each seat's sight is built in turn.
     sight: Sight,
 }
 
-/// What a person who reconnects has to be told again.
+/// The latest notices of a seat, which are sent again to a player who reconnects.
 #[derive(Default)]
 struct LastNotices {
     inventory: Option<Notice>,
@@ -51,7 +52,8 @@ struct LastNotices {
 }
 
 impl ExtractionMode {
-    fn dig(config: &Config, seed: [u8; 32], entrants: &[Entrant]) -> Self {
+    /// Generates the cave, and seats the entrants and the bots. This may take longer than a tick.
+    fn generate(config: &Config, seed: [u8; 32], entrants: &[Entrant]) -> Self {
         let mut seeds = StdRng::from_seed(seed);
         let (terrain_seed, secret_seed) = seeds.random();
         let mut roster = Vec::new();
@@ -75,8 +77,15 @@ impl ExtractionMode {
             Extraction { map, tuning: config.tuning.clone(), content: config.content.clone() };
         let Extraction { map, tuning, content } = setting.clone();
         let round = Round::with_parties(map, tuning, content, secret_seed, expeditions);
-        let (last_notices, sight) = Default::default();
-        Self { setting, round, steps: SeatSteps::new(), roster, bots, last_notices, sight }
+        Self {
+            setting,
+            round,
+            steps: SeatSteps::new(),
+            roster,
+            bots,
+            last_notices: Default::default(),
+            sight: Sight::default(),
+        }
     }
 
     pub fn round_mut(&mut self) -> &mut Round {
@@ -103,7 +112,7 @@ impl GameMode for ExtractionMode {
     ) -> Opening<Self> {
         let config = config.clone();
         let entrants = entrants.to_vec();
-        Opening::Slowly(Box::new(move || Self::dig(&config, seed, &entrants)))
+        Opening::Slowly(Box::new(move || Self::generate(&config, seed, &entrants)))
     }
 
     fn roster(&self) -> Roster {
@@ -130,7 +139,7 @@ impl GameMode for ExtractionMode {
         self.round.restart_presses(seat);
     }
 
-    fn brief(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
+    fn briefing(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
         let LastNotices { inventory, survey, unfinished_fight } = &self.last_notices[seat.index()];
         let notices =
             inventory.iter().chain(survey).chain(unfinished_fight).cloned().map(ModeReply::from);
@@ -201,13 +210,15 @@ impl GameMode for ExtractionMode {
     }
 }
 
-/// That of the person who brought the bot. Bots that fill are matched to each person in turn.
+/// Returns a bot's level. A party's bot has the level of the party's first member. The bots that
+/// fill the room take the level of each player in turn.
 fn bot_level(seat: usize, party: Seat, entrants: &[Entrant]) -> u8 {
     let model = entrants.get(party.index()).or(entrants.get(seat % entrants.len().max(1)));
     model.map_or(1, |entrant| entrant.profile.team_level())
 }
 
-/// The first seat of each one's party: the entrants, the bots that they bring, and those that fill.
+/// Returns, for each seat, the first seat of its party. The entrants come first, then the bots that
+/// they bring, and then the bots that fill the room to `fill` seats.
 fn parties_by_seat(entrants: &[Entrant], fill: usize) -> Vec<Seat> {
     let mut parties = Vec::new();
     let mut companions = Vec::new();

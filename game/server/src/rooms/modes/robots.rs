@@ -1,4 +1,4 @@
-//! A match of Robot Destruction, whose bots give their places up to people.
+//! A match of Robot Destruction. Bots fill the match, and give up their seats to players who join.
 
 mod idlers;
 mod leavers;
@@ -25,9 +25,11 @@ use super::BOT_NAMES;
 use crate::Config;
 use crate::entrant::{Entrant, Exit, PartyId};
 use crate::rooms::game_mode::{GameEvent, GameMode, Opening, SeatInfo};
-use crate::rooms::participant::{Participant, SeatSteps, seated};
+use crate::rooms::participant::{Participant, occupied, seated};
+use crate::rooms::seat_steps::SeatSteps;
 use crate::vacancies::Side;
 
+/// How many bots answer a ping. Only the nearest go, so that the team does not abandon its work.
 const BOTS_FOR_A_PING: usize = 2;
 
 enum Occupant {
@@ -39,7 +41,7 @@ struct Person {
     player: Identity,
     name: String,
     party: Option<PartyId>,
-    /// `None` while their link is down.
+    /// This is `None` while the player is disconnected.
     round_trip_ms: Option<u16>,
     may_change_team_at_tick: u32,
     idleness: Idleness,
@@ -52,9 +54,10 @@ pub(super) struct RobotsMode {
     /// Buffers in which the sights of bots and people are built.
     overview: Overview,
     sight: Sight,
+    /// The number of seats that bots fill the match to.
     fill: usize,
     seeds: StdRng,
-    /// By seat.
+    /// Who is in each seat.
     occupants: [Option<Occupant>; MAX_SEATS],
     won_at_tick: Option<u32>,
     events: Vec<GameEvent>,
@@ -65,16 +68,21 @@ impl RobotsMode {
         &mut self.game
     }
 
-    fn seats(&self, of_bots: bool) -> impl Iterator<Item = Seat> {
-        let fits = move |it: &Occupant| matches!(it, Occupant::Bot(_)) == of_bots;
-        (0..)
-            .map(Seat)
-            .zip(&self.occupants)
-            .filter_map(move |(seat, occupant)| occupant.as_ref().is_some_and(fits).then_some(seat))
+    fn bot_seats(&self) -> impl Iterator<Item = Seat> {
+        let bots =
+            occupied(&self.occupants).filter(|(_, occupant)| matches!(occupant, Occupant::Bot(_)));
+        bots.map(|(seat, _)| seat)
     }
 
+    fn person_seats(&self) -> impl Iterator<Item = Seat> {
+        let people = occupied(&self.occupants)
+            .filter(|(_, occupant)| matches!(occupant, Occupant::Person(_)));
+        people.map(|(seat, _)| seat)
+    }
+
+    /// Returns the players' seats as a list, for a loop that changes the match.
     fn people(&self) -> Vec<Seat> {
-        self.seats(false).collect()
+        self.person_seats().collect()
     }
 
     fn person(&self, seat: Seat) -> Option<&Person> {
@@ -124,11 +132,10 @@ impl GameMode for RobotsMode {
     }
 
     fn sides(&self) -> Vec<Side> {
-        Team::BOTH
-            .into_iter()
-            .filter(|_| self.won_at_tick.is_none())
-            .map(|it| self.side(it))
-            .collect()
+        if self.won_at_tick.is_some() {
+            return Vec::new();
+        }
+        Team::BOTH.into_iter().map(|team| self.side(team)).collect()
     }
 
     fn admit(&mut self, entrant: &Entrant, leavers: &Leavers) -> Option<Seat> {
@@ -163,15 +170,14 @@ impl GameMode for RobotsMode {
         }
     }
 
-    /// Only the nearest few go, so that the team does not drop everything.
     fn ping(&mut self, by: Seat, place: Vec2) -> Option<Seat> {
         let map = self.setting.arena.map_for(self.game.team_of(by)?);
-        let mut allies = Vec::from_iter(self.seats(true).filter(|&it| self.are_allies(by, it)));
+        let mut allies = Vec::from_iter(self.bot_seats().filter(|&bot| self.are_allies(by, bot)));
         if !map.is_walkable(place.tile()) {
             return None;
         }
-        allies.sort_by_cached_key(|&it| {
-            Some(self.game.sight(it)?.raider.body.position.distance(place))
+        allies.sort_by_cached_key(|&bot| {
+            Some(self.game.sight(bot)?.raider.body.position.distance(place))
         });
         let answers_ping = |seat: &Seat| match &mut self.occupants[seat.index()] {
             Some(Occupant::Bot(bot)) => bot.answer_ping(place, map),
@@ -184,7 +190,7 @@ impl GameMode for RobotsMode {
         self.game.restart_presses(seat);
     }
 
-    fn brief(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
+    fn briefing(&self, seat: Seat) -> (ModeSetup, Vec<ModeReply>) {
         (RoomSetup { arena: self.game.arena().source().to_owned(), seat }.into(), Vec::new())
     }
 
@@ -208,12 +214,15 @@ impl GameMode for RobotsMode {
             leavers.add(person.player, reentry_ticks);
         }
         self.events.push(GameEvent::Exit(seat, finish.unwrap_or(Exit::Left)));
-        let bots = Vec::from_iter(self.seats(true));
+        let bots = Vec::from_iter(self.bot_seats());
         self.vacate(seat);
         self.on_people_changed();
-        // A fresh bot in their place would be a gain for the team.
-        let replacement = self.seats(true).find(|seat| !bots.contains(seat));
-        replacement.into_iter().for_each(|seat| self.game.delay_spawn(seat, reentry_ticks));
+        // The bot that replaces the leaver waits as long as they would have. Otherwise a team could
+        // gain by leaving.
+        let replacement = self.bot_seats().find(|seat| !bots.contains(seat));
+        if let Some(replacement) = replacement {
+            self.game.delay_spawn(replacement, reentry_ticks);
+        }
     }
 
     fn end_early(&mut self) {
@@ -222,7 +231,7 @@ impl GameMode for RobotsMode {
 
     fn tick(&mut self, people: &mut [Option<Participant<Controls>>], leavers: &mut Leavers) {
         self.steps.gather(&self.setting, people, |seat| self.game.idle_input(seat));
-        if self.seats(true).next().is_some() {
+        if self.bot_seats().next().is_some() {
             self.game.fill_overview(&mut self.overview);
         }
         for (seat, occupant) in seated(&mut self.occupants) {
@@ -241,13 +250,16 @@ impl GameMode for RobotsMode {
                 person.round_trip_ms =
                     link.map(|link| link.authority.round_trip().as_millis().min(9999) as u16);
             }
-            let news = self.game.news(seat).map(RoomReply::News);
-            self.events.extend(news.map(|reply| GameEvent::Reply(seat, reply.into())));
+            for news in self.game.news(seat) {
+                self.events.push(GameEvent::Reply(seat, RoomReply::News(news).into()));
+            }
         }
         self.dismiss_idlers(leavers);
 
         let now = self.game.elapsed_ticks();
-        self.won_at_tick = self.won_at_tick.or(self.game.winner().map(|_| now));
+        if self.won_at_tick.is_none() && self.game.winner().is_some() {
+            self.won_at_tick = Some(now);
+        }
         let celebration_ticks = self.setting.tuning.reactor.celebration_ticks;
         if self.won_at_tick.is_some_and(|won| now == won + celebration_ticks) {
             self.finish_all();

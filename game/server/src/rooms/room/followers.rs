@@ -1,4 +1,4 @@
-//! Those who watch a room through the eyes of a friend.
+//! Followers, who watch a room from another player's seat.
 
 use std::collections::VecDeque;
 
@@ -9,15 +9,16 @@ use super::Room;
 use crate::entrant::{Exit, PartyId};
 use crate::rooms::RoomEvent;
 use crate::rooms::game_mode::GameMode;
-use crate::rooms::participant::{Participant, seated};
+use crate::rooms::participant::{Participant, occupied, seated};
 
 impl<G: GameMode> Room<G> {
+    /// Returns the player whom the follower `player` watches.
     pub fn followed_by(&self, player: Identity) -> Option<Identity> {
         let (seat, _) = self.followers.iter().find(|(_, follower)| follower.player == player)?;
         Some(self.people[seat.index()].as_ref()?.player)
     }
 
-    /// People and followers alike, each with the seat that they see from.
+    /// Returns the players and the followers, each with the seat that they see from.
     pub(super) fn everyone<'a>(
         people: &'a mut [Option<Participant<G::Input>>],
         followers: &'a mut [(Seat, Participant<G::Input>)],
@@ -25,40 +26,44 @@ impl<G: GameMode> Room<G> {
         seated(people).chain(followers.iter_mut().map(|(seat, follower)| (*seat, follower)))
     }
 
-    /// All who see from one of these seats, and whose link is up.
+    /// Returns the connected players and followers who see from a wanted seat.
     pub(super) fn viewers(&self, is_wanted: impl Fn(Seat) -> bool) -> Vec<Identity> {
-        let people =
-            (0..).map(Seat).zip(&self.people).filter_map(|(seat, it)| Some((seat, it.as_ref()?)));
-        let everyone =
-            people.chain(self.followers.iter().map(|(seat, follower)| (*seat, follower)));
-        everyone.filter(|&(seat, _)| is_wanted(seat)).filter_map(|(_, it)| it.linked()).collect()
+        let followers = self.followers.iter().map(|(seat, follower)| (*seat, follower));
+        let everyone = occupied(&self.people).chain(followers);
+        let viewers = everyone.filter(|(seat, viewer)| is_wanted(*seat) && viewer.link.is_some());
+        viewers.map(|(_, viewer)| viewer.player).collect()
     }
 
-    /// Whatever commands a follower sends are dropped.
+    /// Advances each follower's link by a tick, and discards any commands that the follower sent.
     pub(super) fn tick_followers(&mut self) {
-        let links = self.followers.iter_mut().filter_map(|(_, follower)| follower.link.as_mut());
-        links.for_each(|link| link.authority.advance().for_each(drop));
+        for (_, follower) in &mut self.followers {
+            follower.discard_tick();
+        }
     }
 
-    /// The followers of a seat that has emptied go on with another of its party, or else to camp.
-    pub(super) fn hand_on_followers(
+    /// Moves the followers of an emptied seat to another member of the leaver's party. If the room
+    /// has no such member, the followers exit.
+    pub(super) fn reassign_followers(
         &mut self,
         from: Seat,
         party: Option<PartyId>,
         events: &mut VecDeque<RoomEvent>,
     ) {
-        let next = seated(&mut self.people).find(|(_, it)| party.is_some() && it.party == party);
-        let next = next.map(|(seat, _)| seat);
+        let mut members =
+            occupied(&self.people).filter(|(_, person)| party.is_some() && person.party == party);
+        let next = members.next().map(|(seat, _)| seat);
         self.followers.retain_mut(|(seat, follower)| {
             if *seat != from {
                 return true;
             }
             follower.disconnect();
-            events.push_back(match next {
-                Some(_) => RoomEvent::NeedsLink(follower.player),
-                None => RoomEvent::Exited(follower.player, Exit::Left),
-            });
-            next.map(|next| *seat = next).is_some()
+            let Some(next) = next else {
+                events.push_back(RoomEvent::Exited(follower.player, Exit::Left));
+                return false;
+            };
+            *seat = next;
+            events.push_back(RoomEvent::NeedsLink(follower.player));
+            true
         });
     }
 }

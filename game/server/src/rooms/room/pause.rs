@@ -1,49 +1,58 @@
-//! Stops a solo game. Snapshots go on, so that the client sees a still world and not a lost link.
+//! Pauses a solo game. Snapshots are still sent, so that the client shows a frozen world instead of
+//! reporting a lost connection.
 
 use gloam_netcode::{PlayerInput, View};
 
 use crate::rooms::participant::Participant;
 
-/// For the steps that were on their way, which the player has already been shown.
+/// A pause begins this many ticks after it is asked for. That lets the server run the inputs that
+/// were on their way, which the client has already predicted.
 const LEAD_TICKS: u32 = 6;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Pause {
     Off,
-    In { ticks: u32 },
+    /// The game runs on for this many ticks, and then until no input is owed.
+    Starting {
+        ticks: u32,
+    },
     On,
 }
 
 impl Pause {
     pub fn set(&mut self, is_paused: bool) {
-        *self = match *self {
-            _ if !is_paused => Self::Off,
-            Self::Off => Self::In { ticks: LEAD_TICKS },
-            begun => begun,
-        };
+        if !is_paused {
+            *self = Self::Off;
+        } else if *self == Self::Off {
+            *self = Self::Starting { ticks: LEAD_TICKS };
+        }
     }
 
-    /// Says whether the game skips this tick. If so, the tick's inputs have been thrown away.
+    /// Returns whether the game skips this tick. If it does, the tick's inputs have been discarded.
     pub fn tick<I: PlayerInput>(&mut self, people: &mut [Option<Participant<I>>]) -> bool {
         let mut links = people.iter_mut().flatten().filter_map(|person| person.link.as_mut());
         match self {
             Self::Off => {}
-            Self::In { ticks: ticks @ 1.. } => *ticks -= 1,
-            // The rules would wait for ever for a step that was owed and then thrown away.
-            Self::In { .. } if links.any(|link| link.authority.owed_ticks() > 0) => {}
-            Self::In { .. } | Self::On => {
-                let links = people.iter_mut().flatten().filter_map(|person| person.link.as_mut());
-                links.for_each(|link| link.authority.advance().for_each(drop));
+            Self::Starting { ticks: ticks @ 1.. } => *ticks -= 1,
+            // The pause waits for late inputs, because the rules would wait for ever for a step
+            // that was owed and then discarded.
+            Self::Starting { .. } if links.any(|link| link.authority.owed_ticks() > 0) => {}
+            Self::Starting { .. } | Self::On => {
+                for person in people.iter_mut().flatten() {
+                    person.discard_tick();
+                }
                 *self = Self::On;
             }
         }
         *self == Self::On
     }
 
-    /// Or the client would carry things on.
-    pub fn still(self, view: &mut View) {
+    /// Zeroes the velocities in a paused view, so that the client does not extrapolate movement.
+    pub fn zero_velocities(self, view: &mut View) {
         if self == Self::On {
-            view.entities.iter_mut().for_each(|entity| entity.motion.velocity = [0; 2]);
+            for entity in &mut view.entities {
+                entity.motion.velocity = [0; 2];
+            }
         }
     }
 }

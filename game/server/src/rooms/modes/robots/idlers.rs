@@ -1,4 +1,4 @@
-//! Gives the place of one who has walked away to a bot.
+//! Warns a player who has stopped playing, and then gives their seat to a bot.
 
 use gloam_rules::timeline::StepOf;
 use gloam_rules::{Angle, Input};
@@ -11,16 +11,18 @@ const FAREWELL: &str = "You were idle, so you gave up your place in the match.";
 
 #[derive(Default)]
 pub(super) struct Idleness {
+    /// For how many ticks the player has been connected without moving, aiming or firing.
     ticks: u32,
     aim: Angle,
 }
 
 impl RobotsMode {
-    /// One whose link is down has the server's grace instead.
+    /// Warns or removes idle players. A disconnected player is not idle: the server's grace
+    /// applies.
     pub(super) fn dismiss_idlers(&mut self, leavers: &mut Leavers) {
-        let numbers = &self.setting.tuning.raider;
-        let warn_at = numbers.idle_ticks;
-        let leave_at = numbers.idle_ticks + numbers.idle_warning_ticks;
+        let tuning = &self.setting.tuning.raider;
+        let warn_at = tuning.idle_ticks;
+        let leave_at = tuning.idle_ticks + tuning.idle_warning_ticks;
         for seat in self.people() {
             let Some(Occupant::Person(person)) = &mut self.occupants[seat.index()] else {
                 continue;

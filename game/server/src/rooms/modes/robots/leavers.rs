@@ -1,4 +1,4 @@
-//! Who has left a match, and must wait before they play in one again.
+//! The players who have left a match, and must wait before they spawn in another.
 
 use std::collections::BTreeMap;
 
@@ -6,7 +6,7 @@ use gloam_netcode::transport::Identity;
 
 use crate::rooms::game_mode::SharedState;
 
-/// By identity, so that another character, connection or room makes no difference.
+/// The waits are kept by identity, so that a change of character, connection or room avoids none.
 #[derive(Default)]
 pub(crate) struct Leavers {
     ticks_left: BTreeMap<Identity, u32>,

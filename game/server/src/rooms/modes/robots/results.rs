@@ -20,14 +20,14 @@ impl RobotsMode {
         (0..MAX_SEATS as u8).map(Seat).filter_map(row).collect()
     }
 
-    /// Gives every person their result.
+    /// Ends the match for every player, each with their own result.
     pub(super) fn finish_all(&mut self) {
         for seat in self.people() {
             self.events.push(GameEvent::Exit(seat, self.finish(seat).unwrap_or(Exit::Left)));
         }
     }
 
-    /// A seat's result, as the match stands. If no team has won yet, the one that leads does.
+    /// Returns a seat's result as the match stands. If no team has won yet, the leading team wins.
     pub(super) fn finish(&self, seat: Seat) -> Option<Exit> {
         let scores = self.game.standings().map(|standing| standing.score);
         let leads = |team: &Team| scores[team.index()] > scores[team.other().index()];

@@ -16,8 +16,9 @@ const TEAM_SEATS: usize = MAX_SEATS / 2;
 const TEAM_CHANGE_PERIOD_S: u32 = 60;
 
 impl RobotsMode {
+    /// Describes a team for the matchmaker. A bot's seat counts as free.
     pub(super) fn side(&self, team: Team) -> Side {
-        let people = Vec::from_iter(self.on_team(team, false).filter_map(|seat| self.person(seat)));
+        let people = Vec::from_iter(self.people_on(team).filter_map(|seat| self.person(seat)));
         let parties = people.iter().filter_map(|person| person.party).collect();
         Side { free_seats: TEAM_SEATS.saturating_sub(people.len()), parties }
     }
@@ -43,17 +44,19 @@ impl RobotsMode {
         Some(seat)
     }
 
-    /// A party goes as one. Nobody on the other team is moved to make up for it: bots are.
+    /// Moves a player and their party to the other team. Only bots are moved to even the teams
+    /// again.
     pub(super) fn change_team(&mut self, seat: Seat) -> Result<(), &'static str> {
         let (Some(person), Some(team)) = (self.person(seat), self.game.team_of(seat)) else {
             return Ok(());
         };
-        let is_along = |it: &Seat| {
-            *it == seat
-                || person.party.is_some()
-                    && self.person(*it).is_some_and(|it| it.party == person.party)
+        let is_in_same_party = |other| {
+            person.party.is_some()
+                && self.person(other).is_some_and(|other| other.party == person.party)
         };
-        let movers = Vec::from_iter(self.seats(false).filter(is_along));
+        let movers = Vec::from_iter(
+            self.person_seats().filter(|&other| other == seat || is_in_same_party(other)),
+        );
         let now = self.game.elapsed_ticks();
         if self.won_at_tick.is_some() {
             return Err("The match is over.");
@@ -68,7 +71,7 @@ impl RobotsMode {
                 person.may_change_team_at_tick = now + secs(TEAM_CHANGE_PERIOD_S);
             }
         }
-        for seat in Vec::from_iter(self.on_team(team.other(), false)) {
+        for seat in Vec::from_iter(self.people_on(team.other())) {
             self.game.anchor(seat);
         }
         self.on_people_changed();
@@ -80,30 +83,31 @@ impl RobotsMode {
         self.occupants[seat.index()] = None;
     }
 
-    /// Takes one from the team that is named, or the larger, or else from the one with fewer
-    /// people, and spares a carrier.
+    /// Removes one bot. It prefers the team `from`, then the larger team, then the team with more
+    /// bots, and then a bot that carries nothing.
     pub(super) fn dismiss_bot(&mut self, from: Option<Team>) {
-        let keenness = |&seat: &Seat| {
+        let priority = |&seat: &Seat| {
             let raider = self.game.sight(seat)?.raider;
-            let [people, bots] =
-                [false, true].map(|of_bots| self.on_team(raider.team, of_bots).count());
+            let people = self.people_on(raider.team).count();
+            let bots = self.bots_on(raider.team).count();
             Some((from == Some(raider.team), people + bots, bots, !raider.carrying))
         };
-        if let Some(seat) = self.seats(true).max_by_key(keenness) {
+        if let Some(seat) = self.bot_seats().max_by_key(priority) {
             self.vacate(seat);
         }
     }
 
-    /// Bots fill the match to the host's number, and to two even teams that split no party.
+    /// Adds or removes bots, so that the match has the host's number of players and two even teams
+    /// without splitting a party.
     pub(super) fn adjust_bots(&mut self) {
         let people = self.people().len();
         let anchored = Team::BOTH.map(|team| self.game.anchored_on(team));
         let team_size = anchored.into_iter().fold(self.fill.max(people).div_ceil(2), usize::max);
         let wanted = 2 * team_size.min(TEAM_SEATS) - people;
-        while self.seats(true).count() > wanted {
+        while self.bot_seats().count() > wanted {
             self.dismiss_bot(None);
         }
-        for _ in self.seats(true).count()..wanted {
+        for _ in self.bot_seats().count()..wanted {
             let bot = RaidBot::new(self.seeds.random());
             let Some(seat) = self.game.join(bot.kit()) else { break };
             self.occupants[seat.index()] = Some(Occupant::Bot(Box::new(bot)));
@@ -115,7 +119,11 @@ impl RobotsMode {
         self.events.push(GameEvent::RosterChanged);
     }
 
-    fn on_team(&self, team: Team, of_bots: bool) -> impl Iterator<Item = Seat> {
-        self.seats(of_bots).filter(move |&seat| self.game.team_of(seat) == Some(team))
+    fn people_on(&self, team: Team) -> impl Iterator<Item = Seat> {
+        self.person_seats().filter(move |&seat| self.game.team_of(seat) == Some(team))
+    }
+
+    fn bots_on(&self, team: Team) -> impl Iterator<Item = Seat> {
+        self.bot_seats().filter(move |&seat| self.game.team_of(seat) == Some(team))
     }
 }
