@@ -8,7 +8,7 @@ use std::any::Any;
 use std::sync::Arc;
 use std::time::Instant;
 
-use quinn_proto::congestion::{Controller, ControllerFactory, ControllerMetrics, NewRenoConfig};
+use quinn_proto::congestion::{Controller, ControllerFactory, ControllerMetrics, NewReno};
 use quinn_proto::{Connection, RttEstimator};
 
 const DATAGRAM_ALLOWANCE_BYTES: u64 = 64 * 1024;
@@ -34,14 +34,14 @@ pub(crate) struct GameControllerFactory;
 
 impl ControllerFactory for GameControllerFactory {
     fn build(self: Arc<Self>, now: Instant, mtu: u16) -> Box<dyn Controller> {
-        let new_reno = Arc::new(NewRenoConfig::default()).build(now, mtu);
+        let new_reno = NewReno::new(Arc::default(), now, mtu);
         Box::new(GameController { new_reno, in_flight_bytes: 0, has_seen_ack: false })
     }
 }
 
 /// NewReno, with the allowance for datagrams added to the window that quinn sends by.
 struct GameController {
-    new_reno: Box<dyn Controller>,
+    new_reno: NewReno,
     /// The bytes in flight before the batch of acknowledgements that is being handled.
     in_flight_bytes: u64,
     has_seen_ack: bool,
@@ -92,7 +92,7 @@ impl Controller for GameController {
     }
 
     fn clone_box(&self) -> Box<dyn Controller> {
-        Box::new(Self { new_reno: self.new_reno.clone_box(), ..*self })
+        Box::new(Self { new_reno: self.new_reno.clone(), ..*self })
     }
 
     fn into_any(self: Box<Self>) -> Box<dyn Any> {

@@ -2,8 +2,8 @@
 
 use std::io::{self, BufWriter};
 use std::path::Path;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Arc, LazyLock};
 use std::time::{Duration, Instant};
 
 use gloam_netcode::transport::MAX_DATAGRAM_BYTES;
@@ -34,6 +34,28 @@ pub(crate) fn transport_config(
     side: Side,
     start: Instant,
 ) -> Arc<TransportConfig> {
+    static SERVER: LazyLock<Arc<TransportConfig>> =
+        LazyLock::new(|| Arc::new(without_qlog(Side::Server)));
+    if let Some(folder) = std::env::var_os("QLOGDIR")
+        && !folder.is_empty()
+    {
+        match open_qlog(folder.as_ref(), application, side, start) {
+            Ok(stream) => {
+                let mut config = without_qlog(side);
+                config.qlog_stream(stream);
+                return Arc::new(config);
+            }
+            Err(error) => tracing::warn!("cannot write to QLOGDIR {folder:?}: {error}"),
+        }
+    }
+    match side {
+        // quinn reads the settings for every packet. One shared copy stays in the CPU's cache.
+        Side::Server => SERVER.clone(),
+        Side::Client => Arc::new(without_qlog(side)),
+    }
+}
+
+fn without_qlog(side: Side) -> TransportConfig {
     let mut ack_frequency = AckFrequencyConfig::default();
     ack_frequency
         .ack_eliciting_threshold(ACK_ELICITING_THRESHOLD.into())
@@ -58,18 +80,7 @@ pub(crate) fn transport_config(
         .stream_receive_window(receive_window_bytes.into())
         .receive_window(receive_window_bytes.into())
         .crypto_buffer_size(16 * 1024);
-
-    if let Some(folder) = std::env::var_os("QLOGDIR")
-        && !folder.is_empty()
-    {
-        match open_qlog(folder.as_ref(), application, side, start) {
-            Ok(stream) => {
-                config.qlog_stream(stream);
-            }
-            Err(error) => tracing::warn!("cannot write to QLOGDIR {folder:?}: {error}"),
-        }
-    }
-    Arc::new(config)
+    config
 }
 
 fn open_qlog(

@@ -240,8 +240,8 @@ impl Match {
         }
         for seat in all_seats() {
             self.update_disguise(seat);
-            self.update_aliases(seat);
         }
+        self.update_aliases();
         self.seats.iter_mut().flatten().for_each(Member::record_exposure);
         self.tell_deeds();
     }

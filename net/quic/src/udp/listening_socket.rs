@@ -17,7 +17,8 @@ use crate::route::Route;
 const SOCKET_BUFFER_BYTES: usize = 4 * 1024 * 1024;
 /// The size of one slot of a [`ReceiveBuffer`]. A slot takes the largest UDP packet, or several
 /// smaller packets from one sender that the system has joined (generic receive offload).
-const SLOT_BYTES: usize = 65_536;
+/// The extra cache line keeps the starts of the slots from competing for one set of the CPU's cache.
+const SLOT_BYTES: usize = 65_536 + 64;
 
 /// A socket could not be bound.
 #[derive(Debug, thiserror::Error)]

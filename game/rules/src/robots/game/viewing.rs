@@ -138,13 +138,23 @@ impl Match {
 
     /// Gives an alias to each raider who has come into the sight of `seat`, and takes back the
     /// aliases of the raiders who have left it.
-    pub(super) fn update_aliases(&mut self, seat: Seat) {
+    pub(super) fn update_aliases(&mut self) {
+        let shown = self.seats.each_ref().map(|member| member.as_ref().map(Member::shown));
+        for seat in super::all_seats() {
+            self.update_aliases_of(seat, &shown);
+        }
+    }
+
+    /// `shown` has each seat's raider as others see it.
+    fn update_aliases_of(&mut self, seat: Seat, shown: &[Option<Raider>; MAX_SEATS]) {
         let Some(viewer) = self.member(seat) else { return };
         let mut positions_in_sight = [None; MAX_SEATS];
-        for member in self.members().filter(|member| member.seat != seat) {
-            let Raider { alive, team, stance, body, .. } = member.shown();
-            if alive && self.can_see(viewer, team, stance, body.position) {
-                positions_in_sight[member.seat.index()] = Some(body.position);
+        for (index, raider) in shown.iter().enumerate() {
+            if let Some(Raider { alive: true, team, stance, body, .. }) = raider
+                && index != seat.index()
+                && self.can_see(viewer, *team, *stance, body.position)
+            {
+                positions_in_sight[index] = Some(body.position);
             }
         }
         if let Some(viewer) = self.member_mut(seat) {
