@@ -29,6 +29,11 @@ use std::process::ExitCode;
 use clap::error::ErrorKind;
 use clap::{Parser, Subcommand};
 
+/// A busy server spends much of its time waiting for memory. mimalloc keeps objects of one size
+/// together, in huge pages where Linux offers them, so fewer reads miss the CPU's caches and TLB.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 const DIALOG_TITLE: &str = "Gloamrun cannot go on";
 
 /// Tame monsters in a cave and get out before the zone closes.

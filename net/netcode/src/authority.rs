@@ -96,6 +96,11 @@ impl<I: PlayerInput> Authority<I> {
         self.inputs.advance()
     }
 
+    /// [Prefetches](crate::prefetch()) the sent views that the next tick and snapshot will use.
+    pub fn prefetch_views(&self) {
+        self.encoder.prefetch_views();
+    }
+
     /// Returns how many ticks have passed that have neither had their step nor been forfeited.
     pub fn owed_ticks(&self) -> u32 {
         self.inputs.owed_ticks()

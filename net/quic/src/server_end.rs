@@ -10,6 +10,7 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use gloam_netcode::prefetch;
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use quinn_proto::{
     ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig,
@@ -213,6 +214,7 @@ impl<A: ServerApp> ServerEnd<A> {
     fn receive_on_connection(&mut self, now: Duration, slot: usize, packet: ConnectionEvent) {
         let instant = self.epoch + now;
         let Some(Some(peer)) = self.peers.get_mut(slot) else { return };
+        prefetch::<Peer>(peer);
         peer.channel.handle_packet(instant, packet);
         self.deliver_events(now, slot);
         let Some(peer) = &mut self.peers[slot] else { return };
@@ -242,6 +244,11 @@ impl<A: ServerApp> ServerEnd<A> {
                 return;
             }
             for index in 0..self.to_flush.len() {
+                if let Some(&next_slot) = self.to_flush.get(index + 1)
+                    && let Some(next_peer) = &self.peers[next_slot]
+                {
+                    prefetch::<Peer>(next_peer);
+                }
                 self.flush(now, self.to_flush[index], &mut send);
             }
             self.to_flush.clear();

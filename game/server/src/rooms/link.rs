@@ -1,7 +1,7 @@
 //! The link between a participant and their connection, which holds the server's netcode for them.
 
 use gloam_netcode::transport::{PathState, PeerId};
-use gloam_netcode::{Authority, Malformed, PlayerInput, Tick};
+use gloam_netcode::{Authority, Malformed, PlayerInput, Tick, prefetch};
 use gloam_rules::TICK_HZ;
 
 /// An input as it came from the transport.
@@ -26,6 +26,7 @@ impl<I: PlayerInput> Link<I> {
     }
 
     pub fn receive(&mut self, input: &InputDatagram) -> Result<(), Malformed> {
+        prefetch(self);
         self.authority.set_path(input.path);
         self.authority.receive(input.bytes, input.ticks_since_tick)
     }

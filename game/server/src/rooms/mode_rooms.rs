@@ -12,7 +12,7 @@ use slotmap::SecondaryMap;
 use super::game_mode::{GameMode, Opening, SeatInfo, SharedState};
 use super::link::InputDatagram;
 use super::pending_room::{MapWorker, PendingRoom};
-use super::room::{Room, RoomCommand};
+use super::room::{Room, RoomCommand, SnapshotBuffers};
 use super::{RoomEvent, SendSnapshot};
 use crate::Config;
 use crate::entrant::Entrant;
@@ -24,6 +24,7 @@ pub(crate) struct ModeRooms<G: GameMode> {
     /// The rooms whose games are still being built.
     pending: SecondaryMap<RoomKey, PendingRoom<G>>,
     pub shared: G::Shared,
+    snapshot_buffers: SnapshotBuffers,
 }
 
 impl<G: GameMode> Default for ModeRooms<G> {
@@ -32,6 +33,7 @@ impl<G: GameMode> Default for ModeRooms<G> {
             rooms: SecondaryMap::new(),
             pending: SecondaryMap::new(),
             shared: G::Shared::default(),
+            snapshot_buffers: SnapshotBuffers::default(),
         }
     }
 }
@@ -149,7 +151,7 @@ impl<G: GameMode> AnyModeRooms for ModeRooms<G> {
         events: &mut VecDeque<RoomEvent>,
     ) {
         if let Some(room) = self.rooms.get_mut(key) {
-            room.tick(tick, send, &mut self.shared, events);
+            room.tick(tick, send, &mut self.snapshot_buffers, &mut self.shared, events);
         } else if let Some(pending) = self.pending.get_mut(key)
             && let Some(room) = pending.try_open(&mut self.shared, events)
         {

@@ -7,7 +7,7 @@ mod room_command;
 use std::collections::VecDeque;
 
 use gloam_netcode::transport::{Identity, PeerId};
-use gloam_netcode::{SnapshotWorkspace, Tick, View};
+use gloam_netcode::{SnapshotWorkspace, Tick, View, prefetch};
 use gloam_protocol::{POLAR, Reply, Roster};
 use gloam_rules::{MAX_SEATS, Seat};
 
@@ -28,22 +28,24 @@ pub(super) struct Room<G: GameMode> {
     /// sent, and controls nothing.
     followers: Vec<(Seat, Participant<G::Input>)>,
     pause: Pause,
-    /// Buffers in which each snapshot is built.
+}
+
+/// The memory in which snapshots are built. Rooms share it, so that it stays in the CPU's cache.
+pub(super) struct SnapshotBuffers {
     view: View,
     workspace: SnapshotWorkspace,
+}
+
+impl Default for SnapshotBuffers {
+    fn default() -> Self {
+        Self { view: View::EMPTY, workspace: SnapshotWorkspace::new(POLAR) }
+    }
 }
 
 impl<G: GameMode> Room<G> {
     pub fn open(game: G, entrants: &[Entrant], events: &mut VecDeque<RoomEvent>) -> Self {
         let people = std::array::from_fn(|seat| entrants.get(seat).map(Participant::entering));
-        let mut room = Self {
-            game,
-            people,
-            followers: Vec::new(),
-            pause: Pause::Off,
-            view: View::EMPTY,
-            workspace: SnapshotWorkspace::new(POLAR),
-        };
+        let mut room = Self { game, people, followers: Vec::new(), pause: Pause::Off };
         room.forward_game_events(events);
         room
     }
@@ -84,28 +86,47 @@ impl<G: GameMode> Room<G> {
         &mut self,
         tick: Tick,
         send: Option<&mut SendSnapshot>,
+        buffers: &mut SnapshotBuffers,
         shared: &mut G::Shared,
         events: &mut VecDeque<RoomEvent>,
     ) {
+        self.prefetch_links();
         if !self.pause.tick(&mut self.people) {
             self.game.tick(&mut self.people, shared);
         }
         self.tick_followers();
         if let Some(send) = send {
-            self.send_snapshots(tick, send);
+            self.send_snapshots(tick, send, buffers);
         }
         self.forward_game_events(events);
     }
 
-    fn send_snapshots(&mut self, tick: Tick, send: &mut SendSnapshot) {
+    /// Starts loading the players' netcode state. The links come first, because they point to the views.
+    fn prefetch_links(&self) {
+        let links = self.people.iter().flatten().filter_map(|person| person.link.as_deref());
+        for link in links.clone() {
+            prefetch(link);
+        }
+        for link in links {
+            link.authority.prefetch_views();
+        }
+    }
+
+    fn send_snapshots(
+        &mut self,
+        tick: Tick,
+        send: &mut SendSnapshot,
+        buffers: &mut SnapshotBuffers,
+    ) {
+        let SnapshotBuffers { view, workspace } = buffers;
         self.game.prepare_views();
         for (seat, participant) in Self::everyone(&mut self.people, &mut self.followers) {
             if let Some(link) =
                 participant.link.as_mut().filter(|link| link.authority.snapshot_due())
-                && self.game.fill_view(seat, tick, &mut self.view)
+                && self.game.fill_view(seat, tick, view)
             {
-                self.pause.zero_velocities(&mut self.view);
-                let datagram = link.authority.snapshot(&self.view, &mut self.workspace);
+                self.pause.zero_velocities(view);
+                let datagram = link.authority.snapshot(view, workspace);
                 let source = || (self.game.last_sight(), link.authority.input_progress());
                 send(link.peer, datagram, &source);
             }

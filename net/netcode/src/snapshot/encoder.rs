@@ -49,6 +49,10 @@ impl Encoder {
         self.history.drop_oldest_while(|sent| tick.is_after(sent) && acked_tick.is_after(sent));
     }
 
+    pub fn prefetch_views(&self) {
+        self.history.prefetch_views();
+    }
+
     /// Lists the views that were sent and are still kept, oldest first.
     pub fn sent_views(&self) -> impl Iterator<Item = SentView<'_>> {
         self.history.iter().map(|sent| SentView {

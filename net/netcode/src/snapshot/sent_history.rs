@@ -10,14 +10,17 @@ use super::budget::DeferredUpdate;
 use super::header::MAX_BASELINE_AGE_TICKS;
 use super::velocity_code::VelocityCode;
 use crate::input::Receipt;
+use crate::prefetch::prefetch;
 use crate::tick::Tick;
-use crate::view::View;
+use crate::view::{Entity, View};
 
 /// A full history keeps this many of the newest snapshots as baselines, and as many of the oldest
 /// for the commands that a stalled link has yet to deliver. It drops the snapshots in between.
 const KEPT_AT_EACH_END: usize = MAX_BASELINE_AGE_TICKS as usize;
 /// The most dropped snapshots whose memory is kept for new snapshots.
 const MAX_SPARES: usize = 16;
+/// A long round trip means a long history, of which a tick reads only a few views.
+const PREFETCHED_VIEWS: usize = 4;
 
 #[derive(Default)]
 pub(super) struct SentSnapshot {
@@ -45,6 +48,18 @@ impl SentHistory {
     /// Lists the snapshots, oldest first.
     pub fn iter(&self) -> impl Iterator<Item = &SentSnapshot> {
         self.snapshots.iter()
+    }
+
+    /// Prefetches the oldest views, which commands are run against and which include the
+    /// acknowledged baseline, and the spare that the next snapshot will overwrite.
+    pub fn prefetch_views(&self) {
+        let in_use = self.snapshots.iter().take(PREFETCHED_VIEWS).chain(self.spares.front());
+        for snapshot in in_use.clone() {
+            prefetch::<View>(&snapshot.view);
+        }
+        for snapshot in in_use {
+            prefetch::<[Entity]>(&snapshot.view.entities);
+        }
     }
 
     pub fn newest(&self) -> Option<&SentSnapshot> {
