@@ -167,7 +167,7 @@ impl Client {
         }
     }
 
-    /// What the link does to a frame that is drawn at `now`.
+    /// Returns the netcode's status for a frame drawn at `now`, such as whether the frame is held.
     pub fn frame_status(&self, now: Duration) -> Option<FrameStatus> {
         let status = self.any_round()?.status(now)?;
         Some(FrameStatus { held: status.held || self.is_cut_off(), ..status })

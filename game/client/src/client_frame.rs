@@ -23,7 +23,8 @@ pub struct ClientFrame {
     pub reconnecting: Option<Duration>,
     /// Whether to tell the player that their movement is waiting for the link.
     pub is_stalled: bool,
-    /// What the link has done to this frame. It is `None` until a round's first snapshot.
+    /// The netcode's status, such as whether this frame is held. It is
+    /// `None` until a round's first snapshot.
     pub status: Option<FrameStatus>,
     /// Where the player aims, during a round.
     pub aim: Angle,

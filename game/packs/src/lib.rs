@@ -1,7 +1,7 @@
 //! Content packs on disk: files of species and moves that a host adds to those in `game/content`.
 //!
-//! The rules parse and validate a pack's text. This crate does the reading and writing, which the
-//! rules never do.
+//! `gloam_rules` parses and validates a pack's text, but does no I/O. This crate reads and writes
+//! the files.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -27,7 +27,7 @@ pub fn load_packs(paths: &[PathBuf]) -> Result<Content, PackError> {
     })
 }
 
-/// A pack that grows at its end, so that what a person wrote in it stays as it is.
+/// A pack file that is only ever appended to, so that its existing text and comments are kept.
 pub struct PackFile {
     path: PathBuf,
 }

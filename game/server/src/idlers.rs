@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 
-/// How long before their removal a player is warned, unless that is over half of the idle limit.
+/// How long before their removal a player is warned. It is capped at half of the idle limit.
 const WARNING_LEAD: Duration = Duration::from_secs(60);
 pub(crate) const IDLE_WARNING: &str =
     "Are you still there? Do something in camp, or you will give up your place on this server.";
@@ -43,7 +43,8 @@ impl Idlers {
         self.players.remove(&player);
     }
 
-    /// Returns the players who are to be warned or removed now. An exempt player counts as active.
+    /// Returns the players who are to be warned or removed now. An exempt player, such as a
+    /// moderator or someone in a room, counts as active. So does everyone if there is no `limit`.
     pub fn review(
         &mut self,
         now: Duration,
@@ -60,7 +61,8 @@ impl Idlers {
             if activity.is_warned && now >= activity.last_active_at + limit {
                 steps.push((player, IdleStep::Dismiss));
             } else if !activity.is_warned && now >= activity.last_active_at + warn_after {
-                // The player gets the whole notice, even if the limit has just been lowered.
+                // Moving the last activity forward gives the player the full time between warning and
+                // removal, even if the limit has just been lowered.
                 activity.last_active_at = now - warn_after;
                 activity.is_warned = true;
                 steps.push((player, IdleStep::Warn));

@@ -180,7 +180,7 @@ impl Population {
         }
     }
 
-    /// Tells the members of a player's party how it stands, if that has changed.
+    /// Sends the state of a player's party to its members, if that state has changed.
     pub fn publish_party(&mut self, player: Identity) {
         self.lobby.publish_party(player, &|member| locate(&self.accounts, &self.rooms, member));
     }

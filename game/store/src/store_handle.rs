@@ -14,7 +14,7 @@ use crate::worker::{Job, Worker};
 /// Lets any thread ask the store and wait for the answer.
 ///
 /// A request that has not had its turn within its `timeout` is withdrawn, and changes nothing. One
-/// that has begun is waited for to its end.
+/// that has begun is never withdrawn, so the caller waits until it finishes.
 #[derive(Clone)]
 pub struct StoreHandle {
     jobs: SyncSender<Job>,

@@ -94,7 +94,7 @@ impl DelayEstimator {
             (is_draining || spread_ticks > STALL_TICKS).then_some(spread_ticks);
         if self.draining_spread_ticks.is_none() {
             // Every tick during the wait for a late packet was late too, so each of those ticks
-            // adds a spread. A run of losses then weighs as much as it lasted.
+            // adds a spread. A run of losses then counts in proportion to its length.
             for waited_ticks in 0..(spread_ticks as u32).max(1) {
                 let late_ticks = spread_ticks - f64::from(waited_ticks);
                 push_bounded(&mut self.spreads, self.policy.window_samples, late_ticks);

@@ -21,7 +21,7 @@ pub struct Entity {
     pub fields: [i32; FIELDS],
 }
 
-/// What stays the same for as long as an entity exists. An id alone can be used again.
+/// Identifies an entity by its id and its kind, because an id can be reused for another entity.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct EntityKey {
     id: u32,

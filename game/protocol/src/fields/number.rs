@@ -5,7 +5,7 @@ use gloam_rules::{Inbound, MAX_SEATS, Seat};
 /// A type that travels as one number of a view.
 pub(crate) trait Number: Copy {
     fn to_number(self) -> i32;
-    /// The number comes from the network, so every number must give a value.
+    /// The number comes from the network, so this must accept any `i32` without panicking.
     fn from_number(number: i32) -> Self;
 }
 
@@ -52,6 +52,9 @@ impl Number for Seat {
     }
 }
 
+/// Packs the timing of a projectile that could hit the viewer. From the lowest bit, the parts take
+/// 6, 8, 1 and 15 bits.
+///
 /// The parts that are rarely set are in the highest bits, because a small number costs fewer bits.
 impl Number for Inbound {
     fn to_number(self) -> i32 {

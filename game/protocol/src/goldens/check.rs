@@ -1,4 +1,5 @@
-//! Compares the samples with the stored goldens, and renews the goldens when that is allowed.
+//! Compares this build's samples of the wire format with the *goldens*, which are the samples stored
+//! in `goldens.txt`. It rewrites that file on request, if the version was raised or is unreleased.
 
 use std::collections::BTreeSet;
 use std::{env, fs};

@@ -208,7 +208,7 @@ mod tests {
         SentKind { is_in_present: thing.kind == 1, fields: [thing.kind.into(); _] }
     }
 
-    /// The numbers are mostly small, so that many guesses come true.
+    /// The numbers are mostly small, so that the coder often predicts a thing's motion exactly.
     fn any_vector() -> impl Strategy<Value = Vec2> {
         let part = || prop_oneof![9 => 0..2, 1 => any::<i32>()];
         (part(), part()).prop_map(|(x, y)| Vec2::new(x, y))

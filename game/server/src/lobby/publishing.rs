@@ -1,4 +1,4 @@
-//! Tells players who is online and how their party stands, when that has changed.
+//! Sends players the list of who is online and their party's state, when either has changed.
 
 use std::sync::Arc;
 

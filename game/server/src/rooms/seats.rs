@@ -17,8 +17,8 @@ use crate::seat_address::{RoomKey, SeatAddress};
 const NOT_THEIR_FAULT: &str = "That run is void, and you have lost nothing.";
 
 impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
-    /// Links a player's seat to their newest connection, from the tick after `start`. Returns the
-    /// address for that connection's inputs.
+    /// Links a player's seat to their newest connection, whose first tick is the one after
+    /// `start`. Returns the address for that connection's inputs, or `None` if they are in no room.
     pub fn connect(
         &mut self,
         player: Identity,
@@ -48,14 +48,16 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         self.events.push_back(RoomEvent::Send(player, Reply::Done));
     }
 
+    /// Takes a player out of their room by the mode's rules, so a run in progress ends in a defeat.
     pub fn leave(&mut self, player: Identity) {
         self.command_room_of(player, RoomCommand::Leave(player));
     }
 
     /// Takes a player out of their room against their will. Their run is void, and is not a defeat.
+    /// A follower or a player in a match has no run to void, and leaves in the ordinary way.
     pub fn evict(&mut self, player: Identity) {
-        let is_in_run = self.room_and_mode(player).is_some_and(|(_, mode)| self.is_run(mode));
-        if !is_in_run || !self.has_seat(player) {
+        let mode_has_runs = self.room_and_mode(player).is_some_and(|(_, mode)| self.is_run(mode));
+        if !mode_has_runs || !self.has_seat(player) {
             self.leave(player);
             return;
         }
@@ -76,6 +78,7 @@ impl<M: Default + IndexMut<Mode, Output = dyn AnyModeRooms>> Rooms<M> {
         }
     }
 
+    /// Records that a player is in `room`: as a spectator if `is_following`, or else in a seat.
     pub(super) fn seat(&mut self, player: Identity, room: RoomKey, is_following: bool) {
         let mode = self.running[room].mode;
         self.seats.insert(player, Seating { room, is_following, kept_until: None });

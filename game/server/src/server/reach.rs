@@ -1,4 +1,4 @@
-//! How far a host's command reaches.
+//! Whether a host's command applies to one server or to its whole fleet.
 
 /// The servers that a host's command applies to.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -47,7 +47,7 @@ pub fn copy_database(from: &DatabaseUrl, to: &DatabaseUrl) -> Result<Totals, Cop
         if holds_characters(to).await {
             return Err(CopyError::NotEmpty(to.to_string()));
         }
-        // The lock keeps any server from starting on a SQLite target during the copy.
+        // `close` returns a SQLite target's lock, which keeps servers out until the copy is done.
         let _target_lock = Database::open(to).await?.close().await;
         Ok(copy_and_close(source, database::connect(to).await?, |_| ()).await?)
     })
@@ -123,6 +123,7 @@ async fn open_postgres_source(
         database::connect(url).await.map_err(|error| postgres::open_error(&name, &error))?;
     sqlx::raw_sql("SET default_transaction_read_only = on").execute(&mut source).await?;
     match schema::stored_format(&mut source, &name).await? {
+        // Format 0 is a database to which no migration was ever applied.
         0 => Err(OpenError::not_gloamrun(&name).into()),
         schema::CURRENT_FORMAT => Ok(source),
         older => Ok(migrated_copy(source, older, temporary_copy).await?),

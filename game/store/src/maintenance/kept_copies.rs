@@ -100,7 +100,7 @@ pub(crate) fn erase_character(
 }
 
 /// Deletes the character from one copy. The copy is left alone if it has no character with that id,
-/// or if that character shares no owner and name with `name_history`, and so is another.
+/// or if that character shares no owner and name with `name_history`, and so is a different one.
 async fn erase_from_database(
     path: &Path,
     id: i64,

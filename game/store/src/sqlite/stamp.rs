@@ -17,7 +17,7 @@ use super::{checkpoint, connect_with};
 const OFFSET_BYTES: u64 = 60;
 
 /// Writes a new stamp, and returns it. Returns `None` if another program or a full disk keeps the
-/// stamp from reaching the main file.
+/// stamp from being checkpointed from the write-ahead log into the main database file.
 pub(crate) async fn write_new(db: &mut AnyConnection) -> Option<i32> {
     let stamp = rand::random_range(1..=i32::MAX);
     let sql = AssertSqlSafe(format!("PRAGMA user_version = {stamp}"));

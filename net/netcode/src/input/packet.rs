@@ -20,7 +20,7 @@ const ACK_AGE: Code = Code { order: 3 };
 const VIEW_LAG: Code = Code { order: 5 };
 const SMALL_CHANGE: Code = Code { order: 0 };
 
-/// A [`Command`](crate::Command) as it travels, in which a tick stands for the snapshot.
+/// A [`Command`](crate::Command) as it is sent, which names its snapshot only by tick.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct WireCommand {
     pub input: PackedInput,

@@ -12,7 +12,7 @@ use crate::trust::{Credentials, ServerTrust};
 pub struct Dial {
     /// The key that the client proves.
     pub credentials: Credentials,
-    /// What the server must prove.
+    /// The check of the server's identity.
     pub trust: Arc<ServerTrust>,
     /// The server's addresses.
     pub addresses: Arc<dyn Addresses>,

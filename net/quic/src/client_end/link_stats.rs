@@ -9,7 +9,8 @@ use gloam_link::PathStats;
 pub struct LinkStats {
     /// The packets to the server, and what the emulated link did to them.
     pub up: PathStats,
-    /// The packets from the server. Here a packet counts as sent once it reaches this machine.
+    /// The packets from the server. They enter the emulated link on reaching this machine, so
+    /// `sent_packets` leaves out those that the real network lost.
     pub down: PathStats,
     /// QUIC's smoothed round-trip time on the current connection.
     pub rtt: Duration,

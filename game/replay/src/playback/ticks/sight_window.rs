@@ -100,7 +100,8 @@ impl<'a> SightWindow<'a> {
         let past = self.moment(shown_ticks);
         let newest = self.moment(newest_ticks as f64).earlier;
         // A monster that starts or stops chasing is drawn in the present while it chases at either
-        // time. It stands in one place at both times when it changes over, so it does not jump.
+        // time. When it changes timeline, its past and present positions are equal, so it does
+        // not jump.
         let is_in_present = |thing: &SentThing, other: &Moment| {
             thing.kind.is_in_present
                 || other.earlier.thing(thing.id).is_some_and(|same| same.kind.is_in_present)

@@ -1,10 +1,12 @@
-//! Codes a view as its difference from a baseline. What went as expected costs no bits.
+//! Codes a view as its difference from a baseline. An unchanged value costs no bits, and neither
+//! does an entity that kept its velocity and its fields.
 //!
 //! A delta has four sections:
 //!
 //! 1. The viewer's own motion, unless it went on in a straight line.
-//! 2. The values that changed. Each is a 1, the count of unchanged values before it, and its
-//!    difference. A 0 ends the list. An entity's fields are coded in the same way.
+//! 2. The values that changed. (A view's *values* are the numbers that belong to no entity, and an
+//!    entity's own numbers are its *fields*.) Each is a 1 bit, the count of unchanged values skipped,
+//!    and its difference. A 0 bit ends the list. An entity's fields are coded in the same way.
 //! 3. The baseline's entities that changed or left the view. After their count, each has the count
 //!    of unchanged entities before it, and then its change.
 //! 4. The new entities. After their count, each has its id and position relative to the previous

@@ -75,10 +75,10 @@ impl DeltaWriter<'_> {
 
         changes.find(&self.baseline, &view.entities);
         self.bits.unsigned(codes::CHANGED_ENTITY_COUNT, changes.changed.len() as u32);
-        let mut first_skipped = 0;
+        let mut next_index = 0;
         for &ChangedEntity { index_in_baseline, index_in_view } in &changes.changed {
-            self.bits.unsigned(codes::ENTITIES_SKIPPED, (index_in_baseline - first_skipped) as u32);
-            first_skipped = index_in_baseline + 1;
+            self.bits.unsigned(codes::ENTITIES_SKIPPED, (index_in_baseline - next_index) as u32);
+            next_index = index_in_baseline + 1;
             let expected = old_view.entities[index_in_baseline].after(age_ticks);
             self.write_changed_entity(&expected, index_in_view.map(|index| &view.entities[index]));
         }
@@ -92,8 +92,8 @@ impl DeltaWriter<'_> {
         }
     }
 
-    /// Estimates the bits that a delta needs to bring the client up to date on `entity`. It does
-    /// so by writing the entity alone, which discards all that was written before.
+    /// Estimates the bits that a delta needs to bring the client up to date on `entity`. It clears
+    /// `self.bits` and writes the entity alone there, so never call it in the middle of a delta.
     pub fn estimate_bits(&mut self, entity: &Entity) -> u32 {
         self.bits.clear();
         match self.baseline.expected(entity.id) {
@@ -151,6 +151,7 @@ impl DeltaWriter<'_> {
     fn write_turn(&mut self, turn: &Turn) {
         self.write_velocity(turn.actual.velocity);
         let age_ticks = self.baseline.age_ticks.cast_unsigned();
+        // `ticks_ago` is in `1..=age_ticks`, and is written counting from 0.
         self.bits.truncated_binary(age_ticks, (turn.ticks_ago - 1).cast_unsigned());
         if !turn.is_exact() {
             self.write_offset(codes::POSITION_ERROR, turn.predicted_position, turn.actual.position);
@@ -167,13 +168,13 @@ impl DeltaWriter<'_> {
     }
 
     fn write_numbers<const N: usize>(&mut self, before: &[i32; N], after: &[i32; N]) {
-        let mut first_skipped = 0;
+        let mut next_index = 0;
         for index in 0..N {
             if before[index] != after[index] {
                 self.bits.flag(true);
-                self.bits.unsigned(codes::NUMBERS_SKIPPED, (index - first_skipped) as u32);
+                self.bits.unsigned(codes::NUMBERS_SKIPPED, (index - next_index) as u32);
                 self.bits.signed(codes::NUMBER_CHANGE, after[index].wrapping_sub(before[index]));
-                first_skipped = index + 1;
+                next_index = index + 1;
             }
         }
         self.bits.flag(false);
