@@ -39,7 +39,10 @@ async fn a_client_on_stock_quinn_logs_in_and_receives_snapshots() {
     assert_eq!(player.close_reason(), None);
 }
 
-#[allow(deprecated, reason = "ring has no post-quantum key exchange, which this test does not need")]
+#[allow(
+    deprecated,
+    reason = "ring has no post-quantum key exchange, which this test does not need"
+)]
 async fn connect(server: SocketAddr, trusted: &CertificateDer<'static>) -> Connection {
     let mut roots = RootCertStore::empty();
     roots.add(trusted.clone()).unwrap();

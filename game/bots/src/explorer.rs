@@ -6,7 +6,7 @@ mod planner;
 use gloam_rules::extraction::{
     Action, Briefing, Inventory, Mood, Notice, Sight, Thing, ThingKind, Throw,
 };
-use gloam_rules::taming::{Content, FightView};
+use gloam_rules::taming::Content;
 use gloam_rules::units::{px, secs};
 use gloam_rules::{Body, Input, Map, SeededRng, Tuning, Vec2, seeded};
 use rand::RngExt;
@@ -43,8 +43,8 @@ pub struct Bot {
     inventory: Inventory,
     /// Whether the inventory has changed since the bot last chose which chain to hold.
     has_new_inventory: bool,
-    /// The fight as it stands in a turn that the bot has not answered yet.
-    unanswered: Option<Box<FightView>>,
+    /// The answer to the fight's current turn, which is sent once the bot has seemed to think.
+    answer: Option<Action>,
     thinking_ticks: u32,
     /// The positions of the monsters to walk around. The buffer is reused in every tick.
     threats: Vec<Vec2>,
@@ -60,7 +60,7 @@ impl Bot {
             input: Input::default(),
             inventory: Inventory::default(),
             has_new_inventory: false,
-            unanswered: None,
+            answer: None,
             thinking_ticks: 0,
             threats: Vec::new(),
         }
@@ -75,7 +75,10 @@ impl Bot {
                 self.has_new_inventory = true;
             }
             Notice::Fight(view) => {
-                self.unanswered = view.awaits_choice().then(|| view.clone());
+                self.answer = view.awaits_choice().then(|| Action::Fight {
+                    turn: view.turn,
+                    action: self.planner.fight_action(view),
+                });
                 self.thinking_ticks = self.rng.random_range(secs(1)..=secs(2));
                 self.planner.drop_target();
             }
@@ -117,8 +120,7 @@ impl Bot {
         if self.thinking_ticks > 0 {
             return None;
         }
-        let view = self.unanswered.take()?;
-        Some(Action::Fight { turn: view.turn, action: self.planner.fight_action(&view) })
+        self.answer.take()
     }
 
     /// Returns an action to send, if the bot has one. Call this once per tick.

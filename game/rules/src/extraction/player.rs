@@ -6,7 +6,7 @@ use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
 use crate::movement::Body;
 use crate::rewind::PositionHistory;
-use crate::taming::{Content, Expedition, RunEnd, Special, mean_level};
+use crate::taming::{Content, Expedition, RunEnd, Special, health_pct, mean_level};
 use crate::timeline::Timeline;
 use crate::tuning::Tuning;
 
@@ -16,6 +16,25 @@ pub(super) enum Activity {
     Roaming,
     Fighting,
     Done(RunEnd),
+}
+
+/// What every tick asks about a player's team. It is worked out only when the team changes.
+#[derive(Clone, Copy)]
+pub(super) struct TeamSummary {
+    /// This follows a fight turn by turn. The other fields change only once the fight is over.
+    pub health_pct: u8,
+    pub level: u8,
+    pub is_wiped: bool,
+}
+
+impl TeamSummary {
+    pub fn of(expedition: &Expedition) -> Self {
+        Self {
+            health_pct: health_pct(&expedition.team),
+            level: mean_level(&expedition.team),
+            is_wiped: expedition.is_wiped(),
+        }
+    }
 }
 
 pub(super) struct Player {
@@ -31,6 +50,7 @@ pub(super) struct Player {
     /// What the player carries. During a fight this is out of date, and the fight has the current
     /// copy.
     pub expedition: Expedition,
+    pub team: TeamSummary,
     /// The last tick on which nothing may attack this player.
     pub grace_until: u32,
     /// The last tick on which this player may not duel.
@@ -64,6 +84,7 @@ impl Player {
             timeline: Timeline::default(),
             history: PositionHistory::new(spawn),
             danger: Danger::default(),
+            team: TeamSummary::of(&expedition),
             expedition,
             grace_until: 0,
             truce_until: 0,
@@ -90,7 +111,7 @@ impl Player {
         let Body { position, velocity, .. } = self.shown();
         let seat = self.seat;
         let busy = !self.is_roaming();
-        let level = mean_level(&self.expedition.team);
+        let level = self.team.level;
         let is_stalled = self.timeline.is_stalled();
         let kind = ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled };
         Thing { id: self.seat.into(), position, velocity, kind }

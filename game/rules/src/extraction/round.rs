@@ -21,7 +21,7 @@ use self::sites::LandmarkSite;
 pub use self::staging::Staging;
 use self::throwing::FlyingChain;
 use super::layout::Layout;
-use super::player::{Activity, Player};
+use super::player::{Activity, Player, TeamSummary};
 use super::portal::Portals;
 use super::wilds::{Prey, Wilds};
 use super::zone::Danger;
@@ -283,7 +283,7 @@ impl Round {
         let player = &self.players[seat.index()];
         let danger = if late_ticks == 0 { self.danger_now(player) } else { player.danger };
         let at_portal = self.portals.any_within(rules.portal_reach_px, player.position());
-        if player.expedition.is_wiped() {
+        if player.team.is_wiped {
             self.end_run(seat, RunEnd::Wipe);
         } else if at_portal && player.is_roaming() {
             self.end_run(seat, RunEnd::Extracted);
@@ -330,6 +330,7 @@ impl Round {
     /// Sends a player their inventory. Call it after every change to what they carry.
     fn announce_inventory(&mut self, seat: Seat) {
         let player = &mut self.players[seat.index()];
+        player.team = TeamSummary::of(&player.expedition);
         player.update_hand(&self.context.content);
         let inventory = Inventory::from(&player.expedition);
         self.notify(seat, Notice::Inventory(inventory));

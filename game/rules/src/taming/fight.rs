@@ -209,8 +209,8 @@ impl Fight {
     /// Advances the fight. Call it once a tick. A turn is played out in the tick in which the
     /// resolver answers.
     pub fn tick(&mut self, now_tick: u32, rules: Rules, resolver: &mut dyn Resolver) {
-        if let Phase::Choosing { deadline_tick } = self.phase {
-            if now_tick < deadline_tick && self.corners().any(|corner| self.awaits(corner)) {
+        if matches!(self.phase, Phase::Choosing { .. }) {
+            if self.waits_until_tick().is_some_and(|deadline_tick| now_tick < deadline_tick) {
                 return;
             }
             if self.has_vacancy() {
@@ -248,6 +248,13 @@ impl Fight {
         if self.is_in(corner) {
             self.lose(corner, FightOutcome::Forfeited, rules);
         }
+    }
+
+    /// Returns the turn's deadline if a player has yet to choose. Until then [`Fight::tick`] does
+    /// nothing, unless someone chooses, joins or forfeits.
+    pub fn waits_until_tick(&self) -> Option<u32> {
+        let Phase::Choosing { deadline_tick } = self.phase else { return None };
+        self.corners().any(|corner| self.awaits(corner)).then_some(deadline_tick)
     }
 
     pub fn is_over(&self) -> bool {

@@ -9,8 +9,8 @@ use crate::extraction::wilds::Creature;
 use crate::extraction::{Mood, Notice, Refusal};
 use crate::input::Seat;
 use crate::taming::{
-    BuiltIn, Corner, Expedition, Fight, FightAction, FightOutcome, FightView, Opening, Resolver,
-    Wild,
+    BuiltIn, Corner, Fight, FightAction, FightOutcome, FightView, Opening, Resolver, Wild,
+    health_pct,
 };
 use crate::units::px;
 use crate::verdict::{HazardKind, Judgement, Verdict};
@@ -21,6 +21,8 @@ pub(super) struct Encounter {
     tamers: Vec<Tamer>,
     /// The wild monsters' indices in the cave, in the order in which they fight.
     pub(super) foes: Vec<usize>,
+    /// A fight spends most ticks waiting for a choice, and is not looked at before this tick.
+    idle_until_tick: u32,
 }
 
 struct Tamer {
@@ -79,14 +81,6 @@ impl Round {
         self.sync_encounter(encounter);
     }
 
-    /// What a player carries, including the changes made so far by a fight in progress.
-    pub(super) fn carried_by(&self, seat: Seat) -> &Expedition {
-        let fight = self.encounter_of(seat);
-        let in_fight =
-            fight.and_then(|(index, corner)| self.encounters[index].fight.expedition(corner));
-        in_fight.unwrap_or(&self.players[seat.index()].expedition)
-    }
-
     pub(super) fn start_fight(&mut self, seat: Seat, foes: Vec<usize>, opening: Opening) {
         let judgement =
             if opening == Opening::WalkedInto { Judgement::Struck } else { Judgement::Harmless };
@@ -125,7 +119,7 @@ impl Round {
     }
 
     fn open_encounter(&mut self, fight: Fight, seats: &[Seat], foes: Vec<usize>) {
-        let mut encounter = Encounter { fight, tamers: Vec::new(), foes };
+        let mut encounter = Encounter { fight, tamers: Vec::new(), foes, idle_until_tick: 0 };
         for (&seat, corner) in seats.iter().zip(Corner::BOTH) {
             self.enlist(&mut encounter, seat, corner);
         }
@@ -144,6 +138,9 @@ impl Round {
     ) {
         let mut encounters = std::mem::take(&mut self.encounters);
         encounters.retain_mut(|encounter| {
+            if self.elapsed_ticks < encounter.idle_until_tick {
+                return true;
+            }
             let seats = || encounter.tamers.iter().map(|tamer| tamer.seat);
             let judged = seats().any(&is_person) && seats().all(|seat| self.can_wait(seat));
             let resolver: &mut dyn Resolver = if judged { judge } else { &mut BuiltIn };
@@ -171,7 +168,9 @@ impl Round {
         action: FightAction,
     ) -> Result<(), Refusal> {
         let (index, corner) = self.encounter_of(seat).ok_or(Refusal::NotFighting)?;
-        Ok(self.encounters[index].fight.choose(corner, turn, action, self.context.rules())?)
+        let encounter = &mut self.encounters[index];
+        encounter.idle_until_tick = 0;
+        Ok(encounter.fight.choose(corner, turn, action, self.context.rules())?)
     }
 
     /// Takes a player out of their fight, if they are in one.
@@ -199,10 +198,14 @@ impl Round {
     /// Sends the players any change in their view, and returns to the cave every player and monster
     /// that has left the fight.
     fn apply_changes(&mut self, encounter: &mut Encounter) {
-        let Encounter { fight, tamers, foes } = encounter;
+        let Encounter { fight, tamers, foes, idle_until_tick } = encounter;
+        *idle_until_tick = fight.waits_until_tick().unwrap_or(0);
         // A fight has one tamer or two.
         let seats = [tamers.first(), tamers.get(1)].map(|tamer| Some(tamer?.seat));
         for tamer in tamers.iter_mut() {
+            if let Some(expedition) = fight.expedition(tamer.corner) {
+                self.players[tamer.seat.index()].team.health_pct = health_pct(&expedition.team);
+            }
             let revision = fight.revision(tamer.corner);
             if tamer.revision_shown.replace(revision) != Some(revision)
                 && let Some(view) = fight.view(tamer.corner, self.context.rules())

@@ -3,7 +3,6 @@
 use super::Round;
 use crate::extraction::Sight;
 use crate::input::Seat;
-use crate::taming::health_pct;
 use crate::units::px;
 
 impl Round {
@@ -39,8 +38,7 @@ impl Round {
                 continue;
             }
             if player.party == viewer.party {
-                let team_health_pct = health_pct(&self.carried_by(player.seat).team);
-                things.push(player.as_thing(Some(team_health_pct)));
+                things.push(player.as_thing(Some(player.team.health_pct)));
             } else if eye.is_within(reach, player.shown().position) {
                 things.push(player.as_thing(None));
             }

@@ -77,7 +77,8 @@ fn a_friend_who_walks_into_a_wild_fight_joins_it_and_a_stranger_does_not() {
     assert_eq!(scene.fight(FRIEND).unwrap().other_tamer, Some(PLAYER));
 
     scene.fight_out(&[PLAYER, FRIEND], FightView::sensible_attack);
-    let [own, friends] = [PLAYER, FRIEND].map(|seat| scene.round.carried_by(seat).loot.gold);
+    let [own, friends] =
+        [PLAYER, FRIEND].map(|seat| scene.round.players[seat.index()].expedition.loot.gold);
     assert!(friends > 0 && own - friends <= 1 && scene.seen(monster).is_none());
 }
 
