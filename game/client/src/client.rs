@@ -67,7 +67,8 @@ pub struct Client {
     announcements: VecDeque<String>,
     snapshot_stats: VecDeque<SnapshotStats>,
     outbox: VecDeque<ClientAction>,
-    /// The time of the last call that gave one. An input that `poll` returns is stamped with it.
+    /// The latest time that a caller has passed in. An input that `poll` returns is stamped with
+    /// it.
     now: Duration,
     recording: Option<Recording>,
     /// The timestamps of datagrams that have yet to fill a batch.
@@ -249,7 +250,8 @@ impl Client {
         if self.is_cut_off() { None } else { self.any_round_mut() }
     }
 
-    /// Passes the path's measurements and the switches on to the round.
+    /// Gives the round the network path's measurements, and the switches with which a tester turns
+    /// parts of the netcode off.
     fn configure_round(&mut self) {
         if let Some(round) = &mut self.round {
             round.get_mut().configure(self.path, self.switches);
@@ -332,10 +334,10 @@ impl Client {
         }
     }
 
-    /// A game that a player hosts does not come back, so the client does not try to reconnect.
+    /// A server inside a player's game never restarts, so the client does not try to reconnect.
     fn on_hosts_port_closed(&mut self) {
         self.end_session(HOST_ENDED.to_owned());
-        // If the game is running after all, it must keep the player's seat.
+        // If that server is running after all, it must keep the player's seat.
         let reason = "the server's port was closed".to_owned();
         self.outbox.push_back(ClientAction::Close { reason, may_return: true });
     }

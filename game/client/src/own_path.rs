@@ -43,7 +43,8 @@ pub(crate) struct OwnPath {
 
 impl OwnPath {
     /// Adds the player's last finished tick and the tick in progress. `describe` takes the body and
-    /// its exposure to hits from a mode's predicted state.
+    /// its *exposure*, which says what a projectile does on meeting it, from a mode's predicted
+    /// state.
     pub fn update<G: Game>(
         &mut self,
         replica: &Replica<G>,

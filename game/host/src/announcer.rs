@@ -15,7 +15,8 @@ use crate::settings::Settings;
 pub struct Announcer {
     _announcement: Option<Announcement>,
     _lease: Option<PortLease>,
-    /// Whether each has worked, to show to a player who hosts. An operator reads the log instead.
+    /// Whether the announcement and the port forwarding have worked, to show to a player who hosts.
+    /// The host of a dedicated server reads the log instead.
     pub status: Arc<Mutex<HostingStatus>>,
 }
 

@@ -30,8 +30,8 @@ pub struct GuestWatch {
 }
 
 impl GuestWatch {
-    /// Sets the first policy on guests, and starts the thread. Call this before the host runs, so
-    /// that the policy applies from the first packet.
+    /// Gives the server its first guest policy, which says who may join from where, and starts the
+    /// thread. Call this before the host runs, so that the policy applies from the first packet.
     pub fn start(self, host: &mut Host) -> io::Result<()> {
         let policy = self.read_networks(&host.announcer.status);
         host.server().set_guest_policy(policy);

@@ -32,6 +32,8 @@ pub struct Http {
 }
 
 impl Http {
+    /// Starts the thread. It serves the two pages if there is a `listener`, and reports to the
+    /// sidecar if there is an `agones`.
     pub fn start(
         listener: Option<TcpListener>,
         agones: Option<Agones>,

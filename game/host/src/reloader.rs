@@ -54,12 +54,12 @@ struct ReloadedKeys {
     changed: Vec<&'static str>,
     /// These have changed since the start, but need a restart.
     awaiting_restart: Vec<&'static str>,
-    /// The file sets these in vain, since a flag or a variable overrides them.
+    /// The file sets these, but a flag or an environment variable overrides them.
     overridden: Vec<&'static str>,
 }
 
 impl Reloader {
-    /// Starts a thread that reloads whenever `signal` is set, and takes up renewed certificates. The
+    /// Starts a thread that reloads whenever `signal` is set, and loads renewed certificates. The
     /// thread ends once `reloader` has been dropped.
     pub fn spawn(reloader: Weak<Mutex<Self>>, signal: Arc<AtomicBool>) -> io::Result<()> {
         let run = move || {
@@ -82,7 +82,8 @@ impl Reloader {
     }
 
     /// Returns the address that a player types. It includes the fingerprint, unless a CA's
-    /// certificate proves the server's name. A certificate that cannot do so is warned of.
+    /// certificate proves the server's name. Logs a warning if the certificate does not cover that
+    /// name, or is not valid now.
     pub fn address_for_players(&self) -> ServerAddress {
         let mut address = self.settings.address(self.socket);
         let mut fingerprint = Some(self.fingerprint);
@@ -233,7 +234,7 @@ impl Reloader {
         lines.join("\n")
     }
 
-    /// Takes up a renewed certificate, warns of its expiry, and updates the metric of that expiry.
+    /// Loads a renewed certificate, warns of its expiry, and updates the metric of that expiry.
     fn check_certificate(&mut self) {
         let address = self.settings.address(self.socket);
         let now = SystemTime::now();

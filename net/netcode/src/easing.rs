@@ -1,4 +1,5 @@
-//! Hides a jump in a position by drawing the entity with an offset that decays to zero.
+//! Hides a jump in a position by drawing the entity with an offset that decays to zero. A jump here
+//! is a sudden change of any size, not only one that the reports count.
 
 /// A jump longer than this is shown at once, because sliding so far would look worse.
 const SNAP_PX: f32 = 400.0;

@@ -14,15 +14,15 @@ use std::time::Duration;
 use crate::pacer::{MAX_INTERVAL_TICKS, OVERHEAD_BYTES};
 use crate::transport::PathState;
 
-/// The cap is reviewed once in this many ticks.
+/// The ticks between two *reviews*, each of which looks at the path and may change the cap.
 const REVIEW_INTERVAL_TICKS: u32 = 8;
 /// The time between two reviews, at 30 ticks a second.
 const REVIEW_INTERVAL: Duration = Duration::from_millis(267);
 /// The path is *calm* while its round trip is less than this above its floor. The cap rises only on
 /// a calm path, and falls only on a path that is not calm.
 const MAX_QUEUEING: Duration = Duration::from_millis(120);
-/// A round trip this close to the least ever measured shows that the bottleneck has gone, because
-/// even the time to transmit our own packets has vanished.
+/// A round trip this close to the least ever measured shows that the bottleneck has gone. A narrow
+/// link would add the time that it takes to transmit each packet, even with no queue.
 const NO_BOTTLENECK_MARGIN: Duration = Duration::from_millis(20);
 /// A smaller change of the round trip between two reviews is treated as no change.
 const NOISE: Duration = Duration::from_millis(5);
@@ -32,8 +32,8 @@ const BACK_OFF_FACTOR: f32 = 0.7;
 const FAST_RAISE_FACTOR: f32 = 1.5;
 /// Otherwise, the nth calm review in a row raises the cap by n times this fraction.
 const SLOW_RAISE_STEP: f32 = 0.003;
-/// The pacer sends about this much whatever the cap is, so a lower cap would only take longer to
-/// recover from.
+/// The [pacer](crate::pacer) sends about this much whatever the cap is, so a lower cap would only
+/// take longer to recover from.
 const MIN_CAP_BYTES_PER_TICK: f32 = 2.0 * OVERHEAD_BYTES as f32 / MAX_INTERVAL_TICKS as f32;
 /// How many congested reviews in a row start a cap. A single review can be a stall, or the start of
 /// a new route.
@@ -210,7 +210,8 @@ impl RateControl {
         self.usual_bytes_per_tick += (sent_bytes_per_tick - self.usual_bytes_per_tick) / 4.0;
         let Some(cap) = self.cap_bytes_per_tick else { return };
         // On a link that has always been narrow, even the least round trip includes the bottleneck.
-        // The second test keeps such a link from failing the same fast raise again and again.
+        // The second condition keeps such a link from repeating a fast raise that has already
+        // failed.
         let bottleneck_has_gone = self.recent_round_trip
             < self.path.least_round_trip + NO_BOTTLENECK_MARGIN
             && self.recent_round_trip + NO_BOTTLENECK_MARGIN < self.failed_fast_raise_round_trip;
@@ -220,7 +221,8 @@ impl RateControl {
         } else {
             cap * (1.0 + SLOW_RAISE_STEP * self.calm_reviews as f32)
         };
-        // A cap travels in one byte. A cap that outgrows the byte is lifted.
+        // Snapshots carry the cap to the client in one byte, so a cap that outgrows a byte is
+        // lifted.
         self.cap_bytes_per_tick = (raised < u8::MAX.into()).then_some(raised);
         if self.cap_bytes_per_tick.is_none() {
             self.fast_raise_round_trip = None;

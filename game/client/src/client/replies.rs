@@ -180,7 +180,8 @@ impl Client {
 
     /// Makes the requests that a reconnect or a hand-over has left for the arrival in camp.
     fn resume_in_camp(&mut self) {
-        // Rejoining their party would take a moderator away from the server that their order is for.
+        // A moderator may have been handed over to carry out an order here. Rejoining their party
+        // would take them to another server.
         let has_order = matches!(self.hand_over_purpose, Some(Purpose::Order(_)));
         if !has_order && let Some(rejoin) = self.party_to_rejoin.take() {
             self.queue_request(Request::Party(rejoin));

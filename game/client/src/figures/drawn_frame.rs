@@ -45,7 +45,8 @@ pub struct DrawnPlayer {
     pub position_px: PointPx,
     /// Their position in the newest snapshot, if it has them.
     pub(super) newest_px: Option<PointPx>,
-    /// The fastest that they could move, on the ground that they are on and in their stance.
+    /// The fastest that they could move, given the ground under them and their stance, such as
+    /// leaping.
     pub(super) top_speed_px_per_s: i32,
 }
 

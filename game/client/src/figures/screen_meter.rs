@@ -16,7 +16,8 @@ use crate::client_frame::ClientFrame;
 use crate::modes::robots::{HarmCounts, Raid};
 use crate::pixels::{PointPx, between};
 
-/// This holds a second of 15 players' strides at 240 frames a second. Older ones are not judged.
+/// A *stride* is another player's movement from one frame to the next. This limit holds a second of
+/// 15 players' strides at 240 frames a second. Older ones are not judged.
 const MAX_WAITING_STRIDES: usize = 4096;
 const REMEMBERED_SNAPSHOTS: usize = 32;
 

@@ -37,7 +37,8 @@ impl Stride {
         let true_velocity = (true_to_px - true_from_px) / self.seconds;
         let true_speed = length(true_velocity);
         let speed = length(self.velocity_px_per_s);
-        // The true speed can exceed the top speed, since a leap is drawn before its stance is.
+        // The true speed can exceed the top speed, since a leap's movement is drawn before the
+        // player is shown as leaping.
         let lurches = speed > LURCH_FACTOR * self.top_speed_px_per_s.max(true_speed);
         let halts = speed < STANDING_PX_PER_S && true_speed > MOVING_PX_PER_S;
         let forward = if true_speed > STANDING_PX_PER_S {

@@ -1,4 +1,4 @@
-//! Decides where one inbound flight is drawn.
+//! Decides where one inbound flight, a projectile that could hit the player, is drawn.
 //!
 //! The client learns of a flight late. The flight is drawn leaving the shooter's muzzle all the same,
 //! and flies faster than it really does until it has caught up. It keeps to its line while the player
@@ -41,7 +41,8 @@ const LINGER_ON_HIT_TICKS: f64 = 1.5;
 /// The velocity that a bend adds is measured over this much of the flight's age.
 const BEND_SAMPLE_TICKS: f32 = 0.125;
 
-/// The player's clocks and motion, at the moment when flights are steered.
+/// The player's clocks and motion at the moment when flights are *steered*, which means that the
+/// rest of their drawn path is planned again.
 pub(super) struct PlayerNow {
     /// The client's local clock, in ticks. It never jumps.
     pub local_ticks: f64,

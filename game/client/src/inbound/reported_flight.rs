@@ -9,7 +9,8 @@ use crate::pixels::{in_px, length};
 
 /// A thing that is farther than this from a flight's line is not expected to get in its way.
 const MAX_BLOCKER_DISTANCE_PX: f32 = 160.0;
-/// Speeds and their squares are raised to this before dividing, in case a projectile does not move.
+/// The least value by which a speed or its square may divide, so that a projectile that does not
+/// move causes no division by zero.
 pub(super) const MIN_DIVISOR: f32 = 1e-3;
 
 #[derive(Clone)]
@@ -103,7 +104,7 @@ impl ReportedFlight {
         length(self.point_px(age) - point_px)
     }
 
-    /// Whether something at this point is near enough to the line to stop the flight, perhaps.
+    /// Whether something at this point is so near the line that it might stop the flight.
     pub fn passes_near(&self, point_px: Vec2) -> bool {
         self.closest_distance_px(point_px, self.max_age()) <= MAX_BLOCKER_DISTANCE_PX
     }

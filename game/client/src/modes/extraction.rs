@@ -98,7 +98,8 @@ impl Run {
         }
     }
 
-    /// Checks the survey against the map, since it comes from a server or a file.
+    /// Sets the landmarks and sightings on the player's map. They are checked against the cave's
+    /// map, since they come from a server or a file.
     pub fn set_survey(&mut self, survey: Survey) {
         self.survey = Arc::new(survey.checked(&self.map));
     }
@@ -153,7 +154,7 @@ impl ClientMode for Run {
         match newer {
             Action::HoldChain(_) => matches!(older, Action::HoldChain(_)),
             Action::Mark(_) => matches!(older, Action::Mark(_)),
-            // Each of these moves on by one more chain.
+            // Every `NextChain` advances the selection, so none makes another needless.
             Action::NextChain => false,
             Action::Fight { .. } => newer == older,
         }
@@ -180,7 +181,8 @@ impl ClientMode for Run {
         }
         let game = replica.follower().game();
         let (last_tick, runner) = replica.predicted();
-        // A runner is held during a fight, and a fight ends all their throws.
+        // `held` means that the player is in a fight or their run is over, which removes every
+        // chain that they have thrown.
         self.own_chains.retain(|chain| {
             !runner.held && chain.drawn(game, self.briefing.seat, last_tick, 0.0).is_some()
         });

@@ -93,7 +93,7 @@ pub struct Raid {
     /// The scoreboard as it was when the player last asked for it.
     pub scoreboard: Arc<[ScoreRow]>,
     own_bolts: Vec<OwnBolt>,
-    /// For each number of a shot, whether that shot struck a player on this screen.
+    /// Indexed by a shot's number: whether that shot struck a player on this screen.
     struck_on_screen: [bool; 256],
     /// These two are copies from the previous snapshot's sight, by which a new hit is noticed.
     last_shot_to_strike: Option<u8>,

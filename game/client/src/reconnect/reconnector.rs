@@ -17,7 +17,7 @@ const REDIAL_DELAY_AFTER_REJECTION: Duration = Duration::from_secs(1);
 const MIN_RETRY_TIME: Duration = Duration::from_secs(120);
 /// In a fleet it keeps dialling for this much longer, to try the siblings once its seat is gone.
 const SIBLINGS_RETRY_TIME: Duration = Duration::from_secs(30);
-/// A detour is abandoned if its server has not placed the player within this time.
+/// A detour is abandoned if its server has not put the player in some stage within this time.
 const MAX_DETOUR_TIME: Duration = Duration::from_secs(10);
 /// A player who has never been welcomed may have mistyped the address, so the client gives up after
 /// this many dials.
@@ -265,7 +265,7 @@ impl Reconnector {
         self.outage.as_ref()?.seat.filter(|seat| now < seat.until)
     }
 
-    /// Whether the player is known to have had a seat, whose grace has not run out.
+    /// Whether the player is known to have had a seat, whose grace period has not run out.
     fn has_seat(&self, now: Duration) -> bool {
         self.kept_seat(now).is_some_and(|seat| seat.is_certain)
     }

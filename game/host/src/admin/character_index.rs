@@ -40,8 +40,8 @@ impl CharacterIndex {
         self.characters.iter().map(PlayerName::from)
     }
 
-    /// The names that are stored with `sanctions`, and those of every character whose owner is
-    /// covered by one of the sanctions.
+    /// The names that are stored with `sanctions` (bans or mutes), and those of every character
+    /// whose owner is covered by one of the sanctions.
     pub fn sanctioned_names<'a>(
         &'a self,
         sanctions: &'a [Sanction],

@@ -109,7 +109,7 @@ fn export_from_backup(backup: &Path, selector: &Selector) -> Result<Export, Admi
 
 /// Imports the character in an exported file, and returns a sentence that says what was done.
 pub fn import(data_dir: &Path, file: &Path, replaces: bool) -> Result<String, AdminError> {
-    // The rest of the command must fit as well.
+    // The limit leaves room for the JSON of the command that carries the file.
     const MAX_FILE_BYTES: u64 = MAX_COMMAND_BYTES - 1024;
     const BYTE_ORDER_MARK: char = '\u{feff}';
     let unreadable = |cause: String| AdminError::Read(file.to_owned(), cause);

@@ -150,8 +150,8 @@ impl CommandHandler {
         })
     }
 
-    /// Counts what is stored, within [`STATUS_TIMEOUT`]. The store waits to the end for a request
-    /// that has begun, which may take longer. So another thread asks, and is abandoned on a timeout.
+    /// Counts what is stored, within [`STATUS_TIMEOUT`]. A call to the store cannot time out once
+    /// its request has begun. So another thread makes the call, and is abandoned on a timeout.
     fn totals(&self) -> Result<Totals> {
         let store = self.store.clone();
         let (sender, receiver) = mpsc::channel();

@@ -19,7 +19,7 @@ const TICKET_FILE: &str = "ticket.json";
 pub(super) type Stream = TcpStream;
 type Secret = [u8; 32];
 
-/// The contents of the private file.
+/// A *ticket* is the contents of the private file: the port and the two secrets.
 #[derive(Serialize, Deserialize)]
 struct AdminTicket {
     port: u16,

@@ -70,7 +70,8 @@ fn a_stuck_server_sends_no_health() {
     sidecar.start();
     sidecar.wait_for_state("Allocated");
     sidecar.pod().pings = 0;
-    // Each allocation takes one more report, which would begin with a ping.
+    // Returning to `Allocated` shows that the server has reported again. A healthy server would
+    // have begun that report with a ping.
     for _ in 0..2 {
         sidecar.pod().state = "Ready";
         sidecar.wait_for_state("Allocated");

@@ -20,8 +20,8 @@ impl Settings {
         Ok(Self::merge(&sources, Self::load(file)?))
     }
 
-    /// Reads the config file again. Returns the new settings, and the keys that the file sets in
-    /// vain because a flag or a variable overrides them.
+    /// Reads the config file again. Returns the new settings, and the keys that the file sets but
+    /// that a flag or an environment variable overrides.
     pub(crate) fn read_again(&self) -> Result<(Self, Vec<&'static str>), SettingsError> {
         let Some(sources) = &self.sources else { return Ok((self.clone(), Vec::new())) };
         // Reading a pipe again would block for ever, or give an empty config with no password.

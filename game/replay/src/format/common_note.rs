@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::stored::{self, Stored};
 
-/// Takes effect in the frame or the tick that follows it.
+/// A note takes effect in the frame or the tick whose record follows it.
 #[derive(Serialize, Deserialize)]
 pub(crate) enum CommonNote {
     Roster(Vec<Option<stored::RosterEntry>>),

@@ -11,7 +11,7 @@ pub const MAX_THINGS: usize = 640;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Edit {
-    /// The remaining things are as guessed.
+    /// The remaining things are as guessed from the previous list.
     End = 0,
     /// The next thing differs from its guess. The differences follow.
     Correct = 1,
@@ -26,7 +26,7 @@ pub struct EditWriter {
 }
 
 impl EditWriter {
-    /// Passes a thing that is as guessed.
+    /// Skips a thing that needs no edit, because it is as guessed.
     pub fn skip(&mut self) {
         self.skipped_things += 1;
     }

@@ -1,4 +1,5 @@
-//! The columns that a frame has in any mode, and those of a snapshot's statistics.
+//! The numbers that are stored for a frame in any mode, and for a snapshot's statistics. Each
+//! number is one *column* of a [row](super::row).
 
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use gloam_rules::Angle;
 
 use super::columns::Columns;
 
-/// A *step* is the format's unit of time within a tick.
+/// A *step* is the format's unit of time within a tick. It is unrelated to a step of prediction.
 pub const STEPS_PER_TICK: i64 = 1024;
 pub const STEPS_PER_FRAME: i64 = STEPS_PER_TICK / 2;
 
@@ -36,13 +37,14 @@ pub struct FrameRow {
     pub aim: Angle,
     pub path: PathState,
     newest_ticks: i32,
-    /// The own and shown clocks are stored as their leads over the count of frames, since those
-    /// leads seldom change.
+    /// `own_steps` and `shown_steps` are each stored minus the frame's index times
+    /// [`STEPS_PER_FRAME`], since that difference seldom changes.
     own_lead_steps: i32,
     shown_lead_steps: i32,
 }
 
 impl FrameRow {
+    /// Writes the fields to `columns` or reads them from it, in their stored order.
     pub fn visit(&mut self, columns: &mut Columns) {
         columns.number(&mut self.newest_ticks);
         columns.number(&mut self.path.sent_packets);

@@ -1,4 +1,4 @@
-//! Writes the records of frames, and of the snapshots that arrived between them.
+//! Writes the records of frames, and the statistics of the snapshots that arrived between them.
 
 use gloam_netcode::SnapshotStats;
 
@@ -8,7 +8,8 @@ use super::record::{ByteWriter, RecordKind};
 use super::row::Row;
 use super::tracks::{DrawnPose, Tracks};
 
-/// Keeps the last row of each kind, which the next is coded against.
+/// Keeps the last [`Row`] of numbers of each kind, because the next is stored as its differences
+/// from that one.
 #[derive(Default)]
 pub struct FrameWriter {
     /// How many frames have been written, which is also the index of the next frame.
@@ -26,8 +27,9 @@ impl FrameWriter {
         });
     }
 
-    /// If the frame has a scene, `write_scene` is called to list the mode's columns, and returns the
-    /// poses of the player and of the things.
+    /// Writes one frame. If it has a scene, `write_scene` is called to pass the mode's own numbers
+    /// to [`Columns`]. It returns a *pose* for the player and for each other entity, which says
+    /// where that is drawn.
     pub fn write_frame(
         &mut self,
         mut row: FrameRow,

@@ -17,7 +17,8 @@ pub struct LinkRow {
     pub round_trip: Duration,
     /// Where the player aimed in their newest command.
     pub aim: Angle,
-    /// How far behind their own time the player saw other things, in their newest command.
+    /// The *view lag* of the newest command: how far in the past other things were drawn, compared
+    /// with the player's own body.
     pub view_lag_quarter_ticks: u8,
     /// How many commands wait for their ticks. Below zero, ticks wait for their commands.
     pub buffer_depth_ticks: i32,

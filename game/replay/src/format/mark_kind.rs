@@ -9,7 +9,7 @@ pub enum MarkKind {
     /// Chains were taken in a duel, or a reactor core was stolen or captured.
     Theft,
     Death,
-    /// The link held the game up.
+    /// The link stalled.
     Stall,
     /// A correction moved the player visibly.
     Jump,

@@ -7,7 +7,8 @@ use serde::de::DeserializeOwned;
 
 use super::ReplayError;
 
-/// The limit for the record of the rules or of the ground. The largest cave takes 2 MiB.
+/// The limit for the record of the rules, and for that of the *ground*, which is the map or the
+/// arena. The largest cave takes 2 MiB.
 const MAX_OPENING_RECORD_BYTES: usize = 8 * 1024 * 1024;
 /// The limit for any other record.
 const MAX_RECORD_BYTES: usize = 128 * 1024;

@@ -17,7 +17,8 @@ const MOTION_COLUMNS: usize = 4;
 const FIRST_FIELD: usize = MOTION_COLUMNS + 1;
 const COLUMNS: usize = FIRST_FIELD + FIELD_COUNT;
 
-/// Both are in subpixels. The velocity is how far the thing moved in the last tick.
+/// The position and the velocity are in subpixels. The velocity is how far the thing moved in the
+/// last tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SentMotion {
     pub position: [i32; 2],
@@ -57,7 +58,8 @@ impl SentMotion {
         self.velocity = velocity;
     }
 
-    /// Writes a motion on its own, `ticks` after this one, and then takes its value.
+    /// Writes `next`, which is `ticks` later, as its differences from this motion. This motion then
+    /// becomes `next`.
     pub fn write_next(&mut self, next: Self, ticks: i32, out: &mut ByteWriter) {
         write_differences(&self.differences_to(&next, ticks), out);
         *self = next;

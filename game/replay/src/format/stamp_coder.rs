@@ -1,8 +1,10 @@
-//! Stores the times at which one end of a link sent and received its datagrams.
+//! Stores the times at which one end of a link sent and received its datagrams. A *stamp* is one
+//! datagram's tick, with such a time in milliseconds.
 //!
-//! A record holds two lists, of sent and of arrived datagrams. Each list is its length, then each
-//! stamp's ticks since the stamp before, then how many milliseconds later than those ticks imply
-//! each stamp was made. On a steady link those numbers repeat, so they compress well.
+//! A record holds two lists, of sent and of arrived datagrams. A list has three parts. The first is
+//! its length. The second gives each stamp's ticks since the previous stamp. The third gives each
+//! stamp's milliseconds since the previous stamp, minus 33 for each of those ticks. On a steady
+//! link those numbers repeat, so they compress well.
 
 use gloam_netcode::{Stamp, Stamps};
 

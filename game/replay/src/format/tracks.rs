@@ -1,4 +1,5 @@
-//! Stores where the player and each thing are drawn, frame after frame.
+//! Stores where the player and each thing are drawn, frame after frame. A *track* follows one of
+//! them through the frames, and a *pose* is its state in one frame.
 //!
 //! Writer and reader both guess that a thing moves as the snapshots say, and only the error of a
 //! wrong guess is stored. So a file needs none of the game's rules to play, and still has each
@@ -14,7 +15,7 @@ use super::frame_row::{Clocks, STEPS_PER_TICK};
 use super::record::{ByteReader, ByteWriter};
 use super::row::{read_differences, write_differences};
 
-/// A speed in pixels a second is the same number in subpixels a tick.
+/// This equals the tick rate, so a speed in pixels a second is the same number in subpixels a tick.
 pub const SUBPIXELS_PER_PX: f64 = 30.0;
 /// Drawn positions are in *fine units*. A speed in subpixels a tick, times a time in steps, is an
 /// exact number of them.
@@ -24,7 +25,7 @@ const POSITION_QUANTUM: i64 = FINE_UNITS_PER_PX as i64 / 8;
 /// These two limits lie beyond any map, and are small enough that no sum or product here overflows.
 const MAX_SUBPIXELS: i64 = 1 << 22;
 const MAX_PX_PER_S: i64 = 1 << 14;
-/// More snapshots than lie between the newest one and the time at which others are drawn.
+/// A track keeps this many snapshots, which reach back past the time at which others are drawn.
 const REMEMBERED_SNAPSHOTS: usize = 12;
 /// A thing that moves farther than this in one frame was teleported, and is not drawn on its way.
 const MAX_MOVE_PER_FRAME_PX: f32 = 80.0;

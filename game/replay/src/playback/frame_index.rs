@@ -9,7 +9,7 @@ use gloam_rules::units::TILE_PX;
 use super::cursor::Cursor;
 use crate::format::MarkKind;
 
-/// The link must hold the game up for this long to be marked. Dead reckoning hides a shorter wait.
+/// A stall must last this long to be marked. Dead reckoning hides a shorter wait.
 const MIN_STALL_FRAMES: u32 = FRAMES_PER_S / 4;
 /// A mark is left out if one of its kind lies less than this before it.
 const MIN_FRAMES_BETWEEN_MARKS: u32 = FRAMES_PER_S / 2;
@@ -34,7 +34,7 @@ pub(super) struct FrameIndex {
     /// For each reconnect that moved the player, its frame and the distance.
     pub rejoin_jumps_px: Vec<(u32, f32)>,
     visits: Vec<Visit>,
-    /// For how many frames in a row the link has held the game up.
+    /// For how many frames in a row the link has been stalled.
     stalled_frames: u32,
     /// Where the player was last drawn, while the client is reconnecting.
     cut_off_at_px: Option<[f32; 2]>,

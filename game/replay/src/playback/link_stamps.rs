@@ -1,4 +1,5 @@
-//! Collects all the stamps of a file, from both ends of the link.
+//! Collects all the *stamps* of a file, which say when each datagram was sent or arrived, from both
+//! ends of the link.
 
 use gloam_client::LinkEnd;
 use gloam_netcode::Stamps;
@@ -7,7 +8,8 @@ use crate::format::record::ByteReader;
 use crate::format::stamp_coder::StampCoder;
 use crate::format::{MAX_FRAMES, ReplayError};
 
-/// An end sends and receives at most one datagram in a tick, so no true list is half this long.
+/// An end sends and receives at most one datagram in a tick, and a tick has two frames, so an
+/// undamaged file stays well under this limit.
 const MAX_STAMPS_PER_LIST: usize = MAX_FRAMES as usize;
 
 #[derive(Default)]

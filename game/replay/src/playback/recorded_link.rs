@@ -55,7 +55,7 @@ impl RecordedLink {
         let start_ms = up.first()?.sent_ms.max(down.first()?.sent_ms);
         let end_ms = up.last()?.sent_ms.min(down.last()?.sent_ms);
         let link = Self {
-            // The last packet has a tick's time of its own.
+            // Packets are a tick apart, so the length includes one tick after the last packet.
             length_ms: ((end_ms - start_ms) as u32).saturating_add(MS_PER_TICK),
             up: fates_between(&up, start_ms, end_ms),
             down: fates_between(&down, start_ms, end_ms),
@@ -113,7 +113,7 @@ fn fates_between(packets: &[TimedPacket], start_ms: f64, end_ms: f64) -> Vec<Pac
         .filter(|packet| (start_ms..=end_ms).contains(&packet.sent_ms))
         .map(|packet| PacketFate {
             sent_ms: (packet.sent_ms - start_ms).round() as u32,
-            // If halves were always rounded up, a round trip would gain a millisecond.
+            // If half milliseconds were always rounded up, a round trip would gain a millisecond.
             delay_ms: packet.delay_ms.map(|ms| ms.round_ties_even() as u32),
         })
         .collect();

@@ -98,7 +98,7 @@ impl FrameEncoder {
         if previous.is_none_or(|previous| previous.roster() != frame.roster()) {
             self.out.json_record(RecordKind::CommonNote, &CommonNote::roster(frame.roster()));
         }
-        // The first frame's lines were said before the round, so they count as already known.
+        // The first frame's chat lines were said before the round, so they count as already known.
         let known_lines = &previous.unwrap_or(frame).social().lines;
         let last_known = known_lines.back().map_or(0, |received| received.number);
         for received in frame.social().lines.iter().filter(|received| received.number > last_known)

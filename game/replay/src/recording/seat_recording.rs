@@ -51,7 +51,8 @@ pub(super) struct SeatRecording {
     file: SharedFile,
     mode: Box<dyn SightWriter>,
     ticks: TickWriter,
-    /// The heading and the content, until the first snapshot supplies the rest of the opening.
+    /// The heading and the content, until the first snapshot supplies the rest of the *opening*,
+    /// which is the records that come before the first tick.
     awaited_opening: Option<(Heading, Arc<Content>)>,
     /// The opening, from the first snapshot until the first chunk is sent.
     opening: Option<DeferredRecord>,
@@ -64,7 +65,8 @@ pub(super) struct SeatRecording {
     server_stamps: Stamps,
     server_coder: StampCoder,
     client_coder: StampCoder,
-    /// How many stamps have been accepted for arriving inputs, and in the client's longer list.
+    /// How many stamps have been accepted for arriving inputs, and how many from the client. The
+    /// client's are counted as the mean length of its two lists.
     input_stamp_count: usize,
     client_stamp_count: usize,
 }

@@ -16,7 +16,8 @@ use crate::fleet_protocol::{Heartbeat, ModeStatus};
 /// The most fallback servers that a client is told of at once.
 const MAX_FALLBACKS: usize = 3;
 
-/// A live sibling that has places for a whole group.
+/// A live sibling that has places for a whole group. A *place* is the capacity for one more player
+/// on a server, whereas a seat is in a room.
 struct Candidate<'a> {
     to: Destination,
     heartbeat: &'a Heartbeat,
@@ -27,8 +28,8 @@ struct Candidate<'a> {
 }
 
 impl Fleet {
-    /// Counts a group against a sibling's free places. Returns the sibling's address, and the
-    /// fallbacks to try if that fails.
+    /// Reserves places for a group on a sibling, until its heartbeat can be expected to count them.
+    /// Returns the sibling's address, and the fallbacks to try if that fails.
     pub fn reserve_places(
         &mut self,
         to: Destination,
@@ -58,9 +59,13 @@ impl Fleet {
     ) -> Option<Destination> {
         let filling = self.candidates_for_mode(group, mode).filter_map(|(candidate, status)| {
             let Candidate { to, heartbeat, in_transit, .. } = candidate;
+            // The queue fills whole rooms first, so only the remainder shares a room with this
+            // group.
             let wanted = status.seats_wanted as usize % MAX_SEATS;
             let is_queueing =
                 heartbeat.may_open_rooms && wanted > 0 && wanted + seats + in_transit <= MAX_SEATS;
+            // `free_seats` is for one team, and half of the players in transit are expected to join
+            // it.
             let is_running = status.free_seats as usize >= seats + in_transit / 2;
             ((is_running || is_queueing) && (!only_older || self.is_older(to)))
                 .then_some((!is_running, to))
@@ -80,7 +85,8 @@ impl Fleet {
         self.ranked_fallbacks(group).first().copied()
     }
 
-    /// Whether the sibling `to` has places for the group, and can be reached by it.
+    /// Whether the sibling `to` has places for the group, and the group's players are expected to
+    /// be able to connect to it.
     pub fn takes(&self, to: Destination, group: &HandOverGroup) -> bool {
         self.candidates(group).any(|candidate| candidate.to == to)
     }
@@ -90,7 +96,9 @@ impl Fleet {
         Some(self.best_claim(now, code)?.server)
     }
 
-    /// Where a party that is on this server should go, if a sibling has one with the same code.
+    /// Returns the sibling to which a party on this server should move, because a party with the
+    /// same code has a better `PartyClaim` there. A party `is_anchored` if a member has lately
+    /// failed a hand-over, and so may be unable to move.
     pub fn better_home_of_party(
         &self,
         now: Duration,

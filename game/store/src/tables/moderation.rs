@@ -12,7 +12,8 @@ use super::sanctions::{self, MAX_SANCTIONS, Sanction, SanctionKind, SanctionRefu
 use crate::calendar::{now_ms, now_s};
 
 /// Applies the action and logs it. A refused action is not logged. The operation's id becomes the
-/// id of the log entry, so a retry finds that entry and changes nothing.
+/// id of the log entry, so a retry finds that entry and changes nothing. The outer error is a
+/// failure of the database, and the inner error is a refusal of the action.
 pub(crate) async fn apply(
     db: &mut AnyConnection,
     action: &ModeratorAction,
@@ -52,8 +53,8 @@ pub(crate) async fn apply(
     Ok(outcome)
 }
 
-/// Bans or mutes the entry's target, permanently if `minutes` is `None`, and notes the end in the
-/// entry.
+/// Bans or mutes the entry's target, permanently if `minutes` is `None`, and notes in the entry
+/// when the sanction ends.
 async fn impose(
     db: &mut AnyConnection,
     kind: SanctionKind,

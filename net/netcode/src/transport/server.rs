@@ -20,9 +20,10 @@ slotmap::new_key_type! {
 pub enum ServerEvent<'a> {
     /// The handshake has finished. It is the first event of every connection.
     Connected {
-        /// The key that the client proved.
+        /// The identity of the private key that the client proved it holds.
         identity: Identity,
-        /// The address that the client proved. An IPv4-mapped address is given as IPv4.
+        /// The address at which the client proved that it receives packets. An IPv4-mapped address
+        /// is given as IPv4.
         address: IpAddr,
     },
     /// The client has moved to this address, and has proved that it receives packets there.
@@ -31,7 +32,8 @@ pub enum ServerEvent<'a> {
     Message(&'a [u8]),
     /// An unreliable datagram. Datagrams may be lost, late or out of order.
     Datagram(&'a [u8]),
-    /// New measurements of the path. They come before the contents of each packet.
+    /// New measurements of the network path. For each packet, this event comes before the packet's
+    /// messages and datagrams.
     Path(PathState),
     /// The connection has ended. A server that asked for the close is not told.
     Closed {
@@ -72,7 +74,7 @@ pub trait ServerApp {
     /// Returns the time at which [`update`](Self::update) next has work, if no event comes first.
     fn next_wake(&self) -> Option<Duration>;
 
-    /// Says whether to read packets from this address. The others are dropped without an answer.
+    /// Says whether to read packets from this address. If not, they are dropped without an answer.
     fn hears(&self, _from: IpAddr) -> bool {
         true
     }

@@ -1,4 +1,5 @@
-//! Tests dialling, migration, lost connections, restarts and redials, in virtual time.
+//! Tests connecting, changes of address, lost connections and restarts, in virtual time. A *dial*
+//! is one attempt to connect, and a *redial* drops the connection and makes another attempt.
 
 use std::net::{IpAddr, SocketAddr};
 use std::time::Duration;
@@ -93,8 +94,9 @@ fn silence_is_a_lost_connection_at_both_ends_and_a_close_is_not() {
 #[test]
 fn every_client_notices_a_restart_within_three_seconds_whether_it_sends_or_not() {
     for downtime_s in [0, 5] {
-        let mut network = new_network(downtime_s);
-        // Every second client sends datagrams, and the others only QUIC's keep-alives.
+        let seed = downtime_s;
+        let mut network = new_network(seed);
+        // Every second client sends 30-byte datagrams, and the others only QUIC's keep-alives.
         let clients: Vec<_> = (0..40)
             .map(|index| network.add_client(Probe::ticking(index % 2 * 30), link("wifi")))
             .collect();

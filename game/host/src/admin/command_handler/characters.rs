@@ -131,7 +131,7 @@ impl CommandHandler {
     }
 }
 
-/// Words the store's refusal of a rename or a transfer for the host.
+/// Turns the store's refusal of a rename or a transfer into a sentence for the host.
 fn explain_refusal(refusal: StoreError) -> String {
     match refusal {
         StoreError::NameTaken => {

@@ -172,9 +172,10 @@ impl CommandHandler {
         Ok(format!("un{} {who}{other_lines}", kind.past_participle()))
     }
 
-    /// Has the server take up the stored sanctions now, so that they hold when the command returns.
+    /// Makes the server apply the stored bans and mutes now, so that they are in force when the
+    /// command returns.
     fn apply_sanctions(&self) {
-        // If the loop is stuck, it takes them up by itself once it runs again.
+        // If the loop is stuck, it applies them by itself once it runs again.
         let _ = self.on_loop(Lifecycle::apply_bans);
     }
 }

@@ -51,7 +51,8 @@ impl CommandHandler {
         ))
     }
 
-    /// Each page is a transaction of its own, so that players' saves get their turn in between.
+    /// Prunes the characters a *page* (a range of ids) at a time. Each page is a transaction of its
+    /// own, so that players' saves get their turn in between.
     fn prune_all_pages(
         &self,
         options: PruneOptions,

@@ -133,7 +133,8 @@ impl RecordedMode for Run {
     }
 
     fn notes(&self, previous: Option<&Self>, events: &[Notice]) -> Vec<RunNote> {
-        // The other notices change the state, which is compared below.
+        // Other notices need no note, since the comparison with `previous` below finds their
+        // effects.
         let happens_once =
             |notice: &&Notice| matches!(notice, Notice::Chest { .. } | Notice::Visited(_));
         let mut notes: Vec<_> = events.iter().filter(happens_once).map(RunNote::of).collect();

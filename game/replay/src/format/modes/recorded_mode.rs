@@ -46,8 +46,8 @@ pub(crate) trait RecordedMode:
     fn read_scene(&mut self, game: &Self::Game, stored: StoredScene) -> Self::Scene;
 }
 
-/// Visits the round's clock. It is stored as its lead over the newest snapshot's tick, since that
-/// lead seldom changes.
+/// Visits the round's clock. It is stored minus the newest snapshot's tick, since that difference
+/// seldom changes.
 pub(super) fn visit_round_clock(elapsed_ticks: &mut u32, newest_tick: Tick, columns: &mut Columns) {
     let mut lead_ticks = Tick(*elapsed_ticks) - newest_tick;
     columns.number(&mut lead_ticks);

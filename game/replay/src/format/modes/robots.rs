@@ -324,7 +324,8 @@ fn visit_standing(standing: &mut Standing, columns: &mut Columns) {
     columns.number(&mut standing.score);
     columns.number(&mut standing.collected);
     columns.number(&mut standing.captured);
-    // The stated length keeps a fourth group from shifting the later columns unnoticed.
+    // The type names the length, so that a fourth robot group fails to compile instead of shifting
+    // the later columns.
     let robots_living: &mut [_; 3] = &mut standing.robots_living;
     for living in robots_living {
         columns.number(living);

@@ -10,7 +10,7 @@ use crate::format::record::ByteWriter;
 /// Writes a record later and on another thread, because the record is too large for a tick.
 pub type DeferredRecord = Box<dyn FnOnce(&mut ByteWriter) + Send>;
 
-/// When a tick is, among those that were recorded.
+/// The position of one tick in the recording.
 #[derive(Clone, Copy)]
 pub struct TickTime {
     /// The tick, counted from the first that was recorded.

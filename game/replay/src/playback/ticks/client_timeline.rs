@@ -15,11 +15,13 @@ use super::tick_log::{SentTick, TickLog};
 
 /// A client that had waited this long for a snapshot would have lost its connection.
 const MAX_SNAPSHOT_AGE_TICKS: f64 = 12.0 * TICK_HZ as f64;
-/// A snapshot's age on arrival, beyond the round trip, if the client never reported any.
+/// If the client reported no arrivals, each snapshot's age on arrival is taken to be the round trip
+/// plus this.
 const DEFAULT_EXTRA_AGE_TICKS: f64 = 1.0;
 /// If inputs have stopped for this long, snapshots that the client did not report count as lost.
 const SILENCE_TICKS: i64 = TICK_HZ as i64;
-/// The view lag is reported in quarter ticks. It follows those at this rate, so that nothing jumps.
+/// The view lag is reported in quarter ticks. The lag that frames use moves toward the reported one
+/// at this rate, so that nothing jumps.
 const MAX_LAG_CHANGE_PER_FRAME_TICKS: f64 = 0.05;
 
 /// A snapshot that reached the client.
@@ -43,7 +45,8 @@ pub(super) struct ClientTimeline<'a> {
     arrivals: VecDeque<Arrival>,
     inputs: VecDeque<SentInput>,
     holds: VecDeque<Range<i64>>,
-    /// The first of the ticks whose view lag is for the own time or later.
+    /// The index of the tick that supplies the view lag: the first whose command is not in the
+    /// player's past.
     lag_index: usize,
     lag_ticks: f64,
     newest: Arrival,
@@ -209,7 +212,8 @@ fn sent_inputs(log: &TickLog) -> VecDeque<SentInput> {
 /// forfeited, and any new ones are taken to be the last before that input.
 fn holds(ticks: &[SentTick]) -> VecDeque<Range<i64>> {
     let mut holds = VecDeque::new();
-    // The first input's count is not of waiting. It is the lead with which the client's clock starts.
+    // The first input's forfeited ticks are not a wait. They are how far ahead the client's clock
+    // started.
     let mut forfeited_before = None;
     for tick in ticks {
         let Some(client_ticks) = tick.client_ticks() else { continue };

@@ -46,7 +46,8 @@ pub(super) struct TickLog<'a> {
     pub ticks: Vec<SentTick<'a>>,
     pub notes: Vec<Note<'a>>,
     pub stamps: LinkStamps,
-    /// The opening and the stamps, which are the same in both formats.
+    /// The opening records (the heading, the rules and the map or arena) and the stamps, which are
+    /// the same in both formats.
     pub shared_records: Vec<u8>,
     pub ending_record: &'a [u8],
     link_row: Row,
