@@ -9,9 +9,10 @@ use gloam_replay::{Playhead, Replay};
 
 use super::accepted;
 
-const FILES: [&[u8]; 2] = [
+const FILES: [&[u8]; 3] = [
     include_bytes!("../../../game/replay/src/tests/fixtures/extraction-1.gloam"),
     include_bytes!("../../../game/replay/src/tests/fixtures/robots-1.gloam"),
+    include_bytes!("../../../game/replay/src/tests/fixtures/robots-2.gloam"),
 ];
 const HEADER_BYTES: usize = 18;
 /// How many bytes of frames a seed has, which is some seconds of play.
@@ -21,11 +22,11 @@ const PLAYED_BYTES: usize = 12_000;
 struct Parts {
     /// The three records that come before any frame: the heading, the rules and the map.
     opening: Vec<u8>,
-    /// The first frames.
+    /// The first frames, or a host's first ticks.
     played: Vec<u8>,
 }
 
-static PARTS: LazyLock<[Parts; 2]> = LazyLock::new(|| {
+static PARTS: LazyLock<[Parts; 3]> = LazyLock::new(|| {
     FILES.map(|file| {
         let mut opening = Vec::new();
         flate2::read::ZlibDecoder::new(&file[HEADER_BYTES..]).read_to_end(&mut opening).unwrap();
@@ -47,7 +48,7 @@ fn record_end(records: &[u8], start: usize) -> usize {
 /// of a short file, so the fuzzer would otherwise seldom change a frame.
 pub fn run(input: &[u8]) -> bool {
     let Some((choice, rest)) = input.split_first() else { return false };
-    let opening = PARTS.get(usize::from(choice % 3)).map_or(&[][..], |parts| &parts.opening);
+    let opening = PARTS.get(usize::from(choice % 4)).map_or(&[][..], |parts| &parts.opening);
     let Some(replay) = accepted(Replay::from_records([opening, rest].concat())) else {
         return false;
     };
@@ -65,7 +66,7 @@ pub fn run(input: &[u8]) -> bool {
 
 pub fn seeds() -> Vec<Vec<u8>> {
     let seeds = (0..).zip(&*PARTS).map(|(choice, Parts { opening, played })| {
-        [[&[choice], &played[..]].concat(), [&[2], &opening[..], &played[..]].concat()]
+        [[&[choice], &played[..]].concat(), [&[3], &opening[..], &played[..]].concat()]
     });
     seeds.flatten().collect()
 }

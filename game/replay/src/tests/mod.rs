@@ -3,10 +3,11 @@
 
 mod stored_json;
 
-use std::io::Write;
+use std::io::{Read, Write};
 use std::sync::Arc;
 
 use flate2::Compression;
+use flate2::bufread::ZlibDecoder;
 use flate2::write::ZlibEncoder;
 use gloam_client::{ClientFrame, Raid, Run};
 
@@ -19,6 +20,9 @@ const MATCH: &[u8] = include_bytes!("fixtures/robots-1.gloam");
 /// Format 1, as a host of release 0.1 recorded it.
 const OLD_HOSTS_RUN: &[u8] = include_bytes!("fixtures/extraction-1-host.gloam");
 const OLD_HOSTS_MATCH: &[u8] = include_bytes!("fixtures/robots-1-host.gloam");
+/// Format 2, which only a host records.
+const HOSTS_RUN: &[u8] = include_bytes!("fixtures/extraction-2.gloam");
+const HOSTS_MATCH: &[u8] = include_bytes!("fixtures/robots-2.gloam");
 
 const HEADER_BYTES: usize = MAGIC.len() + 2;
 
@@ -98,8 +102,19 @@ fn a_hosts_files_of_format_1_open_whole() {
 }
 
 #[test]
+fn a_hosts_files_of_format_2_open_whole() {
+    let expected = [
+        "Bot 2 Extracted in 2141 frames, 1941 in fights; places sum to 98752016; \
+         marks [1, 1, 0, 0, 0, 0]; [(1018, 1004, 41670), (1020, 1012, 41708)]",
+        "Bot 1 Left early in 1299 frames, 0 in fights; places sum to 43219938; \
+         marks [0, 0, 0, 0, 2, 0]; [(598, 581, 41080), (599, 586, 41660)]",
+    ];
+    assert_eq!([HOSTS_RUN, HOSTS_MATCH].map(describe), expected);
+}
+
+#[test]
 fn a_seek_gives_the_frame_that_playing_does() {
-    for replay in [RUN, MATCH].map(open) {
+    for replay in [RUN, MATCH, HOSTS_MATCH].map(open) {
         let mut playing = Playhead::new(replay.clone());
         while playing.advance() {
             if matches!(playing.index() % 600, 0 | 1 | 311 | 599) {
@@ -126,6 +141,40 @@ fn a_file_cut_short_anywhere_plays_up_to_there() {
         assert_eq!(positions_px_at(&cut, frames - 1), positions_px_at(&whole, frames - 1));
     }
     assert_eq!(frames, whole.summary.recorded_frames);
+}
+
+#[test]
+fn a_hosts_file_cut_short_anywhere_plays_up_to_there() {
+    let mut frames = 0;
+    for length in (0..HOSTS_MATCH.len()).step_by(1999).chain([HOSTS_MATCH.len() - 1]) {
+        let cut = match Replay::read(&HOSTS_MATCH[..length]) {
+            Err(ReplayError::Empty) if frames == 0 => continue,
+            read => read.unwrap(),
+        };
+        assert!(cut.summary.ending.is_none() && cut.frames() >= frames);
+        frames = cut.frames();
+    }
+    assert_eq!(frames, open(HOSTS_MATCH).summary.recorded_frames);
+}
+
+#[test]
+fn no_damaged_byte_of_a_hosts_ticks_causes_a_panic() {
+    let mut streams = &HOSTS_MATCH[HEADER_BYTES..];
+    let mut records = Vec::new();
+    ZlibDecoder::new(&mut streams).read_to_end(&mut records).unwrap();
+    // The first stream ends with five seconds of ticks and stamps.
+    let first_damaged = records.len() - 4000;
+    let mut opened = 0;
+    for (step, place) in (first_damaged..records.len()).step_by(37).enumerate() {
+        let mut damaged = records.clone();
+        damaged[place] ^= 1 << (step % 8);
+        if let Ok(replay) = Replay::from_records(damaged) {
+            let replay = Arc::new(replay);
+            positions_px_at(&replay, replay.frames() - 1);
+            opened += 1;
+        }
+    }
+    assert!(opened > 50);
 }
 
 #[test]

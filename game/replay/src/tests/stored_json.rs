@@ -46,7 +46,7 @@ fn rewrite(kind: RecordKind, record: ByteReader) -> Option<Value> {
 
 #[test]
 fn no_name_or_value_of_a_fixture_is_lost() {
-    for file in [RUN, MATCH, OLD_HOSTS_RUN, OLD_HOSTS_MATCH] {
+    for file in [RUN, MATCH, OLD_HOSTS_RUN, OLD_HOSTS_MATCH, HOSTS_RUN, HOSTS_MATCH] {
         let replay = open(file);
         let mut records = ByteReader::new(&replay.records);
         let mut checked = 0;
@@ -59,6 +59,23 @@ fn no_name_or_value_of_a_fixture_is_lost() {
         }
         assert!(checked > 3);
     }
+}
+
+/// The keys of the tuning that were added after the newest fixture was recorded, as `section.key`.
+/// Older releases refuse a file that has a key which they do not know.
+const NEWER_TUNING_KEYS: &[&str] = &[];
+
+#[test]
+fn no_key_of_the_tuning_joins_the_format_unnoticed() {
+    let replay = open(HOSTS_MATCH);
+    let mut records = ByteReader::new(&replay.records);
+    records.expect_record(RecordKind::Heading).unwrap();
+    let rules: Value = records.expect_record(RecordKind::Rules).unwrap().json().unwrap();
+    let is_stored =
+        |key: &str| rules.pointer(&format!("/tuning/{}", key.replace('.', "/"))).is_some();
+    let tunables = gloam_rules::Tuning::default().tunables();
+    let keys = tunables.iter().map(|tunable| tunable.name);
+    assert_eq!(keys.filter(|key| !is_stored(key)).collect::<Vec<_>>(), NEWER_TUNING_KEYS);
 }
 
 #[test]

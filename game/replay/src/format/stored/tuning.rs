@@ -7,7 +7,7 @@ use crate::format::ReplayError;
 /// The tuning as a table by the keys of the config file, which every release keeps. A key that a
 /// file lacks has its default.
 ///
-/// A test compares the keys that are written with those of the last release's files, so that none is
+/// A test compares the keys that are written with those of the committed files, so that none is
 /// added, renamed or removed unnoticed.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Tuning(serde_json::Value);
