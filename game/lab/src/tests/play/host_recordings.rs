@@ -4,7 +4,7 @@ use std::io::Read;
 use std::path::Path;
 use std::sync::Arc;
 
-use gloam_client::{ClientFrame, Raid, distance_px};
+use gloam_client::{ClientFrame, Raid, between, distance_px};
 use gloam_protocol::{ChatChannel, Utterance};
 use gloam_replay::{Ending, HostRecorder, Playhead, Recorder, Replay, ReplayFolder, ReplaySummary};
 use tempfile::TempDir;
@@ -116,17 +116,24 @@ fn a_hosts_file_shows_what_the_player_saw() {
         let mut own_errors_px = Vec::new();
         let mut thing_errors_px = Vec::new();
         for picture in &own {
-            let nearest = hosts.partition_point(|other| other.own_ticks < picture.own_ticks - 0.25);
-            let Some(hosts) = hosts.get(nearest) else { continue };
-            own_errors_px.push(distance_px(picture.own_px, hosts.own_px));
+            // The two files' frames are not taken at the same moments.
+            let next = hosts.partition_point(|other| other.own_ticks <= picture.own_ticks).max(1);
+            let Some([before, after]) = hosts.get(next - 1..=next) else { continue };
+            let share =
+                (picture.own_ticks - before.own_ticks) / (after.own_ticks - before.own_ticks);
+            let hosts_px = between(before.own_px, after.own_px, share);
+            own_errors_px.push(distance_px(picture.own_px, hosts_px));
+            let nearest = if share < 0.5 { before } else { after };
             for &thing_px in &picture.things_px {
-                let errors_px = hosts.things_px.iter().map(|&px| distance_px(px, thing_px));
+                let errors_px = nearest.things_px.iter().map(|&px| distance_px(px, thing_px));
                 thing_errors_px.push(errors_px.fold(f32::INFINITY, f32::min));
             }
         }
+        let own_error_px = percentile(own_errors_px, 95);
+        assert!(own_error_px < 1.0, "{mode}: {own_error_px}");
         // The nearest frame may be a quarter of a tick away, in which a sprinter goes under 3 px.
-        let errors_px = [percentile(own_errors_px, 95), percentile(thing_errors_px, 75)];
-        assert!(errors_px.iter().all(|&px| px < 4.0), "{mode}: {errors_px:?}");
+        let thing_error_px = percentile(thing_errors_px, 75);
+        assert!(thing_error_px < 4.0, "{mode}: {thing_error_px}");
 
         let [own_bolts, hosts_bolts] = [&own, &hosts]
             .map(|pictures| pictures.iter().map(|picture| picture.own_bolts).sum::<usize>());
