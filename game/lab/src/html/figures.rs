@@ -24,7 +24,10 @@ pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 15] = [
     ),
     ("Warning of a hit, ms", &[("median", |tally| sampled(&tally.warning_ms, 50))]),
     ("Others' stutter, %", &[("frames", |tally| share(tally.stutters, tally.strides))]),
-    ("Jumps a player-minute", &[("own body", |tally| Some(60.0 * tally.per_second(tally.jumps)))]),
+    (
+        "Jumps per player per minute",
+        &[("own body", |tally| Some(60.0 * tally.per_second(tally.jumps)))],
+    ),
     (
         "Others' error, px",
         &[
@@ -59,7 +62,7 @@ pub(super) const PLOTS: [(&str, &[(&str, Figure)]); 15] = [
         ],
     ),
     (
-        "Mispredictions a player-minute",
+        "Mispredictions per player per minute",
         &[
             ("corrections", |tally| Some(60.0 * tally.per_second(tally.corrections))),
             ("interruptions", |tally| Some(60.0 * tally.per_second(tally.interruptions))),

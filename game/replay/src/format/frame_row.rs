@@ -10,9 +10,9 @@ use gloam_rules::Angle;
 
 use super::columns::Columns;
 
-/// A *step* is the format's unit of time within a tick. It is unrelated to a step of prediction.
-pub const STEPS_PER_TICK: i64 = 1024;
-pub const STEPS_PER_FRAME: i64 = STEPS_PER_TICK / 2;
+/// A *subtick* is the format's unit of time within a tick.
+pub const SUBTICKS_PER_TICK: i64 = 1024;
+pub const SUBTICKS_PER_FRAME: i64 = SUBTICKS_PER_TICK / 2;
 
 /// The three times that one frame shows. Each counts from the tick of the replay's first snapshot.
 #[derive(Clone, Copy, Default)]
@@ -20,9 +20,9 @@ pub struct Clocks {
     /// The tick of the newest snapshot.
     pub newest_ticks: i64,
     /// The time at which the player is drawn.
-    pub own_steps: i64,
+    pub own_subticks: i64,
     /// The time at which other things are drawn.
-    pub shown_steps: i64,
+    pub shown_subticks: i64,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -37,10 +37,10 @@ pub struct FrameRow {
     pub aim: Angle,
     pub path: PathState,
     newest_ticks: i32,
-    /// `own_steps` and `shown_steps` are each stored minus the frame's index times
-    /// [`STEPS_PER_FRAME`], since that difference seldom changes.
-    own_lead_steps: i32,
-    shown_lead_steps: i32,
+    /// `own_subticks` and `shown_subticks` are each stored minus the frame's index times
+    /// [`SUBTICKS_PER_FRAME`], since that difference seldom changes.
+    own_lead_subticks: i32,
+    shown_lead_subticks: i32,
 }
 
 impl FrameRow {
@@ -51,8 +51,8 @@ impl FrameRow {
         columns.number(&mut self.path.sent_bytes);
         columns.number(&mut self.path.received_bytes);
         columns.number(&mut self.aim.0);
-        columns.number(&mut self.shown_lead_steps);
-        columns.number(&mut self.own_lead_steps);
+        columns.number(&mut self.shown_lead_subticks);
+        columns.number(&mut self.own_lead_subticks);
         columns.duration(&mut self.path.round_trip);
         columns.flag(&mut self.is_starved);
         columns.number(&mut self.path.lost_packets);
@@ -64,11 +64,11 @@ impl FrameRow {
 
     /// A row that has only its clocks set, for the frame at `index`.
     pub fn with_clocks(clocks: Clocks, index: u32) -> Self {
-        let frame_steps = i64::from(index) * STEPS_PER_FRAME;
+        let frame_subticks = i64::from(index) * SUBTICKS_PER_FRAME;
         Self {
             newest_ticks: clocks.newest_ticks as i32,
-            own_lead_steps: (clocks.own_steps - frame_steps) as i32,
-            shown_lead_steps: (clocks.shown_steps - frame_steps) as i32,
+            own_lead_subticks: (clocks.own_subticks - frame_subticks) as i32,
+            shown_lead_subticks: (clocks.shown_subticks - frame_subticks) as i32,
             ..Self::default()
         }
     }
@@ -76,14 +76,14 @@ impl FrameRow {
     /// The row of the frame at `index`, in a replay whose first snapshot is of `first_tick`.
     pub fn of(frame: &ClientFrame, index: u32, first_tick: Tick) -> Self {
         let status = frame.status.unwrap_or_default();
-        let in_steps = |(tick, fraction): (Tick, f32)| {
+        let in_subticks = |(tick, fraction): (Tick, f32)| {
             let ticks = f64::from(tick - first_tick) + f64::from(fraction);
-            (ticks * STEPS_PER_TICK as f64).round() as i64
+            (ticks * SUBTICKS_PER_TICK as f64).round() as i64
         };
         let clocks = Clocks {
             newest_ticks: (status.newest_tick - first_tick).into(),
-            own_steps: in_steps(status.own_tick),
-            shown_steps: in_steps(status.shown_tick),
+            own_subticks: in_subticks(status.own_tick),
+            shown_subticks: in_subticks(status.shown_tick),
         };
         Self {
             has_scene: frame.status.is_some(),
@@ -99,26 +99,26 @@ impl FrameRow {
 
     /// The clocks of this row, given that it is the frame at `index`.
     pub fn clocks(&self, index: u32) -> Clocks {
-        let frame_steps = i64::from(index) * STEPS_PER_FRAME;
+        let frame_subticks = i64::from(index) * SUBTICKS_PER_FRAME;
         Clocks {
             newest_ticks: self.newest_ticks.into(),
-            own_steps: frame_steps + i64::from(self.own_lead_steps),
-            shown_steps: frame_steps + i64::from(self.shown_lead_steps),
+            own_subticks: frame_subticks + i64::from(self.own_lead_subticks),
+            shown_subticks: frame_subticks + i64::from(self.shown_lead_subticks),
         }
     }
 
     /// Copies this row into the frame at `index`.
     pub fn fill(&self, frame: &mut ClientFrame, index: u32) {
-        let tick_and_fraction = |steps: i64| {
-            let fraction = steps.rem_euclid(STEPS_PER_TICK) as f32 / STEPS_PER_TICK as f32;
-            (Tick(steps.div_euclid(STEPS_PER_TICK) as u32), fraction)
+        let tick_and_fraction = |subticks: i64| {
+            let fraction = subticks.rem_euclid(SUBTICKS_PER_TICK) as f32 / SUBTICKS_PER_TICK as f32;
+            (Tick(subticks.div_euclid(SUBTICKS_PER_TICK) as u32), fraction)
         };
         let clocks = self.clocks(index);
         frame.status = self.has_scene.then(|| FrameStatus {
             starved: self.is_starved,
             held: self.is_held,
-            own_tick: tick_and_fraction(clocks.own_steps),
-            shown_tick: tick_and_fraction(clocks.shown_steps),
+            own_tick: tick_and_fraction(clocks.own_subticks),
+            shown_tick: tick_and_fraction(clocks.shown_subticks),
             newest_tick: Tick(0) + self.newest_ticks,
         });
         frame.reconnecting = self.reconnecting_s.map(|left_s| Duration::from_secs(left_s.into()));

@@ -11,15 +11,15 @@ use gloam_netcode::push_bounded;
 
 use super::ReplayError;
 use super::edit::{Edit, EditWriter, MAX_THINGS, read_edit};
-use super::frame_row::{Clocks, STEPS_PER_TICK};
+use super::frame_row::{Clocks, SUBTICKS_PER_TICK};
 use super::record::{ByteReader, ByteWriter};
 use super::row::{read_differences, write_differences};
 
 /// This equals the tick rate, so a speed in pixels a second is the same number in subpixels a tick.
 pub const SUBPIXELS_PER_PX: f64 = 30.0;
-/// Drawn positions are in *fine units*. A speed in subpixels a tick, times a time in steps, is an
+/// Drawn positions are in *fine units*. A speed in subpixels a tick, times a time in subticks, is an
 /// exact number of them.
-const FINE_UNITS_PER_PX: f64 = SUBPIXELS_PER_PX * STEPS_PER_TICK as f64;
+const FINE_UNITS_PER_PX: f64 = SUBPIXELS_PER_PX * SUBTICKS_PER_TICK as f64;
 /// The error of a drawn position is stored in multiples of this, an eighth of a pixel.
 const POSITION_QUANTUM: i64 = FINE_UNITS_PER_PX as i64 / 8;
 /// These two limits lie beyond any map, and are small enough that no sum or product here overflows.
@@ -162,23 +162,23 @@ impl Track {
             }
         }
 
-        let interpolated = if is_predicted { None } else { self.interpolate(now.shown_steps) };
+        let interpolated = if is_predicted { None } else { self.interpolate(now.shown_subticks) };
         let guess = interpolated.map_or(self.pair(column::VELOCITY), |motion| motion.velocity);
         let velocity = correct(column::VELOCITY, guess, 1, MAX_PX_PER_S);
 
-        let elapsed_steps = if is_predicted {
-            now.own_steps - before.own_steps
+        let elapsed_subticks = if is_predicted {
+            now.own_subticks - before.own_subticks
         } else {
-            now.shown_steps - before.shown_steps
+            now.shown_subticks - before.shown_subticks
         };
         let last_position = self.pair(column::POSITION);
         let guess = match interpolated {
             Some(motion) => motion.position,
-            None if is_new => snapshot_position.map(|subpixels| subpixels * STEPS_PER_TICK),
-            None => [0, 1].map(|axis| last_position[axis] + velocity[axis] * elapsed_steps),
+            None if is_new => snapshot_position.map(|subpixels| subpixels * SUBTICKS_PER_TICK),
+            None => [0, 1].map(|axis| last_position[axis] + velocity[axis] * elapsed_subticks),
         };
         let position =
-            correct(column::POSITION, guess, POSITION_QUANTUM, MAX_SUBPIXELS * STEPS_PER_TICK);
+            correct(column::POSITION, guess, POSITION_QUANTUM, MAX_SUBPIXELS * SUBTICKS_PER_TICK);
 
         let pairs = [snapshot_position, velocity, position];
         self.row[..column::FLAGS].copy_from_slice(pairs.as_flattened());
@@ -188,16 +188,18 @@ impl Track {
         }
     }
 
-    /// Interpolates linearly between the two snapshots around the time `steps`, if both are known.
-    fn interpolate(&self, steps: i64) -> Option<Interpolated> {
-        let later = self.samples.partition_point(|sample| sample.ticks * STEPS_PER_TICK <= steps);
+    /// Interpolates linearly between the two snapshots around the time `subticks`, if both are known.
+    fn interpolate(&self, subticks: i64) -> Option<Interpolated> {
+        let later =
+            self.samples.partition_point(|sample| sample.ticks * SUBTICKS_PER_TICK <= subticks);
         let from = self.samples.get(later.checked_sub(1)?)?;
         let to = self.samples.get(later)?;
         let velocity = [0, 1]
             .map(|axis| (to.subpixels[axis] - from.subpixels[axis]) / (to.ticks - from.ticks));
-        let elapsed_steps = steps - from.ticks * STEPS_PER_TICK;
-        let position = [0, 1]
-            .map(|axis| from.subpixels[axis] * STEPS_PER_TICK + velocity[axis] * elapsed_steps);
+        let elapsed_subticks = subticks - from.ticks * SUBTICKS_PER_TICK;
+        let position = [0, 1].map(|axis| {
+            from.subpixels[axis] * SUBTICKS_PER_TICK + velocity[axis] * elapsed_subticks
+        });
         Some(Interpolated { velocity, position })
     }
 
@@ -345,8 +347,8 @@ mod tests {
             let mut clocks = Clocks::default();
             for (poses_by_key, new_ticks) in frames {
                 clocks.newest_ticks += new_ticks;
-                clocks.own_steps += 512;
-                clocks.shown_steps += 500;
+                clocks.own_subticks += 512;
+                clocks.shown_subticks += 500;
                 let poses: Vec<_> =
                     poses_by_key.into_iter().map(|(key, pose)| DrawnPose { key, ..pose }).collect();
                 let mut out = ByteWriter::default();
@@ -369,8 +371,8 @@ mod tests {
         ) {
             let mut tracks = Tracks::default();
             for (bytes, clocks) in frames {
-                let [newest_ticks, own_steps, shown_steps] = clocks.map(i64::from);
-                let clocks = Clocks { newest_ticks, own_steps, shown_steps };
+                let [newest_ticks, own_subticks, shown_subticks] = clocks.map(i64::from);
+                let clocks = Clocks { newest_ticks, own_subticks, shown_subticks };
                 _ = tracks.read(&mut ByteReader::new(&bytes), clocks);
                 prop_assert!(tracks.poses(0.5).all(|pose| pose.position_px[0].abs() < 2e5));
             }

@@ -103,7 +103,7 @@ fn a_client_moves_on_from_a_silent_address_and_is_told_when_the_server_stops() {
         !echo.joined.is_empty()
     });
 
-    server.udp.shut_down("closing time").unwrap();
+    server.udp.end.close_all("closing time");
     server.serve_until(|_| {
         pool.turn(TURN).unwrap();
         pool.clients().all(ClientEnd::has_ended)

@@ -28,8 +28,6 @@ const MAX_QUEUED_HANDSHAKE_PACKETS: usize = 4096;
 const READ_INTERVAL: Duration = Duration::from_millis(4);
 /// The time constant of the moving average in [`UdpServer::busy_share`].
 const LOAD_TIME_CONSTANT: Duration = Duration::from_millis(500);
-/// How long a stopping server stays to repeat its closing packet to clients that missed it.
-const LINGER: Duration = Duration::from_millis(500);
 
 /// Runs a [`ServerEnd`] on the calling thread.
 pub struct UdpServer<A> {
@@ -100,17 +98,6 @@ impl<A: ServerApp> UdpServer<A> {
         self.update();
         self.measure_load(began_at + self.handshake_time);
         self.handle_queued_handshakes();
-        Ok(())
-    }
-
-    /// Closes every connection with `reason`, and waits briefly for the clients to learn of that.
-    pub fn shut_down(&mut self, reason: &str) -> io::Result<()> {
-        self.end.close_all(reason);
-        self.turn(Duration::ZERO)?;
-        let deadline = self.now() + LINGER;
-        while self.end.connections() > 0 && self.now() < deadline {
-            self.turn(deadline.saturating_sub(self.now()))?;
-        }
         Ok(())
     }
 

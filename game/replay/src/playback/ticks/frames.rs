@@ -5,14 +5,14 @@ use gloam_netcode::MAX_DEAD_RECKONING_TICKS;
 use super::client_timeline::ClientTimeline;
 use super::sight_window::{SightWindow, player_pose};
 use super::tick_log::TickLog;
-use crate::format::frame_row::{Clocks, FrameRow, STEPS_PER_FRAME, STEPS_PER_TICK};
+use crate::format::frame_row::{Clocks, FrameRow, SUBTICKS_PER_FRAME, SUBTICKS_PER_TICK};
 use crate::format::frame_writer::FrameWriter;
 use crate::format::record::ByteWriter;
 use crate::format::{MAX_FILE_BYTES, MAX_POSES, ReplayError, frames_in};
 
 /// Frames are taken an eighth of a tick after each half tick. The view lag is in quarter ticks, so
 /// without this, many frames would show exactly a snapshot's tick, and too few would count as starved.
-const FRAME_PHASE_STEPS: i64 = STEPS_PER_TICK / 8;
+const FRAME_PHASE_SUBTICKS: i64 = SUBTICKS_PER_TICK / 8;
 
 /// Converts records of format 2 to format 1. Returns records that hold no ticks as they are.
 pub fn ticks_to_frames(records: Vec<u8>) -> Result<Vec<u8>, ReplayError> {
@@ -25,8 +25,8 @@ pub fn ticks_to_frames(records: Vec<u8>) -> Result<Vec<u8>, ReplayError> {
     let mut notes = log.notes.iter().peekable();
     let mut total_poses = 0;
     for index in 0..frames_in(last_tick.ticks as u32) {
-        let own_steps = i64::from(index) * STEPS_PER_FRAME + FRAME_PHASE_STEPS;
-        let own_ticks = own_steps as f64 / STEPS_PER_TICK as f64;
+        let own_subticks = i64::from(index) * SUBTICKS_PER_FRAME + FRAME_PHASE_SUBTICKS;
+        let own_ticks = own_subticks as f64 / SUBTICKS_PER_TICK as f64;
         client.advance(own_ticks, |stats| writer.write_snapshot_stats(stats, &mut out));
         let newest = client.newest();
         // When snapshots stop, a client moves other things on for a while and then freezes them.
@@ -43,8 +43,8 @@ pub fn ticks_to_frames(records: Vec<u8>) -> Result<Vec<u8>, ReplayError> {
             out.bytes.extend(note.record);
         }
 
-        let shown_steps = (client.shown_ticks * STEPS_PER_TICK as f64).round() as i64;
-        let clocks = Clocks { newest_ticks: newest.ticks, own_steps, shown_steps };
+        let shown_subticks = (client.shown_ticks * SUBTICKS_PER_TICK as f64).round() as i64;
+        let clocks = Clocks { newest_ticks: newest.ticks, own_subticks, shown_subticks };
         let mut row = FrameRow::with_clocks(clocks, index);
         row.has_scene = true;
         row.is_starved = client.is_starved();

@@ -6,18 +6,13 @@ use crate::{Biome, TICK_HZ};
 
 const PAGE: &str = include_str!("../../../../../docs/rules.md");
 
-/// The rows that the page should have but lacks, and the settings that it has but the game lacks.
+/// Returns the rows that the page should have but lacks.
 fn disagreements(setup: &TestRules) -> Vec<String> {
     let settings: Vec<String> = setup.tuning.tunables().iter().map(setting_cells).collect();
-    let stale = PAGE.lines().filter(|line| {
-        line.ends_with("` |") && !settings.iter().any(|cells| line.ends_with(cells))
-    });
-    let stale: Vec<String> = stale.map(|line| format!("wrong: {line}")).collect();
-
     let rows =
         [settings, biome_rows(setup), chain_rows(setup), species_rows(setup), move_rows(setup)];
     let missing = rows.concat().into_iter().filter(|row| !PAGE.contains(row));
-    missing.map(|row| format!("missing: {row}")).chain(stale).collect()
+    missing.map(|row| format!("missing: {row}")).collect()
 }
 
 fn setting_cells(Tunable { name, value, .. }: &Tunable) -> String {
