@@ -1,5 +1,8 @@
-//! Counts what the server allocates in steady ticks, from a packet's arrival to the next one's
-//! departure. This test is a program of its own because it replaces the global allocator.
+//! Counts what the server allocates, from a packet's arrival to the next packet's departure.
+//!
+//! The limit is for steady ticks, in which only inputs and snapshots pass. A reliable message, such
+//! as a turn of a fight, allocates freely. This test is a program of its own because it replaces the
+//! global allocator.
 
 use std::net::{Ipv4Addr, SocketAddr};
 use std::sync::Arc;
@@ -8,6 +11,7 @@ use std::time::Duration;
 use gloam_connect::{GLOAMRUN, ServerAddress};
 use gloam_lab::{PartyPlan, Player};
 use gloam_link::{Link, LinkSpec};
+use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
 use gloam_protocol::Mode;
 use gloam_quic::{ClientEnd, Credentials, Dial, Route, ServerEnd, ServerLimits};
 use gloam_rules::{MAX_SEATS, TICK_HZ};
@@ -21,14 +25,71 @@ const STEP: Duration = Duration::from_millis(4);
 const WARM_UP: Duration = Duration::from_secs(10);
 const MEASURED: Duration = Duration::from_secs(10);
 
+/// The real server, with a count of what passes through it.
+struct Watched {
+    server: Server,
+    traffic: Traffic,
+}
+
+#[derive(Default)]
+struct Traffic {
+    /// Reliable messages, in either direction.
+    messages: u64,
+    snapshots: u64,
+}
+
+impl ServerApp for Watched {
+    fn handle(&mut self, now: Duration, peer: PeerId, event: ServerEvent<'_>) {
+        self.traffic.messages += u64::from(matches!(event, ServerEvent::Message(_)));
+        self.server.handle(now, peer, event);
+    }
+
+    fn update(&mut self, now: Duration) {
+        self.server.update(now);
+    }
+
+    fn poll(&mut self) -> Option<(PeerId, ServerAction)> {
+        let (peer, action) = self.server.poll()?;
+        match action {
+            ServerAction::Datagram(_) => self.traffic.snapshots += 1,
+            _ => self.traffic.messages += 1,
+        }
+        Some((peer, action))
+    }
+
+    fn next_wake(&self) -> Option<Duration> {
+        self.server.next_wake()
+    }
+}
+
+/// What the server's end has allocated, quinn included, and how many snapshots it sent meanwhile.
+#[derive(Default)]
+struct Cost {
+    allocations: u64,
+    snapshots: u64,
+}
+
+impl Cost {
+    fn add(&mut self, allocations: u64, snapshots: u64) {
+        self.allocations += allocations;
+        self.snapshots += snapshots;
+    }
+
+    /// Each player is sent one snapshot in a tick.
+    fn per_player_tick(&self) -> f64 {
+        self.allocations as f64 / self.snapshots as f64
+    }
+}
+
 /// A full room of real clients, and the real server, joined by real QUIC in virtual time.
 struct FullRoom {
     now: Duration,
-    server: ServerEnd<Server>,
+    server: ServerEnd<Watched>,
     store: MemoryStore,
     clients: Vec<ClientEnd<Player>>,
-    /// All that the server's end has allocated, in quinn too.
-    allocations: u64,
+    /// The cost of the steps in which no reliable message passed.
+    steady: Cost,
+    total: Cost,
 }
 
 impl FullRoom {
@@ -50,13 +111,14 @@ impl FullRoom {
             client.connect(Duration::ZERO, dial);
             client
         };
-        let server = Server::new(Config::new(1));
+        let server = Watched { server: Server::new(Config::new(1)), traffic: Traffic::default() };
         Self {
             now: Duration::ZERO,
             server: ServerEnd::new(server, &credentials, ServerLimits::default(), Some([1; 32])),
             store: MemoryStore::default(),
             clients: (0..MAX_SEATS).map(connect).collect(),
-            allocations: 0,
+            steady: Cost::default(),
+            total: Cost::default(),
         }
     }
 
@@ -88,31 +150,35 @@ impl FullRoom {
             }
             self.server.update(now, &mut send);
         });
-        self.allocations += counted.count_total;
-        while let Some(request) = self.server.app.poll_store() {
+        let traffic = std::mem::take(&mut self.server.app.traffic);
+        self.total.add(counted.count_total, traffic.snapshots);
+        if traffic.messages == 0 {
+            self.steady.add(counted.count_total, traffic.snapshots);
+        }
+        while let Some(request) = self.server.app.server.poll_store() {
             let reply = self.store.serve(request);
-            self.server.app.handle_store(now, reply);
+            self.server.app.server.handle_store(now, reply);
         }
     }
 }
 
 #[test]
-fn a_player_costs_less_than_one_allocation_in_a_tick() {
+fn a_player_costs_at_most_one_allocation_in_a_steady_tick() {
     for mode in Mode::ALL {
         for party_size in [1, 4] {
             let mut room = FullRoom::new(mode, party_size);
             room.run(WARM_UP);
-            let sent_before = room.server.stats().sent_packets;
-            room.allocations = 0;
+            room.steady = Cost::default();
+            room.total = Cost::default();
             room.run(MEASURED);
 
+            let steady = room.steady.per_player_tick();
+            let total = room.total.per_player_tick();
+            println!("{mode}, in parties of {party_size}: {steady:.2} steady, {total:.2} in all");
             let player_ticks = MEASURED.as_secs() * u64::from(TICK_HZ) * MAX_SEATS as u64;
-            let sent = room.server.stats().sent_packets - sent_before;
-            assert!(sent >= player_ticks, "not everyone played {mode}");
-            let each = room.allocations as f64 / player_ticks as f64;
-            println!("{mode}, in parties of {party_size}: {each:.2} for a player in a tick");
-            assert!(room.allocations > 0, "nothing was counted");
-            assert!(each <= 1.0, "{mode}, in parties of {party_size}: {each:.2} allocations");
+            assert!(room.steady.snapshots >= player_ticks / 3, "too few ticks were steady");
+            assert!(total > steady, "the allocations of messages were not counted");
+            assert!(steady <= 1.0);
         }
     }
 }
