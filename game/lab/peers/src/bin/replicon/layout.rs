@@ -82,12 +82,10 @@ pub fn register(app: &mut App) {
 }
 
 impl Position {
+    /// A bolt can fly past the edge of the map, and is then held at the edge.
     fn of(motion: Motion) -> Self {
-        Self(
-            motion
-                .position
-                .map(|axis| u16::try_from(axis / GRAIN).expect("on the map").to_le_bytes()),
-        )
+        let grains = motion.position.map(|axis| (axis / GRAIN).clamp(0, u16::MAX.into()) as u16);
+        Self(grains.map(u16::to_le_bytes))
     }
 
     fn numbers(self) -> [i32; 2] {
