@@ -8,6 +8,7 @@ mod files;
 #[cfg(not(windows))]
 mod not_windows;
 mod remote_call;
+mod thread_priority;
 #[cfg(windows)]
 mod windows;
 
@@ -20,5 +21,6 @@ pub use files::{
 #[cfg(not(windows))]
 pub use not_windows::*;
 pub use remote_call::{CallHandle, PendingCall, remote_call};
+pub use thread_priority::with_low_priority;
 #[cfg(windows)]
 pub use windows::*;

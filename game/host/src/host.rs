@@ -16,6 +16,7 @@ use gloam_rules::taming::Name;
 use gloam_server::{Config, Membership, Server};
 use gloam_store::calendar::now_s;
 use gloam_store::{DatabaseUrl, Store};
+use gloam_system::with_low_priority;
 use parking_lot::Mutex;
 use prometheus_client::registry::Registry;
 
@@ -116,7 +117,7 @@ impl Host {
         };
 
         let mut lifecycle = Lifecycle::new(config, settings.drain_limit(), store);
-        lifecycle.server.set_map_worker(map_worker::start()?);
+        lifecycle.server.set_map_worker(with_low_priority(map_worker::start)?);
         if let Some(folder) = replay_folder {
             lifecycle.server.set_observer(Box::new(HostRecorder::start(folder)?));
         }
@@ -246,10 +247,11 @@ fn open_store(
 ) -> Result<Store, HostError> {
     let waker = socket.waker();
     let wake = move || waker.wake();
-    Ok(match &settings.database {
-        Some(Text(database)) => Store::open_at(data_dir, database, wake)?,
-        None => Store::open(data_dir, wake)?,
-    })
+    let store = with_low_priority(|| match &settings.database {
+        Some(Text(database)) => Store::open_at(data_dir, database, wake),
+        None => Store::open(data_dir, wake),
+    });
+    Ok(store?)
 }
 
 /// A failure is only logged. Some file systems cannot hold the admin channel's socket, and that is
