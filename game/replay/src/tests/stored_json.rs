@@ -63,7 +63,7 @@ fn no_name_or_value_of_a_fixture_is_lost() {
 
 /// The keys of the tuning that were added after the newest fixture was recorded, as `section.key`.
 /// Older releases refuse a file that has a key which they do not know.
-const NEWER_TUNING_KEYS: &[&str] = &[];
+const NEWER_TUNING_KEYS: &[&str] = &["wild.rest_ticks"];
 
 #[test]
 fn no_key_of_the_tuning_joins_the_format_unnoticed() {

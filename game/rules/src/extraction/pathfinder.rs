@@ -19,6 +19,9 @@ const AT_A_TARGET: u8 = 8;
 const STRAIGHT_STEPS: u8 = 0b1111;
 /// The cost of one straight step on the rim.
 const TILE_COST: i32 = 100;
+/// A tile that is nearer than this to a shunned tile costs more, and the more the nearer it is.
+const SHUNNED_TILES: i32 = 3;
+const SHUNNED_COST: i32 = 3 * TILE_COST;
 
 /// Dijkstra's search outward from the targets. It goes only as far as it is asked about.
 #[derive(Default)]
@@ -126,7 +129,12 @@ impl Pathfinder {
         // Tiles beside a wall cost a little more, so that the path keeps to the middle of a
         // passage.
         let walls = 4 - straight.count_ones() as i32;
-        let straight_toll = TILE_COST + depth_pct * depth_pct / 16 + 30 * walls;
+        let nearness = |shunned: &Tile| {
+            let distance_squared = (shunned.x - tile.x).pow(2) + (shunned.y - tile.y).pow(2);
+            (SHUNNED_TILES.pow(2) - distance_squared).max(0)
+        };
+        let shunning = SHUNNED_COST * self.targets.shunned.iter().map(nearness).sum::<i32>();
+        let straight_toll = TILE_COST + depth_pct * depth_pct / 16 + 30 * walls + shunning;
         while new_steps != 0 {
             let step = new_steps.trailing_zeros() as u8;
             new_steps &= new_steps - 1;

@@ -53,9 +53,12 @@ pub(super) struct Player {
     pub team: TeamSummary,
     /// The last tick on which nothing may attack this player.
     pub grace_until: u32,
+    /// Until this tick, the grace restarts on each tick. It is 0 once the player has moved on.
+    pub rest_until: u32,
     /// The last tick on which this player may not duel.
     pub truce_until: u32,
-    /// The monsters of the last fight, which chains pass through until the grace ends.
+    /// The monsters of the last fight, which chains pass through until the grace ends. They start
+    /// no fight by contact until the player has been out of their reach.
     pub last_foes: Vec<usize>,
     /// Whether this player has duelled the player in each seat. Two players duel at most once in a
     /// round.
@@ -87,6 +90,7 @@ impl Player {
             team: TeamSummary::of(&expedition),
             expedition,
             grace_until: 0,
+            rest_until: 0,
             truce_until: 0,
             last_foes: Vec::new(),
             has_duelled: [false; MAX_SEATS],

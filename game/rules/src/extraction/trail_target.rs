@@ -1,7 +1,7 @@
 //! Chooses the destinations to which the trail on the ground may lead the player.
 
 use super::{Briefing, Depth, Landmark, LandmarkKind, Sight, Survey, Threat};
-use crate::geometry::Vec2;
+use crate::geometry::{Tile, Vec2};
 use crate::taming::{Fighter, health_pct, mean_level};
 use crate::tuning::Tuning;
 
@@ -27,6 +27,9 @@ pub struct TrailTargets {
     pub all: Vec<TrailTarget>,
     /// The trail may lead out of ground that is deeper than this, but never into such ground.
     pub deepest_pct: i32,
+    /// The tiles of the guardians that are too strong for the team. The trail keeps its distance
+    /// from them wherever there is another way.
+    pub shunned: Vec<Tile>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -64,7 +67,17 @@ impl TrailContext<'_> {
             None if portals.is_empty() => return self.worth_going(),
             None => portals.iter().map(way_out).collect(),
         };
-        TrailTargets { all, deepest_pct: 100 }
+        TrailTargets { all, deepest_pct: 100, shunned: self.strong_guardians() }
+    }
+
+    fn strong_guardians(&self) -> Vec<Tile> {
+        let strong_guardian = |landmark: &Landmark| {
+            let LandmarkKind::Hoard(Some(guardian)) = landmark.kind else { return None };
+            let is_strong = Threat::of_guardian(guardian.level, self.team) > Threat::Fair;
+            // A guardian stands just south of its hoard.
+            is_strong.then(|| landmark.position.tile().offset(0, 1))
+        };
+        self.survey.landmarks.iter().filter_map(strong_guardian).collect()
     }
 
     pub fn worth_going(&self) -> TrailTargets {
@@ -100,6 +113,7 @@ impl TrailContext<'_> {
         let deepest_pct = (0..=20).map(|step| step * 5).take_while(is_safe).last().unwrap_or(0);
         let is_shallow =
             |trail_target: &TrailTarget| self.briefing.depth.pct(trail_target.place) <= deepest_pct;
-        TrailTargets { all: landmarks.chain(chests).filter(is_shallow).collect(), deepest_pct }
+        let all = landmarks.chain(chests).filter(is_shallow).collect();
+        TrailTargets { all, deepest_pct, shunned: self.strong_guardians() }
     }
 }

@@ -153,6 +153,11 @@ impl Wilds {
         self.creatures[index].wild
     }
 
+    /// Makes a monster placid, so that it does not chase the player who has fled from it.
+    pub(super) fn lose_interest(&mut self, index: usize) {
+        self.creatures[index].temper = Temper::Placid;
+    }
+
     /// Returns a monster to the cave as its fight left it, or removes it if it did not survive.
     pub(super) fn leave_fight(&mut self, index: usize, survivor: Option<Wild>) {
         let creature = &mut self.creatures[index];

@@ -2,12 +2,16 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::Team;
 use crate::input::Seat;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Deed {
     pub by: Seat,
     pub feat: Feat,
+    /// The team of the player who did it. The match fills this in when it tells of the deed, if that
+    /// player is still there.
+    pub team: Option<Team>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

@@ -16,6 +16,7 @@ mod resolver;
 mod rewards;
 mod rolled_attack;
 mod side;
+mod timeout;
 mod turn;
 mod upkeep;
 mod view;
@@ -34,7 +35,7 @@ pub use resolver::{
     Attack, BuiltIn, Combatant, HitBounds, InvalidRuling, Question, Resolver, Ruling,
 };
 pub use rolled_attack::Blow;
-pub use view::{CatchOption, FightView, MonsterView, MoveOption};
+pub use view::{AllyChoice, CatchOption, FightView, MonsterView, MoveOption};
 pub use wild::Wild;
 
 use self::rolled_attack::RolledAttack;
@@ -221,7 +222,7 @@ impl Fight {
                 self.phase = Phase::Choosing { deadline_tick };
                 return;
             }
-            self.choose_default_attacks(rules);
+            self.choose_for_the_undecided(rules);
             self.put_quick_moves_first(rules);
             let strikes = Corner::ALL.map(|corner| self.roll_attack(corner, rules));
             if !resolver.takes_questions() {
@@ -297,7 +298,8 @@ impl Fight {
     /// A counter that rises whenever this player's view changes. It does not rise when the rival
     /// makes a choice, which is secret.
     pub fn revision(&self, corner: Corner) -> u32 {
-        self.revision + self.side(corner).choices_made
+        let allies = self.sides.iter().zip(Corner::ALL).filter(|(_, other)| !other.opposes(corner));
+        self.revision + allies.map(|(side, _)| side.choices_made).sum::<u32>()
     }
 
     fn is_in(&self, corner: Corner) -> bool {
@@ -322,19 +324,6 @@ impl Fight {
         let choosing = matches!(self.phase, Phase::Choosing { .. });
         let is_due = self.is_vacant(corner) || !self.has_vacancy();
         choosing && is_due && side.expedition().is_some() && side.choice.is_none()
-    }
-
-    /// Chooses the move with the highest expected worth for wild monsters, and for players who ran
-    /// out of time.
-    fn choose_default_attacks(&mut self, rules: Rules) {
-        for corner in self.corners() {
-            // The move that a resolver chose for the wild monster last turn may no longer be legal.
-            let is_open = |action| self.check(corner, action, rules).is_ok();
-            if !self.side(corner).choice.is_some_and(is_open) {
-                let best = view::best_move(&self.move_options(corner, rules));
-                self.side_mut(corner).choice = Some(FightAction::Attack(best));
-            }
-        }
     }
 
     fn side(&self, corner: Corner) -> &Side {

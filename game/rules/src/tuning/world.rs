@@ -115,6 +115,9 @@ tunables! {
         chase_px_per_s: i32 = 70, 1..=1000;
         /// How long no monster attacks a player after a fight.
         grace_ticks: u32 = secs(4), SOME_TICKS;
+        /// The grace after a fight waits this long for a player who has yet to move or throw, so
+        /// that they can read what the fight brought.
+        rest_ticks: u32 = secs(30), TICKS;
     }
 }
 

@@ -39,7 +39,7 @@ impl Feed {
             _ => "Someone".to_owned(),
         };
         let known = self.last_number;
-        for &(number, deed @ Deed { by, feat }) in
+        for &(number, deed @ Deed { by, feat, .. }) in
             raid.feed.iter().filter(|(number, _)| *number > known)
         {
             self.last_number = number;

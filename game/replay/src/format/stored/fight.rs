@@ -64,6 +64,8 @@ stored_struct!(FightView for taming::FightView {
     active: u8,
     foe: MonsterView,
     ally: Option<MonsterView>,
+    #[serde(default)]
+    ally_choice: Option<AllyChoice>,
     moves: Vec<MoveOption>,
     catches: Vec<CatchOption>,
     flee_odds: Odds,
@@ -71,6 +73,7 @@ stored_struct!(FightView for taming::FightView {
     outcome: Option<FightOutcome>,
     steps_up: Option<Who>,
 });
+stored_enum!(AllyChoice for taming::AllyChoice { Attack(key: Key), Catch, Swap, Flee });
 stored_struct!(MonsterView for taming::MonsterView {
     name: String,
     species: Key,

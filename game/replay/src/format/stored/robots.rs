@@ -7,7 +7,7 @@ use super::common::Seat;
 use super::{stored_enum, stored_struct};
 
 stored_enum!(Team for rules::Team { Ember, Frost });
-stored_struct!(Deed for rules::Deed { by: Seat, feat: Feat });
+stored_struct!(Deed for rules::Deed { by: Seat, feat: Feat, #[serde(default)] team: Option<Team> });
 stored_enum!(Feat for rules::Feat {
     Killed(victim: Seat),
     Stole,

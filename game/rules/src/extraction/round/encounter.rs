@@ -41,17 +41,20 @@ impl Round {
     /// Starts a fight with the nearest monster in reach. Monsters are rewound to the tick of the
     /// player's step.
     pub(super) fn meet_monster_in_reach(&mut self, seat: Seat, late_ticks: u32) {
-        let player = &self.players[seat.index()];
+        let player = &mut self.players[seat.index()];
         let tuning = &self.context.tuning;
         let tick = self.elapsed_ticks.saturating_sub(late_ticks);
         if !player.can_be_attacked(tick) {
             return;
         }
         let reach = px(tuning.wild.encounter_px);
+        let here = player.position();
+        player.last_foes.retain(|&index| self.wilds[index].position.is_within(reach, here));
         let moved_since =
             if late_ticks == 0 { 0 } else { Creature::top_speed(tuning) * late_ticks as i32 };
         let nearest = (self.wilds.near(player.position(), reach + moved_since))
             .filter(|(_, creature)| creature.mood != Mood::Fighting)
+            .filter(|(index, _)| !player.last_foes.contains(index))
             .map(|(index, creature)| (index, creature.position_at(tick)))
             .filter(|(_, then_at)| then_at.is_within(reach, player.position()))
             .min_by_key(|(_, then_at)| then_at.distance_squared(player.position()));
@@ -241,7 +244,11 @@ impl Round {
         }
         player.set_activity(Activity::Roaming);
         player.grace_until = self.elapsed_ticks + tuning.wild.grace_ticks;
+        player.rest_until = self.elapsed_ticks + tuning.wild.rest_ticks;
         foes.clone_into(&mut player.last_foes);
+        if fight.outcome(corner) == Some(FightOutcome::Fled) {
+            foes.iter().for_each(|&index| self.wilds.lose_interest(index));
+        }
         if fight.is_duel() {
             player.truce_until = self.elapsed_ticks + tuning.throw.duel_truce_ticks;
         }

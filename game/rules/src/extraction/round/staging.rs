@@ -24,6 +24,7 @@ impl Staging<'_> {
         player.runner.interrupt(|runner| runner.body.position = position);
         player.history = PositionHistory::new(position);
         player.timeline.forget_shown();
+        player.rest_until = 0;
         self
     }
 

@@ -22,6 +22,9 @@ impl Round {
 
         let player = &mut self.players[seat.index()];
         let RoundContext { map, tuning, .. } = &self.context;
+        if now <= player.rest_until {
+            player.grace_until = now + tuning.wild.grace_ticks;
+        }
         let mut guess = player.runner;
         for input in player.timeline.guessed_inputs() {
             guess.step(&input, Seen::of(&player.runner), map, tuning);
@@ -37,6 +40,9 @@ impl Round {
         if let Step::Taken { input, seen } = step {
             let seen = seen.unwrap_or(Seen::of(&player.runner));
             throw = player.runner.step(input, seen, map, tuning).map(|throw| (throw, input));
+            if input.heading.is_some() || throw.is_some() {
+                player.rest_until = 0;
+            }
         }
         if player.run_end().is_none() {
             let radius_px =

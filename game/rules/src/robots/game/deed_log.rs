@@ -24,8 +24,9 @@ impl DeedLog {
     }
 
     pub fn note(&mut self, by: Seat, feat: Feat) {
-        self.done.push(Deed { by, feat });
-        self.untold.push(Deed { by, feat });
+        let deed = Deed { by, feat, team: None };
+        self.done.push(deed);
+        self.untold.push(deed);
     }
 }
 
@@ -34,7 +35,9 @@ impl Match {
     pub fn news(&self, viewer: Seat) -> impl Iterator<Item = Deed> {
         let own = self.deed_log.done.iter().filter(move |deed| deed.names(viewer));
         let others = self.deed_log.told.iter().filter(move |deed| !deed.names(viewer));
-        own.chain(others).copied().filter(|deed| deed.is_news())
+        let team_of = |seat| self.member(seat).map(|member| member.raider.team);
+        let news = own.chain(others).filter(|deed| deed.is_news());
+        news.map(move |&deed| Deed { team: team_of(deed.by), ..deed })
     }
 
     /// A player's line on the scoreboard, as `viewer` may know it.

@@ -74,7 +74,7 @@ impl MoveEffect {
     pub fn describe(self, combat: &CombatTuning) -> String {
         match self {
             Self::Guard => {
-                format!("goes first, blocks {}%, restores energy", combat.guard_blocks_pct)
+                format!("first from turn 2, blocks {}%, restores energy", combat.guard_blocks_pct)
             }
             Self::Heal => format!("heals {}% of full health, once a fight", combat.heal_hp_pct),
             Self::Drain => format!("heals by {}% of it", combat.drain_pct),
@@ -82,7 +82,7 @@ impl MoveEffect {
             Self::Harden => "raises its defence".to_owned(),
             Self::Weaken => "lowers the foe’s attack".to_owned(),
             Self::Expose => "lowers the foe’s defence".to_owned(),
-            Self::Quick => "goes first".to_owned(),
+            Self::Quick => "goes first from turn 2".to_owned(),
             Self::Charge => "after a turn’s wind-up".to_owned(),
         }
     }

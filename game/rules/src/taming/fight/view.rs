@@ -37,6 +37,8 @@ pub struct FightView {
     pub foe: MonsterView,
     /// A friend's monster, while the friend is in the fight.
     pub ally: Option<MonsterView>,
+    /// What the friend has chosen for this turn.
+    pub ally_choice: Option<AllyChoice>,
     /// The four moves, and after them the last resort when none of them is affordable.
     pub moves: Vec<MoveOption>,
     /// One for each chain carried. Empty in a duel.
@@ -48,6 +50,15 @@ pub struct FightView {
     /// The side whose monster has fainted and who is choosing the next one. That choice costs no
     /// turn.
     pub steps_up: Option<Who>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum AllyChoice {
+    /// Holds the move's key.
+    Attack(Key),
+    Catch,
+    Swap,
+    Flee,
 }
 
 /// The monster that another side has out.
@@ -119,6 +130,7 @@ impl Fight {
             active: side.active as u8,
             foe: self.monster_view(self.foe_of(corner), rules)?,
             ally: self.ally_view(corner, rules),
+            ally_choice: self.ally_choice(corner, rules),
             moves: self.move_options(corner, rules),
             catches: catches.collect(),
             flee_odds: self.flee_odds(corner, rules),
@@ -137,6 +149,19 @@ impl Fight {
         let has_stayed =
             matches!(outcome, None | Some(FightOutcome::Won | FightOutcome::Stalemate));
         self.monster_view(ally, rules).filter(|_| has_stayed)
+    }
+
+    fn ally_choice(&self, corner: Corner, rules: Rules) -> Option<AllyChoice> {
+        let ally = self.side(self.friend_of(corner)?);
+        Some(match ally.choice? {
+            FightAction::Attack(choice) => {
+                let used = ally.fighter().usable_move(choice, rules.content).ok()?;
+                AllyChoice::Attack(used.key.clone())
+            }
+            FightAction::Catch(_) => AllyChoice::Catch,
+            FightAction::Swap(_) => AllyChoice::Swap,
+            FightAction::Flee => AllyChoice::Flee,
+        })
     }
 
     fn monster_view(&self, corner: Corner, rules: Rules) -> Option<MonsterView> {
@@ -191,7 +216,7 @@ impl FightView {
         self.team.get(usize::from(self.active))
     }
 
-    /// What the timer would choose: the best attack, or the next monster after a faint.
+    /// The best attack, or the next monster after a faint.
     pub fn sensible_attack(&self) -> FightAction {
         self.next_in_line().unwrap_or(FightAction::Attack(best_move(&self.moves)))
     }
@@ -233,6 +258,10 @@ impl FightView {
         let would_faint =
             self.moves.iter().any(|option| option.affordable && option.damage >= self.foe.hp);
         self.foe.hp <= self.foe.max_hp / 4 || would_faint
+    }
+
+    pub fn is_catch_likely(&self) -> bool {
+        self.catches.iter().any(|option| option.odds.is_ok_and(|odds| odds >= WORTHWHILE_CATCH))
     }
 
     pub fn is_losing(&self) -> bool {

@@ -61,6 +61,47 @@ fn a_friend_fights_on_when_the_other_is_gone() {
     assert_eq!(test_fight.expedition().loot, Purse::default());
 }
 
+#[test]
+fn a_friend_s_choice_is_shown_at_once_and_a_rival_s_is_not() {
+    let setup = TestRules::plain();
+    let mut test_fight = shared(&setup, &[setup.wild(THEIRS, 0)], 1);
+    let revision = test_fight.fight.revision(Corner::First);
+    test_fight.choose(Corner::Third, FightAction::Flee).unwrap();
+    assert_eq!(test_fight.view().ally_choice, Some(AllyChoice::Flee));
+    assert!(test_fight.fight.revision(Corner::First) > revision);
+
+    let rules = setup.rules();
+    let mut duel = Fight::duel(setup.expedition(1), setup.expedition(1), 1, 0, rules);
+    duel.choose(Corner::Second, 1, FightAction::Flee, rules).unwrap();
+    assert_eq!(duel.view(Corner::First, rules).unwrap().ally_choice, None);
+}
+
+#[test]
+fn the_timer_never_fells_a_monster_that_can_be_caught() {
+    let setup = TestRules::plain();
+    let deadline_tick = setup.rules().tuning.combat.turn_ticks;
+    let friends_choices = [None, Some(FightAction::Catch(CHAIN)), Some(FightAction::Swap(1))];
+    for wounds in 60..100 {
+        let wilds = [setup.wild(THEIRS, wounds)];
+        let alone = setup.fight(setup.expedition(2), &wilds, wounds.into());
+        let together = friends_choices.map(|choice| {
+            let mut test_fight = shared(&setup, &wilds, wounds.into());
+            if let Some(action) = choice {
+                test_fight.choose(Corner::Third, action).unwrap();
+            }
+            test_fight
+        });
+        for mut test_fight in together.into_iter().chain([alone]) {
+            let friend_has_chosen = test_fight.view().ally_choice.is_some();
+            test_fight.fight.tick(deadline_tick, test_fight.rules, &mut BuiltIn);
+            let view = test_fight.view();
+            assert!(view.turn == 2 || view.outcome.is_some());
+            assert!(view.log.iter().all(|event| event.happening != Happening::Fainted));
+            assert!(!friend_has_chosen || view.team.len() == 2, "the catch is the friend's");
+        }
+    }
+}
+
 /// A resolver that sets every hit to one of its bounds.
 struct BoundResolver(fn(&HitBounds) -> u16);
 

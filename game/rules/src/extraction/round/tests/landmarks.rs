@@ -154,3 +154,30 @@ fn the_trail_is_walkable_and_leads_to_a_landmark_then_a_mark_then_a_portal() {
         assert_eq!(goal(scene.place(PLAYER, centre)), TrailTargetKind::Portal);
     }
 }
+
+#[test]
+fn the_trail_goes_round_a_guardian_that_is_too_strong() {
+    let mut scene = Scene::new();
+    let post = scene.round.map().middle().tile();
+    let [start, end] = [post.offset(-6, 0), post.offset(6, 0)];
+    let guardian = HoardGuardian { id: ThingId(99), guardian: 0, level: 9 };
+    let nearest_tiles = |scene: &mut Scene, guardian| {
+        let position = post.offset(0, -1).centre();
+        let hoard = Landmark { kind: LandmarkKind::Hoard(guardian), position, is_spent: false };
+        let survey =
+            &Survey { landmarks: vec![hoard], mark: Some(end.centre()), ..Survey::default() };
+        let sight = &scene.sight();
+        let round = &scene.round;
+        let team = &round.players[0].expedition.team;
+        let briefing = &round.briefing(PLAYER);
+        let trail = TrailContext { sight, survey, team, briefing, tuning: &round.context.tuning };
+        let mut pathfinder = Pathfinder::default();
+        pathfinder.aim_at(trail.trail_targets(), round.map());
+        while !pathfinder.search(start, round.map(), &briefing.depth) {}
+        assert_eq!(pathfinder.way(start).last(), Some(end));
+        let distance = |tile: Tile| tile.centre().distance(post.centre());
+        pathfinder.way(start).map(distance).min().unwrap() / crate::units::TILE_SUBPIXELS
+    };
+    assert!(nearest_tiles(&mut scene, None) < 2);
+    assert!(nearest_tiles(&mut scene, Some(guardian)) >= 2);
+}

@@ -135,8 +135,36 @@ fn fleeing_gives_four_seconds_free_of_encounters_even_by_chain() {
     let mut scene = Scene::centred();
     scene.monster(Temper::Chaser, px(20));
     scene.run(1).fight_out(&[PLAYER], |_| FightAction::Flee);
+    scene.monster(Temper::Placid, -px(40));
     assert!(!scene.throw(PLAYER, Angle::EAST).run(secs(3)).is_fighting());
     assert!(scene.run(1).is_fighting());
+}
+
+#[test]
+fn a_monster_that_was_fled_from_fights_again_only_if_the_player_comes_back() {
+    let mut scene = Scene::centred();
+    let centre = scene.centre();
+    let monster = scene.monster(Temper::Chaser, px(20));
+    scene.run(1).fight_out(&[PLAYER], |_| FightAction::Flee);
+    assert!(!scene.run(secs(60)).is_fighting());
+    scene.place(PLAYER, centre - east(px(100))).run(secs(5));
+    assert_eq!(scene.mood(monster), Some(Mood::Resting));
+    assert!(scene.place(PLAYER, centre).run(1).is_fighting());
+}
+
+#[test]
+fn the_grace_waits_up_to_30_s_for_a_player_to_move_on() {
+    for (steps_after_ticks, safe_ticks) in [(secs(10), secs(14)), (secs(99), secs(34))] {
+        let mut scene = Scene::centred();
+        scene.monster(Temper::Placid, 0);
+        scene.run(1).fight_out(&[PLAYER], FightView::sensible_attack);
+        scene.monster(Temper::Placid, 0);
+        let fight_began = (0..secs(60)).find(|&tick| {
+            scene.inputs[0].heading = (tick == steps_after_ticks).then_some(Angle::EAST);
+            scene.run(1).is_fighting()
+        });
+        assert_eq!(fight_began, Some(safe_ticks));
+    }
 }
 
 #[test]

@@ -21,7 +21,7 @@ fn shoot_dead(scene: &mut Scene, shooter: Seat, victim: Seat, at: Vec2) -> Vec<[
 #[test]
 fn a_kill_is_told_to_all_once_and_counts_on_two_lines() {
     let mut scene = Scene::new();
-    let kill = vec![Deed { by: PLAYER, feat: Feat::Killed(FOE) }];
+    let kill = vec![Deed { by: PLAYER, feat: Feat::Killed(FOE), team: Some(Team::Ember) }];
     assert_eq!(shoot_dead(&mut scene, PLAYER, FOE, FIELD), [[(); 4].map(|()| kill.clone())]);
     let lines = [PLAYER, FOE].map(|seat| scene.game.deed_counts(seat, MATE));
     let none = DeedCounts::default();
