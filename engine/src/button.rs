@@ -3,7 +3,7 @@
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use crate::PadButton;
+use crate::{Device, PadButton};
 
 /// A key, by its position on the keyboard, or a button of the mouse or of a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,10 +51,17 @@ impl PhysicalButton {
 
     /// The reverse of [`Self::name`], in any letter case. Rare keys and buttons are not found.
     pub fn named(name: &str) -> Option<Self> {
+        Self::all().find(|button| button.name().eq_ignore_ascii_case(name.trim()))
+    }
+
+    /// Every button that has a name in files, letters first.
+    pub fn all() -> impl Iterator<Item = Self> {
         let keys = NAMED_KEYS.iter().copied().map(Self::Key);
-        let others = NAMED_MOUSE_BUTTONS.map(Self::Mouse).into_iter();
-        let mut all = keys.chain(others).chain(PadButton::all().map(Self::Pad));
-        all.find(|button| button.name().eq_ignore_ascii_case(name.trim()))
+        keys.chain(NAMED_MOUSE_BUTTONS.map(Self::Mouse)).chain(PadButton::all().map(Self::Pad))
+    }
+
+    pub fn device(self) -> Device {
+        if matches!(self, Self::Pad(_)) { Device::Pad } else { Device::Keys }
     }
 
     /// What is printed on the button. For keys, that is on a US keyboard.
@@ -67,6 +74,9 @@ impl PhysicalButton {
         };
         let name = self.name();
         let label = match key {
+            Escape => "Esc",
+            PageUp => "Page Up",
+            PageDown => "Page Down",
             ShiftLeft => "Shift",
             ShiftRight => "Right Shift",
             ControlLeft => "Ctrl",

@@ -41,7 +41,12 @@ impl InputState {
     /// Whether the button is held now, or was tapped since the last frame, however briefly.
     pub fn is_down(&self, button: impl Into<PhysicalButton>) -> bool {
         let button = button.into();
-        self.held.contains(&button) || self.pressed.contains(&button)
+        self.down().any(|down| down == button)
+    }
+
+    /// All buttons for which [`Self::is_down`] holds. One may come twice.
+    pub fn down(&self) -> impl Iterator<Item = PhysicalButton> {
+        self.held.iter().chain(&self.pressed).copied()
     }
 
     /// How often the button went down since the last frame.
@@ -100,9 +105,13 @@ impl InputState {
         } else if !self.held.contains(&button) {
             self.held.push(button);
             self.pressed.push(button);
-            self.device =
-                if matches!(button, PhysicalButton::Pad(_)) { Device::Pad } else { Device::Keys };
+            self.device = button.device();
         }
+    }
+
+    pub fn move_pointer(&mut self, to: Vec2) {
+        self.pointer = Some(to);
+        self.device = Device::Keys;
     }
 
     pub fn set_focus(&mut self, has_focus: bool) {
@@ -152,8 +161,7 @@ impl InputState {
             }
             WindowEvent::MouseInput { state, button, .. } => self.set(*button, state.is_pressed()),
             WindowEvent::CursorMoved { position, .. } => {
-                self.pointer = Some(Vec2::new(position.x as f32, position.y as f32));
-                self.device = Device::Keys;
+                self.move_pointer(Vec2::new(position.x as f32, position.y as f32));
             }
             WindowEvent::MouseWheel { delta, .. } => {
                 self.wheel_notches += match delta {

@@ -31,3 +31,13 @@ pub const MAX_VIEW_PX: glam::Vec2 = glam::Vec2::new(1530.0, 720.0);
 pub fn window_pixels_per_px(window: glam::Vec2) -> f32 {
     (window / MAX_VIEW_PX).max_element()
 }
+
+/// The menus and the HUD are designed for the first size, and their full layouts fit the second.
+const ROOMY_LAYOUT: Vec2 = Vec2::new(1280.0, 720.0);
+pub const FULL_LAYOUT: Vec2 = Vec2::new(980.0, 550.0);
+
+/// The window's pixels to one point of the menus and the HUD, with text at 100%. It grows with the
+/// window and the display's density, and shrinks only where the full layouts would not fit.
+pub fn usual_scale(window: Vec2, density: f32) -> f32 {
+    (window / ROOMY_LAYOUT).min_element().max(density).min((window / FULL_LAYOUT).min_element())
+}

@@ -43,7 +43,7 @@ use gloam_protocol::{HOST_ENDED, Request};
 use gloam_replay::{Playhead, ShelvedReplay};
 
 use crate::art::sound::Cue;
-use crate::controls::LocalControls;
+use crate::controls::{InputAction, LocalControls};
 use crate::settings::PlayerSettings;
 pub use hosting::{HostedGame, Hosting};
 use modes::Loadout;
@@ -51,7 +51,7 @@ use netgraph::{Knobs, NetGraph};
 use portraits::Portraits;
 pub use replays::playback::PlaybackControls;
 pub use settings::{IdentityPage, KeyTask};
-use theme::MenuPad;
+use theme::MenuInput;
 use toast::ToastKind;
 
 /// After a round ends, its last picture stays for this long, so that presses meant for the round do
@@ -129,7 +129,7 @@ pub struct User<'a> {
 pub struct Screens {
     pub net_graph: NetGraph,
     pub portraits: Portraits,
-    pad: MenuPad,
+    input: MenuInput,
     toasts: toast::Toasts,
     title: title::Title,
     loadout: Loadout,
@@ -139,6 +139,8 @@ pub struct Screens {
     has_shown_address: bool,
     end_game: hosting::EndGameQuestion,
     is_solo: bool,
+    /// The length of a turn that the solo server has, as far as this window knows.
+    turn_ticks: Option<u32>,
     stage: Option<Discriminant<Stage>>,
     stage_state: StageState,
 }
@@ -179,14 +181,16 @@ impl Screens {
             self.chat = chat::Chat::default();
             self.fight = fight::FightScreen::default();
             self.has_shown_address = false;
+            self.turn_ticks = None;
             self.end_game = hosting::EndGameQuestion::default();
         }
-        let is_menu_up = stage != Some(discriminant(&Stage::Round))
+        let is_menu_up = !self.is_in_round()
             || self.holds_controls()
             || matches!(state, MenuState::Watching { .. });
-        self.pad.offer(ui.ctx(), user.input, user.now_s, is_menu_up);
+        self.input.offer(ui.ctx(), user.input, &user.settings.bindings, user.now_s, is_menu_up);
+        theme::steer_scrolling(ui.ctx());
         theme::fit_window(ui.ctx(), user.settings.text_scale());
-        theme::ignore_held_keys(ui);
+
         self.portraits.collect(ui.ctx());
 
         let mut notices_top = if stage.is_some() { toast::TOP } else { theme::GAP };
@@ -243,6 +247,7 @@ impl Screens {
                 leaves.then_some(MenuCommand::Replays)
             }
         };
+        user.settings.full_screen ^= theme::pressed_anywhere(ui.ctx(), InputAction::FullScreen);
         self.toasts.show(ui, notices_top, user.now_s);
         command
     }
@@ -258,6 +263,10 @@ impl Screens {
             || self.fight.is_showing()
             || self.chat.is_open()
             || self.end_game.is_open()
+    }
+
+    pub fn is_in_round(&self) -> bool {
+        self.stage == Some(discriminant(&Stage::Round))
     }
 
     /// Returns whether the window may close. During a run or a hosted game, the first attempt opens
@@ -323,6 +332,18 @@ impl Screens {
             .then_some(Request::Pause(wants_pause))
     }
 
+    /// Returns the request that gives the solo server the player's turn timer, if it has another.
+    fn update_turn_timer(
+        &mut self,
+        client: &ClientFrame,
+        settings: &PlayerSettings,
+    ) -> Option<Request> {
+        let known = self.turn_ticks.or(Some(client.tuning()?.taming.combat.turn_ticks));
+        let wanted = settings.turn_timer.ticks();
+        self.turn_ticks = Some(wanted);
+        (known != self.turn_ticks).then_some(Request::TurnTicks(wanted))
+    }
+
     fn enter(&mut self, stage: Option<Discriminant<Stage>>, now_s: f32) {
         if stage != self.stage {
             self.stage = stage;
@@ -340,6 +361,9 @@ impl Screens {
     ) -> Option<MenuCommand> {
         let is_solo = server.is_none() && hosted.is_none() && !client.is_only_watching();
         self.is_solo = is_solo;
+        if is_solo {
+            intents.requests.extend(self.update_turn_timer(client, user.settings));
+        }
         let Self { portraits, stage_state, loadout, chat, fight, .. } = self;
         if stage_state.settings.is_open() {
             let reminder =

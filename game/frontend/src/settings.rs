@@ -5,6 +5,7 @@ mod merge;
 pub mod shared_file;
 #[cfg(test)]
 mod tests;
+mod turn_timer;
 
 use std::collections::BTreeSet;
 use std::ops::RangeInclusive;
@@ -12,12 +13,13 @@ use std::ops::RangeInclusive;
 use serde::{Deserialize, Serialize};
 
 pub use self::file::{SettingsFile, parse_settings};
-use crate::controls::Bindings;
+pub use self::turn_timer::TurnTimer;
+use crate::controls::{Bindings, Hold};
 
 const MIN_FPS: u16 = 10;
 pub const VOLUME_PCT: RangeInclusive<u8> = 0..=100;
-/// At the largest scale, every screen still fits in the window.
-pub const TEXT_SCALE_PCT: RangeInclusive<u8> = 80..=130;
+
+pub const TEXT_SCALE_PCT: RangeInclusive<u8> = 80..=200;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -64,10 +66,13 @@ pub struct PlayerSettings {
     pub shake: bool,
     pub flashes: bool,
     pub hints: bool,
+    pub turn_timer: TurnTimer,
     pub record_replays: bool,
     pub chat_in_replays: bool,
     /// The lessons whose hints are no longer shown.
     pub learned: BTreeSet<Lesson>,
+    /// The controls that a press switches on and off, so that they need not be held.
+    pub toggles: BTreeSet<Hold>,
     pub bindings: Bindings,
 }
 
@@ -88,9 +93,11 @@ impl Default for PlayerSettings {
             shake: true,
             flashes: true,
             hints: true,
+            turn_timer: TurnTimer::Usual,
             record_replays: true,
             chat_in_replays: false,
             learned: BTreeSet::new(),
+            toggles: BTreeSet::new(),
             bindings: Bindings::default(),
         }
     }

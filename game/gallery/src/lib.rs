@@ -6,6 +6,7 @@ mod fights;
 mod film;
 mod landmarks;
 mod offline_game;
+mod painted_text;
 mod raids;
 mod replay_viewer;
 mod scenes;

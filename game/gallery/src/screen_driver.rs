@@ -2,11 +2,13 @@
 
 use std::time::Duration;
 
-use egui::{Context, Event, Key, LayerId, Modifiers, PointerButton, Pos2, Rect, Shape};
+use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use glam::UVec2;
 use gloam_client::{Client, ClientFrame, Run, Stage};
 use gloam_connect::GLOAMRUN;
-use gloam_engine::{Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent};
+use gloam_engine::{
+    Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent, PhysicalButton,
+};
 use gloam_link::LinkSpec;
 use gloam_protocol::Request;
 use gloam_quic::{ClientId, VirtualNetwork};
@@ -20,11 +22,14 @@ use gloam_server::{Config, Server};
 use gloam_discovery::Listing;
 use gloam_frontend::{HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, ReplayPlayer};
 
+use crate::painted_text::PaintedText;
 use crate::window_frame::begin_frame;
 
 const SEED: u64 = 7;
 const MAP_TILES: u32 = 40;
 const FRAME: Duration = Duration::from_millis(100);
+/// A button that is out of sight is looked for on this many further pages.
+const MAX_PAGES: u32 = 5;
 const PATIENCE_FRAMES: u32 = 300;
 /// A taller window is treated as being on a display with two pixels to a point.
 const TALLEST_PLAIN_PX: u32 = 1440;
@@ -48,6 +53,8 @@ pub struct ScreenDriver {
     pub command: Option<MenuCommand>,
     pub window: Offscreen,
     /// All the text that the last frame painted, from back to front.
+    pub painted: Vec<PaintedText>,
+    /// The part of that text which is not scrolled out of sight, and where it is.
     pub texts: Vec<(String, Rect)>,
     pub id: ClientId,
     store: MemoryStore,
@@ -78,6 +85,7 @@ impl ScreenDriver {
             prepare_profile: |_| {},
             command: None,
             window,
+            painted: Vec::new(),
             texts: Vec::new(),
             store: MemoryStore::default(),
         })
@@ -129,8 +137,9 @@ impl ScreenDriver {
         self.presenter.screens.may_quit(&frame, self.hosted.as_ref())
     }
 
+    /// Whether the screen has these words, even if it must be scrolled to show them.
     pub fn sees(&self, words: &str) -> bool {
-        self.texts.iter().any(|(text, _)| text.contains(words))
+        self.painted.iter().any(|label| label.text.contains(words))
     }
 
     pub fn press(&mut self, key: Key) -> &mut Self {
@@ -149,7 +158,7 @@ impl ScreenDriver {
         vec![event(true), event(false)]
     }
 
-    /// Taps a key for the game's own controls only. The menus do not see it.
+    /// Taps a key that a text field does not see.
     pub fn tap_key(&mut self, key: KeyCode) -> &mut Self {
         [true, false].into_iter().for_each(|is_down| self.input.set(key, is_down));
         self.settle()
@@ -165,6 +174,11 @@ impl ScreenDriver {
     }
 
     pub fn click_if_shown(&mut self, label: &str) -> &mut Self {
+        for _ in 0..MAX_PAGES {
+            if self.find(label).is_none() && self.sees(label) {
+                self.press(Key::PageDown);
+            }
+        }
         if let Some(place) = self.find(label) {
             self.click_at(place);
         }
@@ -243,6 +257,14 @@ impl ScreenDriver {
 
     /// Shows a frame in which no time passes in the game.
     pub fn show(&mut self, events: Vec<Event>) -> &mut Self {
+        // A window reports each key to both the game and egui.
+        for event in &events {
+            if let Event::Key { key, pressed, .. } = event
+                && let Some(button) = physical_button(*key)
+            {
+                self.input.set(button, *pressed);
+            }
+        }
         let now = self.net.client_now(self.id);
         let client = self.net.client_mut(self.id);
         let frame = match &mut self.watching {
@@ -281,22 +303,16 @@ impl ScreenDriver {
                 }
             };
             self.command = self.presenter.menus(ui, state).or(self.command.take());
-            self.texts = painted_texts(ui.ctx());
+            self.painted = PaintedText::all(ui.ctx());
         });
+        let visible =
+            self.painted.iter().filter_map(|label| Some((label.text.clone(), label.visible()?)));
+        self.texts = visible.collect();
     }
 }
 
-fn painted_texts(context: &Context) -> Vec<(String, Rect)> {
-    let mut layers: Vec<LayerId> = context.memory(|memory| memory.layer_ids().collect());
-    layers.retain(|layer| *layer != LayerId::background());
-    layers.insert(0, LayerId::background());
-    context.graphics(|graphics| {
-        let lists = layers.iter().filter_map(|&layer| graphics.get(layer));
-        let texts = lists.flat_map(|list| list.all_entries()).filter_map(|clipped| {
-            let Shape::Text(text) = &clipped.shape else { return None };
-            let rect = text.visual_bounding_rect().intersect(clipped.clip_rect.expand(1.0));
-            Some((text.galley.text().to_owned(), rect))
-        });
-        texts.filter(|(text, rect)| !text.is_empty() && rect.is_positive()).collect()
-    })
+fn physical_button(key: Key) -> Option<PhysicalButton> {
+    let name = key.name();
+    let spellings = [format!("Key{name}"), format!("Digit{name}"), format!("{key:?}")];
+    spellings.iter().find_map(|spelling| PhysicalButton::named(spelling))
 }

@@ -50,6 +50,8 @@ pub enum Request {
     WantStamps(bool),
     /// An encoded batch of the client's [`Stamps`](gloam_netcode::Stamps).
     Stamps(Vec<u8>),
+    /// Sets the time to choose in a fight, in ticks, from the next round on. Only a solo server obeys it.
+    TurnTicks(u32),
 }
 
 impl Request {

@@ -175,6 +175,10 @@ impl ModeView for ExtractionView {
         }
     }
 
+    fn targets_px(&self) -> Vec<Vec2> {
+        self.round.clear_offsets(self.monsters())
+    }
+
     fn has_map_to_mark(&self) -> bool {
         true
     }

@@ -10,11 +10,9 @@ use gloam_engine::{Canvas, Colour, Face, Frame, Layer, Quad, TextStyle, ViewTran
 pub use self::banner::Banner;
 use crate::art::palette::{AMBER, DANGER, GOOD, INK, MUTED, PARCHMENT};
 use crate::art::sketch::{self, Sketch};
+use crate::coordinates::{FULL_LAYOUT, usual_scale};
 use crate::world::camera::Camera;
 
-/// A HUD is designed for the first size, and still fits the second.
-const ROOMY: Vec2 = vec2(1280.0, 720.0);
-const TIGHTEST: Vec2 = vec2(980.0, 550.0);
 pub const MARGIN: f32 = 16.0;
 pub const LABEL: TextStyle = TextStyle::centred(Face::Bold, 15.0, PARCHMENT);
 pub const SMALL: TextStyle = TextStyle::centred(Face::Bold, 12.0, MUTED);
@@ -33,8 +31,8 @@ impl Layout {
     /// where it would not fit.
     pub fn new(frame: &Frame<'_>, text_scale: f32, seconds: f32, flashes: bool) -> Self {
         let window = frame.size().as_vec2();
-        let wanted = (window / ROOMY).min_element().max(frame.density()) * text_scale;
-        let pixels_per_unit = wanted.min((window / TIGHTEST).min_element());
+        let wanted = usual_scale(window, frame.density()) * text_scale;
+        let pixels_per_unit = wanted.min((window / FULL_LAYOUT).min_element());
         Self { size: window / pixels_per_unit, pixels_per_unit, seconds, flashes }
     }
 

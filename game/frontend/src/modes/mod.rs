@@ -6,6 +6,7 @@ pub mod hud;
 pub mod robots;
 mod round_view;
 
+use glam::Vec2;
 use gloam_client::{ClientFrame, Stage};
 use gloam_engine::Frame;
 use gloam_protocol::{Mode, Request};
@@ -54,6 +55,10 @@ pub trait ModeView {
     fn has_map_to_mark(&self) -> bool {
         false
     }
+
+    /// The offsets from the player of everything on screen that a throw or a shot could hit. The aim
+    /// of a player without a pointer snaps to them.
+    fn targets_px(&self) -> Vec<Vec2>;
 
     fn soundscape(&self) -> Soundscape;
 

@@ -13,6 +13,7 @@ mod sprites;
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use glam::Vec2;
 use gloam_client::robots::Scene;
 use gloam_client::{ClientFrame, Raid};
 use gloam_engine::{Colour, Frame};
@@ -158,9 +159,7 @@ impl ModeView for RobotsView {
             self.feed.follow(raid, &self.roster, context.seconds);
         }
         if context.controls.pings && !client.is_only_watching() {
-            let enemies =
-                self.scene.things.iter().filter(|seen| seen.thing.kind.stops_bolts_of(self.team()));
-            let enemies = enemies.map(|seen| (PingMark::Enemy, seen.position_px.into()));
+            let enemies = self.enemies().map(|enemy| (PingMark::Enemy, enemy));
             requests
                 .push(Pings::request(self.round.position + context.controls.pointed_px, enemies));
         }
@@ -168,6 +167,10 @@ impl ModeView for RobotsView {
             [InputAction::Ability, InputAction::Drop, InputAction::NextChain]
                 .map(|action| context.controls.label(action).to_owned());
         self.keys = KeyNames { ability, drop, next_kit };
+    }
+
+    fn targets_px(&self) -> Vec<Vec2> {
+        self.round.clear_offsets(self.enemies())
     }
 
     fn pose(&mut self, client: &ClientFrame) {
@@ -223,6 +226,12 @@ impl RobotsView {
             requests.push(Request::in_room(RoomRequest::ChooseKit(chosen)));
             sounds.play(Cue::MenuConfirm);
         }
+    }
+
+    fn enemies(&self) -> impl Iterator<Item = Vec2> {
+        let things = self.scene.things.iter();
+        let enemies = things.filter(|seen| seen.thing.kind.stops_bolts_of(self.team()));
+        enemies.map(|seen| seen.position_px.into())
     }
 
     fn may_choose_kit(&self) -> bool {

@@ -1,11 +1,13 @@
 //! What the views of both modes have in common: the camera, effects, footsteps and the minimap.
 
 use glam::{Vec2, vec2};
-use gloam_client::{ClientFrame, frame_from};
-use gloam_engine::{Colour, Frame};
+use gloam_client::{ClientFrame, Stage, frame_from};
+use gloam_engine::{Colour, Frame, Quad};
 use gloam_rules::{Biome, Body, TICK_HZ};
 
+use crate::art::palette::PARCHMENT;
 use crate::art::sound::{Cue, Sounds};
+use crate::controls::AimDevice;
 use crate::coordinates::{direction_of, in_pixels, tile_at};
 use crate::modes::FrameContext;
 use crate::modes::hud::minimap::{MapView, Minimap};
@@ -16,6 +18,8 @@ use crate::world::effects::Effects;
 use crate::world::{Land, Weather, World, WorldPainter, WorldParams};
 
 const STRIDE_PX: f32 = 52.0;
+/// The keys' aim snaps to nothing farther away than this.
+const TARGET_RANGE_PX: f32 = 480.0;
 
 pub struct RoundView {
     pub land: Land,
@@ -33,6 +37,8 @@ pub struct RoundView {
     /// Whether things may blink and flash.
     pub flashes: bool,
     shakes: bool,
+    /// The offset from the player at which the keys aim, unless the player aims with something else.
+    reticle_px: Option<Vec2>,
     text_scale: f32,
     frame_seconds: f32,
 }
@@ -51,6 +57,7 @@ impl RoundView {
             shows_map: false,
             flashes: false,
             shakes: false,
+            reticle_px: None,
             text_scale: 1.0,
             frame_seconds: 0.0,
         }
@@ -69,6 +76,11 @@ impl RoundView {
         self.effects.advance(context.frame_seconds, frame_from(client.now));
         self.banner.advance(context.frame_seconds);
         self.aim = direction_of(client.aim);
+        let controls = context.controls;
+        let is_pointing_elsewhere = controls.shows_map || controls.shows_phrases;
+        let has_reticle = controls.aim_device == AimDevice::Keys && !is_pointing_elsewhere;
+        let is_playing = *client.stage() == Stage::Round && !client.is_only_watching();
+        self.reticle_px = (has_reticle && is_playing).then_some(controls.pointed_px);
         self.flashes = context.settings.flashes;
         self.shakes = context.settings.shake;
         self.text_scale = context.settings.text_scale();
@@ -91,6 +103,15 @@ impl RoundView {
             self.effects.dust(foot, self.land.minimap_colour(tile_at(position)));
             sounds.play_pitched(Cue::Footstep, Vec2::ZERO, pitch);
         }
+    }
+
+    /// The offsets from the player of those places that are in range, and not behind a wall.
+    pub fn clear_offsets(&self, places: impl Iterator<Item = Vec2>) -> Vec<Vec2> {
+        let exact = |place: Vec2| gloam_rules::Vec2::from_px(place.x as i32, place.y as i32);
+        let near = places.filter(|place| place.distance(self.position) < TARGET_RANGE_PX);
+        let clear = near
+            .filter(|&place| self.land.map.is_clear_between(exact(self.position), exact(place)));
+        clear.map(|place| place - self.position).collect()
     }
 
     pub fn biome(&self) -> Biome {
@@ -118,6 +139,9 @@ impl RoundView {
             |painter| {
                 draw_entities(painter);
                 self.effects.draw(painter);
+                if let Some(offset) = self.reticle_px {
+                    draw_reticle(painter, self.position + offset);
+                }
             },
         );
         camera
@@ -135,5 +159,12 @@ impl RoundView {
         } else {
             MapView::corner(layout, self.position, reach_px)
         }
+    }
+}
+
+/// Draws the four ticks that stand in for the pointer.
+fn draw_reticle(painter: &mut WorldPainter<'_, '_>, at: Vec2) {
+    for side in [Vec2::X, Vec2::Y, Vec2::NEG_X, Vec2::NEG_Y] {
+        painter.float(Quad::line(at + side * 7.0, at + side * 14.0, 2.0, PARCHMENT.faded(0.7)));
     }
 }

@@ -9,9 +9,8 @@ mod records;
 mod traders;
 mod vault;
 
-use egui::{Align, Key, Layout, Rect, Ui, Vec2, vec2};
+use egui::{Align, Layout, Rect, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
-use gloam_engine::PadButton;
 use gloam_protocol::{Mode, Request, Whereabouts};
 use gloam_rules::Tuning;
 use gloam_rules::robots::Kit;
@@ -23,9 +22,9 @@ use super::modes::{Loadout, describe};
 use super::portraits::Portraits;
 use super::settings::SettingsScreen;
 use crate::art::sound::Cue;
-use crate::controls::LocalControls;
+use crate::controls::{InputAction, LocalControls};
 use crate::screens::theme::{
-    self, AMBER, Button, DANGER, GAP, MUTED, Panel, Pen, body, column_width, display, scrolling,
+    self, AMBER, Button, DANGER, GAP, MUTED, Pen, body, column_width, display, scrolling,
 };
 use dialogs::Dialog;
 
@@ -159,42 +158,38 @@ impl CampScreen {
 impl CampView<'_> {
     /// Shows the camp. If the page of friends is open, returns the area in which to show it.
     fn show(&mut self, ui: &mut Ui, client: &ClientFrame) -> Option<Ui> {
-        let window = theme::window(ui);
-        let outer =
-            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(22.0)));
-        Panel::LARGE.paint(ui.painter(), outer);
-        let inner = outer.shrink2(vec2(20.0, 14.0));
-        let (header, rest) = inner.split_top_bottom_at_y(inner.top() + 50.0);
-        let (tabs, rest) = rest.split_top_bottom_at_y(rest.top() + 52.0);
-        let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - 62.0);
+        let ui = &mut theme::full_panel(ui, "camp", LARGEST);
+        let inner = ui.max_rect();
+        let (header_height, footer_height) =
+            if theme::is_compact(ui) { (32.0, 34.0) } else { (40.0, 50.0) };
+        let (header, rest) = inner.split_top_bottom_at_y(inner.top() + header_height);
+        let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - footer_height);
 
-        self.header(ui, header.with_max_y(header.bottom() - GAP), client);
-        let friends = self
-            .camp
-            .shows_friends
-            .then(|| theme::region(ui, "friends", tabs.union(page), Layout::top_down(Align::Min)));
-        if friends.is_none() {
-            self.tabs_and_page(ui, tabs, page, client);
+        self.header(ui, header, client);
+        let name = if self.camp.shows_friends { "friends" } else { "tabs" };
+        let page = page.shrink2(vec2(0.0, header_height / 4.0));
+        let mut page = theme::region(ui, name, page, Layout::top_down(Align::Min));
+        let shows_friends = self.camp.shows_friends;
+        if !shows_friends {
+            let mut tab = self.camp.tab;
+            theme::tabbed_page(&mut page, &mut tab, &TABS, |ui, tab| self.page(ui, tab, client));
+            self.camp.tab = tab;
         }
-        self.footer(ui, footer.with_min_y(footer.top() + 12.0), client);
+        self.footer(ui, footer, client);
         self.dialog(ui);
-        friends
+        shows_friends.then_some(page)
     }
 
-    fn tabs_and_page(&mut self, ui: &mut Ui, tabs: Rect, page: Rect, client: &ClientFrame) {
-        let mut tabs = theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min));
-        theme::tabs(&mut tabs, &mut self.camp.tab, &TABS);
-        let mut page =
-            theme::region(ui, TABS[self.camp.tab as usize].1, page, Layout::top_down(Align::Min));
-        match self.camp.tab {
-            Tab::Team => self.shelter(&mut page, Shelter::Team),
-            Tab::Vault => self.shelter(&mut page, Shelter::Vault),
-            Tab::Healer => self.healer(&mut page),
-            Tab::Shop => self.shop(&mut page),
-            Tab::Crafting => self.crafting(&mut page),
-            Tab::Upgrades => self.upgrades(&mut page),
-            Tab::Bestiary => self.bestiary(&mut page),
-            Tab::Records => records::show(&mut page, client.social().records.as_deref()),
+    fn page(&mut self, ui: &mut Ui, tab: Tab, client: &ClientFrame) {
+        match tab {
+            Tab::Team => self.shelter(ui, Shelter::Team),
+            Tab::Vault => self.shelter(ui, Shelter::Vault),
+            Tab::Healer => self.healer(ui),
+            Tab::Shop => self.shop(ui),
+            Tab::Crafting => self.crafting(ui),
+            Tab::Upgrades => self.upgrades(ui),
+            Tab::Bestiary => self.bestiary(ui),
+            Tab::Records => records::show(ui, client.social().records.as_deref()),
         }
     }
 
@@ -204,7 +199,7 @@ impl CampView<'_> {
         let online = client.social().online.count;
         let shows_friends = self.camp.shows_friends;
         if Button::new("Characters")
-            .key((!shows_friends).then_some(Key::Escape))
+            .shortcut((!shows_friends).then_some(InputAction::Back))
             .height(34.0)
             .show(&mut ui)
         {
@@ -212,11 +207,15 @@ impl CampView<'_> {
         }
         self.settings.offer(&mut ui, |button| button.height(34.0));
         let label = if online > 1 { format!("Friends · {online}") } else { "Friends".to_owned() };
-        let friends =
-            Button::new(&label).key(Key::F).pad(PadButton::RightTrigger).selected(shows_friends);
-        let backs_out = shows_friends && theme::pressed(&ui, Key::Escape);
+        let friends = Button::new(&label).shortcut(InputAction::Friends).selected(shows_friends);
+        let backs_out = shows_friends && theme::pressed(&ui, InputAction::Back);
         self.camp.shows_friends ^= friends.height(34.0).show(&mut ui) || backs_out;
         let right = ui.min_rect().left_center() - vec2(24.0, 0.0);
+        if theme::is_compact(&ui) {
+            // The purse matters more than the camp's name.
+            components::purse(ui.painter(), right + vec2(14.0, 0.0), self.profile.purse);
+            return;
+        }
         components::purse(ui.painter(), right, self.profile.purse);
         let pen = Pen::new(display(30.0), AMBER).within(right.x - rect.left() - 250.0);
         pen.write(ui.painter(), rect.left_center(), format!("{name}’s camp"));
@@ -228,8 +227,9 @@ impl CampView<'_> {
         for (place, &mode) in self.modes.iter().enumerate() {
             let about = describe(mode);
             let button = if place == 0 { Button::primary } else { Button::new };
-            let button = button(about.invitation).key(about.key).pad(about.pad);
-            if button.height(50.0).width(250.0).show(&mut ui) {
+            let button = button(about.invitation).shortcut(about.shortcut);
+            let width = if theme::is_compact(&ui) { 170.0 } else { 250.0 };
+            if button.height(rect.height()).width(width).show(&mut ui) {
                 match mode {
                     Mode::Robots => self.open(&ui, Dialog::Kit),
                     _ if readiness == Ok(Readiness::Fit) => {
@@ -282,12 +282,26 @@ fn cue_of(action: &CampAction) -> Option<Cue> {
     }
 }
 
-/// Splits a page into a list, and a pane about what is chosen in it.
-fn list_and_pane(ui: &mut Ui) -> (Ui, Ui) {
-    let page = ui.max_rect();
+/// The two parts of a page that lists things, and describes the one that is chosen.
+#[derive(Clone, Copy)]
+enum PagePart {
+    List,
+    Pane,
+}
+
+/// Calls `add` for each part of a page. They stand side by side, or below one another in a compact
+/// window.
+fn list_and_pane(ui: &mut Ui, mut add: impl FnMut(&mut Ui, PagePart)) {
+    if theme::is_compact(ui) {
+        add(ui, PagePart::List);
+        theme::rule(ui);
+        add(ui, PagePart::Pane);
+        return;
+    }
+    let page = ui.available_rect_before_wrap();
     let (list, pane) = page.split_left_right_at_x(page.right() - 350.0);
     ui.painter().rect_filled(pane, 12.0, theme::SLATE.gamma_multiply(0.6));
     let down = Layout::top_down(Align::Min);
-    let list = theme::region(ui, "list", list.with_max_x(list.right() - GAP), down);
-    (list, theme::region(ui, "pane", pane.shrink(10.0), down))
+    add(&mut theme::region(ui, "list", list.with_max_x(list.right() - GAP), down), PagePart::List);
+    add(&mut theme::region(ui, "pane", pane.shrink(10.0), down), PagePart::Pane);
 }

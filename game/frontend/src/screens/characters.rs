@@ -1,12 +1,13 @@
 //! Picking a character, or making one.
 
-use egui::{Color32, Key, Rect, ScrollArea, Ui, Vec2, vec2};
+use egui::{Color32, Rect, ScrollArea, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
 use gloam_protocol::Request;
 use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
 
 use super::MenuCommand;
 use super::portraits::Portraits;
+use crate::controls::InputAction;
 use crate::screens::theme::{
     self, Button, Card, GAP, MUTED, PARCHMENT, Pen, TextField, body, bold,
 };
@@ -41,22 +42,19 @@ impl Characters {
                     format!("Saved on {}", without_fingerprint(server))
                 }),
             );
-            ScrollArea::vertical()
-                .max_height(ROW_HEIGHT * 3.9)
-                .min_scrolled_height(0.0)
-                .content_margin(4)
-                .show(ui, |ui| {
-                    for (place, character) in known.iter().enumerate() {
-                        if row(ui, portraits, content, character, place == 0) {
-                            chosen = Some(character.name.to_string());
-                        }
+            let area = ScrollArea::vertical().max_height(ROW_HEIGHT * 3.9).min_scrolled_height(0.0);
+            theme::scroll_area(ui, area.content_margin(4), |ui| {
+                for (place, character) in known.iter().enumerate() {
+                    if row(ui, portraits, content, character, place == 0) {
+                        chosen = Some(character.name.to_string());
                     }
-                });
+                }
+            });
             chosen = self.name_form(ui, known.is_empty()).or(chosen.take());
             if client.is_waiting {
                 theme::note(ui, "Waiting for the server to open the camp…");
             }
-            Button::new("Back to the title").key(Key::Escape).show(ui)
+            Button::new("Back to the title").shortcut(InputAction::Back).show(ui)
         });
         if let Some(name) = chosen.filter(|_| !client.is_waiting) {
             requests.push(Request::PlayAs { name });

@@ -6,15 +6,15 @@ mod right_to_left;
 
 use std::collections::BTreeMap;
 
-use egui::{FocusDirection, Key, Modifiers, ScrollArea, Ui};
+use egui::{FocusDirection, ScrollArea, Ui};
 use gloam_client::{ClientFrame, Intents, Raid, Stage};
-use gloam_engine::PadButton;
 use gloam_protocol::{ChatChannel, Phrase, Request, Utterance, plain_line};
 
 use self::desk::DeskDialog;
 use super::components::counted;
 use super::party::{acknowledging, person_row, row_button};
 use crate::art::sound::Cue;
+use crate::controls::InputAction;
 use crate::screens::theme::{self, Button, DANGER, GAP, MUTED, TextField};
 
 const WIDTH: f32 = 740.0;
@@ -68,19 +68,20 @@ impl Chat {
             return;
         }
         let said = theme::corner_dialog(ui, "chat", WIDTH, |ui| {
-            ScrollArea::vertical()
+            let height = if theme::is_compact(ui) { HISTORY_HEIGHT / 2.0 } else { HISTORY_HEIGHT };
+            let area = ScrollArea::vertical()
                 .id_salt(self.shows_people)
-                .max_height(HISTORY_HEIGHT)
-                .min_scrolled_height(HISTORY_HEIGHT)
+                .max_height(height)
+                .min_scrolled_height(height)
                 .auto_shrink(false)
-                .stick_to_bottom(!self.shows_people)
-                .show(ui, |ui| {
-                    if self.shows_people {
-                        people(ui, client, intents, &mut self.desk)
-                    } else {
-                        history(ui, client)
-                    }
-                });
+                .stick_to_bottom(!self.shows_people);
+            theme::scroll_area(ui, area, |ui| {
+                if self.shows_people {
+                    people(ui, client, intents, &mut self.desk)
+                } else {
+                    history(ui, client)
+                }
+            });
             let said = self.entry(ui, &channels);
             if let Some(desk) = &social.desk {
                 let label =
@@ -102,11 +103,8 @@ impl Chat {
             channels.iter().position(|&channel| Some(channel) == self.chosen_channel).unwrap_or(0);
         let mut said = None;
         ui.horizontal(|ui| {
-            let tabs = ui.input_mut(|input| input.consume_key(Modifiers::NONE, Key::Tab));
             let label = format!("To {}", lines::describe(channels[place]).0.to_lowercase());
-            if Button::new(&label).key(Key::Tab).pad(PadButton::RightBumper).width(140.0).show(ui)
-                || tabs
-            {
+            if Button::new(&label).shortcut(InputAction::Channel).width(140.0).show(ui) {
                 ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
                 self.chosen_channel = Some(channels[(place + 1) % channels.len()]);
             }
@@ -157,7 +155,8 @@ fn channels(client: &ClientFrame) -> Vec<ChatChannel> {
 fn history(ui: &mut Ui, client: &ClientFrame) {
     ui.spacing_mut().item_spacing.y = 3.0;
     if client.social().lines.is_empty() {
-        theme::note(ui, "Nobody has said anything yet. Esc closes this.");
+        let back = theme::prompt(ui, InputAction::Back);
+        theme::note(ui, format!("Nobody has said anything yet. {back} closes this."));
     }
     for heard in client.social().lines.iter() {
         ui.label(lines::layout(ui, &heard.line, ui.available_width()));

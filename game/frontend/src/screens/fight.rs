@@ -139,9 +139,12 @@ impl FightScreen {
             }
         }
         let (header, buttons) = panel.shrink(16.0).split_top_bottom_at_y(panel.top() + 46.0);
+        let has_timer = client
+            .tuning()
+            .is_some_and(|tuning| tuning.taming.combat.turn_ticks < tuning.round.length_ticks);
         let ticks_left = shown
             .deadline_tick
-            .filter(|_| !playback.holds_back_a_catch())
+            .filter(|_| has_timer && !playback.holds_back_a_catch())
             .zip(sight)
             .map(|(deadline, sight)| deadline.saturating_sub(sight.elapsed_ticks));
         // The choice of the next monster waits until the faint has been shown, or a hurried press

@@ -1,10 +1,11 @@
 //! The list of games: those on the LAN, and the player's favourite and recent servers.
 
-use egui::{Id, Key, Ui, vec2};
+use egui::{Id, Ui, vec2};
 use gloam_discovery::{Listing, StatusAnswer};
 use gloam_protocol::Mode;
 
 use super::{MenuCommand, modes};
+use crate::controls::InputAction;
 use crate::screens::theme::{
     self, AMBER, Button, Card, DANGER, GAP, MUTED, PARCHMENT, Pen, body, bold,
 };
@@ -36,7 +37,8 @@ pub fn show(
                 ui.horizontal(|ui| row(ui, listing, favourites.contains(&listing.address)));
             command = command.or(chosen.inner);
         }
-        let back = Button::new("Back to the title").key(Key::Escape).width(300.0).show(ui);
+        let back =
+            Button::new("Back to the title").shortcut(InputAction::Back).width(300.0).show(ui);
         back.then_some(MenuCommand::Disconnect).or(command)
     })
 }

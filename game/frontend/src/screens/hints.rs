@@ -2,15 +2,15 @@
 
 use egui::{Align2, Area, Id, RichText, Ui, vec2};
 use gloam_client::{ClientFrame, Run};
-use gloam_engine::Device;
+
 use gloam_rules::extraction::{HURT_PCT, Mood, Phase, Sight, Thing, ThingKind, Threat};
 use gloam_rules::taming::{FightOutcome, FightView, Happening, health_pct};
 use gloam_rules::units::px;
 use gloam_rules::{Tuning, Vec2};
 
 use super::User;
-use crate::controls::{InputAction, LocalControls};
-use crate::screens::theme::{self, CATCH_KEY, CATCH_PAD, MUTED, Panel, Pen, TEAL, body, bold};
+use crate::controls::{AimDevice, Hold, InputAction, LocalControls};
+use crate::screens::theme::{self, MUTED, Panel, Pen, TEAL, body, bold};
 use crate::settings::Lesson;
 
 /// The hint about moving is learned once the player is this far from the start.
@@ -148,31 +148,36 @@ fn timely_in_fight(fight: &FightView) -> Option<Lesson> {
 
 impl Hint {
     fn of(lesson: Lesson, controls: &LocalControls) -> Self {
-        let by_device = |keys: &str, pad: &str| {
-            Some(if controls.device == Device::Pad { pad } else { keys }.to_owned())
+        let named = |action| Some(controls.label(action).to_owned());
+        let moves = match controls.aim_device {
+            AimDevice::Stick => controls.label(InputAction::Confirm).to_owned(),
+            _ => Vec::from_iter(
+                InputAction::CHOICES[..4].iter().map(|&choice| controls.label(choice)),
+            )
+            .join(" "),
         };
         let (button, headline, detail) = match lesson {
             Lesson::Move => (
                 Some(controls.movement_label()),
                 "Explore the cave",
-                format!("Hold {} to sprint.", controls.label(InputAction::Sprint)),
+                format!("{} {} to sprint.", if controls.is_toggle(Hold::Sprint) { "Press" } else { "Hold" }, controls.label(InputAction::Sprint)),
             ),
             Lesson::Throw => (
                 Some(controls.label(InputAction::Primary).to_owned()),
                 "Throw your chain at the monster",
-                format!(
-                    "Aim with the {}. A hit lets you strike first.",
-                    controls.aim_label().to_lowercase()
-                ),
+                match controls.aim_device {
+AimDevice::Keys => format!("Walk toward it, or aim with {}. A hit lets you strike first.", controls.aim_label()),
+_ => format!("Aim with the {}. A hit lets you strike first.", controls.aim_label().to_lowercase()),
+},
             ),
             Lesson::Weaken => (
-                by_device("1 to 4", "A"),
+                Some(moves),
                 "Weaken it first",
                 "Each quarter of its health that it loses makes a catch likelier. If it faints, it is gone."
                     .to_owned(),
             ),
             Lesson::Catch => (
-                by_device(CATCH_KEY.name(), CATCH_PAD.label()),
+                named(InputAction::Catch),
                 "Catch it now",
                 "Another blow may fell it. A catch uses one charge of the chain, and a failed try none.".to_owned(),
             ),
@@ -188,7 +193,7 @@ impl Hint {
             ),
             Lesson::Trail => (
                 Some(controls.label(InputAction::Map).to_owned()),
-                "Hold for the map",
+                if controls.is_toggle(Hold::Map) { "Press for the map" } else { "Hold for the map" },
                 "The trail leads somewhere worth going. On the map you can choose where."
                     .to_owned(),
             ),
@@ -198,7 +203,7 @@ impl Hint {
                 "Keep clear of monsters, and follow the trail to a spring.".to_owned(),
             ),
             Lesson::Flee => (
-                by_device("F", "RB"),
+                named(InputAction::Flee),
                 "Flee from this one",
                 "If your whole team faints, you lose it.".to_owned(),
             ),

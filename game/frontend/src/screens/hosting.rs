@@ -1,13 +1,14 @@
 //! Hosting a game for friends: what the host chooses, the address that they share, and the
 //! question before they end it.
 
-use egui::{Key, Ui};
+use egui::Ui;
 use gloam_connect::{AddressError, ServerAddress};
 use gloam_discovery::{HostingStatus, PortStatus};
 use gloam_rules::taming::Name;
 
 use super::MenuCommand;
 use super::party::{acknowledging, person_row};
+use crate::controls::InputAction;
 use crate::screens::theme::{self, AMBER, Button, OptionRow, TextField};
 
 const WIDTH: f32 = 760.0;
@@ -79,10 +80,10 @@ impl HostDialog {
         }
         let starts = Button::primary("Start hosting")
             .default(false)
-            .pad(gloam_engine::PadButton::Start)
+            .shortcut(theme::pad_is_in_use(ui).then_some(InputAction::Play))
             .width(FIELD_WIDTH)
             .show(ui);
-        let back = Button::new("Back").key(Key::Escape).width(FIELD_WIDTH).show(ui);
+        let back = Button::new("Back").shortcut(InputAction::Back).width(FIELD_WIDTH).show(ui);
         // On a gamepad, the on-screen keyboard's Done only ends the typing.
         let is_submitted = (named.submitted || locked.submitted) && !theme::pad_is_in_use(ui);
         (!back).then_some(starts || is_submitted)
@@ -169,7 +170,7 @@ impl HostedGame {
 /// it is an invite.
 fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
     person_row(ui, place, (&address.name(), AMBER), |ui| {
-        let key = address.secret.and(Some(Key::C));
+        let key = address.secret.and(Some(InputAction::CopyInvite));
         if acknowledging(ui, ["Copy", "Copied"], key) {
             ui.ctx().copy_text(address.to_invite());
         }
@@ -212,7 +213,8 @@ impl EndGameQuestion {
         let stays_open = theme::dialog(ui, question, |ui| {
             ui.label(hosted.describe_guests());
             ui.label("Runs in progress are void, yours too, so nobody loses a team.");
-            let stay = Button::primary("Keep hosting").key(Key::Escape).width(BUTTON_WIDTH);
+            let stay =
+                Button::primary("Keep hosting").shortcut(InputAction::Back).width(BUTTON_WIDTH);
             let stays = stay.show(ui);
             agrees = Button::dangerous(verb).width(BUTTON_WIDTH).show(ui);
             !stays && !agrees

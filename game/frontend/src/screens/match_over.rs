@@ -62,7 +62,8 @@ fn side(
 ) {
     let painter = ui.painter();
     let colour = components::rgb(team_rgb(team));
-    let at = |across: f32, down: f32| rect.center_top() + vec2(across, down);
+    let squeeze = (rect.width() / 380.0).min(1.0);
+    let at = |across: f32, down: f32| rect.center_top() + vec2(across * squeeze, down);
     let kit = if team == result.own_team { kit } else { Kit::default() };
     modes::raider(
         painter,
@@ -79,5 +80,10 @@ fn side(
     let ink = if Some(team) == result.winner { AMBER } else { PARCHMENT };
     Pen::new(bold(46.0), ink).leftward().write(painter, at(170.0, 32.0), score);
     let share = components::share(score, result.scores[0].max(result.scores[1]));
-    theme::bar(painter, Rect::from_center_size(at(47.0, 66.0), vec2(246.0, 10.0)), share, colour);
+    theme::bar(
+        painter,
+        Rect::from_center_size(at(47.0, 66.0), vec2(246.0 * squeeze, 10.0)),
+        share,
+        colour,
+    );
 }

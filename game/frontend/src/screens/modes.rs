@@ -1,8 +1,7 @@
 //! What the menus say about each mode, and the kit that the player takes into a match.
 
-use egui::{Key, Painter, Rect, vec2};
+use egui::{Painter, Rect, vec2};
 use gloam_client::{ClientFrame, Raid};
-use gloam_engine::PadButton;
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{Mode, Request};
 use gloam_rules::robots::{Kit, Team};
@@ -17,8 +16,7 @@ pub struct ModeText {
     pub name: &'static str,
     /// The label of the button that queues for the mode.
     pub invitation: &'static str,
-    pub key: Key,
-    pub pad: PadButton,
+    pub shortcut: InputAction,
     pub goal: &'static str,
     /// The mode's actions besides moving and aiming.
     pub actions: &'static [(InputAction, &'static str)],
@@ -30,8 +28,7 @@ pub fn describe(mode: Mode) -> ModeText {
         Mode::Extraction => ModeText {
             name: "Extraction",
             invitation: "Enter the cave",
-            key: Key::G,
-            pad: PadButton::Start,
+            shortcut: InputAction::Play,
             goal: "Catch what you can, then reach a portal before the storm takes you.",
             actions: &[
                 (InputAction::Sprint, "Sprint"),
@@ -47,8 +44,7 @@ pub fn describe(mode: Mode) -> ModeText {
         Mode::Robots => ModeText {
             name: "Robot Destruction",
             invitation: "Robot Destruction",
-            key: Key::B,
-            pad: PadButton::North,
+            shortcut: InputAction::PlayRobots,
             goal: "Destroy the enemy’s robots for points, and steal what they have stored.",
             actions: &[
                 (InputAction::Sprint, "Sprint"),

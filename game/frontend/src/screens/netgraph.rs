@@ -4,10 +4,11 @@ mod controls;
 mod history;
 mod knobs;
 
-use egui::{Area, Color32, Id, Key, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
+use egui::{Area, Color32, Id, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use gloam_client::figures::ScreenMeter;
 use gloam_client::{ClientFrame, Raid, Run, Stage};
 
+use crate::controls::InputAction;
 use crate::screens::theme::{
     self, AMBER, DANGER, MUTED, Panel, Pen, SKY, TEAL, VIOLET, body, bold,
 };
@@ -126,19 +127,18 @@ impl NetGraph {
             self.menu_is_up = menu_is_up;
             self.folded = menu_is_up;
         }
-        if theme::pressed(ui, Key::F3) {
+        if theme::pressed(ui, InputAction::NetGraph) {
             self.toggle();
         }
         if !self.open {
             return;
         }
 
-        let corner = if self.folded {
-            pos2(2.0, 2.0)
-        } else {
-            pos2(theme::window(ui).right() - WIDTH - 30.0, TOP)
-        };
-        let tallest = theme::window(ui).height() - TOP - BELOW;
+        let window = theme::window(ui);
+        let (top, below) = if theme::is_compact(ui) { (10.0, 80.0) } else { (TOP, BELOW) };
+        let corner =
+            if self.folded { pos2(2.0, 2.0) } else { pos2(window.right() - WIDTH - 30.0, top) };
+        let tallest = window.height() - top - below;
         let area = Area::new(Id::unique(("net graph", self.folded)))
             .order(Order::Foreground)
             .sense(Sense::CLICK);
@@ -149,8 +149,9 @@ impl NetGraph {
                 ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
                 self.title(ui);
                 if !self.folded {
-                    ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest).show(
+                    theme::scroll_area(
                         ui,
+                        ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest),
                         |ui| {
                             ui.spacing_mut().item_spacing.y = 1.0;
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
@@ -170,10 +171,11 @@ impl NetGraph {
     fn title(&self, ui: &mut Ui) {
         let (_, row) = ui.allocate_space(vec2(WIDTH, 18.0));
         Pen::new(bold(14.0), AMBER).write(ui.painter(), row.left_center(), "Net graph");
+        let key = theme::prompt(ui, InputAction::NetGraph);
         let hint = if self.folded {
-            format!("Round trip {}. F3 unfolds", self.reading(&PLOTS[0]))
+            format!("Round trip {}. {key} unfolds", self.reading(&PLOTS[0]))
         } else {
-            "Last 10 s. F3 closes".to_owned()
+            format!("Last 10 s. {key} closes")
         };
         Pen::new(body(13.0), MUTED).leftward().write(ui.painter(), row.right_center(), hint);
     }

@@ -1,13 +1,13 @@
 //! The widgets for a party: its list of members, an invitation, and the banner shown while
 //! following a member.
 
-use egui::{Align, Align2, Area, Color32, Id, Key, Layout, Order, Ui, vec2};
+use egui::{Align, Align2, Area, Color32, Id, Layout, Order, Ui, vec2};
 use gloam_client::{ClientFrame, Intents, Raid, Run, Stage};
-use gloam_engine::PadButton;
 use gloam_protocol::{Mode, PartyMember, PartyRequest, Request, RunSummary, Whereabouts};
 use gloam_rules::taming::RunEnd;
 
 use super::components::counted;
+use crate::controls::InputAction;
 use crate::modes::hud::clock_text;
 use crate::screens::theme::{
     self, AMBER, Button, DANGER, GOOD, MUTED, PARCHMENT, Panel, Pen, TEAL, body, bold,
@@ -54,12 +54,12 @@ pub fn row_button(label: &str) -> Button<'_> {
 
 /// Shows a row's button, which has the second label for a moment after it is pressed. Returns
 /// whether it was pressed.
-pub fn acknowledging(ui: &mut Ui, labels: [&str; 2], key: Option<Key>) -> bool {
+pub fn acknowledging(ui: &mut Ui, labels: [&str; 2], shortcut: Option<InputAction>) -> bool {
     let memo = ui.scope_id().with(labels[0]);
     let now_s = ui.input(|input| input.time);
     let was_pressed =
         ui.data(|data| data.get_temp::<f64>(memo)).is_some_and(|at_s| now_s < at_s + 3.0);
-    let is_pressed = row_button(labels[usize::from(was_pressed)]).key(key).show(ui);
+    let is_pressed = row_button(labels[usize::from(was_pressed)]).shortcut(shortcut).show(ui);
     if is_pressed {
         ui.data_mut(|data| data.insert_temp(memo, now_s));
     }
@@ -93,11 +93,7 @@ pub fn members(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>, s
                 return;
             }
             let is_first = std::mem::take(&mut has_shortcut);
-            if row_button("Follow")
-                .key(is_first.then_some(Key::W))
-                .pad(is_first.then_some(PadButton::West))
-                .show(ui)
-            {
+            if row_button("Follow").shortcut(is_first.then_some(InputAction::Follow)).show(ui) {
                 requests.extend(
                     matches!(client.stage(), Stage::Queue(_)).then_some(Request::LeaveQueue),
                 );
@@ -125,11 +121,10 @@ pub fn offer_invitation(ui: &Ui, client: &ClientFrame, intents: &mut Intents) ->
         // here.
         let joins = Button::primary("Join")
             .default(false)
-            .key(Key::Y)
-            .pad(PadButton::North)
+            .shortcut(InputAction::Accept)
             .width(280.0)
             .show(ui);
-        let declines = Button::new("No, thanks").key(Key::Escape).width(280.0).show(ui);
+        let declines = Button::new("No, thanks").shortcut(InputAction::Back).width(280.0).show(ui);
         (joins || declines).then_some(joins)
     });
     let Some(joins) = answer.unwrap_or(Some(false)) else { return false };
@@ -153,7 +148,11 @@ pub fn following_banner(ui: &Ui, client: &ClientFrame, requests: &mut Vec<Reques
         Panel::SMALL.rim(TEAL).show(ui, |ui| {
             ui.set_width(420.0);
             person_row(ui, "Following", (&friend.name, TEAL), |ui| {
-                if row_button("Stop").key(Key::Escape).pad(PadButton::Start).show(ui) {
+                if row_button("Stop")
+                    .shortcut(InputAction::Menu)
+                    .shortcut(InputAction::Back)
+                    .show(ui)
+                {
                     requests.push(Request::LeaveRun);
                 }
             });

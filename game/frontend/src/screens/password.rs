@@ -1,10 +1,11 @@
 //! Asks for the password of a server that has one.
 
-use egui::{Key, Ui};
+use egui::Ui;
 use gloam_client::ClientFrame;
 use gloam_protocol::Request;
 
 use super::MenuCommand;
+use crate::controls::InputAction;
 use crate::screens::theme::{self, Button};
 
 const FIELD_WIDTH: f32 = 340.0;
@@ -45,7 +46,7 @@ impl PasswordScreen {
             if (join.show(ui) || submitted) && is_ready {
                 requests.push(Request::Password(std::mem::take(&mut self.typed).trim().to_owned()));
             }
-            Button::new("Back to the title").key(Key::Escape).width(FIELD_WIDTH).show(ui)
+            Button::new("Back to the title").shortcut(InputAction::Back).width(FIELD_WIDTH).show(ui)
         });
         back.then_some(MenuCommand::Disconnect)
     }

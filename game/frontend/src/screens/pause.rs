@@ -1,15 +1,14 @@
 //! The menu that Escape opens in a round.
 
-use egui::{Key, Ui, vec2};
+use egui::{Ui, vec2};
 use gloam_client::{ClientFrame, Raid};
-use gloam_engine::PadButton;
 use gloam_protocol::Request;
 use gloam_protocol::robots::RoomRequest;
 
 use super::MenuCommand;
 use super::modes::{ModeText, describe};
 use super::settings::SettingsScreen;
-use crate::controls::LocalControls;
+use crate::controls::{InputAction, LocalControls};
 use crate::screens::theme::{self, Button, MUTED, Pen, body};
 
 const BUTTON_WIDTH: f32 = 280.0;
@@ -46,11 +45,7 @@ impl Pause {
         };
         let mut leaves = false;
         let next = match *self {
-            Self::Closed => {
-                let opens =
-                    theme::pressed(ui, Key::Escape) || theme::pad_pressed(ui, PadButton::Start);
-                opens.then_some(Self::Open)
-            }
+            Self::Closed => theme::pressed(ui, InputAction::Menu).then_some(Self::Open),
             Self::Open => {
                 theme::dialog(ui, if is_solo { "Paused" } else { "The round goes on" }, |ui| {
                     if let Some(party) = &client.social().party {
@@ -70,8 +65,10 @@ impl Pause {
                         "But if the server has stopped, the round is void and you lose nothing.",
                     );
                 }
-                let stay =
-                    Button::primary("Keep playing").key(Key::Escape).width(BUTTON_WIDTH).show(ui);
+                let stay = Button::primary("Keep playing")
+                    .shortcut(InputAction::Back)
+                    .width(BUTTON_WIDTH)
+                    .show(ui);
                 leaves = Button::dangerous(verb).width(BUTTON_WIDTH).show(ui);
                 if stay || leaves { Self::Closed } else { *self }
             }),
@@ -99,7 +96,7 @@ fn menu(
     ui.label(mode.goal);
     list_controls(ui, mode, controls);
     theme::rule(ui);
-    let resume = Button::primary("Resume").key(Key::Escape).pad(PadButton::Start);
+    let resume = Button::primary("Resume").shortcut(InputAction::Back).shortcut(InputAction::Menu);
     let resumes = resume.width(BUTTON_WIDTH).show(ui);
     settings.offer(ui, |button| button.width(BUTTON_WIDTH));
     let changes_team = has_teams && Button::new("Change team").width(BUTTON_WIDTH).show(ui);
@@ -118,9 +115,9 @@ fn menu(
 fn list_controls(ui: &mut Ui, mode: &ModeText, controls: &LocalControls) {
     const ROW: f32 = 25.0;
     let movement = controls.movement_label();
+    let aim = controls.aim_label();
     let bound = mode.actions.iter().map(|&(action, does)| (controls.label(action), does));
-    let all: Vec<_> =
-        [(&*movement, "Move"), (controls.aim_label(), "Aim")].into_iter().chain(bound).collect();
+    let all: Vec<_> = [(&*movement, "Move"), (&*aim, "Aim")].into_iter().chain(bound).collect();
     let (_, rect) =
         ui.allocate_space(vec2(ui.available_width(), ROW * all.len().div_ceil(2) as f32));
     let painter = ui.painter();
@@ -128,6 +125,10 @@ fn list_controls(ui: &mut Ui, mode: &ModeText, controls: &LocalControls) {
         let column = rect.width() / 2.0 * (index % 2) as f32;
         let seam = rect.min + vec2(column + 104.0, ROW * ((index / 2) as f32 + 0.5));
         theme::key_cap(painter, seam - vec2(theme::cap_width(painter, button), 0.0), button);
-        Pen::new(body(15.0), MUTED).write(painter, seam + vec2(9.0, 0.0), does);
+        Pen::new(body(15.0), MUTED).within(rect.width() / 2.0 - 113.0).write(
+            painter,
+            seam + vec2(9.0, 0.0),
+            does,
+        );
     }
 }

@@ -1,9 +1,10 @@
 //! The banner that shows while the link has stalled or is down.
 
-use egui::{Align, Align2, Area, Id, Key, Layout, Order, Ui, vec2};
+use egui::{Align, Align2, Area, Id, Layout, Order, Ui, vec2};
 use gloam_client::{ClientFrame, Stage};
 
 use super::MenuCommand;
+use crate::controls::InputAction;
 use crate::modes::hud::clock_text;
 use crate::screens::theme::{self, AMBER, Button, GAP, MUTED, Panel, Pen, body, bold, icons};
 
@@ -38,7 +39,7 @@ pub fn show(ui: &Ui, client: &ClientFrame, top: &mut f32) -> Option<MenuCommand>
             let mut end = theme::region(ui, "end", row, Layout::right_to_left(Align::Center));
             !is_in_round
                 && client.reconnecting.is_some()
-                && Button::new("Give up").key(Key::Escape).show(&mut end)
+                && Button::new("Give up").shortcut(InputAction::Back).show(&mut end)
         })
     });
     *top = shown.response.rect.bottom() + GAP;

@@ -1,8 +1,7 @@
 //! What a run gained and lost.
 
-use egui::{Align, Color32, Key, Layout, RichText, Sense, Ui, vec2};
+use egui::{Align, Color32, Layout, RichText, Sense, Ui, vec2};
 use gloam_client::ClientFrame;
-use gloam_engine::PadButton;
 use gloam_protocol::{Mode, Request};
 use gloam_rules::taming::{
     CampAction, Chain, Content, Growth, Monster, Purse, Readiness, RunEnd, RunReport,
@@ -10,6 +9,7 @@ use gloam_rules::taming::{
 
 use super::portraits::Portraits;
 use super::{components, party};
+use crate::controls::InputAction;
 use crate::screens::theme::{self, AMBER, Button, DANGER, GOOD, Pen, TEAL, bold, display};
 
 const WIDTH: f32 = 900.0;
@@ -32,12 +32,10 @@ pub fn show(
         party::members(ui, client, requests, true);
         theme::rule(ui);
         let mut lists = Lists { portraits, content: rules.content, tint: Color32::WHITE };
-        ui.columns_const(|[left, right]| {
-            lists.gained(left, report);
-            match report.end {
-                RunEnd::Extracted => lists.grown(right, report),
-                _ => lists.lost(right, report),
-            }
+        theme::columns(ui, 2, |ui, column| match (column, report.end) {
+            (0, _) => lists.gained(ui, report),
+            (_, RunEnd::Extracted) => lists.grown(ui, report),
+            _ => lists.lost(ui, report),
         });
         next_step_buttons(ui, client, if is_hurt { "Heal, queue again" } else { "Queue again" })
     });
@@ -75,12 +73,12 @@ pub fn next_step_buttons(ui: &mut Ui, client: &ClientFrame, again: &str) -> (boo
     theme::rule(ui);
     let row = Layout::left_to_right(Align::Center);
     let buttons = ui.allocate_ui_with_layout(vec2(490.0, 48.0), row, |ui| {
-        let to_camp =
-            Button::primary("Back to camp").key(Key::Escape).width(240.0).height(48.0).show(ui);
-        (
-            to_camp,
-            Button::new(again).key(Key::G).pad(PadButton::Start).width(240.0).height(48.0).show(ui),
-        )
+        let to_camp = Button::primary("Back to camp")
+            .shortcut(InputAction::Back)
+            .width(240.0)
+            .height(48.0)
+            .show(ui);
+        (to_camp, Button::new(again).shortcut(InputAction::Play).width(240.0).height(48.0).show(ui))
     });
     buttons.inner
 }

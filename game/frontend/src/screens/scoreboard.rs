@@ -9,7 +9,7 @@ use gloam_rules::{MAX_SEATS, Seat};
 
 use super::{User, components};
 use crate::modes::robots::team_rgb;
-use crate::screens::theme::{AMBER, MUTED, PARCHMENT, Panel, Pen, body, bold};
+use crate::screens::theme::{self, AMBER, MUTED, PARCHMENT, Panel, Pen, body, bold};
 
 pub const WIDTH: f32 = 900.0;
 const ROW_HEIGHT: f32 = 21.0;
@@ -41,16 +41,14 @@ impl Overlay {
         }
         let area = Area::new(Id::unique("scoreboard")).order(Order::Foreground).interactable(false);
         area.anchor(Align2::CENTER_CENTER, Vec2::ZERO).show(ui.ctx(), |ui| {
-            Panel::LARGE.show(ui, |ui| {
-                ui.set_width(WIDTH);
-                table(ui, client, &raid.scoreboard, raid.seat);
-            });
+            Panel::LARGE.column(ui, WIDTH, |ui| table(ui, client, &raid.scoreboard, raid.seat));
         });
     }
 }
 
-/// Shows the two teams side by side, each with its best player first.
+/// Shows the two teams side by side, or below one another in a compact window. Each has its best player first.
 pub fn table(ui: &mut Ui, client: &ClientFrame, rows: &[ScoreRow], own_seat: Seat) {
+    let is_compact = theme::is_compact(ui);
     let teams = Team::BOTH.map(|team| {
         let mut rows = Vec::from_iter(rows.iter().filter(|row| row.team == team).take(MAX_SEATS));
         rows.sort_by_key(|row| {
@@ -58,9 +56,14 @@ pub fn table(ui: &mut Ui, client: &ClientFrame, rows: &[ScoreRow], own_seat: Sea
         });
         rows
     });
-    let lines = 1 + teams[0].len().max(teams[1].len());
-    let (_, both) = ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT * lines as f32));
-    let halves: [Rect; 2] = both.split_left_right_at_fraction(0.5).into();
+    let lines = teams.each_ref().map(|rows| 1 + rows.len());
+    let mut allocate =
+        |lines: usize| ui.allocate_space(vec2(ui.available_width(), ROW_HEIGHT * lines as f32)).1;
+    let halves: [Rect; 2] = if is_compact {
+        lines.map(allocate)
+    } else {
+        allocate(lines[0].max(lines[1])).split_left_right_at_fraction(0.5).into()
+    };
     for ((team, rows), half) in Team::BOTH.into_iter().zip(teams).zip(halves) {
         let line = |index: usize| {
             let corner = half.min + vec2(6.0, ROW_HEIGHT * index as f32);

@@ -3,19 +3,20 @@
 mod identity;
 mod rebinding;
 
-use egui::{Align, Key, Layout, Rect, Ui, Vec2, vec2};
-use gloam_engine::PadButton;
+use std::collections::BTreeSet;
+
+use egui::{Align, Layout, Ui, Vec2, vec2};
 
 use super::User;
-use crate::controls::Bindings;
-use crate::screens::theme::{self, AMBER, Button, DANGER, OptionRow, Panel, Pen, body, display};
-use crate::settings::{PlayerSettings, Quality, TEXT_SCALE_PCT, VOLUME_PCT};
+use crate::controls::{Bindings, Hold, InputAction};
+use crate::screens::theme::{self, AMBER, Button, DANGER, GAP, OptionRow, Pen, body, display};
+use crate::settings::{PlayerSettings, Quality, TurnTimer, VOLUME_PCT};
 pub use identity::{IdentityPage, KeyTask};
 use rebinding::Rebinding;
 
 const LARGEST: Vec2 = vec2(820.0, 590.0);
 const FPS_LIMITS: [u16; 6] = [30, 60, 120, 144, 240, 0];
-const TEXT_SCALE_STEP_PCT: usize = 10;
+const TEXT_SCALES_PCT: [u8; 6] = [80, 100, 130, 150, 175, 200];
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 enum Tab {
@@ -49,45 +50,43 @@ impl SettingsScreen {
 
     /// Shows the button that opens the settings. `shape` sets the button's size.
     pub fn offer(&mut self, ui: &mut Ui, shape: impl FnOnce(Button<'static>) -> Button<'static>) {
-        self.is_open |= shape(Button::new("Settings").key(Key::S).pad(PadButton::Select)).show(ui);
+        self.is_open |= shape(Button::new("Settings").shortcut(InputAction::Settings)).show(ui);
     }
 
     pub fn show(&mut self, ui: &mut Ui, user: &mut User<'_>, reminder: Option<&str>) {
         self.rebinding.listen(ui, user);
-        let window = theme::window(ui);
-        let outer =
-            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(22.0)));
-        Panel::LARGE.paint(ui.painter(), outer);
-        let inner = outer.shrink2(vec2(22.0, 16.0));
-        let (header, rest) = inner.split_top_bottom_at_y(inner.top() + 48.0);
-        let (tabs, rest) = rest.split_top_bottom_at_y(rest.top() + 50.0);
-        let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - 50.0);
+        let mut panel = theme::full_panel(ui, "settings", LARGEST);
+        let inner = panel.max_rect();
+        let (header, rest) = inner.split_top_bottom_at_y(inner.top() + 42.0);
+        let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - 46.0);
 
-        let left = header.left_center() - vec2(0.0, 4.0);
-        Pen::new(display(30.0), AMBER).write(ui.painter(), left, "Settings");
+        let middle = header.center().y - 3.0;
+        let title = Pen::new(display(30.0), AMBER).write(
+            panel.painter(),
+            egui::pos2(header.left(), middle),
+            "Settings",
+        );
         if let Some(reminder) = self.rebinding.side_effect().or(reminder) {
-            Pen::new(body(16.0), DANGER).leftward().write(
-                ui.painter(),
-                header.right_center(),
-                reminder,
-            );
+            let pen = Pen::new(body(16.0), DANGER)
+                .leftward()
+                .within(header.right() - title.right() - GAP);
+            pen.write(panel.painter(), egui::pos2(header.right(), middle), reminder);
         }
-        let mut tabs = theme::region(ui, "tabs", tabs, Layout::left_to_right(Align::Min));
-        theme::tabs(&mut tabs, &mut self.tab, &TABS);
-        let name = TABS[self.tab as usize].1;
-        let page = page.expand2(vec2(4.0, 0.0));
-        theme::scrolling(&mut theme::region(ui, name, page, Layout::top_down(Align::Min)), |ui| {
-            match self.tab {
+        let mut page = theme::region(&mut panel, "page", page, Layout::top_down(Align::Min));
+        theme::tabbed_page(&mut page, &mut self.tab, &TABS, |ui, tab| {
+            theme::scrolling(ui, |ui| match tab {
                 Tab::Picture => picture(ui, user.settings, user.gpus),
                 Tab::Sound => sound(ui, user.settings),
                 Tab::Comfort => comfort(ui, user.settings),
                 Tab::Controls => self.rebinding.table(ui, user),
                 Tab::Identity => user.identity.show(ui),
-            }
+            });
         });
 
-        let mut footer = theme::region(ui, "footer", footer, Layout::right_to_left(Align::Max));
-        if Button::primary("Done").default(false).key(Key::Escape).width(200.0).show(&mut footer) {
+        let mut footer =
+            theme::region(&mut panel, "footer", footer, Layout::right_to_left(Align::Max));
+        let done = Button::primary("Done").default(false).shortcut(InputAction::Back);
+        if done.width(200.0).show(&mut footer) {
             self.is_open = false;
         }
         if self.tab == Tab::Controls {
@@ -104,7 +103,8 @@ fn row<'a>(name: &'a str, about: &'a str) -> OptionRow<'a> {
 }
 
 fn picture(ui: &mut Ui, settings: &mut PlayerSettings, gpus: &[String]) {
-    row("Full screen", "F11 switches it too.").switch(ui, &mut settings.full_screen);
+    let about = format!("{} switches it too.", theme::prompt(ui, InputAction::FullScreen));
+    row("Full screen", &about).switch(ui, &mut settings.full_screen);
     row("Vertical sync", "Off answers a little sooner, and may tear.")
         .switch(ui, &mut settings.vsync);
     let presets = [(Quality::Auto, "Auto"), (Quality::Low, "Low"), (Quality::High, "High")];
@@ -114,8 +114,10 @@ fn picture(ui: &mut Ui, settings: &mut PlayerSettings, gpus: &[String]) {
         &mut settings.quality,
         &presets,
     );
-    let sizes: Vec<_> =
-        TEXT_SCALE_PCT.step_by(TEXT_SCALE_STEP_PCT).map(|pct| (pct, format!("{pct}%"))).collect();
+    // The settings file may hold a size between those that are offered.
+    let mut sizes = BTreeSet::from(TEXT_SCALES_PCT);
+    sizes.insert(settings.text_scale_pct);
+    let sizes = Vec::from_iter(sizes.into_iter().map(|pct| (pct, format!("{pct}%"))));
     row("Text size", "Of menus and the HUD, as far as the window allows.").choice(
         ui,
         &mut settings.text_scale_pct,
@@ -160,5 +162,28 @@ fn comfort(ui: &mut Ui, settings: &mut PlayerSettings) {
     let hints = row("Hints", "Switch them off and on to see them all again.");
     if hints.switch(ui, &mut settings.hints) && settings.hints {
         settings.learned.clear();
+    }
+    let timers = TurnTimer::ALL.map(|timer| match timer {
+        TurnTimer::Off => (timer, "Off".to_owned()),
+        _ => (timer, format!("{} s", timer.ticks() / gloam_rules::TICK_HZ)),
+    });
+    row("Turn timer in solo play", "From your next run. The cave’s clock runs on.").choice(
+        ui,
+        &mut settings.turn_timer,
+        &timers,
+    );
+    let ways = [(false, "Hold".to_owned()), (true, "Toggle".to_owned())];
+    for hold in Hold::ALL {
+        let mut is_toggle = settings.toggles.contains(&hold);
+        row(hold.describe(), "A toggle stays on until you press it again.").choice(
+            ui,
+            &mut is_toggle,
+            &ways,
+        );
+        if is_toggle {
+            settings.toggles.insert(hold);
+        } else {
+            settings.toggles.remove(&hold);
+        }
     }
 }

@@ -1,6 +1,6 @@
 //! The first screen: play alone, host, or choose a server.
 
-use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, pos2, vec2};
+use egui::{Align, Color32, Layout, Rect, Ui, Vec2, pos2, vec2};
 use gloam_connect::ServerAddress;
 use gloam_rules::taming::{Content, Species};
 
@@ -8,6 +8,7 @@ use super::hosting::HostDialog;
 use super::portraits::{PortraitStyle, Portraits};
 use super::settings::SettingsScreen;
 use super::{MenuCommand, components};
+use crate::controls::InputAction;
 use crate::screens::theme::{
     self, AMBER, Button, GAP, INK, PARCHMENT, Panel, Pen, TextField, body, display,
 };
@@ -42,6 +43,13 @@ impl Title {
         let window = theme::window(ui);
         let recent = &recent[..recent.len().min(RECENT_SHOWN)];
         let height = 440.0 + 44.0 * recent.len() as f32;
+        if theme::is_compact(ui) {
+            let command = theme::centred_panel(ui, "title", WIDTH, |ui| {
+                theme::title(ui, "Gloamrun");
+                self.menu(ui, recent, settings)
+            });
+            return self.host_dialog.show(ui).or(command);
+        }
         let middle = window.center().x;
         let top = window.center().y - height / 2.0;
 
@@ -106,11 +114,21 @@ impl Title {
             .then_some(MenuCommand::PlaySolo);
         let half = theme::column_width(ui, 2);
         ui.horizontal(|ui| {
-            if Button::new("Host a game").key(Key::H).width(half).height(46.0).show(ui) {
+            if Button::new("Host a game")
+                .shortcut(InputAction::Host)
+                .width(half)
+                .height(46.0)
+                .show(ui)
+            {
                 self.host_dialog.is_open = true;
                 theme::swallow_keys(ui);
             }
-            if Button::new("Find games").key(Key::F).width(half).height(46.0).show(ui) {
+            if Button::new("Find games")
+                .shortcut(InputAction::Find)
+                .width(half)
+                .height(46.0)
+                .show(ui)
+            {
                 command = Some(MenuCommand::Find);
             }
         });
@@ -140,7 +158,7 @@ impl Title {
         let third = theme::column_width(ui, 3);
         let quit = ui.horizontal(|ui| {
             settings.offer(ui, |button| button.width(third + 14.0));
-            if Button::new("Replays").key(Key::R).width(third + 14.0).show(ui) {
+            if Button::new("Replays").shortcut(InputAction::Replays).width(third + 14.0).show(ui) {
                 command = Some(MenuCommand::Replays);
             }
             Button::new("Quit").width(third - 28.0).show(ui)

@@ -66,7 +66,7 @@ impl Toast {
             theme::play(ui.ctx(), cue);
             now_s + GLANCE_S + self.text.chars().count() as f32 / LETTERS_READ_A_SECOND
         });
-        ui.set_max_width(WIDTH);
+        ui.set_max_width(WIDTH.min(theme::window(ui).width() - 2.0 * GAP));
         ui.multiply_opacity(((until_s - now_s) * 3.0).min(1.0));
         Panel::SMALL.rim(rim).show(ui, |ui| {
             ui.spacing_mut().item_spacing.y = 2.0;

@@ -1,7 +1,7 @@
 //! The screens for waiting, for the queue and for a failure. Each wait says what it is for, and can
 //! be cancelled.
 
-use egui::{Key, Rect, Sense, Ui, Vec2, vec2};
+use egui::{Rect, Sense, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
 use gloam_protocol::{Mode, QueueStatus, Request};
 use gloam_rules::robots::Kit;
@@ -9,6 +9,7 @@ use gloam_rules::robots::Kit;
 use super::portraits::{PortraitStyle, Portraits};
 use super::{MenuCommand, components, modes, party};
 use crate::art::sound::Cue;
+use crate::controls::InputAction;
 use crate::screens::theme::{self, AMBER, Button, icons};
 
 const WIDTH: f32 = 520.0;
@@ -24,7 +25,7 @@ pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
         ui.label(format!("{what}…"));
         // The button is not the default, since an Enter meant for the previous screen could land
         // here.
-        Button::new(give_up).key(Key::Escape).show(ui)
+        Button::new(give_up).shortcut(InputAction::Back).show(ui)
     })
 }
 
@@ -35,7 +36,8 @@ pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<MenuCommand> {
         ui.add_space(6.0);
         let retry =
             Button::primary("Try again").width(300.0).show(ui).then_some(MenuCommand::Retry);
-        let back = Button::new("Back to the title").key(Key::Escape).width(300.0).show(ui);
+        let back =
+            Button::new("Back to the title").shortcut(InputAction::Back).width(300.0).show(ui);
         back.then_some(MenuCommand::Disconnect).or(retry)
     })
 }
@@ -83,7 +85,7 @@ impl Queue {
                 places(ui, status);
             }
             theme::note(ui, modes::describe(status.mode).goal);
-            Button::new("Back to camp").key(Key::Escape).show(ui)
+            Button::new("Back to camp").shortcut(InputAction::Back).show(ui)
         });
         if leave {
             requests.push(Request::LeaveQueue);

@@ -15,23 +15,36 @@ pub fn merge(
     let old = table(before)?;
     let mut merged = table(stored)?;
     merged.extend(table(after)?.into_iter().filter(|(key, value)| old.get(key) != Some(value)));
-    let gained = &after.learned - &before.learned;
-    let lost = &before.learned - &after.learned;
+
     Some(PlayerSettings {
-        learned: &(&stored.learned | &gained) - &lost,
+        learned: merge_sets(&before.learned, &after.learned, &stored.learned),
+        toggles: merge_sets(&before.toggles, &after.toggles, &stored.toggles),
         bindings: merge_bindings(before.bindings, after.bindings, stored.bindings)?,
         ..merged.try_into().ok()?
     })
 }
 
-/// Merges bindings. An action that was changed takes its buttons away from any other action that
-/// has them.
+fn merge_sets<T: Ord + Clone>(
+    before: &BTreeSet<T>,
+    after: &BTreeSet<T>,
+    stored: &BTreeSet<T>,
+) -> BTreeSet<T> {
+    let gained = after - before;
+    let lost = before - after;
+    &(stored | &gained) - &lost
+}
+
+/// Merges bindings. An action that was changed takes its buttons away from any action on the same
+/// screen that has them.
 fn merge_bindings(before: Bindings, after: Bindings, stored: Bindings) -> Option<Bindings> {
     let [before, mut changed, mut merged] =
         [before, after, stored].map(BTreeMap::<InputAction, Vec<String>>::from);
     changed.retain(|action, buttons| before.get(action) != Some(buttons));
-    let taken = BTreeSet::from_iter(changed.values().flatten());
-    merged.values_mut().for_each(|buttons| buttons.retain(|button| !taken.contains(button)));
+    for (action, taken) in &changed {
+        for (_, buttons) in merged.iter_mut().filter(|(other, _)| other.clashes_with(*action)) {
+            buttons.retain(|button| !taken.contains(button));
+        }
+    }
     merged.extend(changed);
     merged.try_into().ok()
 }

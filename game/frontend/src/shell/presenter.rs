@@ -3,11 +3,11 @@
 
 use glam::Vec2;
 use gloam_client::{ClientFrame, Intents, Stage, frame_time};
-use gloam_engine::{Audio, Frame, InputState, KeyCode};
+use gloam_engine::{Audio, Frame, InputState};
 use gloam_rules::Biome;
 
 use crate::art::sound::{Sounds, Soundscape, Volumes};
-use crate::controls::{CapturedInput, LocalControls};
+use crate::controls::{CapturedInput, ControlContext, LocalControls};
 use crate::modes::{FrameContext, ModeView, Overlays, view_of};
 use crate::screens::theme;
 use crate::screens::{IdentityPage, MenuCommand, MenuState, Screens, User};
@@ -66,9 +66,16 @@ impl Presenter {
 
     pub fn read_controls(&mut self, input: &InputState) -> &mut Self {
         self.input.clone_from(input);
-        self.settings.full_screen ^= input.was_pressed(KeyCode::F11);
-
-        self.controls.read(input, &self.settings.bindings, self.window_centre, self.captured);
+        let targets_px = self.round.as_ref().map(|round| round.targets_px()).unwrap_or_default();
+        let context = ControlContext {
+            bindings: &self.settings.bindings,
+            toggles: &self.settings.toggles,
+            captured: self.captured,
+            player_on_screen: self.window_centre,
+            targets_px: &targets_px,
+            now_s: self.seconds,
+        };
+        self.controls.read(input, &context);
 
         self.intents.controls = Some(self.controls.input);
         self
@@ -139,7 +146,7 @@ impl Presenter {
         self.input.end_frame();
         theme::take_cues(ui.ctx()).into_iter().for_each(|cue| self.sounds.play(cue));
         self.captured = CapturedInput {
-            keys: self.screens.holds_controls(),
+            keys: self.screens.holds_controls() || !self.screens.is_in_round(),
             pointer: ui.ctx().egui_wants_pointer_input(),
             map_clicks: self.round.as_ref().is_some_and(|round| round.has_map_to_mark()),
         };

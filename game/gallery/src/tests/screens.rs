@@ -3,6 +3,8 @@
 mod friends;
 mod hints;
 mod hosting;
+mod keyboard;
+mod legibility;
 mod link;
 mod pad;
 mod pictures;

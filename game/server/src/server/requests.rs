@@ -1,12 +1,14 @@
 //! Passes each of a player's requests to the part that decides on it.
 
 use std::net::IpAddr;
+use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{ModeratorRequest, PartyRequest, Reply, Request};
 
 use super::Server;
+use crate::config::Config;
 use crate::fleet_protocol::FleetMessage;
 use crate::moderation::OrderOutcome;
 use crate::population::Population;
@@ -35,6 +37,7 @@ impl Server {
                 rooms.pause(player, is_paused);
                 Ok(())
             }
+            Request::TurnTicks(ticks) => self.set_turn_ticks(now, ticks),
             Request::Party(request) => self.route_party_request(now, player, request),
             Request::Say(channel, said) => {
                 self.chat.say(now, player, channel, said, &self.population)
@@ -49,6 +52,20 @@ impl Server {
         };
         self.route(now);
         self.population.connections.send(player, &Reply::answer(result));
+    }
+
+    /// Changes the time to choose in a solo game, and never in any other.
+    fn set_turn_ticks(&mut self, now: Duration, ticks: u32) -> Result<(), String> {
+        let config = &self.population.config;
+        if !config.solo || config.tuning.taming.combat.turn_ticks == ticks {
+            return Ok(());
+        }
+        let mut config = Config::clone(config);
+        let tuning = Arc::make_mut(&mut config.tuning);
+        tuning.taming.combat.turn_ticks = ticks;
+        tuning.validate().map_err(|error| error.to_string())?;
+        self.reload(now, config);
+        Ok(())
     }
 
     /// Routes a request to the lobby, or to the fleet if the party or the invited player is on a

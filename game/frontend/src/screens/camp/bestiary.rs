@@ -2,9 +2,9 @@
 
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 use gloam_rules::Tuning;
-use gloam_rules::taming::{Familiarity, Species};
+use gloam_rules::taming::{Familiarity, Species, SpeciesId};
 
-use super::{CampView, column_width, details, list_and_pane, scrolling};
+use super::{CampView, PagePart, details, list_and_pane, scrolling};
 use crate::screens::theme::{self, Card, GOOD, MUTED, PARCHMENT, Pen, body, bold};
 
 const COLUMNS: usize = 6;
@@ -18,27 +18,32 @@ impl CampView<'_> {
         let chosen = self.camp.species.filter(|&id| content.get_species(id).is_some());
         let Some(chosen) = chosen.or(met.first().map(|(id, _)| *id)) else { return };
 
-        let (mut list, mut pane) = list_and_pane(ui);
         let count = |least| {
             met.iter().filter(|(_, species)| self.familiarity(species) >= Some(least)).count()
         };
         let seen = count(Familiarity::Seen);
         let caught = count(Familiarity::Caught);
-        theme::note(
-            &mut list,
-            format!("Of {} species you have met {seen} and caught {caught}.", met.len()),
-        );
-        scrolling(&mut list, |ui| {
-            let size = vec2(column_width(ui, COLUMNS), 132.0);
-            ui.horizontal_wrapped(|ui| {
-                for &(id, species) in &met {
-                    if self.species_card(ui, species, size, id == chosen) {
-                        self.camp.species = Some(id);
-                    }
-                }
-            });
+        let tally = format!("Of {} species you have met {seen} and caught {caught}.", met.len());
+        list_and_pane(ui, |ui, part| match part {
+            PagePart::List => {
+                theme::note(ui, &tally);
+                scrolling(ui, |ui| self.species_cards(ui, &met, chosen));
+            }
+            PagePart::Pane => {
+                theme::scrolling_text(ui, |ui| self.species_details(ui, &content[chosen]))
+            }
         });
-        theme::scrolling_text(&mut pane, |ui| self.species_details(ui, &content[chosen]));
+    }
+
+    fn species_cards(&mut self, ui: &mut Ui, all: &[(SpeciesId, &Species)], chosen: SpeciesId) {
+        let size = vec2(theme::cell_width(ui, COLUMNS, 96.0), 132.0);
+        ui.horizontal_wrapped(|ui| {
+            for &(id, species) in all {
+                if self.species_card(ui, species, size, id == chosen) {
+                    self.camp.species = Some(id);
+                }
+            }
+        });
     }
 
     fn familiarity(&self, species: &Species) -> Option<Familiarity> {

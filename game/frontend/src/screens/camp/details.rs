@@ -73,15 +73,16 @@ impl CampView<'_> {
             ui.spacing_mut().item_spacing.y = 1.0;
             let entry = |ui: &mut Ui, name: &str, aside: String, summary: String| {
                 let row = take_row(ui, 19.0);
-                let below = take_row(ui, 17.0);
+
                 let painter = ui.painter();
                 let start = row.left_center() + vec2(22.0, 0.0);
                 Pen::new(bold(15.0), PARCHMENT)
                     .within(row.width() - 100.0)
                     .write(painter, start, name);
                 Pen::new(body(14.0), SKY).leftward().write(painter, row.right_center(), aside);
-                let pen = Pen::new(body(13.0), MUTED).within(below.width() - 22.0);
-                pen.write(painter, below.left_center() + vec2(22.0, -2.0), summary);
+                let summary = painter.layout(summary, body(13.0), MUTED, row.width() - 22.0);
+                let below = take_row(ui, summary.size().y);
+                ui.painter().galley(below.min + vec2(22.0, -2.0), summary, MUTED);
                 row
             };
             if let Some(innate) = species.innate {

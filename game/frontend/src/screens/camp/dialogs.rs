@@ -1,11 +1,12 @@
 //! The questions that the camp asks before it acts.
 
-use egui::{Key, Rect, Ui, Vec2, vec2};
+use egui::{Rect, Ui, Vec2, vec2};
 use gloam_protocol::Mode;
 use gloam_rules::robots::Kit;
 use gloam_rules::taming::{CampAction, MonsterId};
 
 use super::{CampCommand, CampView, column_width};
+use crate::controls::InputAction;
 use crate::screens::theme::{self, Button, Card, MUTED, PARCHMENT, Pen, TextField, body, display};
 use crate::screens::{characters, components, modes};
 
@@ -59,8 +60,10 @@ impl CampView<'_> {
             Dialog::Confirm { verb, question, action } => {
                 theme::dialog(ui, &format!("{verb} it?"), |ui| {
                     ui.label(question.as_str());
-                    let keep =
-                        Button::primary("Keep it").key(Key::Escape).width(BUTTON_WIDTH).show(ui);
+                    let keep = Button::primary("Keep it")
+                        .shortcut(InputAction::Back)
+                        .width(BUTTON_WIDTH)
+                        .show(ui);
                     self.offer(ui, Button::dangerous(verb).width(BUTTON_WIDTH), action.clone());
                     keep
                 })
@@ -127,10 +130,12 @@ impl CampView<'_> {
 
     fn kits(&mut self, ui: &mut Ui) -> bool {
         ui.label(modes::describe(Mode::Robots).goal);
-        let size = vec2(column_width(ui, Kit::ALL.len()), 264.0);
+        let height = if theme::is_compact(ui) { 290.0 } else { 264.0 };
+        let size = vec2(column_width(ui, Kit::ALL.len()), height);
         ui.horizontal(|ui| {
-            for (kit, key) in Kit::ALL.into_iter().zip(theme::NUMBER_KEYS) {
-                let card = Card::new(kit.name()).key(key).default(kit == self.kit).show(ui, size);
+            for (kit, choice) in Kit::ALL.into_iter().zip(InputAction::CHOICES) {
+                let card =
+                    Card::new(kit.name()).shortcut(choice).default(kit == self.kit).show(ui, size);
                 let painter = &card.painter;
                 let top = card.rect.center_top();
                 let picture = Rect::from_center_size(top + vec2(0.0, 84.0), Vec2::splat(144.0));
@@ -168,5 +173,5 @@ impl CampView<'_> {
 }
 
 fn cancel(ui: &mut Ui) -> bool {
-    Button::new("Cancel").key(Key::Escape).width(BUTTON_WIDTH).show(ui)
+    Button::new("Cancel").shortcut(InputAction::Back).width(BUTTON_WIDTH).show(ui)
 }

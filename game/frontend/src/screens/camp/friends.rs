@@ -1,6 +1,6 @@
 //! The player's party, and who is online.
 
-use egui::{Key, RichText, Ui};
+use egui::{RichText, Ui};
 use gloam_client::ClientFrame;
 use gloam_protocol::{MAX_PARTY, PartyRequest, Request};
 
@@ -26,29 +26,28 @@ impl FriendsPage {
         hosted: Option<&HostedGame>,
         controls: &LocalControls,
     ) {
-        ui.spacing_mut().item_spacing.x = 2.0 * GAP;
-        ui.columns_const(|[left, right]| {
-            [&mut *left, &mut *right]
-                .into_iter()
-                .for_each(|column| column.spacing_mut().item_spacing = egui::vec2(GAP, 8.0));
-            left.push_id("party", |ui| theme::scrolling(ui, |ui| self.party(ui, client, requests)));
-            right.push_id("online", |ui| {
-                theme::scrolling(ui, |ui| {
-                    if let Some(hosted) = hosted {
-                        heading(ui, "You are hosting");
-                        hosted.show(ui, &mut self.public_address);
-                    }
-                    online(ui, client, requests);
-                    theme::note(
-                        ui,
-                        format!(
-                            "Press {} to talk, here or in a round.",
-                            controls.label(InputAction::Chat)
-                        ),
-                    );
-                })
+        let column = |ui: &mut Ui, index: usize| {
+            ui.spacing_mut().item_spacing = egui::vec2(GAP, 8.0);
+            theme::scrolling(ui, |ui| {
+                if index == 0 {
+                    self.party(ui, client, requests);
+                    return;
+                }
+                if let Some(hosted) = hosted {
+                    heading(ui, "You are hosting");
+                    hosted.show(ui, &mut self.public_address);
+                }
+                online(ui, client, requests);
+                let chat = controls.label(InputAction::Chat);
+                theme::note(ui, format!("Press {chat} to talk, here or in a round."));
             });
-        });
+        };
+        ui.spacing_mut().item_spacing.x = 2.0 * GAP;
+        if theme::is_compact(ui) {
+            theme::scrolling(ui, |ui| theme::columns(ui, 2, column));
+        } else {
+            theme::columns(ui, 2, column);
+        }
     }
 
     fn party(&mut self, ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>) {
@@ -71,7 +70,7 @@ impl FriendsPage {
             let has_room = people + usize::from(bots) < MAX_PARTY;
             if social.online.offers_bots
                 && has_room
-                && Button::new("Take a bot").key(Key::A).default(true).show(ui)
+                && Button::new("Take a bot").shortcut(InputAction::TakeBot).default(true).show(ui)
             {
                 asked = Some(PartyRequest::SetBots(bots + 1));
             }
@@ -111,7 +110,7 @@ fn online(ui: &mut Ui, client: &ClientFrame, requests: &mut Vec<Request>) {
             if social.friends().any(|friend| friend.id == other.id) {
                 return;
             }
-            let key = std::mem::take(&mut has_shortcut).then_some(Key::I);
+            let key = std::mem::take(&mut has_shortcut).then_some(InputAction::Invite);
             if acknowledging(ui, ["Invite", "Invited"], key) {
                 requests.push(Request::Party(PartyRequest::Invite(other.id)));
             }

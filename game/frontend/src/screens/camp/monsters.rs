@@ -1,11 +1,11 @@
 //! The team and the vault.
 
-use egui::{Align, Key, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
-use gloam_engine::PadButton;
+use egui::{Align, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, Shelter};
 
-use super::{CampCommand, CampView, Dialog, column_width, list_and_pane};
+use super::{CampCommand, CampView, Dialog, PagePart, column_width, list_and_pane};
 use crate::art::creature::GROUND;
+use crate::controls::InputAction;
 use crate::screens::portraits::PortraitStyle;
 use crate::screens::theme::{
     self, Button, Card, EDGE, GAP, MUTED, PARCHMENT, Pen, body, bold, icons,
@@ -26,24 +26,39 @@ impl CampView<'_> {
         };
         self.camp.monster = Some(chosen.id);
 
-        let (mut list, mut pane) = list_and_pane(ui);
-        let (cards, actions) =
-            list.max_rect().split_top_bottom_at_y(list.max_rect().bottom() - 40.0 - GAP);
-        let mut cards = theme::region(&mut list, "cards", cards, Layout::top_down(Align::Min));
+        let is_last = place + 1 == monsters.len();
+        list_and_pane(ui, |ui, part| match part {
+            PagePart::List if theme::is_compact(ui) => {
+                ui.horizontal_wrapped(|ui| {
+                    self.actions(ui, chosen, shelter, place as u16, is_last)
+                });
+                self.cards(ui, shelter);
+            }
+            PagePart::List => {
+                let list = ui.max_rect();
+                let (cards, actions) = list.split_top_bottom_at_y(list.bottom() - 40.0);
+                let down = Layout::top_down(Align::Min);
+                let cards = cards.with_max_y(cards.bottom() - GAP);
+                self.cards(&mut theme::region(ui, "cards", cards, down), shelter);
+                let mut actions =
+                    theme::region(ui, "actions", actions, Layout::left_to_right(Align::Max));
+                self.actions(&mut actions, chosen, shelter, place as u16, is_last);
+            }
+            PagePart::Pane => self.monster_details(ui, chosen),
+        });
+    }
+
+    fn cards(&mut self, ui: &mut Ui, shelter: Shelter) {
         match shelter {
-            Shelter::Team => self.team_cards(&mut cards),
-            Shelter::Vault => self.vault_cards(&mut cards),
+            Shelter::Team => self.team_cards(ui),
+            Shelter::Vault => self.vault_cards(ui),
         }
-        let mut actions =
-            theme::region(&mut list, "actions", actions, Layout::left_to_right(Align::Max));
-        self.actions(&mut actions, chosen, shelter, place as u16, place + 1 == monsters.len());
-        self.monster_details(&mut pane, chosen);
     }
 
     fn team_cards(&mut self, ui: &mut Ui) {
         theme::note(ui, "They fight in this order. Drag one to move it.");
         let places = usize::from(self.rules.tuning.camp.team_size).max(self.profile.team.len());
-        let size = vec2(column_width(ui, places), ui.available_height());
+        let size = vec2(column_width(ui, places), standing_height(ui, 0.0));
         ui.horizontal(|ui| {
             for (place, monster) in (1..).zip(&self.profile.team) {
                 let name = monster.name(self.rules.content);
@@ -57,7 +72,7 @@ impl CampView<'_> {
             for _ in self.profile.team.len()..places {
                 let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
                 ui.painter().rect_stroke(rect, 9.0, (1.0, EDGE), StrokeKind::Inside);
-                Pen::new(body(15.0), MUTED).centred().write(
+                Pen::new(body(15.0), MUTED).centred().within(size.x - 12.0).write(
                     ui.painter(),
                     rect.center(),
                     "Room for a catch",
@@ -92,7 +107,9 @@ impl CampView<'_> {
             monster.name(content),
         );
         let kind = format!("{}, level {}", species.element.name(), monster.level);
-        let pen = Pen::new(body(15.0), theme::element_colour(species.element)).centred();
+        let pen = Pen::new(body(15.0), theme::element_colour(species.element))
+            .centred()
+            .within(rect.width() - 30.0);
         let kind = pen.write(painter, line(40.0) + vec2(9.0, 0.0), kind);
         icons::at(painter, kind.left_center() - vec2(11.0, 0.0), 7.0).element(species.element);
         let hp = monster.hp(content);
@@ -119,14 +136,14 @@ impl CampView<'_> {
         is_last: bool,
     ) {
         let monster = chosen.id;
-        let width = column_width(ui, 6);
-        let button = |label, key| Button::new(label).key(key).width(width);
+        let width = theme::cell_width(ui, 6, 84.0);
+        let button = |label, shortcut| Button::new(label).shortcut(shortcut).width(width);
         let steps = [
-            ("Earlier", Key::A, place.checked_sub(1)),
-            ("Later", Key::D, (!is_last).then_some(place + 1)),
+            ("Earlier", InputAction::Earlier, place.checked_sub(1)),
+            ("Later", InputAction::Later, (!is_last).then_some(place + 1)),
         ];
-        for (label, key, new_place) in steps {
-            if button(label, key).dimmed(new_place.is_none()).show(ui) {
+        for (label, shortcut, new_place) in steps {
+            if button(label, shortcut).dimmed(new_place.is_none()).show(ui) {
                 self.command = new_place.map(|place| {
                     CampCommand::Act(CampAction::Move { monster, to: shelter, place })
                 });
@@ -140,19 +157,19 @@ impl CampView<'_> {
         if to == Shelter::Vault || self.rules.tuning.camp.has_room(to, occupants) {
             self.offer(
                 ui,
-                button(label, Key::V).pad(PadButton::West),
+                button(label, InputAction::Transfer),
                 CampAction::Move { monster, to, place: u16::MAX },
             );
-        } else if button(label, Key::V).pad(PadButton::West).show(ui) {
+        } else if button(label, InputAction::Transfer).show(ui) {
             self.open(ui, Dialog::Exchange(monster));
         }
 
-        if button("Rename", Key::R).show(ui) {
+        if button("Rename", InputAction::Rename).show(ui) {
             let typed = chosen.nickname.as_ref().map(ToString::to_string).unwrap_or_default();
             self.open(ui, Dialog::Rename { monster, typed });
         }
         let (label, is_locked) = if chosen.is_locked { ("Unlock", false) } else { ("Lock", true) };
-        self.offer(ui, button(label, Key::L), CampAction::Lock { monster, is_locked });
+        self.offer(ui, button(label, InputAction::Lock), CampAction::Lock { monster, is_locked });
 
         let picked = &self.camp.vault.picked;
         let (monsters, who) = match picked.len() {
@@ -165,15 +182,20 @@ impl CampView<'_> {
             ),
             _ => (vec![monster], format!("{} leaves", chosen.name(self.rules.content))),
         };
-        let release = Button::dangerous("Release").key(Key::X).width(width);
+        let release = Button::dangerous("Release").shortcut(InputAction::Release).width(width);
         let question = format!("{who} for good, and you get nothing for it.");
         self.offer_to_confirm(ui, release, "Release", question, CampAction::Release { monsters });
     }
 }
 
+/// The height of a large picture of a monster that leaves `reserved` points of the page free.
+pub(super) fn standing_height(ui: &Ui, reserved: f32) -> f32 {
+    if theme::is_compact(ui) { 230.0 } else { ui.available_height() - reserved }
+}
+
 fn empty_vault(ui: &mut Ui) {
     ui.vertical_centered(|ui| {
-        ui.add_space(ui.available_height() * 0.3);
+        ui.add_space(ui.available_height().max(0.0) * 0.3);
         theme::title(ui, "The vault is empty");
         ui.label(
             "When your team is full, a catch comes here, and stays safe even if the run is lost.",

@@ -14,17 +14,19 @@ pub fn show(ui: &mut Ui, records: Option<&Records>) {
     };
     theme::scrolling_text(ui, |ui| {
         ui.spacing_mut().item_spacing = vec2(40.0, 3.0);
-        ui.columns_const(|[first, second, third]| {
-            heading(first, "Your record");
-            for (label, count) in lines_of(own) {
-                line(first, label, &count);
+        theme::columns(ui, 3, |ui, column| match column {
+            0 => {
+                heading(ui, "Your record");
+                for (label, count) in lines_of(own) {
+                    line(ui, label, &count);
+                }
             }
-            board(second, "Best tamers", tamers, |record| {
+            1 => board(ui, "Best tamers", tamers, |record| {
                 format!("{} of {} runs", record.extractions, record.runs)
-            });
-            board(third, "Best raiders", raiders, |record| {
+            }),
+            _ => board(ui, "Best raiders", raiders, |record| {
                 format!("{} of {} won", record.wins, record.matches)
-            });
+            }),
         });
     });
 }

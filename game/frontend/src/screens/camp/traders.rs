@@ -2,13 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use egui::{Align, Key, Layout, Rect, Sense, Ui, vec2};
-use gloam_engine::PadButton;
+use egui::{Align, Layout, Rect, Sense, Ui, vec2};
 use gloam_rules::taming::{CampAction, Chain, ChainKind, Upgrade};
 use gloam_rules::units::in_metres;
 
+use super::monsters::standing_height;
 use super::{CampCommand, CampView, column_width, scrolling};
 use crate::art::palette::chain_rgb;
+use crate::controls::InputAction;
 use crate::screens::components::{self, counted};
 use crate::screens::theme::{self, AMBER, Button, MUTED, PARCHMENT, Pen, SLATE, body, bold, icons};
 
@@ -18,7 +19,7 @@ impl CampView<'_> {
     pub(super) fn healer(&mut self, ui: &mut Ui) {
         let hurt = self.profile.monsters().filter(|monster| monster.wounds > 0).count() as u32;
         theme::note(ui, "The Healer asks for nothing, and tends the vault as well as the team.");
-        let size = vec2(column_width(ui, self.profile.team.len()), ui.available_height() - 56.0);
+        let size = vec2(column_width(ui, self.profile.team.len()), standing_height(ui, 56.0));
         ui.horizontal(|ui| {
             for monster in &self.profile.team {
                 let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
@@ -32,8 +33,7 @@ impl CampView<'_> {
                 format!("Heal {}", counted(hurt, "monster"))
             };
             if Button::new(&label)
-                .key(Key::H)
-                .pad(PadButton::West)
+                .shortcut(InputAction::Heal)
                 .dimmed(hurt == 0)
                 .width(300.0)
                 .show(ui)
@@ -53,7 +53,7 @@ impl CampView<'_> {
             self.rules.content.chains.iter().filter_map(|kind| Some((kind, kind.gold?))),
         );
         scrolling(ui, |ui| {
-            let size = vec2(column_width(ui, SHOP_COLUMNS), 330.0);
+            let size = vec2(theme::cell_width(ui, SHOP_COLUMNS, 165.0), 330.0);
             ui.horizontal_wrapped(|ui| {
                 for (kind, price) in for_sale {
                     let (rect, _) = ui.allocate_exact_size(size, Sense::hover());
@@ -188,16 +188,28 @@ fn display_chain(painter: &egui::Painter, rect: Rect, kind: &ChainKind, owned: u
 /// right.
 fn row(ui: &mut Ui, name: &str, aside: &str, text: &str, icon: impl FnOnce(icons::Icon)) -> Ui {
     const BUTTONS_WIDTH: f32 = 310.0;
-    let (_, rect) = ui.allocate_space(vec2(ui.available_width(), 68.0));
+    // In a compact window the text goes under the buttons.
+    let is_compact = theme::is_compact(ui);
+    let (_, rect) =
+        ui.allocate_space(vec2(ui.available_width(), if is_compact { 96.0 } else { 68.0 }));
+    let top = rect.with_max_y(rect.top() + 68.0);
     let painter = ui.painter();
-    let left = rect.left_center();
+    let left = top.left_center();
     painter.rect_filled(rect, 10.0, SLATE.gamma_multiply(0.6));
     icon(icons::at(painter, left + vec2(38.0, 0.0), 20.0));
-    let name = Pen::new(bold(19.0), PARCHMENT).write(painter, left + vec2(76.0, -12.0), name);
-    Pen::new(body(14.0), AMBER).write(painter, name.right_center() + vec2(14.0, 1.0), aside);
-    let room = rect.width() - 76.0 - BUTTONS_WIDTH;
-    Pen::new(body(14.0), MUTED).within(room).write(painter, left + vec2(76.0, 14.0), text);
-    let buttons: Rect = rect.shrink(14.0);
+    let room = rect.width() - 76.0 - BUTTONS_WIDTH - 10.0;
+    let name =
+        Pen::new(bold(19.0), PARCHMENT).within(room).write(painter, left + vec2(76.0, -12.0), name);
+    let [aside_pen, text_pen] = [AMBER, MUTED].map(|colour| Pen::new(body(14.0), colour));
+    let second_line = left + vec2(76.0, 14.0);
+    if is_compact {
+        aside_pen.within(room).write(painter, second_line, aside);
+        text_pen.within(rect.width() - 28.0).write(painter, left + vec2(14.0, 42.0), text);
+    } else {
+        aside_pen.write(painter, name.right_center() + vec2(14.0, 1.0), aside);
+        text_pen.within(room).write(painter, second_line, text);
+    }
+    let buttons: Rect = top.shrink(14.0);
     ui.new_child(
         egui::UiBuilder::new().max_rect(buttons).layout(Layout::right_to_left(Align::Center)),
     )

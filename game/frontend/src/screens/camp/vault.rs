@@ -1,9 +1,10 @@
 //! The vault's cards, and the controls that filter, sort, select and drag them.
 
-use egui::{Color32, Id, Key, LayerId, Order as Layer, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
+use egui::{Color32, Id, LayerId, Order as Layer, Rect, Stroke, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, MonsterId, Shelter, VaultOrder};
 
-use super::{CampCommand, CampView, column_width, scrolling};
+use super::{CampCommand, CampView, scrolling};
+use crate::controls::InputAction;
 use crate::screens::components;
 use crate::screens::theme::{self, AMBER, Button, Card, DANGER, INK, ShownCard, TEAL, TextField};
 
@@ -39,7 +40,7 @@ impl CampView<'_> {
             .vault
             .picked
             .retain(|id| vault.iter().any(|monster| monster.id == *id && !monster.is_locked));
-        ui.horizontal(|ui| self.vault_tools(ui));
+        ui.horizontal_wrapped(|ui| self.vault_tools(ui));
         let wanted = self.camp.vault.filter.trim().to_lowercase();
         let is_wanted = |monster: &Monster| {
             let species = content.species_of(&monster.species);
@@ -47,12 +48,13 @@ impl CampView<'_> {
             words.iter().any(|word| word.to_lowercase().contains(&wanted))
         };
         scrolling(ui, |ui| {
-            let size = vec2(column_width(ui, COLUMNS), 132.0);
+            let size = vec2(theme::cell_width(ui, COLUMNS, 96.0), 132.0);
             ui.horizontal_wrapped(|ui| {
                 for (place, monster) in (0..).zip(vault).filter(|(_, monster)| is_wanted(monster)) {
                     let mut card = Card::new(monster.name(content))
                         .selected(self.camp.monster == Some(monster.id));
-                    if self.camp.vault.picked.contains(&monster.id) {
+                    let is_picked = self.camp.vault.picked.contains(&monster.id);
+                    if is_picked {
                         card = card.fill(DANGER.lerp_to_gamma(INK, 0.6));
                     }
                     let card = card.show(ui, size);
@@ -70,6 +72,9 @@ impl CampView<'_> {
                             &caption,
                             Color32::WHITE,
                         );
+                    }
+                    if is_picked {
+                        tick(&card.painter, card.rect.left_top() + vec2(16.0, 18.0));
                     }
                     if card.pressed
                         && ui.input(|input| input.modifiers.command || input.modifiers.shift)
@@ -92,7 +97,7 @@ impl CampView<'_> {
             0 => "Pick".to_owned(),
             count => format!("Pick: {count}"),
         };
-        if Button::new(&label).key(Key::P).show(ui)
+        if Button::new(&label).shortcut(InputAction::Pick).show(ui)
             && let Some(id) = self.camp.monster
         {
             self.pick(id);
@@ -146,6 +151,11 @@ impl CampView<'_> {
             }
         }
     }
+}
+
+fn tick(painter: &egui::Painter, centre: egui::Pos2) {
+    let corners = [vec2(-7.0, 0.0), vec2(-2.0, 6.0), vec2(8.0, -7.0)];
+    painter.line(corners.map(|corner| centre + corner).into(), (3.0, theme::PARCHMENT));
 }
 
 fn padlock(painter: &egui::Painter, centre: egui::Pos2) {

@@ -1,10 +1,11 @@
 //! A moderator's desk: the list of reports, a search, and the form for acting on one player.
 
-use egui::{Color32, Key, RichText, ScrollArea, Ui};
+use egui::{Color32, RichText, ScrollArea, Ui};
 use gloam_protocol::{
     Desk, Measure, ModeratorOrder, ModeratorRequest, OfflinePlayer, PlayerId, Request, plain_line,
 };
 
+use crate::controls::InputAction;
 use crate::screens::party::{describe, person_row, row_button};
 use crate::screens::theme::{self, Button, DANGER, GAP, MUTED, TextField, body};
 
@@ -98,7 +99,7 @@ impl DeskDialog {
         requests: &mut Vec<Request>,
     ) -> bool {
         ui.horizontal(|ui| {
-            let typing = TextField::new("Part of a name", WIDTH - 100.0 - GAP)
+            let typing = TextField::new("Part of a name", ui.available_width() - 100.0 - GAP)
                 .default(true)
                 .show(ui, &mut self.search);
             if Button::new("Find").width(100.0).show(ui) || typing.submitted {
@@ -106,7 +107,7 @@ impl DeskDialog {
             }
         });
         let area = ScrollArea::vertical().max_height(LIST_HEIGHT).min_scrolled_height(LIST_HEIGHT);
-        area.auto_shrink(false).show(ui, |ui| {
+        theme::scroll_area(ui, area.auto_shrink(false), |ui| {
             ui.vertical(|ui| {
                 let mut rows = entries(desk, own_id).peekable();
                 if rows.peek().is_none() {
@@ -124,7 +125,7 @@ impl DeskDialog {
                 }
             });
         });
-        !Button::new("Close").key(Key::Escape).width(200.0).show(ui)
+        !Button::new("Close").shortcut(InputAction::Back).width(200.0).show(ui)
     }
 }
 
@@ -207,8 +208,9 @@ impl ModerationForm {
         });
         if !self.is_offline {
             ui.horizontal(|ui| {
-                let typing = TextField::new("Another name for them", WIDTH - width - GAP)
-                    .show(ui, &mut self.new_name);
+                let typing =
+                    TextField::new("Another name for them", ui.available_width() - width - GAP)
+                        .show(ui, &mut self.new_name);
                 if Button::dangerous("Rename").width(width).show(ui) || typing.submitted {
                     measure = Some(Measure::Rename(self.new_name.clone()));
                 }
@@ -219,7 +221,8 @@ impl ModerationForm {
         if self.lacks_reason {
             theme::problem(ui, "Say why first, in at most 200 characters.")
         } else {
-            theme::note(ui, "The length is for a mute or a ban. Esc closes this.")
+            let back = theme::prompt(ui, InputAction::Back);
+            theme::note(ui, format!("The length is for a mute or a ban. {back} closes this."))
         }
         Some(ModeratorOrder { target: self.target, measure: measure?, reason: reason.ok()? })
     }

@@ -2,17 +2,16 @@
 
 use std::cmp::{Ordering, Reverse};
 
-use egui::{Align, Color32, Key, Layout, Rect, Ui, Vec2, vec2};
-use gloam_engine::PadButton;
+use egui::{Align, Color32, Layout, Rect, Ui, Vec2, vec2};
 use gloam_rules::taming::{
     CatchOption, FightAction, FightRefusal, FightView, MoveChoice, MoveKind, MoveOption, Rules,
 };
 
+use crate::controls::InputAction;
 use crate::screens::components::{self, counted};
 use crate::screens::portraits::Portraits;
 use crate::screens::theme::{
-    self, Button, CATCH_KEY, CATCH_PAD, Card, DANGER, GAP, GOOD, MUTED, NUMBER_KEYS, PARCHMENT,
-    Pen, SKY, TEAL, body, bold, icons,
+    self, Button, Card, DANGER, GAP, GOOD, MUTED, PARCHMENT, Pen, SKY, TEAL, body, bold, icons,
 };
 
 const SIDE_WIDTH: f32 = 250.0;
@@ -56,7 +55,7 @@ impl Choices<'_> {
             self.view.moves.iter().find(|option| option.choice == MoveChoice::LastResort);
         let options = last_resort.map_or(&self.view.moves[..], std::slice::from_ref);
         let size = cell(ui, 2);
-        for (option, key) in options.iter().zip(NUMBER_KEYS) {
+        for (option, key) in options.iter().zip(InputAction::CHOICES) {
             self.move_card(ui, option, key, size);
         }
         if last_resort.is_some() {
@@ -64,10 +63,10 @@ impl Choices<'_> {
         }
     }
 
-    fn move_card(&mut self, ui: &mut Ui, option: &MoveOption, key: Key, size: Vec2) {
+    fn move_card(&mut self, ui: &mut Ui, option: &MoveOption, key: InputAction, size: Vec2) {
         let known = self.rules.content.move_of(&option.key);
         let action = FightAction::Attack(option.choice);
-        let card = self.card(&known.name, action, option.affordable).key(key);
+        let card = self.card(&known.name, action, option.affordable).shortcut(key);
         let card = card.tinted(theme::element_colour(known.element));
         let card = card.default(action == self.view.sensible_attack()).show(ui, size);
         let painter = &card.painter;
@@ -134,14 +133,14 @@ impl Choices<'_> {
 
     fn chains(&mut self, ui: &mut Ui) {
         let options = self.chain_options();
-        let size = cell(ui, options.len().min(NUMBER_KEYS.len()).div_ceil(2).max(2));
+        let size = cell(ui, options.len().min(InputAction::CHOICES.len()).div_ceil(2).max(2));
         let mut pressed = None;
-        for ((option, charges), key) in options.into_iter().zip(NUMBER_KEYS) {
+        for ((option, charges), key) in options.into_iter().zip(InputAction::CHOICES) {
             let kind = self.rules.content.chain_of(&option.chain.kind);
             let action = FightAction::Catch(option.chain.id);
             let card = self
                 .card(&kind.name, action, option.odds.is_ok())
-                .key(key)
+                .shortcut(key)
                 .default(true)
                 .show(ui, size);
             let painter = &card.painter;
@@ -171,12 +170,12 @@ impl Choices<'_> {
 
     fn team(&mut self, ui: &mut Ui) {
         let size = cell(ui, 2);
-        for ((place, fighter), key) in (0..).zip(&self.view.team).zip(NUMBER_KEYS) {
+        for ((place, fighter), key) in (0..).zip(&self.view.team).zip(InputAction::CHOICES) {
             let name = fighter.monster.name(self.rules.content);
             let species = self.rules.content.species_of(&fighter.monster.species);
             let action = FightAction::Swap(place);
             let able = fighter.can_fight() && place != self.view.active;
-            let card = self.card(name, action, able).key(key).default(able).show(ui, size);
+            let card = self.card(name, action, able).shortcut(key).default(able).show(ui, size);
             let painter = &card.painter;
             let left = card.rect.left_center();
             let right = card.rect.right_center();
@@ -207,17 +206,15 @@ impl Choices<'_> {
     fn other_actions(&mut self, ui: &mut Ui) {
         let height = ((ui.available_height() + GAP) / 3.0 - GAP).floor();
         let idle = !self.view.awaits_choice() || self.view.steps_up.is_some();
-        let button =
-            |label: &str, (key, pad): (Key, PadButton), able: bool, selected, ui: &mut Ui| {
-                Button::new(label)
-                    .key(key)
-                    .pad(pad)
-                    .dimmed(idle || !able)
-                    .selected(selected)
-                    .width(SIDE_WIDTH)
-                    .height(height)
-                    .show(ui)
-            };
+        let button = |label: &str, shortcut: InputAction, able: bool, selected, ui: &mut Ui| {
+            Button::new(label)
+                .shortcut(shortcut)
+                .dimmed(idle || !able)
+                .selected(selected)
+                .width(SIDE_WIDTH)
+                .height(height)
+                .show(ui)
+        };
 
         let chains = self.chain_options();
         let kinds = chains.len();
@@ -233,7 +230,7 @@ impl Choices<'_> {
         };
         if button(
             &label,
-            (CATCH_KEY, CATCH_PAD),
+            InputAction::Catch,
             matches!(best, Some((_, Ok(_)))),
             *self.page == ChoicePage::Chains,
             ui,
@@ -246,7 +243,7 @@ impl Choices<'_> {
         }
         if button(
             "Swap",
-            (Key::X, PadButton::North),
+            InputAction::Swap,
             self.view.team.len() > 1,
             *self.page == ChoicePage::Team,
             ui,
@@ -254,17 +251,12 @@ impl Choices<'_> {
             self.toggle(ChoicePage::Team);
         }
         let fleeing = self.view.chosen == Some(FightAction::Flee);
-        let flee = button(
-            &format!("Flee: {}", self.view.flee_odds),
-            (Key::F, PadButton::RightBumper),
-            true,
-            fleeing,
-            ui,
-        );
+        let flee =
+            button(&format!("Flee: {}", self.view.flee_odds), InputAction::Flee, true, fleeing, ui);
         self.choose_if(flee, FightAction::Flee);
         if *self.page != ChoicePage::Moves
             && self.view.steps_up.is_none()
-            && theme::pressed(ui, Key::Escape)
+            && theme::pressed(ui, InputAction::Back)
         {
             *self.page = ChoicePage::Moves;
         }

@@ -49,7 +49,11 @@ pub fn chip(ui: &mut Ui, label: &str, lit: bool, width: f32) -> bool {
     let (fill, ink) = if lit { (AMBER, INK) } else { (SLATE, PARCHMENT) };
     let edge = if response.hovered() { PARCHMENT } else { EDGE };
     ui.painter().rect(rect, 6.0, fill, (1.0, edge), StrokeKind::Inside);
-    Pen::new(bold(13.0), ink).centred().write(ui.painter(), rect.center(), label);
+    Pen::new(bold(13.0), ink).centred().within(width - 4.0).write(
+        ui.painter(),
+        rect.center(),
+        label,
+    );
     response.clicked()
 }
 

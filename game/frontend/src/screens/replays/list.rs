@@ -2,9 +2,10 @@
 
 use std::path::Path;
 
-use egui::{Id, Key, Ui, vec2};
+use egui::{Id, Ui, vec2};
 use gloam_replay::{KEPT_RECENT, ReplaySummary, ShelvedReplay};
 
+use crate::controls::InputAction;
 use crate::modes::hud::clock_text;
 use crate::screens::theme::{
     self, AMBER, Button, Card, DANGER, GAP, MUTED, OptionRow, PARCHMENT, Pen, body, bold,
@@ -35,7 +36,7 @@ pub fn show(
             Some(replays) => {
                 let rows =
                     egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
-                rows.content_margin(4).show(ui, |ui| {
+                theme::scroll_area(ui, rows.content_margin(4), |ui| {
                     for replay in replays {
                         command = ui
                             .horizontal(|ui| row(ui, replay, now_unix_s))
@@ -50,7 +51,7 @@ pub fn show(
             .switch(ui, &mut settings.record_replays);
         OptionRow { name: "Record chat too", about: "Whoever gets the file can then read it." }
             .switch(ui, &mut settings.chat_in_replays);
-        let back = Button::new("Back to the title").key(Key::Escape).width(300.0);
+        let back = Button::new("Back to the title").shortcut(InputAction::Back).width(300.0);
         let back = back.default(replays.is_some_and(<[_]>::is_empty)).show(ui);
         back.then_some(MenuCommand::Disconnect).or(command)
     })

@@ -1,11 +1,11 @@
 //! The bar of playback controls under a replay, and its keys.
 
-use egui::{Align2, Area, Id, Key, Order, Sense, Ui, vec2};
+use egui::{Align2, Area, Id, Order, Sense, Ui, vec2};
 use gloam_client::FRAMES_PER_S;
-use gloam_engine::PadButton;
 use gloam_replay::Replay;
 
 use super::timeline::{self, Pointed};
+use crate::controls::InputAction;
 use crate::screens::netgraph::{NetGraph, chip};
 use crate::screens::theme::{self, MUTED, PARCHMENT, Panel, Pen, body, bold};
 
@@ -18,9 +18,14 @@ const RUN_UP_FRAMES: u32 = 2 * FRAMES_PER_S;
 /// A replay that plays untouched for this long hides the bar, which covers part of the HUD.
 const SHOWN_S: f32 = 3.0;
 const WIDEST: f32 = 940.0;
-const KEYS: &str =
-    "Space pause · Left, Right 5 s · Up, Down speed · Comma, Period one frame · B, N marks";
-const PAD: &str = "A pause · Left, Right 5 s · Up, Down speed · LT, RT one frame · LB, RB marks";
+/// The keys that the bar lists, each group with what it does.
+const HELP: [(&[InputAction], &str); 5] = [
+    (&[InputAction::ReplayPause], "pause"),
+    (&[InputAction::SkipBack, InputAction::SkipOn], "5 s"),
+    (&[InputAction::Faster, InputAction::Slower], "speed"),
+    (&[InputAction::StepBack, InputAction::StepOn], "one frame"),
+    (&[InputAction::EarlierMark, InputAction::LaterMark], "marks"),
+];
 
 /// The playback state that the viewer has chosen.
 pub struct PlaybackControls {
@@ -100,28 +105,25 @@ impl PlaybackControls {
         false
     }
 
-    /// The command whose key was pressed. The gamepad's A, B and d-pad arrive as keys.
+    /// The command whose key was pressed.
     fn pressed(&self, ui: &Ui, replay: &Replay) -> Option<PlaybackCommand> {
         let skip = SKIP_FRAMES.cast_signed();
         let shortcuts = [
-            (Key::Space, None, PlaybackCommand::Pause),
-            (Key::Enter, Some(PadButton::Start), PlaybackCommand::Pause),
-            (Key::ArrowLeft, None, PlaybackCommand::Skip(-skip)),
-            (Key::ArrowRight, None, PlaybackCommand::Skip(skip)),
-            (Key::ArrowDown, None, PlaybackCommand::Speed(self.speed.saturating_sub(1))),
-            (Key::ArrowUp, None, PlaybackCommand::Speed(self.speed + 1)),
-            (Key::Comma, Some(PadButton::LeftTrigger), PlaybackCommand::Step(-1)),
-            (Key::Period, Some(PadButton::RightTrigger), PlaybackCommand::Step(1)),
-            (Key::B, Some(PadButton::LeftBumper), PlaybackCommand::EarlierMark),
-            (Key::N, Some(PadButton::RightBumper), PlaybackCommand::LaterMark),
-            (Key::Home, None, PlaybackCommand::Go(0)),
-            (Key::End, None, PlaybackCommand::Go(replay.frames() - 1)),
-            (Key::Escape, None, PlaybackCommand::Leave),
+            (InputAction::ReplayPause, PlaybackCommand::Pause),
+            (InputAction::SkipBack, PlaybackCommand::Skip(-skip)),
+            (InputAction::SkipOn, PlaybackCommand::Skip(skip)),
+            (InputAction::Slower, PlaybackCommand::Speed(self.speed.saturating_sub(1))),
+            (InputAction::Faster, PlaybackCommand::Speed(self.speed + 1)),
+            (InputAction::StepBack, PlaybackCommand::Step(-1)),
+            (InputAction::StepOn, PlaybackCommand::Step(1)),
+            (InputAction::EarlierMark, PlaybackCommand::EarlierMark),
+            (InputAction::LaterMark, PlaybackCommand::LaterMark),
+            (InputAction::ToStart, PlaybackCommand::Go(0)),
+            (InputAction::ToEnd, PlaybackCommand::Go(replay.frames() - 1)),
+            (InputAction::Back, PlaybackCommand::Leave),
         ];
-        let is_pressed = |(key, pad, _): &(Key, Option<PadButton>, PlaybackCommand)| {
-            theme::pressed(ui, *key) || pad.is_some_and(|button| theme::pad_pressed(ui, button))
-        };
-        shortcuts.into_iter().find(is_pressed).map(|(.., command)| command)
+        let pressed = shortcuts.into_iter().find(|(action, _)| theme::pressed(ui, *action));
+        pressed.map(|(_, command)| command)
     }
 
     fn bar(&self, ui: &Ui, replay: &Replay, frame: u32) -> Option<PlaybackCommand> {
@@ -137,10 +139,16 @@ impl PlaybackControls {
                         PlaybackCommand::Go(frame.saturating_sub(RUN_UP_FRAMES))
                     }
                 });
-                let clicked = ui.horizontal(|ui| self.buttons(ui, replay, frame)).inner;
-                let (_, row) = ui.allocate_space(vec2(width, 18.0));
-                let help = if theme::pad_is_in_use(ui) { PAD } else { KEYS };
-                Pen::new(body(13.0), MUTED).write(ui.painter(), row.left_center(), help);
+                let clicked = ui.horizontal_wrapped(|ui| self.buttons(ui, replay, frame)).inner;
+                let (_, mut row) = ui.allocate_space(vec2(width, 18.0));
+                Pen::new(body(13.0), MUTED).within(width).write(
+                    ui.painter(),
+                    row.left_center(),
+                    help(ui),
+                );
+                if theme::is_compact(ui) {
+                    row = ui.allocate_space(row.size()).1;
+                }
                 timeline::legend(ui.painter(), row.right_center(), replay);
                 pointed.or(clicked)
             })
@@ -150,7 +158,7 @@ impl PlaybackControls {
 
     fn buttons(&self, ui: &mut Ui, replay: &Replay, frame: u32) -> Option<PlaybackCommand> {
         let mut command = None;
-        let mut button = |ui: &mut Ui, label, is_lit, width, on_click| {
+        let mut button = |ui: &mut Ui, label: &str, is_lit, width, on_click| {
             if chip(ui, label, is_lit, width) {
                 command = Some(on_click);
             }
@@ -168,7 +176,8 @@ impl PlaybackControls {
         for (speed, (_, label)) in SPEEDS.into_iter().enumerate() {
             button(ui, label, speed == self.speed, 34.0, PlaybackCommand::Speed(speed));
         }
-        let (_, middle) = ui.allocate_space(vec2(ui.available_width() - 200.0, 22.0));
+        let (_, middle) =
+            ui.allocate_space(vec2((ui.available_size_before_wrap().x - 220.0).max(125.0), 22.0));
         let is_cut_short = replay.summary.ending.is_none();
         let clock = format!(
             "{} of {}{}",
@@ -176,15 +185,29 @@ impl PlaybackControls {
             clock(replay.frames() - 1),
             if is_cut_short { ", cut short" } else { "" }
         );
-        Pen::new(bold(14.0), PARCHMENT).write(
+        Pen::new(bold(14.0), PARCHMENT).within(middle.width() - 14.0).write(
             ui.painter(),
             middle.left_center() + vec2(14.0, 0.0),
             clock,
         );
-        button(ui, "Net graph (F3)", false, 108.0, PlaybackCommand::NetGraph);
-        button(ui, "Leave (Esc)", false, 84.0, PlaybackCommand::Leave);
+        let named = |ui: &Ui, label: &str, action| match theme::button_name(ui, action) {
+            Some(name) => format!("{label} ({name})"),
+            None => label.to_owned(),
+        };
+        let label = named(ui, "Net graph", InputAction::NetGraph);
+        button(ui, &label, false, 116.0, PlaybackCommand::NetGraph);
+        let label = named(ui, "Leave", InputAction::Back);
+        button(ui, &label, false, 92.0, PlaybackCommand::Leave);
         command
     }
+}
+
+fn help(ui: &Ui) -> String {
+    let groups = HELP.map(|(actions, does)| {
+        let names = Vec::from_iter(actions.iter().map(|&action| theme::prompt(ui, action)));
+        format!("{} {does}", names.join(" / "))
+    });
+    groups.join(" · ")
 }
 
 /// Formats a frame's time to a hundredth of a second, so that no two frames read the same.

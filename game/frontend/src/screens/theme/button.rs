@@ -1,17 +1,19 @@
-//! Buttons, cards and tabs. Each works by the mouse, by the keyboard focus, and by a shortcut that
+//! Buttons and cards. Each works by the mouse, by the keyboard focus, and by a shortcut that
 //! it shows.
 
 use egui::accesskit::Role;
 use egui::{
-    Color32, FocusDirection, Id, Key, Painter, Pos2, Rect, Response, Sense, Shadow, Stroke,
-    StrokeKind, Ui, Vec2, WidgetInfo, vec2,
+    Color32, FocusDirection, Id, Painter, Pos2, Rect, Response, Sense, Shadow, Stroke, StrokeKind,
+    Ui, Vec2, WidgetInfo, vec2,
 };
-use gloam_engine::PadButton;
 
+use super::widgets::SMALLEST_SHARE;
 use super::{
-    AMBER, DANGER, EDGE, INK, PARCHMENT, Pen, SLATE, TEAL, bold, pad, play, pressed, shaded,
+    AMBER, DANGER, EDGE, INK, PARCHMENT, Pen, SLATE, TEAL, bold, button_name, gem, play, pressed,
+    shaded,
 };
 use crate::art::sound::Cue;
+use crate::controls::InputAction;
 
 const ROUNDING: f32 = 9.0;
 const CAP_HEIGHT: f32 = 20.0;
@@ -21,8 +23,7 @@ pub struct Card<'a> {
     /// The name that a screen reader announces.
     name: &'a str,
     id: Option<Id>,
-    key: Option<Key>,
-    pad: Option<PadButton>,
+    shortcuts: Vec<InputAction>,
     fill: Color32,
     selected: bool,
     dimmed: bool,
@@ -41,8 +42,7 @@ impl<'a> Card<'a> {
         Self {
             name,
             id: None,
-            key: None,
-            pad: None,
+            shortcuts: Vec::new(),
             fill: SLATE,
             selected: false,
             dimmed: false,
@@ -54,12 +54,11 @@ impl<'a> Card<'a> {
         Self { id: Some(id), ..self }
     }
 
-    pub fn key(self, key: impl Into<Option<Key>>) -> Self {
-        Self { key: key.into(), ..self }
-    }
-
-    pub fn pad(self, pad: impl Into<Option<PadButton>>) -> Self {
-        Self { pad: pad.into(), ..self }
+    /// Adds an action that presses the card. The card shows the first that has a button on the device
+    /// in use.
+    pub fn shortcut(mut self, action: impl Into<Option<InputAction>>) -> Self {
+        self.shortcuts.extend(action.into());
+        self
     }
 
     pub fn fill(self, fill: Color32) -> Self {
@@ -91,9 +90,7 @@ impl<'a> Card<'a> {
         let response = ui.interact(rect, self.id.unwrap_or(automatic), Sense::click());
         response.widget_info(|| WidgetInfo::labeled(Role::Button, !self.dimmed, self.name));
         let pressed = ui.is_enabled()
-            && (response.clicked()
-                || self.key.is_some_and(|key| pressed(ui, key))
-                || self.pad.is_some_and(|button| pad::pad_pressed(ui, button)));
+            && (response.clicked() || self.shortcuts.iter().any(|&action| pressed(ui, action)));
         if response.clicked() {
             response.request_focus();
         } else if self.default && ui.is_enabled() {
@@ -105,20 +102,9 @@ impl<'a> Card<'a> {
     }
 
     fn react(&self, ui: &Ui, response: &Response, pressed: bool) {
-        // egui moves the focus by arrow between passes, where `gained_focus` does not see it.
-        let had_focus = ui.data_mut(|data| {
-            let had_focus = data.get_temp_mut_or_default::<Option<Id>>(Id::unique("focus"));
-            *had_focus == Some(response.id)
-        });
-        if response.has_focus() && !had_focus {
-            ui.data_mut(|data| data.insert_temp(Id::unique("focus"), Some(response.id)));
-            ui.scroll_to_rect(response.rect.expand(6.0), None);
-            if response.focused_via().is_some_and(|via| via != FocusDirection::None) {
-                play(ui.ctx(), Cue::MenuMove);
-            }
-        }
+        follow_focus(ui, response);
         if pressed && !self.dimmed {
-            let goes_back = self.key == Some(Key::Escape);
+            let goes_back = self.shortcuts.contains(&InputAction::Back);
             play(ui.ctx(), if goes_back { Cue::MenuBack } else { Cue::MenuConfirm });
         }
     }
@@ -151,21 +137,22 @@ impl<'a> Card<'a> {
         let gleam = rect.x_range().shrink(ROUNDING);
         painter.hline(gleam, rect.top() + 2.0, (1.0, lit.lerp_to_gamma(Color32::WHITE, 0.08)));
         painter.rect_stroke(rect, ROUNDING, edge, StrokeKind::Inside);
-        if let Some(label) = self.shortcut(ui) {
+        if self.selected {
+            // The choice is marked by a shape as well as by its colour.
+            painter.add(gem(rect.center_bottom(), 5.0, AMBER));
+        }
+        if let Some(label) = self.shortcut_name(ui) {
             let is_upright = rect.height() > rect.width();
             let left =
                 if is_upright { rect.left_top() + vec2(0.0, 19.0) } else { rect.left_center() };
-            key_cap(&painter, left + vec2(9.0, 0.0), label);
+            key_cap(&painter, left + vec2(9.0, 0.0), &label);
         }
         painter
     }
 
     /// The name of the card's shortcut on the device in use.
-    fn shortcut(&self, ui: &Ui) -> Option<&'static str> {
-        if pad::pad_is_in_use(ui) {
-            return self.pad.or(self.key.and_then(pad::standing_for)).map(PadButton::label);
-        }
-        self.key.map(|key| if key == Key::Escape { "Esc" } else { key.name() })
+    fn shortcut_name(&self, ui: &Ui) -> Option<String> {
+        self.shortcuts.iter().find_map(|&action| button_name(ui, action))
     }
 }
 
@@ -192,12 +179,8 @@ impl<'a> Button<'a> {
         Self { ink: DANGER, ..Self::new(label) }
     }
 
-    pub fn key(self, key: impl Into<Option<Key>>) -> Self {
-        Self { card: self.card.key(key), ..self }
-    }
-
-    pub fn pad(self, pad: impl Into<Option<PadButton>>) -> Self {
-        Self { card: self.card.pad(pad), ..self }
+    pub fn shortcut(self, action: impl Into<Option<InputAction>>) -> Self {
+        Self { card: self.card.shortcut(action), ..self }
     }
 
     pub fn selected(self, selected: bool) -> Self {
@@ -220,14 +203,28 @@ impl<'a> Button<'a> {
         Self { height, ..self }
     }
 
+    /// The least width at which the label stays on one line.
+    pub fn least_width(&self, ui: &Ui) -> f32 {
+        let text_width = self.pen().width_of(ui.painter(), self.card.name);
+        text_width * SMALLEST_SHARE + self.indent(ui) + 14.0
+    }
+
+    fn pen(&self) -> Pen {
+        Pen::new(bold(if self.height > 44.0 { 20.0 } else { 17.0 }), self.ink).centred()
+    }
+
+    /// The room that the shortcut's key cap takes.
+    fn indent(&self, ui: &Ui) -> f32 {
+        self.card.shortcut_name(ui).map_or(0.0, |name| cap_width(ui.painter(), &name) + 6.0)
+    }
+
     /// Shows the button, and returns whether it was pressed.
     pub fn show(self, ui: &mut Ui) -> bool {
         let label = self.card.name;
-        let font = bold(if self.height > 44.0 { 20.0 } else { 17.0 });
-        let indent = self.card.shortcut(ui).map_or(0.0, |key| cap_width(ui.painter(), key) + 4.0);
-        let pen = Pen::new(font, self.ink).centred();
+        let indent = self.indent(ui);
+        let pen = self.pen();
         let text_width = pen.width_of(ui.painter(), label);
-        let width = self.width.unwrap_or(text_width + indent + 32.0);
+        let width = self.width.unwrap_or(text_width + indent + 30.0).min(ui.max_rect().width());
         let card = self.card.show(ui, vec2(width, self.height));
         // A wide button centres its label as if there were no key.
         let shift = (indent + 16.0 - (width - text_width) / 2.0).clamp(0.0, indent / 2.0);
@@ -237,18 +234,19 @@ impl<'a> Button<'a> {
     }
 }
 
-/// A row of tabs, chosen by number keys and stepped through by the pad's bumpers.
-pub fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str)]) {
-    let width = super::column_width(ui, all.len());
-    let count = all.len();
-    let place = all.iter().position(|(tab, _)| tab == chosen).unwrap_or(0);
-    let bumpers = [(count - 1, PadButton::LeftBumper), (1, PadButton::RightBumper)];
-    for (index, (&(tab, name), key)) in all.iter().zip(super::NUMBER_KEYS).enumerate() {
-        let bumper = bumpers.iter().find(|(step, _)| (place + step) % count == index);
-        let button = Button::new(name).key(key).pad(bumper.map(|row| row.1));
-        if button.selected(index == place).width(width).show(ui) {
-            *chosen = tab;
-        }
+/// Scrolls to a widget that the player has just moved the focus to.
+pub(super) fn follow_focus(ui: &Ui, response: &Response) {
+    if !response.has_focus() {
+        return;
+    }
+    // egui moves the focus by arrow between passes, where `gained_focus` does not see it.
+    let before = ui.data_mut(|data| {
+        data.get_temp_mut_or_default::<Option<Id>>(Id::unique("focus")).replace(response.id)
+    });
+    let was_moved = response.focused_via().is_some_and(|via| via != FocusDirection::None);
+    if was_moved && before != Some(response.id) {
+        ui.scroll_to_rect(response.rect.expand(6.0), None);
+        play(ui.ctx(), Cue::MenuMove);
     }
 }
 

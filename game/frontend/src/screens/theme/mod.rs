@@ -3,33 +3,39 @@
 mod button;
 mod cues;
 pub(crate) mod icons;
-mod keys;
+mod layout;
+mod menu_input;
 mod on_screen_keyboard;
 mod options;
-mod pad;
+
 mod panel;
+mod scroll;
 mod shapes;
+mod tabs;
 mod text_field;
 mod widgets;
 
 use egui::style::{HandleShape, ScrollStyle};
-use egui::{
-    Color32, Context, FontId, Rect, Stroke, SurrenderFocusOn, TextStyle, Theme, Ui, Vec2, vec2,
-};
+use egui::{Color32, Context, FontId, Stroke, SurrenderFocusOn, TextStyle, Theme, Vec2};
 use gloam_engine::Face;
 use gloam_rules::taming::{Element, Status};
 
-pub(crate) use button::{Button, Card, ShownCard, cap_width, focus_if_free, key_cap, tabs};
+pub(crate) use button::{Button, Card, ShownCard, cap_width, focus_if_free, key_cap};
 pub(crate) use cues::{play, take_cues};
-pub(crate) use keys::{CATCH_KEY, CATCH_PAD, NUMBER_KEYS, ignore_held_keys, pressed, swallow_keys};
+pub(crate) use layout::{
+    cell_width, column_width, columns, fit_window, is_compact, region, window,
+};
+pub(crate) use menu_input::{
+    MenuInput, button_name, pad_is_in_use, pressed, pressed_anywhere, prompt, swallow_keys,
+};
 pub(crate) use options::OptionRow;
-pub(crate) use pad::{MenuPad, pad_is_in_use, pad_pressed};
-pub(crate) use panel::{Panel, centred_panel, corner_dialog, dialog, wide_dialog};
+pub(crate) use panel::{Panel, centred_panel, corner_dialog, dialog, full_panel, wide_dialog};
+pub(crate) use scroll::{scroll_area, scrolling, scrolling_text, steer_scrolling};
 pub(crate) use shapes::{gem, shaded};
+pub(crate) use tabs::tabbed_page;
 pub(crate) use text_field::TextField;
 pub(crate) use widgets::{
-    Pen, bar, bar_fill, centred_lines, column_width, note, problem, region, rule, scrolling,
-    scrolling_text, title, without_error_codes,
+    Pen, bar, bar_fill, centred_lines, note, problem, rule, title, without_error_codes,
 };
 
 pub(crate) const INK: Color32 = Color32::from_rgb(0x0e, 0x0b, 0x1a);
@@ -46,10 +52,6 @@ pub(crate) const SKY: Color32 = Color32::from_rgb(0x6c, 0xb8, 0xff);
 
 /// The space between neighbouring widgets.
 pub(crate) const GAP: f32 = 10.0;
-
-/// Screens are designed for the first size, in points, and still fit the second.
-const ROOMY: Vec2 = vec2(1280.0, 720.0);
-const TIGHTEST: Vec2 = vec2(980.0, 550.0);
 
 pub fn install(context: &Context) {
     context.set_theme(Theme::Dark);
@@ -89,21 +91,6 @@ pub fn install(context: &Context) {
             state.corner_radius = 8.into();
         }
     });
-}
-
-/// Scales the menus up with the window and the player's text size, and down where they would not fit.
-pub(crate) fn fit_window(context: &Context, text_scale: f32) {
-    let window = context.content_rect().size() * context.zoom_factor();
-    let enlarged = (window / ROOMY).min_elem().max(1.0) * text_scale;
-    let zoom = enlarged.min((window / TIGHTEST).min_elem());
-    // Each new zoom redraws every glyph, so it moves in steps.
-    context.set_zoom_factor(((zoom * 20.0 + 0.01).floor() / 20.0).max(0.25));
-}
-
-/// The room that screens are laid out in. A tiny window shows only a part of it.
-pub(crate) fn window(ui: &Ui) -> Rect {
-    let window = ui.ctx().content_rect();
-    Rect::from_min_size(window.min, window.size().max(TIGHTEST))
 }
 
 pub(crate) fn body(size: f32) -> FontId {

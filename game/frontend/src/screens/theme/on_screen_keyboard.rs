@@ -1,9 +1,9 @@
 //! A keyboard on the screen, for a player who has only a gamepad.
 
-use egui::{Key, Ui, vec2};
-use gloam_engine::PadButton;
+use egui::{Ui, vec2};
 
 use super::{Button, column_width, wide_dialog};
+use crate::controls::InputAction;
 
 const WIDTH: f32 = 600.0;
 const COLUMNS: usize = 10;
@@ -76,14 +76,14 @@ fn commands(ui: &mut Ui, page: &mut KeyboardPage) -> Option<Stroke> {
         KeyboardPage::Capitals => ("#+=", KeyboardPage::Signs),
         KeyboardPage::Signs => ("abc", KeyboardPage::Small),
     };
-    if Button::new(name).pad(PadButton::LeftBumper).width(width).show(ui) {
+    if Button::new(name).shortcut(InputAction::LettersPage).width(width).show(ui) {
         *page = next;
     }
     let buttons = [
-        (Button::new("Space").pad(PadButton::North), Stroke::Letter(' ')),
-        (Button::new("Erase").pad(PadButton::West), Stroke::Erase),
-        (Button::new("Close").key(Key::Escape), Stroke::Close),
-        (Button::primary("Done").default(false).pad(PadButton::Start), Stroke::Done),
+        (Button::new("Space").shortcut(InputAction::LettersSpace), Stroke::Letter(' ')),
+        (Button::new("Erase").shortcut(InputAction::LettersErase), Stroke::Erase),
+        (Button::new("Close").shortcut(InputAction::Back), Stroke::Close),
+        (Button::primary("Done").default(false).shortcut(InputAction::LettersDone), Stroke::Done),
     ];
     let mut pressed = None;
     for (button, stroke) in buttons {

@@ -2,14 +2,17 @@
 
 use std::ops::RangeInclusive;
 
-use egui::{FocusDirection, Key, Modifiers, Rect, Sense, StrokeKind, Ui, vec2};
+use egui::{Rect, Sense, StrokeKind, Ui, vec2};
 
 use super::button::ShownCard;
+use super::menu_input::take_sideways_step;
 use super::{AMBER, Card, EDGE, INK, MUTED, PARCHMENT, Pen, TEAL, bar, body, bold, play};
 use crate::art::sound::Cue;
 
 const HEIGHT: f32 = 72.0;
 const CONTROL_WIDTH: f32 = 330.0;
+/// A narrower row puts its control beside the name, and the explanation under both.
+const LEAST_WIDE_ROW: f32 = 740.0;
 const STEP_PCT: u8 = 5;
 
 pub struct OptionRow<'a> {
@@ -78,7 +81,11 @@ impl OptionRow<'_> {
                 card.painter.rect_filled(cell.shrink(3.0), 6.0, AMBER);
             }
             let ink = if value == chosen { INK } else { MUTED };
-            Pen::new(bold(15.0), ink).centred().write(&card.painter, cell.center(), name);
+            Pen::new(bold(15.0), ink).centred().within(size.x - 8.0).write(
+                &card.painter,
+                cell.center(),
+                name,
+            );
         }
     }
 
@@ -104,24 +111,19 @@ impl OptionRow<'_> {
     /// the player asked for.
     fn show(&self, ui: &mut Ui) -> (ShownCard, Rect, isize) {
         let card = Card::new(self.name).default(true).show(ui, vec2(ui.available_width(), HEIGHT));
+        let is_narrow = card.rect.width() < LEAST_WIDE_ROW;
         let inner = card.rect.shrink2(vec2(20.0, 20.0));
-        let (words, control) = inner.split_left_right_at_x(inner.right() - CONTROL_WIDTH);
-        let line = |pen: Pen, down: f32, text: &str| {
-            let left = words.left_center() + vec2(0.0, down);
-            pen.within(words.width() - 16.0).write(&card.painter, left, text);
+        let control_width = CONTROL_WIDTH.min(inner.width() * 0.55);
+        let (words, control) = inner.split_left_right_at_x(inner.right() - control_width);
+        let line = |pen: Pen, down: f32, width: f32, text: &str| {
+            pen.within(width).write(&card.painter, words.left_center() + vec2(0.0, down), text);
         };
-        line(Pen::new(bold(19.0), PARCHMENT), -12.0, self.name);
-        line(Pen::new(body(14.0), MUTED), 13.0, self.about);
-        let steps = if card.has_focus { take_steps(ui) } else { 0 };
-        (card, control, steps)
+        let beside = words.width() - 16.0;
+        line(Pen::new(bold(19.0), PARCHMENT), -12.0, beside, self.name);
+        let (down, width, lift) =
+            if is_narrow { (19.0, inner.width(), -12.0) } else { (13.0, beside, 0.0) };
+        line(Pen::new(body(14.0), MUTED), down, width, self.about);
+        let steps = if card.has_focus { take_sideways_step(ui) } else { 0 };
+        (card, control.translate(vec2(0.0, lift)), steps)
     }
-}
-
-fn take_steps(ui: &Ui) -> isize {
-    let [left, right] = [Key::ArrowLeft, Key::ArrowRight]
-        .map(|key| ui.input_mut(|input| input.count_and_consume_key(Modifiers::NONE, key)));
-    if left + right > 0 {
-        ui.memory_mut(|memory| memory.move_focus(FocusDirection::None));
-    }
-    right as isize - left as isize
 }

@@ -1,12 +1,13 @@
 //! Panels and dialogs, which look like the HUD's dark panels.
 
 use egui::{
-    Align2, Area, Color32, Frame, Id, Key, Margin, Modal, Painter, Rect, ScrollArea, Shape,
-    StrokeKind, Ui, Vec2, vec2,
+    Align, Align2, Area, Color32, Frame, Id, Layout, Margin, Modal, Painter, Rect, ScrollArea,
+    Shape, StrokeKind, Ui, Vec2, vec2,
 };
 
 use super::shapes::{gem, shaded, shadow};
-use super::{AMBER, EDGE, INK, pressed, title, window};
+use super::{AMBER, EDGE, INK, is_compact, pressed, region, scroll_area, title, window};
+use crate::controls::InputAction;
 
 const GLASS: Color32 = Color32::from_rgb(0x24, 0x1d, 0x3d);
 const BRASS: Color32 = Color32::from_rgb(0x8f, 0x70, 0x52);
@@ -59,6 +60,17 @@ impl Panel {
         shown.inner
     }
 
+    /// Shows a panel that is at most `width` wide inside, and scrolls what the window has no room for.
+    pub fn column<R>(self, ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
+        let panel = if is_compact(ui) { self.margin(12) } else { self };
+        let room = window(ui).size() - panel.margin.sum() - Vec2::splat(20.0);
+        panel.show(ui, |ui| {
+            ui.set_width(width.min(room.x));
+            ui.set_max_height(room.y);
+            scroll_area(ui, ScrollArea::vertical().max_height(room.y).content_margin(4), add)
+        })
+    }
+
     fn shape(self, rect: Rect) -> Shape {
         let Self { rim, rounding, .. } = self;
         let fill =
@@ -84,17 +96,22 @@ impl Panel {
     }
 }
 
-/// A column in the middle of the window, which scrolls if it is taller.
+/// Paints a panel that fills the window up to `largest`, and returns the room inside it.
+pub fn full_panel(ui: &mut Ui, name: &str, largest: Vec2) -> Ui {
+    let window = window(ui);
+    let (gap, margin) =
+        if is_compact(ui) { (8.0, vec2(12.0, 10.0)) } else { (22.0, vec2(20.0, 14.0)) };
+    let outer =
+        Rect::from_center_size(window.center(), largest.min(window.size() - Vec2::splat(gap)));
+    Panel::LARGE.paint(ui.painter(), outer);
+    region(ui, name, outer.shrink2(margin), Layout::top_down(Align::Min))
+}
+
+/// A column in the middle of the window, at most `width` wide, which scrolls if it is taller.
 pub fn centred_panel<R>(ui: &Ui, name: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
-    let tallest = window(ui).height() - 72.0;
     let area = Area::new(Id::unique(name)).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
-    let column = |ui: &mut Ui| {
-        ui.set_width(width);
-        ui.set_max_height(tallest);
-        let scroll = ScrollArea::vertical().max_height(tallest).content_margin(4);
-        scroll.show(ui, |ui| ui.vertical_centered(add).inner).inner
-    };
-    area.show(ui.ctx(), |ui| Panel::LARGE.show(ui, column)).inner
+    area.show(ui.ctx(), |ui| Panel::LARGE.column(ui, width, |ui| ui.vertical_centered(add).inner))
+        .inner
 }
 
 /// Shows a modal dialog. Returns `None` when the player backs out of it.
@@ -111,12 +128,12 @@ pub fn corner_dialog<R>(
 ) -> Option<R> {
     let id = Id::unique(name);
     let panel = Panel { opacity: 1.0, ..Panel::SMALL };
-    let area = Modal::default_area(id).anchor(Align2::LEFT_BOTTOM, vec2(16.0, -16.0));
+    let area = Modal::default_area(id).anchor(Align2::LEFT_BOTTOM, vec2(10.0, -10.0));
     let modal = Modal::new(id).area(area).backdrop_color(Color32::TRANSPARENT).frame(Frame::NONE);
     let shown = modal.show(ui.ctx(), |ui| {
-        ui.set_width(width);
+        ui.set_width(width.min(window(ui).width() - 20.0));
         let inner = panel.show(ui, add);
-        (!pressed(ui, Key::Escape)).then_some(inner)
+        (!pressed(ui, InputAction::Back)).then_some(inner)
     });
     shown.inner.filter(|_| !shown.backdrop_response.clicked())
 }
@@ -128,15 +145,14 @@ pub fn wide_dialog<R>(
     add: impl FnOnce(&mut Ui) -> R,
 ) -> Option<R> {
     let column = |ui: &mut Ui| {
-        ui.set_width(width);
         let inner = ui.vertical_centered(|ui| {
             title(ui, heading);
             add(ui)
         });
-        (!pressed(ui, Key::Escape)).then_some(inner.inner)
+        (!pressed(ui, InputAction::Back)).then_some(inner.inner)
     };
     let modal = Modal::new(Id::unique(heading)).backdrop_color(INK.gamma_multiply(0.7));
     let panel = Panel { opacity: 1.0, ..Panel::LARGE };
-    let shown = modal.frame(Frame::NONE).show(ui.ctx(), |ui| panel.show(ui, column));
+    let shown = modal.frame(Frame::NONE).show(ui.ctx(), |ui| panel.column(ui, width, column));
     shown.inner.filter(|_| !shown.backdrop_response.clicked())
 }

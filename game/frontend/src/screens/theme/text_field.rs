@@ -2,6 +2,7 @@
 
 use egui::{Align2, Id, Key, Margin, Painter, Rect, StrokeKind, TextEdit, Ui, vec2};
 
+use super::button::follow_focus;
 use super::on_screen_keyboard::{self, KeyboardPage, Stroke};
 use super::{AMBER, Card, EDGE, INK, MUTED, PARCHMENT, Pen, body, focus_if_free, pad_is_in_use};
 
@@ -39,7 +40,8 @@ impl TextField {
         Self { default, ..self }
     }
 
-    pub fn show(self, ui: &mut Ui, text: &mut String) -> Typing {
+    pub fn show(mut self, ui: &mut Ui, text: &mut String) -> Typing {
+        self.width = self.width.min(ui.max_rect().width());
         // The keyboard's and the gamepad's widgets share one id, so the focus stays when the player
         // changes device.
         let id = Id::unique(("text field", self.hint));
@@ -86,12 +88,16 @@ impl TextField {
     /// Draws the text or the hint, and returns the x at which the typed text ends.
     fn write(&self, painter: &Painter, rect: Rect, text: &str) -> f32 {
         let left = rect.left_center() + vec2(12.0, 0.0);
-        let pen = |colour| Pen::new(body(17.0), colour).within(rect.width() - 24.0);
         if text.is_empty() {
-            return pen(MUTED.gamma_multiply(0.7)).write(painter, left, self.hint).left() - 3.0;
+            let pen = Pen::new(body(17.0), MUTED.gamma_multiply(0.7)).within(rect.width() - 24.0);
+            return pen.write(painter, left, self.hint).left() - 3.0;
         }
         let shown = if self.secret { "•".repeat(text.chars().count()) } else { text.to_owned() };
-        pen(PARCHMENT).write(painter, left, shown).right()
+        // As in any text field, the start of a long text scrolls out of sight.
+        let pen = Pen::new(body(17.0), PARCHMENT);
+        let hidden = (pen.width_of(painter, &shown) - rect.width() + 24.0).max(0.0);
+        let painter = painter.with_clip_rect(rect.shrink(6.0));
+        pen.write(&painter, left - vec2(hidden, 0.0), shown).right()
     }
 
     fn for_keys(self, ui: &mut Ui, id: Id, text: &mut String) -> Typing {
@@ -104,6 +110,7 @@ impl TextField {
             .align(Align2::LEFT_CENTER)
             .desired_width(self.width);
         let response = ui.add_sized(vec2(self.width, HEIGHT), edit).accessible_name(self.hint);
+        follow_focus(ui, &response);
         let submitted = response.lost_focus()
             && ui.input_mut(|input| input.consume_key(Default::default(), Key::Enter));
         if submitted {

@@ -1,15 +1,22 @@
-//! Text, bars and layout.
+//! Text and bars.
+
+use std::sync::Arc;
 
 use egui::emath::TSTransform;
-use egui::text::{LayoutJob, TextWrapping};
+use egui::text::LayoutJob;
 use egui::{
-    Align, Align2, Color32, FontId, Layout, Mesh, Painter, Pos2, Rect, RichText, ScrollArea, Shape,
-    StrokeKind, Ui, UiBuilder, Vec2, vec2,
+    Align, Align2, Color32, FontId, Galley, Mesh, Painter, Pos2, Rect, RichText, Shape, StrokeKind,
+    Ui, Vec2, vec2,
 };
 
 use super::{AMBER, DANGER, EDGE, INK, MUTED, body, display, gem, shaded};
 
-/// Writes one line of plain text, cut short with an ellipsis where it would not fit.
+/// Text that is too wide shrinks to this share of its size, but not below `SMALLEST_POINTS`.
+pub(super) const SMALLEST_SHARE: f32 = 0.78;
+const SMALLEST_POINTS: f32 = 11.0;
+
+/// Writes plain text, and never cuts it short. Text that is too wide first shrinks a little, and
+/// then wraps.
 #[derive(Clone)]
 pub struct Pen {
     font: FontId,
@@ -40,13 +47,30 @@ impl Pen {
     }
 
     pub fn write(&self, painter: &Painter, at: Pos2, text: impl ToString) -> Rect {
-        let mut job =
-            LayoutJob::simple_singleline(text.to_string(), self.font.clone(), self.colour);
-        job.wrap = TextWrapping::truncate_at_width(self.max_width);
-        let galley = painter.layout_job(job);
+        let galley = self.lay_out(painter, text.to_string());
         let rect = self.anchor.anchor_size(at, galley.size());
-        painter.galley(rect.min, galley, self.colour);
+        painter.galley(rect.min - galley.rect.min.to_vec2(), galley, self.colour);
         rect
+    }
+
+    fn lay_out(&self, painter: &Painter, text: String) -> Arc<Galley> {
+        let mut job = LayoutJob::simple_singleline(text, self.font.clone(), self.colour);
+        let whole = painter.layout_job(job.clone());
+        if whole.size().x <= self.max_width {
+            return whole;
+        }
+        // Sizes are whole points, since each new size rasterises its glyphs again.
+        let size = self.font.size;
+        let smallest = (size * SMALLEST_SHARE).floor().max(SMALLEST_POINTS).min(size);
+        let fitting = (size * self.max_width / whole.size().x).floor();
+        let format = &mut job.sections[0].format;
+        format.font_id.size = fitting.max(smallest);
+        if fitting < smallest {
+            format.line_height = Some(smallest + 1.0);
+            job.wrap.max_width = self.max_width.max(smallest);
+            job.halign = self.anchor.x();
+        }
+        painter.layout_job(job)
     }
 
     pub fn width_of(&self, painter: &Painter, text: &str) -> f32 {
@@ -66,26 +90,6 @@ impl Pen {
             painter.add(shape);
         }
     }
-}
-
-/// The width of each of `count` equal columns.
-pub fn column_width(ui: &Ui, count: usize) -> f32 {
-    let gap = ui.spacing().item_spacing.x;
-    ((ui.available_width() + gap) / count as f32 - gap).floor()
-}
-
-/// Fills the rest of `ui` with a scrolling list, with a margin for the focus ring.
-pub fn scrolling(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
-    ScrollArea::vertical().auto_shrink(false).content_margin(4).show(ui, add);
-}
-
-/// A scrolling area for content with no button. There is no focus to follow, so the right stick
-/// scrolls it.
-pub fn scrolling_text(ui: &mut Ui, add: impl FnOnce(&mut Ui)) {
-    scrolling(ui, |ui| {
-        add(ui);
-        super::pad::scroll_by_pad(ui);
-    });
 }
 
 /// Text that wraps at `width`, with every line centred.
@@ -109,11 +113,6 @@ pub fn rule(ui: &mut Ui) {
     (0..4).for_each(|first| mesh.add_triangle(first, first + 1, first + 2));
     ui.painter().add(mesh);
     ui.painter().add(gem(rect.center(), 4.0, MUTED));
-}
-
-/// A child that lays its widgets out in `rect`, and takes no room from its parent.
-pub fn region(ui: &mut Ui, name: &str, rect: Rect, layout: Layout) -> Ui {
-    ui.new_child(UiBuilder::new().id_salt(name).max_rect(rect).layout(layout))
 }
 
 pub fn title(ui: &mut Ui, text: &str) {

@@ -7,15 +7,6 @@ use super::*;
 use gloam_frontend::{Bindings, InputAction, Slot};
 use gloam_frontend::{PlayerSettings, Quality};
 
-impl ScreenDriver {
-    /// Presses a key for both the game and the menus, as a window does.
-    fn hit(&mut self, code: KeyCode, key: Key) -> &mut Self {
-        self.input.set(code, true);
-        self.input.set(code, false);
-        self.press(key)
-    }
-}
-
 #[test]
 fn keys_and_the_mouse_change_every_setting() {
     let mut driver = driver().in_camp(healed);
@@ -48,14 +39,12 @@ fn keys_and_the_mouse_change_every_setting() {
 fn a_rebound_key_moves_the_player_and_does_nothing_else() {
     let mut driver = driver().in_camp(healed);
     driver.enter_cave().press(Key::Escape).press(Key::S).click("Controls");
-    let right = driver.place_of("Move right") + vec2(230.0, 0.0);
-    assert!(driver.click_at(right).hit(KeyCode::Digit2, Key::Num2).sees("2 has a job of its own"));
-    assert!(
-        driver.hit(KeyCode::Escape, Key::Escape).sees("Other key") && !driver.sees("Press a key")
-    );
+    let right = driver.place_of("Move right") + vec2(330.0, 0.0);
+    assert!(driver.click_at(right).tap_key(KeyCode::F24).sees("F24 cannot be used here"));
+    assert!(driver.press(Key::Escape).sees("Other key") && !driver.sees("Press a key"));
     assert_eq!(driver.presenter.settings.bindings, Bindings::default());
 
-    assert!(!driver.click_at(right).hit(KeyCode::Enter, Key::Enter).sees("Press a key"));
+    assert!(!driver.click_at(right).press(Key::Enter).sees("Press a key"));
     driver.click("LT").tap(PadButton::East);
     let bindings = driver.presenter.settings.bindings;
     assert_eq!(bindings.get(InputAction::Right, Slot::First), Some(KeyCode::Enter.into()));
