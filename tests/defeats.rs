@@ -206,6 +206,7 @@ fn each_defeat_gives_the_same_profile_in_solo_and_online_play() {
         upgrades: Upgrades::default(),
         bestiary: ["pebblepup", "tinmite"].map(|key| (key.into(), Familiarity::Caught)).into(),
         last_id: 10,
+        ..first_profile()
     };
     for end in [RunEnd::Wipe, RunEnd::Zone, RunEnd::Timeout, RunEnd::Disconnect] {
         for hosting in [Hosting::Solo, Hosting::Dedicated] {

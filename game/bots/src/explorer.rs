@@ -84,7 +84,7 @@ impl Bot {
             }
             Notice::Chest { .. } => self.planner.drop_target(),
             Notice::Survey(survey) => self.planner.update_survey(survey),
-            Notice::Visited(_) => {}
+            Notice::Visited(_) | Notice::UsedItem(_) => {}
         }
     }
 

@@ -35,7 +35,7 @@ pub(crate) enum AccountEvent {
     /// A reload has changed the rules, so players in camp have other rules than the running rooms.
     WelcomeRevised,
     /// The player asks to join a queue. Their account waits for [`Accounts::handle_queue_answer`].
-    JoinQueue(Mode, Entrant),
+    JoinQueue(Mode, Box<Entrant>),
     LeaveQueue(Identity),
     /// The player asks to spectate a friend. Their account waits for
     /// [`Accounts::handle_follow_answer`].

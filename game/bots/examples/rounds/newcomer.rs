@@ -67,7 +67,7 @@ impl Newcomer {
                 self.tried.extend(self.aim.take());
             }
             Notice::Chest { .. } => self.tried.extend(self.aim.take()),
-            Notice::Visited(_) => {}
+            Notice::Visited(_) | Notice::UsedItem(_) => {}
         }
     }
 

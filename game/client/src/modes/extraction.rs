@@ -144,7 +144,7 @@ impl ClientMode for Run {
             Notice::Inventory(inventory) => self.inventory = Some(inventory.clone()),
             Notice::Fight(fight) => self.fight = Some(FightView::clone(fight)),
             Notice::Survey(survey) => self.set_survey(survey.clone()),
-            Notice::Chest { .. } | Notice::Visited(_) => {}
+            Notice::Chest { .. } | Notice::Visited(_) | Notice::UsedItem(_) => {}
         }
         events.push(notice);
         None
@@ -154,9 +154,10 @@ impl ClientMode for Run {
         match newer {
             Action::HoldChain(_) => matches!(older, Action::HoldChain(_)),
             Action::Mark(_) => matches!(older, Action::Mark(_)),
-            // Every `NextChain` advances the selection, so none makes another needless.
-            Action::NextChain => false,
-            Action::Fight { .. } => newer == older,
+            Action::Lead(_) => matches!(older, Action::Lead(_)),
+            // Each of these does something anew, so none makes another needless.
+            Action::NextChain | Action::UseItem { .. } | Action::DropItem(_) => false,
+            Action::Fight { .. } | Action::FreeCatch(_) => newer == older,
         }
     }
 

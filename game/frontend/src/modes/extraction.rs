@@ -141,7 +141,9 @@ impl ModeView for ExtractionView {
                 step.filter(|_| !self.in_fight && !self.is_following).map(Request::in_room),
             );
         }
-        requests.extend(self.pointed_mark.filter(|_| context.controls.marks).map(Request::in_room));
+        requests.extend(
+            self.pointed_mark.clone().filter(|_| context.controls.marks).map(Request::in_room),
+        );
         if context.controls.pings && !self.is_following {
             let monsters = self.monsters().map(|monster| (PingMark::Monster, monster));
             let things = monsters.chain(self.portals().map(|portal| (PingMark::Portal, portal)));

@@ -197,6 +197,9 @@ impl Design {
             rarity,
             starter: false,
             innate: self.innate,
+            other_traits: Vec::new(),
+            learns: Vec::new(),
+            evolves_from: None,
             biomes,
             moves: [
                 own_move.key.clone(),

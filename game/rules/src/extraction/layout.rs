@@ -7,12 +7,20 @@ use rand::RngExt;
 use rand::seq::SliceRandom;
 
 use super::Depth;
+use crate::biome::Biome;
 use crate::chance::SeededRng;
 use crate::geometry::{Angle, Tile, Vec2};
 use crate::input::Seat;
 use crate::map::Map;
 use crate::tuning::Tuning;
 use crate::units::{TILE_SUBPIXELS, px};
+
+/// What decides which monsters live at a place.
+#[derive(Clone, Copy)]
+pub(super) struct Habitat {
+    pub biome: Biome,
+    pub depth_pct: i32,
+}
 
 pub(super) struct Layout {
     /// Every walkable tile, in a secret order. A room keeps tens of thousands, so each is `x` and
@@ -39,6 +47,10 @@ impl Layout {
 
     pub(super) fn depth_pct(&self, point: Vec2) -> i32 {
         self.depth.pct(point)
+    }
+
+    pub(super) fn habitat(&self, point: Vec2, map: &Map) -> Habitat {
+        Habitat { biome: map.biome(point.tile()), depth_pct: self.depth_pct(point) }
     }
 
     /// Finds open ground within these depths. Of a few candidates, it returns the one farthest from

@@ -7,8 +7,8 @@ use super::{Landmark, Survey};
 use crate::geometry::Vec2;
 use crate::input::Seat;
 use crate::taming::{
-    CarriedChain, ChainId, Expedition, FightAction, FightRefusal, FightView, Fighter, Key, Purse,
-    RunEnd,
+    CarriedChain, ChainId, ContractProgress, Expedition, FightAction, FightRefusal, FightView,
+    Fighter, Find, ItemRefusal, Key, Monster, MonsterId, Purse, Rules, RunEnd,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -25,13 +25,15 @@ pub enum Notice {
     Inventory(Inventory),
     /// Sent on each change. The last view of a fight has its outcome.
     Fight(Box<FightView>),
-    /// The player has reached a chest. If the bag is full, `taken` is false and the chain stays in
-    /// the chest.
-    Chest { chain: Key, taken: bool },
+    /// The player has reached a chest with this in it. If there is no room, `taken` is false and
+    /// the find stays in the chest.
+    Chest { find: Find, taken: bool },
     /// Sent as the round starts, and after each change.
     Survey(Survey),
     /// The player has just received what this landmark gives.
     Visited(Landmark),
+    /// The player has spent this item outside a fight.
+    UsedItem(Key),
 }
 
 /// What a player carries.
@@ -41,20 +43,30 @@ pub struct Inventory {
     pub chains: Vec<CarriedChain>,
     pub in_hand: Option<ChainId>,
     pub loot: Purse,
+    pub satchel: Vec<Monster>,
+    pub bag: Vec<Key>,
+    pub contracts: Vec<ContractProgress>,
+    /// The guardians that were beaten in this run, and whose badges the player still lacks.
+    pub badges: Vec<Key>,
 }
 
-impl From<&Expedition> for Inventory {
-    fn from(expedition: &Expedition) -> Self {
+impl Inventory {
+    pub fn of(expedition: &Expedition, rules: Rules) -> Self {
+        let new_badges = expedition.feats.guardians_beaten.difference(&expedition.journal.badges);
         Self {
             team: expedition.team.clone(),
             chains: expedition.chains.clone(),
             in_hand: expedition.chain_in_hand().map(|carried| carried.chain.id),
             loot: expedition.loot,
+            satchel: expedition.satchel.clone(),
+            bag: expedition.bag.clone(),
+            contracts: expedition.contract_progress(rules),
+            badges: new_badges.cloned().collect(),
         }
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Action {
     /// A choice in a fight. `turn` is the turn of the view being answered, so that a late or
     /// repeated choice is refused.
@@ -66,6 +78,16 @@ pub enum Action {
     NextChain,
     /// Sets the place to which the trail leads. With `None`, the game chooses again.
     Mark(Option<Vec2>),
+    /// Makes a monster the one that begins the next fight.
+    Lead(MonsterId),
+    /// Spends an item from the bag. A remedy needs a `patient`.
+    UseItem {
+        item: Key,
+        patient: Option<MonsterId>,
+    },
+    DropItem(Key),
+    /// Lets a catch in the satchel go.
+    FreeCatch(MonsterId),
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, thiserror::Error)]
@@ -82,4 +104,6 @@ pub enum Refusal {
     NoWay,
     #[error(transparent)]
     Fight(#[from] FightRefusal),
+    #[error(transparent)]
+    Item(#[from] ItemRefusal),
 }

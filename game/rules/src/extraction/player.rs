@@ -63,8 +63,8 @@ pub(super) struct Player {
     /// Whether this player has duelled the player in each seat. Two players duel at most once in a
     /// round.
     pub has_duelled: [bool; MAX_SEATS],
-    /// The chest that this player stands at with a full bag. The player is told about it only once.
-    pub declined_chest: Option<ThingId>,
+    /// The chest that this player stands at. The player is told only once what is left in it.
+    pub at_chest: Option<ThingId>,
     /// The index of the landmark that this player stands at.
     pub at_site: Option<usize>,
     pub sightings: Vec<Sighting>,
@@ -94,7 +94,7 @@ impl Player {
             truce_until: 0,
             last_foes: Vec::new(),
             has_duelled: [false; MAX_SEATS],
-            declined_chest: None,
+            at_chest: None,
             at_site: None,
             sightings: Vec::new(),
             mark: None,

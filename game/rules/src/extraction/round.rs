@@ -2,6 +2,8 @@
 
 mod chest;
 mod encounter;
+mod items;
+mod progress;
 mod sites;
 mod staging;
 mod stepping;
@@ -208,6 +210,7 @@ impl Round {
         self.play_fights(judge, is_person);
         // Runs end before fights start, so that a monster cannot bar a portal that was reached.
         for seat in self.seats() {
+            self.note_progress(seat);
             self.check_run_end(seat, 0);
         }
         self.fly_chains();
@@ -240,6 +243,12 @@ impl Round {
                 }
                 player.expedition.hold_chain(id);
             }
+            (Activity::Roaming, Action::Lead(id)) => player.expedition.set_lead(id)?,
+            (Activity::Roaming, Action::UseItem { item, patient }) => {
+                self.use_item(seat, item, patient)?
+            }
+            (Activity::Roaming, Action::DropItem(item)) => player.expedition.drop_item(&item)?,
+            (Activity::Roaming, Action::FreeCatch(id)) => player.expedition.free_catch(id)?,
         }
         self.announce_inventory(seat);
         Ok(())
@@ -332,7 +341,7 @@ impl Round {
         let player = &mut self.players[seat.index()];
         player.team = TeamSummary::of(&player.expedition);
         player.update_hand(&self.context.content);
-        let inventory = Inventory::from(&player.expedition);
+        let inventory = Inventory::of(&player.expedition, self.context.rules());
         self.notify(seat, Notice::Inventory(inventory));
     }
 }

@@ -65,6 +65,7 @@ pub enum ThingKind {
         species: SpeciesId,
         level: u8,
         mood: Mood,
+        has_rare_colouring: bool,
         /// The low bits of the tick at which its chase or lunge began, or 0 if it is not moving.
         set_off_tick: u8,
     },

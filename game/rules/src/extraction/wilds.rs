@@ -54,7 +54,7 @@ impl Wilds {
         ids: &mut ThingIds,
         rng: &mut SeededRng,
     ) {
-        let RoundContext { map, tuning, content } = context;
+        let RoundContext { map, tuning, .. } = context;
         let clearance = px(tuning.wild.spawn_clearance_px);
         let lairs = (layout.floor().map(|tile| tile.centre()))
             .filter(|&lair| !spawns.iter().any(|spawn| spawn.is_within(clearance, lair)))
@@ -62,9 +62,7 @@ impl Wilds {
                 !landmarks.iter().any(|landmark| landmark.is_within(3 * TILE_SUBPIXELS, lair))
             });
         for lair in lairs.take(tuning.wild.monsters.into()) {
-            let biome = map.biome(lair.tile());
-            let depth_pct = layout.depth_pct(lair);
-            let wild = spawn_table::wild(biome, depth_pct, &tuning.wild, content, rng);
+            let wild = spawn_table::wild(layout.habitat(lair, map), context, rng);
             self.add(Creature::new(
                 ids.fresh(),
                 wild,

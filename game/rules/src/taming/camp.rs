@@ -1,12 +1,16 @@
 //! What a player can do to their profile between runs.
 
+mod goals;
+mod raising;
+mod supplies;
+
 use std::cmp::Reverse;
 
 use serde::{Deserialize, Serialize};
 
 use super::{
-    CampRefusal, Chain, ChainId, ChainKind, Content, Key, Monster, MonsterId, Name, Profile, Rules,
-    Shelter, Upgrade,
+    CampRefusal, Chain, ChainId, ChainKind, Content, CosmeticSlot, Key, Monster, MonsterId, Name,
+    Profile, Purse, Rules, Shelter, Upgrade,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -39,7 +43,7 @@ pub enum CampAction {
         first: MonsterId,
         second: MonsterId,
     },
-    /// Releases all of these monsters, or none if one of them cannot be released.
+    /// Releases all of these monsters for essence, or none if one of them cannot be released.
     Release {
         monsters: Vec<MonsterId>,
     },
@@ -48,9 +52,51 @@ pub enum CampAction {
         is_locked: bool,
     },
     SortVault(VaultOrder),
-    /// Throws a chain away to make room in the bag. The player gets nothing for it.
+    /// Throws a chain away to make room for others. The player gets nothing for it.
     Discard {
         chain: ChainId,
+    },
+    /// A new player picks their first monster, and names it. The name may be blank.
+    ChooseFirst {
+        species: Key,
+        name: String,
+    },
+    SetMoves {
+        monster: MonsterId,
+        moves: [Key; 4],
+    },
+    Evolve {
+        monster: MonsterId,
+        into: Key,
+    },
+    /// Releases a monster to raise the potential of another of its line.
+    Bond {
+        keeper: MonsterId,
+        duplicate: MonsterId,
+    },
+    BuyItem {
+        item: Key,
+    },
+    /// Moves an item from the stash to the bag.
+    Pack {
+        item: Key,
+    },
+    Unpack {
+        item: Key,
+    },
+    GiveCharm {
+        monster: MonsterId,
+        charm: Option<Key>,
+    },
+    PassContract {
+        contract: Key,
+    },
+    ClaimMilestone {
+        milestone: Key,
+    },
+    Wear {
+        slot: CosmeticSlot,
+        cosmetic: Option<Key>,
     },
 }
 
@@ -77,16 +123,36 @@ impl CampAction {
             Self::Move { monster, to, place } => profile.relocate(*monster, *to, *place, rules)?,
             Self::Exchange { first, second } => profile.exchange(*first, *second)?,
             Self::Release { monsters } => {
-                monsters.iter().try_for_each(|id| profile.release(*id))?
+                monsters.iter().try_for_each(|id| profile.release(*id, rules))?
             }
             Self::Lock { monster, is_locked } => {
-                let (shelter, place) = profile.locate(*monster)?;
-                profile.shelter(shelter)[place].is_locked = *is_locked;
+                profile.monster_mut(*monster)?.is_locked = *is_locked
             }
             Self::SortVault(order) => profile.sort_vault(*order, rules.content),
             Self::Discard { chain } => profile.discard(*chain)?,
+            Self::ChooseFirst { species, name } => profile.choose_first(species, name, rules)?,
+            Self::SetMoves { monster, moves } => profile.set_moves(*monster, moves, rules)?,
+            Self::Evolve { monster, into } => profile.evolve(*monster, into, rules)?,
+            Self::Bond { keeper, duplicate } => profile.bond(*keeper, *duplicate, rules)?,
+            Self::BuyItem { item } => profile.buy_item(item, rules)?,
+            Self::Pack { item } => profile.pack(item, rules)?,
+            Self::Unpack { item } => profile.unpack(item)?,
+            Self::GiveCharm { monster, charm } => {
+                profile.give_charm(*monster, charm.as_ref(), rules)?
+            }
+            Self::PassContract { contract } => profile.pass_contract(contract, rules)?,
+            Self::ClaimMilestone { milestone } => profile.claim_milestone(milestone, rules)?,
+            Self::Wear { slot, cosmetic } => profile.wear(*slot, cosmetic.as_ref(), rules)?,
         }
         Ok(profile)
+    }
+
+    /// The name that the player typed for this action, which a host's filter must pass.
+    pub fn typed_name(&self) -> Option<&str> {
+        match self {
+            Self::Rename { name, .. } | Self::ChooseFirst { name, .. } => Some(name),
+            _ => None,
+        }
     }
 }
 
@@ -112,8 +178,9 @@ impl Profile {
     fn buy(&mut self, key: &Key, rules: Rules) -> Result<(), CampRefusal> {
         let kind = rules.content.chain_of(key);
         let price = kind.gold.filter(|_| kind.key == *key).ok_or(CampRefusal::NotForSale)?;
+        self.require_badges(kind.badges, rules)?;
         if !rules.tuning.camp.has_room_for_chain(self.chains.len()) {
-            return Err(CampRefusal::BagFull);
+            return Err(CampRefusal::TooManyChains);
         }
         self.pay_gold(price)?;
         let id = ChainId(self.new_id());
@@ -125,6 +192,7 @@ impl Profile {
         let place = self.chain_place(id)?;
         let (lifted, price) =
             self.chains[place].crafting(rules).ok_or(CampRefusal::NotCraftable)?;
+        self.require_badges(lifted.badges, rules)?;
         if price > self.purse.essence {
             return Err(CampRefusal::NotEnoughEssence { missing: price - self.purse.essence });
         }
@@ -142,8 +210,7 @@ impl Profile {
 
     fn rename(&mut self, id: MonsterId, typed: &str) -> Result<(), CampRefusal> {
         let nickname = if typed.trim().is_empty() { None } else { Some(Name::new(typed)?) };
-        let (shelter, place) = self.locate(id)?;
-        self.shelter(shelter)[place].nickname = nickname;
+        self.monster_mut(id)?.nickname = nickname;
         Ok(())
     }
 
@@ -179,19 +246,30 @@ impl Profile {
         Ok(())
     }
 
-    fn release(&mut self, id: MonsterId) -> Result<(), CampRefusal> {
+    fn release(&mut self, id: MonsterId, rules: Rules) -> Result<(), CampRefusal> {
+        let essence = self.let_go(id)?.release_essence(rules);
+        self.purse = self.purse.plus(Purse { gold: 0, essence });
+        Ok(())
+    }
+
+    /// Removes a monster for good, and returns it. Its charm goes to the stash.
+    fn let_go(&mut self, id: MonsterId) -> Result<Monster, CampRefusal> {
         let (shelter, place) = self.locate(id)?;
         if self.monsters().count() == 1 {
             return Err(CampRefusal::LastMonster);
         }
-        if self.shelter(shelter).remove(place).is_locked {
+        let mut monster = self.shelter(shelter).remove(place);
+        if monster.is_locked {
             return Err(CampRefusal::Locked);
+        }
+        if let Some(charm) = monster.charm.take() {
+            self.stash.add(charm);
         }
         if self.team.is_empty() {
             let heir = self.vault.iter().position(|monster| !monster.is_locked);
             self.team.push(self.vault.remove(heir.ok_or(CampRefusal::LastOfTeam)?));
         }
-        Ok(())
+        Ok(monster)
     }
 
     fn sort_vault(&mut self, order: VaultOrder, content: &Content) {
@@ -224,6 +302,18 @@ impl Profile {
         }
         self.purse.gold -= price;
         Ok(())
+    }
+
+    fn require_badges(&self, needed: u8, rules: Rules) -> Result<(), CampRefusal> {
+        match needed.saturating_sub(self.journal.badge_count(rules.content)) {
+            0 => Ok(()),
+            missing => Err(CampRefusal::NotEnoughBadges { missing }),
+        }
+    }
+
+    fn monster_mut(&mut self, id: MonsterId) -> Result<&mut Monster, CampRefusal> {
+        let (shelter, place) = self.locate(id)?;
+        Ok(&mut self.shelter(shelter)[place])
     }
 
     fn shelter(&mut self, shelter: Shelter) -> &mut Vec<Monster> {

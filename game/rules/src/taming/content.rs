@@ -1,15 +1,23 @@
-//! Species, moves and chains: the data in `game/content/`.
+//! Species, moves, chains, items and goals: the data in `game/content/`.
 
 mod chain;
+mod contract;
+mod cosmetic;
+mod entry;
 mod fault;
+mod field_checks;
 mod files;
 mod genes;
+mod item;
 mod load;
+mod milestone;
 mod moves;
 mod pack;
+mod reward;
 mod source;
 mod species;
 mod stats;
+mod temperament;
 mod traits;
 mod validate;
 
@@ -20,18 +28,27 @@ use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
 pub use chain::{ChainKind, Special};
+pub use contract::{Contract, Goal};
+pub use cosmetic::{Cosmetic, CosmeticLook, CosmeticSlot, HatShape, LanternShape, Unlock};
 pub use fault::ContentError;
 pub use files::ContentFiles;
 pub use genes::{BodyPlan, Crest, Eyes, Genes, Limbs, Markings, Tail, Wings};
+pub use item::{Charm, ItemEffect, ItemKind};
+pub use milestone::Milestone;
 pub use moves::{Affliction, Element, Move, MoveEffect, MoveKind, Status};
 pub use pack::Pack;
-pub use species::{Species, SpeciesId};
-pub use stats::{Curve, Hundredths, StatSet, Stats};
+pub use reward::Reward;
+pub use species::{Evolution, Lesson, Species, SpeciesId};
+pub use stats::{Curve, Hundredths, Stat, StatSet, Stats};
+pub use temperament::Temperament;
 pub use traits::{Guardian, Trait};
 
 use crate::SeededRng;
 
-/// The lasting name of a species, move or kind of chain. Saves refer to content by key alone.
+/// How many species a new player chooses their first monster from.
+const FIRST_CHOICES: usize = 3;
+
+/// The lasting name of an entry, such as a species or a move. Saves refer to content by key alone.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(transparent)]
 pub struct Key(pub String);
@@ -63,7 +80,13 @@ pub struct Content {
     pub moves: Vec<Move>,
     pub last_resort: Move,
     pub chains: Vec<ChainKind>,
+    /// The guardians, from the weakest to the strongest.
     pub guardians: Vec<Guardian>,
+    pub temperaments: Vec<Temperament>,
+    pub items: Vec<ItemKind>,
+    pub contracts: Vec<Contract>,
+    pub milestones: Vec<Milestone>,
+    pub cosmetics: Vec<Cosmetic>,
 }
 
 impl Content {
@@ -86,6 +109,55 @@ impl Content {
 
     pub fn starters(&self) -> impl Iterator<Item = &Species> {
         self.species.iter().filter(|species| species.starter)
+    }
+
+    /// The species from which a new player chooses their first monster.
+    pub fn first_choices(&self) -> impl Iterator<Item = &Species> {
+        self.starters().take(FIRST_CHOICES)
+    }
+
+    /// A species and then its earlier forms, latest first.
+    pub fn forms_of(&self, key: &Key) -> impl Iterator<Item = &Species> + use<'_> {
+        let earlier = |form: &&Species| Some(self.species_of(&form.evolves_from.as_ref()?.species));
+        std::iter::successors(Some(self.species_of(key)), earlier).take(Species::MAX_FORMS)
+    }
+
+    /// The forms into which a species can evolve, each with what that takes.
+    pub fn evolutions_of(
+        &self,
+        key: &Key,
+    ) -> impl Iterator<Item = (&Species, &Evolution)> + use<'_> {
+        let key = key.clone();
+        let evolved =
+            self.species.iter().filter_map(|form| Some((form, form.evolves_from.as_ref()?)));
+        evolved.filter(move |(_, evolution)| evolution.species == key)
+    }
+
+    pub fn temperament_of(&self, key: &Key) -> Option<&Temperament> {
+        self.temperaments.iter().find(|temperament| temperament.key == *key)
+    }
+
+    pub fn guardian_of(&self, key: &Key) -> Option<&Guardian> {
+        self.guardians.iter().find(|guardian| guardian.key == *key)
+    }
+
+    pub fn item_of(&self, key: &Key) -> Option<&ItemKind> {
+        self.items.iter().find(|kind| kind.key == *key)
+    }
+
+    pub fn contract_of(&self, key: &Key) -> Option<&Contract> {
+        self.contracts.iter().find(|contract| contract.key == *key)
+    }
+
+    pub fn cosmetic_of(&self, key: &Key) -> Option<&Cosmetic> {
+        self.cosmetics.iter().find(|cosmetic| cosmetic.key == *key)
+    }
+
+    /// Draws one of the items that lie at this depth by their chest weights, if there are any.
+    pub fn roll_item(&self, depth_pct: i32, rng: &mut SeededRng) -> Option<&ItemKind> {
+        let lies_here = |kind: &ItemKind| i32::from(kind.least_depth_pct) <= depth_pct;
+        let weight = |kind: &ItemKind| u32::from(kind.chest_weight) * u32::from(lies_here(kind));
+        self.items.choose_weighted(rng, weight).ok()
     }
 
     pub fn move_of(&self, key: &Key) -> &Move {

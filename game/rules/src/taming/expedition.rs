@@ -1,82 +1,18 @@
 //! What a player carries through one run.
 
+mod bag;
+mod progress;
+
 use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::bag::{Find, ItemRefusal};
+pub use self::progress::ContractProgress;
 use super::{
-    Chain, ChainId, ChainKind, CombatModifiers, Content, Key, Monster, MonsterId, Profile, Purse,
-    Rules, Shelter, Special, Stats, Status, Trait, Upgrade, percent_of,
+    Chain, ChainId, ChainKind, CombatModifiers, Feats, FightRefusal, Fighter, Journal, Key,
+    Monster, MonsterId, Profile, Purse, Rules, Shelter, Special, Upgrade,
 };
-
-/// A monster in the cave, with the state that does not outlast the run.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Fighter {
-    pub monster: Monster,
-    pub stats: Stats,
-    pub energy: u16,
-    pub status: Option<Status>,
-    pub innate: Option<Trait>,
-    pub modifiers: CombatModifiers,
-}
-
-impl Fighter {
-    pub fn new(monster: Monster, content: &Content) -> Self {
-        let stats = monster.stats(content);
-        let innate = content.species_of(&monster.species).innate;
-        Self {
-            monster,
-            stats,
-            energy: stats.energy,
-            status: None,
-            innate,
-            modifiers: CombatModifiers::default(),
-        }
-    }
-
-    pub fn hp(&self) -> u16 {
-        self.stats.health.saturating_sub(self.monster.wounds)
-    }
-
-    pub fn can_fight(&self) -> bool {
-        self.hp() > 0
-    }
-
-    /// Takes away health, and returns how much was really lost.
-    pub(super) fn wound(&mut self, damage: u16) -> u16 {
-        let lost = damage.min(self.hp());
-        self.monster.wounds += lost;
-        lost
-    }
-
-    /// Restores health, and returns how much was really regained.
-    pub(super) fn mend(&mut self, health: u16) -> u16 {
-        let wounds = self.monster.wounds.min(self.stats.health);
-        self.monster.wounds = wounds.saturating_sub(health);
-        wounds - self.monster.wounds
-    }
-
-    pub(super) fn share_of_health(&self, pct: u16) -> u16 {
-        percent_of(self.stats.health.into(), pct.into()).min(u16::MAX.into()) as u16
-    }
-
-    pub(super) fn regain_energy(&mut self, energy: u16) {
-        self.energy = self.energy.saturating_add(energy).min(self.stats.energy);
-    }
-}
-
-/// The share of its health that a team has left, or 100 for an empty team.
-pub fn health_pct(team: &[Fighter]) -> u8 {
-    let left: u32 = team.iter().map(|fighter| u32::from(fighter.hp())).sum();
-    let full: u32 = team.iter().map(|fighter| u32::from(fighter.stats.health)).sum();
-    (left * 100).checked_div(full).unwrap_or(100) as u8
-}
-
-/// The mean level of a team, rounded down, or 1 for an empty team.
-pub fn mean_level(team: &[Fighter]) -> u8 {
-    let total: usize = team.iter().map(|fighter| usize::from(fighter.monster.level)).sum();
-    total.checked_div(team.len()).unwrap_or(1) as u8
-}
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CarriedChain {
@@ -92,8 +28,15 @@ pub struct CarriedChain {
 pub struct Expedition {
     pub team: Vec<Fighter>,
     pub chains: Vec<CarriedChain>,
-    /// Catches for which the team had no room.
-    pub sent_to_vault: Vec<Monster>,
+    /// Catches for which the team had no room. They reach the vault only on extraction.
+    pub satchel: Vec<Monster>,
+    /// The items that were brought and found, one in each slot.
+    pub bag: Vec<Key>,
+    pub feats: Feats,
+    /// The contracts that were on offer as the run began.
+    pub contracts: Vec<Key>,
+    /// What the character had achieved as the run began.
+    pub journal: Journal,
     /// Gold and essence found so far.
     pub loot: Purse,
     /// How much farther than usual this player senses hidden monsters.
@@ -101,6 +44,8 @@ pub struct Expedition {
     /// The species met in fights.
     pub(super) seen: BTreeSet<Key>,
     pub(super) last_id: u32,
+    /// Whatever has a higher id than this was gained in the run.
+    last_id_at_start: u32,
     vault_at_start: usize,
     held: Option<ChainId>,
 }
@@ -113,21 +58,37 @@ impl Expedition {
             throws: rules.content.chain_of(&chain.kind).throws,
             found: false,
         };
+        let contracts = profile.journal.offered_contracts(rules);
+        let best_chain = profile.chains.iter().max_by_key(|chain| {
+            let kind = rules.content.chain_of(&chain.kind);
+            (kind.tier, kind.range_px)
+        });
         Self {
             team: profile.team.iter().map(ready).collect(),
             chains: profile.chains.iter().map(refill).collect(),
-            sent_to_vault: Vec::new(),
+            satchel: Vec::new(),
+            bag: profile.bag.clone(),
+            feats: Feats::default(),
+            contracts: contracts.iter().map(|contract| contract.key.clone()).collect(),
+            journal: profile.journal.clone(),
             loot: Purse::default(),
             sense_px: rules.tuning.camp.upgrade_amount(Upgrade::Sense, profile.upgrades.sense),
             seen: BTreeSet::new(),
             last_id: profile.last_id,
             vault_at_start: profile.vault.len(),
-            held: None,
+            last_id_at_start: profile.last_id,
+            held: best_chain.map(|chain| chain.id),
         }
     }
 
     pub fn is_wiped(&self) -> bool {
         !self.team.iter().any(Fighter::can_fight)
+    }
+
+    /// The monsters that were gained in this run, whether they are in the team or in the satchel.
+    pub fn catches(&self) -> impl Iterator<Item = &Monster> {
+        let carried = self.team.iter().map(|fighter| &fighter.monster).chain(&self.satchel);
+        carried.filter(|monster| monster.id.0 > self.last_id_at_start)
     }
 
     /// Heals each member of the team by this share of its full health, including those that have
@@ -177,19 +138,26 @@ impl Expedition {
         Some(kind)
     }
 
-    /// Picks up a new chain. Returns false if the bag is full.
+    /// Picks up a new chain. Returns false if the player has too many.
     pub fn find_chain(&mut self, kind: &ChainKind, rules: Rules) -> bool {
         self.pick_up(kind.key.clone(), kind.charges, kind.throws, rules)
     }
 
-    /// Where a catch would go, if anywhere.
-    pub fn shelter_for_catch(&self, rules: Rules) -> Option<Shelter> {
-        let camp = &rules.tuning.camp;
-        if camp.has_room(Shelter::Team, self.team.len()) {
-            return Some(Shelter::Team);
+    /// Where a catch would be bound for, or why there is no room for one.
+    pub fn shelter_for_catch(&self, rules: Rules) -> Result<Shelter, FightRefusal> {
+        if rules.tuning.camp.has_room(Shelter::Team, self.team.len()) {
+            Ok(Shelter::Team)
+        } else if !self.has_room_in_vault(rules) {
+            Err(FightRefusal::NoRoom)
+        } else if self.satchel.len() >= rules.tuning.growth.satchel_size.into() {
+            Err(FightRefusal::SatchelFull)
+        } else {
+            Ok(Shelter::Vault)
         }
-        let in_vault = self.vault_at_start + self.sent_to_vault.len();
-        camp.has_room(Shelter::Vault, in_vault).then_some(Shelter::Vault)
+    }
+
+    fn has_room_in_vault(&self, rules: Rules) -> bool {
+        rules.tuning.camp.has_room(Shelter::Vault, self.vault_at_start + self.satchel.len())
     }
 
     /// Adds a caught monster at half health, and spends a charge of the chain that caught it.
@@ -200,7 +168,7 @@ impl Expedition {
         tamed.monster.wounds = tamed.stats.health / 2;
         match shelter {
             Shelter::Team => self.team.push(tamed),
-            Shelter::Vault => self.sent_to_vault.push(tamed.monster),
+            Shelter::Vault => self.satchel.push(tamed.monster),
         }
         if let Some(carried) = self.chains.iter_mut().find(|carried| carried.chain.id == chain) {
             carried.chain.charges = carried.chain.charges.saturating_sub(1);
@@ -208,13 +176,26 @@ impl Expedition {
         self.chains.retain(|carried| carried.chain.charges > 0);
     }
 
-    /// Takes the chains that a beaten rival found in this run, as far as the bag allows.
+    /// Takes the chains that a beaten rival found in this run, as far as there is room.
     /// Returns how many.
     pub(super) fn take_finds(&mut self, loser: &mut Self, rules: Rules) -> usize {
         let take = |CarriedChain { chain, throws, found }: &mut CarriedChain| {
             *found && self.pick_up(chain.kind.clone(), chain.charges, *throws, rules)
         };
         loser.chains.extract_if(.., take).count()
+    }
+
+    /// Takes a beaten rival's satchel, which is carried beside the player's own, so only the vault
+    /// limits it. Returns how many monsters were taken.
+    pub(super) fn take_satchel(&mut self, loser: &mut Self, rules: Rules) -> usize {
+        let before = self.satchel.len();
+        while self.has_room_in_vault(rules)
+            && let Some(monster) = loser.satchel.pop()
+        {
+            let id = MonsterId(self.new_id());
+            self.satchel.push(Monster { id, ..monster });
+        }
+        self.satchel.len() - before
     }
 
     fn pick_up(&mut self, kind: Key, charges: u8, throws: u8, rules: Rules) -> bool {

@@ -36,7 +36,7 @@ pub use resolver::{
 };
 pub use rolled_attack::Blow;
 pub use view::{AllyChoice, CatchOption, FightView, MonsterView, MoveOption};
-pub use wild::Wild;
+pub use wild::{Birth, Wild};
 
 use self::rolled_attack::RolledAttack;
 use self::side::{Lineup, Side};
@@ -118,7 +118,7 @@ impl Fight {
             Opening::Thrown => Corner::BOTH,
             Opening::WalkedInto => [Corner::Second, Corner::First],
         };
-        let fight = Self::new([Lineup::Tamer(player), pack], order, seed, now_tick, rules);
+        let fight = Self::new([Lineup::Tamer(player.into()), pack], order, seed, now_tick, rules);
         Self { wilds: wilds.to_vec(), ..fight }
     }
 
@@ -129,7 +129,7 @@ impl Fight {
         now_tick: u32,
         rules: Rules,
     ) -> Self {
-        let lineups = [Lineup::Tamer(thrower), Lineup::Tamer(target)];
+        let lineups = [Lineup::Tamer(thrower.into()), Lineup::Tamer(target.into())];
         Self::new(lineups, Corner::BOTH, seed, now_tick, rules)
     }
 
@@ -174,7 +174,7 @@ impl Fight {
     /// restarts.
     pub fn join(&mut self, friend: Expedition, now_tick: u32, rules: Rules) {
         debug_assert!(self.may_be_joined());
-        self.sides.push(Side::new(Lineup::Tamer(friend), rules));
+        self.sides.push(Side::new(Lineup::Tamer(friend.into()), rules));
         self.order.push(Corner::Third);
         self.phase = Phase::Choosing { deadline_tick: now_tick + rules.tuning.combat.turn_ticks };
         self.revision += 1;

@@ -6,31 +6,47 @@ mod camp_refusal;
 mod combat_modifiers;
 mod content;
 mod expedition;
+mod feats;
 mod fight;
+mod fighter;
 pub mod foresight;
+mod history;
+mod individual;
+mod journal;
 mod monster;
 mod name;
+mod outfit;
 mod profile;
 mod run_end;
+mod run_report;
+mod stash;
 #[cfg(test)]
 pub(crate) mod tests;
 
 pub use crate::tuning::{
-    CampTuning, CatchTuning, CombatTuning, RewardTuning, TamingTuning, TraitTuning,
+    CampTuning, CatchTuning, CombatTuning, GrowthTuning, RewardTuning, TamingTuning, TraitTuning,
 };
 pub use camp::{CampAction, VaultOrder};
 pub use camp_refusal::CampRefusal;
 pub use combat_modifiers::{CombatModifiers, MoveChoice, StatShift};
 pub use content::*;
-pub use expedition::{CarriedChain, Expedition, Fighter, health_pct, mean_level};
+pub use expedition::{CarriedChain, ContractProgress, Expedition, Find, ItemRefusal};
+pub use feats::Feats;
 pub use fight::*;
+pub use fighter::{Fighter, health_pct, mean_level};
+pub use history::{History, Origin};
+pub use individual::Individual;
+pub use journal::{ContractRecord, Journal};
 pub use monster::{Monster, MonsterId};
 pub use name::{Likeness, Name, NameError, disturbs_text};
+pub use outfit::Outfit;
 pub use profile::{
     Chain, ChainId, CharacterSummary, Familiarity, Profile, Purse, Readiness, Shelter, Upgrade,
     Upgrades,
 };
-pub use run_end::{Growth, RunEnd, RunReport, end_run};
+pub use run_end::end_run;
+pub use run_report::{Achievements, Growth, RunEnd, RunReport};
+pub use stash::Stash;
 
 use crate::Tuning;
 

@@ -5,7 +5,10 @@ use std::collections::BTreeMap;
 use rand::RngExt;
 use serde::{Deserialize, Serialize};
 
-use super::{CampRefusal, CampTuning, ChainKind, Key, Monster, MonsterId, Name, Rules, Species};
+use super::{
+    CampRefusal, CampTuning, ChainKind, Content, Cosmetic, Individual, Journal, Key, Milestone,
+    Monster, MonsterId, Name, Origin, Outfit, Reward, Rules, Species, Stash, Unlock,
+};
 use crate::SeededRng;
 use crate::units::in_metres;
 
@@ -16,10 +19,15 @@ pub struct Profile {
     /// The stored monsters, in the order in which they replace a lost team.
     pub vault: Vec<Monster>,
     pub chains: Vec<Chain>,
+    /// The items that go into the cave, one in each slot.
+    pub bag: Vec<Key>,
+    pub stash: Stash,
     pub purse: Purse,
     pub upgrades: Upgrades,
     /// How well each species is known. A species that is absent has never been met.
     pub bestiary: BTreeMap<Key, Familiarity>,
+    pub journal: Journal,
+    pub outfit: Outfit,
     /// The newest id given to a monster or chain. No id is ever given twice.
     pub last_id: u32,
 }
@@ -124,7 +132,8 @@ pub enum Familiarity {
     Caught,
 }
 
-/// The two places where a tamed monster can be.
+/// The two places where a tamed monster can be. A catch that is bound for the vault rides in the
+/// satchel until the run ends.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Shelter {
     Team,
@@ -143,6 +152,7 @@ impl Profile {
     /// A new character: a team of starters, a basic chain and an empty purse.
     pub fn new(rules: Rules, rng: &mut SeededRng) -> Self {
         let mut profile = Self::default();
+        profile.journal.may_choose_first = true;
         profile.fill_team_with_starters(rules, rng);
         profile.give_chain_if_none(rules);
         profile
@@ -174,6 +184,45 @@ impl Profile {
         Ok(if hurt { Readiness::Hurt } else { Readiness::Fit })
     }
 
+    /// How many species the player has ever owned.
+    pub fn species_owned(&self) -> usize {
+        self.bestiary.values().filter(|known| **known == Familiarity::Caught).count()
+    }
+
+    /// The bestiary's rewards that the player has earned, and not yet claimed.
+    pub fn unclaimed_milestones<'a>(
+        &self,
+        content: &'a Content,
+    ) -> impl Iterator<Item = &'a Milestone> {
+        let owned = self.species_owned();
+        let earned = content.milestones.iter().filter(move |due| usize::from(due.species) <= owned);
+        earned.filter(|due| !self.journal.milestones.contains(&due.key))
+    }
+
+    pub fn earned_cosmetics<'a>(&self, content: &'a Content) -> impl Iterator<Item = &'a Cosmetic> {
+        content.cosmetics.iter().filter(|cosmetic| self.has_unlocked(cosmetic.unlock, content))
+    }
+
+    pub fn has_unlocked(&self, unlock: Unlock, content: &Content) -> bool {
+        let journal = &self.journal;
+        match unlock {
+            Unlock::Free => true,
+            Unlock::Badges(count) => u32::from(journal.badge_count(content)) >= count,
+            Unlock::Species(count) => self.species_owned() >= count as usize,
+            Unlock::Contracts(count) => journal.contracts_finished() >= count,
+            Unlock::Matches(count) => journal.matches >= count,
+            Unlock::MatchWins(count) => journal.match_wins >= count,
+            Unlock::Ending => journal.has_reached_ending(content),
+        }
+    }
+
+    pub(super) fn receive(&mut self, reward: &Reward) {
+        self.purse = self.purse.plus(Purse { gold: reward.gold, essence: reward.essence });
+        for item in &reward.items {
+            self.stash.add(item.clone());
+        }
+    }
+
     pub(super) fn new_id(&mut self) -> u32 {
         self.last_id += 1;
         self.last_id
@@ -193,7 +242,12 @@ impl Profile {
             }
             let species = undrawn.remove(rng.random_range(0..undrawn.len()));
             let id = MonsterId(self.new_id());
-            self.team.push(Monster::new(id, species.key.clone(), 1));
+            let mut starter = Monster::new(id, species.key.clone(), 1);
+            // A starter is never a prize, so that nobody loses on purpose to draw again.
+            let temperament = Individual::roll(species, rules, rng).temperament;
+            starter.individual = Individual { temperament, ..Individual::default() };
+            starter.history.origin = Origin::Starter;
+            self.team.push(starter);
             self.record(&species.key, Familiarity::Caught);
         }
     }

@@ -1,84 +1,10 @@
 //! Applies the result of a run to a profile. Nothing else in a run changes a profile.
 
-use serde::{Deserialize, Serialize};
-
 use super::{
-    Chain, Expedition, Familiarity, Monster, Profile, Purse, Rules, Upgrade, Upgrades, percent_of,
+    Achievements, Chain, Expedition, Familiarity, Growth, Key, Profile, Purse, Rules, RunEnd,
+    RunReport, Upgrade, Upgrades, percent_of,
 };
 use crate::SeededRng;
-
-/// How a run ended. Every ending but `Extracted` is a defeat, and all defeats cost the same.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub enum RunEnd {
-    Extracted,
-    Wipe,
-    Zone,
-    Timeout,
-    Disconnect,
-}
-
-impl RunEnd {
-    pub const ALL: [Self; 5] =
-        [Self::Extracted, Self::Wipe, Self::Zone, Self::Timeout, Self::Disconnect];
-
-    /// What players are told, wherever the end of a run is named.
-    pub fn label(self) -> &'static str {
-        match self {
-            Self::Extracted => "Extracted",
-            Self::Wipe => "Defeated",
-            Self::Zone => "Taken by the storm",
-            Self::Timeout => "Out of time",
-            Self::Disconnect => "Run abandoned",
-        }
-    }
-
-    /// The stored name of this ending, in reports and in the database.
-    pub fn key(self) -> &'static str {
-        match self {
-            Self::Extracted => "extracted",
-            Self::Wipe => "wipe",
-            Self::Zone => "zone",
-            Self::Timeout => "timeout",
-            Self::Disconnect => "disconnect",
-        }
-    }
-}
-
-/// What a run gained and lost, for the results screen.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct RunReport {
-    pub end: RunEnd,
-    /// What was found in the cave. The purse grew by this and by both bonuses.
-    pub loot: Purse,
-    pub extraction_bonus: Purse,
-    pub upgrade_bonus: Purse,
-    /// Catches that were kept.
-    pub caught: Vec<Monster>,
-    /// Monsters that came home with more experience.
-    pub grown: Vec<Growth>,
-    pub monsters_lost: Vec<Monster>,
-    /// The new team after a defeat comes from the vault, and starters make up the rest.
-    pub from_vault: Vec<Monster>,
-    pub starters: Vec<Monster>,
-    pub chains_banked: Vec<Chain>,
-    pub chains_lost: Vec<Chain>,
-    /// The chain that was given in camp, if the player had none left.
-    pub free_chain: Option<Chain>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Growth {
-    /// The monster after the run.
-    pub monster: Monster,
-    pub old_level: u8,
-}
-
-impl RunReport {
-    /// All that the run added to the purse.
-    pub fn earned(&self) -> Purse {
-        self.loot.plus(self.extraction_bonus).plus(self.upgrade_bonus)
-    }
-}
 
 /// Applies a finished run to `profile`, which must be the profile that `expedition` began from.
 pub fn end_run(
@@ -88,44 +14,41 @@ pub fn end_run(
     rules: Rules,
     rng: &mut SeededRng,
 ) -> RunReport {
+    let before = profile.clone();
     let extracted = end == RunEnd::Extracted;
-    let loot = expedition.loot;
-    let extraction_bonus = if extracted { extraction_bonus(loot, rules) } else { Purse::default() };
-    let mut report = RunReport {
-        end,
-        loot,
-        extraction_bonus,
-        upgrade_bonus: upgrade_bonus(loot.plus(extraction_bonus), profile.upgrades, rules),
-        caught: expedition.sent_to_vault.clone(),
-        grown: Vec::new(),
-        monsters_lost: Vec::new(),
-        from_vault: Vec::new(),
-        starters: Vec::new(),
-        chains_banked: Vec::new(),
-        chains_lost: Vec::new(),
-        free_chain: None,
-    };
+    let mut report = RunReport::empty(end);
+    report.loot = expedition.loot;
+    if extracted {
+        report.extraction_bonus = extraction_bonus(report.loot, rules);
+    }
+    let with_bonus = report.loot.plus(report.extraction_bonus);
+    report.upgrade_bonus = upgrade_bonus(with_bonus, profile.upgrades, rules);
 
     profile.last_id = expedition.last_id;
     profile.purse = profile.purse.plus(report.earned());
-    profile.vault.extend_from_slice(&expedition.sent_to_vault);
-    update_bestiary(profile, expedition);
+    profile.journal.runs = profile.journal.runs.saturating_add(1);
+    profile.journal.may_choose_first = false;
+    for species in &expedition.seen {
+        profile.record(species, Familiarity::Seen);
+    }
 
-    let team = expedition.team.iter().map(|fighter| fighter.monster.clone()).collect();
-    let found = expedition.chains.iter().filter(|carried| carried.found);
-    let found = found.map(|carried| carried.chain.clone()).collect();
     if extracted {
-        bring_home(profile, team, &mut report);
-        report.chains_banked = found;
+        bring_monsters_home(profile, expedition, &mut report);
+        bring_items_home(profile, expedition, &mut report, rules);
+        pay_contracts(profile, expedition, &mut report.achievements, rules);
+        award_badges(profile, expedition, &mut report.achievements, rules);
+        report.chains_banked = found_chains(expedition);
     } else {
-        report.monsters_lost = team;
-        report.chains_lost = found;
+        lose_what_was_carried(profile, expedition, &mut report);
         refill_team(profile, &mut report, rules, rng);
     }
 
     let kept = expedition.chains.iter().filter(|carried| extracted || !carried.found);
     profile.chains = kept.map(|carried| carried.chain.clone()).collect();
     report.free_chain = profile.give_chain_if_none(rules);
+    if extracted {
+        list_firsts(&before, profile, &mut report.achievements, rules);
+    }
     report
 }
 
@@ -144,19 +67,16 @@ fn upgrade_bonus(earned: Purse, upgrades: Upgrades, rules: Rules) -> Purse {
     }
 }
 
-fn update_bestiary(profile: &mut Profile, expedition: &Expedition) {
-    for species in &expedition.seen {
-        profile.record(species, Familiarity::Seen);
-    }
-    let team = expedition.team.iter().map(|fighter| &fighter.monster);
-    for monster in team.chain(&expedition.sent_to_vault) {
-        profile.record(&monster.species, Familiarity::Caught);
-    }
+fn found_chains(expedition: &Expedition) -> Vec<Chain> {
+    let found = expedition.chains.iter().filter(|carried| carried.found);
+    found.map(|carried| carried.chain.clone()).collect()
 }
 
-fn bring_home(profile: &mut Profile, mut team: Vec<Monster>, report: &mut RunReport) {
+fn bring_monsters_home(profile: &mut Profile, expedition: &Expedition, report: &mut RunReport) {
+    let mut team = Vec::from_iter(expedition.team.iter().map(|fighter| fighter.monster.clone()));
     for monster in &mut team {
         monster.wounds = 0;
+        monster.history.runs_survived = monster.history.runs_survived.saturating_add(1);
         match profile.team.iter().find(|before| before.id == monster.id) {
             None => report.caught.push(monster.clone()),
             Some(before) if (before.level, before.xp) != (monster.level, monster.xp) => {
@@ -166,6 +86,91 @@ fn bring_home(profile: &mut Profile, mut team: Vec<Monster>, report: &mut RunRep
         }
     }
     profile.team = team;
+    profile.vault.extend_from_slice(&expedition.satchel);
+    report.caught.extend_from_slice(&expedition.satchel);
+    for monster in &report.caught {
+        profile.record(&monster.species, Familiarity::Caught);
+    }
+}
+
+/// What works in the cave stays in the bag for the next run, and the rest goes to the stash.
+fn bring_items_home(
+    profile: &mut Profile,
+    expedition: &Expedition,
+    report: &mut RunReport,
+    rules: Rules,
+) {
+    let mut brought = std::mem::take(&mut profile.bag);
+    for item in &expedition.bag {
+        match brought.iter().position(|packed| packed == item) {
+            Some(slot) => drop(brought.swap_remove(slot)),
+            None => report.items_banked.push(item.clone()),
+        }
+        if rules.content.item_of(item).is_some_and(|kind| kind.effect.works_in_cave()) {
+            profile.stash.note(item.clone());
+            profile.bag.push(item.clone());
+        } else {
+            profile.stash.add(item.clone());
+        }
+    }
+}
+
+fn pay_contracts(
+    profile: &mut Profile,
+    expedition: &Expedition,
+    achievements: &mut Achievements,
+    rules: Rules,
+) {
+    let met = expedition.contract_progress(rules).into_iter().filter(|progress| progress.is_met());
+    for contract in met.filter_map(|progress| rules.content.contract_of(&progress.contract)) {
+        let reward = &contract.reward;
+        profile.receive(reward);
+        let record = profile.journal.contracts.entry(contract.key.clone()).or_default();
+        record.times_finished = record.times_finished.saturating_add(1);
+        let pay = Purse { gold: reward.gold, essence: reward.essence };
+        achievements.contract_pay = achievements.contract_pay.plus(pay);
+        achievements.contracts.push(contract.key.clone());
+    }
+}
+
+/// A friend who helps against the last guardian reaches the ending only with every other badge.
+fn award_badges(
+    profile: &mut Profile,
+    expedition: &Expedition,
+    achievements: &mut Achievements,
+    rules: Rules,
+) {
+    let beaten = expedition.feats.guardians_beaten.iter();
+    let mut beaten = Vec::from_iter(beaten.filter_map(|key| rules.content.guardian_of(key)));
+    beaten.sort_by_key(|guardian| guardian.is_last);
+    for guardian in beaten {
+        let is_due = !guardian.is_last || profile.journal.has_every_badge(rules.content);
+        if is_due && profile.journal.badges.insert(guardian.key.clone()) {
+            achievements.badges.push(guardian.key.clone());
+        }
+    }
+}
+
+fn list_firsts(before: &Profile, after: &Profile, achievements: &mut Achievements, rules: Rules) {
+    let is_new_species = |key: &&Key| {
+        let was_owned = before.bestiary.get(*key) == Some(&Familiarity::Caught);
+        after.bestiary[*key] == Familiarity::Caught && !was_owned
+    };
+    achievements.new_species = after.bestiary.keys().filter(is_new_species).cloned().collect();
+    let new_items = after.stash.0.keys().filter(|item| !before.stash.has_ever_held(item));
+    achievements.new_items = new_items.cloned().collect();
+    let cosmetics = after.earned_cosmetics(rules.content);
+    let new = cosmetics.filter(|cosmetic| !before.has_unlocked(cosmetic.unlock, rules.content));
+    achievements.new_cosmetics = new.map(|cosmetic| cosmetic.key.clone()).collect();
+}
+
+fn lose_what_was_carried(profile: &mut Profile, expedition: &Expedition, report: &mut RunReport) {
+    report.monsters_lost = expedition.team.iter().map(|fighter| fighter.monster.clone()).collect();
+    report.catches_lost = expedition.satchel.clone();
+    report.chains_lost = found_chains(expedition);
+    let charms = report.monsters_lost.iter().filter_map(|monster| monster.charm.as_ref());
+    report.items_lost = expedition.bag.iter().chain(charms).cloned().collect();
+    profile.bag.clear();
 }
 
 fn refill_team(profile: &mut Profile, report: &mut RunReport, rules: Rules, rng: &mut SeededRng) {

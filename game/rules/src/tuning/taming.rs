@@ -13,17 +13,19 @@ pub struct TamingTuning {
     pub catch: CatchTuning,
     pub rewards: RewardTuning,
     pub camp: CampTuning,
+    pub growth: GrowthTuning,
 }
 
 impl TamingTuning {
     pub(crate) fn tunables(&self) -> Vec<Tunable> {
-        let Self { combat, traits, catch, rewards, camp } = self;
+        let Self { combat, traits, catch, rewards, camp, growth } = self;
         [
             combat.tunables(),
             traits.tunables(),
             catch.tunables(),
             rewards.tunables(),
             camp.tunables(),
+            growth.tunables(),
         ]
         .concat()
     }
@@ -162,5 +164,32 @@ tunables! {
         gold_pct_per_level: u16 = 10, 0..=100;
         essence_pct_per_level: u16 = 10, 0..=100;
         sense_px_per_level: u16 = 60, 0..=200;
+    }
+}
+
+tunables! {
+    /// How monsters differ and grow, and what a tamer carries and is offered.
+    pub struct GrowthTuning in "taming.growth" {
+        /// A wild monster's potential is from 0 to this.
+        wild_potential_pct: u8 = 5, 0..=50;
+        /// Each duplicate that is bonded to a monster adds this to its potential.
+        bond_potential_pct: u8 = 1, 1..=50;
+        highest_potential_pct: u8 = 12, 0..=50;
+        /// The share of monsters that have another of their species' traits.
+        other_trait_pct: u8 = 25, 0..=100;
+        rare_colouring_pct: u8 = 2, 0..=100;
+        /// Releasing a caught monster gives this for each step of rarity, and 1 for each level.
+        release_essence_per_rarity: u16 = 8, 0..=10_000;
+        satchel_size: u8 = 4, 0..=7;
+        bag_slots: u8 = 6, 0..=12;
+        contracts_offered: u8 = 3, 0..=5;
+        /// Rivals leave a character alone until it has ended this many runs.
+        newcomer_runs: u8 = 3, 0..=100;
+    }
+}
+
+impl GrowthTuning {
+    pub fn has_room_in_bag(&self, carried: usize) -> bool {
+        carried < self.bag_slots.into()
     }
 }

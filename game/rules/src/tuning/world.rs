@@ -67,6 +67,8 @@ tunables! {
         chests: u16 = 64, 0..=256;
         /// The gold in a chest on the rim. A chest in the middle holds four times as much.
         chest_gold: u16 = 25, 0..=10_000;
+        /// The share of chests that hold an item as well as a chain.
+        chest_item_pct: u8 = 70, 0..=100;
         chest_reach_px: i32 = 40, 1..=200;
     }
 }
@@ -88,6 +90,7 @@ tunables! {
         hoard_gold: u16 = 40, 0..=10_000;
         hoard_gold_per_level: u16 = 12, 0..=10_000;
         hoard_essence_per_level: u16 = 3, 0..=10_000;
+        hoard_items: u8 = 2, 0..=6;
         geode_essence: u16 = 40, 0..=10_000;
         geode_monsters: u8 = 4, 0..=8;
         geode_chests: u8 = 2, 0..=8;

@@ -255,7 +255,7 @@ impl Account {
             Exit::Finished(result, gain) => {
                 self.place = Place::Idle;
                 self.jobs.push_back(Job::EndMatch(gain));
-                self.send(Reply::InRoom(result), context);
+                self.send(Reply::InRoom(*result), context);
             }
             Exit::RunEnded { end, expedition } => {
                 self.leave_run(Job::EndRun { end, expedition }, context);

@@ -109,6 +109,7 @@ impl Server {
             AccountEvent::Welcome(player, welcome) => connections.welcome(player, &welcome),
             AccountEvent::WelcomeRevised => rooms.end_backfill(),
             AccountEvent::JoinQueue(mode, entrant) => {
+                let entrant = *entrant;
                 let player = entrant.player;
                 let entry = self.matchmaker.check_open(mode);
                 let entry = entry.and_then(|()| rooms.check_entry(mode, &entrant));

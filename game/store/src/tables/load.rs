@@ -103,6 +103,7 @@ pub(crate) async fn character(db: &mut AnyConnection, id: CharacterId) -> Result
         },
         bestiary: bestiary(db, id).await?,
         last_id: integer(&row, "last_id")?,
+        ..Profile::default()
     };
     let state = CharacterState {
         profile,
@@ -126,13 +127,15 @@ async fn monsters(
     let in_vault = i64::from(shelter == Shelter::Vault);
     let monster = |row: AnyRow| {
         Ok(Monster {
-            id: MonsterId(integer(&row, "id")?),
-            species: Key(row.try_get("species")?),
             nickname: row.try_get::<Option<&str>, _>("nickname")?.map(name).transpose()?,
-            level: integer(&row, "level")?,
             xp: integer(&row, "xp")?,
             wounds: integer(&row, "wounds")?,
             is_locked: integer::<u8>(&row, "locked")? != 0,
+            ..Monster::new(
+                MonsterId(integer(&row, "id")?),
+                Key(row.try_get("species")?),
+                integer(&row, "level")?,
+            )
         })
     };
     query(sql).bind(i64::from(id.0)).bind(in_vault).try_map(monster).fetch_all(db).await

@@ -54,7 +54,6 @@ pub fn veteran() -> CharacterState {
         Monster { nickname, level: 12, xp: 340, wounds: 9, ..monster(9, "cindermouse") };
     let bestiary = [("cindermouse", Familiarity::Caught), ("pyrewyrm", Familiarity::Seen)];
     let report = RunReport {
-        end: RunEnd::Zone,
         loot: Purse { gold: 26, essence: 4 },
         extraction_bonus: Purse { gold: 43, essence: 2 },
         upgrade_bonus: Purse { gold: 6, essence: 1 },
@@ -66,6 +65,7 @@ pub fn veteran() -> CharacterState {
         chains_banked: vec![chain(8, "iron", 2)],
         chains_lost: vec![chain(6, "copper", 1)],
         free_chain: Some(chain(5, "twine", 1)),
+        ..RunReport::empty(RunEnd::Zone)
     };
     let profile = Profile {
         team: vec![favourite, monster(2, "tinmite")],
@@ -75,6 +75,7 @@ pub fn veteran() -> CharacterState {
         upgrades: Upgrades { gold: 1, essence: 2, sense: 3 },
         bestiary: bestiary.map(|(species, familiarity)| (species.into(), familiarity)).into(),
         last_id: 9,
+        ..Profile::default()
     };
     CharacterState { profile, is_in_run: true, unseen_report: Some(report) }
 }

@@ -3,6 +3,7 @@
 use glam::{Vec2, vec2};
 use gloam_client::extraction::Scene;
 use gloam_rules::extraction::{Inventory, LandmarkKind, Mood, Notice, Phase, Survey, ThingKind};
+use gloam_rules::taming::Find;
 use gloam_rules::taming::RunEnd;
 
 use super::sprites::chain_colour;
@@ -103,7 +104,7 @@ impl ExtractionView {
     }
 
     pub(super) fn announce_notice(&mut self, notice: &Notice, sounds: &mut Sounds) {
-        let Notice::Chest { chain, taken } = notice else {
+        let Notice::Chest { find: Find::Chain(chain), taken } = notice else {
             if let Notice::Visited(landmark) = notice {
                 self.announce_visit(landmark.kind, sounds);
             }

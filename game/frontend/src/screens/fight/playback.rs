@@ -160,7 +160,7 @@ impl Playback {
         let hp_on_entry = self.hp_before_pending(event.who, view, content);
         let side = &mut self.sides[event.who as usize];
         match &event.happening {
-            Happening::Entered { species, level } => {
+            Happening::Entered { species, level, .. } => {
                 let max_hp = if event.who == Who::Foe && view.foe.is_guardian {
                     view.foe.max_hp
                 } else {

@@ -9,7 +9,7 @@ use gloam_netcode::Tick;
 use gloam_protocol::{Extraction, Mode, ModeReply, ModeSight};
 use gloam_rules::extraction::{Briefing, Mood, Notice, Sight, Thing, ThingKind, Zone};
 use gloam_rules::map::Terrain;
-use gloam_rules::taming::{FightOutcome, FightView, Happening, SpeciesId, Who};
+use gloam_rules::taming::{FightOutcome, FightView, Find, Happening, SpeciesId, Who};
 use gloam_rules::units::TILE_SUBPIXELS;
 use gloam_rules::{Biome, Map, Seat, TICK_HZ, Tile};
 use serde::{Deserialize, Serialize};
@@ -69,6 +69,8 @@ pub(crate) enum RunNote {
     Chest { chain: stored::Key, taken: bool },
     Survey(stored::Survey),
     Visited(stored::Landmark),
+    ChestItem { item: stored::Key, taken: bool },
+    UsedItem(stored::Key),
 }
 
 impl RunNote {
@@ -76,9 +78,13 @@ impl RunNote {
         match notice {
             Notice::Inventory(inventory) => Self::Inventory(Some(Stored::store(inventory))),
             Notice::Fight(fight) => Self::fight(Some(fight)),
-            Notice::Chest { chain, taken } => {
+            Notice::Chest { find: Find::Chain(chain), taken } => {
                 Self::Chest { chain: Stored::store(chain), taken: *taken }
             }
+            Notice::Chest { find: Find::Item(item), taken } => {
+                Self::ChestItem { item: Stored::store(item), taken: *taken }
+            }
+            Notice::UsedItem(item) => Self::UsedItem(Stored::store(item)),
             Notice::Survey(survey) => Self::Survey(Stored::store(survey)),
             Notice::Visited(landmark) => Self::Visited(Stored::store(landmark)),
         }
@@ -135,8 +141,9 @@ impl RecordedMode for Run {
     fn notes(&self, previous: Option<&Self>, events: &[Notice]) -> Vec<RunNote> {
         // Other notices need no note, since the comparison with `previous` below finds their
         // effects.
-        let happens_once =
-            |notice: &&Notice| matches!(notice, Notice::Chest { .. } | Notice::Visited(_));
+        let happens_once = |notice: &&Notice| {
+            matches!(notice, Notice::Chest { .. } | Notice::Visited(_) | Notice::UsedItem(_))
+        };
         let mut notes: Vec<_> = events.iter().filter(happens_once).map(RunNote::of).collect();
         if previous.and_then(|run| run.inventory.as_ref()) != self.inventory.as_ref() {
             notes.push(RunNote::Inventory(Stored::store(&self.inventory)));
@@ -154,8 +161,12 @@ impl RecordedMode for Run {
         match note {
             RunNote::Inventory(inventory) => self.inventory = inventory.restore(),
             RunNote::Chest { chain, taken } => {
-                events.push(Notice::Chest { chain: chain.restore(), taken });
+                events.push(Notice::Chest { find: Find::Chain(chain.restore()), taken });
             }
+            RunNote::ChestItem { item, taken } => {
+                events.push(Notice::Chest { find: Find::Item(item.restore()), taken });
+            }
+            RunNote::UsedItem(item) => events.push(Notice::UsedItem(item.restore())),
             RunNote::Survey(survey) => self.set_survey(survey.restore()),
             RunNote::Visited(landmark) => events.push(Notice::Visited(landmark.restore())),
             RunNote::Fight(fight) => {
@@ -378,10 +389,11 @@ impl StoredKind for ThingKind {
                 columns.number(level);
                 columns.flag(is_stalled);
             }
-            Self::Monster { species, level, mood, set_off_tick: _ } => {
+            Self::Monster { species, level, mood, has_rare_colouring, set_off_tick: _ } => {
                 columns.number(&mut species.0);
                 columns.number(level);
                 columns.choice(mood);
+                columns.flag(has_rare_colouring);
             }
             Self::Chest => {}
             Self::Chain { thrower, kind, inbound: _ } => {
@@ -399,6 +411,7 @@ fn blank_kind(variant: i64) -> ThingKind {
             species: SpeciesId(0),
             level: 0,
             mood: Mood::Resting,
+            has_rare_colouring: false,
             set_off_tick: 0,
         },
         2 => ThingKind::Chest,

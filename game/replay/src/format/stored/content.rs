@@ -1,9 +1,9 @@
-//! The stored types of the content that a round was played with: species, moves and chains.
+//! The stored types of the content that a round was played with, and of its items and goals.
 
 use gloam_rules::taming;
-use serde::{Deserialize, Serialize};
 
-use super::{Stored, stored_enum, stored_newtype, stored_struct};
+use super::species::{ChainKind, Element, Guardian, Key, Move, Species};
+use super::{stored_enum, stored_struct};
 
 stored_struct!(Content for taming::Content {
     species: Vec<Species>,
@@ -13,167 +13,98 @@ stored_struct!(Content for taming::Content {
     chains: Vec<ChainKind>,
     #[serde(default)]
     guardians: Vec<Guardian>,
-});
-stored_newtype!(Key(String) for taming::Key);
-
-stored_struct!(Species for taming::Species {
-    key: Key,
-    name: String,
-    lore: String,
-    element: Element,
-    rarity: u8,
     #[serde(default)]
-    starter: bool,
-    #[serde(rename = "trait")]
-    innate: Option<Trait>,
-    biomes: Vec<Biome>,
-    moves: [Key; 4],
-    stats: StatCurves,
-    genes: Genes,
-});
-stored_struct!(Guardian for taming::Guardian { key: Key, name: Name, species: Key, trick: Trait });
-stored_struct!(StatCurves for taming::StatSet<taming::Curve> {
-    health: Curve,
-    strength: Curve,
-    defence: Curve,
-    speed: Curve,
-    power: Curve,
-    energy: Curve,
-    luck: Curve,
-});
-stored_struct!(Curve for taming::Curve { base: u16, a: Decimal, b: Decimal });
-stored_enum!(#[serde(rename_all = "lowercase")] Element for taming::Element {
-    Neutral, Fire, Water, Nature, Dark, Light,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Trait for taming::Trait {
-    Stubborn, Fierce, Thorny, Mending, Hardy, Tireless, Keen, Armoured, Undying, Tidal, Barked,
-    Wrathful, Sapping, Mirrored,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Biome for gloam_rules::Biome {
-    Forest, Plains, Desert, Tundra, Volcano, Swamp, Metal, Stone, Mushroom, Astral, Shallows,
-    Crystal,
+    temperaments: Vec<Temperament>,
+    #[serde(default)]
+    items: Vec<ItemKind>,
+    #[serde(default)]
+    contracts: Vec<Contract>,
+    #[serde(default)]
+    milestones: Vec<Milestone>,
+    #[serde(default)]
+    cosmetics: Vec<Cosmetic>,
 });
 
-stored_struct!(Genes for taming::Genes {
-    body: BodyPlan,
-    size_pct: u8,
-    girth_pct: u8,
-    head_pct: u8,
-    limbs: Limbs,
-    limb_pct: u8,
-    crest: Crest,
-    tail: Tail,
-    wings: Wings,
-    eyes: Eyes,
-    eye_count: u8,
-    markings: Markings,
-    hue_shift_deg: i8,
+stored_struct!(Temperament for taming::Temperament {
+    key: Key,
+    name: String,
+    raises: Stat,
+    lowers: Stat,
+    pct: u8,
 });
-stored_enum!(#[serde(rename_all = "lowercase")] BodyPlan for taming::BodyPlan {
-    Beast, Biped, Bird, Serpent, Insect, Fish, Blob, Shell, Wisp, Jelly, Fungus, Golem,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Limbs for taming::Limbs {
-    None, Paws, Claws, Hooves, Stilts, Fins, Pincers, Tendrils,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Crest for taming::Crest {
-    None, Ears, Horns, Antlers, Antennae, Frill, Spike, Plume, Lure, Crown,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Tail for taming::Tail {
-    None, Stub, Whip, Bushy, Fan, Club, Stinger, Flame,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Wings for taming::Wings {
-    None, Feathered, Leathery, Moth, Gauze,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Eyes for taming::Eyes {
-    Round, Slit, Sleepy, Fierce, Hollow,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Markings for taming::Markings {
-    None, Spots, Stripes, Belly, Runes, Cracks,
-});
+stored_enum!(Stat for taming::Stat { Health, Strength, Defence, Speed, Power, Energy, Luck });
 
-stored_struct!(Move for taming::Move {
+stored_struct!(ItemKind for taming::ItemKind {
     key: Key,
     name: String,
     description: String,
-    element: Element,
-    kind: MoveKind,
-    force: u8,
-    accuracy_pct: u8,
-    energy: u8,
-    inflicts: Option<Affliction>,
-    effect: Option<MoveEffect>,
-});
-stored_struct!(Affliction for taming::Affliction { status: Status, chance_pct: u8 });
-stored_enum!(#[serde(rename_all = "lowercase")] MoveKind for taming::MoveKind { Strength, Power });
-stored_enum!(#[serde(rename_all = "lowercase")] MoveEffect for taming::MoveEffect {
-    Guard, Heal, Drain, Rally, Harden, Weaken, Expose, Quick, Charge,
-});
-stored_enum!(#[serde(rename_all = "lowercase")] Status for taming::Status {
-    Burn, Poison, Freeze, Stun,
-});
-
-stored_struct!(ChainKind for taming::ChainKind {
-    key: Key,
-    name: String,
-    description: String,
-    tier: u8,
-    special: Option<Special>,
-    catch_pct: u16,
-    max_rarity: u8,
-    range_px: u16,
-    speed_px_per_s: u16,
-    charges: u8,
-    throws: u8,
+    effect: ItemEffect,
     gold: Option<u32>,
+    badges: u8,
     chest_weight: u16,
+    least_depth_pct: u8,
 });
-stored_enum!(#[serde(rename_all = "lowercase")] Special for taming::Special {
-    Endless, Sure, Gather,
+stored_enum!(ItemEffect for taming::ItemEffect {
+    Heal { hp_pct: u8 },
+    Revive { hp_pct: u8 },
+    Lure { element: Option<Element> },
+    Smoke,
+    Veil { seconds: u8 },
+    Material,
+    Charm(charm: Charm),
+});
+stored_enum!(Charm for taming::Charm {
+    Boost { stat: Stat, pct: u8 },
+    Attune { element: Element, pct: u8 },
+    Ward { element: Element, pct: u8 },
+    Study { pct: u8 },
 });
 
-/// A number with two decimal places.
-#[derive(Serialize, Deserialize)]
-pub(crate) struct Decimal(f64);
+stored_struct!(Contract for taming::Contract {
+    key: Key,
+    name: String,
+    goal: Goal,
+    reward: Reward,
+    badges: u8,
+});
+stored_enum!(Goal for taming::Goal {
+    Catch { count: u8 },
+    CatchSpecies { species: Key },
+    CatchElement { element: Element, count: u8 },
+    CatchRarity { rarity: u8 },
+    ReachDepth { depth_pct: u8 },
+    WinFights { count: u8 },
+    WinWithoutSwap { level: u8 },
+    BeatGuardian { level: u8 },
+    WinDuels { count: u8 },
+    OpenChests { count: u8 },
+    VisitLandmarks { count: u8 },
+    Stay { round_pct: u8 },
+});
+stored_struct!(Reward for taming::Reward { gold: u32, essence: u32, items: Vec<Key> });
+stored_struct!(Milestone for taming::Milestone { key: Key, species: u16, reward: Reward });
 
-impl Stored for Decimal {
-    type Live = taming::Hundredths;
-
-    fn store(live: &Self::Live) -> Self {
-        Self(f64::from(live.0) / 100.0)
-    }
-
-    fn restore(self) -> Self::Live {
-        taming::Hundredths((self.0 * 100.0).round() as u16)
-    }
-}
-
-/// A name, stored as text. Reading refuses text that is not safe to show as a name.
-#[derive(Clone, Serialize, Deserialize)]
-#[serde(try_from = "String", into = "String")]
-pub(crate) struct Name(taming::Name);
-
-impl TryFrom<String> for Name {
-    type Error = taming::NameError;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        taming::Name::try_from(text).map(Self)
-    }
-}
-
-impl From<Name> for String {
-    fn from(name: Name) -> Self {
-        name.0.to_string()
-    }
-}
-
-impl Stored for Name {
-    type Live = taming::Name;
-
-    fn store(live: &Self::Live) -> Self {
-        Self(live.clone())
-    }
-
-    fn restore(self) -> Self::Live {
-        self.0
-    }
-}
+stored_struct!(Cosmetic for taming::Cosmetic {
+    key: Key,
+    name: String,
+    look: CosmeticLook,
+    unlock: Unlock,
+});
+stored_enum!(CosmeticLook for taming::CosmeticLook {
+    Colour { hue_deg: u16 },
+    Hat(shape: HatShape),
+    Lantern { shape: LanternShape, hue_deg: u16 },
+});
+stored_enum!(HatShape for taming::HatShape {
+    Hood, Brim, Cap, Pointed, Toadstool, Antlers, Helmet, Antenna, Crown,
+});
+stored_enum!(LanternShape for taming::LanternShape { Cage, Paper, Jar, Crystal, Core, Star });
+stored_enum!(Unlock for taming::Unlock {
+    Free,
+    Badges(count: u32),
+    Species(count: u32),
+    Contracts(count: u32),
+    Matches(count: u32),
+    MatchWins(count: u32),
+    Ending,
+});

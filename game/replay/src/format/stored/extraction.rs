@@ -4,6 +4,7 @@ use gloam_rules::{extraction, taming};
 
 use super::common::{ThingId, Vec2};
 use super::fight::{Chain, ChainId, Fighter, Monster, Purse};
+use super::species::Key;
 use super::{stored_enum, stored_struct};
 
 stored_struct!(Zone for extraction::Zone { centre: Vec2, full_radius_px: i32 });
@@ -33,7 +34,16 @@ stored_struct!(Inventory for extraction::Inventory {
     chains: Vec<CarriedChain>,
     in_hand: Option<ChainId>,
     loot: Purse,
+    #[serde(default)]
+    satchel: Vec<Monster>,
+    #[serde(default)]
+    bag: Vec<Key>,
+    #[serde(default)]
+    contracts: Vec<ContractProgress>,
+    #[serde(default)]
+    badges: Vec<Key>,
 });
+stored_struct!(ContractProgress for taming::ContractProgress { contract: Key, done: u8, needed: u8 });
 stored_struct!(CarriedChain for taming::CarriedChain { chain: Chain, throws: u8, found: bool });
 
 stored_struct!(RunReport for taming::RunReport {
@@ -49,6 +59,22 @@ stored_struct!(RunReport for taming::RunReport {
     chains_banked: Vec<Chain>,
     chains_lost: Vec<Chain>,
     free_chain: Option<Chain>,
+    #[serde(default)]
+    catches_lost: Vec<Monster>,
+    #[serde(default)]
+    items_banked: Vec<Key>,
+    #[serde(default)]
+    items_lost: Vec<Key>,
+    #[serde(default)]
+    achievements: Achievements,
+});
+stored_struct!(#[derive(Default)] Achievements for taming::Achievements {
+    contracts: Vec<Key>,
+    contract_pay: Purse,
+    badges: Vec<Key>,
+    new_species: Vec<Key>,
+    new_items: Vec<Key>,
+    new_cosmetics: Vec<Key>,
 });
 stored_enum!(RunEnd for taming::RunEnd { Extracted, Wipe, Zone, Timeout, Disconnect });
 stored_struct!(Growth for taming::Growth { monster: Monster, old_level: u8 });

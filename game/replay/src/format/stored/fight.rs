@@ -3,8 +3,8 @@
 use gloam_rules::taming;
 
 use super::common::Seat;
-use super::content::{Element, Key, MoveEffect, Name, Status, Trait};
-use super::{stored_enum, stored_newtype, stored_struct};
+use super::species::{Biome, Element, Key, MoveEffect, Name, Status, Trait};
+use super::{Set, stored_enum, stored_newtype, stored_struct};
 
 stored_newtype!(MonsterId(u32) for taming::MonsterId);
 stored_struct!(Monster for taming::Monster {
@@ -16,10 +16,34 @@ stored_struct!(Monster for taming::Monster {
     wounds: u16,
     #[serde(default)]
     is_locked: bool,
+    #[serde(default)]
+    individual: Individual,
+    #[serde(default)]
+    history: History,
+    chosen_moves: Option<[Key; 4]>,
+    charm: Option<Key>,
+});
+stored_struct!(#[derive(Default)] Individual for taming::Individual {
+    temperament: Option<Key>,
+    potential_pct: u8,
+    other_trait: Option<Trait>,
+    has_rare_colouring: bool,
+});
+stored_struct!(#[derive(Default)] History for taming::History {
+    origin: Origin,
+    runs_survived: u32,
+    guardians_beaten: Set<Key>,
+});
+stored_enum!(#[derive(Default)] Origin for taming::Origin {
+    #[default]
+    Unknown,
+    Starter,
+    Chosen,
+    Caught { biome: Biome, level: u8 },
 });
 stored_newtype!(ChainId(u32) for taming::ChainId);
 stored_struct!(Chain for taming::Chain { id: ChainId, kind: Key, charges: u8 });
-stored_struct!(Purse for taming::Purse { gold: u32, essence: u32 });
+stored_struct!(#[derive(Default)] Purse for taming::Purse { gold: u32, essence: u32 });
 stored_enum!(Shelter for taming::Shelter { Team, Vault });
 
 stored_struct!(Fighter for taming::Fighter {
@@ -87,6 +111,8 @@ stored_struct!(MonsterView for taming::MonsterView {
     innate: Option<Trait>,
     #[serde(default)]
     is_guardian: bool,
+    #[serde(default)]
+    has_rare_colouring: bool,
 });
 stored_struct!(MoveOption for taming::MoveOption {
     choice: MoveChoice,
@@ -111,7 +137,7 @@ stored_enum!(FightAction for taming::FightAction {
 });
 stored_enum!(FightRefusal for taming::FightRefusal {
     Over, WrongTurn, AlreadyChosen, NoSuchMove, NotEnoughEnergy, CannotSwap, NoSuchChain, TooRare,
-    NoRoom, NotWild, Guardian, NobodyOut, WindingUp, JustGuarded, AlreadyHealed,
+    NoRoom, NotWild, Guardian, NobodyOut, WindingUp, JustGuarded, AlreadyHealed, SatchelFull,
 });
 stored_enum!(FightOutcome for taming::FightOutcome {
     Won, Wiped, Fled, FoeFled, Stalemate, Forfeited,
@@ -127,7 +153,7 @@ stored_struct!(FightEvent for taming::FightEvent {
 });
 stored_enum!(Who for taming::Who { You, Foe, Ally });
 stored_enum!(Happening for taming::Happening {
-    Entered { species: Key, level: u8 },
+    Entered { species: Key, level: u8, #[serde(default)] has_rare_colouring: bool },
     Used { name: String, element: Element, effect: Option<MoveEffect> },
     Missed,
     Hit { damage: u16, hp_left: u16, critical: bool, element_pct: u16 },
@@ -152,5 +178,7 @@ stored_enum!(Happening for taming::Happening {
     Shifted(shift: StatShift),
     Showed(innate: Trait),
     Stung { by: Trait, damage: u16, hp_left: u16 },
+    TookCatches(count: u16),
+    SpentItem(name: String),
 });
 stored_struct!(StatShift for taming::StatShift { is_attack: bool, is_up: bool });

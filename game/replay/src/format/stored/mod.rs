@@ -13,13 +13,15 @@ mod content;
 mod extraction;
 mod fight;
 mod robots;
+mod species;
 mod tuning;
 
 pub(crate) use self::common::{ChatChannel, RosterEntry, Seat, Utterance};
-pub(crate) use self::content::{Content, Key};
+pub(crate) use self::content::Content;
 pub(crate) use self::extraction::{Depth, Inventory, Landmark, RunReport, Survey, Zone};
 pub(crate) use self::fight::FightView;
 pub(crate) use self::robots::{Deed, MatchResult, ScoreRow};
+pub(crate) use self::species::Key;
 pub(crate) use self::tuning::Tuning;
 
 /// A type of the format that stands for a live type.
@@ -173,6 +175,28 @@ impl<T: Stored> Stored for Vec<T> {
 
     fn restore(self) -> Self::Live {
         self.into_iter().map(T::restore).collect()
+    }
+}
+
+/// A set is stored as a list.
+#[derive(serde::Serialize, serde::Deserialize)]
+pub(crate) struct Set<T>(Vec<T>);
+
+impl<T: Stored<Live: Ord>> Stored for Set<T> {
+    type Live = std::collections::BTreeSet<T::Live>;
+
+    fn store(live: &Self::Live) -> Self {
+        Self(live.iter().map(T::store).collect())
+    }
+
+    fn restore(self) -> Self::Live {
+        self.0.into_iter().map(T::restore).collect()
+    }
+}
+
+impl<T> Default for Set<T> {
+    fn default() -> Self {
+        Self(Vec::new())
     }
 }
 

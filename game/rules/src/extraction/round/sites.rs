@@ -6,7 +6,7 @@ use rand::seq::SliceRandom;
 
 use super::Round;
 use crate::extraction::wilds::{self, Creature};
-use crate::extraction::{Depth, HoardGuardian, LandmarkKind, Temper};
+use crate::extraction::{HoardGuardian, LandmarkKind, Temper};
 use crate::geometry::{Angle, Vec2};
 use crate::input::MAX_SEATS;
 use crate::taming::Wild;
@@ -41,7 +41,9 @@ impl Round {
                 }
             }
         }
-        let mut guardians = Vec::from_iter(0..self.context.content.guardians.len() as u8);
+        let everyone = (0..).zip(&self.context.content.guardians);
+        let awake = everyone.filter(|(_, guardian)| !guardian.is_last);
+        let mut guardians: Vec<u8> = awake.map(|(index, _)| index).collect();
         guardians.shuffle(&mut self.rng);
         let highest = i32::from(self.context.tuning.taming.rewards.max_level);
         let lowest = i32::from(counts.guardian_lowest_level).min(highest);
@@ -113,19 +115,18 @@ impl Round {
     pub(super) fn add_geode(&mut self, position: Vec2) {
         self.add_site(LandmarkKind::Geode, position);
         let tuning = self.context.tuning.clone();
-        let content = self.context.content.clone();
         let monsters = tuning.landmark.geode_monsters;
         let chests = tuning.landmark.geode_chests;
-        let depth_pct = self.layout.depth_pct(position);
+        let habitat = self.layout.habitat(position, &self.context.map);
         for index in 0..monsters + chests {
             let side = Angle((u32::from(index) * 256 / u32::from(monsters + chests)) as u8);
             let place = self.beside(position, side, GEODE_RING_PX);
             if index < monsters {
-                let wild = wilds::rare(depth_pct, &tuning.wild, &content, &mut self.rng);
+                let wild = wilds::rare(habitat, None, &self.context, &mut self.rng);
                 self.wilds.add(Creature::new(self.ids.fresh(), wild, Temper::Placid, place));
             } else {
-                let chain = content.roll_chest(Depth::chest_tiers(depth_pct + 30), &mut self.rng);
-                self.add_chest(place, chain.key.clone());
+                let finds = self.roll_finds(habitat.depth_pct + 30);
+                self.add_chest(place, finds);
             }
         }
         self.seats().for_each(|seat| self.announce_survey(seat));

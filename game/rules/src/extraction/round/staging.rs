@@ -6,7 +6,7 @@ use crate::extraction::{LandmarkKind, Temper, ThingId};
 use crate::geometry::{Angle, Tile, Vec2};
 use crate::input::Seat;
 use crate::rewind::PositionHistory;
-use crate::taming::{Expedition, Key, SpeciesId, Wild};
+use crate::taming::{Expedition, Find, Key, SpeciesId, Wild};
 
 pub struct Staging<'a> {
     round: &'a mut Round,
@@ -65,7 +65,11 @@ impl Staging<'_> {
     }
 
     pub fn add_chest(&mut self, chain: Key, position: Vec2) -> &mut Self {
-        self.round.add_chest(position, chain);
+        self.add_chest_with(vec![Find::Chain(chain)], position)
+    }
+
+    pub fn add_chest_with(&mut self, finds: Vec<Find>, position: Vec2) -> &mut Self {
+        self.round.add_chest(position, finds);
         self
     }
 

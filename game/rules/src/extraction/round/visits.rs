@@ -4,13 +4,15 @@ use super::Round;
 use super::chest::Chest;
 use crate::extraction::survey::MAX_SIGHTINGS;
 use crate::extraction::{Landmark, LandmarkKind, Mood, Notice, Sighting, Survey, ThingId};
-use crate::input::{MAX_SEATS, Seat};
-use crate::taming::{Purse, health_pct};
+use crate::input::Seat;
+use crate::taming::{Find, Purse, health_pct};
 use crate::units::px;
 
 /// A hoard holds a tier 5 chain if its guardian has at least this level, and a tier 4 chain from
 /// half of this level.
 const BEST_HOARD_LEVEL: u8 = 16;
+/// A hoard holds the items of a chest that lies this much deeper.
+const HOARD_DEPTH_BONUS_PCT: i32 = 30;
 
 impl Round {
     /// Triggers a landmark when a player arrives at it. It triggers again only after the player has
@@ -27,7 +29,9 @@ impl Round {
         if let Some(index) = site.filter(|_| has_come)
             && self.give(index, seat)
         {
-            self.sites[index].is_spent[seat.index()] = true;
+            let was_spent = std::mem::replace(&mut self.sites[index].is_spent[seat.index()], true);
+            let visited = &mut self.players[seat.index()].expedition.feats.landmarks_visited;
+            *visited = visited.saturating_add(u8::from(!was_spent));
             self.notify(seat, Notice::Visited(self.landmark(index, seat)));
             self.announce_inventory(seat);
             self.announce_survey(seat);
@@ -77,8 +81,8 @@ impl Round {
         self.players[seat.index()].sightings = chests.chain(monsters).take(MAX_SIGHTINGS).collect();
     }
 
-    /// Pays out a hoard. Its chain is left in a chest, so that a player with a full bag does not
-    /// lose it.
+    /// Pays out a hoard. Its chain and items are left in a chest, so that a player with no room
+    /// does not lose them.
     fn open_hoard(&mut self, index: usize, seat: Seat) {
         let site = &mut self.sites[index];
         let numbers = &self.context.tuning.landmark;
@@ -88,10 +92,16 @@ impl Round {
             gold: u32::from(numbers.hoard_gold) + u32::from(numbers.hoard_gold_per_level) * level,
             essence: u32::from(numbers.hoard_essence_per_level) * level,
         });
-        site.is_spent = [true; MAX_SEATS];
+        // The player who opens the hoard has it marked as spent by the caller.
+        site.is_spent = std::array::from_fn(|other| other != seat.index());
+        let depth_pct = self.layout.depth_pct(site.position);
         let tier = 3 + (site.level / (BEST_HOARD_LEVEL / 2)).min(2);
         let chain = self.context.content.roll_chest(tier..=tier, &mut self.rng).key.clone();
-        self.add_chest(self.players[seat.index()].position(), chain);
+        let mut finds = vec![Find::Chain(chain)];
+        for _ in 0..self.context.tuning.landmark.hoard_items {
+            finds.extend(self.roll_item(depth_pct + HOARD_DEPTH_BONUS_PCT));
+        }
+        self.add_chest(self.players[seat.index()].position(), finds);
         self.seats().filter(|&other| other != seat).for_each(|other| self.announce_survey(other));
     }
 

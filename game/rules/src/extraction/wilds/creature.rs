@@ -102,7 +102,8 @@ impl Creature {
         let mood = self.mood;
         let set_off_tick =
             if self.is_moving() { now.wrapping_sub(self.mood_ticks) as u8 } else { 0 };
-        let kind = ThingKind::Monster { species, level, mood, set_off_tick };
+        let has_rare_colouring = self.wild.has_rare_colouring();
+        let kind = ThingKind::Monster { species, level, mood, has_rare_colouring, set_off_tick };
         Thing { id: self.id, position: self.position, velocity: self.velocity, kind }
     }
 

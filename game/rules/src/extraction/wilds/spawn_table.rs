@@ -4,10 +4,10 @@ use rand::RngExt;
 use rand::seq::IndexedRandom;
 
 use super::Temper;
-use crate::biome::Biome;
 use crate::chance::SeededRng;
-use crate::extraction::Depth;
-use crate::taming::{Content, Species, SpeciesId, Wild};
+use crate::extraction::layout::Habitat;
+use crate::extraction::{Depth, RoundContext};
+use crate::taming::{Content, Element, Species, SpeciesId, Wild};
 use crate::tuning::WildTuning;
 
 pub(super) fn temper(tuning: &WildTuning, rng: &mut SeededRng) -> Temper {
@@ -21,38 +21,42 @@ pub(super) fn temper(tuning: &WildTuning, rng: &mut SeededRng) -> Temper {
 }
 
 /// Draws a species that lives in the biome, or any species if none of those suits this depth.
-pub(super) fn wild(
-    biome: Biome,
-    depth_pct: i32,
-    tuning: &WildTuning,
-    content: &Content,
-    rng: &mut SeededRng,
-) -> Wild {
-    let everyone: Vec<(SpeciesId, &Species)> = content.all_species().collect();
+pub(super) fn wild(habitat: Habitat, context: &RoundContext, rng: &mut SeededRng) -> Wild {
+    let Habitat { biome, depth_pct } = habitat;
     let weight = |species: &Species| rarity_weight(species.rarity, depth_pct);
-    let if_native = |species: &Species| u32::from(species.biomes.contains(&biome));
-    let drawn = everyone
-        .choose_weighted(rng, |(_, species)| weight(species) * if_native(species))
-        .or_else(|_| everyone.choose_weighted(rng, |(_, species)| weight(species)));
-    Wild::new(
-        drawn.map_or(SpeciesId(0), |&(id, _)| id),
-        rng.random_range(Depth::levels(depth_pct, tuning)),
-    )
+    let is_native = |species: &Species| species.biomes.contains(&biome);
+    let species = draw(weight, is_native, &context.content, rng);
+    let level = rng.random_range(Depth::levels(depth_pct, &context.tuning.wild));
+    Wild::born(species, level, biome, context.rules(), rng)
 }
 
-/// Draws a geode's monster, which is rarer than the monsters around it but has no higher level. The
-/// basic chain can catch some of them.
+/// Draws the monster of a geode or a lure, which is rarer than the monsters around it but has no
+/// higher level. The basic chain can catch some of them.
 pub(in crate::extraction) fn rare(
-    depth_pct: i32,
-    tuning: &WildTuning,
-    content: &Content,
+    habitat: Habitat,
+    element: Option<Element>,
+    context: &RoundContext,
     rng: &mut SeededRng,
 ) -> Wild {
-    let everyone = Vec::from_iter(content.all_species());
-    let weight =
-        |(_, species): &(_, &Species)| [1, 1, 120, 30, 10][usize::from(species.rarity) - 1];
-    let species = everyone.choose_weighted(rng, weight).map_or(SpeciesId(0), |&(id, _)| id);
-    Wild::new(species, *Depth::levels(depth_pct, tuning).start())
+    let weight = |species: &Species| [1, 1, 120, 30, 10][usize::from(species.rarity) - 1];
+    let is_called = |species: &Species| element.is_none_or(|called| called == species.element);
+    let species = draw(weight, is_called, &context.content, rng);
+    let level = *Depth::levels(habitat.depth_pct, &context.tuning.wild).start();
+    Wild::born(species, level, habitat.biome, context.rules(), rng)
+}
+
+/// Draws a wild species by weight from those that are preferred, or from all if none of those has
+/// any weight.
+fn draw(
+    weight: impl Fn(&Species) -> u32,
+    is_preferred: impl Fn(&Species) -> bool,
+    content: &Content,
+    rng: &mut SeededRng,
+) -> SpeciesId {
+    let wild = Vec::from_iter(content.all_species().filter(|(_, species)| species.is_wild()));
+    wild.choose_weighted(rng, |(_, species)| weight(species) * u32::from(is_preferred(species)))
+        .or_else(|_| wild.choose_weighted(rng, |(_, species)| weight(species)))
+        .map_or(SpeciesId(0), |&(id, _)| id)
 }
 
 /// The likeliest rarity is 1 on the rim and 4 in the middle. A rarity that is 2.5 or more away from

@@ -23,6 +23,9 @@ pub struct ChainKind {
     pub throws: u8,
     /// The shop's price. A chain without a price can only be found.
     pub gold: Option<u32>,
+    /// How many badges a player needs before they can buy or craft the chain.
+    #[serde(default)]
+    pub badges: u8,
     pub chest_weight: u16,
 }
 

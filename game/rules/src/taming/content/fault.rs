@@ -24,35 +24,25 @@ impl fmt::Display for ContentError {
     }
 }
 
+/// A table or a list of tables, and the content file that has it. A pack can have it too.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(super) enum Section {
-    Species,
-    StandIn,
-    Guardians,
-    Moves,
-    LastResort,
-    Chains,
+pub(super) struct Section {
+    pub file: &'static str,
+    table: &'static str,
 }
 
 impl Section {
-    pub fn file(self) -> &'static str {
-        match self {
-            Self::Species | Self::StandIn | Self::Guardians => ContentFiles::SPECIES,
-            Self::Moves | Self::LastResort => ContentFiles::MOVES,
-            Self::Chains => ContentFiles::CHAINS,
-        }
-    }
-
-    fn table(self) -> &'static str {
-        match self {
-            Self::Species => "species",
-            Self::StandIn => "stand_in",
-            Self::Guardians => "guardians",
-            Self::Moves => "moves",
-            Self::LastResort => "last_resort",
-            Self::Chains => "chains",
-        }
-    }
+    pub const SPECIES: Self = Self { file: ContentFiles::SPECIES, table: "species" };
+    pub const STAND_IN: Self = Self { file: ContentFiles::SPECIES, table: "stand_in" };
+    pub const GUARDIANS: Self = Self { file: ContentFiles::SPECIES, table: "guardians" };
+    pub const TEMPERAMENTS: Self = Self { file: ContentFiles::SPECIES, table: "temperaments" };
+    pub const MOVES: Self = Self { file: ContentFiles::MOVES, table: "moves" };
+    pub const LAST_RESORT: Self = Self { file: ContentFiles::MOVES, table: "last_resort" };
+    pub const CHAINS: Self = Self { file: ContentFiles::CHAINS, table: "chains" };
+    pub const ITEMS: Self = Self { file: ContentFiles::ITEMS, table: "items" };
+    pub const CONTRACTS: Self = Self { file: ContentFiles::GOALS, table: "contracts" };
+    pub const MILESTONES: Self = Self { file: ContentFiles::GOALS, table: "milestones" };
+    pub const COSMETICS: Self = Self { file: ContentFiles::GOALS, table: "cosmetics" };
 }
 
 /// What validation found, before it is traced to a line.
@@ -72,7 +62,7 @@ impl Fault {
         fn step<'a, 'i>(from: &'a DeValue<'i>, to: &str) -> Option<&'a Spanned<DeValue<'i>>> {
             to.parse::<usize>().map_or_else(|_| from.get(to), |index| from.get(index))
         }
-        let section = document.get(self.section.table())?;
+        let section = document.get(self.section.table)?;
         let mut value = section.get_ref().get(self.entry?).unwrap_or(section);
         for name in self.field.split('.') {
             value = step(value.get_ref(), name).unwrap_or(value);

@@ -23,12 +23,16 @@ pub struct Genes {
     pub markings: Markings,
     /// Rotates the hue of the element's palette.
     pub hue_shift_deg: i8,
+    /// How grown the creature looks: 0 for a first form, and one more for each evolution.
+    #[serde(default)]
+    pub maturity: u8,
 }
 
 impl Genes {
     pub const PROPORTION_PCT: RangeInclusive<u8> = 50..=150;
     pub const EYE_COUNT: RangeInclusive<u8> = 1..=6;
     pub const HUE_SHIFT_DEG: RangeInclusive<i8> = -40..=40;
+    pub const MATURITY: RangeInclusive<u8> = 0..=2;
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

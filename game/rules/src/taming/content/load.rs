@@ -3,7 +3,10 @@
 use serde::Deserialize;
 
 use super::source::Source;
-use super::{ChainKind, Content, ContentError, ContentFiles, Guardian, Move, Species};
+use super::{
+    ChainKind, Content, ContentError, ContentFiles, Contract, Cosmetic, Guardian, ItemKind,
+    Milestone, Move, Species, Temperament,
+};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -12,6 +15,8 @@ struct SpeciesFile {
     stand_in: Species,
     #[serde(default)]
     guardians: Vec<Guardian>,
+    #[serde(default)]
+    temperaments: Vec<Temperament>,
 }
 
 #[derive(Deserialize)]
@@ -27,6 +32,20 @@ struct ChainsFile {
     chains: Vec<ChainKind>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct ItemsFile {
+    items: Vec<ItemKind>,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct GoalsFile {
+    contracts: Vec<Contract>,
+    milestones: Vec<Milestone>,
+    cosmetics: Vec<Cosmetic>,
+}
+
 impl Content {
     /// The content that is compiled into the program.
     pub fn built_in() -> Self {
@@ -38,15 +57,33 @@ impl Content {
         let species_file = Source::new(ContentFiles::SPECIES, files.species)?;
         let moves_file = Source::new(ContentFiles::MOVES, files.moves)?;
         let chains_file = Source::new(ContentFiles::CHAINS, files.chains)?;
-        let SpeciesFile { species, stand_in, guardians } = species_file.read()?;
+        let items_file = Source::new(ContentFiles::ITEMS, files.items)?;
+        let goals_file = Source::new(ContentFiles::GOALS, files.goals)?;
+        let SpeciesFile { species, stand_in, guardians, temperaments } = species_file.read()?;
         let MovesFile { moves, last_resort } = moves_file.read()?;
         let ChainsFile { chains } = chains_file.read()?;
-        let content = Self { species, stand_in, moves, last_resort, chains, guardians };
+        let ItemsFile { items } = items_file.read()?;
+        let GoalsFile { contracts, milestones, cosmetics } = goals_file.read()?;
+        let content = Self {
+            species,
+            stand_in,
+            moves,
+            last_resort,
+            chains,
+            guardians,
+            temperaments,
+            items,
+            contracts,
+            milestones,
+            cosmetics,
+        };
         let Err(fault) = content.check() else { return Ok(content) };
-        Err(match fault.section.file() {
+        Err(match fault.section.file {
             ContentFiles::SPECIES => species_file.locate_fault(fault),
             ContentFiles::MOVES => moves_file.locate_fault(fault),
-            _ => chains_file.locate_fault(fault),
+            ContentFiles::CHAINS => chains_file.locate_fault(fault),
+            ContentFiles::ITEMS => items_file.locate_fault(fault),
+            _ => goals_file.locate_fault(fault),
         })
     }
 }

@@ -1,4 +1,4 @@
-//! Content packs: species and moves that a host adds to the built-in ones.
+//! Content packs: entries that a host adds to the built-in ones.
 
 use std::fmt;
 
@@ -6,10 +6,13 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 
 use super::fault::Section;
 use super::source::{self, Source};
-use super::{Content, ContentError, Curve, Move, Species};
+use super::{
+    Content, ContentError, Contract, Cosmetic, Curve, Guardian, ItemKind, Milestone, Move, Species,
+    Temperament,
+};
 
-/// The entries of a pack. `Display` writes them as the TOML that follows [`Pack::HEADER`] in a
-/// file.
+/// The species and moves of a pack that the forge makes. `Display` writes them as the TOML that
+/// follows [`Pack::HEADER`] in a file.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Pack {
     pub species: Vec<Species>,
@@ -51,6 +54,18 @@ struct PackFile {
     species: Vec<Species>,
     #[serde(default)]
     moves: Vec<Move>,
+    #[serde(default)]
+    guardians: Vec<Guardian>,
+    #[serde(default)]
+    temperaments: Vec<Temperament>,
+    #[serde(default)]
+    items: Vec<ItemKind>,
+    #[serde(default)]
+    contracts: Vec<Contract>,
+    #[serde(default)]
+    milestones: Vec<Milestone>,
+    #[serde(default)]
+    cosmetics: Vec<Cosmetic>,
 }
 
 impl Content {
@@ -58,14 +73,22 @@ impl Content {
     pub fn with_pack(&self, name: &str, text: &str) -> Result<Self, ContentError> {
         let source = Source::new(name, text)?;
         source.read::<Versioned>()?;
-        let PackFile { species, moves, .. } = source.read()?;
-        let joined = self.joined(&Pack { species, moves });
+        let pack: PackFile = source.read()?;
+        let mut joined = self.clone();
+        let starts = [
+            (Section::SPECIES, append(&mut joined.species, pack.species)),
+            (Section::MOVES, append(&mut joined.moves, pack.moves)),
+            (Section::GUARDIANS, append(&mut joined.guardians, pack.guardians)),
+            (Section::TEMPERAMENTS, append(&mut joined.temperaments, pack.temperaments)),
+            (Section::ITEMS, append(&mut joined.items, pack.items)),
+            (Section::CONTRACTS, append(&mut joined.contracts, pack.contracts)),
+            (Section::MILESTONES, append(&mut joined.milestones, pack.milestones)),
+            (Section::COSMETICS, append(&mut joined.cosmetics, pack.cosmetics)),
+        ];
         let Err(mut fault) = joined.check() else { return Ok(joined) };
-        fault.entry = match fault.section {
-            Section::Species => fault.entry.and_then(|at| at.checked_sub(self.species.len())),
-            Section::Moves => fault.entry.and_then(|at| at.checked_sub(self.moves.len())),
-            Section::StandIn | Section::Guardians | Section::LastResort | Section::Chains => None,
-        };
+        // The fault's index counts from the first built-in entry, and must count from the pack's.
+        let start = starts.iter().find(|(section, _)| *section == fault.section);
+        fault.entry = start.and_then(|(_, start)| fault.entry?.checked_sub(*start));
         Err(source.locate_fault(fault))
     }
 
@@ -76,6 +99,13 @@ impl Content {
         joined.moves.extend_from_slice(&pack.moves);
         joined
     }
+}
+
+/// Adds a pack's entries to a list, and returns the index of the first of them.
+fn append<T>(list: &mut Vec<T>, entries: Vec<T>) -> usize {
+    let start = list.len();
+    list.extend(entries);
+    start
 }
 
 impl fmt::Display for Pack {
@@ -91,8 +121,17 @@ impl fmt::Display for Pack {
                 write_field(f, "starter", true)?;
             }
             species.innate.map_or(Ok(()), |innate| write_field(f, "trait", innate))?;
+            if !species.other_traits.is_empty() {
+                write_field(f, "other_traits", &species.other_traits)?;
+            }
             write_field(f, "biomes", &species.biomes)?;
             write_field(f, "moves", &species.moves)?;
+            if !species.learns.is_empty() {
+                write_field(f, "learns", &species.learns)?;
+            }
+            if let Some(evolution) = &species.evolves_from {
+                write_field(f, "evolves_from", evolution)?;
+            }
             for (stat, Curve { base, a, b }) in species.stats.named() {
                 writeln!(f, "stats.{stat} = {{ base = {base}, a = {a}, b = {b} }}")?;
             }

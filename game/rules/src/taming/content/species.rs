@@ -26,15 +26,54 @@ pub struct Species {
     pub starter: bool,
     #[serde(rename = "trait")]
     pub innate: Option<Trait>,
+    /// A monster sometimes has one of these in place of the usual trait.
+    #[serde(default)]
+    pub other_traits: Vec<Trait>,
     pub biomes: Vec<Biome>,
+    /// The moves that are known from level 1. A wild monster always fights with these.
     #[serde(serialize_with = "as_list", deserialize_with = "exactly_four")]
     pub moves: [Key; 4],
+    #[serde(default)]
+    pub learns: Vec<Lesson>,
+    pub evolves_from: Option<Evolution>,
     pub stats: StatSet<Curve>,
     pub genes: Genes,
 }
 
+/// A move that a species learns at a level.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Lesson {
+    pub level: u8,
+    #[serde(rename = "move")]
+    pub known: Key,
+}
+
+/// How an evolved form is reached. The form names its earlier self, and not the other way round,
+/// so that a pack can add a branch to a built-in species.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Evolution {
+    pub species: Key,
+    pub level: u8,
+    /// An item that the evolution uses up.
+    pub material: Option<Key>,
+}
+
 impl Species {
     pub const MAX_RARITY: u8 = 5;
+    /// A first form, and two evolutions.
+    pub const MAX_FORMS: usize = 3;
+
+    /// Whether the species lives in the cave. An evolved form must be raised.
+    pub fn is_wild(&self) -> bool {
+        self.evolves_from.is_none()
+    }
+
+    pub fn moves_known_at(&self, level: u8) -> impl Iterator<Item = &Key> {
+        let learned = self.learns.iter().filter(move |lesson| lesson.level <= level);
+        self.moves.iter().chain(learned.map(|lesson| &lesson.known))
+    }
 }
 
 fn as_list<S: Serializer>(moves: &[Key; 4], serializer: S) -> Result<S::Ok, S::Error> {

@@ -20,31 +20,70 @@ pub struct StatSet<T> {
 /// A monster's stats at its level.
 pub type Stats = StatSet<u16>;
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stat {
+    Health,
+    Strength,
+    Defence,
+    Speed,
+    Power,
+    Energy,
+    Luck,
+}
+
+impl Stat {
+    pub const ALL: [Self; 7] = [
+        Self::Health,
+        Self::Strength,
+        Self::Defence,
+        Self::Speed,
+        Self::Power,
+        Self::Energy,
+        Self::Luck,
+    ];
+
+    /// The stat's name in sentences and in content files.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Health => "health",
+            Self::Strength => "strength",
+            Self::Defence => "defence",
+            Self::Speed => "speed",
+            Self::Power => "power",
+            Self::Energy => "energy",
+            Self::Luck => "luck",
+        }
+    }
+}
+
 impl<T: Copy> StatSet<T> {
+    pub fn get(&self, stat: Stat) -> T {
+        match stat {
+            Stat::Health => self.health,
+            Stat::Strength => self.strength,
+            Stat::Defence => self.defence,
+            Stat::Speed => self.speed,
+            Stat::Power => self.power,
+            Stat::Energy => self.energy,
+            Stat::Luck => self.luck,
+        }
+    }
+
     pub fn named(&self) -> [(&'static str, T); 7] {
-        [
-            ("health", self.health),
-            ("strength", self.strength),
-            ("defence", self.defence),
-            ("speed", self.speed),
-            ("power", self.power),
-            ("energy", self.energy),
-            ("luck", self.luck),
-        ]
+        Stat::ALL.map(|stat| (stat.name(), self.get(stat)))
+    }
+
+    pub fn map<U>(&self, change: impl Fn(Stat, T) -> U) -> StatSet<U> {
+        let [health, strength, defence, speed, power, energy, luck] =
+            Stat::ALL.map(|stat| change(stat, self.get(stat)));
+        StatSet { health, strength, defence, speed, power, energy, luck }
     }
 }
 
 impl StatSet<Curve> {
     pub fn at(&self, level: u8) -> Stats {
-        Stats {
-            health: self.health.at(level),
-            strength: self.strength.at(level),
-            defence: self.defence.at(level),
-            speed: self.speed.at(level),
-            power: self.power.at(level),
-            energy: self.energy.at(level),
-            luck: self.luck.at(level),
-        }
+        self.map(|_, curve| curve.at(level))
     }
 }
 

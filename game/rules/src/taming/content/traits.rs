@@ -84,4 +84,7 @@ pub struct Guardian {
     pub name: Name,
     pub species: Key,
     pub trick: Trait,
+    /// The last guardian wakes only for a player who has every other guardian's badge.
+    #[serde(default, rename = "last")]
+    pub is_last: bool,
 }

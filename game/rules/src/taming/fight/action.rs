@@ -46,12 +46,14 @@ pub enum FightRefusal {
     JustGuarded,
     #[error("A monster heals itself once in a fight.")]
     AlreadyHealed,
+    #[error("Your satchel is full. Let a catch go after this fight to make room.")]
+    SatchelFull,
 }
 
 impl Fighter {
     /// The moves that the monster is offered, whether or not it can afford each.
     pub(super) fn moves<'a>(&self, content: &'a Content) -> Vec<(MoveChoice, &'a Move)> {
-        let known = content.species_of(&self.monster.species).moves.iter();
+        let known = self.monster.moves(content).iter();
         let mut moves: Vec<_> =
             (0..).map(MoveChoice::Known).zip(known.map(|key| content.move_of(key))).collect();
         if !moves.iter().any(|(choice, known)| self.may_use(*choice, known).is_ok()) {
@@ -131,7 +133,7 @@ impl Fight {
         if rules.content.species_of(&wild.monster.species).rarity > kind.max_rarity {
             return Err(FightRefusal::TooRare);
         }
-        expedition.shelter_for_catch(rules).ok_or(FightRefusal::NoRoom)?;
+        expedition.shelter_for_catch(rules)?;
         Ok(odds::catch(wild, kind, &rules.tuning.catch))
     }
 

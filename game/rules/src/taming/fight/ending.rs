@@ -13,9 +13,14 @@ impl Fight {
             && let (Some(losing), Some(winning)) =
                 (losing.expedition_mut(), winning.expedition_mut())
         {
-            let count = winning.take_finds(losing, rules);
-            if count > 0 {
-                self.record(winner, Happening::TookChains(count as u16), rules);
+            let chains = winning.take_finds(losing, rules);
+            let catches = winning.take_satchel(losing, rules);
+            winning.feats.duels_won = winning.feats.duels_won.saturating_add(1);
+            if chains > 0 {
+                self.record(winner, Happening::TookChains(chains as u16), rules);
+            }
+            if catches > 0 {
+                self.record(winner, Happening::TookCatches(catches as u16), rules);
             }
         }
         self.withdraw(loser, outcome, FightOutcome::Won);

@@ -34,6 +34,7 @@ pub enum Happening {
     Entered {
         species: Key,
         level: u8,
+        has_rare_colouring: bool,
     },
     Used {
         name: String,
@@ -88,6 +89,10 @@ pub enum Happening {
         damage: u16,
         hp_left: u16,
     },
+    /// The tamer took this many monsters from a beaten rival's satchel.
+    TookCatches(u16),
+    /// The tamer spent the item of this name.
+    SpentItem(String),
 }
 
 impl fmt::Display for FightEvent {
@@ -128,7 +133,7 @@ impl fmt::Display for FightEvent {
                 write!(f, "{} is caught, and joins your team!", self.monster)
             }
             Happening::Caught(Shelter::Vault) => {
-                write!(f, "{} is caught, and goes to your vault!", self.monster)
+                write!(f, "{} is caught, and goes in your satchel!", self.monster)
             }
             Happening::BrokeFree => write!(f, "{subject} slips the chain."),
             Happening::Earned { xp, loot } if *loot == Purse::default() => {
@@ -145,6 +150,11 @@ impl fmt::Display for FightEvent {
             Happening::CouldNotFlee => write!(f, "{tamer} could not get away."),
             Happening::TookChains(1) => write!(f, "{tamer} took 1 chain as spoils."),
             Happening::TookChains(count) => write!(f, "{tamer} took {count} chains as spoils."),
+            Happening::TookCatches(1) => write!(f, "{tamer} took the satchel, with 1 monster."),
+            Happening::TookCatches(count) => {
+                write!(f, "{tamer} took the satchel, with {count} monsters.")
+            }
+            Happening::SpentItem(name) => write!(f, "{tamer} used {name}."),
             Happening::Forfeited => write!(f, "{tamer} left the fight."),
             Happening::Stalemate => write!(f, "Both sides are worn out, and part."),
             Happening::Narration(text) => f.write_str(text),

@@ -67,13 +67,15 @@ impl Fight {
     fn send_out(&mut self, corner: Corner, place: usize, rules: Rules) {
         let side = self.side_mut(corner);
         side.fighter_mut().modifiers = side.fighter().modifiers.benched();
+        side.monsters_sent_out = side.monsters_sent_out.saturating_add(1);
         side.active = place;
         side.fighter_mut().note_health();
         let monster = &side.fighter().monster;
         let species = monster.species.clone();
         let level = monster.level;
+        let has_rare_colouring = monster.individual.has_rare_colouring;
         self.note_seen(corner);
-        self.record(corner, Happening::Entered { species, level }, rules);
+        self.record(corner, Happening::Entered { species, level, has_rare_colouring }, rules);
     }
 
     /// Records this corner's species as seen by the players who face it.

@@ -53,7 +53,7 @@ pub(super) fn element_pct(used: &Move, target: &Fighter, rules: Rules) -> u16 {
 }
 
 /// The damage of a move: `max(1, floor(force / 100 × A × 2A / (A + D) × element × critical))`,
-/// scaled by traits and by a guard, and rounded only once.
+/// scaled by traits, by charms and by a guard, and rounded only once.
 pub(super) fn damage(
     used: &Move,
     attacker: &Fighter,
@@ -72,6 +72,10 @@ pub(super) fn damage(
     let attack = attacker.modifiers.attack(attack, combat);
     let defence = target.modifiers.defence(target.stats.defence, combat);
     let is_fierce = attacker.innate == Some(Trait::Fierce) && attacker.modifiers.is_cornered;
+    let attack_charm = attacker.monster.charm_effect(rules.content);
+    let bonus_pct = attack_charm.map_or(0, |charm| charm.damage_bonus_pct(used.element));
+    let target_charm = target.monster.charm_effect(rules.content);
+    let ward_pct = target_charm.map_or(0, |charm| charm.ward_pct(used.element));
     let percentages = [
         (true, used.force.into()),
         (true, element_pct(used, target, rules)),
@@ -79,6 +83,8 @@ pub(super) fn damage(
         (is_fierce, 100 + traits.fierce_pct),
         (target.innate == Some(Trait::Armoured), 100 - traits.armoured_pct),
         (target.modifiers.is_guarding, 100 - combat.guard_blocks_pct),
+        (bonus_pct > 0, 100 + u16::from(bonus_pct)),
+        (ward_pct > 0, 100 - u16::from(ward_pct)),
     ];
     let mut numerator = 2 * attack * attack;
     let mut denominator = attack + defence;

@@ -1,7 +1,7 @@
-//! Experience, gold and essence.
+//! Experience, gold, essence and feats.
 
 use super::{Corner, Fight, Happening};
-use crate::taming::{Fighter, Purse, Rules, percent_of};
+use crate::taming::{Expedition, Fighter, Purse, Rules, percent_of};
 
 impl Fight {
     /// Rewards the players for the wild monster that has just fainted.
@@ -13,6 +13,35 @@ impl Fight {
         let loot = Purse { gold, essence: rewards.win_essence.into() };
         let xp_pct = if self.is_against_guardian() { rewards.guardian_xp_pct } else { 100 };
         self.share_out(percent_of(xp, xp_pct.into()), loot, rules);
+        for corner in self.tamers() {
+            self.note_victory(corner, rules);
+        }
+    }
+
+    /// Records what beating the wild monster means to a player's contracts, badges and monsters.
+    fn note_victory(&mut self, corner: Corner, rules: Rules) {
+        let level = self.wild_level();
+        let wild = self.wilds.get(self.side(Corner::Second).active);
+        let guardian =
+            wild.and_then(|wild| rules.content.guardians.get(usize::from(wild.guardian?)));
+        let side = self.side_mut(corner);
+        let has_swapped = side.monsters_sent_out > 1;
+        let Some(Expedition { feats, team, .. }) = side.expedition_mut() else { return };
+        if !has_swapped {
+            feats.best_level_without_swap = feats.best_level_without_swap.max(level);
+        }
+        if let Some(guardian) = guardian {
+            feats.guardians_beaten.insert(guardian.key.clone());
+            feats.best_guardian_level = feats.best_guardian_level.max(level);
+            for fighter in team {
+                fighter.monster.history.guardians_beaten.insert(guardian.key.clone());
+            }
+        }
+    }
+
+    /// The players who are still fighting against the second corner.
+    pub(super) fn tamers(&self) -> Vec<Corner> {
+        self.corners().filter(|corner| corner.opposes(Corner::Second)).collect()
     }
 
     pub(super) fn reward_catch(&mut self, rules: Rules) {
@@ -27,7 +56,7 @@ impl Fight {
 
     /// Splits a reward evenly among the players in the fight. The first player gets the remainder.
     fn share_out(&mut self, xp: u32, loot: Purse, rules: Rules) {
-        let tamers = Vec::from_iter(self.corners().filter(|corner| corner.opposes(Corner::Second)));
+        let tamers = self.tamers();
         for (&corner, later) in tamers.iter().zip((0..tamers.len() as u32).rev()) {
             let share = |whole: u32| (whole + later) / tamers.len() as u32;
             let loot = Purse { gold: share(loot.gold), essence: share(loot.essence) };
@@ -41,6 +70,7 @@ impl Fight {
         let rewards = &rules.tuning.rewards;
         if let Some(expedition) = side.expedition_mut() {
             expedition.loot = expedition.loot.plus(loot);
+            expedition.feats.fights_won = expedition.feats.fights_won.saturating_add(1);
         }
         let active = side.active;
         let old_level = side.fighter().monster.level;
@@ -49,7 +79,7 @@ impl Fight {
             side.team_mut().iter_mut().enumerate().filter(|(_, fighter)| fighter.can_fight())
         {
             let Fighter { monster, stats, .. } = fighter;
-            monster.gain_xp(if place == active { xp } else { bench_xp }, rewards);
+            monster.gain_xp(if place == active { xp } else { bench_xp }, rewards, rules.content);
             *stats = monster.stats(rules.content);
         }
         let level = side.fighter().monster.level;

@@ -5,7 +5,7 @@ use crate::taming::{Expedition, Fighter, Rules, percent_of};
 
 #[derive(Clone, Debug)]
 pub(super) enum Lineup {
-    Tamer(Expedition),
+    Tamer(Box<Expedition>),
     Wild(Vec<Fighter>),
 }
 
@@ -17,14 +17,23 @@ pub(super) struct Side {
     pub choice: Option<FightAction>,
     pub choices_made: u32,
     pub flee_tries: u16,
+    /// This is 1 for as long as the monster that began the fight is out.
+    pub monsters_sent_out: u8,
     /// Set once this side is out of the fight.
     pub outcome: Option<FightOutcome>,
 }
 
 impl Side {
     pub fn new(lineup: Lineup, rules: Rules) -> Self {
-        let mut side =
-            Self { lineup, active: 0, choice: None, choices_made: 0, flee_tries: 0, outcome: None };
+        let mut side = Self {
+            lineup,
+            active: 0,
+            choice: None,
+            choices_made: 0,
+            flee_tries: 0,
+            monsters_sent_out: 0,
+            outcome: None,
+        };
         let restored_pct = rules.tuning.combat.energy_restored_pct.into();
         for fighter in side.team_mut() {
             let restored = percent_of(fighter.stats.energy.into(), restored_pct) as u16;

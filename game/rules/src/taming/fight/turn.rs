@@ -83,7 +83,7 @@ impl Fight {
     }
 
     pub(super) fn order_by_speed(&mut self) {
-        let tamers = Vec::from_iter(self.corners().filter(|corner| corner.opposes(Corner::Second)));
+        let tamers = self.tamers();
         self.target = tamers[usize::from(self.turn) % tamers.len()];
         let (ahead, behind): (Vec<_>, Vec<_>) = tamers.into_iter().partition(|&corner| {
             let [own, foes] =
@@ -114,7 +114,7 @@ impl Fight {
         let foe = self.foe_of(corner);
         let wild = self.side(foe).fighter().clone();
         let Some(expedition) = self.side_mut(corner).expedition_mut() else { return };
-        let Some(shelter) = expedition.shelter_for_catch(rules).filter(|_| succeeds) else {
+        let Some(shelter) = expedition.shelter_for_catch(rules).ok().filter(|_| succeeds) else {
             self.record(foe, Happening::BrokeFree, rules);
             return;
         };
@@ -129,11 +129,21 @@ impl Fight {
 
     fn try_flee(&mut self, corner: Corner, succeeds: bool, rules: Rules) {
         self.side_mut(corner).flee_tries += 1;
-        if succeeds {
+        if succeeds || self.spend_smoke(corner, rules) {
             self.record(corner, Happening::Fled, rules);
             self.withdraw(corner, FightOutcome::Fled, FightOutcome::FoeFled);
         } else {
             self.record(corner, Happening::CouldNotFlee, rules);
         }
+    }
+
+    /// Spends an item that turns a failed escape into a success, and returns whether there was one.
+    fn spend_smoke(&mut self, corner: Corner, rules: Rules) -> bool {
+        let Some(expedition) = self.side_mut(corner).expedition_mut() else { return false };
+        let Some(slot) = expedition.smoke_slot(rules) else { return false };
+        let item = expedition.bag.remove(slot);
+        let name = rules.content.item_of(&item).map(|kind| kind.name.clone());
+        self.record(corner, Happening::SpentItem(name.unwrap_or_default()), rules);
+        true
     }
 }

@@ -75,6 +75,7 @@ pub struct MonsterView {
     pub modifiers: CombatModifiers,
     pub innate: Option<Trait>,
     pub is_guardian: bool,
+    pub has_rare_colouring: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,7 +134,10 @@ impl Fight {
             ally_choice: self.ally_choice(corner, rules),
             moves: self.move_options(corner, rules),
             catches: catches.collect(),
-            flee_odds: self.flee_odds(corner, rules),
+            flee_odds: match expedition.smoke_slot(rules) {
+                Some(_) => Odds::CERTAIN,
+                None => self.flee_odds(corner, rules),
+            },
             log: log.collect(),
             outcome: self.outcome(corner),
             steps_up: ([corner].into_iter().chain(Corner::ALL))
@@ -179,6 +183,7 @@ impl Fight {
             modifiers: fighter.modifiers,
             innate: fighter.innate,
             is_guardian: corner == Corner::Second && self.is_against_guardian(),
+            has_rare_colouring: fighter.monster.individual.has_rare_colouring,
         })
     }
 

@@ -1,6 +1,9 @@
 //! A wild monster's state, as it is passed into a fight and back out.
 
-use crate::taming::{Content, Fighter, Monster, MonsterId, Rules, SpeciesId};
+use rand::RngExt;
+
+use crate::taming::{Content, Fighter, Individual, Monster, MonsterId, Origin, Rules, SpeciesId};
+use crate::{Biome, SeededRng, seeded};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Wild {
@@ -9,11 +12,40 @@ pub struct Wild {
     pub wounds: u16,
     /// For a guardian, its index in the content's guardians.
     pub guardian: Option<u8>,
+    /// Without this, the monster has exactly the stats and the trait of its species.
+    pub birth: Option<Birth>,
+}
+
+/// What makes a wild monster an [`Individual`]. A cave holds hundreds, so each keeps only a seed.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Birth {
+    pub biome: Biome,
+    pub seed: u32,
+    /// The colouring shows in the cave, so it is kept ready for every snapshot.
+    pub has_rare_colouring: bool,
 }
 
 impl Wild {
     pub fn new(species: SpeciesId, level: u8) -> Self {
-        Self { species, level, wounds: 0, guardian: None }
+        Self { species, level, wounds: 0, guardian: None, birth: None }
+    }
+
+    /// A monster with a temperament, a potential and a colouring of its own.
+    pub fn born(
+        species: SpeciesId,
+        level: u8,
+        biome: Biome,
+        rules: Rules,
+        rng: &mut SeededRng,
+    ) -> Self {
+        let has_rare_colouring =
+            rng.random_ratio(rules.tuning.growth.rare_colouring_pct.into(), 100);
+        let birth = Birth { biome, seed: rng.random(), has_rare_colouring };
+        Self { birth: Some(birth), ..Self::new(species, level) }
+    }
+
+    pub fn has_rare_colouring(&self) -> bool {
+        self.birth.is_some_and(|birth| birth.has_rare_colouring)
     }
 
     pub fn guardian(place: u8, level: u8, content: &Content) -> Option<Self> {
@@ -23,9 +55,15 @@ impl Wild {
 
     pub(super) fn fighter(self, rules: Rules) -> Fighter {
         // The monster gets a real id when it is caught.
-        let monster =
-            Monster::new(MonsterId(0), rules.content[self.species].key.clone(), self.level);
-        let mut fighter = Fighter::new(Monster { wounds: self.wounds, ..monster }, rules.content);
+        let species = &rules.content[self.species];
+        let mut monster = Monster::new(MonsterId(0), species.key.clone(), self.level);
+        monster.wounds = self.wounds;
+        if let Some(Birth { biome, seed, has_rare_colouring }) = self.birth {
+            let individual = Individual::roll(species, rules, &mut seeded(seed.into()));
+            monster.individual = Individual { has_rare_colouring, ..individual };
+            monster.history.origin = Origin::Caught { biome, level: self.level };
+        }
+        let mut fighter = Fighter::new(monster, rules.content);
         if let Some(guardian) =
             self.guardian.and_then(|index| rules.content.guardians.get(usize::from(index)))
         {

@@ -56,7 +56,7 @@ fn the_shop_takes_the_exact_price_and_sells_only_what_it_stocks() {
     }
     let bought = buy("copper", &profile).unwrap();
     assert_eq!((bought.purse.gold, bought.chains[1].charges), (0, 2));
-    assert_eq!(buy("twine", &bought), Err(CampRefusal::BagFull));
+    assert_eq!(buy("twine", &bought), Err(CampRefusal::TooManyChains));
 
     let discard =
         |chain, profile: &Profile| CampAction::Discard { chain }.apply(profile, setup.rules());

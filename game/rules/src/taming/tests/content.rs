@@ -49,7 +49,7 @@ fn the_xp_curve_agrees_with_floating_point_and_ends() {
     }
     let mut monster = Monster::new(MonsterId(1), OURS.into(), 1);
     for (xp, level, left) in [(99, 1, 99), (1, 2, 0), (110 + 121 + 5, 4, 5), (u32::MAX, 50, 0)] {
-        monster.gain_xp(xp, &rewards);
+        monster.gain_xp(xp, &rewards, &CONTENT);
         assert_eq!((monster.level, monster.xp), (level, left));
     }
 }
@@ -65,9 +65,11 @@ fn chests_follow_the_weights() {
 
 /// The error after the first `from` in one of the files has become `to`.
 fn error_after(from: &str, to: &str) -> String {
-    let ContentFiles { species, moves, chains } = ContentFiles::BUILT_IN;
+    let ContentFiles { species, moves, chains, .. } = ContentFiles::BUILT_IN;
     let [species, moves, chains] = &[species, moves, chains].map(|text| text.replacen(from, to, 1));
-    Content::parse(ContentFiles { species, moves, chains }).unwrap_err().to_string()
+    Content::parse(ContentFiles { species, moves, chains, ..ContentFiles::BUILT_IN })
+        .unwrap_err()
+        .to_string()
 }
 
 #[test]
@@ -114,10 +116,13 @@ fn an_error_names_the_file_the_line_and_the_cause() {
 
 #[test]
 fn files_saved_on_windows_read_the_same() {
-    let ContentFiles { species, moves, chains } = ContentFiles::BUILT_IN;
+    let ContentFiles { species, moves, chains, .. } = ContentFiles::BUILT_IN;
     let resave = |text: &str| format!("\u{FEFF}{}", text.lines().collect::<Vec<_>>().join("\r\n"));
     let [species, moves, chains] = &[species, moves, chains].map(resave);
-    assert_eq!(Content::parse(ContentFiles { species, moves, chains }).as_ref(), Ok(&*CONTENT));
+    assert_eq!(
+        Content::parse(ContentFiles { species, moves, chains, ..ContentFiles::BUILT_IN }).as_ref(),
+        Ok(&*CONTENT)
+    );
 }
 
 #[test]

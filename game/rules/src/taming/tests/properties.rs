@@ -133,7 +133,7 @@ fn any_fight(player: Expedition, rules: Rules, rng: &mut SeededRng) -> Expeditio
     } else {
         let any_wild = |_| Wild::new(SpeciesId(rng.random_range(0..20)), rng.random_range(1..4));
         let wilds: Vec<_> = (0..1 + player.team.len() % MAX_WILDS).map(any_wild).collect();
-        let owned = |player: &Expedition| player.team.len() + player.sent_to_vault.len();
+        let owned = |player: &Expedition| player.team.len() + player.satchel.len();
         let before = owned(&player);
         let fight = brawl(
             Fight::wild(player, &wilds, Opening::WalkedInto, rng.random(), 0, rules),

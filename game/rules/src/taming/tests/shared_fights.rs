@@ -160,7 +160,7 @@ let mut rng = seeded(seed);
         prop_assert!(TAMERS.iter().all(|&corner| fight.outcome(corner).is_some()));
 
         let both = TAMERS.map(|corner| fight.expedition(corner).unwrap());
-        let caught: usize = both.iter().map(|carried| carried.team.len() - 2 + carried.sent_to_vault.len()).sum();
+        let caught: usize = both.iter().map(|carried| carried.team.len() - 2 + carried.satchel.len()).sum();
         let gone = fight.survivors().iter().filter(|survivor| survivor.is_none()).count();
 let beaten = gone.checked_sub(caught).unwrap() as u32;
 let rewards = &rules.tuning.rewards;

@@ -40,7 +40,7 @@ impl Account {
                     profile: state.profile,
                     placement: Placement::default(),
                 };
-                Ok(NextStep::AskServer(AccountEvent::JoinQueue(mode, entrant)))
+                Ok(NextStep::AskServer(AccountEvent::JoinQueue(mode, Box::new(entrant))))
             }
             (Request::Follow(friend), Place::Idle) => {
                 self.chosen_character()?;
@@ -84,7 +84,7 @@ impl Account {
         if character.revision != revision {
             return Err("Your camp has changed since then. Look again.".to_owned());
         }
-        if let CampAction::Rename { name, .. } = &action {
+        if let Some(name) = action.typed_name() {
             context.config.check_name(name)?;
         }
         let profile = action

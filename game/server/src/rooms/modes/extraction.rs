@@ -241,7 +241,7 @@ impl LastNotices {
                 self.unfinished_fight = fight.outcome.is_none().then(|| notice.clone());
             }
             Notice::Survey(_) => self.survey = Some(notice.clone()),
-            Notice::Chest { .. } | Notice::Visited(_) => {}
+            Notice::Chest { .. } | Notice::Visited(_) | Notice::UsedItem(_) => {}
         }
     }
 }

@@ -100,9 +100,9 @@ impl Brawl {
         }
         if rng.random_ratio(1, 4) {
             let action = any_action(self.fights[seat.index()].as_ref(), rng);
-            let verdict = self.round.act(seat, action);
+            let verdict = self.round.act(seat, action.clone());
             assert!(verdict.is_err() || self.round.outcome(seat).is_none());
-            let repeated = self.round.act(seat, action);
+            let repeated = self.round.act(seat, action.clone());
             assert!(repeated.is_err() || !matches!(action, Action::Fight { .. }));
         }
     }
@@ -120,7 +120,7 @@ impl Brawl {
                 assert_eq!(end == RunEnd::Wipe, expedition.is_wiped());
                 assert!(self.fights[seat.index()].is_none(), "a fight's last view has its outcome");
                 check_result(&before, &expedition, end, self.round.context.rules());
-                self.catches += expedition.team.len() + expedition.sent_to_vault.len();
+                self.catches += expedition.team.len() + expedition.satchel.len();
                 self.catches -= before.team.len();
                 self.ends.insert(end);
             }

@@ -238,7 +238,8 @@ fn a_full_bag_leaves_a_chest_shut_and_is_told_once() {
     scene.round.stage().add_chest(chain.key.clone(), centre).equip(PLAYER, |expedition| {
         while expedition.find_chain(chain, Rules::new(&tuning, &CONTENT)) {}
     });
-    let notice = Notice::Chest { chain: chain.key.clone(), taken: false };
+    let notice =
+        Notice::Chest { find: crate::taming::Find::Chain(chain.key.clone()), taken: false };
     let told = Event::Notice { seat: PLAYER, notice };
     assert_eq!(scene.run(5).events.iter().filter(|&event| *event == told).count(), 1);
     assert_eq!(scene.round.chests.len(), 1);

@@ -50,6 +50,6 @@ impl RobotsMode {
             deaths: counts.deaths.into(),
             ..Record::default()
         };
-        Some(Exit::Finished(RoomReply::MatchOver(result).into(), gain))
+        Some(Exit::Finished(Box::new(RoomReply::MatchOver(result).into()), gain))
     }
 }
