@@ -12,6 +12,9 @@ use crate::stage::Stage;
 /// If the game was frozen for longer than this, the rest of that time is left out of the recording.
 const MAX_CATCH_UP_FRAMES: u64 = 10 * FRAMES_PER_S as u64;
 
+/// Frames are recorded for this long after a pause is asked for, since the server runs on briefly.
+const PAUSE_LEAD_FRAMES: u64 = FRAMES_PER_S as u64 / 3;
+
 /// The end of the link whose clock made some timestamps.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum LinkEnd {
@@ -41,6 +44,8 @@ struct RecordedRound {
     next_frame: Option<u64>,
     /// One entry for each snapshot since the last recorded frame.
     snapshot_stats: Vec<SnapshotStats>,
+    /// While a solo game is paused, the number of the first frame that is left out.
+    paused_from_frame: Option<u64>,
 }
 
 /// A sink, and how far the recording of the current round has come.
@@ -65,6 +70,17 @@ impl Recording {
         if self.sink.is_recording() {
             self.round.get_or_insert_default();
         }
+        // A new connection resumes the game.
+        self.set_paused(false);
+    }
+
+    /// Leaves the frames of a pause out of the recording.
+    pub fn set_paused(&mut self, is_paused: bool) {
+        if let Some(round) = &mut self.round {
+            let first_left_out = round.next_frame.map(|frame| frame + PAUSE_LEAD_FRAMES);
+            round.paused_from_frame =
+                round.paused_from_frame.or(first_left_out).filter(|_| is_paused);
+        }
     }
 
     /// The first snapshot starts the frames. `stats` is `None` for that one, and for a stale one.
@@ -78,13 +94,16 @@ impl Recording {
     /// Returns the numbers of the frames before `now` that have yet to be recorded. The caller must
     /// record them.
     pub fn take_due_frames(&mut self, now: Duration) -> Range<u64> {
-        let Some(RecordedRound { next_frame: Some(next_frame), .. }) = &mut self.round else {
-            return 0..0;
-        };
+        let Some(round) = &mut self.round else { return 0..0 };
+        let Some(next_frame) = &mut round.next_frame else { return 0..0 };
         let end = frame_from(now).max(*next_frame);
         let start = end.saturating_sub(MAX_CATCH_UP_FRAMES).max(*next_frame);
         *next_frame = end;
-        start..end
+        let paused_from_frame = round.paused_from_frame.unwrap_or(u64::MAX);
+        if start >= paused_from_frame {
+            round.snapshot_stats.clear();
+        }
+        start..end.min(paused_from_frame)
     }
 
     pub fn add_frame(&mut self, mut frame: ClientFrame) {

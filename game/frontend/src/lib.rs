@@ -25,7 +25,7 @@ use gloam_replay::{Replay, ReplayFolder};
 pub use self::art::creature::contact_sheet;
 pub use self::controls::{Bindings, Hold, InputAction, Slot};
 pub use self::coordinates::{direction_of, in_pixels};
-pub use self::screens::{HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};
+pub use self::screens::{HeldSeat, HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};
 pub use self::settings::{Lesson, PlayerSettings, Quality, TurnTimer, parse_settings};
 pub use self::shell::{OwnServer, Presenter, ReplayPlayer, Shell, StartServer};
 pub use self::world::World;

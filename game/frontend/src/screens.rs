@@ -40,7 +40,7 @@ use gloam_discovery::Listing;
 use gloam_engine::InputState;
 use gloam_link::LinkSpec;
 use gloam_protocol::{HOST_ENDED, Request};
-use gloam_replay::{Playhead, ShelvedReplay};
+use gloam_replay::{Playhead, ReplayPage};
 
 use crate::art::sound::Cue;
 use crate::controls::{InputAction, LocalControls};
@@ -52,6 +52,7 @@ use portraits::Portraits;
 pub use replays::playback::PlaybackControls;
 pub use settings::{IdentityPage, KeyTask};
 use theme::MenuInput;
+pub use title::HeldSeat;
 use toast::ToastKind;
 
 /// After a round ends, its last picture stays for this long, so that presses meant for the round do
@@ -63,6 +64,8 @@ pub enum MenuState<'a> {
     Title {
         /// The servers that were last joined, newest first.
         recent_servers: &'a [String],
+        /// The seat that a server may still hold for the player.
+        held_seat: Option<&'a HeldSeat>,
     },
     Finding {
         listings: Vec<Listing>,
@@ -84,7 +87,7 @@ pub enum MenuState<'a> {
     },
     Replays {
         /// `None` while the list is being read.
-        replays: Option<&'a [ShelvedReplay]>,
+        page: Option<&'a ReplayPage>,
         now_unix_s: u64,
     },
     Watching {
@@ -104,6 +107,8 @@ pub enum MenuCommand {
     Favourite(String),
     Connect(String),
     Replays,
+    /// Shows this page of the replays, counted from 0.
+    ReplayPage(usize),
     /// Stars the replay, or removes its star.
     Star(PathBuf),
     Watch(PathBuf),
@@ -193,16 +198,21 @@ impl Screens {
 
         self.portraits.collect(ui.ctx());
 
-        let mut notices_top = if stage.is_some() { toast::TOP } else { theme::GAP };
+        // A round and the camp have a clock or tabs at the top. Other screens are a panel in the middle.
+        let has_top_bar = [Stage::Round, Stage::Camp]
+            .iter()
+            .any(|with_bar| stage == Some(discriminant(with_bar)));
+        let mut notices_top = if has_top_bar { toast::TOP } else { theme::GAP };
         let command = match state {
             MenuState::Title { .. } if self.stage_state.settings.is_open() => {
                 self.stage_state.settings.show(ui, &mut user, None);
                 None
             }
-            MenuState::Title { recent_servers } => self.title.show(
+            MenuState::Title { recent_servers, held_seat } => self.title.show(
                 ui,
                 &mut self.portraits,
                 recent_servers,
+                held_seat,
                 &mut self.stage_state.settings,
             ),
             MenuState::Finding { listings, favourites, problem } => {
@@ -228,11 +238,12 @@ impl Screens {
                     ui,
                     client,
                     Some(Knobs { lag, switches: &mut intents.switches }),
+                    self.stage_state.pause.is_open(),
                 );
                 gave_up.or(command).and_then(|command| self.end_game.intercept(command, hosted))
             }
-            MenuState::Replays { replays, now_unix_s } => {
-                replays::list::show(ui, replays, now_unix_s, user.settings)
+            MenuState::Replays { page, now_unix_s } => {
+                replays::list::show(ui, page, now_unix_s, user.settings)
             }
             MenuState::Watching { client, playhead, controls } => {
                 reconnecting::show(ui, client, &mut notices_top);
@@ -240,7 +251,7 @@ impl Screens {
                 if *client.stage() != Stage::Loading {
                     self.show_stage(ui, client, intents, (None, None), &mut user);
                 }
-                self.net_graph.show(ui, client, None);
+                self.net_graph.show(ui, client, None, false);
                 let replay = playhead.replay();
                 let frame = playhead.index();
                 let leaves = controls.show(ui, replay, frame, &mut self.net_graph, user.now_s);
@@ -248,7 +259,8 @@ impl Screens {
             }
         };
         user.settings.full_screen ^= theme::pressed_anywhere(ui.ctx(), InputAction::FullScreen);
-        self.toasts.show(ui, notices_top, user.now_s);
+        let notices_bottom = self.toasts.show(ui, notices_top, user.now_s);
+        theme::keep_panels_below(ui, if has_top_bar { 0.0 } else { notices_bottom });
         command
     }
 
@@ -392,7 +404,8 @@ impl Screens {
                 return stage_state.password.show(ui, client, requests, wrong);
             }
             Stage::Characters => {
-                return stage_state.characters.show(ui, portraits, client, requests, server);
+                let home = characters::where_saved(server, hosted.is_some());
+                return stage_state.characters.show(ui, portraits, client, requests, &home);
             }
             Stage::Camp => {
                 stage_state.camp.shows_friends |=

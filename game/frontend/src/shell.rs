@@ -6,6 +6,7 @@ mod own_server;
 mod presenter;
 mod replay_player;
 mod replays;
+mod seat_file;
 mod server_list;
 mod session;
 
@@ -23,10 +24,11 @@ pub use self::own_server::{OwnServer, StartServer};
 pub use self::presenter::Presenter;
 pub use self::replay_player::ReplayPlayer;
 use self::replays::Replays;
+use self::seat_file::SeatFile;
 use self::server_list::ServerList;
 use self::session::{Connection, Session};
 use crate::screens::netgraph::NetGraph;
-use crate::screens::{MenuCommand, MenuState};
+use crate::screens::{HeldSeat, MenuCommand, MenuState};
 use crate::settings::SettingsFile;
 use crate::{LaunchOptions, TITLE};
 
@@ -37,6 +39,7 @@ pub struct Shell {
     client: Option<ClientFrame>,
     recent: ServerList,
     favourites: ServerList,
+    seat_file: SeatFile,
     /// Is set while the Find games screen is open.
     finder: Option<Finder>,
     shelf: ReplayShelf,
@@ -73,6 +76,7 @@ impl Shell {
             must_record,
             recent: ServerList::recent(&options.data_dir),
             favourites: ServerList::favourites(&options.data_dir),
+            seat_file: SeatFile::open(&options.data_dir),
             finder: None,
             key_tasks: KeyTasks::new(&options.data_dir, &mut presenter.identity),
             session: Session::new(options, recorder.ok()),
@@ -87,9 +91,19 @@ impl Shell {
 
     fn execute(&mut self, command: MenuCommand) {
         self.finder.take_if(|_| !matches!(command, MenuCommand::Favourite(_)));
-        self.replays.take_if(|_| !matches!(command, MenuCommand::Star(_) | MenuCommand::Watch(_)));
+        self.replays.take_if(|_| {
+            !matches!(
+                command,
+                MenuCommand::Star(_) | MenuCommand::Watch(_) | MenuCommand::ReplayPage(_)
+            )
+        });
         match command {
             MenuCommand::Replays => self.replays = Some(Replays::list(self.shelf.clone())),
+            MenuCommand::ReplayPage(index) => {
+                if let Some(replays) = &self.replays {
+                    replays.turn_to(index);
+                }
+            }
             MenuCommand::Star(path) => {
                 if let Some(replays) = &mut self.replays {
                     replays.toggle_star(&path);
@@ -137,6 +151,20 @@ impl Shell {
         }
     }
 
+    /// Remembers a seat on another machine's server for as long as the player has not given it up.
+    fn update_seat_file(&mut self) {
+        let (Some(client), Some(address)) = (&self.client, &self.session.server) else { return };
+        match (client.stage(), client.mode()) {
+            _ if client.reconnecting.is_some() => {}
+            (Stage::Connecting | Stage::Password { .. } | Stage::Loading | Stage::Closed(_), _) => {
+            }
+            (Stage::Round, Some(mode)) if !client.is_following() && !self.quitting => {
+                self.seat_file.keep(HeldSeat { mode, address: address.clone() });
+            }
+            _ => self.seat_file.forget(address),
+        }
+    }
+
     fn name_of_live_screen(&self) -> &'static str {
         match (&self.client, &self.session.connection) {
             (Some(client), _) => screen_name(client),
@@ -178,6 +206,7 @@ impl WindowApp for Shell {
             }
         };
         self.update_recorder();
+        self.update_seat_file();
         self.key_tasks.update(&mut self.presenter.identity);
         let is_welcomed = self.client.as_ref().is_some_and(|client| client.rules().is_some());
         if let Some(address) = self.session.server.as_ref().filter(|_| is_welcomed) {
@@ -208,7 +237,10 @@ impl WindowApp for Shell {
                     favourites: &self.favourites.addresses,
                     problem: finder.problem.as_deref(),
                 },
-                None => MenuState::Title { recent_servers: &self.recent.addresses },
+                None => MenuState::Title {
+                    recent_servers: &self.recent.addresses,
+                    held_seat: self.seat_file.seat(),
+                },
             },
             (Connection::StartingOwnServer, _) => MenuState::Waiting("Starting your own server"),
             (Connection::Failed(reason), _) => MenuState::Failed(reason),
@@ -235,6 +267,7 @@ impl WindowApp for Shell {
 impl Drop for Shell {
     /// A panic, or the loss of the GPU or the display, must not count as leaving a run.
     fn drop(&mut self) {
+        self.update_seat_file();
         if let Connection::Open(handle) = &self.session.connection
             && !self.quitting
         {

@@ -28,6 +28,8 @@ pub fn extraction(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
     viewer.game.stage_round(|mut stage, _| stage.crowd());
     viewer.game.play(3);
     picture("crowd", &mut viewer)?;
+    viewer.game.stage_round(|mut stage, _| _ = stage.skip_to(secs(300)));
+    picture("the-storm-begins", &mut viewer)?;
     approach_portal(&mut viewer.game);
     picture("portal", &mut viewer)?;
 

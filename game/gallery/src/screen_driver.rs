@@ -12,7 +12,7 @@ use gloam_engine::{
 use gloam_link::LinkSpec;
 use gloam_protocol::Request;
 use gloam_quic::{ClientId, VirtualNetwork};
-use gloam_replay::{Recorder, ShelvedReplay};
+use gloam_replay::{Recorder, ReplayPage};
 use gloam_rules::Tuning;
 use gloam_rules::extraction::{Round, Temper};
 use gloam_rules::taming::{Profile, Wild};
@@ -20,7 +20,9 @@ use gloam_server::storage::{MemoryStore, Query};
 use gloam_server::{Config, Server};
 
 use gloam_discovery::Listing;
-use gloam_frontend::{HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, ReplayPlayer};
+use gloam_frontend::{
+    HeldSeat, HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, ReplayPlayer,
+};
 
 use crate::painted_text::PaintedText;
 use crate::window_frame::begin_frame;
@@ -42,11 +44,12 @@ pub struct ScreenDriver {
     pub link: LinkSpec,
     /// The title is shown in place of the client's screens while this is `Some`.
     pub recent_servers: Option<Vec<String>>,
+    pub held_seat: Option<HeldSeat>,
     /// The list of games is shown in place of the title while this is `Some`.
     pub listings: Option<Vec<Listing>>,
     pub hosted: Option<HostedGame>,
     /// While this or `watching` is `Some`, it is shown in place of everything else.
-    pub replays: Option<Vec<ShelvedReplay>>,
+    pub replays: Option<ReplayPage>,
     pub watching: Option<ReplayPlayer>,
     /// Changes what a new character starts with.
     pub prepare_profile: fn(&mut Profile),
@@ -78,6 +81,7 @@ impl ScreenDriver {
             input: InputState::default(),
             link: LinkSpec::PERFECT,
             recent_servers: None,
+            held_seat: None,
             listings: None,
             hosted: None,
             replays: None,
@@ -124,8 +128,10 @@ impl ScreenDriver {
             let wounds = content[species].stats.health.at(2).saturating_sub(hp);
             Some((Wild { wounds, ..Wild::new(species, 2) }, sight.runner.body.position))
         });
-        if let Some(((wild, here), round)) = staged.zip(self.round()) {
-            round.stage().add_monster(wild, Temper::Placid, here);
+        let seat = client.round::<Run>().map(|run| run.briefing.seat);
+        if let (Some((wild, here)), Some(seat), Some(round)) = (staged, seat, self.round()) {
+            // A player who is placed has moved on, so the last fight's grace runs out.
+            round.stage().place(seat, here).add_monster(wild, Temper::Placid, here);
         }
         self.wait_to_see("Flee: ").idle(25)
     }
@@ -292,12 +298,14 @@ impl ScreenDriver {
             let state = match &self.recent_servers {
                 _ if let Some(watching) = &mut self.watching => watching.menu_state(),
                 _ if let Some(replays) = &self.replays => {
-                    MenuState::Replays { replays: Some(replays), now_unix_s: 0 }
+                    MenuState::Replays { page: Some(replays), now_unix_s: 0 }
                 }
                 Some(favourites) if let Some(listings) = self.listings.clone() => {
                     MenuState::Finding { listings, favourites, problem: None }
                 }
-                Some(recent_servers) => MenuState::Title { recent_servers },
+                Some(recent_servers) => {
+                    MenuState::Title { recent_servers, held_seat: self.held_seat.as_ref() }
+                }
                 None => {
                     MenuState::Playing { client, server: None, hosted: self.hosted.as_ref(), lag }
                 }

@@ -9,7 +9,9 @@ use egui::Key;
 use glam::UVec2;
 use gloam_client::{Raid, Run, Stage};
 use gloam_engine::{Error, PadButton, PadEvent};
+use gloam_frontend::HeldSeat;
 use gloam_link::LinkSpec;
+use gloam_protocol::Mode;
 use gloam_rules::taming::{
     Chain, ChainId, Content, Familiarity, Monster, MonsterId, Profile, Purse, Question, Resolver,
     Ruling,
@@ -105,7 +107,11 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.wait_to_see("password").recent_servers =
         Some(vec!["cave.example:7733".to_owned(), "[::1]:7733".to_owned()]);
     on_screen(driver.settle(), "title", "Play solo");
-    party::finding_a_game(driver, on_screen);
+    let address = "cave.example:7733".to_owned();
+    driver.held_seat = Some(HeldSeat { mode: Mode::Extraction, address });
+    on_screen(driver.settle(), "title-rejoin", "Rejoin your run");
+    driver.held_seat = None;
+    party::finding_a_game(driver.settle(), on_screen);
     on_screen(driver.press(Key::S), "settings-picture", "Vertical sync");
     on_screen(driver.press(Key::Num2), "settings-sound", "Ambience");
     on_screen(driver.press(Key::Num3), "settings-comfort", "Flashes");

@@ -15,5 +15,6 @@ mod tests;
 pub use self::format::{Ending, Heading, MAX_FILE_BYTES, MarkKind, ReplayError};
 pub use self::playback::{Mark, Playhead, RecordedLink, Replay, ReplaySummary};
 pub use self::recording::{
-    HostRecorder, KEPT_RECENT, Recorder, RecorderError, ReplayFolder, ReplayShelf, ShelvedReplay,
+    HostRecorder, KEPT_RECENT, Recorder, RecorderError, ReplayFolder, ReplayPage, ReplayShelf,
+    ShelvedReplay,
 };

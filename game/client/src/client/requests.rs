@@ -29,6 +29,9 @@ impl Client {
             self.refusal = Some(CampRefusal::BadName(error).to_string());
             return;
         }
+        if let (Request::Pause(is_paused), Some(recording)) = (&request, &mut self.recording) {
+            recording.set_paused(*is_paused);
+        }
         if request == Request::DismissResults {
             match self.state.stage {
                 Stage::Results(_) => self.state.stage = Stage::Camp,

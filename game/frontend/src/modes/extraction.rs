@@ -69,9 +69,10 @@ impl ExtractionView {
         let tuning = client.tuning()?;
 
         let mut round = RoundView::new(
+            client,
             Land::cave(Arc::clone(&run.map)),
             scene.position_px.into(),
-            feedback::opening(client.is_following()),
+            feedback::opening(),
         );
         round
             .minimap
@@ -153,18 +154,13 @@ impl ModeView for ExtractionView {
         self.recall(&[tile_at(self.position())]);
     }
 
-    fn pose(&mut self, client: &ClientFrame) {
-        if let Some(scene) = client.scene::<Run>() {
-            self.scene = scene.clone();
-            self.round.position = scene.position_px.into();
-        }
+    fn adopt_scene(&mut self, client: &ClientFrame) -> Option<Vec2> {
+        self.scene = client.scene::<Run>()?.clone();
+        Some(self.scene.position_px.into())
     }
 
-    fn start_over(&mut self, client: &ClientFrame) {
-        if let Some(mut fresh) = Self::new(client) {
-            fresh.round.inherit(&mut self.round);
-            *self = fresh;
-        }
+    fn round_mut(&mut self) -> &mut RoundView {
+        &mut self.round
     }
 
     fn recall(&mut self, trail: &[Tile]) {

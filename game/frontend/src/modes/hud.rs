@@ -1,5 +1,6 @@
 //! The parts that both modes' HUDs are made of.
 
+mod arrow_label;
 mod banner;
 pub mod minimap;
 pub mod pings;
@@ -7,6 +8,7 @@ pub mod pings;
 use glam::{Vec2, vec2};
 use gloam_engine::{Canvas, Colour, Face, Frame, Layer, Quad, TextStyle, ViewTransform};
 
+use self::arrow_label::{ArrowLabel, LINE_HEIGHT};
 pub use self::banner::Banner;
 use crate::art::palette::{AMBER, DANGER, GOOD, INK, MUTED, PARCHMENT};
 use crate::art::sketch::{self, Sketch};
@@ -39,7 +41,12 @@ impl Layout {
     pub fn paint(&self, frame: &mut Frame<'_>, paint: impl FnOnce(&mut Hud<'_, '_>)) {
         let Self { size, pixels_per_unit, seconds, flashes } = *self;
         let layer = Layer::on_screen(ViewTransform { origin: Vec2::ZERO, pixels_per_unit });
-        frame.paint(layer, |canvas| paint(&mut Hud { canvas, size, seconds, flashes }));
+        frame.paint(layer, |canvas| {
+            let mut hud =
+                Hud { canvas, size, seconds, flashes, taken: Vec::new(), arrow_labels: Vec::new() };
+            paint(&mut hud);
+            hud.draw_arrow_labels();
+        });
     }
 }
 
@@ -54,6 +61,9 @@ pub struct Hud<'a, 'frame> {
     pub size: Vec2,
     pub seconds: f32,
     flashes: bool,
+    /// The areas that the labels of arrows must stay out of.
+    taken: Vec<egui::Rect>,
+    arrow_labels: Vec<ArrowLabel>,
 }
 
 impl Hud<'_, '_> {
@@ -63,7 +73,9 @@ impl Hud<'_, '_> {
 
     /// Draws text, and returns its width.
     pub fn text(&mut self, text: &str, at: Vec2, style: TextStyle) -> f32 {
-        self.canvas.text(text, at, style)
+        let width = self.canvas.text(text, at, style);
+        self.occupy(at + vec2((0.5 - style.anchor) * width, 0.0), vec2(width, style.size));
+        width
     }
 
     /// A value that swings from 0 to 1 and back, `hertz` times a second. With flashes switched off
@@ -76,6 +88,7 @@ impl Hud<'_, '_> {
     /// Draws a dark, translucent panel with a coloured rim.
     pub fn panel(&mut self, centre: Vec2, size: Vec2, edge: Colour) {
         const RADIUS: f32 = 13.0;
+        self.occupy(centre, size);
         let shadow = Quad::rect(centre + vec2(0.0, 3.0), size + 14.0, Colour::BLACK.faded(0.45));
         self.canvas.add_behind(shadow.rounded(RADIUS + 7.0).soft(11.0));
         let top = INK.mix(Colour::hex(0x3a3060), 0.5).mix(edge, 0.06).faded(0.9);
@@ -165,14 +178,26 @@ impl Hud<'_, '_> {
         let tip = self.size / 2.0 + direction / (direction / reach).length();
         self.add(Quad::glow(tip, 44.0, colour.faded(0.45)));
         self.arrow(tip + direction * 4.0 * self.pulse(1.2), direction, 36.0, colour);
-        let half_height = 8.0 * (lines.len() as f32 - 1.0);
-        let first = tip - direction * vec2(110.0, 42.0 + half_height) - vec2(0.0, half_height);
-        for (row, line) in (0u8..).zip(lines) {
-            self.text(
-                line,
-                first + vec2(0.0, 16.0 * f32::from(row)),
-                TextStyle { size: 14.0, ..LABEL.coloured(colour) },
-            );
+        self.occupy(tip, Vec2::splat(30.0));
+        let lines = lines.iter().map(|&line| line.to_owned()).collect();
+        self.arrow_labels.push(ArrowLabel { lines, colour, tip, direction });
+    }
+
+    /// Keeps the labels of arrows out of an area. Text and panels do this by themselves.
+    pub fn occupy(&mut self, centre: Vec2, size: Vec2) {
+        self.taken.push(arrow_label::area(centre, size));
+    }
+
+    fn draw_arrow_labels(&mut self) {
+        for label in std::mem::take(&mut self.arrow_labels) {
+            let style = TextStyle { size: 14.0, ..LABEL.coloured(label.colour) };
+            let widths = label.lines.iter().map(|line| self.canvas.text_width(line, style));
+            let size = vec2(widths.fold(0.0, f32::max), LINE_HEIGHT * label.lines.len() as f32);
+            let Some(place) = label.place(size, &self.taken) else { continue };
+            for (row, line) in (0u8..).zip(&label.lines) {
+                let down = LINE_HEIGHT * (f32::from(row) + 0.5);
+                self.text(line, vec2(place.center().x, place.top() + down), style);
+            }
         }
     }
 }

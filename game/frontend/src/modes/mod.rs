@@ -1,4 +1,4 @@
-//! The round on screen. A mode has a folder with its [`ModeView`], and a line in [`view_of`].
+//! The round on screen. A mode has a folder with its [`ModeView`], and a line in [`new_view`].
 
 pub mod extraction;
 mod frame_context;
@@ -15,6 +15,7 @@ use gloam_rules::Tile;
 use self::extraction::ExtractionView;
 pub use self::frame_context::FrameContext;
 use self::robots::RobotsView;
+use self::round_view::RoundView;
 use crate::art::sound::{Sounds, Soundscape};
 use crate::world::World;
 
@@ -42,11 +43,17 @@ pub trait ModeView {
         requests: &mut Vec<Request>,
     );
 
-    /// Moves things to where a frame has them, without triggering any effect or sound.
-    fn pose(&mut self, client: &ClientFrame);
+    /// Keeps a copy of the frame's scene if it has one, and returns where that puts the player.
+    fn adopt_scene(&mut self, client: &ClientFrame) -> Option<Vec2>;
 
-    /// Resets the view to this frame of the same round, as after a seek.
-    fn start_over(&mut self, client: &ClientFrame);
+    fn round_mut(&mut self) -> &mut RoundView;
+
+    /// Moves things to where a frame has them, without triggering any effect or sound.
+    fn pose(&mut self, client: &ClientFrame) {
+        if let Some(position) = self.adopt_scene(client) {
+            self.round_mut().position = position;
+        }
+    }
 
     /// Reveals the map around tiles that the player has walked on.
     fn recall(&mut self, _trail: &[Tile]) {}
@@ -81,12 +88,24 @@ pub fn view_of(
         (Stage::Loading, Some(shown)) if shown.is_of(client) && !client.is_replay() => Some(shown),
         _ => {
             let mode = client.mode()?;
-            let view: Box<dyn ModeView> = match mode {
-                Mode::Extraction => Box::new(ExtractionView::new(client)?),
-                Mode::Robots => Box::new(RobotsView::new(client)?),
-            };
+            let view = new_view(client)?;
             tracing::debug!(?mode, "round begins");
             Some(view)
         }
     }
+}
+
+/// Resets a view to this frame of the same round, as after a seek.
+pub fn start_over(view: &mut Box<dyn ModeView>, client: &ClientFrame) {
+    if let Some(mut fresh) = new_view(client) {
+        fresh.round_mut().inherit(view.round_mut());
+        *view = fresh;
+    }
+}
+
+fn new_view(client: &ClientFrame) -> Option<Box<dyn ModeView>> {
+    Some(match client.mode()? {
+        Mode::Extraction => Box::new(ExtractionView::new(client)?),
+        Mode::Robots => Box::new(RobotsView::new(client)?),
+    })
 }

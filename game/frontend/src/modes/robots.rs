@@ -26,12 +26,15 @@ use self::feed::Feed;
 use self::scoreboard::Scoreboard;
 use crate::art::sound::{Cue, Sounds, Soundscape};
 use crate::controls::InputAction;
+use crate::coordinates::in_pixels;
 use crate::modes::hud::pings::Pings;
 use crate::modes::round_view::RoundView;
 use crate::modes::{FrameContext, ModeView, Overlays};
 use crate::world::{Land, Weather, World, WorldPainter};
 
 const HIT_FLASH_SECONDS: f32 = 0.14;
+const GLIDE_SECONDS: f32 = 1.5;
+const GLIDE_ENDS_EARLY_SECONDS: f32 = 0.3;
 
 pub struct RobotsView {
     round: RoundView,
@@ -40,6 +43,8 @@ pub struct RobotsView {
     roster: Arc<Roster>,
     scene: Scene,
     is_over: bool,
+    /// Whether the viewer follows another player, and so has no team.
+    is_following: bool,
     /// The kit that the player has chosen. The rules switch to it in the spawn room.
     wanted_kit: Kit,
     keys: KeyNames,
@@ -85,6 +90,11 @@ pub fn team_rgb(team: Team) -> u32 {
     }
 }
 
+/// Whether the raider may change kits, in which case the HUD shows the cards of the kits.
+pub fn may_choose_kit(raider: &Raider, arena: &Arena) -> bool {
+    !raider.alive || raider.is_in_spawn_room(arena)
+}
+
 fn team_colour(team: Team) -> Colour {
     Colour::hex(team_rgb(team))
 }
@@ -97,8 +107,12 @@ impl RobotsView {
         let tuning = client.tuning()?;
         let map = raid.arena.map();
         let opening = feedback::opening(scene.sight.raider.team, tuning);
-        let mut round =
-            RoundView::new(Land::arena(Arc::new(map.clone())), scene.position_px.into(), opening);
+        let mut round = RoundView::new(
+            client,
+            Land::arena(Arc::new(map.clone())),
+            scene.position_px.into(),
+            opening,
+        );
         round.minimap.reveal(&round.land, Tile::new(0, 0), map.width_tiles() + map.height_tiles());
         Some(Self {
             round,
@@ -106,6 +120,7 @@ impl RobotsView {
             tuning: Arc::clone(tuning),
             roster: client.roster().clone(),
             is_over: false,
+            is_following: client.is_following(),
             wanted_kit: scene.sight.raider.kit,
             keys: KeyNames::default(),
             thing_histories: HashMap::new(),
@@ -173,22 +188,18 @@ impl ModeView for RobotsView {
         self.round.clear_offsets(self.enemies())
     }
 
-    fn pose(&mut self, client: &ClientFrame) {
-        if let Some(scene) = client.scene::<Raid>() {
-            self.scene = scene.clone();
-            self.round.position = scene.position_px.into();
-        }
+    fn adopt_scene(&mut self, client: &ClientFrame) -> Option<Vec2> {
+        self.scene = client.scene::<Raid>()?.clone();
+        Some(self.scene.position_px.into())
     }
 
-    fn start_over(&mut self, client: &ClientFrame) {
-        if let Some(mut fresh) = Self::new(client) {
-            fresh.round.inherit(&mut self.round);
-            *self = fresh;
-        }
+    fn round_mut(&mut self) -> &mut RoundView {
+        &mut self.round
     }
 
     fn draw(&mut self, frame: &mut Frame<'_>, world: &mut World, overlays: Overlays) {
         self.round.shows_map = overlays.large_map;
+        self.round.position = self.camera_before_respawn().unwrap_or(self.round.position);
         let draw_entities =
             |painter: &mut WorldPainter<'_, '_>| self.draw_entities(painter, overlays.ghosts);
         let camera = self.round.draw_world(frame, world, self.weather(), draw_entities);
@@ -235,7 +246,18 @@ impl RobotsView {
     }
 
     fn may_choose_kit(&self) -> bool {
-        !self.raider().alive || self.raider().is_in_spawn_room(&self.arena)
+        may_choose_kit(self.raider(), &self.arena)
+    }
+
+    /// Where the camera is while the player is knocked out. It glides to the spawn room just before
+    /// the respawn, since after a jump the ground would stay dark until it had been baked.
+    fn camera_before_respawn(&self) -> Option<Vec2> {
+        let respawn_tick = self.sight().respawn_tick.filter(|_| !self.raider().alive)?;
+        let spawn_room = &self.arena.base(self.team()).spawn_room;
+        let spawn = in_pixels(spawn_room.get(spawn_room.len() / 2)?.centre());
+        let glide_left_s = self.seconds_until(respawn_tick) - GLIDE_ENDS_EARLY_SECONDS;
+        let share = (1.0 - glide_left_s / GLIDE_SECONDS).clamp(0.0, 1.0);
+        Some(Vec2::from(self.scene.position_px).lerp(spawn, share * share * (3.0 - 2.0 * share)))
     }
 
     fn sight(&self) -> &Sight {

@@ -5,7 +5,7 @@ use gloam_client::{ClientFrame, Stage, frame_from};
 use gloam_engine::{Colour, Frame, Quad};
 use gloam_rules::{Biome, Body, TICK_HZ};
 
-use crate::art::palette::PARCHMENT;
+use crate::art::palette::{AMBER, PARCHMENT};
 use crate::art::sound::{Cue, Sounds};
 use crate::controls::AimDevice;
 use crate::coordinates::{direction_of, in_pixels, tile_at};
@@ -44,7 +44,13 @@ pub struct RoundView {
 }
 
 impl RoundView {
-    pub fn new(land: Land, position: Vec2, banner: Banner) -> Self {
+    /// `opening` greets the player. One who follows another player is told that instead.
+    pub fn new(client: &ClientFrame, land: Land, position: Vec2, opening: Banner) -> Self {
+        let banner = if client.is_following() {
+            Banner::new("Following", "You see just what this player sees.", AMBER)
+        } else {
+            opening
+        };
         Self {
             minimap: Minimap::new(&land.map),
             land,

@@ -26,7 +26,7 @@ impl Characters {
         portraits: &mut Portraits,
         client: &ClientFrame,
         requests: &mut Vec<Request>,
-        server: Option<&str>,
+        where_saved: &str,
     ) -> Option<MenuCommand> {
         let content = client.rules()?.content;
         let known = client.characters();
@@ -36,12 +36,7 @@ impl Characters {
                 ui,
                 if known.is_empty() { "Name your tamer" } else { "Who carries the lantern?" },
             );
-            theme::note(
-                ui,
-                server.map_or("Solo play, saved on this computer".to_owned(), |server| {
-                    format!("Saved on {}", without_fingerprint(server))
-                }),
-            );
+            theme::note(ui, where_saved);
             let area = ScrollArea::vertical().max_height(ROW_HEIGHT * 3.9).min_scrolled_height(0.0);
             theme::scroll_area(ui, area.content_margin(4), |ui| {
                 for (place, character) in known.iter().enumerate() {
@@ -72,6 +67,17 @@ impl Characters {
         });
         name_rules(ui, &self.new_name);
         form.inner.then(|| self.new_name.clone())
+    }
+}
+
+/// Says where the characters are kept. `server` is `None` for the player's own server.
+pub fn where_saved(server: Option<&str>, is_hosting: bool) -> String {
+    match server {
+        Some(server) => format!("Saved on {}", without_fingerprint(server)),
+        None if is_hosting => {
+            "You are hosting, and all tamers are saved on this computer".to_owned()
+        }
+        None => "Solo play, saved on this computer".to_owned(),
     }
 }
 

@@ -3,6 +3,8 @@
 mod battlefield;
 mod cavern;
 mod choices;
+mod moments;
+mod other_tamer;
 mod playback;
 
 use egui::{Align, Event, Layout, Painter, Rect, RichText, Ui, UiBuilder, Vec2, vec2};
@@ -10,28 +12,26 @@ use gloam_client::{ClientFrame, Run, Stage};
 use gloam_protocol::Request;
 use gloam_rules::TICK_HZ;
 use gloam_rules::extraction::Action;
-use gloam_rules::taming::{
-    FightAction, FightOutcome, FightView, Happening, Purse, Shelter, TraitTuning, Who,
-};
+use gloam_rules::taming::{FightAction, FightView, Happening, TraitTuning, Who};
 
 use super::hints::Hint;
 use super::portraits::Portraits;
 use super::{User, components};
 use crate::art::sound::Cue;
 use crate::screens::theme::{
-    self, AMBER, DANGER, MUTED, PARCHMENT, Panel, Pen, TEAL, body, bold, display, icons,
+    self, AMBER, DANGER, PARCHMENT, Panel, Pen, body, bold, display, icons,
 };
 use battlefield::Battlefield;
 use choices::{ChoicePage, Choices};
+use moments::Moments;
+use other_tamer::OtherTamer;
 use playback::Playback;
 
 const LARGEST: Vec2 = vec2(1140.0, 740.0);
 const PANEL_HEIGHT: f32 = 196.0;
 const LOG_LINES: usize = 4;
-/// How long the end of a fight stays on screen. The round goes on meanwhile, so any key closes it
-/// sooner.
-const ENDING_S: f32 = 0.9;
-/// The screen closes this long before monsters may attack again, even if it has more to show.
+/// Unless a moment waits for the player, the screen closes this long before the shortest grace
+/// ends, even if it has more to show.
 const HEAD_START_S: f32 = 0.4;
 /// Input is ignored for this long, so that a click or key meant as one more throw does not choose a
 /// move.
@@ -46,8 +46,18 @@ pub struct FightScreen {
     /// newer view would reveal the result.
     view_at_throw: Option<FightView>,
     opened_at_s: f32,
-    ended_at_s: Option<f32>,
+    /// Whether this player made the fight's choices on this screen. A spectator did not, nor did
+    /// one who has reconnected since it ended.
+    was_fought_here: bool,
+    ending: Option<Ending>,
     dismissed: bool,
+}
+
+struct Ending {
+    moments: Moments,
+    /// The round's tick at which the fight ended. Unlike `at_s`, it stands still in a pause.
+    tick: u32,
+    at_s: f32,
 }
 
 impl FightScreen {
@@ -59,7 +69,8 @@ impl FightScreen {
     /// it once for each frame.
     pub fn follow(&mut self, client: &ClientFrame) -> Option<Cue> {
         let run = client.round::<Run>().filter(|_| *client.stage() == Stage::Round);
-        let Some((view, rules)) = run.and_then(|run| run.fight.as_ref()).zip(client.rules()) else {
+        let view = run.and_then(|run| run.fight.as_ref());
+        let (Some(run), Some(view), Some(rules)) = (run, view, client.rules()) else {
             *self = Self::default();
             return None;
         };
@@ -70,13 +81,32 @@ impl FightScreen {
         }
         let playback = self.playback.as_mut().filter(|_| !self.dismissed)?;
         let cue = playback.advance(view, rules.content, now_s);
-        if view.outcome.is_some() {
-            let grace_s =
-                client.tuning().map_or(0, |tuning| tuning.wild.grace_ticks) as f32 / TICK_HZ as f32;
-            let over_s = now_s - *self.ended_at_s.get_or_insert(now_s);
-            self.dismissed = playback.idle_s(now_s) > Some(ENDING_S)
-                || over_s > (grace_s - HEAD_START_S).max(ENDING_S);
+        let Some(outcome) = view.outcome else {
+            self.was_fought_here = !client.is_only_watching();
+            return cue;
+        };
+
+        let (Some(scene), Some(tuning)) = (client.scene::<Run>(), client.tuning()) else {
+            return cue;
+        };
+        let tick = scene.sight.elapsed_ticks;
+        let ending = self.ending.get_or_insert_with(|| Ending {
+            moments: Moments::after(view, outcome),
+            tick,
+            at_s: now_s,
+        });
+        let is_resting = tick.saturating_sub(ending.tick) < tuning.wild.rest_ticks;
+        // The grace does not keep off the storm.
+        let is_in_storm = !scene.sight.is_inside_zone(&run.briefing.zone);
+        if !self.was_fought_here || !is_resting || is_in_storm {
+            ending.moments.stop_waiting();
         }
+        if !playback.is_in_suspense() {
+            ending.moments.advance(now_s, playback.idle_s(now_s));
+        }
+        let grace_s = tuning.wild.grace_ticks as f32 / TICK_HZ as f32;
+        let is_overdue = now_s - ending.at_s > (grace_s - HEAD_START_S).max(moments::GLANCE_S);
+        self.dismissed = ending.moments.is_empty() || (is_overdue && !ending.moments.will_wait());
         cue
     }
 
@@ -101,8 +131,7 @@ impl FightScreen {
         let settings = &*user.settings;
         let shown =
             self.view_at_throw.as_ref().filter(|_| playback.holds_back_a_catch()).unwrap_or(view);
-        let other = view.other_tamer.and_then(|seat| client.roster().get(seat.index())?.as_ref());
-        let other_name = other.map_or("Your friend", |tamer| &tamer.name);
+        let other = OtherTamer::in_fight(view, client);
         let battlefield = Battlefield {
             painter: &painter,
             rect,
@@ -110,7 +139,7 @@ impl FightScreen {
             view: shown,
             rules,
             settings,
-            other_name,
+            other,
             now_s,
         };
         battlefield.paint_cavern(window);
@@ -128,13 +157,19 @@ impl FightScreen {
         battlefield.paint(portraits);
         Panel::LARGE.paint(&painter, panel);
 
-        if let Some(outcome) = view.outcome {
-            let is_pressed = ui.input(|input| input.events.iter().any(is_press));
-            self.dismissed =
-                !client.is_replay() && (is_pressed || !user.input.pressed().is_empty());
+        if let Some(Ending { moments, .. }) = &mut self.ending {
             // The outcome is not announced until its animation has played.
-            if !playback.is_in_suspense() {
-                ending_panel(&painter, panel, outcome, view);
+            let is_announced = !playback.is_in_suspense();
+            if is_announced {
+                moments.paint(&painter, panel);
+            }
+            let is_pressed = ui.input(|input| input.events.iter().any(is_press))
+                || !user.input.pressed().is_empty();
+            if is_pressed && !client.is_replay() {
+                moments.press(now_s);
+                self.dismissed = moments.is_empty();
+            }
+            if is_announced {
                 return;
             }
         }
@@ -159,10 +194,10 @@ impl FightScreen {
                 shown,
                 if steps_up && !is_early { ChoicePage::Team } else { self.page },
                 playback.chained_at_s.is_some(),
-                other_name,
+                other,
                 &rules.tuning.traits,
             ),
-            other_name,
+            other.name,
             ticks_left,
             rules.tuning.combat.turn_ticks,
         );
@@ -245,13 +280,17 @@ fn advice(
     view: &FightView,
     page: ChoicePage,
     is_chained: bool,
-    other_name: &str,
+    other: OtherTamer<'_>,
     traits: &TraitTuning,
 ) -> String {
+    let other_name = other.name;
     let words = match page {
         _ if is_chained => "Will the chain hold?",
         _ if view.outcome.is_some() => "",
         _ if is_being_judged(view) => "Your timer waits for the judge.",
+        _ if view.chosen.is_some() && other.has_lost_link => {
+            return format!("{other_name} has lost their link. The timer will choose for them.");
+        }
         _ if view.chosen.is_some() && view.other_tamer.is_some() => {
             return format!("Waiting for {other_name} to choose…");
         }
@@ -310,45 +349,4 @@ fn prompt(
             format!("{} s", seconds.ceil()),
         );
     }
-}
-
-fn ending_panel(painter: &Painter, panel: Rect, outcome: FightOutcome, view: &FightView) {
-    let shelter = view.log.iter().find_map(|event| match event.happening {
-        Happening::Caught(shelter) if event.other == Who::You => Some(shelter),
-        _ => None,
-    });
-    let (words, colour) = match outcome {
-        FightOutcome::Won if view.duel => ("You won the duel", TEAL),
-        FightOutcome::Won if shelter.is_some() => ("It is yours now", TEAL),
-        FightOutcome::Won if view.ally.is_some() => ("You won together", TEAL),
-        FightOutcome::Won => ("The fight is yours", TEAL),
-        FightOutcome::Wiped | FightOutcome::Forfeited => ("Defeated", DANGER),
-        FightOutcome::Fled => ("You got away", AMBER),
-        FightOutcome::FoeFled => ("Your rival fled", AMBER),
-        FightOutcome::Stalemate => ("Neither side gives way", AMBER),
-    };
-    let line = |down: f32| panel.center() + vec2(0.0, down);
-    components::glow(painter, line(-34.0), vec2(320.0, 44.0), colour.gamma_multiply(0.22));
-    Pen::new(display(44.0), colour).centred().write(painter, line(-34.0), words);
-    let mut last_turn = view
-        .log
-        .iter()
-        .rev()
-        .take_while(|event| Some(event.turn) == view.log.last().map(|newest| newest.turn));
-    let loot = last_turn.find_map(|event| match event.happening {
-        Happening::Earned { loot, .. } if event.who == Who::You && loot != Purse::default() => {
-            Some(loot)
-        }
-        _ => None,
-    });
-    if let Some(loot) = loot {
-        components::purse(painter, line(18.0) + vec2(102.0, 0.0), loot);
-    } else if let Some(shelter) = shelter {
-        let fate = match shelter {
-            Shelter::Team => "It joins your team, and shares its fate.",
-            Shelter::Vault => "It goes to your vault, and is yours even if this run is lost.",
-        };
-        Pen::new(body(18.0), PARCHMENT).centred().write(painter, line(18.0), fate);
-    }
-    Pen::new(body(15.0), MUTED).centred().write(painter, line(62.0), "Press anything to go on");
 }

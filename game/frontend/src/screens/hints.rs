@@ -4,7 +4,7 @@ use egui::{Align2, Area, Id, RichText, Ui, vec2};
 use gloam_client::{ClientFrame, Run};
 
 use gloam_rules::extraction::{HURT_PCT, Mood, Phase, Sight, Thing, ThingKind, Threat};
-use gloam_rules::taming::{FightOutcome, FightView, Happening, health_pct};
+use gloam_rules::taming::{FightOutcome, FightView, Happening, MoveOption, health_pct};
 use gloam_rules::units::px;
 use gloam_rules::{Tuning, Vec2};
 
@@ -73,7 +73,7 @@ impl Hints {
         let below = nearby_monsters(run, sight)
             .any(|(monster, _)| monster.position.y > sight.runner.body.position.y);
         let is_high = below && matches!(lesson, Lesson::Throw | Lesson::Threat);
-        Some(Hint { is_high, ..Hint::of(lesson, user.controls) })
+        Some(Hint { is_high, ..Hint::of(lesson, user.controls, run.fight.as_ref()) })
     }
 
     fn shown_by_deed(
@@ -138,16 +138,22 @@ fn timely_in_fight(fight: &FightView) -> Option<Lesson> {
     match fight.steps_up {
         Some(_) => None,
         None if fight.is_losing() => Some(Lesson::Flee),
-        None => can_catch.then_some(if fight.is_ripe_for_a_catch() {
-            Lesson::Catch
-        } else {
-            Lesson::Weaken
-        }),
+        None if !can_catch => None,
+        None if fight.is_ripe_for_a_catch() && fight.is_catch_likely() => Some(Lesson::Catch),
+        None if can_be_weakened(fight) => Some(Lesson::Weaken),
+        None => Some(Lesson::Catch),
     }
 }
 
+/// Whether some move would make a catch likelier without felling the foe.
+fn can_be_weakened(fight: &FightView) -> bool {
+    let spares =
+        |option: &MoveOption| option.affordable && (1..fight.foe.hp).contains(&option.damage);
+    u32::from(fight.foe.hp) * 4 >= fight.foe.max_hp.into() && fight.moves.iter().any(spares)
+}
+
 impl Hint {
-    fn of(lesson: Lesson, controls: &LocalControls) -> Self {
+    fn of(lesson: Lesson, controls: &LocalControls, fight: Option<&FightView>) -> Self {
         let named = |action| Some(controls.label(action).to_owned());
         let moves = match controls.aim_device {
             AimDevice::Stick => controls.label(InputAction::Confirm).to_owned(),
@@ -170,11 +176,22 @@ AimDevice::Keys => format!("Walk toward it, or aim with {}. A hit lets you strik
 _ => format!("Aim with the {}. A hit lets you strike first.", controls.aim_label().to_lowercase()),
 },
             ),
+            Lesson::Weaken if fight.is_some_and(FightView::is_ripe_for_a_catch) => (
+                Some(moves),
+                "Weaken it gently",
+                "Choose a move that does less damage than it has health. If it faints, it is gone."
+                    .to_owned(),
+            ),
             Lesson::Weaken => (
                 Some(moves),
                 "Weaken it first",
                 "Each quarter of its health that it loses makes a catch likelier. If it faints, it is gone."
                     .to_owned(),
+            ),
+            Lesson::Catch if !fight.is_some_and(FightView::is_catch_likely) => (
+                named(InputAction::Catch),
+                "A catch is a long shot",
+                "You cannot safely weaken it more. Try your luck, which costs only a turn, or win the fight.".to_owned(),
             ),
             Lesson::Catch => (
                 named(InputAction::Catch),

@@ -9,6 +9,7 @@ use gloam_client::figures::ScreenMeter;
 use gloam_client::{ClientFrame, Raid, Run, Stage};
 
 use crate::controls::InputAction;
+use crate::modes::robots::may_choose_kit;
 use crate::screens::theme::{
     self, AMBER, DANGER, MUTED, Panel, Pen, SKY, TEAL, VIOLET, body, bold,
 };
@@ -120,9 +121,15 @@ impl NetGraph {
     }
 
     /// Shows the graph. `knobs` is `None` in a replay, whose link cannot be changed.
-    pub fn show(&mut self, ui: &mut Ui, client: &ClientFrame, knobs: Option<Knobs<'_>>) {
+    pub fn show(
+        &mut self,
+        ui: &mut Ui,
+        client: &ClientFrame,
+        knobs: Option<Knobs<'_>>,
+        has_dialog: bool,
+    ) {
         let fighting = client.round::<Run>().is_some_and(Run::is_fighting);
-        let menu_is_up = fighting || *client.stage() != Stage::Round;
+        let menu_is_up = has_dialog || fighting || *client.stage() != Stage::Round;
         if menu_is_up != self.menu_is_up {
             self.menu_is_up = menu_is_up;
             self.folded = menu_is_up;
@@ -163,6 +170,7 @@ impl NetGraph {
         });
         if let Some(knobs) = knobs
             && !self.folded
+            && !shows_kits(client)
         {
             show_knobs(ui, client, knobs);
         }
@@ -202,4 +210,10 @@ impl NetGraph {
             ui.painter().rect_filled(Rect::from_min_size(corner, vec2(width, height)), 0.0, colour);
         }
     }
+}
+
+/// Whether the cards of the kits are on screen, in the place of the knobs.
+fn shows_kits(client: &ClientFrame) -> bool {
+    let raid = client.round::<Raid>().zip(client.scene::<Raid>());
+    raid.is_some_and(|(raid, scene)| may_choose_kit(&scene.sight.raider, &raid.arena))
 }

@@ -2,8 +2,10 @@
 
 use egui::{Align, Color32, Layout, Rect, Ui, Vec2, pos2, vec2};
 use gloam_connect::ServerAddress;
+use gloam_protocol::Mode;
 use gloam_rules::taming::{Content, Species};
 
+use super::characters::without_fingerprint;
 use super::hosting::HostDialog;
 use super::portraits::{PortraitStyle, Portraits};
 use super::settings::SettingsScreen;
@@ -16,6 +18,14 @@ use crate::screens::theme::{
 const WIDTH: f32 = 400.0;
 const RECENT_SHOWN: usize = 2;
 const MASCOTS: [&str; 4] = ["flarefox", "cindermouse", "prismowl", "dripfin"];
+
+/// A seat in a round that the player did not leave on purpose, as after a crash.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct HeldSeat {
+    pub mode: Mode,
+    /// The server's address.
+    pub address: String,
+}
 
 pub struct Title {
     address: String,
@@ -38,15 +48,18 @@ impl Title {
         ui: &mut Ui,
         portraits: &mut Portraits,
         recent: &[String],
+        held_seat: Option<&HeldSeat>,
         settings: &mut SettingsScreen,
     ) -> Option<MenuCommand> {
         let window = theme::window(ui);
-        let recent = &recent[..recent.len().min(RECENT_SHOWN)];
-        let height = 440.0 + 44.0 * recent.len() as f32;
+        // The button to rejoin takes the room of the recent servers.
+        let recent_shown = if held_seat.is_some() { 0 } else { recent.len().min(RECENT_SHOWN) };
+        let recent = &recent[..recent_shown];
+        let height = 440.0 + if held_seat.is_some() { 88.0 } else { 44.0 * recent.len() as f32 };
         if theme::is_compact(ui) {
             let command = theme::centred_panel(ui, "title", WIDTH, |ui| {
                 theme::title(ui, "Gloamrun");
-                self.menu(ui, recent, settings)
+                self.menu(ui, recent, held_seat, settings)
             });
             return self.host_dialog.show(ui).or(command);
         }
@@ -96,7 +109,8 @@ impl Title {
             top + 152.0..=window.bottom(),
         );
         let mut ui = theme::region(ui, "title", column, Layout::top_down(Align::Center));
-        let command = Panel::LARGE.margin(20).show(&mut ui, |ui| self.menu(ui, recent, settings));
+        let command =
+            Panel::LARGE.margin(20).show(&mut ui, |ui| self.menu(ui, recent, held_seat, settings));
         self.host_dialog.show(&ui).or(command)
     }
 
@@ -104,14 +118,15 @@ impl Title {
         &mut self,
         ui: &mut Ui,
         recent: &[String],
+        held_seat: Option<&HeldSeat>,
         settings: &mut SettingsScreen,
     ) -> Option<MenuCommand> {
         let width = ui.available_width();
-        let mut command = Button::primary("Play solo")
-            .width(width)
-            .height(52.0)
-            .show(ui)
-            .then_some(MenuCommand::PlaySolo);
+        let mut command = held_seat.and_then(|seat| offer_to_rejoin(ui, seat));
+        let solo = if held_seat.is_some() { Button::new } else { Button::primary };
+        if solo("Play solo").width(width).height(52.0).show(ui) {
+            command = Some(MenuCommand::PlaySolo);
+        }
         let half = theme::column_width(ui, 2);
         ui.horizontal(|ui| {
             if Button::new("Host a game")
@@ -149,8 +164,7 @@ impl Title {
             theme::problem(ui, problem);
         }
         for address in recent {
-            let without_fingerprint = address.split('#').next().unwrap_or(address);
-            if Button::new(without_fingerprint).width(width).height(34.0).show(ui) {
+            if Button::new(without_fingerprint(address)).width(width).height(34.0).show(ui) {
                 command = Some(MenuCommand::Connect(address.clone()));
             }
         }
@@ -165,4 +179,14 @@ impl Title {
         });
         quit.inner.then_some(MenuCommand::Quit).or(command)
     }
+}
+
+fn offer_to_rejoin(ui: &mut Ui, seat: &HeldSeat) -> Option<MenuCommand> {
+    let label = match seat.mode {
+        Mode::Extraction => "Rejoin your run",
+        Mode::Robots => "Rejoin your match",
+    };
+    let rejoins = Button::primary(label).width(ui.available_width()).height(52.0).show(ui);
+    theme::note(ui, format!("on {}", components::plain(without_fingerprint(&seat.address), 40)));
+    rejoins.then(|| MenuCommand::Connect(seat.address.clone()))
 }

@@ -46,13 +46,15 @@ impl Toasts {
         self.0.push_back(Toast { tone, text, until_s: None });
     }
 
-    pub fn show(&mut self, ui: &Ui, mut top: f32, now_s: f32) {
+    /// Shows the toasts from `top` down, and returns the height at which they end.
+    pub fn show(&mut self, ui: &Ui, mut top: f32, now_s: f32) -> f32 {
         self.0.retain(|toast| toast.until_s.is_none_or(|until_s| now_s < until_s));
         for (place, toast) in self.0.iter_mut().enumerate() {
             let area = Area::new(Id::unique((&toast.text, place))).order(Order::Tooltip);
             let area = area.interactable(false).anchor(Align2::CENTER_TOP, vec2(0.0, top));
             top = area.show(ui.ctx(), |ui| toast.show(ui, now_s)).response.rect.bottom() + GAP;
         }
+        top
     }
 }
 

@@ -8,7 +8,7 @@ use gloam_rules::Biome;
 
 use crate::art::sound::{Sounds, Soundscape, Volumes};
 use crate::controls::{CapturedInput, ControlContext, LocalControls};
-use crate::modes::{FrameContext, ModeView, Overlays, view_of};
+use crate::modes::{FrameContext, ModeView, Overlays, start_over, view_of};
 use crate::screens::theme;
 use crate::screens::{IdentityPage, MenuCommand, MenuState, Screens, User};
 use crate::settings::PlayerSettings;
@@ -120,7 +120,7 @@ impl Presenter {
         self.client_seconds = client.now.saturating_sub(frame_time(1)).as_secs_f32();
         self.screens.start_over();
         if let Some(round) = &mut self.round {
-            round.start_over(client);
+            start_over(round, client);
         }
     }
 

@@ -5,13 +5,13 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::thread;
 use std::time::UNIX_EPOCH;
 
-use gloam_replay::{Replay, ReplayShelf, ShelvedReplay};
+use gloam_replay::{Replay, ReplayPage, ReplayShelf};
 
 use super::{Presenter, ReplayPlayer};
 use crate::screens::MenuState;
 
 enum Done {
-    Listed(Vec<ShelvedReplay>),
+    Listed(ReplayPage),
     Opened(Box<Replay>),
     Failed(String),
 }
@@ -19,7 +19,7 @@ enum Done {
 /// The state of the Replays screen, which exists while the list or a replay is shown.
 pub struct Replays {
     shelf: ReplayShelf,
-    listed: Option<Vec<ShelvedReplay>>,
+    listed: Option<ReplayPage>,
     is_opening: bool,
     watching: Option<ReplayPlayer>,
     done: (Sender<Done>, Receiver<Done>),
@@ -28,7 +28,7 @@ pub struct Replays {
 impl Replays {
     pub fn list(shelf: ReplayShelf) -> Self {
         let replays = Self::idle(shelf);
-        replays.start(|shelf| Done::Listed(shelf.list()));
+        replays.turn_to(0);
         replays
     }
 
@@ -40,6 +40,10 @@ impl Replays {
         Self { shelf, listed: None, is_opening: false, watching: None, done: channel() }
     }
 
+    pub fn turn_to(&self, page_index: usize) {
+        self.start(move |shelf| Done::Listed(shelf.page(page_index)));
+    }
+
     pub fn open(&mut self, path: PathBuf) {
         self.is_opening = true;
         self.start(move |_| match Replay::open(&path) {
@@ -49,11 +53,11 @@ impl Replays {
     }
 
     pub fn toggle_star(&mut self, path: &Path) {
-        if let Some(replay) =
-            self.listed.iter().flatten().find(|listed| listed.path == path).cloned()
-        {
+        let Some(page) = &self.listed else { return };
+        let page_index = page.index;
+        if let Some(replay) = page.replays.iter().find(|listed| listed.path == path).cloned() {
             self.start(move |shelf| match shelf.toggle_star(&replay) {
-                Ok(()) => Done::Listed(shelf.list()),
+                Ok(()) => Done::Listed(shelf.page(page_index)),
                 Err(error) => Done::Failed(format!("That replay cannot be moved: {error}.")),
             });
         }
@@ -83,7 +87,7 @@ impl Replays {
         match &mut self.watching {
             Some(watching) => watching.menu_state(),
             None if self.is_opening => MenuState::Waiting("Opening the replay"),
-            None => MenuState::Replays { replays: self.listed.as_deref(), now_unix_s },
+            None => MenuState::Replays { page: self.listed.as_ref(), now_unix_s },
         }
     }
 

@@ -18,6 +18,8 @@ pub struct WorldPainter<'a, 'frame> {
     lights: Vec<Quad>,
     /// The centre and size of each name tag so far.
     tags: Vec<(Vec2, Vec2)>,
+    /// The foot of each thing that scenery must not hide.
+    feet: Vec<Vec2>,
 }
 
 impl<'a, 'frame> WorldPainter<'a, 'frame> {
@@ -32,6 +34,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
             bubbles: Vec::new(),
             lights: Vec::new(),
             tags: Vec::new(),
+            feet: Vec::new(),
         }
     }
 
@@ -123,7 +126,18 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         self.lights.push(Quad::circle(centre, reach, pool).soft(reach));
     }
 
+    /// Where the players, monsters, chests and the like stand. Scenery fades in front of them.
+    pub(super) fn feet(&self) -> &[Vec2] {
+        &self.feet
+    }
+
+    /// Makes scenery fade in front of a thing. A thing that has a shadow need not ask for this.
+    pub fn keep_in_sight(&mut self, foot: Vec2) {
+        self.feet.push(foot);
+    }
+
     pub fn shadow(&mut self, foot: Vec2, width: f32) {
+        self.keep_in_sight(foot);
         let size = vec2(width * 1.3, width * 0.62);
         self.lay(
             Quad::rect(foot, size, Colour::BLACK.faded(0.55)).rounded(width).soft(width * 0.22),

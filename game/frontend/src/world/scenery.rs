@@ -13,6 +13,11 @@ use crate::coordinates::tile_at;
 
 /// Each square of this side holds one prop at most.
 const PLOT_PX: f32 = 32.0;
+/// A prop that is smaller than this hides little more than a player's boots.
+const SMALLEST_FADING_PX: f32 = 30.0;
+/// A prop fades over this much of a player's walk.
+const FADE_PX: f32 = 20.0;
+const FADED_OPACITY: f32 = 0.3;
 const VARIANTS: usize = 3;
 /// Each square of this side holds one mote.
 const MOTE_PLOT_PX: f32 = 150.0;
@@ -76,12 +81,27 @@ impl Prop {
         let centre =
             self.foot + Vec2::from_angle(lean).rotate(vec2(0.0, -size * props::CENTRE_ABOVE_FOOT));
         let picture = Quad::sprite(sprite, centre, Vec2::splat(size)).rotated(lean);
+        let opacity = opacity_before(painter.feet(), self.foot, size);
+        let picture = picture.tinted(Colour::WHITE.faded(opacity));
         painter
             .stand(self.foot, picture.mirrored(self.mirrored).lit(if glows { 0.3 } else { 0.85 }));
         if glows {
             painter.light(centre, light_reach, colour.shaded(0.62 + 0.1 * phase.sin()));
         }
     }
+}
+
+/// The opacity of a prop of side `size` at `foot`. It falls smoothly as one of `feet` goes behind it.
+fn opacity_before(feet: &[Vec2], foot: Vec2, size: f32) -> f32 {
+    if size < SMALLEST_FADING_PX {
+        return 1.0;
+    }
+    let cover = |hidden: &Vec2| {
+        let offset = foot - *hidden;
+        let depth_px = (size / 2.0 + FADE_PX - offset.x.abs()).min(size - offset.y);
+        depth_px.min(offset.y + FADE_PX * 0.75).clamp(0.0, FADE_PX) / FADE_PX
+    };
+    1.0 - (1.0 - FADED_OPACITY) * feet.iter().map(cover).fold(0.0, f32::max)
 }
 
 /// Draws spores, embers or snow. Each mote fades in, drifts and fades out as a pure function of the
@@ -104,5 +124,20 @@ pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land) {
             rng.between(1.0, 2.0),
             motes.colour.faded(brightness * 0.8),
         );
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_prop_fades_smoothly_and_only_in_front_of_something() {
+        let opacity = |x, y| opacity_before(&[vec2(x, y)], Vec2::ZERO, 100.0);
+        assert!(opacity(0.0, -40.0) < 0.31 && opacity(40.0, -10.0) < 0.31);
+        assert_eq!([opacity(0.0, 20.0), opacity(80.0, -40.0), opacity(0.0, -110.0)], [1.0; 3]);
+        for y in (-120..30i8).map(f32::from) {
+            assert!((opacity(0.0, y) - opacity(0.0, y + 1.0)).abs() < 0.05);
+        }
     }
 }

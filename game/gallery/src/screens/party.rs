@@ -8,6 +8,8 @@ use gloam_frontend::HostedGame;
 use gloam_protocol::{ChatChannel, Mode, PartyRequest, Ping, PingMark, Request, Utterance};
 use gloam_quic::ClientId;
 use gloam_rules::Vec2;
+use gloam_rules::extraction::Action;
+use gloam_rules::taming::{FightAction, MoveChoice};
 use gloam_server::Config;
 
 use super::{OnScreen, PASSWORD};
@@ -153,7 +155,9 @@ fn in_the_cave(driver: &mut ScreenDriver, friend: ClientId, on_screen: OnScreen<
     driver.input.set(KeyCode::KeyD, true);
     driver.idle(1).input.set(KeyCode::KeyD, false);
     driver.settle();
-    on_screen(driver.meet("dripfin", u16::MAX).idle(70), "party-fight", "Ada’s ");
+    driver.meet("dripfin", u16::MAX).idle(70);
+    let attack = Action::Fight { turn: 1, action: FightAction::Attack(MoveChoice::Known(0)) };
+    on_screen(driver.ask_as(friend, Request::in_room(attack)), "party-fight", "Will use ");
 
     on_screen(driver.press(Key::Escape), "party-pause", "Your party’s code is");
     driver

@@ -25,8 +25,8 @@ impl RecordedTour {
 
     pub fn watch(self, driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
         drop(self.recorder);
-        let listed = ReplayShelf::in_data_dir(self.folder.path()).list();
-        let runs = listed.iter().filter_map(|shelved| Replay::open(&shelved.path).ok());
+        let listed = ReplayShelf::in_data_dir(self.folder.path()).page(0);
+        let runs = listed.replays.iter().filter_map(|shelved| Replay::open(&shelved.path).ok());
         let longest = runs
             .filter(|replay| replay.summary.mode == Mode::Extraction)
             .max_by_key(Replay::frames);

@@ -65,7 +65,7 @@ fn record(mode: Mode, stretches: &[Stretch]) -> (Arc<Replay>, Vec<(u32, Image)>)
     viewer.game.play(5);
     drop(viewer);
     recorder.finish().unwrap();
-    let replay = Replay::open(&shelf.list()[0].path).unwrap();
+    let replay = Replay::open(&shelf.page(0).replays[0].path).unwrap();
     pictures.iter_mut().for_each(|(frame, _)| *frame -= replay.summary.heading.first_frame);
     (replay.into(), pictures)
 }

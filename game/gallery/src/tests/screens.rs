@@ -6,6 +6,7 @@ mod hosting;
 mod keyboard;
 mod legibility;
 mod link;
+mod moments;
 mod pad;
 mod pictures;
 mod replays;
@@ -132,7 +133,7 @@ fn a_catch_in_the_vault_outlives_an_abandoned_run() {
     driver.press(Key::C).press(Key::Num1);
     let fight = driver.fight();
     assert_eq!(fight.outcome, Some(FightOutcome::Won));
-    assert!(!driver.idle(35).holds_controls());
+    assert!(!driver.idle(35).press(Key::W).holds_controls());
 
     driver.press(Key::Escape).click("Leave the round").press(Key::ArrowDown).press(Key::Enter);
     let Stage::Results(report) = driver.reach(is_results).client().stage() else { panic!() };
@@ -227,11 +228,8 @@ fn camp_offers_only_the_server_s_modes() {
 fn a_catch_is_not_told_before_the_chain_has_held() {
     let mut driver = driver().in_camp(healed);
     driver.enter_cave().meet("flarefox", 1).press(Key::C).strike(Key::Num1);
-    let ended = driver.wait_until(|driver| driver.fight().outcome.is_some()).net.now();
+    driver.wait_until(|driver| driver.fight().outcome.is_some());
     assert!(!driver.idle(8).sees("is caught") && !driver.sees("It is yours"));
     assert!(driver.sees("Catch: up to 100%"), "the spent chain is still counted");
     assert!(driver.wait_to_see("is caught").sees("It is yours"));
-    let closed = driver.wait_until(|driver| !driver.holds_controls()).net.now();
-    let grace_s = driver.client().tuning().unwrap().wild.grace_ticks / gloam_rules::TICK_HZ;
-    assert!((closed - ended).as_secs() < grace_s.into(), "it closes before monsters may attack");
 }

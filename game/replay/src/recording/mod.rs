@@ -17,4 +17,4 @@ pub use self::host_recorder::HostRecorder;
 pub use self::recorder::Recorder;
 pub use self::recorder_error::RecorderError;
 pub use self::replay_folder::{KEPT_RECENT, ReplayFolder};
-pub use self::replay_shelf::{ReplayShelf, ShelvedReplay};
+pub use self::replay_shelf::{ReplayPage, ReplayShelf, ShelvedReplay};

@@ -8,7 +8,7 @@ use super::files::{create_unique, replays_in};
 use super::replay_folder::ReplayFolder;
 use crate::playback::ReplaySummary;
 
-const MAX_LISTED_PER_FOLDER: usize = 200;
+const REPLAYS_PER_PAGE: usize = 50;
 
 #[derive(Clone)]
 pub struct ReplayShelf {
@@ -25,6 +25,16 @@ pub struct ShelvedReplay {
     pub summary: Result<ReplaySummary, String>,
 }
 
+/// One page of the shelf, with the newest replay first.
+#[derive(Clone, Debug, PartialEq)]
+pub struct ReplayPage {
+    pub replays: Vec<ShelvedReplay>,
+    /// The page's place, counted from 0.
+    pub index: usize,
+    /// How many pages the shelf has, which is at least 1.
+    pub pages: usize,
+}
+
 impl ReplayShelf {
     pub fn in_data_dir(data_dir: &Path) -> Self {
         let starred = data_dir.join("replays");
@@ -36,17 +46,20 @@ impl ReplayShelf {
         ReplayFolder::recent(self.recent.clone())
     }
 
-    /// Lists the newest replay first. This reads every file, so it is slow.
-    pub fn list(&self) -> Vec<ShelvedReplay> {
-        let listed = |folder| replays_in(folder).into_iter().take(MAX_LISTED_PER_FOLDER);
-        let mut files: Vec<_> = listed(&self.starred).chain(listed(&self.recent)).collect();
+    /// Lists a page, or the last page if there are fewer. This reads each file on it, so it is slow.
+    pub fn page(&self, index: usize) -> ReplayPage {
+        let mut files = replays_in(&self.starred);
+        files.extend(replays_in(&self.recent));
         files.sort_by_key(|file| Reverse(file.modified_at));
         let shelved = |path: PathBuf| ShelvedReplay {
             is_starred: !path.starts_with(&self.recent),
             summary: ReplaySummary::read(&path).map_err(|error| error.to_string()),
             path,
         };
-        files.into_iter().map(|file| shelved(file.path)).collect()
+        let pages = files.len().div_ceil(REPLAYS_PER_PAGE).max(1);
+        let index = index.min(pages - 1);
+        let on_page = files.into_iter().skip(index * REPLAYS_PER_PAGE).take(REPLAYS_PER_PAGE);
+        ReplayPage { replays: on_page.map(|file| shelved(file.path)).collect(), index, pages }
     }
 
     /// Stars a replay or removes its star, by moving it to the other folder. No file is replaced.

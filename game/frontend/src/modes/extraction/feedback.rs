@@ -14,10 +14,7 @@ use crate::coordinates::in_pixels;
 use crate::modes::FrameContext;
 use crate::modes::hud::Banner;
 
-pub fn opening(is_following: bool) -> Banner {
-    if is_following {
-        return Banner::new("Following", "You see just what your friend sees.", AMBER);
-    }
+pub fn opening() -> Banner {
     let goal = "Tame what you find. When the storm comes, leave through a portal.";
     Banner::new("Into the gloam", goal, AMBER)
 }

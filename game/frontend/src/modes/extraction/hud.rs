@@ -1,4 +1,4 @@
-//! The clock, danger, team, chain, compass and minimap.
+//! The clock, danger, team, chain, storm warning and minimap.
 
 use glam::{Vec2, vec2};
 use gloam_engine::{Colour, Face, Frame, Quad, TextStyle};
@@ -10,9 +10,8 @@ use gloam_rules::{Body, TICK_HZ};
 use super::ExtractionView;
 use super::sprites::{chain_colour, chain_links, glow_of};
 use crate::art::creature::{self, Pose};
-use crate::art::palette::{AMBER, DANGER, MUTED, PARCHMENT, PORTAL, STORM};
+use crate::art::palette::{AMBER, DANGER, MUTED, PARCHMENT, STORM};
 use crate::art::sketch;
-use crate::coordinates::in_pixels;
 use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, clock_text, health_colour};
 use crate::world::camera::Camera;
 
@@ -61,7 +60,8 @@ impl ExtractionView {
             );
             if !self.round.shows_map {
                 self.round.banner.draw(hud);
-                self.draw_compass(hud, camera);
+                self.point_to_portal(hud, camera);
+                self.draw_storm_warning(hud);
                 self.label_trail_target(hud, camera);
                 self.draw_purse(hud);
             } else {
@@ -120,18 +120,8 @@ impl ExtractionView {
         hud.text(&percent, centre + vec2(138.0, 0.0), SMALL.right().coloured(PARCHMENT));
     }
 
-    fn draw_compass(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
+    fn draw_storm_warning(&self, hud: &mut Hud<'_, '_>) {
         let tiles_to = |point: Vec2| self.position().distance(point) / TILE;
-        if let Some(compass) = self.scene.sight.compass(&self.briefing.zone) {
-            let portal = in_pixels(compass.portal);
-            let label = format!("Portal · {:.0} m", tiles_to(portal));
-            let here = self.scene.sight.runner.body.position;
-            let is_walled_off = !self.round.land.map.is_clear_between(here, compass.portal);
-            let mut lines = vec![label.as_str()];
-            lines.extend(compass.outside_zone.then_some("in the storm"));
-            lines.extend(is_walled_off.then_some("behind rock"));
-            hud.compass(camera, portal, &lines, if compass.outside_zone { AMBER } else { PORTAL });
-        }
         if let Some((centre, radius)) = self.calm().filter(|_| self.is_in_storm()) {
             let at = hud.size / 2.0 + vec2(0.0, 124.0);
             let safety_m = (tiles_to(centre) - radius / TILE).max(1.0);

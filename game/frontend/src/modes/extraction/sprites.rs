@@ -15,6 +15,7 @@ use crate::world::WorldPainter;
 
 /// From this rarity on, a monster is stronger than its level says, and a first chain cannot hold it.
 const RARE: u8 = 4;
+const TAG: TextStyle = TextStyle::centred(Face::Bold, 13.0, PARCHMENT);
 const MONSTER_PX: f32 = 96.0;
 const GUARDIAN_PX: f32 = 190.0;
 /// A monster's name shows within this distance of the player.
@@ -36,6 +37,7 @@ pub fn draw_portal(painter: &mut WorldPainter<'_, '_>, centre: Vec2, reach_px: f
         return;
     }
     let time = painter.seconds;
+    painter.keep_in_sight(centre + vec2(0.0, reach_px / 2.0));
     painter.light(centre, LIGHT_PX, PORTAL.shaded(0.95 + 0.1 * (time * 3.0).sin()));
     painter.lay(Quad::circle(centre, reach_px + 4.0, Colour::hex(0x04222c)).soft(8.0));
     let swirl = painter.picture("swirl", |detail| swirl((100.0 * detail) as u32));
@@ -149,12 +151,13 @@ impl MonsterSprite<'_> {
         let mut at = foot + vec2(0.0, 15.0);
         let mut tag = format!("Lv {}", self.level);
         if let Some(guardian) = self.guardian {
+            let width = 160.0 + painter.text_width(&self.species.name, TAG);
             // A dark plate keeps the name legible over the guardian's glow.
-            let plate = Quad::rect(at + vec2(0.0, 15.0), vec2(170.0, 46.0), INK.faded(0.85));
+            let plate = Quad::rect(at + vec2(0.0, 15.0), vec2(width, 46.0), INK.faded(0.85));
             painter.float(plate.rounded(10.0));
             let style = TextStyle::centred(Face::Display, 22.0, colour);
             painter.label(guardian.name.as_str(), at + vec2(0.0, 6.0), style);
-            tag = format!("Guardian · {tag}");
+            tag = format!("{} guardian · {tag}", self.species.name);
             at.y += 26.0;
         } else if viewer.distance(self.position) < NAMED_WITHIN_PX {
             tag = format!("{} · {tag}", self.species.name);
@@ -177,7 +180,7 @@ impl MonsterSprite<'_> {
 }
 
 pub fn draw_tag(painter: &mut WorldPainter<'_, '_>, tag: String, at: Vec2, colour: Colour) {
-    let style = TextStyle::centred(Face::Bold, 13.0, colour);
+    let style = TAG.coloured(colour);
     let size = vec2(painter.text_width(&tag, style), style.size);
     if painter.claim_tag(at, size) {
         // A dark plate keeps the tag legible on snow and sand.

@@ -3,6 +3,7 @@
 use glam::Vec2;
 use gloam_engine::{Colour, Quad};
 use gloam_rules::extraction::{TrailContext, TrailTarget, TrailTargetKind};
+use gloam_rules::units::TILE_PX;
 
 use super::{ExtractionView, landmarks};
 use crate::art::palette::{AMBER, INK, PARCHMENT, PORTAL};
@@ -14,6 +15,8 @@ use crate::world::camera::Camera;
 /// This many tiles of the trail reach past the edge of any window.
 const DRAWN_TILES: usize = 16;
 const OUT_OF_SIGHT_TILES: usize = 6;
+/// Within this angle, the trail and the compass point the same way.
+const DETOUR_RADIANS: f32 = std::f32::consts::FRAC_PI_4;
 const DOTS_A_TILE: u8 = 3;
 /// The trail fades in over this distance from the player, so that it does not cover them.
 const CLEARING_PX: f32 = 110.0;
@@ -70,12 +73,40 @@ impl ExtractionView {
         }
     }
 
-    /// Labels the trail's destination at the window's edge. A portal gets no label here, since it
-    /// has the compass.
+    /// Points to the portal that the trail leads to, which is the nearest on foot. While the trail
+    /// leads elsewhere, it points to the portal that is nearest in a straight line.
+    pub(super) fn point_to_portal(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
+        let sight = &self.scene.sight;
+        let zone = &self.briefing.zone;
+        let Some(compass) = sight.compass(zone) else { return };
+        let trail =
+            self.trail_target().filter(|(target, _)| target.goal == TrailTargetKind::Portal);
+        let portal = trail.map_or(compass.portal, |(target, _)| target.place);
+        let straight_m = self.position().distance(in_pixels(portal)) / TILE_PX as f32;
+        let metres = trail.map_or(straight_m.round() as usize, |(_, metres)| metres);
+        let is_in_storm = !zone.contains(sight.zone_radius_px, portal);
+        let is_walled_off =
+            !self.round.land.map.is_clear_between(sight.runner.body.position, portal);
+
+        let label = format!("Portal · {metres} m");
+        let mut lines = vec![label.as_str()];
+        lines.extend(is_in_storm.then_some("in the storm"));
+        if is_walled_off {
+            lines.push(if trail.is_some() {
+                "behind rock: follow the trail"
+            } else {
+                "behind rock"
+            });
+        }
+        hud.compass(camera, in_pixels(portal), &lines, if is_in_storm { AMBER } else { PORTAL });
+    }
+
+    /// Labels the trail's destination at the window's edge. A portal has the compass, and so gets a
+    /// label here only while the trail goes another way than the compass points.
     pub(super) fn label_trail_target(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
         let Some((trail_target, metres)) = self.trail_target() else { return };
         let name = match trail_target.goal {
-            TrailTargetKind::Portal => return,
+            TrailTargetKind::Portal => "This way to the portal",
             TrailTargetKind::Mark => "Your mark",
             TrailTargetKind::Landmark(kind) => kind.name(),
             TrailTargetKind::Chest => "Chest",
@@ -87,14 +118,15 @@ impl ExtractionView {
         if let Some(exit) =
             unseen.next().filter(|_| !camera.shows(in_pixels(trail_target.place), 0.0))
         {
+            let straight = in_pixels(trail_target.place) - self.position();
+            let detour_radians = straight.angle_to(exit - self.position()).abs();
+            if trail_target.goal == TrailTargetKind::Portal && detour_radians < DETOUR_RADIANS {
+                return;
+            }
             let label = format!("{name} · {metres} m");
             let mut lines = vec![label.as_str()];
             if let TrailTargetKind::Landmark(kind) = trail_target.goal {
                 lines.push(landmarks::reward_text(kind));
-            }
-            // Above the player, the label would overlap the banner.
-            if self.round.banner.is_showing() && exit.y < self.position().y {
-                lines.clear();
             }
             hud.compass(camera, exit, &lines, colour_of(trail_target.goal));
         }

@@ -48,6 +48,7 @@ impl Banner {
         let width = hud.canvas.text_width(&self.detail, detail).max(half_width * 2.0 + 150.0);
         let shade = Quad::rect(centre, vec2(width + 220.0, 150.0), INK.faded(0.7 * opacity));
         hud.canvas.add_behind(shade.rounded(75.0).soft(68.0));
+        hud.occupy(centre, vec2(width, 64.0));
         hud.text(&self.headline, centre - vec2(0.0, 12.0), headline);
         hud.text(&self.detail, centre + vec2(0.0, 20.0), detail);
         for side in [-1.0, 1.0] {

@@ -54,6 +54,7 @@ impl MapView {
     }
 
     pub fn draw_rim(&self, hud: &mut Hud<'_, '_>) {
+        hud.occupy(self.centre, Vec2::splat(self.radius * 2.0));
         let ring = |beyond: f32, colour| Quad::circle(self.centre, self.radius + beyond, colour);
         hud.canvas.add_behind(ring(8.0, INK).outline(10.0));
         hud.canvas

@@ -37,7 +37,7 @@ impl RobotsView {
         layout.paint(frame, |hud| {
             self.draw_map_markers(hud, &map_view);
             self.round.pings.draw(hud, camera, &map_view);
-            self.feed.draw(hud);
+            self.feed.draw(hud, self.team());
             self.draw_health(hud);
             self.draw_arms(hud);
             self.draw_scoreboard(hud);

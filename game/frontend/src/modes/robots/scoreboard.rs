@@ -113,7 +113,8 @@ impl RobotsView {
         let at = |outward: f32, down: f32| centre + vec2(side_of(team) * outward, down);
         hud.panel(centre, PANEL, colour);
         let name = team.name().to_uppercase();
-        let name = if team == self.team() { format!("{name} · YOU") } else { name };
+        let is_own = team == self.team() && !self.is_following;
+        let name = if is_own { format!("{name} · YOU") } else { name };
         hud.text(&name, at(-50.0, -27.0), SMALL.coloured(pale));
         let score = self.scoreboard.shown_scores[team.index()];
         let digits = TextStyle::centred(Face::Bold, 38.0, PARCHMENT);

@@ -12,6 +12,7 @@ use gloam_rules::taming::{FightView, Happening, MoveEffect, Rules, Who};
 use self::callout::{place_of, words_for};
 use self::pose::{Pose, power};
 use super::cavern;
+use super::other_tamer::OtherTamer;
 use super::playback::{Playback, PlayedEvent, STRIKE_S, STRUGGLE_S};
 use crate::art::creature::GROUND;
 use crate::screens::portraits::{PortraitStyle, Portraits};
@@ -39,8 +40,7 @@ pub struct Battlefield<'a> {
     pub view: &'a FightView,
     pub rules: Rules<'a>,
     pub settings: &'a PlayerSettings,
-    /// The name of the rival or the friend.
-    pub other_name: &'a str,
+    pub other: OtherTamer<'a>,
     pub now_s: f32,
 }
 

@@ -9,6 +9,9 @@ use super::controls::{chip, slider, switch};
 use super::{SPACING, WIDTH};
 use crate::screens::theme::{self, MUTED, Panel, body};
 
+/// The panel starts below a full feed of kills, and below the list of a full party.
+const TOP: f32 = 172.0;
+
 /// What a tester may change under a live client.
 pub struct Knobs<'a> {
     /// The link conditions that are simulated on top of the real link.
@@ -17,10 +20,10 @@ pub struct Knobs<'a> {
     pub switches: &'a mut Option<Switches>,
 }
 
-/// Shows the panel in the top left corner, so that both it and the plots fit a small window.
+/// Shows the panel on the left, so that both it and the plots fit a small window.
 pub(super) fn show_knobs(ui: &Ui, client: &ClientFrame, Knobs { lag, switches }: Knobs<'_>) {
     let area = Area::new(Id::unique("net knobs")).order(Order::Foreground).sense(Sense::CLICK);
-    area.fixed_pos(pos2(10.0, 10.0)).show(ui.ctx(), |ui| {
+    area.fixed_pos(pos2(10.0, TOP)).show(ui.ctx(), |ui| {
         Panel::SMALL.margin(egui::Margin::symmetric(10, 8)).show(ui, |ui| {
             ui.set_width(WIDTH);
             ui.spacing_mut().item_spacing = vec2(SPACING, 1.0);

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use egui::{Id, Ui, vec2};
-use gloam_replay::{KEPT_RECENT, ReplaySummary, ShelvedReplay};
+use gloam_replay::{KEPT_RECENT, ReplayPage, ReplaySummary, ShelvedReplay};
 
 use crate::controls::InputAction;
 use crate::modes::hud::clock_text;
@@ -15,18 +15,22 @@ use crate::settings::PlayerSettings;
 
 const WIDTH: f32 = 860.0;
 const ROW_HEIGHT: f32 = 60.0;
+const PAGER_HEIGHT: f32 = 34.0;
 const BUTTON_WIDTH: f32 = 104.0;
 /// The height of everything on the screen but the rows.
 const FRAME_HEIGHT: f32 = 340.0;
 
-/// `replays` is `None` while they are being read.
+/// `page` is `None` while it is being read.
 pub fn show(
     ui: &Ui,
-    replays: Option<&[ShelvedReplay]>,
+    page: Option<&ReplayPage>,
     now_unix_s: u64,
     settings: &mut PlayerSettings,
 ) -> Option<MenuCommand> {
-    let tallest = theme::window(ui).height() - FRAME_HEIGHT;
+    let replays = page.map(|page| &page.replays[..]);
+    let paged = page.filter(|page| page.pages > 1);
+    let pager_height = if paged.is_some() { PAGER_HEIGHT + 2.0 * GAP } else { 0.0 };
+    let tallest = theme::window(ui).height() - FRAME_HEIGHT - pager_height;
     theme::centred_panel(ui, "replays", WIDTH, |ui| {
         theme::title(ui, "Replays");
         let mut command = None;
@@ -36,6 +40,7 @@ pub fn show(
             Some(replays) => {
                 let rows =
                     egui::ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest);
+                let rows = rows.id_salt(page.map(|page| page.index));
                 theme::scroll_area(ui, rows.content_margin(4), |ui| {
                     for replay in replays {
                         command = ui
@@ -46,6 +51,9 @@ pub fn show(
                 });
             }
         }
+        if let Some(page) = paged {
+            command = ui.horizontal(|ui| pager(ui, page)).inner.or(command);
+        }
         let about = format!("The last {KEPT_RECENT} are kept, and all that have a star.");
         OptionRow { name: "Record my rounds", about: &about }
             .switch(ui, &mut settings.record_replays);
@@ -55,6 +63,20 @@ pub fn show(
         let back = back.default(replays.is_some_and(<[_]>::is_empty)).show(ui);
         back.then_some(MenuCommand::Disconnect).or(command)
     })
+}
+
+fn pager(ui: &mut Ui, page: &ReplayPage) -> Option<MenuCommand> {
+    let newer = page.index.checked_sub(1);
+    let older = Some(page.index + 1).filter(|&next| next < page.pages);
+    let mut turn_to = None;
+    for (label, wanted) in [("Newer", newer), ("Older", older)] {
+        let button = Button::new(label).width(BUTTON_WIDTH).height(PAGER_HEIGHT);
+        if button.dimmed(wanted.is_none()).show(ui) {
+            turn_to = wanted;
+        }
+    }
+    theme::note(ui, format!("Page {} of {}", page.index + 1, page.pages));
+    turn_to.map(MenuCommand::ReplayPage)
 }
 
 fn row(ui: &mut Ui, replay: &ShelvedReplay, now_unix_s: u64) -> Option<MenuCommand> {

@@ -29,7 +29,9 @@ pub(crate) use menu_input::{
     MenuInput, button_name, pad_is_in_use, pressed, pressed_anywhere, prompt, swallow_keys,
 };
 pub(crate) use options::OptionRow;
-pub(crate) use panel::{Panel, centred_panel, corner_dialog, dialog, full_panel, wide_dialog};
+pub(crate) use panel::{
+    Panel, centred_panel, corner_dialog, dialog, full_panel, keep_panels_below, wide_dialog,
+};
 pub(crate) use scroll::{scroll_area, scrolling, scrolling_text, steer_scrolling};
 pub(crate) use shapes::{gem, shaded};
 pub(crate) use tabs::tabbed_page;

@@ -6,11 +6,12 @@ use egui::{
 };
 
 use super::shapes::{gem, shaded, shadow};
-use super::{AMBER, EDGE, INK, is_compact, pressed, region, scroll_area, title, window};
+use super::{AMBER, EDGE, GAP, INK, is_compact, pressed, region, scroll_area, title, window};
 use crate::controls::InputAction;
 
 const GLASS: Color32 = Color32::from_rgb(0x24, 0x1d, 0x3d);
 const BRASS: Color32 = Color32::from_rgb(0x8f, 0x70, 0x52);
+const NOTICES_BOTTOM: &str = "notices bottom";
 const DIALOG_WIDTH: f32 = 440.0;
 
 #[derive(Clone, Copy)]
@@ -63,7 +64,7 @@ impl Panel {
     /// Shows a panel that is at most `width` wide inside, and scrolls what the window has no room for.
     pub fn column<R>(self, ui: &mut Ui, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
         let panel = if is_compact(ui) { self.margin(12) } else { self };
-        let room = window(ui).size() - panel.margin.sum() - Vec2::splat(20.0);
+        let room = window(ui).size() - panel.margin.sum() - vec2(20.0, 20.0 + notices_height(ui));
         panel.show(ui, |ui| {
             ui.set_width(width.min(room.x));
             ui.set_max_height(room.y);
@@ -109,9 +110,20 @@ pub fn full_panel(ui: &mut Ui, name: &str, largest: Vec2) -> Ui {
 
 /// A column in the middle of the window, at most `width` wide, which scrolls if it is taller.
 pub fn centred_panel<R>(ui: &Ui, name: &str, width: f32, add: impl FnOnce(&mut Ui) -> R) -> R {
-    let area = Area::new(Id::unique(name)).anchor(Align2::CENTER_CENTER, Vec2::ZERO);
+    let shift = vec2(0.0, notices_height(ui) / 2.0);
+    let area = Area::new(Id::unique(name)).anchor(Align2::CENTER_CENTER, shift);
     area.show(ui.ctx(), |ui| Panel::LARGE.column(ui, width, |ui| ui.vertical_centered(add).inner))
         .inner
+}
+
+/// Moves the centred panels of the next frame down, out of the way of notices that end at `bottom`.
+pub fn keep_panels_below(ui: &Ui, bottom: f32) {
+    ui.data_mut(|data| data.insert_temp(Id::unique(NOTICES_BOTTOM), bottom));
+}
+
+fn notices_height(ui: &Ui) -> f32 {
+    let bottom = ui.data(|data| data.get_temp(Id::unique(NOTICES_BOTTOM))).unwrap_or(0.0);
+    (bottom - GAP).min(window(ui).height() / 2.0).max(0.0)
 }
 
 /// Shows a modal dialog. Returns `None` when the player backs out of it.

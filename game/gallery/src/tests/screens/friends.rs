@@ -66,3 +66,30 @@ fn a_follower_whose_link_is_lost_can_give_up() {
     driver.wait_to_see("Give up").press(Key::Escape);
     assert_eq!(driver.command, Some(MenuCommand::Disconnect));
 }
+
+#[test]
+fn a_shared_fight_shows_that_the_friend_s_link_is_lost() {
+    let mut driver = driver().in_camp(healed);
+    let friend = driver.add_friend("Ada", None);
+    let join = Request::Party(PartyRequest::Join("ours".parse().unwrap()));
+    let own = driver.id;
+    driver.ask_as(friend, join.clone()).ask_as(own, join);
+    driver.ask_as(friend, Request::Queue(Mode::Extraction));
+    driver.ask_as(own, Request::Queue(Mode::Extraction)).reach(is_round);
+    let here = driver.client().sight::<gloam_client::Run>().unwrap().runner.body.position;
+    driver
+        .round()
+        .unwrap()
+        .stage()
+        .place(gloam_rules::Seat(0), here)
+        .place(gloam_rules::Seat(1), here);
+    assert!(driver.meet("dripfin", u16::MAX).sees("Choosing…"));
+
+    let mut link = gloam_link::LinkSpec::PERFECT;
+    link.up.loss_pct = 100.0;
+    driver.net.set_link(friend, link);
+    assert!(driver.idle(20).press(Key::Num1).sees("Ada has lost their link"));
+    for _ in 0..10 {
+        assert!(driver.idle(10).sees("Link lost"));
+    }
+}

@@ -39,7 +39,7 @@ fn each_hint_comes_when_it_matters_and_only_until_it_is_learned() {
 
     driver.round().unwrap().stage().clear().allow_fights();
     assert!(driver.meet("flarefox", 1).sees("Catch it now"));
-    driver.press(Key::C).press(Key::Num1).idle(50);
+    driver.press(Key::C).press(Key::Num1).idle(50).press(Key::W);
     driver.round().unwrap().stage().keep_peace().skip_to(secs(320));
     assert!(driver.settle().sees("Follow the trail"));
     assert!(driver.idle(125).sees("Stay inside the circle"));
@@ -56,4 +56,17 @@ fn hints_can_be_switched_off_and_come_back_when_switched_on() {
     driver.press(Key::Escape).press(Key::S).click("Comfort").click("Hints");
     assert!(driver.press(Key::Escape).press(Key::Escape).sees("Weaken it first"));
     assert!(driver.presenter.settings.learned.is_empty());
+}
+
+#[test]
+fn a_hint_urges_a_catch_only_at_good_odds() {
+    let mut seen = std::collections::BTreeSet::new();
+    for hp in [1, 14, 20, u16::MAX] {
+        let mut driver = driver().in_camp(|_| {});
+        driver.enter_cave().meet("dripfin", hp);
+        let is_urged = driver.sees("Catch it now");
+        assert!(!is_urged || driver.fight().is_catch_likely(), "at {hp} HP");
+        seen.insert(is_urged);
+    }
+    assert_eq!(seen.len(), 2);
 }

@@ -51,3 +51,12 @@ fn a_player_never_reads_a_system_s_error_code() {
     driver.net.close_all("Refused (os error 111): try again");
     assert!(driver.idle(10).sees("Refused: try again") && !driver.sees("os error"));
 }
+
+#[test]
+fn a_host_is_not_told_that_they_play_solo() {
+    let mut driver = driver();
+    assert!(driver.sees("Solo play"));
+    let address = "localhost".parse().unwrap();
+    driver.hosted = Some(gloam_frontend::HostedGame { address, status: Default::default() });
+    assert!(driver.settle().sees("You are hosting") && !driver.sees("Solo play"));
+}

@@ -53,3 +53,33 @@ fn announcements_are_plain_bounded_and_few() {
     assert!(shown.iter().all(|text| text.chars().count() <= 601) && driver.sees("four four"));
     assert!(!driver.idle(50).sees("two"));
 }
+
+#[test]
+fn an_announcement_leaves_the_headline_of_a_result_in_view() {
+    let mut driver = driver_at(Config { fill: 16, ..ScreenDriver::config() }).in_camp(healed);
+    driver.press(Key::B).click("Leaper").reach(is_round);
+    let team = driver.client().sight::<Raid>().unwrap().raider.team;
+    driver.net.server_mut().staging().matches().last().unwrap().stage().award(team, 300);
+    driver.wait_to_see("Play again").net.server_mut().say("The server restarts soon.");
+    let clearance =
+        driver.settle().place_of("Victory").y - driver.place_of("The server restarts").y;
+    assert!(clearance > 60.0, "{clearance}");
+}
+
+#[test]
+fn enter_on_the_title_rejoins_a_run_that_was_cut_off() {
+    let mut driver = driver();
+    let address = "localhost:7000".to_owned();
+    driver.recent_servers = Some(vec![address.clone()]);
+    let seat = gloam_frontend::HeldSeat { mode: Mode::Extraction, address: address.clone() };
+    driver.held_seat = Some(seat);
+    assert!(driver.settle().sees("Rejoin your run"));
+    assert_eq!(driver.press(Key::Enter).command, Some(MenuCommand::Connect(address)));
+}
+
+#[test]
+fn the_net_graph_leaves_the_top_left_free_and_folds_under_the_menu() {
+    let mut driver = driver().in_camp(healed);
+    assert!(driver.enter_cave().press(Key::F3).place_of("lan").y > 170.0);
+    assert!(!driver.press(Key::Escape).sees("Jitter") && driver.press(Key::Escape).sees("Jitter"));
+}

@@ -61,7 +61,27 @@ fn the_list_offers_each_replay_and_says_why_one_cannot_be_played() {
     let path = shelf.starred.join("Gift.GLOAM");
     std::fs::write(&path, MATCH).unwrap();
     std::fs::write(shelf.starred.join("notes.gloam"), "a shopping list, and no replay").unwrap();
-    driver.replays = Some(shelf.list());
+    driver.replays = Some(shelf.page(0));
     assert!(driver.settle().sees("it is not a Gloamrun replay"));
     assert_eq!(driver.click("Gift.GLOAM").command, Some(MenuCommand::Watch(path)));
+}
+
+#[test]
+fn every_file_of_a_large_shelf_is_on_some_page() {
+    let folder = tempfile::tempdir().unwrap();
+    let shelf = ReplayShelf::in_data_dir(folder.path());
+    std::fs::create_dir_all(&shelf.starred).unwrap();
+    for number in 0..230 {
+        std::fs::write(shelf.starred.join(format!("{number}.gloam")), "").unwrap();
+    }
+    let mut driver = driver();
+    let mut paths = std::collections::BTreeSet::new();
+    driver.command = Some(MenuCommand::ReplayPage(0));
+    while let Some(MenuCommand::ReplayPage(index)) = driver.command.take() {
+        let page = driver.replays.insert(shelf.page(index));
+        paths.extend(page.replays.iter().map(|replay| replay.path.clone()));
+        assert!(driver.settle().sees(&format!("Page {} of 5", index + 1)));
+        driver.click("Older");
+    }
+    assert_eq!(paths.len(), 230);
 }

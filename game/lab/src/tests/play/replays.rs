@@ -28,8 +28,12 @@ impl RecordingSetup {
 
     fn files(self) -> Vec<Vec<u8>> {
         self.recorder.finish().unwrap();
-        let files =
-            self.shelf.list().into_iter().map(|shelved| std::fs::read(shelved.path).unwrap());
+        let files = self
+            .shelf
+            .page(0)
+            .replays
+            .into_iter()
+            .map(|shelved| std::fs::read(shelved.path).unwrap());
         let files = files.collect();
         drop(self.folder);
         files
@@ -70,14 +74,14 @@ fn the_last_ten_rounds_are_kept_and_any_with_a_star() {
     let setup = RecordingSetup::for_first_of(&mut sim);
     sim.play(Mode::Extraction, &[FIRST]).leave_run();
     setup.recorder.finish().unwrap();
-    setup.shelf.toggle_star(&setup.shelf.list()[0]).unwrap();
+    setup.shelf.toggle_star(&setup.shelf.page(0).replays[0]).unwrap();
 
     let recorder = Recorder::start(setup.shelf.folder()).unwrap();
     sim.client(FIRST).record_to(recorder.blocking_sink());
     (0..KEPT_RECENT + 2).for_each(|_| _ = sim.play(Mode::Extraction, &[FIRST]).leave_run());
     recorder.finish().unwrap();
     let (starred, recent): (Vec<_>, Vec<_>) =
-        setup.shelf.list().into_iter().partition(|shelved| shelved.is_starred);
+        setup.shelf.page(0).replays.into_iter().partition(|shelved| shelved.is_starred);
     assert_eq!((starred.len(), recent.len()), (1, KEPT_RECENT));
 }
 
@@ -143,4 +147,27 @@ fn assert_within(live: &Report, other: &Report, share: f64) {
     let other = figures(other);
     let is_near = |(live, other): (&f64, &f64)| *live > 0.0 && (live - other).abs() <= live * share;
     assert!(live.iter().zip(&other).all(is_near), "{live:?} live, and then {other:?}");
+}
+
+#[test]
+fn a_pause_is_cut_from_the_replay_and_no_play_is() {
+    let mut sim = in_camp(Config { solo: true, ..config(1) }, 1);
+    let setup = RecordingSetup::for_first_of(&mut sim);
+    sim.play(Mode::Extraction, &[FIRST]).hold(FIRST, walking(Angle::EAST)).run(secs(2));
+    sim.hold(FIRST, Input::default()).ask(FIRST, Request::Pause(true)).run(secs(20));
+    sim.ask(FIRST, Request::Pause(false)).hold(FIRST, walking(Angle::WEST)).run(secs(2));
+    sim.leave_run();
+
+    let replay = gloam_replay::Replay::read(&setup.files()[0][..]).unwrap();
+    let seconds = replay.summary.seconds();
+    assert!((4.0..6.0).contains(&seconds), "{seconds}");
+    let mut playhead = gloam_replay::Playhead::new(replay.into());
+    let mut scenes = Vec::new();
+    while playhead.advance() {
+        scenes.extend(playhead.frame().scene::<Run>().cloned());
+    }
+    for [before, after] in scenes.array_windows() {
+        assert!(after.sight.elapsed_ticks - before.sight.elapsed_ticks <= 2);
+        assert!((after.position_px[0] - before.position_px[0]).abs() < 10.0);
+    }
 }

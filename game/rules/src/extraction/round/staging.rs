@@ -50,6 +50,7 @@ impl Staging<'_> {
     pub fn clear(&mut self) -> &mut Self {
         assert!(self.round.encounters.is_empty(), "the cave cannot be cleared during a fight");
         self.round.wilds = Wilds::none(&self.round.context.map);
+        self.round.players.iter_mut().for_each(|player| player.last_foes.clear());
         self.round.chests.clear();
         self.round.geodes_surfaced = u8::MAX;
         if !std::mem::take(&mut self.round.sites).is_empty() {

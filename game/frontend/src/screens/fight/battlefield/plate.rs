@@ -1,12 +1,12 @@
 //! The name, health, energy and status of a monster in a fight.
 
-use egui::{Pos2, Rect, Vec2, vec2};
-use gloam_rules::taming::{Species, Who};
+use egui::{Color32, Pos2, Rect, Vec2, vec2};
+use gloam_rules::taming::{AllyChoice, Species, Who};
 
 use super::Battlefield;
 use crate::screens::components;
 use crate::screens::theme::{
-    self, AMBER, INK, MUTED, PARCHMENT, Panel, Pen, SKY, VIOLET, body, bold, display, icons,
+    self, AMBER, DANGER, INK, MUTED, PARCHMENT, Panel, Pen, SKY, VIOLET, body, bold, display, icons,
 };
 
 pub const SIZE: Vec2 = vec2(320.0, 96.0);
@@ -51,19 +51,35 @@ impl Battlefield<'_> {
         if side.gone {
             return;
         }
-        let rect = Rect::from_min_size(corner, vec2(SIZE.x, 52.0));
+        let rect = Rect::from_min_size(corner, vec2(SIZE.x, 72.0));
         Panel::SMALL.rim(theme::GOOD.lerp_to_gamma(INK, 0.35)).paint(painter, rect);
         let inner = rect.shrink2(vec2(16.0, 16.0));
-        let name = format!("{}’s {}", self.other_name, side.name);
+        let name = format!("{}’s {}", self.other.name, side.name);
         Pen::new(bold(15.0), PARCHMENT).within(inner.width()).write(
             painter,
             inner.left_top(),
             name,
         );
-        self.health(
-            Who::Ally,
-            Rect::from_center_size(inner.center_bottom(), vec2(inner.width(), 9.0)),
-        );
+        self.health(Who::Ally, Rect::from_center_size(inner.center(), vec2(inner.width(), 9.0)));
+        let (status, colour) = self.ally_status();
+        let pen = Pen::new(bold(14.0), colour).within(inner.width());
+        pen.write(painter, inner.left_bottom(), status);
+    }
+
+    /// What the friend has chosen for this turn, or why they have not.
+    fn ally_status(&self) -> (String, Color32) {
+        let chosen = match &self.view.ally_choice {
+            Some(AllyChoice::Attack(key)) => {
+                format!("use {}", self.rules.content.move_of(key).name)
+            }
+            Some(AllyChoice::Catch) => "try a catch".to_owned(),
+            Some(AllyChoice::Swap) => "swap".to_owned(),
+            Some(AllyChoice::Flee) => "try to flee".to_owned(),
+            None if self.other.has_lost_link => return ("Link lost".to_owned(), DANGER),
+            None if self.view.deadline_tick.is_some() => return ("Choosing…".to_owned(), MUTED),
+            None => return (String::new(), MUTED),
+        };
+        (format!("Will {chosen}"), theme::GOOD)
     }
 
     /// Draws a health bar. Health that was just lost fades out slowly, and the marks are the
@@ -108,10 +124,10 @@ impl Battlefield<'_> {
         let pen = Pen::new(body(14.0), MUTED);
         let painter = self.painter;
         let owner = match self.view.foe.reserves {
-            0 if self.view.duel => format!("{}’s last", self.other_name),
-            0 if self.view.foe.is_guardian => "Guardian".to_owned(),
+            0 if self.view.duel => format!("{}’s last", self.other.name),
+            0 if self.view.foe.is_guardian => format!("{} guardian", species.name),
             0 => "Wild".to_owned(),
-            more if self.view.duel => format!("{}’s, {more} more", self.other_name),
+            more if self.view.duel => format!("{}’s, {more} more", self.other.name),
             more => format!("Wild, {more} more behind it"),
         };
         pen.clone().within(row.width() - 112.0).write(painter, row.left_center(), owner);
