@@ -76,7 +76,7 @@ impl ValueFields for SightValues {
 
 thing_fields!(ThingKind {
     Player = 0 { seat, busy | level, is_stalled | friend_health_pct }
-    Monster = 1 { species, level, mood, has_rare_colouring | set_off_tick }
+    Monster = 1 { has_rare_colouring | species, level, mood | set_off_tick }
     Chest = 2 {}
     Chain = 3 { thrower, kind, inbound }
 });
