@@ -1,15 +1,19 @@
 //! The tests of fights and the camp, and the helpers that they share.
 
 mod camp;
+mod careers;
 mod catching;
 mod combat;
 mod content;
 mod duel;
 mod effects;
+mod goals;
+mod items;
 mod locks;
 mod names;
 mod packs;
 pub(crate) mod properties;
+mod raising;
 mod reference;
 mod resolver;
 mod run_end;

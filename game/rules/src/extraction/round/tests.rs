@@ -3,6 +3,7 @@
 mod clock;
 mod duels;
 mod invariants;
+mod items;
 mod judge;
 mod landmarks;
 mod lateness;

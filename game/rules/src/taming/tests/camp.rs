@@ -70,6 +70,7 @@ fn crafting_lifts_a_chain_tier_by_tier() {
     let craft =
         |profile: &Profile| CampAction::Craft { chain: CHAIN }.apply(profile, setup.rules());
     let mut profile = setup.profile(1, 0, "twine");
+    profile.journal.badges.extend(CONTENT.guardians.iter().map(|guardian| guardian.key.clone()));
     for (price, kind) in [(40, "copper"), (80, "iron"), (120, "silver"), (160, "starmetal")] {
         assert_eq!(craft(&profile), Err(CampRefusal::NotEnoughEssence { missing: price }));
         profile.purse.essence = price;

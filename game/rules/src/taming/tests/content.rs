@@ -140,6 +140,7 @@ fn a_monster_and_a_chain_outlast_the_removal_of_their_content() {
     test_fight.play(ATTACK);
     let mut after = before.clone();
     end_run(&mut after, test_fight.expedition(), RunEnd::Extracted, rules, &mut seeded(1));
+    after.team[0].history.runs_survived -= 1;
     assert_eq!((after.team, after.vault, after.chains), (before.team, before.vault, before.chains));
 }
 

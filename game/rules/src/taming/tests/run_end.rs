@@ -47,14 +47,16 @@ fn upgrades_raise_all_that_a_run_earns() {
 }
 
 #[test]
-fn every_defeat_loses_team_and_finds_and_keeps_vault_bank_and_loot() {
+fn every_defeat_loses_team_satchel_and_finds_and_keeps_vault_bank_and_loot() {
     let setup = TestRules::plain();
     let mut before = setup.profile(4, 5, "oath");
     before.chains[0].charges = 2;
     for end in &RunEnd::ALL[1..] {
         let (after, report) = ended(&setup, &before, *end);
         assert_eq!(after.team, before.vault[..4]);
-        assert_eq!(after.vault, [before.vault[4].clone(), report.caught[0].clone()]);
+        assert_eq!(after.vault, before.vault[4..]);
+        assert_eq!((report.caught.len(), report.catches_lost.len()), (0, 1));
+        assert_eq!(after.bestiary[&THEIRS.into()], Familiarity::Seen);
         assert_eq!(after.chains, [Chain { charges: 1, ..before.chains[0].clone() }]);
         assert_eq!(after.purse, Purse { gold: 9, essence: 4 });
         assert_eq!((report.monsters_lost.len(), report.chains_lost.len()), (4, 1));
@@ -62,11 +64,11 @@ fn every_defeat_loses_team_and_finds_and_keeps_vault_bank_and_loot() {
 }
 
 #[test]
-fn a_catch_in_the_vault_refills_the_team_as_hurt_as_it_was() {
+fn a_catch_in_the_satchel_reaches_the_vault_on_extraction() {
     let setup = TestRules::plain();
-    let (after, report) = ended(&setup, &setup.profile(4, 0, "oath"), RunEnd::Wipe);
-    assert_eq!((&after.team[..1], report.starters.len()), (&report.caught[..], 3));
-    assert_eq!(after.readiness(setup.rules()), Ok(Readiness::Hurt));
+    let (after, report) = ended(&setup, &setup.profile(4, 0, "oath"), RunEnd::Extracted);
+    assert_eq!((after.vault.len(), &after.vault), (1, &report.caught));
+    assert_eq!(report.achievements.new_species, [THEIRS.into()]);
 }
 
 #[test]

@@ -23,6 +23,8 @@ struct Brawl {
     duellists: BTreeSet<Vec<Seat>>,
     /// Counts catches, to check that every monster that is gone from the cave was beaten or caught.
     catches: usize,
+    /// Each lure adds a monster to the cave.
+    lures_used: u16,
     has_shared_a_fight: bool,
     ends: BTreeSet<RunEnd>,
 }
@@ -56,6 +58,7 @@ impl Brawl {
             fights: vec![None; MAX_SEATS],
             duellists: BTreeSet::new(),
             catches: 0,
+            lures_used: 0,
             has_shared_a_fight: false,
             ends: BTreeSet::new(),
         }
@@ -77,8 +80,9 @@ impl Brawl {
         assert!(self.round.encounters.is_empty(), "every fight ends");
         let survivors = self.round.wilds.near(Vec2::ZERO, px(9000)).count();
         let landmark = &self.round.context.tuning.landmark;
-        let placed =
-            Self::MONSTERS + u16::from(landmark.hoards + landmark.geodes * landmark.geode_monsters);
+        let placed = Self::MONSTERS
+            + self.lures_used
+            + u16::from(landmark.hoards + landmark.geodes * landmark.geode_monsters);
         assert!(survivors + self.catches <= placed.into(), "no monster is duplicated");
         self
     }
@@ -111,6 +115,10 @@ impl Brawl {
         match event {
             Event::Notice { seat, notice } => {
                 assert!(self.profiles[seat.index()].is_some(), "nothing follows a run's end");
+                if let Notice::UsedItem(item) = &notice {
+                    let effect = CONTENT.item_of(item).unwrap().effect;
+                    self.lures_used += u16::from(matches!(effect, ItemEffect::Lure { .. }));
+                }
                 if let Notice::Fight(view) = notice {
                     self.receive_view(seat, *view);
                 }
@@ -191,7 +199,13 @@ fn veteran(rules: Rules, rng: &mut SeededRng) -> Profile {
     profile.vault = profile.team.split_off(rng.random_range(2..=4));
     profile.team[0].wounds = rng.random_range(0..10);
     profile.chains[0] = Chain::new(profile.chains[0].id, rules.content.chain_of_tier(5).unwrap());
+    profile.journal.runs = 10;
+    profile.bag = (0..rng.random_range(0..=6)).map(|_| any_item(rng)).collect();
     profile
+}
+
+fn any_item(rng: &mut SeededRng) -> Key {
+    CONTENT.items[rng.random_range(0..CONTENT.items.len())].key.clone()
 }
 
 /// A random action. Most are illegal or out of turn, but enough are sensible for fights to
@@ -199,7 +213,8 @@ fn veteran(rules: Rules, rng: &mut SeededRng) -> Profile {
 fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
     let turn = rng.random_range(0..6);
     let chain = ChainId(rng.random_range(0..10));
-    match (rng.random_range(0..8), fight) {
+    let monster = MonsterId(rng.random_range(0..10));
+    match (rng.random_range(0..9), fight) {
         (0, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_action() },
         (1, Some(view)) => Action::Fight { turn: view.turn, action: view.sensible_attack() },
         (2, _) => Action::Fight { turn, action: FightAction::Catch(chain) },
@@ -207,6 +222,12 @@ fn any_action(fight: Option<&FightView>, rng: &mut SeededRng) -> Action {
         (4, _) => Action::Fight { turn, action: FightAction::Attack(MoveChoice::LastResort) },
         (5, _) => Action::Fight { turn, action: FightAction::Flee },
         (6, _) => Action::HoldChain(chain),
+        (7, _) => match rng.random_range(0..8) {
+            0 => Action::DropItem(any_item(rng)),
+            1 => Action::FreeCatch(monster),
+            2 | 3 => Action::Lead(monster),
+            _ => Action::UseItem { item: any_item(rng), patient: Some(monster) },
+        },
         _ => Action::NextChain,
     }
 }
@@ -217,6 +238,7 @@ fn check_state(round: &Round) {
             round.encounters.iter().filter(|encounter| encounter.corner_of(player.seat).is_some());
         let expected = usize::from(player.activity() == Activity::Fighting);
         assert_eq!(fights.count(), expected, "a player does one thing at a time");
+        assert!(player.expedition.bag.len() <= round.context.tuning.taming.growth.bag_slots.into());
         assert_eq!(player.runner.held, !player.is_roaming());
         assert!(round.map().is_walkable(player.position().tile()));
     }
