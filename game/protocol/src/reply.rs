@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_rules::Tuning;
-use gloam_rules::taming::{CharacterSummary, Name, Profile, RunReport};
+use gloam_rules::taming::{CaveId, CharacterSummary, Name, Profile, RunReport};
 use serde::{Deserialize, Serialize};
 
 use crate::modes::{Mode, ModeReply, ModeSetup};
@@ -131,6 +131,9 @@ pub struct QueueStatus {
     pub capacity: u8,
     /// The time until the room opens, or `None` while there are too few players or no free room.
     pub starts_in_s: Option<u32>,
+    /// The character of the cave that the player will enter. It is `None` in a mode without caves,
+    /// and while the player has no place in the next room.
+    pub cave: Option<CaveId>,
 }
 
 /// Who is in a room, indexed by seat. The list may end at the last seat that is taken.

@@ -31,7 +31,7 @@ fn read_content(folder: &Path) -> Result<Content, Box<dyn Error>> {
         fs::read_to_string(&path)
             .map_err(|error| format!("cannot read {}: {error}", path.display()))
     };
-    // Fights need neither items nor goals, so a folder may leave those files out.
+    // Fights need no items, goals or caves, so a folder may leave those files out.
     let read_if_there =
         |name| if folder.join(name).exists() { read(name) } else { Ok(String::new()) };
     Ok(Content::parse(ContentFiles {
@@ -40,5 +40,6 @@ fn read_content(folder: &Path) -> Result<Content, Box<dyn Error>> {
         chains: &read(ContentFiles::CHAINS)?,
         items: &read_if_there(ContentFiles::ITEMS)?,
         goals: &read_if_there(ContentFiles::GOALS)?,
+        caves: &read_if_there(ContentFiles::CAVES)?,
     })?)
 }

@@ -1,6 +1,7 @@
 //! The ground that a round is played on.
 
 mod cave;
+mod flood;
 mod grid;
 mod step_grid;
 #[cfg(test)]
@@ -13,6 +14,7 @@ pub use self::step_grid::StepGrid;
 use crate::biome::Biome;
 use crate::chance::{SeededRng, seeded};
 use crate::geometry::{Tile, Vec2};
+use crate::taming::{CaveId, Content};
 use crate::tuning::{MapTuning, Tuning};
 use crate::units::TILE_SUBPIXELS;
 
@@ -54,16 +56,36 @@ impl Ground {
 pub struct Map {
     ground: Grid<Ground>,
     terrain_seed: u64,
+    cave: Option<CaveId>,
 }
 
 impl Map {
-    /// Generates the cave of a seed. All of its floor is connected, and rock surrounds it.
+    /// Generates the cave of a seed, with no character. All of its floor is connected, and rock
+    /// surrounds it.
     pub fn generate(terrain_seed: u64, tuning: &Tuning) -> Self {
+        Self::grow(terrain_seed, tuning, 0)
+    }
+
+    /// Generates a cave with a character, which a round on this map then has. Draw the character
+    /// with [`Content::roll_cave`].
+    pub fn with_character(
+        terrain_seed: u64,
+        cave: Option<CaveId>,
+        tuning: &Tuning,
+        content: &Content,
+    ) -> Self {
+        Self { cave, ..Self::grow(terrain_seed, tuning, content.cave(cave).flooded_pct) }
+    }
+
+    fn grow(terrain_seed: u64, tuning: &Tuning, flooded_pct: u8) -> Self {
         let mut rng = seeded(terrain_seed);
         let terrain = cave::grow(&tuning.map, &mut rng);
-        let biomes = voronoi_biomes(&tuning.map, &mut rng);
+        let mut biomes = voronoi_biomes(&tuning.map, &mut rng);
+        if flooded_pct > 0 {
+            biomes = flood::flooded(&biomes, flooded_pct, &mut rng);
+        }
         let ground = terrain.zip_with(&biomes, |&terrain, &biome| Ground::new(terrain, biome));
-        Self { ground, terrain_seed }
+        Self { ground, terrain_seed, cave: None }
     }
 
     /// Builds a map from a function that gives each tile's ground.
@@ -72,12 +94,17 @@ impl Map {
             let (terrain, biome) = ground(tile);
             Ground::new(terrain, biome)
         });
-        Self { ground, terrain_seed: 0 }
+        Self { ground, terrain_seed: 0, cave: None }
     }
 
     /// The seed from which the map was generated, or 0 if it was not generated.
     pub fn terrain_seed(&self) -> u64 {
         self.terrain_seed
+    }
+
+    /// The character with which the map was generated.
+    pub fn cave(&self) -> Option<CaveId> {
+        self.cave
     }
 
     pub fn width_tiles(&self) -> i32 {

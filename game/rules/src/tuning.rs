@@ -21,6 +21,8 @@ use crate::units::secs;
 
 /// The most portals that a round may open. Every snapshot has room for them all.
 pub const MAX_PORTALS: usize = 16;
+/// Room for the keys of as many cave characters as the content can hold.
+const MAX_CAVES_BYTES: i64 = 4096;
 
 /// The table of tunable numbers, which a server sends to each client. The rules assume that it has
 /// passed [`Tuning::validate`].
@@ -39,6 +41,8 @@ pub struct Tuning {
     pub robot: RobotTuning,
     pub reactor: ReactorTuning,
     pub taming: TamingTuning,
+    /// The keys of the characters that a cave may have. If this is empty, it may have any.
+    pub caves: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -76,6 +80,8 @@ impl Tuning {
             check_range(tunable.name, tunable.value, tunable.bounds)?;
         }
         self.biomes.validate()?;
+        let caves_bytes = self.caves.iter().map(|key| key.len() as i64 + 1).sum();
+        check_range("the length of caves", caves_bytes, 0..=MAX_CAVES_BYTES)?;
         self.validate_relations()
     }
 

@@ -4,7 +4,7 @@ mod exit;
 mod party_id;
 
 use gloam_netcode::transport::Identity;
-use gloam_rules::taming::{Name, Profile};
+use gloam_rules::taming::{CaveId, Name, Profile};
 
 pub(crate) use self::exit::Exit;
 pub(crate) use self::party_id::PartyId;
@@ -28,6 +28,8 @@ pub(crate) struct Placement {
     pub bots: u8,
     /// An index into the room's [sides](crate::vacancies::Side).
     pub side: usize,
+    /// The character of the cave that the queue announced.
+    pub cave: Option<CaveId>,
 }
 
 impl Entrant {

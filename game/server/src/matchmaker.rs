@@ -1,6 +1,7 @@
 //! Decides who plays with whom, and when.
 
 mod group;
+mod next_cave;
 mod party_readiness;
 mod queue;
 #[cfg(test)]
@@ -52,8 +53,8 @@ pub(crate) struct Matchmaker {
 impl Matchmaker {
     pub fn new(config: Arc<Config>) -> Self {
         Self {
+            queues: Mode::ALL.map(|mode| Queue::new(mode, &config)),
             config,
-            queues: Mode::ALL.map(Queue::new),
             is_closed: false,
             events: VecDeque::new(),
         }
@@ -148,6 +149,7 @@ impl Matchmaker {
     pub fn reload(&mut self, config: Arc<Config>) {
         self.config = config;
         for mode in Mode::ALL {
+            self.queues[mode as usize].reload(&self.config);
             if !self.config.modes.contains(&mode) {
                 self.dismiss(mode, Some(format!("This server no longer offers the mode {mode}.")));
             }
@@ -168,11 +170,12 @@ impl Matchmaker {
 
     /// Empties the queues, and reports no events.
     pub fn shut_down(&mut self) {
-        self.queues = Mode::ALL.map(Queue::new);
+        self.queues = Mode::ALL.map(|mode| Queue::new(mode, &self.config));
     }
 
     fn dismiss(&mut self, mode: Mode, reason: Option<String>) {
-        let queue = std::mem::replace(&mut self.queues[mode as usize], Queue::new(mode));
+        let queue =
+            std::mem::replace(&mut self.queues[mode as usize], Queue::new(mode, &self.config));
         for player in queue.players() {
             if let Some(reason) = &reason {
                 let announcement = Reply::Announcement(reason.clone());

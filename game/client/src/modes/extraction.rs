@@ -130,7 +130,7 @@ impl ClientMode for Run {
     type Event = Notice;
 
     fn begin(briefing: Briefing, welcome: &Welcome) -> Result<(Self, Extraction), String> {
-        let map = welcome.maps.get_or_generate(briefing.terrain_seed, &welcome.tuning);
+        let map = welcome.maps.get_or_generate(&briefing, &welcome.tuning, &welcome.content);
         let game = Extraction {
             map: map.clone(),
             tuning: welcome.tuning.clone(),

@@ -20,6 +20,8 @@ pub enum SettingsError {
     Scaled(#[from] TuningError),
     #[error("a certificate needs both --cert and --key, which may be one file")]
     HalfACertificate,
+    #[error("tuning.caves names {key:?}, which is no cave character; choose from {known}")]
+    UnknownCave { key: String, known: String },
     #[error("a fleet needs a database that its servers share: give --database a postgres:// URL")]
     FleetOnSqlite,
 }

@@ -10,7 +10,7 @@ use gloam_packs::load_packs;
 use gloam_quic::{Fingerprint, ServerLimits};
 use gloam_rules::Tuning;
 use gloam_rules::robots::Arena;
-use gloam_rules::taming::Likeness;
+use gloam_rules::taming::{Content, Likeness};
 use gloam_server::{AccessList, Config};
 use gloam_store::Target;
 
@@ -30,10 +30,12 @@ impl Settings {
         let Text(name) = self.name();
         let Modes(modes) = self.modes();
         let limits = &self.limits;
+        let content = load_packs(&self.packs)?;
+        self.check_caves(&content)?;
         Ok(Config {
             nonce: rand::random(),
             tuning: Arc::new(self.scaled_tuning()?),
-            content: Arc::new(load_packs(&self.packs)?),
+            content: Arc::new(content),
             arena: self.arena.as_deref().map_or(Ok(defaults.arena), load_arena)?,
             modes,
             name: name.to_string(),
@@ -86,6 +88,13 @@ impl Settings {
             (None, None) => Ok(None),
             _ => Err(SettingsError::HalfACertificate),
         }
+    }
+
+    fn check_caves(&self, content: &Content) -> Result<(), SettingsError> {
+        let is_unknown = |key: &&String| !content.caves.iter().any(|cave| cave.is_called(key));
+        let Some(key) = self.tuning.caves.iter().find(is_unknown) else { return Ok(()) };
+        let known = Vec::from_iter(content.caves.iter().map(|cave| cave.key.as_str()));
+        Err(SettingsError::UnknownCave { key: key.clone(), known: known.join(", ") })
     }
 
     fn scaled_tuning(&self) -> Result<Tuning, SettingsError> {

@@ -66,9 +66,7 @@ impl Layout {
         const MAX_TILES_SEARCHED: usize = 40_000;
         let (before, after) = self.floor.split_at(rng.random_range(0..self.floor.len().max(1)));
         let tiles = || after.iter().chain(before).take(MAX_TILES_SEARCHED).map(as_tile);
-        let is_open =
-            |tile: &Tile| (0..25).all(|at| map.is_walkable(tile.offset(at % 5 - 2, at / 5 - 2)));
-        let open = || tiles().filter(is_open).map(|tile| tile.centre());
+        let open = || tiles().filter(|&tile| is_open(tile, map)).map(|tile| tile.centre());
         let room = |place: &Vec2| others.iter().map(|other| other.distance_squared(*place)).min();
         let fitting = open().filter(|&place| depths_pct.contains(&self.depth_pct(place)));
         let site =
@@ -78,6 +76,13 @@ impl Layout {
                 distance_squared > i64::from(3 * TILE_SUBPIXELS).pow(2)
             })
         })
+    }
+
+    /// The open ground nearest to the middle of the cave, or any floor there if none is open.
+    pub(super) fn heart(&self, map: &Map) -> Vec2 {
+        let from_middle = |tile: &Tile| tile.centre().distance_squared(self.middle);
+        let open = self.floor().filter(|&tile| is_open(tile, map)).min_by_key(from_middle);
+        open.or_else(|| map.nearest_floor(self.middle)).map_or(self.middle, Tile::centre)
     }
 
     /// Returns a spawn point for each player, given each player's party. The members of a party
@@ -110,6 +115,11 @@ impl Layout {
         }
         spawns
     }
+}
+
+/// Whether there is floor for two tiles all round.
+fn is_open(tile: Tile, map: &Map) -> bool {
+    (0..25).all(|at| map.is_walkable(tile.offset(at % 5 - 2, at / 5 - 2)))
 }
 
 fn as_tile(&[x, y]: &[u16; 2]) -> Tile {

@@ -1,6 +1,7 @@
 //! A round of Extraction: the cave, what lives in it, the closing zone and the ways out.
 
 mod depth;
+mod guardian_rank;
 mod layout;
 mod message;
 mod pathfinder;
@@ -10,6 +11,7 @@ mod pursuit;
 mod round;
 mod round_context;
 mod runner;
+mod seat_set;
 mod sight;
 mod survey;
 mod threat;
@@ -18,6 +20,7 @@ mod wilds;
 mod zone;
 
 pub use self::depth::Depth;
+pub use self::guardian_rank::GuardianRank;
 pub use self::message::{Action, Event, Inventory, Notice, Refusal};
 pub use self::pathfinder::Pathfinder;
 pub use self::portal::Compass;

@@ -69,6 +69,9 @@ pub(super) struct Player {
     pub at_site: Option<usize>,
     pub sightings: Vec<Sighting>,
     pub mark: Option<Vec2>,
+    /// The lairs whose guardians the player's party has beaten nearby while the player was in
+    /// another fight. They are added to the expedition when that fight ends.
+    pub shared_victories: Vec<usize>,
     activity: Activity,
 }
 
@@ -98,6 +101,7 @@ impl Player {
             at_site: None,
             sightings: Vec::new(),
             mark: None,
+            shared_victories: Vec::new(),
             activity: Activity::Roaming,
         }
     }

@@ -2,6 +2,7 @@
 
 mod chest;
 mod encounter;
+mod guardians;
 mod items;
 mod progress;
 mod sites;
@@ -19,6 +20,7 @@ use rand::RngExt;
 
 use self::chest::Chest;
 use self::encounter::Encounter;
+use self::guardians::Lair;
 use self::sites::LandmarkSite;
 pub use self::staging::Staging;
 use self::throwing::FlyingChain;
@@ -45,6 +47,7 @@ pub struct Round {
     wilds: Wilds,
     chests: Vec<Chest>,
     sites: Vec<LandmarkSite>,
+    lairs: Vec<Lair>,
     geodes_surfaced: u8,
     chains: Vec<FlyingChain>,
     encounters: Vec<Encounter>,
@@ -74,7 +77,8 @@ impl Round {
     }
 
     /// Starts a round, and seats the entrants in order from seat 0. Each entrant is paired with the
-    /// first seat of their party.
+    /// first seat of their party. People come before bots, since the first seats have the first
+    /// claim to their next guardians. The cave has the character of its map.
     ///
     /// # Panics
     ///
@@ -87,7 +91,7 @@ impl Round {
         entrants: Vec<(Seat, Expedition)>,
     ) -> Self {
         assert!(entrants.len() <= MAX_SEATS, "a round seats at most {MAX_SEATS}");
-        let context = RoundContext { map, tuning, content };
+        let context = RoundContext::new(map, tuning, content);
         let mut rng = seeded(secret_seed);
         let ids = ThingIds::default();
         let layout = Layout::survey(&context.map, &context.tuning, &mut rng);
@@ -107,6 +111,7 @@ impl Round {
             players,
             chests: Vec::new(),
             sites: Vec::new(),
+            lairs: Vec::new(),
             geodes_surfaced: 0,
             chains: Vec::new(),
             encounters: Vec::new(),
@@ -144,7 +149,8 @@ impl Round {
 
     pub fn briefing(&self, seat: Seat) -> Briefing {
         let terrain_seed = self.context.map.terrain_seed();
-        Briefing { seat, terrain_seed, zone: self.zone, depth: self.layout.depth }
+        let cave = self.context.map.cave();
+        Briefing { seat, terrain_seed, cave, zone: self.zone, depth: self.layout.depth }
     }
 
     pub fn are_friends(&self, one: Seat, other: Seat) -> bool {
@@ -203,6 +209,7 @@ impl Round {
         self.verdicts.clear();
         self.open_due_portals();
         self.surface_due_geode();
+        self.raise_due_guardians();
         for seat in self.seats() {
             self.move_player(seat, steps(seat));
         }

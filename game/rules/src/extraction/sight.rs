@@ -6,13 +6,15 @@ use super::{Compass, Depth, Runner, Zone};
 use crate::flight::Inbound;
 use crate::geometry::Vec2;
 use crate::input::Seat;
-use crate::taming::SpeciesId;
+use crate::taming::{CaveId, SpeciesId};
 
 /// The facts that hold for a whole round, sent once as it starts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Briefing {
     pub seat: Seat,
     pub terrain_seed: u64,
+    /// The cave's character, from which the client generates the same ground as the server.
+    pub cave: Option<CaveId>,
     pub zone: Zone,
     pub depth: Depth,
 }

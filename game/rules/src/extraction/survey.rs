@@ -8,7 +8,7 @@ use crate::map::Map;
 use crate::taming::Fighter;
 
 /// The most landmarks that any valid tuning can create.
-const MAX_LANDMARKS: usize = 56;
+const MAX_LANDMARKS: usize = 57;
 pub(super) const MAX_SIGHTINGS: usize = 96;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -19,13 +19,17 @@ pub struct Survey {
     pub sightings: Vec<Sighting>,
     /// The place that the player has marked. It is cleared when they arrive.
     pub mark: Option<Vec2>,
+    /// The weakest guardian whose badge the player has yet to win, as an index into the content's
+    /// guardians.
+    pub next_guardian: Option<u8>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Landmark {
     pub kind: LandmarkKind,
     pub position: Vec2,
-    /// Whether the landmark has nothing more to give this player.
+    /// Whether the landmark has nothing more to give this player. A guardian that has risen again
+    /// may still stand before an empty hoard.
     pub is_spent: bool,
 }
 
@@ -33,7 +37,7 @@ pub struct Landmark {
 pub enum LandmarkKind {
     Spring,
     Beacon,
-    /// Holds the hoard's guardian, or `None` once the guardian is beaten.
+    /// Holds the hoard's guardian, or `None` while it is not there for this player.
     Hoard(Option<HoardGuardian>),
     Geode,
 }
@@ -83,6 +87,11 @@ impl Survey {
     pub fn threat(&self, id: ThingId, level: u8, team: &[Fighter]) -> Threat {
         self.hoard_guardian(id)
             .map_or(Threat::of(level, team), |_| Threat::of_guardian(level, team))
+    }
+
+    /// Whether the guardian of this player's next badge stands at a landmark.
+    pub fn has_next_badge(&self, kind: LandmarkKind) -> bool {
+        matches!(kind, LandmarkKind::Hoard(Some(standing)) if Some(standing.guardian) == self.next_guardian)
     }
 
     pub fn hoard_guardian(&self, id: ThingId) -> Option<HoardGuardian> {

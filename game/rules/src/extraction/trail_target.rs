@@ -11,6 +11,7 @@ pub const HURT_PCT: u8 = 55;
 /// the team.
 const SAFE_LEVELS: u8 = 6;
 /// A handicap is added to a destination's real distance, which makes it less likely to be chosen.
+const BADGE_HANDICAP_TILES: i32 = 20;
 const GEODE_HANDICAP_TILES: i32 = 70;
 const USUAL_HANDICAP_TILES: i32 = 140;
 const STORM_HANDICAP_TILES: i32 = 40;
@@ -84,12 +85,15 @@ impl TrailContext<'_> {
         let level = mean_level(self.team);
         let is_hurt = health_pct(self.team) < HURT_PCT;
         let handicap_tiles = move |landmark: &Landmark| match landmark.kind {
-            _ if landmark.is_spent => None,
+            _ if landmark.is_spent && !self.survey.has_next_badge(landmark.kind) => None,
             LandmarkKind::Spring => is_hurt.then_some(0),
             LandmarkKind::Geode => Some(GEODE_HANDICAP_TILES),
             LandmarkKind::Hoard(Some(guardian)) => {
                 let is_fair = Threat::of_guardian(guardian.level, self.team) == Threat::Fair;
-                (is_fair && !is_hurt).then_some(USUAL_HANDICAP_TILES)
+                let is_next = self.survey.has_next_badge(landmark.kind);
+                let handicap_tiles =
+                    if is_next { BADGE_HANDICAP_TILES } else { USUAL_HANDICAP_TILES };
+                (is_fair && !is_hurt).then_some(handicap_tiles)
             }
             LandmarkKind::Beacon | LandmarkKind::Hoard(None) => Some(USUAL_HANDICAP_TILES),
         };

@@ -3,6 +3,7 @@
 mod creature;
 mod spatial_grid;
 mod spawn_table;
+mod territory;
 
 use std::ops::Index;
 
@@ -10,10 +11,12 @@ pub(super) use self::creature::Creature;
 pub use self::creature::Temper;
 use self::spatial_grid::SpatialGrid;
 pub(super) use self::spawn_table::rare;
+pub(super) use self::territory::Territory;
 use super::layout::Layout;
 use super::{Mood, RoundContext};
 use crate::chance::SeededRng;
 use crate::geometry::Vec2;
+use crate::input::Seat;
 use crate::map::Map;
 use crate::taming::Wild;
 use crate::thing::ThingIds;
@@ -23,6 +26,7 @@ use crate::units::{TILE_SUBPIXELS, px};
 /// A player whom monsters could fight.
 #[derive(Clone, Copy)]
 pub(super) struct Prey {
+    pub seat: Seat,
     /// The position after the player's newest step that has arrived.
     pub position: Vec2,
     pub shown_at: Vec2,
@@ -100,7 +104,7 @@ impl Wilds {
         awake.sort_unstable();
         awake.dedup();
         awake.retain(|&index| {
-            match nearest(prey, self[index].position) {
+            match nearest(prey, &self[index]) {
                 Some(prey) if self[index].is_ambushing() && prey.is_late => {
                     self.creatures[index].wait();
                 }
@@ -129,7 +133,7 @@ impl Wilds {
         let waiting = (self.near(position, notice))
             .filter(|(_, creature)| creature.is_ambushing() && creature.moved_at_tick() < tick)
             .filter(|(_, creature)| {
-                nearest(prey, creature.position).is_some_and(|closest| closest.position == position)
+                nearest(prey, creature).is_some_and(|closest| closest.position == position)
             });
         let already_moving = moving.len();
         moving.extend(waiting.map(|(index, _)| index));
@@ -169,8 +173,9 @@ impl Wilds {
     }
 }
 
-fn nearest(prey: &[Prey], point: Vec2) -> Option<Prey> {
-    prey.iter().copied().min_by_key(|prey| prey.position.distance_squared(point))
+fn nearest(prey: &[Prey], hunter: &Creature) -> Option<Prey> {
+    let hunted = prey.iter().copied().filter(|prey| hunter.hunts(prey.seat, prey.position));
+    hunted.min_by_key(|prey| prey.position.distance_squared(hunter.position))
 }
 
 impl Index<usize> for Wilds {

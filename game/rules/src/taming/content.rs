@@ -1,5 +1,6 @@
-//! Species, moves, chains, items and goals: the data in `game/content/`.
+//! Species, moves, chains, items, goals and caves: the data in `game/content/`.
 
+mod cave_character;
 mod chain;
 mod contract;
 mod cosmetic;
@@ -27,6 +28,7 @@ use std::ops::{Index, RangeInclusive};
 use rand::seq::IndexedRandom;
 use serde::{Deserialize, Serialize};
 
+pub use cave_character::{Bloom, CaveCharacter, CaveId};
 pub use chain::{ChainKind, Special};
 pub use contract::{Contract, Goal};
 pub use cosmetic::{Cosmetic, CosmeticLook, CosmeticSlot, HatShape, LanternShape, Unlock};
@@ -43,7 +45,7 @@ pub use stats::{Curve, Hundredths, Stat, StatSet, Stats};
 pub use temperament::Temperament;
 pub use traits::{Guardian, Trait};
 
-use crate::SeededRng;
+use crate::{SeededRng, Tuning};
 
 /// How many species a new player chooses their first monster from.
 const FIRST_CHOICES: usize = 3;
@@ -87,6 +89,7 @@ pub struct Content {
     pub contracts: Vec<Contract>,
     pub milestones: Vec<Milestone>,
     pub cosmetics: Vec<Cosmetic>,
+    pub caves: Vec<CaveCharacter>,
 }
 
 impl Content {
@@ -158,6 +161,36 @@ impl Content {
         let lies_here = |kind: &ItemKind| i32::from(kind.least_depth_pct) <= depth_pct;
         let weight = |kind: &ItemKind| u32::from(kind.chest_weight) * u32::from(lies_here(kind));
         self.items.choose_weighted(rng, weight).ok()
+    }
+
+    /// The character with this id. Without one, or with an id that names none, nothing is changed.
+    pub fn cave(&self, id: Option<CaveId>) -> &CaveCharacter {
+        let character = id.and_then(|id| self.caves.get(usize::from(id.0)));
+        character.unwrap_or(&cave_character::NO_CHARACTER)
+    }
+
+    /// The characters that the tuning lets a cave have.
+    pub fn allowed_caves<'a>(
+        &'a self,
+        tuning: &'a Tuning,
+    ) -> impl Iterator<Item = (CaveId, &'a CaveCharacter)> {
+        (0..=u8::MAX).map(CaveId).zip(&self.caves).filter(|(_, cave)| {
+            tuning.caves.is_empty() || tuning.caves.iter().any(|key| cave.is_called(key))
+        })
+    }
+
+    /// Draws the character of the next cave. A cave for a newcomer is plain, if the tuning allows
+    /// a plain one.
+    pub fn roll_cave(
+        &self,
+        tuning: &Tuning,
+        is_for_newcomer: bool,
+        rng: &mut SeededRng,
+    ) -> Option<CaveId> {
+        let allowed = Vec::from_iter(self.allowed_caves(tuning));
+        let plain = allowed.iter().find(|(_, cave)| is_for_newcomer && cave.is_plain());
+        let drawn = allowed.choose_weighted(rng, |(_, cave)| u32::from(cave.weight)).ok();
+        plain.or(drawn).or(allowed.first()).map(|&(id, _)| id)
     }
 
     pub fn move_of(&self, key: &Key) -> &Move {

@@ -92,6 +92,7 @@ tunables! {
         mirrored_pct: u16 = 50, 0..=100;
         /// A guardian's health, as a share of the health of its species.
         guardian_health_pct: u16 = 150, 100..=1000;
+        last_guardian_health_pct: u16 = 200, 100..=1000;
     }
 }
 

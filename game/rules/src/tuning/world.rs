@@ -76,17 +76,26 @@ tunables! {
 tunables! {
     /// Springs, beacons, hoards and geodes.
     pub struct LandmarkTuning in "landmark" {
-        springs: u8 = 6, 0..=16;
-        beacons: u8 = 4, 0..=16;
-        hoards: u8 = 4, 0..=16;
+        springs: u8 = 6, 0..=LandmarkTuning::MAX_OF_A_KIND.into();
+        beacons: u8 = 4, 0..=LandmarkTuning::MAX_OF_A_KIND.into();
+        hoards: u8 = 4, 0..=LandmarkTuning::MAX_OF_A_KIND.into();
         /// How many geodes surface, at even intervals before the storm.
         geodes: u8 = 2, 0..=8;
         reach_px: i32 = 64, 1..=200;
         spring_hp_pct: u16 = 60, 0..=100;
         beacon_px: i32 = 2800, 0..=8000;
-        /// The level of the outermost guardian. Levels rise toward the innermost, which has the
-        /// highest level in the game.
+        /// The level of the first guardian in the content.
         guardian_lowest_level: u8 = 3, 1..=100;
+        /// The level of the strongest guardian before the last.
+        guardian_highest_level: u8 = 32, 1..=100;
+        /// At 0 the levels between those two rise in even steps. At 100 they rise with the square
+        /// of a guardian's rank, so that the first guardians differ least.
+        guardian_curve_pct: u8 = 50, 0..=100;
+        last_guardian_level: u8 = 38, 1..=100;
+        /// A beaten guardian rises again after this long, for the players who lack its badge.
+        guardian_rise_ticks: u32 = secs(15), TICKS;
+        /// The winners' party shares a badge within this distance of the guardian.
+        badge_share_px: i32 = 900, 0..=8000;
         hoard_gold: u16 = 40, 0..=10_000;
         hoard_gold_per_level: u16 = 12, 0..=10_000;
         hoard_essence_per_level: u16 = 3, 0..=10_000;
@@ -95,6 +104,10 @@ tunables! {
         geode_monsters: u8 = 4, 0..=8;
         geode_chests: u8 = 2, 0..=8;
     }
+}
+
+impl LandmarkTuning {
+    pub const MAX_OF_A_KIND: u8 = 16;
 }
 
 tunables! {

@@ -154,6 +154,7 @@ fn later_requests_wait_for_the_matchmaker() {
         awaits_party: false,
         capacity: 16,
         starts_in_s: None,
+        cave: None,
     };
     fixture.accounts.handle_queue_answer(NOW, ADA, Ok(status));
     assert_eq!(fixture.events(), ["Queued", "Done", "LeaveQueue", "Camp", "Done"]);

@@ -9,6 +9,7 @@ use gloam_rules::MAX_SEATS;
 
 use super::ReadinessOf;
 use super::group::Group;
+use super::next_cave::NextCave;
 use crate::Config;
 use crate::entrant::{Entrant, Placement};
 use crate::vacancies::Side;
@@ -30,13 +31,16 @@ pub(super) struct Queue {
     pub held_until: Duration,
     /// The queue's status at the last [`take_status_updates`](Self::take_status_updates).
     announced: Option<QueueStatus>,
+    next_cave: NextCave,
 }
 
 struct Waiter {
     entrant: Entrant,
     /// Whether the player must wait for their party, and so does not count towards a new room.
     awaits_party: bool,
-    /// Whether the player has been sent the present value of `awaits_party`.
+    /// Whether the next room has a place for the player, so that its cave will be theirs.
+    is_next: bool,
+    /// Whether the player has been sent the present values of `awaits_party` and `is_next`.
     is_told: bool,
     /// Whether the queue's status has changed since the player was last sent it.
     has_stale_status: bool,
@@ -44,7 +48,7 @@ struct Waiter {
 }
 
 impl Queue {
-    pub fn new(mode: Mode) -> Self {
+    pub fn new(mode: Mode, config: &Config) -> Self {
         Self {
             mode,
             waiting: Vec::new(),
@@ -53,6 +57,7 @@ impl Queue {
             gives_up_at: None,
             held_until: Duration::ZERO,
             announced: None,
+            next_cave: NextCave::new(config),
         }
     }
 
@@ -73,6 +78,7 @@ impl Queue {
         self.waiting.push(Waiter {
             entrant,
             awaits_party: false,
+            is_next: false,
             is_told: true,
             has_stale_status: false,
             told_at: now,
@@ -105,9 +111,12 @@ impl Queue {
 
         let for_a_new_room = groups.iter().filter(|group| !group.is_rejoining());
         let in_line = BTreeSet::from_iter(for_a_new_room.flat_map(|group| &group.players));
+        let next = players_of_next_room(&groups);
         for waiter in &mut self.waiting {
             let awaits_party = !in_line.contains(&waiter.entrant.player);
-            if waiter.awaits_party != awaits_party {
+            let is_next = next.contains(&waiter.entrant.player);
+            if waiter.awaits_party != awaits_party || waiter.is_next != is_next {
+                waiter.is_next = is_next;
                 waiter.awaits_party = awaits_party;
                 waiter.is_told = false;
             }
@@ -117,6 +126,27 @@ impl Queue {
         let patience = config.queue_patience.filter(|_| !has_enough && !in_line.is_empty());
         self.gives_up_at = patience.map(|patience| self.gives_up_at.unwrap_or(now + patience));
         self.groups = groups;
+        self.announce_cave(config);
+    }
+
+    fn announce_cave(&mut self, config: &Config) {
+        let mut next = self.waiting.iter().filter(|waiter| waiter.is_next).peekable();
+        if self.mode != Mode::Extraction || next.peek().is_none() {
+            self.next_cave.withdraw();
+            return;
+        }
+        let is_newcomer =
+            |waiter: &Waiter| waiter.entrant.profile.journal.is_newcomer(config.rules());
+        self.next_cave.announce(config, || next.any(is_newcomer));
+    }
+
+    /// If the new settings rule out the announced cave, the countdown starts again, so that the
+    /// players can read what replaces it.
+    pub fn reload(&mut self, config: &Config) {
+        if !self.next_cave.reload(config) {
+            self.starts_at = None;
+            self.gives_up_at = None;
+        }
     }
 
     /// Takes out of the queue the groups that fit a room with these sides, longest wait first.
@@ -132,7 +162,7 @@ impl Queue {
             let members = self
                 .waiting
                 .extract_if(.., |waiter| group.players.contains(&waiter.entrant.player));
-            let placement = Placement { party, bots, side };
+            let placement = Placement { party, bots, side, cave: self.next_cave.id() };
             taken.extend(members.map(|waiter| Entrant { placement, ..waiter.entrant }));
             false
         });
@@ -146,12 +176,14 @@ impl Queue {
         }
         self.starts_at = None;
         self.gives_up_at = None;
-        self.take(sides)
+        let entrants = self.take(sides);
+        self.next_cave.advance();
+        entrants
     }
 
     /// Returns the queue's status for each player who should be sent it now.
     pub fn take_status_updates(&mut self, now: Duration) -> Vec<(Identity, QueueStatus)> {
-        let status = self.status(now, false);
+        let status = self.status(now);
         let is_new = self.announced.as_ref() != Some(&status);
         let mut news = Vec::new();
         for (place, waiter) in self.waiting.iter_mut().enumerate() {
@@ -162,8 +194,7 @@ impl Queue {
                 waiter.is_told = true;
                 waiter.has_stale_status = false;
                 waiter.told_at = now;
-                let own = QueueStatus { awaits_party: waiter.awaits_party, ..status.clone() };
-                news.push((waiter.entrant.player, own));
+                news.push((waiter.entrant.player, waiter.own(&status)));
             }
         }
         self.announced = Some(status);
@@ -171,7 +202,8 @@ impl Queue {
     }
 
     pub fn status_of_newest(&self, now: Duration) -> QueueStatus {
-        self.status(now, self.waiting.last().is_some_and(|waiter| waiter.awaits_party))
+        let status = self.status(now);
+        self.waiting.last().map(|waiter| waiter.own(&status)).unwrap_or(status)
     }
 
     fn due_at(&self) -> Option<Duration> {
@@ -183,7 +215,7 @@ impl Queue {
         self.waiting.iter().filter(|waiter| !waiter.awaits_party).map(|waiter| &waiter.entrant)
     }
 
-    fn status(&self, now: Duration, awaits_party: bool) -> QueueStatus {
+    fn status(&self, now: Duration) -> QueueStatus {
         let left = self.due_at().and_then(|at| at.checked_sub(now));
         QueueStatus {
             mode: self.mode,
@@ -192,9 +224,31 @@ impl Queue {
                 .take(MAX_SEATS)
                 .map(|entrant| entrant.name.to_string())
                 .collect(),
-            awaits_party,
+            awaits_party: false,
             capacity: MAX_SEATS as u8,
             starts_in_s: left.map(|left| left.as_secs_f64().ceil() as u32),
+            cave: self.next_cave.id(),
         }
     }
+}
+
+impl Waiter {
+    /// The queue's status as it applies to this player.
+    fn own(&self, status: &QueueStatus) -> QueueStatus {
+        let cave = status.cave.filter(|_| self.is_next);
+        QueueStatus { awaits_party: self.awaits_party, cave, ..status.clone() }
+    }
+}
+
+/// Returns the players whom a new room would take now, if all its seats were on one side.
+fn players_of_next_room(groups: &[Group]) -> Vec<Identity> {
+    let mut free_seats = MAX_SEATS;
+    let mut players = Vec::new();
+    for group in groups.iter().filter(|group| !group.is_rejoining()) {
+        if let Some(left) = free_seats.checked_sub(group.seats()) {
+            free_seats = left;
+            players.extend(&group.players);
+        }
+    }
+    players
 }

@@ -45,6 +45,8 @@ pub(crate) struct Ground {
     zone: stored::Zone,
     #[serde(default)]
     depth: stored::Depth,
+    #[serde(default)]
+    cave: Option<stored::CaveId>,
     /// The terrain and the biomes each have a line of letters for each row of tiles.
     terrain: String,
     biomes: String,
@@ -56,6 +58,7 @@ impl Ground {
             seat: Stored::store(&briefing.seat),
             zone: Stored::store(&briefing.zone),
             depth: Stored::store(&briefing.depth),
+            cave: Stored::store(&briefing.cave),
             terrain: write_letters(map, TERRAIN_LETTERS, Map::terrain),
             biomes: write_letters(map, BIOME_LETTERS, Map::biome),
         }
@@ -127,6 +130,7 @@ impl RecordedMode for Run {
         let briefing = Briefing {
             seat: checked_seat(ground.seat)?,
             terrain_seed: 0,
+            cave: ground.cave.restore(),
             zone,
             depth: ground.depth.restore(),
         };

@@ -23,7 +23,26 @@ stored_struct!(Content for taming::Content {
     milestones: Vec<Milestone>,
     #[serde(default)]
     cosmetics: Vec<Cosmetic>,
+    #[serde(default)]
+    caves: Vec<CaveCharacter>,
 });
+
+stored_struct!(CaveCharacter for taming::CaveCharacter {
+    key: Key,
+    name: String,
+    description: String,
+    weight: u16,
+    sight_pct: u8,
+    flooded_pct: u8,
+    bloom: Option<Bloom>,
+    guardian_roam_px: u16,
+    chest_gold_pct: u16,
+    hoard_pct: u16,
+    extra_springs: u8,
+    extra_hoards: u8,
+    landmark_drift_pct: u8,
+});
+stored_struct!(Bloom for taming::Bloom { element: Element, share_pct: u8 });
 
 stored_struct!(Temperament for taming::Temperament {
     key: Key,

@@ -5,8 +5,9 @@ use gloam_rules::{extraction, taming};
 use super::common::{ThingId, Vec2};
 use super::fight::{Chain, ChainId, Fighter, Monster, Purse};
 use super::species::Key;
-use super::{stored_enum, stored_struct};
+use super::{stored_enum, stored_newtype, stored_struct};
 
+stored_newtype!(CaveId(u8) for taming::CaveId);
 stored_struct!(Zone for extraction::Zone { centre: Vec2, full_radius_px: i32 });
 stored_struct!(#[derive(Default)] Depth for extraction::Depth { middle_px: u16, rim_px: u16 });
 
@@ -14,6 +15,8 @@ stored_struct!(Survey for extraction::Survey {
     landmarks: Vec<Landmark>,
     sightings: Vec<Sighting>,
     mark: Option<Vec2>,
+    #[serde(default)]
+    next_guardian: Option<u8>,
 });
 stored_struct!(Landmark for extraction::Landmark {
     kind: LandmarkKind,

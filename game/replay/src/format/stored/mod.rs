@@ -18,7 +18,7 @@ mod tuning;
 
 pub(crate) use self::common::{ChatChannel, RosterEntry, Seat, Utterance};
 pub(crate) use self::content::Content;
-pub(crate) use self::extraction::{Depth, Inventory, Landmark, RunReport, Survey, Zone};
+pub(crate) use self::extraction::{CaveId, Depth, Inventory, Landmark, RunReport, Survey, Zone};
 pub(crate) use self::fight::FightView;
 pub(crate) use self::robots::{Deed, MatchResult, ScoreRow};
 pub(crate) use self::species::Key;

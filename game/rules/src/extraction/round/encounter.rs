@@ -19,6 +19,8 @@ pub(super) struct Encounter {
     fight: Fight,
     /// The players who are still in the fight.
     tamers: Vec<Tamer>,
+    /// The party of the player who began the fight.
+    party: Seat,
     /// The wild monsters' indices in the cave, in the order in which they fight.
     pub(super) foes: Vec<usize>,
     /// A fight spends most ticks waiting for a choice, and is not looked at before this tick.
@@ -53,7 +55,7 @@ impl Round {
         let moved_since =
             if late_ticks == 0 { 0 } else { Creature::top_speed(tuning) * late_ticks as i32 };
         let nearest = (self.wilds.near(player.position(), reach + moved_since))
-            .filter(|(_, creature)| creature.mood != Mood::Fighting)
+            .filter(|(_, creature)| creature.mood != Mood::Fighting && creature.is_there_for(seat))
             .filter(|(index, _)| !player.last_foes.contains(index))
             .map(|(index, creature)| (index, creature.position_at(tick)))
             .filter(|(_, then_at)| then_at.is_within(reach, player.position()))
@@ -122,7 +124,9 @@ impl Round {
     }
 
     fn open_encounter(&mut self, fight: Fight, seats: &[Seat], foes: Vec<usize>) {
-        let mut encounter = Encounter { fight, tamers: Vec::new(), foes, idle_until_tick: 0 };
+        let party = self.players[seats[0].index()].party;
+        let mut encounter =
+            Encounter { fight, tamers: Vec::new(), party, foes, idle_until_tick: 0 };
         for (&seat, corner) in seats.iter().zip(Corner::BOTH) {
             self.enlist(&mut encounter, seat, corner);
         }
@@ -201,7 +205,7 @@ impl Round {
     /// Sends the players any change in their view, and returns to the cave every player and monster
     /// that has left the fight.
     fn apply_changes(&mut self, encounter: &mut Encounter) {
-        let Encounter { fight, tamers, foes, idle_until_tick } = encounter;
+        let Encounter { fight, tamers, party, foes, idle_until_tick } = encounter;
         *idle_until_tick = fight.waits_until_tick().unwrap_or(0);
         // A fight has one tamer or two.
         let seats = [tamers.first(), tamers.get(1)].map(|tamer| Some(tamer?.seat));
@@ -227,6 +231,7 @@ impl Round {
             self.wilds.leave_fight(index, survivor);
             if survivor.is_none() {
                 self.remove_from_maps(self.wilds[index].id);
+                self.note_beaten(index, *party);
             }
         }
     }
@@ -251,6 +256,10 @@ impl Round {
         }
         if fight.is_duel() {
             player.truce_until = self.elapsed_ticks + tuning.throw.duel_truce_ticks;
+        }
+        if !player.shared_victories.is_empty() {
+            self.claim_shared_victories(seat);
+            self.announce_survey(seat);
         }
         self.announce_inventory(seat);
     }

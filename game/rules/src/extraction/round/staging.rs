@@ -1,6 +1,7 @@
 //! Arranges a round directly, for tests and for the network lab's scenarios.
 
 use super::Round;
+use crate::extraction::seat_set::SeatSet;
 use crate::extraction::wilds::{Creature, Wilds};
 use crate::extraction::{LandmarkKind, Temper, ThingId};
 use crate::geometry::{Angle, Tile, Vec2};
@@ -52,6 +53,7 @@ impl Staging<'_> {
         self.round.wilds = Wilds::none(&self.round.context.map);
         self.round.players.iter_mut().for_each(|player| player.last_foes.clear());
         self.round.chests.clear();
+        self.round.lairs.clear();
         self.round.geodes_surfaced = u8::MAX;
         if !std::mem::take(&mut self.round.sites).is_empty() {
             self.round.seats().for_each(|seat| self.round.announce_survey(seat));
@@ -77,7 +79,9 @@ impl Staging<'_> {
     /// Adds a landmark. A hoard comes with its guardian, and a geode with its monsters and chests.
     pub fn add_landmark(&mut self, kind: LandmarkKind, position: Vec2) -> &mut Self {
         match kind {
-            LandmarkKind::Hoard(Some(it)) => self.round.add_hoard(it.guardian, it.level, position),
+            LandmarkKind::Hoard(Some(keeper)) => {
+                self.round.add_hoard(keeper.guardian, keeper.level, position, SeatSet::ALL);
+            }
             LandmarkKind::Geode => self.round.add_geode(position),
             _ => self.round.add_site(kind, position),
         }

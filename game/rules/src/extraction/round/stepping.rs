@@ -75,6 +75,7 @@ impl Round {
     /// Overwrites `self.prey` with the players whom monsters could fight at this tick.
     fn list_prey(&mut self, tick: u32) {
         let as_prey = |player: &Player| Prey {
+            seat: player.seat,
             position: player.position(),
             shown_at: player.shown().position,
             is_late: player.timeline.late_ticks() > 0,

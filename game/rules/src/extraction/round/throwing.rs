@@ -162,7 +162,7 @@ impl Round {
         let sense_px = thrower.expedition.sense_px;
         creature.mood != Mood::Fighting
             && !just_left
-            && creature.shows_to(eye, sense_px, &self.context.tuning)
+            && creature.shows_to(thrower.seat, eye, sense_px, &self.context.tuning)
     }
 
     fn may_duel(&self, thrower: &Player, rival: &Player) -> bool {

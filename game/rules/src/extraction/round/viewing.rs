@@ -47,7 +47,7 @@ impl Round {
         // The players have the lowest ids, and are already in order.
         let player_count = things.len();
         for (_, creature) in self.wilds.near(eye, reach) {
-            if creature.shows_to(eye, viewer.expedition.sense_px, tuning) {
+            if creature.shows_to(seat, eye, viewer.expedition.sense_px, tuning) {
                 things.push(creature.as_thing(self.elapsed_ticks));
             }
         }

@@ -27,23 +27,25 @@ impl Round {
             self.announce_survey(seat);
         }
         if let Some(index) = site.filter(|_| has_come)
-            && self.give(index, seat)
+            && let Some(kind) = self.kind_for(index, seat)
+            && self.give(index, kind, seat)
         {
             let was_spent = std::mem::replace(&mut self.sites[index].is_spent[seat.index()], true);
             let visited = &mut self.players[seat.index()].expedition.feats.landmarks_visited;
             *visited = visited.saturating_add(u8::from(!was_spent));
-            self.notify(seat, Notice::Visited(self.landmark(index, seat)));
+            let position = self.sites[index].position;
+            self.notify(seat, Notice::Visited(Landmark { kind, position, is_spent: true }));
             self.announce_inventory(seat);
             self.announce_survey(seat);
         }
     }
 
     /// Gives a player a landmark's reward, and returns whether there was one.
-    fn give(&mut self, index: usize, seat: Seat) -> bool {
+    fn give(&mut self, index: usize, kind: LandmarkKind, seat: Seat) -> bool {
         let site = &self.sites[index];
         let numbers = &self.context.tuning.landmark;
         let expedition = &mut self.players[seat.index()].expedition;
-        match site.kind {
+        match kind {
             LandmarkKind::Beacon => self.light_beacon(index, seat),
             _ if site.is_spent[seat.index()] => return false,
             // A healthy team does not use up the spring.
@@ -71,8 +73,8 @@ impl Round {
             .filter(|chest| chest.position.is_within(reach, centre));
         let chests =
             chests.map(|chest| Sighting { id: chest.id, position: chest.position, level: None });
-        let monsters =
-            self.wilds.near(centre, reach).filter(|(_, creature)| creature.mood != Mood::Lurking);
+        let monsters = (self.wilds.near(centre, reach))
+            .filter(|(_, creature)| creature.mood != Mood::Lurking && creature.is_there_for(seat));
         let monsters = monsters.map(|(_, creature)| Sighting {
             id: creature.id,
             position: creature.position,
@@ -84,9 +86,10 @@ impl Round {
     /// Pays out a hoard. Its chain and items are left in a chest, so that a player with no room
     /// does not lose them.
     fn open_hoard(&mut self, index: usize, seat: Seat) {
+        let guardian_level = self.lair_at(index).map_or(0, |lair| lair.keeper.level);
         let site = &mut self.sites[index];
         let numbers = &self.context.tuning.landmark;
-        let level = u32::from(site.level);
+        let level = u32::from(guardian_level);
         let expedition = &mut self.players[seat.index()].expedition;
         expedition.loot = expedition.loot.plus(Purse {
             gold: u32::from(numbers.hoard_gold) + u32::from(numbers.hoard_gold_per_level) * level,
@@ -95,7 +98,7 @@ impl Round {
         // The player who opens the hoard has it marked as spent by the caller.
         site.is_spent = std::array::from_fn(|other| other != seat.index());
         let depth_pct = self.layout.depth_pct(site.position);
-        let tier = 3 + (site.level / (BEST_HOARD_LEVEL / 2)).min(2);
+        let tier = 3 + (guardian_level / (BEST_HOARD_LEVEL / 2)).min(2);
         let chain = self.context.content.roll_chest(tier..=tier, &mut self.rng).key.clone();
         let mut finds = vec![Find::Chain(chain)];
         for _ in 0..self.context.tuning.landmark.hoard_items {
@@ -105,18 +108,11 @@ impl Round {
         self.seats().filter(|&other| other != seat).for_each(|other| self.announce_survey(other));
     }
 
-    /// Removes a monster or chest that is gone from every player's map, and unlocks the hoard if
-    /// the monster was its guardian.
+    /// Removes a monster or chest that is gone from every player's map.
     pub(super) fn remove_from_maps(&mut self, id: ThingId) {
-        let is_its_hoard = |kind| matches!(kind, LandmarkKind::Hoard(Some(it)) if it.id == id);
-        let hoard = self.sites.iter_mut().find(|site| is_its_hoard(site.kind));
-        let was_guardian = hoard.map(|site| site.kind = LandmarkKind::Hoard(None)).is_some();
         for seat in self.seats() {
-            let player = &mut self.players[seat.index()];
-            let was_sighted =
-                player.sightings.extract_if(.., |sighting| sighting.id == id).count() > 0;
-            player.at_site.take_if(|_| was_guardian);
-            if was_guardian || was_sighted {
+            let sightings = &mut self.players[seat.index()].sightings;
+            if sightings.extract_if(.., |sighting| sighting.id == id).count() > 0 {
                 self.announce_survey(seat);
             }
         }
@@ -125,15 +121,20 @@ impl Round {
     pub(super) fn announce_survey(&mut self, seat: Seat) {
         let player = &self.players[seat.index()];
         if player.run_end().is_none() {
-            let landmarks = (0..self.sites.len()).map(|index| self.landmark(index, seat)).collect();
-            let survey =
-                Survey { landmarks, sightings: player.sightings.clone(), mark: player.mark };
+            let landmarks = (0..self.sites.len()).filter_map(|index| self.landmark(index, seat));
+            let survey = Survey {
+                landmarks: landmarks.collect(),
+                sightings: player.sightings.clone(),
+                mark: player.mark,
+                next_guardian: self.next_guardian(player),
+            };
             self.notify(seat, Notice::Survey(survey));
         }
     }
 
-    fn landmark(&self, index: usize, seat: Seat) -> Landmark {
+    fn landmark(&self, index: usize, seat: Seat) -> Option<Landmark> {
         let site = &self.sites[index];
-        Landmark { kind: site.kind, position: site.position, is_spent: site.is_spent[seat.index()] }
+        let kind = self.kind_for(index, seat)?;
+        Some(Landmark { kind, position: site.position, is_spent: site.is_spent[seat.index()] })
     }
 }

@@ -1,8 +1,10 @@
 //! One wild monster, and how it behaves toward the nearest player.
 
+use super::territory::Territory;
 use crate::biome::Biome;
 use crate::extraction::{Mood, Pursuit, Thing, ThingId, ThingKind};
 use crate::geometry::{Angle, Vec2};
+use crate::input::Seat;
 use crate::map::Map;
 use crate::rewind::{PositionHistory, ViewLag};
 use crate::taming::Wild;
@@ -23,6 +25,8 @@ pub(in crate::extraction) struct Creature {
     pub temper: Temper,
     pub mood: Mood,
     pub position: Vec2,
+    /// Only a guardian has one.
+    pub territory: Option<Box<Territory>>,
     /// Placid monsters never move, so they have no trail.
     history: Option<Box<PositionHistory>>,
     velocity: Vec2,
@@ -39,6 +43,7 @@ impl Creature {
             temper,
             mood: if temper == Temper::Ambusher { Mood::Lurking } else { Mood::Resting },
             position,
+            territory: None,
             history: (temper != Temper::Placid).then(|| Box::new(PositionHistory::new(position))),
             velocity: Vec2::ZERO,
             heading: Angle::EAST,
@@ -89,9 +94,24 @@ impl Creature {
         self.velocity = Vec2::ZERO;
     }
 
+    pub fn is_there_for(&self, seat: Seat) -> bool {
+        self.territory.as_ref().is_none_or(|territory| territory.stands_for.contains(seat))
+    }
+
+    /// Whether the monster pays any heed to the player in this seat, who stands at `position`.
+    pub fn hunts(&self, seat: Seat, position: Vec2) -> bool {
+        self.territory.as_ref().is_none_or(|territory| {
+            territory.hunted.contains(seat)
+                && territory.post.is_within(px(territory.roam_px.into()), position)
+        })
+    }
+
     /// Whether a player at `eye` may know of this monster. `sense_px` is the range that the
     /// player's sensing upgrade adds.
-    pub fn shows_to(&self, eye: Vec2, sense_px: u32, tuning: &Tuning) -> bool {
+    pub fn shows_to(&self, seat: Seat, eye: Vec2, sense_px: u32, tuning: &Tuning) -> bool {
+        if !self.is_there_for(seat) {
+            return self.mood == Mood::Fighting;
+        }
         let sensed_px = tuning.wild.ambush_px.saturating_add_unsigned(sense_px);
         let sensed_px = sensed_px.min(tuning.view.radius_px);
         self.mood != Mood::Lurking || (sense_px > 0 && eye.is_within(px(sensed_px), self.position))

@@ -20,12 +20,18 @@ pub(super) fn temper(tuning: &WildTuning, rng: &mut SeededRng) -> Temper {
     }
 }
 
-/// Draws a species that lives in the biome, or any species if none of those suits this depth.
+/// Draws a species that lives in the biome, or any species if none of those suits this depth. In
+/// a bloom, a share of the monsters is drawn from its element instead.
 pub(super) fn wild(habitat: Habitat, context: &RoundContext, rng: &mut SeededRng) -> Wild {
     let Habitat { biome, depth_pct } = habitat;
     let weight = |species: &Species| rarity_weight(species.rarity, depth_pct);
-    let is_native = |species: &Species| species.biomes.contains(&biome);
-    let species = draw(weight, is_native, &context.content, rng);
+    let bloom = context.character().bloom;
+    let bloom = bloom.filter(|bloom| rng.random_ratio(bloom.share_pct.into(), 100));
+    let is_preferred = |species: &Species| match bloom {
+        Some(bloom) => species.element == bloom.element,
+        None => species.biomes.contains(&biome),
+    };
+    let species = draw(weight, is_preferred, &context.content, rng);
     let level = rng.random_range(Depth::levels(depth_pct, &context.tuning.wild));
     Wild::born(species, level, biome, context.rules(), rng)
 }

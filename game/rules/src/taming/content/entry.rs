@@ -6,9 +6,9 @@ use super::field_checks::{
     Checked, EntryFault, check_name, check_sentence, measure, quoted, require, within,
 };
 use super::{
-    ChainKind, Charm, Content, Contract, Cosmetic, CosmeticLook, Curve, Evolution, Genes, Goal,
-    Guardian, Hundredths, ItemEffect, ItemKind, Key, Milestone, Move, Reward, Species, Temperament,
-    Trait,
+    CaveCharacter, ChainKind, Charm, Content, Contract, Cosmetic, CosmeticLook, Curve, Evolution,
+    Genes, Goal, Guardian, Hundredths, ItemEffect, ItemKind, Key, Milestone, Move, Reward, Species,
+    Temperament, Trait,
 };
 use crate::Biome;
 
@@ -305,5 +305,31 @@ impl Entry for Cosmetic {
             }
             CosmeticLook::Hat(_) => Ok(()),
         }
+    }
+}
+
+impl Entry for CaveCharacter {
+    fn key(&self) -> &Key {
+        &self.key
+    }
+
+    fn text_bytes(&self) -> usize {
+        self.name.len() + self.description.len()
+    }
+
+    fn check(&self, _: &Known) -> Checked {
+        check_name(&self.name)?;
+        check_sentence("description", &self.description)?;
+        within("sight_pct", self.sight_pct, 30..=100)?;
+        within("flooded_pct", self.flooded_pct, 0..=100)?;
+        if let Some(bloom) = self.bloom {
+            within("bloom.share_pct", bloom.share_pct, 1..=100)?;
+        }
+        within("guardian_roam_px", self.guardian_roam_px, 0..=800)?;
+        within("chest_gold_pct", self.chest_gold_pct, 0..=1000)?;
+        within("hoard_pct", self.hoard_pct, 0..=1000)?;
+        within("extra_springs", self.extra_springs, 0..=8)?;
+        within("extra_hoards", self.extra_hoards, 0..=8)?;
+        within("landmark_drift_pct", self.landmark_drift_pct, 0..=35)
     }
 }

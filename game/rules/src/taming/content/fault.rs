@@ -43,6 +43,7 @@ impl Section {
     pub const CONTRACTS: Self = Self { file: ContentFiles::GOALS, table: "contracts" };
     pub const MILESTONES: Self = Self { file: ContentFiles::GOALS, table: "milestones" };
     pub const COSMETICS: Self = Self { file: ContentFiles::GOALS, table: "cosmetics" };
+    pub const CAVES: Self = Self { file: ContentFiles::CAVES, table: "caves" };
 }
 
 /// What validation found, before it is traced to a line.

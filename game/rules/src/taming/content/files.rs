@@ -8,6 +8,7 @@ pub struct ContentFiles<'a> {
     pub chains: &'a str,
     pub items: &'a str,
     pub goals: &'a str,
+    pub caves: &'a str,
 }
 
 impl ContentFiles<'static> {
@@ -16,6 +17,7 @@ impl ContentFiles<'static> {
     pub const CHAINS: &'static str = "chains.toml";
     pub const ITEMS: &'static str = "items.toml";
     pub const GOALS: &'static str = "goals.toml";
+    pub const CAVES: &'static str = "caves.toml";
 
     pub const BUILT_IN: Self = Self {
         species: include_str!("../../../../content/species.toml"),
@@ -23,5 +25,6 @@ impl ContentFiles<'static> {
         chains: include_str!("../../../../content/chains.toml"),
         items: include_str!("../../../../content/items.toml"),
         goals: include_str!("../../../../content/goals.toml"),
+        caves: include_str!("../../../../content/caves.toml"),
     };
 }

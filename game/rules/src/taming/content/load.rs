@@ -4,8 +4,8 @@ use serde::Deserialize;
 
 use super::source::Source;
 use super::{
-    ChainKind, Content, ContentError, ContentFiles, Contract, Cosmetic, Guardian, ItemKind,
-    Milestone, Move, Species, Temperament,
+    CaveCharacter, ChainKind, Content, ContentError, ContentFiles, Contract, Cosmetic, Guardian,
+    ItemKind, Milestone, Move, Species, Temperament,
 };
 
 #[derive(Deserialize)]
@@ -46,6 +46,12 @@ struct GoalsFile {
     cosmetics: Vec<Cosmetic>,
 }
 
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct CavesFile {
+    caves: Vec<CaveCharacter>,
+}
+
 impl Content {
     /// The content that is compiled into the program.
     pub fn built_in() -> Self {
@@ -59,11 +65,13 @@ impl Content {
         let chains_file = Source::new(ContentFiles::CHAINS, files.chains)?;
         let items_file = Source::new(ContentFiles::ITEMS, files.items)?;
         let goals_file = Source::new(ContentFiles::GOALS, files.goals)?;
+        let caves_file = Source::new(ContentFiles::CAVES, files.caves)?;
         let SpeciesFile { species, stand_in, guardians, temperaments } = species_file.read()?;
         let MovesFile { moves, last_resort } = moves_file.read()?;
         let ChainsFile { chains } = chains_file.read()?;
         let ItemsFile { items } = items_file.read()?;
         let GoalsFile { contracts, milestones, cosmetics } = goals_file.read()?;
+        let CavesFile { caves } = caves_file.read()?;
         let content = Self {
             species,
             stand_in,
@@ -76,6 +84,7 @@ impl Content {
             contracts,
             milestones,
             cosmetics,
+            caves,
         };
         let Err(fault) = content.check() else { return Ok(content) };
         Err(match fault.section.file {
@@ -83,6 +92,7 @@ impl Content {
             ContentFiles::MOVES => moves_file.locate_fault(fault),
             ContentFiles::CHAINS => chains_file.locate_fault(fault),
             ContentFiles::ITEMS => items_file.locate_fault(fault),
+            ContentFiles::CAVES => caves_file.locate_fault(fault),
             _ => goals_file.locate_fault(fault),
         })
     }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Deserializer, Serialize, de::Error};
 use super::fault::Section;
 use super::source::{self, Source};
 use super::{
-    Content, ContentError, Contract, Cosmetic, Curve, Guardian, ItemKind, Milestone, Move, Species,
-    Temperament,
+    CaveCharacter, Content, ContentError, Contract, Cosmetic, Curve, Guardian, ItemKind, Milestone,
+    Move, Species, Temperament,
 };
 
 /// The species and moves of a pack that the forge makes. `Display` writes them as the TOML that
@@ -66,6 +66,8 @@ struct PackFile {
     milestones: Vec<Milestone>,
     #[serde(default)]
     cosmetics: Vec<Cosmetic>,
+    #[serde(default)]
+    caves: Vec<CaveCharacter>,
 }
 
 impl Content {
@@ -84,6 +86,7 @@ impl Content {
             (Section::CONTRACTS, append(&mut joined.contracts, pack.contracts)),
             (Section::MILESTONES, append(&mut joined.milestones, pack.milestones)),
             (Section::COSMETICS, append(&mut joined.cosmetics, pack.cosmetics)),
+            (Section::CAVES, append(&mut joined.caves, pack.caves)),
         ];
         let Err(mut fault) = joined.check() else { return Ok(joined) };
         // The fault's index counts from the first built-in entry, and must count from the pack's.

@@ -14,6 +14,7 @@ const MAX_ITEM_KINDS: usize = 256;
 const MAX_CONTRACTS: usize = 256;
 const MAX_MILESTONES: usize = 64;
 const MAX_COSMETICS: usize = 128;
+const MAX_CAVES: usize = 64;
 
 impl Content {
     pub const MAX_SPECIES: usize = 1024;
@@ -42,6 +43,7 @@ impl Content {
         checker.start_list(Section::CONTRACTS, &self.contracts, MAX_CONTRACTS)?;
         checker.start_list(Section::MILESTONES, &self.milestones, MAX_MILESTONES)?;
         checker.start_list(Section::COSMETICS, &self.cosmetics, MAX_COSMETICS)?;
+        checker.start_list(Section::CAVES, &self.caves, MAX_CAVES)?;
 
         self.check_last_resort()?;
         let has_starter = self.starters().next().is_some();

@@ -1,9 +1,9 @@
-//! How far a run has come with each of its contracts.
+//! How far a run has come with its contracts and badges.
 
 use serde::{Deserialize, Serialize};
 
 use super::Expedition;
-use crate::taming::{Goal, Key, Rules, Species};
+use crate::taming::{Content, Goal, Guardian, Key, Rules, Species};
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct ContractProgress {
@@ -21,6 +21,21 @@ impl ContractProgress {
 }
 
 impl Expedition {
+    pub(crate) fn note_guardian_beaten(&mut self, guardian: &Guardian, level: u8) {
+        self.feats.guardians_beaten.insert(guardian.key.clone());
+        self.feats.best_guardian_level = self.feats.best_guardian_level.max(level);
+        for fighter in &mut self.team {
+            fighter.monster.history.guardians_beaten.insert(guardian.key.clone());
+        }
+    }
+
+    /// Whether beating this guardian would still bring the player a badge in this run.
+    pub(crate) fn wants_badge_of(&self, guardian: &Guardian, content: &Content) -> bool {
+        !self.journal.badges.contains(&guardian.key)
+            && !self.feats.guardians_beaten.contains(&guardian.key)
+            && (!guardian.is_last || self.journal.has_every_badge(content))
+    }
+
     pub fn contract_progress(&self, rules: Rules) -> Vec<ContractProgress> {
         let contracts = self.contracts.iter().filter_map(|key| rules.content.contract_of(key));
         Vec::from_iter(contracts.map(|contract| ContractProgress {

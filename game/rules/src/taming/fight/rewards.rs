@@ -1,7 +1,7 @@
 //! Experience, gold, essence and feats.
 
 use super::{Corner, Fight, Happening};
-use crate::taming::{Expedition, Fighter, Purse, Rules, percent_of};
+use crate::taming::{Fighter, Purse, Rules, percent_of};
 
 impl Fight {
     /// Rewards the players for the wild monster that has just fainted.
@@ -26,16 +26,13 @@ impl Fight {
             wild.and_then(|wild| rules.content.guardians.get(usize::from(wild.guardian?)));
         let side = self.side_mut(corner);
         let has_swapped = side.monsters_sent_out > 1;
-        let Some(Expedition { feats, team, .. }) = side.expedition_mut() else { return };
+        let Some(expedition) = side.expedition_mut() else { return };
         if !has_swapped {
-            feats.best_level_without_swap = feats.best_level_without_swap.max(level);
+            let best_level = &mut expedition.feats.best_level_without_swap;
+            *best_level = level.max(*best_level);
         }
         if let Some(guardian) = guardian {
-            feats.guardians_beaten.insert(guardian.key.clone());
-            feats.best_guardian_level = feats.best_guardian_level.max(level);
-            for fighter in team {
-                fighter.monster.history.guardians_beaten.insert(guardian.key.clone());
-            }
+            expedition.note_guardian_beaten(guardian, level);
         }
     }
 

@@ -67,7 +67,13 @@ impl Wild {
         if let Some(guardian) =
             self.guardian.and_then(|index| rules.content.guardians.get(usize::from(index)))
         {
-            fighter.stats.health = fighter.share_of_health(rules.tuning.traits.guardian_health_pct);
+            let traits = &rules.tuning.traits;
+            let health_pct = if guardian.is_last {
+                traits.last_guardian_health_pct
+            } else {
+                traits.guardian_health_pct
+            };
+            fighter.stats.health = fighter.share_of_health(health_pct);
             fighter.monster.nickname = Some(guardian.name.clone());
             fighter.innate = Some(guardian.trick);
         }

@@ -72,7 +72,9 @@ impl ExtractionMode {
             roster.push(RosterEntry { name: name.to_owned(), is_bot });
             expeditions.push((party, Expedition::begin(profile, config.rules())));
         }
-        let map = Arc::new(Map::generate(terrain_seed, &config.tuning));
+        let cave = entrants.first().and_then(|entrant| entrant.placement.cave);
+        let map =
+            Arc::new(Map::with_character(terrain_seed, cave, &config.tuning, &config.content));
         let setting =
             Extraction { map, tuning: config.tuning.clone(), content: config.content.clone() };
         let Extraction { map, tuning, content } = setting.clone();
