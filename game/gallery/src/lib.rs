@@ -31,7 +31,7 @@ pub use self::viewer::Viewer;
 use gloam_frontend::Backdrop;
 use gloam_frontend::Quality;
 use gloam_frontend::World;
-use gloam_frontend::contact_sheet;
+use gloam_frontend::{contact_sheet, emblem_sheet};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GalleryError {
@@ -45,6 +45,8 @@ pub enum GalleryError {
 pub enum GallerySubject {
     Biomes,
     Species,
+    /// Each item, badge and temperament.
+    Emblems,
     Extraction,
     /// Each landmark, and each guardian in front of its hoard.
     Landmarks,
@@ -57,9 +59,10 @@ pub enum GallerySubject {
 }
 
 impl GallerySubject {
-    pub const ALL: [Self; 8] = [
+    pub const ALL: [Self; 9] = [
         Self::Biomes,
         Self::Species,
+        Self::Emblems,
         Self::Extraction,
         Self::Landmarks,
         Self::Fights,
@@ -70,8 +73,17 @@ impl GallerySubject {
 
     /// The subject's name, with which the names of its pictures start.
     pub fn name(self) -> &'static str {
-        ["biomes", "species", "extraction", "landmarks", "fights", "robots", "screens", "film"]
-            [self as usize]
+        [
+            "biomes",
+            "species",
+            "emblems",
+            "extraction",
+            "landmarks",
+            "fights",
+            "robots",
+            "screens",
+            "film",
+        ][self as usize]
     }
 
     /// Hands `keep` each picture with its name.
@@ -82,6 +94,10 @@ impl GallerySubject {
                 for (page, species) in (1..).zip(Content::built_in().species.chunks(18)) {
                     keep(&page.to_string(), contact_sheet(species));
                 }
+                Ok(())
+            }
+            Self::Emblems => {
+                keep("sheet", emblem_sheet(&Content::built_in()));
                 Ok(())
             }
             Self::Film => film::draw(size, keep),

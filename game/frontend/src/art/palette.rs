@@ -11,6 +11,17 @@ pub const PORTAL: Colour = Colour::hex(0x5ef2d6);
 pub const STORM: Colour = Colour::hex(0xa05cff);
 pub const DANGER: Colour = Colour::hex(0xff4d5e);
 pub const GOOD: Colour = Colour::hex(0x7be07b);
+pub const LEATHER: Colour = Colour::hex(0x8a5c3c);
+
+/// The colour with this hue, and with a saturation and a lightness from 0 to 1.
+pub fn hsl(hue_deg: f32, saturation: f32, lightness: f32) -> Colour {
+    let chroma = saturation * lightness.min(1.0 - lightness);
+    let [red, green, blue] = [0.0, 8.0, 4.0].map(|phase: f32| {
+        let sector = (phase + hue_deg / 30.0).rem_euclid(12.0);
+        lightness - chroma * (sector - 3.0).min(9.0 - sector).clamp(-1.0, 1.0)
+    });
+    Colour([red, green, blue, 1.0])
+}
 
 /// The colour of a chain. Tiers 1 to 5 look like twine, copper, iron, silver and starmetal.
 pub fn chain_rgb(kind: &ChainKind) -> u32 {

@@ -57,13 +57,15 @@ pub struct Sketch {
     pixmap: Pixmap,
     transform: Transform,
     ink_width: f32,
+    silhouette: Option<Colour>,
 }
 
 impl Sketch {
     pub fn new(side_texels: f32) -> Self {
         let side = side_texels.ceil().clamp(1.0, 1024.0);
         let pixmap = Pixmap::new(side as u32, side as u32).expect("the size is in range");
-        Self { pixmap, transform: Transform::from_scale(side / SIDE, side / SIDE), ink_width: 0.0 }
+        let transform = Transform::from_scale(side / SIDE, side / SIDE);
+        Self { pixmap, transform, ink_width: 0.0, silhouette: None }
     }
 
     /// Shrinks what follows toward the middle of the bottom edge, which leaves room around it.
@@ -75,6 +77,54 @@ impl Sketch {
     /// Gives the following shapes a dark outline, or none at 0.
     pub fn ink(&mut self, width: f32) {
         self.ink_width = width;
+    }
+
+    /// Draws shapes that have no outline, and then restores the outline's width.
+    pub fn without_ink(&mut self, draw: impl FnOnce(&mut Self)) {
+        let ink_width = std::mem::take(&mut self.ink_width);
+        draw(self);
+        self.ink_width = ink_width;
+    }
+
+    /// Fills the following shapes with this colour, whatever they ask for.
+    pub fn silhouette(&mut self, colour: Colour) {
+        self.silhouette = Some(colour);
+    }
+
+    /// Draws a whole sketch within this one, around `centre` and at `share` of its size.
+    pub fn inset(&mut self, (x, y): (f32, f32), share: f32, draw: impl FnOnce(&mut Self)) {
+        let Self { transform, ink_width, .. } = *self;
+        let half = SIDE * share / 2.0;
+        self.transform = transform.pre_translate(x - half, y - half).pre_scale(share, share);
+        // The outline shrinks less than the shapes do, so that a small one keeps a visible edge.
+        self.ink_width = ink_width / share.sqrt();
+        draw(self);
+        self.transform = transform;
+        self.ink_width = ink_width;
+    }
+
+    /// The edge of an oval, `width` thick.
+    pub fn ring(
+        &mut self,
+        (x, y): (f32, f32),
+        (rx, ry): (f32, f32),
+        width: f32,
+        fill: impl Into<Gradient>,
+    ) {
+        let oval = Rect::from_ltrb(x - rx, y - ry, x + rx, y + ry).and_then(PathBuilder::from_oval);
+        self.fill(oval.and_then(|path| path.stroke(&pen(width), 2.0)), fill.into());
+    }
+
+    /// A polygon with equal sides, and a corner at the top.
+    pub fn regular(
+        &mut self,
+        centre: (f32, f32),
+        corners: u8,
+        radius: f32,
+        fill: impl Into<Gradient>,
+    ) {
+        let to_side = radius * (std::f32::consts::PI / f32::from(corners)).cos();
+        self.star(centre, corners, (radius, to_side), fill);
     }
 
     pub fn oval(&mut self, (x, y): (f32, f32), (rx, ry): (f32, f32), fill: impl Into<Gradient>) {
@@ -171,8 +221,9 @@ impl Sketch {
         }
     }
 
-    fn fill(&mut self, path: Option<Path>, Gradient(top, bottom): Gradient) {
+    fn fill(&mut self, path: Option<Path>, fill: Gradient) {
         let Some(path) = path else { return };
+        let Gradient(top, bottom) = self.silhouette.map_or(fill, Gradient::from);
         if self.ink_width > 0.0 {
             let paint = Paint { shader: Shader::SolidColor(straight(INK)), ..Paint::default() };
             self.pixmap.stroke_path(

@@ -34,6 +34,12 @@ pub struct Volumes {
     pub ambience: f32,
 }
 
+impl Volumes {
+    fn of(self, cue: Cue) -> f32 {
+        if cue == Cue::Ending { self.music } else { self.effects }
+    }
+}
+
 impl Default for Volumes {
     fn default() -> Self {
         Self { effects: 1.0, music: 1.0, ambience: 1.0 }
@@ -134,6 +140,8 @@ pub struct Sounds {
     synthesiser: FrameWorker<Cue, Clip>,
     loop_groups: HashMap<LoopGroup, Playing>,
     seconds: f32,
+    /// The usual music is silent until this time, while the ending's music plays.
+    music_resumes_seconds: f32,
 }
 
 impl Sounds {
@@ -146,6 +154,7 @@ impl Sounds {
             synthesiser: FrameWorker::start(Pace::RealTime),
             loop_groups: HashMap::new(),
             seconds: 0.0,
+            music_resumes_seconds: 0.0,
         }
     }
 
@@ -169,6 +178,12 @@ impl Sounds {
         if self.audio.is_silent() || self.skips_cues {
             return;
         }
+        if cue == Cue::Ending {
+            if self.seconds < self.music_resumes_seconds {
+                return;
+            }
+            self.music_resumes_seconds = self.seconds + music::ENDING_SECONDS;
+        }
         let effect = self.effects.entry(cue).or_default();
         if effect.clip.is_none() {
             self.synthesiser.request(cue, move || Clip::once(&cue.notes()));
@@ -177,7 +192,7 @@ impl Sounds {
         if is_fresh || gain > effect.played.gain {
             effect.played_seconds = self.seconds;
             effect.played = PlayParams { gain, pan, pitch };
-            effect.sound(&mut self.audio, self.volumes.effects);
+            effect.sound(&mut self.audio, self.volumes.of(cue));
         }
     }
 
@@ -186,7 +201,7 @@ impl Sounds {
         while let Some((cue, clip)) = self.synthesiser.take_result() {
             let effect = self.effects.entry(cue).or_default();
             effect.clip = Some(clip);
-            effect.sound(&mut self.audio, self.volumes.effects);
+            effect.sound(&mut self.audio, self.volumes.of(cue));
         }
     }
 
@@ -206,12 +221,15 @@ impl Sounds {
             });
         }
         let step = frame_seconds / CROSSFADE_SECONDS;
+        let is_music_waiting = self.seconds < self.music_resumes_seconds;
         self.loop_groups.retain(|&group, playing| {
             playing.start_if_ready(&mut self.audio);
             let volume =
                 if group == LoopGroup::Music { self.volumes.music } else { self.volumes.ambience };
             for (index, (repeating, level)) in playing.loops.iter_mut().enumerate() {
-                *level += (group.level(index, scape) - *level).clamp(-step, step);
+                let is_waiting = group == LoopGroup::Music && is_music_waiting;
+                let target = if is_waiting { 0.0 } else { group.level(index, scape) };
+                *level += (target - *level).clamp(-step, step);
                 repeating.set_gain(*level * volume);
             }
             wanted.contains(&Some(group)) || playing.loops.iter().any(|&(_, level)| level > 0.0)

@@ -10,6 +10,7 @@ use gloam_engine::{Canvas, Colour, Face, Frame, Layer, Quad, TextStyle, ViewTran
 
 use self::arrow_label::{ArrowLabel, LINE_HEIGHT};
 pub use self::banner::Banner;
+use crate::art::emblem::Emblem;
 use crate::art::palette::{AMBER, DANGER, GOOD, INK, MUTED, PARCHMENT};
 use crate::art::sketch::{self, Sketch};
 use crate::coordinates::{FULL_LAYOUT, usual_scale};
@@ -96,6 +97,12 @@ impl Hud<'_, '_> {
             .add_behind(Quad::rect(centre, size, top).down_to(INK.faded(0.9)).rounded(RADIUS));
         let rim = Quad::rect(centre, size, edge.shaded(0.85)).down_to(edge.shaded(0.36));
         self.canvas.add_behind(rim.rounded(RADIUS).outline(1.8));
+    }
+
+    /// Draws the picture of an item, a badge or the like. To tint or turn it, use [`Emblem::quad`].
+    pub fn emblem(&mut self, emblem: Emblem, centre: Vec2, side: f32) {
+        let quad = emblem.quad(self.canvas, centre, side);
+        self.add(quad);
     }
 
     /// Draws a small diamond.

@@ -1,4 +1,4 @@
-//! Creatures and players as egui textures, drawn on a thread so that no frame waits for one.
+//! Creatures, players and emblems as egui textures, drawn on a thread so that no frame waits for one.
 
 use std::collections::HashMap;
 use std::sync::mpsc::{Receiver, Sender, channel};
@@ -12,6 +12,7 @@ use gloam_rules::robots::Kit;
 use gloam_rules::taming::{Element, Genes, Species};
 
 use crate::art::creature::{self, Pose};
+use crate::art::emblem::Emblem;
 use crate::world::avatar::traveller;
 
 /// A picture's side is rounded up to a multiple of this, so that similar sizes share a picture.
@@ -26,6 +27,7 @@ const BLINK_S: f64 = 0.14;
 enum PortraitSubject {
     Creature(Genes, Element, u8, Pose),
     Raider { kit: u8, cloak_rgb: u32 },
+    Emblem(Emblem),
 }
 
 /// A subject, and the side of its picture in pixels.
@@ -82,6 +84,21 @@ impl Portraits {
         let texture = context.load_texture("portrait", image, TextureOptions::LINEAR);
         self.latest.insert(key.0, texture.clone());
         self.textures.insert(key, Some(texture));
+    }
+
+    /// Draws the picture of an item, a badge or the like in a square. White leaves it untinted.
+    pub fn emblem(&mut self, painter: &Painter, emblem: Emblem, rect: Rect, tint: Color32) {
+        let side_px = side_px(painter, rect.height());
+        let draw = move || emblem.picture(side_px as f32);
+        if let Some(texture) = self.fetch((PortraitSubject::Emblem(emblem), side_px), || draw) {
+            painter.image(texture, rect, whole(false), tint);
+        }
+    }
+
+    /// Adds an emblem to a layout.
+    pub fn emblem_widget(&mut self, ui: &mut egui::Ui, emblem: Emblem, side: f32) {
+        let (_, rect) = ui.allocate_space(Vec2::splat(side));
+        self.emblem(ui.painter(), emblem, rect, Color32::WHITE);
     }
 
     /// Draws a player of Robot Destruction.

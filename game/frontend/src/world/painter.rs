@@ -6,6 +6,7 @@ use glam::{Vec2, vec2};
 use gloam_engine::{Canvas, Colour, Image, Quad, Sprite, TextStyle};
 
 use super::camera::Camera;
+use crate::art::emblem::Emblem;
 
 pub struct WorldPainter<'a, 'frame> {
     pub camera: Camera,
@@ -55,6 +56,11 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         draw: impl FnOnce(f32) -> Image + Send + 'static,
     ) -> Sprite {
         crate::art::sketch::posed_picture(self.canvas, subject, pose, draw)
+    }
+
+    /// Returns the picture of an item, a badge or the like, to be stood or floated.
+    pub fn emblem(&mut self, emblem: Emblem, centre: Vec2, side_px: f32) -> Quad {
+        emblem.quad(self.canvas, centre, side_px)
     }
 
     /// Adds a quad that lies on the ground, under everything that stands.

@@ -4,6 +4,7 @@ use gloam_engine::{Face, Fonts, Image};
 use gloam_rules::taming::Species;
 
 use super::{Pose, glow, picture};
+use crate::art::sheet::lay_over;
 
 const SIDE_PX: u32 = 240;
 const CELL_HEIGHT_PX: u32 = SIDE_PX + 56;
@@ -41,20 +42,4 @@ fn cell(species: Option<&Species>, fonts: &Fonts) -> Image {
         lay_over(&mut cell, &line, SIDE_PX.saturating_sub(line.width) / 2, y);
     }
     cell
-}
-
-/// Blends `above` onto `below`, cutting off what does not fit.
-fn lay_over(below: &mut Image, above: &Image, left: u32, top: u32) {
-    for y in 0..above.height.min(below.height - top) {
-        for x in 0..above.width.min(below.width - left) {
-            let old = below.get(left + x, top + y);
-            let new = above.get(x, y);
-            let showing = |channel: u8| (u16::from(channel) * u16::from(255 - new[3]) / 255) as u8;
-            below.set(
-                left + x,
-                top + y,
-                [0, 1, 2, 3].map(|i| new[i].saturating_add(showing(old[i]))),
-            );
-        }
-    }
 }

@@ -1,15 +1,18 @@
 //! Every sound effect, as notes.
+//!
+//! A menu plays a cue with `theme::play(context, cue)`, and a mode with `Sounds::play`, or with
+//! `Sounds::play_from` if the sound has a place.
 
 use gloam_engine::Wave::{Bell, Noise, Pad, Pluck, Reed, Sine};
 use gloam_engine::{Note, Wave};
 
-use super::hz;
+use super::{hz, music};
 
 macro_rules! cues {
-    ($($cue:ident => $notes:expr,)*) => {
+    ($($(#[$doc:meta])* $cue:ident => $notes:expr,)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
         pub enum Cue {
-            $($cue,)*
+            $($(#[$doc])* $cue,)*
         }
 
         impl Cue {
@@ -75,6 +78,30 @@ cues! {
     Triumph => [tune(Pluck, &[15, 19, 22, 27, 31, 34], 0.12, 0.18), chord(&[3, 10, 19], 2.2)],
     Defeat => [tune(Reed, &[12, 11, 7, 0], 0.22, 0.13), chord(&[-12, 0, 3], 2.0)],
 
+    NewSpecies => [tune(Bell, &[27, 31, 34, 38], 0.08, 0.14), after(0.4, tune(Bell, &[39, 43, 46], 0.14, 0.12)), chord(&[3, 10, 19, 26], 1.8)],
+    NewMove => [tune(Pluck, &[17, 24, 29], 0.07, 0.17), after(0.21, tune(Bell, &[36, 41], 0.12, 0.12)), rush(2000.0, 8000.0, 0.3)],
+    /// Climbs for 2.4 s, after which `Evolved` should follow.
+    Evolving => [climb(2.4), vec![Pad.note(hz(0), 2.7, 0.16).gliding_to(hz(12)).swelling(0.85), Noise.note(300.0, 2.6, 0.14).gliding_to(7000.0).swelling(0.9)]],
+    Evolved => [thud(120.0, 0.5, 0.4), tune(Reed, &[12, 19, 24, 28], 0.09, 0.11), after(0.4, tune(Bell, &[36, 40, 43, 48], 0.15, 0.12)), chord(&[0, 7, 16, 24], 2.6)],
+    /// A duplicate has raised a monster's potential.
+    Bond => [glide(Sine, hz(15), hz(22), 0.5, 0.12), glide(Sine, hz(29), hz(22), 0.5, 0.1), after(0.4, tune(Bell, &[34, 39], 0.16, 0.13)), chord(&[3, 10], 1.4)],
+    RemedyUsed => [glide(Sine, 500.0, 1100.0, 0.05, 0.22), after(0.08, tune(Sine, &[24, 27, 31, 36], 0.08, 0.13))],
+    LureUsed => [glide(Sine, hz(31), hz(38), 0.25, 0.14), after(0.28, glide(Sine, hz(38), hz(34), 0.5, 0.14)), rush(1200.0, 3500.0, 0.7)],
+    SmokeUsed => [thud(240.0, 0.08, 0.35), glide(Noise, 7000.0, 500.0, 0.8, 0.22)],
+    VeilUsed => [tune(Bell, &[43, 38, 34, 31, 26], 0.09, 0.09), glide(Pad, hz(19), hz(7), 1.1, 0.12), rush(5000.0, 600.0, 0.9)],
+    ItemFound => [tune(Pluck, &[22, 29], 0.06, 0.16), after(0.12, tune(Bell, &[41], 0.14, 0.13))],
+    CharmGiven => [glide(Noise, 5000.0, 3000.0, 0.04, 0.14), tune(Bell, &[43, 36, 46], 0.07, 0.1), chord(&[12, 19], 0.7)],
+    ContractMet => [thud(170.0, 0.12, 0.4), after(0.1, tune(Pluck, &[19, 24, 24, 31], 0.09, 0.17))],
+    Badge => [tune(Reed, &[10, 10, 10, 15], 0.11, 0.12), after(0.5, tune(Bell, &[27, 34, 39, 43], 0.14, 0.14)), after(0.33, thud(110.0, 0.5, 0.35)), after(0.33, chord(&[-9, 3, 10, 19], 2.4))],
+    Milestone => [tune(Pluck, &[20, 24, 27, 32, 27, 32, 36], 0.08, 0.15), chord(&[-4, 8, 15], 1.7)],
+    CosmeticEarned => [rush(1500.0, 6000.0, 0.25), tune(Bell, &[29, 33, 36, 41, 45], 0.06, 0.11), chord(&[5, 21], 1.1)],
+    /// A duel's winner has taken the loser's satchel.
+    SatchelTaken => [rush(900.0, 6000.0, 0.16), after(0.12, thud(180.0, 0.15, 0.4)), after(0.16, tune(Bell, &[30, 29, 36], 0.07, 0.12))],
+    RivalNear => [tune(Pluck, &[-5, -4, -5, -4], 0.17, 0.26), after(0.5, glide(Reed, hz(18), hz(17), 0.8, 0.08))],
+    LastGuardianWakes => [thud(70.0, 1.2, 0.45), after(0.8, thud(70.0, 1.2, 0.4)), glide(Noise, 90.0, 900.0, 3.0, 0.22), tune(Bell, &[0, 6, -1], 0.7, 0.17), after(1.2, glide(Reed, 55.0, 110.0, 2.2, 0.18)), chord(&[-12, -6, 1], 4.0)],
+    /// The ending's music. It plays once at the music's volume, and the usual music waits for it.
+    Ending => [music::ending()],
+
     Bolt => [glide(Pluck, 1300.0, 320.0, 0.13, 0.16), glide(Noise, 7000.0, 2000.0, 0.05, 0.08)],
     HeavyBolt => [glide(Reed, 420.0, 80.0, 0.35, 0.24), rush(3000.0, 500.0, 0.3)],
     Blast => [thud(110.0, 0.5, 0.55), glide(Noise, 3000.0, 150.0, 0.6, 0.42)],
@@ -104,6 +131,21 @@ fn glide(wave: Wave, from_hz: f32, to_hz: f32, seconds: f32, gain: f32) -> Vec<N
 
 fn thud(from_hz: f32, seconds: f32, gain: f32) -> Vec<Note> {
     glide(Sine, from_hz, from_hz / 3.0, seconds, gain)
+}
+
+fn after(seconds: f32, notes: Vec<Note>) -> Vec<Note> {
+    notes.iter().map(|note| note.delayed(seconds)).collect()
+}
+
+/// A broken chord that rises and quickens.
+fn climb(seconds: f32) -> Vec<Note> {
+    const STEPS: i8 = 24;
+    let note = |step: i8| {
+        let pitch = 12 + [0, 7, 12][step as usize % 3] + step / 3 * 2;
+        let share = (f32::from(step) / f32::from(STEPS)).powf(0.7);
+        Pluck.note(hz(pitch), 0.3, 0.12).delayed(share * seconds)
+    };
+    (0..STEPS).map(note).collect()
 }
 
 /// Air that swells and passes.

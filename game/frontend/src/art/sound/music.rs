@@ -1,4 +1,5 @@
-//! One piece in D minor, in layers. More of them play as tension rises.
+//! One piece in D minor, in layers. More of them play as tension rises. The ending turns its
+//! tune to D major.
 
 use gloam_engine::Wave::{Bell, Noise, Pad, Pluck, Reed, Sine};
 use gloam_engine::{Clip, Note};
@@ -25,6 +26,26 @@ const BARS: [Bar; 8] = [
     Bar { chord: [-4, 3, 12], tune: &[(0.0, 20), (1.5, 24), (3.0, 27), (6.0, 24)] },
     Bar { chord: [-5, 2, 11], tune: &[(0.0, 26), (3.0, 23), (4.0, 19)] },
 ];
+
+const ENDING_BARS: [Bar; 5] = [
+    Bar { chord: [0, 7, 16], tune: &[(0.0, 19), (1.5, 24), (2.0, 26), (3.0, 28), (6.0, 26)] },
+    Bar { chord: [-3, 4, 12], tune: &[(0.0, 24), (3.0, 21), (4.0, 19), (6.0, 24)] },
+    Bar { chord: [-7, 0, 9], tune: &[(0.0, 29), (1.5, 28), (2.0, 29), (3.0, 33), (6.0, 31)] },
+    Bar { chord: [-5, 2, 11], tune: &[(0.0, 31), (2.0, 29), (3.0, 28), (4.0, 26), (6.0, 35)] },
+    Bar { chord: [0, 7, 16], tune: &[(0.0, 36), (2.0, 31), (3.0, 28), (4.0, 24)] },
+];
+pub const ENDING_SECONDS: f32 = ENDING_BARS.len() as f32 * BAR_SECONDS;
+
+/// The ending's music, in which a reed sings the tune and the harp rests for the last bar.
+pub fn ending() -> Vec<Note> {
+    let mut notes = Vec::new();
+    for (number, bar) in ENDING_BARS.iter().enumerate() {
+        let harp = if number + 1 < ENDING_BARS.len() { bar.pulse() } else { Vec::new() };
+        let played = [bar.dusk(), bar.song(), harp].concat();
+        notes.extend(played.iter().map(|note| note.delayed(number as f32 * BAR_SECONDS)));
+    }
+    notes
+}
 
 #[derive(Clone, Copy)]
 pub enum Stem {
@@ -69,6 +90,13 @@ impl Bar {
         let tune = (self.tune.iter())
             .map(|&(beat, pitch)| Bell.note(hz(pitch), 2.6, 0.045).delayed(beat * BEAT_SECONDS));
         chord.chain(tune).collect()
+    }
+
+    fn song(&self) -> Vec<Note> {
+        let sing = |&(beat, pitch): &(f32, i8)| {
+            Reed.note(hz(pitch - 12), 1.8, 0.07).swelling(0.08).delayed(beat * BEAT_SECONDS)
+        };
+        self.tune.iter().map(sing).collect()
     }
 
     fn pulse(&self) -> Vec<Note> {

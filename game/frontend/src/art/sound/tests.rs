@@ -113,3 +113,15 @@ fn a_file_of_everything_at_once_is_neither_silent_nor_clipped() {
     assert!((8_000..30_000).contains(&peak_in_file(1.0)));
     assert_eq!(peak_in_file(0.0), 0);
 }
+
+#[test]
+fn the_usual_music_waits_for_the_ending() {
+    let mut sounds = sounds();
+    let level = |sounds: &Sounds| sounds.loop_groups[&LoopGroup::Music].loops[0].1;
+    fade_in(&mut sounds, Soundscape::MENUS);
+    sounds.play(Cue::Ending);
+    sounds.advance(CROSSFADE_SECONDS, Soundscape::MENUS);
+    assert_eq!(level(&sounds), 0.0);
+    sounds.advance(music::ENDING_SECONDS, Soundscape::MENUS);
+    assert_eq!(level(&sounds), 1.0);
+}
