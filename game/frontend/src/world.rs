@@ -45,6 +45,7 @@ pub struct WorldParams<'a> {
     /// The position of the player's lantern, which is the only light that casts shadows.
     pub lantern: Vec2,
     pub weather: Weather,
+    pub text_scale: f32,
 }
 
 #[derive(Clone, Copy)]
@@ -238,7 +239,8 @@ impl WorldRenderer {
         frame.paint(
             Layer { target: None, view, light_map: Some(&self.light_map), saturation },
             |canvas| {
-                let mut painter = WorldPainter::new(canvas, params.camera, params.seconds);
+                let mut painter =
+                    WorldPainter::new(canvas, params.camera, params.seconds, params.text_scale);
                 draw_entities(&mut painter);
                 self.terrain.props().for_each(|prop| prop.draw(&mut painter));
                 scenery::draw_motes(&mut painter, params.land);

@@ -11,6 +11,8 @@ pub struct PaintedText {
     pub layer: LayerId,
     /// Whether egui has replaced the end of the text with an ellipsis.
     pub is_elided: bool,
+    /// Whether the text is an outlined callout, which floats over whatever is under it.
+    pub is_callout: bool,
     /// The outline of the button or panel that the text starts on, if any.
     pub frame: Option<Rect>,
 }
@@ -49,6 +51,7 @@ impl PaintedText {
                                 clip,
                                 layer,
                                 is_elided: shape.galley.elided,
+                                is_callout: shape.override_text_color.is_some(),
                                 frame: frame.map(|frame| frame.0),
                             });
                         }

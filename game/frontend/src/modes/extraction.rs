@@ -22,6 +22,7 @@ use gloam_rules::{MAX_SEATS, Tile, Tuning};
 
 use crate::art::palette::{DANGER, STORM};
 use crate::art::sound::{Sounds, Soundscape};
+use crate::controls::AimDevice;
 use crate::controls::InputAction::{NextChain, Primary};
 use crate::coordinates::{in_pixels, tile_at};
 use crate::modes::hud::pings::Pings;
@@ -59,6 +60,8 @@ pub struct ExtractionView {
     walked_at_s: [f32; MAX_SEATS],
     next_chain_key: String,
     mark_key: String,
+    /// The keys that move the cursor on the large map, if the player points with keys.
+    cursor_keys: Option<String>,
 }
 
 impl ExtractionView {
@@ -98,6 +101,7 @@ impl ExtractionView {
             walked_at_s: [client.now.as_secs_f32(); MAX_SEATS],
             next_chain_key: String::new(),
             mark_key: String::new(),
+            cursor_keys: None,
         })
     }
 }
@@ -119,6 +123,9 @@ impl ModeView for ExtractionView {
         self.round.advance(client, context);
         context.controls.label(NextChain).clone_into(&mut self.next_chain_key);
         context.controls.label(Primary).clone_into(&mut self.mark_key);
+        let points_by_keys =
+            context.controls.aim_device == AimDevice::Keys && !self.is_only_watching;
+        self.cursor_keys = points_by_keys.then(|| context.controls.aim_label());
         self.pointed_px = context.controls.pointed_px;
         let Some(scene) = client.scene::<Run>().cloned() else {
             self.is_over = true;

@@ -18,6 +18,7 @@ use crate::world::camera::Camera;
 
 pub const MARGIN: f32 = 16.0;
 pub const LABEL: TextStyle = TextStyle::centred(Face::Bold, 15.0, PARCHMENT);
+pub const NAME: TextStyle = TextStyle { size: 14.0, ..LABEL.left() };
 pub const SMALL: TextStyle = TextStyle::centred(Face::Bold, 12.0, MUTED);
 
 /// The HUD's size and scale in the window, and the time for its animations.
@@ -25,6 +26,7 @@ pub const SMALL: TextStyle = TextStyle::centred(Face::Bold, 12.0, MUTED);
 pub struct Layout {
     pub size: Vec2,
     pixels_per_unit: f32,
+    text_boost: f32,
     seconds: f32,
     flashes: bool,
 }
@@ -36,15 +38,23 @@ impl Layout {
         let window = frame.size().as_vec2();
         let wanted = usual_scale(window, frame.density()) * text_scale;
         let pixels_per_unit = wanted.min((window / FULL_LAYOUT).min_element());
-        Self { size: window / pixels_per_unit, pixels_per_unit, seconds, flashes }
+        let text_boost = wanted / pixels_per_unit;
+        Self { size: window / pixels_per_unit, pixels_per_unit, text_boost, seconds, flashes }
     }
 
     pub fn paint(&self, frame: &mut Frame<'_>, paint: impl FnOnce(&mut Hud<'_, '_>)) {
-        let Self { size, pixels_per_unit, seconds, flashes } = *self;
+        let Self { size, pixels_per_unit, text_boost, seconds, flashes } = *self;
         let layer = Layer::on_screen(ViewTransform { origin: Vec2::ZERO, pixels_per_unit });
         frame.paint(layer, |canvas| {
-            let mut hud =
-                Hud { canvas, size, seconds, flashes, taken: Vec::new(), arrow_labels: Vec::new() };
+            let mut hud = Hud {
+                canvas,
+                size,
+                text_boost,
+                seconds,
+                flashes,
+                taken: Vec::new(),
+                arrow_labels: Vec::new(),
+            };
             paint(&mut hud);
             hud.draw_arrow_labels();
         });
@@ -60,6 +70,9 @@ pub fn clock_text(seconds: f32) -> String {
 pub struct Hud<'a, 'frame> {
     pub canvas: &'a mut Canvas<'frame>,
     pub size: Vec2,
+    /// How much larger the player wants text than the HUD's panels have room for. Text that stands
+    /// on no panel is multiplied by it.
+    pub text_boost: f32,
     pub seconds: f32,
     flashes: bool,
     /// The areas that the labels of arrows must stay out of.
@@ -197,12 +210,13 @@ impl Hud<'_, '_> {
 
     fn draw_arrow_labels(&mut self) {
         for label in std::mem::take(&mut self.arrow_labels) {
-            let style = TextStyle { size: 14.0, ..LABEL.coloured(label.colour) };
+            let style = TextStyle { size: 14.0 * self.text_boost, ..LABEL.coloured(label.colour) };
+            let line_height = LINE_HEIGHT * self.text_boost;
             let widths = label.lines.iter().map(|line| self.canvas.text_width(line, style));
-            let size = vec2(widths.fold(0.0, f32::max), LINE_HEIGHT * label.lines.len() as f32);
+            let size = vec2(widths.fold(0.0, f32::max), line_height * label.lines.len() as f32);
             let Some(place) = label.place(size, &self.taken) else { continue };
             for (row, line) in (0u8..).zip(&label.lines) {
-                let down = LINE_HEIGHT * (f32::from(row) + 0.5);
+                let down = line_height * (f32::from(row) + 0.5);
                 self.text(line, vec2(place.center().x, place.top() + down), style);
             }
         }

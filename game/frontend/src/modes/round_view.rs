@@ -141,7 +141,14 @@ impl RoundView {
         let lantern = self.position;
         world.draw(
             frame,
-            &WorldParams { land: &self.land, camera, seconds, lantern, weather },
+            &WorldParams {
+                land: &self.land,
+                camera,
+                seconds,
+                lantern,
+                weather,
+                text_scale: self.text_scale,
+            },
             |painter| {
                 draw_entities(painter);
                 self.effects.draw(painter);

@@ -124,37 +124,43 @@ impl FightScreen {
         let now_s = client.now.as_secs_f32();
         let Some(playback) = self.playback.as_ref().filter(|_| !self.dismissed) else { return };
         let window = theme::window(ui);
+        let (gap, padding) = if theme::is_compact(ui) { (8.0, 9.0) } else { (28.0, 16.0) };
         let whole =
-            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(28.0)));
-        let (rect, panel) = whole.split_top_bottom_at_y(whole.bottom() - PANEL_HEIGHT);
+            Rect::from_center_size(window.center(), LARGEST.min(window.size() - Vec2::splat(gap)));
+        let (stage, panel) = whole.split_top_bottom_at_y(whole.bottom() - PANEL_HEIGHT);
         let painter = ui.painter().clone();
         let settings = &*user.settings;
         let shown =
             self.view_at_throw.as_ref().filter(|_| playback.holds_back_a_catch()).unwrap_or(view);
         let other = OtherTamer::in_fight(view, client);
-        let battlefield = Battlefield {
-            painter: &painter,
-            rect,
-            playback,
-            view: shown,
-            rules,
-            settings,
-            other,
-            now_s,
-        };
-        battlefield.paint_cavern(window);
         let sight = client.scene::<Run>().map(|scene| &scene.sight);
-        cavern::vignette(
-            &painter,
-            window,
-            sight.map_or(0.0, |sight| f32::from(sight.danger_permille) / 1000.0),
-        );
-        let middle =
-            battlefield.middle().with_min_y(window.top() + cavern::HUD_SIZE.y + 4.0).shrink(12.0);
-        let mut above = theme::region(ui, "above", middle, Layout::top_down(Align::Center));
-        commentary(&mut above, playback, view, hint.filter(|_| !playback.holds_back_a_catch()));
-        log(ui, playback, middle.with_min_y(above.cursor().top()));
-        battlefield.paint(portraits);
+        theme::shrunk_to_fit(ui, stage, |ui, window, rect| {
+            let painter = ui.painter().clone();
+            let battlefield = Battlefield {
+                painter: &painter,
+                rect,
+                playback,
+                view: shown,
+                rules,
+                settings,
+                other,
+                now_s,
+            };
+            battlefield.paint_cavern(window);
+            cavern::vignette(
+                &painter,
+                window,
+                sight.map_or(0.0, |sight| f32::from(sight.danger_permille) / 1000.0),
+            );
+            let middle = battlefield
+                .middle()
+                .with_min_y(window.top() + cavern::HUD_SIZE.y + 4.0)
+                .shrink(12.0);
+            let mut above = theme::region(ui, "above", middle, Layout::top_down(Align::Center));
+            commentary(&mut above, playback, view, hint.filter(|_| !playback.holds_back_a_catch()));
+            log(ui, playback, middle.with_min_y(above.cursor().top()));
+            battlefield.paint(portraits);
+        });
         Panel::LARGE.paint(&painter, panel);
 
         if let Some(Ending { moments, .. }) = &mut self.ending {
@@ -173,7 +179,8 @@ impl FightScreen {
                 return;
             }
         }
-        let (header, buttons) = panel.shrink(16.0).split_top_bottom_at_y(panel.top() + 46.0);
+        let (header, buttons) =
+            panel.shrink(padding).split_top_bottom_at_y(panel.top() + padding + 30.0);
         let has_timer = client
             .tuning()
             .is_some_and(|tuning| tuning.taming.combat.turn_ticks < tuning.round.length_ticks);
@@ -330,7 +337,8 @@ fn prompt(
         rect.left_center(),
         format!("{kind} {}", view.turn),
     );
-    Pen::new(body(17.0), PARCHMENT).within(rect.right() - turn.right() - 270.0).write(
+    let timer_width = if rect.width() < 800.0 { 90.0 } else { 250.0 };
+    Pen::new(body(17.0), PARCHMENT).within(rect.right() - turn.right() - timer_width - 20.0).write(
         painter,
         turn.right_center() + vec2(14.0, 0.0),
         words,
@@ -339,7 +347,7 @@ fn prompt(
         let seconds = ticks as f32 / TICK_HZ as f32;
         let colour = if seconds < HURRY_S { DANGER } else { AMBER };
         let bar = Rect::from_min_max(
-            rect.right_center() - vec2(250.0, 4.0),
+            rect.right_center() - vec2(timer_width, 4.0),
             rect.right_center() - vec2(40.0, -4.0),
         );
         theme::bar(painter, bar, components::share(ticks, turn_ticks), colour);

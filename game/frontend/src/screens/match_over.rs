@@ -72,9 +72,9 @@ fn side(
         Some(team),
         Rect::from_center_size(at(-130.0, 42.0), Vec2::splat(84.0)),
     );
-    let name = Pen::new(display(26.0), colour).write(painter, at(-76.0, 32.0), team.name());
+    Pen::new(display(26.0), colour).write(painter, at(-76.0, 32.0), team.name());
     if team == result.own_team {
-        Pen::new(body(15.0), MUTED).write(painter, name.right_center() + vec2(8.0, 1.0), "yours");
+        Pen::new(body(15.0), MUTED).write(painter, at(-76.0, 9.0), "yours");
     }
     let score = result.scores[team.index()];
     let ink = if Some(team) == result.winner { AMBER } else { PARCHMENT };

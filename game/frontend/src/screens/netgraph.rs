@@ -142,9 +142,11 @@ impl NetGraph {
         }
 
         let window = theme::window(ui);
-        let (top, below) = if theme::is_compact(ui) { (10.0, 80.0) } else { (TOP, BELOW) };
+        let top = panel_top(ui, TOP);
+        let width = panel_width(ui);
+        let below = if theme::is_compact(ui) { 80.0 } else { BELOW };
         let corner =
-            if self.folded { pos2(2.0, 2.0) } else { pos2(window.right() - WIDTH - 30.0, top) };
+            if self.folded { pos2(2.0, 2.0) } else { pos2(window.right() - width - 30.0, top) };
         let tallest = window.height() - top - below;
         let area = Area::new(Id::unique(("net graph", self.folded)))
             .order(Order::Foreground)
@@ -152,7 +154,7 @@ impl NetGraph {
         area.fixed_pos(corner).show(ui.ctx(), |ui| {
             let margin = egui::Margin::symmetric(10, if self.folded { 1 } else { 8 });
             Panel::SMALL.margin(margin).show(ui, |ui| {
-                ui.set_width(WIDTH);
+                ui.set_width(width);
                 ui.spacing_mut().item_spacing = vec2(SPACING, SPACING);
                 self.title(ui);
                 if !self.folded {
@@ -177,7 +179,7 @@ impl NetGraph {
     }
 
     fn title(&self, ui: &mut Ui) {
-        let (_, row) = ui.allocate_space(vec2(WIDTH, 18.0));
+        let (_, row) = ui.allocate_space(vec2(ui.available_width(), 18.0));
         Pen::new(bold(14.0), AMBER).write(ui.painter(), row.left_center(), "Net graph");
         let key = theme::prompt(ui, InputAction::NetGraph);
         let hint = if self.folded {
@@ -216,4 +218,14 @@ impl NetGraph {
 fn shows_kits(client: &ClientFrame) -> bool {
     let raid = client.round::<Raid>().zip(client.scene::<Raid>());
     raid.is_some_and(|(raid, scene)| may_choose_kit(&scene.sight.raider, &raid.arena))
+}
+
+/// The width of the plots and of the knobs, which must fit side by side.
+fn panel_width(ui: &Ui) -> f32 {
+    WIDTH.min(theme::window(ui).width() / 2.0 - 34.0)
+}
+
+/// The top of a panel. A compact window has no room to leave the HUD above it in view.
+fn panel_top(ui: &Ui, usual: f32) -> f32 {
+    if theme::is_compact(ui) { 10.0 } else { usual }
 }

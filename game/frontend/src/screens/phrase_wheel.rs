@@ -5,7 +5,7 @@ use std::f32::consts::{FRAC_PI_2, TAU};
 use egui::{Rect, Ui, Vec2, vec2};
 use gloam_protocol::{ChatChannel, Phrase, Request, Utterance};
 
-use crate::controls::LocalControls;
+use crate::controls::{AimDevice, LocalControls};
 use crate::screens::theme::{self, AMBER, EDGE, PARCHMENT, Panel, Pen, bold};
 
 /// Pointing nearer to the player than this chooses nothing.
@@ -32,12 +32,21 @@ impl PhraseWheel {
         self.chosen = nearest.filter(|_| pointed.length() > DEAD_ZONE_PX).map(|(phrase, _)| phrase);
 
         let painter = ui.painter();
+        if controls.aim_device == AimDevice::Keys {
+            let keys = controls.aim_label();
+            let left =
+                theme::window(ui).center() + vec2(-theme::cap_width(painter, &keys) / 2.0, 40.0);
+            theme::key_cap(painter, left, &keys);
+        }
         for (phrase, spoke) in spokes {
             let (rim, ink) =
                 if self.chosen == Some(phrase) { (AMBER, AMBER) } else { (EDGE, PARCHMENT) };
             let centre = theme::window(ui).center() + spoke * vec2(170.0, 120.0);
             Panel::SMALL.rim(rim).paint(painter, Rect::from_center_size(centre, vec2(150.0, 44.0)));
             Pen::new(bold(18.0), ink).centred().write(painter, centre, phrase.text());
+            if self.chosen == Some(phrase) {
+                painter.add(theme::gem(centre + vec2(0.0, 22.0), 6.0, AMBER));
+            }
         }
     }
 }

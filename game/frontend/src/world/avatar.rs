@@ -95,18 +95,19 @@ impl Avatar {
         is_bot: bool,
         colour: Colour,
     ) {
-        const TAG_SIZE: Vec2 = vec2(27.0, 13.0);
-        let style = TextStyle::centred(Face::Bold, 14.0, colour);
+        let scale = painter.text_scale;
+        let tag_size = vec2(27.0, 13.0) * scale;
+        let style = TextStyle::centred(Face::Bold, 14.0 * scale, colour);
         let mut at = self.position - vec2(0.0, NAME_ABOVE_PX);
         let width = painter.text_width(name, style);
-        if !painter.claim_tag(at, vec2(width + TAG_SIZE.x * f32::from(is_bot), TAG_SIZE.y)) {
+        if !painter.claim_tag(at, vec2(width + tag_size.x * f32::from(is_bot), tag_size.y)) {
             return;
         }
         if is_bot {
-            at.x -= TAG_SIZE.x / 2.0;
-            let tag = at + vec2((width + TAG_SIZE.x) / 2.0 + 1.0, 0.0);
-            painter.float(Quad::rect(tag, TAG_SIZE, INK.faded(0.75)).rounded(4.0));
-            painter.label("BOT", tag, TextStyle::centred(Face::Bold, 10.0, MUTED));
+            at.x -= tag_size.x / 2.0;
+            let tag = at + vec2((width + tag_size.x) / 2.0 + 1.0, 0.0);
+            painter.float(Quad::rect(tag, tag_size, INK.faded(0.75)).rounded(4.0));
+            painter.label("BOT", tag, TextStyle::centred(Face::Bold, 10.0 * scale, MUTED));
         }
         painter.label(name, at, style);
     }

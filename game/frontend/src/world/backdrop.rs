@@ -56,6 +56,7 @@ impl Backdrop {
         };
         let camera = Camera::looking_at(MIDDLE_PX + drift, frame.size());
         let params = WorldParams {
+            text_scale: 1.0,
             land: &self.land,
             camera,
             seconds,

@@ -11,6 +11,8 @@ use crate::art::emblem::Emblem;
 pub struct WorldPainter<'a, 'frame> {
     pub camera: Camera,
     pub seconds: f32,
+    /// The player's text size, by which names and tags are multiplied.
+    pub text_scale: f32,
     canvas: &'a mut Canvas<'frame>,
     standing: Vec<(f32, Quad)>,
     above: Vec<Quad>,
@@ -24,10 +26,16 @@ pub struct WorldPainter<'a, 'frame> {
 }
 
 impl<'a, 'frame> WorldPainter<'a, 'frame> {
-    pub(super) fn new(canvas: &'a mut Canvas<'frame>, camera: Camera, seconds: f32) -> Self {
+    pub(super) fn new(
+        canvas: &'a mut Canvas<'frame>,
+        camera: Camera,
+        seconds: f32,
+        text_scale: f32,
+    ) -> Self {
         Self {
             camera,
             seconds,
+            text_scale,
             canvas,
             standing: Vec::new(),
             above: Vec::new(),

@@ -61,12 +61,12 @@ impl ExtractionView {
                     _ => {}
                 }
                 if friend_health_pct.is_none() && level > 0 {
-                    let colour = sprites::threat_colour(Threat::of(level, &self.inventory.team));
+                    let threat = Threat::of(level, &self.inventory.team);
                     sprites::draw_tag(
                         painter,
-                        format!("Lv {level}"),
+                        format!("Lv {level}{}", sprites::threat_suffix(threat)),
                         position + vec2(0.0, 26.0),
-                        colour,
+                        sprites::threat_colour(threat),
                     );
                 }
             }

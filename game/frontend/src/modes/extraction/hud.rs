@@ -12,7 +12,7 @@ use super::sprites::{chain_colour, chain_links, glow_of};
 use crate::art::creature::{self, Pose};
 use crate::art::palette::{AMBER, DANGER, MUTED, PARCHMENT, STORM};
 use crate::art::sketch;
-use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, clock_text, health_colour};
+use crate::modes::hud::{Hud, LABEL, MARGIN, NAME, SMALL, clock_text, health_colour};
 use crate::world::camera::Camera;
 
 const TILE: f32 = TILE_PX as f32;
@@ -49,7 +49,7 @@ impl ExtractionView {
             self.draw_map_markers(hud, &map_view);
             self.draw_friends(hud, camera, &map_view);
             self.round.pings.draw(hud, camera, &map_view);
-            self.draw_team(hud);
+            let team_width = self.draw_team(hud);
             self.draw_chain(hud);
             let bottom = vec2(hud.size.x / 2.0, hud.size.y - MARGIN);
             let stamina = self.scene.sight.runner.body.stamina;
@@ -63,7 +63,7 @@ impl ExtractionView {
                 self.point_to_portal(hud, camera);
                 self.draw_storm_warning(hud);
                 self.label_trail_target(hud, camera);
-                self.draw_purse(hud);
+                self.draw_purse(hud, team_width);
             } else {
                 self.draw_legend(hud, &map_view);
                 if !self.is_only_watching {
@@ -137,16 +137,16 @@ impl ExtractionView {
                 hud.arrow(hud.size / 2.0 + way_out * 84.0, way_out, 26.0, colour);
                 format!("In the storm! Safety is {safety_m:.0} m away")
             };
-            hud.text(&warning, at, TextStyle::centred(Face::Bold, 20.0, colour));
+            hud.text(&warning, at, TextStyle::centred(Face::Bold, 20.0 * hud.text_boost, colour));
         }
     }
 
     /// Draws the gold and essence found in this run, beside the team.
-    fn draw_purse(&self, hud: &mut Hud<'_, '_>) {
+    fn draw_purse(&self, hud: &mut Hud<'_, '_>, team_width: f32) {
         let loot = self.inventory.loot;
         let found =
             [(loot.gold, "gold", AMBER), (loot.essence, "essence", STORM.mix(Colour::WHITE, 0.4))];
-        let mut at = vec2(MARGIN + 214.0, hud.size.y - MARGIN - 10.0);
+        let mut at = vec2(MARGIN + team_width + 18.0, hud.size.y - MARGIN - 30.0);
         for (amount, name, colour) in found.into_iter().filter(|&(amount, ..)| amount > 0) {
             hud.gem(at, 6.0, colour);
             let style = TextStyle { size: 14.0, ..LABEL.left().coloured(colour) };
@@ -154,23 +154,29 @@ impl ExtractionView {
         }
     }
 
-    fn draw_team(&self, hud: &mut Hud<'_, '_>) {
+    /// Draws the team on a panel that is wide enough for every name, and returns its width.
+    fn draw_team(&self, hud: &mut Hud<'_, '_>) -> f32 {
         const ROW: Vec2 = vec2(196.0, 40.0);
+        let names = self.inventory.team.iter().map(|fighter| fighter.monster.name(&self.content));
+        let width =
+            names.map(|name| hud.canvas.text_width(name, NAME) + 96.0).fold(ROW.x, f32::max);
         let height = ROW.y * self.inventory.team.len() as f32 + 8.0;
         let top_left = vec2(MARGIN, hud.size.y - MARGIN - height);
-        hud.panel(top_left + vec2(ROW.x, height) / 2.0, vec2(ROW.x, height), MUTED);
+        hud.panel(top_left + vec2(width, height) / 2.0, vec2(width, height), MUTED);
         for (row, fighter) in (0u8..).zip(&self.inventory.team) {
             self.draw_fighter(
                 hud,
                 fighter,
                 top_left + vec2(0.0, 4.0 + ROW.y * (f32::from(row) + 0.5)),
+                width,
             );
         }
+        width
     }
 
-    fn draw_fighter(&self, hud: &mut Hud<'_, '_>, fighter: &Fighter, left: Vec2) {
+    fn draw_fighter(&self, hud: &mut Hud<'_, '_>, fighter: &Fighter, left: Vec2, width: f32) {
         const PORTRAIT: f32 = 44.0;
-        const MAX_NAME_CHARS: usize = 12;
+
         let species = self.content.species_of(&fighter.monster.species);
         let health = f32::from(fighter.hp()) / f32::from(fighter.stats.health.max(1));
         let opacity = if fighter.can_fight() { 1.0 } else { 0.35 };
@@ -182,17 +188,18 @@ impl ExtractionView {
         let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));
         hud.add(picture.tinted(Colour::WHITE.faded(opacity)));
 
-        let name: String =
-            fighter.monster.name(&self.content).chars().take(MAX_NAME_CHARS).collect();
-        let name_style =
-            TextStyle { size: 14.0, ..LABEL.left().coloured(PARCHMENT.faded(opacity)) };
-        hud.text(&name, left + vec2(48.0, -8.0), name_style);
-        hud.text(&format!("Lv {}", fighter.monster.level), left + vec2(188.0, -8.0), SMALL.right());
+        let name = fighter.monster.name(&self.content);
+        hud.text(name, left + vec2(48.0, -8.0), NAME.coloured(PARCHMENT.faded(opacity)));
+        hud.text(
+            &format!("Lv {}", fighter.monster.level),
+            left + vec2(width - 8.0, -8.0),
+            SMALL.right(),
+        );
         let colour = health_colour(health);
-        hud.bar(left + vec2(103.0, 9.0), vec2(104.0, 6.0), health, colour);
+        hud.bar(left + vec2(width / 2.0 + 5.0, 9.0), vec2(width - 92.0, 6.0), health, colour);
         hud.text(
             &fighter.hp().to_string(),
-            left + vec2(188.0, 9.0),
+            left + vec2(width - 8.0, 9.0),
             SMALL.right().coloured(colour),
         );
     }

@@ -81,11 +81,13 @@ pub fn draw(painter: &mut WorldPainter<'_, '_>, landmark: &Landmark, viewer: Vec
         let is_tall = matches!(kind, LandmarkKind::Beacon | LandmarkKind::Geode);
         let at = centre - vec2(0.0, if is_tall { 150.0 } else { 128.0 });
         let pale = colour.mix(Colour::WHITE, 0.5);
-        painter.label(kind.name(), at, TextStyle::centred(Face::Display, 20.0, pale));
+        let scale = painter.text_scale;
+        let above = at - vec2(0.0, 19.0 * (scale - 1.0));
+        painter.label(kind.name(), above, TextStyle::centred(Face::Display, 20.0 * scale, pale));
         painter.label(
             reward_text(kind),
             at + vec2(0.0, 19.0),
-            TextStyle::centred(Face::Bold, 13.0, MUTED),
+            TextStyle::centred(Face::Bold, 13.0 * scale, MUTED),
         );
     }
 }

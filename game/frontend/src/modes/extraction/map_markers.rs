@@ -7,7 +7,7 @@ use gloam_rules::extraction::{
 };
 use gloam_rules::{Map, Tile};
 
-use super::sprites::threat_colour;
+use super::sprites::{threat_colour, threat_suffix};
 use super::{ExtractionView, landmarks, trail};
 use crate::art::palette::{AMBER, INK, MUTED, PARCHMENT, PORTAL};
 use crate::art::sketch;
@@ -16,8 +16,9 @@ use crate::modes::hud::minimap::MapView;
 use crate::modes::hud::{Hud, LABEL, SMALL};
 use crate::world::camera::Camera;
 
-/// Each band of depth: its greatest depth, and the colour of its unexplored floor.
-const BANDS: [(i32, u32); 4] = [(0, 0x3c4658), (40, 0x4c4064), (70, 0x633a60), (100, 0x803444)];
+/// Each band of depth: its greatest depth, and the colour of its unexplored floor. Each is clearly
+/// lighter than the last, so that they differ without their hues.
+const BANDS: [(i32, u32); 4] = [(0, 0x263248), (40, 0x4a4478), (70, 0x8a5670), (100, 0xc47458)];
 /// A mark that is set this near to a landmark or portal snaps to it. Measured in HUD units.
 const SNAP: f32 = 16.0;
 const SNAP_TO_FLOOR_TILES: i32 = 4;
@@ -38,12 +39,10 @@ impl ExtractionView {
             .filter(|sighting| map_view.shows(in_pixels(sighting.position)))
         {
             let at = map_view.place(in_pixels(sighting.position));
-            hud.add(match sighting.level {
-                Some(level) => {
-                    Quad::circle(at, 1.8, threat_colour(self.threat(sighting.id, level)))
-                }
-                None => Quad::rect(at, vec2(6.0, 5.0), AMBER),
-            });
+            match sighting.level {
+                Some(level) => draw_monster(hud, at, self.threat(sighting.id, level)),
+                None => hud.add(Quad::rect(at, vec2(6.0, 5.0), AMBER)),
+            }
         }
         for seen in &self.scene.things {
             let at = map_view.place(seen.position_px.into());
@@ -62,8 +61,13 @@ impl ExtractionView {
             let at = map_view.place(in_pixels(landmark.position));
             draw_badge(hud, at, landmark.kind, landmark.is_spent);
             if let LandmarkKind::Hoard(Some(HoardGuardian { id, level, .. })) = landmark.kind {
-                let style = SMALL.coloured(threat_colour(self.threat(id, level)));
-                hud.text(&format!("Lv {level}"), at + vec2(0.0, 20.0), style);
+                let threat = self.threat(id, level);
+                let style = SMALL.coloured(threat_colour(threat));
+                hud.text(
+                    &format!("Lv {level}{}", threat_suffix(threat)),
+                    at + vec2(0.0, 20.0),
+                    style,
+                );
             }
         }
         self.portals().for_each(|portal| draw_portal(hud, map_view.place(portal)));
@@ -94,7 +98,7 @@ impl ExtractionView {
     }
 
     pub(super) fn draw_legend(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
-        const SIZE: Vec2 = vec2(226.0, 330.0);
+        const SIZE: Vec2 = vec2(226.0, 372.0);
         let centre = vec2(
             (map_view.centre.x + map_view.radius + 24.0 + SIZE.x / 2.0)
                 .min(hud.size.x - SIZE.x / 2.0 - 8.0),
@@ -122,11 +126,23 @@ impl ExtractionView {
         for (deepest_pct, rgb) in BANDS {
             let [least, most] = [shallowest_pct, deepest_pct]
                 .map(|depth_pct| Depth::levels(depth_pct, &self.tuning.wild));
-            hud.add(Quad::rect(at, vec2(20.0, 13.0), Colour::hex(rgb).shaded(1.2)).rounded(3.0));
+            hud.add(Quad::rect(at, vec2(20.0, 13.0), Colour::hex(rgb).shaded(0.85)).rounded(3.0));
             let levels = format!("Monsters of level {} to {}", least.start(), most.end());
             hud.text(&levels, at + vec2(22.0, 0.0), SMALL.left());
             at.y += 19.0;
             shallowest_pct = deepest_pct;
+        }
+        for (threat, name) in
+            [(Threat::Fair, "fair"), (Threat::Hard, "hard"), (Threat::Deadly, "deadly")]
+        {
+            let mark = at + vec2(60.0 * f32::from(threat as u8), 0.0);
+            draw_monster(hud, mark, threat);
+            hud.text(name, mark + vec2(10.0, 0.0), SMALL.left());
+        }
+        at.y += 17.0;
+        if let Some(keys) = &self.cursor_keys {
+            hud.key_hint(at + vec2(-10.0, 8.0), keys, "point", 1.0);
+            at.y += 18.0;
         }
         if !self.is_only_watching {
             let action = if self.survey.mark.is_some() {
@@ -172,6 +188,21 @@ fn floor_near(map: &Map, point: Vec2) -> Option<gloam_rules::Vec2> {
     floor.min_by_key(|(dx, dy)| dx * dx + dy * dy).map(|(dx, dy)| tile.offset(dx, dy).centre())
 }
 
+/// Draws a monster's mark, whose shape tells its threat: a dot, a ring or a cross.
+fn draw_monster(hud: &mut Hud<'_, '_>, at: Vec2, threat: Threat) {
+    let colour = threat_colour(threat);
+    hud.add(Quad::circle(at, if threat == Threat::Fair { 2.8 } else { 4.6 }, INK));
+    match threat {
+        Threat::Fair => hud.add(Quad::circle(at, 1.8, colour)),
+        Threat::Hard => hud.add(Quad::circle(at, 3.4, colour).outline(1.4)),
+        Threat::Deadly => {
+            for arm in [vec2(2.8, 2.8), vec2(2.8, -2.8)] {
+                hud.add(Quad::line(at - arm, at + arm, 1.6, colour));
+            }
+        }
+    }
+}
+
 fn draw_portal(hud: &mut Hud<'_, '_>, at: Vec2) {
     hud.add(Quad::circle(at, 7.0, INK));
     hud.add(Quad::circle(at, 5.0 + hud.pulse(1.0), PORTAL).outline(2.5));
@@ -191,4 +222,33 @@ fn draw_badge(hud: &mut Hud<'_, '_>, at: Vec2, kind: LandmarkKind, is_spent: boo
     });
     let picture = Quad::sprite(sprite, at - vec2(0.0, 2.5), Vec2::splat(SIDE));
     hud.add(picture.tinted(Colour::WHITE.faded(opacity)));
+}
+
+#[cfg(test)]
+mod tests {
+    use glam::Vec3;
+
+    use super::*;
+
+    /// The CIE lightness of a colour to a deuteranope, by the simulation of Viénot, Brettel and Mollon.
+    fn lightness_without_green_cones(rgb: u32) -> f32 {
+        let [_, channels @ ..] = rgb.to_be_bytes();
+        let linear = Vec3::from(channels.map(|channel| (f32::from(channel) / 255.0).powf(2.2)));
+        let yellow = linear.dot(Vec3::new(0.29275, 0.70725, 0.0));
+        let blue = linear.dot(Vec3::new(-0.02234, 0.02234, 1.0));
+        116.0 * (0.9278 * yellow + 0.0722 * blue).cbrt() - 16.0
+    }
+
+    #[test]
+    fn a_deuteranope_sees_each_depth_lighter_than_the_last() {
+        let are_distinct = |colours: [u32; 4]| {
+            let lightness = colours.map(lightness_without_green_cones);
+            lightness.windows(2).all(|pair| pair[1] - pair[0] > 10.0)
+        };
+        assert!(are_distinct(BANDS.map(|(_, rgb)| rgb)));
+        assert!(
+            !are_distinct([0x3c4658, 0x4c4064, 0x633a60, 0x803444]),
+            "these differ only in hue"
+        );
+    }
 }

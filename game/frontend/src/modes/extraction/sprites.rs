@@ -151,7 +151,7 @@ impl MonsterSprite<'_> {
         let mut at = foot + vec2(0.0, 15.0);
         let mut tag = format!("Lv {}", self.level);
         if let Some(guardian) = self.guardian {
-            let width = 160.0 + painter.text_width(&self.species.name, TAG);
+            let width = (160.0 + painter.text_width(&self.species.name, TAG)) * painter.text_scale;
             // A dark plate keeps the name legible over the guardian's glow.
             let plate = Quad::rect(at + vec2(0.0, 15.0), vec2(width, 46.0), INK.faded(0.85));
             painter.float(plate.rounded(10.0));
@@ -165,8 +165,7 @@ impl MonsterSprite<'_> {
         if self.species.rarity >= RARE && self.guardian.is_none() {
             tag += " · rare";
         }
-        // The threat is also given in words, for players who cannot tell the colours apart.
-        tag += ["", " · hard", " · deadly"][self.threat as usize];
+        tag += threat_suffix(self.threat);
         draw_tag(painter, tag, at, colour);
         let above = foot - vec2(0.0, self.side_px() * 0.8);
         match self.mood {
@@ -180,13 +179,18 @@ impl MonsterSprite<'_> {
 }
 
 pub fn draw_tag(painter: &mut WorldPainter<'_, '_>, tag: String, at: Vec2, colour: Colour) {
-    let style = TAG.coloured(colour);
+    let style = TextStyle { size: TAG.size * painter.text_scale, ..TAG.coloured(colour) };
     let size = vec2(painter.text_width(&tag, style), style.size);
     if painter.claim_tag(at, size) {
         // A dark plate keeps the tag legible on snow and sand.
         painter.float(Quad::rect(at, size + vec2(12.0, 5.0), INK.faded(0.55)).rounded(9.0));
         painter.label(tag, at, style);
     }
+}
+
+/// The threat in words, for players who cannot tell its colours apart.
+pub fn threat_suffix(threat: Threat) -> &'static str {
+    ["", " · hard", " · deadly"][threat as usize]
 }
 
 pub fn threat_colour(threat: Threat) -> Colour {

@@ -19,7 +19,8 @@ pub struct ArrowLabel {
 impl ArrowLabel {
     /// The free area of this size that is nearest to the label's usual place behind its arrow.
     pub fn place(&self, size: Vec2, taken: &[Rect]) -> Option<Rect> {
-        let usual = self.tip - self.direction * vec2(110.0, 34.0 + size.y / 2.0);
+        let usual =
+            self.tip - self.direction * vec2((size.x / 2.0 + 30.0).max(110.0), 34.0 + size.y / 2.0);
         let inward = if self.direction.y > 0.0 { -1.0 } else { 1.0 };
         // The label moves a line at a time, inward and outward by turns.
         let shifts =

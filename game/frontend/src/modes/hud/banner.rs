@@ -42,7 +42,9 @@ impl Banner {
             return;
         }
         let centre = vec2(hud.size.x / 2.0, hud.size.y * 0.24 - 10.0 * (1.0 - opacity).powi(2));
-        let detail = TextStyle::centred(Face::Body, 17.0, PARCHMENT.faded(opacity));
+        let mut detail = TextStyle::centred(Face::Body, 17.0, PARCHMENT.faded(opacity));
+        let fitting_boost = 0.9 * hud.size.x / hud.canvas.text_width(&self.detail, detail).max(1.0);
+        detail.size *= hud.text_boost.min(fitting_boost);
         let headline = TextStyle::centred(Face::Display, 34.0, self.colour.faded(opacity));
         let half_width = hud.canvas.text_width(&self.headline, headline) / 2.0;
         let width = hud.canvas.text_width(&self.detail, detail).max(half_width * 2.0 + 150.0);

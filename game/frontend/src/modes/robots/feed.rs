@@ -15,7 +15,6 @@ use crate::modes::hud::{Hud, LABEL, MARGIN};
 
 const SHOWN_S: f32 = 7.0;
 const MOST_SHOWN: usize = 5;
-const MAX_NAME_CHARS: usize = 16;
 const MARKER_WIDTH: f32 = 11.0;
 const SPACE: f32 = 4.0;
 
@@ -44,7 +43,7 @@ impl Feed {
     /// another player.
     pub fn follow(&mut self, raid: &Raid, roster: &Roster, now_s: f32) {
         let name = |seat: Seat| match roster.get(seat.index()) {
-            Some(Some(player)) => player.name.chars().take(MAX_NAME_CHARS).collect(),
+            Some(Some(player)) => player.name.clone(),
             _ => "Someone".to_owned(),
         };
         let known = self.last_number;

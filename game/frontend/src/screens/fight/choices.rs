@@ -15,6 +15,7 @@ use crate::screens::theme::{
 };
 
 const SIDE_WIDTH: f32 = 250.0;
+const COMPACT_ROW_HEIGHT: f32 = 28.0;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub enum ChoicePage {
@@ -34,20 +35,22 @@ pub struct Choices<'a> {
 
 impl Choices<'_> {
     pub fn show(&mut self, ui: &mut Ui, rect: Rect) {
-        let (main, side) = rect.split_left_right_at_x(rect.right() - SIDE_WIDTH);
+        // In a compact window the other actions stand in a row under the cards.
+        let (main, side) = if theme::is_compact(ui) {
+            let (main, side) = rect.split_top_bottom_at_y(rect.bottom() - COMPACT_ROW_HEIGHT);
+            (main.with_max_y(main.bottom() - GAP), side)
+        } else {
+            let (main, side) = rect.split_left_right_at_x(rect.right() - SIDE_WIDTH);
+            (main.with_max_x(main.right() - GAP), side)
+        };
         let rows = Layout::left_to_right(Align::Min).with_main_wrap(true);
-        let mut main = theme::region(
-            ui,
-            &format!("{:?}", self.page),
-            main.with_max_x(main.right() - GAP),
-            rows,
-        );
+        let mut main = theme::region(ui, &format!("{:?}", self.page), main, rows);
         match self.page {
             ChoicePage::Moves => self.moves(&mut main),
             ChoicePage::Chains => self.chains(&mut main),
             ChoicePage::Team => self.team(&mut main),
         }
-        self.other_actions(&mut theme::region(ui, "others", side, Layout::top_down(Align::Min)));
+        self.other_actions(&mut theme::region(ui, "others", side, rows));
     }
 
     fn moves(&mut self, ui: &mut Ui) {
@@ -77,6 +80,8 @@ impl Choices<'_> {
         let mut taken =
             cost.write(painter, right + vec2(-12.0, -11.0), format!("{} energy", option.energy));
         if let Some((word, colour)) = advantage(option.element_pct) {
+            // A narrow card leaves it to the arrow to say "strong" or "weak".
+            let word = if size.x < 320.0 { "" } else { word };
             let text = format!("{word} ×{}", f32::from(option.element_pct) / 100.0);
             let pen = Pen::new(bold(14.0), colour).leftward();
             taken = pen.write(painter, taken.left_center() - vec2(10.0, 0.0), text);
@@ -181,7 +186,7 @@ impl Choices<'_> {
             let right = card.rect.right_center();
             let picture = Rect::from_center_size(left + vec2(62.0, -2.0), Vec2::splat(size.y));
             self.portraits.still(painter, species, picture, Color32::WHITE);
-            Pen::new(bold(17.0), PARCHMENT).within(size.x - 220.0).write(
+            Pen::new(bold(17.0), PARCHMENT).within(size.x - 208.0).write(
                 painter,
                 left + vec2(98.0, -11.0),
                 name,
@@ -204,15 +209,19 @@ impl Choices<'_> {
     }
 
     fn other_actions(&mut self, ui: &mut Ui) {
-        let height = ((ui.available_height() + GAP) / 3.0 - GAP).floor();
+        let size = if theme::is_compact(ui) {
+            vec2(theme::column_width(ui, 3), COMPACT_ROW_HEIGHT)
+        } else {
+            vec2(SIDE_WIDTH, ((ui.max_rect().height() + GAP) / 3.0 - GAP).floor())
+        };
         let idle = !self.view.awaits_choice() || self.view.steps_up.is_some();
         let button = |label: &str, shortcut: InputAction, able: bool, selected, ui: &mut Ui| {
             Button::new(label)
                 .shortcut(shortcut)
                 .dimmed(idle || !able)
                 .selected(selected)
-                .width(SIDE_WIDTH)
-                .height(height)
+                .width(size.x)
+                .height(size.y)
                 .show(ui)
         };
 

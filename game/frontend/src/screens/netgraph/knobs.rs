@@ -6,7 +6,7 @@ use gloam_link::{LinkSpec, PRESETS};
 use gloam_netcode::Switches;
 
 use super::controls::{chip, slider, switch};
-use super::{SPACING, WIDTH};
+use super::{SPACING, panel_top, panel_width};
 use crate::screens::theme::{self, MUTED, Panel, body};
 
 /// The panel starts below a full feed of kills, and below the list of a full party.
@@ -23,9 +23,9 @@ pub struct Knobs<'a> {
 /// Shows the panel on the left, so that both it and the plots fit a small window.
 pub(super) fn show_knobs(ui: &Ui, client: &ClientFrame, Knobs { lag, switches }: Knobs<'_>) {
     let area = Area::new(Id::unique("net knobs")).order(Order::Foreground).sense(Sense::CLICK);
-    area.fixed_pos(pos2(10.0, TOP)).show(ui.ctx(), |ui| {
+    area.fixed_pos(pos2(10.0, panel_top(ui, TOP))).show(ui.ctx(), |ui| {
         Panel::SMALL.margin(egui::Margin::symmetric(10, 8)).show(ui, |ui| {
-            ui.set_width(WIDTH);
+            ui.set_width(panel_width(ui));
             ui.spacing_mut().item_spacing = vec2(SPACING, 1.0);
             link_controls(ui, lag);
             theme::rule(ui);
@@ -48,7 +48,7 @@ fn netcode_switches(ui: &mut Ui, before: Switches) -> Option<Switches> {
 }
 
 fn link_controls(ui: &mut Ui, link: &mut LinkSpec) {
-    let width = (ui.available_width() / 5.0 - SPACING).floor();
+    let width = theme::cell_width(ui, 5, 62.0);
     ui.horizontal_wrapped(|ui| {
         for (name, preset) in PRESETS {
             let preset = LinkSpec { seed: link.seed, ..preset };

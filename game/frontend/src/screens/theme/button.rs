@@ -17,6 +17,9 @@ use crate::controls::InputAction;
 
 const ROUNDING: f32 = 9.0;
 const CAP_HEIGHT: f32 = 20.0;
+/// A list scrolls this far past the focus, so that the next step goes to the next row, and not to a
+/// button under the list.
+const LOOK_AHEAD: f32 = 48.0;
 
 /// A pressable surface, on which the caller paints.
 pub struct Card<'a> {
@@ -234,26 +237,35 @@ impl<'a> Button<'a> {
     }
 }
 
-/// Scrolls to a widget that the player has just moved the focus to.
+/// Scrolls to a widget that has just gained the focus, unless by default or by the pointer.
 pub(super) fn follow_focus(ui: &Ui, response: &Response) {
-    if !response.has_focus() {
+    if !response.has_focus() || !note_focus(ui, response.id) {
         return;
     }
-    // egui moves the focus by arrow between passes, where `gained_focus` does not see it.
-    let before = ui.data_mut(|data| {
-        data.get_temp_mut_or_default::<Option<Id>>(Id::unique("focus")).replace(response.id)
-    });
     let was_moved = response.focused_via().is_some_and(|via| via != FocusDirection::None);
-    if was_moved && before != Some(response.id) {
-        ui.scroll_to_rect(response.rect.expand(6.0), None);
+    if was_moved {
         play(ui.ctx(), Cue::MenuMove);
     }
+    if was_moved || !response.hovered() {
+        let spare = (ui.clip_rect().height() - response.rect.height()) / 2.0;
+        ui.scroll_to_rect(response.rect.expand2(vec2(0.0, spare.clamp(0.0, LOOK_AHEAD))), None);
+    }
+}
+
+/// Records which widget has the focus, and returns whether that is news. egui moves the focus by
+/// arrow between passes, where `gained_focus` does not see it.
+fn note_focus(ui: &Ui, id: Id) -> bool {
+    let before = ui.data_mut(|data| {
+        data.get_temp_mut_or_default::<Option<Id>>(Id::unique("focus")).replace(id)
+    });
+    before != Some(id)
 }
 
 /// Keeps the focus on the screen, so that the keyboard always has somewhere to start from.
 pub fn focus_if_free(ui: &Ui, response: &Response) {
     if ui.memory(|memory| memory.focused().is_none() && memory.allows_interaction(ui.layer_id())) {
         response.request_focus();
+        note_focus(ui, response.id);
     }
 }
 

@@ -1,6 +1,7 @@
 //! Fits the menus to the window and the player's text size.
 
-use egui::{Context, Layout, Rect, Ui, UiBuilder, Vec2, vec2};
+use egui::emath::TSTransform;
+use egui::{Context, Layout, Rect, Shape, Ui, UiBuilder, Vec2, vec2};
 
 use crate::coordinates::{FULL_LAYOUT, usual_scale};
 
@@ -25,7 +26,7 @@ pub fn window(ui: &Ui) -> Rect {
 }
 
 /// The size of the window as a share of what the full layouts need, up to 1.
-pub fn room_share(ui: &Ui) -> f32 {
+fn room_share(ui: &Ui) -> f32 {
     (window(ui).size() / Vec2::from(FULL_LAYOUT.to_array())).min_elem().min(1.0)
 }
 
@@ -33,6 +34,25 @@ pub fn room_share(ui: &Ui) -> f32 {
 /// would put side by side, and scrolls.
 pub fn is_compact(ui: &Ui) -> bool {
     room_share(ui) < 0.99
+}
+
+/// Paints a picture that needs the full layout and cannot scroll. In a compact window it is shrunk
+/// to fit, as the HUD is. `paint` is given the window and `rect` in the picture's own points, and
+/// must add no button.
+pub fn shrunk_to_fit(ui: &mut Ui, rect: Rect, paint: impl FnOnce(&mut Ui, Rect, Rect)) {
+    let share = if is_compact(ui) { room_share(ui) } else { 1.0 };
+    let window = window(ui) / share;
+    let mut picture = ui.new_child(UiBuilder::new().max_rect(window));
+    picture.set_clip_rect(window);
+    let first = ui.painter().add(Shape::Noop);
+    paint(&mut picture, window, rect / share);
+    let last = ui.painter().add(Shape::Noop);
+    if share < 1.0 {
+        let shrink = TSTransform::from_scaling(share);
+        ui.ctx().graphics_mut(|graphics| {
+            graphics.entry(ui.layer_id()).transform_range(first, last, shrink)
+        });
+    }
 }
 
 /// The width of each of `count` equal columns.

@@ -23,7 +23,7 @@ use gloam_rules::taming::{Element, Status};
 pub(crate) use button::{Button, Card, ShownCard, cap_width, focus_if_free, key_cap};
 pub(crate) use cues::{play, take_cues};
 pub(crate) use layout::{
-    cell_width, column_width, columns, fit_window, is_compact, region, window,
+    cell_width, column_width, columns, fit_window, is_compact, region, shrunk_to_fit, window,
 };
 pub(crate) use menu_input::{
     MenuInput, button_name, pad_is_in_use, pressed, pressed_anywhere, prompt, swallow_keys,

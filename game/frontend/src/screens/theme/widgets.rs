@@ -63,13 +63,16 @@ impl Pen {
         let size = self.font.size;
         let smallest = (size * SMALLEST_SHARE).floor().max(SMALLEST_POINTS).min(size);
         let fitting = (size * self.max_width / whole.size().x).floor();
-        let format = &mut job.sections[0].format;
-        format.font_id.size = fitting.max(smallest);
-        if fitting < smallest {
-            format.line_height = Some(smallest + 1.0);
-            job.wrap.max_width = self.max_width.max(smallest);
-            job.halign = self.anchor.x();
+        if fitting >= smallest {
+            job.sections[0].format.font_id.size = fitting;
+            return painter.layout_job(job);
         }
+        // Wrapped text shrinks further if two lines would not hold it.
+        let wrapped = (1.7 * fitting).floor().max(SMALLEST_POINTS).min(smallest);
+        job.sections[0].format.font_id.size = wrapped;
+        job.sections[0].format.line_height = Some(wrapped + 1.0);
+        job.wrap.max_width = self.max_width.max(wrapped);
+        job.halign = self.anchor.x();
         painter.layout_job(job)
     }
 

@@ -2,9 +2,11 @@
 
 use std::collections::BTreeSet;
 
-use egui::{Label, Rect, Ui, pos2, vec2};
+use egui::{Key, Label, Rect, Ui, pos2, vec2};
 use glam::uvec2;
-use gloam_engine::{KeyCode, Offscreen};
+use gloam_engine::{Device, KeyCode, Offscreen, PadEvent, Stick};
+
+use gloam_rules::taming::Name;
 
 use crate::painted_text::PaintedText;
 use crate::screen_driver::ScreenDriver;
@@ -28,9 +30,15 @@ fn faults(texts: &[PaintedText], window: Rect) -> Vec<String> {
         note(label.is_elided, "is elided");
         note(ink.left() < room.left() || ink.right() > room.right(), "is clipped at the side");
         note(!scrolls && !room.contains_rect(ink), "leaves the window");
+        if label.is_callout {
+            continue;
+        }
         note(label.frame.is_some_and(|frame| !frame.contains_rect(ink)), "overflows its frame");
-        for other in texts[..index].iter().filter(|other| other.layer == label.layer) {
-            // An outline or a shadow is the same text drawn again.
+
+        for other in
+            texts[..index].iter().filter(|other| other.layer == label.layer && !other.is_callout)
+        {
+            // A shadow is the same text drawn again.
             let shared = label.visible().zip(other.visible()).map(|(a, b)| a.intersect(b));
             let covers = shared.is_some_and(|shared| shared.size().min_elem() > 2.0 * SLACK);
             note(covers && other.text != label.text, &format!("covers {:?}", other.text));
@@ -64,6 +72,10 @@ impl ScreenDriver {
                 let before = self.texts.clone();
                 self.input.set(key, true);
                 self.input.set(key, false);
+                if devices.device() == Device::Pad {
+                    // A touch of the stick keeps the screen as it is for a gamepad.
+                    self.input.handle_pad(PadEvent::Tilted(Stick::Right, glam::Vec2::X));
+                }
                 if self.show(Vec::new()).show(Vec::new()).show(Vec::new()).texts == before {
                     break;
                 }
@@ -108,6 +120,25 @@ fn every_label_is_whole_with_text_at_200_pct() {
 #[test]
 fn every_label_is_whole_in_the_least_room_on_a_dense_display() {
     assert_legible(3840, 2160, 200, 3.0);
+}
+
+#[test]
+fn the_longest_names_are_whole_in_camp_and_in_a_fight() {
+    for text_scale_pct in [130, 200] {
+        let mut driver = super::driver();
+        driver.presenter.settings.text_scale_pct = text_scale_pct;
+        let mut driver = driver.in_camp(|profile| {
+            super::healed(profile);
+            for monster in profile.team.iter_mut().chain(&mut profile.vault) {
+                monster.nickname = Some(Name::new("Bartholomew the Second of Gloams").unwrap());
+            }
+        });
+        let mut faults = driver.legibility_faults();
+        faults.extend(driver.press(Key::Num2).legibility_faults());
+        faults.extend(driver.enter_cave().meet("dripfin", u16::MAX).legibility_faults());
+        faults.extend(driver.press(Key::X).legibility_faults());
+        assert_eq!(faults, BTreeSet::new(), "at {text_scale_pct}%");
+    }
 }
 
 #[test]
