@@ -23,6 +23,7 @@ Usage: ./x play [ADDR] [FLAGS]   build the game and start it
        ./x test-arm              build the server for 64-bit Arm, and test that under qemu
        ./x dist [--target T]     pack the game and the headless server into target/dist, for this
                                  system, x86_64-pc-windows-gnu or aarch64-unknown-linux-gnu
+                [--hub ADDR]     have that game offer the hub at this host[:port]
 TEXT
 }
 
@@ -71,12 +72,19 @@ test-model)
     test_model
     ;;
 dist)
-    case $#:${2:-} in
-    1:) triple=$(rustc --print host-tuple) ;;
-    2:--target=*) triple=${2#*=} ;;
-    3:--target) triple=$3 ;;
-    *) usage >&2 && exit 2 ;;
-    esac
+    shift
+    triple=$(rustc --print host-tuple)
+    unset BUILT_IN_HUB
+    while (($#)); do
+        case $1:${2+more} in
+        --target=*) triple=${1#*=} ;;
+        --target:more) triple=$2 && shift ;;
+        --hub=*) build_in_hub "${1#*=}" ;;
+        --hub:more) build_in_hub "$2" && shift ;;
+        *) usage >&2 && exit 2 ;;
+        esac
+        shift
+    done
     install_packages "${BUILD_PACKAGES[@]}"
     make_archive "$triple"
     ;;

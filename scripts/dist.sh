@@ -1,6 +1,16 @@
 # shellcheck shell=bash
 # Packs the archives that are handed out.
 
+# Has the builds that follow offer this hub. The game reads the variable when it is compiled.
+build_in_hub() {
+    local form='^([A-Za-z0-9_.-]{1,253}|\[[0-9A-Fa-f:.]+\])(:([1-9][0-9]{0,4}))?$'
+    if [[ ! $1 =~ $form ]] || ((${BASH_REMATCH[3]:-1} > 65535)); then
+        echo "--hub takes host[:port], such as hub.example.org or [2001:db8::1]:7735, and not: $1" >&2
+        exit 2
+    fi
+    export BUILT_IN_HUB=$1
+}
+
 make_archive() {
     local triple=$1 dist=${CARGO_TARGET_DIR:-target}/dist version name folder
     version=$(cargo pkgid -p gloamrun)

@@ -67,3 +67,8 @@ fn files() {
 fn replay() {
     survives("replay", 400);
 }
+
+#[test]
+fn hub() {
+    survives("hub", 2000);
+}

@@ -10,6 +10,8 @@ mod docs;
 mod examples;
 mod forge;
 mod harness;
+#[cfg(unix)]
+mod hubs;
 mod lab;
 #[cfg(target_os = "linux")]
 mod networks;

@@ -1,6 +1,8 @@
 //! Tests of LAN discovery and port mapping, with Debian's miniupnpd as the router.
 
 pub mod home;
+mod hubs;
+pub mod internet;
 mod unit;
 
 use std::fs::{self, File};

@@ -24,6 +24,7 @@ pub fn dial(server: &Server, player: u8) -> Dial {
         credentials: credentials(player),
         trust: Arc::new(address.trust()),
         addresses: Arc::new(vec![server.process.socket.parse().unwrap()]),
+        hub: None,
         seed: None,
     }
 }

@@ -100,6 +100,13 @@ enum Command {
         #[command(flatten)]
         scope: ScopeArgs,
     },
+    /// Print the invite, which lets a friend in without the password. Keep it secret
+    #[command(after_help = "Example:\n  gloamrun admin invite --new")]
+    Invite {
+        /// Replace the invite, so that the old one stops working. Players who are connected stay
+        #[arg(long)]
+        new: bool,
+    },
     /// Disconnect a player. A run in progress is void, and they may come back
     #[command(after_help = "Example:\n  gloamrun admin kick Wren --reason 'Mind your name'")]
     Kick {
@@ -199,6 +206,7 @@ impl AdminArgs {
             Command::Players { format, scope } => {
                 return format.print_all(&admin::players(&folder()?, scope.fleet)?);
             }
+            Command::Invite { new } => return print(admin::invite(&folder()?, new)?),
             Command::Bans(format) => {
                 return format.print_all(&admin::sanctions(&folder()?, SanctionKind::Ban)?);
             }

@@ -11,7 +11,9 @@ use gloam_lab::{LinkChange, LinkFor, Links, PartyPlan, Swarm, table};
 use gloam_link::LinkSpec;
 use gloam_protocol::{MAX_PARTY, Mode, PartyCode};
 
-use crate::flags::{LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, usage_error, within};
+use crate::flags::{
+    LAG_FOR_HELP, LAG_HELP, RECORD_HELP, THEN_HELP, required_address, usage_error, within,
+};
 use crate::lab_run::{columns_of, recorder_in, warn_of_late_change};
 use crate::output::print;
 use crate::signals::stop_signal;
@@ -21,9 +23,9 @@ use crate::signals::stop_signal;
 #[command(after_help = "Example:
   gloamrun bots localhost --count 15 --seconds 60 --lag rough --json")]
 pub struct BotsArgs {
-    /// The server, as host[:port][#fingerprint]
+    /// The server, as host[:port][#fingerprint] or an invite [env: GLOAMRUN_INVITE]
     #[arg(value_name = "ADDR")]
-    address: ServerAddress,
+    address: Option<ServerAddress>,
     /// How many bots. Each needs a socket, so thousands need a higher `ulimit -n`
     #[arg(long, value_name = "N", default_value_t = 1, value_parser = within(1..=4096))]
     count: u32,
@@ -75,7 +77,7 @@ impl BotsArgs {
         let links = links.unwrap_or_else(|cause| usage_error(cause));
         let swarm = Swarm {
             party: self.party.map(|code| PartyPlan { code, size }),
-            address: self.address,
+            address: required_address(self.address),
             count: self.count as usize,
             length: self.seconds.map(|seconds| Duration::from_secs(seconds.into())),
             spacing: Duration::from_secs(self.ramp_seconds.into()) / self.count,

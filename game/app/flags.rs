@@ -9,6 +9,10 @@ use anyhow::{Context, Result};
 use clap::builder::RangedI64ValueParser;
 use clap::error::ErrorKind;
 use directories::ProjectDirs;
+use gloam_connect::{HubAddress, ServerAddress};
+
+/// The variable that stands in for `ADDR`, because other users of a machine can read an argument.
+const INVITE_VARIABLE: &str = "GLOAMRUN_INVITE";
 
 pub const LAG_HELP: &str = "Simulate a link: a preset (lan, broadband, wifi, rough, mobile, \
     satellite, lte, starlink, 3g), settings such as rtt=150ms,jitter=20ms,loss=5% or replay=FILE, a \
@@ -23,12 +27,30 @@ pub const LAG_FOR_HELP: &str =
 pub static LONG_VERSION: LazyLock<String> = LazyLock::new(|| {
     let release = env!("CARGO_PKG_VERSION");
     let commit = env!("BUILT_FROM");
-    format!("{release} (commit {commit}, protocol {})", gloam_protocol::VERSION)
+    let hub = HubAddress::built_in().map(|hub| format!(", hub {hub}")).unwrap_or_default();
+    format!("{release} (commit {commit}, protocol {}{hub})", gloam_protocol::VERSION)
 });
 
 /// Reports a usage error that clap cannot detect, and exits with status 2 as clap would.
 pub fn usage_error(cause: impl Display) -> ! {
     clap::Error::raw(ErrorKind::ArgumentConflict, format!("{cause}\n")).exit()
+}
+
+/// Returns the address that was given, or else the one in `GLOAMRUN_INVITE`.
+pub fn address_or_invite(given: Option<ServerAddress>) -> Option<ServerAddress> {
+    given.or_else(|| {
+        let text = std::env::var(INVITE_VARIABLE).ok().filter(|text| !text.trim().is_empty())?;
+        Some(
+            text.parse().unwrap_or_else(|cause| usage_error(format!("{INVITE_VARIABLE}: {cause}"))),
+        )
+    })
+}
+
+/// Like [`address_or_invite`], for a command that cannot do without a server.
+pub fn required_address(given: Option<ServerAddress>) -> ServerAddress {
+    address_or_invite(given).unwrap_or_else(|| {
+        usage_error(format!("name the server with <ADDR> or {INVITE_VARIABLE}; see --help"))
+    })
 }
 
 /// Returns the data folder that was given, or else the platform's standard folder for the game.

@@ -11,6 +11,7 @@ mod flags;
 mod forge;
 #[cfg(feature = "gui")]
 mod gallery;
+mod hub;
 mod identity;
 mod lab_run;
 mod logging;
@@ -60,6 +61,7 @@ struct Cli {
 enum Command {
     Play(play::PlayArgs),
     Serve(Box<serve::ServeArgs>),
+    Hub(hub::HubArgs),
     Query(query::QueryArgs),
     Admin(admin::AdminArgs),
     CopyDatabase(copy_database::CopyDatabaseArgs),
@@ -84,12 +86,13 @@ fn main() -> ExitCode {
     };
     let cli = Cli::try_parse().unwrap_or_else(|error| exit_with(error));
     let is_game = matches!(cli.command, None | Some(Command::Play(_)));
-    if !has_stderr && matches!(cli.command, Some(Command::Serve(_))) {
+    if !has_stderr && matches!(cli.command, Some(Command::Serve(_) | Command::Hub(_))) {
         gloam_system::open_console();
     }
     gloam_system::sharpen_timers();
     let server_log_format = match &cli.command {
         Some(Command::Serve(serve)) => Some(serve.log_format()),
+        Some(Command::Hub(hub)) => Some(hub.log_format),
         _ => None,
     };
     let logs = match logging::start(server_log_format) {
@@ -99,6 +102,7 @@ fn main() -> ExitCode {
     let result = match cli.command.unwrap_or(Command::Play(cli.play.into())) {
         Command::Play(play) => play.run(),
         Command::Serve(serve) => serve.run(),
+        Command::Hub(hub) => hub.run(),
         Command::Query(query) => query.run(),
         Command::Admin(admin) => admin.run(),
         Command::CopyDatabase(copy) => copy.run(),

@@ -10,7 +10,7 @@ use gloam_protocol::{Mode, PartyCode};
 use gloam_replay::Replay;
 use gloam_rules::taming::Name;
 
-use crate::flags::LAG_HELP;
+use crate::flags::{LAG_HELP, address_or_invite};
 
 /// Open the game
 #[derive(Args)]
@@ -19,6 +19,7 @@ use crate::flags::LAG_HELP;
   gloamrun play cave.example.org --name Ash --mode extraction --lag wifi")]
 pub struct PlayArgs {
     /// The server, as host[:port][#fingerprint] or an invite. Without it you play solo, with bots
+    /// [env: GLOAMRUN_INVITE]
     #[arg(value_name = "ADDR")]
     address: Option<ServerAddress>,
     /// The server's join password. Without it the game asks, if the server has one
@@ -65,7 +66,8 @@ pub fn watch(replay: Replay, data_dir: Option<PathBuf>) -> Result<()> {
 }
 
 impl PlayArgs {
-    pub fn run(self) -> Result<()> {
+    pub fn run(mut self) -> Result<()> {
+        self.address = address_or_invite(self.address);
         self.open_window(None)
     }
 

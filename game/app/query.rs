@@ -2,31 +2,36 @@
 
 use anyhow::Result;
 use clap::Args;
-use gloam_connect::ServerAddress;
-use gloam_discovery::{ServerStatus, StatusAnswer, query, search_lan};
+use gloam_connect::{HubAddress, ServerAddress};
+use gloam_discovery::{ServerStatus, StatusAnswer, query, query_hub, search_lan};
 use serde::Serialize;
 
+use crate::flags::required_address;
 use crate::output::print;
 
-/// Ask a server for its name, players and modes, or list the servers on the local network
+/// Ask a server for its name, players and modes, or list the servers on the local network or a hub
 #[derive(Args)]
 #[command(after_help = "Examples:
   gloamrun query cave.example.org --json
-  gloamrun query --lan")]
+  gloamrun query --lan
+  gloamrun query --hub hub.example.org")]
 pub struct QueryArgs {
-    /// The server, as host[:port]
-    #[arg(value_name = "ADDR", required_unless_present = "lan", conflicts_with = "lan")]
+    /// The server, as host[:port] or an invite [env: GLOAMRUN_INVITE]
+    #[arg(value_name = "ADDR", conflicts_with_all = ["lan", "hub"])]
     address: Option<ServerAddress>,
     /// Search the local network for two seconds
-    #[arg(long)]
+    #[arg(long, conflicts_with = "hub")]
     lan: bool,
-    /// Print one JSON object, or with --lan an array of them
+    /// List the servers of the hub at this host[:port], nearest first
+    #[arg(long, value_name = "ADDR")]
+    hub: Option<HubAddress>,
+    /// Print one JSON object, or with --lan or --hub an array of them
     #[arg(long)]
     json: bool,
 }
 
 #[derive(Serialize)]
-struct LanServer {
+struct FoundServer {
     address: String,
     #[serde(flatten)]
     answer: StatusAnswer,
@@ -34,31 +39,35 @@ struct LanServer {
 
 impl QueryArgs {
     pub fn run(self) -> Result<()> {
-        match &self.address {
-            Some(address) => self.print_server(address),
-            None => self.print_lan_servers(),
+        if let Some(hub) = &self.hub {
+            let note = "the hub lists no server; only those with --list are shown";
+            return self.print_servers(query_hub(hub)?, note);
         }
-    }
-
-    fn print_server(&self, address: &ServerAddress) -> Result<()> {
-        let answer = query(address)?;
+        if self.lan {
+            let note =
+                "no server answered; only those with --lan, or hosted in the game, are found";
+            return self.print_servers(search_lan()?, note);
+        }
+        let answer = query(&required_address(self.address))?;
         if self.json { print(serde_json::to_string(&answer)?) } else { print(describe(&answer)) }
     }
 
-    fn print_lan_servers(&self) -> Result<()> {
+    fn print_servers(
+        &self,
+        found: Vec<(ServerAddress, StatusAnswer)>,
+        note_if_none: &str,
+    ) -> Result<()> {
         let mut servers = Vec::new();
-        for (address, answer) in search_lan()? {
-            servers.push(LanServer { address: address.to_string(), answer });
+        for (address, answer) in found {
+            servers.push(FoundServer { address: address.to_string(), answer });
         }
         if self.json {
             return print(serde_json::to_string(&servers)?);
         }
         if servers.is_empty() {
-            tracing::info!(
-                "no server answered; only those with --lan, or hosted in the game, are found"
-            );
+            tracing::info!("{note_if_none}");
         }
-        for LanServer { address, answer } in &servers {
+        for FoundServer { address, answer } in &servers {
             print(format!("address     {address}\n{}\n", describe(answer)))?;
         }
         Ok(())

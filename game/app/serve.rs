@@ -23,6 +23,7 @@ use crate::signals::stop_on_ctrl_c;
 #[command(after_help = "Examples:
   gloamrun serve
   gloamrun serve --name 'Friday cave' --lan --open-port --fill 16
+  gloamrun serve --name 'Friday cave' --hub hub.example.org --list
   gloamrun serve --config gloamrun.toml --metrics 127.0.0.1:7734
   gloamrun serve --listen 127.0.0.1:0 --data-dir test-server --fill 16 --round-seconds 120")]
 pub struct ServeArgs {
@@ -80,15 +81,12 @@ fn listen_for_signals() -> Result<Signals> {
     signal_hook::flag::register(SIGTERM, signals.drain.clone())?;
     #[cfg(unix)]
     {
-        use std::sync::Arc;
-        use std::sync::atomic::AtomicBool;
-
         use signal_hook::consts::{SIGHUP, SIGQUIT, SIGUSR1, SIGUSR2};
         crate::signals::stop_on(SIGQUIT, &signals.stop)?;
         signal_hook::flag::register(SIGHUP, signals.reload.clone())?;
         // Tools that rotate logs send these signals, which by default would end the process.
         for ignored in [SIGUSR1, SIGUSR2] {
-            signal_hook::flag::register(ignored, Arc::new(AtomicBool::new(false)))?;
+            crate::signals::ignore(ignored)?;
         }
     }
     Ok(signals)

@@ -30,3 +30,10 @@ pub fn stop_on(signal: i32, stop: &Arc<AtomicBool>) -> Result<()> {
     signal_hook::flag::register(signal, stop.clone())?;
     Ok(())
 }
+
+/// Keeps `signal` from ending the program.
+#[cfg(unix)]
+pub fn ignore(signal: i32) -> Result<()> {
+    signal_hook::flag::register(signal, Arc::new(AtomicBool::new(false)))?;
+    Ok(())
+}

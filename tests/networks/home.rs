@@ -31,12 +31,17 @@ table inet filter {
 pub struct Machine(Child);
 
 impl Machine {
-    fn hold(mut unshare: Command) -> Self {
+    pub(super) fn hold(mut unshare: Command) -> Self {
         unshare.args(["sh", "-c", "echo && exec cat"]).stdin(Stdio::piped()).stdout(Stdio::piped());
         let mut holder = unshare.spawn().unwrap();
         let is_ready = BufReader::new(holder.stdout.as_mut().unwrap()).lines().next().is_some();
         assert!(is_ready, "these tests need user namespaces, or root");
         Self(holder)
+    }
+
+    /// Returns the process id by which `ip` names this namespace.
+    pub(super) fn id(&self) -> u32 {
+        self.0.id()
     }
 
     /// Wraps a command so that it runs in this machine's namespace.

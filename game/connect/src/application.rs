@@ -4,6 +4,8 @@ use gloam_quic::Application;
 
 /// The UDP port of a server whose address names no other.
 pub const DEFAULT_PORT: u16 = 7733;
+/// The UDP port of a hub whose address names no other.
+pub const DEFAULT_HUB_PORT: u16 = 7735;
 
 /// The game's names on the wire. They never change: every release must be able to query any other,
 /// and stored keys contain `alpn` and `self_signed_name`.

@@ -3,12 +3,11 @@
 use std::error::Error;
 use std::io;
 use std::path::PathBuf;
-use std::sync::Arc;
 
 use gloam_link::LinkSpec;
 use gloam_netcode::transport::ClientApp;
+use gloam_quic::Dial;
 use gloam_quic::udp::ClientHandle;
-use gloam_quic::{Dial, DnsResolver};
 
 use crate::server_address::ServerAddress;
 use crate::{known_servers, player_key};
@@ -38,11 +37,6 @@ impl ConnectOptions {
         } else {
             self.address.trust()
         };
-        Ok(Dial {
-            credentials: player_key::load_or_create(&self.data_dir)?,
-            trust: Arc::new(trust),
-            addresses: Arc::new(DnsResolver::start(&self.address.host_port)?),
-            seed: None,
-        })
+        Ok(self.address.dial(player_key::load_or_create(&self.data_dir)?, trust)?)
     }
 }

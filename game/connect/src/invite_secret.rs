@@ -1,7 +1,9 @@
-//! The secret in an invite, which lets a friend on the internet into a player's game.
+//! The secret in an invite, which lets a friend on the internet into a game.
 
 use std::fmt;
 use std::str::FromStr;
+
+use gloam_hub::InviteToken;
 
 const SECRET_BYTES: usize = 16;
 
@@ -18,6 +20,11 @@ pub struct InviteSecret([u8; SECRET_BYTES]);
 impl InviteSecret {
     pub fn random() -> Self {
         Self(rand::random())
+    }
+
+    /// Returns what a hub is told in place of the secret.
+    pub fn token(&self) -> InviteToken {
+        InviteToken::of_secret(&self.0)
     }
 
     /// Returns the secret as text, which a client sends in place of a password.

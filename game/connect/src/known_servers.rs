@@ -22,6 +22,10 @@ const MAX_FILE_BYTES: u64 = 10 * 1024 * 1024;
 /// Returns trust that expects the fingerprint in `address`, or else the proof that the file in
 /// `data_dir` remembers. The proof that the server then gives is added to the file.
 pub fn load_trust(address: &ServerAddress, data_dir: &Path) -> Result<ServerTrust, TrustError> {
+    // Behind a NAT many servers have the same `host:port`, and only the fingerprint names this one.
+    if address.hub.is_some() {
+        return Ok(address.trust());
+    }
     Ok(address.trust().with_store(KnownServer::load(address, data_dir)?))
 }
 

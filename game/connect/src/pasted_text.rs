@@ -2,8 +2,8 @@
 
 use std::net::Ipv4Addr;
 
-/// The words that `serve` prints before an address, and the command in an invitation.
-const PREFIXES: [&str; 3] = ["players join at ", "listening on ", "gloamrun play "];
+/// The words that `serve` and `hub` print before an address, and the command in an invitation.
+const PREFIXES: [&str; 4] = ["players join at ", "hub at ", "listening on ", "gloamrun play "];
 
 /// Returns the address in `pasted`, without invisible characters, quotes, punctuation or a prefix.
 pub(crate) fn clean(pasted: &str) -> String {

@@ -7,24 +7,26 @@ use std::time::Duration;
 use gloam_connect::ServerAddress;
 
 use crate::lan::LanSearch;
-use crate::status::{StatusAnswer, query};
+use crate::status::{QueryError, StatusAnswer, query};
 
 const PERIOD: Duration = Duration::from_secs(2);
 const FIRST_LOOK: Duration = Duration::from_millis(300);
 
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Listing {
     /// The address as a player would type it.
     pub address: String,
     pub is_on_lan: bool,
     /// `None` until the first query has ended, and `Some(None)` if the server did not answer.
     pub answer: Option<Option<StatusAnswer>>,
+    /// Whether the server did not answer because its hub is down. It may then well be running.
+    pub is_hub_down: bool,
 }
 
 enum FinderUpdate {
     Lan(Result<Vec<(ServerAddress, StatusAnswer)>, String>),
-    /// The answer of the saved server with this index.
-    Saved(usize, Option<StatusAnswer>),
+    /// The answer of the saved server with this index, or `None` if its address cannot be read.
+    Saved(usize, Option<Result<StatusAnswer, QueryError>>),
 }
 
 /// Searches the LAN and queries the saved servers, until it is dropped. None of its methods blocks.
@@ -42,7 +44,7 @@ impl Finder {
         for (place, address) in saved.iter().enumerate() {
             let sender = sender.clone();
             let address = address.parse().ok();
-            let ask = move || address.as_ref().and_then(|address| query(address).ok());
+            let ask = move || address.as_ref().map(query);
             thread::spawn(move || {
                 while sender.send(FinderUpdate::Saved(place, ask())).is_ok() {
                     thread::sleep(PERIOD);
@@ -50,8 +52,7 @@ impl Finder {
             });
         }
         thread::spawn(move || watch_lan(&sender));
-        let unasked =
-            |address: &String| Listing { address: address.clone(), is_on_lan: false, answer: None };
+        let unasked = |address: &String| Listing { address: address.clone(), ..Listing::default() };
         Self {
             updates,
             on_lan: Vec::new(),
@@ -66,6 +67,7 @@ impl Finder {
             address: address.to_string(),
             is_on_lan: true,
             answer: Some(Some(answer)),
+            is_hub_down: false,
         };
         for updates in self.updates.try_iter() {
             match updates {
@@ -73,7 +75,11 @@ impl Finder {
                     self.on_lan = found.into_iter().map(listing).collect()
                 }
                 FinderUpdate::Lan(Err(problem)) => self.problem = Some(problem),
-                FinderUpdate::Saved(place, answer) => self.saved[place].answer = Some(answer),
+                FinderUpdate::Saved(place, answer) => {
+                    let saved = &mut self.saved[place];
+                    saved.is_hub_down = matches!(&answer, Some(Err(error)) if error.is_hub_down());
+                    saved.answer = Some(answer.and_then(Result::ok));
+                }
             }
         }
         let is_new =

@@ -2,6 +2,9 @@
 
 use std::net::IpAddr;
 
+use gloam_connect::ServerAddress;
+
+use crate::hub_status::HubStatus;
 use crate::router::PortStatus;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -12,6 +15,10 @@ pub struct HostingStatus {
     pub lan_problem: Option<String>,
     /// The state of the port forwarding, or `None` if the router was not asked.
     pub port: Option<PortStatus>,
+    /// The state of the registration, or `None` if the game uses no hub.
+    pub hub: Option<HubStatus>,
+    /// The current invite. It names this computer's address on the LAN, and the hub if there is one.
+    pub invite: Option<ServerAddress>,
     /// The name of each friend who is connected, or `None` until they have chosen a character.
     pub guests: Vec<Option<String>>,
     /// How many rounds and matches are being played.

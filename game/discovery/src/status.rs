@@ -1,11 +1,14 @@
 //! The status query, which any server answers without a connection or a password.
 
 use std::io;
+use std::time::Duration;
 
-use gloam_connect::{GLOAMRUN, ServerAddress};
+use gloam_connect::{GLOAMRUN, HubAddress, ServerAddress};
+use gloam_hub::{GuestRouter, RouteProblem};
 use gloam_protocol::{VERSION, plain_line};
-use gloam_quic::LookupError;
-use gloam_quic::udp::{QueryReply, send_query};
+use gloam_quic::udp::{QueryReply, send_query, send_query_by_hub};
+use gloam_quic::{DnsResolver, HubDial, LookupError};
+use gloam_udp::BlockingSocket;
 use serde::{Deserialize, Serialize};
 
 /// A server's status. It is sent as JSON, so that a game can list a server of a later release and
@@ -56,8 +59,16 @@ pub struct StatusAnswer {
     pub rtt_ms: f64,
 }
 
+impl StatusAnswer {
+    pub(crate) fn new(status: ServerStatus, round_trip: Duration) -> Self {
+        Self { status, rtt_ms: round_trip.as_micros() as f64 / 1000.0 }
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub enum QueryError {
+    #[error("the hub at {0} {1}")]
+    Hub(HubAddress, RouteProblem),
     #[error(transparent)]
     Lookup(#[from] LookupError),
     #[error(
@@ -70,13 +81,33 @@ pub enum QueryError {
     Unreadable(String),
 }
 
+impl QueryError {
+    /// Whether the server's hub is down, so that nothing is known about the server itself.
+    pub fn is_hub_down(&self) -> bool {
+        matches!(self, Self::Hub(_, RouteProblem::HubSilent))
+    }
+}
+
 /// Asks a server for its status. This blocks for up to 4 s, plus the time to resolve the name.
 pub fn query(address: &ServerAddress) -> Result<StatusAnswer, QueryError> {
-    let answer = send_query(&GLOAMRUN, &address.host_port.resolve()?);
-    let QueryReply { body, round_trip } =
-        answer.map_err(|cause| QueryError::Unanswered(address.name(), cause))?;
+    let QueryReply { body, round_trip } = match address.hub_dial() {
+        Some(hub) => query_by_hub(address, hub)?,
+        None => send_query(&GLOAMRUN, &address.host_port.resolve()?)
+            .map_err(|cause| QueryError::Unanswered(address.name(), cause))?,
+    };
     let status = ServerStatus::parse(&body).map_err(|_| QueryError::Unreadable(address.name()))?;
-    Ok(StatusAnswer { status, rtt_ms: round_trip.as_micros() as f64 / 1000.0 })
+    Ok(StatusAnswer::new(status, round_trip))
+}
+
+fn query_by_hub(address: &ServerAddress, hub: HubDial) -> Result<QueryReply, QueryError> {
+    let unanswered = |cause| QueryError::Unanswered(address.name(), cause);
+    let mut socket = BlockingSocket::open().map_err(unanswered)?;
+    let own_addresses = DnsResolver::in_background(&address.host_port);
+    let router = GuestRouter::new(hub.target, own_addresses, rand::random());
+    send_query_by_hub(&GLOAMRUN, router, &mut socket).map_err(|problem| match problem {
+        Some(problem) => QueryError::Hub(HubAddress(hub.name), problem),
+        None => unanswered(io::ErrorKind::TimedOut.into()),
+    })
 }
 
 #[cfg(test)]

@@ -23,12 +23,13 @@ mod unix;
 
 use std::io::{self, BufReader};
 use std::path::Path;
+use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_store::Store;
 
 pub use self::client::{
-    AdminError, audit_log, back_up, character, characters, export, import, order, players,
+    AdminError, audit_log, back_up, character, characters, export, import, invite, order, players,
     sanctions, status,
 };
 pub use self::command::{CharacterChange, Interpretation, Order, Selector};
@@ -42,6 +43,7 @@ pub use self::text_line::TextLine;
 pub use self::time_span::TimeSpan;
 #[cfg(unix)]
 use self::unix as socket;
+use crate::inviter::Inviter;
 use crate::loop_queue::LoopHandle;
 
 /// The channel's own folder, inside the data folder. It holds the socket, and each backup until the
@@ -63,10 +65,12 @@ impl Admin {
         data_dir: &Path,
         store: &Store,
         game: LoopHandle,
+        inviter: Arc<Inviter>,
         reload: impl Fn() -> Result<String, String> + Send + Sync + 'static,
     ) -> io::Result<Self> {
         let handler = CommandHandler {
             game,
+            inviter,
             reload: Box::new(reload),
             store: store.admin(SERVER_TIMEOUT),
             data_dir: data_dir.to_owned(),

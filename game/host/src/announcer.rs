@@ -1,15 +1,17 @@
 //! Helps players to find and reach the server: announces it on the LAN, and asks the router to
-//! forward its port, if the settings say so.
+//! forward its port, if the settings say so. It also reports whether the hub has accepted the server.
 
 use std::net::SocketAddr;
 use std::sync::Arc;
 
 use gloam_connect::ServerAddress;
-use gloam_discovery::{Announcement, HostingStatus, PortLease, PortStatus};
+use gloam_discovery::{
+    Announcement, HostingStatus, HubStatus, PortLease, PortStatus, Registration,
+};
 use gloam_quic::Fingerprint;
 use parking_lot::Mutex;
 
-use crate::settings::Settings;
+use crate::settings::{Settings, Text};
 
 /// Dropping this ends the announcement, and has the router stop forwarding the port.
 pub struct Announcer {
@@ -24,6 +26,9 @@ impl Announcer {
     pub fn start(settings: &Settings, socket: SocketAddr, fingerprint: Fingerprint) -> Self {
         let status = Arc::new(Mutex::new(HostingStatus::default()));
         let mut announcer = Self { _announcement: None, _lease: None, status: status.clone() };
+        if let Some(Text(hub)) = settings.hub.clone() {
+            status.lock().hub = Some(HubStatus { hub, registration: Registration::Pending });
+        }
         if settings.lan() {
             match Announcement::start(socket, fingerprint) {
                 Ok(announcement) => announcer._announcement = Some(announcement),
@@ -41,6 +46,16 @@ impl Announcer {
             }));
         }
         announcer
+    }
+
+    /// Tells the host that the state of the registration has changed.
+    pub fn report_registration(&self, registration: Registration) {
+        let Some(status) = &mut self.status.lock().hub else { return };
+        status.registration = registration;
+        match registration {
+            Registration::Failed(_) => tracing::warn!("{status}; the server keeps trying"),
+            _ => tracing::info!("{status}"),
+        }
     }
 }
 

@@ -17,6 +17,7 @@ use parking_lot::Mutex;
 use crate::error::HostError;
 use crate::guest_watch::GuestWatch;
 use crate::host::Host;
+use crate::inviter::Inviter;
 use crate::settings::{Settings, Socket, Text};
 use crate::signals::Signals;
 
@@ -28,6 +29,7 @@ const FOLDER: &str = "solo";
 /// A running server. Dropping it stops the server, and waits until its saves are on disk.
 pub struct EmbeddedHost {
     address: ServerAddress,
+    inviter: Arc<Inviter>,
     status: Arc<Mutex<HostingStatus>>,
     signals: Signals,
     thread: Option<JoinHandle<()>>,
@@ -49,43 +51,47 @@ impl EmbeddedHost {
             listen: listening_on((Ipv4Addr::LOCALHOST, 0).into()),
             ..Settings::default()
         };
-        Self::run(Host::open_with(&settings, &data_dir.join(FOLDER), config)?, secret)
+        Self::run(Host::open_with(&settings, &data_dir.join(FOLDER), config, None)?, Some(secret))
     }
 
     /// Starts a server that friends can join, on the default port if that is free, and announces it
     /// on the LAN.
     ///
     /// The server answers only this computer's own networks, unless `settings` open the router's
-    /// port. A player from elsewhere then needs the password, or the secret in the server's
-    /// [address](Self::address).
+    /// port or name a hub. A player from elsewhere then needs the password, or the invite in the
+    /// [status](Self::status). The hub never lists the game.
     pub fn for_friends(data_dir: &Path, mut settings: Settings) -> Result<Self, HostError> {
         settings.lan = Some(true);
         settings.idle_seconds = "0".parse().ok();
         settings.fill = MAX_SEATS.to_string().parse().ok();
         settings.listen = None;
+        settings.list = None;
         let folder = data_dir.join(FOLDER);
-        let mut host = match Host::open(&settings, &folder) {
+        let open = |settings: &Settings| {
+            Host::open_with(settings, &folder, settings.server_config()?, None)
+        };
+        let mut host = match open(&settings) {
             Err(HostError::Bind(_)) => {
                 settings.listen = listening_on((Ipv6Addr::UNSPECIFIED, 0).into());
-                Host::open(&settings, &folder)?
+                open(&settings)?
             }
             opened => opened?,
         };
-        let secret = InviteSecret::random();
         let Fingerprint(host_player) = player_key::load_or_create(data_dir)?.fingerprint();
         let watch = GuestWatch {
             host_player,
             is_open_to_internet: settings.open_port(),
-            secret,
             status: Arc::downgrade(&host.announcer.status),
         };
         watch.start(&mut host)?;
+        let secret = host.inviter.secret();
         Self::run(host, secret)
     }
 
-    fn run(host: Host, secret: InviteSecret) -> Result<Self, HostError> {
+    fn run(host: Host, secret: Option<InviteSecret>) -> Result<Self, HostError> {
         let mut address = host.address().clone();
-        address.secret = Some(secret);
+        address.secret = secret;
+        let inviter = host.inviter.clone();
         let status = host.announcer.status.clone();
         let signals = Signals::default();
         let thread = thread::Builder::new().name("own server".to_owned()).spawn({
@@ -96,16 +102,24 @@ impl EmbeddedHost {
                 }
             }
         })?;
-        Ok(Self { address, status, signals, thread: Some(thread) })
+        Ok(Self { address, inviter, status, signals, thread: Some(thread) })
     }
 
-    /// The server's address, with its fingerprint and a secret that is new at each start.
+    /// The server's address for this computer, with its fingerprint and its first secret, which is
+    /// new at each start.
     pub fn address(&self) -> &ServerAddress {
         &self.address
     }
 
     pub fn status(&self) -> HostingStatus {
-        self.status.lock().clone()
+        let status = self.status.lock().clone();
+        HostingStatus { invite: Some(self.inviter.invite(status.lan_ip)), ..status }
+    }
+
+    /// Revokes the invite, and puts a new one in the [status](Self::status). Guests who are connected
+    /// stay. This does not block.
+    pub fn replace_invite(&self) {
+        self.inviter.replace().expect("an invite that is kept in no file cannot fail");
     }
 }
 

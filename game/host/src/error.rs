@@ -20,6 +20,8 @@ pub enum HostError {
     Bind(#[from] ListenError),
     #[error("cannot serve metrics on {0}: {1}; choose another address with --metrics")]
     BindMetrics(SocketAddr, io::Error),
+    #[error("cannot create {0}: {1}; choose another folder with --data-dir")]
+    CreateFile(PathBuf, io::Error),
     #[error(transparent)]
     Store(#[from] OpenError),
     #[error(transparent)]

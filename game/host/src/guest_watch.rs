@@ -6,7 +6,6 @@ use std::sync::Weak;
 use std::thread;
 use std::time::{Duration, Instant};
 
-use gloam_connect::InviteSecret;
 use gloam_discovery::{HostingStatus, Interfaces};
 use gloam_netcode::transport::Identity;
 use gloam_server::{GuestPolicy, Server};
@@ -24,7 +23,6 @@ pub struct GuestWatch {
     /// The player who hosts, and who is left out of the list of guests.
     pub host_player: Identity,
     pub is_open_to_internet: bool,
-    pub secret: InviteSecret,
     /// What the hosting player is shown. The thread ends once this has been dropped.
     pub status: Weak<Mutex<HostingStatus>>,
 }
@@ -66,7 +64,7 @@ impl GuestWatch {
         status.lock().lan_ip = interfaces.and_then(Interfaces::lan_ip);
         GuestPolicy {
             is_open_to_internet: self.is_open_to_internet,
-            invite_secret: self.secret.reveal(),
+            host_player: self.host_player,
             own_networks: interfaces.map(Interfaces::own_networks).unwrap_or_default(),
             routers: interfaces.map(Interfaces::routers).unwrap_or_default(),
         }

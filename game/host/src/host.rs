@@ -8,9 +8,10 @@ use std::sync::atomic::Ordering;
 use std::time::Duration;
 
 use gloam_connect::{GLOAMRUN, ListenError, ServerAddress, server_key};
+use gloam_discovery::Registration;
 use gloam_model::{ApiKey, Judge};
 use gloam_quic::udp::{ServerSocket, UdpServer};
-use gloam_quic::{Credentials, Fingerprint, ServerEnd};
+use gloam_quic::{Credentials, DnsResolver, Fingerprint, ServerEnd};
 use gloam_replay::{HostRecorder, ReplayFolder};
 use gloam_rules::taming::Name;
 use gloam_server::{Config, Membership, Server};
@@ -24,7 +25,8 @@ use crate::admin::Admin;
 use crate::announcer::Announcer;
 use crate::error::HostError;
 use crate::hosted_server::HostedServer;
-use crate::http::{Agones, Http};
+use crate::http::{Agones, Http, bind_metrics};
+use crate::inviter::Inviter;
 use crate::lifecycle::{Lifecycle, NextStep, SAVE_LIMIT, TurnReport};
 use crate::loop_queue::{self, LoopHandle, LoopQueue};
 use crate::map_worker;
@@ -52,22 +54,28 @@ pub struct Host {
     metrics_socket: Option<SocketAddr>,
     address: ServerAddress,
     pub(crate) announcer: Announcer,
+    pub(crate) inviter: Arc<Inviter>,
     /// This field is dropped last, so that Agones is told of the exit after the store has closed.
     _http: Option<Http>,
 }
 
 impl Host {
     pub fn open(settings: &Settings, data_dir: &Path) -> Result<Self, HostError> {
-        Self::open_with(settings, data_dir, settings.server_config()?)
+        Self::open_with(settings, data_dir, settings.server_config()?, Some(data_dir))
     }
 
     /// Opens a server with a `config` that need not come from `settings`. A solo server gets a new
-    /// key at each start, and has no admin channel.
+    /// key at each start, and has no admin channel. Without an `invite_folder` in which to keep it,
+    /// the invite is new at each start.
     pub(crate) fn open_with(
         settings: &Settings,
         data_dir: &Path,
         config: Config,
+        invite_folder: Option<&Path>,
     ) -> Result<Self, HostError> {
+        if settings.list() && settings.hub.is_none() {
+            return Err(SettingsError::ListWithoutHub.into());
+        }
         let is_on_postgres = matches!(settings.database, Some(Text(DatabaseUrl::Postgres(_))));
         if settings.fleet.is_some() && !is_on_postgres {
             return Err(SettingsError::FleetOnSqlite.into());
@@ -76,7 +84,7 @@ impl Host {
         let replay_folder = open_replay_folder(settings)?;
         let Text(Socket(listen)) = settings.listen();
         let socket = ServerSocket::bind(listen).map_err(ListenError)?;
-        let metrics_listener = bind_metrics(settings)?;
+        let metrics_listener = bind_metrics(settings.metrics)?;
         let metrics_socket = metrics_listener.as_ref().map(TcpListener::local_addr).transpose()?;
 
         let store = open_store(settings, data_dir, &socket)?;
@@ -110,11 +118,7 @@ impl Host {
         let certificate = reloader.certificate();
         let address_for_siblings = reloader.address_for_siblings(settings);
         let reloader = Arc::new(Mutex::new(reloader));
-        let admin = if config.solo {
-            None
-        } else {
-            start_admin(data_dir, &store, loop_handle.clone(), reloader.clone())
-        };
+        let is_solo = config.solo;
 
         let mut lifecycle = Lifecycle::new(config, settings.drain_limit(), store);
         lifecycle.server.set_map_worker(with_low_priority(map_worker::start)?);
@@ -131,12 +135,28 @@ impl Host {
             lifecycle.server.set_judge(Box::new(judge));
         }
         let tick_seconds = metrics.tick_seconds.clone();
-        let mut hosted = HostedServer { lifecycle, tick_seconds };
+        let mut hosted = HostedServer { lifecycle, tick_seconds, is_listed: settings.list() };
         if let Some(address) = &address_for_siblings {
             hosted.set_address(address);
         }
         let mut end = ServerEnd::new(hosted, &credentials, settings.transport_limits(), None);
         end.set_certificate(certificate);
+
+        let mut invite = ServerAddress { fingerprint: Some(fingerprint), ..address.clone() };
+        if let Some(Text(hub)) = &settings.hub {
+            end.register(DnsResolver::in_background(&hub.0), socket.address(), rand::random());
+            invite.hub = Some(hub.clone());
+        }
+        let lacks_address = settings.public_address.is_none() && listen.ip().is_unspecified();
+        let inviter = Inviter::open(invite, lacks_address, invite_folder, loop_handle.clone())?;
+        inviter.prepare(&mut end);
+        let inviter = Arc::new(inviter);
+        let admin = if is_solo {
+            None
+        } else {
+            let store = &end.app.lifecycle.store;
+            start_admin(data_dir, store, loop_handle.clone(), reloader.clone(), inviter.clone())
+        };
 
         let mut agones =
             settings.agones_port.map(Agones::new).transpose().map_err(io::Error::other)?;
@@ -159,6 +179,7 @@ impl Host {
             metrics_socket,
             address,
             announcer: Announcer::start(settings, socket.address(), fingerprint),
+            inviter,
             transport: UdpServer::new(socket, end),
             _http: http,
         })
@@ -192,17 +213,26 @@ impl Host {
         Reloader::spawn(Arc::downgrade(&self.reloader), signals.reload.clone())?;
         let mut next_sample = Duration::ZERO;
         let mut max_wait = Duration::ZERO;
+        let mut registration = Registration::Pending;
         loop {
             self.transport.turn(max_wait)?;
             let now = self.transport.now();
             if self.transport.end.app.lifecycle.is_stopping() {
-                self.metrics.note_loop_alive();
+                self.metrics.health.note_alive();
             } else {
                 self.calls.run(&mut self.transport.end, now);
                 if now >= next_sample {
                     next_sample = now + SAMPLE_PERIOD;
                     self.sample_metrics(now);
                 }
+            }
+
+            if let Some(latest) = self.transport.end.registration()
+                && latest != registration
+            {
+                registration = latest;
+                self.metrics.hub_registered.set((latest == Registration::Registered).into());
+                self.announcer.report_registration(latest);
             }
 
             let report = TurnReport {
@@ -234,11 +264,6 @@ fn open_replay_folder(settings: &Settings) -> Result<Option<ReplayFolder>, HostE
     Ok(Some(ReplayFolder::chosen(folder, Some(settings.record_megabytes().get()))?))
 }
 
-fn bind_metrics(settings: &Settings) -> Result<Option<TcpListener>, HostError> {
-    let Some(Text(Socket(address))) = settings.metrics else { return Ok(None) };
-    TcpListener::bind(address).map(Some).map_err(|error| HostError::BindMetrics(address, error))
-}
-
 /// Opens the database. Each of its replies wakes the loop that waits on `socket`.
 fn open_store(
     settings: &Settings,
@@ -261,8 +286,9 @@ fn start_admin(
     store: &Store,
     loop_handle: LoopHandle,
     reloader: Arc<Mutex<Reloader>>,
+    inviter: Arc<Inviter>,
 ) -> Option<Admin> {
-    match Admin::listen(data_dir, store, loop_handle, move || reloader.lock().reload()) {
+    match Admin::listen(data_dir, store, loop_handle, inviter, move || reloader.lock().reload()) {
         Ok(admin) => Some(admin),
         Err(error) => {
             tracing::warn!(%error, folder = %data_dir.display(), "`admin` will not work here");

@@ -1,7 +1,7 @@
 //! The server as the real transport sees it: its lifecycle, with the timing of ticks and answers
 //! to status queries.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::{Duration, Instant};
 
 use gloam_connect::ServerAddress;
@@ -13,9 +13,14 @@ use prometheus_client::metrics::histogram::Histogram;
 
 use crate::lifecycle::Lifecycle;
 
+/// A listing has only this much of the message of the day, so that it always fits in a packet.
+const LISTED_MOTD_CHARS: usize = 100;
+
 pub struct HostedServer {
     pub lifecycle: Lifecycle<Store>,
     pub tick_seconds: Histogram,
+    /// Whether the server asks its hub to list it.
+    pub is_listed: bool,
 }
 
 impl HostedServer {
@@ -26,6 +31,22 @@ impl HostedServer {
     /// Sets the address to which the fleet's other servers redirect players.
     pub fn set_address(&mut self, address: &ServerAddress) {
         self.lifecycle.server.set_address(address.to_string(), address.is_loopback());
+    }
+
+    /// Returns the status as a player at this address is told it.
+    fn status_for(&self, address: IpAddr, max_peers: usize) -> ServerStatus {
+        let server = &self.lifecycle.server;
+        let config = server.config();
+        ServerStatus {
+            name: config.name.clone(),
+            motd: config.motd.clone(),
+            players: server.status().players,
+            max_players: config.max_players.unwrap_or(max_peers),
+            modes: config.modes.iter().map(ToString::to_string).collect(),
+            password: server.needs_password(address),
+            draining: server.is_draining(),
+            ..ServerStatus::of_this_release()
+        }
     }
 }
 
@@ -59,21 +80,18 @@ impl ServerApp for HostedServer {
     }
 
     fn answer_query(&mut self, now: Duration, from: IpAddr, max_peers: usize) -> Option<Vec<u8>> {
-        let server = &mut self.lifecycle.server;
-        let players = server.status().players;
-        let draining = server.is_draining();
-        let password = server.needs_password(from);
-        let config = server.admit_query(now, from)?;
-        let status = ServerStatus {
-            name: config.name.clone(),
-            motd: config.motd.clone(),
-            players,
-            max_players: config.max_players.unwrap_or(max_peers),
-            modes: config.modes.iter().map(ToString::to_string).collect(),
-            password,
-            draining,
-            ..ServerStatus::of_this_release()
-        };
+        if !self.lifecycle.server.admit_query(now, from) {
+            return None;
+        }
+        serde_json::to_vec(&self.status_for(from, max_peers)).ok()
+    }
+
+    fn listing(&self, max_peers: usize) -> Option<Vec<u8>> {
+        if !self.is_listed {
+            return None;
+        }
+        let mut status = self.status_for(Ipv4Addr::UNSPECIFIED.into(), max_peers);
+        status.motd = status.motd.chars().take(LISTED_MOTD_CHARS).collect();
         serde_json::to_vec(&status).ok()
     }
 }

@@ -20,7 +20,10 @@ use tokio::sync::oneshot;
 
 pub use self::agones::Agones;
 use self::bounded_listener::BoundedListener;
+use crate::error::HostError;
+use crate::loop_health::LoopHealth;
 use crate::metrics::Metrics;
+use crate::settings::{Socket, Text};
 
 const OPEN_METRICS: &str = "application/openmetrics-text; version=1.0.0; charset=utf-8";
 
@@ -40,14 +43,8 @@ impl Http {
         registry: Registry,
         metrics: Metrics,
     ) -> io::Result<Self> {
-        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
-        if let Some(listener) = listener {
-            let _runtime_context = runtime.enter();
-            let routes = routes(registry, metrics.clone());
-            runtime.spawn(axum::serve(BoundedListener::new(listener)?, routes).into_future());
-        }
-        let (stop, stopped) = oneshot::channel();
-        let run = async move {
+        let routes = routes(registry, metrics.health.clone());
+        Self::spawn(listener, routes, async move |stopped| {
             let Some(agones) = agones else {
                 let _ = stopped.await;
                 return;
@@ -57,9 +54,33 @@ impl Http {
                 _ = stopped => {}
             }
             agones.shut_down().await;
-        };
-        let thread =
-            thread::Builder::new().name("http".into()).spawn(move || runtime.block_on(run))?;
+        })
+    }
+
+    /// Starts a thread that only serves the two pages.
+    pub fn start_plain(
+        listener: TcpListener,
+        registry: Registry,
+        health: LoopHealth,
+    ) -> io::Result<Self> {
+        Self::spawn(Some(listener), routes(registry, health), async |stopped| _ = stopped.await)
+    }
+
+    /// The pages are served until `run` returns, which it must do once its channel is closed.
+    fn spawn(
+        listener: Option<TcpListener>,
+        routes: Router,
+        run: impl AsyncFnOnce(oneshot::Receiver<()>) + Send + 'static,
+    ) -> io::Result<Self> {
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        if let Some(listener) = listener {
+            let _runtime_context = runtime.enter();
+            runtime.spawn(axum::serve(BoundedListener::new(listener)?, routes).into_future());
+        }
+        let (stop, stopped) = oneshot::channel();
+        let thread = thread::Builder::new()
+            .name("http".into())
+            .spawn(move || runtime.block_on(run(stopped)))?;
         Ok(Self { stop: Some(stop), thread: Some(thread) })
     }
 }
@@ -74,7 +95,13 @@ impl Drop for Http {
     }
 }
 
-fn routes(registry: Registry, metrics: Metrics) -> Router {
+/// Binds the socket that the setting `metrics` names, if it is set.
+pub fn bind_metrics(setting: Option<Text<Socket>>) -> Result<Option<TcpListener>, HostError> {
+    let Some(Text(Socket(address))) = setting else { return Ok(None) };
+    TcpListener::bind(address).map(Some).map_err(|error| HostError::BindMetrics(address, error))
+}
+
+fn routes(registry: Registry, loop_health: LoopHealth) -> Router {
     let registry = Arc::new(registry);
     let scrape = move || async move {
         let mut text = String::new();
@@ -84,7 +111,7 @@ fn routes(registry: Registry, metrics: Metrics) -> Router {
         }
     };
     let health = move || async move {
-        if metrics.is_healthy() {
+        if loop_health.is_healthy() {
             (StatusCode::OK, "ok\n")
         } else {
             (StatusCode::SERVICE_UNAVAILABLE, "the game's loop is stuck\n")

@@ -2,6 +2,7 @@
 //!
 //! [`Host`] owns the socket and the threads. What it does from one turn of its loop to the next is
 //! decided by [`lifecycle::Lifecycle`], which does no I/O and so also runs in simulations.
+//! [`HubProcess`] runs a hub, and shares the code for config files and metrics.
 
 pub mod admin;
 mod announcer;
@@ -11,7 +12,10 @@ mod guest_watch;
 mod host;
 mod hosted_server;
 mod http;
+mod hub_process;
+mod inviter;
 pub mod lifecycle;
+mod loop_health;
 mod loop_queue;
 mod map_worker;
 mod metrics;
@@ -25,5 +29,6 @@ pub mod stderr;
 pub use embedded_host::EmbeddedHost;
 pub use error::HostError;
 pub use host::Host;
+pub use hub_process::{HubProcess, HubSettings};
 pub use settings::Settings;
 pub use signals::Signals;

@@ -1,12 +1,10 @@
 //! The server's Prometheus metrics, which also tell the health checks whether its loop is running.
 
-use std::sync::Arc;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use gloam_quic::ServerStats;
 use gloam_server::{Mode, Server};
-use parking_lot::Mutex;
 use prometheus_client::metrics::counter::Counter;
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
@@ -14,11 +12,10 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::metrics::info::Info;
 use prometheus_client::registry::{Metric, Registry};
 
-/// A loop that has not reported for this long counts as stuck.
-const STUCK_AFTER: Duration = Duration::from_secs(10);
+use crate::loop_health::LoopHealth;
 
 /// A family of metrics with one label.
-type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
+pub type Labelled<M> = Family<[(&'static str, &'static str); 1], M>;
 
 /// A clone shares its values with the original, so the loop and the HTTP thread each hold one.
 #[derive(Clone)]
@@ -47,7 +44,8 @@ pub struct Metrics {
     queued: Labelled<Gauge>,
     finished_runs: Labelled<Counter>,
     refusals: Labelled<Counter>,
-    loop_alive_at: Arc<Mutex<Instant>>,
+    pub hub_registered: Gauge,
+    pub health: LoopHealth,
 }
 
 impl Metrics {
@@ -99,7 +97,12 @@ impl Metrics {
             reports: add(registry, "reports", "Reports of one player by another"),
             dropped_log_lines: add(registry, "dropped_log_lines", "Lines that stderr did not take"),
             refusals: add(registry, "refusals", "Packets, messages and clients turned away"),
-            loop_alive_at: Arc::new(Mutex::new(Instant::now())),
+            hub_registered: add(
+                registry,
+                "hub_registered",
+                "Whether a hub has accepted the server",
+            ),
+            health: LoopHealth::default(),
         }
     }
 
@@ -140,17 +143,7 @@ impl Metrics {
         for player in server.players() {
             self.round_trip_seconds.observe(player.round_trip.as_secs_f64());
         }
-        self.note_loop_alive();
-    }
-
-    pub fn note_loop_alive(&self) {
-        *self.loop_alive_at.lock() = Instant::now();
-    }
-
-    /// Whether the loop is running. An outage of the database does not make the server unhealthy,
-    /// since a restart would void runs that could have outlasted the outage.
-    pub fn is_healthy(&self) -> bool {
-        self.loop_alive_at.lock().elapsed() < STUCK_AFTER
+        self.health.note_alive();
     }
 
     /// Whether there is any player or room. A room counts even with nobody connected, since its
@@ -162,18 +155,18 @@ impl Metrics {
     #[cfg(test)]
     pub fn pretend(&self, players: i64, is_stuck: bool) {
         self.players.set(players);
-        *self.loop_alive_at.lock() = Instant::now() - STUCK_AFTER * u32::from(is_stuck);
+        self.health.pretend(is_stuck);
     }
 }
 
 /// Registers a new metric, and returns a handle to it.
-fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
+pub fn add<M: Metric + Default + Clone>(registry: &mut Registry, name: &str, help: &str) -> M {
     let metric = M::default();
     registry.register(name, help, metric.clone());
     metric
 }
 
 /// Sets a counter to a total that is counted elsewhere.
-fn set(counter: &Counter, total: u64) {
+pub fn set(counter: &Counter, total: u64) {
     counter.inner().store(total, Ordering::Relaxed);
 }

@@ -20,6 +20,7 @@ mod variables;
 use std::path::PathBuf;
 
 use clap::builder::{BoolishValueParser, TypedValueParser};
+use gloam_connect::HubAddress;
 use gloam_model::JudgeConfig;
 use gloam_quic::Fingerprint;
 use gloam_rules::taming::Name;
@@ -30,6 +31,7 @@ use serde::Deserialize;
 
 use self::declaration::declare_settings;
 pub use self::error::SettingsError;
+pub(crate) use self::file::{load_plain, read as read_settings_file};
 pub use self::layers::Sources;
 pub(crate) use self::server_config::CertificatePaths;
 pub use self::unquoted::Unquoted;
@@ -69,6 +71,15 @@ declare_settings! {
     #[arg(long, env = "GLOAMRUN_OPEN_PORT", value_parser = BoolishValueParser::new())]
     #[arg(num_args = 0, default_missing_value = "true")]
     open_port: Option<bool> = false => AfterRestart;
+
+    /// Register with the hub at this host[:port], so that an invite works from behind any NAT
+    #[arg(long, env = "GLOAMRUN_HUB", value_name = "ADDR")]
+    hub: Option<Text<HubAddress>> => AfterRestart;
+
+    /// Also ask the hub to list the server, for anyone to find
+    #[arg(long, env = "GLOAMRUN_LIST", value_parser = BoolishValueParser::new())]
+    #[arg(num_args = 0, default_missing_value = "true")]
+    list: Option<bool> = false => AfterRestart;
 
     /// The host[:port] by which players reach this server [default port: the one it listens on]
     #[arg(long, env = "GLOAMRUN_PUBLIC_ADDRESS", value_name = "ADDR")]

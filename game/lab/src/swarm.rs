@@ -3,7 +3,6 @@
 use std::io;
 use std::num::NonZero;
 use std::path::PathBuf;
-use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -13,7 +12,7 @@ use gloam_connect::{GLOAMRUN, ServerAddress, TrustError, known_servers, player_k
 use gloam_link::Link;
 use gloam_protocol::Mode;
 use gloam_quic::udp::ClientPool;
-use gloam_quic::{Credentials, Dial, DnsResolver, LookupError};
+use gloam_quic::{Credentials, Dial, LookupError};
 
 use gloam_replay::Recorder;
 
@@ -100,11 +99,11 @@ impl Swarm {
     }
 
     fn dials(&self) -> Result<Vec<Dial>, SwarmError> {
-        let addresses = Arc::new(DnsResolver::start(&self.address.host_port)?);
-        let trust = Arc::new(match &self.data_dir {
+        let trust = match &self.data_dir {
             Some(folder) => known_servers::load_trust(&self.address, folder)?,
             None => self.address.trust(),
-        });
+        };
+        let shared = self.address.dial(Credentials::random(&GLOAMRUN), trust)?;
         let dial = |number: usize| {
             let credentials = match &self.data_dir {
                 Some(folder) => player_key::load_or_create_file(
@@ -112,7 +111,7 @@ impl Swarm {
                 )?,
                 None => Credentials::random(&GLOAMRUN),
             };
-            Ok(Dial { credentials, trust: trust.clone(), addresses: addresses.clone(), seed: None })
+            Ok(Dial { credentials, ..shared.clone() })
         };
         (1..=self.count).map(dial).collect()
     }

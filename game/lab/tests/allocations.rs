@@ -106,6 +106,7 @@ impl FullRoom {
                 credentials: Credentials::from_seed(&GLOAMRUN, seed),
                 trust: Arc::new(address.trust()),
                 addresses: Arc::new(vec![SERVER]),
+                hub: None,
                 seed: Some(seed),
             };
             client.connect(Duration::ZERO, dial);

@@ -132,6 +132,10 @@ impl Connections {
         self.admission.guests = Some(policy);
     }
 
+    pub fn set_invite_secret(&mut self, secret: String) {
+        self.admission.invite_secret = Some(secret);
+    }
+
     /// Whether packets from this address are read at all.
     pub fn hears(&self, address: IpAddr) -> bool {
         self.admission.guests.as_ref().is_none_or(|guests| guests.hears(address))

@@ -2,14 +2,17 @@
 
 use std::net::IpAddr;
 
+use gloam_netcode::transport::Identity;
 use ipnet::IpNet;
 
 /// Anyone on the host's own networks may join. Packets from elsewhere are read only if the host
 /// opened the game to the internet, and their sender must give the invite's secret or the password.
+/// A guest who comes by a hub must always give one of those.
 #[derive(Clone)]
 pub struct GuestPolicy {
     pub is_open_to_internet: bool,
-    pub invite_secret: String,
+    /// The player who hosts, whose party invited guests join.
+    pub host_player: Identity,
     /// The networks that the host's computer is on.
     pub own_networks: Vec<IpNet>,
     /// The routers of those networks.

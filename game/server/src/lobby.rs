@@ -1,5 +1,6 @@
 //! Tracks who is online, and who is in a party with whom.
 
+mod invited_guests;
 mod party;
 mod publishing;
 mod requests;
@@ -45,6 +46,8 @@ pub(crate) struct Lobby {
     /// Each player's limit on invitations and attempts to join. It is not part of a player's entry,
     /// because reconnecting would then reset it.
     join_attempts: BTreeMap<Identity, TokenBucket>,
+    /// Each guest who came with a host's invite and is not yet in that host's party, with the host.
+    invited_guests: BTreeMap<Identity, Identity>,
     /// Who is online on this server, as last published.
     own_online: Online,
     /// Who is online in the whole fleet, as last published.
@@ -75,6 +78,7 @@ impl Lobby {
             next_party: PartyId(1),
             kept_places: BTreeSet::new(),
             join_attempts: BTreeMap::new(),
+            invited_guests: BTreeMap::new(),
             own_online: Online::default(),
             online: Arc::default(),
             replies: VecDeque::new(),
@@ -93,6 +97,7 @@ impl Lobby {
 
     /// Notes that a player's connection has ended. Their place in a party is kept for `grace`.
     pub fn disconnect(&mut self, now: Duration, player: Identity, grace: Duration) {
+        self.invited_guests.remove(&player);
         if let Some(entry) = self.entries.get_mut(&player)
             && entry.party.is_some()
             && !grace.is_zero()

@@ -61,6 +61,7 @@ impl Population {
                 address,
                 place: place.to_owned(),
                 round_trip: path.round_trip,
+                route: path.route,
                 room: self.rooms.room_of(identity).map(|room| room.0),
                 team: team.map(str::to_owned),
                 party: self.lobby.code_of(identity).map(ToString::to_string),
@@ -188,6 +189,8 @@ impl Population {
     /// Brings every party and every follower up to date.
     pub fn review_parties(&mut self, now: Duration) {
         self.lobby.end_reunions(now);
+        let presence_of = |player| Some(locate(&self.accounts, &self.rooms, player)?.presence);
+        self.lobby.seat_invited_guests(now, &presence_of);
         for leader in self.lobby.leaders() {
             self.publish_party(leader);
         }

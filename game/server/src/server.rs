@@ -122,6 +122,12 @@ impl Server {
         self.population.connections.set_guest_policy(policy);
     }
 
+    /// Sets the secret of the server's invite, which is accepted in place of the password. In a game
+    /// that a player hosts, it also puts the guest in that player's party.
+    pub fn set_invite_secret(&mut self, secret: String) {
+        self.population.connections.set_invite_secret(secret);
+    }
+
     /// Whether a player at this address must give a password or an invite's secret.
     pub fn needs_password(&self, address: IpAddr) -> bool {
         self.population.connections.needs_password(address.to_canonical())
@@ -272,8 +278,9 @@ impl ServerApp for Server {
                 self.receive_input(now, peer, bytes);
                 return;
             }
-            ServerEvent::Connected { identity, address } => {
-                connections.on_connected(now, peer, identity, address, rooms.has_seat(identity));
+            ServerEvent::Connected { identity, address, is_by_hub } => {
+                let has_seat = rooms.has_seat(identity);
+                connections.on_connected(now, peer, identity, address, is_by_hub, has_seat);
             }
             ServerEvent::Moved(address) => connections.on_moved(now, peer, address),
             ServerEvent::Message(message) => {

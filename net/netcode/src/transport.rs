@@ -58,6 +58,23 @@ pub enum CloseKind {
     Final,
 }
 
+/// How a connection's packets travel.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum RouteKind {
+    /// Straight between the two ends, which may be through a hole punched in a NAT.
+    #[default]
+    Direct,
+    /// Through a hub's relay.
+    Relayed,
+}
+
+impl fmt::Display for RouteKind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(if *self == Self::Direct { "direct" } else { "relayed" })
+    }
+}
+
 /// What the transport has measured of a connection's network path.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub struct PathState {
@@ -73,4 +90,6 @@ pub struct PathState {
     pub sent_bytes: u64,
     /// How many bytes of UDP payload this end has received.
     pub received_bytes: u64,
+    /// How the packets travel now.
+    pub route: RouteKind,
 }

@@ -5,7 +5,9 @@ use std::collections::VecDeque;
 use std::time::Instant;
 
 use bytes::Bytes;
-use gloam_netcode::transport::{MAX_REPLY_BYTES, MAX_REQUEST_BYTES, MAX_SILENCE, PathState};
+use gloam_netcode::transport::{
+    MAX_REPLY_BYTES, MAX_REQUEST_BYTES, MAX_SILENCE, PathState, RouteKind,
+};
 use quinn_proto::{
     Connection, ConnectionError, ConnectionEvent, ConnectionHandle, Dir, Endpoint, Event,
     ReadError, StreamEvent, StreamId, Transmit, WriteError,
@@ -84,8 +86,8 @@ impl Channel {
         matches!(self.state, State::Open)
     }
 
-    /// Returns QUIC's current measurements of the network path.
-    pub fn path(&self) -> PathState {
+    /// Returns QUIC's current measurements of the network path, which is of the kind `route`.
+    pub fn path(&self, route: RouteKind) -> PathState {
         let stats = self.connection.stats();
         PathState {
             round_trip: stats.path.rtt,
@@ -94,6 +96,7 @@ impl Channel {
             sent_packets: stats.udp_tx.datagrams,
             sent_bytes: stats.udp_tx.bytes,
             received_bytes: stats.udp_rx.bytes,
+            route,
         }
     }
 

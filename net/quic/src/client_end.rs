@@ -1,22 +1,24 @@
 //! The client's end of a connection: dialling, redialling and the emulated link. It does no I/O.
 
-mod addresses;
 mod attempt;
 mod dial;
 mod dns_resolver;
+mod hub_dial;
+mod hub_routes;
 mod link_stats;
 
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 use std::time::{Duration, Instant};
 
+use gloam_hub::GuestRouter;
 use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
 
-pub use self::addresses::Addresses;
 use self::attempt::{Attempt, explain_unreachable};
 pub use self::dial::Dial;
 pub use self::dns_resolver::DnsResolver;
+pub use self::hub_dial::HubDial;
 pub use self::link_stats::LinkStats;
 use crate::channel::{Channel, Received};
 use crate::close_cause::LocalFault;
@@ -37,6 +39,8 @@ enum Phase {
     Resolving {
         poll_at: Duration,
     },
+    /// Waiting for the [`GuestRouter`] to open its first route.
+    Routing,
     /// Trying the server's addresses, one after another.
     Dialling,
     Connected,
@@ -48,12 +52,13 @@ enum Phase {
 
 /// Connects a [`ClientApp`] to a server, as a state machine that takes and gives UDP packets.
 ///
-/// A driver passes each arriving packet to [`receive`](Self::receive), calls
-/// [`update`](Self::update), and sends what [`transmit`](Self::transmit) returns. It repeats that
+/// A driver passes each arriving packet to [`receive_from`](Self::receive_from), calls
+/// [`update`](Self::update), and sends what [`transmit_to`](Self::transmit_to) returns. It repeats that
 /// when a packet arrives, and at [`next_wake`](Self::next_wake). Packets pass through an emulated
 /// [`Link`] in both directions.
 ///
-/// A *dial* tries each of a server's addresses in turn, and each try is an *attempt*.
+/// A *dial* tries each of a server's addresses in turn, and each try is an *attempt*. A dial
+/// with a hub makes one attempt, whose packets take whichever route its router has found.
 pub struct ClientEnd<A> {
     /// The game's client.
     pub app: A,
@@ -73,7 +78,9 @@ pub struct ClientEnd<A> {
     /// The address that the next dial tries first: the last that worked, or else the next in turn.
     preferred_address: Option<SocketAddr>,
     attempt: Option<Attempt>,
-    attempt_count: u64,
+    /// Set while the current dial has a hub.
+    router: Option<Box<GuestRouter>>,
+    socket_count: u64,
     /// The packets that were lost in earlier attempts.
     earlier_lost_packets: u64,
     /// Whether something has happened that needs an update at once, such as a failure to which the
@@ -98,7 +105,8 @@ impl<A: ClientApp> ClientEnd<A> {
             untried: VecDeque::new(),
             preferred_address: None,
             attempt: None,
-            attempt_count: 0,
+            router: None,
+            socket_count: 0,
             earlier_lost_packets: 0,
             is_update_due: false,
             buffer: Vec::new(),
@@ -122,9 +130,10 @@ impl<A: ClientApp> ClientEnd<A> {
         self.attempt.as_ref().map(|attempt| attempt.remote)
     }
 
-    /// Returns how many attempts have begun. The driver opens a new socket for each.
-    pub(crate) fn attempt_count(&self) -> u64 {
-        self.attempt_count
+    /// Returns how many sockets the client has needed, which is one for each attempt or router. The
+    /// driver opens a new socket whenever this changes.
+    pub(crate) fn socket_count(&self) -> u64 {
+        self.socket_count
     }
 
     /// Reports that the operating system cannot reach [`remote`](Self::remote), so that the client
@@ -134,6 +143,7 @@ impl<A: ClientApp> ClientEnd<A> {
     /// has sent a packet and the server has not answered yet.
     pub fn report_unreachable(&mut self, now: Duration, cause: &str) {
         if self.phase == Phase::Dialling
+            && self.router.is_none()
             && let Some(attempt) = &self.attempt
             && attempt.has_sent()
             && !attempt.was_answered()
@@ -213,12 +223,12 @@ impl<A: ClientApp> ClientEnd<A> {
         }
     }
 
-    /// Puts a packet from the network on the emulated link. An update handles it once it is due.
+    /// Puts a QUIC packet from the server on the emulated link. An update handles it once it is due.
     pub fn receive(&mut self, now: Duration, packet: &[u8]) {
         self.link.down.send(now, packet);
     }
 
-    /// Returns the next packet that has crossed the emulated link and is due to be sent.
+    /// Returns the next QUIC packet that has crossed the emulated link and is due to be sent.
     pub fn transmit(&mut self, now: Duration) -> Option<Vec<u8>> {
         self.link.up.receive(now)
     }
@@ -237,12 +247,14 @@ impl<A: ClientApp> ClientEnd<A> {
     /// Call [`transmit`](Self::transmit) afterwards.
     pub fn update(&mut self, now: Duration) {
         self.handle_packets(now);
+        self.update_router(now);
         self.handle_timers(now);
         self.is_update_due = false;
+        let route = self.route_kind();
         if let Some(attempt) = &self.attempt
             && attempt.channel.is_open()
         {
-            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path(route)));
         }
         self.app.update(now);
         // Until there is a dial, the game's actions stay in its queue.
@@ -263,6 +275,7 @@ impl<A: ClientApp> ClientEnd<A> {
             self.attempt.as_ref().and_then(|attempt| attempt.next_timeout),
             self.address_deadline(),
             self.next_lookup_poll(),
+            self.next_router_wake(),
             self.link.next_arrival(),
             self.app.next_wake(),
         ])
@@ -317,7 +330,8 @@ impl<A: ClientApp> ClientEnd<A> {
 
     /// Whether a dial has been set up whose first packet is still to be sent.
     fn is_about_to_dial(&self) -> bool {
-        self.phase == Phase::Dialling && !self.attempt.as_ref().is_some_and(Attempt::has_sent)
+        let has_sent = self.attempt.as_ref().is_some_and(Attempt::has_sent);
+        matches!(self.phase, Phase::Routing | Phase::Dialling) && !has_sent
     }
 
     /// Sets up a dial whose first packet is sent at `starts_at`.
@@ -329,6 +343,11 @@ impl<A: ClientApp> ClientEnd<A> {
             self.phase = Phase::AwaitingDial;
             return;
         };
+        if dial.hub.is_some() {
+            self.start_routing(starts_at);
+            return;
+        }
+        self.router = None;
         if dial.addresses.is_pending() {
             self.phase = Phase::Resolving { poll_at: now + LOOKUP_POLL_INTERVAL };
             self.attempt = None;
@@ -347,9 +366,7 @@ impl<A: ClientApp> ClientEnd<A> {
     /// Begins an attempt on the next address. If no address or no time is left, the dial fails and
     /// the player is told `last_failure`.
     fn try_next_address(&mut self, now: Duration, last_failure: &str) {
-        if let Some(previous) = self.attempt.take() {
-            self.earlier_lost_packets += previous.channel.lost_packets();
-        }
+        self.drop_attempt();
         let Some(dial) = &self.current_dial else { return };
         while now < self.dial_starts_at + IDLE_TIMEOUT
             && let Some(remote) = self.untried.pop_front()
@@ -357,7 +374,7 @@ impl<A: ClientApp> ClientEnd<A> {
             self.attempt = Attempt::new(self.epoch, now.max(self.dial_starts_at), dial, remote);
             if self.attempt.is_some() {
                 self.preferred_address = self.untried.front().copied();
-                self.attempt_count += 1;
+                self.socket_count += 1;
                 return;
             }
         }
@@ -365,8 +382,15 @@ impl<A: ClientApp> ClientEnd<A> {
         self.fail(now, &reason, CloseKind::Lost);
     }
 
+    fn drop_attempt(&mut self) {
+        if let Some(previous) = self.attempt.take() {
+            self.earlier_lost_packets += previous.channel.lost_packets();
+        }
+    }
+
     /// Tells the game of a finished handshake, and gives it the messages and datagrams that came.
     fn deliver_events(&mut self, now: Duration) {
+        let route = self.route_kind();
         let Some(attempt) = &mut self.attempt else { return };
         let Some(dial) = &self.current_dial else { return };
         if let Some(fingerprint) = attempt.channel.poll_handshake() {
@@ -382,11 +406,11 @@ impl<A: ClientApp> ClientEnd<A> {
             }
             self.preferred_address = Some(attempt.remote);
             self.phase = Phase::Connected;
-            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path(route)));
             self.app.handle(now, ClientEvent::Connected(fingerprint.0));
         }
         if attempt.channel.is_open() {
-            self.app.handle(now, ClientEvent::Path(attempt.channel.path()));
+            self.app.handle(now, ClientEvent::Path(attempt.channel.path(route)));
         }
         attempt.channel.deliver(|received| match received {
             Received::Message(bytes) => self.app.handle(now, ClientEvent::Message(bytes)),
@@ -467,6 +491,7 @@ impl<A: ClientApp> ClientEnd<A> {
         } else {
             attempt.explain_failure(&close_cause, dial)
         };
-        self.fail(now, &reason, kind);
+        let hub_problem = self.explain_hub_problem(now).filter(|_| kind == CloseKind::Lost);
+        self.fail(now, &hub_problem.unwrap_or(reason), kind);
     }
 }

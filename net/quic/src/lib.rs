@@ -20,7 +20,8 @@
 //! | [`VirtualNetwork`] | A server and its clients in virtual time, repeatably from a seed |
 //!
 //! On sockets, each end also needs [`Credentials`], and a client needs a [`Dial`] that says where
-//! its server is and what that server must prove.
+//! its server is and what that server must prove. A client with a [`HubDial`] can reach a server
+//! behind a NAT, if that server has [registered](ServerEnd::register) at the same hub.
 //!
 //! # Example
 //!
@@ -118,7 +119,6 @@ mod fingerprint;
 mod framing;
 mod host_port;
 mod query;
-mod route;
 mod server_end;
 #[cfg(test)]
 mod tests;
@@ -129,14 +129,14 @@ pub mod udp;
 mod virtual_network;
 
 pub use application::Application;
-pub use client_end::{ADDRESS_TIMEOUT, Addresses, ClientEnd, Dial, DnsResolver, LinkStats};
+pub use client_end::{ADDRESS_TIMEOUT, ClientEnd, Dial, DnsResolver, HubDial, LinkStats};
 pub use fingerprint::{Fingerprint, FingerprintError};
 pub use framing::{Deframer, TooLong};
+pub use gloam_udp::{Addresses, Route};
 pub use host_port::{HostPort, LookupError};
-pub use route::Route;
 pub use server_end::{ServerEnd, ServerLimits, ServerStats};
 pub use timers::Timers;
 pub use trust::{
     Certificate, CertificateProblem, Credentials, Proof, ProofStore, ServerTrust, UnusablePem,
 };
-pub use virtual_network::{ClientId, VirtualNetwork};
+pub use virtual_network::{ClientId, HubPlan, NatKind, VirtualNetwork};

@@ -1,6 +1,7 @@
 //! The server's end of every connection: admission, delivery to the game, and sending. It does no I/O.
 
 mod admission_control;
+mod hub_routes;
 mod packet_buffer;
 mod refusal;
 mod server_limits;
@@ -10,8 +11,10 @@ use std::net::{IpAddr, SocketAddr};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
+use gloam_hub::HostRouter;
 use gloam_netcode::prefetch;
-use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
+use gloam_netcode::transport::{PeerId, RouteKind, ServerAction, ServerApp, ServerEvent};
+use gloam_udp::Route;
 use quinn_proto::{
     ConnectionEvent, ConnectionHandle, DatagramEvent, Endpoint, EndpointConfig,
     HashedConnectionIdGenerator, Incoming, ServerConfig, Side, Transmit,
@@ -20,6 +23,7 @@ use ring::hmac;
 use slotmap::SlotMap;
 
 use self::admission_control::{AdmissionControl, Permit, Verdict};
+use self::hub_routes::origin_of;
 use self::packet_buffer::PacketBuffer;
 use self::refusal::Refusal;
 pub use self::server_limits::ServerLimits;
@@ -28,7 +32,6 @@ use crate::channel::{Channel, Received};
 use crate::close_cause::{CloseCause, LocalFault};
 use crate::congestion::is_path_validated;
 use crate::query;
-use crate::route::Route;
 use crate::timers::{Timers, earliest};
 use crate::transport_config::transport_config;
 use crate::trust::{Certificate, Credentials, tls};
@@ -44,6 +47,8 @@ struct Peer {
     validated_address: IpAddr,
     /// Where quinn sent to when it was last asked, which is kept in order to count migrations.
     remote: SocketAddr,
+    /// Whether the connection began at one of the [`HostRouter`]'s virtual addresses.
+    is_by_hub: bool,
     /// Whether the peer's slot is in [`ServerEnd::to_flush`].
     needs_flush: bool,
 }
@@ -72,6 +77,8 @@ pub struct ServerEnd<A> {
     timers: Timers,
     /// The slots of the connections that the next update flushes.
     to_flush: Vec<usize>,
+    /// Set if the server has [registered](Self::register) at a hub.
+    router: Option<Box<HostRouter>>,
     packet_buffer: PacketBuffer,
     /// Scratch space into which quinn writes packets.
     buffer: Vec<u8>,
@@ -112,6 +119,7 @@ impl<A: ServerApp> ServerEnd<A> {
             slots: SlotMap::with_key(),
             timers: Timers::default(),
             to_flush: Vec::new(),
+            router: None,
             packet_buffer: PacketBuffer::default(),
             buffer: Vec::new(),
         }
@@ -158,7 +166,16 @@ impl<A: ServerApp> ServerEnd<A> {
     ) {
         self.stats.received_packets += 1;
         self.stats.received_bytes += packet.len() as u64;
-        if !self.app.hears(route.remote.ip().to_canonical()) {
+        let (route, packet) = match &mut self.router {
+            None => (route, packet),
+            Some(router) => match router.receive(now, route, packet, &mut send) {
+                Some(routed) => routed,
+                None => return,
+            },
+        };
+        // A guest who came by the hub has shown an invite's token, or has found a listed server.
+        let guest = origin_of(&self.router, route.remote);
+        if guest.is_none() && !self.app.hears(route.remote.ip().to_canonical()) {
             self.stats.count_refusal(Refusal::Junk);
             return;
         }
@@ -189,7 +206,7 @@ impl<A: ServerApp> ServerEnd<A> {
         if let Some(response) = response {
             let packet = &self.buffer[..response.size];
             self.stats.count_sent(packet);
-            send(Route::from(&response), packet);
+            hub_routes::send(&mut self.router, route_of(&response), packet, &mut send);
         }
     }
 
@@ -202,11 +219,12 @@ impl<A: ServerApp> ServerEnd<A> {
         mut send: impl FnMut(Route, &[u8]),
     ) {
         let max_peers = self.admission.limits.connections;
-        if let Some(body) = self.app.answer_query(now, route.remote.ip(), max_peers)
+        let from = self.true_address(route.remote);
+        if let Some(body) = self.app.answer_query(now, from, max_peers)
             && let Some(reply) = query::encode_reply(self.credentials.application, packet, &body)
         {
             self.stats.count_sent(&reply);
-            send(route, &reply);
+            hub_routes::send(&mut self.router, route, &reply, &mut send);
         }
     }
 
@@ -237,6 +255,7 @@ impl<A: ServerApp> ServerEnd<A> {
             }
         }
         self.app.update(now);
+        self.update_router(now, &mut send);
         // A flush can end a connection, and the game may respond to that with further actions.
         loop {
             self.apply_game_actions();
@@ -257,13 +276,17 @@ impl<A: ServerApp> ServerEnd<A> {
 
     /// Returns when [`update`](Self::update) next has work, if no packet arrives first.
     pub fn next_wake(&self) -> Option<Duration> {
-        earliest([self.timers.next(), self.app.next_wake()])
+        let router_wake = self.router.as_deref().map(HostRouter::next_wake);
+        earliest([self.timers.next(), self.app.next_wake(), router_wake])
     }
 
     /// Closes every connection with `reason` at the next update, and refuses new clients from now on.
     /// A connection that the game has already closed keeps the game's reason.
     pub fn close_all(&mut self, reason: &str) {
         self.admission.is_stopping = true;
+        if let Some(router) = &mut self.router {
+            router.withdraw();
+        }
         self.apply_game_actions();
         for id in self.slots.keys().collect::<Vec<_>>() {
             self.apply(id, ServerAction::Close { reason: reason.to_owned(), may_return: true });
@@ -272,7 +295,7 @@ impl<A: ServerApp> ServerEnd<A> {
 
     /// Begins a handshake for a client's first packet, or returns the Retry or refusal to send.
     fn handle_first_packet(&mut self, now: Duration, request: Incoming) -> Option<Transmit> {
-        let address = request.remote_address().ip();
+        let address = self.true_address(request.remote_address());
         let is_validated = request.remote_address_validated();
         match self.admission.judge_first_packet(now, address, is_validated) {
             Verdict::Begin(permit) => self.begin_handshake(self.epoch + now, request, permit),
@@ -323,8 +346,10 @@ impl<A: ServerApp> ServerEnd<A> {
         let id = self.slots.insert(slot);
         self.peers.resize_with(self.peers.len().max(slot + 1), || None);
         let channel = Channel::new(now, handle, connection);
-        let validated_address = remote.ip().to_canonical();
-        let peer = Peer { id, channel, permit, validated_address, remote, needs_flush: false };
+        let validated_address = self.true_address(remote);
+        let is_by_hub = origin_of(&self.router, remote).is_some();
+        let peer =
+            Peer { id, channel, permit, validated_address, remote, is_by_hub, needs_flush: false };
         self.peers[slot] = Some(Box::new(peer));
         self.schedule_flush(slot);
         None
@@ -361,7 +386,7 @@ impl<A: ServerApp> ServerEnd<A> {
     /// connection: a migration, new measurements of the path, messages and datagrams.
     fn deliver_events(&mut self, now: Duration, slot: usize) {
         let Some(peer) = self.peers[slot].as_deref_mut() else { return };
-        let Peer { id, channel, permit, validated_address, remote, .. } = peer;
+        let Peer { id, channel, permit, validated_address, remote, is_by_hub, .. } = peer;
         let mut tell = |event: ServerEvent<'_>| self.app.handle(now, *id, event);
         let previous_remote = std::mem::replace(remote, channel.connection.remote_address());
         if let Some(fingerprint) = channel.poll_handshake() {
@@ -372,20 +397,31 @@ impl<A: ServerApp> ServerEnd<A> {
                 channel.close(self.admission.explain(refusal), may_return);
                 return;
             }
-            tell(ServerEvent::Connected { identity: fingerprint.0, address: *validated_address });
+            let address = *validated_address;
+            tell(ServerEvent::Connected {
+                identity: fingerprint.0,
+                address,
+                is_by_hub: *is_by_hub,
+            });
         } else if previous_remote != *remote && channel.is_open() {
             self.stats.migrations += 1;
         }
-        let address = remote.ip().to_canonical();
+        let guest = origin_of(&self.router, *remote);
+        if guest.is_some() && !*is_by_hub && channel.is_open() {
+            // The game trusts this connection's addresses, which a hub could now choose.
+            channel.fail(LocalFault::Other("the connection moved to a hub".to_owned()));
+        }
+        let address = guest.map_or(remote.ip().to_canonical(), |guest| guest.address);
         if address != *validated_address
             && channel.is_open()
-            && is_path_validated(&channel.connection)
+            && (guest.is_some() || is_path_validated(&channel.connection))
         {
             *validated_address = address;
             tell(ServerEvent::Moved(address));
         }
         if channel.is_open() {
-            tell(ServerEvent::Path(channel.path()));
+            let route = guest.map_or(RouteKind::Direct, |guest| guest.kind);
+            tell(ServerEvent::Path(channel.path(route)));
         }
         channel.deliver(|received| match received {
             Received::Message(bytes) => tell(ServerEvent::Message(bytes)),
@@ -402,7 +438,7 @@ impl<A: ServerApp> ServerEnd<A> {
         let instant = self.epoch + now;
         channel.flush(instant, &mut self.endpoint, &mut self.buffer, |transmit, packet| {
             self.stats.count_sent(packet);
-            send(transmit.into(), packet);
+            hub_routes::send(&mut self.router, route_of(transmit), packet, send);
         });
         if let Some(close_cause) = channel.take_close_cause() {
             let reason = close_cause.describe("the client");
@@ -429,6 +465,10 @@ impl<A: ServerApp> ServerEnd<A> {
         self.slots.remove(peer.id);
         self.admission.release(peer.permit);
     }
+}
+
+fn route_of(transmit: &Transmit) -> Route {
+    Route { remote: transmit.destination, local_ip: transmit.src_ip }
 }
 
 /// Returns the refusal under which the end of a connection is counted, if it counts as one.

@@ -1,6 +1,9 @@
 //! Runs one server and its clients in virtual time, with real QUIC over emulated links.
 
 mod faults;
+mod hub_network;
+mod internet;
+mod nat;
 mod skewed_app;
 
 use std::collections::BTreeMap;
@@ -10,14 +13,18 @@ use std::time::Duration;
 
 use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientApp, ServerApp};
+use gloam_udp::{Addresses, Route};
 use parking_lot::Mutex;
 use rand::{RngExt, SeedableRng};
 use rand_pcg::Pcg64Mcg;
 
+pub use self::internet::HubPlan;
+use self::internet::Internet;
+use self::nat::Nat;
+pub use self::nat::NatKind;
 use self::skewed_app::{LocalClock, SkewedApp};
 use crate::application::Application;
-use crate::client_end::{Addresses, ClientEnd, Dial, LinkStats};
-use crate::route::Route;
+use crate::client_end::{ClientEnd, Dial, LinkStats};
 use crate::server_end::{ServerEnd, ServerLimits, ServerStats};
 use crate::timers::{Timers, earliest};
 use crate::trust::{Credentials, ServerTrust};
@@ -59,6 +66,8 @@ pub struct VirtualNetwork<S, C> {
     /// The index of the client that receives the packets for each address.
     clients_by_socket: BTreeMap<SocketAddr, usize>,
     last_port: u16,
+    /// The hub and the paths to it, once one has been [added](Self::add_hub).
+    internet: Option<Internet>,
 }
 
 struct VirtualClient<C> {
@@ -66,8 +75,10 @@ struct VirtualClient<C> {
     stalled_until: Duration,
     /// The source address of the client's packets.
     socket: SocketAddr,
-    /// The client's count of attempts when `socket` was opened.
-    attempt_count: u64,
+    /// The client's count of sockets when `socket` was opened.
+    socket_count: u64,
+    /// Set for a client that dials by the hub. Other clients' packets reach the server at once.
+    nat: Option<Nat>,
 }
 
 /// Stands in for a client's DNS resolver: it learns of the server's move only at a refresh.
@@ -117,6 +128,7 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
             client_wakes: Timers::default(),
             clients_by_socket: BTreeMap::new(),
             last_port: 0,
+            internet: None,
         }
     }
 
@@ -169,19 +181,34 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
 
     /// Like [`add_client`](Self::add_client), with a given key, as for a player who returns.
     pub fn add_client_as(&mut self, app: C, link: LinkSpec, credentials: Credentials) -> ClientId {
+        let dial = self.dial_as(credentials);
+        self.add_dialling(app, link, dial, None)
+    }
+
+    /// Returns a dial straight to the server.
+    fn dial_as(&mut self, credentials: Credentials) -> Dial {
         let server_name = first_server_address(self.server_credentials.application).into();
         let trust = ServerTrust::new(server_name, Some(self.server_credentials.fingerprint()));
         let resolver = VirtualResolver {
             true_address: self.server_address.clone(),
             cached_address: Mutex::new(*self.server_address.lock()),
         };
-        let dial = Dial {
+        Dial {
             credentials,
             trust: Arc::new(trust),
             addresses: Arc::new(resolver),
+            hub: None,
             seed: Some(self.rng.random()),
-        };
+        }
+    }
 
+    fn add_dialling(
+        &mut self,
+        app: C,
+        link: LinkSpec,
+        dial: Dial,
+        nat: Option<NatKind>,
+    ) -> ClientId {
         let index = self.clients.len();
         let app = SkewedApp { game: app, clock: LocalClock::ACCURATE };
         let mut end = ClientEnd::new(app, Link::new(link, self.seed, index as u64));
@@ -189,8 +216,9 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         let address = Ipv6Addr::from_bits(NETWORK_PREFIX | (index as u128 + 2) << 64);
         let client = VirtualClient {
             socket: self.open_socket(index, address.into()),
-            attempt_count: end.attempt_count(),
+            socket_count: end.socket_count(),
             stalled_until: Duration::ZERO,
+            nat: nat.map(|kind| Nat::new(kind, index)),
             end,
         };
         self.clients.push(Some(client));
@@ -258,9 +286,11 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
     /// Advances time to the next event, and runs every end that is then due. If there is no event up
     /// to `deadline`, advances to the deadline and returns false.
     fn step(&mut self, deadline: Duration) -> bool {
-        let next_event = earliest([self.next_server_run(), self.client_wakes.next()])
+        let next_arrival = self.internet.as_ref().and_then(Internet::next_arrival);
+        let next_event = earliest([self.next_server_run(), self.client_wakes.next(), next_arrival])
             .filter(|time| *time <= deadline);
         self.now = self.now.max(next_event.unwrap_or(deadline));
+        self.deliver_from_internet();
         while let Some(index) = self.client_wakes.pop_due(self.now) {
             self.run_client(index);
         }
@@ -281,15 +311,15 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         if !is_stalled {
             client.end.update(now);
         }
-        if client.attempt_count != client.end.attempt_count() {
+        if client.socket_count != client.end.socket_count() {
             // Each attempt has its own socket. Opening it makes the client due again at once.
-            client.attempt_count = client.end.attempt_count();
+            client.socket_count = client.end.socket_count();
             let address = client.socket.ip();
             self.reopen_socket(ClientId(index), address);
             return;
         }
 
-        let packets: Vec<_> = std::iter::from_fn(|| client.end.transmit(now)).collect();
+        let packets: Vec<_> = std::iter::from_fn(|| client.end.transmit_to(now)).collect();
         let wake = if is_stalled {
             earliest([client.end.next_transmit(), Some(client.stalled_until)])
         } else {
@@ -297,10 +327,22 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         };
         self.client_wakes.set(index, wake.map(|wake| strictly_after(now, wake)));
 
+        let source = client.socket;
+        if let Some((nat, internet)) = client.nat.as_mut().zip(self.internet.as_mut()) {
+            for (destination, packet) in packets {
+                internet.send(
+                    now,
+                    nat.translate_outgoing(source, destination),
+                    destination,
+                    packet,
+                );
+            }
+            return;
+        }
         // Packets for an address that the server has left are lost.
-        if client.end.remote() == Some(*self.server_address.lock()) {
-            let source = client.socket;
-            for packet in packets {
+        let server_address = *self.server_address.lock();
+        for (destination, packet) in packets {
+            if destination == server_address {
                 self.inject(source, packet);
             }
         }
@@ -308,12 +350,17 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
 
     fn run_server(&mut self) {
         let now = self.now;
+        let server_address = *self.server_address.lock();
         let mut send = |route: Route, packet: &[u8]| {
             if let Some(&index) = self.clients_by_socket.get(&route.remote)
                 && let Some(client) = &mut self.clients[index]
+                && client.nat.is_none()
             {
                 client.end.receive(now, packet);
                 self.client_wakes.set_if_earlier(index, client.end.next_delivery());
+            } else if let Some(internet) = &mut self.internet {
+                let source = internet.host_nat.translate_outgoing(server_address, route.remote);
+                internet.send(now, source, route.remote, packet.to_vec());
             }
         };
         for (remote, packet) in self.server_inbox.drain(..) {

@@ -1,5 +1,7 @@
 //! Injects the faults of a run. Each function returns what it did, as a line for the history.
 
+mod hubs;
+
 use std::net::Ipv4Addr;
 
 use gloam_client::Run;
@@ -13,8 +15,11 @@ use crate::restart::{Restart, Stop};
 use crate::world::World;
 
 impl World {
-    /// Injects one random fault into a server, the database or a player.
+    /// Injects one random fault into a server, the database, the hub or a player.
     pub(crate) fn inject_fault(&mut self) -> String {
+        if let Some(fault) = self.inject_hub_fault() {
+            return fault;
+        }
         if self.rng.random_ratio(1, 8)
             && let Some(fault) = self.cut_off_redirected_player()
         {

@@ -13,6 +13,7 @@ mod database;
 mod fault_spell;
 mod faults;
 pub mod hostile;
+mod hub_faults;
 mod leases;
 mod ledger;
 mod machine;
@@ -42,6 +43,7 @@ pub struct ChaosTotals {
     pub hand_overs: u64,
     /// Hand-overs during which the sending or the receiving server was killed.
     pub cut_hand_overs: u64,
+    pub hub_restarts: u64,
     pub saves: u64,
     pub results: u64,
 }
@@ -53,6 +55,7 @@ impl std::ops::AddAssign for ChaosTotals {
         self.reconnects += other.reconnects;
         self.hand_overs += other.hand_overs;
         self.cut_hand_overs += other.cut_hand_overs;
+        self.hub_restarts += other.hub_restarts;
         self.saves += other.saves;
         self.results += other.results;
     }

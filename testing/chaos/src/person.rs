@@ -7,12 +7,13 @@ use gloam_connect::GLOAMRUN;
 use gloam_link::LinkSpec;
 use gloam_netcode::transport::Identity;
 use gloam_protocol::Mode;
-use gloam_quic::{ClientId, Credentials};
+use gloam_quic::{ClientId, Credentials, NatKind};
 use gloam_rules::SeededRng;
 use rand::RngExt;
 
 use crate::choices::{DEAD_LINK, GOOD_LINK, link};
 use crate::fault_spell::FaultSpell;
+use crate::hub_faults::invite_token;
 use crate::leases::Lease;
 use crate::ledger::Ledger;
 use crate::machine::Machine;
@@ -42,6 +43,8 @@ pub(crate) struct Person {
     pub gets_icmp_errors: bool,
     /// The mode to queue for. If this is `None`, each start of the game picks one.
     pub mode: Option<Mode>,
+    /// What the person is behind, if they dial by the hub.
+    pub nat: Option<NatKind>,
     /// The link that the client really has: `link`, or a dead one while its server is blocked.
     link_in_use: LinkSpec,
     /// The reconnections of the earlier starts of the game.
@@ -66,6 +69,7 @@ impl Person {
             frozen_until: Duration::ZERO,
             fault_spell: FaultSpell::default(),
             mode: None,
+            nat: None,
             gets_icmp_errors: rng.random(),
             behaviour: Behaviour::Playing,
             machine,
@@ -162,9 +166,7 @@ impl Person {
         if let Some(Launch { machine, .. }) = self.launch.take_if(|launch| launch.at <= now) {
             self.crash(machines);
             let monkey = Monkey::new(&self.name, machine, self.mode, rng.random());
-            let net = &mut machines[machine].net;
-            self.game =
-                Some(net.add_client_as(monkey, self.link.clone(), self.credentials.clone()));
+            self.game = Some(self.dial(monkey, machine, machines));
             self.machine = machine;
             self.has_quit = false;
             self.link_in_use = self.link.clone();
@@ -249,12 +251,22 @@ impl Person {
         let clock = from.client_now(id);
         let monkey = from.drop_client(id);
         self.hand_overs += u64::from(monkey.ticket == Some(to));
-        let net = &mut machines[to].net;
-        let id = net.add_client_as(monkey, self.link.clone(), self.credentials.clone());
-        net.set_clock(id, clock);
+        let id = self.dial(monkey, to, machines);
+        machines[to].net.set_clock(id, clock);
         self.link_in_use = self.link.clone();
         self.game = Some(id);
         self.machine = to;
+    }
+
+    /// Puts the client on a machine's network. A sibling that it was redirected to is dialled directly.
+    fn dial(&self, monkey: Monkey, machine: usize, machines: &mut [Machine]) -> ClientId {
+        let net = &mut machines[machine].net;
+        let link = self.link.clone();
+        let credentials = self.credentials.clone();
+        match self.nat.filter(|_| monkey.home == machine) {
+            Some(nat) => net.add_guest_as(monkey, link, nat, credentials, Some(invite_token())),
+            None => net.add_client_as(monkey, link, credentials),
+        }
     }
 
     pub fn monkey<'a>(&self, machines: &'a [Machine]) -> Option<&'a Monkey> {

@@ -15,11 +15,14 @@ impl World {
     /// Notes for each person whether a fault affects them, and excuses anyone whom faults have kept
     /// away for the whole grace period.
     pub(crate) fn note_faults(&mut self) {
+        let hub_has_fault = self.update_hub();
         let system_has_fault = self.database.borrow().health != Health::Up
             || self.machines[..self.known_machines].iter().any(Machine::has_fault);
         for person in &mut self.people {
             person.note_leaving(&mut self.machines);
-            let has_fault = system_has_fault || person.has_fault(self.now);
+            let has_fault = system_has_fault
+                || person.has_fault(self.now)
+                || (hub_has_fault && person.nat.is_some());
             let has_outlasted_grace =
                 has_fault && person.fault_spell.note_fault(self.now) >= self.timing.grace;
             // Without a fleet, nothing redirects a player from another server back to their run.

@@ -24,6 +24,7 @@ fn the_whole_system_comes_through_its_faults() {
     }
     assert!(totals.restarts > 10 && totals.reconnects > 10 && totals.results > 10, "{totals:?}");
     assert!(totals.hand_overs > 10 && totals.cut_hand_overs > 2, "{totals:?}");
+    assert!(totals.hub_restarts > 5, "{totals:?}");
 }
 
 #[test]

@@ -11,6 +11,7 @@ use rand::RngExt;
 use crate::ChaosTotals;
 use crate::choices::{GOOD_LINK, Timing, duration, link, open_config, pick};
 use crate::database::{Database, Health};
+use crate::hub_faults::HubFaults;
 use crate::machine::Machine;
 use crate::monkey::Behaviour;
 use crate::person::Person;
@@ -37,6 +38,8 @@ pub(crate) struct World {
     /// A line for the setup, and then one for each fault.
     pub history: Vec<String>,
     pub cut_hand_overs: u64,
+    /// `None` in a run without a hub.
+    pub hub_faults: Option<HubFaults>,
 }
 
 impl World {
@@ -51,7 +54,11 @@ impl World {
         };
         let timing = Timing::choose(&mut rng);
         let people = rng.random_range(2..=6);
-        Self::with(&setups, is_fleet, timing, people, rng)
+        let mut world = Self::with(&setups, is_fleet, timing, people, rng);
+        if seed % 2 == 1 {
+            world.add_hub();
+        }
+        world
     }
 
     /// Builds a world with a machine for each setup. The people are spread over the known machines.
@@ -85,6 +92,7 @@ impl World {
             people,
             history: vec![format!("{setups:?}, fleet: {is_fleet}, {timing:?}")],
             cut_hand_overs: 0,
+            hub_faults: None,
         }
     }
 
@@ -136,6 +144,7 @@ impl World {
             reconnects: self.people.iter().map(|person| person.reconnects(&self.machines)).sum(),
             hand_overs: self.people.iter().map(|person| person.hand_overs).sum(),
             cut_hand_overs: self.cut_hand_overs,
+            hub_restarts: self.hub_faults.as_ref().map_or(0, |faults| faults.restarts),
             saves: ledger.saves(),
             results: store.runs().len() as u64,
         })

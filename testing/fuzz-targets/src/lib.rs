@@ -3,6 +3,7 @@
 //! `fuzz/run` runs a target under libFuzzer, and `tests/decoders.rs` runs each on a few seeded inputs.
 
 mod files;
+mod hub;
 mod replay;
 mod session;
 mod wire;
@@ -16,12 +17,13 @@ pub struct FuzzTarget {
     pub seeds: fn() -> Vec<Vec<u8>>,
 }
 
-pub const TARGETS: [FuzzTarget; 5] = [
+pub const TARGETS: [FuzzTarget; 6] = [
     FuzzTarget { name: "wire", run: wire::run, seeds: wire::seeds },
     FuzzTarget { name: "session", run: session::run, seeds: session::seeds },
     FuzzTarget { name: "words", run: words::run, seeds: words::seeds },
     FuzzTarget { name: "files", run: files::run, seeds: files::seeds },
     FuzzTarget { name: "replay", run: replay::run, seeds: replay::seeds },
+    FuzzTarget { name: "hub", run: hub::run, seeds: hub::seeds },
 ];
 
 /// One of the decoders that share a target.

@@ -117,7 +117,7 @@ impl Session {
             server.handle(
                 Duration::ZERO,
                 peers[index],
-                ServerEvent::Connected { identity, address },
+                ServerEvent::Connected { identity, address, is_by_hub: false },
             );
             let mut player = Player::bot("Bot", index as u64).in_mode(mode);
             player.handle(Duration::ZERO, ClientEvent::Connected(identity));

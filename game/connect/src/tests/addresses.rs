@@ -126,3 +126,21 @@ fn an_invite_keeps_its_secret_through_a_paste_and_out_of_all_other_text() {
     let unpinned = format!("192.0.2.1:7+{}", secret.reveal());
     assert!(unpinned.parse::<ServerAddress>().is_err());
 }
+
+#[test]
+fn an_invite_names_its_hub_even_when_a_chat_has_wrapped_it() {
+    let secret = InviteSecret::random();
+    let plain = format!("192.168.1.7:7733#{DIGITS}@[2001:db8::1]:7735");
+    let invite = format!("{plain}+{}", secret.reveal());
+    let keys_start = invite.find('#').unwrap() + 1;
+    for wrap_at in keys_start..invite.len() {
+        let (before, after) = invite.split_at(wrap_at);
+        let address: ServerAddress = format!("<{before}\r\n{after}>").parse().unwrap();
+        assert_eq!((address.to_invite(), address.to_string()), (invite.clone(), plain.clone()));
+    }
+    let listed: ServerAddress = format!("cave#{DIGITS}@Hub.example").parse().unwrap();
+    assert_eq!(listed.hub.unwrap().to_string(), "hub.example:7735");
+
+    let error = invite.parse::<crate::HubAddress>().unwrap_err().to_string();
+    assert!(error.contains("an invite") && !error.contains(&secret.reveal()), "{error}");
+}

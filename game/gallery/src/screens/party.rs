@@ -35,6 +35,7 @@ pub fn finding_a_game(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
         address: address.to_owned(),
         is_on_lan,
         answer: Some(status.map(|status| StatusAnswer { status, rtt_ms: 2.0 })),
+        is_hub_down: false,
     };
     let listings = [
         ("192.168.1.7:7733", true, Some(status)),

@@ -55,6 +55,11 @@ pub fn players(data_dir: &Path, in_fleet: bool) -> Result<Vec<PlayerRow>, AdminE
     ask(data_dir, &Command::Players { in_fleet })
 }
 
+/// Returns the server's invite, after replacing it if it `is_new`.
+pub fn invite(data_dir: &Path, is_new: bool) -> Result<String, AdminError> {
+    ask(data_dir, &Command::Invite { is_new })
+}
+
 /// The bans or the mutes that are in force.
 pub fn sanctions(data_dir: &Path, kind: SanctionKind) -> Result<Vec<SanctionRow>, AdminError> {
     ask(data_dir, &Command::Sanctions(kind))

@@ -22,6 +22,10 @@ pub(super) enum Command {
         in_fleet: bool,
     },
     Sanctions(SanctionKind),
+    /// Returns the invite. It is not an [`Order`], because the outcome of an order is logged.
+    Invite {
+        is_new: bool,
+    },
     Log {
         count: u32,
     },

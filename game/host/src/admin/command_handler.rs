@@ -10,10 +10,11 @@ mod pruning;
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::mpsc;
+use std::sync::{Arc, mpsc};
 use std::thread;
 use std::time::Duration;
 
+use gloam_discovery::Interfaces;
 use gloam_server::Reach;
 use gloam_server::storage::{StoreError, Totals};
 use gloam_store::{AdminStore, cause_of};
@@ -22,6 +23,7 @@ use serde_json::{Value, json};
 use super::command::{CharacterChange, Command, Order};
 use super::reports::{PlayerRow, StatusReport};
 use super::text_line::TextLine;
+use crate::inviter::Inviter;
 use crate::lifecycle::Lifecycle;
 use crate::loop_queue::LoopHandle;
 
@@ -33,6 +35,7 @@ type Result<T> = std::result::Result<T, String>;
 
 pub(super) struct CommandHandler {
     pub game: LoopHandle,
+    pub inviter: Arc<Inviter>,
     /// Reads the config again, and returns a sentence that says what changed.
     pub reload: Box<dyn Fn() -> Result<String> + Send + Sync>,
     pub store: AdminStore,
@@ -47,6 +50,7 @@ impl CommandHandler {
             Command::Status => json!(self.status()?),
             Command::Players { in_fleet } => json!(self.players(self.reach(in_fleet)?)?),
             Command::Sanctions(kind) => json!(self.sanction_rows(kind)?),
+            Command::Invite { is_new } => json!(self.invite(is_new)?),
             Command::Log { count } => json!(self.store.audit_log(count).map_err(database_failed)?),
             Command::Characters { first_id } => {
                 json!(self.store.characters_from(first_id).map_err(database_failed)?)
@@ -96,6 +100,17 @@ impl CommandHandler {
                 self.prune(runs, characters, is_dry_run, progress)
             }
         }
+    }
+
+    fn invite(&self, is_new: bool) -> Result<String> {
+        if is_new || self.inviter.secret().is_none() {
+            self.inviter.replace().map_err(|error| error.to_string())?;
+            // The loop runs calls in order, so after this one the old invite no longer works.
+            self.on_loop(|_, _| ())?;
+            tracing::info!("made a new invite");
+        }
+        let own_ip = Interfaces::list().ok().as_ref().and_then(Interfaces::lan_ip);
+        Ok(self.inviter.invite(own_ip).to_invite())
     }
 
     fn say(&self, text: TextLine, reach: Reach) -> Result<String> {

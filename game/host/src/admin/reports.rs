@@ -4,6 +4,7 @@
 use std::fmt;
 use std::net::IpAddr;
 
+use gloam_netcode::transport::RouteKind;
 use gloam_protocol::HandOverFailure;
 use gloam_rules::taming::Monster;
 use gloam_server::storage::Record;
@@ -115,6 +116,7 @@ pub struct PlayerRow {
     /// `camp`, `queue`, or the key of the mode that they are playing.
     pub place: String,
     pub rtt_ms: u64,
+    pub route: RouteKind,
     pub name: Option<String>,
     pub room: Option<u64>,
     pub team: Option<String>,
@@ -125,18 +127,19 @@ pub struct PlayerRow {
 
 impl PlayerRow {
     pub(super) fn new(info: PlayerInfo, server: Option<String>) -> Self {
-        let PlayerInfo { identity, name, address, place, round_trip, room, team, party } = info;
+        let PlayerInfo { identity, name, address, place, round_trip, route, room, team, party } =
+            info;
         let identity = identity.to_string();
         let rtt_ms = round_trip.as_millis() as u64;
-        Self { identity, address, place, rtt_ms, name, room, team, party, server }
+        Self { identity, address, place, rtt_ms, route, name, room, team, party, server }
     }
 }
 
 impl fmt::Display for PlayerRow {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let Self { identity, address, place, rtt_ms, name, .. } = self;
+        let Self { identity, address, place, rtt_ms, route, name, .. } = self;
         let name = unambiguous_name(name.as_deref().unwrap_or_default());
-        write!(f, "{identity}  {address:15}  {place:10}  {rtt_ms:4} ms  {name}")?;
+        write!(f, "{identity}  {address:15}  {place:10}  {rtt_ms:4} ms  {route:7}  {name}")?;
         if let Some(server) = &self.server {
             write!(f, "  on {}", without_fingerprint(server))?;
         }

@@ -17,7 +17,8 @@ use super::*;
 fn serve(data_dir: &Path) -> (Admin, Store) {
     let store = Store::open(data_dir, || ()).unwrap();
     let (game, _) = crate::loop_queue::channel(Poller::new().unwrap().waker());
-    (Admin::listen(data_dir, &store, game, || Ok(String::new())).unwrap(), store)
+    let inviter = Inviter::open("localhost".parse().unwrap(), false, None, game.clone()).unwrap();
+    (Admin::listen(data_dir, &store, game, inviter.into(), || Ok(String::new())).unwrap(), store)
 }
 
 #[test]

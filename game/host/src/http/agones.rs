@@ -63,7 +63,7 @@ impl Agones {
         if metrics.is_in_use() {
             *idle_since = Instant::now();
         }
-        if metrics.is_healthy() {
+        if metrics.health.is_healthy() {
             self.post("health").await?;
         }
         let response = self.client.get(self.url("gameserver")).send().await?.error_for_status()?;

@@ -24,4 +24,6 @@ pub enum SettingsError {
     UnknownCave { key: String, known: String },
     #[error("a fleet needs a database that its servers share: give --database a postgres:// URL")]
     FleetOnSqlite,
+    #[error("--list needs a hub to list the server: give one with --hub")]
+    ListWithoutHub,
 }

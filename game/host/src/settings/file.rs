@@ -12,6 +12,7 @@ use gloam_rules::toml_limits::{self, MAX_SETTINGS_TABLES};
 use gloam_rules::{Tuning, TuningError};
 use gloam_store::DatabaseUrl;
 use serde::Deserialize;
+use serde::de::DeserializeOwned;
 use toml::Spanned;
 use toml::de::{DeTable, DeValue, Deserializer};
 
@@ -34,18 +35,7 @@ impl Settings {
 
     /// Parses the text of a config file, with no I/O. `path` only names the file in errors.
     pub fn parse(path: &Path, text: &str) -> Result<Self, SettingsError> {
-        let error_at = |offset: usize, problem: String| SettingsError::Line {
-            path: path.to_owned(),
-            line: line_at(text.as_bytes(), offset),
-            problem,
-        };
-        let offset = |error: &toml::de::Error| error.span().map_or(0, |span| span.start);
-
-        toml_limits::check(text, MAX_SETTINGS_TABLES)
-            .map_err(|(offset, excess)| error_at(offset, excess.to_string()))?;
-        let written = DeTable::parse(text).map_err(|error| {
-            error_at(offset(&error), format!("this is not TOML: {}", error.message()))
-        })?;
+        let written = parse_table(path, text)?;
 
         // Each biome has different defaults, which serde cannot supply. So the built-in tuning is
         // written as TOML, and fills in whatever the file leaves out.
@@ -56,21 +46,53 @@ impl Settings {
         fill_gaps(completed.get_mut(), built_in.into_inner());
 
         let settings = Self::deserialize(Deserializer::from(completed))
-            .map_err(|error| error_at(offset(&error), with_advice(error.message())))?;
+            .map_err(|error| explain(path, text, &error, is_top_level_key))?;
         if let Err(error) = settings.tuning.validate() {
             let tunable = match &error {
                 TuningError::OutOfRange { name, .. } => name.rsplit(' ').next().unwrap_or_default(),
                 _ => "",
             };
             let offset = offset_of(written.get_ref(), &format!("tuning.{tunable}"));
-            return Err(error_at(offset, error.to_string()));
+            return Err(error_at(path, text, offset, error.to_string()));
         }
         Ok(settings)
     }
 }
 
+/// Reads a config file that has no tuning, such as a hub's.
+pub(crate) fn load_plain<T: DeserializeOwned>(path: &Path) -> Result<T, SettingsError> {
+    let text = read(path)?;
+    let settings = T::deserialize(Deserializer::from(parse_table(path, &text)?));
+    settings.map_err(|error| explain(path, &text, &error, is_top_level_key_of::<T>))
+}
+
+fn parse_table<'a>(path: &Path, text: &'a str) -> Result<Spanned<DeTable<'a>>, SettingsError> {
+    toml_limits::check(text, MAX_SETTINGS_TABLES)
+        .map_err(|(offset, excess)| error_at(path, text, offset, excess.to_string()))?;
+    DeTable::parse(text).map_err(|error| {
+        error_at(path, text, start_of(&error), format!("this is not TOML: {}", error.message()))
+    })
+}
+
+fn explain(
+    path: &Path,
+    text: &str,
+    error: &toml::de::Error,
+    is_top_level_key: fn(&str) -> bool,
+) -> SettingsError {
+    error_at(path, text, start_of(error), with_advice(error.message(), is_top_level_key))
+}
+
+fn start_of(error: &toml::de::Error) -> usize {
+    error.span().map_or(0, |span| span.start)
+}
+
+fn error_at(path: &Path, text: &str, offset: usize, problem: String) -> SettingsError {
+    SettingsError::Line { path: path.to_owned(), line: line_at(text.as_bytes(), offset), problem }
+}
+
 /// Reads a text file that the settings come from or name, of a limited size.
-pub(super) fn read(path: &Path) -> Result<String, SettingsError> {
+pub(crate) fn read(path: &Path) -> Result<String, SettingsError> {
     let unreadable = |cause: String| SettingsError::Unreadable { path: path.to_owned(), cause };
     let mut bytes = Vec::new();
     File::open(path)
@@ -131,7 +153,7 @@ fn line_at(text: &[u8], offset: usize) -> usize {
 
 /// Rewrites serde's error for an unknown name, which lists every known one, to suggest the name that
 /// was probably meant. Other errors are returned as they are.
-fn with_advice(message: &str) -> String {
+fn with_advice(message: &str, is_top_level_key: fn(&str) -> bool) -> String {
     let Some(UnknownName { typed, known }) = UnknownName::in_error(message) else {
         return message.to_owned();
     };
@@ -162,9 +184,13 @@ impl<'a> UnknownName<'a> {
     }
 }
 
-/// Whether the config file may have `key` before its first table. serde lists the keys that it
-/// accepts only in the error for one that it does not.
+/// Whether a server's config file may have `key` before its first table.
 pub(super) fn is_top_level_key(key: &str) -> bool {
-    let Err(error) = toml::from_str::<Settings>("no_such_key = 0") else { return false };
+    is_top_level_key_of::<Settings>(key)
+}
+
+/// serde lists the keys that it accepts only in the error for one that it does not.
+fn is_top_level_key_of<T: DeserializeOwned>(key: &str) -> bool {
+    let Err(error) = toml::from_str::<T>("no_such_key = 0") else { return false };
     UnknownName::in_error(error.message()).is_some_and(|unknown| unknown.known.contains(&key))
 }

@@ -93,6 +93,7 @@ fn offend(
         credentials: Credentials::random(&GLOAMRUN),
         trust: Arc::new(address.trust()),
         addresses: Arc::new(address.host_port.resolve()?),
+        hub: None,
         seed: None,
     };
     let mut pool = ClientPool::new()?;

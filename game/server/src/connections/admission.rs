@@ -1,13 +1,14 @@
 //! Decides who may join, by the bans, the allow-list, the password and invites. It also limits the
 //! rate of status queries.
 
-use std::net::IpAddr;
+use std::net::{IpAddr, Ipv4Addr};
 use std::time::Duration;
 
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{Rate, Request, TokenBucket};
 use subtle::ConstantTimeEq;
 
+use super::connection::Connection;
 use super::violation::Violation;
 use crate::Config;
 use crate::access_list::AccessList;
@@ -20,10 +21,20 @@ const QUERIES_FROM_ONE_ADDRESS: Rate = Rate::new(20, Duration::from_secs(4));
 /// The limit on all status queries together. It is needed because a query's address can be forged.
 const QUERIES: Rate = Rate::new(200, Duration::from_secs(1));
 
+/// What a player has answered when asked for the password.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum PasswordAnswer {
+    Wrong,
+    Password,
+    InviteSecret,
+}
+
 pub(super) struct Admission {
     pub banned: AccessList,
     /// This is set only in a game that a player hosts.
     pub guests: Option<GuestPolicy>,
+    /// The secret of the current invite, which is accepted in place of the password.
+    pub invite_secret: Option<String>,
     wrong_passwords: RateLimiter,
     queries_by_address: RateLimiter,
     queries: TokenBucket,
@@ -34,6 +45,7 @@ impl Admission {
         Self {
             banned: AccessList::default(),
             guests: None,
+            invite_secret: None,
             wrong_passwords: RateLimiter::new(WRONG_PASSWORDS),
             queries_by_address: RateLimiter::new(QUERIES_FROM_ONE_ADDRESS),
             queries: TokenBucket::default(),
@@ -56,12 +68,13 @@ impl Admission {
         ))
     }
 
-    /// Checks a player against the allow-list, if there is one.
-    pub fn check_allowed(
-        config: &Config,
-        identity: Identity,
-        address: IpAddr,
-    ) -> Result<(), Violation> {
+    /// Checks a player against the allow-list, if there is one. The list's private networks are the
+    /// server's own, which a player who came by a hub is never on.
+    pub fn check_allowed(config: &Config, connection: &Connection) -> Result<(), Violation> {
+        let identity = connection.identity;
+        let claims_to_be_local = connection.is_by_hub && is_private(connection.address);
+        let address =
+            if claims_to_be_local { Ipv4Addr::UNSPECIFIED.into() } else { connection.address };
         let is_listed =
             config.allowed.as_ref().is_none_or(|allowed| allowed.find(identity, address).is_some());
         if is_listed || config.moderators.contains(&identity) {
@@ -83,7 +96,16 @@ impl Admission {
         password.is_some() || self.is_stranger(address)
     }
 
-    /// Returns whether `request` gives the password or the invite's secret. If a reload has removed
+    /// Whether a connection is asked for the password. The player who hosts never is.
+    pub fn asks_for_password(&self, connection: &Connection, password: Option<&str>) -> bool {
+        match &self.guests {
+            Some(guests) if guests.host_player == connection.identity => false,
+            Some(_) if connection.is_by_hub => true,
+            _ => self.needs_password(connection.address, password),
+        }
+    }
+
+    /// Says whether `request` gives the password or the invite's secret. If a reload has removed
     /// the password since it was asked for, any answer is right.
     pub fn check_password(
         &mut self,
@@ -91,7 +113,7 @@ impl Admission {
         address: IpAddr,
         request: &Request,
         password: Option<&str>,
-    ) -> Result<bool, Violation> {
+    ) -> Result<PasswordAnswer, Violation> {
         let Request::Password(given) = request else {
             let reason = "This server needs its password first.";
             return Err(Violation::fatal(Refusal::Password, reason));
@@ -102,18 +124,24 @@ impl Admission {
             let reason = "Too many wrong passwords came from your address. Try again in a minute.";
             return Err(Violation::temporary(Refusal::Password, reason));
         }
-        let invite_secret = self.guests.as_ref().map(|guests| guests.invite_secret.as_str());
         let is_given =
             |secret: &str| given.trim().as_bytes().ct_eq(secret.trim().as_bytes()).into();
-        let is_right = if password.is_none() && invite_secret.is_none() {
-            true
-        } else {
-            password.is_some_and(is_given) || invite_secret.is_some_and(is_given)
-        };
-        if !is_right {
-            // This takes a token, and the next attempt finds out whether any are left.
-            self.wrong_passwords.allows(now, address);
+        if self.invite_secret.as_deref().is_some_and(is_given) {
+            return Ok(PasswordAnswer::InviteSecret);
         }
-        Ok(is_right)
+        if password.map_or(self.guests.is_none(), is_given) {
+            return Ok(PasswordAnswer::Password);
+        }
+        // This takes a token, and the next attempt finds out whether any are left.
+        self.wrong_passwords.allows(now, address);
+        Ok(PasswordAnswer::Wrong)
+    }
+}
+
+/// Whether an address means something only on a local network or on one machine.
+fn is_private(address: IpAddr) -> bool {
+    match address {
+        IpAddr::V4(ip) => ip.is_loopback() || ip.is_private() || ip.is_link_local(),
+        IpAddr::V6(ip) => ip.is_loopback() || ip.is_unique_local() || ip.is_unicast_link_local(),
     }
 }

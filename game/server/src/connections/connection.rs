@@ -33,6 +33,8 @@ pub(super) enum Login {
 pub(super) struct Connection {
     pub identity: Identity,
     pub address: IpAddr,
+    /// Whether the client came by a hub, and so never counts as local.
+    pub is_by_hub: bool,
     pub login: Login,
     /// Whether the client has given the password or an invite's secret.
     pub gave_password: bool,
@@ -49,10 +51,11 @@ pub(super) struct Connection {
 }
 
 impl Connection {
-    pub fn new(identity: Identity, address: IpAddr, login: Login) -> Self {
+    pub fn new(identity: Identity, address: IpAddr, is_by_hub: bool, login: Login) -> Self {
         Self {
             identity,
             address,
+            is_by_hub,
             login,
             gave_password: false,
             path: PathState::default(),

@@ -19,6 +19,11 @@ pub(crate) enum ConnectionEvent {
     /// The player gave the right password. This comes after `Joined`, so that the answer to the
     /// password is sent after the welcome.
     PasswordAccepted(Identity),
+    /// A guest has logged in with the invite of the player who hosts.
+    Invited {
+        guest: Identity,
+        host: Identity,
+    },
     Request {
         player: Identity,
         address: IpAddr,

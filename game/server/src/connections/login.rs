@@ -10,7 +10,7 @@ use gloam_netcode::Stamps;
 use gloam_netcode::transport::{Identity, PeerId, ServerAction};
 use gloam_protocol::{Message, Reply, Request, check_hello};
 
-use super::admission::Admission;
+use super::admission::{Admission, PasswordAnswer};
 use super::connection::{Connection, Login};
 use super::violation::Violation;
 use super::{ConnectionEvent, Connections};
@@ -27,9 +27,10 @@ impl Connections {
         peer: PeerId,
         identity: Identity,
         address: IpAddr,
+        is_by_hub: bool,
         has_seat: bool,
     ) {
-        let result = self.begin_login(now, peer, identity, address, has_seat);
+        let result = self.begin_login(now, peer, identity, address, is_by_hub, has_seat);
         self.close_on_violation(now, peer, result);
     }
 
@@ -64,6 +65,7 @@ impl Connections {
         let previous = std::mem::replace(&mut connection.address, address);
         let joined_from_own_network = connection.login == Login::Welcomed
             && !connection.gave_password
+            && !connection.is_by_hub
             && !self.admission.is_stranger(previous);
         if joined_from_own_network && self.admission.is_stranger(address) {
             let reason = "You have left the host's network, so you must join again.";
@@ -78,20 +80,20 @@ impl Connections {
         peer: PeerId,
         identity: Identity,
         address: IpAddr,
+        is_by_hub: bool,
         has_seat: bool,
     ) -> Result<(), Violation> {
         let deadline = now + HELLO_TIMEOUT;
         let login = Login::AwaitingHello { deadline };
-        self.by_peer.insert(peer, Connection::new(identity, address, login));
+        let connection = Connection::new(identity, address, is_by_hub, login);
+        let is_allowed = Admission::check_allowed(&self.config, &connection);
+        self.by_peer.insert(peer, connection);
         self.login_deadlines.insert((deadline, peer));
         if self.admission.guests.is_some() {
             self.outbox.push_reply(peer, &Reply::HostedByPlayer);
         }
         self.admission.check_bans(identity, address)?;
-        if has_seat {
-            return Ok(());
-        }
-        Admission::check_allowed(&self.config, identity, address)
+        if has_seat { Ok(()) } else { is_allowed }
     }
 
     fn read_message(
@@ -116,7 +118,7 @@ impl Connections {
                 connection.greeting = check_hello(message)
                     .map_err(|error| Violation::fatal(Refusal::Greeting, error))?;
                 let password = self.config.password.as_deref();
-                if self.admission.needs_password(address, password) && !has_seat(player) {
+                if self.admission.asks_for_password(connection, password) && !has_seat(player) {
                     let deadline = now + PASSWORD_TIMEOUT;
                     connection.login = Login::AwaitingPassword { deadline };
                     self.login_deadlines.insert((deadline, peer));
@@ -127,10 +129,17 @@ impl Connections {
             }
             Login::AwaitingPassword { .. } => {
                 let password = self.config.password.as_deref();
-                if self.admission.check_password(now, address, &request()?, password)? {
+                let answer = self.admission.check_password(now, address, &request()?, password)?;
+                if answer != PasswordAnswer::Wrong {
                     connection.gave_password = true;
                     self.admit(peer);
                     self.events.push_back(ConnectionEvent::PasswordAccepted(player));
+                    if answer == PasswordAnswer::InviteSecret
+                        && let Some(guests) = &self.admission.guests
+                    {
+                        let host = guests.host_player;
+                        self.events.push_back(ConnectionEvent::Invited { guest: player, host });
+                    }
                 } else {
                     self.events.push_back(ConnectionEvent::Refused(Refusal::Password));
                     self.outbox.push_reply(peer, &Reply::PasswordNeeded { wrong: true });

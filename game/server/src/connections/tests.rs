@@ -38,7 +38,7 @@ impl Connections {
     }
 
     fn dial(&mut self, peer: PeerId) -> &mut Self {
-        self.on_connected(NOW, peer, ADA, HOME, false);
+        self.on_connected(NOW, peer, ADA, HOME, false, false);
         self
     }
 

@@ -3,7 +3,7 @@
 use std::net::IpAddr;
 use std::time::Duration;
 
-use gloam_netcode::transport::Identity;
+use gloam_netcode::transport::{Identity, RouteKind};
 use serde::{Deserialize, Serialize};
 
 /// A connected player, as the host's admin commands list them.
@@ -16,6 +16,8 @@ pub struct PlayerInfo {
     /// Where the player is: `camp`, `queue` or a mode's key.
     pub place: String,
     pub round_trip: Duration,
+    #[serde(default)]
+    pub route: RouteKind,
     pub room: Option<u64>,
     pub team: Option<String>,
     /// The code of the player's party.

@@ -70,7 +70,7 @@ impl Lobby {
     }
 
     /// Returns the player's party, and first creates one with an unused code if they have none.
-    fn ensure_party(
+    pub(super) fn ensure_party(
         &mut self,
         now: Duration,
         player: Identity,
@@ -90,7 +90,7 @@ impl Lobby {
     /// Adds a player to the party with this code, and creates the party if there is none. `reunion`
     /// is used only in that case. A player cannot join from inside a room, so a party is never
     /// spread over two rooms.
-    fn join(
+    pub(super) fn join(
         &mut self,
         now: Duration,
         player: Identity,

@@ -48,14 +48,18 @@ impl Server {
         self.population.describe()
     }
 
-    /// Returns the settings from which to answer a status query, or `None` if the query is over the
-    /// rate limit.
-    pub fn admit_query(&mut self, now: Duration, from: IpAddr) -> Option<&Config> {
-        if !self.population.connections.allows_query(now, from) {
+    /// Returns the settings that are in force.
+    pub fn config(&self) -> &Config {
+        &self.population.config
+    }
+
+    /// Counts a status query, and says whether it is within the rate limit.
+    pub fn admit_query(&mut self, now: Duration, from: IpAddr) -> bool {
+        let is_allowed = self.population.connections.allows_query(now, from);
+        if !is_allowed {
             self.counters.refuse(Refusal::QueryRate);
-            return None;
         }
-        Some(&self.population.config)
+        is_allowed
     }
 
     /// Closes an identity's connection and voids its run.

@@ -57,6 +57,9 @@ impl Server {
             ConnectionEvent::PasswordAccepted(player) => {
                 self.population.connections.send(player, &Reply::Done);
             }
+            ConnectionEvent::Invited { guest, host } => {
+                self.population.lobby.expect_guest(guest, host);
+            }
             ConnectionEvent::Request { player, address, request } => {
                 self.idlers.note_activity(now, player);
                 self.route_request(now, player, address, request);

@@ -25,6 +25,9 @@ pub enum ServerEvent<'a> {
         /// The address at which the client proved that it receives packets. An IPv4-mapped address
         /// is given as IPv4.
         address: IpAddr,
+        /// Whether the client came by a hub. Its address may then rest on the hub's word, so it must
+        /// not count as one of the server's own networks.
+        is_by_hub: bool,
     },
     /// The client has moved to this address, and has proved that it receives packets there.
     Moved(IpAddr),
@@ -89,6 +92,11 @@ pub trait ServerApp {
         _from: IpAddr,
         _max_peers: usize,
     ) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Returns the status under which a hub is to list the server, or `None` to stay unlisted.
+    fn listing(&self, _max_peers: usize) -> Option<Vec<u8>> {
         None
     }
 }

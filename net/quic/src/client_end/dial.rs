@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
-use super::addresses::Addresses;
+use gloam_udp::Addresses;
+
 use super::dns_resolver::DnsResolver;
+use super::hub_dial::HubDial;
 use crate::host_port::HostPort;
 use crate::trust::{Credentials, ServerTrust};
 
@@ -16,6 +18,8 @@ pub struct Dial {
     pub trust: Arc<ServerTrust>,
     /// The server's addresses.
     pub addresses: Arc<dyn Addresses>,
+    /// The hub that can introduce the client to the server, and relay between them.
+    pub hub: Option<HubDial>,
     /// Seeds quinn's random choices, so that a simulation repeats. Real play uses `None`.
     pub seed: Option<[u8; 32]>,
 }
@@ -27,10 +31,11 @@ impl Dial {
         let (server, fingerprint) = address.split_once('#')?;
         let server = HostPort::parse(server)?;
         let trust = Arc::new(ServerTrust::new(server.clone(), Some(fingerprint.parse().ok()?)));
-        let addresses: Arc<dyn Addresses> = match server.as_socket() {
-            Some(socket) => Arc::new(vec![socket]),
-            None => Arc::new(DnsResolver::start_in_background(server)),
-        };
-        Some(Self { trust, addresses, ..self.clone() })
+        Some(Self {
+            trust,
+            addresses: DnsResolver::in_background(&server),
+            hub: None,
+            ..self.clone()
+        })
     }
 }

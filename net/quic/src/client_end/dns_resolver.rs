@@ -6,9 +6,9 @@ use std::sync::mpsc::{self, SyncSender};
 use std::thread;
 use std::time::Duration;
 
+use gloam_udp::Addresses;
 use parking_lot::Mutex;
 
-use super::addresses::Addresses;
 use crate::host_port::{HostPort, LookupError};
 
 /// The least time between two lookups, however many clients redial.
@@ -37,11 +37,15 @@ impl DnsResolver {
         Ok(Self::spawn(Some(addresses), look_up))
     }
 
-    /// Returns at once, with addresses that are [pending](Addresses::is_pending).
-    pub(crate) fn start_in_background(server: HostPort) -> Self {
+    /// Returns at once. The addresses of a name are [pending](Addresses::is_pending) at first.
+    pub fn in_background(server: &HostPort) -> Arc<dyn Addresses> {
+        if let Some(socket) = server.as_socket() {
+            return Arc::new(vec![socket]);
+        }
+        let server = server.clone();
         let resolver = Self::spawn(None, move || server.resolve());
         resolver.refresh();
-        resolver
+        Arc::new(resolver)
     }
 
     /// Starts the thread, which ends when the resolver is dropped.

@@ -60,7 +60,7 @@ pub fn new_key() -> Credentials {
 /// Returns the dial of a new player, who accepts any server's key.
 pub fn dial(addresses: Vec<SocketAddr>) -> Dial {
     let trust = Arc::new(ServerTrust::new(addresses[0].into(), None));
-    Dial { credentials: new_key(), trust, addresses: Arc::new(addresses), seed: None }
+    Dial { credentials: new_key(), trust, addresses: Arc::new(addresses), hub: None, seed: None }
 }
 
 pub fn perfect_link() -> Link {

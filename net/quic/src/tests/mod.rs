@@ -2,6 +2,7 @@
 
 mod certificate_authority;
 mod connections;
+mod hubs;
 mod limits;
 mod loopback;
 mod non_reading_client;

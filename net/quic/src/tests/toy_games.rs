@@ -5,8 +5,8 @@ use std::net::IpAddr;
 use std::time::Duration;
 
 use gloam_netcode::transport::{
-    ClientAction, ClientApp, ClientEvent, CloseKind, Identity, PeerId, ServerAction, ServerApp,
-    ServerEvent,
+    ClientAction, ClientApp, ClientEvent, CloseKind, Identity, PeerId, RouteKind, ServerAction,
+    ServerApp, ServerEvent,
 };
 
 use crate::Fingerprint;
@@ -23,6 +23,9 @@ pub struct Echo {
     pub close_reasons: Vec<String>,
     pub lost_connections: usize,
     pub final_closes: usize,
+    /// The route of the last packet.
+    pub route: RouteKind,
+    pub is_listed: bool,
     outbox: VecDeque<(PeerId, ServerAction)>,
 }
 
@@ -44,7 +47,7 @@ impl ServerApp for Echo {
     fn handle(&mut self, _now: Duration, peer: PeerId, event: ServerEvent<'_>) {
         match event {
             ServerEvent::Moved(address) => self.addresses.push(address),
-            ServerEvent::Connected { identity, address } => {
+            ServerEvent::Connected { identity, address, .. } => {
                 self.addresses.push(address);
                 self.joined.push(Joined { peer, key: Fingerprint(identity) });
             }
@@ -59,7 +62,7 @@ impl ServerApp for Echo {
             ServerEvent::Datagram(body) => {
                 self.outbox.push_back((peer, ServerAction::Datagram(body.to_vec().into())));
             }
-            ServerEvent::Path(_) => {}
+            ServerEvent::Path(path) => self.route = path.route,
         }
     }
 
@@ -71,6 +74,10 @@ impl ServerApp for Echo {
 
     fn next_wake(&self) -> Option<Duration> {
         None
+    }
+
+    fn listing(&self, _max_peers: usize) -> Option<Vec<u8>> {
+        self.is_listed.then(|| b"echo".to_vec())
     }
 }
 
@@ -84,6 +91,7 @@ pub struct Probe {
     /// If this is set, a lost connection causes a redial and sets no `close_reason`.
     pub redials_when_lost: bool,
     pub messages: Vec<Vec<u8>>,
+    pub route: RouteKind,
     pub echoes: Vec<EchoedDatagram>,
     pub outbox: VecDeque<ClientAction>,
     datagram_bytes: usize,
@@ -130,7 +138,8 @@ impl ClientApp for Probe {
                     Duration::from_nanos(u64::from_le_bytes(*body.first_chunk().unwrap()));
                 self.echoes.push(EchoedDatagram { sent_at, round_trip: now - sent_at });
             }
-            ClientEvent::PortRefused | ClientEvent::Path(_) => {}
+            ClientEvent::Path(path) => self.route = path.route,
+            ClientEvent::PortRefused => {}
         }
     }
 

@@ -2,8 +2,10 @@
 
 use std::sync::Arc;
 
+use gloam_hub::HostKey;
 use rcgen::{CertificateParams, DistinguishedName, DnType, KeyPair};
 use ring::hmac;
+use rustls::SignatureScheme;
 use rustls::pki_types::pem::PemObject;
 use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use rustls::sign::CertifiedKey;
@@ -100,5 +102,18 @@ impl Credentials {
     pub(crate) fn posing_as(mut self, victim: &Self) -> Self {
         Arc::make_mut(&mut self.certified_key).cert = victim.certified_key.cert.clone();
         self
+    }
+}
+
+/// A key of another type gives an empty signature, which a hub refuses with that explanation.
+impl HostKey for Credentials {
+    fn public_key(&self) -> Vec<u8> {
+        self.certified_key.key.public_key().map(|key| key.to_vec()).unwrap_or_default()
+    }
+
+    fn sign(&self, message: &[u8]) -> Vec<u8> {
+        let schemes = [SignatureScheme::ED25519, SignatureScheme::ECDSA_NISTP256_SHA256];
+        let signer = self.certified_key.key.choose_scheme(&schemes);
+        signer.and_then(|signer| signer.sign(message).ok()).unwrap_or_default()
     }
 }

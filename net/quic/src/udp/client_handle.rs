@@ -8,10 +8,10 @@ use std::time::{Duration, Instant};
 
 use gloam_link::{Link, LinkSpec};
 use gloam_netcode::transport::{ClientAction, ClientApp, ClientEvent, CloseKind};
+use gloam_udp::{Poller, Waker, time_until};
 use parking_lot::{Mutex, MutexGuard};
 
 use super::client_socket::{ClientSocket, EXIT_TIMEOUT};
-use super::poller::{Poller, Waker, time_until};
 use crate::client_end::{ClientEnd, Dial};
 
 /// The longest that the network thread sleeps when it has nothing to do.

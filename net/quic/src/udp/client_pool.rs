@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use gloam_link::Link;
 use gloam_netcode::transport::ClientApp;
+use gloam_udp::{Poller, time_until};
 
 use super::client_socket::{ClientSocket, EXIT_TIMEOUT};
-use super::poller::{Poller, time_until};
 use crate::client_end::{ClientEnd, Dial};
 use crate::timers::Timers;
 

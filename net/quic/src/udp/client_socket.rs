@@ -5,10 +5,10 @@ use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
 use std::time::Duration;
 
 use gloam_netcode::transport::{ClientApp, ClientEvent};
+use gloam_udp::{MAX_PACKET_BYTES, bind_any, in_family_of};
 use mio::net::UdpSocket;
 use mio::{Interest, Registry, Token};
 
-use super::MAX_PACKET_BYTES;
 use crate::client_end::ClientEnd;
 
 /// The longest that an exiting client waits for its closing packet to leave the emulated link.
@@ -37,11 +37,15 @@ pub(super) fn any_local_address(remote: SocketAddr) -> SocketAddr {
 }
 
 /// One client's socket. It is replaced for each attempt, and when the machine changes networks.
+///
+/// A client that dials by a hub has one socket for all its routes, which is not connected.
 pub(super) struct ClientSocket {
     token: usize,
     socket: Option<UdpSocket>,
-    /// The client's count of attempts when `socket` was opened.
-    attempt_count: u64,
+    /// The address that `socket` is bound to, if it is not connected.
+    local: SocketAddr,
+    /// The client's count of sockets when `socket` was opened.
+    socket_count: u64,
     /// When the local address was last known to be right: a packet arrived, or it was checked.
     address_confirmed_at: Duration,
     /// Whether packets may be waiting. mio reports a socket again only after it has been emptied.
@@ -54,7 +58,8 @@ impl ClientSocket {
         Self {
             token,
             socket: None,
-            attempt_count: 0,
+            local: (Ipv4Addr::UNSPECIFIED, 0).into(),
+            socket_count: 0,
             address_confirmed_at: Duration::ZERO,
             is_readable: false,
         }
@@ -87,15 +92,17 @@ impl ClientSocket {
         };
         let mut packet = [0; MAX_PACKET_BYTES];
         for _ in 0..MAX_PACKETS_PER_TURN {
-            match socket.recv(&mut packet) {
-                Ok(length) => {
+            match socket.recv_from(&mut packet) {
+                Ok((length, sender)) => {
                     self.address_confirmed_at = now;
-                    end.receive(now, &packet[..length]);
+                    end.receive_from(now, sender, &packet[..length]);
                 }
                 Err(error) if error.kind() == io::ErrorKind::WouldBlock => {
                     self.is_readable = false;
                     break;
                 }
+                // Windows reports here that one of the probed addresses refused a packet.
+                Err(_) if end.is_by_hub() => {}
                 Err(error) => return Err(error),
             }
         }
@@ -108,12 +115,15 @@ impl ClientSocket {
         end: &mut ClientEnd<A>,
         registry: &Registry,
     ) -> io::Result<()> {
-        if self.attempt_count != end.attempt_count() || end.remote().is_none() {
+        let is_unused = end.remote().is_none() && !end.is_by_hub();
+        if self.socket_count != end.socket_count() || is_unused {
             self.socket = None;
-            self.attempt_count = end.attempt_count();
+            self.socket_count = end.socket_count();
         }
-        while let Some(packet) = end.transmit(now) {
-            let Some(remote) = end.remote() else { continue };
+        if end.is_by_hub() {
+            return self.send_on_routes(now, end, registry);
+        }
+        while let Some((remote, packet)) = end.transmit_to(now) {
             if end.is_connected() && now > self.address_confirmed_at + ADDRESS_CHECK_INTERVAL {
                 self.address_confirmed_at = now;
                 self.replace_if_address_changed(end, remote, registry)?;
@@ -127,6 +137,30 @@ impl ClientSocket {
                 && error.kind() != io::ErrorKind::WouldBlock
             {
                 return Err(error);
+            }
+        }
+        Ok(())
+    }
+
+    fn send_on_routes<A: ClientApp>(
+        &mut self,
+        now: Duration,
+        end: &mut ClientEnd<A>,
+        registry: &Registry,
+    ) -> io::Result<()> {
+        while let Some((destination, packet)) = end.transmit_to(now) {
+            let socket = match &self.socket {
+                Some(socket) => socket,
+                None => {
+                    let mut socket = bind_any()?;
+                    registry.register(&mut socket, Token(self.token), Interest::READABLE)?;
+                    self.local = socket.local_addr()?;
+                    self.socket.insert(socket)
+                }
+            };
+            // Some of a host's addresses are expected to be out of reach.
+            if let Err(error) = socket.send_to(&packet, in_family_of(self.local, destination)) {
+                tracing::trace!(%destination, "cannot send: {error}");
             }
         }
         Ok(())

@@ -3,12 +3,7 @@
 mod client_handle;
 mod client_pool;
 mod client_socket;
-mod listening_socket;
-mod poller;
 mod query_reply;
-mod send_batch;
-#[cfg(target_os = "linux")]
-mod sendmmsg;
 mod server_socket;
 #[cfg(test)]
 #[cfg(target_os = "linux")]
@@ -18,11 +13,9 @@ mod udp_server;
 pub use client_handle::ClientHandle;
 pub use client_pool::ClientPool;
 pub use client_socket::connect;
-pub use listening_socket::{BindError, ListeningSocket, ReceiveBuffer, ReceivedPacket};
-pub use poller::{Poller, Waker, time_until};
-pub use query_reply::{QueryReply, send_query};
+pub use gloam_udp::{
+    BindError, ListeningSocket, Poller, ReceiveBuffer, ReceivedPacket, Waker, time_until,
+};
+pub use query_reply::{QueryReply, measure_round_trips, send_query, send_query_by_hub};
 pub use server_socket::ServerSocket;
 pub use udp_server::UdpServer;
-
-/// This is larger than any packet that either end sends.
-const MAX_PACKET_BYTES: usize = 2048;

@@ -2,8 +2,7 @@
 
 use std::net::SocketAddr;
 
-use super::listening_socket::{BindError, ListeningSocket};
-use super::poller::{Poller, Waker};
+use gloam_udp::{BindError, ListeningSocket, Poller, Waker};
 
 /// A bound socket for a [`UdpServer`](super::UdpServer). Binding comes first, so that the game can
 /// be built with the port and the [`Waker`].

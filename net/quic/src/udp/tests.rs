@@ -5,8 +5,8 @@ use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::time::{Duration, Instant};
 
 use gloam_netcode::transport::{PeerId, ServerAction, ServerApp, ServerEvent};
+use gloam_udp::SendBatch;
 
-use super::send_batch::SendBatch;
 use super::{ListeningSocket, Poller, ReceiveBuffer, ServerSocket, UdpServer};
 use crate::tests::TEST_GAME;
 use crate::{Credentials, Route, ServerEnd, ServerLimits, query};

@@ -5,13 +5,9 @@ use std::io;
 use std::time::{Duration, Instant, SystemTime};
 
 use gloam_netcode::transport::ServerApp;
+use gloam_udp::{MAX_PACKET_BYTES, ReceiveBuffer, ReceivedPacket, Route, SendBatch, time_until};
 
-use super::MAX_PACKET_BYTES;
-use super::listening_socket::{ReceiveBuffer, ReceivedPacket};
-use super::poller::time_until;
-use super::send_batch::SendBatch;
 use super::server_socket::ServerSocket;
-use crate::route::Route;
 use crate::server_end::ServerEnd;
 
 /// The longest that one turn reads packets, so that a flood cannot keep the game from ticking.
@@ -126,7 +122,7 @@ impl<A: ServerApp> UdpServer<A> {
         let system_now = SystemTime::now();
         self.next_read = now + READ_INTERVAL;
         for ReceivedPacket { route, contents, arrived_at } in packets {
-            let is_handshake = has_long_header(contents);
+            let is_handshake = self.end.is_handshake(route, contents);
             let is_busy =
                 self.handshake_time >= HANDSHAKE_LIMIT || !self.handshake_packets.is_empty();
             if is_handshake && is_busy {
@@ -188,9 +184,4 @@ impl<A: ServerApp> UdpServer<A> {
         }
         self.update();
     }
-}
-
-/// Whether a packet has a long header, which only handshakes use (RFC 9000, section 17.2).
-fn has_long_header(packet: &[u8]) -> bool {
-    packet.first().is_some_and(|first| first & 0x80 != 0)
 }

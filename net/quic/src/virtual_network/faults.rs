@@ -36,7 +36,9 @@ impl<S: ServerApp, C: ClientApp> VirtualNetwork<S, C> {
         self.server_wake = Some(self.now);
         self.server_stalled_until = self.now;
         self.server_inbox.clear();
-        std::mem::replace(&mut self.server, end).app
+        let old_end = std::mem::replace(&mut self.server, end);
+        self.register_server();
+        old_end.app
     }
 
     /// Freezes a client for `length`. The packets that it has already sent still arrive.

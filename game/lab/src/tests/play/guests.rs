@@ -1,7 +1,7 @@
 //! A game that a player hosts: who gets in, and what its guests read when it ends.
 
 use gloam_client::Stage;
-use gloam_netcode::transport::{ClientApp, ClientEvent};
+use gloam_netcode::transport::{ClientApp, ClientEvent, Identity};
 use gloam_protocol::{HOST_ENDED, STOPPING};
 use gloam_server::GuestPolicy;
 
@@ -15,7 +15,7 @@ const ROUTER: &str = "192.168.1.1";
 fn policy(is_open_to_internet: bool) -> GuestPolicy {
     GuestPolicy {
         is_open_to_internet,
-        invite_secret: SECRET.to_owned(),
+        host_player: Identity([0; 32]),
         own_networks: ["192.168.1.7/24", "2001:db8:aaaa:1::7/64"]
             .map(|net| net.parse().unwrap())
             .into(),
@@ -26,6 +26,7 @@ fn policy(is_open_to_internet: bool) -> GuestPolicy {
 fn hosted(is_open_to_internet: bool, password: Option<&str>) -> Sim {
     let mut sim = Sim::new(Config { password: password.map(str::to_owned), ..config(1) });
     sim.server().set_guest_policy(policy(is_open_to_internet));
+    sim.server().set_invite_secret(SECRET.to_owned());
     sim
 }
 

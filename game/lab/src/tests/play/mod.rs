@@ -10,6 +10,7 @@ mod following;
 mod guests;
 mod host_recordings;
 mod hosting;
+mod hubs;
 mod parties;
 mod pausing;
 mod protocol_violations;

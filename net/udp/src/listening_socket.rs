@@ -1,4 +1,4 @@
-//! The UDP socket of a server or a proxy, which exchanges packets with many peers.
+//! The UDP socket of a server, a proxy or a hub, which exchanges packets with many peers.
 
 use std::io::{self, IoSliceMut};
 use std::net::{Ipv4Addr, Ipv6Addr, SocketAddr};
@@ -9,8 +9,8 @@ use mio::{Interest, Registry, Token};
 use quinn_udp::{BATCH_SIZE, RecvMeta, Transmit, UdpSocketState};
 use socket2::{Domain, Socket, Type};
 
-use super::send_batch::SendBatch;
 use crate::route::Route;
+use crate::send_batch::SendBatch;
 
 /// The size of the kernel's buffers, which is enough for the inputs that reach a full server during
 /// one tick. The system may grant less.
@@ -31,7 +31,7 @@ pub struct BindError {
 }
 
 /// Binds a non-blocking socket with large buffers.
-fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
+pub fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
     let socket = Socket::new(Domain::for_address(address), Type::DGRAM, None);
     if socket.is_err() && address.ip() == Ipv6Addr::UNSPECIFIED {
         return bind((Ipv4Addr::UNSPECIFIED, address.port()).into());
@@ -47,6 +47,11 @@ fn bind(address: SocketAddr) -> Result<UdpSocket, BindError> {
         Ok(UdpSocket::from_std(socket.into()))
     };
     socket.and_then(configure).map_err(|cause| BindError { address, cause })
+}
+
+/// Binds a non-blocking socket to a free port, for both IP versions if the machine has both.
+pub fn bind_any() -> io::Result<UdpSocket> {
+    bind((Ipv6Addr::UNSPECIFIED, 0).into()).map_err(|error| error.cause)
 }
 
 /// The memory that [`ListeningSocket::receive`] reads into.
@@ -150,9 +155,9 @@ impl ListeningSocket {
     }
 
     /// Sends every packet of a batch, with as few system calls as the system allows.
-    pub(super) fn send_batch(&self, batch: &SendBatch) {
+    pub fn send_batch(&self, batch: &SendBatch) {
         #[cfg(target_os = "linux")]
-        super::sendmmsg::send_all(&self.socket, &batch.packets().collect::<Vec<_>>());
+        crate::sendmmsg::send_all(&self.socket, &batch.packets().collect::<Vec<_>>());
         #[cfg(not(target_os = "linux"))]
         for (route, contents) in batch.packets() {
             self.send(route, contents);

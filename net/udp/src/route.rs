@@ -2,8 +2,6 @@
 
 use std::net::{IpAddr, SocketAddr};
 
-use quinn_proto::Transmit;
-
 /// The two addresses of a packet that a server receives or sends.
 ///
 /// A machine with several addresses must reply from the address that the client sent to, or the
@@ -16,8 +14,9 @@ pub struct Route {
     pub local_ip: Option<IpAddr>,
 }
 
-impl From<&Transmit> for Route {
-    fn from(transmit: &Transmit) -> Self {
-        Self { remote: transmit.destination, local_ip: transmit.src_ip }
+/// The operating system chooses the local address of a route that is made from a remote one.
+impl From<SocketAddr> for Route {
+    fn from(remote: SocketAddr) -> Self {
+        Self { remote, local_ip: None }
     }
 }

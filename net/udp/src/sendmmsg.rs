@@ -11,7 +11,7 @@ use nix::sys::socket::{ControlMessage, MsgFlags, MultiHeaders, SockaddrStorage, 
 use crate::route::Route;
 
 /// Sends the packets in order. A packet that the kernel refuses is lost, as any UDP packet may be.
-pub(super) fn send_all(socket: &UdpSocket, packets: &[(Route, &[u8])]) {
+pub(crate) fn send_all(socket: &UdpSocket, packets: &[(Route, &[u8])]) {
     // The source address is set once for each call, so a call takes only packets that share one.
     for mut unsent in packets.chunk_by(|(one, _), (next, _)| one.local_ip == next.local_ip) {
         while let Some((first, _)) = unsent.first() {
