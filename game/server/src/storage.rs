@@ -112,6 +112,8 @@ pub struct ModeratorAction {
 pub struct Save {
     pub character: CharacterId,
     pub from_revision: u32,
+    /// The profile at `from_revision`, which lets a store write only what has changed.
+    pub from_profile: Profile,
     pub operation: OperationId,
     pub state: CharacterState,
     /// The run or match that this save ends. The store adds it to the character's record in the same

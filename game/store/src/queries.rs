@@ -67,7 +67,7 @@ async fn open_character(
         }
         let id = save::add_character(db, owner, name).await?;
         let state = CharacterState { profile: starting_profile.clone(), ..Default::default() };
-        save::replace_state(db, id, &state).await?;
+        save::replace_state(db, id, &Profile::default(), &state).await?;
         id
     };
     Ok(Ok(Answer::Character(Box::new(load::character(db, id).await?))))
@@ -82,7 +82,7 @@ async fn save_character(db: &mut AnyConnection, lease: Option<Lease>, change: &S
     let revision = change.from_revision + 1;
     let lease_id = Lease::stored_id(lease);
     if save::advance_revision(db, change, lease_id).await? {
-        save::replace_state(db, change.character, &change.state).await?;
+        save::replace_state(db, change.character, &change.from_profile, &change.state).await?;
         if let Some(Finished::Run(run)) = &change.finished {
             save::add_run(db, change.character, revision, run).await?;
         }

@@ -94,6 +94,7 @@ mod tests {
             Query::Save(Box::new(Save {
                 character: CharacterId(0),
                 from_revision,
+                from_profile: Profile::default(),
                 operation: OperationId(from_revision.into()),
                 finished: state.unseen_report.as_ref().map(|report| Finished::Run(report.into())),
                 state: state.clone(),

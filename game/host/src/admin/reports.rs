@@ -6,7 +6,7 @@ use std::net::IpAddr;
 
 use gloam_netcode::transport::RouteKind;
 use gloam_protocol::HandOverFailure;
-use gloam_rules::taming::Monster;
+use gloam_rules::taming::{History, Individual, Journal, Key, Monster, Outfit, Stash};
 use gloam_server::storage::Record;
 use gloam_server::{PlayerInfo, SiblingInfo};
 use gloam_store::{CharacterDetails, CharacterRow, unambiguous_name};
@@ -202,6 +202,10 @@ pub struct CharacterSheet {
     pub team: Vec<MonsterRow>,
     pub vault: Vec<MonsterRow>,
     pub chains: Vec<String>,
+    pub bag: Vec<Key>,
+    pub stash: Stash,
+    pub journal: Journal,
+    pub outfit: Outfit,
     pub record: Record,
     pub same_address: Vec<Neighbour>,
 }
@@ -211,6 +215,11 @@ pub struct MonsterRow {
     pub species: String,
     pub nickname: Option<String>,
     pub level: u8,
+    #[serde(flatten)]
+    pub individual: Individual,
+    pub chosen_moves: Option<[Key; 4]>,
+    pub charm: Option<Key>,
+    pub history: History,
 }
 
 impl CharacterSheet {
@@ -224,6 +233,10 @@ impl CharacterSheet {
             species: monster.species.as_str().to_owned(),
             nickname: monster.nickname.as_ref().map(ToString::to_string),
             level: monster.level,
+            individual: monster.individual.clone(),
+            chosen_moves: monster.chosen_moves.clone(),
+            charm: monster.charm.clone(),
+            history: monster.history.clone(),
         };
         Self {
             row,
@@ -233,6 +246,10 @@ impl CharacterSheet {
             team: profile.team.iter().map(monster_row).collect(),
             vault: profile.vault.iter().map(monster_row).collect(),
             chains: profile.chains.iter().map(|chain| chain.kind.as_str().to_owned()).collect(),
+            bag: profile.bag.clone(),
+            stash: profile.stash.clone(),
+            journal: profile.journal.clone(),
+            outfit: profile.outfit.clone(),
             record: details.record,
             same_address,
         }
@@ -264,6 +281,14 @@ impl fmt::Display for CharacterSheet {
             list_monsters(&self.vault)
         )?;
         writeln!(f, "chains     {}", self.chains.join(", ").escape_debug())?;
+        writeln!(f, "bag        {}", list_keys(&self.bag))?;
+        let stock =
+            |item: &Key| format!("{} {}", item.as_str().escape_debug(), self.stash.count(item));
+        writeln!(f, "stash      {}", Vec::from_iter(self.stash.kinds().map(stock)).join(", "))?;
+        writeln!(f, "badges     {}", list_keys(&self.journal.badges))?;
+        writeln!(f, "contracts  {} finished", self.journal.contracts_finished())?;
+        let Outfit { colour, hat, lantern } = &self.outfit;
+        writeln!(f, "outfit     {}", list_keys([colour, hat, lantern].into_iter().flatten()))?;
         write!(
             f,
             "record     {extractions} extractions in {runs} runs, {wins} wins in {matches} matches"
@@ -286,9 +311,18 @@ pub(super) fn describe_target(target: &str, name: &str) -> String {
 }
 
 fn list_monsters(monsters: &[MonsterRow]) -> String {
-    let describe =
-        |monster: &MonsterRow| format!("{} {}", monster.species.escape_debug(), monster.level);
+    let describe = |monster: &MonsterRow| {
+        let mut text = format!("{} {}", monster.species.escape_debug(), monster.level);
+        if let Some(charm) = &monster.charm {
+            text += &format!(" with {}", charm.as_str().escape_debug());
+        }
+        text
+    };
     Vec::from_iter(monsters.iter().map(describe)).join(", ")
+}
+
+fn list_keys<'a>(keys: impl IntoIterator<Item = &'a Key>) -> String {
+    Vec::from_iter(keys.into_iter().map(Key::as_str)).join(", ").escape_debug().to_string()
 }
 
 /// Shortens `host:port#fingerprint` to `host:port`.

@@ -13,7 +13,7 @@ use crate::tables::schema::CHARACTER_TABLES;
 
 /// The field that marks a document as an export, and holds its format.
 pub(super) const FORMAT_FIELD: &str = "gloamrun_character";
-pub(super) const FORMAT: i64 = 1;
+pub(super) const FORMAT: i64 = 2;
 
 pub(super) type JsonObject = Map<String, Value>;
 
@@ -26,17 +26,18 @@ pub(crate) async fn export(db: &mut AnyConnection, id: i64) -> Result<Value> {
     document.insert(FORMAT_FIELD.to_owned(), FORMAT.into());
 
     for &(table, id_column) in &CHARACTER_TABLES[1..] {
-        // Each table's second column identifies a row within one character.
-        let sql = format!("SELECT * FROM {table} WHERE {id_column} = $1 ORDER BY 2");
+        let sql = format!("SELECT * FROM {table} WHERE {id_column} = $1");
+        let mut rows = query(AssertSqlSafe(sql)).bind(id).fetch_all(&mut *db).await?;
+        // Each table's second column identifies a row within one character. The two databases sort
+        // text differently, and an export must be the same from both, so the rows are sorted here.
+        rows.sort_by_cached_key(|row| {
+            (row.try_get::<i64, _>(1).ok(), row.try_get::<String, _>(1).ok())
+        });
         let mut objects = Vec::new();
-        for row in query(AssertSqlSafe(sql)).bind(id).fetch_all(&mut *db).await? {
+        for row in rows {
             let mut object = to_json(&row)?;
             object.remove(id_column);
             objects.push(object);
-        }
-        // The two databases sort text differently, and an export must be the same from both.
-        if table == "bestiary" {
-            objects.sort_by_cached_key(|object| object["species"].to_string());
         }
         document.insert(table.to_owned(), objects.into());
     }

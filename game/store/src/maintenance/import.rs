@@ -23,8 +23,29 @@ use crate::tables::schema::CHARACTER_TABLES;
 use crate::tables::{load, records, save};
 
 /// The columns of the character's tables that hold text. Every other column holds a number.
-const TEXT_COLUMNS: [&str; 8] =
-    ["owner", "name", "folded_name", "unseen_report", "species", "nickname", "kind", "outcome"];
+const TEXT_COLUMNS: [&str; 21] = [
+    "owner",
+    "name",
+    "folded_name",
+    "unseen_report",
+    "species",
+    "nickname",
+    "kind",
+    "outcome",
+    "temperament",
+    "other_trait",
+    "charm",
+    "origin",
+    "chosen_moves",
+    "guardians_beaten",
+    "colour",
+    "hat",
+    "lantern",
+    "item",
+    "guardian",
+    "contract",
+    "milestone",
+];
 /// The most rows that a character may have in each of these tables. No tuning allows more, and a
 /// larger profile would not fit in the message that shows a player their camp.
 const MAX_ROWS: [(&str, usize); 3] = [("monsters", 1004), ("chains", 200), ("bestiary", 10_000)];
@@ -97,6 +118,7 @@ impl Document {
         let mut fields = json.as_object().cloned().unwrap_or_default();
         match fields.remove(FORMAT_FIELD).and_then(|format| format.as_i64()) {
             Some(FORMAT) => {}
+            Some(1) => upgrade_from_format_1(&mut fields),
             Some(_) => return Err(refusal("it is from a newer Gloamrun; update this one")),
             None => return Err(refusal("it is not what `admin character export` writes")),
         }
@@ -112,6 +134,22 @@ impl Document {
             .filter(|id| (1..=i64::from(i32::MAX)).contains(id))
             .ok_or_else(|| refusal("it has no id"))?;
         Ok(Self { id, owner, name, fields })
+    }
+}
+
+/// Adds what the migration to database format 7 adds: empty lists, and the journal's counts, which
+/// come from the character's record.
+fn upgrade_from_format_1(fields: &mut JsonObject) {
+    for list in ["bag", "stash", "badges", "contracts", "milestones"] {
+        fields.insert(list.to_owned(), Value::Array(Vec::new()));
+    }
+    let record = fields.get("records").map_or(Value::Null, |records| records[0].clone());
+    for (column, total) in
+        [("runs_ended", "runs"), ("matches_played", "matches"), ("matches_won", "wins")]
+    {
+        if let Some(count) = record.get(total) {
+            fields.insert(column.to_owned(), count.clone());
+        }
     }
 }
 

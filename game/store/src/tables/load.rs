@@ -3,17 +3,16 @@
 //! A stored value that no character can have gives a decoding error, which
 //! [`is_bad_row`] recognises.
 
-use std::collections::BTreeMap;
-
 use gloam_rules::taming::{
-    Chain, ChainId, CharacterSummary, Familiarity, Key, Monster, MonsterId, Name, Profile, Purse,
-    RunReport, Shelter, Upgrades,
+    Chain, ChainId, CharacterSummary, ContractRecord, Familiarity, Journal, Key, Name, Outfit,
+    Profile, Purse, RunReport, Shelter, Stash, Upgrades,
 };
 use gloam_server::storage::{Character, CharacterId, CharacterState, Save, Totals};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Result, Row, query, query_scalar};
 
-use super::rows::integer;
+use super::monsters;
+use super::rows::{bad_value, flag, integer, optional_key};
 use crate::sql_failure::is_bad_row;
 
 /// Finds the owner's character of this name, in any letter case.
@@ -83,7 +82,7 @@ pub(crate) async fn summaries(
 async fn summary(db: &mut AnyConnection, row: &AnyRow) -> Result<CharacterSummary> {
     Ok(CharacterSummary {
         name: name(row.try_get("name")?)?,
-        team: monsters(db, CharacterId(integer(row, "id")?), Shelter::Team).await?,
+        team: monsters::read(db, CharacterId(integer(row, "id")?), Shelter::Team).await?,
         purse: purse(row)?,
     })
 }
@@ -92,18 +91,27 @@ pub(crate) async fn character(db: &mut AnyConnection, id: CharacterId) -> Result
     let sql = "SELECT * FROM characters WHERE id = $1";
     let row = query(sql).bind(i64::from(id.0)).fetch_one(&mut *db).await?;
     let profile = Profile {
-        team: monsters(db, id, Shelter::Team).await?,
-        vault: monsters(db, id, Shelter::Vault).await?,
-        chains: chains(db, id).await?,
+        team: monsters::read(db, id, Shelter::Team).await?,
+        vault: monsters::read(db, id, Shelter::Vault).await?,
+        chains: list(db, id, "SELECT * FROM chains WHERE character_id = $1 ORDER BY place", chain)
+            .await?,
+        bag: list(db, id, "SELECT item FROM bag WHERE character_id = $1 ORDER BY place", key)
+            .await?,
+        stash: Stash(list(db, id, "SELECT * FROM stash WHERE character_id = $1", stock).await?),
         purse: purse(&row)?,
         upgrades: Upgrades {
             gold: integer(&row, "gold_upgrade")?,
             essence: integer(&row, "essence_upgrade")?,
             sense: integer(&row, "sense_upgrade")?,
         },
-        bestiary: bestiary(db, id).await?,
+        bestiary: list(db, id, "SELECT * FROM bestiary WHERE character_id = $1", sighting).await?,
+        journal: journal(db, id, &row).await?,
+        outfit: Outfit {
+            colour: optional_key(&row, "colour")?,
+            hat: optional_key(&row, "hat")?,
+            lantern: optional_key(&row, "lantern")?,
+        },
         last_id: integer(&row, "last_id")?,
-        ..Profile::default()
     };
     let state = CharacterState {
         profile,
@@ -118,50 +126,59 @@ pub(crate) async fn character(db: &mut AnyConnection, id: CharacterId) -> Result
     })
 }
 
-async fn monsters(
+/// `row` is the character's own row, which holds the journal's counts.
+async fn journal(db: &mut AnyConnection, id: CharacterId, row: &AnyRow) -> Result<Journal> {
+    let badges = "SELECT guardian FROM badges WHERE character_id = $1";
+    let contracts = "SELECT * FROM contracts WHERE character_id = $1";
+    let milestones = "SELECT milestone FROM milestones WHERE character_id = $1";
+    Ok(Journal {
+        may_choose_first: flag(row, "may_choose_first")?,
+        runs: integer(row, "runs_ended")?,
+        badges: list(db, id, badges, key).await?,
+        contracts: list(db, id, contracts, contract).await?,
+        milestones: list(db, id, milestones, key).await?,
+        matches: integer(row, "matches_played")?,
+        match_wins: integer(row, "matches_won")?,
+    })
+}
+
+/// Runs a query whose one parameter is the character's id, and collects its parsed rows.
+async fn list<T, C: FromIterator<T>>(
     db: &mut AnyConnection,
     id: CharacterId,
-    shelter: Shelter,
-) -> Result<Vec<Monster>> {
-    let sql = "SELECT * FROM monsters WHERE character_id = $1 AND in_vault = $2 ORDER BY place";
-    let in_vault = i64::from(shelter == Shelter::Vault);
-    let monster = |row: AnyRow| {
-        Ok(Monster {
-            nickname: row.try_get::<Option<&str>, _>("nickname")?.map(name).transpose()?,
-            xp: integer(&row, "xp")?,
-            wounds: integer(&row, "wounds")?,
-            is_locked: integer::<u8>(&row, "locked")? != 0,
-            ..Monster::new(
-                MonsterId(integer(&row, "id")?),
-                Key(row.try_get("species")?),
-                integer(&row, "level")?,
-            )
-        })
-    };
-    query(sql).bind(i64::from(id.0)).bind(in_vault).try_map(monster).fetch_all(db).await
+    sql: &'static str,
+    parse: fn(&AnyRow) -> Result<T>,
+) -> Result<C> {
+    query(sql).bind(i64::from(id.0)).fetch_all(db).await?.iter().map(parse).collect()
 }
 
-async fn chains(db: &mut AnyConnection, id: CharacterId) -> Result<Vec<Chain>> {
-    let sql = "SELECT * FROM chains WHERE character_id = $1 ORDER BY place";
-    let chain = |row: AnyRow| {
-        Ok(Chain {
-            id: ChainId(integer(&row, "id")?),
-            kind: Key(row.try_get("kind")?),
-            charges: integer(&row, "charges")?,
-        })
-    };
-    query(sql).bind(i64::from(id.0)).try_map(chain).fetch_all(db).await
+fn key(row: &AnyRow) -> Result<Key> {
+    row.try_get(0).map(Key)
 }
 
-async fn bestiary(db: &mut AnyConnection, id: CharacterId) -> Result<BTreeMap<Key, Familiarity>> {
-    let sql = "SELECT * FROM bestiary WHERE character_id = $1";
-    let entry = |row: AnyRow| {
-        let familiarity =
-            if flag(&row, "caught")? { Familiarity::Caught } else { Familiarity::Seen };
-        Ok((Key(row.try_get("species")?), familiarity))
+fn chain(row: &AnyRow) -> Result<Chain> {
+    Ok(Chain {
+        id: ChainId(integer(row, "id")?),
+        kind: Key(row.try_get("kind")?),
+        charges: integer(row, "charges")?,
+    })
+}
+
+fn stock(row: &AnyRow) -> Result<(Key, u32)> {
+    Ok((Key(row.try_get("item")?), integer(row, "quantity")?))
+}
+
+fn sighting(row: &AnyRow) -> Result<(Key, Familiarity)> {
+    let familiarity = if flag(row, "caught")? { Familiarity::Caught } else { Familiarity::Seen };
+    Ok((Key(row.try_get("species")?), familiarity))
+}
+
+fn contract(row: &AnyRow) -> Result<(Key, ContractRecord)> {
+    let record = ContractRecord {
+        times_finished: integer(row, "times_finished")?,
+        times_passed: integer(row, "times_passed")?,
     };
-    let entries = query(sql).bind(i64::from(id.0)).try_map(entry).fetch_all(db).await?;
-    Ok(BTreeMap::from_iter(entries))
+    Ok((Key(row.try_get("contract")?), record))
 }
 
 /// Parses the report of a run. An unreadable report is skipped instead of making the character
@@ -177,9 +194,5 @@ fn purse(row: &AnyRow) -> Result<Purse> {
 }
 
 fn name(text: &str) -> Result<Name> {
-    Name::new(text).map_err(|error| sqlx::Error::Decode(error.into()))
-}
-
-fn flag(row: &AnyRow, column: &str) -> Result<bool> {
-    Ok(row.try_get::<i64, _>(column)? != 0)
+    Name::new(text).map_err(bad_value("name"))
 }

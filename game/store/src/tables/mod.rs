@@ -11,6 +11,7 @@ pub(crate) mod lease;
 pub(crate) mod load;
 pub(crate) mod marker;
 pub(crate) mod moderation;
+mod monsters;
 pub(crate) mod records;
 pub(crate) mod rows;
 pub(crate) mod sanctions;

@@ -1,5 +1,9 @@
 //! Reads and inserts rows of any table, in ways that work in both SQLite and PostgreSQL.
 
+use std::borrow::Cow;
+use std::fmt::Display;
+
+use gloam_rules::taming::Key;
 use sqlx::any::{AnyRow, AnyTypeInfoKind};
 use sqlx::{AnyConnection, AssertSqlSafe, Column, Result, Row, query};
 
@@ -8,10 +12,10 @@ use sqlx::{AnyConnection, AssertSqlSafe, Column, Result, Row, query};
 const ROWS_PER_STATEMENT: usize = 16;
 
 /// The value of one column in one row. The tables use only these two types, and `None` is `NULL`.
-#[derive(Debug)]
+#[derive(Debug, PartialEq)]
 pub(crate) enum Cell<'a> {
     Number(Option<i64>),
-    Text(Option<&'a str>),
+    Text(Option<Cow<'a, str>>),
 }
 
 impl<'a> Cell<'a> {
@@ -20,7 +24,15 @@ impl<'a> Cell<'a> {
     }
 
     pub fn text(value: &'a str) -> Self {
-        Self::Text(Some(value))
+        Self::Text(Some(value.into()))
+    }
+
+    pub fn optional_text(value: Option<impl Into<Cow<'a, str>>>) -> Self {
+        Self::Text(value.map(Into::into))
+    }
+
+    pub fn optional_key(key: &'a Option<Key>) -> Self {
+        Self::optional_text(key.as_ref().map(Key::as_str))
     }
 }
 
@@ -35,9 +47,9 @@ pub(crate) async fn insert<'a>(
         let sql = format!("INSERT INTO {table_and_columns} VALUES {}", placeholders(batch));
         let mut statement = query(AssertSqlSafe(sql));
         for cell in batch.iter().flatten() {
-            statement = match *cell {
-                Cell::Number(value) => statement.bind(value),
-                Cell::Text(value) => statement.bind(value),
+            statement = match cell {
+                Cell::Number(value) => statement.bind(*value),
+                Cell::Text(value) => statement.bind(value.as_deref()),
             };
         }
         statement.execute(&mut *db).await?;
@@ -61,7 +73,9 @@ pub(crate) fn cells(row: &AnyRow) -> Result<Vec<Cell<'_>>> {
     let mut cells = Vec::new();
     for column in row.columns() {
         cells.push(match column.type_info().kind() {
-            AnyTypeInfoKind::Text => Cell::Text(row.try_get(column.ordinal())?),
+            AnyTypeInfoKind::Text => {
+                Cell::optional_text(row.try_get::<Option<&str>, _>(column.ordinal())?)
+            }
             _ => Cell::Number(row.try_get(column.ordinal())?),
         });
     }
@@ -76,4 +90,17 @@ pub(crate) fn integer<T: TryFrom<i64>>(row: &AnyRow, column: &str) -> Result<T> 
         let cause = format!("the column {column} holds {value}, which is out of range");
         sqlx::Error::Decode(cause.into())
     })
+}
+
+pub(crate) fn flag(row: &AnyRow, column: &str) -> Result<bool> {
+    Ok(row.try_get::<i64, _>(column)? != 0)
+}
+
+pub(crate) fn optional_key(row: &AnyRow, column: &str) -> Result<Option<Key>> {
+    Ok(row.try_get::<Option<String>, _>(column)?.map(Key))
+}
+
+/// Turns the reason why a column's text cannot be parsed into a decoding error.
+pub(crate) fn bad_value<E: Display>(column: &str) -> impl FnOnce(E) -> sqlx::Error {
+    move |cause| sqlx::Error::Decode(format!("the column {column} is invalid: {cause}").into())
 }

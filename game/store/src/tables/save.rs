@@ -1,10 +1,11 @@
 //! Writes characters, with their whole profiles, to their rows.
 
-use gloam_rules::taming::{Familiarity, Monster, Name, Profile, Shelter};
+use gloam_rules::taming::{Familiarity, Key, Name, Profile, Shelter};
 use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
-use sqlx::{AnyConnection, Result, query, query_scalar};
+use sqlx::{AnyConnection, AssertSqlSafe, Result, query, query_scalar};
 
 use super::marker::Marker;
+use super::monsters;
 use super::rows::{Cell, insert};
 use crate::calendar::now_s;
 
@@ -64,92 +65,132 @@ pub(crate) async fn advance_revision(
     Ok(update.execute(db).await?.rows_affected() == 1)
 }
 
-/// Overwrites the character's purse, upgrades, monsters, chains and bestiary, and its state of play.
+/// Overwrites the character's profile and its state of play. `stored` is the profile that its rows
+/// hold now. A list that is the same in both is left alone, so that most saves cost the same
+/// whatever the size of the vault.
 pub(crate) async fn replace_state(
+    db: &mut AnyConnection,
+    id: CharacterId,
+    stored: &Profile,
+    state: &CharacterState,
+) -> Result<()> {
+    update_own_row(db, id, state).await?;
+    replace_monsters(db, id, stored, &state.profile).await?;
+    for (old, new) in lists(stored).into_iter().zip(lists(&state.profile)) {
+        if old.rows == new.rows {
+            continue;
+        }
+        let List { table, columns, rows } = new;
+        let delete = format!("DELETE FROM {table} WHERE character_id = $1");
+        query(AssertSqlSafe(delete)).bind(i64::from(id.0)).execute(&mut *db).await?;
+        let rows = rows.into_iter().map(|mut cells| {
+            cells.push(Cell::number(id.0));
+            cells
+        });
+        insert(db, &format!("{table} ({columns}, character_id)"), rows).await?;
+    }
+    Ok(())
+}
+
+async fn update_own_row(
     db: &mut AnyConnection,
     id: CharacterId,
     state: &CharacterState,
 ) -> Result<()> {
-    let id = i64::from(id.0);
-    let profile = &state.profile;
+    let Profile { purse, upgrades, journal, outfit, last_id, .. } = &state.profile;
     let report = state.unseen_report.as_ref().map(serde_json::to_string).transpose();
     let sql = "UPDATE characters
                SET in_run = $2, unseen_report = $3, gold = $4, essence = $5, gold_upgrade = $6,
-                   essence_upgrade = $7, sense_upgrade = $8, last_id = $9
+                   essence_upgrade = $7, sense_upgrade = $8, last_id = $9, may_choose_first = $10,
+                   runs_ended = $11, matches_played = $12, matches_won = $13, colour = $14,
+                   hat = $15, lantern = $16
                WHERE id = $1";
     query(sql)
-        .bind(id)
+        .bind(i64::from(id.0))
         .bind(i64::from(state.is_in_run))
         .bind(report.map_err(|error| sqlx::Error::Encode(error.into()))?)
-        .bind(i64::from(profile.purse.gold))
-        .bind(i64::from(profile.purse.essence))
-        .bind(i64::from(profile.upgrades.gold))
-        .bind(i64::from(profile.upgrades.essence))
-        .bind(i64::from(profile.upgrades.sense))
-        .bind(i64::from(profile.last_id))
-        .execute(&mut *db)
+        .bind(i64::from(purse.gold))
+        .bind(i64::from(purse.essence))
+        .bind(i64::from(upgrades.gold))
+        .bind(i64::from(upgrades.essence))
+        .bind(i64::from(upgrades.sense))
+        .bind(i64::from(*last_id))
+        .bind(i64::from(journal.may_choose_first))
+        .bind(i64::from(journal.runs))
+        .bind(i64::from(journal.matches))
+        .bind(i64::from(journal.match_wins))
+        .bind(outfit.colour.as_ref().map(Key::as_str))
+        .bind(outfit.hat.as_ref().map(Key::as_str))
+        .bind(outfit.lantern.as_ref().map(Key::as_str))
+        .execute(db)
         .await?;
-
-    for sql in [
-        "DELETE FROM monsters WHERE character_id = $1",
-        "DELETE FROM chains WHERE character_id = $1",
-        "DELETE FROM bestiary WHERE character_id = $1",
-    ] {
-        query(sql).bind(id).execute(&mut *db).await?;
-    }
-    add_monsters(db, id, Shelter::Team, &profile.team).await?;
-    add_monsters(db, id, Shelter::Vault, &profile.vault).await?;
-    add_chains(db, id, profile).await?;
-    add_bestiary(db, id, profile).await
+    Ok(())
 }
 
-async fn add_monsters(
+async fn replace_monsters(
     db: &mut AnyConnection,
-    id: i64,
-    shelter: Shelter,
-    monsters: &[Monster],
+    id: CharacterId,
+    stored: &Profile,
+    profile: &Profile,
 ) -> Result<()> {
-    let table_and_columns = "monsters (character_id, id, in_vault, place, species, nickname, level, xp, wounds, locked)";
-    let rows = monsters.iter().zip(0i64..).map(|(monster, place)| {
-        vec![
-            Cell::number(id),
-            Cell::number(monster.id.0),
-            Cell::number(shelter == Shelter::Vault),
-            Cell::number(place),
-            Cell::text(monster.species.as_str()),
-            Cell::Text(monster.nickname.as_ref().map(Name::as_str)),
-            Cell::number(monster.level),
-            Cell::number(monster.xp),
-            Cell::number(monster.wounds),
-            Cell::number(monster.is_locked),
-        ]
-    });
-    insert(db, table_and_columns, rows).await
+    let mut changed = Vec::new();
+    if stored.team != profile.team {
+        changed.push((Shelter::Team, &profile.team));
+    }
+    if stored.vault != profile.vault {
+        changed.push((Shelter::Vault, &profile.vault));
+    }
+    // A monster that has moved must lose its old row before it gets its new one.
+    for &(shelter, _) in &changed {
+        monsters::delete(db, id, shelter).await?;
+    }
+    for (shelter, occupants) in changed {
+        monsters::add(db, id, shelter, occupants).await?;
+    }
+    Ok(())
 }
 
-async fn add_chains(db: &mut AnyConnection, id: i64, profile: &Profile) -> Result<()> {
-    let rows = profile.chains.iter().zip(0i64..).map(|(chain, place)| {
-        let kind = Cell::text(chain.kind.as_str());
-        vec![
-            Cell::number(id),
-            Cell::number(chain.id.0),
-            Cell::number(place),
-            kind,
-            Cell::number(chain.charges),
-        ]
-    });
-    insert(db, "chains (character_id, id, place, kind, charges)", rows).await
+/// The rows that a profile has in one table, without the character's id.
+struct List<'a> {
+    table: &'static str,
+    columns: &'static str,
+    rows: Vec<Vec<Cell<'a>>>,
 }
 
-async fn add_bestiary(db: &mut AnyConnection, id: i64, profile: &Profile) -> Result<()> {
-    let rows = profile.bestiary.iter().map(|(species, familiarity)| {
-        vec![
-            Cell::number(id),
-            Cell::text(species.as_str()),
-            Cell::number(*familiarity == Familiarity::Caught),
-        ]
+/// Every list of a profile but its monsters.
+fn lists(profile: &Profile) -> [List<'_>; 7] {
+    fn text(key: &Key) -> Cell<'_> {
+        Cell::text(key.as_str())
+    }
+    let journal = &profile.journal;
+    let chains = profile.chains.iter().zip(0i64..).map(|(chain, place)| {
+        let charges = Cell::number(chain.charges);
+        vec![Cell::number(chain.id.0), Cell::number(place), text(&chain.kind), charges]
     });
-    insert(db, "bestiary (character_id, species, caught)", rows).await
+    let bestiary = profile.bestiary.iter().map(|(species, familiarity)| {
+        vec![text(species), Cell::number(*familiarity == Familiarity::Caught)]
+    });
+    let bag = profile.bag.iter().zip(0i64..);
+    let bag = bag.map(|(item, place)| vec![Cell::number(place), text(item)]);
+    let stash = profile.stash.0.iter().map(|(item, count)| vec![text(item), Cell::number(*count)]);
+    let badges = journal.badges.iter().map(|guardian| vec![text(guardian)]);
+    let contracts = journal.contracts.iter().map(|(contract, record)| {
+        vec![text(contract), Cell::number(record.times_finished), Cell::number(record.times_passed)]
+    });
+    let milestones = journal.milestones.iter().map(|milestone| vec![text(milestone)]);
+    [
+        List { table: "chains", columns: "id, place, kind, charges", rows: chains.collect() },
+        List { table: "bestiary", columns: "species, caught", rows: bestiary.collect() },
+        List { table: "bag", columns: "place, item", rows: bag.collect() },
+        List { table: "stash", columns: "item, quantity", rows: stash.collect() },
+        List { table: "badges", columns: "guardian", rows: badges.collect() },
+        List {
+            table: "contracts",
+            columns: "contract, times_finished, times_passed",
+            rows: contracts.collect(),
+        },
+        List { table: "milestones", columns: "milestone", rows: milestones.collect() },
+    ]
 }
 
 /// Adds a run to the character's history. `revision` is that of the save that ended the run.

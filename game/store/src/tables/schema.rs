@@ -8,25 +8,31 @@ use sqlx::{AnyConnection, SqlSafeStr, query_as};
 use crate::open_error::OpenError;
 
 /// The name and the SQL of each migration. Databases store their checksums, so none may change.
-const MIGRATIONS: [(&str, &str); 6] = [
+const MIGRATIONS: [(&str, &str); 7] = [
     ("characters", include_str!("../migrations/0001_characters.sql")),
     ("hosting", include_str!("../migrations/0002_hosting.sql")),
     ("records", include_str!("../migrations/0003_records.sql")),
     ("locks", include_str!("../migrations/0004_locks.sql")),
     ("community", include_str!("../migrations/0005_community.sql")),
     ("visits", include_str!("../migrations/0006_visits.sql")),
+    ("growth", include_str!("../migrations/0007_growth.sql")),
 ];
 pub(crate) const CURRENT_FORMAT: usize = MIGRATIONS.len();
 
 /// Each table whose rows belong to a character, with the column that holds the character's id.
 /// `characters` comes first, because the others refer to it.
-pub(crate) const CHARACTER_TABLES: [(&str, &str); 6] = [
+pub(crate) const CHARACTER_TABLES: [(&str, &str); 11] = [
     ("characters", "id"),
     ("monsters", "character_id"),
     ("chains", "character_id"),
     ("bestiary", "character_id"),
     ("runs", "character_id"),
     ("records", "character_id"),
+    ("bag", "character_id"),
+    ("stash", "character_id"),
+    ("badges", "character_id"),
+    ("contracts", "character_id"),
+    ("milestones", "character_id"),
 ];
 /// The other tables that a copy of the database needs. `leases`, `postings` and `open_characters`
 /// are left out, because they describe running servers.

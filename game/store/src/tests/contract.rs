@@ -22,6 +22,32 @@ fn a_save_comes_back_whole_and_replaces_the_last() {
 }
 
 #[test]
+fn a_save_that_changes_one_part_keeps_the_others() {
+    let changes: [fn(&mut Profile); 10] = [
+        |profile| profile.team[0].charm = None,
+        |profile| profile.vault[0].individual.potential_pct = 2,
+        |profile| std::mem::swap(&mut profile.team[0], &mut profile.vault[1]),
+        |profile| profile.chains.reverse(),
+        |profile| profile.bestiary.clear(),
+        |profile| profile.bag.rotate_left(1),
+        |profile| profile.stash.add("amber".into()),
+        |profile| profile.journal.badges.clear(),
+        |profile| profile.journal.contracts.clear(),
+        |profile| profile.journal.milestones.clear(),
+    ];
+    on_both_databases(|store| {
+        let mut wren = store.create_veteran();
+        for change in changes {
+            let mut state = wren.state.clone();
+            change(&mut state.profile);
+            store.save(&Save { state: state.clone(), ..veteran_save(&wren) }).unwrap();
+            wren = store.open_character(OWNER, "Wren");
+            assert_eq!(wren.state, state);
+        }
+    });
+}
+
+#[test]
 fn a_retry_applies_once_and_succeeds() {
     on_every_store(|store| {
         let save = veteran_save(&store.open_character(OWNER, "Wren"));

@@ -7,8 +7,10 @@ use crate::AuditEntry;
 use crate::maintenance::export;
 use crate::tables::schema::{CHARACTER_TABLES, OTHER_TABLES};
 
-/// A committed export of the [`veteran`], in format 1.
+/// A committed export of the [`early_veteran`], in format 1.
 const EXPORT_1: &str = include_str!("character-1.json");
+/// A committed export of the [`veteran`], in format 2.
+const EXPORT_2: &str = include_str!("character-2.json");
 
 fn character_tables() -> Vec<&'static str> {
     CHARACTER_TABLES.map(|(table, _)| table).into()
@@ -81,7 +83,7 @@ fn the_first_format_of_export_opens_whole_and_a_damaged_one_changes_nothing() {
     on_both_databases(|store| {
         let document: Value = serde_json::from_str(EXPORT_1).unwrap();
         for (field, value, expected) in [
-            ("/gloamrun_character", json!(2), "newer"),
+            ("/gloamrun_character", json!(3), "newer"),
             ("/identity", json!("me"), "fingerprint"),
             ("/gold", json!(-1), "damaged"),
             ("/gold", json!("much"), "whole number"),
@@ -101,8 +103,38 @@ fn the_first_format_of_export_opens_whole_and_a_damaged_one_changes_nothing() {
         store.import(&document, false).unwrap();
         assert_eq!(
             store.open_character(OWNER, "Wren").state,
-            CharacterState { is_in_run: false, ..veteran() }
+            CharacterState { is_in_run: false, ..early_veteran(2) }
         );
         assert_eq!(store.totals().runs_recorded, 2);
+    });
+}
+
+#[test]
+fn the_second_format_of_export_opens_whole_and_is_what_both_databases_write() {
+    on_both_databases(|store| {
+        let document: Value = serde_json::from_str(EXPORT_2).unwrap();
+        for (field, value) in [
+            ("/runs_ended", json!(-1)),
+            ("/monsters/3/potential_pct", json!(300)),
+            ("/monsters/3/other_trait", json!("lucky")),
+            ("/monsters/3/origin", json!("moon")),
+            ("/monsters/3/caught_level", Value::Null),
+            ("/monsters/3/chosen_moves", json!("[\"spark\"]")),
+            ("/monsters/3/guardians_beaten", json!("warden")),
+            ("/stash/0/quantity", json!(-1)),
+            ("/bag/1/place", json!(0)),
+            ("/contracts/0/times_passed", json!(1u64 << 40)),
+        ] {
+            let mut damaged = document.clone();
+            *damaged.pointer_mut(field).unwrap() = value;
+            let refusal = store.import(&damaged, false).unwrap_err();
+            assert!(refusal.contains("damaged"), "{field}: {refusal}");
+        }
+        store.import(&document, false).unwrap();
+        assert_eq!(store.transact(async |db| export::export(db, 1).await), document);
+        assert_eq!(
+            store.open_character(OWNER, "Wren").state,
+            CharacterState { is_in_run: false, ..veteran() }
+        );
     });
 }

@@ -3,6 +3,7 @@
 use std::fs;
 
 use gloam_netcode::transport::Identity;
+use gloam_rules::Biome;
 use gloam_rules::taming::*;
 use gloam_server::storage::*;
 use tempfile::{TempDir, tempdir};
@@ -18,6 +19,7 @@ pub const FORMAT_3: &[u8] = include_bytes!("format-3.db");
 pub const FORMAT_4: &[u8] = include_bytes!("format-4.db");
 pub const FORMAT_5: &[u8] = include_bytes!("format-5.db");
 pub const FORMAT_6: &[u8] = include_bytes!("format-6.db");
+pub const FORMAT_7: &[u8] = include_bytes!("format-7.db");
 
 /// A data folder whose SQLite file has these contents.
 pub fn folder_with(database: &[u8]) -> TempDir {
@@ -46,8 +48,49 @@ pub fn monster(id: u32, species: &str) -> Monster {
     Monster::new(MonsterId(id), species.into(), 1)
 }
 
-/// A character with a value in every column. The committed databases hold it as "Wren".
+/// A character with a value in every column. The committed files of database format 7 and export
+/// format 2 hold it as "Wren".
 pub fn veteran() -> CharacterState {
+    let mut state = early_veteran(41);
+    let profile = &mut state.profile;
+    let favourite = &mut profile.team[0];
+    favourite.individual = Individual {
+        temperament: Some("bold".into()),
+        potential_pct: 7,
+        other_trait: Some(Trait::Keen),
+        has_rare_colouring: true,
+    };
+    favourite.history = History {
+        origin: Origin::Caught { biome: Biome::Volcano, level: 3 },
+        runs_survived: 17,
+        guardians_beaten: ["warden".into(), "a \"quoted\", key".into()].into(),
+    };
+    favourite.chosen_moves = Some(["spark", "bite", "guard", "ember"].map(Key::from));
+    favourite.charm = Some("fang".into());
+    profile.team[1].history.origin = Origin::Starter;
+    profile.vault[1].history.origin = Origin::Chosen;
+    profile.bag = ["tonic", "flare", "tonic"].map(Key::from).into();
+    profile.stash = Stash([("tonic".into(), 0), ("Z-ore".into(), 3), ("amber".into(), 1)].into());
+    profile.journal = Journal {
+        may_choose_first: true,
+        badges: ["warden".into()].into(),
+        contracts: [("first".into(), ContractRecord { times_finished: 2, times_passed: 1 })].into(),
+        milestones: ["five".into(), "ten".into()].into(),
+        matches: 6,
+        match_wins: 4,
+        ..profile.journal
+    };
+    profile.outfit = Outfit {
+        colour: Some("moss".into()),
+        hat: Some("hood".into()),
+        lantern: Some("brass".into()),
+    };
+    state
+}
+
+/// The "Wren" of the files before database format 7 and export format 2, whose record has this many
+/// runs.
+pub fn early_veteran(runs: u32) -> CharacterState {
     let chain = |id, kind: &str, charges| Chain { id: ChainId(id), kind: kind.into(), charges };
     let nickname = Some("火花'); --".parse().unwrap());
     let favourite =
@@ -74,6 +117,7 @@ pub fn veteran() -> CharacterState {
         purse: Purse { gold: u32::MAX, essence: 77 },
         upgrades: Upgrades { gold: 1, essence: 2, sense: 3 },
         bestiary: bestiary.map(|(species, familiarity)| (species.into(), familiarity)).into(),
+        journal: Journal { runs, ..Journal::default() },
         last_id: 9,
         ..Profile::default()
     };
@@ -86,6 +130,7 @@ pub fn veteran_save(character: &Character) -> Save {
     Save {
         character: character.id,
         from_revision: character.revision,
+        from_profile: character.state.profile.clone(),
         operation: OperationId(u64::MAX - u64::from(character.revision)),
         finished: state.unseen_report.as_ref().map(|report| Finished::Run(report.into())),
         state,

@@ -82,7 +82,8 @@ impl Store {
         let new = self.open_character(OWNER, "Wren");
         self.save(&veteran_save(&new)).unwrap();
         let state = CharacterState { is_in_run: false, ..veteran() };
-        self.save(&Save { state, from_revision: 1, ..veteran_save(&new) }).unwrap();
+        let saved = self.open_character(OWNER, "Wren");
+        self.save(&Save { state, ..veteran_save(&saved) }).unwrap();
         self.open_character(OWNER, "Wren")
     }
 
@@ -167,7 +168,7 @@ impl Store {
 /// Checks that a store holds all of a committed database, and can go on saving it.
 pub fn assert_holds_the_fixture(store: &mut Store, bans: &[Sanction]) {
     let wren = store.open_character(OWNER, "Wren");
-    assert_eq!((wren.revision, &wren.state), (1, &veteran()));
+    assert_eq!((wren.revision, &wren.state), (1, &early_veteran(1)));
     assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
     assert_eq!(store.handle().transact(TIMEOUT, ActiveSanctions::read).unwrap().bans, bans);
     assert_eq!(

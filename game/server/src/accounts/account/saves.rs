@@ -41,8 +41,9 @@ impl Account {
 
     pub(super) fn finish_match(&self, gain: Record, context: &mut Context) -> NextStep {
         let Some(character) = &self.character else { return NextStep::Done };
-        let state =
-            CharacterState { profile: character.state.profile.clone(), ..Default::default() };
+        let mut profile = character.state.profile.clone();
+        profile.journal.count_match(gain.wins > 0);
+        let state = CharacterState { profile, ..Default::default() };
         self.save(state, Some(Finished::Match(gain)), context)
     }
 
@@ -57,6 +58,7 @@ impl Account {
         NextStep::AskStore(Query::Save(Box::new(Save {
             character: character.id,
             from_revision: character.revision,
+            from_profile: character.state.profile.clone(),
             operation: OperationId(context.rng.random()),
             state,
             finished,
