@@ -24,6 +24,7 @@ use gloam_replay::{Replay, ReplayFolder};
 
 pub use self::art::creature::contact_sheet;
 pub use self::art::emblem::emblem_sheet;
+pub use self::art::tamer::tamer_sheet;
 pub use self::controls::{Bindings, Hold, InputAction, Slot};
 pub use self::coordinates::{direction_of, in_pixels};
 pub use self::screens::{HeldSeat, HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};

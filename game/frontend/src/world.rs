@@ -35,7 +35,6 @@ const FADE_IN_SECONDS: f32 = 0.4;
 /// How far inside its wall the storm glows. `storm.wgsl` has the same constant.
 const STORM_GLOW_PX: f32 = 150.0;
 const LANTERN_REACH_PX: f32 = 560.0;
-const LANTERN_LIGHT: Colour = Colour([0.94, 0.74, 0.42, 1.0]);
 
 /// The parameters for drawing a map in one frame.
 pub struct WorldParams<'a> {
@@ -44,6 +43,7 @@ pub struct WorldParams<'a> {
     pub seconds: f32,
     /// The position of the player's lantern, which is the only light that casts shadows.
     pub lantern: Vec2,
+    pub lantern_light: Colour,
     pub weather: Weather,
     pub text_scale: f32,
 }
@@ -201,7 +201,11 @@ impl WorldRenderer {
             textures: &[&self.terrain.relief],
             ..Pass::default()
         };
-        frame.fill(&self.lantern, &CircleUniforms(circle, [LANTERN_LIGHT, params.dusk()]), pass);
+        frame.fill(
+            &self.lantern,
+            &CircleUniforms(circle, [params.lantern_light, params.dusk()]),
+            pass,
+        );
     }
 
     fn draw_ground(&self, frame: &mut Frame<'_>, params: &WorldParams<'_>) {

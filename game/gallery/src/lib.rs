@@ -31,7 +31,7 @@ pub use self::viewer::Viewer;
 use gloam_frontend::Backdrop;
 use gloam_frontend::Quality;
 use gloam_frontend::World;
-use gloam_frontend::{contact_sheet, emblem_sheet};
+use gloam_frontend::{contact_sheet, emblem_sheet, tamer_sheet};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GalleryError {
@@ -47,6 +47,8 @@ pub enum GallerySubject {
     Species,
     /// Each item, badge and temperament.
     Emblems,
+    /// Each colour, hat and lantern, and each hat on each kit.
+    Tamers,
     Extraction,
     /// Each landmark, and each guardian in front of its hoard.
     Landmarks,
@@ -59,10 +61,11 @@ pub enum GallerySubject {
 }
 
 impl GallerySubject {
-    pub const ALL: [Self; 9] = [
+    pub const ALL: [Self; 10] = [
         Self::Biomes,
         Self::Species,
         Self::Emblems,
+        Self::Tamers,
         Self::Extraction,
         Self::Landmarks,
         Self::Fights,
@@ -77,6 +80,7 @@ impl GallerySubject {
             "biomes",
             "species",
             "emblems",
+            "tamers",
             "extraction",
             "landmarks",
             "fights",
@@ -98,6 +102,10 @@ impl GallerySubject {
             }
             Self::Emblems => {
                 keep("sheet", emblem_sheet(&Content::built_in()));
+                Ok(())
+            }
+            Self::Tamers => {
+                keep("sheet", tamer_sheet(&Content::built_in()));
                 Ok(())
             }
             Self::Film => film::draw(size, keep),

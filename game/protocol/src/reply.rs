@@ -4,7 +4,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use gloam_rules::Tuning;
-use gloam_rules::taming::{CaveId, CharacterSummary, Name, Profile, RunReport};
+use gloam_rules::taming::{CaveId, CharacterSummary, Name, Outfit, Profile, RunReport};
 use serde::{Deserialize, Serialize};
 
 use crate::modes::{Mode, ModeReply, ModeSetup};
@@ -144,6 +144,15 @@ pub type Roster = Vec<Option<RosterEntry>>;
 pub struct RosterEntry {
     pub name: String,
     pub is_bot: bool,
+    /// What a person wears. A bot's outfit is empty.
+    pub outfit: Outfit,
+}
+
+impl RosterEntry {
+    /// An entry with an empty outfit.
+    pub fn new(name: &str, is_bot: bool) -> Self {
+        Self { name: name.to_owned(), is_bot, outfit: Outfit::default() }
+    }
 }
 
 impl Message for Reply {}

@@ -7,3 +7,4 @@ pub mod place_rng;
 pub mod sheet;
 pub mod sketch;
 pub mod sound;
+pub mod tamer;

@@ -12,6 +12,14 @@ pub const STORM: Colour = Colour::hex(0xa05cff);
 pub const DANGER: Colour = Colour::hex(0xff4d5e);
 pub const GOOD: Colour = Colour::hex(0x7be07b);
 pub const LEATHER: Colour = Colour::hex(0x8a5c3c);
+pub const STEEL: Colour = Colour::hex(0xb8c0d0);
+
+/// A number with which a name chooses colours and shapes. It is the same on every machine.
+pub fn hash_of(name: &str) -> u32 {
+    name.bytes().fold(0, |hash: u32, byte| {
+        (hash ^ u32::from(byte)).wrapping_mul(0x9e37_79b1).rotate_left(13)
+    })
+}
 
 /// The colour with this hue, and with a saturation and a lightness from 0 to 1.
 pub fn hsl(hue_deg: f32, saturation: f32, lightness: f32) -> Colour {

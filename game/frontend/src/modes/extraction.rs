@@ -121,6 +121,7 @@ impl ModeView for ExtractionView {
         requests: &mut Vec<Request>,
     ) {
         self.round.advance(client, context);
+        self.round.lantern_light = self.look_of(self.briefing.seat).lantern.light();
         context.controls.label(NextChain).clone_into(&mut self.next_chain_key);
         context.controls.label(Primary).clone_into(&mut self.mark_key);
         let points_by_keys =

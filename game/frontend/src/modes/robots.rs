@@ -20,7 +20,8 @@ use gloam_engine::{Colour, Frame};
 use gloam_protocol::robots::RoomRequest;
 use gloam_protocol::{PingMark, Request, Roster};
 use gloam_rules::robots::{Arena, CoreState, Kit, Raider, Sight, Stance, Team};
-use gloam_rules::{TICK_HZ, ThingId, Tile, Tuning};
+use gloam_rules::taming::Content;
+use gloam_rules::{Seat, TICK_HZ, ThingId, Tile, Tuning};
 
 use self::feed::Feed;
 use self::scoreboard::Scoreboard;
@@ -40,7 +41,9 @@ pub struct RobotsView {
     round: RoundView,
     arena: Arc<Arena>,
     tuning: Arc<Tuning>,
+    content: Arc<Content>,
     roster: Arc<Roster>,
+    seat: Seat,
     scene: Scene,
     is_over: bool,
     /// Whether the viewer follows another player, and so has no team.
@@ -118,7 +121,9 @@ impl RobotsView {
             round,
             arena: Arc::clone(&raid.arena),
             tuning: Arc::clone(tuning),
+            content: Arc::clone(client.content()?),
             roster: client.roster().clone(),
+            seat: raid.seat,
             is_over: false,
             is_following: client.is_following(),
             wanted_kit: scene.sight.raider.kit,

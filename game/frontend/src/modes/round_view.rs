@@ -7,6 +7,7 @@ use gloam_rules::{Biome, Body, TICK_HZ};
 
 use crate::art::palette::{AMBER, PARCHMENT};
 use crate::art::sound::{Cue, Sounds};
+use crate::art::tamer::TamerLook;
 use crate::controls::AimDevice;
 use crate::coordinates::{direction_of, in_pixels, tile_at};
 use crate::modes::FrameContext;
@@ -30,6 +31,7 @@ pub struct RoundView {
     /// Where the player is drawn.
     pub position: Vec2,
     pub aim: Vec2,
+    pub lantern_light: Colour,
     pub seconds: f32,
     /// Whether the large map is open. It is set when a frame is drawn, so it works in a paused
     /// replay too.
@@ -59,6 +61,7 @@ impl RoundView {
             pings: Pings::default(),
             position,
             aim: Vec2::X,
+            lantern_light: TamerLook::PLAIN.lantern.light(),
             seconds: 0.0,
             shows_map: false,
             flashes: false,
@@ -139,6 +142,7 @@ impl RoundView {
         }
         let seconds = self.seconds;
         let lantern = self.position;
+        let lantern_light = self.lantern_light;
         world.draw(
             frame,
             &WorldParams {
@@ -146,6 +150,7 @@ impl RoundView {
                 camera,
                 seconds,
                 lantern,
+                lantern_light,
                 weather,
                 text_scale: self.text_scale,
             },

@@ -8,6 +8,7 @@ mod monsters;
 mod records;
 mod traders;
 mod vault;
+mod wardrobe;
 
 use egui::{Align, Layout, Rect, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
@@ -41,9 +42,10 @@ enum Tab {
     Upgrades,
     Bestiary,
     Records,
+    Wardrobe,
 }
 
-const TABS: [(Tab, &str); 8] = [
+const TABS: [(Tab, &str); 9] = [
     (Tab::Team, "Team"),
     (Tab::Vault, "Vault"),
     (Tab::Healer, "Healer"),
@@ -52,6 +54,7 @@ const TABS: [(Tab, &str); 8] = [
     (Tab::Upgrades, "Upgrades"),
     (Tab::Bestiary, "Bestiary"),
     (Tab::Records, "Records"),
+    (Tab::Wardrobe, "Wardrobe"),
 ];
 
 #[derive(Default)]
@@ -189,6 +192,7 @@ impl CampView<'_> {
             Tab::Crafting => self.crafting(ui),
             Tab::Upgrades => self.upgrades(ui),
             Tab::Bestiary => self.bestiary(ui),
+            Tab::Wardrobe => self.wardrobe(ui),
             Tab::Records => records::show(ui, client.social().records.as_deref()),
         }
     }

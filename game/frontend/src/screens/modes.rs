@@ -7,10 +7,10 @@ use gloam_protocol::{Mode, Request};
 use gloam_rules::robots::{Kit, Team};
 
 use super::components;
-use super::portraits::{PortraitStyle, Portraits};
+use super::portraits::Portraits;
+use crate::art::tamer::{Tamer, TamerLook, Uniform};
 use crate::controls::InputAction;
 use crate::modes::robots::team_rgb;
-use crate::world::avatar::Avatar;
 
 pub struct ModeText {
     pub name: &'static str,
@@ -87,7 +87,7 @@ impl Loadout {
     }
 }
 
-/// Draws a raider in their team's colour, or in the player's own colour before they have a team.
+/// Draws a raider in their team's colour, or in red before they have a team.
 pub fn raider(
     painter: &Painter,
     portraits: &mut Portraits,
@@ -95,11 +95,15 @@ pub fn raider(
     team: Option<Team>,
     rect: Rect,
 ) {
-    let cloak_rgb = team.map_or(Avatar::VIEWER_CLOAK_RGB, team_rgb);
+    const NO_TEAM_RGB: u32 = 0xe0563c;
+    let cloak_rgb = team.map_or(NO_TEAM_RGB, team_rgb);
     let light = components::rgb(cloak_rgb);
     components::glow(painter, rect.center(), rect.size() * 0.6, light.gamma_multiply(0.25));
     let feet = rect.lerp_inside(vec2(0.5, 0.93));
     components::glow(painter, feet, rect.size() * vec2(0.45, 0.1), light.gamma_multiply(0.5));
-    let look = PortraitStyle { faces_left: team == Some(Team::Frost), ..PortraitStyle::PLAIN };
-    portraits.raider(painter, kit, cloak_rgb, rect, look);
+    let tamer =
+        Tamer { look: TamerLook::PLAIN, uniform: Some(Uniform { kit, team_rgb: cloak_rgb }) };
+    let mirrored = Rect { min: rect.right_top(), max: rect.left_bottom() };
+    let facing = if team == Some(Team::Frost) { mirrored } else { rect };
+    portraits.tamer(painter, tamer, facing, false, egui::Color32::WHITE);
 }

@@ -7,13 +7,12 @@ use egui::emath::Rot2;
 use egui::{
     Color32, ColorImage, Context, Mesh, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2,
 };
-use gloam_engine::{Colour, Image};
-use gloam_rules::robots::Kit;
+use gloam_engine::Image;
 use gloam_rules::taming::{Element, Genes, Species};
 
 use crate::art::creature::{self, Pose};
 use crate::art::emblem::Emblem;
-use crate::world::avatar::traveller;
+use crate::art::tamer::{Lantern, Tamer, TamerPose};
 
 /// A picture's side is rounded up to a multiple of this, so that similar sizes share a picture.
 const SIDE_STEP_PX: u32 = 64;
@@ -26,7 +25,8 @@ const BLINK_S: f64 = 0.14;
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PortraitSubject {
     Creature(Genes, Element, u8, Pose),
-    Raider { kit: u8, cloak_rgb: u32 },
+    Tamer(Tamer, TamerPose),
+    Lantern(Lantern),
     Emblem(Emblem),
 }
 
@@ -101,20 +101,50 @@ impl Portraits {
         self.emblem(ui.painter(), emblem, rect, Color32::WHITE);
     }
 
-    /// Draws a player of Robot Destruction.
-    pub fn raider(
+    /// Draws a tamer, whose hat may sway. A `rect` whose left and right are swapped mirrors them.
+    pub fn tamer(
         &mut self,
         painter: &Painter,
-        kit: Kit,
-        cloak_rgb: u32,
+        tamer: Tamer,
         rect: Rect,
-        look: PortraitStyle,
+        sways: bool,
+        tint: Color32,
     ) {
         let side_px = side_px(painter, rect.height());
-        let key = (PortraitSubject::Raider { kit: kit as u8, cloak_rgb }, side_px);
-        let draw = move || traveller(Colour::hex(cloak_rgb), Some(kit), false, side_px as f32);
-        if let Some(texture) = self.fetch(key, || draw) {
-            painter.image(texture, rect, whole(look.faces_left), look.tint);
+        let mut texture = |pose: TamerPose| {
+            let draw = move || tamer.picture(pose, side_px as f32);
+            self.fetch((PortraitSubject::Tamer(tamer, pose), side_px), || draw)
+        };
+        let phase = if sways { painter.ctx().input(|input| input.time) as f32 * 2.4 } else { 0.0 };
+        let still = texture(TamerPose::STILL);
+        let swung = texture(TamerPose { sway: tamer.sway(phase), ..TamerPose::STILL });
+        if let Some(texture) = swung.or(still) {
+            let is_mirrored = rect.width() < 0.0;
+            painter.image(
+                texture,
+                Rect::from_two_pos(rect.min, rect.max),
+                whole(is_mirrored),
+                tint,
+            );
+        }
+    }
+
+    /// Draws a lantern that has swung from its handle by `swing` radians.
+    pub fn lantern(
+        &mut self,
+        painter: &Painter,
+        lantern: Lantern,
+        rect: Rect,
+        swing: f32,
+        tint: Color32,
+    ) {
+        let side_px = side_px(painter, rect.height());
+        let draw = move || lantern.picture(side_px as f32);
+        if let Some(texture) = self.fetch((PortraitSubject::Lantern(lantern), side_px), || draw) {
+            let mut mesh = Mesh::with_texture(texture);
+            mesh.add_rect_with_uv(rect, whole(false), tint);
+            mesh.rotate(Rot2::from_angle(swing), rect.center_top());
+            painter.add(mesh);
         }
     }
 
@@ -243,7 +273,7 @@ mod tests {
         let context = Context::default();
         let fetch = |portraits: &mut Portraits, side_px| {
             let draw = move || Image::from_fn(side_px, side_px, |_, _| [0; 4]);
-            portraits.fetch((PortraitSubject::Raider { kit: 0, cloak_rgb: 0 }, side_px), || draw)
+            portraits.fetch((PortraitSubject::Emblem(Emblem::Bag), side_px), || draw)
         };
         assert_eq!(fetch(&mut portraits, 64), None);
         portraits.finish(&context);

@@ -1,13 +1,12 @@
-//! A player: a hooded traveller with a lantern.
+//! A player: a tamer who walks, and swings a lantern.
 
 use glam::{Vec2, vec2};
 use gloam_client::SceneThing;
-use gloam_engine::{Colour, Face, Image, Quad, TextStyle};
-use gloam_rules::robots::Kit;
+use gloam_engine::{Colour, Face, Quad, TextStyle};
 
 use super::WorldPainter;
-use crate::art::palette::{AMBER, INK, MUTED, PARCHMENT};
-use crate::art::sketch::{Gradient, Sketch};
+use crate::art::palette::{AMBER, INK, MUTED};
+use crate::art::tamer::{Tamer, TamerPose};
 
 const HEIGHT_PX: f32 = 65.0;
 /// The feet are drawn this far south of the body's centre.
@@ -20,15 +19,11 @@ pub struct Avatar {
     pub position: Vec2,
     pub velocity_px_per_s: Vec2,
     pub facing: Vec2,
-    pub cloak_rgb: u32,
-    /// The kit, which decides the headgear.
-    pub kit: Option<Kit>,
+    pub tamer: Tamer,
     pub opacity: f32,
 }
 
 impl Avatar {
-    pub const VIEWER_CLOAK_RGB: u32 = 0xe0563c;
-
     pub fn foot(&self) -> Vec2 {
         self.position + vec2(0.0, FOOT_PX)
     }
@@ -55,14 +50,12 @@ impl Avatar {
             painter.stand(foot, boot.rounded(3.5));
         }
 
-        let from_behind = self.facing.normalize_or_zero().y < -0.75;
-        let cloak = Colour::hex(self.cloak_rgb);
-        let kit = self.kit;
-        let sprite = painter.posed_picture(
-            ("traveller", self.cloak_rgb, kit.map(Kit::name)),
-            from_behind,
-            move |detail| traveller(cloak, kit, from_behind, HEIGHT_PX * detail),
-        );
+        let tamer = self.tamer;
+        let sway_phase = painter.seconds * if pace > 0.1 { 15.0 } else { 2.4 };
+        let is_from_behind = self.facing.normalize_or_zero().y < -0.75;
+        let pose = TamerPose { is_from_behind, sway: tamer.sway(sway_phase) };
+        let draw = move |detail| tamer.picture(pose, HEIGHT_PX * detail);
+        let sprite = painter.posed_picture(tamer, pose, draw);
         let breath = (painter.seconds * 2.4).sin() * 0.015;
         let size = vec2(1.0 - breath, 1.0 + breath) * HEIGHT_PX;
         let centre = sole - vec2(0.0, size.y * 0.47 + stride.abs() * 2.5);
@@ -79,12 +72,17 @@ impl Avatar {
         let swing = (painter.seconds * 7.5).sin() * (0.05 + 0.3 * pace);
         let hand = self.foot() + vec2(side * 18.0, -27.0);
         let centre = hand + vec2(0.0, 10.0).rotate_angle(swing);
-        let sprite = painter.picture("lantern", |detail| lantern(22.0 * detail));
+        let lantern = self.tamer.look.lantern;
+        let sprite = painter.picture(lantern, move |detail| lantern.picture(22.0 * detail));
         let picture = Quad::sprite(sprite, centre, Vec2::splat(22.0)).rotated(swing);
         painter.stand(self.foot(), picture.tinted(Colour::WHITE.faded(self.opacity)));
-        painter.float(Quad::glow(centre, 44.0, AMBER.faded(0.6 * self.opacity)));
+        painter.float(Quad::glow(centre, 44.0, lantern.glow().faded(0.6 * self.opacity)));
         if !is_viewer {
-            painter.light(self.position, 240.0, AMBER.faded(0.8 * self.opacity));
+            painter.light(
+                self.position,
+                240.0,
+                lantern.glow().mix(AMBER, 0.4).faded(0.8 * self.opacity),
+            );
         }
     }
 
@@ -126,117 +124,6 @@ impl Avatar {
         let style = TextStyle::centred(Face::Bold, 11.0, AMBER);
         painter.label("STALLED", centre + vec2(8.0, 0.0), style);
     }
-}
-
-/// Draws the picture of a player, facing right.
-pub fn traveller(cloak: Colour, kit: Option<Kit>, from_behind: bool, side_texels: f32) -> Image {
-    let leather = Colour::hex(0x8a5c3c);
-    let mut sketch = Sketch::new(side_texels);
-    sketch.shrink(0.92);
-    sketch.ink(2.2);
-    if !from_behind {
-        sketch.blob(
-            &[(18.0, 48.0), (42.0, 44.0), (42.0, 80.0), (16.0, 80.0)],
-            Gradient::shaded(leather),
-        );
-    }
-    let robe = [
-        (38.0, 42.0),
-        (62.0, 42.0),
-        (70.0, 70.0),
-        (75.0, 92.0),
-        (56.0, 88.0),
-        (44.0, 93.0),
-        (20.0, 90.0),
-        (31.0, 68.0),
-    ];
-    sketch.blob(&robe, Gradient(cloak, cloak.shaded(0.5)));
-    sketch.curve([(60.0, 58.0), (70.0, 64.0), (78.0, 54.0)], 9.0, cloak.shaded(0.85));
-    sketch.leaf([(44.0, 52.0), (28.0, 50.0), (14.0, 62.0)], 9.0, PARCHMENT.shaded(0.8));
-    sketch.curve([(36.0, 49.0), (50.0, 60.0), (65.0, 49.0)], 8.0, PARCHMENT);
-    let is_under_a_hat = matches!(kit, Some(Kit::Striker | Kit::Phaser));
-    let tip = if is_under_a_hat { (40.0, 16.0) } else { (20.0, 6.0) };
-    let hood = [(27.0, 52.0), (27.0, 24.0), tip, tip, (56.0, 6.0), (77.0, 26.0), (74.0, 53.0)];
-    sketch.blob(&hood, Gradient(cloak.mix(Colour::WHITE, 0.25), cloak.shaded(0.8)));
-    if from_behind {
-        sketch.blob(
-            &[(32.0, 54.0), (64.0, 54.0), (67.0, 84.0), (29.0, 84.0)],
-            Gradient::shaded(leather),
-        );
-        sketch.ink(0.0);
-        sketch.curve([(34.0, 65.0), (48.0, 73.0), (62.0, 65.0)], 2.0, leather.shaded(0.4));
-        sketch.dot((48.0, 70.0), 3.0, AMBER);
-    } else {
-        sketch.ink(0.0);
-        sketch.oval((56.0, 36.0), (15.0, 12.5), INK);
-        for x in [51.0, 63.0] {
-            sketch.oval((x, 36.0), (2.8, 4.4), Colour::hex(0xffeeb0));
-        }
-        sketch.curve([(54.0, 62.0), (57.0, 74.0), (55.0, 87.0)], 1.6, cloak.shaded(0.35));
-    }
-    if let Some(kit) = kit {
-        headgear(&mut sketch, kit, cloak, from_behind);
-    }
-    sketch.finish()
-}
-
-/// Gives each kit its own outline.
-fn headgear(sketch: &mut Sketch, kit: Kit, cloak: Colour, from_behind: bool) {
-    const STEEL: Colour = Colour::hex(0xb8c0d0);
-    sketch.ink(2.0);
-    match kit {
-        Kit::Striker => {
-            sketch.leaf([(34.0, 22.0), (14.0, 22.0), (14.0, 3.0)], 10.0, PARCHMENT);
-            sketch.leaf([(68.0, 22.0), (88.0, 22.0), (86.0, 3.0)], 10.0, PARCHMENT);
-            let helm = [(23.0, 30.0), (23.0, 30.0), (26.0, 4.0), (76.0, 4.0), (79.0, 28.0)];
-            sketch.blob(&[&helm[..], &[(79.0, 28.0)]].concat(), Gradient::shaded(STEEL));
-            sketch.oval((32.0, 57.0), (12.0, 8.0), Gradient::shaded(STEEL));
-        }
-        Kit::Leaper => {
-            for (bend, tip) in [((12.0, 40.0), (3.0, 22.0)), ((14.0, 54.0), (3.0, 44.0))] {
-                sketch.leaf([(34.0, 58.0), bend, tip], 11.0, Gradient::shaded(PARCHMENT));
-            }
-            sketch.line((28.0, 21.0), (72.0, 19.0), 4.0, Colour::hex(0x5c3c28));
-            for x in [49.0, 66.0].into_iter().filter(|_| !from_behind) {
-                sketch.dot((x, 18.0), 7.0, Gradient(Colour::WHITE, Colour::hex(0x70e0c0)));
-            }
-        }
-        Kit::Phaser => {
-            let brim = [(8.0, 28.0), (8.0, 28.0), (50.0, -2.0), (50.0, -2.0), (94.0, 27.0)];
-            let hat = [&brim[..], &[(94.0, 27.0), (50.0, 33.0)]].concat();
-            sketch.blob(&hat, Gradient(cloak.mix(Colour::WHITE, 0.7), cloak.shaded(0.8)));
-            sketch.star((52.0, 17.0), 4, (8.0, 4.0), Colour::hex(0xd8b0ff));
-        }
-        Kit::Shade => {
-            for x in [36.0, 66.0] {
-                let ear = [(x - 9.0, 20.0), (x + (x - 50.0) * 0.4, 2.0), (x + 9.0, 20.0)];
-                sketch.polygon(&ear, cloak.shaded(0.55));
-            }
-            if !from_behind {
-                let mask = [(38.0, 22.0), (76.0, 22.0), (74.0, 44.0), (59.0, 56.0), (40.0, 44.0)];
-                sketch.blob(&mask, Gradient(Colour::WHITE, PARCHMENT.shaded(0.8)));
-                sketch.ink(0.0);
-                sketch.line((46.0, 33.0), (53.0, 37.0), 3.5, INK);
-                sketch.line((69.0, 33.0), (62.0, 37.0), 3.5, INK);
-            }
-        }
-    }
-}
-
-fn lantern(side_texels: f32) -> Image {
-    let brass = Colour::hex(0x7a5428);
-    let mut sketch = Sketch::new(side_texels);
-    sketch.ink(4.0);
-    sketch.curve([(38.0, 28.0), (50.0, -8.0), (62.0, 28.0)], 4.0, brass);
-    sketch.blob(
-        &[(30.0, 30.0), (70.0, 30.0), (80.0, 88.0), (20.0, 88.0)],
-        Gradient(AMBER, Colour::hex(0xffe9a8)),
-    );
-    sketch.line((34.0, 30.0), (66.0, 30.0), 9.0, brass);
-    sketch.line((32.0, 88.0), (68.0, 88.0), 8.0, brass);
-    sketch.ink(0.0);
-    sketch.oval((50.0, 62.0), (11.0, 16.0), Colour::WHITE);
-    sketch.finish()
 }
 
 /// Draws the net graph's ghosts: a ring where the newest snapshot has each thing, tied to where the

@@ -8,6 +8,7 @@ use gloam_rules::map::Terrain;
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Biome, Map, Tile};
 
+use crate::art::tamer::{Tamer, TamerLook};
 use crate::world::avatar::Avatar;
 use crate::world::camera::Camera;
 use crate::world::{Land, Weather, World, WorldParams};
@@ -50,8 +51,7 @@ impl Backdrop {
             position: MIDDLE_PX + vec2(-400.0, 70.0),
             velocity_px_per_s: Vec2::ZERO,
             facing: Vec2::X,
-            cloak_rgb: Avatar::VIEWER_CLOAK_RGB,
-            kit: None,
+            tamer: Tamer { look: TamerLook::PLAIN, uniform: None },
             opacity: 1.0,
         };
         let camera = Camera::looking_at(MIDDLE_PX + drift, frame.size());
@@ -61,6 +61,7 @@ impl Backdrop {
             camera,
             seconds,
             lantern: traveller.position,
+            lantern_light: TamerLook::PLAIN.lantern.light(),
             weather: Weather::FAIR,
         };
         world.now_s = seconds;

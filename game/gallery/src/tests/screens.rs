@@ -14,6 +14,7 @@ mod runs;
 mod settings;
 mod steps;
 mod vault;
+mod wardrobe;
 
 use egui::{Key, vec2};
 use gloam_client::{Raid, Stage};

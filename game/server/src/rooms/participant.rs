@@ -3,6 +3,7 @@
 use gloam_netcode::PlayerInput;
 use gloam_netcode::transport::{Identity, PeerId};
 use gloam_rules::Seat;
+use gloam_rules::taming::Outfit;
 
 use super::link::Link;
 use crate::entrant::{Entrant, PartyId};
@@ -13,6 +14,8 @@ pub(crate) struct Participant<I> {
     pub party: Option<PartyId>,
     /// The player's name, if it has changed since they entered.
     pub new_name: Option<String>,
+    /// The outfit is boxed, because every tick reads the other fields and only the roster reads it.
+    pub outfit: Box<Outfit>,
     /// This is `None` while the player is disconnected.
     pub link: Option<Box<Link<I>>>,
     /// How many steps an ended link still owed. They will never arrive, so the next tick forfeits
@@ -22,11 +25,19 @@ pub(crate) struct Participant<I> {
 
 impl<I: PlayerInput> Participant<I> {
     pub fn new(player: Identity) -> Self {
-        Self { player, party: None, new_name: None, link: None, abandoned_ticks: 0 }
+        Self {
+            player,
+            party: None,
+            new_name: None,
+            outfit: Box::default(),
+            link: None,
+            abandoned_ticks: 0,
+        }
     }
 
     pub fn entering(entrant: &Entrant) -> Self {
-        Self { party: entrant.placement.party, ..Self::new(entrant.player) }
+        let outfit = Box::new(entrant.profile.outfit.clone());
+        Self { party: entrant.placement.party, outfit, ..Self::new(entrant.player) }
     }
 
     /// Advances the link by a tick, and discards that tick's commands.

@@ -168,14 +168,16 @@ impl<G: GameMode> Room<G> {
         }
     }
 
-    /// Returns the game's roster, with new names applied and look-alike names told apart.
+    /// Returns the game's roster, with outfits and new names applied, and look-alike names told apart.
     fn roster(&self) -> Roster {
         let mut roster = self.game.roster();
         for (entry, person) in roster.iter_mut().zip(&self.people) {
-            if let Some(entry) = entry
-                && let Some(Participant { new_name: Some(name), .. }) = person
-            {
+            let (Some(entry), Some(person)) = (entry, person) else { continue };
+            if let Some(name) = &person.new_name {
                 entry.name.clone_from(name);
+            }
+            if !entry.is_bot {
+                entry.outfit.clone_from(&person.outfit);
             }
         }
         let owners = self.people.iter().map(|person| Some(person.as_ref()?.player));

@@ -6,7 +6,7 @@ use gloam_rules::taming::{Charm, Element, ItemEffect, ItemKind};
 use super::charm;
 use super::material::Material;
 use super::sign::Sign;
-use crate::art::palette::{AMBER, GOOD, INK, LEATHER, PARCHMENT};
+use crate::art::palette::{AMBER, GOOD, INK, LEATHER, PARCHMENT, STEEL};
 use crate::art::sketch::{Gradient, Sketch};
 
 const GLASS: Colour = Colour::hex(0xcfe6f0);
@@ -128,7 +128,7 @@ fn flask(sketch: &mut Sketch, water: Colour) {
 #[rustfmt::skip]
 fn salt(sketch: &mut Sketch, crystals: Colour) {
     sketch.polygon(&[(32., 42.), (60., 42.), (70., 92.), (22., 92.)], GLASS);
-    sketch.blob(&[(28., 46.), (28., 46.), (30., 22.), (62., 22.), (64., 46.), (64., 46.)], Gradient::shaded(Colour::hex(0xb8c0d0)));
+    sketch.blob(&[(28., 46.), (28., 46.), (30., 22.), (62., 22.), (64., 46.), (64., 46.)], Gradient::shaded(STEEL));
     sketch.star((77., 22.), 4, (17., 6.), Colour::hex(0xffe070));
     sketch.star((17., 16.), 4, (10., 4.), Colour::hex(0xffe070));
     sketch.ink(0.);

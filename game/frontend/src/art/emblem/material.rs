@@ -4,7 +4,7 @@ use gloam_engine::Colour;
 use gloam_rules::taming::Key;
 
 use super::sign::Sign;
-use crate::art::palette::{GOOD, hsl};
+use crate::art::palette::{GOOD, hash_of, hsl};
 use crate::art::sketch::{Gradient, Sketch};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -32,8 +32,7 @@ impl Material {
             "dusk-shard" => Self::Shard,
             "sun-glass" => Self::Bead,
             other => {
-                let mix = |sum: u32, byte: u8| sum.wrapping_mul(131).wrapping_add(byte.into());
-                let number = other.bytes().fold(0, mix);
+                let number = hash_of(other);
                 Self::Gem { corners: 3 + (number % 7) as u8, hue_deg: (number % 360) as u16 }
             }
         }

@@ -9,13 +9,10 @@ use gloam_rules::{Seat, TICK_HZ};
 use super::sprites::{self, MonsterSprite, chain_colour};
 use super::{ExtractionView, landmarks};
 use crate::art::palette::{GOOD, PARCHMENT};
+use crate::art::tamer::{Tamer, TamerLook};
 use crate::coordinates::{angle_of, in_pixels};
 use crate::world::WorldPainter;
 use crate::world::avatar::{Avatar, NAME_ABOVE_PX, draw_ghosts};
-
-/// Other players' cloaks, by seat. None is the viewer's own red.
-const CLOAKS_RGB: [u32; 8] =
-    [0x4c9ce0, 0x58b878, 0xd8b048, 0xa070e0, 0x40b8b8, 0xe080b8, 0xc8c8d8, 0x7880e8];
 
 impl ExtractionView {
     pub(super) fn draw_entities(&self, painter: &mut WorldPainter<'_, '_>, shows_ghosts: bool) {
@@ -111,9 +108,8 @@ impl ExtractionView {
     ) -> Option<Avatar> {
         let player = self.roster.get(seat.index())?.as_ref()?;
         let facing = *self.headings.get(seat.index())?;
-        let cloak_rgb = CLOAKS_RGB[seat.index() % CLOAKS_RGB.len()];
-        let avatar =
-            Avatar { position, velocity_px_per_s, facing, cloak_rgb, kit: None, opacity: 1.0 };
+        let tamer = Tamer { look: self.look_of(seat), uniform: None };
+        let avatar = Avatar { position, velocity_px_per_s, facing, tamer, opacity: 1.0 };
         avatar.draw(painter);
         avatar.draw_lantern(painter, false);
         avatar.draw_name(painter, &player.name, player.is_bot, ink);
@@ -126,8 +122,7 @@ impl ExtractionView {
             position: self.position(),
             velocity_px_per_s: in_pixels(runner.body.velocity) * TICK_HZ as f32,
             facing: self.own_heading(),
-            cloak_rgb: Avatar::VIEWER_CLOAK_RGB,
-            kit: None,
+            tamer: Tamer { look: self.look_of(self.briefing.seat), uniform: None },
             opacity: 1.0,
         };
         avatar.draw(painter);
@@ -141,6 +136,11 @@ impl ExtractionView {
             let colour = chain_colour(self.chain_kind(runner.chain_kind));
             sprites::draw_aim(painter, avatar.position, avatar.position + reach, colour);
         }
+    }
+
+    pub(super) fn look_of(&self, seat: Seat) -> TamerLook {
+        let player = self.roster.get(seat.index()).and_then(Option::as_ref);
+        player.map_or(TamerLook::PLAIN, |player| TamerLook::in_cave(player, &self.content))
     }
 
     pub(super) fn own_heading(&self) -> Vec2 {

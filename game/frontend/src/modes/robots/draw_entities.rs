@@ -12,6 +12,7 @@ use super::robot_sprite::Robot;
 use super::sprites::{self, HAND};
 use super::{RobotsView, bases, team_colour, team_rgb};
 use crate::art::palette::{GOOD, INK, PARCHMENT};
+use crate::art::tamer::{Tamer, TamerLook, Uniform};
 use crate::coordinates::{direction_of, in_pixels};
 use crate::modes::hud::{bar_fill, bar_track, health_colour};
 use crate::world::WorldPainter;
@@ -27,6 +28,7 @@ struct Raider {
     aim: Vec2,
     team: Team,
     kit: Kit,
+    look: TamerLook,
     stance: Stance,
     carrying: bool,
     lift_px: f32,
@@ -80,6 +82,7 @@ impl RobotsView {
                     position,
                     velocity_px_per_s,
                     aim,
+                    look: self.look_of(seat),
                     team,
                     kit,
                     stance,
@@ -146,6 +149,13 @@ impl RobotsView {
         self.sight().standings[owner.index()].core != CoreState::Charging
     }
 
+    /// A disguised Shade is sent with the seat of the player whom it impersonates, so it wears
+    /// that player's outfit too.
+    fn look_of(&self, seat: Seat) -> TamerLook {
+        let player = self.roster.get(seat.index()).and_then(Option::as_ref);
+        player.map_or(TamerLook::PLAIN, |player| TamerLook::of(&player.outfit, &self.content))
+    }
+
     fn cast_other(
         &self,
         painter: &mut WorldPainter<'_, '_>,
@@ -196,6 +206,7 @@ impl RobotsView {
             aim: self.round.aim,
             team: own.team,
             kit: own.kit,
+            look: self.look_of(self.seat),
             stance: own.stance,
             carrying: own.carrying && self.has_left_its_reactor(own.team.other()),
             lift_px: if is_leaping { (flight * PI).sin() * LEAP_HEIGHT_PX } else { 0.0 },
@@ -259,8 +270,10 @@ impl Raider {
             position: self.position,
             velocity_px_per_s: self.velocity_px_per_s,
             facing: self.aim,
-            cloak_rgb: team_rgb(worn),
-            kit: Some(self.kit),
+            tamer: Tamer {
+                look: self.look,
+                uniform: Some(Uniform { kit: self.kit, team_rgb: team_rgb(worn) }),
+            },
             opacity: match self.stance {
                 Stance::Cloaked => 0.3,
                 Stance::Phased => 0.55,

@@ -6,13 +6,13 @@ use gloam_rules::robots::{CoreState, Group, Kit, Stance, Team, ThingKind};
 use gloam_rules::units::TILE_PX;
 use gloam_rules::{Body, TICK_HZ};
 
-use super::{RobotsView, team_colour};
+use super::{RobotsView, team_colour, team_rgb};
 use crate::art::palette::{AMBER, DANGER, INK, MUTED, PARCHMENT};
 use crate::art::sketch;
+use crate::art::tamer::{Tamer, TamerLook, TamerPose, Uniform};
 use crate::coordinates::in_pixels;
 use crate::modes::hud::minimap::MapView;
 use crate::modes::hud::{Hud, LABEL, MARGIN, SMALL, health_colour};
-use crate::world::avatar::traveller;
 use crate::world::camera::Camera;
 
 const MINIMAP_RADIUS_PX: f32 = 19.0 * TILE_PX as f32;
@@ -84,11 +84,13 @@ impl RobotsView {
 
     fn draw_portrait(&self, hud: &mut Hud<'_, '_>, centre: Vec2, kit: Kit, ring: (f32, Colour)) {
         const SIDE: f32 = 40.0;
-        let colour = team_colour(self.team());
         hud.dial(centre, 24.0, ring.0, ring.1);
-        let key = ("kit", kit.name(), self.team().index());
+        // The picture is of the kit, so it shows the kit's own headgear.
+        let uniform = Some(Uniform { kit, team_rgb: team_rgb(self.team()) });
+        let tamer = Tamer { look: TamerLook::PLAIN, uniform };
+        let key = ("kit", tamer);
         let sprite = sketch::picture(hud.canvas, key, move |detail| {
-            traveller(colour, Some(kit), false, SIDE * detail)
+            tamer.picture(TamerPose::STILL, SIDE * detail)
         });
         hud.add(Quad::sprite(sprite, centre, Vec2::splat(SIDE)));
     }

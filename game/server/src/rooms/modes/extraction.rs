@@ -69,7 +69,7 @@ impl ExtractionMode {
             };
             let is_bot = seat >= entrants.len();
             bots[seat] = is_bot.then(|| Box::new(Bot::new(seeds.random())));
-            roster.push(RosterEntry { name: name.to_owned(), is_bot });
+            roster.push(RosterEntry::new(name, is_bot));
             expeditions.push((party, Expedition::begin(profile, config.rules())));
         }
         let cave = entrants.first().and_then(|entrant| entrant.placement.cave);

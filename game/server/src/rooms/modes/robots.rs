@@ -147,10 +147,8 @@ impl GameMode for RobotsMode {
 
     fn roster(&self) -> Roster {
         let entry = |(occupant, bot_name): (&Option<Occupant>, &str)| match occupant.as_ref()? {
-            Occupant::Person(Person { name, .. }) => {
-                Some(RosterEntry { name: name.clone(), is_bot: false })
-            }
-            Occupant::Bot(_) => Some(RosterEntry { name: bot_name.to_owned(), is_bot: true }),
+            Occupant::Person(Person { name, .. }) => Some(RosterEntry::new(name, false)),
+            Occupant::Bot(_) => Some(RosterEntry::new(bot_name, true)),
         };
         self.occupants.iter().zip(BOT_NAMES).map(entry).collect()
     }
