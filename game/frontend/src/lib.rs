@@ -22,7 +22,7 @@ use gloam_link::LinkSpec;
 use gloam_protocol::{Mode, PartyCode};
 use gloam_replay::{Replay, ReplayFolder};
 
-pub use self::art::creature::contact_sheet;
+pub use self::art::creature::{contact_sheet, evolution_sheet, rare_colouring_sheet};
 pub use self::art::emblem::emblem_sheet;
 pub use self::art::tamer::tamer_sheet;
 pub use self::controls::{Bindings, Hold, InputAction, Slot};

@@ -31,7 +31,9 @@ pub use self::viewer::Viewer;
 use gloam_frontend::Backdrop;
 use gloam_frontend::Quality;
 use gloam_frontend::World;
-use gloam_frontend::{contact_sheet, emblem_sheet, tamer_sheet};
+use gloam_frontend::{
+    contact_sheet, emblem_sheet, evolution_sheet, rare_colouring_sheet, tamer_sheet,
+};
 
 #[derive(Debug, thiserror::Error)]
 pub enum GalleryError {
@@ -44,6 +46,7 @@ pub enum GalleryError {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum GallerySubject {
     Biomes,
+    /// Each species in its usual and its rare colouring, and each line of evolution.
     Species,
     /// Each item, badge and temperament.
     Emblems,
@@ -95,9 +98,7 @@ impl GallerySubject {
         match self {
             Self::Biomes => biomes(size, keep),
             Self::Species => {
-                for (page, species) in (1..).zip(Content::built_in().species.chunks(18)) {
-                    keep(&page.to_string(), contact_sheet(species));
-                }
+                species(keep);
                 Ok(())
             }
             Self::Emblems => {
@@ -136,6 +137,19 @@ pub fn write(
         written.push(saved.map_err(|cause| failure(&path, cause)).map(|()| path));
     })?;
     written.into_iter().collect()
+}
+
+fn species(keep: PictureSink<'_>) {
+    let content = Content::built_in();
+    for (page, species) in (1..).zip(content.species.chunks(18)) {
+        keep(&page.to_string(), contact_sheet(species));
+        keep(&format!("rare-{page}"), rare_colouring_sheet(species));
+    }
+    let mut first_forms = Vec::from_iter(content.species.iter().filter(|form| form.is_wild()));
+    first_forms.retain(|form| content.evolutions_of(&form.key).next().is_some());
+    for (page, lines) in (1..).zip(first_forms.chunks(9)) {
+        keep(&format!("lines-{page}"), evolution_sheet(lines, &content));
+    }
 }
 
 fn biomes(size: UVec2, keep: PictureSink<'_>) -> Result<(), gloam_engine::Error> {

@@ -2,6 +2,7 @@
 
 mod design;
 mod fit;
+mod upbringing;
 
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;

@@ -8,7 +8,7 @@ use std::{env, error::Error, fs, path::Path, process::ExitCode};
 use gloam_rules::Tuning;
 use gloam_rules::taming::{Content, ContentFiles, Rules, balance};
 
-const ROUNDS: u32 = 100;
+const FIGHTS_PER_SPECIES: u32 = 3000;
 const SEED: u64 = 1;
 
 fn main() -> ExitCode {
@@ -19,7 +19,8 @@ fn main() -> ExitCode {
     let Ok(content) = content.inspect_err(|error| eprintln!("error: {error}")) else {
         return ExitCode::FAILURE;
     };
-    let report = balance::simulate(Rules::new(&Tuning::default(), &content), ROUNDS, SEED);
+    let report =
+        balance::simulate(Rules::new(&Tuning::default(), &content), FIGHTS_PER_SPECIES, SEED);
     print!("{report}");
     let balanced = report.0.iter().all(balance::SpeciesTally::meets_targets);
     if balanced { ExitCode::SUCCESS } else { ExitCode::FAILURE }

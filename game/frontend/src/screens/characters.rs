@@ -7,6 +7,7 @@ use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
 
 use super::MenuCommand;
 use super::portraits::Portraits;
+use crate::art::creature::MonsterLook;
 use crate::controls::InputAction;
 use crate::screens::theme::{
     self, Button, Card, GAP, MUTED, PARCHMENT, Pen, TextField, body, bold,
@@ -114,7 +115,7 @@ fn row(
     for (from_right, monster) in team.iter().rev().enumerate() {
         let centre = card.rect.right_center() - vec2(38.0 + 60.0 * from_right as f32, 2.0);
         let picture = Rect::from_center_size(centre, Vec2::splat(64.0));
-        portraits.still(painter, content.species_of(&monster.species), picture, Color32::WHITE);
+        portraits.still(painter, MonsterLook::of(monster, content), picture, Color32::WHITE);
     }
     card.pressed
 }

@@ -1,10 +1,10 @@
 //! Small displays that several screens share.
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
-use gloam_rules::taming::{Content, Monster, Move, Purse, Rules, Species, Trait, disturbs_text};
+use gloam_rules::taming::{Content, Monster, Move, Purse, Rules, Trait, disturbs_text};
 
 use super::portraits::Portraits;
-use crate::art::creature;
+use crate::art::creature::{self, MonsterLook};
 use crate::screens::theme::{self, AMBER, MUTED, PARCHMENT, Pen, VIOLET, body, bold, icons};
 
 pub fn share(part: impl Into<f64>, whole: impl Into<f64>) -> f32 {
@@ -77,9 +77,9 @@ pub fn glow(painter: &Painter, centre: Pos2, radius: Vec2, colour: Color32) {
     painter.add(mesh);
 }
 
-/// The light that a species throws on the ground under its picture.
-pub fn light_pool(painter: &Painter, species: &Species, picture: Rect) {
-    let [red, green, blue] = creature::glow(species);
+/// The light that a monster throws on the ground under its picture.
+pub fn light_pool(painter: &Painter, monster: impl Into<MonsterLook>, picture: Rect) {
+    let [red, green, blue] = creature::glow(monster);
     let feet = picture.lerp_inside(vec2(0.5, creature::GROUND - 0.01));
     let colour = Color32::from_rgb(red, green, blue).gamma_multiply(0.4);
     glow(painter, feet, picture.size() * vec2(0.5, 0.1), colour);
@@ -98,7 +98,7 @@ pub fn monster_tile(
     let side = (rect.height() - 40.0).min(rect.width());
     let picture =
         Rect::from_center_size(rect.center_top() + vec2(0.0, side / 2.0), Vec2::splat(side));
-    portraits.still(painter, content.species_of(&monster.species), picture, tint);
+    portraits.still(painter, MonsterLook::of(monster, content), picture, tint);
     let name = Pen::new(bold(14.0), PARCHMENT).centred().within(rect.width() - 8.0);
     name.write(painter, rect.center_bottom() - vec2(0.0, 32.0), monster.name(content));
     Pen::new(body(13.0), MUTED).centred().write(

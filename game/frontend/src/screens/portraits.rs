@@ -8,9 +8,8 @@ use egui::{
     Color32, ColorImage, Context, Mesh, Painter, Rect, TextureHandle, TextureOptions, Vec2, pos2,
 };
 use gloam_engine::Image;
-use gloam_rules::taming::{Element, Genes, Species};
 
-use crate::art::creature::{self, Pose};
+use crate::art::creature::{self, MonsterLook, Pose};
 use crate::art::emblem::Emblem;
 use crate::art::tamer::{Lantern, Tamer, TamerPose};
 
@@ -24,7 +23,7 @@ const BLINK_S: f64 = 0.14;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum PortraitSubject {
-    Creature(Genes, Element, u8, Pose),
+    Creature(MonsterLook, Pose),
     Tamer(Tamer, TamerPose),
     Lantern(Lantern),
     Emblem(Emblem),
@@ -148,8 +147,15 @@ impl Portraits {
         }
     }
 
-    pub fn still(&mut self, painter: &Painter, species: &Species, rect: Rect, tint: Color32) {
-        if let Some(texture) = self.texture(painter, species, rect.height(), Pose::Stand) {
+    /// Draws a species, or a particular monster if given [`MonsterLook::of`].
+    pub fn still(
+        &mut self,
+        painter: &Painter,
+        monster: impl Into<MonsterLook>,
+        rect: Rect,
+        tint: Color32,
+    ) {
+        if let Some(texture) = self.texture(painter, monster.into(), rect.height(), Pose::Stand) {
             painter.image(texture, rect, whole(false), tint);
         }
     }
@@ -158,20 +164,21 @@ impl Portraits {
     pub fn living(
         &mut self,
         painter: &Painter,
-        species: &Species,
+        monster: impl Into<MonsterLook>,
         rect: Rect,
         look: PortraitStyle,
     ) {
+        let monster = monster.into();
         // An offset for each species keeps them from moving in step.
         let time = look.now_s.map_or_else(|| painter.ctx().input(|input| input.time), f64::from)
-            + f64::from(species.genes.girth_pct) * 0.37;
+            + f64::from(monster.genes.girth_pct) * 0.37;
         let [open, shut] = [Pose::Stand, Pose::Blink]
-            .map(|pose| self.texture(painter, species, rect.height(), pose));
+            .map(|pose| self.texture(painter, monster, rect.height(), pose));
         let Some(texture) = shut.filter(|_| time % BLINK_PERIOD_S < BLINK_S).or(open) else {
             return;
         };
         let swell = (time * 2.2).sin() as f32 * rect.height() * 0.012;
-        let breathing = if creature::floats(species) {
+        let breathing = if creature::floats(monster) {
             rect.translate(egui::vec2(0.0, swell * 1.5))
         } else {
             rect.with_min_y(rect.top() - swell * 1.5).expand2(egui::vec2(-swell * 0.4, 0.0))
@@ -196,17 +203,13 @@ impl Portraits {
     fn texture(
         &mut self,
         painter: &Painter,
-        species: &Species,
+        monster: MonsterLook,
         side: f32,
         pose: Pose,
     ) -> Option<egui::TextureId> {
         let side_px = side_px(painter, side);
-        let subject =
-            PortraitSubject::Creature(species.genes, species.element, species.rarity, pose);
-        self.fetch((subject, side_px), || {
-            let species = species.clone();
-            move || creature::picture(&species, side_px, pose)
-        })
+        let draw = move || creature::picture(monster, side_px, pose);
+        self.fetch((PortraitSubject::Creature(monster, pose), side_px), || draw)
     }
 
     /// Returns the best texture available so far. The first time that a picture is asked for,

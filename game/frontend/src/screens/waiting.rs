@@ -8,6 +8,7 @@ use gloam_rules::robots::Kit;
 
 use super::portraits::{PortraitStyle, Portraits};
 use super::{MenuCommand, components, modes, party};
+use crate::art::creature::MonsterLook;
 use crate::art::sound::Cue;
 use crate::controls::InputAction;
 use crate::screens::theme::{self, AMBER, Button, icons};
@@ -114,12 +115,12 @@ fn team_row(ui: &mut Ui, portraits: &mut Portraits, client: &ClientFrame) {
         Sense::hover(),
     );
     for (place, monster) in profile.team.iter().enumerate() {
-        let species = rules.content.species_of(&monster.species);
+        let look = MonsterLook::of(monster, rules.content);
         let picture = Rect::from_min_size(
             row.min + vec2(PICTURE_SIDE * place as f32, 0.0),
             Vec2::splat(PICTURE_SIDE),
         );
-        components::light_pool(ui.painter(), species, picture);
-        portraits.living(ui.painter(), species, picture, PortraitStyle::PLAIN);
+        components::light_pool(ui.painter(), look, picture);
+        portraits.living(ui.painter(), look, picture, PortraitStyle::PLAIN);
     }
 }

@@ -10,6 +10,7 @@ use gloam_rules::taming::{
 use serde::Deserialize;
 
 use super::fit::{self, TALENT};
+use super::upbringing;
 use crate::chat::Prompt;
 use crate::schema::{Schema, variant_names};
 
@@ -23,9 +24,9 @@ const MAX_SLUG_BYTES: usize = 30;
 const RARITIES: [&str; Species::MAX_RARITY as usize] =
     ["common", "uncommon", "rare", "very rare", "legendary"];
 /// A species gets one built-in attack from each range of energy cost, so that it always has a cheap
-/// move and a strong one.
+/// move and a strong one. The dearest moves are left for it to learn.
 const MOVE_SLOTS: [(&str, RangeInclusive<u8>); 3] =
-    [("light_move", 0..=5), ("medium_move", 6..=9), ("heavy_move", 10..=u8::MAX)];
+    [("light_move", 0..=5), ("medium_move", 6..=9), ("heavy_move", 10..=14)];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -189,7 +190,7 @@ impl Design {
         let mut biomes = self.biomes.clone();
         biomes.sort_unstable();
         biomes.dedup();
-        let species = Species {
+        let mut species = Species {
             key: self.key_for(&self.name),
             name: self.name.trim().to_owned(),
             lore: self.lore.trim().to_owned(),
@@ -210,6 +211,8 @@ impl Design {
             stats: fit::stats(self.talents, rarity, 100, built_in),
             genes: self.genes,
         };
+        species.other_traits = upbringing::other_traits(&species);
+        species.learns = upbringing::lessons(&species, own_move.kind, built_in);
         let pack = Pack { species: vec![species], moves: vec![own_move] };
         built_in.joined(&pack).validate().map_err(|error| error.cause)?;
         Ok(pack)

@@ -18,8 +18,8 @@ const BASE_SHARE: u32 = 7;
 const GROWTH: u32 = 575;
 /// This range is narrower than the game's target, to allow for the error of a small sample.
 const WINS_PCT: RangeInclusive<u32> = 41..=59;
-const FITTING_ROUNDS: u32 = 6;
-const TRIAL_ROUNDS: u32 = 16;
+const FITTING_FIGHTS: u32 = 300;
+const TRIAL_FIGHTS: u32 = 800;
 
 /// Turns talents into stats. Each stat is measured against its mean among the built-in species of
 /// the rarity, and those seven ratios average `budget_pct`.
@@ -51,20 +51,20 @@ pub(super) fn balance(
     built_in: &Content,
 ) -> Result<SpeciesTally, String> {
     let tuning = Tuning::default();
-    let mut try_budget = |budget_pct: u32, rounds: u32| {
+    let mut try_budget = |budget_pct: u32, fights: u32| {
         let species = &mut pack.species[0];
         species.stats = stats(talents, species.rarity, budget_pct, built_in);
         let content = built_in.joined(pack);
-        let rng = &mut seeded(rounds.into());
-        balance::try_species(&pack.species[0], Rules::new(&tuning, &content), rounds, rng)
+        let rng = &mut seeded(fights.into());
+        balance::try_species(&pack.species[0], Rules::new(&tuning, &content), fights, rng)
     };
     let (mut weak, mut strong) = BUDGET_PCT.into_inner();
     while weak < strong {
         let middle = weak.midpoint(strong);
-        let record = try_budget(middle, FITTING_ROUNDS);
+        let record = try_budget(middle, FITTING_FIGHTS);
         if record.wins * 2 < record.fights { weak = middle + 1 } else { strong = middle }
     }
-    let record = try_budget(weak, TRIAL_ROUNDS);
+    let record = try_budget(weak, TRIAL_FIGHTS);
     let wins_pct = record.wins * 100 / record.fights;
     if !WINS_PCT.contains(&wins_pct) {
         return Err(format!("it won {wins_pct}% of its even fights, which is too far from half"));

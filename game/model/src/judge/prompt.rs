@@ -36,15 +36,7 @@ struct Hit {
 pub(super) fn prompt(question: &Question) -> Prompt {
     let mut lines = vec!["Monsters:".to_owned()];
     for (corner, monster) in &question.monsters {
-        let Combatant { species_name, element, level, hp, max_hp, status, innate } = monster;
-        let role = role(question, corner.seen_from(Corner::First));
-        let element = element.name();
-        let status = status.map(|status| format!(", {}", status.adjective())).unwrap_or_default();
-        let innate =
-            innate.map(|innate| format!(", {}", innate.name().to_lowercase())).unwrap_or_default();
-        lines.push(format!(
-            "The {role} {species_name}: {element}{innate}, level {level}, {hp} of {max_hp} HP{status}."
-        ));
+        lines.push(describe_monster(role(question, corner.seen_from(Corner::First)), monster));
     }
     let mut fields = vec![("narration", Schema::sentence("one sentence"))];
     let hits = HIT_FIELDS.into_iter().zip(open_hits(question));
@@ -96,6 +88,22 @@ fn hit_schema(HitBounds { damage, inflicts }: &HitBounds) -> Schema {
         ("damage", Schema::Integer((*damage.start()).into()..=(*damage.end()).into())),
         ("status", Schema::one_of(inflicts.iter().copied().map(word_for))),
     ])
+}
+
+fn describe_monster(role: &str, monster: &Combatant) -> String {
+    let Combatant { species_name, level, hp, max_hp, .. } = monster;
+    let mut facts = vec![monster.element.name().to_owned()];
+    facts.extend(monster.innate.map(|innate| innate.name().to_lowercase()));
+    facts.extend(monster.temperament.as_ref().map(|name| name.to_lowercase()));
+    facts.push(format!("level {level}"));
+    facts.push(format!("{hp} of {max_hp} HP"));
+    facts.extend(monster.status.map(|status| status.adjective().to_owned()));
+    facts.extend(monster.charm.as_ref().map(|name| format!("holding {name}")));
+    let mut line = format!("The {role} {species_name}: {}.", facts.join(", "));
+    if !monster.moves.is_empty() {
+        line += &format!(" It knows {}.", monster.moves.join(", "));
+    }
+    line
 }
 
 /// A move's line in the list from which the model chooses the wild monster's next move.

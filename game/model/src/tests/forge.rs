@@ -69,10 +69,12 @@ fn a_species_with_the_best_of_every_talent_still_keeps_to_its_budget_and_wins_ha
     assert_eq!(forged.iter().map(|species| species.rarity).collect::<Vec<_>>(), [1, 2, 3]);
     for species in forged {
         let record =
-            balance::try_species(species, Rules::new(&tuning, &content), 10, &mut seeded(99));
+            balance::try_species(species, Rules::new(&tuning, &content), 500, &mut seeded(99));
         assert!(record.meets_targets(), "{record:?}");
         assert!((86.0..=114.0).contains(&budget_pct(species)), "{species:?}");
         assert_eq!(content.move_of(&species.moves[0]).name, "Mire Peal");
+        let grown = Monster::new(MonsterId(1), species.key.clone(), 40);
+        assert_eq!((grown.known_moves(&content).len(), species.other_traits.len()), (8, 2));
     }
 }
 

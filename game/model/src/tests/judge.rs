@@ -64,6 +64,29 @@ fn every_answer_in_the_schema_is_valid_and_no_prompt_holds_a_player_s_text() {
 }
 
 #[test]
+fn the_judge_sees_a_monster_s_own_moves_trait_temperament_and_charm_except_in_a_duel() {
+    let mut monster = Monster::new(MonsterId(1), "pebblepup".into(), 6);
+    monster.individual.temperament = Some("bold".into());
+    monster.individual.other_trait = Some(Trait::Armoured);
+    monster.chosen_moves = Some(["dart", "coal-bite", "rake", "brace"].map(Key::from));
+    monster.charm = Some("fang-charm".into());
+    let built = Expedition::begin(&Profile { team: vec![monster], ..Profile::default() }, rules());
+    let first_prompt = |fight| {
+        let mock = Mock::start(|call| Response::answer(call.obedient()));
+        play(fight, &mut WaitingJudge::new(&mock.url, ""));
+        mock.calls()[0].body["messages"][1]["content"].to_string()
+    };
+    let wild = [Wild::new(SpeciesId(0), 6)];
+    let in_the_wild =
+        first_prompt(Fight::wild(built.clone(), &wild, Opening::Thrown, 1, 0, rules()));
+    let in_a_duel = first_prompt(Fight::duel(built, team(1), 1, 0, rules()));
+    for secret in ["bold", "holding Fang Charm", "It knows Dart, Coal Bite, Rake, Brace."] {
+        assert!(in_the_wild.contains(secret) && !in_a_duel.contains(secret), "{in_the_wild}");
+    }
+    assert!(in_the_wild.contains("armoured") && in_a_duel.contains("armoured"));
+}
+
+#[test]
 fn a_cheating_answer_changes_nothing() {
     let cheats: [(&str, Edit); 10] = [
         ("outside the band", |answer| {

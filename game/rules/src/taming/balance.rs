@@ -12,6 +12,7 @@ use crate::{SeededRng, seeded};
 
 /// The levels at which even fights are staged.
 pub const LEVELS: [u8; 3] = [1, 10, 20];
+const OPENINGS: [Opening; 2] = [Opening::Thrown, Opening::WalkedInto];
 /// The target for the mean length of a species' even fights, in hundredths of a turn.
 pub const TARGET_CENTITURNS: RangeInclusive<u32> = 300..=600;
 pub const TARGET_WINS_PCT: RangeInclusive<u32> = 35..=65;
@@ -47,28 +48,33 @@ impl SpeciesTally {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct BalanceReport(pub Vec<SpeciesTally>);
 
-/// Each species meets every other of its rarity `rounds` times at each of [`LEVELS`] with each
-/// opening. The fights are one against one at full health, and both sides always use the move with
-/// the highest expected worth.
-pub fn simulate(rules: Rules, rounds: u32, seed: u64) -> BalanceReport {
+/// Each species has at least `least_fights` fights, which are spread evenly over the others of its
+/// rarity, [`LEVELS`] and both openings. The fights are one against one at full health, and both
+/// sides always use the move with the highest expected worth.
+pub fn simulate(rules: Rules, least_fights: u32, seed: u64) -> BalanceReport {
     let mut rng = seeded(seed);
     let species = rules.content.species.iter();
-    BalanceReport(species.map(|species| try_species(species, rules, rounds, &mut rng)).collect())
+    BalanceReport(
+        species.map(|species| try_species(species, rules, least_fights, &mut rng)).collect(),
+    )
 }
 
 /// The fights of one species of the content, as in [`simulate`].
 pub fn try_species(
     species: &Species,
     rules: Rules,
-    rounds: u32,
+    least_fights: u32,
     rng: &mut SeededRng,
 ) -> SpeciesTally {
     let mut record = empty_record(species);
     let peers = rules.content.all_species();
     let peers = peers.filter(|(_, peer)| peer.rarity == species.rarity && peer.key != species.key);
-    for (peer, _) in peers {
+    let peers = Vec::from_iter(peers.map(|(id, _)| id));
+    let fights_per_round = peers.len() * LEVELS.len() * OPENINGS.len();
+    let rounds = (least_fights as usize).div_ceil(fights_per_round.max(1));
+    for peer in peers {
         for level in LEVELS {
-            for opening in [Opening::Thrown, Opening::WalkedInto].repeat(rounds as usize) {
+            for opening in OPENINGS.repeat(rounds) {
                 let fight = even_fight(species, peer, level, opening, rng.random(), rules);
                 record.fights += 1;
                 record.wins += u32::from(fight.outcome(Corner::First) == Some(FightOutcome::Won));

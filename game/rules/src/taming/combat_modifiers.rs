@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::{CombatTuning, MoveEffect};
+use super::{CombatTuning, Element, MoveEffect};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum MoveChoice {
@@ -29,6 +29,8 @@ pub struct CombatModifiers {
     /// A guard has blocked one of the monster's hits, so the built-in chooser no longer picks
     /// charged moves for it.
     pub is_wary: bool,
+    /// The element that a Shifting monster resists, which is that of the last move to hit it.
+    pub resists: Option<Element>,
 }
 
 /// A change of attack or defence by one stage.

@@ -20,44 +20,59 @@ const TURNS_AHEAD: u16 = 4;
 pub fn planner_wins(duels: u32, seed: u64, rules: Rules) -> u32 {
     let mut rng = seeded(seed);
     let wins = |duel: &u32| {
-        let team = equal_team(&mut rng, rules);
+        let team = random_team(&mut rng, rules);
+        let team = Expedition::begin(&Profile { team, ..Profile::default() }, rules);
         let planner = Corner::BOTH[*duel as usize % 2];
         let mut fight = Fight::duel(team.clone(), team, rng.random(), 0, rules);
         while !fight.is_over() {
             let seen = fight.clone();
-            step(&mut fight, planner, rules, |view| plan(&seen, view, planner, &mut rng, rules));
+            step_against_biggest(&mut fight, planner, rules, |view| {
+                plan(&seen, view, planner, &mut rng, rules)
+            });
         }
         fight.outcome(planner) == Some(FightOutcome::Won)
     };
     (0..duels).filter(wins).count() as u32
 }
 
-fn equal_team(rng: &mut SeededRng, rules: Rules) -> Expedition {
-    let rarity = rules.content.species.choose(rng).map(|species| species.rarity);
-    let peers = Vec::from_iter(
-        rules.content.species.iter().filter(|species| Some(species.rarity) == rarity),
-    );
+/// A full team of species that can be owned, all of one rarity and one level from 1 to 20.
+pub(super) fn random_team(rng: &mut SeededRng, rules: Rules) -> Vec<Monster> {
+    let mut peers = Vec::from_iter(rules.content.species.iter().filter(|kind| kind.can_be_owned()));
+    let rarity = peers.choose(rng).map(|species| species.rarity);
+    peers.retain(|species| Some(species.rarity) == rarity);
     let level = rng.random_range(1..=20);
     let size = rules.tuning.camp.team_size.into();
     let team = (1..).zip(peers.sample(rng, size));
-    let team = team.map(|(id, species)| Monster::new(MonsterId(id), species.key.clone(), level));
-    Expedition::begin(&Profile { team: team.collect(), ..Profile::default() }, rules)
+    team.map(|(id, species)| Monster::new(MonsterId(id), species.key.clone(), level)).collect()
 }
 
 /// Makes a choice for each side that has one to make, and advances the fight.
-fn step(
+pub(super) fn step(
+    fight: &mut Fight,
+    rules: Rules,
+    mut choose: impl FnMut(Corner, &FightView) -> FightAction,
+) {
+    for corner in Corner::BOTH {
+        if let Some(view) = fight.view(corner, rules).filter(FightView::awaits_choice) {
+            let action = choose(corner, &view);
+            fight.choose(corner, view.turn, action, rules).expect("the view offered it");
+        }
+    }
+    fight.tick(0, rules, &mut BuiltIn);
+}
+
+/// A step in which the planner's rival picks the most damage.
+fn step_against_biggest(
     fight: &mut Fight,
     planner: Corner,
     rules: Rules,
     mut choose: impl FnMut(&FightView) -> FightAction,
 ) {
-    for corner in Corner::BOTH {
-        if let Some(view) = fight.view(corner, rules).filter(FightView::awaits_choice) {
-            let action = if corner == planner { choose(&view) } else { view.biggest_number() };
-            fight.choose(corner, view.turn, action, rules).expect("the view offered it");
-        }
-    }
-    fight.tick(0, rules, &mut BuiltIn);
+    step(
+        fight,
+        rules,
+        |corner, view| if corner == planner { choose(view) } else { view.biggest_number() },
+    );
 }
 
 fn plan(
@@ -82,9 +97,9 @@ fn plan(
 /// monster that is still standing.
 fn lead_after(mut fight: Fight, own: Corner, action: FightAction, rules: Rules) -> i32 {
     let last_turn = fight.turn() + TURNS_AHEAD;
-    step(&mut fight, own, rules, |_| action);
+    step_against_biggest(&mut fight, own, rules, |_| action);
     while !fight.is_over() && fight.turn() < last_turn {
-        step(&mut fight, own, rules, FightView::sensible_attack);
+        step_against_biggest(&mut fight, own, rules, FightView::sensible_attack);
     }
     let strength = |corner: Corner| {
         let team = fight.expedition(corner).map_or(&[][..], |expedition| &expedition.team);

@@ -16,6 +16,7 @@ mod journal;
 mod monster;
 mod name;
 mod outfit;
+pub mod outfitting;
 mod profile;
 mod run_end;
 mod run_report;

@@ -90,6 +90,7 @@ tunables! {
         tidal_hp_pct: u16 = 5, 0..=100;
         sapping_energy: u16 = 8, 0..=100;
         mirrored_pct: u16 = 50, 0..=100;
+        shifting_pct: u16 = 50, 0..=90;
         /// A guardian's health, as a share of the health of its species.
         guardian_health_pct: u16 = 150, 100..=1000;
         last_guardian_health_pct: u16 = 200, 100..=1000;

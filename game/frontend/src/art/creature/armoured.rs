@@ -32,6 +32,7 @@ impl CreatureFigure {
         ];
         self.solid(Tone::Coat, [tube(&foot)]);
         self.patch(Tone::Pale, 0.9, oval(0.0, 0.0, 50.0, 5.0));
+        self.ridge(x, y, radius, radius);
         self.solid(Tone::Accent, [disc(x, y, radius)]);
         let whorl = |step: u8| {
             let turn = f32::from(step) * 0.8;
@@ -98,6 +99,7 @@ impl CreatureFigure {
         let outline =
             [(-1.0, 0.05), (-0.72, 0.72), (0.0, 1.0), (0.72, 0.72), (1.0, 0.05), (0.0, -0.05)];
         let outline = outline.map(|(across, up)| (x + across * half_width, y + up * height));
+        self.crown_of_spines(x, y, half_width, height);
         self.solid(Tone::Accent, [curve(&outline)]);
         self.mark(x, y + height * 0.42, half_width * 0.9, height * 0.55);
         let rim =
@@ -123,6 +125,7 @@ impl CreatureFigure {
             self.block(tone, x + 1.0, hips * 0.22, thickness * 1.15, hips * 0.23);
         }
         self.block(Tone::Far, 0.0, hips + 6.0, width * 0.7, 10.0);
+        self.crown_of_spines(0.0, chest + 4.0, width * 1.2, 21.0);
         self.block(Tone::Coat, 0.0, chest, width, 21.0);
         self.mark(0.0, chest - 3.0, width, 20.0);
         self.stone_arm(Tone::Coat, -width - 4.0, chest + 6.0, -swing);

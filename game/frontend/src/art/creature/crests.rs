@@ -9,24 +9,27 @@ use super::shape::{curve, disc, leaf, oval, polygon, tube};
 
 impl CreatureFigure {
     pub fn crest_behind(&mut self) {
-        let far = joint(0.5, 0.62, 0.9).mirrored();
-        let near = joint(-0.48, 0.62, 1.0);
+        let size = self.overgrowth();
+        let far = joint(0.5, 0.62, 0.9 * size).mirrored();
+        let near = joint(-0.48, 0.62, size);
+        let middle = joint(0.0, 0.0, size);
         match self.genes.crest {
             Crest::None | Crest::Spike | Crest::Crown => {}
             Crest::Horns => self.at(far, Self::horn),
             Crest::Ears => self.both(far, near, Self::ear),
             Crest::Antlers => self.both(far, near, Self::antler),
             Crest::Antennae => self.both(far, near, Self::antenna),
-            Crest::Frill => self.frill(),
-            Crest::Plume => self.plume(),
+            Crest::Frill => self.at(middle, Self::frill),
+            Crest::Plume => self.at(middle, Self::plume),
             Crest::Lure => self.lure(),
         }
     }
 
     pub fn crest_in_front(&mut self) {
+        let size = self.overgrowth();
         match self.genes.crest {
-            Crest::Horns => self.at(joint(-0.55, 0.62, 1.0), Self::horn),
-            Crest::Spike => self.at(joint(0.15, 0.75, 1.0).turned(-0.2), Self::crystal),
+            Crest::Horns => self.at(joint(-0.55, 0.62, size), Self::horn),
+            Crest::Spike => self.at(joint(0.15, 0.75, size).turned(-0.2), Self::crystal),
             Crest::Crown => self.crown(),
             _ => {}
         }
@@ -51,7 +54,10 @@ impl CreatureFigure {
             BodyPlan::Biped => {
                 (leaf((0.1, -0.3), (-0.4, 2.2), 0.42), leaf((0.05, 0.2), (-0.36, 1.9), 0.2))
             }
-            BodyPlan::Beast if self.limb < 0.9 => (disc(-0.3, 0.48, 0.62), disc(-0.28, 0.46, 0.38)),
+            // A beast that has grown longer legs keeps the round ears of its first form.
+            BodyPlan::Beast if self.limb < 0.9 + 0.2 * self.maturity => {
+                (disc(-0.3, 0.48, 0.62), disc(-0.28, 0.46, 0.38))
+            }
             _ => {
                 let tip = (-0.5, 1.35);
                 let inner_tip = (-0.42, 1.0);

@@ -21,6 +21,7 @@ impl CreatureFigure {
     /// A whole head: crest, skull, muzzle and eyes.
     pub fn head_at(&mut self, place: Joint, muzzle: Muzzle) {
         self.at(place, |head| {
+            head.mane();
             head.crest_behind();
             head.skull(muzzle);
             head.crest_in_front();
@@ -145,6 +146,7 @@ impl CreatureFigure {
 
     /// All the eyes, around the origin.
     pub fn eyes(&mut self) {
+        self.brow_jewel();
         let count = self.genes.eye_count;
         if !count.is_multiple_of(2) {
             let (y, size) = if count == 1 { (0.05, 0.42) } else { (0.42, 0.19) };

@@ -1,11 +1,11 @@
 //! A creature as a list of parts, from back to front.
 
 use glam::{Affine2, Vec2};
-use gloam_rules::taming::{Element, Genes, Species};
+use gloam_rules::taming::{Element, Genes};
 
-use super::Pose;
 use super::palette::Tone;
 use super::shape::{Bounds, Shape};
+use super::{MonsterLook, Pose};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Finish {
@@ -42,6 +42,8 @@ pub struct CreatureFigure {
     pub girth: f32,
     pub head: f32,
     pub limb: f32,
+    /// How many times the creature has evolved.
+    pub maturity: f32,
     parts: Vec<Part>,
     frame: Affine2,
 }
@@ -69,16 +71,17 @@ impl Joint {
 }
 
 impl CreatureFigure {
-    pub fn new(species: &Species, pose: Pose) -> Self {
-        let genes = species.genes;
+    pub fn new(look: MonsterLook, pose: Pose) -> Self {
+        let genes = look.genes;
         let factor = |pct: u8| f32::from(pct.clamp(50, 150)) / 100.0;
         Self {
             genes,
-            element: species.element,
+            element: look.element,
             pose,
             girth: factor(genes.girth_pct),
             head: factor(genes.head_pct),
             limb: factor(genes.limb_pct),
+            maturity: genes.maturity.min(2).into(),
             parts: Vec::new(),
             frame: Affine2::IDENTITY,
         }
@@ -111,6 +114,11 @@ impl CreatureFigure {
 
     pub fn light(&mut self, shapes: impl IntoIterator<Item = Shape>) {
         self.add(Finish::Luminous, Tone::Glow, shapes);
+    }
+
+    /// Moves the part that was added last behind all others.
+    pub fn send_to_back(&mut self) {
+        self.parts.rotate_right(1);
     }
 
     /// Colours some of the part that was added last.

@@ -26,6 +26,7 @@ impl CreatureFigure {
         self.wing_at(joint(6.0, 46.0, 44.0));
         self.tail_at(joint(-44.0, 12.0, 20.0));
         self.arm_at(joint(22.0, 44.0, 22.0 * self.limb).turned(0.4), Tone::Far);
+        self.ridge(-16.0, radius, 22.0, radius + 4.0);
         self.solid(Tone::Coat, [tube(&spine)]);
         let underside =
             spine.map(|(x, y, radius)| (x + radius * 0.62, y - radius * 0.5, radius * 0.62));
@@ -48,6 +49,7 @@ impl CreatureFigure {
         self.wing_at(joint(0.0, y + depth * 0.5, 36.0));
         self.tail_at(joint(-36.0, y + 2.0, 26.0));
         self.at(joint(8.0, y + depth - face, face * 1.1), Self::crest_behind);
+        self.ridge(0.0, y, 34.0, depth);
         let fin_tip = (-20.0, y + depth + 14.0);
         let fin_end = (-24.0, y + depth * 0.4);
         self.solid(
@@ -113,6 +115,9 @@ impl CreatureFigure {
         let crown = joint(0.0, base + height - 22.0, 22.0);
         self.wings_spread(joint(0.0, base + 22.0, 48.0));
         self.tail_at(joint(-width * 0.4, base + 6.0, 22.0).turned(if flies { 0.9 } else { 0.0 }));
+        if !flies {
+            self.crown_of_spines(0.0, height * 0.3, width * 0.95, height * 0.65);
+        }
         self.at(crown, Self::crest_behind);
         let mut body = Vec::new();
         if flies {
@@ -163,6 +168,7 @@ impl CreatureFigure {
         self.wings_spread(joint(0.0, y - 14.0, 50.0));
         self.tail_at(joint(-24.0, 16.0, 20.0));
         self.arm_at(joint(waist * 0.7, y - radius, reach).turned(0.2), Tone::Far);
+        self.crown_of_spines(0.0, y, radius, radius);
         self.at(joint(0.0, y, radius), Self::crest_behind);
         let trail = [
             (0.0, y, radius),
@@ -207,6 +213,7 @@ impl CreatureFigure {
             self.light([disc(tip.0, tip.1, 3.0)]);
         }
         self.at(crown, Self::crest_behind);
+        self.crown_of_spines(0.0, y, width, height);
         let bell = [(-1.0, 0.08), (-0.78, 0.7), (0.0, 1.0), (0.78, 0.7), (1.0, 0.08), (0.0, 0.0)];
         let mut body = vec![curve(&bell.map(|(across, up)| (across * width, y + up * height)))];
         body.extend(
@@ -242,6 +249,7 @@ impl CreatureFigure {
         self.solid(Tone::Pale, body);
         self.patch(Tone::Ink, 0.25, oval(0.0, top, cap, 9.0));
         self.face_at(joint(2.0, top * 0.62 - 2.0, 18.0));
+        self.crown_of_spines(0.0, top, cap * 0.92, cap * 0.72);
         self.at(crown, Self::crest_behind);
         let outline = [
             (-1.0, 0.05),

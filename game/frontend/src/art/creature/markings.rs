@@ -5,7 +5,7 @@ use gloam_rules::taming::{Element, Markings};
 
 use super::figure::{CreatureFigure, joint};
 use super::palette::Tone;
-use super::shape::{Shape, disc, leaf, oval, polygon, sparkle, tube};
+use super::shape::{Bounds, Shape, disc, leaf, oval, polygon, sparkle, tube};
 
 impl CreatureFigure {
     /// Marks the part that was added last, which is roughly this oval.
@@ -71,6 +71,19 @@ impl CreatureFigure {
         for pair in points.windows(2) {
             let ends = [pair[0], pair[1]].map(|(x, y)| (x, y, 0.035));
             self.patch(Tone::Glow, 1.0, tube(&ends));
+        }
+    }
+
+    /// The large stars of a rare colouring, by which it is known without its colours. They lie
+    /// within the bounds, so the body is fitted to the picture as it is without them.
+    pub fn glints(&mut self, bounds: Bounds) {
+        let unit = bounds.size().max_element();
+        for (place, radius) in [((0.16, 0.8), 0.14), ((0.88, 0.36), 0.1), ((0.3, 0.2), 0.075)] {
+            let at = bounds.min + bounds.size() * Vec2::from(place);
+            let radius = unit * radius * (1.0 - 0.2 * self.stride());
+            self.light([disc(at.x, at.y, radius * 0.4)]);
+            self.flat(Tone::Ink, sparkle(at.x, at.y, radius * 1.22));
+            self.flat(Tone::White, sparkle(at.x, at.y, radius));
         }
     }
 

@@ -10,6 +10,8 @@ mod figure;
 mod floaters;
 mod limbs;
 mod markings;
+mod maturity;
+mod monster_look;
 mod paint;
 mod palette;
 mod shape;
@@ -21,11 +23,12 @@ mod walkers;
 mod wings;
 
 use gloam_engine::Image;
-use gloam_rules::taming::{BodyPlan, Limbs, Species, Wings};
+use gloam_rules::taming::{BodyPlan, Limbs, Wings};
 
 use figure::CreatureFigure;
+pub use monster_look::MonsterLook;
 use palette::{Palette, Tone};
-pub use sheet::contact_sheet;
+pub use sheet::{contact_sheet, evolution_sheet, rare_colouring_sheet};
 
 /// Where the feet are, as a share of the picture's side from its top.
 pub const GROUND: f32 = 0.92;
@@ -38,24 +41,29 @@ pub enum Pose {
     Blink,
 }
 
-/// A square picture of the species facing right. A larger species fills more of it.
-pub fn picture(species: &Species, side_px: u32, pose: Pose) -> Image {
+/// A square picture of a monster facing right. A larger or more evolved species fills more of it.
+pub fn picture(look: impl Into<MonsterLook>, side_px: u32, pose: Pose) -> Image {
+    let look = look.into();
     // Every pose is fitted as the standing one is, so that the body does not jump between them.
-    let bounds = lay_out(species, Pose::Stand).bounds();
-    let share = 0.52 + 0.3 * f32::from(species.genes.size_pct.min(150)) / 150.0;
-    let parts = lay_out(species, pose).into_parts();
-    paint::paint(&parts, &Palette::of(species), bounds, share, side_px)
+    let bounds = lay_out(look, Pose::Stand).bounds();
+    let by_size = 0.3 * f32::from(look.genes.size_pct.min(150)) / 150.0;
+    let share = 0.52 + by_size + 0.025 * f32::from(look.genes.maturity.min(2));
+    let mut figure = lay_out(look, pose);
+    if look.has_rare_colouring {
+        figure.glints(bounds);
+    }
+    paint::paint(&figure.into_parts(), &Palette::of(look), bounds, share, side_px)
 }
 
-/// The colour of the light that the species gives off.
-pub fn glow(species: &Species) -> [u8; 3] {
-    let colour = Palette::of(species).colour(Tone::Glow).to_color_u8();
+/// The colour of the light that a monster gives off.
+pub fn glow(look: impl Into<MonsterLook>) -> [u8; 3] {
+    let colour = Palette::of(look.into()).colour(Tone::Glow).to_color_u8();
     [colour.red(), colour.green(), colour.blue()]
 }
 
-/// Whether the species hovers instead of walking.
-pub fn floats(species: &Species) -> bool {
-    let genes = &species.genes;
+/// Whether a monster hovers instead of walking.
+pub fn floats(look: impl Into<MonsterLook>) -> bool {
+    let genes = look.into().genes;
     match genes.body {
         BodyPlan::Fish | BodyPlan::Wisp | BodyPlan::Jelly => true,
         BodyPlan::Blob => genes.wings != Wings::None,
@@ -64,9 +72,9 @@ pub fn floats(species: &Species) -> bool {
     }
 }
 
-fn lay_out(species: &Species, pose: Pose) -> CreatureFigure {
-    let mut figure = CreatureFigure::new(species, pose);
-    match species.genes.body {
+fn lay_out(look: MonsterLook, pose: Pose) -> CreatureFigure {
+    let mut figure = CreatureFigure::new(look, pose);
+    match look.genes.body {
         BodyPlan::Beast => figure.beast(),
         BodyPlan::Biped => figure.biped(),
         BodyPlan::Bird => figure.bird(),
@@ -80,6 +88,7 @@ fn lay_out(species: &Species, pose: Pose) -> CreatureFigure {
         BodyPlan::Jelly => figure.jelly(),
         BodyPlan::Fungus => figure.fungus(),
     }
-    figure.motes(species.rarity);
+    figure.aura();
+    figure.motes(look.rarity);
     figure
 }

@@ -1,7 +1,9 @@
 //! Each element's colours.
 
-use gloam_rules::taming::{Element, Species};
+use gloam_rules::taming::Element;
 use tiny_skia::Color;
+
+use super::MonsterLook;
 
 /// The role of a colour in a creature.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,28 +35,16 @@ pub struct Palette {
 }
 
 impl Palette {
-    pub fn of(species: &Species) -> Self {
-        let [coat, pale, accent, glow] = match species.element {
-            Element::Neutral => {
-                [(24., 0.26, 0.57), (36., 0.5, 0.83), (205., 0.25, 0.5), (42., 1., 0.74)]
-            }
-            Element::Fire => {
-                [(14., 0.85, 0.55), (38., 1., 0.8), (350., 0.55, 0.36), (42., 1., 0.6)]
-            }
-            Element::Water => {
-                [(205., 0.72, 0.54), (185., 0.75, 0.85), (228., 0.6, 0.62), (178., 1., 0.7)]
-            }
-            Element::Nature => {
-                [(108., 0.42, 0.48), (68., 0.6, 0.8), (150., 0.5, 0.38), (76., 1., 0.68)]
-            }
-            Element::Dark => {
-                [(264., 0.42, 0.4), (272., 0.5, 0.7), (305., 0.48, 0.38), (305., 1., 0.74)]
-            }
-            Element::Light => [(44., 1., 0.86), (48., 1., 0.97), (30., 1., 0.72), (44., 1., 0.64)],
+    pub fn of(look: MonsterLook) -> Self {
+        let [coat, pale, accent, glow] = if look.has_rare_colouring {
+            rare_colours(look.element)
+        } else {
+            usual_colours(look.element)
         };
-        let shift = f32::from(species.genes.hue_shift_deg);
+        let shift = f32::from(look.genes.hue_shift_deg);
         // Yellow turns sickly within a few degrees, so Light varies in its accents instead.
-        let (coat_shift, accent_shift) = match species.element {
+        let (coat_shift, accent_shift) = match look.element {
+            _ if look.has_rare_colouring => (shift * 0.3, shift * 0.5),
             Element::Light => (shift * 0.3, -shift.abs() * 3.0 + shift.min(0.0) * 3.0),
             Element::Neutral => (shift * 0.35, shift * 1.5),
             _ => (shift, shift * 1.5),
@@ -90,6 +80,46 @@ impl Palette {
             return Color::from_rgba8(226, 112, 72, 255);
         }
         mix(Color::from_rgba8(44, 16, 84, 255), rgb((self.coat.0, 0.7, 0.25)), 0.35)
+    }
+}
+
+/// The coat, the pale parts, the accents and the glow.
+fn usual_colours(element: Element) -> [Hsl; 4] {
+    match element {
+        Element::Neutral => {
+            [(24., 0.26, 0.57), (36., 0.5, 0.83), (205., 0.25, 0.5), (42., 1., 0.74)]
+        }
+        Element::Fire => [(14., 0.85, 0.55), (38., 1., 0.8), (350., 0.55, 0.36), (42., 1., 0.6)],
+        Element::Water => {
+            [(205., 0.72, 0.54), (185., 0.75, 0.85), (228., 0.6, 0.62), (178., 1., 0.7)]
+        }
+        Element::Nature => {
+            [(108., 0.42, 0.48), (68., 0.6, 0.8), (150., 0.5, 0.38), (76., 1., 0.68)]
+        }
+        Element::Dark => {
+            [(264., 0.42, 0.4), (272., 0.5, 0.7), (305., 0.48, 0.38), (305., 1., 0.74)]
+        }
+        Element::Light => [(44., 1., 0.86), (48., 1., 0.97), (30., 1., 0.72), (44., 1., 0.64)],
+    }
+}
+
+/// Each rare coat is one that no element usually has, so it is not mistaken for another element.
+fn rare_colours(element: Element) -> [Hsl; 4] {
+    match element {
+        Element::Neutral => {
+            [(168., 0.5, 0.68), (150., 0.6, 0.92), (42., 0.8, 0.52), (48., 1., 0.7)]
+        }
+        Element::Fire => {
+            [(228., 0.14, 0.3), (210., 0.35, 0.78), (218., 0.75, 0.5), (194., 1., 0.66)]
+        }
+        Element::Water => [(332., 0.85, 0.73), (20., 1., 0.92), (36., 0.9, 0.62), (52., 1., 0.76)],
+        Element::Nature => [(346., 0.58, 0.4), (38., 0.8, 0.8), (28., 0.85, 0.52), (48., 1., 0.66)],
+        Element::Dark => {
+            [(215., 0.2, 0.79), (215., 0.4, 0.95), (352., 0.6, 0.45), (356., 1., 0.66)]
+        }
+        Element::Light => {
+            [(226., 0.6, 0.36), (215., 0.65, 0.76), (190., 0.6, 0.4), (48., 1., 0.72)]
+        }
     }
 }
 

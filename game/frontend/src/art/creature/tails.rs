@@ -8,23 +8,26 @@ use super::shape::{curve, disc, leaf, oval, polygon, tube};
 
 impl CreatureFigure {
     pub fn tail_at(&mut self, place: Joint) {
-        self.at(place.turned(0.1 * self.stride()), |tail| match tail.genes.tail {
-            Tail::None => {}
-            Tail::Stub => {
-                tail.solid(Tone::Coat, [leaf((0.3, -0.1), (-0.65, 0.45), 0.3)]);
-                tail.patch(Tone::Pale, 1.0, disc(-0.65, 0.45, 0.4));
-            }
-            Tail::Whip => tail.whip(),
-            Tail::Bushy => tail.brush(),
-            Tail::Fan => tail.fan(),
-            Tail::Club => tail.club(),
-            Tail::Stinger => tail.stinger(),
-            Tail::Flame => {
-                tail.solid(
-                    Tone::Coat,
-                    [tube(&[(0.2, 0.0, 0.2), (-0.55, 0.05, 0.13), (-0.9, 0.6, 0.08)])],
-                );
-                tail.at(joint(-0.9, 0.5, 1.15), Self::flame);
+        let size = self.overgrowth();
+        self.at(place.stretched(size, size).turned(0.1 * self.stride()), |tail| {
+            match tail.genes.tail {
+                Tail::None => {}
+                Tail::Stub => {
+                    tail.solid(Tone::Coat, [leaf((0.3, -0.1), (-0.65, 0.45), 0.3)]);
+                    tail.patch(Tone::Pale, 1.0, disc(-0.65, 0.45, 0.4));
+                }
+                Tail::Whip => tail.whip(),
+                Tail::Bushy => tail.brush(),
+                Tail::Fan => tail.fan(),
+                Tail::Club => tail.club(),
+                Tail::Stinger => tail.stinger(),
+                Tail::Flame => {
+                    tail.solid(
+                        Tone::Coat,
+                        [tube(&[(0.2, 0.0, 0.2), (-0.55, 0.05, 0.13), (-0.9, 0.6, 0.08)])],
+                    );
+                    tail.at(joint(-0.9, 0.5, 1.15), Self::flame);
+                }
             }
         });
     }

@@ -1,6 +1,6 @@
 //! Tests of the pictures of species.
 
-use gloam_rules::taming::{Content, Crest, Tail};
+use gloam_rules::taming::{Content, Crest, Species, Tail};
 
 use super::*;
 
@@ -54,6 +54,38 @@ fn every_pose_differs_from_standing_and_stays_inside_the_picture() {
     }
 }
 
+#[test]
+fn an_evolved_form_is_larger_and_maturity_alone_changes_the_outline() {
+    let content = Content::built_in();
+    let area = |species| silhouette(species).iter().filter(|&&covered| covered).count();
+    for species in &content.species {
+        if let Some(earlier) = content.forms_of(&species.key).nth(1) {
+            assert!(area(species) > area(earlier), "{} has not grown", species.name);
+            assert_eq!(species.genes.maturity, earlier.genes.maturity + 1, "{}", species.name);
+        } else if species.is_wild() {
+            let mut grown = species.clone();
+            grown.genes.maturity = 1;
+            let difference = difference(&silhouette(species), &silhouette(&grown));
+            assert!(difference > 0.1, "{} changes by only {difference}", species.name);
+        }
+    }
+}
+
+#[test]
+fn a_rare_colouring_differs_in_colour_and_has_white_stars() {
+    for species in &Content::built_in().species {
+        let [usual, rare] = [false, true].map(|is_rare| MonsterLook::new(species, is_rare));
+        let [from, to] = [usual, rare].map(|look| Palette::of(look).colour(Tone::Coat));
+        let gaps = [from.red() - to.red(), from.green() - to.green(), from.blue() - to.blue()];
+        assert!(gaps.map(f32::abs).iter().sum::<f32>() > 0.4, "{}", species.name);
+        let white_pixels = |look| {
+            let image = picture(look, SIDE_PX, Pose::Stand);
+            image.pixels.chunks(4).filter(|pixel| *pixel == [255; 4]).count()
+        };
+        assert!(white_pixels(rare) >= white_pixels(usual) + 10, "{}", species.name);
+    }
+}
+
 /// A host's own content may combine genes in ways that ours does not.
 #[test]
 fn any_body_takes_any_parts_at_any_size() {
@@ -64,6 +96,7 @@ fn any_body_takes_any_parts_at_any_size() {
         mixed.genes.body = species.genes.body;
         mixed.genes.girth_pct = [0, 255][index % 2];
         mixed.genes.eye_count = index as u8;
+        mixed.genes.maturity = index as u8 % 4;
         assert!(silhouette(&mixed).iter().filter(|&&covered| covered).count() > 100);
         mixed.genes.crest = Crest::None;
         mixed.genes.tail = Tail::None;

@@ -27,7 +27,8 @@ impl CreatureFigure {
         self.wing_at(joint(8.0, y + depth * 0.6, 38.0).turned(-0.4));
         self.leg(Tone::Far, leg(-length * 0.35, 2.0 + swing));
         self.leg(Tone::Far, leg(length * 0.72, 4.0 - swing));
-        if self.girth >= 1.2 {
+        self.ridge(0.0, y, length, depth);
+        if self.girth >= 1.2 && self.maturity == 0.0 {
             for (along, size, tilt) in [(-0.65, 0.6, 0.7), (-0.3, 0.85, 0.4), (0.1, 1.0, 0.15)] {
                 let place = joint(along * length, y + depth * (0.9 - tilt * 0.45), depth * size);
                 self.at(place.turned(tilt), Self::crystal);
@@ -95,6 +96,7 @@ impl CreatureFigure {
         for (tone, x, step) in [(Tone::Far, 8.0, 2.0 - swing), (Tone::Accent, -6.0, swing)] {
             self.leg(tone, Leg { hip: (x, y - depth * 0.6), foot_x: x + step, thickness: 5.0 });
         }
+        self.ridge(-length * 0.1, y - 2.0, length * 0.9, depth);
         let throat = [
             (length * 0.3, y, depth * 0.75),
             (head_x - 2.0, y + neck * 0.5, skull * 0.45),
@@ -137,6 +139,7 @@ impl CreatureFigure {
             Tone::Coat,
             [tube(&[(2.0, y, depth * 0.7), (18.0, y + rearing * 0.8, depth * 0.55)])],
         );
+        self.ridge(-18.0, y + 4.0, length, depth);
         self.solid(Tone::Accent, [oval(-18.0, y + 4.0, length, depth).tilted(-0.15)]);
         self.mark(-18.0, y + 4.0, length, depth);
         self.patch(Tone::White, 0.3, oval(-14.0, y + 4.0 + depth * 0.65, 9.0, 2.0));

@@ -67,7 +67,7 @@ impl ExtractionView {
                     );
                 }
             }
-            ThingKind::Monster { species, level, mood, .. } => {
+            ThingKind::Monster { species, level, mood, has_rare_colouring, .. } => {
                 let Some(species) = self.content.get_species(species) else { return };
                 let rhythm = (seen.thing.id.0 % 64) as f32 * 0.61;
                 let threat = self.threat(seen.thing.id, level);
@@ -76,6 +76,7 @@ impl ExtractionView {
                     .and_then(|guard| self.content.guardians.get(usize::from(guard.guardian)));
                 MonsterSprite {
                     species,
+                    has_rare_colouring,
                     guardian,
                     level,
                     threat,

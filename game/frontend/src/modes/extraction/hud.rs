@@ -9,7 +9,7 @@ use gloam_rules::{Body, TICK_HZ};
 
 use super::ExtractionView;
 use super::sprites::{chain_colour, chain_links, glow_of};
-use crate::art::creature::{self, Pose};
+use crate::art::creature::{self, MonsterLook, Pose};
 use crate::art::palette::{AMBER, DANGER, MUTED, PARCHMENT, STORM};
 use crate::art::sketch;
 use crate::modes::hud::{Hud, LABEL, MARGIN, NAME, SMALL, clock_text, health_colour};
@@ -177,14 +177,13 @@ impl ExtractionView {
     fn draw_fighter(&self, hud: &mut Hud<'_, '_>, fighter: &Fighter, left: Vec2, width: f32) {
         const PORTRAIT: f32 = 44.0;
 
-        let species = self.content.species_of(&fighter.monster.species);
         let health = f32::from(fighter.hp()) / f32::from(fighter.stats.health.max(1));
         let opacity = if fighter.can_fight() { 1.0 } else { 0.35 };
-        let subject = species.clone();
-        let portrait = sketch::picture(hud.canvas, ("portrait", &species.key), move |detail| {
-            creature::picture(&subject, (PORTRAIT * detail) as u32, Pose::Stand)
+        let look = MonsterLook::of(&fighter.monster, &self.content);
+        let portrait = sketch::picture(hud.canvas, ("portrait", look), move |detail| {
+            creature::picture(look, (PORTRAIT * detail) as u32, Pose::Stand)
         });
-        hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(species));
+        hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(look));
         let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));
         hud.add(picture.tinted(Colour::WHITE.faded(opacity)));
 

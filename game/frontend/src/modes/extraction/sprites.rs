@@ -7,7 +7,7 @@ use gloam_engine::{Colour, Face, Image, Quad, TextStyle};
 use gloam_rules::extraction::{Mood, Threat};
 use gloam_rules::taming::{ChainKind, Guardian, Species};
 
-use crate::art::creature::{self, Pose};
+use crate::art::creature::{self, MonsterLook, Pose};
 use crate::art::palette::{AMBER, DANGER, INK, PARCHMENT, PORTAL, chain_rgb};
 use crate::art::place_rng::PlaceRng;
 use crate::art::sketch::{Gradient, Sketch};
@@ -25,8 +25,8 @@ pub fn chain_colour(kind: &ChainKind) -> Colour {
     Colour::hex(chain_rgb(kind))
 }
 
-pub fn glow_of(species: &Species) -> Colour {
-    let [red, green, blue] = creature::glow(species);
+pub fn glow_of(monster: impl Into<MonsterLook>) -> Colour {
+    let [red, green, blue] = creature::glow(monster);
     Colour::hex(u32::from_be_bytes([0, red, green, blue]))
 }
 
@@ -73,6 +73,7 @@ fn swirl(side: u32) -> Image {
 
 pub struct MonsterSprite<'a> {
     pub species: &'a Species,
+    pub has_rare_colouring: bool,
     pub guardian: Option<&'a Guardian>,
     pub level: u8,
     pub threat: Threat,
@@ -94,11 +95,10 @@ impl MonsterSprite<'_> {
             _ => Pose::Stand,
         };
         let side_px = self.side_px();
-        let species = self.species.clone();
-        let sprite =
-            painter.posed_picture(&self.species.key, (pose, side_px as u32), move |detail| {
-                creature::picture(&species, (side_px * detail) as u32, pose)
-            });
+        let look = MonsterLook::new(self.species, self.has_rare_colouring);
+        let sprite = painter.posed_picture(look, (pose, side_px as u32), move |detail| {
+            creature::picture(look, (side_px * detail) as u32, pose)
+        });
         let foot = self.position + vec2(0.0, 18.0);
         if self.guardian.is_some() {
             self.draw_ward(painter, foot);
@@ -116,7 +116,7 @@ impl MonsterSprite<'_> {
         painter.shadow(foot, side_px * 0.48 * opacity);
         let body = Quad::sprite(sprite, centre, size).mirrored(looks.x < 0.0);
         painter.stand(foot, body.tinted(Colour::WHITE.faded(opacity)).lit(0.2));
-        painter.light(self.position, side_px * 1.77, glow_of(self.species).shaded(0.7 * opacity));
+        painter.light(self.position, side_px * 1.77, glow_of(look).shaded(0.7 * opacity));
         self.draw_tag(painter, foot, viewer);
     }
 
@@ -161,6 +161,9 @@ impl MonsterSprite<'_> {
             at.y += 26.0;
         } else if viewer.distance(self.position) < NAMED_WITHIN_PX {
             tag = format!("{} · {tag}", self.species.name);
+        }
+        if self.has_rare_colouring {
+            tag += " · rare colours";
         }
         if self.species.rarity >= RARE && self.guardian.is_none() {
             tag += " · rare";

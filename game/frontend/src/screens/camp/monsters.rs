@@ -4,7 +4,7 @@ use egui::{Align, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, Shelter};
 
 use super::{CampCommand, CampView, Dialog, PagePart, column_width, list_and_pane};
-use crate::art::creature::GROUND;
+use crate::art::creature::{GROUND, MonsterLook};
 use crate::controls::InputAction;
 use crate::screens::portraits::PortraitStyle;
 use crate::screens::theme::{
@@ -99,7 +99,12 @@ impl CampView<'_> {
         effects::shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));
         effects::dais(painter, feet, side * 0.72, colour, now_s);
         effects::motes(painter, air, colour, now_s + rect.left());
-        self.portraits.living(painter, species, picture, PortraitStyle::PLAIN);
+        self.portraits.living(
+            painter,
+            MonsterLook::of(monster, content),
+            picture,
+            PortraitStyle::PLAIN,
+        );
         let line = |down: f32| picture.center_bottom() + vec2(0.0, 20.0 + down);
         Pen::new(bold(19.0), PARCHMENT).centred().within(rect.width() - 12.0).write(
             painter,

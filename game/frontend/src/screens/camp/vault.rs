@@ -4,6 +4,7 @@ use egui::{Color32, Id, LayerId, Order as Layer, Rect, Stroke, StrokeKind, Ui, V
 use gloam_rules::taming::{CampAction, Monster, MonsterId, Shelter, VaultOrder};
 
 use super::{CampCommand, CampView, scrolling};
+use crate::art::creature::MonsterLook;
 use crate::controls::InputAction;
 use crate::screens::components;
 use crate::screens::theme::{self, AMBER, Button, Card, DANGER, INK, ShownCard, TEAL, TextField};
@@ -136,10 +137,9 @@ impl CampView<'_> {
         let (Some(dragged), Some(at)) = (*dragged, pointer.latest_pos()) else { return };
         if dragged == monster.id {
             let above = ui.ctx().layer_painter(LayerId::new(Layer::Tooltip, Id::unique("dragged")));
-            let species = self.rules.content.species_of(&monster.species);
             self.portraits.still(
                 &above,
-                species,
+                MonsterLook::of(monster, self.rules.content),
                 Rect::from_center_size(at, Vec2::splat(96.0)),
                 Color32::WHITE,
             );

@@ -14,7 +14,7 @@ use self::pose::{Pose, power};
 use super::cavern;
 use super::other_tamer::OtherTamer;
 use super::playback::{Playback, PlayedEvent, STRIKE_S, STRUGGLE_S};
-use crate::art::creature::GROUND;
+use crate::art::creature::{GROUND, MonsterLook};
 use crate::screens::portraits::{PortraitStyle, Portraits};
 use crate::screens::theme::{self, AMBER, GOOD, Pen, TEAL, VIOLET, bold};
 use crate::screens::{components, effects, move_effects};
@@ -184,7 +184,8 @@ impl Battlefield<'_> {
             stretch: look.stretch * if is_guardian { GUARDIAN_SIZE } else { 1.0 },
             ..look
         };
-        portraits.living(self.painter, species, home.translate(shift), look);
+        let monster = MonsterLook::new(species, side.has_rare_colouring);
+        portraits.living(self.painter, monster, home.translate(shift), look);
         if side.modifiers.is_guarding && !side.gone {
             let is_block = |other: &PlayedEvent| {
                 other.event.who == who && other.event.happening == Happening::Blocked

@@ -7,6 +7,7 @@ use gloam_rules::taming::{
     CatchOption, FightAction, FightRefusal, FightView, MoveChoice, MoveKind, MoveOption, Rules,
 };
 
+use crate::art::creature::MonsterLook;
 use crate::controls::InputAction;
 use crate::screens::components::{self, counted};
 use crate::screens::portraits::Portraits;
@@ -185,7 +186,8 @@ impl Choices<'_> {
             let left = card.rect.left_center();
             let right = card.rect.right_center();
             let picture = Rect::from_center_size(left + vec2(62.0, -2.0), Vec2::splat(size.y));
-            self.portraits.still(painter, species, picture, Color32::WHITE);
+            let look = MonsterLook::of(&fighter.monster, self.rules.content);
+            self.portraits.still(painter, look, picture, Color32::WHITE);
             Pen::new(bold(17.0), PARCHMENT).within(size.x - 208.0).write(
                 painter,
                 left + vec2(98.0, -11.0),

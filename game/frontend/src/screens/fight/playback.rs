@@ -22,6 +22,7 @@ pub const STRUGGLE_S: f32 = 0.9;
 pub struct Side {
     pub name: String,
     pub species: Key,
+    pub has_rare_colouring: bool,
     pub level: u8,
     pub hp: u16,
     pub max_hp: u16,
@@ -160,7 +161,7 @@ impl Playback {
         let hp_on_entry = self.hp_before_pending(event.who, view, content);
         let side = &mut self.sides[event.who as usize];
         match &event.happening {
-            Happening::Entered { species, level, .. } => {
+            Happening::Entered { species, level, has_rare_colouring } => {
                 let max_hp = if event.who == Who::Foe && view.foe.is_guardian {
                     view.foe.max_hp
                 } else {
@@ -172,6 +173,7 @@ impl Playback {
                 *side = Side {
                     name,
                     species,
+                    has_rare_colouring: *has_rare_colouring,
                     level: *level,
                     hp,
                     max_hp,
@@ -239,6 +241,7 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 3]> {
     let own = Side {
         name: own.monster.name(content).to_owned(),
         species: own.monster.species.clone(),
+        has_rare_colouring: own.monster.individual.has_rare_colouring,
         level: own.monster.level,
         hp: own.hp(),
         max_hp: own.stats.health,
@@ -252,6 +255,7 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 3]> {
         Side {
             name,
             species,
+            has_rare_colouring: seen.has_rare_colouring,
             level,
             hp,
             max_hp,

@@ -75,6 +75,7 @@ stored_struct!(#[derive(Default)] #[serde(default)] CombatModifiers for taming::
     has_held_on: bool,
     has_healed: bool,
     is_wary: bool,
+    resists: Option<Element>,
 });
 
 stored_struct!(FightView for taming::FightView {

@@ -52,7 +52,7 @@ stored_enum!(#[serde(rename_all = "lowercase")] Element for taming::Element {
 });
 stored_enum!(#[serde(rename_all = "lowercase")] Trait for taming::Trait {
     Stubborn, Fierce, Thorny, Mending, Hardy, Tireless, Keen, Armoured, Undying, Tidal, Barked,
-    Wrathful, Sapping, Mirrored,
+    Wrathful, Sapping, Mirrored, Shifting,
 });
 stored_enum!(#[serde(rename_all = "lowercase")] Biome for gloam_rules::Biome {
     Forest, Plains, Desert, Tundra, Volcano, Swamp, Metal, Stone, Mushroom, Astral, Shallows,

@@ -1,6 +1,6 @@
 //! What makes each kind of entry valid.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::field_checks::{
     Checked, EntryFault, check_name, check_sentence, measure, quoted, require, within,
@@ -30,6 +30,7 @@ pub(super) struct Known<'a> {
     species: BTreeMap<&'a Key, &'a Species>,
     moves: BTreeMap<&'a Key, &'a Move>,
     items: BTreeMap<&'a Key, &'a ItemKind>,
+    guardian_species: BTreeSet<&'a Key>,
 }
 
 impl<'a> Known<'a> {
@@ -39,6 +40,7 @@ impl<'a> Known<'a> {
             species: content.species.iter().map(|entry| (&entry.key, entry)).collect(),
             moves: moves.map(|entry| (&entry.key, entry)).collect(),
             items: content.items.iter().map(|entry| (&entry.key, entry)).collect(),
+            guardian_species: content.guardians.iter().map(|entry| &entry.species).collect(),
         }
     }
 
@@ -80,7 +82,10 @@ impl Entry for Species {
         check_name(&self.name)?;
         check_sentence("lore", &self.lore)?;
         within("rarity", self.rarity, 1..=Self::MAX_RARITY)?;
-        measure("biomes", "the number of biomes", self.biomes.len(), 1..=Biome::ALL.len())?;
+        let needs_biome = self.starter
+            || (self.evolves_from.is_none() && !known.guardian_species.contains(&self.key));
+        let biomes = usize::from(needs_biome)..=Biome::ALL.len();
+        measure("biomes", "the number of biomes", self.biomes.len(), biomes)?;
         let traits = self.other_traits.len();
         measure("other_traits", "the number of other traits", traits, 0..=Trait::OF_SPECIES.len())?;
         for (index, key) in self.moves.iter().enumerate() {
@@ -113,6 +118,7 @@ fn check_evolution(form: &Species, evolution: &Evolution, known: &Known) -> Chec
         require("evolves_from.material", is_material, "that item is not a material")?;
     }
     let earlier = known.species(SPECIES, &evolution.species)?;
+    require(SPECIES, earlier.can_be_owned(), "nobody can own that species, so it cannot evolve")?;
     let has_same_body = earlier.genes.body == form.genes.body;
     require("genes.body", has_same_body, "an evolved form keeps the body of its earlier form")?;
     // A limit on the steps also rules out a circle of evolutions.
@@ -255,7 +261,7 @@ impl Entry for Contract {
         match &self.goal {
             Goal::CatchSpecies { species } => {
                 let is_wild = known.species("goal", species)?.is_wild();
-                require("goal", is_wild, "an evolved form is never met in the wild")?;
+                require("goal", is_wild, "that species is never met in the wild")?;
             }
             Goal::CatchRarity { rarity } => {
                 measure("goal", "rarity", *rarity, 1..=Species::MAX_RARITY)?;

@@ -6,6 +6,9 @@ use super::Key;
 use crate::taming::name::disturbs_text;
 
 pub(super) const MAX_KEY_BYTES: usize = 40;
+/// New built-in species and moves have this before their keys. Packs leave it alone, so no release
+/// can take a key that a host's pack already uses.
+const BUILT_IN_PREFIX: &str = "core.";
 const MAX_NAME_CHARS: usize = 32;
 const MAX_SENTENCE_CHARS: usize = 200;
 
@@ -20,7 +23,8 @@ pub(super) type Checked = Result<(), EntryFault>;
 
 pub(super) fn check_key(key: &Key) -> Checked {
     measure("key", "the key's length", key.0.len(), 1..=MAX_KEY_BYTES)?;
-    let plain = key.0.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
+    let name = key.0.strip_prefix(BUILT_IN_PREFIX).unwrap_or(&key.0);
+    let plain = name.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'));
     require("key", plain, "a key holds only a to z, 0 to 9 and hyphens")
 }
 

@@ -29,6 +29,8 @@ pub struct Species {
     /// A monster sometimes has one of these in place of the usual trait.
     #[serde(default)]
     pub other_traits: Vec<Trait>,
+    /// Is empty for a species that is never wild: an evolved form, or a guardian's own species.
+    #[serde(default)]
     pub biomes: Vec<Biome>,
     /// The moves that are known from level 1. A wild monster always fights with these.
     #[serde(serialize_with = "as_list", deserialize_with = "exactly_four")]
@@ -67,7 +69,13 @@ impl Species {
 
     /// Whether the species lives in the cave. An evolved form must be raised.
     pub fn is_wild(&self) -> bool {
-        self.evolves_from.is_none()
+        self.evolves_from.is_none() && !self.biomes.is_empty()
+    }
+
+    /// Whether a player can catch or raise the species. Nobody can own a guardian's own species, so
+    /// the bestiary does not count it.
+    pub fn can_be_owned(&self) -> bool {
+        self.evolves_from.is_some() || self.is_wild()
     }
 
     pub fn moves_known_at(&self, level: u8) -> impl Iterator<Item = &Key> {

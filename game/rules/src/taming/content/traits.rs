@@ -24,6 +24,7 @@ pub enum Trait {
     Wrathful,
     Sapping,
     Mirrored,
+    Shifting,
 }
 
 impl Trait {
@@ -71,6 +72,9 @@ impl Trait {
             Self::Sapping => format!("Its hits take {} energy", numbers.sapping_energy),
             Self::Mirrored => {
                 format!("Power moves cost their user {}% of the damage", numbers.mirrored_pct)
+            }
+            Self::Shifting => {
+                format!("Takes {}% less from the element that last hit it", numbers.shifting_pct)
             }
         }
     }

@@ -17,10 +17,11 @@ const MAX_COSMETICS: usize = 128;
 const MAX_CAVES: usize = 64;
 
 impl Content {
-    pub const MAX_SPECIES: usize = 1024;
-    pub const MAX_MOVES: usize = 4096;
+    // These three limits count the built-in content too, so they must grow when it does.
+    pub const MAX_SPECIES: usize = 1100;
+    pub const MAX_MOVES: usize = 4200;
     /// With the limits on entries, this keeps all content within one message to a client.
-    pub const MAX_TEXT_BYTES: usize = 768 * 1024;
+    pub const MAX_TEXT_BYTES: usize = 792 * 1024;
 
     pub fn validate(&self) -> Result<(), ContentError> {
         self.check().map_err(|Fault { section, cause, .. }| ContentError {

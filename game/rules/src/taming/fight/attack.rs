@@ -1,7 +1,7 @@
 //! Carries out one move.
 
 use super::{Blow, Corner, Fight, Happening, Odds, RolledAttack, StatShift, odds};
-use crate::taming::{MoveEffect, MoveKind, Rules, Status, Trait, percent_of};
+use crate::taming::{Move, MoveEffect, Rules, Status, Trait, percent_of};
 
 impl Fight {
     pub(super) fn attack(&mut self, corner: Corner, strike: &RolledAttack, rules: Rules) {
@@ -51,7 +51,7 @@ impl Fight {
             self.shift(if shift.is_up { corner } else { foe }, shift, rules);
         }
         if used.strikes() {
-            self.apply_on_hit_traits(corner, used.kind, dealt, rules);
+            self.apply_on_hit_traits(corner, used, dealt, rules);
             self.faint_if_out_of_health(foe, rules);
         }
     }
@@ -96,9 +96,9 @@ impl Fight {
         built_in
     }
 
-    /// Applies the traits that react to a hit: the attacker's Sapping, and the target's Thorny or
-    /// Mirrored. They never make a monster faint.
-    fn apply_on_hit_traits(&mut self, corner: Corner, kind: MoveKind, dealt: u16, rules: Rules) {
+    /// Applies the traits that react to a hit: the attacker's Sapping, and the target's Shifting,
+    /// Thorny or Mirrored. They never make a monster faint.
+    fn apply_on_hit_traits(&mut self, corner: Corner, used: &Move, dealt: u16, rules: Rules) {
         let foe = self.foe_of(corner);
         let traits = &rules.tuning.traits;
         if self.side(corner).fighter().innate == Some(Trait::Sapping) {
@@ -106,8 +106,13 @@ impl Fight {
             target.energy = target.energy.saturating_sub(traits.sapping_energy);
             self.record(corner, Happening::Showed(Trait::Sapping), rules);
         }
-        let Some(innate) = self.side(foe).fighter().innate else { return };
-        let Some(returned_pct) = innate.returned_damage_pct(kind, traits) else { return };
+        let target = self.side_mut(foe).fighter_mut();
+        let Some(innate) = target.innate else { return };
+        let shifts = innate == Trait::Shifting && target.can_fight();
+        if shifts && target.modifiers.resists.replace(used.element) != Some(used.element) {
+            self.record(foe, Happening::Showed(Trait::Shifting), rules);
+        }
+        let Some(returned_pct) = innate.returned_damage_pct(used.kind, traits) else { return };
         let attacker = self.side_mut(corner).fighter_mut();
         let damage = attacker.wound(share(dealt, returned_pct).min(attacker.hp() - 1));
         let hp_left = attacker.hp();

@@ -170,6 +170,9 @@ impl fmt::Display for FightEvent {
                 )
             }
             Happening::Showed(Trait::Undying) => write!(f, "{subject} rises again!"),
+            Happening::Showed(Trait::Shifting) => {
+                write!(f, "{subject} shifts to resist that element.")
+            }
             Happening::Showed(Trait::Barked) => write!(f, "{subject} hardens its bark."),
             Happening::Showed(Trait::Sapping) => write!(f, "{subject} saps its foe’s energy."),
             Happening::Showed(_) => write!(f, "{subject} holds on!"),

@@ -95,6 +95,25 @@ impl<'a> Matchup<'a> {
     }
 }
 
+impl Fighter {
+    /// The worth of any move in this monster's hands against a foe, outside a fight. It is 0 if the
+    /// monster could not use the move.
+    pub(in crate::taming) fn worth_against(&self, foe: &Self, used: &Move, rules: Rules) -> u32 {
+        let could_overtake = foe.stats.speed > self.stats.speed;
+        let matchup = Matchup { own: self, foe, could_overtake, rules };
+        if self.energy < used.energy.into() { 0 } else { matchup.worth(used) }
+    }
+
+    /// The mean damage of this monster's best move that lands in one turn, with critical hits, in
+    /// hundredths of a point.
+    pub(in crate::taming) fn mean_blow(&self, foe: &Self, rules: Rules) -> u32 {
+        let combat = &rules.tuning.combat;
+        let critical = u32::from(odds::critical(self.stats.luck, combat).0);
+        let extra_pct = u32::from(combat.critical_damage_pct - 100) * critical / 10_000;
+        best_instant_damage(self, foe, rules) * (100 + extra_pct)
+    }
+}
+
 /// The damage of the attacker's best move that lands in one turn. It is at least 1.
 fn best_instant_damage(attacker: &Fighter, target: &Fighter, rules: Rules) -> u32 {
     let moves = attacker.moves(rules.content).into_iter();

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::SeededRng;
 use crate::taming::{
     CatchTuning, ChainKind, CombatTuning, Element, Fighter, Move, MoveKind, Rules, Special,
-    TamingTuning, Trait,
+    TamingTuning, Trait, percent_of,
 };
 
 /// A chance, in hundredths of a percent. It prints as a percentage.
@@ -49,7 +49,11 @@ impl Element {
 
 pub(super) fn element_pct(used: &Move, target: &Fighter, rules: Rules) -> u16 {
     let element = rules.content.species_of(&target.monster.species).element;
-    used.element.damage_pct(element, &rules.tuning.combat)
+    let pct = used.element.damage_pct(element, &rules.tuning.combat);
+    if target.modifiers.resists != Some(used.element) {
+        return pct;
+    }
+    percent_of(pct.into(), (100 - rules.tuning.traits.shifting_pct).into()) as u16
 }
 
 /// The damage of a move: `max(1, floor(force / 100 × A × 2A / (A + D) × element × critical))`,

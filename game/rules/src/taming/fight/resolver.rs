@@ -5,7 +5,7 @@ use std::ops::RangeInclusive;
 
 use super::{Blow, Corner, Fight, FightEvent, Happening, MoveChoice, RolledAttack, RolledAttacks};
 use crate::taming::name::disturbs_text;
-use crate::taming::{Element, Fighter, Move, Rules, Status, Trait, percent_of};
+use crate::taming::{Element, Move, Rules, Status, Trait, percent_of};
 
 pub trait Resolver {
     /// Is called with the same question on every tick until it answers or its time is up, and must
@@ -61,6 +61,12 @@ pub struct Combatant {
     pub max_hp: u16,
     pub status: Option<Status>,
     pub innate: Option<Trait>,
+    /// The name of the monster's temperament. This and the next two are left out in a duel.
+    pub temperament: Option<String>,
+    /// The name of the charm that the monster holds.
+    pub charm: Option<String>,
+    /// The names of the moves that the monster fights with.
+    pub moves: Vec<String>,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -160,25 +166,43 @@ impl Fight {
             duel: self.is_duel(),
             monsters: self
                 .corners()
-                .map(|corner| (corner, combatant(self.side(corner).fighter(), rules)))
+                .map(|corner| (corner, self.combatant(corner, rules)))
                 .collect(),
             attacks: Corner::ALL.map(attack),
             story,
             wild_moves,
         }
     }
-}
 
-fn combatant(fighter: &Fighter, rules: Rules) -> Combatant {
-    let species = rules.content.species_of(&fighter.monster.species);
-    Combatant {
-        species_name: species.name.clone(),
-        element: species.element,
-        level: fighter.monster.level,
-        hp: fighter.hp(),
-        max_hp: fighter.stats.health,
-        status: fighter.status,
-        innate: fighter.innate,
+    fn combatant(&self, corner: Corner, rules: Rules) -> Combatant {
+        let content = rules.content;
+        let fighter = self.side(corner).fighter();
+        let species = content.species_of(&fighter.monster.species);
+        let public = Combatant {
+            species_name: species.name.clone(),
+            element: species.element,
+            level: fighter.monster.level,
+            hp: fighter.hp(),
+            max_hp: fighter.stats.health,
+            status: fighter.status,
+            innate: fighter.innate,
+            temperament: None,
+            charm: None,
+            moves: Vec::new(),
+        };
+        // Both players of a duel read the narration, and neither may learn the other's build.
+        if self.is_duel() {
+            return public;
+        }
+        let monster = &fighter.monster;
+        let charm = monster.charm.as_ref().and_then(|key| content.item_of(key));
+        let moves = monster.moves(content).iter();
+        Combatant {
+            temperament: monster.temperament(content).map(|own| own.name.clone()),
+            charm: charm.map(|kind| kind.name.clone()),
+            moves: moves.map(|key| content.move_of(key).name.clone()).collect(),
+            ..public
+        }
     }
 }
 

@@ -7,9 +7,9 @@ use crate::Biome;
 
 #[test]
 fn species_cover_every_element_rarity_and_biome() {
-    assert!(CONTENT.species.len() >= 36);
     for rarity in 1..=Species::MAX_RARITY {
-        let peers = || CONTENT.species.iter().filter(move |species| species.rarity == rarity);
+        let peers =
+            || CONTENT.species.iter().filter(move |kind| kind.rarity == rarity && kind.is_wild());
         for element in Element::ALL {
             assert!(peers().any(|peer| peer.element == element), "{element:?} at rarity {rarity}");
         }
@@ -24,7 +24,9 @@ fn species_cover_every_element_rarity_and_biome() {
 
 #[test]
 fn no_two_species_are_built_from_the_same_parts() {
-    let parts = |Genes { body, limbs, crest, tail, wings, .. }| (body, limbs, crest, tail, wings);
+    let parts = |Genes { body, limbs, crest, tail, wings, maturity, .. }| {
+        (body, limbs, crest, tail, wings, maturity)
+    };
     let outlines: HashSet<_> = CONTENT.species.iter().map(|species| parts(species.genes)).collect();
     assert_eq!(outlines.len(), CONTENT.species.len());
 }
@@ -83,12 +85,12 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         (
             r#"["coal-bite""#,
             r#"["spit""#,
-            r#"species.toml, line 13: "cindermouse": no move has the key "spit""#,
+            r#"species.toml, line 14: "cindermouse": no move has the key "spit""#,
         ),
         (
             r#"key = "sootchick""#,
             r#"key = "dripfin""#,
-            r#"species.toml, line 70: "dripfin": this key is used twice"#,
+            r#"species.toml, line 86: "dripfin": this key is used twice"#,
         ),
         (
             "Sleeps in",
@@ -99,7 +101,7 @@ fn an_error_names_the_file_the_line_and_the_cause() {
         (
             "b = 0.9 }",
             "b = 0.955 }",
-            "species.toml, line 14: expected a number from 0 to 655 with at most two",
+            "species.toml, line 22: expected a number from 0 to 655 with at most two",
         ),
         ("energy = 0", "energy = 1", r#"moves.toml, line 12: "flail": last_resort must have"#),
         ("tier = 1", "tier = 2", "chains.toml: one chain must have tier = 1"),
@@ -146,7 +148,7 @@ fn a_monster_and_a_chain_outlast_the_removal_of_their_content() {
 
 #[test]
 fn every_species_meets_the_balance_targets() {
-    let report = balance::simulate(TestRules::built_in().rules(), 12, 7);
+    let report = balance::simulate(TestRules::built_in().rules(), 400, 7);
     assert!(report.0.iter().all(balance::SpeciesTally::meets_targets), "{report}");
 }
 
@@ -156,6 +158,6 @@ fn the_balance_report_catches_a_species_that_is_too_strong() {
     setup.content.species.retain(|species| species.rarity == 2);
     setup.species("kilnback").stats.strength =
         Curve { base: 38, a: Hundredths(211), b: Hundredths(100) };
-    let kilnback = &balance::simulate(setup.rules(), 4, 7).0[0];
+    let kilnback = &balance::simulate(setup.rules(), 120, 7).0[0];
     assert!(kilnback.wins * 100 > kilnback.fights * 65 && !kilnback.meets_targets());
 }

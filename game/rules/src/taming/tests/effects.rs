@@ -105,6 +105,7 @@ fn each_trait_of_the_foe_shows_in_three_plain_turns() {
         (Some(Tidal), 0, [70, 85]),
         (Some(Barked), 0, [70, 78]),
         (Some(Wrathful), 0, [64, 70]),
+        (Some(Shifting), 0, [70, 80]),
     ];
     for (innate, wounds, wanted) in cases {
         let mut setup = with_effect(MoveEffect::Quick);
@@ -113,6 +114,17 @@ fn each_trait_of_the_foe_shows_in_three_plain_turns() {
         let [.., view] = [ATTACK; 3].map(|action| test_fight.play(action));
         assert_eq!(health(&view), wanted, "{innate:?}");
     }
+}
+
+#[test]
+fn a_shifting_monster_resists_only_the_element_that_last_hit_it() {
+    let mut setup = TestRules::plain();
+    setup.species(THEIRS).innate = Some(Trait::Shifting);
+    setup.species(OURS).moves[1] = "coal-bite".into();
+    let fire = FightAction::Attack(MoveChoice::Known(1));
+    let mut test_fight = setup.single(1);
+    let foe_hp = [ATTACK, fire, fire, ATTACK].map(|action| test_fight.play(action).foe.hp);
+    assert_eq!(foe_hp, [90, 80, 75, 65]);
 }
 
 #[test]

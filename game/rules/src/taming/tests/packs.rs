@@ -4,6 +4,7 @@ use super::*;
 
 /// Every later release must read this file as it is.
 const FORMAT_1: &str = include_str!("pack-format-1.toml");
+const EVERY_TABLE: &str = include_str!("pack-every-table.toml");
 
 fn read(text: &str) -> Result<Pack, String> {
     let mut content = CONTENT.with_pack("bog.toml", text).map_err(|error| error.to_string())?;
@@ -67,7 +68,7 @@ fn a_mistake_in_a_pack_is_named_with_its_line() {
 }
 
 #[test]
-fn a_server_holds_1024_species_and_names_the_first_one_too_many() {
+fn a_server_holds_1100_species_and_names_the_first_one_too_many() {
     let bogbells = |count: usize, lore: &str| {
         let Pack { species, moves } = read(FORMAT_1).unwrap();
         let key = |number| Key(format!("bogbell-{number}"));
@@ -80,9 +81,80 @@ fn a_server_holds_1024_species_and_names_the_first_one_too_many() {
     let error = bogbells(room + 9, "x").unwrap_err();
     assert!(
         error
-            .contains(&format!("\"bogbell-{room}\": with this entry there are more than the 1024"))
+            .contains(&format!("\"bogbell-{room}\": with this entry there are more than the 1100"))
     );
-    assert!(bogbells(room, &"🔔".repeat(200)).unwrap_err().contains("the limit is 786432"));
+    assert!(bogbells(room, &"🔔".repeat(200)).unwrap_err().contains("the limit is 811008"));
+}
+
+/// The first release that read packs left this much room beside its built-in content.
+#[test]
+fn a_pack_that_once_filled_a_server_still_fits() {
+    const SPECIES: usize = 1024 - 36;
+    const MOVES: usize = 4096 - 53;
+    const TEXT_BYTES: usize = 768 * 1024 - 6055;
+    let Pack { species, moves } = read(FORMAT_1).unwrap();
+    let key = |number: usize| Key(format!("{number:04}"));
+    let [name, lore] = ["x"; 2].map(String::from);
+    let kind =
+        Species { name: name.clone(), lore, moves: [0, 1, 2, 3].map(key), ..species[0].clone() };
+    let species = (0..SPECIES).map(|number| Species { key: key(number), ..kind.clone() });
+    // Beside a move's description, a species has 22 bytes of text and a move has 5.
+    let description_bytes = TEXT_BYTES - SPECIES * 22 - MOVES * 5;
+    let known = |number| Move {
+        key: key(number),
+        name: name.clone(),
+        description: "x".repeat((description_bytes + number) / MOVES),
+        ..moves[0].clone()
+    };
+    let pack = Pack { species: species.collect(), moves: (0..MOVES).map(known).collect() };
+    assert_eq!(CONTENT.joined(&pack).validate(), Ok(()));
+}
+
+#[test]
+fn no_built_in_key_that_is_newer_than_packs_can_be_a_pack_s() {
+    let species = CONTENT.species[36..].iter().map(|species| &species.key);
+    let moves = CONTENT.moves[53..].iter().map(|known| &known.key);
+    for key in species.chain(moves) {
+        assert!(key.as_str().starts_with("core."), "{key}");
+    }
+}
+
+#[test]
+fn a_pack_adds_to_every_table_and_branches_a_built_in_species() {
+    let content = CONTENT.with_pack("bog.toml", EVERY_TABLE).unwrap();
+    let sizes = |content: &Content| {
+        let Content { species, moves, guardians, temperaments, items, .. } = content;
+        let Content { contracts, milestones, cosmetics, caves, .. } = content;
+        let monsters =
+            [species.len(), moves.len(), guardians.len(), temperaments.len(), items.len()];
+        [&monsters[..], &[contracts.len(), milestones.len(), cosmetics.len(), caves.len()]].concat()
+    };
+    assert_eq!(sizes(&content), Vec::from_iter(sizes(&CONTENT).iter().map(|size| size + 1)));
+
+    let branches = content.evolutions_of(&"dripfin".into()).map(|(form, _)| form.name.as_str());
+    assert_eq!(Vec::from_iter(branches), ["Rillfin", "Peatfin"]);
+    let peatfin = Monster::new(MonsterId(1), "peatfin".into(), 14);
+    let known = Vec::from_iter(peatfin.known_moves(&content).into_iter().map(Key::as_str));
+    assert!(known.contains(&"peat-wallow") && known.contains(&"floodgate"), "{known:?}");
+}
+
+#[test]
+fn a_mistake_in_any_table_is_named_with_its_line() {
+    for (from, to, cause) in [
+        ("species = \"dripfin\"", "species = \"dripfun\"", "no species has the key"),
+        ("species = \"dripfin\"", "species = \"core.the-gloam\"", "nobody can own that species"),
+        ("species = \"dripfin\"", "species = \"core.torrentail\"", "at most two steps"),
+        ("material = \"bog-amber\"", "material = \"smoke-pod\"", "not a material"),
+        ("body = \"fish\"", "body = \"bird\"", "keeps the body"),
+        ("move = \"peat-wallow\"", "move = \"peat\"", "no move has the key"),
+        ("lowers = \"luck\"", "lowers = \"health\"", "must be two stats"),
+        ("species = \"rimesnail\"", "species = \"peatfin\"", "never met in the wild"),
+        ("hue_deg = 30", "hue_deg = 360", "from 0 to 359"),
+    ] {
+        let error = CONTENT.with_pack("bog.toml", &EVERY_TABLE.replacen(from, to, 1)).unwrap_err();
+        let line = EVERY_TABLE.lines().position(|line| line.contains(from)).map(|index| index + 1);
+        assert!(error.line == line && error.cause.contains(cause), "{to}: {error}");
+    }
 }
 
 #[test]

@@ -9,8 +9,14 @@ const PAGE: &str = include_str!("../../../../../docs/rules.md");
 /// Returns the rows that the page should have but lacks.
 fn disagreements(setup: &TestRules) -> Vec<String> {
     let settings: Vec<String> = setup.tuning.tunables().iter().map(setting_cells).collect();
-    let rows =
-        [settings, biome_rows(setup), chain_rows(setup), species_rows(setup), move_rows(setup)];
+    let rows = [
+        settings,
+        biome_rows(setup),
+        chain_rows(setup),
+        species_rows(setup),
+        learnset_rows(setup),
+        move_rows(setup),
+    ];
     let missing = rows.concat().into_iter().filter(|row| !PAGE.contains(row));
     missing.map(|row| format!("missing: {row}")).collect()
 }
@@ -71,13 +77,35 @@ fn species_rows(setup: &TestRules) -> Vec<String> {
             &format!("{}{}", species.name, if species.starter { " (starter)" } else { "" }),
             &species.element.name(),
             &species.rarity,
-            &species.innate.map_or("none".into(), Trait::name),
-            &list(species.biomes.iter().map(|&biome| &setup.tuning.biomes[biome].name)),
+            &list(species.innate.iter().chain(&species.other_traits).map(|innate| innate.name())),
+            &source_of(species, setup),
             &list(species.stats.at(1).named().map(|(_, stat)| stat)),
-            &list(species.moves.iter().map(|key| &setup.content.move_of(key).name)),
         ])
     };
     setup.content.species.iter().map(species_row).collect()
+}
+
+/// Where a species lives, or how it is raised.
+fn source_of(species: &Species, setup: &TestRules) -> String {
+    if !species.can_be_owned() {
+        return "only a guardian".to_owned();
+    }
+    let Some(Evolution { species: earlier, level, material }) = &species.evolves_from else {
+        return list(species.biomes.iter().map(|&biome| &setup.tuning.biomes[biome].name));
+    };
+    let material = material.as_ref().and_then(|key| setup.content.item_of(key));
+    let material = material.map(|kind| format!(", with {}", kind.name)).unwrap_or_default();
+    format!("{} at level {level}{material}", setup.content.species_of(earlier).name)
+}
+
+fn learnset_rows(setup: &TestRules) -> Vec<String> {
+    let name = |key| &setup.content.move_of(key).name;
+    let rows = setup.content.species.iter().map(|species| {
+        let lessons = species.learns.iter();
+        let lessons = lessons.map(|lesson| format!("{} ({})", name(&lesson.known), lesson.level));
+        row(&[&species.name, &list(species.moves.iter().map(name)), &list(lessons)])
+    });
+    rows.collect()
 }
 
 fn move_rows(setup: &TestRules) -> Vec<String> {
