@@ -144,14 +144,16 @@ pub type Roster = Vec<Option<RosterEntry>>;
 pub struct RosterEntry {
     pub name: String,
     pub is_bot: bool,
+    /// A rival is a bot that hunts a full satchel, and waits near portals for any catch.
+    pub is_rival: bool,
     /// What a person wears. A bot's outfit is empty.
     pub outfit: Outfit,
 }
 
 impl RosterEntry {
-    /// An entry with an empty outfit.
+    /// An entry with an empty outfit, which is not a rival's.
     pub fn new(name: &str, is_bot: bool) -> Self {
-        Self { name: name.to_owned(), is_bot, outfit: Outfit::default() }
+        Self { name: name.to_owned(), is_bot, is_rival: false, outfit: Outfit::default() }
     }
 }
 

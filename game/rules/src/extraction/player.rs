@@ -1,14 +1,13 @@
 //! One player's state in a round.
 
 use super::zone::Danger;
-use super::{Runner, Sighting, Thing, ThingId, ThingKind};
+use super::{RoundContext, Runner, Sighting, Thing, ThingId, ThingKind};
 use crate::geometry::Vec2;
 use crate::input::{MAX_SEATS, Seat};
 use crate::movement::Body;
 use crate::rewind::PositionHistory;
 use crate::taming::{Content, Expedition, RunEnd, Special, health_pct, mean_level};
 use crate::timeline::Timeline;
-use crate::tuning::Tuning;
 
 /// A player does one thing at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -72,6 +71,7 @@ pub(super) struct Player {
     /// The lairs whose guardians the player's party has beaten nearby while the player was in
     /// another fight. They are added to the expedition when that fight ends.
     pub shared_victories: Vec<usize>,
+    is_newcomer: bool,
     activity: Activity,
 }
 
@@ -81,16 +81,17 @@ impl Player {
         party: Seat,
         spawn: Vec2,
         expedition: Expedition,
-        tuning: &Tuning,
+        context: &RoundContext,
     ) -> Self {
         Self {
             seat,
             party,
-            runner: Runner { body: Body::at(spawn, tuning), ..Runner::default() },
+            runner: Runner { body: Body::at(spawn, &context.tuning), ..Runner::default() },
             timeline: Timeline::default(),
             history: PositionHistory::new(spawn),
             danger: Danger::default(),
             team: TeamSummary::of(&expedition),
+            is_newcomer: expedition.journal.is_newcomer(context.rules()),
             expedition,
             grace_until: 0,
             rest_until: 0,
@@ -117,11 +118,16 @@ impl Player {
 
     pub fn as_thing(&self, friend_health_pct: Option<u8>) -> Thing {
         let Body { position, velocity, .. } = self.shown();
-        let seat = self.seat;
-        let busy = !self.is_roaming();
-        let level = self.team.level;
-        let is_stalled = self.timeline.is_stalled();
-        let kind = ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled };
+        let satchel_count = self.expedition.satchel.len().min(ThingKind::MAX_SATCHEL_COUNT.into());
+        let kind = ThingKind::Player {
+            seat: self.seat,
+            busy: !self.is_roaming(),
+            level: self.team.level,
+            friend_health_pct,
+            is_stalled: self.timeline.is_stalled(),
+            satchel_count: satchel_count as u8,
+            is_newcomer: self.is_newcomer,
+        };
         Thing { id: self.seat.into(), position, velocity, kind }
     }
 

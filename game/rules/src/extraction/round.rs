@@ -99,7 +99,7 @@ impl Round {
         let spawns = layout.party_spawns(&parties, &context.tuning);
         let players = ((0..).map(Seat).zip(&spawns).zip(entrants))
             .map(|((seat, &spawn), (party, entrant))| {
-                Player::new(seat, party, spawn, entrant, &context.tuning)
+                Player::new(seat, party, spawn, entrant, &context)
             })
             .collect();
         let mut round = Self {

@@ -62,6 +62,10 @@ pub enum ThingKind {
         /// The player's link has stalled, so their position is extrapolated, or is being corrected
         /// after that.
         is_stalled: bool,
+        /// The catches in the player's satchel, counted up to [`ThingKind::MAX_SATCHEL_COUNT`].
+        satchel_count: u8,
+        /// Whether rivals still leave the player alone.
+        is_newcomer: bool,
     },
     Monster {
         species: SpeciesId,
@@ -79,6 +83,11 @@ pub enum ThingKind {
         /// Set only if the chain could start a duel with the viewer.
         inbound: Option<Inbound>,
     },
+}
+
+impl ThingKind {
+    /// A snapshot has three bits for a satchel. Only the spoils of duels can make one larger.
+    pub const MAX_SATCHEL_COUNT: u8 = 7;
 }
 
 /// What a monster is seen to be doing.

@@ -47,7 +47,7 @@ impl ExtractionView {
         let position = seen.position_px.into();
         let velocity_px_per_s = seen.velocity_px_per_s.into();
         match seen.thing.kind {
-            ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled } => {
+            ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled, .. } => {
                 let ink = if friend_health_pct.is_some() { GOOD } else { PARCHMENT };
                 let avatar = self.cast_player(painter, seat, position, velocity_px_per_s, ink);
                 match avatar {

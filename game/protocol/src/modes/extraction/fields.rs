@@ -75,7 +75,7 @@ impl ValueFields for SightValues {
 }
 
 thing_fields!(ThingKind {
-    Player = 0 { seat, busy | level, is_stalled | friend_health_pct }
+    Player = 0 { is_newcomer | satchel_count | seat, busy | level, is_stalled | friend_health_pct }
     Monster = 1 { has_rare_colouring | species, level, mood | set_off_tick }
     Chest = 2 {}
     Chain = 3 { thrower, kind, inbound }

@@ -386,12 +386,22 @@ impl StoredKind for ThingKind {
         }
         // `set_off_tick` and `inbound` only help a live client to predict, so they are not stored.
         match self {
-            Self::Player { seat, busy, level, friend_health_pct, is_stalled } => {
+            Self::Player {
+                seat,
+                busy,
+                level,
+                friend_health_pct,
+                is_stalled,
+                satchel_count,
+                is_newcomer,
+            } => {
                 columns.number(&mut seat.0);
                 columns.flag(busy);
                 columns.optional(friend_health_pct);
                 columns.number(level);
                 columns.flag(is_stalled);
+                columns.number(satchel_count);
+                columns.flag(is_newcomer);
             }
             Self::Monster { species, level, mood, has_rare_colouring, set_off_tick: _ } => {
                 columns.number(&mut species.0);
@@ -426,6 +436,8 @@ fn blank_kind(variant: i64) -> ThingKind {
             level: 0,
             friend_health_pct: None,
             is_stalled: false,
+            satchel_count: 0,
+            is_newcomer: false,
         },
     }
 }

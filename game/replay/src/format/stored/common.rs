@@ -13,6 +13,8 @@ stored_struct!(RosterEntry for protocol::RosterEntry {
     name: String,
     is_bot: bool,
     #[serde(default)]
+    is_rival: bool,
+    #[serde(default)]
     outfit: Outfit,
 });
 stored_struct!(#[derive(Default)] Outfit for rules::taming::Outfit {

@@ -69,7 +69,9 @@ fn a_fight_holds_its_player_while_the_cave_goes_on() {
             busy: true,
             level: 1,
             friend_health_pct: None,
-            is_stalled: false
+            is_stalled: false,
+            satchel_count: 0,
+            is_newcomer: true,
         }
     );
 }
