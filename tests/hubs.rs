@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::path::Path;
 use std::process::Stdio;
 
+use gloam_discovery::{HubList, HubWatch};
 use serde_json::{Value, json};
 use tempfile::tempdir;
 
@@ -43,6 +44,12 @@ fn a_listed_server_is_shown_until_it_stops_or_is_blocked_and_an_unlisted_one_nev
     // The longest name and message, in the longest characters, still fit in a listing.
     let [long_name, long_motd] = [32, 200].map(|length| "𠜎".repeat(length));
     let stopping = start(&long_name, &format!("--list --motd {long_motd}"));
+    // A key that was not made by the game may be of another type.
+    let key = rcgen::KeyPair::generate_for(&rcgen::PKCS_ECDSA_P256_SHA256).unwrap();
+    let params = rcgen::CertificateParams::new(["gloamrun.invalid".to_owned()]).unwrap();
+    fs::create_dir_all(folder.path().join("Rude/certs")).unwrap();
+    let pem = key.serialize_pem() + &params.self_signed(&key).unwrap().pem();
+    fs::write(folder.path().join("Rude/certs/server.pem"), pem).unwrap();
     let _blocked = start("Rude", "--list --password hush");
     eventually(|| get(&metrics, "/metrics").contains("gloamrun_hub_hosts 3"));
     assert_eq!(list(&hub).as_array().unwrap().len(), 2);
@@ -53,9 +60,13 @@ fn a_listed_server_is_shown_until_it_stops_or_is_blocked_and_an_unlisted_one_nev
     assert_eq!((&listed["name"], &listed["password"]), (&json!("Rude"), &json!(true)));
     assert!(listed["rtt_ms"].as_f64().unwrap() > 0.0);
 
+    let mut watch = HubWatch::start(hub.socket.parse().unwrap());
+    eventually(|| matches!(watch.list(), HubList::Servers(servers) if servers.len() == 1));
     let line = format!("\u{feff}{}  # rude names\r\n", listed["address"].as_str().unwrap());
     fs::write(folder.path().join("blocked.txt"), line).unwrap();
-    eventually(|| list(&hub) == json!([]));
+    eventually(|| *watch.list() == HubList::Servers([].into()));
+    drop(hub);
+    eventually(|| matches!(watch.list(), HubList::Unavailable(why) if why.contains("the hub at")));
 }
 
 #[test]
