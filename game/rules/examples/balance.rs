@@ -9,7 +9,7 @@ use gloam_rules::Tuning;
 use gloam_rules::taming::{Content, ContentFiles, Rules, balance};
 
 const FIGHTS_PER_SPECIES: u32 = 3000;
-const SEED: u64 = 1;
+const SEED: u64 = 7;
 
 fn main() -> ExitCode {
     let content = match env::args_os().nth(1) {
@@ -32,7 +32,8 @@ fn read_content(folder: &Path) -> Result<Content, Box<dyn Error>> {
         fs::read_to_string(&path)
             .map_err(|error| format!("cannot read {}: {error}", path.display()))
     };
-    // Fights need no items, goals or caves, so a folder may leave those files out.
+    // Fights need no goals or caves, and only evolutions need items, so a folder may leave those
+    // files out.
     let read_if_there =
         |name| if folder.join(name).exists() { read(name) } else { Ok(String::new()) };
     Ok(Content::parse(ContentFiles {
