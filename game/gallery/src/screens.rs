@@ -128,8 +128,8 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
 }
 
 fn camp(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
-    on_screen(driver.click_if_shown("Wardrobe"), "camp-wardrobe", "Lanterns");
     let tabs = [
+        (Key::Num9, "camp-wardrobe", "Colours"),
         (Key::Num7, "camp-bestiary", "you have met"),
         (Key::Num6, "camp-upgrades", "last for good"),
         (Key::Num5, "camp-crafting", "next tier"),

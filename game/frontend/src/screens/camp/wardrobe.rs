@@ -20,7 +20,8 @@ impl<'a> CampView<'a> {
         let mut focused = None;
         let preview = if theme::is_compact(ui) {
             let (_, preview) = ui.allocate_space(vec2(page.width(), COMPACT_PREVIEW_HEIGHT));
-            focused = self.cosmetic_cards(ui);
+            // This preview scrolls out of sight, so it tries nothing on.
+            self.cosmetic_cards(ui);
             preview
         } else {
             let (preview, list) = page.split_left_right_at_x(page.left() + PREVIEW_WIDTH);
@@ -99,8 +100,9 @@ impl<'a> CampView<'a> {
         let left = card.rect.left_top() + vec2(72.0, 0.0);
         let room = size.x - 80.0;
         let name_pen = Pen::new(bold(16.0), PARCHMENT).within(room);
-        name_pen.write(painter, left + vec2(0.0, 21.0), &cosmetic.name);
-        Pen::new(body(15.0), colour).within(room).write(painter, left + vec2(0.0, 49.0), caption);
+        name_pen.write(painter, left + vec2(0.0, 19.0), &cosmetic.name);
+        let caption = painter.layout(caption, body(14.0), colour, room);
+        painter.galley(left + vec2(0.0, 48.0 - caption.size().y / 2.0), caption, colour);
         card
     }
 
