@@ -1,5 +1,6 @@
 // Starts the light map: dusk, and the viewer's lantern with its shadows. Mid-grey is full light.
-// Alpha is a slow pulse for ground that shines.
+// Alpha is a slow pulse for ground that shines. Fog lowers both, and `ground.wgsl` fills in its
+// own colour where alpha is low.
 
 struct Lantern {
     view_origin: vec2f,
@@ -7,7 +8,9 @@ struct Lantern {
     position: vec2f,
     reach: f32,
     seconds: f32,
-    colour: vec4f,
+    colour: vec3f,
+    // The reciprocal of the distance at which fog hides the ground, or 0 in clear air.
+    fog_density: f32,
     dusk: vec4f,
 }
 
@@ -37,7 +40,9 @@ fn fragment(in: Fragment) -> @location(0) vec4f {
     let falloff = near * near * (3.0 - 2.0 * near);
     let from_middle = in.uv - 0.5;
     let vignette = 1.0 - dot(from_middle, from_middle) * 0.9;
-    let light = lantern.dusk.rgb * vignette + lantern.colour.rgb * falloff * unshadowed;
+    let light = lantern.dusk.rgb * vignette + lantern.colour * falloff * unshadowed;
     let pulse = 0.85 + 0.15 * sin(lantern.seconds * 1.4 + point.x * 0.013 + point.y * 0.019);
-    return vec4(light * 0.5, pulse * vignette);
+    // The pulse also makes the fog's edge billow.
+    let fog = smoothstep(0.3, 1.15, distance * lantern.fog_density * (0.32 + 0.8 * pulse));
+    return vec4(light * 0.5, pulse * vignette) * (1.0 - 0.72 * fog);
 }

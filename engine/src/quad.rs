@@ -92,6 +92,10 @@ impl Quad {
         Self { top: colour, bottom: colour, ..self }
     }
 
+    pub fn faded(self, opacity: f32) -> Self {
+        Self { top: self.top.faded(opacity), bottom: self.bottom.faded(opacity), ..self }
+    }
+
     /// Shades from the quad's colour at its top to this one at its bottom.
     pub fn down_to(self, bottom: Colour) -> Self {
         Self { bottom, ..self }

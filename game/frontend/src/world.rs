@@ -28,6 +28,7 @@ use self::camera::Camera;
 pub use self::land::Land;
 pub use self::painter::WorldPainter;
 use self::terrain::{CACHE_PX, TerrainCache};
+use crate::art::atmosphere::Atmosphere;
 use crate::coordinates::tile_at;
 use crate::settings::Quality;
 
@@ -35,6 +36,7 @@ const FADE_IN_SECONDS: f32 = 0.4;
 /// How far inside its wall the storm glows. `storm.wgsl` has the same constant.
 const STORM_GLOW_PX: f32 = 150.0;
 const LANTERN_REACH_PX: f32 = 560.0;
+const FOG: Colour = Colour([0.34, 0.38, 0.46, 1.0]);
 
 /// The parameters for drawing a map in one frame.
 pub struct WorldParams<'a> {
@@ -61,6 +63,10 @@ pub struct Weather {
     pub vignette: Colour,
     /// How far the vignette has closed in, from 0 to 1.
     pub vignette_reach: f32,
+    /// Fog hides what is farther than this from the lantern. It is infinite in clear air.
+    pub sight_px: f32,
+    /// Chooses what drifts through the air, in place of the biome.
+    pub atmosphere: Option<Atmosphere>,
 }
 
 impl Weather {
@@ -71,6 +77,8 @@ impl Weather {
         saturation: 1.0,
         vignette: Colour::BLACK,
         vignette_reach: 0.0,
+        sight_px: f32::INFINITY,
+        atmosphere: None,
     };
 }
 
@@ -201,11 +209,10 @@ impl WorldRenderer {
             textures: &[&self.terrain.relief],
             ..Pass::default()
         };
-        frame.fill(
-            &self.lantern,
-            &CircleUniforms(circle, [params.lantern_light, params.dusk()]),
-            pass,
-        );
+        // The shader reads the fog's density where the light's alpha would be.
+        let mut light = params.lantern_light;
+        light.0[3] = params.weather.sight_px.recip();
+        frame.fill(&self.lantern, &CircleUniforms(circle, [light, params.dusk()]), pass);
     }
 
     fn draw_ground(&self, frame: &mut Frame<'_>, params: &WorldParams<'_>) {
@@ -214,11 +221,10 @@ impl WorldRenderer {
         let (filter, grain) = self.ground_filter(&params.camera);
         let pass =
             Pass { textures: &[&self.terrain.colours, &self.light_map], filter, ..Pass::default() };
-        frame.fill(
-            &self.ground,
-            &[view, Vec4::from((grain, Vec2::splat(params.weather.saturation)))],
-            pass,
-        );
+        let Weather { saturation, sight_px, .. } = params.weather;
+        let shares = Vec2::new(saturation, 1.0 - saturation) * 2.0;
+        let fog = if sight_px.is_finite() { Vec4::from(FOG.0) / 2.0 } else { Vec4::ZERO };
+        frame.fill(&self.ground, &[view, Vec4::from((grain, shares)), fog], pass);
     }
 
     /// The filter for the ground's texture, and how far lookups in the light map are dithered. The
@@ -245,9 +251,10 @@ impl WorldRenderer {
             |canvas| {
                 let mut painter =
                     WorldPainter::new(canvas, params.camera, params.seconds, params.text_scale);
+                painter.fog_around(params.lantern, params.weather.sight_px);
                 draw_entities(&mut painter);
                 self.terrain.props().for_each(|prop| prop.draw(&mut painter));
-                scenery::draw_motes(&mut painter, params.land);
+                scenery::draw_motes(&mut painter, params.land, params.weather.atmosphere);
                 lights = painter.finish();
             },
         );

@@ -2,6 +2,7 @@
 
 mod autopilot;
 mod busy_scenes;
+mod caves;
 mod fights;
 mod film;
 mod landmarks;
@@ -55,6 +56,8 @@ pub enum GallerySubject {
     Extraction,
     /// Each landmark, and each guardian in front of its hoard.
     Landmarks,
+    /// Each character of a cave, and the ways to a badge and to the last guardian.
+    Caves,
     /// Each kind of move, and each guardian in its fight.
     Fights,
     Robots,
@@ -64,13 +67,14 @@ pub enum GallerySubject {
 }
 
 impl GallerySubject {
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::Biomes,
         Self::Species,
         Self::Emblems,
         Self::Tamers,
         Self::Extraction,
         Self::Landmarks,
+        Self::Caves,
         Self::Fights,
         Self::Robots,
         Self::Screens,
@@ -86,6 +90,7 @@ impl GallerySubject {
             "tamers",
             "extraction",
             "landmarks",
+            "caves",
             "fights",
             "robots",
             "screens",
@@ -112,6 +117,7 @@ impl GallerySubject {
             Self::Film => film::draw(size, keep),
             Self::Extraction => scenes::extraction(size, keep),
             Self::Landmarks => landmarks::draw(size, keep),
+            Self::Caves => caves::draw(size, keep),
             Self::Fights => fights::draw(size, keep),
             Self::Robots => raids::draw(size, keep),
             Self::Screens => screens::draw(size, keep),

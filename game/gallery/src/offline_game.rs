@@ -9,8 +9,9 @@ use gloam_engine::{Audio, Frame, InputState};
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
 use gloam_quic::{ClientId, VirtualNetwork};
+use gloam_rules::taming::Profile;
 use gloam_rules::{Seat, extraction, robots};
-use gloam_server::storage::MemoryStore;
+use gloam_server::storage::{MemoryStore, Query};
 use gloam_server::{Config, Server};
 
 use gloam_frontend::{MenuState, PlayerSettings, Presenter};
@@ -29,6 +30,7 @@ pub struct OfflineGame {
     id: ClientId,
     frame: Option<ClientFrame>,
     store: MemoryStore,
+    prepare_profile: fn(&mut Profile),
 }
 
 impl OfflineGame {
@@ -48,6 +50,16 @@ impl OfflineGame {
     }
 
     pub fn in_camp(config: Config, link: LinkSpec, egui: &egui::Context) -> Self {
+        Self::in_camp_as(|_| {}, config, link, egui)
+    }
+
+    /// `prepare_profile` changes what the new character starts with.
+    pub fn in_camp_as(
+        prepare_profile: fn(&mut Profile),
+        config: Config,
+        link: LinkSpec,
+        egui: &egui::Context,
+    ) -> Self {
         let mut net = VirtualNetwork::new(&GLOAMRUN, Server::new(config), SEED);
         let settings = PlayerSettings { hints: false, ..PlayerSettings::default() };
         let mut game = Self {
@@ -58,6 +70,7 @@ impl OfflineGame {
             net,
             frame: None,
             store: MemoryStore::default(),
+            prepare_profile,
         };
         game.play_until(|client| client.stage() == &Stage::Characters).client().play_as("Wren");
         game.play_until(|client| client.stage() == &Stage::Camp);
@@ -102,7 +115,10 @@ impl OfflineGame {
     pub fn run_network(&mut self, length: Duration) {
         self.net.run(length);
         let now = self.net.now();
-        while let Some(request) = self.net.server_mut().poll_store() {
+        while let Some(mut request) = self.net.server_mut().poll_store() {
+            if let Query::Open { starting_profile, .. } = &mut request.query {
+                (self.prepare_profile)(starting_profile);
+            }
             self.net.server_mut().handle_store(now, self.store.serve(request));
         }
         if let Some(autopilot) = &mut self.autopilot {

@@ -67,6 +67,7 @@ impl ScreenDriver {
     /// A small cave with nobody else in it.
     pub fn config() -> Config {
         let tuning = Tuning::default().with_map_tiles(MAP_TILES).expect("the size is in bounds");
+        let tuning = tuning.with_cave("plain");
         Config { countdown: Duration::from_secs(2), tuning: tuning.into(), ..Config::new(SEED) }
     }
 

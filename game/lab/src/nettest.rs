@@ -67,6 +67,8 @@ impl Scenario {
 
     fn tuned_sim(self, links: &Links, seed: u64, tuning: Tuning, dodging: Option<Dodging>) -> Sim {
         let countdown = if self == Self::Roam { Duration::ZERO } else { COUNTDOWN };
+        // A cave's character would make one run's figures differ from another's.
+        let tuning = tuning.with_cave("plain");
         let config = Config { countdown, tuning: tuning.into(), ..Config::new(seed) };
         let mut sim = Sim::new(config).staged(move |round| match self {
             Self::Roam => {

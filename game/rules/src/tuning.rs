@@ -113,6 +113,11 @@ impl Tuning {
         )
     }
 
+    /// Gives every cave the character with this key.
+    pub fn with_cave(self, key: &str) -> Self {
+        Self { caves: vec![key.to_owned()], ..self }
+    }
+
     /// Makes a round last `seconds`, scaling the zone, danger, portal and first duel times with
     /// it. The bounds are [`Tuning::ROUND_SECONDS`].
     pub fn with_round_seconds(mut self, seconds: u32) -> Result<Self, TuningError> {

@@ -1,5 +1,6 @@
 //! Pictures and sounds, all made by code.
 
+pub mod atmosphere;
 pub mod creature;
 pub mod emblem;
 pub mod palette;

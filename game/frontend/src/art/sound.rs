@@ -15,6 +15,7 @@ use gloam_rules::Biome;
 
 pub use self::cues::Cue;
 use self::music::Stem;
+use crate::art::atmosphere::Atmosphere;
 use crate::settings::PlayerSettings;
 
 /// Nothing is heard from farther away.
@@ -61,6 +62,8 @@ impl From<&PlayerSettings> for Volumes {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Soundscape {
     pub biome: Option<Biome>,
+    /// The cave's character, which is heard over the biome.
+    pub atmosphere: Option<Atmosphere>,
     /// The intensity of the music, from 0 at rest to 1 in the last stretch.
     pub tension: f32,
     /// How loudly the storm howls, from 0 to 1.
@@ -68,7 +71,7 @@ pub struct Soundscape {
 }
 
 impl Soundscape {
-    pub const MENUS: Self = Self { biome: None, tension: 0.0, storm: 0.0 };
+    pub const MENUS: Self = Self { biome: None, atmosphere: None, tension: 0.0, storm: 0.0 };
 }
 
 /// A group of background loops that start together, and so stay in step.
@@ -76,6 +79,7 @@ impl Soundscape {
 enum LoopGroup {
     Music,
     Ambience(Biome),
+    Atmosphere(Atmosphere),
     Storm,
 }
 
@@ -84,6 +88,7 @@ impl LoopGroup {
         match self {
             Self::Music => Stem::ALL.map(Stem::synthesise).into(),
             Self::Ambience(biome) => vec![ambience::of_biome(biome)],
+            Self::Atmosphere(atmosphere) => vec![ambience::of_atmosphere(atmosphere)],
             Self::Storm => vec![ambience::storm()],
         }
     }
@@ -93,6 +98,7 @@ impl LoopGroup {
         match self {
             Self::Music => Stem::ALL[index].level(scape.tension),
             Self::Ambience(biome) => f32::from(scape.biome == Some(biome)),
+            Self::Atmosphere(atmosphere) => f32::from(scape.atmosphere == Some(atmosphere)),
             Self::Storm => scape.storm,
         }
     }
@@ -213,7 +219,9 @@ impl Sounds {
         }
         self.sound_new_effects();
         let storm = (scape.storm > 0.0).then_some(LoopGroup::Storm);
-        let wanted = [Some(LoopGroup::Music), scape.biome.map(LoopGroup::Ambience), storm];
+        let atmosphere = scape.atmosphere.map(LoopGroup::Atmosphere);
+        let wanted =
+            [Some(LoopGroup::Music), scape.biome.map(LoopGroup::Ambience), atmosphere, storm];
         for group in wanted.into_iter().flatten() {
             self.loop_groups.entry(group).or_insert_with(|| Playing {
                 synthesising: Some(thread::spawn(move || group.synthesise())),

@@ -1,5 +1,6 @@
 //! A round of Extraction on screen.
 
+mod character;
 mod draw_entities;
 mod feedback;
 mod friends;
@@ -20,6 +21,7 @@ use gloam_rules::extraction::{Action, Briefing, Inventory, Pathfinder, Phase, Su
 use gloam_rules::taming::{ChainKind, Content, RunEnd};
 use gloam_rules::{MAX_SEATS, Tile, Tuning};
 
+use crate::art::atmosphere::Atmosphere;
 use crate::art::palette::{DANGER, STORM};
 use crate::art::sound::{Sounds, Soundscape};
 use crate::controls::AimDevice;
@@ -75,7 +77,7 @@ impl ExtractionView {
             client,
             Land::cave(Arc::clone(&run.map)),
             scene.position_px.into(),
-            feedback::opening(),
+            character::opening(client.content()?.cave(run.briefing.cave)),
         );
         round
             .minimap
@@ -219,6 +221,7 @@ impl ModeView for ExtractionView {
         let storm = self.calm().map_or(0.0, |calm| 1.0 - shelter_px(calm) / STORM_EARSHOT_PX);
         Soundscape {
             biome: Some(self.round.biome()),
+            atmosphere: Atmosphere::of(self.character()),
             tension: tension.max(if self.in_fight { 0.7 } else { 0.0 }),
             storm: storm.clamp(0.0, 1.0),
         }
@@ -235,6 +238,7 @@ impl ExtractionView {
         }
         let before = std::mem::replace(&mut self.survey, Arc::clone(&run.survey));
         self.announce_survey(&before, sounds);
+        self.announce_rising(&before, sounds);
         let in_fight = run.is_fighting();
         if in_fight && !self.in_fight {
             self.announce_encounter(
@@ -312,7 +316,7 @@ impl ExtractionView {
             saturation: (1.0 - danger * 1.6).max(0.0),
             vignette: STORM.mix(DANGER, danger).shaded(0.14),
             vignette_reach: danger.sqrt() * 0.85,
-            ..Weather::FAIR
+            ..self.calm_weather()
         };
         if self.phase() == Phase::LastStretch {
             let throb =

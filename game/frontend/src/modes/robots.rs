@@ -223,7 +223,7 @@ impl ModeView for RobotsView {
                 || standing.score >= self.tuning.reactor.target_points / 5 * 4
         });
         let tension = if is_tense { 1.0 } else { 0.5 };
-        Soundscape { biome: Some(self.round.biome()), tension, storm: 0.0 }
+        Soundscape { biome: Some(self.round.biome()), tension, ..Soundscape::MENUS }
     }
 }
 

@@ -1,13 +1,15 @@
 //! The screens for waiting, for the queue and for a failure. Each wait says what it is for, and can
 //! be cancelled.
 
-use egui::{Rect, Sense, Ui, Vec2, vec2};
+use egui::{Color32, Rect, RichText, Sense, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
 use gloam_protocol::{Mode, QueueStatus, Request};
 use gloam_rules::robots::Kit;
+use gloam_rules::taming::CaveCharacter;
 
 use super::portraits::{PortraitStyle, Portraits};
 use super::{MenuCommand, components, modes, party};
+use crate::art::atmosphere::Atmosphere;
 use crate::art::creature::MonsterLook;
 use crate::art::sound::Cue;
 use crate::controls::InputAction;
@@ -85,13 +87,37 @@ impl Queue {
             } else {
                 places(ui, status);
             }
-            theme::note(ui, modes::describe(status.mode).goal);
+            match cave_to_announce(client, status) {
+                Some(cave) => announce_cave(ui, cave),
+                None => theme::note(ui, modes::describe(status.mode).goal),
+            }
             Button::new("Back to camp").shortcut(InputAction::Back).show(ui)
         });
         if leave {
             requests.push(Request::LeaveQueue);
         }
     }
+}
+
+/// A newcomer is not told of a plain cave, since they know of no other kind yet.
+fn cave_to_announce<'a>(
+    client: &'a ClientFrame,
+    status: &QueueStatus,
+) -> Option<&'a CaveCharacter> {
+    let rules = client.rules()?;
+    let cave = rules.content.caves.get(usize::from(status.cave?.0))?;
+    let is_newcomer = client.profile()?.journal.is_newcomer(rules);
+    (!is_newcomer || !cave.is_plain()).then_some(cave)
+}
+
+fn announce_cave(ui: &mut Ui, cave: &CaveCharacter) {
+    let colour = Atmosphere::of(cave).map_or(AMBER, |atmosphere| {
+        let [_, red, green, blue] = atmosphere.rgb().to_be_bytes();
+        Color32::from_rgb(red, green, blue)
+    });
+    let heading = RichText::new(format!("This cave: {}", cave.name)).font(theme::display(24.0));
+    ui.label(heading.color(colour));
+    ui.label(&cave.description);
 }
 
 fn places(ui: &mut Ui, QueueStatus { waiting, capacity, .. }: &QueueStatus) {
@@ -103,9 +129,7 @@ fn places(ui: &mut Ui, QueueStatus { waiting, capacity, .. }: &QueueStatus) {
         AMBER,
     );
     ui.label(format!("{taken} of {capacity} places taken"));
-    ui.label(
-        egui::RichText::new(components::plain(&waiting[..taken].join(", "), 240)).color(AMBER),
-    );
+    ui.label(RichText::new(components::plain(&waiting[..taken].join(", "), 240)).color(AMBER));
 }
 
 fn team_row(ui: &mut Ui, portraits: &mut Portraits, client: &ClientFrame) {

@@ -8,6 +8,11 @@ use gloam_engine::{Canvas, Colour, Image, Quad, Sprite, TextStyle};
 use super::camera::Camera;
 use crate::art::emblem::Emblem;
 
+/// In fog, a thing fades over this outer share of the distance that can be seen.
+const FOG_FADE_SHARE: f32 = 0.3;
+/// A light keeps this much of its strength in fog, so that a landmark glows from afar.
+const LIGHT_IN_FOG: f32 = 0.3;
+
 pub struct WorldPainter<'a, 'frame> {
     pub camera: Camera,
     pub seconds: f32,
@@ -23,6 +28,8 @@ pub struct WorldPainter<'a, 'frame> {
     tags: Vec<(Vec2, Vec2)>,
     /// The foot of each thing that scenery must not hide.
     feet: Vec<Vec2>,
+    eye: Vec2,
+    sight_px: f32,
 }
 
 impl<'a, 'frame> WorldPainter<'a, 'frame> {
@@ -44,7 +51,20 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
             lights: Vec::new(),
             tags: Vec::new(),
             feet: Vec::new(),
+            eye: Vec2::ZERO,
+            sight_px: f32::INFINITY,
         }
+    }
+
+    /// Makes what stands fade away toward `sight_px` from `eye`.
+    pub(super) fn fog_around(&mut self, eye: Vec2, sight_px: f32) {
+        self.eye = eye;
+        self.sight_px = sight_px;
+    }
+
+    /// How much the fog lets be seen of a place, from 0 to 1.
+    fn visibility(&self, place: Vec2) -> f32 {
+        ((1.0 - self.eye.distance(place) / self.sight_px) / FOG_FADE_SHARE).clamp(0.0, 1.0)
     }
 
     /// Returns a cached picture. `draw` is given the number of texels for each pixel of the world.
@@ -79,7 +99,10 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
     /// Adds a standing quad, which covers what stands north of `foot`. Quads with the same foot
     /// keep their order.
     pub fn stand(&mut self, foot: Vec2, quad: Quad) {
-        self.standing.push((foot.y, quad));
+        let visibility = self.visibility(foot);
+        if visibility > 0.0 {
+            self.standing.push((foot.y, quad.faded(visibility)));
+        }
     }
 
     /// Text that is painted on the ground.
@@ -137,6 +160,7 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         // Lights are blended over each other and not added, so that many together are not blinding.
         let shine = |channel: f32| 0.12 + 0.6 * channel / strength;
         let pool = Colour([shine(red), shine(green), shine(blue), 1.0]).faded(strength);
+        let pool = pool.faded(self.visibility(centre).max(LIGHT_IN_FOG));
         self.lights.push(Quad::circle(centre, reach, pool).soft(reach));
     }
 
@@ -154,7 +178,9 @@ impl<'a, 'frame> WorldPainter<'a, 'frame> {
         self.keep_in_sight(foot);
         let size = vec2(width * 1.3, width * 0.62);
         self.lay(
-            Quad::rect(foot, size, Colour::BLACK.faded(0.55)).rounded(width).soft(width * 0.22),
+            Quad::rect(foot, size, Colour::BLACK.faded(0.55 * self.visibility(foot)))
+                .rounded(width)
+                .soft(width * 0.22),
         );
     }
 

@@ -8,6 +8,7 @@ use super::biomes::PropKind;
 use super::painter::WorldPainter;
 use super::props;
 use super::relief::Relief;
+use crate::art::atmosphere::Atmosphere;
 use crate::art::place_rng::{PlaceRng, noise};
 use crate::coordinates::tile_at;
 
@@ -105,8 +106,8 @@ fn opacity_before(feet: &[Vec2], foot: Vec2, size: f32) -> f32 {
 }
 
 /// Draws spores, embers or snow. Each mote fades in, drifts and fades out as a pure function of the
-/// time.
-pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land) {
+/// time. A cave's character replaces the motes with as many of its own, so it costs no more to draw.
+pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land, atmosphere: Option<Atmosphere>) {
     const LIFE_SECONDS: f32 = 4.0;
     let first = (painter.camera.view.origin / MOTE_PLOT_PX).floor().as_ivec2() - 1;
     let plots = (painter.camera.size / MOTE_PLOT_PX).as_ivec2() + 4;
@@ -116,6 +117,10 @@ pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land) {
         let home = (plot.as_vec2() + rng.in_unit_square()) * MOTE_PLOT_PX;
         let motes = land.style(tile_at(home)).motes;
         let age = (painter.seconds / LIFE_SECONDS + rng.unit()).fract();
+        if let Some(atmosphere) = atmosphere {
+            draw_mote_of(painter, atmosphere, home, age, &mut rng);
+            continue;
+        }
         let drift = Vec2::from(motes.drift_px_per_s) * (age - 0.5) * LIFE_SECONDS;
         let wobble = Vec2::from_angle(age * 7.0 + rng.spread(3.0)) * 9.0;
         let brightness = (age * std::f32::consts::PI).sin();
@@ -124,6 +129,46 @@ pub fn draw_motes(painter: &mut WorldPainter<'_, '_>, land: &Land) {
             rng.between(1.0, 2.0),
             motes.colour.faded(brightness * 0.8),
         );
+    }
+}
+
+/// Draws a wisp, a drip, a petal or an ember. `age` is the share of its life that has passed.
+fn draw_mote_of(
+    painter: &mut WorldPainter<'_, '_>,
+    atmosphere: Atmosphere,
+    home: Vec2,
+    age: f32,
+    rng: &mut PlaceRng,
+) {
+    const DRIPS_A_LIFE: f32 = 3.0;
+    let colour = atmosphere.colour().faded((age * std::f32::consts::PI).sin());
+    let sway = Vec2::from_angle(age * 7.0 + rng.spread(3.0));
+    match atmosphere {
+        Atmosphere::Fog => {
+            let at = home + vec2(70.0 * (age - 0.5), 4.0 * sway.y);
+            painter
+                .float(Quad::rect(at, vec2(46.0, 7.0), colour.faded(0.3)).rounded(4.0).soft(4.0));
+        }
+        Atmosphere::Flood => {
+            let colour = atmosphere.colour().mix(Colour::WHITE, 0.5).faded(0.7);
+            // A drip falls for the first half of its time, and rings for the second.
+            let phase = (age * DRIPS_A_LIFE).fract() * 2.0 - 1.0;
+            painter.float(if phase < 0.0 {
+                let at = home + vec2(0.0, 220.0 * phase);
+                Quad::line(at - vec2(0.0, 20.0), at, 1.8, colour.faded(1.0 + phase))
+            } else {
+                Quad::circle(home, 2.0 + 11.0 * phase, colour.faded(1.0 - phase)).outline(1.5)
+            });
+        }
+        Atmosphere::Bloom(_) => {
+            let at = home + vec2(90.0, 60.0) * (age - 0.5) + sway * 14.0;
+            let size = vec2(15.0, 4.0 + 4.0 * sway.x.abs()) * rng.between(0.7, 1.1);
+            painter.float(Quad::rect(at, size, colour).rounded(8.0).rotated(sway.to_angle()));
+        }
+        Atmosphere::Restless => {
+            let at = home - vec2(0.0, 150.0 * (age - 0.5)) + sway * 6.0;
+            painter.spark(at, rng.between(1.4, 2.0), colour);
+        }
     }
 }
 

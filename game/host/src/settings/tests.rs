@@ -189,3 +189,11 @@ fn a_dedicated_server_has_the_defaults_that_solo_play_and_the_lab_run_with() {
     assert_eq!(dedicated.min_players, built_in.min_players);
     assert_eq!(dedicated.queue_patience, built_in.queue_patience);
 }
+
+#[test]
+fn a_host_chooses_the_characters_of_caves_and_an_unknown_one_is_named() {
+    let config = parse("tuning.caves = ['Fog', 'flood']").server_config().unwrap();
+    assert_eq!(config.content.allowed_caves(&config.tuning).count(), 2);
+    let error = parse("tuning.caves = ['frog']").server_config().err().unwrap().to_string();
+    assert!(error.contains("\"frog\"") && error.contains("choose from plain, fog, "), "{error}");
+}

@@ -63,7 +63,28 @@ fn no_name_or_value_of_a_fixture_is_lost() {
 
 /// The keys of the tuning that were added after the newest fixture was recorded, as `section.key`.
 /// Older releases refuse a file that has a key which they do not know.
-const NEWER_TUNING_KEYS: &[&str] = &["wild.rest_ticks"];
+const NEWER_TUNING_KEYS: &[&str] = &[
+    "round.chest_item_pct",
+    "landmark.guardian_highest_level",
+    "landmark.guardian_curve_pct",
+    "landmark.last_guardian_level",
+    "landmark.guardian_rise_ticks",
+    "landmark.badge_share_px",
+    "landmark.hoard_items",
+    "wild.rest_ticks",
+    "taming.traits.shifting_pct",
+    "taming.traits.last_guardian_health_pct",
+    "taming.growth.wild_potential_pct",
+    "taming.growth.bond_potential_pct",
+    "taming.growth.highest_potential_pct",
+    "taming.growth.other_trait_pct",
+    "taming.growth.rare_colouring_pct",
+    "taming.growth.release_essence_per_rarity",
+    "taming.growth.satchel_size",
+    "taming.growth.bag_slots",
+    "taming.growth.contracts_offered",
+    "taming.growth.newcomer_runs",
+];
 
 #[test]
 fn no_key_of_the_tuning_joins_the_format_unnoticed() {

@@ -20,7 +20,7 @@ pub struct Survey {
     /// The place that the player has marked. It is cleared when they arrive.
     pub mark: Option<Vec2>,
     /// The weakest guardian whose badge the player has yet to win, as an index into the content's
-    /// guardians.
+    /// guardians. A first run names none, since there is enough else to learn.
     pub next_guardian: Option<u8>,
 }
 

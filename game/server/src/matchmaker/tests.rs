@@ -1,5 +1,7 @@
 //! Tests of countdowns, backfill and parties in one mode's queue.
 
+mod caves;
+
 use gloam_rules::MAX_SEATS;
 
 use super::*;

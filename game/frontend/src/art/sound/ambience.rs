@@ -3,8 +3,10 @@
 use gloam_engine::Wave::{Bell, Noise, Pad, Pluck, Reed, Sine};
 use gloam_engine::{Clip, Note};
 use gloam_rules::Biome;
+use gloam_rules::taming::Element;
 
 use super::hz;
+use crate::art::atmosphere::Atmosphere;
 use crate::art::place_rng::PlaceRng;
 
 const LOOP_SECONDS: f32 = 17.0;
@@ -31,6 +33,29 @@ pub fn of_biome(biome: Biome) -> Clip {
         Biome::Astral => mix.drone(12).drone(19).whistles(4, 1760.0).chimes(4, 36),
         Biome::Shallows => mix.wind(3600.0, 0.03).bubbles(44, 700.0, 0.018),
         Biome::Crystal => mix.drone(7).chimes(18, 36),
+    };
+    Clip::looping(&mix.notes, LOOP_SECONDS)
+}
+
+pub fn of_atmosphere(atmosphere: Atmosphere) -> Clip {
+    let mut mix = Scatter { notes: Vec::new(), rng: PlaceRng::new(atmosphere.rgb().into()) };
+    match atmosphere {
+        Atmosphere::Fog => mix.wind(420.0, 0.05).drone(-12).whistles(3, 220.0),
+        Atmosphere::Flood => mix.wind(5200.0, 0.025).wind(240.0, 0.04).bubbles(60, 1500.0, 0.02),
+        Atmosphere::Bloom(element) => match element {
+            Element::Neutral => mix.crickets(10),
+            Element::Fire => mix.crackles(90),
+            Element::Water => mix.bubbles(30, 600.0, 0.03),
+            Element::Nature => mix.calls(9, 3000.0, 1.2, 4),
+            Element::Dark => mix.drone(-14),
+            Element::Light => mix.drone(24),
+        }
+        .chimes(12, 24),
+        Atmosphere::Restless => mix.wind(90.0, 0.08).scatter(4, |rng| {
+            let growl = Reed.note(rng.between(58.0, 75.0), 2.2, 0.04).gliding_to(42.0);
+            let footfall = Sine.note(70.0, 0.35, 0.12).gliding_to(38.0);
+            [vec![growl.swelling(0.3)], repeated(footfall, 3, 0.9)].concat()
+        }),
     };
     Clip::looping(&mix.notes, LOOP_SECONDS)
 }

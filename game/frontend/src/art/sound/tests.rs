@@ -88,6 +88,14 @@ fn each_biome_has_its_own_ambience_and_the_music_tightens() {
         .map(|biome| listen(only_ambience, Soundscape { biome: Some(biome), ..Soundscape::MENUS }));
     assert!(ambiences.iter().all(|samples| loudness(samples) > AUDIBLE) && all_differ(&ambiences));
 
+    let caves = gloam_rules::taming::Content::built_in().caves;
+    let atmospheres = Vec::from_iter(caves.iter().filter_map(Atmosphere::of).map(|atmosphere| {
+        listen(only_ambience, Soundscape { atmosphere: Some(atmosphere), ..Soundscape::MENUS })
+    }));
+    assert_eq!(atmospheres.len(), caves.len() - 1, "only the plain cave has no sound of its own");
+    assert!(atmospheres.iter().all(|samples| loudness(samples) > AUDIBLE));
+    assert!(all_differ(&atmospheres));
+
     let [calm, tense] = [0.0, 1.0].map(|tension| {
         loudness(&listen(Volumes::default(), Soundscape { tension, ..Soundscape::MENUS }))
     });
@@ -96,7 +104,8 @@ fn each_biome_has_its_own_ambience_and_the_music_tightens() {
 
 #[test]
 fn a_file_of_everything_at_once_is_neither_silent_nor_clipped() {
-    let scape = Soundscape { biome: Some(Biome::Volcano), tension: 1.0, storm: 1.0 };
+    let atmosphere = Some(Atmosphere::Restless);
+    let scape = Soundscape { biome: Some(Biome::Volcano), atmosphere, tension: 1.0, storm: 1.0 };
     let peak_in_file = |volume| {
         let mut sounds = sounds();
         sounds.set_volumes(Volumes { effects: volume, music: volume, ambience: volume });

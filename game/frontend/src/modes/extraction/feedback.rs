@@ -14,11 +14,6 @@ use crate::coordinates::in_pixels;
 use crate::modes::FrameContext;
 use crate::modes::hud::Banner;
 
-pub fn opening() -> Banner {
-    let goal = "Tame what you find. When the storm comes, leave through a portal.";
-    Banner::new("Into the gloam", goal, AMBER)
-}
-
 impl ExtractionView {
     pub(super) fn announce_changes(
         &mut self,
@@ -27,6 +22,7 @@ impl ExtractionView {
         sounds: &mut Sounds,
     ) {
         self.announce_clock(before, sounds);
+        self.announce_next_badge(before.sight.elapsed_ticks, sounds);
         self.announce_things(before, sounds);
         let beats = |seconds: f32| (seconds * if self.danger() > 0.6 { 2.0 } else { 1.0 }).floor();
         if self.is_in_storm()
@@ -86,9 +82,7 @@ impl ExtractionView {
                 ThingKind::Monster { .. } | ThingKind::Chest => (60.0, AMBER),
             };
             // A thing that vanished farther away has only left the view.
-            if self.position().distance(gone.position_px.into())
-                < self.tuning.view.radius_px as f32 * 0.8
-            {
+            if self.position().distance(gone.position_px.into()) < self.sight_px() * 0.8 {
                 self.round.effects.burst(gone.position_px.into(), radius, colour);
             }
         }

@@ -59,15 +59,20 @@ impl ExtractionView {
             .filter(|landmark| map_view.shows(in_pixels(landmark.position)))
         {
             let at = map_view.place(in_pixels(landmark.position));
-            draw_badge(hud, at, landmark.kind, landmark.is_spent);
+            let is_next_badge = self.survey.has_next_badge(landmark.kind);
+            if is_next_badge {
+                self.mark_next_badge(hud, at);
+            }
+            draw_badge(hud, at, landmark.kind, landmark.is_spent && !is_next_badge);
             if let LandmarkKind::Hoard(Some(HoardGuardian { id, level, .. })) = landmark.kind {
                 let threat = self.threat(id, level);
                 let style = SMALL.coloured(threat_colour(threat));
-                hud.text(
-                    &format!("Lv {level}{}", threat_suffix(threat)),
-                    at + vec2(0.0, 20.0),
-                    style,
-                );
+                let label = format!("Lv {level}{}", threat_suffix(threat));
+                let below = at + vec2(0.0, if is_next_badge { 26.0 } else { 20.0 });
+                // The deep floor is nearly the colour of a deadly threat, so the label is backed.
+                let size = vec2(hud.canvas.text_width(&label, style) + 8.0, 15.0);
+                hud.add(Quad::rect(below, size, INK.faded(0.85)).rounded(7.0));
+                hud.text(&label, below, style);
             }
         }
         self.portals().for_each(|portal| draw_portal(hud, map_view.place(portal)));
@@ -99,6 +104,7 @@ impl ExtractionView {
 
     pub(super) fn draw_legend(&self, hud: &mut Hud<'_, '_>, map_view: &MapView) {
         const SIZE: Vec2 = vec2(226.0, 372.0);
+        self.draw_cave_panel(hud, map_view);
         let centre = vec2(
             (map_view.centre.x + map_view.radius + 24.0 + SIZE.x / 2.0)
                 .min(hud.size.x - SIZE.x / 2.0 - 8.0),

@@ -18,6 +18,7 @@ const RARE: u8 = 4;
 const TAG: TextStyle = TextStyle::centred(Face::Bold, 13.0, PARCHMENT);
 const MONSTER_PX: f32 = 96.0;
 const GUARDIAN_PX: f32 = 190.0;
+const LAST_GUARDIAN_PX: f32 = 250.0;
 /// A monster's name shows within this distance of the player.
 const NAMED_WITHIN_PX: f32 = 330.0;
 
@@ -121,7 +122,11 @@ impl MonsterSprite<'_> {
     }
 
     fn side_px(&self) -> f32 {
-        if self.guardian.is_some() { GUARDIAN_PX } else { MONSTER_PX }
+        match self.guardian {
+            Some(guardian) if guardian.is_last => LAST_GUARDIAN_PX,
+            Some(_) => GUARDIAN_PX,
+            None => MONSTER_PX,
+        }
     }
 
     /// Two rings of runes that turn against each other, and embers.

@@ -126,7 +126,12 @@ impl ExtractionView {
             let label = format!("{name} · {metres} m");
             let mut lines = vec![label.as_str()];
             if let TrailTargetKind::Landmark(kind) = trail_target.goal {
-                lines.push(landmarks::reward_text(kind));
+                let is_next_badge = self.survey.has_next_badge(kind);
+                lines.push(if is_next_badge {
+                    "your next badge"
+                } else {
+                    landmarks::reward_text(kind)
+                });
             }
             hud.compass(camera, exit, &lines, colour_of(trail_target.goal));
         }

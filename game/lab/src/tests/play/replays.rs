@@ -171,3 +171,28 @@ fn a_pause_is_cut_from_the_replay_and_no_play_is() {
         assert!((after.position_px[0] - before.position_px[0]).abs() < 10.0);
     }
 }
+
+#[test]
+fn an_announced_flood_is_played_predicted_and_kept_in_the_replay() {
+    let tuning = gloam_rules::Tuning::default().with_map_tiles(64).unwrap().with_cave("flood");
+    let mut sim = in_camp(Config { tuning: tuning.into(), ..config(1) }, 1);
+    let setup = RecordingSetup::for_first_of(&mut sim);
+    sim.client(FIRST).queue(Mode::Extraction);
+    let gloam_client::Stage::Queue(status) = sim.run(millis(300)).client(FIRST).stage() else {
+        panic!("the player is in the queue");
+    };
+    let cave = status.cave;
+    let map = sim.run(secs(3)).round().map().clone();
+    assert!(cave.is_some() && map.cave() == cave);
+    assert_eq!(sim.client(FIRST).round::<Run>().unwrap().map, map);
+    assert_eq!(sim.hold(FIRST, walking(Angle(0))).measure(secs(1)).corrections, 0);
+
+    sim.leave_run();
+    let replay = Replay::read(&setup.files()[0][..]).unwrap();
+    let mut playhead = Playhead::new(replay.into());
+    playhead.seek(30);
+    let frame = playhead.frame();
+    let run = frame.round::<Run>().unwrap();
+    assert_eq!(frame.content().unwrap().cave(run.briefing.cave).key.as_str(), "flood");
+    assert!(map.floor().all(|tile| run.map.biome(tile) == map.biome(tile)));
+}

@@ -1,7 +1,9 @@
 //! The tests of a round, and the scene that they stage.
 
+mod caves;
 mod clock;
 mod duels;
+mod guardians;
 mod invariants;
 mod items;
 mod judge;
@@ -44,6 +46,14 @@ impl Scene {
         let map = Map::from_fn(128, 128, |tile| (terrain(tile), Biome::Stone));
         let mut round = Self::round_on(map, Arc::new(tuning), 7, 3);
         round.stage().clear();
+        Self { round, inputs: Default::default(), fights: Default::default(), events: Vec::new() }
+    }
+
+    /// A generated cave with all that is in it. Each entrant is paired with their party.
+    fn generated(seed: u64, tuning: Tuning, entrants: Vec<(Seat, Expedition)>) -> Self {
+        let cave = CONTENT.roll_cave(&tuning, true, &mut seeded(seed));
+        let map = Arc::new(Map::with_character(seed, cave, &tuning, &CONTENT));
+        let round = Round::with_parties(map, Arc::new(tuning), CONTENT.clone(), seed, entrants);
         Self { round, inputs: Default::default(), fights: Default::default(), events: Vec::new() }
     }
 
@@ -159,6 +169,17 @@ impl Scene {
     fn outcome(&self) -> Option<RunEnd> {
         self.round.outcome(PLAYER)
     }
+}
+
+/// A player who is past their first runs, with starters of this level and the first badges.
+fn veteran(level: u8, badges: usize) -> Expedition {
+    let tuning = Tuning::default();
+    let rules = Rules::new(&tuning, &CONTENT);
+    let mut profile = Profile::new(rules, &mut seeded(1)).at_level(level);
+    let guardians = CONTENT.guardians.iter().take(badges);
+    profile.journal.badges = guardians.map(|guardian| guardian.key.clone()).collect();
+    profile.journal.runs = 20;
+    Expedition::begin(&profile, rules)
 }
 
 fn east(subpixels: i32) -> Vec2 {

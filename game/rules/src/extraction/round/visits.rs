@@ -122,11 +122,12 @@ impl Round {
         let player = &self.players[seat.index()];
         if player.run_end().is_none() {
             let landmarks = (0..self.sites.len()).filter_map(|index| self.landmark(index, seat));
+            let is_first_run = player.expedition.journal.runs == 0;
             let survey = Survey {
                 landmarks: landmarks.collect(),
                 sightings: player.sightings.clone(),
                 mark: player.mark,
-                next_guardian: self.next_guardian(player),
+                next_guardian: self.next_guardian(player).filter(|_| !is_first_run),
             };
             self.notify(seat, Notice::Survey(survey));
         }

@@ -9,7 +9,7 @@ use crate::tuning::{LandmarkTuning, Tuning};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct CaveId(pub u8);
 
-/// The effects can be combined, and each brings its own look and sound.
+/// The effects can be combined, and the look and sound follow from them.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct CaveCharacter {

@@ -3,7 +3,7 @@
 use super::*;
 
 impl Scene {
-    fn survey(&self, of: Seat) -> &Survey {
+    pub(super) fn survey(&self, of: Seat) -> &Survey {
         let mut surveys = self.events.iter().filter_map(|event| match event {
             Event::Notice { seat, notice: Notice::Survey(survey) } if *seat == of => Some(survey),
             _ => None,
@@ -79,7 +79,7 @@ fn a_hoard_opens_once_and_only_after_its_guardian_is_beaten() {
 }
 
 #[test]
-fn a_cave_has_its_landmarks_guardians_up_to_the_highest_level_and_two_geodes_before_the_storm() {
+fn a_cave_has_its_landmarks_weak_and_strong_guardians_and_two_geodes_before_the_storm() {
     for seed in 0..3 {
         let mut scene = default_round(seed);
         scene.round.stage().keep_peace();
@@ -94,10 +94,11 @@ fn a_cave_has_its_landmarks_guardians_up_to_the_highest_level_and_two_geodes_bef
             }
         };
         let at_first = kinds(scene.run(1));
-        assert_eq!(
-            (at_first.len(), Vec::from_iter(at_first.iter().filter_map(level))),
-            (14, vec![3, 8, 23, 50])
-        );
+        let levels = Vec::from_iter(at_first.iter().filter_map(level));
+        let numbers = &scene.round.context.tuning.landmark;
+        assert_eq!((at_first.len(), levels.len()), (14, 4));
+        assert_eq!(levels[0], numbers.guardian_lowest_level);
+        assert_eq!(levels[3], numbers.guardian_highest_level);
         scene.round.stage().skip_to(secs(200));
         assert_eq!(kinds(scene.run(5))[14..], [LandmarkKind::Geode; 2]);
     }
