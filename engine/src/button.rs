@@ -3,7 +3,15 @@
 use winit::event::MouseButton;
 use winit::keyboard::KeyCode;
 
-use crate::{Device, PadButton};
+use crate::PadButton;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Device {
+    /// The keyboard or the mouse.
+    #[default]
+    Keys,
+    Pad,
+}
 
 /// A key, by its position on the keyboard, or a button of the mouse or of a gamepad.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

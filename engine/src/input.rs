@@ -6,20 +6,12 @@ use glam::Vec2;
 use winit::event::{MouseScrollDelta, WindowEvent};
 use winit::keyboard::{Key, KeyCode, PhysicalKey};
 
-use crate::{PadEvent, PhysicalButton, Stick};
+use crate::{Device, PadEvent, PhysicalButton, Stick};
 
 /// How far a touchpad scrolls for one notch of a wheel.
 const PIXELS_PER_NOTCH: f32 = 60.0;
 /// A stick nearer than this to its centre is at rest. Worn ones do not return all the way.
 const DEAD_ZONE: f32 = 0.3;
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Device {
-    /// The keyboard or the mouse.
-    #[default]
-    Keys,
-    Pad,
-}
 
 /// The keyboard, the mouse and the gamepad, and what they did since the last frame.
 #[derive(Clone, Debug, Default)]

@@ -36,7 +36,7 @@ mod worker;
 
 pub use atlas::Sprite;
 pub use audio::{Audio, Loop, Recording};
-pub use button::PhysicalButton;
+pub use button::{Device, PhysicalButton};
 pub use canvas::{Canvas, TextStyle, ViewTransform};
 pub use colour::Colour;
 pub use display::Display;
@@ -45,7 +45,7 @@ pub use fonts::{Face, Fonts};
 pub use frame::{Frame, FrameCost, Layer, Pass};
 pub use gpu::{Gpu, Texture};
 pub use image::Image;
-pub use input::{Device, InputState};
+pub use input::InputState;
 pub use offscreen::Offscreen;
 pub use on_gpu::OnGpu;
 pub use pads::{PadButton, PadEvent, Stick};

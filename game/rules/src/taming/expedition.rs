@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 pub use self::bag::{Find, ItemRefusal};
 pub use self::progress::ContractProgress;
 use super::{
-    Chain, ChainId, ChainKind, CombatModifiers, Feats, FightRefusal, Fighter, Journal, Key,
-    Monster, MonsterId, Profile, Purse, Rules, Shelter, Special, Upgrade,
+    Chain, ChainId, ChainKind, CombatModifiers, Feats, Fighter, Journal, Key, Monster, MonsterId,
+    Profile, Purse, Rules, Shelter, Special, Upgrade,
 };
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -143,20 +143,17 @@ impl Expedition {
         self.pick_up(kind.key.clone(), kind.charges, kind.throws, rules)
     }
 
-    /// Where a catch would be bound for, or why there is no room for one.
-    pub fn shelter_for_catch(&self, rules: Rules) -> Result<Shelter, FightRefusal> {
+    /// Where a catch would be bound for, if there is room for one.
+    pub fn shelter_for_catch(&self, rules: Rules) -> Option<Shelter> {
         if rules.tuning.camp.has_room(Shelter::Team, self.team.len()) {
-            Ok(Shelter::Team)
-        } else if !self.has_room_in_vault(rules) {
-            Err(FightRefusal::NoRoom)
-        } else if self.satchel.len() >= rules.tuning.growth.satchel_size.into() {
-            Err(FightRefusal::SatchelFull)
-        } else {
-            Ok(Shelter::Vault)
+            return Some(Shelter::Team);
         }
+        let has_room_in_satchel = self.satchel.len() < rules.tuning.growth.satchel_size.into();
+        (has_room_in_satchel && self.has_room_in_vault(rules)).then_some(Shelter::Vault)
     }
 
-    fn has_room_in_vault(&self, rules: Rules) -> bool {
+    /// Whether the vault could take one more monster besides those in the satchel.
+    pub(super) fn has_room_in_vault(&self, rules: Rules) -> bool {
         rules.tuning.camp.has_room(Shelter::Vault, self.vault_at_start + self.satchel.len())
     }
 

@@ -133,7 +133,14 @@ impl Fight {
         if rules.content.species_of(&wild.monster.species).rarity > kind.max_rarity {
             return Err(FightRefusal::TooRare);
         }
-        expedition.shelter_for_catch(rules)?;
+        if expedition.shelter_for_catch(rules).is_none() {
+            let is_only_satchel_full = expedition.has_room_in_vault(rules);
+            return Err(if is_only_satchel_full {
+                FightRefusal::SatchelFull
+            } else {
+                FightRefusal::NoRoom
+            });
+        }
         Ok(odds::catch(wild, kind, &rules.tuning.catch))
     }
 

@@ -114,7 +114,7 @@ impl Fight {
         let foe = self.foe_of(corner);
         let wild = self.side(foe).fighter().clone();
         let Some(expedition) = self.side_mut(corner).expedition_mut() else { return };
-        let Some(shelter) = expedition.shelter_for_catch(rules).ok().filter(|_| succeeds) else {
+        let Some(shelter) = expedition.shelter_for_catch(rules).filter(|_| succeeds) else {
             self.record(foe, Happening::BrokeFree, rules);
             return;
         };

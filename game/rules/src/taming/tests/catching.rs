@@ -85,7 +85,7 @@ fn a_catch_goes_to_the_team_then_the_vault_and_is_refused_when_both_are_full() {
     let mut last_place = start(4, 99);
     last_place.play(CATCH);
     assert_eq!(last_place.expedition().satchel.len(), 1);
-    assert_eq!(last_place.expedition().shelter_for_catch(setup.rules()), Err(FightRefusal::NoRoom));
+    assert_eq!(last_place.expedition().shelter_for_catch(setup.rules()), None);
 
     let mut full = start(4, 100);
     assert_eq!(full.view().catches[0].odds, Err(FightRefusal::NoRoom));

@@ -39,7 +39,7 @@ fn a_full_satchel_refuses_a_catch_before_a_charge_is_spent_until_one_is_let_go()
     let mut expedition = test_fight.expedition().clone();
     assert_eq!(expedition.chains[0].chain.charges, 1);
     expedition.free_catch(expedition.satchel[0].id).unwrap();
-    assert_eq!(expedition.shelter_for_catch(rules), Ok(Shelter::Vault));
+    assert_eq!(expedition.shelter_for_catch(rules), Some(Shelter::Vault));
 }
 
 #[test]
