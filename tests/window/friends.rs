@@ -64,6 +64,7 @@ fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() 
     host.patience = Duration::from_secs(700);
     host.keys("h").write("Den").keys("Tab Tab Return").picture("01-host").keys("Tab Return");
     host.reach("Characters").write("Ada").keys("Return").reach("Camp");
+    host.keys("1").write("Ember").keys("Return");
     guest.keys("f").reach("Find games");
     sleep(Duration::from_secs(3));
     guest
@@ -72,7 +73,8 @@ fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() 
         .reach("Characters")
         .write("Bea")
         .keys("Return")
-        .reach("Camp");
+        .reach("Camp")
+        .keys("2 Return");
     eventually(|| home.forwards_a_port());
 
     sleep(Duration::from_secs(2));

@@ -138,6 +138,7 @@ pub struct Screens {
     toasts: toast::Toasts,
     title: title::Title,
     loadout: Loadout,
+    seen_moves: camp::SeenMoves,
     chat: chat::Chat,
     fight: fight::FightScreen,
     /// Whether a host has been shown the address to share.
@@ -376,7 +377,7 @@ impl Screens {
         if is_solo {
             intents.requests.extend(self.update_turn_timer(client, user.settings));
         }
-        let Self { portraits, stage_state, loadout, chat, fight, .. } = self;
+        let Self { portraits, stage_state, loadout, seen_moves, chat, fight, .. } = self;
         if stage_state.settings.is_open() {
             let reminder =
                 (stage_state.pause.is_open() && !is_solo).then_some("The round goes on meanwhile.");
@@ -404,6 +405,7 @@ impl Screens {
                 return stage_state.password.show(ui, client, requests, wrong);
             }
             Stage::Characters => {
+                *seen_moves = camp::SeenMoves::default();
                 let home = characters::where_saved(server, hosted.is_some());
                 return stage_state.characters.show(ui, portraits, client, requests, &home);
             }
@@ -413,6 +415,7 @@ impl Screens {
                 let camp_context = camp::CampContext {
                     portraits,
                     loadout,
+                    seen_moves,
                     settings: &mut stage_state.settings,
                     hosted,
                     controls: user.controls,

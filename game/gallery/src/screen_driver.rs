@@ -112,6 +112,12 @@ impl ScreenDriver {
         id
     }
 
+    /// Opens a character, or makes it, without the screen that lists them.
+    pub fn play_as(&mut self, name: &str) -> &mut Self {
+        self.net.client_mut(self.id).play_as(name);
+        self.wait_for(|stage| *stage == Stage::Camp)
+    }
+
     pub fn ask_as(&mut self, friend: ClientId, request: Request) -> &mut Self {
         self.net.client_mut(friend).request(request);
         self.settle()

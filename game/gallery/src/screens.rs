@@ -1,5 +1,6 @@
 //! A walk through every screen, from the title to the end of both modes.
 
+pub mod growth;
 mod party;
 mod replays;
 
@@ -84,6 +85,7 @@ pub fn tour(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
 /// Gives a profile a purse, a monster in the vault, a hurt team, and a chain that is sure to catch.
 pub fn seasoned(profile: &mut Profile) {
     let content = Content::built_in();
+    profile.journal.may_choose_first = false;
     profile.purse = Purse { gold: 200, essence: 50 };
     profile.vault.push(Monster::new(MonsterId(90), "pyrewyrm".into(), 9));
     profile.chains.push(Chain::new(ChainId(91), content.chain_of(&"oath".into())));
@@ -124,16 +126,17 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.input.handle_pad(PadEvent::Unplugged);
     driver.prepare_profile = seasoned;
     on_screen(driver.settle().press(Key::Enter).press(Key::Escape), "characters", "Wren");
-    driver.press(Key::Enter);
+    growth::tour(driver, on_screen);
+    driver.play_as("Wren");
 }
 
 fn camp(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
+    on_screen(driver.press(Key::Num7), "camp-wardrobe", "Colours");
     let tabs = [
-        (Key::Num9, "camp-wardrobe", "Colours"),
-        (Key::Num7, "camp-bestiary", "you have met"),
-        (Key::Num6, "camp-upgrades", "last for good"),
-        (Key::Num5, "camp-crafting", "next tier"),
         (Key::Num4, "camp-shop", "Buy for"),
+        (Key::N, "camp-shop-supplies", "Moss Salve"),
+        (Key::N, "camp-crafting", "next tier"),
+        (Key::N, "camp-upgrades", "last for good"),
         (Key::Num3, "camp-healer", "Heal 1 monster"),
         (Key::Num2, "camp-vault", "They are safe here"),
         (Key::Num1, "camp-team", "fight in this order"),

@@ -19,11 +19,15 @@ const DIALOG: ScreenSet = 1 << 8;
 const CHAT: ScreenSet = 1 << 9;
 /// The gamepad's on-screen keyboard.
 const LETTERS: ScreenSet = 1 << 10;
-const CAMP: ScreenSet = MONSTERS | HEALER | FRIENDS;
+const SHOP: ScreenSet = 1 << 11;
+const BESTIARY: ScreenSet = 1 << 12;
+/// The dialog in which a monster's four moves are chosen.
+const MOVES: ScreenSet = 1 << 13;
+const CAMP: ScreenSet = MONSTERS | HEALER | FRIENDS | SHOP | BESTIARY;
 const EVERYWHERE: ScreenSet = ScreenSet::MAX;
 const MENUS: ScreenSet = EVERYWHERE & !ROUND & !REPLAY;
 /// The screens that number their tabs or cards.
-const NUMBERED: ScreenSet = CAMP | FIGHT | DIALOG;
+const NUMBERED: ScreenSet = CAMP | FIGHT | DIALOG | MOVES;
 
 const LEFT_CLICK: MouseButton = MouseButton::Left;
 const RIGHT_CLICK: MouseButton = MouseButton::Right;
@@ -139,7 +143,15 @@ actions! {
         Lock: "Lock", MONSTERS, [KeyL];
         Pick: "Pick", MONSTERS, [KeyP];
         Release: "Release", MONSTERS, [KeyX];
+        Moves: "A monster’s moves", MONSTERS, [KeyM], LeftTrigger;
+        SuggestMoves: "Suggest four moves", MOVES, [KeyM], North;
+        SaveMoves: "Save the moves", MOVES, [KeyS], Start;
+        Evolve: "Evolve", MONSTERS, [KeyU];
+        Charm: "Charm", MONSTERS, [KeyC];
+        Bond: "Bond", MONSTERS, [KeyO];
         Heal: "Heal", HEALER, [KeyH], West;
+        NextShelf: "Next shelf of the shop", SHOP, [KeyN], West;
+        Claim: "Claim a reward", BESTIARY, [KeyC], West;
     }
     "With friends" {
         Invite: "Invite", FRIENDS, [KeyI];
@@ -161,6 +173,12 @@ actions! {
         LaterMark: "Later mark", REPLAY, [KeyN], RightBumper;
         ToStart: "To the start", REPLAY, [Home];
         ToEnd: "To the end", REPLAY, [End];
+    }
+    "In the net graph" {
+        PreviousKnob: "Previous knob", EVERYWHERE, [F5];
+        NextKnob: "Next knob", EVERYWHERE, [F6];
+        KnobDown: "Turn the knob down", EVERYWHERE, [F7];
+        KnobUp: "Turn the knob up", EVERYWHERE, [F8];
     }
     "On the gamepad’s keyboard" {
         LettersPage: "Other letters", LETTERS, [], LeftBumper;

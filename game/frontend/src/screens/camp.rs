@@ -3,9 +3,19 @@
 mod bestiary;
 mod details;
 mod dialogs;
+mod evolution_moment;
+mod first_choice;
 mod friends;
+mod goals;
+mod info_card;
 mod monsters;
+mod move_draft;
+mod raising;
 mod records;
+mod seen_moves;
+mod shop;
+mod supplies;
+mod tab;
 mod traders;
 mod vault;
 mod wardrobe;
@@ -15,7 +25,7 @@ use gloam_client::ClientFrame;
 use gloam_protocol::{Mode, Request, Whereabouts};
 use gloam_rules::Tuning;
 use gloam_rules::robots::Kit;
-use gloam_rules::taming::{CampAction, MonsterId, Profile, Readiness, Rules, Shelter, SpeciesId};
+use gloam_rules::taming::{CampAction, Monster, MonsterId, Profile, Readiness, Rules, SpeciesId};
 
 use super::components;
 use super::hosting::HostedGame;
@@ -28,34 +38,11 @@ use crate::screens::theme::{
     self, AMBER, Button, DANGER, GAP, MUTED, Pen, body, column_width, display, scrolling,
 };
 use dialogs::Dialog;
+use evolution_moment::EvolutionMoment;
+pub use seen_moves::SeenMoves;
+use tab::Tab;
 
 const LARGEST: Vec2 = vec2(1160.0, 668.0);
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-enum Tab {
-    #[default]
-    Team,
-    Vault,
-    Healer,
-    Shop,
-    Crafting,
-    Upgrades,
-    Bestiary,
-    Records,
-    Wardrobe,
-}
-
-const TABS: [(Tab, &str); 9] = [
-    (Tab::Team, "Team"),
-    (Tab::Vault, "Vault"),
-    (Tab::Healer, "Healer"),
-    (Tab::Shop, "Shop"),
-    (Tab::Crafting, "Crafting"),
-    (Tab::Upgrades, "Upgrades"),
-    (Tab::Bestiary, "Bestiary"),
-    (Tab::Records, "Records"),
-    (Tab::Wardrobe, "Wardrobe"),
-];
 
 #[derive(Default)]
 pub struct CampScreen {
@@ -63,7 +50,9 @@ pub struct CampScreen {
     monster: Option<MonsterId>,
     species: Option<SpeciesId>,
     vault: vault::VaultPage,
+    shelf: shop::Shelf,
     dialog: Option<Dialog>,
+    evolution: Option<EvolutionMoment>,
     /// Whether the page of friends is shown in place of the tabs.
     pub shows_friends: bool,
     friends: friends::FriendsPage,
@@ -74,6 +63,7 @@ pub struct CampScreen {
 pub struct CampContext<'a> {
     pub portraits: &'a mut Portraits,
     pub loadout: &'a mut Loadout,
+    pub seen_moves: &'a mut SeenMoves,
     pub settings: &'a mut SettingsScreen,
     pub hosted: Option<&'a HostedGame>,
     pub controls: &'a LocalControls,
@@ -91,6 +81,7 @@ enum CampCommand {
 struct CampView<'a> {
     camp: &'a mut CampScreen,
     portraits: &'a mut Portraits,
+    seen_moves: &'a mut SeenMoves,
     profile: &'a Profile,
     rules: Rules<'a>,
     tuning: &'a Tuning,
@@ -107,7 +98,7 @@ impl CampScreen {
         ui: &mut Ui,
         client: &ClientFrame,
         requests: &mut Vec<Request>,
-        CampContext { portraits, loadout, settings, hosted, controls }: CampContext<'_>,
+        CampContext { portraits, loadout, seen_moves, settings, hosted, controls }: CampContext<'_>,
     ) {
         let (Some(profile), Some(rules), Some(tuning)) =
             (client.profile(), client.rules(), client.tuning())
@@ -116,9 +107,11 @@ impl CampScreen {
         };
         let modes = client.modes();
         let kit = loadout.kit;
+        seen_moves.meet(profile, rules.content);
         let mut view = CampView {
             camp: self,
             portraits,
+            seen_moves,
             profile,
             rules,
             tuning,
@@ -135,15 +128,14 @@ impl CampScreen {
         {
             requests.push(Request::Records);
         }
-        match view.command {
+        match view.command.take() {
             Some(CampCommand::Leave) => requests.push(Request::LeaveCharacter),
             // While a request is pending, the profile on screen is about to change, so actions on
             // it are dropped.
             _ if client.is_waiting => {}
             Some(CampCommand::Act(action)) => {
-                if let Some(cue) = cue_of(&action).filter(|_| action.apply(profile, rules).is_ok())
-                {
-                    theme::play(ui.ctx(), cue);
+                if view.allows(&action) {
+                    view.celebrate(ui, &action);
                 }
                 requests.push(client.camp_request(action));
             }
@@ -158,7 +150,7 @@ impl CampScreen {
     }
 }
 
-impl CampView<'_> {
+impl<'a> CampView<'a> {
     /// Shows the camp. If the page of friends is open, returns the area in which to show it.
     fn show(&mut self, ui: &mut Ui, client: &ClientFrame) -> Option<Ui> {
         let ui = &mut theme::full_panel(ui, "camp", LARGEST);
@@ -169,39 +161,42 @@ impl CampView<'_> {
         let (page, footer) = rest.split_top_bottom_at_y(rest.bottom() - footer_height);
 
         self.header(ui, header, client);
-        let name = if self.camp.shows_friends { "friends" } else { "tabs" };
+        let page = self.remind_of_contracts(ui, page);
+        let shows_friends = self.camp.shows_friends && !self.is_choosing_first();
+        let name = if shows_friends { "friends" } else { "tabs" };
         let page = page.shrink2(vec2(0.0, header_height / 4.0));
         let mut page = theme::region(ui, name, page, Layout::top_down(Align::Min));
-        let shows_friends = self.camp.shows_friends;
-        if !shows_friends {
-            let mut tab = self.camp.tab;
-            theme::tabbed_page(&mut page, &mut tab, &TABS, |ui, tab| self.page(ui, tab, client));
-            self.camp.tab = tab;
+        if self.is_choosing_first() {
+            self.first_choice(&mut page);
+        } else if !shows_friends {
+            self.tabs(&mut page, client);
         }
         self.footer(ui, footer, client);
         self.dialog(ui);
+        let content = self.rules.content;
+        self.camp
+            .evolution
+            .take_if(|moment| moment.show(ui, self.portraits, self.profile, content));
         shows_friends.then_some(page)
     }
 
-    fn page(&mut self, ui: &mut Ui, tab: Tab, client: &ClientFrame) {
-        match tab {
-            Tab::Team => self.shelter(ui, Shelter::Team),
-            Tab::Vault => self.shelter(ui, Shelter::Vault),
-            Tab::Healer => self.healer(ui),
-            Tab::Shop => self.shop(ui),
-            Tab::Crafting => self.crafting(ui),
-            Tab::Upgrades => self.upgrades(ui),
-            Tab::Bestiary => self.bestiary(ui),
-            Tab::Wardrobe => self.wardrobe(ui),
-            Tab::Records => records::show(ui, client.social().records.as_deref()),
+    /// Shows the contracts at the foot of the page if there is room, and returns the rest of it.
+    fn remind_of_contracts(&mut self, ui: &Ui, page: Rect) -> Rect {
+        let contracts = self.profile.journal.offered_contracts(self.rules);
+        let is_needed = self.camp.tab == Tab::Team && self.modes.contains(&Mode::Extraction);
+        if contracts.is_empty() || !is_needed || theme::is_compact(ui) {
+            return page;
         }
+        let (page, strip) = page.split_top_bottom_at_y(page.bottom() - 28.0);
+        self.contract_strip(ui, strip.translate(vec2(0.0, -4.0)), &contracts);
+        page
     }
 
     fn header(&mut self, ui: &mut Ui, rect: Rect, client: &ClientFrame) {
         let name = client.character_name().unwrap_or_default();
         let mut ui = theme::region(ui, "header", rect, Layout::right_to_left(Align::Center));
         let online = client.social().online.count;
-        let shows_friends = self.camp.shows_friends;
+        let shows_friends = self.camp.shows_friends && !self.is_choosing_first();
         if Button::new("Characters")
             .shortcut((!shows_friends).then_some(InputAction::Back))
             .height(34.0)
@@ -213,7 +208,9 @@ impl CampView<'_> {
         let label = if online > 1 { format!("Friends · {online}") } else { "Friends".to_owned() };
         let friends = Button::new(&label).shortcut(InputAction::Friends).selected(shows_friends);
         let backs_out = shows_friends && theme::pressed(&ui, InputAction::Back);
-        self.camp.shows_friends ^= friends.height(34.0).show(&mut ui) || backs_out;
+        if !self.is_choosing_first() {
+            self.camp.shows_friends ^= friends.height(34.0).show(&mut ui) || backs_out;
+        }
         let right = ui.min_rect().left_center() - vec2(24.0, 0.0);
         if theme::is_compact(&ui) {
             // The purse matters more than the camp's name.
@@ -230,7 +227,8 @@ impl CampView<'_> {
         let mut ui = theme::region(ui, "footer", rect, Layout::right_to_left(Align::Center));
         for (place, &mode) in self.modes.iter().enumerate() {
             let about = describe(mode);
-            let button = if place == 0 { Button::primary } else { Button::new };
+            let is_next_step = place == 0 && !self.is_choosing_first();
+            let button = if is_next_step { Button::primary } else { Button::new };
             let button = button(about.invitation).shortcut(about.shortcut);
             let width = if theme::is_compact(&ui) { 170.0 } else { 250.0 };
             if button.height(rect.height()).width(width).show(&mut ui) {
@@ -253,6 +251,10 @@ impl CampView<'_> {
                 let (place, colour) = super::party::describe(friend.whereabouts);
                 (format!("{} is {}, and waits for you.", friend.name, place.to_lowercase()), colour)
             }
+            _ if self.is_choosing_first() => {
+                ("It will lead your team. Choose before your first run.".to_owned(), MUTED)
+            }
+            Ok(Readiness::Fit) if self.has_played() => (self.stakes(), MUTED),
             Ok(Readiness::Fit) => {
                 ("Your team is fit. If you fail to extract, you lose it.".to_owned(), MUTED)
             }
@@ -274,15 +276,37 @@ impl CampView<'_> {
     fn allows(&self, action: &CampAction) -> bool {
         action.apply(self.profile, self.rules).is_ok()
     }
-}
 
-fn cue_of(action: &CampAction) -> Option<Cue> {
-    match action {
-        CampAction::Heal => Some(Cue::Heal),
-        CampAction::Buy { .. } | CampAction::Craft { .. } | CampAction::Improve { .. } => {
-            Some(Cue::Purchase)
-        }
-        _ => None,
+    /// Whether the character has ended a run. Most of the camp is of no use before that.
+    fn has_played(&self) -> bool {
+        self.profile.journal.runs > 0
+    }
+
+    fn owned(&self, id: MonsterId) -> Option<&'a Monster> {
+        self.profile.monsters().find(|monster| monster.id == id)
+    }
+
+    /// Plays an action's sound, or prepares its moment.
+    fn celebrate(&mut self, ui: &Ui, action: &CampAction) {
+        let cue = match action {
+            CampAction::Heal => Cue::Heal,
+            CampAction::Buy { .. }
+            | CampAction::BuyItem { .. }
+            | CampAction::Craft { .. }
+            | CampAction::Improve { .. } => Cue::Purchase,
+            CampAction::ChooseFirst { .. } => Cue::Caught,
+            CampAction::SetMoves { .. } => Cue::NewMove,
+            CampAction::Bond { .. } => Cue::Bond,
+            CampAction::GiveCharm { charm: Some(_), .. } => Cue::CharmGiven,
+            CampAction::ClaimMilestone { .. } => Cue::Milestone,
+            CampAction::Evolve { monster, into } => {
+                let prepare = |before| EvolutionMoment::new(before, into, self.profile);
+                self.camp.evolution = self.owned(*monster).map(prepare);
+                return;
+            }
+            _ => return,
+        };
+        theme::play(ui.ctx(), cue);
     }
 }
 

@@ -1,7 +1,9 @@
 //! Small displays that several screens share.
 
 use egui::{Color32, Mesh, Painter, Pos2, Rect, Vec2, vec2};
-use gloam_rules::taming::{Content, Monster, Move, Purse, Rules, Trait, disturbs_text};
+use gloam_rules::taming::{
+    Content, Element, Monster, Move, Purse, Reward, Rules, Trait, disturbs_text,
+};
 
 use super::portraits::Portraits;
 use crate::art::creature::{self, MonsterLook};
@@ -17,6 +19,39 @@ pub fn counted(count: impl Into<u32>, noun: &str) -> String {
         1 => format!("1 {noun}"),
         count => format!("{count} {noun}s"),
     }
+}
+
+/// Joins words as a sentence does, as in "a, b and c".
+pub fn listed(words: &[String]) -> String {
+    match words {
+        [first @ .., last] if !first.is_empty() => format!("{} and {last}", first.join(", ")),
+        _ => words.concat(),
+    }
+}
+
+pub fn capitalised(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+/// What a contract or the bestiary pays, as in "120 gold and 2 Moss Salve".
+pub fn reward(reward: &Reward, content: &Content) -> String {
+    let mut parts = Vec::new();
+    parts.extend((reward.gold > 0).then(|| format!("{} gold", reward.gold)));
+    parts.extend((reward.essence > 0).then(|| format!("{} essence", reward.essence)));
+    for same in reward.items.chunk_by(|first, second| first == second) {
+        let kind = content.item_of(&same[0]);
+        parts.extend(kind.map(|kind| format!("{} {}", same.len(), kind.name)));
+    }
+    listed(&parts)
+}
+
+/// The elements to which moves of this one do extra damage, if there are any.
+pub fn strong_against(element: Element, rules: Rules) -> Option<String> {
+    let is_weak = |foe: &Element| element.damage_pct(*foe, &rules.tuning.combat) > 100;
+    let foes = Element::ALL.into_iter().filter(is_weak);
+    let names = Vec::from_iter(foes.map(|foe| foe.name().to_owned()));
+    (!names.is_empty()).then(|| listed(&names))
 }
 
 /// Reduces untrusted text to one plain line, cut off after `max_chars`.

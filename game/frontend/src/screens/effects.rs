@@ -7,6 +7,7 @@ use egui::{Color32, Mesh, Painter, Pos2, Rect, Shape, Vec2, vec2};
 use gloam_rules::taming::{Element, Status};
 
 use super::components::glow;
+use crate::art::creature::GROUND;
 use crate::screens::theme::{self, INK, TEAL, icons};
 
 /// Spreads numbered things evenly over 0 to 1, with no pattern that the eye can find.
@@ -48,6 +49,21 @@ pub fn dais(painter: &Painter, centre: Pos2, width: f32, colour: Color32, now_s:
         let length = 0.08 + 0.16 * scatter(rune);
         painter.line_segment([at(turn), at(turn + length)], (2.5, colour.gamma_multiply(0.6)));
     }
+}
+
+/// Draws a lit dais at the foot of `stage`, and returns where the picture of a monster stands on it.
+pub fn pedestal(painter: &Painter, stage: Rect, colour: Color32) -> Rect {
+    // A picture has a clear margin, so it may be somewhat wider than the stage.
+    let side = (stage.width() * 1.2).min(stage.height());
+    let centre = stage.center_bottom() - vec2(0.0, side / 2.0);
+    let picture = Rect::from_center_size(centre, Vec2::splat(side));
+    let now_s = painter.ctx().input(|input| input.time) as f32;
+    let feet = picture.lerp_inside(vec2(0.5, GROUND - 0.02));
+    let air = stage.with_max_y(feet.y);
+    shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));
+    dais(painter, feet, side * 0.72, colour, now_s);
+    motes(painter, air, colour, now_s + stage.left());
+    picture
 }
 
 /// A column of light that rises from `base` and thins out.

@@ -2,6 +2,7 @@
 
 mod controls;
 mod history;
+mod knob_cursor;
 mod knobs;
 
 use egui::{Area, Color32, Id, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
@@ -16,6 +17,7 @@ use crate::screens::theme::{
 pub(super) use controls::chip;
 use controls::{labelled_row, switch};
 use history::{Figure, History, SLICES};
+use knob_cursor::KnobCursor;
 pub use knobs::Knobs;
 use knobs::show_knobs;
 
@@ -86,6 +88,7 @@ pub struct NetGraph {
     folded: bool,
     menu_is_up: bool,
     ghosts: bool,
+    cursor: KnobCursor,
     meter: ScreenMeter,
     history: History,
 }
@@ -141,6 +144,7 @@ impl NetGraph {
             return;
         }
 
+        self.cursor.begin(ui);
         let window = theme::window(ui);
         let top = panel_top(ui, TOP);
         let width = panel_width(ui);
@@ -166,7 +170,7 @@ impl NetGraph {
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
                         },
                     );
-                    switch(ui, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
+                    switch(ui, &mut self.cursor, "Ghosts", &mut self.ghosts, WIDTH / 3.0);
                 }
             });
         });
@@ -174,7 +178,7 @@ impl NetGraph {
             && !self.folded
             && !shows_kits(client)
         {
-            show_knobs(ui, client, knobs);
+            show_knobs(ui, &mut self.cursor, client, knobs);
         }
     }
 

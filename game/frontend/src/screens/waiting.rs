@@ -91,6 +91,9 @@ impl Queue {
                 Some(cave) => announce_cave(ui, cave),
                 None => theme::note(ui, modes::describe(status.mode).goal),
             }
+            if status.mode == Mode::Extraction {
+                contracts(ui, client);
+            }
             Button::new("Back to camp").shortcut(InputAction::Back).show(ui)
         });
         if leave {
@@ -118,6 +121,15 @@ fn announce_cave(ui: &mut Ui, cave: &CaveCharacter) {
     let heading = RichText::new(format!("This cave: {}", cave.name)).font(theme::display(24.0));
     ui.label(heading.color(colour));
     ui.label(&cave.description);
+}
+
+fn contracts(ui: &mut Ui, client: &ClientFrame) {
+    let (Some(profile), Some(rules)) = (client.profile(), client.rules()) else { return };
+    let offered = profile.journal.offered_contracts(rules);
+    let goals = Vec::from_iter(offered.iter().map(|offer| offer.goal.describe(rules.content)));
+    if !goals.is_empty() {
+        theme::note(ui, format!("Your contracts: {}", goals.join(" · ")));
+    }
 }
 
 fn places(ui: &mut Ui, QueueStatus { waiting, capacity, .. }: &QueueStatus) {

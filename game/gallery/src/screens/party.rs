@@ -49,7 +49,8 @@ pub fn finding_a_game(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
 }
 
 pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
-    on_screen(driver.idle(10).press(Key::Escape).press(Key::Num8), "camp-records", "1. Wren");
+    driver.idle(10).press(Key::Escape);
+    on_screen(driver.press(Key::Q).press(Key::Q), "camp-records", "1. Wren");
     let friend = driver.add_friend("Ada", Some(PASSWORD.to_owned()));
     let port = "192.168.1.7:7733".parse().ok().map(PortStatus::Refused);
     let status = HostingStatus {

@@ -1,6 +1,7 @@
 //! Drives the screens with keys and clicks, and checks what the server made of them.
 
 mod friends;
+mod growth;
 mod hints;
 mod hosting;
 mod keyboard;
@@ -106,8 +107,8 @@ fn the_mouse_alone_heals_and_trades() {
     });
     driver.click("Healer").click("Heal 1 monster");
     assert_eq!(driver.profile().team[1].wounds, 0);
-    driver.click("Shop").click("Buy for 850 gold");
-    assert!(driver.sees("You need 120 more gold"));
+    driver.click("Shop").click("Needs 1 badge");
+    assert!(driver.sees("Badges still needed: 1"));
     driver.click("Buy for 70 gold").click("Upgrades").click("Improve for 650 gold");
     driver.click("Crafting").click("Lift for 40 essence");
     let kinds: Vec<_> = driver.profile().chains.iter().map(|chain| chain.kind.as_str()).collect();
@@ -196,6 +197,11 @@ fn the_net_graph_changes_the_link_and_never_takes_the_keyboard() {
     );
     driver.click_at(driver.place_of("Add loss down") + vec2(130.0, 0.0));
     assert!(driver.link.down.loss_pct > 10.0 && driver.link.up.loss_pct == 5.0);
+
+    driver.press(Key::F5).press(Key::F8);
+    assert!(!driver.client().switches().delta_coding, "the last knob is one step back");
+    driver.press(Key::F6).press(Key::F6).press(Key::F8);
+    assert_eq!(driver.link, PRESETS[0].1);
 
     driver.press(Key::Tab).press(Key::ArrowDown);
     assert!(!driver.window.egui().egui_wants_keyboard_input() && !driver.holds_controls());

@@ -1,19 +1,29 @@
-//! The record of species seen and caught.
+//! The record of species seen and caught, with their lines and the rewards for owning them.
 
 use egui::{Color32, Rect, Ui, Vec2, vec2};
 use gloam_rules::Tuning;
-use gloam_rules::taming::{Familiarity, Species, SpeciesId};
+use gloam_rules::taming::{CampAction, Familiarity, Species, SpeciesId};
 
+use super::info_card::SILHOUETTE;
+use super::raising::requirements;
 use super::{CampView, PagePart, details, list_and_pane, scrolling};
-use crate::screens::theme::{self, Card, GOOD, MUTED, PARCHMENT, Pen, body, bold};
+use crate::art::emblem::Emblem;
+use crate::controls::InputAction;
+use crate::screens::components;
+use crate::screens::theme::{self, Button, Card, GOOD, MUTED, PARCHMENT, Pen, body, bold};
 
 const COLUMNS: usize = 6;
 
 impl CampView<'_> {
     pub(super) fn bestiary(&mut self, ui: &mut Ui) {
         let content = self.rules.content;
-        let mut met: Vec<_> = content.all_species().collect();
-        met.sort_by_key(|(_, species)| self.familiarity(species).is_none());
+        let mut met = Vec::from_iter(content.all_species().filter(|(_, kind)| kind.can_be_owned()));
+        // A line stays together, in the place of its first form.
+        met.sort_by_cached_key(|&(_, species)| {
+            let first = content.forms_of(&species.key).last().unwrap_or(species);
+            let step = content.forms_of(&species.key).count();
+            (self.familiarity(first).is_none(), content.species_id(&first.key), step)
+        });
         // The host may have removed a pack since the species was selected.
         let chosen = self.camp.species.filter(|&id| content.get_species(id).is_some());
         let Some(chosen) = chosen.or(met.first().map(|(id, _)| *id)) else { return };
@@ -23,16 +33,39 @@ impl CampView<'_> {
         };
         let seen = count(Familiarity::Seen);
         let caught = count(Familiarity::Caught);
-        let tally = format!("Of {} species you have met {seen} and caught {caught}.", met.len());
+        let tally = format!("Of {} species you have met {seen} and owned {caught}.", met.len());
         list_and_pane(ui, |ui, part| match part {
             PagePart::List => {
                 theme::note(ui, &tally);
+                self.milestone(ui);
                 scrolling(ui, |ui| self.species_cards(ui, &met, chosen));
             }
             PagePart::Pane => {
                 theme::scrolling_text(ui, |ui| self.species_details(ui, &content[chosen]))
             }
         });
+    }
+
+    /// Offers the reward that is due, or else says what the next one takes.
+    fn milestone(&mut self, ui: &mut Ui) {
+        let content = self.rules.content;
+        if let Some(due) = self.profile.unclaimed_milestones(content).next() {
+            let reward = components::reward(&due.reward, content);
+            let label = format!("Claim {reward}, for {} species", due.species);
+            let claim = CampAction::ClaimMilestone { milestone: due.key.clone() };
+            ui.horizontal(|ui| {
+                self.portraits.emblem_widget(ui, Emblem::Milestone, 40.0);
+                let button = Button::primary(&label).default(false).shortcut(InputAction::Claim);
+                self.offer(ui, button.width(ui.available_width()), claim);
+            });
+            return;
+        }
+        let owned = self.profile.species_owned();
+        let ahead = content.milestones.iter().filter(|next| usize::from(next.species) > owned);
+        if let Some(next) = ahead.min_by_key(|next| next.species) {
+            let reward = components::reward(&next.reward, content);
+            theme::note(ui, format!("Own {} species to earn {reward}.", next.species));
+        }
     }
 
     fn species_cards(&mut self, ui: &mut Ui, all: &[(SpeciesId, &Species)], chosen: SpeciesId) {
@@ -52,11 +85,11 @@ impl CampView<'_> {
 
     fn species_card(&mut self, ui: &mut Ui, species: &Species, size: Vec2, selected: bool) -> bool {
         let (name, tint, caption, colour) = match self.familiarity(species) {
-            None => ("?", Color32::from_black_alpha(210), "Not met", MUTED),
+            None => ("?", SILHOUETTE, "Not met", MUTED),
             Some(Familiarity::Seen) => {
                 (species.name.as_str(), Color32::from_gray(190), "Met", MUTED)
             }
-            Some(Familiarity::Caught) => (species.name.as_str(), Color32::WHITE, "Caught", GOOD),
+            Some(Familiarity::Caught) => (species.name.as_str(), Color32::WHITE, "Owned", GOOD),
         };
         let card = Card::new(name).selected(selected).show(ui, size);
         if ui.is_rect_visible(card.rect) {
@@ -84,17 +117,43 @@ impl CampView<'_> {
         match familiarity {
             None => theme::title(ui, "Not met yet"),
             Some(_) => {
-                self.species_header(ui, species, &species.name);
+                self.species_header(ui, species, &species.name, false);
                 details::lore(ui, species);
             }
         }
-        ui.label(homes(species, self.tuning));
+        if species.is_wild() {
+            ui.label(homes(species, self.tuning));
+        }
+        self.line(ui, species);
         if familiarity == Some(Familiarity::Caught) {
             theme::note(ui, "At level 1:");
-            details::stats(ui, species.stats.at(1));
-            self.moves(ui, species);
+            details::stats(ui, species.stats.at(1), None);
+            ui.spacing_mut().item_spacing.y = 1.0;
+            self.moves(ui, &species.moves, species.innate);
         } else {
-            theme::note(ui, "Catch one to learn its stats and moves.");
+            theme::note(ui, "Own one to learn its stats and moves.");
+        }
+    }
+
+    /// Says what a species evolves from, and what it evolves into once the player has met it.
+    fn line(&self, ui: &mut Ui, species: &Species) {
+        let content = self.rules.content;
+        let name = |form: &Species| match self.familiarity(form) {
+            Some(_) => form.name.clone(),
+            None => "an unknown form".to_owned(),
+        };
+        if let Some(needs) = &species.evolves_from {
+            let earlier = name(content.species_of(&needs.species));
+            ui.label(format!(
+                "Evolves from {earlier}. That takes {}.",
+                requirements(needs, content)
+            ));
+        }
+        if self.familiarity(species).is_some() {
+            for (form, needs) in content.evolutions_of(&species.key) {
+                let needs = requirements(needs, content);
+                ui.label(format!("Evolves into {}. That takes {needs}.", name(form)));
+            }
         }
     }
 }

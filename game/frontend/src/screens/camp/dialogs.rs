@@ -3,15 +3,18 @@
 use egui::{Rect, Ui, Vec2, vec2};
 use gloam_protocol::Mode;
 use gloam_rules::robots::Kit;
-use gloam_rules::taming::{CampAction, MonsterId};
+use gloam_rules::taming::{CampAction, Key, Monster, MonsterId};
 
+use super::move_draft::MoveDraft;
 use super::{CampCommand, CampView, column_width};
 use crate::controls::InputAction;
 use crate::screens::theme::{self, Button, Card, MUTED, PARCHMENT, Pen, TextField, body, display};
 use crate::screens::{characters, components, modes};
 
-const BUTTON_WIDTH: f32 = 300.0;
+pub const BUTTON_WIDTH: f32 = 300.0;
 const KITS_WIDTH: f32 = 820.0;
+const MOVES_WIDTH: f32 = 880.0;
+const CARDS_WIDTH: f32 = 620.0;
 
 pub enum Dialog {
     Confirm {
@@ -25,6 +28,18 @@ pub enum Dialog {
     },
     /// Asks which monster of a full team to swap with this monster from the vault.
     Exchange(MonsterId),
+    NameFirst {
+        species: Key,
+        typed: String,
+    },
+    Moves(MoveDraft),
+    Evolve(MonsterId),
+    /// Asks which duplicate to bond to this monster.
+    Bond(MonsterId),
+    /// Asks which charm this monster should hold.
+    Charm(MonsterId),
+    /// Asks which monster should hold this charm.
+    Holder(Key),
     HurtTeam(Mode),
     /// Asks which kit to take into a match.
     Kit,
@@ -74,6 +89,20 @@ impl CampView<'_> {
             Dialog::Exchange(monster) => {
                 theme::dialog(ui, "Your team is full", |ui| self.exchange(ui, *monster))
             }
+            Dialog::NameFirst { species, typed } => {
+                theme::dialog(ui, "Give it a name", |ui| self.name_first(ui, species, typed))
+            }
+            Dialog::Moves(draft) => self.owned(draft.monster).and_then(|monster| {
+                theme::wide_dialog(ui, "Choose four moves", MOVES_WIDTH, |ui| {
+                    self.moves_dialog(ui, monster, draft)
+                })
+            }),
+            Dialog::Evolve(id) => self.about(ui, "Its next form", *id, Self::evolve_dialog),
+            Dialog::Bond(id) => self.about(ui, "Bond a duplicate", *id, Self::bond_dialog),
+            Dialog::Charm(id) => self.about(ui, "Choose a charm", *id, Self::charm_dialog),
+            Dialog::Holder(charm) => theme::wide_dialog(ui, "Who holds it?", CARDS_WIDTH, |ui| {
+                self.holder_dialog(ui, charm)
+            }),
             Dialog::Kit => {
                 theme::wide_dialog(ui, "Choose your kit", KITS_WIDTH, |ui| self.kits(ui))
             }
@@ -82,21 +111,45 @@ impl CampView<'_> {
             }
         };
         if cancelled == Some(false) && self.command.is_none() {
-            self.camp.dialog = Some(dialog);
+            // The dialog may have opened another in its place.
+            self.camp.dialog.get_or_insert(dialog);
         }
     }
 
+    /// Shows a dialog about a monster, which closes if the monster is gone.
+    fn about(
+        &mut self,
+        ui: &Ui,
+        heading: &str,
+        id: MonsterId,
+        add: fn(&mut Self, &mut Ui, &Monster) -> bool,
+    ) -> Option<bool> {
+        let monster = self.owned(id)?;
+        theme::wide_dialog(ui, heading, CARDS_WIDTH, |ui| add(self, ui, monster))
+    }
+
     fn rename(&mut self, ui: &mut Ui, monster: MonsterId, typed: &mut String) -> bool {
+        self.name_field(ui, typed, "Save", |name| CampAction::Rename { monster, name });
+        cancel(ui)
+    }
+
+    /// Shows a field for a monster's name, and the button that acts on the name.
+    pub(super) fn name_field(
+        &mut self,
+        ui: &mut Ui,
+        typed: &mut String,
+        label: &str,
+        action_for: impl FnOnce(String) -> CampAction,
+    ) {
         let field = TextField::new("Leave empty for the species’ name", BUTTON_WIDTH);
         let submitted = field.default(true).show(ui, typed).submitted;
         characters::name_rules(ui, typed);
-        let action = CampAction::Rename { monster, name: typed.clone() };
+        let action = action_for(typed.clone());
         let allowed = self.allows(&action);
-        let save = Button::primary("Save").default(false).dimmed(!allowed).width(BUTTON_WIDTH);
+        let save = Button::primary(label).default(false).dimmed(!allowed).width(BUTTON_WIDTH);
         if (save.show(ui) || submitted) && allowed {
             self.command = Some(CampCommand::Act(action));
         }
-        cancel(ui)
     }
 
     fn exchange(&mut self, ui: &mut Ui, newcomer: MonsterId) -> bool {
@@ -172,6 +225,6 @@ impl CampView<'_> {
     }
 }
 
-fn cancel(ui: &mut Ui) -> bool {
+pub fn cancel(ui: &mut Ui) -> bool {
     Button::new("Cancel").shortcut(InputAction::Back).width(BUTTON_WIDTH).show(ui)
 }

@@ -3,8 +3,10 @@
 use egui::{Align, Layout, Rect, Sense, StrokeKind, Ui, Vec2, vec2};
 use gloam_rules::taming::{CampAction, Monster, Shelter};
 
+use super::raising::BUTTON_HEIGHT;
 use super::{CampCommand, CampView, Dialog, PagePart, column_width, list_and_pane};
-use crate::art::creature::{GROUND, MonsterLook};
+use crate::art::creature::MonsterLook;
+use crate::art::emblem::Emblem;
 use crate::controls::InputAction;
 use crate::screens::portraits::PortraitStyle;
 use crate::screens::theme::{
@@ -27,11 +29,15 @@ impl CampView<'_> {
         self.camp.monster = Some(chosen.id);
 
         let is_last = place + 1 == monsters.len();
+        let ways = self.raisings(chosen);
         list_and_pane(ui, |ui, part| match part {
             PagePart::List if theme::is_compact(ui) => {
                 ui.horizontal_wrapped(|ui| {
                     self.actions(ui, chosen, shelter, place as u16, is_last)
                 });
+                if !ways.is_empty() {
+                    ui.horizontal_wrapped(|ui| self.raising_buttons(ui, chosen, &ways));
+                }
                 self.cards(ui, shelter);
             }
             PagePart::List => {
@@ -44,7 +50,17 @@ impl CampView<'_> {
                     theme::region(ui, "actions", actions, Layout::left_to_right(Align::Max));
                 self.actions(&mut actions, chosen, shelter, place as u16, is_last);
             }
-            PagePart::Pane => self.monster_details(ui, chosen),
+            PagePart::Pane if theme::is_compact(ui) => self.monster_details(ui, chosen),
+            PagePart::Pane => {
+                let pane = ui.max_rect();
+                let height = ways.len().div_ceil(2) as f32 * (BUTTON_HEIGHT + GAP);
+                let (text, buttons) = pane.split_top_bottom_at_y(pane.bottom() - height);
+                let down = Layout::top_down(Align::Min);
+                self.monster_details(&mut theme::region(ui, "text", text, down), chosen);
+                let buttons = buttons.translate(vec2(0.0, GAP));
+                theme::region(ui, "raising", buttons, down)
+                    .horizontal_wrapped(|ui| self.raising_buttons(ui, chosen, &ways));
+            }
         });
     }
 
@@ -67,6 +83,7 @@ impl CampView<'_> {
                 self.standing_monster(&card.painter, card.rect, monster);
                 let corner = card.rect.left_top() + vec2(14.0, 22.0);
                 Pen::new(bold(20.0), MUTED).write(&card.painter, corner, place);
+                self.news_tag(&card.painter, card.rect.center_top() + vec2(0.0, 22.0), monster);
                 self.handle(ui, &card, monster, (Shelter::Team, place - 1));
             }
             for _ in self.profile.team.len()..places {
@@ -91,20 +108,16 @@ impl CampView<'_> {
         let content = self.rules.content;
         let species = content.species_of(&monster.species);
         let side = (rect.width() * 1.08).min(rect.height() - 130.0);
-        let picture = Rect::from_center_size(rect.center() - vec2(0.0, 50.0), Vec2::splat(side));
-        let colour = theme::element_colour(species.element);
-        let now_s = painter.ctx().input(|input| input.time) as f32;
-        let feet = picture.lerp_inside(vec2(0.5, GROUND - 0.02));
-        let air = rect.shrink(10.0).with_max_y(feet.y);
-        effects::shaft(painter, feet, air.size(), colour.gamma_multiply(0.45));
-        effects::dais(painter, feet, side * 0.72, colour, now_s);
-        effects::motes(painter, air, colour, now_s + rect.left());
-        self.portraits.living(
-            painter,
-            MonsterLook::of(monster, content),
-            picture,
-            PortraitStyle::PLAIN,
-        );
+        let floor = rect.center().y - 50.0 + side / 2.0;
+        let stage = rect.shrink(10.0).with_max_y(floor);
+        let picture = effects::pedestal(painter, stage, theme::element_colour(species.element));
+        let look = MonsterLook::of(monster, content);
+        self.portraits.living(painter, look, picture, PortraitStyle::PLAIN);
+        if let Some(charm) = monster.charm.as_ref().and_then(|key| content.item_of(key)) {
+            let place =
+                Rect::from_center_size(stage.right_bottom() - vec2(14.0, 4.0), Vec2::splat(34.0));
+            self.portraits.emblem(painter, Emblem::item(charm), place, egui::Color32::WHITE);
+        }
         let line = |down: f32| picture.center_bottom() + vec2(0.0, 20.0 + down);
         Pen::new(bold(19.0), PARCHMENT).centred().within(rect.width() - 12.0).write(
             painter,
@@ -188,7 +201,11 @@ impl CampView<'_> {
             _ => (vec![monster], format!("{} leaves", chosen.name(self.rules.content))),
         };
         let release = Button::dangerous("Release").shortcut(InputAction::Release).width(width);
-        let question = format!("{who} for good, and you get nothing for it.");
+        let leaving = monsters.iter().filter_map(|&id| self.owned(id));
+        let question = match leaving.map(|own| own.release_essence(self.rules)).sum() {
+            0u32 => format!("{who} for good. A starter gives no essence."),
+            essence => format!("{who} for good, and you get {essence} essence."),
+        };
         self.offer_to_confirm(ui, release, "Release", question, CampAction::Release { monsters });
     }
 }
@@ -203,7 +220,7 @@ fn empty_vault(ui: &mut Ui) {
         ui.add_space(ui.available_height().max(0.0) * 0.3);
         theme::title(ui, "The vault is empty");
         ui.label(
-            "When your team is full, a catch comes here, and stays safe even if the run is lost.",
+            "When your team is full, a catch comes here once you have carried it out of the cave.",
         );
         theme::note(ui, "You can also move a monster here from the team.");
     });

@@ -1,4 +1,4 @@
-//! The Healer, the shop, crafting and upgrades.
+//! The Healer, and the shop's shelves of chains, crafting and upgrades.
 
 use std::collections::BTreeMap;
 
@@ -44,7 +44,7 @@ impl CampView<'_> {
         });
     }
 
-    pub(super) fn shop(&mut self, ui: &mut Ui) {
+    pub(super) fn chains(&mut self, ui: &mut Ui) {
         theme::note(
             ui,
             "A throw starts a fight in your favour. A catch spends a charge, and a chain with none left is gone.",
@@ -63,7 +63,8 @@ impl CampView<'_> {
                     let place = rect.shrink(12.0).with_min_y(rect.bottom() - 52.0);
                     let mut place =
                         theme::region(ui, kind.key.as_str(), place, Layout::top_down(Align::Min));
-                    let label = format!("Buy for {price} gold");
+                    let label =
+                        self.lock_label(kind.badges).unwrap_or(format!("Buy for {price} gold"));
                     let buy = CampAction::Buy { kind: kind.key.clone() };
                     self.offer(&mut place, Button::new(&label).width(size.x - 24.0), buy);
                 }
@@ -105,8 +106,9 @@ impl CampView<'_> {
             question,
             discard,
         );
-        if let Some((_, price)) = crafting {
-            let label = format!("Lift for {price} essence");
+        if let Some((lifted, price)) = crafting {
+            let label =
+                self.lock_label(lifted.badges).unwrap_or(format!("Lift for {price} essence"));
             self.offer(
                 &mut buttons,
                 Button::new(&label).width(190.0),

@@ -73,6 +73,9 @@ impl CampView<'_> {
                             &caption,
                             Color32::WHITE,
                         );
+                        // The tag keeps clear of a lock or a tick.
+                        let down = if monster.is_locked || is_picked { 80.0 } else { 14.0 };
+                        self.news_tag(painter, rect.center_top() + vec2(0.0, down), monster);
                     }
                     if is_picked {
                         tick(&card.painter, card.rect.left_top() + vec2(16.0, 18.0));

@@ -3,7 +3,7 @@
 use egui::Ui;
 
 use super::button::Button;
-use super::layout::{cell_width, is_compact};
+use super::layout::{cell_width, column_width, is_compact};
 use super::scroll::scrolling;
 use crate::controls::InputAction;
 
@@ -32,15 +32,27 @@ fn tabs<T: Copy + PartialEq>(ui: &mut Ui, chosen: &mut T, all: &[(T, &str)]) {
         let button = Button::new(name).shortcut(InputAction::CHOICES.get(index).copied());
         button.shortcut(step.map(|(_, action)| *action)).selected(index == place)
     }));
-    let least_width = buttons.iter().map(|button| button.least_width(ui)).fold(0.0, f32::max);
-    let width = cell_width(ui, count, least_width);
+    let widths = widths(ui, &buttons);
     let height = if is_compact(ui) { 30.0 } else { 40.0 };
     ui.horizontal_wrapped(|ui| {
-        for (button, (tab, _)) in buttons.into_iter().zip(all) {
+        for ((button, width), (tab, _)) in buttons.into_iter().zip(widths).zip(all) {
             if button.width(width).height(height).show(ui) {
                 *chosen = *tab;
                 ui.scroll_to_rect(ui.min_rect(), None);
             }
         }
     });
+}
+
+/// Tabs are equally wide, unless widths that follow their names would spare a second row.
+fn widths(ui: &Ui, buttons: &[Button]) -> Vec<f32> {
+    let count = buttons.len();
+    let least = Vec::from_iter(buttons.iter().map(|button| button.least_width(ui)));
+    let widest = least.iter().copied().fold(0.0, f32::max);
+    let equal = column_width(ui, count);
+    let spare = equal - least.iter().sum::<f32>() / count as f32;
+    if widest <= equal || spare < 0.0 {
+        return vec![cell_width(ui, count, widest); count];
+    }
+    least.into_iter().map(|width| (width + spare).floor()).collect()
 }

@@ -76,9 +76,9 @@ fn page_down_scrolls_a_monster_s_details() {
     let mut driver = driver();
     driver.presenter.settings.text_scale_pct = 130;
     let mut driver = driver.in_camp(healed);
-    let top = driver.settle().place_of("force ").y;
-    assert!(driver.press(Key::PageDown).place_of("force ").y < top);
-    assert_eq!(driver.press(Key::PageUp).place_of("force ").y, top);
+    let top = driver.settle().height_of("force ");
+    assert!(driver.press(Key::PageDown).height_of("force ") < top);
+    assert_eq!(driver.press(Key::PageUp).height_of("force "), top);
 }
 
 #[test]

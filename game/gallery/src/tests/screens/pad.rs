@@ -23,7 +23,7 @@ impl ScreenDriver {
 
     /// Moves the focus with the d-pad, as a player would, and presses.
     #[track_caller]
-    fn choose(&mut self, label: &str) -> &mut Self {
+    pub fn choose(&mut self, label: &str) -> &mut Self {
         for _ in 0..20 {
             let found = self.texts.iter().rev().find(|(text, _)| text == label);
             let wanted = found.expect(label).1.center();
@@ -76,10 +76,10 @@ fn a_whole_run_is_played_by_gamepad_alone() {
     driver.recent_servers = None;
     driver.settle().tap(South).choose("K").choose("i").choose("x").tap(West).choose("t").tap(Start);
     assert_eq!(driver.settle().client().character_name(), Some("Kit"));
-    assert!(
-        driver.tap(LeftBumper).tap(LeftBumper).sees("you have met")
-            && driver.tap(RightBumper).tap(RightBumper).sees("in this order")
-    );
+    driver.tap(Right).tap(South).settle().choose("Take Dripfin");
+    assert_eq!(driver.profile().team[0].species.as_str(), "dripfin");
+    assert!(driver.tap(RightBumper).sees("you have met"));
+    assert!(driver.tap(LeftBumper).sees("in this order"));
 
     driver.tap(Start).reach(is_round);
     let map = driver.client().round::<Run>().unwrap().map.clone();
@@ -120,10 +120,17 @@ fn the_d_pad_reaches_every_button_of_every_menu() {
     let mut driver = screens::driver(glam::uvec2(1280, 720)).unwrap();
     tour(&mut driver, &mut |driver, screen, _| {
         // These screens change before every button could be visited.
-        let is_passing =
-            ["queue", "fight-", "stalled", "party-fight", "party-following", "reconnecting"]
-                .iter()
-                .any(|prefix| screen.starts_with(prefix));
+        let is_passing = [
+            "queue",
+            "fight-",
+            "evolution-growing",
+            "stalled",
+            "party-fight",
+            "party-following",
+            "reconnecting",
+        ]
+        .iter()
+        .any(|prefix| screen.starts_with(prefix));
         let Some((start, _)) = driver.focus().filter(|_| !is_passing) else { return };
         let settings = driver.presenter.settings.clone();
         let input = driver.input.clone();
@@ -165,10 +172,10 @@ fn the_right_stick_scrolls_a_monsters_details() {
     let mut driver = driver();
     driver.presenter.settings.text_scale_pct = 130;
     let mut driver = driver.in_camp(healed);
-    let top = driver.settle().place_of("force ").y;
+    let top = driver.settle().height_of("force ");
     let mut push = |toward| {
         driver.tilt(Stick::Right, toward).idle(30);
-        driver.tilt(Stick::Right, Vec2::ZERO).settle().place_of("force ").y
+        driver.tilt(Stick::Right, Vec2::ZERO).settle().height_of("force ")
     };
     assert!(push(Vec2::Y) < top);
     assert_eq!(push(Vec2::NEG_Y), top);

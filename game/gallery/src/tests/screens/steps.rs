@@ -12,6 +12,9 @@ impl ScreenDriver {
         self.prepare_profile = prepare_profile;
         self.type_text("Ísafold").press(Key::Enter);
         assert_eq!(self.client().stage(), &Stage::Camp);
+        if self.profile().journal.may_choose_first {
+            self.press(Key::Enter).press(Key::Enter);
+        }
         self
     }
 
@@ -49,6 +52,12 @@ impl ScreenDriver {
     #[track_caller]
     pub fn place_of(&self, label: &str) -> Pos2 {
         self.find(label).unwrap_or_else(|| panic!("no {label:?} in {:?}", self.texts))
+    }
+
+    /// How far down the first text that starts with `label` is, even if it is scrolled out of sight.
+    #[track_caller]
+    pub fn height_of(&self, label: &str) -> f32 {
+        self.painted.iter().find(|painted| painted.text.starts_with(label)).unwrap().rect.top()
     }
 
     #[track_caller]
