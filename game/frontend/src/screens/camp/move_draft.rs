@@ -6,7 +6,7 @@ use gloam_rules::taming::{
 };
 
 use super::info_card::{CardPicture, InfoCard, card_grid};
-use super::{CampCommand, CampView, Dialog};
+use super::{CampCommand, CampView};
 use crate::controls::InputAction;
 use crate::screens::components;
 use crate::screens::theme::{self, Button};
@@ -33,7 +33,8 @@ impl MoveDraft {
 }
 
 impl CampView<'_> {
-    pub(super) fn open_moves(&mut self, ui: &Ui, monster: &Monster) {
+    /// Starts a draft from the monster's moves, after which none of them is news.
+    pub(super) fn draft_moves(&mut self, monster: &Monster) -> MoveDraft {
         let content = self.rules.content;
         let draft = MoveDraft {
             monster: monster.id,
@@ -42,7 +43,7 @@ impl CampView<'_> {
             new_moves: self.seen_moves.new_moves(monster, content),
         };
         self.seen_moves.see(monster, content);
-        self.open(ui, Dialog::Moves(draft));
+        draft
     }
 
     /// Returns whether the player cancelled.

@@ -51,12 +51,13 @@ impl<'a> CampView<'a> {
                 Raising::Bond => ("Bond", InputAction::Bond),
             };
             if Button::new(label).shortcut(shortcut).width(width).height(BUTTON_HEIGHT).show(ui) {
-                match way {
-                    Raising::Moves => self.open_moves(ui, monster),
-                    Raising::Evolve => self.open(ui, Dialog::Evolve(monster.id)),
-                    Raising::Charm => self.open(ui, Dialog::Charm(monster.id)),
-                    Raising::Bond => self.open(ui, Dialog::Bond(monster.id)),
-                }
+                let dialog = match way {
+                    Raising::Moves => Dialog::Moves(self.draft_moves(monster)),
+                    Raising::Evolve => Dialog::Evolve(monster.id),
+                    Raising::Charm => Dialog::Charm(monster.id),
+                    Raising::Bond => Dialog::Bond(monster.id),
+                };
+                self.open(ui, dialog);
             }
         }
     }
