@@ -73,6 +73,8 @@ pub struct LocalControls {
     /// presses in this frame.
     pub marks: bool,
     pub pings: bool,
+    /// Whether the player asked in this frame for the trail to the next contract.
+    pub follows_next_contract: bool,
     /// The chat button works in menus too.
     pub opens_chat: bool,
     /// Whether the chat button is one that every menu uses too, such as Enter. An open menu then
@@ -146,6 +148,7 @@ impl LocalControls {
         self.chain_steps = i32::from(presses(InputAction::NextChain)).saturating_sub(wheel);
         self.slot = InputAction::CHOICES[..KITS].iter().position(|&choice| presses(choice) > 0);
         self.pings = presses(InputAction::Ping) > 0;
+        self.follows_next_contract = presses(InputAction::NextContract) > 0;
         self.read_chat_button(devices, bindings);
         self.name_buttons(devices, bindings);
     }

@@ -14,8 +14,10 @@ mod hints;
 mod hosting;
 mod match_over;
 mod modes;
+mod monster_text;
 mod move_effects;
 pub mod netgraph;
+mod pack;
 mod party;
 mod password;
 mod pause;
@@ -24,6 +26,7 @@ mod portraits;
 mod reconnecting;
 mod replays;
 mod results;
+mod rows;
 mod scoreboard;
 mod settings;
 pub mod theme;
@@ -161,6 +164,8 @@ struct StageState {
     camp: camp::CampScreen,
     queue: waiting::Queue,
     hints: hints::Hints,
+    pack: pack::Pack,
+    results: results::ResultsScreen,
     pause: pause::Pause,
     /// Whether the solo server was last told to pause.
     has_paused: bool,
@@ -273,6 +278,7 @@ impl Screens {
     /// Whether a menu has the keys and the mouse, which then must not move or throw.
     pub fn holds_controls(&self) -> bool {
         self.stage_state.pause.is_open()
+            || self.stage_state.pack.is_open()
             || self.fight.is_showing()
             || self.chat.is_open()
             || self.end_game.is_open()
@@ -377,7 +383,7 @@ impl Screens {
         if is_solo {
             intents.requests.extend(self.update_turn_timer(client, user.settings));
         }
-        let Self { portraits, stage_state, loadout, seen_moves, chat, fight, .. } = self;
+        let Self { portraits, stage_state, loadout, seen_moves, chat, fight, toasts, .. } = self;
         if stage_state.settings.is_open() {
             let reminder =
                 (stage_state.pause.is_open() && !is_solo).then_some("The round goes on meanwhile.");
@@ -442,7 +448,13 @@ impl Screens {
             Stage::Round => {
                 stage_state.phrases.show(ui, requests, user.controls);
                 stage_state.scoreboard.show(ui, client, requests, user);
-                let hint = stage_state.hints.advise(client, user, fight.is_showing());
+                if fight.is_showing() || stage_state.pause.is_open() {
+                    stage_state.pack = pack::Pack::Closed;
+                } else if !chat.is_open() {
+                    stage_state.pack.show(ui, portraits, client, requests, toasts);
+                }
+                let is_cave_covered = fight.is_showing() || stage_state.pack.is_open();
+                let hint = stage_state.hints.advise(client, user, is_cave_covered);
                 fight.show(ui, portraits, client, requests, user, hint.as_ref());
                 if let Some(hint) = hint.filter(|_| !fight.is_showing()) {
                     hint.show_in_cave(ui);
@@ -454,7 +466,9 @@ impl Screens {
                 let what = "Waiting for the server to save your run";
                 return waiting::wait(ui, what, "Disconnect").then_some(MenuCommand::Disconnect);
             }
-            Stage::Results(report) => results::show(ui, portraits, client, requests, &report),
+            Stage::Results(report) => {
+                stage_state.results.show(ui, portraits, client, requests, &report)
+            }
             Stage::MatchOver(result) => {
                 match_over::show(ui, portraits, client, requests, &result, loadout)
             }

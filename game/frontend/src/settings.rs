@@ -45,6 +45,9 @@ pub enum Lesson {
     Hurt,
     Flee,
     Threat,
+    Satchel,
+    Item,
+    Contract,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]

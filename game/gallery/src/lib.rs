@@ -5,6 +5,7 @@ mod busy_scenes;
 mod caves;
 mod fights;
 mod film;
+mod growth;
 mod landmarks;
 mod offline_game;
 mod painted_text;
@@ -60,6 +61,8 @@ pub enum GallerySubject {
     Caves,
     /// Each kind of move, and each guardian in its fight.
     Fights,
+    /// The pack, the moments after a fight, the results and the ending.
+    Growth,
     Robots,
     Screens,
     /// Over a hundred frames of play.
@@ -67,7 +70,7 @@ pub enum GallerySubject {
 }
 
 impl GallerySubject {
-    pub const ALL: [Self; 11] = [
+    pub const ALL: [Self; 12] = [
         Self::Biomes,
         Self::Species,
         Self::Emblems,
@@ -76,6 +79,7 @@ impl GallerySubject {
         Self::Landmarks,
         Self::Caves,
         Self::Fights,
+        Self::Growth,
         Self::Robots,
         Self::Screens,
         Self::Film,
@@ -92,6 +96,7 @@ impl GallerySubject {
             "landmarks",
             "caves",
             "fights",
+            "growth",
             "robots",
             "screens",
             "film",
@@ -119,6 +124,7 @@ impl GallerySubject {
             Self::Landmarks => landmarks::draw(size, keep),
             Self::Caves => caves::draw(size, keep),
             Self::Fights => fights::draw(size, keep),
+            Self::Growth => growth::draw(size, keep),
             Self::Robots => raids::draw(size, keep),
             Self::Screens => screens::draw(size, keep),
         }

@@ -17,7 +17,6 @@ use gloam_rules::taming::{
     Chain, ChainId, Content, Familiarity, Monster, MonsterId, Profile, Purse, Question, Resolver,
     Ruling,
 };
-use gloam_rules::units::secs;
 use gloam_rules::{TICK_HZ, Tuning};
 use gloam_server::Config;
 use gloam_server::Reach;
@@ -33,10 +32,20 @@ const MAX_TRIES_TO_FLEE: u32 = 20;
 pub type OnScreen<'a> = &'a mut dyn FnMut(&mut ScreenDriver, &str, &str);
 
 pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
-    let mut driver = driver(size)?;
+    draw_tour(driver(size)?, size, tour, keep)
+}
+
+/// Draws each screen that a tour stops at.
+pub fn draw_tour(
+    mut driver: ScreenDriver,
+    size: UVec2,
+    tour: fn(&mut ScreenDriver, OnScreen<'_>),
+    keep: PictureSink<'_>,
+) -> Result<(), Error> {
     driver.presenter.settings.quality = quality_for(size);
     let mut result = Ok(());
     let mut was_in_round = None;
+    let mut was_covered = false;
     tour(&mut driver, &mut |driver, name, _| {
         let draw =
             |driver: &mut ScreenDriver| driver.window.draw(|frame| driver.presenter.draw(frame));
@@ -44,6 +53,11 @@ pub fn draw(size: UVec2, keep: PictureSink<'_>) -> Result<(), Error> {
         if was_in_round.replace(is_in_round) != Some(is_in_round) {
             (0..BAKING_FRAMES).for_each(|_| _ = draw(driver));
             driver.settle();
+        }
+        // No ground is baked while a fight covers the cave.
+        let is_covered = driver.presenter.screens.covers_cave();
+        if std::mem::replace(&mut was_covered, is_covered) && !is_covered {
+            (0..BAKING_FRAMES).for_each(|_| _ = draw(driver));
         }
         match draw(driver.finish_portraits()) {
             Ok(picture) => keep(name, picture),
@@ -203,17 +217,7 @@ fn first_run(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.wait_to_see("Caught!").idle(2), "fight-caught", "Caught!");
     on_screen(driver.wait_to_see(" reaches level ").idle(3), "fight-level", " reaches level ");
 
-    if let Some(round) = driver.idle(20).round() {
-        round.stage().skip_to(secs(400));
-    }
-    let client = driver.settle().client();
-    let way_out = client
-        .round::<Run>()
-        .zip(client.sight::<Run>())
-        .and_then(|(run, sight)| Some((run.briefing.seat, *sight.portals.first()?)));
-    if let Some(((place, portal), round)) = way_out.zip(driver.round()) {
-        round.stage().place(place, portal);
-    }
+    driver.idle(20).extract();
     on_screen(driver.wait_to_see("Back to camp").idle(20), "extracted", "Extracted");
 }
 
@@ -232,7 +236,7 @@ fn lost_run(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.idle(50).press(Key::Escape).press(Key::ArrowDown).press(Key::ArrowDown);
     on_screen(driver.press(Key::Enter), "leaving", "Leaving is a defeat");
     driver.press(Key::ArrowDown).press(Key::Enter);
-    on_screen(driver.wait_to_see("Back to camp").idle(20), "defeated", "Your new team");
+    on_screen(driver.wait_to_see("Back to camp").idle(20), "defeated", "Lost in the gloam");
     driver.press(Key::Escape);
 }
 

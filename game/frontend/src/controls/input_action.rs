@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 /// A set of screens, with one bit for each. Two actions may share a button if no screen has both.
 type ScreenSet = u16;
 
-const ROUND: ScreenSet = 1;
+/// A round of Extraction, outside its fights.
+const CAVE: ScreenSet = 1;
 const FIGHT: ScreenSet = 1 << 1;
 const REPLAY: ScreenSet = 1 << 2;
 const TITLE: ScreenSet = 1 << 3;
@@ -23,6 +24,10 @@ const SHOP: ScreenSet = 1 << 11;
 const BESTIARY: ScreenSet = 1 << 12;
 /// The dialog in which a monster's four moves are chosen.
 const MOVES: ScreenSet = 1 << 13;
+const PACK: ScreenSet = 1 << 14;
+/// A match of Robot Destruction.
+const RAID: ScreenSet = 1 << 15;
+const ROUND: ScreenSet = CAVE | RAID;
 const CAMP: ScreenSet = MONSTERS | HEALER | FRIENDS | SHOP | BESTIARY;
 const EVERYWHERE: ScreenSet = ScreenSet::MAX;
 const MENUS: ScreenSet = EVERYWHERE & !ROUND & !REPLAY;
@@ -82,17 +87,22 @@ actions! {
         Primary: "Throw or fire", ROUND, [LEFT_CLICK, Space], RightTrigger;
         NextChain: "Next chain or kit", ROUND, [KeyQ], RightBumper;
         Map: "Large map", ROUND | REPLAY, [KeyM], North;
-        Ability: "Kit’s ability", ROUND, [KeyE, RIGHT_CLICK], LeftBumper;
-        Drop: "Drop the core", ROUND, [KeyG], West;
+        Ability: "Kit’s ability", RAID, [KeyE, RIGHT_CLICK], LeftBumper;
+        Drop: "Drop the core", RAID, [KeyG], West;
         Ping: "Ping", ROUND, [KeyR, MIDDLE_CLICK], South;
         Phrases: "Set phrases", ROUND, [KeyV], East;
         Chat: "Chat", ROUND, [KeyT], LeftStick;
-        Scoreboard: "Scoreboard", ROUND | REPLAY, [Tab], Select;
+        Scoreboard: "Scoreboard", RAID | REPLAY, [Tab], Select;
         AimUp: "Aim up", ROUND, [KeyI];
         AimDown: "Aim down", ROUND, [KeyK];
         AimLeft: "Aim left", ROUND, [KeyJ];
         AimRight: "Aim right", ROUND, [KeyL];
         Menu: "Open the menu", ROUND | FIGHT, [Escape], Start;
+    }
+    "In the cave" {
+        Pack: "Open the pack", CAVE | PACK, [KeyB], West;
+        Remedy: "Use the best remedy", CAVE | PACK, [KeyH], LeftBumper;
+        NextContract: "Trail to the next contract", CAVE, [KeyN], Select;
     }
     "In a fight" {
         Catch: "Catch", FIGHT, [KeyC], West;

@@ -1,12 +1,17 @@
 //! A round of Extraction on screen.
 
+mod carried;
 mod character;
+mod contract_trail;
+mod contracts;
 mod draw_entities;
 mod feedback;
 mod friends;
 mod hud;
+mod items;
 mod landmarks;
 mod map_markers;
+mod rivals;
 mod sprites;
 mod trail;
 
@@ -18,14 +23,17 @@ use gloam_client::{ClientFrame, Run, Stage};
 use gloam_engine::{Colour, Frame};
 use gloam_protocol::{PingMark, Request, Roster};
 use gloam_rules::extraction::{Action, Briefing, Inventory, Pathfinder, Phase, Survey, ThingKind};
-use gloam_rules::taming::{ChainKind, Content, RunEnd};
+use gloam_rules::taming::{ChainKind, Content, Key, RunEnd};
 use gloam_rules::{MAX_SEATS, Tile, Tuning};
 
+use self::contract_trail::ContractTrail;
+use self::items::{ItemLine, UsedItem};
+use self::rivals::Hunter;
 use crate::art::atmosphere::Atmosphere;
 use crate::art::palette::{DANGER, STORM};
 use crate::art::sound::{Sounds, Soundscape};
 use crate::controls::AimDevice;
-use crate::controls::InputAction::{NextChain, Primary};
+use crate::controls::InputAction::{NextChain, NextContract, Pack, Primary, Remedy};
 use crate::coordinates::{in_pixels, tile_at};
 use crate::modes::hud::pings::Pings;
 use crate::modes::round_view::RoundView;
@@ -45,11 +53,19 @@ pub struct ExtractionView {
     is_following: bool,
     /// Whether the player is spectating or watching a replay.
     is_only_watching: bool,
+    /// Whether rivals still leave the player alone.
+    is_newcomer: bool,
 
     scene: Scene,
     inventory: Inventory,
     survey: Arc<Survey>,
     pathfinder: Pathfinder,
+    /// The contract to which the player has asked the trail to lead.
+    contract_trail: Option<ContractTrail>,
+    unannounced_contracts: Vec<Key>,
+    item_lines: Vec<ItemLine>,
+    used_item: Option<UsedItem>,
+    hunter: Option<Hunter>,
     /// The offset from the player to the pointer, in the world's pixels.
     pointed_px: Vec2,
     /// The action that a click on the large map would send, as of the last frame drawn.
@@ -62,6 +78,9 @@ pub struct ExtractionView {
     walked_at_s: [f32; MAX_SEATS],
     next_chain_key: String,
     mark_key: String,
+    pack_key: String,
+    remedy_key: String,
+    contract_key: String,
     /// The keys that move the cursor on the large map, if the player points with keys.
     cursor_keys: Option<String>,
 }
@@ -72,6 +91,8 @@ impl ExtractionView {
         let scene = client.scene::<Run>()?.clone();
         let run = client.round::<Run>()?;
         let tuning = client.tuning()?;
+        let rules = client.rules()?;
+        let own_profile = client.profile().filter(|_| !client.is_only_watching());
 
         let mut round = RoundView::new(
             client,
@@ -90,10 +111,16 @@ impl ExtractionView {
             roster: client.roster().clone(),
             is_following: client.is_following(),
             is_only_watching: client.is_only_watching(),
+            is_newcomer: own_profile.is_some_and(|profile| profile.journal.is_newcomer(rules)),
             scene,
             inventory: run.inventory.clone().unwrap_or_default(),
             survey: Arc::clone(&run.survey),
             pathfinder: Pathfinder::default(),
+            contract_trail: None,
+            unannounced_contracts: Vec::new(),
+            item_lines: Vec::new(),
+            used_item: None,
+            hunter: None,
             pointed_px: Vec2::ZERO,
             pointed_mark: None,
             in_fight: false,
@@ -103,6 +130,9 @@ impl ExtractionView {
             walked_at_s: [client.now.as_secs_f32(); MAX_SEATS],
             next_chain_key: String::new(),
             mark_key: String::new(),
+            pack_key: String::new(),
+            remedy_key: String::new(),
+            contract_key: String::new(),
             cursor_keys: None,
         })
     }
@@ -126,6 +156,9 @@ impl ModeView for ExtractionView {
         self.round.lantern_light = self.look_of(self.briefing.seat).lantern.light();
         context.controls.label(NextChain).clone_into(&mut self.next_chain_key);
         context.controls.label(Primary).clone_into(&mut self.mark_key);
+        context.controls.label(Pack).clone_into(&mut self.pack_key);
+        context.controls.label(Remedy).clone_into(&mut self.remedy_key);
+        context.controls.label(NextContract).clone_into(&mut self.contract_key);
         let points_by_keys =
             context.controls.aim_device == AimDevice::Keys && !self.is_only_watching;
         self.cursor_keys = points_by_keys.then(|| context.controls.aim_label());
@@ -155,11 +188,16 @@ impl ModeView for ExtractionView {
         requests.extend(
             self.pointed_mark.clone().filter(|_| context.controls.marks).map(Request::in_room),
         );
+        if context.controls.follows_next_contract && !self.is_only_watching {
+            self.follow_next_contract(sounds, requests);
+        }
         if context.controls.pings && !self.is_following {
             let monsters = self.monsters().map(|monster| (PingMark::Monster, monster));
             let things = monsters.chain(self.portals().map(|portal| (PingMark::Portal, portal)));
             requests.push(Pings::request(self.position() + context.controls.pointed_px, things));
         }
+        self.announce_contracts(sounds);
+        self.watch_rivals(sounds);
         self.note_headings();
         self.recall(&[tile_at(self.position())]);
     }
@@ -234,7 +272,8 @@ impl ExtractionView {
             run.inventory.as_ref().filter(|&inventory| *inventory != self.inventory)
         {
             self.announce_loot(inventory);
-            self.inventory = inventory.clone();
+            let before = std::mem::replace(&mut self.inventory, inventory.clone());
+            self.note_met_contracts(&before);
         }
         let before = std::mem::replace(&mut self.survey, Arc::clone(&run.survey));
         self.announce_survey(&before, sounds);

@@ -11,19 +11,20 @@ use egui::{Align, Event, Layout, Painter, Rect, RichText, Ui, UiBuilder, Vec2, v
 use gloam_client::{ClientFrame, Run, Stage};
 use gloam_protocol::Request;
 use gloam_rules::TICK_HZ;
-use gloam_rules::extraction::Action;
+use gloam_rules::extraction::{Action, Inventory};
 use gloam_rules::taming::{FightAction, FightView, Happening, TraitTuning, Who};
 
 use super::hints::Hint;
 use super::portraits::Portraits;
 use super::{User, components};
 use crate::art::sound::Cue;
+use crate::controls::InputAction;
 use crate::screens::theme::{
     self, AMBER, DANGER, PARCHMENT, Panel, Pen, body, bold, display, icons,
 };
 use battlefield::Battlefield;
 use choices::{ChoicePage, Choices};
-use moments::Moments;
+use moments::{Gain, Moments};
 use other_tamer::OtherTamer;
 use playback::Playback;
 
@@ -49,6 +50,9 @@ pub struct FightScreen {
     /// Whether this player made the fight's choices on this screen. A spectator did not, nor did
     /// one who has reconnected since it ended.
     was_fought_here: bool,
+    /// What the player carried into the fight. It is kept until the server has said what they carry
+    /// out of it.
+    carried_in: Option<Inventory>,
     ending: Option<Ending>,
     dismissed: bool,
 }
@@ -83,6 +87,9 @@ impl FightScreen {
         let cue = playback.advance(view, rules.content, now_s);
         let Some(outcome) = view.outcome else {
             self.was_fought_here = !client.is_only_watching();
+            if self.carried_in != run.inventory {
+                self.carried_in.clone_from(&run.inventory);
+            }
             return cue;
         };
 
@@ -95,6 +102,12 @@ impl FightScreen {
             tick,
             at_s: now_s,
         });
+        if let Some(after) = &run.inventory
+            && let Some(before) = self.carried_in.take_if(|before| before != after)
+        {
+            let profile = client.profile().filter(|_| self.was_fought_here);
+            ending.moments.add(Gain::between(&before, after, view.duel, profile, rules.content));
+        }
         let is_resting = tick.saturating_sub(ending.tick) < tuning.wild.rest_ticks;
         // The grace does not keep off the storm.
         let is_in_storm = !scene.sight.is_inside_zone(&run.briefing.zone);
@@ -161,16 +174,19 @@ impl FightScreen {
             log(ui, playback, middle.with_min_y(above.cursor().top()));
             battlefield.paint(portraits);
         });
-        Panel::LARGE.paint(&painter, panel);
 
         if let Some(Ending { moments, .. }) = &mut self.ending {
             // The outcome is not announced until its animation has played.
             let is_announced = !playback.is_in_suspense();
             if is_announced {
-                moments.paint(&painter, panel);
+                moments.show(ui, panel, portraits, rules.content, now_s);
             }
+            let scrolls = |&button: &_| {
+                let actions = [InputAction::ScrollUp, InputAction::ScrollDown];
+                actions.into_iter().any(|action| settings.bindings.has(action, button))
+            };
             let is_pressed = ui.input(|input| input.events.iter().any(is_press))
-                || !user.input.pressed().is_empty();
+                || !user.input.pressed().iter().all(scrolls);
             if is_pressed && !client.is_replay() {
                 moments.press(now_s);
                 self.dismissed = moments.is_empty();
@@ -179,6 +195,7 @@ impl FightScreen {
                 return;
             }
         }
+        Panel::LARGE.paint(&painter, panel);
         let (header, buttons) =
             panel.shrink(padding).split_top_bottom_at_y(panel.top() + padding + 30.0);
         let has_timer = client

@@ -41,13 +41,14 @@ impl Hints {
         &mut self,
         client: &ClientFrame,
         user: &mut User<'_>,
-        is_fight_showing: bool,
+        is_cave_covered: bool,
     ) -> Option<Hint> {
         let run = client.round::<Run>().filter(|_| user.settings.hints)?;
         let sight = &client.scene::<Run>()?.sight;
         let tuning = client.tuning()?;
         let learned = &mut user.settings.learned;
         learned.extend(self.shown_by_deed(sight, run.fight.as_ref()));
+        learned.extend(user.controls.follows_next_contract.then_some(Lesson::Contract));
 
         let timely = match run.fight.as_ref().filter(|fight| fight.outcome.is_none()) {
             Some(fight) => timely_in_fight(fight).into_iter().collect(),
@@ -55,7 +56,7 @@ impl Hints {
                 learned.insert(Lesson::Trail);
                 Vec::new()
             }
-            None if is_fight_showing => Vec::new(),
+            None if is_cave_covered => Vec::new(),
             None => timely_in_cave(run, sight, tuning),
         };
         let before = self.showing.take();
@@ -63,11 +64,11 @@ impl Hints {
         let since_s =
             before.filter(|(same, _)| *same == lesson).map_or(user.now_s, |(_, since_s)| since_s);
         self.showing = Some((lesson, since_s));
-        let is_only_read = matches!(
+        let needs_a_deed = matches!(
             lesson,
-            Lesson::Zone | Lesson::Portal | Lesson::Trail | Lesson::Hurt | Lesson::Threat
+            Lesson::Move | Lesson::Throw | Lesson::Weaken | Lesson::Catch | Lesson::Flee
         );
-        if is_only_read && user.now_s > since_s + READING_S {
+        if !needs_a_deed && user.now_s > since_s + READING_S {
             learned.insert(lesson);
         }
         let below = nearby_monsters(run, sight)
@@ -118,16 +119,19 @@ fn nearby_monsters<'a>(
 /// The lessons that apply in the cave now, the most urgent first.
 fn timely_in_cave(run: &Run, sight: &Sight, tuning: &Tuning) -> Vec<Lesson> {
     let threat = nearby_monsters(run, sight).map(|(_, threat)| threat).max();
-    let is_hurt =
-        run.inventory.as_ref().is_some_and(|inventory| health_pct(&inventory.team) < HURT_PCT);
+    let Some(inventory) = &run.inventory else { return Vec::new() };
+    let is_hurt = health_pct(&inventory.team) < HURT_PCT;
     let is_calm = Phase::at(sight.elapsed_ticks, tuning) == Phase::Exploring;
     let lessons = [
         (Lesson::Move, true),
         (Lesson::Portal, !sight.portals.is_empty()),
         (Lesson::Zone, !is_calm),
         (Lesson::Threat, threat > Some(Threat::Fair)),
+        (Lesson::Satchel, !inventory.satchel.is_empty()),
+        (Lesson::Item, !inventory.bag.is_empty()),
         (Lesson::Hurt, is_hurt && is_calm),
         (Lesson::Throw, threat == Some(Threat::Fair) && !is_hurt && sight.runner.throws_left > 0),
+        (Lesson::Contract, is_calm && inventory.contracts.iter().any(|one| !one.is_met())),
         (Lesson::Trail, is_calm && !run.survey.landmarks.is_empty()),
     ];
     lessons.into_iter().filter_map(|(lesson, is_timely)| is_timely.then_some(lesson)).collect()
@@ -223,6 +227,21 @@ _ => format!("Aim with the {}. A hit lets you strike first.", controls.aim_label
                 named(InputAction::Flee),
                 "Flee from this one",
                 "If your whole team faints, you lose it.".to_owned(),
+            ),
+            Lesson::Satchel => (
+                None,
+                "Your catch rides in the satchel",
+                "It is yours once you are out. A defeat or a lost duel takes it.".to_owned(),
+            ),
+            Lesson::Item => (
+                named(InputAction::Pack),
+                "Open your pack",
+                "There you can use what you carry, and choose which monster leads.".to_owned(),
+            ),
+            Lesson::Contract => (
+                named(InputAction::NextContract),
+                "Follow the trail to a contract",
+                "Meet a contract at the top left, and get out, and it pays.".to_owned(),
             ),
             Lesson::Threat => (
                 None,

@@ -8,6 +8,7 @@ mod keyboard;
 mod legibility;
 mod link;
 mod moments;
+mod pack;
 mod pad;
 mod pictures;
 mod replays;
@@ -128,14 +129,14 @@ fn a_hurt_team_is_warned_and_healed_only_when_asked() {
 }
 
 #[test]
-fn a_catch_in_the_vault_outlives_an_abandoned_run() {
+fn a_catch_in_the_satchel_is_lost_with_an_abandoned_run() {
     let mut driver = driver().in_camp(healed);
     driver.enter_cave().meet("flarefox", 1);
     assert!(driver.holds_controls() && driver.sees("Catch: up to 100%"));
     driver.press(Key::C).press(Key::Num1);
     let fight = driver.fight();
     assert_eq!(fight.outcome, Some(FightOutcome::Won));
-    assert!(!driver.idle(35).press(Key::W).holds_controls());
+    assert!(!driver.idle(35).press(Key::W).press(Key::W).holds_controls());
 
     driver.press(Key::Escape).click("Leave the round").press(Key::ArrowDown).press(Key::Enter);
     let Stage::Results(report) = driver.reach(is_results).client().stage() else { panic!() };
@@ -144,7 +145,7 @@ fn a_catch_in_the_vault_outlives_an_abandoned_run() {
     assert_eq!(driver.press(Key::Enter).client().stage(), &Stage::Camp);
     let team: Vec<_> =
         driver.profile().team.iter().map(|monster| monster.species.as_str()).collect();
-    assert_eq!((&team[..2], team.len()), (&["pyrewyrm", "flarefox"][..], 4));
+    assert_eq!((team[0], team.len(), team.contains(&"flarefox")), ("pyrewyrm", 4, false));
 }
 
 #[test]
@@ -238,5 +239,5 @@ fn a_catch_is_not_told_before_the_chain_has_held() {
     driver.wait_until(|driver| driver.fight().outcome.is_some());
     assert!(!driver.idle(8).sees("is caught") && !driver.sees("It is yours"));
     assert!(driver.sees("Catch: up to 100%"), "the spent chain is still counted");
-    assert!(driver.wait_to_see("is caught").sees("It is yours"));
+    assert!(driver.wait_to_see("is caught").idle(1).sees("It is yours"));
 }

@@ -48,6 +48,8 @@ pub struct Inventory {
     pub contracts: Vec<ContractProgress>,
     /// The guardians that were beaten in this run, and whose badges the player still lacks.
     pub badges: Vec<Key>,
+    /// The round's tick until which a veil hides the player.
+    pub veiled_until_tick: u32,
 }
 
 impl Inventory {
@@ -62,6 +64,7 @@ impl Inventory {
             bag: expedition.bag.clone(),
             contracts: expedition.contract_progress(rules),
             badges: new_badges.cloned().collect(),
+            veiled_until_tick: expedition.veiled_until_tick,
         }
     }
 }

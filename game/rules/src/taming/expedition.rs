@@ -41,6 +41,8 @@ pub struct Expedition {
     pub loot: Purse,
     /// How much farther than usual this player senses hidden monsters.
     pub sense_px: u32,
+    /// The round's tick until which a veil hides the player.
+    pub veiled_until_tick: u32,
     /// The species met in fights.
     pub(super) seen: BTreeSet<Key>,
     pub(super) last_id: u32,
@@ -73,6 +75,7 @@ impl Expedition {
             journal: profile.journal.clone(),
             loot: Purse::default(),
             sense_px: rules.tuning.camp.upgrade_amount(Upgrade::Sense, profile.upgrades.sense),
+            veiled_until_tick: 0,
             seen: BTreeSet::new(),
             last_id: profile.last_id,
             vault_at_start: profile.vault.len(),

@@ -7,8 +7,8 @@ use gloam_rules::extraction::{Flight, Thing, ThingKind, Threat, Throw};
 use gloam_rules::{Seat, TICK_HZ};
 
 use super::sprites::{self, MonsterSprite, chain_colour};
-use super::{ExtractionView, landmarks};
-use crate::art::palette::{GOOD, PARCHMENT};
+use super::{ExtractionView, landmarks, rivals};
+use crate::art::palette::{DANGER, GOOD, PARCHMENT};
 use crate::art::tamer::{Tamer, TamerLook};
 use crate::coordinates::{angle_of, in_pixels};
 use crate::world::WorldPainter;
@@ -32,6 +32,7 @@ impl ExtractionView {
         }
         if !self.is_over {
             self.cast_viewer(painter);
+            self.draw_item_effects(painter);
         }
         if shows_ghosts {
             draw_ghosts(
@@ -47,8 +48,21 @@ impl ExtractionView {
         let position = seen.position_px.into();
         let velocity_px_per_s = seen.velocity_px_per_s.into();
         match seen.thing.kind {
-            ThingKind::Player { seat, busy, level, friend_health_pct, is_stalled, .. } => {
-                let ink = if friend_health_pct.is_some() { GOOD } else { PARCHMENT };
+            ThingKind::Player {
+                seat,
+                busy,
+                level,
+                friend_health_pct,
+                is_stalled,
+                satchel_count,
+                ..
+            } => {
+                let is_rival = self.rival_name(seat).is_some();
+                let ink = match friend_health_pct {
+                    Some(_) => GOOD,
+                    None if is_rival => DANGER.mix(Colour::WHITE, 0.3),
+                    None => PARCHMENT,
+                };
                 let avatar = self.cast_player(painter, seat, position, velocity_px_per_s, ink);
                 match avatar {
                     Some(_) if busy => {
@@ -57,11 +71,13 @@ impl ExtractionView {
                     Some(avatar) if is_stalled => avatar.draw_stall_mark(painter),
                     _ => {}
                 }
+                rivals::draw_satchel(painter, position, satchel_count);
                 if friend_health_pct.is_none() && level > 0 {
+                    let title = if is_rival { "Rival · " } else { "" };
                     let threat = Threat::of(level, &self.inventory.team);
                     sprites::draw_tag(
                         painter,
-                        format!("Lv {level}{}", sprites::threat_suffix(threat)),
+                        format!("{title}Lv {level}{}", sprites::threat_suffix(threat)),
                         position + vec2(0.0, 26.0),
                         sprites::threat_colour(threat),
                     );

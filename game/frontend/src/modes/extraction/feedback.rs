@@ -3,12 +3,11 @@
 use glam::{Vec2, vec2};
 use gloam_client::extraction::Scene;
 use gloam_rules::extraction::{Inventory, LandmarkKind, Mood, Notice, Phase, Survey, ThingKind};
-use gloam_rules::taming::Find;
 use gloam_rules::taming::RunEnd;
 
 use super::sprites::chain_colour;
 use super::{ExtractionView, landmarks};
-use crate::art::palette::{AMBER, DANGER, MUTED, PORTAL, STORM};
+use crate::art::palette::{AMBER, DANGER, PORTAL, STORM};
 use crate::art::sound::{Cue, Sounds};
 use crate::coordinates::in_pixels;
 use crate::modes::FrameContext;
@@ -50,6 +49,8 @@ impl ExtractionView {
             }
         };
         self.round.banner = Banner::new(headline, detail, colour);
+        // The banner sends the player to a portal, so the trail must lead to one.
+        self.contract_trail = None;
         self.round.effects.shake(8.0);
         self.round.effects.flash(colour.faded(0.6));
         sounds.play(Cue::Warning);
@@ -95,26 +96,11 @@ impl ExtractionView {
     }
 
     pub(super) fn announce_notice(&mut self, notice: &Notice, sounds: &mut Sounds) {
-        let Notice::Chest { find: Find::Chain(chain), taken } = notice else {
-            if let Notice::Visited(landmark) = notice {
-                self.announce_visit(landmark.kind, sounds);
-            }
-            return;
-        };
-        let kind = self.content.chain_of(chain);
-        if *taken {
-            self.round.effects.words(
-                self.position(),
-                format!("Found: {}", kind.name),
-                chain_colour(kind),
-            );
-            sounds.play(Cue::Chest);
-        } else {
-            self.round.effects.words(
-                self.position(),
-                format!("No room for the {}", kind.name),
-                MUTED,
-            );
+        match notice {
+            Notice::Chest { find, taken } => self.announce_find(find, *taken, sounds),
+            Notice::UsedItem(item) => self.announce_use(item, sounds),
+            Notice::Visited(landmark) => self.announce_visit(landmark.kind, sounds),
+            Notice::Inventory(_) | Notice::Fight(_) | Notice::Survey(_) => {}
         }
     }
 

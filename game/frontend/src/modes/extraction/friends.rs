@@ -14,7 +14,14 @@ use crate::world::camera::Camera;
 const ROW: Vec2 = vec2(196.0, 40.0);
 
 impl ExtractionView {
-    pub(super) fn draw_friends(&self, hud: &mut Hud<'_, '_>, camera: &Camera, map_view: &MapView) {
+    /// Draws the party in the top left corner, from `top` down.
+    pub(super) fn draw_friends(
+        &self,
+        hud: &mut Hud<'_, '_>,
+        camera: &Camera,
+        map_view: &MapView,
+        top: f32,
+    ) {
         let friends = self.scene.things.iter().filter_map(|seen| match seen.thing.kind {
             ThingKind::Player { seat, busy, friend_health_pct: Some(health_pct), .. } => {
                 let name = &self.roster.get(seat.index())?.as_ref()?.name;
@@ -28,7 +35,7 @@ impl ExtractionView {
                 if is_fighting { ("fighting", AMBER) } else { (&*distance, GOOD) };
 
             let size = ROW.max(vec2(hud.canvas.text_width(name, NAME) + 80.0, 0.0));
-            let centre = MARGIN + size / 2.0 + vec2(0.0, (ROW.y + 6.0) * f32::from(row));
+            let centre = MARGIN + size / 2.0 + vec2(0.0, top + (ROW.y + 6.0) * f32::from(row));
             let side = size.x / 2.0 - 12.0;
             hud.panel(centre, size, colour);
             hud.text(name, centre + vec2(-side, -7.0), NAME);

@@ -47,7 +47,9 @@ impl ExtractionView {
                 return;
             }
             self.draw_map_markers(hud, &map_view);
-            self.draw_friends(hud, camera, &map_view);
+            let contracts_height =
+                if self.round.shows_map { 0.0 } else { self.draw_contracts(hud) };
+            self.draw_friends(hud, camera, &map_view, contracts_height);
             self.round.pings.draw(hud, camera, &map_view);
             let team_width = self.draw_team(hud);
             self.draw_chain(hud);
@@ -59,8 +61,11 @@ impl ExtractionView {
                 f32::from(stamina) / f32::from(Body::full_stamina(&self.tuning)),
             );
             if !self.round.shows_map {
+                self.draw_carried(hud);
+                self.draw_item_lines(hud);
                 self.round.banner.draw(hud);
                 self.point_to_portal(hud, camera);
+                self.point_to_hunter(hud, camera);
                 self.draw_storm_warning(hud);
                 self.label_trail_target(hud, camera);
                 self.draw_purse(hud, team_width);
@@ -175,17 +180,11 @@ impl ExtractionView {
     }
 
     fn draw_fighter(&self, hud: &mut Hud<'_, '_>, fighter: &Fighter, left: Vec2, width: f32) {
-        const PORTRAIT: f32 = 44.0;
-
         let health = f32::from(fighter.hp()) / f32::from(fighter.stats.health.max(1));
         let opacity = if fighter.can_fight() { 1.0 } else { 0.35 };
         let look = MonsterLook::of(&fighter.monster, &self.content);
-        let portrait = sketch::picture(hud.canvas, ("portrait", look), move |detail| {
-            creature::picture(look, (PORTRAIT * detail) as u32, Pose::Stand)
-        });
         hud.dial(left + vec2(25.0, 0.0), 17.0, 0.0, glow_of(look));
-        let picture = Quad::sprite(portrait, left + vec2(25.0, -4.0), Vec2::splat(PORTRAIT));
-        hud.add(picture.tinted(Colour::WHITE.faded(opacity)));
+        draw_portrait(hud, look, left + vec2(25.0, -4.0), opacity);
 
         let name = fighter.monster.name(&self.content);
         hud.text(name, left + vec2(48.0, -8.0), NAME.coloured(PARCHMENT.faded(opacity)));
@@ -242,6 +241,14 @@ impl ExtractionView {
             hud.centred_key_hint(above, &self.next_chain_key, &action);
         }
     }
+}
+
+pub(super) fn draw_portrait(hud: &mut Hud<'_, '_>, look: MonsterLook, centre: Vec2, opacity: f32) {
+    const SIDE: f32 = 44.0;
+    let portrait = sketch::picture(hud.canvas, ("portrait", look), move |detail| {
+        creature::picture(look, (SIDE * detail) as u32, Pose::Stand)
+    });
+    hud.add(Quad::sprite(portrait, centre, Vec2::splat(SIDE)).tinted(Colour::WHITE.faded(opacity)));
 }
 
 fn counted(count: u8, thing: &str) -> String {

@@ -41,7 +41,10 @@ impl ExtractionView {
             let detail = "Another tamer got to that chest first.";
             self.round.banner = Banner::new("The trail turns", detail, AMBER);
         }
-        self.pathfinder.aim_at(trail_context.trail_targets(), map);
+        let followed = self.contract_trail.as_mut().filter(|_| survey.mark.is_none());
+        let to_contract =
+            followed.and_then(|trail| trail.targets(&trail_context, map, &self.content));
+        self.pathfinder.aim_at(to_contract.unwrap_or_else(|| trail_context.trail_targets()), map);
         while !self.pathfinder.search(here, map, &self.briefing.depth) && waits {}
     }
 
@@ -107,7 +110,10 @@ impl ExtractionView {
         let Some((trail_target, metres)) = self.trail_target() else { return };
         let name = match trail_target.goal {
             TrailTargetKind::Portal => "This way to the portal",
-            TrailTargetKind::Mark => "Your mark",
+            TrailTargetKind::Mark => match self.followed_contract() {
+                Some(contract) if self.survey.mark.is_none() => &contract.name,
+                _ => "Your mark",
+            },
             TrailTargetKind::Landmark(kind) => kind.name(),
             TrailTargetKind::Chest => "Chest",
         };

@@ -15,6 +15,7 @@ use super::cavern;
 use super::other_tamer::OtherTamer;
 use super::playback::{Playback, PlayedEvent, STRIKE_S, STRUGGLE_S};
 use crate::art::creature::{GROUND, MonsterLook};
+use crate::art::emblem::Emblem;
 use crate::screens::portraits::{PortraitStyle, Portraits};
 use crate::screens::theme::{self, AMBER, GOOD, Pen, TEAL, VIOLET, bold};
 use crate::screens::{components, effects, move_effects};
@@ -69,6 +70,9 @@ impl Battlefield<'_> {
             }
         }
         self.recent(CALLOUT_S).for_each(|(played, age_s)| self.effect(played, age_s));
+        for (played, age_s) in self.recent(CALLOUT_S) {
+            self.smoke(portraits, played, age_s / CALLOUT_S);
+        }
         self.recent(CALLOUT_S).for_each(|(played, age_s)| self.callout(played, age_s / CALLOUT_S));
     }
 
@@ -280,6 +284,25 @@ impl Battlefield<'_> {
                 move_effects::shockwave(painter, body.center(), colour, progress);
             }
             _ => {}
+        }
+    }
+
+    /// Draws the item that a side has spent to get away, in a spreading cloud.
+    fn smoke(&self, portraits: &mut Portraits, played: &PlayedEvent, progress: f32) {
+        let Happening::SpentItem(name) = &played.event.happening else { return };
+        let body = self.body(played.event.who);
+        let grey = Color32::from_gray(190).gamma_multiply(effects::swell(progress.sqrt()));
+        for puff in 0..10 {
+            let spread =
+                vec2(effects::scatter(puff), effects::scatter(puff * 3)) - Vec2::splat(0.5);
+            let centre = body.center() + spread * body.size() * 1.6 * progress.sqrt();
+            components::glow(self.painter, centre, Vec2::splat(body.width() * 0.55), grey);
+        }
+        if let Some(kind) = self.rules.content.items.iter().find(|kind| kind.name == *name) {
+            let centre = body.center() - vec2(0.0, 70.0 * progress.sqrt());
+            let picture = Rect::from_center_size(centre, Vec2::splat(64.0));
+            let tint = Color32::WHITE.gamma_multiply((3.0 - 3.0 * progress).min(1.0));
+            portraits.emblem(self.painter, Emblem::item(kind), picture, tint);
         }
     }
 

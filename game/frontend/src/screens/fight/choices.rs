@@ -234,7 +234,8 @@ impl Choices<'_> {
             None if self.view.duel => "No catching in a duel".to_owned(),
             None => "No chain left".to_owned(),
             Some((_, Err(FightRefusal::TooRare))) => "Needs a better chain".to_owned(),
-            Some((_, Err(FightRefusal::NoRoom))) => "No room for it".to_owned(),
+            Some((_, Err(FightRefusal::NoRoom))) => "Your vault is full".to_owned(),
+            Some((_, Err(FightRefusal::SatchelFull))) => "Your satchel is full".to_owned(),
             Some((_, Err(_))) => "Cannot catch it".to_owned(),
             Some((_, Ok(odds))) if kinds == 1 => format!("Catch: {odds}"),
             Some((_, Ok(odds))) => format!("Catch: up to {odds}"),
@@ -247,7 +248,10 @@ impl Choices<'_> {
             ui,
         ) {
             match best {
-                Some((chain, _)) if kinds == 1 => self.chosen = Some(FightAction::Catch(chain)),
+                // No chain helps a full satchel, and the refusal says how to make room.
+                Some((chain, odds)) if kinds == 1 || odds == Err(FightRefusal::SatchelFull) => {
+                    self.chosen = Some(FightAction::Catch(chain))
+                }
                 Some(_) => self.toggle(ChoicePage::Chains),
                 None => {}
             }

@@ -3,13 +3,19 @@
 //! The server holds the grace after a fight until the player moves, for at most `wild.rest_ticks`.
 //! A moment can therefore wait that long for a key without putting the player at risk.
 
+mod card;
+mod gain;
+
 use std::collections::VecDeque;
 
-use egui::{Color32, Painter, Rect, vec2};
-use gloam_rules::taming::{FightOutcome, FightView, Happening, Purse, Shelter, Who};
+use egui::{Color32, Painter, Rect, Ui, vec2};
+use gloam_rules::taming::{Content, FightOutcome, FightView, Happening, Purse, Who};
 
+use self::card::GainCard;
+pub use self::gain::Gain;
 use crate::screens::components;
-use crate::screens::theme::{AMBER, DANGER, MUTED, PARCHMENT, Pen, TEAL, body, display};
+use crate::screens::portraits::Portraits;
+use crate::screens::theme::{self, AMBER, DANGER, Panel, Pen, TEAL, display};
 
 /// How long a moment that does not wait stays on screen.
 pub const GLANCE_S: f32 = 0.9;
@@ -17,17 +23,11 @@ pub const GLANCE_S: f32 = 0.9;
 /// moment before, does not skip it.
 const DEAF_S: f32 = 0.4;
 
-struct Moment {
-    headline: String,
-    colour: Color32,
-    detail: Option<Detail>,
-    /// Whether the moment stays until the player presses something.
-    waits: bool,
-}
-
-enum Detail {
-    Words(String),
-    Loot(Purse),
+enum Moment {
+    /// Passes by itself.
+    Outcome { headline: &'static str, colour: Color32, loot: Option<Purse> },
+    /// Stays until the player presses something.
+    Gain(Gain),
 }
 
 /// The moments that the player has yet to see.
@@ -35,15 +35,24 @@ pub struct Moments {
     queue: VecDeque<Moment>,
     /// When the first moment in the queue appeared.
     shown_at_s: Option<f32>,
+    has_sounded: bool,
     /// Whether the player is safe while a moment waits. If not, each passes by itself.
     may_wait: bool,
 }
 
 impl Moments {
-    /// Lists a finished fight's moments, in the order in which they are shown.
+    /// Begins with a finished fight's outcome.
     pub fn after(view: &FightView, outcome: FightOutcome) -> Self {
         let queue = [Moment::of_outcome(view, outcome)].into();
-        Self { queue, shown_at_s: None, may_wait: true }
+        Self { queue, shown_at_s: None, has_sounded: false, may_wait: true }
+    }
+
+    /// Adds what the fight brought. A catch takes the place of the outcome, which it makes plain.
+    pub fn add(&mut self, gains: Vec<Gain>) {
+        if matches!(gains.first(), Some(Gain::Catches { .. })) {
+            self.show_next();
+        }
+        self.queue.extend(gains.into_iter().map(Moment::Gain));
     }
 
     pub fn is_empty(&self) -> bool {
@@ -52,7 +61,7 @@ impl Moments {
 
     /// Whether the moment on screen, or one after it, needs a press.
     pub fn will_wait(&self) -> bool {
-        self.may_wait && self.queue.iter().any(|moment| moment.waits)
+        self.may_wait && matches!(self.queue.back(), Some(Moment::Gain(_)))
     }
 
     pub fn stop_waiting(&mut self) {
@@ -63,7 +72,8 @@ impl Moments {
     /// animation ended.
     pub fn advance(&mut self, now_s: f32, idle_s: Option<f32>) {
         let shown_s = now_s - *self.shown_at_s.get_or_insert(now_s);
-        if !self.is_waiting() && shown_s > GLANCE_S && idle_s > Some(GLANCE_S) {
+        let has_rested = self.will_wait() || idle_s > Some(GLANCE_S);
+        if !self.is_waiting() && shown_s > GLANCE_S && has_rested {
             self.show_next();
         }
     }
@@ -75,46 +85,45 @@ impl Moments {
         }
     }
 
-    pub fn paint(&self, painter: &Painter, panel: Rect) {
-        let Some(Moment { headline, colour, detail, .. }) = self.queue.front() else { return };
-        let line = |down: f32| panel.center() + vec2(0.0, down);
-        components::glow(painter, line(-34.0), vec2(320.0, 44.0), colour.gamma_multiply(0.22));
-        Pen::new(display(44.0), *colour).centred().write(painter, line(-34.0), headline);
-        match detail {
-            Some(Detail::Loot(loot)) => {
-                components::purse(painter, line(18.0) + vec2(102.0, 0.0), *loot);
-            }
-            Some(Detail::Words(words)) => {
-                Pen::new(body(18.0), PARCHMENT).centred().write(painter, line(18.0), words);
-            }
+    /// Shows the first moment in place of the fight's `panel`.
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        panel: Rect,
+        portraits: &mut Portraits,
+        content: &Content,
+        now_s: f32,
+    ) {
+        match self.queue.front() {
             None => {}
-        }
-        if self.is_waiting() {
-            let prompt = "Press anything to go on";
-            Pen::new(body(15.0), MUTED).centred().write(painter, line(62.0), prompt);
+            Some(&Moment::Outcome { headline, colour, loot }) => {
+                paint_outcome(ui.painter(), panel, headline, colour, loot);
+            }
+            Some(Moment::Gain(gain)) => {
+                if !std::mem::replace(&mut self.has_sounded, true) {
+                    theme::play(ui.ctx(), gain.cue());
+                }
+                let age_s = self.shown_at_s.map_or(0.0, |at_s| now_s - at_s);
+                GainCard { portraits, content, age_s, now_s }.show(ui, panel, gain, self.may_wait);
+            }
         }
     }
 
     fn is_waiting(&self) -> bool {
-        self.may_wait && self.queue.front().is_some_and(|moment| moment.waits)
+        self.may_wait && matches!(self.queue.front(), Some(Moment::Gain(_)))
     }
 
     fn show_next(&mut self) {
         self.queue.pop_front();
         self.shown_at_s = None;
+        self.has_sounded = false;
     }
 }
 
 impl Moment {
-    /// The fight's outcome, which waits if the player has caught a monster.
     fn of_outcome(view: &FightView, outcome: FightOutcome) -> Self {
-        let shelter = view.log.iter().find_map(|event| match event.happening {
-            Happening::Caught(shelter) if event.other == Who::You => Some(shelter),
-            _ => None,
-        });
         let (headline, colour) = match outcome {
             FightOutcome::Won if view.duel => ("You won the duel", TEAL),
-            FightOutcome::Won if shelter.is_some() => ("It is yours now", TEAL),
             FightOutcome::Won if view.ally.is_some() => ("You won together", TEAL),
             FightOutcome::Won => ("The fight is yours", TEAL),
             FightOutcome::Wiped | FightOutcome::Forfeited => ("Defeated", DANGER),
@@ -122,17 +131,23 @@ impl Moment {
             FightOutcome::FoeFled => ("Your rival fled", AMBER),
             FightOutcome::Stalemate => ("Neither side gives way", AMBER),
         };
-        let fate = shelter.map(|shelter| match shelter {
-            Shelter::Team => "It joins your team, and shares its fate.",
-            Shelter::Vault => "It goes to your vault, and is yours even if this run is lost.",
-        });
-        let fate = fate.map(|words| Detail::Words(words.to_owned()));
-        Self {
-            headline: headline.to_owned(),
-            colour,
-            detail: last_loot(view).map(Detail::Loot).or(fate),
-            waits: outcome == FightOutcome::Won && shelter.is_some(),
-        }
+        Self::Outcome { headline, colour, loot: last_loot(view) }
+    }
+}
+
+fn paint_outcome(
+    painter: &Painter,
+    panel: Rect,
+    headline: &str,
+    colour: Color32,
+    loot: Option<Purse>,
+) {
+    Panel::LARGE.paint(painter, panel);
+    let line = |down: f32| panel.center() + vec2(0.0, down);
+    components::glow(painter, line(-24.0), vec2(320.0, 44.0), colour.gamma_multiply(0.22));
+    Pen::new(display(44.0), colour).centred().write(painter, line(-24.0), headline);
+    if let Some(loot) = loot {
+        components::purse(painter, line(28.0) + vec2(102.0, 0.0), loot);
     }
 }
 

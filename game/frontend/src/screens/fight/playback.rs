@@ -144,9 +144,12 @@ impl Playback {
 
     /// Whether any event other than a reward is still to be played.
     pub fn is_in_suspense(&self) -> bool {
-        use Happening::{Earned, LevelledUp, TookChains};
+        use Happening::{Earned, LevelledUp, TookCatches, TookChains};
         let is_reward = |event: &FightEvent| {
-            matches!(event.happening, Earned { .. } | LevelledUp(_) | TookChains(_))
+            matches!(
+                event.happening,
+                Earned { .. } | LevelledUp(_) | TookChains(_) | TookCatches(_)
+            )
         };
         !self.pending.iter().all(is_reward)
     }
@@ -295,6 +298,7 @@ fn cue_of(event: &FightEvent) -> Option<Cue> {
         Happening::BrokeFree => Cue::BrokeFree,
         Happening::Earned { .. } if event.who == Who::You => Cue::FightWon,
         Happening::LevelledUp(_) => Cue::LevelUp,
+        Happening::SpentItem(_) => Cue::SmokeUsed,
         Happening::Fled => Cue::Fled,
         Happening::CouldNotFlee => Cue::Refused,
         _ => return None,

@@ -39,7 +39,8 @@ fn each_hint_comes_when_it_matters_and_only_until_it_is_learned() {
 
     driver.round().unwrap().stage().clear().allow_fights();
     assert!(driver.meet("flarefox", 1).sees("Catch it now"));
-    driver.press(Key::C).press(Key::Num1).idle(50).press(Key::W);
+    driver.press(Key::C).press(Key::Num1).idle(50).press(Key::W).press(Key::W);
+    assert!(driver.sees("Your catch rides in the satchel"));
     driver.round().unwrap().stage().keep_peace().skip_to(secs(320));
     assert!(driver.settle().sees("Follow the trail"));
     assert!(driver.idle(125).sees("Stay inside the circle"));

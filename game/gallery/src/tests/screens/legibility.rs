@@ -123,6 +123,22 @@ fn every_label_is_whole_in_the_least_room_on_a_dense_display() {
 }
 
 #[test]
+fn every_label_of_growth_is_whole_in_a_small_window_and_with_text_at_200_pct() {
+    for (size, text_scale_pct) in [(uvec2(960, 540), 100), (uvec2(1280, 720), 200)] {
+        let mut driver = ScreenDriver::new(size, ScreenDriver::config()).unwrap();
+        driver.presenter.settings.text_scale_pct = text_scale_pct;
+        let mut faults = Vec::new();
+        crate::growth::tour(&mut driver, &mut |driver, screen, words| {
+            let is_missing = !words.is_empty() && !driver.sees(words);
+            faults.extend(is_missing.then(|| format!("{screen}: {words:?} is missing")));
+            let found = driver.legibility_faults();
+            faults.extend(found.iter().map(|fault| format!("{screen}: {fault}")));
+        });
+        assert!(faults.is_empty(), "at {text_scale_pct}%:\n{}", faults.join("\n"));
+    }
+}
+
+#[test]
 fn the_longest_names_are_whole_in_camp_and_in_a_fight() {
     for text_scale_pct in [130, 200] {
         let mut driver = super::driver();

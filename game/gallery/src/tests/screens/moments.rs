@@ -21,6 +21,8 @@ fn after_a_catch() -> ScreenDriver {
 fn a_catch_waits_for_a_key_that_is_pressed_after_it_shows() {
     let mut driver = after_a_catch();
     assert!(driver.strike(Key::Num1).idle(200).sees(PROMPT));
+    assert!(driver.sees("A new species") && driver.sees("It rides in your satchel"));
+    assert!(driver.press(Key::Space).sees("is now level 2") && driver.sees(" health"));
     assert!(!driver.press(Key::Space).holds_controls());
 }
 
@@ -34,7 +36,7 @@ fn a_moment_that_nobody_ends_closes_before_the_grace_does() {
 
 #[test]
 fn a_plain_win_passes_by_itself_and_asks_for_no_key() {
-    let mut driver = driver().in_camp(healed);
+    let mut driver = driver().in_camp(|profile| *profile = profile.clone().at_level(10));
     driver.enter_cave().meet("flarefox", 1);
     while driver.fight().outcome.is_none() {
         driver.strike(Key::Enter).idle(3);

@@ -44,10 +44,12 @@ fn a_defeat_after_a_catch_shows_its_headline_and_the_catch_once() {
         healed(profile);
         profile.vault.clear();
     });
-    driver.enter_cave().meet("flarefox", 1).press(Key::C).press(Key::Num1).idle(60).press(Key::W);
+    driver.enter_cave().meet("flarefox", 1).press(Key::C).press(Key::Num1).idle(60);
+    driver.press(Key::W).press(Key::W);
     driver.press(Key::Escape).click("Leave the round").click("Leave").reach(is_results).idle(20);
     let catches = driver.texts.iter().filter(|(text, _)| text.contains("Flarefox")).count();
     assert_eq!((catches, driver.sees("Run abandoned"), driver.profile().team.len()), (1, true, 4));
+    assert!(driver.sees("From your satchel: Flarefox"));
 }
 
 #[test]

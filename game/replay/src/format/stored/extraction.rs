@@ -45,6 +45,8 @@ stored_struct!(Inventory for extraction::Inventory {
     contracts: Vec<ContractProgress>,
     #[serde(default)]
     badges: Vec<Key>,
+    #[serde(default)]
+    veiled_until_tick: u32,
 });
 stored_struct!(ContractProgress for taming::ContractProgress { contract: Key, done: u8, needed: u8 });
 stored_struct!(CarriedChain for taming::CarriedChain { chain: Chain, throws: u8, found: bool });

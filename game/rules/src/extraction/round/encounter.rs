@@ -248,14 +248,16 @@ impl Round {
             player.expedition.mend_standing(tuning.taming.rewards.win_mends_hp_pct);
         }
         player.set_activity(Activity::Roaming);
-        player.grace_until = self.elapsed_ticks + tuning.wild.grace_ticks;
+        let veiled_until = player.expedition.veiled_until_tick;
+        player.grace_until = veiled_until.max(self.elapsed_ticks + tuning.wild.grace_ticks);
         player.rest_until = self.elapsed_ticks + tuning.wild.rest_ticks;
         foes.clone_into(&mut player.last_foes);
         if fight.outcome(corner) == Some(FightOutcome::Fled) {
             foes.iter().for_each(|&index| self.wilds.lose_interest(index));
         }
         if fight.is_duel() {
-            player.truce_until = self.elapsed_ticks + tuning.throw.duel_truce_ticks;
+            player.truce_until =
+                veiled_until.max(self.elapsed_ticks + tuning.throw.duel_truce_ticks);
         }
         if !player.shared_victories.is_empty() {
             self.claim_shared_victories(seat);

@@ -23,6 +23,8 @@ impl Round {
             ItemEffect::Lure { element } => self.lure_monster(seat, element),
             ItemEffect::Veil { seconds } => {
                 let until = self.elapsed_ticks + secs(seconds.into());
+                let veiled_until = &mut player.expedition.veiled_until_tick;
+                *veiled_until = until.max(*veiled_until);
                 player.grace_until = player.grace_until.max(until);
                 player.truce_until = player.truce_until.max(until);
             }

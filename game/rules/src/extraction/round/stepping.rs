@@ -23,7 +23,7 @@ impl Round {
         let player = &mut self.players[seat.index()];
         let RoundContext { map, tuning, .. } = &self.context;
         if now <= player.rest_until {
-            player.grace_until = now + tuning.wild.grace_ticks;
+            player.grace_until = player.grace_until.max(now + tuning.wild.grace_ticks);
         }
         let mut guess = player.runner;
         for input in player.timeline.guessed_inputs() {
