@@ -17,6 +17,7 @@ use gloam_server::storage::{MemoryStore, Query, RequestId, StoreRequest};
 use gloam_server::{Config, Server};
 
 const NAME: &str = "Wren";
+const REMEDY: &str = "moss-salve";
 const SEAT: Seat = Seat(0);
 const SURE_CHAIN: ChainId = ChainId(6);
 /// A time limit in virtual time, which is longer than the wait for a dropped link.
@@ -28,14 +29,15 @@ enum Hosting {
     Dedicated,
 }
 
-/// A full team, one monster in the vault and a chain that cannot fail.
+/// A full team, two monsters in the vault, three remedies and a chain that cannot fail.
 fn first_profile() -> Profile {
     let monster = |id| Monster::new(MonsterId(id), "pebblepup".into(), 10);
     Profile {
         team: (1..=4).map(monster).collect(),
-        vault: vec![monster(5)],
+        vault: vec![Monster { wounds: 5, ..monster(5) }, monster(7)],
+        bag: vec![REMEDY.into(); 3],
         chains: vec![Chain { id: SURE_CHAIN, kind: "oath".into(), charges: 2 }],
-        last_id: 6,
+        last_id: 7,
         ..Profile::default()
     }
 }
@@ -151,7 +153,7 @@ impl Career {
         }
     }
 
-    /// Enters the cave, opens a chest, wins a fight and sends a catch to the vault.
+    /// Enters the cave, opens a chest, wins a fight and puts a catch in the satchel.
     fn make_gains(&mut self) {
         self.enter_cave();
         let position = self.position();
@@ -194,30 +196,34 @@ impl Career {
 
 #[test]
 fn each_defeat_gives_the_same_profile_in_solo_and_online_play() {
-    let content = Content::built_in();
-    let wounds = content.species_of(&"tinmite".into()).stats.health.at(1) / 2;
-    // The chest's chain took id 7, and was lost.
-    let catch = Monster { wounds, ..Monster::new(MonsterId(8), "tinmite".into(), 1) };
+    // The chest's chain took id 8 and the catch took id 9. Both are lost, with the team and the bag.
     let expected = Profile {
-        team: vec![first_profile().vault.remove(0), catch],
+        team: first_profile().vault,
         vault: Vec::new(),
         chains: vec![Chain { id: SURE_CHAIN, kind: "oath".into(), charges: 1 }],
-        purse: Purse { gold: 25 + 9, essence: 4 },
-        upgrades: Upgrades::default(),
-        bestiary: ["pebblepup", "tinmite"].map(|key| (key.into(), Familiarity::Caught)).into(),
-        last_id: 10,
+        bag: Vec::new(),
+        bestiary: [("tinmite".into(), Familiarity::Seen)].into(),
+        journal: Journal { runs: 1, ..Journal::default() },
+        last_id: 11,
         ..first_profile()
     };
+    let mut first_purse = None;
     for end in [RunEnd::Wipe, RunEnd::Zone, RunEnd::Timeout, RunEnd::Disconnect] {
         for hosting in [Hosting::Solo, Hosting::Dedicated] {
             let mut career = Career::begin(hosting);
             career.make_gains();
             let report = career.end_run(end);
             assert_eq!((report.monsters_lost.len(), report.chains_lost.len()), (4, 1));
+            assert_eq!((report.catches_lost.len(), report.items_lost.len()), (1, 3));
+            assert!(report.loot.gold > 0 && report.loot.essence > 0);
+            let purse = *first_purse.get_or_insert(report.loot);
             // Starters make up the rest, and are the server's own random choice.
             let mut profile = career.profile();
             assert_eq!((profile.team.split_off(2).len(), report.starters.len()), (2, 2));
-            profile.bestiary.retain(|key, _| expected.bestiary.contains_key(key));
+            let mut expected = Profile { purse, ..expected.clone() };
+            for starter in &report.starters {
+                expected.bestiary.insert(starter.species.clone(), Familiarity::Caught);
+            }
             assert_eq!(profile, expected, "{end:?} when {hosting:?}");
             assert_eq!(career.net.server().store.runs().len(), 1);
         }
@@ -231,7 +237,7 @@ fn an_extraction_outlasts_a_crash_and_its_result_is_shown_until_dismissed() {
         career.make_gains();
         let report = career.end_run(RunEnd::Extracted);
         let profile = career.profile();
-        assert_eq!((profile.team.len(), profile.vault.len(), profile.chains.len()), (4, 2, 2));
+        assert_eq!((profile.team.len(), profile.vault.len(), profile.chains.len()), (4, 3, 2));
 
         career.crash();
         assert_eq!(*career.client().stage(), Stage::Results(std::sync::Arc::new(report)));
@@ -260,6 +266,34 @@ fn a_hurt_team_stays_hurt_until_the_healer_is_asked() {
     career.ask(|client| client.camp(CampAction::Heal));
     career.crash();
     assert_eq!(career.profile().readiness(career.client().rules().unwrap()), Ok(Readiness::Fit));
+}
+
+/// The link dies before the request arrives, or after that and before its answer does.
+#[test]
+fn an_item_is_spent_at_most_once_when_a_reconnection_cuts_its_request_short() {
+    let use_remedy = Action::UseItem { item: REMEDY.into(), patient: Some(MonsterId(1)) };
+    for action in [use_remedy, Action::DropItem(REMEDY.into())] {
+        for (dead_link, remedies_left) in [("loss=100%", 3), ("down.loss=100%", 2)] {
+            let mut career = Career::begin(Hosting::Solo);
+            career.enter_cave();
+            // The patient is hurt enough to need a second remedy after the first.
+            career.round().stage().equip(SEAT, |expedition| {
+                let patient = &mut expedition.team[0];
+                patient.monster.wounds = patient.stats.health - 1;
+            });
+            career.net.set_link(career.id, dead_link.parse().unwrap());
+            career.net.client_mut(career.id).act(action.clone());
+            career.wait_for(Client::is_cut_off);
+            career.net.set_link(career.id, LinkSpec::PERFECT);
+            career.wait_for(|client| !client.is_waiting() && *client.stage() == Stage::Round);
+            career.net.run(Duration::from_secs(2));
+
+            let inventory = career.client().round::<Run>().unwrap().inventory.as_ref().unwrap();
+            assert_eq!(inventory.bag.len(), remedies_left, "{action:?} over {dead_link}");
+            career.end_run(RunEnd::Extracted);
+            assert_eq!(career.profile().bag.len(), remedies_left);
+        }
+    }
 }
 
 #[test]

@@ -30,5 +30,6 @@ mod structure;
 #[cfg(unix)]
 mod test_clients;
 mod together;
+mod travellers;
 #[cfg(all(target_os = "linux", feature = "gui"))]
 mod window;

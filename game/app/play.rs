@@ -95,6 +95,7 @@ impl PlayArgs {
             }),
             data_dir: data_dir.clone(),
             start_server: std::sync::Arc::new(start_server),
+            open_home: |data_dir| Some(Box::new(gloam_host::SoloSaves::new(data_dir))),
         };
         let version = format!("gloamrun {}", *crate::flags::LONG_VERSION);
         gloam_system::report_crashes(&data_dir, &version, || gloam_frontend::run(options))?
@@ -122,7 +123,7 @@ fn start_server(
 
     let host = match hosting {
         None => EmbeddedHost::solo(data_dir, seed.unwrap_or_else(rand::random))?,
-        Some(gloam_frontend::Hosting { name, password, opens_port }) => {
+        Some(gloam_frontend::Hosting { name, password, opens_port, accepts_travellers }) => {
             let password = password.map(|typed| typed.parse()).transpose();
             let password = password.map_err(|error| anyhow::anyhow!("{error}"))?;
             let settings = Settings {
@@ -132,7 +133,7 @@ fn start_server(
                 seed,
                 ..Settings::default()
             };
-            EmbeddedHost::for_friends(data_dir, settings)?
+            EmbeddedHost::for_friends(data_dir, settings, accepts_travellers)?
         }
     };
     let address = host.address().clone();

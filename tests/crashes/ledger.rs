@@ -1,10 +1,11 @@
 //! The test's own record of what one player owns, against which the server's is checked.
 
+use gloam_chaos::random_camp_action;
 use gloam_client::{Client, Stage};
 use gloam_protocol::Mode;
 use gloam_rules::taming::*;
 use gloam_rules::{SeededRng, seeded};
-use rand::{RngExt, seq::IndexedRandom};
+use rand::RngExt;
 
 /// A defeat refills the team from the vault. No run starts once the vault is this small, since an
 /// empty vault would make the server hand out random starters, which the test cannot predict.
@@ -22,11 +23,14 @@ pub struct Ledger {
 impl Ledger {
     pub fn wealthy(player: u8) -> Self {
         let monster = |id| Monster::new(MonsterId(id), "pebblepup".into(), 20);
+        let Content { items, species, .. } = Content::built_in();
         let confirmed = Profile {
             team: (1..=4).map(monster).collect(),
             vault: (5..=104).map(monster).collect(),
             chains: vec![Chain { id: ChainId(105), kind: "twine".into(), charges: 1 }],
             purse: Purse { gold: 1_000_000, essence: 1_000_000 },
+            stash: Stash(items.into_iter().map(|item| (item.key, 3)).collect()),
+            bestiary: species.into_iter().map(|kind| (kind.key, Familiarity::Caught)).collect(),
             last_id: 105,
             ..Profile::default()
         };
@@ -60,7 +64,8 @@ impl Ledger {
         } else {
             let legal =
                 |action: CampAction| Some((action.apply(&self.confirmed, rules).ok()?, action));
-            let mut actions = std::iter::repeat_with(|| any_action(&self.confirmed, rng));
+            let mut actions =
+                std::iter::repeat_with(|| random_camp_action(&self.confirmed, rules.content, rng));
             let (after, action) = actions.find_map(legal).unwrap();
             self.unconfirmed = Some((after, false));
             client.camp(action);
@@ -88,19 +93,6 @@ impl Ledger {
             self.confirmed = after;
             self.runs += u64::from(ends_run);
         }
-    }
-}
-
-/// A random action that moves gold, essence, chains or monsters.
-fn any_action(profile: &Profile, rng: &mut SeededRng) -> CampAction {
-    let chain = profile.chains.choose(rng).unwrap().id;
-    let first = profile.team.choose(rng).unwrap().id;
-    let second = profile.vault.choose(rng).unwrap().id;
-    match rng.random_range(0..4) {
-        0 => CampAction::Buy { kind: "copper".into() },
-        1 => CampAction::Craft { chain },
-        2 => CampAction::Discard { chain },
-        _ => CampAction::Exchange { first, second },
     }
 }
 

@@ -62,7 +62,7 @@ fn one_hosts_and_the_other_finds_the_game_and_they_play_both_modes_as_a_party() 
     let mut host = open(&home.host);
     let mut guest = open(&home.guest);
     host.patience = Duration::from_secs(700);
-    host.keys("h").write("Den").keys("Tab Tab Return").picture("01-host").keys("Tab Return");
+    host.keys("h").write("Den").keys("Tab Tab Return").picture("01-host").keys("Tab Tab Return");
     host.reach("Characters").write("Ada").keys("Return").reach("Camp");
     host.keys("1").write("Ember").keys("Return");
     guest.keys("f").reach("Find games");

@@ -71,7 +71,7 @@ fn a_game_is_for_its_own_network_and_its_end_costs_nobody_a_team() {
 fn a_stranger_needs_the_invite_and_notices_when_the_host_s_game_is_killed() {
     let home = Home::new(PUBLIC_NET).with_miniupnpd("enable_natpmp=yes");
     let mut host = open(&home.host);
-    host.keys("h Tab Tab Return Tab Return").reach("Characters");
+    host.keys("h Tab Tab Return Tab Tab Return").reach("Characters");
     host.write("Ada").keys("Return").reach("Camp");
     eventually(|| home.forwards_a_port());
     assert!(!joins(&home.outsider, &format!("{PUBLIC_NET}.1")));

@@ -75,6 +75,7 @@ fn inputs_leave_in_the_middle_of_a_slow_frame() {
         data_dir: folder.path().join("player"),
         party: None,
         start_server: Arc::new(|_| Err("there is a server".to_owned())),
+        open_home: |_| None,
     };
     let mut shell = Shell::new(options, window.egui());
     let frames = Arc::<AtomicUsize>::default();

@@ -3,6 +3,7 @@
 mod recording;
 mod replies;
 mod requests;
+mod travel;
 
 use std::collections::VecDeque;
 use std::ops::Deref;
@@ -20,6 +21,7 @@ use crate::MAX_UNCOLLECTED;
 use crate::client_frame::ClientFrame;
 use crate::client_state::ClientState;
 use crate::closed_port_detector::ClosedPortDetector;
+use crate::home_queue::HomeQueue;
 use crate::intents::Intents;
 use crate::kept_content::KeptContent;
 use crate::modes::{AnyRound, DynRound, FrameConsumer, ListedMode};
@@ -57,7 +59,9 @@ pub struct Client {
     kept_content: KeptContent,
     maps: SharedMaps,
     requests: RequestQueue,
+    home_queue: HomeQueue,
     reconnector: Reconnector,
+    last_snapshot_at: Duration,
     /// When the player's movement last had to wait for the link.
     last_held_at: Option<Duration>,
     path: PathState,
@@ -184,9 +188,9 @@ impl Client {
         self.any_round()?.newest_view()
     }
 
-    /// Whether the server has yet to answer a request, or cannot be reached.
+    /// Whether the server or a traveller's home has yet to answer, or the server cannot be reached.
     pub fn is_waiting(&self) -> bool {
-        !self.requests.is_idle() || self.is_cut_off()
+        !self.requests.is_idle() || self.home_queue.is_busy() || self.is_cut_off()
     }
 
     /// Whether the connection has ended, and the client is dialling again.
@@ -295,6 +299,7 @@ impl Client {
         if self.is_cut_off() {
             return Ok(());
         }
+        self.last_snapshot_at = now;
         self.stamp_snapshot(now, datagram);
         let Some(round) = self.any_round_mut() else { return Ok(()) };
         let stats = (round.receive(now, datagram))
@@ -345,6 +350,7 @@ impl Client {
     /// Drops what was queued for a connection that has ended, or that is being left.
     fn forget_requests(&mut self) {
         self.requests = RequestQueue::default();
+        self.home_queue.forget_connection();
         self.host_wants_stamps = false;
         self.outbox.clear();
     }
@@ -383,6 +389,12 @@ impl ClientApp for Client {
         let mut outcome = Ok(());
         match event {
             ClientEvent::Connected(_) => self.on_connected(now),
+            ClientEvent::Message(message) if self.home_queue.is_busy() => {
+                if !self.home_queue.hold_reply(message) {
+                    outcome =
+                        Err("Your solo saves cannot be written. Is the disk full?".to_owned());
+                }
+            }
             ClientEvent::Message(message) => outcome = self.on_message(now, message),
             ClientEvent::Datagram(datagram) => outcome = self.on_snapshot(now, datagram),
             ClientEvent::Path(path) => {
@@ -407,6 +419,9 @@ impl ClientApp for Client {
             Some(Redial::GiveUp(reason)) => self.close(reason),
             None => {}
         }
+        if let Err(reason) = self.poll_home(now) {
+            self.close(reason);
+        }
         self.requests.update(now);
         if let Some(round) = self.any_round_mut() {
             round.update(now);
@@ -430,6 +445,7 @@ impl ClientApp for Client {
 
     fn next_wake(&self) -> Option<Duration> {
         let redial_or_tick = self.reconnector.next_wake().or_else(|| self.any_round()?.next_wake());
-        [redial_or_tick, self.requests.next_wake()].into_iter().flatten().min()
+        let home = self.home_queue.next_wake(self.now);
+        [redial_or_tick, self.requests.next_wake(), home].into_iter().flatten().min()
     }
 }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use gloam_protocol::{Camp, Mode, PackedContent, Request, Roster};
 use gloam_rules::Tuning;
-use gloam_rules::taming::{CampAction, CharacterSummary, Content, Profile, Rules};
+use gloam_rules::taming::{CampAction, CharacterSummary, Content, Name, Profile, Rules};
 
 use crate::social::{ReceivedLine, Social};
 use crate::stage::Stage;
@@ -18,6 +18,8 @@ pub struct ClientState {
     pub(crate) stage: Stage,
     pub(crate) welcome: Option<Arc<Welcome>>,
     pub(crate) characters: Arc<[CharacterSummary]>,
+    pub(crate) solo_characters: Option<Arc<[CharacterSummary]>>,
+    pub(crate) is_travelling: bool,
     pub(crate) camp: Option<Arc<Camp>>,
     pub(crate) roster: Arc<Roster>,
     pub(crate) is_following: bool,
@@ -89,6 +91,28 @@ impl ClientState {
     /// The player's characters on this server.
     pub fn characters(&self) -> &[CharacterSummary] {
         &self.characters
+    }
+
+    /// The player's solo characters, or `None` if they cannot bring one to this server.
+    pub fn solo_characters(&self) -> Option<&[CharacterSummary]> {
+        self.solo_characters.as_deref()
+    }
+
+    /// Whether the character that is being played is a solo character in a friend's game.
+    pub fn is_travelling(&self) -> bool {
+        self.is_travelling
+    }
+
+    /// Makes the request to play the character of this name, which is created if it is new. Where
+    /// the player can bring solo characters, it is one of those, unless the server keeps that name.
+    pub fn play_request(&self, name: String) -> Request {
+        let folded = Name::new(&name).ok().map(|name| name.folded());
+        let is_kept = self.characters.iter().any(|kept| Some(kept.name.folded()) == folded);
+        if self.solo_characters.is_some() && !is_kept {
+            Request::PlayAsTraveller { name }
+        } else {
+            Request::PlayAs { name }
+        }
     }
 
     /// The name of the character that is being played.

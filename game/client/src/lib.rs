@@ -9,6 +9,7 @@ mod client_state;
 mod closed_port_detector;
 pub mod figures;
 mod frame_clock;
+mod home_queue;
 mod inbound;
 mod intents;
 mod kept_content;

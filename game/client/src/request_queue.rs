@@ -24,11 +24,21 @@ impl RequestQueue {
     /// queue is full.
     pub fn push(&mut self, request: Request) -> bool {
         self.queued.pop_back_if(|last| supersedes(&request, last));
-        if self.queued.len() == MAX_QUEUED_REQUESTS {
+        if self.queued.len() >= MAX_QUEUED_REQUESTS {
             return false;
         }
         self.queued.push_back(request);
         true
+    }
+
+    /// Queues requests that are of no use apart. Together they may exceed the queue's limit. Returns
+    /// false if the queue was full before them.
+    pub fn push_together(&mut self, requests: impl IntoIterator<Item = Request>) -> bool {
+        let has_room = self.queued.len() < MAX_QUEUED_REQUESTS;
+        if has_room {
+            self.queued.extend(requests);
+        }
+        has_room
     }
 
     pub fn update(&mut self, now: Duration) {

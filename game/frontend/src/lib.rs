@@ -29,7 +29,7 @@ pub use self::controls::{Bindings, Hold, InputAction, Slot};
 pub use self::coordinates::{direction_of, in_pixels};
 pub use self::screens::{HeldSeat, HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};
 pub use self::settings::{Lesson, PlayerSettings, Quality, TurnTimer, parse_settings};
-pub use self::shell::{OwnServer, Presenter, ReplayPlayer, Shell, StartServer};
+pub use self::shell::{OpenHome, OwnServer, Presenter, ReplayPlayer, Shell, StartServer};
 pub use self::world::World;
 pub use self::world::backdrop::Backdrop;
 
@@ -56,6 +56,7 @@ pub struct LaunchOptions {
     pub notice: Option<String>,
     pub data_dir: PathBuf,
     pub start_server: StartServer,
+    pub open_home: OpenHome,
 }
 
 /// Opens the window and plays until it closes. Call it on the main thread.

@@ -475,7 +475,9 @@ impl Screens {
             Stage::Closed(reason) => {
                 let heading =
                     if reason == HOST_ENDED { "The game has ended" } else { "Not connected" };
-                return waiting::failure(ui, heading, &reason);
+                let is_traveller_home = reason == HOST_ENDED && client.is_travelling();
+                let reason = if is_traveller_home { characters::TRAVELLER_HOME } else { &reason };
+                return waiting::failure(ui, heading, reason);
             }
         }
         let has_menu = match client.stage() {

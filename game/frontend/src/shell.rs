@@ -20,7 +20,7 @@ use gloam_engine::{Audio, Display, Frame, InputState, WindowApp};
 use gloam_replay::{Recorder, ReplayShelf};
 
 use self::key_tasks::KeyTasks;
-pub use self::own_server::{OwnServer, StartServer};
+pub use self::own_server::{OpenHome, OwnServer, StartServer};
 pub use self::presenter::Presenter;
 pub use self::replay_player::ReplayPlayer;
 use self::replays::Replays;
@@ -272,6 +272,7 @@ impl Drop for Shell {
             && !self.quitting
         {
             handle.note_failure();
+            self.session.has_failed = true;
         }
     }
 }

@@ -24,7 +24,7 @@ use crate::signals::Signals;
 /// A solo player has nobody to wait for, so the countdown is short.
 const SOLO_COUNTDOWN: Duration = Duration::from_secs(1);
 /// The folder, inside the data folder, where solo games and games for friends keep their saves.
-const FOLDER: &str = "solo";
+pub(crate) const SOLO_FOLDER: &str = "solo";
 
 /// A running server. Dropping it stops the server, and waits until its saves are on disk.
 pub struct EmbeddedHost {
@@ -51,7 +51,10 @@ impl EmbeddedHost {
             listen: listening_on((Ipv4Addr::LOCALHOST, 0).into()),
             ..Settings::default()
         };
-        Self::run(Host::open_with(&settings, &data_dir.join(FOLDER), config, None)?, Some(secret))
+        Self::run(
+            Host::open_with(&settings, &data_dir.join(SOLO_FOLDER), config, None)?,
+            Some(secret),
+        )
     }
 
     /// Starts a server that friends can join, on the default port if that is free, and announces it
@@ -60,13 +63,17 @@ impl EmbeddedHost {
     /// The server answers only this computer's own networks, unless `settings` open the router's
     /// port or name a hub. A player from elsewhere then needs the password, or the invite in the
     /// [status](Self::status). The hub never lists the game.
-    pub fn for_friends(data_dir: &Path, mut settings: Settings) -> Result<Self, HostError> {
+    pub fn for_friends(
+        data_dir: &Path,
+        mut settings: Settings,
+        accepts_travellers: bool,
+    ) -> Result<Self, HostError> {
         settings.lan = Some(true);
         settings.idle_seconds = "0".parse().ok();
         settings.fill = MAX_SEATS.to_string().parse().ok();
         settings.listen = None;
         settings.list = None;
-        let folder = data_dir.join(FOLDER);
+        let folder = data_dir.join(SOLO_FOLDER);
         let open = |settings: &Settings| {
             Host::open_with(settings, &folder, settings.server_config()?, None)
         };
@@ -77,6 +84,9 @@ impl EmbeddedHost {
             }
             opened => opened?,
         };
+        if accepts_travellers {
+            host.server().accept_travellers();
+        }
         let Fingerprint(host_player) = player_key::load_or_create(data_dir)?.fingerprint();
         let watch = GuestWatch {
             host_player,

@@ -24,6 +24,7 @@ mod reloader;
 mod served_certificate;
 pub mod settings;
 mod signals;
+mod solo_saves;
 pub mod stderr;
 
 pub use embedded_host::EmbeddedHost;
@@ -32,3 +33,4 @@ pub use host::Host;
 pub use hub_process::{HubProcess, HubSettings};
 pub use settings::Settings;
 pub use signals::Signals;
+pub use solo_saves::SoloSaves;

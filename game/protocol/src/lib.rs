@@ -16,6 +16,7 @@ mod fields;
 mod goldens;
 mod hand_over;
 mod hello;
+mod home_link;
 mod message;
 mod moderation;
 mod modes;
@@ -26,6 +27,7 @@ mod record;
 mod reply;
 mod request;
 mod synced;
+mod travel;
 
 pub use chat::*;
 pub use content::{ContentHash, MAX_KEPT_CONTENTS, PackedContent, SentContent};
@@ -33,6 +35,7 @@ pub use controls::Controls;
 pub use entities::POLAR;
 pub use hand_over::*;
 pub use hello::{Greeting, HelloError, VERSION, check_hello, hello};
+pub use home_link::{HomeAnswer, HomeLink, HomeRequest};
 pub use message::{Message, Unreadable};
 pub use moderation::*;
 pub use modes::*;
@@ -43,6 +46,7 @@ pub use record::{LEADERS, Leader, Record, Records};
 pub use reply::*;
 pub use request::Request;
 pub use synced::Synced;
+pub use travel::*;
 
 #[cfg(test)]
 fn seeded_cases() -> proptest::test_runner::Config {

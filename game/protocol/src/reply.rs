@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::modes::{Mode, ModeReply, ModeSetup};
 use crate::{
     ChatLine, Desk, Invitation, Message, Online, PartyStatus, PlayerId, Records, SentContent,
-    SiblingAddress, Ticket,
+    SiblingAddress, Ticket, TravelReply,
 };
 
 /// The reason that a server gives its players when it stops.
@@ -95,6 +95,8 @@ pub enum Reply {
     /// The server runs inside a player's game, so it will not come back once it has stopped. This
     /// reply comes before any other.
     HostedByPlayer,
+    /// A message about a solo character that the player has brought, or may bring.
+    Travel(TravelReply),
 }
 
 impl Reply {

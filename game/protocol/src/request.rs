@@ -4,7 +4,9 @@ use gloam_rules::taming::CampAction;
 use serde::{Deserialize, Serialize};
 
 use crate::modes::{Mode, ModeRequest};
-use crate::{ChatChannel, Message, ModeratorRequest, PartyRequest, PlayerId, Utterance};
+use crate::{
+    ChatChannel, Message, ModeratorRequest, PartyRequest, PlayerId, TravellerPart, Utterance,
+};
 
 /// A message from a client.
 ///
@@ -52,6 +54,11 @@ pub enum Request {
     Stamps(Vec<u8>),
     /// Sets the time to choose in a fight, in ticks, from the next round on. Only a solo server obeys it.
     TurnTicks(u32),
+    /// Enters camp as this solo character, which is created if it is new. The client does not send
+    /// this request, but carries it out with `Bring`.
+    PlayAsTraveller { name: String },
+    /// Gives a friend's game the next part of a [`Traveller`](crate::Traveller).
+    Bring(TravellerPart),
 }
 
 impl Request {

@@ -2,6 +2,7 @@
 //! and the requests that load and save the character.
 
 mod account;
+mod held_results;
 #[cfg(test)]
 mod tests;
 
@@ -18,6 +19,7 @@ use gloam_rules::SeededRng;
 use gloam_rules::taming::Name;
 
 use self::account::Account;
+use self::held_results::HeldResults;
 use crate::Config;
 use crate::counters::Refusal;
 use crate::entrant::{Entrant, Exit};
@@ -79,6 +81,8 @@ struct Context {
     rng: SeededRng,
     /// Limits how many identities may create their first character from one address.
     new_identity_limiter: RateLimiter,
+    accepts_travellers: bool,
+    held_results: HeldResults,
     /// Each account has at most one request here, which is tagged with its identity.
     store: StoreClient<Identity>,
     events: VecDeque<AccountEvent>,
@@ -92,10 +96,16 @@ impl Accounts {
             new_identity_limiter: new_identity_limiter(&config),
             config,
             rng,
+            accepts_travellers: false,
+            held_results: HeldResults::default(),
             store: StoreClient::new(StoreUser::Accounts),
             events: VecDeque::new(),
         };
         Self { accounts: BTreeMap::new(), context }
+    }
+
+    pub fn accept_travellers(&mut self) {
+        self.context.accepts_travellers = true;
     }
 
     pub fn connect(&mut self, now: Duration, player: Identity, address: IpAddr) {

@@ -9,6 +9,7 @@
 
 mod access_list;
 mod accounts;
+mod character_change;
 mod character_id;
 mod chat;
 mod config;
@@ -32,6 +33,7 @@ mod server;
 pub mod storage;
 mod store_client;
 mod tick_clock;
+mod traveller_home;
 mod vacancies;
 mod visits;
 mod welcome;
@@ -45,3 +47,4 @@ pub use gloam_protocol::{MAX_GRACE, Mode, STOPPING};
 pub use guest_policy::GuestPolicy;
 pub use rooms::{MapWorker, RunningGames};
 pub use server::{Occupancy, Reach, Server};
+pub use traveller_home::TravellerHome;

@@ -128,6 +128,12 @@ impl Server {
         self.population.connections.set_invite_secret(secret);
     }
 
+    /// Lets players bring their solo characters. Only a game that a player hosts may call this, since
+    /// a guest can bring anything that they have written into their own saves.
+    pub fn accept_travellers(&mut self) {
+        self.population.accounts.accept_travellers();
+    }
+
     /// Whether a player at this address must give a password or an invite's secret.
     pub fn needs_password(&self, address: IpAddr) -> bool {
         self.population.connections.needs_password(address.to_canonical())

@@ -52,6 +52,9 @@ pub enum Query {
     /// Loads the owner's character of this name, in any letter case, into [`Answer::Character`]. If
     /// there is no such character, it is first created with `starting_profile`.
     Open { owner: Identity, name: Name, starting_profile: Box<Profile> },
+    /// Loads the owner's character whose newest save was this operation, into
+    /// [`Answer::Character`]. If there is none, the answer is [`Answer::Done`].
+    LastSavedBy { owner: Identity, operation: OperationId },
     /// Stores a character's next revision. [`Answer::Saved`] comes once the change is durable.
     Save(Box<Save>),
     /// Counts what is stored, in [`Answer::Totals`].

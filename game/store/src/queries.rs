@@ -30,6 +30,12 @@ pub(crate) async fn answer(
             return Ok(moderation::apply(db, action).await?.map(|()| Answer::Done));
         }
         Query::List { owner } => Answer::Characters(load::summaries(db, &owner.to_string()).await?),
+        Query::LastSavedBy { owner, operation } => {
+            match load::last_saved_by(db, &owner.to_string(), *operation).await? {
+                Some(id) => Answer::Character(Box::new(load::character(db, id).await?)),
+                None => Answer::Done,
+            }
+        }
         Query::Count => Answer::Totals(load::totals(db).await?),
         Query::Records { character } => {
             Answer::Records(records::with_leaderboards(db, *character, banned).await?.into())

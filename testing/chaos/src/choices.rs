@@ -6,6 +6,7 @@ use std::time::Duration;
 
 use gloam_link::LinkSpec;
 use gloam_protocol::Mode;
+use gloam_rules::taming::{Content, Species};
 use gloam_rules::{SeededRng, Tuning};
 use gloam_server::Config;
 use rand::RngExt;
@@ -56,6 +57,18 @@ impl Timing {
 static SHORT_ROUNDS: LazyLock<Config> = LazyLock::new(|| small_caves(10));
 static LONG_ROUNDS: LazyLock<Config> = LazyLock::new(|| small_caves(240));
 
+/// The built-in content, and then that content with each of three packs.
+pub(crate) static ALL_CONTENTS: LazyLock<[Arc<Content>; 4]> = LazyLock::new(|| {
+    [None, Some(0), Some(1), Some(2)].map(|pack: Option<u8>| {
+        let mut content = Content::built_in();
+        if let Some(pack) = pack {
+            let key = format!("from-a-pack-{pack}").as_str().into();
+            content.species.insert(0, Species { key, ..content.species[0].clone() });
+        }
+        Arc::new(content)
+    })
+});
+
 fn small_caves(round_seconds: u32) -> Config {
     let tuning = Tuning::default().with_round_seconds(round_seconds);
     let tuning = tuning.and_then(|tuning| tuning.with_map_tiles(32));
@@ -78,11 +91,7 @@ pub(crate) fn open_config(timing: Timing, rng: &mut SeededRng) -> Config {
     tuning.movement.walk_px_per_s += pick(&[0, 40], rng);
     tuning.taming.camp.team_size = rng.random_range(1..=4);
     if rng.random() {
-        let content = Arc::make_mut(&mut config.content);
-        let key = format!("from-a-pack-{}", rng.random_range(0..3)).as_str().into();
-        content
-            .species
-            .insert(0, gloam_rules::taming::Species { key, ..content.species[0].clone() });
+        config.content = ALL_CONTENTS[rng.random_range(1..4)].clone();
     }
     config
 }

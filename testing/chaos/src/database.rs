@@ -2,11 +2,12 @@
 
 use std::time::Duration;
 
-use gloam_rules::taming::{Chain, ChainId, Name, Profile, RunEnd};
+use gloam_rules::taming::{Chain, ChainId, Familiarity, Monster, MonsterId, Name, Profile, RunEnd};
 use gloam_server::storage::{
     Answer, Character, Finished, MemoryStore, Query, StoreError, StoreReply, StoreRequest,
 };
 
+use crate::choices::ALL_CONTENTS;
 use crate::leases::{Lease, Leases};
 use crate::ledger::Ledger;
 
@@ -67,7 +68,7 @@ impl Database {
             leases.holder(now, character).is_some_and(|holder| holder != lease)
         };
         match &mut request.query {
-            Query::Open { starting_profile, .. } => add_gold_and_chains(starting_profile),
+            Query::Open { starting_profile, .. } => add_belongings(starting_profile),
             Query::Save(save) => {
                 let stored = self.store.characters().find(|stored| stored.id == save.character);
                 let stored = stored.ok_or(StoreError::Conflict)?;
@@ -101,9 +102,24 @@ impl Database {
     }
 }
 
-/// Gives a new character gold to spend in camp, and chains to scroll through.
-fn add_gold_and_chains(profile: &mut Profile) {
-    profile.purse.gold = 1000;
+/// Gives a new character something for every action in camp and in the cave.
+fn add_belongings(profile: &mut Profile) {
+    let content = &ALL_CONTENTS[0];
+    profile.purse.gold = 5000;
+    profile.journal.runs = 9;
+    for item in &content.items {
+        profile.stash.add(item.key.clone());
+    }
+    let usable = content.items.iter().filter(|item| item.effect.works_in_cave());
+    profile.bag = usable.take(3).map(|item| item.key.clone()).collect();
+    for species in content.species.iter().take(12) {
+        profile.bestiary.insert(species.key.clone(), Familiarity::Caught);
+    }
+    for _ in 0..4 {
+        profile.last_id += 1;
+        let species = content.species[0].key.clone();
+        profile.vault.push(Monster::new(MonsterId(profile.last_id), species, 30));
+    }
     for _ in 0..2 {
         profile.last_id += 1;
         profile.chains.push(Chain { id: ChainId(profile.last_id), ..profile.chains[0].clone() });

@@ -6,6 +6,8 @@ use std::collections::BTreeMap;
 use gloam_protocol::Camp;
 use gloam_server::storage::{CharacterState, MemoryStore, RunRecord};
 
+use crate::conservation::{SentAction, check_save};
+
 #[derive(Default)]
 pub(crate) struct Ledger {
     /// Each character's states, indexed by revision. No two characters of a run share a name.
@@ -38,6 +40,26 @@ impl Ledger {
             }
             _ => Err(format!("{name} was told of a revision {revision} that is not stored")),
         }
+    }
+
+    /// Checks every save of the characters for which `is_own` holds against the actions that their
+    /// player has sent. Returns how many of the saves were such actions.
+    pub fn check_saves(
+        &self,
+        is_own: impl Fn(&str) -> bool,
+        sent: &[SentAction],
+    ) -> Result<u64, String> {
+        let mut camp_changes = 0;
+        for (name, states) in self.revisions.iter().filter(|(name, _)| is_own(name)) {
+            for ([before, after], revision) in states.array_windows().zip(0..) {
+                let actions = sent.iter().filter(|sent| sent.revision == revision);
+                let actions = Vec::from_iter(actions.map(|sent| &sent.action));
+                check_save(before, after, &actions)
+                    .map_err(|problem| format!("at revision {revision} of {name}, {problem}"))?;
+                camp_changes += u64::from(!actions.is_empty() && before.profile != after.profile);
+            }
+        }
+        Ok(camp_changes)
     }
 
     /// Checks that each run has at most one result, and that the history of runs lists each result once.

@@ -6,9 +6,12 @@
 //!
 //! - No player may be thrown out, or exceed one of the server's limits.
 //! - No player may be told of a save that the database does not hold.
+//! - No save may lose or double a monster, an item or a reward.
 //! - No fault that is shorter than the grace period may cost a player their seat.
 
+mod camp_actions;
 mod choices;
+mod conservation;
 mod database;
 mod fault_spell;
 mod faults;
@@ -32,6 +35,7 @@ use std::any::Any;
 use std::fmt;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
+pub use self::camp_actions::random_camp_action;
 use self::world::World;
 
 /// Counts of what happened in some runs, which show that the faults were really exercised.
@@ -46,6 +50,8 @@ pub struct ChaosTotals {
     pub hub_restarts: u64,
     pub saves: u64,
     pub results: u64,
+    /// The saves that were actions in camp.
+    pub camp_changes: u64,
 }
 
 impl std::ops::AddAssign for ChaosTotals {
@@ -58,6 +64,7 @@ impl std::ops::AddAssign for ChaosTotals {
         self.hub_restarts += other.hub_restarts;
         self.saves += other.saves;
         self.results += other.results;
+        self.camp_changes += other.camp_changes;
     }
 }
 

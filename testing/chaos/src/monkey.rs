@@ -1,7 +1,9 @@
 //! Monkey testing: a real client whose player sometimes plays, sometimes idles, and sometimes presses
 //! every control at random.
 
+use std::cell::RefCell;
 use std::collections::BTreeSet;
+use std::rc::Rc;
 use std::time::Duration;
 
 use gloam_client::{Client, Raid, Run, Stage};
@@ -14,12 +16,13 @@ use gloam_protocol::{
 };
 use gloam_rules::extraction::Action;
 use gloam_rules::robots::Kit;
-use gloam_rules::taming::{CampAction, Upgrade};
 use gloam_rules::{Angle, Input, SeededRng, Vec2, seeded};
 use rand::RngExt;
 use rand::seq::IndexedRandom;
 
+use crate::camp_actions::random_camp_action;
 use crate::choices::pick;
+use crate::conservation::SentAction;
 
 const FRAME_RATES: [u32; 5] = [15, 50, 60, 144, 240];
 /// The time between two actions of a player who does not act on every frame.
@@ -61,6 +64,7 @@ pub(crate) struct Monkey {
     pub ticket: Option<usize>,
     /// For each redirect so far, the number in the fleet of the server that it led to.
     pub ticket_numbers: Vec<u64>,
+    pub sent_actions: Rc<RefCell<Vec<SentAction>>>,
     player: Player,
     name: String,
     rng: SeededRng,
@@ -90,6 +94,7 @@ impl Monkey {
             dialled: home,
             ticket: None,
             ticket_numbers: Vec::new(),
+            sent_actions: Rc::default(),
             player,
             name: name.to_owned(),
             frame: Duration::from_secs(1) / pick(&FRAME_RATES, &mut rng),
@@ -156,7 +161,11 @@ impl Monkey {
             (_, 85..) => client.request(social_request(client, rng)),
             (Stage::Camp, 0..10) => client.leave_character(),
             (Stage::Camp, 10..30) => client.queue(pick(&Mode::ALL, rng)),
-            (Stage::Camp, _) => client.camp(camp_action(client, rng)),
+            (Stage::Camp, _) => {
+                if let Some((profile, content)) = client.profile().zip(client.content()) {
+                    client.camp(random_camp_action(profile, content, rng));
+                }
+            }
             (Stage::Queue(_), 0..30) => client.leave_queue(),
             (Stage::Results(_) | Stage::MatchOver(_), roll) => {
                 client.dismiss_results();
@@ -166,6 +175,11 @@ impl Monkey {
             }
             (Stage::Round, 0) => client.leave_run(),
             (Stage::Round, 1..30) => self.scroll_wheel(),
+            (Stage::Round, 50..60) => {
+                if let Some(action) = bag_action(client, rng) {
+                    client.act(action);
+                }
+            }
             (Stage::Round, 30..50) => {
                 if let Some(fight) = client.round::<Run>().and_then(|run| run.fight.as_ref()) {
                     client.act(Action::Fight { turn: fight.turn, action: fight.sensible_action() });
@@ -238,9 +252,15 @@ impl ClientApp for Monkey {
                 address.parse().expect("an address is a machine's index")
             }
             ClientAction::Message(request) => {
-                if Request::decode(request) == Ok(Request::LeaveRun) {
-                    self.has_left_run = true;
-                    self.has_seen_camp = false;
+                match Request::decode(request) {
+                    Ok(Request::LeaveRun) => {
+                        self.has_left_run = true;
+                        self.has_seen_camp = false;
+                    }
+                    Ok(Request::Camp { revision, action }) => {
+                        self.sent_actions.borrow_mut().push(SentAction { revision, action });
+                    }
+                    _ => {}
                 }
                 return Some(outgoing);
             }
@@ -290,15 +310,13 @@ fn social_request(client: &Client, rng: &mut SeededRng) -> Request {
     pick(&requests, rng)
 }
 
-fn camp_action(client: &Client, rng: &mut SeededRng) -> CampAction {
-    let monster =
-        client.profile().and_then(|profile| profile.team.choose(rng)).map(|monster| monster.id);
-    match (rng.random_range(0..4), monster, client.content()) {
-        (0, Some(monster), _) => {
-            CampAction::Rename { monster, name: rng.random::<u8>().to_string() }
-        }
-        (1, _, Some(content)) => CampAction::Buy { kind: pick(&content.chains, rng).key },
-        (2, ..) => CampAction::Improve { upgrade: pick(&Upgrade::ALL, rng) },
-        _ => CampAction::Heal,
-    }
+fn bag_action(client: &Client, rng: &mut SeededRng) -> Option<Action> {
+    let inventory = client.round::<Run>()?.inventory.as_ref()?;
+    let monster = inventory.team.choose(rng)?.monster.id;
+    Some(match rng.random_range(0..4) {
+        0 => Action::Lead(monster),
+        1 => Action::FreeCatch(inventory.satchel.choose(rng)?.id),
+        2 => Action::DropItem(inventory.bag.choose(rng)?.clone()),
+        _ => Action::UseItem { item: inventory.bag.choose(rng)?.clone(), patient: Some(monster) },
+    })
 }

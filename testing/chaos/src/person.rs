@@ -1,5 +1,7 @@
 //! One player with one identity, who starts the game, quits or crashes, and starts it again.
 
+use std::cell::RefCell;
+use std::rc::Rc;
 use std::time::Duration;
 
 use gloam_client::Stage;
@@ -12,6 +14,7 @@ use gloam_rules::SeededRng;
 use rand::RngExt;
 
 use crate::choices::{DEAD_LINK, GOOD_LINK, link};
+use crate::conservation::SentAction;
 use crate::fault_spell::FaultSpell;
 use crate::hub_faults::invite_token;
 use crate::leases::Lease;
@@ -45,6 +48,8 @@ pub(crate) struct Person {
     pub mode: Option<Mode>,
     /// What the person is behind, if they dial by the hub.
     pub nat: Option<NatKind>,
+    /// The actions in camp that every start of the game has sent.
+    pub sent_actions: Rc<RefCell<Vec<SentAction>>>,
     /// The link that the client really has: `link`, or a dead one while its server is blocked.
     link_in_use: LinkSpec,
     /// The reconnections of the earlier starts of the game.
@@ -69,6 +74,7 @@ impl Person {
             frozen_until: Duration::ZERO,
             fault_spell: FaultSpell::default(),
             mode: None,
+            sent_actions: Rc::default(),
             nat: None,
             gets_icmp_errors: rng.random(),
             behaviour: Behaviour::Playing,
@@ -165,7 +171,8 @@ impl Person {
         let now = machines[self.machine].net.now();
         if let Some(Launch { machine, .. }) = self.launch.take_if(|launch| launch.at <= now) {
             self.crash(machines);
-            let monkey = Monkey::new(&self.name, machine, self.mode, rng.random());
+            let mut monkey = Monkey::new(&self.name, machine, self.mode, rng.random());
+            monkey.sent_actions = self.sent_actions.clone();
             self.game = Some(self.dial(monkey, machine, machines));
             self.machine = machine;
             self.has_quit = false;

@@ -23,6 +23,7 @@ fn the_whole_system_comes_through_its_faults() {
         totals += run_chaos(seed).unwrap_or_else(|failure| panic!("{failure}"));
     }
     assert!(totals.restarts > 10 && totals.reconnects > 10 && totals.results > 10, "{totals:?}");
+    assert!(totals.camp_changes > 100, "{totals:?}");
     assert!(totals.hand_overs > 10 && totals.cut_hand_overs > 2, "{totals:?}");
     assert!(totals.hub_restarts > 5, "{totals:?}");
 }

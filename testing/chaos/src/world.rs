@@ -138,6 +138,11 @@ impl World {
 
         let Database { store, ledger, .. } = &*self.database.borrow();
         ledger.check_results(store)?;
+        let mut camp_changes = 0;
+        for person in &self.people {
+            let sent = person.sent_actions.borrow();
+            camp_changes += ledger.check_saves(|character| person.owns(character), &sent)?;
+        }
         Ok(ChaosTotals {
             faults: self.history.len() as u64 - 1,
             restarts: self.machines.iter().map(|machine| machine.restarts).sum(),
@@ -146,6 +151,7 @@ impl World {
             cut_hand_overs: self.cut_hand_overs,
             hub_restarts: self.hub_faults.as_ref().map_or(0, |faults| faults.restarts),
             saves: ledger.saves(),
+            camp_changes,
             results: store.runs().len() as u64,
         })
     }

@@ -38,6 +38,9 @@ impl Client {
             Reply::Refused { reason } => self.on_refused(now, reason),
             Reply::Announcement(text) => self.announce(text),
             Reply::Characters(characters) => self.on_characters(characters),
+            // A traveller is shown only as its home has stored it, whatever the host says.
+            Reply::Camp(_) | Reply::Resuming(_) if self.state.is_travelling => {}
+            Reply::Travel(reply) => self.on_travel_reply(now, reply),
             Reply::Camp(camp) => self.on_camp(*camp),
             Reply::Resuming(camp) => {
                 self.hand_over_purpose = None;
@@ -108,16 +111,22 @@ impl Client {
             self.reconnector.on_turned_away(now, &reason, HandOverFailure::Busy);
             return;
         }
+        self.show_refusal(reason);
+        self.on_answer();
+    }
+
+    /// Shows a refusal, which during an outage can only be that of the character.
+    pub(super) fn show_refusal(&mut self, reason: String) {
         self.refusal = Some(reason);
         if self.is_cut_off() {
             // The client had asked for the character that was being played, and cannot have it.
             self.return_to_characters();
         }
-        self.on_answer();
     }
 
     fn on_answer(&mut self) {
         self.requests.on_answer();
+        self.home_queue.is_leaving_character &= !self.requests.is_idle();
         if self.requests.is_idle()
             && let Some(round) = self.any_round_mut()
         {
@@ -144,22 +153,27 @@ impl Client {
     /// played. Otherwise the player chooses one.
     fn on_characters(&mut self, characters: Vec<CharacterSummary>) {
         self.state.characters = characters.into();
-        if self.is_cut_off()
+        let resumes_stored_character = self.is_cut_off() && !self.state.is_travelling;
+        if resumes_stored_character
             && let Some(name) = self.character_name()
             && self.characters().iter().any(|character| character.name.as_str() == name)
         {
             self.queue_request(Request::PlayAs { name: name.to_owned() });
+        } else if self.home_queue.is_usable() {
+            self.ask_home_for_characters();
         } else {
+            self.state.solo_characters = None;
             self.return_to_characters();
         }
     }
 
-    fn return_to_characters(&mut self) {
+    pub(super) fn return_to_characters(&mut self) {
+        self.state.is_travelling = false;
         self.state.camp = None;
         self.enter(Stage::Characters);
     }
 
-    fn on_camp(&mut self, camp: Camp) {
+    pub(super) fn on_camp(&mut self, camp: Camp) {
         let was_in_run = self.round::<Run>().is_some() || self.state.stage == Stage::Saving;
         let was_own_run = was_in_run && !self.state.is_following;
         if self.is_cut_off() && was_own_run && camp.unseen_report.is_none() {
@@ -195,7 +209,7 @@ impl Client {
         }
     }
 
-    fn set_camp(&mut self, camp: Camp) {
+    pub(super) fn set_camp(&mut self, camp: Camp) {
         self.state.social.own_id = Some(camp.player);
         self.state.camp = Some(Arc::new(camp));
     }

@@ -23,7 +23,7 @@ impl Client {
         if matches!(request, Request::Password(_)) != needs_password {
             return;
         }
-        if let Request::PlayAs { name } = &request
+        if let Request::PlayAs { name } | Request::PlayAsTraveller { name } = &request
             && let Err(error) = name.parse::<Name>()
         {
             self.refusal = Some(CampRefusal::BadName(error).to_string());
@@ -43,7 +43,10 @@ impl Client {
                 _ => {}
             }
         }
-        if !matches!(self.state.stage, Stage::Connecting | Stage::Closed(_)) && !self.is_cut_off() {
+        if !matches!(self.state.stage, Stage::Connecting | Stage::Closed(_))
+            && !self.is_cut_off()
+            && let Some(request) = self.divert_to_home(request)
+        {
             self.queue_request(request);
         }
     }

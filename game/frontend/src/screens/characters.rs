@@ -1,6 +1,6 @@
 //! Picking a character, or making one.
 
-use egui::{Color32, Rect, ScrollArea, Ui, Vec2, vec2};
+use egui::{Color32, Id, Rect, ScrollArea, Ui, Vec2, vec2};
 use gloam_client::ClientFrame;
 use gloam_protocol::Request;
 use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
@@ -10,10 +10,23 @@ use super::portraits::Portraits;
 use crate::art::creature::MonsterLook;
 use crate::controls::InputAction;
 use crate::screens::theme::{
-    self, Button, Card, GAP, MUTED, PARCHMENT, Pen, TextField, body, bold,
+    self, Button, Card, GAP, MUTED, PARCHMENT, Pen, TEAL, TextField, body, bold,
 };
 
 const ROW_HEIGHT: f32 = 68.0;
+
+/// What a player who has brought a solo character reads when the host ends the game.
+pub const TRAVELLER_HOME: &str = "The host ended the game, and you lost nothing. A run in progress \
+    is void, and your tamer is saved on this computer.";
+
+/// Where a listed character is saved.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+enum Keeper {
+    /// The server keeps every listed character, so no row needs to say so.
+    Server,
+    Host,
+    Player,
+}
 
 #[derive(Default)]
 pub struct Characters {
@@ -30,7 +43,15 @@ impl Characters {
         where_saved: &str,
     ) -> Option<MenuCommand> {
         let content = client.rules()?.content;
-        let known = client.characters();
+        let solo = client.solo_characters();
+        let others = if solo.is_some() { Keeper::Host } else { Keeper::Server };
+        let own = solo.into_iter().flatten().map(|character| (Keeper::Player, character));
+        let kept = client.characters().iter().map(|character| (others, character));
+        let known = Vec::from_iter(own.chain(kept));
+        let where_saved = match solo {
+            Some(_) => "A solo tamer, old or new, takes home what it wins or loses here.",
+            None => where_saved,
+        };
         let mut chosen = None;
         let back = theme::centred_panel(ui, "characters", 560.0, |ui| {
             theme::title(
@@ -40,21 +61,25 @@ impl Characters {
             theme::note(ui, where_saved);
             let area = ScrollArea::vertical().max_height(ROW_HEIGHT * 3.9).min_scrolled_height(0.0);
             theme::scroll_area(ui, area.content_margin(4), |ui| {
-                for (place, character) in known.iter().enumerate() {
-                    if row(ui, portraits, content, character, place == 0) {
-                        chosen = Some(character.name.to_string());
+                for (place, &(keeper, character)) in known.iter().enumerate() {
+                    if row(ui, portraits, content, character, keeper, place == 0) {
+                        let name = character.name.to_string();
+                        chosen = Some(match keeper {
+                            Keeper::Player => Request::PlayAsTraveller { name },
+                            Keeper::Server | Keeper::Host => Request::PlayAs { name },
+                        });
                     }
                 }
             });
-            chosen = self.name_form(ui, known.is_empty()).or(chosen.take());
+            if let Some(name) = self.name_form(ui, known.is_empty()) {
+                chosen = Some(client.play_request(name));
+            }
             if client.is_waiting {
                 theme::note(ui, "Waiting for the server to open the camp…");
             }
             Button::new("Back to the title").shortcut(InputAction::Back).show(ui)
         });
-        if let Some(name) = chosen.filter(|_| !client.is_waiting) {
-            requests.push(Request::PlayAs { name });
-        }
+        requests.extend(chosen.filter(|_| !client.is_waiting));
         back.then_some(MenuCommand::Disconnect)
     }
 
@@ -101,17 +126,28 @@ fn row(
     portraits: &mut Portraits,
     content: &Content,
     character: &CharacterSummary,
+    keeper: Keeper,
     is_first: bool,
 ) -> bool {
     let CharacterSummary { name, team, purse } = character;
-    let card =
-        Card::new(name.as_str()).default(is_first).show(ui, vec2(ui.available_width(), ROW_HEIGHT));
+    let card = Card::new(name.as_str()).id(Id::unique((keeper, name.as_str()))).default(is_first);
+    let card = card.show(ui, vec2(ui.available_width(), ROW_HEIGHT));
     let painter = &card.painter;
     let left = card.rect.left_center();
     let room = card.rect.width() - 24.0 - 60.0 * team.len() as f32;
-    Pen::new(bold(20.0), PARCHMENT).within(room).write(painter, left + vec2(16.0, -11.0), name);
+    let mark = match keeper {
+        Keeper::Server => None,
+        Keeper::Host => Some(("Kept on the host’s computer", MUTED)),
+        Keeper::Player => Some(("Your solo tamer, on this computer", TEAL)),
+    };
+    let top = left + vec2(16.0, if mark.is_some() { -19.0 } else { -11.0 });
+    let line_height = if mark.is_some() { 21.0 } else { 25.0 };
+    Pen::new(bold(20.0), PARCHMENT).within(room).write(painter, top, name);
     let wealth = format!("{} gold, {} essence", purse.gold, purse.essence);
-    Pen::new(body(14.0), MUTED).write(painter, left + vec2(16.0, 14.0), wealth);
+    Pen::new(body(14.0), MUTED).write(painter, top + vec2(0.0, line_height), wealth);
+    if let Some((words, colour)) = mark {
+        Pen::new(body(14.0), colour).within(room).write(painter, top + vec2(0.0, 38.0), words);
+    }
     for (from_right, monster) in team.iter().rev().enumerate() {
         let centre = card.rect.right_center() - vec2(38.0 + 60.0 * from_right as f32, 2.0);
         let picture = Rect::from_center_size(centre, Vec2::splat(64.0));

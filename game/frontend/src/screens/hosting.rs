@@ -22,6 +22,7 @@ pub struct Hosting {
     pub name: Name,
     pub password: Option<String>,
     pub opens_port: bool,
+    pub accepts_travellers: bool,
 }
 
 /// The game that this player hosts.
@@ -38,6 +39,7 @@ pub struct HostDialog {
     name: String,
     password: String,
     opens_port: bool,
+    refuses_travellers: bool,
     problem: Option<String>,
 }
 
@@ -56,7 +58,12 @@ impl HostDialog {
         let password = Some(self.password.trim().to_owned()).filter(|typed| !typed.is_empty());
         self.is_open = false;
         self.problem = None;
-        Some(MenuCommand::Host(Hosting { name, password, opens_port: self.opens_port }))
+        Some(MenuCommand::Host(Hosting {
+            name,
+            password,
+            opens_port: self.opens_port,
+            accepts_travellers: !self.refuses_travellers,
+        }))
     }
 
     /// Shows the form. Returns whether to start hosting, or `None` to go back.
@@ -75,6 +82,13 @@ impl HostDialog {
             about: "Opens a port in your router. They need your invite.",
         };
         row.switch(ui, &mut self.opens_port);
+        let row = OptionRow {
+            name: "Friends bring their solo tamers",
+            about: "What they win or lose goes home with them.",
+        };
+        let mut accepts_travellers = !self.refuses_travellers;
+        row.switch(ui, &mut accepts_travellers);
+        self.refuses_travellers = !accepts_travellers;
         if let Some(problem) = &self.problem {
             theme::problem(ui, problem);
         }

@@ -1,18 +1,24 @@
 //! The server inside this process, for solo play or for friends.
 
 use std::net::Ipv4Addr;
+use std::path::Path;
 use std::sync::Arc;
 use std::task::Poll;
 use std::thread::{self, JoinHandle};
 
 use gloam_connect::ServerAddress;
 use gloam_discovery::HostingStatus;
+use gloam_protocol::HomeLink;
 
 use crate::screens::{HostedGame, Hosting};
 
 /// Starts a server, or returns why it cannot. The server is for friends if it is given a
 /// [`Hosting`], and otherwise for solo play. The call may block.
 pub type StartServer = Arc<dyn Fn(Option<Hosting>) -> Result<OwnServer, String> + Send + Sync>;
+
+/// Returns the solo saves in a data folder, from which the player can bring a character into a
+/// friend's game. The call must not block.
+pub type OpenHome = fn(&Path) -> Option<Box<dyn HomeLink>>;
 
 pub struct OwnServer {
     /// The server's address, with the fingerprint of its certificate and the invite's secret.
@@ -62,6 +68,20 @@ impl OwnServers {
                 None
             });
         }
+    }
+
+    /// Stops any server and closes `home`. Both lock the solo saves, which the next server or home
+    /// needs.
+    pub fn release_saves(&mut self, home: Option<Box<dyn HomeLink>>) {
+        self.replace(move || {
+            drop(home);
+            None
+        });
+    }
+
+    /// Whether a server is still starting or stopping, or a home is still closing.
+    pub fn is_changing(&self) -> bool {
+        self.changing.as_ref().is_some_and(|thread| !thread.is_finished())
     }
 
     /// Waits until a server that is starting or stopping has done so.

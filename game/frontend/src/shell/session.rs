@@ -13,7 +13,7 @@ use gloam_quic::udp::ClientHandle;
 use gloam_replay::Recorder;
 
 use super::content_cache::ContentCache;
-use super::own_server::OwnServers;
+use super::own_server::{OpenHome, OwnServers};
 use crate::LaunchOptions;
 use crate::screens::Hosting;
 
@@ -39,6 +39,9 @@ pub struct Session {
     password: Option<String>,
     pub lag: LinkSpec,
     pub own_servers: OwnServers,
+    /// Set if the program is ending through a fault, which must not cost a traveller its run.
+    pub has_failed: bool,
+    open_home: OpenHome,
     hosting: Option<Hosting>,
     content_cache: ContentCache,
     data_dir: PathBuf,
@@ -59,6 +62,8 @@ impl Session {
             password: options.password,
             lag: options.lag.unwrap_or(LinkSpec::PERFECT),
             own_servers: OwnServers::new(options.start_server),
+            has_failed: false,
+            open_home: options.open_home,
             hosting: None,
             content_cache: ContentCache::open(&options.data_dir),
             data_dir: options.data_dir,
@@ -89,7 +94,9 @@ impl Session {
 
     /// Leaves any server, and joins the one in `self.server`.
     pub fn connect(&mut self) {
+        self.close_home();
         if self.server.is_some() {
+            self.own_servers.release_saves(None);
             self.connection = Connection::ReadingCache;
             return;
         }
@@ -103,7 +110,22 @@ impl Session {
     pub fn disconnect(&mut self) {
         self.skips_characters = false;
         self.wanted_mode = None;
+        self.close_home();
         self.own_servers.leave(std::mem::replace(&mut self.connection, Connection::None));
+    }
+
+    /// Ends a traveller's run as a defeat, as leaving any run does, and frees the solo saves.
+    fn close_home(&mut self) {
+        let Connection::Open(handle) = &self.connection else { return };
+        let home = handle.with(|client, now| {
+            if !self.has_failed {
+                client.abandon_trip(now);
+            }
+            client.take_home()
+        });
+        if home.is_some() {
+            self.own_servers.release_saves(home);
+        }
     }
 
     /// Gives the client the player's intents, and takes its next frame.
@@ -139,9 +161,13 @@ impl Session {
                 .map_or_else(Connection::Failed, |address| self.open(address, Client::new()));
         }
         if let (Connection::ReadingCache, Some(address)) = (&self.connection, &self.server)
+            && !self.own_servers.is_changing()
             && let Poll::Ready(kept) = self.content_cache.poll_kept()
         {
-            let client = Client::new().with_kept_content(kept.to_vec());
+            let mut client = Client::new().with_kept_content(kept.to_vec());
+            if let Some(home) = (self.open_home)(&self.data_dir) {
+                client = client.with_home(home);
+            }
             self.connection = match address.parse::<ServerAddress>() {
                 Ok(address) => self.open(address, client),
                 Err(error) => Connection::Failed(error.to_string()),
@@ -153,9 +179,11 @@ impl Session {
         match client.stage() {
             _ if client.is_waiting => None,
             Stage::Characters if std::mem::take(&mut self.skips_characters) => {
-                let known = client.characters().first().map(|character| character.name.to_string());
+                let first_solo = client.solo_characters().and_then(<[_]>::first);
+                let known = client.characters().first().or(first_solo);
+                let known = known.map(|character| character.name.to_string());
                 let name = self.wanted_name.take().or(known).unwrap_or(DEFAULT_NAME.to_owned());
-                Some(Request::PlayAs { name })
+                Some(client.play_request(name))
             }
             Stage::Camp => {
                 let join =

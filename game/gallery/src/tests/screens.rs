@@ -15,6 +15,7 @@ mod replays;
 mod runs;
 mod settings;
 mod steps;
+mod travellers;
 mod vault;
 mod wardrobe;
 

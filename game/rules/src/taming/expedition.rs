@@ -2,6 +2,7 @@
 
 mod bag;
 mod progress;
+mod run_outcome;
 
 use std::collections::BTreeSet;
 
@@ -9,6 +10,7 @@ use serde::{Deserialize, Serialize};
 
 pub use self::bag::{Find, ItemRefusal};
 pub use self::progress::ContractProgress;
+pub use self::run_outcome::RunOutcome;
 use super::{
     Chain, ChainId, ChainKind, CombatModifiers, Feats, Fighter, Journal, Key, Monster, MonsterId,
     Profile, Purse, Rules, Shelter, Special, Upgrade,

@@ -5,6 +5,7 @@
 
 mod requests;
 mod saves;
+mod travel;
 
 use std::collections::VecDeque;
 use std::net::IpAddr;
@@ -12,14 +13,15 @@ use std::sync::Arc;
 
 use gloam_netcode::transport::Identity;
 use gloam_protocol::{
-    Camp, MAX_UNANSWERED_REQUESTS, Mode, QueueStatus, Record, Reply, Request, Whereabouts,
+    MAX_UNANSWERED_REQUESTS, Mode, QueueStatus, Record, Reply, Request, TravelReply, Traveller,
+    TripResult, Whereabouts,
 };
 use gloam_rules::taming::{Expedition, Name, RunEnd};
 
 use super::{AccountEvent, Context};
 use crate::counters::Refusal;
 use crate::entrant::Exit;
-use crate::storage::{Answer, Character, CharacterId, CharacterState, Query, StoreError, Visit};
+use crate::storage::{Answer, Character, CharacterId, Query, StoreError, Visit};
 use crate::welcome::Welcome;
 
 /// Once this many jobs are queued behind a slow store, further requests are refused. The real client
@@ -36,6 +38,10 @@ pub(super) struct Account {
     welcome: Option<Arc<Welcome>>,
     /// The chosen character, as the store last confirmed it.
     character: Option<Character>,
+    /// The solo character that the player has brought, in place of `character`.
+    traveller: Option<Traveller>,
+    /// The parts of the next traveller that have arrived so far.
+    traveller_bytes: Vec<u8>,
     /// Whether the identity has no character yet, so that its first counts against the limit on new
     /// identities.
     is_new_identity: bool,
@@ -103,6 +109,8 @@ impl Account {
             last_address: None,
             welcome: None,
             character: None,
+            traveller: None,
+            traveller_bytes: Vec::new(),
             is_new_identity: false,
             character_names: Vec::new(),
             place: Place::Idle,
@@ -112,7 +120,8 @@ impl Account {
     }
 
     pub fn name(&self) -> Option<&str> {
-        self.character.as_ref().map(|character| character.name.as_str())
+        let stored = self.character.as_ref().map(|character| &character.name);
+        stored.or(self.traveller.as_ref().map(|traveller| &traveller.name)).map(Name::as_str)
     }
 
     pub fn character(&self) -> Option<&Character> {
@@ -171,10 +180,11 @@ impl Account {
         let welcome = self.update_welcome(context);
         context.events.push_back(AccountEvent::Welcome(self.owner, welcome));
         self.address = Some(address);
+        self.offer_travel(context);
         if let Place::Playing(_) = self.place
-            && let Some(camp) = self.camp()
+            && let Some(resuming) = self.resuming()
         {
-            self.send(Reply::Resuming(camp), context);
+            self.send(resuming, context);
             context.events.push_back(AccountEvent::Resume(self.owner));
             // While the player was away, another server may have opened the character and voided the
             // run. Saving the start of the run again reveals that, because the save then conflicts.
@@ -190,6 +200,7 @@ impl Account {
     /// Drops the jobs that only the connection needed. Those that save a round stay.
     pub fn disconnect(&mut self) {
         self.last_address = self.address.take().or(self.last_address);
+        self.traveller_bytes = Vec::new();
         self.jobs.retain(|job| !matches!(job, Job::ListCharacters | Job::Request(_)));
         if self.waiting_job == Some(Requester::Player) {
             self.waiting_job = Some(Requester::ClosedConnection);
@@ -226,7 +237,10 @@ impl Account {
                 self.send(Reply::Queued(status), context);
                 Ok(())
             }
-            Err(refusal) => Err(refusal),
+            Err(refusal) => {
+                self.end_trip(TripResult::Void, context);
+                Err(refusal)
+            }
         };
         self.on_answer_from_server(outcome, context);
     }
@@ -316,7 +330,7 @@ impl Account {
                 Job::ListCharacters => Ok(NextStep::AskStore(Query::List { owner: self.owner })),
                 Job::Request(request) => self.on_request(request, context),
                 Job::BeginRun => Ok(self.begin_run(context)),
-                Job::EndRun { end, expedition } => Ok(self.finish_run(end, &expedition, context)),
+                Job::EndRun { end, expedition } => Ok(self.finish_run(end, *expedition, context)),
                 Job::VoidRun => Ok(self.void_run(context)),
                 Job::EndMatch(gain) => Ok(self.finish_match(gain, context)),
             };
@@ -367,18 +381,25 @@ impl Account {
     }
 
     fn show_camp(&mut self, context: &mut Context) {
-        // If the list of characters has yet to be sent, the connection is new. The loaded character
-        // was then chosen by an earlier connection, and the new one does not expect a camp.
-        let is_new_connection = self.jobs.iter().any(|job| matches!(job, Job::ListCharacters));
-        if !is_new_connection && let Some(camp) = self.camp() {
-            self.send(Reply::Camp(camp), context);
+        match &self.character {
+            Some(_) if self.is_new_connection() => {}
+            Some(character) => self.send(Reply::Camp(character.camp(self.owner)), context),
+            None => self.end_trip(TripResult::Void, context),
         }
     }
 
-    fn camp(&self) -> Option<Box<Camp>> {
-        let Character { name, revision, state, .. } = self.character.clone()?;
-        let CharacterState { profile, unseen_report, .. } = state;
-        Some(Box::new(Camp { player: self.owner.into(), name, revision, profile, unseen_report }))
+    /// If the list of characters has yet to be sent, the connection is new. The loaded character was
+    /// then chosen by an earlier connection, and the new one does not expect a camp.
+    fn is_new_connection(&self) -> bool {
+        self.jobs.iter().any(|job| matches!(job, Job::ListCharacters))
+    }
+
+    /// The reply that tells a new connection which character is in its round.
+    fn resuming(&self) -> Option<Reply> {
+        if let Some(Traveller { trip, .. }) = &self.traveller {
+            return Some(Reply::Travel(TravelReply::Resuming(trip.map(|trip| trip.id))));
+        }
+        Some(Reply::Resuming(self.character.as_ref()?.camp(self.owner)))
     }
 
     /// Sends a reply if the player is connected, after a newer welcome if one is due.

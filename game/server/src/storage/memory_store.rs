@@ -45,6 +45,7 @@ impl MemoryStore {
             Query::Open { owner, name, starting_profile } => {
                 self.open(owner, name, *starting_profile)
             }
+            Query::LastSavedBy { owner, operation } => Ok(self.last_saved_by(owner, operation)),
             Query::Save(save) => self.save(*save),
             Query::Count => Ok(self.count()),
             Query::Records { character } => Ok(self.records(character)),
@@ -115,6 +116,15 @@ impl MemoryStore {
             record: Record::default(),
         });
         Ok(Answer::Character(Box::new(character)))
+    }
+
+    fn last_saved_by(&self, owner: Identity, operation: OperationId) -> Answer {
+        let mut entries =
+            self.owned.get(&owner).into_iter().flatten().map(|&index| &self.entries[index]);
+        match entries.find(|entry| entry.last_operation == Some(operation)) {
+            Some(entry) => Answer::Character(Box::new(entry.character.clone())),
+            None => Answer::Done,
+        }
     }
 
     fn save(&mut self, save: Save) -> Result<Answer, StoreError> {

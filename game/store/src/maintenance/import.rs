@@ -6,7 +6,7 @@
 use std::path::{Path, PathBuf};
 
 use gloam_quic::Fingerprint;
-use gloam_rules::taming::Name;
+use gloam_rules::taming::{Name, Profile};
 use gloam_server::storage::{CharacterId, MAX_CHARACTERS};
 use serde_json::Value;
 use sqlx::{
@@ -46,9 +46,6 @@ const TEXT_COLUMNS: [&str; 21] = [
     "contract",
     "milestone",
 ];
-/// The most rows that a character may have in each of these tables. No tuning allows more, and a
-/// larger profile would not fit in the message that shows a player their camp.
-const MAX_ROWS: [(&str, usize); 3] = [("monsters", 1004), ("chains", 200), ("bestiary", 10_000)];
 
 /// The result of an import.
 #[derive(Debug)]
@@ -281,10 +278,9 @@ async fn insert_document(db: &mut AnyConnection, document: Document) -> Result<(
     for (table, id_column, list) in lists {
         let mut objects: Vec<JsonObject> = serde_json::from_value(list)
             .map_err(|error| refusal(format!("its {table} cannot be read: {error}")))?;
-        if let Some((_, max_rows)) = MAX_ROWS.into_iter().find(|&(limited, _)| limited == table)
-            && objects.len() > max_rows
-        {
-            return Err(refusal(format!("it has more than {max_rows} {table}")));
+        // Only the history of runs grows without limit. The exact limits are checked on loading.
+        if table != "runs" && objects.len() > Profile::MAX_LIST {
+            return Err(refusal(format!("it has more than {} {table}", Profile::MAX_LIST)));
         }
         for object in &mut objects {
             object.insert(id_column.to_owned(), id.into());
@@ -337,23 +333,12 @@ fn to_cell<'a>(column: &str, value: &'a Value) -> Result<Cell<'a>, ImportError> 
 async fn check_playable(db: &mut AnyConnection, id: i64) -> Result<(), ImportError> {
     let character = load::character(db, CharacterId(id as u32)).await?;
     records::of_character(db, character.id).await?;
-    let profile = &character.state.profile;
-    if !(1..=4).contains(&profile.team.len()) {
-        return Err(refusal("its team must have from 1 to 4 monsters"));
-    }
 
-    // Later saves count up from `revision` and `last_id`. They must neither collide with a stored
-    // run, monster or chain, nor overflow.
-    let revision = i64::from(character.revision);
+    // Later saves count up from the revision, and must not collide with a stored run.
     let sql = "SELECT revision FROM runs WHERE character_id = $1 AND revision > $2";
-    let has_later_run = query(sql).bind(id).bind(revision).fetch_optional(db).await?.is_some();
-    let has_later_id = profile.monsters().any(|monster| monster.id.0 > profile.last_id)
-        || profile.chains.iter().any(|chain| chain.id.0 > profile.last_id);
-    let may_overflow = character.revision.max(profile.last_id) > i32::MAX as u32;
-    if has_later_run || has_later_id || may_overflow {
-        return Err(refusal(
-            "its revision or its last_id does not fit its runs, monsters and chains",
-        ));
+    let later_run = query(sql).bind(id).bind(i64::from(character.revision)).fetch_optional(db);
+    if later_run.await?.is_some() {
+        return Err(refusal("its revision is below that of one of its runs"));
     }
     Ok(())
 }

@@ -7,7 +7,7 @@ use gloam_rules::taming::{
     Chain, ChainId, CharacterSummary, ContractRecord, Familiarity, Journal, Key, Name, Outfit,
     Profile, Purse, RunReport, Shelter, Stash, Upgrades,
 };
-use gloam_server::storage::{Character, CharacterId, CharacterState, Save, Totals};
+use gloam_server::storage::{Character, CharacterId, CharacterState, OperationId, Save, Totals};
 use sqlx::any::AnyRow;
 use sqlx::{AnyConnection, Result, Row, query, query_scalar};
 
@@ -23,6 +23,17 @@ pub(crate) async fn find(
 ) -> Result<Option<CharacterId>> {
     let sql = "SELECT id FROM characters WHERE owner = $1 AND folded_name = $2";
     let row = query(sql).bind(owner).bind(name.folded()).fetch_optional(db).await?;
+    row.map(|row| integer(&row, "id").map(CharacterId)).transpose()
+}
+
+/// Finds the owner's character whose newest save was this operation.
+pub(crate) async fn last_saved_by(
+    db: &mut AnyConnection,
+    owner: &str,
+    operation: OperationId,
+) -> Result<Option<CharacterId>> {
+    let sql = "SELECT id FROM characters WHERE owner = $1 AND last_operation = $2";
+    let row = query(sql).bind(owner).bind(operation.0.cast_signed()).fetch_optional(db).await?;
     row.map(|row| integer(&row, "id").map(CharacterId)).transpose()
 }
 
@@ -113,17 +124,13 @@ pub(crate) async fn character(db: &mut AnyConnection, id: CharacterId) -> Result
         },
         last_id: integer(&row, "last_id")?,
     };
+    profile.check().map_err(|cause| sqlx::Error::Decode(cause.into()))?;
     let state = CharacterState {
         profile,
         is_in_run: flag(&row, "in_run")?,
         unseen_report: row.try_get::<Option<&str>, _>("unseen_report")?.and_then(report),
     };
-    Ok(Character {
-        id,
-        name: name(row.try_get("name")?)?,
-        revision: integer(&row, "revision")?,
-        state,
-    })
+    Ok(Character { id, name: name(row.try_get("name")?)?, revision: revision(&row)?, state })
 }
 
 /// `row` is the character's own row, which holds the journal's counts.
@@ -187,6 +194,12 @@ fn report(json: &str) -> Option<RunReport> {
     serde_json::from_str(json)
         .inspect_err(|error| tracing::warn!(%error, "skipped an unreadable run report"))
         .ok()
+}
+
+/// Later saves count up from the revision, which must leave them room.
+fn revision(row: &AnyRow) -> Result<u32> {
+    integer::<i32>(row, "revision")?;
+    integer(row, "revision")
 }
 
 fn purse(row: &AnyRow) -> Result<Purse> {

@@ -1,6 +1,10 @@
 //! Reads and writes the monsters of a character.
 
-use gloam_rules::taming::{History, Individual, Key, Monster, MonsterId, Name, Origin, Shelter};
+use std::ops::Range;
+
+use gloam_rules::taming::{
+    History, Individual, Key, Monster, MonsterId, Name, Origin, Profile, Shelter,
+};
 use gloam_server::storage::CharacterId;
 use serde::Serialize;
 use serde::de::{DeserializeOwned, IntoDeserializer};
@@ -25,26 +29,90 @@ pub(super) async fn read(
 ) -> Result<Vec<Monster>> {
     let sql = "SELECT * FROM monsters WHERE character_id = $1 AND in_vault = $2 ORDER BY place";
     let select = query(sql).bind(i64::from(id.0)).bind(i64::from(shelter == Shelter::Vault));
-    select.try_map(|row| monster(&row)).fetch_all(db).await
+    let rows = select.fetch_all(&mut *db).await?;
+    let mut monsters = Vec::new();
+    for (place, row) in rows.iter().enumerate() {
+        if integer::<usize>(row, "place")? != place {
+            // The rows were edited by hand. A save finds them by place, so the gaps must close.
+            return renumber(db, id, shelter, &rows).await;
+        }
+        monsters.push(monster(row)?);
+    }
+    Ok(monsters)
 }
 
-pub(super) async fn delete(
+async fn renumber(
     db: &mut AnyConnection,
     id: CharacterId,
     shelter: Shelter,
-) -> Result<()> {
+    rows: &[AnyRow],
+) -> Result<Vec<Monster>> {
+    let monsters = rows.iter().map(monster).collect::<Result<Vec<_>>>()?;
     let sql = "DELETE FROM monsters WHERE character_id = $1 AND in_vault = $2";
-    query(sql).bind(i64::from(id.0)).bind(i64::from(shelter == Shelter::Vault)).execute(db).await?;
+    let delete = query(sql).bind(i64::from(id.0)).bind(i64::from(shelter == Shelter::Vault));
+    delete.execute(&mut *db).await?;
+    add(db, id, shelter, &monsters, 0..monsters.len()).await?;
+    Ok(monsters)
+}
+
+/// Rewrites the rows of `stored` as those of `profile`. In the team and in the vault, only the places
+/// from the first difference to the last are written.
+pub(super) async fn replace(
+    db: &mut AnyConnection,
+    id: CharacterId,
+    stored: &Profile,
+    profile: &Profile,
+) -> Result<()> {
+    let mut changes = Vec::new();
+    for (shelter, old, new) in [
+        (Shelter::Team, &stored.team, &profile.team),
+        (Shelter::Vault, &stored.vault, &profile.vault),
+    ] {
+        if let Some(places) = differing_places(old, new) {
+            // A monster that has moved must lose its old row before it gets its new one.
+            delete(db, id, shelter, &places).await?;
+            changes.push((shelter, new, places));
+        }
+    }
+    for (shelter, monsters, places) in changes {
+        add(db, id, shelter, monsters, places).await?;
+    }
     Ok(())
 }
 
-pub(super) async fn add(
+fn differing_places(old: &[Monster], new: &[Monster]) -> Option<Range<usize>> {
+    let differs = |place: &usize| old.get(*place) != new.get(*place);
+    let places = 0..old.len().max(new.len());
+    Some(places.clone().find(differs)?..places.rev().find(differs)? + 1)
+}
+
+async fn delete(
+    db: &mut AnyConnection,
+    id: CharacterId,
+    shelter: Shelter,
+    places: &Range<usize>,
+) -> Result<()> {
+    let sql = "DELETE FROM monsters
+               WHERE character_id = $1 AND in_vault = $2 AND place >= $3 AND place < $4";
+    query(sql)
+        .bind(i64::from(id.0))
+        .bind(i64::from(shelter == Shelter::Vault))
+        .bind(places.start as i64)
+        .bind(places.end as i64)
+        .execute(db)
+        .await?;
+    Ok(())
+}
+
+async fn add(
     db: &mut AnyConnection,
     id: CharacterId,
     shelter: Shelter,
     monsters: &[Monster],
+    places: Range<usize>,
 ) -> Result<()> {
-    let rows = monsters.iter().zip(0i64..).map(|(monster, place)| {
+    let placed = monsters.iter().zip(0i64..).take(places.end).skip(places.start);
+    let rows = placed.map(|(monster, place)| {
         let Monster { individual, history, .. } = monster;
         let caught_level = match history.origin {
             Origin::Caught { level, .. } => Some(level.into()),

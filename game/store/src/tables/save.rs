@@ -1,6 +1,6 @@
 //! Writes characters, with their whole profiles, to their rows.
 
-use gloam_rules::taming::{Familiarity, Key, Name, Profile, Shelter};
+use gloam_rules::taming::{Familiarity, Key, Name, Profile};
 use gloam_server::storage::{CharacterId, CharacterState, RunRecord, Save};
 use sqlx::{AnyConnection, AssertSqlSafe, Result, query, query_scalar};
 
@@ -75,7 +75,7 @@ pub(crate) async fn replace_state(
     state: &CharacterState,
 ) -> Result<()> {
     update_own_row(db, id, state).await?;
-    replace_monsters(db, id, stored, &state.profile).await?;
+    monsters::replace(db, id, stored, &state.profile).await?;
     for (old, new) in lists(stored).into_iter().zip(lists(&state.profile)) {
         if old.rows == new.rows {
             continue;
@@ -124,29 +124,6 @@ async fn update_own_row(
         .bind(outfit.lantern.as_ref().map(Key::as_str))
         .execute(db)
         .await?;
-    Ok(())
-}
-
-async fn replace_monsters(
-    db: &mut AnyConnection,
-    id: CharacterId,
-    stored: &Profile,
-    profile: &Profile,
-) -> Result<()> {
-    let mut changed = Vec::new();
-    if stored.team != profile.team {
-        changed.push((Shelter::Team, &profile.team));
-    }
-    if stored.vault != profile.vault {
-        changed.push((Shelter::Vault, &profile.vault));
-    }
-    // A monster that has moved must lose its old row before it gets its new one.
-    for &(shelter, _) in &changed {
-        monsters::delete(db, id, shelter).await?;
-    }
-    for (shelter, occupants) in changed {
-        monsters::add(db, id, shelter, occupants).await?;
-    }
     Ok(())
 }
 

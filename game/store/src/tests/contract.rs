@@ -23,7 +23,10 @@ fn a_save_comes_back_whole_and_replaces_the_last() {
 
 #[test]
 fn a_save_that_changes_one_part_keeps_the_others() {
-    let changes: [fn(&mut Profile); 10] = [
+    let changes: [fn(&mut Profile); 13] = [
+        |profile| profile.vault.push(monster(1, "tinmite")),
+        |profile| profile.vault[1].is_locked = true,
+        |profile| drop(profile.vault.remove(0)),
         |profile| profile.team[0].charm = None,
         |profile| profile.vault[0].individual.potential_pct = 2,
         |profile| std::mem::swap(&mut profile.team[0], &mut profile.vault[1]),
@@ -48,6 +51,19 @@ fn a_save_that_changes_one_part_keeps_the_others() {
 }
 
 #[test]
+fn a_vault_with_a_gap_from_an_edit_is_saved_whole() {
+    on_both_databases(|store| {
+        store.create_veteran();
+        store.execute("DELETE FROM monsters WHERE in_vault = 1 AND place = 0");
+        let wren = store.open_character(OWNER, "Wren");
+        let mut state = wren.state.clone();
+        state.profile.vault.push(monster(1, "tinmite"));
+        store.save(&Save { state: state.clone(), ..veteran_save(&wren) }).unwrap();
+        assert_eq!(store.open_character(OWNER, "Wren").state, state);
+    });
+}
+
+#[test]
 fn a_retry_applies_once_and_succeeds() {
     on_every_store(|store| {
         let save = veteran_save(&store.open_character(OWNER, "Wren"));
@@ -56,6 +72,42 @@ fn a_retry_applies_once_and_succeeds() {
         }
         assert_eq!(store.totals(), Totals { characters: 1, monsters: 4, runs_recorded: 1 });
     });
+}
+
+#[test]
+fn a_character_is_found_by_its_newest_save_alone_and_only_for_its_owner() {
+    on_every_store(|store| {
+        let first = veteran_save(&store.open_character(OWNER, "Wren"));
+        store.save(&first).unwrap();
+        let wren = store.open_character(OWNER, "Wren");
+        let query = |owner| Query::LastSavedBy { owner, operation: first.operation };
+        assert_eq!(store.ask(query(OWNER)), Ok(Answer::Character(Box::new(wren.clone()))));
+        assert_eq!(store.ask(query(MODERATOR)), Ok(Answer::Done));
+        store.save(&veteran_save(&wren)).unwrap();
+        assert_eq!(store.ask(query(OWNER)), Ok(Answer::Done));
+    });
+}
+
+#[test]
+fn an_impossible_value_makes_only_its_own_character_unplayable() {
+    for sql in [
+        "UPDATE monsters SET level = 0 WHERE character_id = 1",
+        "UPDATE monsters SET potential_pct = 200 WHERE character_id = 1",
+        "UPDATE monsters SET other_trait = 'lucky' WHERE character_id = 1",
+        "UPDATE monsters SET chosen_moves = '[' WHERE character_id = 1",
+        "UPDATE stash SET quantity = -1",
+        "UPDATE bag SET item = hex(zeroblob(40))",
+        "UPDATE characters SET last_id = 4294967295 WHERE id = 1",
+        "UPDATE characters SET revision = 4294967295 WHERE id = 1",
+        "UPDATE characters SET matches_won = -1 WHERE id = 1",
+    ] {
+        let folder = folder_with(FORMAT_7);
+        let mut store = open_store(folder.path());
+        let ash = store.open_character(OWNER, "Ash");
+        store.execute(sql);
+        assert_eq!(store.ask(open_query(OWNER, "Wren")), Err(StoreError::Unreadable), "{sql}");
+        assert_eq!(store.open_character(OWNER, "Ash"), ash);
+    }
 }
 
 #[test]
@@ -108,6 +160,7 @@ fn the_largest_profile_that_tuning_allows_is_kept() {
     on_every_store(|store| {
         let mut save = veteran_save(&store.open_character(OWNER, "Wren"));
         save.state.profile.vault = (10..1010).map(|id| monster(id, "tinmite")).collect();
+        save.state.profile.last_id = 1009;
         store.save(&save).unwrap();
         assert_eq!(store.open_character(OWNER, "Wren").state, save.state);
     });

@@ -65,8 +65,9 @@ fn a_database_of_format_7_opens_with_its_items_goals_and_outfit() {
 fn the_migration_to_format_7_fills_each_journal_from_its_own_record() {
     let folder = folder_with(FORMAT_6);
     let sql = "UPDATE records SET matches = 12, wins = 5;
-               INSERT INTO characters (id, owner, name, folded_name)
-               SELECT 2, owner, 'Ash', 'ash' FROM characters";
+               INSERT INTO characters (id, owner, name, folded_name, last_id)
+               SELECT 2, owner, 'Ash', 'ash', 1 FROM characters;
+               INSERT INTO monsters VALUES (2, 1, 0, 0, 'tinmite', NULL, 1, 0, 0, 0)";
     run_external_sql(folder.path(), sql);
     let mut store = open_store(folder.path());
     let [wren, ash] = ["Wren", "Ash"].map(|name| store.open_character(OWNER, name).state.profile);

@@ -3,13 +3,15 @@
 //! A request never changes the loaded character. It applies a rule to a copy, and asks the store to
 //! save the copy.
 
-use gloam_protocol::Request;
+use gloam_protocol::{Mode, Request};
 use gloam_rules::taming::{CampAction, CampRefusal, Name, Profile};
 
 use super::{Account, AccountEvent, Context, NextStep, Place};
 use crate::counters::Refusal;
 use crate::entrant::{Entrant, Placement};
-use crate::storage::{Character, CharacterState, Query};
+use crate::storage::{Character, Query};
+
+const NO_CHARACTER: &str = "Choose a character first.";
 
 impl Account {
     /// Begins the job for a request. An error is the refusal that the player reads.
@@ -26,24 +28,16 @@ impl Account {
                 self.change_camp(revision, action, context)
             }
             (Request::DismissResults, Place::Idle) => {
-                let mut state = self.chosen_character()?.state.clone();
-                if state.unseen_report.take().is_none() {
-                    return Ok(NextStep::Done);
-                }
-                Ok(self.save(state, None, context))
+                let change = self.chosen_character()?.dismiss_results();
+                Ok(change.map_or(NextStep::Done, |change| self.save(change, context)))
             }
             (Request::Queue(mode), Place::Idle) => {
                 let Character { name, state, .. } = self.chosen_character()?.clone();
-                let entrant = Entrant {
-                    player: owner,
-                    name,
-                    profile: state.profile,
-                    placement: Placement::default(),
-                };
-                Ok(NextStep::AskServer(AccountEvent::JoinQueue(mode, Box::new(entrant))))
+                Ok(self.join_queue(mode, name, state.profile))
             }
+            (Request::Bring(part), _) => self.receive_traveller(part, context),
             (Request::Follow(friend), Place::Idle) => {
-                self.chosen_character()?;
+                self.name().ok_or(NO_CHARACTER)?;
                 Ok(NextStep::AskServer(AccountEvent::Follow(owner, friend)))
             }
             (Request::Records, _) => {
@@ -54,10 +48,25 @@ impl Account {
                 self.return_to_camp(context);
                 Ok(NextStep::Done)
             }
-            (_, Place::Idle) => Err("You are not in a queue or a round.".to_owned()),
-            (_, Place::Queued(_)) => Err("You are in the queue. Leave it first.".to_owned()),
-            (_, Place::Playing(_) | Place::Returning) => Err("You are in a round.".to_owned()),
+            _ => {
+                self.require_idle()?;
+                Err("You are not in a queue or a round.".to_owned())
+            }
         }
+    }
+
+    pub(super) fn require_idle(&self) -> Result<(), &'static str> {
+        match self.place {
+            Place::Idle => Ok(()),
+            Place::Queued(_) => Err("You are in the queue. Leave it first."),
+            Place::Playing(_) | Place::Returning => Err("You are in a round."),
+        }
+    }
+
+    pub(super) fn join_queue(&self, mode: Mode, name: Name, profile: Profile) -> NextStep {
+        let entrant =
+            Entrant { player: self.owner, name, profile, placement: Placement::default() };
+        NextStep::AskServer(AccountEvent::JoinQueue(mode, Box::new(entrant)))
     }
 
     /// Opens the player's character of this name, or creates it.
@@ -73,7 +82,6 @@ impl Account {
         Ok(NextStep::AskStore(Query::Open { owner: self.owner, name, starting_profile }))
     }
 
-    /// Applies an action in camp, if the player chose it while looking at the present `revision`.
     fn change_camp(
         &self,
         revision: u32,
@@ -81,20 +89,14 @@ impl Account {
         context: &mut Context,
     ) -> Result<NextStep, String> {
         let character = self.chosen_character()?;
-        if character.revision != revision {
-            return Err("Your camp has changed since then. Look again.".to_owned());
-        }
         if let Some(name) = action.typed_name() {
             context.config.check_name(name)?;
         }
-        let profile = action
-            .apply(&character.state.profile, context.config.rules())
-            .map_err(|refusal| refusal.to_string())?;
-        Ok(self.save(CharacterState { profile, ..Default::default() }, None, context))
+        Ok(self.save(character.act(revision, &action, context.config.rules())?, context))
     }
 
     fn chosen_character(&self) -> Result<&Character, String> {
-        self.character.as_ref().ok_or_else(|| "Choose a character first.".to_owned())
+        self.character.as_ref().ok_or_else(|| NO_CHARACTER.to_owned())
     }
 
     /// If this is the identity's first character, counts it against the limit for its address.

@@ -1,23 +1,26 @@
 //! The jobs that save the start or the end of a round, and the handling of the store's answers.
 
-use gloam_protocol::{Record, Reply, RunSummary};
-use gloam_rules::taming::{Expedition, RunEnd, end_run};
+use gloam_protocol::{Record, Reply, RunSummary, TripResult};
+use gloam_rules::taming::{Expedition, RunEnd};
 use rand::RngExt;
 
 use super::{Account, AccountEvent, Context, NextStep, Place};
-use crate::storage::{Answer, CharacterState, Finished, OperationId, Query, RunRecord, Save};
+use crate::character_change::CharacterChange;
+use crate::storage::{Answer, Finished, OperationId, Query};
 
 impl Account {
     pub(super) fn begin_run(&self, context: &mut Context) -> NextStep {
         let Some(character) = &self.character else { return NextStep::Done };
-        let profile = character.state.profile.clone();
-        self.save(CharacterState { profile, is_in_run: true, unseen_report: None }, None, context)
+        self.save(character.leave_camp(true), context)
     }
 
     pub(super) fn void_run(&mut self, context: &mut Context) -> NextStep {
         self.place = Place::Idle;
-        let Some(character) = &self.character else { return NextStep::Done };
-        self.save(CharacterState { is_in_run: false, ..character.state.clone() }, None, context)
+        let Some(character) = &self.character else {
+            self.end_trip(TripResult::Void, context);
+            return NextStep::Done;
+        };
+        self.save(character.void_run(), context)
     }
 
     /// Applies the run's outcome to the profile, under the rules that the run was played by, even if
@@ -25,44 +28,32 @@ impl Account {
     pub(super) fn finish_run(
         &mut self,
         end: RunEnd,
-        expedition: &Expedition,
+        expedition: Expedition,
         context: &mut Context,
     ) -> NextStep {
         // The player still counts as being in the room, so this is the run's welcome.
         let welcome = self.update_welcome(context);
         self.place = Place::Idle;
-        let Some(character) = &self.character else { return NextStep::Done };
-        let mut profile = character.state.profile.clone();
-        let report = end_run(&mut profile, expedition, end, welcome.rules(), &mut context.rng);
-        let record = RunRecord::from(&report);
-        let state = CharacterState { profile, is_in_run: false, unseen_report: Some(report) };
-        self.save(state, Some(Finished::Run(record)), context)
+        let Some(character) = &self.character else {
+            self.end_travellers_run(end, expedition, welcome.rules(), context);
+            return NextStep::Done;
+        };
+        let change = character.end_run(&expedition, end, welcome.rules(), &mut context.rng);
+        self.save(change, context)
     }
 
-    pub(super) fn finish_match(&self, gain: Record, context: &mut Context) -> NextStep {
-        let Some(character) = &self.character else { return NextStep::Done };
-        let mut profile = character.state.profile.clone();
-        profile.journal.count_match(gain.wins > 0);
-        let state = CharacterState { profile, ..Default::default() };
-        self.save(state, Some(Finished::Match(gain)), context)
+    pub(super) fn finish_match(&mut self, gain: Record, context: &mut Context) -> NextStep {
+        let Some(character) = &self.character else {
+            self.end_trip(TripResult::Match(gain), context);
+            return NextStep::Done;
+        };
+        self.save(character.end_match(gain), context)
     }
 
-    /// Asks the store to save `state` as the loaded character's next revision.
-    pub(super) fn save(
-        &self,
-        state: CharacterState,
-        finished: Option<Finished>,
-        context: &mut Context,
-    ) -> NextStep {
+    /// Asks the store to save `change` as the loaded character's next revision.
+    pub(super) fn save(&self, change: CharacterChange, context: &mut Context) -> NextStep {
         let Some(character) = &self.character else { return NextStep::Done };
-        NextStep::AskStore(Query::Save(Box::new(Save {
-            character: character.id,
-            from_revision: character.revision,
-            from_profile: character.state.profile.clone(),
-            operation: OperationId(context.rng.random()),
-            state,
-            finished,
-        })))
+        NextStep::AskStore(character.save(change, OperationId(context.rng.random())))
     }
 
     /// Updates the account from the store's answer, and tells the player.
@@ -75,6 +66,7 @@ impl Account {
         match (query, answer) {
             (_, Answer::Characters(characters)) => {
                 self.character = None;
+                self.traveller = None;
                 self.is_new_identity = characters.is_empty();
                 self.character_names =
                     characters.iter().map(|summary| summary.name.clone()).collect();
@@ -83,6 +75,7 @@ impl Account {
             (_, Answer::Character(character)) => {
                 let has_unfinished_run = character.state.is_in_run;
                 self.character = Some(*character);
+                self.traveller = None;
                 tracing::info!(identity = %self.owner, name = self.name(), "character chosen");
                 // The run's server may only be frozen. Saving the run as void raises the revision, so
                 // that server can no longer save a result for the run.
