@@ -36,8 +36,10 @@ pub(super) fn stats(
         let total: f64 = peers.clone().map(|peer| f64::from(peer.stats.named()[stat].1.base)).sum();
         let mean = total / peers.clone().count() as f64;
         let ratio = f64::from(shares[stat]) / mean_share * f64::from(budget_pct) / 100.0;
-        let base = (mean * ratio).round() as u16;
-        Curve { base, a: Hundredths((u32::from(base) * GROWTH / 100) as u16), b: Hundredths(100) }
+        // Growth follows the unrounded base, so a small change of budget changes strength smoothly.
+        let base = mean * ratio;
+        let a = Hundredths((base * f64::from(GROWTH) / 100.0) as u16);
+        Curve { base: base.round() as u16, a, b: Hundredths(100) }
     });
     StatSet { health, strength, defence, speed, power, energy, luck }
 }
@@ -64,7 +66,14 @@ pub(super) fn balance(
         let record = try_budget(middle, FITTING_FIGHTS);
         if record.wins * 2 < record.fights { weak = middle + 1 } else { strong = middle }
     }
-    let record = try_budget(weak, TRIAL_FIGHTS);
+    // One point more of a stat can swing many fights, so the budget below may be nearer to half.
+    let distance_from_half = |budget_pct: &u32| {
+        let record = try_budget(*budget_pct, FITTING_FIGHTS);
+        (record.wins * 2).abs_diff(record.fights)
+    };
+    let sides = [(weak - 1).max(*BUDGET_PCT.start()), weak];
+    let fitted_pct = sides.into_iter().min_by_key(distance_from_half).unwrap_or(weak);
+    let record = try_budget(fitted_pct, TRIAL_FIGHTS);
     let wins_pct = record.wins * 100 / record.fights;
     if !WINS_PCT.contains(&wins_pct) {
         return Err(format!("it won {wins_pct}% of its even fights, which is too far from half"));

@@ -14,8 +14,8 @@ use super::{
 };
 use crate::seeded;
 
-/// A tired monster has a sixth of its energy left, and half of its health.
-const TIRED_ENERGY_DIVISOR: u16 = 6;
+/// What a monster has left late in a run of fights, at any level: enough for a modest move.
+const TIRED_ENERGY: u16 = 8;
 /// The faster monster lands about one blow more in five, since it strikes before it faints.
 const FIRST_BLOW_PCT: u64 = 20;
 /// What one percent more experience is worth, in thousandths of a monster's strength in a fight.
@@ -29,22 +29,13 @@ struct Situation {
     weight: u32,
 }
 
-/// Four moves that suit the monster against foes of every element.
+/// Four moves that suit the monster against foes of every element. Each is the known move that adds
+/// most to those before it.
 pub fn best_moves(monster: &Monster, rules: Rules) -> [Key; 4] {
-    best_moves_against(monster, &Element::ALL, rules)
-}
-
-/// Four moves that suit the monster against foes of these elements. Each is the known move that
-/// adds most to those before it.
-pub fn best_moves_against(monster: &Monster, elements: &[Element], rules: Rules) -> [Key; 4] {
-    let situations = situations(monster, elements, rules);
-    let worths = |key| {
-        let used = rules.content.move_of(key);
-        let worth = |turn: &Situation| turn.own.worth_against(&turn.foe, used, rules) * turn.weight;
-        Vec::from_iter(situations.iter().map(|turn| u64::from(worth(turn))))
-    };
+    let situations = situations(monster, &Element::ALL, rules);
     let known = monster.known_moves(rules.content);
-    let mut candidates = Vec::from_iter(known.into_iter().map(|key| (key, worths(key))));
+    let mut candidates =
+        Vec::from_iter(known.into_iter().map(|key| (key, worths(key, &situations, rules))));
     if candidates.len() < 4 {
         return monster.moves(rules.content).clone();
     }
@@ -65,6 +56,15 @@ pub fn best_moves_against(monster: &Monster, elements: &[Element], rules: Rules)
     })
 }
 
+/// The weighted worth of a move in each situation.
+fn worths(key: &Key, situations: &[Situation], rules: Rules) -> Vec<u64> {
+    let used = rules.content.move_of(key);
+    let worth = |turn: &Situation| {
+        u64::from(turn.own.worth_against(&turn.foe, used, rules)) * u64::from(turn.weight)
+    };
+    situations.iter().map(worth).collect()
+}
+
 /// For each sparring partner: the first turn, a late turn with and without energy to spare, and a turn
 /// when the foe winds up.
 fn situations(monster: &Monster, elements: &[Element], rules: Rules) -> Vec<Situation> {
@@ -72,7 +72,7 @@ fn situations(monster: &Monster, elements: &[Element], rules: Rules) -> Vec<Situ
     let rested = Monster { wounds: 0, chosen_moves: None, ..monster.clone() };
     let fresh = Fighter::new(rested, rules.content);
     let hurt = half_beaten(&fresh);
-    let tired = Fighter { energy: hurt.energy / TIRED_ENERGY_DIVISOR, ..hurt.clone() };
+    let tired = Fighter { energy: TIRED_ENERGY, ..hurt.clone() };
     let mut situations = Vec::new();
     for foe in sparring_partners(monster, elements, rules) {
         let mut moves = foe.monster.moves(rules.content).iter();
@@ -160,4 +160,44 @@ fn outfitted(monster: &Monster, rules: Rules) -> Monster {
     let charms = rules.content.items.iter().filter(|kind| kind.effect.charm().is_some());
     let best = charms.max_by_key(|kind| charm_worth(&trained, &kind.key, rules));
     Monster { charm: best.map(|kind| kind.key.clone()), ..trained }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Tuning;
+    use crate::taming::Content;
+
+    /// Tries every set of four moves, and returns whether one is unbeaten against every element.
+    fn has_a_best_set(monster: &Monster, rules: Rules) -> bool {
+        let known = monster.known_moves(rules.content);
+        let mut sets = Vec::from_iter((0..1u32 << known.len()).filter(|set| set.count_ones() == 4));
+        let every_set = sets.clone();
+        for element in Element::ALL {
+            let situations = situations(monster, &[element], rules);
+            let table = Vec::from_iter(known.iter().map(|key| worths(key, &situations, rules)));
+            let merit = |set: u32| -> u64 {
+                let chosen = (0..known.len()).filter(|index| set >> index & 1 == 1);
+                let best_in = |turn: usize| chosen.clone().map(|index| table[index][turn]).max();
+                (0..situations.len()).filter_map(best_in).sum()
+            };
+            let best = every_set.iter().copied().map(merit).max();
+            sets.retain(|&set| Some(merit(set)) == best);
+        }
+        !sets.is_empty()
+    }
+
+    #[test]
+    fn no_set_of_moves_is_best_against_every_foe() {
+        let tuning = Tuning::default();
+        let content = Content::built_in();
+        let rules = Rules::new(&tuning, &content);
+        let owned = content.species.iter().filter(|species| species.can_be_owned());
+        let mut monsters =
+            Vec::from_iter(owned.map(|kind| Monster::new(MonsterId(1), kind.key.clone(), 40)));
+        assert!(has_a_best_set(&Monster { level: 1, ..monsters[0].clone() }, rules));
+        monsters.retain(|monster| has_a_best_set(monster, rules));
+        let solved = Vec::from_iter(monsters.iter().map(|monster| monster.name(&content)));
+        assert!(solved.is_empty(), "{solved:?}");
+    }
 }

@@ -125,7 +125,7 @@ impl CreatureFigure {
             self.block(tone, x + 1.0, hips * 0.22, thickness * 1.15, hips * 0.23);
         }
         self.block(Tone::Far, 0.0, hips + 6.0, width * 0.7, 10.0);
-        self.crown_of_spines(0.0, chest + 4.0, width * 1.2, 21.0);
+        self.crown_of_spines(0.0, chest + 4.0, width * 1.35, 26.0);
         self.block(Tone::Coat, 0.0, chest, width, 21.0);
         self.mark(0.0, chest - 3.0, width, 20.0);
         self.stone_arm(Tone::Coat, -width - 4.0, chest + 6.0, -swing);

@@ -78,7 +78,7 @@ impl CreatureFigure {
     /// within the bounds, so the body is fitted to the picture as it is without them.
     pub fn glints(&mut self, bounds: Bounds) {
         let unit = bounds.size().max_element();
-        for (place, radius) in [((0.16, 0.8), 0.14), ((0.88, 0.36), 0.1), ((0.3, 0.2), 0.075)] {
+        for (place, radius) in [((0.16, 0.8), 0.14), ((0.94, 0.1), 0.1), ((0.26, 0.22), 0.075)] {
             let at = bounds.min + bounds.size() * Vec2::from(place);
             let radius = unit * radius * (1.0 - 0.2 * self.stride());
             self.light([disc(at.x, at.y, radius * 0.4)]);

@@ -13,7 +13,7 @@ use super::palette::Tone;
 use super::shape::{curve, disc, leaf, polygon, sparkle, tube};
 
 impl CreatureFigure {
-    /// The factor by which crests, tails and wings have outgrown the body.
+    /// The factor by which crests and tails have outgrown the body.
     pub fn overgrowth(&self) -> f32 {
         1.0 + 0.14 * self.maturity
     }

@@ -62,7 +62,7 @@ fn an_evolved_form_is_larger_and_maturity_alone_changes_the_outline() {
         if let Some(earlier) = content.forms_of(&species.key).nth(1) {
             assert!(area(species) > area(earlier), "{} has not grown", species.name);
             assert_eq!(species.genes.maturity, earlier.genes.maturity + 1, "{}", species.name);
-        } else if species.is_wild() {
+        } else if content.evolutions_of(&species.key).next().is_some() {
             let mut grown = species.clone();
             grown.genes.maturity = 1;
             let difference = difference(&silhouette(species), &silhouette(&grown));

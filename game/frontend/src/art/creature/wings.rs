@@ -8,15 +8,12 @@ use super::shape::{curve, disc, leaf, tube};
 
 impl CreatureFigure {
     pub fn wing_at(&mut self, place: Joint) {
-        let size = self.overgrowth();
-        self.at(place.stretched(size, size).turned(0.24 * self.stride()), |wing| {
-            match wing.genes.wings {
-                Wings::None => {}
-                Wings::Feathered => wing.feathered(),
-                Wings::Leathery => wing.leathery(),
-                Wings::Moth => wing.moth(),
-                Wings::Gauze => wing.gauze(),
-            }
+        self.at(place.turned(0.24 * self.stride()), |wing| match wing.genes.wings {
+            Wings::None => {}
+            Wings::Feathered => wing.feathered(),
+            Wings::Leathery => wing.leathery(),
+            Wings::Moth => wing.moth(),
+            Wings::Gauze => wing.gauze(),
         });
     }
 

@@ -37,7 +37,8 @@ impl<'a> Known<'a> {
     pub fn of(content: &'a Content) -> Self {
         let moves = content.moves.iter().chain([&content.last_resort]);
         Self {
-            species: content.species.iter().map(|entry| (&entry.key, entry)).collect(),
+            // Of two species with one key, the first stands, so the second is the one at fault.
+            species: content.species.iter().rev().map(|entry| (&entry.key, entry)).collect(),
             moves: moves.map(|entry| (&entry.key, entry)).collect(),
             items: content.items.iter().map(|entry| (&entry.key, entry)).collect(),
             guardian_species: content.guardians.iter().map(|entry| &entry.species).collect(),

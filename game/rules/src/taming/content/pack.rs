@@ -139,6 +139,7 @@ impl fmt::Display for Pack {
                 writeln!(f, "stats.{stat} = {{ base = {base}, a = {a}, b = {b} }}")?;
             }
             let genes = toml::to_string(&species.genes).map_err(|_| fmt::Error)?;
+            let genes = genes.strip_suffix("maturity = 0\n").unwrap_or(&genes);
             write!(f, "\n[species.genes]\n{genes}")?;
         }
         for known in &self.moves {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::taming::outfitting::{best_moves, best_moves_against, built_team_wins, charm_worth};
+use crate::taming::outfitting::{best_moves, built_team_wins, charm_worth};
 
 #[test]
 fn a_built_team_beats_the_same_monsters_as_they_come() {
@@ -28,18 +28,6 @@ fn the_best_moves_are_four_known_ones_whatever_the_monster_has_now() {
         monster.chosen_moves = Some(best.clone());
         assert_eq!((monster.moves(&CONTENT), BTreeSet::from_iter(&best).len()), (&best, 4));
         assert_eq!(best_moves(&monster, setup.rules()), best);
-    }
-}
-
-/// A set is best against every foe only if it holds the best answer to each. Here the answers are
-/// more than four moves.
-#[test]
-fn no_set_of_moves_is_best_against_every_foe() {
-    let setup = TestRules::built_in();
-    for species in CONTENT.species.iter().filter(|species| species.can_be_owned()) {
-        let monster = Monster::new(MonsterId(1), species.key.clone(), 40);
-        let sets = Element::ALL.map(|foe| best_moves_against(&monster, &[foe], setup.rules()));
-        assert!(BTreeSet::from_iter(sets.as_flattened()).len() > 4, "{}", species.name);
     }
 }
 
