@@ -3,7 +3,7 @@
 use gloam_rules::Tuning;
 use gloam_rules::taming::{Content, Monster, Origin};
 
-use super::components::counted;
+use super::components::{counted, listed};
 
 /// The monster's name and level. A monster with a nickname is given its species too.
 pub fn full_name(monster: &Monster, content: &Content) -> String {
@@ -31,7 +31,7 @@ pub fn history(monster: &Monster, content: &Content, tuning: &Tuning) -> String 
     let history = &monster.history;
     let mut sentences = Vec::new();
     match history.origin {
-        Origin::Unknown => {}
+        Origin::Unknown => sentences.push("An old companion.".to_owned()),
         Origin::Starter => sentences.push("A gift from camp.".to_owned()),
         Origin::Chosen => sentences.push("Your first monster.".to_owned()),
         Origin::Caught { biome, level } => {
@@ -43,11 +43,11 @@ pub fn history(monster: &Monster, content: &Content, tuning: &Tuning) -> String 
         sentences.push(format!("Came home from {}.", counted(history.runs_survived, "run")));
     }
     let beaten = history.guardians_beaten.iter().filter_map(|key| content.guardian_of(key));
-    match Vec::from_iter(beaten)[..] {
-        [] => {}
-        [only] => sentences.push(format!("Beat {}.", only.name)),
-        [first, second] => sentences.push(format!("Beat {} and {}.", first.name, second.name)),
-        ref many => sentences.push(format!("Beat {} guardians.", many.len())),
+    let beaten = Vec::from_iter(beaten.map(|guardian| guardian.name.to_string()));
+    match beaten.len() {
+        0 => {}
+        1..=3 => sentences.push(format!("Beat {}.", listed(&beaten))),
+        many => sentences.push(format!("Beat {many} guardians.")),
     }
     sentences.join(" ")
 }

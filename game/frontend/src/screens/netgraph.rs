@@ -1,9 +1,9 @@
 //! The net graph: plots of what the link is doing, and controls that change the link during play.
 
 mod controls;
-mod history;
 mod knob_cursor;
 mod knobs;
+mod link_history;
 
 use egui::{Area, Color32, Id, Order, Rect, ScrollArea, Sense, Ui, pos2, vec2};
 use gloam_client::figures::ScreenMeter;
@@ -16,10 +16,10 @@ use crate::screens::theme::{
 };
 pub(super) use controls::chip;
 use controls::{labelled_row, switch};
-use history::{Figure, History, SLICES};
 use knob_cursor::KnobCursor;
 pub use knobs::Knobs;
 use knobs::show_knobs;
+use link_history::{Figure, LinkHistory, SLICES};
 
 const WIDTH: f32 = 340.0;
 const SPACING: f32 = 3.0;
@@ -90,7 +90,7 @@ pub struct NetGraph {
     ghosts: bool,
     cursor: KnobCursor,
     meter: ScreenMeter,
-    history: History,
+    history: LinkHistory,
 }
 
 impl NetGraph {
@@ -115,7 +115,7 @@ impl NetGraph {
 
     pub fn forget(&mut self) {
         self.meter = ScreenMeter::default();
-        self.history = History::default();
+        self.history = LinkHistory::default();
     }
 
     pub fn toggle(&mut self) {

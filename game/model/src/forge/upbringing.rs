@@ -1,7 +1,7 @@
 //! Gives a forged species the moves that it learns and its other traits. The model is not asked for
 //! them, since every further field makes a small model's answer slower and more often invalid.
 
-use gloam_rules::taming::{Content, Lesson, Move, MoveKind, Species, Trait};
+use gloam_rules::taming::{Content, LearnedMove, Move, MoveKind, Species, Trait};
 use gloam_rules::{SeededRng, seeded};
 use rand::seq::IndexedRandom;
 
@@ -21,7 +21,7 @@ const SYLLABUS: [(u8, Suits); 4] = [
 
 /// Four built-in moves that the species does not know yet. Where there is a choice, each is of
 /// `kind`, which is the stat that the species attacks with.
-pub(super) fn lessons(species: &Species, kind: MoveKind, built_in: &Content) -> Vec<Lesson> {
+pub(super) fn lessons(species: &Species, kind: MoveKind, built_in: &Content) -> Vec<LearnedMove> {
     let mut rng = rng_of(species);
     let mut lessons = Vec::new();
     for (level, suits) in SYLLABUS {
@@ -31,8 +31,9 @@ pub(super) fn lessons(species: &Species, kind: MoveKind, built_in: &Content) -> 
         if moves.iter().any(|known| known.kind == kind) {
             moves.retain(|known| known.kind == kind);
         }
-        lessons
-            .extend(moves.choose(&mut rng).map(|known| Lesson { level, known: known.key.clone() }));
+        lessons.extend(
+            moves.choose(&mut rng).map(|known| LearnedMove { level, known: known.key.clone() }),
+        );
     }
     lessons
 }

@@ -40,7 +40,7 @@ pub use milestone::Milestone;
 pub use moves::{Affliction, Element, Move, MoveEffect, MoveKind, Status};
 pub use pack::Pack;
 pub use reward::Reward;
-pub use species::{Evolution, Lesson, Species, SpeciesId};
+pub use species::{Evolution, LearnedMove, Species, SpeciesId};
 pub use stats::{Curve, Hundredths, Stat, StatSet, Stats};
 pub use temperament::Temperament;
 pub use traits::{Guardian, Trait};

@@ -1,17 +1,17 @@
 //! The pane that describes one monster or species.
 
 use egui::{Color32, Rect, RichText, Sense, Ui, Vec2, vec2};
-use gloam_rules::taming::{Key, Monster, Origin, Species, Stats, Trait};
+use gloam_rules::taming::{Key, Monster, Species, Stats, Trait};
 
 use super::CampView;
 use super::move_draft::lessons_ahead;
 use crate::art::creature::MonsterLook;
 use crate::art::emblem::Emblem;
-use crate::screens::components;
 use crate::screens::portraits::PortraitStyle;
 use crate::screens::theme::{
     self, AMBER, GOOD, MUTED, PARCHMENT, Pen, SKY, VIOLET, body, bold, display, icons,
 };
+use crate::screens::{components, monster_text};
 
 impl CampView<'_> {
     pub(super) fn monster_details(&mut self, ui: &mut Ui, monster: &Monster) {
@@ -36,7 +36,10 @@ impl CampView<'_> {
                 let bar = row.shrink2(vec2(68.0, 6.0)).with_max_x(xp.left() - 10.0);
                 theme::bar(ui.painter(), bar, components::share(monster.xp, needed), VIOLET);
             }
-            ui.label(RichText::new(self.history(monster)).font(body(14.0)));
+            ui.label(
+                RichText::new(monster_text::history(monster, content, self.tuning))
+                    .font(body(14.0)),
+            );
             stats(ui, monster.stats(content), None);
             ui.scope(|ui| {
                 ui.spacing_mut().item_spacing.y = 1.0;
@@ -129,30 +132,6 @@ impl CampView<'_> {
             ui.interact(row, ui.scope_id().with(&known.key), Sense::hover())
                 .on_hover_text(&known.description);
         }
-    }
-
-    /// Where a monster came from and what it has been through, in a few sentences.
-    fn history(&self, monster: &Monster) -> String {
-        let history = &monster.history;
-        let mut sentences = vec![match history.origin {
-            Origin::Unknown => "An old companion.".to_owned(),
-            Origin::Starter => "Given to you as a starter.".to_owned(),
-            Origin::Chosen => "Your first monster.".to_owned(),
-            Origin::Caught { biome, level } => {
-                format!("Caught at level {level}, in {}.", self.tuning.biomes[biome].name)
-            }
-        }];
-        if history.runs_survived > 0 {
-            let runs = components::counted(history.runs_survived, "run");
-            sentences.push(format!("It has survived {runs}."));
-        }
-        let guardians = self.rules.content.guardians.iter();
-        let beaten = guardians.filter(|guardian| history.guardians_beaten.contains(&guardian.key));
-        let beaten = Vec::from_iter(beaten.map(|guardian| guardian.name.to_string()));
-        if !beaten.is_empty() {
-            sentences.push(format!("It has beaten {}.", components::listed(&beaten)));
-        }
-        sentences.join(" ")
     }
 }
 

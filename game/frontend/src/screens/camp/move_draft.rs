@@ -2,7 +2,7 @@
 
 use egui::Ui;
 use gloam_rules::taming::{
-    CampAction, Content, Key, Lesson, Monster, MonsterId, MoveKind, outfitting,
+    CampAction, Content, Key, LearnedMove, Monster, MonsterId, MoveKind, outfitting,
 };
 
 use super::info_card::{CardPicture, InfoCard, card_grid};
@@ -126,12 +126,12 @@ impl CampView<'_> {
 }
 
 /// The moves that a monster has yet to learn in its present form, soonest first.
-pub(super) fn lessons_ahead<'a>(monster: &Monster, content: &'a Content) -> Vec<&'a Lesson> {
+pub(super) fn lessons_ahead<'a>(monster: &Monster, content: &'a Content) -> Vec<&'a LearnedMove> {
     let known = monster.known_moves(content);
     let mut lessons =
         Vec::from_iter(content.forms_of(&monster.species).flat_map(|form| &form.learns));
     lessons.sort_by_key(|lesson| lesson.level);
-    let mut ahead: Vec<&Lesson> = Vec::new();
+    let mut ahead: Vec<&LearnedMove> = Vec::new();
     for lesson in lessons {
         let is_listed = ahead.iter().any(|listed| listed.known == lesson.known);
         if !is_listed && !known.contains(&&lesson.known) {

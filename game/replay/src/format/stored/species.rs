@@ -22,12 +22,12 @@ stored_struct!(Species for taming::Species {
     biomes: Vec<Biome>,
     moves: [Key; 4],
     #[serde(default)]
-    learns: Vec<Lesson>,
+    learns: Vec<LearnedMove>,
     evolves_from: Option<Evolution>,
     stats: StatCurves,
     genes: Genes,
 });
-stored_struct!(Lesson for taming::Lesson { level: u8, known: Key });
+stored_struct!(LearnedMove for taming::LearnedMove { level: u8, known: Key });
 stored_struct!(Evolution for taming::Evolution { species: Key, level: u8, material: Option<Key> });
 stored_struct!(Guardian for taming::Guardian {
     key: Key,

@@ -36,7 +36,7 @@ pub struct Species {
     #[serde(serialize_with = "as_list", deserialize_with = "exactly_four")]
     pub moves: [Key; 4],
     #[serde(default)]
-    pub learns: Vec<Lesson>,
+    pub learns: Vec<LearnedMove>,
     pub evolves_from: Option<Evolution>,
     pub stats: StatSet<Curve>,
     pub genes: Genes,
@@ -45,7 +45,7 @@ pub struct Species {
 /// A move that a species learns at a level.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub struct Lesson {
+pub struct LearnedMove {
     pub level: u8,
     #[serde(rename = "move")]
     pub known: Key,

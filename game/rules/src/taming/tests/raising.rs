@@ -9,7 +9,7 @@ const MATERIAL: &str = "star-iron";
 /// Plain rules in which [`OURS`] learns one move at level 5, and evolves at level 10.
 fn with_a_line() -> TestRules {
     let mut setup = TestRules::plain();
-    setup.species(OURS).learns = vec![Lesson { level: 5, known: "shrill".into() }];
+    setup.species(OURS).learns = vec![LearnedMove { level: 5, known: "shrill".into() }];
     let mut grown = setup.species(THEIRS).clone();
     grown.key = GROWN.into();
     grown.learns.clear();

@@ -69,7 +69,7 @@ impl Slice {
 }
 
 #[derive(Default)]
-pub struct History {
+pub struct LinkHistory {
     /// The finished slices, oldest first.
     slices: VecDeque<Slice>,
     filling: Slice,
@@ -80,7 +80,7 @@ pub struct History {
     unconfirmed_hits: VecDeque<usize>,
 }
 
-impl History {
+impl LinkHistory {
     pub fn note_snapshot(&mut self, stats: &SnapshotStats) {
         let slice = &mut self.filling;
         let ticks = stats.ticks as f32;
@@ -206,7 +206,7 @@ mod tests {
 
     #[test]
     fn figures_follow_from_snapshots_and_totals() {
-        let mut history = History::default();
+        let mut history = LinkHistory::default();
         let mut totals = PathState::default();
         history.note_totals(Duration::ZERO, totals);
         let on_time = SnapshotStats {
