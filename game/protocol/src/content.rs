@@ -76,7 +76,7 @@ impl PackedContent {
 #[cfg(test)]
 mod tests {
     use gloam_rules::Biome;
-    use gloam_rules::taming::{Curve, Hundredths, Key, Lesson, MoveEffect, Reward, Trait};
+    use gloam_rules::taming::{Curve, Hundredths, Key, LearnedMove, MoveEffect, Reward, Trait};
 
     use super::*;
 
@@ -125,7 +125,7 @@ mod tests {
         species.biomes = Biome::ALL.to_vec();
         species.other_traits = Trait::OF_SPECIES.to_vec();
         species.moves = ["m"; 4].map(Key::from);
-        species.learns = vec![Lesson { level: 100, known: "m".into() }; 16];
+        species.learns = vec![LearnedMove { level: 100, known: "m".into() }; 16];
         content.species.push(species);
         let reward =
             Reward { gold: u32::MAX, essence: u32::MAX, items: vec!["fang-charm".into(); 8] };

@@ -165,11 +165,8 @@ impl Playback {
         let side = &mut self.sides[event.who as usize];
         match &event.happening {
             Happening::Entered { species, level, has_rare_colouring } => {
-                let max_hp = if event.who == Who::Foe && view.foe.is_guardian {
-                    view.foe.max_hp
-                } else {
-                    content.species_of(species).stats.health.at(*level)
-                };
+                let max_hp = full_health(&event, species, view)
+                    .unwrap_or_else(|| content.species_of(species).stats.health.at(*level));
                 let name = event.monster.clone();
                 let species = species.clone();
                 let hp = hp_on_entry.min(max_hp);
@@ -270,6 +267,20 @@ fn sides_in(view: &FightView, content: &Content) -> Option<[Side; 3]> {
     };
     let ally = view.ally.as_ref().map_or_else(|| Side { gone: true, ..own.clone() }, side);
     Some([own, side(&view.foe), ally])
+}
+
+/// The full health of the monster that has entered, if the view still has that monster. It differs
+/// from its species' by potential, temperament and charm, and for a guardian.
+fn full_health(event: &FightEvent, species: &Key, view: &FightView) -> Option<u16> {
+    let shown = match event.who {
+        Who::You => {
+            let fighter = view.fighter().filter(|own| own.monster.species == *species);
+            return fighter.map(|own| own.stats.health);
+        }
+        Who::Foe => Some(&view.foe),
+        Who::Ally => view.ally.as_ref(),
+    };
+    shown.filter(|monster| monster.species == *species).map(|monster| monster.max_hp)
 }
 
 fn is_verdict(event: &FightEvent) -> bool {
