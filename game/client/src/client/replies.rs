@@ -70,7 +70,7 @@ impl Client {
             Reply::Records(records) => self.state.social.records = Some(records.into()),
             Reply::Desk(desk) => self.state.social.on_desk(desk),
             Reply::SentOn(ticket) => self.on_hand_over(now, ticket),
-            Reply::HostedByPlayer => self.state.is_hosted_by_player = true,
+            Reply::HostedByPlayer => self.on_hosted_by_player(),
             Reply::Siblings(siblings) => self.reconnector.add_siblings(siblings),
             Reply::WantStamps => self.host_wants_stamps = true,
             Reply::Stamps(encoded) => self.on_server_stamps(&encoded)?,
@@ -139,9 +139,21 @@ impl Client {
         self.state.roster = Arc::new(roster);
     }
 
+    /// A game that a player hosts is given the password unasked. It may be an invite's secret, which
+    /// puts the guest in the host's party even where no password is needed.
+    fn on_hosted_by_player(&mut self) {
+        self.state.is_hosted_by_player = true;
+        if let Some(password) = self.password.clone() {
+            self.queue_request(Request::Password(password));
+        }
+    }
+
     fn on_password_needed(&mut self, now: Duration, wrong: bool) {
         if !wrong && let Some(password) = self.password.clone() {
-            self.queue_request(Request::Password(password));
+            let is_on_its_way = self.state.is_hosted_by_player && !self.requests.is_idle();
+            if !is_on_its_way {
+                self.queue_request(Request::Password(password));
+            }
         } else if self.reconnector.is_at_own_server(now) {
             self.enter(Stage::Password { wrong });
         } else {

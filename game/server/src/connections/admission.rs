@@ -124,18 +124,24 @@ impl Admission {
             let reason = "Too many wrong passwords came from your address. Try again in a minute.";
             return Err(Violation::temporary(Refusal::Password, reason));
         }
-        let is_given =
-            |secret: &str| given.trim().as_bytes().ct_eq(secret.trim().as_bytes()).into();
-        if self.invite_secret.as_deref().is_some_and(is_given) {
+        if self.is_invite_secret(given) {
             return Ok(PasswordAnswer::InviteSecret);
         }
-        if password.map_or(self.guests.is_none(), is_given) {
+        if password.map_or(self.guests.is_none(), |password| is_same(given, password)) {
             return Ok(PasswordAnswer::Password);
         }
         // This takes a token, and the next attempt finds out whether any are left.
         self.wrong_passwords.allows(now, address);
         Ok(PasswordAnswer::Wrong)
     }
+
+    pub fn is_invite_secret(&self, given: &str) -> bool {
+        self.invite_secret.as_deref().is_some_and(|secret| is_same(given, secret))
+    }
+}
+
+fn is_same(given: &str, secret: &str) -> bool {
+    given.trim().as_bytes().ct_eq(secret.trim().as_bytes()).into()
 }
 
 /// Whether an address means something only on a local network or on one machine.

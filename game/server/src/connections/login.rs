@@ -134,11 +134,8 @@ impl Connections {
                     connection.gave_password = true;
                     self.admit(peer);
                     self.events.push_back(ConnectionEvent::PasswordAccepted(player));
-                    if answer == PasswordAnswer::InviteSecret
-                        && let Some(guests) = &self.admission.guests
-                    {
-                        let host = guests.host_player;
-                        self.events.push_back(ConnectionEvent::Invited { guest: player, host });
+                    if answer == PasswordAnswer::InviteSecret {
+                        self.note_invited(player);
                     }
                 } else {
                     self.events.push_back(ConnectionEvent::Refused(Refusal::Password));
@@ -158,12 +155,28 @@ impl Connections {
                         observer.on_client_stamps(&stamps);
                     }
                 }
+                // A guest on the host's network is not asked for the invite, but gives it anyway.
+                Request::Password(given) => {
+                    if self.admission.is_invite_secret(&given) {
+                        connection.gave_password = true;
+                        self.note_invited(player);
+                    }
+                    self.outbox.push_reply(peer, &Reply::Done);
+                }
                 request => {
                     self.events.push_back(ConnectionEvent::Request { player, address, request })
                 }
             },
         }
         Ok(())
+    }
+
+    fn note_invited(&mut self, guest: Identity) {
+        if let Some(guests) = &self.admission.guests
+            && guests.host_player != guest
+        {
+            self.events.push_back(ConnectionEvent::Invited { guest, host: guests.host_player });
+        }
     }
 
     /// Completes a login. If the identity is connected already, the older connection is closed, and

@@ -210,6 +210,24 @@ fn an_invite_puts_friends_in_the_host_s_party_until_it_is_full_and_a_password_do
 }
 
 #[test]
+fn an_invite_puts_a_neighbour_who_needs_neither_hub_nor_password_in_the_party() {
+    let mut sim = hosted(config(1));
+    let mut join = |name: &str, address: &str, player: Player, key: Credentials| {
+        let id = sim.net.add_client_as(player, link("lan"), key);
+        sim.net.set_address(id, address.parse().unwrap());
+        sim.run(secs(1)).client(id).play_as(name);
+        assert_eq!(sim.run(secs(1)).client(id).stage(), &Stage::Camp);
+        assert!(!sim.client(id).is_waiting());
+        sim.party_size(id)
+    };
+    let key = |seed| Credentials::from_seed(&GLOAMRUN, [seed; 32]);
+    assert_eq!(join("Host", "127.0.0.1", invited(Player::manual()), host_key()), 0);
+    let with_old_invite = Player::manual().with_password(Some(InviteSecret::random().reveal()));
+    assert_eq!(join("Late", "192.168.1.8", with_old_invite, key(2)), 0);
+    assert_eq!(join("Friend", "192.168.1.9", invited(Player::manual()), key(3)), 2);
+}
+
+#[test]
 fn a_replaced_secret_lets_nobody_in() {
     let mut sim = hosted(config(1));
     sim.server().set_invite_secret(InviteSecret::random().reveal());
