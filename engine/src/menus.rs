@@ -13,6 +13,13 @@ use crate::{Gpu, OnGpu};
 
 type Uploads = HashMap<egui::TextureId, Vec<ImageDelta>>;
 
+/// What a run of the menus asks of the window.
+pub(crate) struct MenuOutput {
+    pub platform: egui::PlatformOutput,
+    /// Whether a widget wants the clipboard's text, as an event of the next run.
+    pub wants_paste: bool,
+}
+
 /// Runs egui and draws its output over the frame.
 pub(crate) struct Menus {
     pub context: egui::Context,
@@ -48,7 +55,7 @@ impl Menus {
         gpu: &Gpu,
         input: egui::RawInput,
         build: impl FnMut(&mut egui::Ui),
-    ) -> egui::PlatformOutput {
+    ) -> MenuOutput {
         for id in std::mem::take(&mut self.stale_textures) {
             self.renderer(gpu).free_texture(&id);
             self.uploads.remove(&id);
@@ -67,7 +74,9 @@ impl Menus {
         self.stale_textures.extend(output.textures_delta.free.drain());
         self.pixels_per_point = output.pixels_per_point;
         self.meshes = self.context.tessellate(output.shapes, output.pixels_per_point);
-        output.platform_output
+        let mut commands = output.viewport_output.values().flat_map(|viewport| &viewport.commands);
+        let wants_paste = commands.any(|command| *command == egui::ViewportCommand::RequestPaste);
+        MenuOutput { platform: output.platform_output, wants_paste }
     }
 
     pub fn upload(&mut self, gpu: &Gpu, encoder: &mut wgpu::CommandEncoder, size: UVec2) {

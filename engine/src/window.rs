@@ -296,7 +296,11 @@ impl<G: WindowApp> OpenWindow<G> {
         let gpu = &self.surface.as_ref()?.gpu;
         let menu_input = self.egui_input.take_egui_input(&self.window);
         let output = renderer.menus.run(gpu, menu_input, |ui| game.menus(ui));
-        self.egui_input.handle_platform_output(&self.window, output);
+        self.egui_input.handle_platform_output(&self.window, output.platform);
+        if output.wants_paste {
+            let text = self.egui_input.clipboard_text().unwrap_or_default();
+            self.egui_input.egui_input_mut().events.push(egui::Event::Paste(text));
+        }
         let screen = Texture::new(&picture.texture);
         let cost = renderer.render(gpu, &screen, |frame| game.draw(frame)).ok()?;
         self.window.pre_present_notify();

@@ -49,6 +49,9 @@ pub struct PlayFlags {
     /// Make solo rounds repeatable
     #[arg(long, value_name = "N")]
     seed: Option<u64>,
+    /// A config file for the games that you host, with keys such as round_seconds and [tuning]
+    #[arg(long, value_name = "FILE")]
+    house_rules: Option<PathBuf>,
     /// Where your identity, settings, known servers and solo saves are kept
     #[arg(long, value_name = "DIR")]
     data_dir: Option<PathBuf>,
@@ -73,11 +76,17 @@ impl PlayArgs {
 
     #[cfg(feature = "gui")]
     fn open_window(self, watch: Option<Replay>) -> Result<()> {
-        let PlayFlags { name, mode, party, lag, record, seed, data_dir } = self.options;
+        let PlayFlags { name, mode, party, lag, record, seed, house_rules, data_dir } =
+            self.options;
+        let house_rules = house_rules.as_deref().map(gloam_host::Settings::load_house_rules);
+        let house_rules = house_rules.transpose()?.unwrap_or_default();
         let data_dir = crate::flags::data_dir(data_dir)?;
         let start_server = {
             let data_dir = data_dir.clone();
-            move |hosting| start_server(&data_dir, seed, hosting).map_err(|error| error.to_string())
+            move |hosting| {
+                start_server(&data_dir, seed, &house_rules, hosting)
+                    .map_err(|error| error.to_string())
+            }
         };
         let password = self.password.map(|typed| typed.trim().to_owned());
         let record = record.map(|folder| gloam_replay::ReplayFolder::chosen(&folder, None));
@@ -116,6 +125,7 @@ impl PlayArgs {
 fn start_server(
     data_dir: &std::path::Path,
     seed: Option<u64>,
+    house_rules: &gloam_host::Settings,
     hosting: Option<gloam_frontend::Hosting>,
 ) -> Result<gloam_frontend::OwnServer> {
     use gloam_host::settings::Text;
@@ -123,19 +133,26 @@ fn start_server(
 
     let host = match hosting {
         None => EmbeddedHost::solo(data_dir, seed.unwrap_or_else(rand::random))?,
-        Some(gloam_frontend::Hosting { name, password, opens_port, accepts_travellers }) => {
+        Some(gloam_frontend::Hosting { name, hub, password, opens_port, accepts_travellers }) => {
             let password = password.map(|typed| typed.parse()).transpose();
             let password = password.map_err(|error| anyhow::anyhow!("{error}"))?;
             let settings = Settings {
                 name: Some(Text(name)),
+                hub: hub.map(Text),
                 password,
                 open_port: Some(opens_port),
                 seed,
-                ..Settings::default()
+                ..house_rules.clone()
             };
             EmbeddedHost::for_friends(data_dir, settings, accepts_travellers)?
         }
     };
     let address = host.address().clone();
-    Ok(gloam_frontend::OwnServer { address, status: Box::new(move || host.status()) })
+    let host = std::sync::Arc::new(host);
+    let inviter = host.clone();
+    Ok(gloam_frontend::OwnServer {
+        address,
+        status: Box::new(move || host.status()),
+        replace_invite: Box::new(move || inviter.replace_invite()),
+    })
 }

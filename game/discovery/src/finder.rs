@@ -4,24 +4,15 @@ use std::sync::mpsc::{self, Receiver, SyncSender};
 use std::thread;
 use std::time::Duration;
 
-use gloam_connect::ServerAddress;
+use gloam_connect::{HubAddress, ServerAddress};
 
+use crate::hub_watch::{HubList, HubWatch};
 use crate::lan::LanSearch;
+use crate::listing::Listing;
 use crate::status::{QueryError, StatusAnswer, query};
 
 const PERIOD: Duration = Duration::from_secs(2);
 const FIRST_LOOK: Duration = Duration::from_millis(300);
-
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Listing {
-    /// The address as a player would type it.
-    pub address: String,
-    pub is_on_lan: bool,
-    /// `None` until the first query has ended, and `Some(None)` if the server did not answer.
-    pub answer: Option<Option<StatusAnswer>>,
-    /// Whether the server did not answer because its hub is down. It may then well be running.
-    pub is_hub_down: bool,
-}
 
 enum FinderUpdate {
     Lan(Result<Vec<(ServerAddress, StatusAnswer)>, String>),
@@ -29,11 +20,13 @@ enum FinderUpdate {
     Saved(usize, Option<Result<StatusAnswer, QueryError>>),
 }
 
-/// Searches the LAN and queries the saved servers, until it is dropped. None of its methods blocks.
+/// Searches the LAN, and queries the saved servers and the hubs, until it is dropped. None of its
+/// methods blocks.
 pub struct Finder {
     updates: Receiver<FinderUpdate>,
     on_lan: Vec<Listing>,
     saved: Vec<Listing>,
+    watches: Vec<HubWatch>,
     /// Why the LAN cannot be searched.
     pub problem: Option<String>,
 }
@@ -57,8 +50,21 @@ impl Finder {
             updates,
             on_lan: Vec::new(),
             saved: saved.iter().map(unasked).collect(),
+            watches: Vec::new(),
             problem: None,
         }
+    }
+
+    /// Returns the list of each of these hubs. A hub is contacted from the first call that names it,
+    /// until one that does not.
+    pub fn hub_lists(&mut self, hubs: &[HubAddress]) -> Vec<(HubAddress, HubList)> {
+        self.watches.retain(|watch| hubs.contains(&watch.hub));
+        for hub in hubs {
+            if !self.watches.iter().any(|watch| watch.hub == *hub) {
+                self.watches.push(HubWatch::start(hub.clone()));
+            }
+        }
+        self.watches.iter_mut().map(|watch| (watch.hub.clone(), watch.list().clone())).collect()
     }
 
     /// Returns the games on the LAN, and then the saved servers that are not among them.

@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use gloam_connect::HubAddress;
 
-use crate::finder::Listing;
 use crate::hub_list::query_hub;
+use crate::listing::Listing;
 
 const PERIOD: Duration = Duration::from_secs(3);
 
@@ -21,6 +21,18 @@ pub enum HubList {
     Servers(Arc<[Listing]>),
     /// Why the hub gave no list. The text names the hub, and says nothing about any server.
     Unavailable(String),
+}
+
+impl HubList {
+    pub fn servers(&self) -> &[Listing] {
+        if let Self::Servers(servers) = self { servers } else { &[] }
+    }
+
+    /// Whether both have the servers of one fetch, or neither has any. This takes constant time.
+    pub fn has_same_servers(&self, other: &Self) -> bool {
+        let [own, others] = [self.servers(), other.servers()];
+        std::ptr::eq(own, others) || (own.is_empty() && others.is_empty())
+    }
 }
 
 /// Fetches a hub's list every few seconds, until it is dropped. None of its methods blocks.

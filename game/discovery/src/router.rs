@@ -52,21 +52,21 @@ impl fmt::Display for PortStatus {
             Self::Tunnelled(interface) => write!(
                 f,
                 "This computer reaches the internet through {interface}, a VPN or a modem, so your \
-                 router cannot let friends in. Switch the VPN off while you host, or let a friend host."
+                 router cannot let friends in. Switch the VPN off while you host, or host through a hub."
             ),
             Self::Unknown(cause) => write!(f, "Your router cannot be found: {cause}."),
             Self::Refused(own) => write!(
                 f,
                 "Your router did not open the port. In its settings, turn on UPnP, or forward UDP \
-                 port {} to {}. Friends then join at its public address. If it has none, let a friend host.",
+                 port {} to {}. Friends then join at its public address. If it has none, host through a hub.",
                 own.port(),
                 own.ip()
             ),
             Self::BehindAnotherNat => write!(
                 f,
                 "Your router has no public address: it is behind your provider's NAT or \
-                 another router, so opening its port cannot help. Let a friend host, share a VPN, \
-                 or ask your provider for a public address."
+                 another router, so opening its port cannot help. Host through a hub, which works \
+                 behind any router. Or let a friend host, or share a VPN."
             ),
         }
     }

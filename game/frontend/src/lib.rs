@@ -27,7 +27,9 @@ pub use self::art::emblem::emblem_sheet;
 pub use self::art::tamer::tamer_sheet;
 pub use self::controls::{Bindings, Hold, InputAction, Slot};
 pub use self::coordinates::{direction_of, in_pixels};
-pub use self::screens::{HeldSeat, HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls};
+pub use self::screens::{
+    FoundGames, HeldSeat, HostedGame, Hosting, MenuCommand, MenuState, PlaybackControls,
+};
 pub use self::settings::{Lesson, PlayerSettings, Quality, TurnTimer, parse_settings};
 pub use self::shell::{OpenHome, OwnServer, Presenter, ReplayPlayer, Shell, StartServer};
 pub use self::world::World;

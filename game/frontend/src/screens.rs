@@ -28,6 +28,7 @@ mod replays;
 mod results;
 mod rows;
 mod scoreboard;
+mod server_label;
 mod settings;
 pub mod theme;
 mod title;
@@ -39,7 +40,6 @@ use std::path::PathBuf;
 
 use egui::Ui;
 use gloam_client::{ClientFrame, Intents, Run, Stage};
-use gloam_discovery::Listing;
 use gloam_engine::InputState;
 use gloam_link::LinkSpec;
 use gloam_protocol::{HOST_ENDED, Request};
@@ -48,11 +48,13 @@ use gloam_replay::{Playhead, ReplayPage};
 use crate::art::sound::Cue;
 use crate::controls::{InputAction, LocalControls};
 use crate::settings::PlayerSettings;
+pub use finding::FoundGames;
 pub use hosting::{HostedGame, Hosting};
 use modes::Loadout;
 use netgraph::{Knobs, NetGraph};
 use portraits::Portraits;
 pub use replays::playback::PlaybackControls;
+use server_label::server_label;
 pub use settings::{IdentityPage, KeyTask};
 use theme::MenuInput;
 pub use title::HeldSeat;
@@ -70,12 +72,7 @@ pub enum MenuState<'a> {
         /// The seat that a server may still hold for the player.
         held_seat: Option<&'a HeldSeat>,
     },
-    Finding {
-        listings: Vec<Listing>,
-        favourites: &'a [String],
-        /// Why the LAN cannot be searched.
-        problem: Option<&'a str>,
-    },
+    Finding(FoundGames<'a>),
     /// There is no client yet, and the game is waiting for what the text names.
     Waiting(&'a str),
     /// Starting a client failed, for this reason.
@@ -105,6 +102,8 @@ pub enum MenuState<'a> {
 pub enum MenuCommand {
     PlaySolo,
     Host(Hosting),
+    /// Revokes the hosted game's invite, and makes a new one.
+    ReplaceInvite,
     Find,
     /// Adds the server to the favourites, or removes it.
     Favourite(String),
@@ -140,6 +139,7 @@ pub struct Screens {
     input: MenuInput,
     toasts: toast::Toasts,
     title: title::Title,
+    finding: finding::FindingScreen,
     loadout: Loadout,
     seen_moves: camp::SeenMoves,
     chat: chat::Chat,
@@ -220,10 +220,9 @@ impl Screens {
                 recent_servers,
                 held_seat,
                 &mut self.stage_state.settings,
+                &user.settings.hubs,
             ),
-            MenuState::Finding { listings, favourites, problem } => {
-                finding::show(ui, &listings, favourites, problem)
-            }
+            MenuState::Finding(found) => self.finding.show(ui, found, &mut user.settings.hubs),
             MenuState::Waiting(what) => {
                 waiting::wait(ui, what, "Cancel").then_some(MenuCommand::Disconnect)
             }
@@ -403,7 +402,7 @@ impl Screens {
         match client.stage().clone() {
             Stage::Connecting => {
                 let what = server.map_or("Opening your cave".to_owned(), |server| {
-                    format!("Connecting to {}", characters::without_fingerprint(server))
+                    format!("Connecting to {}", server_label(server))
                 });
                 return waiting::wait(ui, &what, "Cancel").then_some(MenuCommand::Disconnect);
             }
@@ -427,6 +426,9 @@ impl Screens {
                     controls: user.controls,
                 };
                 stage_state.camp.show(ui, client, requests, camp_context);
+                if std::mem::take(&mut stage_state.camp.friends.invite.wants_new_invite) {
+                    return Some(MenuCommand::ReplaceInvite);
+                }
             }
             Stage::Queue(status) => {
                 stage_state.queue.show(ui, portraits, client, requests, &status, loadout.kit)

@@ -1,5 +1,6 @@
-//! What the player has chosen about picture, sound and controls.
+//! What the player has chosen about picture, sound, controls and hubs.
 
+mod chosen_hubs;
 mod file;
 mod merge;
 pub mod shared_file;
@@ -12,6 +13,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::chosen_hubs::ChosenHubs;
 pub use self::file::{SettingsFile, parse_settings};
 pub use self::turn_timer::TurnTimer;
 use crate::controls::{Bindings, Hold};
@@ -72,6 +74,7 @@ pub struct PlayerSettings {
     pub turn_timer: TurnTimer,
     pub record_replays: bool,
     pub chat_in_replays: bool,
+    pub hubs: ChosenHubs,
     /// The lessons whose hints are no longer shown.
     pub learned: BTreeSet<Lesson>,
     /// The controls that a press switches on and off, so that they need not be held.
@@ -99,6 +102,7 @@ impl Default for PlayerSettings {
             turn_timer: TurnTimer::Usual,
             record_replays: true,
             chat_in_replays: false,
+            hubs: ChosenHubs::default(),
             learned: BTreeSet::new(),
             toggles: BTreeSet::new(),
             bindings: Bindings::default(),

@@ -28,7 +28,7 @@ use self::seat_file::SeatFile;
 use self::server_list::ServerList;
 use self::session::{Connection, Session};
 use crate::screens::netgraph::NetGraph;
-use crate::screens::{HeldSeat, MenuCommand, MenuState};
+use crate::screens::{FoundGames, HeldSeat, MenuCommand, MenuState};
 use crate::settings::SettingsFile;
 use crate::{LaunchOptions, TITLE};
 
@@ -116,6 +116,7 @@ impl Shell {
             }
             MenuCommand::PlaySolo => self.session.join(None),
             MenuCommand::Host(hosting) => self.session.host(hosting),
+            MenuCommand::ReplaceInvite => self.session.own_servers.replace_invite(),
             MenuCommand::Find => {
                 let mut saved = self.favourites.addresses.clone();
                 saved.extend(
@@ -232,11 +233,12 @@ impl WindowApp for Shell {
         let state = match (connection, &self.client) {
             (Connection::None, _) if let Some(replays) = &mut self.replays => replays.menu_state(),
             (Connection::None, _) => match &mut self.finder {
-                Some(finder) => MenuState::Finding {
+                Some(finder) => MenuState::Finding(FoundGames {
                     listings: finder.listings(),
+                    hubs: finder.hub_lists(self.presenter.settings.hubs.all()),
                     favourites: &self.favourites.addresses,
-                    problem: finder.problem.as_deref(),
-                },
+                    lan_problem: finder.problem.as_deref(),
+                }),
                 None => MenuState::Title {
                     recent_servers: &self.recent.addresses,
                     held_seat: self.seat_file.seat(),

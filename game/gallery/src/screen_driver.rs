@@ -5,7 +5,7 @@ use std::time::Duration;
 use egui::{Event, Key, Modifiers, PointerButton, Pos2, Rect};
 use glam::UVec2;
 use gloam_client::{Client, ClientFrame, Run, Stage};
-use gloam_connect::GLOAMRUN;
+use gloam_connect::{GLOAMRUN, HubAddress};
 use gloam_engine::{
     Audio, Error, InputState, KeyCode, Offscreen, PadButton, PadEvent, PhysicalButton,
 };
@@ -19,9 +19,10 @@ use gloam_rules::taming::{Profile, Wild};
 use gloam_server::storage::{MemoryStore, Query};
 use gloam_server::{Config, Server};
 
-use gloam_discovery::Listing;
+use gloam_discovery::{HubList, Listing};
 use gloam_frontend::{
-    HeldSeat, HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter, ReplayPlayer,
+    FoundGames, HeldSeat, HostedGame, MenuCommand, MenuState, PlayerSettings, Presenter,
+    ReplayPlayer,
 };
 
 use crate::painted_text::PaintedText;
@@ -47,6 +48,7 @@ pub struct ScreenDriver {
     pub held_seat: Option<HeldSeat>,
     /// The list of games is shown in place of the title while this is `Some`.
     pub listings: Option<Vec<Listing>>,
+    pub hub_lists: Vec<(HubAddress, HubList)>,
     pub hosted: Option<HostedGame>,
     /// While this or `watching` is `Some`, it is shown in place of everything else.
     pub replays: Option<ReplayPage>,
@@ -84,6 +86,7 @@ impl ScreenDriver {
             recent_servers: None,
             held_seat: None,
             listings: None,
+            hub_lists: Vec::new(),
             hosted: None,
             replays: None,
             watching: None,
@@ -308,7 +311,8 @@ impl ScreenDriver {
                     MenuState::Replays { page: Some(replays), now_unix_s: 0 }
                 }
                 Some(favourites) if let Some(listings) = self.listings.clone() => {
-                    MenuState::Finding { listings, favourites, problem: None }
+                    let hubs = self.hub_lists.clone();
+                    MenuState::Finding(FoundGames { listings, hubs, favourites, lan_problem: None })
                 }
                 Some(recent_servers) => {
                     MenuState::Title { recent_servers, held_seat: self.held_seat.as_ref() }

@@ -1,6 +1,7 @@
 //! A walk through every screen, from the title to the end of both modes.
 
 pub mod growth;
+pub mod hubs;
 mod party;
 mod replays;
 
@@ -128,7 +129,8 @@ fn way_in(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     on_screen(driver.settle(), "title-rejoin", "Rejoin your run");
     driver.held_seat = None;
     party::finding_a_game(driver.settle(), on_screen);
-    on_screen(driver.press(Key::S), "settings-picture", "Vertical sync");
+    hubs::on_the_title(driver, on_screen);
+    on_screen(driver.press(Key::S).press(Key::Num1), "settings-picture", "Vertical sync");
     on_screen(driver.press(Key::Num2), "settings-sound", "Ambience");
     on_screen(driver.press(Key::Num3), "settings-comfort", "Flashes");
     on_screen(driver.press(Key::Num4), "settings-controls", "Move up");

@@ -139,6 +139,7 @@ actions! {
     "On the title screen" {
         Host: "Host a game", TITLE, [KeyH];
         Find: "Find games", TITLE, [KeyF];
+        PasteInvite: "Paste an invite", TITLE, [KeyV], West;
         Replays: "Replays", TITLE, [KeyR];
         Settings: "Settings", TITLE | CAMP | DIALOG, [KeyS], Select;
     }

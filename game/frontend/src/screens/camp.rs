@@ -8,6 +8,7 @@ mod first_choice;
 mod friends;
 mod goals;
 mod info_card;
+mod invite_panel;
 mod monsters;
 mod move_draft;
 mod raising;
@@ -55,7 +56,7 @@ pub struct CampScreen {
     evolution: Option<EvolutionMoment>,
     /// Whether the page of friends is shown in place of the tabs.
     pub shows_friends: bool,
-    friends: friends::FriendsPage,
+    pub friends: friends::FriendsPage,
     has_asked_for_records: bool,
 }
 

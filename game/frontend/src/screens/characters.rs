@@ -7,6 +7,7 @@ use gloam_rules::taming::{CampRefusal, CharacterSummary, Content, Name};
 
 use super::MenuCommand;
 use super::portraits::Portraits;
+use super::server_label::server_label;
 use crate::art::creature::MonsterLook;
 use crate::controls::InputAction;
 use crate::screens::theme::{
@@ -99,16 +100,12 @@ impl Characters {
 /// Says where the characters are kept. `server` is `None` for the player's own server.
 pub fn where_saved(server: Option<&str>, is_hosting: bool) -> String {
     match server {
-        Some(server) => format!("Saved on {}", without_fingerprint(server)),
+        Some(server) => format!("Saved on {}", server_label(server)),
         None if is_hosting => {
             "You are hosting, and all tamers are saved on this computer".to_owned()
         }
         None => "Solo play, saved on this computer".to_owned(),
     }
-}
-
-pub fn without_fingerprint(address: &str) -> &str {
-    address.split_once('#').map_or(address, |(host, _)| host)
 }
 
 /// States the rules for names, or else the one that `typed` breaks.

@@ -1,89 +1,136 @@
-//! The list of games: those on the LAN, and the player's favourite and recent servers.
+//! The list of games: those on the LAN, the player's favourite and recent servers, and those that
+//! their hubs list.
 
-use egui::{Id, Ui, vec2};
-use gloam_discovery::{Listing, StatusAnswer};
-use gloam_protocol::Mode;
+mod found_games;
+mod game_filter;
+mod game_page;
+mod row;
 
-use super::{MenuCommand, modes};
+use egui::{Align, Ui};
+use gloam_discovery::HubList;
+
+pub use self::found_games::FoundGames;
+use self::game_filter::GameFilter;
+use self::game_page::GamePage;
+use super::{MenuCommand, components, modes};
 use crate::controls::InputAction;
-use crate::screens::theme::{
-    self, AMBER, Button, Card, DANGER, GAP, MUTED, PARCHMENT, Pen, body, bold,
-};
+use crate::screens::theme::{self, Button, TextField};
+use crate::settings::ChosenHubs;
 
 const WIDTH: f32 = 860.0;
-const ROW_HEIGHT: f32 = 60.0;
-const STAR_WIDTH: f32 = 120.0;
+const LEAST_FILTER_WIDTH: f32 = 200.0;
 
-pub fn show(
-    ui: &Ui,
-    listings: &[Listing],
-    favourites: &[String],
-    problem: Option<&str>,
-) -> Option<MenuCommand> {
-    theme::centred_panel(ui, "finding", WIDTH, |ui| {
-        theme::title(ui, "Find games");
-        if let Some(problem) = problem {
-            theme::problem(ui, problem);
-        }
-        if !listings.iter().any(|listing| listing.is_on_lan) {
-            theme::note(
-                ui,
-                "Looking on your network… A friend’s game shows here once they choose Host a game.",
-            );
-        }
-        let mut command = None;
-        for listing in listings {
-            let chosen =
-                ui.horizontal(|ui| row(ui, listing, favourites.contains(&listing.address)));
-            command = command.or(chosen.inner);
-        }
-        let back =
-            Button::new("Back to the title").shortcut(InputAction::Back).width(300.0).show(ui);
-        back.then_some(MenuCommand::Disconnect).or(command)
-    })
+#[derive(Default)]
+pub struct FindingScreen {
+    filter: GameFilter,
+    page: GamePage,
+    /// Whether a page was turned in the last frame, so that this one starts at its top.
+    has_turned: bool,
 }
 
-fn row(ui: &mut Ui, listing: &Listing, is_favourite: bool) -> Option<MenuCommand> {
-    let place = listing.address.split('#').next().unwrap_or_default();
-    let answer = listing.answer.as_ref().and_then(Option::as_ref);
-    let name = answer.map_or(place, |answer| &answer.status.name);
-    let card = Card::new(name).id(Id::unique(("listing", &listing.address))).default(true);
-    let card = card.show(ui, vec2(ui.available_width() - STAR_WIDTH - GAP, ROW_HEIGHT));
-    let inner = card.rect.shrink2(vec2(16.0, 19.0));
-    let painter = &card.painter;
+impl FindingScreen {
+    pub fn show(
+        &mut self,
+        ui: &Ui,
+        found: FoundGames<'_>,
+        hubs: &mut ChosenHubs,
+    ) -> Option<MenuCommand> {
+        theme::centred_panel(ui, "finding", WIDTH, |ui| {
+            if std::mem::take(&mut self.has_turned) {
+                ui.scroll_to_cursor(Some(Align::TOP));
+            }
+            theme::title(ui, "Find games");
+            self.filter_controls(ui);
+            self.page.update(&found, &self.filter);
+            sources(ui, &found);
+            let command = self.games(ui, found.favourites);
+            offer_hub(ui, hubs);
+            let back =
+                Button::new("Back to the title").shortcut(InputAction::Back).width(300.0).show(ui);
+            back.then_some(MenuCommand::Disconnect).or(command)
+        })
+    }
 
-    let (state, colour) = match (&listing.answer, answer) {
-        (None, _) => ("Asking…".to_owned(), MUTED),
-        (_, None) => ("No answer".to_owned(), DANGER),
-        (_, Some(StatusAnswer { status, .. })) if !status.is_compatible() => {
-            (format!("Needs another release: {}", status.version), DANGER)
-        }
-        (_, Some(StatusAnswer { status, .. })) if status.draining => {
-            ("About to stop".to_owned(), MUTED)
-        }
-        (_, Some(StatusAnswer { status, rtt_ms })) => {
-            let lock = if status.password { "Password · " } else { "" };
-            (format!("{lock}{} playing · {rtt_ms:.0} ms", status.players), AMBER)
-        }
-    };
-    let half = inner.width() / 2.0 - GAP;
-    Pen::new(bold(19.0), PARCHMENT).within(half).write(painter, inner.left_top(), name);
-    Pen::new(bold(15.0), colour).leftward().within(half).write(painter, inner.right_top(), state);
-    let origin = if listing.is_on_lan {
-        "On your network"
-    } else if is_favourite {
-        "Favourite"
-    } else {
-        "Recent"
-    };
-    let small = Pen::new(body(14.0), MUTED).within(half);
-    small.write(painter, inner.left_bottom(), format!("{origin} · {place}"));
-    let keys = answer.map_or(&[][..], |answer| &answer.status.modes);
-    let offered = Mode::ALL.into_iter().filter(|mode| keys.iter().any(|key| key == mode.key()));
-    let modes = Vec::from_iter(offered.map(|mode| modes::describe(mode).name)).join(", ");
-    small.leftward().write(painter, inner.right_bottom(), modes);
+    fn filter_controls(&mut self, ui: &mut Ui) {
+        let filter = &mut self.filter;
+        let width = theme::cell_width(ui, 4, LEAST_FILTER_WIDTH);
+        // The focus waits for the first game that is found, unless the player asks to move it.
+        let takes_focus = self.page.rows.is_empty() && theme::is_stepping(ui);
+        ui.horizontal_wrapped(|ui| {
+            TextField::new("Search by name", width).show(ui, &mut filter.words);
+            if Button::new(filter.order.describe()).default(takes_focus).width(width).show(ui) {
+                filter.order = filter.order.next();
+            }
+            let mode = filter.mode.map_or("Any mode", |mode| modes::describe(mode).name);
+            if Button::new(mode).width(width).show(ui) {
+                filter.next_mode();
+            }
+            let access = if filter.is_open_only { "Only open games" } else { "Open or not" };
+            filter.is_open_only ^= Button::new(access).width(width).show(ui);
+        });
+    }
 
-    let star = Button::new("Favourite").selected(is_favourite).width(STAR_WIDTH).height(ROW_HEIGHT);
-    let toggles = star.show(ui).then(|| MenuCommand::Favourite(listing.address.clone()));
-    card.pressed.then(|| MenuCommand::Connect(listing.address.clone())).or(toggles)
+    fn games(&mut self, ui: &mut Ui, favourites: &[String]) -> Option<MenuCommand> {
+        let mut command = None;
+        for game in &self.page.rows {
+            let is_favourite = favourites.contains(&game.listing.address);
+            command = command.or(row::show(ui, game, is_favourite));
+        }
+        if self.page.hidden > 0 {
+            let hidden = components::counted(self.page.hidden as u32, "game");
+            theme::note(ui, format!("Your search and filters hide {hidden}."));
+        }
+        if self.page.pages > 1
+            && let Some(index) =
+                theme::pager(ui, ["Previous", "Next"], self.page.index, self.page.pages)
+        {
+            self.page.turn_to(index);
+            self.has_turned = true;
+            if let Some(focused) = ui.memory(|memory| memory.focused()) {
+                ui.memory_mut(|memory| memory.surrender_focus(focused));
+            }
+        }
+        command
+    }
+}
+
+/// Says what each place in which games are looked for has to report, if it gave no game.
+fn sources(ui: &mut Ui, found: &FoundGames<'_>) {
+    if let Some(problem) = found.lan_problem {
+        theme::problem(ui, problem);
+    } else if !found.listings.iter().any(|listing| listing.is_on_lan) {
+        theme::note(
+            ui,
+            "Looking on your network… A friend’s game shows here once they choose Host a game.",
+        );
+    }
+    for (hub, list) in &found.hubs {
+        match list {
+            HubList::Pending => theme::note(ui, format!("Asking the hub at {hub}…")),
+            HubList::Servers(servers) if servers.is_empty() => {
+                theme::note(ui, format!("The hub at {hub} lists no server now."));
+            }
+            HubList::Servers(_) => {}
+            HubList::Unavailable(cause) => theme::problem(
+                ui,
+                format!("There is no list, because {cause}. Its servers may well be running."),
+            ),
+        }
+    }
+}
+
+/// Tells a player who has no hub how to get one. The archive's own hub takes one press.
+fn offer_hub(ui: &mut Ui, hubs: &mut ChosenHubs) {
+    if !hubs.all().is_empty() {
+        return;
+    }
+    let Some(hub) = hubs.on_offer() else {
+        theme::note(ui, "To see public servers too, add your community’s hub under Settings.");
+        return;
+    };
+    theme::note(ui, format!("The hub at {hub} lists public servers. It will see your address."));
+    if Button::new("Use that hub").width(300.0).show(ui) {
+        // The list is empty, so it has room.
+        _ = hubs.add(hub);
+    }
 }

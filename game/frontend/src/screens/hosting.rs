@@ -1,15 +1,14 @@
-//! Hosting a game for friends: what the host chooses, the address that they share, and the
-//! question before they end it.
+//! Hosting a game for friends: what the host chooses, and the question before they end it.
 
 use egui::Ui;
-use gloam_connect::{AddressError, ServerAddress};
-use gloam_discovery::{HostingStatus, PortStatus};
+use gloam_connect::{HubAddress, ServerAddress};
+use gloam_discovery::HostingStatus;
 use gloam_rules::taming::Name;
 
 use super::MenuCommand;
-use super::party::{acknowledging, person_row};
 use crate::controls::InputAction;
-use crate::screens::theme::{self, AMBER, Button, OptionRow, TextField};
+use crate::screens::theme::{self, Button, OptionRow, TextField};
+use crate::settings::ChosenHubs;
 
 const WIDTH: f32 = 760.0;
 const FIELD_WIDTH: f32 = 420.0;
@@ -20,6 +19,7 @@ const MAX_NAMED_GUESTS: usize = 6;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Hosting {
     pub name: Name,
+    pub hub: Option<HubAddress>,
     pub password: Option<String>,
     pub opens_port: bool,
     pub accepts_travellers: bool,
@@ -27,8 +27,8 @@ pub struct Hosting {
 
 /// The game that this player hosts.
 pub struct HostedGame {
-    /// The server's address. Its port, fingerprint and secret go into the addresses that friends
-    /// are given.
+    /// The server's address. Its port, fingerprint, hub and secret go into the addresses that
+    /// friends are given.
     pub address: ServerAddress,
     pub status: HostingStatus,
 }
@@ -36,6 +36,8 @@ pub struct HostedGame {
 #[derive(Default)]
 pub struct HostDialog {
     pub is_open: bool,
+    /// The place of the chosen hub among those that are offered. The place after them means none.
+    hub_place: usize,
     name: String,
     password: String,
     opens_port: bool,
@@ -44,11 +46,13 @@ pub struct HostDialog {
 }
 
 impl HostDialog {
-    pub fn show(&mut self, ui: &Ui) -> Option<MenuCommand> {
+    pub fn show(&mut self, ui: &Ui, hubs: &ChosenHubs) -> Option<MenuCommand> {
         if !self.is_open {
             return None;
         }
-        let starts = theme::wide_dialog(ui, "Host a game", WIDTH, |ui| self.form(ui));
+        let hubs = Vec::from_iter(hubs.all().iter().cloned().chain(hubs.on_offer()));
+        self.hub_place = self.hub_place.min(hubs.len());
+        let starts = theme::wide_dialog(ui, "Host a game", WIDTH, |ui| self.form(ui, &hubs));
         self.is_open = starts.flatten().is_some();
         starts.flatten().filter(|&starts| starts)?;
         let name = if self.name.trim().is_empty() { "A friend’s cave" } else { &self.name };
@@ -56,10 +60,12 @@ impl HostDialog {
             .inspect_err(|error| self.problem = Some(format!("That name will not do: {error}.")))
             .ok()?;
         let password = Some(self.password.trim().to_owned()).filter(|typed| !typed.is_empty());
+        let hub = hubs.get(self.hub_place).filter(|_| self.opens_port).cloned();
         self.is_open = false;
         self.problem = None;
         Some(MenuCommand::Host(Hosting {
             name,
+            hub,
             password,
             opens_port: self.opens_port,
             accepts_travellers: !self.refuses_travellers,
@@ -67,7 +73,7 @@ impl HostDialog {
     }
 
     /// Shows the form. Returns whether to start hosting, or `None` to go back.
-    fn form(&mut self, ui: &mut Ui) -> Option<bool> {
+    fn form(&mut self, ui: &mut Ui, hubs: &[HubAddress]) -> Option<bool> {
         theme::note(
             ui,
             "You play your solo characters. Everyone on your network sees the game under Find games.",
@@ -75,13 +81,9 @@ impl HostDialog {
         let named =
             TextField::new("The game’s name", FIELD_WIDTH).default(true).show(ui, &mut self.name);
         let locked = TextField::new("A password, if you want one", FIELD_WIDTH)
-            .secret()
+            .secret(true)
             .show(ui, &mut self.password);
-        let row = OptionRow {
-            name: "Friends on the internet too",
-            about: "Opens a port in your router. They need your invite.",
-        };
-        row.switch(ui, &mut self.opens_port);
+        self.internet_rows(ui, hubs);
         let row = OptionRow {
             name: "Friends bring their solo tamers",
             about: "What they win or lose goes home with them.",
@@ -102,61 +104,34 @@ impl HostDialog {
         let is_submitted = (named.submitted || locked.submitted) && !theme::pad_is_in_use(ui);
         (!back).then_some(starts || is_submitted)
     }
+
+    fn internet_rows(&mut self, ui: &mut Ui, hubs: &[HubAddress]) {
+        let row = OptionRow {
+            name: "Friends on the internet too",
+            about: "Opens a port in your router. They need your invite.",
+        };
+        row.switch(ui, &mut self.opens_port);
+        if !self.opens_port {
+            return;
+        }
+        if hubs.is_empty() {
+            theme::note(ui, "Not every router can. A hub, added under Settings, works behind any.");
+            return;
+        }
+        let names = Vec::from_iter(hubs.iter().map(HubAddress::to_string));
+        let names = Vec::from_iter(names.iter().map(String::as_str).chain(["No hub"]));
+        let row = OptionRow {
+            name: "Through a hub",
+            about: "Works behind any router. The game is not listed.",
+        };
+        self.hub_place = row.cycle(ui, self.hub_place, &names).unwrap_or(self.hub_place);
+    }
 }
 
 impl HostedGame {
     /// Whether ending the game would disconnect a friend or void a round.
     pub fn is_in_use(&self) -> bool {
         !self.status.guests.is_empty() || self.status.rooms > 0
-    }
-
-    /// Shows the addresses to share. `typed_address` is the host's own entry, for when the router
-    /// has not reported a public address.
-    pub fn show(&self, ui: &mut Ui, typed_address: &mut String) {
-        match self.status.lan_ip {
-            Some(ip) => {
-                let socket = (ip, self.address.port()).into();
-                copyable(
-                    ui,
-                    "On your network",
-                    &ServerAddress::new(socket, self.address.fingerprint),
-                );
-            }
-            None => theme::problem(ui, "This computer has no address to give to friends."),
-        }
-        if let Some(problem) = &self.status.lan_problem {
-            theme::problem(ui, format!("Find games does not list this game: {problem}."));
-        }
-        match &self.status.port {
-            Some(PortStatus::Open(outside)) => {
-                self.offer_invite(ui, ServerAddress::new(*outside, None));
-            }
-            Some(asking @ PortStatus::Asking) => theme::note(ui, asking.to_string()),
-            Some(failure) => {
-                theme::problem(ui, failure.to_string());
-                self.ask_for_address(ui, typed_address);
-            }
-            None => {
-                theme::note(ui, "Only friends on your network can join. They choose Find games.")
-            }
-        }
-    }
-
-    fn ask_for_address(&self, ui: &mut Ui, typed: &mut String) {
-        TextField::new("Your public or VPN address, for an invite", ui.available_width())
-            .show(ui, typed);
-        match ServerAddress::parse(typed, self.address.port()) {
-            Ok(place) => self.offer_invite(ui, place),
-            Err(AddressError::NoHost) => {}
-            Err(error) => theme::note(ui, error.to_string()),
-        }
-    }
-
-    fn offer_invite(&self, ui: &mut Ui, mut place: ServerAddress) {
-        place.fingerprint = self.address.fingerprint;
-        place.secret = self.address.secret;
-        copyable(ui, "Internet invite", &place);
-        theme::note(ui, "Whoever has the invite can join, until you stop hosting.");
     }
 
     fn describe_guests(&self) -> String {
@@ -178,17 +153,6 @@ impl HostedGame {
             }
         }
     }
-}
-
-/// Shows an address with a Copy button. The copied text includes the fingerprint, and the secret if
-/// it is an invite.
-fn copyable(ui: &mut Ui, place: &str, address: &ServerAddress) {
-    person_row(ui, place, (&address.name(), AMBER), |ui| {
-        let key = address.secret.and(Some(InputAction::CopyInvite));
-        if acknowledging(ui, ["Copy", "Copied"], key) {
-            ui.ctx().copy_text(address.to_invite());
-        }
-    });
 }
 
 /// Asks a host to confirm a command that would end the game for everyone.

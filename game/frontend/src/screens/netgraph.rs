@@ -167,6 +167,10 @@ impl NetGraph {
                         ScrollArea::vertical().max_height(tallest).min_scrolled_height(tallest),
                         |ui| {
                             ui.spacing_mut().item_spacing.y = 1.0;
+                            // A replay does not record the route.
+                            if !client.is_replay() {
+                                labelled_row(ui, "Route", &client.path.route.to_string());
+                            }
                             PLOTS.iter().for_each(|plot| self.plot(ui, plot));
                         },
                     );

@@ -39,7 +39,7 @@ impl PasswordScreen {
             } else {
                 theme::note(ui, advice);
             }
-            let field = theme::TextField::new("Password", FIELD_WIDTH).secret().default(true);
+            let field = theme::TextField::new("Password", FIELD_WIDTH).secret(true).default(true);
             let submitted = field.show(ui, &mut self.typed).submitted;
             let is_ready = !self.typed.trim().is_empty() && !client.is_waiting;
             let join = Button::primary("Join").default(false).dimmed(!is_ready).width(FIELD_WIDTH);

@@ -1,5 +1,6 @@
 //! The settings screen. A change applies at once, and the shell saves it.
 
+mod hubs;
 mod identity;
 mod rebinding;
 
@@ -11,6 +12,7 @@ use super::User;
 use crate::controls::{Bindings, Hold, InputAction};
 use crate::screens::theme::{self, AMBER, Button, DANGER, GAP, OptionRow, Pen, body, display};
 use crate::settings::{PlayerSettings, Quality, TurnTimer, VOLUME_PCT};
+use hubs::HubsPage;
 pub use identity::{IdentityPage, KeyTask};
 use rebinding::Rebinding;
 
@@ -26,14 +28,16 @@ enum Tab {
     Comfort,
     Controls,
     Identity,
+    Hubs,
 }
 
-const TABS: [(Tab, &str); 5] = [
+const TABS: [(Tab, &str); 6] = [
     (Tab::Picture, "Picture"),
     (Tab::Sound, "Sound"),
     (Tab::Comfort, "Comfort"),
     (Tab::Controls, "Controls"),
     (Tab::Identity, "Identity"),
+    (Tab::Hubs, "Hubs"),
 ];
 
 #[derive(Default)]
@@ -41,6 +45,7 @@ pub struct SettingsScreen {
     is_open: bool,
     tab: Tab,
     rebinding: Rebinding,
+    hubs: HubsPage,
 }
 
 impl SettingsScreen {
@@ -80,6 +85,7 @@ impl SettingsScreen {
                 Tab::Comfort => comfort(ui, user.settings),
                 Tab::Controls => self.rebinding.table(ui, user),
                 Tab::Identity => user.identity.show(ui),
+                Tab::Hubs => self.hubs.show(ui, &mut user.settings.hubs),
             });
         });
 

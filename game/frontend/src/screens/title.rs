@@ -1,19 +1,20 @@
 //! The first screen: play alone, host, or choose a server.
 
+mod join_form;
+
 use egui::{Align, Color32, Layout, Rect, Ui, Vec2, pos2, vec2};
-use gloam_connect::ServerAddress;
 use gloam_protocol::Mode;
 use gloam_rules::taming::{Content, Species};
 
-use super::characters::without_fingerprint;
+use self::join_form::JoinForm;
 use super::hosting::HostDialog;
 use super::portraits::{PortraitStyle, Portraits};
+use super::server_label::server_label;
 use super::settings::SettingsScreen;
 use super::{MenuCommand, components};
 use crate::controls::InputAction;
-use crate::screens::theme::{
-    self, AMBER, Button, GAP, INK, PARCHMENT, Panel, Pen, TextField, body, display,
-};
+use crate::screens::theme::{self, AMBER, Button, INK, PARCHMENT, Panel, Pen, body, display};
+use crate::settings::ChosenHubs;
 
 const WIDTH: f32 = 400.0;
 const RECENT_SHOWN: usize = 2;
@@ -28,8 +29,7 @@ pub struct HeldSeat {
 }
 
 pub struct Title {
-    address: String,
-    problem: Option<String>,
+    join_form: JoinForm,
     mascots: Vec<Species>,
     host_dialog: HostDialog,
 }
@@ -38,7 +38,7 @@ impl Default for Title {
     fn default() -> Self {
         let content = Content::built_in();
         let mascots = MASCOTS.map(|key| content.species_of(&key.into()).clone()).into();
-        Self { address: String::new(), problem: None, mascots, host_dialog: HostDialog::default() }
+        Self { join_form: JoinForm::default(), mascots, host_dialog: HostDialog::default() }
     }
 }
 
@@ -50,6 +50,7 @@ impl Title {
         recent: &[String],
         held_seat: Option<&HeldSeat>,
         settings: &mut SettingsScreen,
+        hubs: &ChosenHubs,
     ) -> Option<MenuCommand> {
         let window = theme::window(ui);
         // The button to rejoin takes the room of the recent servers.
@@ -61,7 +62,7 @@ impl Title {
                 theme::title(ui, "Gloamrun");
                 self.menu(ui, recent, held_seat, settings)
             });
-            return self.host_dialog.show(ui).or(command);
+            return self.host_dialog.show(ui, hubs).or(command);
         }
         let middle = window.center().x;
         let top = window.center().y - height / 2.0;
@@ -111,7 +112,7 @@ impl Title {
         let mut ui = theme::region(ui, "title", column, Layout::top_down(Align::Center));
         let command =
             Panel::LARGE.margin(20).show(&mut ui, |ui| self.menu(ui, recent, held_seat, settings));
-        self.host_dialog.show(&ui).or(command)
+        self.host_dialog.show(&ui, hubs).or(command)
     }
 
     fn menu(
@@ -147,24 +148,11 @@ impl Title {
                 command = Some(MenuCommand::Find);
             }
         });
-        ui.horizontal(|ui| {
-            let field = TextField::new("A server’s address", width - 90.0 - GAP);
-            let typing = field.show(ui, &mut self.address);
-            if typing.changed {
-                self.problem = None;
-            }
-            if Button::new("Join").width(90.0).show(ui) || typing.submitted {
-                match self.address.parse::<ServerAddress>() {
-                    Ok(address) => command = Some(MenuCommand::Connect(address.to_invite())),
-                    Err(error) => self.problem = Some(error.to_string()),
-                }
-            }
-        });
-        if let Some(problem) = &self.problem {
-            theme::problem(ui, problem);
+        if let Some(address) = self.join_form.show(ui) {
+            command = Some(MenuCommand::Connect(address.to_invite()));
         }
         for address in recent {
-            if Button::new(without_fingerprint(address)).width(width).height(34.0).show(ui) {
+            if Button::new(&server_label(address)).width(width).height(34.0).show(ui) {
                 command = Some(MenuCommand::Connect(address.clone()));
             }
         }
@@ -187,6 +175,6 @@ fn offer_to_rejoin(ui: &mut Ui, seat: &HeldSeat) -> Option<MenuCommand> {
         Mode::Robots => "Rejoin your match",
     };
     let rejoins = Button::primary(label).width(ui.available_width()).height(52.0).show(ui);
-    theme::note(ui, format!("on {}", components::plain(without_fingerprint(&seat.address), 40)));
+    theme::note(ui, format!("on {}", components::plain(&server_label(&seat.address), 40)));
     rejoins.then(|| MenuCommand::Connect(seat.address.clone()))
 }

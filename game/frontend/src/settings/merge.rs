@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::PlayerSettings;
+use super::{ChosenHubs, PlayerSettings};
 use crate::controls::{Bindings, InputAction};
 
 /// Returns `stored`, with each difference between `before` and `after` applied to it.
@@ -17,6 +17,7 @@ pub fn merge(
     merged.extend(table(after)?.into_iter().filter(|(key, value)| old.get(key) != Some(value)));
 
     Some(PlayerSettings {
+        hubs: ChosenHubs::merge(&before.hubs, &after.hubs, &stored.hubs),
         learned: merge_sets(&before.learned, &after.learned, &stored.learned),
         toggles: merge_sets(&before.toggles, &after.toggles, &stored.toggles),
         bindings: merge_bindings(before.bindings, after.bindings, stored.bindings)?,

@@ -27,6 +27,11 @@ pub fn replace(path: &Path, text: &str) -> io::Result<()> {
     AtomicFile::replacing(path)?.keeping_mode()?.commit_text(text)
 }
 
+/// Like [`replace`], for text that may hold an invite. Only this user can read the new file.
+pub fn replace_privately(path: &Path, text: &str) -> io::Result<()> {
+    AtomicFile::replacing(path)?.commit_text(text)
+}
+
 /// Runs one write at a time on a thread. Dropping it waits for that write.
 #[derive(Default)]
 pub struct BackgroundWrite(Option<JoinHandle<Result<(), String>>>);

@@ -25,6 +25,7 @@ fn load(contents: &str) -> PlayerSettings {
 fn format_1_opens_and_survives_saving() {
     let settings = load(FORMAT_1);
     assert_eq!((settings.quality, settings.text_scale_pct), (Quality::Low, 120));
+    assert_eq!(settings.hubs.all(), []);
     assert_eq!((settings.shake, settings.music_volume_pct, settings.learned.len()), (false, 0, 6));
     assert_eq!(settings.bindings.get(InputAction::Up, Slot::First), Some(KeyCode::KeyI.into()));
     assert_eq!(
@@ -51,7 +52,9 @@ fn a_file_edited_by_hand_works_like_a_clean_one() {
 #[test]
 fn a_damaged_file_is_kept_aside_and_nothing_else_is_touched() {
     let too_long = "#".repeat(70_000);
-    let damaged: [(&[u8], &str); 10] = [
+    let damaged: [(&[u8], &str); 12] = [
+        (b"format = 1\nhubs = ['a:b']", "is not a port"),
+        (b"format = 1\nhubs = ['a', 'b', 'c', 'd', 'e', 'f', 'g', 'h', 'i']", "room for 8"),
         (b"", "no format number"),
         (b"format = 2", "format 2"),
         (b"format = 1\nvsync = ", "line 2"),
@@ -95,7 +98,9 @@ fn after_two_windows(contents: &str, changes: [Change; 2]) -> PlayerSettings {
 
 #[test]
 fn two_windows_keep_each_other_s_changes() {
-    let changes: [Change; 6] = [
+    let changes: [Change; 8] = [
+        |settings| settings.hubs.add("new.example".parse().unwrap()).unwrap(),
+        |settings| settings.hubs.remove(&"old.example".parse().unwrap()),
         |settings| settings.shake = false,
         |settings| settings.music_volume_pct = 10,
         |settings| _ = settings.learned.insert(Lesson::Throw),
@@ -103,7 +108,7 @@ fn two_windows_keep_each_other_s_changes() {
         |settings| settings.bindings.bind(InputAction::Map, Slot::First, KeyCode::KeyK.into()),
         |settings| settings.bindings.bind(InputAction::Drop, Slot::First, KeyCode::KeyW.into()),
     ];
-    let contents = "format = 1\nlearned = ['move']";
+    let contents = "format = 1\nlearned = ['move']\nhubs = ['old.example']";
     for pair in changes.iter().flat_map(|&first| changes.map(|second| [first, second])) {
         let mut both = load(contents);
         pair.iter().for_each(|change| change(&mut both));

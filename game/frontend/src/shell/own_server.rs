@@ -23,9 +23,11 @@ pub type OpenHome = fn(&Path) -> Option<Box<dyn HomeLink>>;
 pub struct OwnServer {
     /// The server's address, with the fingerprint of its certificate and the invite's secret.
     pub address: ServerAddress,
-    /// Reads the server's status without waiting. It owns the server, so dropping it stops the
-    /// server and waits until its saves are written.
+    /// Reads the server's status without waiting. This and `replace_invite` own the server, so
+    /// dropping both stops the server and waits until its saves are written.
     pub status: Box<dyn Fn() -> HostingStatus + Send>,
+    /// Revokes the invite, and puts a new one in the status, without waiting.
+    pub replace_invite: Box<dyn Fn() + Send>,
 }
 
 struct Running {
@@ -108,7 +110,15 @@ impl OwnServers {
 
     pub fn hosted(&self) -> Option<HostedGame> {
         let server = &self.running.as_ref().filter(|running| running.is_for_friends)?.server;
-        Some(HostedGame { address: server.address.clone(), status: (server.status)() })
+        let status = (server.status)();
+        let address = status.invite.clone().unwrap_or_else(|| server.address.clone());
+        Some(HostedGame { address, status })
+    }
+
+    pub fn replace_invite(&self) {
+        if let Some(running) = &self.running {
+            (running.server.replace_invite)();
+        }
     }
 
     /// Stops the server that runs, and then calls `next`.

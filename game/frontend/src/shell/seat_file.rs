@@ -49,7 +49,8 @@ impl SeatFile {
         self.written_at = SystemTime::now();
         self.writing.start(move || {
             let lock = shared_file::lock_folder_of(&path);
-            if let Err(error) = lock.and_then(|_lock| shared_file::replace(&path, &text)) {
+            if let Err(error) = lock.and_then(|_lock| shared_file::replace_privately(&path, &text))
+            {
                 tracing::warn!("cannot save {}: {error}", path.display());
             }
             Ok(())

@@ -70,7 +70,7 @@ impl ServerList {
             let written = shared_file::lock_folder_of(&path).and_then(|_lock| {
                 let mut stored = read(&path, longest);
                 change(&mut stored);
-                shared_file::replace(&path, &(stored.join("\n") + "\n"))
+                shared_file::replace_privately(&path, &(stored.join("\n") + "\n"))
             });
             if let Err(error) = written {
                 tracing::warn!("cannot save {}: {error}", path.display());
@@ -110,6 +110,21 @@ mod tests {
         recent.note("[::1]:7733");
         drop(recent);
         assert_eq!(ServerList::recent(dir.path()).addresses, ["[::1]:7733", "localhost:7000"]);
+    }
+
+    #[cfg(unix)]
+    #[test]
+    fn an_invite_replaces_the_last_one_and_only_this_user_can_read_it() {
+        use std::os::unix::fs::PermissionsExt;
+
+        let dir = tempfile::tempdir().unwrap();
+        let path = dir.path().join("recent_servers.txt");
+        let invite = |digit: &str| format!("a:1#{}@hub:1+{}", "0".repeat(64), digit.repeat(32));
+        fs::write(&path, invite("1")).unwrap();
+        fs::set_permissions(&path, fs::Permissions::from_mode(0o644)).unwrap();
+        ServerList::recent(dir.path()).note(&invite("2"));
+        assert_eq!(ServerList::recent(dir.path()).addresses, [invite("2")]);
+        assert_eq!(fs::metadata(&path).unwrap().permissions().mode() & 0o077, 0);
     }
 
     #[test]

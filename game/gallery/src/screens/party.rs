@@ -12,7 +12,7 @@ use gloam_rules::extraction::Action;
 use gloam_rules::taming::{FightAction, MoveChoice};
 use gloam_server::Config;
 
-use super::{OnScreen, PASSWORD};
+use super::{OnScreen, PASSWORD, hubs};
 use crate::screen_driver::ScreenDriver;
 
 pub fn finding_a_game(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
@@ -64,6 +64,7 @@ pub fn with_a_friend(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.close_window();
     on_screen(driver.settle(), "party-stop-hosting", "ends the game for Ada");
     driver.press(Key::Escape);
+    hubs::hosting(driver, on_screen);
     driver.hosted = None;
     let own_id = driver.client().social().own_id;
     own_id

@@ -4,6 +4,7 @@ mod friends;
 mod growth;
 mod hints;
 mod hosting;
+mod hubs;
 mod keyboard;
 mod legibility;
 mod link;

@@ -6,6 +6,10 @@ use std::sync::Arc;
 use super::declaration::TakesEffect;
 use super::{Settings, SettingsError};
 
+/// The keys that shape rounds and matches, and leave a player's saves and network alone.
+const HOUSE_RULE_KEYS: [&str; 6] =
+    ["round_seconds", "map_tiles", "countdown", "duels", "arena", "tuning"];
+
 /// The two layers that a server's settings were made from.
 pub struct Sources {
     /// What the flags and the variables set. clap has already chosen between those two.
@@ -18,6 +22,16 @@ impl Settings {
     pub fn over_file(self, file: &Path) -> Result<Self, SettingsError> {
         let sources = Arc::new(Sources { flags: self, file: file.to_owned() });
         Ok(Self::merge(&sources, Self::load(file)?))
+    }
+
+    /// Reads a config file for a game that a player hosts, and refuses any key that is not for one.
+    pub fn load_house_rules(file: &Path) -> Result<Self, SettingsError> {
+        let rules = Self::load(file)?;
+        let mut keys = rules.differences(&Self::default()).into_iter();
+        let Some(key) = keys.find(|key| !HOUSE_RULE_KEYS.contains(key)) else { return Ok(rules) };
+        let allowed = HOUSE_RULE_KEYS.join(", ");
+        let cause = format!("{key} is only for `serve`, and a hosted game takes {allowed}");
+        Err(SettingsError::Unreadable { path: file.to_owned(), cause })
     }
 
     /// Reads the config file again. Returns the new settings, and the keys that the file sets but

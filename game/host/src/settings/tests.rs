@@ -197,3 +197,16 @@ fn a_host_chooses_the_characters_of_caves_and_an_unknown_one_is_named() {
     let error = parse("tuning.caves = ['frog']").server_config().err().unwrap().to_string();
     assert!(error.contains("\"frog\"") && error.contains("choose from plain, fog, "), "{error}");
 }
+
+#[test]
+fn house_rules_shape_the_rounds_and_cannot_move_a_player_s_saves() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = folder.path().join("rules.toml");
+    std::fs::write(&file, "duels = false\n[tuning.wild]\nmonsters = 3").unwrap();
+    let tuning = Settings::load_house_rules(&file).unwrap().server_config().unwrap().tuning;
+    assert_eq!((tuning.throw.duels, tuning.wild.monsters), (false, 3));
+
+    std::fs::write(&file, "duels = false\ndata_dir = 'elsewhere'").unwrap();
+    let refusal = Settings::load_house_rules(&file).err().unwrap().to_string();
+    assert!(refusal.contains("data_dir is only for `serve`"), "{refusal}");
+}

@@ -4,6 +4,7 @@ use egui::{RichText, Ui};
 use gloam_client::ClientFrame;
 use gloam_protocol::{MAX_PARTY, PartyRequest, Request};
 
+use super::invite_panel::InvitePanel;
 use crate::controls::{InputAction, LocalControls};
 use crate::screens::hosting::HostedGame;
 use crate::screens::party::{self, acknowledging, person_row};
@@ -12,8 +13,7 @@ use crate::screens::theme::{self, AMBER, Button, GAP, TextField, display};
 #[derive(Default)]
 pub struct FriendsPage {
     code: String,
-    /// What a host has typed as the address for their invite.
-    public_address: String,
+    pub invite: InvitePanel,
     problem: Option<String>,
 }
 
@@ -35,7 +35,7 @@ impl FriendsPage {
                 }
                 if let Some(hosted) = hosted {
                     heading(ui, "You are hosting");
-                    hosted.show(ui, &mut self.public_address);
+                    self.invite.show(ui, hosted);
                 }
                 online(ui, client, requests);
                 let chat = controls.label(InputAction::Chat);

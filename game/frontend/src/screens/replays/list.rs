@@ -15,7 +15,8 @@ use crate::settings::PlayerSettings;
 
 const WIDTH: f32 = 860.0;
 const ROW_HEIGHT: f32 = 60.0;
-const PAGER_HEIGHT: f32 = 34.0;
+/// The height of the pager, with the gaps around it.
+const PAGER_HEIGHT: f32 = 54.0;
 const BUTTON_WIDTH: f32 = 104.0;
 /// The height of everything on the screen but the rows.
 const FRAME_HEIGHT: f32 = 340.0;
@@ -29,7 +30,7 @@ pub fn show(
 ) -> Option<MenuCommand> {
     let replays = page.map(|page| &page.replays[..]);
     let paged = page.filter(|page| page.pages > 1);
-    let pager_height = if paged.is_some() { PAGER_HEIGHT + 2.0 * GAP } else { 0.0 };
+    let pager_height = if paged.is_some() { PAGER_HEIGHT } else { 0.0 };
     let tallest = theme::window(ui).height() - FRAME_HEIGHT - pager_height;
     theme::centred_panel(ui, "replays", WIDTH, |ui| {
         theme::title(ui, "Replays");
@@ -52,7 +53,8 @@ pub fn show(
             }
         }
         if let Some(page) = paged {
-            command = ui.horizontal(|ui| pager(ui, page)).inner.or(command);
+            let turn_to = theme::pager(ui, ["Newer", "Older"], page.index, page.pages);
+            command = turn_to.map(MenuCommand::ReplayPage).or(command);
         }
         let about = format!("The last {KEPT_RECENT} are kept, and all that have a star.");
         OptionRow { name: "Record my rounds", about: &about }
@@ -63,20 +65,6 @@ pub fn show(
         let back = back.default(replays.is_some_and(<[_]>::is_empty)).show(ui);
         back.then_some(MenuCommand::Disconnect).or(command)
     })
-}
-
-fn pager(ui: &mut Ui, page: &ReplayPage) -> Option<MenuCommand> {
-    let newer = page.index.checked_sub(1);
-    let older = Some(page.index + 1).filter(|&next| next < page.pages);
-    let mut turn_to = None;
-    for (label, wanted) in [("Newer", newer), ("Older", older)] {
-        let button = Button::new(label).width(BUTTON_WIDTH).height(PAGER_HEIGHT);
-        if button.dimmed(wanted.is_none()).show(ui) {
-            turn_to = wanted;
-        }
-    }
-    theme::note(ui, format!("Page {} of {}", page.index + 1, page.pages));
-    turn_to.map(MenuCommand::ReplayPage)
 }
 
 fn row(ui: &mut Ui, replay: &ShelvedReplay, now_unix_s: u64) -> Option<MenuCommand> {

@@ -182,6 +182,10 @@ impl<'a> Button<'a> {
         Self { ink: DANGER, ..Self::new(label) }
     }
 
+    pub fn id(self, id: Id) -> Self {
+        Self { card: self.card.id(id), ..self }
+    }
+
     pub fn shortcut(self, action: impl Into<Option<InputAction>>) -> Self {
         Self { card: self.card.shortcut(action), ..self }
     }

@@ -185,6 +185,11 @@ pub(super) fn take_sideways_step(ui: &Ui) -> isize {
     steps
 }
 
+/// Whether the player is moving the focus in this pass.
+pub fn is_stepping(ui: &Ui) -> bool {
+    pass_input(ui, |input| input.step.is_some())
+}
+
 /// Hides this pass's input from all widgets that are still to be shown.
 pub fn swallow_keys(ui: &Ui) {
     pass_input(ui, |input| {

@@ -1,6 +1,7 @@
 //! The look of the menus: colours, type, and the widgets that screens are made of.
 
 mod button;
+mod clipboard;
 mod cues;
 pub(crate) mod icons;
 mod layout;
@@ -8,6 +9,7 @@ mod menu_input;
 mod on_screen_keyboard;
 mod options;
 
+mod pager;
 mod panel;
 mod scroll;
 mod shapes;
@@ -21,14 +23,17 @@ use gloam_engine::Face;
 use gloam_rules::taming::{Element, Status};
 
 pub(crate) use button::{Button, Card, ShownCard, cap_width, focus_if_free, key_cap};
+pub(crate) use clipboard::{ask_to_paste, pasted};
 pub(crate) use cues::{play, take_cues};
 pub(crate) use layout::{
     cell_width, column_width, columns, fit_window, is_compact, region, shrunk_to_fit, window,
 };
 pub(crate) use menu_input::{
-    MenuInput, button_name, pad_is_in_use, pressed, pressed_anywhere, prompt, swallow_keys,
+    MenuInput, button_name, is_stepping, pad_is_in_use, pressed, pressed_anywhere, prompt,
+    swallow_keys,
 };
 pub(crate) use options::OptionRow;
+pub(crate) use pager::pager;
 pub(crate) use panel::{
     Panel, centred_panel, corner_dialog, dialog, full_panel, keep_panels_below, wide_dialog,
 };

@@ -2,10 +2,11 @@
 
 use egui::{Ui, vec2};
 
-use super::{Button, column_width, wide_dialog};
+use super::{Button, GAP, ask_to_paste, column_width, pasted, wide_dialog};
 use crate::controls::InputAction;
 
 const WIDTH: f32 = 600.0;
+const PASTE_WIDTH: f32 = 90.0;
 const COLUMNS: usize = 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -28,27 +29,34 @@ impl KeyboardPage {
 
 pub enum Stroke {
     Letter(char),
+    Paste(String),
     Erase,
     Done,
     Close,
 }
 
 /// Shows the keyboard, and returns the key that was pressed. `preview` shows what has been typed so
-/// far.
+/// far, in the width that it is given.
 pub fn show(
     ui: &Ui,
     heading: &str,
     page: &mut KeyboardPage,
-    preview: impl FnOnce(&mut Ui),
+    preview: impl FnOnce(&mut Ui, f32),
 ) -> Option<Stroke> {
     let stroke = wide_dialog(ui, heading, WIDTH, |ui| {
-        preview(ui);
+        ui.horizontal(|ui| {
+            preview(ui, ui.available_width() - PASTE_WIDTH - GAP);
+            if Button::new("Paste").width(PASTE_WIDTH).show(ui) {
+                ask_to_paste(ui);
+            }
+        });
         ui.spacing_mut().item_spacing = vec2(7.0, 7.0);
         let letter = letters(ui, *page);
         if letter.is_some() && *page == KeyboardPage::Capitals {
             *page = KeyboardPage::Small;
         }
-        ui.horizontal(|ui| commands(ui, page)).inner.or(letter.map(Stroke::Letter))
+        let command = ui.horizontal(|ui| commands(ui, page)).inner;
+        command.or(letter.map(Stroke::Letter)).or(pasted(ui).map(Stroke::Paste))
     });
     stroke.unwrap_or(Some(Stroke::Close))
 }

@@ -31,8 +31,8 @@ impl TextField {
     }
 
     /// Shows dots in place of the text.
-    pub fn secret(self) -> Self {
-        Self { secret: true, ..self }
+    pub fn secret(self, secret: bool) -> Self {
+        Self { secret, ..self }
     }
 
     /// A default field takes the focus whenever nothing else has it.
@@ -63,8 +63,8 @@ impl TextField {
             _ if text.is_empty() && !self.secret => KeyboardPage::Capitals,
             _ => KeyboardPage::Small,
         };
-        let stroke = on_screen_keyboard::show(ui, self.hint, &mut page, |ui| {
-            let (_, rect) = ui.allocate_space(vec2(ui.available_width(), HEIGHT));
+        let stroke = on_screen_keyboard::show(ui, self.hint, &mut page, |ui, width| {
+            let (_, rect) = ui.allocate_space(vec2(width, HEIGHT));
             ui.painter().rect(rect, 9.0, INK, (1.2, EDGE), StrokeKind::Inside);
             let end = self.write(ui.painter(), rect, text);
             ui.painter().vline(end + 2.0, rect.y_range().shrink(10.0), (2.0, AMBER));
@@ -74,6 +74,11 @@ impl TextField {
             Some(Stroke::Close) => return Typing::default(),
             Some(Stroke::Letter(letter)) if text.chars().count() < MAX_TYPED_CHARS => {
                 text.push(letter);
+                true
+            }
+            Some(Stroke::Paste(pasted)) => {
+                let room = MAX_TYPED_CHARS.saturating_sub(text.chars().count());
+                text.extend(pasted.chars().filter(|letter| !letter.is_control()).take(room));
                 true
             }
             Some(Stroke::Erase) => text.pop().is_some(),
