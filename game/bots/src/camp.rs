@@ -1,84 +1,102 @@
 //! What a bot does between runs.
 
-use std::cmp::Reverse;
+mod shopping;
+mod team;
+#[cfg(test)]
+mod tests;
 
-use gloam_rules::taming::{CampAction, Monster, Profile, Rules, Shelter, Upgrade};
+use gloam_rules::taming::{CampAction, Contract, Goal, Profile, Rules, Species};
 
-/// A bot shops until it carries this many chains.
-const CHAINS_WANTED: usize = 3;
+/// A bot passes a contract that would keep it in the cave for more of the round than this.
+const LATEST_STAY_PCT: u8 = 75;
+/// A team is taken to be safe down to this depth, plus a little for each of its levels.
+const FIRST_SAFE_DEPTH_PCT: u32 = 25;
+const SAFE_DEPTH_PCT_PER_LEVEL: u32 = 2;
+/// A bot expects to catch monsters one step rarer for each this many levels of its team.
+const LEVELS_PER_RARITY: u8 = 8;
+
+/// Lists the actions of one kind that a bot would like to take, best first.
+type Concern = fn(&Profile, Rules) -> Vec<CampAction>;
+
+/// A concern is looked at only when nothing can be done about those before it.
+const CONCERNS: [Concern; 13] = [
+    arrivals,
+    team::evolutions,
+    team::promotions,
+    team::moves,
+    team::charms,
+    team::locks,
+    team::duplicates,
+    shopping::chains,
+    shopping::supplies,
+    shopping::materials,
+    shopping::charms,
+    shopping::upgrades,
+    contracts,
+];
 
 /// The next action worth taking in camp, or `None` when it is time to queue.
 ///
 /// The action is always legal, and applying one after another always ends in `None`.
 pub fn camp_action(profile: &Profile, rules: Rules) -> Option<CampAction> {
-    let heal = profile.monsters().any(|monster| monster.wounds > 0).then_some(CampAction::Heal);
-    let crafts = profile.chains.iter().map(|chain| CampAction::Craft { chain: chain.id });
-    let upgrades = Upgrade::ALL.map(|upgrade| CampAction::Improve { upgrade });
-    (heal.into_iter())
-        .chain(promotions(profile))
-        .chain(release(profile, rules))
-        .chain(purchases(profile, rules))
-        .chain(crafts)
-        .chain(upgrades)
-        .find(|action| action.apply(profile, rules).is_ok())
+    let mut wishes = CONCERNS.iter().flat_map(|concern| concern(profile, rules));
+    wishes.find(|action| action.apply(profile, rules).is_ok())
 }
 
-/// The actions that would bring the vault's best monster into the team.
-fn promotions(profile: &Profile) -> Vec<CampAction> {
-    let Some(best) = profile.vault.iter().max_by_key(|monster| monster.level) else {
-        return Vec::new();
-    };
-    let join = CampAction::Move { monster: best.id, to: Shelter::Team, place: u16::MAX };
-    let replace = (weakest(&profile.team).filter(|weakest| weakest.level < best.level))
-        .map(|weakest| CampAction::Exchange { first: weakest.id, second: best.id });
-    [join].into_iter().chain(replace).collect()
+/// What a bot does on coming into camp: it heals, chooses a first monster and claims rewards.
+fn arrivals(profile: &Profile, rules: Rules) -> Vec<CampAction> {
+    let mut actions = Vec::new();
+    if profile.monsters().any(|monster| monster.wounds > 0) {
+        actions.push(CampAction::Heal);
+    }
+    if profile.journal.may_choose_first {
+        // The starters come in a random order, so bots differ in their choice.
+        let species = profile.team.iter().map(|monster| monster.species.clone());
+        actions.extend(
+            species.map(|species| CampAction::ChooseFirst { species, name: String::new() }),
+        );
+    }
+    let milestones = profile.unclaimed_milestones(rules.content);
+    actions.extend(milestones.map(|due| CampAction::ClaimMilestone { milestone: due.key.clone() }));
+    actions
 }
 
-/// Releases the weakest monster of a full vault, to make room for the next catch.
-fn release(profile: &Profile, rules: Rules) -> Option<CampAction> {
-    let is_full = profile.vault.len() >= rules.tuning.camp.vault_size.into();
-    let monster = weakest(&profile.vault).filter(|_| is_full)?.id;
-    Some(CampAction::Release { monsters: vec![monster] })
-}
-
-/// A purchase of each of the shop's chains, most expensive first, if the bot needs more chains.
-fn purchases(profile: &Profile, rules: Rules) -> Vec<CampAction> {
-    if profile.chains.len() >= CHAINS_WANTED {
+/// Passes the contracts that the bot cannot do, if there are enough others to take their places.
+/// One named species can take many runs to find, so the bot looks for only one at a time.
+fn contracts(profile: &Profile, rules: Rules) -> Vec<CampAction> {
+    let badges = profile.journal.badge_count(rules.content);
+    let is_doable = |contract: &Contract| can_meet(&contract.goal, profile.team_level(), rules);
+    let is_search = |contract: &Contract| matches!(contract.goal, Goal::CatchSpecies { .. });
+    let open = rules.content.contracts.iter().filter(|contract| contract.badges <= badges);
+    let offered = profile.journal.offered_contracts(rules);
+    if open.filter(|contract| is_doable(contract) && !is_search(contract)).count() < offered.len() {
         return Vec::new();
     }
-    let mut kinds: Vec<_> = rules.content.chains.iter().collect();
-    kinds.sort_by_key(|kind| Reverse(kind.gold));
-    kinds.into_iter().map(|kind| CampAction::Buy { kind: kind.key.clone() }).collect()
+    let undoable = offered.iter().filter(|contract| !is_doable(contract));
+    let later_searches = offered.iter().filter(|contract| is_search(contract)).skip(1);
+    let passed = undoable.chain(later_searches);
+    passed.map(|contract| CampAction::PassContract { contract: contract.key.clone() }).collect()
 }
 
-fn weakest(monsters: &[Monster]) -> Option<&Monster> {
-    monsters.iter().min_by_key(|monster| monster.level)
-}
-
-#[cfg(test)]
-mod tests {
-    use gloam_rules::taming::{Content, Purse, Readiness};
-    use gloam_rules::{Tuning, seeded};
-
-    use super::*;
-
-    #[test]
-    fn a_bot_heals_promotes_and_shops_and_then_queues() {
-        let tuning = Tuning::default();
-        let content = Content::built_in();
-        let rules = Rules::new(&tuning, &content);
-        let mut profile = Profile::new(rules, &mut seeded(1));
-        assert_eq!(camp_action(&profile, rules), None);
-
-        profile.purse = Purse { gold: 300, essence: 100 };
-        profile.team[0].wounds = 5;
-        profile.vault = profile.team.split_off(3);
-        let actions = std::iter::from_fn(|| {
-            profile = camp_action(&profile, rules)?.apply(&profile, rules).unwrap();
-            Some(())
-        });
-        assert!(actions.take(50).count() < 50);
-        assert_eq!(profile.readiness(rules), Ok(Readiness::Fit));
-        assert_eq!((profile.team.len(), profile.chains.len()), (4, CHAINS_WANTED));
+fn can_meet(goal: &Goal, team_level: u8, rules: Rules) -> bool {
+    // Geodes and lures bring monsters of the middle rarity to any team.
+    let max_rarity = (1 + team_level / LEVELS_PER_RARITY).max(Species::MAX_RARITY.div_ceil(2));
+    match *goal {
+        Goal::WinDuels { .. } => false,
+        Goal::Stay { round_pct } => round_pct <= LATEST_STAY_PCT,
+        Goal::ReachDepth { depth_pct } => {
+            let safe_pct = FIRST_SAFE_DEPTH_PCT + SAFE_DEPTH_PCT_PER_LEVEL * u32::from(team_level);
+            u32::from(depth_pct) <= safe_pct
+        }
+        Goal::BeatGuardian { level } | Goal::WinWithoutSwap { level } => level <= team_level,
+        Goal::CatchRarity { rarity } => rarity <= max_rarity,
+        Goal::CatchSpecies { ref species } => {
+            rules.content.species_of(species).rarity <= max_rarity
+        }
+        Goal::Catch { .. }
+        | Goal::CatchElement { .. }
+        | Goal::WinFights { .. }
+        | Goal::OpenChests { .. }
+        | Goal::VisitLandmarks { .. } => true,
     }
 }

@@ -5,6 +5,7 @@
 
 mod camp;
 mod explorer;
+mod filler;
 mod navigator;
 mod ping_target;
 mod raider;
@@ -12,7 +13,8 @@ mod roamer;
 mod trail_follower;
 
 pub use camp::camp_action;
-pub use explorer::{Bot, Observation, party_leader};
+pub use explorer::{Bot, Observation, Personality, party_leader};
+pub use filler::Filler;
 pub use navigator::{Navigator, is_straight_path_clear, swerve};
 pub use raider::{Dodging, RaidBot, RaidObservation, Task};
 pub use roamer::Roamer;

@@ -1,63 +1,131 @@
 //! Prints how bots fare in Extraction, and fails if the design misses a target.
 //!
-//! `cargo run --release -p gloam-bots --example rounds [-- [--json] [FIRST_SEED]]`
+//! `cargo run --release -p gloam-bots --example rounds -- --help`
 
 mod career;
+mod career_figures;
 mod design_figures;
+mod figure;
+mod flags;
+mod greed_figures;
 mod newcomer;
 mod round_tally;
+mod run_log;
 mod simulator;
+#[cfg(test)]
+mod tests;
+mod workers;
+mod worth;
 
+use std::error::Error;
+use std::path::Path;
 use std::process::ExitCode;
+use std::{fs, thread};
 
-use gloam_rules::taming::RunEnd;
-use gloam_rules::{TICK_HZ, Tuning};
+use clap::Parser;
+use serde_json::{Map, Value};
 
-use crate::design_figures::{DesignFigures, Figure};
+use crate::career::{Career, HOUR_TICKS};
+use crate::career_figures::{LONGEST_TO_ENDING_TICKS, LONGEST_TO_LEVEL_20_TICKS};
+use crate::figure::Figure;
+use crate::flags::{Flags, Part};
 use crate::round_tally::RoundTally;
-
-const ROUNDS: u64 = 100;
+use crate::simulator::Simulator;
+use crate::workers::Workers;
 
 fn main() -> ExitCode {
-    let words = Vec::from_iter(std::env::args().skip(1));
-    let wants_json = words.iter().any(|word| word == "--json");
-    let seed = words.iter().find(|word| *word != "--json");
-    let Ok(first_seed) = seed.map_or(Ok(0), |seed| seed.parse::<u32>()) else {
-        eprintln!("error: give --json, or the first seed, such as 1000");
-        return ExitCode::from(2);
-    };
-    let figures = DesignFigures::measure(ROUNDS, first_seed.into(), Tuning::default());
-    if !wants_json {
-        print_tally(first_seed.into());
-        for Figure { name, value, target } in &figures.all {
-            let verdict = if target.contains(value) { "" } else { "  MISSED" };
-            println!("{name:<26}{value:6.1}  from {} to {}{verdict}", target.start(), target.end());
+    let flags = Flags::parse();
+    let figures = match measure(&flags) {
+        Ok(figures) => figures,
+        Err(error) => {
+            eprintln!("error: {error}");
+            return ExitCode::from(2);
         }
+    };
+    if flags.json {
+        let mut fields = Map::from_iter([("rounds".to_owned(), flags.rounds.into())]);
+        for Figure { name, value, .. } in &figures {
+            fields.insert((*name).to_owned(), ((value * 10.0).round() / 10.0).into());
+        }
+        println!("{}", Value::Object(fields));
     } else {
-        let fields =
-            figures.all.iter().map(|Figure { name, value, .. }| format!("\"{name}\":{value:.1}"));
-        println!("{{\"rounds\":{ROUNDS},{}}}", Vec::from_iter(fields).join(","));
+        for figure in &figures {
+            println!("{figure}");
+        }
     }
-    if figures.missed().is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE }
+    if figures.iter().all(Figure::is_met) { ExitCode::SUCCESS } else { ExitCode::FAILURE }
 }
 
-fn print_tally(first_seed: u64) {
-    let tally = RoundTally::of(first_seed..first_seed + ROUNDS, Tuning::default());
-    let per_run = |total: u32| f64::from(total) / f64::from(tally.runs());
-    println!("Extraction: {ROUNDS} rounds, {} runs by bots with starters", tally.runs());
-    for end in RunEnd::ALL {
-        println!("  {:<18}{:6.1}%", end.key(), 100.0 * per_run(tally.count(end)));
+fn measure(flags: &Flags) -> Result<Vec<Figure>, Box<dyn Error>> {
+    let simulator = &Simulator::new(flags.read_tuning()?, flags.read_content()?);
+    let workers = Workers(flags.threads.map_or(thread::available_parallelism()?, Into::into));
+    if let Some(folder) = &flags.save_careers {
+        fs::create_dir_all(folder)
+            .map_err(|error| format!("cannot make {}: {error}", folder.display()))?;
     }
-    let seconds = (tally.run_ticks / u64::from(TICK_HZ)) as u32;
-    for (name, total) in [
-        ("seconds", seconds),
-        ("wild fights", tally.wild_fights),
-        ("shared fights", tally.shared_fights),
-        ("duels", tally.duels),
-        ("chests", tally.chests),
-        ("catches kept", tally.catches),
-        ("gold", tally.gold),
-    ] {
-        println!("  {name:<18}{:7.2} a run", per_run(total));
+    let first_seed = u64::from(flags.first_seed);
+    let round_seeds = || first_seed..first_seed + u64::from(flags.rounds);
+    let career_seeds = || first_seed..first_seed + u64::from(flags.careers);
+
+    let mut figures = Vec::new();
+    if flags.wants(Part::Bots) && !flags.json {
+        print!("{}", RoundTally::of(simulator, round_seeds(), workers));
     }
+    if flags.wants(Part::FirstRuns) {
+        figures.extend(design_figures::of_first_runs(simulator, round_seeds(), workers));
+    }
+    if flags.wants(Part::Duels) {
+        figures.extend(design_figures::of_duels(simulator, round_seeds()));
+    }
+    if flags.wants(Part::Greed) {
+        figures.extend(greed_figures::measure(simulator, round_seeds(), workers));
+    }
+    if flags.wants(Part::Starters) {
+        let play = |seed| Career::to_level_20(simulator, seed, LONGEST_TO_LEVEL_20_TICKS);
+        let careers = workers.map(career_seeds(), play);
+        print_careers("Careers of a starter to level 20", &careers, simulator, flags);
+        figures.push(career_figures::of_starters(&careers));
+    }
+    if flags.wants(Part::Careers) {
+        let play = |seed| Career::to_the_ending(simulator, seed, LONGEST_TO_ENDING_TICKS);
+        let careers = workers.map(career_seeds(), play);
+        print_careers("Careers to the ending", &careers, simulator, flags);
+        figures.extend(career_figures::of_careers(&careers));
+        if let Some(folder) = &flags.save_careers {
+            careers.iter().try_for_each(|career| save(career, &flags.at_hours, folder))?;
+        }
+    }
+    Ok(figures)
+}
+
+fn print_careers(title: &str, careers: &[Career], simulator: &Simulator, flags: &Flags) {
+    if flags.json {
+        return;
+    }
+    println!("{title}");
+    for career in careers {
+        println!("  {}", career_figures::summary(career, &simulator.content));
+        for run in career.runs.iter().filter(|_| flags.each_run) {
+            println!("    {}", career_figures::run_summary(run, &simulator.content));
+        }
+    }
+}
+
+/// Saves the character as it set out on its last run, and on the run that each of these hours fell
+/// in. An hour after the career's end gives no file.
+fn save(career: &Career, hours: &[u8], folder: &Path) -> Result<(), Box<dyn Error>> {
+    let mut moments = vec![("last-run".to_owned(), career.runs.len().checked_sub(1))];
+    for &hour in hours {
+        let tick = u32::from(hour) * HOUR_TICKS;
+        let run = career.runs.iter().position(|run| run.ended_at_tick > tick);
+        moments.push((format!("hour-{hour}"), run));
+    }
+    for (moment, run) in moments {
+        let Some(run) = run else { continue };
+        let path = folder.join(format!("career-{}-{moment}.json", career.seed));
+        let json = serde_json::to_string_pretty(career.profile_before(run))?;
+        fs::write(&path, json)
+            .map_err(|error| format!("cannot write {}: {error}", path.display()))?;
+    }
+    Ok(())
 }

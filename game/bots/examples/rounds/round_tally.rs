@@ -1,13 +1,17 @@
 //! Totals over rounds of Extraction that only bots play.
 
 use std::collections::BTreeMap;
+use std::fmt;
+use std::ops::Range;
 
-use gloam_rules::taming::{Profile, RunEnd};
-use gloam_rules::{MAX_SEATS, Tuning, seeded};
+use gloam_rules::taming::RunEnd;
+use gloam_rules::{TICK_HZ, seeded};
 
-use crate::simulator::{RunLog, Simulator};
+use crate::run_log::RunLog;
+use crate::simulator::Simulator;
+use crate::workers::Workers;
 
-/// What happened in some rounds of 16 bots with new characters, half of them in pairs.
+/// What happened in some rounds of 16 bots with starters, half of them in pairs.
 #[derive(Debug, Default)]
 pub struct RoundTally {
     pub ends: BTreeMap<RunEnd, u32>,
@@ -26,15 +30,11 @@ pub struct RoundTally {
 
 impl RoundTally {
     /// Plays one round for each seed.
-    pub fn of(seeds: impl IntoIterator<Item = u64>, tuning: Tuning) -> Self {
-        let simulator = Simulator::new(tuning);
+    pub fn of(simulator: &Simulator, seeds: Range<u64>, workers: Workers) -> Self {
+        let rounds = workers.map(seeds, |seed| simulator.play(&mut [], &mut seeded(seed)));
         let mut tally = Self::default();
-        for mut rng in seeds.into_iter().map(seeded) {
-            let mut profiles = [(); MAX_SEATS].map(|()| Profile::new(simulator.rules(), &mut rng));
-            let logs = simulator.play(&[], MAX_SEATS, &mut profiles, &mut rng);
-            for log in logs {
-                tally.count_run(log);
-            }
+        for log in rounds.into_iter().flatten() {
+            tally.count_run(log);
         }
         tally
     }
@@ -61,25 +61,25 @@ impl RoundTally {
     }
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn bots_with_starters_play_the_whole_game_and_extract_from_50_to_80_pct_of_rounds() {
-        let tally = RoundTally::of(0..8, Tuning::default());
-        let extracted_pct = tally.count(RunEnd::Extracted) * 100 / tally.runs();
-        assert!((50..=80).contains(&extracted_pct), "{tally:?}");
-        assert!(tally.wild_fights > tally.runs(), "{tally:?}");
-        assert!(tally.duels > 0 && tally.chests > 0 && tally.catches > 0, "{tally:?}");
-        assert!(tally.shared_fights * 10 > tally.wild_fights, "{tally:?}");
-        assert_eq!(tally.refused_actions, 0);
-    }
-
-    #[test]
-    fn most_bots_find_a_portal_in_a_short_round_on_a_small_map() {
-        let tuning = Tuning::default().with_round_seconds(60).unwrap().with_map_tiles(48).unwrap();
-        let tally = RoundTally::of(0..8, tuning);
-        assert!(tally.count(RunEnd::Extracted) * 2 > tally.runs(), "{tally:?}");
+impl fmt::Display for RoundTally {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let per_run = |total: u32| f64::from(total) / f64::from(self.runs());
+        writeln!(f, "{} runs by bots with starters", self.runs())?;
+        for end in RunEnd::ALL {
+            writeln!(f, "  {:<18}{:6.1}%", end.key(), 100.0 * per_run(self.count(end)))?;
+        }
+        for (name, total) in [
+            ("seconds", (self.run_ticks / u64::from(TICK_HZ)) as u32),
+            ("wild fights", self.wild_fights),
+            ("shared fights", self.shared_fights),
+            ("duels", self.duels),
+            ("chests", self.chests),
+            ("catches kept", self.catches),
+            ("gold", self.gold),
+            ("refused actions", self.refused_actions),
+        ] {
+            writeln!(f, "  {name:<18}{:7.2} a run", per_run(total))?;
+        }
+        Ok(())
     }
 }

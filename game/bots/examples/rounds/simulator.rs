@@ -1,15 +1,15 @@
 //! Plays a round of Extraction directly on the rules, and notes what each run was like.
 
-use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use gloam_rules::extraction::{Event, Notice, Round, Sight, ThingKind};
-use gloam_rules::taming::{Content, Expedition, Profile, Rules, RunReport, end_run};
+use gloam_bots::{Bot, Filler, Observation, Personality, party_leader};
+use gloam_rules::extraction::{Action, Event, Notice, Round, Sight};
+use gloam_rules::taming::{Content, Expedition, Profile, Rules, end_run};
 use gloam_rules::{Input, MAX_SEATS, Map, Seat, SeededRng, Tuning};
 use rand::RngExt;
 
-use crate::newcomer::{Newcomer, is_on_screen};
-use gloam_bots::{Bot, Observation, party_leader};
+use crate::newcomer::Newcomer;
+use crate::run_log::RunLog;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PlayStyle {
@@ -18,161 +18,188 @@ pub enum PlayStyle {
     Newcomer,
     /// A newcomer who stands still until a portal opens.
     Hider,
-    /// A hunter who leaves the round as soon as a catch is safe in the vault.
+    /// A hunter who leaves the round as soon as it has made a catch.
     Quitter,
+    /// The same bot with a chosen personality, which knows the species that its character lacks.
+    Collector(Personality),
 }
 
 enum Controller {
-    Bot(Bot),
-    Newcomer(Newcomer),
+    Bot(Box<Bot>),
+    Newcomer(Box<Newcomer>),
 }
 
-#[derive(Default)]
-pub struct RunLog {
-    pub ticks: u32,
-    pub wild_fights: u32,
-    pub shared_fights: u32,
-    pub duels: u32,
-    pub chests: u32,
-    pub refused_actions: u32,
-    /// The players from other parties who have been on screen.
-    pub met: BTreeSet<Seat>,
-    /// The longest time before the storm with no fight, chest, landmark or meeting.
-    pub longest_lull_ticks: u32,
-    lull_ticks: u32,
-    pub report: Option<RunReport>,
+/// A player who comes alone, as a person would.
+pub struct Person {
+    pub style: PlayStyle,
+    pub profile: Profile,
 }
 
-#[derive(Clone)]
+struct Seated {
+    controller: Controller,
+    quits: bool,
+    /// The first seat of the player's party.
+    party: Seat,
+    profile: Profile,
+    expedition: Expedition,
+}
+
 pub struct Simulator {
     pub tuning: Arc<Tuning>,
     pub content: Arc<Content>,
 }
 
 impl Simulator {
-    pub fn new(tuning: Tuning) -> Self {
-        Self { tuning: tuning.into(), content: Content::built_in().into() }
+    pub fn new(tuning: Tuning, content: Content) -> Self {
+        Self { tuning: tuning.into(), content: content.into() }
     }
 
     pub fn rules(&self) -> Rules<'_> {
         Rules::new(&self.tuning, &self.content)
     }
 
-    /// Plays until the runs of the first `awaited` seats have ended. The first seats have `styles`,
-    /// and come alone. Hunters fill the other seats, half of them in pairs.
-    pub fn play(
-        &self,
-        styles: &[PlayStyle],
-        awaited: usize,
-        profiles: &mut [Profile; MAX_SEATS],
-        rng: &mut SeededRng,
-    ) -> [RunLog; MAX_SEATS] {
+    /// Plays until the people's runs have ended, applies those to their profiles, and returns their
+    /// logs. Bots fill the other seats as they do on a server. With no people, it returns the logs
+    /// of 16 bots with starters.
+    pub fn play(&self, people: &mut [Person], rng: &mut SeededRng) -> Vec<RunLog> {
         let Self { tuning, content } = self;
         let rules = self.rules();
-        let alone = styles.len();
-        let style = |seat: usize| styles.get(seat).copied().unwrap_or(PlayStyle::Hunter);
-        let mut controllers: [_; MAX_SEATS] = std::array::from_fn(|seat| match style(seat) {
-            PlayStyle::Hunter | PlayStyle::Quitter => Controller::Bot(Bot::new(rng.random())),
-            other => Controller::Newcomer(Newcomer::new(rng.random(), other == PlayStyle::Hider)),
-        });
-        let map = Arc::new(Map::generate(rng.random(), tuning));
-        let leader = |seat: usize| {
-            seat.checked_sub(alone).map_or(seat, |hunter| alone + party_leader(hunter))
-        };
-        let entrant =
-            |(seat, profile)| (Seat(leader(seat) as u8), Expedition::begin(profile, rules));
-        let entrants = profiles.iter().enumerate().map(entrant).collect();
+        let mut players = self.seat(people, rng);
+        let has_newcomer = people.iter().any(|person| person.profile.journal.is_newcomer(rules));
+        let cave = content.roll_cave(tuning, has_newcomer, rng);
+        let map = Arc::new(Map::with_character(rng.random(), cave, tuning, content));
+        let entrants = players.iter().map(|player| (player.party, player.expedition.clone()));
         let mut round = Round::with_parties(
             map.clone(),
             tuning.clone(),
             content.clone(),
             rng.random(),
-            entrants,
+            entrants.collect(),
         );
 
+        let logged_seats = if people.is_empty() { MAX_SEATS } else { people.len() };
+        let mut logs = Vec::from_iter((0..logged_seats).map(|_| RunLog::default()));
         let mut inputs = [Input::default(); MAX_SEATS];
         let mut sight = Sight::default();
-        let mut logs = <[RunLog; MAX_SEATS]>::default();
-        while logs[..awaited].iter().any(|log| log.report.is_none()) {
-            for ((seat, controller), log) in round.seats().zip(&mut controllers).zip(&mut logs) {
-                if round.outcome(seat).is_some() {
-                    continue;
-                }
-                round.fill_sight(seat, &mut sight);
-                log.note_sight(&sight, tuning);
-                let briefing = &round.briefing(seat);
-                let observation =
-                    Observation { map: &map, tuning, content, briefing, sight: &sight };
-                let action;
-                (inputs[seat.index()], action) = match controller {
-                    Controller::Bot(bot) => (bot.steer(&observation), bot.act(&observation)),
-                    Controller::Newcomer(newcomer) => {
-                        (newcomer.steer(&observation), newcomer.act())
-                    }
-                };
-                log.refused_actions +=
-                    u32::from(action.is_some_and(|action| round.act(seat, action).is_err()));
-            }
-            round.tick(&inputs);
+        while logs.iter().any(|log| log.report.is_none()) {
             for event in Vec::from_iter(round.drain_events()) {
                 match event {
                     Event::Notice { seat, notice } => {
-                        logs[seat.index()].note(&notice);
-                        match &mut controllers[seat.index()] {
-                            Controller::Bot(bot) => bot.notice(&notice),
-                            Controller::Newcomer(newcomer) => newcomer.notice(&notice),
-                        }
-                        if style(seat.index()) == PlayStyle::Quitter && is_catch(&notice) {
+                        let player = &mut players[seat.index()];
+                        player.controller.notice(&notice);
+                        if player.quits && is_catch(&notice) {
                             round.leave(seat);
+                        }
+                        if let Some(log) = logs.get_mut(seat.index()) {
+                            log.note(&notice);
                         }
                     }
                     Event::RunEnded { seat, end, expedition } => {
-                        let profile = &mut profiles[seat.index()];
-                        logs[seat.index()].report =
-                            Some(end_run(profile, &expedition, end, rules, rng));
+                        if let Some(log) = logs.get_mut(seat.index()) {
+                            let profile = &mut players[seat.index()].profile;
+                            log.report = Some(end_run(profile, &expedition, end, rules, rng));
+                        }
                     }
                 }
             }
+            for (seat, player) in round.seats().zip(&mut players) {
+                if round.outcome(seat).is_some() {
+                    continue;
+                }
+                let mut log = logs.get_mut(seat.index());
+                let (input, action) = match &mut player.controller {
+                    Controller::Bot(bot) if log.is_none() && round.is_held(seat) => {
+                        bot.stand_held()
+                    }
+                    controller => {
+                        round.fill_sight(seat, &mut sight);
+                        if let Some(log) = &mut log {
+                            log.note_sight(&sight, tuning);
+                        }
+                        let briefing = &round.briefing(seat);
+                        controller.play(&Observation {
+                            map: &map,
+                            tuning,
+                            content,
+                            briefing,
+                            sight: &sight,
+                        })
+                    }
+                };
+                inputs[seat.index()] = input;
+                let is_refused = action.is_some_and(|action| round.act(seat, action).is_err());
+                if let Some(log) = log {
+                    log.refused_actions += u32::from(is_refused);
+                }
+            }
+            round.tick(&inputs);
+        }
+        for (person, player) in people.iter_mut().zip(players) {
+            person.profile = player.profile;
         }
         logs
+    }
+
+    fn seat(&self, people: &[Person], rng: &mut SeededRng) -> Vec<Seated> {
+        let mut players = Vec::new();
+        for (seat, Person { style, profile }) in (0..).map(Seat).zip(people) {
+            players.push(Seated {
+                controller: Controller::new(*style, profile, &self.content, rng.random()),
+                quits: *style == PlayStyle::Quitter,
+                party: seat,
+                profile: profile.clone(),
+                expedition: Expedition::begin(profile, self.rules()),
+            });
+        }
+        let mut levels = people.iter().map(|person| person.profile.team_level()).cycle();
+        for number in 0..MAX_SEATS - people.len() {
+            let is_rival = Filler::rival_index(number, &self.tuning).is_some();
+            let make = if is_rival { Filler::rival } else { Filler::new };
+            let Filler { bot, profile, expedition } =
+                make(levels.next().unwrap_or(1), &self.tuning, &self.content, rng);
+            players.push(Seated {
+                controller: Controller::Bot(Box::new(bot)),
+                quits: false,
+                party: Seat((people.len() + party_leader(number)) as u8),
+                profile,
+                expedition,
+            });
+        }
+        players
+    }
+}
+
+impl Controller {
+    fn new(style: PlayStyle, profile: &Profile, content: &Content, seed: u64) -> Self {
+        match style {
+            PlayStyle::Hunter | PlayStyle::Quitter => Self::Bot(Box::new(Bot::new(seed))),
+            PlayStyle::Collector(personality) => {
+                let mut bot = Bot::with_personality(seed, personality);
+                bot.recall_bestiary(profile, content);
+                Self::Bot(Box::new(bot))
+            }
+            PlayStyle::Newcomer | PlayStyle::Hider => {
+                Self::Newcomer(Box::new(Newcomer::new(seed, style == PlayStyle::Hider)))
+            }
+        }
+    }
+
+    fn notice(&mut self, notice: &Notice) {
+        match self {
+            Self::Bot(bot) => bot.notice(notice),
+            Self::Newcomer(newcomer) => newcomer.notice(notice),
+        }
+    }
+
+    fn play(&mut self, observation: &Observation) -> (Input, Option<Action>) {
+        match self {
+            Self::Bot(bot) => (bot.steer(observation), bot.act(observation)),
+            Self::Newcomer(newcomer) => (newcomer.steer(observation), newcomer.act()),
+        }
     }
 }
 
 fn is_catch(notice: &Notice) -> bool {
     use gloam_rules::taming::Happening::Caught;
     matches!(notice, Notice::Fight(view) if view.log.iter().any(|entry| matches!(entry.happening, Caught(_))))
-}
-
-impl RunLog {
-    fn note_sight(&mut self, sight: &Sight, tuning: &Tuning) {
-        let eye = sight.runner.body.position;
-        let known = self.met.len();
-        let on_screen = sight.things.iter().filter(|thing| is_on_screen(thing, eye));
-        self.met.extend(on_screen.filter_map(|thing| match thing.kind {
-            ThingKind::Player { seat, friend_health_pct: None, .. } => Some(seat),
-            _ => None,
-        }));
-        self.ticks += 1;
-        self.lull_ticks =
-            if sight.runner.held || self.met.len() > known { 0 } else { self.lull_ticks + 1 };
-        if sight.elapsed_ticks < tuning.round.zone_start_ticks {
-            self.longest_lull_ticks = self.longest_lull_ticks.max(self.lull_ticks);
-        }
-    }
-
-    fn note(&mut self, notice: &Notice) {
-        match notice {
-            Notice::Fight(view) if view.outcome.is_some() && view.duel => self.duels += 1,
-            Notice::Fight(view) if view.outcome.is_some() => {
-                self.wild_fights += 1;
-                self.shared_fights += u32::from(view.ally.is_some());
-            }
-            Notice::Chest { taken: true, .. } => {
-                self.chests += 1;
-                self.lull_ticks = 0;
-            }
-            Notice::Visited(_) => self.lull_ticks = 0,
-            _ => {}
-        }
-    }
 }

@@ -53,6 +53,13 @@ impl Journal {
         content.guardians.iter().filter(unbeaten).min_by_key(|guardian| guardian.is_last)
     }
 
+    /// The highest level of a monster that the player's badges let them catch.
+    pub fn highest_catch_level(&self, rules: Rules) -> u8 {
+        let catch = &rules.tuning.catch;
+        let by_badges = catch.levels_per_badge.saturating_mul(self.badge_count(rules.content));
+        catch.highest_level.saturating_add(by_badges)
+    }
+
     pub fn contracts_finished(&self) -> u32 {
         self.contracts.values().fold(0, |sum, record| sum.saturating_add(record.times_finished))
     }

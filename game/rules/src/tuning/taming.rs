@@ -106,6 +106,10 @@ tunables! {
         healthy_pct: u16 = 5, 0..=100;
         status_bonus_pct: u16 = 15, 0..=100;
         highest_pct: u16 = 95, 0..=100;
+        /// A tamer with no badge can catch monsters up to this level. Without such a limit, each
+        /// run's catches would outdo whatever the tamer has raised.
+        highest_level: u8 = 7, 1..=100;
+        levels_per_badge: u8 = 5, 0..=100;
     }
 }
 
@@ -115,6 +119,9 @@ tunables! {
         max_level: u8 = 50, 1..=100;
         first_level_xp: u16 = 100, 1..=10_000;
         level_xp_growth_pct: u16 = 110, 100..=200;
+        /// Each level also needs this much more than the one before, so that the first levels come
+        /// quickly and the last are still within reach.
+        level_xp_step: u16 = 110, 0..=10_000;
         win_xp: u16 = 35, 0..=10_000;
         win_xp_per_level: u16 = 12, 0..=10_000;
         /// The experience that each benched monster gets, as a share of what the active monster
@@ -131,13 +138,13 @@ tunables! {
         catch_xp_per_level: u16 = 15, 0..=10_000;
         extraction_gold: u16 = 50, 0..=10_000;
         /// An extraction adds this share of the gold and essence found.
-        extraction_bonus_pct: u16 = 400, 0..=1000;
+        extraction_bonus_pct: u16 = 100, 0..=1000;
     }
 }
 
 impl RewardTuning {
-    /// The experience needed for the next level: `round(first × growth^(level − 1))`, or `None` at
-    /// the highest level.
+    /// The experience needed for the next level, or `None` at the highest level. It is
+    /// `round(first × growth^(level − 1)) + step × (level − 1)`.
     pub fn xp_for_next_level(&self, level: u8) -> Option<u32> {
         const PLACES: u32 = 64;
         const CEILING: u128 = (u32::MAX as u128) << PLACES;
@@ -148,7 +155,9 @@ impl RewardTuning {
         for _ in 1..level {
             xp = (xp * u128::from(self.level_xp_growth_pct) / 100).min(CEILING);
         }
-        Some(((xp + (1 << (PLACES - 1))) >> PLACES) as u32)
+        let grown = ((xp + (1 << (PLACES - 1))) >> PLACES) as u32;
+        let steps = u32::from(self.level_xp_step) * u32::from(level.saturating_sub(1));
+        Some(grown.saturating_add(steps))
     }
 }
 
@@ -162,7 +171,7 @@ tunables! {
         craft_essence_per_tier: u16 = 40, 0..=10_000;
         upgrade_levels: u8 = 5, 0..=10;
         /// Level `n` of an upgrade costs `n` times this.
-        upgrade_gold_per_level: u16 = 650, 0..=10_000;
+        upgrade_gold_per_level: u16 = 2000, 0..=10_000;
         gold_pct_per_level: u16 = 10, 0..=100;
         essence_pct_per_level: u16 = 10, 0..=100;
         sense_px_per_level: u16 = 60, 0..=200;

@@ -87,10 +87,10 @@ tunables! {
         /// The level of the first guardian in the content.
         guardian_lowest_level: u8 = 3, 1..=100;
         /// The level of the strongest guardian before the last.
-        guardian_highest_level: u8 = 32, 1..=100;
+        guardian_highest_level: u8 = 33, 1..=100;
         /// At 0 the levels between those two rise in even steps. At 100 they rise with the square
         /// of a guardian's rank, so that the first guardians differ least.
-        guardian_curve_pct: u8 = 50, 0..=100;
+        guardian_curve_pct: u8 = 10, 0..=100;
         last_guardian_level: u8 = 38, 1..=100;
         /// A beaten guardian rises again after this long, for the players who lack its badge.
         guardian_rise_ticks: u32 = secs(15), TICKS;
@@ -117,7 +117,7 @@ tunables! {
         /// No monster starts this close to a spawn.
         spawn_clearance_px: i32 = 900, 0..=2000;
         rim_highest_level: u8 = 5, 1..=50;
-        middle_highest_level: u8 = 30, 1..=50;
+        middle_highest_level: u8 = 36, 1..=50;
         /// The outer share of the floor that counts as the rim.
         rim_floor_pct: u32 = 45, 10..=90;
         encounter_px: i32 = 44, 1..=200;
@@ -151,5 +151,7 @@ tunables! {
         portal_truce_px: i32 = 300, 0..=2000;
         /// How long a player cannot duel after a duel.
         duel_truce_ticks: u32 = secs(30), SOME_TICKS;
+        /// Up to this many of the bots that fill a round are rivals, but at most one in four.
+        rivals: u8 = 3, 0..=4;
     }
 }

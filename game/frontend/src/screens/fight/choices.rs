@@ -236,6 +236,7 @@ impl Choices<'_> {
             Some((_, Err(FightRefusal::TooRare))) => "Needs a better chain".to_owned(),
             Some((_, Err(FightRefusal::NoRoom))) => "Your vault is full".to_owned(),
             Some((_, Err(FightRefusal::SatchelFull))) => "Your satchel is full".to_owned(),
+            Some((_, Err(FightRefusal::TooStrong))) => "Needs another badge".to_owned(),
             Some((_, Err(_))) => "Cannot catch it".to_owned(),
             Some((_, Ok(odds))) if kinds == 1 => format!("Catch: {odds}"),
             Some((_, Ok(odds))) => format!("Catch: up to {odds}"),

@@ -139,6 +139,7 @@ stored_enum!(FightAction for taming::FightAction {
 stored_enum!(FightRefusal for taming::FightRefusal {
     Over, WrongTurn, AlreadyChosen, NoSuchMove, NotEnoughEnergy, CannotSwap, NoSuchChain, TooRare,
     NoRoom, NotWild, Guardian, NobodyOut, WindingUp, JustGuarded, AlreadyHealed, SatchelFull,
+    TooStrong,
 });
 stored_enum!(FightOutcome for taming::FightOutcome {
     Won, Wiped, Fled, FoeFled, Stalemate, Forfeited,

@@ -48,6 +48,8 @@ pub enum FightRefusal {
     AlreadyHealed,
     #[error("Your satchel is full. Let a catch go after this fight to make room.")]
     SatchelFull,
+    #[error("This monster is too strong to tame until you win another badge.")]
+    TooStrong,
 }
 
 impl Fighter {
@@ -129,6 +131,9 @@ impl Fight {
         let wild = self.side(self.foe_of(corner)).fighter();
         if self.is_against_guardian() {
             return Err(FightRefusal::Guardian);
+        }
+        if wild.monster.level > expedition.journal.highest_catch_level(rules) {
+            return Err(FightRefusal::TooStrong);
         }
         if rules.content.species_of(&wild.monster.species).rarity > kind.max_rarity {
             return Err(FightRefusal::TooRare);

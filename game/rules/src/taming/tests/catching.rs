@@ -52,6 +52,24 @@ fn a_status_adds_to_the_chance_before_the_chain() {
 }
 
 #[test]
+fn each_badge_lets_a_tamer_catch_stronger_monsters() {
+    let setup = TestRules::plain();
+    let refusal = |badges, level| {
+        let mut profile = setup.profile(1, 0, "twine");
+        let beaten = setup.content.guardians.iter().take(badges);
+        profile.journal.badges = beaten.map(|guardian| guardian.key.clone()).collect();
+        let wild = Wild { level, ..setup.wild(THEIRS, 0) };
+        test_fight(&setup, &profile, wild, 1).view().catches[0].odds.err()
+    };
+    let catch = &setup.tuning.taming.catch;
+    for badges in [0, 2] {
+        let highest = catch.highest_level + badges * catch.levels_per_badge;
+        assert_eq!(refusal(badges.into(), highest), None);
+        assert_eq!(refusal(badges.into(), highest + 1), Some(FightRefusal::TooStrong));
+    }
+}
+
+#[test]
 fn a_monster_too_rare_for_the_chain_cannot_be_tried() {
     let setup = TestRules::plain();
     assert!(odds(&setup, "twine", "flarefox", 1).is_ok());

@@ -27,7 +27,7 @@ fn ended(setup: &TestRules, before: &Profile, end: RunEnd) -> (Profile, RunRepor
 fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
     let setup = TestRules::plain();
     let (after, report) = ended(&setup, &setup.profile(3, 0, "oath"), RunEnd::Extracted);
-    assert_eq!(after.purse, Purse { gold: 9 * 5 + 50, essence: 4 * 5 });
+    assert_eq!(after.purse, Purse { gold: 9 * 2 + 50, essence: 4 * 2 });
     assert!(after.team.iter().all(|monster| monster.wounds == 0));
     assert_eq!((after.team[0].xp, &report.grown[0].monster), (47 + 45, &after.team[0]));
     assert_eq!(report.caught, after.team[3..]);
@@ -42,8 +42,8 @@ fn upgrades_raise_all_that_a_run_earns() {
     let upgrades = Upgrades { gold: 2, essence: 5, sense: 0 };
     let (after, report) =
         ended(&setup, &Profile { upgrades, ..setup.profile(4, 0, "oath") }, RunEnd::Extracted);
-    assert_eq!(report.upgrade_bonus, Purse { gold: 19, essence: 10 });
-    assert_eq!(after.purse, Purse { gold: 114, essence: 30 });
+    assert_eq!(report.upgrade_bonus, Purse { gold: 13, essence: 4 });
+    assert_eq!(after.purse, Purse { gold: 81, essence: 12 });
 }
 
 #[test]

@@ -2,13 +2,13 @@
 
 use std::sync::Arc;
 
-use gloam_bots::{Bot, Observation, party_leader};
+use gloam_bots::{Bot, Filler, Observation, party_leader};
 use gloam_netcode::{Tick, View};
 use gloam_protocol::{
     Controls, Extraction, ModeReply, ModeSetup, ModeSight, Roster, RosterEntry, Synced,
 };
 use gloam_rules::extraction::{Action, Event, Notice, Round, Sight};
-use gloam_rules::taming::{BuiltIn, Expedition, Profile, Resolver};
+use gloam_rules::taming::{BuiltIn, Expedition, Resolver};
 use gloam_rules::{MAX_SEATS, Map, Seat, Vec2, seeded};
 use rand::rngs::StdRng;
 use rand::{RngExt, SeedableRng};
@@ -19,6 +19,8 @@ use crate::entrant::{Entrant, Exit};
 use crate::rooms::game_mode::{GameEvent, GameMode, Opening, SeatInfo, SharedState};
 use crate::rooms::participant::{Participant, seated};
 use crate::rooms::seat_steps::SeatSteps;
+
+const RIVAL_NAMES: [&str; MAX_SEATS / 4] = ["Magpie", "Old Snare", "Vesper", "Jackdaw"];
 
 /// Resolves the turns of players' fights.
 pub(super) struct Judge(pub Box<dyn Resolver + Send>);
@@ -59,18 +61,29 @@ impl ExtractionMode {
         let mut roster = Vec::new();
         let mut expeditions = Vec::new();
         let mut bots: [_; MAX_SEATS] = Default::default();
-        for (seat, party) in parties_by_seat(entrants, config.fill.into()).into_iter().enumerate() {
-            let (name, profile) = match entrants.get(seat) {
-                Some(entrant) => (entrant.name.as_str(), &entrant.profile),
+        let parties = parties_by_seat(entrants, config.fill.into());
+        // The bots that players bring sit before those that fill the room.
+        let taken = parties.iter().filter(|party| party.index() < entrants.len()).count();
+        for (seat, party) in parties.into_iter().enumerate() {
+            let number = seat.checked_sub(taken);
+            let rival = number.and_then(|number| Filler::rival_index(number, &config.tuning));
+            let (name, expedition) = match entrants.get(seat) {
+                Some(entrant) => {
+                    (entrant.name.as_str(), Expedition::begin(&entrant.profile, config.rules()))
+                }
                 None => {
-                    let starters = Profile::new(config.rules(), &mut seeded(seeds.random()));
-                    (BOT_NAMES[seat], &starters.at_level(bot_level(seat, party, entrants)))
+                    let make = if rival.is_some() { Filler::rival } else { Filler::new };
+                    let level = bot_level(seat, party, entrants);
+                    let mut rng = seeded(seeds.random());
+                    let filler = make(level, &config.tuning, &config.content, &mut rng);
+                    bots[seat] = Some(Box::new(filler.bot));
+                    (rival.map_or(BOT_NAMES[seat], |index| RIVAL_NAMES[index]), filler.expedition)
                 }
             };
             let is_bot = seat >= entrants.len();
-            bots[seat] = is_bot.then(|| Box::new(Bot::new(seeds.random())));
-            roster.push(RosterEntry::new(name, is_bot));
-            expeditions.push((party, Expedition::begin(profile, config.rules())));
+            roster
+                .push(RosterEntry { is_rival: rival.is_some(), ..RosterEntry::new(name, is_bot) });
+            expeditions.push((party, expedition));
         }
         let cave = entrants.first().and_then(|entrant| entrant.placement.cave);
         let map =
