@@ -5,6 +5,7 @@ mod desktops;
 mod film;
 mod friends;
 mod hosting;
+mod hubs;
 mod recording;
 mod robots;
 mod slow_frames;

@@ -8,11 +8,7 @@ use tempfile::{TempDir, tempdir};
 use super::internet::Access::{self, Cone, Double, Ipv6Firewall, Open, Symmetric};
 use super::internet::{HUB_IPV4, HUB_IPV6, Internet, Site};
 use super::on;
-use crate::harness::{Ended, Listener, Server, admin, eventually, gloamrun, serve, signal};
-
-fn start_hub(internet: &Internet, folder: &TempDir) -> Listener {
-    Listener::start(&mut internet.hub.inside(gloamrun("hub --data-dir").arg(folder.path())))
-}
+use crate::harness::{Ended, Server, admin, eventually, gloamrun, serve, signal};
 
 /// A site with only IPv6 reaches the hub at its other address.
 fn hub_for(access: Access) -> &'static str {
@@ -74,7 +70,7 @@ impl Drop for Bot {
 fn every_pairing_of_nats_connects_and_those_that_can_be_punched_end_up_direct() {
     let mut internet = Internet::new();
     let folder = tempdir().unwrap();
-    let _hub = start_hub(&internet, &folder);
+    let _hub = internet.start_hub(&folder);
     let kinds = [Open, Cone, Symmetric, Double, Ipv6Firewall];
     let sites = kinds.map(|access| internet.add(access));
     for host in kinds {
@@ -110,7 +106,7 @@ fn every_pairing_of_nats_connects_and_those_that_can_be_punched_end_up_direct() 
 fn a_relayed_player_outlives_a_restart_of_the_hub_and_can_be_banned_by_address() {
     let mut internet = Internet::new();
     let folder = tempdir().unwrap();
-    let hub = start_hub(&internet, &folder);
+    let hub = internet.start_hub(&folder);
     let game = Game::start(&mut internet, Symmetric, "--countdown 0 --map-tiles 64 --list");
     let guest = internet.add(Symmetric);
     let bot = Bot::start(&guest, &game.invite);
@@ -118,7 +114,7 @@ fn a_relayed_player_outlives_a_restart_of_the_hub_and_can_be_banned_by_address()
     assert_eq!(game.route_of(&guest).unwrap(), "relayed");
 
     drop(hub);
-    let _hub = start_hub(&internet, &folder);
+    let _hub = internet.start_hub(&folder);
     let list = || on(&guest.computer, &format!("query --hub {HUB_IPV4} --json")).json();
     eventually(|| list()[0]["players"] == 1);
     let listed = list()[0]["address"].as_str().unwrap().to_owned();

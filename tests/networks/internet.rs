@@ -4,7 +4,10 @@
 
 use std::process::Command;
 
+use tempfile::TempDir;
+
 use super::home::Machine;
+use crate::harness::{Listener, gloamrun};
 
 pub const HUB_IPV4: &str = "198.51.100.1";
 pub const HUB_IPV6: &str = "[2001:db8::1]";
@@ -54,6 +57,10 @@ impl Internet {
             sysctl net.ipv6.conf.all.forwarding=1"
         ));
         Self { hub, sites: 1 }
+    }
+
+    pub fn start_hub(&self, folder: &TempDir) -> Listener {
+        Listener::start(&mut self.hub.inside(gloamrun("hub --data-dir").arg(folder.path())))
     }
 
     /// Adds a site. Every home has the same private addresses, as many real ones do.

@@ -49,7 +49,11 @@ impl Desktop {
 }
 
 pub(super) fn open(machine: &Machine) -> Desktop {
-    let mut desktop = Desktop::run(machine.inside(&gloamrun("play --seed 5")));
+    open_with(machine, "")
+}
+
+pub(super) fn open_with(machine: &Machine, flags: &str) -> Desktop {
+    let mut desktop = Desktop::run(machine.inside(&gloamrun(&format!("play --seed 5 {flags}"))));
     desktop.shrink();
     desktop.reach("Title");
     desktop

@@ -29,7 +29,7 @@ pub struct Steering {
     /// Each change of the held keys, oldest first, as the input that the game makes of them.
     inputs: Vec<(Instant, Input)>,
     /// When a key press would have had to be made to show in the recording's first frame. It is
-    /// measured once, so a desktop can be steered through only one round.
+    /// measured once in each round.
     recording_start: Option<Instant>,
 }
 
@@ -93,6 +93,14 @@ impl Desktop {
             time += Duration::from_secs(1) / TICK_HZ;
         }
         body.position
+    }
+
+    /// Waits for the recording of a round that has just begun, and forgets any earlier round.
+    pub fn begin_steering(&mut self) {
+        self.hold(&[]);
+        self.steering = Steering::default();
+        self.on_window("mousemove --window", "300 170");
+        self.until(|desktop| desktop.recordings.newest().is_some_and(|newest| !newest.has_ended()));
     }
 
     /// Matches the recording's clock to the test's: moves the pointer to the north-west, where it
