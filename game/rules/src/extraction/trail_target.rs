@@ -15,6 +15,9 @@ const BADGE_HANDICAP_TILES: i32 = 20;
 const GEODE_HANDICAP_TILES: i32 = 70;
 const USUAL_HANDICAP_TILES: i32 = 140;
 const STORM_HANDICAP_TILES: i32 = 40;
+/// The storm moves on during the walk, so a portal that is this far out can rarely be reached alive.
+const DEEP_IN_STORM_PX: i32 = 800;
+const DEEP_IN_STORM_HANDICAP_TILES: i32 = 160;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct TrailTarget {
@@ -57,8 +60,15 @@ impl TrailContext<'_> {
     pub fn trail_targets(&self) -> TrailTargets {
         let Sight { portals, zone_radius_px, .. } = self.sight;
         let way_out = |&place: &Vec2| {
-            let is_calm = self.briefing.zone.contains(*zone_radius_px, place);
-            let handicap_tiles = if is_calm { 0 } else { STORM_HANDICAP_TILES };
+            let is_within =
+                |margin_px: i32| self.briefing.zone.contains(zone_radius_px + margin_px, place);
+            let handicap_tiles = if is_within(0) {
+                0
+            } else if is_within(DEEP_IN_STORM_PX) {
+                STORM_HANDICAP_TILES
+            } else {
+                DEEP_IN_STORM_HANDICAP_TILES
+            };
             TrailTarget { place, goal: TrailTargetKind::Portal, handicap_tiles }
         };
         let all = match self.survey.mark {

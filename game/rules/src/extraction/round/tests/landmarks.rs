@@ -182,3 +182,21 @@ fn the_trail_goes_round_a_guardian_that_is_too_strong() {
     assert!(nearest_tiles(&mut scene, None) < 2);
     assert!(nearest_tiles(&mut scene, Some(guardian)) >= 2);
 }
+
+#[test]
+fn the_trail_shuns_a_portal_the_more_the_deeper_it_lies_in_the_storm() {
+    let mut scene = Scene::at(secs(450));
+    let mut sight = scene.run(1).sight();
+    let outside = |distance_px| scene.centre() + east(px(sight.zone_radius_px + distance_px));
+    let portals = [-100, 400, 2000].map(outside);
+    sight.portals = portals.to_vec();
+    let context = TrailContext {
+        sight: &sight,
+        survey: &Default::default(),
+        team: &[],
+        briefing: &scene.round.briefing(PLAYER),
+        tuning: &scene.round.context.tuning,
+    };
+    let handicaps = context.trail_targets().all.into_iter().map(|target| target.handicap_tiles);
+    assert_eq!(Vec::from_iter(handicaps), [0, 40, 160]);
+}
