@@ -35,7 +35,7 @@ pub fn wait(ui: &Ui, what: &str, give_up: &str) -> bool {
 pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<MenuCommand> {
     theme::centred_panel(ui, "failure", WIDTH, |ui| {
         theme::title(ui, heading);
-        ui.label(theme::without_error_codes(reason));
+        ui.label(as_sentence(&theme::without_error_codes(reason)));
         ui.add_space(6.0);
         let retry =
             Button::primary("Try again").width(300.0).show(ui).then_some(MenuCommand::Retry);
@@ -43,6 +43,14 @@ pub fn failure(ui: &Ui, heading: &str, reason: &str) -> Option<MenuCommand> {
             Button::new("Back to the title").shortcut(InputAction::Back).width(300.0).show(ui);
         back.then_some(MenuCommand::Disconnect).or(retry)
     })
+}
+
+/// The transport words its errors for a terminal. One that begins with a host's name stays as it is.
+fn as_sentence(reason: &str) -> String {
+    match reason.strip_prefix("the ") {
+        Some(rest) => format!("The {}.", rest.trim_end_matches('.')),
+        None => reason.to_owned(),
+    }
 }
 
 #[derive(Default)]

@@ -3,6 +3,7 @@
 use egui::Event;
 use gloam_discovery::{HubList, Listing, Registration, RouteProblem};
 use gloam_engine::PadButton::{Down, East, LeftBumper, Select, South, Start};
+use gloam_server::Reach;
 
 use super::*;
 use crate::screens::hubs::{HUB, SECRET, hosted_game, invite, public_server};
@@ -157,6 +158,15 @@ fn a_host_reads_whether_the_hub_works_and_can_replace_the_invite() {
     assert!(driver.settle().sees("can join from anywhere") && !driver.sees("no public address"));
     assert!(!driver.sees(SECRET));
     assert_eq!(driver.choose("Replace").command, Some(MenuCommand::ReplaceInvite));
+}
+
+#[test]
+fn a_refusal_that_is_worded_for_a_terminal_reads_as_a_sentence() {
+    let mut driver = driver();
+    let now = driver.net.now();
+    let player = driver.net.server().players()[0].identity;
+    driver.net.server_mut().expel(now, player, "the hub is full", Reach::ThisServer);
+    assert!(driver.wait_to_see("Not connected").settle().sees("The hub is full."));
 }
 
 #[test]
