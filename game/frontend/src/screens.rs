@@ -164,7 +164,7 @@ struct StageState {
     camp: camp::CampScreen,
     queue: waiting::Queue,
     hints: hints::Hints,
-    pack: pack::Pack,
+    pack: pack::PackPanel,
     results: results::ResultsScreen,
     pause: pause::Pause,
     /// Whether the solo server was last told to pause.
@@ -451,7 +451,7 @@ impl Screens {
                 stage_state.phrases.show(ui, requests, user.controls);
                 stage_state.scoreboard.show(ui, client, requests, user);
                 if fight.is_showing() || stage_state.pause.is_open() {
-                    stage_state.pack = pack::Pack::Closed;
+                    stage_state.pack = pack::PackPanel::Closed;
                 } else if !chat.is_open() {
                     stage_state.pack.show(ui, portraits, client, requests, toasts);
                 }

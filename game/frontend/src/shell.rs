@@ -244,7 +244,7 @@ impl WindowApp for Shell {
                     held_seat: self.seat_file.seat(),
                 },
             },
-            (Connection::StartingOwnServer, _) => MenuState::Waiting("Starting your own server"),
+            (Connection::StartingOwnServer, _) => MenuState::Waiting("Opening your saves"),
             (Connection::Failed(reason), _) => MenuState::Failed(reason),
             (Connection::Open(_), Some(client)) => MenuState::Playing {
                 client,

@@ -253,7 +253,7 @@ impl<'a> CampView<'a> {
                 (format!("{} is {}, and waits for you.", friend.name, place.to_lowercase()), colour)
             }
             _ if self.is_choosing_first() => {
-                ("It will lead your team. Choose before your first run.".to_owned(), MUTED)
+                ("It will lead your team, and camp gives you three helpers.".to_owned(), MUTED)
             }
             Ok(Readiness::Fit) if self.has_played() => (self.stakes(), MUTED),
             Ok(Readiness::Fit) => {

@@ -221,7 +221,7 @@ _ => format!("Aim with the {}. A hit lets you strike first.", controls.aim_label
             Lesson::Hurt => (
                 None,
                 "Your team is hurt",
-                "Keep clear of monsters, and follow the trail to a spring.".to_owned(),
+                "Keep clear of monsters. A spring heals, and the map shows them.".to_owned(),
             ),
             Lesson::Flee => (
                 named(InputAction::Flee),

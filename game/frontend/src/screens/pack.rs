@@ -9,7 +9,7 @@ use gloam_protocol::Request;
 use gloam_rules::extraction::{Action, Inventory};
 use gloam_rules::taming::{Key, Rules};
 
-use self::lists::{Choice, PackLists};
+use self::lists::{PackChoice, PackLists};
 use super::portraits::Portraits;
 use super::toast::{ToastKind, Toasts};
 use crate::controls::InputAction;
@@ -19,7 +19,7 @@ const WIDTH: f32 = 880.0;
 const BUTTON_WIDTH: f32 = 280.0;
 
 #[derive(Clone, Default, PartialEq, Eq)]
-pub enum Pack {
+pub enum PackPanel {
     #[default]
     Closed,
     Open,
@@ -33,7 +33,7 @@ pub enum Pack {
     },
 }
 
-impl Pack {
+impl PackPanel {
     pub fn is_open(&self) -> bool {
         *self != Self::Closed
     }
@@ -74,7 +74,7 @@ impl Pack {
                 let keep = Button::primary("Keep it").shortcut(InputAction::Back);
                 let keeps = keep.width(BUTTON_WIDTH).show(ui);
                 if Button::dangerous(verb).width(BUTTON_WIDTH).show(ui) {
-                    lists.choice = Some(Choice::Act(action.clone()));
+                    lists.choice = Some(PackChoice::Act(action.clone()));
                 }
                 !keeps
             }),
@@ -92,16 +92,16 @@ impl Pack {
     }
 
     /// Carries out a choice, and returns what the pack shows next.
-    fn after(choice: Choice, requests: &mut Vec<Request>) -> Self {
+    fn after(choice: PackChoice, requests: &mut Vec<Request>) -> Self {
         match choice {
-            Choice::Act(action) => {
+            PackChoice::Act(action) => {
                 // A lure or a veil works in the cave, which the player then needs to see.
                 let closes = matches!(action, Action::UseItem { patient: None, .. });
                 requests.push(Request::in_room(action));
                 if closes { Self::Closed } else { Self::Open }
             }
-            Choice::Treat(item) => Self::Treating(item),
-            Choice::Confirm { question, verb, action } => {
+            PackChoice::Treat(item) => Self::Treating(item),
+            PackChoice::Confirm { question, verb, action } => {
                 Self::Confirming { question, verb, action }
             }
         }

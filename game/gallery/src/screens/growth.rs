@@ -28,7 +28,7 @@ pub fn tour(driver: &mut ScreenDriver, on_screen: OnScreen<'_>) {
     driver.press(Key::Enter).press(Key::Num4);
     on_screen(driver.press(Key::N).press(Key::N), "camp-shop-charms", "Needs 3 badges");
     on_screen(driver.press(Key::Num2), "camp-vault-news", "New move");
-    on_screen(driver.press(Key::Num5), "camp-bag", "Your stash");
+    on_screen(driver.press(Key::Num5), "camp-bag", "Your bag");
     on_screen(driver.press(Key::Num6), "camp-goals", "Your next badge opens");
     on_screen(driver.press(Key::Num7), "camp-bestiary", "Claim ");
     driver.press(Key::Escape);

@@ -53,21 +53,13 @@ fn digest(packets: &[Vec<u8>]) -> String {
 fn add_messages<M: Message + Debug + PartialEq>(samples: &mut Samples, title: &str, count: u64) {
     let mut by_variant = BTreeMap::<String, Vec<Vec<u8>>>::new();
     for message in (0..count).map(|seed| random_value::<M>(&mut seeded(seed))) {
-        let text = with_golden_names(format!("{message:?}"));
+        let text = format!("{message:?}");
         let bytes = message.encode();
         assert_eq!(M::decode(&bytes), Ok(message));
         let variant = text.chars().take_while(|letter| letter.is_alphabetic()).collect();
         by_variant.entry(variant).or_default().extend([text.into_bytes(), bytes]);
     }
     samples.extend(by_variant.iter().map(|(name, all)| (format!("{title} {name}"), digest(all))));
-}
-
-/// Gives renamed types and fields the names that they had when the goldens were stored, since a
-/// rename does not change the wire. The list can be emptied whenever the goldens are renewed.
-fn with_golden_names(debug_text: String) -> String {
-    let renames =
-        [("modifiers: CombatModifiers {", "footing: Footing {"), ("HoardGuardian {", "Keeper {")];
-    renames.iter().fold(debug_text, |text, (current, stored)| text.replace(current, stored))
 }
 
 fn add_extraction(samples: &mut Samples) {

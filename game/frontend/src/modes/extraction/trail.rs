@@ -15,8 +15,6 @@ use crate::world::camera::Camera;
 /// This many tiles of the trail reach past the edge of any window.
 const DRAWN_TILES: usize = 16;
 const OUT_OF_SIGHT_TILES: usize = 6;
-/// Within this angle, the trail and the compass point the same way.
-const DETOUR_RADIANS: f32 = std::f32::consts::FRAC_PI_4;
 const DOTS_A_TILE: u8 = 3;
 /// The trail fades in over this distance from the player, so that it does not cover them.
 const CLEARING_PX: f32 = 110.0;
@@ -104,16 +102,14 @@ impl ExtractionView {
         hud.compass(camera, in_pixels(portal), &lines, if is_in_storm { AMBER } else { PORTAL });
     }
 
-    /// Labels the trail's destination at the window's edge. A portal has the compass, and so gets a
-    /// label here only while the trail goes another way than the compass points.
+    /// Labels the trail's destination at the window's edge. A portal has the compass instead.
     pub(super) fn label_trail_target(&self, hud: &mut Hud<'_, '_>, camera: &Camera) {
         let Some((trail_target, metres)) = self.trail_target() else { return };
+        let contract = self.followed_contract().filter(|_| self.survey.mark.is_none());
+        let task = contract.map(|contract| contract.goal.describe(&self.content));
         let name = match trail_target.goal {
-            TrailTargetKind::Portal => "This way to the portal",
-            TrailTargetKind::Mark => match self.followed_contract() {
-                Some(contract) if self.survey.mark.is_none() => &contract.name,
-                _ => "Your mark",
-            },
+            TrailTargetKind::Portal => return,
+            TrailTargetKind::Mark => task.as_deref().unwrap_or("Your mark"),
             TrailTargetKind::Landmark(kind) => kind.name(),
             TrailTargetKind::Chest => "Chest",
         };
@@ -124,11 +120,6 @@ impl ExtractionView {
         if let Some(exit) =
             unseen.next().filter(|_| !camera.shows(in_pixels(trail_target.place), 0.0))
         {
-            let straight = in_pixels(trail_target.place) - self.position();
-            let detour_radians = straight.angle_to(exit - self.position()).abs();
-            if trail_target.goal == TrailTargetKind::Portal && detour_radians < DETOUR_RADIANS {
-                return;
-            }
             let label = format!("{name} · {metres} m");
             let mut lines = vec![label.as_str()];
             if let TrailTargetKind::Landmark(kind) = trail_target.goal {

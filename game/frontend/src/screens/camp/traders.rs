@@ -60,7 +60,8 @@ impl CampView<'_> {
                     let owned =
                         self.profile.chains.iter().filter(|chain| chain.kind == kind.key).count();
                     display_chain(ui.painter(), rect, kind, owned);
-                    let place = rect.shrink(12.0).with_min_y(rect.bottom() - 52.0);
+                    // The price stands above the facts, so that a low window shows it unscrolled.
+                    let place = rect.shrink(12.0).with_min_y(rect.top() + 152.0);
                     let mut place =
                         theme::region(ui, kind.key.as_str(), place, Layout::top_down(Align::Min));
                     let label =
@@ -176,7 +177,7 @@ fn display_chain(painter: &egui::Painter, rect: Rect, kind: &ChainKind, owned: u
         ("Flies", format!("{} m", in_metres(kind.range_px.into()))),
     ];
     for (line, (name, value)) in (0u8..).zip(facts) {
-        let down = vec2(0.0, 166.0 + 22.0 * f32::from(line));
+        let down = vec2(0.0, 216.0 + 22.0 * f32::from(line));
         Pen::new(body(14.0), MUTED).write(painter, rect.left_top() + down + vec2(16.0, 0.0), name);
         Pen::new(bold(15.0), PARCHMENT).leftward().write(
             painter,

@@ -14,7 +14,7 @@ use crate::screens::{components, monster_text};
 const PICTURE_SIDE: f32 = 40.0;
 const BUTTON_SIZE: Vec2 = vec2(66.0, 34.0);
 
-pub enum Choice {
+pub enum PackChoice {
     Act(Action),
     /// The player wants to use this remedy, and has yet to say on whom.
     Treat(Key),
@@ -29,7 +29,7 @@ pub struct PackLists<'a> {
     pub portraits: &'a mut Portraits,
     pub inventory: &'a Inventory,
     pub rules: Rules<'a>,
-    pub choice: Option<Choice>,
+    pub choice: Option<PackChoice>,
 }
 
 impl PackLists<'_> {
@@ -79,7 +79,8 @@ impl PackLists<'_> {
             Pen::new(bold(14.0), MUTED).leftward().write(&card.painter, right, health(fighter));
             if card.pressed {
                 let patient = Some(fighter.monster.id);
-                self.choice = Some(Choice::Act(Action::UseItem { item: item.clone(), patient }));
+                self.choice =
+                    Some(PackChoice::Act(Action::UseItem { item: item.clone(), patient }));
             }
         }
     }
@@ -104,7 +105,7 @@ impl PackLists<'_> {
             });
             let button = Button::new(if is_lead { "Leads" } else { "Lead" }).selected(is_lead);
             if press(&mut buttons, button.dimmed(!fighter.can_fight())) {
-                self.choice = Some(Choice::Act(Action::Lead(monster.id)));
+                self.choice = Some(PackChoice::Act(Action::Lead(monster.id)));
             }
         }
     }
@@ -124,7 +125,7 @@ impl PackLists<'_> {
             if press(&mut buttons, Button::dangerous("Let go")) {
                 let question = format!("{} goes back to the wild for good.", monster.name(content));
                 let action = Action::FreeCatch(monster.id);
-                self.choice = Some(Choice::Confirm { question, verb: "Let it go", action });
+                self.choice = Some(PackChoice::Confirm { question, verb: "Let it go", action });
             }
         }
     }
@@ -147,10 +148,10 @@ impl PackLists<'_> {
         let item = kind.key.clone();
         let usage = match kind.effect {
             ItemEffect::Heal { .. } | ItemEffect::Revive { .. } => {
-                Some(Choice::Treat(item.clone()))
+                Some(PackChoice::Treat(item.clone()))
             }
             ItemEffect::Lure { .. } | ItemEffect::Veil { .. } => {
-                Some(Choice::Act(Action::UseItem { item: item.clone(), patient: None }))
+                Some(PackChoice::Act(Action::UseItem { item: item.clone(), patient: None }))
             }
             ItemEffect::Smoke | ItemEffect::Material | ItemEffect::Charm(_) => None,
         };
@@ -166,7 +167,7 @@ impl PackLists<'_> {
         if press(&mut buttons, Button::dangerous("Drop")) {
             let question = format!("The {} is lost if you drop it.", kind.name);
             let action = Action::DropItem(item);
-            self.choice = Some(Choice::Confirm { question, verb: "Drop it", action });
+            self.choice = Some(PackChoice::Confirm { question, verb: "Drop it", action });
         }
     }
 

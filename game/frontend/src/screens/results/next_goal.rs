@@ -29,6 +29,10 @@ fn waiting_in_camp(profile: &Profile, content: &Content) -> Option<String> {
 }
 
 fn goal_in_cave(profile: &Profile, content: &Content, tuning: &Tuning) -> String {
+    let has_been_out = |monster: &Monster| monster.history.runs_survived > 0;
+    if profile.journal.badges.is_empty() && !profile.monsters().any(has_been_out) {
+        return "Pick easy fights, and leave by the first portal that you can reach.".to_owned();
+    }
     let next = profile.journal.next_guardian(content);
     let Some((index, guardian)) = (0..).zip(&content.guardians).find(|(_, one)| Some(*one) == next)
     else {

@@ -42,10 +42,12 @@ fn the_keys_and_the_pad_each_reach_a_hat() {
     for [down, choose] in [keys, pad] {
         let mut driver = in_wardrobe();
         driver.click("Moss Cloak").frame(vec![egui::Event::PointerGone]);
-        for _ in 0..3 {
+        // The hats begin a few rows below, after however many colours there are.
+        for _ in 0..6 {
             down(&mut driver);
+            choose(&mut driver);
+            driver.settle();
         }
-        choose(&mut driver);
         assert!(driver.settle().profile().outfit.hat.is_some());
     }
 }

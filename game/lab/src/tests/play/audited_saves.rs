@@ -70,7 +70,11 @@ fn audit(before: &Character, save: &Save) {
     match save.finished.and_then(Finished::run) {
         Some(run) => assert_eq!(new.purse.gold, old.purse.gold + run.gold),
         None => {
-            assert!(new.purse.gold <= old.purse.gold && new.purse.essence <= old.purse.essence);
+            // In camp, only a release or a reward of the bestiary fills the purse.
+            let has_claimed = new.journal.milestones.len() > old.journal.milestones.len();
+            let has_released = monsters(new).len() < monsters(old).len();
+            assert!(has_claimed || new.purse.gold <= old.purse.gold);
+            assert!(has_claimed || has_released || new.purse.essence <= old.purse.essence);
             assert!(monsters(new).iter().all(|id| monsters(old).contains(id)));
         }
     }

@@ -162,11 +162,12 @@ fn a_hosts_file_diagnoses_the_link_as_the_players_does() {
         );
     }
     let [own_link, hosts_link] = [own, hosts].map(|diagnosis| diagnosis.replay.link.clone());
-    let delays_ms = |link: &gloam_replay::RecordedLink| {
-        [&link.up, &link.down]
-            .map(|fates| Vec::from_iter(fates[..1500].iter().map(|fate| fate.delay_ms)))
-    };
-    assert_eq!(delays_ms(&own_link), delays_ms(&hosts_link));
+    // The player's file begins when their client learns of the match, which can be a packet later.
+    for [own, hosts] in [[&own_link.up, &hosts_link.up], [&own_link.down, &hosts_link.down]] {
+        let [own, hosts] =
+            [own, hosts].map(|fates| Vec::from_iter(fates.iter().map(|fate| fate.delay_ms)));
+        assert!(hosts[..1501].windows(1500).any(|delays_ms| delays_ms == &own[..1500]));
+    }
 }
 
 #[test]

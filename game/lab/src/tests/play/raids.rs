@@ -105,10 +105,11 @@ fn a_shot_and_an_ability_show_on_the_next_frame_at_any_lag() {
 }
 
 #[test]
-fn a_match_ends_with_its_result_and_leaves_the_profile_alone() {
+fn a_match_ends_with_its_result_and_changes_only_the_journals_count() {
     let mut sim = Sim::new(config(1));
     raider(&mut sim, "wifi");
-    let profile = sim.client(FIRST).profile().cloned();
+    let mut profile = sim.client(FIRST).profile().cloned().unwrap();
+    profile.journal.count_match(false);
     game(&mut sim).stage().award(Team::Frost, 300);
     assert_eq!(sim.run(secs(1)).client(FIRST).sight::<Raid>().unwrap().winner, Some(Team::Frost));
 
@@ -117,7 +118,7 @@ fn a_match_ends_with_its_result_and_leaves_the_profile_alone() {
     sim.client(FIRST).dismiss_results();
     sim.client(FIRST).queue(Mode::Robots);
     assert!(sim.join_round());
-    assert_eq!(sim.client(FIRST).profile(), profile.as_ref());
+    assert_eq!(sim.client(FIRST).profile(), Some(&profile));
     assert!(sim.net.server().store.runs().is_empty());
 }
 

@@ -136,6 +136,9 @@ impl fmt::Display for FightEvent {
                 write!(f, "{} is caught, and goes in your satchel!", self.monster)
             }
             Happening::BrokeFree => write!(f, "{subject} slips the chain."),
+            Happening::Earned { xp: 0, loot: Purse { gold, essence } } => {
+                write!(f, "{tamer} found {gold} gold and {essence} essence.")
+            }
             Happening::Earned { xp, loot } if *loot == Purse::default() => {
                 write!(f, "{subject} gains {xp} XP.")
             }

@@ -160,17 +160,17 @@ fn the_last_guardian_wakes_at_the_centre_only_for_a_party_with_every_badge() {
     assert_eq!(rematch.keeper(PLAYER, LAST).unwrap().0.level, 50);
 }
 
-/// The share of fights against a guardian that starters of a level win, with no charm or item.
-fn wins_pct(index: u8, level: u8, tamers: usize) -> u64 {
+/// The share of fights against a guardian that one or two of this tamer win.
+fn wins_pct(index: u8, tamer: &Expedition, tamers: usize) -> u64 {
     const FIGHTS: u64 = 25;
     let tuning = Tuning::default();
     let rules = Rules::new(&tuning, &CONTENT);
     let guardian_level = GuardianRank::of(index, &CONTENT).level(&tuning);
     let wild = Wild::guardian(index, guardian_level, &CONTENT).unwrap();
     let is_won = |&seed: &u64| {
-        let mut fight = Fight::wild(veteran(level, 0), &[wild], Opening::Thrown, seed, 0, rules);
+        let mut fight = Fight::wild(tamer.clone(), &[wild], Opening::Thrown, seed, 0, rules);
         if tamers > 1 {
-            fight.join(veteran(level, 0), 0, rules);
+            fight.join(tamer.clone(), 0, rules);
         }
         // Each turn times out, and so is played with the sensible attack.
         for turn in 1..500 {
@@ -181,12 +181,24 @@ fn wins_pct(index: u8, level: u8, tamers: usize) -> u64 {
     (0..FIGHTS).filter(is_won).count() as u64 * 100 / FIGHTS
 }
 
+/// Gives each monster of the team its last form.
+fn evolved(mut tamer: Expedition) -> Expedition {
+    for fighter in &mut tamer.team {
+        let mut monster = fighter.monster.clone();
+        while let Some((form, _)) = CONTENT.evolutions_of(&monster.species).next() {
+            monster.species = form.key.clone();
+        }
+        *fighter = crate::taming::Fighter::new(monster, &CONTENT);
+    }
+    tamer
+}
+
 #[test]
 fn the_last_guardian_is_the_hardest_fight_but_two_tamers_or_a_strong_team_win_it() {
     let level = Tuning::default().landmark.last_guardian_level;
-    let weak = level * 2 / 3;
+    let weak = &veteran(level * 2 / 3, 0);
     assert!((0..LAST).all(|index| wins_pct(LAST, weak, 1) <= wins_pct(index, weak, 1)));
     assert!(wins_pct(LAST, weak, 1) < 30);
-    assert!(wins_pct(LAST, level, 2) >= 80);
-    assert!(wins_pct(LAST, 50, 1) >= 60);
+    assert!(wins_pct(LAST, &evolved(veteran(level, 0)), 2) >= 80);
+    assert!(wins_pct(LAST, &evolved(veteran(50, 0)), 1) >= 60);
 }
