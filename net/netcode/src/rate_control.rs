@@ -186,7 +186,8 @@ impl RateControl {
         if can_back_off {
             self.back_off();
         } else if is_calm {
-            self.raise_cap(period.sent_bytes as f32 / REVIEW_INTERVAL_TICKS as f32);
+            let sent_bytes_per_tick = period.sent_bytes as f32 / REVIEW_INTERVAL_TICKS as f32;
+            self.raise_cap(sent_bytes_per_tick, previous_round_trip);
         } else if REVIEW_INTERVAL * self.stuck_reviews
             >= NEW_FLOOR_AFTER + 2 * self.recent_round_trip
         {
@@ -206,7 +207,7 @@ impl RateControl {
         }
     }
 
-    fn raise_cap(&mut self, sent_bytes_per_tick: f32) {
+    fn raise_cap(&mut self, sent_bytes_per_tick: f32, previous_round_trip: Duration) {
         self.usual_bytes_per_tick += (sent_bytes_per_tick - self.usual_bytes_per_tick) / 4.0;
         let Some(cap) = self.cap_bytes_per_tick else { return };
         // On a link that has always been narrow, even the least round trip includes the bottleneck.
@@ -216,7 +217,9 @@ impl RateControl {
             < self.path.least_round_trip + NO_BOTTLENECK_MARGIN
             && self.recent_round_trip + NO_BOTTLENECK_MARGIN < self.failed_fast_raise_round_trip;
         let raised = if bottleneck_has_gone {
-            self.fast_raise_round_trip = Some(self.recent_round_trip);
+            // While a queue drains, one review can measure less than the path's true round trip. If
+            // a failure were remembered at that figure, no later round trip could be shorter.
+            self.fast_raise_round_trip = Some(self.recent_round_trip.max(previous_round_trip));
             cap * FAST_RAISE_FACTOR
         } else {
             cap * (1.0 + SLOW_RAISE_STEP * self.calm_reviews as f32)

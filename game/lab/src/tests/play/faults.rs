@@ -56,6 +56,17 @@ fn a_link_slower_than_our_send_rate() {
 }
 
 #[test]
+fn a_narrow_link_that_widens_leaves_no_player_capped_after_three_seconds() {
+    for seed in 2..5 {
+        let mut sim = Scenario::Crowd.sim(link(STEADY), seed);
+        sim.warm_up();
+        sim.set_link(link("rtt=30ms,rate=12kbit")).run(secs(15));
+        // The slowest player of some seeds needs a little over two seconds.
+        assert_recovers(sim.set_link(link(STEADY)).run(secs(1)));
+    }
+}
+
+#[test]
 fn loss_on_the_way_up_only() {
     let during = suffer("rtt=30ms,up.loss=70%", secs(5));
     assert_eq!(during.snapshots, during.ticks);
