@@ -72,7 +72,8 @@ fn a_stranger_needs_the_invite_and_notices_when_the_host_s_game_is_killed() {
     let home = Home::new(PUBLIC_NET).with_miniupnpd("enable_natpmp=yes");
     let mut host = open(&home.host);
     host.keys("h Tab Tab Return Tab Tab Return").reach("Characters");
-    host.write("Ada").keys("Return").reach("Camp");
+    // A new character chooses a first monster before the camp shows anything else.
+    host.write("Ada").keys("Return").reach("Camp").keys("1 Return");
     eventually(|| home.forwards_a_port());
     assert!(!joins(&home.outsider, &format!("{PUBLIC_NET}.1")));
     let status = on(&home.outsider, &format!("query {PUBLIC_NET}.1 --json")).json();
