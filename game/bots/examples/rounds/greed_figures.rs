@@ -35,7 +35,8 @@ pub fn measure(simulator: &Simulator, seeds: Range<u64>, workers: Workers) -> [F
     });
     let greedy_rate = greedy.net_gold / greedy.minutes;
     let cautious_rate = cautious.net_gold / cautious.minutes;
-    let defeats_pct = 100.0 * f64::from(greedy.defeats) / f64::from(cautious.defeats);
+    // If the cautious bot was never defeated, one defeat is assumed, which understates the figure.
+    let defeats_pct = 100.0 * f64::from(greedy.defeats) / f64::from(cautious.defeats.max(1));
     [
         Figure {
             detail: format!("{greedy_rate:.0} and {cautious_rate:.0} gold a minute"),

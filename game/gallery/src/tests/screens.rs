@@ -106,13 +106,13 @@ fn the_keyboard_alone_arranges_the_team() {
 fn the_mouse_alone_heals_and_trades() {
     let mut driver = driver().in_camp(|profile| {
         seasoned(profile);
-        profile.purse.gold = 2080;
+        profile.purse.gold = 4080;
     });
     driver.click("Healer").click("Heal 1 monster");
     assert_eq!(driver.profile().team[1].wounds, 0);
     driver.click("Shop").click("Needs 1 badge");
     assert!(driver.sees("Badges still needed: 1"));
-    driver.click("Buy for 70 gold").click("Upgrades").click("Improve for 2000 gold");
+    driver.click("Buy for 70 gold").click("Upgrades").click("Improve for 4000 gold");
     driver.click("Crafting").click("Lift for 40 essence");
     let kinds: Vec<_> = driver.profile().chains.iter().map(|chain| chain.kind.as_str()).collect();
     assert_eq!(kinds, ["copper", "oath", "copper"]);

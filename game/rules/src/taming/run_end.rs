@@ -19,7 +19,7 @@ pub fn end_run(
     let mut report = RunReport::empty(end);
     report.loot = expedition.loot;
     if extracted {
-        report.extraction_bonus = extraction_bonus(report.loot, rules);
+        report.extraction_bonus = extraction_bonus(expedition, rules);
     }
     let with_bonus = report.loot.plus(report.extraction_bonus);
     report.upgrade_bonus = upgrade_bonus(with_bonus, profile.upgrades, rules);
@@ -52,9 +52,10 @@ pub fn end_run(
     report
 }
 
-fn extraction_bonus(loot: Purse, rules: Rules) -> Purse {
+fn extraction_bonus(expedition: &Expedition, rules: Rules) -> Purse {
     let rewards = &rules.tuning.rewards;
-    let share = |amount| percent_of(amount, rewards.extraction_bonus_pct.into());
+    let loot = expedition.loot;
+    let share = |amount| percent_of(amount, rewards.bonus_pct(expedition.feats.stayed_round_pct));
     let flat = Purse { gold: rewards.extraction_gold.into(), essence: 0 };
     flat.plus(Purse { gold: share(loot.gold), essence: share(loot.essence) })
 }

@@ -118,10 +118,10 @@ tunables! {
     pub struct RewardTuning in "taming.rewards" {
         max_level: u8 = 50, 1..=100;
         first_level_xp: u16 = 100, 1..=10_000;
-        level_xp_growth_pct: u16 = 110, 100..=200;
+        level_xp_growth_pct: u16 = 112, 100..=200;
         /// Each level also needs this much more than the one before, so that the first levels come
         /// quickly and the last are still within reach.
-        level_xp_step: u16 = 110, 0..=10_000;
+        level_xp_step: u16 = 135, 0..=10_000;
         win_xp: u16 = 35, 0..=10_000;
         win_xp_per_level: u16 = 12, 0..=10_000;
         /// The experience that each benched monster gets, as a share of what the active monster
@@ -138,11 +138,22 @@ tunables! {
         catch_xp_per_level: u16 = 15, 0..=10_000;
         extraction_gold: u16 = 50, 0..=10_000;
         /// An extraction adds this share of the gold and essence found.
-        extraction_bonus_pct: u16 = 100, 0..=1000;
+        extraction_bonus_pct: u16 = 50, 0..=1000;
+        /// That share grows by this for each percent of the round that the player stayed beyond
+        /// `late_from_round_pct`, which is what makes leaving a choice.
+        late_bonus_pct: u16 = 35, 0..=100;
+        late_from_round_pct: u8 = 60, 0..=100;
     }
 }
 
 impl RewardTuning {
+    /// The share of the gold and essence found that an extraction adds, for a player who has stayed
+    /// for this share of the round.
+    pub fn bonus_pct(&self, stayed_round_pct: u8) -> u32 {
+        let late_round_pct = u32::from(stayed_round_pct.saturating_sub(self.late_from_round_pct));
+        u32::from(self.extraction_bonus_pct) + u32::from(self.late_bonus_pct) * late_round_pct
+    }
+
     /// The experience needed for the next level, or `None` at the highest level. It is
     /// `round(first × growth^(level − 1)) + step × (level − 1)`.
     pub fn xp_for_next_level(&self, level: u8) -> Option<u32> {
@@ -171,7 +182,7 @@ tunables! {
         craft_essence_per_tier: u16 = 40, 0..=10_000;
         upgrade_levels: u8 = 5, 0..=10;
         /// Level `n` of an upgrade costs `n` times this.
-        upgrade_gold_per_level: u16 = 2000, 0..=10_000;
+        upgrade_gold_per_level: u16 = 4000, 0..=10_000;
         gold_pct_per_level: u16 = 10, 0..=100;
         essence_pct_per_level: u16 = 10, 0..=100;
         sense_px_per_level: u16 = 60, 0..=200;

@@ -68,7 +68,7 @@ tunables! {
         /// The gold in a chest on the rim. A chest in the middle holds four times as much.
         chest_gold: u16 = 25, 0..=10_000;
         /// The share of chests that hold an item as well as a chain.
-        chest_item_pct: u8 = 70, 0..=100;
+        chest_item_pct: u8 = 55, 0..=100;
         chest_reach_px: i32 = 40, 1..=200;
     }
 }
@@ -119,7 +119,7 @@ tunables! {
         rim_highest_level: u8 = 5, 1..=50;
         middle_highest_level: u8 = 36, 1..=50;
         /// The outer share of the floor that counts as the rim.
-        rim_floor_pct: u32 = 45, 10..=90;
+        rim_floor_pct: u32 = 25, 10..=90;
         encounter_px: i32 = 44, 1..=200;
         hidden_pct: u32 = 35, 0..=100;
         ambush_px: i32 = 220, 0..=900;

@@ -10,6 +10,9 @@ use crate::extraction::{Depth, RoundContext};
 use crate::taming::{Content, Element, Species, SpeciesId, Wild};
 use crate::tuning::WildTuning;
 
+/// Below this depth, geodes and lures call more and more of the two highest rarities.
+const RARER_FROM_DEPTH_PCT: i32 = 10;
+
 pub(super) fn temper(tuning: &WildTuning, rng: &mut SeededRng) -> Temper {
     if rng.random_ratio(tuning.hidden_pct, 100) {
         Temper::Ambusher
@@ -44,7 +47,9 @@ pub(in crate::extraction) fn rare(
     context: &RoundContext,
     rng: &mut SeededRng,
 ) -> Wild {
-    let weight = |species: &Species| [1, 1, 120, 30, 10][usize::from(species.rarity) - 1];
+    let deeper_pct = (habitat.depth_pct - RARER_FROM_DEPTH_PCT).max(0).unsigned_abs();
+    let weights = [1, 1, 120, 30 + 12 * deeper_pct, 10 + 4 * deeper_pct];
+    let weight = |species: &Species| weights[usize::from(species.rarity) - 1];
     let is_called = |species: &Species| element.is_none_or(|called| called == species.element);
     let species = draw(weight, is_called, &context.content, rng);
     let level = *Depth::levels(habitat.depth_pct, &context.tuning.wild).start();
@@ -65,9 +70,9 @@ fn draw(
         .map_or(SpeciesId(0), |&(id, _)| id)
 }
 
-/// The likeliest rarity is 1 on the rim and 4 in the middle. A rarity that is 2.5 or more away from
+/// The likeliest rarity is 1 on the rim and 5 in the middle. A rarity that is 2.5 or more away from
 /// the likeliest has no weight.
 fn rarity_weight(rarity: u8, depth_pct: i32) -> u32 {
-    let likeliest_hundredths = 100 + 3 * depth_pct;
+    let likeliest_hundredths = 100 + 4 * depth_pct;
     250_u32.saturating_sub(likeliest_hundredths.abs_diff(100 * i32::from(rarity))).pow(2)
 }

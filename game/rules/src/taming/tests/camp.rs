@@ -85,7 +85,7 @@ fn crafting_lifts_a_chain_tier_by_tier() {
 fn each_upgrade_has_five_levels() {
     let setup = TestRules::built_in();
     let mut profile = setup.profile(1, 0, "twine");
-    profile.purse.gold = 3 * 15 * 2000;
+    profile.purse.gold = 3 * 15 * 4000;
     for upgrade in Upgrade::ALL {
         let improve =
             |profile: &Profile| CampAction::Improve { upgrade }.apply(profile, setup.rules());

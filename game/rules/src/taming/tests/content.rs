@@ -46,11 +46,11 @@ fn curves_agree_with_floating_point() {
 fn the_xp_curve_agrees_with_floating_point_and_ends() {
     let rewards = RewardTuning::default();
     for level in 1..rewards.max_level {
-        let exact = 100.0 * 1.1f64.powi(i32::from(level) - 1) + 110.0 * f64::from(level - 1);
+        let exact = 100.0 * 1.12f64.powi(i32::from(level) - 1) + 135.0 * f64::from(level - 1);
         assert_eq!(rewards.xp_for_next_level(level), Some(exact.round() as u32));
     }
     let mut monster = Monster::new(MonsterId(1), OURS.into(), 1);
-    for (xp, level, left) in [(99, 1, 99), (1, 2, 0), (220 + 341 + 5, 4, 5), (u32::MAX, 50, 0)] {
+    for (xp, level, left) in [(99, 1, 99), (1, 2, 0), (247 + 395 + 5, 4, 5), (u32::MAX, 50, 0)] {
         monster.gain_xp(xp, &rewards, &CONTENT);
         assert_eq!((monster.level, monster.xp), (level, left));
     }

@@ -27,7 +27,7 @@ fn ended(setup: &TestRules, before: &Profile, end: RunEnd) -> (Profile, RunRepor
 fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
     let setup = TestRules::plain();
     let (after, report) = ended(&setup, &setup.profile(3, 0, "oath"), RunEnd::Extracted);
-    assert_eq!(after.purse, Purse { gold: 9 * 2 + 50, essence: 4 * 2 });
+    assert_eq!(after.purse, Purse { gold: 9 + 4 + 50, essence: 4 + 2 });
     assert!(after.team.iter().all(|monster| monster.wounds == 0));
     assert_eq!((after.team[0].xp, &report.grown[0].monster), (47 + 45, &after.team[0]));
     assert_eq!(report.caught, after.team[3..]);
@@ -37,13 +37,31 @@ fn extraction_keeps_the_gains_heals_the_team_and_banks_the_chains() {
 }
 
 #[test]
+fn the_extraction_bonus_grows_for_a_player_who_stays_late() {
+    let setup = TestRules::plain();
+    let bonus_essence = |stayed_round_pct| {
+        let mut profile = setup.profile(1, 0, "twine");
+        let mut expedition = Expedition::begin(&profile, setup.rules());
+        expedition.loot.essence = 100;
+        expedition.feats.stayed_round_pct = stayed_round_pct;
+        let mut rng = crate::seeded(1);
+        let report = end_run(&mut profile, &expedition, RunEnd::Extracted, setup.rules(), &mut rng);
+        report.extraction_bonus.essence
+    };
+    let rewards = &setup.tuning.taming.rewards;
+    let least = u32::from(rewards.extraction_bonus_pct);
+    let late = least + 30 * u32::from(rewards.late_bonus_pct);
+    assert_eq!([10, 60, 90].map(bonus_essence), [least, least, late]);
+}
+
+#[test]
 fn upgrades_raise_all_that_a_run_earns() {
     let setup = TestRules::plain();
     let upgrades = Upgrades { gold: 2, essence: 5, sense: 0 };
     let (after, report) =
         ended(&setup, &Profile { upgrades, ..setup.profile(4, 0, "oath") }, RunEnd::Extracted);
-    assert_eq!(report.upgrade_bonus, Purse { gold: 13, essence: 4 });
-    assert_eq!(after.purse, Purse { gold: 81, essence: 12 });
+    assert_eq!(report.upgrade_bonus, Purse { gold: 12, essence: 3 });
+    assert_eq!(after.purse, Purse { gold: 75, essence: 9 });
 }
 
 #[test]
