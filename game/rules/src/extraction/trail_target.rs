@@ -10,6 +10,8 @@ pub const HURT_PCT: u8 = 55;
 /// The trail avoids depths at which even the weakest monsters are more than this many levels above
 /// the team.
 const SAFE_LEVELS: u8 = 6;
+/// Only the last guardian lives this deep.
+const LAST_GUARDIAN_DEPTH_PCT: i32 = 95;
 /// A handicap is added to a destination's real distance, which makes it less likely to be chosen.
 const BADGE_HANDICAP_TILES: i32 = 20;
 const GEODE_HANDICAP_TILES: i32 = 70;
@@ -55,8 +57,8 @@ pub struct TrailContext<'a> {
 }
 
 impl TrailContext<'_> {
-    /// Returns the player's own mark if there is one, or else the open portals, or else the places
-    /// that are worth going to.
+    /// Returns the player's own mark if there is one, or else the open portals, or else the last
+    /// guardian, or else the places that are worth going to.
     pub fn trail_targets(&self) -> TrailTargets {
         let Sight { portals, zone_radius_px, .. } = self.sight;
         let way_out = |&place: &Vec2| {
@@ -75,10 +77,25 @@ impl TrailContext<'_> {
             Some(place) => {
                 vec![TrailTarget { place, goal: TrailTargetKind::Mark, handicap_tiles: 0 }]
             }
-            None if portals.is_empty() => return self.worth_going(),
+            None if portals.is_empty() => {
+                return self.last_guardian().unwrap_or_else(|| self.worth_going());
+            }
             None => portals.iter().map(way_out).collect(),
         };
         TrailTargets { all, deepest_pct: 100, shunned: self.strong_guardians() }
+    }
+
+    /// Leads a fit team to the last guardian, if that is the only badge left to win.
+    fn last_guardian(&self) -> Option<TrailTargets> {
+        let is_last = |landmark: &&Landmark| {
+            self.survey.has_next_badge(landmark.kind)
+                && self.briefing.depth.pct(landmark.position) >= LAST_GUARDIAN_DEPTH_PCT
+        };
+        let hoard = self.survey.landmarks.iter().find(is_last)?;
+        let goal = TrailTargetKind::Landmark(hoard.kind);
+        let all = vec![TrailTarget { place: hoard.position, goal, handicap_tiles: 0 }];
+        let is_fit = health_pct(self.team) >= HURT_PCT;
+        is_fit.then(|| TrailTargets { all, deepest_pct: 100, shunned: Vec::new() })
     }
 
     fn strong_guardians(&self) -> Vec<Tile> {

@@ -14,11 +14,11 @@ use crate::screens::{effects, monster_text};
 
 const WIDTH: f32 = 900.0;
 /// The dawn takes this long to fill the window.
-const DAWN_S: f32 = 4.0;
+const DAWN_S: f32 = 2.0;
 /// The badges, and then the monsters, appear one after another at this interval.
 const BEAT_S: f32 = 0.3;
-/// The button does nothing for this long, so that a stray key does not skip the ending.
-const DEAF_S: f32 = 2.0;
+/// The dawn is shown alone for this long, which also keeps a stray key from skipping the ending.
+const PRELUDE_S: f32 = 3.5;
 
 #[derive(Default)]
 pub struct EndingScreen {
@@ -43,9 +43,13 @@ impl EndingScreen {
         if self.began_s.is_none() {
             theme::play(ui.ctx(), Cue::Ending);
         }
-        let age_s = now_s - *self.began_s.get_or_insert(now_s);
-        paint_dawn(ui, age_s);
-        let goes_on = theme::centred_panel(ui, "ending", WIDTH, |ui| {
+        let dawn_age_s = now_s - *self.began_s.get_or_insert(now_s);
+        paint_dawn(ui, dawn_age_s);
+        let age_s = dawn_age_s - PRELUDE_S;
+        if age_s < 0.0 {
+            return;
+        }
+        self.is_over = theme::centred_panel(ui, "ending", WIDTH, |ui| {
             ui.spacing_mut().item_spacing.y = 6.0;
             ui.label(RichText::new("The gloam lifts").font(display(46.0)).color(AMBER));
             ui.label(
@@ -64,9 +68,8 @@ impl EndingScreen {
             ui.label(career(profile));
             let more = "The cave is still there, and harder contracts now wait in camp.";
             ui.label(RichText::new(more).color(TEAL));
-            Button::primary("Go on").dimmed(age_s < DEAF_S).width(240.0).show(ui)
+            Button::primary("Go on").width(240.0).show(ui)
         });
-        self.is_over = goes_on && age_s >= DEAF_S;
     }
 }
 

@@ -145,7 +145,7 @@ impl ResultLists<'_> {
         let report = self.report;
         let sources = [
             ("Found in the cave", report.loot),
-            ("For extracting", report.extraction_bonus),
+            ("For extracting (more if late)", report.extraction_bonus),
             ("From upgrades", report.upgrade_bonus),
             ("From contracts", report.achievements.contract_pay),
         ];

@@ -99,6 +99,7 @@ impl fmt::Display for FightEvent {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (subject, tamer) = match self.who {
             Who::You => (format!("Your {}", self.monster), "You"),
+            Who::Foe if self.monster.starts_with("The ") => (self.monster.clone(), "Your rival"),
             Who::Foe => (format!("The foe {}", self.monster), "Your rival"),
             Who::Ally => (format!("Your friend’s {}", self.monster), "Your friend"),
         };

@@ -133,6 +133,20 @@ fn a_party_shares_a_badge_with_those_who_are_near_even_in_another_fight() {
 }
 
 #[test]
+fn the_trail_leads_a_player_with_every_badge_to_the_last_guardian() {
+    let scene = Scene::of_players(1, vec![(PLAYER, champion(EVERY_BADGE))]);
+    let context = TrailContext {
+        sight: &scene.sight(),
+        survey: scene.survey(PLAYER),
+        team: &scene.round.players[0].expedition.team,
+        briefing: &scene.round.briefing(PLAYER),
+        tuning: &scene.round.context.tuning,
+    };
+    let places = context.trail_targets().all.into_iter().map(|target| target.place);
+    assert_eq!(Vec::from_iter(places), [scene.keeper(PLAYER, LAST).unwrap().1.position]);
+}
+
+#[test]
 fn the_last_guardian_wakes_at_the_centre_only_for_a_party_with_every_badge() {
     let asleep = Scene::of_players(1, vec![(PLAYER, champion(EVERY_BADGE - 1))]);
     assert!(asleep.keeper(PLAYER, LAST).is_none());
