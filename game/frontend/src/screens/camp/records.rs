@@ -9,7 +9,7 @@ use crate::screens::theme::{self, AMBER, MUTED, PARCHMENT, Pen, body, bold};
 
 pub fn show(ui: &mut Ui, records: Option<&Records>) {
     let Some(Records { own, tamers, raiders }) = records else {
-        theme::note(ui, "Asking the server…");
+        theme::note(ui, "Fetching the records…");
         return;
     };
     theme::scrolling_text(ui, |ui| {
