@@ -34,7 +34,11 @@ fn play_goes_on_while_the_log_is_not_read_and_dropped_lines_are_counted() {
     let mut test_clients = TestClients::log_in(&server, [1], "Wren");
     let dropped = || figure(&get(&metrics, "/metrics"), "dropped_log_lines_total");
     test_clients.wait_for_all(|_| {
-        (0..50).for_each(|_| _ = channel::order(folder.path(), Order::Reload, |_| ()).unwrap());
+        // Each order logs a line.
+        for _ in 0..50 {
+            let order = Order::Say { text: "Hello".parse().unwrap(), in_fleet: false };
+            channel::order(folder.path(), order, |_| ()).unwrap();
+        }
         dropped() > 0.0
     });
     test_clients.enter_cave();

@@ -88,8 +88,11 @@ fn holding_packets_back_wins_no_more_fights() {
 #[test]
 fn what_we_offer_never_rises_as_the_link_narrows() {
     let offered = [64, 24, 16, 12, 8].map(|kbit| {
-        let report = report(Scenario::Crowd, &format!("rtt=100ms,rate={kbit}kbit"), 30);
-        [report.down_bytes_per_s, report.up_bytes_per_s]
+        // One seed's play moves the bytes by a percent or two, so three are added up.
+        let spec = format!("rtt=100ms,rate={kbit}kbit");
+        let reports = [1, 2, 3].map(|seed| trial(Scenario::Crowd, &spec, 30, seed).report);
+        let total = |bytes_per_s: fn(&Report) -> f64| reports.iter().map(bytes_per_s).sum::<f64>();
+        [total(|report| report.down_bytes_per_s), total(|report| report.up_bytes_per_s)]
     });
     for [wider, narrower] in offered.array_windows() {
         // While the link has room, the bytes differ a little with the round trip and the play.
