@@ -28,8 +28,8 @@ struct Quad {
 // Lengths are in pixels from here on.
 struct Fragment {
     @builtin(position) position: vec4f,
-    @location(0) offset_and_uv: vec4f,
-    @location(1) colour: vec4f,
+    @location(0) @interpolate(linear) offset_and_uv: vec4f,
+    @location(1) @interpolate(linear) colour: vec4f,
     @location(2) @interpolate(flat) inner_size_and_wedge: vec4f,
     // Corner radius, stroke width and one over the softness.
     @location(3) @interpolate(flat) edge: vec3f,

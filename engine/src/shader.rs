@@ -47,6 +47,8 @@ impl Shader {
         constants: &[(&str, f64)],
     ) -> Self {
         let device = &gpu.device;
+        let is_opengl = gpu.adapter.get_info().backend == wgpu::Backend::Gl;
+        let wgsl = if is_opengl { &for_opengl(wgsl) } else { wgsl };
         let module = device.create_shader_module(wgpu::ShaderModuleDescriptor {
             label: None,
             source: wgpu::ShaderSource::Wgsl(wgsl.into()),
@@ -112,6 +114,12 @@ impl Shader {
             entries: &entries,
         })
     }
+}
+
+/// Removes linear interpolation, which OpenGL ES lacks. Nothing is drawn in perspective, so the
+/// picture is the same without it, but a software renderer then divides once more for each pixel.
+pub(crate) fn for_opengl(wgsl: &str) -> String {
+    wgsl.replace("@interpolate(linear) ", "")
 }
 
 fn bind_group_layout(device: &wgpu::Device, textures: u32) -> wgpu::BindGroupLayout {

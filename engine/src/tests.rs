@@ -57,7 +57,8 @@ fn every_shader_is_valid() {
     for path in folder.map(|entry| entry.unwrap().path()) {
         let source = fs::read_to_string(&path).unwrap();
         let whole = if source.contains("@vertex") { source } else { [prelude, &source].concat() };
-        validate(&whole).unwrap_or_else(|error| panic!("{}: {error}", path.display()));
+        validate(&crate::shader::for_opengl(&whole))
+            .unwrap_or_else(|error| panic!("{}: {error}", path.display()));
         assert_eq!(reversed_steps(&whole), [], "{}", path.display());
     }
     assert_eq!(reversed_steps("smoothstep(0.0, 1.0, x) + smoothstep(0.5, -1.0, x)"), [(0.5, -1.0)]);
