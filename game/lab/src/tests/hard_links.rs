@@ -1,8 +1,8 @@
 //! Links that stall, lose much or run narrow. The `links` benchmark does this over more seeds, and
 //! on recordings.
 
-use super::link;
 use super::scenarios::trial;
+use super::{link, secs};
 use crate::{LinkFor, Links, Nettest, Report, Scenario};
 
 fn report(scenario: Scenario, spec: &str, seconds: u32) -> Report {
@@ -88,15 +88,15 @@ fn holding_packets_back_wins_no_more_fights() {
 #[test]
 fn what_we_offer_never_rises_as_the_link_narrows() {
     let offered = [64, 24, 16, 12, 8].map(|kbit| {
-        // One seed's play moves the bytes by a percent or two, so three are added up.
-        let spec = format!("rtt=100ms,rate={kbit}kbit");
-        let reports = [1, 2, 3].map(|seed| trial(Scenario::Crowd, &spec, 30, seed).report);
-        let total = |bytes_per_s: fn(&Report) -> f64| reports.iter().map(bytes_per_s).sum::<f64>();
-        [total(|report| report.down_bytes_per_s), total(|report| report.up_bytes_per_s)]
+        let mut sim = Scenario::Crowd.sim(link(&format!("rtt=100ms,rate={kbit}kbit")), 1);
+        // The download of the content congests a narrow link, and snapshots are larger until the
+        // rate control has lifted the cap that this causes.
+        let tally = sim.warm_up().run(secs(30)).measure(secs(20));
+        [tally.down_bytes, tally.up_bytes].map(|bytes| tally.per_second(bytes))
     });
     for [wider, narrower] in offered.array_windows() {
         // While the link has room, the bytes differ a little with the round trip and the play.
-        assert!([0, 1].iter().all(|&way| narrower[way] <= 1.05 * wider[way]), "{offered:?}");
+        assert!([0, 1].iter().all(|&way| narrower[way] <= 1.03 * wider[way]), "{offered:?}");
     }
 }
 
